@@ -1,0 +1,1 @@
+"""Marshal as a library: ontologies, their files, and the reasoning that curates them."""

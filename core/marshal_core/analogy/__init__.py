@@ -1,0 +1,1 @@
+"""Structure-mapping and SAGE generalisation."""

@@ -1,0 +1,1 @@
+"""The background work: runs the checks and streams findings and advice."""

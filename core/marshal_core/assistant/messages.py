@@ -1,0 +1,71 @@
+"""What passes between the window's process and the analyser's."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from marshal_core.model.advice import Insights, Portrait, Settings, Suggestion
+from marshal_core.model.edits import Edit
+from marshal_core.model.facts import Fact
+from marshal_core.model.findings import Finding
+from marshal_core.model.ontology import Ontology
+
+
+class Load(Struct, frozen=True):
+    revision: int
+    ontology: Ontology
+
+
+class Apply(Struct, frozen=True):
+    revision: int
+    edits: list[Edit]
+
+
+class Pause(Struct, frozen=True):
+    """Stop analysing until the next edit or change of settings. Questions are still answered."""
+
+
+class AskInstance(Struct, frozen=True):
+    """Answered by a Suggestion. For an instance still being typed, `facts` are those so far."""
+
+    name: str
+    facts: tuple[Fact, ...] | None = None
+
+
+class AskCategory(Struct, frozen=True):
+    """Answered by a Portrait."""
+
+    name: str
+
+
+class AskInsights(Struct, frozen=True):
+    """Answered by Insights."""
+
+
+class Findings(Struct, frozen=True):
+    """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
+
+    `settled` is true once they equal a fresh analysis of the ontology at `revision`.
+    """
+
+    revision: int
+    findings: tuple[Finding, ...]
+    settled: bool
+
+
+class Progress(Struct, frozen=True):
+    """What the analyser is doing. `activity` is empty when it is idle."""
+
+    activity: str
+    fraction: float = 0.0
+
+
+class Trouble(Struct, frozen=True):
+    """Something failed in the background. The user's work is unaffected."""
+
+    message: str
+
+
+Question = AskInstance | AskCategory | AskInsights
+Request = Load | Apply | Pause | Settings | Question
+Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights

@@ -1,0 +1,1 @@
+"""Suggesting categories, flagging faults and proposing supercategories."""

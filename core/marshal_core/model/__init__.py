@@ -1,0 +1,1 @@
+"""Plain values with no I/O. Only these cross between processes."""

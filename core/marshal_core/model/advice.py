@@ -1,0 +1,96 @@
+"""What the assistant answers when it is asked about something."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Method(StrEnum):
+    """The similarity that curation rests on. All but the first are the paper's plain methods."""
+
+    EVIDENCE = "evidence"
+    PREDICATE = "predicate"
+    ARGUMENT = "argument"
+    STRUCTURE = "structure"
+    PORTFOLIO = "portfolio"
+
+
+class Settings(Struct, frozen=True):
+    """A finding is shown if its confidence is at least 1 - `sensitivity`."""
+
+    method: Method = Method.EVIDENCE
+    sensitivity: float = 0.5
+
+
+class Scored(Struct, frozen=True):
+    name: str
+    score: float
+
+
+class Suggestion(Struct, frozen=True):
+    """Categories for an instance, best first, with their confidence.
+
+    `safer` is the common supercategory of leading siblings that the evidence cannot tell apart.
+    """
+
+    instance: str
+    categories: tuple[Scored, ...]
+    safer: Scored | None = None
+    similar: tuple[Scored, ...] = ()
+    reason: str = ""
+
+
+class Proposal(Struct, frozen=True):
+    """A supercategory over categories and other proposals, with what they share, in words."""
+
+    name: str
+    members: tuple[str, ...]
+    confidence: float
+    shared: tuple[str, ...] = ()
+
+
+class GeneralFact(Struct, frozen=True):
+    """A fact of a generalisation over its entities, and the share of the members that have it."""
+
+    predicate: str
+    entities: tuple[int, ...]
+    probability: float
+
+
+class Portrait(Struct, frozen=True):
+    """A category's generalisation (Friedman et al., figure 1).
+
+    `entities[e][m]` is what stands for entity e in the m-th of `members`, or None. Entity 0 is the member
+    itself. `members` may be a sample of the `size` instances that were generalised.
+    """
+
+    category: str
+    size: int
+    members: tuple[str, ...]
+    entities: tuple[tuple[str | None, ...], ...]
+    facts: tuple[GeneralFact, ...]
+
+
+class Coherence(Struct, frozen=True):
+    """How well a category holds together: the mean confidence that its members belong in it."""
+
+    category: str
+    size: int
+    coherence: float
+    confused_with: str | None
+
+
+class Insights(Struct, frozen=True):
+    """`places[i]` is where `instances[i]` lies on the similarity map.
+
+    `top1` and `top3` are leave-one-out accuracies over `judged` instances, and None if there are too few.
+    """
+
+    instances: tuple[str, ...]
+    places: tuple[tuple[float, float], ...]
+    coherence: tuple[Coherence, ...]
+    judged: int
+    top1: float | None
+    top3: float | None

@@ -1,0 +1,215 @@
+"""Creating, filing, describing and deleting. Renames and decisions have modules of their own."""
+
+from __future__ import annotations
+
+from marshal_core.model.draft import Change, Draft
+from marshal_core.model.edits import DECLARED_IN, Table
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.facts import Fact, Predicate
+from marshal_core.model.formulas import Action
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Note
+from marshal_core.model.renaming import names_in
+
+
+class AddCategory(Change, frozen=True):
+    name: str
+    parents: tuple[str, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        draft.claim(Kind.CATEGORY, self.name)
+        draft.require(Kind.CATEGORY, *self.parents)
+        draft.put(Table.CATEGORIES, self.name, _swapped((), (), self.parents))
+
+
+class MoveCategory(Change, frozen=True):
+    """Take a category from under some parents and put it under others. Either may be empty."""
+
+    name: str
+    remove: tuple[str, ...] = ()
+    add: tuple[str, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        draft.require(Kind.CATEGORY, self.name, *self.add)
+        parents = draft.ontology.categories[self.name]
+        _require_under(self.name, parents, self.remove)
+        for parent in self.add:
+            if self.name in draft.ontology.supers(parent):
+                raise ChangeError(f"“{self.name}” cannot go under “{parent}”: it would come under itself.")
+        draft.put(Table.CATEGORIES, self.name, _swapped(parents, self.remove, self.add))
+
+
+class AddSupercategory(Change, frozen=True):
+    """Put a new category between its members and the nearest ancestors that they share."""
+
+    name: str
+    members: tuple[str, ...]
+
+    def apply(self, draft: Draft) -> None:
+        ontology = draft.ontology
+        if not self.members:
+            raise ChangeError("A supercategory needs at least one member.")
+        draft.require(Kind.CATEGORY, *self.members)
+        parents = nearest_shared(ontology, self.members)
+        AddCategory(self.name, parents).apply(draft)
+        for member in self.members:
+            implied = tuple(parent for parent in ontology.categories[member] if parent in parents)
+            MoveCategory(member, implied, (self.name,)).apply(draft)
+
+
+class AddInstance(Change, frozen=True):
+    name: str
+    categories: tuple[str, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        draft.claim(Kind.INSTANCE, self.name)
+        draft.require(Kind.CATEGORY, *self.categories)
+        draft.put(Table.INSTANCES, self.name, _swapped((), (), self.categories))
+
+
+class Recategorise(Change, frozen=True):
+    """Take an instance out of some categories and file it under others. Either may be empty."""
+
+    instance: str
+    remove: tuple[str, ...] = ()
+    add: tuple[str, ...] = ()
+
+    def apply(self, draft: Draft) -> None:
+        draft.require(Kind.INSTANCE, self.instance)
+        draft.require(Kind.CATEGORY, *self.add)
+        categories = draft.ontology.instances[self.instance]
+        _require_under(self.instance, categories, self.remove)
+        draft.put(Table.INSTANCES, self.instance, _swapped(categories, self.remove, self.add))
+
+
+class AddFact(Change, frozen=True):
+    """The predicate and the instances must exist. A function's new value replaces its old one."""
+
+    fact: Fact
+
+    def apply(self, draft: Draft) -> None:
+        ontology, (predicate, args) = draft.ontology, self.fact
+        draft.require(Kind.INSTANCE, *self.fact.names)
+        if (signature := ontology.predicates.get(predicate)) is None:
+            if all(fact.predicate != predicate for fact in ontology.facts):
+                draft.require(Kind.PREDICATE, predicate)
+        elif len(args) != len(signature.places):
+            raise ChangeError(f"“{predicate}” takes {len(signature.places)} arguments, not {len(args)}.")
+        elif signature.result is not None:
+            nearby = (
+                ontology.facts_about(args[0]) if args[:-1] and isinstance(args[0], str) else ontology.facts
+            )
+            for old in [f for f in nearby if f.predicate == predicate and f.args[:-1] == args[:-1]]:
+                if old != self.fact:
+                    draft.put(Table.FACTS, old, None)
+        draft.put(Table.FACTS, self.fact, True)
+
+
+class RemoveFact(Change, frozen=True):
+    fact: Fact
+
+    def apply(self, draft: Draft) -> None:
+        if self.fact not in draft.ontology.facts:
+            raise ChangeError(f"The fact “{self.fact}” is no longer there.")
+        draft.put(Table.FACTS, self.fact, None)
+
+
+class SetPredicate(Change, frozen=True):
+    """Declare a predicate, or replace its signature."""
+
+    name: str
+    signature: Predicate
+
+    def apply(self, draft: Draft) -> None:
+        _define(draft, Ref(Kind.PREDICATE, self.name), self.signature)
+
+
+class SetAction(Change, frozen=True):
+    """Define an action, or replace its definition."""
+
+    name: str
+    action: Action
+
+    def apply(self, draft: Draft) -> None:
+        _define(draft, Ref(Kind.ACTION, self.name), self.action)
+
+
+class SetNote(Change, frozen=True):
+    subject: Ref
+    note: Note
+
+    def apply(self, draft: Draft) -> None:
+        draft.require(*self.subject)
+        draft.put(Table.NOTES, self.subject, None if self.note == Note() else self.note)
+
+
+class Delete(Change, frozen=True):
+    """Facts go with their instance or predicate; a category's members and children move up to its parents.
+
+    What a signature, action, rule or goal mentions cannot go: dropping the mention would change its meaning.
+    """
+
+    kind: Kind
+    name: str
+
+    def apply(self, draft: Draft) -> None:
+        ontology, ref = draft.ontology, Ref(self.kind, self.name)
+        draft.require(*ref)
+        if users := definitions_using(ontology, ref):
+            more = f" and {len(users) - 3} more" if len(users) > 3 else ""
+            raise ChangeError(
+                f"“{self.name}” is used by {', '.join(users[:3])}{more}. Change those, or merge it."
+            )
+        if self.kind is Kind.CATEGORY:
+            parents = tuple(p for p in ontology.categories[self.name] if p != self.name)
+            for table, below in ((Table.INSTANCES, ontology.members), (Table.CATEGORIES, ontology.children)):
+                for name in list(below(self.name)):
+                    draft.put(table, name, _swapped(ontology.table(table)[name], (self.name,), parents))
+        elif self.kind is Kind.INSTANCE:
+            for fact in list(ontology.facts_about(self.name)):
+                draft.put(Table.FACTS, fact, None)
+        elif self.kind is Kind.PREDICATE:
+            for fact in [fact for fact in ontology.facts if fact.predicate == self.name]:
+                draft.put(Table.FACTS, fact, None)
+        draft.put(DECLARED_IN[self.kind], self.name, None)
+        draft.put(Table.NOTES, ref, None)
+
+
+def definitions_using(ontology: Ontology, ref: Ref) -> list[str]:
+    """The signatures, actions, rules and goal that mention something, in words."""
+    users = [f"the action {name}" for name, action in ontology.actions.items() if ref in names_in(action)]
+    if ref.kind is Kind.CATEGORY:
+        users += [f"the predicate {name}" for name, p in ontology.predicates.items() if ref in names_in(p)]
+    users.sort()
+    if any(ref in names_in(rule) for rule in ontology.rules):
+        users.append("a rule")
+    if any(ref in names_in(goal) for goal in ontology.goals):
+        users.append("the goal")
+    return users
+
+
+def nearest_shared(ontology: Ontology, categories: tuple[str, ...]) -> tuple[str, ...]:
+    """The most specific categories that lie strictly above all of the given ones."""
+    shared = frozenset.intersection(*map(ontology.supers, categories)) - set(categories)
+    implied = {above for name in shared for above in ontology.supers(name) if above != name}
+    return tuple(sorted(shared - implied))
+
+
+def _define(draft: Draft, ref: Ref, definition: Predicate | Action) -> None:
+    table = DECLARED_IN[ref.kind]
+    if (old := draft.ontology.table(table).get(ref.name)) is None:
+        draft.claim(*ref)
+    for mention in sorted(names_in(definition) - (set() if old is None else names_in(old))):
+        draft.require(*mention)
+    draft.put(table, ref.name, definition)
+
+
+def _require_under(name: str, categories: tuple[str, ...], expected: tuple[str, ...]) -> None:
+    for category in expected:
+        if category not in categories:
+            raise ChangeError(f"“{name}” is no longer under “{category}”.")
+
+
+def _swapped(names: tuple[str, ...], remove: tuple[str, ...], add: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*(name for name in names if name not in remove), *add]))

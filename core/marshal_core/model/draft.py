@@ -1,0 +1,76 @@
+"""All-or-nothing groups of edits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import Struct
+
+from marshal_core.model.edits import DECLARED_IN, Edit, Table, inverse
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.names import Kind, Ref, name_fault
+from marshal_core.model.ontology import Ontology
+
+
+class Draft:
+    """Writes to an ontology and records the edits, so that they can be taken back."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.edits: list[Edit] = []
+        self._spellings: dict[Kind, dict[str, str]] = {}
+
+    def put(self, table: Table, key: Any, value: Any) -> None:
+        """Write a row, or remove it if the value is None."""
+        edit = Edit(table, key, self.ontology.table(table).get(key), value)
+        if edit.before != edit.after:
+            self.ontology.apply([edit])
+            self.edits.append(edit)
+
+    def require(self, kind: Kind, *names: str) -> None:
+        for name in names:
+            if not self.ontology.declares(Ref(kind, name)):
+                raise ChangeError(f"There is no {kind} called “{name}”.")
+
+    def claim(self, kind: Kind, name: str, replacing: str | None = None) -> None:
+        """Refuse a new name that is illegal or taken. Case does not tell names apart, as in PDDL."""
+        if fault := name_fault(name):
+            raise ChangeError(fault)
+        declared = self.ontology.table(DECLARED_IN[kind])
+        if kind not in self._spellings:
+            self._spellings[kind] = {known.lower(): known for known in declared}
+        taken = name if name in declared else self._spellings[kind].get(name.lower())
+        if taken in declared and taken != replacing:
+            raise ChangeError(f"The {kind} “{taken}” already exists.")
+        self._spellings[kind][name.lower()] = name
+
+
+class Change(Struct, frozen=True, tag=True):
+    """Something that a person means to do. It is checked when applied, and becomes edits."""
+
+    def apply(self, draft: Draft) -> None:
+        raise NotImplementedError
+
+
+def perform(ontology: Ontology, changes: Iterable[Change]) -> list[Edit]:
+    """Make all of the changes and return their edits, or raise ChangeError and make none."""
+    draft = Draft(ontology)
+    try:
+        for change in changes:
+            change.apply(draft)
+    except BaseException:
+        ontology.apply(inverse(draft.edits))
+        raise
+    return draft.edits
+
+
+@contextmanager
+def supposing(ontology: Ontology, changes: Iterable[Change]) -> Iterator[list[Edit]]:
+    """The ontology as it would be after the changes, for the length of the block."""
+    edits = perform(ontology, changes)
+    try:
+        yield edits
+    finally:
+        ontology.apply(inverse(edits))

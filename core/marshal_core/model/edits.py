@@ -1,0 +1,70 @@
+"""The one primitive that alters an ontology: an invertible, serialisable write to one of its tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from marshal_core.model.facts import Fact, Predicate
+from marshal_core.model.formulas import Action, Formula, Rule
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Decision, Note, Topic
+
+
+class Table(StrEnum):
+    """Each value is the name of an attribute of `Ontology`."""
+
+    CATEGORIES = "categories"
+    INSTANCES = "instances"
+    PREDICATES = "predicates"
+    FACTS = "facts"
+    ACTIONS = "actions"
+    RULES = "rules"
+    GOALS = "goals"
+    NOTES = "notes"
+    DECISIONS = "decisions"
+    RENAMED = "renamed"
+
+
+# The types of each table's keys and values, for msgspec to decode stored edits with.
+ROW_TYPES: dict[Table, tuple[Any, Any]] = {
+    Table.CATEGORIES: (str, tuple[str, ...]),
+    Table.INSTANCES: (str, tuple[str, ...]),
+    Table.PREDICATES: (str, Predicate),
+    Table.FACTS: (Fact, bool),
+    Table.ACTIONS: (str, Action),
+    Table.RULES: (Rule, bool),
+    Table.GOALS: (Formula, bool),
+    Table.NOTES: (Ref, Note),
+    Table.DECISIONS: (Topic, Decision),
+    Table.RENAMED: (Ref, str),
+}
+
+DECLARED_IN = {
+    Kind.CATEGORY: Table.CATEGORIES,
+    Kind.INSTANCE: Table.INSTANCES,
+    Kind.PREDICATE: Table.PREDICATES,
+    Kind.ACTION: Table.ACTIONS,
+}
+
+
+class Edit(NamedTuple):
+    """`None` before or after means that the table has no such row."""
+
+    table: Table
+    key: Any
+    before: Any
+    after: Any
+
+
+def inverse(edits: Sequence[Edit]) -> list[Edit]:
+    return [Edit(edit.table, edit.key, edit.after, edit.before) for edit in reversed(edits)]
+
+
+def touched(edits: Sequence[Edit]) -> set[Ref]:
+    """The categories, instances, predicates and actions whose own declaration or facts were edited."""
+    kinds = {table: kind for kind, table in DECLARED_IN.items()}
+    refs = {Ref(kinds[edit.table], edit.key) for edit in edits if edit.table in kinds}
+    facts = (edit.key for edit in edits if edit.table is Table.FACTS)
+    return refs | {Ref(Kind.INSTANCE, name) for fact in facts for name in fact.names}

@@ -1,0 +1,75 @@
+"""The one shape of everything that Marshal says needs attention."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from marshal_core.model.draft import Change
+from marshal_core.model.names import Ref
+from marshal_core.model.records import Topic
+
+
+class FindingKind(StrEnum):
+    MISCATEGORISED = "miscategorised"
+    UNCATEGORISED = "uncategorised"
+    SUPERCATEGORY = "supercategory"
+    INCONSISTENT = "inconsistent"
+    INCOMPLETE = "incomplete"
+    DUPLICATE = "duplicate"
+    CONSTRAINT = "constraint"
+    SPLIT = "split"
+
+    @property
+    def heading(self) -> str:
+        return _HEADINGS[self]
+
+
+_HEADINGS = {
+    FindingKind.MISCATEGORISED: "Wrong category",
+    FindingKind.UNCATEGORISED: "No category",
+    FindingKind.SUPERCATEGORY: "New supercategory",
+    FindingKind.INCONSISTENT: "Inconsistency",
+    FindingKind.INCOMPLETE: "Missing fact",
+    FindingKind.DUPLICATE: "Duplicate",
+    FindingKind.CONSTRAINT: "Faulty constraint",
+    FindingKind.SPLIT: "Two categories in one",
+}
+
+
+class Evidence(Struct, frozen=True):
+    """The subject held against one thing, such as "pump, where it is filed". All of it is plain text."""
+
+    title: str
+    corresponds: tuple[str, ...] = ()  # what both have
+    missing: tuple[str, ...] = ()  # what the subject lacks
+    extra: tuple[str, ...] = ()  # what only the subject has
+    remarks: tuple[str, ...] = ()
+
+
+class Resolution(Struct, frozen=True):
+    """One way to settle a finding. `label` is an imperative: "Move to check_valve"."""
+
+    label: str
+    changes: tuple[Change, ...]
+    confidence: float | None = None
+
+
+class Finding(Struct, frozen=True):
+    """`subjects` are its identity, the main one first. `resolutions` are ranked, the best first."""
+
+    kind: FindingKind
+    subjects: tuple[Ref, ...]
+    confidence: float
+    message: str
+    evidence: tuple[Evidence, ...] = ()
+    resolutions: tuple[Resolution, ...] = ()
+
+    @property
+    def subject(self) -> Ref:
+        return self.subjects[0]
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(self.kind.value, self.subjects)

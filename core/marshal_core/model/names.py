@@ -1,0 +1,62 @@
+"""Names: what kind of thing they denote, which are legal, and the words in them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class Kind(StrEnum):
+    """Each kind has its own names: a category and an instance may both be called "tool"."""
+
+    CATEGORY = "category"
+    INSTANCE = "instance"
+    PREDICATE = "predicate"
+    ACTION = "action"
+
+
+class Ref(NamedTuple):
+    kind: Kind
+    name: str
+
+
+_RESERVED = frozenset({"and", "or", "not", "imply", "when", "forall", "exists", "either", "object", "number"})
+_FORBIDDEN = re.compile(r"""[\s\x00-\x1f();"'<>{}|\\^`#=,%]|^[?:.+*/-]""")
+_NUMBER = re.compile(r"\d+(\.\d*)?(e-?\d+)?", re.IGNORECASE)
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+
+
+def name_fault(name: str) -> str | None:
+    """Why a new name could not be written to PDDL and RDF alike, if it could not."""
+    if not name:
+        return "A name cannot be empty."
+    if name.lower() in _RESERVED:
+        return f"“{name}” is a reserved word."
+    if _NUMBER.fullmatch(name):
+        return "A name cannot be a number."
+    if found := _FORBIDDEN.search(name):
+        return f"A name cannot have {'a space' if found[0].isspace() else f'“{found[0]}”'} there: “{name}”."
+    return None
+
+
+def legal_name(text: str) -> str:
+    """The nearest legal name to what somebody typed: "Pompe à eau (2)" gives "Pompe_a_eau_2"."""
+    if name_fault(text) is None and text.isascii():
+        return text
+    name = re.sub(r"[^\w-]+", "_", unaccented(text)).strip("_-")
+    return name if name_fault(name) is None else f"n_{name}"
+
+
+@lru_cache(maxsize=1 << 16)
+def words(name: str) -> tuple[str, ...]:
+    """The lower-case words and numbers in a name: "GPSAntenna_2b" has gps, antenna, 2 and b."""
+    return tuple(word.lower() for word in _WORD.findall(unaccented(name)))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))

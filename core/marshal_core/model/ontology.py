@@ -1,0 +1,137 @@
+"""The ontology: a few tables, and the indexes that follow them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from marshal_core.model.edits import DECLARED_IN, Edit, Table
+from marshal_core.model.facts import Fact, Predicate
+from marshal_core.model.formulas import Action, Formula, Rule
+from marshal_core.model.names import Ref
+from marshal_core.model.records import Decision, Note, Topic
+
+
+@dataclass(repr=False)
+class Ontology:
+    """Read the tables freely; after construction, write them only through `apply`.
+
+    Names match exactly: a reader gives each name the spelling of its declaration. The implicit root
+    (PDDL's object, owl:Thing) is not a category. Facts may use names that nothing declares, and the
+    hierarchy may have cycles: those are findings, not reasons to refuse a file. Row order has no meaning.
+    """
+
+    categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with its parents
+    instances: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with its categories
+    predicates: dict[str, Predicate] = field(default_factory=dict)
+    facts: dict[Fact, bool] = field(default_factory=dict)  # a set: every value is True
+    actions: dict[str, Action] = field(default_factory=dict)
+    rules: dict[Rule, bool] = field(default_factory=dict)  # a set
+    goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
+    notes: dict[Ref, Note] = field(default_factory=dict)
+    decisions: dict[Topic, Decision] = field(default_factory=dict)
+    # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
+    renamed: dict[Ref, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._indexes: dict[Table, dict[str, dict[Any, None]]] = {}
+        self._supers: dict[str, frozenset[str]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ontology, tuple(self.table(table) for table in Table)
+
+    def copy(self) -> Ontology:
+        return replace(self, **{table.value: dict(self.table(table)) for table in Table})
+
+    def table(self, table: Table) -> dict[Any, Any]:
+        rows: dict[Any, Any] = getattr(self, table.value)
+        return rows
+
+    def declares(self, ref: Ref) -> bool:
+        return ref.name in self.table(DECLARED_IN[ref.kind])
+
+    def apply(self, edits: Iterable[Edit]) -> None:
+        for table, key, _, after in edits:
+            rows = self.table(table)
+            if (index := self._indexes.get(table)) is not None:
+                for name in _indexed_under(table, key, rows.get(key)):
+                    index[name].pop(key, None)
+                for name in _indexed_under(table, key, after):
+                    index.setdefault(name, {})[key] = None
+            if after is None:
+                del rows[key]
+            else:
+                rows[key] = after
+            if table is Table.CATEGORIES:
+                self._supers.clear()
+
+    def facts_about(self, name: str) -> Collection[Fact]:
+        """The facts that have the name among their arguments."""
+        return self._index(Table.FACTS).get(name, ())
+
+    def members(self, category: str) -> Collection[str]:
+        """The instances filed directly under the category."""
+        return self._index(Table.INSTANCES).get(category, ())
+
+    def children(self, category: str) -> Collection[str]:
+        return self._index(Table.CATEGORIES).get(category, ())
+
+    def supers(self, category: str) -> frozenset[str]:
+        """The category and all of its ancestors."""
+        if category not in self._supers:
+            self._supers[category] = _reach(category, self.categories)
+        return self._supers[category]
+
+    def subs(self, category: str) -> frozenset[str]:
+        """The category and all of its descendants."""
+        return _reach(category, self._index(Table.CATEGORIES))
+
+    def extension(self, category: str) -> set[str]:
+        """The instances of the category and of its descendants."""
+        return {instance for sub in self.subs(category) for instance in self.members(sub)}
+
+    def is_a(self, instance: str, allowed: Collection[str]) -> bool:
+        """Whether the instance is under any of the categories. No categories allow anything."""
+        own = self.instances.get(instance, ())
+        return not allowed or any(not self.supers(category).isdisjoint(allowed) for category in own)
+
+    def proximity(self, a: str, b: str) -> float:
+        """Shared ancestors over all ancestors (Friedman et al., eq. 2)."""
+        above_a, above_b = self.supers(a), self.supers(b)
+        return len(above_a & above_b) / len(above_a | above_b)
+
+    def _index(self, table: Table) -> dict[str, dict[Any, None]]:
+        if table not in self._indexes:
+            index: dict[str, dict[Any, None]] = {}
+            for key, value in self.table(table).items():
+                for name in _indexed_under(table, key, value):
+                    index.setdefault(name, {})[key] = None
+            self._indexes[table] = index
+        return self._indexes[table]
+
+
+def difference(old: Ontology, new: Ontology) -> list[Edit]:
+    """The edits that turn one ontology into another."""
+    edits = []
+    for table in Table:
+        before, after = old.table(table), new.table(table)
+        edits += [Edit(table, key, value, None) for key, value in before.items() if key not in after]
+        edits += [Edit(table, key, before.get(key), v) for key, v in after.items() if before.get(key) != v]
+    return edits
+
+
+def _indexed_under(table: Table, key: Any, value: Any) -> Iterable[str]:
+    if value is None:
+        return ()
+    names: Iterable[str] = key.names if table is Table.FACTS else value
+    return names
+
+
+def _reach(start: str, links: Mapping[str, Iterable[str]]) -> frozenset[str]:
+    seen, todo = {start}, [start]
+    while todo:
+        fresh = [name for name in links.get(todo.pop(), ()) if name not in seen]
+        seen.update(fresh)
+        todo += fresh
+    return frozenset(seen)

@@ -1,0 +1,39 @@
+"""What people say about an ontology, beside what it says itself."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from marshal_core.model.names import Ref
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    label: str = ""
+    definition: str = ""
+    synonyms: tuple[str, ...] = ()
+
+
+class Topic(NamedTuple):
+    """A finding's identity: its kind and what it is about, the main subject first."""
+
+    kind: str
+    subjects: tuple[Ref, ...]
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted"
+    DISMISSED = "dismissed"
+    DEFERRED = "deferred"
+
+
+class Decision(Struct, frozen=True, omit_defaults=True):
+    """`when` is in ISO 8601. `fingerprint` digests the subjects' facts as they were then."""
+
+    verdict: Verdict
+    who: str
+    when: str
+    reason: str = ""
+    fingerprint: str = ""

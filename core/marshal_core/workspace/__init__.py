@@ -1,0 +1,1 @@
+"""Opening, editing and saving a set of files."""

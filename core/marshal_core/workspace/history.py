@@ -1,0 +1,62 @@
+"""Unlimited undo and redo over an ontology."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from marshal_core.model.draft import Change, perform
+from marshal_core.model.edits import Edit, inverse
+from marshal_core.model.ontology import Ontology
+
+
+class Step(NamedTuple):
+    label: str
+    edits: list[Edit]
+
+
+class History:
+    """The one way to alter an open ontology. Listeners hear every group of edits, undone ones too."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self.listeners: list[Callable[[Sequence[Edit]], None]] = []
+        self._saved: Step | None = None
+
+    def do(self, label: str, changes: Iterable[Change]) -> list[Edit]:
+        """Make the changes as one undo step, or raise ChangeError and make none."""
+        if edits := perform(self.ontology, changes):
+            self.done.append(Step(label, edits))
+            self.undone.clear()
+            self._announce(edits)
+        return edits
+
+    def undo(self) -> None:
+        if self.done:
+            self.undone.append(step := self.done.pop())
+            self._replay(inverse(step.edits))
+
+    def redo(self) -> None:
+        if self.undone:
+            self.done.append(step := self.undone.pop())
+            self._replay(step.edits)
+
+    @property
+    def modified(self) -> bool:
+        return self._latest() is not self._saved
+
+    def mark_saved(self) -> None:
+        self._saved = self._latest()
+
+    def _latest(self) -> Step | None:
+        return self.done[-1] if self.done else None
+
+    def _replay(self, edits: Sequence[Edit]) -> None:
+        self.ontology.apply(edits)
+        self._announce(edits)
+
+    def _announce(self, edits: Sequence[Edit]) -> None:
+        for listener in self.listeners:
+            listener(edits)

@@ -1,0 +1,1 @@
+"""The subcommands. Never imports Qt."""

@@ -1,0 +1,1 @@
+"""The window: one folder a screen, plus the shell and shared widgets."""
