@@ -1,0 +1,16 @@
+"""Stamping a decision with who made it and when."""
+
+from __future__ import annotations
+
+import getpass
+from datetime import UTC, datetime
+
+from marshal_core.model.records import Decision, Verdict
+
+
+def decision(verdict: Verdict, reason: str = "") -> Decision:
+    try:
+        who = getpass.getuser()
+    except (KeyError, OSError):  # An account without a name, as in some containers.
+        who = "unknown"
+    return Decision(verdict, who, datetime.now(UTC).isoformat(timespec="seconds"), reason.strip())
