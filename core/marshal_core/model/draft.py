@@ -47,7 +47,7 @@ class Draft:
         self._spellings[kind][name.lower()] = name
 
 
-class Change(Struct, frozen=True, tag=True):
+class Change(Struct, frozen=True, tag=True, tag_field="is"):
     """Something that a person means to do. It is checked when applied, and becomes edits."""
 
     def apply(self, draft: Draft) -> None:

@@ -12,7 +12,7 @@ BOOLEAN = "boolean"
 LINK = "link"
 
 
-class Literal(Struct, frozen=True, omit_defaults=True, tag=True):
+class Literal(Struct, frozen=True, omit_defaults=True, tag=True, tag_field="is"):
     """A value that is not an instance, spelled as in its file.
 
     `type` is NUMBER, TEXT, BOOLEAN, LINK (an address that names no instance) or a datatype's IRI.
