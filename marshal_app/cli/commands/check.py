@@ -1,0 +1,65 @@
+"""marshal check PATH..."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+
+from marshal_app.cli import inputs
+from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.names import Kind
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_paths(parser)
+    inputs.add_settings(parser, sensitivity=True)
+    parser.add_argument(
+        "--fail-on",
+        type=_kinds,
+        action="extend",
+        metavar="KINDS",
+        help="the findings that give status 1: any (the default), none, or some of "
+        f"{', '.join(FindingKind)}, with commas between",
+    )
+
+
+def run(args: Namespace) -> Outcome:
+    from marshal_core.model.review import shown
+
+    ontology = inputs.open_workspace(args.paths).ontology
+    findings = shown(ontology, inputs.analyse(ontology, args).findings(), inputs.settings(args))
+    failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
+    data = {"findings": [_row(finding) for finding in findings]}
+    return Outcome(data, _lines(findings), Status.FOUND if failed else Status.CLEAN)
+
+
+def _kinds(text: str) -> list[FindingKind]:
+    choices = {"any": list(FindingKind), "none": [], **{kind.value: [kind] for kind in FindingKind}}
+    words = [word.strip().lower() for word in text.split(",")]
+    for word in words:
+        if word not in choices:
+            raise ArgumentTypeError(f"{word!r} is not one of {', '.join(choices)}")
+    return [kind for word in words for kind in choices[word]]
+
+
+def _row(finding: Finding) -> dict[str, object]:
+    return {
+        "kind": finding.kind,
+        "instance": finding.subject.name if finding.subject.kind is Kind.INSTANCE else None,
+        "confidence": round(finding.confidence, 4),
+        "message": finding.message,
+        "subjects": [subject._asdict() for subject in finding.subjects],
+        "resolutions": [resolution.label for resolution in finding.resolutions],
+    }
+
+
+def _lines(findings: Sequence[Finding]) -> Iterator[str]:
+    for kind in FindingKind:
+        if group := [finding for finding in findings if finding.kind is kind]:
+            yield Heading(f"{kind.heading} ({len(group)})")
+            for finding in group:
+                yield f"  {finding.confidence:4.0%}  {finding.message}"
+                yield from (f"        → {resolution.label}" for resolution in finding.resolutions[:1])
+            yield ""
+    yield f"{len(findings):,} finding{'s' * (len(findings) > 1)}." if findings else "Nothing to report."

@@ -1,0 +1,51 @@
+"""marshal classify PATH..."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+
+from marshal_app.cli import inputs
+from marshal_app.cli.terminal import Heading, Outcome, Status, columns
+from marshal_core.model.advice import Scored, Suggestion
+
+LISTED = 3
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_paths(parser)
+    inputs.add_settings(parser)
+
+
+def run(args: Namespace) -> Outcome:
+    suggestions = inputs.analyse(inputs.open_workspace(args.paths).ontology, args).classify()
+    rows = [
+        {
+            "instance": suggestion.instance,
+            "categories": [_category(scored) for scored in suggestion.categories],
+            "safer": suggestion.safer and _category(suggestion.safer),
+            "similar": [
+                {"name": like.name, "similarity": round(like.score, 4)} for like in suggestion.similar
+            ],
+            "reason": suggestion.reason,
+        }
+        for suggestion in suggestions
+    ]
+    return Outcome({"suggestions": rows}, _lines(suggestions), Status.FOUND if rows else Status.CLEAN)
+
+
+def _category(scored: Scored) -> dict[str, object]:
+    return {"name": scored.name, "confidence": round(scored.score, 4)}
+
+
+def _lines(suggestions: Sequence[Suggestion]) -> Iterator[str]:
+    if not suggestions:
+        yield "Every instance has a category."
+    for suggestion in suggestions:
+        yield Heading(suggestion.instance)
+        rows = [(f"{scored.score:4.0%}", scored.name) for scored in suggestion.categories[:LISTED]]
+        if safer := suggestion.safer:
+            rows.append((f"{safer.score:4.0%}", f"{safer.name} (safer: it covers the leading categories)"))
+        yield from columns(rows, "  ") or ["  Nothing points to a category."]
+        if suggestion.reason:
+            yield f"  {suggestion.reason}"

@@ -1,0 +1,72 @@
+"""The arguments that subcommands share, and the workspace and analysis that they stand for."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from marshal_app.cli import terminal
+from marshal_core.model.advice import Method, Settings
+
+if TYPE_CHECKING:
+    from marshal_core.assistant.analysis import Analysis
+    from marshal_core.model.ontology import Ontology
+    from marshal_core.workspace.workspace import Workspace
+
+
+def add_paths(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="ontology files in any order, or a workspace folder",
+    )
+
+
+def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
+    default = Settings()
+    parser.set_defaults(sensitivity=default.sensitivity)
+    parser.add_argument(
+        "--similarity",
+        choices=[method.value for method in Method],
+        default=default.method.value,
+        help="what likeness is judged by: all the evidence (the default), or one plain method",
+    )
+    if sensitivity:
+        parser.add_argument(
+            "--sensitivity",
+            type=_share,
+            default=default.sensitivity,
+            metavar="S",
+            help="from 0 to 1: higher finds more, and raises more false alarms (default: %(default)s)",
+        )
+
+
+def settings(args: Namespace) -> Settings:
+    return Settings(Method(args.similarity), args.sensitivity)
+
+
+def open_workspace(paths: Sequence[Path]) -> Workspace:
+    from marshal_core.workspace.workspace import Workspace
+
+    workspace = Workspace.open(paths)
+    terminal.warn(workspace.warnings)
+    return workspace
+
+
+def analyse(ontology: Ontology, args: Namespace) -> Analysis:
+    from marshal_core.assistant.analysis import Analysis
+
+    return Analysis(ontology, settings(args))
+
+
+def _share(text: str) -> float:
+    try:
+        if 0 <= (share := float(text.replace(",", "."))) <= 1:
+            return share
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")

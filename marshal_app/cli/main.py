@@ -1,0 +1,102 @@
+"""Picks the subcommand, runs it, and turns every failure into a message and status 2."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from marshal_app.cli import terminal
+from marshal_app.cli.terminal import Outcome, Status
+from marshal_core.model.errors import MarshalError
+
+# Each is a module of `commands` with `configure(parser)` and `run(args) -> Outcome`, imported only if chosen.
+COMMANDS = {
+    "info": "count the categories, instances, facts and actions",
+    "check": "list what looks wrong or missing",
+    "classify": "suggest categories for the instances that have none",
+    "propose": "propose supercategories that the hierarchy lacks",
+    "rename": "rename something wherever it is used, and save the files",
+}
+OPEN = "open the window (also: marshal, with no command)"
+INTERRUPTED = 130
+
+Window = Callable[[list[Path]], int]
+
+
+def execute(argv: Sequence[str], open_window: Window) -> int:
+    terminal.prepare()
+    args = _parse(argv)
+    try:
+        if args.command == "open":
+            return open_window(args.paths)
+        outcome: Outcome = args.run(args)
+        terminal.show(outcome, as_json=args.json)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("MARSHAL_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        terminal.fail(_explained(error), as_json=args.json)
+        return Status.UNUSABLE
+    return outcome.status
+
+
+def _parse(argv: Sequence[str]) -> Namespace:
+    summaries = {"open": OPEN, **COMMANDS}
+    chosen = _overview(summaries).parse_args(argv)
+    summary = summaries[chosen.command]
+    parser = ArgumentParser(f"marshal {chosen.command}", description=f"{summary[0].upper()}{summary[1:]}.")
+    parser.set_defaults(command=chosen.command, json=False)
+    if chosen.command == "open":
+        parser.add_argument(
+            "paths", nargs="*", type=Path, metavar="PATH", help="files, or a workspace folder"
+        )
+    else:
+        module = import_module(f"marshal_app.cli.commands.{chosen.command}")
+        module.configure(parser)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.set_defaults(run=module.run)
+    return parser.parse_intermixed_args(argv[1:])
+
+
+def _overview(summaries: dict[str, str]) -> ArgumentParser:
+    listing = "\n".join(f"  {name:<10}{summary}" for name, summary in summaries.items())
+    parser = ArgumentParser(
+        "marshal",
+        usage="marshal [COMMAND] ...",
+        description=f"An assistant for procedure authors and ontology curators.\n\ncommands:\n{listing}",
+        epilog="marshal COMMAND --help describes a command.\n"
+        "Exit status: 0 for nothing to report, 1 for findings, 2 for input that cannot be used.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "command", nargs="?", default="open", choices=summaries, metavar="COMMAND", help=SUPPRESS
+    )
+    parser.add_argument("rest", nargs=REMAINDER, help=SUPPRESS)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show Marshal's version and exit")
+    return parser
+
+
+class _Version(Action):
+    """Looks the version up only when asked: importlib.metadata is slow to import."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"marshal {version('marshal-assistant')}")
+        parser.exit()
+
+
+def _explained(error: Exception) -> str:
+    match error:
+        case MarshalError():
+            return str(error)
+        case OSError(strerror=str(cause), filename=name):
+            return f"{name}: {cause}" if name else cause
+        case MemoryError():
+            return "There is not enough memory for this."
+    return f"Marshal met a fault of its own ({type(error).__name__}: {error}). MARSHAL_DEBUG=1 shows where."

@@ -1,0 +1,94 @@
+"""What a subcommand hands back, and how it is printed so that users' text stays text."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TextIO
+
+
+class Status(IntEnum):
+    CLEAN = 0
+    FOUND = 1
+    UNUSABLE = 2
+
+
+class Heading(str):
+    """A line that a terminal shows in bold."""
+
+
+class Outcome(NamedTuple):
+    """`data` is for --json and `lines` for people. Only one of them is printed, so `lines` may be lazy."""
+
+    data: Mapping[str, object]
+    lines: Iterable[str]
+    status: Status = Status.CLEAN
+
+
+# Control codes, line breaks and the marks that reorder text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_PLAINER = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "...", "→": "->"})
+
+
+def prepare() -> None:
+    """Let both streams carry any text, whatever the locale can encode."""
+    codecs.register_error("marshal-plainer", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="marshal-plainer")
+
+
+def show(outcome: Outcome, as_json: bool) -> None:
+    if as_json:
+        _write(sys.stdout, json.dumps(outcome.data, allow_nan=False) + "\n")
+    else:
+        _write_lines(sys.stdout, outcome.lines)
+
+
+def warn(messages: Iterable[object]) -> None:
+    _write_lines(sys.stderr, (f"marshal: warning: {message}" for message in messages))
+
+
+def fail(message: str, as_json: bool) -> None:
+    _write_lines(sys.stderr, f"marshal: error: {message}".split("\n"))
+    if as_json:
+        show(Outcome({"error": message}, ()), as_json)
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """Rows in aligned columns. One very long cell does not widen the rest."""
+    widths = [min(max(map(len, column)), 40) for column in zip(*rows, strict=True)]
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _write_lines(stream: TextIO, lines: Iterable[str]) -> None:
+    bold = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
+    text = []
+    for line in lines:
+        inert = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
+        text.append(f"\x1b[1m{inert}\x1b[0m\n" if bold and isinstance(line, Heading) else f"{inert}\n")
+    _write(stream, "".join(text))
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # Python flushes again at exit, and would replace our status with its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    text = error.object[error.start : error.end].translate(_PLAINER)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
