@@ -1,0 +1,130 @@
+"""Generalisations for people: a category's portrait, and an instance held against one in words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from marshal_core.analogy.expressions import Expression
+from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of, generalise, role
+from marshal_core.model.advice import GeneralFact, Portrait
+from marshal_core.model.facts import Fact
+from marshal_core.model.findings import Evidence
+from marshal_core.model.ontology import Ontology
+
+_LINES = 4
+_PORTRAIT_FACTS = 40
+_RARE = 0.15  # a fact that a smaller share of the members have sets an instance apart from them
+
+
+def portrait(ontology: Ontology, category: str) -> Portrait:
+    """The generalisation of everything under a category, with its likeliest facts first."""
+    extension = ontology.extension(category)
+    general = generalise(ontology, extension)
+    members = tuple(general.members)
+    facts = sorted(general.holders, key=lambda fact: (-general.count(fact), fact.predicate))[:_PORTRAIT_FACTS]
+    entities = dict.fromkeys([general.focus, *(entity for fact in facts for entity in entities_of(fact))])
+    numbers = {entity: number for number, entity in enumerate(entities)}
+    return Portrait(
+        category,
+        len(extension),
+        members,
+        tuple(tuple(str(e.fillers[m]) if m in e.fillers else None for m in members) for e in entities),
+        tuple(
+            GeneralFact(
+                f.predicate, tuple(numbers[e] for e in entities_of(f)), general.count(f) / len(members)
+            )
+            for f in facts
+        ),
+    )
+
+
+def comparison(
+    ontology: Ontology,
+    instance: str,
+    generalisation: Generalisation,
+    title: str,
+    facts: Collection[Fact] | None = None,
+) -> Evidence:
+    """What an instance shares with a generalisation's other members, lacks, and alone has: a line a role."""
+    size = generalisation.size(without=instance)
+    if not size:
+        return Evidence(title, remarks=("There is no other instance here to compare it with.",))
+    facts = ontology.facts_about(instance) if facts is None else facts
+    own = by_role(instance, facts)
+    mapped = generalisation.match(instance, facts).correspondences
+    # How many members play each role, by its likeliest fact; one that the mapping matched goes first.
+    usual: dict[Role, Expression] = {}
+    holders: dict[Role, set[str]] = {}
+    for fact in sorted(generalisation.holders, key=lambda f: (f not in mapped, -generalisation.count(f))):
+        usual.setdefault(played := role(fact, generalisation.focus), fact)
+        holders.setdefault(played, set()).update(generalisation.holders[fact])
+    counts = {played: len(names) - (instance in names) for played, names in holders.items()}
+
+    corresponds, missing, extra = [], [], []
+    for played in sorted(own.keys() | usual.keys(), key=lambda played: (-counts.get(played, 0), played)):
+        count = counts.get(played, 0)
+        if played not in own:
+            if 2 * count >= size:
+                wanted = _general_phrase(usual[played], generalisation, instance)
+                missing.append(f"{wanted} ({_share(count, size)})")
+        elif count < _RARE * size:
+            only = "only " if count else ""
+            extra.append(f"{_own_phrase(own[played], instance)} ({only}{_share(count, size)})")
+        else:
+            unlike = _contrast(usual[played], own[played], generalisation, instance)
+            corresponds.append(f"{_own_phrase(own[played], instance)} (as {_share(count, size)}{unlike})")
+    remarks = () if own else ("No fact mentions it.",)
+    return Evidence(title, _few(corresponds), _few(missing), _few(extra), remarks)
+
+
+def phrase(predicate: str, args: Sequence[str], place: int) -> str:
+    """A fact as said of the argument at `place`: "feeds vav_1", or "ahu_1 feeds it"."""
+    first, *rest = ["it" if at == place else arg for at, arg in enumerate(args)]
+    return f"{first if place else ''} {predicate} {', '.join(rest)}".strip()
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    """ "a, b and c", or "a, b, c and 4 more"."""
+    shown = list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _own_phrase(facts: list[Fact], instance: str) -> str:
+    predicate, place = role(facts[0], instance)
+    if all(len(fact.args) == 2 for fact in facts):
+        others = listed([str(fact.args[1 - place]) for fact in facts], 2)
+        return phrase(predicate, [others, others], place)
+    more = f" and {len(facts) - 1:,} more like it" if len(facts) > 1 else ""
+    return phrase(predicate, [*map(str, facts[0].args)], place) + more
+
+
+def _general_phrase(fact: Expression, generalisation: Generalisation, instance: str) -> str:
+    args = []
+    for entity in entities_of(fact):
+        filler, count = entity.commonest(without=instance)
+        always = count == generalisation.count(fact, without=instance)
+        args.append(str(filler) if always else f"something like {filler}")
+    return phrase(fact.predicate, args, role(fact, generalisation.focus)[1])
+
+
+def _contrast(usual: Expression, own: list[Fact], generalisation: Generalisation, instance: str) -> str:
+    """Where nearly all members agree on an argument and the instance has another, say so."""
+    for entity in entities_of(usual):
+        if entity is not generalisation.focus:
+            filler, count = entity.commonest(without=instance)
+            agreed = count >= max(2, 0.7 * generalisation.count(usual, without=instance))
+            if agreed and all(filler not in fact.args for fact in own):
+                return f", but {count} of them with {filler}"
+    return ""
+
+
+def _share(count: int, size: int) -> str:
+    if size == 1:
+        return "the one member does" if count else "the one member does not"
+    if count in (0, size):
+        return f"none of the {size} does" if not count else "both do" if size == 2 else f"all {size} do"
+    return f"{count} of {size} {'does' if count == 1 else 'do'}"
+
+
+def _few(lines: list[str]) -> tuple[str, ...]:
+    return tuple(lines) if len(lines) <= _LINES + 1 else (*lines[:_LINES], f"and {len(lines) - _LINES} more")

@@ -1,0 +1,174 @@
+"""The structure-mapping engine (Falkenhainer, Forbus and Gentner, 1989), compiled."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from marshal_core.analogy.descriptions import Descriptions
+from marshal_core.model.similarity import Rows, Scores
+
+# An expression is tried against this many of its shape on either side of its own rank, which is all of them
+# in any but a hub's description. So the work on a hub is linear.
+REACH = 32
+# Evidence is kept in a table this wide. Larger cases wrap around, which only blurs the order of merging.
+_SIDE = 128
+# Small enough to decide nothing but ties.
+_IDENTITY_BONUS = 1e-6
+
+# Nothing compiled here allocates, and counting references to the arrays would cost more than the mapping.
+_NO_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
+_compiled = njit(cache=True, nogil=True, forceinline=True, **_NO_REFERENCE_COUNTS)
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory. After `map_pair`, `trail` starts with the parts that correspond."""
+
+    hypotheses: NDArray[np.int64]  # a base expression and a target expression
+    priorities: NDArray[np.float64]
+    evidence: NDArray[np.float64]  # for each base node and target node; all zero between mappings
+    images: NDArray[np.int64]  # 1 + the counterpart of each base node and of each target node; likewise zero
+    trail: NDArray[np.int64]
+
+    @staticmethod
+    def to_fit(base: Descriptions, target: Descriptions) -> Scratch:
+        fewer, more = sorted((base.most_parts, target.most_parts))
+        most = fewer * min(more, 2 * REACH + 1)
+        return Scratch(
+            np.empty((most, 2), np.int64),
+            np.empty(most),
+            np.zeros((min(base.most_parts, _SIDE), min(target.most_parts, _SIDE))),
+            np.zeros((more, 2), np.int64),
+            np.empty((fewer, 2), np.int64),
+        )
+
+
+@_compiled
+def score_pairs(
+    base: Descriptions, target: Descriptions, bases: Rows, targets: Rows, scratch: Scratch, scores: Scores
+) -> None:
+    for pair in range(len(scores)):
+        scores[pair] = map_pair(base, target, bases[pair], targets[pair], scratch)[0]
+
+
+@_compiled
+def map_pair(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> tuple[float, int]:
+    """The normalised score of case b with case t (Friedman et al., eq. 1), and how many parts correspond."""
+    count = _hypothesise(base, target, b, t, scratch)
+    if count == 0:
+        return 0.0, 0
+    _prioritise(base, target, count, scratch)
+    score, matched = _merge_greedily(base, target, count, scratch)
+    for step in range(matched):
+        scratch.images[base.nodes[scratch.trail[step, 0]], 0] = 0
+        scratch.images[target.nodes[scratch.trail[step, 1]], 1] = 0
+    return min(1.0, 2 * score / (base.self_scores[b] + target.self_scores[t])), matched
+
+
+@_compiled
+def _hypothesise(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> int:
+    """List the match hypotheses, which are the pairs of expressions of one shape, and count them."""
+    count, i, j = 0, base.bounds[b], target.bounds[t]
+    while i < base.bounds[b + 1] and j < target.bounds[t + 1]:
+        left, right = base.shapes[i], target.shapes[j]
+        i_end, j_end = base.shape_ends[i], target.shape_ends[j]
+        if left == right:
+            for rank in range(min(i_end - i, j_end - j + REACH)):
+                if base.values[base.starts[i + rank]] > 0:
+                    for other in range(max(j, j + rank - REACH), min(j_end, j + rank + REACH + 1)):
+                        scratch.hypotheses[count, 0], scratch.hypotheses[count, 1] = i + rank, other
+                        count += 1
+        i = i_end if left <= right else i
+        j = j_end if right <= left else j
+    return count
+
+
+@_compiled
+def _prioritise(base: Descriptions, target: Descriptions, count: int, scratch: Scratch) -> None:
+    """Rank a hypothesis by its own score and by what all the others trickle down to its arguments."""
+    for h in range(count):
+        p, q, size = _parts(base, target, scratch, h)
+        own = 0.0
+        for k in range(size):
+            own += _worth(base, target, p + k, q + k)
+        scratch.priorities[h] = own
+        for k in range(1, size):
+            scratch.evidence[_cell(base, target, p + k, q + k)] += own
+    for h in range(count):
+        p, q, size = _parts(base, target, scratch, h)
+        own, support, bonus = scratch.priorities[h], 0.0, 0.0
+        for k in range(1, size):
+            support += (scratch.evidence[_cell(base, target, p + k, q + k)] - own) / (size - 1)
+            bonus += _IDENTITY_BONUS * (base.symbols[p + k] == target.symbols[q + k])
+        scratch.priorities[h] = own + support + bonus
+    for h in range(count):
+        p, q, size = _parts(base, target, scratch, h)
+        for k in range(1, size):
+            scratch.evidence[_cell(base, target, p + k, q + k)] = 0.0
+
+
+@_compiled
+def _merge_greedily(
+    base: Descriptions, target: Descriptions, count: int, scratch: Scratch
+) -> tuple[float, int]:
+    """Take the hypotheses best first, keeping each that leaves the mapping one-to-one.
+
+    Priorities have few distinct values, so a sweep for each value is quicker than a sort.
+    """
+    score, matched, best = 0.0, 0, 0.0
+    for h in range(count):
+        best = max(best, scratch.priorities[h])
+    while count:
+        kept, next_best = 0, 0.0
+        for h in range(count):
+            p, q, size = _parts(base, target, scratch, h)
+            if not _fits(base, target, p, q, size, scratch):
+                continue
+            if scratch.priorities[h] < best:
+                next_best = max(next_best, scratch.priorities[h])
+                scratch.priorities[kept] = scratch.priorities[h]
+                scratch.hypotheses[kept, 0] = scratch.hypotheses[h, 0]
+                scratch.hypotheses[kept, 1] = scratch.hypotheses[h, 1]
+                kept += 1
+                continue
+            for k in range(size):
+                here, there = base.nodes[p + k], target.nodes[q + k]
+                if scratch.images[here, 0] == 0:
+                    scratch.images[here, 0], scratch.images[there, 1] = there + 1, here + 1
+                    scratch.trail[matched, 0], scratch.trail[matched, 1] = p + k, q + k
+                    score += _worth(base, target, p + k, q + k)
+                    matched += 1
+        count, best = kept, next_best
+    return score, matched
+
+
+@_compiled
+def _fits(base: Descriptions, target: Descriptions, p: int, q: int, size: int, scratch: Scratch) -> bool:
+    """One-to-one: each pair of parts is either both free or already mapped to each other."""
+    for k in range(size):
+        here, there = base.nodes[p + k], target.nodes[q + k]
+        image = scratch.images[here, 0]
+        if image != there + 1 and (image != 0 or scratch.images[there, 1] != 0):
+            return False
+    return True
+
+
+@_compiled
+def _parts(base: Descriptions, target: Descriptions, scratch: Scratch, h: int) -> tuple[int, int, int]:
+    """Where a hypothesis's parts start in the base and in the target, and how many there are."""
+    i, j = scratch.hypotheses[h, 0], scratch.hypotheses[h, 1]
+    return base.starts[i], target.starts[j], base.starts[i + 1] - base.starts[i]
+
+
+@_compiled
+def _worth(base: Descriptions, target: Descriptions, p: int, q: int) -> float:
+    """Different functions earn nothing of their own. A fact counts as far as it is probable."""
+    return float(min(base.values[p], target.values[q])) if base.symbols[p] == target.symbols[q] else 0.0
+
+
+@_compiled
+def _cell(base: Descriptions, target: Descriptions, p: int, q: int) -> tuple[int, int]:
+    return base.nodes[p] & (_SIDE - 1), target.nodes[q] & (_SIDE - 1)

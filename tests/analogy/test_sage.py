@@ -1,0 +1,98 @@
+import pytest
+
+from marshal_core.analogy.explain import comparison, listed, portrait
+from marshal_core.analogy.sage import SAMPLE, entities_of, generalise
+from marshal_core.model.findings import Evidence
+from tests.worlds import fact, world
+
+CREW = world(
+    instances=["sally crew", "joe crew", "bob crew"],
+    facts=[
+        *("o2use-rate sally slow", "has-iss-location sally inside"),
+        *("possesses sally brt_1", "possesses sally pgt_2"),
+        *("o2use-rate joe fast", "has-iss-location joe inside", "has-operator ssrms joe"),
+        *("o2use-rate bob slow", "has-iss-location bob airlock", "possesses bob pgt_2"),
+    ],
+)
+
+
+def table(generalisation):
+    """Each fact, with the set of fillers of each entity, and its probability."""
+    return sorted(
+        (f.predicate, ["|".join(sorted(set(e.fillers.values()))) for e in entities_of(f)], probability)
+        for f, probability in generalisation.probabilities().items()
+    )
+
+
+def test_the_papers_generalisation_of_sally_and_joe():
+    assert table(generalise(CREW, ["sally", "joe"])) == [
+        ("has-iss-location", ["joe|sally", "inside"], 1.0),
+        ("has-operator", ["ssrms", "joe|sally"], 0.5),
+        ("o2use-rate", ["joe|sally", "fast|slow"], 1.0),
+        ("possesses", ["joe|sally", "brt_1"], 0.5),
+        ("possesses", ["joe|sally", "pgt_2"], 0.5),
+    ]
+
+
+def test_a_member_comes_and_goes_without_a_trace():
+    general = generalise(CREW, ["sally", "joe"])
+    before = table(general)
+    general.add("bob", CREW.facts_about("bob"))
+    assert ("possesses", ["bob|joe|sally", "pgt_2"], 2 / 3) in table(general)
+    general.add("bob", [fact("flies bob")])
+    assert ("possesses", ["bob|joe|sally", "pgt_2"], 1 / 3) in table(general)
+    general.remove("bob")
+    assert table(general) == before
+
+
+def test_probabilities_weigh_on_the_score():
+    general = generalise(CREW, ["sally", "joe"])
+    certain, doubtful = (general.match("x", [fact(f)]).score for f in ("o2use-rate x y", "possesses x y"))
+    assert certain == pytest.approx(2 * 1 / (3.5 + 1))
+    assert doubtful == pytest.approx(certain / 2)
+
+
+@pytest.mark.parametrize("name", ["sally", "joe", "bob"])
+def test_leaving_a_member_out_is_removing_it(name):
+    general = generalise(CREW, CREW.instances)
+    omission = general.match(name, CREW.facts_about(name)).score
+    general.remove(name)
+    assert 0 < omission == pytest.approx(general.match(name, CREW.facts_about(name)).score)
+
+
+def test_a_portrait_is_figure_one():
+    drawn = portrait(CREW, "crew")
+    assert drawn.members == drawn.entities[0] == ("bob", "joe", "sally")
+    assert [round(3 * f.probability) for f in drawn.facts] == [3, 3, 2, 1, 1]
+    assert drawn.facts[2].predicate == "possesses"
+    assert drawn.entities[drawn.facts[2].entities[1]] == ("pgt_2", None, "pgt_2")
+    assert portrait(world(categories=["empty"]), "empty").facts == ()
+
+
+def test_a_portrait_of_a_huge_category_with_a_hub_is_bounded():
+    facts = [f"in p{i} p0" for i in range(1, 3000)]
+    drawn = portrait(world(instances=[f"p{i} point" for i in range(3000)], facts=facts), "point")
+    assert (drawn.size, len(drawn.members)) == (3000, SAMPLE)
+    assert len(drawn.facts) < 20
+
+
+def test_a_comparison_reads_as_plain_words_and_leaves_the_instance_out():
+    facts = [f"powered-by p{i} ch_{i}" for i in range(1, 12)] + [f"feeds tank p{i}" for i in range(12)]
+    facts += [f"in p{i} lab" for i in range(1, 13)] + ["in p0 node", "seals p0 a", "seals p0 b"]
+    pumps = world(instances=[f"p{i} pump" for i in range(13)], facts=facts)
+    assert comparison(pumps, "p0", generalise(pumps, pumps.members("pump")), "pump") == Evidence(
+        "pump",
+        corresponds=("in node (as all 12 do, but 12 of them with lab)", "tank feeds it (as 11 of 12 do)"),
+        missing=("powered-by something like ch_1 (11 of 12 do)",),
+        extra=("seals a and b (none of the 12 does)",),
+    )
+    assert comparison(pumps, "p0", generalise(pumps, ["p0"]), "pump").remarks
+
+
+def test_long_lists_are_cut():
+    assert [listed(list("abcde"[:n])) for n in (1, 2, 4, 5)] == [
+        "a",
+        "a and b",
+        "a, b, c and d",
+        "a, b, c and 2 more",
+    ]
