@@ -9,7 +9,7 @@ their parts then correspond in order.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -48,6 +48,25 @@ def describe(cases: Iterable[Case]) -> Descriptions:
     for case in cases:
         layout.add(case)
     return layout.arrays()
+
+
+def joined(singles: Sequence[Descriptions]) -> Descriptions:
+    """One layout from several that hold one case each."""
+    _, self_scores, shapes, shape_ends, starts, nodes, symbols, values, sizes = zip(*singles, strict=True)
+    counts = list(map(len, shapes))
+    bounds, offsets = np.cumsum([0, *counts]), np.cumsum([0, *sizes])
+    ends = np.concatenate([own[1:] for own in starts]) + np.repeat(offsets[:-1], counts)
+    return Descriptions(
+        bounds,
+        np.concatenate(self_scores),
+        np.concatenate(shapes),
+        np.concatenate(shape_ends) + np.repeat(bounds[:-1], counts),
+        np.concatenate([[0], ends]),
+        np.concatenate(nodes),
+        np.concatenate(symbols),
+        np.concatenate(values),
+        max(sizes),
+    )
 
 
 class Description:

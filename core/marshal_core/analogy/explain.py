@@ -73,8 +73,11 @@ def comparison(
         else:
             unlike = _contrast(usual[played], own[played], generalisation, instance)
             corresponds.append(f"{_own_phrase(own[played], instance)} (as {_share(count, size)}{unlike})")
-    remarks = () if own else ("No fact mentions it.",)
-    return Evidence(title, _few(corresponds), _few(missing), _few(extra), remarks)
+    remarks = [] if own else ["No fact mentions it."]
+    if generalisation.unsampled:
+        whole = len(generalisation.members) + generalisation.unsampled
+        remarks.append(f"Counted in a sample of {size} of the {whole:,}.")
+    return Evidence(title, few(corresponds), few(missing), few(extra), tuple(remarks))
 
 
 def phrase(predicate: str, args: Sequence[str], place: int) -> str:
@@ -84,7 +87,7 @@ def phrase(predicate: str, args: Sequence[str], place: int) -> str:
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:
-    """ "a, b and c", or "a, b, c and 4 more"."""
+    """As in "a, b and c", or "a, b, c and 4 more"."""
     shown = list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
@@ -126,5 +129,7 @@ def _share(count: int, size: int) -> str:
     return f"{count} of {size} {'does' if count == 1 else 'do'}"
 
 
-def _few(lines: list[str]) -> tuple[str, ...]:
-    return tuple(lines) if len(lines) <= _LINES + 1 else (*lines[:_LINES], f"and {len(lines) - _LINES} more")
+def few(lines: Sequence[str]) -> tuple[str, ...]:
+    """The first lines of evidence, and how many more there are."""
+    more = len(lines) - _LINES
+    return tuple(lines) if more <= 1 else (*lines[:_LINES], f"and {more:,} more")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -19,9 +20,13 @@ _SIDE = 128
 # Small enough to decide nothing but ties.
 _IDENTITY_BONUS = 1e-6
 
-# Nothing compiled here allocates, and counting references to the arrays would cost more than the mapping.
-_NO_REFERENCE_COUNTS: dict[str, Any] = {"_nrt": False}
-_compiled = njit(cache=True, nogil=True, forceinline=True, **_NO_REFERENCE_COUNTS)
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def _compiled(function: F) -> F:
+    # Nothing here allocates, and counting references to the arrays would cost more than the mapping.
+    uncounted: dict[str, Any] = {"_nrt": False}
+    return cast(F, njit(function, cache=True, nogil=True, forceinline=True, **uncounted))
 
 
 class Scratch(NamedTuple):

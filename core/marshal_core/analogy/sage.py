@@ -54,6 +54,7 @@ class Generalisation:
         self.focus = GeneralisedEntity()
         self.holders: dict[Expression, set[str]] = {}
         self.members: dict[str, dict[Expression, Fact]] = {}  # each with what its own facts became
+        self.unsampled = 0  # how many more instances the members stand for
         self._description: Description | None = None
 
     def add(self, name: str, facts: Collection[Fact]) -> None:
@@ -114,17 +115,23 @@ class Generalisation:
         return match(self.description(without=name), Description(Case(sketch(name, facts), name)))
 
 
-def generalise(ontology: Ontology, names: Iterable[str], most: int = SAMPLE) -> Generalisation:
+def generalise(ontology: Ontology, names: Collection[str], most: int = SAMPLE) -> Generalisation:
     """The generalisation of some instances, or of a fixed sample of them if there are more than `most`."""
     generalisation = Generalisation()
     for name in sample(names, most):
         generalisation.add(name, ontology.facts_about(name))
+    generalisation.unsampled = len(names) - len(generalisation.members)
     return generalisation
 
 
 def sample(names: Iterable[str], most: int) -> list[str]:
     """As good as random, but the same in any order, and hardly changed by one name more or less."""
-    return sorted(heapq.nsmallest(most, names, key=lambda name: (crc32(name.encode(errors="replace")), name)))
+    return sorted(heapq.nsmallest(most, names, key=lot))
+
+
+def lot(name: str) -> tuple[int, str]:
+    """A sort key that shuffles names, so that ties do not all go to one family of them."""
+    return crc32(name.encode(errors="replace")), name
 
 
 def sketch(name: str, facts: Collection[Fact]) -> list[Fact]:

@@ -1,0 +1,155 @@
+import random
+
+import numpy as np
+import pytest
+
+from marshal_core.curation.paper.anomalies import outliers
+from marshal_core.curation.paper.classification import spread_activation, suggestion
+from marshal_core.curation.paper.curator import PaperCurator
+from marshal_core.curation.paper.vectors import VectorMeasure, argument_vector, predicate_vector
+from marshal_core.model.advice import Method, Scored
+from marshal_core.model.changes import AddSupercategory, Delete
+from marshal_core.model.draft import perform
+from marshal_core.model.names import Kind
+from tests.worlds import fact, world
+
+every_method = pytest.mark.parametrize("method", [m for m in Method if m is not Method.EVIDENCE])
+ROLES = {
+    "water_pump": "powered moves wet",
+    "air_pump": "powered moves dry",
+    "hand_wrench": "stowed turns light",
+    "torque_wrench": "stowed turns heavy",
+}
+
+
+def workshop(instances=(), facts=(), seed=0):
+    instances = [*instances, *(f"{kind}{n} {kind}" for kind in ROLES for n in range(5))]
+    facts = [
+        *facts,
+        *(f"{p} {kind}{n} x" for kind, roles in ROLES.items() for p in roles.split() for n in range(5)),
+    ]
+    random.Random(seed).shuffle(instances)
+    random.Random(seed).shuffle(facts)
+    return world(instances=instances, facts=facts)
+
+
+def random_world():
+    rng, names = random.Random(0), [f"n{i}" for i in range(60)]
+    facts = [f"{rng.choice('pqrs')} {rng.choice(names[5:])} {rng.choice(names[5:])}" for _ in range(150)]
+    return world(instances=[f"{name} c{rng.randrange(12)}" for name in names], facts=facts)
+
+
+def test_the_papers_vectors_of_sally():
+    facts = [*map(fact, ["rate sally slow", "possesses sally brt", "possesses sally pgt", "likes joe sally"])]
+    assert predicate_vector("sally", facts) == {("rate", 0): 1, ("possesses", 0): 1, ("likes", 0): 1}
+    assert argument_vector("sally", facts) == {("rate", 0): 1, ("possesses", 0): 2, ("likes", 1): 1}
+    measure = VectorMeasure(world(facts=["p a x", "p a y", "q a x", "p b x"]), ["a", "b"], argument_vector)
+    assert measure.pairs(np.array([0]), np.array([1])) == pytest.approx([2 / 5**0.5])
+
+
+@every_method
+def test_a_probe_scores_as_the_indexed_instance_does(method):
+    curator = PaperCurator(ontology := random_world(), method)
+    rows = np.arange(60)
+    for row, name in enumerate(curator.names):
+        scores = curator.measure.pairs(np.full(60, row), rows)
+        assert curator.measure.probe(name, ontology.facts_about(name), rows) == pytest.approx(
+            scores, abs=1e-5
+        )
+        assert ((scores >= 0) & (scores <= 1)).all()
+
+
+def test_a_vector_omission_score_is_the_fit_with_the_rest():
+    measure = PaperCurator(random_world(), Method.ARGUMENT).measure
+    for rows in np.arange(60).reshape(-1, 3):
+        rests = [measure.fit(measure.generalise(np.delete(rows, i)), rows)[i] for i in range(3)]
+        assert measure.fit(measure.generalise(rows), rows) == pytest.approx(rests, abs=1e-5)
+
+
+@every_method
+def test_groups_of_one_are_as_alike_as_their_instances(method):
+    measure, rows = PaperCurator(random_world(), method).measure, np.arange(60)
+    groups = [measure.generalise(rows[i : i + 1]) for i in rows]
+    for row in range(0, 60, 7):
+        assert measure.likeness(groups[row], groups) == pytest.approx(measure.pairs(np.full(60, row), rows))
+
+
+def test_activation_spreads_upward_and_decays():
+    ontology = world(
+        [*(f"c{n} tool" for n in range(5)), "tool thing", "thing tool"], [f"i{n} c{n}" for n in range(5)]
+    )
+    voters = [Scored(f"i{n}", 1.0) for n in range(5)]
+    assert spread_activation(ontology, voters[:1]) == [
+        Scored("c0", 1),
+        Scored("tool", 0.25),
+        Scored("thing", 1 / 16),
+    ]
+    assert suggestion(ontology, "x", voters[:3]).safer is None
+    assert suggestion(ontology, "x", voters).safer == Scored("tool", 0.25)
+
+
+@every_method
+def test_classifies_saved_and_typed_instances(method):
+    ontology = workshop(["new", "bare"], ["moves new y", "wet new y"])
+    curator = PaperCurator(ontology, method)
+    new, bare = curator.classify(["new", "bare"])
+    assert [c.name for c in new.categories] == ["water_pump", "air_pump"]
+    assert bare.categories == ()
+    typed = [fact("turns t y"), fact("heavy t y"), fact("unheard-of t")]
+    assert curator.suggest("t", typed).categories[0].name == "torque_wrench"
+    assert "air_pump0" not in [n.name for n in curator.neighbours("air_pump0")]
+    perform(ontology, [Delete(Kind.INSTANCE, "water_pump0")])
+    assert curator.suggest("new").categories[0].name == "water_pump"
+
+
+def test_mac_fac_finds_what_the_whole_search_finds():
+    ontology = random_world()
+    whole, short = (PaperCurator(ontology, Method.STRUCTURE, shortlist) for shortlist in (60, 15))
+    described = [name for name in ontology.instances if ontology.facts_about(name)]
+    same = [whole.neighbours(name)[0].score == short.neighbours(name)[0].score for name in described]
+    assert np.mean(same) > 0.9
+    assert len(PaperCurator(workshop(), Method.STRUCTURE, 3).neighbours("air_pump1")) == 3
+
+
+@every_method
+def test_an_anomaly_must_fit_another_category_better(method):
+    stray = [f"{p} stray y" for p in ROLES["hand_wrench"].split()]
+    curator = PaperCurator(workshop(["stray air_pump", "odd water_pump"], [*stray, "glows odd"]), method)
+    assert curator.anomalies() == [("stray", "air_pump", pytest.approx(1))]
+    assert [found[0] for found in curator.anomalies(must_fit_elsewhere=False)] == ["stray", "odd"]
+
+
+def test_an_outlier_is_one_and_a_half_deviations_low():
+    assert outliers(np.array([1, 1, 0, 1], np.float32)).tolist() == [2]
+    assert outliers(np.array([1, 1, 0], np.float32)).tolist() == []
+
+
+@every_method
+def test_induces_the_hidden_supercategories(method):
+    ontology = workshop(["other Pump_Group"])
+    proposals = PaperCurator(ontology, method).hierarchy()
+    assert {p.name: p.members for p in proposals} == {
+        "pump_group_2": ("air_pump", "water_pump"),
+        "wrench_group": ("hand_wrench", "torque_wrench"),
+    }
+    assert {p.shared for p in proposals} == {
+        ("moves something", "powered something"),
+        ("stowed something", "turns something"),
+    }
+    assert PaperCurator(workshop(["other Pump_Group"], seed=1), method).hierarchy() == proposals
+
+
+@every_method
+def test_an_induced_hierarchy_is_one_tree_that_applies_in_order(method):
+    ontology = random_world()
+    proposals = PaperCurator(ontology, method).hierarchy()
+    members = [member for proposal in proposals for member in proposal.members]
+    assert sorted(members) == sorted([*ontology.categories, *(p.name for p in proposals[:-1])])
+    perform(ontology, [AddSupercategory(p.name, p.members) for p in proposals])
+
+
+@every_method
+@pytest.mark.parametrize("instances", [[], ["a"], ["a c", "b c"]])
+def test_an_ontology_without_facts_has_nothing_to_say(method, instances):
+    curator = PaperCurator(world(instances=instances), method)
+    assert (curator.suggest("a").categories, curator.anomalies(), curator.hierarchy()) == ((), [], [])
