@@ -1,0 +1,115 @@
+"""Writing several files so that all of them change, or none.
+
+New contents are staged beside their files. A journal then lists the files, and from that moment the write
+can be finished by `recover`, whatever happens to this process.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from marshal_core.formats.text import read_bytes, read_if_there
+from marshal_core.model.errors import FileError
+
+JOURNAL = ".marshal-saving"
+
+
+def write_atomically(files: Mapping[Path, bytes | None]) -> None:
+    """Replace each file, or remove it for None. Permissions and symbolic links are kept."""
+    targets = {Path(os.path.realpath(path)): data for path, data in files.items()}
+    for target in targets:
+        _require_writable(target)
+    folders = sorted({path.parent.resolve() for path in files}) if len(files) > 1 else []
+    before = {target: read_if_there(target) for target in targets} if folders else {}
+    done: list[Path] = []
+    try:
+        for target, data in targets.items():
+            _stage(target, data or b"")
+        for folder in folders:
+            rows = [(os.path.relpath(t, folder), _digest(before[t]), _digest(d)) for t, d in targets.items()]
+            _stage(target := folder / JOURNAL, json.dumps(rows).encode())
+            _commit(target, keep=True)
+        for target, data in targets.items():
+            _commit(target, keep=data is not None)
+            done.append(target)
+    except OSError as error:
+        # If going back fails too, the journal stays, and the next open finishes the write.
+        with suppress(OSError):
+            for path in done:
+                _stage(path, before[path] or b"")
+                _commit(path, keep=before[path] is not None)
+            _tidy([*targets, *(folder / JOURNAL for folder in folders)], folders)
+        raise FileError(target, f"The file cannot be written: {error.strerror}.") from error
+    _tidy([], folders)
+
+
+def recover(folder: Path) -> list[str]:
+    """Finish a write that was cut short in the folder, and say what was done."""
+    if not (journal := folder / JOURNAL).is_file():
+        return []
+    said = [f"A save in {folder} was interrupted, and has now been completed."]
+    try:
+        for name, before, after in json.loads(read_bytes(journal)):
+            staged = _staged(target := folder / name)
+            if not staged.is_file() or _digest(read_bytes(staged)) != (after or _digest(b"")):
+                continue
+            if _digest(read_if_there(target)) == before:
+                _commit(target, keep=after is not None)
+            else:
+                said.append(f"{target} has changed since, and was left alone. The save is in {staged.name}.")
+        journal.unlink()
+    except (OSError, ValueError, TypeError) as error:
+        raise FileError(journal, f"An interrupted save cannot be completed: {error}.") from error
+    return said
+
+
+def _require_writable(target: Path) -> None:
+    if target.is_dir():
+        raise FileError(target, "This is a folder, not a file.")
+    if not target.parent.is_dir():
+        raise FileError(target, "Its folder does not exist.")
+    # The mode counts even for a user who could override it: somebody meant the file to stay as it is.
+    for path, what in ((target, "The file"), (target.parent, "Its folder")):
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
+            raise FileError(target, f"{what} is read-only. Save somewhere else, or make it writable.")
+
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+
+
+def _staged(target: Path) -> Path:
+    return target.with_name(f".{target.name}.marshal-new")
+
+
+def _stage(target: Path, data: bytes) -> None:
+    (staged := _staged(target)).unlink(missing_ok=True)
+    with staged.open("xb") as file:
+        if target.exists():
+            shutil.copymode(target, staged)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _commit(target: Path, keep: bool) -> None:
+    if keep:
+        _staged(target).replace(target)
+    else:
+        target.unlink(missing_ok=True)
+        _staged(target).unlink()
+
+
+def _tidy(unfinished: list[Path], folders: list[Path]) -> None:
+    for path in [*(folder / JOURNAL for folder in folders), *map(_staged, unfinished)]:
+        path.unlink(missing_ok=True)
+
+
+def _digest(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()

@@ -1,0 +1,1 @@
+"""PDDL and HDDL, read without loss and edited in place."""

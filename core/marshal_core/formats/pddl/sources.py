@@ -1,0 +1,79 @@
+"""A set of PDDL files: what they hold, and how they would read after changes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+from marshal_core.formats.pddl.documents import Document, documents_in
+from marshal_core.formats.pddl.reader import Reading
+from marshal_core.formats.pddl.syntax import Source
+from marshal_core.formats.text import decode
+from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+
+
+class PddlSources:
+    def __init__(self, files: Mapping[Path, bytes], earlier: PddlSources | None = None) -> None:
+        """Files that are the same as in `earlier` are not parsed again."""
+        self.files = dict(files)
+        self._documents: dict[Path, list[Document]] = {
+            path: earlier._documents[path]
+            if earlier and earlier.files[path] == data
+            else documents_in(Source(path, decode(data)))
+            for path, data in sorted(files.items())
+        }
+        self.reading = Reading(document for documents in self._documents.values() for document in documents)
+        self.ontology = self.reading.ontology
+        self.warnings = [] if earlier else _warnings(self.reading)
+        self.iris: dict[Ref, str] = {}
+
+    def home(self, ref: Ref | None) -> Path:
+        reading = self.reading
+        if ref and (entries := reading.entries[ref.kind].get(ref.name)):
+            return entries[0].node.source.path
+        domains = [document for document in reading.documents if document.is_domain]
+        schema = ref is not None and ref.kind is not Kind.INSTANCE and domains
+        return (domains if schema else reading.documents)[-1].node.source.path
+
+    def holding(self, wanted: Ontology) -> PddlSources:
+        return self
+
+    def counts(self, ontology: Ontology) -> dict[str, int]:
+        numeric = sum(_is_numeric_value(fact, ontology) for fact in ontology.facts)
+        filed = 0 if self.reading.typed else sum(map(len, ontology.instances.values()))
+        return {
+            "facts": len(ontology.facts) - numeric + filed,
+            "numeric_values": numeric,
+            "timed_literals": len(self.reading.timed_literals),
+        }
+
+
+def _is_numeric_value(fact: Fact, ontology: Ontology) -> bool:
+    if not fact.args or not isinstance(value := fact.args[-1], Literal) or value.type != NUMBER:
+        return False
+    return fact.predicate not in ontology.predicates or ontology.predicates[fact.predicate].numeric
+
+
+def _warnings(reading: Reading) -> list[str]:
+    documents, warnings = reading.documents, []
+    defined = {document.name.key for document in documents}
+    for document in documents:
+        for name in document.needs:
+            if name.key not in defined:
+                warnings.append(
+                    f"{name.source.path.name} names the domain “{name.text}”, which no file defines."
+                )
+    if (problems := Counter(document.is_domain for document in documents)[False]) > 1:
+        warnings.append(f"{problems} problems are open together, and are read as one.")
+    twice = [
+        name
+        for name, entries in reading.entries[Kind.INSTANCE].items()
+        if len({entry.run.categories for entry in entries if entry.run.categories}) > 1
+    ]
+    if twice:
+        names = ", ".join(sorted(twice)[:3]) + (f" and {len(twice) - 3} more" if len(twice) > 3 else "")
+        warnings.append(f"Declared more than once with different types, all of which count: {names}.")
+    return warnings

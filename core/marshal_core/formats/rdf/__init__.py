@@ -1,0 +1,1 @@
+"""RDF and OWL, read and exported but never rewritten."""

@@ -1,0 +1,1 @@
+"""Marshal's own files, which hold beside each source whatever that source does not."""

@@ -1,0 +1,99 @@
+"""From the paths that a user gives to the source files of one ontology."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from marshal_core.formats.pddl import siblings
+from marshal_core.formats.side.files import SUFFIX, source_of
+from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
+from marshal_core.formats.text import decode
+from marshal_core.model.errors import FileError, MarshalError
+
+SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
+# An export says so near its top, so that its folder does not open as the ontology twice over.
+EXPORT_NOTICE = "Exported by Marshal from “{}”."
+_EXPORTED = re.compile(EXPORT_NOTICE.format("(.+?)"))
+
+
+def is_rdf(path: Path) -> bool:
+    return path.suffix.lower() in RDF_SUFFIXES
+
+
+def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    """The files to read, sorted, and warnings about those that were added or left out."""
+    if not given:
+        raise MarshalError("No files were given.")
+    found: dict[Path, Path] = {}
+    warnings: list[str] = []
+    for path in (Path(os.path.normpath(Path(path).absolute())) for path in given):
+        if not path.exists():
+            raise FileError(path, "There is no such file or folder.")
+        for source in _in_folder(path, warnings) if path.is_dir() else [_as_source(path)]:
+            found.setdefault(source.resolve(), source)
+    paths = sorted(found.values())
+    if len({is_rdf(path) for path in paths}) > 1:
+        raise MarshalError(
+            "PDDL and RDF files cannot be opened together. Export one kind as the other first."
+        )
+    if not is_rdf(paths[0]):
+        folders = sorted({path.parent for path in paths})
+        beside = [p for f in folders for p in _listed(f) if not is_rdf(p) and p.resolve() not in found]
+        if beside:
+            paths, others = siblings.with_domains(
+                paths, [p for p in beside if _exported_from(p) not in paths]
+            )
+            if others:
+                warnings.append(
+                    f"Other problems here use the same domain ({_named(others)}). "
+                    "Changes to the domain are not carried into them."
+                )
+    return sorted(paths), warnings
+
+
+def _as_source(path: Path) -> Path:
+    source = source_of(path) if path.suffix == SUFFIX else path
+    if source.suffix.lower() not in SUFFIXES:
+        raise FileError(path, f"Marshal opens ontologies in files that end in {', '.join(SUFFIXES)}.")
+    return source
+
+
+def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
+    if not (listed := _listed(folder)):
+        raise FileError(
+            folder, f"This folder holds no ontology: no file in it ends in {', '.join(SUFFIXES)}."
+        )
+    paths = [path for path in listed if _exported_from(path) not in listed] or listed
+    if pddl := [path for path in paths if not is_rdf(path)]:
+        paths = siblings.in_folder(pddl)
+    if left := [path for path in listed if path not in paths]:
+        warnings.append(f"Not opened, as exports or parts of another ontology: {_named(left)}.")
+    sides = sorted(folder.glob(f"[!.]*{SUFFIX}"))
+    if orphans := [path for path in sides if not source_of(path).exists()]:
+        warnings.append(f"Not used, since no source has the same name any more: {_named(orphans)}.")
+    return paths
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise FileError(folder, f"The folder cannot be read: {error.strerror}.") from error
+    return [p for p in paths if p.suffix.lower() in SUFFIXES and not p.name.startswith(".") and p.is_file()]
+
+
+def _exported_from(path: Path) -> Path | None:
+    try:
+        with path.open("rb") as file:
+            found = _EXPORTED.search(decode(file.read(512)))
+    except OSError:
+        return None
+    return path.parent / found[1] if found and found[1] != path.name else None
+
+
+def _named(paths: Sequence[Path]) -> str:
+    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+    return ", ".join(path.name for path in paths[:3]) + more

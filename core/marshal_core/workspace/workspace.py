@@ -1,0 +1,196 @@
+"""An open ontology and the files that it came from."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from marshal_core.formats.atomic import recover, write_atomically
+from marshal_core.formats.pddl.reader import TimedLiteral
+from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.side.files import SideFiles, side_paths
+from marshal_core.formats.sources import Sources
+from marshal_core.formats.text import encode, read_bytes, read_if_there
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.names import legal_name
+from marshal_core.model.renaming import Substitution
+from marshal_core.workspace import finding
+from marshal_core.workspace.history import History
+
+SUFFIXES = finding.SUFFIXES
+
+_NEW_FILES = {
+    "domain.pddl": "(define (domain {0})\n  (:requirements :strips :typing)\n  (:types\n  )\n)\n",
+    "problem.pddl": "(define (problem {0}-world)\n  (:domain {0})\n  (:objects\n  )\n  (:init\n  )\n"
+    "  (:goal (and))\n)\n",
+}
+
+
+class ChangedOutside(MarshalError):
+    """Saving would overwrite what another program has written."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        super().__init__(paths)
+        self.paths = list(paths)
+
+    def __str__(self) -> str:
+        return f"Changed outside Marshal since it was read: {', '.join(path.name for path in self.paths)}."
+
+
+class Workspace:
+    """Every save starts from the bytes that were opened, so undoing all and saving restores them exactly."""
+
+    SUFFIXES = SUFFIXES
+
+    def __init__(self, sources: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> None:
+        self.sources, self._sides = _read(sources, sides)
+        self._on_disk = {**sources, **sides}
+        self.ontology = self._sides.ontology.copy()
+        self.history = History(self.ontology)
+        self.warnings = [*self.sources.warnings, *self._sides.warnings]
+
+    @classmethod
+    def open(cls, paths: Sequence[Path]) -> Workspace:
+        """Ontology files in any order, or a folder. A problem's domain is looked for beside it."""
+        folders = sorted({path if path.is_dir() else path.parent for path in map(Path, paths)})
+        recovered = [warning for folder in folders for warning in recover(folder)]
+        found, warnings = finding.find_sources(paths)
+        sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}
+        workspace = cls({path: read_bytes(path) for path in found}, sides)
+        workspace.warnings[:0] = recovered + warnings
+        return workspace
+
+    @classmethod
+    def create(cls, folder: Path) -> Workspace:
+        """An empty PDDL workspace, in a folder that holds no ontology yet."""
+        folder = folder.absolute()
+        name = legal_name(folder.name or "ontology")
+        name = name if name[0].isalpha() else f"n_{name}"
+        _write_new(folder, {folder / file: encode(text.format(name)) for file, text in _NEW_FILES.items()})
+        return cls.open([folder])
+
+    @property
+    def paths(self) -> list[Path]:
+        """The sources, without Marshal's own files."""
+        return sorted(self.sources.files)
+
+    @property
+    def folder(self) -> Path:
+        return self.sources.home(None).parent
+
+    @property
+    def name(self) -> str:
+        """A lone file's name, or else the folder's."""
+        return self.paths[0].stem if len(self.paths) == 1 else self.folder.name
+
+    @property
+    def timed_literals(self) -> list[TimedLiteral]:
+        """Under the names as they now are. They cannot be edited."""
+        if not isinstance(self.sources, PddlSources):
+            return []
+        rewrite = Substitution(self.ontology.renamed)
+        return [timed._replace(fact=rewrite(timed.fact)) for timed in self.sources.reading.timed_literals]
+
+    def counts(self) -> dict[str, int]:
+        ontology, facts = self.ontology, self.sources.counts(self.ontology)
+        return {
+            "categories": len(ontology.categories),
+            "instances": len(ontology.instances),
+            "facts": facts.pop("facts"),
+            "actions": len(ontology.actions),
+            "predicates": len(ontology.predicates),
+            "rules": len(ontology.rules),
+            "goals": len(ontology.goals),
+        } | facts
+
+    def render(self) -> dict[Path, bytes]:
+        """Every file as a save would leave it: the sources, then those of Marshal's own that are needed."""
+        return self._render()[0]
+
+    def changed_outside(self) -> list[Path]:
+        return [path for path in self._all_paths() if read_if_there(path) != self._on_disk.get(path)]
+
+    def save(self, overwrite: bool = False) -> list[Path]:
+        """Write the files that differ, all or none, and return them. RDF sources are never written."""
+        files, warnings = self._render()
+        ours = [path for path in self._all_paths() if not finding.is_rdf(path)]
+        written = []
+        if overwrite or any(files.get(path) != self._on_disk.get(path) for path in ours):
+            now = {path: read_if_there(path) for path in ours}
+            written = [path for path in ours if files.get(path) != now[path]]
+            if not overwrite and (changed := [p for p in written if now[p] != self._on_disk.get(p)]):
+                raise ChangedOutside(changed)
+            write_atomically({path: files.get(path) for path in written})
+        self._saved(files, warnings)
+        return written
+
+    def save_as(self, folder: Path) -> list[Path]:
+        """Save a copy in a folder that holds no ontology yet, and go on there. Undo still reaches back."""
+        folder = folder.absolute()
+        if len({path.name for path in self.paths}) < len(self.paths):
+            raise MarshalError("Two of the files have the same name, so they cannot go into one folder.")
+
+        def moved(files: Mapping[Path, bytes]) -> dict[Path, bytes]:
+            return {folder / path.name: data for path, data in files.items()}
+
+        files, warnings = self._render()
+        _write_new(folder, moved(files))
+        self.sources, self._sides = _read(moved(self.sources.files), moved(self._sides.files))
+        self._saved(moved(files), warnings)
+        return list(self._on_disk)
+
+    def _render(self) -> tuple[dict[Path, bytes], list[str]]:
+        if self.ontology == self._sides.ontology:
+            return self.sources.files | self._sides.files, []
+        with _collector_paused():
+            sources = self.sources.holding(self.ontology)
+            files = sources.files | self._sides.completing(sources, self.ontology)
+        return files, [] if sources is self.sources else sources.warnings
+
+    def _saved(self, files: dict[Path, bytes], warnings: list[str]) -> None:
+        self._on_disk = files
+        self.warnings += [warning for warning in warnings if warning not in self.warnings]
+        self.history.mark_saved()
+
+    def _all_paths(self) -> list[Path]:
+        return [path for source in self.paths for path in (source, *side_paths(source))]
+
+
+def _read(files: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> tuple[Sources, SideFiles]:
+    sources: Sources
+    with _collector_paused():
+        if any(map(finding.is_rdf, files)):
+            from marshal_core.formats.rdf.sources import RdfSources
+
+            sources = RdfSources(files)
+        else:
+            sources = PddlSources(files)
+        return sources, SideFiles(sources, sides)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles, so looking for cycles meanwhile only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        sides = {side for path in files for side in side_paths(path)}
+        taken = sorted(p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES or p in sides)
+    except OSError as error:
+        raise FileError(folder, f"The folder cannot be used: {error.strerror}.") from error
+    if taken:
+        raise FileError(
+            folder, f"This folder already holds an ontology ({taken[0].name}). Choose an empty one."
+        )
+    write_atomically(files)
