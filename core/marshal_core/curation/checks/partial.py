@@ -1,0 +1,186 @@
+"""Partial descriptions: an instance lacks a fact that its category's generalisation makes nearly certain."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from marshal_core.analogy.explain import comparison, few, listed, phrase
+from marshal_core.analogy.sage import Generalisation, Role, generalise
+from marshal_core.curation.checks.guessing import Guess, Guesser
+from marshal_core.curation.checks.usage import fluents, inverses
+from marshal_core.curation.checks.wording import names_of
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.formulas import Atom, Rule, conjuncts, is_variable
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+
+_FEWEST = 4  # members with the fact
+_LEAST_SHARE = 0.8
+_SEPARATE = 2  # more members than this that lack one role make one finding
+_RULE_DEPTH = 3
+
+
+class Gap(NamedTuple):
+    """A role that the `lacking` members of a category do not play, and its `holders` do."""
+
+    category: str
+    role: Role
+    holders: list[str]
+    lacking: list[str]
+    confidence: float
+
+
+def partial_descriptions(ontology: Ontology) -> Iterator[Finding]:
+    survey = _Survey(ontology)
+    alone: dict[str, dict[Role, Gap]] = {}
+    together: dict[tuple[str, str], Gap] = {}
+    gaps = [gap for category in sorted(ontology.categories) for gap in survey.gaps(category)]
+    for gap in sorted(gaps, key=lambda gap: -gap.confidence):
+        if len(gap.lacking) > _SEPARATE:
+            together.setdefault((gap.category, gap.role[0]), gap)
+        else:
+            for name in gap.lacking:
+                alone.setdefault(name, {}).setdefault(gap.role, gap)
+    for name, own in sorted(alone.items()):
+        best = max(gap.confidence for gap in own.values())
+        yield from survey.one(name, [gap for gap in own.values() if gap.confidence >= min(best, 0.5)])
+    for gap in together.values():
+        yield from survey.many(gap)
+
+
+class _Survey:
+    """The share of members that play a role is the probability of SAGE's likeliest fact of that role.
+
+    So roles are counted over all members, and only a category with a gap is generalised, for the evidence.
+    """
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.fluents = fluents(ontology)
+        self.guesser = Guesser(ontology)
+        self.roles: dict[str, dict[Role, int]] = {name: {} for name in ontology.instances}
+        for predicate, args in ontology.facts:
+            for place, arg in enumerate(args):
+                if isinstance(arg, str) and (played := self.roles.get(arg)) is not None:
+                    played[predicate, place] = played.get((predicate, place), 0) + 1
+        self._generalisations: dict[str, Generalisation] = {}
+
+    def gaps(self, category: str) -> Iterator[Gap]:
+        members = sorted(self.ontology.members(category))
+        counts = Counter(role for name in members for role in self.roles[name])
+        for role, count in sorted(counts.items()):
+            if max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
+                holders = [name for name in members if role in self.roles[name]]
+                lacking = [name for name in members if not self._plays(name, role, _RULE_DEPTH)]
+                if lacking and (confidence := self._confidence(role, holders, lacking, counts)) >= 0.1:
+                    yield Gap(category, role, holders, lacking, confidence)
+
+    def _confidence(self, role: Role, holders: list[str], lacking: list[str], counts: Counter[Role]) -> float:
+        # One exception among many is a slip. Several are a sign that the fact is optional.
+        confidence = 0.95 * len(holders) / (len(holders) + 6) / math.sqrt(len(lacking))
+        if role[0] in self.fluents:
+            confidence *= 0.6
+        # Where members have any number of such facts, none is just another number.
+        times = Counter(self.roles[name][role] for name in holders)
+        if max(times.values()) < 0.8 * len(holders):
+            confidence *= 0.5
+        # What has a role of its own instead is described otherwise, or is filed wrongly.
+        if all(
+            any(counts[own] <= max(len(lacking), len(holders) / 10) for own in self.roles[n]) for n in lacking
+        ):
+            confidence *= 0.5
+        return confidence
+
+    def _plays(self, name: str, role: Role, depth: int) -> bool:
+        """Whether a fact, an inverse fact or perhaps a rule gives the instance the role."""
+        (predicate, place), played = role, self.roles[name]
+        if role in played or any(
+            (inverse, 1 - place) in played for inverse in self._inverses.get(predicate, ())
+        ):
+            return True
+        rules = self._rules.get(predicate, ()) if depth else ()
+        return any(self._derives(rule, head, name, place, depth - 1) for rule, head in rules)
+
+    def _derives(self, rule: Rule, head: Atom, name: str, place: int, depth: int) -> bool:
+        """Whether the instance meets what the rule asks of it, whatever it asks of others."""
+        if place >= len(head.terms):
+            return False
+        if not is_variable(term := head.terms[place]):
+            return term == name
+        allowed = next((variable.categories for variable in rule.variables if variable.name == term), ())
+        atoms = (part for part in conjuncts(rule.body) if isinstance(part, Atom) and term in part.terms)
+        return self.ontology.is_a(name, allowed) and all(
+            self._plays(name, (atom.predicate, atom.terms.index(term)), depth) for atom in atoms
+        )
+
+    def one(self, name: str, gaps: list[Gap]) -> Iterator[Finding]:
+        options = [
+            (gap, found) for gap in gaps if (found := self.guesser.guesses(name, gap.role, gap.holders))
+        ]
+        if not options:
+            return
+        gap, guesses = options[0]
+        rest = [found[0] for _, found in options[1:]]
+        also = [self._wanted(other) for other, _ in options[1:]]
+        if gap.category not in self._generalisations:
+            self._generalisations[gap.category] = generalise(
+                self.ontology, self.ontology.members(gap.category)
+            )
+        title = f"{gap.category}, where it is filed"
+        yield Finding(
+            FindingKind.INCOMPLETE,
+            (Ref(Kind.INSTANCE, name), *dict.fromkeys(Ref(Kind.PREDICATE, g.role[0]) for g, _ in options)),
+            gap.confidence,
+            f"{self._rule_of(gap)}; {name} has none." + (f" It also lacks {listed(also)}." if also else ""),
+            (comparison(self.ontology, name, self._generalisations[gap.category], title),),
+            tuple(_adding([guess, *rest]) for guess in guesses),
+        )
+
+    def many(self, gap: Gap) -> Iterator[Finding]:
+        guesses = self.guesser.guess_all(gap.lacking, gap.role, gap.holders)
+        if len(guesses) == len(gap.lacking):
+            yield Finding(
+                FindingKind.INCOMPLETE,
+                (Ref(Kind.CATEGORY, gap.category), Ref(Kind.PREDICATE, gap.role[0])),
+                gap.confidence,
+                f"{self._rule_of(gap)}; {names_of(gap.lacking)} have none.",
+                (Evidence("The likeliest facts", missing=few([str(guess.fact) for guess in guesses])),),
+                (_adding(guesses),),
+            )
+
+    def _rule_of(self, gap: Gap) -> str:
+        size = len(self.ontology.members(gap.category))
+        share = f"{len(gap.holders):,} of the {size:,} instances of {gap.category}"
+        return f"{share} have a fact {self._wanted(gap)}"
+
+    def _wanted(self, gap: Gap) -> str:
+        (predicate, place), holder = gap.role, gap.holders[0]
+        arity = max(
+            len(fact.args) for fact in self.ontology.facts_about(holder) if fact.predicate == predicate
+        )
+        return f"“{phrase(predicate, ['…'] * arity, place)}”"
+
+    @cached_property
+    def _inverses(self) -> dict[str, set[str]]:
+        return inverses(self.ontology)
+
+    @cached_property
+    def _rules(self) -> dict[str, list[tuple[Rule, Atom]]]:
+        rules: dict[str, list[tuple[Rule, Atom]]] = {}
+        for rule in self.ontology.rules:
+            for head in conjuncts(rule.head):
+                if isinstance(head, Atom):
+                    rules.setdefault(head.predicate, []).append((rule, head))
+        return rules
+
+
+def _adding(guesses: list[Guess]) -> Resolution:
+    more = f" and {len(guesses) - 1:,} more" if guesses[1:] else ""
+    changes = dict.fromkeys(change for guess in guesses for change in guess.changes)
+    new = ", a new instance," if guesses[0].changes[1:] else ""
+    label = f"Add “{guesses[0].fact}”{new}{more}".rstrip(",")
+    return Resolution(label, tuple(changes), min(guess.likelihood for guess in guesses))

@@ -1,0 +1,249 @@
+"""Signatures against their use. A lone breach is the fact's fault, and a habitual one the signature's."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from msgspec import structs
+
+from marshal_core.analogy.explain import few
+from marshal_core.curation.checks.usage import (
+    Use,
+    disjoint,
+    effects,
+    facts_by_predicate,
+    lowest_common,
+    uses,
+    within,
+)
+from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
+from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact, SetPredicate
+from marshal_core.model.facts import Fact, Literal, Predicate
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+
+_HABIT = 3  # this many instances of one category in a place that forbids it
+_SCATTERED = 5  # or more than this many, of any categories
+
+
+@dataclass
+class _Excess:
+    """What habitually fills a place that forbids it."""
+
+    categories: set[str] = field(default_factory=set)
+    examples: set[str] = field(default_factory=set)
+
+
+def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
+    facts, written = facts_by_predicate(ontology), _forbidden_effects(ontology)
+    for name, signature in sorted(ontology.predicates.items()):
+        stated = [fact for fact in facts.get(name, ()) if len(fact.args) == len(signature.places)]
+        excess = written.get(name, {})
+        lone: dict[str, tuple[int, list[Fact]]] = {}
+        for place, allowed in enumerate(signature.places):
+            offenders = _offenders(ontology, stated, place, allowed)
+            homes = Counter(ontology.instances[offender][0] for offender in offenders)
+            strays = sum(times for times in homes.values() if times < _HABIT)
+            for offender, breaches in offenders.items():
+                home = ontology.instances[offender][0]
+                if homes[home] >= _HABIT or strays > _SCATTERED:
+                    excess.setdefault(place, _Excess()).categories.add(home)
+                    excess[place].examples.update(map(str, breaches))
+                else:
+                    lone.setdefault(offender, (place, []))[1].extend(breaches)
+        if excess:
+            yield _too_narrow(ontology, name, excess)
+        for offender, (place, breaches) in sorted(lone.items()):
+            yield _breach(ontology, offender, place, sorted(set(breaches), key=Fact.sort_key), stated)
+
+
+def _offenders(
+    ontology: Ontology, facts: list[Fact], place: int, allowed: tuple[str, ...]
+) -> dict[str, list[Fact]]:
+    """An instance without a category offends nothing: it has a finding of its own."""
+    found: dict[str, list[Fact]] = {}
+    forbidden = cache(lambda homes: homes and not any(within(ontology, [home], allowed) for home in homes))
+    for fact in facts if _declared(ontology, allowed) else ():
+        if isinstance(arg := fact.args[place], str) and forbidden(ontology.instances.get(arg)):
+            found.setdefault(arg, []).append(fact)
+    return found
+
+
+def _forbidden_effects(ontology: Ontology) -> dict[str, dict[int, _Excess]]:
+    """Where actions write facts that their signature could never allow."""
+    found: dict[str, dict[int, _Excess]] = {}
+    apart = cache(
+        lambda some, others: _declared(ontology, some + others) and disjoint(ontology, some, others)
+    )
+    for use in (use for item in ontology.actions.items() for use in effects(*item)):
+        name, terms = use.atom.predicate, use.atom.terms
+        places = ontology.predicates[name].places if name in ontology.predicates else ()
+        for place, (term, allowed) in enumerate(zip(terms, places, strict=False)):
+            if isinstance(term, str) and allowed and apart(categories := use.scope.get(term, ()), allowed):
+                excess = found.setdefault(name, {}).setdefault(place, _Excess())
+                excess.categories.update(categories)
+                excess.examples.add(f"{use.user} changes it for {either(categories)}")
+    return found
+
+
+def _breach(ontology: Ontology, name: str, place: int, facts: list[Fact], stated: list[Fact]) -> Finding:
+    predicate, homes = facts[0].predicate, ontology.instances[name]
+    places = ontology.predicates[predicate].places
+    fillers = {fact.args[place] for fact in stated}
+    kin = Counter(
+        home
+        for filler in fillers
+        if isinstance(filler, str)
+        for home in ontology.instances.get(filler, ())
+        if within(ontology, [home], places[place])
+    )
+    usual = min(kin, key=lambda home: (-kin[home], home), default=places[place][0])
+    wanted = {at for fact in facts for at, arg in enumerate(fact.args) if arg == name}
+    turned = [Fact(predicate, fact.args[::-1]) for fact in facts]
+
+    resolutions = [removal(facts), _widening(ontology, predicate, {at: {homes[0]} for at in wanted})]
+    if all(within(ontology, [usual], places[at]) for at in wanted):
+        move = Resolution(f"Move {name} to {usual}", (Recategorise(name, homes, (usual,)),))
+        also = Resolution(f"File {name} under {usual} too", (Recategorise(name, (), (usual,)),))
+        # Moving is right if no fact that fits it now would stop fitting.
+        others = (fact for fact in ontology.facts_about(name) if fact.predicate != predicate)
+        tied = any(_fits(ontology, fact) and not _fits(ontology, fact, {name: (usual,)}) for fact in others)
+        resolutions = [resolutions[0], also, resolutions[1]] if tied else [move, also, *resolutions]
+    if len(places) == 2 and all(_fits(ontology, fact) for fact in turned):
+        label = f"Turn it round: “{turned[0]}”" if len(facts) == 1 else f"Turn the {len(facts)} facts round"
+        resolutions.insert(0, Resolution(label, (*map(RemoveFact, facts), *map(AddFact, turned))))
+    usual_lines = [f"{home}: {counted(n, 'instance')}" for n, home in sorted((n, h) for h, n in kin.items())]
+    return Finding(
+        FindingKind.INCONSISTENT,
+        (Ref(Kind.INSTANCE, name), Ref(Kind.PREDICATE, predicate), Ref(Kind.CATEGORY, places[place][0])),
+        0.92,
+        f"{name} is filed under {names_of(homes)}, but “{facts[0]}” needs {either(places[place])} there.",
+        (
+            Evidence(
+                f"The {argument(place)} of {predicate}", extra=quoted(facts), remarks=few(usual_lines[::-1])
+            ),
+        ),
+        tuple(resolutions),
+    )
+
+
+def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] | None = None) -> bool:
+    def admits(arg: str | Literal, allowed: tuple[str, ...]) -> bool:
+        if isinstance(arg, Literal) or arg not in ontology.instances:
+            return isinstance(arg, Literal) and not allowed
+        homes = (moved or {}).get(arg, ontology.instances[arg])
+        return not allowed or any(within(ontology, [home], allowed) for home in homes)
+
+    places = ontology.predicates[fact.predicate].places if fact.predicate in ontology.predicates else ()
+    return all(map(admits, fact.args, places))
+
+
+def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Finding:
+    places = ontology.predicates[name].places
+    wanted = {place: found.categories for place, found in sorted(excess.items())}
+    resolutions = [_widening(ontology, name, wanted), _widening(ontology, name, wanted, by_listing=True)]
+    strays, homes = set[str]().union(*wanted.values()), {places[place] for place in wanted}
+    if len(strays) == 1 == len(homes) and len(home := min(homes)) == 1:
+        stray = min(strays)
+        if stray in ontology.categories and stray not in ontology.supers(home[0]):
+            resolutions.append(Resolution(f"Put {stray} under {home[0]}", (MoveCategory(stray, (), home),)))
+    first = min(wanted)
+    return Finding(
+        FindingKind.CONSTRAINT,
+        (Ref(Kind.PREDICATE, name),),
+        0.85,
+        f"{name} allows only {either(places[first])} as its {argument(first)}, "
+        f"but is used with {names_of(wanted[first])} there.",
+        tuple(
+            Evidence(f"Its {argument(p)}: {either(places[p])}", extra=few(sorted(excess[p].examples)))
+            for p in wanted
+        ),
+        tuple(dict.fromkeys(resolutions)),
+    )
+
+
+def _widening(
+    ontology: Ontology, name: str, wanted: Mapping[int, set[str]], by_listing: bool = False
+) -> Resolution:
+    """Admit more categories: by their common supercategory, or else by listing them if they are few."""
+    places = ontology.predicates[name].places
+    wider: dict[int, tuple[str, ...]] = {}
+    for place, more in sorted(wanted.items()):
+        if places[place]:
+            every = tuple(dict.fromkeys([*places[place], *sorted(more)]))
+            listable = len(every) <= 4 and _declared(ontology, every)
+            common = None if by_listing and listable else lowest_common(ontology, ([c] for c in every))
+            wider[place] = (common,) if common else every if listable else ()
+    label = f"Let {name} take {' and '.join(dict.fromkeys(map(either, wider.values())))}"
+    return Resolution(label, (SetPredicate(name, _with_places(ontology.predicates[name], wider)),))
+
+
+def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
+    """A place that admits instances that no fact, action, rule or goal ever puts there."""
+    used: dict[str, list[Use]] = {}
+    for use in uses(ontology):
+        used.setdefault(use.atom.predicate, []).append(use)
+    size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
+    for name, facts in facts_by_predicate(ontology).items():
+        parameters = ontology.predicates[name].parameters if name in ontology.predicates else ()
+        # A signature without any category was never meant to constrain.
+        if not any(parameter.categories for parameter in parameters):
+            continue
+        findings = {}
+        for place, allowed in enumerate(parameter.categories for parameter in parameters):
+            fillers = {fact.args[place] for fact in facts if place < len(fact.args)}
+            choices = [ontology.instances.get(f, ()) if isinstance(f, str) else () for f in fillers]
+            choices += [choice for use in used.get(name, ()) for choice in _choices(ontology, use, place)]
+            narrow = lowest_common(ontology, choices)
+            if narrow and within(ontology, [narrow], allowed) and not within(ontology, allowed, [narrow]):
+                share = size((narrow,)) / (size(allowed) if allowed else len(ontology.instances))
+                # The chance that so many fillers would all fall under the one category.
+                if share ** len(fillers) < 0.01:
+                    finding = _too_wide(ontology, name, place, narrow, len(fillers), used.get(name, []))
+                    findings[finding.topic] = finding
+        yield from findings.values()
+
+
+def _choices(ontology: Ontology, use: Use, place: int) -> list[tuple[str, ...]]:
+    """What a formula may put in a place: for each possibility, the categories that it has."""
+    term = use.atom.terms[place] if place < len(use.atom.terms) else None
+    if not isinstance(term, str):
+        return [()]
+    if term in use.scope:
+        return [(category,) for category in use.scope[term]] or [()]
+    return [ontology.instances.get(term, ())]
+
+
+def _too_wide(
+    ontology: Ontology, name: str, place: int, narrow: str, fillers: int, used: list[Use]
+) -> Finding:
+    signature = ontology.predicates[name]
+    allowed, users = signature.places[place], sorted({use.user for use in used})
+    remarks = [f"All {fillers:,} instances that facts put there are under {narrow}."]
+    remarks += [f"So is what {user} puts there." for user in users]
+    change = SetPredicate(name, _with_places(signature, {place: (narrow,)}))
+    return Finding(
+        FindingKind.CONSTRAINT,
+        (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
+        # Facts show one world, and another may need the room. Actions show what the authors mean.
+        0.55 if any(user.startswith("the action") for user in users) else 0.2,
+        f"{name} allows {either(allowed)} as its {argument(place)}, but is only ever used with {narrow}.",
+        (Evidence(f"Its {argument(place)}: {either(allowed)}", remarks=few(remarks)),),
+        (Resolution(f"Narrow it to {narrow}", (change,)),),
+    )
+
+
+def _with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
+    parameters = tuple(
+        structs.replace(parameter, categories=places.get(place, parameter.categories))
+        for place, parameter in enumerate(signature.parameters)
+    )
+    return Predicate(parameters, places.get(len(parameters), signature.result))
+
+
+def _declared(ontology: Ontology, categories: tuple[str, ...]) -> bool:
+    return bool(categories) and all(category in ontology.categories for category in categories)
