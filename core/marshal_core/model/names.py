@@ -24,7 +24,7 @@ class Ref(NamedTuple):
 
 
 _RESERVED = frozenset({"and", "or", "not", "imply", "when", "forall", "exists", "either", "object", "number"})
-_FORBIDDEN = re.compile(r"""[\s\x00-\x1f();"'<>{}|\\^`#=,%]|^[?:.+*/-]""")
+_FORBIDDEN = re.compile(r"""[\s\x00-\x1f();"'<>{}|\\^`#=,%]|^[?:.+*/-]|\?(?=\w)""")
 _NUMBER = re.compile(r"\d+(\.\d*)?(e-?\d+)?", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 
