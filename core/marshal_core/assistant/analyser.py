@@ -1,0 +1,189 @@
+"""The resident analyser: answers questions at once, and settles the findings on a thread of its own."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+
+from marshal_core.analogy.explain import portrait
+from marshal_core.assistant.analysis import CATEGORIES, Analysis
+from marshal_core.assistant.messages import (
+    Apply,
+    AskCategory,
+    AskInsights,
+    AskInstance,
+    Findings,
+    Load,
+    Pause,
+    Progress,
+    Reply,
+    Request,
+    Trouble,
+)
+from marshal_core.model.advice import Settings
+from marshal_core.model.edits import Edit, Table, touched
+from marshal_core.model.findings import Finding
+from marshal_core.model.names import Kind
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.review import by_urgency
+
+# Edits come in bursts, and the answer to the last one should not compete with a full analysis.
+QUIET_SECONDS = 0.3
+MOST_REFRESHED = 12
+
+log = logging.getLogger(__name__)
+
+
+class _Superseded(Exception):
+    """The ontology has changed, or the user has stopped the work."""
+
+
+class Analyser:
+    def __init__(self, reply: Callable[[Reply], None]) -> None:
+        self._reply = reply
+        # Guards everything below. The settling thread works on its own copy of the ontology.
+        self._lock = threading.Condition()
+        self._ontology, self._settings, self._revision = Ontology(), Settings(), 0
+        self._findings: dict[str, list[Finding]] = {}
+        self._ready: Analysis | None = None  # the latest that can suggest categories
+        self._settled: Analysis | None = None  # that of the ontology as it is now
+        self._due: float | None = None  # how long to wait before analysing, if that is called for
+        self._round = 0
+        self._question: AskInstance | None = None
+        self._wants_insights = False
+        threading.Thread(target=self._work, name="settling", daemon=True).start()
+
+    def handle(self, requests: Sequence[Request]) -> None:
+        """Take the changes in order, then answer only the latest question of each type."""
+        questions = {type(r): r for r in requests if isinstance(r, AskInstance | AskCategory)}
+        with self._lock:
+            for request in [*(r for r in requests if type(r) not in questions), *questions.values()]:
+                try:
+                    self._handle(request)
+                except Exception as error:
+                    self._complain(error)
+            self._lock.notify()
+
+    def _handle(self, request: Request) -> None:
+        match request:
+            case Load():
+                self._ontology, self._revision = request.ontology, request.revision
+                self._findings, self._ready, self._question = {}, None, None
+                self._unsettle(0)
+            case Apply():
+                self._revision = request.revision
+                self._apply(request.edits)
+            case Settings():
+                if request.method is not self._settings.method or self._settled is None:
+                    self._unsettle(0)
+                self._settings = request
+            case Pause():
+                self._round, self._due, self._wants_insights = self._round + 1, None, False
+                self._reply(Progress(""))
+            case AskInstance():
+                self._question = request
+                self._answer()
+            case AskCategory():
+                self._reply(portrait(self._ontology, request.name))
+            case AskInsights():
+                self._wants_insights = True
+                if self._settled is None and self._due is None:
+                    self._unsettle(0)
+
+    def _apply(self, edits: list[Edit]) -> None:
+        ontology = self._ontology
+        ontology.apply(edits)
+        if any(edit.table is not Table.DECISIONS for edit in edits):
+            self._unsettle(QUIET_SECONDS)
+            stale = touched(edits)
+            for label, findings in self._findings.items():
+                self._findings[label] = [f for f in findings if stale.isdisjoint(f.subjects)]
+            names = sorted(ref.name for ref in stale if ref.kind is Kind.INSTANCE and ontology.declares(ref))
+            if self._ready and len(names) <= MOST_REFRESHED:
+                self._findings.setdefault(CATEGORIES, []).extend(self._ready.refresh(ontology, names))
+        self._publish()
+
+    def _unsettle(self, delay: float) -> None:
+        self._round, self._due, self._settled = self._round + 1, delay, None
+
+    def _answer(self) -> None:
+        question = self._question
+        if (
+            self._ready
+            and question
+            and (question.facts is not None or question.name in self._ontology.instances)
+        ):
+            self._reply(self._ready.suggest(self._ontology, question.name, question.facts))
+
+    def _publish(self) -> None:
+        findings = by_urgency(finding for stage in self._findings.values() for finding in stage)
+        self._reply(Findings(self._revision, tuple(findings), self._settled is not None))
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                self._lock.wait_for(lambda: self._due is not None or (self._wants_insights and self._settled))
+                turn, settled = self._round, self._settled
+                if self._due and self._lock.wait_for(lambda turn=turn: self._round != turn, self._due):
+                    continue
+            try:
+                if settled:
+                    self._survey(settled, turn)
+                else:
+                    self._settle(turn)
+            except _Superseded:
+                continue
+            except Exception as error:
+                with self._lock:
+                    self._complain(error)
+                    self._due = None if self._round == turn else self._due
+                    self._wants_insights = False
+            with self._lock:
+                self._reply(Progress(""))
+
+    def _settle(self, turn: int) -> None:
+        with self._lock:
+            self._require(turn)
+            snapshot, settings = self._ontology.copy(), self._settings
+        analysis = Analysis(snapshot, settings, lambda done: self._report(turn, CATEGORIES, 0.1 + 0.6 * done))
+        stages, done = analysis.stages(), 0.0
+        for label, stage in stages:
+            self._report(turn, label, done)
+            found = []
+            for finding in stage():
+                self._require(turn)
+                found.append(finding)
+            done = 0.7 if label == CATEGORIES else done + 0.3 / len(stages)
+            with self._lock:
+                self._require(turn)
+                news = found != self._findings.get(label, [])
+                self._findings[label] = found
+                if label == CATEGORIES:
+                    self._ready = analysis
+                    self._answer()
+                if label == stages[-1][0]:
+                    self._settled, self._due = analysis, None
+                if news or self._settled:
+                    self._publish()
+
+    def _survey(self, analysis: Analysis, turn: int) -> None:
+        self._report(turn, "Mapping the instances", 0.5)
+        insights = analysis.insights()
+        with self._lock:
+            self._require(turn)
+            self._wants_insights = False
+            self._reply(insights)
+
+    def _report(self, turn: int, activity: str, done: float) -> None:
+        with self._lock:
+            self._require(turn)
+            self._reply(Progress(activity, done))
+
+    def _require(self, turn: int) -> None:
+        if self._round != turn:
+            raise _Superseded
+
+    def _complain(self, error: Exception) -> None:
+        log.error("The analysis failed", exc_info=error)
+        self._reply(Trouble(f"The analysis failed: {error}"))

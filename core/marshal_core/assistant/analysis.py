@@ -1,0 +1,114 @@
+"""Everything that Marshal has to say about one state of an ontology."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property, partial
+
+from marshal_core.curation.checks.catalogue import CHECKS
+from marshal_core.curation.evidence.census import Census
+from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.curation.findings import Reporter
+from marshal_core.curation.paper.curator import PaperCurator
+from marshal_core.curation.supercategories import proposals
+from marshal_core.model.advice import Insights, Method, Proposal, Settings, Suggestion
+from marshal_core.model.facts import Fact
+from marshal_core.model.findings import Finding
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.review import by_urgency
+
+CATEGORIES = "Comparing instances with categories"
+SUPERCATEGORIES = "Looking for supercategories"
+
+
+class Analysis:
+    """Works only when asked, and only once. The ontology must not change meanwhile: analyse a copy.
+
+    `checkpoint` hears the share done of the longest stage, and may raise to stop it.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        settings: Settings = Settings(),
+        checkpoint: Callable[[float], None] = lambda _: None,
+    ) -> None:
+        self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
+
+    def findings(self) -> list[Finding]:
+        """All of them, the faint and the decided too, most urgent first."""
+        return by_urgency(finding for _, stage in self.stages() for finding in stage())
+
+    def stages(self) -> list[tuple[str, Callable[[], Iterable[Finding]]]]:
+        """The work behind `findings`, with a label for each part. The quickest check goes first."""
+        first, *rest = ((label, partial(check, self.ontology)) for label, check in CHECKS)
+        return [
+            first,
+            (CATEGORIES, self._category_findings),
+            (SUPERCATEGORIES, self._proposal_findings),
+            *rest,
+        ]
+
+    def classify(self) -> list[Suggestion]:
+        """Categories for every instance that has none."""
+        return self._curator.classify(
+            sorted(name for name, own in self.ontology.instances.items() if not own)
+        )
+
+    def proposals(self) -> list[Proposal]:
+        """The supercategories that the hierarchy lacks, the clearest first."""
+        if self.settings.method is Method.EVIDENCE:
+            return proposals.lacking(self._census)
+        found = [p for p in self.hierarchy() if proposals.is_lacking(self.ontology, p.members)]
+        return sorted(found, key=lambda proposal: -proposal.confidence)[: proposals.MOST_PROPOSALS]
+
+    def hierarchy(self) -> list[Proposal]:
+        """A whole hierarchy over the categories in use, children before parents."""
+        if self.settings.method is not Method.EVIDENCE and isinstance(self._curator, PaperCurator):
+            return self._curator.hierarchy()
+        return proposals.hierarchy(self._census)
+
+    def insights(self) -> Insights:
+        from marshal_core.curation.insights import insights  # scikit-learn is slow to import
+
+        return insights(self._census, self._curator.classify)
+
+    def suggest(self, later: Ontology, name: str, facts: Collection[Fact] | None = None) -> Suggestion:
+        """Categories for one instance of a later state of the ontology, or for one with these facts."""
+        if isinstance(self._curator, EvidenceCurator):
+            return self._curator.reconsider(later, name, facts)[0]
+        return self._curator.suggest(name, later.facts_about(name) if facts is None else facts)
+
+    def refresh(self, later: Ontology, names: Iterable[str]) -> Iterator[Finding]:
+        """Quick findings on the categories of a few instances that have been edited since."""
+        reporter = Reporter(later)
+        for name in names:
+            if not isinstance(self._curator, EvidenceCurator) or not later.categories:
+                return
+            suggestion, anomaly = self._curator.reconsider(later, name)
+            if not later.instances[name]:
+                yield reporter.uncategorised(suggestion)
+            elif anomaly:
+                yield reporter.miscategorised(suggestion, *anomaly[1:])
+
+    @cached_property
+    def _census(self) -> Census:
+        return Census(self.ontology)
+
+    @cached_property
+    def _curator(self) -> EvidenceCurator | PaperCurator:
+        if self.settings.method is Method.EVIDENCE:
+            return EvidenceCurator(self._census, checkpoint=self._checkpoint)
+        return PaperCurator(self.ontology, self.settings.method)
+
+    def _category_findings(self) -> Iterator[Finding]:
+        reporter, anomalies = Reporter(self.ontology), self._curator.anomalies()
+        # A paper's method can doubt an instance in several of its categories; the surest comes first.
+        doubts = {name: (home, confidence) for name, home, confidence in reversed(anomalies)}
+        for suggestion in self._curator.classify(doubts):
+            yield reporter.miscategorised(suggestion, *doubts[suggestion.instance])
+        if self.ontology.categories:
+            yield from map(reporter.uncategorised, self.classify())
+
+    def _proposal_findings(self) -> Iterator[Finding]:
+        return map(Reporter(self.ontology).supercategory, self.proposals())

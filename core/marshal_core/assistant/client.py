@@ -1,0 +1,134 @@
+"""The analyser's process, as the window sees it. Importing this loads none of the reasoning."""
+
+from __future__ import annotations
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
+
+from marshal_core.assistant.messages import Apply, Findings, Load, Reply, Request, Trouble
+from marshal_core.model.advice import Settings
+from marshal_core.model.edits import Edit
+from marshal_core.model.ontology import Ontology
+
+# An analyser that dies this many times without settling would only go on dying.
+MOST_RESTARTS = 3
+
+
+class _Died:
+    pass
+
+
+class Assistant:
+    """No method waits for the analyser. `on_reply` is called on a thread of the assistant's."""
+
+    def __init__(self, on_reply: Callable[[Reply], None]) -> None:
+        self.revision = 0
+        self._on_reply = on_reply
+        self._outbox: SimpleQueue[Request | _Died | None] = SimpleQueue()
+        self._closing = False
+        self._deaths = 0
+        self._start()
+        self._sender = threading.Thread(target=self._send_all, name="assistant sender", daemon=True)
+        self._sender.start()
+
+    def load(self, ontology: Ontology) -> None:
+        self.revision += 1
+        self.send(Load(self.revision, ontology.copy()))
+
+    def apply(self, edits: Sequence[Edit]) -> None:
+        self.revision += 1
+        self.send(Apply(self.revision, list(edits)))
+
+    def send(self, request: Request) -> None:
+        self._outbox.put(request)
+
+    def close(self) -> None:
+        """The analyser holds nothing that is not here too, so it is simply killed."""
+        if not self._closing:
+            self._closing = True
+            self.process.kill()
+            self._outbox.put(None)
+            self._sender.join()
+            self._stop()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._connection, theirs = context.Pipe()
+        self.process: BaseProcess = context.Process(
+            target=serve, args=(theirs,), name="analyser", daemon=True
+        )
+        self.process.start()
+        theirs.close()
+        self._receiver = threading.Thread(target=self._receive_all, name="assistant receiver", daemon=True)
+        self._receiver.start()
+
+    def _stop(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self._receiver.join()
+        self._connection.close()
+
+    def _send_all(self) -> None:
+        # What a new analyser would need to take over.
+        state, settings = Load(0, Ontology()), Settings()
+        while (request := self._outbox.get()) is not None:
+            requests: list[Request] = [] if isinstance(request, _Died) else [request]
+            match request:
+                case Load():
+                    state = request
+                case Apply():
+                    state.ontology.apply(request.edits)
+                    state = Load(request.revision, state.ontology)
+                case Settings():
+                    settings = request
+                case _Died() if not self._closing:
+                    self._stop()
+                    self._start()
+                    requests = [settings, state]
+            with contextlib.suppress(OSError):  # The receiver notices the death.
+                for message in requests:
+                    self._connection.send(message)
+
+    def _receive_all(self) -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while not self._closing:
+                reply = self._connection.recv()
+                if isinstance(reply, Findings) and reply.settled:
+                    self._deaths = 0
+                self._on_reply(reply)
+        self._deaths += 1
+        if self._deaths <= MOST_RESTARTS:
+            self._outbox.put(_Died())
+        elif not self._closing:
+            self._on_reply(Trouble("The background analysis keeps stopping. You can still edit and save."))
+
+
+def serve(connection: Connection) -> None:
+    """The analyser's process. It ends when the window's does, however that ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    sys.setswitchinterval(0.001)
+    from marshal_core.assistant.analyser import Analyser
+
+    def reply(message: Reply) -> None:
+        with contextlib.suppress(OSError):
+            connection.send(message)
+
+    analyser = Analyser(reply)
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            requests = [connection.recv()]
+            while connection.poll():
+                requests.append(connection.recv())
+            analyser.handle(requests)
+    os._exit(0)  # Without waiting for an analysis that nobody will read.

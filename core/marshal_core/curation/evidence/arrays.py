@@ -1,0 +1,46 @@
+"""Array types, and ragged rows in a form that compiled kernels take."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+class Rows(NamedTuple):
+    """Row r holds `items[starts[r]:starts[r + 1]]`, each with a value."""
+
+    starts: Ints
+    items: Ints
+    values: Floats
+
+
+def incidence(rows: Sequence[Collection[int]], width: int) -> csr_array:
+    """A matrix with a one for each item of each row."""
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    items = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
+    matrix = csr_array((np.ones(len(items), np.float32), items, starts), shape=(len(rows), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def ragged(matrix: Any) -> Rows:
+    rows = csr_array(matrix)
+    rows.sort_indices()
+    return Rows(ints(rows.indptr), ints(rows.indices), floats(rows.data))
+
+
+def ints(values: Any) -> Ints:
+    return np.ascontiguousarray(values, np.int32)
+
+
+def floats(values: Any) -> Floats:
+    return np.ascontiguousarray(values, np.float32)

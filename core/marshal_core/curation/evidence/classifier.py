@@ -1,0 +1,196 @@
+"""Learns from the open ontology how far to trust each piece of evidence, and judges every instance by it.
+
+No instance is judged by weights that were fitted to its own category, so confidences are honest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from marshal_core.analogy.sage import lot
+from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
+from marshal_core.curation.evidence.census import Census
+from marshal_core.curation.evidence.choice import Choice, Examples, Training, learn, softmax
+from marshal_core.curation.evidence.dossier import Batch, Dossier
+from marshal_core.curation.evidence.features import Features, Shortlist
+from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, Observer
+from marshal_core.model.facts import Fact
+from marshal_core.model.ontology import Ontology
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+ERROR_RATE = 0.05  # the share of categorised instances taken to be misfiled, before any evidence
+MOST_EXAMPLES = 4000
+FOLDS = 6
+BLOCK = 512
+SIMILAR = 8
+NEARNESS = Training(epochs=4, most_steps=150, rate=0.1, linear_prior=2.0, hidden_prior=4.0)
+CATEGORY = Training(epochs=10, most_steps=400, rate=0.02, linear_prior=3.0, hidden_prior=3.0)
+
+
+class Judgement(NamedTuple):
+    """A row for each instance. Its candidate categories are in order of probability."""
+
+    categories: Ints
+    probabilities: Floats
+    filed: Mask
+    misfiled: Floats  # the probability that the category it has is a mistake
+    similar: Ints
+    similarities: Floats
+
+
+class _Case(NamedTuple):
+    """A batch with its evidence measured."""
+
+    shortlist: Shortlist
+    features: Floats
+    start: Floats
+    mistakes: Floats  # the chance of the categories that it has, were each candidate true and it misfiled
+    similar: Ints
+    similarities: Floats
+
+
+class Classifier:
+    """Needs a category and an instance. `checkpoint` hears the share done, and may raise to stop the work."""
+
+    def __init__(
+        self,
+        census: Census,
+        without: Collection[Source] = (),
+        checkpoint: Callable[[float], None] = lambda _: None,
+    ) -> None:
+        self._checkpoint = checkpoint
+        self.dossier = dossier = Dossier(census, without)
+        self._features = Features(dossier)
+        checkpoint(0.3)
+        known = sorted(np.flatnonzero(census.categorised).tolist(), key=lambda row: lot(dossier.names[row]))
+        taught = ints(sorted(known[:MOST_EXAMPLES]))
+        self._folds = np.full(len(dossier.names), -1)
+        self._folds[known[:MOST_EXAMPLES]] = np.arange(len(taught)) % FOLDS
+        rest = ints(np.flatnonzero(self._folds < 0))
+        # With nothing to learn from, any instance will do to lay out the starting weights.
+        taught, rest = (taught, rest) if len(taught) else (rest[:1], rest[1:])
+
+        batches = self._each(dossier.batch, _blocks(taught), 0.35)
+        self._nearness = self._learn_nearness(batches)
+        cases = self._each(self._case, batches, 0.45)
+        self._choices = self._learn_categories(cases, self._folds[taught])
+        judged = [self._judge(case, batch.selves) for case, batch in zip(cases, batches, strict=True)]
+        judged += self._each(
+            lambda rows: self._judge(self._case(dossier.batch(rows)), rows), _blocks(rest), 0.7
+        )
+        order = np.argsort(np.concatenate([taught, rest]))
+        self.judgement = Judgement(*(np.concatenate(parts)[order] for parts in zip(*judged, strict=True)))
+        if Source.JOINT not in without:
+            self._reconsider(census.ontology)
+
+    def judge(self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None) -> Judgement:
+        """One instance as a later state of the ontology has it, or as the facts describe it."""
+        observer = Observer(ontology, self.dossier.census.vocabulary, self._guesses(without=name))
+        if facts is not None:
+            observer.suppose(name, facts)
+        batch = self.dossier.observe(observer, [name])
+        described = observer.surroundings(name).facts
+        structure = self.dossier.structure
+        case = self._case(batch, lambda _, rows: structure.probe(name, described, rows.astype(np.intp)))
+        return self._judge(case, batch.selves)
+
+    def _reconsider(self, ontology: Ontology) -> None:
+        """Classify neighbours jointly: what is nearly sure of one becomes evidence for those around it."""
+        dossier, guesses = self.dossier, self._guesses()
+        observer = Observer(ontology, dossier.census.vocabulary, guesses)
+        around = {p for name in guesses for _, p in observer.surroundings(name).links}
+        rows = [
+            row
+            for row in np.flatnonzero(~dossier.census.categorised).tolist()
+            if any(p in guesses or p in around for _, p in observer.surroundings(dossier.names[row]).links)
+        ]
+        for block in _blocks(ints(rows)):
+            self._checkpoint(0.95)
+            batch = dossier.observe(observer, [dossier.names[row] for row in block])
+            for whole, part in zip(self.judgement, self._judge(self._case(batch), block), strict=True):
+                whole[block] = part
+
+    def _guesses(self, without: str | None = None) -> dict[str, str]:
+        dossier, judgement = self.dossier, self.judgement
+        sure = np.flatnonzero(~dossier.census.categorised & (judgement.probabilities[:, 0] > 0.8))
+        guesses = {dossier.names[row]: dossier.lattice.names[judgement.categories[row, 0]] for row in sure}
+        return {name: category for name, category in guesses.items() if name != without}
+
+    def _learn_nearness(self, batches: Sequence[Batch]) -> Choice:
+        """Neighbourhood components analysis: weigh the views so that the nearest share a category."""
+        labels, parts = self.dossier.lattice.labels, []
+        for batch in batches:
+            pairs = batch.labels[np.repeat(np.arange(len(batch.names)), batch.neighbours.shape[1])]
+            alike = pairs.multiply(labels[batch.neighbours.ravel()]).sum(axis=1) > 0
+            parts.append((batch.cosines, batch.neighbours >= 0, alike.reshape(batch.neighbours.shape) + 0.01))
+        examples = Examples(*(floats(np.concatenate(part)) for part in zip(*parts, strict=True)))
+        useful = ints(np.flatnonzero((examples.likelihood * examples.multiplicity).max(axis=1) > 1))
+        return learn(examples, useful, np.full(PARTIAL_VIEWS, 2, np.float32), NEARNESS, seed=0)
+
+    def _learn_categories(self, cases: Sequence[_Case], folds: Ints) -> list[Choice]:
+        """One model for each fold, from the others. Each allows that some of its examples are mistakes."""
+        examples = Examples(
+            np.concatenate([case.features for case in cases]),
+            np.concatenate([case.shortlist.multiplicity for case in cases]),
+            floats(np.concatenate([_likelihood(case) for case in cases])),
+        )
+
+        def learn_without(fold: int) -> Choice:
+            rows = ints(np.flatnonzero((folds >= 0) & (folds != fold)))
+            return learn(examples, rows, cases[0].start, CATEGORY, seed=fold)
+
+        return self._each(learn_without, range(FOLDS), 0.6)
+
+    def _case(self, batch: Batch, mapper: Callable[[Ints, Ints], Floats] | None = None) -> _Case:
+        def indexed(places: Ints, rows: Ints) -> Floats:
+            return self.dossier.structure.pairs(batch.selves[places].astype(np.intp), rows.astype(np.intp))
+
+        pull = softmax(self._nearness.scores(batch.cosines), floats(batch.neighbours >= 0))
+        shortlist, features, start = self._features.measure(batch, pull, mapper or indexed)
+        label = np.take_along_axis(shortlist.categories, shortlist.filed.argmax(axis=1)[:, None], axis=1)
+        mistakes = self.dossier.lattice.mistakes(shortlist.categories, label) * ~shortlist.filed
+        nearest = np.argsort(-pull, axis=1, kind="stable")[:, :SIMILAR]
+        similar = np.take_along_axis(batch.neighbours, nearest, axis=1)
+        shown = np.maximum((batch.cosines.max(axis=1) > 0).sum(axis=1), 1)
+        alike = np.take_along_axis(batch.cosines.sum(axis=2), nearest, axis=1) / shown[:, None]
+        return _Case(shortlist, features, start, mistakes, similar, floats(np.minimum(alike, 1)))
+
+    def _judge(self, case: _Case, selves: Ints) -> Judgement:
+        categories, multiplicity, filed = case.shortlist
+        folds = np.where(selves >= 0, self._folds[selves], -1)
+        total = np.zeros_like(multiplicity)
+        for fold, choice in enumerate(self._choices):
+            rows = (folds == fold) | (folds < 0)
+            total[rows] += softmax(choice.scores(case.features[rows]), multiplicity[rows])
+        probabilities = total / np.where(folds < 0, FOLDS, 1)[:, None]
+        wrong = ERROR_RATE * (probabilities * multiplicity * case.mistakes).sum(axis=1)
+        right = (1 - ERROR_RATE) * (probabilities * filed).sum(axis=1)
+        misfiled = filed.any(axis=1) * wrong / np.maximum(wrong + right, 1e-30)
+        order = np.argsort(-probabilities, axis=1, kind="stable")
+        ranked = (
+            np.take_along_axis(part, order, axis=1) for part in (categories, floats(probabilities), filed)
+        )
+        return Judgement(*ranked, floats(misfiled), case.similar, case.similarities)
+
+    def _each(self, work: Callable[[T], R], items: Iterable[T], done: float) -> list[R]:
+        def step(item: T) -> R:
+            self._checkpoint(done)
+            return work(item)
+
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(step, items))
+
+
+def _likelihood(case: _Case) -> Floats:
+    return floats((1 - ERROR_RATE) * case.shortlist.filed + ERROR_RATE * case.mistakes + 1e-7)
+
+
+def _blocks(rows: Ints) -> list[Ints]:
+    return [rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK)]

@@ -1,0 +1,109 @@
+"""The classifier's judgements as suggestions and anomalies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+import numpy as np
+
+from marshal_core.analogy.explain import listed
+from marshal_core.curation.evidence.census import Census
+from marshal_core.curation.evidence.classifier import Classifier, Judgement
+from marshal_core.curation.evidence.sources import Source
+from marshal_core.model.advice import Scored, Suggestion
+from marshal_core.model.facts import Fact
+from marshal_core.model.names import words
+from marshal_core.model.ontology import Ontology
+
+SUGGESTED = 5
+FAINTEST_FLAG = 0.1
+
+
+class EvidenceCurator:
+    def __init__(
+        self,
+        census: Census,
+        without: Collection[Source] = (),
+        checkpoint: Callable[[float], None] = lambda _: None,
+    ) -> None:
+        self._census = census
+        usable = census.names and census.lattice.names
+        self._classifier = Classifier(census, without, checkpoint) if usable else None
+
+    def classify(self, names: Iterable[str]) -> list[Suggestion]:
+        """Categories for instances of the census, ignoring their own."""
+        census, classifier = self._census, self._classifier
+        if classifier is None:
+            return [Suggestion(name, ()) for name in names]
+        return [self._suggestion(census.ontology, n, classifier.judgement, census.rows[n]) for n in names]
+
+    def anomalies(self) -> list[tuple[str, str, float]]:
+        """Each doubtful instance, the category that it is doubtful in, and the chance of a mistake."""
+        if self._classifier is None:
+            return []
+        judgement = self._classifier.judgement
+        rows = np.flatnonzero(judgement.misfiled >= FAINTEST_FLAG).tolist()
+        return [self._anomaly(self._census.names[row], judgement, row) for row in rows]
+
+    def reconsider(
+        self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None
+    ) -> tuple[Suggestion, tuple[str, str, float] | None]:
+        """A suggestion and any anomaly for one instance of a later state of the ontology, or a new one."""
+        if self._classifier is None:
+            return Suggestion(name, ()), None
+        judgement = self._classifier.judge(ontology, name, facts)
+        anomaly = self._anomaly(name, judgement, 0) if judgement.misfiled[0] >= FAINTEST_FLAG else None
+        return self._suggestion(ontology, name, judgement, 0), anomaly
+
+    def _anomaly(self, name: str, judgement: Judgement, row: int) -> tuple[str, str, float]:
+        least_likely = judgement.categories[row][judgement.filed[row]][-1]
+        return name, self._census.lattice.names[least_likely], round(float(judgement.misfiled[row]), 3)
+
+    def _suggestion(self, ontology: Ontology, name: str, judgement: Judgement, row: int) -> Suggestion:
+        census = self._census
+        chances = zip(judgement.categories[row].tolist(), judgement.probabilities[row].tolist(), strict=True)
+        ranked = [Scored(census.lattice.names[category], round(chance, 3)) for category, chance in chances]
+        ranked = [option for option in ranked if option.name in ontology.categories]
+        near = zip(judgement.similar[row].tolist(), judgement.similarities[row].tolist(), strict=True)
+        similar = [Scored(census.names[other], round(score, 3)) for other, score in near if other >= 0]
+        similar = sorted((s for s in similar if s.name in ontology.instances), key=lambda s: -s.score)
+        if not ranked:
+            return Suggestion(name, (), None, tuple(similar))
+        safer = safer_category(ontology, ranked)
+        reason = _reason(ontology, name, ranked, safer, similar)
+        return Suggestion(name, tuple(ranked[:SUGGESTED]), safer, tuple(similar), reason)
+
+
+def safer_category(ontology: Ontology, ranked: Sequence[Scored]) -> Scored | None:
+    """The nearest supercategory that is nearly sure, where the leading category under it is not."""
+    best, *rest = ranked
+    if best.score >= 0.65 or not rest:
+        return None
+    shared = ontology.supers(best.name) & ontology.supers(rest[0].name)
+    for above in sorted(shared, key=lambda above: (-len(ontology.supers(above)), above)):
+        chance = sum(option.score for option in ranked if above in ontology.supers(option.name))
+        near = len(ontology.supers(best.name) - ontology.supers(above)) <= 2
+        if chance >= 0.75 and near and above in ontology.categories and above != best.name:
+            return Scored(above, round(min(chance, 1), 3))
+    return None
+
+
+def _reason(
+    ontology: Ontology, name: str, ranked: Sequence[Scored], safer: Scored | None, similar: Sequence[Scored]
+) -> str:
+    best = ranked[0].name
+    if safer:
+        rivals = [option.name for option in ranked[:3] if safer.name in ontology.supers(option.name)]
+        return f"The evidence cannot tell {listed(rivals)} apart, but each is a kind of {safer.name}."
+    grounds = []
+    homes = Counter(category for other in similar for category in ontology.instances[other.name])
+    if homes[best] and len(similar) > 1:
+        verb = "is" if homes[best] == 1 else "are"
+        grounds.append(f"{homes[best]} of the {len(similar)} most similar instances {verb} in {best}")
+    if shared := [word for word in dict.fromkeys(words(best)) if len(word) > 2 and word in words(name)]:
+        grounds.append(f"its name shares “{' '.join(shared)}” with {'it' if grounds else best}")
+    if not grounds:
+        return "Nothing in particular points to one category." if ranked[0].score < 0.5 else ""
+    sentence = ", and ".join(grounds)
+    return f"{sentence[0].upper()}{sentence[1:]}."

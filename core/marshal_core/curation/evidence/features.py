@@ -1,0 +1,183 @@
+"""For each instance, a shortlist of categories and the evidence for each, as numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.sparse import csr_array, diags_array
+
+from marshal_core.curation.evidence import tallies
+from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
+from marshal_core.curation.evidence.dossier import Batch, Dossier
+from marshal_core.curation.evidence.hints import Hint
+from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, View
+
+LIKELIEST = 15
+SHORTLIST = 22  # the rest are drawn by lot, and stand for all other categories
+FLOOR = 0.003
+
+# The structure-mapping score of each instance of a batch, by its place there, with a row of the dossier.
+Mapper = Callable[[Ints, Ints], Floats]
+
+
+class Shortlist(NamedTuple):
+    """Each is instances by candidates."""
+
+    categories: Ints
+    multiplicity: Floats
+    filed: Mask
+
+
+class Feature(NamedTuple):
+    """`start` is the weight that it has before any example is seen."""
+
+    source: Source | None
+    start: float
+    values: Floats
+
+
+class Features:
+    def __init__(self, dossier: Dossier) -> None:
+        self._dossier, self._lattice = dossier, dossier.lattice
+        lattice, counts = dossier.lattice, dossier.counts
+        width = len(lattice.names)
+        self._prior = floats(
+            (lattice.sizes + 0.2 * lattice.leaves + 0.02) / (lattice.sizes.sum() + 0.2 * width)
+        )
+        self._hints = [(h.traits @ diags_array(h.weights)).T.tocsr() for h in dossier.hints]
+        self._hint_totals = [floats(np.maximum(matrix.sum(axis=0), 1e-6)) for matrix in self._hints]
+        table = csr_array((counts.categories.values, *counts.categories[1::-1]), (len(counts.views), width))
+        whole = (counts.views >= PARTIAL_VIEWS) * 0.2 + (counts.views == View.PARTNERS) * 0.05
+        self._pointers = csr_array(diags_array(floats(whole / (counts.holders + 1))) @ table)
+        self._pointers.eliminate_zeros()
+        self._lots = sliding_window_view(floats(1 - np.random.default_rng(0).random(width + 4096)), width)
+        self._families = lattice.parents @ diags_array(floats(1 / np.maximum(lattice.parents.sum(axis=0), 1)))
+        self._first_label = ints(np.append(lattice.labels.indices, 0)[lattice.labels.indptr[:-1]])
+
+    def measure(self, batch: Batch, pull: Floats, mapper: Mapper) -> tuple[Shortlist, Floats, Floats]:
+        """The shortlists, their features and the features' starting weights. `pull` is each neighbour's."""
+        rows, count = batch.neighbours.shape
+        starts, shape = np.arange(rows + 1) * count, (rows, len(self._dossier.names))
+        near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
+        votes = near @ self._lattice.labels
+        shared = [batch.traits @ matrix for matrix in self._hints]
+        shortlist = self._shortlist(batch, votes, shared)
+        features = [
+            *self._sizes(batch, shortlist),
+            *self._tallies(batch, shortlist),
+            *self._nearness(batch, shortlist, votes, pull, mapper),
+            *self._matches(batch, shortlist, shared),
+        ]
+        shape3 = (*shortlist.categories.shape, -1)
+        kept = [f for f in features if f.source not in self._dossier.without]
+        blocks = [f.values.reshape(shape3) for f in kept]
+        start = np.repeat([f.start for f in kept], [block.shape[2] for block in blocks])
+        return shortlist, np.concatenate(blocks, axis=2, dtype=np.float32), floats(start)
+
+    def _shortlist(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Shortlist:
+        """Priority sampling (Duffield, Lund and Thorup), with the likeliest and the own ones for certain."""
+        rough = votes + batch.gaps + batch.traits @ self._pointers
+        rough += 0.3 * ((votes @ self._families) @ self._lattice.parents.T)
+        for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
+            rough += 2 * (self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]).power(3)
+        weights = floats(rough.toarray()) + 0.05 * self._prior
+        rows, width = weights.shape
+        filed = batch.labels.toarray() > 0
+        if width <= SHORTLIST:
+            return Shortlist(ints(np.tile(np.arange(width), (rows, 1))), np.ones_like(weights), filed)
+        if (places := shared[Hint.SIGNATURE]).nnz and Source.SIGNATURES not in self._dossier.without:
+            admitted = places.toarray()
+            weights += 0.2 * _normalised((admitted >= admitted.max(axis=1, keepdims=True)) * self._prior)
+        weights[filed] = np.inf
+        weights[weights >= np.partition(weights, -LIKELIEST, axis=1)[:, [-LIKELIEST]]] *= 1e9
+        priority = weights / self._lots[[crc32(name.encode(errors="replace")) % 4096 for name in batch.names]]
+        drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
+        bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
+        return Shortlist(
+            ints(chosen), floats(np.maximum(bar / _at(weights, chosen), 1)), _at(filed, chosen) > 0
+        )
+
+    def _sizes(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
+        sizes = self._others(batch, shortlist)
+        leaves = self._lattice.leaves[shortlist.categories]
+        yield Feature(None, 0, np.log(sizes + 0.5))
+        yield Feature(None, 0, floats(sizes == 0))
+        yield Feature(None, 0, floats(sizes == 1))
+        yield Feature(None, -2, floats((sizes == 0) & ~leaves))
+        gaps = _at(batch.gaps.toarray(), shortlist.categories)
+        unclaimed = np.maximum(1 - batch.gaps.sum(axis=1), 0)[:, None] * (sizes + 0.2)
+        yield Feature(Source.GAPS, 0.2, np.log(gaps + unclaimed / (self._lattice.sizes.sum() + 1) + FLOOR))
+
+    def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
+        traits = self._dossier.heeded(batch.traits)
+        fit = tallies.fit(self._dossier.counts, traits, batch.selves, shortlist.categories)
+        evidence = fit.evidence[..., :PARTIAL_VIEWS]
+        yield Feature(Source.GENERALISATIONS, 0.03, np.log(fit.votes + FLOOR))
+        yield Feature(Source.GENERALISATIONS, 0.2, fit.matched[..., :PARTIAL_VIEWS])
+        yield Feature(Source.GENERALISATIONS, 0.2, fit.covered[..., :PARTIAL_VIEWS])
+        yield Feature(Source.GENERALISATIONS, 0.05, np.arcsinh(evidence))
+
+    def _nearness(
+        self, batch: Batch, shortlist: Shortlist, votes: csr_array, pull: Floats, mapper: Mapper
+    ) -> Iterator[Feature]:
+        empty = self._others(batch, shortlist) == 0
+        yield Feature(Source.NEAREST, 0.3, np.log(_at(votes.toarray(), shortlist.categories) + FLOOR))
+        homes = np.where(batch.neighbours >= 0, self._first_label[batch.neighbours], -1)
+        within = (homes[:, None, :] == shortlist.categories[:, :, None]) * (pull[:, None, :] + 1e-20)
+        nearest, present = within.argmax(axis=2), within.any(axis=2)
+        likeness = _at(batch.cosines.mean(axis=2), nearest) * present
+        yield Feature(Source.NEAREST, 1, likeness)
+        yield Feature(Source.NEAREST, 0, empty * (1 - likeness.max(axis=1, keepdims=True)))
+        mapped = np.zeros(present.shape, np.float32)
+        mapped[present] = mapper(ints(present.nonzero()[0]), ints(_at(batch.neighbours, nearest)[present]))
+        yield Feature(Source.STRUCTURE, 1, mapped)
+
+        # A tiny category has little to show, so it borrows from those that lie near it.
+        shares = within.sum(axis=2)
+        leading = np.argsort(-shares, axis=1, kind="stable")[:, :5]
+        leaders = ints(_at(shortlist.categories, leading))
+        proximity = self._lattice.proximity(shortlist.categories[:, :, None], leaders[:, None, :])
+        kin = np.log((proximity**2 * _at(shares, leading)[:, None, :]).sum(axis=2) + FLOOR)
+        yield Feature(Source.HIERARCHY, 0.1, kin)
+        yield Feature(Source.HIERARCHY, 0, kin * empty)
+
+    def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
+        """Hints that are left out expect nothing, so their features need no source."""
+        for hint, start in _HINT_STARTS.items():
+            yield Feature(None, start, _at(self._share(batch, hint, shared).toarray(), shortlist.categories))
+        for hint in (Hint.WORDS, Hint.SPELLING, Hint.HEAD_NOUN):
+            matched = _at(shared[hint].toarray(), shortlist.categories)
+            yield Feature(None, 1.5, matched / self._hint_totals[hint][shortlist.categories])
+
+    def _share(self, batch: Batch, hint: Hint, shared: list[csr_array]) -> csr_array:
+        """How much of what the instance shows the category accounts for."""
+        totals = np.maximum(batch.traits @ self._dossier.hints[hint].weights, 1e-6)
+        return csr_array(diags_array(floats(1 / totals)) @ shared[hint])
+
+    def _others(self, batch: Batch, shortlist: Shortlist) -> Floats:
+        """The size of each candidate, less the instance itself."""
+        counted = self._lattice.labels[np.maximum(batch.selves, 0)].toarray() * (batch.selves >= 0)[:, None]
+        return floats(self._lattice.sizes[shortlist.categories] - _at(counted, shortlist.categories))
+
+
+_HINT_STARTS = {
+    Hint.WORDS: 0.5,
+    Hint.SPELLING: 2.0,
+    Hint.INITIALS: 1.0,
+    Hint.INHERITED_WORDS: 0.5,
+    Hint.SIGNATURE: 4.0,
+    Hint.ACTIONS: 1.0,
+}
+
+
+def _at(table: Floats | Ints | Mask, columns: np.typing.NDArray[np.integer]) -> Floats:
+    return floats(np.take_along_axis(table, columns, axis=1))
+
+
+def _normalised(weights: Floats) -> Floats:
+    return floats(weights / weights.sum(axis=1, keepdims=True))

@@ -1,0 +1,107 @@
+"""Anomalies, suggestions and proposals as findings, each with its evidence and resolutions."""
+
+from __future__ import annotations
+
+from marshal_core.analogy.explain import comparison, listed
+from marshal_core.analogy.sage import Generalisation, generalise
+from marshal_core.model.advice import Proposal, Scored, Suggestion
+from marshal_core.model.changes import AddSupercategory, Recategorise, nearest_shared
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+
+_SAMPLE = 24
+
+
+class Reporter:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._generalisations: dict[str, Generalisation] = {}
+
+    def miscategorised(self, suggestion: Suggestion, home: str, confidence: float) -> Finding:
+        ontology, name = self._ontology, suggestion.instance
+        own = ontology.instances[name]
+        options = [
+            o for o in _options(suggestion) if o.name not in own and o.name not in ontology.supers(home)
+        ]
+        moves = [
+            Resolution(f"Move to {o.name}", (Recategorise(name, (home,), (o.name,)),), o.score)
+            for o in options
+        ]
+        moves.append(Resolution(f"Take out of {home}", (Recategorise(name, (home,)),)))
+        evidence = [self._against(name, home, f"{home}, where it is filed")]
+        fellows = _population(home, len(ontology.members(home)) - 1, "other ")
+        message = f"{name} is unlike {fellows}, where it is filed."
+        if options:
+            best = options[0].name
+            evidence.append(self._against(name, best, f"{best}, which it resembles", suggestion.reason))
+            message = f"{name} looks like {_population(best, len(ontology.members(best)))}, not like {fellows}, where it is filed."
+        subjects = (Ref(Kind.INSTANCE, name),)
+        return Finding(
+            FindingKind.MISCATEGORISED, subjects, confidence, message, tuple(evidence), tuple(moves)
+        )
+
+    def uncategorised(self, suggestion: Suggestion) -> Finding:
+        """That it has no category is certain; the resolutions carry the doubt."""
+        name, options = suggestion.instance, _options(suggestion)
+        filings = (
+            Resolution(f"File under {o.name}", (Recategorise(name, (), (o.name,)),), o.score) for o in options
+        )
+        message, evidence = f"{name} has no category.", list[Evidence]()
+        if suggestion.categories:
+            best = suggestion.categories[0]
+            if suggestion.safer:
+                message += f" {suggestion.reason}"
+            else:
+                message += f" It {'probably belongs' if best.score >= 0.5 else 'may belong'} in {best.name}."
+            evidence.append(
+                self._against(name, best.name, best.name, "" if suggestion.safer else suggestion.reason)
+            )
+            evidence += [
+                self._against(name, o.name, o.name) for o in suggestion.categories[1:2] if o.score > 0.15
+            ]
+        subjects = (Ref(Kind.INSTANCE, name),)
+        return Finding(FindingKind.UNCATEGORISED, subjects, 1.0, message, tuple(evidence), tuple(filings))
+
+    def supercategory(self, proposal: Proposal) -> Finding:
+        name, members = proposal.name, proposal.members
+        above = nearest_shared(self._ontology, members)
+        rest = f"the rest of {listed(above)}" if above else "the other top categories"
+        message = f"{listed(members)} are more like one another than like {rest}. Group them as {name}?"
+        sizes = (f"{member}: {_count(len(self._ontology.extension(member)))}" for member in members)
+        evidence = Evidence("What they share", corresponds=proposal.shared, remarks=tuple(sizes))
+        return Finding(
+            FindingKind.SUPERCATEGORY,
+            tuple(Ref(Kind.CATEGORY, member) for member in members),
+            proposal.confidence,
+            message,
+            (evidence,),
+            (Resolution(f"Create {name}", (AddSupercategory(name, members),), proposal.confidence),),
+        )
+
+    def _against(self, name: str, category: str, title: str, reason: str = "") -> Evidence:
+        if category not in self._generalisations:
+            members = self._ontology.members(category) or self._ontology.extension(category)
+            self._generalisations[category] = generalise(self._ontology, members, _SAMPLE)
+        found = comparison(self._ontology, name, self._generalisations[category], title)
+        remarks = (reason, *found.remarks) if reason else found.remarks
+        return Evidence(title, found.corresponds, found.missing, found.extra, remarks)
+
+
+def _options(suggestion: Suggestion) -> list[Scored]:
+    """The likeliest category, then any safer one, then the others that stand a chance."""
+    best, rest = suggestion.categories[:1], [o for o in suggestion.categories[1:] if o.score >= 0.005]
+    safer = [suggestion.safer] if suggestion.safer else []
+    return [*best, *safer, *(o for o in rest if all(o.name != s.name for s in safer))]
+
+
+def _population(category: str, size: int, other: str = "") -> str:
+    if size < 1:
+        return f"what belongs in {category}"
+    return (
+        f"the {other}instance in {category}" if size == 1 else f"the {size:,} {other}instances in {category}"
+    )
+
+
+def _count(size: int) -> str:
+    return f"{size:,} instance{'' if size == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Supercategories that the categories call for: a whole hierarchy, or only what it lacks."""

@@ -1,0 +1,96 @@
+"""A name for a group of categories, and what its members share."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+
+from marshal_core.analogy.explain import phrase
+from marshal_core.analogy.sage import sample
+from marshal_core.curation.supercategories.likeness import nouns
+from marshal_core.model.names import legal_name, words
+from marshal_core.model.ontology import Ontology
+
+_FILLER = frozenset({"has", "is", "was", "of", "for", "to", "by", "in", "at", "on"})
+_Role = tuple[str, int, int]  # predicate, arity, place
+
+
+class Namer:
+    """Never gives the same name twice, nor one that the ontology has."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._taken = {words(name) for name in ontology.categories}
+        self._roles: dict[str, set[_Role]] = {}
+
+    def name(self, members: Sequence[str], others: Collection[str] = ()) -> str:
+        """After the nouns that the members share, or else after a role that sets them apart from others."""
+        options = [*self._options(members, others)]
+        numbered = ((*options[0], "group", *([str(n)] if n > 1 else [])) for n in count(1))
+        chosen = next(
+            option for source in (options, numbered) for option in source if option not in self._taken
+        )
+        self._taken.add(chosen)
+        return legal_name(_styled(chosen, members))
+
+    def shared(self, members: Sequence[str], others: Collection[str] = ()) -> tuple[str, ...]:
+        lines = [f"“{' '.join(run)}” in their names" for run in _common_runs(members)[:1]]
+        for predicate, arity, place in self._marks(members, others)[:4]:
+            lines.append(phrase(predicate, ["something"] * arity, place))
+        return tuple(lines)
+
+    def _options(self, members: Sequence[str], others: Collection[str]) -> Iterator[tuple[str, ...]]:
+        yield from _common_runs(members)
+        above = frozenset.intersection(*map(self._ontology.supers, members)) - set(members)
+        parent = max(sorted(above), key=lambda name: len(self._ontology.supers(name)), default="")
+        noun = nouns(parent)[-1:] or ("item",)
+        for predicate, arity, place in self._marks(members, others)[:2]:
+            core = tuple(word for word in words(predicate) if word not in _FILLER) or words(predicate)
+            if arity == 1:
+                yield (*core, *noun)
+            elif words(predicate)[:1] == ("has",):
+                yield core if place else (*noun, "with", *core)
+            else:
+                yield (*core, "target" if place else noun[0])
+        first, second = (nouns(name)[-2:] or words(name) for name in sorted(members)[:2])
+        yield (*first, "or", *second) if len(members) == 2 else (*first, "family")
+
+    def _marks(self, members: Sequence[str], others: Collection[str]) -> list[_Role]:
+        """The roles that most of the members play, those that fewest of the others play first."""
+        inside = Counter(role for member in members for role in self._usual_roles(member))
+        outside = Counter(role for other in sorted(others)[:50] for role in self._usual_roles(other))
+        common = (role for role, times in inside.items() if times >= 0.7 * len(members))
+        return sorted(common, key=lambda role: (outside[role], -inside[role], role))
+
+    def _usual_roles(self, category: str) -> set[_Role]:
+        if category not in self._roles:
+            names = sample(self._ontology.extension(category), 12)
+            played = Counter(
+                role
+                for name in names
+                for role in {(p, len(args), args.index(name)) for p, args in self._ontology.facts_about(name)}
+            )
+            self._roles[category] = {role for role, times in played.items() if 2 * times >= len(names)}
+        return self._roles[category]
+
+
+def _common_runs(members: Sequence[str]) -> list[tuple[str, ...]]:
+    """Words in a row that most of the names have: the commonest first, then endings, then the longest."""
+    named = [nouns(member) for member in members]
+    runs = Counter(
+        run for name in named for run in {name[a:b] for b in range(len(name) + 1) for a in range(b)}
+    )
+    endings = Counter(name[start:] for name in named for start in range(len(name)))
+    common = [run for run, times in runs.items() if times >= max(2, 0.6 * len(members))]
+    return sorted(common, key=lambda run: (-runs[run], -endings[run], -len(run), run))[:1]
+
+
+def _styled(parts: Sequence[str], members: Sequence[str]) -> str:
+    """Spelled as the members are: with hyphens or underscores, in capitals or not."""
+    text = " ".join(members)
+    if 2 * sum(member[:1].isupper() for member in members) > len(members):
+        capitals = {word.lower(): word for word in re.findall(r"[A-Z]{2,}(?![a-z])", text)}
+        return ("_" if "_" in text else "").join(capitals.get(part, part.capitalize()) for part in parts)
+    return ("-" if text.count("-") > text.count("_") else "_").join(parts)
