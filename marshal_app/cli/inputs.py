@@ -57,6 +57,14 @@ def open_workspace(paths: Sequence[Path]) -> Workspace:
     return workspace
 
 
+def save(workspace: Workspace) -> list[str]:
+    """Save, pass on what saving had to say, and return the files that were written."""
+    known = len(workspace.warnings)
+    written = workspace.save()
+    terminal.warn(workspace.warnings[known:])
+    return [str(path) for path in written]
+
+
 def analyse(ontology: Ontology, args: Namespace) -> Analysis:
     from marshal_core.assistant.analysis import Analysis
 

@@ -7,6 +7,7 @@ import sys
 from argparse import REMAINDER, SUPPRESS, Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 
 from marshal_app.cli import terminal
@@ -20,6 +21,9 @@ COMMANDS = {
     "classify": "suggest categories for the instances that have none",
     "propose": "propose supercategories that the hierarchy lacks",
     "rename": "rename something wherever it is used, and save the files",
+    "diff": "tell what changed between two versions",
+    "import": "add the instances and facts of a spreadsheet, and save the files",
+    "export": "write the ontology as RDF, PDDL or a SPARQL update",
 }
 OPEN = "open the window (also: marshal, with no command)"
 INTERRUPTED = 130
@@ -56,7 +60,7 @@ def _parse(argv: Sequence[str]) -> Namespace:
             "paths", nargs="*", type=Path, metavar="PATH", help="files, or a workspace folder"
         )
     else:
-        module = import_module(f"marshal_app.cli.commands.{chosen.command}")
+        module = import_module(f"marshal_app.cli.commands.{chosen.command}{'_' * iskeyword(chosen.command)}")
         module.configure(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         parser.set_defaults(run=module.run)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
+from marshal_core.model.review import shown
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,13 +25,20 @@ def configure(parser: ArgumentParser) -> None:
         help="the findings that give status 1: any (the default), none, or some of "
         f"{', '.join(FindingKind)}, with commas between",
     )
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE", help="also write an .html, .csv or .xlsx report"
+    )
 
 
 def run(args: Namespace) -> Outcome:
-    from marshal_core.model.review import shown
-
-    ontology = inputs.open_workspace(args.paths).ontology
-    findings = shown(ontology, inputs.analyse(ontology, args).findings(), inputs.settings(args))
+    if args.report:
+        require_report_suffix(args.report)
+    workspace = inputs.open_workspace(args.paths)
+    findings = shown(
+        workspace.ontology, inputs.analyse(workspace.ontology, args).findings(), inputs.settings(args)
+    )
+    if args.report:
+        write_report(args.report, findings, workspace.name)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
     data = {"findings": [_row(finding) for finding in findings]}
     return Outcome(data, _lines(findings), Status.FOUND if failed else Status.CLEAN)

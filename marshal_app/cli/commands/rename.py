@@ -23,8 +23,9 @@ def run(args: Namespace) -> Outcome:
     workspace, kind = inputs.open_workspace(args.paths), Kind(args.kind)
     old = _as_spelled(workspace.ontology, kind, args.old)
     workspace.history.do(f"Rename {old}", [Rename(kind, old, args.new)])
-    workspace.save()
-    return Outcome({"kind": kind, "old": old, "new": args.new}, [f"Renamed the {kind} {old} to {args.new}."])
+    saved = inputs.save(workspace)
+    lines = [f"Renamed the {kind} {old} to {args.new}.", *(f"Saved {path}" for path in saved)]
+    return Outcome({"kind": kind, "old": old, "new": args.new, "saved": saved}, lines)
 
 
 def _as_spelled(ontology: Ontology, kind: Kind, typed: str) -> str:

@@ -1,0 +1,27 @@
+"""What people call their columns, in the form that `matching.loose` gives."""
+
+from __future__ import annotations
+
+from marshal_core.formats.tables.matching import loose
+
+
+def _spellings(text: str) -> frozenset[str]:
+    return frozenset(map(loose, text.split(",")))
+
+
+LABEL = _spellings("name, label, display name, title, nom, libellé, nombre, nome, naam, Bezeichnung")
+NAME = (LABEL - _spellings("title")) | _spellings(
+    "instance, instance name, individual, entity, item, item name, subject, sujet, Subjekt, sujeto"
+)
+IDENTIFIER = _spellings("id, identifier, identifiant, tag, key, code, ref, reference, object, asset")
+CATEGORY = _spellings(
+    "category, categories, type, types, class, classes, kind, is a, rdf:type, instance of, "
+    "catégorie, classe, Kategorie, Klasse, Typ, categoría, tipo, clase, categorie, soort"
+)
+DEFINITION = _spellings("definition, description, rdfs:comment, Beschreibung, descripción, descrizione")
+PREDICATE = _spellings(
+    "predicate, relation, relationship, property, attribute, prédicat, Prädikat, predicado"
+)
+OBJECT = _spellings("object, value, target, objet, valeur, Objekt, Wert, objeto, valor")
+FAMILIAR = NAME | IDENTIFIER | CATEGORY | DEFINITION | PREDICATE
+DATE_WORDS = _spellings("date, datum, fecha")

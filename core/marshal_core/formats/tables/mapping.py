@@ -1,0 +1,225 @@
+"""What each column of a sheet means, and a first guess at it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from marshal_core.formats.tables import headings, values
+from marshal_core.formats.tables.matching import Names, loose
+from marshal_core.formats.tables.sheet import Cell, Sheet, text_of
+from marshal_core.model.facts import BOOLEAN, NUMBER, Literal
+from marshal_core.model.names import Kind, words
+from marshal_core.model.ontology import Ontology
+
+
+class Role(StrEnum):
+    """A table of facts has NAME for its subjects, one PREDICATE, and an OBJECT for each further argument."""
+
+    NAME = "name"
+    CATEGORY = "category"
+    LABEL = "label"
+    DEFINITION = "definition"
+    FACT = "fact"
+    PREDICATE = "predicate"
+    OBJECT = "object"
+    IGNORE = "ignore"
+
+
+class Content(StrEnum):
+    """What a fact's cells hold. A TICK says whether a one-place predicate holds."""
+
+    INSTANCE = "instance"
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+    TICK = "tick"
+
+
+class Column(Struct, frozen=True):
+    """A FACT has a `predicate`, which may be new. If its `content` is None, the cells decide."""
+
+    role: Role
+    predicate: str = ""
+    content: Content | None = None
+
+
+Mapping = tuple[Column, ...]
+
+_LIST_MARKS = re.compile(r"\s*[;|\n]\s*")
+
+
+class Vocabulary:
+    """An ontology's names and how it uses its predicates, indexed once."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.names = {kind: Names(ontology, kind) for kind in (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)}
+        self.arities = {fact.predicate: len(fact.args) for fact in ontology.facts}
+        self.arities |= {name: len(signature.places) for name, signature in ontology.predicates.items()}
+        self._uses = Counter((f.predicate, _content_of(f.args[-1])) for f in ontology.facts if f.args)
+
+    def matches(self, kind: Kind, text: str) -> list[str]:
+        names = self.names[kind]
+        found = names.matches(text)
+        if kind is Kind.CATEGORY:
+            for plural, singular in (("s", ""), ("es", ""), ("ies", "y")):
+                if not found and text.lower().endswith(plural):
+                    found = names.matches(text[: -len(plural)] + singular)
+        elif kind is Kind.PREDICATE and not found:
+            found = names.matches(f"has {text}") or names.matches(f"is {text}")
+        return found
+
+    def listed(self, kind: Kind, text: str) -> list[str]:
+        """The several names in a cell. A comma parts them only if each is known: "Pump, spare" is one."""
+        if self.matches(kind, text):
+            return [text]
+        parts = [part for part in _LIST_MARKS.split(text) if part]
+        finer = [piece.strip() for part in parts for piece in part.split(",")]
+        return finer if finer != parts and all(self.matches(kind, piece) for piece in finer) else parts
+
+    def knows(self, kind: Kind, text: str) -> bool:
+        return any(self.matches(kind, part) for part in self.listed(kind, text))
+
+    def content(self, predicate: str, cells: Iterable[Cell], newcomers: Container[str]) -> Content:
+        """What the ontology has the predicate take, or else what most of the cells look like.
+
+        `newcomers` are the loose keys of the instances that are about to be imported.
+        """
+        for name in self.matches(Kind.PREDICATE, predicate)[:1]:
+            signature = self.ontology.predicates.get(name)
+            if signature and signature.numeric:
+                return Content.NUMBER
+            if self.arities.get(name) == 1:
+                return Content.TICK
+            if self._uses[name, usual := max(Content, key=lambda content: self._uses[name, content])]:
+                return usual
+            if signature and signature.places and signature.places[-1]:
+                return Content.INSTANCE
+        filled = [cell for cell in cells if not values.is_placeholder(text_of(cell))]
+        looks = {cell: self._looks(cell, newcomers) for cell in set(filled)}
+        votes = Counter(looks[cell] for cell in filled)
+        content = max(Content, key=votes.__getitem__)
+        dated = not headings.DATE_WORDS.isdisjoint(words(predicate))
+        if dated and content is Content.NUMBER and all(values.date_readings(text_of(cell)) for cell in looks):
+            return Content.DATE
+        spoilt = content is Content.NUMBER and any(values.is_code(text_of(cell)) for cell in looks)
+        mixed = content is Content.TICK and len(votes) > 1
+        return Content.TEXT if spoilt or mixed or not filled else content
+
+    def _looks(self, cell: Cell, newcomers: Container[str]) -> Content:
+        if isinstance(cell, Literal) and cell.type != NUMBER:
+            return _content_of(cell)
+        text = text_of(cell)
+        if values.number_readings(text):
+            return Content.NUMBER
+        if self.knows(Kind.INSTANCE, text) or any(
+            loose(part) in newcomers for part in _LIST_MARKS.split(text) if part
+        ):
+            return Content.INSTANCE
+        if text.lower() in values.TICKS:
+            return Content.TICK
+        return Content.DATE if values.date_readings(text) else Content.TEXT
+
+
+def guess_mapping(
+    ontology: Ontology, sheet: Sheet, others: Sequence[Sheet] = (), fixed: dict[int, Column] | None = None
+) -> Mapping:
+    """A role for each column, from its heading and its cells, which may name rows of the `others` too.
+
+    The `fixed` columns are the user's choices: the guess works around them, and fills in what they omit.
+    """
+    vocabulary, fixed = Vocabulary(ontology), fixed or {}
+    chosen = [at for at, column in fixed.items() if column.role is Role.NAME]
+    name = chosen[0] if chosen else _name_column(vocabulary, sheet, taken=fixed)
+    naming = [(sheet, name), *((o, _name_column(vocabulary, o)) for o in others if o is not sheet)]
+    named = {loose(text_of(cell)) for table, at in naming if at is not None for cell in table.column(at)}
+    columns = []
+    for at, role in enumerate(_roles(vocabulary, sheet, name)):
+        column = fixed.get(at, Column(role))
+        if column.role is Role.FACT:
+            text = column.predicate or sheet.headings[at]
+            known = vocabulary.matches(Kind.PREDICATE, text)
+            content = column.content or vocabulary.content(text, sheet.column(at), named)
+            column = Column(Role.FACT, known[0] if len(known) == 1 else text.lower(), content)
+        columns.append(column)
+    return tuple(columns)
+
+
+def data_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """The sheets to import unless told otherwise: not hidden ones, nor a cover sheet beside real tables."""
+    visible = [sheet for sheet in sheets if sheet.rows and not sheet.hidden]
+    familiar = [s for s in visible if not headings.FAMILIAR.isdisjoint(map(loose, s.headings))]
+    return familiar or [sheet for sheet in visible if len(sheet.headings) > 1] or visible
+
+
+def _roles(vocabulary: Vocabulary, sheet: Sheet, name: int | None) -> list[Role]:
+    keys = [loose(heading) for heading in sheet.headings]
+    objects = [
+        at for at, key in enumerate(keys) if key.rstrip("0123456789") in headings.OBJECT and at != name
+    ]
+    predicate = next((at for at, key in enumerate(keys) if key in headings.PREDICATE and objects), None)
+    categorised = not headings.CATEGORY.isdisjoint(keys)
+
+    def role(at: int, key: str) -> Role:
+        cells = sheet.column(at)
+        if at in (name, predicate):
+            return Role.NAME if at == name else Role.PREDICATE
+        if predicate is not None and at in objects:
+            return Role.OBJECT
+        if key.rstrip("0123456789") in headings.CATEGORY:
+            return Role.CATEGORY
+        if key in headings.DEFINITION or key in headings.LABEL:
+            return Role.DEFINITION if key in headings.DEFINITION else Role.LABEL
+        if key and vocabulary.matches(Kind.PREDICATE, sheet.headings[at]):
+            return Role.FACT
+        if not categorised and _share_known(vocabulary, Kind.CATEGORY, cells) > 0.5:
+            return Role.CATEGORY
+        return Role.FACT if key and any(cells) and not _counts_rows(key, cells) else Role.IGNORE
+
+    return [role(at, key) for at, key in enumerate(keys)]
+
+
+def _name_column(vocabulary: Vocabulary, sheet: Sheet, taken: Container[int] = ()) -> int | None:
+    """Where several columns could name the rows, the one that matches instances or tells rows apart."""
+    keys = [loose(heading) for heading in sheet.headings]
+    facts = not headings.PREDICATE.isdisjoint(keys)
+    naming = (headings.NAME | headings.IDENTIFIER) - (headings.OBJECT if facts else set())
+    usable = [
+        at for at, key in enumerate(keys) if at not in taken and not _counts_rows(key, sheet.column(at))
+    ]
+    if len(candidates := [at for at in usable if keys[at] in naming]) < 2:
+        # Failing a heading, the first column that has no other meaning.
+        first = [at for at in usable if keys[at] not in headings.FAMILIAR][:1]
+        first = [at for at in first if not vocabulary.matches(Kind.PREDICATE, sheet.headings[at])]
+        return next(iter(candidates or first), None)
+
+    def merit(at: int) -> tuple[float, int, bool]:
+        cells = sheet.column(at)
+        distinct = len({loose(text_of(cell)) for cell in cells if cell})
+        return _share_known(vocabulary, Kind.INSTANCE, cells), distinct, keys[at] in headings.NAME
+
+    return max(candidates, key=merit)
+
+
+def _counts_rows(key: str, cells: Sequence[Cell]) -> bool:
+    """Whether a column only numbers the rows, as an export's index does."""
+    texts = [text_of(cell) for cell in cells]
+    counting = any(texts == list(map(str, range(start, start + len(texts)))) for start in (0, 1))
+    return counting and key in ("", "#", "no", "nr", "n°", "row", "index", "unnamed0")
+
+
+def _share_known(vocabulary: Vocabulary, kind: Kind, cells: Sequence[Cell]) -> float:
+    texts = Counter(text_of(cell) for cell in cells if cell)
+    return sum(n for text, n in texts.items() if vocabulary.knows(kind, text)) / max(texts.total(), 1)
+
+
+def _content_of(value: str | Literal) -> Content:
+    if isinstance(value, str):
+        return Content.INSTANCE
+    dated = Content.DATE if value.type in (values.DATE, values.DATE_TIME) else Content.TEXT
+    return {NUMBER: Content.NUMBER, BOOLEAN: Content.TICK}.get(value.type, dated)

@@ -1,0 +1,196 @@
+"""From a CSV file or a workbook to sheets."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+
+import chardet
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
+from marshal_core.formats.tables.values import moment, number
+from marshal_core.model.errors import FileError
+from marshal_core.model.facts import BOOLEAN, Literal
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_CELLS = 2_000_000
+
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What spreadsheets save text in. Among all the encodings there are, a few accents decide nothing.
+_ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp932",
+    "gb18030",
+)
+# In a tie the first wins: commas are common inside cells.
+_DELIMITERS = "\t;|,"
+_SEP_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\n|\r)', re.IGNORECASE)
+_INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
+
+
+def read_sheets(path: Path, encoding: str | None = None, header_row: int | None = None) -> list[Sheet]:
+    """Every sheet that has something in it. `header_row` counts from 1, and is 0 for no header."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise FileError(path, f"The file is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise FileError(path, error.strerror or str(error)) from error
+    # Programs often give CSV the suffix .xls, so the content decides.
+    if data.startswith(_WORKBOOK_STARTS):
+        sheets = list(_workbook_sheets(path, data, header_row))
+    else:
+        sheets = list(_text_sheets(path, data, encoding, header_row))
+    if not sheets:
+        raise FileError(path, "The file is empty.")
+    return sheets
+
+
+def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int | None) -> Iterator[Sheet]:
+    codec = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if codec is None:
+        raise FileError(path, "This is neither a workbook nor text. Save it as .xlsx or as CSV.")
+    try:
+        text = data.decode(codec).lstrip("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise FileError(path, f"The file cannot be read as {codec}. Name its encoding.") from error
+    if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
+        raise FileError(
+            path, "This is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or as CSV."
+        )
+    if sheet := tidy_sheet(path.stem, list(_text_rows(path, text)), header_row):
+        guessed = not encoding and not codec.lower().startswith("utf")
+        remark = f"Read as {codec}. If accents look wrong, name the encoding."
+        yield sheet._replace(remarks=(remark, *sheet.remarks)) if guessed else sheet
+
+
+def _text_rows(path: Path, text: str) -> Iterator[Row]:
+    declared = _SEP_LINE.match(text)
+    text = text[declared.end() :] if declared else text
+    delimiter = declared[1] if declared else _delimiter(text)
+    # Strictness catches a quote left open, which would swallow rows, but it also refuses spaces after one.
+    text = re.sub(rf'((?<![^{re.escape(delimiter)}\r\n]) *"(?:[^"]++|"")*+") *', r"\1", text)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    cells, line = 0, 1
+    try:
+        for at, record in enumerate(reader, 1):
+            _within_limit(path, cells := cells + len(record))
+            line = reader.line_num + 1
+            if record:
+                yield Row(at, tuple(map(_cleaned, record)))
+    except csv.Error as error:
+        cause = (
+            f'A quotation mark is left open or out of place ({error}). Within a quoted cell, write it as "".'
+        )
+        raise FileError(path, cause, line + bool(declared)) from error
+
+
+def _delimiter(text: str) -> str:
+    """The one that cuts the most rows, and most alike. A list of names has none, and gets a tab."""
+
+    def fit(delimiter: str) -> int:
+        records = csv.reader(
+            io.StringIO(text[:100_000], newline=""), delimiter=delimiter, skipinitialspace=True
+        )
+        widths = [len(record) for record in islice(records, 200) if record[1:] or "".join(record).strip()]
+        cut = Counter(width for width in widths if width > 1)
+        plausible = cut and (widths[0] > 1 or (cut.total() > 1 and 3 * cut.total() >= len(widths)))
+        return cut.total() + max(cut.values()) if plausible else 0
+
+    return max(_DELIMITERS, key=fit)
+
+
+def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterator[Sheet]:
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                    limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
+                    raise FileError(path, f"Unpacked, the workbook is over the limit of {limit}. Split it.")
+                open_document = "mimetype" in archive.namelist()
+        else:
+            open_document = False
+        cells = 0
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            for about in book.sheets_metadata:
+                if about.typ == SheetTypeEnum.WorkSheet:
+                    grid = book.get_sheet_by_name(about.name, load_merged_cells=not open_document)
+                    _within_limit(path, cells := cells + grid.height * grid.width)
+                    rows = _grid_rows(grid, [] if open_document else grid.merged_cell_ranges)
+                    if sheet := tidy_sheet(about.name, rows, header_row):
+                        yield sheet._replace(hidden=about.visible != SheetVisibleEnum.Visible)
+    except PasswordError as error:
+        raise FileError(path, "The workbook has a password. Save a copy without one.") from error
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise FileError(path, f"The workbook is damaged, or is not a workbook ({error}).") from error
+
+
+def _grid_rows(grid: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Row]:
+    top, left = grid.start or (0, 0)
+    cells = [[_typed(value) for value in row] for row in grid.to_python(preserve_errors=True)]
+    # A cell merged downwards speaks for every row that it spans. One merged sideways is a title.
+    for (first, column), (last, last_column) in merged:
+        if column == last_column and 0 <= first - top < len(cells) and 0 <= column - left < grid.width:
+            for row in cells[first - top + 1 : last - top + 1]:
+                row[column - left] = cells[first - top][column - left]
+    return [Row(top + at, ("",) * left + tuple(row)) for at, row in enumerate(cells, 1)]
+
+
+def _typed(value: object) -> Cell:
+    match value:
+        case str():
+            return _cleaned(value)
+        case bool():
+            return Literal(str(value).lower(), BOOLEAN)
+        case int() | float():
+            # Excel shows fifteen digits; the rest is binary noise.
+            return number(Decimal(f"{value:.15g}"))
+        case datetime():
+            return moment(value)
+        case date():
+            return moment(datetime.combine(value, time()))
+        case CellError():
+            return value.value
+    return str(value)
+
+
+def _cleaned(text: str) -> str:
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = text.replace("\r\n", "\n").strip()
+    # How exporters keep Excel from dropping leading zeros.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text
+
+
+def _within_limit(path: Path, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise FileError(path, f"The file has more than the limit of {MAX_CELLS:,} cells. Split it.")

@@ -1,0 +1,144 @@
+"""A table with its header found and its clutter set aside."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marshal_core.formats.tables import headings
+from marshal_core.formats.tables.matching import loose
+from marshal_core.model.facts import Literal
+
+# A workbook knows that a cell is a number or a date. Everything else is text, and "" is an empty cell.
+Cell = str | Literal
+
+HEADER_WITHIN = 50
+# An empty row, or a line drawn across the table, or the fence around a pasted one.
+_RULING = re.compile(r"[-=_*:+~\s]*|```\w*")
+_TOTAL = re.compile(
+    r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt|somme|totaal)( général)?:?", re.IGNORECASE
+)
+
+
+class Row(NamedTuple):
+    """`number` is the one that a spreadsheet shows. `overflow` is what lay to the right of the table."""
+
+    number: int
+    cells: tuple[Cell, ...]
+    overflow: tuple[Cell, ...] = ()
+
+
+class Sheet(NamedTuple):
+    """Every row has one cell for each heading. `remarks` say what was left out, and how the file was read."""
+
+    name: str
+    headings: tuple[str, ...]
+    rows: tuple[Row, ...]
+    letters: tuple[str, ...]
+    header_row: int = 1
+    header_certain: bool = True
+    remarks: tuple[str, ...] = ()
+    hidden: bool = False
+
+    def column(self, index: int) -> list[Cell]:
+        return [row.cells[index] for row in self.rows]
+
+    def title(self, index: int) -> str:
+        return self.headings[index] or f"column {self.letters[index]}"
+
+
+def text_of(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else cell.text
+
+
+def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet | None:
+    """The table in some rows, if there is one. `header_row` is None to find it, and 0 if it has no header."""
+    rows = [row for row in rows if not all(isinstance(c, str) and _RULING.fullmatch(c) for c in row.cells)]
+    if not rows:
+        return None
+    given = header_row is not None
+    if header_row is None:
+        header_row = _find_header(rows[:HEADER_WITHIN]).number
+    blank = Row(0, ("",) * max(len(row.cells) for row in rows))
+    header = next((row for row in rows if row.number == header_row), blank)
+    body = [row for row in rows if row.number > header_row and not _repeats(header, row)]
+    clutter = [row for row in rows if row.number < header_row]
+    while len(body) > 1 and _is_footer(body[-1], body[-2], header):
+        clutter.append(body.pop())
+
+    width = len(header.cells)
+    used = sorted({i for row in (header, *body) for i, cell in enumerate(row.cells[:width]) if cell})
+    return Sheet(
+        name,
+        tuple(" ".join(text_of(header.cells[i]).split()) for i in used),
+        tuple(_fitted(row, used, width) for row in body),
+        tuple(map(_letter, used)),
+        header_row,
+        given or _is_familiar(header),
+        tuple(f"Row {row.number} is not part of the table: “{_gist(row)}”." for row in sorted(clutter)),
+    )
+
+
+def _find_header(rows: Sequence[Row]) -> Row:
+    """The first row with a familiar heading, if only titles come before it; or else the first wide row."""
+    widest = max(map(_filled, rows))
+    wide = [row for row in rows if _filled(row) >= min(2, widest) and not _is_comment(row)] or rows
+    numbers = {row.number for row in rows}
+
+    def is_title(row: Row, header: Row) -> bool:
+        set_apart = any(number not in numbers for number in range(row.number, header.number))
+        return widest == 1 or set_apart or _filled(row) < _filled(header) or _first(row).endswith(":")
+
+    for at, row in enumerate(wide):
+        if _is_familiar(row) and all(is_title(above, row) for above in wide[:at]):
+            return row
+    return next((row for row in wide if 2 * _filled(row) > widest and not _first(row).endswith(":")), wide[0])
+
+
+def _is_familiar(row: Row) -> bool:
+    return not _first(row).endswith(":") and any(loose(text_of(c)) in headings.FAMILIAR for c in row.cells)
+
+
+def _repeats(header: Row, row: Row) -> bool:
+    pairs = zip(header.cells, row.cells, strict=False)
+    return all(text_of(a).casefold() == text_of(b).casefold() for a, b in pairs) and _filled(row) == _filled(
+        header
+    )
+
+
+def _is_footer(row: Row, above: Row, header: Row) -> bool:
+    """A line of totals, or a sentence standing alone beneath a wider table."""
+    first = _first(row)
+    if _TOTAL.fullmatch(first):
+        return True
+    if _filled(row) > 1 or _filled(header) < 2:
+        return False
+    set_apart = row.number > above.number + 1 or _filled(above) == 1
+    return first.startswith(("# ", "* ")) or (set_apart and (": " in first or first.count(" ") >= 4))
+
+
+def _is_comment(row: Row) -> bool:
+    return _first(row).startswith("# ") and _filled(row) <= 2
+
+
+def _fitted(row: Row, used: Sequence[int], width: int) -> Row:
+    cells = row.cells + ("",) * (width - len(row.cells))
+    return Row(row.number, tuple([cells[i] for i in used]), tuple(filter(None, cells[width:])))
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _first(row: Row) -> str:
+    return text_of(next(filter(None, row.cells)))
+
+
+def _gist(row: Row) -> str:
+    text = " ".join(" ".join(map(text_of, row.cells)).split())
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def _letter(index: int) -> str:
+    return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,151 @@
+"""marshal import SPREADSHEET PATH..."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from marshal_app.cli import inputs
+from marshal_app.cli.terminal import Heading, Outcome, Status, columns
+from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
+from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role, data_sheets, guess_mapping
+from marshal_core.formats.tables.matching import loose
+from marshal_core.formats.tables.reading import read_sheets
+from marshal_core.formats.tables.sheet import Sheet
+from marshal_core.formats.tables.statements import Problem
+from marshal_core.formats.tables.values import DateOrder, DecimalMark
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.ontology import Ontology
+
+LISTED_PROBLEMS = 30
+_FLAGS = {
+    "decimal": "--decimal point, or --decimal comma",
+    "dates": "--dates day-first, or --dates month-first",
+    "replace": "--replace",
+    "header_row": "--header-row N, or 0 for none",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spreadsheet", type=Path, metavar="SPREADSHEET", help="a CSV, Excel or OpenDocument file")
+    inputs.add_paths(parser)
+    add("--dry-run", action="store_true", help="show what would change, and save nothing")
+    add("--sheet", action="append", default=[], metavar="NAME", help="import this sheet; may be repeated")
+    add(
+        "--column",
+        type=_choice,
+        action="append",
+        default=[],
+        metavar="HEADING=ROLE",
+        help=f"correct a guess. HEADING may be a column's letter. ROLE is one of {', '.join(Role)}; "
+        f"or fact:PREDICATE:CONTENT, where CONTENT is one of {', '.join(Content)}, and either may be empty",
+    )
+    add("--header-row", type=int, metavar="N", help="the row with the headings, or 0 if there is none")
+    add("--decimal", choices=[mark.value for mark in DecimalMark], help="how to read a number like 1.234")
+    add("--dates", choices=[order.value for order in DateOrder], help="how to read a date like 01/02/2024")
+    add("--encoding", help="a CSV file's encoding, such as windows-1252")
+    add("--replace", action="store_true", help="let the sheet win where it contradicts the ontology")
+    add("--skip-problems", action="store_true", help="import the rest when some cells cannot be imported")
+
+
+def run(args: Namespace) -> Outcome:
+    workspace = inputs.open_workspace(args.paths)
+    sheets = read_sheets(args.spreadsheet, args.encoding, args.header_row)
+    chosen = [_named(sheets, name) for name in dict.fromkeys(args.sheet)] or data_sheets(sheets)
+    if not chosen:
+        raise FileError(args.spreadsheet, "No visible sheet has rows below its headings.")
+    tables = _mapped(workspace.ontology, chosen, args.column)
+    options = Options(
+        args.decimal and DecimalMark(args.decimal), args.dates and DateOrder(args.dates), args.replace
+    )
+    plan = plan_import(workspace.ontology, tables, options)
+    if plan.problems and not (args.dry_run or args.skip_problems):
+        advice = "--dry-run shows how the columns were read, and --skip-problems imports the rest."
+        raise MarshalError("\n".join(["Nothing was imported.", *_problem_lines(plan.problems), advice]))
+    workspace.history.do(f"Import {args.spreadsheet.name}", plan.changes)
+    saved = [] if args.dry_run else inputs.save(workspace)
+    left_out = [sheet.name for sheet in sheets if all(sheet is not other for other in chosen)]
+    data = {
+        "sheets": [_sheet_row(sheet, mapping) for sheet, mapping in tables],
+        "sheets_left_out": left_out,
+        "created": plan.created,
+        "counts": +plan.counts,
+        "problems": [problem.place._asdict() | {"message": problem.message} for problem in plan.problems],
+        "saved": saved,
+    }
+    ending = ["A dry run: nothing was saved."] if args.dry_run else [f"Saved {path}" for path in saved]
+    return Outcome(
+        data, [*_lines(tables, left_out, plan), *ending], Status.FOUND if plan.problems else Status.CLEAN
+    )
+
+
+def _choice(text: str) -> tuple[str, Column]:
+    heading, _, meaning = text.rpartition("=")
+    role, _, rest = meaning.partition(":")
+    predicate, _, content = rest.rpartition(":")
+    if content not in ("", *Content) or ":" not in rest:
+        predicate, content = rest, ""
+    if not heading or role.lower() not in list(Role):
+        raise ArgumentTypeError(f"{text!r} is not HEADING=ROLE, with a role among {', '.join(Role)}")
+    return heading, Column(Role(role.lower()), predicate, Content(content) if content else None)
+
+
+def _named(sheets: Sequence[Sheet], name: str) -> Sheet:
+    for sheet in sorted(sheets, key=lambda sheet: sheet.name != name):
+        if loose(sheet.name) == loose(name):
+            return sheet
+    raise MarshalError(
+        f"No sheet is called “{name}”. There are: {', '.join(sheet.name for sheet in sheets)}."
+    )
+
+
+def _mapped(
+    ontology: Ontology, sheets: Sequence[Sheet], choices: Sequence[tuple[str, Column]]
+) -> list[tuple[Sheet, Mapping]]:
+    chosen: list[dict[int, Column]] = [{} for _ in sheets]
+    for heading, column in choices:
+        places = [(n, at) for n, sheet in enumerate(sheets) for at in range(len(sheet.headings))]
+        headed = [(n, at) for n, at in places if loose(sheets[n].headings[at]) == loose(heading)]
+        if not (found := headed or [(n, at) for n, at in places if sheets[n].letters[at] == heading.upper()]):
+            known = ", ".join(dict.fromkeys(sheets[n].title(at) for n, at in places))
+            raise MarshalError(f"No column is called “{heading}”. There are: {known}.")
+        for n, at in found:
+            chosen[n][at] = column
+    return [
+        (sheet, guess_mapping(ontology, sheet, sheets, fixed))
+        for sheet, fixed in zip(sheets, chosen, strict=True)
+    ]
+
+
+def _sheet_row(sheet: Sheet, mapping: Mapping) -> dict[str, object]:
+    described = [
+        {"heading": heading, "role": column.role, "predicate": column.predicate, "content": column.content}
+        for heading, column in zip(sheet.headings, mapping, strict=True)
+    ]
+    return {"name": sheet.name, "rows": len(sheet.rows), "columns": described, "remarks": sheet.remarks}
+
+
+def _lines(
+    tables: Sequence[tuple[Sheet, Mapping]], left_out: Sequence[str], plan: ImportPlan
+) -> Iterator[str]:
+    for sheet, mapping in tables:
+        yield Heading(f"{sheet.name}: {len(sheet.rows):,} row{'s' * (len(sheet.rows) != 1)}")
+        roles = [f"fact: {c.predicate} ({c.content})" if c.role is Role.FACT else c.role for c in mapping]
+        yield from columns(list(zip(sheet.letters, sheet.headings, roles, strict=True)), "  ")
+        yield from (f"  {remark}" for remark in sheet.remarks)
+    if left_out:
+        yield f"Sheets left out (--sheet takes them): {', '.join(left_out)}"
+    yield ""
+    yield from plan.summary()
+    if plan.problems:
+        yield Heading(f"Problems ({len(plan.problems):,})")
+        yield from _problem_lines(plan.problems)
+
+
+def _problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
+    for problem in problems[:LISTED_PROBLEMS]:
+        yield f"  {problem}" + (f" ({_FLAGS[problem.option]})" if problem.option else "")
+    if len(problems) > LISTED_PROBLEMS:
+        yield f"  … and {len(problems) - LISTED_PROBLEMS:,} more; --dry-run --json lists them all."

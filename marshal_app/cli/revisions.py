@@ -1,0 +1,57 @@
+"""An ontology as it was at a git revision."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from marshal_core.formats.side.files import source_of
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.ontology import Ontology
+from marshal_core.workspace.finding import SUFFIXES
+from marshal_core.workspace.workspace import Workspace
+
+
+def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
+    """Empty if the paths did not exist then. Their folders come too, for domains and Marshal's own files."""
+    paths = [path.resolve() for path in paths]
+    folders = sorted({path if path.is_dir() else path.parent for path in paths})
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = {folder: Path(scratch, str(at)) for at, folder in enumerate(folders)}
+        for folder, copy in copies.items():
+            _copy_out(revision, folder, copy)
+        wanted = [copies[path] if path.is_dir() else copies[path.parent] / path.name for path in paths]
+        try:
+            present = [path for path in wanted if path.exists()]
+            return Workspace.open(present).ontology if present else Ontology()
+        except FileError as error:
+            raise FileError(
+                Path(f"{revision}:{error.path.name}"), error.cause, error.line, error.column
+            ) from error
+
+
+def _copy_out(revision: str, folder: Path, copy: Path) -> None:
+    if revision.startswith("-"):
+        raise MarshalError(f"“{revision}” is not a revision.")
+    for entry in filter(None, _git(folder, "ls-tree", "-z", revision, "./").split(b"\0")):
+        about, _, raw_name = entry.partition(b"\t")
+        mode, _, blob = about.decode().split()
+        name = Path(os.fsdecode(raw_name))
+        # Only plain files: modes that start otherwise are folders, links and submodules.
+        if mode.startswith("100") and source_of(name).suffix.lower() in SUFFIXES:
+            copy.mkdir(exist_ok=True)
+            (copy / name.name).write_bytes(_git(folder, "cat-file", "blob", blob))
+
+
+def _git(folder: Path, *arguments: str) -> bytes:
+    try:
+        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
+    except FileNotFoundError as error:
+        raise MarshalError("git is not installed. Give two versions to compare instead.") from error
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
+        raise FileError(folder, f"git cannot give that version: {cause}")
+    return done.stdout
