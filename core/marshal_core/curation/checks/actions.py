@@ -19,8 +19,9 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import names_in
 
-_SEPARATE = 2  # more actions than this that are stopped by one thing make one finding
+_SUBJECTS = 3
 _CONDITIONS_TRIED = 24
+_UNSTATED = 0.55  # the confidence where a condition's predicate is never true of anything
 
 
 class Diagnosis(NamedTuple):
@@ -43,9 +44,15 @@ def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
         if dead and all(map(ontology.declares, names_in(action))):
             found = _diagnose(possible, name, action)
             stopped.setdefault((found.cause or name, found.confidence), {})[name] = found
-    for alike in stopped.values():
-        for group in [alike] if len(alike) > _SEPARATE else [{name: found} for name, found in alike.items()]:
-            yield _finding(ontology, group)
+    findings = [_finding(ontology, alike) for alike in stopped.values()]
+    # Where several predicates go unstated, the domain is simply wider than this world.
+    wider = sum(finding.confidence == _UNSTATED for finding in findings) > 1
+    for finding in findings:
+        yield (
+            structs.replace(finding, confidence=0.35)
+            if wider and finding.confidence == _UNSTATED
+            else finding
+        )
 
 
 def _finding(ontology: Ontology, stopped: dict[str, Diagnosis]) -> Finding:
@@ -66,7 +73,7 @@ def _finding(ontology: Ontology, stopped: dict[str, Diagnosis]) -> Finding:
         evidence = Evidence("What they need", missing=few([f"{n}: {d.reason}" for n, d in stopped.items()]))
     label = f"Delete {name}" if len(stopped) == 1 else f"Delete the {len(stopped):,} actions"
     resolutions.append(Resolution(label, tuple(Delete(Kind.ACTION, dead) for dead in stopped)))
-    subjects = tuple(Ref(Kind.ACTION, dead) for dead in stopped)[: _SEPARATE + 1]
+    subjects = tuple(Ref(Kind.ACTION, dead) for dead in stopped)[:_SUBJECTS]
     return Finding(
         FindingKind.CONSTRAINT, subjects, found.confidence, message, (evidence,), tuple(resolutions)
     )
@@ -106,7 +113,7 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> Diagnosis:
             if support(atom):
                 reason += " together with its other conditions"
             # A durative action may wait for a timed fact, and the model holds none.
-            confidence = 0.3 if action.duration else 0.45 if support(atom) else 0.6
+            confidence = 0.3 if action.duration else 0.45 if support(atom) else _UNSTATED
             return Diagnosis(Ref(Kind.PREDICATE, atom.predicate), confidence, reason, repairs)
     return Diagnosis(None, 0.3, "no instances meet all of its conditions at once", [])
 
@@ -122,7 +129,7 @@ def _misfit(ontology: Ontology, action: Action, atom: Atom) -> str | None:
     for place, (term, allowed) in enumerate(zip(atom.terms, places, strict=True)):
         if isinstance(term, str) and disjoint(ontology, scope.get(term, ()), allowed):
             return (
-                f"{_worded(term)} is any {either(scope[term])}, "
+                f"its {_worded(term)} is any {either(scope[term])}, "
                 f"but {atom.predicate} takes only {either(allowed)} as its {argument(place)}"
             )
     return None
@@ -147,7 +154,7 @@ def _rewordings(possible: Possibilities, action: Action, atom: Atom) -> Iterator
             )
             if parameters != action.parameters:
                 yield (
-                    f"Let {_worded(term)} be any {either(wanted)}",
+                    f"Let its {_worded(term)} be any {either(wanted)}",
                     structs.replace(action, parameters=parameters),
                 )
 
@@ -170,7 +177,7 @@ def _with_condition(action: Action, old: Term, new: Formula) -> Action:
 
 
 def _worded(term: Term) -> str:
-    """A condition without parentheses or question marks: "the tool stowed-in the bag"."""
+    """A condition without parentheses or question marks: "tool stowed-in bag"."""
     parts = [_worded(part) for part in children(term)]
     match term:
         case Atom():
@@ -180,5 +187,5 @@ def _worded(term: Term) -> str:
         case Compound():
             return f" {term.operator} ".join(parts) if parts[1:] else " ".join([term.operator, *parts])
         case str() if term[1:] and term[0] == "?":
-            return f"the {term[1:]}"
+            return term[1:]
     return " ".join(parts) or str(term)

@@ -10,9 +10,10 @@ from marshal_core.curation.checks.duplicate_instances import duplicate_instances
 from marshal_core.curation.checks.duplicate_terms import duplicate_categories, duplicate_predicates
 from marshal_core.curation.checks.malformed import conflicting_values, wrong_arities
 from marshal_core.curation.checks.partial import partial_descriptions
-from marshal_core.curation.checks.signatures import signature_breaches, wide_signatures
+from marshal_core.curation.checks.signatures import signature_breaches
 from marshal_core.curation.checks.splits import split_categories
 from marshal_core.curation.checks.undeclared import undeclared_names
+from marshal_core.curation.checks.wide_signatures import wide_signatures
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from marshal_core.analogy.explain import phrase
 from marshal_core.analogy.sage import Role
-from marshal_core.curation.checks.duplicate_terms import contrast, duplicate
 from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
-from marshal_core.curation.checks.usage import inverses
+from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
@@ -31,35 +32,42 @@ class Claim(NamedTuple):
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
-    named = {(a, b): likeness for a, b, likeness in lookalikes(ontology, Kind.INSTANCE, ontology.instances)}
-    census = _Census(ontology)
-    for one, other in sorted(named.keys() | census.sharing_a_key()):
-        if not _compatible(ontology, one, other):
+    return merges(Kind.INSTANCE, _twins(ontology))
+
+
+def _twins(ontology: Ontology) -> Iterator[Twins]:
+    named, census = lookalikes(ontology, Kind.INSTANCE, ontology.instances), _Census(ontology)
+    claims_of = cache(partial(_claims, ontology))
+    for one, other in named.keys() | census.sharing_a_key():
+        resemblance = named.get((one, other))
+        if not _compatible(ontology, one, other) or (not resemblance and numbered_alike(one, other)):
             continue
-        likeness = named.get((one, other))
-        if likeness is None and numbered_alike(one, other):
-            continue
-        first, second = _claims(ontology, one), _claims(ontology, other)
+        claims = {one: claims_of(one), other: claims_of(other)}
+        fewer, more = sorted(claims, key=lambda name: len(claims[name]))
         # A fact that relates them says that they are two.
-        if any(other in claim.others for claim in first):
+        if any(more in claim.others for claim in claims[fewer]):
             continue
-        if (confidence := census.confidence(first, second, likeness)) >= 0.1:
-            keys = [claim for claim in first & second if census.is_key(claim)]
-            reason = (
-                likeness.value if likeness else f"both have “{min(map(str, keys))}”, which is usually unique"
+        if resemblance:
+            confidence = census.by_name(claims[fewer], claims[more], resemblance.likeness)
+        else:
+            confidence = census.by_facts(claims[fewer], claims[more])
+        if confidence >= 0.1:
+            keys = (
+                f"both have “{c}”, which is usually unique"
+                for c in claims[one] & claims[other]
+                if census.is_key(c)
             )
-            remarks = () if first or second else ("No fact mentions either.",)
-            evidence = contrast(one, other, {*map(str, first)}, {*map(str, second)}, remarks)
-            yield duplicate(
-                ontology, Kind.INSTANCE, {one: len(first), other: len(second)}, confidence, reason, evidence
-            )
+            reason = resemblance.likeness.value if resemblance else min(keys)
+            gone, kept = goner_first({name: len(own) for name, own in claims.items()}, resemblance)
+            said = {name: {*map(str, own)} for name, own in claims.items()}
+            remarks = () if claims[more] else ("No fact mentions either.",)
+            yield Twins(gone, kept, confidence, reason, contrast(gone, kept, said, remarks))
 
 
 class _Census:
     """Who has each claim, and which roles identify an instance or hold one value for it."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
         self.holders: dict[Role, dict[tuple[str | Literal, ...], list[str]]] = {}
         for predicate, args in ontology.facts:
             for place, arg in enumerate(args):
@@ -75,7 +83,6 @@ class _Census:
             players = [name for names in claims.values() for name in names]
             if len(players) <= 1.1 * len(set(players)):
                 self.single.add(role)
-        self._inverses: dict[str, set[str]] | None = None
 
     def is_key(self, claim: Claim) -> bool:
         return claim.role in self.keys and len(self.holders[claim.role][claim.others]) == 2
@@ -84,32 +91,47 @@ class _Census:
         shared = (names for role in self.keys for names in self.holders[role].values() if len(names) == 2)
         return {(min(names), max(names)) for names in shared}
 
-    def confidence(self, first: set[Claim], second: set[Claim], likeness: Likeness | None) -> float:
-        shared, fewer = first & second, min(len(first), len(second))
-        roles = [{claim.role for claim in own - shared} for own in (first, second)]
-        conflicts = len(roles[0] & roles[1] & self.single)
-        contained = len(shared) >= 0.8 * fewer
-        keys = [claim for claim in shared if self.is_key(claim)]
+    def by_name(self, fewer: set[Claim], more: set[Claim], likeness: Likeness) -> float:
+        """How sure it is that two names that read alike, with these claims, are one instance."""
+        shared, conflicts = fewer & more, self._conflicts(fewer, more)
+        exclusive = self._exclusive(shared)
         if likeness in (Likeness.SYNONYM, Likeness.PUNCTUATION):
-            return 0.3 if conflicts and not keys else 0.9 if shared else 0.7
-        if likeness:
-            if conflicts or not contained:
-                return 0.55 if keys and len(shared) > 2 * conflicts else 0.0
-            return 0.85 if keys else 0.6 if len(shared) > 1 and first == second else 0.3 if shared else 0.15
-        if conflicts or not contained:
-            return 0.0
-        # Two things can weigh the same, but seldom have the same serial number.
-        texts = sum(isinstance(o, Literal) and o.type != NUMBER for claim in keys for o in claim.others)
-        alike = len(shared) / len(first | second)
-        return 0.7 * alike**0.5 if texts or self._independent(keys) > 1 else 0.3 * alike
+            if shared:
+                return 0.35 if conflicts and not exclusive else 0.9
+            return 0.35 if _roles(fewer) & _roles(more) else 0.7
+        if conflicts or len(shared) < 0.8 * len(fewer):
+            return 0.55 if exclusive and len(shared) >= max(0.5 * len(fewer), 3 * conflicts) else 0.0
+        if exclusive:
+            return 0.85
+        if likeness is Likeness.NEAR:
+            return 0.3 if shared else 0.1
+        return 0.6 if shared else 0.3
 
-    def _independent(self, keys: list[Claim]) -> int:
-        """How many roles the keys have, counting a role and its inverse once."""
-        if len(keys) < 2:
-            return len(keys)
-        if self._inverses is None:
-            self._inverses = inverses(self.ontology)
-        return len({min([claim.role[0], *self._inverses.get(claim.role[0], ())]) for claim in keys})
+    def by_facts(self, fewer: set[Claim], more: set[Claim]) -> float:
+        """The same for two names that have nothing in common, and so need claims that identify."""
+        shared = fewer & more
+        if len(shared) < 0.8 * len(fewer) or self._conflicts(fewer, more):
+            return 0.0
+        keys = [claim for claim in shared if self.is_key(claim)]
+        alike = len(shared) / (len(fewer) + len(more) - len(shared))
+        # Two things can weigh the same, but seldom have the same serial number.
+        if any(isinstance(o, Literal) and o.type != NUMBER for claim in keys for o in claim.others):
+            return 0.75 * math.sqrt(alike)
+        # A fact and its inverse, or two facts with one neighbour, are one coincidence.
+        coincidences = min(len({claim.others for claim in keys}), len(_roles(keys)))
+        return (0.7 if coincidences > 1 else 0.3) * alike
+
+    def _conflicts(self, one: set[Claim], other: set[Claim]) -> int:
+        return len(_roles(one - other) & _roles(other - one) & self.single)
+
+    def _exclusive(self, shared: set[Claim]) -> bool:
+        """Whether no third instance has all of these claims."""
+        holders = sorted((self.holders[role][others] for role, others in shared), key=len)
+        return bool(shared) and len(set(holders[0]).intersection(*holders[1:])) == 2
+
+
+def _roles(claims: Iterable[Claim]) -> set[Role]:
+    return {claim.role for claim in claims}
 
 
 def _claims(ontology: Ontology, name: str) -> set[Claim]:

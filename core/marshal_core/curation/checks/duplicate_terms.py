@@ -6,75 +6,64 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from itertools import combinations
 
-from marshal_core.analogy.explain import few, phrase
+from marshal_core.analogy.explain import phrase
 from marshal_core.analogy.sage import SAMPLE, role, sample
-from marshal_core.curation.checks.spelling import Likeness, keeper_first, lookalikes, numbered_alike
+from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
+from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
 from marshal_core.curation.checks.usage import disjoint, facts_by_predicate, uses
-from marshal_core.curation.checks.wording import counted, names_of, quoted
-from marshal_core.model.facts import Fact
-from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.curation.checks.wording import counted, names_of
+from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import Merge
 
 _BY_NAME = {
     Likeness.SYNONYM: 0.85,
     Likeness.PUNCTUATION: 0.85,
     Likeness.PLURAL: 0.8,
-    Likeness.TYPO: 0.65,
+    Likeness.TYPO: 0.7,
     Likeness.ORDER: 0.6,
+    Likeness.NEAR: 0.55,
 }
+_WEAK = (Likeness.TYPO, Likeness.ORDER, Likeness.NEAR)
 _FEWEST_SHARED = 5
 
 
-def duplicate(
-    ontology: Ontology,
-    kind: Kind,
-    weights: dict[str, int],
-    confidence: float,
-    reason: str,
-    evidence: Evidence,
-) -> Finding:
-    """Two names for one thing, each with how much it is used. The less used is the subject."""
-    kept, gone = keeper_first(ontology, kind, weights)
-    merges = (
-        Resolution(f"Merge {name} into {into}", (Merge(kind, name, into),))
-        for name, into in ((gone.name, kept.name), (kept.name, gone.name))
-    )
-    message = f"{gone.name} may be the same {kind} as {kept.name}: {reason}."
-    return Finding(FindingKind.DUPLICATE, (gone, kept), confidence, message, (evidence,), tuple(merges))
-
-
-def contrast(one: str, other: str, first: set[str], second: set[str], remarks: tuple[str, ...]) -> Evidence:
-    both, missing, extra = (few(sorted(side)) for side in (first & second, second - first, first - second))
-    return Evidence(f"{one} against {other}", both, missing, extra, remarks)
-
-
 def duplicate_categories(ontology: Ontology) -> Iterator[Finding]:
-    named = {(a, b): likeness for a, b, likeness in lookalikes(ontology, Kind.CATEGORY, ontology.categories)}
-    coextensive = _overlapping({name: ontology.members(name) for name in ontology.categories})
-    for one, other in sorted(named.keys() | coextensive):
+    return merges(Kind.CATEGORY, _twin_categories(ontology))
+
+
+def duplicate_predicates(ontology: Ontology) -> Iterator[Finding]:
+    return merges(Kind.PREDICATE, _twin_predicates(ontology))
+
+
+def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
+    named = lookalikes(ontology, Kind.CATEGORY, ontology.categories)
+    for one, other in named.keys() | _overlapping(
+        {name: ontology.members(name) for name in ontology.categories}
+    ):
         # Whoever put one under the other told them apart.
         if one in ontology.supers(other) or other in ontology.supers(one):
             continue
         members = {name: ontology.extension(name) for name in (one, other)}
-        first, second = (_usual_roles(ontology, names) for names in members.values())
-        if likeness := named.get((one, other)):
-            confidence, reason = _BY_NAME[likeness], likeness.value
+        roles = {name: _usual_roles(ontology, names) for name, names in members.items()}
+        first, second = roles.values()
+        if resemblance := named.get((one, other)):
+            confidence, reason = _BY_NAME[resemblance.likeness], resemblance.likeness.value
             kin = set(ontology.categories[one]) & set(ontology.categories[other])
             if not any(members.values()):
                 confidence *= 0.4  # a schema's unused corners are not the curator's concern
-            elif first and second and len(first & second) < len(first | second) / 2:
+            elif first and second and len(first & second) < min(len(first), len(second)) / 2:
                 confidence *= 0.5
-            elif likeness in (Likeness.TYPO, Likeness.ORDER) and not (kin or first & second):
+            elif resemblance.likeness in _WEAK and not (kin or first & second):
                 confidence *= 0.6
+            elif resemblance.likeness is Likeness.NEAR and not (kin and first == second):
+                confidence *= 0.6  # county is not country
         else:
-            # Planning models often say two things of the same objects, so actions that tell them apart count.
+            # Planning models often say two things of the same objects, for their actions to test apart.
             confidence, reason = 0.35 if ontology.actions else 0.6, "they have the same instances"
-        remarks = tuple(f"{name}: {names_of(names) or 'no instances'}" for name, names in members.items())
-        evidence = contrast(one, other, first, second, remarks)
-        sizes = {name: len(names) for name, names in members.items()}
-        yield duplicate(ontology, Kind.CATEGORY, sizes, confidence, reason, evidence)
+        gone, kept = goner_first({name: len(names) for name, names in members.items()}, resemblance)
+        remarks = tuple(f"{name}: {names_of(members[name]) or 'no instances'}" for name in (gone, kept))
+        yield Twins(gone, kept, confidence, reason, contrast(gone, kept, roles, remarks))
 
 
 def _usual_roles(ontology: Ontology, names: Collection[str]) -> set[str]:
@@ -86,38 +75,31 @@ def _usual_roles(ontology: Ontology, names: Collection[str]) -> set[str]:
     }
 
 
-def duplicate_predicates(ontology: Ontology) -> Iterator[Finding]:
+def _twin_predicates(ontology: Ontology) -> Iterator[Twins]:
     declared, facts = ontology.predicates, facts_by_predicate(ontology)
-    named = {(a, b): likeness for a, b, likeness in lookalikes(ontology, Kind.PREDICATE, declared)}
-    stated = {name: {fact.args for fact in facts[name]} for name in facts if name in declared}
-    pairs = sorted(
-        named.keys() | _overlapping({n: args for n, args in stated.items() if declared[n].places[1:]})
-    )
-    users: dict[str, set[str]] = {}
+    named = lookalikes(ontology, Kind.PREDICATE, declared)
+    stated = {name: {fact.args for fact in facts.get(name, ())} for name in declared}
+    pairs = named.keys() | _overlapping({n: args for n, args in stated.items() if declared[n].places[1:]})
+    users: dict[str, set[str]] = {name: set() for name in declared}
     for use in uses(ontology) if pairs else ():
         users.setdefault(use.atom.predicate, set()).add(use.user)
     for one, other in pairs:
-        first, second = stated.get(one, set()), stated.get(other, set())
+        first, second = stated[one], stated[other]
         if not _interchangeable(ontology, one, other) or not (first or second):
             continue
-        defined = [name for name in (one, other) if name in users]
-        if likeness := named.get((one, other)):
-            confidence, reason = _BY_NAME[likeness], likeness.value
-            if users.get(one, set()) & users.get(other, set()) - {"a rule"}:
+        if resemblance := named.get((one, other)):
+            confidence, reason = _BY_NAME[resemblance.likeness], resemblance.likeness.value
+            if users[one] & users[other] - {"a rule"}:
                 confidence *= 0.3  # one action uses both, so its author knows them apart
-        elif len(defined) == 2 or numbered_alike(one, other):
+        elif (users[one] and users[other]) or numbered_alike(one, other):
             continue
         else:
             reason = f"{counted(len(first & second), 'fact')} of one are stated with the other too"
             confidence = 0.6 if first == second and not declared[one].numeric else 0.35
-        sides = ((one, first & second), (other, second - first), (one, first - second))
-        evidence = Evidence(
-            f"{one} against {other}", *(quoted(Fact(p, a) for a in args) for p, args in sides)
-        )
-        weights = {
-            name: len(stated.get(name, ())) + len(ontology.facts) * (name in users) for name in (one, other)
-        }
-        yield duplicate(ontology, Kind.PREDICATE, weights, confidence, reason, evidence)
+        weights = {name: len(stated[name]) + len(ontology.facts) * len(users[name]) for name in (one, other)}
+        gone, kept = goner_first(weights, resemblance)
+        said = {name: {", ".join(map(str, args)) for args in stated[name]} for name in (one, other)}
+        yield Twins(gone, kept, confidence, reason, contrast(gone, kept, said))
 
 
 def _interchangeable(ontology: Ontology, one: str, other: str) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Container
 from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
 
 from marshal_core.analogy.sage import Role, sample
 from marshal_core.curation.checks.usage import facts_by_predicate
@@ -17,7 +19,8 @@ from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
 from marshal_core.model.ontology import Ontology
 
-_DONORS = 100
+_DONORS = 50
+_ADJACENT = 8
 _FACTS_READ = 50  # of any one instance, so that a hub costs no more
 _OFFERED = 3
 
@@ -31,14 +34,17 @@ class Guess(NamedTuple):
 class Guesser:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self._donors: dict[tuple[Role, str], list[tuple[str, set[Fact], list[Fact]]]] = {}
+        self._donations: dict[tuple[str, Role], tuple[set[Fact], list[Fact]]] = {}
         self._free: dict[tuple[Role, str], list[str]] = {}
 
     def guesses(self, name: str, role: Role, holders: list[str], spent: Container[str] = ()) -> list[Guess]:
         """Facts that would give the instance the role, the likeliest first. `spent` names are not spare."""
         predicate, place = role
         signature = self.ontology.predicates.get(predicate)
-        donors = self._donors_of(role, holders)
+        # Its neighbours in name order are likely to be its neighbours in the world.
+        at = bisect(holders, name)
+        chosen = {*holders[:: len(holders) // _DONORS + 1], *holders[max(0, at - _ADJACENT) : at + _ADJACENT]}
+        donors = [(donor, *self._donation(donor, role)) for donor in sorted(chosen)]
         given = [fact for _, _, facts in donors for fact in facts]
         if not given or (signature and not self.ontology.is_a(name, signature.places[place])):
             return []
@@ -53,7 +59,7 @@ class Guesser:
             return []
         own, votes = self._context(name), dict[Fact, float]()
         for donor, context, facts in donors:
-            weight = 3.0 ** min(len(own & context), 6) * (0.5 + fuzz.ratio(name, donor) / 100) ** 4
+            weight = 3.0 ** min(len(own & context), 6) * _kinship(name, donor)
             for fact in facts:
                 fact = _with(fact, place, name)
                 if fact.args.count(name) == 1:
@@ -89,19 +95,16 @@ class Guesser:
         homes = Counter(home for value in values for home in self.ontology.instances[str(value)])
         home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")
         spare = [other for other in self._free_of(role, home) if other != name and other not in spent]
-        spare.sort(key=lambda other: -fuzz.ratio(name, other))
-        new = unused(f"{name}_{role[0]}", self._taken)
+        spare.sort(key=lambda other: -_kinship(name, other))
+        new = unused(f"{name}_{home or role[0]}", self._taken)
         creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()))
         return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
 
-    def _donors_of(self, role: Role, holders: list[str]) -> list[tuple[str, set[Fact], list[Fact]]]:
-        """A sample of the holders, each with its context and its well-formed facts of the role."""
-        if (key := (role, f"{holders[0]} {len(holders)}")) not in self._donors:
-            self._donors[key] = [
-                (donor, self._context(donor), self._facts_of(donor, role))
-                for donor in sample(holders, _DONORS)
-            ]
-        return self._donors[key]
+    def _donation(self, donor: str, role: Role) -> tuple[set[Fact], list[Fact]]:
+        """A holder's context, and its well-formed facts of the role."""
+        if (donor, role) not in self._donations:
+            self._donations[donor, role] = self._context(donor), self._facts_of(donor, role)
+        return self._donations[donor, role]
 
     def _facts_of(self, name: str, role: Role) -> list[Fact]:
         (predicate, place), ontology = role, self.ontology
@@ -134,6 +137,11 @@ class Guesser:
     @cached_property
     def _taken(self) -> set[str]:
         return {name.lower() for name in self.ontology.instances}
+
+
+def _kinship(one: str, other: str) -> float:
+    """A weight that grows steeply as names are alike, above all at the start, where a site or system goes."""
+    return (0.5 + fuzz.ratio(one, other) / 100) ** 4 * 1.5 ** min(Prefix.similarity(one, other), 12)
 
 
 def _with(fact: Fact, place: int, value: str | Literal) -> Fact:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from marshal_core.analogy.explain import comparison, few, listed, phrase
-from marshal_core.analogy.sage import Generalisation, Role, generalise
+from marshal_core.analogy.sage import Generalisation, Role, generalise, sample
 from marshal_core.curation.checks.guessing import Guess, Guesser
 from marshal_core.curation.checks.usage import fluents, inverses
 from marshal_core.curation.checks.wording import names_of
@@ -19,7 +19,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 _FEWEST = 4  # members with the fact
-_LEAST_SHARE = 0.8
+_LEAST_SHARE = 0.7
 _SEPARATE = 2  # more members than this that lack one role make one finding
 _RULE_DEPTH = 3
 
@@ -73,27 +73,41 @@ class _Survey:
         members = sorted(self.ontology.members(category))
         counts = Counter(role for name in members for role in self.roles[name])
         for role, count in sorted(counts.items()):
-            if max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
-                holders = [name for name in members if role in self.roles[name]]
-                lacking = [name for name in members if not self._plays(name, role, _RULE_DEPTH)]
-                if lacking and (confidence := self._confidence(role, holders, lacking, counts)) >= 0.1:
-                    yield Gap(category, role, holders, lacking, confidence)
+            if not max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
+                continue
+            holders = [name for name in members if role in self.roles[name]]
+            lacking = [name for name in members if not self._plays(name, role, _RULE_DEPTH)]
+            if self._orders(role, holders):
+                lacking = [name for name in lacking if (role[0], 1 - role[1]) not in self.roles[name]]
+            # One with a role that the holders lack is described otherwise, like a spare, or filed wrongly.
+            theirs = Counter(own for name in holders for own in self.roles[name])
+            unlike = {name for name in lacking if any(theirs[own] <= count / 10 for own in self.roles[name])}
+            plain = [name for name in lacking if name not in unlike]
+            for names, weight in ((plain, 1.0), (sorted(unlike), 0.4)):
+                if names and (confidence := weight * self._confidence(role, holders, len(names))) >= 0.1:
+                    yield Gap(category, role, holders, names, confidence)
 
-    def _confidence(self, role: Role, holders: list[str], lacking: list[str], counts: Counter[Role]) -> float:
+    def _confidence(self, role: Role, holders: list[str], lacking: int) -> float:
         # One exception among many is a slip. Several are a sign that the fact is optional.
-        confidence = 0.95 * len(holders) / (len(holders) + 6) / math.sqrt(len(lacking))
+        confidence = 0.95 * len(holders) / (len(holders) + 6) / math.sqrt(lacking)
         if role[0] in self.fluents:
-            confidence *= 0.6
+            confidence *= 0.5
         # Where members have any number of such facts, none is just another number.
         times = Counter(self.roles[name][role] for name in holders)
-        if max(times.values()) < 0.8 * len(holders):
-            confidence *= 0.5
-        # What has a role of its own instead is described otherwise, or is filed wrongly.
-        if all(
-            any(counts[own] <= max(len(lacking), len(holders) / 10) for own in self.roles[n]) for n in lacking
-        ):
-            confidence *= 0.5
-        return confidence
+        return confidence if max(times.values()) >= 0.8 * len(holders) else confidence / 2
+
+    def _orders(self, role: Role, holders: list[str]) -> bool:
+        """Whether the predicate links members to members, as a chain or a tree does, which must have ends."""
+        (predicate, place), some = role, sample(holders, 10)
+        others = [
+            fact.args[1 - place]
+            for name in some
+            for fact in self.ontology.facts_about(name)
+            if fact.predicate == predicate and len(fact.args) == 2 and place < 2 and fact.args[place] == name
+        ]
+        homes = self.ontology.instances
+        kin = sum(homes.get(str(other)) == homes[some[0]] for other in others)
+        return 2 * kin > len(others)
 
     def _plays(self, name: str, role: Role, depth: int) -> bool:
         """Whether a fact, an inverse fact or perhaps a rule gives the instance the role."""

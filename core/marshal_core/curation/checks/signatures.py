@@ -1,4 +1,4 @@
-"""Signatures against their use. A lone breach is the fact's fault, and a habitual one the signature's."""
+"""Facts against signatures. A lone breach is the fact's fault, and a habitual one the signature's."""
 
 from __future__ import annotations
 
@@ -11,12 +11,10 @@ from msgspec import structs
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.usage import (
-    Use,
     disjoint,
     effects,
     facts_by_predicate,
     lowest_common,
-    uses,
     within,
 )
 from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
@@ -26,7 +24,7 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
-_HABIT = 3  # this many instances of one category in a place that forbids it
+_HABIT = 3  # this many instances of one category, or both of its two, in a place that forbids it
 _SCATTERED = 5  # or more than this many, of any categories
 
 
@@ -47,10 +45,13 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
         for place, allowed in enumerate(signature.places):
             offenders = _offenders(ontology, stated, place, allowed)
             homes = Counter(ontology.instances[offender][0] for offender in offenders)
-            strays = sum(times for times in homes.values() if times < _HABIT)
+            habits = {
+                h for h, times in homes.items() if times >= min(_HABIT, max(2, len(ontology.members(h))))
+            }
+            strays = sum(times for home, times in homes.items() if home not in habits)
             for offender, breaches in offenders.items():
                 home = ontology.instances[offender][0]
-                if homes[home] >= _HABIT or strays > _SCATTERED:
+                if home in habits or strays > _SCATTERED:
                     excess.setdefault(place, _Excess()).categories.add(home)
                     excess[place].examples.update(map(str, breaches))
                 else:
@@ -101,11 +102,11 @@ def _breach(ontology: Ontology, name: str, place: int, facts: list[Fact], stated
         for home in ontology.instances.get(filler, ())
         if within(ontology, [home], places[place])
     )
-    usual = min(kin, key=lambda home: (-kin[home], home), default=places[place][0])
+    usual = next((home for home, times in kin.items() if 2 * times > kin.total()), places[place][0])
     wanted = {at for fact in facts for at, arg in enumerate(fact.args) if arg == name}
     turned = [Fact(predicate, fact.args[::-1]) for fact in facts]
 
-    resolutions = [removal(facts), _widening(ontology, predicate, {at: {homes[0]} for at in wanted})]
+    resolutions = [removal(facts), _widenings(ontology, predicate, {at: {homes[0]} for at in wanted})[0]]
     if all(within(ontology, [usual], places[at]) for at in wanted):
         move = Resolution(f"Move {name} to {usual}", (Recategorise(name, homes, (usual,)),))
         also = Resolution(f"File {name} under {usual} too", (Recategorise(name, (), (usual,)),))
@@ -145,7 +146,7 @@ def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] |
 def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Finding:
     places = ontology.predicates[name].places
     wanted = {place: found.categories for place, found in sorted(excess.items())}
-    resolutions = [_widening(ontology, name, wanted), _widening(ontology, name, wanted, by_listing=True)]
+    resolutions = _widenings(ontology, name, wanted)
     strays, homes = set[str]().union(*wanted.values()), {places[place] for place in wanted}
     if len(strays) == 1 == len(homes) and len(home := min(homes)) == 1:
         stray = min(strays)
@@ -166,78 +167,29 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
     )
 
 
-def _widening(
-    ontology: Ontology, name: str, wanted: Mapping[int, set[str]], by_listing: bool = False
-) -> Resolution:
-    """Admit more categories: by their common supercategory, or else by listing them if they are few."""
-    places = ontology.predicates[name].places
-    wider: dict[int, tuple[str, ...]] = {}
-    for place, more in sorted(wanted.items()):
-        if places[place]:
-            every = tuple(dict.fromkeys([*places[place], *sorted(more)]))
-            listable = len(every) <= 4 and _declared(ontology, every)
-            common = None if by_listing and listable else lowest_common(ontology, ([c] for c in every))
-            wider[place] = (common,) if common else every if listable else ()
-    label = f"Let {name} take {' and '.join(dict.fromkeys(map(either, wider.values())))}"
-    return Resolution(label, (SetPredicate(name, _with_places(ontology.predicates[name], wider)),))
-
-
-def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
-    """A place that admits instances that no fact, action, rule or goal ever puts there."""
-    used: dict[str, list[Use]] = {}
-    for use in uses(ontology):
-        used.setdefault(use.atom.predicate, []).append(use)
-    size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
-    for name, facts in facts_by_predicate(ontology).items():
-        parameters = ontology.predicates[name].parameters if name in ontology.predicates else ()
-        # A signature without any category was never meant to constrain.
-        if not any(parameter.categories for parameter in parameters):
-            continue
-        findings = {}
-        for place, allowed in enumerate(parameter.categories for parameter in parameters):
-            fillers = {fact.args[place] for fact in facts if place < len(fact.args)}
-            choices = [ontology.instances.get(f, ()) if isinstance(f, str) else () for f in fillers]
-            choices += [choice for use in used.get(name, ()) for choice in _choices(ontology, use, place)]
-            narrow = lowest_common(ontology, choices)
-            if narrow and within(ontology, [narrow], allowed) and not within(ontology, allowed, [narrow]):
-                share = size((narrow,)) / (size(allowed) if allowed else len(ontology.instances))
-                # The chance that so many fillers would all fall under the one category.
-                if share ** len(fillers) < 0.01:
-                    finding = _too_wide(ontology, name, place, narrow, len(fillers), used.get(name, []))
-                    findings[finding.topic] = finding
-        yield from findings.values()
-
-
-def _choices(ontology: Ontology, use: Use, place: int) -> list[tuple[str, ...]]:
-    """What a formula may put in a place: for each possibility, the categories that it has."""
-    term = use.atom.terms[place] if place < len(use.atom.terms) else None
-    if not isinstance(term, str):
-        return [()]
-    if term in use.scope:
-        return [(category,) for category in use.scope[term]] or [()]
-    return [ontology.instances.get(term, ())]
-
-
-def _too_wide(
-    ontology: Ontology, name: str, place: int, narrow: str, fillers: int, used: list[Use]
-) -> Finding:
+def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) -> list[Resolution]:
+    """Admit more categories, by their common supercategory or by listing them: the tighter fit first."""
     signature = ontology.predicates[name]
-    allowed, users = signature.places[place], sorted({use.user for use in used})
-    remarks = [f"All {fillers:,} instances that facts put there are under {narrow}."]
-    remarks += [f"So is what {user} puts there." for user in users]
-    change = SetPredicate(name, _with_places(signature, {place: (narrow,)}))
-    return Finding(
-        FindingKind.CONSTRAINT,
-        (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
-        # Facts show one world, and another may need the room. Actions show what the authors mean.
-        0.55 if any(user.startswith("the action") for user in users) else 0.2,
-        f"{name} allows {either(allowed)} as its {argument(place)}, but is only ever used with {narrow}.",
-        (Evidence(f"Its {argument(place)}: {either(allowed)}", remarks=few(remarks)),),
-        (Resolution(f"Narrow it to {narrow}", (change,)),),
-    )
+    snug: dict[int, tuple[str, ...]] = {}
+    other: dict[int, tuple[str, ...]] = {}
+    for place, more in sorted(wanted.items()):
+        if signature.places[place]:
+            every = tuple(dict.fromkeys([*signature.places[place], *sorted(more)]))
+            common = lowest_common(ontology, ([category] for category in every))
+            above = (common,) if common else ()
+            listing = every if len(every) <= 4 and _declared(ontology, every) else above
+            loose = not common or len(ontology.subs(common)) > 2 * sum(len(ontology.subs(c)) for c in every)
+            snug[place], other[place] = (listing, above) if loose else (above, listing)
+    return [
+        Resolution(
+            f"Let {name} take {' and '.join(dict.fromkeys(map(either, wider.values())))}",
+            (SetPredicate(name, with_places(signature, wider)),),
+        )
+        for wider in (snug, other)
+    ]
 
 
-def _with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
+def with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
     parameters = tuple(
         structs.replace(parameter, categories=places.get(place, parameter.categories))
         for place, parameter in enumerate(signature.parameters)

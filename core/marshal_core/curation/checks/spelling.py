@@ -6,13 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from enum import Enum
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.names import Kind, words
 from marshal_core.model.ontology import Ontology
 
 _SERIAL = re.compile(r"\d+|[a-z]|x{0,3}(ix|iv|v?i{0,3})")
@@ -28,25 +28,27 @@ class Likeness(Enum):
     PUNCTUATION = "the names differ only in case, punctuation or leading zeros"
     PLURAL = "one name is the plural of the other"
     ORDER = "the names have the same words in another order"
-    TYPO = "one name looks like a misspelling of the other"
+    TYPO = "its name looks like a misspelling"
+    NEAR = "the names differ by one letter"
 
 
-class Lookalike(NamedTuple):
-    one: str
-    other: str
+class Resemblance(NamedTuple):
     likeness: Likeness
+    misspelt: str | None = None
 
 
-def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> list[Lookalike]:
-    """Each pair of names that read alike, once, found by hashing rather than by comparing all pairs."""
+def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> dict[tuple[str, str], Resemblance]:
+    """Each pair of names that read alike, in order, found by hashing rather than by comparing all pairs."""
     spelled: dict[tuple[str, ...], list[str]] = {}
     for name in names:
         spelled.setdefault(_tokens(name), []).append(name)
-    found: dict[tuple[str, str], Likeness] = {}
+    found: dict[tuple[str, str], Resemblance] = {}
 
     def note(some: Iterable[str], others: Iterable[str], likeness: Likeness) -> None:
-        for pair in ((min(a, b), max(a, b)) for a in some for b in others if a != b):
-            found.setdefault(pair, likeness)
+        for a, b in ((a, b) for a in some for b in others if a != b):
+            found.setdefault(
+                (min(a, b), max(a, b)), Resemblance(likeness, a if likeness is Likeness.TYPO else None)
+            )
 
     for ref, noted in ontology.notes.items():
         if ref.kind is kind and ref.name in names:
@@ -59,13 +61,14 @@ def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> list[L
         for block in blocks.values():
             if 1 < len(block) <= _LARGEST_BLOCK:
                 note(block, block, likeness)
-    variants = _variants(Counter(word for tokens in spelled for word in tokens))
-    for tokens, alike in spelled.items():
-        if not variants.keys().isdisjoint(tokens):
-            for place, word in enumerate(tokens):
-                for variant, likeness in variants.get(word, ()):
-                    note(alike, spelled.get((*tokens[:place], variant, *tokens[place + 1 :]), ()), likeness)
-    return [Lookalike(*pair, likeness) for pair, likeness in sorted(found.items())]
+    # An instance is often named after its category, which then vouches for the spelling.
+    vouchers = ontology.categories if kind is Kind.INSTANCE else ()
+    variants = _variants(Counter(chain(*spelled, *map(words, vouchers))))
+    for tokens, alike in sorted(item for item in spelled.items() if not variants.keys().isdisjoint(item[0])):
+        for place, word in enumerate(tokens):
+            for variant, likeness in variants.get(word, ()):
+                note(alike, spelled.get((*tokens[:place], variant, *tokens[place + 1 :]), ()), likeness)
+    return found
 
 
 def numbered_alike(one: str, other: str) -> bool:
@@ -80,12 +83,6 @@ def meant(name: str, known: Collection[str]) -> list[str]:
     near = process.extract(name, known, scorer=OSA.distance, processor=_bare, score_cutoff=most, limit=None)
     ranked = sorted((distance, other) for other, distance, _ in near)
     return [other for _, other in ranked if not numbered_alike(name, other)][:3]
-
-
-def keeper_first(ontology: Ontology, kind: Kind, uses: dict[str, int]) -> list[Ref]:
-    """Duplicates with the one to keep first: the most used, then the one with a note, then the shorter."""
-    refs = [Ref(kind, name) for name in uses]
-    return sorted(refs, key=lambda ref: (-uses[ref.name], ref not in ontology.notes, len(ref.name), ref.name))
 
 
 def _bare(name: object) -> str:
@@ -124,8 +121,14 @@ def _variants(uses: Counter[str]) -> dict[str, list[tuple[str, Likeness]]]:
         {pair for block in slips.values() if len(block) < 20 for pair in combinations(block, 2)}
     ):
         rare, usual = sorted(pair, key=uses.__getitem__)
-        if uses[rare] == 1 and max(map(len, pair)) >= _SHORTEST_TYPO and OSA.distance(*pair) == 1:
-            found.setdefault(rare, []).append((usual, Likeness.TYPO))
+        plural = pair[0] in _singulars(pair[1])
+        if (
+            uses[rare] == 1
+            and not plural
+            and max(map(len, pair)) >= _SHORTEST_TYPO
+            and OSA.distance(*pair) == 1
+        ):
+            found.setdefault(rare, []).append((usual, Likeness.TYPO if uses[usual] > 1 else Likeness.NEAR))
     return found
 
 
