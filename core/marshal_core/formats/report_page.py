@@ -21,7 +21,7 @@ h2 { margin: 40px 0 12px; font-size: 19px }
 h3, h4 { margin: 0; font-size: inherit }
 p { margin: 4px 0 }
 small, .faint { color: var(--faint); font-weight: normal }
-nav { display: grid; grid-template-columns: repeat(auto-fill, minmax(170px, 1fr)); gap: 12px;
+nav { display: grid; grid-template-columns: repeat(auto-fill, minmax(200px, 1fr)); gap: 12px;
   margin-top: 24px }
 nav a, article { padding: 12px 16px; background: var(--card); border: 1px solid var(--rule);
   border-radius: 8px }
@@ -41,6 +41,7 @@ summary { color: var(--faint); cursor: pointer }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 4px 12px; margin: 4px 0 }
 dt { font-weight: 600 }
 dd { margin: 0 }
+.evidence span { display: block; padding-left: 1em; text-indent: -1em }
 .shares { color: var(--same) } .lacks { color: var(--lacks) } .also { color: var(--extra) }
 @media print { body { padding: 0; background: none } h2 { break-after: avoid } }
 """
@@ -112,4 +113,4 @@ def _evidence(held: Evidence) -> str:
 
 
 def _lines(texts: Iterable[str]) -> str:
-    return "<br>".join(map(escape, texts))
+    return "".join(f"<span>{escape(text)}</span>" for text in texts)

@@ -151,7 +151,9 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
     except PasswordError as error:
         raise FileError(path, "The workbook has a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise FileError(path, f"The workbook is damaged, or is not a workbook ({error}).") from error
+        raise FileError(
+            path, f"The workbook is damaged or too large, or is not a workbook ({error})."
+        ) from error
 
 
 def _grid_rows(grid: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Row]:
@@ -193,4 +195,5 @@ def _cleaned(text: str) -> str:
 
 def _within_limit(path: Path, cells: int) -> None:
     if cells > MAX_CELLS:
-        raise FileError(path, f"The file has more than the limit of {MAX_CELLS:,} cells. Split it.")
+        cause = f"The file spans more than the limit of {MAX_CELLS:,} cells."
+        raise FileError(path, f"{cause} Split it, or delete stray cells far from the table.")
