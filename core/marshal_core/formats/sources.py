@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from marshal_core.model.names import Ref
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 PDDL_SUFFIXES = (".pddl", ".hddl")
@@ -23,6 +23,8 @@ class Sources(Protocol):
     @property
     def iris(self) -> Mapping[Ref, str]:
         """What identifies each name, where its spelling depends on which files are open."""
+
+    def name_of(self, kind: Kind, iri: str) -> str | None: ...
 
     def home(self, ref: Ref | None) -> Path:
         """The file that declares a name, or else the one that holds most of its kind. None is any fact."""

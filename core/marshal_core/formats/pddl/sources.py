@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
 
 from marshal_core.formats.pddl.documents import Document, documents_in
+from marshal_core.formats.pddl.editor import Editor
 from marshal_core.formats.pddl.reader import Reading
+from marshal_core.formats.pddl.renaming import rename
 from marshal_core.formats.pddl.syntax import Source
-from marshal_core.formats.text import decode
+from marshal_core.formats.pddl.writer import stray_constants, write
+from marshal_core.formats.text import decode, encode
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -30,6 +33,9 @@ class PddlSources:
         self.warnings = [] if earlier else _warnings(self.reading)
         self.iris: dict[Ref, str] = {}
 
+    def name_of(self, kind: Kind, iri: str) -> None:
+        return None
+
     def home(self, ref: Ref | None) -> Path:
         reading = self.reading
         if ref and (entries := reading.entries[ref.kind].get(ref.name)):
@@ -39,7 +45,18 @@ class PddlSources:
         return (domains if schema else reading.documents)[-1].node.source.path
 
     def holding(self, wanted: Ontology) -> PddlSources:
-        return self
+        editor = Editor(self.reading)
+        rename(editor, wanted.renamed)
+        renamed = self._edited(editor)
+        tolerated = {wanted.renamed.get(Ref(Kind.INSTANCE, n), n) for n in stray_constants(editor)}
+        warnings = write(editor := Editor(renamed.reading), wanted, tolerated)
+        return renamed._edited(editor, warnings)
+
+    def _edited(self, editor: Editor, warnings: Sequence[str] = ()) -> PddlSources:
+        files = self.files | {path: encode(text) for path, text in editor.finish().texts().items()}
+        edited = copy(self) if files == self.files else PddlSources(files, self)
+        edited.warnings = list(warnings)
+        return edited
 
     def counts(self, ontology: Ontology) -> dict[str, int]:
         numeric = sum(_is_numeric_value(fact, ontology) for fact in ontology.facts)
@@ -66,7 +83,7 @@ def _warnings(reading: Reading) -> list[str]:
                 warnings.append(
                     f"{name.source.path.name} names the domain “{name.text}”, which no file defines."
                 )
-    if (problems := Counter(document.is_domain for document in documents)[False]) > 1:
+    if (problems := sum(not document.is_domain for document in documents)) > 1:
         warnings.append(f"{problems} problems are open together, and are read as one.")
     twice = [
         name

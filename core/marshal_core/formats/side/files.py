@@ -41,10 +41,9 @@ class SideFiles:
         self._statements: list[tuple[Path, Statement]] = []
         # Of names whose own source is not open, or has lost them.
         self._foreign_iris: dict[Ref, str] = {}
-        names = {(ref.kind, iri): ref.name for ref, iri in sources.iris.items()} if files else {}
         for path in sorted(files):
             statements, iris = read_lines(path, files[path])
-            now = {ref: names[ref.kind, iri] for ref, iri in iris.items() if (ref.kind, iri) in names}
+            now = {ref: name for ref, iri in iris.items() if (name := sources.name_of(ref.kind, iri))}
             self._foreign_iris |= {ref: iri for ref, iri in iris.items() if ref not in now}
             self._statements += [(source_of(path), s) for s in _respelled(statements, now)]
         self.ontology = applied(sources.ontology, (statement for _, statement in self._statements))

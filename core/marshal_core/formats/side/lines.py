@@ -111,8 +111,8 @@ def _statement(present: bool, table: Table, words: list[Any]) -> Statement:
             key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)]], Topic)
         case Table.NOTES | Table.RENAMED, [_, _] if present or table is Table.NOTES:
             key = msgspec.convert(words, Ref)
-        case Table.CATEGORIES | Table.INSTANCES, [str(key), "under", str(under)]:
-            pass
+        case Table.CATEGORIES | Table.INSTANCES, [str(name), "under", str(category)]:
+            key, under = name, category
         case _, [word] if key_type not in (Fact, Ref):
             key = msgspec.convert(word, key_type)
         case _:

@@ -48,8 +48,10 @@ class Statement(NamedTuple):
             value = rewrite(value)
         elif table is Table.RENAMED:
             value = rewrite.name(key.kind, value)
-        key = rewrite.name(_KINDS[table], key) if table in _KINDS else rewrite(key)
-        key = canonical(key) if table is Table.DECISIONS else key
+        if table is Table.DECISIONS:
+            key = canonical(rewrite(key))
+        else:
+            key = rewrite.name(_KINDS[table], key) if table in _KINDS else rewrite(key)
         return Statement(table, key, value, under and rewrite.name(Kind.CATEGORY, under))
 
 

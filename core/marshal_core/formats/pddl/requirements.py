@@ -1,0 +1,67 @@
+"""The requirements that a domain has to state for what it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from marshal_core.formats.pddl.reader import Reading
+from marshal_core.model.formulas import Compound, Quantified, Term, children
+from marshal_core.model.ontology import Ontology
+
+_IN_CONDITIONS = {
+    "not": ":negative-preconditions",
+    "or": ":disjunctive-preconditions",
+    "imply": ":disjunctive-preconditions",
+    "exists": ":existential-preconditions",
+    "forall": ":universal-preconditions",
+    "=": ":equality",
+}
+_ADL = (":typing", ":conditional-effects", *_IN_CONDITIONS.values())
+_IMPLIED = {
+    ":adl": _ADL,
+    ":ucpop": _ADL,
+    ":quantified-preconditions": (":existential-preconditions", ":universal-preconditions"),
+    ":fluents": (":numeric-fluents", ":object-fluents"),
+    ":domain-axioms": (":derived-predicates",),
+}
+
+
+def missing_requirements(reading: Reading, target: Ontology) -> list[str]:
+    """Those that edits have made necessary. What the files did without before is left as it was."""
+    stated = {s.key(index) for s in reading.sections(":requirements") for index in range(1, len(s.items))}
+    stated |= {implied for key in stated for implied in _IMPLIED.get(key, ())}
+    wanted = set(_needed(target, reading.typed)) - stated
+    return sorted(wanted and wanted - set(_needed(reading.ontology, reading.typed)))
+
+
+def _needed(ontology: Ontology, typed: bool) -> Iterator[str]:
+    if typed and ontology.categories:
+        yield ":typing"
+    for signature in ontology.predicates.values():
+        if signature.result is not None:
+            yield ":numeric-fluents" if signature.numeric else ":object-fluents"
+    for action in ontology.actions.values():
+        if action.duration is not None:
+            yield ":durative-actions"
+        yield from _for_condition(action.precondition)
+        yield from _for_effect(action.effect)
+    for rule in ontology.rules:
+        yield ":derived-predicates"
+        yield from _for_condition(rule.body)
+    for goal in ontology.goals:
+        yield from _for_condition(goal)
+
+
+def _for_condition(term: Term) -> Iterator[str]:
+    if isinstance(term, Compound | Quantified) and term.operator in _IN_CONDITIONS:
+        yield _IN_CONDITIONS[term.operator]
+    for child in children(term):
+        yield from _for_condition(child)
+
+
+def _for_effect(term: Term) -> Iterator[str]:
+    if isinstance(term, Compound | Quantified) and term.operator in ("when", "forall"):
+        yield ":conditional-effects"
+    for index, child in enumerate(children(term)):
+        tested = index == 0 and isinstance(term, Compound) and term.operator == "when"
+        yield from _for_condition(child) if tested else _for_effect(child)
