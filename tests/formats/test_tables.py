@@ -113,6 +113,10 @@ SAVED_OTHERWISE = {
     "fenced and ruled": "```csv\n" + CLEAN.replace("flow\n", "flow\n---,---,---,---\n") + "```\n",
     "control codes": CLEAN.replace("pump_2", "\x1b[32mpump_2\x1b[0m\x00"),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
+    "sections": CLEAN.replace(
+        "thing_3", "Subtotal,,,1201.5\n\nOthers\nname,category,powered by,flow\nthing_3"
+    ),
+    "unfamiliar headings": "Stores list,2024,,\n" + CLEAN.replace("name,category", "Part,Sort"),
     "old line ends": CLEAN.replace("\n", "\r"),
     "decomposed accents": CLEAN.replace("é", "e\u0301"),
     **{encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")},
@@ -226,6 +230,7 @@ def test_what_reads_two_ways_is_asked_and_an_option_settles_it(load):
         ("name,maker\np2,#REF!\n", "row 2, maker: The cell shows the error #REF!"),
         ("name,failed\np2,perhaps\n", "row 2, failed: “perhaps” is neither yes nor no"),
         ("type,powered by\npump,bus_a\n", "row 1: Exactly one column must hold the names"),
+        ("name,type,flow\np2,pump,1\n\nFans\nname,flow,type\nf1,2,fan\n", "row 5: Another table starts"),
         ("p2,pump\np3,pump\n", "row 1: “p2” looks like data"),
         ("subject,predicate,object\np2,failed,bus_a\n", "row 2, failed: “bus_a” is neither"),
     ],
@@ -233,6 +238,19 @@ def test_what_reads_two_ways_is_asked_and_an_option_settles_it(load):
 def test_problems_name_the_row_and_the_value(load, text, problem):
     [found] = load(text)[1]
     assert problem in found
+
+
+def test_the_preview_says_what_was_left_out_and_what_was_guessed(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Parts\nname,flow\np2,1\nTotal,1\n")
+    left_out = ("Row 1 is not part of the table: “Parts”.", "Row 4 is not part of the table: “Total 1”.")
+    assert read_sheets(path)[0].remarks == left_out
+    path.write_text("Name;Typ\nKühler;Wärmetauscher\n", encoding="cp1252")
+    assert read_sheets(path)[0].remarks[0].startswith("Read as Windows-1252.")
+    assert read_sheets(path, "cp1252")[0].remarks == ()
+
+
+def test_a_plain_heading_names_the_rows_before_a_vague_one(load):
+    assert new_facts(load("item,name\nbolt,p2\nnut,p2\n")[0]) == {fact("item p2 'bolt"), fact("item p2 'nut")}
 
 
 def test_a_file_without_headings(load):

@@ -14,6 +14,8 @@ NAME = (LABEL - _spellings("title")) | _spellings(
     "instance, instance name, individual, entity, item, item name, subject, sujet, Subjekt, sujeto"
 )
 IDENTIFIER = _spellings("id, identifier, identifiant, tag, key, code, ref, reference, object, asset")
+# Of several columns that could name the rows, these give way to the others.
+VAGUE = _spellings("item, entity, key, code, ref, reference, object, asset")
 CATEGORY = _spellings(
     "category, categories, type, types, class, classes, kind, is a, rdf:type, instance of, "
     "catégorie, classe, Kategorie, Klasse, Typ, categoría, tipo, clase, categorie, soort"

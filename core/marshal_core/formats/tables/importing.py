@@ -154,6 +154,8 @@ class _Reconciliation:
             ref = Ref(Kind.INSTANCE, instance)
             stored = self.ontology.notes.get(ref, Note())
             held, note = getattr(stored, role), notes.get(ref, stored)
+            if role is Role.LABEL and text == instance:
+                continue
             if held != text and (not held or self._overrules(place, f"{instance} has the {role} “{held}”")):
                 if role is Role.LABEL and note.label != held:
                     # The next import must still find the instance by the text that named it.

@@ -198,19 +198,20 @@ def _name_column(vocabulary: Vocabulary, sheet: Sheet, taken: Container[int] = (
         first = [at for at in first if not vocabulary.matches(Kind.PREDICATE, sheet.headings[at])]
         return next(iter(candidates or first), None)
 
-    def merit(at: int) -> tuple[float, int, bool]:
+    def merit(at: int) -> tuple[bool, bool, int, bool]:
         cells = sheet.column(at)
         distinct = len({loose(text_of(cell)) for cell in cells if cell})
-        return _share_known(vocabulary, Kind.INSTANCE, cells), distinct, keys[at] in headings.NAME
+        known = _share_known(vocabulary, Kind.INSTANCE, cells) > 0.5
+        return known, keys[at] not in headings.VAGUE, distinct, keys[at] in headings.NAME
 
     return max(candidates, key=merit)
 
 
 def _counts_rows(key: str, cells: Sequence[Cell]) -> bool:
     """Whether a column only numbers the rows, as an export's index does."""
-    texts = [text_of(cell) for cell in cells]
-    counting = any(texts == list(map(str, range(start, start + len(texts)))) for start in (0, 1))
-    return counting and key in ("", "#", "no", "nr", "n°", "row", "index", "unnamed0")
+    if key not in ("", "#", "no", "nr", "n°", "row", "index", "unnamed0"):
+        return False
+    return any(all(text_of(cell) == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))
 
 
 def _share_known(vocabulary: Vocabulary, kind: Kind, cells: Sequence[Cell]) -> float:

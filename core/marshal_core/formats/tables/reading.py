@@ -86,7 +86,7 @@ def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int 
             path, "This is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or as CSV."
         )
     if sheet := tidy_sheet(path.stem, list(_text_rows(path, text)), header_row):
-        guessed = not encoding and not codec.lower().startswith("utf")
+        guessed = not (encoding or text.isascii() or codec.lower().startswith("utf"))
         remark = f"Read as {codec}. If accents look wrong, name the encoding."
         yield sheet._replace(remarks=(remark, *sheet.remarks)) if guessed else sheet
 

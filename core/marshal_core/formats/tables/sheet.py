@@ -39,6 +39,7 @@ class Sheet(NamedTuple):
     header_row: int = 1
     header_certain: bool = True
     remarks: tuple[str, ...] = ()
+    next_table: int | None = None  # the row where other headings begin, and reading stopped
     hidden: bool = False
 
     def column(self, index: int) -> list[Cell]:
@@ -62,10 +63,8 @@ def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet 
         header_row = _find_header(rows[:HEADER_WITHIN]).number
     blank = Row(0, ("",) * max(len(row.cells) for row in rows))
     header = next((row for row in rows if row.number == header_row), blank)
-    body = [row for row in rows if row.number > header_row and not _repeats(header, row)]
-    clutter = [row for row in rows if row.number < header_row]
-    while len(body) > 1 and _is_footer(body[-1], body[-2], header):
-        clutter.append(body.pop())
+    body, clutter, next_table = _body(header, [row for row in rows if row.number > header_row])
+    clutter += [row for row in rows if row.number < header_row]
 
     width = len(header.cells)
     used = sorted({i for row in (header, *body) for i, cell in enumerate(row.cells[:width]) if cell})
@@ -77,7 +76,34 @@ def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet 
         header_row,
         given or _is_familiar(header),
         tuple(f"Row {row.number} is not part of the table: “{_gist(row)}”." for row in sorted(clutter)),
+        next_table,
     )
+
+
+def _body(header: Row, rows: Sequence[Row]) -> tuple[list[Row], list[Row], int | None]:
+    """The rows of data, the clutter among them, and where another table starts."""
+    known = headings.FAMILIAR | {loose(text_of(cell)) for cell in header.cells if cell}
+    body: list[Row] = []
+    clutter, next_table = [], None
+    for row in rows:
+        repeats = _repeats(header, row)
+        if repeats or (header.number and _is_headings(row, known)):
+            if (
+                len(body) > 1
+                and _filled(body[-1]) == 1 < _filled(row)
+                and body[-1].number > body[-2].number + 1
+            ):
+                clutter.append(body.pop())  # the title of a section
+            if not repeats:
+                next_table = row.number
+                break
+        elif body and _is_total(row):
+            clutter.append(row)
+        else:
+            body.append(row)
+    while len(body) > 1 and _is_footnote(body[-1], body[-2], header):
+        clutter.append(body.pop())
+    return body, clutter, next_table
 
 
 def _find_header(rows: Sequence[Row]) -> Row:
@@ -93,7 +119,23 @@ def _find_header(rows: Sequence[Row]) -> Row:
     for at, row in enumerate(wide):
         if _is_familiar(row) and all(is_title(above, row) for above in wide[:at]):
             return row
-    return next((row for row in wide if 2 * _filled(row) > widest and not _first(row).endswith(":")), wide[0])
+    full = [row for row in wide if 2 * _filled(row) > widest and not _first(row).endswith(":")] or wide
+    # A title often comes with a year or a date beside it.
+    dated = _filled(full[0]) < widest and any(text_of(cell)[:1].isdigit() for cell in full[0].cells)
+    wordy = len(full) > 1 and not any(text_of(cell)[:1].isdigit() for cell in full[1].cells)
+    return full[1] if dated and wordy else full[0]
+
+
+def _is_headings(row: Row, known: frozenset[str]) -> bool:
+    if loose(_first(row)) not in known:
+        return False
+    hits = sum(loose(text_of(cell)) in known for cell in row.cells if cell)
+    return hits >= 2 and 2 * hits >= _filled(row)
+
+
+def _is_total(row: Row) -> bool:
+    figures = (text_of(cell) for cell in [*filter(None, row.cells)][1:])
+    return bool(_TOTAL.fullmatch(_first(row))) and all(re.search(r"\d", figure) for figure in figures)
 
 
 def _is_familiar(row: Row) -> bool:
@@ -107,11 +149,9 @@ def _repeats(header: Row, row: Row) -> bool:
     )
 
 
-def _is_footer(row: Row, above: Row, header: Row) -> bool:
-    """A line of totals, or a sentence standing alone beneath a wider table."""
+def _is_footnote(row: Row, above: Row, header: Row) -> bool:
+    """A sentence standing alone beneath a wider table."""
     first = _first(row)
-    if _TOTAL.fullmatch(first):
-        return True
     if _filled(row) > 1 or _filled(header) < 2:
         return False
     set_apart = row.number > above.number + 1 or _filled(above) == 1

@@ -45,6 +45,9 @@ def read_statements(sheet: Sheet, mapping: Mapping) -> Iterator[Statement | Prob
     if fault := _mapping_fault(sheet, mapping):
         yield Problem(Place(sheet.name, sheet.header_row), fault)
         return
+    if sheet.next_table:
+        message = "Another table starts here, with other headings. Move it to a sheet or a file of its own."
+        yield Problem(Place(sheet.name, sheet.next_table), message)
     name = roles.index(Role.NAME)
     titles = [sheet.title(at) for at in range(len(mapping))]
     plain = [
