@@ -104,7 +104,7 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> Diagnosis:
             return Diagnosis(cause, 0.25, f"nothing is filed under {either(categories)}", [])
 
     def support(atom: Atom) -> int:
-        return len(possible.facts.get(atom.predicate, ())) + len(possible.makers.get(atom.predicate, ()))
+        return len(possible.facts.get(atom.predicate, ())) + possible.made_elsewhere(atom.predicate, name)
 
     for atom in sorted(atoms, key=support)[:_CONDITIONS_TRIED]:
         if (drop := working(_dropping(action, atom))) or not support(atom):

@@ -8,7 +8,7 @@ from marshal_core.curation.checks.actions import unsatisfiable_actions
 from marshal_core.curation.checks.cycles import cycles
 from marshal_core.curation.checks.duplicate_instances import duplicate_instances
 from marshal_core.curation.checks.duplicate_terms import duplicate_categories, duplicate_predicates
-from marshal_core.curation.checks.malformed import conflicting_values, wrong_arities
+from marshal_core.curation.checks.malformed import malformed_facts
 from marshal_core.curation.checks.partial import partial_descriptions
 from marshal_core.curation.checks.signatures import signature_breaches
 from marshal_core.curation.checks.splits import split_categories
@@ -21,8 +21,7 @@ Check = Callable[[Ontology], Iterator[Finding]]
 
 CHECKS: tuple[tuple[str, Check], ...] = (
     ("Looking for cycles", cycles),
-    ("Counting arguments", wrong_arities),
-    ("Looking for conflicting values", conflicting_values),
+    ("Looking for malformed facts", malformed_facts),
     ("Looking for undeclared names", undeclared_names),
     ("Checking facts against signatures", signature_breaches),
     ("Checking signatures against their use", wide_signatures),

@@ -12,12 +12,13 @@ from marshal_core.analogy.explain import phrase
 from marshal_core.analogy.sage import Role
 from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
 from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
-from marshal_core.model.facts import NUMBER, Literal
+from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 
 _FEWEST_KEYS = 8  # claims of a role, before it can be seen to identify
+_CROWD = 200  # claims that more instances than this have single out nobody
 
 
 class Claim(NamedTuple):
@@ -26,9 +27,12 @@ class Claim(NamedTuple):
     role: Role
     others: tuple[str | Literal, ...]
 
+    def of(self, name: str) -> Fact:
+        predicate, place = self.role
+        return Fact(predicate, (*self.others[:place], name, *self.others[place:]))
+
     def __str__(self) -> str:
-        (predicate, place), args = self.role, [*map(str, self.others)]
-        return phrase(predicate, [*args[:place], "it", *args[place:]], place)
+        return phrase(self.role[0], [*map(str, self.of("").args)], self.role[1])
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
@@ -68,6 +72,7 @@ class _Census:
     """Who has each claim, and which roles identify an instance or hold one value for it."""
 
     def __init__(self, ontology: Ontology) -> None:
+        self.facts = ontology.facts
         self.holders: dict[Role, dict[tuple[str | Literal, ...], list[str]]] = {}
         for predicate, args in ontology.facts:
             for place, arg in enumerate(args):
@@ -110,10 +115,10 @@ class _Census:
     def by_facts(self, fewer: set[Claim], more: set[Claim]) -> float:
         """The same for two names that have nothing in common, and so need claims that identify."""
         shared = fewer & more
-        if len(shared) < 0.8 * len(fewer) or self._conflicts(fewer, more):
+        alike = len(shared) / (len(fewer) + len(more) - len(shared))
+        if len(shared) < 0.8 * len(fewer) or alike < 0.1 or self._conflicts(fewer, more):
             return 0.0
         keys = [claim for claim in shared if self.is_key(claim)]
-        alike = len(shared) / (len(fewer) + len(more) - len(shared))
         # Two things can weigh the same, but seldom have the same serial number.
         if any(isinstance(o, Literal) and o.type != NUMBER for claim in keys for o in claim.others):
             return 0.75 * math.sqrt(alike)
@@ -126,8 +131,9 @@ class _Census:
 
     def _exclusive(self, shared: set[Claim]) -> bool:
         """Whether no third instance has all of these claims."""
-        holders = sorted((self.holders[role][others] for role, others in shared), key=len)
-        return bool(shared) and len(set(holders[0]).intersection(*holders[1:])) == 2
+        rarest = min((self.holders[role][others] for role, others in shared), key=len, default=[])
+        alike = (name for name in rarest if all(claim.of(name) in self.facts for claim in shared))
+        return len(rarest) <= _CROWD and sum(1 for _ in alike) == 2
 
 
 def _roles(claims: Iterable[Claim]) -> set[Role]:

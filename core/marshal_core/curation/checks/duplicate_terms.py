@@ -49,7 +49,8 @@ def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
         first, second = roles.values()
         if resemblance := named.get((one, other)):
             confidence, reason = _BY_NAME[resemblance.likeness], resemblance.likeness.value
-            kin = set(ontology.categories[one]) & set(ontology.categories[other])
+            parents = [set(ontology.categories[name]) for name in (one, other)]
+            kin = parents[0] == parents[1] or bool(parents[0] & parents[1])
             if not any(members.values()):
                 confidence *= 0.4  # a schema's unused corners are not the curator's concern
             elif first and second and len(first & second) < min(len(first), len(second)) / 2:
@@ -79,7 +80,7 @@ def _twin_predicates(ontology: Ontology) -> Iterator[Twins]:
     declared, facts = ontology.predicates, facts_by_predicate(ontology)
     named = lookalikes(ontology, Kind.PREDICATE, declared)
     stated = {name: {fact.args for fact in facts.get(name, ())} for name in declared}
-    pairs = named.keys() | _overlapping({n: args for n, args in stated.items() if declared[n].places[1:]})
+    pairs = named.keys() | _overlapping({name: args for name, args in stated.items() if _varied(args)})
     users: dict[str, set[str]] = {name: set() for name in declared}
     for use in uses(ontology) if pairs else ():
         users.setdefault(use.atom.predicate, set()).add(use.user)
@@ -100,6 +101,11 @@ def _twin_predicates(ontology: Ontology) -> Iterator[Twins]:
         gone, kept = goner_first(weights, resemblance)
         said = {name: {", ".join(map(str, args)) for args in stated[name]} for name in (one, other)}
         yield Twins(gone, kept, confidence, reason, contrast(gone, kept, said))
+
+
+def _varied(stated: Collection[tuple[object, ...]]) -> bool:
+    """Whether at least two places vary. If not, predicates agree merely by describing one kind of thing."""
+    return sum(len({args[place] for args in stated if args[place:]}) > 2 for place in range(3)) > 1
 
 
 def _interchangeable(ontology: Ontology, one: str, other: str) -> bool:

@@ -1,75 +1,145 @@
-"""Facts that cannot be right whatever their categories: the wrong number of arguments, or two values."""
+"""Facts that cannot be right whatever their categories: by their arity, their kind of value, or a rival."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from marshal_core.curation.checks.spelling import meant
 from marshal_core.curation.checks.usage import facts_by_predicate, uses
-from marshal_core.curation.checks.wording import counted, names_of, quoted, removal
+from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
-from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
+from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
+_SEPARATE = 3  # more clashes than this in one function are one fault
 
-def wrong_arities(ontology: Ontology) -> Iterator[Finding]:
+
+def malformed_facts(ontology: Ontology) -> Iterator[Finding]:
+    """A predicate's worst fault only: its later ones cannot be judged until that is mended."""
     for name, facts in facts_by_predicate(ontology).items():
         if (signature := ontology.predicates.get(name)) is None:
             continue
         arity = len(signature.places)
-        if wrong := sorted((fact for fact in facts if len(fact.args) != arity), key=Fact.sort_key):
-            which = f"“{wrong[0]}” has {len(wrong[0].args)}"
-            more = f", and {counted(len(wrong) - 1, 'other fact')} of it cannot be right" if wrong[1:] else ""
-            yield Finding(
-                FindingKind.INCONSISTENT,
-                (Ref(Kind.PREDICATE, name),),
-                0.98,
-                f"{name} takes {counted(arity, 'argument')}, but {which}{more}.",
-                (Evidence(f"{name}, as declared", quoted(set(facts) - set(wrong)), extra=quoted(wrong)),),
-                (*_arity_repairs(ontology, name, wrong, all_wrong=len(wrong) == len(facts)), removal(wrong)),
-            )
+        if wrong := [fact for fact in facts if len(fact.args) != arity]:
+            yield _wrong_arity(ontology, sorted(wrong, key=Fact.sort_key), facts)
+        elif misvalued := _misvalued(signature, facts):
+            yield _wrong_value(ontology, *misvalued)
+        elif signature.result is not None:
+            yield from _conflicts(ontology, facts)
 
 
-def _arity_repairs(ontology: Ontology, name: str, wrong: list[Fact], all_wrong: bool) -> Iterator[Resolution]:
-    signature, sizes = ontology.predicates[name], {len(fact.args) for fact in wrong}
-    redeclarable = all_wrong and len(sizes) == 1 and signature.result is None
-    if redeclarable and all(use.atom.predicate != name for use in uses(ontology)):
+def _finding(fact: Fact, message: str, evidence: Evidence, *resolutions: Resolution) -> Finding:
+    subjects = (Ref(Kind.PREDICATE, fact.predicate), *(Ref(Kind.INSTANCE, name) for name in fact.names[:1]))
+    return Finding(FindingKind.INCONSISTENT, subjects, 0.97, message, (evidence,), resolutions)
+
+
+def _wrong_arity(ontology: Ontology, wrong: list[Fact], facts: list[Fact]) -> Finding:
+    name, sizes = wrong[0].predicate, {len(fact.args) for fact in wrong}
+    signature = ontology.predicates[name]
+    arity, resolutions = len(signature.places), []
+    if len(wrong) == len(facts) and len(sizes) == 1 and signature.result is None and _unused(ontology, name):
         size = min(sizes)
-        added = (Parameter(f"?argument{place + 1}") for place in range(len(signature.parameters), size))
+        added = (Parameter(f"?argument{place + 1}") for place in range(arity, size))
         change = SetPredicate(name, Predicate((*signature.parameters[:size], *added)))
-        yield Resolution(f"Declare {name} with {counted(size, 'argument')}", (change,))
-    cut = [Fact(name, fact.args[: len(signature.places)]) for fact in wrong]
-    if min(sizes) > len(signature.places) and all(n in ontology.instances for f in cut for n in f.names):
+        resolutions.append(Resolution(f"Declare {name} with {counted(size, 'argument')}", (change,)))
+    cut = [Fact(name, fact.args[:arity]) for fact in wrong]
+    declared = all(arg in ontology.instances for fact in cut for arg in fact.names)
+    if min(sizes) > arity and declared and signature.result is None:
         label = f"Shorten it to “{cut[0]}”" if len(cut) == 1 else "Drop the surplus arguments"
-        yield Resolution(label, (*map(RemoveFact, wrong), *map(AddFact, cut)))
+        resolutions.append(Resolution(label, (*map(RemoveFact, wrong), *map(AddFact, cut))))
+    message = f"{name} takes {counted(arity, 'argument')}, but “{wrong[0]}” has {len(wrong[0].args)}."
+    evidence = Evidence(f"{name}, as declared", quoted(set(facts) - set(wrong)), extra=quoted(wrong))
+    return _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
 
 
-def conflicting_values(ontology: Ontology) -> Iterator[Finding]:
+def _misvalued(signature: Predicate, facts: list[Fact]) -> tuple[int, list[Fact]] | None:
+    """The first place that has plain values where instances belong, or other things where numbers do."""
+    for place, allowed in enumerate(signature.places):
+        if signature.numeric and place == len(signature.parameters):
+            wrong = [fact for fact in facts if _type(fact.args[place]) in (None, TEXT, BOOLEAN)]
+        else:
+            wrong = [f for f in facts if _type(f.args[place]) in (NUMBER, TEXT, BOOLEAN)] if allowed else []
+        if wrong:
+            return place, sorted(wrong, key=Fact.sort_key)
+    return None
+
+
+def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
+    (name, args), resolutions = wrong[0], []
+    allowed, value = ontology.predicates[name].places[place], args[place]
+    if isinstance(value, Literal) and allowed and len(wrong) == 1:
+        admitted = set[str]().union(*map(ontology.extension, allowed))
+        for guess in meant(value.text.replace(" ", "_"), admitted):
+            mended = Fact(name, (*args[:place], guess, *args[place + 1 :]))
+            if all(arg in ontology.instances for arg in mended.names):
+                changes = RemoveFact(wrong[0]), AddFact(mended)
+                resolutions.append(Resolution(f"Replace {value} with the instance {guess}", changes))
+    wanted = f"an instance of {either(allowed)}" if allowed else "a number"
+    message = f"{name} takes {wanted} as its {argument(place)}, but “{wrong[0]}” has {value} there."
+    evidence = Evidence(f"The {argument(place)} of {name}", extra=quoted(wrong))
+    return _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
+
+
+def _conflicts(ontology: Ontology, facts: list[Fact]) -> Iterator[Finding]:
     """A function that is given two values for the same arguments."""
-    for name, facts in facts_by_predicate(ontology).items():
-        signature = ontology.predicates.get(name)
-        if signature is None or signature.result is None:
-            continue
-        values: dict[tuple[str | Literal, ...], list[Fact]] = {}
-        for fact in facts:
-            if len(fact.args) == len(signature.places):
-                values.setdefault(fact.args[:-1], []).append(fact)
-        clashes = [rivals for rivals in values.values() if rivals[1:] and len(set(map(_value, rivals))) > 1]
-        for rivals in sorted([sorted(c, key=Fact.sort_key) for c in clashes], key=lambda c: c[0].sort_key()):
-            owner = Fact(name, rivals[0].args[:-1])
-            of = f" for {', '.join(map(str, owner.args))}" if owner.args else ""
-            yield Finding(
-                FindingKind.INCONSISTENT,
-                (*(Ref(Kind.INSTANCE, arg) for arg in owner.names), Ref(Kind.PREDICATE, name)),
-                0.95,
-                f"{name} can have one value{of}, but has {names_of(str(f.args[-1]) for f in rivals)}.",
-                (Evidence("The values given", extra=quoted(rivals)),),
-                tuple(
-                    Resolution(f"Keep {kept.args[-1]}", tuple(RemoveFact(f) for f in rivals if f != kept))
-                    for kept in rivals[:5]
-                ),
-            )
+    values: dict[tuple[str | Literal, ...], list[Fact]] = {}
+    for fact in facts:
+        values.setdefault(fact.args[:-1], []).append(fact)
+    differing = (rivals for rivals in values.values() if rivals[1:] and len(set(map(_value, rivals))) > 1)
+    clashes = sorted(
+        (sorted(rivals, key=Fact.sort_key) for rivals in differing), key=lambda c: c[0].sort_key()
+    )
+    owners = {frozenset(Fact("", rivals[0].args[:-1]).names) for rivals in clashes}
+    if len(clashes) > min(_SEPARATE, len(owners)):
+        yield _many_conflicts(ontology, clashes)
+        return
+    for rivals in clashes:
+        owner = Fact(rivals[0].predicate, rivals[0].args[:-1])
+        yield Finding(
+            FindingKind.INCONSISTENT,
+            (*(Ref(Kind.INSTANCE, name) for name in owner.names), Ref(Kind.PREDICATE, owner.predicate)),
+            0.95,
+            _clash(rivals),
+            (Evidence("The values given", extra=quoted(rivals)),),
+            tuple(
+                Resolution(f"Keep {kept.args[-1]}", tuple(RemoveFact(f) for f in rivals if f != kept))
+                for kept in rivals[:5]
+            ),
+        )
+
+
+def _many_conflicts(ontology: Ontology, clashes: list[list[Fact]]) -> Finding:
+    first, resolutions = clashes[0][0], []
+    signature = ontology.predicates[first.predicate]
+    if _unused(ontology, first.predicate):
+        relation = Predicate((*signature.parameters, Parameter("?value", signature.places[-1])))
+        change = SetPredicate(first.predicate, relation)
+        resolutions.append(Resolution(f"Let {first.predicate} have several values", (change,)))
+    surplus = tuple(RemoveFact(fact) for rivals in clashes for fact in rivals[1:])
+    resolutions.append(Resolution("Keep only the first value of each, alphabetically", surplus))
+    message = f"{_clash(clashes[0])} The same goes for {counted(len(clashes) - 1, 'other')}."
+    evidence = Evidence("The values given", extra=quoted(fact for rivals in clashes for fact in rivals))
+    return _finding(first, message, evidence, *resolutions)
+
+
+def _clash(rivals: list[Fact]) -> str:
+    name, args = rivals[0]
+    owner = f" for {', '.join(map(str, args[:-1]))}" if args[:-1] else ""
+    return f"{name} can have one value{owner}, but has {names_of(str(fact.args[-1]) for fact in rivals)}."
+
+
+def _likewise(wrong: list[Fact]) -> str:
+    return f" The same goes for {counted(len(wrong) - 1, 'other fact')}." if wrong[1:] else ""
+
+
+def _unused(ontology: Ontology, predicate: str) -> bool:
+    return all(use.atom.predicate != predicate for use in uses(ontology))
+
+
+def _type(arg: str | Literal) -> str | None:
+    return arg.type if isinstance(arg, Literal) else None
 
 
 def _value(fact: Fact) -> object:

@@ -20,7 +20,7 @@ from marshal_core.model.ontology import Ontology
 
 _FEWEST = 4  # members with the fact
 _LEAST_SHARE = 0.7
-_SEPARATE = 2  # more members than this that lack one role make one finding
+
 _RULE_DEPTH = 3
 
 
@@ -40,14 +40,18 @@ def partial_descriptions(ontology: Ontology) -> Iterator[Finding]:
     together: dict[tuple[str, str], Gap] = {}
     gaps = [gap for category in sorted(ontology.categories) for gap in survey.gaps(category)]
     for gap in sorted(gaps, key=lambda gap: -gap.confidence):
-        if len(gap.lacking) > _SEPARATE:
+        if gap.lacking[1:]:
             together.setdefault((gap.category, gap.role[0]), gap)
         else:
-            for name in gap.lacking:
-                alone.setdefault(name, {}).setdefault(gap.role, gap)
-    for name, own in sorted(alone.items()):
+            alone.setdefault(gap.lacking[0], {}).setdefault(gap.role, gap)
+    offered = set()
+    for name, own in alone.items():
         best = max(gap.confidence for gap in own.values())
-        yield from survey.one(name, [gap for gap in own.values() if gap.confidence >= min(best, 0.5)])
+        for finding in survey.one(name, [gap for gap in own.values() if gap.confidence >= min(best, 0.5)]):
+            # One missing link leaves a gap at both of its ends.
+            if (changes := finding.resolutions[0].changes) not in offered:
+                offered.add(changes)
+                yield finding
     for gap in together.values():
         yield from survey.many(gap)
 
@@ -67,12 +71,15 @@ class _Survey:
             for place, arg in enumerate(args):
                 if isinstance(arg, str) and (played := self.roles.get(arg)) is not None:
                     played[predicate, place] = played.get((predicate, place), 0) + 1
+        self._counts = {
+            category: Counter(role for name in ontology.members(category) for role in self.roles[name])
+            for category in ontology.categories
+        }
         self._generalisations: dict[str, Generalisation] = {}
 
     def gaps(self, category: str) -> Iterator[Gap]:
         members = sorted(self.ontology.members(category))
-        counts = Counter(role for name in members for role in self.roles[name])
-        for role, count in sorted(counts.items()):
+        for role, count in sorted(self._counts[category].items()):
             if not max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
                 continue
             holders = [name for name in members if role in self.roles[name]]
@@ -84,17 +91,30 @@ class _Survey:
             unlike = {name for name in lacking if any(theirs[own] <= count / 10 for own in self.roles[name])}
             plain = [name for name in lacking if name not in unlike]
             for names, weight in ((plain, 1.0), (sorted(unlike), 0.4)):
-                if names and (confidence := weight * self._confidence(role, holders, len(names))) >= 0.1:
+                if (
+                    names
+                    and (confidence := weight * self._confidence(category, role, holders, len(names))) >= 0.1
+                ):
                     yield Gap(category, role, holders, names, confidence)
 
-    def _confidence(self, role: Role, holders: list[str], lacking: int) -> float:
-        # One exception among many is a slip. Several are a sign that the fact is optional.
-        confidence = 0.95 * len(holders) / (len(holders) + 6) / math.sqrt(lacking)
-        if role[0] in self.fluents:
-            confidence *= 0.5
-        # Where members have any number of such facts, none is just another number.
+    def _confidence(self, category: str, role: Role, holders: list[str], lacking: int) -> float:
+        # Where members have any number of such facts, none is just another number, and each counts for less.
         times = Counter(self.roles[name][role] for name in holders)
-        return confidence if max(times.values()) >= 0.8 * len(holders) else confidence / 2
+        witnesses = len(holders) / (1 if max(times.values()) >= 0.8 * len(holders) else 5)
+        witnesses += min(witnesses, self._cousins(category, role))
+        # One exception among many is a slip. Several are a sign that the fact is optional.
+        confidence = 0.95 * witnesses / (witnesses + 5) / math.sqrt(lacking)
+        # A fact whose subject is something else says less about what the instance must be.
+        return confidence * (0.85 if role[1] else 1) * (0.5 if role[0] in self.fluents else 1)
+
+    def _cousins(self, category: str, role: Role) -> int:
+        """How many instances of sibling categories play the role, if nine in ten of them do."""
+        siblings = {
+            s for parent in self.ontology.categories[category] for s in self.ontology.children(parent)
+        }
+        siblings.discard(category)
+        players = sum(self._counts[sibling][role] for sibling in siblings)
+        return players if players >= 0.9 * sum(len(self.ontology.members(s)) for s in siblings) else 0
 
     def _orders(self, role: Role, holders: list[str]) -> bool:
         """Whether the predicate links members to members, as a chain or a tree does, which must have ends."""

@@ -47,6 +47,10 @@ class Possibilities:
             self._extensions[categories] = set[Value]().union(*map(self.ontology.extension, categories))
         return self._extensions[categories]
 
+    def made_elsewhere(self, predicate: str, action: str) -> bool:
+        """Whether a rule or another action can make the predicate true."""
+        return any(use.user != f"the action {action}" for use in self.makers.get(predicate, ()))
+
     def satisfiable(self, name: str, action: Action) -> bool:
         """Narrow each variable's values by each positive condition in turn, until none changes."""
         scope = scope_of(*action.parameters, *action.variables)
@@ -57,9 +61,8 @@ class Possibilities:
                 domains[term.term] = domains[term.term] & self.extension((term.category,))
             elif isinstance(term, Atom) and all(isinstance(arg, Value) for arg in term.terms):
                 # An action cannot bring about what it needs in order to start.
-                makers = self.makers.get(term.predicate, ())
-                late = moment in _MOMENTS[1:]
-                atoms.append((term, any(late or use.user != f"the action {name}" for use in makers)))
+                in_time = moment in _MOMENTS[1:] and term.predicate in self.makers
+                atoms.append((term, in_time or self.made_elsewhere(term.predicate, name)))
         sizes = None
         while sizes != (sizes := [len(domain) for domain in domains.values()]):
             for atom, made in atoms:

@@ -58,8 +58,12 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
                     lone.setdefault(offender, (place, []))[1].extend(breaches)
         if excess:
             yield _too_narrow(ontology, name, excess)
+        told: set[Fact] = set()
         for offender, (place, breaches) in sorted(lone.items()):
-            yield _breach(ontology, offender, place, sorted(set(breaches), key=Fact.sort_key), stated)
+            # A fact the wrong way round offends twice.
+            if not told.issuperset(breaches):
+                told.update(breaches)
+                yield _breach(ontology, offender, place, sorted(set(breaches), key=Fact.sort_key), stated)
 
 
 def _offenders(
@@ -114,7 +118,9 @@ def _breach(ontology: Ontology, name: str, place: int, facts: list[Fact], stated
         others = (fact for fact in ontology.facts_about(name) if fact.predicate != predicate)
         tied = any(_fits(ontology, fact) and not _fits(ontology, fact, {name: (usual,)}) for fact in others)
         resolutions = [resolutions[0], also, resolutions[1]] if tied else [move, also, *resolutions]
-    if len(places) == 2 and all(_fits(ontology, fact) for fact in turned):
+    if len(ontology.predicates[predicate].parameters) == len(places) == 2 and all(
+        _fits(ontology, fact) for fact in turned
+    ):
         label = f"Turn it round: “{turned[0]}”" if len(facts) == 1 else f"Turn the {len(facts)} facts round"
         resolutions.insert(0, Resolution(label, (*map(RemoveFact, facts), *map(AddFact, turned))))
     usual_lines = [f"{home}: {counted(n, 'instance')}" for n, home in sorted((n, h) for h, n in kin.items())]

@@ -14,7 +14,7 @@ from marshal_core.curation.checks.usage import (
     uses,
     within,
 )
-from marshal_core.curation.checks.wording import argument, either
+from marshal_core.curation.checks.wording import argument, counted, either
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
@@ -22,29 +22,31 @@ from marshal_core.model.ontology import Ontology
 
 
 def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
-    """A place that admits instances that no fact, action, rule or goal ever puts there."""
-    used: dict[str, list[Use]] = {}
+    """A place that admits many instances that no fact, action, rule or goal ever puts there."""
+    facts, used = facts_by_predicate(ontology), dict[str, list[Use]]()
     for use in uses(ontology):
         used.setdefault(use.atom.predicate, []).append(use)
     size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
-    for name, facts in facts_by_predicate(ontology).items():
-        parameters = ontology.predicates[name].parameters if name in ontology.predicates else ()
+    for name, signature in sorted(ontology.predicates.items()):
         # A signature without any category was never meant to constrain.
-        if not any(parameter.categories for parameter in parameters):
+        if not any(signature.places):
             continue
-        findings = {}
-        for place, allowed in enumerate(parameter.categories for parameter in parameters):
-            fillers = {fact.args[place] for fact in facts if place < len(fact.args)}
+        users = sorted({use.user for use in used.get(name, ())})
+        acted_on = any(user.startswith("the action") for user in users)
+        slack: dict[str, dict[int, float]] = {}
+        for place, allowed in enumerate(parameter.categories for parameter in signature.parameters):
+            fillers = {fact.args[place] for fact in facts.get(name, ()) if place < len(fact.args)}
             choices = [ontology.instances.get(f, ()) if isinstance(f, str) else () for f in fillers]
             choices += [choice for use in used.get(name, ()) for choice in _choices(ontology, use, place)]
             narrow = lowest_common(ontology, choices)
-            if narrow and within(ontology, [narrow], allowed) and not within(ontology, allowed, [narrow]):
-                share = size((narrow,)) / (size(allowed) if allowed else len(ontology.instances))
-                # The chance that so many fillers would all fall under the one category.
-                if share ** len(fillers) < 0.01:
-                    finding = _too_wide(ontology, name, place, narrow, len(fillers), used.get(name, []))
-                    findings[finding.topic] = finding
-        yield from findings.values()
+            if not narrow or not within(ontology, [narrow], allowed) or within(ontology, allowed, [narrow]):
+                continue
+            share = size((narrow,)) / max(size(allowed) if allowed else len(ontology.instances), 1)
+            # Actions show what the authors mean. Facts show one world, and count only if it is no accident.
+            if acted_on or share ** len(fillers) < 0.01:
+                slack.setdefault(narrow, {})[place] = 0.55 if acted_on and 0 < share <= 0.5 else 0.2
+        for narrow, places in slack.items():
+            yield _too_wide(ontology, name, narrow, places, len(facts.get(name, ())), users)
 
 
 def _choices(ontology: Ontology, use: Use, place: int) -> list[tuple[str, ...]]:
@@ -58,19 +60,18 @@ def _choices(ontology: Ontology, use: Use, place: int) -> list[tuple[str, ...]]:
 
 
 def _too_wide(
-    ontology: Ontology, name: str, place: int, narrow: str, fillers: int, used: list[Use]
+    ontology: Ontology, name: str, narrow: str, places: dict[int, float], facts: int, users: list[str]
 ) -> Finding:
-    signature = ontology.predicates[name]
-    allowed, users = signature.places[place], sorted({use.user for use in used})
-    remarks = [f"All {fillers:,} instances that facts put there are under {narrow}."]
-    remarks += [f"So is what {user} puts there." for user in users]
-    change = SetPredicate(name, with_places(signature, {place: (narrow,)}))
+    """`places` are those that only `narrow` fills, each with the confidence that it is too wide."""
+    signature, place = ontology.predicates[name], max(places, key=places.__getitem__)
+    allowed = either(signature.places[place])
+    sources = [counted(facts, "fact"), *users] if facts else users
+    change = SetPredicate(name, with_places(signature, dict.fromkeys(places, (narrow,))))
     return Finding(
         FindingKind.CONSTRAINT,
         (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
-        # Facts show one world, and another may need the room. Actions show what the authors mean.
-        0.55 if any(user.startswith("the action") for user in users) else 0.2,
-        f"{name} allows {either(allowed)} as its {argument(place)}, but is only ever used with {narrow}.",
-        (Evidence(f"Its {argument(place)}: {either(allowed)}", remarks=few(remarks)),),
-        (Resolution(f"Narrow it to {narrow}", (change,)),),
+        places[place],
+        f"{name} allows {allowed} as its {argument(place)}, but is only ever used with {narrow}.",
+        (Evidence(f"What puts only {narrow} there", corresponds=few(sources)),),
+        (Resolution(f"Narrow {'those arguments' if len(places) > 1 else 'it'} to {narrow}", (change,)),),
     )

@@ -1,0 +1,47 @@
+"""Running checks in tests, with what must hold of every finding."""
+
+from marshal_core.curation.checks.catalogue import CHECKS
+from marshal_core.model.decisions import canonical
+from marshal_core.model.draft import perform
+from marshal_core.model.facts import Parameter, Predicate
+
+
+def signature(*places, result=None):
+    """Each place is its categories, with spaces between them."""
+    return Predicate(
+        tuple(Parameter(f"?a{i}", tuple(place.split())) for i, place in enumerate(places)), result
+    )
+
+
+def resolved(ontology, finding, choice=0):
+    after = ontology.copy()
+    perform(after, finding.resolutions[choice].changes)
+    return after
+
+
+def findings(ontology, least=0.5):
+    """What all the checks say, having made sure that each resolution applies and settles its finding."""
+    before = ontology.copy()
+    found = [(check, finding) for _, check in CHECKS for finding in check(ontology)]
+    assert ontology == before
+    assert len({canonical(finding.topic) for _, finding in found}) == len(found)
+    for check, finding in found:
+        assert 0.1 <= finding.confidence <= 1
+        assert finding.message.endswith((".", "?"))
+        assert finding.evidence
+        assert finding.resolutions
+        for choice in range(len(finding.resolutions)):
+            assert finding.message not in [
+                still.message for still in check(resolved(ontology, finding, choice))
+            ]
+    return [finding for _, finding in found if finding.confidence >= least]
+
+
+def only(ontology):
+    (finding,) = findings(ontology)
+    assert findings(resolved(ontology, finding)) == []
+    return finding
+
+
+def labels(finding):
+    return [resolution.label for resolution in finding.resolutions]
