@@ -1,10 +1,14 @@
 """The corpus's neutral ontology form, as Marshal's model."""
 
 import json
+import random
 import re
 
+from marshal_core.model.draft import Draft
 from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal, Parameter, Predicate
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.renaming import substitute
 
 
 def load(folder):
@@ -21,6 +25,18 @@ def build(categories, instances, facts):
         {name: Predicate(tuple(Parameter(f"?a{i}") for i in range(n))) for name, n in arities.items()},
         dict.fromkeys(facts, True),
     )
+
+
+def opaque(ontology):
+    """A copy whose categories and instances have names that say nothing."""
+    names = {}
+    for kind, table in ((Kind.CATEGORY, ontology.categories), (Kind.INSTANCE, ontology.instances)):
+        shuffled = random.Random(0).sample(sorted(table), len(table))
+        names |= {Ref(kind, name): f"{kind[0]}{number}" for number, name in enumerate(shuffled)}
+    copy = ontology.copy()
+    copy.notes.clear()
+    substitute(Draft(copy), names)
+    return copy
 
 
 _TABLES = ("categories", "instances", "facts")

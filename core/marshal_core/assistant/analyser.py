@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from marshal_core.analogy.explain import portrait
 from marshal_core.assistant.analysis import CATEGORIES, Analysis
@@ -125,7 +126,7 @@ class Analyser:
             with self._lock:
                 self._lock.wait_for(lambda: self._due is not None or (self._wants_insights and self._settled))
                 turn, settled = self._round, self._settled
-                if self._due and self._lock.wait_for(lambda turn=turn: self._round != turn, self._due):
+                if self._due and self._lock.wait_for(partial(self._is_past, turn), self._due):
                     continue
             try:
                 if settled:
@@ -180,8 +181,11 @@ class Analyser:
             self._require(turn)
             self._reply(Progress(activity, done))
 
+    def _is_past(self, turn: int) -> bool:
+        return self._round != turn
+
     def _require(self, turn: int) -> None:
-        if self._round != turn:
+        if self._is_past(turn):
             raise _Superseded
 
     def _complain(self, error: Exception) -> None:

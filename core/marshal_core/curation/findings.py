@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from marshal_core.analogy.explain import comparison, listed
 from marshal_core.analogy.sage import Generalisation, generalise
 from marshal_core.model.advice import Proposal, Scored, Suggestion
-from marshal_core.model.changes import AddSupercategory, Recategorise, nearest_shared
+from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
 _SAMPLE = 24
@@ -35,7 +37,8 @@ class Reporter:
         if options:
             best = options[0].name
             evidence.append(self._against(name, best, f"{best}, which it resembles", suggestion.reason))
-            message = f"{name} looks like {_population(best, len(ontology.members(best)))}, not like {fellows}, where it is filed."
+            others = _population(best, len(ontology.members(best)))
+            message = f"{name} looks like {others}, not like {fellows}, where it is filed."
         subjects = (Ref(Kind.INSTANCE, name),)
         return Finding(
             FindingKind.MISCATEGORISED, subjects, confidence, message, tuple(evidence), tuple(moves)
@@ -69,6 +72,7 @@ class Reporter:
         rest = f"the rest of {listed(above)}" if above else "the other top categories"
         message = f"{listed(members)} are more like one another than like {rest}. Group them as {name}?"
         sizes = (f"{member}: {_count(len(self._ontology.extension(member)))}" for member in members)
+        creation = Resolution(f"Create {name}", (AddSupercategory(name, members),), proposal.confidence)
         evidence = Evidence("What they share", corresponds=proposal.shared, remarks=tuple(sizes))
         return Finding(
             FindingKind.SUPERCATEGORY,
@@ -76,8 +80,19 @@ class Reporter:
             proposal.confidence,
             message,
             (evidence,),
-            (Resolution(f"Create {name}", (AddSupercategory(name, members),), proposal.confidence),),
+            (creation, *self._adoptions(members, above)),
         )
+
+    def _adoptions(self, members: tuple[str, ...], above: tuple[str, ...]) -> Iterator[Resolution]:
+        """Where one member's name is part of all the others', it may be their supercategory already."""
+        ontology, head = self._ontology, min(members, key=lambda member: len(words(member)))
+        rest = [member for member in members if member != head]
+        if all({*words(head)} < {*words(other)} and other not in ontology.supers(head) for other in rest):
+            moves = (
+                MoveCategory(other, tuple(p for p in ontology.categories[other] if p in above), (head,))
+                for other in rest
+            )
+            yield Resolution(f"Put {listed(rest)} under {head}", tuple(moves))
 
     def _against(self, name: str, category: str, title: str, reason: str = "") -> Evidence:
         if category not in self._generalisations:

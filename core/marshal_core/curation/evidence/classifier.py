@@ -16,7 +16,7 @@ from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, in
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.choice import Choice, Examples, Training, learn, softmax
 from marshal_core.curation.evidence.dossier import Batch, Dossier
-from marshal_core.curation.evidence.features import Features, Shortlist
+from marshal_core.curation.evidence.features import Features, Measurements
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, Observer
 from marshal_core.model.facts import Fact
@@ -48,10 +48,9 @@ class Judgement(NamedTuple):
 class _Case(NamedTuple):
     """A batch with its evidence measured."""
 
-    shortlist: Shortlist
-    features: Floats
-    start: Floats
+    measured: Measurements
     mistakes: Floats  # the chance of the categories that it has, were each candidate true and it misfiled
+    familiarity: Floats  # how like its nearest neighbour it is
     similar: Ints
     similarities: Floats
 
@@ -80,6 +79,7 @@ class Classifier:
         batches = self._each(dossier.batch, _blocks(taught), 0.35)
         self._nearness = self._learn_nearness(batches)
         cases = self._each(self._case, batches, 0.45)
+        self._familiarities = np.sort(np.concatenate([case.familiarity for case in cases]))
         self._choices = self._learn_categories(cases, self._folds[taught])
         judged = [self._judge(case, batch.selves) for case, batch in zip(cases, batches, strict=True)]
         judged += self._each(
@@ -137,14 +137,14 @@ class Classifier:
     def _learn_categories(self, cases: Sequence[_Case], folds: Ints) -> list[Choice]:
         """One model for each fold, from the others. Each allows that some of its examples are mistakes."""
         examples = Examples(
-            np.concatenate([case.features for case in cases]),
-            np.concatenate([case.shortlist.multiplicity for case in cases]),
+            np.concatenate([case.measured.features for case in cases]),
+            np.concatenate([case.measured.shortlist.multiplicity for case in cases]),
             floats(np.concatenate([_likelihood(case) for case in cases])),
         )
 
         def learn_without(fold: int) -> Choice:
             rows = ints(np.flatnonzero((folds >= 0) & (folds != fold)))
-            return learn(examples, rows, cases[0].start, CATEGORY, seed=fold)
+            return learn(examples, rows, cases[0].measured.start, CATEGORY, seed=fold)
 
         return self._each(learn_without, range(FOLDS), 0.6)
 
@@ -153,25 +153,33 @@ class Classifier:
             return self.dossier.structure.pairs(batch.selves[places].astype(np.intp), rows.astype(np.intp))
 
         pull = softmax(self._nearness.scores(batch.cosines), floats(batch.neighbours >= 0))
-        shortlist, features, start = self._features.measure(batch, pull, mapper or indexed)
+        measured = self._features.measure(batch, pull, mapper or indexed)
+        shortlist = measured.shortlist
         label = np.take_along_axis(shortlist.categories, shortlist.filed.argmax(axis=1)[:, None], axis=1)
         mistakes = self.dossier.lattice.mistakes(shortlist.categories, label) * ~shortlist.filed
         nearest = np.argsort(-pull, axis=1, kind="stable")[:, :SIMILAR]
         similar = np.take_along_axis(batch.neighbours, nearest, axis=1)
         shown = np.maximum((batch.cosines.max(axis=1) > 0).sum(axis=1), 1)
         alike = np.take_along_axis(batch.cosines.sum(axis=2), nearest, axis=1) / shown[:, None]
-        return _Case(shortlist, features, start, mistakes, similar, floats(np.minimum(alike, 1)))
+        familiarity = batch.cosines.mean(axis=2).max(axis=1)
+        return _Case(measured, mistakes, familiarity, similar, floats(np.minimum(alike, 1)))
 
     def _judge(self, case: _Case, selves: Ints) -> Judgement:
-        categories, multiplicity, filed = case.shortlist
+        (categories, multiplicity, filed), features, _, hinted, grounded = case.measured
         folds = np.where(selves >= 0, self._folds[selves], -1)
-        total = np.zeros_like(multiplicity)
+        learned = np.zeros_like(multiplicity)
         for fold, choice in enumerate(self._choices):
             rows = (folds == fold) | (folds < 0)
-            total[rows] += softmax(choice.scores(case.features[rows]), multiplicity[rows])
-        probabilities = total / np.where(folds < 0, FOLDS, 1)[:, None]
-        wrong = ERROR_RATE * (probabilities * multiplicity * case.mistakes).sum(axis=1)
-        right = (1 - ERROR_RATE) * (probabilities * filed).sum(axis=1)
+            learned[rows] += softmax(choice.scores(features[rows]), multiplicity[rows])
+        learned /= np.where(folds < 0, FOLDS, 1)[:, None]
+        # The examples say little of an instance that is stranger than all of them, such as the first of
+        # its kind. There, names and definitions count for more.
+        as_strange = np.searchsorted(self._familiarities, 1.3 * case.familiarity, side="right")
+        defined = softmax(2 * hinted, multiplicity)
+        novelty = (0.9 * defined.max(axis=1) / (1 + as_strange) ** 1.5)[:, None]
+        probabilities = (1 - novelty) * learned + novelty * defined
+        wrong = ERROR_RATE * (probabilities * multiplicity * case.mistakes * grounded).sum(axis=1)
+        right = (1 - ERROR_RATE) * ((learned + novelty * defined * (defined > 0.5)) * filed).sum(axis=1)
         misfiled = filed.any(axis=1) * wrong / np.maximum(wrong + right, 1e-30)
         order = np.argsort(-probabilities, axis=1, kind="stable")
         ranked = (
@@ -189,7 +197,7 @@ class Classifier:
 
 
 def _likelihood(case: _Case) -> Floats:
-    return floats((1 - ERROR_RATE) * case.shortlist.filed + ERROR_RATE * case.mistakes + 1e-7)
+    return floats((1 - ERROR_RATE) * case.measured.shortlist.filed + ERROR_RATE * case.mistakes + 1e-7)
 
 
 def _blocks(rows: Ints) -> list[Ints]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from marshal_core.analogy.mapping import StructureSimilarity
 from marshal_core.curation.evidence import tallies
-from marshal_core.curation.evidence.arrays import Floats, Ints, incidence, ints
+from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, incidence, ints
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.gaps import Gaps
 from marshal_core.curation.evidence.hints import HINTS_OF, Hint, expectations
@@ -26,6 +26,7 @@ class Batch(NamedTuple):
     selves: Ints
     traits: csr_array
     labels: csr_array
+    described: Mask  # whether any fact mentions it
     gaps: csr_array
     neighbours: Ints
     cosines: Floats
@@ -61,7 +62,8 @@ class Dossier:
         """Instances as they were indexed."""
         traits, names = self.census.traits[rows], [self.names[row] for row in rows]
         near = self.neighbours.search(self.heeded(traits), rows, rows)
-        return Batch(names, rows, traits, self.lattice.labels[rows], self._gap_votes[rows], *near)
+        described = _described(self.census.observer, names)
+        return Batch(names, rows, traits, self.lattice.labels[rows], described, self._gap_votes[rows], *near)
 
     def observe(self, observer: Observer, names: Sequence[str]) -> Batch:
         """Instances as an observer of a later or a supposed state sees them."""
@@ -71,4 +73,9 @@ class Dossier:
         filed = [self.lattice.filed(observer.ontology, name) for name in names]
         labels = incidence(filed, len(self.lattice.names))
         near = self.neighbours.search(self.heeded(traits), selves, places)
-        return Batch(names, selves, traits, labels, self._gaps.votes(observer, names), *near)
+        gaps = self._gaps.votes(observer, names)
+        return Batch(names, selves, traits, labels, _described(observer, names), gaps, *near)
+
+
+def _described(observer: Observer, names: Sequence[str]) -> Mask:
+    return np.array([bool(observer.surroundings(name).roles) for name in names])

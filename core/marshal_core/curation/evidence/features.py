@@ -41,6 +41,14 @@ class Feature(NamedTuple):
     values: Floats
 
 
+class Measurements(NamedTuple):
+    shortlist: Shortlist
+    features: Floats  # instances by candidates by features
+    start: Floats  # the features' weights before any example is seen
+    hinted: Floats  # each candidate's score from its name and its definitions alone
+    grounded: Mask  # whether anything speaks for the candidate
+
+
 class Features:
     def __init__(self, dossier: Dossier) -> None:
         self._dossier, self._lattice = dossier, dossier.lattice
@@ -59,25 +67,32 @@ class Features:
         self._families = lattice.parents @ diags_array(floats(1 / np.maximum(lattice.parents.sum(axis=0), 1)))
         self._first_label = ints(np.append(lattice.labels.indices, 0)[lattice.labels.indptr[:-1]])
 
-    def measure(self, batch: Batch, pull: Floats, mapper: Mapper) -> tuple[Shortlist, Floats, Floats]:
-        """The shortlists, their features and the features' starting weights. `pull` is each neighbour's."""
+    def measure(self, batch: Batch, pull: Floats, mapper: Mapper) -> Measurements:
+        """`pull` is each neighbour's share of the vote."""
         rows, count = batch.neighbours.shape
         starts, shape = np.arange(rows + 1) * count, (rows, len(self._dossier.names))
         near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
         votes = near @ self._lattice.labels
         shared = [batch.traits @ matrix for matrix in self._hints]
         shortlist = self._shortlist(batch, votes, shared)
+        matches = list(self._matches(batch, shortlist, shared))
         features = [
             *self._sizes(batch, shortlist),
             *self._tallies(batch, shortlist),
             *self._nearness(batch, shortlist, votes, pull, mapper),
-            *self._matches(batch, shortlist, shared),
+            *matches,
         ]
-        shape3 = (*shortlist.categories.shape, -1)
-        kept = [f for f in features if f.source not in self._dossier.without]
-        blocks = [f.values.reshape(shape3) for f in kept]
-        start = np.repeat([f.start for f in kept], [block.shape[2] for block in blocks])
-        return shortlist, np.concatenate(blocks, axis=2, dtype=np.float32), floats(start)
+        kept = [feature for feature in features if feature.source not in self._dossier.without]
+        blocks = [feature.values.reshape(*shortlist.categories.shape, -1) for feature in kept]
+        # Having no facts is no evidence against a category, since any member may be undescribed.
+        named = self._covered(Hint.WORDS, shortlist, shared) > 0.5
+        return Measurements(
+            shortlist,
+            np.concatenate(blocks, axis=2, dtype=np.float32),
+            floats(np.repeat([feature.start for feature in kept], [block.shape[2] for block in blocks])),
+            floats(sum(feature.start * feature.values for feature in matches)),
+            batch.described[:, None] | named,
+        )
 
     def _shortlist(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Shortlist:
         """Priority sampling (Duffield, Lund and Thorup), with the likeliest and the own ones for certain."""
@@ -151,8 +166,12 @@ class Features:
         for hint, start in _HINT_STARTS.items():
             yield Feature(None, start, _at(self._share(batch, hint, shared).toarray(), shortlist.categories))
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.HEAD_NOUN):
-            matched = _at(shared[hint].toarray(), shortlist.categories)
-            yield Feature(None, 1.5, matched / self._hint_totals[hint][shortlist.categories])
+            yield Feature(None, 1.5, self._covered(hint, shortlist, shared))
+
+    def _covered(self, hint: Hint, shortlist: Shortlist, shared: list[csr_array]) -> Floats:
+        """How much of what the category expects the instance shows."""
+        totals = self._hint_totals[hint][shortlist.categories]
+        return floats(_at(shared[hint].toarray(), shortlist.categories) / totals)
 
     def _share(self, batch: Batch, hint: Hint, shared: list[csr_array]) -> csr_array:
         """How much of what the instance shows the category accounts for."""
@@ -168,10 +187,10 @@ class Features:
 _HINT_STARTS = {
     Hint.WORDS: 0.5,
     Hint.SPELLING: 2.0,
-    Hint.INITIALS: 1.0,
+    Hint.INITIALS: 2.5,
     Hint.INHERITED_WORDS: 0.5,
     Hint.SIGNATURE: 4.0,
-    Hint.ACTIONS: 1.0,
+    Hint.ACTIONS: 2.0,
 }
 
 

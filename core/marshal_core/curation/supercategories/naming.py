@@ -36,17 +36,20 @@ class Namer:
         return legal_name(_styled(chosen, members))
 
     def shared(self, members: Sequence[str], others: Collection[str] = ()) -> tuple[str, ...]:
-        lines = [f"“{' '.join(run)}” in their names" for run in _common_runs(members)[:1]]
+        common = _common_words(members)
+        lines = [f"“{' '.join(common)}” in their names"] if common else []
         for predicate, arity, place in self._marks(members, others)[:4]:
             lines.append(phrase(predicate, ["something"] * arity, place))
         return tuple(lines)
 
     def _options(self, members: Sequence[str], others: Collection[str]) -> Iterator[tuple[str, ...]]:
-        yield from _common_runs(members)
+        if common := _common_words(members):
+            yield common
+            yield (*common, "family")
         above = frozenset.intersection(*map(self._ontology.supers, members)) - set(members)
         parent = max(sorted(above), key=lambda name: len(self._ontology.supers(name)), default="")
         noun = nouns(parent)[-1:] or ("item",)
-        for predicate, arity, place in self._marks(members, others)[:2]:
+        for predicate, arity, place in self._marks(members, others, telling=True)[:2]:
             core = tuple(word for word in words(predicate) if word not in _FILLER) or words(predicate)
             if arity == 1:
                 yield (*core, *noun)
@@ -55,14 +58,16 @@ class Namer:
             else:
                 yield (*core, "target" if place else noun[0])
         first, second = (nouns(name)[-2:] or words(name) for name in sorted(members)[:2])
-        yield (*first, "or", *second) if len(members) == 2 else (*first, "family")
+        yield (*first, "or", *second) if len(members) == 2 and first != second else (*first, "family")
 
-    def _marks(self, members: Sequence[str], others: Collection[str]) -> list[_Role]:
-        """The roles that most of the members play, those that fewest of the others play first."""
+    def _marks(self, members: Sequence[str], others: Collection[str], telling: bool = False) -> list[_Role]:
+        """The roles that most members play, the rarest in the others first; if `telling`, only those."""
+        compared = sample(others, 50)
         inside = Counter(role for member in members for role in self._usual_roles(member))
-        outside = Counter(role for other in sorted(others)[:50] for role in self._usual_roles(other))
-        common = (role for role, times in inside.items() if times >= 0.7 * len(members))
-        return sorted(common, key=lambda role: (outside[role], -inside[role], role))
+        outside = Counter(role for other in compared for role in self._usual_roles(other))
+        common = [role for role, times in inside.items() if times >= 0.7 * len(members)]
+        kept = (role for role in common if not telling or outside[role] <= 0.2 * len(compared))
+        return sorted(kept, key=lambda role: (outside[role], -inside[role], role))
 
     def _usual_roles(self, category: str) -> set[_Role]:
         if category not in self._roles:
@@ -76,15 +81,13 @@ class Namer:
         return self._roles[category]
 
 
-def _common_runs(members: Sequence[str]) -> list[tuple[str, ...]]:
-    """Words in a row that most of the names have: the commonest first, then endings, then the longest."""
-    named = [nouns(member) for member in members]
-    runs = Counter(
-        run for name in named for run in {name[a:b] for b in range(len(name) + 1) for a in range(b)}
-    )
-    endings = Counter(name[start:] for name in named for start in range(len(name)))
-    common = [run for run, times in runs.items() if times >= max(2, 0.6 * len(members))]
-    return sorted(common, key=lambda run: (-runs[run], -endings[run], -len(run), run))[:1]
+def _common_words(members: Sequence[str]) -> tuple[str, ...]:
+    """The words that most of the names have, in their order: "high pressure tank" for N2 and O2 ones."""
+    named = [nouns(member) for member in sorted(members)]
+    uses = Counter(word for name in named for word in set(name))
+    enough = max(2, 0.6 * len(members), 0.9 * max(uses.values(), default=0))
+    shared = (tuple(dict.fromkeys(word for word in name if uses[word] >= enough)) for name in named)
+    return max(shared, key=len)[-5:]
 
 
 def _styled(parts: Sequence[str], members: Sequence[str]) -> str:

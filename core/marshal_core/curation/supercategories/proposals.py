@@ -20,6 +20,7 @@ STEP = 0.15
 FAINTEST = 0.03
 MOST_CATEGORIES = 5000
 MOST_SIBLINGS = 1000
+MOST_MEMBERS = 100
 MOST_PROPOSALS = 20
 
 
@@ -37,25 +38,23 @@ def hierarchy(census: Census) -> list[Proposal]:
     if len(names) < 3:
         return []
     root = _clusters(Likeness(census, pooled=False)(names))[-1]
-    namer, members = Namer(census.ontology), list[list[str]]()
-    kept: list[tuple[Cluster, list[str]]] = []
+    # Each level that is kept, with its own members and those of the level above, which it joins once named.
+    levels: list[tuple[Cluster, list[str], list[str]]] = []
     todo = [(half, FAINTEST - STEP, list[str]()) for half in root.halves]
     while todo:
-        cluster, above, siblings = todo.pop()
+        cluster, above, members = todo.pop()
         if not cluster.halves:
-            siblings.append(names[cluster.leaves[0]])
-            continue
-        if cluster.likeness - above >= STEP:
-            kept.append((cluster, siblings))
-            members.append(siblings := [])
-            above = cluster.likeness
-        todo += [(half, above, siblings) for half in cluster.halves]
-    proposals = []
-    for (cluster, siblings), own in zip(reversed(kept), reversed(members), strict=True):
+            members.append(names[cluster.leaves[0]])
+        elif cluster.likeness - above >= STEP:
+            levels.append((cluster, own := list[str](), members))
+            todo += [(half, cluster.likeness, own) for half in cluster.halves]
+        else:
+            todo += [(half, above, members) for half in cluster.halves]
+    namer, proposals = Namer(census.ontology), []
+    for cluster, own, siblings in reversed(levels):
         leaves = [names[leaf] for leaf in cluster.leaves]
         siblings.append(name := namer.name(leaves))
-        confidence = round(min(cluster.likeness, 1), 3)
-        proposals.append(Proposal(name, tuple(sorted(own)), confidence, namer.shared(leaves)))
+        proposals.append(Proposal(name, tuple(sorted(own)), round(cluster.likeness, 3), namer.shared(leaves)))
     return proposals
 
 
@@ -64,16 +63,15 @@ def lacking(census: Census) -> list[Proposal]:
     likeness = Likeness(census, pooled=True)
     found = [
         (clarity, members, siblings)
-        for parent, siblings in _families(census)
-        for clarity, members in _groups(likeness, siblings, parent)
+        for siblings in _families(census)
+        for clarity, members in _groups(likeness, siblings)
     ]
-    namer, grouped, proposals = Namer(census.ontology), set[str](), list[Proposal]()
+    namer, proposals = Namer(census.ontology), list[Proposal]()
     for clarity, members, siblings in sorted(found, key=lambda group: (-group[0], group[1])):
-        if grouped.isdisjoint(members) and len(proposals) < MOST_PROPOSALS:
-            grouped.update(members)
+        if len(proposals) < MOST_PROPOSALS and not any(_much_the_same(members, p.members) for p in proposals):
             others = set(siblings) - set(members)
             name, shared = namer.name(members, others), namer.shared(members, others)
-            proposals.append(Proposal(name, members, round(clarity, 3), shared))
+            proposals.append(Proposal(name, members, round(clarity / (1 + clarity), 3), shared))
     return proposals
 
 
@@ -88,50 +86,42 @@ def is_lacking(ontology: Ontology, members: Sequence[str]) -> bool:
     )
 
 
-def _families(census: Census) -> Iterator[tuple[str, list[str]]]:
-    """Each parent with its children, the roots too. A schema's unused categories are left alone."""
-    ontology: Ontology = census.ontology
-    lattice = census.lattice
+def _families(census: Census) -> Iterator[list[str]]:
+    """The children of each parent, and the roots. A schema's unused categories are left alone."""
+    ontology, lattice = census.ontology, census.lattice
     extents = lattice.supers.T @ lattice.sizes
     used = {name for name, extent in zip(lattice.names, extents, strict=True) if extent or not extents.any()}
     families = {parent: used.intersection(ontology.children(parent)) for parent in sorted(used)}
     families[""] = {name for name in used if not ontology.categories[name]}
-    for parent, children in families.items():
+    for children in families.values():
         if len(children) > 2:
-            yield parent, sorted(children)[:MOST_SIBLINGS]
+            yield sorted(children)[:MOST_SIBLINGS]
 
 
-def _groups(
-    likeness: Likeness, siblings: Sequence[str], parent: str
-) -> Iterator[tuple[float, tuple[str, ...]]]:
-    behaviour, heads, wording = (
-        likeness.behaviour(siblings),
-        likeness.heads(siblings),
-        likeness.wording(siblings),
-    )
-    naming = (heads + wording) / 2
-    blend = (behaviour + naming) / 2
-    clusters = {tuple(sorted(c.leaves)) for view in (blend, behaviour, naming) for c in _clusters(view)}
-    for leaves in clusters:
-        if 1 < len(leaves) < len(siblings) and len(leaves) <= 60:
-            members = tuple(siblings[leaf] for leaf in leaves)
-            clarity = _clarity(leaves, behaviour, naming, len(siblings))
-            if clarity >= 0.1:
-                yield clarity, members
-
-
-def _clarity(leaves: Sequence[int], behaviour: Matrix, naming: Matrix, n: int) -> float:
-    a, b = _contrast(behaviour, leaves), _contrast(naming, leaves)
-    return (1 - (1 - 0.7 * a) * (1 - 0.7 * b)) * (1 - 0.5 / len(leaves))
+def _groups(likeness: Likeness, siblings: Sequence[str]) -> Iterator[tuple[float, tuple[str, ...]]]:
+    behaviour, count = likeness.behaviour(siblings), len(siblings)
+    naming = (likeness.heads(siblings) + likeness.wording(siblings)) / 2
+    views = (behaviour, naming, (behaviour + naming) / 2) if naming.any() else (behaviour,)
+    for leaves in {tuple(sorted(cluster.leaves)) for view in views for cluster in _clusters(view)}:
+        if 1 < len(leaves) < min(count, MOST_MEMBERS):
+            # As in a t-test, a difference means more with several on each side of it.
+            support = min(len(leaves) * (count - len(leaves)) / count, 2) ** 0.5
+            clarity = support * (_contrast(behaviour, leaves) + 1.4 * _contrast(naming, leaves))
+            if clarity >= 0.15:
+                yield round(clarity, 6), tuple(siblings[leaf] for leaf in leaves)
 
 
 def _contrast(likeness: Matrix, leaves: Sequence[int]) -> float:
-    """How much more the members are like one another than like their nearest outsiders."""
+    """How much more the members are like one another than like the outsiders, the nearest above all."""
     rows = likeness[list(leaves)]
     inside = rows[:, leaves]
     within = (inside.sum() - inside.trace()) / (len(leaves) * (len(leaves) - 1))
-    outside = np.delete(rows, leaves, axis=1).mean(axis=0)
-    return float(max(within - (outside.max() + outside.mean()) / 2, 0))
+    outside = np.delete(rows.mean(axis=0), leaves)
+    return float(max(within - 0.25 * outside.max() - 0.75 * outside.mean(), 0))
+
+
+def _much_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
+    return 2 * len(set(one) & set(other)) >= len({*one, *other})
 
 
 def _clusters(likeness: Matrix) -> list[Cluster]:

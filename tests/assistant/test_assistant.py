@@ -1,0 +1,97 @@
+import subprocess
+import sys
+from queue import Queue
+
+import pytest
+
+from marshal_core.assistant.analysis import Analysis
+from marshal_core.assistant.client import Assistant
+from marshal_core.assistant.messages import AskCategory, AskInsights, AskInstance, Findings, Trouble
+from marshal_core.model.advice import Insights, Method, Portrait, Settings, Suggestion
+from marshal_core.model.changes import Recategorise
+from marshal_core.model.draft import perform
+from marshal_core.model.findings import FindingKind
+from tests.curation.plant import plant
+
+
+class Desk:
+    def __init__(self):
+        self.replies = Queue()
+        self.assistant = Assistant(self.replies.put)
+        self.ontology, self.names = plant()
+        self.assistant.load(self.ontology)
+
+    def next(self, kind, test=lambda _: True):
+        while True:
+            reply = self.replies.get(timeout=180)
+            assert not isinstance(reply, Trouble)
+            if isinstance(reply, kind) and test(reply):
+                return reply
+
+    def findings(self, settled=True):
+        wanted = (self.assistant.revision, settled)
+        return self.next(Findings, lambda reply: (reply.revision, reply.settled) == wanted).findings
+
+    def misfile(self, kind, home):
+        name = self.names[kind, 0]
+        self.assistant.apply(perform(self.ontology, [Recategorise(name, (kind,), (home,))]))
+        return name
+
+
+@pytest.fixture
+def desk():
+    desk = Desk()
+    yield desk
+    desk.assistant.close()
+    assert not desk.assistant.process.is_alive()
+
+
+def flagged(findings):
+    return [f.subject.name for f in findings if f.kind is FindingKind.MISCATEGORISED and f.confidence >= 0.5]
+
+
+def test_an_edit_is_judged_at_once_and_then_settles_to_a_fresh_analysis(desk):
+    assert flagged(desk.findings()) == []
+    name = desk.misfile("pump", "channel")
+    assert flagged(desk.findings(settled=False)) == [name]
+    assert list(desk.findings()) == Analysis(desk.ontology).findings()
+
+    desk.assistant.send(AskInstance(name))
+    assert desk.next(Suggestion).categories[0].name == "pump"
+    desk.assistant.send(AskCategory("valve"))
+    assert desk.next(Portrait).size == 24
+    desk.assistant.send(AskInsights())
+    assert desk.next(Insights).judged == 84
+
+    desk.assistant.send(settings := Settings(Method.STRUCTURE))
+    assert list(desk.findings()) == Analysis(desk.ontology, settings).findings()
+
+
+def test_a_killed_analyser_is_replaced_and_misses_no_edit(desk):
+    first = desk.misfile("pump", "channel")
+    desk.findings()
+    desk.assistant.process.kill()
+    second = desk.misfile("loop", "pump")
+    assert sorted(flagged(desk.findings())) == sorted([first, second])
+
+
+def test_the_client_loads_none_of_the_reasoning():
+    code = "import sys, marshal_core.assistant.client; print({'numpy', 'numba', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_insights_tell_which_categories_blur_together():
+    ontology, names = plant()
+    for n in range(0, 12, 2):
+        perform(ontology, [Recategorise(names["relief_valve", n], ("relief_valve",), ("check_valve",))])
+    insights = Analysis(ontology).insights()
+    weakest = insights.coherence[0]
+    assert {weakest.category, weakest.confused_with} == {"relief_valve", "check_valve"}
+    assert insights.top1 < 1 == insights.top3
+
+    places = {name: complex(*place) for name, place in zip(insights.instances, insights.places, strict=True)}
+    pump = names["pump", 0]
+    nearest = min(
+        (name for name in places if name != pump), key=lambda name: abs(places[name] - places[pump])
+    )
+    assert ontology.instances[nearest] == ("pump",)

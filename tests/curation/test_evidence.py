@@ -1,0 +1,205 @@
+import random
+
+import numpy as np
+import pytest
+
+from marshal_core.curation.evidence import tallies
+from marshal_core.curation.evidence.arrays import floats, ints
+from marshal_core.curation.evidence.census import Census
+from marshal_core.curation.evidence.choice import Examples, Training, learn, softmax
+from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.curation.evidence.dossier import Dossier
+from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
+from marshal_core.model.changes import (
+    AddCategory,
+    AddFact,
+    AddInstance,
+    Recategorise,
+    SetAction,
+    SetPredicate,
+)
+from marshal_core.model.draft import perform
+from marshal_core.model.facts import Parameter, Predicate
+from marshal_core.model.formulas import Action, Atom
+from marshal_core.model.ontology import Ontology
+from tests.curation.plant import plant
+from tests.worlds import fact, world
+
+
+def refile(ontology, name, *categories):
+    perform(ontology, [Recategorise(name, ontology.instances[name], categories)])
+
+
+def suggestion(ontology, name, without=()):
+    return EvidenceCurator(Census(ontology), without).classify([name])[0]
+
+
+def flags(ontology):
+    return {
+        name: home for name, home, chance in EvidenceCurator(Census(ontology)).anomalies() if chance >= 0.5
+    }
+
+
+def tangle(seed, size=40):
+    rng = random.Random(seed)
+    categories = [
+        f"c{n} {' '.join(f'c{p}' for p in rng.sample(range(n), min(n, rng.randrange(3))))}" for n in range(30)
+    ]
+    names = [f"{rng.choice(['red', 'big', 'old'])}_{n}" for n in range(size)]
+    instances = [
+        f"{name} {' '.join(f'c{c}' for c in rng.sample(range(12), rng.randrange(3)))}" for name in names
+    ]
+    facts = [f"p{rng.randrange(4)} {rng.choice(names)} {rng.choice([*names, '7'])}" for _ in range(2 * size)]
+    return world(categories, instances, facts)
+
+
+def test_a_clean_ontology_raises_no_flag():
+    assert flags(plant()[0]) == {}
+
+
+def test_only_the_misfiled_are_flagged():
+    ontology, names = plant()
+    refile(ontology, names["pump", 3], "channel")
+    refile(ontology, names["relief_valve", 5], "check_valve")
+    assert flags(ontology) == {names["pump", 3]: "channel", names["relief_valve", 5]: "check_valve"}
+
+
+def test_having_no_facts_is_no_evidence_of_a_mistake():
+    ontology, _ = plant()
+    perform(ontology, [AddCategory("verb"), *(AddInstance(f"v{n}", ("verb",)) for n in range(40))])
+    perform(ontology, [AddInstance("q7", ("pump",)), AddInstance("nobody", ("machine",))])
+    assert flags(ontology) == {}
+
+
+def test_a_name_is_evidence_against_a_category_even_without_facts():
+    ontology, _ = plant(named=True)
+    perform(ontology, [AddInstance("pump_99", ("channel",))])
+    assert flags(ontology) == {"pump_99": "channel"}
+
+
+def test_a_group_gets_the_category_that_it_lacks():
+    ontology, names = plant()
+    refile(ontology, name := names["heat_sensor", 2])
+    best = suggestion(ontology, name).categories[0]
+    assert best.name == "heat_sensor"
+    assert best.score > 0.8
+
+
+def test_siblings_that_cannot_be_told_apart_get_their_supercategory():
+    ontology, names = plant()
+    for kind in ("heat_sensor", "flow_sensor"):
+        refile(ontology, names[kind, 2])
+    found = suggestion(ontology, names["heat_sensor", 2])
+    assert {option.name for option in found.categories[:2]} == {"heat_sensor", "flow_sensor"}
+    assert found.safer.name == "sensor"
+    assert "cannot tell" in found.reason
+
+
+@pytest.mark.parametrize("name", ["spare_heat_exchanger", "HeatExchanger2", "cdra_1"])
+def test_a_name_points_to_an_empty_category(name):
+    ontology, _ = plant(named=True)
+    empty = ["heat_exchanger", "carbon_dioxide_removal_assembly", "window"]
+    perform(ontology, [*map(AddCategory, empty), AddInstance(name)])
+    assert suggestion(ontology, name).categories[0].name == empty[name == "cdra_1"]
+
+
+@pytest.mark.parametrize("source", [Source.SIGNATURES, Source.ACTIONS])
+def test_definitions_point_to_an_empty_category(source):
+    ontology, _ = plant()
+    typed = (Parameter("?x", ("c2",)),)
+    signature = Predicate(typed if source is Source.SIGNATURES else (Parameter("?x"),))
+    perform(ontology, [*(AddCategory(f"c{n}") for n in range(4)), SetPredicate("latched", signature)])
+    if source is Source.ACTIONS:
+        perform(ontology, [SetAction("unlatch", Action(typed, Atom("latched", ("?x",))))])
+    perform(ontology, [AddInstance("q1"), AddFact(fact("latched q1"))])
+
+    def chance(without):
+        return {c.name: c.score for c in suggestion(ontology, "q1", without).categories}.get("c2", 0)
+
+    assert chance(()) > 1.5 * chance([source])
+
+
+def test_a_new_instance_is_judged_while_its_facts_are_typed():
+    ontology, names = plant()
+    curator = EvidenceCurator(Census(ontology))
+    loop = names["loop", 0]
+    typed = [fact(f"seals new {loop}"), fact(f"vents new {loop}")]
+    found, anomaly = curator.reconsider(ontology, "new", typed)
+    assert found.categories[0].name == "relief_valve"
+    assert ontology.instances[found.similar[0].name] == ("relief_valve",)
+    assert anomaly is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_asking_about_one_instance_agrees_with_the_whole_analysis(seed):
+    ontology = tangle(seed)
+    curator = EvidenceCurator(Census(ontology), [Source.JOINT])
+    filed = [name for name, own in ontology.instances.items() if own]
+    for whole in curator.classify(filed[:10]):
+        alone = curator.reconsider(ontology, whole.instance)[0]
+        assert alone.categories[0].score == pytest.approx(whole.categories[0].score, abs=0.01)
+
+
+def test_the_order_of_rows_changes_nothing():
+    ontology = tangle(5)
+    tables = (ontology.categories, ontology.instances, ontology.predicates, ontology.facts)
+    backwards = Ontology(*(dict(reversed(table.items())) for table in tables))
+    first, second = (EvidenceCurator(Census(o)).classify(sorted(o.instances)) for o in (ontology, backwards))
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    "ontology",
+    [
+        world(),
+        world(["a"]),
+        world([], ["x"]),
+        world(["a"], ["x"]),
+        world([], ["x a"]),
+        world(["a b", "b a"], ["x a", "y"], ["p x x", "p y z"]),
+    ],
+)
+def test_tiny_ontologies_get_an_answer_for_every_instance(ontology):
+    curator = EvidenceCurator(Census(ontology))
+    answers = curator.classify(ontology.instances)
+    assert [bool(s.categories) for s in answers] == [bool(ontology.categories)] * len(ontology.instances)
+    assert all(0 <= option.score <= 1 for s in answers for option in s.categories)
+    assert curator.reconsider(ontology, "new", [])[0].instance == "new"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_kernels_agree_with_brute_force(seed):
+    ontology = tangle(seed)
+    dossier = Dossier(census := Census(ontology))
+    traits, labels, names = census.traits.toarray(), census.lattice.labels.toarray(), census.lattice.names
+    rows, everything = ints(range(len(traits))), ints(range(len(names)))
+
+    proximities = census.lattice.proximity(everything[:, None], everything[None, :])
+    assert proximities == pytest.approx(np.array([[ontology.proximity(a, b) for b in names] for a in names]))
+
+    batch, rarity = dossier.batch(rows), dossier.neighbours.rarity
+    fit = tallies.fit(dossier.counts, census.traits, rows, ints(np.tile(everything, (len(rows), 1))))
+    for view in range(PARTIAL_VIEWS):
+        vectors = traits * np.sqrt(rarity) * (census.views == view)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-3)
+        cosines = np.take_along_axis(vectors @ vectors.T, batch.neighbours, axis=1) * (batch.neighbours >= 0)
+        assert batch.cosines[..., view] == pytest.approx(cosines, abs=1e-4)
+        for row in rows:
+            others = np.delete(labels, row, axis=0)
+            have = others.T @ np.delete(traits, row, axis=0)
+            weights = traits[row] * rarity * (census.views == view) * have.any(axis=0)
+            matched = have @ weights / np.maximum(others.sum(axis=0), 1) / max(weights.sum(), 1e-6)
+            assert fit.matched[row, :, view] == pytest.approx(matched, abs=1e-4)
+
+
+def test_the_choice_model_recovers_known_probabilities():
+    rng = np.random.default_rng(0)
+    features, ones = floats(rng.normal(size=(4000, 5, 3))), np.ones((4000, 5), np.float32)
+    truth = softmax(floats(2 * features[..., 0] - np.abs(features[..., 1])), ones)
+    chosen = np.eye(5)[(np.log(truth) + rng.gumbel(size=truth.shape)).argmax(axis=1)]
+    training = Training(epochs=8, most_steps=1000, rate=0.03, linear_prior=1, hidden_prior=1)
+    choice = learn(
+        Examples(features, ones, floats(chosen)), ints(range(4000)), floats([0, 0, 0]), training, 0
+    )
+    assert np.abs(softmax(choice.scores(features), ones) - truth).mean() < 0.02

@@ -1,0 +1,64 @@
+import pytest
+
+from marshal_core.assistant.analysis import Analysis
+from marshal_core.curation.supercategories.likeness import nouns
+from marshal_core.curation.supercategories.naming import Namer
+from marshal_core.model.changes import Delete
+from marshal_core.model.draft import perform
+from marshal_core.model.findings import FindingKind
+from marshal_core.model.names import Kind
+from tests.curation.plant import plant
+from tests.worlds import world
+
+
+def test_a_deleted_supercategory_comes_back_first_with_its_name():
+    ontology, _ = plant()
+    perform(ontology, [Delete(Kind.CATEGORY, "valve")])
+    first = Analysis(ontology).proposals()[0]
+    assert (first.name, first.members) == ("valve", ("check_valve", "relief_valve"))
+    assert "seals something" in first.shared
+
+
+def test_accepting_a_proposal_restores_the_hierarchy_and_ends_the_proposal():
+    ontology, _ = plant()
+    before = dict(ontology.categories)
+    perform(ontology, [Delete(Kind.CATEGORY, "valve")])
+    finding = next(f for f in Analysis(ontology).findings() if f.kind is FindingKind.SUPERCATEGORY)
+    perform(ontology, finding.resolutions[0].changes)
+    assert ontology.categories == before
+    assert not [p for p in Analysis(ontology).proposals() if p.confidence >= 0.5]
+
+
+def test_the_whole_hierarchy_is_a_forest_with_children_first():
+    ontology, _ = plant()
+    proposals = Analysis(ontology).hierarchy()
+    assert {("check_valve", "relief_valve"), ("flow_sensor", "heat_sensor")} <= {p.members for p in proposals}
+    known = set(ontology.categories)
+    for proposal in proposals:
+        assert proposal.name not in known
+        assert known >= set(proposal.members)
+        known = known - set(proposal.members) | {proposal.name}
+
+
+def test_categories_of_which_nothing_is_said_are_not_grouped():
+    ontology = world([], [f"x{n} c{n % 4}" for n in range(12)])
+    assert Analysis(ontology).hierarchy() == Analysis(ontology).proposals() == []
+
+
+@pytest.mark.parametrize(
+    ("members", "name"),
+    [
+        (["high_pressure_n2_tank", "high_pressure_o2_tank"], "high_pressure_tank"),
+        (["Supply_Air_Sensor", "Return_Air_Sensor", "Zone_Air_Sensor"], "Air_Sensor"),
+        (["PressureValve", "CheckValve"], "Valve"),
+        (["cold-plate", "cold-plate-5120"], "cold-plate-family"),
+        (["wrench", "spanner"], "spanner_or_wrench"),
+    ],
+)
+def test_a_name_follows_the_members(members, name):
+    assert Namer(world(members)).name(members) == name
+
+
+def test_the_head_noun_comes_last():
+    assert nouns("Bags of tools (large)") == ("tool", "bag")
+    assert nouns("fault_status") == ("fault", "status")
