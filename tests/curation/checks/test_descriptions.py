@@ -36,11 +36,11 @@ def test_one_gap_in_several_instances_is_one_weaker_finding():
 
 def test_what_is_each_members_own_is_never_copied():
     assert labels(only(station(*(f"serial {p} 'SN{p}" for p in PUMPS[1:])))) == [
-        "Add “pump_0 serial “unknown””"
+        "Add “pump_0 serial “unknown”” (a placeholder)"
     ]
     gauges = [f"gauge_{n} gauge" for n in range(12)]
     finding = only(station(*(f"has pump_{n} gauge_{n}" for n in range(1, 12)), instances=gauges))
-    assert labels(finding) == ["Add “pump_0 has gauge_0”", "Add “pump_0 has pump_0_gauge”, a new instance"]
+    assert labels(finding) == ["Add “pump_0 has gauge_0”", "Add “pump_0 has pump_0_gauge” (a new instance)"]
 
 
 def test_what_an_inverse_states_is_not_missing():

@@ -1,5 +1,6 @@
 import pytest
 
+from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from tests.curation.checks.checking import findings, labels, only, signature
@@ -54,6 +55,14 @@ def test_a_shared_serial_number_gives_a_renamed_copy_away():
     assert finding.message.startswith(
         "old_faithful may be the same instance as pump_3: both have “serial “SN3””"
     )
+
+
+def test_a_shared_description_does_not():
+    ontology = world(instances=[f"{name} man" for name in ("gog", "magog", *"abcdefghijkl")])
+    for name in ontology.instances:
+        ontology.facts[Fact("description", (name, Literal(f"a foe, {name[-3:]}")))] = True
+    ontology.predicates["description"] = signature("", "")
+    assert findings(ontology) == []
 
 
 def test_a_numbered_series_of_duplicates_is_one_finding():

@@ -36,6 +36,26 @@ def test_an_instance_is_not_moved_away_from_what_its_other_facts_need():
     assert labels(finding)[0] == "Remove “sally powered_by main_channel”"
 
 
+def test_an_instance_that_offends_in_several_predicates_is_one_finding():
+    predicates = POWERED | {"primed": signature("pump")}
+    finding = only(station("powered_by sally main_channel", "primed sally", predicates=predicates))
+    assert len(finding.evidence[0].extra) == 2
+
+
+def test_categories_left_out_of_the_hierarchy_are_one_finding():
+    facts = ["has ahu t", "has ahu p", "has ahu f"]
+    things = ["ahu unit", "t sensor", "p pressure", "f flow"]
+    ontology = world(["sensor point"], things, facts, predicates={"has": signature("unit", "point")})
+    assert labels(only(ontology)) == ["Put them under point"]
+
+
+def test_values_of_a_category_that_has_no_instances_are_a_weak_finding():
+    ontology = station("area pump_1 3", predicates=POWERED | {"area": signature("pump", "shape")})
+    ontology.categories["shape"] = ()
+    assert findings(ontology) == []
+    assert labels(*findings(ontology, 0))[0] == "Let area take plain values"
+
+
 def test_the_wrong_number_of_arguments():
     assert labels(only(station("powered_by pump_2"))) == ["Remove “pump_2 powered_by”"]
     assert labels(only(station("powered_by pump_2 main_channel sally")))[0].startswith("Shorten")

@@ -12,7 +12,7 @@ from marshal_core.analogy.explain import phrase
 from marshal_core.analogy.sage import Role
 from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
 from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
-from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
@@ -119,8 +119,9 @@ class _Census:
         if len(shared) < 0.8 * len(fewer) or alike < 0.1 or self._conflicts(fewer, more):
             return 0.0
         keys = [claim for claim in shared if self.is_key(claim)]
-        # Two things can weigh the same, but seldom have the same serial number.
-        if any(isinstance(o, Literal) and o.type != NUMBER for claim in keys for o in claim.others):
+        # Two things can have the same weight or description, but seldom the same serial number.
+        literals = (other for claim in keys for other in claim.others if isinstance(other, Literal))
+        if any(value.type in (TEXT, LINK) and " " not in value.text for value in literals):
             return 0.75 * math.sqrt(alike)
         # A fact and its inverse, or two facts with one neighbour, are one coincidence.
         coincidences = min(len({claim.others for claim in keys}), len(_roles(keys)))

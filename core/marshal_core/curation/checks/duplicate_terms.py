@@ -50,7 +50,9 @@ def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
         if resemblance := named.get((one, other)):
             confidence, reason = _BY_NAME[resemblance.likeness], resemblance.likeness.value
             parents = [set(ontology.categories[name]) for name in (one, other)]
-            kin = parents[0] == parents[1] or bool(parents[0] & parents[1])
+            kin = not all(parents) or bool(
+                parents[0] & parents[1]
+            )  # one outside the hierarchy may be anywhere
             if not any(members.values()):
                 confidence *= 0.4  # a schema's unused corners are not the curator's concern
             elif first and second and len(first & second) < min(len(first), len(second)) / 2:
@@ -62,7 +64,11 @@ def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
         else:
             # Planning models often say two things of the same objects, for their actions to test apart.
             confidence, reason = 0.35 if ontology.actions else 0.6, "they have the same instances"
-        gone, kept = goner_first({name: len(names) for name, names in members.items()}, resemblance)
+        # The one that has a place in the hierarchy is the schema's own.
+        weights = {
+            n: len(members[n]) + len(ontology.instances) * bool(ontology.categories[n]) for n in members
+        }
+        gone, kept = goner_first(weights, resemblance)
         remarks = tuple(f"{name}: {names_of(members[name]) or 'no instances'}" for name in (gone, kept))
         yield Twins(gone, kept, confidence, reason, contrast(gone, kept, roles, remarks))
 

@@ -29,6 +29,7 @@ class Guess(NamedTuple):
     fact: Fact
     likelihood: float
     changes: tuple[Change, ...]
+    caveat: str = ""
 
 
 class Guesser:
@@ -81,23 +82,23 @@ class Guesser:
         """Where no two share a value, copying one would be wrong: offer a spare, a new or a blank one."""
         place = 1 - role[1]
 
-        def guess(value: str | Literal, likelihood: float, *before: Change) -> Guess:
+        def guess(value: str | Literal, likelihood: float, *before: Change, caveat: str = "") -> Guess:
             fact = _with(_with(given[0], role[1], name), place, value)
-            return Guess(fact, likelihood, (*before, AddFact(fact)))
+            return Guess(fact, likelihood, (*before, AddFact(fact)), caveat)
 
         values = [fact.args[place] for fact in given]
         if literals := [value for value in values if isinstance(value, Literal)]:
             if literals[0].type == TEXT:
-                return [guess(Literal("unknown"), 0.0)]
+                return [guess(Literal("unknown"), 0.0, caveat="a placeholder")]
             numbers = all(value.type == NUMBER for value in literals)
             literals.sort(key=lambda value: (len(value.text.partition(".")[0]) * numbers, value.text))
-            return [guess(literals[len(literals) // 2], 1 / len(literals))]
+            return [guess(literals[len(literals) // 2], 1 / len(literals), caveat="the middle value")]
         homes = Counter(home for value in values for home in self.ontology.instances[str(value)])
         home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")
         spare = [other for other in self._free_of(role, home) if other != name and other not in spent]
         spare.sort(key=lambda other: -_kinship(name, other))
         new = unused(f"{name}_{home or role[0]}", self._taken)
-        creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()))
+        creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()), caveat="a new instance")
         return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
 
     def _donation(self, donor: str, role: Role) -> tuple[set[Fact], list[Fact]]:

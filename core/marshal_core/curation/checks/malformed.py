@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from marshal_core.curation.checks.spelling import meant
 from marshal_core.curation.checks.usage import facts_by_predicate, uses
+from marshal_core.curation.checks.widening import with_places
 from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
@@ -13,7 +16,7 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
-_SEPARATE = 3  # more clashes than this in one function are one fault
+_SEPARATE = 3  # more faults than this in one predicate are its own
 
 
 def malformed_facts(ontology: Ontology) -> Iterator[Finding]:
@@ -69,8 +72,11 @@ def _misvalued(signature: Predicate, facts: list[Fact]) -> tuple[int, list[Fact]
 def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
     (name, args), resolutions = wrong[0], []
     allowed, value = ontology.predicates[name].places[place], args[place]
-    if isinstance(value, Literal) and allowed and len(wrong) == 1:
-        admitted = set[str]().union(*map(ontology.extension, allowed))
+    admitted = set[str]().union(*map(ontology.extension, allowed))
+    if allowed and (len(wrong) > _SEPARATE or not admitted):
+        change = SetPredicate(name, with_places(ontology.predicates[name], {place: ()}))
+        resolutions.append(Resolution(f"Let {name} take plain values", (change,)))
+    elif isinstance(value, Literal) and len(wrong) == 1:
         for guess in meant(value.text.replace(" ", "_"), admitted):
             mended = Fact(name, (*args[:place], guess, *args[place + 1 :]))
             if all(arg in ontology.instances for arg in mended.names):
@@ -79,7 +85,9 @@ def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
     wanted = f"an instance of {either(allowed)}" if allowed else "a number"
     message = f"{name} takes {wanted} as its {argument(place)}, but “{wrong[0]}” has {value} there."
     evidence = Evidence(f"The {argument(place)} of {name}", extra=quoted(wrong))
-    return _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
+    finding = _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
+    # A category without instances only describes the values, as Brick's shapes do.
+    return structs.replace(finding, confidence=0.15) if allowed and not admitted else finding
 
 
 def _conflicts(ontology: Ontology, facts: list[Fact]) -> Iterator[Finding]:

@@ -215,6 +215,6 @@ class _Survey:
 def _adding(guesses: list[Guess]) -> Resolution:
     more = f" and {len(guesses) - 1:,} more" if guesses[1:] else ""
     changes = dict.fromkeys(change for guess in guesses for change in guess.changes)
-    new = ", a new instance," if guesses[0].changes[1:] else ""
-    label = f"Add “{guesses[0].fact}”{new}{more}".rstrip(",")
+    caveat = f" ({guesses[0].caveat})" if guesses[0].caveat else ""
+    label = f"Add “{guesses[0].fact}”{caveat}{more}"
     return Resolution(label, tuple(changes), min(guess.likelihood for guess in guesses))

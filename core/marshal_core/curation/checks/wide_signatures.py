@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.signatures import with_places
 from marshal_core.curation.checks.usage import (
     Use,
     facts_by_predicate,
@@ -14,6 +13,7 @@ from marshal_core.curation.checks.usage import (
     uses,
     within,
 )
+from marshal_core.curation.checks.widening import with_places
 from marshal_core.curation.checks.wording import argument, counted, either
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
