@@ -1,0 +1,1 @@
+"""The Assistant panel, which speaks about whatever is selected."""

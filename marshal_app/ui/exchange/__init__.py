@@ -1,0 +1,1 @@
+"""Imports, exports, and the views of what is in the files."""

@@ -1,0 +1,90 @@
+"""One sheet of an import: what each column means, over its first rows."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QScrollArea
+
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.completion import CompletingField
+from marshal_app.ui.widgets.controls import choice, frame
+from marshal_app.ui.widgets.text import Label
+from marshal_app.ui.widgets.theme import XS, M
+from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role
+from marshal_core.formats.tables.sheet import Sheet, text_of
+from marshal_core.model.names import Kind
+
+_MEANINGS: dict[str, tuple[Role, Content | None]] = {
+    "Name": (Role.NAME, None),
+    "Category": (Role.CATEGORY, None),
+    "Label": (Role.LABEL, None),
+    "Definition": (Role.DEFINITION, None),
+    "Fact: an instance": (Role.FACT, Content.INSTANCE),
+    "Fact: a number": (Role.FACT, Content.NUMBER),
+    "Fact: a date": (Role.FACT, Content.DATE),
+    "Fact: text": (Role.FACT, Content.TEXT),
+    "Fact: yes or no": (Role.FACT, Content.TICK),
+    "The row's predicate": (Role.PREDICATE, None),
+    "The row's object": (Role.OBJECT, None),
+    "Leave out": (Role.IGNORE, None),
+}
+_SHOWN_ROWS = 6
+
+
+class Columns(QScrollArea):
+    changed = Signal()
+
+    def __init__(self, session: Session, sheet: Sheet, guess: Mapping) -> None:
+        super().__init__()
+        self.sheet = sheet
+        self.meanings: list[QComboBox] = []
+        self.predicates: list[CompletingField] = []
+        grid = QGridLayout()
+        grid.setContentsMargins(M, M, M, M)
+        grid.setHorizontalSpacing(M)
+        grid.setVerticalSpacing(XS)
+        for at, guessed in enumerate(guess):
+            title, fact = sheet.title(at), guessed.role is Role.FACT
+            meaning = choice(f"Meaning of {title}", _MEANINGS)
+            meaning.setCurrentIndex(
+                list(_MEANINGS.values()).index(
+                    (guessed.role, guessed.content or Content.TEXT if fact else None)
+                )
+            )
+            predicate = CompletingField(
+                f"Predicate for {title}", session.catalogue.names[Kind.PREDICATE].best, "Predicate"
+            )
+            predicate.setText(guessed.predicate or sheet.headings[at].lower())
+            policy = predicate.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)
+            predicate.setSizePolicy(policy)
+            cells = (
+                Label(" ".join(text_of(row.cells[at]).split()), "muted") for row in sheet.rows[:_SHOWN_ROWS]
+            )
+            for line, widget in enumerate((Label(title, "strong"), meaning, predicate, *cells)):
+                widget.setFixedWidth(168)
+                grid.addWidget(widget, line, at)
+            if not fact:
+                predicate.hide()
+            meaning.currentIndexChanged.connect(partial(self._rethink, at))
+            predicate.textChanged.connect(lambda: self.changed.emit())
+            self.meanings.append(meaning)
+            self.predicates.append(predicate)
+        grid.setColumnStretch(len(guess), 1)
+        grid.setRowStretch(_SHOWN_ROWS + 3, 1)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(frame(grid, "clear"))
+
+    def mapping(self) -> Mapping:
+        columns = []
+        for meaning, predicate in zip(self.meanings, self.predicates, strict=True):
+            role, content = _MEANINGS[meaning.currentText()]
+            columns.append(Column(role, predicate.text().strip() if role is Role.FACT else "", content))
+        return tuple(columns)
+
+    def _rethink(self, at: int, _: int) -> None:
+        self.predicates[at].setVisible(self.mapping()[at].role is Role.FACT)
+        self.changed.emit()

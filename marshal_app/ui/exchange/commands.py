@@ -1,0 +1,100 @@
+"""The File menu's imports and exports. Their libraries are imported only when one is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from marshal_app.ui.agenda import Status
+from marshal_app.ui.commands import Command
+from marshal_app.ui.exchange.versions import show_changes, show_source
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.dialogs import ask, patiently, tell
+from marshal_app.ui.widgets.text import counted
+from marshal_core.model.errors import MarshalError
+
+_REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
+_ONTOLOGIES = {
+    ".ttl": "RDF as Turtle",
+    ".rdf": "RDF/XML",
+    ".nt": "RDF as N-Triples",
+    ".jsonld": "RDF as JSON-LD",
+    ".ru": "Only the changes, as a SPARQL update",
+    ".pddl": "PDDL",
+}
+
+
+def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
+    def command(
+        title: str, menu: str, run: Callable[[QWidget, Session], None], keys: str, symbol: str
+    ) -> Command:
+        def guarded() -> None:
+            session.settling.emit()
+            try:
+                run(parent, session)
+            except MarshalError as error:
+                tell(parent, "That did not work", str(error))
+
+        return Command(title, menu, guarded, keys, symbol)
+
+    return [
+        command("Import a spreadsheet…", "File/exchange", _import, "Ctrl+Shift+I", "table"),
+        command("Export the ontology…", "File/exchange", _export_ontology, "", "export"),
+        command("Export the findings…", "File/exchange", _export_findings, "", "file-text"),
+        command("What changed…", "View/files", show_changes, "Ctrl+D", "git-diff"),
+        command("Source files…", "View/files", show_source, "Ctrl+U", "code"),
+    ]
+
+
+def _import(parent: QWidget, session: Session) -> None:
+    from marshal_app.ui.exchange.importing import ImportForm
+    from marshal_core.formats.tables.reading import SUFFIXES
+
+    kinds = f"Spreadsheets ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+    if name := QFileDialog.getOpenFileName(parent, "Import a spreadsheet", "", kinds)[0]:
+        ImportForm(parent, session, Path(name)).show_form()
+
+
+def _export_ontology(parent: QWidget, session: Session) -> None:
+    from marshal_core.workspace.exporting import export
+
+    if target := _target(parent, "Export the ontology", f"{session.workspace.name}-export", _ONTOLOGIES):
+        lost = patiently(parent, "Exporting", partial(export, session.workspace, target))
+        session.told.emit(f"Exported {target.name}")
+        if lost:
+            tell(parent, "Exported, except for what the format cannot hold", "\n\n".join(lost))
+
+
+def _export_findings(parent: QWidget, session: Session) -> None:
+    from marshal_core.formats.report import write_report
+
+    text = "The analysis has not finished, so the report may lack some findings."
+    if not session.settled and not ask(parent, "Export the findings so far?", text, "Export"):
+        return
+    if target := _target(parent, "Export the findings", f"{session.workspace.name}-findings", _REPORTS):
+        agenda = session.agenda
+        findings = [
+            agenda.findings[t] for status in (Status.OPEN, Status.DEFERRED) for t in agenda.topics[status]
+        ]
+        patiently(parent, "Exporting", partial(write_report, target, findings, session.workspace.name))
+        session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
+
+
+def _target(parent: QWidget, title: str, stem: str, formats: dict[str, str]) -> Path | None:
+    """A file to write. A name typed without an ending gets that of the chosen format."""
+    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+    start = str(user_documents_path() / stem)
+    name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(suffixes))
+    if not name:
+        return None
+    if Path(name).suffix.lower() in (*formats, ".owl"):
+        return Path(name)
+    target = Path(name + suffixes[chosen])
+    replacing = not target.exists() or ask(
+        parent, "Replace the file?", f"{target.name} already exists.", "Replace"
+    )
+    return target if replacing else None

@@ -1,0 +1,158 @@
+"""The import of a spreadsheet, with a preview of what it will do."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from marshal_app.ui.exchange.columns import Columns
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import choice, column, frame, row, section
+from marshal_app.ui.widgets.dialogs import Form, ask, patiently
+from marshal_app.ui.widgets.rows import listing, relist
+from marshal_app.ui.widgets.text import Label, counted
+from marshal_app.ui.widgets.theme import XS, Tone
+from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
+from marshal_core.formats.tables.mapping import Mapping, data_sheets, guess_mapping
+from marshal_core.formats.tables.reading import read_sheets
+from marshal_core.formats.tables.sheet import Sheet
+from marshal_core.formats.tables.values import DateOrder, DecimalMark
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.findings import FindingKind
+from marshal_core.model.names import Kind
+
+_DECIMALS = {
+    "Decimals: as written": None,
+    "Decimal point: 1.5": DecimalMark.POINT,
+    "Decimal comma: 1,5": DecimalMark.COMMA,
+}
+_DATES = {"Dates: as written": None, "Day first": DateOrder.DAY_FIRST, "Month first": DateOrder.MONTH_FIRST}
+_HEADERS = {"Headings: find them": None, "No headings": 0} | {f"Headings in row {n}": n for n in range(1, 21)}
+_ENCODINGS = {
+    "Text: find its encoding": None,
+    "Unicode (UTF-8)": "utf-8-sig",
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Japanese": "cp932",
+    "Chinese": "gb18030",
+}
+
+
+class ImportForm(Form):
+    def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
+        super().__init__(parent, f"Import {path.name}", "Import")
+        self.session, self.path = session, path
+        self.plan = ImportPlan()
+        self.pages: list[Columns] = []
+        self._wanted: set[int] = set()
+        self.sheet, self.included = choice("Sheet"), QCheckBox("Import this sheet")
+        self.header, self.encoding = choice("Row of headings", _HEADERS), choice("Encoding", _ENCODINGS)
+        self.decimal, self.dates = choice("Decimal mark", _DECIMALS), choice("Order in dates", _DATES)
+        self.replace = QCheckBox("Where the sheet and the ontology disagree, the sheet wins")
+        self.preview, self._size, self._stack = (
+            listing("What will happen", []),
+            Label(role="muted"),
+            QStackedWidget(),
+        )
+        self._sheets = frame(row(self.sheet, self.included))
+        self._sheets.setParent(self)
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self._replan)
+        self.finished.connect(self._pause.stop)
+        self.sheet.currentIndexChanged.connect(self._turn)
+        self.included.clicked.connect(self._include)
+        self.replace.toggled.connect(self._replan)
+        for box, then in (
+            (self.header, self._read),
+            (self.encoding, self._read),
+            (self.decimal, self._replan),
+            (self.dates, self._replan),
+        ):
+            box.currentIndexChanged.connect(then)
+
+    def show_form(self) -> None:
+        self._read()
+        self.resize(1040, 660)
+        if self.ask(
+            row(self._sheets, self._size, None, self.header, self.encoding),
+            (frame(column(self._stack, margin=1), "card"), 3),
+            row(self.replace, None, self.decimal, self.dates),
+            (section("What will happen", frame(column(self.preview, margin=(0, XS)), "card")), 2),
+            commit=self._import,
+        ):
+            new, instances = self.plan.created.get(Kind.INSTANCE, []), self.session.ontology.instances
+            if any(not instances.get(name) for name in new):
+                self.session.reveal(FindingKind.UNCATEGORISED)
+
+    def _read(self) -> None:
+        encoding, header = _ENCODINGS[self.encoding.currentText()], _HEADERS[self.header.currentText()]
+
+        def read() -> list[tuple[Sheet, Mapping]]:
+            sheets = read_sheets(self.path, encoding, header)
+            return [(sheet, guess_mapping(self.session.ontology, sheet, sheets)) for sheet in sheets]
+
+        try:
+            tables, fault = patiently(self, "Reading", read), ""
+        except MarshalError as error:
+            tables, fault = [], str(error)
+        self.complain(fault)
+        for page in self.pages:
+            self._stack.removeWidget(page)
+            page.deleteLater()
+        self.pages = [Columns(self.session, *table) for table in tables]
+        usual = data_sheets([sheet for sheet, _ in tables])
+        self._wanted = {at for at, page in enumerate(self.pages) if page.sheet in usual or len(tables) == 1}
+        for page in self.pages:
+            self._stack.addWidget(page)
+            page.changed.connect(self._pause.start)
+        self.sheet.clear()
+        self.sheet.addItems([sheet.name for sheet, _ in tables])
+        self.sheet.setCurrentIndex(min(self._wanted, default=0))
+        self._sheets.setVisible(len(tables) > 1)
+        self._replan()
+
+    def _turn(self, at: int) -> None:
+        if at >= 0:
+            self._stack.setCurrentIndex(at)
+            self.included.setChecked(at in self._wanted)
+            self._size.setText(
+                f"{counted(len(self.pages[at].sheet.rows), 'row')}. Say what each column holds."
+            )
+
+    def _include(self) -> None:
+        self._wanted ^= {self.sheet.currentIndex()}
+        self._replan()
+
+    def _replan(self) -> None:
+        self._pause.stop()
+        tables = [(page.sheet, page.mapping()) for at, page in enumerate(self.pages) if at in self._wanted]
+        options = Options(
+            _DECIMALS[self.decimal.currentText()], _DATES[self.dates.currentText()], self.replace.isChecked()
+        )
+        self.plan = patiently(
+            self, "Checking the rows", lambda: plan_import(self.session.ontology, tables, options)
+        )
+        lines = [Cell(line, "check", symbol_tone=Tone.GOOD) for line in self.plan.summary()]
+        lines += [
+            Cell(str(problem), "warning", symbol_tone=Tone.WARN, aside="left out")
+            for problem in self.plan.problems
+        ]
+        lines += [Cell(remark, "info", Tone.MUTED) for sheet, _ in tables for remark in sheet.remarks]
+        relist(self.preview, lines)
+        self.confirm.setEnabled(bool(self.plan.changes))
+
+    def _import(self) -> None:
+        if self._pause.isActive():
+            self._replan()
+        if problems := self.plan.problems:
+            text = (
+                f"Marshal found {counted(len(problems), 'problem')}, "
+                f"and leaves those rows or cells out.\n\n{problems[0]}"
+            )
+            if not ask(self, "Import the rest?", text, "Import the rest"):
+                raise MarshalError("Nothing was imported.")
+        self.session.do(f"Import {self.path.name}", self.plan.changes)

@@ -1,0 +1,1 @@
+"""The Insights screen: how the ontology holds together."""

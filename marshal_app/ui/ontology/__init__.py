@@ -1,0 +1,1 @@
+"""The Ontology screen: browsing and editing."""

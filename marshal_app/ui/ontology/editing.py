@@ -1,0 +1,189 @@
+"""Creating, renaming, moving, merging and deleting, each with its dialog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from marshal_app.ui.looks import SYMBOLS, filing
+from marshal_app.ui.ontology.consequences import consequences
+from marshal_app.ui.ontology.dragging import Cargo
+from marshal_app.ui.ontology.typed import christened, existing, renaming
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.completion import CompletingField, SearchList
+from marshal_app.ui.widgets.controls import column, field, frame, section
+from marshal_app.ui.widgets.dialogs import Form
+from marshal_app.ui.widgets.rows import listing, relist
+from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
+from marshal_core.model.draft import Change
+from marshal_core.model.edits import DECLARED_IN
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.names import Kind, Ref, legal_name
+from marshal_core.model.renaming import Merge
+
+
+def described(kind: Kind, names: Sequence[str]) -> str:
+    return f"“{names[0]}”" if len(names) == 1 else counted(len(names), kind)
+
+
+def name_field(text: str = "") -> tuple[QLineEdit, QWidget]:
+    """A field for a new name, in a box that shows how the files will spell it."""
+    line, spelling = field("Name", text=text), Paragraph(" ", "muted")
+
+    def respell(typed: str) -> None:
+        typed = " ".join(typed.split())
+        spelling.setText(
+            f"In the files: {legal_name(typed)}" if typed and legal_name(typed) != typed else " "
+        )
+
+    line.textChanged.connect(respell)
+    line.selectAll()
+    return line, frame(section("Name", line, spelling))
+
+
+def category_field(session: Session, name: str, hint: str, text: str = "") -> CompletingField:
+    line = CompletingField(name, session.catalogue.names[Kind.CATEGORY].best, hint)
+    line.setText(text)
+    return line
+
+
+def new_category(parent: QWidget, session: Session, under: str | None) -> None:
+    form, (line, box) = Form(parent, "New category", "Create"), name_field()
+    above = category_field(session, "Under", "Nothing: at the top", under or "")
+    above.entered.connect(form.accept)
+
+    def commit() -> None:
+        name, labelling = christened(Kind.CATEGORY, line.text())
+        parents = (existing(session.catalogue, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
+        session.do(f"Create the category “{name}”", [AddCategory(name, parents), *labelling])
+        session.reveal(Ref(Kind.CATEGORY, name))
+
+    form.ask(box, section("Under", above), commit=commit)
+
+
+def rename(parent: QWidget, session: Session, ref: Ref) -> None:
+    title = session.catalogue.title(ref)
+    form, (line, box) = Form(parent, f"Rename the {ref.kind}", "Rename"), name_field(title)
+
+    def commit() -> None:
+        if line.text() != title:
+            session.do(f"Rename “{ref.name}”", renaming(session.ontology, ref, line.text()))
+
+    form.ask(Paragraph(f"Every use of “{ref.name}” will follow.", "muted"), box, commit=commit)
+
+
+def refile(
+    session: Session, cargo: Cargo, target: str | None, *, keep: bool = False
+) -> tuple[str, list[Change]]:
+    """A move's label and changes. Something with several categories leaves only those it was listed under."""
+    ontology, changes = session.ontology, list[Change]()
+    step = Recategorise if cargo.kind is Kind.INSTANCE else MoveCategory
+    for name in cargo.names:
+        leaving: tuple[str, ...] = () if keep else ontology.table(DECLARED_IN[cargo.kind])[name]
+        if cargo.source in leaving:
+            leaving = (cargo.source,)
+        elif cargo.source:
+            leaving = tuple(category for category in leaving if cargo.source in ontology.supers(category))
+        changes.append(step(name, leaving, (target,) if target else ()))
+    what = described(cargo.kind, cargo.names)
+    if target is None:
+        return f"Take {what} out of its category", changes
+    return f"Also file {what} under “{target}”" if keep else f"Move {what} to “{target}”", changes
+
+
+def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False) -> None:
+    verb = "File" if keep else "Move"
+    form = Form(parent, f"{verb} {described(cargo.kind, cargo.names)} {'under' if keep else 'to'}…", verb)
+    finder = picker(form, session, Kind.CATEGORY, cargo.names if cargo.kind is Kind.CATEGORY else ())
+    keeping = QCheckBox("Keep the present categories too")
+    keeping.setChecked(keep)
+    form.resize(520, 480)
+    form.ask(
+        (finder, 1),
+        keeping,
+        commit=lambda: session.do(*refile(session, cargo, picked(finder), keep=keeping.isChecked())),
+    )
+
+
+def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
+    form = Form(parent, f"Merge {described(kind, names)} into…", "Merge", 620)
+    finder = picker(form, session, kind, names if len(names) == 1 else (), names if len(names) > 1 else ())
+
+    def changes() -> list[Change]:
+        return [Merge(kind, name, picked(finder)) for name in names if name != picked(finder)]
+
+    box, preview = _preview(form, session, changes)
+    pause = QTimer(form, singleShot=True, interval=120)
+    pause.timeout.connect(preview)
+    finder.list.chosen.connect(pause.start)
+    form.finished.connect(pause.stop)
+    preview()
+    form.resize(620, 600)
+    form.ask(
+        (finder, 1),
+        (box, 1),
+        commit=lambda: session.do(f"Merge {described(kind, names)} into “{picked(finder)}”", changes()),
+    )
+
+
+def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
+    label = f"Delete {described(kind, names)}"
+    form, changes = Form(parent, f"{label}?", "Delete", 620), [Delete(kind, name) for name in names]
+    box, preview = _preview(form, session, lambda: changes)
+    try:
+        consequences(session.ontology, changes)
+    except ChangeError as error:
+        form.deleteLater()
+        session.warned.emit(str(error))
+        return
+    preview()
+    form.resize(620, 420)
+    form.ask((box, 1), commit=partial(session.do, label, changes))
+
+
+def picker(
+    form: Form, session: Session, kind: Kind, without: Sequence[str] = (), first: Sequence[str] = ()
+) -> SearchList[str]:
+    """A list to choose a name from, which confirms the form on Enter."""
+    names, left_out = session.catalogue.names[kind], set(without)
+
+    def find(query: str) -> list[str]:
+        found = names.best(query, 2000, lambda name: name not in left_out)
+        return found if query.strip() else list(dict.fromkeys([*first, *found]))
+
+    def cell(name: str) -> Cell:
+        size = f"{session.catalogue.sizes[name]:,}" if kind is Kind.CATEGORY else ""
+        return Cell(
+            names.title(name), SYMBOLS[kind], aside=filing(session, name) if kind is Kind.INSTANCE else size
+        )
+
+    finder = SearchList(f"Search for the {kind}", find, cell)
+    finder.list.opened.connect(form.accept)
+    return finder
+
+
+def picked(finder: SearchList[str]) -> str:
+    if (name := finder.list.current()) is None:
+        raise ChangeError("Choose one from the list.")
+    return name
+
+
+def _preview(
+    form: Form, session: Session, changes: Callable[[], Sequence[Change]]
+) -> tuple[QWidget, Callable[[], None]]:
+    summary, lines = Paragraph(), listing("What this affects", [])
+
+    def refresh() -> None:
+        try:
+            text, cells = consequences(session.ontology, changes())
+        except ChangeError as error:
+            text, cells = str(error), []
+        summary.setText(text)
+        relist(lines, cells)
+
+    return frame(section("What this affects", summary, (frame(column(lines, margin=2), "card"), 1))), refresh

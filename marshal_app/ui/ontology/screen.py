@@ -1,0 +1,226 @@
+"""The Ontology screen: its panes put together, and its commands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from marshal_app.ui.assistant.category import CategoryPage
+from marshal_app.ui.assistant.instance import InstancePage
+from marshal_app.ui.commands import Command, Entry
+from marshal_app.ui.looks import name_cell
+from marshal_app.ui.ontology import editing
+from marshal_app.ui.ontology.definitions import Actions, Aims, Definitions, Predicates
+from marshal_app.ui.ontology.details import Details
+from marshal_app.ui.ontology.dragging import Cargo
+from marshal_app.ui.ontology.hierarchy import Hierarchy
+from marshal_app.ui.ontology.instances import InstanceTable
+from marshal_app.ui.ontology.newcomer import Newcomer
+from marshal_app.ui.ontology.outline import Trail
+from marshal_app.ui.ontology.signature import SignatureForm
+from marshal_app.ui.ontology.tree import UNFILED, CategoryTree, category_of
+from marshal_app.ui.screen import Page, Screen
+from marshal_app.ui.session import Session
+from marshal_app.ui.sketch import Sketch
+from marshal_app.ui.widgets.controls import button, column, frame, header, pop_up, row, split, tabs
+from marshal_app.ui.widgets.theme import L
+from marshal_core.model.names import Kind, Ref
+
+
+class OntologyScreen(Screen):
+    title, symbol = "Ontology", "tree-structure"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tree = CategoryTree(session)
+        self.table, self.hierarchy = InstanceTable(session, self.tree), Hierarchy(session)
+        self.views, views = tabs("View", {"Instances": self.table, "Hierarchy": self.hierarchy})
+        self.table.search.setFixedWidth(220)
+        bar = frame(row(self.views, None, self.table.search, margin=(L, 0)))
+        bar.setFixedHeight(44)
+        self.details, self.newcomer = Details(session), Newcomer(session)
+        self._lower = QStackedWidget()
+        self._lower.addWidget(self.details)
+        self._lower.addWidget(self.newcomer)
+        centre = split((frame(column(bar, views, gap=0)), 300), (self._lower, 270), down=True, growing=0)
+        self.definitions: dict[Kind, Definitions] = {
+            Kind.PREDICATE: Predicates(session),
+            Kind.ACTION: Actions(session),
+        }
+        self.tabs, self._pages = tabs(
+            "Part of the ontology",
+            {
+                "Categories": split((self.tree, 290), (centre, 500)),
+                "Predicates": self.definitions[Kind.PREDICATE],
+                "Actions": self.definitions[Kind.ACTION],
+                "Goal and rules": Aims(session),
+            },
+        )
+        self._new = button("New", self._offer_new, "primary", "plus")
+        self.setLayout(
+            column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
+        )
+        self.views.currentChanged.connect(lambda: self.table.search.setVisible(self.table.isVisible()))
+        self.tree.list.dropped.connect(self._dropped)
+        lists: list[QWidget] = [self.tree.list, self.table.list, *(t.list for t in self.definitions.values())]
+        for names in lists:
+            names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            names.customContextMenuRequested.connect(self._offer_changes)
+        session.selected.connect(self._choose_lower)
+
+    def commands(self) -> list[Command]:
+        return [*self._creations(), *self._alterations()]
+
+    def pages(self) -> list[Page]:
+        return [InstancePage(self.session), CategoryPage(self.session)]
+
+    def entries(self, query: str) -> list[Entry]:
+        session = self.session
+        return [
+            Entry(
+                name_cell(session, kind, name)._replace(aside=kind), partial(session.reveal, Ref(kind, name))
+            )
+            for kind, names in session.catalogue.names.items()
+            for name in names.best(query)
+        ]
+
+    def shows(self, subject: object) -> bool:
+        return isinstance(subject, Sketch) or (
+            isinstance(subject, Ref) and self.session.ontology.declares(subject)
+        )
+
+    def reveal(self, subject: object) -> None:
+        if not isinstance(subject, Ref):
+            self.tabs.setCurrentIndex(0)
+            return
+        self.session.select([subject])
+        if tab := self.definitions.get(subject.kind):
+            self.tabs.setCurrentIndex(self._pages.indexOf(tab))
+            tab.search.clear()
+        else:
+            self.tabs.setCurrentIndex(0)
+        if subject.kind is Kind.CATEGORY:
+            self.tree.go(subject.name)
+        elif subject.kind is Kind.INSTANCE:
+            self.views.setCurrentIndex(0)
+            if subject.name not in self.table.list.rows:
+                self.table.search.clear()
+                categories = self.session.ontology.categories
+                self.tree.go(
+                    next((c for c in self.session.ontology.instances[subject.name] if c in categories), None)
+                )
+            self.table.list.scrollTo(self.table.list.currentIndex())
+        self.enter()
+
+    def enter(self) -> None:
+        if isinstance(tab := self._pages.currentWidget(), Definitions):
+            tab.list.setFocus()
+        else:
+            (self.table if self.session.selected_names(Kind.INSTANCE) else self.tree).list.setFocus()
+
+    def search(self) -> None:
+        tab = self._pages.currentWidget()
+        in_tree = self.tree.list.hasFocus() or not self.table.isVisible()
+        line = (tab if isinstance(tab, Definitions) else self.tree if in_tree else self.table).search
+        line.setFocus()
+        line.selectAll()
+
+    def _creations(self) -> list[Command]:
+        return [
+            Command("New instance", "Ontology/new", self._new_instance, "Ctrl+I", "cube"),
+            Command("New category…", "Ontology/new", self._new_category, "Ctrl+Shift+N", "folder-simple"),
+            Command("New predicate…", "Ontology/new", self._new_predicate, symbol="link-simple"),
+        ]
+
+    def _alterations(self) -> list[Command]:
+        session = self.session
+
+        def on(*kinds: Kind, single: bool = False) -> Callable[[], bool]:
+            def enabled() -> bool:
+                first = next(iter(session.selection), None)
+                fits = (
+                    isinstance(first, Ref)
+                    and first.kind in kinds
+                    and not (single and session.subject is None)
+                )
+                return fits and self.isVisible()
+
+            return enabled
+
+        def rename() -> None:
+            kind, names = self._selected()
+            editing.rename(self, session, Ref(kind, names[0]))
+
+        def move() -> None:
+            editing.move(self, session, Cargo(*self._selected(), None))
+
+        menu, filed = "Ontology/change", (Kind.CATEGORY, Kind.INSTANCE)
+        return [
+            Command(
+                "Add a fact", menu, self._add_fact, "Ctrl+E", "list-plus", on(Kind.INSTANCE, single=True)
+            ),
+            Command("Rename…", menu, rename, "F2", "pencil-simple", on(*Kind, single=True)),
+            Command("Move…", menu, move, "Ctrl+M", "arrow-square-right", on(*filed)),
+            Command(
+                "Merge…",
+                menu,
+                lambda: editing.merge(self, session, *self._selected()),
+                "Ctrl+Shift+M",
+                "git-merge",
+                on(*filed, Kind.PREDICATE),
+            ),
+            Command(
+                "Delete…",
+                menu,
+                lambda: editing.delete(self, session, *self._selected()),
+                "Del",
+                "trash",
+                on(*Kind),
+            ),
+        ]
+
+    def _selected(self) -> tuple[Kind, tuple[str, ...]]:
+        kind = next(ref.kind for ref in self.session.selection if isinstance(ref, Ref))
+        return kind, tuple(self.session.selected_names(kind))
+
+    def _new_instance(self) -> None:
+        self.newcomer.begin(category_of(self.tree.place))
+
+    def _new_category(self) -> None:
+        editing.new_category(self, self.session, category_of(self.tree.place))
+
+    def _new_predicate(self) -> None:
+        SignatureForm(self, self.session).show_form()
+
+    def _add_fact(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        self.details.tabs.setCurrentIndex(0)
+        self.details.facts.predicate.setFocus()
+
+    def _offer_new(self) -> None:
+        offers = {command.title: command.run for command in self._creations()}
+        pop_up(self, offers, self._new.mapToGlobal(self._new.rect().bottomLeft()))
+
+    def _offer_changes(self) -> None:
+        commands = (*self._alterations(), *self._creations())
+        pop_up(self, {command.title: command.run for command in commands if command.enabled()})
+
+    def _choose_lower(self) -> None:
+        self._lower.setCurrentWidget(
+            self.newcomer if isinstance(self.session.subject, Sketch) else self.details
+        )
+
+    def _dropped(self, cargo: Cargo, trail: Trail, keep: bool) -> None:
+        target = category_of(trail)
+        if cargo.kind is Kind.CATEGORY:
+            pointless = target in cargo.names or trail == UNFILED
+        else:
+            pointless = not trail or target == cargo.source is not None
+        moved = not pointless and self.session.attempt(
+            *editing.refile(self.session, cargo, target, keep=keep)
+        )
+        if moved and cargo.kind is Kind.CATEGORY:
+            self.tree.go(cargo.names[0])

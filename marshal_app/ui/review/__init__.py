@@ -1,0 +1,1 @@
+"""The Review screen: one queue of findings."""

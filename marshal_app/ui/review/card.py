@@ -1,0 +1,156 @@
+"""One finding in full: its sentence, the ways to settle it, and its evidence."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.ontology.typed import christened
+from marshal_app.ui.review.evidence import side_by_side
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row, scrolling, section
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.theme import XS, L, Tone
+from marshal_core.model.changes import AddSupercategory
+from marshal_core.model.decisions import standing_decision
+from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Decision
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class Card(QWidget):
+    confirmed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.finding: Finding | None = None
+        self._resolutions: tuple[Resolution, ...] = ()
+        self._left_out: set[str] = set()
+        self._top, self._evidence = Slot(), Slot()
+        self.fixes: Rows[int] = Rows("Ways to settle it", Column("", self._fix_cell))
+        self.name = field("Name of the supercategory")
+        self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
+        self.members.keys = {Qt.Key.Key_Space: self._toggle}
+        self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
+        self._fixes = frame(section("Suggested fix", _boxed(self.fixes)))
+        self._proposal = frame(
+            column(
+                section("Name", self.name),
+                section("Members: untick those that do not belong", _boxed(self.members)),
+            )
+        )
+        self._area = scrolling(self._top, self._proposal, self._fixes, self._evidence, gap=L)
+        self.setLayout(column(self._area))
+        self.members.clicked.connect(self._toggle)
+        self.fixes.opened.connect(self.confirmed)
+        self.name.returnPressed.connect(self.confirmed)
+
+    def show_message(self, title: str, text: str) -> None:
+        self.finding = None
+        self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted")))
+        for part in (self._proposal, self._fixes, self._evidence):
+            part.hide()
+
+    def show_finding(self, finding: Finding) -> None:
+        """What the user has chosen or typed stays if this is only a fresher form of the same finding."""
+        before = self.finding if self.finding and self.finding.topic == finding.topic else None
+        chosen = self._chosen() if before else None
+        self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
+        self._top.fill(column(*self._introduction(finding), gap=XS))
+        if finding != before:
+            self._evidence.fill(section("Evidence", side_by_side(finding.evidence)))
+        self._evidence.setVisible(bool(finding.evidence))
+        self.fixes.show_rows(range(len(self._resolutions)))
+        self.fixes.fit_rows()
+        self.fixes.select(
+            [
+                next(
+                    (at for at, r in enumerate(self._resolutions) if chosen and r.changes == chosen.changes),
+                    0,
+                )
+            ]
+        )
+        proposal = self.proposal()
+        self._fixes.setVisible(len(self._resolutions) > (1 if proposal else 0))
+        self._proposal.setVisible(proposal is not None)
+        if before is None:
+            self._left_out = set()
+            self._area.verticalScrollBar().setValue(0)
+        if proposal:
+            self.members.show_rows(proposal.members)
+            self.members.fit_rows()
+            if before is None or not self.name.isModified():
+                self.name.setText(proposal.name)
+
+    def proposal(self) -> AddSupercategory | None:
+        if self.finding and self.finding.kind is FindingKind.SUPERCATEGORY and self._resolutions:
+            change = self._resolutions[0].changes[0]
+            return change if isinstance(change, AddSupercategory) else None
+        return None
+
+    def resolution(self) -> Resolution | None:
+        """The chosen way, as the user has amended it. Raises ChangeError for a name that will not do."""
+        if (proposal := self.proposal()) is None or self.fixes.current() != 0:
+            return self._chosen()
+        name, labelling = (
+            (proposal.name, [])
+            if self.name.text() == proposal.name
+            else christened(Kind.CATEGORY, self.name.text())
+        )
+        members = tuple(member for member in proposal.members if member not in self._left_out)
+        return Resolution(f"Add the supercategory {name}", (AddSupercategory(name, members), *labelling))
+
+    def _chosen(self) -> Resolution | None:
+        at = self.fixes.current()
+        return None if at is None else self._resolutions[at]
+
+    def _introduction(self, finding: Finding) -> list[Part]:
+        session = self.session
+        kind = Label(f"{finding.kind.heading}  ·  {finding.confidence:.0%} sure", "warn")
+        visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
+        visit.setEnabled(session.ontology.declares(finding.subject))
+        decided = standing_decision(session.ontology, finding.topic)
+        stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
+        return [row(kind, None, visit), Paragraph(finding.message, "lead"), *stamp]
+
+    def _fix_cell(self, at: int) -> Cell:
+        fix = self._resolutions[at]
+        return Cell(fix.label, f"number-square-{_NUMBERS[at]}", meter=fix.confidence)
+
+    def _member_cell(self, name: str) -> Cell:
+        catalogue = self.session.catalogue
+        symbol, tone = (
+            ("square", Tone.MUTED) if name in self._left_out else ("check-square-fill", Tone.ACCENT)
+        )
+        return Cell(
+            catalogue.title(Ref(Kind.CATEGORY, name)),
+            symbol,
+            symbol_tone=tone,
+            aside=counted(catalogue.sizes[name], "instance"),
+        )
+
+    def _toggle(self) -> None:
+        if member := self.members.current():
+            self._left_out ^= {member}
+            self.members.viewport().update()
+
+
+def _boxed(rows: QWidget) -> QWidget:
+    return frame(column(rows, margin=(0, XS)), "card")
+
+
+def _stamp(decision: Decision) -> str:
+    try:
+        when = f"{datetime.fromisoformat(decision.when).astimezone():%d %b %Y, %H:%M}"
+    except ValueError:  # The file is plain text, and may have been edited.
+        when = decision.when
+    reason = f": “{decision.reason}”" if decision.reason else "."
+    return f"{decision.verdict.capitalize()} by {decision.who} on {when}{reason}"

@@ -1,0 +1,56 @@
+"""Deciding on findings, each time as one undo step."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.text import counted
+from marshal_core.model.decisions import Decide
+from marshal_core.model.draft import supposing
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.findings import Finding, Resolution
+from marshal_core.model.records import Verdict
+from marshal_core.workspace.deciding import decision
+
+_VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
+
+
+def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str) -> None:
+    """Apply the resolutions that still fit after those before them, and say which did not."""
+    fitting: list[tuple[Finding, Resolution]] = []
+    skipped: list[str] = []
+    with ExitStack() as trial:
+        for finding, resolution in choices:
+            try:
+                if resolution is None:
+                    raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
+                trial.enter_context(supposing(session.ontology, resolution.changes))
+                fitting.append((finding, resolution))
+            except ChangeError as error:
+                skipped.append(f"{finding.subject.name}: {error}")
+    if fitting:
+        (first, fix), stamp = fitting[0], decision(Verdict.ACCEPTED, reason)
+        label = (
+            f"Accept {counted(len(fitting), 'finding')}"
+            if fitting[1:]
+            else f"{fix.label} ({first.subject.name})"
+        )
+        changes = [change for _, resolution in fitting for change in resolution.changes]
+        session.agenda.remember([finding for finding, _ in fitting])
+        session.do(label, [*changes, *(Decide(finding.topic, stamp) for finding, _ in fitting)])
+    if len(choices) > 1 and skipped:
+        summary = f"Accepted {len(fitting):,}, and skipped {len(skipped):,} that could not be applied."
+        session.warned.emit("\n".join([summary, *skipped]))
+    elif skipped:
+        session.warned.emit(skipped[0])
+
+
+def record(session: Session, findings: Sequence[Finding], verdict: Verdict | None, reason: str) -> None:
+    """Dismiss or defer findings or, with no verdict, open them again."""
+    stamp = decision(verdict, reason) if verdict else None
+    what = (
+        counted(len(findings), "finding") if findings[1:] else f"the finding on “{findings[0].subject.name}”"
+    )
+    session.do(f"{_VERBS[verdict]} {what}", [Decide(finding.topic, stamp) for finding in findings])

@@ -1,0 +1,155 @@
+"""An open workspace, its analyser and what is selected: all that the screens share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from marshal_app.ui.agenda import Agenda
+from marshal_app.ui.catalogue import Catalogue
+from marshal_core.assistant.client import Assistant
+from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
+from marshal_core.model.advice import Settings
+from marshal_core.model.draft import Change
+from marshal_core.model.edits import Edit, Table
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.workspace import Workspace
+
+
+class Session(QObject):
+    """A selection holds Refs, or values of a screen's own that one of its Assistant pages knows."""
+
+    edited = Signal()
+    renamed = Signal(object)  # from old Refs to new names, just before `edited`
+    found = Signal()  # the agenda changed, and not through an edit
+    selected = Signal()
+    revealing = Signal(object)  # some screen should come forward and show this
+    answered = Signal(object)
+    progressed = Signal()
+    told = Signal(str)
+    warned = Signal(str)
+    settling = Signal()  # editors should commit what was typed in them
+    _replied = Signal(object)
+
+    def __init__(self, workspace: Workspace, catalogue: Catalogue, settings: Settings) -> None:
+        super().__init__()
+        self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
+        self.ontology, self.history = workspace.ontology, workspace.history
+        self.agenda = Agenda(self.ontology)
+        self.selection: tuple[object, ...] = ()
+        self.progress = Progress("Starting")
+        self.settled = self.paused = False
+        self._oldest_wanted = 0
+        self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+        self._open = True
+        self.assistant = Assistant(self._replied.emit)
+        self.assistant.send(settings)
+        self.assistant.load(self.ontology)
+        self.history.listeners.append(self._follow)
+
+    def close(self) -> None:
+        self._open = False
+        self.assistant.close()
+
+    @property
+    def subject(self) -> object:
+        """What is selected, if it is one thing."""
+        return self.selection[0] if len(self.selection) == 1 else None
+
+    def selected_names(self, kind: Kind) -> list[str]:
+        return [ref.name for ref in self.selection if isinstance(ref, Ref) and ref.kind is kind]
+
+    def select(self, subjects: Iterable[object]) -> None:
+        if (subjects := tuple(subjects)) != self.selection:
+            self.settling.emit()
+            self.selection = subjects
+            self.selected.emit()
+
+    def reveal(self, subject: object) -> None:
+        self.revealing.emit(subject)
+
+    def do(self, label: str, changes: Iterable[Change]) -> None:
+        """Make the changes as one undo step, or raise ChangeError."""
+        if self.history.do(label, changes):
+            self.told.emit(f"Done: {label}")
+
+    def attempt(self, label: str, changes: Iterable[Change]) -> bool:
+        """As `do`, for where no form is open to show a refusal."""
+        try:
+            self.do(label, changes)
+        except ChangeError as error:
+            self.warned.emit(str(error))
+            return False
+        return True
+
+    def undo(self) -> None:
+        self.settling.emit()
+        if self.history.done:
+            self.history.undo()
+            self.told.emit(f"Undone: {self.history.undone[-1].label}")
+
+    def redo(self) -> None:
+        self.settling.emit()
+        if self.history.undone:
+            self.history.redo()
+            self.told.emit(f"Redone: {self.history.done[-1].label}")
+
+    def configure(self, settings: Settings) -> None:
+        if settings.method is not self.settings.method or self.paused:
+            self.settled = self.paused = False
+            self.assistant.send(settings)
+        self.settings = settings
+        self.agenda.sort(settings)
+        self.found.emit()
+        self.progressed.emit()
+
+    def pause(self) -> None:
+        self.paused = True
+        self.assistant.send(Pause())
+        self.progressed.emit()
+
+    def _follow(self, edits: Sequence[Edit]) -> None:
+        self.assistant.apply(edits)
+        self.catalogue.update(edits)
+        self.settled = self.paused = False
+        if self.agenda.restore_undone():
+            self._oldest_wanted = self.assistant.revision
+        self.agenda.sort(self.settings)
+        renames = self._renames(edits)
+        followed = (
+            Ref(s.kind, renames[s]) if isinstance(s, Ref) and s in renames else s for s in self.selection
+        )
+        kept = (s for s in dict.fromkeys(followed) if not isinstance(s, Ref) or self.ontology.declares(s))
+        before, self.selection = self.selection, tuple(kept)
+        if renames:
+            self.renamed.emit(renames)
+        self.edited.emit()
+        if self.selection != before:
+            self.selected.emit()
+        self.progressed.emit()
+
+    def _renames(self, edits: Sequence[Edit]) -> dict[Ref, str]:
+        trail = (edit for edit in edits if edit.table is Table.RENAMED)
+        moves = {Ref(ref.kind, before or ref.name): after or ref.name for _, ref, before, after in trail}
+        return {old: new for old, new in moves.items() if not self.ontology.declares(old)}
+
+    def _hear(self, reply: Reply) -> None:
+        match reply:
+            case _ if not self._open:
+                pass
+            case Findings(revision, findings, settled):
+                if revision >= self._oldest_wanted:
+                    self.settled = settled and revision == self.assistant.revision
+                    self.agenda.replace(findings)
+                    self.agenda.sort(self.settings)
+                    self.found.emit()
+                    self.progressed.emit()
+            case Progress():
+                self.progress = reply
+                self.progressed.emit()
+            case Trouble(message):
+                self.warned.emit(message)
+            case _:
+                self.answered.emit(reply)

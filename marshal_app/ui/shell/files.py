@@ -1,0 +1,217 @@
+"""Opening, saving and closing workspaces. No path here loses unsaved work without asking."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.commands import Command
+from marshal_app.ui.session import Session
+from marshal_app.ui.shell.notices import Banner
+from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.widgets.controls import button, field, row, section
+from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
+from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_core.model.advice import Settings
+from marshal_core.model.errors import MarshalError
+from marshal_core.workspace.workspace import SUFFIXES, ChangedOutside, Workspace
+from marshal_resources import example_folder
+
+ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"
+
+
+class Files(QObject):
+    switched = Signal(object)
+    saved = Signal()
+
+    def __init__(self, window: QWidget, preferences: Preferences, banner: Banner) -> None:
+        super().__init__(window)
+        self.window, self.preferences, self.banner = window, preferences, banner
+        self.session: Session | None = None
+        self._noticed: list[Path] = []
+        self._new = Command("New workspace…", "File/open", self.new, "Ctrl+N", "plus")
+        self._folder = Command("Open a folder…", "File/open", self._choose_folder, "Ctrl+O", "folder-open")
+        self._files = Command("Open files…", "File/open", self._choose_files, "Ctrl+Shift+O", "files")
+        self._example = Command("Open the example", "File/open", self._open_example, symbol="rocket-launch")
+
+    def starts(self) -> list[tuple[Command, str]]:
+        return [
+            (self._example, "A space station, with a few faults for you to find."),
+            (self._folder, "A workspace, or any folder of PDDL or RDF files."),
+            (self._files, "One or more PDDL, RDF or OWL files."),
+            (self._new, "Start empty, then type or import a spreadsheet."),
+        ]
+
+    def commands(self) -> list[Command]:
+        def is_open() -> bool:
+            return self.session is not None
+
+        return [
+            self._new,
+            self._folder,
+            self._files,
+            self._example,
+            Command("Save", "File/save", self.save, "Ctrl+S", "floppy-disk", is_open),
+            Command("Save as…", "File/save", self.save_as, "Ctrl+Shift+S", enabled=is_open),
+            Command("Reload from disk", "File/save", self.reload, enabled=is_open),
+        ]
+
+    def new(self) -> None:
+        text = "A workspace is a folder of plain text files, which suits version control."
+        if self._may_leave():
+            self._in_new_folder("New workspace", text, "Create", "my-ontology", self._create)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        paths = [path.absolute() for path in paths]
+        if self._may_leave():
+            try:
+                self._load(paths, lambda: Workspace.open(paths))
+            except MarshalError as error:
+                tell(self.window, "That cannot be opened", str(error))
+
+    def reload(self) -> None:
+        if session := self.session:
+            session.settling.emit()
+            text = "Your unsaved changes will be lost."
+            if not session.history.modified or ask(
+                self.window, "Reload from disk?", text, "Discard and reload"
+            ):
+                try:
+                    self._load([], lambda: Workspace.open(session.workspace.paths))
+                except MarshalError as error:
+                    tell(self.window, "The files cannot be read", str(error))
+
+    def close(self) -> bool:
+        if leaving := self._may_leave():
+            self.switch(None)
+        return leaving
+
+    def switch(self, session: Session | None) -> None:
+        if self.session:
+            self.preferences.sensitivity = self.session.settings.sensitivity
+            self.session.close()
+        self.session, self._noticed = session, []
+        self.switched.emit(session)
+        # A full collection would walk the whole ontology, and stall the window each time.
+        gc.unfreeze()
+        if session:
+            gc.freeze()
+
+    def save(self, overwrite: bool = False) -> bool:
+        if (session := self.session) is None or _is_example(session.workspace):
+            return self.save_as()
+        session.settling.emit()
+        known = len(session.workspace.warnings)
+        try:
+            written = patiently(self.window, "Saving", lambda: session.workspace.save(overwrite))
+        except ChangedOutside as error:
+            text = f"{error}\n\nSave to another folder to keep both versions."
+            answer = ask(self.window, "Overwrite the other changes?", text, "Overwrite", "Save as…")
+            return self.save(overwrite=True) if answer == "Overwrite" else bool(answer) and self.save_as()
+        except MarshalError as error:
+            return bool(ask(self.window, "Nothing was saved", str(error), "Save as…")) and self.save_as()
+        session.told.emit(
+            f"Saved {', '.join(path.name for path in written)}" if written else "Nothing to save"
+        )
+        self._warn(session.workspace.warnings[known:])
+        self.saved.emit()
+        return True
+
+    def save_as(self) -> bool:
+        if (session := self.session) is None:
+            return False
+        session.settling.emit()
+        workspace = session.workspace
+
+        def write(folder: Path) -> None:
+            patiently(self.window, "Saving", lambda: workspace.save_as(folder))
+            self.preferences.note_opened([str(folder)])
+            session.told.emit(f"Saved in {folder}")
+            self.saved.emit()
+
+        text = "The files go into a new folder, and you go on working there."
+        if _is_example(workspace):
+            return self._in_new_folder("Save your copy of the example", text, "Save", "space-station", write)
+        return self._in_new_folder("Save as", text, "Save", f"{workspace.name}-copy", write)
+
+    def notice_outside_changes(self) -> None:
+        with suppress(MarshalError):  # A file that cannot be read is reported when it matters, on saving.
+            if self.session and (changed := self.session.workspace.changed_outside()) != self._noticed:
+                self._noticed = changed
+                if changed:
+                    self.banner.warn(str(ChangedOutside(changed)), "Reload", self.reload)
+
+    def _may_leave(self) -> bool:
+        if (session := self.session) is None:
+            return True
+        session.settling.emit()
+        if not session.history.modified:
+            return True
+        text = f"“{session.workspace.name}” has changes that are not saved."
+        answer = ask(self.window, "Save your changes?", text, "Discard", "Save")
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def _load(self, paths: Sequence[Path], read: Callable[[], Workspace]) -> None:
+        def prepare() -> tuple[Workspace, Catalogue]:
+            workspace = read()
+            return workspace, Catalogue(workspace.ontology)
+
+        workspace, catalogue = patiently(self.window, "Opening", prepare)
+        if paths and not _is_example(workspace):
+            self.preferences.note_opened([str(path) for path in paths])
+        settings = (
+            self.session.settings if self.session else Settings(sensitivity=self.preferences.sensitivity)
+        )
+        self.switch(Session(workspace, catalogue, settings))
+        self._warn(workspace.warnings)
+
+    def _create(self, folder: Path) -> None:
+        self._load([folder], lambda: Workspace.create(folder))
+
+    def _warn(self, warnings: Sequence[str]) -> None:
+        if warnings:
+            summary = f"Marshal has {counted(len(warnings), 'remark')} on the files."
+            self.banner.warn("\n".join([summary, "\n\n".join(warnings)] if warnings[1:] else warnings))
+
+    def _in_new_folder(
+        self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None]
+    ) -> bool:
+        form = Form(self.window, title, verb, 560)
+        place = field("Folder", text=str(user_documents_path() / name))
+        place.setSelection(len(place.text()) - len(name), len(name))
+
+        def browse() -> None:
+            if chosen := QFileDialog.getExistingDirectory(form, "Choose where the folder goes"):
+                empty = not any(Path(chosen).iterdir())
+                place.setText(chosen if empty else str(Path(chosen) / Path(place.text()).name))
+
+        def commit() -> None:
+            if not (folder := Path(place.text().strip()).expanduser()).is_absolute():
+                raise MarshalError("Give the folder's whole path, or use Browse.")
+            use(folder)
+
+        return form.ask(
+            Paragraph(text, "muted"), section("Folder", row(place, button("Browse…", browse))), commit=commit
+        )
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self.window, "Open a folder"):
+            self.open([Path(folder)])
+
+    def _choose_files(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self.window, "Open files", "", ONTOLOGY_FILES)[0]:
+            self.open([Path(name) for name in names])
+
+    def _open_example(self) -> None:
+        self.open([example_folder()])
+
+
+def _is_example(workspace: Workspace) -> bool:
+    return workspace.folder.resolve().is_relative_to(example_folder().resolve())

@@ -1,0 +1,103 @@
+"""What the window says without interrupting: the banner and the status bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
+
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.controls import button, frame, icon_button, row
+from marshal_app.ui.widgets.dialogs import tell
+from marshal_app.ui.widgets.text import Label, Paragraph, counted, shortened
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
+
+
+class Banner(QFrame):
+    """A warning that stays until it is closed, or until the next thing goes well."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "banner")
+        self.message = Paragraph()
+        self._remedy: Callable[[], object] | None = None
+        self._button = button("", self._act)
+        sign = QLabel()
+        sign.setPixmap(icon("warning-fill", Tone.WARN).pixmap(L, L))
+        closer = icon_button("x", "Close this notice", self.hide, 14)
+        self.setLayout(row(sign, (self.message, 1), self._button, closer, margin=(L, XS + 2)))
+        self.hide()
+
+    def warn(self, text: str, verb: str = "", remedy: Callable[[], object] | None = None) -> None:
+        """Show the first line of the text, with the rest behind a button."""
+        first, _, rest = text.partition("\n")
+        if remedy is None and (rest or len(first) > 300):
+            verb, remedy = "Details", lambda: tell(self, shortened(first, 120), rest or first)
+        self.message.setText(shortened(first, 300))
+        self._remedy = remedy
+        self._button.setText(verb)
+        self._button.setAccessibleName(verb)
+        self._button.setVisible(remedy is not None)
+        self.show()
+
+    def _act(self) -> None:
+        self.hide()
+        if self._remedy:
+            self._remedy()
+
+
+class Status(QStatusBar):
+    """What was last done, the workspace's size, and the analyser's work."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session: Session | None = None
+        self.notice, self.counts, self.activity = Label(), Label(role="muted"), Label(role="muted")
+        self._fade = QTimer(self, singleShot=True, interval=8000)
+        self._fade.timeout.connect(lambda: self.say(""))
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(120)
+        self.bar.setAccessibleName("Progress of the analysis")
+        self.stop, self.resume = button("Stop", self._switch, "link"), button("Resume", self._switch, "link")
+        parts = (self.counts, self.notice, None, self.activity, self.bar, self.stop, self.resume)
+        line = frame(row(*parts, gap=M, margin=(M, 0)))
+        line.setFixedHeight(self.stop.sizeHint().height())
+        self.addWidget(line, 1)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(0, 0, S, 0)
+
+    def follow(self, session: Session | None) -> None:
+        self.session = session
+        self.setVisible(session is not None)
+        self.say("")
+        if session:
+            session.told.connect(self.say)
+            session.progressed.connect(self._refresh)
+            self._refresh()
+
+    def say(self, text: str) -> None:
+        self.notice.setText(text)
+        self.notice.setVisible(bool(text))
+        self.counts.setVisible(not text)
+        if text:
+            self._fade.start()
+
+    def _switch(self) -> None:
+        if (session := self.session) and session.paused:
+            session.configure(session.settings)
+        elif session:
+            session.pause()
+
+    def _refresh(self) -> None:
+        if session := self.session:
+            ontology, progress = session.ontology, session.progress
+            sizes = len(ontology.categories), len(ontology.instances), len(ontology.facts)
+            self.counts.setText("  ·  ".join(map(counted, sizes, ("category", "instance", "fact"))))
+            busy = not session.paused and bool(progress.activity or not session.settled)
+            idle = "Analysis stopped" if session.paused else "Analysis up to date"
+            self.activity.setText(f"{progress.activity or 'Analysing'}…" if busy else idle)
+            self.bar.setValue(round(100 * progress.fraction) if progress.activity else 0)
+            self.bar.setVisible(busy)
+            self.stop.setVisible(busy)
+            self.resume.setVisible(session.paused)

@@ -1,0 +1,58 @@
+"""The page that shows while no workspace is open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QLabel
+
+from marshal_app.ui.commands import Command
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import ICONS, XL, XS, L, M, S
+
+Paths = tuple[Path, ...]
+
+
+class Welcome(QFrame):
+    def __init__(self, starts: Sequence[tuple[Command, str]], open_paths: Callable[[Paths], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "chrome")
+        logo = QLabel()
+        logo.setPixmap(QIcon(str(ICONS / "marshal.svg")).pixmap(64, 64))
+        pitch = Label("Keeps your ontology in order. It suggests, and you decide.", "muted")
+        cards = [_card(command, text, first=not place) for place, (command, text) in enumerate(starts)]
+        self.recent: Rows[Paths] = Rows("Recent workspaces", Column("", _recent_cell), lines=2)
+        self.recent.empty_text = (
+            "What you open will be listed here.\nYou can also drop a folder or files on this window."
+        )
+        self.recent.setFixedHeight(200)
+        self.recent.opened.connect(open_paths)
+        self.recent.clicked.connect(lambda index: open_paths(self.recent.rows[index.row()]))
+        page = frame(
+            column(
+                row(logo, column(None, Label("Marshal", "hero"), pitch, None, gap=0), None, gap=L),
+                row(*((card, 1) for card in cards), gap=M),
+                column(Label("Recent", "caption"), frame(column(self.recent, margin=(0, XS)), "card")),
+                gap=XL,
+            )
+        )
+        page.setFixedWidth(840)
+        self.setLayout(column(None, row(None, page, None), None, margin=XL))
+
+    def show_recent(self, recent: Sequence[Sequence[str]]) -> None:
+        self.recent.show_rows([tuple(map(Path, paths)) for paths in recent if paths])
+
+
+def _card(command: Command, text: str, *, first: bool) -> QFrame:
+    start = button(command.title, command.run, "primary" if first else "", command.symbol)
+    return frame(column(Paragraph(text, "muted"), None, start, gap=S, margin=L), "card")
+
+
+def _recent_cell(paths: Paths) -> Cell:
+    symbol = "files" if paths[0].suffix else "folder"
+    return Cell(", ".join(path.name for path in paths), symbol, detail=str(paths[0].parent))

@@ -1,0 +1,131 @@
+"""The main window."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from marshal_app.ui.commands import Command
+from marshal_app.ui.session import Session
+from marshal_app.ui.shell.files import Files
+from marshal_app.ui.shell.menus import Menus
+from marshal_app.ui.shell.notices import Banner, Status
+from marshal_app.ui.shell.palette import show_palette
+from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.welcome import Welcome
+from marshal_app.ui.shell.workbench import Workbench
+from marshal_app.ui.widgets.controls import column, frame
+from marshal_app.ui.widgets.theme import apply_theme
+
+_THEMES = {"system": "Theme: as the system", "light": "Theme: light", "dark": "Theme: dark"}
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences.load()
+        self._dress()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
+        self.bench: Workbench | None = None
+        self.menus, self.status, self.banner = Menus(), Status(), Banner()
+        self.files = Files(self, self.preferences, self.banner)
+        self.files.switched.connect(self._show)
+        self.files.saved.connect(self._refresh)
+        self.welcome = Welcome(self.files.starts(), self.files.open)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self.setCentralWidget(frame(column(self.banner, (self._pages, 1), gap=0)))
+        self.setMenuBar(self.menus)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.preferences.geometry):
+            self.resize(
+                QSize(1440, 900).boundedTo(self.screen().availableSize()).expandedTo(QSize(1100, 640))
+            )
+        self._show(None)
+
+    def leave(self) -> None:
+        """Close the workspace without asking, and end its analyser."""
+        self.files.switch(None)
+
+    def _show(self, session: Session | None) -> None:
+        if self.bench:
+            self._pages.removeWidget(self.bench)
+            self.bench.deleteLater()
+        self.banner.hide()
+        self.status.follow(session)
+        self.bench = Workbench(session, self._find) if session else None
+        if self.bench and session:
+            session.setParent(self.bench)
+            session.warned.connect(self.banner.warn)
+            session.edited.connect(self.banner.hide)
+            self.bench.changed.connect(self._refresh)
+            self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
+            self.bench.go(self.bench.current)
+        self.welcome.show_recent(self.preferences.recent)
+        self.menus.show_commands(self._commands())
+        self._refresh()
+
+    def _commands(self) -> list[Command]:
+        return [
+            *self.files.commands(),
+            *(self.bench.commands() if self.bench else ()),
+            Command(
+                "Find a command or a name…",
+                "Edit/find",
+                self._find,
+                "Ctrl+K; Ctrl+Shift+P",
+                "magnifying-glass",
+            ),
+            *(
+                Command(
+                    title, "View/theme", partial(self._choose, name), checked=partial(self._has_theme, name)
+                )
+                for name, title in _THEMES.items()
+            ),
+            Command("Close workspace", "File/end", self.files.close, "Ctrl+W", enabled=lambda: self.bench),
+            Command("Quit", "File/end", self.close, "Ctrl+Q"),
+        ]
+
+    def _refresh(self) -> None:
+        self.menus.refresh()
+        session = self.files.session
+        # Qt reads "[*]" as the place of the mark for unsaved work, and a doubled one as itself.
+        name = session.workspace.name.replace("[*]", "[*][*]") if session else ""
+        self.setWindowTitle(f"{name}[*] — Marshal" if session else "Marshal[*]")
+        self.setWindowModified(bool(session and session.history.modified))
+
+    def _find(self) -> None:
+        show_palette(self, self.menus.commands.values(), self.bench.entries if self.bench else lambda _: [])
+
+    def _has_theme(self, theme: str) -> bool:
+        return self.preferences.theme == theme
+
+    def _choose(self, theme: str) -> None:
+        self.preferences.theme = theme
+        self._dress()
+        self.menus.refresh()
+
+    def _dress(self) -> None:
+        apply_theme(self.preferences.theme)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        event.setAccepted(bool(urls) and all(url.isLocalFile() for url in urls))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+        QTimer.singleShot(0, self, lambda: self.files.open(paths))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.files.notice_outside_changes()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.close())
+        self.preferences.geometry = bytes(self.saveGeometry().data())
+        self.preferences.store()

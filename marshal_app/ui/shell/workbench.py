@@ -1,0 +1,104 @@
+"""An open workspace on screen: the rail, the screens and the Assistant panel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from marshal_app.ui.assistant.panel import Panel
+from marshal_app.ui.commands import Command, Entry
+from marshal_app.ui.exchange.commands import exchange_commands
+from marshal_app.ui.insights.screen import InsightsScreen
+from marshal_app.ui.ontology.screen import OntologyScreen
+from marshal_app.ui.review.screen import ReviewScreen
+from marshal_app.ui.screen import Screen
+from marshal_app.ui.session import Session
+from marshal_app.ui.shell.rail import Rail
+from marshal_app.ui.widgets.controls import row, split
+
+# In the order of the rail. Each brings its own commands, palette entries and Assistant pages.
+SCREENS: tuple[Callable[[Session], Screen], ...] = (OntologyScreen, ReviewScreen, InsightsScreen)
+
+
+class Workbench(QWidget):
+    changed = Signal()  # something that commands depend on
+
+    def __init__(self, session: Session, show_palette: Callable[[], None]) -> None:
+        super().__init__()
+        self.session = session
+        self.screens = [screen(session) for screen in SCREENS]
+        self.current = self.screens[0]
+        self.rail = Rail(self.screens, self.go, show_palette)
+        self.panel = Panel(session, [page for screen in self.screens for page in screen.pages()])
+        self._stack = QStackedWidget()
+        for screen in self.screens:
+            self._stack.addWidget(screen)
+            screen.changed.connect(self.changed)
+        self.setLayout(row(self.rail, (split((self._stack, 600), (self.panel, 310), growing=0), 1), gap=0))
+        session.revealing.connect(self._reveal)
+        for signal in (session.edited, session.found):
+            signal.connect(self.rail.refresh)
+        for signal in (session.edited, session.found, session.selected):
+            signal.connect(self.changed)
+
+    def go(self, screen: Screen) -> None:
+        self.session.settling.emit()
+        self.current = screen
+        self.rail.buttons[screen].setChecked(True)
+        self._stack.setCurrentWidget(screen)
+        self.panel.in_review = screen.lists_findings
+        screen.enter()
+        self.panel.invalidate()
+        self.changed.emit()
+
+    def entries(self, query: str) -> list[Entry]:
+        return [entry for screen in self.screens for entry in screen.entries(query)]
+
+    def commands(self) -> list[Command]:
+        session, history = self.session, self.session.history
+        return [
+            Command(
+                "Undo",
+                "Edit/history",
+                session.undo,
+                "Ctrl+Z",
+                "arrow-u-up-left",
+                enabled=lambda: history.done,
+                caption=lambda: f"Undo {history.done[-1].label}" if history.done else "Undo",
+                repeats=True,
+            ),
+            Command(
+                "Redo",
+                "Edit/history",
+                session.redo,
+                "Ctrl+Shift+Z; Ctrl+Y",
+                "arrow-u-up-right",
+                enabled=lambda: history.undone,
+                caption=lambda: f"Redo {history.undone[-1].label}" if history.undone else "Redo",
+                repeats=True,
+            ),
+            Command("Search this screen", "Edit/find", lambda: self.current.search(), "Ctrl+F"),
+            *(
+                Command(
+                    f"Go to {screen.title}", "View/go", partial(self.go, screen), f"Ctrl+{key}", screen.symbol
+                )
+                for key, screen in enumerate(self.screens, 1)
+            ),
+            Command(
+                "Assistant panel",
+                "View/panels",
+                lambda: self.panel.setVisible(self.panel.isHidden()),
+                "Ctrl+J",
+                checked=lambda: not self.panel.isHidden(),
+            ),
+            *exchange_commands(self, session),
+            *(command for screen in self.screens for command in screen.commands()),
+        ]
+
+    def _reveal(self, subject: object) -> None:
+        if screen := next((screen for screen in self.screens if screen.shows(subject)), None):
+            self.go(screen)
+            screen.reveal(subject)

@@ -1,0 +1,1 @@
+"""Widgets and the theme that every screen shares. They know nothing of workspaces."""
