@@ -25,7 +25,7 @@ from marshal_core.model.ontology import Ontology
 T = TypeVar("T")
 R = TypeVar("R")
 
-ERROR_RATE = 0.05  # the share of categorised instances taken to be misfiled, before any evidence
+ERROR_RATE = 0.04  # the share of categorised instances taken to be misfiled, before any evidence
 MOST_EXAMPLES = 4000
 FOLDS = 6
 BLOCK = 512
