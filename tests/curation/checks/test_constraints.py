@@ -30,6 +30,12 @@ def test_a_habitual_breach_is_one_finding_about_the_signature():
     ]
 
 
+def test_strays_that_the_same_widening_admits_join_the_finding():
+    ontology = station([*PUMPS, *FANS, "powered_by lamp_0 channel_0"])
+    ontology.categories["lamp"], ontology.instances["lamp_0"] = ("unit",), ("lamp",)
+    assert "used with fan and lamp" in only(ontology).message
+
+
 def test_an_effect_that_its_signature_forbids():
     assert "used with fan" in only(station(wire=("fan channel", "()", "(powered_by ?x ?y)"))).message
 

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.breaches import Breach, lone_breach
-from marshal_core.curation.checks.usage import disjoint, effects, facts_by_predicate, within
+from marshal_core.curation.checks.usage import disjoint, effects, facts_by_predicate, lowest_common, within
 from marshal_core.curation.checks.widening import all_declared, widenings
 from marshal_core.curation.checks.wording import argument, either, names_of, quoted
 from marshal_core.model.changes import MoveCategory
@@ -86,10 +86,12 @@ def _adrift(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
     }
     found = {}
     for home, alike in _grouped(breaches, lambda breach: breach.home).items():
-        parent, *rivals = {category for breach in alike for category in breach.allowed}
+        wanted = sorted({category for breach in alike for category in breach.allowed})
+        parent = max(wanted, key=lambda category: len(ontology.supers(category)))
+        enough = all(within(ontology, [parent], breach.allowed) for breach in alike)
         isolated = ontology.categories.get(home) == () and not ontology.children(home) and home not in known
         most = 2 * len({breach.offender for breach in alike}) >= len(ontology.members(home))
-        if isolated and most and not rivals and ontology.children(parent):
+        if isolated and most and enough and any(map(ontology.children, wanted)):
             found[home] = parent
     return found
 
@@ -122,7 +124,15 @@ def _habits(ontology: Ontology, breaches: list[Breach]) -> set[str]:
     habits = {
         home for home, times in homes.items() if times >= min(_HABIT, max(2, len(ontology.members(home))))
     }
-    return set(homes) if sum(homes[home] for home in homes.keys() - habits) > _SCATTERED else habits
+    if sum(homes[home] for home in homes.keys() - habits) > _SCATTERED:
+        return set(homes)
+    # Strays that the same step up the hierarchy would admit are part of the same fault.
+    allowed = breaches[0].allowed
+    parents = [parent for category in allowed for parent in ontology.categories[category]]
+    above = lowest_common(ontology, [allowed, *([home] for home in habits)]) if habits else None
+    wider = [above] if above else parents
+    near = {home for home in homes if wider and within(ontology, [home], wider)}
+    return habits | near if habits or sum(homes[home] for home in near) >= _HABIT else habits
 
 
 def _forbidden_effects(ontology: Ontology) -> dict[str, dict[int, _Excess]]:
