@@ -8,24 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from marshal_core.formats.atomic import recover, write_atomically
+from marshal_core.formats.pddl.fresh import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.side.files import SideFiles, side_paths
 from marshal_core.formats.sources import Sources
-from marshal_core.formats.text import encode, read_bytes, read_if_there
+from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.names import legal_name
 from marshal_core.model.renaming import Substitution
 from marshal_core.workspace import finding
 from marshal_core.workspace.history import History
 
 SUFFIXES = finding.SUFFIXES
-
-_NEW_FILES = {
-    "domain.pddl": "(define (domain {0})\n  (:requirements :strips :typing)\n  (:types\n  )\n)\n",
-    "problem.pddl": "(define (problem {0}-world)\n  (:domain {0})\n  (:objects\n  )\n  (:init\n  )\n"
-    "  (:goal (and))\n)\n",
-}
 
 
 class ChangedOutside(MarshalError):
@@ -66,9 +60,7 @@ class Workspace:
     def create(cls, folder: Path) -> Workspace:
         """An empty PDDL workspace, in a folder that holds no ontology yet."""
         folder = folder.absolute()
-        name = legal_name(folder.name or "ontology")
-        name = name if name[0].isalpha() else f"n_{name}"
-        _write_new(folder, {folder / file: encode(text.format(name)) for file, text in _NEW_FILES.items()})
+        _write_new(folder, empty_files(folder / "domain.pddl", folder / "problem.pddl", folder.name))
         return cls.open([folder])
 
     @property

@@ -58,6 +58,7 @@ class Reading:
         self.vocabulary = Vocabulary()
         self.timed_literals: list[TimedLiteral] = []
         self.unheld: list[Use] = []
+        self.scanned: set[str] = set()  # the keywords of sections that the model does not hold
         self.listings: list[Listing] = []
         self.entries: dict[Kind, dict[str, list[Entry]]] = {kind: {} for kind in Kind}
         self.facts: dict[Fact, list[Group]] = {}
@@ -166,6 +167,7 @@ class Reading:
                     self.ontology.goals[goal] = True
                     self.goals[goal].append(node)
         elif keyword not in (*_LISTS, *_SIGNATURES, *_NAMELESS):
+            self.scanned.add(keyword)
             self.reader().scan(rest[1:] if keyword in _TITLED else rest)
 
     def _action(self, section: Group) -> Action:

@@ -10,7 +10,7 @@ from marshal_core.formats.pddl.documents import Document, documents_in
 from marshal_core.formats.pddl.editor import Editor
 from marshal_core.formats.pddl.reader import Reading
 from marshal_core.formats.pddl.renaming import rename
-from marshal_core.formats.pddl.syntax import Source
+from marshal_core.formats.pddl.syntax import LEXEME, Source
 from marshal_core.formats.pddl.writer import stray_constants, write
 from marshal_core.formats.text import decode, encode
 from marshal_core.model.facts import NUMBER, Fact, Literal
@@ -57,6 +57,17 @@ class PddlSources:
         edited = copy(self) if files == self.files else PddlSources(files, self)
         edited.warnings = list(warnings)
         return edited
+
+    def unmodelled(self) -> list[str]:
+        """What the files have that the ontology does not."""
+        texts = [documents[0].node.source.text for documents in self._documents.values()]
+        lexemes = {m.lastgroup or m[0].lower() for text in texts for m in LEXEME.finditer(text)}
+        others = {
+            "comments": "comment" in lexemes,
+            "preferences": "preference" in lexemes,
+            "timed literals": self.reading.timed_literals,
+        }
+        return [*(name for name, there in others.items() if there), *sorted(self.reading.scanned)]
 
     def counts(self, ontology: Ontology) -> dict[str, int]:
         numeric = sum(_is_numeric_value(fact, ontology) for fact in ontology.facts)

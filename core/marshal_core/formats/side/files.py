@@ -57,8 +57,10 @@ class SideFiles:
     def completing(self, sources: Sources, wanted: Ontology) -> dict[Path, bytes]:
         """The side files that make the sources hold the whole of an ontology. None is empty."""
         iris = sources.iris
-        known = [ref for ref in wanted.renamed if ref in iris or (iris and ref in self.ontology.renamed)]
-        renames = {ref: wanted.renamed[ref] for ref in known if wanted.renamed[ref] != ref.name}
+        stored = self.ontology.renamed
+        renames = {
+            r: new for r, new in wanted.renamed.items() if (r in iris or r in stored) and new != r.name
+        }
         statements = statements_between(sources.ontology, wanted, renames)
         statements += [s for _, s in self._dormant if _is_dormant(s, wanted)]
         kept = {statement.slot: path for path, statement in self._statements}
@@ -70,7 +72,8 @@ class SideFiles:
         }
         groups: dict[Path, dict[Any, Statement]] = defaultdict(dict)
         for statement in statements:
-            subject = statement.subject
+            # A constant's facts belong to the problem, not to every problem of its domain.
+            subject = None if statement.table is Table.FACTS and not iris else statement.subject
             source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
             groups[side_paths(source)[statement.table is Table.DECISIONS]][statement.slot] = statement
         files = {}

@@ -55,9 +55,13 @@ class Statement(NamedTuple):
         return Statement(table, key, value, under and rewrite.name(Kind.CATEGORY, under))
 
 
+def renamings(renames: Mapping[Ref, str]) -> list[Statement]:
+    return [Statement(Table.RENAMED, ref, name) for ref, name in renames.items()]
+
+
 def statements_between(held: Ontology, wanted: Ontology, renames: Mapping[Ref, str]) -> list[Statement]:
     """What `applied` needs to turn one ontology into the other."""
-    found = [Statement(Table.RENAMED, ref, name) for ref, name in renames.items()]
+    found = renamings(renames)
     for table, key, before, after in difference(applied(held, found) if found else held, wanted):
         if table in _FILED:
             found += _filing(table, key, before, after)

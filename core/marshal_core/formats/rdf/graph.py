@@ -1,0 +1,100 @@
+"""Triples indexed by subject, and RDF's idioms for values, lists and class expressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+import pyoxigraph as ox
+
+from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, SHACL, SKOS, XSD, Triple, Value, is_blank
+from marshal_core.model.facts import BOOLEAN, LINK, NUMBER, TEXT, Literal
+
+TYPE, SUBCLASS, EQUIVALENT = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
+DOMAIN, RANGE = f"{RDFS}domain", f"{RDFS}range"
+LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
+DEFINITIONS = (f"{SKOS}definition", f"{RDFS}comment")
+SYNONYM = f"{SKOS}altLabel"
+# The languages that ontologies are written in, as against what they are about.
+BUILT_IN = (RDF, RDFS, OWL, XSD, SHACL, "http://www.w3.org/2003/11/swrl")
+
+_INTEGERS = ("integer", "int", "long", "short", "byte", "nonNegativeInteger", "positiveInteger")
+_NUMERIC = (*_INTEGERS, "negativeInteger", "nonPositiveInteger", "decimal", "double", "float")
+_UNSIGNED = ("unsignedLong", "unsignedInt", "unsignedShort", "unsignedByte")
+_TYPES = {f"{XSD}{name}": NUMBER for name in (*_NUMERIC, *_UNSIGNED)} | {
+    f"{XSD}boolean": BOOLEAN,
+    f"{XSD}string": TEXT,
+    f"{RDF}langString": TEXT,
+}
+_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+class Graph:
+    def __init__(self, triples: Iterable[Triple]) -> None:
+        self.about: dict[str, dict[str, list[Value]]] = {}
+        for subject, predicate, value in triples:
+            if (said := self.about.get(subject)) is None:
+                self.about[subject] = {predicate: [value]}
+            elif predicate in said:
+                said[predicate].append(value)
+            else:
+                said[predicate] = [value]
+
+    def values(self, subject: Value, predicate: str) -> list[Value]:
+        said = self.about.get(subject) if isinstance(subject, str) else None
+        return said.get(predicate, []) if said else []
+
+    def named(self, subject: str, predicate: str) -> list[str]:
+        return [v for v in self.values(subject, predicate) if isinstance(v, str) and not v.startswith("_:")]
+
+    def triples(self, subject: str) -> list[Triple]:
+        return [(subject, p, value) for p, values in self.about.get(subject, {}).items() for value in values]
+
+    def unwrapped(self, value: Value) -> str | ox.Literal | None:
+        """A blank node stands for its "value", or for the only thing that is said of it, if either."""
+        if isinstance(value, str) and value.startswith("_:"):
+            said = {p: values for p, values in self.about.get(value, {}).items() if p != TYPE}
+            chosen = [v for p, vs in said.items() if len(said) == 1 or p.endswith(_VALUE) for v in vs]
+            if len(chosen) != 1 or is_blank(chosen[0]):
+                return None
+            value = chosen[0]
+        return None if isinstance(value, ox.Triple) else value
+
+    def classes(self, subject: str, predicate: str, operator: str) -> list[str]:
+        """The named classes that are values, or operands of a value such as [ owl:unionOf (A B) ]."""
+        blank = (value for value in self.values(subject, predicate) if is_blank(value))
+        lists = (head for value in blank for head in self.values(value, f"{OWL}{operator}"))
+        return [*self.named(subject, predicate), *(item for head in lists for item in self._items(head))]
+
+    def _items(self, head: Value) -> Iterator[str]:
+        seen = set()
+        while isinstance(head, str) and head not in seen:
+            seen.add(head)
+            yield from self.named(head, f"{RDF}first")
+            head = next(iter(self.values(head, f"{RDF}rest")), head)
+
+
+_VALUE = ("#value", "/value", "/numericValue")
+
+
+def from_rdf(value: str | ox.Literal) -> Literal:
+    """A literal, or an address that names no instance."""
+    if isinstance(value, str):
+        return Literal(value, LINK)
+    text, datatype = value.value, value.datatype.value
+    kind = _TYPES.get(datatype, datatype)
+    return Literal(
+        text, datatype if kind == NUMBER and not _NUMERAL.fullmatch(text) else kind, value.language or ""
+    )
+
+
+def to_rdf(literal: Literal) -> Value:
+    """Raises ValueError for an address, datatype or language that RDF does not allow."""
+    text, kind = literal.text, literal.type
+    if kind == LINK:
+        return ox.NamedNode(text).value
+    if kind == TEXT:
+        return ox.Literal(text, language=literal.language or None)
+    if kind == NUMBER:
+        kind = XSD + ("double" if "e" in text.lower() else "decimal" if "." in text else "integer")
+    return ox.Literal(text, datatype=ox.NamedNode(f"{XSD}boolean" if kind == BOOLEAN else kind))

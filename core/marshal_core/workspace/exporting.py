@@ -1,0 +1,142 @@
+"""Writing an ontology in another format, and saying what that format could not hold."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from marshal_core.formats.atomic import write_atomically
+from marshal_core.formats.pddl.fresh import empty_files, standard_name, written_out
+from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.side.statements import Statement, statements_between
+from marshal_core.formats.sources import RDF_SUFFIXES
+from marshal_core.formats.text import encode
+from marshal_core.model.edits import Table
+from marshal_core.model.errors import FileError
+from marshal_core.workspace.finding import EXPORT_NOTICE
+from marshal_core.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from marshal_core.formats.rdf.revision import Revision
+
+UPDATE_SUFFIXES = (".ru", ".sparql")
+EXPORT_SUFFIXES = (*RDF_SUFFIXES, *UPDATE_SUFFIXES, ".pddl")
+
+_IN_BOTH = {
+    Table.DECISIONS: "review decisions",
+    Table.ACTIONS: "actions",
+    Table.RULES: "rules",
+    Table.GOALS: "goals",
+}
+_NOT_IN_RDF = _IN_BOTH | {
+    Table.FACTS: "facts that are not a subject with one valid value",
+    Table.PREDICATES: "predicates with no arguments or more than two",
+    Table.CATEGORIES: "removals of a parent that a class expression implies",
+    Table.NOTES: "notes on actions",
+}
+_NOT_IN_PDDL = _IN_BOTH | {
+    Table.FACTS: "facts with text, addresses or several numbers as values",
+    Table.PREDICATES: "signatures",
+    Table.CATEGORIES: "links between categories, in a domain without types",
+    Table.INSTANCES: "direct categories, in a domain without types",
+    Table.NOTES: "notes (labels, definitions and synonyms)",
+}
+
+
+def export(workspace: Workspace, target: Path) -> list[str]:
+    """Write the format that the suffix names, and return sentences on what it could not hold.
+
+    For "plant.pddl" the problem goes there, and the domain into "plant-domain.pddl" beside it.
+    """
+    suffix = target.suffix.lower()
+    if suffix not in EXPORT_SUFFIXES:
+        raise FileError(
+            target, f"An ontology is exported to a file that ends in {', '.join(EXPORT_SUFFIXES)}."
+        )
+    paths = [target, target.with_stem(f"{target.stem}-domain")] if suffix == ".pddl" else [target]
+    for path in paths:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
+            raise FileError(path, "This is one of the ontology's sources. Export under another name.")
+    source = workspace.sources.home(None).name
+    notice = EXPORT_NOTICE.format("".join(c for c in source if c.isprintable()))
+    if suffix == ".pddl":
+        files, losses = _as_pddl(workspace, paths[1], target, notice)
+    else:
+        files, losses = _as_rdf(workspace, target, notice)
+    write_atomically(files)
+    return [*losses, *_unmodelled(workspace, suffix)]
+
+
+def _as_pddl(
+    workspace: Workspace, domain: Path, problem: Path, notice: str
+) -> tuple[dict[Path, bytes], list[str]]:
+    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
+    written, meant, names = written_out(workspace.ontology, empty_files(domain, problem, problem.stem, typed))
+    losses = [*_left_out(statements_between(written.ontology, meant, {}), "PDDL", _NOT_IN_PDDL)]
+    if names:
+        old, new = min(names.items())
+        losses.append(f"Names changed to suit PDDL: {len(names)}, such as “{old.name}” to “{new}”.")
+    return {path: encode(f"; {notice}\n") + data for path, data in written.files.items()}, losses
+
+
+def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path, bytes], list[str]]:
+    from marshal_core.formats.rdf.revision import Revision
+    from marshal_core.formats.rdf.sources import RdfSources
+    from marshal_core.formats.rdf.sparql import update_text
+
+    sources = workspace.sources if isinstance(workspace.sources, RdfSources) else RdfSources({})
+    is_update = target.suffix.lower() in UPDATE_SUFFIXES
+    if is_update and not sources.files:
+        raise FileError(target, "An update holds changes to RDF sources, and this ontology has none.")
+    revision = Revision(sources, workspace.ontology, f"urn:marshal:{standard_name(workspace.name)}")
+    losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
+    if dangling := revision.dangling():
+        losses.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")
+    if unary := sum(len(fact.args) == 1 for fact in workspace.ontology.facts):
+        losses.append(f"Facts with one argument, written with the value true: {unary}.")
+    data = (
+        encode(f"# {notice}\n{update_text(revision)}") if is_update else _document(revision, target, notice)
+    )
+    return {target: data}, losses
+
+
+def _document(revision: Revision, target: Path, notice: str) -> bytes:
+    from marshal_core.formats.rdf.triples import FORMATS, PREFIXES, parse, serialise
+
+    suffix, triples = target.suffix.lower(), revision.triples()
+    prefixes = PREFIXES | revision.sources.prefixes | revision.prefixes
+    try:
+        data = serialise(triples, FORMATS[suffix], {} if suffix == ".jsonld" else prefixes)
+        if suffix in (".rdf", ".owl") and len(set(parse(target, data)[0])) != len(set(triples)):
+            raise ValueError("some triples would change")
+    except (OSError, ValueError, FileError) as error:
+        cause = error.cause if isinstance(error, FileError) else error
+        raise FileError(
+            target, f"This format cannot hold the ontology, though Turtle can: {cause}"
+        ) from error
+    if suffix == ".jsonld":
+        # A term that the context maps to null is ignored, which makes it a comment.
+        document = {"@context": {"comment": None}, "comment": notice, "@graph": json.loads(data)}
+        return encode(json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+    if suffix in (".rdf", ".owl"):
+        declaration, rest = data.split(b"\n", 1)
+        return declaration + encode(f"\n<!-- {notice.replace('--', '- -')} -->\n") + rest
+    return encode(f"# {notice}\n") + data
+
+
+def _left_out(statements: Iterable[Statement], language: str, wording: Mapping[Table, str]) -> Iterator[str]:
+    counts = Counter(statement.table for statement in statements)
+    for table in Table:
+        if counts[table]:
+            yield f"Left out, since {language} cannot hold them: {wording[table]} ({counts[table]})."
+
+
+def _unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
+    if isinstance(workspace.sources, PddlSources):
+        if constructs := workspace.sources.unmodelled():
+            yield f"Left out, since Marshal only keeps them in their sources: {', '.join(constructs)}."
+    elif suffix == ".pddl":
+        yield "Left out, since PDDL cannot hold them: IRIs, and axioms other than subclass, domain and range."

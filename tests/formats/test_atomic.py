@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import pytest
+
+from marshal_core.formats.atomic import recover, write_atomically
+from marshal_core.model.errors import FileError
+
+OLD, NEW = {"a": b"1", "b": b"2", "c": b"3"}, {"a": b"x", "b": None, "c": b"y", "d": b"z"}
+
+
+class Crash(BaseException):
+    pass
+
+
+def listing(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def write_failing(folder, monkeypatch, rename, failure):
+    for name, data in OLD.items():
+        (folder / name).write_bytes(data)
+    replace, calls = Path.replace, iter(range(99))
+
+    def failing(path, target):
+        if next(calls) == rename:
+            raise failure
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    write_atomically({folder / name: data for name, data in NEW.items()})
+
+
+@pytest.mark.parametrize("rename", range(4))
+def test_a_failure_at_any_point_leaves_the_files_as_they_were(tmp_path, monkeypatch, rename):
+    with pytest.raises(FileError, match="No space"):
+        write_failing(tmp_path, monkeypatch, rename, OSError(28, "No space"))
+    assert listing(tmp_path) == OLD
+
+
+@pytest.mark.parametrize("rename", range(4))
+def test_after_a_crash_all_files_are_old_or_all_new(tmp_path, monkeypatch, rename):
+    with pytest.raises(Crash):
+        write_failing(tmp_path, monkeypatch, rename, Crash())
+    assert len(recover(tmp_path)) == bool(rename)
+    visible = {name: data for name, data in listing(tmp_path).items() if rename or name[0] != "."}
+    assert visible == ({name: data for name, data in NEW.items() if data} if rename else OLD)
+
+
+def test_recovery_leaves_a_file_that_was_edited_since(tmp_path, monkeypatch):
+    with pytest.raises(Crash):
+        write_failing(tmp_path, monkeypatch, 2, Crash())
+    (tmp_path / "c").write_bytes(b"mine")
+    assert "has changed since" in recover(tmp_path)[1]
+    assert (tmp_path / "c").read_bytes() == b"mine"
+
+
+def test_links_and_permissions_are_kept_and_read_only_is_respected(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.write_bytes(b"1")
+    real.chmod(0o640)
+    link.symlink_to(real)
+    write_atomically({link: b"2"})
+    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"2", 0o640)
+    real.chmod(0o440)
+    with pytest.raises(FileError, match="read-only"):
+        write_atomically({tmp_path / "new": b"3", link: b"3"})
+    assert listing(tmp_path) == {"real": b"2", "link": b"2"}

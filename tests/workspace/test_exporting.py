@@ -1,0 +1,139 @@
+import random
+
+import pyoxigraph as ox
+import pytest
+
+from marshal_core.model.changes import AddInstance, Delete, RemoveFact, SetNote
+from marshal_core.model.errors import FileError
+from marshal_core.model.facts import NUMBER
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Note
+from marshal_core.model.renaming import Rename
+from marshal_core.workspace.exporting import export
+from marshal_core.workspace.workspace import Workspace
+from tests.editing import content, edit_at_random
+from tests.samples import DIALECT, PLANT, PREFIXES, TYPED, UNTYPED, on_disk, opened
+from tests.worlds import fact
+
+
+def store(*documents, syntax=ox.RdfFormat.TURTLE):
+    loaded = ox.Store()
+    for document in documents:
+        loaded.load(document, syntax)
+    return loaded
+
+
+def canonical(quads):
+    dataset = ox.Dataset(quads)
+    dataset.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return set(dataset)
+
+
+@pytest.mark.parametrize("suffix", ["ttl", "nt", "rdf", "jsonld"])
+def test_every_triple_is_kept_in_a_stable_order(tmp_path, suffix):
+    first, second = tmp_path / f"a.{suffix}", tmp_path / f"b.{suffix}"
+    assert export(opened(PLANT), first) == []
+    export(opened(dict(reversed(PLANT.items()))), second)
+    assert first.read_bytes() == second.read_bytes()
+    exported = store(first.read_bytes(), syntax=ox.RdfFormat.from_extension(suffix))
+    assert canonical(exported) == canonical(store(*PLANT.values()))
+
+
+def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(tmp_path):
+    sample = {"all.ttl": PLANT["schema.ttl"].replace("s:wet a s:Tag .", "") + PLANT["north.ttl"]}
+    for seed in range(80):
+        workspace = opened(sample)
+        edit_at_random(workspace, random.Random(seed), 20, annotate=True)
+        losses = export(workspace, whole := tmp_path / "whole.ttl")
+        export(workspace, update := tmp_path / "changes.ru")
+        updated = store(*sample.values())
+        updated.update(update.read_text())
+        assert canonical(updated) == canonical(store(whole.read_bytes())), seed
+        ontology, wanted = opened({"whole.ttl": whole.read_text()}).ontology, workspace.ontology
+        assert ontology.instances.keys() == wanted.instances.keys(), seed
+        assert ontology.categories.keys() - {"Air_Handler"} <= wanted.categories.keys() | {"AHU"}, seed
+        if not any("facts" in loss for loss in losses):
+            assert ontology.facts == wanted.facts, seed
+
+
+def test_an_update_holds_only_the_changes(tmp_path):
+    workspace = opened(PLANT)
+    changes = [
+        RemoveFact(fact("rated north:p1 40")),
+        SetNote(Ref(Kind.INSTANCE, "hall"), Note('"} ; DROP ALL')),
+    ]
+    workspace.history.do("edit", changes)
+    export(workspace, target := tmp_path / "changes.ru")
+    assert target.read_text().splitlines()[1:] == [
+        "DELETE DATA {",
+        "  <http://example.org/north#p1> <http://example.org/schema#rated> "
+        '"40"^^<http://www.w3.org/2001/XMLSchema#integer> .',
+        "}",
+        ";",
+        "INSERT DATA {",
+        '  <http://example.org/north#hall> <http://www.w3.org/2000/01/rdf-schema#label> "\\"} ; DROP ALL" .',
+        "}",
+    ]
+
+
+def test_renames_keep_their_namespace_and_a_deletion_that_an_axiom_mentions_is_reported(tmp_path):
+    workspace = opened(PLANT)
+    workspace.history.do(
+        "edit", [Rename(Kind.INSTANCE, "south:p1", "south:p2"), Delete(Kind.PREDICATE, "tag")]
+    )
+    losses = export(workspace, target := tmp_path / "plant.nt")
+    assert losses == ["Deleted, but still mentioned in other axioms: http://example.org/schema#tag."]
+    assert "<http://example.org/south#p2> <http://example.org/schema#feeds>" in target.read_text()
+
+
+def test_pddl_as_rdf(tmp_path):
+    workspace = opened(DIALECT)
+    losses = export(workspace, target := tmp_path / "lab.ttl")
+    assert losses[0] == "Left out, since RDF cannot hold them: rules (1)."
+    ontology = Workspace.open([target]).ontology
+    assert (ontology.categories, ontology.facts) == (workspace.ontology.categories, workspace.ontology.facts)
+    assert set(ontology.instances["arm[1]"]) == {"robot", "r&d"}
+
+
+def test_rdf_as_pddl(tmp_path):
+    losses = export(opened(PLANT), target := tmp_path / "plant.pddl")
+    assert [loss.rsplit(": ", 1)[1] for loss in losses[:3]] == [
+        "facts with text, addresses or several numbers as values (3).",
+        "notes (labels, definitions and synonyms) (4).",
+        "2, such as “north:p1” to “north_p1”.",
+    ]
+    ontology = Workspace.open([target]).ontology
+    assert ontology.predicates["rated"].result == (NUMBER,)
+    assert {fact("rated north_p1 40"), fact("feeds south_p1 lobby")} <= ontology.facts.keys()
+
+
+@pytest.mark.parametrize("sample", [TYPED, UNTYPED])
+def test_pddl_as_pddl_holds_the_same_ontology(tmp_path, sample):
+    export(workspace := opened(sample), target := tmp_path / "shop.pddl")
+    assert content(Workspace.open([target]).ontology) == content(workspace.ontology)
+
+
+@pytest.mark.parametrize("name", ["out.ttl", "out.owl", "out.jsonld", "out.pddl"])
+def test_an_export_beside_its_sources_does_not_become_one(tmp_path, name):
+    workspace = Workspace.open([on_disk(tmp_path, PLANT)])
+    export(workspace, tmp_path / name)
+    assert Workspace.open([tmp_path]).paths == workspace.paths
+
+
+def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
+    odd = {
+        "odd.ttl": PREFIXES + "s:a <http://example.org/123> s:b .",
+        "plant-domain.pddl": TYPED["domain.pddl"],
+    }
+    on_disk(tmp_path, odd)
+    rdf, pddl = (Workspace.open([tmp_path / name]) for name in odd)
+    rdf.history.do("add", [AddInstance("c")])
+    for workspace, name, cause in (
+        (rdf, "odd.ttl", "one of the ontology's sources"),
+        (pddl, "plant.pddl", "one of the ontology's sources"),
+        (rdf, "odd.docx", "ends in .ttl"),
+        (pddl, "changes.ru", "has none"),
+    ):
+        with pytest.raises(FileError, match=cause):
+            export(workspace, tmp_path / name)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == odd
