@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec import structs
+
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
@@ -9,6 +11,7 @@ from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import names_in
 
@@ -133,6 +136,21 @@ class SetAction(Change, frozen=True):
 
     def apply(self, draft: Draft) -> None:
         _define(draft, Ref(Kind.ACTION, self.name), self.action)
+
+
+class SetProcedure(Change, frozen=True):
+    """Create a procedure, or replace it. A changed approved revision becomes the next one, as a draft."""
+
+    name: str
+    procedure: Procedure
+
+    def apply(self, draft: Draft) -> None:
+        old, new = draft.ontology.procedures.get(self.name), self.procedure
+        if old is None:
+            draft.claim(Kind.PROCEDURE, self.name)
+        elif old.approval and new.approval == old.approval and new != old:
+            new = structs.replace(new, approval=None, revision=old.revision + 1)
+        draft.put(Table.PROCEDURES, self.name, new)
 
 
 class SetNote(Change, frozen=True):

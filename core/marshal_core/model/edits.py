@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Topic
 
 
@@ -22,6 +23,7 @@ class Table(StrEnum):
     ACTIONS = "actions"
     RULES = "rules"
     GOALS = "goals"
+    PROCEDURES = "procedures"
     NOTES = "notes"
     DECISIONS = "decisions"
     RENAMED = "renamed"
@@ -36,6 +38,7 @@ ROW_TYPES: dict[Table, tuple[Any, Any]] = {
     Table.ACTIONS: (str, Action),
     Table.RULES: (Rule, bool),
     Table.GOALS: (Formula, bool),
+    Table.PROCEDURES: (str, Procedure),
     Table.NOTES: (Ref, Note),
     Table.DECISIONS: (Topic, Decision),
     Table.RENAMED: (Ref, str),
@@ -46,6 +49,7 @@ DECLARED_IN = {
     Kind.INSTANCE: Table.INSTANCES,
     Kind.PREDICATE: Table.PREDICATES,
     Kind.ACTION: Table.ACTIONS,
+    Kind.PROCEDURE: Table.PROCEDURES,
 }
 
 
@@ -63,7 +67,7 @@ def inverse(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def touched(edits: Sequence[Edit]) -> set[Ref]:
-    """The categories, instances, predicates and actions whose own declaration or facts were edited."""
+    """The named things whose own declaration or facts were edited."""
     kinds = {table: kind for kind, table in DECLARED_IN.items()}
     refs = {Ref(kinds[edit.table], edit.key) for edit in edits if edit.table in kinds}
     facts = (edit.key for edit in edits if edit.table is Table.FACTS)

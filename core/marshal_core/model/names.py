@@ -16,6 +16,7 @@ class Kind(StrEnum):
     INSTANCE = "instance"
     PREDICATE = "predicate"
     ACTION = "action"
+    PROCEDURE = "procedure"
 
 
 class Ref(NamedTuple):

@@ -10,6 +10,7 @@ from marshal_core.model.edits import DECLARED_IN, Edit, Table
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Ref
+from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Topic
 
 
@@ -29,6 +30,7 @@ class Ontology:
     actions: dict[str, Action] = field(default_factory=dict)
     rules: dict[Rule, bool] = field(default_factory=dict)  # a set
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
+    procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
     notes: dict[Ref, Note] = field(default_factory=dict)
     decisions: dict[Topic, Decision] = field(default_factory=dict)
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.

@@ -10,6 +10,13 @@ from msgspec import Struct
 from marshal_core.model.names import Ref
 
 
+class Stamp(Struct, frozen=True):
+    """Who did something, and when, in ISO 8601."""
+
+    who: str
+    when: str
+
+
 class Note(Struct, frozen=True, omit_defaults=True):
     label: str = ""
     definition: str = ""

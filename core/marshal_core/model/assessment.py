@@ -1,0 +1,62 @@
+"""What checking a procedure against the world finds, and how it could be repaired."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from marshal_core.model.formulas import Formula
+from marshal_core.model.procedures import Place, Procedure, Waiver
+
+
+class Status(StrEnum):
+    VALID = "valid"
+    WAIVED = "waived"
+    UNCHECKED = "unchecked"
+    INVALID = "invalid"
+
+
+class FaultKind(StrEnum):
+    NEED = "need"  # a precondition, a verification or a called procedure's starting condition is unmet
+    ARGUMENT = "argument"  # an unknown name, or one of the wrong category
+    CONFLICT = "conflict"  # between parallel actors
+    GOAL = "goal"
+    STRUCTURE = "structure"  # such as an else without an if, or a procedure that calls itself
+
+
+class Fault(Struct, frozen=True):
+    """`message` reads "Step 7 needs the pump to be off, but step 3 turned it on"."""
+
+    kind: FaultKind
+    place: Place | None  # None for the goal
+    message: str
+    need: Formula | None = None  # as the action writes it, which is what a waiver names
+    unmet: Formula | None = None  # the same, with the step's arguments
+    culprit: Place | None = None  # the step that made it so, or the other one in a conflict
+    waiver: Waiver | None = None
+
+
+class Assessment(Struct, frozen=True):
+    """`valid` is None where it cannot be told. Remarks have no status."""
+
+    valid: bool | None
+    statuses: dict[Place, Status]
+    faults: tuple[Fault, ...]  # in reading order, waived ones too
+    unchecked: dict[Place | None, str]  # why each such step, or the goal, could not be checked
+
+
+class RepairKind(StrEnum):
+    INSERT = "insert"
+    REORDER = "reorder"
+    SWAP = "swap"
+    COMPLETE = "complete"
+
+
+class Repair(Struct, frozen=True):
+    """A validated new version of a procedure. `changed` are the places in it to highlight."""
+
+    kind: RepairKind
+    label: str
+    procedure: Procedure
+    changed: tuple[Place, ...]

@@ -1,0 +1,133 @@
+"""Procedures: outlines of steps, some of them linked to the ontology's actions and instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from marshal_core.model.formulas import TRUE, Atom, Formula
+from marshal_core.model.records import Stamp
+
+# Where a step is: its index among the top steps, then among that one's children, and so on.
+Place = tuple[int, ...]
+
+
+class StepKind(StrEnum):
+    TEXT = "text"
+    ACTION = "action"
+    VERIFY = "verify"
+    RECORD = "record"
+    WAIT = "wait"
+    NOTE = "note"
+    CAUTION = "caution"
+    WARNING = "warning"
+    IF = "if"
+    ELSE = "else"  # the sibling right after an IF
+    REPEAT = "repeat"
+    PARALLEL = "parallel"  # children of different actors run at once, and each actor's in order
+    CALL = "call"
+
+
+REMARKS = frozenset({StepKind.NOTE, StepKind.CAUTION, StepKind.WARNING})
+
+
+class Quantity(Struct, frozen=True, omit_defaults=True):
+    """A value to set, verify or record, with its tolerance. `fluent` ties it to a function of the world."""
+
+    label: str = ""
+    unit: str = ""
+    nominal: float | None = None
+    low: float | None = None
+    high: float | None = None
+    fluent: Atom | None = None
+
+
+class Waiver(Struct, frozen=True):
+    """Leave to go on although `need` is unmet: a conjunct of the action's precondition, as written there."""
+
+    need: Formula
+    reason: str
+    stamp: Stamp
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """`text` is the author's own words; if it is empty, the step is worded from its links.
+
+    An argument, actor or tool is an instance or one of the procedure's parameters ("?pump"). An actor or
+    tool may also be plain words, and an argument that is not known yet is "". Children follow their step,
+    and take its actor unless they have their own.
+    """
+
+    kind: StepKind = StepKind.TEXT
+    text: str = ""
+    target: str = ""  # the action, or the procedure that is called
+    arguments: tuple[str, ...] = ()
+    condition: Formula | None = None  # what to verify, test, or wait or repeat until
+    times: int | None = None  # of a repeat; with a condition, at most
+    quantity: Quantity | None = None
+    actor: str = ""
+    tools: tuple[str, ...] = ()
+    seconds: float | None = None
+    pictures: tuple[str, ...] = ()  # paths from the procedure's folder
+    waivers: tuple[Waiver, ...] = ()
+    children: tuple[Step, ...] = ()
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """A parameter such as "?pump": one of `options` or, if there are none, any instance of `categories`."""
+
+    name: str
+    categories: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+
+
+class Procedure(Struct, frozen=True, omit_defaults=True):
+    """`start` is assumed when it is checked alone, and required when it is called.
+
+    It is a draft unless `approval` is set. Editing an approved revision begins the next one, as a draft.
+    """
+
+    title: str = ""
+    purpose: str = ""
+    parameters: tuple[Choice, ...] = ()
+    start: Formula = TRUE
+    goal: Formula = TRUE
+    steps: tuple[Step, ...] = ()
+    revision: int = 1
+    approval: Stamp | None = None
+
+    def step(self, place: Place) -> Step:
+        step = self.steps[place[0]]
+        for index in place[1:]:
+            step = step.children[index]
+        return step
+
+
+def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, Step]]:
+    """Every step with its place, in reading order."""
+    for index, step in enumerate(steps):
+        yield (place := (*above, index)), step
+        yield from outline(step.children, place)
+
+
+def numbers(steps: Sequence[Step], above: Place = (), prefix: str = "") -> dict[Place, str]:
+    """Each step's number as it is printed, such as "3.2". A remark has none, and its children count on."""
+    found: dict[Place, str] = {}
+    count = 0
+
+    def visit(siblings: Sequence[Step], parent: Place) -> None:
+        nonlocal count
+        for index, step in enumerate(siblings):
+            place = (*parent, index)
+            if step.kind in REMARKS:
+                found[place] = ""
+                visit(step.children, place)
+            else:
+                count += 1
+                found[place] = f"{prefix}{count}"
+                found.update(numbers(step.children, place, f"{found[place]}."))
+
+    visit(steps, above)
+    return found
