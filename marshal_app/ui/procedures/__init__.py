@@ -1,0 +1,1 @@
+"""The Procedures screen: the list, the document with its outline, and the flow diagram."""
