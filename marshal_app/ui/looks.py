@@ -23,6 +23,7 @@ FINDING_SYMBOLS = {
     FindingKind.DUPLICATE: "copy",
     FindingKind.CONSTRAINT: "prohibit",
     FindingKind.SPLIT: "git-fork",
+    FindingKind.NEW_TERM: "sparkle",
 }
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from marshal_core.authoring.readings import Unknown
 from marshal_core.model.advice import Insights, Portrait, Settings, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
-from marshal_core.model.findings import Finding
+from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Origin
 
 
 class Load(Struct, frozen=True):
@@ -42,6 +44,23 @@ class AskInsights(Struct, frozen=True):
     """Answered by Insights."""
 
 
+class AskTerm(Struct, frozen=True):
+    """Answered by TermAdvice. `origin` is recorded on whatever term the author goes on to add."""
+
+    word: Unknown
+    origin: Origin
+
+
+class TermAdvice(Struct, frozen=True):
+    """What an unknown word may be, the likeliest first: "Same as wrench?", "New instance, probably..."
+
+    After an option's changes are made, link the step again.
+    """
+
+    word: Unknown
+    options: tuple[Resolution, ...]
+
+
 class Findings(Struct, frozen=True):
     """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
 
@@ -66,6 +85,6 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights
+Question = AskInstance | AskCategory | AskInsights | AskTerm
 Request = Load | Apply | Pause | Settings | Question
-Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights
+Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights | TermAdvice

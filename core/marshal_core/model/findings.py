@@ -20,6 +20,7 @@ class FindingKind(StrEnum):
     DUPLICATE = "duplicate"
     CONSTRAINT = "constraint"
     SPLIT = "split"
+    NEW_TERM = "new_term"
 
     @property
     def heading(self) -> str:
@@ -35,6 +36,7 @@ _HEADINGS = {
     FindingKind.DUPLICATE: "Duplicate",
     FindingKind.CONSTRAINT: "Faulty constraint",
     FindingKind.SPLIT: "Two categories in one",
+    FindingKind.NEW_TERM: "New term",
 }
 
 

@@ -17,10 +17,21 @@ class Stamp(Struct, frozen=True):
     when: str
 
 
+class Origin(Struct, frozen=True):
+    """Who added a term while writing, when, and the procedure that they were writing."""
+
+    stamp: Stamp
+    procedure: str
+
+
 class Note(Struct, frozen=True, omit_defaults=True):
+    """`origin` is set until a curator has seen the term. A `draft` action has yet to say what it does."""
+
     label: str = ""
     definition: str = ""
     synonyms: tuple[str, ...] = ()
+    origin: Origin | None = None
+    draft: bool = False
 
 
 class Topic(NamedTuple):

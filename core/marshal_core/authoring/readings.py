@@ -1,0 +1,51 @@
+"""What Marshal makes of a step's words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Step
+
+
+class Span(NamedTuple):
+    """`text[start:end]` names `ref`. A procedure's parameter is an instance whose name begins with "?"."""
+
+    start: int
+    end: int
+    ref: Ref
+
+
+class Unknown(NamedTuple):
+    """Words that name nothing known, with their role in the sentence.
+
+    For an instance, `action` and `arguments` are the step's and `index` is the argument that the words
+    stand for; they are empty and None where no action linked. For an action, `arguments` are the instances
+    that the sentence names, the actor first.
+    """
+
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    action: str = ""
+    arguments: tuple[str, ...] = ()
+    index: int | None = None
+
+
+class Reading(NamedTuple):
+    step: Step
+    spans: tuple[Span, ...] = ()
+    unknown: tuple[Unknown, ...] = ()
+
+
+class Completion(NamedTuple):
+    """`text` would replace the step's text from `start` to the cursor.
+
+    `possible` is false for an action that cannot be done there, or an argument that it cannot be done with.
+    """
+
+    start: int
+    text: str
+    ref: Ref
+    possible: bool = True
