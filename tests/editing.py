@@ -62,7 +62,7 @@ def _change(ontology, random, annotate):
         parts.insert(random.randint(0, len(parts)), atom())
         return Compound("and", tuple(parts))
 
-    kind = random.choice(list(Kind))
+    kind = random.choice([Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE, Kind.ACTION])
     # Few fresh names, so that they are freed and used again.
     fresh = f"{kind[0]}{random.choice('xyzXY')}{random.randrange(3)}"
     match random.randrange(17 if annotate else 14):
@@ -97,7 +97,9 @@ def _change(ontology, random, annotate):
             old = ontology.predicates.get(name, Predicate(parameters(2), random.choice([None, (NUMBER,)])))
             return SetPredicate(name, Predicate(parameters(len(old.parameters)), old.result))
         case 12:
-            return SetAction(f"a{fresh[1:]}", Action(parameters(2), atom(), Compound("not", (atom(),))))
+            return SetAction(
+                f"a{fresh[1:]}", Action(parameters(2), Compound("and", (atom(),)), Compound("not", (atom(),)))
+            )
         case 13:
             action = ontology.actions[name := any_of(Kind.ACTION)]
             edited = {"precondition": reworked(action.precondition), "effect": reworked(action.effect)}

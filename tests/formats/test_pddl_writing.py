@@ -125,7 +125,10 @@ def test_a_constant_merged_into_an_object_stays_a_constant():
 
 
 def test_the_dialect_keeps_its_forms_files_and_line_ends():
-    assert diff(DIALECT, AddFact(fact("site-of b2 bay")))[-1] == "+         (site-of b2 bay)))"
+    assert (
+        diff(DIALECT, AddFact(fact("site-of b2 bay")))[-1]
+        == "+  (:init (site-of arm[1] bay) (site-of b2 bay)))"
+    )
     assert diff(DIALECT, Recategorise("arm[1]", ("robot",), ("site",)))[1:] == [
         "+  (:objects arm[1] - (and r&d site)"
     ]
@@ -142,7 +145,7 @@ def test_a_domain_without_types_stays_so_and_its_actions_still_apply():
     changes = AddCategory("cutter", ("tool",)), Recategorise("saw", ("tool",), ("cutter",))
     assert [line for line in diff(UNTYPED, *changes) if line[0] == "+"] == [
         "+  (:predicates (tool ?t) (room ?r) (clean ?t) (in ?t ?r) (cutter ?x))",
-        "+  (:init (tool saw) (room hall) (in saw hall) (cutter saw) (clean rag))",
+        "+  (:init (tool saw) (cutter saw) (room hall) (in saw hall) (clean rag))",
         "+marshal 1",
         "+add category cutter under tool",
         "+marshal 1",

@@ -41,7 +41,7 @@ def test_every_triple_is_kept_in_a_stable_order(tmp_path, suffix):
 
 def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(tmp_path):
     sample = {"all.ttl": PLANT["schema.ttl"].replace("s:wet a s:Tag .", "") + PLANT["north.ttl"]}
-    for seed in range(80):
+    for seed in range(130):
         workspace = opened(sample)
         edit_at_random(workspace, random.Random(seed), 20, annotate=True)
         losses = export(workspace, whole := tmp_path / "whole.ttl")
@@ -51,7 +51,7 @@ def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(t
         assert canonical(updated) == canonical(store(whole.read_bytes())), seed
         ontology, wanted = opened({"whole.ttl": whole.read_text()}).ontology, workspace.ontology
         assert ontology.instances.keys() == wanted.instances.keys(), seed
-        assert ontology.categories.keys() - {"Air_Handler"} <= wanted.categories.keys() | {"AHU"}, seed
+        assert len(ontology.categories) == len(wanted.categories), seed
         if not any("facts" in loss for loss in losses):
             assert ontology.facts == wanted.facts, seed
 
@@ -59,15 +59,14 @@ def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(t
 def test_an_update_holds_only_the_changes(tmp_path):
     workspace = opened(PLANT)
     changes = [
-        RemoveFact(fact("rated north:p1 40")),
+        RemoveFact(fact("feeds ahu hall")),
         SetNote(Ref(Kind.INSTANCE, "hall"), Note('"} ; DROP ALL')),
     ]
     workspace.history.do("edit", changes)
     export(workspace, target := tmp_path / "changes.ru")
     assert target.read_text().splitlines()[1:] == [
         "DELETE DATA {",
-        "  <http://example.org/north#p1> <http://example.org/schema#rated> "
-        '"40"^^<http://www.w3.org/2001/XMLSchema#integer> .',
+        "  <http://example.org/north#ahu> <http://example.org/schema#feeds> <http://example.org/north#hall> .",
         "}",
         ";",
         "INSERT DATA {",

@@ -25,19 +25,15 @@ if TYPE_CHECKING:
 UPDATE_SUFFIXES = (".ru", ".sparql")
 EXPORT_SUFFIXES = (*RDF_SUFFIXES, *UPDATE_SUFFIXES, ".pddl")
 
-_IN_BOTH = {
+_NOT_IN_RDF = {
     Table.DECISIONS: "review decisions",
-    Table.ACTIONS: "actions",
-    Table.RULES: "rules",
-    Table.GOALS: "goals",
-}
-_NOT_IN_RDF = _IN_BOTH | {
     Table.FACTS: "facts that are not a subject with one valid value",
     Table.PREDICATES: "predicates with no arguments or more than two",
     Table.CATEGORIES: "removals of a parent that a class expression implies",
     Table.NOTES: "notes on actions",
 }
-_NOT_IN_PDDL = _IN_BOTH | {
+_NOT_IN_PDDL = {
+    Table.DECISIONS: "review decisions",
     Table.FACTS: "facts with text, addresses or several numbers as values",
     Table.PREDICATES: "signatures",
     Table.CATEGORIES: "links between categories, in a domain without types",
@@ -131,7 +127,7 @@ def _left_out(statements: Iterable[Statement], language: str, wording: Mapping[T
     counts = Counter(statement.table for statement in statements)
     for table in Table:
         if counts[table]:
-            yield f"Left out, since {language} cannot hold them: {wording[table]} ({counts[table]})."
+            yield f"Left out, since {language} cannot hold them: {wording.get(table, table)} ({counts[table]})."
 
 
 def _unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:

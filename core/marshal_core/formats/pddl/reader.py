@@ -146,6 +146,8 @@ class Reading:
         else:
             token = as_group(entry.node, "a predicate").token(0, "a name")
             kind = Kind.CATEGORY if token.key in self.vocabulary.tests else Kind.PREDICATE
+            if kind is Kind.CATEGORY:
+                self.reader().parameters(as_group(entry.node, "a predicate").items[1:])
         self.entries[kind].setdefault(self.vocabulary.use(kind, token), []).append(entry)
 
     def _read(self, section: Group) -> None:

@@ -55,9 +55,7 @@ class Revision:
         self._taken = {node for triple in sources.triples for node in triple if isinstance(node, str)}
         self._taken -= {sources.iris[ref] for ref in renames}
         self._namespaces = {kind: _commonest(sources.names[kind]) or f"{namespace}/{kind}#" for kind in Kind}
-        self.prefixes = {
-            str(k): self._namespaces[k] for k in Kind if k is not Kind.ACTION and not sources.files
-        }
+        self.prefixes = {str(k): self._namespaces[k] for k in _DECLARED_AS if not sources.files}
         self.moves: dict[str, str] = {}
         for ref, new in sorted(renames.items()):
             old = sources.iris[ref]
@@ -130,7 +128,7 @@ class Revision:
             self._sign(key, value)
         elif table is Table.FACTS:
             self._state(key, bool(value))
-        elif table is Table.NOTES and key.kind is not Kind.ACTION:
+        elif table is Table.NOTES and key.kind in _DECLARED_AS:
             self._annotate(key, value or Note())
         else:
             raise ValueError(table)
@@ -207,9 +205,9 @@ class Revision:
             return
         iri, old = self._iri(*ref), self._held.notes.get(ref, Note())
         for links, link, was, now in (
-            (LABELS, LABELS[0], {old.label} - {*note.synonyms}, {note.label}),
+            (LABELS, LABELS[0], {old.label}, {note.label}),
             (DEFINITIONS, DEFINITIONS[0], {old.definition}, {note.definition}),
-            ((SYNONYM, *LABELS), SYNONYM, {*old.synonyms} - {note.label}, {*note.synonyms}),
+            ((SYNONYM, *LABELS), SYNONYM, {*old.synonyms} - ({old.label} & {note.label}), {*note.synonyms}),
         ):
             said = ((iri, each, value) for each in links for value in self._graph.values(iri, each))
             self._remove(t for t in said if isinstance(t[2], ox.Literal) and t[2].value in was - now)

@@ -43,6 +43,7 @@ class Roles:
         self.properties: set[str] = set()
         self.individuals: set[str] = set()
         self.vocabulary: dict[Path, set[str]] = {}
+        self._only_labelled: set[str] = set()
         self._sort_subjects()
         self._set_vocabulary_aside(subjects)
         self._follow_individuals()
@@ -69,7 +70,9 @@ class Roles:
                     self.classes.update(graph.named(subject, SUBCLASS))
             elif not (property_types.isdisjoint(own) and links.isdisjoint(_PROPERTY_AXIOMS)):
                 self.properties.add(subject)
-            elif language.isdisjoint(own) and (own or any(map(states_fact, links))):
+            elif not own and not any(map(states_fact, links)):
+                self._only_labelled.add(subject)
+            elif language.isdisjoint(own):
                 self.individuals.add(subject)
         self.classes = {name for name in self.classes - language if not name.startswith(BUILT_IN)}
 
@@ -96,10 +99,11 @@ class Roles:
             for predicate, values in graph.about[name].items():
                 if predicate in used or states_fact(predicate):
                     used.add(predicate)
-                    mentioned.update(v for v in values if isinstance(v, str) and v not in graph.about)
+                    mentioned.update(v for v in values if isinstance(v, str))
         self.properties |= used
         self.classes |= {name for name in self._types_of(self.individuals) if not name.startswith(BUILT_IN)}
         # Undescribed IRIs among the individuals' own are individuals too; others are links to elsewhere.
+        mentioned = {name for name in mentioned if name not in graph.about or name in self._only_labelled}
         namespaces = {split(name)[0] for name in self.individuals} if mentioned else set()
         self.individuals |= {n for n in mentioned - self.classes if split(n)[0] in namespaces}
 

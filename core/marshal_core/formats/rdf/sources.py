@@ -50,11 +50,10 @@ class RdfSources:
         self.graph = Graph(self.triples)
         roles = Roles(self.graph, self._subjects)
         leaders = _leaders(self.graph, roles)
-        self.names = {
+        self.names = {kind: dict[str, str]() for kind in Kind} | {
             Kind.CATEGORY: short_names(sorted(set(leaders.values()))),
             Kind.INSTANCE: short_names(sorted(roles.individuals)),
             Kind.PREDICATE: short_names(sorted(roles.properties)),
-            Kind.ACTION: {},
         }
         self.iris = {
             Ref(kind, name): iri for kind, named in self.names.items() for iri, name in named.items()

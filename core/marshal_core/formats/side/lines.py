@@ -31,9 +31,11 @@ _NOUNS = {
     Table.NOTES: "note",
     Table.DECISIONS: "decision",
 }
+# No table of the model is ever left unsaved for want of a word here.
+_NOUNS |= {table: table.removesuffix("s") for table in Table if table not in _NOUNS}
 _TABLES = {noun: table for table, noun in _NOUNS.items()}
 _ORDER = {table: rank for rank, table in enumerate(_NOUNS)}
-_VALUED = (Table.RENAMED, Table.PREDICATES, Table.ACTIONS, Table.NOTES, Table.DECISIONS)
+_VALUED = set(Table) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
 _BARE = re.compile(r'[^\s"\[{]\S*')
 _JSON = json.JSONDecoder()
 
