@@ -166,6 +166,7 @@ class Delete(Change, frozen=True):
     """Facts go with their instance or predicate; a category's members and children move up to its parents.
 
     What a signature, action, rule or goal mentions cannot go: dropping the mention would change its meaning.
+    Procedures are left as they are, so that their steps go on naming what has gone, and show as broken.
     """
 
     kind: Kind

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from marshal_core.model.edits import DECLARED_IN, Edit, Table, inverse
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.names import Kind, Ref, name_fault
+from marshal_core.model.names import Kind, Ref, file_name_fault, name_fault
 from marshal_core.model.ontology import Ontology
 
 
@@ -36,7 +36,7 @@ class Draft:
 
     def claim(self, kind: Kind, name: str, replacing: str | None = None) -> None:
         """Refuse a new name that is illegal or taken. Case does not tell names apart, as in PDDL."""
-        if fault := name_fault(name):
+        if fault := name_fault(name) or (kind is Kind.PROCEDURE and file_name_fault(name)):
             raise ChangeError(fault)
         declared = self.ontology.table(DECLARED_IN[kind])
         if kind not in self._spellings:

@@ -43,6 +43,15 @@ def name_fault(name: str) -> str | None:
     return None
 
 
+def file_name_fault(name: str) -> str | None:
+    """Why a procedure's name could not be its file's name on every system, if it could not."""
+    if found := re.search(r'[\x00-\x1f/\\:*?"<>|]|^\.', name):
+        return f"A procedure's name cannot have “{found[0]}” there: “{name}”."
+    if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name, re.IGNORECASE):
+        return f"Windows does not let a file be called “{name}”."
+    return "That name is too long for a file." if len(name.encode(errors="replace")) > 200 else None
+
+
 def legal_name(text: str) -> str:
     """The nearest legal name to what somebody typed: "Pompe à eau (2)" gives "Pompe_a_eau_2"."""
     if name_fault(text) is None and text.isascii():

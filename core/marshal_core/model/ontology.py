@@ -9,6 +9,7 @@ from typing import Any
 from marshal_core.model.edits import DECLARED_IN, Edit, Table
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
+from marshal_core.model.mentions import mentioned
 from marshal_core.model.names import Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Topic
@@ -72,6 +73,10 @@ class Ontology:
         """The facts that have the name among their arguments."""
         return self._index(Table.FACTS).get(name, ())
 
+    def procedures_mentioning(self, name: str) -> Collection[str]:
+        """Those that may use something so called, of any kind. `usage.uses` tells which do, and where."""
+        return self._index(Table.PROCEDURES).get(name, ())
+
     def members(self, category: str) -> Collection[str]:
         """The instances filed directly under the category."""
         return self._index(Table.INSTANCES).get(category, ())
@@ -126,6 +131,8 @@ def difference(old: Ontology, new: Ontology) -> list[Edit]:
 def _indexed_under(table: Table, key: Any, value: Any) -> Iterable[str]:
     if value is None:
         return ()
+    if table is Table.PROCEDURES:
+        return mentioned(value)
     names: Iterable[str] = key.names if table is Table.FACTS else value
     return names
 

@@ -13,8 +13,12 @@ from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Member, is_variable
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.mentions import may_link
+from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Choice, Place, Procedure, Quantity, Step, StepKind, Waiver, outline
 from marshal_core.model.records import Note, Topic
+from marshal_core.model.respelling import Respelling
 
 T = TypeVar("T")
 
@@ -55,10 +59,22 @@ class Merge(Change, frozen=True):
             gone, kept = ontology.predicates[self.name], ontology.predicates[self.into]
             if len(gone.places) != len(kept.places) or (gone.result is None) != (kept.result is None):
                 raise ChangeError(f"“{self.name}” and “{self.into}” do not take the same arguments.")
+        if self.kind in (Kind.ACTION, Kind.PROCEDURE) and ontology.declares(Ref(self.kind, self.name)):
+            self._require_like_steps(ontology)
         edits = len(draft.edits)
         substitute(draft, {Ref(self.kind, self.name): self.into})
         if all(edit.table is Table.RENAMED for edit in draft.edits[edits:]):
             draft.require(self.kind, self.name)
+
+    def _require_like_steps(self, ontology: Ontology) -> None:
+        rows = ontology.table(DECLARED_IN[self.kind])
+        if len(rows[self.name].parameters) != len(rows[self.into].parameters):
+            for name in sorted(ontology.procedures_mentioning(self.name)):
+                if Ref(self.kind, self.name) in names_in(ontology.procedures[name]):
+                    raise ChangeError(
+                        f"“{self.name}” and “{self.into}” do not take the same arguments, "
+                        f"so the steps of “{name}” could not follow."
+                    )
 
 
 class Substitution:
@@ -102,12 +118,37 @@ class Substitution:
                 return Predicate(self(parameters), result if keep else self.categories(result or ()))
             case tuple():
                 return tuple(map(self, value))
+            case Step() | Procedure() | Choice() | Quantity() | Waiver():
+                return structs.replace(value, **self._links(value))
         fields = (name for name in value.__struct_fields__ if name != "operator")
         return structs.replace(value, **{name: self(getattr(value, name)) for name in fields})
 
+    def _links(self, part: Step | Procedure | Choice | Quantity | Waiver) -> dict[str, Any]:
+        """The fields that hold names, rewritten. The others hold an author's words."""
+        match part:
+            case Step():
+                kind = Kind.PROCEDURE if part.kind is StepKind.CALL else Kind.ACTION
+                return {
+                    "target": part.target and self.name(kind, part.target),
+                    "arguments": tuple(name and self(name) for name in part.arguments),
+                    "actor": part.actor and self(part.actor),
+                    "tools": tuple(dict.fromkeys(self(part.tools))),
+                } | self._fields(part, "condition", "quantity", "waivers", "children")
+            case Choice(_, categories, options):
+                return {
+                    "categories": self.categories(categories),
+                    "options": (*dict.fromkeys(self(options)),),
+                }
+            case Procedure():
+                return self._fields(part, "parameters", "start", "goal", "steps")
+        return self._fields(part, "fluent" if isinstance(part, Quantity) else "need")
+
+    def _fields(self, part: Struct, *names: str) -> dict[str, Any]:
+        return {name: self(value) for name in names if (value := getattr(part, name))}
+
 
 def names_in(value: Struct | Fact) -> set[Ref]:
-    """Every category, instance and predicate that a fact, signature, formula, action or rule mentions."""
+    """Every name in a fact, signature, formula, action, rule, procedure or step. Actors and tools count."""
     survey = Substitution({})
     survey(value)
     return survey.met
@@ -118,6 +159,10 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     ontology, rewrite = draft.ontology, Substitution(names)
     standing = {t: decision for t in ontology.decisions if (decision := standing_decision(ontology, t))}
     kinds = {ref.kind for ref in names}
+
+    revision = _Revision(ontology, names)
+    for name in sorted({user for ref in names for user in ontology.procedures_mentioning(ref.name)}):
+        draft.put(Table.PROCEDURES, name, revision(ontology.procedures[name]))
 
     if Kind.PREDICATE in kinds:
         facts = [fact for fact in ontology.facts if Ref(Kind.PREDICATE, fact.predicate) in names]
@@ -154,6 +199,64 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     trail = {source: names.get(Ref(source.kind, now), now) for source, now in ontology.renamed.items()}
     for source, now in (dict(names) | trail).items():
         draft.put(Table.RENAMED, source, now)
+
+
+class _Revision:
+    """Rewrites a procedure's links and words. That is no edit of its meaning, so an approval stands."""
+
+    def __init__(self, ontology: Ontology, names: Mapping[Ref, str]) -> None:
+        self._actions, self._names = ontology.actions, names
+        self._spellings = {ref.name for ref in names}
+        self._respell = Respelling(ontology, names)
+
+    def __call__(self, procedure: Procedure) -> Procedure:
+        rewrite = Substitution(self._names)
+        head = rewrite(structs.replace(procedure, steps=()))
+        linked = {place: self._linked(step) for place, step in outline(procedure.steps)}
+        # A name of several words means the same all through the procedure; "remove" or "commander" may not.
+        known = rewrite.met.union(*linked.values()) & self._names.keys()
+        distinct = {r for r in known if r.kind in (Kind.INSTANCE, Kind.PROCEDURE) and len(words(r.name)) > 1}
+
+        def revised(step: Step, place: Place) -> Step:
+            children = tuple(revised(child, (*place, at)) for at, child in enumerate(step.children))
+            about = distinct | linked[place]
+            if linked[place]:
+                step = rewrite(structs.replace(step, children=(), waivers=self._carried(step)))
+            if step.quantity:
+                quantity = structs.replace(step.quantity, label=self._respell(step.quantity.label, about))
+                step = structs.replace(step, quantity=quantity)
+            return structs.replace(step, text=self._respell(step.text, about), children=children)
+
+        return structs.replace(
+            head,
+            title=self._respell(head.title, distinct),
+            purpose=self._respell(head.purpose, distinct),
+            steps=tuple(revised(step, (at,)) for at, step in enumerate(procedure.steps)),
+        )
+
+    def _linked(self, step: Step) -> set[Ref]:
+        if not may_link(step, self._spellings):
+            return set()
+        return {ref for ref in names_in(structs.replace(step, children=())) if ref in self._names}
+
+    def _carried(self, step: Step) -> tuple[Waiver, ...]:
+        """A waiver is in its action's own variables, and an action that takes over may have others."""
+        gone = Ref(Kind.ACTION, step.target)
+        into = Ref(Kind.ACTION, self._names.get(gone, ""))
+        merged = gone.name in self._actions and into.name in self._actions and into not in self._names
+        if step.kind is StepKind.CALL or not merged:
+            return step.waivers
+        old, new = ((p.name for p in self._actions[ref.name].parameters) for ref in (gone, into))
+        return _Variables(dict(zip(old, new, strict=False)))(step.waivers)
+
+
+class _Variables(Substitution):
+    def __init__(self, variables: Mapping[str, str]) -> None:
+        super().__init__({})
+        self._variables = variables
+
+    def _rewrite(self, value: Any) -> Any:
+        return self._variables.get(value, value) if isinstance(value, str) else super()._rewrite(value)
 
 
 def _rekey(draft: Draft, table: Table, keys: Mapping[Any, Any]) -> None:
