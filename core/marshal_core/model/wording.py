@@ -1,0 +1,277 @@
+"""Names, facts, conditions, effects and steps in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
+from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, conjuncts, is_variable
+from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
+from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Quantity, Step, StepKind
+
+BLANK = "…"
+_COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
+_INFIX = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "/": "divided by",
+    "increase": "goes up by",
+    "decrease": "goes down by",
+    "assign": "becomes",
+    "scale-up": "is multiplied by",
+    "scale-down": "is divided by",
+}
+_HEADINGS = {"at start": "At the start", "at end": "At the end", "over all": "Throughout"}
+# Parameters with these names say how their argument joins the step's sentence.
+_LINKS = {"from": "from", "to": "to", "at": "at", "in": "in", "on": "on", "with": "with", "via": "via"}
+
+# A line of an indented list: its depth and its text.
+Clause = tuple[int, str]
+
+
+def display(ontology: Ontology, ref: Ref) -> str:
+    """The label, or else the name with spaces for underscores. A parameter reads ‹pump›."""
+    if is_variable(ref.name):
+        return f"‹{ref.name[1:].replace('_', ' ')}›"
+    if (note := ontology.notes.get(ref)) and note.label:
+        return note.label
+    if ref.kind is Kind.PROCEDURE and (procedure := ontology.procedures.get(ref.name)) and procedure.title:
+        return procedure.title
+    name = ref.name if ref.kind is Kind.INSTANCE else ref.name.replace("-", " ")
+    return name.replace("_", " ").strip() or ref.name or BLANK
+
+
+def term_text(ontology: Ontology, term: Term) -> str:
+    """An instance, a value, or an expression that has one."""
+    match term:
+        case str():
+            return display(ontology, Ref(Kind.INSTANCE, term))
+        case Literal():
+            return str(term)
+        case Atom(function, terms):
+            return _value(ontology, function, [term_text(ontology, t) for t in terms])
+        case Compound(operator, parts) if operator in _INFIX:
+            nested = operator in "+-*/"
+            texts = [term_text(ontology, part) for part in parts]
+            texts = [
+                f"[{t}]" if nested and isinstance(p, Compound) else t
+                for p, t in zip(parts, texts, strict=True)
+            ]
+            return f" {_INFIX[operator]} ".join(texts) if texts[1:] else spaced(_INFIX[operator], *texts)
+        case Compound(operator, ()):
+            return operator
+    return condition_text(ontology, term)
+
+
+def fact_text(ontology: Ontology, fact: Fact) -> str:
+    """As in "sally is at lab", or "flow of pump a is 40"."""
+    signature = ontology.predicates.get(fact.predicate)
+    if signature and signature.result is not None and fact.args:
+        return condition_text(ontology, Compound("=", (Atom(fact.predicate, fact.args[:-1]), fact.args[-1])))
+    return condition_text(ontology, Atom(fact.predicate, fact.args))
+
+
+def condition_text(ontology: Ontology, formula: Term, holds: bool = True, wanted: bool = False) -> str:
+    """On one line: "pump a is off" or, if `wanted`, "pump a to be off". Without `holds`, its denial."""
+
+    def text(part: Term, holds: bool = holds, wanted: bool = wanted) -> str:
+        line = condition_text(ontology, part, holds, wanted)
+        grouped = isinstance(part, Compound) and part.operator in ("and", "or") and len(part.parts) > 1
+        return f"[{line}]" if grouped else line
+
+    def said(subject: str, verb: Verb, rest: str = "", holds: bool = holds) -> str:
+        return spaced(subject, verb.infinitive(holds) if wanted else verb.finite(holds), rest)
+
+    match formula:
+        case Compound("not", (inner,)):
+            return condition_text(ontology, inner, not holds, wanted)
+        case Compound("and" | "or" as operator, ()):
+            return "nothing in particular" if (operator == "and") == holds else "something impossible"
+        case Compound("and" | "or" as operator, (only,)):
+            return condition_text(ontology, only, holds, wanted)
+        case Compound("and" | "or" as operator, parts):
+            return listed([text(part) for part in parts], "and" if (operator == "and") == holds else "or")
+        case Compound("imply" | "when", (condition, outcome)):
+            if holds:
+                return f"{text(outcome)} if {text(condition, True, False)}"
+            return f"{text(condition, True)} and {text(outcome)}"
+        case Compound(operator, (left, right)) if operator in _COMPARISONS:
+            return said(
+                term_text(ontology, left), Verb("be", _COMPARISONS[operator]), term_text(ontology, right)
+            )
+        case Compound(operator, parts) if operator in _HEADINGS:
+            return f"{text(Compound('and', parts))} {_HEADINGS[operator].lower()}"
+        case Compound(operator, parts) if operator not in _INFIX:
+            return spaced(operator, listed([text(part) for part in parts]))
+        case Quantified(operator, variables, body):
+            each = "every" if (operator == "forall") == holds else "some"
+            return f"{text(body)}, for {listed([f'{each} {_kind_of(ontology, v)}' for v in variables])}"
+        case Member(category, member):
+            kind = display(ontology, Ref(Kind.CATEGORY, category))
+            return said(term_text(ontology, member), Verb("be", "in the category"), kind)
+        case Atom(predicate, ()):
+            return said(f"“{display(ontology, Ref(Kind.PREDICATE, predicate))}”", Verb("hold"))
+        case Atom(predicate, (subject, *others)):
+            verb = predicate_verb(ontology, predicate, len(others) + 1)
+            if not holds and not others and (opposite := verb.opposite()):
+                verb, holds = opposite, True
+            rest = listed([term_text(ontology, other) for other in others])
+            return said(term_text(ontology, subject), verb, rest, holds)
+    return term_text(ontology, formula)
+
+
+def predicate_verb(ontology: Ontology, predicate: str, arity: int) -> Verb:
+    first = ontology.predicates.get(predicate, Predicate()).parameters[:1]
+    subject = frozenset(word for p in first for name in (p.name, *p.categories) for word in words(name))
+    name = display(ontology, Ref(Kind.PREDICATE, predicate))
+    return verb_of(words(name) or (name,), subject, arity > 1)
+
+
+def step_text(ontology: Ontology, step: Step) -> str:
+    """The author's text, or words made from the links."""
+    if step.text:
+        return step.text
+    condition = condition_text(ontology, step.condition) if step.condition else ""
+    quantity = quantity_text(step.quantity) if step.quantity else ""
+    match step.kind:
+        case StepKind.ACTION:
+            return spaced(_action_text(ontology, step), quantity and f"({quantity})")
+        case StepKind.CALL:
+            given = listed([term_text(ontology, argument) for argument in step.arguments])
+            return spaced(
+                f"Do “{display(ontology, Ref(Kind.PROCEDURE, step.target))}”", given and f"with {given}"
+            )
+        case StepKind.VERIFY:
+            return (
+                f"Verify {listed([t for t in (condition and f'that {condition}', quantity) if t]) or BLANK}"
+            )
+        case StepKind.RECORD:
+            return f"Record {quantity or BLANK}"
+        case StepKind.WAIT:
+            time = duration_text(step.seconds) if step.seconds is not None else ""
+            return spaced("Wait", time, condition and f"until {condition}")
+        case StepKind.IF:
+            return f"If {condition or quantity or BLANK}"
+        case StepKind.ELSE:
+            return "Otherwise"
+        case StepKind.REPEAT:
+            times = "" if step.times is None else "once" if step.times == 1 else f"{step.times} times"
+            if condition:
+                return f"Repeat until {condition}" + (times and f", at most {times}")
+            return spaced("Repeat", times)
+        case StepKind.PARALLEL:
+            return "At the same time"
+    return ""
+
+
+def quantity_text(quantity: Quantity) -> str:
+    """As in "torque 25 ± 2 N·m", "flow 3 to 5 l/min" or "pressure (kPa)"."""
+    nominal, low, high = quantity.nominal, quantity.low, quantity.high
+    unit = quantity.unit
+    if low is not None and high is not None:
+        bounds = f"{number_text(low)} to {number_text(high)}"
+    else:
+        bounds = spaced(
+            *(f"{w} {number_text(n)}" for w, n in (("at least", low), ("at most", high)) if n is not None)
+        )
+    if nominal is None:
+        return spaced(quantity.label, spaced(bounds, unit) if bounds else unit and f"({unit})")
+    if low is not None and high is not None and number_text(nominal - low) == number_text(high - nominal):
+        margin = f"± {number_text(high - nominal)}" if high != nominal else ""
+        return spaced(quantity.label, number_text(nominal), margin, unit)
+    return spaced(quantity.label, number_text(nominal), unit, bounds and f"({bounds})")
+
+
+def number_text(number: float) -> str:
+    return f"{number + 0.0:.12g}"
+
+
+def duration_text(seconds: float) -> str:
+    """As in "45 s", "5 min" or "1 h 30 min"."""
+    minutes, rest = divmod(round(seconds, 3), 60)
+    parts = zip((*divmod(minutes, 60), round(rest, 3)), ("h", "min", "s"), strict=True)
+    return spaced(*(f"{number_text(count)} {unit}" for count, unit in parts if count)) or "0 s"
+
+
+def role(ontology: Ontology, parameter: Parameter) -> str:
+    """As in "‹pump›, any pump"."""
+    return f"{term_text(ontology, parameter.name)}, any {categories_text(ontology, parameter.categories)}"
+
+
+def categories_text(ontology: Ontology, categories: Sequence[str], otherwise: str = "thing") -> str:
+    return " or ".join(display(ontology, Ref(Kind.CATEGORY, name)) for name in categories) or otherwise
+
+
+def signature_phrase(ontology: Ontology, name: str, signature: Predicate) -> str:
+    """As in "‹pump› feeds ‹loop›", or "flow of ‹pump› is a number"."""
+    places = [f"‹{categories_text(ontology, p.categories, 'anything')}›" for p in signature.parameters]
+    if signature.result is not None:
+        result = "a number" if signature.numeric else categories_text(ontology, signature.result, "anything")
+        return f"{_value(ontology, name, places)} is {result}"
+    if not places:
+        return display(ontology, Ref(Kind.PREDICATE, name))
+    return spaced(places[0], predicate_verb(ontology, name, len(places)).finite(), listed(places[1:]))
+
+
+def clauses(ontology: Ontology, formula: Term, depth: int = 0, *, effect: bool = False) -> Iterator[Clause]:
+    """A condition or an effect as an indented list."""
+
+    def under(heading: str, inner: Term, depth: int = depth, effect: bool = effect) -> Iterator[Clause]:
+        yield depth, f"{heading}:"
+        yield from clauses(ontology, inner, depth + 1, effect=effect)
+
+    for part in conjuncts(formula):
+        match part:
+            case Compound("not", (Atom() as inner,)) if effect:
+                yield depth, f"No longer: {condition_text(ontology, inner)}"
+            case Compound("when" | "imply", (condition, outcome)):
+                yield from under("If", condition, effect=False)
+                yield from under("Then", outcome)
+            case Quantified(operator, variables, body):
+                lead = "For every" if operator == "forall" else "For some"
+                yield from under(f"{lead} {' and '.join(role(ontology, v) for v in variables)}", body)
+            case Compound("or", parts):
+                yield depth, "Any one of:"
+                for option in parts:
+                    several = len(list(conjuncts(option))) > 1
+                    yield from (
+                        under("All of", option, depth + 1)
+                        if several
+                        else clauses(ontology, option, depth + 1)
+                    )
+            case Compound("not", (inner,)) if not _is_simple(inner):
+                yield from under("Not so", inner)
+            case Compound(operator, parts) if operator in _HEADINGS:
+                yield from under(_HEADINGS[operator], Compound("and", parts))
+            case _:
+                yield depth, condition_text(ontology, part)
+
+
+def _is_simple(term: Term) -> bool:
+    return term.operator in _COMPARISONS if isinstance(term, Compound) else not isinstance(term, Quantified)
+
+
+def _action_text(ontology: Ontology, step: Step) -> str:
+    """The actor is shown beside the step, so it is left out where it is the first argument."""
+    parameters = action.parameters if (action := ontology.actions.get(step.target)) else ()
+    text = capitalised(display(ontology, Ref(Kind.ACTION, step.target)))
+    gap = " " if step.actor and step.arguments[:1] == (step.actor,) else ": "
+    for index, argument in enumerate(step.arguments):
+        if index or gap == ": ":
+            link = _LINKS.get(parameters[index].name[1:].lower()) if index < len(parameters) else None
+            text += f"{f' {link} ' if link else gap}{term_text(ontology, argument)}"
+            gap = ", "
+    return text
+
+
+def _kind_of(ontology: Ontology, variable: Parameter) -> str:
+    name, kind = term_text(ontology, variable.name), categories_text(ontology, variable.categories, "")
+    return name if name[1:-1] == kind else spaced(kind, name)
+
+
+def _value(ontology: Ontology, function: str, args: Sequence[str]) -> str:
+    name = display(ontology, Ref(Kind.PREDICATE, function))
+    return f"{name} of {listed(args)}" if args else name
