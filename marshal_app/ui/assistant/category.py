@@ -25,7 +25,7 @@ class CategoryPage(Page):
         self.portrait: Portrait | None = None
         self._name = ""
         self.title, self.remark = Paragraph(role="strong"), Paragraph(role="muted")
-        self.figure = Figure(session.catalogue, members=3, entities=6)
+        self.figure = Figure(session.catalogue, members=3, entities=8)
         self._enlarge = button("Enlarge", self._show_large, "link")
         self._caption = frame(row(Label("A typical member", "caption"), None, self._enlarge))
         self.setLayout(
@@ -72,5 +72,5 @@ class CategoryPage(Page):
             figure.draw(self.portrait)
             close = button("Close", dialog.reject, "primary")
             dialog.arrange(Paragraph(_KEY, "muted"), (scrolling(figure, margin=(XS, 0)), 1), buttons=[close])
-            dialog.resize(860, 640)
+            dialog.resize(920, 640)
             dialog.run()

@@ -7,6 +7,7 @@ counterpart. Facts are links, light green where every member has them and darker
 from __future__ import annotations
 
 from collections import defaultdict
+from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, Qt
@@ -15,12 +16,12 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.widgets.cells import paint_line
-from marshal_app.ui.widgets.theme import XL, XS, M, S, Tone, colour, scaled
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, scaled
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.names import Kind
 
-_MOST_LINKS = 6  # into one box
-_WIDE = 480
+_MOST_LINKS = 5  # into one box
+_COLUMN = 190  # the least width for a member's name
 
 
 class Link(NamedTuple):
@@ -36,30 +37,33 @@ class Box(NamedTuple):
 
 def boxes(portrait: Portrait, catalogue: Catalogue, most: int) -> tuple[list[Box], int]:
     """The member's box, then the others' by their commonest fact; and how many facts are left out."""
-    facts: dict[int, list[GeneralFact]] = defaultdict(list, {0: []})
-    for fact in sorted(portrait.facts, key=lambda fact: -fact.probability):
+    facts: dict[int, list[GeneralFact]] = defaultdict(list)
+    for fact in sorted(portrait.facts, key=lambda fact: (-fact.probability, not any(fact.entities))):
         facts[max(fact.entities, default=0)].append(fact)
-    drawn = list(facts)[: most + 1]
-    names = {entity: f"{chr(65 + at % 26)}{at // 26 or ''}" for at, entity in enumerate(drawn[1:])} | {
-        0: "it"
-    }
+    drawn = list(facts)[:most]
+    names = {entity: f"{chr(65 + at % 26)}{at // 26 or ''}" for at, entity in enumerate(filter(None, drawn))}
 
     def link(fact: GeneralFact) -> Link:
-        first, *rest = [names.get(entity, "something") for entity in fact.entities] or [""]
+        first, *rest = [names.get(e, "something") if e else "it" for e in fact.entities] or [""]
         predicate = catalogue.names[Kind.PREDICATE].title(fact.predicate)
-        return Link(f"{first} {predicate} {', '.join(rest)}".strip(), fact.probability)
+        text = f"{first} {predicate} {', '.join(rest)}".strip() if any(fact.entities) else predicate
+        return Link(text, fact.probability)
 
-    found = [Box(names[e], portrait.entities[e], list(map(link, facts[e][:_MOST_LINKS]))) for e in drawn]
-    return found, len(portrait.facts) - sum(len(box.links) for box in found)
+    # Facts about the member alone get a box with nothing under it.
+    found = [
+        Box(names.get(e, ""), portrait.entities[e] if e else (), list(map(link, facts[e][:_MOST_LINKS])))
+        for e in drawn
+    ]
+    return [Box("it", portrait.entities[0], []), *found], len(portrait.facts) - sum(
+        len(b.links) for b in found
+    )
 
 
 def link_colour(share: float) -> QColor:
-    return QColor.fromHslF(0.36, 0.5, 0.26 + 0.34 * share)
+    return QColor.fromHslF(0.38, 0.48, 0.2 + 0.48 * share**2)
 
 
 class Figure(QWidget):
-    """Narrow, each box is under its links. Wide, it is beside them."""
-
     def __init__(self, catalogue: Catalogue, members: int, entities: int) -> None:
         super().__init__()
         self._catalogue, self._members, self._entities = catalogue, members, entities
@@ -78,85 +82,68 @@ class Figure(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(self._lay_out()[2] + XL)
+        self.setFixedHeight(max((area.bottom() for area in self._areas()), default=0) + XL + XS)
 
-    def _lay_out(self) -> tuple[list[tuple[Box, QRect]], list[tuple[Link, QRect]], int]:
-        """Where each box and each link's words go, and the height."""
-        line, wide = self.fontMetrics().height(), self.width() >= _WIDE
-        left = self.width() * 2 // 5 if wide else XL + XS
-        placed, links, top = [], [], 1
+    def _columns(self) -> int:
+        return max(1, (self.width() - 2 * XL) // _COLUMN)
+
+    def _areas(self) -> list[QRect]:
+        line, areas, top = self.fontMetrics().height(), list[QRect](), 0
         for box in self.boxes:
-            height = (min(len(box.fillers), self._members) * (2 - wide) + 1) // 2 * line + M
-            if box is self.boxes[0]:
-                placed.append((box, QRect(1, top, self.width() - 2, height)))
-                top += height + XS
-            start = top
-            for link in box.links:
-                links.append(
-                    (link, QRect(XL + XS, top, (left - S if wide else self.width()) - XL - XS, line + XS))
-                )
-                top += line + S
-            if box is not self.boxes[0]:
-                start = start if wide else top
-                placed.append(
-                    (box, QRect(left, start, self.width() - left - 1, max(height, top - start + XS)))
-                )
-                top = placed[-1][1].bottom() + S
-        return placed, links, top
+            rows = ceil(min(len(box.fillers), self._members) / self._columns())
+            height, left = len(box.links) * (line + S) + rows * line + M, XL if areas else 0
+            areas.append(QRect(left, top, self.width() - left, height))
+            top += height + S
+        return areas
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        placed, links, bottom = self._lay_out()
+        areas = self._areas()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for link, area in reversed(links):
-                self._paint_link(painter, link, area, placed[0][1].bottom())
-            for box, area in placed:
+            for box, area in reversed(list(zip(self.boxes, areas, strict=True))):
+                if box.links:
+                    self._paint_stem(painter, areas[0].bottom(), area, box.links[0].share)
                 self._paint_box(painter, box, area)
             if self._left_out:
-                rest = QRect(XL + XS, bottom, self.width(), XL)
-                paint_line(
-                    painter, rest, f"and {self._left_out:,} more", scaled(self.font(), 0.9), Tone.MUTED
+                rest, text = (
+                    QRect(XL, areas[-1].bottom() + XS, self.width(), XL),
+                    f"and {self._left_out:,} more",
                 )
+                paint_line(painter, rest, text, scaled(self.font(), 0.9), Tone.MUTED)
 
-    def _paint_link(self, painter: QPainter, link: Link, area: QRect, source: int) -> None:
-        level, wide = area.bottom() + 2.5, self.width() >= _WIDE
-        path = QPainterPath(QPointF(M, source))
-        path.lineTo(M, level - S)
-        path.quadTo(M, level, M + S, level)
-        path.lineTo(area.right() + (S if wide else -1), level)
-        painter.strokePath(path, QPen(link_colour(link.share), 1 + 2 * link.share))
-        share = f"{link.share:.0%}"
-        paint_line(
-            painter,
-            area.adjusted(0, 0, -self.fontMetrics().horizontalAdvance(share) - S, 0),
-            link.text,
-            self.font(),
-        )
-        painter.setPen(colour(Tone.MUTED))
-        painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, share)
+    def _paint_stem(self, painter: QPainter, source: int, target: QRect, share: float) -> None:
+        level = target.top() + L
+        path = QPainterPath(QPointF(10, source))
+        path.lineTo(10, level - S)
+        path.quadTo(10, level, 10 + S, level)
+        path.lineTo(target.left(), level)
+        painter.strokePath(path, QPen(link_colour(share), 2.5))
 
     def _paint_box(self, painter: QPainter, box: Box, area: QRect) -> None:
-        own, line = box is self.boxes[0], self.fontMetrics().height()
-        painter.setPen(colour(Tone.ACCENT if own else Tone.BORDER))
-        painter.setBrush(colour(Tone.TINT if own else Tone.SURFACE))
+        line, small = self.fontMetrics().height(), scaled(self.font(), 0.9)
+        painter.setPen(colour(Tone.BORDER if box.links else Tone.ACCENT))
+        painter.setBrush(colour(Tone.SURFACE if box.links else Tone.TINT))
         painter.drawRoundedRect(area.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+        spot = QRect(area.left() + S, area.top() + 6, area.width() - L, line + XS)
+        for link in box.links:
+            pill = QRect(spot.right() - 42, spot.top() + 1, 43, line + 2)
+            paint_line(painter, spot.adjusted(0, 0, -48, 0), link.text, self.font())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(shade := link_colour(link.share))
+            painter.drawRoundedRect(pill, 9, 9)
+            painter.setFont(small)
+            painter.setPen(Qt.GlobalColor.black if shade.lightnessF() > 0.36 else Qt.GlobalColor.white)
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{link.share:.0%}")
+            spot.translate(0, line + S)
         paint_line(
-            painter,
-            QRect(area.left() + S, area.top() + 6, XL, line),
-            box.name,
-            scaled(self.font(), bold=True),
-            Tone.ACCENT,
+            painter, QRect(spot.left(), spot.top(), XL, line), box.name, scaled(small, bold=True), Tone.ACCENT
         )
-        columns = 2 if self.width() >= _WIDE else 1
-        width = (area.width() - XL - S) // columns
+        # Every box has the same columns, so that one member can be followed down the figure.
+        columns = self._columns()
+        width = (self.width() - 2 * XL - XS) // columns
         for at, filler in enumerate(box.fillers[: self._members]):
-            spot = QRect(
-                area.left() + XL + S + at % columns * width,
-                area.top() + 6 + at // columns * line,
-                width - S,
-                line,
+            place = QRect(
+                2 * XL + XS + at % columns * width, spot.top() + at // columns * line, width - S, line
             )
             title = "(none)" if filler is None else self._catalogue.names[Kind.INSTANCE].title(filler)
-            paint_line(
-                painter, spot, title, scaled(self.font(), 0.9), Tone.MUTED if filler is None else Tone.TEXT
-            )
+            paint_line(painter, place, title, small, Tone.MUTED if box.links else Tone.TEXT)

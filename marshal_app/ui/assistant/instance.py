@@ -9,9 +9,9 @@ from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
 from marshal_app.ui.sketch import Sketch
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, section
+from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, row, section
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Paragraph, no_mnemonic, shortened
+from marshal_app.ui.widgets.text import Paragraph, no_mnemonic, percent, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.assistant.messages import AskInstance
 from marshal_core.model.advice import Suggestion
@@ -32,10 +32,8 @@ class InstancePage(Page):
         self.categories: Rows[str] = Rows("Likely categories", Column("", self._category_cell))
         self.similar: Rows[str] = Rows("Most similar instances", Column("", self._similar_cell), lines=2)
         self.file = button("", self._file_chosen)
-        self._categories = frame(
-            section("Likely categories", frame(column(self.categories, margin=(0, XS)), "card"), self.file)
-        )
-        self._similar = frame(section("Most similar", frame(column(self.similar, margin=(0, XS)), "card")))
+        self._categories = frame(section("Likely categories", boxed(self.categories), self.file))
+        self._similar = frame(section("Most similar", boxed(self.similar)))
         self.setLayout(
             column(
                 column(self.title, self.reason, gap=XS), self._categories, self.safer, self._similar, gap=M
@@ -85,18 +83,19 @@ class InstancePage(Page):
             view.fit_rows()
             box.setVisible(bool(scores))
         if not self.categories.selected() or leaders != list(self._chances)[:1]:
-            self.categories.select(self.categories.rows[:1])
+            # A move is offered first only where there is a reason to doubt the present category.
+            doubted = self.session.agenda.flags(Ref(Kind.INSTANCE, self._name))
+            home = [name for name in self._chances if name in self._filed() and not doubted]
+            self.categories.select([*home, *self._chances][:1])
         self._offer()
         safer = advice.safer if advice.safer and advice.safer.name in ontology.categories else None
+        if safer and ontology.is_a(self._name, [safer.name]):
+            safer = None
         self.safer.setVisible(safer is not None)
         if safer:
             title = self.session.catalogue.title(Ref(Kind.CATEGORY, safer.name))
-            text = (
-                "The evidence cannot tell the leading categories apart. "
-                f"{title}, above them, is safer: {safer.score:.0%}."
-            )
+            text = f"Safer: {title}, which covers the likeliest ones ({percent(safer.score)})."
             take = button(f"File under {shortened(title, 20)}", partial(self._file_under, safer.name))
-            take.setEnabled(safer.name not in self._filed())
             self.safer.fill(column(frame(column(Paragraph(text), row(take, None), margin=(M, S)), "card")))
 
     def _filed(self) -> tuple[str, ...]:

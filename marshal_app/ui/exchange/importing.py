@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 from marshal_app.ui.exchange.columns import Columns
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import choice, column, frame, row, section
+from marshal_app.ui.widgets.controls import boxed, choice, column, frame, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label, counted
-from marshal_app.ui.widgets.theme import XS, Tone
+from marshal_app.ui.widgets.theme import Tone
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
 from marshal_core.formats.tables.mapping import Mapping, data_sheets, guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
@@ -81,7 +81,7 @@ class ImportForm(Form):
             row(self._sheets, self._size, None, self.header, self.encoding),
             (frame(column(self._stack, margin=1), "card"), 3),
             row(self.replace, None, self.decimal, self.dates),
-            (section("What will happen", frame(column(self.preview, margin=(0, XS)), "card")), 2),
+            (section("What will happen", boxed(self.preview)), 2),
             commit=self._import,
         ):
             new, instances = self.plan.created.get(Kind.INSTANCE, []), self.session.ontology.instances

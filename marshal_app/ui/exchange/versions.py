@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 from marshal_app.ui.catalogue import matches
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import button, choice, column, frame, row, search_field
+from marshal_app.ui.widgets.controls import boxed, button, choice, row, search_field
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph, counted
-from marshal_app.ui.widgets.theme import XS, Tone
+from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.versions import Difference, Verb, compare
 from marshal_core.workspace.workspace import Workspace
@@ -44,7 +44,7 @@ class Changes(Dialog):
             button("Compare with a folder…", self._with_folder),
             button("Compare with files…", self._with_files),
         )
-        body = frame(column(self.list, margin=(0, XS)), "card")
+        body = boxed(self.list)
         self.arrange(
             self.summary,
             row((self.search, 1), *others),

@@ -120,12 +120,12 @@ class Atlas(Canvas):
         for text, dot in labels:
             text = shortened(text, 28)
             box = QRect(
-                int(spots[dot, 0]) + S,
-                int(spots[dot, 1]) - 22,
+                int(spots[dot, 0]),
+                int(spots[dot, 1]) - 26,
                 QFontMetrics(font).horizontalAdvance(text) + S + 2,
                 16,
             )
-            box.moveRight(min(box.right(), self.viewport().width() - XS))
+            box.moveLeft(max(min(box.left() - box.width() // 2, self.viewport().width() - box.width()), 0))
             if seen[dot] and not any(map(box.adjusted(-S, -S, S, S).intersects, taken)):
                 taken.append(box)
                 painter.fillRect(box, backing)

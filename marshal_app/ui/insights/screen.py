@@ -12,7 +12,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
 from marshal_core.model.advice import Coherence, Insights
@@ -139,5 +139,5 @@ class InsightsScreen(Screen):
 
 
 def _figure(share: float | None, meaning: str) -> QWidget:
-    number = Label("–" if share is None else f"{share:.0%}", "title")
+    number = Label("–" if share is None else percent(share), "title")
     return frame(column(number, Label(meaning, "muted"), gap=0, margin=(L, S)), "well")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.text import counted
@@ -11,6 +11,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.renaming import Merge
 
 _NOUNS = {
     Table.CATEGORIES: "category",
@@ -24,34 +25,39 @@ _NOUNS = {
 }
 _LOOKS = {
     "removed": ("minus", Tone.BAD),
-    "added": ("plus", Tone.GOOD),
+    "carried over": ("arrow-right", Tone.GOOD),
     "changed": ("pencil-simple", Tone.WARN),
 }
 
 
-def consequences(ontology: Ontology, changes: Iterable[Change]) -> tuple[str, list[Cell]]:
+def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, list[Cell]]:
     """A summary, and a line for each thing affected. Raises ChangeError if the changes do not fit."""
     net: dict[tuple[Table, object], Edit] = {}
     with supposing(ontology, changes) as edits:
         for edit in edits:
             net[edit.table, edit.key] = net.get((edit.table, edit.key), edit)._replace(after=edit.after)
+    merging = any(isinstance(change, Merge) for change in changes)
     order = list(_NOUNS)
-    effects = [edit for edit in net.values() if edit.table in _NOUNS and edit.before != edit.after]
-    effects.sort(key=lambda edit: (order.index(edit.table), edit.after is not None))
-    tally = Counter((_NOUNS[edit.table], _verb(edit)) for edit in effects)
+    real = [edit for edit in net.values() if edit.table in _NOUNS and edit.before != edit.after]
+    real.sort(key=lambda edit: (order.index(edit.table), edit.after is not None))
+    effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
+    tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)
     summary = ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in tally.items())
-    return f"{summary}.", [_line(edit) for edit in effects]
+    return f"{summary}.", [_line(edit, verb) for edit, verb in effects]
 
 
-def _verb(edit: Edit) -> str:
-    return "removed" if edit.after is None else "added" if edit.before is None else "changed"
+def _verb(edit: Edit, merging: bool) -> str | None:
+    if merging and edit.table in (Table.FACTS, Table.RULES, Table.GOALS, Table.NOTES):
+        # Each goes under the old name and comes back under the new one, so nothing is lost.
+        return "carried over" if edit.after is None else None
+    return "removed" if edit.after is None else "changed"
 
 
-def _line(edit: Edit) -> Cell:
+def _line(edit: Edit, verb: str) -> Cell:
     text = edit.key.name if edit.table is Table.NOTES else str(edit.key)
     if edit.table in (Table.RULES, Table.GOALS):
         text = "One that mentions it"
-    elif edit.table in (Table.CATEGORIES, Table.INSTANCES) and _verb(edit) == "changed":
+    elif edit.table in (Table.CATEGORIES, Table.INSTANCES) and verb == "changed":
         text += f" goes under {', '.join(edit.after) or 'no category'}"
-    symbol, tone = _LOOKS[_verb(edit)]
-    return Cell(text, symbol, symbol_tone=tone, aside=f"{_NOUNS[edit.table]} {_verb(edit)}")
+    symbol, tone = _LOOKS[verb]
+    return Cell(text, symbol, symbol_tone=tone, aside=f"{_NOUNS[edit.table]} {verb}")

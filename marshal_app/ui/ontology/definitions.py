@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.looks import name_cell
 from marshal_app.ui.ontology.details import heading
+from marshal_app.ui.ontology.facts import fact_columns
 from marshal_app.ui.ontology.notes import NoteEditor
 from marshal_app.ui.ontology.phrases import Clause, clauses, phrase, role, signature_phrase
 from marshal_app.ui.ontology.signature import SignatureForm
@@ -27,7 +28,7 @@ from marshal_app.ui.widgets.controls import (
 )
 from marshal_app.ui.widgets.rows import Column, Rows, listing, relist
 from marshal_app.ui.widgets.text import Label, Paragraph, counted
-from marshal_app.ui.widgets.theme import L, M, S, Tone
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
@@ -75,7 +76,7 @@ class Definitions(View):
 class Predicates(Definitions):
     def __init__(self, session: Session) -> None:
         self.about = Slot()
-        self.facts: Rows[Fact] = Rows("Facts with this predicate", Column("", str))
+        self.facts: Rows[Fact] = Rows("Facts with this predicate", *fact_columns(session))
         self.facts.empty_text = "No fact uses it yet. Select an instance to add one."
         body = frame(column(column(self.about, margin=(L, 0)), (self.facts, 1)))
         super().__init__(
@@ -122,13 +123,19 @@ class Actions(Definitions):
             "Results": list(clauses(action.effect, effect=True)) or [(0, "Nothing")],
         }
         self.about.fill(
-            column(*(section(title, _indented(lines)) for title, lines in parts.items() if lines), gap=L)
+            column(
+                *(
+                    frame(column(section(title, _indented(lines)), margin=M), "well")
+                    for title, lines in parts.items()
+                    if lines
+                )
+            )
         )
 
 
 def _indented(lines: list[Clause], most: int = 200) -> QLayout:
     shown = lines[:most] + [(0, f"and {len(lines) - most:,} more")] * (len(lines) > most)
-    layout = column(gap=2)
+    layout = column(gap=XS)
     for depth, text in shown:
         line = Paragraph(text, "muted" if text.endswith(":") else "")
         line.setContentsMargins(depth * L, 0, 0, 0)

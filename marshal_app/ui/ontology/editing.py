@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -15,7 +15,7 @@ from marshal_app.ui.ontology.typed import christened, existing, renaming
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
-from marshal_app.ui.widgets.controls import column, field, frame, section
+from marshal_app.ui.widgets.controls import boxed, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Paragraph, counted
@@ -117,7 +117,16 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
     def changes() -> list[Change]:
         return [Merge(kind, name, picked(finder)) for name in names if name != picked(finder)]
 
-    box, preview = _preview(form, session, changes)
+    summary, lines = Paragraph(), listing("What this affects", [])
+
+    def preview() -> None:
+        try:
+            text, cells = consequences(session.ontology, changes())
+        except ChangeError as error:
+            text, cells = str(error), []
+        summary.setText(text)
+        relist(lines, cells)
+
     pause = QTimer(form, singleShot=True, interval=120)
     pause.timeout.connect(preview)
     finder.list.chosen.connect(pause.start)
@@ -126,24 +135,24 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
     form.resize(620, 600)
     form.ask(
         (finder, 1),
-        (box, 1),
+        (section("What this affects", summary, (boxed(lines), 1)), 1),
         commit=lambda: session.do(f"Merge {described(kind, names)} into “{picked(finder)}”", changes()),
     )
 
 
 def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
     label = f"Delete {described(kind, names)}"
-    form, changes = Form(parent, f"{label}?", "Delete", 620), [Delete(kind, name) for name in names]
-    box, preview = _preview(form, session, lambda: changes)
+    changes = [Delete(kind, name) for name in names]
     try:
-        consequences(session.ontology, changes)
+        summary, cells = consequences(session.ontology, changes)
     except ChangeError as error:
-        form.deleteLater()
         session.warned.emit(str(error))
         return
-    preview()
+    form = Form(parent, f"{label}?", "Delete", 620)
+    lines = listing("What this affects", cells)
+    lines.opened.connect(form.accept)
     form.resize(620, 420)
-    form.ask((box, 1), commit=partial(session.do, label, changes))
+    form.ask(Paragraph(summary), (boxed(lines), 1), commit=partial(session.do, label, changes))
 
 
 def picker(
@@ -171,19 +180,3 @@ def picked(finder: SearchList[str]) -> str:
     if (name := finder.list.current()) is None:
         raise ChangeError("Choose one from the list.")
     return name
-
-
-def _preview(
-    form: Form, session: Session, changes: Callable[[], Sequence[Change]]
-) -> tuple[QWidget, Callable[[], None]]:
-    summary, lines = Paragraph(), listing("What this affects", [])
-
-    def refresh() -> None:
-        try:
-            text, cells = consequences(session.ontology, changes())
-        except ChangeError as error:
-            text, cells = str(error), []
-        summary.setText(text)
-        relist(lines, cells)
-
-    return frame(section("What this affects", summary, (frame(column(lines, margin=2), "card"), 1))), refresh

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -28,6 +29,21 @@ from marshal_core.model.names import Kind, Ref
 Writer = Callable[[Sequence[Fact], Sequence[Fact], Sequence[Change]], None]
 
 
+def fact_columns(session: Session, subject: Callable[[], str] = str) -> list[Column[Fact]]:
+    """A fact read from left to right. The subject, which every row repeats, is set back."""
+    instance, predicate = (session.catalogue.names[kind].title for kind in (Kind.INSTANCE, Kind.PREDICATE))
+
+    def cell(args: Sequence[str | Literal]) -> Cell:
+        text = ", ".join(instance(arg) if isinstance(arg, str) else str(arg) for arg in args)
+        return Cell(text, tone=Tone.MUTED if args == (subject(),) else Tone.TEXT)
+
+    return [
+        Column("", lambda fact: cell(fact.args[:1])),
+        Column("", lambda fact: Cell(predicate(fact.predicate), tone=Tone.ACCENT)),
+        Column("", lambda fact: cell(fact.args[1:])),
+    ]
+
+
 class FactEditor(QWidget):
     def __init__(self, session: Session, write: Writer) -> None:
         super().__init__()
@@ -36,15 +52,7 @@ class FactEditor(QWidget):
         self._names = session.catalogue.names
         self._predicate: str | None = None
         self._editing: Fact | None = None
-        self.list: Rows[Fact] = Rows(
-            "Facts",
-            Column("", lambda fact: self._cell(fact.args[:1])),
-            Column(
-                "", lambda fact: Cell(self._names[Kind.PREDICATE].title(fact.predicate), tone=Tone.ACCENT)
-            ),
-            Column("", lambda fact: self._cell(fact.args[1:])),
-            many=True,
-        )
+        self.list: Rows[Fact] = Rows("Facts", *fact_columns(session, lambda: self.subject), many=True)
         self.list.empty_text = "No facts yet. Type one below."
         self.list.keys = {Qt.Key.Key_Delete: self._remove, Qt.Key.Key_F2: self._edit}
         self.list.opened.connect(self._edit)
@@ -83,11 +91,6 @@ class FactEditor(QWidget):
             self.reset()
         else:
             super().keyPressEvent(event)
-
-    def _cell(self, args: Sequence[str | Literal]) -> Cell:
-        title = self._names[Kind.INSTANCE].title
-        text = ", ".join(title(arg) if isinstance(arg, str) else str(arg) for arg in args)
-        return Cell(text, tone=Tone.MUTED if tuple(args) == (self.subject,) else Tone.TEXT)
 
     def _own_place(self, predicate: str) -> int | None:
         """Where the subject fits. One that has no category yet may fit anywhere."""
@@ -132,9 +135,13 @@ class FactEditor(QWidget):
                 place.setText(self.subject if at == (own or 0) else "")
                 place.entered.connect(self._advance)
                 self._line.addWidget(place)
-                self.setTabOrder(self.places[-1] if self.places else self.predicate, place)
                 self.places.append(place)
                 place.show()
+            # Tab goes to the fields that are still empty first.
+            for before, after in pairwise(
+                [self.predicate, *sorted(self.places, key=lambda p: bool(p.text()))]
+            ):
+                self.setTabOrder(before, after)
         self._entry.setStretch(1, len(self.places))
 
     def _advance(self) -> None:

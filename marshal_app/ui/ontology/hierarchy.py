@@ -39,12 +39,11 @@ def neighbourhood(session: Session, centres: list[str]) -> tuple[list[str], dict
 
 def arrange(widths: list[int], links: Iterable[tuple[int, int]]) -> list[QRect]:
     """Boxes in columns, each child to the right of its parents."""
-    root = len(widths)  # Above all, to make one connected graph, and not drawn.
-    edges = sorted({*links, *((root, node) for node in range(root))})
-    places = {
-        int(node): place
-        for node, place in from_edges(edges, vertex_spacing=_STEP, dummy_vertices=False).flatten_positions()
-    }
+    root = len(widths)  # Above the tops, to make one connected graph, and not drawn.
+    edges = sorted(links)
+    edges += [(root, node) for node in sorted(set(range(root)) - {child for _, child in edges})]
+    layouts = from_edges(edges, vertex_spacing=_STEP, dummy_vertices=False).dot_layout(_STEP)
+    places = {int(node): (-x, y) for node, (x, y) in layouts.flatten_positions()}
     levels = sorted({places[node][1] for node in range(root)}, reverse=True)
     spans = [max(widths[node] for node in range(root) if places[node][1] == level) for level in levels]
     lefts = [0, *accumulate(span + _GAP for span in spans)]

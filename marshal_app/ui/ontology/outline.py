@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
@@ -26,6 +27,17 @@ def tops(ontology: Ontology) -> list[str]:
             found.append(name)
             reached |= ontology.subs(name)
     return found
+
+
+def first_look(ontology: Ontology, sizes: Counter[str], lines: int = 20) -> set[str]:
+    """The categories to open at the start: the fullest ones, until there is a screenful."""
+    closed, opened = set(tops(ontology)), set[str]()
+    while closed and sum(sizes[name] > 0 for name in closed | opened) < lines:
+        opened.add(fullest := max(closed, key=lambda name: (sizes[name], name)))
+        closed = {*closed, *ontology.children(fullest)} - opened
+        if not sizes[fullest]:
+            break
+    return opened
 
 
 def outline(

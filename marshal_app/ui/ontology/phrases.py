@@ -34,8 +34,8 @@ def role(parameter: Parameter) -> str:
 
 
 def signature_phrase(name: str, signature: Predicate) -> str:
-    """ "pump feeds loop", or "flow of pump is a number"."""
-    places = [" or ".join(parameter.categories) or "anything" for parameter in signature.parameters]
+    """A fact of the predicate, with the categories that it takes in place of instances."""
+    places = [f"‹{' or '.join(parameter.categories) or 'anything'}›" for parameter in signature.parameters]
     if signature.result is None:
         return _statement(name, places)
     result = "a number" if signature.numeric else " or ".join(signature.result) or "anything"

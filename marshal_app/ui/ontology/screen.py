@@ -59,6 +59,7 @@ class OntologyScreen(Screen):
                 "Goal and rules": Aims(session),
             },
         )
+        self.tabs.setProperty("role", "tall")
         self._new = button("New", self._offer_new, "primary", "plus")
         self.setLayout(
             column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
@@ -112,7 +113,7 @@ class OntologyScreen(Screen):
                 self.tree.go(
                     next((c for c in self.session.ontology.instances[subject.name] if c in categories), None)
                 )
-            self.table.list.scrollTo(self.table.list.currentIndex())
+            self.table.list.bring_into_sight()
         self.enter()
 
     def enter(self) -> None:

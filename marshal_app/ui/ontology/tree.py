@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtWidgets import QCheckBox
 
 from marshal_app.ui.ontology.dragging import Cargo, Draggable
-from marshal_app.ui.ontology.outline import Line, Trail, outline, tops
+from marshal_app.ui.ontology.outline import Line, Trail, first_look, outline
 from marshal_app.ui.screen import View
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import INDENT, Cell
@@ -89,7 +89,7 @@ class CategoryTree(View):
         self.search = search_field("Search categories")
         self.show_empty = QCheckBox()
         self.show_empty.setChecked(not used or len(categories) - used < max(50, used // 2))
-        self.expanded = set(tops(session.ontology))
+        self.expanded = first_look(session.ontology, session.catalogue.sizes)
         self.list = _Outline("Categories", Column("", self._cell))
         self.list.setAcceptDrops(True)
         self.list.cargo = self._cargo

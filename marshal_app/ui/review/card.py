@@ -9,16 +9,28 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.ontology.typed import christened
+from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.review.evidence import side_by_side
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row, scrolling, section
+from marshal_app.ui.widgets.controls import (
+    Part,
+    Slot,
+    boxed,
+    button,
+    column,
+    field,
+    frame,
+    row,
+    scrolling,
+    section,
+)
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
 from marshal_app.ui.widgets.theme import XS, L, Tone
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import standing_decision
-from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision
 
@@ -40,11 +52,11 @@ class Card(QWidget):
         self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
         self.members.keys = {Qt.Key.Key_Space: self._toggle}
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
-        self._fixes = frame(section("Suggested fix", _boxed(self.fixes)))
+        self._fixes = frame(section("Suggested fix", boxed(self.fixes)))
         self._proposal = frame(
             column(
                 section("Name", self.name),
-                section("Members: untick those that do not belong", _boxed(self.members)),
+                section("Members: untick those that do not belong", boxed(self.members)),
             )
         )
         self._area = scrolling(self._top, self._proposal, self._fixes, self._evidence, gap=L)
@@ -78,7 +90,7 @@ class Card(QWidget):
                 )
             ]
         )
-        proposal = self.proposal()
+        proposal = proposal_of(finding)
         self._fixes.setVisible(len(self._resolutions) > (1 if proposal else 0))
         self._proposal.setVisible(proposal is not None)
         if before is None:
@@ -90,15 +102,10 @@ class Card(QWidget):
             if before is None or not self.name.isModified():
                 self.name.setText(proposal.name)
 
-    def proposal(self) -> AddSupercategory | None:
-        if self.finding and self.finding.kind is FindingKind.SUPERCATEGORY and self._resolutions:
-            change = self._resolutions[0].changes[0]
-            return change if isinstance(change, AddSupercategory) else None
-        return None
-
     def resolution(self) -> Resolution | None:
         """The chosen way, as the user has amended it. Raises ChangeError for a name that will not do."""
-        if (proposal := self.proposal()) is None or self.fixes.current() != 0:
+        proposal = proposal_of(self.finding) if self.finding else None
+        if proposal is None or self.fixes.current() != 0:
             return self._chosen()
         name, labelling = (
             (proposal.name, [])
@@ -114,7 +121,7 @@ class Card(QWidget):
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
-        kind = Label(f"{finding.kind.heading}  ·  {finding.confidence:.0%} sure", "warn")
+        kind = Label(f"{finding.kind.heading}  ·  {percent(finding.confidence)} sure", "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = standing_decision(session.ontology, finding.topic)
@@ -123,7 +130,12 @@ class Card(QWidget):
 
     def _fix_cell(self, at: int) -> Cell:
         fix = self._resolutions[at]
-        return Cell(fix.label, f"number-square-{_NUMBERS[at]}", meter=fix.confidence)
+        amended = at == 0 and self.finding and proposal_of(self.finding)
+        return Cell(
+            "Create it, with the name and members above" if amended else fix.label,
+            f"number-square-{_NUMBERS[at]}",
+            meter=fix.confidence,
+        )
 
     def _member_cell(self, name: str) -> Cell:
         catalogue = self.session.catalogue
@@ -141,10 +153,6 @@ class Card(QWidget):
         if member := self.members.current():
             self._left_out ^= {member}
             self.members.viewport().update()
-
-
-def _boxed(rows: QWidget) -> QWidget:
-    return frame(column(rows, margin=(0, XS)), "card")
 
 
 def _stamp(decision: Decision) -> str:

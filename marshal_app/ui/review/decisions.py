@@ -7,14 +7,23 @@ from contextlib import ExitStack
 
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import counted
+from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import supposing
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.findings import Finding, Resolution
+from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.deciding import decision
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
+
+
+def proposal_of(finding: Finding) -> AddSupercategory | None:
+    """The supercategory that a finding proposes, which the user may rename or trim."""
+    if finding.kind is FindingKind.SUPERCATEGORY and finding.resolutions:
+        change = finding.resolutions[0].changes[0]
+        return change if isinstance(change, AddSupercategory) else None
+    return None
 
 
 def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str) -> None:

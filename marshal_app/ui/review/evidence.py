@@ -1,10 +1,10 @@
-"""A finding's evidence, side by side."""
+"""A finding's evidence, side by side, with like beside like."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout
 
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -15,27 +15,35 @@ _MOST = 12
 
 
 def side_by_side(evidence: Sequence[Evidence]) -> QLayout:
+    return column(*(_pair(evidence[at : at + 2]) for at in range(0, len(evidence), 2)))
+
+
+def _pair(pieces: Sequence[Evidence]) -> QLayout:
+    # The differences come first: they are what decides, and what corresponds is usually long.
+    bands: list[tuple[str, str, list[tuple[str, ...]]]] = [
+        ("", "strong", [(piece.title,) for piece in pieces]),
+        ("−  Missing", "bad", [piece.missing for piece in pieces]),
+        ("+  Extra", "warn", [piece.extra for piece in pieces]),
+        ("✓  Corresponds", "good", [piece.corresponds for piece in pieces]),
+        ("", "", [piece.remarks for piece in pieces]),
+    ]
+    bands = [band for band in bands if any(band[2])]
     grid = QGridLayout()
-    grid.setSpacing(S)
-    for at, piece in enumerate(evidence):
-        alone = at == len(evidence) - 1 and at % 2 == 0
-        grid.addWidget(_card(piece), at // 2, at % 2, 1, 2 if alone else 1)
-        grid.setColumnStretch(at % 2, 1)
+    grid.setHorizontalSpacing(S)
+    grid.setVerticalSpacing(S)
+    for side in range(len(pieces)):
+        grid.addWidget(frame(column(), "well"), 0, side, len(bands) + 2, 1)
+        grid.setColumnStretch(side, 1)
+        for level, (title, role, sides) in enumerate(bands, 1):
+            grid.addLayout(_band(title, role, sides[side]), level, side)
+    for edge in (0, len(bands) + 1):
+        grid.setRowMinimumHeight(edge, XS)
     return grid
 
 
-def _card(piece: Evidence) -> QWidget:
-    groups = (
-        ("✓  Corresponds", "good", piece.corresponds),
-        ("−  Missing", "bad", piece.missing),
-        ("+  Extra", "warn", piece.extra),
-    )
-    parts = [column(Label(title, role), _lines(lines), gap=2) for title, role, lines in groups if lines]
-    if piece.remarks:
-        parts.append(_lines(piece.remarks, "muted" if parts else ""))
-    return frame(column(Paragraph(piece.title, "strong"), *parts, None, margin=M), "well")
-
-
-def _lines(lines: Sequence[str], role: str = "") -> QBoxLayout:
-    rest = [Paragraph(f"and {len(lines) - _MOST:,} more", "muted")] if len(lines) > _MOST else []
-    return column(*(Paragraph(line, role) for line in lines[:_MOST]), *rest, gap=XS)
+def _band(title: str, role: str, lines: Sequence[str]) -> QLayout:
+    texts = [Paragraph(line, "" if title else role) for line in lines[:_MOST]]
+    if len(lines) > _MOST:
+        texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "muted"))
+    parts = [Label(title, role), *(texts or [Paragraph("Nothing", "muted")])] if title else texts
+    return column(*parts, None, gap=XS, margin=(M, 0))

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.agenda import Status
 from marshal_app.ui.catalogue import matches
 from marshal_app.ui.looks import FINDING_SYMBOLS
+from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, row, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import percent
 from marshal_app.ui.widgets.theme import S, Tone
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.records import Topic
@@ -85,16 +87,14 @@ class Queue(QWidget):
             self.kind.setItemText(at, f"{kind.heading} ({counts[kind]:,})" if kind else "All kinds")
 
     def _title(self, topic: Topic) -> str:
-        titles = map(self.session.catalogue.title, topic.subjects[:4])
-        return (
-            ", ".join(titles)
-            if topic.kind in (FindingKind.SUPERCATEGORY, FindingKind.DUPLICATE)
-            else next(titles)
-        )
+        if proposal := proposal_of(self._findings[topic]):
+            return proposal.name
+        subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
+        return ", ".join(map(self.session.catalogue.title, subjects))
 
     def _cell(self, topic: Topic) -> Cell:
         finding = self._findings[topic]
-        symbol, sureness = FINDING_SYMBOLS[finding.kind], f"{finding.confidence:.0%}"
+        symbol, sureness = FINDING_SYMBOLS[finding.kind], percent(finding.confidence)
         return Cell(
             self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=finding.kind.heading, aside=sureness
         )

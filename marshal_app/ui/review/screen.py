@@ -35,7 +35,7 @@ class ReviewScreen(Screen):
     title, symbol, lists_findings = "Review", "check-square-offset", True
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.found, session.edited)
+        super().__init__(session, session.found)
         self.queue, self.card, self.tuning = Queue(session), Card(session), Tuning(session)
         self.reason = field("Reason", "Reason, kept with your decision (optional)")
         dismiss, defer = partial(self._record, Verdict.DISMISSED), partial(self._record, Verdict.DEFERRED)
@@ -69,6 +69,7 @@ class ReviewScreen(Screen):
         self.setLayout(
             column(header(self.title, None, self.tuning), (split((self.queue, 290), (detail, 500)), 1), gap=0)
         )
+        session.edited.connect(self._edited)
         self.queue.filtered.connect(self.invalidate)
         self.queue.list.chosen.connect(self._show_selected)
         self.queue.list.opened.connect(lambda topic: session.reveal(topic.subjects[0]))
@@ -126,6 +127,14 @@ class ReviewScreen(Screen):
             self.card.fixes.select([at])
         else:
             super().keyPressEvent(event)
+
+    def _edited(self) -> None:
+        """Undo goes back to the findings that it brings back."""
+        listed = set(self.queue.list.rows)
+        self.invalidate()
+        if self.session.history.undone and (back := [t for t in self.queue.list.rows if t not in listed]):
+            self.queue.list.select(back)
+            self._show_selected()
 
     def _when(self, *statuses: Status) -> Callable[[], bool]:
         return lambda: (

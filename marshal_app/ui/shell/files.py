@@ -18,7 +18,7 @@ from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.widgets.controls import button, field, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
 from marshal_core.workspace.workspace import SUFFIXES, ChangedOutside, Workspace
@@ -177,8 +177,8 @@ class Files(QObject):
 
     def _warn(self, warnings: Sequence[str]) -> None:
         if warnings:
-            summary = f"Marshal has {counted(len(warnings), 'remark')} on the files."
-            self.banner.warn("\n".join([summary, "\n\n".join(warnings)] if warnings[1:] else warnings))
+            more = f" (and {len(warnings) - 1} more)\n" + "\n\n".join(warnings) if warnings[1:] else ""
+            self.banner.warn(warnings[0] + more)
 
     def _in_new_folder(
         self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None]

@@ -50,7 +50,8 @@ class Menus(QMenuBar):
 
 def _action(menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(no_mnemonic(command.title))
-    action.setShortcuts(QKeySequence.listFromString(command.shortcut))
+    if command.shortcut:
+        action.setShortcuts(QKeySequence.listFromString(command.shortcut))
     action.setAutoRepeat(command.repeats)
     action.setCheckable(command.checked is not None)
     if command.symbol:

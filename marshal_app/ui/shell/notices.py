@@ -33,7 +33,7 @@ class Banner(QFrame):
         """Show the first line of the text, with the rest behind a button."""
         first, _, rest = text.partition("\n")
         if remedy is None and (rest or len(first) > 300):
-            verb, remedy = "Details", lambda: tell(self, shortened(first, 120), rest or first)
+            verb, remedy = "Details", lambda: tell(self, "Details", rest or first)
         self.message.setText(shortened(first, 300))
         self._remedy = remedy
         self._button.setText(verb)

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from marshal_app.ui.commands import Command
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.controls import boxed, button, column, frame, row
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
-from marshal_app.ui.widgets.theme import ICONS, XL, XS, L, M, S
+from marshal_app.ui.widgets.theme import ICONS, XL, L, M, S
 
 Paths = tuple[Path, ...]
 
@@ -37,7 +37,7 @@ class Welcome(QFrame):
             column(
                 row(logo, column(None, Label("Marshal", "hero"), pitch, None, gap=0), None, gap=L),
                 row(*((card, 1) for card in cards), gap=M),
-                column(Label("Recent", "caption"), frame(column(self.recent, margin=(0, XS)), "card")),
+                column(Label("Recent", "caption"), boxed(self.recent)),
                 gap=XL,
             )
         )

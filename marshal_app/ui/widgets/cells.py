@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 
+from marshal_app.ui.widgets.text import percent
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
 
 INDENT = 14
@@ -25,7 +26,7 @@ class Cell(NamedTuple):
     depth: int = 0
 
     def spoken(self) -> str:
-        meter = "" if self.meter is None else f"{self.meter:.0%}"
+        meter = "" if self.meter is None else percent(self.meter)
         flags = f"{self.flags} to review" if self.flags else ""
         return "\n".join(part for part in (self.text, self.detail, self.aside, meter, flags) if part)
 
@@ -40,7 +41,7 @@ def paint_cell(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
             painter.drawPixmap(area.left(), area.center().y() - S + 1, picture)
         area.setLeft(area.left() + L + (S if cell.detail else XS + 2))
     if cell.meter is not None:
-        _paint_aside(painter, area, f"{cell.meter:.0%}", small, "100%")
+        _paint_aside(painter, area, percent(cell.meter), small, ">99%")
         _paint_meter(painter, area, cell.meter)
     if cell.aside:
         _paint_aside(painter, area, cell.aside, small, "00")
@@ -55,10 +56,11 @@ def paint_cell(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
 
 
 def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, tone: Tone = Tone.TEXT) -> None:
-    """One line, cut in the middle: long names differ at their ends as often as at their starts."""
+    """One line. A lone name is cut in the middle, since long names often differ only at their ends."""
     painter.setFont(font)
     painter.setPen(colour(tone))
-    fitting = QFontMetrics(font).elidedText(text[:400], Qt.TextElideMode.ElideMiddle, area.width())
+    cut = Qt.TextElideMode.ElideRight if text.count(" ") > 1 else Qt.TextElideMode.ElideMiddle
+    fitting = QFontMetrics(font).elidedText(text[:400].replace("\n", " "), cut, area.width())
     painter.drawText(area, _LEFT, fitting)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QCompleter, QLineEdit, QWidget
 
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import column, search_field
+from marshal_app.ui.widgets.controls import boxed, column, search_field
 from marshal_app.ui.widgets.rows import Column, Row, Rows
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -76,7 +76,7 @@ class SearchList(QWidget, Generic[Row]):
         self.list: Rows[Row] = Rows("Matches", Column("", cell))
         self.list.empty_text = "Nothing matches."
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(column(self.search, self.list))
+        self.setLayout(column(self.search, boxed(self.list)))
         self.setFocusProxy(self.search)
         self.search.installEventFilter(self)
         self.search.textChanged.connect(self.refresh)

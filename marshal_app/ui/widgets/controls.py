@@ -61,6 +61,10 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
     return holder
 
 
+def boxed(rows: QWidget) -> QFrame:
+    return frame(column(rows, margin=(0, XS)), "card")
+
+
 def header(title: str, *parts: Part) -> QFrame:
     """The bar at the top of a screen."""
     bar = frame(row(Label(title, "title"), *parts, gap=L, margin=(L, 0)), "header")

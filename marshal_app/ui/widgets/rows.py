@@ -202,7 +202,14 @@ class Rows(QTableView, Generic[Row]):
         """Select those of the rows that are here, and bring the first into sight."""
         if set(rows) != set(self.selected()):
             self._select(rows, next(iter(rows), None))
-            self.scrollTo(self.currentIndex())
+            self.bring_into_sight()
+
+    def bring_into_sight(self) -> None:
+        area, room = self.visualRect(self.currentIndex()), self.viewport().rect()
+        far = not room.adjusted(0, -area.height(), 0, area.height()).intersects(area)
+        self.scrollTo(
+            self.currentIndex(), self.ScrollHint.PositionAtCenter if far else self.ScrollHint.EnsureVisible
+        )
 
     def _select(self, rows: Iterable[Row], current: Row | None) -> None:
         self._quiet = True

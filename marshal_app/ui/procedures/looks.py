@@ -1,0 +1,39 @@
+"""How each kind of step and each status looks. A status always has a shape and a word of its own."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from marshal_app.ui.widgets.theme import Tone
+from marshal_core.model.assessment import Status
+from marshal_core.model.procedures import StepKind
+
+
+class Look(NamedTuple):
+    title: str
+    symbol: str
+    tone: Tone = Tone.MUTED
+
+
+KINDS = {
+    StepKind.TEXT: Look("Free text", "text-t"),
+    StepKind.ACTION: Look("Action", "lightning"),
+    StepKind.VERIFY: Look("Verify", "eye"),
+    StepKind.RECORD: Look("Record", "pencil-line"),
+    StepKind.WAIT: Look("Wait", "hourglass"),
+    StepKind.NOTE: Look("Note", "info", Tone.ACCENT),
+    StepKind.CAUTION: Look("Caution", "warning", Tone.WARN),
+    StepKind.WARNING: Look("Warning", "warning-octagon", Tone.BAD),
+    StepKind.IF: Look("If", "git-branch"),
+    StepKind.ELSE: Look("Otherwise", "arrow-bend-down-right"),
+    StepKind.REPEAT: Look("Repeat", "repeat"),
+    StepKind.PARALLEL: Look("In parallel", "users"),
+    StepKind.CALL: Look("Call a procedure", "arrow-square-out"),
+}
+
+STATUSES = {
+    Status.VALID: Look("Valid", "check", Tone.GOOD),
+    Status.INVALID: Look("Invalid", "x-circle-fill", Tone.BAD),
+    Status.WAIVED: Look("Waived", "hand-palm", Tone.WARN),
+    Status.UNCHECKED: Look("Unchecked", "circle-dashed"),
+}

@@ -1,0 +1,77 @@
+"""The parts that need no window."""
+
+from collections import Counter
+from contextlib import suppress
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.ontology.outline import outline
+from marshal_app.ui.ontology.phrases import clauses
+from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.facts import NUMBER, Literal, Parameter
+from marshal_core.model.formulas import Atom, Compound, Quantified
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Note
+from marshal_core.model.renaming import Merge, Rename
+from marshal_core.workspace.history import History
+from tests.worlds import world
+
+names = st.sampled_from(["p_1", "P_01", "p_10", "q", "r"])
+categories = st.sampled_from("abc")
+changes = st.one_of(
+    st.builds(AddInstance, names, st.tuples(categories)),
+    st.builds(Delete, st.just(Kind.INSTANCE), names),
+    st.builds(Rename, st.just(Kind.INSTANCE), names, names),
+    st.builds(Merge, st.just(Kind.CATEGORY), categories, categories),
+    st.builds(Recategorise, names, st.just(()), st.tuples(categories)),
+    st.builds(MoveCategory, categories, st.just(()), st.tuples(categories)),
+    st.builds(
+        SetNote,
+        st.builds(Ref, st.just(Kind.INSTANCE), names),
+        st.builds(Note, st.sampled_from(["Zèbre", "a"])),
+    ),
+)
+
+
+@given(st.lists(st.none() | changes, max_size=12))
+def test_a_catalogue_that_follows_edits_equals_a_fresh_one(steps):
+    ontology = world(["a", "b a", "c"], ["p_1 b", "q c", "r"], ["near p_1 q"])
+    history, catalogue = History(ontology), Catalogue(ontology)
+    history.listeners.append(catalogue.update)
+    for step in steps:
+        with suppress(ChangeError):
+            history.do("", [step]) if step else history.undo()
+        fresh = Catalogue(ontology)
+        for query in ("", "zebre", "p 1"):
+            assert catalogue.names[Kind.INSTANCE].find(query) == fresh.names[Kind.INSTANCE].find(query)
+        assert catalogue.sizes == Counter(
+            {name: len(ontology.extension(name)) for name in ontology.categories}
+        )
+        assert (catalogue.uses, catalogue.unfiled) == (fresh.uses, fresh.unfiled)
+
+
+def test_the_outline_repeats_a_category_under_each_parent_and_ends_in_a_cycle():
+    ontology = world(["both left right", "hen egg", "egg hen"])
+    assert list(outline(ontology, ontology.categories, ontology.categories, str)) == [
+        ("egg",),
+        ("egg", "hen"),
+        ("left",),
+        ("left", "both"),
+        ("right",),
+        ("right", "both"),
+    ]
+
+
+def test_nested_effects_read_as_an_indented_list():
+    low = Compound("<", (Atom("charge", ("?b",)), Literal("5", NUMBER)))
+    effect = Compound("when", (low, Compound("not", (Atom("powers", ("?b", "lamp")),))))
+    assert list(clauses(Quantified("forall", (Parameter("?b", ("battery",)),), effect), effect=True)) == [
+        (0, "For every ‹b›, any battery:"),
+        (1, "If:"),
+        (2, "charge of ‹b› is less than 5"),
+        (1, "Then:"),
+        (2, "No longer: ‹b› powers lamp"),
+    ]

@@ -1,0 +1,129 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from marshal_app.ui.agenda import Status
+from marshal_core.assistant.messages import Findings, Pause, Progress
+from marshal_core.model.advice import Method
+from marshal_core.model.changes import AddSupercategory
+from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Verdict
+from marshal_core.model.renaming import Merge
+from marshal_core.workspace.workspace import Workspace
+from tests.ui.user import answering, click, click_row, control, fill, lines, misfiled, press, words, write
+
+VALVE = misfiled("valve_7", "pump", "gate_valve", "check_valve")
+PUMP = misfiled("pump_10", "pump", "loop", confidence=0.7)
+DOUBTFUL = misfiled("pump_2", "pump", "loop", confidence=0.3)
+MEMBERS = ("pump", "gate_valve", "check_valve")
+PROPOSAL = Finding(
+    FindingKind.SUPERCATEGORY,
+    tuple(Ref(Kind.CATEGORY, name) for name in MEMBERS),
+    0.6,
+    "These belong together.",
+    resolutions=(Resolution("Create mover", (AddSupercategory("mover", MEMBERS),)),),
+)
+
+
+@pytest.fixture
+def review(session, screens):
+    session.assistant.find(VALVE, PUMP, DOUBTFUL, PROPOSAL)
+    click("Review")
+    return screens["Review"]
+
+
+def test_the_first_finding_shows_with_its_evidence(review):
+    assert lines(review.queue.list) == ["valve_7", "pump_10", "mover"]
+    assert control("Review").count == 3
+    for text in ("valve_7 is no pump.", "Corresponds\nleaking", "Missing\nfeeds a loop", "Extra\nhas a seat"):
+        assert text in words(review.card)
+
+
+def test_accepting_hides_at_once_and_undo_brings_back_what_the_analyser_dropped(review, session):
+    press("2", "A")
+    assert session.ontology.instances["valve_7"] == ("check_valve",)
+    assert review.queue.selected() == [PUMP]
+    session.assistant.find(PUMP, PROPOSAL)
+    press("Ctrl+Z")
+    session.assistant.say(Findings(session.assistant.revision - 1, (PUMP, PROPOSAL), True))
+    assert session.ontology.instances["valve_7"] == ("pump",)
+    assert session.ontology.decisions == {}
+    assert lines(review.queue.list) == ["valve_7", "pump_10", "mover"]
+    assert review.queue.selected() == [VALVE]
+
+
+def test_any_other_category_can_be_picked(review, session):
+    with answering(lambda: (write("pipes"), press("Return"))):
+        press("P")
+    assert session.ontology.instances["valve_7"] == ("pipes&hoses_[old]",)
+
+
+def test_a_dismissal_is_saved_with_its_reason_and_can_be_reopened(review, session, plant):
+    press("R")
+    write("a dual-purpose part")
+    assert session.ontology.decisions == {}
+    press("Return", "D", "Ctrl+S")
+    saved = Workspace.open([plant]).ontology.decisions[VALVE.topic]
+    assert (saved.verdict, saved.reason) == (Verdict.DISMISSED, "a dual-purpose part")
+    session.assistant.find(VALVE, PUMP)
+    assert lines(review.queue.list) == ["pump_10"]
+    review.queue.status.setFocus()
+    press("Down", "Down")
+    assert f"Dismissed by {saved.who}" in words(review.card)
+    click("Reopen (O)")
+    assert session.agenda.topics[Status.OPEN] == [VALVE.topic, PUMP.topic]
+
+
+def test_deferring_in_bulk_is_one_step(review, session):
+    click_row(review.queue.list, PUMP.topic, Qt.KeyboardModifier.ShiftModifier)
+    press("L")
+    assert session.agenda.topics[Status.DEFERRED] == [VALVE.topic, PUMP.topic]
+    assert len(session.history.done) == 1
+
+
+def test_a_bulk_accept_skips_what_no_longer_fits_and_says_so(review, session, window):
+    merge = Resolution("Merge", (Merge(Kind.INSTANCE, "pump_10", "pump_1"),))
+    twin = Finding(FindingKind.DUPLICATE, PUMP.subjects, 0.9, "Twins.", resolutions=(merge,))
+    session.assistant.find(VALVE, twin, PUMP)
+    press("Ctrl+A", "A")
+    assert "pump_10" not in session.ontology.instances
+    assert session.ontology.instances["valve_7"] == ("gate_valve",)
+    assert len(session.history.done) == 1
+    assert "Accepted 2, and skipped 1" in words(window.banner)
+
+
+def test_a_proposal_is_renamed_and_trimmed_while_results_stream_in(review, session):
+    press("J", "J")
+    click_row(review.card.members, "pump")
+    fill("Name of the supercategory", "Shut-off device")
+    session.assistant.find(PUMP, PROPOSAL)
+    press("Return")
+    assert set(session.ontology.children("Shut-off_device")) == {"gate_valve", "check_valve"}
+    assert session.catalogue.title(Ref(Kind.CATEGORY, "Shut-off_device")) == "Shut-off device"
+
+
+def test_filters_sensitivity_and_method(review, session):
+    control("Sensitivity").setFocus()
+    press("End")
+    assert lines(review.queue.list) == ["valve_7", "pump_10", "pump_2", "mover"]
+    control("Kind of finding").setFocus()
+    press("Down")
+    fill("Search findings", "pump 2")
+    assert lines(review.queue.list) == ["pump_2"]
+    control("Method").setFocus()
+    press("Down")
+    assert session.assistant.requests[-1].method is Method.PREDICATE
+
+
+def test_the_keys_decide_nothing_on_another_screen(review, session):
+    press("Ctrl+1", "A", "D")
+    assert session.history.done == []
+
+
+def test_the_analysis_can_be_stopped_and_resumed(session, window):
+    session.assistant.say(Progress("Comparing", 0.4))
+    assert window.status.bar.value() == 40
+    click("Stop")
+    assert session.assistant.requests[-1] == Pause()
+    click("Resume")
+    assert session.assistant.requests[-1] == session.settings

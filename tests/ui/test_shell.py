@@ -1,0 +1,83 @@
+"""What holds for every screen."""
+
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QGraphicsView,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTableView,
+)
+
+from marshal_app.ui.shell.workbench import SCREENS
+from marshal_app.ui.widgets.theme import Tone, colour
+from marshal_core.assistant.messages import AskInsights
+from marshal_core.model.advice import Coherence, Insights
+from marshal_core.model.changes import SetNote
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Note
+from tests.ui.user import click, click_row, command, control, lines, misfiled, press, words
+
+CONTROLS = (QComboBox, QGraphicsView, QLineEdit, QPlainTextEdit, QSlider, QTableView)
+
+
+@pytest.mark.parametrize("number", range(1, len(SCREENS) + 1))
+def test_a_screen_fits_names_its_controls_and_keeps_text_plain(window, session, number):
+    hostile = "<b>R&D</b>" + "x" * 200
+    session.do(
+        "Label",
+        [SetNote(ref, Note(hostile)) for ref in (Ref(Kind.INSTANCE, "valve_7"), Ref(Kind.CATEGORY, "pump"))],
+    )
+    session.assistant.find(misfiled("valve_7", "pump", "valve"))
+    command("valve_7")
+    press(f"Ctrl+{number}")
+    assert window.bench.screens[number - 1].isVisible()
+    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().height() <= 680
+    assert [w for kind in CONTROLS for w in window.findChildren(kind) if not w.accessibleName()] == []
+    named = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
+    assert {label.textFormat() for label in named} == {Qt.TextFormat.PlainText}
+    assert [b for b in window.findChildren(QAbstractButton) if not b.shortcut().isEmpty()] == []
+    index = window.bench.screens[0].table.list.currentIndex()
+    assert "&lt;b&gt;R&amp;D" in index.data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_no_two_commands_share_a_shortcut(window, session):
+    keys = Counter(key.toString() for action in window.menus.commands for key in action.shortcuts())
+    assert "Ctrl+Y" in keys
+    assert max(keys.values()) == 1
+
+
+def test_the_theme_is_chosen_from_the_palette(window):
+    command("theme dark")
+    assert colour(Tone.SURFACE).lightness() < 64
+    assert window.grab().toImage().pixelColor(10, 400).lightness() < 64
+    command("theme light")
+    assert window.grab().toImage().pixelColor(10, 400).lightness() > 192
+
+
+def test_insights_are_linked_to_the_selection(session, screens):
+    click("Insights")
+    assert session.assistant.requests[-1] == AskInsights()
+    coherence = (Coherence("loop", 2, 0.9, None), Coherence("pump", 4, 0.6, "valve"))
+    session.assistant.say(
+        Insights(("pump_1", "loop_a", "gate_1"), ((0, 0), (5, 1), (2, 4)), coherence, 8, 0.75, 1)
+    )
+    assert "75%\nright at first try" in words(screens["Insights"])
+    categories = control("Coherence of the categories")
+    assert lines(categories) == ["pump", "loop"]
+    atlas = control("Similarity map")
+    click("Zoom out")
+    click(atlas.viewport(), atlas.point_of("loop_a"))
+    assert session.subject == Ref(Kind.INSTANCE, "loop_a")
+    click_row(categories, "pump")
+    assert session.subject == Ref(Kind.CATEGORY, "pump")
+    picture = atlas.viewport().grab().toImage()
+    lit, dimmed = (picture.pixelColor(atlas.point_of(name)).lightness() for name in ("pump_1", "gate_1"))
+    assert lit + 40 < dimmed

@@ -1,0 +1,187 @@
+"""What a user does, as real clicks and keys; and an analyser whose lines the test writes."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import QDeadlineTimer, QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from marshal_core.assistant.messages import Findings
+from marshal_core.model.changes import Recategorise
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
+
+DOMAIN = """; The plant. Keep this comment.
+(define (domain plant)
+  (:requirements :strips :typing :fluents)
+  (:types pump valve - device
+          gate_valve check_valve - valve
+          device loop pipes&hoses_[old])
+  (:predicates (feeds ?d - device ?l - loop) (leaking ?d - device))
+  (:functions (flow ?p - pump))
+  (:action seal
+    :parameters (?d - device)
+    :precondition (leaking ?d)
+    :effect (not (leaking ?d))))
+"""
+PROBLEM = """(define (problem today) (:domain plant)
+  (:objects
+    pump_1 - pump
+    pump_2 - pump
+    pump_10 - pump
+    valve_7 - pump
+    gate_1 - gate_valve
+    check_1 - check_valve
+    loop_a - loop
+    loop_b - loop)
+  (:init
+    (feeds pump_1 loop_a)
+    (feeds pump_2 loop_b)
+    (leaking valve_7)
+    (= (flow pump_1) 40))
+  (:goal (not (leaking valve_7))))
+"""
+
+
+class ScriptedAssistant:
+    def __init__(self, on_reply):
+        self.on_reply, self.revision, self.requests = on_reply, 0, []
+
+    def load(self, ontology):
+        self.revision += 1
+
+    apply = load
+
+    def send(self, request):
+        self.requests.append(request)
+
+    def close(self):
+        pass
+
+    def say(self, reply):
+        self.on_reply(reply)
+        settle()
+
+    def find(self, *findings):
+        self.say(Findings(self.revision, findings, True))
+
+
+def misfiled(name, old, *new, confidence=0.9):
+    fixes = tuple(Resolution(f"Move to {c}", (Recategorise(name, (old,), (c,)),), 0.5) for c in new)
+    evidence = (Evidence(f"{old}, where it is filed", ("leaking",), ("feeds a loop",), ("has a seat",)),)
+    subjects = (Ref(Kind.INSTANCE, name),)
+    return Finding(FindingKind.MISCATEGORISED, subjects, confidence, f"{name} is no {old}.", evidence, fixes)
+
+
+def settle():
+    for _ in range(3):
+        QApplication.processEvents()
+
+
+def wait_until(condition, seconds=5):
+    deadline = QDeadlineTimer(seconds * 1000)
+    while not condition():
+        assert not deadline.hasExpired(), "It did not happen in time."
+        QTest.qWait(10)
+
+
+def front():
+    return QApplication.activeModalWidget() or QApplication.activeWindow()
+
+
+def press(*chords):
+    for chord in chords:
+        keys = QKeySequence(chord)[0]
+        target = QApplication.activePopupWidget() or QApplication.focusWidget() or front()
+        QTest.keyClick(target, keys.key(), keys.keyboardModifiers())
+        settle()
+
+
+def write(text):
+    for letter in text:
+        target = QApplication.activePopupWidget() or QApplication.focusWidget()
+        if letter.isascii():
+            QTest.keyClicks(target, letter)
+        else:
+            QApplication.sendEvent(target, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier(0), letter))
+    settle()
+
+
+def control(name, kind=QWidget):
+    """The one control in sight with that accessible name."""
+    (found,) = (w for w in front().findChildren(kind) if w.isVisible() and w.accessibleName() == name)
+    return found
+
+
+def click(target, point=None, modifier=Qt.KeyboardModifier.NoModifier):
+    widget = control(target, QAbstractButton) if isinstance(target, str) else target
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, modifier, point or widget.rect().center())
+    settle()
+
+
+def fill(name, text):
+    click(control(name))
+    press("Ctrl+A", "Backspace")
+    write(text)
+    if popup := QApplication.activePopupWidget():
+        popup.hide()
+
+
+def spot(view, row):
+    index = view.model().index(view.rows.index(row), 0)
+    view.scrollTo(index)
+    return view.visualRect(index).center() + QPoint(20, 0)
+
+
+def click_row(view, row, modifier=Qt.KeyboardModifier.NoModifier):
+    click(view.viewport(), spot(view, row), modifier)
+
+
+def command(title):
+    """Go to a command or a name through the palette."""
+    with answering(lambda: (write(title), press("Return"))):
+        press("Ctrl+K")
+
+
+def lines(view):
+    return [view.model().index(at, 0).data() for at in range(len(view.rows))]
+
+
+def words(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+@contextmanager
+def answering(*scripts):
+    """Play one script in each dialog that opens, in turn. A string presses that button."""
+    todo, failures, seen = list(scripts), [], [QApplication.activeModalWidget()]
+    timer = QTimer(interval=2)
+
+    def play(dialog, script):
+        try:
+            dialog.activateWindow()
+            settle()
+            click(script) if isinstance(script, str) else script()
+        except Exception as failure:
+            failures.append(failure)
+            dialog.reject()
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if dialog and not any(dialog is earlier for earlier in seen) and dialog.findChildren(QAbstractButton):
+            seen.append(dialog)
+            script = todo.pop(0) if todo else None
+            # From a timer of its own, since this one cannot fire again while a script opens a second dialog.
+            QTimer.singleShot(0, lambda: play(dialog, script))
+
+    timer.timeout.connect(look)
+    timer.start()
+    yield
+    timer.stop()
+    if failures:
+        raise failures[0]
+    assert not todo, "A dialog did not open."
+    if not QApplication.activeModalWidget():
+        next(w for w in QApplication.topLevelWidgets() if w.inherits("QMainWindow")).activateWindow()
+    settle()
