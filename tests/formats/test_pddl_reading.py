@@ -100,6 +100,7 @@ def test_a_formula_can_be_read_against_an_ontology_and_printed():
         ("\ufeff(define (domain d)))", 1, 20, "closes nothing"),
         ("(define (domain d) #| (:types a))", 1, 20, "never closed"),
         ("(define (domain d) (:types a -))", 1, 30, "Expected a type"),
+        ("(define (domain d) (:types a – b))", 1, 30, "a plain “-”"),
         ("(define (domain d) (:predicates (p x)))", 1, 36, "Expected a variable"),
         ("(define (domain d) (:action a :effect (not (p) (q))))", 1, 39, "takes 1"),
         ("(define (problem d) (:init p))", 1, 28, "Expected a fact"),

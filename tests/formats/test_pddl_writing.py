@@ -134,10 +134,18 @@ def test_the_dialect_keeps_its_forms_files_and_line_ends():
     ]
     assert diff(DIALECT, AddSupercategory("gear", ("robot", "r&d"))) == [
         "-\t(:types robot site - thing)\r",
-        "+\t(:types site gear - thing\r",
-        "+\t        robot - gear)\r",
+        "+\t(:types site gear - thing robot - gear)\r",
         "-  (:types r&d - thing)",
         "+  (:types r&d - gear)",
+    ]
+
+
+def test_new_lines_take_the_files_line_end_and_indent():
+    assert diff(DIALECT, SetPredicate("site-of", Predicate((Parameter("?r"),)))) == [
+        "-\t(:functions (site-of ?r - robot) - site))\r",
+        "+\t(:predicates\r",
+        "+\t  (site-of ?r))\r",
+        "+\t(:functions))\r",
     ]
 
 

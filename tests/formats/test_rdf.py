@@ -77,6 +77,20 @@ def test_each_syntax(name, text):
     assert opened({name: text}).ontology.instances == {"p1": ("Pump",)}
 
 
+def test_an_empty_file_opens_with_a_warning():
+    assert opened({"a.ttl": ""}).warnings == ["a.ttl is empty."]
+
+
+def test_xml_is_read_in_the_encoding_that_it_names():
+    text = XML.format("", "#caf\udce9").replace("?>", ' encoding="ISO-8859-1"?>')
+    assert list(opened({"a.owl": text}).ontology.instances) == ["cafép1"]
+
+
+def test_a_resource_that_is_only_labelled_and_mentioned_is_an_instance():
+    text = PLANT["south.ttl"] + ':p1 s:feeds :yard . :yard rdfs:label "Yard" . :memo rdfs:label "Memo" .'
+    assert set(opened({"a.ttl": text}).ontology.instances) == {"p1", "lobby", "yard"}
+
+
 BOMB = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
 
 
@@ -87,6 +101,7 @@ BOMB = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' fo
         ("a.rdf", XML.format("", "").replace("</rdf:RDF>", "</rdf>"), 5, "mismatched tag"),
         ("a.rdf", XML.format('<!DOCTYPE r [<!ENTITY x SYSTEM "other.xml">]>', "&x;"), 2, "External"),
         ("a.rdf", XML.format(f"<!DOCTYPE r [{BOMB}]>", "&e12;"), 2, "expands"),
+        ("a.ttl", "<a> <p> " + "<<( <a> <p> " * 200, 1, "limit of 100"),
         ("a.jsonld", "[" * 5000, 1, "limit of 100"),
         ("a.jsonld", '{\n"@id": }', 2, "Unexpected"),
     ],

@@ -66,7 +66,8 @@ def test_an_update_holds_only_the_changes(tmp_path):
     export(workspace, target := tmp_path / "changes.ru")
     assert target.read_text().splitlines()[1:] == [
         "DELETE DATA {",
-        "  <http://example.org/north#ahu> <http://example.org/schema#feeds> <http://example.org/north#hall> .",
+        "  <http://example.org/north#ahu> <http://example.org/schema#feeds> "
+        "<http://example.org/north#hall> .",
         "}",
         ";",
         "INSERT DATA {",
@@ -131,6 +132,7 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
         (rdf, "odd.ttl", "one of the ontology's sources"),
         (pddl, "plant.pddl", "one of the ontology's sources"),
         (rdf, "odd.docx", "ends in .ttl"),
+        (rdf, "odd.rdf", "though Turtle can"),
         (pddl, "changes.ru", "has none"),
     ):
         with pytest.raises(FileError, match=cause):

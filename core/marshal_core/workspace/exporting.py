@@ -127,7 +127,8 @@ def _left_out(statements: Iterable[Statement], language: str, wording: Mapping[T
     counts = Counter(statement.table for statement in statements)
     for table in Table:
         if counts[table]:
-            yield f"Left out, since {language} cannot hold them: {wording.get(table, table)} ({counts[table]})."
+            what = wording.get(table, table)
+            yield f"Left out, since {language} cannot hold them: {what} ({counts[table]})."
 
 
 def _unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:

@@ -12,6 +12,8 @@ from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 
 ROOT = "object"
+# What word processors make of a hyphen. Read as a name, one would silently lose a list its type.
+_TYPESET_DASHES = frozenset("‐‑‒–—−")
 
 
 class Use(NamedTuple):
@@ -39,6 +41,8 @@ def runs(nodes: Sequence[Node]) -> Iterator[Run]:
                 raise fault(node, "Expected a type after this “-”.")
             yield Run(items, node, category)
             items = []
+        elif isinstance(node, Token) and node.text in _TYPESET_DASHES:
+            raise fault(node, f"Expected a plain “-” before a type, not “{node.text}”.")
         else:
             items.append(node)
     if items:

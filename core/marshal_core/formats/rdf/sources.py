@@ -153,6 +153,7 @@ class RdfSources:
         return texts
 
     def _warnings(self, roles: Roles) -> Iterable[str]:
+        yield from (f"{path.name} is empty." for path, triples in self._parsed.items() if not triples)
         for path, names in roles.vocabulary.items():
             yield f"{path.name} is read as a schema: its {len(names)} individuals count as vocabulary."
         imported = {value for _, link, value in self.triples if link == _IMPORTS and isinstance(value, str)}

@@ -22,7 +22,7 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SHACL = "http://www.w3.org/ns/shacl#"
 PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS}
-MAX_JSON_DEPTH = 100
+MAX_DEPTH = 100
 
 # A string is an IRI, or a blank node's label after "_:".
 Value = str | ox.Literal | ox.Triple
@@ -39,6 +39,8 @@ _XML_START = re.compile(rb"\s*<(\?|!|[\w.:-]+\s)")
 _ENTITY = re.compile(rb"""<!ENTITY\s*(?:%\s*)?(\S+)\s*(?:"([^"]*)"|'([^']*)')?""")
 _REFERENCE = re.compile(rb"&([^\s;&]+);")
 _JSON_NESTING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?|([\[{])|([\]}])')
+_TERM_NESTING = re.compile(rb"(<<\()|(\)>>)")
+_ENCODING = re.compile(rb"""(<\?xml[^>]*?)\s+encoding\s*=\s*["']([\w.-]+)["']""")
 _PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
 
 
@@ -52,9 +54,11 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     if path.suffix.lower() == ".owl" and not _XML_START.match(data):
         syntax = ox.RdfFormat.TURTLE
     if syntax == ox.RdfFormat.RDF_XML:
-        _check_xml(path, data)
+        _check_xml(path, data := _as_utf8(path, data))
     elif syntax == ox.RdfFormat.JSON_LD:
-        _check_json(path, data)
+        _check_depth(path, data, _JSON_NESTING)
+    elif b"<<(" in data:
+        _check_depth(path, data, _TERM_NESTING)
     labels: dict[str, str] = {}
     iris: dict[str, str] = {}
 
@@ -138,13 +142,22 @@ def _check_xml(path: Path, data: bytes) -> None:
     except expat.ExpatError as error:
         cause = f"This is not well-formed XML: {expat.ErrorString(error.code)}."
         raise FileError(path, cause, error.lineno, error.offset + 1) from error
-    except (LookupError, ValueError) as error:
-        raise FileError(path, f"Its encoding cannot be read ({error}). Save it as UTF-8.", 1, 1) from error
 
 
-def _check_json(path: Path, data: bytes) -> None:
+def _check_depth(path: Path, data: bytes, brackets: re.Pattern[bytes]) -> None:
+    """The parser recurses on these, and would overflow its stack."""
     depth = 0
-    for found in _JSON_NESTING.finditer(data):
-        depth += bool(found[1]) - bool(found[2])
-        if depth > MAX_JSON_DEPTH:
-            raise _error_at(path, data, found.start(), f"It nests deeper than the limit of {MAX_JSON_DEPTH}.")
+    for found in brackets.finditer(data):
+        depth = max(0, depth + bool(found[1]) - bool(found[2]))
+        if depth > MAX_DEPTH:
+            raise _error_at(path, data, found.start(), f"It nests deeper than the limit of {MAX_DEPTH}.")
+
+
+def _as_utf8(path: Path, data: bytes) -> bytes:
+    """XML names its own encoding, and pyoxigraph reads only one."""
+    if (declared := _ENCODING.match(data)) is None:
+        return data
+    try:
+        return declared[1] + data[declared.end() :].decode(declared[2].decode()).encode()
+    except (LookupError, ValueError) as error:
+        raise FileError(path, f"It is not in the encoding that it names: {error}.", 1, 1) from error
