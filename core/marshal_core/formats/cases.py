@@ -1,0 +1,97 @@
+"""Libraries of NEST graphs (cases.jsonl with its taxonomy.json), and the file of similarity measures."""
+
+from __future__ import annotations
+
+import math
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from marshal_core.formats.text import read_bytes
+from marshal_core.model.errors import FileError
+from marshal_core.model.nest import MEASURES, Graph, Measures, Rule
+
+MEASURES_FILE = "similarity.toml"
+MEASURES_VERSION = 1
+DEEPEST = 40
+
+_BOM = b"\xef\xbb\xbf"
+
+
+def read_cases(path: Path) -> list[Graph]:
+    decoder, cases = msgspec.json.Decoder(Graph), dict[str, Graph]()
+    for number, line in enumerate(read_bytes(path).removeprefix(_BOM).splitlines(), 1):
+        if line.strip():
+            try:
+                case = decoder.decode(line)
+            except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                raise FileError(path, f"This line is not a graph: {error}.", number) from error
+            if fault := "Two graphs have this id." if case.id in cases else _fault(case):
+                raise FileError(path, f"{case.id}: {fault}", number)
+            cases[case.id] = case
+    return list(cases.values())
+
+
+def read_taxonomy(cases: Path) -> dict[str, list[str]]:
+    """The taxonomy beside a library, if it has one. A term that is only ever a parent is a root."""
+    if not (path := cases.with_name("taxonomy.json")).exists():
+        return {}
+    try:
+        parents = msgspec.json.decode(read_bytes(path).removeprefix(_BOM), type=dict[str, list[str]])
+    except (ValueError, msgspec.DecodeError) as error:
+        raise FileError(path, f"It should give each term a list of parents: {error}.") from error
+    return {parent: [] for above in parents.values() for parent in above} | parents
+
+
+def measures_in(folder: Path) -> Measures:
+    """The folder's own measures, or else the defaults."""
+    return read_measures(folder / MEASURES_FILE) if (folder / MEASURES_FILE).exists() else Measures()
+
+
+def read_measures(path: Path) -> Measures:
+    try:
+        table = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise FileError(path, f"{error}.") from error
+    if (version := table.pop("version", None)) != MEASURES_VERSION:
+        newer = isinstance(version, int) and version > MEASURES_VERSION
+        raise FileError(
+            path, "A newer Marshal wrote this file." if newer else "It must begin with “version = 1”."
+        )
+    return Measures(dict(_rules(path, table, "")))
+
+
+def _rules(path: Path, table: Mapping[str, Any], attribute: str) -> Iterator[tuple[str, Rule]]:
+    if own := {key: value for key, value in table.items() if not isinstance(value, dict)}:
+        try:
+            rule = msgspec.convert(own, Rule)
+        except msgspec.ValidationError as error:
+            raise FileError(path, f"In [{attribute}]: {error}.") from error
+        if rule.measure not in MEASURES:
+            raise FileError(path, f"In [{attribute}]: the measure must be one of {', '.join(MEASURES)}.")
+        if not 0 <= rule.weight < math.inf or "." not in attribute:
+            raise FileError(
+                path, f"In [{attribute}]: an attribute, such as [task.name], takes a weight from 0 up."
+            )
+        yield attribute, rule
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _rules(path, value, f"{attribute}.{key}" if attribute else key)
+
+
+def _fault(case: Graph) -> str | None:
+    ids = {node.id for node in case.nodes}
+    if len(ids) < len(case.nodes):
+        return "Two nodes have the same id."
+    for edge in case.edges:
+        if edge.source not in ids or edge.target not in ids:
+            return f"The edge from “{edge.source}” to “{edge.target}” names a node that is not there."
+    level: list[Any] = [node.semantic for node in case.nodes] + [e.semantic for e in case.edges if e.semantic]
+    for _ in range(DEEPEST):
+        inner = (part for value in level for part in (value.values() if isinstance(value, dict) else value))
+        if not (level := [part for part in inner if isinstance(part, dict | list)]):
+            return None
+    return f"A description is nested more than {DEEPEST} deep."

@@ -1,0 +1,1 @@
+"""Finding the procedures most like a given one, by matching their NEST graphs."""

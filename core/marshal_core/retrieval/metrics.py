@@ -1,0 +1,28 @@
+"""How near an estimate of similarities comes to the true ones (Hoffmann and Bergmann, 6.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def mae(true: ArrayLike, estimated: ArrayLike) -> float:
+    return float(np.abs(np.asarray(true) - np.asarray(estimated)).mean())
+
+
+def correctness(true: ArrayLike, estimated: ArrayLike) -> float:
+    """Concordant less discordant pairs, over the pairs that the truth orders. From -1 to 1.
+
+    A pair that only the estimate ties counts for neither, so a constant answer scores 0.
+    """
+    truth, guess = (np.sign(np.subtract.outer(values, values)) for values in (true, estimated))
+    return float((truth * guess).sum() / max(np.count_nonzero(truth), 1))
+
+
+def knn_quality(true: Mapping[str, float], retrieved: Collection[str]) -> float:
+    """Eq. 16: each of the true nearest cases that was missed costs its similarity."""
+    return 1 - sum(similarity for case, similarity in true.items() if case not in retrieved) / max(
+        len(true), 1
+    )

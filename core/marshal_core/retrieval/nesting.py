@@ -1,0 +1,118 @@
+"""A procedure as a NEST graph, with the ontology as its taxonomy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from marshal_core.model import nest
+from marshal_core.model.formulas import Atom, is_variable, walk
+from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.nest import Description, Edge, Graph, Node
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
+from marshal_core.model.wording import display, step_text
+
+ROOT = "workflow"
+
+_CONTROLS = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL}) | REMARKS
+
+
+def step_id(place: Place) -> str:
+    return "step:" + ".".join(map(str, place))
+
+
+def place_of(node: str) -> Place | None:
+    """The step that a node stands for, if it stands for one."""
+    kind, _, rest = node.partition(":")
+    return tuple(map(int, rest.split("."))) if kind == "step" else None
+
+
+def object_of(node: str) -> str | None:
+    """The instance, parameter or tool that a node stands for, if it stands for one."""
+    kind, _, rest = node.partition(":")
+    return rest if kind == "object" else None
+
+
+def graph_of(ontology: Ontology, name: str, procedure: Procedure) -> Graph:
+    """Steps are tasks, or control nodes; what they use is data; a caution constrains the step after it."""
+    nesting = _Nesting(ontology, procedure)
+    nesting.add(procedure.steps, (), ROOT, parallel=False)
+    return Graph(name, tuple(nesting.nodes.values()), tuple(nesting.edges))
+
+
+class _Nesting:
+    def __init__(self, ontology: Ontology, procedure: Procedure) -> None:
+        self._ontology = ontology
+        self._choices = {choice.name: choice for choice in procedure.parameters}
+        about = _known(name=procedure.title, purpose=procedure.purpose)
+        self.nodes = {ROOT: Node(ROOT, nest.WORKFLOW, about)}
+        self.edges: list[Edge] = []
+
+    def add(self, steps: Sequence[Step], above: Place, parent: str, parallel: bool) -> None:
+        latest: dict[str, str] = {}
+        remarks: list[str] = []
+        for index, step in enumerate(steps):
+            text = step_text(self._ontology, step)
+            if not (text or step.children):
+                continue
+            node = step_id(place := (*above, index))
+            self.nodes[node] = Node(
+                node, nest.CONTROL if step.kind in _CONTROLS else nest.TASK, _described(step, text)
+            )
+            self.edges.append(Edge(node, parent, nest.PART_OF))
+            if step.kind in REMARKS:
+                remarks.append(node)
+            else:
+                lane = step.actor if parallel else ""
+                self.edges += [Edge(latest[lane], node, nest.CONTROL_FLOW)] if lane in latest else []
+                self.edges += [Edge(remark, node, nest.CONSTRAINT) for remark in remarks]
+                latest[lane], remarks = node, []
+            self._add_data(step, node)
+            self.add(step.children, place, node, step.kind is StepKind.PARALLEL)
+
+    def _add_data(self, step: Step, node: str) -> None:
+        tested = [
+            t
+            for a in walk(step.condition or "")
+            if isinstance(a, Atom)
+            for t in a.terms
+            if isinstance(t, str)
+        ]
+        roles = {name: _known(role="tool") for name in step.tools}
+        roles |= {name: {} for name in (*step.arguments, *tested)}
+        for name, role in roles.items():
+            # Who acts is part of the task: as data, the actor would tie every step to every other.
+            if name and name != step.actor and (name in self._choices or not is_variable(name)):
+                self.edges.append(Edge(self._object(name), node, nest.DATA_FLOW, role))
+
+    def _object(self, name: str) -> str:
+        ontology, node = self._ontology, f"object:{name}"
+        if node not in self.nodes:
+            choice = self._choices.get(name)
+            examples = choice.options[:1] if choice else (name,)
+            categories = [
+                *(choice.categories if choice else ()),
+                *(c for e in examples for c in ontology.instances.get(e, ())),
+            ]
+            label = name.removeprefix("?") if choice else display(ontology, Ref(Kind.INSTANCE, name))
+            # Two pumps are much alike whatever they are called, so the category is what names an object.
+            about = _known(name=min(categories, default=label), label=label)
+            self.nodes[node] = Node(node, nest.DATA, about)
+            self.edges.append(Edge(node, ROOT, nest.PART_OF))
+        return node
+
+
+def task_name(step: Step) -> str:
+    """The action or procedure that a step performs, or else its kind, or else its first word."""
+    return step.target or (
+        step.kind.value if step.kind is not StepKind.TEXT else "".join(words(step.text)[:1])
+    )
+
+
+def _described(step: Step, text: str) -> Description:
+    quantity = step.quantity and _known(unit=step.quantity.unit, nominal=step.quantity.nominal)
+    return _known(name=task_name(step), text=text, quantity=quantity)
+
+
+def _known(**attributes: object) -> Description:
+    return {key: value for key, value in attributes.items() if value not in (None, "", {})}

@@ -1,0 +1,100 @@
+"""marshal similar PATH... --to ID"""
+
+from __future__ import annotations
+
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from marshal_app.cli import inputs
+from marshal_app.cli.libraries import Collection, open_collection
+from marshal_app.cli.terminal import Heading, Outcome
+from marshal_core.formats.cases import measures_in, read_measures
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import Graph, Measures, Retrieval
+from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
+from marshal_core.retrieval.macfac import FeatureStage, mac_fac
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_paths(parser)
+    parser.add_argument(
+        "--to", action="append", required=True, metavar="ID", help="a procedure; may be repeated"
+    )
+    parser.add_argument("-k", type=_count, default=10, help="how many to find (default: %(default)s)")
+    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
+    parser.add_argument(
+        "--method",
+        choices=("exact", "features"),
+        default="exact",
+        help="search the whole library (the default), or only what a cheap first stage shortlists",
+    )
+    parser.add_argument(
+        "--seconds", type=float, default=SECONDS, help="the time for each query (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--max-pms",
+        type=_count,
+        default=MAX_PMS,
+        help="partial mappings that A* keeps (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> Outcome:
+    collection = open_collection(args.paths)
+    library = Library(collection.cases, collection.taxonomy, _measures(args.measure, collection))
+    queries = [_case(library, name) for name in args.to]
+    retrieve = _retriever(library, args)
+    retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
+    results = []
+    for query in queries:
+        start = time.perf_counter()
+        results.append((query, retrieve(query), time.perf_counter() - start))
+    rows = [
+        {
+            "query": query.id,
+            "seconds": round(seconds, 6),
+            "proven": found.proven,
+            "cases": [
+                {"id": m.case, "similarity": m.similarity, "mapping": m.mapping, "proven": m.proven}
+                for m in found.matches
+            ],
+        }
+        for query, found, seconds in results
+    ]
+    return Outcome({"results": rows}, (line for q, found, _ in results for line in _lines(library, q, found)))
+
+
+def _retriever(library: Library, args: Namespace) -> Callable[[Graph], Retrieval]:
+    if args.method == "exact":
+        return lambda query: library.retrieve(query, args.k, seconds=args.seconds, max_pms=args.max_pms)
+    stage = FeatureStage(library.cases.values())
+    return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds)
+
+
+def _measures(choice: str | None, collection: Collection) -> Measures:
+    if choice is None:
+        return measures_in(collection.folder)
+    return Measures(words=True) if choice == "words" else read_measures(Path(choice))
+
+
+def _case(library: Library, name: str) -> Graph:
+    if name not in library.cases:
+        near = "".join(f" Did you mean “{found}”?" for found in get_close_matches(name, library.cases, 1))
+        raise MarshalError(f"There is no procedure called “{name}”.{near}")
+    return library.cases[name]
+
+
+def _lines(library: Library, query: Graph, found: Retrieval) -> Iterator[str]:
+    yield Heading(f"Like {query.id}" + ("" if found.proven else " (not proven to be the nearest)"))
+    for match in found.matches:
+        title = library.cases[match.case].title
+        yield f"  {match.similarity:4.0%}{' ' if match.proven else '+'} {match.case}  {title}".rstrip()
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 100_000):
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100,000")
+    return int(text)

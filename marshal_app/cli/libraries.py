@@ -1,0 +1,43 @@
+"""The library of procedures that some paths stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from marshal_app.cli import inputs
+from marshal_core.formats.cases import read_cases, read_taxonomy
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import Graph, Taxonomy
+from marshal_core.retrieval.nesting import graph_of
+
+
+class Collection(NamedTuple):
+    cases: list[Graph]
+    taxonomy: Taxonomy
+    folder: Path
+
+
+def case_files(paths: Sequence[Path]) -> dict[Path, Path]:
+    """Those of the paths that are libraries of graphs, or folders of one, each with its file."""
+    files = {path: path / "cases.jsonl" if path.is_dir() else path for path in paths}
+    return {path: file for path, file in files.items() if file.suffix.lower() == ".jsonl" and file.exists()}
+
+
+def open_collection(paths: Sequence[Path]) -> Collection:
+    files = case_files(paths)
+    cases = [case for file in files.values() for case in read_cases(file)]
+    taxonomy: dict[str, Sequence[str]] = {}
+    for file in files.values():
+        taxonomy |= read_taxonomy(file)
+    if rest := [path for path in paths if path not in files]:
+        workspace = inputs.open_workspace(rest)
+        ontology, folder = workspace.ontology, workspace.folder
+        cases += [graph_of(ontology, name, procedure) for name, procedure in ontology.procedures.items()]
+        taxonomy |= ontology.categories
+    else:
+        folder = files[paths[0]].parent
+    if len({case.id for case in cases}) < len(cases):
+        raise MarshalError("Two of these files hold a procedure of the same name.")
+    return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder)
