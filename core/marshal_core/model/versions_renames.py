@@ -66,7 +66,7 @@ def _by_description(
     mentions: Mapping[Ref, list[Statement]], unmatched: set[Ref], matched: Mapping[Ref, Ref]
 ) -> dict[tuple[Kind, bool, Hashable], list[Ref]]:
     """Unmatched names, grouped by their kind, whether their description is telling, and the description."""
-    groups = defaultdict(list)
+    groups: dict[tuple[Kind, bool, Hashable], list[Ref]] = defaultdict(list)
     for me in unmatched:
         said = mentions.get(me, [])
         description = Counter(

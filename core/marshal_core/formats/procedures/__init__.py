@@ -1,0 +1,1 @@
+"""Procedures as files of their own, from documents, and as checklists."""

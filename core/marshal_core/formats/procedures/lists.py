@@ -1,0 +1,110 @@
+"""Numbered lists in text and Markdown, as plain steps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import structs
+
+from marshal_core.formats.procedures.blocks import Block, marked, procedure_of, steps_of
+from marshal_core.formats.procedures.tables import table_blocks
+from marshal_core.formats.text import read_bytes
+from marshal_core.model.errors import FileError
+from marshal_core.model.procedures import Procedure, Step
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+DOCUMENT_SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".docx")
+MAX_TEXT_BYTES = 4 << 20
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251")
+_HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+)?")
+_RULE = re.compile(r"([-=_*])( ?\1){2,}")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+")
+_PICTURE = re.compile(r"""!\[[^\[\]]*\]\(\s*(?:<([^<>]*)>|([^()\s]*))(?:\s+["'][^()]*)?\)""")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]*)[^()]*\)")
+_EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\1(?![\w*])|`([^`]+)`")
+_ALERT = re.compile(r"\[!(\w+)\]")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+
+
+def steps_from_text(text: str) -> tuple[Step, ...]:
+    """The steps in pasted text or Markdown. Nothing is taken as a title, and no picture is followed."""
+    return steps_of([structs.replace(block, pictures=()) for block in _blocks(text, True)])
+
+
+def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Procedure:
+    """Text, Markdown or Word. If `pictures` is given, it gains the content of each that the steps name.
+
+    Without it, the steps have no pictures. A picture that cannot be had leaves a note in its place.
+    """
+    suffix = path.suffix.lower()
+    if suffix not in DOCUMENT_SUFFIXES:
+        advice = "Save it as .docx." if suffix in (".doc", ".odt", ".rtf") else ""
+        raise FileError(path, f"Steps are read from {', '.join(DOCUMENT_SUFFIXES)} files. {advice}".strip())
+    found: dict[str, bytes] = {}
+    if suffix == ".docx":
+        from marshal_core.formats.procedures.word_reading import word_blocks
+
+        blocks = word_blocks(path, found)
+    else:
+        blocks = list(_blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES))
+    if pictures is None:
+        blocks = [structs.replace(block, pictures=()) for block in blocks]
+    else:
+        from marshal_core.formats.procedures.pictures import gathered
+
+        blocks = list(gathered(blocks, found, None if suffix == ".docx" else path.parent, pictures))
+    if not (procedure := procedure_of(blocks)).steps:
+        raise FileError(path, "There are no steps in this document.")
+    return procedure if procedure.title else structs.replace(procedure, title=path.stem.replace("_", " "))
+
+
+def _text_of(path: Path) -> str:
+    import chardet
+
+    if len(data := read_bytes(path)) > MAX_TEXT_BYTES:
+        raise FileError(path, f"The document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB.")
+    if not (codec := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]):
+        raise FileError(path, "This is not text. Save it as .docx, or as text in UTF-8.")
+    return data.decode(codec, "replace")
+
+
+def _blocks(text: str, markdown: bool) -> Iterator[Block]:
+    rows = [row.rstrip().expandtabs(4) for row in text.removeprefix("\ufeff").splitlines()]
+    at, apart = 0, True
+    while at < len(rows):
+        row, below = rows[at], rows[at + 1].strip() if at + 1 < len(rows) else ""
+        body, at = row.strip(), at + 1
+        if "|" in body and _TABLE_RULE.fullmatch(below):
+            end = next((end for end in range(at + 1, len(rows)) if "|" not in rows[end]), len(rows))
+            yield from table_blocks([_cells(row) for row in (body, *rows[at + 1 : end])])
+            at, apart = end, True
+        elif not body.strip("> ") or _RULE.fullmatch(body) or body.startswith("```"):
+            apart = True
+        elif heading := _HEADING.fullmatch(body):
+            yield _block(heading[2], markdown, heading=len(heading[1]))
+            apart = True
+        elif apart and _RULE.fullmatch(below) and below[0] in "=-" and not marked(body).marker:
+            yield _block(body, markdown, heading=1 if below[0] == "=" else 2)
+        else:
+            quote = body.startswith("> ")
+            body = _ALERT.sub(r"\1:", body.lstrip("> ")) if quote else body
+            block = _block(body, markdown, indent=len(row) - len(row.lstrip()))
+            yield structs.replace(block, runs_on=not apart, width=len(row))
+            apart = False
+
+
+def _cells(row: str) -> list[list[Block]]:
+    cells = _CELL_BORDER.split(row.strip().removeprefix("|").removesuffix("|"))
+    return [[_block(part.strip(), True) for part in re.split(r"<br ?/?>", cell)] for cell in cells]
+
+
+def _block(text: str, markdown: bool, heading: int = 0, indent: int = 0) -> Block:
+    pictures = tuple(a or b for a, b in _PICTURE.findall(text)) if markdown else ()
+    if markdown:
+        text = _LINK.sub(lambda m: f"{m[1]} ({m[2]})" if "://" in m[2] else m[1], _PICTURE.sub("", text))
+        text = _EMPHASIS.sub(lambda found: found[2] or found[3], text)
+        text = re.sub(r"\\([-\\`*_{}\[\]()#+.!|<>])", r"\1", text)
+    return structs.replace(marked(text.strip()), heading=heading, indent=indent, pictures=pictures)

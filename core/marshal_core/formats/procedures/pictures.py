@@ -1,0 +1,80 @@
+"""Pictures: which files count as one, what they are kept as, and where a path may lead."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from msgspec import structs
+
+from marshal_core.formats.procedures.blocks import Block
+from marshal_core.formats.text import read_bytes
+from marshal_core.model.errors import FileError
+from marshal_core.model.names import legal_name
+from marshal_core.model.procedures import StepKind
+
+FOLDER = "pictures"
+_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/bmp": ".bmp"}
+
+
+class Picture(NamedTuple):
+    data: bytes
+    media_type: str
+    width: int
+    height: int
+
+    def fitted(self, width: int, height: int) -> tuple[int, int]:
+        """Its size within a frame. It is never enlarged."""
+        scale = min(1, width / self.width, height / self.height)
+        return max(1, round(self.width * scale)), max(1, round(self.height * scale))
+
+
+def as_picture(path: Path, data: bytes) -> Picture:
+    """Only what a browser, Word and Qt can all show."""
+    from docx.image.image import Image
+
+    try:
+        image = Image.from_blob(data)
+    except Exception as error:  # python-docx's errors have no common base, and a damaged header raises others
+        raise FileError(path, "This is not a PNG, JPEG, GIF or BMP picture.") from error
+    if image.content_type not in _SUFFIXES or min(image.px_width, image.px_height) < 1:
+        raise FileError(path, "This is not a PNG, JPEG, GIF or BMP picture.")
+    return Picture(data, image.content_type, image.px_width, image.px_height)
+
+
+def kept_name(path: Path, data: bytes) -> str:
+    """The digest in it keeps two "photo.jpg" apart, and one picture from being kept twice."""
+    suffix, digest = _SUFFIXES[as_picture(path, data).media_type], hashlib.sha256(data).hexdigest()[:8]
+    return f"{FOLDER}/{legal_name(path.stem.removesuffix(f'-{digest}'))[:60]}-{digest}{suffix}"
+
+
+def within(root: Path, folder: Path, relative: str) -> Path:
+    """Where a path from the folder leads, provided that it stays under the root, links followed."""
+    spelled = PurePosixPath(relative.replace("\\", "/"))
+    if not (spelled.is_absolute() or ":" in relative or "\0" in relative):
+        path = Path(os.path.normpath(folder / spelled))
+        if path.is_relative_to(root) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
+            return path
+    raise FileError(Path(relative.replace("\0", "")), f"A picture must lie within {root}.")
+
+
+def gathered(
+    blocks: Iterable[Block], embedded: Mapping[str, bytes], folder: Path | None, kept: dict[str, bytes]
+) -> Iterator[Block]:
+    """A document's blocks, with their pictures put in `kept`. Files are taken only from its own folder."""
+    root = folder and Path(os.path.normpath(folder.absolute()))
+    for block in blocks:
+        names, lost = [], []
+        for source in block.pictures:
+            try:
+                data = read_bytes(within(root, root, unquote(source))) if root else embedded.get(source, b"")
+                names.append(kept_name(Path(unquote(source)), data))
+                kept[names[-1]] = data
+            except FileError:
+                lost.append(f"The picture {source} was not imported.")
+        yield structs.replace(block, pictures=tuple(names))
+        yield from (Block(text, indent=block.indent + 2, kind=StepKind.NOTE) for text in lost)

@@ -1,0 +1,272 @@
+"""Reading procedure files. Each line is a step, a field, or more of the line above."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from marshal_core.formats.procedures.notation import (
+    MAX_DEPTH,
+    NotationError,
+    Spelling,
+    read_call,
+    read_formula,
+    read_names,
+)
+from marshal_core.formats.procedures.values import read_duration, read_line, read_number
+from marshal_core.model.errors import FileError
+from marshal_core.model.formulas import Atom, Compound, Formula
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.records import Stamp
+
+HEADING, VERSION = "Marshal procedure", 1
+ALL_OF = "all of"
+KINDS = {kind.value: kind for kind in StepKind}
+
+_FIRST_LINE = re.compile(r"marshal\s+procedure\s+(\d{1,9})", re.IGNORECASE)
+_BULLET = re.compile(r"(?:[-*•–]|\d+(?:\.\d+)*[.)])(?:\s+|$)")
+_STEP, _MORE = "-", "|"
+
+# The model's fields by name, as they are gathered.
+Fields = dict[str, Any]
+
+
+class _Field(NamedTuple):
+    """`owner` is what it belongs to: the procedure, a step, or the latest parameter, value or waiver."""
+
+    owner: str
+    name: str
+    form: str
+    repeats: bool = False
+
+
+_FIELDS = {
+    "title": _Field("procedure", "title", "text"),
+    "purpose": _Field("procedure", "purpose", "text"),
+    "revision": _Field("procedure", "revision", "count"),
+    "approved by": _Field("procedure", "who", "text"),
+    "approved on": _Field("procedure", "when", "text"),
+    "start": _Field("procedure", "start", "condition"),
+    "goal": _Field("procedure", "goal", "condition"),
+    "parameter": _Field("procedure", "parameters", "text", True),
+    "category": _Field("parameter", "categories", "categories"),
+    "options": _Field("parameter", "options", "instances"),
+    "do": _Field("step", "target", "call"),
+    "condition": _Field("step", "condition", "condition"),
+    "times": _Field("step", "times", "count"),
+    "by": _Field("step", "actor", "thing"),
+    "tool": _Field("step", "tools", "thing", True),
+    "takes": _Field("step", "seconds", "duration"),
+    "picture": _Field("step", "pictures", "text", True),
+    "value": _Field("step", "quantity", "text"),
+    "unit": _Field("value", "unit", "text"),
+    "nominal": _Field("value", "nominal", "number"),
+    "low": _Field("value", "low", "number"),
+    "high": _Field("value", "high", "number"),
+    "reads": _Field("value", "fluent", "function"),
+    "waive": _Field("step", "waivers", "condition", True),
+    "because": _Field("waive", "reason", "text"),
+    "waived by": _Field("waive", "who", "text"),
+    "waived on": _Field("waive", "when", "text"),
+}
+# The fields that begin a record of their own, each with the name of its value there.
+_OPENS = {"parameter": "name", "value": "label", "waive": "need"}
+
+
+class _Line(NamedTuple):
+    indent: int
+    key: str
+    text: str
+    column: int  # of the text, from 0
+    kind: StepKind | None = None
+
+
+class Reader:
+    """Remembers the lines that it has read, since the procedures of a library share many."""
+
+    def __init__(self, spelling: Spelling = lambda _, name: name) -> None:
+        self._spelling = spelling
+        self._lines: dict[str, _Line] = {}
+        self._values: dict[tuple[str, str], Any] = {}
+        self._forms: dict[str, Callable[[str], Any]] = {
+            "count": _count,
+            "number": read_number,
+            "duration": read_duration,
+            "condition": lambda text: read_formula(text, spelling),
+            "function": self._function,
+            "categories": lambda text: read_names(text, Kind.CATEGORY, spelling),
+            "instances": lambda text: read_names(text, Kind.INSTANCE, spelling),
+            "call": lambda text: read_call(text, Kind.ACTION, spelling),
+            "procedure call": lambda text: read_call(text, Kind.PROCEDURE, spelling),
+        }
+
+    def read(self, text: str, path: Path) -> Procedure:
+        self._path = path
+        head: Fields = {"children": []}
+        # The steps that can still take fields and children, each with its indentation.
+        nest: list[tuple[int, Fields]] = [(-2, head)]
+        owners = {"procedure": head}
+        for number, line, more in self._entries(text):
+            if line.key != _STEP:
+                self._set(owners, nest, number, line, more)
+                continue
+            # One stray space does not nest a step.
+            while nest[-1][0] > line.indent - 2:
+                _close(nest)
+            if len(nest) > MAX_DEPTH:
+                raise FileError(path, f"Steps nest deeper than the limit of {MAX_DEPTH}.", number)
+            step: Fields = {"kind": line.kind, "text": _words(line, more), "children": []}
+            nest.append((line.indent, step))
+            owners = {"procedure": head, "step": step}
+        while len(nest) > 1:
+            _close(nest)
+        return _procedure(head)
+
+    def _entries(self, text: str) -> list[tuple[int, _Line, list[tuple[int, _Line]]]]:
+        """The steps and fields, each with its number and the lines that continue it."""
+        rows = enumerate(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+        self._require_heading(*next(((number, row) for number, row in rows if row.strip()), (1, "")))
+        entries: list[tuple[int, _Line, list[tuple[int, _Line]]]] = []
+        for number, row in rows:
+            if (line := self._lines.get(row)) is None:
+                line = self._lines[row] = self._line(row, number)
+            if line.key == _MORE:
+                if not entries:
+                    raise FileError(self._path, "There is no line above for “|” to continue.", number)
+                entries[-1][2].append((number, line))
+            elif line.key:
+                entries.append((number, line, []))
+        return entries
+
+    def _require_heading(self, number: int, row: str) -> None:
+        if not (found := _FIRST_LINE.fullmatch(row.strip())):
+            raise FileError(self._path, f"A procedure file begins with “{HEADING} {VERSION}”.", number, 1)
+        if int(found[1]) > VERSION:
+            cause = f"A newer Marshal wrote this (format {found[1]}). Upgrade Marshal to use it."
+            raise FileError(self._path, cause, number, 1)
+
+    def _line(self, row: str, number: int) -> _Line:
+        row = row.rstrip()
+        body = row.lstrip()
+        margin = len(row) - len(body)
+        indent, kind = len(row[:margin].expandtabs(4)), None
+        opening, colon, text = body.partition(":")
+        if not body or (colon and opening in _FIELDS):
+            key = opening
+        elif body[0] == _MORE:
+            key, text = _MORE, body[1:]
+        elif bullet := _BULLET.match(body):
+            key, kind = _STEP, KINDS.get(opening[bullet.end() :].strip().lower()) if colon else None
+            text = text if kind else body[bullet.end() :]
+        elif not colon or (key := " ".join(opening.lower().split())) not in _FIELDS:
+            raise FileError(self._path, _misread(body), number, margin + 1)
+        text = text.lstrip()
+        return _Line(indent, key, text, len(row) - len(text), kind)
+
+    def _set(
+        self,
+        owners: dict[str, Fields],
+        nest: list[tuple[int, Fields]],
+        number: int,
+        line: _Line,
+        more: list[tuple[int, _Line]],
+    ) -> None:
+        owner, name, form, repeats = _FIELDS[line.key]
+        if (fields := owners.get(owner)) is None:
+            above = "a step" if owner == "step" else f"“{owner}:”"
+            raise FileError(self._path, f"“{line.key}:” belongs under {above}.", number, line.indent + 1)
+        if owner == "step" and line.indent <= nest[-1][0]:
+            # After its children, a field is level with them.
+            fields = next((step for indent, step in reversed(nest[1:]) if indent < line.indent), fields)
+        value: Any
+        if form == "text":
+            value = _words(line, more)
+        elif form == "thing":
+            value = self._spelling(Kind.INSTANCE, _words(line, more))
+        elif form == "condition":
+            value = self._condition(number, line, more)
+        elif more:
+            raise FileError(self._path, f"“{line.key}:” takes one line.", more[0][0])
+        else:
+            calls = form == "call" and fields["kind"] is StepKind.CALL
+            value = self._value("procedure call" if calls else form, number, line)
+        if line.key in _OPENS:
+            value = owners[line.key] = {_OPENS[line.key]: value}
+        if repeats:
+            fields[name] = (*fields.get(name, ()), value)
+        elif name in fields:
+            raise FileError(self._path, f"“{line.key}:” is given twice.", number, line.indent + 1)
+        else:
+            fields[name] = value
+
+    def _condition(self, number: int, line: _Line, more: list[tuple[int, _Line]]) -> Formula:
+        listed = " ".join(line.text.lower().split()) == ALL_OF or (more and not line.text)
+        rows = more if listed else [(number, line), *more]
+        parts: list[Formula] = [self._value("condition", *row) for row in rows]
+        return Compound("and", tuple(parts)) if listed or more else parts[0]
+
+    def _value(self, form: str, number: int, line: _Line) -> Any:
+        if (value := self._values.get((form, line.text))) is None:
+            try:
+                value = self._values[form, line.text] = self._forms[form](line.text)
+            except NotationError as error:
+                raise FileError(self._path, error.args[0], number, line.column + error.args[1] + 1) from None
+        return value
+
+    def _function(self, text: str) -> Atom:
+        if not isinstance(atom := read_formula(text, self._spelling), Atom):
+            raise NotationError("Expected a function such as pressure(cold_loop).", 0)
+        return atom
+
+
+def _words(line: _Line, more: list[tuple[int, _Line]]) -> str:
+    first = read_line(line.text)
+    return "\n".join((first, *(read_line(row.text) for _, row in more))) if more else first
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"-?\d{1,30}", text):
+        raise NotationError(f"Expected a whole number, not “{text[:40]}”.", 0)
+    return int(text)
+
+
+def _close(nest: list[tuple[int, Fields]]) -> None:
+    fields = nest.pop()[1]
+    if fields["kind"] is None:
+        fields["kind"] = StepKind.ACTION if "target" in fields else StepKind.TEXT
+    if "target" in fields:
+        fields["target"], fields["arguments"] = fields["target"]
+    if "quantity" in fields:
+        fields["quantity"] = Quantity(**fields["quantity"])
+    if "waivers" in fields:
+        fields["waivers"] = tuple(
+            Waiver(w["need"], w.get("reason", ""), _stamp(w)) for w in fields["waivers"]
+        )
+    fields["children"] = tuple(fields["children"])
+    nest[-1][1]["children"].append(Step(**fields))
+
+
+def _procedure(head: Fields) -> Procedure:
+    return Procedure(
+        **{name: head[name] for name in ("title", "purpose", "start", "goal", "revision") if name in head},
+        parameters=tuple(Choice(**choice) for choice in head.get("parameters", ())),
+        steps=tuple(head["children"]),
+        approval=_stamp(head) if "who" in head else None,
+    )
+
+
+def _stamp(fields: Fields) -> Stamp:
+    return Stamp(fields.get("who", ""), fields.get("when", ""))
+
+
+def _misread(body: str) -> str:
+    if body.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "A merge conflict is unresolved here."
+    opening, colon, _ = body.partition(":")
+    if colon and (near := get_close_matches(opening[:40].lower(), _FIELDS, 1)):
+        return f"There is no field “{opening[:40]}”. Is it “{near[0]}”?"
+    return "Expected “- ” before a step, a field such as “by:”, or “| ” to continue the line above."

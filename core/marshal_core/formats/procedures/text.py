@@ -1,0 +1,108 @@
+"""A procedure as plain text. docs/procedure-files.md describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from marshal_core.formats.procedures.notation import write_call, write_names, write_term
+from marshal_core.formats.procedures.reader import ALL_OF, HEADING, KINDS, VERSION, Reader
+from marshal_core.formats.procedures.values import write_duration, write_line, write_number
+from marshal_core.model.formulas import TRUE, Compound, Formula
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+
+_INDENT = "    "
+
+
+def loads(text: str, path: Path = Path("procedure")) -> Procedure:
+    """Raises FileError, with the line and the column."""
+    return Reader().read(text, path)
+
+
+def dumps(procedure: Procedure) -> str:
+    lines = [f"{HEADING} {VERSION}", *_head(procedure)]
+    for step in procedure.steps:
+        lines += ["", *_step(step)]
+    return "\n".join(lines) + "\n"
+
+
+def _head(procedure: Procedure) -> Iterator[str]:
+    yield from _words("title", procedure.title)
+    yield from _words("purpose", procedure.purpose)
+    yield f"revision: {procedure.revision}"
+    if procedure.approval:
+        yield from _words("approved by", procedure.approval.who, always=True)
+        yield from _words("approved on", procedure.approval.when)
+    for choice in procedure.parameters:
+        yield from _words("parameter", choice.name, always=True)
+        for key, names in (("category", choice.categories), ("options", choice.options)):
+            if names:
+                yield f"{_INDENT}{key}: {write_names(names)}"
+    for key, formula in (("start", procedure.start), ("goal", procedure.goal)):
+        if formula != TRUE:
+            yield from _condition(key, formula)
+
+
+def _step(step: Step) -> Iterator[str]:
+    linked = bool(step.target or step.arguments)
+    implied = StepKind.ACTION if linked else StepKind.TEXT
+    opening, colon, _ = step.text.partition(":")
+    if step.kind is implied and not (colon and opening.strip().lower() in KINDS):
+        yield from _continued("-", step.text)
+    else:
+        yield from _continued(f"- {step.kind}:", step.text)
+    yield from (_INDENT + line for line in _fields(step, linked))
+    for child in step.children:
+        yield from (_INDENT + line for line in _step(child))
+
+
+def _fields(step: Step, linked: bool) -> Iterator[str]:
+    if linked:
+        yield f"do: {write_call(step.target, step.arguments)}"
+    if step.condition is not None:
+        yield from _condition("condition", step.condition)
+    if step.times is not None:
+        yield f"times: {step.times}"
+    if step.quantity is not None:
+        yield from _quantity(step.quantity)
+    yield from _words("by", step.actor)
+    for tool in step.tools:
+        yield from _words("tool", tool, always=True)
+    if step.seconds is not None:
+        yield f"takes: {write_duration(step.seconds)}"
+    for picture in step.pictures:
+        yield from _words("picture", picture, always=True)
+    for waiver in step.waivers:
+        yield from _condition("waive", waiver.need)
+        said = {"because": waiver.reason, "waived by": waiver.stamp.who, "waived on": waiver.stamp.when}
+        yield from (_INDENT + line for key, text in said.items() for line in _words(key, text))
+
+
+def _quantity(quantity: Quantity) -> Iterator[str]:
+    yield from _words("value", quantity.label, always=True)
+    yield from (_INDENT + line for line in _words("unit", quantity.unit))
+    for key, number in (("nominal", quantity.nominal), ("low", quantity.low), ("high", quantity.high)):
+        if number is not None:
+            yield f"{_INDENT}{key}: {write_number(number)}"
+    if quantity.fluent is not None:
+        yield f"{_INDENT}reads: {write_term(quantity.fluent)}"
+
+
+def _condition(key: str, formula: Formula) -> Iterator[str]:
+    """A conjunction has a line for each part, so that a change to one is a change to one line."""
+    parts = formula.parts if isinstance(formula, Compound) and formula.operator == "and" else None
+    if parts is not None and all(isinstance(part, Formula) for part in parts):
+        yield f"{key}: {ALL_OF}"
+        yield from (f"{_INDENT}| {write_term(part)}" for part in parts)
+    else:
+        yield f"{key}: {write_term(formula)}"
+
+
+def _words(key: str, text: str, always: bool = False) -> Iterator[str]:
+    if text or always:
+        yield from _continued(f"{key}:", text)
+
+
+def _continued(opening: str, text: str) -> Iterator[str]:
+    for index, line in enumerate(text.split("\n")):
+        yield f"{f'{_INDENT}|' if index else opening} {write_line(line)}".rstrip()
