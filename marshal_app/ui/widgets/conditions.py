@@ -1,0 +1,97 @@
+"""A condition or an effect as a list of plain statements, with a field that adds one as it is typed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.widgets.completion import CompletingField
+from marshal_app.ui.widgets.controls import Slot, column, frame, icon_button, row
+from marshal_app.ui.widgets.phrasebook import Phrasebook
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.theme import XS
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
+from marshal_core.model.wording import condition_text
+
+
+class ConditionEditor(QWidget):
+    """`changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are."""
+
+    changed = Signal()
+
+    def __init__(self, catalogue: Catalogue, name: str, hint: str = "", *, effect: bool = False) -> None:
+        super().__init__()
+        self.ontology = catalogue.ontology
+        self.formula: Formula = TRUE
+        self._phrasebook = Phrasebook(catalogue, (), effect)
+        self._offered: dict[str, Formula] = {}
+        self.statements: list[str] = []
+        self._list, self.problem = Slot(), Paragraph(role="error")
+        self.field = CompletingField(name, self._offers, hint)
+        self.setLayout(column(self._list, self.field, self.problem, gap=2))
+        self.setFocusProxy(self.field)
+        self._list.hide()
+        self.problem.hide()
+        self.field.entered.connect(self.commit)
+        self.field.textChanged.connect(self.problem.hide)
+        self.field.installEventFilter(self)
+
+    def show_formula(self, formula: Formula, variables: Sequence[Parameter] = ()) -> None:
+        self.formula = formula
+        self._phrasebook.variables = {variable.name: variable for variable in variables}
+        statements = [condition_text(self.ontology, part) for part in conjuncts(formula)]
+        if statements != self.statements:
+            self.statements = statements
+            self._list.fill(column(*map(self._chip, range(len(statements))), gap=2))
+            self._list.setVisible(bool(statements))
+
+    def commit(self) -> bool:
+        """Add what was typed. Words that do not make one statement stay in the field, with the reason."""
+        if not (text := self.field.text().strip()):
+            return True
+        if (formula := self._offered.get(text) or self._phrasebook.meaning(text)) is None:
+            self.problem.setText(
+                "That could mean several things. Press Down to choose one."
+                if self._phrasebook.meanings(text)
+                else "Marshal knows no such statement. Name a thing, then what is so about it."
+            )
+            self.problem.show()
+            return False
+        self.field.clear()
+        self._offered = {}
+        self._change([*conjuncts(self.formula), *conjuncts(formula)])
+        return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.FocusOut and not self.field.popup.isVisible():
+            self.commit()
+        return False
+
+    def _offers(self, text: str) -> list[str]:
+        self._offered = {}
+        for meaning in self._phrasebook.meanings(text):
+            self._offered.setdefault(condition_text(self.ontology, meaning.formula), meaning.formula)
+        return list(self._offered)
+
+    def _chip(self, index: int) -> QWidget:
+        text = self.statements[index]
+        remover = icon_button("x", f"Remove: {text}", partial(self._remove, index), 12)
+        parts = row((Paragraph(text), 1), remover, gap=XS)
+        parts.setContentsMargins(7, 0, 0, 0)
+        parts.setAlignment(remover, Qt.AlignmentFlag.AlignTop)
+        return frame(parts, "chip")
+
+    def _remove(self, index: int) -> None:
+        self.field.setFocus()
+        self._change([part for at, part in enumerate(conjuncts(self.formula)) if at != index])
+
+    def _change(self, parts: Sequence[Term]) -> None:
+        first, *others = tuple(dict.fromkeys(parts)) or (TRUE,)
+        formula = first if not others and isinstance(first, Formula) else Compound("and", (first, *others))
+        self.show_formula(formula, list(self._phrasebook.variables.values()))
+        self.changed.emit()
