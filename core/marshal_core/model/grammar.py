@@ -53,7 +53,8 @@ class Verb(NamedTuple):
 
 def verb_of(words: Sequence[str], subject: frozenset[str], transitive: bool) -> Verb:
     """`subject` holds words for the first argument, which a name such as "crew_at" repeats."""
-    if len(words) > 1 and words[0] in subject and (_is_state(words[1]) or _is_verb(words[1])):
+    repeats = len(words) > 1 and words[0] in subject and words[1] not in ("for", "of")
+    if repeats and (_is_state(words[1]) or _is_verb(words[1])):
         words = words[1:]
     first, rest = words[0], " ".join(words[1:])
     if first in ("is", "has", "have", "can"):

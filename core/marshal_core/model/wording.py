@@ -33,7 +33,7 @@ Clause = tuple[int, str]
 
 
 def display(ontology: Ontology, ref: Ref) -> str:
-    """The label, or else the name with spaces for underscores. A parameter reads ‹pump›."""
+    """The label, or else the name with spaces for underscores. A parameter is set in angle quotes."""
     if is_variable(ref.name):
         return f"‹{ref.name[1:].replace('_', ' ')}›"
     if (note := ontology.notes.get(ref)) and note.label:
@@ -197,7 +197,7 @@ def duration_text(seconds: float) -> str:
 
 
 def role(ontology: Ontology, parameter: Parameter) -> str:
-    """As in "‹pump›, any pump"."""
+    """A parameter, and what may fill it."""
     return f"{term_text(ontology, parameter.name)}, any {categories_text(ontology, parameter.categories)}"
 
 
@@ -206,7 +206,7 @@ def categories_text(ontology: Ontology, categories: Sequence[str], otherwise: st
 
 
 def signature_phrase(ontology: Ontology, name: str, signature: Predicate) -> str:
-    """As in "‹pump› feeds ‹loop›", or "flow of ‹pump› is a number"."""
+    """As in "pump feeds loop", or "flow of pump is a number", with the categories in angle quotes."""
     places = [f"‹{categories_text(ontology, p.categories, 'anything')}›" for p in signature.parameters]
     if signature.result is not None:
         result = "a number" if signature.numeric else categories_text(ontology, signature.result, "anything")

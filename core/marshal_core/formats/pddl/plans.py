@@ -1,0 +1,45 @@
+"""PDDL plans, as planners and people write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from marshal_core.formats.pddl.syntax import Group, Node, Source, Token, as_token, fault, parse
+from marshal_core.formats.text import decode, read_bytes
+from marshal_core.model.formulas import Compound
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure, Step, StepKind
+
+_NUMBER = r"\d+(?:\.\d*)?(?:e[-+]?\d+)?"
+_TIME = re.compile(rf"({_NUMBER})[:.]?")
+_DURATION = re.compile(rf"\[(?:d:)?({_NUMBER})?\]?|\]|({_NUMBER})\]")
+
+
+def read_plan(path: Path, ontology: Ontology) -> Procedure:
+    """Its goal is the problem's. Names take the ontology's spelling; unknown ones are left to checking."""
+    actions = {name.lower(): name for name in sorted(ontology.actions)}
+    instances = {name.lower(): name for name in sorted(ontology.instances)}
+    steps = []
+    for _, group in sorted(_timed(parse(Source(path, decode(read_bytes(path))))), key=lambda pair: pair[0]):
+        action = group.token(0, "an action")
+        names = (as_token(item, "an instance") for item in group.items[1:])
+        args = tuple(t.text if t.text in ontology.instances else instances.get(t.key, t.text) for t in names)
+        steps.append(Step(StepKind.ACTION, target=actions.get(action.key, action.text), arguments=args))
+    goal = Compound("and", tuple(sorted(ontology.goals, key=repr)))
+    return Procedure(title=path.stem, goal=goal, steps=tuple(steps))
+
+
+def _timed(nodes: list[Node]) -> Iterator[tuple[float, Group]]:
+    """Each action with its time: "0.5: (wipe saw) [2]". One without a time follows the one before."""
+    time = 0.0
+    for node in nodes:
+        if not isinstance(node, Token):
+            yield time, node
+        elif found := _TIME.fullmatch(node.key):
+            time = float(found[1])
+        elif node.key not in (":", "step") and not _DURATION.fullmatch(node.key):
+            raise fault(
+                node, f"Expected an action in parentheses, such as “(open valve)”, not “{node.text[:40]}”."
+            )

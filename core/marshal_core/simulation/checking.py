@@ -1,0 +1,148 @@
+"""A procedure's verdict, and the world at any of its steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from marshal_core.model.assessment import Assessment
+from marshal_core.model.facts import Fact
+from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind, outline
+from marshal_core.simulation.choices import choices
+from marshal_core.simulation.conditions import Binding, as_argument
+from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
+from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
+from marshal_core.simulation.world import World
+
+MOST_BINDINGS = 200
+# No further binding is begun once this many steps have been run.
+MOST_STEPS_IN_ALL = 2_500
+
+
+class Moment(NamedTuple):
+    """The facts before a step and what it changed. `unknown` facts may or may not hold before it."""
+
+    before: frozenset[Fact]
+    added: frozenset[Fact]
+    removed: frozenset[Fact]
+    unknown: frozenset[Fact] = frozenset()
+
+
+class Situation(NamedTuple):
+    """The state before a step, for one binding of the procedure's parameters."""
+
+    state: State
+    binding: Binding
+
+
+class _Arrived(Exception):
+    pass
+
+
+def assess(world: World, procedure: Procedure) -> Assessment:
+    books = Books()
+    ledger = books.real
+    for count, choice in enumerate(choices(world, procedure)):
+        if choice is None or count == MOST_BINDINGS or (count > 1 and books.steps > MOST_STEPS_IN_ALL):
+            ledger.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
+            break
+        try:
+            Run(world, procedure, choice, books).through()
+        except Exhausted:
+            _leave_unchecked(books, procedure)
+            break
+    if world.caveat:
+        ledger.doubt(None, world.caveat)
+    ledger.fill_from(books.supposed)
+    return ledger.assessment()
+
+
+def situations(world: World, procedure: Procedure, place: Place | None) -> Iterator[Situation]:
+    """One for each binding. The place may be one past the last step; None is the end."""
+    for choice in islice(choices(world, procedure), MOST_BINDINGS):
+        if choice is None:
+            return
+        yield _visit(world, procedure, choice, place)[0]
+
+
+def situation(world: World, procedure: Procedure, place: Place | None) -> Situation:
+    return _visit(world, procedure, _first_choice(world, procedure), place)[0]
+
+
+def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
+    """For the first binding of the parameters. A function's value is a fact; derived facts are left out."""
+    (before, _), written = _visit(world, procedure, _first_choice(world, procedure), place, beyond=True)
+    facts, unknown = set(world.ontology.facts), set[Fact]()
+    for key, cell in before.written().items():
+        facts -= _stated(world, key)
+        facts |= _facts(key, cell.value)
+        if isinstance(cell.value, Doubt) and key[0] not in world.schema.functions:
+            unknown.add(Fact(*key))
+    for vague in before.vague:
+        for args in world.rows(vague.predicate, vague.pattern):
+            key = vague.predicate, args[: len(vague.pattern)]
+            if isinstance(before.cell(*key).value, Doubt):
+                unknown.add(Fact(vague.predicate, args))
+    facts -= unknown
+    added, removed = set[Fact](), set[Fact]()
+    for key, new in written.items():
+        if (old := before.cell(*key).value) != new and not isinstance(new, Doubt):
+            added |= _facts(key, new)
+            removed |= (_stated(world, key) & facts or _facts(key, old)) | (
+                {Fact(*key)} if new is False else set()
+            )
+    return Moment(frozenset(facts), frozenset(added), frozenset(removed), frozenset(unknown))
+
+
+def _first_choice(world: World, procedure: Procedure) -> Binding:
+    return next(choices(world, procedure), None) or {}
+
+
+def _visit(
+    world: World, procedure: Procedure, choice: Binding, place: Place | None, beyond: bool = False
+) -> tuple[Situation, dict[Key, Value]]:
+    """The situation at a place and, if asked to go beyond it, what the step there writes."""
+    seen: list[tuple[State, Mark]] = []
+    written: dict[Key, Value] = {}
+
+    def before(state: State) -> None:
+        seen.append((state.copy(), state.mark()))
+        if not beyond:
+            raise _Arrived
+
+    def after(state: State) -> None:
+        written.update((key, cell.value) for key, cell in state.written(seen[0][1]).items())
+        raise _Arrived
+
+    run = Run(world, procedure, choice, Books(), Watch(place or (len(procedure.steps),), before, after))
+    with suppress(_Arrived, Exhausted):
+        run.through()
+    return Situation(seen[0][0] if seen else run.state.copy(), run.frame.binding), written
+
+
+def _facts(key: Key, value: Value) -> set[Fact]:
+    if isinstance(value, bool | Doubt) or value == UNDEFINED:
+        return {Fact(*key)} if value is True else set()
+    return {Fact(key[0], (*key[1], as_argument(value)))}
+
+
+def _stated(world: World, key: Key) -> set[Fact]:
+    """The ontology's own facts about a key, with numbers as it spells them."""
+    predicate, args = key
+    if predicate not in world.schema.functions:
+        return {Fact(*key)}
+    return {Fact(predicate, row) for row in world.rows(predicate, args) if row[:-1] == args}
+
+
+def _leave_unchecked(books: Books, procedure: Procedure) -> None:
+    reason = f"Checking stopped at the limit of {MOST_STEPS:,} steps in repeats and calls."
+    ledger = books.real
+    last = max(ledger.reached, default=(0,))[:1]
+    for place, step in outline(procedure.steps):
+        heading = step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children)
+        if not heading and (place >= last or procedure.parameters):
+            ledger.reached.add(place)
+            ledger.doubt(place, reason)
+    ledger.doubt(None, reason)

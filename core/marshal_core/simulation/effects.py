@@ -1,0 +1,231 @@
+"""Changing a state: by an action, by supposing a condition, or by losing track of something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Atom, Compound, Quantified, Term
+from marshal_core.simulation.conditions import (
+    TOO_MUCH,
+    Binding,
+    arguments,
+    calculate,
+    candidates,
+    guards,
+    holds,
+    pattern,
+    truth,
+    value,
+)
+from marshal_core.simulation.schema import Outcome, literals
+from marshal_core.simulation.state import (
+    MOST_TRIES,
+    Doubt,
+    Either,
+    Key,
+    State,
+    TooMuch,
+    Touch,
+    Truth,
+    Vague,
+    Value,
+)
+from marshal_core.simulation.world import Argument
+
+_OPERATIONS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
+_TRUTHS = {"add": True, "delete": False}
+
+
+def bind(state: State, name: str, args: Sequence[Argument | Doubt]) -> Binding:
+    """An action's parameters, and the variables that its precondition settles."""
+    action = state.world.ontology.actions[name]
+    binding = {parameter.name: arg for parameter, arg in zip(action.parameters, args, strict=True)}
+    if not action.variables:
+        return binding
+    state.tries = MOST_TRIES
+    try:
+        ways = candidates(state, action.variables, guards(action.precondition), binding)
+        found = [way for way in ways if truth(state, action.precondition, way) is not False]
+    except TooMuch:
+        found = []
+    doubt = Doubt(f"“{name}” can be done in more than one way.")
+    for variable in action.variables:
+        values = {way[variable.name] for way in found}
+        binding[variable.name] = values.pop() if len(values) == 1 else doubt
+    return binding
+
+
+def needs(state: State, name: str) -> Sequence[Term]:
+    """The conjuncts of an action's precondition. One with variables of its own is a single need."""
+    action = state.world.ontology.actions[name]
+    if action.variables:
+        return [Quantified("exists", action.variables, action.precondition)]
+    return state.schema.needs[name]
+
+
+def unmet(state: State, name: str, binding: Binding) -> list[Term]:
+    """The action's needs that are certainly not met."""
+    return [need for need in needs(state, name) if holds(state, need, binding) is False]
+
+
+def apply(state: State, name: str, binding: Binding, doubt: Doubt | None = None) -> None:
+    """Do an action, whether or not it can be done. With `doubt`, what it would change is unknown instead.
+
+    Every condition and amount is read in the state before it, and deletes come before adds.
+    """
+    writes: dict[Key, Value] = {}
+    sums: set[Key] = set()
+    blurs = []
+    for outcome, each, applies in sorted(_firing(state, name, binding, doubt), key=_adds):
+        predicate = outcome.atom.predicate
+        args = arguments(state, outcome.atom.terms, each)
+        if isinstance(args, Doubt):
+            blurs.append(
+                Vague(
+                    predicate,
+                    pattern(state, outcome.atom.terms, each),
+                    _TRUTHS.get(outcome.operator),
+                    Doubt(args.reason),
+                )
+            )
+            continue
+        key = predicate, args
+        old = writes[key] if key in writes else state.cell(*key).value
+        new = _new_value(state, outcome, each, old)
+        writes[key] = _plain(applies if isinstance(applies, Doubt) and new != old else new)
+        if outcome.operator in ("increase", "decrease"):
+            sums.add(key)
+    for vague in blurs:
+        if vague.value is not True:
+            state.blur(vague)
+    for key, new in writes.items():
+        if state.touches is not None:
+            state.touches.append(Touch(*key, state.site, new, state.cell(*key).value != new, key in sums))
+        state.put(key, new)
+    for vague in blurs:
+        if vague.value is True:
+            state.blur(vague)
+
+
+def assume(state: State, formula: Term, binding: Binding, sought: bool, doubt: Doubt) -> None:
+    """Make a condition true, or false. Where there is no one way to, what it rests on falls into doubt."""
+    for guard in guards(formula, sought):
+        if holds(state, guard.formula, binding) is guard.holds:
+            continue
+        match guard.formula:
+            case Atom(predicate, terms) if predicate not in state.schema.rules:
+                _write(state, predicate, terms, binding, guard.holds, guard.holds)
+            case Compound("=", (Atom(function, terms), amount)) if (
+                guard.holds and function in state.schema.functions
+            ):
+                _write(state, function, terms, binding, value(state, amount, binding), False)
+            case Quantified("forall" | "exists" as name, variables, body) if guard.holds == (
+                name == "forall"
+            ):
+                for each in bindings(state, variables, body, not guard.holds, binding) or ():
+                    assume(state, body, each, guard.holds, doubt)
+            case _:
+                unsettle(state, guard.formula, binding, guard.holds, doubt, anything=True)
+
+
+def unsettle(
+    state: State, formula: Term, binding: Binding, sought: bool, doubt: Doubt, anything: bool = False
+) -> None:
+    """Put in doubt whatever keeps a condition from the truth that is sought, of what actions can change."""
+    schema = state.schema
+    if isinstance(formula, Quantified) and sought == (formula.operator == "forall"):
+        for each in bindings(state, formula.variables, formula.body, not sought, binding) or ():
+            unsettle(state, formula.body, each, sought, doubt, anything)
+        return
+    for atom, helps in literals(formula, sought):
+        if not anything and schema.is_static(atom):
+            continue
+        args = pattern(state, atom.terms, binding)
+        if atom.predicate in schema.functions:
+            state.blur(Vague(atom.predicate, args, None, doubt))
+        elif None in args:
+            state.blur(Vague(atom.predicate, args, helps, doubt))
+        elif holds(state, atom, binding) is not helps:
+            _write(state, atom.predicate, atom.terms, binding, doubt, helps)
+            if not helps and atom.predicate in schema.rules:
+                _unsettle_sources(state, atom.predicate, doubt)
+
+
+def forget(state: State, args: Sequence[Argument | Doubt], doubt: Doubt) -> None:
+    """Put in doubt what an action could do with these arguments: the changeable facts about them alone."""
+    names = sorted({arg for arg in args if isinstance(arg, str)})
+    for predicate in sorted(state.schema.changed):
+        if signature := state.world.ontology.predicates.get(predicate):
+            allowed = (state.world.instances(parameter.categories) for parameter in signature.parameters)
+            for row in product(*([name for name in names if name in each] for each in allowed)):
+                state.put((predicate, row), doubt)
+
+
+def bindings(
+    state: State, variables: Sequence[Parameter], formula: Term, sought: bool, binding: Binding
+) -> list[Binding] | None:
+    """Those under which the formula may have the truth that is sought, or None if there are too many."""
+    state.tries = MOST_TRIES
+    try:
+        tried = candidates(state, variables, guards(formula, sought), binding)
+        return [each for each in tried if truth(state, formula, each) is not (not sought)]
+    except TooMuch:
+        return None
+
+
+def _firing(
+    state: State, name: str, binding: Binding, doubt: Doubt | None
+) -> Iterator[tuple[Outcome, Binding, Truth]]:
+    for outcome in state.schema.outcomes[name]:
+        unsure = doubt or (None if outcome.certain else Doubt(f"What “{name}” does is left to chance."))
+        if not outcome.variables and not outcome.conditions:
+            yield outcome, binding, unsure or True
+            continue
+        condition = Compound("and", outcome.conditions)
+        # Deleting changes only what holds, which spares a walk through the whole category.
+        narrowed = Compound("and", (condition, outcome.atom)) if outcome.operator == "delete" else condition
+        if outcome.atom.predicate in state.schema.rules or state.touches is not None:
+            narrowed = condition
+        found = bindings(state, outcome.variables, narrowed, True, binding)
+        if found is None:
+            yield outcome, {**binding, **{v.name: TOO_MUCH for v in outcome.variables}}, TOO_MUCH
+        for each in found or ():
+            yield outcome, each, unsure or holds(state, condition, each)
+
+
+def _adds(firing: tuple[Outcome, Binding, Truth]) -> bool:
+    return firing[0].operator != "delete"
+
+
+def _new_value(state: State, outcome: Outcome, binding: Binding, old: Value) -> Value:
+    if outcome.amount is None:
+        return _TRUTHS[outcome.operator]
+    amount = value(state, outcome.amount, binding)
+    return amount if outcome.operator == "assign" else calculate(_OPERATIONS[outcome.operator], [old, amount])
+
+
+def _plain(new: Value) -> Value:
+    """A fork's cells are those of the value that was read, not of the one that is written."""
+    return Doubt(new.reason) if isinstance(new, Either) else new
+
+
+def _write(
+    state: State, predicate: str, terms: Sequence[Term], binding: Binding, new: Value, displaces: bool
+) -> None:
+    args = arguments(state, terms, binding)
+    if isinstance(args, Doubt):
+        return
+    if displaces and predicate in state.schema.exclusive and len(args) > 1:
+        state.tries = MOST_TRIES
+        if len(others := state.matching(predicate, (args[0], *[None] * len(args[1:])))) == 1:
+            state.put((predicate, others[0]), False if new is True else new)
+    state.put((predicate, args), new)
+
+
+def _unsettle_sources(state: State, derived: str, doubt: Doubt) -> None:
+    """A derived fact ceases only when what it rests on changes."""
+    predicates = state.world.ontology.predicates
+    for name in sorted(state.schema.sources[derived] & state.schema.changed & predicates.keys()):
+        state.blur(Vague(name, (None,) * len(predicates[name].parameters), None, doubt))

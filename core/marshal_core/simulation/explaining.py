@@ -1,0 +1,136 @@
+"""Why a need is unmet, in words: "the pump to be off, but step 3 turned it on"."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, Term, walk
+from marshal_core.model.grammar import listed
+from marshal_core.model.wording import condition_text, predicate_verb, term_text
+from marshal_core.simulation.conditions import Binding, arguments, as_argument, guards, holds, value
+from marshal_core.simulation.effects import bindings
+from marshal_core.simulation.state import MOST_TRIES, Doubt, Site, State, Touch
+from marshal_core.simulation.world import Arguments, fits
+
+
+class Explanation(NamedTuple):
+    wanted: str
+    reason: str
+    culprit: Site | None
+
+
+def ground(formula: Formula, binding: Binding) -> Formula:
+    """The formula with the arguments that are known in place of its variables."""
+
+    def filled(term: Term) -> Term:
+        if isinstance(term, str):
+            return term if isinstance(arg := binding.get(term, term), Doubt) else arg
+        return ground(term, binding) if isinstance(term, Formula) else term
+
+    match formula:
+        case Atom(predicate, terms):
+            return Atom(predicate, tuple(map(filled, terms)))
+        case Member(category, term):
+            return Member(category, filled(term))
+        case Compound(operator, parts):
+            return Compound(operator, tuple(map(filled, parts)))
+    shadowed = {variable.name for variable in formula.variables}
+    outer = {name: arg for name, arg in binding.items() if name not in shadowed}
+    return Quantified(formula.operator, formula.variables, ground(formula.body, outer))
+
+
+def explain(state: State, unmet: Formula) -> Explanation:
+    """For a condition without variables that is false in the state."""
+    touches, state.touches = state.touches, None
+    try:
+        formula, sought = _narrowed(state, unmet, True)
+        wanted = condition_text(state.world.ontology, formula, sought, wanted=True)
+        culprit = _culprit(state, formula)
+        return Explanation(wanted, _reason(state, formula, sought, culprit), culprit)
+    finally:
+        state.touches = touches
+
+
+def _narrowed(state: State, formula: Term, sought: bool) -> tuple[Term, bool]:
+    """The least part that fails by itself: a conjunct, a counterexample, or what an implication asks."""
+    failing = (
+        guard for guard in guards(formula, sought) if holds(state, guard.formula, {}) is not guard.holds
+    )
+    formula, sought, *_ = next(failing, (formula, sought))
+    match formula:
+        case Compound("imply", (_, outcome)) if sought and holds(state, outcome, {}) is False:
+            return _narrowed(state, outcome, True)
+        case Quantified(operator, variables, body) if sought == (operator == "forall"):
+            against = (ground(body, each) for each in bindings(state, variables, body, not sought, {}) or ())
+            if certain := [each for each in against if holds(state, each, {}) is (not sought)]:
+                return _narrowed(state, min(certain, key=repr), sought)
+    return formula, sought
+
+
+def _culprit(state: State, formula: Term) -> Site | None:
+    """The last step to change anything that the condition reads."""
+    read: list[Touch] = []
+    state.touches = read
+    state.derived.clear()
+    holds(state, formula, {})
+    state.touches = None
+    patterns = {(touch.predicate, touch.pattern) for touch in read}
+    loose = [(predicate, each) for predicate, each in patterns if None in each]
+    causes = (
+        cell.cause
+        for key, cell in state.written().items()
+        if cell.cause and (key in patterns or any(key[0] == p and fits(key[1], each) for p, each in loose))
+    )
+    return max(causes, default=None)
+
+
+def _reason(state: State, formula: Term, sought: bool, culprit: Site | None) -> str:
+    if isinstance(formula, Atom) and formula.predicate not in state.schema.rules:
+        args = arguments(state, formula.terms, {})
+        if not isinstance(args, Doubt):
+            return _reason_of_fact(state, formula.predicate, args, sought, culprit)
+    if amounts := _amounts(state, formula):
+        return f"{amounts} after {culprit.name}" if culprit else amounts
+    if culprit:
+        return f"that is not so after {culprit.name}"
+    if state.schema.is_static(formula):
+        return "that is not so, and no action can change it"
+    return "no earlier step sees to that"
+
+
+def _reason_of_fact(state: State, predicate: str, args: Arguments, sought: bool, culprit: Site | None) -> str:
+    ontology = state.world.ontology
+    instead = _instead(state, predicate, args) if sought else ""
+    if culprit is None:
+        if predicate not in state.schema.changed:
+            return f"{instead or ('that is not so' if sought else 'that is so')}, and no action can change it"
+        return instead or "no earlier step sees to that"
+    if instead:
+        return f"{instead} after {culprit.name}"
+    verb = predicate_verb(ontology, predicate, 1) if len(args) == 1 else None
+    verb = verb.opposite() if verb and sought else verb
+    deed = verb.deed() if verb else None
+    return f"{culprit.name} {deed or ('undid that' if sought else 'made it so')}"
+
+
+def _instead(state: State, predicate: str, args: Arguments) -> str:
+    """The one fact in the place of a missing one: where somebody is, or what a tool fits."""
+    if len(args) < 2 or (predicate in state.schema.changed and predicate not in state.schema.exclusive):
+        return ""
+    state.tries = MOST_TRIES
+    rows = state.matching(predicate, (args[0], *[None] * len(args[1:])))
+    rows = [row for row in rows if state.get(predicate, row) is True]
+    if len(rows) != 1:
+        return ""
+    return condition_text(state.world.ontology, Atom(predicate, rows[0]))
+
+
+def _amounts(state: State, formula: Term) -> str:
+    """The values that a comparison reads: "fuel of rover is 3"."""
+    if not isinstance(formula, Compound) or formula.operator in ("and", "or", "imply"):
+        return ""
+    ontology, said = state.world.ontology, []
+    for atom in dict.fromkeys(part for part in walk(formula) if isinstance(part, Atom)):
+        if not isinstance(known := value(state, atom, {}), Doubt | bool):
+            said.append(f"{term_text(ontology, atom)} is {term_text(ontology, as_argument(known))}")
+    return listed(said)

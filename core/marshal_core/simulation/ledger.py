@@ -1,0 +1,44 @@
+"""What is found about each step, over all the times that it is run."""
+
+from __future__ import annotations
+
+from marshal_core.model.assessment import Assessment, Fault, Status
+from marshal_core.model.procedures import Place
+
+
+class Ledger:
+    """A fault is entered once, however many bindings, rounds or branches meet it."""
+
+    def __init__(self) -> None:
+        self.reached: set[Place] = set()
+        self.faults: dict[tuple[object, ...], Fault] = {}
+        self.unchecked: dict[Place | None, str] = {}
+
+    def add(self, fault: Fault) -> None:
+        self.faults.setdefault((fault.place, fault.kind, fault.need or fault.message), fault)
+
+    def doubt(self, place: Place | None, reason: str) -> None:
+        self.unchecked.setdefault(place, reason)
+
+    def fill_from(self, other: Ledger) -> None:
+        """Take what the other has found about the steps that this one never reached."""
+        missing = other.reached - self.reached
+        self.faults |= {key: fault for key, fault in other.faults.items() if fault.place in missing}
+        self.unchecked |= {place: why for place, why in other.unchecked.items() if place in missing}
+        self.reached |= missing
+
+    def assessment(self) -> Assessment:
+        faults = sorted(self.faults.values(), key=lambda fault: (fault.place is None, fault.place or ()))
+        failed = {fault.place for fault in faults if not fault.waiver}
+        unchecked = {place: why for place, why in self.unchecked.items() if place not in failed}
+        statuses = dict.fromkeys(sorted(self.reached), Status.VALID)
+        waived = (fault.place for fault in faults if fault.waiver)
+        for status, places in (
+            (Status.WAIVED, waived),
+            (Status.UNCHECKED, unchecked),
+            (Status.INVALID, failed),
+        ):
+            statuses |= {place: status for place in places if place is not None}
+        return Assessment(
+            False if failed else None if unchecked else True, statuses, tuple(faults), unchecked
+        )

@@ -1,0 +1,153 @@
+"""Actors who work at the same time, and the conflicts between them."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from marshal_core.model.assessment import Fault, FaultKind
+from marshal_core.model.formulas import Atom, Formula
+from marshal_core.model.grammar import capitalised
+from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, Waiver, outline
+from marshal_core.model.wording import condition_text, term_text
+from marshal_core.simulation.conditions import holds
+from marshal_core.simulation.state import Site, Touch
+from marshal_core.simulation.steps import Doer, Frame, condition_of
+from marshal_core.simulation.world import fits
+
+
+class Turn(NamedTuple):
+    """One of an actor's steps, by its siblings and its place, so that an if can find its else."""
+
+    siblings: Sequence[Step]
+    place: Place
+
+    @property
+    def step(self) -> Step:
+        return self.siblings[self.place[-1]]
+
+
+class _Event(NamedTuple):
+    actor: str
+    clock: dict[str, int]  # how many of each actor's turns are certainly over when this one ends
+    touch: Touch
+    waits: bool
+
+
+def lanes(step: Step, place: Place, frame: Frame, whole: Place | None) -> dict[str, deque[Turn]]:
+    """Each actor's turns. Headings but the one at `whole` are opened, so that waits in them are seen."""
+    found: dict[str, deque[Turn]] = {}
+
+    def gather(siblings: Sequence[Step], above: Place, actor: str) -> None:
+        for index, child in enumerate(siblings):
+            who, here = child.actor or actor, (*above, index)
+            if child.children and (child.kind is StepKind.TEXT or child.kind in REMARKS) and here != whole:
+                gather(child.children, here, who)
+            else:
+                found.setdefault(str(frame.binding.get(who, who)), deque()).append(Turn(siblings, here))
+
+    gather(step.children, place, step.actor)
+    return found
+
+
+def work_together(doer: Doer, frame: Frame, todo: dict[str, deque[Turn]], do: Callable[[Turn], None]) -> None:
+    """Take the turns in reading order, holding back an actor who waits, and report what hangs on that order."""
+    state, outer = doer.state, doer.state.touches
+    clocks: dict[str, dict[str, int]] = {actor: {} for actor in todo}
+    events: dict[str, list[_Event]] = {}
+    tools: dict[str, list[_Event]] = {}
+    steps = {p: s for lane in todo.values() for turn in lane for p, s in _within(turn)}
+    while actors := sorted((actor for actor in todo if todo[actor]), key=lambda actor: todo[actor][0].place):
+        state.touches = None
+        actor = next((actor for actor in actors if not _is_held(doer, frame, todo[actor][0].step)), actors[0])
+        turn = todo[actor].popleft()
+        touches: list[Touch] = []
+        state.touches = touches
+        state.derived.clear()
+        do(turn)
+        state.touches = outer
+        if outer is not None:
+            outer += touches
+        waits = turn.step.kind is StepKind.WAIT
+        clock = clocks[actor] = {**clocks[actor], actor: clocks[actor].get(actor, 0) + 1}
+        for touch in dict.fromkeys(t for t in touches if t.predicate in state.schema.changed):
+            event = _Event(actor, clock, touch, waits)
+            for other in _unordered(event, events.setdefault(touch.predicate, [])):
+                if waits and other.touch.changes:
+                    clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
+                elif _clash(other, event):
+                    _report(doer, frame, steps, other.touch, touch)
+            events[touch.predicate].append(event)
+        for tool, site in _tools(doer, frame, turn):
+            event = _Event(actor, clock, Touch("", (tool,), site), False)
+            for other in _unordered(event, tools.setdefault(tool, [])):
+                _report_tool(doer, tool, other.touch.site, site)
+                break
+            tools[tool].append(event)
+
+
+def _within(turn: Turn) -> Iterator[tuple[Place, Step]]:
+    yield turn.place, turn.step
+    yield from outline(turn.step.children, turn.place)
+
+
+def _tools(doer: Doer, frame: Frame, turn: Turn) -> Iterator[tuple[str, Site]]:
+    for place, step in _within(turn):
+        for tool in (frame.binding.get(name, name) for name in step.tools):
+            if isinstance(tool, str) and tool in doer.ontology.instances:
+                yield tool, frame.site(place)
+
+
+def _is_held(doer: Doer, frame: Frame, step: Step) -> bool:
+    test = condition_of(step) if step.kind is StepKind.WAIT else None
+    return test is not None and holds(doer.state, test, frame.binding) is not True
+
+
+def _unordered(event: _Event, earlier: Sequence[_Event]) -> Iterator[_Event]:
+    """The other actors' events about the same thing that nothing makes this one wait for."""
+    for other in reversed(earlier):
+        after = event.clock.get(other.actor, 0) >= other.clock[other.actor]
+        if not after and fits(event.touch.pattern, other.touch.pattern):
+            yield other
+
+
+def _clash(first: _Event, second: _Event) -> bool:
+    a, b = first.touch, second.touch
+    if a.value is None or b.value is None:
+        return a.changes or b.changes
+    return a.value != b.value and not (a.adds_up and b.adds_up)
+
+
+def _report(doer: Doer, frame: Frame, steps: dict[Place, Step], first: Touch, second: Touch) -> None:
+    """At the step that relies on the fact or, if both change it, at the later one."""
+    mine, other = (first, second) if first.value is None else (second, first)
+    if mine.site is None or other.site is None:
+        return
+    pair = {mine.site.place, other.site.place}
+    if any({fault.place, fault.culprit} == pair for fault in doer.ledger.faults.values()):
+        return
+    atom = Atom(other.predicate, tuple(arg or "" for arg in other.pattern))
+    if atom.predicate in doer.state.schema.functions:
+        matter = f"the {term_text(doer.ontology, atom)}"
+    else:
+        matter = f"whether {condition_text(doer.ontology, atom)}"
+    verb = "depends on" if mine.value is None else "changes"
+    deed = "changes" if mine.value is None else "changes otherwise"
+    message = (
+        f"{capitalised(mine.site.name)} {verb} {matter}, which {other.site.name} {deed} at the same time."
+    )
+    own = steps[mine.site.place].waivers if frame.call is None and mine.site.place in steps else ()
+    waiver = _waiver(atom, own + frame.waivers)
+    doer.ledger.add(Fault(FaultKind.CONFLICT, mine.site.place, message, atom, atom, other.site.place, waiver))
+
+
+def _waiver(need: Formula, waivers: Sequence[Waiver]) -> Waiver | None:
+    return next((waiver for waiver in waivers if waiver.need == need), None)
+
+
+def _report_tool(doer: Doer, tool: str, other: Site | None, mine: Site) -> None:
+    if other:
+        name = term_text(doer.ontology, tool)
+        message = f"{capitalised(mine.name)} uses {name}, which {other.name} uses at the same time."
+        doer.ledger.add(Fault(FaultKind.CONFLICT, mine.place, message, culprit=other.place))

@@ -1,0 +1,282 @@
+"""One run through a procedure's outline: branches, repeats, parallel work and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from marshal_core.model.assessment import FaultKind
+from marshal_core.model.formulas import Formula, conjuncts
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
+from marshal_core.model.wording import display, term_text
+from marshal_core.simulation import effects, parallel
+from marshal_core.simulation.branching import both_ways, decided_by
+from marshal_core.simulation.conditions import Binding, holds
+from marshal_core.simulation.ledger import Ledger
+from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
+from marshal_core.simulation.steps import FREE_TEXT, Doer, Frame, condition_of
+from marshal_core.simulation.world import World
+
+MOST_ROUNDS = 200
+# Rounds after the first, where it is not known when a repeat ends.
+MOST_OPEN_ROUNDS = 2
+MOST_CALLS = 20
+# Steps that one run may take beyond the procedure's own, in repeats and calls.
+MOST_STEPS = 5_000
+_STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
+_UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
+
+
+class Exhausted(Exception):
+    """The run has taken as many steps as it may."""
+
+
+@dataclass
+class Watch:
+    """Called before the step at a place, the first time that it is reached, and then after that step."""
+
+    place: Place
+    before: Callable[[State], None]
+    after: Callable[[State], None] = lambda state: None
+
+
+@dataclass
+class Books:
+    """Shared by a procedure's runs. `supposed` is for the branches that the world at hand does not take."""
+
+    real: Ledger = field(default_factory=Ledger)
+    supposed: Ledger = field(default_factory=Ledger)
+    aside: set[Place] = field(default_factory=set)
+    numbers: dict[str, dict[Place, str]] = field(default_factory=dict)
+    steps: int = 0
+
+
+class Run:
+    def __init__(
+        self, world: World, procedure: Procedure, choice: Binding, books: Books, watch: Watch | None = None
+    ) -> None:
+        self.procedure, self.books, self.watch = procedure, books, watch
+        self.state = State(world)
+        binding = {
+            p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
+            for p in procedure.parameters
+        }
+        self.frame = Frame(binding, self._numbers("", procedure))
+        self.doer = Doer(self.state, books.real, choice)
+        self._limit = books.steps + 2 * len(self.frame.numbers) + MOST_STEPS
+
+    def through(self) -> None:
+        """Raises Exhausted."""
+        doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
+        effects.assume(self.state, self.procedure.start, self.frame.binding, True, doubt)
+        self._steps(self.procedure.steps, (), self.frame)
+        self.state.site = None
+        self.doer.require(conjuncts(self.procedure.goal), self.frame.binding)
+
+    def _steps(self, steps: Sequence[Step], above: Place, frame: Frame) -> None:
+        for index in range(len(steps)):
+            self._step(steps, (*above, index), frame)
+        self._look((*above, len(steps)), frame, lambda: None)
+
+    def _step(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
+        self.books.steps += 1
+        if self.books.steps > self._limit:
+            raise Exhausted
+        if self.watch is None:
+            self._do(siblings, place, frame)
+        else:
+            self._look(place, frame, lambda: self._do(siblings, place, frame))
+
+    def _look(self, place: Place, frame: Frame, do: Callable[[], None]) -> None:
+        watch = self.watch if self.watch and self.watch.place == place and not frame.call else None
+        if watch:
+            self.watch = None
+            watch.before(self.state)
+        do()
+        if watch:
+            watch.after(self.state)
+
+    def _do(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
+        step, doer = siblings[place[-1]], self.doer
+        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children):
+            self._steps(step.children, place, frame)
+            return
+        if step.kind is StepKind.ELSE and _partner(siblings, place[-1], -1, StepKind.IF) is not None:
+            return
+        site = self._enter(place, frame)
+        match step.kind:
+            case StepKind.ACTION:
+                doer.act(step, frame)
+            case StepKind.VERIFY:
+                doer.verify(step, frame)
+            case StepKind.RECORD:
+                doer.record(step, frame)
+            case StepKind.WAIT:
+                doer.wait(step, frame)
+            case StepKind.CALL:
+                self._call(step, site, frame)
+            case StepKind.IF:
+                self._branch(siblings, place, site, frame)
+            case StepKind.REPEAT:
+                self._repeat(step, place, site, frame)
+            case StepKind.PARALLEL:
+                self._together(step, place, frame)
+            case StepKind.ELSE:
+                doer.fail(FaultKind.STRUCTURE, "is an “otherwise” with no “if” before it")
+                self._aside(step.children, place, frame, lambda: None)
+            case _:
+                doer.doubt(FREE_TEXT)
+        if step.kind not in _STRUCTURES and (step.children or self.watch):
+            self._steps(step.children, place, frame)
+
+    def _enter(self, place: Place, frame: Frame) -> Site:
+        site = self.state.site = frame.site(place)
+        self.doer.ledger.reached.add(site.place)
+        return site
+
+    def _test(self, step: Step, frame: Frame) -> tuple[Formula | None, Truth]:
+        test = condition_of(step)
+        if test is None or not self.doer.known(test):
+            self.doer.doubt(_UNLINKED.reason)
+            return None, _UNLINKED
+        return test, holds(self.state, test, frame.binding)
+
+    def _branch(self, siblings: Sequence[Step], place: Place, site: Site, frame: Frame) -> None:
+        state = self.state
+        test, known = self._test(siblings[place[-1]], frame)
+        other = _partner(siblings, place[-1], 1, StepKind.ELSE)
+        sides = {True: place} | ({} if other is None else {False: (*place[:-1], other)})
+        if other is not None:
+            self._enter(sides[False], frame)
+
+        def suppose(taken: bool) -> None:
+            state.site = site
+            if test is not None:
+                effects.assume(state, test, frame.binding, taken, self.doer.dependence("is a choice"))
+
+        def follow(taken: bool) -> None:
+            suppose(taken)
+            if taken in sides:
+                self._steps(siblings[sides[taken][-1]].children, sides[taken], frame)
+
+        if isinstance(known, bool):
+            if (skipped := sides.get(not known)) is not None:
+                self._aside(siblings[skipped[-1]].children, skipped, frame, lambda: suppose(not known))
+            follow(known)
+        elif test is not None and (earlier := decided_by(state, test, frame.binding)):
+            both_ways(state, earlier[0], lambda taken: follow(taken == earlier[1]))
+        else:
+            both_ways(state, Fork(site, dict(state.sides)), follow)
+
+    def _aside(self, steps: Sequence[Step], above: Place, frame: Frame, suppose: Callable[[], None]) -> None:
+        """Check a branch that is not taken as if it were, once, and leave no trace of it in the state."""
+        state, doer, supposed = self.state, self.doer, self.books.supposed
+        if frame.call or above in self.books.aside:
+            return
+        self.books.aside.add(above)
+        mark, ledger, touches = state.mark(), doer.ledger, state.touches
+        doer.ledger, state.touches = supposed, None
+        suppose()
+        self._steps(steps, above, frame)
+        doer.ledger, state.touches = ledger, touches
+        state.undo(mark)
+
+    def _repeat(self, step: Step, place: Place, site: Site, frame: Frame) -> None:
+        """The condition is tested after each round."""
+        if step.times is not None and step.times < 1:
+            self._aside(step.children, place, frame, lambda: None)
+            return
+        counted = step.times is not None and condition_of(step) is None
+        for done in range(1, MOST_ROUNDS + 1):
+            mark = self.state.mark()
+            self._steps(step.children, place, frame)
+            self.state.site = site
+            test, over = (None, False) if counted else self._test(step, frame)
+            if over is True or done == step.times:
+                return
+            if isinstance(over, Doubt):
+                left = MOST_ROUNDS if step.times is None else step.times - done
+                self._open_rounds(step, place, site, frame, left, MOST_OPEN_ROUNDS)
+                return
+            if not self.state.changed(mark):
+                if test is not None and step.times is None:
+                    self.doer.await_outside(test, frame)
+                return
+        self._give_up(mark, MOST_ROUNDS)
+
+    def _open_rounds(self, step: Step, place: Place, site: Site, frame: Frame, left: int, spare: int) -> None:
+        state, test = self.state, condition_of(step)
+
+        def follow(again: bool) -> None:
+            state.site = site
+            if test is not None:
+                effects.assume(state, test, frame.binding, not again, self.doer.dependence("is a choice"))
+            if not again:
+                return
+            mark = state.mark()
+            self._steps(step.children, place, frame)
+            state.site = site
+            over = test is not None and holds(state, test, frame.binding) is True
+            if left > 1 and not over and state.changed(mark):
+                if spare > 1:
+                    self._open_rounds(step, place, site, frame, left - 1, spare - 1)
+                else:
+                    self._give_up(mark, MOST_OPEN_ROUNDS + 1)
+
+        both_ways(state, Fork(site, dict(state.sides), again=True), follow)
+
+    def _give_up(self, last_round: Mark, rounds: int) -> None:
+        self.doer.doubt(f"Only its first {rounds} rounds were checked.")
+        doubt = self.doer.dependence("repeats more often than was checked")
+        for key in self.state.written(last_round):
+            self.state.put(key, doubt)
+
+    def _together(self, step: Step, place: Place, frame: Frame) -> None:
+        watched = self.watch.place if self.watch and not frame.call else None
+        todo = parallel.lanes(step, place, frame, watched)
+
+        def do(turn: parallel.Turn) -> None:
+            self._step(turn.siblings, turn.place, frame)
+            if turn.place[-1] == len(turn.siblings) - 1 and turn.place[:-1] != place:
+                self._look((*turn.place[:-1], len(turn.siblings)), frame, lambda: None)
+
+        parallel.work_together(self.doer, frame, todo, do)
+        self._look((*place, len(step.children)), frame, lambda: None)
+
+    def _call(self, step: Step, site: Site, frame: Frame) -> None:
+        doer, ontology = self.doer, self.state.world.ontology
+        callee = ontology.procedures.get(step.target)
+        title = display(ontology, Ref(Kind.PROCEDURE, step.target))
+        if not step.target:
+            doer.doubt("The procedure that it calls is not chosen yet.")
+        elif callee is None:
+            doer.fail(FaultKind.ARGUMENT, f"calls “{step.target}”, but there is no such procedure")
+        elif step.target in frame.calls or callee == self.procedure:
+            doer.fail(FaultKind.STRUCTURE, f"calls “{title}”, which is already under way")
+        elif len(frame.calls) >= MOST_CALLS:
+            raise Exhausted
+        else:
+            args = doer.arguments(step, frame, callee.parameters)
+            binding = {choice.name: arg for choice, arg in zip(callee.parameters, args, strict=True)}
+            waivers = step.waivers + frame.waivers
+            doer.require(conjuncts(callee.start), binding, waivers)
+            calls = (*frame.calls, step.target)
+            self._steps(
+                callee.steps,
+                (),
+                Frame(binding, self._numbers(step.target, callee), site, calls, title, waivers),
+            )
+
+    def _numbers(self, name: str, procedure: Procedure) -> dict[Place, str]:
+        if name not in self.books.numbers:
+            self.books.numbers[name] = numbers(procedure.steps)
+        return self.books.numbers[name]
+
+
+def _partner(siblings: Sequence[Step], index: int, way: int, kind: StepKind) -> int | None:
+    """An if's else, or an else's if. Only remarks may stand between them."""
+    index += way
+    while 0 <= index < len(siblings) and siblings[index].kind in REMARKS:
+        index += way
+    return index if 0 <= index < len(siblings) and siblings[index].kind is kind else None

@@ -1,0 +1,232 @@
+"""The world at some step: the few changes since the start, laid over the ontology's facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from marshal_core.model.facts import Fact
+from marshal_core.model.formulas import Atom
+from marshal_core.model.procedures import Place
+from marshal_core.model.wording import term_text
+from marshal_core.simulation.world import Argument, Arguments, Pattern, World, fits
+
+# The value of a function over instances that has none, as PDDL spells it.
+UNDEFINED = "undefined"
+# How many bindings one condition's quantifiers and rules may try.
+MOST_TRIES = 200_000
+
+Key = tuple[str, Arguments]
+
+
+class Site(NamedTuple):
+    """A step, and what to call it: "step 3.2". Within a called procedure, the place is the call's."""
+
+    place: Place
+    name: str
+
+
+@dataclass(eq=False, slots=True)
+class Doubt:
+    """Stands for a truth or a value that cannot be told. `reason` is a sentence."""
+
+    reason: str
+
+
+@dataclass(eq=False, slots=True)
+class Fork:
+    """A choice that only the person at work can make, and the choices under which it arises."""
+
+    site: Site
+    within: Mapping[Fork, bool]
+    again: bool = False  # whether it is a repeat's choice to go round once more
+
+    def meaning(self, taken: bool) -> str:
+        if self.again:
+            return f"{self.site.name} {'goes round again' if taken else 'stops early'}"
+        return f"the condition of {self.site.name} {'holds' if taken else 'does not hold'}"
+
+
+@dataclass(eq=False, slots=True)
+class Either(Doubt):
+    """A value that a fork decides: `cells[taken]`. This is what keeps n branches from making 2^n states."""
+
+    fork: Fork
+    cells: tuple[Cell, Cell]
+
+
+Truth = bool | Doubt
+Value = Truth | float | Argument
+
+
+class Cell(NamedTuple):
+    value: Value
+    cause: Site | None = None  # the step that last changed it
+
+
+class Vague(NamedTuple):
+    """Facts that fit the pattern may have taken `value`, or any value if that is None."""
+
+    predicate: str
+    pattern: Pattern
+    value: bool | None
+    doubt: Doubt
+
+
+class Touch(NamedTuple):
+    """A read, which has no `value`, or a write."""
+
+    predicate: str
+    pattern: Pattern
+    site: Site | None
+    value: Value | None = None
+    changes: bool = False
+    adds_up: bool = False
+
+
+class Mark(NamedTuple):
+    length: int
+    vague: tuple[Vague, ...]
+
+
+class TooMuch(Exception):
+    """A condition has tried more bindings than it may."""
+
+
+class State:
+    """It is changed in place, and a trail of the changes lets it be taken back to any `mark`."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.schema = world, world.schema
+        self.site: Site | None = None
+        self.sides: dict[Fork, bool] = {}
+        self.vague: tuple[Vague, ...] = ()
+        self.touches: list[Touch] | None = None
+        self.derived: dict[Key, Truth] = {}
+        self.tries = MOST_TRIES
+        self._changes: dict[str, dict[Arguments, Cell]] = {}
+        self._trail: list[tuple[Key, Cell | None]] = []
+        self._timed = {(p, args[:-1] if p in self.schema.functions else args) for p, args in world.timed}
+        for key in self._timed:
+            self.put(key, False)
+
+    def get(self, predicate: str, args: Arguments) -> Value:
+        """A fact's truth or a function's value, leaving rules aside."""
+        if self.touches is not None:
+            self.touches.append(Touch(predicate, args, self.site))
+        if predicate not in self._changes and not self.vague and predicate not in self.schema.functions:
+            return (predicate, args) in self.world.ontology.facts
+        return self.cell(predicate, args).value
+
+    def cell(self, predicate: str, args: Arguments) -> Cell:
+        changes = self._changes.get(predicate)
+        if changes and (cell := changes.get(args)):
+            while isinstance(cell.value, Either) and cell.value.fork in self.sides:
+                cell = cell.value.cells[self.sides[cell.value.fork]]
+            return cell
+        value = self._initial(predicate, args)
+        for vague in self.vague:
+            if vague.predicate == predicate and vague.value is not value and fits(args, vague.pattern):
+                return Cell(vague.doubt)
+        return Cell(value)
+
+    def put(self, key: Key, value: Value) -> None:
+        if key in self._timed:
+            value = Doubt(f"It depends on the time, which changes “{key[0]}”.")
+        if self.cell(*key).value != value:
+            self.restore(key, Cell(value, self.site))
+
+    def restore(self, key: Key, cell: Cell) -> None:
+        changes = self._changes.setdefault(key[0], {})
+        self._trail.append((key, changes.get(key[1])))
+        changes[key[1]] = cell
+        if key[0] in self.schema.deriving:
+            self.derived.clear()
+
+    def blur(self, vague: Vague) -> None:
+        for args in [args for args in self._changes.get(vague.predicate, ()) if fits(args, vague.pattern)]:
+            if self.cell(vague.predicate, args).value is not vague.value:
+                self.put((vague.predicate, args), vague.doubt)
+        self.vague += (vague,)
+        self.derived.clear()
+
+    def is_listed(self, predicate: str) -> bool:
+        """Whether `matching` finds every fact of the predicate that may hold."""
+        if predicate in self.schema.rules or predicate in self.schema.functions:
+            return False
+        return not any(vague.predicate == predicate and vague.value is not False for vague in self.vague)
+
+    def matching(self, predicate: str, pattern: Pattern) -> list[Arguments]:
+        """The arguments of the stated facts that fit the pattern and may hold."""
+        if self.touches is not None:
+            self.touches.append(Touch(predicate, pattern, self.site))
+        changes = self._changes.get(predicate, {})
+        rows = [row for row in self.world.rows(predicate, pattern) if row not in changes]
+        rows += [row for row, cell in changes.items() if cell.value is not False]
+        self.spend(len(rows))
+        rows = [row for row in rows if len(row) == len(pattern)]
+        for position, argument in enumerate(pattern):
+            if argument is not None:
+                rows = [row for row in rows if row[position] == argument]
+        return [row for row in rows if row not in changes or self.cell(predicate, row).value is not False]
+
+    def spend(self, tries: int) -> None:
+        self.tries -= tries
+        if self.tries < 0:
+            raise TooMuch
+
+    def mark(self) -> Mark:
+        return Mark(len(self._trail), self.vague)
+
+    def undo(self, mark: Mark) -> None:
+        while len(self._trail) > mark.length:
+            (predicate, args), cell = self._trail.pop()
+            if cell is None:
+                del self._changes[predicate][args]
+            else:
+                self._changes[predicate][args] = cell
+        self.vague = mark.vague
+        self.derived.clear()
+
+    def written(self, mark: Mark | None = None) -> dict[Key, Cell]:
+        """What was written since the mark, or the start, as it now stands."""
+        return {key: self.cell(*key) for key, _ in self._trail[mark.length if mark else 0 :]}
+
+    def changed(self, mark: Mark) -> list[Key]:
+        """What is not as it was at the mark."""
+        before = dict(reversed(self._trail[mark.length :]))
+        was = {key: cell.value if cell else self._initial(*key) for key, cell in before.items()}
+        return [key for key, value in was.items() if not _alike(self.cell(*key).value, value)]
+
+    def copy(self) -> State:
+        twin = State(self.world)
+        twin.vague, twin.sides = self.vague, dict(self.sides)
+        for key, cell in self.written().items():
+            twin.restore(key, cell)
+        return twin
+
+    @contextmanager
+    def supposing(self, fork: Fork, taken: bool) -> Iterator[None]:
+        self.sides[fork] = taken
+        self.derived.clear()
+        try:
+            yield
+        finally:
+            del self.sides[fork]
+            self.derived.clear()
+
+    def _initial(self, predicate: str, args: Arguments) -> Value:
+        ontology = self.world.ontology
+        if predicate not in self.schema.functions:
+            return Fact(predicate, args) in ontology.facts
+        if (value := self.world.value(predicate, args)) is not None:
+            return value
+        if (signature := ontology.predicates.get(predicate)) and not signature.numeric:
+            return UNDEFINED
+        return Doubt(f"The {term_text(ontology, Atom(predicate, args))} has no value.")
+
+
+def _alike(a: Value, b: Value) -> bool:
+    return a == b or (type(a) is Doubt and type(b) is Doubt)

@@ -1,0 +1,222 @@
+"""Checking and doing one step: an action, a verification, a record or a wait."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from marshal_core.model.assessment import Fault, FaultKind
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts, is_variable, walk
+from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Choice, Place, Procedure, Step, Waiver, numbers
+from marshal_core.model.wording import categories_text, condition_text, display, term_text
+from marshal_core.simulation import effects
+from marshal_core.simulation.branching import Finding, settle
+from marshal_core.simulation.conditions import Binding, arguments, as_argument, holds
+from marshal_core.simulation.explaining import explain, ground
+from marshal_core.simulation.ledger import Ledger
+from marshal_core.simulation.state import UNDEFINED, Doubt, Site, State
+from marshal_core.simulation.world import Argument
+
+FREE_TEXT = "It is free text, which is not linked to an action."
+_BLANK = "One of its arguments is not filled in."
+
+
+class Frame(NamedTuple):
+    """A procedure that is being run, with the step and the procedures that called it."""
+
+    binding: Binding
+    numbers: Mapping[Place, str]
+    call: Site | None = None
+    calls: tuple[str, ...] = ()
+    title: str = ""
+    waivers: tuple[Waiver, ...] = ()
+
+    def site(self, place: Place) -> Site:
+        name = f"step {self.numbers[place]}"
+        if self.call:
+            return Site(self.call.place, f"{self.call.name.partition(' (')[0]} ({name} of “{self.title}”)")
+        return Site(place, name)
+
+
+def frame_of(procedure: Procedure, binding: Binding) -> Frame:
+    return Frame(binding, numbers(procedure.steps))
+
+
+def condition_of(step: Step) -> Formula | None:
+    """The step's condition, together with the bounds on its quantity if that is one of the world's."""
+    parts: list[Formula] = [step.condition] if step.condition else []
+    if (quantity := step.quantity) and quantity.fluent:
+        bounds = [(">=", quantity.low), ("<=", quantity.high)]
+        if quantity.low is None and quantity.high is None:
+            bounds = [("=", quantity.nominal)]
+        parts += [Compound(name, (quantity.fluent, as_argument(n))) for name, n in bounds if n is not None]
+    return Compound("and", tuple(parts)) if parts[1:] else parts[0] if parts else None
+
+
+class Doer:
+    """Does steps in a state, and enters what it finds in a ledger. The step at hand is `state.site`."""
+
+    def __init__(self, state: State, ledger: Ledger, choice: Binding) -> None:
+        self.state, self.ledger, self.choice = state, ledger, choice
+        self.ontology = state.world.ontology
+
+    def act(self, step: Step, frame: Frame) -> None:
+        state = self.state
+        if (action := self.ontology.actions.get(step.target)) is None:
+            if step.target:
+                self.fail(FaultKind.ARGUMENT, f"uses “{step.target}”, but there is no such action")
+            self.doubt("Its action is not chosen yet.")
+            effects.forget(state, self._given(step, frame), self.dependence("is not understood"))
+            return
+        args = self.arguments(step, frame, action.parameters)
+        binding = effects.bind(state, step.target, args)
+        if state.schema.is_draft(step.target):
+            self.doubt("Its action is a draft: what it needs and does is not defined yet.")
+            effects.forget(state, args, self.dependence("has a draft action"))
+        elif action.duration is not None:
+            self.doubt("Its action takes time, and Marshal does not simulate timing.")
+            effects.apply(state, step.target, binding, self.dependence("cannot be checked"))
+        else:
+            self.require(effects.needs(state, step.target), binding, step.waivers + frame.waivers)
+            effects.apply(state, step.target, binding)
+
+    def verify(self, step: Step, frame: Frame) -> None:
+        if (test := condition_of(step)) is None:
+            self.doubt("What it verifies is not linked to the ontology.")
+        elif self.known(test):
+            self.require(conjuncts(test), frame.binding, step.waivers + frame.waivers)
+            if step.quantity and not step.quantity.fluent:
+                self.doubt("Its value is only known when the work is done.")
+
+    def record(self, step: Step, frame: Frame) -> None:
+        self.doubt("Its value is only known when the work is done.")
+        if step.quantity and (fluent := step.quantity.fluent):
+            args = arguments(self.state, fluent.terms, frame.binding)
+            if not isinstance(args, Doubt):
+                self.state.put((fluent.predicate, args), self.dependence("records a value"))
+
+    def wait(self, step: Step, frame: Frame) -> None:
+        if (test := condition_of(step)) is None:
+            if step.seconds is None:
+                self.doubt("What it waits for is not linked to the ontology.")
+        elif self.known(test) and holds(self.state, test, frame.binding) is not True:
+            self.await_outside(test, frame)
+
+    def await_outside(self, test: Formula, frame: Frame) -> None:
+        """No step brings the condition about, but the work only goes on once something has."""
+        said = condition_text(self.ontology, ground(test, frame.binding))
+        self.doubt(f"It goes on only once {said}, and no step is known to see to that.")
+        effects.assume(self.state, test, frame.binding, True, self.dependence("waits"))
+
+    def require(self, needs: Iterable[Term], binding: Binding, waivers: Sequence[Waiver] = ()) -> None:
+        """What a failed need rests on falls into doubt, so that one mistake is not reported at every step."""
+        failed = []
+        for need in needs:
+            found = settle(self.state, need, binding)
+            if found.truth is True:
+                continue
+            waiver = next((waiver for waiver in waivers if waiver.need == need), None)
+            if isinstance(found.truth, Doubt):
+                self.doubt(found.truth.reason)
+            elif isinstance(need, Formula):
+                self._report(need, binding, found, waiver)
+                failed += [] if waiver else [need]
+        for need in failed if self.state.site else ():
+            effects.unsettle(self.state, need, binding, True, self.dependence("fails"))
+
+    def arguments(
+        self, step: Step, frame: Frame, parameters: Sequence[Parameter | Choice]
+    ) -> list[Argument | Doubt]:
+        """One for each parameter. One that is missing or wrong is a doubt."""
+        given = self._given(step, frame)
+        if len(given) != len(parameters):
+            count = f"{len(given)} argument{'s' * (len(given) != 1)}"
+            self.fail(FaultKind.ARGUMENT, f"has {count}, but “{step.target}” takes {len(parameters)}")
+            return [self.dependence("fails")] * len(parameters)
+        for index, (parameter, arg) in enumerate(zip(parameters, given, strict=True)):
+            if isinstance(arg, str) and (problem := self._misfit(arg, parameter)):
+                self.fail(FaultKind.ARGUMENT, problem)
+                given[index] = self.dependence("fails")
+            elif isinstance(arg, Doubt):
+                self.doubt(arg.reason if step.arguments[index] else _BLANK)
+        return given
+
+    def known(self, condition: Formula) -> bool:
+        """Whether the ontology has every name in a condition that an author wrote."""
+        for part in walk(condition):
+            problem = None
+            if isinstance(part, Atom) and not self.state.world.knows(part.predicate):
+                problem = f"uses “{part.predicate}”, but there is no such predicate"
+            elif isinstance(part, str) and part not in ("", UNDEFINED) and not is_variable(part):
+                problem = self._misfit(part, Parameter(""))
+            if problem:
+                self.fail(FaultKind.ARGUMENT, problem)
+                return False
+        return True
+
+    def fail(self, kind: FaultKind, predicate: str) -> None:
+        site = self.state.site
+        self.ledger.add(Fault(kind, site.place if site else None, f"{self._subject()} {predicate}."))
+
+    def doubt(self, reason: str) -> None:
+        site = self.state.site
+        within = site.name.partition(" (")[2][:-1] if site else ""
+        self.ledger.doubt(
+            site.place if site else None, f"{capitalised(within)}: {reason}" if within else reason
+        )
+
+    def dependence(self, why: str) -> Doubt:
+        return Doubt(
+            f"It depends on {self.state.site.name if self.state.site else 'the start'}, which {why}."
+        )
+
+    def _report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
+        state, unmet = self.state, ground(need, binding)
+        with ExitStack() as stack:
+            for fork, taken in found.sides:
+                stack.enter_context(state.supposing(fork, taken))
+            wanted, reason, culprit = explain(state, unmet)
+        cases = [fork.meaning(taken) for fork, taken in found.sides]
+        cases += [fork.meaning(taken) for fork, taken in state.sides.items() if fork.again and taken][-1:]
+        names = {term for term in walk(unmet) if isinstance(term, str)}
+        chosen = ((name, arg) for name, arg in self.choice.items() if isinstance(arg, str) and arg in names)
+        cases += [
+            f"{term_text(self.ontology, name)} is {term_text(self.ontology, arg)}" for name, arg in chosen
+        ]
+        message = (
+            f"{self._subject()} needs {wanted}, but {reason}{f' (if {listed(cases)})' if cases else ''}."
+        )
+        culprit = culprit or (found.sides[-1][0].site if found.sides else None)
+        kind, place = (FaultKind.NEED, state.site.place) if state.site else (FaultKind.GOAL, None)
+        self.ledger.add(Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver))
+
+    def _subject(self) -> str:
+        return capitalised(self.state.site.name) if self.state.site else "The goal"
+
+    def _given(self, step: Step, frame: Frame) -> list[Argument | Doubt]:
+        return [
+            frame.binding.get(arg, arg) if arg else self.dependence("is not filled in")
+            for arg in step.arguments
+        ]
+
+    def _misfit(self, name: str, parameter: Parameter | Choice) -> str | None:
+        ontology = self.ontology
+        if name not in ontology.instances:
+            if is_variable(name):
+                return f"uses {term_text(ontology, name)}, but the procedure has no such parameter"
+            return f"uses “{name}”, but there is no such instance"
+        if isinstance(parameter, Choice) and parameter.options:
+            if name in parameter.options:
+                return None
+            wanted = listed([term_text(ontology, option) for option in parameter.options], "or")
+        elif ontology.is_a(name, parameter.categories):
+            return None
+        else:
+            wanted = f"some {categories_text(ontology, parameter.categories)}"
+        kind = categories_text(ontology, ontology.instances[name], "no category")
+        said = display(ontology, Ref(Kind.INSTANCE, name))
+        return f"needs {wanted} as its {parameter.name[1:]}, but has {said} ({kind})"

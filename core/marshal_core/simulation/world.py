@@ -1,0 +1,109 @@
+"""An ontology's facts, actions and rules, indexed on demand for simulation."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+from marshal_core.model.edits import Edit, Table
+from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.ontology import Ontology
+from marshal_core.simulation.schema import Schema
+
+Argument = str | Literal
+Arguments = tuple[Argument, ...]
+# Arguments, with None where any will do.
+Pattern = tuple[Argument | None, ...]
+
+
+class World:
+    """The ontology is read in place, so pass every later edit to `follow`.
+
+    The files may say more than the ontology holds: `timed` facts change with the clock, and `caveat` is
+    why no procedure can be called valid, such as constraints on the whole plan.
+    """
+
+    def __init__(self, ontology: Ontology, timed: Iterable[Fact] = (), caveat: str = "") -> None:
+        self.ontology, self.timed, self.caveat = ontology, tuple(timed), caveat
+        self.schema = Schema(ontology)
+        self._by_position: dict[str, dict[int, dict[Argument, list[Arguments]]]] = {}
+        self._values: dict[str, dict[Arguments, float | Argument]] = {}
+        self._instances: dict[tuple[str, ...], dict[str, None]] = {}
+
+    def follow(self, edits: Sequence[Edit]) -> None:
+        tables = {edit.table for edit in edits}
+        if tables & {Table.ACTIONS, Table.RULES, Table.PREDICATES}:
+            self.schema = Schema(self.ontology)
+        if tables & {Table.CATEGORIES, Table.INSTANCES}:
+            self._instances.clear()
+        for table, fact, _, after in edits:
+            if table is Table.FACTS:
+                rows = self._rows.setdefault(fact.predicate, {})
+                if after is None:
+                    rows.pop(fact.args, None)
+                else:
+                    rows[fact.args] = None
+                self._by_position.pop(fact.predicate, None)
+                self._values.pop(fact.predicate, None)
+
+    def instances(self, categories: tuple[str, ...]) -> Collection[str]:
+        """Those under any of the categories, in order. No categories allow every instance."""
+        if categories not in self._instances:
+            found = (
+                set().union(*map(self.ontology.extension, categories))
+                if categories
+                else self.ontology.instances
+            )
+            self._instances[categories] = dict.fromkeys(sorted(found))
+        return self._instances[categories]
+
+    def knows(self, predicate: str) -> bool:
+        used = predicate in self.schema.changed or predicate in self.schema.rules
+        return predicate in self.ontology.predicates or used or bool(self._rows.get(predicate))
+
+    def rows(self, predicate: str, pattern: Pattern) -> Collection[Arguments]:
+        """The arguments of the predicate's facts: all that fit the pattern, and few that do not."""
+        fewest: Collection[Arguments] = self._rows.get(predicate, ())
+        for position, argument in enumerate(pattern):
+            if argument is not None and len(fewest) > 4:
+                rows = self._index(predicate, position).get(argument, ())
+                fewest = rows if len(rows) < len(fewest) else fewest
+        return fewest
+
+    def value(self, function: str, args: Arguments) -> float | Argument | None:
+        if function not in self._values:
+            rows = sorted((row for row in self._rows.get(function, ()) if row), key=lambda row: str(row[-1]))
+            self._values[function] = {row[:-1]: value_of(row[-1]) for row in rows}
+        return self._values[function].get(args)
+
+    @cached_property
+    def _rows(self) -> dict[str, dict[Arguments, None]]:
+        rows: dict[str, dict[Arguments, None]] = {}
+        for predicate, args in self.ontology.facts:
+            rows.setdefault(predicate, {})[args] = None
+        return rows
+
+    def _index(self, predicate: str, position: int) -> dict[Argument, list[Arguments]]:
+        indexes = self._by_position.setdefault(predicate, {})
+        if position not in indexes:
+            index = indexes[position] = {}
+            for row in self._rows[predicate]:
+                if position < len(row):
+                    index.setdefault(row[position], []).append(row)
+        return indexes[position]
+
+
+def value_of(argument: Argument) -> float | Argument:
+    if isinstance(argument, Literal) and argument.type == NUMBER:
+        try:
+            return number if math.isfinite(number := float(argument.text)) else argument
+        except ValueError:
+            pass
+    return argument
+
+
+def fits(args: Pattern, pattern: Pattern) -> bool:
+    if len(args) != len(pattern):
+        return False
+    return all(p is None or a is None or p == a for a, p in zip(args, pattern, strict=True))

@@ -1,0 +1,117 @@
+"""marshal validate PATH... [--procedure FILE]"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from marshal_app.cli import inputs
+from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.formats.pddl.printing import print_term
+from marshal_core.model.assessment import Assessment, Fault, Repair
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Place, Procedure, numbers
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.simulating import world_of
+
+_VERDICTS = {True: "valid", False: "invalid", None: "no fault found, but not all of it can be checked"}
+
+
+class _Result(NamedTuple):
+    name: str
+    procedure: Procedure
+    assessment: Assessment
+    repairs: Sequence[Repair] | None
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_paths(parser)
+    parser.add_argument(
+        "--procedure",
+        metavar="FILE",
+        help="a PDDL plan, a procedure's file or a procedure's name (default: all of the workspace's)",
+    )
+    parser.add_argument("--repair", action="store_true", help="also look for repairs, and print them")
+
+
+def run(args: Namespace) -> Outcome:
+    world = world_of(inputs.open_workspace(args.paths))
+    if args.procedure is not None:
+        chosen = {args.procedure: _procedure(args.procedure, world.ontology)}
+    elif not (chosen := dict(sorted(world.ontology.procedures.items()))):
+        raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
+    results = [_result(world, name, procedure, args.repair) for name, procedure in chosen.items()]
+    verdicts = {result.assessment.valid for result in results}
+    valid = False if False in verdicts else None if None in verdicts else True
+    rows = [_row(result) for result in results]
+    data = {"valid": valid, "procedures": rows} if args.procedure is None else rows[0]
+    lines = (line for result in results for line in _lines(result))
+    return Outcome(data, lines, Status.FOUND if valid is False else Status.CLEAN)
+
+
+def _procedure(given: str, ontology: Ontology) -> Procedure:
+    path = Path(given)
+    if not path.is_file():
+        for name, procedure in sorted(ontology.procedures.items()):
+            if given.lower() in (name.lower(), procedure.title.lower()):
+                return procedure
+        raise MarshalError(f"There is no file or procedure called “{given}”.")
+    return read_plan(path, ontology)
+
+
+def _result(world: World, name: str, procedure: Procedure, repair: bool) -> _Result:
+    return _Result(name, procedure, assess(world, procedure), None)
+
+
+def _row(result: _Result) -> dict[str, object]:
+    numbered, assessment = numbers(result.procedure.steps), result.assessment
+    faults = [fault for fault in assessment.faults if not fault.waiver]
+    first = faults[0].place if faults else None
+
+    def number(place: Place | None) -> str | None:
+        return None if place is None else numbered[place]
+
+    def fault_row(fault: Fault) -> dict[str, object]:
+        return {
+            "kind": fault.kind,
+            "number": number(fault.place),
+            "message": fault.message,
+            "culprit": number(fault.culprit),
+            "waived": fault.waiver.reason if fault.waiver else None,
+        }
+
+    row: dict[str, object] = {
+        "name": result.name,
+        "valid": assessment.valid,
+        "step": None if first is None else int(numbered[first].partition(".")[0]),
+        "number": number(first),
+        "unmet": [print_term(f.unmet) if f.unmet else f.message for f in faults if f.place == first],
+        "faults": [fault_row(fault) for fault in assessment.faults],
+        "unchecked": [{"number": number(place), "reason": why} for place, why in _unchecked(assessment)],
+    }
+    if result.repairs is not None:
+        row["repairs"] = [{"kind": repair.kind, "label": repair.label} for repair in result.repairs]
+    return row
+
+
+def _unchecked(assessment: Assessment) -> list[tuple[Place | None, str]]:
+    return sorted(assessment.unchecked.items(), key=lambda item: (item[0] is None, item[0] or ()))
+
+
+def _lines(result: _Result) -> Iterator[str]:
+    numbered = numbers(result.procedure.steps)
+    yield Heading(f"{result.name}: {_VERDICTS[result.assessment.valid]}")
+    for fault in result.assessment.faults:
+        yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
+    alike: dict[str, list[str]] = {}
+    for place, why in _unchecked(result.assessment):
+        alike.setdefault(why, []).append("the goal" if place is None else numbered[place])
+    for why, places in alike.items():
+        yield f"  Not checked ({', '.join(places)}): {why}"
+    for repair in result.repairs or ():
+        yield f"  → {repair.label}"
