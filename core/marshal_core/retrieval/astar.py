@@ -13,20 +13,22 @@ from numpy.typing import NDArray
 
 from marshal_core.retrieval.assignment import Assignment, Reals, assignment
 from marshal_core.retrieval.packing import Arrays, Floats, Ints
+from marshal_core.retrieval.polishing import achieve, polish
 from marshal_core.retrieval.relaxation import (
     BARRED,
     FIXED,
     FREE,
     Locals,
     Pairing,
-    achieve,
+    balance,
     pair_up,
     relax,
     tilt,
 )
 
 TOLERANCE = 1e-4
-ROOT_STEPS, BRANCH_STEPS = 300, 12
+ROOT_STEPS, BRANCH_STEPS = 100, 6
+POLISH_EVERY = 4
 UNDECIDED = -2  # in a partial mapping, where -1 leaves a node unmapped
 
 
@@ -158,8 +160,7 @@ def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
         for i in range(rows):
             partial[i], queue[slot, i] = queue[slot, i], queue[size, i]
         promises[slot] = promises[size]
-        for place in range(len(root)):
-            search.tilts[place] = root[place]
+        _copy(root, search.tilts)
         _restrict(pairing, partial, search.states)
         bound, latest = _tighten(pairing, search, BRANCH_STEPS)
         bound = min(bound, promise)
@@ -167,23 +168,26 @@ def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
 
 @njit(cache=True, nogil=True)
 def _tighten(pairing: Pairing, search: Search, steps: int) -> tuple[float, float]:
-    """The least bound that some subgradient steps reach, and the last one, which the prices belong to."""
+    """The least bound that some steps reach, and the last one, which the prices belong to."""
     tally, mapping = search.tally, search.solution.columns
-    least, pace, stalled = np.inf, 1.5, 0
+    least, pace, stalled, trial = np.inf, 0.5, 0, mapping.copy()
     while True:
         bound = relax(pairing, search.states, search.tilts, search.solution)
         score = achieve(pairing, mapping, search.gains)
+        _copy(mapping, trial)
+        if (tally[2] - 1) % POLISH_EVERY == 0 and bound > max(tally[0], tally[1], score) + TOLERANCE:
+            score = polish(pairing, trial)
         if score > tally[0]:
             tally[0] = score
-            for i in range(len(mapping)):
-                search.best[i] = mapping[i]
+            _copy(trial, search.best)
         stalled = 0 if bound < least - TOLERANCE else stalled + 1
-        if stalled == 8:
+        if stalled == 5:
             pace, stalled = pace / 2, 0
         least, enough, steps = min(least, bound), max(tally[0], tally[1]), steps - 1
         tally[2] -= 1
-        if least <= enough + TOLERANCE or steps == 0 or tally[2] <= 0 or pace < 0.04:
+        if least <= enough + TOLERANCE or steps == 0 or tally[2] <= 0 or pace < 0.005:
             return least, bound
+        balance(pairing, search.states, search.tilts, search.slopes, search.solution)
         tilt(pairing, mapping, search.tilts, search.slopes, pace * (bound - enough))
 
 
@@ -228,3 +232,10 @@ def _extreme(values: Reals, size: int, sign: int) -> int:
         if sign * values[place] > sign * values[found]:
             found = place
     return found
+
+
+@njit(cache=True, nogil=True)
+def _copy(source: Ints | Floats, target: Ints | Floats) -> None:
+    # Assigning to a slice takes seconds longer to compile.
+    for place in range(len(source)):
+        target[place] = source[place]

@@ -21,7 +21,7 @@ SECONDS = 0.22
 # Each round searches afresh with this much effort, so that cheap rounds rule out most cases first.
 EFFORTS = (1, 12, 80, 400, 2000, 10_000, 50_000, 250_000)
 # About a hundredth of a second, in pairs of edges visited. The clock is read between such slices.
-SLICE = 4_000_000
+SLICE = 2_000_000
 
 
 class Shelf:

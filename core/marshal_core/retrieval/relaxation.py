@@ -3,7 +3,7 @@
 Each pair of edges that a mapping could preserve shares its score between the pairs of nodes at its two
 ends. A pair of nodes then claims the best shares in reach, whether or not the far ends agree, and a linear
 assignment over those claims bounds every mapping. Any way of sharing is admissible, so the shares are
-tilted, by subgradient steps, away from ends that claim alone. Mostly the bound comes down to the optimum.
+tilted, step by step, away from ends that claim alone. Often the bound comes down to the optimum.
 """
 
 from __future__ import annotations
@@ -43,6 +43,7 @@ class Pairing(NamedTuple):
     shares: Floats
     scores: Floats  # whole
     chosen: Ints  # each claim's offer in the latest relaxation, or -1
+    tops: Floats  # and that offer's share
     worth: Reals  # rows by columns: all that each pair claims
 
 
@@ -61,7 +62,7 @@ def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
     claims, whole, real = (
         np.zeros(rows * columns + 1, np.int32),
         np.empty((4, room), np.int32),
-        np.empty((3, room), np.float32),
+        np.empty((4, room), np.float32),
     )
     offers, far, slots, signs, shares, scores = whole[0], whole[1], whole[2], real[0], real[1], real[2]
     alone, claim, offer = own.copy(), 0, 0
@@ -93,13 +94,13 @@ def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
                 x += ours if order <= 0 else 0
                 y += theirs if order >= 0 else 0
     claims[rows * columns], offers[claim] = claim, offer
-    return Pairing(blocks, alone, claims, offers, far, slots, signs, shares, scores, whole[3], own)
+    return Pairing(blocks, alone, claims, offers, far, slots, signs, shares, scores, whole[3], real[3], own)
 
 
 @njit(cache=True, nogil=True)
 def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: Assignment) -> float:
     """The bound on all mappings that keep to the pairs' states. Leaves its own mapping in the solution."""
-    blocks, own, claims, offers, far, slots, signs, shares, scores, chosen, worth = pairing
+    blocks, own, claims, offers, far, slots, signs, shares, scores, chosen, tops, worth = pairing
     columns, bound = own.shape[1], 0.0
     for block in range(len(blocks)):
         top, bottom, left, right = blocks[block, 0], blocks[block, 1], blocks[block, 2], blocks[block, 3]
@@ -122,7 +123,7 @@ def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: A
                                 share = scores[offer] * np.float32(1 if state == FREE else 0.5)
                                 if share > best:
                                     best, choice = share, -1
-                        chosen[claim] = choice
+                        chosen[claim], tops[claim] = choice, best
                         total += best
                 worth[i, a] = total
         bound += assign(worth, top, bottom, left, right, solution)
@@ -133,21 +134,27 @@ def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: A
 
 
 @njit(cache=True, nogil=True)
-def achieve(pairing: Pairing, mapping: Ints, gains: Reals) -> float:
-    """What a mapping really scores, and in `gains` what each of its pairs contributes."""
-    columns, total = pairing.own.shape[1], 0.0
-    for i in range(len(mapping)):
-        gains[i] = 0
-        if mapping[i] >= 0:
-            pair = i * columns + mapping[i]
-            gains[i] = pairing.own[i, mapping[i]]
-            for offer in range(
-                pairing.offers[pairing.claims[pair]], pairing.offers[pairing.claims[pair + 1]]
-            ):
-                if mapping[pairing.far[offer] // columns] == pairing.far[offer] % columns:
-                    gains[i] += pairing.scores[offer] / 2
-        total += gains[i]
-    return total
+def balance(
+    pairing: Pairing, states: NDArray[np.int8], tilts: Floats, slopes: Floats, solution: Assignment
+) -> None:
+    """Even out the room that each share has, at its two ends, before it would raise the bound."""
+    blocks, _, claims, offers, far, slots, signs, shares, _, _, tops, worth = pairing
+    columns = worth.shape[1]
+    for block in range(len(blocks)):
+        for i in range(blocks[block, 0], blocks[block, 1]):
+            for a in range(blocks[block, 2], blocks[block, 3]):
+                first, last = claims[i * columns + a], claims[i * columns + a + 1]
+                if states[i * columns + a] != FREE or first == last:
+                    continue
+                slack = (solution.row_prices[i] + solution.column_prices[a] - worth[i, a]) / (last - first)
+                for claim in range(first, last):
+                    ceiling = np.float32(tops[claim] + slack)
+                    for offer in range(offers[claim], offers[claim + 1]):
+                        if states[far[offer]] == FREE:
+                            room = ceiling - shares[offer] - signs[offer] * tilts[slots[offer]]
+                            slopes[slots[offer]] += signs[offer] * room
+    for slot in range(len(tilts)):
+        tilts[slot], slopes[slot] = tilts[slot] + slopes[slot] / 2, 0
 
 
 @njit(cache=True, nogil=True)
