@@ -28,26 +28,31 @@ class Agenda:
         self.findings: dict[Topic, Finding] = {}
         self.topics: dict[Status, list[Topic]] = {status: [] for status in Status}
         self.about: dict[Ref, list[Topic]] = {}  # the open ones, by their main subject
+        # Each with its place in the list.
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
+        self._restored: dict[Topic, tuple[int, Finding]] = {}
 
-    def replace(self, findings: Iterable[Finding]) -> None:
-        self.findings = {finding.topic: finding for finding in findings}
+    def replace(self, findings: Iterable[Finding], *, settled: bool) -> None:
+        """What undo brought back stays until the analyser has caught up with it."""
+        listed = list(findings)
+        if settled:
+            self._restored.clear()
+        elif self._restored:
+            known = {finding.topic for finding in listed}
+            for place, finding in sorted(self._restored.values(), key=lambda kept: kept[0]):
+                if finding.topic not in known:
+                    listed.insert(place, finding)
+        self.findings = {finding.topic: finding for finding in listed}
 
     def remember(self, findings: Sequence[Finding]) -> None:
         """Keep accepted findings, which the analyser will drop, so that undo can put them back."""
         places = {topic: place for place, topic in enumerate(self.findings)}
         self._accepted |= {finding.topic: (places.get(finding.topic, 0), finding) for finding in findings}
 
-    def restore_undone(self) -> bool:
-        """Put back the findings whose acceptance was undone, and tell whether there were any."""
-        undone = [topic for topic in self._accepted if canonical(topic) not in self.ontology.decisions]
-        findings = list(self.findings.values())
-        for place, finding in sorted(map(self._accepted.pop, undone), key=lambda kept: kept[0]):
-            if finding.topic not in self.findings:
-                findings.insert(place, finding)
-        if undone:
-            self.replace(findings)
-        return bool(undone)
+    def restore_undone(self) -> None:
+        if undone := [topic for topic in self._accepted if canonical(topic) not in self.ontology.decisions]:
+            self._restored |= {topic: self._accepted.pop(topic) for topic in undone}
+            self.replace(self.findings.values(), settled=False)
 
     def sort(self, settings: Settings) -> None:
         ontology = self.ontology

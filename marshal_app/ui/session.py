@@ -41,7 +41,6 @@ class Session(QObject):
         self.selection: tuple[object, ...] = ()
         self.progress = Progress("Starting")
         self.settled = self.paused = False
-        self._oldest_wanted = 0
         self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._open = True
         self.assistant = Assistant(self._replied.emit)
@@ -114,8 +113,7 @@ class Session(QObject):
         self.assistant.apply(edits)
         self.catalogue.update(edits)
         self.settled = self.paused = False
-        if self.agenda.restore_undone():
-            self._oldest_wanted = self.assistant.revision
+        self.agenda.restore_undone()
         self.agenda.sort(self.settings)
         renames = self._renames(edits)
         followed = (
@@ -140,12 +138,11 @@ class Session(QObject):
             case _ if not self._open:
                 pass
             case Findings(revision, findings, settled):
-                if revision >= self._oldest_wanted:
-                    self.settled = settled and revision == self.assistant.revision
-                    self.agenda.replace(findings)
-                    self.agenda.sort(self.settings)
-                    self.found.emit()
-                    self.progressed.emit()
+                self.settled = settled and revision == self.assistant.revision
+                self.agenda.replace(findings, settled=self.settled)
+                self.agenda.sort(self.settings)
+                self.found.emit()
+                self.progressed.emit()
             case Progress():
                 self.progress = reply
                 self.progressed.emit()

@@ -42,7 +42,7 @@ class Watch(QObject):
 show = QMainWindow.show
 QMainWindow.show = lambda window: (window.installEventFilter(Watch(window)), show(window))
 """
-MARSHAL = "from marshal_app.cli.main import main; sys.argv = ['marshal']; main()"
+MARSHAL = "from marshal_app.__main__ import main; sys.argv = ['marshal']; main()"
 BARE = "app = QApplication([]); window = QMainWindow(); window.show(); app.exec()"
 
 

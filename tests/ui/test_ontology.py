@@ -166,6 +166,9 @@ def test_facts_are_added_with_completion_changed_and_removed(screen, session):
     write("b")
     press("Down", "Return")
     assert fact("feeds pump_10 loop_b") in facts
+    press("Ctrl+Z")
+    assert fact("feeds pump_10 loop_b") not in facts
+    press("Ctrl+Shift+Z")
     write("flow")
     press("Return")
     write("1,5")

@@ -46,10 +46,13 @@ def test_accepting_hides_at_once_and_undo_brings_back_what_the_analyser_dropped(
     session.assistant.find(PUMP, PROPOSAL)
     press("Ctrl+Z")
     session.assistant.say(Findings(session.assistant.revision - 1, (PUMP, PROPOSAL), True))
+    session.assistant.say(Findings(session.assistant.revision, (PUMP, PROPOSAL), False))
     assert session.ontology.instances["valve_7"] == ("pump",)
     assert session.ontology.decisions == {}
     assert lines(review.queue.list) == ["valve_7", "pump_10", "mover"]
     assert review.queue.selected() == [VALVE]
+    session.assistant.find(PUMP)
+    assert lines(review.queue.list) == ["pump_10"]
 
 
 def test_any_other_category_can_be_picked(review, session):

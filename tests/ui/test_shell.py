@@ -1,5 +1,7 @@
 """What holds for every screen."""
 
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -65,9 +67,14 @@ def test_the_theme_is_chosen_from_the_palette(window):
 def test_insights_are_linked_to_the_selection(session, screens):
     click("Insights")
     assert session.assistant.requests[-1] == AskInsights()
+    click("Stop")
+    click("Resume")
+    assert session.assistant.requests.count(AskInsights()) == 2
     coherence = (Coherence("loop", 2, 0.9, None), Coherence("pump", 4, 0.6, "valve"))
     session.assistant.say(
-        Insights(("pump_1", "loop_a", "gate_1"), ((0, 0), (5, 1), (2, 4)), coherence, 8, 0.75, 1)
+        Insights(
+            ("pump_1", "pump_2", "loop_a", "gate_1"), ((0, 0), (1, 2), (5, 1), (2, 4)), coherence, 8, 0.75, 1
+        )
     )
     assert "75%\nright at first try" in words(screens["Insights"])
     categories = control("Coherence of the categories")
@@ -81,3 +88,9 @@ def test_insights_are_linked_to_the_selection(session, screens):
     picture = atlas.viewport().grab().toImage()
     lit, dimmed = (picture.pixelColor(atlas.point_of(name)).lightness() for name in ("pump_1", "gate_1"))
     assert lit + 40 < dimmed
+
+
+def test_the_window_starts_without_the_heavy_libraries():
+    code = "import sys, marshal_app.ui.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"PySide6", "numba", "scipy", "sklearn", "torch"}.intersection(loaded.split()) == {"PySide6"}

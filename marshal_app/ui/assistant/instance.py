@@ -70,7 +70,8 @@ class InstancePage(Page):
     def _show(self) -> None:
         ontology, advice = self.session.ontology, self.suggestion or Suggestion("", ())
         leaders = list(self._chances)[:1]
-        self._chances = {s.name: s.score for s in advice.categories[:_MOST] if s.name in ontology.categories}
+        likely = [s for rank, s in enumerate(advice.categories[:_MOST]) if rank < 3 or s.score >= 0.01]
+        self._chances = {s.name: s.score for s in likely if s.name in ontology.categories}
         self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
         nothing = "" if self._chances else "Too little is known to suggest a category."
         self.reason.setText(advice.reason or nothing if self.suggestion else "Looking for instances like it…")

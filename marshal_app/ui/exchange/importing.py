@@ -79,7 +79,7 @@ class ImportForm(Form):
         self.resize(1040, 660)
         if self.ask(
             row(self._sheets, self._size, None, self.header, self.encoding),
-            (frame(column(self._stack, margin=1), "card"), 3),
+            (frame(column(self._stack, margin=1), "card"), 2),
             row(self.replace, None, self.decimal, self.dates),
             (section("What will happen", boxed(self.preview)), 2),
             commit=self._import,

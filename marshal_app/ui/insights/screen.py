@@ -53,6 +53,7 @@ class InsightsScreen(Screen):
         )
         self.list.opened.connect(lambda name: session.reveal(Ref(Kind.CATEGORY, name)))
         session.found.connect(self.invalidate)
+        session.progressed.connect(self._note_pause)
         session.answered.connect(self._hear)
         session.selected.connect(self._mark)
 
@@ -73,9 +74,8 @@ class InsightsScreen(Screen):
 
     def refresh(self) -> None:
         session = self.session
-        if session.paused:
-            self._asked = None
-        elif self._asked != (state := (session.assistant.revision, session.settings.method)):
+        state = (session.assistant.revision, session.settings.method)
+        if self._asked != state and not session.paused:
             self._asked = state
             session.assistant.send(AskInsights())
             self._state.setText("Bringing this up to date…")
@@ -83,6 +83,11 @@ class InsightsScreen(Screen):
             self.atlas.message = "The map is being drawn…"
             self._show_figures(None)
         self._list()
+
+    def _note_pause(self) -> None:
+        if self.session.paused:  # The analyser has dropped the question.
+            self._asked = None
+            self._state.setText("The analysis is stopped.")
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, Insights):

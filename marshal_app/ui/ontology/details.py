@@ -47,7 +47,11 @@ def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
         ),
         (True, "trash", "Delete (Del)", partial(editing.delete, parent, session, kind, names)),
     )
-    return [icon_button(symbol, name, run) for offered, symbol, name, run in offers if offered]
+    return [
+        button(name, run, symbol=symbol) if names[1:] else icon_button(symbol, name, run)
+        for offered, symbol, name, run in offers
+        if offered
+    ]
 
 
 def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:

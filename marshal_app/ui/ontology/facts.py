@@ -158,6 +158,7 @@ class FactEditor(QWidget):
                 self.predicate.setFocus()
                 self.reset()
                 self.list.select([fact])
+                self._drop.setEnabled(True)
         except ChangeError as error:
             self.problem.setText(str(error))
             self.problem.show()

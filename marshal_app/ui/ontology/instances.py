@@ -29,8 +29,7 @@ class InstanceTable(View):
             Column(
                 "Category",
                 lambda name: Cell(filing(session, name), tone=Tone.MUTED),
-                210,
-                self._first_category,
+                order=self._first_category,
             ),
             Column("Facts", lambda name: Cell(f"{self._facts(name):,}", tone=Tone.MUTED), 76, self._facts),
             many=True,

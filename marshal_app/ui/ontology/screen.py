@@ -46,6 +46,7 @@ class OntologyScreen(Screen):
         self._lower.addWidget(self.details)
         self._lower.addWidget(self.newcomer)
         centre = split((frame(column(bar, views, gap=0)), 300), (self._lower, 270), down=True, growing=0)
+        centre.setStretchFactor(1, 1)
         self.definitions: dict[Kind, Definitions] = {
             Kind.PREDICATE: Predicates(session),
             Kind.ACTION: Actions(session),

@@ -19,13 +19,14 @@ def side_by_side(evidence: Sequence[Evidence]) -> QLayout:
 
 
 def _pair(pieces: Sequence[Evidence]) -> QLayout:
+    compared = any(piece.missing or piece.extra or piece.corresponds for piece in pieces)
     # The differences come first: they are what decides, and what corresponds is usually long.
     bands: list[tuple[str, str, list[tuple[str, ...]]]] = [
         ("", "strong", [(piece.title,) for piece in pieces]),
         ("−  Missing", "bad", [piece.missing for piece in pieces]),
         ("+  Extra", "warn", [piece.extra for piece in pieces]),
         ("✓  Corresponds", "good", [piece.corresponds for piece in pieces]),
-        ("", "", [piece.remarks for piece in pieces]),
+        ("", "muted" if compared else "", [piece.remarks for piece in pieces]),
     ]
     bands = [band for band in bands if any(band[2])]
     grid = QGridLayout()

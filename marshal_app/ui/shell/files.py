@@ -120,6 +120,7 @@ class Files(QObject):
         session.told.emit(
             f"Saved {', '.join(path.name for path in written)}" if written else "Nothing to save"
         )
+        self.banner.hide()
         self._warn(session.workspace.warnings[known:])
         self.saved.emit()
         return True

@@ -56,10 +56,10 @@ def paint_cell(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
 
 
 def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, tone: Tone = Tone.TEXT) -> None:
-    """One line. A lone name is cut in the middle, since long names often differ only at their ends."""
+    """One line. A sentence is cut at its end, and a name in its middle: names often differ at their ends."""
     painter.setFont(font)
     painter.setPen(colour(tone))
-    cut = Qt.TextElideMode.ElideRight if text.count(" ") > 1 else Qt.TextElideMode.ElideMiddle
+    cut = Qt.TextElideMode.ElideRight if text.count(" ") > 5 or ", " in text else Qt.TextElideMode.ElideMiddle
     fitting = QFontMetrics(font).elidedText(text[:400].replace("\n", " "), cut, area.width())
     painter.drawText(area, _LEFT, fitting)
 

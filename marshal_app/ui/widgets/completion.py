@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, cast
 
 from PySide6.QtCore import QEvent, QObject, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QCompleter, QLineEdit, QWidget
 
 from marshal_app.ui.widgets.cells import Cell
@@ -14,6 +14,7 @@ from marshal_app.ui.widgets.controls import boxed, column, search_field
 from marshal_app.ui.widgets.rows import Column, Row, Rows
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_UNDOING = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class CompletingField(QLineEdit):
@@ -45,6 +46,10 @@ class CompletingField(QLineEdit):
             self.popup.hide()
 
     def event(self, event: QEvent) -> bool:
+        # In an empty field, undo means the entry that was just made, not the typing of it.
+        claiming = event.type() is QEvent.Type.ShortcutOverride and not self.text()
+        if claiming and isinstance(event, QKeyEvent) and any(map(event.matches, _UNDOING)):
+            return False
         if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.KeyPress:
             if event.key() == Qt.Key.Key_Tab and self.popup.isVisible():
                 self._take(max(self.popup.currentIndex().row(), 0))

@@ -218,8 +218,10 @@ class Rows(QTableView, Generic[Row]):
             places = [place for _, place in run]
             selection.select(self.table.index(places[0], 0), self.table.index(places[-1], last))
         commands = QItemSelectionModel.SelectionFlag
+        self.setAutoScroll(False)
         for place in self._places({current} - {None}):
             self.selectionModel().setCurrentIndex(self.table.index(place, 0), commands.NoUpdate)
+        self.setAutoScroll(True)
         self.selectionModel().select(selection, commands.ClearAndSelect)
         self._quiet = False
 
