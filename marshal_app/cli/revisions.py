@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from marshal_core.formats.procedures.library import FOLDER, SUFFIX
 from marshal_core.formats.side.files import source_of
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
@@ -36,19 +38,26 @@ def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
 def _copy_out(revision: str, folder: Path, copy: Path) -> None:
     if revision.startswith("-"):
         raise MarshalError(f"“{revision}” is not a revision.")
-    for entry in filter(None, _git(folder, "ls-tree", "-z", revision, "./").split(b"\0")):
+    blobs = {}
+    for entry in filter(None, _git(folder, "ls-tree", "-z", revision, "./", f"./{FOLDER}/").split(b"\0")):
         about, _, raw_name = entry.partition(b"\t")
         mode, _, blob = about.decode().split()
         name = Path(os.fsdecode(raw_name))
         # Only plain files: modes that start otherwise are folders, links and submodules.
-        if mode.startswith("100") and source_of(name).suffix.lower() in SUFFIXES:
-            copy.mkdir(exist_ok=True)
-            (copy / name.name).write_bytes(_git(folder, "cat-file", "blob", blob))
+        if mode.startswith("100") and name.parent.name == FOLDER and name.suffix.lower() == SUFFIX:
+            blobs[copy / FOLDER / name.name] = blob
+        elif mode.startswith("100") and not name.parent.name and source_of(name).suffix.lower() in SUFFIXES:
+            blobs[copy / name.name] = blob
+    contents = io.BytesIO(_git(folder, "cat-file", "--batch", given="\n".join(blobs.values())))
+    for path in blobs:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents.read(int(contents.readline().split()[-1]) + 1)[:-1])
 
 
-def _git(folder: Path, *arguments: str) -> bytes:
+def _git(folder: Path, *arguments: str, given: str = "") -> bytes:
     try:
-        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
+        command = ["git", "-C", str(folder), *arguments]
+        done = subprocess.run(command, input=given.encode(), capture_output=True, check=False)
     except FileNotFoundError as error:
         raise MarshalError("git is not installed. Give two versions to compare instead.") from error
     if done.returncode:

@@ -16,6 +16,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
+from marshal_core.model.versions_procedures import revisions
 from marshal_core.model.versions_renames import inferred_renames, recorded_renames
 
 
@@ -38,6 +39,7 @@ class Area(StrEnum):
     ACTIONS = "actions"
     RULES = "rules"
     GOALS = "goals"
+    PROCEDURES = "procedures"
     NOTES = "notes"
     DECISIONS = "decisions"
 
@@ -65,10 +67,17 @@ def compare(old: Ontology, new: Ontology) -> list[Difference]:
         if names := renames(old, new):
             found += _renames(old, names, inferred)
             substitute(Draft(old), names)
-    for part in (_filing, _facts, _signatures, _actions, _rules_and_goals, _notes, _decisions):
+    for part in (_filing, _facts, _signatures, _actions, _rules_and_goals, _procedures, _notes, _decisions):
         found += part(old, new)
     areas, verbs = list(Area), list(Verb)
-    return sorted(found, key=lambda d: (areas.index(d.area), verbs.index(d.verb), d.sentence))
+
+    def order(d: Difference) -> tuple[object, ...]:
+        # What changed within a procedure stays together, in the order of its steps.
+        if d.area is Area.PROCEDURES:
+            return areas.index(d.area), d.subject
+        return areas.index(d.area), verbs.index(d.verb), d.sentence
+
+    return sorted(found, key=order)
 
 
 def _renames(old: Ontology, names: Mapping[Ref, str], inferred: bool) -> Iterator[Difference]:
@@ -151,6 +160,15 @@ def _rules_and_goals(old: Ontology, new: Ontology) -> Iterator[Difference]:
             yield Difference(area, Verb.REMOVED, None, f"No longer a {noun}: {phrase}.", (phrase,))
         for phrase in now - was:
             yield Difference(area, Verb.ADDED, None, f"A new {noun}: {phrase}.", (), (phrase,))
+
+
+def _procedures(old: Ontology, new: Ontology) -> Iterator[Difference]:
+    yield from _came_and_went(Kind.PROCEDURE, old.procedures, new.procedures)
+    for name in old.procedures.keys() & new.procedures.keys():
+        if old.procedures[name] != new.procedures[name]:
+            for verb, what, before, after in revisions(new, old.procedures[name], new.procedures[name]):
+                subject, sentence = Ref(Kind.PROCEDURE, name), f"In {name}, {what}."
+                yield Difference(Area.PROCEDURES, Verb(verb), subject, sentence, before, after)
 
 
 def _notes(old: Ontology, new: Ontology) -> Iterator[Difference]:

@@ -9,6 +9,7 @@ from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Literal
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import outline
 from marshal_core.model.renaming import Substitution
 
 # Each round tells apart the neighbours of the names that the last one matched.
@@ -85,13 +86,13 @@ def _by_description(
 
 def _mentions(ontology: Ontology, names: set[Ref]) -> dict[Ref, list[Statement]]:
     mentions = defaultdict(list)
-    for statement in _statements(ontology):
+    for statement in _statements(ontology, names):
         for ref in names.intersection(statement[1]):
             mentions[ref].append(statement)
     return mentions
 
 
-def _statements(ontology: Ontology) -> Iterator[Statement]:
+def _statements(ontology: Ontology, names: set[Ref]) -> Iterator[Statement]:
     for kind in (Kind.CATEGORY, Kind.INSTANCE):
         for name, above in ontology.table(DECLARED_IN[kind]).items():
             yield from ((("under",), (Ref(kind, name), Ref(Kind.CATEGORY, parent))) for parent in above)
@@ -107,6 +108,11 @@ def _statements(ontology: Ontology) -> Iterator[Statement]:
         yield _lifted("action", action, Ref(Kind.ACTION, name))
     for formula in (*ontology.rules, *ontology.goals):
         yield _lifted("formula", formula)
+    for name, procedure in ontology.procedures.items():
+        # Its links are left out, since what they name may have been renamed too.
+        if Ref(Kind.PROCEDURE, name) in names and procedure.steps:
+            shape = tuple((place, step.kind, step.text) for place, step in outline(procedure.steps))
+            yield ("procedure", shape), (Ref(Kind.PROCEDURE, name),)
 
 
 class _Numbering(Substitution):

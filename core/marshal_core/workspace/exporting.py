@@ -17,7 +17,7 @@ from marshal_core.formats.text import encode
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.finding import EXPORT_NOTICE
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace.workspace import Workspace, without_procedures
 
 if TYPE_CHECKING:
     from marshal_core.formats.rdf.revision import Revision
@@ -63,6 +63,8 @@ def export(workspace: Workspace, target: Path) -> list[str]:
     else:
         files, losses = _as_rdf(workspace, target, notice)
     write_atomically(files)
+    if count := len(workspace.ontology.procedures):
+        losses.append(f"Left out, since they are exported one at a time: procedures ({count}).")
     return [*losses, *_unmodelled(workspace, suffix)]
 
 
@@ -70,7 +72,9 @@ def _as_pddl(
     workspace: Workspace, domain: Path, problem: Path, notice: str
 ) -> tuple[dict[Path, bytes], list[str]]:
     typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
-    written, meant, names = written_out(workspace.ontology, empty_files(domain, problem, problem.stem, typed))
+    written, meant, names = written_out(
+        without_procedures(workspace.ontology), empty_files(domain, problem, problem.stem, typed)
+    )
     losses = [*_left_out(statements_between(written.ontology, meant, {}), "PDDL", _NOT_IN_PDDL)]
     if names:
         old, new = min(names.items())
@@ -87,7 +91,9 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
     is_update = target.suffix.lower() in UPDATE_SUFFIXES
     if is_update and not sources.files:
         raise FileError(target, "An update holds changes to RDF sources, and this ontology has none.")
-    revision = Revision(sources, workspace.ontology, f"urn:marshal:{standard_name(workspace.name)}")
+    revision = Revision(
+        sources, without_procedures(workspace.ontology), f"urn:marshal:{standard_name(workspace.name)}"
+    )
     losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
     if dangling := revision.dangling():
         losses.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")

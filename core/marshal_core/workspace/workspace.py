@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from marshal_core.formats.atomic import recover, write_atomically
 from marshal_core.formats.pddl.fresh import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.procedures.library import FOLDER, Library
 from marshal_core.formats.side.files import SideFiles, side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.names import Kind
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Substitution
 from marshal_core.workspace import finding
+from marshal_core.workspace.album import Album
 from marshal_core.workspace.history import History
 
 SUFFIXES = finding.SUFFIXES
@@ -44,16 +49,20 @@ class Workspace:
         self.ontology = self._sides.ontology.copy()
         self.history = History(self.ontology)
         self.warnings = [*self.sources.warnings, *self._sides.warnings]
+        self.library, self._album = Library(self.folder / FOLDER), Album(self.folder / FOLDER)
 
     @classmethod
     def open(cls, paths: Sequence[Path]) -> Workspace:
         """Ontology files in any order, or a folder. A problem's domain is looked for beside it."""
         folders = sorted({path if path.is_dir() else path.parent for path in map(Path, paths)})
-        recovered = [warning for folder in folders for warning in recover(folder)]
+        # A save that reaches both a folder and its procedures leaves a journal in each.
+        recovered = [warning for f in folders for warning in max(recover(f), recover(f / FOLDER), key=bool)]
         found, warnings = finding.find_sources(paths)
         sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}
         workspace = cls({path: read_bytes(path) for path in found}, sides)
-        workspace.warnings[:0] = recovered + warnings
+        with _collector_paused():
+            workspace.ontology.procedures.update(workspace.library.open(workspace.ontology))
+        workspace.warnings = [*recovered, *warnings, *workspace.warnings, *workspace.library.warnings]
         return workspace
 
     @classmethod
@@ -92,31 +101,47 @@ class Workspace:
             "instances": len(ontology.instances),
             "facts": facts.pop("facts"),
             "actions": len(ontology.actions),
+            "procedures": len(ontology.procedures),
             "predicates": len(ontology.predicates),
             "rules": len(ontology.rules),
             "goals": len(ontology.goals),
         } | facts
 
+    def keep_picture(self, path: Path, data: bytes | None = None) -> str:
+        """What a step calls a picture, given as a file or as its content. The next save stores a copy."""
+        return self._album.keep(path, read_bytes(path) if data is None else data)
+
+    def picture(self, relative: str) -> Path:
+        """The file of a step's picture, which may be missing. FileError if it lies outside the workspace."""
+        return self._album.path(relative)
+
     def render(self) -> dict[Path, bytes]:
-        """Every file as a save would leave it: the sources, then those of Marshal's own that are needed."""
+        """The ontology as a save would leave it: the sources, then those of Marshal's own that are needed."""
         return self._render()[0]
 
     def changed_outside(self) -> list[Path]:
-        return [path for path in self._all_paths() if read_if_there(path) != self._on_disk.get(path)]
+        changed = [path for path in self._all_paths() if read_if_there(path) != self._on_disk.get(path)]
+        return changed + self.library.changed_outside()
 
     def save(self, overwrite: bool = False) -> list[Path]:
         """Write the files that differ, all or none, and return them. RDF sources are never written."""
         files, warnings = self._render()
         ours = [path for path in self._all_paths() if not finding.is_rdf(path)]
-        written = []
+        procedures = self.library.pending(self.ontology.procedures)
+        changed = [path for path in procedures if self.library.differs(path)]
+        writes: dict[Path, bytes | None] = {}
         if overwrite or any(files.get(path) != self._on_disk.get(path) for path in ours):
             now = {path: read_if_there(path) for path in ours}
-            written = [path for path in ours if files.get(path) != now[path]]
-            if not overwrite and (changed := [p for p in written if now[p] != self._on_disk.get(p)]):
-                raise ChangedOutside(changed)
-            write_atomically({path: files.get(path) for path in written})
+            writes = {path: files.get(path) for path in ours if files.get(path) != now[path]}
+            changed[:0] = [path for path in writes if now[path] != self._on_disk.get(path)]
+        if changed and not overwrite:
+            raise ChangedOutside(changed)
+        pictures = self._album.pending(self.ontology.procedures.values())
+        _make_folders([*procedures, *pictures])
+        write_atomically(writes := {**writes, **procedures, **pictures})
+        self.library.mark_saved(self.ontology.procedures, procedures)
         self._saved(files, warnings)
-        return written
+        return list(writes)
 
     def save_as(self, folder: Path) -> list[Path]:
         """Save a copy in a folder that holds no ontology yet, and go on there. Undo still reaches back."""
@@ -128,17 +153,21 @@ class Workspace:
             return {folder / path.name: data for path, data in files.items()}
 
         files, warnings = self._render()
-        _write_new(folder, moved(files))
+        procedures = self.library.copied(self.ontology.procedures, folder / FOLDER)
+        pictures = self._album.copied(self.ontology.procedures.values(), folder / FOLDER)
+        _write_new(folder, pictures | moved(files) | procedures)
+        self.library.move(folder / FOLDER, self.ontology.procedures, procedures)
+        self._album.folder = folder / FOLDER
         self.sources, self._sides = _read(moved(self.sources.files), moved(self._sides.files))
         self._saved(moved(files), warnings)
-        return list(self._on_disk)
+        return [*self._on_disk, *procedures, *pictures]
 
     def _render(self) -> tuple[dict[Path, bytes], list[str]]:
-        if self.ontology == self._sides.ontology:
+        if (ontology := without_procedures(self.ontology)) == self._sides.ontology:
             return self.sources.files | self._sides.files, []
         with _collector_paused():
-            sources = self.sources.holding(self.ontology)
-            files = sources.files | self._sides.completing(sources, self.ontology)
+            sources = self.sources.holding(ontology)
+            files = sources.files | self._sides.completing(sources, ontology)
         return files, [] if sources is self.sources else sources.warnings
 
     def _saved(self, files: dict[Path, bytes], warnings: list[str]) -> None:
@@ -148,6 +177,12 @@ class Workspace:
 
     def _all_paths(self) -> list[Path]:
         return [path for source in self.paths for path in (source, *side_paths(source))]
+
+
+def without_procedures(ontology: Ontology) -> Ontology:
+    """What the sources and their side files hold. It shares the other tables."""
+    renamed = {ref: name for ref, name in ontology.renamed.items() if ref.kind is not Kind.PROCEDURE}
+    return replace(ontology, procedures={}, renamed=renamed)
 
 
 def _read(files: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> tuple[Sources, SideFiles]:
@@ -185,4 +220,16 @@ def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
         raise FileError(
             folder, f"This folder already holds an ontology ({taken[0].name}). Choose an empty one."
         )
+    for path, data in files.items():
+        if read_if_there(path) not in (None, data):
+            raise FileError(path, "Another file of this name is already there. Choose an empty folder.")
+    _make_folders(files)
     write_atomically(files)
+
+
+def _make_folders(files: Iterable[Path]) -> None:
+    for folder in {path.parent for path in files}:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FileError(folder, f"The folder cannot be made: {error.strerror}.") from error
