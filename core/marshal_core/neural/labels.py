@@ -1,0 +1,93 @@
+"""The split of a library's graphs, and the true similarities that the matcher gives for some pairs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from marshal_core.model.nest import Graph
+from marshal_core.neural.store import digest
+from marshal_core.retrieval.library import Library
+from marshal_core.retrieval.packing import Floats, Ints
+
+EFFORT = 80
+FEWEST_GRAPHS = 30
+BLOCK = 16, 48
+# Work is a query's size times a case's, summed over pairs. The matcher does about 6 million a second.
+TRAINING_WORK, VALIDATION_WORK, TEST_WORK = 240e6, 15e6, 100e6
+TRAINING_PAIRS = 60_000
+VALIDATION_QUERIES, TEST_QUERIES, TEST_CASES = 24, 60, 1000
+
+
+class Block(NamedTuple):
+    """Each of some queries against each of some cases, so a batch embeds few graphs for many pairs.
+
+    Graphs are given by their places. A row of `similarities` is NaN until it is labelled.
+    """
+
+    queries: Ints
+    cases: Ints
+    similarities: Floats
+
+
+class Labels(NamedTuple):
+    """No query of `validation` or `test` is in any pair of `training`, nor is any copy of it."""
+
+    training: list[Block]
+    validation: Block
+    test: Block
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.training, self.validation, self.test]
+
+
+def contents(graphs: Sequence[Graph]) -> list[str]:
+    """A digest of each graph that copies under other names share."""
+    return [digest([graph.nodes, graph.edges]) for graph in graphs]
+
+
+def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
+    """A tenth of the graphs validate and 15% test. The larger they are, the fewer pairs are chosen."""
+    random = np.random.default_rng(seed)
+    distinct = np.unique(contents(graphs), return_index=True)[1]
+    order = random.permutation(np.sort(distinct)).astype(np.int32)
+    tests = min(math.ceil(0.15 * len(order)), TEST_QUERIES)
+    test, validation, training = np.split(order, [tests, tests + min(len(order) // 10, VALIDATION_QUERIES)])
+    work = float(np.mean([len(graph.nodes) + len(graph.edges) + 1 for graph in graphs])) ** 2
+    pairs = min(TRAINING_WORK / work, TRAINING_PAIRS) * scale
+    rivals = random.permutation(order)[: int(np.clip(TEST_WORK / work / 10, 12, TEST_CASES))]
+    return Labels(
+        _tiles(training, pairs, random),
+        _block(validation, training[: int(np.clip(VALIDATION_WORK / work / len(validation), 4, BLOCK[1]))]),
+        _block(test[: max(int(TEST_WORK / work / len(rivals)), 3)], np.sort(rivals)),
+    )
+
+
+def label(library: Library, graphs: Sequence[Graph], block: Block, row: int, effort: int = EFFORT) -> None:
+    matches = library.compare(graphs[block.queries[row]], [graphs[case].id for case in block.cases], effort)
+    block.similarities[row] = [match.similarity for match in matches]
+
+
+def unlabelled(labels: Labels) -> list[tuple[Block, int]]:
+    return [(b, int(row)) for b in labels.blocks for row in np.flatnonzero(np.isnan(b.similarities[:, 0]))]
+
+
+def _tiles(graphs: Ints, pairs: float, random: Generator) -> list[Block]:
+    """Tiles of the table of all pairs, diagonal by diagonal, so that every graph has its turn early."""
+    shrink = min(math.sqrt(pairs / 8 / math.prod(BLOCK)), 1)
+    rows, columns = (
+        np.array_split(random.permutation(graphs), math.ceil(len(graphs) / max(side * shrink, 2)))
+        for side in BLOCK
+    )
+    wanted = min(math.ceil(pairs / len(rows[0]) / len(columns[0])), len(rows) * len(columns))
+    places = (divmod(number, len(rows)) for number in range(wanted))
+    return [_block(rows[row], columns[(row + turn) % len(columns)]) for turn, row in places]
+
+
+def _block(queries: Ints, cases: Ints) -> Block:
+    return Block(queries, cases, np.full((len(queries), len(cases)), np.nan, np.float32))

@@ -1,0 +1,116 @@
+"""The parts that the networks share (Hoffmann and Bergmann, 3.2 to 3.4)."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from marshal_core.neural.encoding import Graphs
+from marshal_core.neural.ragged import Ragged, pick, total
+
+Index = TypeVar("Index")
+
+
+class Network(nn.Module, ABC, Generic[Index]):
+    """Estimates similarities, as a table of queries by cases."""
+
+    @abstractmethod
+    def index(self, cases: Graphs) -> Index:
+        """All that can be worked out before a query is known."""
+
+    @abstractmethod
+    def score(self, queries: Graphs, index: Index) -> Tensor: ...
+
+    def forward(self, queries: Graphs, cases: Graphs) -> Tensor:
+        return self.score(queries, self.index(cases))
+
+
+class Hashed(nn.Module):
+    """A learnt vector for each hash: a linear layer on a one-hot encoding that never runs out of places."""
+
+    def __init__(self, width: int, buckets: int = 509, spread: float = 0.5) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.randn(buckets, width) * spread)
+
+    def forward(self, hashes: Tensor) -> Tensor:
+        return pick(self.table, hashes % len(self.table))
+
+
+def mlp(inputs: int, hidden: int, outputs: int, silent: bool = False) -> nn.Sequential:
+    """A `silent` one answers zero until it is trained, so it can correct a guess without spoiling it."""
+    last = nn.Linear(hidden, outputs)
+    if silent:
+        nn.init.zeros_(last.weight)
+        nn.init.zeros_(last.bias)
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), last)
+
+
+class Propagation(nn.Module):
+    """One round of messages along the edges (eq. 2 and 3), with what crosses from another graph (eq. 5)."""
+
+    def __init__(self, width: int, crossing: bool = False, both_ways: bool = False) -> None:
+        super().__init__()
+        ways = 1 + both_ways
+        # The layer on [source, target, edge] in three parts, so that each node is multiplied only once.
+        self.source, self.target, self.edge = (nn.Linear(width, ways * width) for _ in range(3))
+        self.update = nn.GRUCell((ways + crossing) * width, width)
+
+    def forward(self, nodes: Tensor, edges: Tensor, ends: tuple[Tensor, Tensor], *crossed: Tensor) -> Tensor:
+        """`edges` has been through `self.edge`, which gives the same in every round."""
+        sources, targets = ends
+        messages = (pick(self.source(nodes), sources) + pick(self.target(nodes), targets) + edges).relu()
+        ways = zip(messages.split(nodes.shape[1], 1), (targets, sources), strict=False)
+        received = [total(sent, receivers, len(nodes)) for sent, receivers in ways]
+        updated: Tensor = self.update(torch.cat([*received, *crossed], 1), nodes)
+        return updated
+
+
+class Aggregator(nn.Module):
+    """A gated sum of a graph's nodes (eq. 6)."""
+
+    def __init__(self, width: int, outputs: int) -> None:
+        super().__init__()
+        self.gate, self.state = nn.Linear(width, outputs), nn.Linear(width, outputs)
+        self.graph = mlp(outputs, outputs, outputs)
+
+    def forward(self, nodes: Tensor, graphs: Ragged) -> Tensor:
+        gated = self.gate(nodes).softmax(1) * self.state(nodes)
+        vectors: Tensor = self.graph(total(gated, graphs.owners, len(graphs)))
+        return vectors
+
+
+class CrossAttention:
+    """Between the nodes of each left graph and those of the right graph in the same place (eq. 4 and 5).
+
+    If `constrained`, a node attends only to nodes of its own type (4.2.2).
+    """
+
+    def __init__(self, left: Ragged, right: Ragged, constrained: bool) -> None:
+        self._pairs, self._longest = len(left), [max(int(side.sizes.max()), 1) for side in (left, right)]
+        self._slots = [
+            side.owners * longest + side.places
+            for side, longest in zip((left, right), self._longest, strict=True)
+        ]
+        ours, theirs = (
+            self._padded(1 + s.columns[:1].T * constrained, n) for n, s in enumerate((left, right))
+        )
+        self._allowed = (ours == theirs.mT) & (ours > 0)
+
+    def __call__(self, left: Tensor, right: Tensor) -> tuple[Tensor, Tensor]:
+        """How each node differs from those that it attends to."""
+        ours, theirs = self._padded(normalize(left), 0), self._padded(normalize(right), 1)
+        weights = (ours @ theirs.mT).exp() * self._allowed
+        for_left = normalize(weights, 1, dim=2) @ self._padded(right, 1)
+        for_right = normalize(weights, 1, dim=1).mT @ self._padded(left, 0)
+        return (
+            left - pick(for_left.flatten(0, 1), self._slots[0]),
+            right - pick(for_right.flatten(0, 1), self._slots[1]),
+        )
+
+    def _padded(self, values: Tensor, side: int) -> Tensor:
+        shape = self._pairs, self._longest[side]
+        return total(values, self._slots[side], shape[0] * shape[1]).view(*shape, values.shape[1])

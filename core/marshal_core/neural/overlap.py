@@ -1,0 +1,111 @@
+"""Marshal's own sGEM: an order embedding, in which a query is similar as far as it fits inside a case.
+
+A graph is one sparse vector of how much it has of each token. Taking the lesser of two amounts mirrors a
+one-to-one mapping, and dividing by the query's size mirrors its asymmetry.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import softplus
+
+from marshal_core.neural.encoding import Graphs
+from marshal_core.neural.layers import Hashed, Network, Propagation, mlp
+from marshal_core.neural.lexicon import Lexicon
+from marshal_core.neural.ragged import Sparse, count, join, pick, spans, total
+
+WIDTH = 16
+HIDDEN = 48
+QUERY, CASE = 0, 1
+# An edge is known by its type and its ends' types; with the name of its source, its target, or both.
+_EDGE_FORMS = 4
+
+
+class Embeddings(NamedTuple):
+    sparse: Sparse
+    groups: Tensor  # of each value in `sparse`
+    dense: Tensor
+    sizes: Tensor
+
+
+class Overlap(Network[Embeddings]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lexicon, self.types, self.names = Lexicon(), Hashed(WIDTH), Hashed(WIDTH, 2039, spread=0.02)
+        self.propagation = Propagation(WIDTH, both_ways=True)
+        self.gates, self.dense = mlp(WIDTH, WIDTH, 4, silent=True), nn.Linear(WIDTH, WIDTH)
+        self.edge_weights = Hashed(2, spread=0)
+        self.channels, self.shapes = Hashed(HIDDEN, 2039), nn.Linear(2 * WIDTH + 3, HIDDEN)
+        self.correction = mlp(HIDDEN, HIDDEN, 2, silent=True)
+
+    def index(self, cases: Graphs) -> Embeddings:
+        return self._embed(cases, CASE)
+
+    def score(self, queries: Graphs, index: Embeddings) -> Tensor:
+        ours = self._embed(queries, QUERY)
+        shape, sizes = (len(ours.sizes), len(index.sizes)), ours.sizes[:, None, None]
+        groups, channels = ours.groups.unique(return_inverse=True)
+        left, right = join(ours.sparse.tokens, index.sparse.tokens)
+        shared = torch.minimum(pick(ours.sparse.values, left), pick(index.sparse.values, right))
+        cells = pick(ours.sparse.owners * shape[1] * len(groups) + channels, left)
+        cells = cells + pick(index.sparse.owners, right) * len(groups)
+        overlaps = total(shared, cells, shape[0] * shape[1] * len(groups)).view(*shape, len(groups)) / sizes
+
+        asked, offered = ours.dense[:, None].expand(*shape, -1), index.dense[None]
+        ratio = (index.sizes[None, :, None] / sizes).log()
+        shapes = [torch.minimum(asked, offered) / sizes, asked / sizes, ratio, ratio.abs()]
+        shapes.append(sizes.log().expand(*shape, 1) / 4)
+        hidden = overlaps @ self.channels(groups) * 4 + self.shapes(torch.cat(shapes, 2))
+        scale, shift = self.correction(hidden.tanh()).unbind(2)
+        return torch.as_tensor(overlaps.sum(2) * (scale / 4).exp() + shift / 16)
+
+    def _embed(self, graphs: Graphs, side: int) -> Embeddings:
+        nodes, edges = graphs.nodes, graphs.edges
+        states = self.types(nodes.columns[0]) + self.names(nodes.columns[2])
+        states = self.propagation(states, self.propagation.edge(self.types(edges.columns[0])), graphs.ends)
+        # What a node is worth depends on its edges, since each that is preserved scores its ends again.
+        node_gates, end_gates = self.gates(states)[:, 2 * side : 2 * side + 2].exp().unbind(1)
+        parts = self._described(graphs, node_gates, side), self._linked(graphs, end_gates, side)
+        tokens, groups, owners, values = map(torch.cat, zip(*parts, strict=True))
+
+        keys, places = (tokens * len(graphs) + owners).unique(return_inverse=True)
+        sparse = Sparse(keys // len(graphs), keys % len(graphs), total(values, places, len(keys)))
+        groups = torch.zeros_like(keys).scatter_reduce(0, places, groups, "amax")
+        dense = total(softplus(self.dense(states)), nodes.owners, len(graphs))
+        return Embeddings(sparse, groups, dense, graphs.sizes)
+
+    def _described(self, graphs: Graphs, gates: Tensor, side: int) -> tuple[Tensor, ...]:
+        """The tokens in the descriptions of all nodes and edges: each with its group, graph and amount."""
+        nodes, edges, table = graphs.nodes, graphs.edges, graphs.tokens
+        weights, shares = self.lexicon(graphs)
+        described = torch.cat([nodes.columns[1], edges.columns[1]])
+        holders, rows = spans(pick(table.starts, described), pick(table.sizes, described))
+        gates = torch.cat([gates, gates.new_ones(len(edges.owners))])
+        return (
+            pick(table.columns[0], rows),
+            pick(table.columns[3], rows),
+            pick(torch.cat([nodes.owners, edges.owners]), holders),
+            pick(weights[:, side].square() * shares, rows) * pick(gates, holders),
+        )
+
+    def _linked(self, graphs: Graphs, gates: Tensor, side: int) -> tuple[Tensor, ...]:
+        """The same for the tokens that tell which nodes each edge joins."""
+        (types, _, names), (sources, targets) = graphs.nodes.columns, graphs.ends
+        relations = _mixed(_mixed(graphs.edges.columns[0], pick(types, sources)), pick(types, targets))
+        forms = count(relations.new_empty(_EDGE_FORMS))[:, None]
+        groups = _mixed(relations, forms)
+        tokens = _mixed(
+            _mixed(groups, pick(names, sources) * (forms % 2)), pick(names, targets) * (forms // 2)
+        )
+        amounts = (pick(gates, sources) * pick(gates, targets)).sqrt().repeat(_EDGE_FORMS) / 10
+        groups = groups.flatten()
+        amounts = amounts * self.edge_weights(groups)[:, side].mul(2).exp()
+        return tokens.flatten(), groups, graphs.edges.owners.repeat(_EDGE_FORMS), amounts
+
+
+def _mixed(one: Tensor, other: Tensor) -> Tensor:
+    """A hash of two hashes, in 32 bits like them."""
+    return (one * 1_000_003 + other) % 4_294_967_291

@@ -1,0 +1,68 @@
+"""Tables whose rows fall into groups of any size, and sums and joins over them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Ragged:
+    """`columns` is columns by rows. Each group's rows lie together, and `owners` gives each row's group."""
+
+    def __init__(self, columns: Tensor, sizes: Tensor) -> None:
+        self.columns, self.sizes = columns, sizes
+        self.starts = sizes.cumsum(0) - sizes
+        self.owners = torch.repeat_interleave(sizes)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def places(self) -> Tensor:
+        """Of each row within its group."""
+        return count(self.owners) - pick(self.starts, self.owners)
+
+    def rows(self, groups: Tensor) -> Tensor:
+        return spans(pick(self.starts, groups), pick(self.sizes, groups))[1]
+
+    def take(self, groups: Tensor) -> Ragged:
+        rows = self.rows(groups)
+        return Ragged(torch.stack([pick(column, rows) for column in self.columns]), pick(self.sizes, groups))
+
+    def to(self, device: torch.device) -> Ragged:
+        return Ragged(self.columns.to(device), self.sizes.to(device))
+
+
+class Sparse(NamedTuple):
+    """Vectors with one dimension for each token, as their non-zero values in order of token."""
+
+    tokens: Tensor
+    owners: Tensor
+    values: Tensor
+
+
+def join(ours: Tensor, theirs: Tensor) -> tuple[Tensor, Tensor]:
+    """The places of all pairs of equal tokens. `theirs` is sorted."""
+    first = torch.searchsorted(theirs, ours)
+    return spans(first, torch.searchsorted(theirs, ours, right=True) - first)
+
+
+def spans(starts: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
+    """The ranges laid end to end: for each number, which range it is in, and the number."""
+    owners = torch.repeat_interleave(sizes)
+    return owners, count(owners) + pick(starts + sizes - sizes.cumsum(0), owners)
+
+
+def pick(values: Tensor, rows: Tensor) -> Tensor:
+    """`values[rows]`, but several times as fast, above all backwards."""
+    return values.index_select(0, rows)
+
+
+def total(values: Tensor, owners: Tensor, groups: int) -> Tensor:
+    return values.new_zeros((groups, *values.shape[1:])).index_add_(0, owners, values)
+
+
+def count(rows: Tensor) -> Tensor:
+    return torch.arange(len(rows), device=rows.device)

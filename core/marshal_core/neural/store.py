@@ -1,0 +1,60 @@
+"""Arrays with a record about them, as safetensors in the user's cache. Nothing is ever pickled."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from marshal_core.formats.atomic import write_atomically
+from marshal_core.model.nest import Measures
+
+# Raise it with any change to the encoding, a network or a record. Files of other versions are rebuilt.
+VERSION = "1"
+
+Arrays = dict[str, NDArray[Any]]
+Record = TypeVar("Record")
+
+
+def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
+    """Where the models are kept that were trained on these files with these measures."""
+    key = digest([sorted({path.resolve().as_uri() for path in paths}), measures])
+    return user_cache_path("marshal", appauthor=False) / "models" / key
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]
+
+
+def save(path: Path, arrays: Arrays, record: object) -> None:
+    text = msgspec.json.encode(record).decode()
+    metadata = {"version": VERSION, "record": text, "checksum": _checksum(arrays, text)}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically({path: safetensors.numpy.save(arrays, metadata)})
+
+
+def load(path: Path, kind: type[Record]) -> tuple[Arrays, Record] | None:
+    """None if the file is missing, damaged or of another version."""
+    try:
+        with safetensors.safe_open(path, "np") as file:
+            metadata, arrays = file.metadata() or {}, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        text = metadata["record"]
+        if (metadata["version"], metadata["checksum"]) == (VERSION, _checksum(arrays, text)):
+            return arrays, msgspec.json.decode(text, type=kind)
+    except (OSError, KeyError, TypeError, safetensors.SafetensorError, msgspec.DecodeError):
+        pass
+    return None
+
+
+def _checksum(arrays: Arrays, record: str) -> str:
+    found = hashlib.sha256(record.encode())
+    for name, array in sorted(arrays.items()):
+        found.update(f"{name} {array.dtype} {array.shape}".encode() + array.tobytes())
+    return found.hexdigest()
