@@ -65,7 +65,7 @@ class Phrasebook:
     def meanings(self, text: str) -> list[Meaning]:
         if len(text) > _LONGEST:
             return []
-        found = self._numeric(text) or self._statements(text)
+        found = _ranked([*self._numeric(text), *self._statements(text)])
         for operator in ("and",) if self.effect else ("or", "and"):
             *earlier, last = re.split(rf"\s+{operator}\s+", text, maxsplit=8, flags=re.IGNORECASE)
             if earlier and not found and all(parts := [self.meaning(part) for part in earlier]):
