@@ -12,6 +12,7 @@ SYMBOLS = {
     Kind.INSTANCE: "cube",
     Kind.PREDICATE: "link-simple",
     Kind.ACTION: "lightning",
+    Kind.PROCEDURE: "list-numbers",
 }
 
 FINDING_SYMBOLS = {

@@ -8,11 +8,8 @@ from hypothesis import strategies as st
 
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.ontology.outline import outline
-from marshal_app.ui.ontology.phrases import clauses
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.facts import NUMBER, Literal, Parameter
-from marshal_core.model.formulas import Atom, Compound, Quantified
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
@@ -62,16 +59,4 @@ def test_the_outline_repeats_a_category_under_each_parent_and_ends_in_a_cycle():
         ("left", "both"),
         ("right",),
         ("right", "both"),
-    ]
-
-
-def test_nested_effects_read_as_an_indented_list():
-    low = Compound("<", (Atom("charge", ("?b",)), Literal("5", NUMBER)))
-    effect = Compound("when", (low, Compound("not", (Atom("powers", ("?b", "lamp")),))))
-    assert list(clauses(Quantified("forall", (Parameter("?b", ("battery",)),), effect), effect=True)) == [
-        (0, "For every ‹b›, any battery:"),
-        (1, "If:"),
-        (2, "charge of ‹b› is less than 5"),
-        (1, "Then:"),
-        (2, "No longer: ‹b› powers lamp"),
     ]

@@ -283,6 +283,6 @@ def test_a_signature_can_widen_but_not_break_its_facts(screen, session):
 
 def test_actions_and_the_goal_read_in_words(screen):
     command("seal")
-    assert "Needs\n‹d› leaking\nResults\nNo longer: ‹d› leaking" in words(screen)
+    assert "Needs\n‹d› is leaking\nResults\nNo longer: ‹d› is leaking" in words(screen)
     click(screen.tabs, screen.tabs.tabRect(3).center())
-    assert lines(control("Goal and rules")) == ["The goal is met when", "Not so: valve_7 leaking"]
+    assert lines(control("Goal and rules")) == ["The goal is met when", "valve 7 is not leaking"]

@@ -85,7 +85,7 @@ def test_insights_are_linked_to_the_selection(session, screens):
     assert session.subject == Ref(Kind.INSTANCE, "loop_a")
     click_row(categories, "pump")
     assert session.subject == Ref(Kind.CATEGORY, "pump")
-    picture = atlas.viewport().grab().toImage()
+    picture = atlas.parentWidget().grab().toImage()
     lit, dimmed = (picture.pixelColor(atlas.point_of(name)).lightness() for name in ("pump_1", "gate_1"))
     assert lit + 40 < dimmed
 

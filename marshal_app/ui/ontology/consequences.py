@@ -21,6 +21,7 @@ _NOUNS = {
     Table.ACTIONS: "action",
     Table.RULES: "rule",
     Table.GOALS: "goal",
+    Table.PROCEDURES: "procedure",
     Table.NOTES: "definition",
 }
 _LOOKS = {

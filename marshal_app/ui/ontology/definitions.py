@@ -10,7 +10,6 @@ from marshal_app.ui.looks import name_cell
 from marshal_app.ui.ontology.details import heading
 from marshal_app.ui.ontology.facts import fact_columns
 from marshal_app.ui.ontology.notes import NoteEditor
-from marshal_app.ui.ontology.phrases import Clause, clauses, phrase, role, signature_phrase
 from marshal_app.ui.ontology.signature import SignatureForm
 from marshal_app.ui.screen import View
 from marshal_app.ui.session import Session
@@ -32,6 +31,7 @@ from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.wording import Clause, clauses, condition_text, role, signature_phrase
 
 
 class Definitions(View):
@@ -94,7 +94,7 @@ class Predicates(Definitions):
         session, ontology = self.session, self.session.ontology
         facts = [fact for fact in ontology.facts if fact.predicate == name]
         self.facts.show_rows(sorted(facts, key=Fact.sort_key) if len(facts) < 20_000 else facts)
-        reading = Paragraph(signature_phrase(name, ontology.predicates[name]), "lead")
+        reading = Paragraph(signature_phrase(ontology, name, ontology.predicates[name]), "lead")
         change = button("Edit…", lambda: SignatureForm(self, session, name).show_form())
         users = definitions_using(ontology, Ref(Kind.PREDICATE, name))
         more = f" and {len(users) - 6} more" if len(users) > 6 else ""
@@ -115,12 +115,15 @@ class Actions(Definitions):
         )
 
     def describe(self, name: str) -> None:
-        action = self.session.ontology.actions[name]
+        ontology = self.session.ontology
+        action = ontology.actions[name]
         parts = {
-            "Involves": [(0, role(parameter)) for parameter in (*action.parameters, *action.variables)],
-            "Lasts": list(clauses(action.duration)) if action.duration else [],
-            "Needs": list(clauses(action.precondition)) or [(0, "Nothing")],
-            "Results": list(clauses(action.effect, effect=True)) or [(0, "Nothing")],
+            "Involves": [
+                (0, role(ontology, parameter)) for parameter in (*action.parameters, *action.variables)
+            ],
+            "Lasts": list(clauses(ontology, action.duration)) if action.duration else [],
+            "Needs": list(clauses(ontology, action.precondition)) or [(0, "Nothing")],
+            "Results": list(clauses(ontology, action.effect, effect=True)) or [(0, "Nothing")],
         }
         self.about.fill(
             column(
@@ -157,9 +160,14 @@ class Aims(View):
         lines = []
         if ontology.goals:
             lines += _block(
-                "The goal is met when", "target", sorted(list(clauses(goal)) for goal in ontology.goals)
+                "The goal is met when",
+                "target",
+                sorted(list(clauses(ontology, goal)) for goal in ontology.goals),
             )
-        for head, body in sorted((phrase(rule.head), list(clauses(rule.body))) for rule in ontology.rules):
+        for head, body in sorted(
+            (condition_text(ontology, rule.head), list(clauses(ontology, rule.body)))
+            for rule in ontology.rules
+        ):
             lines += _block(f"{head}, whenever", "flow-arrow", [body])
         relist(self.list, lines)
 

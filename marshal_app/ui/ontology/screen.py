@@ -29,6 +29,8 @@ from marshal_app.ui.widgets.controls import button, column, frame, header, pop_u
 from marshal_app.ui.widgets.theme import L
 from marshal_core.model.names import Kind, Ref
 
+_KINDS = (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE, Kind.ACTION)
+
 
 class OntologyScreen(Screen):
     title, symbol = "Ontology", "tree-structure"
@@ -85,13 +87,13 @@ class OntologyScreen(Screen):
             Entry(
                 name_cell(session, kind, name)._replace(aside=kind), partial(session.reveal, Ref(kind, name))
             )
-            for kind, names in session.catalogue.names.items()
-            for name in names.best(query)
+            for kind in _KINDS
+            for name in session.catalogue.names[kind].best(query)
         ]
 
     def shows(self, subject: object) -> bool:
         return isinstance(subject, Sketch) or (
-            isinstance(subject, Ref) and self.session.ontology.declares(subject)
+            isinstance(subject, Ref) and subject.kind in _KINDS and self.session.ontology.declares(subject)
         )
 
     def reveal(self, subject: object) -> None:
@@ -164,7 +166,7 @@ class OntologyScreen(Screen):
             Command(
                 "Add a fact", menu, self._add_fact, "Ctrl+E", "list-plus", on(Kind.INSTANCE, single=True)
             ),
-            Command("Rename…", menu, rename, "F2", "pencil-simple", on(*Kind, single=True)),
+            Command("Rename…", menu, rename, "F2", "pencil-simple", on(*_KINDS, single=True)),
             Command("Move…", menu, move, "Ctrl+M", "arrow-square-right", on(*filed)),
             Command(
                 "Merge…",
@@ -180,7 +182,7 @@ class OntologyScreen(Screen):
                 lambda: editing.delete(self, session, *self._selected()),
                 "Del",
                 "trash",
-                on(*Kind),
+                on(*_KINDS),
             ),
         ]
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from marshal_app.ui.ontology.editing import name_field
-from marshal_app.ui.ontology.phrases import signature_phrase
 from marshal_app.ui.ontology.typed import christened, existing
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
@@ -16,6 +15,7 @@ from marshal_core.model.changes import SetPredicate, definitions_using
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
 from marshal_core.model.names import Kind, Ref, legal_name
+from marshal_core.model.wording import signature_phrase
 
 _EITHER = " or "
 
@@ -95,7 +95,9 @@ class SignatureForm(Form):
     def _read_back(self) -> None:
         typed = tuple(Parameter("", tuple(filter(None, [line.text().strip()]))) for _, line, _ in self.places)
         signature = Predicate(typed, self._results[self.value.currentText()])
-        self.reading.setText(signature_phrase(self.name.text().strip() or "…", signature))
+        self.reading.setText(
+            signature_phrase(self.session.ontology, self.name.text().strip() or "…", signature)
+        )
 
     def _signature(self) -> Predicate:
         parameters: dict[str, Parameter] = {}
