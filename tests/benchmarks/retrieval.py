@@ -35,8 +35,8 @@ def report(title, library, queries):
     )
     proven = fmean(quick.proven for quick in found), fmean(m.proven for quick in found for m in quick.matches)
     _, update = timed(library.update, queries[:1])
-    cells = f"{median(times):.0f} | {max(times):.0f} | {proven[0]:.0%} | {proven[1]:.0%} | {gap:.4f} | {update:.1f}"
-    print(f"| {title} | {cells} |", flush=True)
+    cells = f"{median(times):.0f} | {max(times):.0f} | {proven[0]:.0%} | {proven[1]:.0%}"
+    print(f"| {title} | {cells} | {gap:.4f} | {update:.1f} |", flush=True)
 
 
 def varied(cases, count, rng):

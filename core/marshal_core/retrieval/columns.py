@@ -127,7 +127,7 @@ class Overlap:
         lists = [self._holders[item] for item in value if item in self._holders]
         places = np.concatenate(lists) if lists else np.zeros(0, np.int32)
         shared = np.bincount(places, minlength=len(self.sizes)).astype(np.float32)
-        return shared / (self.sizes + len(value) - shared)
+        return np.asarray(shared / (self.sizes + len(value) - shared), np.float32)
 
 
 class _Strings:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marshal_core.model.nest import Graph, Match, Measures, Retrieval, Taxonomy
+from marshal_core.model.nest import Edge, Graph, Match, Measures, Node, Retrieval, Taxonomy
 from marshal_core.retrieval.assignment import Reals
 from marshal_core.retrieval.astar import TOLERANCE, Standings, improve, rough_bounds
 from marshal_core.retrieval.columns import Knowledge, amounts
@@ -72,7 +72,8 @@ class Library:
         changed = self._forget([*fresh, *removed])
         self.cases |= fresh
         for case in fresh.values() if not self.measures.words else ():
-            for part in (*case.nodes, *(edge for edge in case.edges if edge.semantic)):
+            parts: list[Node | Edge] = [*case.nodes, *(edge for edge in case.edges if edge.semantic)]
+            for part in parts:
                 for attribute, amount in amounts(part.semantic, part.type, self._knowledge):
                     self._amounts.setdefault(attribute, {}).setdefault(case.id, []).append(amount)
                     changed.add(attribute)
