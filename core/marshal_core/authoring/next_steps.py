@@ -47,7 +47,7 @@ class Forecaster:
         self._past = past = _Past([cases[name] for name in sorted(cases)])
         if len(cases) > MOST_TAUGHT:
             past = _Past([cases[name] for name in sample(cases, MOST_TAUGHT)])
-        rows = np.random.default_rng(0).permutation(len(past.moments))[:MOST_LESSONS]
+        rows = ints(np.random.default_rng(0).permutation(len(past.moments))[:MOST_LESSONS])
         self._choice = None
         if len(rows):
             lessons = [past.lesson(rows[start : start + 256]) for start in range(0, len(rows), 256)]
@@ -151,8 +151,8 @@ def _moments(graph: Graph) -> Iterator[_Moment]:
     for count in range(len(tasks) + 1):
         done = names[max(count - 50, 0) : count]
         recent = [(tuple(done[-length:]),) for length in (1, 2, 3)]
-        data = touched.get(tasks[count - 1].id, []) if count else []
-        views = (*recent, wording[count + 1], wording[count], data, done[-6:], title, (min(count, 12),))
+        used = touched.get(tasks[count - 1].id, []) if count else []
+        views = (*recent, wording[count + 1], wording[count], used, done[-6:], title, (min(count, 12),))
         yield _Moment(graph.id, done, views, tasks[count] if count < len(tasks) else None)
 
 
