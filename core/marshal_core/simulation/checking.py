@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Assessment
@@ -59,15 +57,8 @@ def assess(world: World, procedure: Procedure) -> Assessment:
     return ledger.assessment()
 
 
-def situations(world: World, procedure: Procedure, place: Place | None) -> Iterator[Situation]:
-    """One for each binding. The place may be one past the last step; None is the end."""
-    for choice in islice(choices(world, procedure), MOST_BINDINGS):
-        if choice is None:
-            return
-        yield _visit(world, procedure, choice, place)[0]
-
-
 def situation(world: World, procedure: Procedure, place: Place | None) -> Situation:
+    """The place may be one past the last step; None is the end."""
     return _visit(world, procedure, _first_choice(world, procedure), place)[0]
 
 
@@ -104,22 +95,24 @@ def _visit(
     world: World, procedure: Procedure, choice: Binding, place: Place | None, beyond: bool = False
 ) -> tuple[Situation, dict[Key, Value]]:
     """The situation at a place and, if asked to go beyond it, what the step there writes."""
+    run = Run(world, procedure, choice, Books())
+    state = run.state
     seen: list[tuple[State, Mark]] = []
     written: dict[Key, Value] = {}
 
-    def before(state: State) -> None:
+    def before(_: Place) -> None:
         seen.append((state.copy(), state.mark()))
         if not beyond:
             raise _Arrived
 
-    def after(state: State) -> None:
+    def after() -> None:
         written.update((key, cell.value) for key, cell in state.written(seen[0][1]).items())
         raise _Arrived
 
-    run = Run(world, procedure, choice, Books(), Watch(place or (len(procedure.steps),), before, after))
+    run.watch = Watch(place or (len(procedure.steps),), before, after)
     with suppress(_Arrived, Exhausted):
         run.through()
-    return Situation(seen[0][0] if seen else run.state.copy(), run.frame.binding), written
+    return Situation(seen[0][0] if seen else state.copy(), run.frame.binding), written
 
 
 def _facts(key: Key, value: Value) -> set[Fact]:

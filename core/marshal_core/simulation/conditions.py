@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -147,19 +147,25 @@ def guards(formula: Term, sought: bool = True) -> tuple[Guard, ...]:
 
 
 def candidates(
-    state: State, variables: Sequence[Parameter], needed: Sequence[Guard], binding: Binding
+    state: State,
+    variables: Sequence[Parameter],
+    needed: Sequence[Guard],
+    binding: Binding,
+    among: Collection[str] | None = None,
 ) -> Iterator[Binding]:
     """Each binding of the variables under which the guards may be met, and few others. Raises TooMuch.
 
     It joins the facts, fewest first, and tries all of a category only for what no fact narrows down.
     """
     free = {variable.name: state.world.instances(variable.categories) for variable in variables}
+    if among is not None:
+        free = {name: [each for each in sorted(among) if each in allowed] for name, allowed in free.items()}
     simple = [guard for guard in needed if guard.variables & free.keys() and _is_cheap(state, guard.formula)]
     return _join(state, free, simple, {k: v for k, v in binding.items() if k not in free})
 
 
 def _join(
-    state: State, free: Mapping[str, Iterable[str]], needed: Sequence[Guard], binding: Binding
+    state: State, free: Mapping[str, Collection[str]], needed: Sequence[Guard], binding: Binding
 ) -> Iterator[Binding]:
     waiting = []
     for guard in needed:
@@ -184,7 +190,7 @@ def _join(
 
 
 def _narrowest(
-    state: State, free: Mapping[str, Iterable[str]], needed: Sequence[Guard], binding: Binding
+    state: State, free: Mapping[str, Collection[str]], needed: Sequence[Guard], binding: Binding
 ) -> tuple[Sequence[Term], Sequence[Arguments]]:
     best: tuple[int, Atom, Pattern] | None = None
     for atom in (guard.plain for guard in needed if guard.plain and state.is_listed(guard.plain.predicate)):
@@ -275,7 +281,7 @@ class _Fixpoint:
         stated = state.get(predicate, args)
         yield stated if isinstance(stated, Doubt) else stated is True
         for rule in state.schema.rules[predicate]:
-            if (binding := _concluding(state, rule, args)) is not None:
+            if (binding := concluding(state, rule, args)) is not None:
                 rest = tuple(variable for variable in rule.variables if variable.name not in binding)
                 yield truth(
                     state, Quantified("exists", rest, rule.body) if rest else rule.body, binding, self
@@ -292,7 +298,7 @@ def _derived(state: State, key: Key, fixpoint: _Fixpoint | None) -> Truth:
     return _Fixpoint(state, key).solve(key)
 
 
-def _concluding(state: State, rule: Rule, args: Arguments) -> Binding | None:
+def concluding(state: State, rule: Rule, args: Arguments) -> Binding | None:
     """The binding under which the rule's head has these arguments."""
     if not isinstance(rule.head, Atom) or len(rule.head.terms) != len(args):
         return None

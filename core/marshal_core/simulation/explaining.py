@@ -43,7 +43,7 @@ def explain(state: State, unmet: Formula) -> Explanation:
     """For a condition without variables that is false in the state."""
     touches, state.touches = state.touches, None
     try:
-        formula, sought = _narrowed(state, unmet, True)
+        formula, sought = narrowed(state, unmet, True)
         wanted = condition_text(state.world.ontology, formula, sought, wanted=True)
         culprit = _culprit(state, formula)
         return Explanation(wanted, _reason(state, formula, sought, culprit), culprit)
@@ -51,7 +51,7 @@ def explain(state: State, unmet: Formula) -> Explanation:
         state.touches = touches
 
 
-def _narrowed(state: State, formula: Term, sought: bool) -> tuple[Term, bool]:
+def narrowed(state: State, formula: Term, sought: bool) -> tuple[Term, bool]:
     """The least part that fails by itself: a conjunct, a counterexample, or what an implication asks."""
     failing = (
         guard for guard in guards(formula, sought) if holds(state, guard.formula, {}) is not guard.holds
@@ -59,11 +59,11 @@ def _narrowed(state: State, formula: Term, sought: bool) -> tuple[Term, bool]:
     formula, sought, *_ = next(failing, (formula, sought))
     match formula:
         case Compound("imply", (_, outcome)) if sought and holds(state, outcome, {}) is False:
-            return _narrowed(state, outcome, True)
+            return narrowed(state, outcome, True)
         case Quantified(operator, variables, body) if sought == (operator == "forall"):
             against = (ground(body, each) for each in bindings(state, variables, body, not sought, {}) or ())
             if certain := [each for each in against if holds(state, each, {}) is (not sought)]:
-                return _narrowed(state, min(certain, key=repr), sought)
+                return narrowed(state, min(certain, key=repr), sought)
     return formula, sought
 
 

@@ -52,7 +52,7 @@ def lanes(step: Step, place: Place, frame: Frame, whole: Place | None) -> dict[s
 
 
 def work_together(doer: Doer, frame: Frame, todo: dict[str, deque[Turn]], do: Callable[[Turn], None]) -> None:
-    """Take the turns in reading order, holding back an actor who waits, and report what hangs on that order."""
+    """Take the turns in reading order, holding back an actor who waits, and report what hangs on it."""
     state, outer = doer.state, doer.state.touches
     clocks: dict[str, dict[str, int]] = {actor: {} for actor in todo}
     events: dict[str, list[_Event]] = {}

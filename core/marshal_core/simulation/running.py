@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.formulas import Formula, conjuncts
@@ -32,13 +33,12 @@ class Exhausted(Exception):
     """The run has taken as many steps as it may."""
 
 
-@dataclass
-class Watch:
-    """Called before the step at a place, the first time that it is reached, and then after that step."""
+class Watch(NamedTuple):
+    """Called before and after the step at a place, or at every place. Places go one past the last step."""
 
-    place: Place
-    before: Callable[[State], None]
-    after: Callable[[State], None] = lambda state: None
+    place: Place | None
+    before: Callable[[Place], None]
+    after: Callable[[], None] = lambda: None
 
 
 @dataclass
@@ -53,10 +53,11 @@ class Books:
 
 
 class Run:
-    def __init__(
-        self, world: World, procedure: Procedure, choice: Binding, books: Books, watch: Watch | None = None
-    ) -> None:
-        self.procedure, self.books, self.watch = procedure, books, watch
+    """Set `watch`, or another `doer`, before going `through`."""
+
+    def __init__(self, world: World, procedure: Procedure, choice: Binding, books: Books) -> None:
+        self.procedure, self.books = procedure, books
+        self.watch: Watch | None = None
         self.state = State(world)
         binding = {
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
@@ -89,13 +90,12 @@ class Run:
             self._look(place, frame, lambda: self._do(siblings, place, frame))
 
     def _look(self, place: Place, frame: Frame, do: Callable[[], None]) -> None:
-        watch = self.watch if self.watch and self.watch.place == place and not frame.call else None
+        watch = self.watch if self.watch and self.watch.place in (None, place) and not frame.call else None
         if watch:
-            self.watch = None
-            watch.before(self.state)
+            watch.before(place)
         do()
         if watch:
-            watch.after(self.state)
+            watch.after()
 
     def _do(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
         step, doer = siblings[place[-1]], self.doer

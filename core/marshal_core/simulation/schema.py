@@ -39,8 +39,12 @@ class Schema:
         self.ontology = ontology
         self.outcomes = {name: tuple(_outcomes(a.effect)) for name, a in sorted(ontology.actions.items())}
         self.needs = {name: tuple(conjuncts(a.precondition)) for name, a in ontology.actions.items()}
-        every = [outcome for outcomes in self.outcomes.values() for outcome in outcomes]
-        self.changed = frozenset(outcome.atom.predicate for outcome in every)
+        self.changers: dict[str, list[tuple[str, Outcome]]] = {}
+        for name, outcomes in self.outcomes.items():
+            for outcome in outcomes:
+                self.changers.setdefault(outcome.atom.predicate, []).append((name, outcome))
+        self.changed = frozenset(self.changers)
+        every = (outcome for outcomes in self.outcomes.values() for outcome in outcomes)
         declared = {name for name, signature in ontology.predicates.items() if signature.result is not None}
         self.functions = declared | {o.atom.predicate for o in every if o.operator in UPDATES}
         self.rules: dict[str, list[Rule]] = {}

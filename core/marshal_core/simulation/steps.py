@@ -113,7 +113,6 @@ class Doer:
         effects.assume(self.state, test, frame.binding, True, self.dependence("waits"))
 
     def require(self, needs: Iterable[Term], binding: Binding, waivers: Sequence[Waiver] = ()) -> None:
-        """What a failed need rests on falls into doubt, so that one mistake is not reported at every step."""
         failed = []
         for need in needs:
             found = settle(self.state, need, binding)
@@ -123,10 +122,14 @@ class Doer:
             if isinstance(found.truth, Doubt):
                 self.doubt(found.truth.reason)
             elif isinstance(need, Formula):
-                self._report(need, binding, found, waiver)
+                self.report(need, binding, found, waiver)
                 failed += [] if waiver else [need]
         for need in failed if self.state.site else ():
-            effects.unsettle(self.state, need, binding, True, self.dependence("fails"))
+            self.excuse(need, binding)
+
+    def excuse(self, need: Formula, binding: Binding) -> None:
+        """What a failed need rests on falls into doubt, so that one mistake is not reported at every step."""
+        effects.unsettle(self.state, need, binding, True, self.dependence("fails"))
 
     def arguments(
         self, step: Step, frame: Frame, parameters: Sequence[Parameter | Choice]
@@ -174,7 +177,7 @@ class Doer:
             f"It depends on {self.state.site.name if self.state.site else 'the start'}, which {why}."
         )
 
-    def _report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
+    def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
         state, unmet = self.state, ground(need, binding)
         with ExitStack() as stack:
             for fork, taken in found.sides:

@@ -1,0 +1,1 @@
+"""Validated repairs of procedures: by direct reasoning, and by planning."""

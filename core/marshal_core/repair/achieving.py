@@ -1,0 +1,132 @@
+"""Reasoning backwards: which actions, with which arguments, could help an unmet need."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, is_variable
+from marshal_core.simulation.conditions import Binding, candidates, guards, holds, pattern, truth
+from marshal_core.simulation.explaining import ground, narrowed
+from marshal_core.simulation.schema import Outcome, literals
+from marshal_core.simulation.state import MOST_TRIES, State, TooMuch, Touch
+from marshal_core.simulation.world import Argument, Pattern, World
+
+# How many ways to fill in one action's other arguments are considered.
+MOST_WAYS = 300
+
+
+class Want(NamedTuple):
+    """Some fact that fits the pattern should take `value`. None asks for any change."""
+
+    predicate: str
+    pattern: Pattern
+    value: bool | None
+
+
+class Deed(NamedTuple):
+    """An action with all of its arguments."""
+
+    action: str
+    arguments: tuple[str, ...]
+
+    def binding(self, world: World) -> dict[str, str]:
+        parameters = world.ontology.actions[self.action].parameters
+        return {parameter.name: arg for parameter, arg in zip(parameters, self.arguments, strict=True)}
+
+
+def wants(state: State, unmet: Formula) -> list[Want]:
+    """A change to each changeable thing that the need reads, and to the conditions of such changes."""
+    touches: list[Touch] = []
+    formula, _ = narrowed(state, unmet, True)
+    state.touches = touches
+    state.derived.clear()
+    holds(state, formula, {})
+    state.touches = None
+    found = dict.fromkeys(
+        _flip(state, t.predicate, t.pattern) for t in touches if t.predicate in state.schema.changed
+    )
+    for want in list(found):
+        for _, outcome, given in causes(state.world, want):
+            for atom, helps in literals(Compound("and", outcome.conditions)):
+                if atom.predicate in state.schema.changed and holds(state, atom, given) is not helps:
+                    function = atom.predicate in state.schema.functions
+                    found[
+                        Want(atom.predicate, pattern(state, atom.terms, given), None if function else helps)
+                    ] = None
+    return list(found)
+
+
+def causes(world: World, want: Want) -> Iterator[tuple[str, Outcome, dict[str, Argument]]]:
+    """The outcomes of checkable actions that may meet a want, with the arguments that this fixes."""
+    for name, outcome in world.schema.changers.get(want.predicate, ()):
+        action = world.ontology.actions[name]
+        if action.duration is not None or not outcome.certain:
+            continue
+        if want.value is not None and outcome.operator != ("add" if want.value else "delete"):
+            continue
+        if (given := _unified(outcome.atom.terms, want.pattern)) is not None:
+            typed = (p for p in action.parameters + outcome.variables if p.name in given)
+            if all(given[p.name] in world.instances(p.categories) for p in typed):
+                yield name, outcome, given
+
+
+def achievers(
+    state: State, want: Want, among: Collection[str] | None = None
+) -> Iterator[tuple[Deed, Formula]]:
+    """Deeds that the unchanging facts allow, each with the condition on its helping, and some more than once.
+
+    Where there are too many, those that lack at most one thing in this state come first.
+    """
+    schema = state.schema
+    for name, outcome, given in causes(state.world, want):
+        action = state.world.ontology.actions[name]
+        free = [p for p in action.parameters + action.variables + outcome.variables if p.name not in given]
+        needs = [*schema.needs[name], *conjuncts(Compound("and", outcome.conditions))]
+        fixed = [need for need in needs if schema.is_static(need)]
+        found = _ways(state, free, fixed, given, among)
+        if len(found) == MOST_WAYS or state.tries < 0:
+            joins = (needs[:i] + needs[i + 1 :] for i, need in enumerate(needs) if need not in fixed)
+            found[:0] = [way for join in (needs, *joins) for way in _ways(state, free, join, given, among)]
+        for way in found:
+            deed = Deed(name, tuple(str(way[p.name]) for p in action.parameters))
+            yield deed, ground(Compound("and", outcome.conditions), way)
+
+
+def _ways(
+    state: State,
+    free: Sequence[Parameter],
+    needs: Iterable[Term],
+    given: Binding,
+    among: Collection[str] | None,
+) -> list[Binding]:
+    condition, found = Compound("and", tuple(needs)), list[Binding]()
+    state.tries = MOST_TRIES // 10
+    with suppress(TooMuch):
+        known = (guard for guard in guards(condition) if guard.variables <= given.keys())
+        if all(truth(state, guard.formula, given) is not (not guard.holds) for guard in known):
+            tried = candidates(state, free, guards(condition), given, among)
+            for way in islice((w for w in tried if truth(state, condition, w) is not False), MOST_WAYS):
+                found.append(way)
+    return sorted(found, key=lambda way: [str(way[p.name]) for p in free])
+
+
+def _flip(state: State, predicate: str, read: Pattern) -> Want:
+    args = tuple(arg for arg in read if arg is not None)
+    now = state.cell(predicate, args).value if len(args) == len(read) else None
+    return Want(predicate, read, not now if isinstance(now, bool) else None)
+
+
+def _unified(terms: Sequence[Term], wanted: Pattern) -> dict[str, Argument] | None:
+    given: dict[str, Argument] = {}
+    if len(terms) != len(wanted):
+        return None
+    for term, arg in zip(terms, wanted, strict=True):
+        if arg is None or not isinstance(term, str):
+            continue
+        if (given.setdefault(term, arg) if is_variable(term) else term) != arg:
+            return None
+    return given

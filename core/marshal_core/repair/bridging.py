@@ -1,0 +1,127 @@
+"""Planning a way across a gap that is too wide for the direct search."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+
+from marshal_core.model.formulas import Atom, Compound, Formula, Term, is_variable
+from marshal_core.model.procedures import Place
+from marshal_core.repair.achieving import Deed
+from marshal_core.repair.engines import Engine
+from marshal_core.repair.inserting import insertion, worded
+from marshal_core.repair.probing import Case, Failure, Prober
+from marshal_core.repair.reducing import Reduction
+from marshal_core.repair.simplifying import Unsupported, simplified
+from marshal_core.repair.variants import Variant, gap_before
+from marshal_core.simulation import effects
+from marshal_core.simulation.conditions import holds
+from marshal_core.simulation.running import Books, Exhausted, Run, Watch
+from marshal_core.simulation.schema import literals
+from marshal_core.simulation.state import State, Touch
+
+MOST_BRIDGES = 6
+# The planner's time for each problem, and for all of them.
+SECONDS_EACH = 5.0
+SECONDS_IN_ALL = 30.0
+_FINISHING = 10_000
+
+
+def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Variant | None:
+    """Plans from before the first failing step to its needs, and goes on to the next until none is left."""
+    variant, deadline = case.original, time.monotonic() + SECONDS_IN_ALL
+    for _ in range(MOST_BRIDGES):
+        failures = case.remaining(variant, targets)
+        if not failures or any(not f.unmet or case.world.schema.is_static(f.unmet) for f in failures):
+            return None
+        first, gap = failures[0], gap_before(variant.procedure, failures[0].place)
+        try:
+            deeds = _bridge(case, variant, first, gap, engine, deadline)
+        except Unsupported:
+            deeds = None
+        if not deeds:
+            return None
+        ways = worded(case, variant.procedure, gap, deeds, first.choice)[: 3 if len(case.choices) > 1 else 1]
+        tried = [variant.inserting(gap, steps) for steps in ways]
+        variant = min(
+            tried, key=lambda each: len({failure.mark for failure in case.remaining(each, targets)})
+        )
+        if finished := insertion(case, variant, targets, _FINISHING):
+            return finished
+    return None
+
+
+def _bridge(
+    case: Case, variant: Variant, failure: Failure, gap: Place, engine: Engine, deadline: float
+) -> list[Deed] | None:
+    """It keeps what the later steps rely on if it can, and else only what the failing step does."""
+    state, goals = _goals(case, variant, failure, gap)
+    reduction = Reduction(state, goals[0])
+    for operators in reduction.scopes():
+        from marshal_core.repair.planning import solve
+
+        for goal in dict.fromkeys(goals):
+            if time.monotonic() > deadline:
+                return None
+            if plan := solve(reduction.task(operators, simplified(state, goal, {})), engine, SECONDS_EACH):
+                return _shortened(state, plan, goal)
+    return None
+
+
+def _goals(
+    case: Case, variant: Variant, failure: Failure, gap: Place
+) -> tuple[State, tuple[Formula, Formula]]:
+    failures: list[Failure] = []
+    touches: list[Touch] = []
+    run = Run(case.world, variant.procedure, failure.choice, Books())
+    states: list[State] = []
+
+    def arrive(_: Place) -> None:
+        if not states:
+            states.append(run.state.copy())
+            failures.clear()
+            run.state.touches = touches
+
+    run.doer, run.watch = Prober(run, failure.choice, failures.append), Watch(gap, arrive)
+    with suppress(Exhausted):
+        run.through()
+    if not states:
+        raise Unsupported
+    unmet = [each.unmet for each in failures if each.unmet]
+    here = [each.unmet for each in failures if each.unmet and each.place == failure.place]
+    kept = list(_relied_on(states[0], touches, unmet))
+    own = (need for place, need in kept if place == failure.place)
+    return states[0], (Compound("and", (*here, *(need for _, need in kept))), Compound("and", (*here, *own)))
+
+
+def _relied_on(
+    state: State, touches: Sequence[Touch], unmet: Sequence[Formula]
+) -> Iterator[tuple[Place | None, Term]]:
+    """The facts that are read before they are written, as they now are, but for those that must change."""
+    seen = {atom for need in unmet for atom, _ in literals(need)}
+    keepable = state.schema.changed - {atom.predicate for atom in seen if any(map(is_variable, atom.terms))}
+    for touch in touches:
+        atom = Atom(touch.predicate, tuple(arg or "" for arg in touch.pattern))
+        first_read = atom not in seen and touch.value is None and touch.predicate in keepable
+        if first_read and isinstance(now := holds(state, atom, {}), bool):
+            yield touch.site.place if touch.site else None, atom if now else Compound("not", (atom,))
+        seen.add(atom)
+
+
+def _shortened(state: State, plan: list[Deed], goal: Formula) -> list[Deed]:
+    """Without each step that the goal can do without, and the steps that then cannot be done."""
+    start, index = state.mark(), 0
+    while index < len(plan):
+        shorter = []
+        for deed in plan[:index] + plan[index + 1 :]:
+            binding = effects.bind(state, deed.action, deed.arguments)
+            if not effects.unmet(state, deed.action, binding):
+                effects.apply(state, deed.action, binding)
+                shorter.append(deed)
+        if holds(state, goal, {}) is True:
+            plan = shorter
+        else:
+            index += 1
+        state.undo(start)
+    return plan

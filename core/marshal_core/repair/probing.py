@@ -1,0 +1,164 @@
+"""Quick, wordless runs that find where a variant fails, and the full check of one that does not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from marshal_core.model.assessment import Assessment, Fault, FaultKind
+from marshal_core.model.formulas import Formula, Quantified
+from marshal_core.model.procedures import Place, Procedure, Waiver
+from marshal_core.repair.variants import Variant
+from marshal_core.simulation import effects
+from marshal_core.simulation.branching import Finding
+from marshal_core.simulation.checking import MOST_BINDINGS, assess
+from marshal_core.simulation.choices import choices
+from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.running import Books, Exhausted, Run, Watch
+from marshal_core.simulation.state import State
+from marshal_core.simulation.steps import Doer
+from marshal_core.simulation.world import World
+
+# How many bindings of the parameters the search follows. A repair is then checked with all of them.
+MOST_PROBED = 4
+
+Mark = tuple[Place | None, FaultKind, Formula | None]
+
+
+class Failure(NamedTuple):
+    """`weight` is how much is wrong: a universal need counts its counterexamples."""
+
+    place: Place | None
+    kind: FaultKind
+    need: Formula | None
+    unmet: Formula | None
+    choice: Binding
+    weight: int = 1
+
+    @property
+    def mark(self) -> Mark:
+        return self.place, self.kind, self.need
+
+
+class _Arrived(Exception):
+    pass
+
+
+class Prober(Doer):
+    """Takes a failed need as met, so that each gap in the procedure fails once and the rest is tried."""
+
+    def __init__(self, run: Run, choice: Binding, heard: Callable[[Failure], None]) -> None:
+        super().__init__(run.state, run.books.real, choice)
+        self._heard = heard
+
+    def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
+        if waiver:
+            return
+        state, site, weight = self.state, self.state.site, 1
+        if isinstance(need, Quantified) and need.operator == "forall":
+            weight = len(effects.bindings(state, need.variables, need.body, False, binding) or ()) or 1
+        kind, place = (FaultKind.NEED, site.place) if site else (FaultKind.GOAL, None)
+        with ExitStack() as stack:
+            for fork, taken in found.sides:
+                stack.enter_context(state.supposing(fork, taken))
+            self._heard(Failure(place, kind, need, ground(need, binding), self.choice, weight))
+
+    def excuse(self, need: Formula, binding: Binding) -> None:
+        if not self.state.schema.is_static(need):
+            effects.assume(self.state, need, binding, True, self.dependence("fails"))
+
+
+class Case:
+    """A procedure with faults. `spent` counts the steps that have been run, and is the searches' clock."""
+
+    def __init__(self, world: World, procedure: Procedure) -> None:
+        self.world, self.original = world, Variant(procedure)
+        self.assessment = assess(world, procedure)
+        self.faults = _open(self.assessment)
+        self.spent = 0
+        self._doubted = set(self.assessment.unchecked)
+        self.choices = self._telling_choices(procedure) if self.faults else []
+
+    def failures(self, variant: Variant, among: Sequence[Binding] | None = None) -> list[Failure]:
+        """In the order in which they are met."""
+        books, procedure = Books(), variant.procedure
+        found: list[tuple[Failure, bool]] = []
+
+        def heard(run: Run, failure: Failure) -> None:
+            found.append((failure, run.doer.ledger is books.real))
+
+        for choice in self.choices if among is None else among:
+            run = Run(self.world, procedure, choice, books)
+            run.doer = Prober(run, choice, partial(heard, run))
+            with suppress(Exhausted):
+                run.through()
+        self.spent += books.steps + 5
+        failures = [failure for failure, real in found if real or failure.place not in books.real.reached]
+        books.real.fill_from(books.supposed)
+        if variant is self.original:
+            self._doubted |= books.real.unchecked.keys()
+        others = (fault for fault in books.real.faults.values() if not fault.waiver)
+        return failures + [Failure(fault.place, fault.kind, fault.need, None, {}) for fault in others]
+
+    def remaining(self, variant: Variant, targets: Collection[Place | None]) -> list[Failure]:
+        """The failures that keep a variant from being a repair of the steps at the targets."""
+        allowed = self._allowed(variant, targets)
+        return [failure for failure in self.failures(variant) if failure.mark not in allowed]
+
+    def state_at(
+        self, variant: Variant, failure: Failure, passing: Callable[[Place, Run], None] | None = None
+    ) -> State | None:
+        """The state in which a need fails. `passing` hears of each place on the way there."""
+        run = Run(self.world, variant.procedure, failure.choice, Books())
+        states = []
+
+        def heard(met: Failure) -> None:
+            if met.mark == failure.mark:
+                states.append(run.state.copy())
+                raise _Arrived
+
+        run.doer = Prober(run, failure.choice, heard)
+        run.watch = Watch(None, lambda place: passing(place, run)) if passing else None
+        with suppress(_Arrived, Exhausted):
+            run.through()
+        self.spent += run.books.steps + 5
+        return states[0] if states else None
+
+    def judge(self, variant: Variant, targets: Collection[Place | None]) -> Assessment | None:
+        """The variant's assessment, if it mends the targets, adds no fault and hides none behind a doubt."""
+        assessment = assess(self.world, variant.procedure)
+        self.spent += len(assessment.statuses) * len(self.choices)
+        allowed, doubted = self._allowed(variant, targets), set(map(variant.where, self._doubted))
+        sound = all((fault.place, fault.kind, fault.need) in allowed for fault in _open(assessment))
+        # A step after a fault that is left may be in doubt because of that fault.
+        left = min((fault.place for fault in _open(assessment) if fault.place), default=None)
+        excused = {place for place in variant.changed if left and left < place}
+        return assessment if sound and assessment.unchecked.keys() <= doubted | excused else None
+
+    def _allowed(self, variant: Variant, targets: Collection[Place | None]) -> set[Mark]:
+        return {(variant.where(f.place), f.kind, f.need) for f in self.faults if f.place not in targets}
+
+    def _telling_choices(self, procedure: Procedure) -> list[Binding]:
+        """A few bindings: those that fail in different ways first."""
+        kinds: dict[frozenset[Mark], list[Binding]] = {}
+        for choice in filter(
+            lambda each: each is not None, islice(choices(self.world, procedure), MOST_BINDINGS)
+        ):
+            marks = frozenset(failure.mark for failure in self.failures(self.original, [choice or {}]))
+            kinds.setdefault(marks, []).append(choice or {})
+            if self.spent > 5_000:
+                break
+        ranked = [(rank, not marks, c) for marks, alike in kinds.items() for rank, c in enumerate(alike)]
+        return [choice for *_, choice in sorted(ranked, key=lambda each: each[:2])[:MOST_PROBED]]
+
+
+def weight(failures: Iterable[Failure]) -> int:
+    return sum(failure.weight for failure in failures)
+
+
+def _open(assessment: Assessment) -> list[Fault]:
+    return [fault for fault in assessment.faults if not fault.waiver]

@@ -1,0 +1,111 @@
+"""Repairs of a procedure, each validated before it is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, takewhile
+from typing import TypeVar
+
+from marshal_core.model.assessment import Fault, FaultKind, Repair, RepairKind
+from marshal_core.model.procedures import Place, Procedure
+from marshal_core.repair import labels
+from marshal_core.repair.bridging import bridged
+from marshal_core.repair.engines import Engine, best_engine
+from marshal_core.repair.inserting import insertion
+from marshal_core.repair.probing import Case
+from marshal_core.repair.rearranging import moves, swaps
+from marshal_core.repair.variants import Variant
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+
+T = TypeVar("T")
+
+# How many of the failing steps get repairs of their own, and how many of each kind.
+MOST_STEPS = 3
+MOST_ALIKE = 3
+# Budgets, in steps simulated, so that the same repairs are found on any machine.
+EDIT_BUDGET = 1_500
+STEP_BUDGET = 5_000
+WHOLE_BUDGET = 30_000
+
+
+def repairs(world: World, procedure: Procedure, engine: Engine | None = None) -> Iterator[Repair]:
+    """Smallest first: those of the first failing steps, then one of every fault at once if none was that.
+
+    Each mends the step or the goal that it addresses, and adds no fault.
+    """
+    case = Case(world, procedure)
+    failing = {fault.place: fault for fault in reversed(case.faults)}
+    places = list(dict.fromkeys(fault.place for fault in case.faults))
+    found = {
+        repair.procedure: repair for place in places[:MOST_STEPS] for repair in _of_step(case, failing[place])
+    }
+    left = {mended: len(case.failures(Variant(mended))) for mended in found}
+    yield from sorted(found.values(), key=lambda repair: (len(repair.changed), left[repair.procedure]))
+    if not places or 0 in left.values():
+        return
+    # No inserted step mends a wrong name, a conflict, or a need that no action can meet.
+    stuck = {f.place for f in case.faults if not _is_achievable(world, f)}
+    targets = [place for place in places if place not in stuck]
+    if not targets:
+        return
+    engine = engine or best_engine()
+    whole = insertion(case, case.original, targets, WHOLE_BUDGET) or bridged(case, targets, engine)
+    if whole is None and len(targets) > 1 and not found:
+        whole = bridged(case, targets := targets[:1], engine)
+    if whole and whole.procedure not in found:
+        yield _inserted(case, whole, targets)
+
+
+def why_none(world: World, procedure: Procedure) -> str:
+    """What to say when there are no repairs."""
+    faults = [fault for fault in assess(world, procedure).faults if not fault.waiver]
+    if not faults:
+        return "There is nothing to repair."
+    if any(_is_achievable(world, fault) for fault in faults):
+        return "No repair was found: nothing that was tried meets the need without breaking another step."
+    if any(fault.kind in (FaultKind.NEED, FaultKind.GOAL) for fault in faults):
+        return "No repair was found: no action can bring about what is needed, and no other argument fits."
+    return "No repair was found: moving a step or swapping an argument does not mend this."
+
+
+def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
+    procedure, ontology, targets = case.original.procedure, case.world.ontology, [fault.place]
+    scale = 1 + len(case.assessment.statuses) * len(case.choices) // 50
+
+    def mends(variant: Variant) -> bool:
+        changed = variant.procedure != procedure
+        return changed and not case.remaining(variant, targets) and case.judge(variant, targets) is not None
+
+    if _is_achievable(case.world, fault) and (
+        v := insertion(case, case.original, targets, STEP_BUDGET * scale)
+    ):
+        yield _inserted(case, v, targets)
+    for tries in islice(moves(case, fault), MOST_ALIKE):
+        for variant, source, gap in _within(case, EDIT_BUDGET * scale // 2, tries):
+            if mends(variant):
+                label = labels.move_label(procedure, source, gap)
+                yield Repair(RepairKind.REORDER, label, variant.procedure, variant.changed)
+                break
+    for variant in islice(filter(mends, _within(case, EDIT_BUDGET * scale, swaps(case, fault))), MOST_ALIKE):
+        label = labels.swap_label(ontology, procedure, variant)
+        yield Repair(RepairKind.SWAP, label, variant.procedure, variant.changed)
+
+
+def _inserted(case: Case, variant: Variant, targets: Collection[Place | None]) -> Repair:
+    original = case.original.procedure
+    completes = list(targets) == [None] and variant.procedure.steps[: len(original.steps)] == original.steps
+    label = labels.insertion_label(case.world.ontology, original, variant, completes)
+    return Repair(
+        RepairKind.COMPLETE if completes else RepairKind.INSERT, label, variant.procedure, variant.changed
+    )
+
+
+def _is_achievable(world: World, fault: Fault) -> bool:
+    need = fault.kind in (FaultKind.NEED, FaultKind.GOAL)
+    return need and fault.unmet is not None and not world.schema.is_static(fault.unmet)
+
+
+def _within(case: Case, budget: int, tries: Iterable[T]) -> Iterator[T]:
+    limit = case.spent + budget
+    return takewhile(lambda _: case.spent < limit, tries)

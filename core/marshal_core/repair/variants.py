@@ -1,0 +1,109 @@
+"""Edited versions of a procedure that remember where its steps have gone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_core.model.outlining import replaced, spliced
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+
+_ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})
+
+
+class _Shift(NamedTuple):
+    """Steps were put in at `to`, or one was taken from `source` and then put there."""
+
+    to: Place
+    added: int = 1
+    source: Place | None = None
+
+    def moved(self, place: Place) -> Place:
+        if self.source is not None:
+            if within(place, self.source):
+                return self.to + place[len(self.source) :]
+            place = _shifted(place, self.source, -1)
+        return _shifted(place, self.to, self.added)
+
+
+class Variant(NamedTuple):
+    procedure: Procedure
+    changed: tuple[Place, ...] = ()
+    shifts: tuple[_Shift, ...] = ()
+
+    def where(self, place: Place | None) -> Place | None:
+        """Where a step of the original now is. None, the goal, stays."""
+        for shift in self.shifts if place is not None else ():
+            place = shift.moved(place or ())
+        return place
+
+    def inserting(self, place: Place, steps: Sequence[Step]) -> Variant:
+        new = [(*place[:-1], place[-1] + p[0], *p[1:]) for p, _ in outline(steps)]
+        return self._after(spliced(self.procedure, place, 0, steps), _Shift(place, len(steps)), new)
+
+    def moving(self, source: Place, before: Place) -> Variant:
+        """Both places are as they are before the move. The step keeps the actor that it inherited."""
+        step, to = self.procedure.step(source), _shifted(before, source, -1)
+        without = spliced(self.procedure, source, 1, [])
+        if (actor := actor_at(self.procedure, source)) != (step.actor or actor_at(without, to[:-1])):
+            step = structs.replace(step, actor=actor)
+        return self._after(spliced(without, to, 0, [step]), _Shift(to, 1, source), [to])
+
+    def replacing(self, steps: Mapping[Place, Step]) -> Variant:
+        procedure = self.procedure
+        for place, step in steps.items():
+            procedure = replaced(
+                procedure, place, structs.replace(step, children=procedure.step(place).children)
+            )
+        return Variant(procedure, (*self.changed, *steps), self.shifts)
+
+    def _after(self, procedure: Procedure, shift: _Shift, new: Sequence[Place]) -> Variant:
+        return Variant(
+            procedure, tuple(sorted([*map(shift.moved, self.changed), *new])), (*self.shifts, shift)
+        )
+
+
+def within(place: Place, outer: Place) -> bool:
+    return place[: len(outer)] == outer
+
+
+def siblings(procedure: Procedure, place: Place) -> Sequence[Step]:
+    return procedure.step(place[:-1]).children if len(place) > 1 else procedure.steps
+
+
+def actor_at(procedure: Procedure, place: Place) -> str:
+    actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
+    return next(filter(None, actors), "")
+
+
+def is_gap(procedure: Procedure, place: Place) -> bool:
+    """Whether a step may go in here without parting a remark from its step, or an else from its if."""
+    steps, index = siblings(procedure, place), place[-1]
+    if not steps and len(place) > 1:
+        return procedure.step(place[:-1]).kind in _ENCLOSURES
+    following = next((step for step in steps[index:] if step.kind not in REMARKS), None)
+    if following is None:
+        return True
+    return following.kind is not StepKind.ELSE and not (index and steps[index - 1].kind in REMARKS)
+
+
+def gap_before(procedure: Procedure, place: Place | None) -> Place:
+    place = place or (len(procedure.steps),)
+    while place[-1] and not is_gap(procedure, place):
+        place = (*place[:-1], place[-1] - 1)
+    return place
+
+
+def enclosure(procedure: Procedure, place: Place) -> Place:
+    """The innermost branch or repeat around a place, or () if there is none."""
+    above = (place[:depth] for depth in range(len(place) - 1, 0, -1))
+    return next((outer for outer in above if procedure.step(outer).kind in _ENCLOSURES), ())
+
+
+def _shifted(place: Place, at: Place, by: int) -> Place:
+    depth = len(at) - 1
+    if len(place) > depth and place[:depth] == at[:depth] and place[depth] >= at[depth] + (by < 0):
+        return (*place[:depth], place[depth] + by, *place[depth + 1 :])
+    return place

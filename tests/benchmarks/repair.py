@@ -1,0 +1,95 @@
+"""How many of the corpus's plans are repaired within 2 s once one to three of their steps are deleted.
+
+python -m tests.benchmarks.repair CORPUS_PATH [--trials N] [--seed N] [--verbose]
+
+A trial counts once a repair that makes the whole plan valid has been yielded. Deletions that leave the plan
+valid are drawn again. The planner's import, which a warm process has behind it, is not timed.
+"""
+
+import argparse
+import random
+import statistics
+import time
+from pathlib import Path
+
+from msgspec import structs
+
+from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.model.formulas import Atom, Compound, conjuncts
+from marshal_core.repair import planning
+from marshal_core.repair.engines import Engine, best_engine
+from marshal_core.repair.repairs import repairs
+from marshal_core.simulation.checking import assess
+from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.workspace import Workspace
+
+LIMIT = 2.0
+
+
+def is_strips(world):
+    def plain(need):
+        inner = need.parts[0] if isinstance(need, Compound) and need.operator == "not" else need
+        return isinstance(inner, Atom) or world.schema.is_static(inner)
+
+    outcomes = [outcome for each in world.schema.outcomes.values() for outcome in each]
+    needs = [need for action in world.ontology.actions.values() for need in conjuncts(action.precondition)]
+    simple = not any(outcome.conditions or outcome.variables for outcome in outcomes)
+    return simple and not world.ontology.rules and all(map(plain, [*needs, *world.ontology.goals]))
+
+
+def broken(world, plan, count, rng):
+    for _ in range(100):
+        gone = set(rng.sample(range(len(plan.steps)), min(count, len(plan.steps))))
+        damaged = structs.replace(plan, steps=tuple(s for i, s in enumerate(plan.steps) if i not in gone))
+        if assess(world, damaged).valid is False:
+            return damaged
+    return None
+
+
+def trial(world, damaged, engine):
+    """The seconds until a whole repair, and its number of steps."""
+    start = time.perf_counter()
+    for repair in repairs(world, damaged, engine):
+        if assess(world, repair.procedure).valid:
+            return time.perf_counter() - start, len(repair.procedure.steps)
+    return float("inf"), None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--trials", type=int, default=3, help="for each plan and number of deleted steps")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--engine", type=Engine, action="append")
+    parser.add_argument("--verbose", action="store_true")
+    args = parser.parse_args()
+    planner_calls, solve = [], planning.solve
+    planning.solve = lambda *given: planner_calls.append(1) or solve(*given)
+    print("| engine | plans | trials | within 2 s | target | at all | no planner | no longer | median s |")
+    print("| --- | --- | --- | --- | --- | --- | --- | --- | --- |")
+    for engine in args.engine or dict.fromkeys([Engine.ARIES, best_engine()]):
+        rows = []
+        for path in sorted(args.corpus.glob("pddl/ipc/*/plan.txt")):
+            world = world_of(Workspace.open([path.with_name("domain.pddl"), path.with_name("problem.pddl")]))
+            plan, rng = read_plan(path, world.ontology), random.Random(f"{args.seed} {path.parent.name}")
+            for count in (1, 2, 3) * args.trials:
+                if damaged := broken(world, plan, count, rng):
+                    planner_calls.clear()
+                    seconds, length = trial(world, damaged, engine)
+                    short = length is not None and length <= len(plan.steps)
+                    rows.append((is_strips(world), seconds, length is not None and not planner_calls, short))
+                    if args.verbose and (seconds > 1 or planner_calls):
+                        print(
+                            f"{path.parent.name}, {count} deleted: {seconds:.1f} s, {len(planner_calls)} calls"
+                        )
+        for name, chosen in (("STRIPS", [row for row in rows if row[0]]), ("all", rows)):
+            _, seconds, direct, short = zip(*chosen, strict=True)
+            quick, ever = (statistics.mean(s < limit for s in seconds) for limit in (LIMIT, float("inf")))
+            target = "90%" if name == "STRIPS" or engine is Engine.FAST_DOWNWARD else ""
+            shares = f"{ever:.1%} | {statistics.mean(direct):.1%} | {statistics.mean(short):.1%}"
+            cells = f"{len(chosen)} | {quick:.1%} | {target} | {shares} | {statistics.median(seconds):.3f}"
+            print(f"| {engine} | {name} | {cells} |")
+
+
+if __name__ == "__main__":
+    main()
