@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marshal_app.cli import inputs
-from marshal_core.formats.cases import read_cases, read_taxonomy
+from marshal_core.formats.cases import measures_in, read_cases, read_measures, read_taxonomy
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.nest import Graph, Taxonomy
+from marshal_core.model.nest import Graph, Measures, Taxonomy
 from marshal_core.retrieval.nesting import graph_of
 
 
@@ -41,3 +41,9 @@ def open_collection(paths: Sequence[Path]) -> Collection:
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
     return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder)
+
+
+def chosen_measures(choice: str | None, collection: Collection) -> Measures:
+    if choice is None:
+        return measures_in(collection.folder)
+    return Measures(words=True) if choice == "words" else read_measures(Path(choice))

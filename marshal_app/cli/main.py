@@ -21,21 +21,25 @@ COMMANDS = {
     "classify": "suggest categories for the instances that have none",
     "propose": "propose supercategories that the hierarchy lacks",
     "similar": "find the procedures most like one",
+    "train": "train neural networks to estimate how similar procedures are",
     "validate": "check procedures or a plan against the ontology, and suggest repairs",
     "rename": "rename something wherever it is used, and save the files",
     "diff": "tell what changed between two versions",
-    "import": "add the instances and facts of a spreadsheet, and save the files",
-    "export": "write the ontology as RDF, PDDL or a SPARQL update",
+    "import": "add a spreadsheet's instances and facts, or a procedure, and save the files",
+    "export": "write the ontology as RDF or PDDL, or a procedure as a checklist or a plan",
 }
 OPEN = "open the window (also: marshal, with no command)"
 INTERRUPTED = 130
 
 Window = Callable[[list[Path]], int]
+# Takes a workspace, a procedure's name and a file, and returns warnings.
+Printer = Callable[..., list[str]]
 
 
-def execute(argv: Sequence[str], open_window: Window) -> int:
+def execute(argv: Sequence[str], open_window: Window, write_pdf: Printer) -> int:
     terminal.prepare()
     args = _parse(argv)
+    args.write_pdf = write_pdf
     try:
         if args.command == "open":
             return open_window(args.paths)

@@ -7,6 +7,7 @@ reads off what each query node scores, making up for what the few rounds left un
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -16,7 +17,7 @@ from torch.nn.functional import embedding_bag
 from marshal_core.neural.encoding import Graphs
 from marshal_core.neural.layers import Network, mlp
 from marshal_core.neural.lexicon import Lexicon
-from marshal_core.neural.ragged import Sparse, join, pick, total
+from marshal_core.neural.ragged import Sparse, distinct, join, pick, total
 
 ROUNDS = 6
 HIDDEN = 32
@@ -36,6 +37,8 @@ class Cases(NamedTuple):
 
 
 class Aligner(Network[Cases]):
+    shelf_nodes = 4000
+
     def __init__(self) -> None:
         super().__init__()
         self.lexicon = Lexicon()
@@ -50,10 +53,10 @@ class Aligner(Network[Cases]):
         tokens, order = cases.tokens.columns[0].sort(stable=True)
         weights, _ = self.lexicon(cases)
         descriptions = Sparse(tokens, pick(cases.tokens.owners, order), pick(weights[:, 1], order))
-        edge_types = cases.edges.columns[0].unique()
+        edge_types, _ = distinct(cases.edges.columns[0])
         near, far, relations = _arcs(cases, edge_types)
         nodes, width = len(cases.nodes.owners), _relations(edge_types)
-        keys = ((near * nodes + far) * width + relations).unique()
+        keys, _ = distinct((near * nodes + far) * width + relations)
         near, arcs = keys // (nodes * width), keys % (nodes * width)
         degrees = (near * width + arcs % width).bincount(minlength=nodes * width).view(nodes, width)
         counts = degrees.sum(1)
@@ -89,12 +92,12 @@ class Aligner(Network[Cases]):
                 attention, their_slack = attention * scale, their_slack * scale + _TINY
             attention = torch.add(attention, allowed, alpha=_TINY)
             matched = attention * alike
-            kept = _Support.apply(attention, links, cases)
+            kept = _supported(attention, links, cases)
             scores.append(by_case(matched * (1 + kept / 2)))
             traces.append(by_case(attention.square()))
             if len(scores) < ROUNDS:
                 pull = alike * own + kept * (alike * kept_pull + bare)
-                pull = pull + near_pull * _Support.apply(matched, links, cases)
+                pull = pull + near_pull * _supported(matched, links, cases)
 
         best = alike * (1 + room / 2)
         best = torch.zeros_like(our_slack).scatter_reduce(
@@ -141,6 +144,9 @@ class _Support(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
         return _support(gradients[0], ctx.links, ctx.cases), None, None
+
+
+_supported: Callable[[Tensor, Tensor, Cases], Tensor] = _Support.apply
 
 
 def _support(pairs: Tensor, links: Tensor, cases: Cases) -> Tensor:

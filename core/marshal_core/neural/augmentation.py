@@ -7,6 +7,8 @@ from numpy.random import Generator
 
 from marshal_core.model.nest import CONTROL_FLOW, PART_OF, TASK, Graph
 
+FAMILY = 4
+
 
 def swap_tasks(graph: Graph, random: Generator, swaps: int = 1) -> Graph:
     """Two tasks that follow each other trade places in the control flow. Each keeps its data."""

@@ -83,6 +83,7 @@ class Embedder(nn.Module):
         super().__init__()
         typed = width if reading == "structure" else width // 4
         self.node_types, self.edge_types = Hashed(typed), Hashed(typed)
+        self._described = width - typed
         readers = {"sequence": SequenceReader, "tree": TreeReader}
         self.reader = readers[reading](width - typed) if reading in readers else None
 
@@ -91,8 +92,7 @@ class Embedder(nn.Module):
         if self.reader and len(graphs.entries):
             meanings = self.reader(graphs)
         else:
-            width = self.reader.entries.amount.out_features if self.reader else 0
-            meanings = self.node_types.table.new_zeros(len(graphs.entries), width)
+            meanings = self.node_types.table.new_zeros(len(graphs.entries), self._described)
         return (
             torch.cat([self.node_types(nodes[0]), pick(meanings, nodes[1])], 1),
             torch.cat([self.edge_types(edges[0]), pick(meanings, edges[1])], 1),

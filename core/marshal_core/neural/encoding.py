@@ -18,7 +18,7 @@ import torch
 from torch import Tensor
 
 from marshal_core.model.nest import Description, Graph, Measures, Taxonomy
-from marshal_core.neural.ragged import Ragged, pick
+from marshal_core.neural.ragged import Ragged, distinct, pick
 from marshal_core.retrieval.columns import Knowledge, stems
 from marshal_core.retrieval.packing import Descriptions
 
@@ -61,8 +61,8 @@ class Graphs:
         """These graphs, which may repeat, with only the descriptions that they use, each once."""
         chosen = torch.as_tensor(places, dtype=torch.int64, device=self.nodes.sizes.device)
         nodes, edges = self.nodes.take(chosen), self.edges.take(chosen)
-        used, numbers = torch.cat([nodes.columns[1], edges.columns[1]]).unique(return_inverse=True)
-        nodes.columns[1], edges.columns[1] = numbers.split([len(nodes.owners), len(edges.owners)])
+        used, numbers = distinct(torch.cat([nodes.columns[1], edges.columns[1]]))
+        nodes.columns[1], edges.columns[1] = torch.split(numbers, [len(nodes.owners), len(edges.owners)])
         return Graphs(nodes, edges, self.entries.take(used), self.tokens.take(used))
 
     def to(self, device: torch.device) -> Graphs:
@@ -74,19 +74,19 @@ class Encoder:
         self._knowledge = Knowledge(measures.rules, taxonomy or {}, {})
 
     def __call__(self, graphs: Sequence[Graph]) -> Graphs:
-        distinct = Descriptions()
+        described = Descriptions()
         nodes: list[int] = []
         edges: list[int] = []
         for graph in graphs:
             places = {node.id: place for place, node in enumerate(graph.nodes)}
             for node in graph.nodes:
                 name = _hash(f"{node.type} {node.semantic.get('name', '')}")
-                nodes += _hash(node.type), distinct(node.type, node.semantic), name
+                nodes += _hash(node.type), described(node.type, node.semantic), name
             for edge in graph.edges:
-                number = distinct(edge.type, edge.semantic)
+                number = described(edge.type, edge.semantic)
                 edges += _hash(edge.type), number, places[edge.source], places[edge.target]
         trees = _Trees(self._knowledge)
-        for kind, description in distinct.typed:
+        for kind, description in described.typed:
             trees.add(kind, description)
         return Graphs(
             _table(nodes, 3, [len(graph.nodes) for graph in graphs]),

@@ -10,12 +10,11 @@ import numpy as np
 from numpy.random import Generator
 
 from marshal_core.model.nest import Graph
-from marshal_core.neural.store import digest
+from marshal_core.neural.reports import content
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.packing import Floats, Ints
 
 EFFORT = 80
-FEWEST_GRAPHS = 30
 BLOCK = 16, 48
 # Work is a query's size times a case's, summed over pairs. The matcher does about 6 million a second.
 TRAINING_WORK, VALIDATION_WORK, TEST_WORK = 240e6, 15e6, 100e6
@@ -40,21 +39,17 @@ class Labels(NamedTuple):
     training: list[Block]
     validation: Block
     test: Block
+    taught: Ints  # the graphs that training may see, with labels or without
 
     @property
     def blocks(self) -> list[Block]:
         return [*self.training, self.validation, self.test]
 
 
-def contents(graphs: Sequence[Graph]) -> list[str]:
-    """A digest of each graph that copies under other names share."""
-    return [digest([graph.nodes, graph.edges]) for graph in graphs]
-
-
 def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
     """A tenth of the graphs validate and 15% test. The larger they are, the fewer pairs are chosen."""
     random = np.random.default_rng(seed)
-    distinct = np.unique(contents(graphs), return_index=True)[1]
+    distinct = np.unique(list(map(content, graphs)), return_index=True)[1]
     order = random.permutation(np.sort(distinct)).astype(np.int32)
     tests = min(math.ceil(0.15 * len(order)), TEST_QUERIES)
     test, validation, training = np.split(order, [tests, tests + min(len(order) // 10, VALIDATION_QUERIES)])
@@ -65,6 +60,7 @@ def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
         _tiles(training, pairs, random),
         _block(validation, training[: int(np.clip(VALIDATION_WORK / work / len(validation), 4, BLOCK[1]))]),
         _block(test[: max(int(TEST_WORK / work / len(rivals)), 3)], np.sort(rivals)),
+        training,
     )
 
 

@@ -18,6 +18,9 @@ Index = TypeVar("Index")
 class Network(nn.Module, ABC, Generic[Index]):
     """Estimates similarities, as a table of queries by cases."""
 
+    # How many nodes of cases to index together. It bounds the memory of those that match node by node.
+    shelf_nodes = 100_000
+
     @abstractmethod
     def index(self, cases: Graphs) -> Index:
         """All that can be worked out before a query is known."""
@@ -63,7 +66,7 @@ class Propagation(nn.Module):
         """`edges` has been through `self.edge`, which gives the same in every round."""
         sources, targets = ends
         messages = (pick(self.source(nodes), sources) + pick(self.target(nodes), targets) + edges).relu()
-        ways = zip(messages.split(nodes.shape[1], 1), (targets, sources), strict=False)
+        ways = zip(torch.split(messages, nodes.shape[1], 1), (targets, sources), strict=False)
         received = [total(sent, receivers, len(nodes)) for sent, receivers in ways]
         updated: Tensor = self.update(torch.cat([*received, *crossed], 1), nodes)
         return updated

@@ -20,9 +20,13 @@ TRIPLETS = 16
 
 
 class Recipe(NamedTuple):
-    """`queries` and `cases` are the most in a batch. `ranking` weighs that loss against the squared error."""
+    """Training takes at most so many `steps`, and so many `passes` over the labels.
+
+    `queries` and `cases` are the most in a batch. `ranking` weighs that loss against the squared error.
+    """
 
     steps: int
+    passes: int
     queries: int
     cases: int
     rate: float
@@ -39,7 +43,7 @@ def supervised(
         return loss + recipe.ranking * ranking_loss(estimated, true) if recipe.ranking else loss
 
     def loss(random: Generator) -> Tensor:
-        block = training[random.integers(len(training))]
+        block = training[int(random.integers(len(training)))]
         rows = random.permutation(len(block.queries))[: recipe.queries]
         columns = random.permutation(len(block.cases))[: recipe.cases]
         queries, cases = graphs.take(block.queries[rows]), graphs.take(block.cases[columns])
@@ -49,7 +53,9 @@ def supervised(
         queries, cases, similarities = validation
         return float(judged(graphs.take(queries), graphs.take(cases), similarities))
 
-    return Lesson(recipe.steps, loss, error, recipe.rate)
+    batch = min(len(training[0].queries), recipe.queries) * min(len(training[0].cases), recipe.cases)
+    passes = recipe.passes * sum(block.similarities.size for block in training) // batch
+    return Lesson(min(recipe.steps, passes), loss, error, recipe.rate)
 
 
 def pretraining(network: GEM | GMN, graphs: Graphs, members: int, steps: int, rate: float = 0.002) -> Lesson:

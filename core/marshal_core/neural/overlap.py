@@ -15,7 +15,7 @@ from torch.nn.functional import softplus
 from marshal_core.neural.encoding import Graphs
 from marshal_core.neural.layers import Hashed, Network, Propagation, mlp
 from marshal_core.neural.lexicon import Lexicon
-from marshal_core.neural.ragged import Sparse, count, join, pick, spans, total
+from marshal_core.neural.ragged import Sparse, count, distinct, join, pick, spans, total
 
 WIDTH = 16
 HIDDEN = 48
@@ -47,7 +47,7 @@ class Overlap(Network[Embeddings]):
     def score(self, queries: Graphs, index: Embeddings) -> Tensor:
         ours = self._embed(queries, QUERY)
         shape, sizes = (len(ours.sizes), len(index.sizes)), ours.sizes[:, None, None]
-        groups, channels = ours.groups.unique(return_inverse=True)
+        groups, channels = distinct(ours.groups)
         left, right = join(ours.sparse.tokens, index.sparse.tokens)
         shared = torch.minimum(pick(ours.sparse.values, left), pick(index.sparse.values, right))
         cells = pick(ours.sparse.owners * shape[1] * len(groups) + channels, left)
@@ -71,7 +71,7 @@ class Overlap(Network[Embeddings]):
         parts = self._described(graphs, node_gates, side), self._linked(graphs, end_gates, side)
         tokens, groups, owners, values = map(torch.cat, zip(*parts, strict=True))
 
-        keys, places = (tokens * len(graphs) + owners).unique(return_inverse=True)
+        keys, places = distinct(tokens * len(graphs) + owners)
         sparse = Sparse(keys // len(graphs), keys % len(graphs), total(values, places, len(keys)))
         groups = torch.zeros_like(keys).scatter_reduce(0, places, groups, "amax")
         dense = total(softplus(self.dense(states)), nodes.owners, len(graphs))

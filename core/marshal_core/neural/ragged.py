@@ -55,6 +55,12 @@ def spans(starts: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
     return owners, count(owners) + pick(starts + sizes - sizes.cumsum(0), owners)
 
 
+def distinct(values: Tensor) -> tuple[Tensor, Tensor]:
+    """The values once each, in order, and each value's place among them."""
+    found, places = torch.unique(values, return_inverse=True)
+    return found, places
+
+
 def pick(values: Tensor, rows: Tensor) -> Tensor:
     """`values[rows]`, but several times as fast, above all backwards."""
     return values.index_select(0, rows)

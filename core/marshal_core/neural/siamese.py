@@ -72,6 +72,8 @@ Embedded = tuple[Graphs, Tensor, Tensor]
 class GMN(Network[Embedded]):
     """Two graphs propagate together, and an MLP compares their vectors (eq. 5 and 14)."""
 
+    shelf_nodes = 2000
+
     def __init__(self, reading: Reading = "sequence", constrained: bool = False, width: int = WIDTH) -> None:
         super().__init__()
         self.constrained, self.embedder = constrained, Embedder(width, reading)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from contextlib import contextmanager
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -33,6 +34,17 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The networks are too small to gain from more, and sums then repeat on any number of cores."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 def seeded(build: Callable[[], Module], seed: int) -> Module:
     """A fresh network, whose first weights depend on the seed alone."""
     with torch.random.fork_rng(devices=[]):
@@ -59,14 +71,15 @@ def labelled(sections: Mapping[str, Arrays]) -> Arrays:
     return {f"{name}/{key}": array for name, arrays in sections.items() for key, array in arrays.items()}
 
 
-class Trainer:
+class Trainer(Generic[Module]):
     """Takes a network through its lessons in order. Each ends with the weights that had the least error.
 
     A step's batch depends only on the seed and the step's number, so a resumed run equals an unbroken one.
     """
 
-    def __init__(self, network: nn.Module, lessons: Sequence[Lesson], seed: int = 0) -> None:
+    def __init__(self, network: Module, lessons: Sequence[Lesson], seed: int = 0) -> None:
         self.network, self._lessons, self._seed = network, lessons, seed
+        self._best: Arrays
         self._begin(0)
 
     @property
@@ -117,7 +130,7 @@ class Trainer:
 
     def _begin(self, lesson: int) -> None:
         self._lesson, self._step, self._setbacks, self._least = lesson, 0, 0, math.inf
-        self._best: Arrays = {}
+        self._best = {}
         self._adam = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.98), fused=True)
 
     def _learn(self, lesson: Lesson) -> None:

@@ -2,33 +2,69 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from marshal_core.model.nest import Graph
 from marshal_core.neural.alignment import Aligner
+from marshal_core.neural.augmentation import FAMILY, family
+from marshal_core.neural.encoding import Encoder
+from marshal_core.neural.labels import Labels
 from marshal_core.neural.layers import Network
-from marshal_core.neural.lessons import Recipe
+from marshal_core.neural.lessons import Recipe, pretraining, supervised
 from marshal_core.neural.overlap import Overlap
 from marshal_core.neural.siamese import GEM, GMN
+from marshal_core.neural.trainer import Trainer, best_device, seeded
+
+PRETRAINING_STEPS = 150
 
 
 class Variant(NamedTuple):
+    """An sGMN answers `alone`. An sGEM shortlists for exact matching."""
+
     build: Callable[[], Network[Any]]
     recipe: Recipe
+    alone: bool = False
 
 
-_GEM = Recipe(steps=400, queries=16, cases=48, rate=0.005)
-_GMN = Recipe(steps=300, queries=6, cases=8, rate=0.005)
+_GEM = Recipe(steps=600, passes=100, queries=16, cases=48, rate=0.005)
+_GMN = Recipe(steps=600, passes=10, queries=6, cases=8, rate=0.005)
 
 VARIANTS = {
-    "sgem-overlap": Variant(Overlap, Recipe(steps=1200, queries=16, cases=48, rate=0.01, ranking=0.2)),
-    "sgmn-align": Variant(Aligner, Recipe(steps=600, queries=2, cases=48, rate=0.01, ranking=0.2)),
+    "sgem-overlap": Variant(Overlap, Recipe(1200, passes=100, queries=16, cases=48, rate=0.01, ranking=0.2)),
+    "sgmn-align": Variant(Aligner, Recipe(600, passes=6, queries=2, cases=48, rate=0.01, ranking=0.2), True),
     "sgem": Variant(GEM, _GEM),
     "sgem-tree": Variant(lambda: GEM("tree"), _GEM),
-    "sgmn": Variant(GMN, _GMN),
-    "sgmn-tree": Variant(lambda: GMN("tree"), _GMN),
-    "sgmn-const": Variant(lambda: GMN(constrained=True), _GMN),
-    "sgmn-tree-const": Variant(lambda: GMN("tree", constrained=True), _GMN),
+    "sgmn": Variant(GMN, _GMN, True),
+    "sgmn-tree": Variant(lambda: GMN("tree"), _GMN, True),
+    "sgmn-const": Variant(lambda: GMN(constrained=True), _GMN, True),
+    "sgmn-tree-const": Variant(lambda: GMN("tree", constrained=True), _GMN, True),
     "sgem-projected": Variant(lambda: GEM(projected=True), _GEM),
     "sgem-structure": Variant(lambda: GEM("structure"), _GEM),
 }
+
+
+def trainer_for(
+    name: str,
+    graphs: Sequence[Graph],
+    encoder: Encoder,
+    labels: Labels,
+    seed: int = 0,
+    pretrain: bool = False,
+    scale: float = 1,
+) -> Trainer[Network[Any]]:
+    """Only the papers' networks are pretrained. Marshal's own begin as a rough similarity already."""
+    variant, device = VARIANTS[name], best_device()
+    network = seeded(variant.build, seed).to(device)
+    recipe = variant.recipe._replace(steps=math.ceil(variant.recipe.steps * scale))
+    lessons = [supervised(network, encoder(graphs).to(device), labels.training, labels.validation, recipe)]
+    if pretrain and isinstance(network, GEM | GMN):
+        random = np.random.default_rng(seed)
+        families = encoder([member for place in labels.taught for member in family(graphs[place], random)])
+        lessons.insert(
+            0, pretraining(network, families.to(device), FAMILY, math.ceil(PRETRAINING_STEPS * scale))
+        )
+    return Trainer(network, lessons, seed)

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
-from pathlib import Path
 
-from marshal_app.cli import inputs
-from marshal_app.cli.libraries import Collection, open_collection
+from marshal_app.cli import inputs, models
+from marshal_app.cli.libraries import chosen_measures, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.formats.cases import measures_in, read_measures
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.nest import Graph, Measures, Retrieval
+from marshal_core.model.nest import Graph, Match, Retrieval
+from marshal_core.neural.store import model_folder
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
-from marshal_core.retrieval.macfac import FeatureStage, mac_fac
+from marshal_core.retrieval.macfac import FeatureStage, Stage, mac_fac, shortlist
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -27,9 +27,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
     parser.add_argument(
         "--method",
-        choices=("exact", "features"),
+        choices=("exact", "features", "sgem", "sgmn"),
         default="exact",
-        help="search the whole library (the default), or only what a cheap first stage shortlists",
+        help="exact searches the whole library (the default); features and sgem match only what they "
+        "shortlist; sgmn estimates, without matching",
     )
     parser.add_argument(
         "--seconds", type=float, default=SECONDS, help="the time for each query (default: %(default)s)"
@@ -44,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     collection = open_collection(args.paths)
-    library = Library(collection.cases, collection.taxonomy, _measures(args.measure, collection))
+    library = Library(collection.cases, collection.taxonomy, chosen_measures(args.measure, collection))
     queries = [_case(library, name) for name in args.to]
     retrieve = _retriever(library, args)
     retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
@@ -52,32 +53,45 @@ def run(args: Namespace) -> Outcome:
     for query in queries:
         start = time.perf_counter()
         results.append((query, retrieve(query), time.perf_counter() - start))
+    estimated = args.method == "sgmn"
     rows = [
         {
             "query": query.id,
             "seconds": round(seconds, 6),
             "proven": found.proven,
             "cases": [
-                {"id": m.case, "similarity": m.similarity, "mapping": m.mapping, "proven": m.proven}
+                {
+                    "id": m.case,
+                    "similarity": m.similarity,
+                    "mapping": m.mapping,
+                    "proven": m.proven,
+                    "estimated": estimated,
+                }
                 for m in found.matches
             ],
         }
         for query, found, seconds in results
     ]
-    return Outcome({"results": rows}, (line for q, found, _ in results for line in _lines(library, q, found)))
+    return Outcome(
+        {"results": rows}, (line for q, found, _ in results for line in _lines(library, q, found, estimated))
+    )
 
 
 def _retriever(library: Library, args: Namespace) -> Callable[[Graph], Retrieval]:
     if args.method == "exact":
         return lambda query: library.retrieve(query, args.k, seconds=args.seconds, max_pms=args.max_pms)
-    stage = FeatureStage(library.cases.values())
+    if args.method == "features":
+        stage: Stage = FeatureStage(library.cases.values())
+    else:
+        stage = models.stage(library, model_folder(args.paths, library.measures), args.method)
+    if args.method == "sgmn":
+        return lambda query: _estimates(stage, query, args.k)
     return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds)
 
 
-def _measures(choice: str | None, collection: Collection) -> Measures:
-    if choice is None:
-        return measures_in(collection.folder)
-    return Measures(words=True) if choice == "words" else read_measures(Path(choice))
+def _estimates(stage: Stage, query: Graph, k: int) -> Retrieval:
+    found = (Match(case, round(score, 6), {}, math.inf) for case, score in shortlist(stage, query, k))
+    return Retrieval(tuple(found), proven=False)
 
 
 def _case(library: Library, name: str) -> Graph:
@@ -87,11 +101,12 @@ def _case(library: Library, name: str) -> Graph:
     return library.cases[name]
 
 
-def _lines(library: Library, query: Graph, found: Retrieval) -> Iterator[str]:
-    yield Heading(f"Like {query.id}" + ("" if found.proven else " (not proven to be the nearest)"))
+def _lines(library: Library, query: Graph, found: Retrieval, estimated: bool) -> Iterator[str]:
+    doubt, mark = (" (estimates)", "~") if estimated else (" (not proven to be the nearest)", "+")
+    yield Heading(f"Like {query.id}" + ("" if found.proven else doubt))
     for match in found.matches:
         title = library.cases[match.case].title
-        yield f"  {match.similarity:4.0%}{' ' if match.proven else '+'} {match.case}  {title}".rstrip()
+        yield f"  {match.similarity:4.0%}{' ' if match.proven else mark} {match.case}  {title}".rstrip()
 
 
 def _count(text: str) -> int:

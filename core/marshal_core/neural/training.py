@@ -1,0 +1,131 @@
+"""From a library to validated models in the cache: label, train and judge, with checkpoints on the way."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from marshal_core.neural import store, validation
+from marshal_core.neural.encoding import Encoder
+from marshal_core.neural.labels import label, plan_labels, unlabelled
+from marshal_core.neural.progress import Pace, Progress
+from marshal_core.neural.reports import DEFAULTS, Card, Report, Snapshot, model_file, require_enough
+from marshal_core.neural.stage import NeuralStage
+from marshal_core.neural.trainer import Trainer, labelled, one_thread, section, weights_of
+from marshal_core.neural.variants import VARIANTS, trainer_for
+from marshal_core.retrieval.library import Library
+
+CHECKPOINT = "checkpoint.safetensors"
+CHECKPOINT_SECONDS = 10
+# Rough shares of the time: for labelling, and for each model's training and validation.
+_LABELLING, _TRAINING, _VALIDATION = 3.0, 0.85, 0.15
+
+
+class _State(Struct):
+    """`run` is a digest of all that decides the outcome. `seconds` are the labels', then each model's."""
+
+    run: str
+    reports: list[Report]
+    seconds: list[float]
+
+
+class Training:
+    """One run. If the same run was stopped before, it goes on from there.
+
+    `scale` multiplies the budgets of labels and steps. The library must not change meanwhile.
+    """
+
+    def __init__(
+        self,
+        library: Library,
+        folder: Path,
+        names: Sequence[str] = tuple(DEFAULTS.values()),
+        seed: int = 0,
+        pretrain: bool = False,
+        scale: float = 1,
+    ) -> None:
+        self._library, self._folder, self._names = library, folder, names
+        self._seed, self._pretrain, self._scale = seed, pretrain, scale
+        self._graphs = graphs = sorted(library.cases.values(), key=lambda graph: graph.id)
+        require_enough(graphs)
+        self._encoder = Encoder(library.taxonomy, library.measures)
+        self._snapshot = Snapshot.of(graphs, library.taxonomy)
+        self._labels = plan_labels(graphs, seed, scale)
+        run = store.digest([graphs, self._snapshot.terms, library.measures, names, seed, pretrain, scale])
+        self._state = _State(run, [], [0.0] * (1 + len(names)))
+        self._trainer: Trainer[Any] | None = None
+        self._resumed: store.Arrays = {}
+        if (found := store.load(folder / CHECKPOINT, _State)) and found[1].run == run:
+            self._resumed, self._state = section(found[0], "trainer"), found[1]
+            for number, block in enumerate(self._labels.blocks):
+                block.similarities[:] = found[0][f"labels/{number}"]
+
+    @property
+    def reports(self) -> list[Report]:
+        """Of the models that are finished and saved."""
+        return self._state.reports
+
+    def steps(self) -> Generator[Progress, None, None]:
+        """Yields after each small piece of work. Closing the generator stops, and leaves a checkpoint."""
+        pace, whole = Pace(), _LABELLING + len(self._names)
+        self._save()
+        saved = start = time.monotonic()
+        with one_thread():
+            for activity, part, done in self._work():
+                self._state.seconds[part] += time.monotonic() - start
+                try:
+                    yield pace(activity, done / whole)
+                except GeneratorExit:
+                    self._save()
+                    raise
+                if (start := time.monotonic()) > saved + CHECKPOINT_SECONDS:
+                    self._save()
+                    saved = start
+        (self._folder / CHECKPOINT).unlink(missing_ok=True)
+
+    def run(self) -> list[Report]:
+        for _ in self.steps():
+            pass
+        return self.reports
+
+    def _work(self) -> Iterator[tuple[str, int, float]]:
+        left, pairs = unlabelled(self._labels), sum(block.similarities.size for block in self._labels.blocks)
+        done = pairs - sum(len(block.cases) for block, _ in left)
+        for block, row in left:
+            label(self._library, self._graphs, block, row)
+            done += len(block.cases)
+            yield "Comparing procedures", 0, _LABELLING * done / pairs
+        for number in range(len(self.reports), len(self._names)):
+            for activity, share in self._model(self._names[number]):
+                yield activity, 1 + number, _LABELLING + number + share
+
+    def _model(self, name: str) -> Iterator[tuple[str, float]]:
+        graphs, test = self._graphs, self._labels.test
+        trainer = trainer_for(
+            name, graphs, self._encoder, self._labels, self._seed, self._pretrain, self._scale
+        )
+        if self._resumed:
+            trainer.restore(self._resumed)
+        self._trainer = trainer
+        for done in trainer.steps():
+            yield f"Training {name}", _TRAINING * done
+        stage, trials = NeuralStage(trainer.network, (graphs[case] for case in test.cases), self._encoder), []
+        for trial in validation.trials(stage, self._library, graphs, test, VARIANTS[name].alone):
+            trials.append(trial)
+            yield f"Validating {name}", _TRAINING + _VALIDATION * len(trials) / len(test.queries)
+        seconds = self._state.seconds[0] + self._state.seconds[1 + len(self.reports)]
+        card = Card(validation.report(name, trials, seconds), self._snapshot, self._seed)
+        store.save(model_file(self._folder, name), weights_of(trainer.network), card)
+        self._state.reports.append(card.report)
+        self._trainer, self._resumed = None, {}
+
+    def _save(self) -> None:
+        labels = {str(number): block.similarities for number, block in enumerate(self._labels.blocks)}
+        self._resumed = self._trainer.checkpoint() if self._trainer else self._resumed
+        store.save(
+            self._folder / CHECKPOINT, labelled({"labels": labels, "trainer": self._resumed}), self._state
+        )

@@ -1,0 +1,127 @@
+"""Whether a trained model earns its place, on the user's own held-out graphs."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from marshal_core.model.nest import Graph
+from marshal_core.neural.labels import Block
+from marshal_core.neural.reports import Report
+from marshal_core.retrieval.library import Library
+from marshal_core.retrieval.macfac import FILTER_SIZE, FeatureStage, Stage, mac_fac, shortlist
+from marshal_core.retrieval.metrics import correctness, mae
+from marshal_core.retrieval.packing import Floats
+
+TOP = 10
+RACES = 20
+# A smaller lead over exact search may be the clock's doing.
+LEAD = 0.02
+_TIE = 1e-5
+
+
+class Quality(NamedTuple):
+    """Of one query's estimates. `recall` is the share of the true top ten that the shortlist keeps."""
+
+    mae: float
+    correctness: float
+    recall: float
+
+
+class Trial(NamedTuple):
+    """One held-out query. A race gives the shares of the top ten found with the model, and without."""
+
+    model: Quality
+    features: Quality
+    constant_mae: float
+    race: tuple[float, float] | None
+
+
+def quality(true: Floats, estimated: Floats) -> Quality:
+    called = np.argsort(-estimated, kind="stable")[:FILTER_SIZE]
+    return Quality(mae(true, estimated), correctness(true, estimated), _recall(true, true[called]))
+
+
+def mean_quality(qualities: Iterable[Quality]) -> Quality:
+    return Quality(*map(fmean, zip(*qualities, strict=True)))
+
+
+def rows(test: Block) -> Iterator[tuple[int, Floats, np.ndarray]]:
+    """Each query with its similarities to the other cases, and which of the cases those are."""
+    for query, similarities in zip(test.queries.tolist(), test.similarities, strict=True):
+        others = test.cases != query
+        yield query, similarities[others], others
+
+
+def trials(
+    stage: Stage, library: Library, graphs: Sequence[Graph], test: Block, alone: bool
+) -> Iterator[Trial]:
+    """`stage` is over the test's cases. It answers `alone`, or else it shortlists for exact matching."""
+    features = FeatureStage(graphs[case] for case in test.cases)
+    mean = np.concatenate([true for _, true, _ in rows(test)]).mean()
+    for number, (place, true, others) in enumerate(rows(test)):
+        query, labels = (
+            graphs[place],
+            dict(zip(np.array(stage.ids)[others].tolist(), true.tolist(), strict=True)),
+        )
+        yield Trial(
+            quality(true, stage.scores(query)[others]),
+            quality(true, features.scores(query)[others]),
+            mae(true, mean),
+            _race(stage, library, query, labels, alone) if number < RACES else None,
+        )
+
+
+def report(name: str, found: Sequence[Trial], seconds: float) -> Report:
+    model, features = mean_quality(t.model for t in found), mean_quality(t.features for t in found)
+    ours, exact = map(fmean, zip(*(trial.race for trial in found if trial.race), strict=True))
+    helps, verdict = _verdict(model, features, ours, exact)
+    figures = {
+        **model._asdict(),
+        "constant_mae": fmean(trial.constant_mae for trial in found),
+        "feature_correctness": features.correctness,
+        "feature_recall": features.recall,
+        "found": ours,
+        "exact_found": exact,
+    }
+    rounded = {key: round(value, 4) for key, value in figures.items()}
+    return Report(
+        name, **rounded, seconds=round(seconds, 1), queries=len(found), helps=helps, verdict=verdict
+    )
+
+
+def _verdict(model: Quality, features: Quality, ours: float, exact: float) -> tuple[bool, str]:
+    race = f"Exact search finds {exact:.0%} of the ten nearest in the time that this model finds {ours:.0%}."
+    if (model.recall, model.correctness) <= (features.recall, features.correctness):
+        return False, f"It does not help: it shortlists no better than counting shared features. {race}"
+    if ours < exact + LEAD:
+        return False, f"It beats counting shared features, but exact search is the better choice. {race}"
+    return True, f"It helps: it beats both counting shared features and exact search. {race}"
+
+
+def _race(
+    stage: Stage, library: Library, query: Graph, labels: Mapping[str, float], alone: bool
+) -> tuple[float, float]:
+    start = time.perf_counter()
+    if alone:
+        ours = {case: 0.0 for case, _ in shortlist(stage, query, TOP)}
+    else:
+        ours = {match.case: match.similarity for match in mac_fac(library, stage, query, TOP).matches}
+    found = library.retrieve(query, TOP, among=labels, seconds=time.perf_counter() - start)
+    theirs = {match.case: match.similarity for match in found.matches}
+    # A label is a mapping's score, so a better mapping from either side is nearer the truth.
+    best = {case: max(label, ours.get(case, 0), theirs.get(case, 0)) for case, label in labels.items()}
+    first, second = (_recall(list(best.values()), [best[case] for case in side]) for side in (ours, theirs))
+    return first, second
+
+
+def _recall(everyone: Collection[float], chosen: Collection[float]) -> float:
+    """By similarities, since any of several cases that tie for tenth place will do."""
+    top = sorted(everyone, reverse=True)[:TOP]
+    above, tied = (sum(value > top[-1] + margin for value in chosen) for margin in (_TIE, -_TIE))
+    places_for_ties = sum(value <= top[-1] + _TIE for value in top)
+    return float(above + min(tied - above, places_for_ties)) / len(top)

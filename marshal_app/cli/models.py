@@ -1,0 +1,54 @@
+"""Training from the command line, and the trained models that other subcommands use."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from marshal_app.cli import terminal
+from marshal_core.model.errors import MarshalError
+from marshal_core.neural.progress import Progress
+from marshal_core.neural.reports import DEFAULTS, Report, Snapshot, require_enough, saved_model
+
+if TYPE_CHECKING:
+    from marshal_core.retrieval.library import Library
+    from marshal_core.retrieval.macfac import Stage
+
+
+def train(
+    library: Library, folder: Path, names: Sequence[str], seed: int = 0, pretrain: bool = False
+) -> list[Report]:
+    """Tells its progress on standard error, at each tenth and each new activity."""
+    from marshal_core.neural.training import Training
+
+    training, told = Training(library, folder, names, seed, pretrain), None
+    with closing(training.steps()) as steps:
+        for progress in steps:
+            if told != (told := (progress.activity, int(progress.done * 10))):
+                print(f"marshal: {_worded(progress)}", file=sys.stderr, flush=True)
+    return training.reports
+
+
+def stage(library: Library, folder: Path, method: str) -> Stage:
+    """The method's model, trained first if the cache has none that is whole."""
+    name = DEFAULTS[method]
+    if not (saved := saved_model(folder, name)):
+        require_enough(library.cases.values())
+        terminal.warn([f"The cache has no usable {name} for this library, so it is trained now."])
+        train(library, folder, [name])
+        if not (saved := saved_model(folder, name)):
+            raise MarshalError(f"The trained model cannot be read back from {folder}.")
+    elif saved.stale(Snapshot.of(library.cases.values(), library.taxonomy)):
+        terminal.warn([f"The library has changed much since {name} was trained. “marshal train” renews it."])
+
+    from marshal_core.neural.stage import saved_stage
+
+    return saved_stage(saved, library)
+
+
+def _worded(progress: Progress) -> str:
+    left = "" if progress.seconds_left is None else f", about {progress.seconds_left:.0f} s left"
+    return f"{progress.activity}: {progress.done:.0%}{left}"
