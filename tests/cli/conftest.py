@@ -31,9 +31,9 @@ class Done(NamedTuple):
 
 @pytest.fixture
 def marshal(capsys):
-    def marshal(*words, window=None):
+    def marshal(*words, window=None, write_pdf=None):
         try:
-            status = execute(list(map(str, words)), window)
+            status = execute(list(map(str, words)), window, write_pdf)
         except SystemExit as stop:
             status = stop.code
         return Done(status, *capsys.readouterr())

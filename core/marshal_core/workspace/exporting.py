@@ -53,11 +53,8 @@ def export(workspace: Workspace, target: Path) -> list[str]:
             target, f"An ontology is exported to a file that ends in {', '.join(EXPORT_SUFFIXES)}."
         )
     paths = [target, target.with_stem(f"{target.stem}-domain")] if suffix == ".pddl" else [target]
-    for path in paths:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
-            raise FileError(path, "This is one of the ontology's sources. Export under another name.")
-    source = workspace.sources.home(None).name
-    notice = EXPORT_NOTICE.format("".join(c for c in source if c.isprintable()))
+    require_no_source(workspace, paths)
+    notice = export_notice(workspace)
     if suffix == ".pddl":
         files, losses = _as_pddl(workspace, paths[1], target, notice)
     else:
@@ -65,7 +62,17 @@ def export(workspace: Workspace, target: Path) -> list[str]:
     write_atomically(files)
     if count := len(workspace.ontology.procedures):
         losses.append(f"Left out, since they are exported one at a time: procedures ({count}).")
-    return [*losses, *_unmodelled(workspace, suffix)]
+    return [*losses, *unmodelled(workspace, suffix)]
+
+
+def export_notice(workspace: Workspace) -> str:
+    return EXPORT_NOTICE.format("".join(c for c in workspace.sources.home(None).name if c.isprintable()))
+
+
+def require_no_source(workspace: Workspace, paths: Iterable[Path]) -> None:
+    for path in paths:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
+            raise FileError(path, "This is one of the ontology's sources. Export under another name.")
 
 
 def _as_pddl(
@@ -137,7 +144,7 @@ def _left_out(statements: Iterable[Statement], language: str, wording: Mapping[T
             yield f"Left out, since {language} cannot hold them: {what} ({counts[table]})."
 
 
-def _unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
+def unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
     if isinstance(workspace.sources, PddlSources):
         if constructs := workspace.sources.unmodelled():
             yield f"Left out, since Marshal only keeps them in their sources: {', '.join(constructs)}."

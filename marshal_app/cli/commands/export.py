@@ -1,4 +1,4 @@
-"""marshal export PATH... --to FILE"""
+"""marshal export PATH... [--procedure NAME] --to FILE"""
 
 from __future__ import annotations
 
@@ -7,16 +7,33 @@ from pathlib import Path
 
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
+from marshal_core.model.errors import MarshalError
+
+_CHECKLISTS = (".pdf", ".docx", ".html", ".htm", ".plan")
 
 
 def configure(parser: ArgumentParser) -> None:
     inputs.add_paths(parser)
     parser.add_argument("--to", type=Path, required=True, metavar="FILE", help="its suffix picks the format")
+    parser.add_argument(
+        "--procedure",
+        metavar="NAME",
+        help="export this procedure, by its name, title or file: to .pdf, .docx or .html, or as a .plan",
+    )
 
 
 def run(args: Namespace) -> Outcome:
-    from marshal_core.workspace.exporting import export
+    workspace, suffix = inputs.open_workspace(args.paths), args.to.suffix.lower()
+    if args.procedure is not None:
+        from marshal_core.workspace.publishing import procedure_named, publish
 
-    remarks = export(inputs.open_workspace(args.paths), args.to)
+        write = args.write_pdf if suffix == ".pdf" else publish
+        remarks = write(workspace, procedure_named(workspace, args.procedure), args.to)
+    elif suffix in _CHECKLISTS:
+        raise MarshalError(f"A {suffix} file holds one procedure. Name it with --procedure.")
+    else:
+        from marshal_core.workspace.exporting import export
+
+        remarks = export(workspace, args.to)
     terminal.warn(remarks)
     return Outcome({"exported": str(args.to), "warnings": remarks}, [f"Exported to {args.to}"])

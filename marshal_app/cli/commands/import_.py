@@ -1,4 +1,4 @@
-"""marshal import SPREADSHEET PATH..."""
+"""marshal import FILE PATH..."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
+from marshal_core.workspace.adopting import holds_a_procedure
 
 LISTED_PROBLEMS = 30
 _FLAGS = {
@@ -29,9 +30,16 @@ _FLAGS = {
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("spreadsheet", type=Path, metavar="SPREADSHEET", help="a CSV, Excel or OpenDocument file")
+    add(
+        "spreadsheet",
+        type=Path,
+        metavar="FILE",
+        help="a CSV, Excel or OpenDocument spreadsheet; or a procedure in text, Markdown, Word or PDDL",
+    )
     inputs.add_paths(parser)
     add("--dry-run", action="store_true", help="show what would change, and save nothing")
+    add("--as", dest="content", choices=["procedure", "spreadsheet"], help="what a .txt file holds")
+    add("--name", help="the new procedure's name (default: after its file)")
     add("--sheet", action="append", default=[], metavar="NAME", help="import this sheet; may be repeated")
     add(
         "--column",
@@ -52,6 +60,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     workspace = inputs.open_workspace(args.paths)
+    if args.content == "procedure" or (args.content is None and holds_a_procedure(args.spreadsheet)):
+        from marshal_app.cli.importing_procedures import import_procedure
+
+        return import_procedure(workspace, args.spreadsheet, args)
     sheets = read_sheets(args.spreadsheet, args.encoding, args.header_row)
     chosen = [_named(sheets, name) for name in dict.fromkeys(args.sheet)] or data_sheets(sheets)
     if not chosen:

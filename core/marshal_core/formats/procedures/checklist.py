@@ -1,0 +1,211 @@
+"""What a printed checklist says, and where. HTML, Word and PDF all set this one layout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_core.formats.procedures.pictures import Picture
+from marshal_core.formats.procedures.totals import Totals
+from marshal_core.model.assessment import Fault
+from marshal_core.model.formulas import conjuncts
+from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Choice, Place, Step, StepKind, Waiver, numbers, outline
+from marshal_core.model.wording import (
+    categories_text,
+    condition_text,
+    display,
+    duration_text,
+    quantity_text,
+    step_text,
+    term_text,
+)
+
+BOX, BLANK = "☐", "_" * 14
+# Each remark has a sign and a word, so that neither colour nor shading is needed to tell them apart.
+SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepKind.NOTE: "NOTE"}
+MOST_COLUMNS, MOST_UPRIGHT_COLUMNS = 5, 3
+_STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Entry(NamedTuple):
+    """A step or a remark. `alerts` are its waivers and faults, each with a heading."""
+
+    kind: StepKind
+    number: str
+    depth: int
+    text: str
+    heads: bool  # it leads other steps, and has nothing of its own to tick
+    time: str
+    details: list[str]
+    blank: str
+    alerts: list[tuple[str, str]]
+    pictures: list[Picture]
+
+    @property
+    def stays_with_next(self) -> bool:
+        return self.heads or self.kind in SIGNS
+
+
+# An entry or nothing for each column, or one entry across them all.
+Row = Sequence[Entry | None]
+Section = tuple[str, list[str]]
+
+
+class Checklist(NamedTuple):
+    title: str
+    status: str
+    draft: bool
+    before: list[Section]
+    columns: list[str]
+    rows: list[Row]
+    after: list[Section]
+
+    @property
+    def landscape(self) -> bool:
+        return len(self.columns) > MOST_UPRIGHT_COLUMNS
+
+
+def checklist(
+    ontology: Ontology,
+    name: str,
+    picture: Callable[[str], Picture | None] = lambda _: None,
+    faults: Sequence[Fault] = (),
+) -> Checklist:
+    procedure, layout = ontology.procedures[name], _Layout(ontology, name, picture, faults)
+    stamp = procedure.approval
+    state = f"Approved by {stamp.who}, {stamp.when[:10]}" if stamp else "DRAFT, not approved for use"
+    tools, seconds = Totals(ontology).of(name)
+    start, goal = (
+        [f"{BOX} {capitalised(condition_text(ontology, part))}" for part in conjuncts(formula)]
+        for formula in (procedure.start, procedure.goal)
+    )
+    before = {
+        "Purpose": procedure.purpose.splitlines(),
+        "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
+        "Before you start": start,
+        "Tools": ["    ".join(f"{BOX}\xa0{term_text(ontology, tool)}" for tool in tools)] if tools else [],
+        "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds else [],
+    }
+    after = {
+        "When done": goal,
+        "Fault": [fault.message for fault in faults if fault.place is None and not fault.waiver],
+        "Completed": [f"By {BLANK}{BLANK}    on {BLANK}"],
+    }
+    return Checklist(
+        _printable(display(ontology, Ref(Kind.PROCEDURE, name))),
+        _printable(f"Revision {procedure.revision} · {state.removesuffix(', ')}"),
+        stamp is None,
+        [(heading, [*map(_printable, lines)]) for heading, lines in before.items() if lines],
+        [_printable(capitalised(term_text(ontology, actor))) for actor in layout.actors] or ["Steps"],
+        list(layout.rows(procedure.steps, ())),
+        [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
+    )
+
+
+class _Layout:
+    def __init__(
+        self, ontology: Ontology, name: str, picture: Callable[[str], Picture | None], faults: Sequence[Fault]
+    ) -> None:
+        self._ontology, self._picture, self._faults = ontology, picture, faults
+        steps = ontology.procedures[name].steps
+        self._numbers = numbers(steps)
+        self._actor: dict[Place, str] = {}
+        for place, step in outline(steps):
+            self._actor[place] = step.actor or self._actor.get(place[:-1], "")
+        actors = [actor for actor in dict.fromkeys(self._actor.values()) if actor]
+        # With more, the columns would be too narrow to read, so each step names its actor instead.
+        self.actors = actors if len(actors) <= MOST_COLUMNS else []
+
+    def rows(self, steps: Sequence[Step], above: Place) -> Iterator[Row]:
+        for index, step in enumerate(steps):
+            place = (*above, index)
+            yield self._row(place, step)
+            if step.kind is StepKind.PARALLEL:
+                yield from self._side_by_side(list(self.rows(step.children, place)))
+            else:
+                yield from self.rows(step.children, place)
+
+    def _row(self, place: Place, step: Step) -> Row:
+        entry, actor = self._entry(place, step), self._actor[place]
+        return [entry if actor == each else None for each in self.actors] if actor in self.actors else [entry]
+
+    def _side_by_side(self, rows: Sequence[Row]) -> Iterator[Row]:
+        """Each actor's steps move up beside the others', but not past one that is everybody's."""
+        lanes: list[list[Entry]] = [[] for _ in self.actors]
+        for row in [*rows, ()]:
+            if len(row) == len(lanes):
+                for lane, entry in zip(lanes, row, strict=True):
+                    lane += [entry] if entry else []
+            else:
+                yield from zip_longest(*lanes)
+                yield from [row] if row else []
+                lanes = [[] for _ in self.actors]
+
+    def _entry(self, place: Place, step: Step) -> Entry:
+        ontology, number = self._ontology, self._numbers[place]
+        pictures = {path: self._picture(path) for path in step.pictures}
+        alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
+        alerts += [("FAULT", f.message) for f in self._faults if f.place == place and not f.waiver]
+        alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
+        return Entry(
+            step.kind,
+            number,
+            number.count(".") if number else len(place) - 1,
+            _printable(step_text(ontology, step)),
+            step.kind in _STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
+            "" if step.seconds is None else duration_text(step.seconds),
+            [_printable(detail) for detail in self._details(place, step)],
+            _printable(_blank(step)),
+            [(heading, _printable(text)) for heading, text in alerts],
+            [picture for picture in pictures.values() if picture],
+        )
+
+    def _details(self, place: Place, step: Step) -> Iterator[str]:
+        """What the step holds, and its own words may leave out."""
+        ontology = self._ontology
+        if self._actor[place] and not self.actors:
+            yield f"By: {term_text(ontology, self._actor[place])}"
+        if step.text and step.kind in (StepKind.ELSE, StepKind.PARALLEL):
+            word = step_text(ontology, Step(step.kind))
+            yield from [] if word.lower() in step.text.lower() else [word]
+        if step.text and (step.condition or step.times is not None or step.kind is StepKind.CALL):
+            links = Step(step.kind, "", step.target, step.arguments, step.condition, step.times)
+            if (said := step_text(ontology, links)) != step.text:
+                yield from filter(None, [said])
+        if step.tools:
+            yield f"With: {listed([term_text(ontology, tool) for tool in step.tools])}"
+
+    def _waiver(self, place: Place, waiver: Waiver) -> str:
+        met = (fault.unmet for fault in self._faults if fault.place == place and fault.waiver == waiver)
+        need = condition_text(self._ontology, next(met, None) or waiver.need, wanted=True)
+        stamp = ", ".join(filter(None, (waiver.stamp.who, waiver.stamp.when[:10])))
+        return f"The need for {need}. {waiver.reason}" + (f" ({stamp})" if stamp else "")
+
+
+def _blank(step: Step) -> str:
+    if (quantity := step.quantity) is None:
+        return BLANK * 2 if step.kind is StepKind.RECORD else ""
+    if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
+        return capitalised(quantity_text(quantity))
+    bare = structs.replace(quantity, label="")
+    bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
+    blank = f"{capitalised(quantity.label) or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
+    return f"{blank}    [{quantity_text(bare)}]" if bounded else blank
+
+
+def _choice(ontology: Ontology, choice: Choice) -> str:
+    options = "    ".join(f"{BOX}\xa0{term_text(ontology, option)}" for option in choice.options)
+    anything = f"{BLANK}{BLANK} (any {categories_text(ontology, choice.categories)})"
+    return f"{term_text(ontology, choice.name)}:  {options or anything}"
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)

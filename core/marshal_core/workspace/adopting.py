@@ -1,0 +1,89 @@
+"""Bringing a procedure in from a file of any kind."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from msgspec import structs
+
+from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.formats.procedures.library import SUFFIX, read_procedure
+from marshal_core.formats.procedures.lists import DOCUMENT_SUFFIXES, read_document
+from marshal_core.formats.procedures.markers import split_marker
+from marshal_core.formats.procedures.pictures import within
+from marshal_core.formats.text import read_bytes
+from marshal_core.model.errors import FileError
+from marshal_core.model.names import file_name_fault, legal_name
+from marshal_core.model.procedures import Procedure, Step
+from marshal_core.workspace.workspace import Workspace
+
+PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")
+PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, SUFFIX)
+_ACTION = re.compile(rb"([\d.]+\s*:\s*)?\([^()]*\)\s*(\[.*\])?")
+
+
+def holds_a_procedure(path: Path) -> bool:
+    """Rather than a spreadsheet, which may also be saved as .txt: then its rows have as many cells."""
+    if path.suffix.lower() != ".txt":
+        return path.suffix.lower() in (*PROCEDURE_SUFFIXES, ".doc", ".odt", ".rtf") or holds_a_plan(path)
+    rows = [row for row in read_bytes(path)[:65536].replace(b"\0", b"").splitlines() if row.strip()][:50]
+    if (
+        holds_a_plan(path)
+        or sum(bool(split_marker(row.decode("latin-1").lstrip())[0].strip("0123456789")) for row in rows) > 1
+    ):
+        return True
+    counts = [Counter(row.count(separator) for row in rows) for separator in (b"\t", b";", b",", b"|")]
+    return not any(cells and 2 * often > len(rows) for count in counts for cells, often in count.items())
+
+
+def holds_a_plan(path: Path) -> bool:
+    """Planners write "sas_plan" and "job.plan.2", and people save plans as text."""
+    if path.suffix.lower() != ".txt":
+        return (
+            path.suffix.lower() in PLAN_SUFFIXES or path.name.startswith("sas_plan") or ".plan." in path.name
+        )
+    rows = (row.partition(b";")[0].strip(b"\xef\xbb\xbf \t") for row in read_bytes(path).splitlines())
+    return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True}
+
+
+def adopt(workspace: Workspace, path: Path) -> Procedure:
+    """The file's procedure, with its pictures kept by the workspace. A document's steps are not linked."""
+    if path.suffix.lower() == SUFFIX:
+        procedure = read_procedure(path, workspace.ontology)
+        return structs.replace(procedure, steps=_with_pictures(workspace, procedure.steps, path))
+    if holds_a_plan(path):
+        return read_plan(path, workspace.ontology)
+    procedure = read_document(path, pictures := dict[str, bytes]())
+    for relative, data in pictures.items():
+        workspace.keep_picture(Path(relative), data)
+    return procedure
+
+
+def free_name(workspace: Workspace, wanted: str) -> str:
+    """A legal name like the wanted one, which no procedure has, nor any file that could not be read."""
+    stem = legal_name(wanted[:60])
+    stem = stem if file_name_fault(stem) is None else f"n_{re.sub(r'[^A-Za-z0-9-]', '_', stem)}"
+    taken = {name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults)}
+    names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
+    return next(name for name in names if name.lower() not in taken)
+
+
+def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) -> tuple[Step, ...]:
+    folder = source.resolve().parent
+
+    def kept(relative: str) -> str:
+        try:
+            return workspace.keep_picture(within(folder, folder, relative))
+        except FileError:
+            return relative  # the step goes on showing that it is missing
+
+    return tuple(
+        structs.replace(
+            step,
+            pictures=tuple(map(kept, step.pictures)),
+            children=_with_pictures(workspace, step.children, source),
+        )
+        for step in steps
+    )

@@ -1,0 +1,120 @@
+"""A procedure as a PDDL plan, with a problem and a domain that it can be validated against."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from marshal_core.formats.atomic import write_atomically
+from marshal_core.formats.pddl.fresh import empty_files, written_out
+from marshal_core.formats.pddl.printing import listed
+from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.text import encode, read_if_there
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.formulas import Compound, Formula, conjuncts
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
+from marshal_core.model.renaming import Substitution
+from marshal_core.model.wording import term_text
+from marshal_core.simulation.checking import assess, moment
+from marshal_core.simulation.choices import choices
+from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
+from marshal_core.simulation.steps import Doer, Frame
+from marshal_core.simulation.world import World
+from marshal_core.workspace.exporting import export_notice, require_no_source, unmodelled
+from marshal_core.workspace.finding import EXPORT_NOTICE
+from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.workspace import Workspace, without_procedures
+
+_FLATTENED = {
+    StepKind.IF: "A plan has no branches. It takes the side that the world decides, or else the first",
+    StepKind.REPEAT: "A plan has no repeats. Their rounds are written out, or one where the count is open",
+    StepKind.PARALLEL: "A plan has one order. Parallel work is written out in turn",
+}
+
+
+def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> list[str]:
+    """The problem starts where the procedure does, and has its goal."""
+    plan, problem = (
+        target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
+    )
+    domain = problem.with_stem(f"{problem.stem}-domain")
+    _require_free(workspace, target, (plan, problem, domain))
+    world = world_of(workspace)
+    choice = next(choices(world, procedure), None) or {}
+    steps = _actions(world, procedure, choice)
+    goals = [part for part in conjuncts(ground(procedure.goal, choice)) if isinstance(part, Formula)]
+    start = dict.fromkeys(moment(world, procedure, (0,)).before, True)
+    ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
+    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
+    written, _, names = written_out(ontology, empty_files(domain, problem, problem.stem, typed))
+    flat = Substitution(names)(Procedure(goal=Compound("and", tuple(goals)), steps=tuple(steps)))
+    lines = "".join(f"{listed(step.target, *step.arguments)}\n" for step in flat.steps)
+    files = {plan: encode(lines), **written.files}
+    write_atomically({path: encode(f"; {export_notice(workspace)}\n") + data for path, data in files.items()})
+
+    remarks = [*_left_out(world, procedure, choice), *unmodelled(workspace, ".pddl")]
+    if faults := assess(World(written.ontology), flat).faults:
+        remarks.append(f"A validator will reject the plan, which holds no waivers. {faults[0].message}")
+    return remarks
+
+
+class _Recorder(Doer):
+    """Notes the actions on one way through: into an undecided branch, and out of an open repeat."""
+
+    def __init__(self, run: Run, choice: Binding) -> None:
+        super().__init__(run.state, run.books.real, choice)
+        self._real = run.books.real
+        self.done: list[Step] = []
+
+    def act(self, step: Step, frame: Frame) -> None:
+        if self.ledger is self._real and all(side != fork.again for fork, side in self.state.sides.items()):
+            given = [frame.binding.get(argument, argument) for argument in step.arguments]
+            arguments = tuple(argument for argument in given if argument and isinstance(argument, str))
+            if not step.target or len(arguments) < len(given):
+                where = self.state.site.name if self.state.site else "a step"
+                raise MarshalError(
+                    f"A plan needs every action with all its arguments, and {where} lacks one."
+                )
+            self.done.append(Step(StepKind.ACTION, target=step.target, arguments=arguments))
+        super().act(step, frame)
+
+
+def _actions(world: World, procedure: Procedure, choice: Binding) -> list[Step]:
+    run = Run(world, procedure, choice, Books())
+    run.doer = recorder = _Recorder(run, choice)
+    try:
+        run.through()
+    except Exhausted:
+        raise MarshalError(f"Its repeats and calls come to more than {MOST_STEPS:,} steps.") from None
+    return recorder.done
+
+
+def _left_out(world: World, procedure: Procedure, choice: Binding) -> Iterator[str]:
+    if choice:
+        chosen = (f"{term_text(world.ontology, n)} is {v}" for n, v in choice.items())
+        yield f"A plan has no parameters. In this one, {', '.join(chosen)}."
+    kinds: Counter[StepKind] = Counter()
+    todo, called = list(procedure.steps), set[str]()
+    while todo:
+        kinds[(step := todo.pop()).kind] += 1
+        todo += step.children
+        if step.kind is StepKind.CALL and step.target in world.ontology.procedures.keys() - called:
+            called.add(step.target)
+            todo += world.ontology.procedures[step.target].steps
+    yield from (f"{sentence} ({kinds[kind]})." for kind, sentence in _FLATTENED.items() if kinds[kind])
+    dropped = (StepKind.TEXT, StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, *sorted(REMARKS))
+    if said := ", ".join(f"{kind} ({kinds[kind]})" for kind in dropped if kinds[kind]):
+        yield f"Left out, since a plan holds only actions: {said}."
+
+
+def _require_free(workspace: Workspace, target: Path, paths: tuple[Path, ...]) -> None:
+    """Only one of the files was named, so the others may only replace an earlier export."""
+    require_no_source(workspace, paths)
+    exported = encode(f"; {EXPORT_NOTICE.partition('{')[0]}")
+    for path in paths:
+        if path != target and not (read_if_there(path) or exported).startswith(exported):
+            raise FileError(path, "The export would replace this file too. Export under another name.")
