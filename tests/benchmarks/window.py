@@ -13,7 +13,6 @@ from statistics import median
 from time import perf_counter
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.catalogue import Catalogue
@@ -57,6 +56,12 @@ def timed(work):
     return 1000 * (perf_counter() - start)
 
 
+def idle(milliseconds):
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def time_to_show(code):
     command = [sys.executable, "-c", FIRST_PAINT + code]
     return median(timed(lambda: subprocess.run(command, check=True, timeout=60)) for _ in range(5)) / 1000
@@ -96,7 +101,7 @@ def freshness(window):
         fact = min(session.ontology.facts_about(name), key=Fact.sort_key)
         times.append(timed(lambda fact=fact: (session.do("Edit", [RemoveFact(fact)]), loop.exec())))
         # As a curator would, so that some edits come while the analysis settles.
-        QTest.qWait(400)
+        idle(400)
     return f"{median(times):.0f} ms (slowest {max(times):.0f} ms)"
 
 
@@ -129,7 +134,7 @@ def browsing(window):
     table, bar = screen.table, screen.table.list.verticalScrollBar()
     session.pause()
     screen.tree.go(None)
-    QTest.qWait(5000)  # for the analyser to take delivery of the ontology
+    idle(5000)  # for the analyser to take delivery of the ontology
     name, category = max(session.ontology.instances), min(session.catalogue.sizes)
     queries = [name[:length] for length in range(9)]
     return {
@@ -161,12 +166,12 @@ def main(corpus, scratch):
         start, session = perf_counter(), window.files.session
         busy = frames(window, lambda _, session=session: session.settled)
         report(f"Open {name}, then analyse it", f"{opening / 1000:.1f} s, {perf_counter() - start:.1f} s")
-        idle = frames(window, lambda count: count > 120)
+        calm = frames(window, lambda count: count > 120)
         report(
             f"Frames within 50 ms while {name} is analysed",
             smoothness(busy),
             "99%",
-            f"{smoothness(idle)} when idle",
+            f"{smoothness(calm)} when idle",
         )
         report(f"Fresh suggestions after an edit of {name}", freshness(window), f"{target} ms")
     at_scale(window, scratch / "large")
