@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from marshal_app.cli import inputs
+from marshal_app.cli import inputs, terminal
+from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, read_bpmn
 from marshal_core.formats.cases import measures_in, read_cases, read_measures, read_taxonomy
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Measures, Taxonomy
+from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.nesting import graph_of
 
 
@@ -31,13 +33,17 @@ def open_collection(paths: Sequence[Path]) -> Collection:
     taxonomy: dict[str, Sequence[str]] = {}
     for file in files.values():
         taxonomy |= read_taxonomy(file)
-    if rest := [path for path in paths if path not in files]:
+    diagrams = [path for path in paths if path.suffix.lower() in BPMN_SUFFIXES]
+    for procedures, left_out in map(read_bpmn, diagrams):
+        cases += [graph_of(Ontology(), name, procedure) for name, procedure in procedures.items()]
+        terminal.warn(left_out)
+    if rest := [path for path in paths if path not in files and path not in diagrams]:
         workspace = inputs.open_workspace(rest)
         ontology, folder = workspace.ontology, workspace.folder
         cases += [graph_of(ontology, name, procedure) for name, procedure in ontology.procedures.items()]
         taxonomy |= ontology.categories
     else:
-        folder = files[paths[0]].parent
+        folder = files.get(paths[0], paths[0]).parent
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
     return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder)
