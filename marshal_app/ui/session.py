@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from marshal_app.ui.agenda import Agenda
 from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.procedures.desk import Desk
 from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
@@ -38,6 +39,7 @@ class Session(QObject):
         self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
         self.ontology, self.history = workspace.ontology, workspace.history
         self.agenda = Agenda(self.ontology)
+        self.desk = Desk(self.history)
         self.selection: tuple[object, ...] = ()
         self.progress = Progress("Starting")
         self.settled = self.paused = False

@@ -9,8 +9,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPen, QPolygonF, QT
 
 from marshal_app.ui.procedures.chart import HEIGHT, Arrow, Box, Chart, Lane
 from marshal_app.ui.procedures.desk import Desk
-from marshal_app.ui.procedures.looks import KINDS, STATUSES
-from marshal_app.ui.procedures.outline import wash
+from marshal_app.ui.procedures.looks import KINDS, STATUSES, wash
 from marshal_app.ui.widgets.canvas import Canvas
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, glyph, scaled

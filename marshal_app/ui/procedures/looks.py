@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import StepKind
+from PySide6.QtGui import QColor
+
+from marshal_app.ui.widgets.text import counted
+from marshal_app.ui.widgets.theme import Tone, colour
+from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.procedures import Procedure, StepKind
 
 
 class Look(NamedTuple):
@@ -37,3 +40,24 @@ STATUSES = {
     Status.WAIVED: Look("Waived", "hand-palm", Tone.WARN),
     Status.UNCHECKED: Look("Unchecked", "circle-dashed"),
 }
+
+
+def standing(procedure: Procedure, assessment: Assessment) -> Look:
+    """The verdict on a whole procedure."""
+    if faults := sum(not fault.waiver for fault in assessment.faults):
+        return STATUSES[Status.INVALID]._replace(title=counted(faults, "fault"))
+    if not procedure.steps:
+        return STATUSES[Status.UNCHECKED]._replace(title="No steps")
+    if not assessment.valid:
+        checked = Status.VALID in assessment.statuses.values()
+        return STATUSES[Status.UNCHECKED]._replace(title="Partly checked" if checked else "Unchecked")
+    if assessment.faults:
+        return STATUSES[Status.WAIVED]._replace(title=counted(len(assessment.faults), "waiver"))
+    return STATUSES[Status.VALID]
+
+
+def wash(tone: Tone) -> QColor:
+    """A tone thinned to a background."""
+    thin = QColor(colour(tone))
+    thin.setAlphaF(0.11)
+    return thin

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.catalogue import Catalogue
@@ -19,6 +19,29 @@ from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
 from marshal_core.model.wording import condition_text
 
 
+class Chips(Slot):
+    """Short texts, one under another, each with a button that asks for its removal."""
+
+    removed = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+        self.hide()
+
+    def show_texts(self, texts: list[str]) -> None:
+        if texts != self.texts:
+            self.texts = texts
+            self.fill(column(*map(self._chip, range(len(texts))), gap=2))
+            self.setVisible(bool(texts))
+
+    def _chip(self, index: int) -> QWidget:
+        remover = icon_button("x", f"Remove: {self.texts[index]}", partial(self.removed.emit, index), 12)
+        parts = row((Paragraph(self.texts[index]), 1), remover, gap=XS)
+        parts.setContentsMargins(7, 2, 0, 2)
+        return frame(parts, "chip")
+
+
 class ConditionEditor(QWidget):
     """`changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are."""
 
@@ -30,12 +53,11 @@ class ConditionEditor(QWidget):
         self.formula: Formula = TRUE
         self._phrasebook = Phrasebook(catalogue, (), effect)
         self._offered: dict[str, Formula] = {}
-        self.statements: list[str] = []
-        self._list, self.problem = Slot(), Paragraph(role="error")
+        self._list, self.problem = Chips(), Paragraph(role="error")
         self.field = CompletingField(name, self._offers, hint)
         self.setLayout(column(self._list, self.field, self.problem, gap=2))
         self.setFocusProxy(self.field)
-        self._list.hide()
+        self._list.removed.connect(self._remove)
         self.problem.hide()
         self.field.entered.connect(self.commit)
         self.field.textChanged.connect(self.problem.hide)
@@ -44,11 +66,11 @@ class ConditionEditor(QWidget):
     def show_formula(self, formula: Formula, variables: Sequence[Parameter] = ()) -> None:
         self.formula = formula
         self._phrasebook.variables = {variable.name: variable for variable in variables}
-        statements = [condition_text(self.ontology, part) for part in conjuncts(formula)]
-        if statements != self.statements:
-            self.statements = statements
-            self._list.fill(column(*map(self._chip, range(len(statements))), gap=2))
-            self._list.setVisible(bool(statements))
+        self._list.show_texts([condition_text(self.ontology, part) for part in conjuncts(formula)])
+
+    @property
+    def statements(self) -> list[str]:
+        return self._list.texts
 
     def commit(self) -> bool:
         """Add what was typed. Words that do not make one statement stay in the field, with the reason."""
@@ -77,14 +99,6 @@ class ConditionEditor(QWidget):
         for meaning in self._phrasebook.meanings(text):
             self._offered.setdefault(condition_text(self.ontology, meaning.formula), meaning.formula)
         return list(self._offered)
-
-    def _chip(self, index: int) -> QWidget:
-        text = self.statements[index]
-        remover = icon_button("x", f"Remove: {text}", partial(self._remove, index), 12)
-        parts = row((Paragraph(text), 1), remover, gap=XS)
-        parts.setContentsMargins(7, 0, 0, 0)
-        parts.setAlignment(remover, Qt.AlignmentFlag.AlignTop)
-        return frame(parts, "chip")
 
     def _remove(self, index: int) -> None:
         self.field.setFocus()

@@ -1,0 +1,38 @@
+"""Steps on the clipboard: whole for Marshal, and as a numbered list for other programs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+from PySide6.QtCore import QMimeData
+
+from marshal_app.ui.procedures.lines import nested
+from marshal_app.ui.procedures.looks import KINDS
+from marshal_app.ui.procedures.rows import LINE_BREAK, Row
+from marshal_core.model.procedures import REMARKS, Step, numbers
+
+_STEPS = "application/x-marshal-steps"
+
+
+def packed(rows: Sequence[Row]) -> QMimeData:
+    steps, data, listed = nested([row.line for row in rows]), QMimeData(), []
+    for row, (place, number) in zip(rows, numbers(steps).items(), strict=True):
+        label = KINDS[row.step.kind].title.upper()
+        lead = (
+            f"{number}. "
+            if row.step.kind not in REMARKS
+            else f"{label}: " * (not row.text.upper().startswith(label))
+        )
+        listed.append("    " * (len(place) - 1) + lead + row.text.replace(LINE_BREAK, " "))
+    data.setText("\n".join(listed))
+    data.setData(_STEPS, msgspec.json.encode(steps))
+    return data
+
+
+def unpacked(data: QMimeData) -> tuple[Step, ...]:
+    """Nothing, unless Marshal put steps there."""
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(bytes(data.data(_STEPS).data()), type=tuple[Step, ...])
+    return ()

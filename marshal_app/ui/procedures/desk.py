@@ -1,0 +1,69 @@
+"""What checking and linking need, built on first use and kept up to date edit by edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+
+from marshal_core.authoring.linking import Linker
+from marshal_core.model.assessment import Assessment
+from marshal_core.model.edits import Edit, Table
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Procedure, StepKind, outline
+from marshal_core.model.wording import display, step_text
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.history import History
+
+
+class Desk:
+    """`epoch` counts the edits after which the same step may be worded or read differently."""
+
+    def __init__(self, history: History) -> None:
+        self.ontology = history.ontology
+        self.epoch = 0
+        self.worded = lru_cache(4096)(partial(step_text, self.ontology))
+        self._assessments: dict[str, Assessment] = {}
+        self._callers: set[str] = set()
+        history.listeners.insert(0, self._follow)
+
+    @cached_property
+    def world(self) -> World:
+        return World(self.ontology)
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.ontology)
+
+    def assessment(self, name: str) -> Assessment:
+        if name not in self._assessments:
+            procedure = self.ontology.procedures[name]
+            self._assessments[name] = assess(self.world, procedure)
+            if any(step.kind is StepKind.CALL for _, step in outline(procedure.steps)):
+                self._callers.add(name)
+        return self._assessments[name]
+
+    def named(self, name: str, kind: Kind = Kind.INSTANCE) -> str:
+        return display(self.ontology, Ref(kind, name))
+
+    def _follow(self, edits: Sequence[Edit]) -> None:
+        for built in ("world", "linker"):
+            if built in vars(self):
+                vars(self)[built].follow(edits)
+        if all(map(_is_within_a_procedure, edits)):
+            for name in (*self._callers, *(edit.key for edit in edits)):
+                self._assessments.pop(name, None)
+        else:
+            self.epoch += 1
+            self.worded.cache_clear()
+            self._assessments.clear()
+        self._callers.clear()
+
+
+def _is_within_a_procedure(edit: Edit) -> bool:
+    table, _, before, after = edit
+    return table is Table.PROCEDURES and _face(before) == _face(after)
+
+
+def _face(procedure: Procedure | None) -> object:
+    return procedure and (procedure.title, procedure.parameters)

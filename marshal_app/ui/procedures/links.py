@@ -1,0 +1,173 @@
+"""The half of a step's form where the author corrects how it was understood."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import islice
+
+from msgspec import structs
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from marshal_app.ui.catalogue import matches
+from marshal_app.ui.procedures import arranging
+from marshal_app.ui.procedures.captions import parameters_of, role_title
+from marshal_app.ui.procedures.corrections import CONDITIONAL, with_target
+from marshal_app.ui.procedures.fields import Fields, form, form_label
+from marshal_app.ui.procedures.looks import KINDS
+from marshal_app.ui.procedures.manuscript import Manuscript
+from marshal_app.ui.procedures.parameters import term_named, variables
+from marshal_app.ui.widgets.completion import CompletingField
+from marshal_app.ui.widgets.conditions import ConditionEditor
+from marshal_app.ui.widgets.controls import choice, field, frame, icon_button, row
+from marshal_app.ui.widgets.theme import XS, icon
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.formulas import TRUE
+from marshal_core.model.grammar import capitalised
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.wording import categories_text
+from marshal_core.simulation.options import actions_at, arguments_at
+
+_TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
+_MOST_OFFERED = 50
+
+
+class Links(QFrame):
+    def __init__(self, page: Manuscript, fields: Fields) -> None:
+        super().__init__()
+        self.page, self.session, self.desk, self.fields = page, page.session, page.session.desk, fields
+        self.kind = choice("Kind of step")
+        for look in KINDS.values():
+            self.kind.addItem(icon(look.symbol, look.tone), look.title)
+        again = icon_button("arrows-clockwise", "Read the words again", self._reread, 16)
+        self.target = CompletingField("Action or procedure", self._targets, "Press Down for a list")
+        self.condition = ConditionEditor(self.session.catalogue, "Condition", "What should be so")
+        self.times = field("Times", "How often, or at most")
+        self.arguments: list[CompletingField] = []
+        kind = frame(row((self.kind, 1), again, gap=XS))
+        self._form = form(
+            {"Kind": kind, "Action": self.target, "Condition": self.condition, "Times": self.times}
+        )
+        self.setLayout(self._form)
+        self.kind.activated.connect(self._take_kind)
+        self.condition.changed.connect(self._take_condition)
+        fields.bind(self.target, self._take_target)
+        fields.bind(self.times, self._take_times)
+        fields.bind_conditions(self.condition)
+
+    @property
+    def step(self) -> Step:
+        return self.page.rows[self.page.spot.row].step
+
+    def refresh(self) -> None:
+        step, ontology, kind = self.step, self.session.ontology, _TARGETS.get(self.step.kind)
+        self.kind.setCurrentIndex(list(KINDS).index(step.kind))
+        self._show_row(self.target, kind.capitalize() if kind else "")
+        until = step.kind in (StepKind.WAIT, StepKind.REPEAT)
+        self._show_row(self.condition, ("Until" if until else "Condition") * (step.kind in CONDITIONAL))
+        self._show_row(self.times, "Times" * (step.kind is StepKind.REPEAT))
+        self.fields.show(self.target, self.desk.named(step.target, kind) if kind and step.target else "")
+        self.fields.show(self.times, "" if step.times is None else str(step.times))
+        self.condition.show_formula(step.condition or TRUE, variables(self.page.procedure))
+        parameters = parameters_of(ontology, step)
+        while len(self.arguments) < len(parameters):
+            self._add_argument(len(self.arguments))
+        for line, parameter, argument in zip(self.arguments, parameters, self._given(), strict=False):
+            line.setAccessibleName(f"Argument: {role_title(parameter)}")
+            line.setPlaceholderText(f"Any {categories_text(ontology, parameter.categories)}")
+            self._show_row(line, capitalised(role_title(parameter)))
+            self.fields.show(line, argument and self.desk.named(argument))
+        for line in self.arguments[len(parameters) :]:
+            self._show_row(line, "")
+
+    def _show_row(self, widget: QWidget, title: str) -> None:
+        self._form.setRowVisible(widget, bool(title))
+        if isinstance(label := self._form.labelForField(widget), QLabel):
+            label.setText(title)
+
+    def _add_argument(self, index: int) -> None:
+        line = CompletingField("", partial(self._arguments, index))
+        self._form.addRow(form_label(""), line)
+        self.setTabOrder(self.arguments[-1] if self.arguments else self.times, line)
+        self.arguments.append(line)
+        self.fields.bind(line, partial(self._take_argument, index))
+
+    def _given(self) -> list[str]:
+        count = len(parameters_of(self.session.ontology, self.step))
+        return [*self.step.arguments, *[""] * count][:count]
+
+    def _targets(self, text: str) -> list[str]:
+        """The actions that can be done here come first."""
+        kind, ontology = _TARGETS[self.step.kind], self.session.ontology
+        if kind is Kind.ACTION:
+            names = [
+                *actions_at(self.desk.world, self.page.procedure, self.page.place),
+                *sorted(ontology.actions),
+            ]
+        else:
+            names = sorted(ontology.procedures.keys() - {self.page.name})
+        return self._matching(text, names, kind, self.step.target)
+
+    def _arguments(self, index: int, text: str) -> list[str]:
+        step, page, ontology = self.step, self.page, self.session.ontology
+        if step.kind is StepKind.ACTION:
+            names = arguments_at(
+                self.desk.world, page.procedure, page.place, step.target, self._given(), index
+            )
+        else:
+            wanted = ontology.procedures[step.target].parameters[index]
+            options = wanted.options or self.desk.world.instances(wanted.categories)
+            names = [*(choice.name for choice in page.procedure.parameters), *options]
+        return self._matching(text, names, Kind.INSTANCE, self._given()[index])
+
+    def _matching(self, text: str, names: list[str], kind: Kind, present: str) -> list[str]:
+        """Everything is offered while the field still says what it said."""
+        query = "" if present and text == self.desk.named(present, kind) else text
+        titles = (self.desk.named(name, kind) for name in dict.fromkeys(names))
+        return list(islice((title for title in titles if matches(query, title)), _MOST_OFFERED))
+
+    def _change(self, step: Step) -> None:
+        self.page.change("Correct a step", step)
+        self.refresh()
+
+    def _row(self) -> range:
+        return range(self.page.spot.row, self.page.spot.row + 1)
+
+    def _reread(self) -> None:
+        arranging.reread(self.page, self._row())
+
+    def _take_kind(self, index: int) -> None:
+        arranging.set_kind(self.page, self._row(), list(KINDS)[index])
+
+    def _take_target(self, text: str) -> None:
+        kind, ontology = _TARGETS[self.step.kind], self.session.ontology
+        titled = (name for name, p in ontology.procedures.items() if p.title.casefold() == text.casefold())
+        name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.catalogue.names[
+            kind
+        ].resolve(text)
+        if not name or not text:
+            raise ChangeError(
+                f"There is no {kind} called “{text}”."
+                if text
+                else f"Choose the {kind}, or another kind of step."
+            )
+        spans = self.page.marks(self.page.rows[self.page.spot.row]).spans
+        said = [ref.name for _, _, ref in spans if ref.kind is Kind.INSTANCE]
+        self._change(self.step if name == self.step.target else with_target(ontology, self.step, name, said))
+
+    def _take_argument(self, index: int, text: str) -> None:
+        if (name := text and term_named(self.session.catalogue, self.page.procedure, text)) is None:
+            raise ChangeError(f"There is no instance called “{text}”.")
+        step, arguments = self.step, self._given()
+        actor = name if step.actor and step.actor == arguments[index] else step.actor
+        arguments[index] = name
+        self._change(structs.replace(step, arguments=tuple(arguments), actor=actor))
+
+    def _take_times(self, text: str) -> None:
+        if text and not (text.isdecimal() and len(text) < 10):
+            raise ChangeError(f"“{text}” is not a whole number of times.")
+        self._change(structs.replace(self.step, times=int(text) if text else None))
+
+    def _take_condition(self) -> None:
+        formula = self.condition.formula
+        self._change(structs.replace(self.step, condition=None if formula == TRUE else formula))

@@ -1,0 +1,89 @@
+"""Creating, duplicating, renaming, deleting and approving procedures."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+
+from msgspec import structs
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.controls import field, section
+from marshal_app.ui.widgets.dialogs import Form, ask
+from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_core.model.changes import Delete, SetProcedure
+from marshal_core.model.draft import Change
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.names import Kind, legal_name, words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure
+from marshal_core.model.renaming import Rename
+from marshal_core.workspace.deciding import stamp
+
+_UNTITLED = re.compile(r"untitled(_\d+)?")
+
+
+def free_name(ontology: Ontology, title: str, own: str = "") -> str:
+    """A file name for a title, which no other procedure has."""
+    stem = legal_name("_".join(words(title))[:60].strip("_") or "untitled")
+    taken = {name.lower() for name in ontology.procedures if name != own}
+    return next(
+        name for number in count(1) if (name := f"{stem}_{number}" if number > 1 else stem) not in taken
+    )
+
+
+def retitling(ontology: Ontology, name: str, title: str, with_file: bool = False) -> list[Change]:
+    """The file takes its name from the first title, and later only if asked."""
+    title = " ".join(title.split())
+    changes: list[Change] = [SetProcedure(name, structs.replace(ontology.procedures[name], title=title))]
+    if (with_file or _UNTITLED.fullmatch(name)) and (new := free_name(ontology, title, name)) != name:
+        changes.append(Rename(Kind.PROCEDURE, name, new))
+    return changes
+
+
+def create(session: Session) -> str:
+    session.do("New procedure", [SetProcedure(name := free_name(session.ontology, ""), Procedure())])
+    return name
+
+
+def duplicate(session: Session, name: str) -> str:
+    title = f"{_title(session, name)} (copy)"
+    copy = structs.replace(session.ontology.procedures[name], title=title, revision=1, approval=None)
+    session.do(
+        f"Duplicate “{_title(session, name)}”",
+        [SetProcedure(new := free_name(session.ontology, title), copy)],
+    )
+    return new
+
+
+def rename(parent: QWidget, session: Session, name: str) -> None:
+    form, line = Form(parent, "Rename the procedure", "Rename"), field("Name", text=_title(session, name))
+    line.selectAll()
+
+    def commit() -> None:
+        if not line.text().strip():
+            raise ChangeError("Type a name.")
+        session.do(f"Rename “{_title(session, name)}”", retitling(session.ontology, name, line.text(), True))
+
+    text = "Its title and its file take the new name, and the steps that call it follow."
+    form.ask(Paragraph(text, "muted"), section("Name", line), commit=commit)
+
+
+def delete(parent: QWidget, session: Session, name: str) -> None:
+    label, text = f"Delete “{_title(session, name)}”", "Its file goes at the next save. You can undo this."
+    if session.ontology.procedures[name] == Procedure() or ask(parent, f"{label}?", text, "Delete"):
+        session.attempt(label, [Delete(Kind.PROCEDURE, name)])
+
+
+def approve(parent: QWidget, session: Session, name: str) -> None:
+    procedure = session.ontology.procedures[name]
+    label = f"Approve revision {procedure.revision}"
+    faults = sum(not fault.waiver for fault in session.desk.assessment(name).faults)
+    text = f"It has {counted(faults, 'fault')} that nobody has waived."
+    if not faults or ask(parent, f"{label}?", text, "Approve anyway"):
+        session.do(label, [SetProcedure(name, structs.replace(procedure, approval=stamp()))])
+
+
+def _title(session: Session, name: str) -> str:
+    return session.desk.named(name, Kind.PROCEDURE)

@@ -1,0 +1,213 @@
+"""The outline as it is typed in: words become steps, and steps become edits in the shared history."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from msgspec import structs
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QTextCursor
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.procedures.corrections import retyped
+from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, nested, traced
+from marshal_app.ui.procedures.outline import Outline, Spot
+from marshal_app.ui.procedures.rows import LINE_BREAK
+from marshal_app.ui.session import Session
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.edits import Edit, Table
+from marshal_core.model.procedures import Procedure, Step, StepKind, outline
+
+_GLANCE_MS, _PAUSE_MS = 30, 900
+
+
+class Trace(NamedTuple):
+    """Where the caret was around an edit. It holds the edits, so that their identity stays theirs."""
+
+    edits: Sequence[Edit]
+    before: Spot
+    after: Spot
+
+
+class Manuscript(Outline):
+    """Typed words wait in their block until a pause, or until anything else is about to happen."""
+
+    glanced = Signal()  # the words at the caret have been read
+
+    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+        super().__init__(session, heading)
+        self.name = ""
+        self.setReadOnly(False)
+        self._typed: int | None = None  # the row whose words are not in the procedure yet
+        self._original: tuple[int, Step, str] | None = None  # that row, and its step and words before typing
+        self._traces: dict[int, Trace] = {}
+        self._resting = Spot(0)  # the caret before the typing
+        self._wanted: tuple[Spot, Spot | None] | None = None
+        self._done = len(session.history.done)
+        self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._glance.timeout.connect(self._preview)
+        self._pause.timeout.connect(self.settle)
+        self.textChanged.connect(self._note_typing)
+        self.cursorPositionChanged.connect(self._note_rest)
+        session.settling.connect(self.settle)
+
+    @property
+    def lines(self) -> list[Line]:
+        return [row.line for row in self.rows]
+
+    def open(self, name: str) -> None:
+        self.settle()
+        self.name, self._original = name, None
+        self._show()
+        self.put_caret(Spot(0))
+        self.verticalScrollBar().setValue(0)
+
+    def history_moved(self) -> tuple[str, Spot | None] | None:
+        """The procedure that was just undone or redone in, if it was only one, and the caret that it had."""
+        history = self.session.history
+        undone, self._done = len(history.done) < self._done, len(history.done)
+        edits = next((step.edits for step in (history.undone if undone else history.done)[-1:]), [])
+        if (trace := self._traces.get(id(edits))) and self._wanted is None:
+            return edits[0].key, trace.before if undone else trace.after
+        lone = undone and len(edits) == 1 and edits[0].table is Table.PROCEDURES and edits[0].before
+        return (edits[0].key, None) if lone else None
+
+    def refresh(self) -> None:
+        """Follow the procedure, with the caret and any waiting words on the step that they were on."""
+        old, spot, typed = self.lines, self.spot, self._typed
+        if self._wanted:
+            self._show()
+            self.put_caret(*self._wanted)
+            return
+        words, anchor = self.rows[spot.row].text, self.anchor
+        self._typed = self._original = None
+        self._show()
+        row = traced(old, self.lines, spot.row)
+        if row is None and typed is not None:
+            row = min(spot.row, len(self.rows))
+            self.show_procedure(self.written([*self.lines[:row], old[spot.row], *self.lines[row:]]))
+        spot = spot._replace(row=spot.row if row is None else row)
+        if old != self.lines or spot != self.spot:
+            self.put_caret(spot, anchor if old == self.lines else None)
+        if typed is not None:
+            cursor = QTextCursor(self.block(spot.row))
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(words)
+            self.put_caret(spot)
+
+    def written(self, lines: Sequence[Line]) -> Procedure:
+        return structs.replace(self.procedure, steps=() if list(lines) == [BLANK] else nested(lines))
+
+    def commit(self, label: str, lines: Sequence[Line], spot: Spot, anchor: Spot | None = None) -> None:
+        """Make the lines the procedure's steps, as one undo step, and put the caret at the spot."""
+        self._original, self._wanted, before = None, (spot, anchor), self._resting
+        try:
+            if edits := self.session.history.do(label, [SetProcedure(self.name, self.written(lines))]):
+                self._traces[id(edits)] = Trace(edits, before, spot)
+            else:
+                self.refresh()
+        finally:
+            self._wanted, self._resting = None, self.spot
+
+    def change(self, label: str, step: Step) -> None:
+        """Replace the step at the caret."""
+        lines, spot = self.lines, self.spot
+        lines[spot.row] = lines[spot.row]._replace(step=step)
+        self.commit(label, lines, spot)
+
+    def take_typing(self) -> list[Line]:
+        """The lines with any waiting words read into them, which the caller must commit."""
+        lines, row = self.lines, self._typed
+        self._typed = None
+        self._pause.stop()
+        if row is not None:
+            lines[row] = lines[row]._replace(step=self._reading(row))
+            if lines[row].step.kind is StepKind.ELSE and self.rows[row].step.kind is not StepKind.ELSE:
+                return aligned_else(lines, row)
+        return lines
+
+    def settle(self) -> None:
+        if self._typed is not None:
+            original, scroll = self._original, self.verticalScrollBar().value()
+            in_sight = self.viewport().rect().intersects(self.cursorRect())
+            self.commit("Typing", self.take_typing(), self.spot, self.anchor)
+            self._original = original
+            if not in_sight:
+                self.verticalScrollBar().setValue(scroll)
+
+    def reworded(self, lines: Sequence[Line], row: int, old: str, new: str) -> Step:
+        """The step of a line, whose words were the old ones, as it is with the new ones."""
+        desk, step = self.session.desk, lines[row].step
+        procedure = structs.replace(self.procedure, steps=nested(lines))
+        place = next(islice(outline(procedure.steps), row, None))[0]
+        before, now = (
+            desk.linker.link(text.replace(LINE_BREAK, "\n"), procedure, place, desk.world).step
+            for text in (old, new)
+        )
+        return retyped(step, before, now)
+
+    def follow_caret(self) -> None:
+        if not self.setting and self._typed not in (None, self.spot.row) and self._is_whole():
+            self.settle()
+        super().follow_caret()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.settle()
+
+    def _show(self) -> None:
+        self.show_procedure(
+            self.session.ontology.procedures[self.name], self.session.desk.assessment(self.name)
+        )
+
+    def _is_whole(self) -> bool:
+        return self.document().blockCount() == len(self.rows)
+
+    def _note_rest(self) -> None:
+        row, idle = self.spot.row, self._typed is None and not self.setting
+        if idle and self._is_whole() and self.block(row).text() == self.rows[row].text:
+            self._resting = self.spot
+
+    def _note_typing(self) -> None:
+        if self.setting:
+            return
+        row = self.spot.row
+        if not self._is_whole():
+            self._adopt_blocks(row)
+        elif (words := self.block(row).text()) != self.rows[row].text:
+            if not self._original or self._original[0] != row:
+                self._original = row, self.rows[row].step, self.rows[row].text
+            self._typed = row
+            self.show_row(row, self.rows[row]._replace(text=words))
+            self._glance.start()
+            self._pause.start()
+
+    def _adopt_blocks(self, row: int) -> None:
+        """Qt itself joined or split blocks, as when a word is deleted across the end of a step."""
+        added, lines, spot = self.document().blockCount() - len(self.rows), self.lines, self.spot
+        first = min(row, row - added)
+        words = [self.block(index).text() for index in range(first, row + 1)]
+        old, self._typed = self.rows[first], None
+        lines[first + 1 : first + 1 - min(added, 0)] = [Line(old.line.depth, Step())] * max(added, 0)
+        for index, text in enumerate(words, first):
+            lines[index] = lines[index]._replace(
+                step=self.reworded(lines, index, old.text * (index == first), text)
+            )
+        self.clear_blocks()
+        self.commit("Typing", lines, spot)
+
+    def _reading(self, row: int) -> Step:
+        lines = self.lines
+        _, step, words = self._original or (row, lines[row].step, self.rows[row].text)
+        lines[row] = lines[row]._replace(step=step)
+        return step if words == self.rows[row].text else self.reworded(lines, row, words, self.rows[row].text)
+
+    def _preview(self) -> None:
+        if (row := self._typed) is not None:
+            understood = self.typesetter.understanding(self._reading(row))
+            self.show_row(row, self.rows[row]._replace(understood=understood))
+            self.bring_into_sight()
+            self.glanced.emit()

@@ -1,0 +1,78 @@
+"""What the outline shows of each step, and the room that it takes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from marshal_app.ui.procedures.captions import Caption, understanding, verdict
+from marshal_app.ui.procedures.desk import Desk
+from marshal_app.ui.procedures.lines import BLANK, Line, flattened
+from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
+
+# A step is one block of the document, so its own line breaks are shown as this character.
+LINE_BREAK = "\u2028"
+_BREAKS = str.maketrans(dict.fromkeys("\n\r\u2029\ufdd0\ufdd1", LINE_BREAK))
+
+
+class Row(NamedTuple):
+    line: Line
+    place: Place
+    number: str
+    text: str
+    status: Status | None
+    understood: tuple[Caption, ...]
+    faults: tuple[Caption, ...]
+
+    @property
+    def step(self) -> Step:
+        return self.line.step
+
+    @property
+    def captions(self) -> tuple[Caption, ...]:
+        return self.understood + self.faults
+
+
+class Typesetter:
+    """Makes rows, and remembers the captions of the steps that have not changed."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.understanding = lru_cache(4096)(partial(understanding, desk.ontology))
+        self._epoch = desk.epoch
+
+    def rows(self, procedure: Procedure, assessment: Assessment | None) -> list[Row]:
+        """A procedure without steps has a blank row to type in."""
+        if self._epoch != self.desk.epoch:
+            self._epoch = self.desk.epoch
+            self.understanding.cache_clear()
+        if not procedure.steps:
+            return [Row(BLANK, (0,), "1", "", None, (), ())]
+        faults: defaultdict[Place | None, tuple[Caption, ...]] = defaultdict(tuple)
+        for fault in assessment.faults if assessment else ():
+            faults[fault.place] += (verdict(fault),)
+        numbered, statuses = numbers(procedure.steps), assessment.statuses if assessment else {}
+        return [
+            Row(
+                line,
+                place,
+                numbered[place],
+                (line.step.text or self.desk.worded(line.step)).translate(_BREAKS),
+                None if line.step == BLANK.step else statuses.get(place),
+                self.understanding(line.step),
+                faults[place],
+            )
+            for line, (place, _) in zip(flattened(procedure.steps), outline(procedure.steps), strict=True)
+        ]
+
+
+def units(text: str) -> int:
+    """The length of a text as Qt counts it, where an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def characters(text: str, count: int) -> int:
+    """The index in a text that lies so many of Qt's units from its start."""
+    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * count].decode("utf-16-le", "surrogatepass"))
