@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
-from marshal_core.authoring.linking import Linker
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -14,6 +14,9 @@ from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.history import History
+
+if TYPE_CHECKING:
+    from marshal_core.authoring.linking import Linker
 
 
 class Desk:
@@ -33,6 +36,8 @@ class Desk:
 
     @cached_property
     def linker(self) -> Linker:
+        from marshal_core.authoring.linking import Linker
+
         return Linker(self.ontology)
 
     def assessment(self, name: str) -> Assessment:

@@ -93,7 +93,7 @@ class _Painter(QStyledItemDelegate, Generic[Row]):
             painter.setPen(colour(Tone.ACCENT))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(band.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        paint_cell(painter, option.rect, view.table.cell(index), view.font())
+        view.paint_cell(painter, option.rect, view.table.cell(index), view.font())
         painter.restore()
 
 
@@ -107,6 +107,7 @@ class Rows(QTableView, Generic[Row]):
         super().__init__()
         self.table: _Model[Row] = _Model(self)
         self.empty_text = ""
+        self.paint_cell = paint_cell
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # which win over the window's shortcuts
         self.target = -1  # the row that a drop would land on
         self._given: Sequence[Row] = []
