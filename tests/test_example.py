@@ -1,12 +1,16 @@
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
+from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.advice import Settings
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
+from marshal_core.model.procedures import Step, StepKind, numbers, outline
 from marshal_core.model.review import shown
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 
@@ -23,6 +27,12 @@ SENSORS = {"flow_sensor", "gas_sensor", "pressure_sensor", "smoke_sensor", "temp
 PROTECTIVE_GEAR = {"dust_mask", "gloves", "goggles"}
 ON_NO_PANEL = "physics_breaker_3"
 DUPLICATES = {"hab_loop_flow_sensr", "hab_loop_flow_sensor"}
+# Each with the action that fails.
+FAULTY_DRAFTS = {
+    "replace_brine_pump": "demate_power",  # a step is missing: the breaker is never shown to be dead
+    "replace_aft_avionics_fan": "remove",  # two steps are swapped: the fan is still plugged in
+    "replace_lab_roof_camera": "unbolt",  # an argument is wrong: that ratchet is inside, and too small
+}
 
 REPLACE_THE_PUMP = """
 open_hatch flight_engineer_1 node_1_nadir_hatch node_1 cargo_module
@@ -172,3 +182,30 @@ def test_marshal_finds_the_planted_faults_and_little_else(station, analysis):
 def test_the_subtler_faults_show_at_a_higher_sensitivity(analysis):
     assert filings(analysis.findings(), FindingKind.MISCATEGORISED) >= SUBTLY_MISFILED.items()
     assert PROTECTIVE_GEAR in [set(proposal.members) for proposal in analysis.proposals()[:5]]
+
+
+def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
+    procedures = station.procedures.values()
+    steps = [step for procedure in procedures for _, step in outline(procedure.steps)]
+    assert len(procedures) >= 25
+    assert all(8 <= sum(map(bool, numbers(procedure.steps).values())) <= 35 for procedure in procedures)
+    assert {step.kind for step in steps} == set(StepKind)
+    assert all(any(getattr(step, field) for step in steps) for field in Step.__struct_fields__)
+    assert {procedure.approval is None for procedure in procedures} == {True, False}
+    for name, procedure in station.procedures.items():
+        path = example_folder() / "procedures" / f"{name}.procedure"
+        assert path.read_text(encoding="utf-8") == dumps(procedure)
+
+
+def test_only_the_planted_procedures_fail(station):
+    world, failing = World(station), {}
+    for name, procedure in station.procedures.items():
+        assessment = assess(world, procedure)
+        if assessment.valid is False:
+            failing[name] = procedure.step(assessment.faults[0].place).target
+            assert procedure.approval is None
+        else:
+            # A reading is known only when the work is done, and free text never.
+            unchecked = {procedure.step(place).kind for place in assessment.unchecked}
+            assert unchecked <= {StepKind.RECORD, StepKind.TEXT}, name
+    assert failing == FAULTY_DRAFTS

@@ -34,6 +34,8 @@ def holds_a_procedure(path: Path) -> bool:
         or sum(bool(split_marker(row.decode("latin-1").lstrip())[0].strip("0123456789")) for row in rows) > 1
     ):
         return True
+    if all(len(row.split()) == 1 for row in rows):
+        return False
     counts = [Counter(row.count(separator) for row in rows) for separator in (b"\t", b";", b",", b"|")]
     return not any(cells and 2 * often > len(rows) for count in counts for cells, often in count.items())
 

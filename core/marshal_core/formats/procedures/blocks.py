@@ -109,7 +109,9 @@ def _paragraphs(blocks: Iterable[Block]) -> list[Block]:
         last = joined[-1] if joined else None
         if last and _continues(last, block, listed):
             text, pictures = f"{last.text} {block.text}".strip(), last.pictures + block.pictures
-            joined[-1] = structs.replace(last, text=text, pictures=pictures, width=block.width)
+            # A lone CAUTION is often centred above its text.
+            indent = min(last.indent, block.indent) if last.kind and not last.text else last.indent
+            joined[-1] = structs.replace(last, text=text, pictures=pictures, width=block.width, indent=indent)
         elif last and last.kind and not last.text and len(block.marker) == 1 and not block.marker.isalnum():
             # Each bullet under a lone CAUTION is a caution.
             joined.insert(-1, structs.replace(block, kind=last.kind, marker="", indent=last.indent))
@@ -152,10 +154,9 @@ def _outline(blocks: Sequence[Block]) -> tuple[Step, ...]:
                 remarks.append(node)  # a remark stands before the step that it is about
             continue
         if block.heading:
-            (items[-2:-1] or sections[-1:])[0].children += remarks
             while sections[-1].block.heading >= block.heading:
                 sections.pop()
-            sections[-1].children.append(node)
+            sections[-1].children += [*remarks, node]
             sections.append(node)
             items = []
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -91,7 +91,7 @@ def checklist(
         "Purpose": procedure.purpose.splitlines(),
         "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
         "Before you start": start,
-        "Tools": ["    ".join(f"{BOX}\xa0{term_text(ontology, tool)}" for tool in tools)] if tools else [],
+        "Tools": [_ticked(ontology, tools)] if tools else [],
         "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds else [],
     }
     after = {
@@ -104,7 +104,7 @@ def checklist(
         _printable(f"Revision {procedure.revision} · {state.removesuffix(', ')}"),
         stamp is None,
         [(heading, [*map(_printable, lines)]) for heading, lines in before.items() if lines],
-        [_printable(capitalised(term_text(ontology, actor))) for actor in layout.actors] or ["Steps"],
+        [_printable(term_text(ontology, actor).upper()) for actor in layout.actors] or ["STEPS"],
         list(layout.rows(procedure.steps, ())),
         [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
     )
@@ -161,7 +161,7 @@ class _Layout:
             number.count(".") if number else len(place) - 1,
             _printable(step_text(ontology, step)),
             step.kind in _STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
-            "" if step.seconds is None else duration_text(step.seconds),
+            "" if step.seconds is None else _unbroken(duration_text(step.seconds)),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
             [(heading, _printable(text)) for heading, text in alerts],
@@ -180,8 +180,9 @@ class _Layout:
             links = Step(step.kind, "", step.target, step.arguments, step.condition, step.times)
             if (said := step_text(ontology, links)) != step.text:
                 yield from filter(None, [said])
-        if step.tools:
-            yield f"With: {listed([term_text(ontology, tool) for tool in step.tools])}"
+        tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)
+        if not all(re.search(rf"(?<!\w){re.escape(tool)}(?!\w)", text, re.IGNORECASE) for tool in tools):
+            yield f"With: {listed(tools)}"
 
     def _waiver(self, place: Place, waiver: Waiver) -> str:
         met = (fault.unmet for fault in self._faults if fault.place == place and fault.waiver == waiver)
@@ -198,13 +199,21 @@ def _blank(step: Step) -> str:
     bare = structs.replace(quantity, label="")
     bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
     blank = f"{capitalised(quantity.label) or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
-    return f"{blank}    [{quantity_text(bare)}]" if bounded else blank
+    return f"{blank}    [{_unbroken(quantity_text(bare))}]" if bounded else blank
 
 
 def _choice(ontology: Ontology, choice: Choice) -> str:
-    options = "    ".join(f"{BOX}\xa0{term_text(ontology, option)}" for option in choice.options)
+    options = _ticked(ontology, choice.options)
     anything = f"{BLANK}{BLANK} (any {categories_text(ontology, choice.categories)})"
     return f"{term_text(ontology, choice.name)}:  {options or anything}"
+
+
+def _ticked(ontology: Ontology, names: Iterable[str]) -> str:
+    return "    ".join(_unbroken(f"{BOX} {term_text(ontology, name)}") for name in names)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\xa0") if len(text) < 40 else text
 
 
 def _printable(text: str) -> str:

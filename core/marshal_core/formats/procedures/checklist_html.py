@@ -71,6 +71,12 @@ def width(sheet: Checklist) -> int:
     return LANDSCAPE_WIDTH if sheet.landscape else UPRIGHT_WIDTH
 
 
+def number_width(entry: Entry) -> int:
+    """Room for two digits at its own level, so that the text does not shift at step 10."""
+    above, dot, own = entry.number.rpartition(".")
+    return 10 + 7 * len(f"{above}{dot}{own:>2}")
+
+
 def table(rows: str, padding: int = 4, attributes: str = "") -> str:
     return TABLE.format(padding, attributes, rows)
 
@@ -96,6 +102,8 @@ def column_row(sheet: Checklist) -> str:
 
 def step_row(sheet: Checklist, row: Row) -> str:
     span = f' colspan="{len(sheet.columns)}"' if len(row) < len(sheet.columns) else ""
+    if span and row[0] and row[0].kind not in SIGNS:
+        span += ' bgcolor="#efefef"'  # it is everybody's, and not the first actor's
     cells = (
         f'<td class="step{" beside" * bool(at)}" width="{100 / len(row):.2f}%"{span}>'
         f"{_entry(entry, width(sheet) // len(row)) if entry else ''}</td>"
@@ -108,7 +116,7 @@ def step_row(sheet: Checklist, row: Row) -> str:
 def _entry(entry: Entry, room: int) -> str:
     indent = min(INDENT * entry.depth, room // 4)
     margin = f'<td width="{indent}"></td>' if indent else ""
-    number = 12 + 7 * len(entry.number)
+    number = number_width(entry)
     body = "".join(_body(entry, room - indent - number - 40))
     if entry.kind in SIGNS:
         line, paper, ink = FRAMES[entry.kind]
@@ -124,7 +132,7 @@ def _entry(entry: Entry, room: int) -> str:
 
 def _body(entry: Entry, room: int) -> Iterator[str]:
     text = f"<b>{_text(entry.text)}</b>" if entry.heads else _text(entry.text)
-    time = f' <span class="detail">({entry.time.replace(" ", "&nbsp;")})</span>' if entry.time else ""
+    time = f' <span class="detail">({entry.time})</span>' if entry.time else ""
     yield f"<p>{text}{time}</p>"
     yield from (_paragraph(detail, "detail") for detail in entry.details)
     if entry.blank:

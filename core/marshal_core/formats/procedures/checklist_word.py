@@ -17,7 +17,7 @@ from docx.table import Table, _Cell, _Row
 from docx.text.paragraph import Paragraph
 
 from marshal_core.formats.procedures.checklist import BOX, SIGNS, Checklist, Entry, Row, Section
-from marshal_core.formats.procedures.checklist_html import FRAMES, INDENT, PICTURE_HEIGHT, width
+from marshal_core.formats.procedures.checklist_html import FRAMES, INDENT, PICTURE_HEIGHT, number_width, width
 
 _PIXEL = 9525  # in EMU
 _SIDES = ("top", "left", "bottom", "right")
@@ -108,6 +108,8 @@ def _row(table: Table, row: Row, room: int) -> None:
         for surplus in added._tr.tc_lst[1:]:
             added._tr.remove(surplus)
         added._tr.tc_lst[0].grid_span, added._tr.tc_lst[0].width = len(table.columns), Emu(room * _PIXEL)
+        if row[0] and row[0].kind not in SIGNS:
+            _add(added._tr.tc_lst[0].get_or_add_tcPr(), "shd", val="clear", fill="EFEFEF")
     cells = added.cells[: len(row)]
     for cell, entry in zip(cells, row, strict=True):
         if entry:
@@ -119,7 +121,7 @@ def _row(table: Table, row: Row, room: int) -> None:
 
 def _entry(cell: _Cell, entry: Entry, room: int) -> None:
     indent, first = min(INDENT * entry.depth, room // 4), cell.paragraphs[0]
-    hang = 0 if entry.kind in SIGNS else 32 + 7 * len(entry.number)
+    hang = 6 if entry.kind in SIGNS else 20 + number_width(entry)
 
     def paragraph() -> Paragraph:
         added: Paragraph = cell.add_paragraph()
@@ -133,7 +135,9 @@ def _entry(cell: _Cell, entry: Entry, room: int) -> None:
         first.alignment = WD_ALIGN_PARAGRAPH.CENTER
         _frame(first, "single", line)
         _add(first._p.get_or_add_pPr(), "shd", before=_LATER, val="clear", fill=paper[1:])
+        first.paragraph_format.space_before = Pt(6)
         _frame(first := paragraph(), "single", line)
+        first.paragraph_format.space_after = Pt(6)
     else:
         first.paragraph_format.first_line_indent = Emu(-hang * _PIXEL)
         first.paragraph_format.tab_stops.add_tab_stop(Emu((indent + 20) * _PIXEL))
@@ -157,6 +161,7 @@ def _entry(cell: _Cell, entry: Entry, room: int) -> None:
 
 
 def _frame(paragraph: Paragraph, style: str, pixels: int) -> None:
+    paragraph.paragraph_format.right_indent = Pt(4)
     borders = _add(paragraph._p.get_or_add_pPr(), "pBdr", before=_LATER)
     for side in _SIDES:
         _add(borders, side, val=style, sz=str(6 * pixels), space="2", color="000000")
@@ -171,5 +176,6 @@ def _write(paragraph: Paragraph, text: str, size: float = 0, bold: bool = False,
 
 def _add(parent: BaseOxmlElement, tag: str, before: Sequence[str] = (), **values: str) -> BaseOxmlElement:
     element: BaseOxmlElement = OxmlElement(f"w:{tag}", {qn(f"w:{name}"): v for name, v in values.items()})
-    parent.insert_element_before(element, *before)
+    later = (at for at, child in enumerate(parent) if child.tag in map(qn, before))
+    parent.insert(next(later, len(parent)), element)
     return element

@@ -54,10 +54,11 @@ def _role(heading: str) -> str:
 
 def _is_heading(row: Sequence[Cell]) -> bool:
     said = [_said(cell) for cell in row]
-    if any(_number(cell) for cell in row) or signal(said[0])[0] or any(len(text) > 40 for text in said):
+    if signal(said[0])[0] or any(len(text) > 40 for text in said):
         return False
-    crew = all(re.fullmatch(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?", text) for text in said)
-    return crew or any(_role(text) in ("number", "text") for text in said)
+    if all(re.fullmatch(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?", text) for text in said):
+        return True  # call signs, such as IV and EV1
+    return not any(map(_number, row)) and any(_role(text) in ("number", "text") for text in said)
 
 
 def _roles(headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[str]:

@@ -1,0 +1,214 @@
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import docx
+import pytest
+
+from marshal_app import printing
+from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.formats.procedures.checklist import checklist
+from marshal_core.formats.procedures.text import loads
+from marshal_core.model.changes import Delete, SetProcedure
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.publishing import checklist_of, publish
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
+
+DOMAIN = """(define (domain plant) (:requirements :strips :typing :negative-preconditions) (:types pump)
+  (:predicates (running ?p - pump) (dry ?p - pump))
+  (:action stop :parameters (?p - pump) :precondition (running ?p) :effect (not (running ?p)))
+  (:action start :parameters (?p - pump) :precondition (not (running ?p)) :effect (running ?p))
+  (:action drain :parameters (?p - pump) :precondition (not (running ?p)) :effect (dry ?p)))"""
+PROBLEM = "(define (problem p) (:domain plant) (:objects a b&c - pump) (:init (running a)) (:goal (and)))"
+JOB = """Marshal procedure 1
+title: <b>Drain</b> & dry
+parameter: ?pump
+    options: b&c
+start: running(?pump)
+goal: dry(?pump)
+- warning: "<script>It is hot</script>\\u0007"
+- repeat:
+    times: 2
+    - call:
+        do: cycle(?pump)
+- if: If it is dry
+    condition: dry(?pump)
+    - Never
+        do: drain(a)
+- else:
+    - parallel:
+        - Stop it
+            do: stop(?pump)
+            by: fitter
+            takes: 1 min
+        - record: Read the gauge
+            by: mate
+            takes: 2 min
+            value: pressure
+                unit: kPa
+                nominal: 180
+                low: 165
+                high: 195
+- if: If it smells
+    - Drain it
+        do: drain(?pump)
+        picture: pictures/lost.png
+- else:
+    - Drain it anyway
+        do: drain(?pump)
+"""
+CYCLE = """Marshal procedure 1
+parameter: ?p
+- Stop
+    do: stop(?p)
+    tool: key
+    takes: 30 s
+- Start
+    do: start(?p)
+"""
+
+
+@pytest.fixture
+def plant(tmp_path):
+    (folder := tmp_path / "plant").mkdir()
+    (folder / "domain.pddl").write_text(DOMAIN)
+    (folder / "problem.pddl").write_text(PROBLEM)
+    workspace = Workspace.open([folder])
+    workspace.history.do("", [SetProcedure("job", loads(JOB)), SetProcedure("cycle", loads(CYCLE))])
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def station():
+    return Workspace.open([example_folder()])
+
+
+def test_a_plan_is_one_way_through_and_unified_planning_accepts_it(plant, tmp_path):
+    from unified_planning.engines import SequentialPlanValidator
+    from unified_planning.io import PDDLReader
+
+    remarks = " ".join(publish(plant, "job", plan := tmp_path / "job.plan"))
+    actions = ["stop", "start", "stop", "start", "stop", "drain"]
+    assert plan.read_text().splitlines()[1:] == [f"({action} b_c)" for action in actions]
+    for loss in ("‹pump› is b&c", "no branches", "no repeats", "Parallel", "record (1), warning (1)"):
+        assert loss in remarks
+    assert "reject" not in remarks
+    problem = (reader := PDDLReader()).parse_problem(tmp_path / "job-domain.pddl", tmp_path / "job.pddl")
+    assert len(problem.goals) == 1
+    assert (
+        SequentialPlanValidator().validate(problem, reader.parse_plan(problem, str(plan))).status.name
+        == "VALID"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "valid"), [("restore_hab_loop", True), ("survey_truss", True), ("replace_galley_light", False)]
+)
+def test_an_exported_plan_is_valid_unless_it_says_that_it_is_not(station, tmp_path, name, valid):
+    remarks = publish(station, name, tmp_path / "job.pddl")
+    ontology = Workspace.open([tmp_path / "job.pddl"]).ontology
+    assert ontology.goals
+    assert assess(World(ontology), read_plan(tmp_path / "job.plan", ontology)).valid is valid
+    assert any("will reject" in remark for remark in remarks) is not valid
+
+
+def test_a_plan_replaces_no_file_that_was_not_named(plant, tmp_path):
+    (tmp_path / "mine.pddl").write_text("mine")
+    for target, cause in (
+        (tmp_path / "mine.plan", "replace this"),
+        (plant.folder / "problem.plan", "sources"),
+    ):
+        with pytest.raises(MarshalError, match=cause):
+            publish(plant, "job", target)
+    assert publish(plant, "job", tmp_path / "job.plan") == publish(plant, "job", tmp_path / "job.plan")
+
+
+def test_actors_work_side_by_side_and_calls_count_towards_tools_and_time(plant):
+    sheet = checklist(plant.ontology, "job")
+    assert sheet.columns == ["FITTER", "MATE"]
+    assert [[entry.number for entry in row] for row in sheet.rows if len(row) > 1] == [["3.1.1", "3.1.2"]]
+    assert dict(sheet.before)["Tools"] == ["☐\xa0key"]
+    assert dict(sheet.before)["Time"][0].startswith("3 min")
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.text, self.tags = "", []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_data(self, data):
+        self.text += data
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+
+def printed(workspace, name, path):
+    publish(workspace, name, path)
+    text = (
+        Page(path).text
+        if path.suffix == ".html"
+        else "".join(docx.Document(path).element.xpath("//w:t/text()"))
+    )
+    return text.replace("\xa0", " ")
+
+
+@pytest.mark.parametrize("suffix", [".html", ".docx"])
+def test_a_checklist_holds_the_procedure_and_its_text_stays_text(plant, station, tmp_path, suffix):
+    text = printed(plant, "job", path := tmp_path / f"job{suffix}")
+    for part in ("<b>Drain</b> & dry", "<script>It is hot", "WARNING", "DRAFT", "☐ b&c", "MISSING PICTURE"):
+        assert part in text
+    assert "Pressure: ______________ kPa    [180 ± 15 kPa]" in text
+    text = printed(station, "replace_galley_light", path)
+    assert "DRAFT" not in text
+    assert "Approved by Power systems lead, 2026-11-03" in text
+    assert text.count("WAIVED: The need for node 3 breaker 5 to be verified dead. The light takes 28 V") == 2
+
+
+def test_pictures_are_inside_the_file_and_each_word_page_has_its_status_and_number(station, tmp_path):
+    for suffix in (".html", ".docx"):
+        assert publish(station, "replace_hab_loop_pump", tmp_path / f"job{suffix}") == []
+    links = [attrs.get("src") or attrs.get("href") for _, attrs in Page(tmp_path / "job.html").tags]
+    assert [link[:22] for link in links if link] == ["data:image/png;base64,"]
+    document = docx.Document(tmp_path / "job.docx")
+    assert len(document.inline_shapes) == 1
+    assert "DRAFT" in document.sections[0].header.paragraphs[0].text
+    assert document.sections[0].footer._element.xpath("//w:fldSimple/@w:instr") == ["PAGE", "NUMPAGES"]
+
+
+def test_a_step_shows_that_what_it_used_was_deleted(plant):
+    plant.history.do("", [Delete(Kind.ACTION, "drain")])
+    sheet, remarks = checklist_of(plant, "job")
+    alert = ("FAULT", "Step 4.1 uses “drain”, but there is no such action.")
+    assert any(alert in entry.alerts for row in sheet.rows for entry in row if entry)
+    assert alert[1] in remarks
+
+
+def test_the_pdf_keeps_each_caution_with_its_step_and_loses_no_line(qapp, plant, tmp_path, monkeypatch):
+    pairs = [(Step(StepKind.CAUTION, f"Mind <{n}>"), Step(text=f"Work <{n}>")) for n in range(30)]
+    steps = (
+        *(step for pair in pairs for step in pair),
+        Step(text="".join(f"line {n}.\n" for n in range(150))),
+    )
+    plant.history.do("", [SetProcedure("long", Procedure("Long", steps=steps))])
+    pages, paint = [], printing._paint
+    monkeypatch.setattr(printing, "_paint", lambda painter, page: (pages.append(page), paint(painter, page)))
+    target = tmp_path / "long.pdf"
+    assert printing.write_pdf(plant, "long", target) == []
+    texts = [" ".join(piece.text.toPlainText() for piece in page) for page in pages]
+    for n in range(30):
+        assert [f"Mind <{n}>" in text for text in texts if f"Work <{n}>" in text] == [True]
+    tall = [piece for page in pages for piece in page if "line" in piece.text.toPlainText()]
+    assert len(tall) == tall[0].text.pageCount() > 1
+    assert target.read_bytes().count(b"/Type /Page\n") == len(pages)
+    if shutil.which("pdftotext"):
+        text = subprocess.run(["pdftotext", target, "-"], capture_output=True, text=True, check=True).stdout
+        assert text.count("DRAFT") == len(pages) + 1
+        assert all(f"line {n}." in text for n in range(150))
+        assert f"Page {len(pages)} of {len(pages)}" in text
