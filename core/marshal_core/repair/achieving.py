@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, is_variable
-from marshal_core.simulation.conditions import Binding, candidates, guards, holds, pattern, truth
+from marshal_core.simulation.conditions import Binding, holds, pattern
 from marshal_core.simulation.explaining import ground, narrowed
+from marshal_core.simulation.options import solutions
 from marshal_core.simulation.schema import Outcome, literals
-from marshal_core.simulation.state import MOST_TRIES, State, TooMuch, Touch
+from marshal_core.simulation.state import State, TooMuch, Touch
 from marshal_core.simulation.world import Argument, Pattern, World
 
 # How many ways to fill in one action's other arguments are considered.
-MOST_WAYS = 300
+MOST_WAYS = 200
+MOST_RELATED = 4
 
 
 class Want(NamedTuple):
@@ -77,20 +79,37 @@ def causes(world: World, want: Want) -> Iterator[tuple[str, Outcome, dict[str, A
 def achievers(
     state: State, want: Want, among: Collection[str] | None = None
 ) -> Iterator[tuple[Deed, Formula]]:
-    """Deeds that the unchanging facts allow, each with the condition on its helping, and some more than once.
+    """Deeds that the unchanging facts allow, each with the condition on its helping; some more than once.
 
-    Where there are too many, those that lack at most one thing in this state come first.
+    Where there are too many, it gives those that lack at most one thing in this state, and those with
+    the things that are most closely related to the wanted fact.
     """
-    schema = state.schema
-    for name, outcome, given in causes(state.world, want):
-        action = state.world.ontology.actions[name]
+    world, schema = state.world, state.schema
+    for name, outcome, given in causes(world, want):
+        action = world.ontology.actions[name]
         free = [p for p in action.parameters + action.variables + outcome.variables if p.name not in given]
+        allowed = {p.name: world.instances(p.categories) for p in free}
+        if among is not None:
+            allowed = {v: dict.fromkeys(n for n in sorted(among) if n in each) for v, each in allowed.items()}
         needs = [*schema.needs[name], *conjuncts(Compound("and", outcome.conditions))]
         fixed = [need for need in needs if schema.is_static(need)]
-        found = _ways(state, free, fixed, given, among)
-        if len(found) == MOST_WAYS or state.tries < 0:
-            joins = (needs[:i] + needs[i + 1 :] for i, need in enumerate(needs) if need not in fixed)
-            found[:0] = [way for join in (needs, *joins) for way in _ways(state, free, join, given, among)]
+        found, whole = _ways(state, free, fixed, given, allowed)
+        if not whole:
+            joins = (
+                needs,
+                *(needs[:i] + needs[i + 1 :] for i, need in enumerate(needs) if need not in fixed),
+            )
+            nearly = [way for join in joins for way in _ways(state, free, join, given, allowed)[0]]
+            related = _related(state, [arg for arg in want.pattern if isinstance(arg, str)])
+            for variable in sorted(allowed, key=lambda v: -len(allowed[v])):
+                nearest = dict.fromkeys(
+                    chain((n for n in related if n in allowed[variable]), allowed[variable])
+                )
+                allowed[variable] = list(islice(nearest, MOST_RELATED))
+                found, whole = _ways(state, free, fixed, given, allowed)
+                if whole:
+                    break
+            found += nearly
         for way in found:
             deed = Deed(name, tuple(str(way[p.name]) for p in action.parameters))
             yield deed, ground(Compound("and", outcome.conditions), way)
@@ -101,17 +120,29 @@ def _ways(
     free: Sequence[Parameter],
     needs: Iterable[Term],
     given: Binding,
-    among: Collection[str] | None,
-) -> list[Binding]:
-    condition, found = Compound("and", tuple(needs)), list[Binding]()
-    state.tries = MOST_TRIES // 10
-    with suppress(TooMuch):
-        known = (guard for guard in guards(condition) if guard.variables <= given.keys())
-        if all(truth(state, guard.formula, given) is not (not guard.holds) for guard in known):
-            tried = candidates(state, free, guards(condition), given, among)
-            for way in islice((w for w in tried if truth(state, condition, w) is not False), MOST_WAYS):
-                found.append(way)
-    return sorted(found, key=lambda way: [str(way[p.name]) for p in free])
+    among: Mapping[str, Collection[str]],
+) -> tuple[list[Binding], bool]:
+    """The bindings under which the needs may hold, if there are not too many, and whether there are not."""
+    try:
+        found = list(
+            islice(solutions(state, free, Compound("and", tuple(needs)), given, among), MOST_WAYS + 1)
+        )
+    except TooMuch:
+        return [], False
+    if len(found) > MOST_WAYS:
+        return [], False
+    return sorted(found, key=lambda way: [str(way[p.name]) for p in free]), True
+
+
+def _related(state: State, names: Sequence[str]) -> list[str]:
+    """The instances within three of the ontology's facts from these, nearest first."""
+    ontology = state.world.ontology
+    found, ring = dict.fromkeys(names), names
+    for _ in range(3):
+        links = Counter(n for name in ring for fact in ontology.facts_about(name) for n in fact.names)
+        ring = sorted(links.keys() - found.keys(), key=lambda name: (-links[name], name))[:MOST_WAYS]
+        found |= dict.fromkeys(ring)
+    return list(found)
 
 
 def _flip(state: State, predicate: str, read: Pattern) -> Want:

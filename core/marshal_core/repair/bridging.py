@@ -5,15 +5,17 @@ from __future__ import annotations
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
+from typing import NamedTuple
 
-from marshal_core.model.formulas import Atom, Compound, Formula, Term, is_variable
-from marshal_core.model.procedures import Place
+from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts, is_variable
+from marshal_core.model.procedures import Place, outline
 from marshal_core.repair.achieving import Deed
 from marshal_core.repair.engines import Engine
 from marshal_core.repair.inserting import insertion, worded
 from marshal_core.repair.probing import Case, Failure, Prober
 from marshal_core.repair.reducing import Reduction
-from marshal_core.repair.simplifying import Unsupported, simplified
+from marshal_core.repair.simplifying import Unsupported
 from marshal_core.repair.variants import Variant, gap_before
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import holds
@@ -28,16 +30,26 @@ SECONDS_IN_ALL = 30.0
 _FINISHING = 10_000
 
 
+class _Errand(NamedTuple):
+    engine: Engine
+    deadline: float
+    familiar: Collection[str]  # the instances that the procedure already uses
+
+
 def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Variant | None:
     """Plans from before the first failing step to its needs, and goes on to the next until none is left."""
-    variant, deadline = case.original, time.monotonic() + SECONDS_IN_ALL
+    variant = case.original
+    familiar = {arg for _, step in outline(variant.procedure.steps) for arg in step.arguments}
+    errand = _Errand(
+        engine, time.monotonic() + SECONDS_IN_ALL, familiar.union(map(str, case.choices[0].values()))
+    )
     for _ in range(MOST_BRIDGES):
         failures = case.remaining(variant, targets)
         if not failures or any(not f.unmet or case.world.schema.is_static(f.unmet) for f in failures):
             return None
         first, gap = failures[0], gap_before(variant.procedure, failures[0].place)
         try:
-            deeds = _bridge(case, variant, first, gap, engine, deadline)
+            deeds = _bridge(case, variant, first, gap, errand)
         except Unsupported:
             deeds = None
         if not deeds:
@@ -52,20 +64,50 @@ def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Va
     return None
 
 
-def _bridge(
-    case: Case, variant: Variant, failure: Failure, gap: Place, engine: Engine, deadline: float
-) -> list[Deed] | None:
+def _bridge(case: Case, variant: Variant, failure: Failure, gap: Place, errand: _Errand) -> list[Deed] | None:
     """It keeps what the later steps rely on if it can, and else only what the failing step does."""
     state, goals = _goals(case, variant, failure, gap)
-    reduction = Reduction(state, goals[0])
+    # Aries slows sharply with a plan's length, and Fast Downward's plans are shorter when made whole.
+    ways = (_in_stages, _at_once) if errand.engine is Engine.ARIES else (_at_once, _in_stages)
+    for goal, way in product(dict.fromkeys(goals), ways):
+        if plan := way(state, goal, errand):
+            return _shortened(state, plan, goal)
+    return None
+
+
+def _in_stages(state: State, goal: Formula, errand: _Errand) -> list[Deed] | None:
+    """One more of the unmet parts at a time, and then whatever that has undone."""
+    unmet = [part for part in conjuncts(goal) if holds(state, part, {}) is not True]
+    if len(unmet) < 2:
+        return None
+    start, plan = state.mark(), list[Deed]()
+    try:
+        for stage in (*(Compound("and", tuple(unmet[: n + 1])) for n in range(len(unmet))), goal):
+            if (more := _at_once(state, stage, errand)) is None:
+                return None
+            for deed in more:
+                effects.apply(state, deed.action, effects.bind(state, deed.action, deed.arguments))
+            plan += more
+        return plan
+    finally:
+        state.undo(start)
+
+
+def _at_once(state: State, goal: Formula, errand: _Errand) -> list[Deed] | None:
+    if holds(state, goal, {}) is True:
+        return []
+    if time.monotonic() > errand.deadline:
+        return None
+    reduction = Reduction(state, goal, errand.familiar)
     for operators in reduction.scopes():
         from marshal_core.repair.planning import solve
 
-        for goal in dict.fromkeys(goals):
-            if time.monotonic() > deadline:
-                return None
-            if plan := solve(reduction.task(operators, simplified(state, goal, {})), engine, SECONDS_EACH):
-                return _shortened(state, plan, goal)
+        began = time.monotonic()
+        if plan := solve(reduction.task(operators), errand.engine, SECONDS_EACH):
+            return _shortened(state, plan, goal)
+        # A larger problem helps where a smaller one had no plan, not where it took too long.
+        if time.monotonic() > min(began + SECONDS_EACH, errand.deadline):
+            break
     return None
 
 

@@ -151,15 +151,15 @@ def candidates(
     variables: Sequence[Parameter],
     needed: Sequence[Guard],
     binding: Binding,
-    among: Collection[str] | None = None,
+    among: Mapping[str, Collection[str]] | None = None,
 ) -> Iterator[Binding]:
     """Each binding of the variables under which the guards may be met, and few others. Raises TooMuch.
 
     It joins the facts, fewest first, and tries all of a category only for what no fact narrows down.
+    `among` gives some variables fewer instances than their categories have.
     """
     free = {variable.name: state.world.instances(variable.categories) for variable in variables}
-    if among is not None:
-        free = {name: [each for each in sorted(among) if each in allowed] for name, allowed in free.items()}
+    free |= among or {}
     simple = [guard for guard in needed if guard.variables & free.keys() and _is_cheap(state, guard.formula)]
     return _join(state, free, simple, {k: v for k, v in binding.items() if k not in free})
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Compound, Formula
@@ -20,7 +20,7 @@ _TRIES = MOST_TRIES // 20
 def actions_at(world: World, procedure: Procedure, place: Place | None) -> list[str]:
     """The actions that may be doable there, with some arguments, in order of name."""
     state = situation(world, procedure, place).state
-    return [name for name in sorted(world.ontology.actions) if is_possible(state, name, {})]
+    return [name for name in sorted(world.ontology.actions) if _is_possible(state, name, {})]
 
 
 def arguments_at(
@@ -50,30 +50,36 @@ def arguments_at(
     return sorted([*own, *allowed], key=rank)
 
 
-def is_possible(state: State, action: str, given: Binding) -> bool:
+def _is_possible(state: State, action: str, given: Binding) -> bool:
     """Whether some arguments, besides those given, may let the action be done."""
     try:
-        return any(True for _ in ways(state, action, _condition(state.world, action), given))
+        return any(True for _ in _ways(state, action, _condition(state.world, action), given))
     except TooMuch:
         return True
 
 
-def ways(
-    state: State, action: str, condition: Formula, given: Binding, tries: int = _TRIES
+def solutions(
+    state: State,
+    free: Sequence[Parameter],
+    condition: Formula,
+    given: Binding,
+    among: Mapping[str, Collection[str]] | None = None,
+    tries: int = _TRIES,
 ) -> Iterator[Binding]:
-    """The bindings of an action's parameters under which a condition may hold. Raises TooMuch."""
-    schema = state.world.ontology.actions[action]
-    free = [p for p in schema.parameters + schema.variables if p.name not in given]
+    """The bindings of the free variables under which a condition may hold. Raises TooMuch."""
     state.tries = tries
-    if any(
-        truth(state, g.formula, given) is (not g.holds)
-        for g in guards(condition)
-        if g.variables <= given.keys()
-    ):
-        return
-    for binding in candidates(state, free, guards(condition), given):
-        if truth(state, condition, binding) is not False:
-            yield binding
+    settled = (guard for guard in guards(condition) if guard.variables <= given.keys())
+    if all(truth(state, guard.formula, given) is not (not guard.holds) for guard in settled):
+        tried = candidates(state, free, guards(condition), given, among)
+        yield from (binding for binding in tried if truth(state, condition, binding) is not False)
+
+
+def _ways(
+    state: State, name: str, condition: Formula, given: Binding, tries: int = _TRIES
+) -> Iterator[Binding]:
+    action = state.world.ontology.actions[name]
+    free = [p for p in action.parameters + action.variables if p.name not in given]
+    return solutions(state, free, condition, given, tries=tries)
 
 
 def _condition(world: World, action: str) -> Formula:
@@ -98,14 +104,14 @@ def _values(state: State, action: str, condition: Formula, given: Binding, wante
     # What the condition does not mention need not be tried.
     idle = {p.name: Doubt("") for p in schema.parameters if p.name not in mentioned and p is not wanted}
     try:
-        return {way[wanted.name] for way in ways(state, action, condition, {**idle, **given})}
+        return {way[wanted.name] for way in _ways(state, action, condition, {**idle, **given})}
     except TooMuch:
         found: set[object] = set()
     for instance in state.world.instances(wanted.categories):
         try:
             found |= (
                 {instance}
-                if any(ways(state, action, condition, {**given, wanted.name: instance}, 200))
+                if any(_ways(state, action, condition, {**given, wanted.name: instance}, 200))
                 else set()
             )
         except TooMuch:
