@@ -138,7 +138,7 @@ def test_asking_about_one_instance_agrees_with_the_whole_analysis(seed):
     filed = [name for name, own in ontology.instances.items() if own]
     for whole in curator.classify(filed[:10]):
         alone = curator.reconsider(ontology, whole.instance)[0]
-        assert alone.categories[0].score == pytest.approx(whole.categories[0].score, abs=0.01)
+        assert alone.categories[0].score == pytest.approx(whole.categories[0].score, abs=0.002)
 
 
 def test_the_order_of_rows_changes_nothing():

@@ -40,6 +40,7 @@ class Suggestion(Struct, frozen=True):
     safer: Scored | None = None
     similar: tuple[Scored, ...] = ()
     reason: str = ""
+    others: tuple[Scored, ...] = ()  # the runners-up, too unlikely to show
 
 
 class Proposal(Struct, frozen=True):

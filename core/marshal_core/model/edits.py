@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Topic
+from marshal_core.model.records import Decision, Note, Stamp, Topic
 
 
 class Table(StrEnum):
@@ -26,6 +27,7 @@ class Table(StrEnum):
     PROCEDURES = "procedures"
     NOTES = "notes"
     DECISIONS = "decisions"
+    PREFERENCES = "preferences"
     RENAMED = "renamed"
 
 
@@ -41,6 +43,7 @@ ROW_TYPES: dict[Table, tuple[Any, Any]] = {
     Table.PROCEDURES: (str, Procedure),
     Table.NOTES: (Ref, Note),
     Table.DECISIONS: (Topic, Decision),
+    Table.PREFERENCES: (Preference, Stamp),
     Table.RENAMED: (Ref, str),
 }
 

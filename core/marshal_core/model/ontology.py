@@ -11,8 +11,9 @@ from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.mentions import mentioned
 from marshal_core.model.names import Ref
+from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Topic
+from marshal_core.model.records import Decision, Note, Stamp, Topic
 
 
 @dataclass(repr=False)
@@ -34,6 +35,7 @@ class Ontology:
     procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
     notes: dict[Ref, Note] = field(default_factory=dict)
     decisions: dict[Topic, Decision] = field(default_factory=dict)
+    preferences: dict[Preference, Stamp] = field(default_factory=dict)
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
     renamed: dict[Ref, str] = field(default_factory=dict)
 

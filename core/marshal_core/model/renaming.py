@@ -16,6 +16,7 @@ from marshal_core.model.formulas import Atom, Member, is_variable
 from marshal_core.model.mentions import may_link
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.preferences import SOLUTION_KINDS, Preference
 from marshal_core.model.procedures import Choice, Place, Procedure, Quantity, Step, StepKind, Waiver, outline
 from marshal_core.model.records import Note, Topic
 from marshal_core.model.respelling import Respelling
@@ -105,6 +106,10 @@ class Substitution:
                 return Ref(kind, self.name(kind, name))
             case Topic(kind, subjects):
                 return Topic(kind, self(subjects))
+            case Preference(matter, problem):
+                named = SOLUTION_KINDS.get(matter)
+                better, worse = (self.name(named, side) if named else side for side in value[2:])
+                return Preference(matter, self(problem), better, worse)
             case Fact(predicate, args):
                 return Fact(self.name(Kind.PREDICATE, predicate), self(args))
             case Atom(predicate, terms):
@@ -170,7 +175,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
         facts = []
     facts += [fact for kind, name in names if kind is Kind.INSTANCE for fact in ontology.facts_about(name)]
     _rekey(draft, Table.FACTS, {fact: rewrite(fact) for fact in facts})
-    for table in (Table.RULES, Table.GOALS):
+    for table in (Table.RULES, Table.GOALS, Table.PREFERENCES):
         _rekey(draft, table, {key: rewrite(key) for key in ontology.table(table)})
     for table in (Table.PREDICATES, Table.ACTIONS):
         for name, value in list(ontology.table(table).items()):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, in
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.choice import Choice, Examples, Training, learn, softmax
 from marshal_core.curation.evidence.dossier import Batch, Dossier
+from marshal_core.curation.evidence.experience import Experience
 from marshal_core.curation.evidence.features import Features, Measurements
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, Observer
@@ -27,6 +28,7 @@ R = TypeVar("R")
 
 ERROR_RATE = 0.04  # the share of categorised instances taken to be misfiled, before any evidence
 MOST_EXAMPLES = 4000
+VOUCHED_WEIGHT = 3
 FOLDS = 6
 BLOCK = 512
 SIMILAR = 8
@@ -40,6 +42,7 @@ class Judgement(NamedTuple):
     categories: Ints
     probabilities: Floats
     filed: Mask
+    chosen: Ints  # for how many like instances people chose it
     misfiled: Floats  # the probability that the category it has is a mistake
     similar: Ints
     similarities: Floats
@@ -50,6 +53,8 @@ class _Case(NamedTuple):
 
     measured: Measurements
     mistakes: Floats  # the chance of the categories that it has, were each candidate true and it misfiled
+    favour: Floats  # from what people chose for like instances
+    chosen: Ints
     familiarity: Floats  # how like its nearest neighbour it is
     similar: Ints
     similarities: Floats
@@ -67,8 +72,11 @@ class Classifier:
         self._checkpoint = checkpoint
         self.dossier = dossier = Dossier(census, without)
         self._features = Features(dossier)
+        self._experience = Experience(census, dossier.neighbours.rarity)
         checkpoint(0.3)
         known = sorted(np.flatnonzero(census.categorised).tolist(), key=lambda row: lot(dossier.names[row]))
+        if len(known) > MOST_EXAMPLES:
+            known.sort(key=lambda row: not self._experience.vouched[row])
         taught = ints(sorted(known[:MOST_EXAMPLES]))
         self._folds = np.full(len(dossier.names), -1)
         self._folds[known[:MOST_EXAMPLES]] = np.arange(len(taught)) % FOLDS
@@ -80,7 +88,7 @@ class Classifier:
         self._nearness = self._learn_nearness(batches)
         cases = self._each(self._case, batches, 0.45)
         self._familiarities = np.sort(np.concatenate([case.familiarity for case in cases]))
-        self._choices = self._learn_categories(cases, self._folds[taught])
+        self._choices = self._learn_categories(cases, self._folds[taught], self._experience.vouched[taught])
         judged = [self._judge(case, batch.selves) for case, batch in zip(cases, batches, strict=True)]
         judged += self._each(
             lambda rows: self._judge(self._case(dossier.batch(rows)), rows), _blocks(rest), 0.7
@@ -92,7 +100,9 @@ class Classifier:
 
     def judge(self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None) -> Judgement:
         """One instance as a later state of the ontology has it, or as the facts describe it."""
-        observer = Observer(ontology, self.dossier.census.vocabulary, self._guesses(without=name))
+        jointly = Source.JOINT not in self.dossier.without and not ontology.instances.get(name)
+        guesses = self._guesses(without=name) if jointly else {}
+        observer = Observer(ontology, self.dossier.census.vocabulary, guesses)
         if facts is not None:
             observer.suppose(name, facts)
         batch = self.dossier.observe(observer, [name])
@@ -134,17 +144,24 @@ class Classifier:
         useful = ints(np.flatnonzero((examples.likelihood * examples.multiplicity).max(axis=1) > 1))
         return learn(examples, useful, np.full(PARTIAL_VIEWS, 2, np.float32), NEARNESS, seed=0)
 
-    def _learn_categories(self, cases: Sequence[_Case], folds: Ints) -> list[Choice]:
-        """One model for each fold, from the others. Each allows that some of its examples are mistakes."""
+    def _learn_categories(self, cases: Sequence[_Case], folds: Ints, vouched: Mask) -> list[Choice]:
+        """One model for each fold, from the others. Each allows that some of its examples are mistakes.
+
+        Those that people have vouched for are surer and count for more, so their choices tune the weights.
+        """
+        filed = np.concatenate([case.measured.shortlist.filed for case in cases])
+        mistakes = np.concatenate([case.mistakes for case in cases])
+        doubt = ERROR_RATE * np.where(vouched, 0.1, 1)[:, None]
         examples = Examples(
             np.concatenate([case.measured.features for case in cases]),
             np.concatenate([case.measured.shortlist.multiplicity for case in cases]),
-            floats(np.concatenate([_likelihood(case) for case in cases])),
+            floats((1 - doubt) * filed + doubt * mistakes + 1e-7),
         )
 
         def learn_without(fold: int) -> Choice:
-            rows = ints(np.flatnonzero((folds >= 0) & (folds != fold)))
-            return learn(examples, rows, cases[0].measured.start, CATEGORY, seed=fold)
+            rows = np.flatnonzero((folds >= 0) & (folds != fold))
+            rows = np.repeat(rows, np.where(vouched[rows], VOUCHED_WEIGHT, 1))
+            return learn(examples, ints(rows), cases[0].measured.start, CATEGORY, seed=fold)
 
         return self._each(learn_without, range(FOLDS), 0.6)
 
@@ -162,7 +179,8 @@ class Classifier:
         shown = np.maximum((batch.cosines.max(axis=1) > 0).sum(axis=1), 1)
         alike = np.take_along_axis(batch.cosines.sum(axis=2), nearest, axis=1) / shown[:, None]
         familiarity = batch.cosines.mean(axis=2).max(axis=1)
-        return _Case(measured, mistakes, familiarity, similar, floats(np.minimum(alike, 1)))
+        favour, chosen = self._experience.consult(batch.traits, shortlist.categories)
+        return _Case(measured, mistakes, favour, chosen, familiarity, similar, floats(np.minimum(alike, 1)))
 
     def _judge(self, case: _Case, selves: Ints) -> Judgement:
         (categories, multiplicity, filed), features, _, hinted, grounded = case.measured
@@ -172,20 +190,31 @@ class Classifier:
             rows = (folds == fold) | (folds < 0)
             learned[rows] += softmax(choice.scores(features[rows]), multiplicity[rows])
         learned /= np.where(folds < 0, FOLDS, 1)[:, None]
+        learned *= case.favour
+        learned /= np.maximum((learned * multiplicity).sum(axis=1, keepdims=True), 1e-30)
         # The examples say little of an instance that is stranger than all of them, such as the first of
         # its kind. There, names and definitions count for more.
         as_strange = np.searchsorted(self._familiarities, 1.3 * case.familiarity, side="right")
-        defined = softmax(2 * hinted, multiplicity)
+        defined = softmax(2 * hinted + np.log(case.favour + 1e-30), multiplicity)
         novelty = (0.9 * defined.max(axis=1) / (1 + as_strange) ** 1.5)[:, None]
         probabilities = (1 - novelty) * learned + novelty * defined
         wrong = ERROR_RATE * (probabilities * multiplicity * case.mistakes * grounded).sum(axis=1)
         right = (1 - ERROR_RATE) * ((learned + novelty * defined * (defined > 0.5)) * filed).sum(axis=1)
         misfiled = filed.any(axis=1) * wrong / np.maximum(wrong + right, 1e-30)
         order = np.argsort(-probabilities, axis=1, kind="stable")
-        ranked = (
-            np.take_along_axis(part, order, axis=1) for part in (categories, floats(probabilities), filed)
+
+        def ranked(part: Any) -> Any:
+            return np.take_along_axis(part, order, axis=1)
+
+        return Judgement(
+            ranked(categories),
+            floats(ranked(probabilities)),
+            ranked(filed),
+            ranked(case.chosen),
+            floats(misfiled),
+            case.similar,
+            case.similarities,
         )
-        return Judgement(*ranked, floats(misfiled), case.similar, case.similarities)
 
     def _each(self, work: Callable[[T], R], items: Iterable[T], done: float) -> list[R]:
         def step(item: T) -> R:
@@ -194,10 +223,6 @@ class Classifier:
 
         with ThreadPoolExecutor(2) as pool:
             return list(pool.map(step, items))
-
-
-def _likelihood(case: _Case) -> Floats:
-    return floats((1 - ERROR_RATE) * case.measured.shortlist.filed + ERROR_RATE * case.mistakes + 1e-7)
 
 
 def _blocks(rows: Ints) -> list[Ints]:

@@ -72,7 +72,10 @@ class EvidenceCurator:
             return Suggestion(name, (), None, tuple(similar))
         safer = safer_category(ontology, ranked)
         reason = _reason(ontology, name, ranked, safer, similar)
-        return Suggestion(name, tuple(ranked[:SUGGESTED]), safer, tuple(similar), reason)
+        if (times := int(judgement.chosen[row, 0])) and not safer:
+            reason = f"You chose this for {times} similar item{'s' * (times > 1)}. {reason}".strip()
+        first, others = tuple(ranked[:SUGGESTED]), tuple(ranked[SUGGESTED:])
+        return Suggestion(name, first, safer, tuple(similar), reason, others)
 
 
 def safer_category(ontology: Ontology, ranked: Sequence[Scored]) -> Scored | None:

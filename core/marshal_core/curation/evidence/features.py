@@ -194,7 +194,7 @@ _HINT_STARTS = {
 }
 
 
-def _at(table: Floats | Ints | Mask, columns: np.typing.NDArray[np.integer]) -> Floats:
+def _at(table: np.typing.NDArray[np.number | np.bool_], columns: np.typing.NDArray[np.integer]) -> Floats:
     return floats(np.take_along_axis(table, columns, axis=1))
 
 

@@ -43,7 +43,7 @@ class Lattice:
 
     def proximity(self, a: Ints | np.int32, b: Ints) -> Floats:
         """The paper's delta, over arrays that broadcast."""
-        return self._compare(a, b)[0]
+        return floats(self._compare(a, b)[0])
 
     def mistakes(self, truth: Ints, label: Ints) -> Floats:
         """The chance that a mistake about an instance of `truth` files it under `label`."""

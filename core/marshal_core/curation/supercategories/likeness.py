@@ -51,7 +51,7 @@ class Likeness:
         within = shared / np.maximum(roles @ self._rarity, 1e-9)[:, None]
         others = (View.ROLE_COUNTS, View.KINDS, View.TWO_HOP)
         total = np.maximum(within, within.T) + _cosines(roles)
-        return np.asarray(2 * total + sum(_cosines(self._views[view][rows]) for view in others)) / 7
+        return np.asarray((2 * total + sum(_cosines(self._views[view][rows]) for view in others)) / 7)
 
     def heads(self, categories: Sequence[str]) -> Matrix:
         return _overlap([self.nouns[self._numbers[name]][-1:] for name in categories])

@@ -75,7 +75,9 @@ class SideFiles:
             # A constant's facts belong to the problem, not to every problem of its domain.
             subject = None if statement.table is Table.FACTS and not iris else statement.subject
             source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
-            groups[side_paths(source)[statement.table is Table.DECISIONS]][statement.slot] = statement
+            groups[side_paths(source)[statement.table in (Table.DECISIONS, Table.PREFERENCES)]][
+                statement.slot
+            ] = statement
         files = {}
         for path, group in groups.items():
             # A name that has been renamed away now means something else, but in its own renaming.

@@ -16,6 +16,7 @@ from marshal_core.model.edits import ROW_TYPES, Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.preferences import Preference
 from marshal_core.model.records import Topic
 
 VERSION = 1
@@ -62,6 +63,9 @@ def read_lines(path: Path, data: bytes) -> SideFile:
         if not line.strip():
             continue
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+            # Decisions stand alone, so where two people's meet in a merge, both sides hold.
+            if path.name.endswith(".decisions.marshal"):
+                continue
             raise FileError(path, "A merge conflict has yet to be resolved here.", number, 1)
         try:
             match [*_split(line)]:
@@ -91,6 +95,8 @@ def _words(statement: Statement) -> list[Any]:
             words = [*args[:1], predicate, *args[1:]]
         case Topic(kind, subjects):
             words = [kind, *(word for subject in subjects for word in subject)]
+        case Preference(matter, (kind, name), better, worse):
+            words = [matter, kind, name, better, "over", worse]
         case Ref(kind, name):
             words = [kind, name]
         case _:
@@ -111,6 +117,8 @@ def _statement(present: bool, table: Table, words: list[Any]) -> Statement:
             key = Fact(predicate, tuple(map(_argument, (first, *rest))))
         case Table.DECISIONS, [kind, *rest]:
             key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)]], Topic)
+        case Table.PREFERENCES, [matter, kind, name, better, "over", worse]:
+            key = msgspec.convert([matter, [kind, name], better, worse], Preference)
         case Table.NOTES | Table.RENAMED, [_, _] if present or table is Table.NOTES:
             key = msgspec.convert(words, Ref)
         case Table.CATEGORIES | Table.INSTANCES, [str(name), "under", str(category)]:

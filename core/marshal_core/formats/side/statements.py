@@ -40,6 +40,8 @@ class Statement(NamedTuple):
             return next((Ref(Kind.INSTANCE, name) for name in self.key.names), None)
         if self.table is Table.DECISIONS:
             return next((ref for ref in self.key.subjects if ref.kind is Kind.INSTANCE), None)
+        if self.table is Table.PREFERENCES:
+            return self.key.problem if self.key.problem.kind is Kind.INSTANCE else None
         return self.key if isinstance(self.key, Ref) else None
 
     def respelled(self, rewrite: Substitution) -> Statement:

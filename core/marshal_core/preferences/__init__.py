@@ -1,0 +1,1 @@
+"""Preference-based case-based reasoning (Abdel-Aziz et al.), and its uses in Marshal."""

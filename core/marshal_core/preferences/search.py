@@ -1,0 +1,31 @@
+"""Preference-guided search: ask an oracle about one promising neighbour at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from marshal_core.preferences.inference import Belief, Comparison, Solution
+
+
+def guided_search(
+    candidates: Sequence[Solution],
+    distance: Callable[[Solution, Solution], float],
+    neighbourhood: Callable[[Solution], Iterable[Solution]],
+    prefers: Callable[[Solution, Solution], bool],
+    questions: int,
+    experience: Iterable[Comparison[Solution]] = (),
+) -> tuple[Solution, list[Comparison[Solution]]]:
+    """The best solution found, and the comparisons made on the way, which belong in the case base.
+
+    It starts from the candidate that the experience makes most plausible. `prefers` says whether its first
+    argument is the better.
+    """
+    known, made = list(experience), list[Comparison[Solution]]()
+    current, _ = Belief(candidates, distance, known).ideal()
+    tried = {current}
+    while len(made) < questions and (untried := [y for y in neighbourhood(current) if y not in tried]):
+        challenger, _ = Belief(untried, distance, [*known, *made]).ideal()
+        tried.add(challenger)
+        better, worse = (challenger, current) if prefers(challenger, current) else (current, challenger)
+        made.append(Comparison(current := better, worse))
+    return current, made
