@@ -8,7 +8,7 @@ reads off what each query node scores, making up for what the few rounds left un
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -71,7 +71,7 @@ class Aligner(Network[Cases]):
             return self.opening[0].expand(len(nodes)) * 0
         allowed = (nodes.columns[0][:, None] == query.nodes.columns[0]).float()
         alike = self._likeness(query, cases) * allowed
-        links = _links(query, cases.edge_types)
+        links = links_of(query, cases.edge_types)
         degrees = links.sum(0).view(cases.degrees.shape[1], -1).T
         # The most edges that a pair could preserve: the sum of the lesser degrees, by way of a distance.
         room = (cases.degrees.sum(1)[:, None] + degrees.sum(1) - torch.cdist(cases.degrees, degrees, 1)) / 2
@@ -92,19 +92,19 @@ class Aligner(Network[Cases]):
                 attention, their_slack = attention * scale, their_slack * scale + _TINY
             attention = torch.add(attention, allowed, alpha=_TINY)
             matched = attention * alike
-            kept = _supported(attention, links, cases)
+            kept = support(attention, links, cases)
             scores.append(by_case(matched * (1 + kept / 2)))
             traces.append(by_case(attention.square()))
             if len(scores) < ROUNDS:
                 pull = alike * own + kept * (alike * kept_pull + bare)
-                pull = pull + near_pull * _supported(matched, links, cases)
+                pull = pull + near_pull * support(matched, links, cases)
 
         best = alike * (1 + room / 2)
         best = torch.zeros_like(our_slack).scatter_reduce(
             0, nodes.owners[:, None].expand_as(best), best, "amax"
         )
         parts = attention, matched, attention * kept / 2, matched * room / 2, attention * room / 2
-        worth = (1 + degrees.sum(1) / 2).expand_as(best)
+        worth = (1 + torch.cat(query.ends).bincount(minlength=len(degrees)) / 2).expand_as(best)
         facts = [found / worth for found in (*scores, best, *map(by_case, parts[2:]))]
         facts += [*traces, *map(by_case, parts[:2]), worth.log() / 2, by_case(allowed).log1p() / 3]
         facts.append(by_case(alike).log1p())
@@ -113,7 +113,7 @@ class Aligner(Network[Cases]):
         sums = torch.stack([*scores, best], 2).sum(1) / size
         sizes = torch.stack([(cases.graphs.sizes / size).log(), size.log().expand(len(nodes)) / 4], 1)
         scale, shift = self.correction(torch.cat([read, sums, sizes], 1)).unbind(1)
-        return torch.as_tensor(sums[:, -2] * (scale / 2).exp() + shift / 8)
+        return cast(Tensor, sums[:, -2] * (scale / 2).exp() + shift / 8 * (nodes.sizes > 0))
 
     def _likeness(self, query: Graphs, cases: Cases) -> Tensor:
         """Of each case node to each query node, by their descriptions. One scores 1 against itself."""
@@ -146,7 +146,7 @@ class _Support(torch.autograd.Function):
         return _support(gradients[0], ctx.links, ctx.cases), None, None
 
 
-_supported: Callable[[Tensor, Tensor, Cases], Tensor] = _Support.apply
+support: Callable[[Tensor, Tensor, Cases], Tensor] = _Support.apply
 
 
 def _support(pairs: Tensor, links: Tensor, cases: Cases) -> Tensor:
@@ -154,7 +154,7 @@ def _support(pairs: Tensor, links: Tensor, cases: Cases) -> Tensor:
     return embedding_bag(cases.arcs, by_relation, cases.arc_starts, mode="sum")
 
 
-def _links(query: Graphs, edge_types: Tensor) -> Tensor:
+def links_of(query: Graphs, edge_types: Tensor) -> Tensor:
     """How many arcs the query has, as far ends by relations and near ends."""
     near, far, relations = _arcs(query, edge_types)
     nodes, width = len(query.nodes.owners), _relations(edge_types)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, cast
 
 import torch
 from torch import Tensor, nn
@@ -50,7 +50,7 @@ class SequenceReader(nn.Module):
         order = (atoms.places * len(atoms) + pick(ranks, atoms.owners)).argsort()
         vectors = pick(self.entries(graphs), pick(read, order))
         _, last = self.recurrent(PackedSequence(vectors, atoms.places.bincount().cpu(), longest_first, ranks))
-        return torch.as_tensor(last[0])
+        return cast(Tensor, last[0])
 
 
 class TreeReader(nn.Module):

@@ -16,7 +16,7 @@ from marshal_core.retrieval.packing import Floats, Ints
 
 EFFORT = 80
 BLOCK = 16, 48
-# Work is a query's size times a case's, summed over pairs. The matcher does about 6 million a second.
+# In units of `pair_work`.
 TRAINING_WORK, VALIDATION_WORK, TEST_WORK = 240e6, 15e6, 100e6
 TRAINING_PAIRS = 60_000
 VALIDATION_QUERIES, TEST_QUERIES, TEST_CASES = 24, 60, 1000
@@ -45,6 +45,10 @@ class Labels(NamedTuple):
     def blocks(self) -> list[Block]:
         return [*self.training, self.validation, self.test]
 
+    @property
+    def pairs(self) -> int:
+        return sum(block.similarities.size for block in self.blocks)
+
 
 def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
     """A tenth of the graphs validate and 15% test. The larger they are, the fewer pairs are chosen."""
@@ -53,7 +57,7 @@ def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
     order = random.permutation(np.sort(distinct)).astype(np.int32)
     tests = min(math.ceil(0.15 * len(order)), TEST_QUERIES)
     test, validation, training = np.split(order, [tests, tests + min(len(order) // 10, VALIDATION_QUERIES)])
-    work = float(np.mean([len(graph.nodes) + len(graph.edges) + 1 for graph in graphs])) ** 2
+    work = pair_work(graphs)
     pairs = min(TRAINING_WORK / work, TRAINING_PAIRS) * scale
     rivals = random.permutation(order)[: int(np.clip(TEST_WORK / work / 10, 12, TEST_CASES))]
     return Labels(
@@ -62,6 +66,11 @@ def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
         _block(test[: max(int(TEST_WORK / work / len(rivals)), 3)], np.sort(rivals)),
         training,
     )
+
+
+def pair_work(graphs: Sequence[Graph]) -> float:
+    """About what the matcher's time for a pair grows with. It gets through some 4 million a second."""
+    return float(np.mean([len(graph.nodes) + len(graph.edges) + 1 for graph in graphs])) ** 2
 
 
 def label(library: Library, graphs: Sequence[Graph], block: Block, row: int, effort: int = EFFORT) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
@@ -45,11 +46,15 @@ class Hashed(nn.Module):
 
 def mlp(inputs: int, hidden: int, outputs: int, silent: bool = False) -> nn.Sequential:
     """A `silent` one answers zero until it is trained, so it can correct a guess without spoiling it."""
-    last = nn.Linear(hidden, outputs)
-    if silent:
-        nn.init.zeros_(last.weight)
-        nn.init.zeros_(last.bias)
-    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), last)
+    return nn.Sequential(linear(inputs, hidden, 1.4), nn.ReLU(), linear(hidden, outputs, 0 if silent else 1))
+
+
+def linear(inputs: int, outputs: int, gain: float = 1) -> nn.Linear:
+    """Keeps the spread of its inputs. With torch's own start, all graphs look alike after a few layers."""
+    layer = nn.Linear(inputs, outputs)
+    nn.init.normal_(layer.weight, std=gain / math.sqrt(inputs))
+    nn.init.zeros_(layer.bias)
+    return layer
 
 
 class Propagation(nn.Module):
@@ -59,8 +64,10 @@ class Propagation(nn.Module):
         super().__init__()
         ways = 1 + both_ways
         # The layer on [source, target, edge] in three parts, so that each node is multiplied only once.
-        self.source, self.target, self.edge = (nn.Linear(width, ways * width) for _ in range(3))
+        self.source, self.target, self.edge = (linear(width, ways * width, 0.6) for _ in range(3))
         self.update = nn.GRUCell((ways + crossing) * width, width)
+        # A node keeps most of what it was, until it learns what is worth taking from its neighbours.
+        nn.init.constant_(self.update.bias_hh[width : 2 * width], 2)
 
     def forward(self, nodes: Tensor, edges: Tensor, ends: tuple[Tensor, Tensor], *crossed: Tensor) -> Tensor:
         """`edges` has been through `self.edge`, which gives the same in every round."""
@@ -77,7 +84,7 @@ class Aggregator(nn.Module):
 
     def __init__(self, width: int, outputs: int) -> None:
         super().__init__()
-        self.gate, self.state = nn.Linear(width, outputs), nn.Linear(width, outputs)
+        self.gate, self.state = linear(width, outputs, 2), linear(width, outputs, 4)
         self.graph = mlp(outputs, outputs, outputs)
 
     def forward(self, nodes: Tensor, graphs: Ragged) -> Tensor:

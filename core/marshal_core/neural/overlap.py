@@ -6,7 +6,7 @@ one-to-one mapping, and dividing by the query's size mirrors its asymmetry.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +20,6 @@ from marshal_core.neural.ragged import Sparse, count, distinct, join, pick, span
 WIDTH = 16
 HIDDEN = 48
 QUERY, CASE = 0, 1
-# An edge is known by its type and its ends' types; with the name of its source, its target, or both.
-_EDGE_FORMS = 4
 
 
 class Embeddings(NamedTuple):
@@ -60,7 +58,7 @@ class Overlap(Network[Embeddings]):
         shapes.append(sizes.log().expand(*shape, 1) / 4)
         hidden = overlaps @ self.channels(groups) * 4 + self.shapes(torch.cat(shapes, 2))
         scale, shift = self.correction(hidden.tanh()).unbind(2)
-        return torch.as_tensor(overlaps.sum(2) * (scale / 4).exp() + shift / 16)
+        return cast(Tensor, overlaps.sum(2) * (scale / 4).exp() + shift / 16)
 
     def _embed(self, graphs: Graphs, side: int) -> Embeddings:
         nodes, edges = graphs.nodes, graphs.edges
@@ -95,15 +93,22 @@ class Overlap(Network[Embeddings]):
         """The same for the tokens that tell which nodes each edge joins."""
         (types, _, names), (sources, targets) = graphs.nodes.columns, graphs.ends
         relations = _mixed(_mixed(graphs.edges.columns[0], pick(types, sources)), pick(types, targets))
-        forms = count(relations.new_empty(_EDGE_FORMS))[:, None]
-        groups = _mixed(relations, forms)
-        tokens = _mixed(
-            _mixed(groups, pick(names, sources) * (forms % 2)), pick(names, targets) * (forms // 2)
-        )
-        amounts = (pick(gates, sources) * pick(gates, targets)).sqrt().repeat(_EDGE_FORMS) / 10
-        groups = groups.flatten()
+        source, target = pick(names, sources), pick(names, targets)
+        leaving, arriving = _ranks(sources, relations), _ranks(targets, relations)
+        # An edge is known by its relation alone; by the name at either end, or both; and as the nth such
+        # edge of its node, named or not, since one case node must supply all of a query node's edges.
+        marks = [relations, source, target, _mixed(source, target), leaving, arriving]
+        marks += [_mixed(source, leaving), _mixed(target, arriving)]
+        groups = _mixed(relations, torch.arange(len(marks), device=types.device)[:, None]).flatten()
+        amounts = (pick(gates, sources) * pick(gates, targets)).sqrt().repeat(len(marks)) / 20
         amounts = amounts * self.edge_weights(groups)[:, side].mul(2).exp()
-        return tokens.flatten(), groups, graphs.edges.owners.repeat(_EDGE_FORMS), amounts
+        return _mixed(groups, torch.cat(marks)), groups, graphs.edges.owners.repeat(len(marks)), amounts
+
+
+def _ranks(nodes: Tensor, relations: Tensor) -> Tensor:
+    """Numbers the edges of each node and relation from 0."""
+    keys, order = (nodes << 32 | relations).sort()
+    return torch.empty_like(keys).scatter_(0, order, count(keys) - torch.searchsorted(keys, keys))
 
 
 def _mixed(one: Tensor, other: Tensor) -> Tensor:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
@@ -47,7 +49,7 @@ class GEM(Network[Tensor]):
         edges = self.propagation.edge(edges)
         for _ in range(self.rounds):
             nodes = self.propagation(nodes, edges, graphs.ends)
-        return torch.as_tensor(nodes)
+        return cast(Tensor, nodes)
 
     def embed(self, graphs: Graphs) -> Tensor:
         return torch.relu(self.aggregator(self.states(graphs), graphs.nodes))

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from marshal_core.neural import store, validation
 from marshal_core.neural.encoding import Encoder
-from marshal_core.neural.labels import label, plan_labels, unlabelled
+from marshal_core.neural.labels import label, pair_work, plan_labels, unlabelled
 from marshal_core.neural.progress import Pace, Progress
 from marshal_core.neural.reports import DEFAULTS, Card, Report, Snapshot, model_file, require_enough
 from marshal_core.neural.stage import NeuralStage
@@ -21,8 +21,9 @@ from marshal_core.retrieval.library import Library
 
 CHECKPOINT = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 10
-# Rough shares of the time: for labelling, and for each model's training and validation.
-_LABELLING, _TRAINING, _VALIDATION = 3.0, 0.85, 0.15
+# Progress is counted in models. This much labelling work takes about as long as one.
+_LABELLING = 50e6
+_TRAINING, _VALIDATION = 0.85, 0.15
 
 
 class _State(Struct):
@@ -55,6 +56,7 @@ class Training:
         self._encoder = Encoder(library.taxonomy, library.measures)
         self._snapshot = Snapshot.of(graphs, library.taxonomy)
         self._labels = plan_labels(graphs, seed, scale)
+        self._labelling = self._labels.pairs * pair_work(graphs) / _LABELLING
         run = store.digest([graphs, self._snapshot.terms, library.measures, names, seed, pretrain, scale])
         self._state = _State(run, [], [0.0] * (1 + len(names)))
         self._trainer: Trainer[Any] | None = None
@@ -71,7 +73,7 @@ class Training:
 
     def steps(self) -> Generator[Progress, None, None]:
         """Yields after each small piece of work. Closing the generator stops, and leaves a checkpoint."""
-        pace, whole = Pace(), _LABELLING + len(self._names)
+        pace, whole = Pace(), self._labelling + len(self._names)
         self._save()
         saved = start = time.monotonic()
         with one_thread():
@@ -93,28 +95,28 @@ class Training:
         return self.reports
 
     def _work(self) -> Iterator[tuple[str, int, float]]:
-        left, pairs = unlabelled(self._labels), sum(block.similarities.size for block in self._labels.blocks)
+        left, pairs = unlabelled(self._labels), self._labels.pairs
         done = pairs - sum(len(block.cases) for block, _ in left)
         for block, row in left:
             label(self._library, self._graphs, block, row)
             done += len(block.cases)
-            yield "Comparing procedures", 0, _LABELLING * done / pairs
+            yield "Comparing procedures", 0, self._labelling * done / pairs
         for number in range(len(self.reports), len(self._names)):
             for activity, share in self._model(self._names[number]):
-                yield activity, 1 + number, _LABELLING + number + share
+                yield activity, 1 + number, self._labelling + number + share
 
     def _model(self, name: str) -> Iterator[tuple[str, float]]:
-        graphs, test = self._graphs, self._labels.test
+        variant, graphs, test = VARIANTS[name], self._graphs, self._labels.test
         trainer = trainer_for(
-            name, graphs, self._encoder, self._labels, self._seed, self._pretrain, self._scale
+            variant, graphs, self._encoder, self._labels, self._seed, self._pretrain, self._scale
         )
         if self._resumed:
             trainer.restore(self._resumed)
         self._trainer = trainer
         for done in trainer.steps():
             yield f"Training {name}", _TRAINING * done
-        stage, trials = NeuralStage(trainer.network, (graphs[case] for case in test.cases), self._encoder), []
-        for trial in validation.trials(stage, self._library, graphs, test, VARIANTS[name].alone):
+        stage, trials = NeuralStage(trainer.network, graphs, self._encoder), []
+        for trial in validation.trials(stage, self._library, graphs, self._labels, variant.alone):
             trials.append(trial)
             yield f"Validating {name}", _TRAINING + _VALIDATION * len(trials) / len(test.queries)
         seconds = self._state.seconds[0] + self._state.seconds[1 + len(self.reports)]

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from marshal_core.model.nest import Graph
-from marshal_core.neural.labels import Block
+from marshal_core.neural.labels import EFFORT, Block, Labels
 from marshal_core.neural.reports import Report
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import FILTER_SIZE, FeatureStage, Stage, mac_fac, shortlist
 from marshal_core.retrieval.metrics import correctness, mae
-from marshal_core.retrieval.packing import Floats
+from marshal_core.retrieval.packing import Floats, Ints
 
 TOP = 10
 RACES = 20
@@ -50,29 +50,25 @@ def mean_quality(qualities: Iterable[Quality]) -> Quality:
     return Quality(*map(fmean, zip(*qualities, strict=True)))
 
 
-def rows(test: Block) -> Iterator[tuple[int, Floats, np.ndarray]]:
-    """Each query with its similarities to the other cases, and which of the cases those are."""
+def rows(test: Block) -> Iterator[tuple[int, Ints, Floats]]:
+    """Each query with the other cases, and its similarities to them."""
     for query, similarities in zip(test.queries.tolist(), test.similarities, strict=True):
-        others = test.cases != query
-        yield query, similarities[others], others
+        yield query, test.cases[test.cases != query], similarities[test.cases != query]
 
 
 def trials(
-    stage: Stage, library: Library, graphs: Sequence[Graph], test: Block, alone: bool
+    stage: Stage, library: Library, graphs: Sequence[Graph], labels: Labels, alone: bool
 ) -> Iterator[Trial]:
-    """`stage` is over the test's cases. It answers `alone`, or else it shortlists for exact matching."""
-    features = FeatureStage(graphs[case] for case in test.cases)
-    mean = np.concatenate([true for _, true, _ in rows(test)]).mean()
-    for number, (place, true, others) in enumerate(rows(test)):
-        query, labels = (
-            graphs[place],
-            dict(zip(np.array(stage.ids)[others].tolist(), true.tolist(), strict=True)),
-        )
+    """`stage` is over all the graphs. It answers `alone`, or else it shortlists for exact matching."""
+    features = FeatureStage(graphs)
+    mean = np.concatenate([true for _, _, true in rows(labels.test)]).mean()
+    for number, (place, cases, true) in enumerate(rows(labels.test)):
+        query, known = graphs[place], {graphs[c].id: float(s) for c, s in zip(cases, true, strict=True)}
         yield Trial(
-            quality(true, stage.scores(query)[others]),
-            quality(true, features.scores(query)[others]),
+            quality(true, stage.scores(query)[cases]),
+            quality(true, features.scores(query)[cases]),
             mae(true, mean),
-            _race(stage, library, query, labels, alone) if number < RACES else None,
+            _race(stage, library, query, known, alone) if number < RACES else None,
         )
 
 
@@ -104,18 +100,18 @@ def _verdict(model: Quality, features: Quality, ours: float, exact: float) -> tu
 
 
 def _race(
-    stage: Stage, library: Library, query: Graph, labels: Mapping[str, float], alone: bool
+    stage: Stage, library: Library, query: Graph, known: Mapping[str, float], alone: bool
 ) -> tuple[float, float]:
+    """Over the whole library. The true ten are the best that the labels or either side knows of."""
     start = time.perf_counter()
     if alone:
-        ours = {case: 0.0 for case, _ in shortlist(stage, query, TOP)}
+        ours = [case for case, _ in shortlist(stage, query, TOP)]
     else:
-        ours = {match.case: match.similarity for match in mac_fac(library, stage, query, TOP).matches}
-    found = library.retrieve(query, TOP, among=labels, seconds=time.perf_counter() - start)
-    theirs = {match.case: match.similarity for match in found.matches}
-    # A label is a mapping's score, so a better mapping from either side is nearer the truth.
-    best = {case: max(label, ours.get(case, 0), theirs.get(case, 0)) for case, label in labels.items()}
-    first, second = (_recall(list(best.values()), [best[case] for case in side]) for side in (ours, theirs))
+        ours = [match.case for match in mac_fac(library, stage, query, TOP).matches]
+    theirs = [m.case for m in library.retrieve(query, TOP, seconds=time.perf_counter() - start).matches]
+    unknown = library.compare(query, sorted({*ours, *theirs} - set(known)), EFFORT)
+    true = {**known, **{match.case: match.similarity for match in unknown}}
+    first, second = (_recall(true.values(), [true[case] for case in side]) for side in (ours, theirs))
     return first, second
 
 

@@ -30,12 +30,12 @@ class Variant(NamedTuple):
     alone: bool = False
 
 
-_GEM = Recipe(steps=600, passes=100, queries=16, cases=48, rate=0.005)
-_GMN = Recipe(steps=600, passes=10, queries=6, cases=8, rate=0.005)
+_GEM = Recipe(steps=800, passes=100, queries=16, cases=48, rate=0.005)
+_GMN = Recipe(steps=1200, passes=20, queries=6, cases=8, rate=0.005)
 
 VARIANTS = {
-    "sgem-overlap": Variant(Overlap, Recipe(1200, passes=100, queries=16, cases=48, rate=0.01, ranking=0.2)),
-    "sgmn-align": Variant(Aligner, Recipe(600, passes=6, queries=2, cases=48, rate=0.01, ranking=0.2), True),
+    "sgem-overlap": Variant(Overlap, Recipe(700, passes=100, queries=16, cases=48, rate=0.02, ranking=0.5)),
+    "sgmn-align": Variant(Aligner, Recipe(600, passes=6, queries=2, cases=48, rate=0.02, ranking=0.5), True),
     "sgem": Variant(GEM, _GEM),
     "sgem-tree": Variant(lambda: GEM("tree"), _GEM),
     "sgmn": Variant(GMN, _GMN, True),
@@ -48,7 +48,7 @@ VARIANTS = {
 
 
 def trainer_for(
-    name: str,
+    variant: Variant,
     graphs: Sequence[Graph],
     encoder: Encoder,
     labels: Labels,
@@ -57,7 +57,7 @@ def trainer_for(
     scale: float = 1,
 ) -> Trainer[Network[Any]]:
     """Only the papers' networks are pretrained. Marshal's own begin as a rough similarity already."""
-    variant, device = VARIANTS[name], best_device()
+    device = best_device()
     network = seeded(variant.build, seed).to(device)
     recipe = variant.recipe._replace(steps=math.ceil(variant.recipe.steps * scale))
     lessons = [supervised(network, encoder(graphs).to(device), labels.training, labels.validation, recipe)]

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from marshal_core.neural import store
+from marshal_core.neural.variants import VARIANTS
+from tests.neural.libraries import workflows
+
+
+@pytest.fixture
+def cases(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    for name, variant in VARIANTS.items():
+        monkeypatch.setitem(VARIANTS, name, variant._replace(recipe=variant.recipe._replace(steps=32)))
+    return written(tmp_path / "cases.jsonl", workflows(40))
+
+
+def written(path, graphs):
+    path.write_bytes(msgspec.json.Encoder().encode_lines(graphs))
+    return path
+
+
+def test_trained_models_shortlist_and_estimate(marshal, cases):
+    trained = marshal("train", cases, "--json")
+    assert [model["name"] for model in trained.json["models"]] == ["sgem-overlap", "sgmn-align"]
+    for model in trained.json["models"]:
+        assert model["mae"] < model["constant_mae"] / 2
+        assert model["correctness"] > 0.7
+        assert model["seconds"] >= 0
+    assert "s left" in trained.err
+
+    asked = {
+        m: marshal("similar", cases, "--to", "w0-001", "--method", m, "--json")
+        for m in ("exact", "sgem", "sgmn")
+    }
+    assert [done.err for done in asked.values()] == ["", "", ""]
+    exact, shortlisted, estimated = (done.json["results"][0]["cases"] for done in asked.values())
+    assert [case["id"] for case in shortlisted] == [case["id"] for case in exact]
+    assert {(case["estimated"], bool(case["mapping"])) for case in shortlisted} == {(False, True)}
+    assert {(case["estimated"], case["proven"], bool(case["mapping"])) for case in estimated} == {
+        (True, False, False)
+    }
+    assert estimated[0]["similarity"] == pytest.approx(exact[0]["similarity"], abs=0.1)
+
+
+def test_a_damaged_cache_is_rebuilt_and_a_stale_one_is_told(marshal, cases):
+    folder = Path(marshal("train", cases, "--model", "sgmn-align", "--json").json["folder"])
+    ask = ("similar", cases, "--to", "w0-001", "--method", "sgmn")
+    before = marshal(*ask)
+    assert "(estimates)" in before.out
+    (folder / "sgmn-align.safetensors").write_bytes(b"torn")
+    after = marshal(*ask)
+    assert (after.out, "trained now" in after.err) == (before.out, True)
+    written(cases, workflows(80))
+    assert "has changed much" in marshal(*ask).err
+
+
+def test_too_little_data_is_said(marshal, cases):
+    written(cases, workflows(5))
+    trained = marshal("train", cases, "--json")
+    assert (trained.status, trained.json["models"]) == (0, [])
+    assert "this library has 5" in trained.json["message"]
+    asked = marshal("similar", cases, "--to", "w0-001", "--method", "sgem")
+    assert (asked.status, "at least 30" in asked.err) == (2, True)
