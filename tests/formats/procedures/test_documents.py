@@ -37,6 +37,7 @@ NESTED = ["Stop", "-Drain", "--Open", "--Wait", "-Dry", "Start"]
         "* [ ]|\t+|\t\t*|\t\t*|\t+|* [x]",
         " 9.|9a.|-|-|9b.|10.",
         "1\t|1.1\t|☐|☐|1.2\t|2\t",
+        "☐ 1.|☐ 1.1|☐ 1.1.1|☐ 1.1.2|☐ 1.2|☐\xa02.",
         "|  |    |    |  |",
     ],
 )
@@ -102,7 +103,7 @@ WARNING: Live.
 ## Swap
 | No. | Action | Who | Tools | Time (min) | Expected result |
 |---|---|---|---|---|---|
-| 1 | Unbolt it | Fitter | ratchet, rag | 5 | It is loose |
+| 1 | Unbolt it | Fitter | ratchet, rag | 5 | It is loose | |
 | 1.1 | Lift it | | | | |
 """)
     procedure = read_document(path, pictures := {})
@@ -166,6 +167,8 @@ def test_word_numbering_styles_pictures_and_tracked_changes(tmp_path):
 
 def test_a_word_table_with_a_column_for_each_actor(tmp_path):
     document = docx.Document()
+    label, purpose = document.add_table(1, 2).rows[0].cells
+    label.text, purpose.text = "Purpose", "A walk."
     rows = [["IV", "EV1"], ["Start the clock", "1. Egress\n2. Look\na. Left"], ["", ""], ["", "Return"]]
     table = document.add_table(4, 2)
     for row, texts in zip(table.rows, rows, strict=True):
@@ -173,7 +176,8 @@ def test_a_word_table_with_a_column_for_each_actor(tmp_path):
             cell.text = text
     table.cell(2, 0).merge(table.cell(2, 1)).text = "WARNING\nSharp edges."
     document.save(path := tmp_path / "walk.docx")
-    steps = read_document(path).steps
+    steps = (procedure := read_document(path)).steps
+    assert procedure.purpose == "A walk."
     assert sketch(steps) == ["Start the clock", "Egress", "Look", "-Left", "warning: Sharp edges.", "Return"]
     assert [step.actor for step in steps] == ["IV", "EV1", "EV1", "", "EV1"]
 

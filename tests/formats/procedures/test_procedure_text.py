@@ -105,7 +105,7 @@ TRICKY = [
     " ",
 ]
 texts = st.lists(
-    st.sampled_from([*TRICKY, "pump", "?x", ", ", "(", "\\", "#"]) | st.text(max_size=3), max_size=3
+    st.sampled_from([*TRICKY, "\xa0", "pump", "?x", ", ", "(", "\\", "#"]) | st.text(max_size=3), max_size=3
 )
 texts = texts.map("".join)
 numbers = st.none() | st.floats(allow_nan=False, allow_infinity=False)

@@ -87,8 +87,8 @@ def steps_of(blocks: Sequence[Block]) -> tuple[Step, ...]:
 
 
 def _is_only_heading(block: Block, rest: Sequence[Block]) -> bool:
-    alone = all(not other.heading or other.heading > block.heading for other in rest)
-    return alone and bool(_STEPS_HEADING.fullmatch(block.text))
+    peers = (other for other in rest if 0 < other.heading <= block.heading)
+    return bool(_STEPS_HEADING.fullmatch(block.text)) and next(peers, None) is None
 
 
 def _is_title(block: Block, rest: Sequence[Block], listed: bool) -> bool:

@@ -73,7 +73,7 @@ class Library:
                 raise FileError(self.path(unread[name.lower()]), cause)
             # Where case does not tell files apart, removing the old one would remove the new.
             path = self.path(recased.pop(name.lower(), name) if saved is None else name)
-            files[path] = moved.get(procedure) or self._content(name, procedure)
+            files[path] = (moved.get(procedure) if saved is None else None) or self._content(name, procedure)
         return files
 
     def differs(self, path: Path) -> bool:

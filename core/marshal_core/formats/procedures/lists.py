@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from msgspec import structs
@@ -16,14 +17,14 @@ from marshal_core.model.procedures import Procedure, Step
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".docx")
-MAX_TEXT_BYTES = 4 << 20
+MAX_TEXT_BYTES, MAX_PARAGRAPHS = 4 << 20, 20_000
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251")
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+)?")
 _RULE = re.compile(r"([-=_*])( ?\1){2,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+")
 _PICTURE = re.compile(r"""!\[[^\[\]]*\]\(\s*(?:<([^<>]*)>|([^()\s]*))(?:\s+["'][^()]*)?\)""")
-_LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]*)[^()]*\)")
+_LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]*+)[^()]*\)")
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\1(?![\w*])|`([^`]+)`")
 _ALERT = re.compile(r"\[!(\w+)\]")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -47,9 +48,11 @@ def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Proce
     if suffix == ".docx":
         from marshal_core.formats.procedures.word_reading import word_blocks
 
-        blocks = word_blocks(path, found)
+        read = word_blocks(path, found)
     else:
-        blocks = list(_blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES))
+        read = _blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES)
+    if len(blocks := list(islice(read, MAX_PARAGRAPHS + 1))) > MAX_PARAGRAPHS:
+        raise FileError(path, f"The document is longer than the limit of {MAX_PARAGRAPHS:,} paragraphs.")
     if pictures is None:
         blocks = [structs.replace(block, pictures=()) for block in blocks]
     else:
@@ -72,7 +75,9 @@ def _text_of(path: Path) -> str:
 
 
 def _blocks(text: str, markdown: bool) -> Iterator[Block]:
-    rows = [row.rstrip().expandtabs(4) for row in text.removeprefix("\ufeff").splitlines()]
+    rows = [
+        row.rstrip().expandtabs(4) for row in text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
+    ]
     at, apart = 0, True
     while at < len(rows):
         row, below = rows[at], rows[at + 1].strip() if at + 1 < len(rows) else ""

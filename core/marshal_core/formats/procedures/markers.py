@@ -34,7 +34,10 @@ class Level(NamedTuple):
 def split_marker(text: str) -> tuple[str, str]:
     if not (found := _MARKER.match(text)) or (found["dotted"] and _UNIT.match(text, found.end())):
         return "", text
-    return found[found.lastgroup or 0], text[found.end() :]
+    rest = text[found.end() :]
+    if re.fullmatch(_BOX, found[0].strip()) and rest[:1].isdigit() and (numbered := split_marker(rest))[0]:
+        return numbered
+    return found[found.lastgroup or 0], rest
 
 
 def place(marker: str, indent: int, levels: Sequence[Level]) -> tuple[int, Level]:

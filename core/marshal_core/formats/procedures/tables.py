@@ -37,10 +37,13 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
             headings = [_said(cell) for cell in row]
             roles = _roles(headings, rows[at + 1 :])
         elif len(row) == 1:
-            yield from row[0]
+            yield from (structs.replace(block, indent=block.indent - row[0][0].indent) for block in row[0])
+        elif not roles and _is_labelled(row):
+            yield Block(f"{_said(row[0]).removesuffix(':')}: {_said(row[1])}")
         elif [_said(cell) for cell in row] != headings:
-            fits = len(row) == len(roles)
-            yield from _row(row, roles if fits else _guessed(row), headings if fits else [""] * len(row))
+            # A shorter row has merged cells, so that the headings tell nothing of it.
+            known, spare = 0 < len(roles) <= len(row), [""] * len(row)
+            yield from _row(row, [*roles, *spare] if known else _guessed(row), [*headings * known, *spare])
 
 
 def _said(cell: Cell) -> str:
@@ -59,6 +62,19 @@ def _is_heading(row: Sequence[Cell]) -> bool:
     if all(re.fullmatch(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?", text) for text in said):
         return True  # call signs, such as IV and EV1
     return not any(map(_number, row)) and any(_role(text) in ("number", "text") for text in said)
+
+
+def _is_labelled(row: Sequence[Cell]) -> bool:
+    """A row of a title block, such as "Purpose | Change the pump"."""
+    label = _said(row[0])
+    plain = len(row) == 2 and not any(block.pictures for cell in row for block in cell)
+    return (
+        plain
+        and 0 < len(label.split()) <= 3
+        and not _number(row[0])
+        and not signal(label)[0]
+        and bool(_said(row[1]))
+    )
 
 
 def _roles(headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> list[str]:
@@ -93,7 +109,7 @@ def _number(cell: Cell) -> str:
 
 def _row(row: Sequence[Cell], roles: Sequence[str], headings: Sequence[str]) -> Iterator[Block]:
     step, notes, bodies = Block("", "1."), [], []
-    for cell, role, heading in zip(row, roles, headings, strict=True):
+    for cell, role, heading in zip(row, roles, headings, strict=False):
         said, pictures = _said(cell), tuple(picture for block in cell for picture in block.pictures)
         if role in ("text", "own"):
             bodies.append((cell, heading if role == "own" else ""))

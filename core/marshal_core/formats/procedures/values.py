@@ -10,13 +10,17 @@ from contextlib import suppress
 from marshal_core.formats.procedures.notation import NotationError, quoted
 
 _SECONDS = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600}
+# Python calls these unprintable, but French, Persian and emoji are written with them.
+_HARMLESS = dict.fromkeys(map(ord, "\xa0\u202f\u2009\u3000\u200c\u200d"))
 _SPAN = re.compile(r"\s*([-+]?[\d.,]+(?:e[-+]?\d+)?)\s*([a-z]+)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def write_line(text: str) -> str:
     """As it is, unless an editor or the reader could take it for something else."""
-    return text if text.isprintable() and read_line(text.strip()) == text else quoted(text)
+    return (
+        text if text.translate(_HARMLESS).isprintable() and read_line(text.strip()) == text else quoted(text)
+    )
 
 
 def read_line(text: str) -> str:

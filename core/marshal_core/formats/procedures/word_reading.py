@@ -29,7 +29,7 @@ _PICTURES = {qn("a:blip"): qn("r:embed"), "{urn:schemas-microsoft-com:vml}imaged
 _FIRST_COUNTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
-def word_blocks(path: Path, pictures: dict[str, bytes]) -> list[Block]:
+def word_blocks(path: Path, pictures: dict[str, bytes]) -> Iterator[Block]:
     """As the document reads with its tracked changes accepted. `pictures` gains those that it embeds."""
     file = io.BytesIO(read_bytes(path))
     try:
@@ -40,7 +40,7 @@ def word_blocks(path: Path, pictures: dict[str, bytes]) -> list[Block]:
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         cause = "This is not a Word document, or it has a password. Save it again as .docx, without one."
         raise FileError(path, cause) from error
-    return list(_Document(document, pictures).blocks(document.element.body))
+    return _Document(document, pictures).blocks(document.element.body)
 
 
 class _Document:
