@@ -111,8 +111,8 @@ def _statements(ontology: Ontology, names: set[Ref]) -> Iterator[Statement]:
     for name, procedure in ontology.procedures.items():
         # Its links are left out, since what they name may have been renamed too.
         if Ref(Kind.PROCEDURE, name) in names and procedure.steps:
-            shape = tuple((place, step.kind, step.text) for place, step in outline(procedure.steps))
-            yield ("procedure", shape), (Ref(Kind.PROCEDURE, name),)
+            steps = tuple((place, step.kind, step.text) for place, step in outline(procedure.steps))
+            yield ("procedure", steps), (Ref(Kind.PROCEDURE, name),)
 
 
 class _Numbering(Substitution):

@@ -37,13 +37,20 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
             headings = [_said(cell) for cell in row]
             roles = _roles(headings, rows[at + 1 :])
         elif len(row) == 1:
-            yield from (structs.replace(block, indent=block.indent - row[0][0].indent) for block in row[0])
+            yield from _across(row[0])
         elif not roles and _is_labelled(row):
             yield Block(f"{_said(row[0]).removesuffix(':')}: {_said(row[1])}")
         elif [_said(cell) for cell in row] != headings:
             # A shorter row has merged cells, so that the headings tell nothing of it.
             known, spare = 0 < len(roles) <= len(row), [""] * len(row)
             yield from _row(row, [*roles, *spare] if known else _guessed(row), [*headings * known, *spare])
+
+
+def _across(cell: Cell) -> Iterator[Block]:
+    """A row that is one cell. Plain paragraphs in it come under a numbered first one."""
+    for block in cell:
+        under = cell[0].marker and not block.marker
+        yield structs.replace(block, indent=2 if under else block.indent - cell[0].indent)
 
 
 def _said(cell: Cell) -> str:
