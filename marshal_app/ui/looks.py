@@ -25,6 +25,7 @@ FINDING_SYMBOLS = {
     FindingKind.CONSTRAINT: "prohibit",
     FindingKind.SPLIT: "git-fork",
     FindingKind.NEW_TERM: "sparkle",
+    FindingKind.DRIFT: "wind",
 }
 
 

@@ -12,6 +12,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Stamp, Topic
+from marshal_core.model.runs import Run
 
 
 class Table(StrEnum):
@@ -25,6 +26,7 @@ class Table(StrEnum):
     RULES = "rules"
     GOALS = "goals"
     PROCEDURES = "procedures"
+    RUNS = "runs"
     NOTES = "notes"
     DECISIONS = "decisions"
     PREFERENCES = "preferences"
@@ -41,6 +43,7 @@ ROW_TYPES: dict[Table, tuple[Any, Any]] = {
     Table.RULES: (Rule, bool),
     Table.GOALS: (Formula, bool),
     Table.PROCEDURES: (str, Procedure),
+    Table.RUNS: (str, Run),
     Table.NOTES: (Ref, Note),
     Table.DECISIONS: (Topic, Decision),
     Table.PREFERENCES: (Preference, Stamp),

@@ -7,6 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from marshal_core.model.draft import Change
+from marshal_core.model.drift import Drift
 from marshal_core.model.names import Ref
 from marshal_core.model.records import Topic
 
@@ -21,6 +22,7 @@ class FindingKind(StrEnum):
     CONSTRAINT = "constraint"
     SPLIT = "split"
     NEW_TERM = "new_term"
+    DRIFT = "drift"
 
     @property
     def heading(self) -> str:
@@ -37,6 +39,7 @@ _HEADINGS = {
     FindingKind.CONSTRAINT: "Faulty constraint",
     FindingKind.SPLIT: "Two categories in one",
     FindingKind.NEW_TERM: "New term",
+    FindingKind.DRIFT: "Model drift",
 }
 
 
@@ -56,6 +59,15 @@ class Resolution(Struct, frozen=True):
     label: str
     changes: tuple[Change, ...]
     confidence: float | None = None
+    consequence: str = ""  # what else follows from it, as a sentence
+
+
+class Question(Struct, frozen=True):
+    """What separates two resolutions, with the place of the one that each answer picks."""
+
+    text: str
+    yes: int
+    no: int
 
 
 class Finding(Struct, frozen=True):
@@ -67,6 +79,8 @@ class Finding(Struct, frozen=True):
     message: str
     evidence: tuple[Evidence, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
+    question: Question | None = None
+    drift: Drift | None = None  # what the first resolution corrects
 
     @property
     def subject(self) -> Ref:

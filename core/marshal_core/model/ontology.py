@@ -14,6 +14,7 @@ from marshal_core.model.names import Ref
 from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Stamp, Topic
+from marshal_core.model.runs import Run
 
 
 @dataclass(repr=False)
@@ -33,6 +34,7 @@ class Ontology:
     rules: dict[Rule, bool] = field(default_factory=dict)  # a set
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
     procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
+    runs: dict[str, Run] = field(default_factory=dict)  # likewise
     notes: dict[Ref, Note] = field(default_factory=dict)
     decisions: dict[Topic, Decision] = field(default_factory=dict)
     preferences: dict[Preference, Stamp] = field(default_factory=dict)

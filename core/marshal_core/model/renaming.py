@@ -13,13 +13,14 @@ from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Member, is_variable
-from marshal_core.model.mentions import may_link
+from marshal_core.model.mentions import may_link, mentioned
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.preferences import SOLUTION_KINDS, Preference
 from marshal_core.model.procedures import Choice, Place, Procedure, Quantity, Step, StepKind, Waiver, outline
 from marshal_core.model.records import Note, Topic
 from marshal_core.model.respelling import Respelling
+from marshal_core.model.runs import Run
 
 T = TypeVar("T")
 
@@ -168,6 +169,8 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     revision = _Revision(ontology, names)
     for name in sorted({user for ref in names for user in ontology.procedures_mentioning(ref.name)}):
         draft.put(Table.PROCEDURES, name, revision(ontology.procedures[name]))
+    for name, run in sorted(ontology.runs.items()):
+        draft.put(Table.RUNS, name, revision.of_run(run))
 
     if Kind.PREDICATE in kinds:
         facts = [fact for fact in ontology.facts if Ref(Kind.PREDICATE, fact.predicate) in names]
@@ -237,6 +240,22 @@ class _Revision:
             title=self._respell(head.title, distinct),
             purpose=self._respell(head.purpose, distinct),
             steps=tuple(revised(step, (at,)) for at, step in enumerate(procedure.steps)),
+        )
+
+    def of_run(self, run: Run) -> Run:
+        rewrite = Substitution(self._names)
+        entries = (
+            structs.replace(e, arguments=rewrite(e.arguments), unmet=rewrite(e.unmet))
+            if e.arguments or e.unmet
+            else e
+            for e in run.entries
+        )
+        return structs.replace(
+            run,
+            script=run.script if self._spellings.isdisjoint(mentioned(run.script)) else self(run.script),
+            procedure=rewrite.name(Kind.PROCEDURE, run.procedure),
+            choices=rewrite(run.choices),
+            entries=tuple(entries),
         )
 
     def _linked(self, step: Step) -> set[Ref]:

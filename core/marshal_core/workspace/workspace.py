@@ -182,7 +182,7 @@ class Workspace:
 def without_procedures(ontology: Ontology) -> Ontology:
     """What the sources and their side files hold. It shares the other tables."""
     renamed = {ref: name for ref, name in ontology.renamed.items() if ref.kind is not Kind.PROCEDURE}
-    return replace(ontology, procedures={}, renamed=renamed)
+    return replace(ontology, procedures={}, runs={}, renamed=renamed)
 
 
 def _read(files: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> tuple[Sources, SideFiles]:
