@@ -9,6 +9,7 @@ from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
 from marshal_core.model.procedures import Step, StepKind, numbers, outline
 from marshal_core.model.review import shown
+from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
@@ -31,7 +32,7 @@ DUPLICATES = {"hab_loop_flow_sensr", "hab_loop_flow_sensor"}
 FAULTY_DRAFTS = {
     "replace_brine_pump": "demate_power",  # a step is missing: the breaker is never shown to be dead
     "replace_aft_avionics_fan": "remove",  # two steps are swapped: the fan is still plugged in
-    "replace_lab_roof_camera": "unbolt",  # an argument is wrong: that ratchet is inside, and too small
+    "replace_warm_loop_relief_valve": "unbolt",  # an argument is wrong: that ratchet is too small
 }
 
 REPLACE_THE_PUMP = """
@@ -209,3 +210,9 @@ def test_only_the_planted_procedures_fail(station):
             unchecked = {procedure.step(place).kind for place in assessment.unchecked}
             assert unchecked <= {StepKind.RECORD, StepKind.TEXT}, name
     assert failing == FAULTY_DRAFTS
+
+
+@pytest.mark.parametrize("name", FAULTY_DRAFTS)
+def test_each_planted_fault_has_a_repair(station, name):
+    world = World(station)
+    assert any(assess(world, repair.procedure).valid for repair in repairs(world, station.procedures[name]))
