@@ -32,6 +32,7 @@ class Session(QObject):
     told = Signal(str)
     warned = Signal(str)
     settling = Signal()  # editors should commit what was typed in them
+    closing = Signal()  # background work should end
     _replied = Signal(object)
 
     def __init__(self, workspace: Workspace, catalogue: Catalogue, settings: Settings) -> None:
@@ -52,6 +53,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._open = False
+        self.closing.emit()
         self.assistant.close()
 
     @property

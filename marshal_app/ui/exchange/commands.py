@@ -32,14 +32,7 @@ def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
     def command(
         title: str, menu: str, run: Callable[[QWidget, Session], None], keys: str, symbol: str
     ) -> Command:
-        def guarded() -> None:
-            session.settling.emit()
-            try:
-                run(parent, session)
-            except MarshalError as error:
-                tell(parent, "That did not work", str(error))
-
-        return Command(title, menu, guarded, keys, symbol)
+        return Command(title, menu, guarded(parent, session, run), keys, symbol)
 
     return [
         command("Import a spreadsheet…", "File/exchange", _import, "Ctrl+Shift+I", "table"),
@@ -48,6 +41,19 @@ def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
         command("What changed…", "View/files", show_changes, "Ctrl+D", "git-diff"),
         command("Source files…", "View/files", show_source, "Ctrl+U", "code"),
     ]
+
+
+def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session], None]) -> Callable[[], None]:
+    """A command that first takes in what was typed, and says why if it fails."""
+
+    def attempt() -> None:
+        session.settling.emit()
+        try:
+            run(parent, session)
+        except MarshalError as error:
+            tell(parent, "That did not work", str(error))
+
+    return attempt
 
 
 def _import(parent: QWidget, session: Session) -> None:
@@ -62,7 +68,8 @@ def _import(parent: QWidget, session: Session) -> None:
 def _export_ontology(parent: QWidget, session: Session) -> None:
     from marshal_core.workspace.exporting import export
 
-    if target := _target(parent, "Export the ontology", f"{session.workspace.name}-export", _ONTOLOGIES):
+    stem = f"{session.workspace.name}-export"
+    if target := choose_target(parent, "Export the ontology", stem, _ONTOLOGIES, (".owl",)):
         lost = patiently(parent, "Exporting", partial(export, session.workspace, target))
         session.told.emit(f"Exported {target.name}")
         if lost:
@@ -75,7 +82,7 @@ def _export_findings(parent: QWidget, session: Session) -> None:
     text = "The analysis has not finished, so the report may lack some findings."
     if not session.settled and not ask(parent, "Export the findings so far?", text, "Export"):
         return
-    if target := _target(parent, "Export the findings", f"{session.workspace.name}-findings", _REPORTS):
+    if target := choose_target(parent, "Export the findings", f"{session.workspace.name}-findings", _REPORTS):
         agenda = session.agenda
         findings = [
             agenda.findings[t] for status in (Status.OPEN, Status.DEFERRED) for t in agenda.topics[status]
@@ -84,14 +91,16 @@ def _export_findings(parent: QWidget, session: Session) -> None:
         session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
 
 
-def _target(parent: QWidget, title: str, stem: str, formats: dict[str, str]) -> Path | None:
+def choose_target(
+    parent: QWidget, title: str, stem: str, formats: dict[str, str], also: tuple[str, ...] = ()
+) -> Path | None:
     """A file to write. A name typed without an ending gets that of the chosen format."""
     suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
     start = str(user_documents_path() / stem)
     name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(suffixes))
     if not name:
         return None
-    if Path(name).suffix.lower() in (*formats, ".owl"):
+    if Path(name).suffix.lower() in (*formats, *also):
         return Path(name)
     target = Path(name + suffixes[chosen])
     replacing = not target.exists() or ask(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from marshal_app.ui.actions.commands import edit_action
 from marshal_app.ui.looks import name_cell
 from marshal_app.ui.ontology.details import heading
 from marshal_app.ui.ontology.facts import fact_columns
@@ -111,7 +112,10 @@ class Actions(Definitions):
     def __init__(self, session: Session) -> None:
         self.about = Slot()
         super().__init__(
-            session, Kind.ACTION, scrolling(self.about, margin=(L, 0)), "This ontology has no actions."
+            session,
+            Kind.ACTION,
+            scrolling(self.about, margin=(L, 0)),
+            "An action, such as “stow”, is what steps are checked by. Add one with New.",
         )
 
     def describe(self, name: str) -> None:
@@ -125,13 +129,17 @@ class Actions(Definitions):
             "Needs": list(clauses(ontology, action.precondition)) or [(0, "Nothing")],
             "Results": list(clauses(ontology, action.effect, effect=True)) or [(0, "Nothing")],
         }
+        draft = self.session.desk.world.schema.is_draft(name)
+        change = button("Finish…" if draft else "Edit…", lambda: edit_action(self, self.session, name))
+        remark = "A draft. Its steps are unchecked until it says what it needs and does." * draft
         self.about.fill(
             column(
+                row((Paragraph(remark, "muted"), 1), change),
                 *(
                     frame(column(section(title, _indented(lines)), margin=M), "well")
                     for title, lines in parts.items()
                     if lines
-                )
+                ),
             )
         )
 

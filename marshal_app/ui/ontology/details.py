@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.ontology import editing
 from marshal_app.ui.ontology.dragging import Cargo
 from marshal_app.ui.ontology.facts import FactEditor
@@ -27,6 +28,12 @@ def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
     """The buttons that alter what is selected."""
     filed = kind in (Kind.INSTANCE, Kind.CATEGORY)
     offers = (
+        (
+            len(names) == 1,
+            "crosshair",
+            "Where is this used (Shift+F12)",
+            partial(show_usage, parent, session, Ref(kind, names[0])),
+        ),
         (
             len(names) == 1,
             "pencil-simple",

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from marshal_app.ui.checking.breakage import Breakage
 from marshal_app.ui.looks import SYMBOLS, filing
 from marshal_app.ui.ontology.consequences import consequences
 from marshal_app.ui.ontology.dragging import Cargo
@@ -102,12 +103,13 @@ def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False)
     finder = picker(form, session, Kind.CATEGORY, cargo.names if cargo.kind is Kind.CATEGORY else ())
     keeping = QCheckBox("Keep the present categories too")
     keeping.setChecked(keep)
-    form.resize(520, 480)
-    form.ask(
-        (finder, 1),
-        keeping,
-        commit=lambda: session.do(*refile(session, cargo, picked(finder), keep=keeping.isChecked())),
-    )
+
+    def refiling() -> tuple[str, list[Change]]:
+        return refile(session, cargo, picked(finder), keep=keeping.isChecked())
+
+    breakage = Breakage(session, lambda: refiling()[1], finder.list.chosen, keeping.toggled)
+    form.resize(520, 560)
+    form.ask((finder, 1), keeping, breakage, commit=lambda: session.do(*refiling()))
 
 
 def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
@@ -136,6 +138,7 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
     form.ask(
         (finder, 1),
         (section("What this affects", summary, (boxed(lines), 1)), 1),
+        Breakage(session, changes, finder.list.chosen),
         commit=lambda: session.do(f"Merge {described(kind, names)} into “{picked(finder)}”", changes()),
     )
 
@@ -151,8 +154,9 @@ def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) 
     form = Form(parent, f"{label}?", "Delete", 620)
     lines = listing("What this affects", cells)
     lines.opened.connect(form.accept)
-    form.resize(620, 420)
-    form.ask(Paragraph(summary), (boxed(lines), 1), commit=partial(session.do, label, changes))
+    form.resize(620, 480)
+    breakage = Breakage(session, lambda: changes)
+    form.ask(Paragraph(summary), (boxed(lines), 1), breakage, commit=partial(session.do, label, changes))
 
 
 def picker(

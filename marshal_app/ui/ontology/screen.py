@@ -8,8 +8,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from marshal_app.ui.actions.commands import new_action
 from marshal_app.ui.assistant.category import CategoryPage
 from marshal_app.ui.assistant.instance import InstancePage
+from marshal_app.ui.checking.breakage import attempt_with_care
+from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.looks import name_cell
 from marshal_app.ui.ontology import editing
@@ -68,7 +71,8 @@ class OntologyScreen(Screen):
             column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
         )
         self.views.currentChanged.connect(lambda: self.table.search.setVisible(self.table.isVisible()))
-        self.tree.list.dropped.connect(self._dropped)
+        # Queued, since a drop may open a dialog, which must wait until the drag has ended.
+        self.tree.list.dropped.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
         lists: list[QWidget] = [self.tree.list, self.table.list, *(t.list for t in self.definitions.values())]
         for names in lists:
             names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -137,6 +141,9 @@ class OntologyScreen(Screen):
             Command("New instance", "Ontology/new", self._new_instance, "Ctrl+I", "cube"),
             Command("New category…", "Ontology/new", self._new_category, "Ctrl+Shift+N", "folder-simple"),
             Command("New predicate…", "Ontology/new", self._new_predicate, symbol="link-simple"),
+            Command(
+                "New action…", "Ontology/new", partial(new_action, self, self.session), symbol="lightning"
+            ),
         ]
 
     def _alterations(self) -> list[Command]:
@@ -210,7 +217,10 @@ class OntologyScreen(Screen):
 
     def _offer_changes(self) -> None:
         commands = (*self._alterations(), *self._creations())
-        pop_up(self, {command.title: command.run for command in commands if command.enabled()})
+        offers = {command.title: command.run for command in commands if command.enabled()}
+        if isinstance(ref := self.session.subject, Ref):
+            offers = {"Where is this used…": partial(show_usage, self, self.session, ref)} | offers
+        pop_up(self, offers)
 
     def _choose_lower(self) -> None:
         self._lower.setCurrentWidget(
@@ -223,8 +233,8 @@ class OntologyScreen(Screen):
             pointless = target in cargo.names or trail == UNFILED
         else:
             pointless = not trail or target == cargo.source is not None
-        moved = not pointless and self.session.attempt(
-            *editing.refile(self.session, cargo, target, keep=keep)
+        moved = not pointless and attempt_with_care(
+            self, self.session, *editing.refile(self.session, cargo, target, keep=keep)
         )
         if moved and cargo.kind is Kind.CATEGORY:
             self.tree.go(cargo.names[0])

@@ -73,12 +73,16 @@ class SearchList(QWidget, Generic[Row]):
     """A search field over a list, whose selection moves with the arrow keys while one types."""
 
     def __init__(
-        self, name: str, find: Callable[[str], Sequence[Row]], cell: Callable[[Row], Cell | str]
+        self,
+        name: str,
+        find: Callable[[str], Sequence[Row]],
+        cell: Callable[[Row], Cell | str],
+        lines: int = 1,
     ) -> None:
         super().__init__()
         self._find = find
         self.search = search_field(name)
-        self.list: Rows[Row] = Rows("Matches", Column("", cell))
+        self.list: Rows[Row] = Rows("Matches", Column("", cell), lines=lines)
         self.list.empty_text = "Nothing matches."
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setLayout(column(self.search, boxed(self.list)))

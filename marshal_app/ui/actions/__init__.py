@@ -1,0 +1,1 @@
+"""Actions, created and edited in forms."""

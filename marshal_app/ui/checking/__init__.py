@@ -1,0 +1,1 @@
+"""What the Assistant says about a procedure, and what a change would do to procedures."""

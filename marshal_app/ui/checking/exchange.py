@@ -1,0 +1,84 @@
+"""Procedures into and out of the workspace. Their libraries are imported only when one is asked for."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTemporaryDir, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from marshal_app.ui.exchange.commands import choose_target
+from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.dialogs import patiently, tell
+from marshal_app.ui.widgets.text import counted
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
+
+_FORMATS = {
+    ".pdf": "Checklist as PDF",
+    ".docx": "Checklist for Word",
+    ".html": "Checklist as a web page",
+    ".plan": "PDDL plan, with its problem",
+}
+
+
+def import_procedure(parent: QWidget, session: Session) -> None:
+    from marshal_core.workspace.adopting import PROCEDURE_SUFFIXES, adopt, free_name
+
+    kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
+    if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
+        return
+    path, desk = Path(chosen), session.desk
+
+    def read() -> Procedure:
+        procedure = adopt(session.workspace, path)
+        return (
+            procedure if path.suffix.lower() == ".procedure" else desk.linker.link_all(procedure, desk.world)
+        )
+
+    procedure, name = patiently(parent, f"Reading {path.name}", read), free_name(session.workspace, path.stem)
+    session.do(f"Import {path.name}", [SetProcedure(name, procedure)])
+    session.reveal(Caret(name))
+    steps = [step for _, step in outline(procedure.steps) if step.kind not in REMARKS]
+    loose = sum(step.kind is StepKind.TEXT and not step.children for step in steps)
+    session.told.emit(f"Imported {counted(len(steps), 'step')}, of which {loose or 'none'} stayed free text")
+
+
+def export_procedure(parent: QWidget, session: Session) -> None:
+    name = open_procedure(session)
+    if target := choose_target(parent, "Export the procedure", name, _FORMATS, (".htm", ".pddl")):
+        remarks = _write(parent, session, name, target)
+        beside = ", with its problem and domain beside it" * (target.suffix.lower() in (".plan", ".pddl"))
+        session.told.emit(f"Exported {target.name}{beside}")
+        if remarks:
+            tell(parent, "Exported, with these remarks", "\n\n".join(remarks))
+
+
+def print_procedure(parent: QWidget, session: Session) -> None:
+    """The system's PDF viewer is the preview and the print dialog. The file goes with the session."""
+    name, folder = open_procedure(session), QTemporaryDir()
+    session.closing.connect(lambda: folder.remove())
+    target = Path(folder.filePath(f"{name}.pdf"))
+    if remarks := _write(parent, session, name, target):
+        session.warned.emit("\n".join([f"The printout shows {counted(len(remarks), 'problem')}.", *remarks]))
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(target)):
+        raise MarshalError("No program opened the PDF. Export the procedure, and print that file.")
+
+
+def open_procedure(session: Session) -> str:
+    caret = session.subject
+    return (
+        caret.procedure if isinstance(caret, Caret) and caret.procedure in session.ontology.procedures else ""
+    )
+
+
+def _write(parent: QWidget, session: Session, name: str, target: Path) -> list[str]:
+    from marshal_app.printing import write_pdf
+    from marshal_core.workspace.publishing import publish
+
+    write = write_pdf if target.suffix.lower() == ".pdf" else publish
+    return patiently(parent, "Exporting", partial(write, session.workspace, name, target))

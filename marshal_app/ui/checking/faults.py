@@ -1,0 +1,124 @@
+"""The verdict, the faults in plain sentences, and their waivers."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msgspec import structs
+from PySide6.QtWidgets import QLayout, QWidget
+
+from marshal_app.ui.checking.pieces import WideButton, signed
+from marshal_app.ui.checking.section import Section, links
+from marshal_app.ui.procedures.looks import STATUSES
+from marshal_app.ui.widgets.controls import button, column, field, frame, section
+from marshal_app.ui.widgets.dialogs import Form
+from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.theme import XS, Tone
+from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.formulas import conjuncts
+from marshal_core.model.outlining import replaced
+from marshal_core.model.procedures import Place, Procedure, Waiver, numbers, outline
+from marshal_core.workspace.deciding import stamp
+
+
+class Verdict(Section):
+    def refresh(self) -> None:
+        symbol, tone, title, detail = verdict(
+            self.procedure, self.session.desk.assessment(self.caret.procedure)
+        )
+        self.say((title, detail), lambda: signed(symbol, tone, title, "strong", detail))
+
+
+def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, str, str]:
+    waived = sum(fault.waiver is not None for fault in assessment.faults)
+    unchecked = sum(place is not None for place in assessment.unchecked)
+    counts = [f"{counted(unchecked, 'step')} unchecked"] * bool(unchecked) + [f"{waived} waived"] * bool(
+        waived
+    )
+    detail = ", ".join(counts)
+    if not procedure.steps:
+        return "pencil-simple", Tone.MUTED, "Nothing to check yet", "Each step is checked as you write it."
+    if problems := len(assessment.faults) - waived:
+        return "x-circle-fill", Tone.BAD, counted(problems, "problem"), detail
+    if assessment.valid is None:
+        return "circle-dashed", Tone.MUTED, "No problems in what could be checked", detail
+    if waived:
+        return "hand-palm", Tone.WARN, "No problems but those waived", detail
+    met = ", and the goal is met" if any(conjuncts(procedure.goal)) else ""
+    return "check-circle-fill", Tone.GOOD, "No problems", f"Every step can be done{met}."
+
+
+class Faults(Section):
+    """In reading order. Those of the step at the caret are never folded away."""
+
+    def refresh(self) -> None:
+        faults = self._faults()
+        first, more = self.folded(faults, 3)
+        shown = [*first, *(f for f in faults[len(first) :] if f.place == self.caret.place)]
+        numbered = numbers(self.procedure.steps) if shown else {}
+        cards = [(fault, numbered.get(fault.culprit or (), "")) for fault in shown]
+        self.say(cards and (cards, len(faults)), lambda: column(*(self._card(*c) for c in cards), *more()))
+
+    def _faults(self) -> list[Fault]:
+        return [f for f in self.session.desk.assessment(self.caret.procedure).faults if not f.waiver]
+
+    def _card(self, fault: Fault, culprit: str) -> QWidget:
+        sentence = WideButton(fault.message, column(Paragraph(fault.message)), partial(self.go, fault.place))
+        offers = []
+        if culprit and fault.culprit != fault.place:
+            offers.append(button(f"Go to step {culprit}", partial(self.go, fault.culprit), "link"))
+        if fault.kind is FaultKind.NEED and fault.need:
+            offers.append(button("Waive…", partial(self._waive, fault), "link"))
+        return frame(column(sentence, *([links(*offers)] if offers else []), gap=0, margin=XS), "card")
+
+    def _waive(self, fault: Fault) -> None:
+        name, procedure, place, need = self.caret.procedure, self.procedure, fault.place, fault.need
+        if not (place and need and self.is_current()):
+            return
+        step = procedure.step(place)
+        form = Form(self, "Waive this problem", "Waive", 520)
+        reason = field("Reason", "Why is it safe to go on?")
+
+        def commit() -> None:
+            if not (why := " ".join(reason.text().split())):
+                raise ChangeError("Give a reason. Whoever reads the procedure will see it.")
+            waived = structs.replace(step, waivers=(*step.waivers, Waiver(need, why, stamp())))
+            self.session.do("Waive a problem", [SetProcedure(name, replaced(procedure, place, waived))])
+
+        note = Paragraph("The waiver stays with the step, with your name and the date.", "muted")
+        form.ask(Paragraph(fault.message), section("Reason", reason, note), commit=commit)
+
+
+class Waivers(Section):
+    """Every waiver, also one whose problem has gone: it would hide that problem if it came back."""
+
+    def refresh(self) -> None:
+        waivers = [(place, w) for place, step in outline(self.procedure.steps) for w in step.waivers]
+        faults = self.session.desk.assessment(self.caret.procedure).faults
+        messages = {(fault.place, fault.waiver): fault.message for fault in faults}
+        numbered = numbers(self.procedure.steps) if waivers else {}
+        shown, more = self.folded(waivers, 3)
+        cards = [
+            (at, waiver, messages.get((at, waiver), f"Step {numbered[at]} has a waiver that is not in use."))
+            for at, waiver in shown
+        ]
+        self.say(
+            cards and (cards, len(waivers)),
+            lambda: section("Waived", *(self._card(*c) for c in cards), *more()),
+        )
+
+    def _card(self, place: Place, waiver: Waiver, message: str) -> QWidget:
+        look, (who, when) = STATUSES[Status.WAIVED], (waiver.stamp.who, waiver.stamp.when[:10])
+        lines: QLayout = signed(look.symbol, look.tone, message, detail=f"“{waiver.reason}” — {who}, {when}")
+        sentence = WideButton(message, column(lines), partial(self.go, place))
+        back = button("Take the waiver back", partial(self._take_back, place, waiver), "link")
+        return frame(column(sentence, links(back), gap=0, margin=XS), "card")
+
+    def _take_back(self, place: Place, waiver: Waiver) -> None:
+        if self.is_current():
+            step = self.procedure.step(place)
+            bare = structs.replace(step, waivers=tuple(other for other in step.waivers if other != waiver))
+            change = SetProcedure(self.caret.procedure, replaced(self.procedure, place, bare))
+            self.session.attempt("Take a waiver back", [change])

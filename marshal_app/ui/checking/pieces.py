@@ -1,0 +1,53 @@
+"""Lines and buttons whose text wraps, since the Assistant panel is narrow and its sentences are long."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy, QWidget
+
+from marshal_app.ui.widgets.controls import column, row
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.theme import XS, L, S, Tone, glyph
+
+
+class Sign(QWidget):
+    """An icon level with the first line of the text beside it. It is painted, so it follows the theme."""
+
+    def __init__(self, symbol: str, tone: Tone) -> None:
+        super().__init__()
+        self.symbol, self.tone = symbol, tone
+        self.setFixedWidth(L)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            top = max((self.fontMetrics().height() - L + 1) // 2, 0)
+            painter.drawPixmap(0, top, glyph(self.symbol, self.tone, L, self.devicePixelRatioF()))
+
+
+def signed(symbol: str, tone: Tone, text: str, role: str = "", detail: str = "") -> QBoxLayout:
+    lines = [Paragraph(text, role), *([Paragraph(detail, "muted")] if detail else [])]
+    return row(Sign(symbol, tone), (column(*lines, gap=0), 1), gap=XS + 2)
+
+
+class WideButton(QPushButton):
+    """A sentence to click. Like every button here, it leaves the keyboard with the editor."""
+
+    def __init__(
+        self, name: str, contents: QBoxLayout, run: Callable[[], object], role: str = "quiet"
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.setAccessibleName(name)
+        self.setAutoDefault(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._layout = column(contents, margin=(S, XS + 1))
+        self.setLayout(self._layout)
+        self.clicked.connect(lambda: run())
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()

@@ -1,0 +1,121 @@
+"""Repairs, each shown as the steps that it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
+
+from marshal_app.ui.checking.pieces import signed
+from marshal_app.ui.checking.search import Search, Stage
+from marshal_app.ui.checking.section import Section, step_at
+from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.controls import Part, button, column, frame, row, section
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XS, M, S, Tone
+from marshal_core.model.assessment import Assessment, Repair, RepairKind
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.grammar import spaced
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure, numbers
+from marshal_core.model.wording import step_text
+
+_PAUSE_MS = 400
+
+
+class Repairs(Section):
+    """A failing step starts a search by itself. An unmet goal does not: it is unmet until the last step."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.search = Search(self, session)
+        self._about: Assessment | None = None  # the desk makes a new one after any edit that matters
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._start)
+        self.search.changed.connect(self._show)
+        session.closing.connect(self._pause.stop)
+
+    def refresh(self) -> None:
+        assessment = self.session.desk.assessment(self.caret.procedure)
+        if assessment is not self._about:
+            self._about = assessment
+            self.search.forget()
+            self._pause.stop()
+            if any(fault.place and not fault.waiver for fault in assessment.faults):
+                self._pause.start()
+        self._show()
+
+    def rest(self) -> None:
+        if self._pause.isActive() or self.search.stage is Stage.SEARCHING:
+            self._about = None
+            self._cancel()
+
+    def _ask(self) -> None:
+        self.session.settling.emit()
+        self._start()
+
+    def _start(self) -> None:
+        self._pause.stop()
+        self.search.start(self.procedure)
+
+    def _cancel(self) -> None:
+        self._pause.stop()
+        self.search.cancel()
+        self._show()
+
+    def _show(self) -> None:
+        search = self.search
+        faults = [fault for fault in self._about.faults if not fault.waiver] if self._about else []
+        stage = Stage.SEARCHING if self._pause.isActive() else search.stage
+        completing = all(fault.place is None for fault in faults)
+        shown, more = self.folded(search.repairs, 2)
+
+        def build() -> QLayout:
+            cards = [self._card(repair, first=not rank) for rank, repair in enumerate(shown)]
+            return section("Repairs", column(*cards, *more(), *self._status(stage, completing)))
+
+        self.say(faults and (stage, completing, search.message, search.repairs, self.unfolded), build)
+
+    def _status(self, stage: Stage, completing: bool) -> Iterator[Part]:
+        if stage is Stage.IDLE:
+            verb = "Complete to the goal" if completing else "Find repairs"
+            yield row(button(verb, self._ask, symbol="magic-wand"), None)
+        elif stage is Stage.SEARCHING:
+            activity = "Looking for more" if self.search.repairs else "Looking for repairs"
+            activity = "Planning the remaining steps" if completing else activity
+            bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+            bar.setAccessibleName(activity)
+            cancel = button("Cancel", self._cancel, "link")
+            yield column(row((Label(f"{activity}…", "muted"), 1), cancel), bar, gap=0)
+        elif self.search.message:
+            yield Paragraph(self.search.message, "muted")
+
+    def _card(self, repair: Repair, first: bool) -> QWidget:
+        lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 5)
+        take = button("Apply", partial(self._apply, repair), "primary" if first else "")
+        take.setAccessibleName(f"Apply: {repair.label}")
+        parts: tuple[Part, ...] = (
+            Paragraph(repair.label, "strong"),
+            *(signed(*line) for line in lines),
+            *more(),
+            row(take, None),
+        )
+        return frame(column(*parts, gap=XS + 2, margin=(M, S + 2)), "card")
+
+    def _apply(self, repair: Repair) -> None:
+        name = self.caret.procedure
+        if self.is_current() and self.session.attempt(repair.label, [SetProcedure(name, repair.procedure)]):
+            self.session.reveal(Caret(name, min(repair.changed, default=None)))
+
+
+def preview(ontology: Ontology, old: Procedure, repair: Repair) -> Iterator[tuple[str, Tone, str]]:
+    """The changed steps, with the numbers that they would have."""
+    numbered = numbers(repair.procedure.steps)
+    for place in sorted(repair.changed):
+        if repair.kind is RepairKind.SWAP and (was := step_at(old, place)):
+            yield "minus", Tone.BAD, spaced(numbered[place], step_text(ontology, was))
+        look = ("arrows-down-up", Tone.ACCENT) if repair.kind is RepairKind.REORDER else ("plus", Tone.GOOD)
+        yield *look, spaced(numbered[place], step_text(ontology, repair.procedure.step(place)))

@@ -1,0 +1,95 @@
+"""What a section of the Assistant's page about a procedure has to provide."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.controls import Slot, button, row
+from marshal_core.model.procedures import Place, Procedure, Step
+
+T = TypeVar("T")
+_MORE = 20
+
+
+class Remark(Slot):
+    """Hidden while it has nothing to say, and rebuilt only when that changes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: object = None
+        self.hide()
+
+    def say(self, content: object, build: Callable[[], QLayout]) -> None:
+        if content and content != self._shown:
+            self._shown = content
+            self.fill(build())
+        self.setVisible(bool(content))
+
+
+class Section(Remark):
+    """Built with a session alone, and listed in pages.SECTIONS."""
+
+    patient = False  # so it waits until the caret has come to rest
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.ontology = session, session.ontology
+        self.caret, self.procedure = Caret(""), Procedure()
+        self.unfolded = 0
+
+    def follow(self, caret: Caret, procedure: Procedure) -> None:
+        if caret.procedure != self.caret.procedure:
+            self.unfolded = 0
+        self.caret, self.procedure = caret, procedure
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Speak about `procedure`, with the author at `caret`."""
+        raise NotImplementedError
+
+    def rest(self) -> None:
+        """The page has gone out of sight."""
+
+    @property
+    def step(self) -> Step | None:
+        return step_at(self.procedure, self.caret.place)
+
+    def go(self, place: Place | None) -> None:
+        self.session.reveal(Caret(self.caret.procedure, place))
+
+    def is_current(self) -> bool:
+        """Whether the procedure is still as it is shown, once any waiting words are in it."""
+        name, shown = self.caret.procedure, self.procedure
+        self.session.settling.emit()
+        if not (current := self.ontology.procedures.get(name) == shown):
+            self.session.warned.emit("The procedure has changed since. Nothing was done: please look again.")
+        return current
+
+    def folded(self, items: Sequence[T], room: int) -> tuple[Sequence[T], Callable[[], list[QLayout]]]:
+        """The items to show, and what builds a link to the rest if there is any."""
+        room += self.unfolded
+        if len(items) <= room + 1:
+            return items, list
+        return items[:room], lambda: [
+            links(button(f"Show more ({len(items) - room:,})", self._unfold, "link"))
+        ]
+
+    def _unfold(self) -> None:
+        self.unfolded += _MORE
+        self.refresh()
+
+
+def step_at(procedure: Procedure, place: Place | None) -> Step | None:
+    try:
+        return procedure.step(place) if place else None
+    except IndexError:  # The caret may be past the last step, or a moment behind an edit.
+        return None
+
+
+def links(*buttons: QWidget) -> QLayout:
+    return row(*buttons, None, gap=0)

@@ -1,0 +1,53 @@
+"""What could not be checked, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.checking.pieces import WideButton, signed
+from marshal_app.ui.checking.section import Section
+from marshal_app.ui.widgets.controls import section
+from marshal_app.ui.widgets.theme import Tone
+from marshal_core.model.grammar import listed
+from marshal_core.model.procedures import Place, numbers
+
+_NAMED = 5
+
+
+class Unchecked(Section):
+    """One line for each reason. A click goes to the next step that it holds for."""
+
+    def refresh(self) -> None:
+        unchecked = self.session.desk.assessment(self.caret.procedure).unchecked
+        reasons: dict[tuple[str, bool], list[Place]] = {}
+        for place in sorted(unchecked, key=lambda place: (place is None, place or ())):
+            reasons.setdefault((unchecked[place], place is None), []).extend([place] if place else [])
+        groups = [(reason, places) for (reason, _), places in reasons.items()]
+        first, more = self.folded(groups, 3)
+        shown = [*first, *(group for group in groups[len(first) :] if self.caret.place in group[1])]
+        numbered = numbers(self.procedure.steps) if shown else {}
+        lines = [(_named(places, numbered), reason, places) for reason, places in shown]
+        self.say(
+            lines and (lines, len(groups)),
+            lambda: section("Unchecked", *(self._line(*x) for x in lines), *more()),
+        )
+
+    def _line(self, title: str, reason: str, places: Sequence[Place]) -> QWidget:
+        contents = signed("circle-dashed", Tone.MUTED, title, detail=reason)
+        return WideButton(f"{title}: {reason}", contents, partial(self._go_on, places))
+
+    def _go_on(self, places: Sequence[Place]) -> None:
+        later = (place for place in places if place > (self.caret.place or ()))
+        self.go(next(later, places[0] if places else None))
+
+
+def _named(places: Sequence[Place], numbered: Mapping[Place, str]) -> str:
+    if not places:
+        return "The outcome"
+    named = [numbered[place] for place in places]
+    if len(named) > _NAMED + 1:
+        named[_NAMED:] = [f"{len(named) - _NAMED:,} more"]
+    return f"Step{'s' * (len(places) > 1)} {listed(named)}"
