@@ -14,20 +14,24 @@ from marshal_core.assistant.messages import (
     AskCategory,
     AskInsights,
     AskInstance,
+    AskTerm,
     Findings,
     Load,
     Pause,
     Progress,
     Reply,
     Request,
+    TermAdvice,
     Trouble,
 )
+from marshal_core.authoring.advising import Adviser
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.review import by_urgency
+from marshal_core.model.terms import parts_played
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
@@ -38,6 +42,12 @@ log = logging.getLogger(__name__)
 
 class _Superseded(Exception):
     """The ontology has changed, or the user has stopped the work."""
+
+
+def _bears_on_findings(edit: Edit) -> bool:
+    if edit.table is Table.PROCEDURES:
+        return parts_played(edit.before) != parts_played(edit.after)
+    return edit.table not in (Table.DECISIONS, Table.PROCEDURES)
 
 
 class Analyser:
@@ -52,11 +62,12 @@ class Analyser:
         self._due: float | None = None  # how long to wait before analysing, if that is called for
         self._round = 0
         self._question: AskInstance | None = None
+        self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
         threading.Thread(target=self._work, name="settling", daemon=True).start()
 
     def handle(self, requests: Sequence[Request]) -> None:
-        """Take the changes in order, then answer only the latest question of each type."""
+        """Take the changes in order, then answer only the latest question about the selection."""
         questions = {type(r): r for r in requests if isinstance(r, AskInstance | AskCategory)}
         with self._lock:
             for request in [*(r for r in requests if type(r) not in questions), *questions.values()]:
@@ -70,7 +81,7 @@ class Analyser:
         match request:
             case Load():
                 self._ontology, self._revision = request.ontology, request.revision
-                self._findings, self._ready, self._question = {}, None, None
+                self._findings, self._ready, self._question, self._adviser = {}, None, None, None
                 self._unsettle(0)
             case Apply():
                 self._revision = request.revision
@@ -87,6 +98,9 @@ class Analyser:
                 self._answer()
             case AskCategory():
                 self._reply(portrait(self._ontology, request.name))
+            case AskTerm():
+                self._adviser = self._adviser or Adviser(self._ontology)
+                self._reply(TermAdvice(request.word, self._adviser.options(request.word, request.origin)))
             case AskInsights():
                 self._wants_insights = True
                 if self._settled is None and self._due is None:
@@ -95,7 +109,9 @@ class Analyser:
     def _apply(self, edits: list[Edit]) -> None:
         ontology = self._ontology
         ontology.apply(edits)
-        if any(edit.table is not Table.DECISIONS for edit in edits):
+        if self._adviser:
+            self._adviser.follow(edits)
+        if any(map(_bears_on_findings, edits)):
             self._unsettle(QUIET_SECONDS)
             stale = touched(edits)
             for label, findings in self._findings.items():

@@ -20,8 +20,8 @@ class Unknown(NamedTuple):
     """Words that name nothing known, with their role in the sentence.
 
     For an instance, `action` and `arguments` are the step's and `index` is the argument that the words
-    stand for; they are empty and None where no action linked. For an action, `arguments` are the instances
-    that the sentence names, the actor first.
+    stand for; they are empty and None where no action linked. For an action, `arguments` are an instance
+    of each thing that the sentence speaks of, the actor first.
     """
 
     start: int

@@ -195,6 +195,12 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
             draft.put(Table.CATEGORIES, name, tuple(p for p in above if p != name or name not in merged))
 
     _rekey(draft, Table.NOTES, {ref: rewrite(ref) for ref in names})
+    for ref, note in list(ontology.notes.items()) if Kind.PROCEDURE in kinds else ():
+        if note.origin:
+            origin = structs.replace(
+                note.origin, procedure=rewrite.name(Kind.PROCEDURE, note.origin.procedure)
+            )
+            draft.put(Table.NOTES, ref, structs.replace(note, origin=origin))
     moved = [topic for topic in ontology.decisions if rewrite(topic) != topic]
     lapsed = {topic: ontology.decisions[topic] for topic in moved if topic not in standing}
     for topic in moved:
@@ -298,7 +304,8 @@ def _merged(kept: Any, gone: Any) -> Any:
             return tuple(dict.fromkeys(kept + gone))
         case Note(label, definition, synonyms):
             texts = dict.fromkeys(text for text in (definition, gone.definition) if text)
-            return Note(label or gone.label, "\n\n".join(texts), _merged(synonyms, gone.synonyms))
+            both = _merged(synonyms, gone.synonyms)
+            return Note(label or gone.label, "\n\n".join(texts), both, kept.origin, kept.draft)
         case Predicate(parameters, result) if len(parameters) == len(gone.parameters):
             # The facts of both must fit the one signature that is left.
             pairs = zip(parameters, gone.parameters, strict=True)

@@ -9,6 +9,7 @@ from marshal_core.curation.checks.cycles import cycles
 from marshal_core.curation.checks.duplicate_instances import duplicate_instances
 from marshal_core.curation.checks.duplicate_terms import duplicate_categories, duplicate_predicates
 from marshal_core.curation.checks.malformed import malformed_facts
+from marshal_core.curation.checks.new_terms import new_terms
 from marshal_core.curation.checks.partial import partial_descriptions
 from marshal_core.curation.checks.signatures import signature_breaches
 from marshal_core.curation.checks.splits import split_categories
@@ -21,6 +22,7 @@ Check = Callable[[Ontology], Iterator[Finding]]
 
 CHECKS: tuple[tuple[str, Check], ...] = (
     ("Looking for cycles", cycles),
+    ("Looking for new terms", new_terms),
     ("Looking for malformed facts", malformed_facts),
     ("Looking for undeclared names", undeclared_names),
     ("Checking facts against signatures", signature_breaches),

@@ -12,11 +12,21 @@ from scipy.sparse import csr_array
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
 from marshal_core.curation.evidence.lattice import Lattice
 from marshal_core.curation.evidence.sources import Source
-from marshal_core.curation.evidence.traits import Role, View, Vocabulary, codes, is_telling, trigrams, wording
+from marshal_core.curation.evidence.traits import (
+    Role,
+    View,
+    Vocabulary,
+    argument_role,
+    codes,
+    is_telling,
+    trigrams,
+    wording,
+)
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Quantified, Term, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.terms import parts_played
 
 
 class Hint(IntEnum):
@@ -123,4 +133,7 @@ def _roles_in_actions(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
                 for place, term in enumerate(part.terms):
                     if isinstance(term, str) and term in scope:
                         found.setdefault((part.predicate, place), set()).add(scope[term])
+    for _, name, place in {part for each in ontology.procedures.values() for part in parts_played(each)}:
+        if name in ontology.actions and place < len(taken := ontology.actions[name].parameters):
+            found[argument_role(name, place)] = {taken[place].categories}
     return {role: sum(options, ()) for role, options in found.items() if all(options)}

@@ -15,6 +15,7 @@ from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.terms import parts_played
 
 Role = tuple[str, int]  # a predicate and a place in it
 Link = tuple[Role, str | Literal]  # a role, and another argument of the same fact
@@ -179,6 +180,11 @@ def wording(ontology: Ontology, ref: Ref) -> str:
     return f"{note.label} {ref.name}" if note and words(note.label) != words(ref.name) else ref.name
 
 
+def argument_role(action: str, place: int) -> Role:
+    """No predicate has a space in its name, so this is no fact's role."""
+    return f"do {action}", place
+
+
 def is_telling(letters: Collection[str]) -> bool:
     """A letter and a serial number say nothing."""
     return sum(map(len, letters)) > 1
@@ -210,7 +216,7 @@ def _surroundings(name: str, facts: Collection[Fact]) -> Surroundings:
 
 
 def _uses(ontology: Ontology) -> dict[str, list[Hashable]]:
-    """The roles that actions, rules and goals give to instances that they name."""
+    """The roles that actions, rules, goals and procedures give to instances that they name."""
     formulas: list[tuple[str, Term]] = [("goal", goal) for goal in ontology.goals]
     formulas += [("rule", part) for rule in ontology.rules for part in (rule.head, rule.body)]
     formulas += [("needs", action.precondition) for action in ontology.actions.values()]
@@ -222,6 +228,9 @@ def _uses(ontology: Ontology) -> dict[str, list[Hashable]]:
                 for place, term in enumerate(atom.terms):
                     if isinstance(term, str) and not is_variable(term):
                         found.setdefault(term, set()).add((where, atom.predicate, place))
+    for procedure in ontology.procedures.values():
+        for instance, action, place in parts_played(procedure):
+            found.setdefault(instance, set()).add(("step", *argument_role(action, place)))
     return {name: [*sorted(uses), *sorted({use[1:] for use in uses})] for name, uses in found.items()}
 
 

@@ -1,0 +1,164 @@
+"""A sentence read as an action with its arguments, or as free text with some words to ask about."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from marshal_core.authoring import english
+from marshal_core.authoring.casting import SUBJECT, related
+from marshal_core.authoring.clauses import Match, best_match, clause_of, is_an_order, mentions_around
+from marshal_core.authoring.conditions import span_of
+from marshal_core.authoring.frames import Slot
+from marshal_core.authoring.inferring import Setting
+from marshal_core.authoring.measures import Measures
+from marshal_core.authoring.mentions import Mention, Sort
+from marshal_core.authoring.readings import Reading, Span, Unknown
+from marshal_core.authoring.sentences import Sentence
+from marshal_core.authoring.tagging import Tagger
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Quantity, Step, StepKind
+from marshal_core.model.wording import display
+
+_ANYTHING = Slot("", (), frozenset())
+
+
+class ActionReader:
+    def __init__(self, text: str, sentence: Sentence, setting: Setting, measures: Measures) -> None:
+        self.text, self.sentence, self.setting, self.measures = text, sentence, setting, measures
+        self.scope = setting.scope
+        self.tokens = [index for index in range(len(sentence.tokens)) if index not in measures.tokens]
+
+    def read(self, tagger: Tagger, actor: str, old: Step) -> Reading:
+        """`actor` is the step's own, if it has one. `old` has any arguments that were chosen by hand."""
+        sentence = self.sentence
+        verbs = [index for index in tagger.action_words(sentence) if index not in self.measures.tokens]
+        clauses = {verb: clause for verb in verbs if (clause := clause_of(sentence, verb, self.tokens))}
+        clauses = {verb: clause for verb, clause in clauses.items() if verb in clause}
+        if not clauses or not is_an_order(sentence, min(clauses), self.tokens):
+            return self._free(verbs)
+        verb, clause = min(clauses.items())
+        match = best_match(self.scope, sentence, verb, clause)
+        # A step holds one action, and to link half of what it does would mislead the checks.
+        later = [v for v in clauses if v != verb and v in sentence.verbs and not (match and v in match.words)]
+        if any(is_an_order(sentence, other, self.tokens) for other in later):
+            return self._free(verbs)
+        if (
+            match is None
+            and verb in sentence.verbs
+            and any(sentence.word(i) in ("and", "or") for i in clause)
+        ):
+            return self._free(verbs)
+        if match is None:
+            return self._free(verbs)._replace(unknown=(self._unknown_verb(verb, clause, actor),))
+        return self._linked(match, actor, old)
+
+    def _free(self, verbs: Sequence[int]) -> Reading:
+        mentions = self.scope.mentions(self.sentence, [index for index in self.tokens if index not in verbs])
+        spans = tuple(span_of(self.sentence, m, min(m.names)) for m in mentions if len(m.names) == 1)
+        return Reading(Step(seconds=self.measures.seconds, quantity=self._quantity("")), spans)
+
+    def _linked(self, match: Match, actor: str, old: Step) -> Reading:
+        frame, sentence = match.frame, self.sentence
+        placed = match.cast | match.strays
+        subject = next((m for m in (*placed.values(), *match.others) if m.link == SUBJECT), None)
+        arguments = self._arguments(match, "" if subject and subject.sort is not Sort.PRONOUN else actor, old)
+        spans = [Span(*sentence.extent(i, i), frame.ref) for i in match.words if not _covered(i, placed)]
+        spans += [span_of(sentence, m, arguments[i]) for i, m in match.cast.items() if arguments[i]]
+        loose = (*match.strays.values(), *match.others)
+        spans += [span_of(sentence, m, min(m.names)) for m in loose if len(m.names) == 1]
+        action = frame.ref.name
+        unknown = [
+            self._unknown(mention)._replace(action=action, arguments=arguments, index=index)
+            for index, mention in match.strays.items()
+            if mention.sort is Sort.UNKNOWN
+        ]
+        tools = [
+            m for m in match.others if m.link == "with" and (m.names or m.determiner or m.last > m.first)
+        ]
+        unknown += [self._unknown(mention) for mention in tools if mention.sort is Sort.UNKNOWN]
+        if match.has_unknown_object:
+            return Reading(self._free(match.words).step, tuple(spans), tuple(unknown))
+        if subject and subject.sort is not Sort.PRONOUN:
+            slot = next((index for index, mention in placed.items() if mention == subject), None)
+            if slot is None or frame.slots[slot].agent:
+                actor = (slot is not None and arguments[slot]) or self._name(subject)
+        step = Step(
+            StepKind.ACTION,
+            target=action,
+            arguments=arguments,
+            actor=actor,
+            tools=tuple(map(self._name, tools)),
+            seconds=self.measures.seconds,
+            quantity=self._quantity(display(self.scope.ontology, frame.ref)),
+        )
+        return Reading(step, tuple(spans), tuple(unknown))
+
+    def _arguments(self, match: Match, actor: str, old: Step) -> tuple[str, ...]:
+        frame, scope = match.frame, self.scope
+        fixed: dict[int, str] = {}
+        for index, mention in match.strays.items():
+            if mention.link in ("with", SUBJECT) and len(mention.names) == 1:
+                fixed[index] = min(mention.names)  # The checks will say that it is the wrong kind of thing.
+            elif mention.sort is Sort.UNKNOWN or mention.link in ("with", SUBJECT, ""):
+                fixed[index] = ""
+        actor = actor or self.setting.inherited_actor
+        doer = match.cast.get(0)
+        if (
+            actor
+            and frame.slots
+            and 0 not in fixed
+            and (doer is None or (doer.link == SUBJECT and not doer.names))
+        ):
+            if scope.is_a(actor, frame.slots[0].categories) and (
+                frame.slots[0].agent or self._is_doer(match, actor)
+            ):
+                fixed[0] = actor
+            elif frame.slots[0].agent:
+                fixed[0] = actor if scope.is_a(actor, ()) else ""
+        if old.target == frame.ref.name:
+            for index, (slot, chosen) in enumerate(zip(frame.slots, old.arguments, strict=False)):
+                mention = match.cast.get(index)
+                said = mention and mention.names and chosen not in mention.names
+                if chosen and not said and not fixed.get(index) and scope.is_a(chosen, slot.categories):
+                    fixed[index] = chosen
+        arguments = self.setting.arguments(frame, match.cast, fixed)
+        # "Remove the pump in node 2" may be true of its rack. "Stow it in node 2" names no locker.
+        for index, mention in match.strays.items():
+            if index not in fixed and not related(scope, frozenset({arguments[index]}), mention.names):
+                fixed[index] = ""
+                arguments = self.setting.arguments(frame, match.cast, fixed)
+        return arguments
+
+    def _is_doer(self, match: Match, actor: str) -> bool:
+        """Whether the first slot is the only one that the actor could fill."""
+        return not any(self.scope.is_a(actor, slot.categories) for slot in match.frame.slots[1:])
+
+    def _unknown_verb(self, verb: int, clause: Sequence[int], actor: str) -> Unknown:
+        sentence = self.sentence
+        particle = sentence.word(verb + 1) in english.PARTICLES - {"in", "on", "over"}
+        rest = [index for index in clause if not (particle and index == verb + 1)]
+        mentions = sorted(mentions_around(self.scope, sentence, verb, rest), key=lambda m: m.link != SUBJECT)
+        known = (mention for mention in mentions if mention.sort is not Sort.UNKNOWN)
+        names = [self.setting.sole(m, _ANYTHING) or min(m.names, default="") for m in known]
+        if not any(mention.link == SUBJECT for mention in mentions):
+            names.insert(0, actor or self.setting.inherited_actor)
+        start, end = sentence.extent(verb, verb + particle)
+        arguments = tuple(dict.fromkeys(name for name in names if self.scope.is_a(name, ())))
+        return Unknown(start, end, self.text[start:end], Kind.ACTION, arguments=arguments)
+
+    def _unknown(self, mention: Mention) -> Unknown:
+        start, end = self.sentence.extent(mention.first, mention.last)
+        return Unknown(start, end, self.text[start:end], Kind.INSTANCE)
+
+    def _name(self, mention: Mention) -> str:
+        """The instance, or else the author's own words."""
+        return (mention.names and self.setting.sole(mention, _ANYTHING)) or self._unknown(mention).text
+
+    def _quantity(self, label: str) -> Quantity | None:
+        return self.measures.value and structs.replace(self.measures.value.quantity, label=label)
+
+
+def _covered(index: int, mentions: dict[int, Mention]) -> bool:
+    return any(mention.first <= index <= mention.last for mention in mentions.values())

@@ -1,0 +1,147 @@
+"""Two procedures side by side: the steps that match, differ, are missing and are extra."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from marshal_core.authoring.adapting import Adaptation, objects_of
+from marshal_core.authoring.counterparts import Counterpart, counterparts
+from marshal_core.authoring.pairing import Entry, correspondence, entries, in_order, pair
+from marshal_core.model.names import words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+
+# The fields of a step, as people call them.
+_ASPECTS = {
+    "kind": "kind",
+    "target": "action",
+    "arguments": "objects",
+    "text": "wording",
+    "condition": "condition",
+    "times": "repeats",
+    "quantity": "value",
+    "actor": "actor",
+    "tools": "tools",
+    "seconds": "duration",
+    "pictures": "pictures",
+    "waivers": "waivers",
+}
+
+
+class Verdict(StrEnum):
+    MATCH = "match"
+    DIFFER = "differ"
+    MISSING = "missing"  # from ours
+    EXTRA = "extra"  # in ours
+
+
+class Pairing(NamedTuple):
+    """`aspects` are what the two differ in. Steps that match `by_analogy` act on corresponding objects."""
+
+    verdict: Verdict
+    ours: Place | None
+    theirs: Place | None
+    moved: bool = False
+    aspects: tuple[str, ...] = ()
+    by_analogy: bool = False
+
+
+class Comparison:
+    """Between `versions` of one procedure every change counts. Between two procedures, what is done does.
+
+    `mapping` is the graph matcher's. It pairs whatever it can, so a pair stands only if the two are alike.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        ours: Procedure,
+        theirs: Procedure,
+        mapping: Collection[tuple[Place, Place]] = (),
+        *,
+        versions: bool = False,
+    ) -> None:
+        self.ontology, self.ours, self.theirs, self.versions = ontology, ours, theirs, versions
+        self.our_entries, self.their_entries = entries(ontology, ours), entries(ontology, theirs)
+        self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
+        rows, others = list(self.pairs), list(self.pairs.values())
+        self.steady = {rows[at]: others[at] for at in in_order(others, sorted(others))}
+
+    @cached_property
+    def objects(self) -> dict[str, str]:
+        """From their objects to ours, as far as the paired steps show."""
+        return correspondence(self.ontology, self.our_entries, self.their_entries, self.pairs)
+
+    @cached_property
+    def adaptation(self) -> Adaptation:
+        """Makes their steps suit our procedure: by the paired steps, and from there by analogy."""
+        return Adaptation(self.ontology, {old: new.name for old, new in self.replacements({}).items()})
+
+    def replacements(self, chosen: Mapping[str, str]) -> dict[str, Counterpart]:
+        """For each of their objects. `chosen` overrules the paired steps. A parameter goes as its first option."""
+        given = {old: new for old, new in self.objects.items() if new not in chosen.values()} | dict(chosen)
+        theirs, ours = (
+            {c.name: c.options[0] for c in p.parameters if c.options} for p in (self.theirs, self.ours)
+        )
+        objects, our_parameters = objects_of(self.ontology, self.theirs), {o: p for p, o in ours.items()}
+        anchors = {theirs.get(old, old): ours.get(new, new) for old, new in given.items()}
+        found = counterparts(self.ontology, objects, anchors)
+
+        def replacement(old: str) -> Counterpart:
+            name, because = found[theirs.get(old, old)]
+            return (
+                Counterpart(given[old])
+                if old in given
+                else Counterpart(our_parameters.get(name, name), because)
+            )
+
+        return {old: replacement(old) for old in objects}
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        """In our order. Missing steps stand where they would go."""
+        return list(self._merged())
+
+    def _merged(self) -> Iterator[Pairing]:
+        ours, theirs, taken = self.our_entries, self.their_entries, set(self.pairs.values())
+        row = other = 0
+        for next_row, next_other in [*self.steady.items(), (len(ours), len(theirs))]:
+            for at in range(row, next_row):
+                moved = at in self.pairs
+                yield self._judged(at) if moved else Pairing(Verdict.EXTRA, ours[at].place, None)
+            for at in range(other, next_other):
+                if at not in taken:
+                    yield Pairing(Verdict.MISSING, None, theirs[at].place)
+            if next_row < len(ours):
+                yield self._judged(next_row)
+            row, other = next_row + 1, next_other + 1
+
+    def _judged(self, row: int) -> Pairing:
+        a, b = self.our_entries[row], self.their_entries[self.pairs[row]]
+        aspects = self._differences(a, b, b.step)
+        by_analogy = bool(aspects) and not self.versions
+        if by_analogy:
+            aspects = self._differences(a, b, self.adaptation.step(b.step))
+        verdict = Verdict.DIFFER if aspects else Verdict.MATCH
+        return Pairing(verdict, a.place, b.place, row not in self.steady, aspects, by_analogy and not aspects)
+
+    def _differences(self, a: Entry, b: Entry, theirs: Step) -> tuple[str, ...]:
+        fields = {field for field in _ASPECTS if getattr(a.step, field) != getattr(theirs, field)}
+        if not self.versions:
+            fields -= {"pictures", "waivers", "actor"}
+            fields -= {"seconds"} if a.step.kind is not StepKind.WAIT else set()
+            if _amount_to_the_same(a.step.text, theirs.text, linked=bool(a.deed and a.objects)):
+                fields -= {"text"}
+        aspects = [name for field, name in _ASPECTS.items() if field in fields]
+        return (*aspects, *["nesting"] * (self.versions and len(a.place) != len(b.place)))
+
+
+def _amount_to_the_same(ours: str, theirs: str, *, linked: bool) -> bool:
+    """A link says what a step does, whatever its words. But numbers in the words may say more."""
+    if linked:
+        figures = [sorted(filter(str.isdecimal, words(text))) for text in (ours, theirs)]
+        return not (ours and theirs) or figures[0] == figures[1]
+    return ours.casefold().rstrip(". ").split() == theirs.casefold().rstrip(". ").split()

@@ -1,0 +1,131 @@
+"""Replacing objects by analogy: with pump B for pump A, whatever stood so to A gives way to B's own."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from marshal_core.model.facts import Fact
+from marshal_core.model.names import words
+from marshal_core.model.ontology import Ontology
+
+# The proximity from which two categories are kin: that of two children of a category with one parent.
+KIN = 0.5
+
+
+class Counterpart(NamedTuple):
+    """`because` is a fact about it that mirrors one about the object that it replaces."""
+
+    name: str
+    because: Fact | None = None
+
+
+def kinship(ontology: Ontology, a: str, b: str) -> float:
+    """The proximity of two instances' nearest categories."""
+    ours, theirs = ontology.instances.get(a, ()), ontology.instances.get(b, ())
+    return 1.0 if a == b else max((ontology.proximity(x, y) for x in ours for y in theirs), default=0.0)
+
+
+def counterparts(
+    ontology: Ontology, objects: Collection[str], chosen: Mapping[str, str]
+) -> dict[str, Counterpart]:
+    """One for each of the objects. An object stays unless a fact that ties it to a replaced one breaks."""
+    chosen = {old: new for old, new in chosen.items() if old in objects}
+    found = {name: Counterpart(chosen.get(name, name)) for name in objects}
+    known = {old: new for old, new in chosen.items() if {old, new} <= ontology.instances.keys()}
+    if any(old != new for old, new in known.items()):
+        free = {name for name in objects if name in ontology.instances and name not in chosen}
+        analogy = _Analogy(ontology, free, known)
+        found |= {name: counterpart for name, counterpart in analogy.followed() if name in free}
+    return found
+
+
+class _Analogy:
+    """Mends broken facts one at a time, first those that leave the least choice."""
+
+    def __init__(self, ontology: Ontology, free: set[str], chosen: dict[str, str]) -> None:
+        self._ontology, self._settled = ontology, dict(chosen)
+        names = free | chosen.keys()
+        names |= self._bridges(names)
+        self._facts = {
+            name: sorted(
+                (f for f in ontology.facts_about(name) if names.issuperset(f.names)), key=Fact.sort_key
+            )
+            for name in names
+        }
+
+    def followed(self) -> Iterator[tuple[str, Counterpart]]:
+        settled, chosen = self._settled, dict(self._settled)
+        pending = [fact for old, new in sorted(chosen.items()) if old != new for fact in self._facts[old]]
+        while mends := {f: found for f in dict.fromkeys(pending) if (found := self._mends(f))}:
+            fact = min(mends, key=lambda broken: len(mends[broken]))
+            best = max(mends[fact], key=self._merit)
+            changed = {old: new for old, new in best.items() if old != new}
+            settled |= changed
+            yield from ((old, Counterpart(new, self._carried(fact, {}))) for old, new in changed.items())
+            pending = [*mends, *(fact for old in changed for fact in self._facts[old])]
+        # One that was chosen to replace its like changes places with it.
+        for old, new in chosen.items():
+            if new not in settled and old not in settled.values() and kinship(self._ontology, old, new) == 1:
+                yield new, Counterpart(old)
+
+    def _mends(self, fact: Fact) -> list[dict[str, str]]:
+        """The ways to replace a broken fact's unsettled objects so that it holds."""
+        ontology, settled = self._ontology, self._settled
+        if self._carried(fact, {}) in ontology.facts or settled.keys() >= set(fact.names):
+            return []
+        alternatives = self._alike(fact, settled)
+        sole = len(alternatives) == 1 == len(self._alike(fact, {name: name for name in settled}))
+        taken = set(settled.values())
+        return [
+            way
+            for way in alternatives
+            if all(
+                old == new or (new not in taken and (sole or kinship(ontology, old, new) >= KIN))
+                for old, new in way.items()
+            )
+        ]
+
+    def _alike(self, fact: Fact, fixed: Mapping[str, str]) -> list[dict[str, str]]:
+        """What stands in the fact's other places, in each fact that has the fixed objects in theirs."""
+        about = min((self._ontology.facts_about(fixed[n]) for n in fact.names if n in fixed), key=len)
+        ways = []
+        for other in about:
+            if other.predicate == fact.predicate and len(other.args) == len(fact.args):
+                pairs = [(a, b) for a, b in zip(fact.args, other.args, strict=True) if isinstance(a, str)]
+                if all(fixed.get(a, b) == b and b in self._ontology.instances for a, b in pairs):
+                    ways.append({a: str(b) for a, b in pairs if a not in fixed})
+        return sorted(ways, key=lambda way: list(way.values()))
+
+    def _merit(self, way: Mapping[str, str]) -> tuple[float, ...]:
+        ontology, decided = self._ontology, self._settled.keys() | way.keys()
+        kept = [f for old in way for f in self._facts[old] if self._carried(f, way) in ontology.facts]
+        return (
+            sum(old == new for old, new in way.items()),
+            sum(len(fact.names) > 1 and decided.issuperset(fact.names) for fact in kept),
+            sum(kinship(ontology, old, new) for old, new in way.items()),
+            len(kept),
+            sum(map(self._namesakes, way, way.values())),
+        )
+
+    def _namesakes(self, old: str, new: str) -> int:
+        """Among equals, pump B's valve is the one called B."""
+        swaps = {
+            x: y for a, b in self._settled.items() for x, y in zip(words(a), words(b), strict=False) if x != y
+        }
+        return len({swaps.get(word, word) for word in words(old)} & set(words(new)))
+
+    def _carried(self, fact: Fact, way: Mapping[str, str]) -> Fact:
+        args = (way.get(a) or self._settled.get(a, a) if isinstance(a, str) else a for a in fact.args)
+        return Fact(fact.predicate, tuple(args))
+
+    def _bridges(self, names: set[str]) -> set[str]:
+        """Unmentioned objects that tie a loose one to the rest, as a line ties its valve to the pump."""
+        facts_about = self._ontology.facts_about
+        near = {name: {other for fact in facts_about(name) for other in fact.names} for name in names}
+        tied = {old for old, new in self._settled.items() if old != new}
+        while fresh := set[str]().union(*(near[name] & names for name in tied)) - tied:
+            tied |= fresh
+        around = set[str]().union(*(near[name] for name in tied))
+        spans = (near[name] & around & self._ontology.instances.keys() for name in names - tied)
+        return {min(span, key=lambda name: (len(facts_about(name)), name)) for span in spans if span}

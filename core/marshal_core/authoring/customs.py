@@ -1,0 +1,82 @@
+"""What most similar procedures do before a step, and this one leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from marshal_core.authoring.borrowing import loan
+from marshal_core.authoring.comparison import Comparison
+from marshal_core.authoring.pairing import Entry, resemblance
+from marshal_core.model.precedents import Custom
+from marshal_core.model.procedures import REMARKS, Place, StepKind
+
+# "Four of five do this" is a claim that they do the same, which is more than that they can be paired.
+SAME = 0.75
+LOOK_BACK = 4
+MOST_LOOKED_AT = 40
+
+
+class _Omission(NamedTuple):
+    source: str
+    entry: Entry
+    row: int  # theirs
+    before: int  # our row
+    distance: int
+
+
+def customs(comparisons: Mapping[str, Comparison], caret: Place | None, most: int = 2) -> list[Custom]:
+    """Those that more than half of the procedures keep, and two at least. The caret's step comes first."""
+    groups: list[list[_Omission]] = []
+    for source, comparison in comparisons.items():
+        for omission in _omissions(source, comparison, caret):
+            alike = (
+                g for g in groups if resemblance(comparison.ontology, g[0].entry, omission.entry) >= SAME
+            )
+            if group := next(alike, None):
+                group.append(omission)
+            else:
+                groups.append([omission])
+    kept = []
+    for group in groups:
+        count, first = max(((_keepers(comparisons, group, o.before), o) for o in group), key=lambda x: x[0])
+        if count > max(len(comparisons) / 2, 1):
+            place = comparisons[first.source].our_entries[first.before].place
+            kept.append((place != caret, -count, first.distance, place, first.source, first.entry.place))
+    found = [
+        Custom(loan(comparisons[source], source, theirs), place, -count, len(comparisons))
+        for _, count, _, place, source, theirs in sorted(kept)[: 2 * most]
+    ]
+    attached = {remark for custom in found for remark in custom.loan.remarks}
+    return [custom for custom in found if custom.loan.step not in attached][:most]
+
+
+def _omissions(source: str, comparison: Comparison, caret: Place | None) -> list[_Omission]:
+    """In a long procedure, those nearest to the caret."""
+    here = sum(each.place < caret for each in comparison.our_entries) if caret else 0
+    return sorted(_gaps(source, comparison), key=lambda o: abs(o.before - here))[:MOST_LOOKED_AT]
+
+
+def _gaps(source: str, comparison: Comparison) -> Iterator[_Omission]:
+    taken, start = set(comparison.pairs.values()), 0
+    for row, other in comparison.steady.items():
+        if comparison.our_entries[row].step.kind in REMARKS:
+            continue
+        missing = [
+            at for at in range(start, other) if at not in taken and _stands_alone(comparison, at, other)
+        ]
+        for distance, at in enumerate(reversed(missing[-LOOK_BACK:])):
+            yield _Omission(source, comparison.their_entries[at], at, row, distance)
+        start = other + 1
+
+
+def _stands_alone(comparison: Comparison, row: int, before: int) -> bool:
+    """A heading does nothing, and what is done only on a condition is not always done."""
+    each, later = comparison.their_entries[row], comparison.their_entries[before].place
+    holders = (each.place[:depth] for depth in range(1, len(each.place)))
+    branches = (p for p in holders if comparison.theirs.step(p).kind in (StepKind.IF, StepKind.ELSE))
+    return not each.step.children and all(later[: len(branch)] == branch for branch in branches)
+
+
+def _keepers(comparisons: Mapping[str, Comparison], group: list[_Omission], row: int) -> int:
+    return len({o.source for o in group if o.row < comparisons[o.source].pairs.get(row, -1)})

@@ -1,0 +1,140 @@
+"""The little English that reading a step takes: closed word classes, stems and everyday verbs."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DEFINITE = _words("the this that his her its their your our my same")
+INDEFINITE = _words("a an any some another")
+SEVERAL = _words("all both each every these those")
+DETERMINERS = DEFINITE | INDEFINITE | SEVERAL
+PRONOUNS = _words("it them he she they him you we")
+PARTICLES = _words("on off up down out in over back away")
+# Each preposition under the one that stands for its kind.
+PREPOSITIONS = {
+    word: group.split()[0]
+    for group in (
+        "to into onto toward towards",
+        "from off out",
+        "in at on inside within under over near beside behind above below upon against around",
+        "with using",
+        "via through along across",
+        "by",
+        "for",
+        "of",
+    )
+    for word in group.split()
+}
+BE = _words("is are was were be been being remains remain stays stay")
+MODALS = _words("will shall should must can may would could do does has have had")
+NEGATIONS = _words("not never no dont cannot avoid nor neither")
+CONJUNCTIONS = _words("and or then but")
+CONDITIONALS = _words("if unless whether")
+SUBORDINATORS = CONDITIONALS | _words(
+    "before after until till while when once because so since as which where without except per"
+)
+ADVERBS = _words(
+    "now next first last please also again just still here there together always already later "
+    "afterwards meanwhile optional well"
+)
+FUNCTION_WORDS = frozenset.union(
+    DETERMINERS, PRONOUNS, PARTICLES, BE, MODALS, NEGATIONS, CONJUNCTIONS, SUBORDINATORS, ADVERBS
+).union(PREPOSITIONS)
+NUMERALS = {
+    word: str(value)
+    for value, word in enumerate(
+        ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    )
+}
+
+# Verbs that say the same in any workshop. One stands in for another only where the arguments fit.
+ALIKE_VERBS = (
+    "turn off, switch off, power off, power down, shut down, deenergise, de energise",
+    "turn on, switch on, power on, power up, energise",
+    "fetch, get, retrieve, collect, grab, pick up, take from",
+    "stow, store, put away, put back, put in, place in, return",
+    "don, put on",
+    "doff, take off",
+    "move, go, walk, proceed, travel, return",
+    "hand over, hand, give, pass",
+    "inspect, examine",
+    "close, shut",
+    "mate, connect, reconnect, plug in",
+    "demate, disconnect, unplug",
+    "remove, take out",
+    "photograph, take photo, take picture, take photograph",
+)
+ALIKE_STATES = ("on, running, energised, powered, active, live", "closed, shut")
+OPPOSITE_STATES = ("on, off", "open, closed", "open, shut", "up, down", "full, empty", "in, out")
+# Prefixes that reverse a word, so that no slip of the fingers adds, drops or swaps one.
+REVERSING = ("un", "de", "dis", "non")
+
+_IRREGULAR = {
+    form: forms.split()[0]
+    for forms in (
+        "take took taken",
+        "give gave given",
+        "go went gone goes going",
+        "get got gotten",
+        "hold held",
+        "leave left",
+        "drive drove driven",
+        "fly flew flown",
+        "wear wore worn",
+        "bring brought",
+        "make made",
+        "send sent",
+        "feed fed",
+        "run ran",
+        "spin spun",
+        "freeze froze frozen",
+        "shake shook shaken",
+        "throw threw thrown",
+        "draw drew drawn",
+        "keep kept",
+        "build built",
+        "hang hung",
+        "write wrote written",
+        "use used using",
+    )
+    for form in forms.split()[1:]
+}
+IRREGULAR_PAST = frozenset(_IRREGULAR) | _words("put shut set cut")
+_ENDING = re.compile(r"(?<=..)(ies|ied)$|(?<=..[^siu])s$|(?<=..[^e])ed$|(?<=...)ing$")
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """What the inflections of a lower-case word share: stow, stows, stowed and stowing; analyse, analyze."""
+    if len(word) < 3 or not word.isalpha():
+        return word.lstrip("0") or "0" if word.isdigit() else word
+    # "left" is a side far more often than it is a verb.
+    word = word if word == "left" else _IRREGULAR.get(word, word)
+    if (ending := _ENDING.search(word)) and re.search("[aeiouy]", word[: ending.start()]):
+        word = word[: ending.start()] + ("y" if ending[1] else "")
+    word = word.removesuffix("e") if len(word) > 3 else word
+    word = word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    return re.sub(r"(?<=..[iy])z$", "s", word)
+
+
+def stems(phrase: str) -> tuple[str, ...]:
+    return tuple(map(stem, phrase.split()))
+
+
+def is_adverb(word: str) -> bool:
+    return word in ADVERBS or (len(word) > 4 and word.endswith("ly") and not word.endswith(("pply", "mbly")))
+
+
+def is_past(word: str) -> bool:
+    return word.endswith("ed") or word in IRREGULAR_PAST
+
+
+def is_serial(word: str) -> bool:
+    """A number or a letter, which tells one of a kind from the next and so must match exactly."""
+    return len(word) == 1 or word.isdigit()

@@ -1,0 +1,125 @@
+"""Real steps of past procedures that could come next, made to suit this one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from marshal_core.authoring.borrowing import loan, taking
+from marshal_core.authoring.comparison import Comparison
+from marshal_core.authoring.next_steps import Forecast
+from marshal_core.authoring.pairing import Entry, entry, resemblance
+from marshal_core.model.assessment import Status
+from marshal_core.model.precedents import Loan, NextStep
+from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
+from marshal_core.retrieval.nesting import place_of, task_name
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+
+SAME = 0.9
+MOST_CHECKED = 8
+# A step further on in a similar procedure counts this much less than the one before it.
+FADING = 0.4
+LOOK_AHEAD = 3
+INVALID_WEIGHT = 0.2
+
+
+class _Offer(NamedTuple):
+    loan: Loan
+    entry: Entry
+    weights: list[float]
+
+
+def next_steps(
+    world: World,
+    procedure: Procedure,
+    place: Place,
+    neighbours: Mapping[str, float],
+    forecasts: Sequence[Forecast],
+    compared: Callable[[str], Comparison],
+    most: int = 3,
+) -> list[NextStep]:
+    """For a place in the procedure, from its neighbours' similarities and the forecast of the next task.
+
+    The forecast knows the whole library but only tasks' names; the neighbours know which step of that name.
+    """
+    ontology, offers = world.ontology, list[_Offer]()
+    chances = {forecast.name: forecast.probability for forecast in forecasts}
+    for source, theirs, weight in _candidates(place, neighbours, forecasts, compared):
+        offer = loan(compared(source), source, theirs)
+        each = entry(ontology, theirs, offer.step)
+        if same := next((o for o in offers if _same(world, o.entry, each)), None):
+            same.weights.append(weight)
+        else:
+            offers.append(_Offer(offer, each, [weight]))
+
+    def merit(offer: _Offer) -> float:
+        return sum(offer.weights) * (1 + 2 * chances.get(task_name(offer.loan.step), 0))
+
+    offers = sorted(offers, key=merit, reverse=True)[:MOST_CHECKED]
+    checked: list[tuple[float, NextStep]] = []
+    for offer in offers:
+        if sum(score >= merit(offer) for score, _ in checked) < most:
+            step = _checked(world, procedure, offer.loan, place)
+            checked.append((merit(offer) * (INVALID_WEIGHT if step.status is Status.INVALID else 1), step))
+    return [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:most]]
+
+
+def _candidates(
+    place: Place,
+    neighbours: Mapping[str, float],
+    forecasts: Sequence[Forecast],
+    compared: Callable[[str], Comparison],
+) -> Iterator[tuple[str, Place, float]]:
+    total = sum(similarity**4 for similarity in neighbours.values()) or 1
+    for source, similarity in neighbours.items():
+        for theirs, share in _following(compared(source), place):
+            yield source, theirs, share * similarity**4 / total
+    for forecast in forecasts:
+        comparison = compared(forecast.case)
+        named = {e.place for e in _unused(comparison, 0) if task_name(e.step) == forecast.name}
+        # The forecast may be older than the procedure, or name a step that this one has already.
+        if named:
+            meant = place_of(forecast.node) or ()
+            yield (
+                forecast.case,
+                min(named, key=lambda other: (other < meant, other)),
+                forecast.probability / 2,
+            )
+
+
+def _following(comparison: Comparison, place: Place) -> Iterator[tuple[Place, float]]:
+    """Their first steps after the counterpart of our latest, up to the counterpart of our next."""
+    written = sum(each.place < place for each in comparison.our_entries)
+    latest = max((row for row in comparison.pairs if row < written), default=-1)
+    if written and latest < 0:
+        return
+    start = comparison.pairs.get(latest, -1) + 1
+    stop = min((o for row, o in comparison.steady.items() if row >= written and o >= start), default=None)
+    # Each of our steps since then that they lack makes it less sure that we are where they were.
+    share = 0.7 ** (written - 1 - latest)
+    for each in _unused(comparison, start, stop)[:LOOK_AHEAD]:
+        yield each.place, share
+        share *= FADING
+
+
+def _unused(comparison: Comparison, start: int, stop: int | None = None) -> list[Entry]:
+    taken = set(comparison.pairs.values())
+    rows = list(enumerate(comparison.their_entries))[start:stop]
+    return [each for row, each in rows if row not in taken and _is_offered(each)]
+
+
+def _is_offered(each: Entry) -> bool:
+    heading = each.step.kind is StepKind.TEXT and each.step.children
+    return not heading and each.step.kind not in REMARKS and each.step.kind is not StepKind.ELSE
+
+
+def _same(world: World, a: Entry, b: Entry) -> bool:
+    return a.objects == b.objects and resemblance(world.ontology, a, b) >= SAME
+
+
+def _checked(world: World, procedure: Procedure, offer: Loan, place: Place) -> NextStep:
+    longer, places = taking(procedure, offer, place)
+    assessment = assess(world, longer)
+    faults = (fault.message for fault in assessment.faults if fault.place == places[-1])
+    return NextStep(offer, assessment.statuses.get(places[-1]), next(faults, ""))

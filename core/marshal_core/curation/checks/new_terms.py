@@ -1,0 +1,90 @@
+"""Terms that authors have added while writing, and that no curator has seen yet."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from marshal_core.curation.checks.spelling import meant, numbered_alike
+from marshal_core.curation.checks.wording import names_of
+from marshal_core.model.changes import Recategorise, SetNote
+from marshal_core.model.edits import DECLARED_IN
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Note
+from marshal_core.model.renaming import Merge
+from marshal_core.model.terms import AddSynonym, KeepTerm, Part, parts_played
+
+_MOST_OFFERED = 3
+
+
+def new_terms(ontology: Ontology) -> Iterator[Finding]:
+    added = sorted(ref for ref, note in ontology.notes.items() if note.origin and ontology.declares(ref))
+    parts = {part for p in ontology.procedures.values() for part in parts_played(p)} if added else set()
+    for ref in added:
+        if (origin := (note := ontology.notes[ref]).origin) is None:
+            continue
+        own = {(p.action, p.place) for p in parts if Ref(Kind.INSTANCE, p.instance) == ref}
+        peers = Counter(
+            p.instance for p in sorted(parts) if (p.action, p.place) in own and p.instance != ref.name
+        )
+        peers = Counter({name: count for name, count in peers.items() if name in ontology.instances})
+        where = f" while writing {origin.procedure}" if origin.procedure else ""
+        what = f"{'draft ' * note.draft}{ref.kind} {ref.name}"
+        message = f"{origin.stamp.who} added the {what} on {origin.stamp.when[:10]}{where}."
+        resolutions = (
+            Resolution(f"Keep {ref.name}", (KeepTerm(ref),)),
+            *_refilings(ontology, ref, peers),
+            *(_merger(ref, note, other) for other in _twins(ontology, ref, peers)),
+        )
+        evidence = Evidence("How it is used", remarks=tuple(_remarks(ontology, ref, parts, peers)))
+        yield Finding(
+            FindingKind.NEW_TERM, (ref,), 1.0, message, (evidence,) * bool(evidence.remarks), resolutions
+        )
+
+
+def _remarks(ontology: Ontology, ref: Ref, parts: set[Part], peers: Counter[str]) -> Iterator[str]:
+    if ref.kind is Kind.INSTANCE:
+        filed = ontology.instances[ref.name]
+        yield f"It is filed under {names_of(filed)}." if filed else "It has no category."
+        if actions := {part.action for part in parts if part.instance == ref.name}:
+            yield f"Steps use it to {names_of(actions)}."
+        if peers:
+            yield f"They use {names_of(peers)} in the same way."
+    elif ref.kind is Kind.ACTION and (used := {part.instance for part in parts if part.action == ref.name}):
+        yield f"Steps use it with {names_of(used)}."
+
+
+def _refilings(ontology: Ontology, ref: Ref, peers: Counter[str]) -> Iterator[Resolution]:
+    """Where its peers are, and then the narrower categories, those that share a word with it first."""
+    if ref.kind is Kind.INSTANCE:
+        filed = ontology.instances[ref.name]
+        votes = Counter(category for peer in peers for category in ontology.instances[peer])
+        narrower = {child for category in filed for child in ontology.children(category)}
+        ranked = sorted(
+            {*votes, *narrower} - {*filed},
+            key=lambda c: (-len({*words(c)} & {*words(ref.name)}), -votes[c], c),
+        )
+        for category in ranked[:_MOST_OFFERED]:
+            yield Resolution(
+                f"Keep, under {category}", (Recategorise(ref.name, filed, (category,)), KeepTerm(ref))
+            )
+
+
+def _twins(ontology: Ontology, ref: Ref, peers: Counter[str]) -> list[str]:
+    """What it may be another name for: by spelling, by use, or by taking the same arguments."""
+    others = sorted(ontology.table(DECLARED_IN[ref.kind]).keys() - {ref.name})
+    alike = [name for name, _ in peers.most_common() if not numbered_alike(name, ref.name)]
+    if ref.kind is Kind.ACTION:
+        takes = {name: [p.categories for p in action.parameters] for name, action in ontology.actions.items()}
+        others = [name for name in others if len(takes[name]) == len(takes[ref.name])]
+        alike = [name for name in others if takes[name] == takes[ref.name]]
+    return list(dict.fromkeys([*meant(ref.name, others), *alike]))[:_MOST_OFFERED]
+
+
+def _merger(ref: Ref, note: Note, into: str) -> Resolution:
+    """The author's word stays as a synonym, so that the steps that have it still read."""
+    plain = SetNote(ref, Note(definition=note.definition, synonyms=note.synonyms))
+    synonym = AddSynonym(Ref(ref.kind, into), note.label or ref.name.replace("_", " "))
+    return Resolution(f"Merge into {into}", (plain, Merge(ref.kind, ref.name, into), synonym))
