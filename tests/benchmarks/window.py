@@ -70,7 +70,7 @@ def time_to_show(code):
 def frames(window, done):
     """The gaps between frames while the instance table scrolls, until `done`."""
     loop, timer, times = QEventLoop(), QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer), []
-    bar = window.bench.screens[0].table.list.verticalScrollBar()
+    bar = window.bench.screens[1].table.list.verticalScrollBar()
 
     def frame():
         bar.setValue((bar.value() + 40) % (bar.maximum() + 1))
@@ -130,7 +130,7 @@ def at_scale(window, folder):
 
 
 def browsing(window):
-    session, screen = window.files.session, window.bench.screens[0]
+    session, screen = window.files.session, window.bench.screens[1]
     table, bar = screen.table, screen.table.list.verticalScrollBar()
     session.pause()
     screen.tree.go(None)

@@ -119,7 +119,7 @@ def test_filters_sensitivity_and_method(review, session):
 
 
 def test_the_keys_decide_nothing_on_another_screen(review, session):
-    press("Ctrl+1", "A", "D")
+    press("Ctrl+2", "A", "D")
     assert session.history.done == []
 
 

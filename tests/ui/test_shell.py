@@ -46,7 +46,7 @@ def test_a_screen_fits_names_its_controls_and_keeps_text_plain(window, session, 
     named = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in named} == {Qt.TextFormat.PlainText}
     assert [b for b in window.findChildren(QAbstractButton) if not b.shortcut().isEmpty()] == []
-    index = window.bench.screens[0].table.list.currentIndex()
+    index = window.bench.screens[1].table.list.currentIndex()
     assert "&lt;b&gt;R&amp;D" in index.data(Qt.ItemDataRole.ToolTipRole)
 
 

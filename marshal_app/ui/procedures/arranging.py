@@ -29,11 +29,10 @@ _OPENINGS = {
 
 def split(page: Manuscript) -> None:
     """Enter: what follows the caret becomes the next step. An empty nested step comes out a level instead."""
-    page.settle()
-    lines, (row, column) = page.lines, page.spot
+    lines, (row, column) = page.take_typing(), page.spot
     (depth, step), words = lines[row], page.rows[row].text
     if step == BLANK.step and depth:
-        indent(page, range(row, row + 1), -1)
+        page.commit("Unnest a step", outlining.indented(lines, range(row, row + 1), -1), page.spot)
         return
     if words and not column:
         lines.insert(row, Line(depth, Step()))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 
-WIDTH, HEIGHT, SLIM = 176, 46, 26
+WIDTH, HEIGHT, SLIM = 160, 44, 26
 _GAP, _SIDE = 20, 16
 
 Point = tuple[float, float]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QBuffer, QMimeData
+from PySide6.QtGui import QImage, QImageWriter
 
 from marshal_app.ui.procedures.lines import nested
 from marshal_app.ui.procedures.looks import KINDS
@@ -29,6 +30,12 @@ def packed(rows: Sequence[Row]) -> QMimeData:
     data.setText("\n".join(listed))
     data.setData(_STEPS, msgspec.json.encode(steps))
     return data
+
+
+def png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
 
 
 def unpacked(data: QMimeData) -> tuple[Step, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -46,9 +46,9 @@ class Details(QFrame):
         self.values = {
             "label": field("What is measured", "What is measured"),
             "unit": field("Unit", "Unit"),
-            "nominal": field("Target value", "25 ± 2"),
-            "low": field("Lowest value", "Lowest"),
-            "high": field("Highest value", "Highest"),
+            "nominal": field("Target value", "Such as 5 ± 1"),
+            "low": field("Lowest value", "Low"),
+            "high": field("Highest value", "High"),
         }
         self.pictures = Chips()
         label, unit, nominal, low, high = self.values.values()
@@ -58,7 +58,7 @@ class Details(QFrame):
             "Tools": self.tools,
             "Takes": self.duration,
             "Value": frame(row((label, 2), (unit, 1), gap=XS)),
-            "Target": frame(row(nominal, low, high, gap=XS)),
+            "Target": frame(row((nominal, 3), (low, 2), (high, 2), gap=XS)),
             "Pictures": frame(column(self.pictures, row(adder, None), gap=2)),
         }
         self.fields.problem.setMinimumWidth(1)
@@ -100,12 +100,13 @@ class Details(QFrame):
 
     def add_pictures(self) -> None:
         kinds = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp)"
-        self.attach([Path(name) for name in QFileDialog.getOpenFileNames(self, "Add pictures", "", kinds)[0]])
+        names, _ = QFileDialog.getOpenFileNames(self, "Add pictures", "", kinds)
+        self.attach(dict.fromkeys(map(Path, names)))
 
-    def attach(self, paths: Sequence[Path]) -> None:
+    def attach(self, pictures: Mapping[Path, bytes | None]) -> None:
         self.session.settling.emit()
         try:
-            kept = [self.session.workspace.keep_picture(path) for path in paths]
+            kept = [self.session.workspace.keep_picture(*picture) for picture in pictures.items()]
         except MarshalError as error:
             self.session.warned.emit(str(error))
         else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from marshal_app.ui.commands import Command
@@ -57,6 +57,8 @@ class Document(QWidget):
         self.sides.setStretchFactor(1, 2)
         self.setLayout(column(split((self.sides, 360), (self.details, 240), down=True, growing=0)))
         self.details.hide()
+        self._idle = QTimer(self, interval=10)
+        self._idle.timeout.connect(self._prepare)
         editor.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         editor.customContextMenuRequested.connect(self._offer_changes)
         editor.moved.connect(self._follow_caret)
@@ -126,7 +128,7 @@ class Document(QWidget):
             self._command(
                 "Read the words again", "change", on(arranging.reread), "Ctrl+R", "arrows-clockwise"
             ),
-            self._command("Duplicate step", "change", on(arranging.duplicate), "Ctrl+D", "copy"),
+            self._command("Duplicate step", "change", on(arranging.duplicate), "Ctrl+Shift+D", "copy"),
             self._command("Delete step", "change", on(arranging.delete), "Ctrl+Shift+K", "trash"),
         ]
 
@@ -199,7 +201,12 @@ class Document(QWidget):
         menu.setActiveAction(menu.actions()[0])
         menu.popup(at)
 
+    def _prepare(self) -> None:
+        if not (self.isVisible() and self.session.desk.linker.prepare()):
+            self._idle.stop()
+
     def _show_rest(self) -> None:
+        self._idle.start()
         if not self.flow.isHidden():
             self.flow.current = None if self.flow.current is None else self.editor.place
             self.flow.show_procedure(self.editor.procedure, self.editor.assessment)

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from marshal_app.ui.procedures import arranging
-from marshal_app.ui.procedures.clipboard import packed, unpacked
+from marshal_app.ui.procedures.clipboard import packed, png, unpacked
 from marshal_app.ui.procedures.dragging import Drag
 from marshal_app.ui.procedures.gutter import text_left
 from marshal_app.ui.procedures.lines import families
@@ -43,7 +43,7 @@ class Editor(Manuscript):
 
     kinds_wanted = Signal()
     details_wanted = Signal()
-    pictures_pasted = Signal(object)  # as files
+    pictures_pasted = Signal(object)  # from each one's path to its content, or to None for a file
     escaped = Signal()
 
     def __init__(self, session: Session, heading: QWidget | None = None) -> None:
@@ -94,12 +94,14 @@ class Editor(Manuscript):
         return data
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() or source.hasUrls()
+        return source.hasText() or source.hasUrls() or source.hasImage()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         text = source.text()
         if files := [Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile()]:
-            self.pictures_pasted.emit(files)
+            self.pictures_pasted.emit(dict.fromkeys(files))
+        elif source.hasImage() and not text:
+            self.pictures_pasted.emit({Path("pasted.png"): png(source.imageData())})
         elif steps := unpacked(source):
             arranging.paste(self, steps, self.whole_steps(), link=False)
         elif len(text.strip().splitlines()) > 1:
@@ -131,8 +133,6 @@ class Editor(Manuscript):
                 self.offers.dismiss()
             self.offers.wanted |= typing
             super().keyPressEvent(event)
-            if self.offers.isVisible():
-                self.offers.offer(asked=False)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         if event.commitString() or event.preeditString():

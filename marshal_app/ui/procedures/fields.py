@@ -68,7 +68,7 @@ class Fields(QObject):
         self._takers: dict[Field, Callable[[str], object]] = {}
         self._shown: dict[Field, str] = {}
         self._refused: dict[Hashable, dict[Field, str]] = {}
-        self._subject: Hashable = None
+        self.subject: Hashable = None
         self._busy = False
         session.settling.connect(self.commit)
 
@@ -84,12 +84,12 @@ class Fields(QObject):
 
     def turn_to(self, subject: Hashable) -> None:
         """Before the texts of another subject are shown."""
-        if subject != self._subject:
+        if subject != self.subject:
             if waiting := {
                 field: field.text() for field, text in self._shown.items() if field.text() != text
             }:
-                self._refused[self._subject] = waiting
-            self._subject, returning = subject, self._refused.pop(subject, {})
+                self._refused[self.subject] = waiting
+            self.subject, returning = subject, self._refused.pop(subject, {})
             for field in self._shown:
                 self._shown[field] = ""
                 field.setText(returning.get(field, ""))
@@ -142,5 +142,5 @@ def form(rows: dict[str, QWidget]) -> QFormLayout:
 
 def form_label(title: str) -> Label:
     label = Label(title, "muted")
-    label.setMinimumHeight(label.fontMetrics().height() + 10)
+    label.setFixedHeight(label.fontMetrics().height() + 10)
     return label

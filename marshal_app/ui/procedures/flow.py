@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPen, QPolygonF, QTransform, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF, QTransform, QWheelEvent
 
 from marshal_app.ui.procedures.chart import HEIGHT, Arrow, Box, Chart, Lane
 from marshal_app.ui.procedures.desk import Desk
-from marshal_app.ui.procedures.looks import KINDS, STATUSES, wash
+from marshal_app.ui.procedures.looks import KINDS, STATUSES, fitted, wash
 from marshal_app.ui.widgets.canvas import Canvas
 from marshal_app.ui.widgets.cells import paint_pill
-from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, glyph, scaled
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
 
@@ -25,7 +25,7 @@ class Flow(Canvas):
     chosen = Signal(object)  # a Place
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Flow diagram", (0.7, 1.0), 3)
+        super().__init__("Flow diagram", (0.78, 1.05), 3)
         self.desk = desk
         self.chart = Chart(())
         self.current: Place | None = None
@@ -52,6 +52,8 @@ class Flow(Canvas):
         self.current = place
         if area := self.area(place):
             self.ensureVisible(area, S, min(2 * HEIGHT, self.height() // 4))
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + max(self.mapFromScene(0, 0).y() - L, 0))
         self.viewport().update()
 
     def area(self, place: Place | None) -> QRectF | None:
@@ -63,7 +65,7 @@ class Flow(Canvas):
             super().fit(whole=True)
             return
         room, (least, most) = self.viewport().rect(), self._fitted_zoom
-        zoom = min(max((room.width() - XL) / max(self.extent.width(), 1), least), most)
+        zoom = min(max((room.width() - M) / max(self.extent.width(), 1), least), most)
         half = room.height() / 2 / zoom
         top = min(self.mapToScene(0, 0).y(), self.extent.height() + 2 * HEIGHT - 2 * half)
         fits = self.extent.width() * zoom <= room.width()
@@ -89,7 +91,7 @@ class Flow(Canvas):
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         top, bottom = rect.top() - HEIGHT, rect.bottom()
         painter.fillRect(rect, colour(Tone.CHROME))
-        painter.setFont(scaled(self.font(), 0.85))
+        painter.setFont(scaled(self.font(), 0.9))
         for lane in self.chart.lanes:
             if lane.bottom > top and lane.top < bottom:
                 self._paint_lane(painter, lane)
@@ -133,7 +135,7 @@ class Flow(Canvas):
             area.adjust(0, 0, -L, 0)
         text = f"{self._numbers[box.place]}  {' '.join(self.desk.worded(step)[:200].split())}".strip()
         painter.setPen(colour(Tone.TEXT))
-        lines = _wrapped(painter.fontMetrics(), text, int(area.width()), box.height == HEIGHT)
+        lines = fitted(painter.fontMetrics(), text, int(area.width()), box.height == HEIGHT)
         painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, lines)
 
     def _paint_glyph(self, painter: QPainter, x: float, area: QRectF, symbol: str, tone: Tone) -> None:
@@ -175,11 +177,3 @@ def _paint_arrow(painter: QPainter, arrow: Arrow) -> None:
     if arrow.label:
         painter.setPen(colour(Tone.MUTED))
         painter.drawText(points[0] + QPointF(6, -XS if points[2:] else 15), arrow.label)
-
-
-def _wrapped(metrics: QFontMetrics, text: str, width: int, two_lines: bool) -> str:
-    first = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    if first == text or not two_lines:
-        return first
-    cut = first.rfind(" ") if " " in first else len(first) - 1
-    return f"{text[:cut]}\n{metrics.elidedText(text[cut:].lstrip(), Qt.TextElideMode.ElideRight, width)}"

@@ -143,7 +143,11 @@ class Gutter:
 
     def _layout(self, caption: Caption, width: float, said: Collection[str]) -> QTextLayout:
         """The arguments that the step's words do not say are slanted."""
-        layout, start, slanted = QTextLayout(caption.text, self.small), 0, []
+        # A line does not break inside a name, nor before a dot.
+        texts = (
+            piece.text.replace(" ", "\xa0") if piece.argument else piece.text for piece in caption.pieces
+        )
+        layout, start, slanted = QTextLayout(GAP.replace(" ", "\xa0", 2).join(texts), self.small), 0, []
         for piece in caption.pieces:
             if piece.argument and piece.argument not in said:
                 slanted.append(span := QTextLayout.FormatRange())

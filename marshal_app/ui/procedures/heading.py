@@ -69,8 +69,9 @@ class Heading(QFrame):
         return self.session.ontology.procedures[self.name]
 
     def show_procedure(self, name: str, renamed: bool = False) -> None:
-        if name != self.name and not renamed:
-            self.fields.turn_to(name)
+        if renamed:
+            self.fields.subject = name
+        self.fields.turn_to(name)
         self.name = name
         procedure, ontology = self.procedure, self.session.ontology
         self.fields.show(self.title, procedure.title)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
 
 from marshal_app.ui.widgets.text import counted
 from marshal_app.ui.widgets.theme import Tone, colour
@@ -58,6 +59,17 @@ def standing(procedure: Procedure, assessment: Assessment) -> Look:
 
 def wash(tone: Tone) -> QColor:
     """A tone thinned to a background."""
+    if tone is Tone.WARN:
+        return colour(Tone.WARN_TINT)
     thin = QColor(colour(tone))
     thin.setAlphaF(0.11)
     return thin
+
+
+def fitted(metrics: QFontMetrics, text: str, width: int, two_lines: bool = True) -> str:
+    """Broken into two lines if need be, and cut short at the end."""
+    first = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    if first == text or not two_lines:
+        return first
+    cut = first.rfind(" ") if " " in first else len(first) - 1
+    return f"{text[:cut]}\n{metrics.elidedText(text[cut:].lstrip(), Qt.TextElideMode.ElideRight, width)}"

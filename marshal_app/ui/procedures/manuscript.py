@@ -48,7 +48,7 @@ class Manuscript(Outline):
         self._done = len(session.history.done)
         self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._glance.timeout.connect(self._preview)
+        self._glance.timeout.connect(self.glance)
         self._pause.timeout.connect(self.settle)
         self.textChanged.connect(self._note_typing)
         self.cursorPositionChanged.connect(self._note_rest)
@@ -57,6 +57,14 @@ class Manuscript(Outline):
     @property
     def lines(self) -> list[Line]:
         return [row.line for row in self.rows]
+
+    def untyped_lines(self) -> list[Line]:
+        """With the step that is being typed in as it was before, which is what its words are read against."""
+        lines = self.lines
+        if self._original:
+            row, step, _ = self._original
+            lines[row] = lines[row]._replace(step=step)
+        return lines
 
     def open(self, name: str) -> None:
         self.settle()
@@ -68,7 +76,10 @@ class Manuscript(Outline):
     def history_moved(self) -> tuple[str, Spot | None] | None:
         """The procedure that was just undone or redone in, if it was only one, and the caret that it had."""
         history = self.session.history
-        undone, self._done = len(history.done) < self._done, len(history.done)
+        before, self._done = self._done, len(history.done)
+        if before == self._done:
+            return None
+        undone = self._done < before
         edits = next((step.edits for step in (history.undone if undone else history.done)[-1:]), [])
         if (trace := self._traces.get(id(edits))) and self._wanted is None:
             return edits[0].key, trace.before if undone else trace.after
@@ -107,6 +118,8 @@ class Manuscript(Outline):
         try:
             if edits := self.session.history.do(label, [SetProcedure(self.name, self.written(lines))]):
                 self._traces[id(edits)] = Trace(edits, before, spot)
+                if edits[0].before.approval:
+                    self.session.told.emit(f"Revision {self.procedure.revision} is begun, as a draft.")
             else:
                 self.refresh()
         finally:
@@ -152,6 +165,8 @@ class Manuscript(Outline):
     def follow_caret(self) -> None:
         if not self.setting and self._typed not in (None, self.spot.row) and self._is_whole():
             self.settle()
+        if not self.setting and self._original and self._original[0] != self.spot.row and self._is_whole():
+            self._original = None
         super().follow_caret()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -200,13 +215,14 @@ class Manuscript(Outline):
         self.commit("Typing", lines, spot)
 
     def _reading(self, row: int) -> Step:
-        lines = self.lines
-        _, step, words = self._original or (row, lines[row].step, self.rows[row].text)
-        lines[row] = lines[row]._replace(step=step)
-        return step if words == self.rows[row].text else self.reworded(lines, row, words, self.rows[row].text)
+        lines, words = self.untyped_lines(), self.rows[row].text
+        old = self._original[2] if self._original else words
+        return lines[row].step if old == words else self.reworded(lines, row, old, words)
 
-    def _preview(self) -> None:
-        if (row := self._typed) is not None:
+    def glance(self) -> None:
+        """Show how the waiting words would be understood."""
+        self._glance.stop()
+        if (row := self._typed) is not None and self.hasFocus():
             understood = self.typesetter.understanding(self._reading(row))
             self.show_row(row, self.rows[row]._replace(understood=understood))
             self.bring_into_sight()

@@ -27,7 +27,7 @@ class Offers(QFrame):
         super().__init__(page)
         self.page = page
         self.wanted = False  # the last key was part of a word, or asked for them
-        self._browsed = False
+        self._browsed, self._offered_for = False, page.spot
         self.list: Rows[Completion] = Rows("Completions", Column("", self._cell))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setProperty("role", "card")
@@ -46,12 +46,12 @@ class Offers(QFrame):
         page, desk, (index, at) = self.page, self.page.session.desk, self.page.spot
         here, found = page.rows[index], []
         if asked or (here.step.kind not in REMARKS and not here.text[at : at + 1].isalnum()):
-            procedure = structs.replace(page.procedure, steps=nested(page.lines))
+            procedure = structs.replace(page.procedure, steps=nested(page.untyped_lines()))
             found = desk.linker.complete(here.text, at, procedure, here.place, desk.world)
         if not asked:
             whole = any(here.text[offer.start : at].lower() == offer.text.lower() for offer in found[:1])
             found = [offer for offer in found if not whole and at - offer.start > 1]
-        self._browsed = asked
+        self._browsed, self._offered_for = asked, page.spot
         self.list.show_rows(found)
         self.list.select(found[:1])
         self.list.scrollToTop()
@@ -66,13 +66,16 @@ class Offers(QFrame):
     def takes(self, event: QKeyEvent) -> bool:
         """Whether the key was for the list. Enter is, only once the author has turned to the list."""
         key = event.key()
+        if not self.isHidden() and key == Qt.Key.Key_Tab and self._offered_for != self.page.spot:
+            self.offer(asked=False)  # It came hard on a letter, before the list had followed.
         if self.isHidden() or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
+        browsed = self._browsed and self._offered_for == self.page.spot
         if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             step = 1 if key == Qt.Key.Key_Down else -1
             self.list.selectRow((self.list.currentIndex().row() + step) % len(self.list.rows))
             self._browsed = True
-        elif key == Qt.Key.Key_Tab or (key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._browsed):
+        elif key == Qt.Key.Key_Tab or (key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and browsed):
             self._take()
         elif key == Qt.Key.Key_Escape:
             self.dismiss()
@@ -103,6 +106,12 @@ class Offers(QFrame):
     def _cell(self, offer: Completion) -> Cell:
         session, (kind, name) = self.page.session, offer.ref
         known = kind is Kind.INSTANCE and name in session.ontology.instances
-        aside = "not here" if not offer.possible else shortened(filing(session, name), 18) if known else ""
+        aside = (
+            "not possible here"
+            if not offer.possible
+            else shortened(filing(session, name), 18)
+            if known
+            else ""
+        )
         tone = Tone.TEXT if offer.possible else Tone.MUTED
         return Cell(offer.text, SYMBOLS.get(kind, "list-numbers"), tone, aside=aside.replace("_", " "))

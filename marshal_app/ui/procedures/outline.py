@@ -25,10 +25,10 @@ from marshal_app.ui.procedures.looks import STATUSES, wash
 from marshal_app.ui.procedures.rows import Row, Typesetter, characters, units
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import tooltip
-from marshal_app.ui.widgets.theme import XL, L, S, Tone, scaled
+from marshal_app.ui.widgets.theme import XL, L, Tone, scaled
 from marshal_core.authoring.readings import Reading
 from marshal_core.model.assessment import Assessment
-from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step
+from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96
@@ -70,7 +70,6 @@ class Outline(QTextEdit):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
-        self.setProperty("role", "page")
         self.cursorPositionChanged.connect(self.follow_caret)
         if heading:
             heading.setParent(self.viewport())
@@ -92,6 +91,7 @@ class Outline(QTextEdit):
                 self._shapes[start : old_stop + more] = [None] * (new_stop + more - start)
             self.rows = rows
             self._shape(cursor, range(len(rows)))
+        self._describe()
         self.viewport().update()
 
     def show_row(self, index: int, row: Row) -> None:
@@ -154,6 +154,7 @@ class Outline(QTextEdit):
         self.viewport().update()
         if not self.setting and self.document().blockCount() == len(self.rows) and self.place != self._place:
             self._place = self.place
+            self._describe()
             self.moved.emit()
 
     def block(self, index: int) -> QTextBlock:
@@ -181,7 +182,10 @@ class Outline(QTextEdit):
     def marks(self, row: Row) -> Reading:
         if row.step.kind in REMARKS or not row.text:
             return Reading(row.step)
-        return self._marks(row.text, self.procedure.parameters, self.session.desk.epoch)
+        step, reading = row.step, self._marks(row.text, self.procedure.parameters, self.session.desk.epoch)
+        # However a fully linked step is worded, nothing in it is unknown.
+        linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
+        return reading._replace(unknown=()) if linked else reading
 
     def paint_behind(self, painter: QPainter, index: int, band: QRectF) -> None:
         if tone := self.highlights.get(self.rows[index].place):
@@ -207,7 +211,10 @@ class Outline(QTextEdit):
         return super().viewportEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        following = self.isVisible() and 0 <= self.cursorRect().top() < event.oldSize().height()
         super().resizeEvent(event)
+        if following and event.size().height() < event.oldSize().height():
+            self.bring_into_sight()
         if event.size().width() != event.oldSize().width():
             self._fit_heading()
             with self._changing() as cursor:
@@ -217,6 +224,12 @@ class Outline(QTextEdit):
         super().scrollContentsBy(dx, dy)
         if self.heading:
             self.heading.move(0, -self.verticalScrollBar().value())
+
+    def _describe(self) -> None:
+        """A screen reader finds only the words in the document, so it is told the rest of the step."""
+        row = self.rows[self.spot.row]
+        parts = (row.number and f"Step {row.number}", row.status, *(caption.text for caption in row.captions))
+        self.setAccessibleDescription(". ".join(filter(None, parts)))
 
     def _explanation(self, point: QPoint) -> str:
         row = self.rows[index := self.row_at(point)]
@@ -266,9 +279,9 @@ class Outline(QTextEdit):
     def _fit_heading(self) -> None:
         if self.heading:
             width = min(self.viewport().width(), _WIDEST)
-            self.heading.setGeometry(
-                0, -self.verticalScrollBar().value(), width, self.heading.heightForWidth(width)
-            )
+            height = self.heading.heightForWidth(width) if self.heading.hasHeightForWidth() else 0
+            height = height or self.heading.sizeHint().height()
+            self.heading.setGeometry(0, -self.verticalScrollBar().value(), width, height)
             with self._changing():
                 self._frame()
 
@@ -277,7 +290,7 @@ class Outline(QTextEdit):
         margins = root.frameFormat()
         # Qt ignores the last block's own margin. Room is added in strides, since it lays out everything anew.
         below = -(-self.gutter.room_below(self.rows[-1], self._width(-1)) // _FOOT) * _FOOT + _FOOT / 2
-        wanted = ((self.heading.height() if self.heading else S) + S, max(width - _WIDEST, 0) + XL, below)
+        wanted = ((self.heading.height() if self.heading else 0) + L, max(width - _WIDEST, 0) + XL, below)
         if wanted != (margins.topMargin(), margins.rightMargin(), margins.bottomMargin()):
             margins.setTopMargin(wanted[0])
             margins.setRightMargin(wanted[1])

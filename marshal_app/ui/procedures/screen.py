@@ -8,13 +8,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
+from marshal_app.ui.checking.commands import commands as checking_commands
+from marshal_app.ui.checking.pages import pages as checking_pages
 from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.procedures import managing
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.document import Document
 from marshal_app.ui.procedures.looks import standing
 from marshal_app.ui.procedures.shelf import Shelf
-from marshal_app.ui.screen import Screen
+from marshal_app.ui.screen import Page, Screen
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
@@ -82,7 +84,11 @@ class ProceduresScreen(Screen):
         self.changed.emit()
 
     def commands(self) -> list[Command]:
-        return [*self._alterations(), *self._toggles(), *self.document.commands()]
+        own = [*self._alterations(), *self._toggles(), *self.document.commands()]
+        return [*own, *checking_commands(self, self.session)]
+
+    def pages(self) -> list[Page]:
+        return checking_pages(self.session)
 
     def entries(self, query: str) -> list[Entry]:
         named, reveal = self.session.desk.named, self.session.reveal

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.catalogue import folded, reading_order
-from marshal_app.ui.procedures.looks import standing
+from marshal_app.ui.procedures.looks import fitted, standing
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.theme import XS, S
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
@@ -29,7 +31,8 @@ class Shelf(QFrame):
         super().__init__()
         self.session = session
         self.search, self.shown = search_field("Search procedures"), choice("Show", _SHOWN)
-        self.list: Rows[str] = Rows("Procedures", Column("", self._cell), lines=2)
+        self.list: Rows[str] = Rows("Procedures", Column("", self._cell), lines=3)
+        self.list.paint_cell = _paint
         self._entries: dict[str, tuple[str, str]] = {}  # each name's order and searched text, once known
         self._stale = True
         self.setMinimumWidth(180)
@@ -78,10 +81,27 @@ class Shelf(QFrame):
     def _cell(self, name: str) -> Cell:
         desk = self.session.desk
         if (procedure := self.session.ontology.procedures.get(name)) is None:
-            return Cell("")
+            return Cell("", "circle-dashed")
         title, symbol, tone = standing(procedure, desk.assessment(name))
         detail = f"{'Approved' if procedure.approval else 'Draft'} · {title}"
         return Cell(desk.named(name, Kind.PROCEDURE), symbol, symbol_tone=tone, detail=detail)
+
+
+def _paint(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
+    """Titles are long and alike, so they get two lines."""
+    text, metrics = area.adjusted(M + L + S, 0, -S, 0), QFontMetrics(font)
+    title = fitted(metrics, " ".join(cell.text[:200].split()), text.width())
+    height = metrics.height() * (1 + title.count("\n"))
+    text.setTop(area.top() + (area.height() - height - metrics.height()) // 2)
+    sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())
+    painter.drawPixmap(area.left() + M, text.top(), sign)
+    painter.setFont(font)
+    painter.setPen(colour(Tone.TEXT))
+    painter.drawText(text, Qt.AlignmentFlag.AlignTop, title)
+    painter.setFont(scaled(font, 0.85))
+    painter.setPen(colour(Tone.MUTED))
+    detail = fitted(painter.fontMetrics(), cell.detail, text.width(), two_lines=False)
+    painter.drawText(text.adjusted(0, height + 1, 0, 0), Qt.AlignmentFlag.AlignTop, detail)
 
 
 def _entry(name: str, procedure: Procedure) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.exchange.commands import exchange_commands
 from marshal_app.ui.insights.screen import InsightsScreen
 from marshal_app.ui.ontology.screen import OntologyScreen
+from marshal_app.ui.procedures.screen import ProceduresScreen
 from marshal_app.ui.review.screen import ReviewScreen
 from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
@@ -20,7 +21,12 @@ from marshal_app.ui.shell.rail import Rail
 from marshal_app.ui.widgets.controls import row, split
 
 # In the order of the rail. Each brings its own commands, palette entries and Assistant pages.
-SCREENS: tuple[Callable[[Session], Screen], ...] = (OntologyScreen, ReviewScreen, InsightsScreen)
+SCREENS: tuple[Callable[[Session], Screen], ...] = (
+    ProceduresScreen,
+    OntologyScreen,
+    ReviewScreen,
+    InsightsScreen,
+)
 
 
 class Workbench(QWidget):
@@ -30,7 +36,7 @@ class Workbench(QWidget):
         super().__init__()
         self.session = session
         self.screens = [screen(session) for screen in SCREENS]
-        self.current = self.screens[0]
+        self.current = self.screens[0 if session.ontology.procedures else 1]
         self.rail = Rail(self.screens, self.go, show_palette)
         self.panel = Panel(session, [page for screen in self.screens for page in screen.pages()])
         self._stack = QStackedWidget()

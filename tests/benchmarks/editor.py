@@ -1,0 +1,110 @@
+"""The procedure editor's speed: python -m tests.benchmarks.editor
+
+Run it on a display (xvfb-run will do). Every time includes painting the result. The procedures are the
+example's steps, end to end, so that many of them have faults to word. The baseline is a bare QTextEdit.
+"""
+
+import shutil
+import tempfile
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from statistics import median
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QTextEdit
+
+from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.procedures.lines import flattened, nested
+from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.window import Window
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.procedures import Procedure, StepKind
+from marshal_resources import example_folder
+from tests.benchmarks.window import idle, report, timed
+
+SENTENCE = "Flight engineer 1 fetches ratchet 2 from the lab toolbox"
+
+
+def spread(times):
+    return f"{median(times):.1f} ms (slowest {max(times):.0f} ms)"
+
+
+def of_length(ontology, length):
+    plain = [p for _, p in sorted(ontology.procedures.items()) if not p.parameters]
+    lines = (line for p in cycle(plain) for line in flattened(p.steps) if line.step.kind is not StepKind.CALL)
+    return Procedure(f"{length} steps", steps=nested([next(lines) for _ in range(length)]))
+
+
+def keystrokes(editor):
+    return [timed(partial(QTest.keyClicks, editor, letter)) for letter in SENTENCE]
+
+
+def bare(text):
+    editor = QTextEdit()
+    editor.setPlainText(text)
+    editor.resize(460, 570)
+    editor.show()
+    idle(100)
+    times = keystrokes(editor)
+    editor.close()
+    return spread(times)
+
+
+def edit(window, length):
+    session, editor = window.files.session, window.bench.screens[0].document.editor
+    session.do("Write", [SetProcedure(name := f"steps_{length}", of_length(session.ontology, length))])
+    report(f"Open {length} steps", f"{timed(partial(session.reveal, Caret(name))):.0f} ms", "250 ms")
+    idle(500)
+    times = {"Keystroke": [], "Link and complete": [], "Commit": [], "Enter": [], "Down": [], "Undo": []}
+
+    def key(what, *keys):
+        times[what].append(timed(partial(QTest.keyClick, editor, *keys)))
+        idle(150)
+
+    for tenth in (1, 5, 9):
+        editor.go(editor.rows[length * tenth // 10].place)
+        key("Enter", Qt.Key.Key_Return)
+        for letter in SENTENCE:
+            times["Keystroke"].append(timed(partial(QTest.keyClicks, editor, letter)))
+            times["Link and complete"].append(timed(editor.glance))
+        times["Commit"].append(timed(editor.settle))
+        key("Down", Qt.Key.Key_Down)
+        key("Undo", Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    for what, measured in times.items():
+        baseline = bare(editor.toPlainText()) if what == "Keystroke" else ""
+        report(f"{what}, {length} steps", spread(measured), "16 ms" if baseline else "100 ms", baseline)
+
+
+def shelve(window, count):
+    session, shelf = window.files.session, window.bench.screens[0].shelf
+    steps = of_length(session.ontology, 30).steps
+    session.do("Write", [SetProcedure(f"job_{n}", Procedure(f"Job {n}", steps=steps)) for n in range(count)])
+    idle(500)
+    times = [timed(partial(shelf.search.setText, "job 4321"[:typed])) for typed in range(1, 9)]
+    report(f"Search {count:,} procedures", spread(times), "100 ms")
+
+
+def main():
+    app = QApplication([])
+    with tempfile.TemporaryDirectory() as scratch:
+        Preferences.file = staticmethod(lambda: Path(scratch) / "preferences.json")
+        window = Window()
+        window.resize(1280, 720)
+        window.show()
+        window.activateWindow()
+        window.files.open([shutil.copytree(example_folder(), Path(scratch) / "station")])
+        while not window.files.session.settled:
+            idle(100)
+        print("| what | measured | target | baseline |\n| --- | --- | --- | --- |")
+        edit(window, 30)
+        window.activateWindow()
+        edit(window, 500)
+        shelve(window, 10_000)
+        window.leave()
+    app.quit()
+
+
+if __name__ == "__main__":
+    main()
