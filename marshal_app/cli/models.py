@@ -9,13 +9,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_app.cli import terminal
+from marshal_app.cli.libraries import case_files
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import Measures
 from marshal_core.neural.progress import Progress
-from marshal_core.neural.reports import DEFAULTS, Report, Snapshot, require_enough, saved_model
+from marshal_core.neural.reports import DEFAULTS, Report, Snapshot, saved_model, trainable
+from marshal_core.neural.store import model_folder
 
 if TYPE_CHECKING:
     from marshal_core.retrieval.library import Library
     from marshal_core.retrieval.macfac import Stage
+
+
+def folder_for(paths: Sequence[Path], measures: Measures) -> Path:
+    """A library has one cache, whether it is named by its file or by its folder."""
+    files = case_files(paths)
+    return model_folder((files.get(path, path) for path in paths), measures)
 
 
 def train(
@@ -36,7 +45,7 @@ def stage(library: Library, folder: Path, method: str) -> Stage:
     """The method's model, trained first if the cache has none that is whole."""
     name = DEFAULTS[method]
     if not (saved := saved_model(folder, name)):
-        require_enough(library.cases.values())
+        trainable(library.cases.values())
         terminal.warn([f"The cache has no usable {name} for this library, so it is trained now."])
         train(library, folder, [name])
         if not (saved := saved_model(folder, name)):

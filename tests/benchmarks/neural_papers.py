@@ -46,11 +46,10 @@ def labels_for(graphs, library, path):
     queries, cases, similarities = labels.test
     labels = labels._replace(test=Block(queries[:QUERIES], cases, similarities[:QUERIES]))
     if found := store.load(path, int):
-        for number, block in enumerate(labels.blocks):
-            block.similarities[:] = found[0][str(number)]
+        labels.fill(found[0])
     for block, row in unlabelled(labels):
         label(library, graphs, block, row, TRUE_EFFORT if block is labels.test else EFFORT)
-    store.save(path, {str(number): block.similarities for number, block in enumerate(labels.blocks)}, SEED)
+    store.save(path, labels.arrays, SEED)
     return labels
 
 

@@ -22,7 +22,7 @@ def written(path, graphs):
 
 
 def test_trained_models_shortlist_and_estimate(marshal, cases):
-    trained = marshal("train", cases, "--json")
+    trained = marshal("train", cases.parent, "--json")
     assert [model["name"] for model in trained.json["models"]] == ["sgem-overlap", "sgmn-align"]
     for model in trained.json["models"]:
         assert model["mae"] < model["constant_mae"] / 2
@@ -51,7 +51,7 @@ def test_a_damaged_cache_is_rebuilt_and_a_stale_one_is_told(marshal, cases):
     assert "(estimates)" in before.out
     (folder / "sgmn-align.safetensors").write_bytes(b"torn")
     after = marshal(*ask)
-    assert (after.out, "trained now" in after.err) == (before.out, True)
+    assert (after.out, "trained now" in after.err, "Comparing" in after.err) == (before.out, True, False)
     written(cases, workflows(80))
     assert "has changed much" in marshal(*ask).err
 

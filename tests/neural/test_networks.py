@@ -121,10 +121,10 @@ def test_an_unseen_word_matches_itself(name):
     assert same > half > other
 
 
-def test_shelves_change_no_score():
+def test_shelves_change_no_score(monkeypatch):
     graphs, net = workflows(9), network("sgmn-align")
     whole = NeuralStage(net, graphs, encode).scores(graphs[0])
-    net.shelf_nodes = 20
+    monkeypatch.setattr("marshal_core.neural.stage.MATCHING_SHELF", 20)
     assert NeuralStage(net, graphs, encode).scores(graphs[0]) == pytest.approx(whole, abs=1e-5)
     assert len(NeuralStage(net, [], encode).scores(graphs[0])) == 0
 

@@ -8,12 +8,14 @@ import pytest
 import torch
 from msgspec.structs import replace
 
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import Graph, Node
 from marshal_core.neural import store, validation
 from marshal_core.neural.augmentation import FAMILY, family
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.labels import label, plan_labels, unlabelled
 from marshal_core.neural.lessons import pretraining
-from marshal_core.neural.reports import Snapshot, TooLittleData, saved_model
+from marshal_core.neural.reports import DEFAULTS, MOST_NODES, Snapshot, TooLittleData, saved_model, trainable
 from marshal_core.neural.stage import NeuralStage, saved_stage
 from marshal_core.neural.trainer import Lesson, Trainer, one_thread, seeded
 from marshal_core.neural.training import CHECKPOINT, Training
@@ -60,7 +62,7 @@ def held_out(network, test):
         ("sgmn-align", 0.1, 0.02, 0.9),
         ("sgem-tree", 0.12, 0.15, 0.2),
         ("sgem-projected", 0.19, 0.085, 0.3),
-        ("sgmn-const", 0.12, 0.085, 0.3),
+        ("sgmn-const", 0.16, 0.085, 0.3),
     ],
 )
 def test_networks_learn_what_holds_for_unseen_graphs(labels, name, scale, mae, correctness):
@@ -184,3 +186,14 @@ def test_ties_for_tenth_place_do_not_make_up_for_a_missed_first():
 def test_reports_load_without_torch():
     check = "import sys, marshal_core.neural.reports; sys.exit(bool({'torch', 'numba'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_a_huge_procedure_is_left_out_of_training_and_refused_as_an_sgmns_query(tmp_path):
+    huge = Graph("huge", tuple(Node(str(number), "task") for number in range(MOST_NODES + 1)))
+    library = Library([*GRAPHS[:30], huge], TAXONOMY)
+    assert trainable(library.cases.values()) == GRAPHS[:30]
+    Training(library, tmp_path, scale=0.01).run()
+    gem, gmn = (saved_stage(saved_model(tmp_path, name), library) for name in DEFAULTS.values())
+    assert gem.ids[gem.scores(huge).argmax()] == "huge"
+    with pytest.raises(MarshalError, match="too large"):
+        gmn.scores(huge)

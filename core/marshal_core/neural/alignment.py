@@ -37,7 +37,7 @@ class Cases(NamedTuple):
 
 
 class Aligner(Network[Cases]):
-    shelf_nodes = 4000
+    matches_nodes = True
 
     def __init__(self) -> None:
         super().__init__()

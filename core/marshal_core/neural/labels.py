@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.random import Generator
 
 from marshal_core.model.nest import Graph
 from marshal_core.neural.reports import content
+from marshal_core.neural.store import Arrays
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.packing import Floats, Ints
 
@@ -46,6 +48,14 @@ class Labels(NamedTuple):
         return [*self.training, self.validation, self.test]
 
     @property
+    def arrays(self) -> Arrays:
+        return {str(number): block.similarities for number, block in enumerate(self.blocks)}
+
+    def fill(self, saved: Arrays) -> None:
+        for name, similarities in self.arrays.items():
+            similarities[:] = saved[name]
+
+    @property
     def pairs(self) -> int:
         return sum(block.similarities.size for block in self.blocks)
 
@@ -63,14 +73,15 @@ def plan_labels(graphs: Sequence[Graph], seed: int, scale: float = 1) -> Labels:
     return Labels(
         _tiles(training, pairs, random),
         _block(validation, training[: int(np.clip(VALIDATION_WORK / work / len(validation), 4, BLOCK[1]))]),
-        _block(test[: max(int(TEST_WORK / work / len(rivals)), 3)], np.sort(rivals)),
+        _block(test[: max(int(TEST_WORK / work / len(rivals)), 5)], np.sort(rivals)),
         training,
     )
 
 
 def pair_work(graphs: Sequence[Graph]) -> float:
     """About what the matcher's time for a pair grows with. It gets through some 4 million a second."""
-    return float(np.mean([len(graph.nodes) + len(graph.edges) + 1 for graph in graphs])) ** 2
+    size = fmean(len(graph.nodes) + len(graph.edges) + 1 for graph in graphs)
+    return size * size * math.sqrt(max(size / 120, 1))
 
 
 def label(library: Library, graphs: Sequence[Graph], block: Block, row: int, effort: int = EFFORT) -> None:

@@ -19,8 +19,8 @@ Index = TypeVar("Index")
 class Network(nn.Module, ABC, Generic[Index]):
     """Estimates similarities, as a table of queries by cases."""
 
-    # How many nodes of cases to index together. It bounds the memory of those that match node by node.
-    shelf_nodes = 100_000
+    # An sGMN does, and answers alone. An sGEM shortlists for exact matching.
+    matches_nodes = False
 
     @abstractmethod
     def index(self, cases: Graphs) -> Index:

@@ -20,6 +20,7 @@ NAMES = (
     *("sgem-projected", "sgem-structure"),
 )
 FEWEST_GRAPHS = 30
+MOST_NODES = 400
 MOST_DRIFT = 0.2
 
 
@@ -95,12 +96,16 @@ def content(graph: Graph) -> str:
     return store.digest([graph.nodes, graph.edges])
 
 
-def require_enough(graphs: Iterable[Graph]) -> None:
-    if (distinct := len(set(map(content, graphs)))) < FEWEST_GRAPHS:
+def trainable(graphs: Collection[Graph]) -> list[Graph]:
+    """Those that are small enough to label, in order of id. Raises if they are too few."""
+    fit = sorted((graph for graph in graphs if len(graph.nodes) <= MOST_NODES), key=lambda graph: graph.id)
+    if (distinct := len(set(map(content, fit)))) < FEWEST_GRAPHS:
+        size = f" of at most {MOST_NODES} steps and objects" * (len(fit) < len(graphs))
         raise TooLittleData(
-            f"Training needs at least {FEWEST_GRAPHS} different procedures, and this library has {distinct}. "
-            "Exact search needs no training."
+            f"Training needs at least {FEWEST_GRAPHS} different procedures{size}, and this library has "
+            f"{distinct}. Exact search needs no training."
         )
+    return fit
 
 
 def _changed(before: Collection[str], after: frozenset[str]) -> float:

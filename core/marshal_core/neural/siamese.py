@@ -74,7 +74,7 @@ Embedded = tuple[Graphs, Tensor, Tensor]
 class GMN(Network[Embedded]):
     """Two graphs propagate together, and an MLP compares their vectors (eq. 5 and 14)."""
 
-    shelf_nodes = 2000
+    matches_nodes = True
 
     def __init__(self, reading: Reading = "sequence", constrained: bool = False, width: int = WIDTH) -> None:
         super().__init__()

@@ -7,19 +7,20 @@ from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from marshal_core.neural import store, validation
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.labels import label, pair_work, plan_labels, unlabelled
 from marshal_core.neural.progress import Pace, Progress
-from marshal_core.neural.reports import DEFAULTS, Card, Report, Snapshot, model_file, require_enough
+from marshal_core.neural.reports import DEFAULTS, Card, Report, Snapshot, model_file, trainable
 from marshal_core.neural.stage import NeuralStage
-from marshal_core.neural.trainer import Trainer, labelled, one_thread, section, weights_of
+from marshal_core.neural.trainer import Trainer, one_thread, weights_of
 from marshal_core.neural.variants import VARIANTS, trainer_for
 from marshal_core.retrieval.library import Library
 
-CHECKPOINT = "checkpoint.safetensors"
+# The labels outlast the run, so that another model of the same library needs none made.
+LABELS, CHECKPOINT = "labels.safetensors", "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 10
 # Progress is counted in models. This much labelling work takes about as long as one.
 _LABELLING = 50e6
@@ -27,11 +28,11 @@ _TRAINING, _VALIDATION = 0.85, 0.15
 
 
 class _State(Struct):
-    """`run` is a digest of all that decides the outcome. `seconds` are the labels', then each model's."""
+    """`run` is a digest of all that decides the outcome. `seconds` went on the work in hand."""
 
     run: str
-    reports: list[Report]
-    seconds: list[float]
+    seconds: float = 0
+    reports: list[Report] = field(default_factory=list)
 
 
 class Training:
@@ -51,20 +52,21 @@ class Training:
     ) -> None:
         self._library, self._folder, self._names = library, folder, names
         self._seed, self._pretrain, self._scale = seed, pretrain, scale
-        self._graphs = graphs = sorted(library.cases.values(), key=lambda graph: graph.id)
-        require_enough(graphs)
+        self._graphs = graphs = trainable(library.cases.values())
         self._encoder = Encoder(library.taxonomy, library.measures)
-        self._snapshot = Snapshot.of(graphs, library.taxonomy)
+        self._snapshot = Snapshot.of(library.cases.values(), library.taxonomy)
         self._labels = plan_labels(graphs, seed, scale)
         self._labelling = self._labels.pairs * pair_work(graphs) / _LABELLING
-        run = store.digest([graphs, self._snapshot.terms, library.measures, names, seed, pretrain, scale])
-        self._state = _State(run, [], [0.0] * (1 + len(names)))
+        task = store.digest([graphs, self._snapshot.terms, library.measures, seed, scale])
+        self._labelled = _State(task)
+        if (found := store.load(folder / LABELS, _State)) and found[1].run == task:
+            self._labelled = found[1]
+            self._labels.fill(found[0])
+        self._state = _State(store.digest([task, names, pretrain]))
         self._trainer: Trainer[Any] | None = None
         self._resumed: store.Arrays = {}
-        if (found := store.load(folder / CHECKPOINT, _State)) and found[1].run == run:
-            self._resumed, self._state = section(found[0], "trainer"), found[1]
-            for number, block in enumerate(self._labels.blocks):
-                block.similarities[:] = found[0][f"labels/{number}"]
+        if (found := store.load(folder / CHECKPOINT, _State)) and found[1].run == self._state.run:
+            self._resumed, self._state = found
 
     @property
     def reports(self) -> list[Report]:
@@ -77,8 +79,8 @@ class Training:
         self._save()
         saved = start = time.monotonic()
         with one_thread():
-            for activity, part, done in self._work():
-                self._state.seconds[part] += time.monotonic() - start
+            for activity, state, done in self._work():
+                state.seconds += time.monotonic() - start
                 try:
                     yield pace(activity, done / whole)
                 except GeneratorExit:
@@ -94,16 +96,17 @@ class Training:
             pass
         return self.reports
 
-    def _work(self) -> Iterator[tuple[str, int, float]]:
+    def _work(self) -> Iterator[tuple[str, _State, float]]:
         left, pairs = unlabelled(self._labels), self._labels.pairs
         done = pairs - sum(len(block.cases) for block, _ in left)
         for block, row in left:
             label(self._library, self._graphs, block, row)
             done += len(block.cases)
-            yield "Comparing procedures", 0, self._labelling * done / pairs
+            yield "Comparing procedures", self._labelled, self._labelling * done / pairs
+        self._save()
         for number in range(len(self.reports), len(self._names)):
             for activity, share in self._model(self._names[number]):
-                yield activity, 1 + number, self._labelling + number + share
+                yield activity, self._state, self._labelling + number + share
 
     def _model(self, name: str) -> Iterator[tuple[str, float]]:
         variant, graphs, test = VARIANTS[name], self._graphs, self._labels.test
@@ -116,18 +119,18 @@ class Training:
         for done in trainer.steps():
             yield f"Training {name}", _TRAINING * done
         stage, trials = NeuralStage(trainer.network, graphs, self._encoder), []
-        for trial in validation.trials(stage, self._library, graphs, self._labels, variant.alone):
+        for trial in validation.trials(
+            stage, self._library, graphs, self._labels, trainer.network.matches_nodes
+        ):
             trials.append(trial)
             yield f"Validating {name}", _TRAINING + _VALIDATION * len(trials) / len(test.queries)
-        seconds = self._state.seconds[0] + self._state.seconds[1 + len(self.reports)]
+        seconds = self._labelled.seconds + self._state.seconds
         card = Card(validation.report(name, trials, seconds), self._snapshot, self._seed)
         store.save(model_file(self._folder, name), weights_of(trainer.network), card)
         self._state.reports.append(card.report)
-        self._trainer, self._resumed = None, {}
+        self._trainer, self._resumed, self._state.seconds = None, {}, 0
 
     def _save(self) -> None:
-        labels = {str(number): block.similarities for number, block in enumerate(self._labels.blocks)}
         self._resumed = self._trainer.checkpoint() if self._trainer else self._resumed
-        store.save(
-            self._folder / CHECKPOINT, labelled({"labels": labels, "trainer": self._resumed}), self._state
-        )
+        store.save(self._folder / LABELS, self._labels.arrays, self._labelled)
+        store.save(self._folder / CHECKPOINT, self._resumed, self._state)

@@ -23,25 +23,22 @@ PRETRAINING_STEPS = 150
 
 
 class Variant(NamedTuple):
-    """An sGMN answers `alone`. An sGEM shortlists for exact matching."""
-
     build: Callable[[], Network[Any]]
     recipe: Recipe
-    alone: bool = False
 
 
 _GEM = Recipe(steps=800, passes=100, queries=16, cases=48, rate=0.005)
-_GMN = Recipe(steps=1200, passes=20, queries=6, cases=8, rate=0.005)
+_GMN = Recipe(steps=900, passes=20, queries=6, cases=8, rate=0.005)
 
 VARIANTS = {
     "sgem-overlap": Variant(Overlap, Recipe(700, passes=100, queries=16, cases=48, rate=0.02, ranking=0.5)),
-    "sgmn-align": Variant(Aligner, Recipe(600, passes=6, queries=2, cases=48, rate=0.02, ranking=0.5), True),
+    "sgmn-align": Variant(Aligner, Recipe(600, passes=6, queries=2, cases=48, rate=0.02, ranking=0.5)),
     "sgem": Variant(GEM, _GEM),
     "sgem-tree": Variant(lambda: GEM("tree"), _GEM),
-    "sgmn": Variant(GMN, _GMN, True),
-    "sgmn-tree": Variant(lambda: GMN("tree"), _GMN, True),
-    "sgmn-const": Variant(lambda: GMN(constrained=True), _GMN, True),
-    "sgmn-tree-const": Variant(lambda: GMN("tree", constrained=True), _GMN, True),
+    "sgmn": Variant(GMN, _GMN),
+    "sgmn-tree": Variant(lambda: GMN("tree"), _GMN),
+    "sgmn-const": Variant(lambda: GMN(constrained=True), _GMN),
+    "sgmn-tree-const": Variant(lambda: GMN("tree", constrained=True), _GMN),
     "sgem-projected": Variant(lambda: GEM(projected=True), _GEM),
     "sgem-structure": Variant(lambda: GEM("structure"), _GEM),
 }

@@ -13,7 +13,6 @@ from marshal_app.cli.libraries import chosen_measures, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
-from marshal_core.neural.store import model_folder
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.macfac import FeatureStage, Stage, mac_fac, shortlist
 
@@ -83,7 +82,7 @@ def _retriever(library: Library, args: Namespace) -> Callable[[Graph], Retrieval
     if args.method == "features":
         stage: Stage = FeatureStage(library.cases.values())
     else:
-        stage = models.stage(library, model_folder(args.paths, library.measures), args.method)
+        stage = models.stage(library, models.folder_for(args.paths, library.measures), args.method)
     if args.method == "sgmn":
         return lambda query: _estimates(stage, query, args.k)
     return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds)

@@ -10,8 +10,7 @@ import msgspec
 from marshal_app.cli import inputs, models
 from marshal_app.cli.libraries import chosen_measures, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.neural.reports import DEFAULTS, NAMES, Report, TooLittleData, require_enough
-from marshal_core.neural.store import model_folder
+from marshal_core.neural.reports import DEFAULTS, NAMES, Report, TooLittleData, trainable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +31,7 @@ def run(args: Namespace) -> Outcome:
     collection = open_collection(args.paths)
     measures = chosen_measures(args.measure, collection)
     try:
-        require_enough(collection.cases)
+        trainable(collection.cases)
     except TooLittleData as lack:
         return Outcome({"models": [], "message": str(lack)}, [str(lack)])
 
@@ -40,7 +39,7 @@ def run(args: Namespace) -> Outcome:
 
     library, folder = (
         Library(collection.cases, collection.taxonomy, measures),
-        model_folder(args.paths, measures),
+        models.folder_for(args.paths, measures),
     )
     names = list(dict.fromkeys(args.model or DEFAULTS.values()))
     reports = models.train(library, folder, names, args.seed, args.pretrain)
