@@ -4,6 +4,7 @@ python -m tests.benchmarks.repair CORPUS_PATH [--trials N] [--seed N] [--verbose
 
 A trial counts once a repair that makes the whole plan valid has been yielded. Deletions that leave the plan
 valid are drawn again. The planner's import, which a warm process has behind it, is not timed.
+The example's procedures are damaged likewise. "No longer" is the share with no more steps than at first.
 """
 
 import argparse
@@ -12,18 +13,20 @@ import statistics
 import time
 from pathlib import Path
 
-from msgspec import structs
-
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.formulas import Atom, Compound, conjuncts
+from marshal_core.model.outlining import spliced
+from marshal_core.model.procedures import StepKind, outline
 from marshal_core.repair import planning
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
 
 LIMIT = 2.0
+TARGETS = {Engine.ARIES: "STRIPS plans", Engine.FAST_DOWNWARD: "all plans"}
 
 
 def is_strips(world):
@@ -37,10 +40,28 @@ def is_strips(world):
     return simple and not world.ontology.rules and all(map(plain, [*needs, *world.ontology.goals]))
 
 
-def broken(world, plan, count, rng):
+def subjects(corpus):
+    """Each sound procedure, with its name, its world and the rows of the table that it counts in."""
+    for path in sorted(corpus.glob("pddl/ipc/*/plan.txt")):
+        world = world_of(Workspace.open([path.with_name("domain.pddl"), path.with_name("problem.pddl")]))
+        rows = ["STRIPS plans", "all plans"] if is_strips(world) else ["all plans"]
+        yield path.parent.name, world, read_plan(path, world.ontology), rows
+    world = world_of(Workspace.open([example_folder()]))
+    for name, procedure in sorted(world.ontology.procedures.items()):
+        if assess(world, procedure).valid is not False:
+            yield name, world, procedure, ["the example"]
+
+
+def actions(procedure):
+    return [place for place, step in outline(procedure.steps) if step.kind is StepKind.ACTION]
+
+
+def broken(world, procedure, count, rng):
+    places = actions(procedure)
     for _ in range(100):
-        gone = set(rng.sample(range(len(plan.steps)), min(count, len(plan.steps))))
-        damaged = structs.replace(plan, steps=tuple(s for i, s in enumerate(plan.steps) if i not in gone))
+        damaged = procedure
+        for place in sorted(rng.sample(places, min(count, len(places))), reverse=True):
+            damaged = spliced(damaged, place, 1, damaged.step(place).children)
         if assess(world, damaged).valid is False:
             return damaged
     return None
@@ -50,8 +71,8 @@ def trial(world, damaged, engine):
     """The seconds until a whole repair, and its number of steps."""
     start = time.perf_counter()
     for repair in repairs(world, damaged, engine):
-        if assess(world, repair.procedure).valid:
-            return time.perf_counter() - start, len(repair.procedure.steps)
+        if assess(world, repair.procedure).valid is not False:
+            return time.perf_counter() - start, len(actions(repair.procedure))
     return float("inf"), None
 
 
@@ -65,27 +86,25 @@ def main():
     args = parser.parse_args()
     planner_calls, solve = [], planning.solve
     planning.solve = lambda *given: planner_calls.append(1) or solve(*given)
-    print("| engine | plans | trials | within 2 s | target | at all | no planner | no longer | median s |")
+    print("| engine | of | trials | within 2 s | target | at all | no planner | no longer | median s |")
     print("| --- | --- | --- | --- | --- | --- | --- | --- | --- |")
     for engine in args.engine or dict.fromkeys([Engine.ARIES, best_engine()]):
-        rows = []
-        for path in sorted(args.corpus.glob("pddl/ipc/*/plan.txt")):
-            world = world_of(Workspace.open([path.with_name("domain.pddl"), path.with_name("problem.pddl")]))
-            plan, rng = read_plan(path, world.ontology), random.Random(f"{args.seed} {path.parent.name}")
+        table = {}
+        for name, world, sound, rows in subjects(args.corpus):
+            rng = random.Random(f"{args.seed} {name}")
             for count in (1, 2, 3) * args.trials:
-                if damaged := broken(world, plan, count, rng):
+                if damaged := broken(world, sound, count, rng):
                     planner_calls.clear()
                     seconds, length = trial(world, damaged, engine)
-                    short = length is not None and length <= len(plan.steps)
-                    rows.append((is_strips(world), seconds, length is not None and not planner_calls, short))
+                    short = length is not None and length <= len(actions(sound))
+                    for row in rows:
+                        table.setdefault(row, []).append((seconds, bool(length and not planner_calls), short))
                     if args.verbose and (seconds > 1 or planner_calls):
-                        print(
-                            f"{path.parent.name}, {count} deleted: {seconds:.1f} s, {len(planner_calls)} calls"
-                        )
-        for name, chosen in (("STRIPS", [row for row in rows if row[0]]), ("all", rows)):
-            _, seconds, direct, short = zip(*chosen, strict=True)
+                        print(f"{name} less {count}: {seconds:.1f} s, {len(planner_calls)} planner calls")
+        for name, chosen in sorted(table.items()):
+            seconds, direct, short = zip(*chosen, strict=True)
             quick, ever = (statistics.mean(s < limit for s in seconds) for limit in (LIMIT, float("inf")))
-            target = "90%" if name == "STRIPS" or engine is Engine.FAST_DOWNWARD else ""
+            target = "90%" if name == TARGETS[engine] else ""
             shares = f"{ever:.1%} | {statistics.mean(direct):.1%} | {statistics.mean(short):.1%}"
             cells = f"{len(chosen)} | {quick:.1%} | {target} | {shares} | {statistics.median(seconds):.3f}"
             print(f"| {engine} | {name} | {cells} |")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
+from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
@@ -80,7 +80,7 @@ def insertion(case: Case, start: Variant, targets: Collection[Place | None], bud
 def worded(
     case: Case, procedure: Procedure, gap: Place, deeds: Sequence[Deed], choice: Binding
 ) -> list[list[Step]]:
-    """Ways to write deeds as steps: with the parameters, with the instances, or only for this choice."""
+    """Ways to write deeds as steps: with the parameters, only for this choice, or with the instances."""
     parameters = {arg: name for name, arg in reversed(list(choice.items()))}
     actors = {step.actor for _, step in outline(procedure.steps)}
     near = siblings(procedure, gap)[max(gap[-1] - 1, 0) : gap[-1] + 1]
@@ -98,11 +98,8 @@ def worded(
     )
     tests = tuple(Compound("=", (name, str(arg))) for name, arg in varying)
     test = tests[0] if len(tests) == 1 else Compound("and", tests)
-    return [
-        general,
-        [step(*deed) for deed in deeds],
-        [Step(StepKind.IF, condition=test, children=tuple(general))],
-    ]
+    guarded = Step(StepKind.IF, condition=test, children=tuple(general))
+    return [general, [guarded], [step(*deed) for deed in deeds]]
 
 
 def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
@@ -124,10 +121,9 @@ def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
             masks.setdefault(deed, set()).add(
                 sum({needs.setdefault(need, 1 << len(needs)) for need in changing})
             )
-    used = {arg for _, step in outline(procedure.steps) for arg in step.arguments} | {
-        *failure.choice.values()
-    }
-    near = set(procedure.step(failure.place).arguments) if failure.place else used
+    named = {term for term in walk(failure.unmet) if isinstance(term, str)} | {*failure.choice.values()}
+    used = named | {arg for _, step in outline(procedure.steps) for arg in step.arguments}
+    near = named.union(procedure.step(failure.place).arguments) if failure.place else used
     strange = {
         deed: sum((arg not in used) + (arg not in near) / 4 for arg in deed.arguments) for deed in masks
     }

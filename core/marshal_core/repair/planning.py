@@ -7,6 +7,7 @@ in a scratch directory, as an ordinary child process, and no socket is opened.
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
@@ -76,10 +77,13 @@ def _fast_downward(problem: Problem, scratch: Path, seconds: float) -> str | Non
 
 
 def _run(command: Sequence[str], scratch: Path, seconds: float | None) -> str:
+    # Left on, this pruning in Aries 0.5 loses plans that go somewhere and come back.
+    environment = os.environ | {"ARIES_DETRIMENTAL_SUPPORTS": "false"}
     windowless = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     done = subprocess.run(
         command,
         cwd=scratch,
+        env=environment,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         timeout=seconds,

@@ -11,6 +11,7 @@ from itertools import combinations, islice
 from msgspec import structs
 
 from marshal_core.model.assessment import Fault
+from marshal_core.model.formulas import is_variable
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import term_text
 from marshal_core.repair.achieving import Want, causes, wants
@@ -50,7 +51,8 @@ def swaps(case: Case, fault: Fault) -> Iterator[Variant]:
     """Another argument at the step or at one that should have helped it, or in every step that has it."""
     procedure, place = case.original.procedure, fault.place
     for helper, step, differing in _helpers(case, fault):
-        if len(differing) == 1 and (place is None or helper < place):
+        fixed = not any(is_variable(step.arguments[i]) and not is_variable(n) for i, n in differing.items())
+        if len(differing) == 1 and fixed and (place is None or helper < place):
             ((index, new),) = differing.items()
             yield case.original.replacing({helper: _with(case, step, {index: new})})
             yield _throughout(case, step.arguments[index], new)
@@ -102,6 +104,9 @@ def _substitutes(case: Case, place: Place, step: Step, index: int) -> list[str]:
     else:
         parameters = world.ontology.procedures.get(step.target, Procedure()).parameters
         ranked = list(options(world, parameters[index])) if index < len(parameters) else []
+    if is_variable(old) and old in case.choices[0]:
+        # One instance in a parameter's place would silently do the same work for every choice.
+        ranked = [name for name in ranked if is_variable(name)]
     case.spent += place[0] + len(ranked) // 5
     alike = [] if old in world.ontology.instances else get_close_matches(old, ranked, 2)
     return list(islice((name for name in dict.fromkeys(alike + ranked) if name != old), MOST_SUBSTITUTES))

@@ -44,7 +44,7 @@ class Reduction:
     def scopes(self) -> Iterator[list[Operator]]:
         """Ever larger sets of operators. There are none if the goal is out of reach even with no deletes.
 
-        The first is over the fewest things that a relaxed plan needs, and the last is all that bear on the goal.
+        The first is over the fewest things that a relaxed plan needs, and the last is over any.
         """
         relaxed = self._explored()
         if relaxed is None:
@@ -98,7 +98,7 @@ class Reduction:
         return number
 
     def _explored(self) -> Relaxation | None:
-        """Looks for ways to only what the cheapest relaxed plan so far takes on trust, until that is nothing."""
+        """Looks for ways to what the cheapest relaxed plan so far takes on trust, until that is nothing."""
         operators: dict[Deed, Operator] = {}
         explored: set[Condition] = set()
         for _ in range(MOST_ROUNDS):

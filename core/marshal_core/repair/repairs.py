@@ -12,7 +12,7 @@ from marshal_core.repair import labels
 from marshal_core.repair.bridging import bridged
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.inserting import insertion
-from marshal_core.repair.probing import Case
+from marshal_core.repair.probing import Case, Failure
 from marshal_core.repair.rearranging import moves, swaps
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation.checking import assess
@@ -37,11 +37,13 @@ def repairs(world: World, procedure: Procedure, engine: Engine | None = None) ->
     case = Case(world, procedure)
     failing = {fault.place: fault for fault in reversed(case.faults)}
     places = list(dict.fromkeys(fault.place for fault in case.faults))
-    found = {
-        repair.procedure: repair for place in places[:MOST_STEPS] for repair in _of_step(case, failing[place])
-    }
+    found: dict[Procedure, Repair] = {}
+    for repair in (repair for place in places[:MOST_STEPS] for repair in _of_step(case, failing[place])):
+        found.setdefault(repair.procedure, repair)
     left = {mended: len(case.failures(Variant(mended))) for mended in found}
-    yield from sorted(found.values(), key=lambda repair: (len(repair.changed), left[repair.procedure]))
+    # Where one repair mends everything, the faults are one mistake, and to mend part of it would mislead.
+    worthwhile = (repair for repair in found.values() if 0 not in left.values() or not left[repair.procedure])
+    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed), left[repair.procedure]))
     if not places or 0 in left.values():
         return
     # No inserted step mends a wrong name, a conflict, or a need that no action can meet.
@@ -50,7 +52,9 @@ def repairs(world: World, procedure: Procedure, engine: Engine | None = None) ->
     if not targets:
         return
     engine = engine or best_engine()
-    whole = insertion(case, case.original, targets, WHOLE_BUDGET) or bridged(case, targets, engine)
+    whole = insertion(case, case.original, targets, WHOLE_BUDGET * _scale(case)) or bridged(
+        case, targets, engine
+    )
     if whole is None and len(targets) > 1 and not found:
         whole = bridged(case, targets := targets[:1], engine)
     if whole and whole.procedure not in found:
@@ -71,7 +75,7 @@ def why_none(world: World, procedure: Procedure) -> str:
 
 def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
     procedure, ontology, targets = case.original.procedure, case.world.ontology, [fault.place]
-    scale = 1 + len(case.assessment.statuses) * len(case.choices) // 50
+    scale = _scale(case)
 
     def mends(variant: Variant) -> bool:
         changed = variant.procedure != procedure
@@ -87,9 +91,28 @@ def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
                 label = labels.move_label(procedure, source, gap)
                 yield Repair(RepairKind.REORDER, label, variant.procedure, variant.changed)
                 break
-    for variant in islice(filter(mends, _within(case, EDIT_BUDGET * scale, swaps(case, fault))), MOST_ALIKE):
+    swapped = list(islice(filter(mends, _within(case, EDIT_BUDGET * scale, swaps(case, fault))), MOST_ALIKE))
+    for variant in swapped:
         label = labels.swap_label(ontology, procedure, variant)
         yield Repair(RepairKind.SWAP, label, variant.procedure, variant.changed)
+    if not swapped and not all(_is_achievable(case.world, f) for f in case.faults if f.place == fault.place):
+        yield from islice(_swaps_with_steps(case, fault), 1)
+
+
+def _swaps_with_steps(case: Case, fault: Fault) -> Iterator[Repair]:
+    """The argument that fits may need steps of its own, as the right tool must be fetched."""
+    procedure, ontology, targets = case.original.procedure, case.world.ontology, [fault.place]
+
+    def promises(variant: Variant) -> bool:
+        return all(_is_achievable(case.world, failure) for failure in case.remaining(variant, targets))
+
+    tries = _within(case, (EDIT_BUDGET + 2 * STEP_BUDGET) * _scale(case), swaps(case, fault))
+    for swap in filter(promises, tries):
+        if whole := insertion(case, Variant(swap.procedure), targets, STEP_BUDGET * _scale(case)):
+            inserting = labels.insertion_label(ontology, procedure, whole, completes=False)
+            label = f"{labels.swap_label(ontology, procedure, swap)}, and i{inserting[1:]}"
+            changed = sorted({*whole.changed, *filter(None, map(whole.where, swap.changed))})
+            yield Repair(RepairKind.SWAP, label, whole.procedure, tuple(changed))
 
 
 def _inserted(case: Case, variant: Variant, targets: Collection[Place | None]) -> Repair:
@@ -101,9 +124,14 @@ def _inserted(case: Case, variant: Variant, targets: Collection[Place | None]) -
     )
 
 
-def _is_achievable(world: World, fault: Fault) -> bool:
+def _is_achievable(world: World, fault: Fault | Failure) -> bool:
     need = fault.kind in (FaultKind.NEED, FaultKind.GOAL)
     return need and fault.unmet is not None and not world.schema.is_static(fault.unmet)
+
+
+def _scale(case: Case) -> int:
+    """A longer procedure takes more steps to try as many variants."""
+    return 1 + len(case.assessment.statuses) * len(case.choices) // 60
 
 
 def _within(case: Case, budget: int, tries: Iterable[T]) -> Iterator[T]:

@@ -18,7 +18,7 @@ from marshal_core.simulation.conditions import (
     holds,
     value,
 )
-from marshal_core.simulation.state import MOST_TRIES, Doubt, State, TooMuch
+from marshal_core.simulation.state import Doubt, State, TooMuch
 
 FALSE = Compound("or")
 MOST_CASES = 2_000
@@ -85,7 +85,7 @@ def _cases(
 ) -> list[Binding]:
     if not variables:
         return [binding]
-    state.tries = MOST_TRIES
+    state.begin_question()
     fixed = [guard for guard in guards(body, sought) if state.schema.is_static(guard.formula)]
     try:
         cases = list(candidates(state, variables, fixed, binding))

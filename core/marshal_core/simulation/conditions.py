@@ -11,13 +11,13 @@ from typing import NamedTuple
 from marshal_core.model.facts import NUMBER, Literal, Parameter
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Rule, Term, is_variable, walk
 from marshal_core.model.wording import number_text
-from marshal_core.simulation.state import MOST_TRIES, Doubt, Key, State, TooMuch, Truth, Value
+from marshal_core.simulation.state import Doubt, Key, State, TooMuch, Truth, Value
 from marshal_core.simulation.world import Argument, Arguments, Pattern, value_of
 
 # A variable's argument, or the doubt about it.
 Binding = Mapping[str, Argument | Doubt]
 
-TOO_MUCH = Doubt(f"Checking it would take more than the limit of {MOST_TRIES:,} tries.")
+TOO_MUCH = Doubt("Its condition ranges over more combinations than Marshal tries.")
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -28,7 +28,7 @@ _ORDERS = {"=": (0,), "<": (-1,), ">": (1,), "<=": (-1, 0), ">=": (0, 1)}
 
 
 def holds(state: State, formula: Term, binding: Binding) -> Truth:
-    state.tries = MOST_TRIES
+    state.begin_question()
     try:
         return truth(state, formula, binding)
     except TooMuch:
@@ -82,6 +82,8 @@ def value(state: State, term: Term, binding: Binding) -> Value:
                 return args
             if function in state.schema.functions:
                 return state.get(function, args)
+            if isinstance(recorded := state.cell(function, args).value, Doubt):
+                return recorded
             stated = None if function in state.schema.changed else state.world.value(function, args)
             return Doubt(f"“{function}” has no value.") if stated is None else stated
         case Compound("-", (only,)):

@@ -21,7 +21,6 @@ from marshal_core.simulation.conditions import (
 )
 from marshal_core.simulation.schema import Outcome, literals
 from marshal_core.simulation.state import (
-    MOST_TRIES,
     Doubt,
     Either,
     Key,
@@ -44,7 +43,7 @@ def bind(state: State, name: str, args: Sequence[Argument | Doubt]) -> Binding:
     binding = {parameter.name: arg for parameter, arg in zip(action.parameters, args, strict=True)}
     if not action.variables:
         return binding
-    state.tries = MOST_TRIES
+    state.begin_question()
     try:
         ways = candidates(state, action.variables, guards(action.precondition), binding)
         found = [way for way in ways if truth(state, action.precondition, way) is not False]
@@ -167,7 +166,7 @@ def bindings(
     state: State, variables: Sequence[Parameter], formula: Term, sought: bool, binding: Binding
 ) -> list[Binding] | None:
     """Those under which the formula may have the truth that is sought, or None if there are too many."""
-    state.tries = MOST_TRIES
+    state.begin_question()
     try:
         tried = candidates(state, variables, guards(formula, sought), binding)
         return [each for each in tried if truth(state, formula, each) is not (not sought)]
@@ -217,10 +216,12 @@ def _write(
     args = arguments(state, terms, binding)
     if isinstance(args, Doubt):
         return
-    if displaces and predicate in state.schema.exclusive and len(args) > 1:
-        state.tries = MOST_TRIES
-        if len(others := state.matching(predicate, (args[0], *[None] * len(args[1:])))) == 1:
-            state.put((predicate, others[0]), False if new is True else new)
+    if (
+        displaces
+        and predicate in state.schema.exclusive
+        and len(others := state.of_subject(predicate, args)) == 1
+    ):
+        state.put((predicate, others[0]), False if new is True else new)
     state.put((predicate, args), new)
 
 

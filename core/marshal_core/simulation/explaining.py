@@ -9,7 +9,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.wording import condition_text, predicate_verb, term_text
 from marshal_core.simulation.conditions import Binding, arguments, as_argument, guards, holds, value
 from marshal_core.simulation.effects import bindings
-from marshal_core.simulation.state import MOST_TRIES, Doubt, Site, State, Touch
+from marshal_core.simulation.state import Doubt, Site, State, Touch
 from marshal_core.simulation.world import Arguments, fits
 
 
@@ -117,9 +117,7 @@ def _instead(state: State, predicate: str, args: Arguments) -> str:
     """The one fact in the place of a missing one: where somebody is, or what a tool fits."""
     if len(args) < 2 or (predicate in state.schema.changed and predicate not in state.schema.exclusive):
         return ""
-    state.tries = MOST_TRIES
-    rows = state.matching(predicate, (args[0], *[None] * len(args[1:])))
-    rows = [row for row in rows if state.get(predicate, row) is True]
+    rows = [row for row in state.of_subject(predicate, args) if state.get(predicate, row) is True]
     if len(rows) != 1:
         return ""
     return condition_text(state.world.ontology, Atom(predicate, rows[0]))

@@ -105,7 +105,7 @@ class State:
         self.vague: tuple[Vague, ...] = ()
         self.touches: list[Touch] | None = None
         self.derived: dict[Key, Truth] = {}
-        self.tries = MOST_TRIES
+        self.tries = self._allowance = MOST_TRIES
         self._changes: dict[str, dict[Arguments, Cell]] = {}
         self._trail: list[tuple[Key, Cell | None]] = []
         self._timed = {(p, args[:-1] if p in self.schema.functions else args) for p, args in world.timed}
@@ -165,16 +165,24 @@ class State:
         changes = self._changes.get(predicate, {})
         rows = [row for row in self.world.rows(predicate, pattern) if row not in changes]
         rows += [row for row, cell in changes.items() if cell.value is not False]
-        self.spend(len(rows))
         rows = [row for row in rows if len(row) == len(pattern)]
         for position, argument in enumerate(pattern):
             if argument is not None:
                 rows = [row for row in rows if row[position] == argument]
         return [row for row in rows if row not in changes or self.cell(predicate, row).value is not False]
 
+    def of_subject(self, predicate: str, args: Arguments) -> list[Arguments]:
+        """Those that share only the first argument."""
+        return self.matching(predicate, (*args[:1], *[None] * len(args[1:])))
+
+    def begin_question(self) -> None:
+        self.tries = self._allowance
+
     def spend(self, tries: int) -> None:
+        """Each question that runs out leaves less for the next, so that many of them do not add up."""
         self.tries -= tries
         if self.tries < 0:
+            self._allowance = max(self._allowance // 2, MOST_TRIES // 50)
             raise TooMuch
 
     def mark(self) -> Mark:

@@ -4,21 +4,28 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
+from queue import SimpleQueue
 from typing import NamedTuple
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.printing import print_term
-from marshal_core.model.assessment import Assessment, Fault, Repair
+from marshal_core.formats.procedures.library import SUFFIX
+from marshal_core.formats.procedures.text import dumps, loads
+from marshal_core.formats.text import decode, read_bytes
+from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
+from marshal_core.model.wording import step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.simulating import world_of
 
+_NAMED_IN_LABEL = 3
 _VERDICTS = {True: "valid", False: "invalid", None: "no fault found, but not all of it can be checked"}
 
 
@@ -26,7 +33,8 @@ class _Result(NamedTuple):
     name: str
     procedure: Procedure
     assessment: Assessment
-    repairs: Sequence[Repair] | None
+    repairs: Sequence[Repair] | None = None
+    why_none: str = ""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,12 +53,14 @@ def run(args: Namespace) -> Outcome:
         chosen = {args.procedure: _procedure(args.procedure, world.ontology)}
     elif not (chosen := dict(sorted(world.ontology.procedures.items()))):
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
-    results = [_result(world, name, procedure, args.repair) for name, procedure in chosen.items()]
+    results = [_Result(name, procedure, assess(world, procedure)) for name, procedure in chosen.items()]
+    if args.repair:
+        results = list(_with_repairs(world, results))
     verdicts = {result.assessment.valid for result in results}
     valid = False if False in verdicts else None if None in verdicts else True
     rows = [_row(result) for result in results]
     data = {"valid": valid, "procedures": rows} if args.procedure is None else rows[0]
-    lines = (line for result in results for line in _lines(result))
+    lines = (line for result in results for line in _lines(world.ontology, result))
     return Outcome(data, lines, Status.FOUND if valid is False else Status.CLEAN)
 
 
@@ -61,11 +71,25 @@ def _procedure(given: str, ontology: Ontology) -> Procedure:
             if given.lower() in (name.lower(), procedure.title.lower()):
                 return procedure
         raise MarshalError(f"There is no file or procedure called “{given}”.")
-    return read_plan(path, ontology)
+    if path.suffix.lower() != SUFFIX:
+        return read_plan(path, ontology)
+    return loads(decode(read_bytes(path)), path)
 
 
-def _result(world: World, name: str, procedure: Procedure, repair: bool) -> _Result:
-    return _Result(name, procedure, assess(world, procedure), None)
+def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]:
+    """In a process of its own, which takes its planners and files with it however this one ends."""
+    from marshal_core.assistant.repairing import Repairer
+
+    replies: SimpleQueue[Repair | str] = SimpleQueue()
+    with closing(Repairer(replies.put, replies.put)) as repairer:
+        for result in results:
+            found, why_none = list[Repair](), ""
+            if result.assessment.valid is False:
+                repairer.start(world.ontology, result.procedure, world.timed)
+                while isinstance(reply := replies.get(), Repair):
+                    found.append(reply)
+                why_none = reply
+            yield result._replace(repairs=found, why_none=why_none)
 
 
 def _row(result: _Result) -> dict[str, object]:
@@ -95,7 +119,9 @@ def _row(result: _Result) -> dict[str, object]:
         "unchecked": [{"number": number(place), "reason": why} for place, why in _unchecked(assessment)],
     }
     if result.repairs is not None:
-        row["repairs"] = [{"kind": repair.kind, "label": repair.label} for repair in result.repairs]
+        row["repairs"] = [
+            {"kind": r.kind, "label": r.label, "procedure": dumps(r.procedure)} for r in result.repairs
+        ]
     return row
 
 
@@ -103,7 +129,7 @@ def _unchecked(assessment: Assessment) -> list[tuple[Place | None, str]]:
     return sorted(assessment.unchecked.items(), key=lambda item: (item[0] is None, item[0] or ()))
 
 
-def _lines(result: _Result) -> Iterator[str]:
+def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
     numbered = numbers(result.procedure.steps)
     yield Heading(f"{result.name}: {_VERDICTS[result.assessment.valid]}")
     for fault in result.assessment.faults:
@@ -115,3 +141,9 @@ def _lines(result: _Result) -> Iterator[str]:
         yield f"  Not checked ({', '.join(places)}): {why}"
     for repair in result.repairs or ():
         yield f"  → {repair.label}"
+        if len(repair.changed) > _NAMED_IN_LABEL and repair.kind is not RepairKind.SWAP:
+            renumbered = numbers(repair.procedure.steps)
+            for place in repair.changed:
+                yield f"      {renumbered[place]}. {step_text(ontology, repair.procedure.step(place))}"
+    if result.why_none:
+        yield f"  {result.why_none}"

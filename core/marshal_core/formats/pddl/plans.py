@@ -12,9 +12,10 @@ from marshal_core.model.formulas import Compound
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Step, StepKind
 
-_NUMBER = r"\d+(?:\.\d*)?(?:e[-+]?\d+)?"
-_TIME = re.compile(rf"({_NUMBER})[:.]?")
-_DURATION = re.compile(rf"\[(?:d:)?({_NUMBER})?\]?|\]|({_NUMBER})\]")
+_TIME = re.compile(r"(\d+(?:\.\d+)?(?:e[-+]?\d+)?):?")
+_COLON = re.compile(r"\s*:")
+# A list's number, a duration in brackets, and the word that FF puts before its plan.
+_IGNORED = re.compile(r"[\d.]+|:|step|\[[\w.:;+-]*\]?|[\d.]*\]")
 
 
 def read_plan(path: Path, ontology: Ontology) -> Procedure:
@@ -37,9 +38,11 @@ def _timed(nodes: list[Node]) -> Iterator[tuple[float, Group]]:
     for node in nodes:
         if not isinstance(node, Token):
             yield time, node
-        elif found := _TIME.fullmatch(node.key):
+        elif (found := _TIME.fullmatch(node.key)) and _COLON.match(
+            node.source.text, node.start + len(found[1])
+        ):
             time = float(found[1])
-        elif node.key not in (":", "step") and not _DURATION.fullmatch(node.key):
+        elif not _IGNORED.fullmatch(node.key):
             raise fault(
                 node, f"Expected an action in parentheses, such as “(open valve)”, not “{node.text[:40]}”."
             )

@@ -1,0 +1,189 @@
+import random
+import tempfile
+
+import pytest
+from msgspec import structs
+
+from marshal_core.model.assessment import RepairKind
+from marshal_core.model.procedures import Choice, Step, StepKind, outline
+from marshal_core.repair.bridging import bridged
+from marshal_core.repair.engines import Engine, best_engine
+from marshal_core.repair.probing import Case
+from marshal_core.repair.repairs import repairs, why_none
+from marshal_core.repair.variants import Variant
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
+from tests.peer import mutated
+from tests.workshop import GOAL, SERVICE, do, plant, procedure, step
+
+
+def found(*items, world=None, **fields):
+    return list(repairs(world or plant(), procedure(*items, **fields), Engine.ARIES))
+
+
+def without(*gone):
+    return [line for index, line in enumerate(SERVICE) if index not in gone]
+
+
+def test_a_sound_procedure_needs_no_repair():
+    assert found(*SERVICE, goal=GOAL) == []
+    assert why_none(plant(), procedure(*SERVICE)) == "There is nothing to repair."
+
+
+def test_a_missing_step_goes_in_where_it_can_be_done():
+    first = found(*without(1), goal=GOAL)[0]
+    assert (first.kind, first.label) == (RepairKind.INSERT, "Insert “Take: ann, wrench, store” before step 2")
+    assert (first.procedure, first.changed) == (procedure(*SERVICE, goal=GOAL), ((1,),))
+
+
+@pytest.mark.parametrize("gone", [(0, 1, 2), (3, 5), (4, 5, 7), (1, 6, 8)])
+def test_several_gaps_are_mended_at_once(gone):
+    whole = [
+        repair.procedure
+        for repair in found(*without(*gone), goal=GOAL)
+        if assess(plant(), repair.procedure).valid
+    ]
+    assert min(len(each.steps) for each in whole) == len(SERVICE)
+
+
+def test_a_step_out_of_order_is_moved():
+    moved = {
+        repair.label: repair
+        for repair in found(*SERVICE[:4], SERVICE[5], SERVICE[4], *SERVICE[6:], goal=GOAL)
+    }
+    repair = moved["Move step 5 after step 6"]
+    assert (repair.kind, repair.procedure.steps, repair.changed) == (
+        "reorder",
+        procedure(*SERVICE).steps,
+        ((5,),),
+    )
+
+
+def test_a_wrong_tool_is_swapped_in_every_step_and_in_the_authors_words():
+    items = [do(line.replace("wrench", "key")) for line in SERVICE]
+    items[1] = structs.replace(items[1], text="Get the Key (not the keyring).")
+    items[6] = structs.replace(items[6], text="Use the small one.")
+    (repair,) = found(*items, goal=GOAL)
+    assert (repair.kind, repair.label) == (RepairKind.SWAP, "Use wrench instead of key in steps 2 and 7")
+    assert [repair.procedure.step(place).text for place in repair.changed] == [
+        "Get the wrench (not the keyring).",
+        "",
+    ]
+
+
+def test_the_right_tool_is_also_fetched_if_need_be():
+    kept = step("verify", "(holding ann key)")
+    items = [line.replace("wrench", "key") for line in SERVICE]
+    (repair,) = found(*items, kept, goal=GOAL)
+    assert repair.label.startswith(
+        "Use wrench instead of key in step 7, and insert “Take: ann, wrench, store”"
+    )
+    assert assess(plant(), repair.procedure).valid is True
+
+
+def test_a_misspelt_name_and_exchanged_arguments_are_swapped():
+    assert found("start pmp_b")[0].label == "Use pump b instead of pmp b in step 1"
+    assert "Exchange bay and hall in step 1" in [repair.label for repair in found("walk ann bay hall")]
+
+
+def test_an_unfinished_procedure_is_completed():
+    first = found(*SERVICE[:7], goal=GOAL)[0]
+    assert (first.kind, first.procedure.steps) == (RepairKind.COMPLETE, procedure(*SERVICE).steps)
+
+
+def test_numbers_quantifiers_and_conditional_effects_are_reasoned_about():
+    assert found(*["grease fan_1"] * 3)[0].label == "Insert “Refill” before step 3"
+    assert found("uncover pump_b", "lock bay")[0].label == "Insert “Cover: pump b” before step 2"
+    assert found(*SERVICE, goal="(not (worn pump_a))")[0].label == "Insert “Grease: pump a” before step 7"
+
+
+def test_a_step_goes_into_the_branch_that_lacks_it_and_not_between_a_caution_and_its_step():
+    branches = [step("if", "so", "stop pump_a"), step("else", "", "grease fan_1")]
+    assert found(*branches, "uncover pump_a")[0].changed == ((1, 1),)
+    assert found(step("text", "Open up", step("caution", "Hot."), "uncover pump_a"))[0].changed == ((0, 0),)
+
+
+def test_inserted_steps_use_the_parameters_and_the_actors():
+    pump = (Choice("?pump", ("pump",)),)
+    assert found("uncover ?pump", parameters=pump, start="(on ?pump)")[0].procedure.steps[0] == do(
+        "stop ?pump"
+    )
+    guarded = found("stop ?pump", parameters=pump)[0].procedure
+    assert guarded.steps[0] == step("if", "(= ?pump pump_b)", "start ?pump")
+    both = step("parallel", "", do("stop pump_a", actor="ann"), do("take bob key store", actor="bob"))
+    assert found(both)[0].procedure.step((0, 1)) == do("walk bob hall store", actor="bob")
+
+
+def test_a_calls_starting_condition_is_met_and_a_conflict_is_taken_apart():
+    world = plant()
+    world.ontology.procedures["look"] = procedure("uncover pump_a", start="(not (on pump_a))")
+    assert (
+        found(Step(StepKind.CALL, target="look"), world=world)[0].label
+        == "Insert “Stop: pump a” before step 1"
+    )
+    both = step("parallel", "", do("stop pump_a", actor="ann"), do("uncover pump_a", actor="bob"))
+    assert "Move step 1.2 after step 1" in [repair.label for repair in found(both)]
+
+
+def test_a_fault_that_cannot_be_mended_does_not_stop_the_others():
+    hopeless = step("verify", "(fits key pump_a)")
+    assert [repair.label for repair in found(hopeless, "cover fan_1")] == [
+        "Insert “Uncover: fan 1” before step 2"
+    ]
+    assert "no action can bring about" in why_none(plant(), procedure(hopeless))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_repair_mends_a_fault_and_adds_none(seed):
+    world, rng = plant(), random.Random(seed)
+    broken = mutated(world, mutated(world, procedure(*SERVICE, goal=GOAL), rng), rng)
+    before = [fault.need for fault in assess(world, broken).faults]
+    for repair in repairs(world, broken, Engine.ARIES):
+        after = [fault.need for fault in assess(world, repair.procedure).faults]
+        assert len(after) < len(before)
+        assert set(after) <= set(before)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_variant_knows_where_each_step_has_gone(seed):
+    rng = random.Random(seed)
+    original = procedure(
+        *(step("text", f"{i}", *(step("text", f"{i}.{j}") for j in range(3))) for i in range(3))
+    )
+    variant = Variant(original)
+    for _ in range(4):
+        source, gap = rng.sample([place for place, _ in outline(variant.procedure.steps)], 2)
+        inside = gap[: len(source)] == source
+        variant = variant.inserting(gap, [do("refill")] * 2) if inside else variant.moving(source, gap)
+    assert all(
+        variant.procedure.step(variant.where(p)).text == each.text for p, each in outline(original.steps)
+    )
+
+
+@pytest.mark.parametrize("engine", dict.fromkeys([Engine.ARIES, best_engine()]))
+@pytest.mark.parametrize("goal", ["(and (not (worn pump_a)) (on pump_a) (locked bay))", "(> (oil) 10)", GOAL])
+def test_a_planner_reaches_the_goal_and_leaves_no_file(engine, goal, tmp_path, monkeypatch):
+    (folder := tmp_path / "a folder").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    planned = bridged(Case(plant(), procedure(goal=goal)), [None], engine)
+    assert assess(plant(), planned.procedure).valid is True
+    assert len(planned.changed) <= 12
+    assert list(folder.iterdir()) == []
+
+
+def test_a_goal_out_of_reach_has_no_repair():
+    assert found("lock bay", goal="(serviced pump_a)", start="(locked bay)") == []
+
+
+def test_the_examples_faulty_procedures_are_all_repaired():
+    world = World(Workspace.open([example_folder()]).ontology)
+    faulty = [each for each in world.ontology.procedures.values() if assess(world, each).valid is False]
+    kinds = set()
+    for each in faulty:
+        first = next(repairs(world, each, Engine.ARIES))
+        assert assess(world, first.procedure).valid is not False
+        kinds.add(first.kind)
+    assert len(kinds) > 1
