@@ -119,16 +119,19 @@ def serve(connection: Connection) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sys.setswitchinterval(0.001)
     from marshal_core.assistant.analyser import Analyser
+    from marshal_core.assistant.librarian import Librarian
+
+    sending = threading.Lock()
 
     def reply(message: Reply) -> None:
-        with contextlib.suppress(OSError):
+        with sending, contextlib.suppress(OSError):
             connection.send(message)
 
-    analyser = Analyser(reply)
+    analyser, librarian = Analyser(reply), Librarian(reply)
     with contextlib.suppress(EOFError, OSError):
         while True:
             requests = [connection.recv()]
             while connection.poll():
                 requests.append(connection.recv())
-            analyser.handle(requests)
+            analyser.handle(librarian.handle(requests))
     os._exit(0)  # Without waiting for an analysis that nobody will read.

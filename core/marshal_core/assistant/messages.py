@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from msgspec import Struct
 
 from marshal_core.authoring.readings import Unknown
@@ -10,6 +12,8 @@ from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.precedents import Precedents, Survey
+from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Origin
 
 
@@ -61,6 +65,24 @@ class TermAdvice(Struct, frozen=True):
     options: tuple[Resolution, ...]
 
 
+class AskPrecedents(Struct, frozen=True):
+    """Answered by Precedents with the same ticket. Next steps and customs are only for one who is `writing`.
+
+    `draft` is the procedure with words that are still being typed. `folder` may hold similarity.toml.
+    """
+
+    procedure: str
+    ticket: int = 0
+    folder: Path | None = None
+    writing: bool = False
+    caret: Place | None = None
+    draft: Procedure | None = None
+
+
+class AskSurvey(Struct, frozen=True):
+    """Answered by a Survey."""
+
+
 class Findings(Struct, frozen=True):
     """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
 
@@ -85,6 +107,6 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights | AskTerm
+Question = AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey
 Request = Load | Apply | Pause | Settings | Question
-Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights | TermAdvice
+Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights | TermAdvice | Precedents | Survey

@@ -46,7 +46,9 @@ def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adapta
     for place in sorted(wanted):
         if not any(place[:depth] in wanted for depth in range(1, len(place))):
             (step,) = _pruned([(place, comparison.theirs.step(place))], wanted)
-            batches.setdefault(_home(procedure, twins, place), []).append(adaptation.step(step))
+            batches.setdefault(_home(procedure, twins, place), []).append(
+                adaptation.step(_with_actor(comparison.theirs, place, step))
+            )
     for home in sorted(batches, reverse=True):
         procedure = spliced(procedure, home, 0, batches[home])
     new = [step for batch in batches.values() for step in batch]
@@ -60,7 +62,7 @@ def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adapta
 def loan(comparison: Comparison, source: str, place: Place) -> Loan:
     """One of their steps, to go anywhere. An if or a repeat keeps what is in it, and a heading does not."""
     theirs, adapt, missing = comparison.theirs, comparison.adaptation.step, _missing(comparison)
-    step = theirs.step(place)
+    step = _with_actor(theirs, place, theirs.step(place))
     step = adapt(step if step.kind in _HOLDERS else structs.replace(step, children=()))
     before = [] if step.kind in REMARKS else _remarks_before(theirs, place)
     remarks = tuple(adapt(theirs.step(remark)) for remark in before if remark in missing)
@@ -116,6 +118,12 @@ def _pruned(placed: Sequence[tuple[Place, Step]], wanted: Collection[Place]) -> 
     for place, step in placed:
         below = _pruned([((*place, at), child) for at, child in enumerate(step.children)], wanted)
         yield from [structs.replace(step, children=tuple(below))] if place in wanted else below
+
+
+def _with_actor(source: Procedure, place: Place, step: Step) -> Step:
+    """Away from its heading, a step must itself say who does it."""
+    actors = (source.step(place[:depth]).actor for depth in range(len(place), 0, -1))
+    return step if step.kind in REMARKS else structs.replace(step, actor=next(filter(None, actors), ""))
 
 
 def _missing(comparison: Comparison) -> set[Place]:

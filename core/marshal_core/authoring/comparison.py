@@ -13,22 +13,10 @@ from marshal_core.authoring.pairing import Entry, correspondence, entries, in_or
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+from marshal_core.model.versions_procedures import aspects
 
-# The fields of a step, as people call them.
-_ASPECTS = {
-    "kind": "kind",
-    "target": "action",
-    "arguments": "objects",
-    "text": "wording",
-    "condition": "condition",
-    "times": "repeats",
-    "quantity": "value",
-    "actor": "actor",
-    "tools": "tools",
-    "seconds": "duration",
-    "pictures": "pictures",
-    "waivers": "waivers",
-}
+# What may differ between two procedures whose steps do the same.
+_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
 
 
 class Verdict(StrEnum):
@@ -38,14 +26,20 @@ class Verdict(StrEnum):
     EXTRA = "extra"  # in ours
 
 
+class Difference(NamedTuple):
+    aspect: str
+    ours: str
+    theirs: str
+
+
 class Pairing(NamedTuple):
-    """`aspects` are what the two differ in. Steps that match `by_analogy` act on corresponding objects."""
+    """Steps that match `by_analogy` act on corresponding objects."""
 
     verdict: Verdict
     ours: Place | None
     theirs: Place | None
     moved: bool = False
-    aspects: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()
     by_analogy: bool = False
 
 
@@ -81,7 +75,7 @@ class Comparison:
         return Adaptation(self.ontology, {old: new.name for old, new in self.replacements({}).items()})
 
     def replacements(self, chosen: Mapping[str, str]) -> dict[str, Counterpart]:
-        """For each of their objects. `chosen` overrules the paired steps. A parameter goes as its first option."""
+        """For each of their objects. `chosen` overrules the pairs. A parameter goes as its first option."""
         given = {old: new for old, new in self.objects.items() if new not in chosen.values()} | dict(chosen)
         theirs, ours = (
             {c.name: c.options[0] for c in p.parameters if c.options} for p in (self.theirs, self.ours)
@@ -121,22 +115,22 @@ class Comparison:
 
     def _judged(self, row: int) -> Pairing:
         a, b = self.our_entries[row], self.their_entries[self.pairs[row]]
-        aspects = self._differences(a, b, b.step)
-        by_analogy = bool(aspects) and not self.versions
+        found = self._differences(a, b.step, len(b.place))
+        by_analogy = bool(found) and not self.versions
         if by_analogy:
-            aspects = self._differences(a, b, self.adaptation.step(b.step))
-        verdict = Verdict.DIFFER if aspects else Verdict.MATCH
-        return Pairing(verdict, a.place, b.place, row not in self.steady, aspects, by_analogy and not aspects)
+            left = {difference.aspect for difference in self._differences(a, self.adaptation.step(b.step), 0)}
+            found = tuple(difference for difference in found if difference.aspect in left)
+        verdict = Verdict.DIFFER if found else Verdict.MATCH
+        return Pairing(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
 
-    def _differences(self, a: Entry, b: Entry, theirs: Step) -> tuple[str, ...]:
-        fields = {field for field in _ASPECTS if getattr(a.step, field) != getattr(theirs, field)}
+    def _differences(self, a: Entry, step: Step, depth: int) -> tuple[Difference, ...]:
+        ours, theirs = aspects(self.ontology, a.step, len(a.place)), aspects(self.ontology, step, depth)
+        differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
         if not self.versions:
-            fields -= {"pictures", "waivers", "actor"}
-            fields -= {"seconds"} if a.step.kind is not StepKind.WAIT else set()
-            if _amount_to_the_same(a.step.text, theirs.text, linked=bool(a.deed and a.objects)):
-                fields -= {"text"}
-        aspects = [name for field, name in _ASPECTS.items() if field in fields]
-        return (*aspects, *["nesting"] * (self.versions and len(a.place) != len(b.place)))
+            differing -= _INCIDENTAL | ({"duration"} if a.step.kind is not StepKind.WAIT else set())
+            if _amount_to_the_same(a.step.text, step.text, linked=bool(a.deed and a.objects)):
+                differing -= {"text"}
+        return tuple(Difference(name, ours[name], theirs[name]) for name in ours if name in differing)
 
 
 def _amount_to_the_same(ours: str, theirs: str, *, linked: bool) -> bool:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from marshal_core.authoring.borrowing import loan
 from marshal_core.authoring.comparison import Comparison
-from marshal_core.authoring.pairing import Entry, resemblance
+from marshal_core.authoring.counterparts import kinship
+from marshal_core.authoring.pairing import Entry
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import Custom
 from marshal_core.model.procedures import REMARKS, Place, StepKind
 
 # "Four of five do this" is a claim that they do the same, which is more than that they can be paired.
-SAME = 0.75
+SAME = 0.6
 LOOK_BACK = 4
 MOST_LOOKED_AT = 40
 
@@ -30,9 +32,7 @@ def customs(comparisons: Mapping[str, Comparison], caret: Place | None, most: in
     groups: list[list[_Omission]] = []
     for source, comparison in comparisons.items():
         for omission in _omissions(source, comparison, caret):
-            alike = (
-                g for g in groups if resemblance(comparison.ontology, g[0].entry, omission.entry) >= SAME
-            )
+            alike = (g for g in groups if _same(comparison.ontology, g[0].entry, omission.entry))
             if group := next(alike, None):
                 group.append(omission)
             else:
@@ -51,6 +51,12 @@ def customs(comparisons: Mapping[str, Comparison], caret: Place | None, most: in
     return [custom for custom in found if custom.loan.step not in attached][:most]
 
 
+def _same(ontology: Ontology, a: Entry, b: Entry) -> bool:
+    if a.deed and a.deed == b.deed and len(a.objects) == len(b.objects):
+        return all(kinship(ontology, x, y) == 1 for x, y in zip(a.objects, b.objects, strict=True))
+    return not (a.deed and b.deed) and len(a.words & b.words) > SAME * len(a.words | b.words)
+
+
 def _omissions(source: str, comparison: Comparison, caret: Place | None) -> list[_Omission]:
     """In a long procedure, those nearest to the caret."""
     here = sum(each.place < caret for each in comparison.our_entries) if caret else 0
@@ -66,7 +72,9 @@ def _gaps(source: str, comparison: Comparison) -> Iterator[_Omission]:
             at for at in range(start, other) if at not in taken and _stands_alone(comparison, at, other)
         ]
         for distance, at in enumerate(reversed(missing[-LOOK_BACK:])):
-            yield _Omission(source, comparison.their_entries[at], at, row, distance)
+            each = comparison.their_entries[at]
+            objects = [comparison.adaptation.objects.get(name, name) for name in each.objects]
+            yield _Omission(source, each._replace(objects=objects), at, row, distance)
         start = other + 1
 
 

@@ -16,6 +16,7 @@ from marshal_core.model.wording import display
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w)|(?<=\d\.)(?=\d)"), re.compile(r"\w|(?<=\d)\.\d")
+_ALSO = re.compile(r"(?:,| or| and|/) ?([A-Z]|\d+)\b(?!\.\d)")
 
 Words = tuple[str, ...]
 
@@ -58,6 +59,12 @@ class Rewording:
                     if mention and _stand_alone(run := tokens[first:last]):
                         parts += [text[done : token.start()], self._rewritten(run, mention)]
                         done = run[-1].end()
+                        # In "pump A or B", B is short for pump B.
+                        while last - first > 1 and (also := _ALSO.match(text, done)):
+                            other = self._meant((*said[first : last - 1], also[1].lower()), linked)
+                            ending = other.becomes[-1] if other and isinstance(other.becomes, tuple) else ""
+                            parts += [text[done : also.start(1)], _in_the_case_of(also[1], ending or also[1])]
+                            done = also.end()
                         break
         return "".join(parts) + text[done:]
 

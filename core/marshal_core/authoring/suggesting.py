@@ -62,7 +62,10 @@ def next_steps(
         if sum(score >= merit(offer) for score, _ in checked) < most:
             step = _checked(world, procedure, offer.loan, place)
             checked.append((merit(offer) * (INVALID_WEIGHT if step.status is Status.INVALID else 1), step))
-    return [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:most]]
+    ranked = [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:most]]
+    # A step that cannot be done here is worth seeing only as the likeliest, or for want of any other.
+    sound = [step for step in ranked if step.status is not Status.INVALID or step is checked[0][1]]
+    return sound if any(step.status is not Status.INVALID for step in ranked) else ranked
 
 
 def _candidates(

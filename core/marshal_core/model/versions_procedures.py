@@ -105,14 +105,19 @@ def _head(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
 
 
 def _aspects(ontology: Ontology, row: _Row) -> dict[str, str]:
-    step, fluent = row.step, row.step.quantity and row.step.quantity.fluent
+    return aspects(ontology, row.step, row.depth)
+
+
+def aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
+    """Everything about a step but its children, in words."""
+    fluent = step.quantity and step.quantity.fluent
     waivers = (
         f"{condition_text(ontology, w.need)}: {w.reason} ({w.stamp.who}, {w.stamp.when})"
         for w in step.waivers
     )
     return {
         "kind": step.kind,
-        "level": str(row.depth),
+        "level": str(depth),
         "text": step.text,
         "link": step.target and f"{step.target}({', '.join(step.arguments)})",
         "condition": condition_text(ontology, step.condition) if step.condition else "",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from marshal_core.model import nest
 from marshal_core.model.formulas import Atom, is_variable, walk
@@ -51,24 +51,24 @@ class _Nesting:
     def add(self, steps: Sequence[Step], above: Place, parent: str, parallel: bool) -> None:
         latest: dict[str, str] = {}
         remarks: list[str] = []
-        for index, step in enumerate(steps):
+        for place, step, lane, heading in _in_turn(steps, above, parallel):
             text = step_text(self._ontology, step)
             if not (text or step.children):
                 continue
-            node = step_id(place := (*above, index))
+            node = step_id(place)
             self.nodes[node] = Node(
                 node, nest.CONTROL if step.kind in _CONTROLS else nest.TASK, _described(step, text)
             )
-            self.edges.append(Edge(node, parent, nest.PART_OF))
+            self.edges += [Edge(node, whole, nest.PART_OF) for whole in (parent, heading) if whole]
             if step.kind in REMARKS:
                 remarks.append(node)
             else:
-                lane = step.actor if parallel else ""
                 self.edges += [Edge(latest[lane], node, nest.CONTROL_FLOW)] if lane in latest else []
                 self.edges += [Edge(remark, node, nest.CONSTRAINT) for remark in remarks]
                 latest[lane], remarks = node, []
             self._add_data(step, node)
-            self.add(step.children, place, node, step.kind is StepKind.PARALLEL)
+            if step.kind in _CONTROLS:
+                self.add(step.children, place, node, step.kind is StepKind.PARALLEL)
 
     def _add_data(self, step: Step, node: str) -> None:
         tested = [
@@ -100,6 +100,19 @@ class _Nesting:
             self.nodes[node] = Node(node, nest.DATA, about)
             self.edges.append(Edge(node, ROOT, nest.PART_OF))
         return node
+
+
+def _in_turn(steps: Sequence[Step], above: Place, parallel: bool) -> Iterator[tuple[Place, Step, str, str]]:
+    """Each step with its lane and its heading's node. A heading's steps go on in the flow that it is in.
+
+    So a procedure is found as readily whether or not it has been divided into sections.
+    """
+    for index, step in enumerate(steps):
+        place, lane = (*above, index), step.actor if parallel else ""
+        yield place, step, lane, ""
+        if step.kind not in _CONTROLS:
+            for inner, child, _, heading in _in_turn(step.children, place, False):
+                yield inner, child, lane, heading or step_id(place)
 
 
 def task_name(step: Step) -> str:

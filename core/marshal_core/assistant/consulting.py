@@ -1,0 +1,110 @@
+"""Everything that the library has to say about a procedure that is being written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from marshal_core.assistant.messages import AskPrecedents
+from marshal_core.authoring.borrowing import after
+from marshal_core.authoring.comparison import Comparison
+from marshal_core.authoring.customs import customs
+from marshal_core.authoring.next_steps import Forecast, Forecaster
+from marshal_core.authoring.suggesting import next_steps
+from marshal_core.formats.cases import measures_in
+from marshal_core.model.edits import Edit
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import TASK, Match, Measures
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.precedents import Neighbour, Precedents
+from marshal_core.model.procedures import Place, Procedure
+from marshal_core.retrieval.holdings import Holdings
+from marshal_core.retrieval.nesting import graph_of, place_of
+from marshal_core.retrieval.packing import MOST_NODES
+from marshal_core.retrieval.sequences import beginning
+from marshal_core.simulation.world import World
+
+NEIGHBOURS = 5
+FORECASTS = 4
+
+
+class Consultant:
+    """The ontology is read in place, so pass every later edit to `follow`."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.holdings, self.world = Holdings(ontology), World(ontology)
+        self.forecaster: Forecaster | None = None
+        self._latest: _Consultation | None = None
+
+    def follow(self, edits: Sequence[Edit]) -> None:
+        self.holdings.follow(edits)
+        self.world.follow(edits)
+        self._latest = None
+
+    def precedents(self, question: AskPrecedents) -> Precedents:
+        name, ticket, caveat = question.procedure, question.ticket, ""
+        if (procedure := question.draft or self.world.ontology.procedures.get(name)) is None:
+            return Precedents(name, ticket)
+        try:
+            measures = measures_in(question.folder) if question.folder else Measures()
+        except MarshalError as error:
+            measures, caveat = Measures(), f"{error} The default similarity is used instead."
+        # Most questions only move the caret, which changes no neighbour.
+        if not self._latest or self._latest.subject != (name, procedure, measures):
+            try:
+                self._latest = _Consultation(self.holdings, name, procedure, measures)
+            except MarshalError:
+                too_long = (
+                    f"This procedure is too long to match: the limit is {MOST_NODES:,} steps and objects."
+                )
+                return Precedents(name, ticket, caveat=too_long)
+        latest = self._latest
+        if not question.writing:
+            return Precedents(name, ticket, latest.neighbours, latest.proven, caveat=caveat)
+        place = after(procedure, question.caret)
+        nearness = {neighbour.name: neighbour.similarity for neighbour in latest.neighbours}
+        forecasts = latest.forecasts(self.forecaster, place) if self.forecaster else []
+        steps = next_steps(self.world, procedure, place, nearness, forecasts, latest.compared)
+        kept = customs({other: latest.compared(other) for other in nearness}, question.caret)
+        return Precedents(name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
+
+
+class _Consultation:
+    """One state of one procedure, and its comparisons with others as they come to be needed."""
+
+    def __init__(self, holdings: Holdings, name: str, procedure: Procedure, measures: Measures) -> None:
+        self.subject = name, procedure, measures
+        self._ontology, self._procedure = holdings.ontology, procedure
+        self._graph = graph_of(self._ontology, name, procedure)
+        found = holdings.retrieve(self._graph, NEIGHBOURS, measures)
+        self.proven = found.proven
+        self._matches = {match.case: match for match in found.matches}
+        self._comparisons: dict[str, Comparison] = {}
+
+    @cached_property
+    def neighbours(self) -> tuple[Neighbour, ...]:
+        """Any two procedures are a little alike, just for having steps. That alone makes no neighbour."""
+        found = [
+            Neighbour(name, m.similarity, m.proven, len(self.compared(name).pairs), _steps_mapped(m))
+            for name, m in self._matches.items()
+        ]
+        if len(self._graph.nodes) == 1:
+            return tuple(n for n in found if n.similarity > 0 and self._graph.nodes[0].semantic)
+        return tuple(neighbour for neighbour in found if neighbour.shared)
+
+    def compared(self, name: str) -> Comparison:
+        if name not in self._comparisons:
+            mapping = _steps_mapped(self._matches[name]) if name in self._matches else ()
+            theirs = self._ontology.procedures[name]
+            self._comparisons[name] = Comparison(self._ontology, self._procedure, theirs, mapping)
+        return self._comparisons[name]
+
+    def forecasts(self, forecaster: Forecaster, place: Place) -> list[Forecast]:
+        written = {n.id for n in self._graph.nodes if n.type == TASK and (place_of(n.id) or ()) < place}
+        found = forecaster.forecast(beginning(self._graph, written), FORECASTS)
+        return [forecast for forecast in found if forecast.case in self._ontology.procedures]
+
+
+def _steps_mapped(match: Match) -> tuple[tuple[Place, Place], ...]:
+    places = ((place_of(ours), place_of(theirs)) for ours, theirs in match.mapping.items())
+    return tuple((ours, theirs) for ours, theirs in places if ours and theirs)

@@ -1,0 +1,78 @@
+"""What the library of procedures has to say: about the one being written, and about itself."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from marshal_core.model.assessment import Status
+from marshal_core.model.procedures import Choice, Place, Step
+
+
+class Neighbour(Struct, frozen=True):
+    """A similar procedure. Unless `proven`, a longer search might have found it more similar still."""
+
+    name: str
+    similarity: float
+    proven: bool
+    shared: int  # steps that the two have in common
+    mapping: tuple[tuple[Place, Place], ...]  # from the query's steps to this one's, weak pairs too
+
+
+class Loan(Struct, frozen=True):
+    """A step of the procedure `source`, after the remarks that go with it, with its objects replaced."""
+
+    source: str
+    step: Step
+    remarks: tuple[Step, ...] = ()
+    parameters: tuple[Choice, ...] = ()  # which it uses, and the borrower lacks
+
+
+class NextStep(Struct, frozen=True):
+    """`status` is what the step would have at the caret, and `fault` why, if it would be invalid."""
+
+    loan: Loan
+    status: Status | None
+    fault: str = ""
+
+
+class Custom(Struct, frozen=True):
+    """Something that `count` of the `among` most similar procedures do before a step, and this one omits."""
+
+    loan: Loan
+    before: Place
+    count: int
+    among: int
+
+
+class Precedents(Struct, frozen=True):
+    """`proven` if no other procedure is nearer. `caveat` says what stood in the way, if anything did."""
+
+    procedure: str
+    ticket: int = 0
+    neighbours: tuple[Neighbour, ...] = ()
+    proven: bool = True
+    next_steps: tuple[NextStep, ...] = ()
+    customs: tuple[Custom, ...] = ()
+    caveat: str = ""
+
+
+class Cluster(Struct, frozen=True):
+    name: str
+    members: tuple[str, ...]
+
+
+class Twin(Struct, frozen=True):
+    """A near-duplicate: `share` of the steps of the two are the same, whichever objects they are done to."""
+
+    name: str
+    original: str
+    share: float
+
+
+class Survey(Struct, frozen=True):
+    """`words` holds each procedure's distinct words, in lower case and parted by spaces, for searching."""
+
+    clusters: tuple[Cluster, ...]
+    twins: tuple[Twin, ...]
+    words: dict[str, str]
+    lengths: dict[str, int]  # in steps

@@ -1,0 +1,89 @@
+"""An ontology's procedures as a library of graphs, kept up to date edit by edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from marshal_core.model.edits import Edit, Table
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.nest import Graph, Measures, Retrieval
+from marshal_core.model.ontology import Ontology
+from marshal_core.retrieval.library import SECONDS, Library
+from marshal_core.retrieval.macfac import FILTER_SIZE, Stage, shortlist
+from marshal_core.retrieval.nesting import graph_of
+from marshal_core.retrieval.packing import check
+
+# Edits to these change how the procedures that mention their key are worded or described.
+_DESCRIBING = (Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES, Table.ACTIONS, Table.PROCEDURES)
+
+
+class Holdings:
+    """The ontology is read in place, so pass every later edit to `follow`. Work waits until it is needed."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self._graphs: dict[str, Graph] = {}
+        self._library: Library | None = None
+        self._stale = set(ontology.procedures)
+        self._unindexed: set[str] = set()
+        self._stage: Stage | None = None
+        self._unstaged: set[str] = set()
+
+    def follow(self, edits: Sequence[Edit]) -> None:
+        for table, key, _, _ in edits:
+            if table in _DESCRIBING or table is Table.NOTES:
+                self._stale.update(
+                    self.ontology.procedures_mentioning(key.name if table is Table.NOTES else key)
+                )
+            if table is Table.PROCEDURES:
+                self._stale.add(key)
+            elif table is Table.CATEGORIES:
+                self._library = None
+
+    def graphs(self) -> dict[str, Graph]:
+        """Of every procedure that has a step. Copy it to keep it."""
+        for name in sorted(self._stale):
+            procedure = self.ontology.procedures.get(name)
+            graph = graph_of(self.ontology, name, procedure) if procedure else None
+            if graph != self._graphs.pop(name, None):
+                self._unindexed.add(name)
+                self._unstaged.add(name)
+            if graph and len(graph.nodes) > 1:
+                self._graphs[name] = graph
+        self._stale.clear()
+        return self._graphs
+
+    def use(self, stage: Stage | None) -> None:
+        """From now on match only what a first stage calls, and procedures that have changed since."""
+        self._stage = stage
+        self._unstaged = self.graphs().keys() - set(stage.ids if stage else ())
+
+    def retrieve(
+        self, query: Graph, k: int, measures: Measures = Measures(), seconds: float | None = SECONDS
+    ) -> Retrieval:
+        """Raises MarshalError if the query is too large to match. Procedures that large are passed over."""
+        check(query)
+        library = self._indexed(measures)
+        if self._stage is None:
+            return library.retrieve(query, k, seconds=seconds)
+        called = {name for name, _ in shortlist(self._stage, query, max(FILTER_SIZE, k))} | self._unstaged
+        found = library.retrieve(query, k, among=called, seconds=seconds)
+        return Retrieval(found.matches, found.proven and library.cases.keys() <= called | {query.id})
+
+    def _indexed(self, measures: Measures) -> Library:
+        graphs = self.graphs()
+        if self._library is None or self._library.measures != measures:
+            self._library = Library((), dict(self.ontology.categories), measures)
+            self._unindexed = set(graphs)
+        if names := sorted(self._unindexed):
+            self._library.update([graphs[n] for n in names if n in graphs and _fits(graphs[n])], names)
+            self._unindexed.clear()
+        return self._library
+
+
+def _fits(graph: Graph) -> bool:
+    try:
+        check(graph)
+    except MarshalError:
+        return False
+    return True
