@@ -14,6 +14,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.manifold import TSNE
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
 
 from marshal_core.analogy.sage import lot, sample
 from marshal_core.curation.evidence.census import Census
@@ -38,10 +39,13 @@ def insights(census: Census, classify: Callable[[Iterable[str]], list[Suggestion
         hits = [any(c.name in ontology.instances[n] for c in answers[n].categories[:top]) for n in judged]
         return fmean(hits) if len(hits) >= FEWEST_JUDGED else None
 
+    # With a core busy elsewhere, t-SNE's threads spin waiting for each other, and take many times as long.
+    with threadpool_limits(1):
+        places = similarity_map(census)
     coherence = (_coherence(ontology, category, names, answers) for category, names in members.items())
     return Insights(
         tuple(census.names),
-        tuple((x, y) for x, y in similarity_map(census).tolist()),
+        tuple((x, y) for x, y in places.tolist()),
         tuple(sorted(coherence, key=lambda row: (row.coherence, row.category))),
         len(judged),
         accuracy(1),
