@@ -7,43 +7,52 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marshal_app.cli import inputs, terminal
-from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, read_bpmn
 from marshal_core.formats.cases import measures_in, read_cases, read_measures, read_taxonomy
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.nest import Graph, Measures, Taxonomy
+from marshal_core.model.nest import Graph, Measures
 from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.nesting import graph_of
 
 
 class Collection(NamedTuple):
     cases: list[Graph]
-    taxonomy: Taxonomy
+    taxonomy: dict[str, Sequence[str]]
     folder: Path
 
 
 def case_files(paths: Sequence[Path]) -> dict[Path, Path]:
     """Those of the paths that are libraries of graphs, or folders of one, each with its file."""
-    files = {path: path / "cases.jsonl" if path.is_dir() else path for path in paths}
-    return {path: file for path, file in files.items() if file.suffix.lower() == ".jsonl" and file.exists()}
+    files = {path: path / "cases.jsonl" if (path / "cases.jsonl").is_file() else path for path in paths}
+    return {path: file for path, file in files.items() if file.suffix.lower() == ".jsonl"}
+
+
+def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
+    """The procedures in those of the paths that need no workspace, and the other paths."""
+    found, rest = Collection([], {}, paths[0] if paths[0].is_dir() else paths[0].parent), []
+    libraries = case_files(paths)
+    for path in paths:
+        file = libraries.get(path, path)
+        if path in libraries:
+            found.cases.extend(read_cases(file))
+            found.taxonomy.update(read_taxonomy(file))
+        elif file.suffix.lower().startswith(".bpmn"):
+            from marshal_core.formats.bpmn.reading import read_bpmn  # networkx is slow to import
+
+            procedures, left_out = read_bpmn(file)
+            found.cases.extend(graph_of(Ontology(), *named) for named in procedures.items())
+            terminal.warn([f"{file.name}: {remark}" for remark in left_out])
+        else:
+            rest.append(path)
+    return found, rest
 
 
 def open_collection(paths: Sequence[Path]) -> Collection:
-    files = case_files(paths)
-    cases = [case for file in files.values() for case in read_cases(file)]
-    taxonomy: dict[str, Sequence[str]] = {}
-    for file in files.values():
-        taxonomy |= read_taxonomy(file)
-    diagrams = [path for path in paths if path.suffix.lower() in BPMN_SUFFIXES]
-    for procedures, left_out in map(read_bpmn, diagrams):
-        cases += [graph_of(Ontology(), name, procedure) for name, procedure in procedures.items()]
-        terminal.warn(left_out)
-    if rest := [path for path in paths if path not in files and path not in diagrams]:
+    (cases, taxonomy, folder), rest = loose_cases(paths)
+    if rest:
         workspace = inputs.open_workspace(rest)
         ontology, folder = workspace.ontology, workspace.folder
         cases += [graph_of(ontology, name, procedure) for name, procedure in ontology.procedures.items()]
         taxonomy |= ontology.categories
-    else:
-        folder = files.get(paths[0], paths[0]).parent
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
     return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder)

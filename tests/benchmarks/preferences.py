@@ -23,7 +23,7 @@ from marshal_core.preferences.search import guided_search
 from tests.benchmarks.corpus import load, opaque
 from tests.benchmarks.evidence import trials
 
-BETA = 6
+BETA = 14
 MOST_QUESTIONS = 60
 
 
@@ -40,7 +40,7 @@ class Oracle:
         return answer
 
 
-def interviews(truth, oracle):
+def interviews(truth, oracle, candid):
     """Questions until the true category leads, by interview and by turning suggestions down one by one."""
     _, blanked, hidden, _, _ = trials(truth, 0)
     for suggestion in EvidenceCurator(blanked).classify(hidden):
@@ -52,7 +52,10 @@ def interviews(truth, oracle):
             walk, asked = [option.name for option in interview.ranking()].index(true), 0
             while interview.ranking()[0].name != true and question and asked < MOST_QUESTIONS:
                 first = oracle.prefers(lambda name, true=true: 1 - truth.proximity(name, true), *question)
-                interview.answer(question, Answer.FIRST if first else Answer.SECOND)
+                answer = Answer.FIRST if first else Answer.SECOND
+                if candid and truth.supers(true).isdisjoint(question) and oracle.rng.random() > 0.1:
+                    answer = Answer.NEITHER
+                interview.answer(question, answer)
                 question, asked = interview.question(), asked + 1
             # One that gets nowhere goes on down its own list.
             yield asked + [option.name for option in interview.ranking()].index(true), walk, wait
@@ -105,20 +108,20 @@ def set_completion(capacity, oracle, items=12):
 
 def main(corpus):
     named = {folder.name: load(folder) for folder in sorted((corpus / "ontologies").iterdir())}
-    print(
-        "| Help me choose | cases | questions | walking the list | ratio (target 0.5) | slowest first, ms |"
-    )
-    print("|---|---|---|---|---|---|")
-    oracle, everything = Oracle(0), []
-    for name, truth in (*named.items(), ("all", None)):
-        found = list(interviews(truth, oracle)) if truth else everything
-        everything = everything + found
-        if found:
-            asked, walk, waits = zip(*found, strict=True)
-            ratio = f"{sum(asked) / sum(walk):.2f} | {1000 * max(waits):.0f}"
-            print(f"| {name} | {len(found)} | {fmean(asked):.1f} | {fmean(walk):.1f} | {ratio} |", flush=True)
-    print(f"\nThe oracle erred in {fmean(oracle.errors):.0%} of the answers that had a right one.\n")
+    print("| Help me choose | cases | questions | walking the list | ratio (target 0.5) | errors | ms |")
+    print("|---|---|---|---|---|---|---|")
+    for candid, title in (
+        (False, "always picks one"),
+        (True, "says “neither”, where it is so, 9 times in 10"),
+    ):
+        oracle = Oracle(0)
+        asked, walk, waits = zip(
+            *(c for t in named.values() for c in interviews(t, oracle, candid)), strict=True
+        )
+        cells = f"{len(asked)} | {fmean(asked):.1f} | {fmean(walk):.1f} | {sum(asked) / sum(walk):.2f}"
+        print(f"| {title} | {cells} | {fmean(oracle.errors):.0%} | {1000 * max(waits):.0f} |", flush=True)
 
+    print()
     print(
         "| second half of the queue | false, true without learning | with it (target: a third fewer false) |"
     )

@@ -20,12 +20,12 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
     before = marshal("info", example, "--json").json["procedures"]
     assert marshal("import", document, example, "--dry-run", "--json").json["saved"] == []
     done = marshal("import", document, example, "--json").json
-    assert (done["procedure"], done["steps"], done["free_text"]) == ("Safe_it", 2, ["2"])
+    assert done["procedures"] == [{"procedure": "Safe_it", "steps": 2, "free_text": ["2"]}]
     workspace = Workspace.open([example])
     first, second = workspace.ontology.procedures["Safe_it"].steps
     assert (first.target, first.arguments[1:3]) == ("power_off", ("node_2_breaker_1", "node_2_panel"))
     assert workspace.picture(second.pictures[0]).read_bytes() == png()
-    assert marshal("import", document, example, "--json").json["procedure"] == "Safe_it_2"
+    assert marshal("import", document, example, "--json").json["procedures"][0]["procedure"] == "Safe_it_2"
     assert "already" in marshal("import", document, example, "--name", "Safe_it").err
     assert marshal("info", example, "--json").json["procedures"] == before + 2
 
@@ -33,13 +33,13 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
 @pytest.mark.parametrize(
     ("name", "text", "key"),
     [
-        ("a.txt", "1.\tStop it, then wait\n2.\tDrain it, then wait\n", "procedure"),
-        ("a.txt", "Stop it\nDrain it, slowly\nDry it\n", "procedure"),
+        ("a.txt", "1.\tStop it, then wait\n2.\tDrain it, then wait\n", "procedures"),
+        ("a.txt", "Stop it\nDrain it, slowly\nDry it\n", "procedures"),
         ("a.txt", "name\tcategory\nv2\tvalve\nv3\tvalve\n", "sheets"),
         ("a.txt", "name\nv2\nv3\n", "sheets"),
-        ("a.txt", "; cost 1\n(stop v1)\n", "procedure"),
-        ("sas_plan", "(stop v1)\n", "procedure"),
-        ("a.procedure", "Marshal procedure 1\n- Stop\n", "procedure"),
+        ("a.txt", "; cost 1\n(stop v1)\n", "procedures"),
+        ("sas_plan", "(stop v1)\n", "procedures"),
+        ("a.procedure", "Marshal procedure 1\n- Stop\n", "procedures"),
     ],
 )
 def test_import_tells_procedures_from_spreadsheets(marshal, plant, tmp_path, name, text, key):

@@ -12,7 +12,7 @@ Solution = TypeVar("Solution", bound=Hashable)
 Reals = NDArray[np.float64]
 
 # The precisions that are tried, for distances in [0, 1]. A few consistent answers would send it to infinity.
-BETAS = np.array([2.0, 4.0, 8.0, 16.0])
+BETAS = np.array([3.0, 6.0, 12.0, 24.0])
 # Anyone may press the wrong key, however clear the choice.
 LAPSE = 0.02
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marshal_core.model.advice import Scored
 from marshal_core.model.ontology import Ontology
@@ -16,6 +17,8 @@ CONTENDERS = 16
 SURE = 0.9
 # People ask for help where the suggestions did not convince them, so those count for less here.
 TEMPER = 0.6
+# How readily someone answers "neither" when it is under neither: some never do, and pick the nearer.
+CANDOUR = np.array([0.03, 0.5, 0.9])
 
 
 class Answer(Enum):
@@ -34,12 +37,14 @@ class Interview:
         names = sorted(prior, key=lambda name: (-prior[name], name))[:MOST_CANDIDATES]
         self._belief = Belief(names, lambda a, b: 1 - ontology.proximity(a, b))
         self._belief.logs += np.log([[prior[name]] for name in names])
+        self._candour = np.zeros((len(names), len(CANDOUR)))
+        self._under: dict[str, NDArray[np.bool_]] = {}
         self._asked: set[frozenset[str]] = set()
         self._unknown: set[str] = set()
         self.comparisons: list[Comparison[str]] = []
 
     def ranking(self) -> list[Scored]:
-        chances, names = self._belief.posterior().sum(axis=1), self._belief.candidates
+        chances, names = self._posterior()[0], self._belief.candidates
         return [Scored(names[place], float(chances[place])) for place in np.argsort(-chances, kind="stable")]
 
     @property
@@ -62,26 +67,40 @@ class Interview:
 
     def answer(self, question: tuple[str, str], answer: Answer) -> None:
         self._asked.add(frozenset(question))
-        if answer is Answer.NEITHER:
-            under = [not self._ontology.supers(name).isdisjoint(question) for name in self._belief.candidates]
-            self._belief.logs[under] += np.log(LAPSE)
-        elif answer is Answer.UNSURE:
+        if answer is Answer.UNSURE:
             self._unknown.add(question[1])
-        else:
+            return
+        neither = np.where(self._within(question)[:, None], LAPSE, CANDOUR)
+        self._candour += np.log(neither if answer is Answer.NEITHER else 1 - neither)
+        if answer is not Answer.NEITHER:
             self.comparisons.append(Comparison(*(question if answer is Answer.FIRST else question[::-1])))
             self._belief.observe(self.comparisons[-1])
 
+    def _within(self, question: tuple[str, str]) -> NDArray[np.bool_]:
+        for side in question:
+            if side not in self._under:
+                self._under[side] = np.array(
+                    [side in self._ontology.supers(c) for c in self._belief.candidates]
+                )
+        return self._under[question[0]] | self._under[question[1]]
+
+    def _posterior(self) -> tuple[Reals, float, float]:
+        """The chance of each candidate, and the expected precision and candour."""
+        precise, candid = self._belief.posterior(), np.exp(self._candour - self._candour.max())
+        chances = precise.sum(axis=1) * candid.sum(axis=1)
+        beta, candour = candid.sum(axis=1) @ precise @ BETAS, precise.sum(axis=1) @ candid @ CANDOUR
+        return chances / chances.sum(), beta / chances.sum(), candour / chances.sum()
+
     def _information(self, pairs: Sequence[tuple[str, str]]) -> Reals:
         """The mutual information between each question's answer and the ideal category."""
-        posterior = self._belief.posterior()
-        likely = np.argsort(-posterior.sum(axis=1), kind="stable")[:120]
-        beta, weights = posterior.sum(axis=0) @ BETAS, posterior[likely].sum(axis=1)
-        weights /= weights.sum()
-        first, second = (
-            np.array([self._belief.distances(pair[side])[likely] for pair in pairs]) for side in (0, 1)
-        )
-        chances = LAPSE + (1 - 2 * LAPSE) * choice_probability(beta, first, second)
-        return np.asarray(_entropy(chances @ weights) - _entropy(chances) @ weights).round(9)
+        chances, beta, candour = self._posterior()
+        likely = np.argsort(-chances, kind="stable")[:150]
+        weights = chances[likely] / chances[likely].sum()
+        a, b = (np.array([self._belief.distances(pair[side])[likely] for pair in pairs]) for side in (0, 1))
+        first = LAPSE + (1 - 2 * LAPSE) * choice_probability(beta, a, b)
+        neither = np.where([self._within(pair)[likely] for pair in pairs], LAPSE, candour)
+        answers = np.stack([(1 - neither) * first, (1 - neither) * (1 - first), neither])
+        return np.asarray(_entropy(answers @ weights) - _entropy(answers) @ weights).round(9)
 
 
 def _prior(ontology: Ontology, suggested: Sequence[Scored]) -> dict[str, float]:
@@ -98,5 +117,5 @@ def _prior(ontology: Ontology, suggested: Sequence[Scored]) -> dict[str, float]:
     return prior
 
 
-def _entropy(chance: Reals) -> Reals:
-    return np.asarray(-chance * np.log(chance) - (1 - chance) * np.log(1 - chance))
+def _entropy(chances: Reals) -> Reals:
+    return np.asarray(-(chances * np.log(chances)).sum(axis=0))

@@ -43,6 +43,9 @@ class Prefer(Change, frozen=True):
             }
             Forget(tuple(known for known in ontology.preferences if known[:2] in gone)).apply(draft)
 
+    def retraction(self) -> Forget:
+        return Forget(tuple(Preference(self.matter, self.problem, *pair) for pair in self.pairs))
+
 
 class Forget(Change, frozen=True):
     preferences: tuple[Preference, ...]

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from msgspec import structs
 
+from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, Imported, read_bpmn
+from marshal_core.formats.cases import read_cases
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure
 from marshal_core.formats.procedures.lists import DOCUMENT_SUFFIXES, read_document
@@ -15,12 +18,14 @@ from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import file_name_fault, legal_name
+from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name
 from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.renaming import Substitution
+from marshal_core.retrieval.unnesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")
-PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, SUFFIX)
+PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, *BPMN_SUFFIXES, ".jsonl", SUFFIX)
 _ACTION = re.compile(rb"([\d.]+\s*:\s*)?\([^()]*\)\s*(\[.*\])?")
 
 
@@ -50,6 +55,28 @@ def holds_a_plan(path: Path) -> bool:
     return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True}
 
 
+def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure]) -> Imported:
+    """Every procedure of a file, linked and under a free name, and what was left out of them."""
+    suffix = path.suffix.lower()
+    if suffix in BPMN_SUFFIXES:
+        found = read_bpmn(path)
+    elif suffix == ".jsonl":
+        lost = "Left out: the taxonomy, the descriptions of data and edges, and which task produces what."
+        found = Imported({case.id: procedure_of(case) for case in read_cases(path)}, [lost])
+    else:
+        found = Imported({path.stem: adopt(workspace, path)}, [])
+    if not found.procedures:
+        raise FileError(path, "There are no steps in this file.")
+    names, given = dict[Ref, str](), set[str]()
+    for wanted in found.procedures:
+        names[Ref(Kind.PROCEDURE, wanted)] = name = free_name(workspace, wanted, given)
+        given.add(name.lower())
+    # Processes of one diagram can call one another.
+    rewrite = Substitution(names if suffix in BPMN_SUFFIXES else {})
+    procedures = (rewrite(p) if suffix == SUFFIX else link(rewrite(p)) for p in found.procedures.values())
+    return Imported(dict(zip(names.values(), procedures, strict=True)), found.left_out)
+
+
 def adopt(workspace: Workspace, path: Path) -> Procedure:
     """The file's procedure, with its pictures kept by the workspace. A document's steps are not linked."""
     if path.suffix.lower() == SUFFIX:
@@ -63,13 +90,13 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
     return procedure
 
 
-def free_name(workspace: Workspace, wanted: str) -> str:
+def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = ()) -> str:
     """A legal name like the wanted one, which no procedure has, nor any file that could not be read."""
     stem = legal_name(wanted[:60])
     stem = stem if file_name_fault(stem) is None else f"n_{re.sub(r'[^A-Za-z0-9-]', '_', stem)}"
     taken = {name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults)}
-    names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
-    return next(name for name in names if name.lower() not in taken)
+    names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + len(promised) + 2))
+    return next(name for name in names if name.lower() not in taken and name.lower() not in promised)
 
 
 def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) -> tuple[Step, ...]:

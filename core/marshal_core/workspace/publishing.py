@@ -1,10 +1,11 @@
-"""One procedure for others to use: as a checklist, or as a PDDL plan."""
+"""One procedure for others to use: as a checklist, a BPMN diagram or a PDDL plan."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
+from marshal_core.formats.bpmn.writing import write_bpmn
 from marshal_core.formats.procedures.checklist import Checklist, checklist
 from marshal_core.formats.procedures.checklist_html import html
 from marshal_core.formats.procedures.library import SUFFIX
@@ -17,7 +18,7 @@ from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl")
-PUBLISH_SUFFIXES = (".html", ".htm", ".docx", *PLAN_SUFFIXES)
+PUBLISH_SUFFIXES = (".html", ".htm", ".docx", ".bpmn", *PLAN_SUFFIXES)
 
 
 def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
@@ -33,6 +34,9 @@ def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
         from marshal_core.workspace.plans import export_plan
 
         return export_plan(workspace, _procedure(workspace, name), target)
+    if suffix == ".bpmn":
+        write_atomically({target: write_bpmn(workspace.ontology, _procedure(workspace, name))})
+        return ["BPMN holds the steps' words and their flow, and no links, tolerances, pictures or waivers."]
     sheet, remarks = checklist_of(workspace, name)
     if suffix == ".docx":
         from marshal_core.formats.procedures.checklist_word import word

@@ -13,7 +13,7 @@ from marshal_core.formats.pddl.fresh import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures.library import FOLDER, Library
-from marshal_core.formats.side.files import SideFiles, side_paths
+from marshal_core.formats.side.files import SideFiles, merge_rules, side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
@@ -138,7 +138,7 @@ class Workspace:
             raise ChangedOutside(changed)
         pictures = self._album.pending(self.ontology.procedures.values())
         _make_folders([*procedures, *pictures])
-        write_atomically(writes := {**writes, **procedures, **pictures})
+        write_atomically(writes := {**writes, **merge_rules(writes), **procedures, **pictures})
         self.library.mark_saved(self.ontology.procedures, procedures)
         self._saved(files, warnings)
         return list(writes)

@@ -9,7 +9,7 @@ from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.model.errors import MarshalError
 
-_CHECKLISTS = (".pdf", ".docx", ".html", ".htm", ".plan")
+_CHECKLISTS = (".pdf", ".docx", ".html", ".htm", ".plan", ".bpmn")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--procedure",
         metavar="NAME",
-        help="export this procedure, by its name, title or file: to .pdf, .docx or .html, or as a .plan",
+        help="export this procedure, by its name, title or file: to .pdf, .docx, .html, .bpmn or .plan",
     )
 
 

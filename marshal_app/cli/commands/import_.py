@@ -34,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
         "spreadsheet",
         type=Path,
         metavar="FILE",
-        help="a CSV, Excel or OpenDocument spreadsheet; or a procedure in text, Markdown, Word or PDDL",
+        help="a CSV, Excel or OpenDocument spreadsheet; or procedures in text, Word, PDDL, BPMN or JSONL",
     )
     inputs.add_paths(parser)
     add("--dry-run", action="store_true", help="show what would change, and save nothing")

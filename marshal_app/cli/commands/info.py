@@ -5,7 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from marshal_app.cli import inputs
+from marshal_app.cli.libraries import loose_cases
 from marshal_app.cli.terminal import Outcome
+
+_ALWAYS = ("categories", "instances", "facts", "actions", "procedures")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,5 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    counts = inputs.open_workspace(args.paths).counts()
+    loose, rest = loose_cases(args.paths)
+    counts = inputs.open_workspace(rest).counts() if rest else dict.fromkeys(_ALWAYS, 0)
+    counts["procedures"] += len(loose.cases)
     return Outcome(counts, [f"{count:>9,}  {name.replace('_', ' ')}" for name, count in counts.items()])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from marshal_app.ui.learning.helping import Helper
 from marshal_app.ui.looks import filing
 from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
@@ -17,6 +18,9 @@ from marshal_core.assistant.messages import AskInstance
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.preferences import Matter
+from marshal_core.preferences.remembering import Prefer, chosen
+from marshal_core.workspace.deciding import stamp
 
 _MOST = 5
 
@@ -32,7 +36,10 @@ class InstancePage(Page):
         self.categories: Rows[str] = Rows("Likely categories", Column("", self._category_cell))
         self.similar: Rows[str] = Rows("Most similar instances", Column("", self._similar_cell), lines=2)
         self.file = button("", self._file_chosen)
-        self._categories = frame(section("Likely categories", boxed(self.categories), self.file))
+        unsure = button("Help me choose…", self._help, "link")
+        self._categories = frame(
+            section("Likely categories", boxed(self.categories), self.file, row(unsure, None))
+        )
         self._similar = frame(section("Most similar", boxed(self.similar)))
         self.setLayout(
             column(
@@ -114,26 +121,36 @@ class InstancePage(Page):
         )
 
     def _offer(self) -> None:
-        if chosen := self.categories.current():
-            title = shortened(self.session.catalogue.title(Ref(Kind.CATEGORY, chosen)), 22)
-            here = chosen in self._filed()
+        if picked := self.categories.current():
+            title = shortened(self.session.catalogue.title(Ref(Kind.CATEGORY, picked)), 22)
+            here = picked in self._filed()
             text = f"{'Filed under' if here else 'Move to' if self._filed() else 'File under'} {title}"
             self.file.setText(no_mnemonic(text))
             self.file.setAccessibleName(text)
             self.file.setEnabled(not here)
 
     def _file_chosen(self) -> None:
-        if chosen := self.categories.current():
-            self._file_under(chosen)
+        if picked := self.categories.current():
+            self._file_under(picked)
 
-    def _file_under(self, category: str) -> None:
+    def _help(self) -> None:
+        if self.suggestion:
+            helper = Helper(self, self.session, self.suggestion, self.title.text())
+            if helper.run():
+                answers = tuple((answer.better, answer.worse) for answer in helper.interview.comparisons)
+                self._file_under(helper.interview.ranking()[0].name, answers)
+
+    def _file_under(self, category: str, answers: tuple[tuple[str, str], ...] = ()) -> None:
         session, filed = self.session, self._filed()
         if isinstance(session.subject, Sketch):
             session.subject.file_under(category)
         elif category not in filed:
             # Of several categories, it leaves the one that the new one is closest to.
             leaving = sorted(filed, key=lambda old: -session.ontology.proximity(old, category))[:1]
-            session.attempt(
-                f"Move “{self._name}” to “{category}”",
-                [Recategorise(self._name, tuple(leaving), (category,))],
+            ref, now = Ref(Kind.INSTANCE, self._name), stamp()
+            changes = (
+                Recategorise(self._name, tuple(leaving), (category,)),
+                Prefer(Matter.CATEGORY, ref, answers, now),
+                chosen(Matter.CATEGORY, ref, category, list(self._chances), now),
             )
+            session.attempt(f"Move “{self._name}” to “{category}”", changes)

@@ -16,36 +16,34 @@ from marshal_app.ui.widgets.dialogs import patiently, tell
 from marshal_app.ui.widgets.text import counted
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
+from marshal_core.model.procedures import REMARKS, StepKind, outline
 
 _FORMATS = {
     ".pdf": "Checklist as PDF",
     ".docx": "Checklist for Word",
     ".html": "Checklist as a web page",
+    ".bpmn": "BPMN diagram",
     ".plan": "PDDL plan, with its problem",
 }
 
 
 def import_procedure(parent: QWidget, session: Session) -> None:
-    from marshal_core.workspace.adopting import PROCEDURE_SUFFIXES, adopt, free_name
+    from marshal_core.workspace.adopting import PROCEDURE_SUFFIXES, adopt_all
 
     kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
     if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
         return
     path, desk = Path(chosen), session.desk
-
-    def read() -> Procedure:
-        procedure = adopt(session.workspace, path)
-        return (
-            procedure if path.suffix.lower() == ".procedure" else desk.linker.link_all(procedure, desk.world)
-        )
-
-    procedure, name = patiently(parent, f"Reading {path.name}", read), free_name(session.workspace, path.stem)
-    session.do(f"Import {path.name}", [SetProcedure(name, procedure)])
-    session.reveal(Caret(name))
-    steps = [step for _, step in outline(procedure.steps) if step.kind not in REMARKS]
+    link = partial(desk.linker.link_all, world=desk.world)
+    read = partial(adopt_all, session.workspace, path, link)
+    procedures, left_out = patiently(parent, f"Reading {path.name}", read)
+    session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
+    session.reveal(Caret(next(iter(procedures))))
+    steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
     loose = sum(step.kind is StepKind.TEXT and not step.children for step in steps)
     session.told.emit(f"Imported {counted(len(steps), 'step')}, of which {loose or 'none'} stayed free text")
+    if left_out:
+        session.warned.emit(" ".join(left_out))
 
 
 def export_procedure(parent: QWidget, session: Session) -> None:
@@ -64,7 +62,7 @@ def print_procedure(parent: QWidget, session: Session) -> None:
     session.closing.connect(lambda: folder.remove())
     target = Path(folder.filePath(f"{name}.pdf"))
     if remarks := _write(parent, session, name, target):
-        session.warned.emit("\n".join([f"The printout shows {counted(len(remarks), 'problem')}.", *remarks]))
+        session.warned.emit("\n".join([f"The printout shows {counted(len(remarks), 'fault')}.", *remarks]))
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(target)):
         raise MarshalError("No program opened the PDF. Export the procedure, and print that file.")
 

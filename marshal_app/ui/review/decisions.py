@@ -9,11 +9,12 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import counted
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import Decide
-from marshal_core.model.draft import supposing
+from marshal_core.model.draft import Change, supposing
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.deciding import decision
+from marshal_core.preferences.reviewing import lessons
+from marshal_core.workspace.deciding import decision, stamp
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
 
@@ -35,20 +36,23 @@ def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]
             try:
                 if resolution is None:
                     raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
+                if len(choices) > 1 and resolution.confidence == 0:
+                    raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
                 trial.enter_context(supposing(session.ontology, resolution.changes))
                 fitting.append((finding, resolution))
             except ChangeError as error:
                 skipped.append(f"{finding.subject.name}: {error}")
     if fitting:
-        (first, fix), stamp = fitting[0], decision(Verdict.ACCEPTED, reason)
+        (first, fix), made, now = fitting[0], decision(Verdict.ACCEPTED, reason), stamp()
         label = (
             f"Accept {counted(len(fitting), 'finding')}"
             if fitting[1:]
             else f"{fix.label} ({first.subject.name})"
         )
         changes = [change for _, resolution in fitting for change in resolution.changes]
+        changes += [lesson for choice in fitting for lesson in lessons(*choice, now)]
         session.agenda.remember([finding for finding, _ in fitting])
-        session.do(label, [*changes, *(Decide(finding.topic, stamp) for finding, _ in fitting)])
+        session.do(label, [*changes, *(Decide(finding.topic, made) for finding, _ in fitting)])
     if len(choices) > 1 and skipped:
         summary = f"Accepted {len(fitting):,}, and skipped {len(skipped):,} that could not be applied."
         session.warned.emit("\n".join([summary, *skipped]))
@@ -58,8 +62,10 @@ def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]
 
 def record(session: Session, findings: Sequence[Finding], verdict: Verdict | None, reason: str) -> None:
     """Dismiss or defer findings or, with no verdict, open them again."""
-    stamp = decision(verdict, reason) if verdict else None
+    made = decision(verdict, reason) if verdict else None
     what = (
         counted(len(findings), "finding") if findings[1:] else f"the finding on “{findings[0].subject.name}”"
     )
-    session.do(f"{_VERBS[verdict]} {what}", [Decide(finding.topic, stamp) for finding in findings])
+    taught = [lesson for finding in findings for lesson in lessons(finding, None, stamp())]
+    learning: list[Change] = [*taught] if verdict is Verdict.DISMISSED else [t.retraction() for t in taught]
+    session.do(f"{_VERBS[verdict]} {what}", [*learning, *(Decide(f.topic, made) for f in findings)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,9 +11,11 @@ from PySide6.QtGui import QKeyEvent
 
 from marshal_app.ui.agenda import Status
 from marshal_app.ui.commands import Command
+from marshal_app.ui.learning.remembered import show_preferences
 from marshal_app.ui.ontology.editing import picked, picker
 from marshal_app.ui.review import decisions
 from marshal_app.ui.review.card import Card
+from marshal_app.ui.review.likewise import Likewise
 from marshal_app.ui.review.queue import Queue
 from marshal_app.ui.review.tuning import Tuning
 from marshal_app.ui.screen import Screen
@@ -27,8 +29,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic, Verdict
-
-_FILING = (FindingKind.MISCATEGORISED, FindingKind.UNCATEGORISED)
+from marshal_core.preferences.reviewing import FILING, moves
 
 
 class ReviewScreen(Screen):
@@ -37,6 +38,7 @@ class ReviewScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.found)
         self.queue, self.card, self.tuning = Queue(session), Card(session), Tuning(session)
+        self.likewise = Likewise(session)
         self.reason = field("Reason", "Reason, kept with your decision (optional)")
         dismiss, defer = partial(self._record, Verdict.DISMISSED), partial(self._record, Verdict.DEFERRED)
         self._verdicts = [
@@ -65,7 +67,7 @@ class ReviewScreen(Screen):
             for at, c in enumerate(self._verdicts)
         ]
         self._footer = frame(column(self.reason, row(*self._buttons, None), margin=(L, M)), "footer")
-        detail = frame(column((self.card, 1), self._footer, gap=0))
+        detail = frame(column((self.card, 1), self.likewise, self._footer, gap=0))
         self.setLayout(
             column(header(self.title, None, self.tuning), (split((self.queue, 290), (detail, 500)), 1), gap=0)
         )
@@ -83,6 +85,16 @@ class ReviewScreen(Screen):
         anything = self._when(*Status)
         return [
             *self._verdicts,
+            Command(
+                "Do the same for the like cases",
+                "Review/more",
+                self.likewise.apply,
+                "S",
+                enabled=self.likewise.isVisible,
+            ),
+            Command(
+                "What Marshal has learned…", "Review/learning", partial(show_preferences, self, self.session)
+            ),
             Command("Give a reason", "Review/more", self.reason.setFocus, "R", "chat-text", anything),
             Command(
                 "Next finding", "Review/more", partial(self._step, 1), "J", enabled=anything, repeats=True
@@ -149,7 +161,7 @@ class ReviewScreen(Screen):
 
     def _all_about_filing(self) -> bool:
         return all(
-            topic.kind in _FILING and topic.subjects[0].kind is Kind.INSTANCE
+            topic.kind in FILING and topic.subjects[0].kind is Kind.INSTANCE
             for topic in self.queue.list.selected()
         )
 
@@ -198,7 +210,7 @@ class ReviewScreen(Screen):
         except ChangeError as error:
             self.session.warned.emit(str(error))
         else:
-            decisions.accept(self.session, list(zip(findings, fixes, strict=True)), self._take_reason())
+            self._settle(list(zip(findings, fixes, strict=True)))
 
     def _pick(self) -> None:
         """Any category at all for findings about filing; for the others, the next way that is offered."""
@@ -208,28 +220,33 @@ class ReviewScreen(Screen):
         findings = self.queue.selected()
         what = counted(len(findings), "instance") if findings[1:] else f"“{findings[0].subject.name}”"
         form = Form(self, f"File {what} under…", "Accept")
-        offered = [name for fix in findings[0].resolutions for move in _moves(fix) for name in move.add]
+        offered = [name for move in moves(*findings[0].resolutions) for name in move.add]
         finder = picker(form, self.session, Kind.CATEGORY, first=[*offered[1:], *offered[:1]])
         form.resize(520, 480)
         if form.ask((finder, 1), commit=partial(picked, finder)):
-            choices = [(finding, self._refiling(finding, picked(finder))) for finding in findings]
-            decisions.accept(self.session, choices, self._take_reason())
+            self._settle([(finding, self._refiling(finding, picked(finder))) for finding in findings])
+
+    def _settle(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
+        decisions.accept(self.session, choices, reason := self._take_reason())
+        if len(choices) == 1:
+            self.likewise.offer(*choices[0], reason)
+            self.changed.emit()
 
     def _refiling(self, finding: Finding, category: str) -> Resolution:
         name = finding.subject.name
-        doubted = (move.remove for fix in finding.resolutions for move in _moves(fix))
+        doubted = (move.remove for move in moves(*finding.resolutions))
         leaving = next(doubted, self.session.ontology.instances.get(name, ()))
         return Resolution(f"Move to {category}", (Recategorise(name, leaving, (category,)),))
 
     def _record(self, verdict: Verdict | None) -> None:
-        decisions.record(self.session, self.queue.selected(), verdict, self._take_reason())
+        findings, reason = self.queue.selected(), self._take_reason()
+        decisions.record(self.session, findings, verdict, reason)
+        if len(findings) == 1 and verdict is Verdict.DISMISSED:
+            self.likewise.offer(findings[0], None, reason)
+            self.changed.emit()
 
     def _take_reason(self) -> str:
         reason = self.reason.text()
         self.reason.clear()
         self.queue.list.setFocus()
         return reason
-
-
-def _moves(resolution: Resolution) -> list[Recategorise]:
-    return [change for change in resolution.changes if isinstance(change, Recategorise)]

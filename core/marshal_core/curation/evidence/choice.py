@@ -48,7 +48,7 @@ def learn(examples: Examples, rows: Ints, start: Floats, training: Training, see
         mean, spread = features.mean(axis=(0, 1), dtype=float), np.maximum(features.std(axis=(0, 1)), 0.15)
     centre = np.zeros((width + 2, UNITS))
     centre[:width, 0], centre[-1, 0] = start * spread, 1
-    weights = centre.copy()
+    weights: np.typing.NDArray[np.floating] = centre.copy()
     if len(rows):
         weights[:width, 1:] = rng.normal(0, 0.5 / np.sqrt(width), (width, UNITS - 1))
         weights[-1, 1:] = rng.normal(0, 0.1, UNITS - 1)

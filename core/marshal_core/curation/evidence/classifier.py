@@ -190,7 +190,8 @@ class Classifier:
             rows = (folds == fold) | (folds < 0)
             learned[rows] += softmax(choice.scores(features[rows]), multiplicity[rows])
         learned /= np.where(folds < 0, FOLDS, 1)[:, None]
-        learned *= case.favour
+        # What people chose for like instances stands a chance, however sure the evidence is of another.
+        learned = (learned + 0.02 * (case.chosen > 0)) * case.favour
         learned /= np.maximum((learned * multiplicity).sum(axis=1, keepdims=True), 1e-30)
         # The examples say little of an instance that is stranger than all of them, such as the first of
         # its kind. There, names and definitions count for more.

@@ -32,6 +32,14 @@ def source_of(side: Path) -> Path:
     return side.with_name(side.name.removesuffix(_ENDINGS[1]).removesuffix(SUFFIX))
 
 
+def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
+    """Beside decisions in a git repository, the rule by which two people's merge. A user's own rules stay."""
+    folders = {path.parent for path, data in written.items() if data and path.name.endswith(_ENDINGS[1])}
+    tracked = (f for f in folders if any((above / ".git").exists() for above in (f, *f.parents)))
+    rules = (folder / ".gitattributes" for folder in tracked)
+    return {path: f"*{_ENDINGS[1]} merge=union\n".encode() for path in rules if not path.exists()}
+
+
 class SideFiles:
     """The side files as they were opened, and the ontology that they and the sources hold together."""
 

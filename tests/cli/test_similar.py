@@ -1,0 +1,34 @@
+import json
+
+from marshal_core.workspace.workspace import Workspace
+
+
+def case(name, *tasks):
+    nodes = [{"id": f"t{n}", "type": "task", "semantic": {"name": task}} for n, task in enumerate(tasks)]
+    edges = [
+        {"source": f"t{n}", "target": f"t{n + 1}", "type": "control-flow"} for n in range(len(tasks) - 1)
+    ]
+    return json.dumps({"id": name, "nodes": nodes, "edges": edges})
+
+
+def test_a_library_is_counted_searched_and_imported(marshal, plant, tmp_path):
+    cases = [case("q", "open", "drain"), case("near", "stop", "open", "drain"), case("far", "drain", "paint")]
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+    assert marshal("info", library, "--json").json["procedures"] == 3
+    (result,) = marshal("similar", library, "--to", "q", "--measure", "words", "--json").json["results"]
+    assert [(c["id"], c["similarity"]) for c in result["cases"]] == [("near", 1), ("far", 0.333333)]
+    assert result["cases"][0]["mapping"] == {"t0": "t1", "t1": "t2"}
+    assert "Did you mean “near”?" in marshal("similar", library, "--to", "nearr").err
+
+    assert marshal("import", library, plant).status == 0
+    assert [step.text for step in Workspace.open([plant]).ontology.procedures["q"].steps] == ["open", "drain"]
+
+
+def test_a_procedure_that_went_through_bpmn_is_most_like_itself(marshal, example, tmp_path):
+    name = next(n for n in sorted(Workspace.open([example]).ontology.procedures) if "pump" in n)
+    assert (
+        marshal("export", example, "--procedure", name, "--to", diagram := tmp_path / "back.bpmn").status == 0
+    )
+    assert marshal("info", diagram, "--json").json["procedures"] == 1
+    assert marshal("import", diagram, example).status == 0
+    assert marshal("similar", example, "--to", "back", "--json").json["results"][0]["cases"][0]["id"] == name
