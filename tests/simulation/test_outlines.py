@@ -173,6 +173,12 @@ def test_a_call_requires_the_start_and_runs_the_steps():
     ] * 2
 
 
+def test_a_waiver_in_a_called_procedure_covers_only_its_own_step():
+    world, waiver = plant(), Waiver(formula("(on ?m)"), "It may idle.", Stamp("ann", "2030-01-01"))
+    world.ontology.procedures["halt"] = procedure(do("stop fan_1", waivers=(waiver,)), "stop pump_b")
+    assert [fault.waiver for fault in check(call("halt"), world=world).faults] == [waiver, None]
+
+
 def test_procedures_that_call_one_another_are_a_fault():
     world = plant()
     world.ontology.procedures |= {"a": procedure(call("b")), "b": procedure(call("a"))}

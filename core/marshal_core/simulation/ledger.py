@@ -15,7 +15,8 @@ class Ledger:
         self.unchecked: dict[Place | None, str] = {}
 
     def add(self, fault: Fault) -> None:
-        self.faults.setdefault((fault.place, fault.kind, fault.need or fault.message), fault)
+        key = fault.place, fault.kind, fault.need or fault.message, fault.waiver is None
+        self.faults.setdefault(key, fault)
 
     def doubt(self, place: Place | None, reason: str) -> None:
         self.unchecked.setdefault(place, reason)

@@ -136,7 +136,7 @@ def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
         yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
     alike: dict[str, list[str]] = {}
     for place, why in _unchecked(result.assessment):
-        alike.setdefault(why, []).append("the goal" if place is None else numbered[place])
+        alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
     for why, places in alike.items():
         yield f"  Not checked ({', '.join(places)}): {why}"
     for repair in result.repairs or ():
