@@ -39,7 +39,7 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
     if revision.startswith("-"):
         raise MarshalError(f"“{revision}” is not a revision.")
     blobs = {}
-    for entry in filter(None, _git(folder, "ls-tree", "-z", revision, "./", f"./{FOLDER}/").split(b"\0")):
+    for entry in filter(None, git(folder, "ls-tree", "-z", revision, "./", f"./{FOLDER}/").split(b"\0")):
         about, _, raw_name = entry.partition(b"\t")
         mode, _, blob = about.decode().split()
         name = Path(os.fsdecode(raw_name))
@@ -48,13 +48,13 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
             blobs[copy / FOLDER / name.name] = blob
         elif mode.startswith("100") and not name.parent.name and source_of(name).suffix.lower() in SUFFIXES:
             blobs[copy / name.name] = blob
-    contents = io.BytesIO(_git(folder, "cat-file", "--batch", given="\n".join(blobs.values())))
+    contents = io.BytesIO(git(folder, "cat-file", "--batch", given="\n".join(blobs.values())))
     for path in blobs:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents.read(int(contents.readline().split()[-1]) + 1)[:-1])
 
 
-def _git(folder: Path, *arguments: str, given: str = "") -> bytes:
+def git(folder: Path, *arguments: str, given: str = "") -> bytes:
     try:
         command = ["git", "-C", str(folder), *arguments]
         done = subprocess.run(command, input=given.encode(), capture_output=True, check=False)

@@ -32,6 +32,7 @@ class Session(QObject):
     told = Signal(str)
     warned = Signal(str)
     settling = Signal()  # editors should commit what was typed in them
+    drafted = Signal(object)  # the step at the caret, as the words typed so far would make it
     closing = Signal()  # background work should end
     _replied = Signal(object)
 

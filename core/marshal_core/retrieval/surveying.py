@@ -71,7 +71,7 @@ class Surveyor:
             traits.add(f"{node.type} {name}")
         title = graph.title or graph.id.replace("_", " ")
         texts = (value for node in graph.nodes for value in node.semantic.values() if isinstance(value, str))
-        words = dict.fromkeys(unaccented(" ".join(texts)).lower().replace("_", " ").split())
+        words = dict.fromkeys(unaccented(" ".join(texts)).casefold().replace("_", " ").split())
         steps = frozenset((kind, time) for kind, count in kinds.items() for time in range(count))
         return _Digest(graph, title, steps, sorted(traits), " ".join(words))
 

@@ -13,6 +13,8 @@ from marshal_app.ui.checking.section import Section
 from marshal_app.ui.checking.terms import UnknownWords
 from marshal_app.ui.checking.unchecked import Unchecked
 from marshal_app.ui.checking.world import WorldAtStep
+from marshal_app.ui.library.neighbours import Similar
+from marshal_app.ui.library.suggestions import Customs, NextSteps
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
@@ -26,6 +28,9 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     Faults,
     Repairs,
     Waivers,
+    NextSteps,
+    Customs,
+    Similar,
     Unchecked,
     WorldAtStep,
 )

@@ -12,6 +12,7 @@ from marshal_app.ui.assistant.panel import Panel
 from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.exchange.commands import exchange_commands
 from marshal_app.ui.insights.screen import InsightsScreen
+from marshal_app.ui.library.screen import LibraryScreen
 from marshal_app.ui.ontology.screen import OntologyScreen
 from marshal_app.ui.procedures.screen import ProceduresScreen
 from marshal_app.ui.review.screen import ReviewScreen
@@ -26,6 +27,7 @@ SCREENS: tuple[Callable[[Session], Screen], ...] = (
     OntologyScreen,
     ReviewScreen,
     InsightsScreen,
+    LibraryScreen,
 )
 
 

@@ -1,0 +1,1 @@
+"""Similar procedures: finding, comparing and reusing them."""

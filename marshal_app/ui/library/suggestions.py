@@ -1,0 +1,101 @@
+"""What other procedures did next, and what most do before a step, each to insert in one click."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from marshal_app.ui.checking.pieces import WideButton, signed
+from marshal_app.ui.checking.section import Section, links, step_at
+from marshal_app.ui.library.commands import NEXT_STEP_KEYS, take, take_next
+from marshal_app.ui.library.enquiry import Enquiry
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.controls import button, column, frame, section
+from marshal_app.ui.widgets.text import counted, shortened, tooltip
+from marshal_app.ui.widgets.theme import XS, S, Tone
+from marshal_core.model.assessment import Status
+from marshal_core.model.names import Kind, words
+from marshal_core.model.precedents import Custom, Loan, NextStep
+from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline
+
+_LONGEST = 130
+
+
+class _Advice(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.enquiry = Enquiry.of(session)
+        self.enquiry.changed.connect(self.refresh)
+
+    def worded(self, loan: Loan) -> str:
+        return shortened(" ".join(self.session.desk.worded(loan.step).split()), _LONGEST)
+
+
+class NextSteps(_Advice):
+    def refresh(self) -> None:
+        steps = self.enquiry.answer.next_steps if self.enquiry.answer else ()
+
+        def build() -> QLayout:
+            lines = (self._line(step, first=not rank) for rank, step in enumerate(steps))
+            return section("Next step", frame(column(*lines, gap=0, margin=2), "card"))
+
+        self.say(steps, build)
+
+    def _line(self, suggestion: NextStep, first: bool) -> QWidget:
+        loan, invalid = suggestion.loan, suggestion.status is Status.INVALID
+        inner = sum(1 for _ in outline(loan.step.children))
+        company = [f"its {remark.kind}" for remark in loan.remarks] + [
+            counted(inner, "step") + " in it"
+        ] * bool(inner)
+        detail = (
+            "Would fail here" if invalid else f"With {' and '.join(dict.fromkeys(company))}" * bool(company)
+        )
+        sign = ("warning", Tone.WARN) if invalid else ("plus", Tone.ACCENT)
+        contents = signed(*sign, self.worded(loan), detail=detail)
+        line = WideButton(f"Insert: {self.worded(loan)}", contents, partial(take_next, self.session, loan))
+        source = f"From “{self.session.desk.named(loan.source, Kind.PROCEDURE)}”. {suggestion.fault}".strip()
+        line.setAccessibleDescription(source)
+        line.setToolTip(tooltip(source + f"\n{NEXT_STEP_KEYS} inserts it." * first))
+        return line
+
+
+class Customs(_Advice):
+    def refresh(self) -> None:
+        customs = self.enquiry.answer.customs if self.enquiry.answer else ()
+        said = [(custom, self._sentence(custom)) for custom in customs]
+        self.say(said, lambda: column(*(self._card(*pair) for pair in said)))
+
+    def _card(self, custom: Custom, sentence: str) -> QWidget:
+        insert = button("Insert it there", partial(self._insert, custom), "link")
+        insert.setAccessibleName(f"Insert before the step: {self.worded(custom.loan)}")
+        return frame(
+            column(signed("lightbulb", Tone.WARN, sentence), links(insert), gap=XS, margin=S), "card"
+        )
+
+    def _sentence(self, custom: Custom) -> str:
+        """As in "4 of the 5 most similar procedures verify the pressure before this step"."""
+        step, text = custom.loan.step, self.worded(custom.loan).rstrip(".")
+        verbs = {"check", "confirm", step.kind.value, *words(step.target)[:1]}
+        if step.kind in REMARKS:
+            deed = f"give the {step.kind} “{text}”"
+        elif step.kind is not StepKind.TEXT and text.partition(" ")[0].lower() in verbs:
+            deed = text[0].lower() + text[1:]
+        else:
+            deed = f"do “{text}”"
+        who = (
+            f"{custom.count} of the {custom.among}"
+            if custom.count < custom.among
+            else f"All {custom.among} of the"
+        )
+        here = custom.before == self.caret.place
+        where = "this step" if here else f"step {numbers(self.enquiry.about.steps)[custom.before]}"
+        return f"{who} most similar procedures {deed} before {where}."
+
+    def _insert(self, custom: Custom) -> None:
+        from marshal_core.authoring.borrowing import ahead_of
+
+        name, meant = self.caret.procedure, step_at(self.enquiry.about, custom.before)
+        self.session.settling.emit()
+        if (procedure := self.ontology.procedures.get(name)) and step_at(procedure, custom.before) == meant:
+            take(self.session, name, custom.loan, ahead_of(procedure, custom.before))
