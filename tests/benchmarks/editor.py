@@ -70,6 +70,7 @@ def edit(window, length):
             times["Keystroke"].append(timed(partial(QTest.keyClicks, editor, letter)))
             times["Link and complete"].append(timed(editor.glance))
         times["Commit"].append(timed(editor.settle))
+        editor.offers.dismiss()
         key("Down", Qt.Key.Key_Down)
         key("Undo", Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     for what, measured in times.items():

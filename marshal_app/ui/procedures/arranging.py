@@ -11,7 +11,7 @@ from marshal_app.ui.procedures.corrections import as_kind
 from marshal_app.ui.procedures.lines import BLANK, OPENERS, Line
 from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.procedures.manuscript import Manuscript
-from marshal_app.ui.procedures.outline import Spot
+from marshal_app.ui.procedures.outline import END, Spot
 from marshal_app.ui.widgets.text import counted
 from marshal_core.model.procedures import REMARKS, Step, StepKind
 
@@ -82,7 +82,8 @@ def nudge(page: Manuscript, rows: range, by: int) -> None:
 
 
 def move(page: Manuscript, rows: range, gap: int, depth: int) -> None:
-    spot, anchor = (end._replace(row=end.row + gap - rows.start) for end in (page.spot, page.anchor))
+    ends = (min(max(end, Spot(rows.start)), Spot(rows[-1], END)) for end in (page.spot, page.anchor))
+    spot, anchor = (end._replace(row=end.row + gap - rows.start) for end in ends)
     page.commit(f"Move {_some(rows)}", outlining.moved(page.lines, rows, gap, depth), spot, anchor)
 
 
@@ -90,7 +91,7 @@ def delete(page: Manuscript, rows: range, verb: str = "Delete", leave_blank: boo
     page.settle()
     lines = page.lines
     lines[rows.start : rows.stop] = [Line(lines[rows.start].depth, Step())] * leave_blank
-    spot = Spot(rows.start) if rows.start < len(lines) else Spot(max(rows.start - 1, 0), 1 << 30)
+    spot = Spot(rows.start) if rows.start < len(lines) else Spot(max(rows.start - 1, 0), END)
     page.commit(f"{verb} {_some(rows)}", lines, spot)
 
 
@@ -115,7 +116,7 @@ def paste(page: Manuscript, steps: Sequence[Step], replacing: range | None, link
     lines[start : replacing.stop] = new
     if link:
         lines[start : start + len(new)] = _linked(page, lines, range(start, start + len(new)))
-    page.commit(f"Paste {_some(new)}", lines, Spot(start + len(new) - 1, 1 << 30))
+    page.commit(f"Paste {_some(new)}", lines, Spot(start + len(new) - 1, END))
 
 
 def reread(page: Manuscript, rows: range) -> None:
@@ -136,7 +137,7 @@ def set_kind(page: Manuscript, rows: range, kind: StepKind) -> None:
         if (step := lines[row].step).kind is not kind:
             words = step.text or page.rows[row].text.rstrip("…")
             if words in ("", *_OPENINGS.values()):
-                words, spot = _OPENINGS.get(kind, ""), spot._replace(column=1 << 30)
+                words, spot = _OPENINGS.get(kind, ""), spot._replace(column=END)
             lines[row] = lines[row]._replace(step=structs.replace(as_kind(step, kind), text=words))
     if kind is StepKind.ELSE:
         lines = outlining.aligned_else(lines, rows.start)

@@ -13,7 +13,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.procedures import REMARKS, Step, StepKind
 from marshal_core.model.wording import condition_text, display, duration_text, quantity_text
 
 GAP = "  ·  "
@@ -74,7 +74,7 @@ def _links(ontology: Ontology, step: Step) -> Iterator[Piece]:
                 yield Piece(display(ontology, Ref(Kind.INSTANCE, argument)), argument)
             elif parameter:
                 yield Piece(f"{role_title(parameter)}?")
-    elif step.kind is not StepKind.TEXT and KINDS[step.kind].tone is Tone.MUTED:
+    elif step.kind not in (StepKind.TEXT, *REMARKS) and step.text != KINDS[step.kind].title:
         yield Piece(KINDS[step.kind].title)
         if step.times is not None:
             yield Piece(f"{'at most ' if step.condition else ''}{step.times} ×")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Procedure, StepKind, outline
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -26,6 +26,7 @@ class Desk:
         self.ontology = history.ontology
         self.epoch = 0
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
+        self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
         self._callers: set[str] = set()
         history.listeners.insert(0, self._follow)
@@ -51,7 +52,11 @@ class Desk:
     def named(self, name: str, kind: Kind = Kind.INSTANCE) -> str:
         return display(self.ontology, Ref(kind, name))
 
+    def _read(self, text: str, procedure: Procedure, place: Place) -> Step:
+        return self.linker.link(text, procedure, place, self.world).step
+
     def _follow(self, edits: Sequence[Edit]) -> None:
+        self.read.cache_clear()
         for built in ("world", "linker"):
             if built in vars(self):
                 vars(self)[built].follow(edits)

@@ -83,10 +83,10 @@ class Details(QFrame):
         return self.page.rows[self.page.spot.row].step
 
     def refresh(self) -> None:
-        if self.isHidden():
-            return
         page, step, named, show = self.page, self.step, self.session.desk.named, self.fields.show
         self.fields.turn_to((page.name, page.place))
+        if self.isHidden():
+            return
         number = page.rows[page.spot.row].number
         self.title.setText(f"Step {number}" if number else step.kind.capitalize())
         self.links.refresh()

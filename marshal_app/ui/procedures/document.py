@@ -79,6 +79,11 @@ class Document(QWidget):
         self.editor.open(name)
         self._show_rest()
 
+    def put_away(self) -> None:
+        """Its procedure is gone, so nothing may be committed to it."""
+        self.heading.fields.turn_to(None)
+        self.details.fields.turn_to(None)
+
     def refresh(self, name: str) -> None:
         """The same procedure, which may have a new name."""
         self.editor.name = name

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPalette,
 )
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -25,7 +26,7 @@ from marshal_app.ui.procedures.gutter import text_left
 from marshal_app.ui.procedures.lines import families
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.offers import Offers
-from marshal_app.ui.procedures.outline import Spot
+from marshal_app.ui.procedures.outline import END, Spot
 from marshal_app.ui.procedures.rows import LINE_BREAK
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import paint_pill
@@ -51,23 +52,25 @@ class Editor(Manuscript):
         self.offers = Offers(self)
         self._drag: Drag | None = None
         self._held: tuple[Spot, Spot] | None = None  # a selection that was made by a step's number
-        self._hovered = -1
+        self._hovered, self._banded = -1, False
+        self.selectionChanged.connect(self._dress_selection)
         self.setAcceptDrops(False)
         self.viewport().setMouseTracking(True)
 
     def chosen(self) -> range:
         """The rows that the selection touches, or else the caret's."""
         first, last = sorted((self.anchor, self.spot))
-        unreached = last.row > first.row and not last.column and self.rows[last.row].text
-        return range(first.row, last.row + (not unreached))
+        return self._touched(first, last) or range(self.spot.row, self.spot.row + 1)
 
     def whole_steps(self) -> range | None:
-        whole = self.anchor.row != self.spot.row or self._held == (self.anchor, self.spot)
-        return self.chosen() if whole else None
+        first, last = sorted((self.anchor, self.spot))
+        if first.row == last.row:
+            return self.chosen() if self._held == (self.anchor, self.spot) else None
+        return self._touched(first, last) or None
 
     def select_steps(self, rows: range) -> None:
         self.put_caret(Spot(rows[-1], len(self.rows[rows[-1]].text)), Spot(rows.start))
-        self._held = self.anchor, self.spot
+        self._hold()
 
     def copy_selection(self) -> None:
         """With nothing selected, the step at the caret."""
@@ -85,6 +88,11 @@ class Editor(Manuscript):
         self.setFocus()
         self.offers.wanted = True
         self.offers.offer()
+
+    def paused(self) -> None:
+        """A word whose completions are being read is not finished yet."""
+        if self.offers.isHidden():
+            self.settle()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         if self._takes_steps():
@@ -162,6 +170,7 @@ class Editor(Manuscript):
             self._keeping_still(partial(self.go, self.rows[row].place))
             self.details_wanted.emit()
         else:
+            self._held = None
             self._keeping_still(partial(super().mousePressEvent, event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -241,7 +250,7 @@ class Editor(Manuscript):
 
     def _enter(self) -> None:
         if self.whole_steps():
-            self.put_caret(Spot(self.chosen()[-1], 1 << 30))
+            self.put_caret(Spot(self.chosen()[-1], END))
         self.textCursor().removeSelectedText()
         arranging.split(self)
 
@@ -249,6 +258,24 @@ class Editor(Manuscript):
         if rows := self.whole_steps():
             self._held = None
             arranging.delete(self, rows, "Replace", leave_blank=True)
+
+    def _touched(self, first: Spot, last: Spot) -> range:
+        """A selection that only reaches the edge of a step's words leaves that step out."""
+        passed = 0 < len(self.rows[first.row].text) == first.column
+        unreached = bool(self.rows[last.row].text) and not last.column
+        return range(first.row + passed, last.row + 1 - unreached)
+
+    def _dress_selection(self) -> None:
+        """Whole steps have a band behind them, in place of Qt's highlight on their words."""
+        whole = self.document().blockCount() == len(self.rows) and bool(self.whole_steps())
+        if whole or self._banded:
+            self.viewport().update()
+        if whole != self._banded:
+            self._banded, palette = whole, QPalette()
+            if whole:
+                palette.setColor(QPalette.ColorRole.Highlight, Qt.GlobalColor.transparent)
+                palette.setColor(QPalette.ColorRole.HighlightedText, colour(Tone.TEXT))
+            self.setPalette(palette)
 
     def _takes_steps(self) -> bool:
         return bool(self.whole_steps()) or not self.textCursor().hasSelection()
@@ -275,4 +302,8 @@ class Editor(Manuscript):
         drag, self._drag = self._drag, None
         if drag:
             drag.end(drop)
-            self._held = self.anchor, self.spot
+            self._hold()
+
+    def _hold(self) -> None:
+        self._held = self.anchor, self.spot
+        self._dress_selection()

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF, QTransform, QWheelEvent
 
-from marshal_app.ui.procedures.chart import HEIGHT, Arrow, Box, Chart, Lane
+from marshal_app.ui.procedures.chart import HEIGHT, WIDTH, Arrow, Box, Chart, Lane
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.looks import KINDS, STATUSES, fitted, wash
 from marshal_app.ui.widgets.canvas import Canvas
 from marshal_app.ui.widgets.cells import paint_pill
-from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
 
@@ -25,7 +25,7 @@ class Flow(Canvas):
     chosen = Signal(object)  # a Place
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__("Flow diagram", (0.78, 1.05), 3)
+        super().__init__("Flow diagram", (0.72, 1.05), 3)
         self.desk = desk
         self.chart = Chart(())
         self.current: Place | None = None
@@ -68,9 +68,12 @@ class Flow(Canvas):
         zoom = min(max((room.width() - M) / max(self.extent.width(), 1), least), most)
         half = room.height() / 2 / zoom
         top = min(self.mapToScene(0, 0).y(), self.extent.height() + 2 * HEIGHT - 2 * half)
-        fits = self.extent.width() * zoom <= room.width()
+        # Where not all of it fits, the main line stays in sight.
+        middle = min(self.extent.center().x(), room.width() / 2 / zoom - WIDTH / 2 - XL)
         self.setTransform(QTransform.fromScale(zoom, zoom))
-        self.centerOn(self.extent.center().x() if fits else 0, max(top if self.current else -L, -L) + half)
+        self.centerOn(
+            max(middle, min(self.extent.center().x(), 0)), max(top if self.current else -L, -L) + half
+        )
         self.go(self.current)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

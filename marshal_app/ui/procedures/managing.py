@@ -8,6 +8,7 @@ from itertools import count
 from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.checking.breakage import confirm
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
@@ -72,8 +73,10 @@ def rename(parent: QWidget, session: Session, name: str) -> None:
 
 def delete(parent: QWidget, session: Session, name: str) -> None:
     label, text = f"Delete “{_title(session, name)}”", "Its file goes at the next save. You can undo this."
-    if session.ontology.procedures[name] == Procedure() or ask(parent, f"{label}?", text, "Delete"):
+    if session.ontology.procedures[name] == Procedure():
         session.attempt(label, [Delete(Kind.PROCEDURE, name)])
+    else:
+        confirm(parent, session, label, "Delete", [Delete(Kind.PROCEDURE, name)], Paragraph(text))
 
 
 def approve(parent: QWidget, session: Session, name: str) -> None:

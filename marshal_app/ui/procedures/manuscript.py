@@ -49,7 +49,7 @@ class Manuscript(Outline):
         self._glance = QTimer(self, singleShot=True, interval=_GLANCE_MS)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._glance.timeout.connect(self.glance)
-        self._pause.timeout.connect(self.settle)
+        self._pause.timeout.connect(self.paused)
         self.textChanged.connect(self._note_typing)
         self.cursorPositionChanged.connect(self._note_rest)
         session.settling.connect(self.settle)
@@ -142,6 +142,9 @@ class Manuscript(Outline):
                 return aligned_else(lines, row)
         return lines
 
+    def paused(self) -> None:
+        self.settle()
+
     def settle(self) -> None:
         if self._typed is not None:
             original, scroll = self._original, self.verticalScrollBar().value()
@@ -156,10 +159,7 @@ class Manuscript(Outline):
         desk, step = self.session.desk, lines[row].step
         procedure = structs.replace(self.procedure, steps=nested(lines))
         place = next(islice(outline(procedure.steps), row, None))[0]
-        before, now = (
-            desk.linker.link(text.replace(LINE_BREAK, "\n"), procedure, place, desk.world).step
-            for text in (old, new)
-        )
+        before, now = (desk.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
         return retyped(step, before, now)
 
     def follow_caret(self) -> None:
@@ -223,7 +223,8 @@ class Manuscript(Outline):
         """Show how the waiting words would be understood."""
         self._glance.stop()
         if (row := self._typed) is not None and self.hasFocus():
-            understood = self.typesetter.understanding(self._reading(row))
+            understood = self.typesetter.understanding(step := self._reading(row))
             self.show_row(row, self.rows[row]._replace(understood=understood))
             self.bring_into_sight()
             self.glanced.emit()
+            self.session.drafted.emit(step)

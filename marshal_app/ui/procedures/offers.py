@@ -79,6 +79,7 @@ class Offers(QFrame):
             self._take()
         elif key == Qt.Key.Key_Escape:
             self.dismiss()
+            self.page.settle()
         else:
             return False
         return True

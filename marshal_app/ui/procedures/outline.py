@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
@@ -28,10 +27,11 @@ from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, L, Tone, scaled
 from marshal_core.authoring.readings import Reading
 from marshal_core.model.assessment import Assessment
-from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import Place, Procedure
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96
+END = 1 << 30  # a column past any step's last
 
 
 class Spot(NamedTuple):
@@ -58,7 +58,6 @@ class Outline(QTextEdit):
         self.setting = False  # the text is being changed by the program
         self._shapes: list[tuple[float, float, float] | None] = [None]
         self._place: Place | None = None
-        self._marks = lru_cache(512)(self._read)
         self.gutter = Gutter(scaled(self.font(), 1.1), session.workspace.picture)
         self.setFont(self.gutter.font)
         self.setAccessibleName("Steps")
@@ -99,7 +98,7 @@ class Outline(QTextEdit):
         self.rows[index] = row
         with self._changing() as cursor:
             self._shape(cursor, range(index, index + 1))
-        self.viewport().update()
+        self.viewport().update(self.band(index).toAlignedRect())
 
     def clear_blocks(self) -> None:
         """Start from an empty document, since its blocks no longer answer to the rows."""
@@ -151,9 +150,9 @@ class Outline(QTextEdit):
             bar.setValue(bar.value() + int(max(band.bottom() + XL - room, 0) + min(band.top() - XL, 0)))
 
     def follow_caret(self) -> None:
-        self.viewport().update()
         if not self.setting and self.document().blockCount() == len(self.rows) and self.place != self._place:
             self._place = self.place
+            self.viewport().update()
             self._describe()
             self.moved.emit()
 
@@ -180,12 +179,7 @@ class Outline(QTextEdit):
         return range(first, min(last + 2, len(self.rows)))
 
     def marks(self, row: Row) -> Reading:
-        if row.step.kind in REMARKS or not row.text:
-            return Reading(row.step)
-        step, reading = row.step, self._marks(row.text, self.procedure.parameters, self.session.desk.epoch)
-        # However a fully linked step is worded, nothing in it is unknown.
-        linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
-        return reading._replace(unknown=()) if linked else reading
+        return self.typesetter.marks(row, self.procedure)
 
     def paint_behind(self, painter: QPainter, index: int, band: QRectF) -> None:
         if tone := self.highlights.get(self.rows[index].place):
@@ -244,9 +238,6 @@ class Outline(QTextEdit):
             if start <= column < end:
                 return f"{self.session.desk.named(name, kind)} ({kind})"
         return next((f"“{w.text}” is not known yet." for w in marks.unknown if w.start <= column < w.end), "")
-
-    def _read(self, text: str, parameters: tuple[Choice, ...], epoch: int) -> Reading:
-        return self.session.desk.linker.link(text, Procedure(parameters=parameters, steps=(Step(),)), (0,))
 
     def _width(self, index: int) -> float:
         return max(min(self.viewport().width(), _WIDEST) - text_left(self.rows[index].line.depth) - XL, 60)

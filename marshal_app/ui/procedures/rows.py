@@ -9,12 +9,14 @@ from typing import NamedTuple
 from marshal_app.ui.procedures.captions import Caption, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
+from marshal_core.authoring.readings import Reading
 from marshal_core.model.assessment import Assessment, Status
-from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers, outline
 
 # A step is one block of the document, so its own line breaks are shown as this character.
 LINE_BREAK = "\u2028"
 _BREAKS = str.maketrans(dict.fromkeys("\n\r\u2029\ufdd0\ufdd1", LINE_BREAK))
+_MOST_REMEMBERED = 4096
 
 
 class Row(NamedTuple):
@@ -40,7 +42,8 @@ class Typesetter:
 
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.understanding = lru_cache(4096)(partial(understanding, desk.ontology))
+        self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, desk.ontology))
+        self._marks: dict[tuple[str, Step], Reading] = {}
         self._epoch = desk.epoch
 
     def rows(self, procedure: Procedure, assessment: Assessment | None) -> list[Row]:
@@ -48,6 +51,7 @@ class Typesetter:
         if self._epoch != self.desk.epoch:
             self._epoch = self.desk.epoch
             self.understanding.cache_clear()
+            self._marks.clear()
         if not procedure.steps:
             return [Row(BLANK, (0,), "1", "", None, (), ())]
         faults: defaultdict[Place | None, tuple[Caption, ...]] = defaultdict(tuple)
@@ -66,6 +70,20 @@ class Typesetter:
             )
             for line, (place, _) in zip(flattened(procedure.steps), outline(procedure.steps), strict=True)
         ]
+
+    def marks(self, row: Row, procedure: Procedure) -> Reading:
+        """Which words are names. It is read without the world, which is slow to reach and adds little."""
+        step = row.step
+        if step.kind in REMARKS or not row.text:
+            return Reading(step)
+        if (key := (row.text, step)) not in self._marks:
+            if len(self._marks) > _MOST_REMEMBERED:
+                self._marks.clear()
+            reading = self.desk.linker.link(row.text, procedure, row.place)
+            # However a fully linked step is worded, nothing in it is unknown.
+            linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
+            self._marks[key] = reading._replace(unknown=()) if linked else reading
+        return self._marks[key]
 
 
 def units(text: str) -> int:

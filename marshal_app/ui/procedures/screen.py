@@ -73,6 +73,8 @@ class ProceduresScreen(Screen):
     def open(self, name: str) -> None:
         if self.name in self.session.ontology.procedures:
             self.session.settling.emit()
+        else:
+            self.document.put_away()
         self.name = name
         self.views.setCurrentIndex(bool(name))
         if name:

@@ -81,6 +81,15 @@ def test_words_that_make_no_condition_stay_with_their_procedure(screen, editor):
     assert sketch(editor) == []
 
 
+def test_refused_words_do_not_bring_back_a_procedure_that_is_gone(screen, session):
+    press("Ctrl+G")
+    fill("Add a parameter", "no such thing")
+    session.undo()
+    session.undo()
+    session.settling.emit()
+    assert (session.ontology.procedures, session.selection) == ({}, ())
+
+
 def test_editing_an_approved_revision_begins_the_next(screen, editor):
     write("Close the inlet valve")
     with answering("Approve anyway"):
