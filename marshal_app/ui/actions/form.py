@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec import structs
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.actions.revising import ReviseAction, timed
@@ -79,10 +79,13 @@ class ActionForm(Form):
         if self.action:
             self._name_box.hide()
         body = scrolling(row((left, 2), (right, 3), gap=XL), margin=0)
-        self.resize(920, min(640, self.screen().availableSize().height() - 60))
-        (self.needs if self.action else self.name).setFocus()
+        self.resize(920, min(600, self.screen().availableSize().height() - 60))
         saved = self.ask((body, 1), *filter(None, [self.breakage]), commit=self._save)
         return self.action if saved else ""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        (self.needs if self.action else self.name).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter belongs to the fields, so that finishing one does not close the form. Ctrl+Enter confirms."""
@@ -153,7 +156,7 @@ class ActionForm(Form):
         if name in self.session.ontology.actions:
             raise ChangeError(f"The action “{name}” already exists.")
         label = " ".join(self.name.text().split()) if labelling else ""
-        note = Note(label, origin=self.origin)
+        note = Note(label, origin=self.origin, draft=True)
         blank = [SetAction(name, Action()), SetNote(Ref(Kind.ACTION, name), note)]
         changes = [*blank, *self._revision(name), *self.afterwards(name)]
         self.session.do(f"Create the action “{name}”", changes)

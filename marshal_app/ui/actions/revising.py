@@ -6,11 +6,11 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from marshal_core.model.changes import SetAction
+from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.formulas import Action, Compound, Formula, conjuncts
-from marshal_core.model.names import Kind
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step, StepKind
 from marshal_core.simulation.explaining import ground
 
@@ -28,6 +28,9 @@ class ReviseAction(Change, frozen=True):
         draft.require(Kind.ACTION, self.name)
         old = draft.ontology.actions[self.name]
         SetAction(self.name, self.action).apply(draft)
+        note = draft.ontology.notes.get(ref := Ref(Kind.ACTION, self.name))
+        if note and any(conjuncts(Compound("and", (self.action.precondition, self.action.effect)))):
+            SetNote(ref, structs.replace(note, draft=False)).apply(draft)
         if old.parameters != self.action.parameters or self.origins != tuple(range(len(old.parameters))):
             self._carry_steps(draft, old)
 

@@ -102,8 +102,7 @@ class Roles(QWidget):
         role.category.entered.connect(role.title.setFocus)
         self.roles.append(role)
         self._lines.addWidget(role)
-        last = self._more.previousInFocusChain() or self
-        for earlier, later in pairwise((last, role.category, role.title, remover)):
+        for earlier, later in pairwise((self._more, role.category, role.title, remover, self._more)):
             QWidget.setTabOrder(earlier, later)
         return role
 

@@ -28,7 +28,7 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
         Command("Import a procedure…", files, guard(import_procedure), symbol="file-arrow-down"),
         Command("Export the procedure…", files, guard(export_procedure), "Ctrl+Shift+E", "export", is_open),
         Command("Print the procedure…", files, guard(print_procedure), "Ctrl+P", "printer", is_open),
-        Command("Go to the next problem", check, guard(_next_problem), "F8", "x-circle", is_open),
+        Command("Go to the next fault", check, guard(_next_fault), "F8", "x-circle", is_open),
         Command(
             "Edit this step's action…",
             check,
@@ -64,11 +64,11 @@ def _show_usage(parent: QWidget, session: Session) -> None:
         show_usage(parent, session, ref)
 
 
-def _next_problem(parent: QWidget, session: Session) -> None:
+def _next_fault(parent: QWidget, session: Session) -> None:
     if isinstance(caret := session.subject, Caret):
         faults = [fault for fault in session.desk.assessment(caret.procedure).faults if not fault.waiver]
         later = (fault for fault in faults if (fault.place or ()) > (caret.place or ()))
         goal = (fault for fault in faults if fault.place is None and caret.place)
         if fault := next(later, None) or next(goal, None) or next(iter(faults), None):
             session.reveal(caret._replace(place=fault.place))
-        session.told.emit(fault.message if fault else "This procedure has no problems.")
+        session.told.emit(fault.message if fault else "This procedure has no faults.")

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section, links
 from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
-from marshal_app.ui.widgets.text import Paragraph, counted
-from marshal_app.ui.widgets.theme import XS, Tone
+from marshal_app.ui.widgets.text import Paragraph, counted, shortened
+from marshal_app.ui.widgets.theme import XS, S, Tone
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
@@ -40,29 +40,25 @@ def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, st
     detail = ", ".join(counts)
     if not procedure.steps:
         return "pencil-simple", Tone.MUTED, "Nothing to check yet", "Each step is checked as you write it."
-    if problems := len(assessment.faults) - waived:
-        return "x-circle-fill", Tone.BAD, counted(problems, "problem"), detail
+    if standing := len(assessment.faults) - waived:
+        return "x-circle-fill", Tone.BAD, counted(standing, "fault"), detail
     if assessment.valid is None:
-        return "circle-dashed", Tone.MUTED, "No problems in what could be checked", detail
+        return "circle-dashed", Tone.MUTED, "No faults in what could be checked", detail
     if waived:
-        return "hand-palm", Tone.WARN, "No problems but those waived", detail
+        return "hand-palm", Tone.WARN, "No faults but those waived", detail
     met = ", and the goal is met" if any(conjuncts(procedure.goal)) else ""
-    return "check-circle-fill", Tone.GOOD, "No problems", f"Every step can be done{met}."
+    return "check-circle-fill", Tone.GOOD, "No faults", f"Every step can be done{met}."
 
 
 class Faults(Section):
     """In reading order. Those of the step at the caret are never folded away."""
 
     def refresh(self) -> None:
-        faults = self._faults()
-        first, more = self.folded(faults, 3)
-        shown = [*first, *(f for f in faults[len(first) :] if f.place == self.caret.place)]
+        faults = [f for f in self.session.desk.assessment(self.caret.procedure).faults if not f.waiver]
+        shown, more = self.folded(faults, 3, lambda fault: fault.place == self.caret.place)
         numbered = numbers(self.procedure.steps) if shown else {}
         cards = [(fault, numbered.get(fault.culprit or (), "")) for fault in shown]
         self.say(cards and (cards, len(faults)), lambda: column(*(self._card(*c) for c in cards), *more()))
-
-    def _faults(self) -> list[Fault]:
-        return [f for f in self.session.desk.assessment(self.caret.procedure).faults if not f.waiver]
 
     def _card(self, fault: Fault, culprit: str) -> QWidget:
         sentence = WideButton(fault.message, column(Paragraph(fault.message)), partial(self.go, fault.place))
@@ -78,41 +74,43 @@ class Faults(Section):
         if not (place and need and self.is_current()):
             return
         step = procedure.step(place)
-        form = Form(self, "Waive this problem", "Waive", 520)
+        form = Form(self, "Waive this fault", "Waive", 520)
         reason = field("Reason", "Why is it safe to go on?")
 
         def commit() -> None:
             if not (why := " ".join(reason.text().split())):
                 raise ChangeError("Give a reason. Whoever reads the procedure will see it.")
             waived = structs.replace(step, waivers=(*step.waivers, Waiver(need, why, stamp())))
-            self.session.do("Waive a problem", [SetProcedure(name, replaced(procedure, place, waived))])
+            self.session.do("Waive a fault", [SetProcedure(name, replaced(procedure, place, waived))])
 
         note = Paragraph("The waiver stays with the step, with your name and the date.", "muted")
-        form.ask(Paragraph(fault.message), section("Reason", reason, note), commit=commit)
+        if form.ask(Paragraph(fault.message), section("Reason", reason, note), commit=commit):
+            self.go(place)
 
 
 class Waivers(Section):
-    """Every waiver, also one whose problem has gone: it would hide that problem if it came back."""
+    """A line each, and in full at the caret. One whose fault has gone would hide it if it came back."""
 
     def refresh(self) -> None:
         waivers = [(place, w) for place, step in outline(self.procedure.steps) for w in step.waivers]
         faults = self.session.desk.assessment(self.caret.procedure).faults
         messages = {(fault.place, fault.waiver): fault.message for fault in faults}
         numbered = numbers(self.procedure.steps) if waivers else {}
-        shown, more = self.folded(waivers, 3)
-        cards = [
-            (at, waiver, messages.get((at, waiver), f"Step {numbered[at]} has a waiver that is not in use."))
-            for at, waiver in shown
-        ]
+        shown, more = self.folded(waivers, 3, lambda entry: entry[0] == self.caret.place)
+        cards = [(at, w, numbered[at], messages.get((at, w), ""), at == self.caret.place) for at, w in shown]
         self.say(
             cards and (cards, len(waivers)),
-            lambda: section("Waived", *(self._card(*c) for c in cards), *more()),
+            lambda: section("Waived", *(self._card(*card) for card in cards), *more()),
         )
 
-    def _card(self, place: Place, waiver: Waiver, message: str) -> QWidget:
-        look, (who, when) = STATUSES[Status.WAIVED], (waiver.stamp.who, waiver.stamp.when[:10])
-        lines: QLayout = signed(look.symbol, look.tone, message, detail=f"“{waiver.reason}” — {who}, {when}")
-        sentence = WideButton(message, column(lines), partial(self.go, place))
+    def _card(self, place: Place, waiver: Waiver, number: str, message: str, in_full: bool) -> QWidget:
+        _, symbol, tone = STATUSES[Status.WAIVED]
+        if not in_full:
+            text = f"Step {number}{'' if message else ' (not in use)'}: “{shortened(waiver.reason, 56)}”"
+            return WideButton(text, signed(symbol, tone, text), partial(self.go, place))
+        message = message or f"Step {number} has a waiver that is not in use."
+        why = f"“{waiver.reason}” — {waiver.stamp.who}, {waiver.stamp.when[:10]}"
+        sentence = column(signed(symbol, tone, message, detail=why), margin=(S, XS + 1))
         back = button("Take the waiver back", partial(self._take_back, place, waiver), "link")
         return frame(column(sentence, links(back), gap=0, margin=XS), "card")
 

@@ -61,7 +61,7 @@ class Trial:
                 known.remove(_identity(fault))
         failed = {fault.place for fault in before.faults if not fault.waiver}
         if before.valid is False and after.valid is not False and failed.isdisjoint(after.unchecked):
-            return Impact(name, Effect.MENDS, None, "Its problems go away.")
+            return Impact(name, Effect.MENDS, None, "Its faults go away.")
         for place, reason in after.unchecked.items():
             if place not in before.unchecked:
                 return Impact(name, Effect.UNCHECKS, place, reason)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
 
@@ -14,13 +15,13 @@ from marshal_app.ui.checking.section import Section, step_at
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, button, column, frame, row, section
-from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.text import Label, Paragraph, counted, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.model.assessment import Assessment, Repair, RepairKind
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.grammar import spaced
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, numbers
+from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.wording import step_text
 
 _PAUSE_MS = 400
@@ -94,11 +95,11 @@ class Repairs(Section):
             yield Paragraph(self.search.message, "muted")
 
     def _card(self, repair: Repair, first: bool) -> QWidget:
-        lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 5)
+        lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 6)
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")
         take.setAccessibleName(f"Apply: {repair.label}")
         parts: tuple[Part, ...] = (
-            Paragraph(repair.label, "strong"),
+            Paragraph(_heading(repair), "strong"),
             *(signed(*line) for line in lines),
             *more(),
             row(take, None),
@@ -111,11 +112,31 @@ class Repairs(Section):
             self.session.reveal(Caret(name, min(repair.changed, default=None)))
 
 
-def preview(ontology: Ontology, old: Procedure, repair: Repair) -> Iterator[tuple[str, Tone, str]]:
-    """The changed steps, with the numbers that they would have."""
-    numbered = numbers(repair.procedure.steps)
-    for place in sorted(repair.changed):
-        if repair.kind is RepairKind.SWAP and (was := step_at(old, place)):
-            yield "minus", Tone.BAD, spaced(numbered[place], step_text(ontology, was))
-        look = ("arrows-down-up", Tone.ACCENT) if repair.kind is RepairKind.REORDER else ("plus", Tone.GOOD)
-        yield *look, spaced(numbered[place], step_text(ontology, repair.procedure.step(place)))
+def preview(ontology: Ontology, old: Procedure, repair: Repair) -> Iterator[tuple[str, Tone, str, str]]:
+    """The changed steps as they would be numbered, each run of them with the step that it comes before."""
+    new, changed = repair.procedure, set(repair.changed)
+    numbered = numbers(new.steps)
+
+    def line(place: Place, step: Step) -> str:
+        return spaced(numbered[place] and f"{numbered[place]}.", step_text(ontology, step))
+
+    look = ("arrows-down-up", Tone.ACCENT) if repair.kind is RepairKind.REORDER else ("plus", Tone.GOOD)
+    after_a_change = False
+    for place, step in outline(new.steps):
+        if place in changed:
+            if repair.kind is RepairKind.SWAP and (was := step_at(old, place)):
+                if was.text == step.text:  # The words do not name what is swapped.
+                    was, step = structs.replace(was, text=""), structs.replace(step, text="")
+                yield "minus", Tone.BAD, line(place, was), "muted"
+            yield *look, line(place, step), ""
+            after_a_change = repair.kind is not RepairKind.SWAP
+        elif after_a_change and numbered[place]:
+            yield "dots-three-vertical", Tone.FAINT, shortened(line(place, step), 72), "muted"
+            after_a_change = False
+
+
+def _heading(repair: Repair) -> str:
+    """The label of new steps would only repeat their preview."""
+    steps = counted(len(repair.changed), "step")
+    headings = {RepairKind.INSERT: f"Insert {steps}", RepairKind.COMPLETE: f"Add {steps} to reach the goal"}
+    return headings.get(repair.kind, repair.label)

@@ -70,14 +70,18 @@ class Section(Remark):
             self.session.warned.emit("The procedure has changed since. Nothing was done: please look again.")
         return current
 
-    def folded(self, items: Sequence[T], room: int) -> tuple[Sequence[T], Callable[[], list[QLayout]]]:
-        """The items to show, and what builds a link to the rest if there is any."""
+    def folded(
+        self, items: Sequence[T], room: int, wanted: Callable[[T], bool] | None = None
+    ) -> tuple[Sequence[T], Callable[[], list[QLayout]]]:
+        """The first items and the wanted ones, and what builds a link to the rest if there is any."""
         room += self.unfolded
-        if len(items) <= room + 1:
+        shown = [*items[:room], *(filter(wanted, items[room:]) if wanted else ())]
+        if (rest := len(items) - len(shown)) <= 1:
             return items, list
-        return items[:room], lambda: [
-            links(button(f"Show more ({len(items) - room:,})", self._unfold, "link"))
-        ]
+        return shown, lambda: self.more(rest)
+
+    def more(self, rest: int) -> list[QLayout]:
+        return [links(button(f"Show more ({rest:,})", self._unfold, "link"))] if rest else []
 
     def _unfold(self) -> None:
         self.unfolded += _MORE

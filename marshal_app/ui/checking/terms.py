@@ -2,38 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
-from marshal_app.ui.checking.section import Section
-from marshal_app.ui.procedures.corrections import retyped
-from marshal_app.ui.procedures.desk import Desk
+from marshal_app.ui.checking.relinking import with_relinking
+from marshal_app.ui.checking.section import Section, links
+from marshal_app.ui.ontology.editing import picked, picker
 from marshal_app.ui.session import Session
-from marshal_app.ui.widgets.controls import column, frame
-from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.controls import button, column, frame
+from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.theme import XS, S, Tone
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.authoring.readings import Unknown
-from marshal_core.model.changes import SetProcedure
-from marshal_core.model.draft import Change, supposing
-from marshal_core.model.edits import inverse
+from marshal_core.model.changes import AddInstance
+from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Resolution
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import REMARKS, Procedure, outline
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import REMARKS
 from marshal_core.model.records import Origin
+from marshal_core.model.terms import AddSynonym
 from marshal_core.workspace.deciding import stamp
 
 _WORDS, _OPTIONS = 3, 4
 
 
 class UnknownWords(Section):
-    """The analyser answers only its latest question, so the words are asked about one after another."""
-
     patient = True
 
     def __init__(self, session: Session) -> None:
@@ -50,17 +47,13 @@ class UnknownWords(Section):
             self._words = desk.linker.link(step.text, self.procedure, place, desk.world).unknown[:_WORDS]
         if (asked := (self.caret.procedure, self._words, desk.epoch)) != self._asked:
             self._asked, self._advice = asked, {}
-            self._ask()
+            for word in self._words:
+                self.session.assistant.send(AskTerm(word, Origin(stamp(), self.caret.procedure)))
         self._show()
-
-    def _ask(self) -> None:
-        if word := next((word for word in self._words if word not in self._advice), None):
-            self.session.assistant.send(AskTerm(word, Origin(stamp(), self.caret.procedure)))
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, TermAdvice) and answer.word in self._words:
             self._advice[answer.word] = answer.options[:_OPTIONS]
-            self._ask()
             self._show()
 
     def _show(self) -> None:
@@ -69,44 +62,47 @@ class UnknownWords(Section):
 
     def _card(self, word: Unknown, options: Sequence[Resolution] | None) -> QWidget:
         waiting = "" if options else "Thinking…" if options is None else "It can stay as plain text."
-        title = signed("question", Tone.ACCENT, f"“{word.text}” is new to Marshal", "strong", waiting)
-        offers = (
-            WideButton(option.label, column(Paragraph(option.label)), partial(self._take, word, option), "")
-            for option in options or ()
-        )
-        return frame(column(title, *offers, gap=XS + 2, margin=S + XS), "card")
+        title = signed("question", Tone.WARN, f"“{word.text}” is new to Marshal", "strong", waiting)
+        offers = [
+            WideButton(o.label, signed("arrow-right", Tone.ACCENT, o.label), partial(self._take, word, o))
+            for o in options or ()
+        ]
+        others = [button("Same as…", partial(self._pick_synonym, word), "link")]
+        if new := next(
+            (o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None
+        ):
+            others.append(button("New, under…", partial(self._pick_category, word, new), "link"))
+        return frame(column(column(title, margin=(S, XS)), *offers, links(*others), gap=0, margin=XS), "card")
 
     def _take(self, word: Unknown, option: Resolution) -> None:
+        try:
+            if self.is_current():
+                self._learn(word, option.changes)
+        except ChangeError as error:
+            self.session.warned.emit(str(error))
+
+    def _pick_synonym(self, word: Unknown) -> None:
+        def changes(name: str) -> list[Change]:
+            return [AddSynonym(Ref(word.kind, name), word.text)]
+
+        self._pick(word, f"“{word.text}” is another name for…", word.kind, changes)
+
+    def _pick_category(self, word: Unknown, new: Resolution) -> None:
+        def changes(category: str) -> list[Change]:
+            return [
+                AddInstance(c.name, (category,)) if isinstance(c, AddInstance) else c for c in new.changes
+            ]
+
+        self._pick(word, f"File “{word.text}” under…", Kind.CATEGORY, changes)
+
+    def _pick(self, word: Unknown, title: str, kind: Kind, changes: Callable[[str], list[Change]]) -> None:
         if self.is_current():
-            try:
-                changes = with_relinking(self.session.desk, self.caret.procedure, option.changes)
-                self.session.do(f"Learn “{word.text}”", changes)
-            except ChangeError as error:
-                self.session.warned.emit(str(error))
+            form = Form(self, title, "Choose")
+            finder = picker(form, self.session, kind)
+            form.resize(520, 480)
+            form.ask((finder, 1), commit=lambda: self._learn(word, changes(picked(finder))))
 
-
-def with_relinking(desk: Desk, name: str, changes: Sequence[Change]) -> list[Change]:
-    """The changes, and the procedure as its words read after them. What an author set by hand stays."""
-    procedure = desk.ontology.procedures[name]
-    worded = [(place, step) for place, step in outline(procedure.steps) if step.text]
-    before = {place: desk.linker.link(step.text, procedure, place, desk.world) for place, step in worded}
-    with _supposing(desk, changes):
-        relinked: Procedure = desk.ontology.procedures[name]
-        for place, step in worded:
-            if before[place].unknown:
-                after = desk.linker.link(step.text, relinked, place, desk.world).step
-                relinked = replaced(relinked, place, retyped(relinked.step(place), before[place].step, after))
-    return [*changes, SetProcedure(name, relinked)]
-
-
-@contextmanager
-def _supposing(desk: Desk, changes: Sequence[Change]) -> Iterator[None]:
-    followers, edits = (desk.world, desk.linker), []
-    try:
-        with supposing(desk.ontology, changes) as edits:
-            for follower in followers:
-                follower.follow(edits)
-            yield
-    finally:
-        for follower in followers:
-            follower.follow(inverse(edits))
+    def _learn(self, word: Unknown, changes: Sequence[Change]) -> None:
+        self.session.do(
+            f"Learn “{word.text}”", with_relinking(self.session.desk, self.caret.procedure, changes)
+        )

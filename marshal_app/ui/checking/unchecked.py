@@ -26,8 +26,7 @@ class Unchecked(Section):
         for place in sorted(unchecked, key=lambda place: (place is None, place or ())):
             reasons.setdefault((unchecked[place], place is None), []).extend([place] if place else [])
         groups = [(reason, places) for (reason, _), places in reasons.items()]
-        first, more = self.folded(groups, 3)
-        shown = [*first, *(group for group in groups[len(first) :] if self.caret.place in group[1])]
+        shown, more = self.folded(groups, 3, lambda group: self.caret.place in group[1])
         numbered = numbers(self.procedure.steps) if shown else {}
         lines = [(_named(places, numbered), reason, places) for reason, places in shown]
         self.say(
