@@ -70,7 +70,7 @@ def main(corpus, names):
     print("300 s and 2,000 MB for training; 5 ms (sGEM) and 250 ms (sGMN) for a query over 600 cases.")
     heading(
         *("library", "model", "correctness (features)", "MAE (the mean)", "top ten in 50 (features)"),
-        *("found (exact search)", "helps", "query ms (worst)", "CPU s", "MB"),
+        *("found (exact search)", "retrieval ms (exact search)", "helps", "query ms (worst)", "CPU s", "MB"),
     )
     for name in names:
         graphs, taxonomy = graphs_of(corpus, name)
@@ -87,6 +87,7 @@ def main(corpus, names):
                 row(
                     *(name, model["name"]),
                     *(f"{model[ours]:.3f} ({model[rival]:.3f})" for ours, rival in pairs),
+                    f"{model['query_seconds'] * 1000:.0f} ({model['exact_seconds'] * 1000:.0f})",
                     *("yes" if model["helps"] else "no", f"{median(times):.1f} ({max(times):.1f})"),
                     *(round(usage.ru_utime + usage.ru_stime), usage.ru_maxrss // 1024),
                 )

@@ -19,6 +19,7 @@ from marshal_core.neural.reports import DEFAULTS, MOST_NODES, Snapshot, TooLittl
 from marshal_core.neural.stage import NeuralStage, saved_stage
 from marshal_core.neural.trainer import Lesson, Trainer, one_thread, seeded
 from marshal_core.neural.training import CHECKPOINT, Training
+from marshal_core.neural.validation import Quality, Race, Trial
 from marshal_core.neural.variants import VARIANTS, trainer_for
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import mac_fac
@@ -163,15 +164,15 @@ def test_copies_are_not_data(tmp_path):
 @pytest.mark.parametrize(
     ("recall", "race", "helps", "words"),
     [
-        (0.7, (0.9, 0.5), False, "no better"),
-        (0.9, (0.9, 0.9), False, "better choice"),
-        (0.9, (0.9, 0.5), True, "helps"),
+        (0.7, Race(0.9, 0.5, 1, 1), False, "no better"),
+        (0.9, Race(0.9, 0.9, 1, 1), False, "better choice"),
+        (0.9, Race(0.5, 0.9, 1, 5), False, "better choice"),
+        (0.9, Race(0.9, 0.5, 1, 1), True, "helps"),
+        (0.9, Race(0.9, 0.9, 1, 5), True, "helps"),
     ],
 )
 def test_a_model_helps_only_if_it_beats_both_rivals(recall, race, helps, words):
-    trial = validation.Trial(
-        validation.Quality(0.01, 0.9, recall), validation.Quality(0.1, 0.7, 0.8), 0.1, race
-    )
+    trial = Trial(Quality(0.01, 0.9, recall), Quality(0.1, 0.7, 0.8), 0.1, race)
     report = validation.report("model", [trial], 1)
     assert report.helps == helps
     assert words in report.verdict

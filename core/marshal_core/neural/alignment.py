@@ -7,7 +7,8 @@ reads off what each query node scores, making up for what the few rounds left un
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import torch
@@ -21,6 +22,7 @@ from marshal_core.neural.ragged import Sparse, distinct, join, pick, total
 
 ROUNDS = 6
 HIDDEN = 32
+# Keeps every pair within reach of later rounds, and clear of denormal numbers, which are slow.
 _TINY = 1e-9
 _STEEPEST = 12.0
 
@@ -34,6 +36,14 @@ class Cases(NamedTuple):
     arcs: Tensor  # the far end times the number of relations, plus the relation; in order of near end
     arc_starts: Tensor  # of each node
     degrees: Tensor  # nodes by relations
+
+
+class _Pairs(NamedTuple):
+    """Tables of case nodes by query nodes."""
+
+    allowed: Tensor  # 1 where their types are the same
+    alike: Tensor  # by their descriptions
+    room: Tensor  # the most edges that they could preserve
 
 
 class Aligner(Network[Cases]):
@@ -70,50 +80,56 @@ class Aligner(Network[Cases]):
         if not (len(query.nodes.owners) and len(nodes.owners)):
             return self.opening[0].expand(len(nodes)) * 0
         allowed = (nodes.columns[0][:, None] == query.nodes.columns[0]).float()
-        alike = self._likeness(query, cases) * allowed
         links = links_of(query, cases.edge_types)
         degrees = links.sum(0).view(cases.degrees.shape[1], -1).T
-        # The most edges that a pair could preserve: the sum of the lesser degrees, by way of a distance.
+        # The sum of the lesser degrees, by way of a distance.
         room = (cases.degrees.sum(1)[:, None] + degrees.sum(1) - torch.cdist(cases.degrees, degrees, 1)) / 2
+        pairs = _Pairs(allowed, self._likeness(query, cases) * allowed, room)
+        return self._read(self._rounds(pairs, links, cases), pairs, query, cases.graphs)
 
-        def by_case(values: Tensor) -> Tensor:
-            return total(values, nodes.owners, len(nodes))
-
+    def _rounds(self, pairs: _Pairs, links: Tensor, cases: Cases) -> Iterator[tuple[Tensor, Tensor]]:
+        """Each round's attention, and how many edges each pair would preserve under it."""
+        (allowed, alike, room), nodes = pairs, cases.graphs.nodes
         own, hoped, bare = self.opening.exp()
-        pull = alike * (own + hoped * room) + bare * room
-        attention, scores, traces = allowed, [], []
+        attention, pull = allowed, alike * (own + hoped * room) + bare * room
+        # The attention that a query node, and a case node, gives to staying unmapped.
         our_slack, their_slack = alike.new_ones(len(nodes), alike.shape[1]), alike.new_ones(len(alike), 1)
-        for own, kept_pull, near_pull, bare in self.pulls.exp():
+        for number, (own, kept_pull, near_pull, bare) in enumerate(self.pulls.exp(), 1):
             attention = attention * pull.clamp(max=_STEEPEST).exp()
             for _ in range(2):
-                scale = 1 / (by_case(attention) + our_slack)
+                scale = 1 / (total(attention, nodes.owners, len(nodes)) + our_slack)
                 attention, our_slack = attention * pick(scale, nodes.owners), our_slack * scale + _TINY
                 scale = 1 / (attention.sum(1, keepdim=True) + their_slack)
                 attention, their_slack = attention * scale, their_slack * scale + _TINY
             attention = torch.add(attention, allowed, alpha=_TINY)
-            matched = attention * alike
-            kept = support(attention, links, cases)
-            scores.append(by_case(matched * (1 + kept / 2)))
-            traces.append(by_case(attention.square()))
-            if len(scores) < ROUNDS:
+            yield attention, (kept := support(attention, links, cases))
+            if number < ROUNDS:
                 pull = alike * own + kept * (alike * kept_pull + bare)
-                pull = pull + near_pull * support(matched, links, cases)
+                pull = pull + near_pull * support(attention * alike, links, cases)
 
-        best = alike * (1 + room / 2)
-        best = torch.zeros_like(our_slack).scatter_reduce(
-            0, nodes.owners[:, None].expand_as(best), best, "amax"
-        )
-        parts = attention, matched, attention * kept / 2, matched * room / 2, attention * room / 2
-        worth = (1 + torch.cat(query.ends).bincount(minlength=len(degrees)) / 2).expand_as(best)
-        facts = [found / worth for found in (*scores, best, *map(by_case, parts[2:]))]
-        facts += [*traces, *map(by_case, parts[:2]), worth.log() / 2, by_case(allowed).log1p() / 3]
-        facts.append(by_case(alike).log1p())
-        size, weights = query.sizes, worth[:, :, None] / query.sizes
-        read = (self.readout(torch.stack(facts, 2)) * weights).sum(1)
+    def _read(
+        self, rounds: Iterable[tuple[Tensor, Tensor]], pairs: _Pairs, query: Graphs, cases: Graphs
+    ) -> Tensor:
+        """The last round's own score, corrected by how each query node fared over the rounds."""
+        (allowed, alike, room), nodes, size = pairs, cases.nodes, query.sizes
+        by_case = partial(total, owners=nodes.owners, groups=len(nodes))
+        scores, sharpness = [], []
+        for attention, kept in rounds:
+            scores.append(by_case((matched := attention * alike) * (1 + kept / 2)))
+            sharpness.append(by_case(attention.square()))
+        owners = nodes.owners[:, None].expand_as(alike)
+        best = torch.zeros_like(scores[0]).scatter_reduce(0, owners, alike * (1 + room / 2), "amax")
+        worth = (1 + torch.cat(query.ends).bincount(minlength=best.shape[1]) / 2).expand_as(best)
+        edges = (by_case(part / 2) for part in (attention * kept, matched * room, attention * room))
+        facts = [found / worth for found in (*scores, best, *edges)]
+        facts += [*sharpness, by_case(attention), by_case(matched), worth.log() / 2]
+        facts += [by_case(allowed).log1p() / 3, by_case(alike).log1p()]
+
+        read = (self.readout(torch.stack(facts, 2)) * (worth[:, :, None] / size)).sum(1)
         sums = torch.stack([*scores, best], 2).sum(1) / size
-        sizes = torch.stack([(cases.graphs.sizes / size).log(), size.log().expand(len(nodes)) / 4], 1)
+        sizes = torch.stack([(cases.sizes / size).log(), size.log().expand(len(nodes)) / 4], 1)
         scale, shift = self.correction(torch.cat([read, sums, sizes], 1)).unbind(1)
-        return cast(Tensor, sums[:, -2] * (scale / 2).exp() + shift / 8 * (nodes.sizes > 0))
+        return cast(Tensor, sums[:, ROUNDS - 1] * (scale / 2).exp() + shift / 8 * (nodes.sizes > 0))
 
     def _likeness(self, query: Graphs, cases: Cases) -> Tensor:
         """Of each case node to each query node, by their descriptions. One scores 1 against itself."""

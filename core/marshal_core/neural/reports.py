@@ -19,6 +19,7 @@ NAMES = (
     *("sgem", "sgem-tree", "sgmn", "sgmn-tree", "sgmn-const", "sgmn-tree-const"),
     *("sgem-projected", "sgem-structure"),
 )
+CHECKPOINT = "checkpoint.safetensors"
 FEWEST_GRAPHS = 30
 MOST_NODES = 400
 MOST_DRIFT = 0.2
@@ -32,7 +33,8 @@ class Report(Struct, frozen=True):
     """Figures on graphs kept out of training.
 
     `recall` is the share of the true top ten in a shortlist of 50. `found` is the share that retrieval with
-    the model returns, and `exact_found` the share that exact search returns in the same time.
+    the model returns in `query_seconds`, and `exact_found` the share that exact search returns when it is
+    allowed as long.
     """
 
     name: str
@@ -45,6 +47,8 @@ class Report(Struct, frozen=True):
     feature_recall: float
     found: float
     exact_found: float
+    query_seconds: float
+    exact_seconds: float
     queries: int
     helps: bool
     verdict: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +32,22 @@ class Quality(NamedTuple):
     recall: float
 
 
+class Race(NamedTuple):
+    """Exact search is allowed the model's time, but may overrun it: it must first look at every case."""
+
+    found: float
+    exact_found: float
+    query_seconds: float
+    exact_seconds: float
+
+
 class Trial(NamedTuple):
-    """One held-out query. A race gives the shares of the top ten found with the model, and without."""
+    """One held-out query."""
 
     model: Quality
     features: Quality
     constant_mae: float
-    race: tuple[float, float] | None
+    race: Race | None
 
 
 def quality(true: Floats, estimated: Floats) -> Quality:
@@ -74,15 +83,15 @@ def trials(
 
 def report(name: str, found: Sequence[Trial], seconds: float) -> Report:
     model, features = mean_quality(t.model for t in found), mean_quality(t.features for t in found)
-    ours, exact = map(fmean, zip(*(trial.race for trial in found if trial.race), strict=True))
-    helps, verdict = _verdict(model, features, ours, exact)
+    shares, exact_shares, times, exact_times = zip(*(t.race for t in found if t.race), strict=True)
+    race = Race(fmean(shares), fmean(exact_shares), median(times), median(exact_times))
+    helps, verdict = _verdict(model, features, race)
     figures = {
         **model._asdict(),
         "constant_mae": fmean(trial.constant_mae for trial in found),
         "feature_correctness": features.correctness,
         "feature_recall": features.recall,
-        "found": ours,
-        "exact_found": exact,
+        **race._asdict(),
     }
     rounded = {key: round(value, 4) for key, value in figures.items()}
     return Report(
@@ -90,29 +99,33 @@ def report(name: str, found: Sequence[Trial], seconds: float) -> Report:
     )
 
 
-def _verdict(model: Quality, features: Quality, ours: float, exact: float) -> tuple[bool, str]:
-    race = f"Exact search finds {exact:.0%} of the ten nearest in the time that this model finds {ours:.0%}."
+def _verdict(model: Quality, features: Quality, race: Race) -> tuple[bool, str]:
+    told = (
+        f"It finds {race.found:.0%} of the ten nearest in {race.query_seconds * 1000:.0f} ms; exact search, "
+        f"allowed as long, finds {race.exact_found:.0%} in {race.exact_seconds * 1000:.0f} ms."
+    )
+    lead = race.found - race.exact_found
     if (model.recall, model.correctness) <= (features.recall, features.correctness):
-        return False, f"It does not help: it shortlists no better than counting shared features. {race}"
-    if ours < exact + LEAD:
-        return False, f"It beats counting shared features, but exact search is the better choice. {race}"
-    return True, f"It helps: it beats both counting shared features and exact search. {race}"
+        return False, f"It does not help: it shortlists no better than counting shared features. {told}"
+    if lead >= LEAD or (lead > -LEAD and 2 * race.query_seconds <= race.exact_seconds):
+        return True, f"It helps: it beats both counting shared features and exact search. {told}"
+    return False, f"It beats counting shared features, but exact search is the better choice. {told}"
 
 
-def _race(
-    stage: Stage, library: Library, query: Graph, known: Mapping[str, float], alone: bool
-) -> tuple[float, float]:
+def _race(stage: Stage, library: Library, query: Graph, known: Mapping[str, float], alone: bool) -> Race:
     """Over the whole library. The true ten are the best that the labels or either side knows of."""
     start = time.perf_counter()
     if alone:
         ours = [case for case, _ in shortlist(stage, query, TOP)]
     else:
         ours = [match.case for match in mac_fac(library, stage, query, TOP).matches]
-    theirs = [m.case for m in library.retrieve(query, TOP, seconds=time.perf_counter() - start).matches]
+    seconds = time.perf_counter() - start
+    theirs = [match.case for match in library.retrieve(query, TOP, seconds=seconds).matches]
+    exact_seconds = time.perf_counter() - start - seconds
     unknown = library.compare(query, sorted({*ours, *theirs} - set(known)), EFFORT)
     true = {**known, **{match.case: match.similarity for match in unknown}}
-    first, second = (_recall(true.values(), [true[case] for case in side]) for side in (ours, theirs))
-    return first, second
+    found, exact_found = (_recall(true.values(), [true[case] for case in side]) for side in (ours, theirs))
+    return Race(found, exact_found, seconds, exact_seconds)
 
 
 def _recall(everyone: Collection[float], chosen: Collection[float]) -> float:
