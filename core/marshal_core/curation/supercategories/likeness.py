@@ -28,11 +28,10 @@ class Likeness:
             shares = _scaled(lattice.supers.T @ shares, lattice.supers.T @ (lattice.sizes > 0).astype(float))
         # That nothing is said of two categories does not make them alike.
         telling = np.ones(len(census.views), bool)
-        for view in (View.ROLES, View.ROLE_COUNTS):
-            telling[census.vocabulary.number(view, [None])] = False
+        telling[census.vocabulary.number(View.ROLES, [None])] = False
         self._views = {
             view: csr_array(shares[:, np.flatnonzero(telling & (census.views == view))]).sqrt()
-            for view in (View.ROLES, View.ROLE_COUNTS, View.KINDS, View.TWO_HOP)
+            for view in (View.ROLES, View.KINDS, View.TWO_HOP)
         }
         roles = self._views[View.ROLES]
         self._rarity = np.log1p(np.count_nonzero(lattice.sizes) / ((roles > 0).sum(axis=0) + 1))
@@ -41,7 +40,9 @@ class Likeness:
     def __call__(self, categories: Sequence[str]) -> Matrix:
         """All pairs, in [0, 1]."""
         heads = self.heads(categories)
-        return (self.behaviour(categories) + heads) / 2 if heads.any() else self.behaviour(categories)
+        # Head nouns count for up to half, as far as these names are built on shared ones.
+        weight = min(float((heads.sum(axis=1) > 1.5).mean()), 0.5)
+        return (1 - weight) * self.behaviour(categories) + weight * heads
 
     def behaviour(self, categories: Sequence[str]) -> Matrix:
         rows = [self._numbers[name] for name in categories]
@@ -49,9 +50,8 @@ class Likeness:
         # A subcategory inherits roles and adds its own, so one's roles within the other's count as kinship.
         shared = (roles @ ((roles > 0) @ diags_array(self._rarity)).T).toarray()
         within = shared / np.maximum(roles @ self._rarity, 1e-9)[:, None]
-        others = (View.ROLE_COUNTS, View.KINDS, View.TWO_HOP)
-        total = np.maximum(within, within.T) + _cosines(roles)
-        return np.asarray((2 * total + sum(_cosines(self._views[view][rows]) for view in others)) / 7)
+        others = sum(_cosines(self._views[view][rows]) for view in (View.KINDS, View.TWO_HOP))
+        return np.asarray((3 * _cosines(roles) + np.maximum(within, within.T) + others) / 6)
 
     def heads(self, categories: Sequence[str]) -> Matrix:
         return _overlap([self.nouns[self._numbers[name]][-1:] for name in categories])

@@ -71,6 +71,8 @@ def lacking(census: Census) -> list[Proposal]:
         if len(proposals) < MOST_PROPOSALS and not any(_much_the_same(members, p.members) for p in proposals):
             others = set(siblings) - set(members)
             name, shared = namer.name(members, others), namer.shared(members, others)
+            # A rival to a clearer grouping of the same categories is the less likely to be wanted.
+            clarity *= 0.6 if any(set(members) & set(p.members) for p in proposals) else 1
             proposals.append(Proposal(name, members, round(clarity / (1 + clarity), 3), shared))
     return proposals
 
@@ -107,7 +109,7 @@ def _groups(likeness: Likeness, siblings: Sequence[str]) -> Iterator[tuple[float
             # As in a t-test, a difference means more with several on each side of it.
             support = min(len(leaves) * (count - len(leaves)) / count, 2) ** 0.5
             clarity = support * (_contrast(behaviour, leaves) + 1.4 * _contrast(naming, leaves))
-            if clarity >= 0.15:
+            if clarity >= 0.33:
                 yield round(clarity, 6), tuple(siblings[leaf] for leaf in leaves)
 
 
