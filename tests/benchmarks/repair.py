@@ -1,6 +1,6 @@
 """How many of the corpus's plans are repaired within 2 s once one to three of their steps are deleted.
 
-python -m tests.benchmarks.repair CORPUS_PATH [--trials N] [--seed N] [--verbose]
+python -m tests.benchmarks.repair CORPUS_PATH [--trials N] [--seed N] [--engine NAME] [--cpu] [--verbose]
 
 A trial counts once a repair that makes the whole plan valid has been yielded. Deletions that leave the plan
 valid are drawn again. The planner's import, which a warm process has behind it, is not timed.
@@ -8,6 +8,7 @@ The example's procedures are damaged likewise. "No longer" is the share with no 
 """
 
 import argparse
+import os
 import random
 import statistics
 import time
@@ -67,12 +68,16 @@ def broken(world, procedure, count, rng):
     return None
 
 
-def trial(world, damaged, engine):
+def processor_time():
+    return sum(os.times()[:4])
+
+
+def trial(world, damaged, engine, clock):
     """The seconds until a whole repair, and its number of steps."""
-    start = time.perf_counter()
+    start = clock()
     for repair in repairs(world, damaged, engine):
         if assess(world, repair.procedure).valid is not False:
-            return time.perf_counter() - start, len(actions(repair.procedure))
+            return clock() - start, len(actions(repair.procedure))
     return float("inf"), None
 
 
@@ -83,6 +88,14 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--engine", type=Engine, action="append")
     parser.add_argument("--verbose", action="store_true")
+    parser.add_argument(
+        "--cpu",
+        dest="clock",
+        action="store_const",
+        const=processor_time,
+        default=time.perf_counter,
+        help="count processor time, the planners' too, as is fairer on a busy machine",
+    )
     args = parser.parse_args()
     planner_calls, solve = [], planning.solve
     planning.solve = lambda *given: planner_calls.append(1) or solve(*given)
@@ -95,7 +108,7 @@ def main():
             for count in (1, 2, 3) * args.trials:
                 if damaged := broken(world, sound, count, rng):
                     planner_calls.clear()
-                    seconds, length = trial(world, damaged, engine)
+                    seconds, length = trial(world, damaged, engine, args.clock)
                     short = length is not None and length <= len(actions(sound))
                     for row in rows:
                         table.setdefault(row, []).append((seconds, bool(length and not planner_calls), short))

@@ -11,7 +11,7 @@ from marshal_core.model.records import Stamp
 from marshal_core.simulation import checking
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.options import arguments_at
-from tests.workshop import do, plant, procedure, step
+from tests.workshop import do, formula, plant, procedure, step
 from tests.worlds import fact
 
 PUMP = (Choice("?pump", ("pump",)),)
