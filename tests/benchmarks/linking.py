@@ -1,9 +1,11 @@
 """Action words and arguments on the Wet Lab Protocols, plans put into words, and the time that a step takes.
 
 The training protocols become a workspace of linked steps, from which the Linker learns as it does for anyone.
+A line without actions is a note. An action counts by its first word, so “spin down” is found by “spin”.
 With --tuning, a fifth of the training protocols stands in for dev.
 """
 
+import re
 import sys
 import time
 from collections import Counter, defaultdict
@@ -21,12 +23,13 @@ from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import legal_name
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import step_text
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 
+WORD = re.compile(r"\w+(?:-\w+)*")
 ROLES = ("Acts-on", "Site", "Using")
 PARAMETERS = (Parameter("?what"), Parameter("?to"), Parameter("?with"))
 
@@ -71,7 +74,7 @@ def workspace(training):
     names = {key: counts.most_common(1)[0][0] for key, counts in spelled.items()}
     ontology.actions.update(dict.fromkeys(names.values(), Action(PARAMETERS)))
     for number, lines in enumerate(training):
-        steps = []
+        steps = [Step(StepKind.NOTE, line) for line, events in lines if not events]
         for line, event in ((line, event) for line, events in lines for event in events):
             for _, name, kind in event.arguments:
                 ontology.categories[kind] = ()
@@ -82,15 +85,20 @@ def workspace(training):
     return ontology
 
 
+def words_at(line, spans):
+    """The words, hyphens and all, in which the spans begin."""
+    return {w.span() for w in WORD.finditer(line) for start, _ in spans if w.start() <= start < w.end()}
+
+
 def dictionary(training):
-    """The baseline: a word is an action if it was one in most of its uses."""
+    """The baseline: a word is an action if it began one in most of its uses."""
     seen, marked = Counter(), Counter()
     for line, events in (line for lines in training for line in lines):
-        spans = {event.span for event in events}
-        for token in tokenise(line):
-            seen[token.word] += 1
-            marked[token.word] += (token.start, token.end) in spans
-    return lambda line: [(t.start, t.end) for t in tokenise(line) if 2 * marked[t.word] > seen[t.word]]
+        seen.update(WORD.findall(line.lower()))
+        marked.update(line[slice(*word)].lower() for word in words_at(line, [event.span for event in events]))
+    return lambda line: [
+        w.span() for w in WORD.finditer(line) if 2 * marked[w[0].lower()] > seen[w[0].lower()]
+    ]
 
 
 def figures(pairs):
@@ -114,14 +122,13 @@ def wet_lab(corpus, tuning):
     )
     while linker.prepare():
         pass
-    print(
-        "| action words, by exact span | precision | recall | F1 (target 0.86) |\n| --- | --- | --- | --- |"
-    )
+    print("| action words | precision | recall | F1 (target 0.86) | F1 by exact span |")
+    print("| --- | --- | --- | --- | --- |")
     finders = ("dictionary", dictionary(training)), ("grammar alone", untaught.action_words)
     for label, find in (*finders, ("Marshal", linker.action_words)):
-        print(
-            f"| {label} | {figures((set(find(line)), {e.span for e in events}) for line, events in lines)} |"
-        )
+        spans = [(line, set(find(line)), {event.span for event in events}) for line, events in lines]
+        by_word = figures((words_at(line, found), words_at(line, true)) for line, found, true in spans)
+        print(f"| {label} | {by_word} | {figures(pair for _, *pair in spans).split()[-1]} |")
 
     print("\n| arguments of sentences with one action | precision | recall | F1 |\n| --- | --- | --- | --- |")
     pairs = []
@@ -143,9 +150,19 @@ def plans(corpus):
         yield path.parent.name, ontology, read_plan(path, ontology)
 
 
+def verdict(read, true):
+    def links(step):
+        return step.kind, step.target, step.condition, *step.arguments
+
+    if links(read) == links(true):
+        return "right"
+    agrees = all(a in ("", None, b) for a, b in zip(links(read), links(true), strict=False))
+    return "open" if agrees or read.kind is StepKind.TEXT else "wrong"
+
+
 def worded_plans(corpus):
     """Each step as Marshal words it, in full and with its last argument left for the world to give."""
-    tally = {"in full": Counter(), "last argument left out": Counter()}
+    tally = {"competition plans": Counter(), "the same, less the last argument": Counter()}
     for _, ontology, plan in plans(corpus):
         linker, world = Linker(ontology), World(ontology)
         for at, step in enumerate(plan.steps[:40]):
@@ -153,17 +170,25 @@ def worded_plans(corpus):
             for counts, said in zip(tally.values(), (step.arguments, step.arguments[:-1]), strict=True):
                 text = step_text(ontology, structs.replace(step, arguments=said))
                 read = linker.link(text, before, (at,), world).step
-                agrees = all(a in ("", b) for a, b in zip(read.arguments, step.arguments, strict=False))
-                if read.target and not (read.target == step.target and agrees):
-                    counts["wrong"] += 1
-                else:
-                    counts["right" if read.arguments == step.arguments and read.target else "open"] += 1
-    print(
-        "\n| competition plans in words | steps | right | left open | wrong |\n| --- | --- | --- | --- | --- |"
-    )
+                counts[verdict(read, step)] += 1
+    tally["the example's procedures"] = example()
+    print("\n| steps in words | steps | right | left open | wrong |\n| --- | --- | --- | --- | --- |")
     for label, counts in tally.items():
         shares = " | ".join(f"{counts[key] / counts.total():.3f}" for key in ("right", "open", "wrong"))
         print(f"| {label} | {counts.total()} | {shares} |")
+
+
+def example():
+    """Its authors wrote both the words and the links, and some steps are linked by hand."""
+    ontology = Workspace.open([example_folder()]).ontology
+    linker, world, counts = Linker(ontology), World(ontology), Counter()
+    while linker.prepare():
+        pass
+    for procedure in ontology.procedures.values():
+        for place, step in outline(procedure.steps):
+            if step.text and step.kind not in REMARKS:
+                counts[verdict(linker.link(step.text, procedure, place, world).step, step)] += 1
+    return counts
 
 
 def speed():

@@ -41,7 +41,8 @@ def misspelt(name, chance):
         return None
     at = chance.choice(letters)
     letter, after = name[at], name[at + 1]
-    slips = (after, letter * 2 + after, after + letter, chance.choice("aeinrst") + after)
+    other = chance.choice("AEINRST" if letter.isupper() else "aeinrst")
+    slips = (after, letter * 2 + after, after + letter, other + after)
     slip = name[:at] + chance.choice(slips) + name[at + 2 :]
     return slip if slip.lower() != name.lower() else None
 
@@ -60,7 +61,7 @@ def written(ontology, plan, ref, word, renamed):
     for at in renamed:
         step = steps[at]
         if ref.kind is Kind.ACTION:
-            text = word + step_text(ontology, step)[len(display(ontology, ref)) :]
+            text = word + step_text(ontology, step)[len(display(ontology, ref)) :].removeprefix(":")
         else:
             said = tuple(word if name == ref.name else name for name in step.arguments)
             text = step_text(ontology, structs.replace(step, arguments=said))

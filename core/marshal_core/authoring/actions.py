@@ -9,14 +9,14 @@ from msgspec import structs
 from marshal_core.authoring import english
 from marshal_core.authoring.casting import SUBJECT, related
 from marshal_core.authoring.clauses import Match, best_match, clause_of, is_an_order, mentions_around
-from marshal_core.authoring.conditions import span_of
+from marshal_core.authoring.conditions import named_spans, span_of
 from marshal_core.authoring.frames import Slot
 from marshal_core.authoring.inferring import Setting
 from marshal_core.authoring.measures import Measures
 from marshal_core.authoring.mentions import Mention, Sort
 from marshal_core.authoring.readings import Reading, Span, Unknown
 from marshal_core.authoring.sentences import Sentence
-from marshal_core.authoring.tagging import Tagger
+from marshal_core.authoring.tagging import Tagger, grammar_odds
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.model.wording import display
@@ -30,47 +30,44 @@ class ActionReader:
         self.scope = setting.scope
         self.tokens = [index for index in range(len(sentence.tokens)) if index not in measures.tokens]
 
-    def read(self, tagger: Tagger, actor: str, old: Step) -> Reading:
-        """`actor` is the step's own, if it has one. `old` has any arguments that were chosen by hand."""
+    def read(self, tagger: Tagger, actor: str) -> Reading:
+        """`actor` is the step's own, if it has one."""
         sentence = self.sentence
-        verbs = [index for index in tagger.action_words(sentence) if index not in self.measures.tokens]
-        clauses = {verb: clause for verb in verbs if (clause := clause_of(sentence, verb, self.tokens))}
-        clauses = {verb: clause for verb, clause in clauses.items() if verb in clause}
-        if not clauses or not is_an_order(sentence, min(clauses), self.tokens):
+        verbs = [index for index in tagger.action_words(sentence) if self._is_main(index)]
+        if not verbs or not is_an_order(sentence, verbs[0], self.tokens):
             return self._free(verbs)
-        verb, clause = min(clauses.items())
+        verb, clause = verbs[0], clause_of(sentence, verbs[0], self.tokens)
         match = best_match(self.scope, sentence, verb, clause)
         # A step holds one action, and to link half of what it does would mislead the checks.
-        later = [v for v in clauses if v != verb and v in sentence.verbs and not (match and v in match.words)]
-        if any(is_an_order(sentence, other, self.tokens) for other in later):
+        others = sentence.verbs.keys() - (match.words if match else {verb})
+        others = {i for i in others if i in verbs or (grammar_odds(sentence, i) > 0 and self._is_main(i))}
+        if any(is_an_order(sentence, other, self.tokens) for other in others):
             return self._free(verbs)
-        if (
-            match is None
-            and verb in sentence.verbs
-            and any(sentence.word(i) in ("and", "or") for i in clause)
-        ):
+        if match:
+            return self._linked(match, actor)
+        if verb in sentence.verbs and any(sentence.word(index) in ("and", "or") for index in clause):
             return self._free(verbs)
-        if match is None:
-            return self._free(verbs)._replace(unknown=(self._unknown_verb(verb, clause, actor),))
-        return self._linked(match, actor, old)
+        return self._free(verbs)._replace(unknown=(self._unknown_verb(verb, clause, actor),))
+
+    def _is_main(self, verb: int) -> bool:
+        return verb in clause_of(self.sentence, verb, self.tokens)
 
     def _free(self, verbs: Sequence[int]) -> Reading:
-        mentions = self.scope.mentions(self.sentence, [index for index in self.tokens if index not in verbs])
-        spans = tuple(span_of(self.sentence, m, min(m.names)) for m in mentions if len(m.names) == 1)
+        spans = named_spans(self.setting, self.sentence, [i for i in self.tokens if i not in verbs])
         return Reading(Step(seconds=self.measures.seconds, quantity=self._quantity("")), spans)
 
-    def _linked(self, match: Match, actor: str, old: Step) -> Reading:
+    def _linked(self, match: Match, actor: str) -> Reading:
         frame, sentence = match.frame, self.sentence
         placed = match.cast | match.strays
         subject = next((m for m in (*placed.values(), *match.others) if m.link == SUBJECT), None)
-        arguments = self._arguments(match, "" if subject and subject.sort is not Sort.PRONOUN else actor, old)
+        arguments = self._arguments(match, "" if subject and subject.sort is not Sort.PRONOUN else actor)
         spans = [Span(*sentence.extent(i, i), frame.ref) for i in match.words if not _covered(i, placed)]
         spans += [span_of(sentence, m, arguments[i]) for i, m in match.cast.items() if arguments[i]]
         loose = (*match.strays.values(), *match.others)
         spans += [span_of(sentence, m, min(m.names)) for m in loose if len(m.names) == 1]
         action = frame.ref.name
         unknown = [
-            self._unknown(mention)._replace(action=action, arguments=arguments, index=index)
+            self._unknown(mention)._replace(action=action, arguments=arguments, slot=index)
             for index, mention in match.strays.items()
             if mention.sort is Sort.UNKNOWN
         ]
@@ -95,7 +92,7 @@ class ActionReader:
         )
         return Reading(step, tuple(spans), tuple(unknown))
 
-    def _arguments(self, match: Match, actor: str, old: Step) -> tuple[str, ...]:
+    def _arguments(self, match: Match, actor: str) -> tuple[str, ...]:
         frame, scope = match.frame, self.scope
         fixed: dict[int, str] = {}
         for index, mention in match.strays.items():
@@ -104,25 +101,8 @@ class ActionReader:
             elif mention.sort is Sort.UNKNOWN or mention.link in ("with", SUBJECT, ""):
                 fixed[index] = ""
         actor = actor or self.setting.inherited_actor
-        doer = match.cast.get(0)
-        if (
-            actor
-            and frame.slots
-            and 0 not in fixed
-            and (doer is None or (doer.link == SUBJECT and not doer.names))
-        ):
-            if scope.is_a(actor, frame.slots[0].categories) and (
-                frame.slots[0].agent or self._is_doer(match, actor)
-            ):
-                fixed[0] = actor
-            elif frame.slots[0].agent:
-                fixed[0] = actor if scope.is_a(actor, ()) else ""
-        if old.target == frame.ref.name:
-            for index, (slot, chosen) in enumerate(zip(frame.slots, old.arguments, strict=False)):
-                mention = match.cast.get(index)
-                said = mention and mention.names and chosen not in mention.names
-                if chosen and not said and not fixed.get(index) and scope.is_a(chosen, slot.categories):
-                    fixed[index] = chosen
+        if actor and 0 not in fixed and self._is_doer(match, actor):
+            fixed[0] = actor if scope.is_a(actor, ()) else ""
         arguments = self.setting.arguments(frame, match.cast, fixed)
         # "Remove the pump in node 2" may be true of its rack. "Stow it in node 2" names no locker.
         for index, mention in match.strays.items():
@@ -132,8 +112,11 @@ class ActionReader:
         return arguments
 
     def _is_doer(self, match: Match, actor: str) -> bool:
-        """Whether the first slot is the only one that the actor could fill."""
-        return not any(self.scope.is_a(actor, slot.categories) for slot in match.frame.slots[1:])
+        """Whether the first slot is free for the actor: it is an agent's, or the only one that fits."""
+        slots, said = match.frame.slots, match.cast.get(0)
+        if not slots or (said and (said.names or said.link != SUBJECT)):
+            return False
+        return slots[0].agent or [s for s in slots if self.scope.is_a(actor, s.categories)] == [slots[0]]
 
     def _unknown_verb(self, verb: int, clause: Sequence[int], actor: str) -> Unknown:
         sentence = self.sentence

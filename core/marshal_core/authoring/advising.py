@@ -38,7 +38,7 @@ from marshal_core.simulation.world import World
 MOST_SYNONYMS = 3
 _MOST_TRIED = 16
 _MOST_USES = 12
-# Log-odds against the word's being new, which are set by argument: see docs/step-text.md.
+# Log-odds against the word's being new, set by judgement and not fitted.
 _SPELLED_ALIKE = 5.0
 _USED_ALIKE = 1.0
 _WORKS = 1.0  # its steps can be done
@@ -70,7 +70,7 @@ class Adviser:
         if word.action not in self.ontology.actions or len(word.arguments) != len(
             lexicon.frames.actions[word.action].slots
         ):
-            word = word._replace(action="", index=None)
+            word = word._replace(action="", slot=None)
         procedure = self.ontology.procedures.get(origin.procedure, Procedure())
         uses = self._uses(word, procedure)
         if word.kind is Kind.ACTION:
@@ -85,8 +85,9 @@ class Adviser:
         weights = {ref: math.exp(min(odds[ref] + trial.odds, 30)) for ref, trial in trials.items()}
         # Where several would do, that one of them does is no coincidence, and says little for any.
         rivals = sum(weight >= max(weights.values()) / 2 for weight in weights.values())
-        total = rivals + sum(weights.values()) or 1
-        options = [structs.replace(new, confidence=round(max(rivals, 1) / total, 3))]
+        novelty = max(rivals, 1) ** 2
+        total = novelty + sum(weights.values())
+        options = [structs.replace(new, confidence=round(novelty / total, 3))]
         for ref in nlargest(MOST_SYNONYMS, weights, key=weights.__getitem__):
             if (chance := weights[ref] / total) >= _FAINTEST:
                 kind = self._kind(word, ref)
@@ -114,9 +115,7 @@ class Adviser:
     def _instances(self, word: Unknown, procedure: Procedure) -> list[str]:
         """Those of the right category. Of very many, those near the step or spelled like the word."""
         lexicon = self.linker.lexicon
-        allowed = (
-            () if word.index is None else lexicon.frames.actions[word.action].slots[word.index].categories
-        )
+        allowed = () if word.slot is None else lexicon.frames.actions[word.action].slots[word.slot].categories
         names = lexicon.nouns.within(None, allowed)
         if len(names) > FEW:
             about = (fact for argument in word.arguments for fact in self.ontology.facts_about(argument))

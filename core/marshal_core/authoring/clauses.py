@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
 
 from marshal_core.authoring import english
 from marshal_core.authoring.casting import FILLED, SUBJECT, Cast, cast, related, vacancy
 from marshal_core.authoring.frames import Frame, Wording
 from marshal_core.authoring.mentions import Mention, Scope, Sort
 from marshal_core.authoring.sentences import Sentence
+from marshal_core.authoring.tokens import Token
 
 _STOPS = frozenset({".", ";", "!", "?", "—", "–", "-", "then", "but", "not"})
 # Two actions that score closer than this are not told apart.
 _MARGIN = 0.2
 _UNKNOWN_OBJECT = 2.0
+_MOST_SAMPLED = 200
+_FITTINGS = frozenset(english.stems("connector connection coupling cable lead plug fitting fastener"))
 _CLOSE = {("in", "into"), ("in", "inside"), ("on", "onto"), ("from", "out")}
 
 
@@ -88,12 +94,12 @@ def best_match(scope: Scope, sentence: Sentence, verb: int, clause: Sequence[int
 
 def is_implied(scope: Scope, word: str, frame: Frame, filled: Cast) -> bool:
     """Whether a word of a name goes without saying, as "truck" does in "Load the box into T1"."""
-    return any(
-        mention.sort is Sort.PRONOUN or (mention.names and word in scope.words_of(min(fitting)))
-        for index, mention in filled.items()
-        if word in frame.slots[index].words
-        and ((fitting := scope.fitting(mention.names, frame.slots[index].categories)) or not mention.names)
-    )
+    for index, mention in filled.items():
+        slot = frame.slots[index]
+        names = islice(scope.fitting(mention.names, slot.categories), _MOST_SAMPLED)
+        if word in slot.words and all(any(w.endswith(word) for w in scope.words_of(name)) for name in names):
+            return True
+    return False
 
 
 def _match(
@@ -103,46 +109,54 @@ def _match(
     rest.remove(next(word for word in rest if word in sentence.verbs[verb]))
     said, missing = _find(scope, sentence, verb, clause, rest)
     particles = [index for index in said if _is_particle(sentence, verb, index)]
-    loose = [i for i in clause if i not in said and _is_particle(sentence, verb, i)]
-    doubtful = wording.borrowed or any(
-        sentence.word(i) in english.PARTICLES for i in said if i not in particles
-    )
-    if any(doubtful or sentence.word(index) == "off" for index in loose):
+    # "Turn it off" is not turn, and "power it down on the panel" is not power_on.
+    loose = {sentence.word(i) for i in clause if i not in said and _is_particle(sentence, verb, i)}
+    doubtful = wording.borrowed or any(sentence.word(i) in english.PARTICLES for i in {*said} - {*particles})
+    if "off" in loose or (loose and doubtful):
         return None
-    # "the bolts" of "Torque the bolts on the pump" are part of the action.
-    own = {word for slot in frame.slots for word in slot.words}
-    kept = [index for index in clause if index not in particles]
-    mentions = [
-        mention
-        for mention in mentions_around(scope, sentence, verb, kept, said)
-        if mention.sort is not Sort.UNKNOWN or not own.issuperset(_stems(sentence, mention))
-    ]
+    found = mentions_around(scope, sentence, verb, [i for i in clause if i not in particles], said)
+    mentions = [mention for mention in found if not _is_part_of_action(sentence, mention, frame, said)]
     score, placed = cast(scope, frame.slots, _castable(frame, mentions))
     filled = {index: mention for index, mention in placed.items() if mention.sort is not Sort.UNKNOWN}
+    left = [m for m in mentions if m not in placed.values() and not {*range(m.first, m.last + 1)} <= {*said}]
     if not all(is_implied(scope, word, frame, filled) for word in missing):
         return None
-    left = [m for m in mentions if m not in placed.values() and not {*range(m.first, m.last + 1)} <= {*said}]
-    objects = [m for m in mentions if not m.link and (m in left or m in placed.values())]
-    if any(m.joined or (m in objects[:1] and m.sort is not Sort.UNKNOWN) for m in left):
-        return None
-    if any(
-        m in objects[1:] and any(scope.fitting(m.names, frame.slots[i].categories) for i in filled)
-        for m in left
-    ):
+    if _leaves_an_object(scope, frame, placed, left) or (wording.borrowed and not filled):
         return None
     strays = _unknown_objects(frame, placed, filled)
     others = _place(scope, sentence, frame, filled, strays, mentions, left)
     score += FILLED * (len(said) + len(particles) / 2) + len(missing) / 2 - wording.borrowed
     match = Match(score, frame, (verb, *said), filled, strays, tuple(others))
-    if wording.borrowed and match.has_unknown_object and not match.cast:
-        return None
     return match._replace(score=score - _UNKNOWN_OBJECT * match.has_unknown_object)
+
+
+def _is_part_of_action(sentence: Sentence, mention: Mention, frame: Frame, said: Collection[int]) -> bool:
+    """As are "the bolts" in "Torque the bolts on the pump", and "the power connector" for mate_power."""
+    own = {word for slot in frame.slots for word in slot.words}
+    own |= _FITTINGS if mention.first - 1 in said and sentence.is_content(mention.first - 1) else set()
+    return (
+        not mention.names and mention.sort is not Sort.PRONOUN and own.issuperset(_stems(sentence, mention))
+    )
+
+
+def _leaves_an_object(scope: Scope, frame: Frame, placed: Cast, left: Sequence[Mention]) -> bool:
+    """Whether the sentence acts on something that the action has no room for."""
+    first = min((m.first for m in (*placed.values(), *left) if not m.link), default=-1)
+    kinds = [frame.slots[index].categories for index in placed]
+    return any(
+        mention.joined
+        or (mention.first == first and mention.sort is not Sort.UNKNOWN)
+        or (not mention.link and any(scope.fitting(mention.names, kind) for kind in kinds))
+        for mention in left
+    )
 
 
 def _castable(frame: Frame, mentions: Sequence[Mention]) -> list[Mention]:
     """The known ones and an unknown object. Where every argument is listed, any of them may be unknown."""
     bare = [mention for mention in mentions if not mention.link]
-    listed = len(mentions) >= sum(not slot.agent for slot in frame.slots) and not any(m.joined for m in bare)
+    listed = len(mentions) >= sum(not slot.agent for slot in frame.slots) and not any(
+        m.joined or m.determiner for m in bare
+    )
     guessed = [mention for mention in (bare if listed else bare[:1]) if mention.sort is Sort.UNKNOWN]
     return [m for m in mentions if m.sort in (Sort.NAMED, Sort.PRONOUN) or m in guessed]
 
@@ -163,15 +177,7 @@ def _find(
     said: list[int] = []
     missing = []
     for word in words:
-        found = [
-            index
-            for index in clause
-            if index != verb
-            and index not in said
-            and (
-                word in scope.lexicon.verbal(sentence.tokens[index]) or (word, sentence.word(index)) in _CLOSE
-            )
-        ]
+        found = [i for i in clause if i != verb and i not in said and _says(scope, sentence.tokens[i], word)]
         if found:
             said.append(
                 min(found, key=lambda i: (not _is_particle(sentence, verb, i), i in sentence.instance_names))
@@ -181,10 +187,23 @@ def _find(
     return said, missing
 
 
+def _says(scope: Scope, token: Token, word: str) -> bool:
+    """Once the verb has raised the expectation of a word, any one slip in it will do."""
+    if word in scope.lexicon.verbal(token) or (word, token.word) in _CLOSE:
+        return True
+    strange = len(word) > 3 and token.word[:2] == word[:2] and not scope.lexicon.knows(token.stem)
+    return strange and OSA.distance(token.stem, word) == 1
+
+
 def _is_particle(sentence: Sentence, verb: int, index: int) -> bool:
     """As "off" is in "turn off the pump" and "turn the pump off", but not in "lift it off the rack"."""
     word, after = sentence.word(index), sentence.word(index + 1)
-    if word not in english.PARTICLES or sentence.is_content(index) or after == "of":
+    if (
+        word not in english.PARTICLES
+        or sentence.is_content(index)
+        or after == "of"
+        or (word, after) == ("on", "to")
+    ):
         return False
     governs = sentence.is_content(index + 1) or after in english.DETERMINERS or after in english.PRONOUNS
     return index == verb + 1 or not governs
@@ -235,9 +254,14 @@ def _qualified(
 
 
 def _is_a_thing(sentence: Sentence, mention: Mention) -> bool:
-    """Not so for "with care" or "in place"."""
+    """Not so for "with care", "in place" or an afterthought: ", in the order shown"."""
     if mention.sort is not Sort.UNKNOWN:
         return mention.sort is Sort.NAMED
+    if (
+        mention.link not in ("", "with")
+        and sentence.word(mention.first - 2 - bool(mention.determiner)) == ","
+    ):
+        return False
     plain = mention.first == mention.last and sentence.tokens[mention.first].text.islower()
     return mention.link in ("", SUBJECT, "to", "from") or bool(mention.determiner) or not plain
 

@@ -98,6 +98,7 @@ def _claims(
     states = [i for i in said if i not in sentence.instance_names and not _is_noun(setting, sentence, i)]
     prefixes = [i for i in senses if sentence.word(i) in english.REVERSING and i + 1 in said]
     idle = [i for i in senses if sentence.tokens[i].stem in _IDLE and i not in sentence.instance_names]
+    idle += [i for i in senses if sentence.word(i) in ("down", "up") and i - 1 in said and i not in said]
     rest = [index for index in senses if index not in (*states, *prefixes, *idle)]
     words = [(index, sentence.word(index)) for index in rest if not sentence.is_content(index)]
     if not states or any(
@@ -130,6 +131,12 @@ def _claims(
         spans += [span_of(sentence, mention, terms[index]) for index, mention in filled.items()]
         score = sum(sureness for sureness, _ in said.values()) - len(missing) / 10
         yield score, Claim(Compound("not", (atom,)) if denials % 2 else atom, tuple(spans))
+
+
+def named_spans(setting: Setting, sentence: Sentence, tokens: Sequence[int]) -> tuple[Span, ...]:
+    """The instances that some words name beyond doubt, whatever is said of them."""
+    mentions = setting.scope.mentions(sentence, tokens)
+    return tuple(span_of(sentence, m, min(m.names)) for m in mentions if len(m.names) == 1)
 
 
 def span_of(sentence: Sentence, mention: Mention, name: str) -> Span:

@@ -106,7 +106,7 @@ _IRREGULAR = {
     for form in forms.split()[1:]
 }
 IRREGULAR_PAST = frozenset(_IRREGULAR) | _words("put shut set cut")
-_ENDING = re.compile(r"(?<=..)(ies|ied)$|(?<=..[^siu])s$|(?<=..[^e])ed$|(?<=...)ing$")
+_ENDING = re.compile(r"(?<=..)(ies|ied)$|(?<=..[^siu])s$|(?<=..[^e])ed$|(?<=...)ings?$")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 
 from msgspec import structs
 
-from marshal_core.authoring.casting import Cast
+from marshal_core.authoring.casting import SUBJECT, Cast
 from marshal_core.authoring.frames import Frame, Slot
 from marshal_core.authoring.mentions import Mention, Scope, Sort
 from marshal_core.authoring.nouns import FEW, NOTHING, Names
@@ -69,6 +69,8 @@ class Setting:
         said = {name for name in said if scope.is_a(name, slot.categories)}
         if mention is None:
             return frozenset(said)
+        # A spare that has been fetched is not yet "the pump".
+        said = {name for name in said if not scope.is_spare(name) or len(mention.names) == 1}
         return frozenset(name for name in said if not mention.names.isdisjoint(self._options(name)))
 
     def sole(self, mention: Mention | None, slot: Slot) -> str:
@@ -93,9 +95,13 @@ class Setting:
             if mention and len(mention.names) > 0 and len(domains[slot.name]) == 1:
                 known[index] = min(domains[slot.name])
             elif (slot.agent or mention) and not (mention and mention.is_fresh):
-                hints[slot.name] = self.spoken_of(mention, slot)
-                if mention and mention.sort is Sort.PRONOUN and not hints[slot.name] and not slot.agent:
-                    known[index] = ""
+                hints[slot.name] = names = self.spoken_of(mention, slot)
+                if mention and mention.sort is Sort.PRONOUN and len(names) < 2 and not slot.agent:
+                    known[index] = min(names, default="")
+                elif mention and not slot.agent and self._is_at_hand(names, cast):
+                    known[index] = self._last_topic
+                elif slot.agent and len(names) == 1 and not (mention and mention.names):
+                    known[index] = min(names)
         if len(known) == len(slots):
             return tuple(known[index] for index in range(len(slots)))
         domains |= {slots[i].name: frozenset({n}) for i, n in known.items() if scope.is_a(n, ())}
@@ -103,6 +109,15 @@ class Setting:
         narrowed = [(here.binding, _narrowed(here, frame, domains, hints, named)) for here in self.situations]
         narrowed = narrowed or [({}, _hinted(domains, hints))]
         return tuple(known[i] if i in known else _agreed(s.name, narrowed) for i, s in enumerate(slots))
+
+    @cached_property
+    def _last_topic(self) -> str:
+        return next((name for step in self.earlier for name in self._topics(step, agents=False)), "")
+
+    def _is_at_hand(self, spoken_of: Names, cast: Cast) -> bool:
+        """ "The pump" is the one just handled, whatever the world says, unless more words pick another."""
+        qualified = sum(mention.link not in (SUBJECT, "with") for mention in cast.values()) > 1
+        return self._last_topic in spoken_of and not qualified
 
     def _topics(self, step: Step, agents: bool) -> Iterator[str]:
         """Who did a step, or else what it was about, the main thing first."""
@@ -141,7 +156,7 @@ def _hinted(domains: Domains, hints: Domains) -> Domains:
 
 
 def _narrowed(here: Situation, frame: Frame, domains: Domains, hints: Domains, named: set[str]) -> Domains:
-    """By the relations that never change, then by what was spoken of, then by the rest of the precondition.
+    """By how things are related, then by what was spoken of, then by the rest of the precondition.
 
     If the action cannot be done, its arguments may still be plain: a bolted pump is in its rack all the same.
     """
@@ -161,8 +176,9 @@ def _narrowed(here: Situation, frame: Frame, domains: Domains, hints: Domains, n
     narrowing = _Narrowing(state, {slot.name: slot.categories for slot in frame.slots})
     domains = bound(domains)
     with suppress(TooMuch):
-        fixed = [n for n in needs if n.plain and len(n.variables) > 1 and state.schema.is_static(n.formula)]
-        domains = _hinted(narrowing.strictly(fixed, domains) or domains, bound(hints))
+        relations = [need for need in needs if need.plain and len(need.variables) > 1]
+        domains = narrowing.strictly(relations, domains) or narrowing.leniently(relations, domains)
+        domains = _hinted(domains, bound(hints))
         domains = narrowing.strictly(needs, domains) or narrowing.leniently(needs, domains)
     return domains
 
@@ -185,7 +201,7 @@ class _Narrowing:
                 return domains
 
     def leniently(self, needs: Sequence[Guard], domains: Domains) -> Domains:
-        """Only from settled arguments through facts, the earlier needs first, passing over those that fail."""
+        """From settled arguments through facts, the earlier needs first, passing over any that fail."""
         while True:
             revisions = (self._revised(need, domains, 1) for need in needs if need.plain)
             news = (

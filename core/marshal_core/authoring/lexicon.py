@@ -67,13 +67,17 @@ class Lexicon:
         for index, token in reversed(list(enumerate(tokens))):
             if index in named or index in sentence.instance_names or self._is_content(sentence, index):
                 sentence.content.add(index)
-            if verbs := frozenset(stem for stem in self.verbal(token) if stem in self.frames.by_verb):
+            verbs = frozenset(stem for stem in self.verbal(token) if stem in self.frames.by_verb)
+            if verbs and not sentence.is_numbered(index):
                 sentence.verbs[index] = verbs
         return sentence
 
+    def knows(self, stem: str) -> bool:
+        return stem in self.frames.words or stem in self.frames.by_verb or self.nouns.knows(stem)
+
     def verbal(self, token: Token) -> frozenset[str]:
         """The stems that a word may have within the name of an action or a predicate."""
-        if self._knows(token.stem) or token.word in english.FUNCTION_WORDS or not token.word.isalpha():
+        if self.knows(token.stem) or token.word in english.FUNCTION_WORDS or not token.word.isalpha():
             return frozenset({token.stem})
         if (key := ("verbal", token.word)) not in self._guesses:
             speller = self.frames.speller
@@ -89,7 +93,7 @@ class Lexicon:
         A word that stands `alone` has no neighbour to confirm that it is cut short.
         """
         nouns, word = self.nouns, english.NUMERALS.get(token.word, token.word)
-        own = [(frozenset({token.stem}),)]
+        own: list[Sense] = [(frozenset({token.stem}),)]
         if word != token.word:
             return [*own, (frozenset({word}),)]
         if english.is_serial(word):
@@ -103,7 +107,7 @@ class Lexicon:
             speller = nouns.speller
             found = speller.skeletons(word) | (set() if alone else speller.continuations(word))
             self._guesses[key] = frozenset(speller.slips(word) | found)
-        guesses = [(self._guesses[key],)] if self._guesses[key] else []
+        guesses: list[Sense] = [(self._guesses[key],)] if self._guesses[key] else []
         return (acronyms if capitals or not alone else []) + guesses or own
 
     def _start(self) -> None:
@@ -112,9 +116,6 @@ class Lexicon:
         self._guesses: dict[object, frozenset[str]] = {}
         vars(self).pop("frames", None)
 
-    def _knows(self, stem: str) -> bool:
-        return stem in self.frames.words or stem in self.frames.by_verb or self.nouns.knows(stem)
-
     def _is_content(self, sentence: Sentence, index: int) -> bool:
         token = sentence.tokens[index]
         if token.word == "a":  # The article needs a noun after it, and the letter does not.
@@ -122,7 +123,7 @@ class Lexicon:
             return lettered or (token.text == "A" and index > 0 and sentence.tokens[index - 1].is_word)
         if token.word in english.FUNCTION_WORDS:
             return index in sentence.category_names
-        if english.is_adverb(token.word) and not self._knows(token.stem):
+        if english.is_adverb(token.word) and not self.knows(token.stem):
             # "Sally stows" and "to Sally", but "Gently stow".
             after = sentence.word(index + 1)
             subject = (
@@ -148,7 +149,7 @@ class Lexicon:
             last = joined[-1] if joined else token
             word = last.word + token.word
             pair = joined and word.isalpha() and min(len(last.word), len(token.word)) > 1
-            if pair and self._knows(english.stem(word)) and not self._are_apart(last, token):
+            if pair and self.knows(english.stem(word)) and not self._are_apart(last, token):
                 joined[-1] = Token(last.start, token.end, last.text + token.text, word, english.stem(word))
             else:
                 joined.append(token)
@@ -157,16 +158,16 @@ class Lexicon:
     def _are_apart(self, first: Token, second: Token) -> bool:
         if first.word in english.FUNCTION_WORDS or first.stem in self.frames.by_verb:
             return True
-        return self._knows(first.stem) and self._knows(second.stem)
+        return self.knows(first.stem) and self.knows(second.stem)
 
     def _split(self, token: Token) -> list[Token]:
         """ "pickup" as pick and up, where that is how the ontology has it."""
         start, end, text, word, stem = token
-        if 4 < len(word) == end - start < 30 and word not in english.FUNCTION_WORDS and not self._knows(stem):
+        if 4 < len(word) == end - start < 30 and word not in english.FUNCTION_WORDS and not self.knows(stem):
             for cut in range(3, len(word) - 1):
                 left, right = word[:cut], word[cut:]
                 whole = left in self.nouns.speller or left in self.frames.speller
-                if whole and (len(right) > 2 or right in ("up", "on")) and self._knows(english.stem(right)):
+                if whole and (len(right) > 2 or right in ("up", "on")) and self.knows(english.stem(right)):
                     return [
                         Token(start, start + cut, text[:cut], left, english.stem(left)),
                         Token(start + cut, end, text[cut:], right, english.stem(right)),

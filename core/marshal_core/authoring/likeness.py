@@ -50,11 +50,11 @@ def likeness(uses: Sequence[Use], names: Sequence[str]) -> dict[str, float]:
 def _needs(use: Use) -> Iterator[Atom]:
     """With the word and the step's other arguments put in. What the step leaves open stays a variable."""
     word = use.word
-    if word.index is not None:
+    if word.slot is not None:
         action = use.state.world.ontology.actions[word.action]
         pairs = zip(action.parameters, word.arguments, strict=True)
         said = {p.name: argument for p, argument in pairs if argument and not is_variable(argument)}
-        said[own := action.parameters[word.index].name] = _WORD
+        said[own := action.parameters[word.slot].name] = _WORD
         for guard in guards(action.precondition):
             if guard.plain and own in guard.variables:
                 yield Atom(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -13,20 +14,19 @@ from marshal_core.authoring.lessons import Example, examples, lessons
 from marshal_core.authoring.lexicon import Lexicon
 from marshal_core.authoring.mentions import Scope
 from marshal_core.authoring.readings import Completion, Reading
-from marshal_core.authoring.steps import StepReader
+from marshal_core.authoring.steps import read_step
 from marshal_core.authoring.tagging import Tagger
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.world import World
 
 # Longer text is prose, and is left as it is.
 LONGEST_STEP = 600
 # Learning starts again once this share of the linked steps, and this many, have changed.
 _STALE_SHARE, _STALE_STEPS = 0.1, 10
-_SAID = ("actor", "tools", "seconds", "quantity")
-_OF_ITS_KIND = ("target", "arguments", "condition", "times")
+_DETAILS = ("tools", "seconds", "quantity", "waivers")
 
 
 class Linker:
@@ -62,83 +62,48 @@ class Linker:
         return [sentence.extent(index, index) for index in self._tagger.action_words(sentence)]
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
-        """The step at the place, which may be one past the last, as it is with this text.
+        """What the words say of the step at the place, which may be one past the last.
 
-        Its children and pictures stay, as does whatever was set by hand and the text is silent about.
+        Of the step that is there, its children and pictures stay, and an actor that was set by hand.
         """
         self.prepare()
-        setting = Setting(Scope(self.lexicon, procedure.parameters), procedure, place, world)
-        old = _existing(procedure, place)
-        manual = self._set_by_hand(old, setting, text)
-        if len(text) > LONGEST_STEP or not text.strip():
-            return Reading(structs.replace(manual, text=text))
-        reading = StepReader(text, setting, self._tagger, manual).read()
-        if manual.kind in REMARKS and reading.step.kind not in REMARKS:
-            return Reading(structs.replace(manual, text=text), reading.spans)
-        return reading._replace(step=_merged(reading.step, manual, old))
+        setting, frame = self._setting(procedure, place, world)
+        if len(text) > LONGEST_STEP:
+            return Reading(structs.replace(frame, text=text))
+        reading = read_step(text, setting, self._tagger, frame)
+        step = structs.replace(reading.step, pictures=frame.pictures, children=frame.children)
+        return reading._replace(step=step)
 
     def link_all(self, procedure: Procedure, world: World | None = None) -> Procedure:
         """With every free-text step linked, each in the world that those before it leave."""
         for place, step in list(outline(procedure.steps)):
             if step.kind is StepKind.TEXT and step.text:
-                procedure = replaced(procedure, place, self.link(step.text, procedure, place, world).step)
+                read = self.link(step.text, procedure, place, world).step
+                kept = {field: value for field in _DETAILS if (value := getattr(step, field))}
+                procedure = replaced(procedure, place, structs.replace(read, **kept))
         return procedure
 
     def complete(
         self, text: str, cursor: int, procedure: Procedure, place: Place, world: World | None = None
     ) -> list[Completion]:
         """What could come at the cursor, the best first."""
-        setting = Setting(Scope(self.lexicon, procedure.parameters), procedure, place, world)
-        manual = Step(actor=_existing(procedure, place).actor)
-
-        def read(words: str) -> Reading:
-            return StepReader(words, setting, self._tagger, manual).read()
-
+        setting, frame = self._setting(procedure, place, world)
+        read = partial(read_step, setting=setting, tagger=self._tagger, frame=frame)
         return completions(text[:cursor], setting, read) if cursor <= LONGEST_STEP else []
 
     def _relearn(self) -> None:
         self._examples, self._news = +self._examples, 0
         self._learning: Iterator[None] = self._tagger.learn(lessons(self.lexicon, list(self._examples)))
 
-    def _set_by_hand(self, old: Step, setting: Setting, text: str) -> Step:
-        """The step without what its words and its place account for."""
-        bare = Step(pictures=old.pictures, children=old.children)
-        if structs.replace(old, text="") == bare or len(old.text) > LONGEST_STEP:
-            return old
-        if not old.text:  # It was worded from its links, and now the words decide.
-            return old if old.kind is not StepKind.ACTION or not text.strip() else _unlinked(old)
-        said = StepReader(old.text, setting, self._tagger, bare).read().step
-        if (said.kind, said.target) == (old.kind, old.target):
-            chosen = tuple(a if a != b else "" for a, b in zip(old.arguments, said.arguments, strict=False))
-            same = {
-                f: getattr(bare, f) for f in ("condition", "times") if getattr(said, f) == getattr(old, f)
-            }
-            old = structs.replace(old, kind=StepKind.TEXT, arguments=chosen, **same)
-        if text != old.text and old.kind in (StepKind.ACTION, StepKind.CALL):
-            old = _unlinked(old)
-        return structs.replace(
-            old, **{f: getattr(bare, f) for f in _SAID if getattr(said, f) == getattr(old, f)}
-        )
-
-
-def _unlinked(step: Step) -> Step:
-    """Its target and arguments then count only if the words name the same action."""
-    return structs.replace(step, kind=StepKind.TEXT)
-
-
-def _merged(said: Step, manual: Step, old: Step) -> Step:
-    kept = {field: getattr(manual, field) for field in _SAID if not getattr(said, field)}
-    if said.kind is StepKind.TEXT and manual.kind is not StepKind.TEXT:
-        kept |= {field: getattr(manual, field) for field in ("kind", *_OF_ITS_KIND)}
-    elif said.kind is old.kind:
-        kept |= {
-            field: getattr(manual, field) for field in ("condition", "times") if not getattr(said, field)
-        }
-    step = structs.replace(said, pictures=old.pictures, children=old.children, **kept)
-    same = (step.kind, step.target) == (old.kind, old.target)
-    return structs.replace(step, waivers=old.waivers) if same else step
-
-
-def _existing(procedure: Procedure, place: Place) -> Step:
-    siblings = procedure.step(place[:-1]).children if place[:-1] else procedure.steps
-    return siblings[place[-1]] if place and place[-1] < len(siblings) else Step()
+    def _setting(self, procedure: Procedure, place: Place, world: World | None) -> tuple[Setting, Step]:
+        """With what stays of the step that is there."""
+        scope = Scope(self.lexicon, procedure.parameters)
+        siblings = procedure.step(place[:-1]).children if place[:-1] else procedure.steps
+        old = siblings[place[-1]] if place[-1] < len(siblings) else Step()
+        frame = Step(pictures=old.pictures, children=old.children)
+        if old.actor:
+            said = read_step(
+                old.text[:LONGEST_STEP], Setting(scope, procedure, place, None), self._tagger, frame
+            )
+            frame = frame if said.step.actor == old.actor else structs.replace(frame, actor=old.actor)
+        return Setting(scope, procedure, place, world), frame

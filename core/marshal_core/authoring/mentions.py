@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from marshal_core.authoring import english
 from marshal_core.authoring.lexicon import LONGEST_NAME, Lexicon
-from marshal_core.authoring.nouns import NOTHING, Names
+from marshal_core.authoring.nouns import FEW, NOTHING, Names
 from marshal_core.authoring.sentences import Sentence
 from marshal_core.authoring.tokens import name_stems, name_words
 from marshal_core.model.procedures import Choice
 
 # These say which one is meant only to somebody who knows the story, so the steps and the world decide.
-_VAGUE = frozenset(english.stems("old new failed faulty broken removed replacement correct appropriate"))
+_NEW = frozenset(english.stems("new replacement"))
+_VAGUE = _NEW.union(english.stems("old failed faulty broken removed correct appropriate"))
+_SPARE = _NEW.union(english.stems("spare"))
 _MOST_SENSES = 32
 
 
@@ -40,7 +42,7 @@ class Mention(NamedTuple):
     @property
     def is_fresh(self) -> bool:
         """Whether it brings in something that earlier steps have not spoken of."""
-        return self.determiner in english.INDEFINITE or self.determiner in ("new", "replacement")
+        return self.determiner in english.INDEFINITE or self.determiner == "new"
 
 
 class Scope:
@@ -98,18 +100,30 @@ class Scope:
 
     def named(self, sentence: Sentence, run: Sequence[int]) -> Names:
         """The instances, or the parameter, that a run of words may mean."""
-        tokens = [sentence.tokens[index] for index in run]
-        words, said = [token.word for token in tokens], tuple(token.stem for token in tokens)
-        if not tokens or len(tokens) > LONGEST_NAME:
-            return NOTHING
+        words, said = [sentence.word(i) for i in run], tuple(sentence.tokens[i].stem for i in run)
         if parameter := [name for name in self.choices if name_stems(name) == said]:
             return frozenset(parameter[:1])
-        if exact := self.nouns.called(words):
+        if words and (exact := self.nouns.called(words)):
             return frozenset([name for name in exact if name_words(name) == words] or exact)
-        senses = product(*(self.lexicon.senses(token, len(tokens) == 1) for token in tokens))
+        return self._described(sentence, run)
+
+    def is_spare(self, name: str) -> bool:
+        return not _SPARE.isdisjoint(name_stems(name))
+
+    def _described(self, sentence: Sentence, run: Sequence[int]) -> Names:
+        if not 0 < len(run) <= LONGEST_NAME:
+            return NOTHING
+        senses = product(*(self.lexicon.senses(sentence.tokens[index], len(run) == 1) for index in run))
         phrases = (tuple(chain(*sense)) for sense in islice(senses, _MOST_SENSES))
         sets = [names for phrase in phrases if (names := self.nouns.described(phrase))]
         return sets[0] if len(sets) == 1 else NOTHING.union(*sets)
+
+    def _new(self, sentence: Sentence, run: Sequence[int]) -> Names:
+        """ "The new pump" is a spare one, and in any case not the only pump that there is."""
+        names = self._described(sentence, run)
+        spares = frozenset(filter(self.is_spare, names)) if len(names) <= FEW else NOTHING
+        numbered = any(english.is_serial(sentence.word(index)) for index in run)
+        return spares or (names if len(names) > 1 or numbered else NOTHING)
 
     def _read(
         self, sentence: Sentence, run: Sequence[int], spare: Collection[int], determiner: str
@@ -117,16 +131,18 @@ class Scope:
         if not sentence.is_content(run[0]):
             yield Mention(run[0], run[0], Sort.PRONOUN, determiner=sentence.word(run[0]))
             return
-        vague = [i for i in run[:-1] if sentence.tokens[i].stem in _VAGUE]
         lean = [index for index in run if index not in spare]
-        for words in (run, lean, [index for index in lean if index not in vague]):
-            if names := self.named(sentence, words):
+        plain = [i for i in lean if i == run[-1] or sentence.tokens[i].stem not in _VAGUE]
+        for words in (run, lean, plain):
+            if words is plain and any(sentence.tokens[i].stem in _NEW for i in lean if i not in plain):
+                names, determiner = self._new(sentence, words), "new"
+            else:
+                names = self.named(sentence, words)
+            if names:
                 several = determiner in english.SEVERAL or self._is_plural(sentence, words)
-                if several and (len(names) > 1 or not self.nouns.called(map(sentence.word, words))):
-                    yield Mention(words[0], words[-1], Sort.SEVERAL, names)
-                else:
-                    said = next((sentence.word(index) for index in vague if index not in words), determiner)
-                    yield Mention(words[0], words[-1], Sort.NAMED, names, determiner=said)
+                several = several and (len(names) > 1 or not self.nouns.called(map(sentence.word, words)))
+                sort = Sort.SEVERAL if several else Sort.NAMED
+                yield Mention(words[0], words[-1], sort, names, determiner=determiner)
                 return
         # As in "drive truck1 depot0 depot1", but not "cold loop fan".
         tiles = sorted(span for span in sentence.name_spans if span[0] in lean)

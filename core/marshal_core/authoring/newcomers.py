@@ -68,7 +68,7 @@ def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
 def _category(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float]) -> str:
     """By the word's own noun if that names a category, and else by the terms that are used like it."""
     ontology = lexicon.ontology
-    allowed = () if word.index is None else lexicon.frames.actions[word.action].slots[word.index].categories
+    allowed = () if word.slot is None else lexicon.frames.actions[word.action].slots[word.slot].categories
 
     def is_allowed(category: str) -> bool:
         return not allowed or not ontology.supers(category).isdisjoint(allowed)

@@ -67,6 +67,7 @@ class Nouns:
                 self.update(Ref(kind, name))
                 if count % 500 == 0:
                     yield
+        self.ontology.members("")  # The ontology builds its own index on first use.
 
     def update(self, ref: Ref) -> None:
         """Take in a category or an instance as it now is, or is no more."""

@@ -18,7 +18,7 @@ _OPENERS = {
     StepKind.VERIFY: r"(?:verif(?:y|ies)|confirms?|checks?|ensures?|makes? (?:sure|certain))\b|[✓✔√]",
     StepKind.RECORD: r"(?:records?|logs?|note(?: down)?|writes? down|measures?)\b",
     StepKind.WAIT: r"(?:waits?|pauses?|stands? by|hold for)\b",
-    StepKind.CALL: r"(?:calls?|performs?|runs?|executes?|do|follow|carry out|go to)\b(?: (?:the )?procedure\b)?",
+    StepKind.CALL: r"(?:calls?|performs?|runs?|executes?|do|follow|carry out|go to)\b",
 }
 _OPENER = re.compile(
     rf"\s*(?:(?:then|now|next|first|finally|please)\b,?\s*)?"

@@ -19,7 +19,7 @@ class Span(NamedTuple):
 class Unknown(NamedTuple):
     """Words that name nothing known, with their role in the sentence.
 
-    For an instance, `action` and `arguments` are the step's and `index` is the argument that the words
+    For an instance, `action` and `arguments` are the step's and `slot` is the argument that the words
     stand for; they are empty and None where no action linked. For an action, `arguments` are an instance
     of each thing that the sentence speaks of, the actor first.
     """
@@ -30,7 +30,7 @@ class Unknown(NamedTuple):
     kind: Kind
     action: str = ""
     arguments: tuple[str, ...] = ()
-    index: int | None = None
+    slot: int | None = None
 
 
 class Reading(NamedTuple):

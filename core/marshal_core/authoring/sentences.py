@@ -30,6 +30,10 @@ class Sentence:
     def is_adverb(self, index: int) -> bool:
         return index not in self.content and english.is_adverb(self.word(index))
 
+    def is_numbered(self, index: int) -> bool:
+        """As "driver" is in "driver1"."""
+        return self.word(index + 1).isdigit() and self.tokens[index].end == self.tokens[index + 1].start
+
     def extent(self, first: int, last: int) -> tuple[int, int]:
         """Where in the text the tokens from one to another, inclusive, lie."""
         return self.tokens[first].start, self.tokens[last].end

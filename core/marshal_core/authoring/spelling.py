@@ -80,7 +80,7 @@ def _is_skeleton(short: str, full: str) -> bool:
     letters = iter(full)
     return (
         len(short) < len(full)
-        and (_VOWELS | {"y"}).isdisjoint(short[1:])
+        and (_VOWELS | {"y"}).isdisjoint(short[len(short) > 3 :])
         and full.rstrip("e").endswith(short[-1])
         and all(letter in letters for letter in short)
     )

@@ -26,7 +26,7 @@ _GRAMMAR = {
     "in instance": -6.0,
     "in category": -1.0,
 }
-_PENALTY = 0.5  # on the squares of the learned weights
+_PENALTY = 1.5  # on the squares of the learned weights
 _ROUNDS = 80
 _RATE = 0.5
 
@@ -78,6 +78,10 @@ class Tagger:
         self._weights = dict(zip(numbers, weights.tolist(), strict=True))
 
 
+def grammar_odds(sentence: Sentence, index: int) -> float:
+    return sum(map(_GRAMMAR.__getitem__, _cues(sentence, index)))
+
+
 def _candidates(sentence: Sentence) -> list[int]:
     return [
         index
@@ -93,7 +97,7 @@ def _cues(sentence: Sentence, index: int) -> Iterator[str]:
     while sentence.is_adverb(back) or sentence.word(back) in english.NEGATIONS:
         back -= 1
     before = sentence.word(back)
-    if sentence.is_adverb(index):
+    if sentence.is_adverb(index) or sentence.is_numbered(index):
         return
     if before in ("", ".", ":", ";", "!", "then") or (before == "," and _follows_adjunct(sentence, back)):
         if not word.endswith("ing") or word == sentence.tokens[index].stem:
@@ -132,7 +136,8 @@ def _follows_subject(sentence: Sentence, index: int, back: int) -> bool:
     if first > back or not (sentence.word(start) in ("", ",", ":", ".", "then") or sentence.is_adverb(start)):
         return False
     named = (first, back + 1) in sentence.name_spans or sentence.word(back) in english.PRONOUNS
-    inflected = word.endswith(("s", "ed")) and word != sentence.tokens[index].stem
+    inflected = english.is_past(word) or (word.endswith("s") and word != sentence.tokens[index].stem)
+    named = named or sentence.is_numbered(first)
     if first in sentence.verbs and not named:
         return False
     return (known and (named or inflected)) or (named and inflected)
