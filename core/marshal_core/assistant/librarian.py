@@ -8,11 +8,22 @@ from collections.abc import Callable, Mapping, Sequence
 from queue import SimpleQueue
 
 from marshal_core.assistant.consulting import Consultant
-from marshal_core.assistant.messages import Apply, AskPrecedents, AskSurvey, Load, Reply, Request, Trouble
+from marshal_core.assistant.messages import (
+    Apply,
+    AskModels,
+    AskPrecedents,
+    AskSurvey,
+    Load,
+    Reply,
+    Request,
+    Trouble,
+)
+from marshal_core.assistant.standings import LibraryModels, ontology_standing
 from marshal_core.authoring.next_steps import Forecaster
 from marshal_core.model.edits import Table
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.training import Site
 from marshal_core.retrieval.surveying import Surveyor
 
 # The forecaster is fitted again once this share of the library has changed.
@@ -89,11 +100,14 @@ class Librarian:
                 self._desk.post(lambda: self._answer(request), AskPrecedents)
             case AskSurvey():
                 self._desk.post(self._survey, AskSurvey)
+            case AskModels(site):
+                self._desk.post(lambda: self._take_stock(site), AskModels)
 
     def _start(self, ontology: Ontology) -> None:
         self._ontology, self.consultant = ontology, Consultant(ontology)
         self._unlearnt = set(ontology.procedures)
         self._question: AskPrecedents | None = None
+        self._staged: object = {}  # the cards of the models that retrieval uses
 
     def _follow(self, request: Apply) -> None:
         self._ontology.apply(request.edits)
@@ -118,6 +132,21 @@ class Librarian:
     def _answer_again(self) -> None:
         if self._question:
             self._answer(self._question)
+
+    def _take_stock(self, site: Site) -> None:
+        ontology, holdings, models = self._ontology.copy(), self.consultant.holdings, LibraryModels(site)
+        graphs = list(holdings.graphs().values()) if models.needs_graphs(ontology) else None
+
+        def tell() -> None:
+            self._reply(ontology_standing(site, ontology))
+            self._reply(standing := models.standing(ontology, graphs))
+            helpful = models.helpful(standing)
+            if (cards := {method: saved.card for method, saved in helpful.items()}) != self._staged:
+                self._staged = cards
+                stages = {m: models.stage(saved, ontology, graphs or ()) for m, saved in helpful.items()}
+                self._desk.post(lambda: holdings.use(stages.get("sgem"), stages.get("sgmn")))
+
+        self._stacks.post(tell, AskModels)
 
     def _survey(self) -> None:
         graphs = dict(self.consultant.holdings.graphs())

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
-from marshal_core.authoring.adapting import Adaptation, objects_of
+from marshal_core.authoring.adapting import Adaptation, objects_in, objects_of
 from marshal_core.authoring.counterparts import Counterpart, counterparts
 from marshal_core.authoring.pairing import Entry, correspondence, entries, in_order, pair
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind
 from marshal_core.model.versions_procedures import aspects
+from marshal_core.model.wording import step_text
 
 # What may differ between two procedures whose steps do the same.
 _INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
@@ -126,16 +128,27 @@ class Comparison:
     def _differences(self, a: Entry, step: Step, depth: int) -> tuple[Difference, ...]:
         ours, theirs = aspects(self.ontology, a.step, len(a.place)), aspects(self.ontology, step, depth)
         differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
+        if "link" in differing:
+            ours["link"], theirs["link"] = (self._link_text(each) for each in (a.step, step))
         if not self.versions:
+            # What the author has not said yet is no difference.
+            given = zip_longest(a.step.arguments, step.arguments)
+            if a.step.target == step.target and all(mine in ("", other) for mine, other in given):
+                differing -= {"link"}
             differing -= _INCIDENTAL | ({"duration"} if a.step.kind is not StepKind.WAIT else set())
-            if _amount_to_the_same(a.step.text, step.text, linked=bool(a.deed and a.objects)):
+            if _say_the_same(a, step.text):
                 differing -= {"text"}
         return tuple(Difference(name, ours[name], theirs[name]) for name in ours if name in differing)
 
+    def _link_text(self, step: Step) -> str:
+        return step.target and step_text(self.ontology, Step(step.kind, "", step.target, step.arguments))
 
-def _amount_to_the_same(ours: str, theirs: str, *, linked: bool) -> bool:
+
+def _say_the_same(ours: Entry, theirs: str) -> bool:
     """A link says what a step does, whatever its words. But numbers in the words may say more."""
-    if linked:
-        figures = [sorted(filter(str.isdecimal, words(text))) for text in (ours, theirs)]
-        return not (ours and theirs) or figures[0] == figures[1]
-    return ours.casefold().rstrip(". ").split() == theirs.casefold().rstrip(". ").split()
+    texts = ours.step.text, theirs
+    if ours.deed and ours.objects:
+        in_names = {word for name in objects_in(ours.step) for word in words(name)}
+        a, b = ({word for word in words(text) if word.isdecimal()} - in_names for text in texts)
+        return a == b or not all(texts)
+    return len({tuple(text.casefold().rstrip(". ").split()) for text in texts}) == 1

@@ -112,7 +112,7 @@ class Rewording:
             return self._objects[mention.old]
         if isinstance(mention.becomes, str):
             phrase = mention.becomes
-            if phrase.islower() and any(token[0].isupper() for token in run):
+            if phrase.islower() and not written.islower():
                 phrase = re.sub(r"(?<= )[a-z]\b", lambda letter: letter[0].upper(), phrase)
             return capitalised(phrase) if written[0].isupper() else phrase
         gaps = [text[a.end() : b.start()] for a, b in pairwise(run)]

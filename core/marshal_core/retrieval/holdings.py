@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.nest import Graph, Measures, Retrieval
+from marshal_core.model.nest import Graph, Match, Measures, Retrieval
 from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.library import SECONDS, Library
 from marshal_core.retrieval.macfac import FILTER_SIZE, Stage, shortlist
@@ -27,6 +28,7 @@ class Holdings:
         self._stale = set(ontology.procedures)
         self._unindexed: set[str] = set()
         self._stage: Stage | None = None
+        self._estimator: Stage | None = None
         self._unstaged: set[str] = set()
 
     def follow(self, edits: Sequence[Edit]) -> None:
@@ -53,9 +55,12 @@ class Holdings:
         self._stale.clear()
         return self._graphs
 
-    def use(self, stage: Stage | None) -> None:
-        """From now on match only what a first stage calls, and procedures that have changed since."""
-        self._stage = stage
+    def use(self, stage: Stage | None, estimator: Stage | None = None) -> None:
+        """From now on match only what a first stage calls, and procedures that have changed since.
+
+        Where time runs out before the search ends, those that the `estimator` rates highest are matched too.
+        """
+        self._stage, self._estimator = stage, estimator
         self._unstaged = self.graphs().keys() - set(stage.ids if stage else ())
 
     def retrieve(
@@ -64,11 +69,17 @@ class Holdings:
         """Raises MarshalError if the query is too large to match. Procedures that large are passed over."""
         check(query)
         library = self._indexed(measures)
-        if self._stage is None:
-            return library.retrieve(query, k, seconds=seconds)
-        called = {name for name, _ in shortlist(self._stage, query, max(FILTER_SIZE, k))} | self._unstaged
+        called = _called(self._stage, query, max(FILTER_SIZE, k)) | self._unstaged if self._stage else None
         found = library.retrieve(query, k, among=called, seconds=seconds)
-        return Retrieval(found.matches, found.proven and library.cases.keys() <= called | {query.id})
+        matches = found.matches
+        if self._estimator and not found.proven:
+            with suppress(MarshalError):  # The estimator has a limit of its own.
+                named = _called(self._estimator, query, k)
+                matches = _best(
+                    [*matches, *library.retrieve(query, k, among=named, seconds=seconds).matches], k
+                )
+        whole = called is None or library.cases.keys() <= called | {query.id}
+        return Retrieval(matches, found.proven and whole)
 
     def _indexed(self, measures: Measures) -> Library:
         graphs = self.graphs()
@@ -79,6 +90,20 @@ class Holdings:
             self._library.update([graphs[n] for n in names if n in graphs and _fits(graphs[n])], names)
             self._unindexed.clear()
         return self._library
+
+
+def library_of(ontology: Ontology, graphs: Iterable[Graph], measures: Measures) -> Library:
+    return Library([graph for graph in graphs if _fits(graph)], dict(ontology.categories), measures)
+
+
+def _called(stage: Stage, query: Graph, size: int) -> set[str]:
+    return {name for name, _ in shortlist(stage, query, size)}
+
+
+def _best(matches: Iterable[Match], k: int) -> tuple[Match, ...]:
+    """Each case once, by the better of its mappings."""
+    by_case = {match.case: match for match in sorted(matches, key=lambda match: match.similarity)}
+    return tuple(sorted(by_case.values(), key=lambda match: (-match.similarity, match.case))[:k])
 
 
 def _fits(graph: Graph) -> bool:

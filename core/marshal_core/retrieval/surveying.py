@@ -134,6 +134,8 @@ def _clusters(digests: Mapping[str, _Digest]) -> list[Cluster]:
     named = {OTHERS: strays}
     for members in filter(None, groups):
         named.setdefault(_name([phrases[name] for name in members], everywhere), []).extend(members)
+    if len(named) == 1:
+        return []
     found = (Cluster(name, tuple(sorted(members))) for name, members in named.items() if members)
     return sorted(found, key=lambda cluster: (cluster.name == OTHERS, -len(cluster.members), cluster.name))
 

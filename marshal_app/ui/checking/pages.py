@@ -28,10 +28,10 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     Faults,
     Repairs,
     Waivers,
+    Unchecked,
     NextSteps,
     Customs,
     Similar,
-    Unchecked,
     WorldAtStep,
 )
 _REST_MS = 60

@@ -15,7 +15,7 @@ from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.flow import Flow
 from marshal_app.ui.procedures.looks import Look
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import boxed, column, frame, row, scrolling, tabs
+from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, scrolling, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
@@ -30,6 +30,9 @@ _LOOKS = {
 }
 _BETWEEN_VERSIONS = {"Matches": "Same", "Differs": "Changed", "Missing": "Removed", "Extra": "Added"}
 _MOVED = Look("Moved", "arrows-down-up", Tone.ACCENT)
+_ASPECTS = {"link": "objects", "text": "wording", "level": "nesting"}
+_MIDDLE = 200
+_SHORT = 72  # letters that fit on one line
 _COUNTED = {"Matches": "matching", "Differs": "different"}
 
 
@@ -67,7 +70,7 @@ class Sides(QWidget):
         self.pairings: list[Pairing] = []
         self._versions = False
         self._theirs = self._ours = Listing(desk, Procedure())
-        self.list: Rows[Pairing] = Rows("Steps compared", many=True, lines=2)
+        self.list: Rows[Pairing] = Rows("Steps compared", many=True)
         self.list.paint_cell = paint_wrapped
         self.graphs = _Graph(desk), _Graph(desk)
         self._captions = Label(role="caption"), Label(role="caption")
@@ -76,11 +79,15 @@ class Sides(QWidget):
         self.summary, self.only = Label(role="muted"), QCheckBox("Only differences")
         self.only.setAccessibleName("Only differences")
         self.details = Paragraph(), Paragraph()
-        details = scrolling(row(*((d, 1) for d in self.details), gap=L), margin=(M, 0))
+        details = scrolling(row(*((d, 1) for d in self.details), gap=_MIDDLE + M), margin=(M, 0))
         details.setFixedHeight(3 * self.fontMetrics().height() + XS)
         for detail in self.details:
             detail.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(row(self.views, (self.summary, 1), self.only, gap=L), (stack, 1), details))
+        self._next = button("Next difference", self._advance, "quiet", "arrow-down")
+        self._next.setShortcut("F7")
+        self._next.setToolTip("F7")
+        bar = row(self.views, (self.summary, 1), self.only, self._next, gap=L)
+        self.setLayout(column(bar, (stack, 1), details))
         self.only.toggled.connect(self._fill)
         self.list.chosen.connect(self._follow)
         self.views.currentChanged.connect(self._turn)
@@ -93,10 +100,13 @@ class Sides(QWidget):
         self.list.set_columns(
             [
                 Column(their_title, lambda pairing: self._theirs.cell(pairing.theirs)),
-                Column("", self._verdict, 190),
+                Column("", self._verdict, _MIDDLE),
                 Column(our_title, lambda pairing: self._ours.cell(pairing.ours)),
             ]
         )
+        texts = [each.text for each in (*comparison.our_entries, *comparison.their_entries)]
+        wordy = sum(len(text) > _SHORT for text in texts) > len(texts) / 5
+        self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() * (1 + wordy) + M)
         notable = [pairing for pairing in self.pairings if _is_notable(pairing)]
         sides = (their_title, comparison.theirs, "theirs"), (our_title, comparison.ours, "ours")
         for graph, caption, (title, procedure, side) in zip(self.graphs, self._captions, sides, strict=True):
@@ -109,6 +119,7 @@ class Sides(QWidget):
         order = [*(self._look(Pairing(verdict, None, None)).title for verdict in Verdict), _MOVED.title]
         said = (f"{counts[word]:,} {_COUNTED.get(word, word.lower())}" for word in order if counts[word])
         self.summary.setText(" · ".join(said))
+        self._next.setEnabled(bool(notable))
         self._fill()
 
     def _look(self, pairing: Pairing) -> Look:
@@ -120,9 +131,9 @@ class Sides(QWidget):
 
     def _verdict(self, pairing: Pairing) -> Cell:
         title, symbol, tone = self._look(pairing)
-        detail = ", ".join(difference.aspect for difference in pairing.differences)
-        detail = (detail and f"in its {detail}") or "with other objects" * pairing.by_analogy
-        return Cell(title, symbol, tone, tone, detail)
+        aspects = ", ".join(_ASPECTS.get(each.aspect, each.aspect) for each in pairing.differences)
+        detail = aspects or "other objects" * pairing.by_analogy
+        return Cell(f"{title}: {detail}" if detail else title, symbol, tone, tone)
 
     def _fill(self) -> None:
         self.list.empty_text = "The steps are the same." if self.pairings else "There are no steps."
@@ -131,6 +142,12 @@ class Sides(QWidget):
 
     def _turn(self) -> None:
         self.only.setVisible(not self.views.currentIndex())
+        self._follow()
+
+    def _advance(self) -> None:
+        rows = self.list.rows
+        start = self.list.currentIndex().row() + 1 if self.list.selected() else 0
+        self.list.select([next(filter(_is_notable, [*rows[start:], *rows[:start]]))])
         self._follow()
 
     def _choose(self, side: str, place: Place) -> None:
@@ -145,10 +162,15 @@ class Sides(QWidget):
         for side, listing, graph, detail in zip(
             ("theirs", "ours"), (self._theirs, self._ours), self.graphs, self.details, strict=True
         ):
+            above = self.pairings[: self.pairings.index(pairing)] if pairing else []
+            # Where a step has no counterpart, the other graph shows where it would be.
+            graph.go(next(filter(None, (getattr(each, side) for each in reversed(above))), None))
             graph.go(place := getattr(pairing, side, None))
             found = pairing.differences if pairing else ()
             values = [
-                f"{d.aspect.capitalize()}: {getattr(d, side) or 'none'}" for d in found if d.aspect != "text"
+                f"{_ASPECTS.get(d.aspect, d.aspect).capitalize()}: {getattr(d, side) or 'none'}"
+                for d in found
+                if d.aspect != "text"
             ]
             detail.setText("\n".join([listing.text(place), *values]) if place else "")
         self.chosen.emit()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFont, QPainter
 
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.looks import KINDS, fitted
-from marshal_app.ui.widgets.cells import INDENT, Cell, paint_cell
+from marshal_app.ui.widgets.cells import INDENT, Cell
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph
 from marshal_core.model.procedures import REMARKS, Place, Procedure, numbers
 
@@ -32,10 +32,7 @@ class Listing:
 
 
 def paint_wrapped(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
-    """A step gets two lines, unless there is a detail to show under it."""
-    if cell.detail or cell.aside:
-        paint_cell(painter, area, cell, font)
-        return
+    """On two lines, where the row has room for them."""
     area = area.adjusted(M + cell.depth * INDENT, 0, -S, 0)
     if cell.symbol:
         sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())
@@ -43,5 +40,8 @@ def paint_wrapped(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> No
         area.setLeft(area.left() + L + XS + 2)
     painter.setFont(font)
     painter.setPen(colour(cell.tone))
-    text = fitted(painter.fontMetrics(), cell.text[:400].replace("\n", " "), area.width())
+    metrics = painter.fontMetrics()
+    text = fitted(
+        metrics, cell.text[:400].replace("\n", " "), area.width(), area.height() > 2 * metrics.height()
+    )
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)

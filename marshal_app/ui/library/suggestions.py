@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import starmap
 
 from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
-from marshal_app.ui.checking.section import Section, links, step_at
+from marshal_app.ui.checking.section import Section, step_at
 from marshal_app.ui.library.commands import NEXT_STEP_KEYS, take, take_next
 from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.session import Session
-from marshal_app.ui.widgets.controls import button, column, frame, section
+from marshal_app.ui.widgets.controls import column, frame, section
 from marshal_app.ui.widgets.text import counted, shortened, tooltip
-from marshal_app.ui.widgets.theme import XS, S, Tone
+from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Status
 from marshal_core.model.names import Kind, words
 from marshal_core.model.precedents import Custom, Loan, NextStep
@@ -64,14 +65,13 @@ class Customs(_Advice):
     def refresh(self) -> None:
         customs = self.enquiry.answer.customs if self.enquiry.answer else ()
         said = [(custom, self._sentence(custom)) for custom in customs]
-        self.say(said, lambda: column(*(self._card(*pair) for pair in said)))
+        self.say(said, lambda: column(frame(column(*starmap(self._line, said), gap=0, margin=2), "card")))
 
-    def _card(self, custom: Custom, sentence: str) -> QWidget:
-        insert = button("Insert it there", partial(self._insert, custom), "link")
-        insert.setAccessibleName(f"Insert before the step: {self.worded(custom.loan)}")
-        return frame(
-            column(signed("lightbulb", Tone.WARN, sentence), links(insert), gap=XS, margin=S), "card"
-        )
+    def _line(self, custom: Custom, sentence: str) -> QWidget:
+        contents = signed("lightbulb", Tone.WARN, sentence, detail="Click to insert it there")
+        line = WideButton(sentence, contents, partial(self._insert, custom))
+        line.setAccessibleDescription("Inserts it there")
+        return line
 
     def _sentence(self, custom: Custom) -> str:
         """As in "4 of the 5 most similar procedures verify the pressure before this step"."""
@@ -88,8 +88,8 @@ class Customs(_Advice):
             if custom.count < custom.among
             else f"All {custom.among} of the"
         )
-        here = custom.before == self.caret.place
-        where = "this step" if here else f"step {numbers(self.enquiry.about.steps)[custom.before]}"
+        number = numbers(self.enquiry.about.steps)[custom.before]
+        where = "this step" if custom.before == self.caret.place else f"step\N{NO-BREAK SPACE}{number}"
         return f"{who} most similar procedures {deed} before {where}."
 
     def _insert(self, custom: Custom) -> None:

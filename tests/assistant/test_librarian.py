@@ -1,0 +1,172 @@
+import random
+import threading
+from queue import Queue
+
+import pytest
+from msgspec import structs
+
+from marshal_core.assistant import librarian as library_module
+from marshal_core.assistant.consulting import Consultant
+from marshal_core.assistant.librarian import Librarian
+from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
+from marshal_core.authoring.next_steps import Forecaster
+from marshal_core.model.changes import Delete, Recategorise, SetProcedure
+from marshal_core.model.draft import perform
+from marshal_core.model.names import Kind
+from marshal_core.model.precedents import Precedents, Survey
+from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.renaming import Rename
+from marshal_core.retrieval.holdings import Holdings
+from marshal_core.retrieval.macfac import FeatureStage
+from marshal_core.retrieval.nesting import graph_of
+from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
+from tests.workshop import do
+
+TRIP_B, CLOSE_B, DRAIN_B = map(
+    do, ("trip breaker_2 pump_b", "close south_valve", "drain pump_b breaker_2 galley")
+)
+
+
+def ask(draft, caret=None, folder=None, **procedures):
+    consultant = Consultant(loops(**procedures or library()).ontology)
+    consultant.forecaster = Forecaster(consultant.holdings.graphs())
+    return consultant.precedents(AskPrecedents("mine", 1, folder, True, caret, draft))
+
+
+def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
+    answer = ask(outline(TRIP_B, CLOSE_B))
+    assert {n.name for n in answer.neighbours} == library().keys() - {"lunch"}
+    assert answer.proven
+    verify, drain = (step.loan.step for step in answer.next_steps[:2])
+    assert verify == VERIFY
+    assert (drain.text, drain.arguments) == ("Drain pump B", DRAIN_B.arguments)
+    assert answer.next_steps[1].status == "valid"
+
+
+def test_a_suggested_step_brings_its_caution_and_says_if_it_would_fail():
+    (first, *_) = ask(outline(CLOSE_B, VERIFY), drain_a=DRAIN_A).next_steps
+    assert [step.text for step in (*first.loan.remarks, first.loan.step)] == [
+        "Pump B may be hot.",
+        "Drain pump B",
+    ]
+    assert first.status == "invalid"
+    assert "breaker 2" in first.fault
+
+
+def test_suggestions_are_for_the_caret_and_never_what_is_there():
+    answer = ask(outline(TRIP_B, VERIFY, DRAIN_B), caret=(0,))
+    assert answer.next_steps[0].loan.step.text == "Close the south valve"
+    assert not {"drain", "trip"} & {step.loan.step.target for step in answer.next_steps}
+
+
+def test_four_of_five_verify_the_pressure_first():
+    (custom,) = ask(outline(TRIP_B, CLOSE_B, DRAIN_B), caret=(2,)).customs
+    assert (custom.count, custom.among, custom.before, custom.loan.step) == (4, 5, (2,), VERIFY)
+    assert ask(outline(TRIP_B, CLOSE_B, VERIFY, DRAIN_B)).customs == ()
+
+
+def test_what_is_done_later_or_only_sometimes_or_to_other_things_is_no_custom():
+    middles = (
+        VERIFY,
+        Step(StepKind.IF, "If in doubt", children=(VERIFY,)),
+        Step(StepKind.VERIFY, "Verify the flow"),
+    )
+    procedures = {f"p{n}": outline(TRIP, middle, DRAIN, VERIFY) for n, middle in enumerate(middles)}
+    assert ask(outline(TRIP_B, DRAIN_B), **procedures).customs == ()
+
+
+def test_what_shares_no_step_is_not_called_similar():
+    assert ask(outline("Paint the fence", "Feed the cat")).neighbours == ()
+    assert ask(outline()).neighbours == ()
+    assert [n.name for n in ask(outline(title="Lunch")).neighbours] == ["lunch"]
+
+
+def test_sections_do_not_hide_a_procedure():
+    sections = Step(text="First", children=(TRIP, CLOSE)), Step(text="Then", children=(DRAIN,))
+    (found,) = ask(outline(TRIP, CLOSE), divided=outline(*sections)).neighbours
+    assert found.similarity == 1
+
+
+def test_similarity_toml_is_honoured_and_a_broken_one_is_reported(tmp_path):
+    procedures = {"worded": outline("Slowly lift the heavy lid"), "named": outline("Lift the tank lid")}
+    consultant = Consultant(loops(**procedures).ontology)
+
+    def answer(text):
+        (tmp_path / "similarity.toml").write_text(text)
+        return consultant.precedents(AskPrecedents("", folder=tmp_path, draft=outline("Lift the heavy lid")))
+
+    assert answer("version = 1").neighbours[0].name == "named"
+    assert answer("version = 1\n[task.name]\nweight = 0").neighbours[0].name == "worded"
+    broken = answer("version = 1\n[task.name]\nweight = -1")
+    assert broken.neighbours[0].name == "named"
+    assert "similarity.toml" in broken.caveat
+
+
+def test_a_procedure_past_the_limit_is_refused_and_spoils_no_other():
+    huge = outline(*(f"Step {n}" for n in range(2001)))
+    assert "too long" in ask(huge).caveat
+    assert [n.name for n in ask(outline(TRIP), huge=huge, drain_a=DRAIN_A).neighbours] == ["drain_a"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_library_follows_edits_to_where_a_fresh_one_would_be(seed):
+    rng, ontology = random.Random(seed), loops(**library()).ontology
+    holdings = Holdings(ontology)
+    changes = [
+        SetProcedure("new", outline(CLOSE_B, DRAIN_B)),
+        SetProcedure("daily", outline(DRAIN, TRIP)),
+        Delete(Kind.PROCEDURE, "weekly"),
+        Rename(Kind.PROCEDURE, "yearly", "annual"),
+        Rename(Kind.CATEGORY, "breaker", "switch"),
+        Recategorise("north_valve", ("valve",), ("pump",)),
+    ]
+    for change in rng.sample(changes, len(changes)):
+        holdings.follow(perform(ontology, [change]))
+        query = graph_of(ontology, "", outline(TRIP_B, CLOSE_B, DRAIN_B))
+        found, fresh = (h.retrieve(query, 9, seconds=None).matches for h in (holdings, Holdings(ontology)))
+        assert [(m.case, m.similarity) for m in found] == [(m.case, m.similarity) for m in fresh]
+
+
+def test_a_first_stage_narrows_the_search_but_hides_nothing_newer():
+    ontology = loops(**library()).ontology
+    holdings = Holdings(ontology)
+    stage = FeatureStage(holdings.graphs().values())
+    holdings.follow(perform(ontology, [SetProcedure(f"copy_{n}", DRAIN_A) for n in range(60)]))
+    holdings.use(FeatureStage(holdings.graphs().values()))
+    query = graph_of(ontology, "", exact := outline(TRIP_B, CLOSE_B))
+    assert not holdings.retrieve(query, 1, seconds=None).proven
+    holdings.use(stage)
+    holdings.follow(perform(ontology, [SetProcedure("new", exact)]))
+    assert holdings.retrieve(query, 1, seconds=None).matches[0].case == "new"
+
+
+def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
+    replies, fits, go_on = Queue(), [], threading.Event()
+
+    def slow_forecaster(graphs):
+        fits.append(set(graphs))
+        go_on.wait(60)
+        return Forecaster(graphs)
+
+    def answer(*changes):
+        question = AskPrecedents("hasty", len(changes), writing=True)
+        others = librarian.handle([Apply(0, perform(ontology, changes)), question, AskCategory("pump")])
+        assert [type(request) for request in others] == [Apply, AskCategory]
+        return replies.get(timeout=180)
+
+    monkeypatch.setattr(library_module, "Forecaster", slow_forecaster)
+    ontology, librarian = loops(**library()).ontology, Librarian(replies.put)
+    try:
+        librarian.handle([Load(0, ontology)])
+        assert answer().neighbours
+        hasty = structs.replace(ontology.procedures["hasty"], steps=(Step(text="Boil the water"),))
+        assert [n.name for n in answer(SetProcedure("hasty", hasty)).neighbours] == ["lunch"]
+        go_on.set()
+        assert isinstance(replies.get(timeout=180), Precedents)  # again, now with forecasts
+        answer(Delete(Kind.PROCEDURE, "daily"))
+        librarian.handle([AskSurvey()])
+        assert isinstance(replies.get(timeout=180), Survey)
+        assert fits == [library().keys(), library().keys() - {"daily"}]
+    finally:
+        go_on.set()
+        librarian.close()
