@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import multiprocessing
 import os
+import secrets
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
@@ -89,7 +91,8 @@ class _Worker:
 
     def __init__(self, hear: Callable[[_Worker, Repair | str | None], None]) -> None:
         self.jobs: SimpleQueue[_Job | None] = SimpleQueue()
-        self.scratch = tempfile.mkdtemp(prefix="marshal-repair-")
+        # The process makes it for each search, so that a death while starting or idle leaves nothing.
+        self.scratch = str(Path(tempfile.gettempdir(), f"marshal-repair-{secrets.token_hex(8)}"))
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         self.process = context.Process(
@@ -146,23 +149,26 @@ def _serve(connection: Connection, scratch: str) -> None:
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            _search(connection.recv(), connection.send)
+            connection.send(_search(connection.recv(), Path(scratch), connection.send))
     _leave(scratch)
 
 
-def _search(job: _Job, reply: Callable[[Repair | str], None]) -> None:
+def _search(job: _Job, scratch: Path, reply: Callable[[Repair], None]) -> str:
+    """Returns what `on_done` is to be told."""
     from marshal_core.repair.repairs import repairs, why_none
     from marshal_core.simulation.world import World
 
     world, found = World(job.ontology, job.timed), False
     try:
+        scratch.mkdir(mode=0o700)
         for repair in repairs(world, job.procedure, job.engine):
             found = True
             reply(repair)
     except Exception as error:
-        reply(f"{STOPPED} ({type(error).__name__}: {error})")
-    else:
-        reply("" if found else why_none(world, job.procedure))
+        return f"{STOPPED} ({type(error).__name__}: {error})"
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return "" if found else why_none(world, job.procedure)
 
 
 def _follow_parent(scratch: str) -> None:
