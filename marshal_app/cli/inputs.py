@@ -12,7 +12,6 @@ from marshal_core.model.advice import Method, Settings
 
 if TYPE_CHECKING:
     from marshal_core.assistant.analysis import Analysis
-    from marshal_core.model.ontology import Ontology
     from marshal_core.workspace.workspace import Workspace
 
 
@@ -33,7 +32,7 @@ def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
         "--similarity",
         choices=[method.value for method in Method],
         default=default.method.value,
-        help="what likeness is judged by: all the evidence (the default), or one plain method",
+        help="what likeness is judged by: all the evidence (the default), a plain method, or a network",
     )
     if sensitivity:
         parser.add_argument(
@@ -65,10 +64,15 @@ def save(workspace: Workspace) -> list[str]:
     return [str(path) for path in written]
 
 
-def analyse(ontology: Ontology, args: Namespace) -> Analysis:
+def analyse(workspace: Workspace, args: Namespace) -> Analysis:
     from marshal_core.assistant.analysis import Analysis
 
-    return Analysis(ontology, settings(args))
+    chosen, embedding = settings(args), None
+    if chosen.method.trained:
+        from marshal_app.cli import ontology_model
+
+        embedding = ontology_model.embedding(workspace)
+    return Analysis(workspace.ontology, chosen, embedding=embedding)
 
 
 def _share(text: str) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from marshal_app.cli import inputs, terminal
 from marshal_core.formats.cases import measures_in, read_cases, read_measures, read_taxonomy
@@ -13,11 +13,16 @@ from marshal_core.model.nest import Graph, Measures
 from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.nesting import graph_of
 
+if TYPE_CHECKING:
+    from marshal_core.workspace.workspace import Workspace
+
 
 class Collection(NamedTuple):
     cases: list[Graph]
     taxonomy: dict[str, Sequence[str]]
     folder: Path
+    files: list[Path]
+    workspace: Workspace | None = None
 
 
 def case_files(paths: Sequence[Path]) -> dict[Path, Path]:
@@ -28,7 +33,7 @@ def case_files(paths: Sequence[Path]) -> dict[Path, Path]:
 
 def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
     """The procedures in those of the paths that need no workspace, and the other paths."""
-    found, rest = Collection([], {}, paths[0] if paths[0].is_dir() else paths[0].parent), []
+    found, rest = Collection([], {}, paths[0] if paths[0].is_dir() else paths[0].parent, []), []
     libraries = case_files(paths)
     for path in paths:
         file = libraries.get(path, path)
@@ -43,19 +48,22 @@ def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
             terminal.warn([f"{file.name}: {remark}" for remark in left_out])
         else:
             rest.append(path)
+            continue
+        found.files.append(file)
     return found, rest
 
 
 def open_collection(paths: Sequence[Path]) -> Collection:
-    (cases, taxonomy, folder), rest = loose_cases(paths)
+    (cases, taxonomy, folder, files, workspace), rest = loose_cases(paths)
     if rest:
         workspace = inputs.open_workspace(rest)
         ontology, folder = workspace.ontology, workspace.folder
         cases += [graph_of(ontology, name, procedure) for name, procedure in ontology.procedures.items()]
         taxonomy |= ontology.categories
+        files += workspace.paths
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
-    return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder)
+    return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder, files, workspace)
 
 
 def chosen_measures(choice: str | None, collection: Collection) -> Measures:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_app.cli import terminal
-from marshal_app.cli.libraries import case_files
+from marshal_app.cli.libraries import Collection
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Measures
 from marshal_core.neural.progress import Progress
@@ -21,24 +21,28 @@ if TYPE_CHECKING:
     from marshal_core.retrieval.macfac import Stage
 
 
-def folder_for(paths: Sequence[Path], measures: Measures) -> Path:
-    """A library has one cache, whether it is named by its file or by its folder."""
-    files = case_files(paths)
-    return model_folder((files.get(path, path) for path in paths), measures)
+def folder_for(collection: Collection, measures: Measures) -> Path:
+    """A library has one cache, whether it is named by its files or by its folder, or opened in the window."""
+    return model_folder(collection.files, measures)
 
 
 def train(
     library: Library, folder: Path, names: Sequence[str], seed: int = 0, pretrain: bool = False
 ) -> list[Report]:
-    """Tells its progress on standard error, at each tenth and each new activity."""
     from marshal_core.neural.training import Training
 
-    training, told = Training(library, folder, names, seed, pretrain), None
-    with closing(training.steps()) as steps:
+    training = Training(library, folder, names, seed, pretrain)
+    follow(training.steps())
+    return training.reports
+
+
+def follow(steps: Generator[Progress, None, None]) -> None:
+    """Tells the progress on standard error, at each tenth and each new activity."""
+    told = None
+    with closing(steps):
         for progress in steps:
             if told != (told := (progress.activity, int(progress.done * 10))):
                 print(f"marshal: {_worded(progress)}", file=sys.stderr, flush=True)
-    return training.reports
 
 
 def stage(library: Library, folder: Path, method: str) -> Stage:

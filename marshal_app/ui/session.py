@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from marshal_app.ui.agenda import Agenda
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.procedures.desk import Desk
+from marshal_app.ui.training.school import School
 from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
@@ -38,6 +39,8 @@ class Session(QObject):
 
     def __init__(self, workspace: Workspace, catalogue: Catalogue, settings: Settings) -> None:
         super().__init__()
+        if settings.method.trained:  # That was another workspace's network.
+            settings = Settings(sensitivity=settings.sensitivity)
         self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
         self.ontology, self.history = workspace.ontology, workspace.history
         self.agenda = Agenda(self.ontology)
@@ -51,6 +54,7 @@ class Session(QObject):
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
         self.history.listeners.append(self._follow)
+        self.school = School(self)
 
     def close(self) -> None:
         self._open = False

@@ -85,7 +85,7 @@ def report(title, ontologies, sources):
 
 def main(corpus):
     neutral = [load(folder) for folder in sorted((corpus / "ontologies").iterdir())]
-    facts = [source for source in Source if source not in DEFINITIONS]
+    facts = [source for source in Source if source not in (*DEFINITIONS, Source.NETWORK)]
     report("Real names", neutral, facts)
     report("Opaque names", [opaque(o) for o in neutral], [s for s in facts if "names" not in s])
 

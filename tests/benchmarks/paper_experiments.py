@@ -89,7 +89,7 @@ def table(title, experiment, headings, curators, paper):
 
 def main(corpus):
     ontology = load(corpus / "ontologies" / "iss-eva")
-    curators = {m.value: PaperCurator(ontology, m) for m in Method if m is not Method.EVIDENCE}
+    curators = {m.value: PaperCurator(ontology, m) for m in Method if not (m.weighs_evidence or m.trained)}
     print("The paper's figures are in brackets.")
     table("1. Induction", induction, ("RI", "ARI", "ORI"), curators, PAPER_INDUCTION)
     headings = ("precision", "recall", "clean categories alarmed", "alarmed if it must fit elsewhere")

@@ -3,14 +3,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from marshal_core.neural import store
+from marshal_core.neural.instances import fitting
 from marshal_core.neural.variants import VARIANTS
 from tests.neural.libraries import workflows
 
 
 @pytest.fixture
 def cases(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "user_cache_path", lambda *_, **__: tmp_path / "cache")
     for name, variant in VARIANTS.items():
         monkeypatch.setitem(VARIANTS, name, variant._replace(recipe=variant.recipe._replace(steps=32)))
     return written(tmp_path / "cases.jsonl", workflows(40))
@@ -63,3 +62,25 @@ def test_too_little_data_is_said(marshal, cases):
     assert "this library has 5" in trained.json["message"]
     asked = marshal("similar", cases, "--to", "w0-001", "--method", "sgem")
     assert (asked.status, "at least 30" in asked.err) == (2, True)
+
+
+def test_the_ontologys_network_is_trained_and_used_when_asked_for(marshal, plant, monkeypatch):
+    monkeypatch.setattr(fitting, "PRETRAINING_STEPS", 2)
+    monkeypatch.setattr(fitting, "FEWEST_STEPS", 8)
+    refused = marshal("classify", plant, "--similarity", "gnn")
+    assert (refused.status, "at least 30 instances" in refused.err) == (2, True)
+    objects = " ".join(f"p{n} - Pump v{n} - valve b{n} - bus" for n in range(12))
+    facts = " ".join(f"(powered_by p{n} b{n}) (feeds p{n} v{n})" for n in range(12))
+    problem = f"(:objects {objects} stray) (:init {facts} (feeds p0 stray)) (:goal (and))"
+    (plant / "problem.pddl").write_text(f"(define (problem site) (:domain plant) {problem})")
+    trained = marshal("train", plant, "--json").json
+    (model,) = trained["models"]
+    assert (model["name"], model["mae"] < model["constant_mae"]) == ("sgem-ontology", True)
+    assert "30 different procedures" in trained["message"]
+    asked = marshal("classify", plant / "problem.pddl", "--similarity", "gnn", "--json")
+    assert (asked.json["suggestions"][0]["categories"][0]["name"], "trained now" in asked.err) == (
+        "valve",
+        False,
+    )
+    (Path(trained["folder"]) / "sgem-ontology.safetensors").write_bytes(b"torn")
+    assert "trained now" in marshal("check", plant, "--similarity", "evidence+gnn").err

@@ -14,6 +14,7 @@ from marshal_core.assistant.messages import (
     AskCategory,
     AskInsights,
     AskInstance,
+    AskModels,
     AskTerm,
     Findings,
     Load,
@@ -24,6 +25,7 @@ from marshal_core.assistant.messages import (
     TermAdvice,
     Trouble,
 )
+from marshal_core.assistant.standings import cached_embedding
 from marshal_core.authoring.advising import Adviser
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit, Table, touched
@@ -32,6 +34,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.review import by_urgency
 from marshal_core.model.terms import parts_played
+from marshal_core.model.training import Site
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
@@ -64,6 +67,7 @@ class Analyser:
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
+        self._site: Site | None = None
         threading.Thread(target=self._work, name="settling", daemon=True).start()
 
     def handle(self, requests: Sequence[Request]) -> None:
@@ -101,6 +105,10 @@ class Analyser:
             case AskTerm():
                 self._adviser = self._adviser or Adviser(self._ontology)
                 self._reply(TermAdvice(request.word, self._adviser.options(request.word, request.origin)))
+            case AskModels():
+                if self._settings.method.trained and (request.renewed or request.site != self._site):
+                    self._unsettle(0)
+                self._site = request.site
             case AskInsights():
                 self._wants_insights = True
                 if self._settled is None and self._due is None:
@@ -162,8 +170,14 @@ class Analyser:
     def _settle(self, turn: int) -> None:
         with self._lock:
             self._require(turn)
-            snapshot, settings = self._ontology.copy(), self._settings
-        analysis = Analysis(snapshot, settings, lambda done: self._report(turn, CATEGORIES, 0.1 + 0.6 * done))
+            snapshot, settings, site = self._ontology.copy(), self._settings, self._site
+        embedding = None
+        if site and settings.method.trained:
+            self._report(turn, "Loading the trained network", 0)
+            embedding = cached_embedding(site, snapshot)
+        analysis = Analysis(
+            snapshot, settings, lambda done: self._report(turn, CATEGORIES, 0.1 + 0.6 * done), embedding
+        )
         stages, done = analysis.stages(), 0.0
         for label, stage in stages:
             self._report(turn, label, done)

@@ -16,6 +16,7 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.review import by_urgency
+from marshal_core.model.similarity import Embedding
 
 CATEGORIES = "Comparing instances with categories"
 SUPERCATEGORIES = "Looking for supercategories"
@@ -24,7 +25,8 @@ SUPERCATEGORIES = "Looking for supercategories"
 class Analysis:
     """Works only when asked, and only once. The ontology must not change meanwhile: analyse a copy.
 
-    `checkpoint` hears the share done of the longest stage, and may raise to stop it.
+    `checkpoint` hears the share done of the longest stage, and may raise to stop it. A trained method
+    needs an `embedding` of the ontology, and without one gives way to the evidence alone.
     """
 
     def __init__(
@@ -32,7 +34,10 @@ class Analysis:
         ontology: Ontology,
         settings: Settings = Settings(),
         checkpoint: Callable[[float], None] = lambda _: None,
+        embedding: Embedding | None = None,
     ) -> None:
+        self._embedding = embedding if settings.method.trained else None
+        self._method = Method.EVIDENCE if settings.method.trained and not embedding else settings.method
         self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
 
     def findings(self) -> list[Finding]:
@@ -57,14 +62,14 @@ class Analysis:
 
     def proposals(self) -> list[Proposal]:
         """The supercategories that the hierarchy lacks, the clearest first."""
-        if self.settings.method is Method.EVIDENCE:
+        if self._method.weighs_evidence:
             return proposals.lacking(self._census)
         found = [p for p in self.hierarchy() if proposals.is_lacking(self.ontology, p.members)]
         return sorted(found, key=lambda proposal: -proposal.confidence)[: proposals.MOST_PROPOSALS]
 
     def hierarchy(self) -> list[Proposal]:
         """A whole hierarchy over the categories in use, children before parents."""
-        if self.settings.method is not Method.EVIDENCE and isinstance(self._curator, PaperCurator):
+        if not self._method.weighs_evidence and isinstance(self._curator, PaperCurator):
             return self._curator.hierarchy()
         return proposals.hierarchy(self._census)
 
@@ -93,13 +98,13 @@ class Analysis:
 
     @cached_property
     def _census(self) -> Census:
-        return Census(self.ontology)
+        return Census(self.ontology, self._embedding if self._method.weighs_evidence else None)
 
     @cached_property
     def _curator(self) -> EvidenceCurator | PaperCurator:
-        if self.settings.method is Method.EVIDENCE:
+        if self._method.weighs_evidence:
             return EvidenceCurator(self._census, checkpoint=self._checkpoint)
-        return PaperCurator(self.ontology, self.settings.method)
+        return PaperCurator(self.ontology, self._method, embedding=self._embedding)
 
     def _category_findings(self) -> Iterator[Finding]:
         reporter, anomalies = Reporter(self.ontology), self._curator.anomalies()

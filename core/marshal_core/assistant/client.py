@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 
-from marshal_core.assistant.messages import Apply, Findings, Load, Reply, Request, Trouble
+from marshal_core.assistant.messages import Apply, AskModels, Findings, Load, Reply, Request, Trouble
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology
@@ -79,6 +79,7 @@ class Assistant:
     def _send_all(self) -> None:
         # What a new analyser would need to take over.
         state, settings = Load(0, Ontology()), Settings()
+        models: list[Request] = []
         while (request := self._outbox.get()) is not None:
             requests: list[Request] = [] if isinstance(request, _Died) else [request]
             match request:
@@ -89,10 +90,12 @@ class Assistant:
                     state = Load(request.revision, state.ontology)
                 case Settings():
                     settings = request
+                case AskModels():
+                    models = [request]
                 case _Died() if not self._closing:
                     self._stop()
                     self._start()
-                    requests = [settings, state]
+                    requests = [settings, state, *models]
             with contextlib.suppress(OSError):  # The receiver notices the death.
                 for message in requests:
                     self._connection.send(message)

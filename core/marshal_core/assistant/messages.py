@@ -15,6 +15,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import Precedents, Survey
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Origin
+from marshal_core.model.training import Site, Standing
 
 
 class Load(Struct, frozen=True):
@@ -83,6 +84,16 @@ class AskSurvey(Struct, frozen=True):
     """Answered by a Survey."""
 
 
+class AskModels(Struct, frozen=True):
+    """Answered by a Standing for each subject. The workspace's cached models are used from now on.
+
+    `renewed` if the ontology's has just been trained, so that findings which rest on it are out of date.
+    """
+
+    site: Site
+    renewed: bool = False
+
+
 class Findings(Struct, frozen=True):
     """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
 
@@ -107,6 +118,17 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey
+Question = AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey | AskModels
 Request = Load | Apply | Pause | Settings | Question
-Reply = Findings | Progress | Trouble | Suggestion | Portrait | Insights | TermAdvice | Precedents | Survey
+Reply = (
+    Findings
+    | Progress
+    | Trouble
+    | Suggestion
+    | Portrait
+    | Insights
+    | TermAdvice
+    | Precedents
+    | Survey
+    | Standing
+)

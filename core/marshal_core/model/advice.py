@@ -8,13 +8,23 @@ from msgspec import Struct
 
 
 class Method(StrEnum):
-    """The similarity that curation rests on. All but the first are the paper's plain methods."""
+    """The similarity that curation rests on. The second to the fifth are the paper's plain methods."""
 
     EVIDENCE = "evidence"
     PREDICATE = "predicate"
     ARGUMENT = "argument"
     STRUCTURE = "structure"
     PORTFOLIO = "portfolio"
+    GNN = "gnn"
+    COMBINED = "evidence+gnn"
+
+    @property
+    def trained(self) -> bool:
+        return self in (Method.GNN, Method.COMBINED)
+
+    @property
+    def weighs_evidence(self) -> bool:
+        return self in (Method.EVIDENCE, Method.COMBINED)
 
 
 class Settings(Struct, frozen=True):

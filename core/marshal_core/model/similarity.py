@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from marshal_core.model.facts import Fact
@@ -23,3 +23,13 @@ class Similarity(Protocol):
 
     def probe(self, name: str, facts: Collection[Fact], target: Rows) -> Scores:
         """The score of each target row with an instance as the facts describe it, indexed or not."""
+
+
+class Embedding(Protocol):
+    """Several trained networks over one state of an ontology."""
+
+    def vectors(self, names: Sequence[str], facts: Collection[Fact] | None = None) -> Scores:
+        """Unit vectors, as instances by networks by dimensions. `facts` replace the ontology's."""
+
+    def judges(self, name: str) -> Sequence[int]:
+        """The networks that know nothing of the instance's category, in any of their vectors."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,7 +27,8 @@ Record = TypeVar("Record")
 def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
     """Where the models are kept that were trained on these files with these measures."""
     key = digest([sorted({path.resolve().as_uri() for path in paths}), measures])
-    return user_cache_path("marshal", appauthor=False) / "models" / key
+    cache = os.environ.get("MARSHAL_CACHE") or user_cache_path("marshal", appauthor=False)
+    return Path(cache) / "models" / key
 
 
 def digest(value: object) -> str:

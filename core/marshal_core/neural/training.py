@@ -13,14 +13,14 @@ from marshal_core.neural import store, validation
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.labels import label, pair_work, plan_labels, unlabelled
 from marshal_core.neural.progress import Pace, Progress
-from marshal_core.neural.reports import DEFAULTS, Card, Report, Snapshot, model_file, trainable
+from marshal_core.neural.reports import CHECKPOINT, DEFAULTS, Card, Report, Snapshot, model_file, trainable
 from marshal_core.neural.stage import NeuralStage
 from marshal_core.neural.trainer import Trainer, one_thread, weights_of
 from marshal_core.neural.variants import VARIANTS, trainer_for
 from marshal_core.retrieval.library import Library
 
 # The labels outlast the run, so that another model of the same library needs none made.
-LABELS, CHECKPOINT = "labels.safetensors", "checkpoint.safetensors"
+LABELS = "labels.safetensors"
 CHECKPOINT_SECONDS = 10
 # Progress is counted in models. This much labelling work takes about as long as one.
 _LABELLING = 50e6

@@ -34,9 +34,7 @@ def run(args: Namespace) -> Outcome:
     if args.report:
         require_report_suffix(args.report)
     workspace = inputs.open_workspace(args.paths)
-    findings = shown(
-        workspace.ontology, inputs.analyse(workspace.ontology, args).findings(), inputs.settings(args)
-    )
+    findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
     if args.report:
         write_report(args.report, findings, workspace.name)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)

@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    suggestions = inputs.analyse(inputs.open_workspace(args.paths).ontology, args).classify()
+    suggestions = inputs.analyse(inputs.open_workspace(args.paths), args).classify()
     rows = [
         {
             "instance": suggestion.instance,

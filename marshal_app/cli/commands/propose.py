@@ -17,7 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    analysis = inputs.analyse(inputs.open_workspace(args.paths).ontology, args)
+    analysis = inputs.analyse(inputs.open_workspace(args.paths), args)
     proposals = analysis.hierarchy() if args.all else analysis.proposals()
     rows = [
         {"name": p.name, "members": p.members, "confidence": round(p.confidence, 4), "shared": p.shared}

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
 from marshal_app.cli import inputs, models
-from marshal_app.cli.libraries import chosen_measures, open_collection
+from marshal_app.cli.libraries import Collection, chosen_measures, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
@@ -46,7 +46,7 @@ def run(args: Namespace) -> Outcome:
     collection = open_collection(args.paths)
     library = Library(collection.cases, collection.taxonomy, chosen_measures(args.measure, collection))
     queries = [_case(library, name) for name in args.to]
-    retrieve = _retriever(library, args)
+    retrieve = _retriever(library, collection, args)
     retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
     results = []
     for query in queries:
@@ -76,13 +76,13 @@ def run(args: Namespace) -> Outcome:
     )
 
 
-def _retriever(library: Library, args: Namespace) -> Callable[[Graph], Retrieval]:
+def _retriever(library: Library, collection: Collection, args: Namespace) -> Callable[[Graph], Retrieval]:
     if args.method == "exact":
         return lambda query: library.retrieve(query, args.k, seconds=args.seconds, max_pms=args.max_pms)
     if args.method == "features":
         stage: Stage = FeatureStage(library.cases.values())
     else:
-        stage = models.stage(library, models.folder_for(args.paths, library.measures), args.method)
+        stage = models.stage(library, models.folder_for(collection, library.measures), args.method)
     if args.method == "sgmn":
         return lambda query: _estimates(stage, query, args.k)
     return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds)

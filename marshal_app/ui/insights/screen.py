@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.commands import Command
 from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
+from marshal_app.ui.training.cards import ModelsPage
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split
+from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
 from marshal_core.model.advice import Coherence, Insights
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.training import Subject
 
 if TYPE_CHECKING:
     from marshal_app.ui.insights.atlas import Atlas
@@ -41,11 +44,11 @@ class InsightsScreen(Screen):
             column(row(Label("Similarity map", "caption"), (hint, 1), margin=(L, S)), (self._map, 1), gap=0)
         )
         figures = frame(column(self._figures, margin=(L, M)), "header")
-        self.setLayout(
-            column(
-                header(self.title, None, self._state), figures, (split((left, 330), (right, 500)), 1), gap=0
-            )
-        )
+        self.models = ModelsPage(session)
+        overview = frame(column(figures, (split((left, 330), (right, 500)), 1), gap=0))
+        self.tabs, pages = tabs("Insights on", {"Categories": overview, "Trained models": self.models})
+        self.tabs.setProperty("role", "tall")
+        self.setLayout(column(header(self.title, self.tabs, None, self._state), (pages, 1), gap=0))
         self.finder.textChanged.connect(self._list)
         self.list.follow_search(self.finder)
         self.list.chosen.connect(
@@ -53,6 +56,7 @@ class InsightsScreen(Screen):
         )
         self.list.opened.connect(lambda name: session.reveal(Ref(Kind.CATEGORY, name)))
         session.found.connect(self.invalidate)
+        session.school.changed.connect(self.invalidate)
         session.progressed.connect(self._note_pause)
         session.answered.connect(self._hear)
         session.selected.connect(self._mark)
@@ -65,16 +69,29 @@ class InsightsScreen(Screen):
         self._map.fill(column(atlas := Atlas(self.session)))
         return atlas
 
+    def commands(self) -> list[Command]:
+        return [Command("Trained models", "View/models", lambda: self.session.reveal(Subject.ONTOLOGY))]
+
+    def shows(self, subject: object) -> bool:
+        return isinstance(subject, Subject)
+
+    def reveal(self, subject: object) -> None:
+        self.tabs.setCurrentIndex(1)
+        self.models.cards[Subject.ONTOLOGY].button.setFocus()
+
     def enter(self) -> None:
-        self.list.setFocus()
+        (self.tabs if self.models.isVisible() else self.list).setFocus()
         self._mark()
 
     def search(self) -> None:
+        self.tabs.setCurrentIndex(0)
         self.finder.setFocus()
 
     def refresh(self) -> None:
         session = self.session
-        state = (session.assistant.revision, session.settings.method)
+        method = session.settings.method
+        network = session.school.standings.get(Subject.ONTOLOGY) if method.trained else None
+        state = (session.assistant.revision, method, network)
         if self._asked != state and not session.paused:
             self._asked = state
             session.assistant.send(AskInsights())

@@ -17,6 +17,8 @@ METHODS = {
     Method.ARGUMENT: "Predicates and arguments",
     Method.STRUCTURE: "Structure-mapping",
     Method.PORTFOLIO: "Those three together",
+    Method.GNN: "Trained network",
+    Method.COMBINED: "All evidence and network",
 }
 
 
@@ -35,13 +37,24 @@ class Tuning(QWidget):
         self.threshold.setFixedWidth(self.fontMetrics().horizontalAdvance("88% sure or more") + 4)
         self.method = choice("Method", METHODS.values())
         self.method.setCurrentText(METHODS[session.settings.method])
-        self.method.setToolTip("What instances are compared by. All evidence finds the most.")
+        self.method.setToolTip(
+            "What instances are compared by. Marshal starts with what finds the most here."
+        )
         self.setLayout(
             row(Label("Sensitivity"), self.sensitivity, self.threshold, Label("Method"), self.method)
         )
         self.sensitivity.valueChanged.connect(self._changed)
-        self.method.currentIndexChanged.connect(self._changed)
+        self.method.activated.connect(self._chosen)
+        session.found.connect(self._show_method)
         self._describe()
+
+    def _show_method(self) -> None:
+        """Marshal changes it too, as a trained network starts or ceases to help."""
+        self.method.setCurrentText(METHODS[self.session.settings.method])
+
+    def _chosen(self) -> None:
+        self._changed()
+        self.session.school.provide()
 
     def _changed(self) -> None:
         self.session.configure(

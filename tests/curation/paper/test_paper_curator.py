@@ -13,7 +13,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind
 from tests.worlds import fact, world
 
-every_method = pytest.mark.parametrize("method", [m for m in Method if m is not Method.EVIDENCE])
+every_method = pytest.mark.parametrize("method", [m for m in Method if not (m.weighs_evidence or m.trained)])
 ROLES = {
     "water_pump": "powered moves wet",
     "air_pump": "powered moves dry",

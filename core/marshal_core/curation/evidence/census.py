@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
+from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.evidence.arrays import incidence, ints
 from marshal_core.curation.evidence.hints import expected_traits
 from marshal_core.curation.evidence.lattice import Lattice
 from marshal_core.curation.evidence.traits import Observer, Role, Vocabulary
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.similarity import Embedding
 
 
 class Census:
     """Rows are in an order that puts like descriptions together, and owes nothing to their categories."""
 
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, embedding: Embedding | None = None) -> None:
         self.ontology = ontology
         self.vocabulary = Vocabulary()
         self.observer = Observer(ontology, self.vocabulary)
@@ -30,6 +32,7 @@ class Census:
         self.vocabulary.closed = True
         self.views = ints(self.vocabulary.views)
         self.traits = incidence(described, len(self.views))
+        self.embedded = EmbeddedMeasure(ontology, self.names, embedding) if embedding else None
 
     def place(self, observer: Observer, name: str) -> int:
         """The row that an instance would have, as the observer sees it."""

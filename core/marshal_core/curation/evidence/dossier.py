@@ -14,6 +14,7 @@ from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, incidence,
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.gaps import Gaps
 from marshal_core.curation.evidence.hints import HINTS_OF, Hint, expectations
+from marshal_core.curation.evidence.learnt import Learnt
 from marshal_core.curation.evidence.neighbours import Neighbours
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import VIEWS_OF, Observer
@@ -30,6 +31,7 @@ class Batch(NamedTuple):
     gaps: csr_array
     neighbours: Ints
     cosines: Floats
+    learnt: Floats | None  # the trained network's vote for each category
 
 
 class Dossier:
@@ -49,6 +51,8 @@ class Dossier:
         self.structure = StructureSimilarity(census.ontology, self.names)
         self._gaps = Gaps(census.observer, self.lattice, self.names)
         self._gap_votes = self._gaps.votes(census.observer, self.names)
+        network = None if Source.NETWORK in without else census.embedded
+        self._learnt = Learnt(census, network) if network else None
 
     def heeded(self, traits: csr_array) -> csr_array:
         """Without the views that are left out. Hints still see them."""
@@ -63,7 +67,8 @@ class Dossier:
         traits, names = self.census.traits[rows], [self.names[row] for row in rows]
         near = self.neighbours.search(self.heeded(traits), rows, rows)
         described = _described(self.census.observer, names)
-        return Batch(names, rows, traits, self.lattice.labels[rows], described, self._gap_votes[rows], *near)
+        labels, learnt = self.lattice.labels[rows], self._learnt.indexed(rows) if self._learnt else None
+        return Batch(names, rows, traits, labels, described, self._gap_votes[rows], *near, learnt)
 
     def observe(self, observer: Observer, names: Sequence[str]) -> Batch:
         """Instances as an observer of a later or a supposed state sees them."""
@@ -74,7 +79,8 @@ class Dossier:
         labels = incidence(filed, len(self.lattice.names))
         near = self.neighbours.search(self.heeded(traits), selves, places)
         gaps = self._gaps.votes(observer, names)
-        return Batch(names, selves, traits, labels, _described(observer, names), gaps, *near)
+        learnt = self._learnt.observed(observer, names, selves) if self._learnt else None
+        return Batch(names, selves, traits, labels, _described(observer, names), gaps, *near, learnt)
 
 
 def _described(observer: Observer, names: Sequence[str]) -> Mask:

@@ -81,6 +81,7 @@ class Features:
             *self._tallies(batch, shortlist),
             *self._nearness(batch, shortlist, votes, pull, mapper),
             *matches,
+            *self._learnt(batch, shortlist),
         ]
         kept = [feature for feature in features if feature.source not in self._dossier.without]
         blocks = [feature.values.reshape(*shortlist.categories.shape, -1) for feature in kept]
@@ -160,6 +161,10 @@ class Features:
         kin = np.log((proximity**2 * _at(shares, leading)[:, None, :]).sum(axis=2) + FLOOR)
         yield Feature(Source.HIERARCHY, 0.1, kin)
         yield Feature(Source.HIERARCHY, 0, kin * empty)
+
+    def _learnt(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
+        if batch.learnt is not None:
+            yield Feature(Source.NETWORK, 0.1, np.log(_at(batch.learnt, shortlist.categories) + FLOOR))
 
     def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
         """Hints that are left out expect nothing, so their features need no source."""

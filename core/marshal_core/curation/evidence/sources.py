@@ -20,3 +20,4 @@ class Source(StrEnum):
     HIERARCHY = "kin in the hierarchy"
     GAPS = "what a group lacks"
     JOINT = "joint classification"
+    NETWORK = "the trained network"

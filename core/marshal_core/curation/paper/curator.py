@@ -11,6 +11,7 @@ import numpy as np
 
 from marshal_core.analogy.explain import phrase
 from marshal_core.analogy.sage import SAMPLE, lot
+from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.paper.anomalies import oddities
 from marshal_core.curation.paper.classification import NEIGHBOURS, suggestion
 from marshal_core.curation.paper.induction import Cluster, descendants, induce
@@ -22,15 +23,22 @@ from marshal_core.model.advice import Method, Proposal, Scored, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import legal_name, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.similarity import Embedding
 
 
 class PaperCurator:
     """Indexes the ontology as it is now. After an edit, `suggest` is right at once for the edited instance;
-    everything else needs a new curator.
+    everything else needs a new curator. `Method.GNN` needs an `embedding`.
     """
 
-    def __init__(self, ontology: Ontology, method: Method, shortlist: int = SHORTLIST) -> None:
-        if method is Method.EVIDENCE:
+    def __init__(
+        self,
+        ontology: Ontology,
+        method: Method,
+        shortlist: int = SHORTLIST,
+        embedding: Embedding | None = None,
+    ) -> None:
+        if method.weighs_evidence or method.trained != bool(embedding):
             raise ValueError(f"{method} is not one of the paper's methods")
         self.ontology = ontology
         self.names = sorted(ontology.instances, key=lot)
@@ -43,7 +51,9 @@ class PaperCurator:
         encoding = predicate_vector if method is Method.PREDICATE else argument_vector
         vectors = VectorMeasure(ontology, self.names, encoding)
         self.measure: Measure[Any] = vectors
-        if method is Method.STRUCTURE:
+        if embedding:
+            self.measure = EmbeddedMeasure(ontology, self.names, embedding)
+        elif method is Method.STRUCTURE:
             self.measure = StructureMeasure(ontology, self.names)
         elif method is Method.PORTFOLIO:
             self.measure = Portfolio(vectors, StructureMeasure(ontology, self.names))

@@ -33,6 +33,7 @@ class Likeness:
             view: csr_array(shares[:, np.flatnonzero(telling & (census.views == view))]).sqrt()
             for view in (View.ROLES, View.KINDS, View.TWO_HOP)
         }
+        self._learnt = _learnt(census, pooled)
         roles = self._views[View.ROLES]
         self._rarity = np.log1p(np.count_nonzero(lattice.sizes) / ((roles > 0).sum(axis=0) + 1))
         self.nouns = [nouns(wording(census.ontology, Ref(Kind.CATEGORY, name))) for name in lattice.names]
@@ -51,7 +52,10 @@ class Likeness:
         shared = (roles @ ((roles > 0) @ diags_array(self._rarity)).T).toarray()
         within = shared / np.maximum(roles @ self._rarity, 1e-9)[:, None]
         others = sum(_cosines(self._views[view][rows]) for view in (View.KINDS, View.TWO_HOP))
-        return np.asarray((3 * _cosines(roles) + np.maximum(within, within.T) + others) / 6)
+        total = 3 * _cosines(roles) + np.maximum(within, within.T) + others
+        if self._learnt is None:
+            return np.asarray(total / 6)
+        return np.asarray((total + (self._learnt[rows] @ self._learnt[rows].T).clip(0, 1)) / 7)
 
     def heads(self, categories: Sequence[str]) -> Matrix:
         return _overlap([self.nouns[self._numbers[name]][-1:] for name in categories])
@@ -68,6 +72,16 @@ def nouns(name: str) -> tuple[str, ...]:
             found = found[place + 1 :] + found[:place]
             break
     return tuple(re.sub(r"(?<=..[^sui])s$", "", word) for word in found)
+
+
+def _learnt(census: Census, pooled: bool) -> Matrix | None:
+    """Each category's direction from the middle of all instances, in a trained network's vectors."""
+    if not (census.embedded and census.names):
+        return None
+    vectors = census.embedded.vectors.reshape(len(census.names), -1)
+    totals = census.lattice.labels.T @ (vectors - vectors.mean(axis=0))
+    totals = census.lattice.supers.T @ totals if pooled else totals
+    return np.asarray(totals / np.maximum(np.linalg.norm(totals, axis=1, keepdims=True), 1e-9), float)
 
 
 def _overlap(bags: Sequence[Sequence[str]]) -> Matrix:

@@ -1,0 +1,138 @@
+"""Training in a disposable process. Importing this loads neither torch nor the reasoning."""
+
+from __future__ import annotations
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
+
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.training import Site, Subject
+from marshal_core.neural.progress import Progress
+
+REPORT_SECONDS = 0.25
+# A run that takes longer than this to stop is killed, and later goes on from its last checkpoint.
+GRACE_SECONDS = 3
+
+
+class Job(NamedTuple):
+    subject: Subject
+    site: Site
+    ontology: Ontology
+
+
+class Ended(NamedTuple):
+    """Neither `finished` nor in `trouble`, it was stopped."""
+
+    finished: bool = False
+    trouble: str = ""
+
+
+class Run:
+    """Starts at once. `hear` is called on a thread of the run's, last with Ended once the process is gone."""
+
+    def __init__(self, job: Job, hear: Callable[[Progress | Ended], None]) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._connection, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), name="trainer", daemon=True)
+        self.process.start()
+        theirs.close()
+        self._stopping = threading.Event()
+        copied = job._replace(ontology=job.ontology.copy())
+        self._thread = threading.Thread(target=self._attend, args=(copied, hear), name="trainer", daemon=True)
+        self._thread.start()
+
+    @property
+    def stopping(self) -> bool:
+        return self._stopping.is_set()
+
+    def stop(self) -> None:
+        """Ask for a checkpoint and an end, without waiting."""
+        self._stopping.set()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self.process.kill()
+        self._thread.join()
+
+    def _attend(self, job: Job, hear: Callable[[Progress | Ended], None]) -> None:
+        try:
+            self._connection.send(job)
+            ended = self._relay(hear)
+        except (EOFError, OSError):
+            ended = Ended(trouble="" if self._stopping.is_set() else "Training stopped unexpectedly.")
+        self.process.kill()
+        self.process.join()
+        self._connection.close()
+        hear(ended)
+
+    def _relay(self, hear: Callable[[Progress], None]) -> Ended:
+        deadline = None
+        while deadline is None or time.monotonic() < deadline:
+            if deadline is None and self._stopping.is_set():
+                deadline = time.monotonic() + GRACE_SECONDS
+                self._connection.send(None)
+            if self._connection.poll(0.1):
+                if isinstance(news := self._connection.recv(), Ended):
+                    return news
+                hear(news)
+        return Ended()
+
+
+def _serve(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(10)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    with contextlib.suppress(EOFError, OSError):
+        job = connection.recv()
+        try:
+            ended = _train(job, connection)
+        except MarshalError as error:
+            ended = Ended(trouble=str(error))
+        except Exception as error:
+            ended = Ended(trouble=f"Training failed: {error}")
+        connection.send(ended)
+
+
+def _train(job: Job, connection: Connection) -> Ended:
+    told, activity = 0.0, ""
+    with contextlib.closing(_steps(job)) as steps:
+        for progress in steps:
+            if connection.poll():
+                return Ended()
+            if time.monotonic() > told + REPORT_SECONDS or progress.activity != activity:
+                connection.send(progress)
+                told, activity = time.monotonic(), progress.activity
+    return Ended(finished=True)
+
+
+def _steps(job: Job) -> Generator[Progress, None, None]:
+    from marshal_core.assistant.standings import cache_of, measures_of
+
+    folder = cache_of(job.site, job.subject)
+    if job.subject is Subject.ONTOLOGY:
+        from marshal_core.assistant.instance_model import train
+
+        return train(job.ontology, folder)
+
+    from marshal_core.neural.training import Training
+    from marshal_core.retrieval.holdings import Holdings, library_of
+
+    graphs = Holdings(job.ontology).graphs().values()
+    return Training(library_of(job.ontology, graphs, measures_of(job.site)), folder).steps()
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""The same networks on an ontology: each instance's neighbourhood is a semantic graph."""
