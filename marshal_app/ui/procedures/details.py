@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QFrame
 
-from marshal_app.ui.procedures.fields import Fields, form
+from marshal_app.ui.procedures.fields import Fields, form, form_label
 from marshal_app.ui.procedures.links import Links
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.parameters import endings, term_named
@@ -46,7 +46,7 @@ class Details(QFrame):
         self.values = {
             "label": field("What is measured", "What is measured"),
             "unit": field("Unit", "Unit"),
-            "nominal": field("Target value", "Such as 5 ± 1"),
+            "nominal": field("Target value", "n ± m"),
             "low": field("Lowest value", "Low"),
             "high": field("Highest value", "High"),
         }
@@ -58,7 +58,9 @@ class Details(QFrame):
             "Tools": self.tools,
             "Takes": self.duration,
             "Value": frame(row((label, 2), (unit, 1), gap=XS)),
-            "Target": frame(row((nominal, 3), (low, 2), (high, 2), gap=XS)),
+            "Target": frame(
+                row((nominal, 3), form_label("from"), (low, 2), form_label("to"), (high, 2), gap=XS + 2)
+            ),
             "Pictures": frame(column(self.pictures, row(adder, None), gap=2)),
         }
         self.fields.problem.setMinimumWidth(1)

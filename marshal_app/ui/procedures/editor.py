@@ -45,7 +45,6 @@ class Editor(Manuscript):
     kinds_wanted = Signal()
     details_wanted = Signal()
     pictures_pasted = Signal(object)  # from each one's path to its content, or to None for a file
-    escaped = Signal()
 
     def __init__(self, session: Session, heading: QWidget | None = None) -> None:
         super().__init__(session, heading)
@@ -130,7 +129,8 @@ class Editor(Manuscript):
         elif self._drag:
             self._end_drag(drop=False)
         elif not self.offers.takes(event):
-            typing = event.text().isprintable() and bool(event.text())
+            chord = event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier)
+            typing = bool(event.text()) and event.text().isprintable() and chord != Modifier.ControlModifier
             if command := self._command(event):
                 self.offers.dismiss()
                 command()
@@ -245,7 +245,7 @@ class Editor(Manuscript):
         if key == Key.Key_Delete and bare and column == len(words):
             return partial(arranging.join, self, row + 1)
         if key == Key.Key_Escape:
-            return self.escaped.emit if bare else partial(self.put_caret, self.spot)
+            return partial(self.put_caret, self.spot)
         return self.kinds_wanted.emit if event.text() == "/" and not words else None
 
     def _enter(self) -> None:

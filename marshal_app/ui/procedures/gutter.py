@@ -143,9 +143,10 @@ class Gutter:
 
     def _layout(self, caption: Caption, width: float, said: Collection[str]) -> QTextLayout:
         """The arguments that the step's words do not say are slanted."""
-        # A line does not break inside a name, nor before a dot.
+        # A line does not break inside a short piece, nor before a dot.
         texts = (
-            piece.text.replace(" ", "\xa0") if piece.argument else piece.text for piece in caption.pieces
+            piece.text.replace(" ", "\xa0") if len(piece.text) < 28 else piece.text
+            for piece in caption.pieces
         )
         layout, start, slanted = QTextLayout(GAP.replace(" ", "\xa0", 2).join(texts), self.small), 0, []
         for piece in caption.pieces:

@@ -55,7 +55,9 @@ class Offers(QFrame):
         self.list.show_rows(found)
         self.list.select(found[:1])
         self.list.scrollToTop()
-        self.list.setFixedHeight(min(len(found), _IN_SIGHT) * self.list.verticalHeader().defaultSectionSize())
+        height = self.list.verticalHeader().defaultSectionSize()
+        room = int(page.viewport().height() - page.band(index).bottom()) // height - 1
+        self.list.setFixedHeight(min(len(found), _IN_SIGHT, max(room, 3)) * height)
         self.setVisible(bool(found))
         self._position()
 
@@ -98,6 +100,7 @@ class Offers(QFrame):
             page, cursor = self.page, self.page.textCursor()
             cursor.setPosition(page.position(page.spot._replace(column=offer.start)))
             line, room = page.cursorRect(), page.viewport().rect()
+            self.adjustSize()
             self.resize(min(_WIDTH, room.width() - 2 * S), self.sizeHint().height())
             left = min(page.cursorRect(cursor).left() - 34, room.width() - self.width() - S)
             below = int(page.band(page.spot.row).bottom())

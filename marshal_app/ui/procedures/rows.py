@@ -83,7 +83,8 @@ class Typesetter:
             # However a fully linked step is worded, nothing in it is unknown.
             linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
             self._marks[key] = reading._replace(unknown=()) if linked else reading
-        return self._marks[key]
+        heads_others = step.kind is StepKind.TEXT and procedure.steps and procedure.step(row.place).children
+        return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]
 
 
 def units(text: str) -> int:

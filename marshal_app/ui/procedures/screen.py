@@ -50,7 +50,6 @@ class ProceduresScreen(Screen):
         names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         names.customContextMenuRequested.connect(self._offer_changes)
         self.document.moved.connect(self._select)
-        self.document.editor.escaped.connect(names.setFocus)
         session.renamed.connect(self._follow_rename)
 
     def refresh(self) -> None:
@@ -86,7 +85,10 @@ class ProceduresScreen(Screen):
         self.changed.emit()
 
     def commands(self) -> list[Command]:
-        own = [*self._alterations(), *self._toggles(), *self.document.commands()]
+        side = Command(
+            "Go between the list and the steps", "View/go", self._switch_side, "F6", "", self.isVisible
+        )
+        own = [*self._alterations(), side, *self._toggles(), *self.document.commands()]
         return [*own, *checking_commands(self, self.session)]
 
     def pages(self) -> list[Page]:
@@ -157,6 +159,11 @@ class ProceduresScreen(Screen):
             Command("Approve this revision", menu, self._approve.click, "", "circle-wavy-check", is_draft),
             Command("Delete procedure…", menu, self._delete, "", "trash", is_open),
         ]
+
+    def _switch_side(self) -> None:
+        """Tab nests steps, so another key has to lead out of the outline."""
+        self.shelf.show()
+        (self.enter if self.shelf.list.hasFocus() else self.shelf.list.setFocus)()
 
     def _toggles(self) -> list[Command]:
         def toggle(

@@ -26,8 +26,7 @@ def test_procedures_are_duplicated_renamed_searched_and_deleted(screen, editor, 
     write("a step")
     command("Duplicate procedure")
     with answering(lambda: (write("Überholung/2"), press("Return"))):
-        click_row(screen.shelf.list, "service_copy")
-        press("F2")
+        press("F6", "F2")
     assert (screen.name, sketch(editor)) == ("uberholung_2", ["a step"])
     fill("Search procedures", "uberh")
     assert lines(screen.shelf.list) == ["Überholung/2"]

@@ -73,7 +73,8 @@ def test_steps_are_cut_and_pasted_whole(editor):
     click(editor.viewport(), number_of(editor, 0))
     press("Del")
     assert sketch(editor) == ["Stop the feed pump", "b"]
-    press("Ctrl+A")
+    press("Ctrl+A", "Ctrl+9")
+    assert sketch(editor) == ["Stop the feed pump", "b"]
     write("z")
     assert sketch(editor) == ["z"]
 
