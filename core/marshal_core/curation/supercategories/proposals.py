@@ -66,14 +66,17 @@ def lacking(census: Census) -> list[Proposal]:
         for siblings in _families(census)
         for clarity, members in _groups(likeness, siblings)
     ]
-    namer, proposals = Namer(census.ontology), list[Proposal]()
+    namer, proposals, contested = Namer(census.ontology), list[Proposal](), set[Proposal]()
     for clarity, members, siblings in sorted(found, key=lambda group: (-group[0], group[1])):
-        if len(proposals) < MOST_PROPOSALS and not any(_much_the_same(members, p.members) for p in proposals):
-            others = set(siblings) - set(members)
+        # A clearer grouping of the same categories gets one rival, which is the less likely to be wanted.
+        clearer = {proposal for proposal in proposals if set(members) & set(proposal.members)}
+        if len(proposals) == MOST_PROPOSALS:
+            break
+        if contested.isdisjoint(clearer) and not any(_much_the_same(members, p.members) for p in clearer):
+            others, clarity = set(siblings) - set(members), clarity * (0.6 if clearer else 1)
             name, shared = namer.name(members, others), namer.shared(members, others)
-            # A rival to a clearer grouping of the same categories is the less likely to be wanted.
-            clarity *= 0.6 if any(set(members) & set(p.members) for p in proposals) else 1
             proposals.append(Proposal(name, members, round(clarity / (1 + clarity), 3), shared))
+            contested |= clearer
     return proposals
 
 
