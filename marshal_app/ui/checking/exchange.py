@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import patiently, tell
 from marshal_app.ui.widgets.text import counted
+from marshal_core.authoring.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.procedures import REMARKS, StepKind, outline
+from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
+from marshal_core.workspace.simulating import world_of
 
 _FORMATS = {
     ".pdf": "Checklist as PDF",
@@ -33,15 +36,20 @@ def import_procedure(parent: QWidget, session: Session) -> None:
     kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
     if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
         return
-    path, desk = Path(chosen), session.desk
-    link = partial(desk.linker.link_all, world=desk.world)
-    read = partial(adopt_all, session.workspace, path, link)
+    path, workspace = Path(chosen), session.workspace
+
+    def read() -> tuple[dict[str, Procedure], Sequence[str]]:
+        # Not the desk's linker, which the window's thread goes on using.
+        return adopt_all(
+            workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
+        )
+
     procedures, left_out = patiently(parent, f"Reading {path.name}", read)
     session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
     session.reveal(Caret(next(iter(procedures))))
     steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
     loose = sum(step.kind is StepKind.TEXT and not step.children for step in steps)
-    session.told.emit(f"Imported {counted(len(steps), 'step')}, of which {loose or 'none'} stayed free text")
+    session.told.emit(f"Imported {counted(len(steps), 'step')}" + f", {loose:,} as free text" * bool(loose))
     if left_out:
         session.warned.emit(" ".join(left_out))
 

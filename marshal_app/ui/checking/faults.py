@@ -53,6 +53,8 @@ def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, st
 class Faults(Section):
     """In reading order. Those of the step at the caret are never folded away."""
 
+    listing = "faults"
+
     def refresh(self) -> None:
         faults = [f for f in self.session.desk.assessment(self.caret.procedure).faults if not f.waiver]
         shown, more = self.folded(faults, 3, lambda fault: fault.place == self.caret.place)
@@ -90,6 +92,8 @@ class Faults(Section):
 
 class Waivers(Section):
     """A line each, and in full at the caret. One whose fault has gone would hide it if it came back."""
+
+    listing = "waivers"
 
     def refresh(self) -> None:
         waivers = [(place, w) for place, step in outline(self.procedure.steps) for w in step.waivers]

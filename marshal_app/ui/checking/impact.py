@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
@@ -10,15 +10,13 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Assessment, Fault
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table, touched
-from marshal_core.model.formulas import Action, Atom, Quantified, walk
+from marshal_core.model.formulas import Action, Atom, Compound, Quantified, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place
 from marshal_core.model.renaming import names_in
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
-
-_OF_THE_WORLD = frozenset({Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES, Table.FACTS, Table.RULES})
 
 
 class Effect(Enum):
@@ -37,7 +35,7 @@ class Impact(NamedTuple):
 class Trial:
     """A change made on a copy of the world. Raises ChangeError if it does not fit.
 
-    `suspects` are the procedures that it could affect, and `impact` judges them one at a time.
+    `suspects` are the procedures that it could affect, the likeliest first. `impact` judges one of them.
     """
 
     def __init__(
@@ -47,9 +45,8 @@ class Trial:
         with supposing(world.ontology, changes) as self._edits:
             left = set(world.ontology.procedures)
             suspects = _suspects(world, self._edits)
-        self.suspects = sorted(
-            (suspects | _suspects(world, self._edits)) & left & set(world.ontology.procedures)
-        )
+        suspects |= _suspects(world, self._edits)
+        self.suspects = [name for name in suspects if name in left and name in world.ontology.procedures]
 
     def impact(self, name: str) -> Impact | None:
         before, after = self._assessment(name), assess(self._after, self._after.ontology.procedures[name])
@@ -79,37 +76,68 @@ def _identity(fault: Fault) -> tuple[object, ...]:
     return fault.place, fault.kind
 
 
-def _suspects(world: World, edits: Sequence[Edit]) -> set[str]:
-    """Those that name something edited, or use an action that can read it unnamed, and their callers."""
-    ontology = world.ontology
-    refs = touched(edits)
-    instances = {name for kind, name in refs if kind is Kind.INSTANCE}
-    instances.update(*(ontology.extension(name) for kind, name in refs if kind is Kind.CATEGORY))
-    filings = {category for name in instances for category in ontology.instances.get(name, ())}
+def _suspects(world: World, edits: Sequence[Edit]) -> dict[str, None]:
+    """Those that name something edited, then those that may read it unnamed, each with its callers."""
+    ontology, refs = world.ontology, touched(edits)
+    refiled = {edit.key for edit in edits if edit.table is Table.INSTANCES}
+    refiled.update(*(ontology.extension(name) for kind, name in refs if kind is Kind.CATEGORY))
+    instances = refiled | {name for kind, name in refs if kind is Kind.INSTANCE}
     predicates = {edit.key.predicate for edit in edits if edit.table is Table.FACTS}
-    names = {ref.name for ref in refs}.union(instances, predicates, *map(ontology.supers, filings))
-    found = {name for kind, name in refs if kind is Kind.PROCEDURE}
-    if any(edit.table in _OF_THE_WORLD for edit in edits):
-        derived = set(world.schema.rules)
-        names |= derived | {name for name, a in ontology.actions.items() if _reads(a, instances, derived)}
-        found |= _choosing_anything(ontology)
+    predicates |= {name for kind, name in refs if kind is Kind.PREDICATE}
+    anyhow = refiled or any(edit.table is Table.RULES for edit in edits)
+    derived = {name for name, sources in world.schema.sources.items() if anyhow or sources & predicates}
+    shift = _Shift(instances, _above(ontology, refiled), predicates | derived, derived, bool(refiled))
+    readers = {name for name, action in ontology.actions.items() if shift.reaches(action)}
+    edited = [name for kind, name in refs if kind is Kind.PROCEDURE]
+    found = _with_users(
+        ontology, edited, {ref.name for ref in refs if ref.kind is not Kind.INSTANCE} | refiled
+    )
+    loose = _choosing_anything(ontology) if instances else ()
+    return found | _with_users(
+        ontology, loose, instances | _above(ontology, instances) | shift.predicates | readers
+    )
+
+
+class _Shift(NamedTuple):
+    """What the edits changed in the world."""
+
+    instances: set[str]
+    categories: set[str]  # whose members are others now
+    predicates: set[str]
+    derived: set[str]
+    refiled: bool
+
+    def reaches(self, action: Action) -> bool:
+        """Whether the action may read a change that none of its arguments has a part in."""
+        body = Compound("and", (action.precondition, action.effect))
+        for part in walk(Quantified("exists", action.variables, body) if action.variables else body):
+            match part:
+                case str() if part in self.instances:
+                    return True
+                case Atom(name, terms) if name in (self.derived if terms else self.predicates):
+                    return True
+                case Quantified(variables=variables):
+                    names = {name for _, name in names_in(part)}
+                    over_all = self.refiled and not all(variable.categories for variable in variables)
+                    if over_all or names & self.predicates or names & self.categories:
+                        return True
+        return False
+
+
+def _above(ontology: Ontology, instances: Iterable[str]) -> set[str]:
+    filings = {category for name in instances for category in ontology.instances.get(name, ())}
+    return set[str]().union(*map(ontology.supers, filings))
+
+
+def _with_users(ontology: Ontology, procedures: Iterable[str], names: set[str]) -> dict[str, None]:
+    """The procedures, those that mention the names, and whatever calls any of them."""
+    found = set(procedures)
     todo = [*names, *found]
     while todo:
         fresh = set(ontology.procedures_mentioning(todo.pop())) - found
         found |= fresh
         todo += fresh
-    return found
-
-
-def _reads(action: Action, instances: set[str], derived: set[str]) -> bool:
-    """Whether it may read a changed fact that none of its arguments is in."""
-    parts = [*walk(action.precondition), *walk(action.effect)]
-    return (
-        bool(action.variables)
-        or any(isinstance(part, Quantified) for part in parts)
-        or any(isinstance(part, Atom) and (not part.terms or part.predicate in derived) for part in parts)
-        or any(kind is Kind.INSTANCE and name in instances for kind, name in names_in(action))
-    )
+    return dict.fromkeys(sorted(found))
 
 
 def _choosing_anything(ontology: Ontology) -> set[str]:

@@ -23,6 +23,7 @@ from marshal_core.model.grammar import spaced
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.wording import step_text
+from marshal_core.simulation.checking import assess
 
 _PAUSE_MS = 400
 
@@ -96,13 +97,16 @@ class Repairs(Section):
 
     def _card(self, repair: Repair, first: bool) -> QWidget:
         lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 6)
+        after = assess(self.session.desk.world, repair.procedure)
+        left = sum(not fault.waiver for fault in after.faults)
+        outcome = f"Leaves {counted(left, 'fault')}" if left else "Leaves no fault"
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")
         take.setAccessibleName(f"Apply: {repair.label}")
         parts: tuple[Part, ...] = (
             Paragraph(_heading(repair), "strong"),
             *(signed(*line) for line in lines),
             *more(),
-            row(take, None),
+            row(take, (Label(outcome, "muted"), 1)),
         )
         return frame(column(*parts, gap=XS + 2, margin=(M, S + 2)), "card")
 

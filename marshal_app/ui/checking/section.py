@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, row
+from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import Place, Procedure, Step
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ class Section(Remark):
     """Built with a session alone, and listed in pages.SECTIONS."""
 
     patient = False  # so it waits until the caret has come to rest
+    listing = ""  # what it folds, in the plural
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -81,7 +83,11 @@ class Section(Remark):
         return shown, lambda: self.more(rest)
 
     def more(self, rest: int) -> list[QLayout]:
-        return [links(button(f"Show more ({rest:,})", self._unfold, "link"))] if rest else []
+        return (
+            [links(button(spaced("Show more", self.listing, f"({rest:,})"), self._unfold, "link"))]
+            if rest
+            else []
+        )
 
     def _unfold(self) -> None:
         self.unfolded += _MORE

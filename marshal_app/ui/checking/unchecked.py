@@ -20,6 +20,8 @@ _NAMED = 5
 class Unchecked(Section):
     """One line for each reason. A click goes to the next step that it holds for."""
 
+    listing = "reasons"
+
     def refresh(self) -> None:
         unchecked = self.session.desk.assessment(self.caret.procedure).unchecked
         reasons: dict[tuple[str, bool], list[Place]] = {}

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.catalogue import matches
+from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.looks import SYMBOLS
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
@@ -18,6 +19,7 @@ from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -76,7 +78,6 @@ class Usage(Dialog):
     def __init__(self, parent: QWidget, session: Session, ref: Ref) -> None:
         super().__init__(parent, f"Where “{display(session.ontology, ref)}” is used")
         self.ontology = ontology = session.ontology
-        self._numbers = lru_cache(256)(lambda name: numbers(ontology.procedures[name].steps))
         self._texts: dict[Use, str] = {}
         self._found = patiently(parent, "Searching the procedures", partial(uses_of, ontology, ref))
         self.finder = SearchList("Search the uses", self._find, self._cell, lines=2)
@@ -111,10 +112,25 @@ class Usage(Dialog):
         elif place is None:
             detail = "In its parameters, starting conditions or goal"
         else:
-            step = ontology.procedures[user.name].step(place)
-            number = self._numbers(user.name)[place]
-            detail = f"{f'Step {number}' if number else step.kind.capitalize()}: {step_text(ontology, step)}"
+            detail = _quoted(ontology, user.name, place)
         return Cell(display(ontology, user), SYMBOLS[user.kind], detail=detail, aside=user.kind)
+
+
+def _quoted(ontology: Ontology, name: str, place: Place) -> str:
+    procedure = ontology.procedures[name]
+    step = procedure.step(place)
+    number = numbers(procedure.steps[: place[0] + 1])[place]
+    return f"{f'Step {number}' if number else step.kind.capitalize()}: {step_text(ontology, step)}"
+
+
+def first_uses(session: Session, ref: Ref) -> list[QWidget]:
+    """The first few steps that use something, in their authors' words, each a way to that step."""
+    ontology, lines = session.ontology, list[QWidget]()
+    for name, place in [(name, place) for name, place in uses(ontology, ref) if place][:3]:
+        text, title = _quoted(ontology, name, place), display(ontology, Ref(Kind.PROCEDURE, name))
+        contents = signed(SYMBOLS[Kind.PROCEDURE], Tone.ACCENT, text, detail=title)
+        lines.append(WideButton(text, contents, partial(session.reveal, Caret(name, place))))
+    return lines
 
 
 def show_usage(parent: QWidget, session: Session, ref: Ref) -> None:

@@ -28,7 +28,7 @@ _ROOM = 6
 class WorldAtStep(Section):
     """With the caret outside the steps, it is the world at the end."""
 
-    patient = True
+    patient, listing = True, "facts"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.checking.usage import first_uses
 from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.review.evidence import side_by_side
@@ -30,7 +31,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
 from marshal_app.ui.widgets.theme import XS, L, Tone
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import standing_decision
-from marshal_core.model.findings import Finding, Resolution
+from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision
 
@@ -121,12 +122,14 @@ class Card(QWidget):
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
-        kind = Label(f"{finding.kind.heading}  ·  {percent(finding.confidence)} sure", "warn")
+        new = finding.kind is FindingKind.NEW_TERM  # which is a fact, not a guess
+        kind = Label(finding.kind.heading + f"  ·  {percent(finding.confidence)} sure" * (not new), "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = standing_decision(session.ontology, finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
-        return [row(kind, None, visit), Paragraph(finding.message, "lead"), *stamp]
+        steps = first_uses(session, finding.subject) if new else []
+        return [row(kind, None, visit), Paragraph(finding.message, "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:
         fix = self._resolutions[at]

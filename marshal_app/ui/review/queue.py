@@ -95,6 +95,7 @@ class Queue(QWidget):
     def _cell(self, topic: Topic) -> Cell:
         finding = self._findings[topic]
         symbol, sureness = FINDING_SYMBOLS[finding.kind], percent(finding.confidence)
+        sureness *= finding.kind is not FindingKind.NEW_TERM
         return Cell(
             self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=finding.kind.heading, aside=sureness
         )

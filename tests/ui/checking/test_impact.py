@@ -8,6 +8,7 @@ from marshal_app.ui.ontology.dragging import Cargo
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.errors import ChangeError
+from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Step, StepKind
@@ -15,7 +16,7 @@ from marshal_core.model.renaming import Merge
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
-from tests.ui.checking.bay import BROKEN, DOMAIN, PROBLEM, SOUND, procedure, put, sees
+from tests.ui.checking.bay import BROKEN, DOMAIN, PROBLEM, SOUND, act, from_menu, procedure, put, sees
 from tests.ui.user import answering, click, click_row, control, front, lines, press, settle, words, write
 from tests.worlds import fact
 
@@ -38,6 +39,8 @@ LIBRARY = {
 CHANGES = [
     *(Delete(Kind.INSTANCE, name) for name in ("main_pump", "spare_pump", "cabin_fan", "small_wrench")),
     Delete(Kind.ACTION, "take"),
+    AddFact(fact("on cabin_fan")),
+    RemoveFact(fact("bolted cabin_fan")),
     Delete(Kind.PROCEDURE, "job"),
     AddFact(fact("on spare_pump")),
     AddFact(fact("held big_wrench")),
@@ -63,7 +66,7 @@ def test_no_procedure_outside_the_suspects_is_affected(tmp_path):
     (tmp_path / "domain.pddl").write_text(DOMAIN)
     (tmp_path / "problem.pddl").write_text(PROBLEM)
 
-    @settings(max_examples=60)
+    @settings(max_examples=100)
     @given(st.lists(st.sampled_from(CHANGES), min_size=1, max_size=2, unique=True))
     def holds(changes):
         try:
@@ -186,3 +189,22 @@ def test_what_changed_leads_to_a_procedure(window, session):
     with answering(follow):
         press("Ctrl+D")
     assert session.subject.procedure == "job"
+
+
+def test_deleting_a_called_procedure_says_whom_it_breaks(session):
+    put(session, job=SOUND, caller=CALLER)
+    session.reveal(Caret("job"))
+    with answering(lambda: (sees("Breaks 1 procedure."), click("Delete"))):
+        from_menu("Delete procedure…")
+    assert list(session.ontology.procedures) == ["caller"]
+
+
+def test_a_new_term_is_reviewed_with_the_steps_that_use_it(session):
+    put(session, job=procedure("take big_wrench", act("unbolt main_pump big_wrench", text="Free the pump")))
+    finding = Finding(FindingKind.NEW_TERM, (Ref(Kind.INSTANCE, "main_pump"),), 1.0, "Sally added main_pump.")
+    session.assistant.find(finding)
+    session.reveal(finding.topic)
+    settle()
+    assert "100% sure" not in words(front())
+    click("Step 2: Free the pump")
+    assert session.subject == Caret("job", (1,))

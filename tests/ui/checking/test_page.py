@@ -78,7 +78,7 @@ def test_unchecked_steps_share_a_line_that_walks_through_them(session):
 def test_many_faults_are_folded_except_those_at_the_caret(window, session):
     write_and_open(session, procedure(*(f"take tool_{number}" for number in range(1, 9))), (6,))
     assert [name[:6] for name in buttons() if " uses " in name] == ["Step 1", "Step 2", "Step 3", "Step 7"]
-    click("Show more (4)")
+    click("Show more faults (4)")
     assert sum(" uses " in name for name in buttons()) == 8
 
 
@@ -144,6 +144,7 @@ def test_repairs_lapse_when_the_ontology_changes(repairer, session):
     searching(repairer).on_repair(REPAIR)
     settle()
     assert "Apply: Stop it first" in buttons()
+    assert "3. Stop: main pump\n4. Unbolt: main pump, big wrench\nLeaves no fault" in words(front())
     session.do("Add", [AddInstance("old_fan", ("fan",))])
     settle()
     assert "Apply: Stop it first" not in buttons()
