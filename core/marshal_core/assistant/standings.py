@@ -30,6 +30,12 @@ if TYPE_CHECKING:
     from marshal_core.retrieval.macfac import Stage
 
 _TITLES = {"sgem": "Shortlisting (sGEM)", "sgmn": "Estimating for large procedures (sGMN)"}
+_PLAIN_NAMES = {DEFAULTS["sgem"]: "the shortlisting network", DEFAULTS["sgmn"]: "the estimating network"}
+
+
+def plainly(activity: str) -> str:
+    """Without the names that only the command line has a use for."""
+    return " ".join(_PLAIN_NAMES.get(word, word) for word in activity.split())
 
 
 def measures_of(site: Site) -> Measures:

@@ -105,13 +105,15 @@ def _serve(connection: Connection) -> None:
 
 
 def _train(job: Job, connection: Connection) -> Ended:
+    from marshal_core.assistant.standings import plainly
+
     told, activity = 0.0, ""
     with contextlib.closing(_steps(job)) as steps:
         for progress in steps:
             if connection.poll():
                 return Ended()
             if time.monotonic() > told + REPORT_SECONDS or progress.activity != activity:
-                connection.send(progress)
+                connection.send(progress._replace(activity=plainly(progress.activity)))
                 told, activity = time.monotonic(), progress.activity
     return Ended(finished=True)
 

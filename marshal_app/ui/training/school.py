@@ -34,6 +34,7 @@ class School(QObject):
         self.standings: dict[Subject, Standing] = {}
         self.progress: dict[Subject, Progress] = {}
         self._runs: dict[Subject, Run] = {}
+        self._reached: dict[Subject, float] = {}  # by runs that were stopped
         self._rebuilt: set[Subject] = set()
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self.ask)
@@ -50,7 +51,7 @@ class School(QObject):
         if subject not in self._runs:
             job = Job(subject, self._site(), self._session.ontology)
             self._runs[subject] = Run(job, lambda news: self._reported.emit(subject, news))
-            self.progress[subject] = Progress("Getting ready", 0, None)
+            self.progress[subject] = Progress("Getting ready", self._reached.get(subject, 0), None)
             self.changed.emit()
 
     def stop(self, subject: Subject) -> None:
@@ -104,7 +105,7 @@ class School(QObject):
                 self.progressed.emit()
             return
         self._runs.pop(subject).close()
-        del self.progress[subject]
+        self._reached[subject] = self.progress.pop(subject).done * (not news.finished)
         session, standing = self._session, self.standings.get(subject)
         if subject is Subject.ONTOLOGY and session.settings.method.trained:
             if news.finished:
@@ -115,7 +116,7 @@ class School(QObject):
         if news.trouble:
             session.warned.emit(news.trouble)
         elif news.finished:
-            session.told.emit("Training is finished. Insights says whether it helps.")
+            session.told.emit("Training is finished. The verdict is in Insights, under Trained models.")
         self.changed.emit()
 
     def _close(self) -> None:
