@@ -9,6 +9,7 @@ from functools import partial
 
 from marshal_core.analogy.explain import portrait
 from marshal_core.assistant.analysis import CATEGORIES, Analysis
+from marshal_core.assistant.logs import log_path
 from marshal_core.assistant.messages import (
     Apply,
     AskCategory,
@@ -27,6 +28,7 @@ from marshal_core.assistant.messages import (
 )
 from marshal_core.assistant.standings import cached_embedding
 from marshal_core.authoring.advising import Adviser
+from marshal_core.authoring.drift.witnesses import waivers_in
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
@@ -49,7 +51,7 @@ class _Superseded(Exception):
 
 def _bears_on_findings(edit: Edit) -> bool:
     if edit.table is Table.PROCEDURES:
-        return parts_played(edit.before) != parts_played(edit.after)
+        return any(of(edit.before) != of(edit.after) for of in (parts_played, waivers_in))
     return edit.table not in (Table.DECISIONS, Table.PROCEDURES)
 
 
@@ -68,7 +70,16 @@ class Analyser:
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
         self._site: Site | None = None
-        threading.Thread(target=self._work, name="settling", daemon=True).start()
+        self._closed = False
+        self._thread = threading.Thread(target=self._work, name="settling", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            self._unsettle(0)
+            self._lock.notify()
+        self._thread.join()
 
     def handle(self, requests: Sequence[Request]) -> None:
         """Take the changes in order, then answer only the latest question about the selection."""
@@ -149,6 +160,8 @@ class Analyser:
         while True:
             with self._lock:
                 self._lock.wait_for(lambda: self._due is not None or (self._wants_insights and self._settled))
+                if self._closed:
+                    return
                 turn, settled = self._round, self._settled
                 if self._due and self._lock.wait_for(partial(self._is_past, turn), self._due):
                     continue
@@ -220,4 +233,4 @@ class Analyser:
 
     def _complain(self, error: Exception) -> None:
         log.error("The analysis failed", exc_info=error)
-        self._reply(Trouble(f"The analysis failed: {error}"))
+        self._reply(Trouble(f"The analysis failed ({error}). The details are in {log_path()}"))

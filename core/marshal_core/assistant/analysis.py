@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 
+from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
@@ -20,6 +21,7 @@ from marshal_core.model.similarity import Embedding
 
 CATEGORIES = "Comparing instances with categories"
 SUPERCATEGORIES = "Looking for supercategories"
+DRIFT = "Comparing runs with the actions"
 
 
 class Analysis:
@@ -49,6 +51,7 @@ class Analysis:
         first, *rest = ((label, partial(check, self.ontology)) for label, check in CHECKS)
         return [
             first,
+            (DRIFT, partial(drift_findings, self.ontology)),
             (CATEGORIES, self._category_findings),
             (SUPERCATEGORIES, self._proposal_findings),
             *rest,

@@ -106,6 +106,10 @@ def condition_text(ontology: Ontology, formula: Term, holds: bool = True, wanted
             return f"{text(Compound('and', parts))} {_HEADINGS[operator].lower()}"
         case Compound(operator, parts) if operator not in _INFIX:
             return spaced(operator, listed([text(part) for part in parts]))
+        case Quantified("exists", (Parameter(name, (category,)),), Compound("=", (same, member))) if (
+            same == name
+        ):
+            return condition_text(ontology, Member(category, member), holds, wanted)  # as typed PDDL says it
         case Quantified(operator, variables, body):
             each = "every" if (operator == "forall") == holds else "some"
             return f"{text(body)}, for {listed([f'{each} {_kind_of(ontology, v)}' for v in variables])}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +12,8 @@ from marshal_core.formats.atomic import recover, write_atomically
 from marshal_core.formats.pddl.fresh import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.procedures.library import FOLDER, Library
+from marshal_core.formats.procedures.library import FOLDER, PROCEDURES, Library
+from marshal_core.formats.runs import text as run_files
 from marshal_core.formats.side.files import SideFiles, merge_rules, side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.text import read_bytes, read_if_there
@@ -49,20 +50,24 @@ class Workspace:
         self.ontology = self._sides.ontology.copy()
         self.history = History(self.ontology)
         self.warnings = [*self.sources.warnings, *self._sides.warnings]
-        self.library, self._album = Library(self.folder / FOLDER), Album(self.folder / FOLDER)
+        self.library, self._album = Library(self.folder / FOLDER, PROCEDURES), Album(self.folder / FOLDER)
+        self.logbook = Library(self.folder / run_files.FOLDER, run_files.RUNS)
 
     @classmethod
     def open(cls, paths: Sequence[Path]) -> Workspace:
         """Ontology files in any order, or a folder. A problem's domain is looked for beside it."""
         folders = sorted({path if path.is_dir() else path.parent for path in map(Path, paths)})
-        # A save that reaches both a folder and its procedures leaves a journal in each.
-        recovered = [warning for f in folders for warning in max(recover(f), recover(f / FOLDER), key=bool)]
+        # A save that reaches a folder, its procedures and its runs leaves a journal in each.
+        parts = ("", FOLDER, run_files.FOLDER)
+        recovered = [said for f in folders for said in max([recover(f / part) for part in parts], key=bool)]
         found, warnings = finding.find_sources(paths)
         sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}
         workspace = cls({path: read_bytes(path) for path in found}, sides)
         with _collector_paused():
             workspace.ontology.procedures.update(workspace.library.open(workspace.ontology))
+            workspace.ontology.runs.update(workspace.logbook.open(workspace.ontology))
         workspace.warnings = [*recovered, *warnings, *workspace.warnings, *workspace.library.warnings]
+        workspace.warnings += workspace.logbook.warnings
         return workspace
 
     @classmethod
@@ -115,13 +120,16 @@ class Workspace:
         """The file of a step's picture, which may be missing. FileError if it lies outside the workspace."""
         return self._album.path(relative)
 
+    def unsaved_pictures(self, besides: Collection[str] = ()) -> dict[str, bytes]:
+        return self._album.waiting(besides)
+
     def render(self) -> dict[Path, bytes]:
         """The ontology as a save would leave it: the sources, then those of Marshal's own that are needed."""
         return self._render()[0]
 
     def changed_outside(self) -> list[Path]:
         changed = [path for path in self._all_paths() if read_if_there(path) != self._on_disk.get(path)]
-        return changed + self.library.changed_outside()
+        return changed + self.library.changed_outside() + self.logbook.changed_outside()
 
     def save(self, overwrite: bool = False) -> list[Path]:
         """Write the files that differ, all or none, and return them. RDF sources are never written."""
@@ -129,6 +137,8 @@ class Workspace:
         ours = [path for path in self._all_paths() if not finding.is_rdf(path)]
         procedures = self.library.pending(self.ontology.procedures)
         changed = [path for path in procedures if self.library.differs(path)]
+        runs = self.logbook.pending(self.ontology.runs)
+        changed += filter(self.logbook.differs, runs)
         writes: dict[Path, bytes | None] = {}
         if overwrite or any(files.get(path) != self._on_disk.get(path) for path in ours):
             now = {path: read_if_there(path) for path in ours}
@@ -137,9 +147,10 @@ class Workspace:
         if changed and not overwrite:
             raise ChangedOutside(changed)
         pictures = self._album.pending(self.ontology.procedures.values())
-        _make_folders([*procedures, *pictures])
-        write_atomically(writes := {**writes, **merge_rules(writes), **procedures, **pictures})
+        _make_folders([*procedures, *pictures, *runs])
+        write_atomically(writes := {**writes, **merge_rules(writes), **procedures, **pictures, **runs})
         self.library.mark_saved(self.ontology.procedures, procedures)
+        self.logbook.mark_saved(self.ontology.runs, runs)
         self._saved(files, warnings)
         return list(writes)
 
@@ -155,12 +166,14 @@ class Workspace:
         files, warnings = self._render()
         procedures = self.library.copied(self.ontology.procedures, folder / FOLDER)
         pictures = self._album.copied(self.ontology.procedures.values(), folder / FOLDER)
-        _write_new(folder, pictures | moved(files) | procedures)
+        runs = self.logbook.copied(self.ontology.runs, folder / run_files.FOLDER)
+        _write_new(folder, pictures | moved(files) | procedures | runs)
+        self.logbook.move(folder / run_files.FOLDER, self.ontology.runs, runs)
         self.library.move(folder / FOLDER, self.ontology.procedures, procedures)
         self._album.folder = folder / FOLDER
         self.sources, self._sides = _read(moved(self.sources.files), moved(self._sides.files))
         self._saved(moved(files), warnings)
-        return [*self._on_disk, *procedures, *pictures]
+        return [*self._on_disk, *procedures, *pictures, *runs]
 
     def _render(self) -> tuple[dict[Path, bytes], list[str]]:
         if (ontology := without_procedures(self.ontology)) == self._sides.ontology:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
@@ -26,6 +27,12 @@ def configure(parser: ArgumentParser) -> None:
         f"{', '.join(FindingKind)}, with commas between",
     )
     parser.add_argument(
+        "--runs",
+        type=Path,
+        metavar="FOLDER",
+        help="look for model drift in these run files and PDDL plans, instead of the workspace's runs",
+    )
+    parser.add_argument(
         "--report", type=Path, metavar="FILE", help="also write an .html, .csv or .xlsx report"
     )
 
@@ -34,6 +41,10 @@ def run(args: Namespace) -> Outcome:
     if args.report:
         require_report_suffix(args.report)
     workspace = inputs.open_workspace(args.paths)
+    if args.runs:
+        from marshal_app.cli.runs import use_runs
+
+        use_runs(workspace, args.runs)
     findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
     if args.report:
         write_report(args.report, findings, workspace.name)
@@ -59,6 +70,19 @@ def _row(finding: Finding) -> dict[str, object]:
         "message": finding.message,
         "subjects": [subject._asdict() for subject in finding.subjects],
         "resolutions": [resolution.label for resolution in finding.resolutions],
+    } | _drift(finding)
+
+
+def _drift(finding: Finding) -> dict[str, object]:
+    if (drift := finding.drift) is None:
+        return {}
+    return {
+        "change": drift.kind,
+        "action": drift.action,
+        "condition": print_term(drift.condition),
+        "context": drift.context and print_term(drift.context),
+        "question": finding.question and finding.question.text,
+        "evidence": {piece.title: piece.remarks for piece in finding.evidence},
     }
 
 

@@ -20,6 +20,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.adopting import holds_a_procedure
 
 LISTED_PROBLEMS = 30
+_AS = "what a .txt file holds; or run, to take a PDDL plan, or a folder of them, as carried out successfully"
 _FLAGS = {
     "decimal": "--decimal point, or --decimal comma",
     "dates": "--dates day-first, or --dates month-first",
@@ -38,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     inputs.add_paths(parser)
     add("--dry-run", action="store_true", help="show what would change, and save nothing")
-    add("--as", dest="content", choices=["procedure", "spreadsheet"], help="what a .txt file holds")
+    add("--as", dest="content", choices=["procedure", "spreadsheet", "run"], help=_AS)
     add("--name", help="the new procedure's name (default: after its file)")
     add("--sheet", action="append", default=[], metavar="NAME", help="import this sheet; may be repeated")
     add(
@@ -60,6 +61,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     workspace = inputs.open_workspace(args.paths)
+    if args.content == "run" or (args.content is None and args.spreadsheet.suffix.lower() == ".run"):
+        from marshal_app.cli.runs import import_runs
+
+        return import_runs(workspace, args.spreadsheet, args)
     if args.content == "procedure" or (args.content is None and holds_a_procedure(args.spreadsheet)):
         from marshal_app.cli.importing_procedures import import_procedure
 

@@ -12,6 +12,7 @@ from marshal_core.model.edits import Table
 from marshal_core.model.formulas import Action, Compound, Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.runs import Entry
 from marshal_core.simulation.explaining import ground
 
 _MOMENTS = ("at start", "at end", "over all")
@@ -42,6 +43,20 @@ class ReviseAction(Change, frozen=True):
             procedure = draft.ontology.procedures[name]
             steps = tuple(self._carried(step, len(old.parameters), roles) for step in procedure.steps)
             draft.put(Table.PROCEDURES, name, structs.replace(procedure, steps=steps))
+        for name, run in sorted(draft.ontology.runs.items()):
+            steps = tuple(self._carried(step, len(old.parameters), roles) for step in run.script.steps)
+            entries = tuple(
+                self._logged(run.script.step(e.place), e, len(old.parameters), roles) for e in run.entries
+            )
+            script = structs.replace(run.script, steps=steps)
+            draft.put(Table.RUNS, name, structs.replace(run, script=script, entries=entries))
+
+    def _logged(self, step: Step, entry: Entry, count: int, roles: Mapping[str, str]) -> Entry:
+        if step.kind is not StepKind.ACTION or step.target != self.name:
+            return entry
+        used = self._carried(structs.replace(step, arguments=entry.arguments), count, roles).arguments
+        unmet = tuple(ground(need, roles) for need in entry.unmet)
+        return structs.replace(entry, arguments=entry.arguments and used, unmet=unmet)
 
     def _carried(self, step: Step, count: int, roles: Mapping[str, str]) -> Step:
         step = structs.replace(step, children=tuple(self._carried(c, count, roles) for c in step.children))

@@ -22,6 +22,7 @@ _NOUNS = {
     Table.RULES: "rule",
     Table.GOALS: "goal",
     Table.PROCEDURES: "procedure",
+    Table.RUNS: "run",
     Table.NOTES: "definition",
 }
 _LOOKS = {

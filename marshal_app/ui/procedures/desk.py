@@ -72,7 +72,7 @@ class Desk:
 
 def _is_within_a_procedure(edit: Edit) -> bool:
     table, _, before, after = edit
-    return table is Table.PROCEDURES and _face(before) == _face(after)
+    return table is Table.RUNS or (table is Table.PROCEDURES and _face(before) == _face(after))
 
 
 def _face(procedure: Procedure | None) -> object:

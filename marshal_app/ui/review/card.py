@@ -12,6 +12,7 @@ from marshal_app.ui.checking.usage import first_uses
 from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.review.evidence import side_by_side
+from marshal_app.ui.running.question import QuestionBox
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import (
@@ -53,7 +54,10 @@ class Card(QWidget):
         self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
         self.members.keys = {Qt.Key.Key_Space: self._toggle}
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
-        self._fixes = frame(section("Suggested fix", boxed(self.fixes)))
+        self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
+        self._fixes = frame(
+            column(self.question, section("Suggested fix", boxed(self.fixes), self._consequence), gap=L)
+        )
         self._proposal = frame(
             column(
                 section("Name", self.name),
@@ -64,10 +68,13 @@ class Card(QWidget):
         self.setLayout(column(self._area))
         self.members.clicked.connect(self._toggle)
         self.fixes.opened.connect(self.confirmed)
+        self.fixes.selectionModel().selectionChanged.connect(self._show_consequence)
+        self.question.picked.connect(lambda at: self.fixes.select([at]))
         self.name.returnPressed.connect(self.confirmed)
 
     def show_message(self, title: str, text: str) -> None:
         self.finding = None
+        self.question.ask(None)
         self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted")))
         for part in (self._proposal, self._fixes, self._evidence):
             part.hide()
@@ -91,6 +98,8 @@ class Card(QWidget):
                 )
             ]
         )
+        self.question.ask(finding.question)
+        self._show_consequence()
         proposal = proposal_of(finding)
         self._fixes.setVisible(len(self._resolutions) > (1 if proposal else 0))
         self._proposal.setVisible(proposal is not None)
@@ -119,6 +128,11 @@ class Card(QWidget):
     def _chosen(self) -> Resolution | None:
         at = self.fixes.current()
         return None if at is None else self._resolutions[at]
+
+    def _show_consequence(self) -> None:
+        fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
+        self._consequence.setText(fixes[0].consequence if fixes else "")
+        self._consequence.setVisible(bool(self._consequence.text()))
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session

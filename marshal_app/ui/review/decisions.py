@@ -38,6 +38,8 @@ def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]
                     raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
                 if len(choices) > 1 and resolution.confidence == 0:
                     raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
+                if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
+                    raise ChangeError("It changes an action's rules, so it needs a look of its own.")
                 trial.enter_context(supposing(session.ontology, resolution.changes))
                 fitting.append((finding, resolution))
             except ChangeError as error:
@@ -53,6 +55,8 @@ def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]
         changes += [lesson for choice in fitting for lesson in lessons(*choice, now)]
         session.agenda.remember([finding for finding, _ in fitting])
         session.do(label, [*changes, *(Decide(finding.topic, made) for finding, _ in fitting)])
+        if fix.consequence:
+            session.told.emit(f"Done: {label}. {fix.consequence}")
     if len(choices) > 1 and skipped:
         summary = f"Accepted {len(fitting):,}, and skipped {len(skipped):,} that could not be applied."
         session.warned.emit("\n".join([summary, *skipped]))

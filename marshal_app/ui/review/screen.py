@@ -137,6 +137,8 @@ class ReviewScreen(Screen):
             and (at := event.key() - Qt.Key.Key_1) in self.card.fixes.rows
         ):
             self.card.fixes.select([at])
+        elif event.key() in (Qt.Key.Key_Y, Qt.Key.Key_N):
+            self.card.question.answer(event.key() == Qt.Key.Key_Y)
         else:
             super().keyPressEvent(event)
 

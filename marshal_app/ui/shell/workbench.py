@@ -16,6 +16,7 @@ from marshal_app.ui.library.screen import LibraryScreen
 from marshal_app.ui.ontology.screen import OntologyScreen
 from marshal_app.ui.procedures.screen import ProceduresScreen
 from marshal_app.ui.review.screen import ReviewScreen
+from marshal_app.ui.running.screen import RunsScreen
 from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
 from marshal_app.ui.shell.rail import Rail
@@ -28,6 +29,7 @@ SCREENS: tuple[Callable[[Session], Screen], ...] = (
     ReviewScreen,
     InsightsScreen,
     LibraryScreen,
+    RunsScreen,
 )
 
 

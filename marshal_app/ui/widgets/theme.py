@@ -38,6 +38,7 @@ class Tone(Enum):
     WARN = ("#96590a", "#f0b35a")
     WARN_TINT = ("#fdf0d9", "#40331d")
     BAD = ("#c2352f", "#ff8a80")
+    BAD_TINT = ("#fde7e5", "#452524")
 
 
 # Changed in place, so that the icons that hold them follow the theme.

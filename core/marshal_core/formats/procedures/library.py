@@ -1,10 +1,11 @@
-"""A workspace's folder of procedure files, and what a save has to write there."""
+"""A workspace's folder of procedures or of runs, and what a save has to write there."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 
 from marshal_core.formats.procedures.notation import Spelling
 from marshal_core.formats.procedures.reader import Reader
@@ -19,61 +20,76 @@ from marshal_core.model.procedures import Procedure
 FOLDER, SUFFIX = "procedures", ".procedure"
 LISTED_FAULTS = 10
 
+T = TypeVar("T")
 
-class Library:
-    """Only the file of a procedure that was edited is ever written, whatever happens to the others."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+class Format(NamedTuple, Generic[T]):
+    """A kind of file. `reader` makes a function that reads the text of one."""
+
+    noun: str
+    suffix: str
+    reader: Callable[[Spelling], Callable[[str, Path], T]]
+    dumps: Callable[[T], str]
+
+
+PROCEDURES: Format[Procedure] = Format("procedure", SUFFIX, lambda spelling: Reader(spelling).read, dumps)
+
+
+class Library(Generic[T]):
+    """Only the file of an item that was edited is ever written, whatever happens to the others."""
+
+    def __init__(self, folder: Path, format: Format[T]) -> None:
+        self.folder, self._format = folder, format
         self.faults: dict[str, FileError] = {}
-        self._saved: dict[str, Procedure] = {}
-        self._opened: dict[str, tuple[Procedure, bytes]] = {}
+        self._saved: dict[str, T] = {}
+        self._opened: dict[str, tuple[T, bytes]] = {}
         self._paths: dict[str, Path] = {}
         self._on_disk: dict[Path, bytes] = {}
         self._stats: dict[str, tuple[int, int]] = {}
 
-    def open(self, ontology: Ontology) -> dict[str, Procedure]:
+    def open(self, ontology: Ontology) -> dict[str, T]:
         """Those that can be read, their names spelled as the ontology spells them. The rest are `faults`."""
-        self._stats = _listing(self.folder)
-        self._paths = {file[: -len(SUFFIX)]: self.folder / file for file in sorted(self._stats)}
-        reader = Reader(spelling(ontology, self._paths))
+        self._stats = _listing(self.folder, self._format.suffix)
+        self._paths = {file[: -len(self._format.suffix)]: self.folder / file for file in sorted(self._stats)}
+        read = self._format.reader(spelling(ontology, ontology.procedures or self._paths))
         for name, path in self._paths.items():
             try:
                 data = self._on_disk[path] = read_bytes(path)
-                self._opened[name] = reader.read(text_of(path, data), path), data
+                self._opened[name] = read(text_of(path, data), path), data
             except FileError as error:
                 self.faults[name] = error
-        self._saved = {name: procedure for name, (procedure, _) in self._opened.items()}
+        self._saved = {name: item for name, (item, _) in self._opened.items()}
         return dict(self._saved)
 
     @property
     def warnings(self) -> list[str]:
         faults = [*self.faults.values()]
         said = [f"{fault} The file is left as it is, and renames will not reach it." for fault in faults]
-        more = [f"{len(faults) - LISTED_FAULTS} more procedure files cannot be read."]
+        more = [f"{len(faults) - LISTED_FAULTS} more {self._format.noun} files cannot be read."]
         return said[:LISTED_FAULTS] + more * (len(faults) > LISTED_FAULTS)
 
     def path(self, name: str) -> Path:
         if name not in self._paths and (fault := file_name_fault(name)):
             raise FileError(self.folder, fault)
-        return self._paths.get(name) or self.folder / f"{name}{SUFFIX}"
+        return self._paths.get(name) or self.folder / f"{name}{self._format.suffix}"
 
-    def pending(self, procedures: Mapping[str, Procedure]) -> dict[Path, bytes | None]:
+    def pending(self, items: Mapping[str, T]) -> dict[Path, bytes | None]:
         """The files to write, or for None to remove."""
-        gone = self._saved.keys() - procedures.keys()
+        gone = self._saved.keys() - items.keys()
         files: dict[Path, bytes | None] = {self.path(name): None for name in sorted(gone)}
         recased = {name.lower(): name for name in gone}
         unread = {name.lower(): name for name in self.faults}
         moved = {self._opened[name][0]: self._opened[name][1] for name in gone if name in self._opened}
-        for name, procedure in procedures.items():
-            if (saved := self._saved.get(name)) is procedure or saved == procedure:
+        for name, item in items.items():
+            if (saved := self._saved.get(name)) is item or saved == item:
                 continue
             if saved is None and name.lower() in unread:
-                cause = f"This file could not be read, so it is not replaced. Rename the procedure “{name}”."
+                advice = f"Rename the {self._format.noun} “{name}”."
+                cause = f"This file could not be read, so it is not replaced. {advice}"
                 raise FileError(self.path(unread[name.lower()]), cause)
             # Where case does not tell files apart, removing the old one would remove the new.
             path = self.path(recased.pop(name.lower(), name) if saved is None else name)
-            files[path] = (moved.get(procedure) if saved is None else None) or self._content(name, procedure)
+            files[path] = (moved.get(item) if saved is None else None) or self._content(name, item)
         return files
 
     def differs(self, path: Path) -> bool:
@@ -84,15 +100,15 @@ class Library:
             return path in self._on_disk
 
     def changed_outside(self) -> list[Path]:
-        stats = _listing(self.folder)
+        stats = _listing(self.folder, self._format.suffix)
         touched = (
             file for file in stats.keys() | self._stats.keys() if stats.get(file) != self._stats.get(file)
         )
         return [path for file in sorted(touched) if self.differs(path := self.folder / file)]
 
-    def mark_saved(self, procedures: Mapping[str, Procedure], written: Mapping[Path, bytes | None]) -> None:
-        recased = {name.lower(): name for name in procedures.keys() - self._saved.keys()}
-        self._saved = dict(procedures)
+    def mark_saved(self, items: Mapping[str, T], written: Mapping[Path, bytes | None]) -> None:
+        recased = {name.lower(): name for name in items.keys() - self._saved.keys()}
+        self._saved = dict(items)
         for path, data in written.items():
             self._on_disk.pop(path, None)
             if data is not None:
@@ -101,24 +117,22 @@ class Library:
                 self._paths[name], self._on_disk[path] = path, data
             self._stats[path.name] = (-1, -1)
 
-    def copied(self, procedures: Mapping[str, Procedure], folder: Path) -> dict[Path, bytes]:
+    def copied(self, items: Mapping[str, T], folder: Path) -> dict[Path, bytes]:
         """Every file as it would be in another folder, those that could not be read too."""
-        files = {
-            self.path(name).name: self._content(name, procedure) for name, procedure in procedures.items()
-        }
-        self.pending(procedures)  # refuses a name that an unread file has
+        files = {self.path(name).name: self._content(name, item) for name, item in items.items()}
+        self.pending(items)  # refuses a name that an unread file has
         files |= {(path := self.path(name)).name: read_bytes(path) for name in self.faults}
         return {folder / file: data for file, data in files.items()}
 
-    def move(self, folder: Path, procedures: Mapping[str, Procedure], files: Mapping[Path, bytes]) -> None:
-        self.folder, self._saved, self._on_disk = folder, dict(procedures), dict(files)
-        self._paths, self._stats = {path.stem: path for path in files}, _listing(folder)
+    def move(self, folder: Path, items: Mapping[str, T], files: Mapping[Path, bytes]) -> None:
+        self.folder, self._saved, self._on_disk = folder, dict(items), dict(files)
+        self._paths, self._stats = {path.stem: path for path in files}, _listing(folder, self._format.suffix)
 
-    def _content(self, name: str, procedure: Procedure) -> bytes:
+    def _content(self, name: str, item: T) -> bytes:
         opened, data = self._opened.get(name, (None, b""))
-        if opened == procedure:
+        if opened == item:
             return data
-        text = dumps(procedure).replace("\n", "\r\n" if b"\r\n" in data[:200] else "\n")
+        text = self._format.dumps(item).replace("\n", "\r\n" if b"\r\n" in data[:200] else "\n")
         return encode("\ufeff" * data.startswith(b"\xef\xbb\xbf") + text)
 
 
@@ -161,14 +175,14 @@ def _renamed(path: Path, target: Path) -> Path:
         return path  # it is saved, and only the case of its name is behind
 
 
-def _listing(folder: Path) -> dict[str, tuple[int, int]]:
-    """The name of each procedure file, with its time and size."""
+def _listing(folder: Path, suffix: str) -> dict[str, tuple[int, int]]:
+    """The name of each such file, with its time and size."""
     if not folder.is_dir():
         return {}
     try:
         with os.scandir(folder) as entries:
             files = [
-                e for e in entries if e.name.lower().endswith(SUFFIX) and e.name[0] != "." and e.is_file()
+                e for e in entries if e.name.lower().endswith(suffix) and e.name[0] != "." and e.is_file()
             ]
             return {file.name: (file.stat().st_mtime_ns, file.stat().st_size) for file in files}
     except OSError as error:

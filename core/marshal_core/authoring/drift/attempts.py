@@ -1,0 +1,178 @@
+"""Each time that something was tried, held against what the model expects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import NamedTuple
+
+from marshal_core.authoring.drift.witnesses import Account, Witness
+from marshal_core.authoring.runs.replay import DONE, Replay, as_done
+from marshal_core.model.formulas import Atom, Formula, conjuncts
+from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.runs import Ending, Entry, Result
+from marshal_core.simulation.conditions import Binding, arguments, holds
+from marshal_core.simulation.explaining import ground, narrowed
+from marshal_core.simulation.schema import Schema, literals
+from marshal_core.simulation.state import Doubt, Key, State
+from marshal_core.simulation.world import World
+
+# How many earlier steps about the same thing are suspected of an effect.
+LOOKBACK = 30
+
+
+class Effect(NamedTuple):
+    """That an action makes a fact true, or false."""
+
+    action: str
+    atom: Atom
+    holds: bool
+
+
+@dataclass(eq=False)
+class Attempt:
+    """An action or, with no `action`, a verification or the goal. The goal has no `entry`.
+
+    `false` are the needs that the replay finds unmet. Only those in `unmet` were warned of at the time, and
+    only they are evidence: the others may come of facts that have been edited since.
+    """
+
+    account: Account
+    step: Step
+    entry: Entry | None
+    binding: Binding
+    false: frozenset[Formula]
+    unmet: tuple[Formula, ...]
+    unsure: frozenset[Formula]
+    clues: dict[Formula | None, set[Effect]] = field(default_factory=dict)
+
+    @property
+    def action(self) -> str:
+        return self.step.target
+
+    @property
+    def witness(self) -> Witness:
+        return self.account.witness_of(self.step)
+
+    @property
+    def failed(self) -> bool:
+        return self.entry is not None and self.entry.result is Result.FAILED
+
+
+class Surprise(NamedTuple):
+    """A success with a need unmet or, with no need, a failure although nothing was."""
+
+    attempt: Attempt
+    need: Formula | None
+
+
+def surprises(attempt: Attempt) -> list[Surprise]:
+    if attempt.failed:
+        return [] if attempt.false or attempt.unsure else [Surprise(attempt, None)]
+    return [Surprise(attempt, need) for need in attempt.unmet]
+
+
+class Observer:
+    """Replays one account. With a `trial` effect, it does so as if the model had that too."""
+
+    def __init__(self, world: World, account: Account, trial: Effect | None = None) -> None:
+        self._replay, self._account, self._trial = Replay(world, account.run.script), account, trial
+        self.state = self._replay.state
+        self.tried = self.idle = 0  # how often the trial effect took place, and how often it changed nothing
+        self._done: dict[object, list[tuple[int, Step]]] = {}  # by each argument, and all under None
+
+    def attempts(self) -> Iterator[Attempt]:
+        """While each is yielded, `state` is the one just before it."""
+        run, replay = self._account.run, self._replay
+        for index, entry in enumerate(run.entries):
+            step = as_done(run.script.step(entry.place), entry)
+            needs, binding = replay.needs(step)
+            understood = bool(needs) or replay.binding(step) is not None
+            if understood and entry.result in (*DONE, Result.FAILED):
+                yield self._attempt(step, entry, needs, binding)
+            trial = self._trial_on(step, binding) if understood and entry.result in DONE else None
+            replay.do(step, entry)
+            if trial:
+                self.state.put(*trial)
+            if understood and step.target and entry.result in DONE:
+                for name in {None, *step.arguments}:
+                    self._done.setdefault(name, []).append((index, step))
+        if run.ending is Ending.FINISHED and all(entry.result is not Result.SKIPPED for entry in run.entries):
+            goals = [part for part in conjuncts(run.script.goal) if isinstance(part, Formula)]
+            # A goal that some action could have reached may simply not have been this run's.
+            if goals := [goal for goal in goals if _is_unreachable(replay.world.schema, goal)]:
+                yield self._attempt(Step(StepKind.VERIFY), None, goals, {})
+
+    def clues(self, attempt: Attempt, need: Formula | None) -> set[Effect]:
+        """The effects of earlier steps that would have met the need or, for none, have spoiled one."""
+        state = self.state
+        if need is not None:
+            formula, sought = narrowed(state, ground(need, attempt.binding), True)
+            return set(self._suspects(formula, {}, sought)) if isinstance(formula, Atom) else set()
+        needs = self._replay.needs(attempt.step)[0]
+        atoms = (literal for each in needs for literal in literals(each))
+        return {
+            effect for atom, helps in atoms for effect in self._suspects(atom, attempt.binding, not helps)
+        }
+
+    def _attempt(
+        self, step: Step, entry: Entry | None, needs: Sequence[Formula], binding: Binding
+    ) -> Attempt:
+        truths = [(need, truth) for need in needs if (truth := holds(self.state, need, binding)) is not True]
+        false = [need for need, truth in truths if truth is False]
+        unmet = tuple(need for need in false if entry is None or need in entry.unmet)
+        unsure = frozenset(need for need, _ in truths if need not in unmet)
+        return Attempt(self._account, step, entry, binding, frozenset(false), unmet, unsure)
+
+    def _trial_on(self, step: Step, binding: Binding) -> tuple[Key, bool] | None:
+        if (trial := self._trial) is None or step.target != trial.action:
+            return None
+        if isinstance(args := arguments(self.state, trial.atom.terms, binding), Doubt):
+            return None
+        added = (o.atom for o in self.state.schema.outcomes[trial.action] if o.operator == "add")
+        if not trial.holds and ground(trial.atom, binding) in (ground(atom, binding) for atom in added):
+            return None  # adds come after deletes
+        self.tried += 1
+        self.idle += self.state.get(trial.atom.predicate, args) is trial.holds
+        return (trial.atom.predicate, args), trial.holds
+
+    def _suspects(self, atom: Atom, binding: Binding, sought: bool) -> Iterator[Effect]:
+        state = self.state
+        args = arguments(state, atom.terms, binding)
+        if isinstance(args, Doubt) or not _is_stated(state, atom.predicate):
+            return
+        cause = state.cell(atom.predicate, args).cause
+        for index, step in self._done.get(args[0] if args else None, [])[-LOOKBACK:]:
+            if cause is None or (index,) >= cause.place:
+                parameters = state.world.ontology.actions[step.target].parameters
+                roles = (
+                    [p.name for p, a in zip(parameters, step.arguments, strict=True) if a == arg]
+                    for arg in args
+                )
+                yield from (
+                    Effect(step.target, Atom(atom.predicate, terms), sought) for terms in product(*roles)
+                )
+
+
+def observe(world: World, accounts: Iterable[Account]) -> list[Attempt]:
+    found = []
+    for account in accounts:
+        observer = Observer(world, account)
+        for attempt in observer.attempts():
+            attempt.clues = {need: observer.clues(attempt, need) for _, need in surprises(attempt)}
+            found.append(attempt)
+    return found
+
+
+def can_bring_about(schema: Schema, predicate: str, truth: bool) -> bool:
+    operator = "add" if truth else "delete"
+    return any(outcome.operator == operator for _, outcome in schema.changers.get(predicate, ()))
+
+
+def _is_unreachable(schema: Schema, goal: Formula) -> bool:
+    return not any(can_bring_about(schema, atom.predicate, helps) for atom, helps in literals(goal))
+
+
+def _is_stated(state: State, predicate: str) -> bool:
+    return predicate not in state.schema.rules and predicate not in state.schema.functions

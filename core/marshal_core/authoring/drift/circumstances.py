@@ -1,0 +1,175 @@
+"""What was so of an action's arguments each time: the stuff of contexts and of missing preconditions."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from marshal_core.authoring.drift.attempts import Attempt, Observer
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, walk
+from marshal_core.simulation.conditions import Binding, holds
+from marshal_core.simulation.state import MOST_TRIES, State
+from marshal_core.simulation.world import World
+
+MOST_ATOMS = 500  # for one predicate over one action's parameters
+MOST_RELATED = 20  # things that one predicate relates one argument to
+
+
+class Circumstance(NamedTuple):
+    """A condition, with the attempts at which it held and those at which it did not.
+
+    `cost` is its complexity in nats: how many conditions are at least as plain, and would have been tried.
+    """
+
+    formula: Formula
+    present: frozenset[Attempt]
+    absent: frozenset[Attempt]
+    cost: float
+
+    @property
+    def predicates(self) -> set[str]:
+        return predicates_in(self.formula)
+
+    def denial(self) -> Circumstance:
+        return Circumstance(denial(self.formula), self.absent, self.present, self.cost)
+
+
+def denial(formula: Formula) -> Formula:
+    match formula:
+        case Compound("not", (Atom() | Member() | Compound() | Quantified() as inner,)):
+            return inner
+    return Compound("not", (formula,))
+
+
+def predicates_in(formula: Formula) -> set[str]:
+    return {part.predicate for part in walk(formula) if isinstance(part, Atom)}
+
+
+def circumstances(world: World, attempts: Sequence[Attempt]) -> list[Circumstance]:
+    """Every condition that tells some of one action's attempts from the others."""
+    survey = Survey(world, attempts[0].action)
+    present: dict[Formula, list[Attempt]] = {}
+    unknown: dict[str, set[Attempt]] = {}
+    for attempt, state in revisited(world, attempts):
+        found, doubted = survey.look(state, attempt.binding)
+        for formula in found:
+            present.setdefault(formula, []).append(attempt)
+        for predicate in doubted:
+            unknown.setdefault(predicate, set()).add(attempt)
+    everything = frozenset(attempts)
+    varying = sorted((f for f, held in present.items() if len(held) < len(everything)), key=repr)
+    tiers = Counter(map(_tier, varying))
+    return [
+        Circumstance(
+            formula,
+            held := frozenset(present[formula]),
+            everything.difference(held, *(unknown.get(name, ()) for name in predicates_in(formula))),
+            _tier(formula) + math.log(sum(n for tier, n in tiers.items() if tier <= _tier(formula))),
+        )
+        for formula in varying
+    ]
+
+
+def revisited(world: World, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, State]]:
+    """Each attempt with the state before it, which lasts until the next is asked for."""
+    wanted = {(id(attempt.account), id(attempt.entry)): attempt for attempt in attempts}
+    for account in {id(attempt.account): attempt.account for attempt in attempts}.values():
+        observer = Observer(world, account)
+        for again in observer.attempts():
+            if attempt := wanted.get((id(account), id(again.entry))):
+                yield attempt, observer.state
+
+
+def _tier(formula: Formula) -> float:
+    match formula:
+        case Atom(_, terms):
+            return 0 if all(isinstance(term, str) and term[0] == "?" for term in terms) else 2
+        case Quantified(body=body):
+            return 1 if isinstance(body, Atom) else 2
+    return 0.5
+
+
+class Survey:
+    def __init__(self, world: World, action: str) -> None:
+        self._world, ontology = world, world.ontology
+        self._parameters = parameters = ontology.actions[action].parameters
+        names = {parameter.name for parameter in parameters}
+        self._other = next(name for n in range(len(names) + 1) if (name := f"?other{n or ''}") not in names)
+        self._categories = cache(self._categories_of)
+        self._atoms: list[Atom] = []
+        self._links: list[tuple[str, str, int]] = []  # a predicate, and a parameter with its place in it
+        self._traits: list[str] = []
+        for name, signature in sorted(ontology.predicates.items()):
+            places = signature.places
+            if name in world.schema.functions or math.perm(len(parameters), len(places)) > 20 * MOST_ATOMS:
+                continue
+            fitting = [{p.name for p in parameters if self._overlap(p.categories, place)} for place in places]
+            rows = permutations([p.name for p in parameters], len(places))
+            atoms = [Atom(name, row) for row in rows if all(map(set.__contains__, fitting, row))]
+            self._atoms += atoms[:MOST_ATOMS]
+            if name not in world.schema.rules and len(places) == 2:
+                self._links += [(name, each, at) for at in (0, 1) for each in sorted(fitting[at])]
+            elif name not in world.schema.rules and len(places) == 1:
+                self._traits.append(name)
+
+    def look(self, state: State, binding: Binding) -> tuple[set[Formula], set[str]]:
+        """The conditions that hold, and the predicates of which something cannot be told."""
+        found: set[Formula] = set()
+        doubted = {vague.predicate for vague in state.vague}
+        for atom in self._atoms:
+            if (truth := holds(state, atom, binding)) is True:
+                found.add(atom)
+            elif truth is not False:
+                doubted.add(atom.predicate)
+        for name in (parameter.name for parameter in self._parameters):
+            found.update(Member(category, name) for category in self._categories(str(binding[name])))
+        for predicate, name, at in self._links:
+            found.update(self._related(state, predicate, name, at, str(binding[name]), doubted))
+        return found, doubted
+
+    def _related(
+        self, state: State, predicate: str, name: str, at: int, argument: str, doubted: set[str]
+    ) -> Iterator[Formula]:
+        """That the argument is related to anything, to one thing, or to one of a category or a trait."""
+
+        def link(other: str) -> Atom:
+            return Atom(predicate, (other, name) if at else (name, other))
+
+        def some(categories: tuple[str, ...], body: Formula) -> Formula:
+            return Quantified("exists", (Parameter(self._other, categories),), body)
+
+        state.tries = MOST_TRIES
+        rows = state.matching(predicate, (None, argument) if at else (argument, None))
+        others = [row[1 - at] for row in rows if state.get(predicate, row) is True]
+        if others:
+            yield some(self._world.ontology.predicates[predicate].places[1 - at], link(self._other))
+        if len(others) < len(rows) or len(others) > MOST_RELATED:
+            doubted.add(predicate)
+            return
+        for other in (other for other in others if isinstance(other, str)):
+            yield link(other)
+            yield from (some((category,), link(self._other)) for category in self._categories(other))
+            for trait in self._traits:
+                if (truth := state.get(trait, (other,))) is True:
+                    yield some((), Compound("and", (link(self._other), Atom(trait, (self._other,)))))
+                elif truth is not False:
+                    doubted.add(trait)
+
+    def _categories_of(self, instance: str) -> frozenset[str]:
+        ontology = self._world.ontology
+        return frozenset[str]().union(*map(ontology.supers, ontology.instances.get(instance, ())))
+
+    def _overlap(self, some: tuple[str, ...], others: tuple[str, ...]) -> bool:
+        fewer, more = sorted(map(self._world.instances, (some, others)), key=len)
+        return any(instance in more for instance in fewer)
+
+
+def distinct(attempts: Iterable[Attempt], among: Collection[Attempt] | None = None) -> float:
+    """How much the attempts weigh: the same step with the same arguments says less each time."""
+    counts = Counter(a.step.arguments for a in attempts if among is None or a in among)
+    return math.fsum(map(math.sqrt, counts.values()))

@@ -1,0 +1,84 @@
+"""Runs from elsewhere: run files, and PDDL plans taken as successful runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from marshal_core.authoring.runs.script import run_of_plan
+from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.formats.procedures.library import spelling, text_of
+from marshal_core.formats.runs.text import SUFFIX, RunReader, holds_a_run
+from marshal_core.formats.text import decode, read_bytes
+from marshal_core.model.drift import SetRun
+from marshal_core.model.errors import FileError
+from marshal_core.model.names import legal_name
+from marshal_core.model.procedures import Procedure
+from marshal_core.model.records import Stamp
+from marshal_core.model.runs import Run
+from marshal_core.simulation.world import World
+
+
+class Importer:
+    """Tells the two kinds apart by what a file holds, whatever it is called. Plans get the `stamp`."""
+
+    def __init__(self, world: World, stamp: Stamp) -> None:
+        self._world, self._stamp = world, stamp
+        self._reader = RunReader(spelling(world.ontology, world.ontology.procedures))
+
+    def read(self, path: Path) -> Run:
+        """Raises FileError."""
+        data = read_bytes(path)
+        if holds_a_run(decode(data[:200])) or (path.suffix.lower() == SUFFIX and b"arshal" in data):
+            return self._reader.read(text_of(path, data), path)
+        plan = read_plan(path, self._world.ontology)
+        self._require_known(plan, path)
+        return run_of_plan(self._world, plan, self._stamp)
+
+    def read_all(self, paths: Iterable[Path]) -> tuple[dict[Path, Run], list[FileError]]:
+        """The runs, and why each other file is not one."""
+        runs, faults = {}, []
+        for path in paths:
+            try:
+                runs[path] = self.read(path)
+            except FileError as error:
+                faults.append(error)
+        return runs, faults
+
+    def _require_known(self, plan: Procedure, path: Path) -> None:
+        """A plan for another problem would look like nothing but broken rules."""
+        ontology = self._world.ontology
+        if not plan.steps:
+            raise FileError(path, "There is no step in this file.")
+        for number, step in enumerate(plan.steps, 1):
+            if (action := ontology.actions.get(step.target)) is None:
+                raise FileError(path, f"Step {number} uses “{step.target}”, but there is no such action.")
+            if len(step.arguments) != len(action.parameters):
+                given, taken = len(step.arguments), len(action.parameters)
+                raise FileError(
+                    path, f"Step {number} gives “{step.target}” {given} arguments; it takes {taken}."
+                )
+            if unknown := [name for name in step.arguments if name not in ontology.instances]:
+                raise FileError(path, f"Step {number} uses “{unknown[0]}”, but there is no such instance.")
+
+
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or those in and below a folder that are not hidden."""
+    if not path.exists():
+        raise FileError(path, "There is no such file or folder.")
+    found = (file for file in sorted(path.rglob("*")) if file.is_file())
+    shown = [file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts)]
+    return shown if path.is_dir() else [path]
+
+
+def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[SetRun]:
+    """Each under a free name like the one given, with the day first: "2026-11-03_replace_pump_2"."""
+    used, changes = {name.lower() for name in taken}, []
+    for wanted, run in runs:
+        day = run.began.when[:10]
+        stem = legal_name(f"{day} {wanted.removeprefix(f'{day}_')[:60]}".replace(".", " "))
+        names = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
+        changes.append(SetRun(name := next(name for name in names if name.lower() not in used), run))
+        used.add(name.lower())
+    return changes

@@ -1,0 +1,128 @@
+"""The world as a run leaves it, and what Marshal would warn of next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import structs
+
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Action, Compound, Formula, Member, Quantified, conjuncts
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+from marshal_core.model.runs import Entry, Result
+from marshal_core.model.wording import categories_text, term_text
+from marshal_core.simulation import effects
+from marshal_core.simulation.conditions import Binding, arguments, holds
+from marshal_core.simulation.explaining import explain, ground
+from marshal_core.simulation.state import Doubt, Site, State
+from marshal_core.simulation.steps import condition_of
+from marshal_core.simulation.world import World
+
+DONE = (Result.DONE, Result.DESPITE)
+_UNKNOWN = Doubt("The run does not tell.")
+
+
+class Replay:
+    """It starts from the ontology's facts. Only what was done takes effect, even if it was warned of."""
+
+    def __init__(self, world: World, script: Procedure) -> None:
+        self.world, self.state = world, State(world)
+        self.count = 0  # of the entries so far. A fact's cause has its entry's index as its place
+        effects.assume(self.state, script.start, {}, True, _UNKNOWN)
+
+    def binding(self, step: Step) -> Binding | None:
+        """None unless the step is a known action, with a known instance for each parameter."""
+        ontology = self.world.ontology
+        action = ontology.actions.get(step.target) if step.kind is StepKind.ACTION else None
+        if action is None or len(action.parameters) != len(step.arguments):
+            return None
+        known = all(name in ontology.instances for name in step.arguments)
+        return effects.bind(self.state, step.target, step.arguments) if known else None
+
+    def needs(self, step: Step) -> tuple[Sequence[Formula], Binding]:
+        """What the model asks of an action or a verification, and what its variables stand for."""
+        if step.kind is StepKind.VERIFY and step.condition:
+            return [part for part in conjuncts(step.condition) if isinstance(part, Formula)], {}
+        binding = self.binding(step)
+        return ((), {}) if binding is None else (needs_of(self.world.ontology.actions[step.target]), binding)
+
+    def unmet(self, step: Step) -> tuple[Formula, ...]:
+        needs, binding = self.needs(step)
+        return tuple(need for need in needs if holds(self.state, need, binding) is False)
+
+    def warning(self, step: Step, need: Formula) -> str:
+        """Why one of the step's needs is unmet, as a sentence."""
+        ontology, binding = self.world.ontology, self.needs(step)[1]
+        if (test := category_test(need)) and isinstance(name := binding.get(test.name), str):
+            kind = categories_text(ontology, ontology.instances[name], "no category")
+            return (
+                f"This needs some {categories_text(ontology, test.categories)}, "
+                f"but has {term_text(ontology, name)} ({kind})."
+            )
+        wanted, reason, _ = explain(self.state, ground(need, binding))
+        return f"This needs {wanted}, but {reason}."
+
+    def do(self, step: Step, entry: Entry, label: str = "") -> None:
+        state, step = self.state, as_done(step, entry)
+        state.site = Site((self.count,), label)
+        self.count += 1
+        if step.kind is StepKind.ACTION:
+            if entry.result in DONE:
+                self._act(step)
+        elif (test := condition_of(step)) and (seen := _observed(step, entry.result)) is not None:
+            effects.assume(state, test, {}, seen, _UNKNOWN)
+        if entry.value is not None and step.quantity and (fluent := step.quantity.fluent):
+            args = arguments(state, fluent.terms, {})
+            if not isinstance(args, Doubt):
+                state.put((fluent.predicate, args), float(entry.value))
+
+    def _act(self, step: Step) -> None:
+        binding = self.binding(step)
+        if binding is None or self.world.schema.is_draft(step.target):
+            effects.forget(self.state, step.arguments, _UNKNOWN)
+        else:
+            effects.apply(self.state, step.target, binding)
+
+
+def as_done(step: Step, entry: Entry) -> Step:
+    return structs.replace(step, arguments=entry.arguments) if entry.arguments else step
+
+
+def is_within(quantity: Quantity, value: float) -> bool:
+    return (quantity.low is None or value >= quantity.low) and (
+        quantity.high is None or value <= quantity.high
+    )
+
+
+@lru_cache(maxsize=1024)
+def needs_of(action: Action) -> tuple[Formula, ...]:
+    """Its parameters' categories, as tests, and then the parts of its precondition."""
+    tests = [as_test(parameter) for parameter in action.parameters if parameter.categories]
+    whole = Quantified("exists", action.variables, action.precondition)
+    parts = [whole] if action.variables else conjuncts(action.precondition)
+    return tuple(dict.fromkeys([*tests, *(part for part in parts if isinstance(part, Formula))]))
+
+
+def as_test(parameter: Parameter) -> Formula:
+    tests = tuple(Member(category, parameter.name) for category in parameter.categories)
+    return tests[0] if len(tests) == 1 else Compound("or" if tests else "and", tests)
+
+
+def category_test(need: Formula) -> Parameter | None:
+    """The variable and its categories, if that is all that a need is about."""
+    parts = need.parts if isinstance(need, Compound) and need.operator == "or" else (need,)
+    tests = [part for part in parts if isinstance(part, Member)]
+    names = {test.term for test in tests}
+    if len(tests) == len(parts) and len(names) == 1 and isinstance(name := names.pop(), str):
+        return Parameter(name, tuple(test.category for test in tests))
+    return None
+
+
+def _observed(step: Step, result: Result) -> bool | None:
+    """What the person has seen of the step's condition."""
+    if step.kind is StepKind.REPEAT:  # whose end may only be that its rounds are used up
+        return False if result is Result.AGAIN else True if result in DONE and step.times is None else None
+    if result is Result.NO:
+        return False
+    return True if result is Result.YES or result in DONE else None

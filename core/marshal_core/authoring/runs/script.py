@@ -1,0 +1,111 @@
+"""Beginning a run, of a procedure or from a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import structs
+
+from marshal_core.authoring.runs.replay import Replay
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver
+from marshal_core.model.records import Stamp
+from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.model.wording import display, term_text
+from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.world import World
+
+MOST_STEPS = 5_000
+# A run's file must be readable again, and the reader stops at 50.
+MOST_DEPTH = 45
+
+
+def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stamp) -> Run:
+    """Raises MarshalError if a parameter is not chosen, or a call cannot be written out."""
+    procedure = ontology.procedures[name]
+    for parameter in procedure.parameters:
+        if not choices.get(parameter.name):
+            raise MarshalError(f"Choose what {term_text(ontology, parameter.name)} stands for.")
+    script = structs.replace(
+        procedure,
+        title=display(ontology, Ref(Kind.PROCEDURE, name)),
+        parameters=(),
+        start=ground(procedure.start, choices),
+        goal=ground(procedure.goal, choices),
+        steps=_Writer(ontology).steps(procedure.steps, choices, (name,), (), 1),
+    )
+    return Run(script, stamp, name, tuple((p.name, choices[p.name]) for p in procedure.parameters))
+
+
+def run_of_plan(world: World, plan: Procedure, stamp: Stamp) -> Run:
+    """A run in which every step was done, whatever Marshal would have warned of."""
+    replay, entries = Replay(world, plan), []
+    for index, step in enumerate(plan.steps):
+        unmet = replay.unmet(step)
+        entries.append(Entry((index,), Result.DESPITE if unmet else Result.DONE, unmet=unmet))
+        replay.do(step, entries[-1])
+    return Run(plan, stamp, entries=tuple(entries), ending=Ending.FINISHED)
+
+
+class _Writer:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology, self._count = ontology, 0
+
+    def steps(
+        self,
+        steps: Sequence[Step],
+        binding: Mapping[str, str],
+        calls: tuple[str, ...],
+        waivers: tuple[Waiver, ...],
+        depth: int,
+    ) -> tuple[Step, ...]:
+        """`waivers` are those of the calls above, which hold for everything that is called."""
+        self._count += len(steps)
+        if steps and (self._count > MOST_STEPS or depth > MOST_DEPTH):
+            raise MarshalError(
+                f"With its calls written out, it is past the limit of {MOST_STEPS:,} steps, "
+                f"nested {MOST_DEPTH} deep."
+            )
+        written = []
+        for step in (_filled(step, binding) for step in steps):
+            children = self.steps(step.children, binding, calls, waivers, depth + 1)
+            if step.kind is StepKind.CALL and step.target:
+                callee = self._callee(step, calls)
+                given = {p.name: a for p, a in zip(callee.parameters, step.arguments, strict=True)}
+                within = (*calls, step.target)
+                called = self.steps(callee.steps, given, within, step.waivers + waivers, depth + 1)
+                children = called + children
+            elif step.kind in (StepKind.ACTION, StepKind.VERIFY):
+                step = structs.replace(step, waivers=step.waivers + waivers)
+            written.append(structs.replace(step, children=children))
+        return tuple(written)
+
+    def _callee(self, step: Step, calls: tuple[str, ...]) -> Procedure:
+        callee = self._ontology.procedures.get(step.target)
+        if callee is None:
+            raise MarshalError(f"It calls “{step.target}”, but there is no such procedure.")
+        if step.target in calls:
+            raise MarshalError(f"“{step.target}” calls itself, so the run would never end.")
+        if len(callee.parameters) != len(step.arguments) or not all(step.arguments):
+            raise MarshalError(f"Its call of “{step.target}” does not fill in that procedure's parameters.")
+        return callee
+
+
+def _filled(step: Step, binding: Mapping[str, str]) -> Step:
+    quantity = step.quantity
+    if quantity and quantity.fluent:
+        quantity = structs.replace(quantity, fluent=ground(quantity.fluent, binding))
+    waivers = step.waivers
+    if step.kind is StepKind.VERIFY:  # whose needs are in the procedure's variables, not an action's
+        waivers = tuple(structs.replace(waiver, need=ground(waiver.need, binding)) for waiver in waivers)
+    return structs.replace(
+        step,
+        arguments=tuple(binding.get(name, name) for name in step.arguments),
+        condition=step.condition and ground(step.condition, binding),
+        quantity=quantity,
+        actor=binding.get(step.actor, step.actor),
+        tools=tuple(binding.get(name, name) for name in step.tools),
+        waivers=waivers,
+    )

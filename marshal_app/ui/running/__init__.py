@@ -1,0 +1,1 @@
+"""Run mode: carrying out a procedure step by step, and the runs on record."""

@@ -1,0 +1,157 @@
+"""Starting, importing, stopping and deleting runs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
+
+from marshal_app.ui.catalogue import matches
+from marshal_app.ui.running.looks import OnRecord
+from marshal_app.ui.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.completion import SearchList
+from marshal_app.ui.widgets.controls import Part, choice, field, section
+from marshal_app.ui.widgets.dialogs import Form, patiently
+from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_core.authoring.runs.importing import Importer, named_runs
+from marshal_core.authoring.runs.script import begin
+from marshal_core.model.drift import SetRun
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.formulas import TRUE, conjuncts
+from marshal_core.model.grammar import capitalised
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.runs import Ending, Run
+from marshal_core.model.wording import categories_text, condition_text
+from marshal_core.simulation.choices import choices, options
+from marshal_core.simulation.explaining import ground
+from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.simulating import world_of
+
+
+def choose_and_start(parent: QWidget, session: Session) -> None:
+    procedures = session.ontology.procedures
+    titles = {name: session.desk.named(name, Kind.PROCEDURE) for name in procedures}
+
+    def find(query: str) -> list[str]:
+        return sorted(
+            (name for name, title in titles.items() if matches(query, title)), key=titles.__getitem__
+        )
+
+    def commit() -> None:
+        if finder.list.current() is None:
+            raise MarshalError("Choose a procedure from the list.")
+
+    form = Form(parent, "Which procedure do you want to run?", "Next")
+    finder = SearchList(
+        "Search for the procedure",
+        find,
+        lambda n: Cell(titles[n], "list-numbers", aside=_revision(procedures[n])),
+    )
+    finder.list.opened.connect(form.accept)
+    form.resize(560, 480)
+    if form.ask((finder, 1), commit=commit) and (name := finder.list.current()):
+        start(parent, session, name)
+
+
+def start(parent: QWidget, session: Session, name: str) -> None:
+    """Show what is about to be run, and ask for its parameters."""
+    session.settling.emit()
+    ontology, world = session.ontology, session.desk.world
+    procedure, title = ontology.procedures[name], session.desk.named(name, Kind.PROCEDURE)
+    usual = next(choices(world, procedure), None) or {}
+    boxes = {
+        p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters
+    }
+    assumed = Paragraph()
+
+    def chosen() -> dict[str, str]:
+        return {parameter: box.currentData() or "" for parameter, box in boxes.items()}
+
+    def show_start() -> None:
+        parts = conjuncts(ground(procedure.start, chosen()))
+        assumed.setText("\n".join(f"•  {capitalised(condition_text(ontology, part))}" for part in parts))
+
+    def commit() -> None:
+        if not procedure.steps:
+            raise MarshalError("It has no steps yet.")
+        _add(session, f"Start a run of “{title}”", [(name, begin(ontology, name, chosen(), stamp()))])
+
+    for box in boxes.values():
+        box.currentIndexChanged.connect(show_start)
+    show_start()
+    parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
+    if faults := sum(not fault.waiver for fault in session.desk.assessment(name).faults):
+        parts.append(Paragraph(f"Marshal finds {counted(faults, 'fault')} in this procedure.", "error"))
+    parts += [section(box.accessibleName(), box) for box in boxes.values()]
+    parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
+    form = Form(parent, f"Run “{title}”", "Start the run", 520)
+    if form.ask(*parts, commit=commit):
+        _reveal_latest(session)
+
+
+def import_plans(parent: QWidget, session: Session) -> None:
+    paths = [Path(path) for path in QFileDialog.getOpenFileNames(parent, "Import plans as runs", "", "")[0]]
+    if not paths:
+        return
+    importer = Importer(world_of(session.workspace), stamp())
+    runs, faults = patiently(parent, "Reading the plans", lambda: importer.read_all(paths))
+    if runs:
+        _add(session, f"Import {counted(len(runs), 'run')}", ((path.stem, run) for path, run in runs.items()))
+        _reveal_latest(session)
+    if faults:
+        causes = (f"{fault.path.name}: {fault.cause}" for fault in faults)
+        session.warned.emit("\n".join([f"{counted(len(faults), 'file')} could not be imported.", *causes]))
+
+
+def stop(parent: QWidget, session: Session, name: str) -> None:
+    reason = field("Why it was stopped", "Why (optional)")
+
+    def commit() -> None:
+        run = structs.replace(
+            session.ontology.runs[name], ending=Ending.STOPPED, remark=reason.text().strip()
+        )
+        session.do("Stop the run", [SetRun(name, run)])
+
+    note = Paragraph("What was done stays on record, and you can resume the run later.")
+    Form(parent, "Stop this run?", "Stop the run").ask(note, reason, commit=commit)
+
+
+def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str, ...] | None:
+    """What a step was really done with. Anything may be named, since it may be the model that is wrong."""
+    ontology, world = session.ontology, session.desk.world
+    parameters, boxes = ontology.actions[step.target].parameters, []
+    for parameter, name in zip(parameters, step.arguments, strict=True):
+        names = dict.fromkeys([*world.instances(parameter.categories), *world.instances(())])
+        boxes.append(_box(session, parameter.name, names, name))
+    parts = [
+        section(f"{box.accessibleName()} ({categories_text(ontology, p.categories, 'anything')})", box)
+        for p, box in zip(parameters, boxes, strict=True)
+    ]
+    if Form(parent, "What is it really done with?", "Use these").ask(*parts, commit=lambda: None):
+        return tuple(box.currentData() for box in boxes)
+    return None
+
+
+def _box(session: Session, parameter: str, names: Collection[str], chosen: str) -> QComboBox:
+    box = choice(capitalised(parameter[1:].replace("_", " ")))
+    box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for name in names:
+        box.addItem(session.desk.named(name), name)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+    return box
+
+
+def _revision(procedure: Procedure) -> str:
+    return f"Revision {procedure.revision}, {'approved' if procedure.approval else 'a draft'}"
+
+
+def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
+    session.do(label, named_runs(runs, (*session.ontology.runs, *session.workspace.logbook.faults)))
+
+
+def _reveal_latest(session: Session) -> None:
+    session.reveal(OnRecord(session.history.done[-1].edits[0].key))
