@@ -124,8 +124,10 @@ def test_several_instances_move_by_key(screen, session):
 def test_a_drop_moves_from_where_it_was_listed_and_refuses_a_cycle(screen, session, window):
     session.do("Add", [AddInstance("both", ("gate_valve", "loop"))])
     screen.tree.list.dropped.emit(Cargo(Kind.INSTANCE, ("both",), "valve"), PUMPS, False)
+    settle()
     assert session.ontology.instances["both"] == ("loop", "pump")
     screen.tree.list.dropped.emit(Cargo(Kind.CATEGORY, ("device",), None), PUMPS, False)
+    settle()
     assert "would come under itself" in words(window.banner)
 
 

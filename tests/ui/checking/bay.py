@@ -37,8 +37,8 @@ PROBLEM = """(define (problem today) (:domain bay)
 """
 
 
-def act(text, **fields):
-    target, *arguments = text.split()
+def act(call, **fields):
+    target, *arguments = call.split()
     return Step(StepKind.ACTION, target=target, arguments=tuple(arguments), **fields)
 
 
