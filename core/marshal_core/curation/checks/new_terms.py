@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from marshal_core.curation.checks.spelling import meant, numbered_alike
-from marshal_core.curation.checks.wording import names_of
+from marshal_core.curation.checks.wording import either, names_of
 from marshal_core.model.changes import Recategorise, SetNote
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -39,9 +39,7 @@ def new_terms(ontology: Ontology) -> Iterator[Finding]:
             *(_merger(ref, note, other) for other in _twins(ontology, ref, peers)),
         )
         evidence = Evidence("How it is used", remarks=tuple(_remarks(ontology, ref, parts, peers)))
-        yield Finding(
-            FindingKind.NEW_TERM, (ref,), 1.0, message, (evidence,) * bool(evidence.remarks), resolutions
-        )
+        yield Finding(FindingKind.NEW_TERM, (ref,), 1.0, message, (evidence,), resolutions)
 
 
 def _remarks(ontology: Ontology, ref: Ref, parts: set[Part], peers: Counter[str]) -> Iterator[str]:
@@ -52,8 +50,11 @@ def _remarks(ontology: Ontology, ref: Ref, parts: set[Part], peers: Counter[str]
             yield f"Steps use it to {names_of(actions)}."
         if peers:
             yield f"They use {names_of(peers)} in the same way."
-    elif ref.kind is Kind.ACTION and (used := {part.instance for part in parts if part.action == ref.name}):
-        yield f"Steps use it with {names_of(used)}."
+    elif ref.kind is Kind.ACTION:
+        takes = [either(parameter.categories) for parameter in ontology.actions[ref.name].parameters]
+        yield f"It takes {', '.join(takes) or 'no arguments'}."
+        if used := {part.instance for part in parts if part.action == ref.name}:
+            yield f"Steps use it with {names_of(used)}."
 
 
 def _refilings(ontology: Ontology, ref: Ref, peers: Counter[str]) -> Iterator[Resolution]:
