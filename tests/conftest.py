@@ -11,5 +11,6 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, monkeypatch):
-    """No test, nor any process that it starts, touches the user's trained models."""
+    """No test, nor any process that it starts, touches the user's trained models, journals or log."""
+    monkeypatch.setenv("MARSHAL_STATE", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("MARSHAL_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import logging
 import sys
-import traceback
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,26 +15,28 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
+from marshal_core.assistant.logs import log_path, start_logging
 
 
 def run(paths: Sequence[Path]) -> int:
     """Show the window, on the given files if there are any, until it is closed."""
+    start_logging()
     app = QApplication(["Marshal"])
     app.setWindowIcon(QIcon(str(ICONS / "marshal.svg")))
     window = Window()
     sys.excepthook = partial(_report, window)
     window.show()
-    if paths:
-        QTimer.singleShot(0, lambda: window.files.open(paths))
-    try:
-        return app.exec()
-    finally:
-        window.leave()
+    QTimer.singleShot(0, partial(window.files.open, paths) if paths else window.resume)
+    # If anything but closing the window ends the program, the journal must outlive it.
+    return app.exec()
 
 
 def _report(window: Window, kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
     if kind is KeyboardInterrupt:
         window.close()
     else:
-        traceback.print_exception(error)
-        window.banner.warn(f"That did not work, through a fault in Marshal: {kind.__name__}: {error}")
+        logging.getLogger(__name__).error("An unexpected error", exc_info=error)
+        window.banner.warn(
+            f"That did not work, through a fault in Marshal ({kind.__name__}). Your work is still here. "
+            f"The details are in {log_path()}"
+        )

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from marshal_app.ui.agenda import Agenda
 from marshal_app.ui.catalogue import Catalogue
@@ -14,9 +15,10 @@ from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
-from marshal_core.model.edits import Edit, Table
+from marshal_core.model.edits import Edit, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.journal import Journal
 from marshal_core.workspace.workspace import Workspace
 
 
@@ -50,6 +52,9 @@ class Session(QObject):
         self.settled = self.paused = False
         self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._open = True
+        self.journal = Journal(
+            workspace, lambda trouble: QTimer.singleShot(0, self, partial(self.warned.emit, trouble))
+        )
         self.assistant = Assistant(self._replied.emit)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
@@ -60,6 +65,7 @@ class Session(QObject):
         self._open = False
         self.closing.emit()
         self.assistant.close()
+        self.journal.close()
 
     @property
     def subject(self) -> object:
@@ -124,23 +130,19 @@ class Session(QObject):
         self.settled = self.paused = False
         self.agenda.restore_undone()
         self.agenda.sort(self.settings)
-        renames = self._renames(edits)
-        followed = (
-            Ref(s.kind, renames[s]) if isinstance(s, Ref) and s in renames else s for s in self.selection
-        )
+        moved = self._renames(edits)
+        followed = (Ref(s.kind, moved[s]) if isinstance(s, Ref) and s in moved else s for s in self.selection)
         kept = (s for s in dict.fromkeys(followed) if not isinstance(s, Ref) or self.ontology.declares(s))
         before, self.selection = self.selection, tuple(kept)
-        if renames:
-            self.renamed.emit(renames)
+        if moved:
+            self.renamed.emit(moved)
         self.edited.emit()
         if self.selection != before:
             self.selected.emit()
         self.progressed.emit()
 
     def _renames(self, edits: Sequence[Edit]) -> dict[Ref, str]:
-        trail = (edit for edit in edits if edit.table is Table.RENAMED)
-        moves = {Ref(ref.kind, before or ref.name): after or ref.name for _, ref, before, after in trail}
-        return {old: new for old, new in moves.items() if not self.ontology.declares(old)}
+        return {old: new for old, new in renames(edits).items() if not self.ontology.declares(old)}
 
     def _hear(self, reply: Reply) -> None:
         match reply:

@@ -16,6 +16,8 @@ from tests.ui.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
 def window(qtbot, qtlog, tmp_path, monkeypatch):
     """An empty window, which must leave no widget, thread, process or complaint from Qt behind."""
     monkeypatch.setattr(Preferences, "file", staticmethod(lambda: tmp_path / "preferences.json"))
+    monkeypatch.setenv("MARSHAL_USER", "")
+    Preferences(toured=True).store()
     threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
     window = Window()
     window.resize(1280, 720)

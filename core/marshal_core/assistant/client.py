@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 
+from marshal_core.assistant.logs import start_logging
 from marshal_core.assistant.messages import Apply, AskModels, Findings, Load, Reply, Request, Trouble
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit
@@ -121,6 +122,7 @@ def serve(connection: Connection) -> None:
         os.nice(5)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     sys.setswitchinterval(0.001)
+    start_logging()
     from marshal_core.assistant.analyser import Analyser
     from marshal_core.assistant.librarian import Librarian
 

@@ -78,3 +78,9 @@ def touched(edits: Sequence[Edit]) -> set[Ref]:
     refs = {Ref(kinds[edit.table], edit.key) for edit in edits if edit.table in kinds}
     facts = (edit.key for edit in edits if edit.table is Table.FACTS)
     return refs | {Ref(Kind.INSTANCE, name) for fact in facts for name in fact.names}
+
+
+def renames(edits: Sequence[Edit]) -> dict[Ref, str]:
+    """Each name that the edits move the trail of renames away from, with the name that it goes to."""
+    trail = (edit for edit in edits if edit.table is Table.RENAMED)
+    return {Ref(ref.kind, before or ref.name): after or ref.name for _, ref, before, after in trail}

@@ -210,7 +210,12 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     for topic, decision in standing.items():
         Decide(rewrite(topic), decision).apply(draft)
 
-    trail = {source: names.get(Ref(source.kind, now), now) for source, now in ontology.renamed.items()}
+    note_renames(draft, names)
+
+
+def note_renames(draft: Draft, names: Mapping[Ref, str]) -> None:
+    renamed = draft.ontology.renamed
+    trail = {source: names.get(Ref(source.kind, now), now) for source, now in renamed.items()}
     for source, now in (dict(names) | trail).items():
         draft.put(Table.RENAMED, source, now)
 

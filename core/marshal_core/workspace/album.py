@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,6 +41,9 @@ class Album:
         used = sorted(self._waiting.keys() & _used(procedures)) if self._waiting else []
         places = {self._place(relative): self._waiting[relative] for relative in used}
         return {place: read_bytes(waiting) for place, waiting in places.items() if not place.exists()}
+
+    def waiting(self, besides: Collection[str]) -> dict[str, bytes]:
+        return {name: read_bytes(path) for name, path in self._waiting.items() if name not in besides}
 
     def copied(self, procedures: Iterable[Procedure], folder: Path) -> dict[Path, bytes]:
         """Those that steps use and those that Marshal has kept, as they would be beside another folder."""

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import getpass
+import os
 from datetime import UTC, datetime
 
 from marshal_core.model.records import Decision, Stamp, Verdict
 
+NAME_VARIABLE = "MARSHAL_USER"
+
+
+def login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # An account without a name, as in some containers.
+        return "unknown"
+
 
 def stamp() -> Stamp:
-    try:
-        who = getpass.getuser()
-    except (KeyError, OSError):  # An account without a name, as in some containers.
-        who = "unknown"
-    return Stamp(who, datetime.now(UTC).isoformat(timespec="seconds"))
+    return Stamp(os.environ.get(NAME_VARIABLE) or login(), datetime.now(UTC).isoformat(timespec="seconds"))
 
 
 def decision(verdict: Verdict, reason: str = "") -> Decision:

@@ -23,6 +23,9 @@ class History:
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self.listeners: list[Callable[[Sequence[Edit]], None]] = []
+        self.savers: list[Callable[[], None]] = []  # called after each save
+        # What leads from the saved files to here. A saved step that was undone is one more step.
+        self.unsaved: list[Step] = []
         self._saved: Step | None = None
 
     def do(self, label: str, changes: Iterable[Change]) -> list[Edit]:
@@ -30,33 +33,39 @@ class History:
         if edits := perform(self.ontology, changes):
             self.done.append(Step(label, edits))
             self.undone.clear()
-            self._announce(edits)
+            self._announce(self.done[-1])
         return edits
 
     def undo(self) -> None:
         if self.done:
             self.undone.append(step := self.done.pop())
-            self._replay(inverse(step.edits))
+            self._replay(Step(f"Undo {step.label}", inverse(step.edits)))
 
     def redo(self) -> None:
         if self.undone:
             self.done.append(step := self.undone.pop())
-            self._replay(step.edits)
+            self._replay(step)
 
     @property
     def modified(self) -> bool:
         return self._latest() is not self._saved
 
     def mark_saved(self) -> None:
-        self._saved = self._latest()
+        self._saved, self.unsaved = self._latest(), []
+        for saver in self.savers:
+            saver()
 
     def _latest(self) -> Step | None:
         return self.done[-1] if self.done else None
 
-    def _replay(self, edits: Sequence[Edit]) -> None:
-        self.ontology.apply(edits)
-        self._announce(edits)
+    def _replay(self, step: Step) -> None:
+        self.ontology.apply(step.edits)
+        self._announce(step, cancels=bool(self.unsaved) and self.unsaved[-1].edits == inverse(step.edits))
 
-    def _announce(self, edits: Sequence[Edit]) -> None:
+    def _announce(self, step: Step, cancels: bool = False) -> None:
+        if cancels:
+            self.unsaved.pop()
+        else:
+            self.unsaved.append(step)
         for listener in self.listeners:
-            listener(edits)
+            listener(step.edits)

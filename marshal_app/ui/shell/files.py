@@ -16,11 +16,13 @@ from marshal_app.ui.commands import Command
 from marshal_app.ui.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.recovery import carry_over, may_join, offer_back
 from marshal_app.ui.widgets.controls import button, field, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
+from marshal_core.workspace.journal import Unsaved, discard, unsaved
 from marshal_core.workspace.workspace import SUFFIXES, ChangedOutside, Workspace
 from marshal_resources import example_folder
 
@@ -79,14 +81,20 @@ class Files(QObject):
     def reload(self) -> None:
         if session := self.session:
             session.settling.emit()
-            text = "Your unsaved changes will be lost."
-            if not session.history.modified or ask(
-                self.window, "Reload from disk?", text, "Discard and reload"
-            ):
-                try:
-                    self._load([], lambda: Workspace.open(session.workspace.paths))
-                except MarshalError as error:
-                    tell(self.window, "The files cannot be read", str(error))
+            answer: str | None = "Discard mine"
+            if session.history.modified:
+                text = "Your unsaved changes can be made again on the files as they now are."
+                answer = ask(self.window, "Reload from disk?", text, "Discard mine", "Keep mine too")
+            if answer:
+                self._reopen(session, keeping=answer == "Keep mine too")
+
+    def _reopen(self, session: Session, keeping: bool) -> bool:
+        work = unsaved(session.workspace) if keeping else None
+        try:
+            return self._load([], lambda: Workspace.open(session.workspace.paths), work)
+        except MarshalError as error:
+            tell(self.window, "The files cannot be read", str(error))
+            return False
 
     def close(self) -> bool:
         if leaving := self._may_leave():
@@ -112,11 +120,19 @@ class Files(QObject):
         try:
             written = patiently(self.window, "Saving", lambda: session.workspace.save(overwrite))
         except ChangedOutside as error:
-            text = f"{error}\n\nSave to another folder to keep both versions."
-            answer = ask(self.window, "Overwrite the other changes?", text, "Overwrite", "Save as…")
-            return self.save(overwrite=True) if answer == "Overwrite" else bool(answer) and self.save_as()
+            text = (
+                f"{error}\n\nMarshal can read those changes, make yours again on top of them, and save both."
+            )
+            match ask(self.window, "The files have changed", text, "Overwrite", "Save as…", "Keep both"):
+                case "Keep both":
+                    return self._reopen(session, keeping=True) and self.save()
+                case "Overwrite":
+                    return self.save(overwrite=True)
+                case answer:
+                    return bool(answer) and self.save_as()
         except MarshalError as error:
-            return bool(ask(self.window, "Nothing was saved", str(error), "Save as…")) and self.save_as()
+            answer = ask(self.window, "Nothing was saved", str(error), "Try again", "Save as…")
+            return self.save(overwrite) if answer == "Try again" else bool(answer) and self.save_as()
         session.told.emit(
             f"Saved {', '.join(path.name for path in written)}" if written else "Nothing to save"
         )
@@ -159,19 +175,27 @@ class Files(QObject):
         answer = ask(self.window, "Save your changes?", text, "Discard", "Save")
         return self.save() if answer == "Save" else answer == "Discard"
 
-    def _load(self, paths: Sequence[Path], read: Callable[[], Workspace]) -> None:
-        def prepare() -> tuple[Workspace, Catalogue]:
-            workspace = read()
-            return workspace, Catalogue(workspace.ontology)
-
-        workspace, catalogue = patiently(self.window, "Opening", prepare)
+    def _load(
+        self, paths: Sequence[Path], read: Callable[[], Workspace], work: Unsaved | None = None
+    ) -> bool:
+        workspace = patiently(self.window, "Opening", read)
+        again = self.session is not None and self.session.workspace.paths == workspace.paths
+        if not (again or may_join(self.window, workspace)) or (
+            work and not carry_over(self.window, workspace, work)
+        ):
+            return False
+        served = [] if again else offer_back(self.window, workspace)
+        catalogue = patiently(self.window, "Opening", lambda: Catalogue(workspace.ontology))
         if paths and not _is_example(workspace):
             self.preferences.note_opened([str(path) for path in paths])
         settings = (
             self.session.settings if self.session else Settings(sensitivity=self.preferences.sensitivity)
         )
-        self.switch(Session(workspace, catalogue, settings))
+        self.switch(session := Session(workspace, catalogue, settings))
+        for journal in () if session.journal.failing else served:
+            discard(journal)
         self._warn(workspace.warnings)
+        return True
 
     def _create(self, folder: Path) -> None:
         self._load([folder], lambda: Workspace.create(folder))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from pathlib import Path
 
@@ -12,33 +13,40 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from marshal_app.ui.commands import Command
 from marshal_app.ui.session import Session
 from marshal_app.ui.shell.files import Files
+from marshal_app.ui.shell.help import show_manual, show_shortcuts
+from marshal_app.ui.shell.layout import remember_layout
 from marshal_app.ui.shell.menus import Menus
 from marshal_app.ui.shell.notices import Banner, Status
 from marshal_app.ui.shell.palette import show_palette
 from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import THEMES, edit_settings
+from marshal_app.ui.shell.tour import Tour
 from marshal_app.ui.shell.welcome import Welcome
 from marshal_app.ui.shell.workbench import Workbench
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme
-
-_THEMES = {"system": "Theme: as the system", "light": "Theme: light", "dark": "Theme: dark"}
+from marshal_core.workspace.deciding import NAME_VARIABLE
+from marshal_core.workspace.journal import interrupted
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.preferences = Preferences.load()
+        self.preferences, self._given_name = Preferences.load(), os.environ.get(NAME_VARIABLE, "")
         self._dress()
+        self._sign()
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
         self.bench: Workbench | None = None
         self.menus, self.status, self.banner = Menus(), Status(), Banner()
+        self.tour = Tour()
+        self.tour.ended.connect(lambda: setattr(self.preferences, "toured", True))
         self.files = Files(self, self.preferences, self.banner)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
         self.welcome = Welcome(self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(frame(column(self.banner, (self._pages, 1), gap=0)))
+        self.setCentralWidget(frame(column(self.banner, self.tour, (self._pages, 1), gap=0)))
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -48,15 +56,23 @@ class Window(QMainWindow):
             )
         self._show(None)
 
+    def resume(self) -> None:
+        """Go back to where a crash left unsaved work or, if the user likes, to the last workspace."""
+        last = self.preferences.recent[:1] if self.preferences.reopen else []
+        for paths in [*interrupted(), *([Path(path) for path in paths] for paths in last)][:1]:
+            self.files.open(paths)
+
     def leave(self) -> None:
         """Close the workspace without asking, and end its analyser."""
         self.files.switch(None)
 
     def _show(self, session: Session | None) -> None:
         if self.bench:
+            self.preferences.assistant_hidden = self.bench.panel.isHidden()
             self._pages.removeWidget(self.bench)
             self.bench.deleteLater()
         self.banner.hide()
+        self.tour.hide()
         self.status.follow(session)
         self.bench = Workbench(session, self._find) if session else None
         if self.bench and session:
@@ -65,7 +81,10 @@ class Window(QMainWindow):
             session.edited.connect(self.banner.hide)
             self.bench.changed.connect(self._refresh)
             self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
+            remember_layout(self.bench, self.preferences)
             self.bench.go(self.bench.current)
+            if not self.preferences.toured:
+                self._tour()
         self.welcome.show_recent(self.preferences.recent)
         self.menus.show_commands(self._commands())
         self._refresh()
@@ -83,10 +102,17 @@ class Window(QMainWindow):
             ),
             *(
                 Command(
-                    title, "View/theme", partial(self._choose, name), checked=partial(self._has_theme, name)
+                    f"Theme: {title.lower()}",
+                    "View/theme",
+                    partial(self._choose, name),
+                    checked=partial(self._has_theme, name),
                 )
-                for name, title in _THEMES.items()
+                for name, title in THEMES.items()
             ),
+            Command("Settings…", "File/settings", self._settings, "Ctrl+,", "gear"),
+            Command("Manual", "Help/help", partial(show_manual, self), "F1", "book-open"),
+            Command("Keyboard shortcuts", "Help/help", self._shortcuts, "Ctrl+/", "keyboard"),
+            Command("Take the tour", "Help/help", self._tour, enabled=lambda: self.bench),
             Command("Close workspace", "File/end", self.files.close, "Ctrl+W", enabled=lambda: self.bench),
             Command("Quit", "File/end", self.close, "Ctrl+Q"),
         ]
@@ -101,6 +127,21 @@ class Window(QMainWindow):
 
     def _find(self) -> None:
         show_palette(self, self.menus.commands.values(), self.bench.entries if self.bench else lambda _: [])
+
+    def _settings(self) -> None:
+        edit_settings(self, self.preferences)
+        self._sign()
+        self._choose(self.preferences.theme)
+
+    def _sign(self) -> None:
+        os.environ[NAME_VARIABLE] = self.preferences.name or self._given_name
+
+    def _shortcuts(self) -> None:
+        show_shortcuts(self, self.menus.commands.values())
+
+    def _tour(self) -> None:
+        if self.bench:
+            self.tour.start(self.bench)
 
     def _has_theme(self, theme: str) -> bool:
         return self.preferences.theme == theme

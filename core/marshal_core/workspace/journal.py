@@ -1,0 +1,183 @@
+"""Unsaved steps, written down as they are made, so that a crash loses none of them.
+
+Each open window keeps one journal, and holds its lock. A journal whose lock is free was left by a crash.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from filelock import FileLock, Timeout
+from platformdirs import user_state_path
+
+from marshal_core.formats.atomic import write_atomically
+from marshal_core.model.edits import ROW_TYPES, Edit, Table
+from marshal_core.model.errors import FileError
+from marshal_core.workspace.history import Step
+from marshal_core.workspace.workspace import Workspace
+
+VERSION = 1
+SUFFIX = ".journal"
+
+
+class Unsaved(NamedTuple):
+    steps: list[Step]
+    pictures: dict[str, bytes]
+
+
+def state_folder() -> Path:
+    """For journals and the log. Nothing here belongs to the workspace or to version control."""
+    return Path(os.environ.get("MARSHAL_STATE") or user_state_path("Marshal", appauthor=False))
+
+
+def unsaved(workspace: Workspace) -> Unsaved:
+    return Unsaved(list(workspace.history.unsaved), workspace.unsaved_pictures())
+
+
+class Journal:
+    """Follows the workspace's history until it is closed. `on_trouble` hears when writing begins to fail."""
+
+    def __init__(self, workspace: Workspace, on_trouble: Callable[[str], None] = lambda _: None) -> None:
+        self._workspace, self._on_trouble = workspace, on_trouble
+        self._path: Path | None = None
+        self._written: list[Step] = []
+        self._pictures: set[str] = set()
+        self.failing = False
+        self.follow()
+        # First, so that a fault in another listener cannot keep a step from being written.
+        workspace.history.listeners.insert(0, self.follow)
+        workspace.history.savers.append(self.follow)
+
+    def follow(self, _: Sequence[Edit] = ()) -> None:
+        try:
+            self._write()
+        except (OSError, FileError) as error:
+            if not self.failing:
+                self._on_trouble(f"Unsaved work cannot be protected against a crash, so save often. {error}")
+            self.failing = True
+        else:
+            self.failing = False
+
+    def close(self) -> None:
+        """The user has saved, or chosen not to."""
+        self._workspace.history.listeners.remove(self.follow)
+        self._workspace.history.savers.remove(self.follow)
+        with suppress(OSError):
+            self._leave()
+
+    def _write(self) -> None:
+        steps, folder = self._workspace.history.unsaved, _folder(self._workspace)
+        moved = self._path is None or self._path.parent != folder
+        if moved:
+            self._leave()
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            path = folder / f"{time.time_ns()}-{os.getpid()}{SUFFIX}"
+            self._lock = _lock(path)
+            self._lock.acquire()
+            self._path = path
+        assert self._path
+        # After a failure, the last line may be torn.
+        afresh = moved or self.failing or not steps
+        if afresh:
+            self._written, self._pictures = [], set()
+        kept = min(len(steps), len(self._written))
+        pictures = self._workspace.unsaved_pictures(besides=self._pictures) if steps else {}
+        records: list[Any] = (
+            [{"marshal journal": VERSION, "paths": [*map(str, self._workspace.paths)]}] if afresh else []
+        )
+        records += [
+            {"picture": name, "data": base64.b64encode(data).decode()} for name, data in pictures.items()
+        ]
+        records += [{"undo": True}] * (len(self._written) - kept)
+        records += [{"do": step.label, "edits": msgspec.to_builtins(step.edits)} for step in steps[kept:]]
+        text = "".join(f"{json.dumps(record)}\n" for record in records).encode()
+        if afresh:
+            write_atomically({self._path: text})
+        else:
+            with self._path.open("ab") as file:
+                file.write(text)
+        self._written[kept:] = steps[kept:]
+        self._pictures.update(pictures)
+
+    def _leave(self) -> None:
+        if path := self._path:
+            self._path = None
+            self._lock.release()
+            discard(path)
+
+
+def journals(workspace: Workspace) -> tuple[list[Path], int]:
+    """Those that crashes left behind, the oldest first, and how many windows have the workspace open."""
+    paths = sorted(_folder(workspace).glob(f"*{SUFFIX}"))
+    left = [path for path in paths if _is_abandoned(path)]
+    return left, len(paths) - len(left)
+
+
+def interrupted() -> list[list[Path]]:
+    """The sources of each workspace in which a crash left unsaved steps, the latest first."""
+    found = []
+    for path in sorted(
+        (state_folder() / "unsaved").glob(f"*/*{SUFFIX}"), key=lambda path: path.name, reverse=True
+    ):
+        with suppress(OSError, ValueError, LookupError, TypeError), path.open("rb") as file:
+            sources = [Path(source) for source in json.loads(file.readline())["paths"]]
+            if file.readline() and _is_abandoned(path) and all(source.exists() for source in sources):
+                found.append(sources)
+    return found
+
+
+def read_journal(path: Path) -> Unsaved:
+    """A last line that was cut short is a step that never completed."""
+    found = Unsaved([], {})
+    try:
+        for record in map(json.loads, path.read_bytes().split(b"\n")[:-1]):
+            match record:
+                case {"marshal journal": version} if version > VERSION:
+                    raise FileError(path, "A newer Marshal left unsaved work here. Open it with that one.")
+                case {"do": label, "edits": edits}:
+                    found.steps.append(Step(label, list(_edits(edits))))
+                case {"undo": _}:
+                    found.steps.pop()
+                case {"picture": name, "data": data}:
+                    found.pictures[name] = base64.b64decode(data)
+    except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+        raise FileError(path, f"This record of unsaved work cannot be read: {error}.") from error
+    return found
+
+
+def discard(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    path.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def _is_abandoned(journal: Path) -> bool:
+    try:
+        with _lock(journal):
+            return True
+    except (Timeout, OSError):
+        return False
+
+
+def _edits(rows: list[Any]) -> Iterator[Edit]:
+    for table, key, *values in rows:
+        key_type, value_type = ROW_TYPES[Table(table)]
+        before, after = (None if value is None else msgspec.convert(value, value_type) for value in values)
+        yield Edit(Table(table), msgspec.convert(key, key_type), before, after)
+
+
+def _folder(workspace: Workspace) -> Path:
+    sources = b"\0".join(sorted(os.fsencode(path.resolve()) for path in workspace.paths))
+    return state_folder() / "unsaved" / hashlib.sha256(sources).hexdigest()[:20]
+
+
+def _lock(journal: Path) -> FileLock:
+    return FileLock(journal.with_suffix(".lock"), timeout=0, thread_local=False)

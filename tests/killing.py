@@ -1,0 +1,82 @@
+"""Kill a process that edits and saves, at a random moment, and see what the next start finds."""
+
+import hashlib
+import multiprocessing
+import os
+import random
+import time
+
+from msgspec import structs
+
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.procedures import Procedure, Step
+from marshal_core.workspace.journal import Journal, discard, journals, read_journal
+from marshal_core.workspace.restoring import is_news, restore
+from marshal_core.workspace.workspace import Workspace
+from tests.editing import content, edit_at_random
+
+
+def digest(ontology):
+    rows = (
+        f"{table} {key!r} {sorted(value) if isinstance(value, set) else value!r}"
+        for table, rows in content(ontology).items()
+        for key, value in rows.items()
+    )
+    return hashlib.sha256("\n".join(sorted(rows)).encode(errors="replace")).hexdigest()
+
+
+def work(workspace, save, rng, reports, pause=lambda: None):
+    """Reports each state before the journal hears of it, and again once the step is complete."""
+    history = workspace.history
+    history.listeners.insert(0, lambda _: reports.send(("begun", digest(workspace.ontology))))
+    while True:
+        reports.send(("complete", digest(workspace.ontology)))
+        pause()
+        if (luck := rng.random()) < 0.15:
+            reports.send(("saving", None))
+            save()
+        elif luck < 0.4:
+            rng.choice([history.undo, history.undo, history.redo])()
+        elif luck < 0.5:
+            old = workspace.ontology.procedures.get(name := f"job{rng.randrange(3)}", Procedure())
+            steps = (*old.steps[-3:], Step(text=f"Step {rng.random()}"))
+            history.do("Type", [SetProcedure(name, structs.replace(old, steps=steps))])
+        else:
+            edit_at_random(workspace, rng, 1, annotate=True)
+
+
+def headless(folder, state, seed, reports):
+    os.environ["MARSHAL_STATE"] = state
+    Journal(workspace := Workspace.open([folder]))
+    work(workspace, workspace.save, random.Random(seed), reports)
+
+
+def kill_once(victim, folder, seed, longest):
+    """Returns whether the kill came during a save. Fails if a file is damaged or a completed step is lost."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([victim.__module__])
+    ours, theirs = context.Pipe(duplex=False)
+    process = context.Process(target=victim, args=(folder, os.environ["MARSHAL_STATE"], seed, theirs))
+    process.start()
+    theirs.close()
+    reports = [ours.recv()]
+    time.sleep(random.Random(seed).random() * longest)
+    process.kill()
+    process.join()
+    with ours:
+        try:
+            while True:
+                reports.append(ours.recv())
+        except (EOFError, OSError):
+            last = max(place for place, (kind, _) in enumerate(reports) if kind == "complete")
+
+    workspace = Workspace.open([folder])
+    (journal,), windows = journals(workspace)
+    if is_news(workspace.ontology, left := read_journal(journal)):
+        restore(workspace, left)
+    discard(journal)
+    assert (windows, workspace.library.faults) == (0, {})
+    assert digest(workspace.ontology) in [state for _, state in reports[last:]]
+    workspace.save()
+    assert digest(Workspace.open([folder]).ontology) == digest(workspace.ontology)
+    return reports[-1][0] == "saving"

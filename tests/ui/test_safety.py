@@ -1,0 +1,137 @@
+import errno
+import json
+import os
+
+import pytest
+from PySide6.QtWidgets import QSplitter
+
+from marshal_app.ui.shell.preferences import Preferences
+from marshal_core.model.changes import AddInstance
+from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.journal import Journal, journals
+from marshal_core.workspace.workspace import Workspace
+from tests.ui.user import answering, click, control, fill, front, lines, press, settle, words
+
+
+def add(workspace, name):
+    workspace.history.do(f"Add {name}", [AddInstance(name, ("pump",))])
+
+
+def on_disk(plant):
+    return Workspace.open([plant]).ontology.instances
+
+
+@pytest.fixture
+def crash(plant):
+    journal = Journal(workspace := Workspace.open([plant]))
+    add(workspace, "pump_98")
+    add(workspace, "pump_99")
+    journal._lock.release()
+
+
+def test_the_next_start_offers_a_crashs_steps_back_with_undo(window, plant, scripted, crash):
+    def restore():
+        assert "• Add pump_99\n• Add pump_98" in words(front()).replace("\u200b", "")
+        click("Restore")
+
+    with answering(restore):
+        window.resume()
+    session = window.files.session
+    assert {"pump_98", "pump_99"} <= session.ontology.instances.keys()
+    assert journals(session.workspace) == ([], 1)
+    press("Ctrl+Z", "Ctrl+S")
+    assert ("pump_98" in on_disk(plant), "pump_99" in on_disk(plant)) == (True, False)
+
+
+def test_putting_the_offer_off_keeps_the_steps(window, plant, scripted, crash):
+    with answering("Not now"):
+        window.files.open([plant])
+    assert "pump_98" not in window.files.session.ontology.instances
+    assert len(journals(window.files.session.workspace)[0]) == 1
+
+
+def test_a_second_window_is_asked_first(window, plant, scripted):
+    other = Journal(Workspace.open([plant]))
+    with answering("Cancel"):
+        window.files.open([plant])
+    assert window.files.session is None
+    other.close()
+
+
+def test_a_save_over_outside_changes_can_keep_both(window, session, plant):
+    add(session.workspace, "ours")
+    add(theirs := Workspace.open([plant]), "theirs")
+    theirs.save()
+    with answering("Keep both"):
+        press("Ctrl+S")
+    assert {"ours", "theirs"} <= on_disk(plant).keys()
+    assert not window.files.session.history.modified
+
+
+def test_a_full_disk_leaves_the_files_and_the_work_and_a_choice(window, session, plant, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def make_room():
+        assert "No space left" in words(front())
+        assert "ours" not in on_disk(plant)
+        monkeypatch.setattr(os, "fsync", sync)
+        click("Try again")
+
+    add(session.workspace, "ours")
+    sync = os.fsync
+    monkeypatch.setattr(os, "fsync", full)
+    with answering(make_room):
+        press("Ctrl+S")
+    assert "ours" in on_disk(plant)
+
+
+def test_the_tour_visits_the_screens_once(window, plant, scripted):
+    window.preferences.toured = False
+    window.files.open([plant])
+    settle()
+    click("Next")
+    click("Next")
+    assert window.bench.current.title == "Review"
+    click("End the tour")
+    window.files.reload()
+    assert not window.tour.isVisible()
+
+
+def test_the_name_in_the_settings_signs_decisions(window):
+    with answering(lambda: (fill("Your name", "Night shift"), click("Save"))):
+        press("Ctrl+,")
+    assert stamp().who == Preferences.load().name == "Night shift"
+
+
+def test_the_layout_is_remembered(window, session):
+    window.bench.findChild(QSplitter).moveSplitter(800, 1)
+    width = window.bench.panel.width()
+    window.files.reload()
+    settle()
+    assert window.bench.panel.width() == pytest.approx(width, abs=2)
+    assert width > 350
+
+
+def test_a_newer_marshals_preferences_are_left_untouched(window):
+    Preferences.file().write_text(newer := json.dumps({"version": 2, "theme": {"name": "sepia"}}))
+    Preferences.load().note_opened(["plant"])
+    assert Preferences.file().read_text() == newer
+
+
+def test_the_manual_and_the_shortcuts_can_be_searched(window, session):
+    def read():
+        fill("Search the manual", "sensitivity")
+        assert "Curators' guide" in lines(control("Pages of the manual"))
+        assert control("Page of the manual").textCursor().selectedText().lower() == "sensitivity"
+        click("Close")
+
+    def look_up():
+        fill("Search the shortcuts", "ctrl+shift+s")
+        assert ("File", "Save as", "Ctrl+Shift+S") in control("Shortcuts").rows
+        click("Close")
+
+    with answering(read):
+        press("F1")
+    with answering(look_up):
+        press("Ctrl+/")
