@@ -46,8 +46,6 @@ DOMAINS = {
         "2002-rovers-strips-automatic",
         "2002-satellite-strips-automatic",
         "2006-storage-propositional",
-    ],
-    "held-out": [
         "1998-grid-round-2-strips",
         "1998-mystery-round-1-strips",
         "2000-freecell-strips-typed",
@@ -58,6 +56,18 @@ DOMAINS = {
         "2006-trucks-propositional",
         "2008-elevator-sequential-optimal-strips",
         "2008-woodworking-sequential-satisficing-strips",
+    ],
+    "held-out": [
+        "2006-tpp-propositional",
+        "2008-peg-solitaire-sequential-optimal-strips",
+        "2008-sokoban-sequential-optimal-strips",
+        "2008-transport-sequential-optimal-strips",
+        "2011-barman-sequential-optimal",
+        "2011-floor-tile-sequential-optimal",
+        "2011-no-mystery-sequential-optimal",
+        "2011-parking-sequential-optimal",
+        "2014-child-snack-sequential-optimal",
+        "2014-hiking-sequential-optimal",
     ],
 }
 RUNS, LENGTH, SLIPS = 10, 20, 0.05

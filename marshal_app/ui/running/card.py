@@ -39,7 +39,7 @@ def caption(step: Step, result: Result) -> tuple[str, str]:
             return "Leave the repeat", "S"
         return ("Go round again", "G") if result is Result.AGAIN else ("The repeat is over", "Space")
     verbs = {Result.DESPITE: "Done despite the warning", Result.SKIPPED: "Skip"}
-    keys = {Result.DONE: "Space", Result.DESPITE: "W"}
+    keys = {Result.DONE: "Enter" if asks_for_a_value(step) else "Space", Result.DESPITE: "W"}
     return verbs.get(result, RESULTS[result].title), keys.get(result, result[0].upper())
 
 

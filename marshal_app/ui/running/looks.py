@@ -39,7 +39,7 @@ def standing(run: Run) -> Look:
     if run.ending is Ending.STOPPED:
         return Look("Stopped", "stop-circle", Tone.BAD)
     if any(entry.result in DEPARTURES for entry in run.entries):
-        return RESULTS[Result.DESPITE]._replace(title="Finished, with departures")
+        return RESULTS[Result.DESPITE]._replace(title="Finished with departures")
     return RESULTS[Result.DONE]._replace(title="Finished")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from itertools import islice
 from pathlib import Path
 
 from msgspec import structs
@@ -26,8 +27,11 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.runs import Ending, Run
 from marshal_core.model.wording import categories_text, condition_text
+from marshal_core.simulation.checking import MOST_BINDINGS
 from marshal_core.simulation.choices import choices, options
+from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.state import State
 from marshal_core.workspace.deciding import stamp
 from marshal_core.workspace.simulating import world_of
 
@@ -72,16 +76,30 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         return {parameter: box.currentData() or "" for parameter, box in boxes.items()}
 
     def show_start() -> None:
-        parts = conjuncts(ground(procedure.start, chosen()))
-        assumed.setText("\n".join(f"•  {capitalised(condition_text(ontology, part))}" for part in parts))
+        lines = [
+            f"•  {capitalised(condition_text(ontology, part))}"
+            + " (the ontology says otherwise)" * (holds(State(world), part, {}) is False)
+            for part in conjuncts(ground(procedure.start, chosen()))
+        ]
+        assumed.setText("\n".join(lines))
+
+    def follow(parameter: str) -> None:
+        """Keep the later choices fitting: another pump has another breaker."""
+        names, now = list(boxes), chosen()
+        earlier = names[: names.index(parameter) + 1]
+        ways = islice(filter(None, choices(world, procedure)), MOST_BINDINGS)
+        fitting = [way for way in ways if all(way.get(name) == now[name] for name in earlier)]
+        for name, instance in fitting[0].items() if fitting and now not in fitting else ():
+            boxes[name].setCurrentIndex(boxes[name].findData(instance))
+        show_start()
 
     def commit() -> None:
         if not procedure.steps:
             raise MarshalError("It has no steps yet.")
         _add(session, f"Start a run of “{title}”", [(name, begin(ontology, name, chosen(), stamp()))])
 
-    for box in boxes.values():
-        box.currentIndexChanged.connect(show_start)
+    for parameter, box in boxes.items():
+        box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
     parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
     if faults := sum(not fault.waiver for fault in session.desk.assessment(name).faults):

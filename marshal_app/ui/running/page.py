@@ -33,7 +33,8 @@ class RunPage(Page):
         if not isinstance(subject, OnRecord) or (run := session.ontology.runs.get(subject.run)) is None:
             return
         topics = [t for t in session.agenda.topics[Status.OPEN] if t.kind == FindingKind.DRIFT]
-        findings = [session.agenda.findings[topic] for topic in topics[:MOST_FINDINGS]]
+        # Nobody at work should read that a rule may not hold, before a curator has said so.
+        findings = [session.agenda.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
         cards: list[Part] = []
         for finding in findings:
             review = button("Review…", partial(session.reveal, finding.topic), "link")

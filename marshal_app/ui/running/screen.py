@@ -51,7 +51,7 @@ class RunsScreen(Screen):
         self._start = button("Start a run", self._choose, "primary", "play")
         buttons = row(self._stop, button("Import plans…", self._import), self._start)
         shelf = frame(column(column(self.query, margin=S), self.list, gap=0))
-        body = split((shelf, 230), (self.views, 660))
+        body = split((shelf, 280), (self.views, 610))
         self.setLayout(column(header(self.title, None, self._standing, buttons), (body, 1), gap=0))
         self.list.follow_search(self.query)
         self.list.keys = {Qt.Key.Key_Delete: self._delete}

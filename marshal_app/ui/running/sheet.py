@@ -30,14 +30,15 @@ class Sheet(QWidget):
         self.board: Clipboard | None = None
         self.steps: Rows[Place] = Rows("Steps of the run", Column("", self._cell))
         self.steps.keys = {Qt.Key.Key_Space: self._tick, Qt.Key.Key_Backspace: self.take_back}
-        self.steps.installEventFilter(self)
         self.card = StepCard(session)
+        for keyed in (self.steps, self.card.value):
+            keyed.installEventFilter(self)
         self._layout = column((self.steps, 1), self.card, gap=0)
         self.setLayout(self._layout)
         self.steps.chosen.connect(self._show_selected)
         self.card.marked.connect(self.mark)
         self.card.value.returnPressed.connect(self._enter_value)
-        self.card.remark.returnPressed.connect(self.steps.setFocus)
+        self.card.remark.returnPressed.connect(self.enter)
 
     def open(self, name: str) -> None:
         run = self.session.ontology.runs.get(name)
@@ -69,8 +70,13 @@ class Sheet(QWidget):
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A key that is held down marks one step, and not all that follow."""
-        return isinstance(event, QKeyEvent) and event.isAutoRepeat() and event.key() in self.steps.keys
+        """A key that is held down marks one step, not all that follow. An empty value takes no letters."""
+        if not isinstance(event, QKeyEvent) or event.type() is not QEvent.Type.KeyPress:
+            return False
+        if watched is self.card.value and not self.card.value.text() and event.text().isalpha():
+            self.keyPressEvent(event)
+            return True
+        return event.isAutoRepeat() and watched is self.steps and event.key() in self.steps.keys
 
     def mark(self, result: Result) -> None:
         if self.board is None:
@@ -114,15 +120,17 @@ class Sheet(QWidget):
         self.session.do(label, [SetRun(self.name, run)])
 
     def _tick(self) -> None:
-        if self.card.offers:
+        if "Space" in self.card.offers:
             self.press("Space")
+        elif self.card.offers:
+            self.enter()
         else:
             self._go_on()
             self.enter()
 
     def _enter_value(self) -> None:
         """A value out of tolerance is never passed by Enter: the keys decide."""
-        if "Space" in self.card.offers:
+        if "Enter" in self.card.offers:
             self.mark(Result.DONE)
         else:
             self.steps.setFocus()

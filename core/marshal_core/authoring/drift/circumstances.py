@@ -53,7 +53,9 @@ def predicates_in(formula: Formula) -> set[str]:
 def circumstances(world: World, attempts: Sequence[Attempt]) -> list[Circumstance]:
     """Every condition that tells some of one action's attempts from the others."""
     survey = Survey(world, attempts[0].action)
-    present: dict[Formula, list[Attempt]] = {}
+    # What the action undoes is of interest even if it never held.
+    undone = (o.atom for o in world.schema.outcomes[attempts[0].action] if o.operator == "delete")
+    present: dict[Formula, list[Attempt]] = {atom: [] for atom in undone if atom in survey.atoms}
     unknown: dict[str, set[Attempt]] = {}
     for attempt, state in revisited(world, attempts):
         found, doubted = survey.look(state, attempt.binding)
@@ -101,7 +103,7 @@ class Survey:
         names = {parameter.name for parameter in parameters}
         self._other = next(name for n in range(len(names) + 1) if (name := f"?other{n or ''}") not in names)
         self._categories = cache(self._categories_of)
-        self._atoms: list[Atom] = []
+        self.atoms: list[Atom] = []
         self._links: list[tuple[str, str, int]] = []  # a predicate, and a parameter with its place in it
         self._traits: list[str] = []
         for name, signature in sorted(ontology.predicates.items()):
@@ -111,7 +113,7 @@ class Survey:
             fitting = [{p.name for p in parameters if self._overlap(p.categories, place)} for place in places]
             rows = permutations([p.name for p in parameters], len(places))
             atoms = [Atom(name, row) for row in rows if all(map(set.__contains__, fitting, row))]
-            self._atoms += atoms[:MOST_ATOMS]
+            self.atoms += atoms[:MOST_ATOMS]
             if name not in world.schema.rules and len(places) == 2:
                 self._links += [(name, each, at) for at in (0, 1) for each in sorted(fitting[at])]
             elif name not in world.schema.rules and len(places) == 1:
@@ -121,7 +123,7 @@ class Survey:
         """The conditions that hold, and the predicates of which something cannot be told."""
         found: set[Formula] = set()
         doubted = {vague.predicate for vague in state.vague}
-        for atom in self._atoms:
+        for atom in self.atoms:
             if (truth := holds(state, atom, binding)) is True:
                 found.add(atom)
             elif truth is not False:

@@ -21,7 +21,7 @@ from marshal_core.model.records import Topic
 from marshal_core.model.renaming import names_in
 from marshal_core.simulation.world import World
 
-MOST_OFFERED = 4
+MOST_OFFERED, MOST_OF_A_KIND = 4, 2
 MOST_LISTED = 50
 # In nats: how much less simple than the best an explanation may be, and still be offered.
 MARGIN = 5.0
@@ -72,6 +72,7 @@ def _offered(ranked: Sequence[Explanation]) -> list[Explanation]:
         # That a need is simply gone is always worth ruling out, unless a failure has.
         plausible = rival.cost <= best.cost + MARGIN or rival.drift.kind is DriftKind.DROPPED
         novel = not any(_rewords(rival.drift, above.drift) for above in offered)
+        novel = novel and sum(above.drift.kind is rival.drift.kind for above in offered) < MOST_OF_A_KIND
         if fits and plausible and novel and len(rival.against) <= len(best.against):
             offered.append(rival)
     return offered[:MOST_OFFERED]

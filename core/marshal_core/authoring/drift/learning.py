@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -32,23 +33,57 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(world: World, runs: Mapping[str, Run]) -> Iterator[Diagnosis]:
-    """The surest first. What one explains is not reported again."""
+    """The surest first. What one explains is neither reported again nor counted among the slips."""
     attempts = observe(world, accounts(world, runs))
     effects, settled = Effects(world, attempts), set[Surprise]()
-    for by_chance, symptom in _symptoms(world, attempts):
+    background = _Background(attempts)
+    for symptom in sorted(_symptoms(world, attempts, background), key=_urgency):
         if 2 * len(settled.intersection(symptom.surprises)) > len(symptom.surprises):
             continue
-        found = list(effects.explanations(symptom))
-        if symptom.action:
-            found += requirements(symptom) if symptom.need is None else relaxations(symptom, symptom.need)
-        found = [e for e in found if len(e.against) < len(e.explained) and _witnesses(e.explained) > 1]
-        found.sort(key=lambda explanation: (round(explanation.cost, 6), repr(explanation.drift)))
-        if found and (by_chance := min(by_chance, found[0].chance)) <= MOST_CHANCE:
+        symptom.rate = background.rate(symptom.action, symptom.need)
+        found = _ranked(symptom, list(effects.explanations(symptom)))
+        if found and (by_chance := min(_chance(symptom), found[0].chance)) <= MOST_CHANCE:
+            background.discount(found[0].explained - settled)
             settled |= found[0].explained
             yield Diagnosis(symptom, found, by_chance)
 
 
-def _symptoms(world: World, attempts: Sequence[Attempt]) -> list[tuple[float, Symptom]]:
+def _ranked(symptom: Symptom, effects: Sequence[Explanation]) -> list[Explanation]:
+    found = list(effects)
+    if symptom.action:
+        found += requirements(symptom) if symptom.need is None else relaxations(symptom, symptom.need)
+    found = [e for e in found if len(e.against) < len(e.explained) and _witnesses(e.explained) > 1]
+    # A missing effect leaves a hole in its own predicate, such as a rover that is nowhere: no true context.
+    holes = set[str]().union(*(predicates_in(e.drift.condition) for e in effects if e.cost < 0))
+
+    def cost(explanation: Explanation) -> float:
+        context = explanation.drift.context
+        return max(explanation.cost, 0) if context and holes & predicates_in(context) else explanation.cost
+
+    return sorted((replace(e, cost=cost(e)) for e in found), key=lambda e: (round(e.cost, 6), repr(e.drift)))
+
+
+class _Background:
+    """How often the steps of runs are surprises that nothing explains."""
+
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        self._steps = Counter(attempt.action for attempt in attempts if attempt.witness.is_run)
+        self._open = {attempt for attempt in attempts if attempt.witness.is_run and surprises(attempt)}
+        self._slips = Counter((attempt.action, _about(attempt)) for attempt in self._open)
+
+    def discount(self, explained: Iterable[Surprise]) -> None:
+        gone = self._open.intersection(attempt for attempt, _ in explained)
+        self._open -= gone
+        self._slips.subtract((attempt.action, _about(attempt)) for attempt in gone)
+
+    def rate(self, action: str, need: Formula | None) -> float:
+        """In other actions, and about other predicates, where the same cause cannot be at work."""
+        about = predicates_in(need) if need else set()
+        slips = sum(n for (other, names), n in self._slips.items() if other != action and not about & names)
+        return slip_rate(slips, self._steps.total() - self._steps[action])
+
+
+def _symptoms(world: World, attempts: Sequence[Attempt], background: _Background) -> Iterator[Symptom]:
     tried: dict[str, list[Attempt]] = {}
     groups: dict[tuple[str, object], list[Surprise]] = {}
     for attempt in attempts:
@@ -60,19 +95,18 @@ def _symptoms(world: World, attempts: Sequence[Attempt]) -> list[tuple[float, Sy
     def around(action: str) -> Sequence[Circumstance]:
         return circumstances(world, tried[action])
 
-    steps = Counter(attempt.action for attempt in attempts if attempt.witness.is_run)
-    slips = Counter((a.action, _about(a)) for a in attempts if a.witness.is_run and surprises(a))
-    symptoms = []
     for (action, _), found in groups.items():
         if _witnesses(found) > 1:
-            need = found[0].need
-            about = predicates_in(need) if need else set()
-            # The same cause may be at work wherever the same predicate is, so those are not taken for slips.
-            elsewhere = sum(n for (other, names), n in slips.items() if other != action and not about & names)
-            rate = slip_rate(elsewhere, steps.total() - steps[action])
-            symptom = Symptom(world, action, need, found, tried[action], rate, partial(around, action))
-            symptoms.append((chance(symptom.surprising, symptom.surprising | symptom.usual, rate), symptom))
-    return sorted(symptoms, key=lambda pair: (pair[0], pair[1].action, repr(pair[1].need)))
+            rate = background.rate(action, need := found[0].need)
+            yield Symptom(world, action, need, found, tried[action], rate, partial(around, action))
+
+
+def _chance(symptom: Symptom) -> float:
+    return chance(symptom.surprising, symptom.surprising | symptom.usual, symptom.rate)
+
+
+def _urgency(symptom: Symptom) -> tuple[float, str, str]:
+    return _chance(symptom), symptom.action, repr(symptom.need)
 
 
 def _likeness(surprise: Surprise) -> Formula | frozenset[str] | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from marshal_core.authoring.drift.attempts import Attempt, Surprise
 from marshal_core.authoring.drift.circumstances import Circumstance, denial, distinct, predicates_in
@@ -19,6 +20,7 @@ from marshal_core.model.formulas import Formula
 # In nats.
 DENIAL = 1.0
 INDEPENDENT = 4.0
+ENTANGLED = 1.5
 SURPLUS = 0.25
 EACH_CATEGORY = 1.0
 
@@ -47,13 +49,16 @@ def _within(
         return
     contrast = code_length(unmet, met + kept) - code_length(unmet, met)
     restraint = -unmet * math.log(openings.share(context.formula))
-    if not symptom.world.schema.is_static(need) and not _are_entangled(symptom, need, context.predicates):
-        restraint += INDEPENDENT
-    gain = min(contrast, restraint) + SURPLUS * min(
-        abs(contrast - restraint), max(min(contrast, restraint), 0)
-    )
+    apart = not symptom.world.schema.is_static(need) and not _are_entangled(symptom, need, context.predicates)
+    least, most = sorted((contrast, restraint + INDEPENDENT * apart))
+    gain = least + SURPLUS * min(most - least, max(least, 0)) - ENTANGLED * (not apart)
     drift = Drift(DriftKind.WAIVED, symptom.action, need, context.formula)
-    yield _explanation(symptom, drift, context.present, context.cost - gain)
+    found = _explanation(symptom, drift, context.present, context.cost - gain)
+    if apart:  # A slip leaves traces, and among entangled facts one of them could pass for a context.
+        covered = symptom.surprising & context.present
+        within = chance(covered, covered | (symptom.usual & context.present), symptom.rate)
+        found = replace(found, chance=min(found.chance, within * 2 * math.exp(context.cost)))
+    yield found
 
 
 def _are_entangled(symptom: Symptom, need: Formula, predicates: Collection[str]) -> bool:
@@ -83,7 +88,7 @@ def _widenings(symptom: Symptom, need: Formula, test: Parameter) -> Iterator[Exp
         scope = frozenset(a for a in symptom.attempts if a.binding[test.name] in allowed)
         seen = {attempt.binding[test.name] for attempt in scope & symptom.surprising}
         let_in = max(len(allowed) - len(world.instances(test.categories)), 1)
-        cost = EACH_CATEGORY * (len(categories) or 2) + math.log(let_in) * min(len(seen), 2) / 4
+        cost = EACH_CATEGORY * (len(categories) or 3) + math.log(let_in) * min(len(seen), 2) / 4
         drift = Drift(DriftKind.WIDER, symptom.action, as_test(Parameter(test.name, categories)))
         if seen:
             yield _explanation(symptom, drift, scope, cost)
@@ -98,9 +103,10 @@ def _explanation(symptom: Symptom, drift: Drift, scope: frozenset[Attempt], cost
     """`scope` holds the attempts for which the need would be lifted."""
     covered, against = symptom.surprising & scope, symptom.enforced & scope
     left = symptom.surprising - covered
-    cost += surprisal(len(left), len(left) + len(symptom.usual - scope), symptom.rate)
+    # One stray argument is no reason to let in a wider category still.
+    strays = len({a.witness for a in left}) - 1 if drift.kind is DriftKind.WIDER else len(left)
+    cost += surprisal(strays, len(left) + len(symptom.usual - scope), symptom.rate)
     cost += surprisal(len(against), len(against) + len(covered), symptom.rate)
-    # Over all attempts, not the scope's: a slip leaves traces, and one of them could pass for a context.
     by_chance = chance(covered, symptom.surprising | symptom.usual, symptom.rate)
     explained = frozenset(Surprise(attempt, symptom.need) for attempt in covered)
     return Explanation(drift, explained, cost, by_chance, against, symptom.need)

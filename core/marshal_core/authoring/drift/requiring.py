@@ -22,10 +22,11 @@ def requirements(symptom: Symptom) -> Iterator[Explanation]:
             covered, against = symptom.surprising & needed.absent, symptom.usual & needed.absent
             if 2 * len(covered) <= len(symptom.surprising) or len(against) >= len(covered):
                 continue
-            if symptom.usual.isdisjoint(needed.present):
+            used_up = _is_used_up(symptom, needed)
+            if symptom.usual.isdisjoint(needed.present) and not used_up:
                 continue
             left = symptom.surprising - covered
-            cost = needed.cost + extra - USED_UP * _is_used_up(symptom, needed)
+            cost = needed.cost + extra - USED_UP * used_up
             cost += surprisal(len(left), len(left) + len(symptom.usual - against), symptom.rate)
             cost += surprisal(len(against), len(against) + len(covered), symptom.rate / 2)
             by_chance = min(

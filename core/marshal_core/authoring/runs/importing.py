@@ -9,7 +9,7 @@ from pathlib import Path
 from marshal_core.authoring.runs.script import run_of_plan
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.library import spelling, text_of
-from marshal_core.formats.runs.text import SUFFIX, RunReader, holds_a_run
+from marshal_core.formats.runs.text import RunReader, holds_a_run
 from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError
@@ -30,7 +30,7 @@ class Importer:
     def read(self, path: Path) -> Run:
         """Raises FileError."""
         data = read_bytes(path)
-        if holds_a_run(decode(data[:200])) or (path.suffix.lower() == SUFFIX and b"arshal" in data):
+        if holds_a_run(decode(data[:200])):
             return self._reader.read(text_of(path, data), path)
         plan = read_plan(path, self._world.ontology)
         self._require_known(plan, path)

@@ -1,0 +1,73 @@
+import pytest
+
+from marshal_core.formats.runs.text import dumps
+from marshal_core.workspace.workspace import Workspace
+from tests.worksite import as_plan, carried_out, job, worksite
+
+NAMES = ["sas_plan", "b.plan", "c.txt", "d.pddl", "e.run", "deep/f.plan.2", "deep/g"]
+
+
+@pytest.fixture
+def site(tmp_path):
+    return worksite(tmp_path / "site").folder
+
+
+@pytest.fixture
+def logs(tmp_path, site):
+    """Seven plans, of which the first four go untethered inside, and a run file."""
+    (tmp_path / "logs/deep").mkdir(parents=True)
+    for n, name in enumerate(NAMES):
+        plan = as_plan(job(n, ["tether"]) if n < 4 else job(n, outside=True))
+        (tmp_path / "logs" / name).write_text(f"; by Marshal's users\n{plan.upper() if n % 2 else plan}")
+    run = carried_out(Workspace.open([site]).ontology, job(7, outside=True))
+    (tmp_path / "logs/monday.txt").write_text(dumps(run), encoding="utf-8")
+    return tmp_path / "logs"
+
+
+def drifts(done):
+    found = (finding for finding in done.json["findings"] if finding["kind"] == "drift")
+    return [(finding["action"], finding["condition"], finding["context"]) for finding in found]
+
+
+def test_check_learns_from_a_folder_whatever_its_files_are_called(marshal, site, logs):
+    (logs / "README.md").write_text("These are May's runs.")
+    (logs / ".DS_Store").write_bytes(b"\0\1")
+    done = marshal("check", site, "--runs", logs, "--json", "--fail-on", "drift")
+    assert (done.status, drifts(done)) == (1, [("open", "(tethered ?c)", "(inside ?c)")])
+    (warning,) = done.err.splitlines()
+    assert "README.md" in warning
+    assert drifts(marshal("check", site, "--json")) == []
+    assert not (site / "runs").exists()
+
+
+def test_imported_plans_are_the_workspaces_own_runs(marshal, site, logs):
+    marshal("import", logs, site, "--as", "run", "--dry-run")
+    assert not (site / "runs").exists()
+    done = marshal("import", logs, site, "--as", "run", "--json")
+    assert sorted(run["despite"] for run in done.json["runs"]) == [0] * 4 + [1] * 4
+    assert marshal("import", logs / "b.plan", site, "--as", "run").status == 0
+    assert len(list((site / "runs").iterdir())) == 9
+    assert drifts(marshal("check", site, "--json")) == [("open", "(tethered ?c)", "(inside ?c)")]
+
+
+@pytest.mark.parametrize(
+    ("plan", "cause"),
+    [
+        ("(fly ann)", "no such action"),
+        ("(tether zed)", "no such instance"),
+        ("(tether ann bob)", "2 arguments; it takes 1"),
+        ("", "no step"),
+    ],
+)
+def test_a_folder_without_one_usable_run_is_an_error(marshal, site, tmp_path, plan, cause):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs/a.plan").write_text(plan)
+    done = marshal("check", site, "--runs", tmp_path / "logs")
+    assert done.status == 2
+    assert cause in done.err
+
+
+def test_a_missing_folder_is_an_error(marshal, site, tmp_path):
+    done = marshal("check", site, "--runs", tmp_path / "gone")
+    assert done.status == 2
+    assert "no such file or folder" in done.err

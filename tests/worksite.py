@@ -1,0 +1,80 @@
+"""A small worksite with tethers and valves, and runs on it written briefly."""
+
+from marshal_core.authoring.runs.marking import Clipboard
+from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.records import Stamp
+from marshal_core.model.runs import Entry, Result, Run
+from marshal_core.simulation.world import World
+from marshal_core.workspace.workspace import Workspace
+
+STAMP = Stamp("crew", "2026-05-04T10:00:00+00:00")
+DOMAIN = """(define (domain worksite)
+  (:requirements :strips :typing :negative-preconditions)
+  (:types wrench driver - tool
+          pump fan - unit
+          crew tool unit camera)
+  (:predicates (inside ?c - crew) (tethered ?c - crew) (holding ?c - crew ?t) (powered ?u - unit)
+               (drained ?u - unit) (opened ?u - unit) (serviced ?u - unit) (cold ?u - unit))
+  (:action egress :parameters (?c - crew) :precondition (inside ?c) :effect (not (inside ?c)))
+  (:action tether :parameters (?c - crew) :precondition (not (tethered ?c)) :effect (tethered ?c))
+  (:action fetch :parameters (?c - crew ?t) :precondition (not (holding ?c ?t)) :effect (holding ?c ?t))
+  (:action power_off :parameters (?u - unit) :precondition (powered ?u) :effect (not (powered ?u)))
+  ; Keep this comment.
+  (:action open
+    :parameters (?c - crew ?u - unit ?t - wrench)
+    :precondition (and (tethered ?c) (holding ?c ?t) (not (powered ?u)))
+    :effect (opened ?u))
+  (:action drain :parameters (?u - unit) :precondition (opened ?u) :effect (not (opened ?u)))
+  (:action service :parameters (?u - unit) :precondition (drained ?u) :effect (serviced ?u)))
+"""
+PROBLEM = """(define (problem today) (:domain worksite)
+  (:objects ann bob cy - crew
+            wrench_1 wrench_2 - wrench
+            driver_1 driver_2 - driver
+            pump_1 pump_2 pump_3 - pump
+            fan_1 fan_2 fan_3 - fan
+            camera_1 - camera)
+  (:init (inside ann) (inside bob) (inside cy) (cold pump_1) (cold fan_1) (cold fan_2)
+         (powered pump_1) (powered pump_2) (powered pump_3) (powered fan_1) (powered fan_2) (powered fan_3))
+  (:goal (and)))
+"""
+CREW, UNITS = ("ann", "bob", "cy"), ("pump_1", "fan_1", "pump_2", "fan_2", "pump_3", "fan_3")
+
+
+def worksite(folder):
+    folder.mkdir(exist_ok=True)
+    (folder / "domain.pddl").write_text(DOMAIN)
+    (folder / "problem.pddl").write_text(PROBLEM)
+    return Workspace.open([folder])
+
+
+def job(n, without=(), tool="", outside=False, then=""):
+    """The nth way to open a unit, as "action argument...; ...", with some actions left out."""
+    crew, unit, tool = CREW[n % 3], UNITS[n % 6], tool or f"wrench_{n % 2 + 1}"
+    steps = [f"fetch {crew} {tool}", f"power_off {unit}", f"tether {crew}", f"open {crew} {unit} {tool}"]
+    steps[2:2] = [f"egress {crew}"] * outside
+    steps += [f"{action} {unit}" for action in then.split()]
+    return "; ".join(step for step in steps if step.split()[0] not in without)
+
+
+def act(text, **more):
+    target, *arguments = text.split()
+    return Step(StepKind.ACTION, target=target, arguments=tuple(arguments), **more)
+
+
+def procedure(text, **more):
+    return Procedure(steps=tuple(act(step) for step in text.split(";")), **more)
+
+
+def carried_out(ontology, text, fails=""):
+    """Every step is done, warned of or not, until one with the action that `fails`."""
+    world, run = World(ontology), Run(procedure(text), STAMP)
+    while (board := Clipboard(world, run)).due:
+        if run.script.step(place := board.due[0]).target == fails:
+            return board.marked(Entry(place, Result.FAILED))
+        run = board.marked(Entry(place, board.results(Entry(place, Result.DONE))[0]))
+    return run
+
+
+def as_plan(text):
+    return "".join(f"({step.strip()})\n" for step in text.split(";"))
