@@ -46,7 +46,7 @@ class Session(QObject):
         self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
         self.ontology, self.history = workspace.ontology, workspace.history
         self.agenda = Agenda(self.ontology)
-        self.desk = Desk(self.history)
+        self.desk = Desk(workspace)
         self.selection: tuple[object, ...] = ()
         self.progress = Progress("Starting")
         self.settled = self.paused = False

@@ -1,12 +1,16 @@
 import subprocess
 import sys
+from functools import partial
 from queue import Queue
+from threading import Event
 
 import pytest
 
+from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.assistant.client import Assistant
-from marshal_core.assistant.messages import AskCategory, AskInsights, AskInstance, Findings, Trouble
+from marshal_core.assistant.messages import AskCategory, AskInsights, AskInstance, Findings, Load, Trouble
+from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.model.advice import Insights, Method, Portrait, Settings, Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
@@ -95,3 +99,21 @@ def test_insights_tell_which_categories_blur_together():
         (name for name in places if name != pump), key=lambda name: abs(places[name] - places[pump])
     )
     assert ontology.instances[nearest] == ("pump",)
+
+
+def test_plain_results_stand_in_while_the_classifier_is_slow(monkeypatch):
+    released, replies, (ontology, names) = Event(), Queue(), plant()
+    build = EvidenceCurator.__init__
+    monkeypatch.setattr(EvidenceCurator, "__init__", lambda *a, **k: released.wait() and build(*a, **k))
+    monkeypatch.setattr("marshal_core.assistant.analyser.PATIENCE_SECONDS", 0.01)
+    perform(ontology, [Recategorise(name := names["pump", 0], ("pump",))])
+    analyser = Analyser(replies.put)
+    analyser.handle([Load(1, ontology), AskInstance(name)])
+    heard = iter(partial(replies.get, timeout=60), None)
+    assert next(r for r in heard if isinstance(r, Suggestion)).categories[0].name == "pump"
+    early = next(r for r in heard if isinstance(r, Findings) and r.findings)
+    assert (early.findings[0].resolutions[0].label, early.settled) == ("File under pump", False)
+    released.set()
+    settled = next(r for r in heard if isinstance(r, Findings) and r.settled)
+    analyser.close()
+    assert list(settled.findings) == Analysis(ontology).findings()

@@ -29,7 +29,7 @@ from marshal_core.assistant.messages import (
 from marshal_core.assistant.standings import cached_embedding
 from marshal_core.authoring.advising import Adviser
 from marshal_core.authoring.drift.witnesses import waivers_in
-from marshal_core.model.advice import Settings
+from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
@@ -41,6 +41,8 @@ from marshal_core.model.training import Site
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
 MOST_REFRESHED = 12
+# The first run on a machine compiles its kernels. If nothing has come by now, plainer results stand in.
+PATIENCE_SECONDS = 1.5
 
 log = logging.getLogger(__name__)
 
@@ -191,6 +193,27 @@ class Analyser:
         analysis = Analysis(
             snapshot, settings, lambda done: self._report(turn, CATEGORIES, 0.1 + 0.6 * done), embedding
         )
+        stand_in = threading.Timer(PATIENCE_SECONDS, self._look_quickly, (snapshot, turn))
+        if self._ready is None:
+            stand_in.start()
+        try:
+            self._run(analysis, turn)
+        finally:
+            stand_in.cancel()
+
+    def _look_quickly(self, snapshot: Ontology, turn: int) -> None:
+        quick = Analysis(snapshot.copy(), Settings(Method.ARGUMENT))
+        for label, findings in quick.first_look() if self._ready is None else ():
+            with self._lock:
+                if self._is_past(turn) or self._ready not in (None, quick):
+                    return
+                self._findings.setdefault(label, findings)
+                if self._ready is None:
+                    self._ready = quick
+                    self._answer()
+                self._publish()
+
+    def _run(self, analysis: Analysis, turn: int) -> None:
         stages, done = analysis.stages(), 0.0
         for label, stage in stages:
             self._report(turn, label, done)

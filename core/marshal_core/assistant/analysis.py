@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.curation.checks.catalogue import CHECKS
+from marshal_core.curation.checks.catalogue import CHECKS, COMPILED
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.findings import Reporter
@@ -41,6 +41,7 @@ class Analysis:
         self._embedding = embedding if settings.method.trained else None
         self._method = Method.EVIDENCE if settings.method.trained and not embedding else settings.method
         self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
+        self._built: EvidenceCurator | PaperCurator | None = None
 
     def findings(self) -> list[Finding]:
         """All of them, the faint and the decided too, most urgent first."""
@@ -56,6 +57,15 @@ class Analysis:
             (SUPERCATEGORIES, self._proposal_findings),
             *rest,
         ]
+
+    def first_look(self) -> Iterator[tuple[str, list[Finding]]]:
+        """Those stages that need no compiled kernel, if the method is one of the vectors."""
+        reporter = Reporter(self.ontology, comparing=False)
+        yield (
+            CATEGORIES,
+            [reporter.uncategorised(found) for found in self.classify() if self.ontology.categories],
+        )
+        yield from ((label, list(check(self.ontology))) for label, check in CHECKS if check not in COMPILED)
 
     def classify(self) -> list[Suggestion]:
         """Categories for every instance that has none."""
@@ -103,11 +113,14 @@ class Analysis:
     def _census(self) -> Census:
         return Census(self.ontology, self._embedding if self._method.weighs_evidence else None)
 
-    @cached_property
+    @property
     def _curator(self) -> EvidenceCurator | PaperCurator:
-        if self._method.weighs_evidence:
-            return EvidenceCurator(self._census, checkpoint=self._checkpoint)
-        return PaperCurator(self.ontology, self._method, embedding=self._embedding)
+        # Not a cached_property, whose lock in Python 3.11 would make one analysis wait for another.
+        if self._built is None and self._method.weighs_evidence:
+            self._built = EvidenceCurator(self._census, checkpoint=self._checkpoint)
+        elif self._built is None:
+            self._built = PaperCurator(self.ontology, self._method, embedding=self._embedding)
+        return self._built
 
     def _category_findings(self) -> Iterator[Finding]:
         reporter, anomalies = Reporter(self.ontology), self._curator.anomalies()

@@ -16,8 +16,10 @@ _SAMPLE = 24
 
 
 class Reporter:
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
+    """Without `comparing`, findings come without the comparisons that need structure-mapping."""
+
+    def __init__(self, ontology: Ontology, comparing: bool = True) -> None:
+        self._ontology, self._comparing = ontology, comparing
         self._generalisations: dict[str, Generalisation] = {}
 
     def miscategorised(self, suggestion: Suggestion, home: str, confidence: float) -> Finding:
@@ -95,6 +97,8 @@ class Reporter:
             yield Resolution(f"Put {listed(rest)} under {head}", tuple(moves))
 
     def _against(self, name: str, category: str, title: str, reason: str = "") -> Evidence:
+        if not self._comparing:
+            return Evidence(title, remarks=(reason or "The comparison is still being made.",))
         if category not in self._generalisations:
             members = self._ontology.members(category) or self._ontology.extension(category)
             self._generalisations[category] = generalise(self._ontology, members, _SAMPLE)

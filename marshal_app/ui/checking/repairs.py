@@ -20,10 +20,14 @@ from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.model.assessment import Assessment, Repair, RepairKind
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.grammar import spaced
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.preferences import Matter
 from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.wording import step_text
+from marshal_core.preferences.remembering import chosen, reordered
 from marshal_core.simulation.checking import assess
+from marshal_core.workspace.deciding import stamp
 
 _PAUSE_MS = 400
 
@@ -73,13 +77,24 @@ class Repairs(Section):
         faults = [fault for fault in self._about.faults if not fault.waiver] if self._about else []
         stage = Stage.SEARCHING if self._pause.isActive() else search.stage
         completing = all(fault.place is None for fault in faults)
-        shown, more = self.folded(search.repairs, 2)
+        shown, more = self.folded(self._ranked(), 2)
 
         def build() -> QLayout:
             cards = [self._card(repair, first=not rank) for rank, repair in enumerate(shown)]
             return section("Repairs", column(*cards, *more(), *self._status(stage, completing)))
 
         self.say(faults and (stage, completing, search.message, search.repairs, self.unfolded), build)
+
+    def _kinds(self) -> dict[str, int]:
+        """The kinds on offer, those chosen for like procedures first, each with how often it was."""
+        kinds = (repair.kind for repair in self.search.repairs)
+        return dict(reordered(self.ontology, Matter.REPAIR, Ref(Kind.PROCEDURE, self.caret.procedure), kinds))
+
+    def _ranked(self) -> list[Repair]:
+        favoured = [kind for kind, times in self._kinds().items() if times]
+        return sorted(
+            self.search.repairs, key=lambda r: favoured.index(r.kind) if r.kind in favoured else len(favoured)
+        )
 
     def _status(self, stage: Stage, completing: bool) -> Iterator[Part]:
         if stage is Stage.IDLE:
@@ -100,6 +115,7 @@ class Repairs(Section):
         after = assess(self.session.desk.world, repair.procedure)
         left = sum(not fault.waiver for fault in after.faults)
         outcome = f"Leaves {counted(left, 'fault')}" if left else "Leaves no fault"
+        times = self._kinds()[repair.kind] if first else 0
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")
         take.setAccessibleName(f"Apply: {repair.label}")
         parts: tuple[Part, ...] = (
@@ -107,12 +123,20 @@ class Repairs(Section):
             *(signed(*line) for line in lines),
             *more(),
             row(take, (Label(outcome, "muted"), 1)),
+            *(
+                [Paragraph(f"You chose this kind for {counted(times, 'similar procedure')}.", "muted")]
+                if times
+                else []
+            ),
         )
         return frame(column(*parts, gap=XS + 2, margin=(M, S + 2)), "card")
 
     def _apply(self, repair: Repair) -> None:
-        name = self.caret.procedure
-        if self.is_current() and self.session.attempt(repair.label, [SetProcedure(name, repair.procedure)]):
+        name, offered = self.caret.procedure, [*dict.fromkeys(other.kind.value for other in self._ranked())]
+        lesson = chosen(Matter.REPAIR, Ref(Kind.PROCEDURE, name), repair.kind.value, offered, stamp())
+        if self.is_current() and self.session.attempt(
+            repair.label, [SetProcedure(name, repair.procedure), lesson]
+        ):
             self.session.reveal(Caret(name, min(repair.changed, default=None)))
 
 

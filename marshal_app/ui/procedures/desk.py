@@ -13,7 +13,8 @@ from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outl
 from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
-from marshal_core.workspace.history import History
+from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from marshal_core.authoring.linking import Linker
@@ -22,18 +23,18 @@ if TYPE_CHECKING:
 class Desk:
     """`epoch` counts the edits after which the same step may be worded or read differently."""
 
-    def __init__(self, history: History) -> None:
-        self.ontology = history.ontology
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self.ontology = workspace, workspace.ontology
         self.epoch = 0
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
         self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
         self._callers: set[str] = set()
-        history.listeners.insert(0, self._follow)
+        workspace.history.listeners.insert(0, self._follow)
 
     @cached_property
     def world(self) -> World:
-        return World(self.ontology)
+        return world_of(self._workspace)
 
     @cached_property
     def linker(self) -> Linker:

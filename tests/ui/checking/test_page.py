@@ -187,3 +187,18 @@ def test_an_author_can_overrule_the_advice(session):
         click("Same as…")
     steps = session.ontology.procedures["job"].steps
     assert [step.arguments for step in steps] == [("crowbar",), ("small_wrench",)]
+
+
+def test_the_kind_of_repair_that_was_chosen_comes_first_the_next_time(repairer, window, session):
+    def offer(search):
+        searching(repairer, search).on_repair(structs.replace(REPAIR, kind=RepairKind.SWAP, label="Swap it"))
+        repairer.latest.on_repair(REPAIR)
+        settle()
+        return [name for name in buttons() if name.startswith("Apply")]
+
+    write_and_open(session, BROKEN)
+    assert offer(1) == ["Apply: Swap it", "Apply: Stop it first"]
+    click("Apply: Stop it first")
+    write_and_open(session, BROKEN)
+    offer(2)
+    sees("You chose this kind for 1 similar procedure.", window.bench.panel)

@@ -34,3 +34,6 @@ CHECKS: tuple[tuple[str, Check], ...] = (
     ("Looking for duplicate instances", duplicate_instances),
     ("Looking for missing facts", partial_descriptions),
 )
+
+# Those that run a kernel, which the first run on a machine has yet to compile.
+COMPILED: tuple[Check, ...] = (partial_descriptions,)
