@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # After edits, trained models are checked for drift once the user has paused for this long.
 QUIET_MS = 3000
+_TAKEN_UP = "The trained network helps here, so it is now part of the evidence."
+_SET_ASIDE = "The trained network is no longer used. Insights says why, under Trained models."
 _WAITING = "The network is being trained. Until then, Marshal goes by the other evidence."
 
 
@@ -94,6 +96,7 @@ class School(QObject):
             old, new = (Method.EVIDENCE, Method.COMBINED) if helps else (Method.COMBINED, Method.EVIDENCE)
             if self._session.settings.method is old:
                 self._use(new)
+                self._session.told.emit(_TAKEN_UP if helps else _SET_ASIDE)
         self.changed.emit()
 
     def _follow(self, subject: Subject, news: Progress | Ended) -> None:
