@@ -1,11 +1,13 @@
-"""The `marshal` program: the one place that joins the command line to the window and to Qt's printing."""
+"""The programs: the one place that joins the command line to the window and to Qt's printing."""
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from marshal_app import locales
 from marshal_app.cli.main import execute
 
 if TYPE_CHECKING:
@@ -13,7 +15,32 @@ if TYPE_CHECKING:
 
 
 def main() -> int:
-    return execute(sys.argv[1:], _open_window, _write_pdf)
+    """`marshal`."""
+    return execute(_arguments(), _open_window, _write_pdf)
+
+
+def desktop() -> int:
+    """`marshal-desktop`, which menus and file managers start. On Windows it has no console."""
+    silence_missing_streams()
+    return execute(["open", *_arguments()], _open_document, _write_pdf)
+
+
+def silence_missing_streams() -> None:
+    """Without a console the streams are None, which libraries do not expect."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+
+
+def _arguments() -> list[str]:
+    locales.name_files_in_utf8()
+    return locales.follow_terminal(sys.argv[1:])
+
+
+def _open_document(paths: list[Path]) -> int:
+    from marshal_core.workspace.locating import workspace_of
+
+    return _open_window([workspace_of(paths[0])] if len(paths) == 1 else paths)
 
 
 def _open_window(paths: list[Path]) -> int:

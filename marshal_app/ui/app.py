@@ -13,6 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from marshal_app.ui.shell.documents import open_documents
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
 from marshal_core.assistant.logs import log_path, start_logging
@@ -26,7 +27,7 @@ def run(paths: Sequence[Path]) -> int:
     window = Window()
     sys.excepthook = partial(_report, window)
     window.show()
-    QTimer.singleShot(0, partial(window.files.open, paths) if paths else window.resume)
+    QTimer.singleShot(0, partial(open_documents, window.files, paths) if paths else window.resume)
     # If anything but closing the window ends the program, the journal must outlive it.
     return app.exec()
 
