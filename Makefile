@@ -1,15 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+COMPILED := .venv/compiled
+# The bundle has an environment of its own, so that nothing that only developers install gets into it.
+BUNDLER := build/environment/bin/python
+PIP := -m pip install --quiet --disable-pip-version-check
+# Pinned so that pip prefers the CPU build wherever it is offered one: see docs/installing.md.
+TORCH := 'torch==2.13.0'
 
-.PHONY: run test lint format
+.PHONY: run test lint format wheel bundle deb
 
 # make run ARGS="path/to/workspace" opens it.
-run: $(INSTALLED)
+run: $(COMPILED)
 	@$(BIN)/python packaging/qt_libraries.py xcb
 	$(BIN)/marshal open $(ARGS)
 
-test: lint
+test: lint $(COMPILED)
 	@$(BIN)/python packaging/qt_libraries.py offscreen
 	$(BIN)/pytest -n 2
 
@@ -23,9 +29,24 @@ format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-# Unconstrained, pip may take a CUDA build of torch, of several GB.
+wheel: $(INSTALLED)
+	$(BIN)/python -m hatchling build --target wheel
+
+bundle:
+	test -x $(BUNDLER) || $(PYTHON) -m venv build/environment
+	$(BUNDLER) $(PIP) '.[bundle]' $(TORCH)
+	@$(BUNDLER) packaging/qt_libraries.py xcb wayland
+	$(BUNDLER) packaging/bundle.py
+
+deb: bundle
+	$(BUNDLER) packaging/deb.py
+
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("Marshal needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]' 'torch==2.13.0'
+	$(BIN)/python $(PIP) --editable '.[dev]' $(TORCH)
+	touch $@
+
+$(COMPILED): $(INSTALLED) $(shell grep -rl --include='*.py' '^from numba' core)
+	$(BIN)/python packaging/compile_kernels.py $(BIN)/marshal
 	touch $@

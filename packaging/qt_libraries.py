@@ -1,4 +1,4 @@
-"""Install, or else name, the system packages that Qt lacks on Linux: qt_libraries.py xcb|offscreen.
+"""Install, or else name, the system packages that Qt lacks on Linux: qt_libraries.py PLATFORM...
 
 Qt's own message blames libxcb-cursor0 whichever library is missing, so the linker is asked instead.
 """
@@ -18,8 +18,8 @@ IRREGULAR = {"libglib-2.0.so.0": "libglib2.0-0", "libgthread-2.0.so.0": "libglib
 FONT = "fonts-dejavu-core"
 
 
-def main(platform: str) -> None:
-    if sys.platform != "linux" or not (packages := missing_packages(platform)):
+def main(platforms: list[str]) -> None:
+    if sys.platform != "linux" or not (packages := missing_packages(platforms)):
         return
     if os.geteuid() == 0 and shutil.which("apt-get"):
         print(f"Installing what Qt needs: {' '.join(packages)}", flush=True)
@@ -28,7 +28,7 @@ def main(platform: str) -> None:
             subprocess.run(
                 ["apt-get", "-qq", *arguments], env=quietly, stdout=subprocess.DEVNULL, check=False
             )
-        packages = missing_packages(platform)
+        packages = missing_packages(platforms)
     if packages:
         advice = (
             f"Qt lacks system libraries. On Debian or Ubuntu:\n  sudo apt-get install {' '.join(packages)}"
@@ -39,9 +39,9 @@ def main(platform: str) -> None:
         print(advice, file=sys.stderr)
 
 
-def missing_packages(platform: str) -> list[str]:
+def missing_packages(platforms: list[str]) -> list[str]:
     qt = Path(find_spec("PySide6").origin).with_name("Qt")
-    files = [qt / f"plugins/platforms/libq{platform}.so", qt / "lib/libQt6Widgets.so.6"]
+    files = [*(qt / f"plugins/platforms/libq{name}.so" for name in platforms), qt / "lib/libQt6Widgets.so.6"]
     linked = subprocess.run(["ldd", *files], capture_output=True, text=True, check=True).stdout
     packages = {debian_package(library) for library in re.findall(r"(\S+) => not found", linked)}
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
@@ -55,4 +55,4 @@ def debian_package(library: str) -> str:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1:])

@@ -1,0 +1,61 @@
+"""Build dist/marshal from the Marshal that is installed, compile its kernels, and put it to work."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from compile_kernels import PROCEDURE, compile_kernels, run
+
+from marshal_resources import example_folder
+
+HERE = Path(__file__).resolve().parent
+DIST = HERE.parent / "dist"
+APP = DIST / "Marshal.app"
+MARSHAL = APP / "Contents/MacOS/marshal" if sys.platform == "darwin" else DIST / "marshal/marshal"
+
+
+def main() -> None:
+    refuse_cuda()
+    places = ["--distpath", DIST, "--workpath", HERE.parent / "build"]
+    command = ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places, HERE / "marshal.spec"]
+    subprocess.run([sys.executable, *command], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ |= {"NUMBA_CACHE_LOCATOR_CLASSES": "bundled_kernels.Shipped", "MARSHAL_CACHE": scratch}
+        compile_kernels(MARSHAL)
+        try_out(Path(scratch))
+    if sys.platform == "darwin":  # The kernels have broken the seal.
+        subprocess.run(["codesign", "--force", "--deep", "--sign", "-", APP], check=True)
+    print(f"Built {MARSHAL}")
+
+
+def refuse_cuda() -> None:
+    import torch
+
+    if torch.version.cuda:
+        sys.exit(
+            "This is a CUDA build of torch, of several GB. docs/installing.md tells how to get the CPU's."
+        )
+
+
+def try_out(scratch: Path) -> None:
+    """Each of these loads a library, a file or a program that nothing else does."""
+    example = example_folder()
+    for suffix in (".pdf", ".docx", ".bpmn"):
+        run(MARSHAL, "export", example, "--procedure", PROCEDURE, "--to", scratch / f"checklist{suffix}")
+    run(MARSHAL, "export", example, "--to", scratch / "station.ttl")
+    run(MARSHAL, "check", scratch / "station.ttl", "--report", scratch / "findings.xlsx")
+    run(MARSHAL, "import", scratch / "checklist.docx", scratch / "station.ttl")
+    run(MARSHAL, "train", example, "--model", "sgem-overlap")
+    ferry = [HERE / "ferry", "--procedure", HERE / "ferry/empty.plan"]
+    result = json.loads(run(MARSHAL, "validate", *ferry, "--repair", "--json"))
+    if not result["repairs"]:
+        sys.exit("The bundled planner found no plan.")
+
+
+if __name__ == "__main__":
+    main()

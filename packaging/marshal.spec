@@ -1,0 +1,83 @@
+"""PyInstaller's recipe for Linux, Windows and macOS. bundle.py runs it, and finishes the result."""
+
+import secrets
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from up_aries.solver import _find_executable
+
+sys.path.insert(0, SPECPATH)
+import contents
+import icons
+import licences
+
+work = Path(workpath)
+(work / "build").write_text(secrets.token_hex(8))
+
+found = Analysis(
+    [str(Path(SPECPATH, "launch.py"))],
+    pathex=[SPECPATH],
+    binaries=[(_find_executable(), "up_aries/bin")],
+    datas=[
+        *collect_data_files("marshal_app"),
+        *collect_data_files("marshal_resources"),
+        *collect_data_files("chardet"),
+        *copy_metadata("marshal-assistant"),
+        (str(work / "build"), "kernels"),
+    ],
+    # These are imported by name, or by compiled code.
+    hiddenimports=[
+        "bundled_kernels",
+        *collect_submodules("marshal_app.cli.commands"),
+        *collect_submodules("unified_planning.engines"),
+        *collect_submodules("chardet"),
+        *collect_submodules("msgspec"),
+        *collect_submodules("rapidfuzz"),
+    ],
+    excludes=contents.EXCLUDED_MODULES,
+    # python-docx reaches its templates through folders that hold nothing but code.
+    module_collection_mode={"docx": "pyz+py"},
+)
+if sys.platform == "linux":
+    found.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
+files = [entry for entry in (*found.binaries, *found.datas) if contents.is_wanted(entry[0])]
+
+notices = work / "licences"
+licences.write(licences.components([entry[1] for entry in (*files, *found.pure) if entry[1]]), notices)
+files += Tree(str(notices), prefix="licences")
+
+code = PYZ(found.pure)
+icon = {"win32": "marshal.ico", "darwin": "marshal.icns"}.get(sys.platform)
+icon = icon and str(icons.draw(work / icon, 256))
+programs = [
+    EXE(
+        code,
+        found.scripts,
+        [("X utf8", None, "OPTION")],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=icon,
+        # Finder hands over a document as an event, which this turns into an argument.
+        argv_emulation=sys.platform == "darwin" and not console,
+    )
+    for name, console in (("marshal-desktop", False), ("marshal", True))
+]
+folder = COLLECT(*programs, files, name="marshal")
+
+if sys.platform == "darwin":
+    documents = {"CFBundleTypeName": "Ontology or procedure", "CFBundleTypeRole": "Editor"}
+    documents["CFBundleTypeExtensions"] = ["pddl", "hddl", "ttl", "nt", "rdf", "owl", "jsonld", "procedure"]
+    BUNDLE(
+        folder,
+        name="Marshal.app",
+        icon=icon,
+        version=version("marshal-assistant"),
+        info_plist={
+            "CFBundleExecutable": "marshal-desktop",
+            "CFBundleDocumentTypes": [documents],
+            "LSBackgroundOnly": False,
+        },
+    )
