@@ -9,6 +9,7 @@ from marshal_core.assistant import librarian as library_module
 from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.librarian import Librarian
 from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
+from marshal_core.authoring.borrowing import after
 from marshal_core.authoring.next_steps import Forecaster
 from marshal_core.model.changes import Delete, Recategorise, SetProcedure
 from marshal_core.model.draft import perform
@@ -170,3 +171,12 @@ def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
     finally:
         go_on.set()
         librarian.close()
+
+
+def test_a_step_with_only_a_note_under_it_is_no_heading():
+    first, then = (
+        Step(text=text, children=(Step(StepKind.NOTE, "Gently"),)) for text in ("Stir it", "Pour off")
+    )
+    (suggestion,) = ask(outline(first), caret=(0,), soup=outline(first, then)).next_steps
+    assert suggestion.loan.step == then
+    assert after(outline(first), (0,)) == after(outline(first), (0, 0)) == (1,)

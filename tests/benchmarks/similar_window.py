@@ -1,13 +1,14 @@
 """Similar procedures through the window: python -m tests.benchmarks.similar_window CORPUS [LIBRARY...]
 
 Run it on a display (xvfb-run will do). A time runs from the key or the click to the painted result.
-The 10,000 procedures are the corpus's three libraries again and again, with steps dropped and swapped at random.
+The 10,000 procedures are the corpus's three libraries repeated, with steps dropped and swapped at random.
 """
 
 import random
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import fmean, median
@@ -28,8 +29,10 @@ from marshal_core.assistant.messages import AskCategory, AskPrecedents
 from marshal_core.authoring.next_steps import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.advice import Portrait
-from marshal_core.model.changes import SetProcedure
+from marshal_core.model.changes import SetNote, SetProcedure
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Procedure, outline
+from marshal_core.model.records import Note
 from marshal_core.retrieval.unnesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
@@ -79,93 +82,100 @@ def spread(times):
 
 
 def deeds(procedure):
-    return [step for _, step in outline(procedure.steps) if step.kind not in REMARKS and step.text]
+    steps = (step for _, step in outline(procedure.steps) if step.kind not in REMARKS and step.text)
+    return [structs.replace(step, children=()) for step in steps]
 
 
-def through_the_window(library, folder):
-    window = Window()
-    window.resize(1280, 720)
-    window.show()
-    window.activateWindow()
-    window.files.open([folder])
-    session, screens = window.files.session, {screen.title: screen for screen in window.bench.screens}
-    enquiry, procedures = Enquiry.of(session), session.ontology.procedures
-    names = random.Random(1).sample(sorted(n for n, p in procedures.items() if len(deeds(p)) > 2), TRIALS)
-    answers = []
-    session.answered.connect(answers.append)
+def pause(milliseconds):
+    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
+    loop.exec()
 
-    def answered(act):
-        return timed(lambda: (act(), until(lambda: enquiry.current)))
 
-    def curation():
-        answers.clear()
-        session.assistant.send(AskCategory("pump"))
-        return timed(lambda: until(lambda: any(isinstance(answer, Portrait) for answer in answers)))
+class Trial:
+    def __init__(self, library, folder):
+        self.library, self.window, self.answers = library, Window(), []
+        self.window.resize(1280, 720)
+        self.window.show()
+        self.window.activateWindow()
+        self.window.files.open([folder])
+        self.session = session = self.window.files.session
+        self.screens = {screen.title: screen for screen in self.window.bench.screens}
+        self.enquiry, self.procedures = Enquiry.of(session), session.ontology.procedures
+        usable = sorted(name for name, procedure in self.procedures.items() if len(deeds(procedure)) > 2)
+        self.names = random.Random(1).sample(usable, TRIALS)
+        session.answered.connect(self.answers.append)
 
-    start, waits = perf_counter(), []
-    curation()
-    while not enquiry.current:
-        waits.append(curation())
-        QTimer.singleShot(100, (pause := QEventLoop()).quit)
-        pause.exec()
-    report(f"{library}: first answer after opening", f"{perf_counter() - start:.1f} s")
-    editor, fragments, wholes, proven = screens["Procedures"].document.editor, [], [], 0
-    for name in names:
-        session.do(
-            "Fragment",
-            [
-                SetProcedure(
-                    "mine",
-                    Procedure(
-                        steps=tuple(structs.replace(s, children=()) for s in deeds(procedures[name])[1:3])
-                    ),
-                )
-            ],
+    def run(self):
+        for part in (self.opening, self.writing, self.comparing, self.browsing):
+            part()
+        self.window.leave()
+        self.window.deleteLater()
+
+    def report(self, what, *figures):
+        report(f"{self.library}: {what}", *figures)
+
+    def answered(self, act, *arguments):
+        return timed(lambda: (act(*arguments), until(lambda: self.enquiry.current)))
+
+    def curation(self):
+        self.answers.clear()
+        self.session.assistant.send(AskCategory("pump"))
+        return timed(lambda: until(lambda: any(isinstance(answer, Portrait) for answer in self.answers)))
+
+    def opening(self):
+        start, busy = perf_counter(), []
+        self.curation()
+        while not (busy and self.enquiry.current):
+            busy.append(self.curation())
+            pause(100)
+        self.report("first answer after opening", f"{perf_counter() - start:.1f} s")
+        until(lambda: self.session.settled)
+        idle = spread([self.curation() for _ in range(5)])
+        self.report("a curator's question while the library is indexed", spread(busy), "", f"{idle} later")
+
+    def key(self):
+        editor = self.screens["Procedures"].document.editor
+        QTest.keyClick(editor, Qt.Key.Key_S)
+        editor.glance()
+
+    def writing(self):
+        session, calm, busy, wholes, proven = self.session, [], [], [], 0
+        for name in self.names:
+            fragment = Procedure(steps=tuple(deeds(self.procedures[name])[1:3]))
+            session.do("Fragment", [SetProcedure("mine", fragment)])
+            self.answered(session.reveal, Caret("mine", (1,)))
+            calm.append(self.answered(self.key))
+            session.do("Define", [SetNote(Ref(Kind.INSTANCE, "valve_7"), Note(definition=name))])
+            until(lambda: session.progress.activity or session.settled)
+            busy.append(self.answered(self.key))
+            until(lambda: session.settled)
+            session.settling.emit()
+            wholes.append(self.answered(session.reveal, Caret(name, (0,))))
+            proven += self.enquiry.answer.proven
+        target = "500 ms" if self.library.isdecimal() else "250 ms for the search"
+        self.report("a key in a fragment of two steps, to the panel", spread(calm), target)
+        self.report("the same while the ontology is analysed", spread(busy), target)
+        self.report(
+            "a whole procedure, to the panel", f"{spread(wholes)}, {proven} of {TRIALS} proven", target
         )
-        answered(lambda: session.reveal(Caret("mine", (1,))))
-        fragments.append(
-            timed(
-                lambda: (
-                    QTest.keyClick(editor, Qt.Key.Key_S),
-                    editor.glance(),
-                    until(lambda: enquiry.current),
-                )
-            )
-        )
-        session.settling.emit()
-        wholes.append(answered(lambda name=name: session.reveal(Caret(name, (0,)))))
-        proven += enquiry.answer.proven
-    target = "500 ms" if library.isdecimal() else "250 ms for the search"
-    report(f"{library}: a key in a fragment of two steps, to the panel", spread(fragments), target)
-    report(
-        f"{library}: a whole procedure, to the panel",
-        f"{spread(wholes)}, {proven} of {TRIALS} proven",
-        target,
-    )
 
-    def compare(name):
-        dialog = Comparing(window, session, name, names[0], None)
-        dialog.show()
-        QApplication.processEvents()
-        dialog.deleteLater()
+    def comparing(self):
+        def compare(name):
+            dialog = Comparing(self.window, self.session, name, self.names[0], None)
+            dialog.show()
+            QApplication.processEvents()
+            dialog.deleteLater()
 
-    report(f"{library}: a comparison", spread([timed(lambda name=name: compare(name)) for name in names]))
-    shelf = screens["Library"]
-    report(f"{library}: the Library screen", f"{timed(lambda: window.bench.go(shelf)):.0f} ms")
-    seconds = timed(lambda: until(lambda: shelf.survey)) / 1000
-    found = f"{len(shelf.survey.clusters)} clusters, {len(shelf.survey.twins)} near-duplicates"
-    report(f"{library}: its survey, in the background", f"{seconds:.1f} s ({found})")
-    keys = [timed(lambda key=key: QTest.keyClicks(shelf.query, key)) for key in "remove cover"]
-    report(f"{library}: a key in its search", spread(keys), "100 ms")
-    idle = spread([curation() for _ in range(5)])
-    report(
-        f"{library}: a curator's question while the library is indexed",
-        spread(waits or [0]),
-        "",
-        f"{idle} when idle",
-    )
-    window.leave()
-    window.deleteLater()
+        self.report("a comparison", spread([timed(partial(compare, name)) for name in self.names]))
+
+    def browsing(self):
+        screen = self.screens["Library"]
+        self.report("the Library screen", f"{timed(lambda: self.window.bench.go(screen)):.0f} ms")
+        seconds = timed(lambda: until(lambda: screen.survey)) / 1000
+        found = f"{len(screen.survey.clusters)} clusters, {len(screen.survey.twins)} near-duplicates"
+        self.report("its survey, in the background", f"{seconds:.1f} s ({found})")
+        keys = [timed(partial(QTest.keyClicks, screen.query, key)) for key in "remove cover"]
+        self.report("a key in its search", spread(keys), "100 ms")
 
 
 def suggestions(library, ontology):
@@ -176,9 +186,9 @@ def suggestions(library, ontology):
     consultant.forecaster = Forecaster(consultant.holdings.graphs())
     for first, then in (pair for p in ontology.procedures.values() for pair in pairwise(deeds(p))):
         after[first.text][then.text] += 1
-    hits = []
+    hits, known = [], {step.text for p in ontology.procedures.values() for step in deeds(p)}
     for procedure in unseen:
-        steps = [structs.replace(step, children=()) for step in deeds(procedure)]
+        steps = deeds(procedure)
         for count in rng.sample(
             range(2, max(len(steps), 2)), min(max(len(steps) - 2, 0), 200 // len(unseen))
         ):
@@ -188,13 +198,19 @@ def suggestions(library, ontology):
                 steps[count].text,
             )
             bigram = [text for text, _ in after[steps[count - 1].text].most_common(3)]
-            hits.append((right in [step.loan.step.text for step in answer.next_steps], right in bigram))
-    ours, baseline = (fmean(column) for column in zip(*hits, strict=True))
+            hits.append(
+                (
+                    right in [step.loan.step.text for step in answer.next_steps],
+                    right in bigram,
+                    right in known,
+                )
+            )
+    ours, baseline, ceiling = (fmean(column) for column in zip(*hits, strict=True))
     report(
         f"{library}: the next step's very words, top 3, of {len(hits)}",
-        f"{ours:.2f}",
+        f"{ours:.3f} ({ceiling:.2f} are in the library at all)",
         "",
-        f"{baseline:.2f} (bigram)",
+        f"{baseline:.3f} (bigram)",
     )
 
 
@@ -206,7 +222,7 @@ def main(corpus, libraries):
             Preferences.file = staticmethod(lambda: Path(scratch, "window.json"))
             workspace = workspace_for(corpus, library)
             workspace.save_as(Path(scratch, library))
-            through_the_window(library, Path(scratch, library))
+            Trial(library, Path(scratch, library)).run()
             if not library.isdecimal():
                 suggestions(library, workspace.ontology)
 

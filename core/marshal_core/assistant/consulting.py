@@ -10,7 +10,7 @@ from marshal_core.authoring.borrowing import after
 from marshal_core.authoring.comparison import Comparison
 from marshal_core.authoring.customs import customs
 from marshal_core.authoring.next_steps import Forecast, Forecaster
-from marshal_core.authoring.suggesting import next_steps
+from marshal_core.authoring.suggesting import leads, next_steps
 from marshal_core.formats.cases import measures_in
 from marshal_core.model.edits import Edit
 from marshal_core.model.errors import MarshalError
@@ -62,17 +62,24 @@ class Consultant:
         if not question.writing:
             return Precedents(name, ticket, latest.neighbours, latest.proven, caveat=caveat)
         place = after(procedure, question.caret)
-        nearness = {neighbour.name: neighbour.similarity for neighbour in latest.neighbours}
+        found = leads(latest.neighbours, latest.compared, place)
         forecasts = latest.forecasts(self.forecaster, place) if self.forecaster else []
-        steps = next_steps(self.world, procedure, place, nearness, forecasts, latest.compared)
-        kept = customs({other: latest.compared(other) for other in nearness}, question.caret)
+        steps = next_steps(self.world, procedure, place, found, forecasts, latest.compared)
+        kept = customs({n.name: latest.compared(n.name) for n in latest.neighbours}, question.caret)
         return Precedents(name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
 
 
 class _Consultation:
     """One state of one procedure, and its comparisons with others as they come to be needed."""
 
-    def __init__(self, holdings: Holdings, name: str, procedure: Procedure, measures: Measures) -> None:
+    def __init__(
+        self,
+        holdings: Holdings,
+        name: str,
+        procedure: Procedure,
+        measures: Measures,
+        seconds: float = SECONDS,
+    ) -> None:
         self.subject = name, procedure, measures
         self._ontology, self._procedure = holdings.ontology, procedure
         self._graph = graph_of(self._ontology, name, procedure)

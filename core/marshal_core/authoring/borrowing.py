@@ -21,6 +21,11 @@ class Borrowed(NamedTuple):
     places: tuple[Place, ...]  # of the new steps
 
 
+def holds_steps(step: Step) -> bool:
+    """Remarks under a step are a part of it, and do not make it a heading."""
+    return step.kind in _HOLDERS or any(child.kind not in REMARKS for child in step.children)
+
+
 def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place]:
     """Missing steps with what they cannot go without: their cautions, and the if or repeat around them."""
     theirs, missing = comparison.theirs, _missing(comparison)
@@ -33,6 +38,8 @@ def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place
         ]
         company += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
         company += [_beside(place, -1)] if theirs.step(place).kind is StepKind.ELSE else []
+        below = enumerate(theirs.step(place).children)
+        company += [(*place, index) for index, child in below if child.kind in REMARKS]
         todo += [other for other in company if other in missing and other not in found]
     return found
 
@@ -63,7 +70,8 @@ def loan(comparison: Comparison, source: str, place: Place) -> Loan:
     """One of their steps, to go anywhere. An if or a repeat keeps what is in it, and a heading does not."""
     theirs, adapt, missing = comparison.theirs, comparison.adaptation.step, _missing(comparison)
     step = _with_actor(theirs, place, theirs.step(place))
-    step = adapt(step if step.kind in _HOLDERS else structs.replace(step, children=()))
+    own = tuple(child for child in step.children if child.kind in REMARKS or step.kind in _HOLDERS)
+    step = adapt(structs.replace(step, children=own))
     before = [] if step.kind in REMARKS else _remarks_before(theirs, place)
     remarks = tuple(adapt(theirs.step(remark)) for remark in before if remark in missing)
     return Loan(source, step, remarks, _parameters(theirs, [*remarks, step]))
@@ -82,9 +90,11 @@ def after(procedure: Procedure, caret: Place | None) -> Place:
     if caret is None or not any(place == caret for place, _ in outline(procedure.steps)):
         return (len(procedure.steps) - (procedure.steps[-1:] == (Step(),)),)
     step = procedure.step(caret)
+    if step.kind in REMARKS and caret[:-1] and not holds_steps(procedure.step(caret[:-1])):
+        return _beside(caret[:-1], 1)
     if step == Step():
         return caret
-    return (*caret, 0) if step.children or step.kind in _HOLDERS else _beside(caret, 1)
+    return (*caret, 0) if holds_steps(step) else _beside(caret, 1)
 
 
 def ahead_of(procedure: Procedure, place: Place) -> Place:

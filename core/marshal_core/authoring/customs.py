@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from marshal_core.authoring.borrowing import loan
+from marshal_core.authoring.borrowing import holds_steps, loan
 from marshal_core.authoring.comparison import Comparison
 from marshal_core.authoring.counterparts import kinship
 from marshal_core.authoring.pairing import Entry
@@ -81,9 +81,14 @@ def _gaps(source: str, comparison: Comparison) -> Iterator[_Omission]:
 def _stands_alone(comparison: Comparison, row: int, before: int) -> bool:
     """A heading does nothing, and what is done only on a condition is not always done."""
     each, later = comparison.their_entries[row], comparison.their_entries[before].place
+    attached = each.place[:-1] and not holds_steps(comparison.theirs.step(each.place[:-1]))
     holders = (each.place[:depth] for depth in range(1, len(each.place)))
     branches = (p for p in holders if comparison.theirs.step(p).kind in (StepKind.IF, StepKind.ELSE))
-    return not each.step.children and all(later[: len(branch)] == branch for branch in branches)
+    return (
+        not holds_steps(each.step)
+        and not attached
+        and all(later[: len(branch)] == branch for branch in branches)
+    )
 
 
 def _keepers(comparisons: Mapping[str, Comparison], group: list[_Omission], row: int) -> int:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from marshal_core.authoring.borrowing import loan, taking
+from marshal_core.authoring.borrowing import holds_steps, loan, taking
 from marshal_core.authoring.comparison import Comparison
 from marshal_core.authoring.next_steps import Forecast
 from marshal_core.authoring.pairing import Entry, entry, resemblance
 from marshal_core.model.assessment import Status
-from marshal_core.model.precedents import Loan, NextStep
+from marshal_core.model.precedents import Loan, Neighbour, NextStep
 from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
 from marshal_core.retrieval.nesting import place_of, task_name
 from marshal_core.simulation.checking import assess
@@ -21,7 +21,16 @@ MOST_CHECKED = 8
 # A step further on in a similar procedure counts this much less than the one before it.
 FADING = 0.4
 LOOK_AHEAD = 3
+SHARPNESS = 4
 INVALID_WEIGHT = 0.2
+
+
+class Lead(NamedTuple):
+    """A step of another procedure that may be the next one here."""
+
+    source: str
+    place: Place
+    weight: float
 
 
 class _Offer(NamedTuple):
@@ -34,18 +43,18 @@ def next_steps(
     world: World,
     procedure: Procedure,
     place: Place,
-    neighbours: Mapping[str, float],
+    leads: Iterable[Lead],
     forecasts: Sequence[Forecast],
     compared: Callable[[str], Comparison],
     most: int = 3,
 ) -> list[NextStep]:
-    """For a place in the procedure, from its neighbours' similarities and the forecast of the next task.
+    """For a place in the procedure, from leads and from the forecast of the next task.
 
-    The forecast knows the whole library but only tasks' names; the neighbours know which step of that name.
+    The forecast knows the whole library but only tasks' names; the leads know which step of that name.
     """
     ontology, offers = world.ontology, list[_Offer]()
     chances = {forecast.name: forecast.probability for forecast in forecasts}
-    for source, theirs, weight in _candidates(place, neighbours, forecasts, compared):
+    for source, theirs, weight in (*leads, *_forecast(forecasts, compared)):
         offer = loan(compared(source), source, theirs)
         each = entry(ontology, theirs, offer.step)
         if same := next((o for o in offers if _same(world, o.entry, each)), None):
@@ -68,39 +77,38 @@ def next_steps(
     return sound if any(step.status is not Status.INVALID for step in ranked) else ranked
 
 
-def _candidates(
-    place: Place,
-    neighbours: Mapping[str, float],
-    forecasts: Sequence[Forecast],
-    compared: Callable[[str], Comparison],
-) -> Iterator[tuple[str, Place, float]]:
-    total = sum(similarity**4 for similarity in neighbours.values()) or 1
-    for source, similarity in neighbours.items():
-        for theirs, share in _following(compared(source), place):
-            yield source, theirs, share * similarity**4 / total
+def leads(
+    neighbours: Sequence[Neighbour], compared: Callable[[str], Comparison], place: Place
+) -> Iterator[Lead]:
+    """What the neighbours did at the point that corresponds to the place. The nearest count most."""
+    total = sum(neighbour.similarity**SHARPNESS for neighbour in neighbours) or 1
+    for neighbour in neighbours:
+        for theirs, share in _following(compared(neighbour.name), place):
+            yield Lead(neighbour.name, theirs, share * neighbour.similarity**SHARPNESS / total)
+
+
+def _forecast(forecasts: Sequence[Forecast], compared: Callable[[str], Comparison]) -> Iterator[Lead]:
     for forecast in forecasts:
         comparison = compared(forecast.case)
         named = {e.place for e in _unused(comparison, 0) if task_name(e.step) == forecast.name}
         # The forecast may be older than the procedure, or name a step that this one has already.
         if named:
             meant = place_of(forecast.node) or ()
-            yield (
-                forecast.case,
-                min(named, key=lambda other: (other < meant, other)),
-                forecast.probability / 2,
-            )
+            nearest = min(named, key=lambda other: (other < meant, other))
+            yield Lead(forecast.case, nearest, forecast.probability / 2)
 
 
 def _following(comparison: Comparison, place: Place) -> Iterator[tuple[Place, float]]:
     """Their first steps after the counterpart of our latest, up to the counterpart of our next."""
     written = sum(each.place < place for each in comparison.our_entries)
-    latest = max((row for row in comparison.pairs if row < written), default=-1)
-    if written and latest < 0:
+    done = [row for row in range(written) if comparison.our_entries[row].step.kind not in REMARKS]
+    latest = max(comparison.pairs.keys() & done, default=-1)
+    if done and latest < 0:
         return
     start = comparison.pairs.get(latest, -1) + 1
     stop = min((o for row, o in comparison.steady.items() if row >= written and o >= start), default=None)
     # Each of our steps since then that they lack makes it less sure that we are where they were.
-    share = 0.7 ** (written - 1 - latest)
+    share = 0.7 ** sum(row > latest for row in done)
     for each in _unused(comparison, start, stop)[:LOOK_AHEAD]:
         yield each.place, share
         share *= FADING
@@ -113,7 +121,7 @@ def _unused(comparison: Comparison, start: int, stop: int | None = None) -> list
 
 
 def _is_offered(each: Entry) -> bool:
-    heading = each.step.kind is StepKind.TEXT and each.step.children
+    heading = each.step.kind is StepKind.TEXT and holds_steps(each.step)
     return not heading and each.step.kind not in REMARKS and each.step.kind is not StepKind.ELSE
 
 

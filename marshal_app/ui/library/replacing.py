@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.catalogue import matches, reading_order
@@ -55,6 +56,10 @@ class Replacing(QWidget):
     @property
     def replacements(self) -> dict[str, str]:
         return {old: new.name for old, new in self.found.items()}
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the search field chooses a replacement. It must not also confirm the form."""
+        event.setAccepted(event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter))
 
     def _object(self, old: str) -> Cell:
         new, because = self.found[old]

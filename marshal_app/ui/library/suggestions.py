@@ -45,10 +45,11 @@ class NextSteps(_Advice):
 
     def _line(self, suggestion: NextStep, first: bool) -> QWidget:
         loan, invalid = suggestion.loan, suggestion.status is Status.INVALID
-        inner = sum(1 for _ in outline(loan.step.children))
-        company = [f"its {remark.kind}" for remark in loan.remarks] + [
-            counted(inner, "step") + " in it"
-        ] * bool(inner)
+        inner = sum(step.kind not in REMARKS for _, step in outline(loan.step.children))
+        remarks = (*loan.remarks, *(child for child in loan.step.children if child.kind in REMARKS))
+        company = [f"its {remark.kind}" for remark in remarks] + [counted(inner, "step") + " in it"] * bool(
+            inner
+        )
         detail = (
             "Would fail here" if invalid else f"With {' and '.join(dict.fromkeys(company))}" * bool(company)
         )
@@ -69,9 +70,7 @@ class Customs(_Advice):
 
     def _line(self, custom: Custom, sentence: str) -> QWidget:
         contents = signed("lightbulb", Tone.WARN, sentence, detail="Click to insert it there")
-        line = WideButton(sentence, contents, partial(self._insert, custom))
-        line.setAccessibleDescription("Inserts it there")
-        return line
+        return WideButton(f"Insert it: {sentence}", contents, partial(self._insert, custom))
 
     def _sentence(self, custom: Custom) -> str:
         """As in "4 of the 5 most similar procedures verify the pressure before this step"."""

@@ -1,0 +1,46 @@
+"""The cooling loops and their library in the window, with the librarian's reasoning answering on the spot."""
+
+import pytest
+
+from marshal_app.ui.library.enquiry import Enquiry
+from marshal_core.assistant.consulting import Consultant
+from marshal_core.assistant.messages import AskPrecedents, AskSurvey
+from marshal_core.formats.procedures.text import dumps
+from marshal_core.retrieval.surveying import Surveyor
+from tests.loops import DOMAIN, PROBLEM, library
+from tests.ui.user import ScriptedAssistant, wait_until
+
+
+class Prompt(ScriptedAssistant):
+    def load(self, ontology):
+        self.consultant = Consultant(ontology)
+
+    def apply(self, edits):
+        self.consultant.follow(edits)
+
+    def send(self, request):
+        if isinstance(request, AskPrecedents):
+            self.on_reply(self.consultant.precedents(request))
+        elif isinstance(request, AskSurvey):
+            self.on_reply(Surveyor().survey(self.consultant.holdings.graphs()))
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    monkeypatch.setattr("marshal_app.ui.session.Assistant", Prompt)
+
+
+@pytest.fixture
+def plant(tmp_path):
+    folder = tmp_path / "loops"
+    (folder / "procedures").mkdir(parents=True)
+    (folder / "domain.pddl").write_bytes(DOMAIN.encode())
+    (folder / "problem.pddl").write_bytes(PROBLEM.encode())
+    for name, procedure in library().items():
+        (folder / "procedures" / f"{name}.procedure").write_bytes(dumps(procedure).encode())
+    return folder
+
+
+@pytest.fixture
+def answered(session):
+    return lambda: wait_until(lambda: Enquiry.of(session).current, 180)
