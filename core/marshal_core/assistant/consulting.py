@@ -72,14 +72,7 @@ class Consultant:
 class _Consultation:
     """One state of one procedure, and its comparisons with others as they come to be needed."""
 
-    def __init__(
-        self,
-        holdings: Holdings,
-        name: str,
-        procedure: Procedure,
-        measures: Measures,
-        seconds: float = SECONDS,
-    ) -> None:
+    def __init__(self, holdings: Holdings, name: str, procedure: Procedure, measures: Measures) -> None:
         self.subject = name, procedure, measures
         self._ontology, self._procedure = holdings.ontology, procedure
         self._graph = graph_of(self._ontology, name, procedure)
