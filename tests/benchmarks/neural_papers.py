@@ -1,8 +1,9 @@
 """The papers' tables: every variant, MAC/FAC, sGMN against A*, and pretraining with fewer labels.
 
-python -m tests.benchmarks.neural_papers CORPUS LABELS_FOLDER [LIBRARY...]
+python -m tests.benchmarks.neural_papers CORPUS LABELS_FOLDER [LIBRARY[:SCALE]...]
 
 Labels are kept in the folder, since they take longer than any one model. Delete it if the matcher changes.
+SCALE multiplies the steps of the papers' networks.
 """
 
 import sys
@@ -87,7 +88,7 @@ def heading(*cells):
     row(*["---"] * len(cells))
 
 
-def tables(title, graphs, library, labels):
+def tables(title, graphs, library, labels, scale):
     encoder, variants = Encoder(library.taxonomy), dict(VARIANTS)
     for name in DEFAULTS.values():
         variants[f"{name}, no ranking loss"] = VARIANTS[name]._replace(
@@ -97,7 +98,10 @@ def tables(title, graphs, library, labels):
     @cache
     def trained(name, share=1.0, pretrain=False):
         start = time.process_time()
-        trainer = trainer_for(variants[name], graphs, encoder, with_share(labels, share), SEED, pretrain)
+        steps = 1 if name.startswith(tuple(DEFAULTS.values())) else scale
+        trainer = trainer_for(
+            variants[name], graphs, encoder, with_share(labels, share), SEED, pretrain, steps
+        )
         trainer.run()
         seconds = time.process_time() - start
         return *judged(NeuralStage(trainer.network, graphs, encoder).scores, graphs, labels.test), seconds
@@ -132,9 +136,15 @@ def tables(title, graphs, library, labels):
 
 
 def main(corpus, folder, names):
-    for name in names:
+    for name, _, scale in (name.partition(":") for name in names):
         graphs, library = open_library(corpus, name)
-        tables(name, graphs, library, labels_for(graphs, library, folder / f"{name}.safetensors"))
+        tables(
+            name,
+            graphs,
+            library,
+            labels_for(graphs, library, folder / f"{name}.safetensors"),
+            float(scale or 1),
+        )
 
 
 if __name__ == "__main__":
