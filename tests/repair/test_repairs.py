@@ -5,6 +5,7 @@ import pytest
 from msgspec import structs
 
 from marshal_core.model.assessment import RepairKind
+from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Choice, Step, StepKind, outline
 from marshal_core.repair.bridging import bridged
 from marshal_core.repair.engines import Engine, best_engine
@@ -187,3 +188,25 @@ def test_the_examples_faulty_procedures_are_all_repaired():
         assert assess(world, first.procedure).valid is not False
         kinds.add(first.kind)
     assert len(kinds) > 1
+
+
+def test_a_step_that_is_written_twice_is_removed():
+    first = found(*SERVICE[:5], *SERVICE[4:], goal=GOAL)[0]
+    assert (first.kind, first.label) == (RepairKind.REMOVE, "Remove step 6, which does the same as step 5")
+    assert first.procedure == procedure(*SERVICE, goal=GOAL)
+
+
+def test_a_removal_leaves_each_caution_with_its_step():
+    caution = Step(StepKind.CAUTION, "It spins on for a while.")
+    removals = [r for r in found("stop pump_a", caution, "stop pump_a") if r.kind is RepairKind.REMOVE]
+    assert [repair.procedure for repair in removals] == [procedure(caution, "stop pump_a")]
+
+
+def test_a_wrong_tool_is_swapped_in_a_procedure_with_calls():
+    world = World(Workspace.open([example_folder()]).ontology)
+    sound = world.ontology.procedures["replace_lab_roof_camera"]
+    place, unbolt = next(each for each in outline(sound.steps) if each[1].target == "unbolt")
+    arguments = tuple(name.replace("power_driver_3", "ratchet_4") for name in unbolt.arguments)
+    first = next(repairs(world, replaced(sound, place, structs.replace(unbolt, arguments=arguments))))
+    assert first.label == "Use power driver 3 instead of ratchet 4 in step 10"
+    assert first.procedure.step(place).arguments == unbolt.arguments

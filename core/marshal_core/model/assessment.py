@@ -50,6 +50,7 @@ class RepairKind(StrEnum):
     INSERT = "insert"
     REORDER = "reorder"
     SWAP = "swap"
+    REMOVE = "remove"
     COMPLETE = "complete"
 
 

@@ -33,6 +33,11 @@ def move_label(procedure: Procedure, source: Place, gap: Place) -> str:
     return f"Move step {numbered[source]} {_beside(old, places, gap, later=gap > source)}"
 
 
+def removal_label(procedure: Procedure, surplus: Place, twin: Place) -> str:
+    numbered = numbers(procedure.steps)
+    return f"Remove step {numbered[surplus]}, which does the same as step {numbered[twin]}"
+
+
 def swap_label(ontology: Ontology, original: Procedure, variant: Variant) -> str:
     numbered = numbers(original.steps)
     pairs = dict.fromkeys(

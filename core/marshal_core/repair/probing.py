@@ -81,6 +81,7 @@ class Case:
         self.faults = _open(self.assessment)
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)
+        self.length = 0  # the most steps that one binding runs, those of calls and repeats included
         self.choices = self._telling_choices(procedure) if self.faults else []
 
     def failures(self, variant: Variant, among: Sequence[Binding] | None = None) -> list[Failure]:
@@ -101,6 +102,7 @@ class Case:
         books.real.fill_from(books.supposed)
         if variant is self.original:
             self._doubted |= books.real.unchecked.keys()
+            self.length = max(self.length, books.steps // len(among or self.choices))
         others = (fault for fault in books.real.faults.values() if not fault.waiver)
         return failures + [Failure(fault.place, fault.kind, fault.need, None, {}) for fault in others]
 

@@ -1,9 +1,10 @@
-"""Repairs of one edit: move a step, or swap an argument."""
+"""Repairs of one edit: move a step, take out one that is repeated, or swap an argument."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import combinations, islice
@@ -11,7 +12,7 @@ from itertools import combinations, islice
 from msgspec import structs
 
 from marshal_core.model.assessment import Fault
-from marshal_core.model.formulas import is_variable
+from marshal_core.model.formulas import is_variable, walk
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import term_text
 from marshal_core.repair.achieving import Want, causes, wants
@@ -19,6 +20,7 @@ from marshal_core.repair.probing import Case, Failure
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation.choices import options
 from marshal_core.simulation.options import arguments_at
+from marshal_core.simulation.schema import literals
 
 # How many gaps to each side of the steps concerned a step is tried at.
 REACH = 6
@@ -47,10 +49,29 @@ def moves(case: Case, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, P
             yield ((case.original.moving(source, gap), source, gap) for gap in fitting)
 
 
+def repetitions(case: Case, fault: Fault) -> Iterator[tuple[Place, Place]]:
+    """A step that may go and its twin, if the step fails because the same has just been done."""
+    if fault.place is None or fault.unmet is None or fault.culprit in (None, fault.place):
+        return
+    if any(atom.predicate in case.world.schema.functions for atom, _ in literals(fault.unmet)):
+        return  # What uses up a supply may well be meant twice.
+    procedure, pair = case.original.procedure, (fault.place, fault.culprit or ())
+    for surplus, twin in (pair, pair[::-1]):
+        step, other = procedure.step(surplus), procedure.step(twin)
+        same = (step.kind, step.target, step.arguments) == (other.kind, other.target, other.arguments)
+        # Nothing but the deed may be lost, and a caution must not pass to another step.
+        bare = not step.children and set(step.pictures) <= set(other.pictures)
+        if same and step.target and bare and is_gap(procedure, surplus):
+            yield surplus, twin
+
+
 def swaps(case: Case, fault: Fault) -> Iterator[Variant]:
     """Another argument at the step or at one that should have helped it, or in every step that has it."""
     procedure, place = case.original.procedure, fault.place
-    for helper, step, differing in _helpers(case, fault):
+    unmet = [each.unmet for each in case.faults if each.place == place and each.unmet]
+    # Where no action can meet a need, no other step is to blame.
+    blameless = place is not None and any(map(case.world.schema.is_static, unmet))
+    for helper, step, differing in [] if blameless else _helpers(case, fault):
         fixed = not any(is_variable(step.arguments[i]) and not is_variable(n) for i, n in differing.items())
         if len(differing) == 1 and fixed and (place is None or helper < place):
             ((index, new),) = differing.items()
@@ -63,10 +84,13 @@ def swaps(case: Case, fault: Fault) -> Iterator[Variant]:
             {place: _with(case, step, {i: step.arguments[j], j: step.arguments[i]})}
         )
     substitutes = [_substitutes(case, place, step, index) for index in range(len(step.arguments))]
-    for index, names in enumerate(substitutes):
+    # The argument that most of the unmet needs are about is the likeliest to be wrong.
+    blame = Counter(part for need in unmet for part in set(walk(need)))
+    suspects = sorted(enumerate(substitutes), key=lambda each: -blame[step.arguments[each[0]]])
+    for index, names in suspects:
         yield from (case.original.replacing({place: _with(case, step, {index: name})}) for name in names)
-    for old, names in zip(step.arguments, substitutes, strict=True):
-        yield from (_throughout(case, old, name) for name in names)
+    for index, names in suspects:
+        yield from (_throughout(case, step.arguments[index], name) for name in names)
 
 
 def _throughout(case: Case, old: str, new: str) -> Variant:

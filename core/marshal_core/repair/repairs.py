@@ -13,7 +13,7 @@ from marshal_core.repair.bridging import bridged
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.inserting import insertion
 from marshal_core.repair.probing import Case, Failure
-from marshal_core.repair.rearranging import moves, swaps
+from marshal_core.repair.rearranging import moves, repetitions, swaps
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -43,7 +43,7 @@ def repairs(world: World, procedure: Procedure, engine: Engine | None = None) ->
     left = {mended: len(case.failures(Variant(mended))) for mended in found}
     # Where one repair mends everything, the faults are one mistake, and to mend part of it would mislead.
     worthwhile = (repair for repair in found.values() if 0 not in left.values() or not left[repair.procedure])
-    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed), left[repair.procedure]))
+    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed) or 1, left[repair.procedure]))
     if not places or 0 in left.values():
         return
     # No inserted step mends a wrong name, a conflict, or a need that no action can meet.
@@ -81,10 +81,19 @@ def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
         changed = variant.procedure != procedure
         return changed and not case.remaining(variant, targets) and case.judge(variant, targets) is not None
 
+    removals = [
+        Repair(RepairKind.REMOVE, labels.removal_label(procedure, surplus, twin), shorter.procedure, ())
+        for surplus, twin in repetitions(case, fault)
+        if mends(shorter := case.original.removing(surplus))
+    ][:1]
+    # Twice in a row is a slip. With other work between the two, a step may as well be missing.
+    if fault.place and fault.culprit == (*fault.place[:-1], fault.place[-1] - 1):
+        yield from removals
     if _is_achievable(case.world, fault) and (
         v := insertion(case, case.original, targets, STEP_BUDGET * scale)
     ):
         yield _inserted(case, v, targets)
+    yield from removals
     for tries in islice(moves(case, fault), MOST_ALIKE):
         for variant, source, gap in _within(case, EDIT_BUDGET * scale // 2, tries):
             if mends(variant):
@@ -109,8 +118,9 @@ def _swaps_with_steps(case: Case, fault: Fault) -> Iterator[Repair]:
     tries = _within(case, (EDIT_BUDGET + 2 * STEP_BUDGET) * _scale(case), swaps(case, fault))
     for swap in filter(promises, tries):
         if whole := insertion(case, Variant(swap.procedure), targets, STEP_BUDGET * _scale(case)):
-            inserting = labels.insertion_label(ontology, procedure, whole, completes=False)
-            label = f"{labels.swap_label(ontology, procedure, swap)}, and i{inserting[1:]}"
+            label = labels.swap_label(ontology, procedure, swap)
+            if whole.changed:
+                label += f", and i{labels.insertion_label(ontology, procedure, whole, completes=False)[1:]}"
             changed = sorted({*whole.changed, *filter(None, map(whole.where, swap.changed))})
             yield Repair(RepairKind.SWAP, label, whole.procedure, tuple(changed))
 
@@ -131,7 +141,7 @@ def _is_achievable(world: World, fault: Fault | Failure) -> bool:
 
 def _scale(case: Case) -> int:
     """A longer procedure takes more steps to try as many variants."""
-    return 1 + len(case.assessment.statuses) * len(case.choices) // 60
+    return 1 + min(case.length, 5 * len(case.assessment.statuses)) * len(case.choices) // 60
 
 
 def _within(case: Case, budget: int, tries: Iterable[T]) -> Iterator[T]:

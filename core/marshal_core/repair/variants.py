@@ -14,7 +14,7 @@ _ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})
 
 
 class _Shift(NamedTuple):
-    """Steps were put in at `to`, or one was taken from `source` and then put there."""
+    """Steps were put in or taken out at `to`, or one was taken from `source` and then put there."""
 
     to: Place
     added: int = 1
@@ -50,6 +50,9 @@ class Variant(NamedTuple):
         if (actor := actor_at(self.procedure, source)) != (step.actor or actor_at(without, to[:-1])):
             step = structs.replace(step, actor=actor)
         return self._after(spliced(without, to, 0, [step]), _Shift(to, 1, source), [to])
+
+    def removing(self, place: Place) -> Variant:
+        return self._after(spliced(self.procedure, place, 1, []), _Shift(place, -1), [])
 
     def replacing(self, steps: Mapping[Place, Step]) -> Variant:
         procedure = self.procedure

@@ -15,6 +15,7 @@ from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.ledger import Ledger
+from marshal_core.simulation.naming import lost_categories, lost_helpers
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
 from marshal_core.simulation.steps import FREE_TEXT, Doer, Frame, condition_of
 from marshal_core.simulation.world import World
@@ -53,11 +54,13 @@ class Books:
 
 
 class Run:
-    """Set `watch`, or another `doer`, before going `through`."""
+    """Set `watch`, `every_round` or another `doer` before going `through`."""
 
     def __init__(self, world: World, procedure: Procedure, choice: Binding, books: Books) -> None:
         self.procedure, self.books = procedure, books
         self.watch: Watch | None = None
+        # Checking can leave a counted repeat once a round changes nothing, but a plan needs them all.
+        self.every_round = False
         self.state = State(world)
         binding = {
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
@@ -69,11 +72,20 @@ class Run:
 
     def through(self) -> None:
         """Raises Exhausted."""
+        doer, ontology = self.doer, self.state.world.ontology
+        for choice in self.procedure.parameters:
+            for problem in lost_categories(ontology, choice.categories):
+                doer.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
+        doer.known(self.procedure.start, "A starting condition")
         doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
         effects.assume(self.state, self.procedure.start, self.frame.binding, True, doubt)
         self._steps(self.procedure.steps, (), self.frame)
         self.state.site = None
-        self.doer.require(conjuncts(self.procedure.goal), self.frame.binding)
+        # The problem's own goal may use names that nothing declares, as its facts may.
+        goals = (
+            goal for goal in conjuncts(self.procedure.goal) if goal in ontology.goals or doer.known(goal)
+        )
+        doer.require(goals, self.frame.binding)
 
     def _steps(self, steps: Sequence[Step], above: Place, frame: Frame) -> None:
         for index in range(len(steps)):
@@ -99,6 +111,10 @@ class Run:
 
     def _do(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
         step, doer = siblings[place[-1]], self.doer
+        if (step.actor or step.tools) and step.kind not in REMARKS:
+            for problem in lost_helpers(doer.ontology, step, frame.binding):
+                self._enter(place, frame)
+                doer.fail(FaultKind.ARGUMENT, problem)
         if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children):
             self._steps(step.children, place, frame)
             return
@@ -188,6 +204,10 @@ class Run:
             self._aside(step.children, place, frame, lambda: None)
             return
         counted = step.times is not None and condition_of(step) is None
+        if counted and self.every_round:
+            for _ in range((step.times or 0) if step.children else 0):
+                self._steps(step.children, place, frame)
+            return
         for done in range(1, MOST_ROUNDS + 1):
             mark = self.state.mark()
             self._steps(step.children, place, frame)
@@ -260,7 +280,7 @@ class Run:
             args = doer.arguments(step, frame, callee.parameters)
             binding = {choice.name: arg for choice, arg in zip(callee.parameters, args, strict=True)}
             waivers = step.waivers + frame.waivers
-            doer.require(conjuncts(callee.start), binding, waivers)
+            doer.require(filter(doer.known, conjuncts(callee.start)), binding, waivers)
             calls = (*frame.calls, step.target)
             self._steps(
                 callee.steps,

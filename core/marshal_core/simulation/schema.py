@@ -17,6 +17,7 @@ from marshal_core.model.formulas import (
     conjuncts,
     walk,
 )
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 UPDATES = frozenset({"assign", "increase", "decrease", "scale-up", "scale-down"})
@@ -56,7 +57,9 @@ class Schema:
         self.deriving = frozenset(self.rules).union(*self.sources.values())
 
     def is_draft(self, name: str) -> bool:
-        """Whether nobody has yet said what the action needs or does."""
+        """Whether it is marked as unfinished, or nobody has yet said what it needs or does."""
+        if (note := self.ontology.notes.get(Ref(Kind.ACTION, name))) and note.draft:
+            return True
         return not self.needs[name] and not any(conjuncts(self.ontology.actions[name].effect))
 
     def is_static(self, formula: Term) -> bool:

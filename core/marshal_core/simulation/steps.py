@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts, is_variable, walk
+from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Place, Procedure, Step, Waiver, numbers
@@ -18,7 +18,8 @@ from marshal_core.simulation.branching import Finding, settle
 from marshal_core.simulation.conditions import Binding, arguments, as_argument, holds
 from marshal_core.simulation.explaining import explain, ground
 from marshal_core.simulation.ledger import Ledger
-from marshal_core.simulation.state import UNDEFINED, Doubt, Site, State
+from marshal_core.simulation.naming import lost_names, no_such_argument
+from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.world import Argument
 
 FREE_TEXT = "It is free text, which is not linked to an action."
@@ -76,7 +77,9 @@ class Doer:
         binding = effects.bind(state, step.target, args)
         if state.schema.is_draft(step.target):
             self.doubt("Its action is a draft: what it needs and does is not defined yet.")
-            effects.forget(state, args, self.dependence("has a draft action"))
+            self.require(effects.needs(state, step.target), binding, step.waivers + frame.waivers)
+            effects.apply(state, step.target, binding, doubt := self.dependence("has a draft action"))
+            effects.forget(state, args, doubt)
         elif action.duration is not None:
             self.doubt("Its action takes time, and Marshal does not simulate timing.")
             effects.apply(state, step.target, binding, self.dependence("cannot be checked"))
@@ -94,7 +97,7 @@ class Doer:
 
     def record(self, step: Step, frame: Frame) -> None:
         self.doubt("Its value is only known when the work is done.")
-        if step.quantity and (fluent := step.quantity.fluent):
+        if step.quantity and (fluent := step.quantity.fluent) and self.known(fluent):
             args = arguments(self.state, fluent.terms, frame.binding)
             if not isinstance(args, Doubt):
                 self.state.put((fluent.predicate, args), self.dependence("records a value"))
@@ -148,22 +151,17 @@ class Doer:
                 self.doubt(arg.reason if step.arguments[index] else _BLANK)
         return given
 
-    def known(self, condition: Formula) -> bool:
+    def known(self, condition: Term, subject: str = "") -> bool:
         """Whether the ontology has every name in a condition that an author wrote."""
-        for part in walk(condition):
-            problem = None
-            if isinstance(part, Atom) and not self.state.world.knows(part.predicate):
-                problem = f"uses “{part.predicate}”, but there is no such predicate"
-            elif isinstance(part, str) and part not in ("", UNDEFINED) and not is_variable(part):
-                problem = self._misfit(part, Parameter(""))
-            if problem:
-                self.fail(FaultKind.ARGUMENT, problem)
-                return False
-        return True
+        if problem := next(lost_names(self.state.world, condition), None):
+            self.fail(FaultKind.ARGUMENT, problem, subject)
+        return not problem
 
-    def fail(self, kind: FaultKind, predicate: str) -> None:
+    def fail(self, kind: FaultKind, predicate: str, subject: str = "") -> None:
         site = self.state.site
-        self.ledger.add(Fault(kind, site.place if site else None, f"{self._subject()} {predicate}."))
+        self.ledger.add(
+            Fault(kind, site.place if site else None, f"{subject or self._subject()} {predicate}.")
+        )
 
     def doubt(self, reason: str) -> None:
         site = self.state.site
@@ -209,9 +207,7 @@ class Doer:
     def _misfit(self, name: str, parameter: Parameter | Choice) -> str | None:
         ontology = self.ontology
         if name not in ontology.instances:
-            if is_variable(name):
-                return f"uses {term_text(ontology, name)}, but the procedure has no such parameter"
-            return f"uses “{name}”, but there is no such instance"
+            return no_such_argument(ontology, name)
         if isinstance(parameter, Choice) and parameter.options:
             if name in parameter.options:
                 return None

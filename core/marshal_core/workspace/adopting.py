@@ -18,7 +18,7 @@ from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name
+from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, words
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.renaming import Substitution
 from marshal_core.retrieval.unnesting import procedure_of
@@ -73,7 +73,10 @@ def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Proc
         given.add(name.lower())
     # Processes of one diagram can call one another.
     rewrite = Substitution(names if suffix in BPMN_SUFFIXES else {})
-    procedures = (rewrite(p) if suffix == SUFFIX else link(rewrite(p)) for p in found.procedures.values())
+    procedures = list(map(rewrite, found.procedures.values()))
+    if suffix != SUFFIX:
+        named = _helper_names(workspace.ontology.instances)
+        procedures = [link(structs.replace(p, steps=_with_helpers(p.steps, named))) for p in procedures]
     return Imported(dict(zip(names.values(), procedures, strict=True)), found.left_out)
 
 
@@ -97,6 +100,32 @@ def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = ())
     taken = {name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults)}
     names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + len(promised) + 2))
     return next(name for name in names if name.lower() not in taken and name.lower() not in promised)
+
+
+def _helper_names(instances: Collection[str]) -> Callable[[str], str]:
+    """For an actor or a tool, the one instance that it spells, or else plain words."""
+    spelled: dict[tuple[str, ...], str] = {(): ""}
+    for name in instances:
+        spelled[words(name)] = "" if words(name) in spelled else name
+
+    def named(helper: str) -> str:
+        if helper in instances:
+            return helper
+        return spelled.get(words(helper)) or helper.replace("_", " ").lstrip("? ").strip()
+
+    return named
+
+
+def _with_helpers(steps: tuple[Step, ...], named: Callable[[str], str]) -> tuple[Step, ...]:
+    return tuple(
+        structs.replace(
+            step,
+            actor=named(step.actor),
+            tools=tuple(dict.fromkeys(filter(None, map(named, step.tools)))),
+            children=_with_helpers(step.children, named),
+        )
+        for step in steps
+    )
 
 
 def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) -> tuple[Step, ...]:

@@ -14,7 +14,7 @@ from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.text import encode, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 from marshal_core.model.renaming import Substitution
 from marshal_core.model.wording import term_text
 from marshal_core.simulation.checking import assess, moment
@@ -22,8 +22,7 @@ from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
-from marshal_core.simulation.state import Site
-from marshal_core.simulation.steps import Doer, Frame, condition_of
+from marshal_core.simulation.steps import Doer, Frame
 from marshal_core.simulation.world import World
 from marshal_core.workspace.exporting import export_notice, require_no_source, unmodelled
 from marshal_core.workspace.finding import EXPORT_NOTICE
@@ -84,19 +83,9 @@ class _Recorder(Doer):
         super().act(step, frame)
 
 
-class _EveryRound(Run):
-    """Checking stops a repeat once a round changes nothing, but a plan needs them all."""
-
-    def _repeat(self, step: Step, place: Place, site: Site, frame: Frame) -> None:
-        if step.times is None or condition_of(step) is not None:
-            super()._repeat(step, place, site, frame)
-        else:
-            for _ in range(step.times if step.children else 0):
-                self._steps(step.children, place, frame)
-
-
 def _actions(world: World, procedure: Procedure, choice: Binding) -> list[Step]:
-    run = _EveryRound(world, procedure, choice, Books())
+    run = Run(world, procedure, choice, Books())
+    run.every_round = True
     run.doer = recorder = _Recorder(run, choice)
     try:
         run.through()

@@ -26,7 +26,6 @@ from marshal_core.simulation.world import World
 from marshal_core.workspace.simulating import world_of
 
 _NAMED_IN_LABEL = 3
-_VERDICTS = {True: "valid", False: "invalid", None: "no fault found, but not all of it can be checked"}
 
 
 class _Result(NamedTuple):
@@ -129,9 +128,20 @@ def _unchecked(assessment: Assessment) -> list[tuple[Place | None, str]]:
     return sorted(assessment.unchecked.items(), key=lambda item: (item[0] is None, item[0] or ()))
 
 
+def _verdict(assessment: Assessment) -> str:
+    if assessment.valid is not None:
+        return "valid" if assessment.valid else "invalid"
+    steps, unchecked = len(assessment.statuses), len(assessment.unchecked.keys() - {None})
+    if unchecked == steps:
+        return "cannot be checked"
+    if not unchecked:
+        return "no faults in its steps; not checked as a whole"
+    return f"no faults; {unchecked} of {steps} steps {'is' if unchecked == 1 else 'are'} not checked"
+
+
 def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
     numbered = numbers(result.procedure.steps)
-    yield Heading(f"{result.name}: {_VERDICTS[result.assessment.valid]}")
+    yield Heading(f"{result.name}: {_verdict(result.assessment)}")
     for fault in result.assessment.faults:
         yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
     alike: dict[str, list[str]] = {}
