@@ -7,7 +7,10 @@ from fnmatch import fnmatch
 from pathlib import PurePath
 
 # Fast Downward and readline are under the GPL. The rest are only tools.
-EXCLUDED_MODULES = ["up_fast_downward", "fast_downward", "readline", "tkinter", "pip", "pytest", "mypy"]
+EXCLUDED_MODULES = [
+    *("up_fast_downward", "fast_downward", "readline"),
+    *("_pytest", "grpc_tools", "mypy", "pip", "pytest", "setuptools", "tkinter"),
+]
 
 # Qt is let in by name, so that no module that is only under the GPL can slip in. These are under the LGPL.
 QT_MODULES = {
@@ -27,7 +30,10 @@ SYSTEM_LIBRARIES = [
     *(f"lib{name}.*" for name in ("bz2", "crypto", "ffi", "lzma", "sqlite3", "ssl")),
 ]
 
-_UNUSED = ["torch/include/*", "torch/test/*", "torch/share/*", "PySide6/*translations/*", "*.pyi"]
+_UNUSED = [
+    *("torch/include/*", "torch/test/*", "torch/share/*", "PySide6/*translations/*", "*.pyi"),
+    *("numba/np/ufunc/omppool.*", "numba/np/ufunc/tbbpool.*"),
+]
 
 
 def is_wanted(destination: str) -> bool:

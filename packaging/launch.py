@@ -16,7 +16,7 @@ os.environ.setdefault("NUMBA_CACHE_LOCATOR_CLASSES", "bundled_kernels.UsersCopy,
 # git and the desktop's viewers must not load the bundle's libraries. Our own processes find them anew.
 if sys.platform == "linux":
     os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
-    del os.environ["LD_LIBRARY_PATH"]
+    del os.environ["LD_LIBRARY_PATH"], os.environ["QT_PLUGIN_PATH"]
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
 

@@ -18,7 +18,8 @@ from typing import NamedTuple
 GNU_TEXTS = Path(os.environ.get("GNU_LICENCES", "/usr/share/common-licenses"))
 _TEXT = re.compile(r"licen[cs]e|copying|notice|\.spdx$", re.IGNORECASE)
 _GPL = re.compile(r"(?<![A-Za-z])A?GPL|(?<!Lesser )General Public")
-PREFACE = """Marshal's bundle contains the software below. Each one's licence is in the folder of its name.
+PREFACE = """Marshal's bundle contains the software below. The folder of each one's name has its metadata,
+and the licence texts that it comes with.
 
 Qt and PySide6 are used under the LGPL, version 3. They are separate, unmodified libraries in the PySide6
 and shiboken6 folders, which you may replace. The Qt Company publishes their source code.
