@@ -144,3 +144,11 @@ def test_every_step_is_shown_once_and_borrowing_leaves_none_missing(seed):
     assert "missing" not in verdicts(compared(result, theirs))
     kept = ["-" * (len(place) - 1) + step.text for place, step in placed(result.steps) if place not in new]
     assert kept == sketch(ours)
+
+
+def test_a_short_step_is_paired_with_a_long_one_that_says_it():
+    long = (
+        "With a wrench, remove the drain plug slowly. Hot oil will run out, so wear gloves and stand clear."
+    )
+    assert verdicts(compared(outline("Remove the drain plug"), outline(long))) == ["differ"]
+    assert verdicts(compared(outline("Remove the spark plug"), outline(long))) == ["extra", "missing"]

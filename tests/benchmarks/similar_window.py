@@ -96,8 +96,9 @@ class Trial:
         self.library, self.window, self.answers = library, Window(), []
         self.window.resize(1280, 720)
         self.window.show()
-        self.window.activateWindow()
         self.window.files.open([folder])
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
         self.session = session = self.window.files.session
         self.screens = {screen.title: screen for screen in self.window.bench.screens}
         self.enquiry, self.procedures = Enquiry.of(session), session.ontology.procedures
@@ -115,7 +116,8 @@ class Trial:
         report(f"{self.library}: {what}", *figures)
 
     def answered(self, act, *arguments):
-        return timed(lambda: (act(*arguments), until(lambda: self.enquiry.current)))
+        enquiry, before = self.enquiry, self.enquiry.ticket
+        return timed(lambda: (act(*arguments), until(lambda: enquiry.ticket > before and enquiry.current)))
 
     def curation(self):
         self.answers.clear()
@@ -136,6 +138,7 @@ class Trial:
     def key(self):
         editor = self.screens["Procedures"].document.editor
         QTest.keyClick(editor, Qt.Key.Key_S)
+        assert editor.hasFocus(), "The window needs the keyboard."
         editor.glance()
 
     def writing(self):

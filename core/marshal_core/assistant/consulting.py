@@ -18,6 +18,7 @@ from marshal_core.model.nest import TASK, Match, Measures
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import Neighbour, Precedents
 from marshal_core.model.procedures import Place, Procedure
+from marshal_core.retrieval.columns import stems
 from marshal_core.retrieval.holdings import Holdings
 from marshal_core.retrieval.nesting import graph_of, place_of
 from marshal_core.retrieval.packing import MOST_NODES
@@ -88,9 +89,10 @@ class _Consultation:
             Neighbour(name, m.similarity, m.proven, len(self.compared(name).pairs), _steps_mapped(m))
             for name, m in self._matches.items()
         ]
-        if len(self._graph.nodes) == 1:
-            return tuple(n for n in found if n.similarity > 0 and self._graph.nodes[0].semantic)
-        return tuple(neighbour for neighbour in found if neighbour.shared)
+        title, procedures = stems(self._procedure.title), self._ontology.procedures
+        return tuple(
+            n for n in found if n.shared or 2 * len(title & stems(procedures[n.name].title)) > len(title)
+        )
 
     def compared(self, name: str) -> Comparison:
         if name not in self._comparisons:

@@ -11,9 +11,16 @@ from marshal_core.authoring.adapting import Adaptation, objects_in
 from marshal_core.authoring.comparison import Comparison
 from marshal_core.model.outlining import spliced
 from marshal_core.model.precedents import Loan
-from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind, outline
-
-_HOLDERS = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Choice,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    outline,
+)
 
 
 class Borrowed(NamedTuple):
@@ -23,7 +30,7 @@ class Borrowed(NamedTuple):
 
 def holds_steps(step: Step) -> bool:
     """Remarks under a step are a part of it, and do not make it a heading."""
-    return step.kind in _HOLDERS or any(child.kind not in REMARKS for child in step.children)
+    return step.kind in STRUCTURES or any(child.kind not in REMARKS for child in step.children)
 
 
 def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place]:
@@ -34,7 +41,7 @@ def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place
     while todo:
         found.add(place := todo.pop())
         company = [
-            place[:depth] for depth in range(1, len(place)) if theirs.step(place[:depth]).kind in _HOLDERS
+            place[:depth] for depth in range(1, len(place)) if theirs.step(place[:depth]).kind in STRUCTURES
         ]
         company += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
         company += [_beside(place, -1)] if theirs.step(place).kind is StepKind.ELSE else []
@@ -70,7 +77,7 @@ def loan(comparison: Comparison, source: str, place: Place) -> Loan:
     """One of their steps, to go anywhere. An if or a repeat keeps what is in it, and a heading does not."""
     theirs, adapt, missing = comparison.theirs, comparison.adaptation.step, _missing(comparison)
     step = _with_actor(theirs, place, theirs.step(place))
-    own = tuple(child for child in step.children if child.kind in REMARKS or step.kind in _HOLDERS)
+    own = tuple(child for child in step.children if child.kind in REMARKS or step.kind in STRUCTURES)
     step = adapt(structs.replace(step, children=own))
     before = [] if step.kind in REMARKS else _remarks_before(theirs, place)
     remarks = tuple(adapt(theirs.step(remark)) for remark in before if remark in missing)

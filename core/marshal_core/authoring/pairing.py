@@ -15,15 +15,15 @@ from marshal_core.authoring.adapting import objects_in
 from marshal_core.authoring.counterparts import KIN, kinship
 from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import step_text
 from marshal_core.retrieval.columns import stems
 
 # Just over what "remove the screws" and "remove the battery" have: half of their words.
 LEAST_RESEMBLANCE = 0.52
+_CONTAINED = 0.7
 _MAPPED_BONUS = 0.1
 _CANDIDATES = 12
-_STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 
 Pairs = dict[int, int]
 
@@ -58,7 +58,7 @@ def resemblance(ontology: Ontology, a: Entry, b: Entry, known: Mapping[str, str]
     """From 0 to 1. `known` leads from objects of b's procedure to those that they are known to stand for."""
     if _family(a.step) != _family(b.step):
         return 0.0
-    shared = len(a.words & b.words) / math.sqrt(len(a.words) * len(b.words) or 1) if a.text != b.text else 1.0
+    shared = shared_words(a.words, b.words) if a.text != b.text else 1.0
     if a.step.kind is b.step.kind is StepKind.ACTION and a.step.target and b.step.target and a.deed != b.deed:
         return float(bool(a.step.text) and a.text == b.text) * LEAST_RESEMBLANCE
     if not (a.deed and a.deed == b.deed and a.objects and len(a.objects) == len(b.objects)):
@@ -69,6 +69,13 @@ def resemblance(ontology: Ontology, a: Entry, b: Entry, known: Mapping[str, str]
     ]
     # Fetching a wrench is not fetching goggles, though the same person does it at the same locker.
     return 0.5 + 0.4 * sum(kin) / len(kin) + 0.1 * shared if min(kin) >= 0.8 * KIN else 0.0
+
+
+def shared_words(a: frozenset[str], b: frozenset[str]) -> float:
+    """The cosine, or more for a short step that a long one nearly contains."""
+    shared = len(a & b)
+    contained = _CONTAINED * shared / min(len(a), len(b)) if shared > 2 else 0.0
+    return max(shared / math.sqrt(len(a) * len(b) or 1), contained)
 
 
 def pair(
@@ -173,4 +180,4 @@ def _sole(side: Sequence[Entry]) -> dict[str, int]:
 
 
 def _family(step: Step) -> str:
-    return "remark" if step.kind in REMARKS else step.kind if step.kind in _STRUCTURES else "task"
+    return "remark" if step.kind in REMARKS else step.kind if step.kind in STRUCTURES else "task"

@@ -92,7 +92,7 @@ def _forecast(forecasts: Sequence[Forecast], compared: Callable[[str], Compariso
         comparison = compared(forecast.case)
         named = {e.place for e in _unused(comparison, 0) if task_name(e.step) == forecast.name}
         # The forecast may be older than the procedure, or name a step that this one has already.
-        if named:
+        if named and (comparison.pairs or not comparison.our_entries):
             meant = place_of(forecast.node) or ()
             nearest = min(named, key=lambda other: (other < meant, other))
             yield Lead(forecast.case, nearest, forecast.probability / 2)

@@ -31,6 +31,7 @@ class StepKind(StrEnum):
 
 
 REMARKS = frozenset({StepKind.NOTE, StepKind.CAUTION, StepKind.WARNING})
+STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 
 
 class Quantity(Struct, frozen=True, omit_defaults=True):

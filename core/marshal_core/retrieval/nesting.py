@@ -9,12 +9,12 @@ from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.nest import Description, Edge, Graph, Node
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind
 from marshal_core.model.wording import display, step_text
 
 ROOT = "workflow"
 
-_CONTROLS = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL}) | REMARKS
+_CONTROLS = STRUCTURES | REMARKS
 
 
 def step_id(place: Place) -> str:

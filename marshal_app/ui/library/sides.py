@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marshal_app.ui.library.steps import Listing, paint_wrapped
@@ -121,6 +121,11 @@ class Sides(QWidget):
         self.summary.setText(" · ".join(said))
         self._next.setEnabled(bool(notable))
         self._fill()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A fragment may correspond to the middle of a long procedure."""
+        first = next((row for row, pairing in enumerate(self.list.rows) if pairing.ours), 0)
+        self.list.scrollTo(self.list.model().index(first, 0), self.list.ScrollHint.PositionAtCenter)
 
     def _look(self, pairing: Pairing) -> Look:
         look = _LOOKS[pairing.verdict]

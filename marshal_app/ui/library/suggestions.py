@@ -82,11 +82,7 @@ class Customs(_Advice):
             deed = text[0].lower() + text[1:]
         else:
             deed = f"do “{text}”"
-        who = (
-            f"{custom.count} of the {custom.among}"
-            if custom.count < custom.among
-            else f"All {custom.among} of the"
-        )
+        who = f"{custom.count} of the {custom.among}"
         number = numbers(self.enquiry.about.steps)[custom.before]
         where = "this step" if custom.before == self.caret.place else f"step\N{NO-BREAK SPACE}{number}"
         return f"{who} most similar procedures {deed} before {where}."
