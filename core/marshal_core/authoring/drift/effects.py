@@ -30,6 +30,7 @@ EFFECT = 3.5
 IDLE = 5.0
 NO_OTHER_WAY = 5.0
 MIRRORED = 3.5
+KINDRED = 0.5
 EACH_FACT, MOST_FACTS = 0.5, 6
 ELSEWHERE = 3.0
 
@@ -110,7 +111,8 @@ class Effects:
         schema, predicate = self._world.schema, effect.atom.predicate
         is_data = predicate not in schema.changed and bool(self._world.rows(predicate, ()))
         no_other_way = not is_data and not can_bring_about(schema, predicate, effect.holds)
-        return EFFECT - NO_OTHER_WAY * no_other_way - MIRRORED * self._is_mirrored(effect)
+        kindred = any(outcome.atom.predicate == predicate for outcome in schema.outcomes[effect.action])
+        return EFFECT - NO_OTHER_WAY * no_other_way - MIRRORED * self._is_mirrored(effect) - KINDRED * kindred
 
     def _is_mirrored(self, effect: Effect) -> bool:
         """Whether the action undoes part of what another does, and this effect would undo more of it."""

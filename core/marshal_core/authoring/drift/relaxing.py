@@ -21,6 +21,7 @@ from marshal_core.model.formulas import Formula
 DENIAL = 1.0
 INDEPENDENT = 4.0
 ENTANGLED = 1.5
+EACH_LEFT = 0.7
 SURPLUS = 0.25
 EACH_CATEGORY = 1.0
 
@@ -52,6 +53,7 @@ def _within(
     apart = not symptom.world.schema.is_static(need) and not _are_entangled(symptom, need, context.predicates)
     least, most = sorted((contrast, restraint + INDEPENDENT * apart))
     gain = least + SURPLUS * min(most - least, max(least, 0)) - ENTANGLED * (not apart)
+    gain -= EACH_LEFT * (distinct(symptom.surprising) - unmet)
     drift = Drift(DriftKind.WAIVED, symptom.action, need, context.formula)
     found = _explanation(symptom, drift, context.present, context.cost - gain)
     if apart:  # A slip leaves traces, and among entangled facts one of them could pass for a context.
