@@ -8,7 +8,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marshal_core.formats.tables import reading
+from marshal_core.formats import limits
 from marshal_core.formats.tables.importing import Options, plan_import
 from marshal_core.formats.tables.mapping import Column, Content, Role, data_sheets, guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
@@ -336,9 +336,12 @@ def test_unusable_files(tmp_path, data, cause):
         read_sheets(path)
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_UNPACKED_BYTES", "MAX_CELLS"])
-def test_limits(tmp_path, monkeypatch, limit):
-    monkeypatch.setattr(reading, limit, 3)
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [("SPREADSHEET", limits.Size(0)), ("UNPACKED", limits.Size(0)), ("CELLS", limits.Limit(3, "cells"))],
+)
+def test_limits(tmp_path, monkeypatch, name, limit):
+    monkeypatch.setattr(limits, name, limit)
     with pytest.raises(FileError, match="limit"):
         read_sheets(workbook(tmp_path / "a.xlsx", Parts=[["name", "type"], ["p2", "pump"]]))
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from marshal_core.formats import text
+from marshal_core.formats import limits
 from marshal_core.model.changes import AddCategory, AddInstance, Delete
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind
@@ -114,6 +114,6 @@ def test_what_cannot_be_opened_says_why(tmp_path, files, given, cause):
 
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "big.ttl").open("wb") as file:
-        file.truncate(text.MAX_BYTES + 1)
+        file.truncate((limits.ANY_FILE.megabytes << 20) + 1)
     with pytest.raises(FileError, match="limit of 128 MB"):
         Workspace.open([tmp_path])

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from marshal_core.formats import limits
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.nest import MEASURES, Graph, Measures, Rule
@@ -23,7 +24,7 @@ _BOM = b"\xef\xbb\xbf"
 
 def read_cases(path: Path) -> list[Graph]:
     decoder, cases = msgspec.json.Decoder(Graph), dict[str, Graph]()
-    for number, line in enumerate(read_bytes(path).removeprefix(_BOM).splitlines(), 1):
+    for number, line in enumerate(_json_of(path).splitlines(), 1):
         if line.strip():
             try:
                 case = decoder.decode(line)
@@ -40,7 +41,7 @@ def read_taxonomy(cases: Path) -> dict[str, list[str]]:
     if not (path := cases.with_name("taxonomy.json")).exists():
         return {}
     try:
-        parents = msgspec.json.decode(read_bytes(path).removeprefix(_BOM), type=dict[str, list[str]])
+        parents = msgspec.json.decode(_json_of(path), type=dict[str, list[str]])
     except (ValueError, msgspec.DecodeError) as error:
         raise FileError(path, f"It should give each term a list of parents: {error}.") from error
     return {parent: [] for above in parents.values() for parent in above} | parents
@@ -52,8 +53,9 @@ def measures_in(folder: Path) -> Measures:
 
 
 def read_measures(path: Path) -> Measures:
+    limits.SETTINGS.check(path, len(data := read_bytes(path)))
     try:
-        table = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+        table = tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise FileError(path, f"{error}.") from error
     if (version := table.pop("version", None)) != MEASURES_VERSION:
@@ -64,7 +66,15 @@ def read_measures(path: Path) -> Measures:
     return Measures(dict(_rules(path, table, "")))
 
 
+def _json_of(path: Path) -> bytes:
+    limits.check_json(path, data := read_bytes(path))
+    limits.LINES.check(path, data.count(b"\n"))
+    return data.removeprefix(_BOM)
+
+
 def _rules(path: Path, table: Mapping[str, Any], attribute: str) -> Iterator[tuple[str, Rule]]:
+    if attribute.count(".") > DEEPEST:
+        raise FileError(path, f"An attribute is nested deeper than the limit of {DEEPEST}.")
     if own := {key: value for key, value in table.items() if not isinstance(value, dict)}:
         try:
             rule = msgspec.convert(own, Rule)

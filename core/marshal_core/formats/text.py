@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
+from marshal_core.formats import limits
 from marshal_core.model.errors import FileError
 
-MAX_BYTES = 128 << 20
+# Terminal colours, control codes, and marks that only steer how text is laid out.
+_INVISIBLE = re.compile("\x1b\\[[\\d;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise FileError(path, f"The file is larger than the limit of {MAX_BYTES >> 20} MB.")
+        limit.check(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise FileError(path, f"The file cannot be read: {error.strerror}.") from error
@@ -20,6 +22,10 @@ def read_bytes(path: Path) -> bytes:
 
 def read_if_there(path: Path) -> bytes | None:
     return read_bytes(path) if path.exists() else None
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def decode(data: bytes) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from marshal_core.formats import limits
 from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, Imported, read_bpmn
 from marshal_core.formats.cases import read_cases
 from marshal_core.formats.pddl.plans import read_plan
@@ -19,7 +20,7 @@ from marshal_core.formats.procedures.pictures import within
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, words
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, outline
 from marshal_core.model.renaming import Substitution
 from marshal_core.retrieval.unnesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
@@ -67,6 +68,7 @@ def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Proc
         found = Imported({path.stem: adopt(workspace, path)}, [])
     if not found.procedures:
         raise FileError(path, "There are no steps in this file.")
+    limits.STEPS.check(path, max(sum(1 for _ in outline(p.steps)) for p in found.procedures.values()))
     names, given = dict[Ref, str](), set[str]()
     for wanted in found.procedures:
         names[Ref(Kind.PROCEDURE, wanted)] = name = free_name(workspace, wanted, given)

@@ -49,7 +49,7 @@ def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
             if others:
                 warnings.append(
                     f"Other problems here use the same domain ({_named(others)}). "
-                    "Changes to the domain are not carried into them."
+                    "They are left as they are. For a rename to reach them, open them together with this one."
                 )
     return sorted(paths), warnings
 

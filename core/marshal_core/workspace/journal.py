@@ -149,7 +149,7 @@ def read_journal(path: Path) -> Unsaved:
                     found.steps.pop()
                 case {"picture": name, "data": data}:
                     found.pictures[name] = base64.b64decode(data)
-    except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError) as error:
+    except (OSError, ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError) as error:
         raise FileError(path, f"This record of unsaved work cannot be read: {error}.") from error
     return found
 

@@ -14,6 +14,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 from msgspec import structs
 
+from marshal_core.formats import limits
 from marshal_core.formats.bpmn.structuring import Box, Split, TooTangled, structured
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
@@ -44,8 +45,10 @@ class Imported(NamedTuple):
 
 def read_bpmn(path: Path) -> Imported:
     """One procedure for each process that has a step."""
+    data = read_bytes(path)
+    limits.XML_TAGS.check(path, data.count(b"<") - data.count(b"</"))
     try:
-        root: Element = fromstring(read_bytes(path), forbid_dtd=True)
+        root: Element = fromstring(data, forbid_dtd=True)
     except ParseError as error:
         line, column = error.position
         raise FileError(
@@ -81,10 +84,11 @@ class _Diagram:
 
     def imported(self) -> Imported:
         processes = [p for p in _children(self._root, "process") if any(map(_is_node, p))]
-        names: list[str] = []
+        names, taken = list[str](), set[str]()
         for process in processes:
             name = legal_name(self._stem if len(processes) == 1 else f"{self._stem} {self._title(process)}")
-            names.append(name if name.lower() not in map(str.lower, names) else f"{name}_{len(names) + 1}")
+            names.append(name if name.lower() not in taken else f"{name}_{len(names) + 1}")
+            taken.add(names[-1].lower())
             self._names[process.get("id", "")] = names[-1]
         procedures = {
             name: Procedure(self._title(process), _documentation(process), steps=steps)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from heapq import heappop, heappush
 
 import networkx as nx
 
@@ -134,17 +135,33 @@ class _Chart:
 
     def _meeting(self, split: str, targets: Sequence[str], stops: tuple[str, ...]) -> str | None:
         """The first box that most of the branches come to. If they never meet, the longest goes on."""
-        reaches = [self._reach(target, stops) for target in targets if (split, target) not in self._back]
-        open_boxes = {key for reach in reaches for key in reach} - self.written - set(stops[:-1])
-        shares = {key: sum(key in reach for reach in reaches) for key in open_boxes}
-        best = min(shares, key=lambda key: (-shares[key], self._rank[key]), default=None)
-        if best is not None and shares[best] > 1:
+        open_boxes = self._shares([target for target in targets if (split, target) not in self._back], stops)
+        best = max(open_boxes, key=open_boxes.__getitem__, default=None)
+        if best is not None and open_boxes[best] > 1:
             return best
         ahead = [target for target in targets if target in open_boxes]
         if self._boxes[split].split is Split.ALL and not self._boxes[split].escapes and len(ahead) > 1:
             return stops[-1] if stops and stops[-1] in open_boxes else None
         own = {target: self._reach(target, stops) for target in ahead}
         return max(ahead, key=lambda t: (not own[t].isdisjoint(stops[-1:]), len(own[t])), default=None)
+
+    def _shares(self, targets: Sequence[str], stops: tuple[str, ...]) -> dict[str, int]:
+        """How many branches come to each unwritten box, in order, as far as the first that all come to."""
+        branches: dict[str, int] = {}  # a bit for each
+        for bit, target in enumerate(targets):
+            branches[target] = branches.get(target, 0) | 1 << bit
+        todo, shares = sorted((self._rank[key], key) for key in branches), {}
+        while todo:
+            if (key := heappop(todo)[1]) in self.written or key in stops[:-1]:
+                continue
+            shares[key] = branches[key].bit_count()
+            if shares[key] == len(targets):
+                break
+            for after in () if key in stops else self._forward[key]:
+                if after not in branches:
+                    heappush(todo, (self._rank[after], after))
+                branches[after] = branches.get(after, 0) | branches[key]
+        return shares
 
     def _loop_test(self, key: str, stops: tuple[str, ...]) -> str | None:
         """The choice that ends a plain loop from this box: one way back, one way on, and no other way out."""

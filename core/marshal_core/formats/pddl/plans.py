@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from marshal_core.formats import limits
 from marshal_core.formats.pddl.syntax import Group, Node, Source, Token, as_token, fault, parse
 from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.formulas import Compound
@@ -23,7 +24,8 @@ def read_plan(path: Path, ontology: Ontology) -> Procedure:
     actions = {name.lower(): name for name in sorted(ontology.actions)}
     instances = {name.lower(): name for name in sorted(ontology.instances)}
     steps = []
-    for _, group in sorted(_timed(parse(Source(path, decode(read_bytes(path))))), key=lambda pair: pair[0]):
+    source = Source(path, decode(read_bytes(path, limits.PLAN)))
+    for _, group in sorted(_timed(parse(source)), key=lambda pair: pair[0]):
         action = group.token(0, "an action")
         names = (as_token(item, "an instance") for item in group.items[1:])
         args = tuple(t.text if t.text in ontology.instances else instances.get(t.key, t.text) for t in names)

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from marshal_core.formats import limits
 from marshal_core.model.errors import FileError
 
 MAX_DEPTH = 100
 LINE_END = re.compile(r"\r\n|\r|\n")
-NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
+NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GAP = r"\s\ufeff\x1a"
 # A dash or a question mark before a letter starts a new token, as in "?g -goods" and "(plane?p)".
 LEXEME = re.compile(
@@ -90,6 +91,8 @@ def as_group(node: Node, what: str) -> Group:
 
 def parse(source: Source) -> list[Node]:
     """The expressions at the top level. Comments stay in the text, between the nodes' spans."""
+    if len(source.text) > limits.PDDL.most:
+        limits.PDDL.check(source.path, _rough_count(source.text))
     if (binary := source.text.find("\0")) >= 0:
         raise source.error(binary, "This is not plain text. If it was saved as UTF-16, save it as UTF-8.")
     top: list[Node] = []
@@ -122,6 +125,12 @@ def is_word(text: str) -> bool:
     found = LEXEME.match(text)
     whole = found is not None and found[0] == text and found.lastgroup is None
     return whole and text[0] not in '()":-' and "\0" not in text and not NUMERAL.fullmatch(text)
+
+
+def _rough_count(text: str) -> int:
+    """Of the nodes, in a small part of the time and memory that they would take."""
+    pieces = (text[at : at + (1 << 20)] for at in range(0, len(text), 1 << 20))
+    return sum(len(piece.split()) for piece in pieces) + sum(map(text.count, '("?'))
 
 
 def _left_open(opened: list[Group]) -> Group:

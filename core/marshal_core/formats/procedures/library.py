@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from marshal_core.formats.procedures.notation import Spelling
-from marshal_core.formats.procedures.reader import Reader
+from marshal_core.formats.procedures.reader import Reader, check_length
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.formats.text import encode, read_bytes
 from marshal_core.model.edits import DECLARED_IN
@@ -133,6 +133,7 @@ class Library(Generic[T]):
         if opened == item:
             return data
         text = self._format.dumps(item).replace("\n", "\r\n" if b"\r\n" in data[:200] else "\n")
+        check_length(self.path(name), text)  # What could not be opened again is not saved.
         return encode("\ufeff" * data.startswith(b"\xef\xbb\xbf") + text)
 
 

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from msgspec import structs
 
+from marshal_core.formats import limits
 from marshal_core.formats.procedures.blocks import Block, marked, procedure_of, steps_of
 from marshal_core.formats.procedures.tables import table_blocks
-from marshal_core.formats.text import read_bytes
+from marshal_core.formats.text import read_bytes, visible
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".docx")
-MAX_TEXT_BYTES, MAX_PARAGRAPHS = 4 << 20, 20_000
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251")
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+)?")
@@ -25,7 +25,9 @@ _RULE = re.compile(r"([-=_*])( ?\1){2,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|: ]+")
 _PICTURE = re.compile(r"""!\[[^\[\]]*\]\(\s*(?:<([^<>]*)>|([^()\s]*))(?:\s+["'][^()]*)?\)""")
 _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]*+)[^()]*\)")
-_EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,3})(?=[^\s*_])(.{1,500}?)(?<=[^\s\\])\1(?![\w*])|`([^`]+)`")
+_EMPHASIS = re.compile(
+    r"(?<![\w\\*])(\*{1,3}|_{1,3})(?=[^\s*_])((?:(?!\s\1\w).){1,500}?)(?<=[^\s\\])\1(?![\w*])|`([^`]+)`"
+)
 _ALERT = re.compile(r"\[!(\w+)\]")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
@@ -51,8 +53,7 @@ def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Proce
         read = word_blocks(path, found)
     else:
         read = _blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES)
-    if len(blocks := list(islice(read, MAX_PARAGRAPHS + 1))) > MAX_PARAGRAPHS:
-        raise FileError(path, f"The document is longer than the limit of {MAX_PARAGRAPHS:,} paragraphs.")
+    limits.PARAGRAPHS.check(path, len(blocks := list(islice(read, limits.PARAGRAPHS.most + 1))))
     if pictures is None:
         blocks = [structs.replace(block, pictures=()) for block in blocks]
     else:
@@ -67,17 +68,15 @@ def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Proce
 def _text_of(path: Path) -> str:
     import chardet
 
-    if len(data := read_bytes(path)) > MAX_TEXT_BYTES:
-        raise FileError(path, f"The document is larger than the limit of {MAX_TEXT_BYTES >> 20} MB.")
+    data = read_bytes(path, limits.DOCUMENT)
+    limits.TABLE_BORDERS.check(path, data.count(b"|") + data.count(b"<br"))
     if not (codec := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]):
         raise FileError(path, "This is not text. Save it as .docx, or as text in UTF-8.")
     return data.decode(codec, "replace")
 
 
 def _blocks(text: str, markdown: bool) -> Iterator[Block]:
-    rows = [
-        row.rstrip().expandtabs(4) for row in text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
-    ]
+    rows = [visible(row).rstrip().expandtabs(4) for row in text.replace("\xa0", " ").splitlines()]
     at, apart = 0, True
     while at < len(rows):
         row, below = rows[at], rows[at + 1].strip() if at + 1 < len(rows) else ""

@@ -25,7 +25,7 @@ _WORD = r'[^\s(){},"<>=|^#]+'
 _TOKEN = re.compile(rf'#?"(?:[^"\\]|\\.)*"|[<>]=|{_WORD}|\S')
 _BARE = re.compile(_WORD)
 _SIMPLE_CALL = re.compile(r"([^\W\d][\w-]*)\(((?:\??[^\W\d][\w-]*(?:, |(?=\))))*)\)")
-_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class NotationError(ValueError):

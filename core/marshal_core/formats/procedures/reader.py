@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from marshal_core.formats import limits
 from marshal_core.formats.procedures.notation import (
     MAX_DEPTH,
     NotationError,
@@ -24,6 +25,7 @@ from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, Ste
 from marshal_core.model.records import Stamp
 
 HEADING, VERSION = "Marshal procedure", 1
+MAX_PARAMETERS = 100
 ALL_OF = "all of"
 KINDS = {kind.value: kind for kind in StepKind}
 
@@ -85,6 +87,11 @@ class _Line(NamedTuple):
     kind: StepKind | None = None
 
 
+def check_length(path: Path, text: str) -> None:
+    limits.PROCEDURE.check(path, len(text))
+    limits.LINES.check(path, max(text.count("\n"), text.count("\r")))
+
+
 class Reader:
     """Remembers the lines that it has read, since the procedures of a library share many."""
 
@@ -105,6 +112,7 @@ class Reader:
         }
 
     def read(self, text: str, path: Path) -> Procedure:
+        check_length(path, text)
         self._path = path
         head: Fields = {"children": []}
         # The steps that can still take fields and children, each with its indentation.
@@ -124,6 +132,8 @@ class Reader:
             owners = {"procedure": head, "step": step}
         while len(nest) > 1:
             _close(nest)
+        if len(head.get("parameters", ())) > MAX_PARAMETERS:
+            raise FileError(path, f"It has more parameters than the limit of {MAX_PARAMETERS}.")
         return _procedure(head)
 
     def _entries(self, text: str) -> list[tuple[int, _Line, list[tuple[int, _Line]]]]:

@@ -13,9 +13,11 @@ import docx
 from docx.oxml.ns import qn
 from msgspec import structs
 
+from marshal_core.formats import limits
+from marshal_core.formats.archives import parts
 from marshal_core.formats.procedures.blocks import Block, marked, signal
 from marshal_core.formats.procedures.tables import table_blocks
-from marshal_core.formats.text import MAX_BYTES, read_bytes
+from marshal_core.formats.text import read_bytes, visible
 from marshal_core.model.errors import FileError
 
 # An lxml element. python-docx's own objects skip content controls, tracked insertions and text boxes.
@@ -31,16 +33,17 @@ _FIRST_COUNTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upp
 
 def word_blocks(path: Path, pictures: dict[str, bytes]) -> Iterator[Block]:
     """As the document reads with its tracked changes accepted. `pictures` gains those that it embeds."""
-    file = io.BytesIO(read_bytes(path))
+    data = read_bytes(path)
     try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-                raise FileError(path, f"The document unpacks to more than the limit of {MAX_BYTES >> 20} MB.")
-        document = docx.Document(file)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        xml = (part for _, part in parts(path, data) if part.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"))
+        limits.XML_TAGS.check(path, sum(part.count(b"<") - part.count(b"</") for part in xml))
+        document = docx.Document(io.BytesIO(data))
+        reader, body = _Document(document, pictures), document.element.body
+    # python-docx takes each part to be what it is said to be, and fails in these ways where one is not.
+    except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError, AttributeError, TypeError) as error:
         cause = "This is not a Word document, or it has a password. Save it again as .docx, without one."
         raise FileError(path, cause) from error
-    return _Document(document, pictures).blocks(document.element.body)
+    return reader.blocks(() if body is None else body)
 
 
 class _Document:
@@ -79,10 +82,10 @@ class _Document:
         marker, level = self._numbering(lineage)
         indent = _indent([paragraph, *level, *lineage[1:]])
         outline = _inherited(lineage, "w:pPr/w:outlineLvl") or "9"
-        heading = 1 if style == "title" else int(outline) + 2 if outline in "012345678" else 0
+        heading = 1 if style == "title" else int(outline) + 2 if outline in list("012345678") else 0
         kind = next(filter(None, (signal(word)[0] for word in style.split())), None)
         pictures = tuple(self._picture(e.get(_PICTURES[e.tag])) for e in seen if e.tag in _PICTURES)
-        for at, line in enumerate(text.split("\n")):
+        for at, line in enumerate(visible(text).split("\n")):
             typed = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
             block = Block(line.strip(), marker) if marker and not at else marked(line.strip())
             yield structs.replace(
@@ -136,7 +139,8 @@ class _Document:
 
 def _visible(element: Element) -> Iterator[Element]:
     for child in element:
-        if child.tag not in _UNSEEN and _value(child, "w:rPr/w:vanish", "1") not in ("1", "true", "on"):
+        hidden = len(child) and _value(child, "w:rPr/w:vanish", "1") in ("1", "true", "on")
+        if child.tag not in _UNSEEN and not hidden:
             yield child
             yield from _visible(child)
 
@@ -151,7 +155,7 @@ def _indent(lineage: list[Element]) -> int:
     for element in lineage:
         if (found := _find(element, "w:pPr/w:ind")) is not None:
             left = found.get(qn("w:left")) or found.get(qn("w:start")) or ""
-            if left.isdecimal():
+            if left.isdecimal() and len(left) < 9:
                 return int(left) // _TWIPS_A_CHARACTER
     return 0
 

@@ -26,7 +26,7 @@ _TYPES = {f"{XSD}{name}": NUMBER for name in (*_NUMERIC, *_UNSIGNED)} | {
     f"{XSD}string": TEXT,
     f"{RDF}langString": TEXT,
 }
-_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+_NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class Graph:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
-from xml.parsers import expat
 
 import pyoxigraph as ox
 
-from marshal_core.formats.text import MAX_BYTES
+from marshal_core.formats import limits
+from marshal_core.formats.rdf.guarding import check_json_ld, check_turtle, check_xml
 from marshal_core.model.errors import FileError
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -22,7 +22,6 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SHACL = "http://www.w3.org/ns/shacl#"
 PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS}
-MAX_DEPTH = 100
 
 # A string is an IRI, or a blank node's label after "_:".
 Value = str | ox.Literal | ox.Triple
@@ -36,10 +35,6 @@ FORMATS = {
     ".jsonld": ox.RdfFormat.JSON_LD,
 }
 _XML_START = re.compile(rb"\s*<(\?|!|[\w.:-]+\s)")
-_ENTITY = re.compile(rb"""<!ENTITY\s*(?:%\s*)?(\S+)\s*(?:"([^"]*)"|'([^']*)')?""")
-_REFERENCE = re.compile(rb"&([^\s;&]+);")
-_JSON_NESTING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?|([\[{])|([\]}])')
-_TERM_NESTING = re.compile(rb"(<<\()|(\)>>)")
 _ENCODING = re.compile(rb"""(<\?xml[^>]*?)\s+encoding\s*=\s*["']([\w.-]+)["']""")
 _PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
 
@@ -54,17 +49,21 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     if path.suffix.lower() == ".owl" and not _XML_START.match(data):
         syntax = ox.RdfFormat.TURTLE
     if syntax == ox.RdfFormat.RDF_XML:
-        _check_xml(path, data := _as_utf8(path, data))
+        check_xml(path, data := _as_utf8(path, data))
     elif syntax == ox.RdfFormat.JSON_LD:
-        _check_depth(path, data, _JSON_NESTING)
-    elif b"<<(" in data:
-        _check_depth(path, data, _TERM_NESTING)
+        check_json_ld(path, data)
+    else:
+        check_turtle(path, data)
     labels: dict[str, str] = {}
     iris: dict[str, str] = {}
+    written_out = 0
 
     def plain(node: ox.NamedNode | ox.BlankNode) -> str:
-        text = node.value
+        nonlocal written_out
+        if known := iris.get(text := node.value):
+            return known
         if type(node) is ox.NamedNode:
+            limits.EXPANDED.check(path, written_out := written_out + len(text))
             return iris.setdefault(text, text)
         return labels.get(text) or labels.setdefault(text, f"_:f{scope}b{len(labels):06}")
 
@@ -72,7 +71,7 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     try:
         # The base does not depend on the folder, so that names survive a move.
         parser = ox.parse(data, syntax, base_iri=f"file:///{quote(path.name, errors='surrogateescape')}")
-        for quad in parser:
+        for quad in islice(parser, limits.TRIPLES.most + 1):
             subject, value = quad.subject, quad.object
             if not isinstance(subject, ox.Triple):
                 literal = value if isinstance(value, _AS_PARSED) else plain(value)
@@ -81,6 +80,7 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
         raise _located(path, error) from error
     except (ValueError, OSError, MemoryError) as error:
         raise FileError(path, f"This is not {syntax.name}: {error}") from error
+    limits.TRIPLES.check(path, len(triples))
     return triples, dict(parser.prefixes)
 
 
@@ -110,47 +110,6 @@ def _located(path: Path, error: SyntaxError) -> FileError:
     if "remote context" in cause.lower():
         cause = "Its @context is remote, and Marshal never uses the network. Copy it into the file"
     return FileError(path, f"{cause.rstrip('.')}.", error.lineno, error.offset)
-
-
-def _error_at(path: Path, data: bytes, offset: int, cause: str) -> FileError:
-    return FileError(path, cause, data.count(b"\n", 0, offset) + 1, offset - data.rfind(b"\n", 0, offset))
-
-
-def _check_xml(path: Path, data: bytes) -> None:
-    """Entities may abbreviate, but neither fetch nor multiply. Only expat tells where a fault is."""
-    sizes: dict[bytes, int] = {}
-    for entity in _ENTITY.finditer(data):
-        if (text := entity[2] if entity[3] is None else entity[3]) is None:
-            raise _error_at(path, data, entity.start(), "External XML entities are not read.")
-        size = len(text) + sum(sizes.get(name, 0) for name in _REFERENCE.findall(text))
-        sizes[entity[1]] = max(size, sizes.get(entity[1], 0))
-        if size > 10_000:
-            raise _error_at(path, data, entity.start(), "This XML entity expands to over 10,000 characters.")
-    uses = Counter(_REFERENCE.findall(data) if sizes else ())
-    if sum(size * uses[name] for name, size in sizes.items()) > MAX_BYTES:
-        raise FileError(path, f"Its XML entities expand to more than the limit of {MAX_BYTES >> 20} MB.")
-    checker = expat.ParserCreate(namespace_separator="")
-
-    def check_root(name: str, _: object) -> None:
-        checker.StartElementHandler = None
-        if name == f"{OWL}Ontology" and b"<Declaration>" in data:
-            raise FileError(path, "This is OWL/XML, which is not RDF. Save it as RDF/XML or Turtle.")
-
-    checker.StartElementHandler = check_root
-    try:
-        checker.Parse(data, True)
-    except expat.ExpatError as error:
-        cause = f"This is not well-formed XML: {expat.ErrorString(error.code)}."
-        raise FileError(path, cause, error.lineno, error.offset + 1) from error
-
-
-def _check_depth(path: Path, data: bytes, brackets: re.Pattern[bytes]) -> None:
-    """The parser recurses on these, and would overflow its stack."""
-    depth = 0
-    for found in brackets.finditer(data):
-        depth = max(0, depth + bool(found[1]) - bool(found[2]))
-        if depth > MAX_DEPTH:
-            raise _error_at(path, data, found.start(), f"It nests deeper than the limit of {MAX_DEPTH}.")
 
 
 def _as_utf8(path: Path, data: bytes) -> bytes:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from marshal_core.formats import limits
 from marshal_core.formats.side.lines import read_lines, write_lines
 from marshal_core.formats.side.statements import Statement, applied, mentions, statements_between
 from marshal_core.formats.sources import Sources
@@ -55,6 +56,7 @@ class SideFiles:
             self._foreign_iris |= {ref: iri for ref, iri in iris.items() if ref not in now}
             self._statements += [(source_of(path), s) for s in _respelled(statements, now)]
         self.ontology = applied(sources.ontology, (statement for _, statement in self._statements))
+        limits.check_hierarchy(min(sources.files), self.ontology)
         self._dormant = [(path, s) for path, s in self._statements if _is_dormant(s, self.ontology)]
         for path, statement in self._dormant[:1]:
             self.warnings.append(
@@ -64,6 +66,7 @@ class SideFiles:
 
     def completing(self, sources: Sources, wanted: Ontology) -> dict[Path, bytes]:
         """The side files that make the sources hold the whole of an ontology. None is empty."""
+        limits.check_hierarchy(min(sources.files), wanted)
         iris = sources.iris
         stored = self.ontology.renamed
         renames = {
@@ -92,6 +95,9 @@ class SideFiles:
             stale = renames.keys() - {s.key for s in group.values() if s.table is Table.RENAMED}
             bound = {r: iris.get(r) or self._foreign_iris.get(r) for r in mentions(group.values()) - stale}
             files[path] = write_lines(group.values(), {ref: iri for ref, iri in bound.items() if iri})
+            # What could not be opened again is not saved.
+            limits.ANY_FILE.check(path, len(files[path]))
+            limits.STATEMENTS.check(path, files[path].count(b"\n"))
         return files
 
 

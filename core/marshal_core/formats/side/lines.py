@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from marshal_core.formats import limits
 from marshal_core.formats.side.statements import Statement
 from marshal_core.formats.text import decode, encode
 from marshal_core.model.edits import ROW_TYPES, Table
@@ -38,6 +39,7 @@ _TABLES = {noun: table for table, noun in _NOUNS.items()}
 _ORDER = {table: rank for rank, table in enumerate(_NOUNS)}
 _VALUED = set(Table) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
 _BARE = re.compile(r'[^\s"\[{]\S*')
+_WORD_START = re.compile(r"\S")
 _JSON = json.JSONDecoder()
 
 
@@ -58,6 +60,7 @@ def write_lines(statements: Iterable[Statement], iris: Mapping[Ref, str]) -> byt
 
 
 def read_lines(path: Path, data: bytes) -> SideFile:
+    limits.STATEMENTS.check(path, data.count(b"\n"))
     side, versioned = SideFile([], {}), False
     for number, line in enumerate(decode(data).removeprefix("\ufeff").split("\n"), 1):
         if not line.strip():
@@ -83,7 +86,7 @@ def read_lines(path: Path, data: bytes) -> SideFile:
                     side.statements.append(_statement(verb != "remove", _TABLES[noun], words))
                 case _:
                     raise ValueError("it is not a statement")
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        except (ValueError, TypeError, RecursionError, msgspec.ValidationError) as error:
             raise FileError(path, f"This line cannot be understood: {error}.", number, 1) from error
     return side
 
@@ -153,7 +156,8 @@ def _word(value: Any) -> str:
 
 def _split(line: str) -> Iterator[Any]:
     position = 0
-    while (position := len(line) - len(line[position:].lstrip())) < len(line):
+    while start := _WORD_START.search(line, position):
+        position = start.start()
         if bare := _BARE.match(line, position):
             word, position = bare[0], bare.end()
         else:

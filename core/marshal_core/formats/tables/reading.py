@@ -25,15 +25,16 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from marshal_core.formats import limits
+from marshal_core.formats.archives import parts
 from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
+from marshal_core.formats.tables.sizing import check_size
 from marshal_core.formats.tables.values import moment, number
+from marshal_core.formats.text import read_bytes, visible
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, Literal
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-MAX_BYTES = 50_000_000
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_CELLS = 2_000_000
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # What spreadsheets save text in. Among all the encodings there are, a few accents decide nothing.
@@ -52,17 +53,11 @@ _ENCODINGS = (
 # In a tie the first wins: commas are common inside cells.
 _DELIMITERS = "\t;|,"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\n|\r)', re.IGNORECASE)
-_INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 
 
 def read_sheets(path: Path, encoding: str | None = None, header_row: int | None = None) -> list[Sheet]:
     """Every sheet that has something in it. `header_row` counts from 1, and is 0 for no header."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise FileError(path, f"The file is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
-        data = path.read_bytes()
-    except OSError as error:
-        raise FileError(path, error.strerror or str(error)) from error
+    data = read_bytes(path, limits.SPREADSHEET)
     # Programs often give CSV the suffix .xls, so the content decides.
     if data.startswith(_WORKBOOK_STARTS):
         sheets = list(_workbook_sheets(path, data, header_row))
@@ -74,7 +69,9 @@ def read_sheets(path: Path, encoding: str | None = None, header_row: int | None 
 
 
 def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int | None) -> Iterator[Sheet]:
-    codec = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    codec = (
+        encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    )
     if codec is None:
         raise FileError(path, "This is neither a workbook nor text. Save it as .xlsx or as CSV.")
     try:
@@ -92,6 +89,7 @@ def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int 
 
 
 def _text_rows(path: Path, text: str) -> Iterator[Row]:
+    limits.CELLS.check(path, max(text.count("\n"), text.count("\r")))
     declared = _SEP_LINE.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else _delimiter(text)
@@ -100,10 +98,11 @@ def _text_rows(path: Path, text: str) -> Iterator[Row]:
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
     )
-    cells, line = 0, 1
+    filled, width, line = 0, 0, 1
     try:
         for at, record in enumerate(reader, 1):
-            _within_limit(path, cells := cells + len(record))
+            filled, width = filled + bool(record), max(width, len(record))
+            limits.CELLS.check(path, filled * width)
             line = reader.line_num + 1
             if record:
                 yield Row(at, tuple(map(_cleaned, record)))
@@ -131,20 +130,13 @@ def _delimiter(text: str) -> str:
 
 def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterator[Sheet]:
     try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
-                    raise FileError(path, f"Unpacked, the workbook is over the limit of {limit}. Split it.")
-                open_document = "mimetype" in archive.namelist()
-        else:
-            open_document = False
+        open_document = data.startswith(b"PK") and "mimetype" in _checked_parts(path, data)
         cells = 0
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     grid = book.get_sheet_by_name(about.name, load_merged_cells=not open_document)
-                    _within_limit(path, cells := cells + grid.height * grid.width)
+                    limits.CELLS.check(path, cells := cells + grid.height * ((grid.end or (0, 0))[1] + 1))
                     rows = _grid_rows(grid, [] if open_document else grid.merged_cell_ranges)
                     if sheet := tidy_sheet(about.name, rows, header_row):
                         yield sheet._replace(hidden=about.visible != SheetVisibleEnum.Visible)
@@ -154,6 +146,11 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
         raise FileError(
             path, f"The workbook is damaged or too large, or is not a workbook ({error})."
         ) from error
+
+
+def _checked_parts(path: Path, data: bytes) -> list[str]:
+    check_size(path, unpacked := dict(parts(path, data)))
+    return list(unpacked)
 
 
 def _grid_rows(grid: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Row]:
@@ -187,13 +184,7 @@ def _typed(value: object) -> Cell:
 
 def _cleaned(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", visible(text))
     text = text.replace("\r\n", "\n").strip()
     # How exporters keep Excel from dropping leading zeros.
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text
-
-
-def _within_limit(path: Path, cells: int) -> None:
-    if cells > MAX_CELLS:
-        cause = f"The file spans more than the limit of {MAX_CELLS:,} cells."
-        raise FileError(path, f"{cause} Split it, or delete stray cells far from the table.")

@@ -1,0 +1,165 @@
+"""Files that are made to exhaust memory or the stack, and paths that lead out of the workspace."""
+
+import io
+import json
+import re
+import struct
+import subprocess
+import sys
+
+import pytest
+import xlsxwriter
+
+from marshal_core.formats.bpmn.reading import MODEL
+from marshal_core.formats.procedures.lists import read_document, steps_from_text
+from marshal_core.model.changes import AddCategory
+from marshal_core.model.errors import FileError
+from marshal_core.model.procedures import outline
+from marshal_core.workspace.adopting import adopt_all
+from marshal_core.workspace.workspace import Workspace
+from tests.fuzzing import PLANT, unzipped, word_document, workbook, zipped
+from tests.pictures import png
+from tests.samples import on_disk
+
+SHEET, BODY = "xl/worksheets/sheet1.xml", "word/document.xml"
+READER = """
+import json, resource, sys
+from pathlib import Path
+from marshal_core.formats.cases import read_measures
+from marshal_core.formats.tables.reading import read_sheets
+from marshal_core.model.errors import FileError
+from marshal_core.workspace.adopting import adopt_all
+from marshal_core.workspace.journal import read_journal
+from marshal_core.workspace.workspace import SUFFIXES, Workspace
+
+plant = Workspace.open([Path(sys.argv[1])])
+readers = dict.fromkeys(SUFFIXES, lambda path: Workspace.open([path]))
+readers |= dict.fromkeys((".xlsx", ".ods", ".csv"), read_sheets)
+readers |= {".toml": read_measures, ".journal": read_journal}
+resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+for path in map(Path, sys.argv[2:]):
+    try:
+        readers.get(path.suffix, lambda path: adopt_all(plant, path, lambda read: read))(path)
+    except FileError as error:
+        print(json.dumps([error.path.name, error.cause]), flush=True)
+"""
+
+
+def edited(archive, part, old, new):
+    parts = unzipped(archive)
+    assert old in parts[part]
+    return zipped(parts | {part: parts[part].replace(old, new, 1)})
+
+
+def stating(archive, size):
+    """With each part said to unpack to a size."""
+    data = bytearray(archive)
+    for entry in re.finditer(b"PK\x01\x02", archive):
+        struct.pack_into("<I", data, entry.start() + 24, size)
+    return bytes(data)
+
+
+def filled_at(*addresses):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        for address in addresses:
+            sheet.write(address, "name")
+    return file.getvalue()
+
+
+def hostile_files():
+    long_string = edited(workbook(), "xl/sharedStrings.xml", b"<t>", b"<t>" + b"a" * 10**6)
+    uses = b'<row><c t="s"><v>0</v></c></row>' * 5000
+    cell = (
+        b'<table:table-cell table:number-columns-repeated="90" office:value-type="float" office:value="1"/>'
+    )
+    row = b'<table:table-row table:number-rows-repeated="1000000">' + cell + b"</table:table-row>"
+    chain = {f"t{n}": f"t{n + 1}:a" for n in range(20_000)}
+    subjects = "".join(f"s:a{n} a s:B ." for n in range(2000))
+    return {
+        "far.xlsx": (filled_at("A1", "CV1000000"), "2,000,000 cells"),
+        "right.xlsx": (filled_at("XFD1", "XFD100000"), "2,000,000 cells"),
+        "bomb.xlsx": (stating(workbook(), 1 << 30), "256 MB when unpacked"),
+        "strings.xlsx": (edited(long_string, SHEET, b"</sheetData>", uses + b"</sheetData>"), "256 MB"),
+        "repeats.ods": (zipped({"mimetype": b"", "content.xml": row}), "2,000,000 cells"),
+        "ragged.csv": ("name" + ",h" * 20_000 + "\na" * 20_000, "2,000,000 cells"),
+        "bomb.docx": (stating(word_document(), 1 << 30), "256 MB when unpacked"),
+        "false.docx": (stating(word_document(), 10), "not a Word document"),
+        "other.docx": (edited(word_document(), BODY, b"wordprocessingml/2006/main", b"x"), "not a Word"),
+        "tags.docx": (
+            edited(word_document(), BODY, b"<w:body>", b"<w:body>" + b"<w:p/>" * 10**6),
+            "XML tags",
+        ),
+        "table.md": ("|a|b|\n|-|-|\n" * 20_000, "100,000 table cells"),
+        "tags.bpmn": (f'<definitions xmlns="{MODEL}">{"<a/>" * 10**6}</definitions>', "XML tags"),
+        "values.jsonl": ("{}," * 2_100_000, "JSON values"),
+        "long.plan": ("(refill)\n" * 20_001, "20,000 steps"),
+        "long.procedure": ("Marshal procedure 1\n" + "- a\n" * 500_000, "500,000 lines"),
+        "choices.procedure": ("Marshal procedure 1\n" + "parameter: ?a\n" * 2000, "limit of 100"),
+        "words.pddl": ("(define (domain d) (:types " + "a " * 5_000_000, "5,000,000 words"),
+        "chain.ttl": (
+            "".join(
+                f"<c{n}> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <c{n + 1}> ." for n in range(100)
+            ),
+            "100 levels of categories",
+        ),
+        "prefix.ttl": (f"@prefix s: <http://e/{'a' * 10**6}#> . {subjects}", "128 MB with its abbreviations"),
+        "terms.jsonld": (json.dumps({"@context": chain, "t0": 1}), "limit of 100"),
+        "deep.rdf": ("<a>" * 50_000, "limit of 1,000"),
+        "deep.toml": (f"version = 1\n[{'a.' * 2000}b]\nweight = 1", "limit of 40"),
+        "deep.journal": ("[" * 100_000 + "\n", "cannot be read"),
+    }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a cap on memory.")
+def test_what_is_past_a_limit_is_refused_within_a_gigabyte(tmp_path):
+    files, paths = hostile_files(), []
+    for name, (data, _) in files.items():
+        (tmp_path / name).mkdir()
+        paths.append(tmp_path / name / name)
+        paths[-1].write_bytes(data.encode() if isinstance(data, str) else data)
+    command = [sys.executable, "-c", READER, on_disk(tmp_path / "plant", PLANT), *paths]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    causes = dict(map(json.loads, done.stdout.splitlines()))
+    assert {
+        name: causes.get(name) for name, (_, said) in files.items() if said not in causes.get(name, "")
+    } == {}
+
+
+def test_what_could_not_be_opened_again_is_not_saved(tmp_path):
+    workspace = Workspace.open([on_disk(tmp_path, PLANT)])
+    workspace.history.do("Chain", [AddCategory(f"c{n}", (f"c{n - 1}",) if n else ()) for n in range(101)])
+    with pytest.raises(FileError, match="100 levels"):
+        workspace.save()
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == PLANT
+
+
+def test_a_word_documents_entities_are_not_followed(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("hush")
+    doctype = f'<!DOCTYPE d [<!ENTITY x SYSTEM "{secret.as_uri()}">]><w:document'.encode()
+    data = edited(edited(word_document(), BODY, b"<w:document", doctype), BODY, b"Wait<", b"Wait&x;<")
+    (path := tmp_path / "job.docx").write_bytes(data)
+    read = repr(read_document(path))
+    assert "Wait" in read
+    assert "hush" not in read
+
+
+@pytest.mark.parametrize("route", ["../outside.png", "%2E%2E/outside.png", "{}/outside.png", "link.png"])
+def test_an_import_takes_no_picture_from_outside_the_documents_folder(tmp_path, route):
+    workspace = Workspace.open([on_disk(tmp_path / "plant", PLANT)])
+    (tmp_path / "outside.png").write_bytes(png())
+    route = route.format(tmp_path)
+    files = {
+        "a.md": f"1. Look ![]({route})",
+        "a.procedure": f"Marshal procedure 1\n- Look\n  picture: {route}",
+    }
+    (on_disk(folder := tmp_path / "in", files) / "link.png").symlink_to(tmp_path / "outside.png")
+    for name in files:
+        assert adopt_all(workspace, folder / name, lambda read: read).procedures["a"].steps[0].text == "Look"
+    assert workspace.unsaved_pictures() == {}
+
+
+def test_terminal_colours_are_no_part_of_a_step():
+    steps = steps_from_text("\x1b[1;32m1.\x1b[0m Stop the \x1b[31mpump\x1b[m\x1b[K\n2. Wait\x07")
+    assert [step.text for _, step in outline(steps)] == ["Stop the pump", "Wait"]
