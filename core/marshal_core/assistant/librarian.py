@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from queue import SimpleQueue
 
+from marshal_core.analogy.sage import sample
 from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import (
     Apply,
@@ -28,6 +30,8 @@ from marshal_core.retrieval.surveying import Surveyor
 
 # The forecaster is fitted again once this share of the library has changed.
 REFIT_SHARE = 0.05
+# It learns from a sample of a larger library. The similar procedures still come from all of it.
+MOST_LEARNT = 2000
 
 Errand = Callable[[], object]
 
@@ -125,6 +129,10 @@ class Librarian:
             self._stacks.post(lambda: self._learn(consultant, graphs), Forecaster)
 
     def _learn(self, consultant: Consultant, graphs: Mapping[str, Graph]) -> None:
+        if len(graphs) > MOST_LEARNT:
+            graphs = {name: graphs[name] for name in sample(graphs, MOST_LEARNT)}
+            # Each search for cycles would walk the whole index, while every thread waits.
+            gc.freeze()
         first, consultant.forecaster = consultant.forecaster is None, Forecaster(graphs)
         if first:
             self._desk.post(self._answer_again, Forecaster)
