@@ -96,7 +96,7 @@ def hostile_files():
         "long.plan": ("(refill)\n" * 20_001, "20,000 steps"),
         "long.procedure": ("Marshal procedure 1\n" + "- a\n" * 500_000, "500,000 lines"),
         "choices.procedure": ("Marshal procedure 1\n" + "parameter: ?a\n" * 2000, "limit of 100"),
-        "words.pddl": ("(define (domain d) (:types " + "a " * 5_000_000, "5,000,000 words"),
+        "words.pddl": ("(define (domain d) (:types " + "a " * 3_000_000, "3,000,000 words"),
         "chain.ttl": (
             "".join(
                 f"<c{n}> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <c{n + 1}> ." for n in range(100)

@@ -138,3 +138,13 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
         with pytest.raises(FileError, match=cause):
             export(workspace, tmp_path / name)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == odd
+
+
+@pytest.mark.parametrize(("need", "stated"), [("", ":action-costs"), ("(< (toll) 3)", ":numeric-fluents")])
+def test_costs_alone_do_not_ask_a_planner_for_numeric_fluents(tmp_path, need, stated):
+    domain = f"""(define (domain road) (:predicates (there)) (:functions (total-cost) (toll))
+      (:action go :precondition (and {need}) :effect (and (there) (increase (total-cost) (toll)))))"""
+    export(opened({"road.pddl": domain}), tmp_path / "out.pddl")
+    assert f"(:requirements :strips {stated})" in (tmp_path / "out-domain.pddl").read_text().replace(
+        " :typing", ""
+    )

@@ -3,23 +3,45 @@
 from __future__ import annotations
 
 import math
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from marshal_core.formats import limits
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
-from marshal_core.model.nest import MEASURES, Graph, Measures, Rule
+from marshal_core.model.names import words
+from marshal_core.model.nest import (
+    CONSTRAINT,
+    CONTROL,
+    CONTROL_FLOW,
+    DATA,
+    DATA_FLOW,
+    MEASURES,
+    PART_OF,
+    TASK,
+    WORKFLOW,
+    Edge,
+    Graph,
+    Measures,
+    Node,
+    Rule,
+)
 
 MEASURES_FILE = "similarity.toml"
 MEASURES_VERSION = 1
 DEEPEST = 40
 
 _BOM = b"\xef\xbb\xbf"
+_NOT_A_NUMBER = re.compile(rb"[:,\[] ?-?(NaN|Infinity)[,}\]]")
+_TYPES = frozenset({WORKFLOW, TASK, DATA, CONTROL, PART_OF, CONTROL_FLOW, DATA_FLOW, CONSTRAINT})
+
+Part = TypeVar("Part", Node, Edge)
 
 
 def read_cases(path: Path) -> list[Graph]:
@@ -29,10 +51,11 @@ def read_cases(path: Path) -> list[Graph]:
             try:
                 case = decoder.decode(line)
             except (ValueError, msgspec.DecodeError, RecursionError) as error:
-                raise FileError(path, f"This line is not a graph: {error}.", number) from error
+                hint = " JSON has no NaN or Infinity: write null." if _NOT_A_NUMBER.search(line) else ""
+                raise FileError(path, f"This line is not a graph: {error}.{hint}", number) from error
             if fault := "Two graphs have this id." if case.id in cases else _fault(case):
                 raise FileError(path, f"{case.id}: {fault}", number)
-            cases[case.id] = case
+            cases[case.id] = structs.replace(case, nodes=_typed(case.nodes), edges=_typed(case.edges))
     return list(cases.values())
 
 
@@ -64,6 +87,16 @@ def read_measures(path: Path) -> Measures:
             path, "A newer Marshal wrote this file." if newer else "It must begin with “version = 1”."
         )
     return Measures(dict(_rules(path, table, "")))
+
+
+def _typed(parts: tuple[Part, ...]) -> tuple[Part, ...]:
+    """With "Task" as a task and "control_flow" as control flow. A library's own types stay as they are."""
+    respelled = {
+        given: known
+        for given in {part.type for part in parts} - _TYPES
+        if (known := "-".join(words(given))) in _TYPES
+    }
+    return tuple(structs.replace(p, type=respelled[p.type]) if p.type in respelled else p for p in parts)
 
 
 def _json_of(path: Path) -> bytes:

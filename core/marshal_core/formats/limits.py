@@ -33,9 +33,9 @@ class Size(NamedTuple):
 
 
 ANY_FILE = Size(128)
-PDDL = Limit(5_000_000, "words and lists")
+PDDL = Limit(3_000_000, "words and lists")
 PLAN = Size(4)
-TRIPLES = Limit(2_000_000, "triples")
+TRIPLES = Limit(1_000_000, "triples")
 EXPANDED = Size(128, "with its abbreviations written out")
 JSON_VALUES = Limit(4_000_000, "JSON values")
 STATEMENTS = Limit(2_000_000, "lines")

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from marshal_core.formats.pddl.reader import Reading
-from marshal_core.model.formulas import Compound, Quantified, Term, children
+from marshal_core.model.facts import Literal
+from marshal_core.model.formulas import Atom, Compound, Quantified, Term, children
 from marshal_core.model.ontology import Ontology
 
+_COST = "total-cost"
 _IN_CONDITIONS = {
     "not": ":negative-preconditions",
     "or": ":disjunctive-preconditions",
@@ -21,7 +23,8 @@ _IMPLIED = {
     ":adl": _ADL,
     ":ucpop": _ADL,
     ":quantified-preconditions": (":existential-preconditions", ":universal-preconditions"),
-    ":fluents": (":numeric-fluents", ":object-fluents"),
+    ":fluents": (":numeric-fluents", ":object-fluents", ":action-costs"),
+    ":numeric-fluents": (":action-costs",),
     ":domain-axioms": (":derived-predicates",),
 }
 
@@ -37,9 +40,12 @@ def missing_requirements(reading: Reading, target: Ontology) -> list[str]:
 def _needed(ontology: Ontology, typed: bool) -> Iterator[str]:
     if typed and ontology.categories:
         yield ":typing"
-    for signature in ontology.predicates.values():
-        if signature.result is not None:
-            yield ":numeric-fluents" if signature.numeric else ":object-fluents"
+    functions = {name: p for name, p in ontology.predicates.items() if p.result is not None}
+    numeric = {name for name, signature in functions.items() if signature.numeric}
+    if numeric:
+        yield ":action-costs" if _only_costs(ontology, numeric) else ":numeric-fluents"
+    if len(numeric) < len(functions):
+        yield ":object-fluents"
     for action in ontology.actions.values():
         if action.duration is not None:
             yield ":durative-actions"
@@ -50,6 +56,24 @@ def _needed(ontology: Ontology, typed: bool) -> Iterator[str]:
         yield from _for_condition(rule.body)
     for goal in ontology.goals:
         yield from _for_condition(goal)
+
+
+def _only_costs(ontology: Ontology, numeric: set[str]) -> bool:
+    """Whether numbers serve only to add up a plan's cost. Most planners take that, and no other use."""
+
+    def is_plain(term: Term) -> bool:
+        match term:
+            case Compound("increase", (Atom(name, ()), Atom() | Literal())) if name.lower() == _COST:
+                return True
+            case Atom(name) if name in numeric:
+                return False
+        return all(map(is_plain, children(term)))
+
+    actions = ontology.actions.values()
+    formulas = [*ontology.goals, *(rule.body for rule in ontology.rules)]
+    formulas += [part for action in actions for part in (action.precondition, action.effect)]
+    timeless = all(action.duration is None for action in actions)
+    return _COST in map(str.lower, numeric) and timeless and all(map(is_plain, formulas))
 
 
 def _for_condition(term: Term) -> Iterator[str]:
