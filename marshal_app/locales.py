@@ -19,7 +19,10 @@ def follow_terminal(arguments: list[str]) -> list[str]:
     # The C locale is no one's choice of encoding, and Windows hands over text, not bytes.
     if sys.platform == "win32" or not sys.flags.utf8_mode or locale.setlocale(locale.LC_CTYPE) == "C":
         return arguments
-    encoding = locale.getencoding()
+    if (encoding := locale.getencoding()).upper() == "UTF-8":
+        return arguments
+    # Left to itself, Qt would complain, and find no table for typing accents with dead keys.
+    os.environ["LC_ALL" if os.environ.get("LC_ALL") else "LC_CTYPE"] = "C.UTF-8"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and "PYTHONIOENCODING" not in os.environ:
             stream.reconfigure(encoding=encoding)

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from compile_kernels import PROCEDURE, compile_kernels, run
@@ -17,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 DIST = HERE.parent / "dist"
 APP = DIST / "Marshal.app"
 MARSHAL = APP / "Contents/MacOS/marshal" if sys.platform == "darwin" else DIST / "marshal/marshal"
+PATIENCE_SECONDS = 120
 
 
 def main() -> None:
@@ -25,9 +27,12 @@ def main() -> None:
     command = ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places, HERE / "marshal.spec"]
     subprocess.run([sys.executable, *command], check=True)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"NUMBA_CACHE_LOCATOR_CLASSES": "bundled_kernels.Shipped", "MARSHAL_CACHE": scratch}
+        os.environ |= dict.fromkeys(("MARSHAL_CACHE", "MARSHAL_STATE"), scratch)
+        os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "bundled_kernels.Shipped"
         compile_kernels(MARSHAL)
-        try_out(Path(scratch))
+        del os.environ["NUMBA_CACHE_LOCATOR_CLASSES"]
+        try_window(Path(scratch))
+        try_commands(Path(scratch))
     if sys.platform == "darwin":  # The kernels have broken the seal.
         subprocess.run(["codesign", "--force", "--deep", "--sign", "-", APP], check=True)
     print(f"Built {MARSHAL}")
@@ -42,7 +47,24 @@ def refuse_cuda() -> None:
         )
 
 
-def try_out(scratch: Path) -> None:
+def try_window(scratch: Path) -> None:
+    """The user's copy of the kernels appears once a workspace is open and its analyser has started."""
+    command = [MARSHAL.with_name("marshal-desktop"), example_folder()]
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "HOME": str(scratch)}
+    with subprocess.Popen(command, env=environment) as window:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while (
+            window.poll() is None and time.monotonic() < deadline and not any(scratch.glob("kernels/*/build"))
+        ):
+            time.sleep(0.5)
+        working = window.poll() is None and any(scratch.glob("kernels/*/build"))
+        window.kill()
+    log = "".join(path.read_text(encoding="utf-8") for path in scratch.glob("*.log"))
+    if log or not working:
+        sys.exit(f"The bundle's window or its analyser did not start cleanly.\n{log}")
+
+
+def try_commands(scratch: Path) -> None:
     """Each of these loads a library, a file or a program that nothing else does."""
     example = example_folder()
     for suffix in (".pdf", ".docx", ".bpmn"):

@@ -6,6 +6,7 @@ directory and the executable. Here the user's cache starts as a copy of what was
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 import tempfile
@@ -43,7 +44,9 @@ class Shipped(_CacheLocator):
 class UsersCopy(Shipped):
     """Also takes whatever has to be compiled later."""
 
-    folder = user_cache_path("marshal", appauthor=False) / "kernels" / BUILD
+    folder = Path(
+        os.environ.get("MARSHAL_CACHE") or user_cache_path("marshal", appauthor=False), "kernels", BUILD
+    )
 
     @classmethod
     def from_function(cls, function: Callable[..., object], file: str) -> Shipped | None:

@@ -24,7 +24,8 @@ found = Analysis(
         *collect_data_files("marshal_app"),
         *collect_data_files("marshal_resources"),
         *collect_data_files("chardet"),
-        *copy_metadata("marshal-assistant"),
+        # Some packages look their own version up as they load. torch's has paths too long for Windows.
+        *(entry for entry in copy_metadata("marshal-assistant", recursive=True) if entry[1][:6] != "torch-"),
         (str(work / "build"), "kernels"),
     ],
     # These are imported by name, or by compiled code.
