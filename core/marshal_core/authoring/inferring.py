@@ -5,24 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, takewhile
-
-from msgspec import structs
+from itertools import takewhile
 
 from marshal_core.authoring.casting import SUBJECT, Cast
 from marshal_core.authoring.frames import Frame, Slot
 from marshal_core.authoring.mentions import Mention, Scope, Sort
 from marshal_core.authoring.nouns import FEW, NOTHING, Names
+from marshal_core.authoring.recalling import Recall
 from marshal_core.model.formulas import Atom, is_variable, walk
-from marshal_core.model.procedures import Choice, Place, Procedure, Step, StepKind, outline
-from marshal_core.simulation.checking import Situation, situation
-from marshal_core.simulation.choices import choices
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
+from marshal_core.simulation.checking import Situation
 from marshal_core.simulation.conditions import Guard, guards, truth
 from marshal_core.simulation.state import MOST_TRIES, State, TooMuch
 from marshal_core.simulation.world import World
-
-# An argument is filled in if it comes out the same for this many choices of the procedure's parameters.
-_MOST_SITUATIONS = 8
 
 # What each variable may still be. One that is missing may be anything of its category.
 Domains = dict[str, Names]
@@ -31,7 +26,10 @@ Domains = dict[str, Names]
 class Setting:
     """Where a step stands: after some steps, under others, and perhaps in a world."""
 
-    def __init__(self, scope: Scope, procedure: Procedure, place: Place, world: World | None) -> None:
+    def __init__(
+        self, scope: Scope, procedure: Procedure, place: Place, world: World | None, recall: Recall
+    ) -> None:
+        self._recall = recall
         self.scope, self.procedure, self.place, self.world = scope, procedure, place, world
 
     @cached_property
@@ -47,14 +45,7 @@ class Setting:
 
     @cached_property
     def situations(self) -> list[Situation]:
-        """The world before the step, for each of the first few choices of the procedure's parameters."""
-        if (world := self.world) is None:
-            return []
-        found = []
-        for binding in islice(choices(world, self.procedure), _MOST_SITUATIONS):
-            chosen = tuple(Choice(name, options=(option,)) for name, option in (binding or {}).items())
-            found.append(situation(world, structs.replace(self.procedure, parameters=chosen), self.place))
-        return found
+        return self._recall.situations(self.world, self.procedure, self.place) if self.world else []
 
     def spoken_of(self, mention: Mention | None, slot: Slot) -> Names:
         """What the earlier steps name that a mention may point back to."""

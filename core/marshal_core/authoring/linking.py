@@ -14,6 +14,7 @@ from marshal_core.authoring.lessons import Example, examples, lessons
 from marshal_core.authoring.lexicon import Lexicon
 from marshal_core.authoring.mentions import Scope
 from marshal_core.authoring.readings import Completion, Reading
+from marshal_core.authoring.recalling import Recall
 from marshal_core.authoring.steps import read_step
 from marshal_core.authoring.tagging import Tagger
 from marshal_core.model.edits import Edit, Table
@@ -35,7 +36,7 @@ class Linker:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.lexicon = Lexicon(ontology)
-        self._tagger = Tagger()
+        self._tagger, self._recall = Tagger(), Recall(ontology)
         self._examples: Counter[Example] = Counter()
         for procedure in ontology.procedures.values():
             self._examples.update(examples(procedure))
@@ -43,6 +44,7 @@ class Linker:
 
     def follow(self, edits: Sequence[Edit]) -> None:
         self.lexicon.follow(edits)
+        self._recall.follow(edits)
         for table, _, before, after in edits:
             if table is Table.PROCEDURES:
                 old, new = examples(before), examples(after)
@@ -103,7 +105,10 @@ class Linker:
         frame = Step(pictures=old.pictures, children=old.children)
         if old.actor:
             said = read_step(
-                old.text[:LONGEST_STEP], Setting(scope, procedure, place, None), self._tagger, frame
+                old.text[:LONGEST_STEP],
+                Setting(scope, procedure, place, None, self._recall),
+                self._tagger,
+                frame,
             )
             frame = frame if said.step.actor == old.actor else structs.replace(frame, actor=old.actor)
-        return Setting(scope, procedure, place, world), frame
+        return Setting(scope, procedure, place, world, self._recall), frame

@@ -12,7 +12,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind
 from marshal_core.model.renaming import names_in
 from marshal_core.model.wording import fact_text
-from marshal_core.simulation.checking import situation
+from marshal_core.simulation.choices import choices
 from marshal_core.simulation.explaining import ground
 
 
@@ -40,7 +40,7 @@ def relevant(desk: Desk, procedure: Procedure, place: Place | None, facts: froze
 
 def _concerns(desk: Desk, procedure: Procedure, place: Place) -> tuple[set[Fact], set[str]]:
     """The facts that the step reads, and the instances that it names."""
-    step, binding = procedure.step(place), situation(desk.world, procedure, place).binding
+    step, binding = procedure.step(place), next(choices(desk.world, procedure), None) or {}
     refs = names_in(step)
     if step.kind is StepKind.TEXT:
         refs |= {span.ref for span in desk.linker.link(step.text, procedure, place).spans}
