@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from msgspec import structs
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.actions.coining import coined
 from marshal_app.ui.actions.revising import ReviseAction, timed
 from marshal_app.ui.actions.roles import Roles
 from marshal_app.ui.checking.breakage import Breakage
@@ -17,17 +19,17 @@ from marshal_app.ui.ontology.signature import SignatureForm
 from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.conditions import ConditionEditor
-from marshal_app.ui.widgets.controls import Part, button, column, row, scrolling, section
+from marshal_app.ui.widgets.controls import Part, Slot, button, column, row, scrolling, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, L
-from marshal_core.model.changes import SetAction, SetNote
+from marshal_core.model.changes import SetAction, SetNote, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, walk
 from marshal_core.model.grammar import listed
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.records import Note, Origin
 from marshal_core.model.wording import condition_text, display, role, term_text
 from marshal_core.simulation.explaining import ground
@@ -57,6 +59,11 @@ class ActionForm(Form):
         self.roles.changed.connect(self._follow)
         self.needs.changed.connect(self._reconsider)
         self.results.changed.connect(self._reconsider)
+        self._offers = {editor: Slot() for editor in (self.needs, self.results)}
+        for editor, offer in self._offers.items():
+            offer.hide()
+            editor.puzzled.connect(partial(self._offer_predicate, editor))
+            editor.field.textChanged.connect(offer.hide)
 
     def show_form(self) -> str:
         """The action's name, unless the form was cancelled."""
@@ -70,8 +77,8 @@ class ActionForm(Form):
             gap=L,
         )
         right = column(
-            section("Needs", self.needs),
-            section("Results", self.results),
+            section("Needs", self.needs, self._offers[self.needs]),
+            section("Results", self.results, self._offers[self.results]),
             column(Paragraph(hint, "muted"), row(predicate, None), gap=0),
             None,
             gap=L,
@@ -98,6 +105,28 @@ class ActionForm(Form):
 
     def _new_predicate(self) -> None:
         SignatureForm(self, self.session).show_form()
+
+    def _offer_predicate(self, editor: ConditionEditor, text: str) -> None:
+        coinage, offer = coined(text, self.roles.parameters), self._offers[editor]
+        if (
+            coinage
+            and offer.isHidden()
+            and legal_name(coinage.wording) not in self.session.ontology.predicates
+        ):
+            title = f"Add “{coinage.wording}” as a new kind of statement"
+            offer.fill(row(take := button(title, partial(self._coin, editor, text), "link", "plus"), None))
+            offer.show()
+            QWidget.setTabOrder(editor.field, take)
+        if not offer.isHidden():
+            editor.problem.hide()
+
+    def _coin(self, editor: ConditionEditor, text: str) -> None:
+        if coinage := coined(text, self.roles.parameters):
+            name, labelling = christened(Kind.PREDICATE, coinage.wording)
+            changes = [SetPredicate(name, coinage.signature), *labelling]
+            if self.session.attempt(f"Create the predicate “{name}”", changes):
+                editor.add(coinage.statement)
+                editor.setFocus()
 
     def _unchangeable(self) -> list[Part]:
         ontology, action = self.session.ontology, self._kept

@@ -46,6 +46,7 @@ class ConditionEditor(QWidget):
     """`changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are."""
 
     changed = Signal()
+    puzzled = Signal(str)  # by words that mean nothing to it
 
     def __init__(self, catalogue: Catalogue, name: str, hint: str = "", *, effect: bool = False) -> None:
         super().__init__()
@@ -77,17 +78,24 @@ class ConditionEditor(QWidget):
         if not (text := self.field.text().strip()):
             return True
         if (formula := self._offered.get(text) or self._phrasebook.meaning(text)) is None:
+            known = any(meaning.complete for meaning in self._phrasebook.meanings(text))
             self.problem.setText(
                 "That could mean several things. Press Down to choose one."
                 if self._phrasebook.meanings(text)
                 else "Marshal knows no such statement. Name a thing, then what is so about it."
             )
             self.problem.show()
+            if not known:
+                self.puzzled.emit(text)
             return False
+        self.add(formula)
+        return True
+
+    def add(self, formula: Formula) -> None:
+        """In place of what was typed."""
         self.field.clear()
         self._offered = {}
         self._change([*conjuncts(self.formula), *conjuncts(formula)])
-        return True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.FocusOut and not self.field.popup.isVisible():

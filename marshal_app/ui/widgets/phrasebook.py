@@ -16,7 +16,7 @@ from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.wording import condition_text
 
 _FILLER = frozenset(words("the a an is are be been has have does do of to and that in on at with by for"))
-_DENIAL = re.compile(r"\b(?:no longer|not|never)\b|n['’]t\b", re.IGNORECASE)
+DENIAL = re.compile(r"\b(?:no longer|not|never)\b|n['’]t\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\s*(-?(?:\d+\.?\d*|\.\d+))\s*", re.ASCII)
 _COMPARISONS = {
     "<=": "at most|no more than|<=|≤",
@@ -85,7 +85,7 @@ class Phrasebook:
     def _numeric(self, text: str) -> list[Meaning]:
         for operator, phrases in (_CHANGES if self.effect else _COMPARISONS).items():
             left, *right = re.split(rf"(?<![^\W\d])(?:{phrases})(?![^\W\d])", text, maxsplit=1, flags=re.I)
-            left, denied = _DENIAL.subn(" ", left)
+            left, denied = DENIAL.subn(" ", left)
             if right and not (denied and self.effect) and (values := self._values(left)):
                 number = _NUMBER.fullmatch(right[0])
                 others: list[tuple[Term, bool, float]] = (
@@ -107,7 +107,7 @@ class Phrasebook:
         return _ranked(self._readings(words(text), senses)) if senses else []
 
     def _statements(self, text: str) -> list[Meaning]:
-        text, denials = _DENIAL.subn(" ", text)
+        text, denials = DENIAL.subn(" ", text)
         senses = [sense._replace(holds=sense.holds != denials % 2) for sense in self._senses(words(text))]
         return _ranked(self._readings(words(text), senses))
 
@@ -120,7 +120,7 @@ class Phrasebook:
                 for spelling in (worded, *self._spellings(Ref(Kind.PREDICATE, name))):
                     yield _Sense(spelling, signature.places, build)
                 # A denial may be worded without "not", as "off" is for "on".
-                denied, denials = _DENIAL.subn(" ", condition_text(self.ontology, blank, holds=False))
+                denied, denials = DENIAL.subn(" ", condition_text(self.ontology, blank, holds=False))
                 yield _Sense(words(denied), signature.places, build, holds=bool(denials))
         if not self.effect and "is" in typed:
             yield _Sense(("is", "same", "as"), ((), ()), partial(Compound, "="))

@@ -1,5 +1,7 @@
+import pytest
 from msgspec import structs
 
+from marshal_app.ui.actions.coining import coined
 from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, conjuncts
@@ -179,3 +181,39 @@ def test_a_free_text_step_becomes_a_new_action(session):
     press("Ctrl+Z")
     assert "polish" not in session.ontology.actions
     assert session.ontology.procedures["job"] == procedure(step)
+
+
+def test_a_statement_in_new_words_becomes_a_predicate_with_one_click(session, plant):
+    def make():
+        write("Prime")
+        press("Tab", "Space")
+        write("pump")
+        press("Return", "Return")
+        state("Needs", "the pump is not full of water")
+        click("Add “full of water” as a new kind of statement")
+        state("Results", "pump is full of water")
+        click("Create")
+
+    with answering(make):
+        from_menu("New action…")
+    ontology, full = saved(plant), Atom("full_of_water", ("?pump",))
+    assert ontology.predicates["full_of_water"].places == (("pump",),)
+    assert ontology.actions["Prime"] == Action(
+        (Parameter("?pump", ("pump",)),), Compound("not", (full,)), full
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("spare pump feeds the pump", Atom("feeds", ("?spare_pump", "?pump"))),
+        ("Pump isn't amorcée", Compound("not", (Atom("amorcee", ("?pump",)),))),
+        ("pump is wet and cold", None),
+        ("pump flow is 40", None),
+        ("hatch is open", None),
+        ("pump", None),
+    ],
+)
+def test_only_one_plain_statement_about_the_things_is_coined(text, expected):
+    coinage = coined(text, [Parameter("?pump"), Parameter("?spare_pump")])
+    assert (coinage and coinage.statement) == expected
