@@ -31,8 +31,8 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     Unchecked,
     NextSteps,
     Customs,
-    Similar,
     WorldAtStep,
+    Similar,
 )
 _REST_MS = 60
 

@@ -28,6 +28,13 @@ from marshal_core.model.terms import AddSynonym
 from marshal_core.workspace.deciding import stamp
 
 _WORDS, _OPTIONS = 3, 4
+_A_GUESS = 0.1
+
+
+def _is_worth_offering(option: Resolution) -> bool:
+    """Where many terms would do equally well, to name a few of them would mislead."""
+    synonym = all(isinstance(change, AddSynonym) for change in option.changes)
+    return not synonym or option.confidence is None or option.confidence >= _A_GUESS
 
 
 class UnknownWords(Section):
@@ -53,7 +60,7 @@ class UnknownWords(Section):
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, TermAdvice) and answer.word in self._words:
-            self._advice[answer.word] = answer.options[:_OPTIONS]
+            self._advice[answer.word] = tuple(filter(_is_worth_offering, answer.options))[:_OPTIONS]
             self._show()
 
     def _show(self) -> None:

@@ -46,7 +46,7 @@ class Document(QWidget):
         self.finder, self.flow, self.details = Finder(editor), Flow(session.desk), Details(editor)
         self._kind = button("", self._offer_kinds, "quiet")
         self._kind.setAccessibleName("Change the kind of step")
-        self._kind.setToolTip("Change the kind of step (Ctrl+/)")
+        self._kind.setToolTip("Change the kind of step (Alt+/)")
         tools = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run, 16) for c in self._movements()]
         opener = button("Details", self.toggle_details, "quiet", "sliders-horizontal")
         opener.setToolTip("Correct the step, or add an actor, tools, a value or pictures (Ctrl+Enter)")
@@ -121,7 +121,7 @@ class Document(QWidget):
             self._command("Complete the word", "help", editor.complete, "Ctrl+Space"),
             self._command("Next match", "help", partial(self.finder.advance, 1), "F3"),
             self._command("Previous match", "help", partial(self.finder.advance, -1), "Shift+F3"),
-            self._command("Kind of step…", "kinds", partial(self._offer_kinds, at_caret=True), "Ctrl+/"),
+            self._command("Kind of step…", "kinds", partial(self._offer_kinds, at_caret=True), "Alt+/"),
             *self._kinds(),
         ]
 

@@ -17,6 +17,7 @@ from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
 
 _MIDDLE = Qt.AlignmentFlag.AlignCenter
+_NARROWEST, _WITH_LANES = 200, 290  # two lanes fit side by side at the least zoom
 
 
 class Flow(Canvas):
@@ -33,13 +34,14 @@ class Flow(Canvas):
         self._steps: tuple[Step, ...] = ()
         self._numbers: Mapping[Place, str] = {}
         self._statuses: Mapping[Place, Status] = {}
-        self.setMinimumWidth(200)
+        self.setMinimumWidth(_NARROWEST)
         self.tapped.connect(self._choose)
 
     def show_procedure(self, procedure: Procedure, assessment: Assessment | None = None) -> None:
         if procedure.steps is not self._steps:
             self._steps = procedure.steps
             self.chart, self._numbers = Chart(self._steps), numbers(self._steps)
+            self.setMinimumWidth(_WITH_LANES if self.chart.lanes else _NARROWEST)
         self._statuses = assessment.statuses if assessment else {}
         self.set_extent(QRectF(-self.chart.left, 0, self.chart.left + self.chart.right, self.chart.height))
 

@@ -207,7 +207,8 @@ class Outline(QTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         following = self.isVisible() and 0 <= self.cursorRect().top() < event.oldSize().height()
         super().resizeEvent(event)
-        if following and event.size().height() < event.oldSize().height():
+        # At the very start, it is the heading that should stay in sight.
+        if following and self.spot != Spot(0) and event.size().height() < event.oldSize().height():
             self.bring_into_sight()
         if event.size().width() != event.oldSize().width():
             self._fit_heading()
@@ -287,3 +288,5 @@ class Outline(QTextEdit):
             margins.setRightMargin(wanted[1])
             margins.setBottomMargin(wanted[2])
             root.setFrameFormat(margins)
+            if self.document().isEmpty():  # Qt sees no text that the new margins could move.
+                self.document().markContentsDirty(0, 1)

@@ -29,9 +29,12 @@ class Menus(QMenuBar):
         for command in commands:
             title, _, group = command.menu.partition("/")
             grouped.setdefault(title, {}).setdefault(group, []).append(command)
+        letters: set[str] = set()
         for title, groups in grouped.items():
             if groups:
-                self._menus.append(menu := QMenu(f"&{title}", self))
+                letters.add(letter := next(each for each in title.lower() if each not in letters))
+                at = title.lower().index(letter)
+                self._menus.append(menu := QMenu(f"{title[:at]}&{title[at:]}", self))
                 self.addMenu(menu)
                 menu.aboutToShow.connect(self.refresh)
                 for members in groups.values():

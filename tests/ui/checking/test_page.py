@@ -202,3 +202,16 @@ def test_the_kind_of_repair_that_was_chosen_comes_first_the_next_time(repairer, 
     write_and_open(session, BROKEN)
     offer(2)
     sees("You chose this kind for 1 similar procedure.", window.bench.panel)
+
+
+def test_a_synonym_that_is_only_a_guess_is_not_offered(session):
+    write_and_open(session, procedure(Step(text="Take the spanner")), (0,))
+    assistant = session.assistant
+    wait_until(lambda: any(isinstance(request, AskTerm) for request in assistant.requests))
+    options = tuple(
+        Resolution(f"Same as {name}?", (AddSynonym(Ref(Kind.INSTANCE, name), "spanner"),), chance)
+        for name, chance in (("big_wrench", 0.4), ("cabin_fan", 0.02))
+    )
+    assistant.say(TermAdvice(assistant.requests[-1].word, options))
+    settle()
+    assert [name for name in buttons() if name.endswith("?")] == ["Same as big_wrench?"]

@@ -131,3 +131,18 @@ def test_it_fits_a_small_screen_and_names_its_text_fields(window, screen):
     QApplication.processEvents()
     assert window.size().toTuple() == (1280, 720)
     assert all(field.accessibleName() for field in screen.findChildren(QTextEdit))
+
+
+def test_the_first_step_of_a_new_procedure_waits_just_under_its_heading(screen, editor):
+    area = editor.text_area(0)
+    assert 0 < area.top() - screen.document.heading.height() < 30
+    assert area.height() > 10
+
+
+def test_no_key_has_two_meanings_on_any_screen(window, screen):
+    for each in window.bench.screens:
+        window.bench.go(each)
+        usable = [action for action in window.menus.commands if action.isEnabled()]
+        keys = [key.toString() for action in usable for key in action.shortcuts()]
+        keys += [f"Alt+{menu.text().partition('&')[2][0].upper()}" for menu in window.menus.actions()]
+        assert [key for key in keys if keys.count(key) > 1] == []
