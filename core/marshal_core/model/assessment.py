@@ -61,3 +61,4 @@ class Repair(Struct, frozen=True):
     label: str
     procedure: Procedure
     changed: tuple[Place, ...]
+    removed: Place | None = None  # in the old version

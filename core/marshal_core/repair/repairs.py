@@ -82,9 +82,9 @@ def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
         return changed and not case.remaining(variant, targets) and case.judge(variant, targets) is not None
 
     removals = [
-        Repair(RepairKind.REMOVE, labels.removal_label(procedure, surplus, twin), shorter.procedure, ())
+        Repair(RepairKind.REMOVE, labels.removal_label(procedure, surplus, twin), less.procedure, (), surplus)
         for surplus, twin in repetitions(case, fault)
-        if mends(shorter := case.original.removing(surplus))
+        if mends(less := case.original.removing(surplus))
     ][:1]
     # Twice in a row is a slip. With other work between the two, a step may as well be missing.
     if fault.place and fault.culprit == (*fault.place[:-1], fault.place[-1] - 1):

@@ -10,7 +10,7 @@ from marshal_core.model.wording import condition_text, predicate_verb, term_text
 from marshal_core.simulation.conditions import Binding, arguments, as_argument, guards, holds, value
 from marshal_core.simulation.effects import bindings
 from marshal_core.simulation.state import Doubt, Site, State, Touch
-from marshal_core.simulation.world import Arguments, fits
+from marshal_core.simulation.world import Arguments
 
 
 class Explanation(NamedTuple):
@@ -75,13 +75,7 @@ def _culprit(state: State, formula: Term) -> Site | None:
     holds(state, formula, {})
     state.touches = None
     patterns = {(touch.predicate, touch.pattern) for touch in read}
-    loose = [(predicate, each) for predicate, each in patterns if None in each]
-    causes = (
-        cell.cause
-        for key, cell in state.written().items()
-        if cell.cause and (key in patterns or any(key[0] == p and fits(key[1], each) for p, each in loose))
-    )
-    return max(causes, default=None)
+    return max((cause for each in patterns for cause in state.causes(*each)), default=None)
 
 
 def _reason(state: State, formula: Term, sought: bool, culprit: Site | None) -> str:

@@ -200,7 +200,16 @@ class State:
 
     def written(self, mark: Mark | None = None) -> dict[Key, Cell]:
         """What was written since the mark, or the start, as it now stands."""
-        return {key: self.cell(*key) for key, _ in self._trail[mark.length if mark else 0 :]}
+        if mark is None:
+            return {(p, args): self.cell(p, args) for p, changes in self._changes.items() for args in changes}
+        return {key: self.cell(*key) for key, _ in self._trail[mark.length :]}
+
+    def causes(self, predicate: str, pattern: Pattern) -> list[Site]:
+        """The steps that last changed the facts that fit a pattern."""
+        exact = tuple(argument for argument in pattern if argument is not None)
+        rows = [exact] if exact == pattern else self._changes.get(predicate, ())
+        cells = (self.cell(predicate, row) for row in rows if fits(row, pattern))
+        return [cell.cause for cell in cells if cell.cause]
 
     def changed(self, mark: Mark) -> list[Key]:
         """What is not as it was at the mark."""

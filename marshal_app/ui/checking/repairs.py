@@ -148,6 +148,9 @@ def preview(ontology: Ontology, old: Procedure, repair: Repair) -> Iterator[tupl
     def line(place: Place, step: Step) -> str:
         return spaced(numbered[place] and f"{numbered[place]}.", step_text(ontology, step))
 
+    if gone := repair.removed:
+        said = spaced(f"{numbers(old.steps)[gone]}.", step_text(ontology, old.step(gone)))
+        yield "minus", Tone.BAD, said, "muted"
     look = ("arrows-down-up", Tone.ACCENT) if repair.kind is RepairKind.REORDER else ("plus", Tone.GOOD)
     after_a_change = False
     for place, step in outline(new.steps):
