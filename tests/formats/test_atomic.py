@@ -1,3 +1,4 @@
+import hashlib
 from pathlib import Path
 
 import pytest
@@ -65,3 +66,16 @@ def test_links_and_permissions_are_kept_and_read_only_is_respected(tmp_path):
     with pytest.raises(FileError, match="read-only"):
         write_atomically({tmp_path / "new": b"3", link: b"3"})
     assert listing(tmp_path) == {"real": b"2", "link": b"2"}
+
+
+def test_version_1_of_the_journal_is_completed_and_a_newer_one_is_left(tmp_path):
+    digest = hashlib.sha256(b"new").hexdigest()
+    sample = f'{{"marshal saving": 1, "files": [["a.pddl", null, "{digest}"]]}}'
+    (tmp_path / ".a.pddl.marshal-new").write_bytes(b"new")
+    (journal := tmp_path / ".marshal-saving").write_text(newer := sample.replace(": 1,", ": 2,"))
+    with pytest.raises(FileError, match="newer"):
+        recover(tmp_path)
+    assert (journal.read_text(), (tmp_path / "a.pddl").exists()) == (newer, False)
+    journal.write_text(sample)
+    recover(tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.pddl": b"new"}

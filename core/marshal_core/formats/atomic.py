@@ -18,7 +18,7 @@ from pathlib import Path
 from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError
 
-JOURNAL = ".marshal-saving"
+JOURNAL, VERSION = ".marshal-saving", 1
 
 
 def write_atomically(files: Mapping[Path, bytes | None]) -> None:
@@ -34,7 +34,8 @@ def write_atomically(files: Mapping[Path, bytes | None]) -> None:
             _stage(target, data or b"")
         for folder in folders:
             rows = [(os.path.relpath(t, folder), _digest(before[t]), _digest(d)) for t, d in targets.items()]
-            _stage(target := folder / JOURNAL, json.dumps(rows).encode())
+            listed = json.dumps({"marshal saving": VERSION, "files": rows})
+            _stage(target := folder / JOURNAL, listed.encode())
             _commit(target, keep=True)
         for target, data in targets.items():
             _commit(target, keep=data is not None)
@@ -56,7 +57,10 @@ def recover(folder: Path) -> list[str]:
         return []
     said = [f"A save in {folder} was interrupted, and has now been completed."]
     try:
-        for name, before, after in json.loads(read_bytes(journal)):
+        listed = json.loads(read_bytes(journal))
+        if listed["marshal saving"] > VERSION:
+            raise FileError(journal, "A newer Marshal was saving here. Open the folder with that one first.")
+        for name, before, after in listed["files"]:
             staged = _staged(target := folder / name)
             if not staged.is_file() or _digest(read_bytes(staged)) != (after or _digest(b"")):
                 continue
@@ -65,7 +69,7 @@ def recover(folder: Path) -> list[str]:
             else:
                 said.append(f"{target} has changed since, and was left alone. The save is in {staged.name}.")
         journal.unlink()
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
         raise FileError(journal, f"An interrupted save cannot be completed: {error}.") from error
     return said
 

@@ -1,7 +1,4 @@
-"""How large a file may be. docs/file-formats.md lists these, with the limits on nesting.
-
-They are set so that a file which is within them opens in 2 GB of memory.
-"""
+"""How large a file may be. docs/file-formats.md lists these, with the limits on nesting."""
 
 from __future__ import annotations
 

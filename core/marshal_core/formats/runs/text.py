@@ -19,7 +19,7 @@ from marshal_core.formats.procedures.notation import (
     write_names,
     write_term,
 )
-from marshal_core.formats.procedures.reader import Reader
+from marshal_core.formats.procedures.reader import Reader, check_length
 from marshal_core.formats.procedures.values import read_line, read_number, write_line, write_number
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
@@ -78,6 +78,7 @@ class RunReader:
 
     def read(self, text: str, path: Path) -> Run:
         """Raises FileError, with the line."""
+        check_length(path, text)
         rows = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
         first = next((at for at, row in enumerate(rows) if row.strip()), 0)
         if not (found := _FIRST_LINE.fullmatch(rows[first].strip())):
