@@ -10,8 +10,9 @@ from marshal_core.model.decisions import canonical, standing_decision
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.records import Topic, Verdict
+from marshal_core.model.records import Decision, Topic, Verdict
 from marshal_core.model.review import shown
+from marshal_core.preferences.reviewing import FILING
 
 
 class Status(StrEnum):
@@ -31,12 +32,14 @@ class Agenda:
         # Each with its place in the list.
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
         self._restored: dict[Topic, tuple[int, Finding]] = {}
+        self._heeded: dict[Topic, Decision] = {}  # the decisions that the findings were made after
 
     def replace(self, findings: Iterable[Finding], *, settled: bool) -> None:
         """What undo brought back stays until the analyser has caught up with it."""
         listed = list(findings)
         if settled:
             self._restored.clear()
+            self._heeded = dict(self.ontology.decisions)
         elif self._restored:
             known = {finding.topic for finding in listed}
             for place, finding in sorted(self._restored.values(), key=lambda kept: kept[0]):
@@ -52,6 +55,8 @@ class Agenda:
     def restore_undone(self) -> None:
         if undone := [topic for topic in self._accepted if canonical(topic) not in self.ontology.decisions]:
             self._restored |= {topic: self._accepted.pop(topic) for topic in undone}
+            for topic in undone:
+                self._heeded.pop(canonical(topic), None)
             self.replace(self.findings.values(), settled=False)
 
     def sort(self, settings: Settings) -> None:
@@ -61,12 +66,18 @@ class Agenda:
         self.topics, self.about = {status: [] for status in Status}, {}
         for topic, finding in self.findings.items():
             subject = topic.subjects[0]
-            if subject in decided and (decision := standing_decision(ontology, topic)):
+            if subject in decided and (decision := self.decision(topic)):
                 deferred = decision.verdict is Verdict.DEFERRED
                 self.topics[Status.DEFERRED if deferred else Status.DECIDED].append(topic)
             elif id(finding) in wanted:
                 self.topics[Status.OPEN].append(topic)
                 self.about.setdefault(subject, []).append(topic)
+
+    def decision(self, topic: Topic) -> Decision | None:
+        """What is found after a fix is another fault. Only the curator's choice of category is final."""
+        made = standing_decision(self.ontology, topic)
+        fixed = made and made.verdict is Verdict.ACCEPTED and topic.kind not in FILING
+        return None if fixed and self._heeded.get(canonical(topic)) == made else made
 
     def flags(self, ref: Ref) -> int:
         return len(self.about.get(ref, ()))

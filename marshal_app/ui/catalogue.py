@@ -10,10 +10,11 @@ from functools import cached_property
 from itertools import islice
 
 from marshal_core.model.edits import DECLARED_IN, Edit, Table, touched
-from marshal_core.model.names import Kind, Ref, unaccented
+from marshal_core.model.names import Kind, Ref, legal_name, unaccented
 from marshal_core.model.ontology import Ontology
 
 _DIGITS = re.compile(r"\d+")
+_NAME = re.compile(r"(?<![\w:.-])\w[\w-]*(?![\w-]|[:.]\w)")
 
 
 def folded(text: str) -> str:
@@ -109,6 +110,15 @@ class Catalogue:
 
     def title(self, ref: Ref) -> str:
         return self.names[ref.kind].title(ref.name)
+
+    def spoken(self, sentence: str) -> str:
+        """With names as they were typed. A label in other words may be shared, so it does not stand in."""
+
+        def spelling(name: re.Match[str]) -> str:
+            titles = (names.title(name[0]) for names in self.names.values())
+            return next((t for t in titles if t != name[0] and legal_name(t) == name[0]), name[0])
+
+        return _NAME.sub(spelling, sentence)
 
     @property
     def unfiled(self) -> int:

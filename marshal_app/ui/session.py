@@ -86,7 +86,7 @@ class Session(QObject):
 
     def do(self, label: str, changes: Iterable[Change]) -> None:
         """Make the changes as one undo step, or raise ChangeError."""
-        if self.history.do(label, changes):
+        if self.history.do(label := self.catalogue.spoken(label), changes):
             self.told.emit(f"Done: {label}")
 
     def attempt(self, label: str, changes: Iterable[Change]) -> bool:

@@ -21,7 +21,7 @@ def test_accept_two_undo_one_and_save_only_that(window, tmp_path, choose_file):
     kinds = {topic.kind for topic in session.agenda.topics[Status.OPEN]}
     assert {FindingKind.MISCATEGORISED, FindingKind.UNCATEGORISED} <= kinds
 
-    click("Start reviewing")
+    click("Review")
     queue = control("Findings")
     first, second = [topic for topic in queue.rows if topic.kind == FindingKind.MISCATEGORISED][:2]
     (move,) = session.agenda.findings[first].resolutions[0].changes

@@ -62,6 +62,6 @@ def test_help_me_choose_files_an_instance_by_the_answers(session):
     session.reveal(Ref(Kind.INSTANCE, "valve_7"))
     session.assistant.say(Suggestion("valve_7", (Scored("gate_valve", 0.5), Scored("check_valve", 0.4))))
     with answering(answer):
-        click("Help me choose…")
+        press("Alt+C")
     assert session.ontology.instances["valve_7"] == ("loop",)
     assert ("valve_7", "loop", "gate_valve") in learned(session)

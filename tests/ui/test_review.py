@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt
 from marshal_app.ui.agenda import Status
 from marshal_core.assistant.messages import Findings, Pause, Progress
 from marshal_core.model.advice import Method
-from marshal_core.model.changes import AddSupercategory
+from marshal_core.model.changes import AddFact, AddSupercategory, SetNote
+from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.records import Verdict
+from marshal_core.model.records import Note, Verdict
 from marshal_core.model.renaming import Merge
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.user import answering, click, click_row, control, fill, lines, misfiled, press, words, write
@@ -130,3 +131,25 @@ def test_the_analysis_can_be_stopped_and_resumed(session, window):
     assert session.assistant.requests[-1] == Pause()
     click("Resume")
     assert session.assistant.requests[-1] == session.settings
+
+
+def test_a_later_fault_with_the_same_subject_is_not_hidden_by_an_accepted_fix(review, session):
+    def lacking(loop):
+        fix = Resolution(f"Add {loop}", (AddFact(Fact("feeds", ("pump_10", loop))),))
+        return Finding(
+            FindingKind.INCOMPLETE, (Ref(Kind.INSTANCE, "pump_10"),), 0.9, loop, resolutions=(fix,)
+        )
+
+    session.assistant.find(lacking("loop_a"))
+    press("A")
+    assert review.queue.list.rows == []
+    session.assistant.find(lacking("loop_b"))
+    assert review.queue.selected() == [lacking("loop_b")]
+    assert "Accepted by" not in words(review.card)
+
+
+def test_findings_spell_names_as_they_were_typed(review, session):
+    labels = {Ref(Kind.INSTANCE, "valve_7"): "válve 7", Ref(Kind.CATEGORY, "pump"): "Mover"}
+    session.do("Label", [SetNote(ref, Note(label=label)) for ref, label in labels.items()])
+    assert "válve 7 is no pump." in words(review.card)
+    assert session.catalogue.spoken("a:valve_7, valve_70, valve_7.b") == "a:valve_7, valve_70, valve_7.b"

@@ -90,10 +90,12 @@ def test_the_tour_visits_the_screens_once(window, plant, scripted):
     window.preferences.toured = False
     window.files.open([plant])
     settle()
+    assert "1 of 6: Ontology" in words(window.tour)
     click("Next")
     click("Next")
     assert window.bench.current.title == "Review"
     click("End the tour")
+    assert Preferences.load().toured
     window.files.reload()
     assert not window.tour.isVisible()
 

@@ -36,7 +36,7 @@ class InstancePage(Page):
         self.categories: Rows[str] = Rows("Likely categories", Column("", self._category_cell))
         self.similar: Rows[str] = Rows("Most similar instances", Column("", self._similar_cell), lines=2)
         self.file = button("", self._file_chosen)
-        unsure = button("Help me choose…", self._help, "link")
+        unsure = button("Help me choose…", self.help_choose, "link")
         self._categories = frame(
             section("Likely categories", boxed(self.categories), self.file, row(unsure, None))
         )
@@ -81,7 +81,8 @@ class InstancePage(Page):
         self._chances = {s.name: s.score for s in likely if s.name in ontology.categories}
         self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
         nothing = "" if self._chances else "Too little is known to suggest a category."
-        self.reason.setText(advice.reason or nothing if self.suggestion else "Looking for instances like it…")
+        reason = self.session.catalogue.spoken(advice.reason)
+        self.reason.setText(reason or nothing if self.suggestion else "Looking for instances like it…")
         self.reason.setVisible(bool(self.reason.text()))
         for box, view, scores in (
             (self._categories, self.categories, self._chances),
@@ -133,7 +134,7 @@ class InstancePage(Page):
         if picked := self.categories.current():
             self._file_under(picked)
 
-    def _help(self) -> None:
+    def help_choose(self) -> None:
         if self.suggestion:
             helper = Helper(self, self.session, self.suggestion, self.title.text())
             if helper.run():

@@ -49,8 +49,9 @@ class Panel(View):
 
     def _card(self, finding: Finding) -> QWidget:
         review = button("Review…", partial(self.session.reveal, finding.topic), "link")
+        message = self.session.catalogue.spoken(finding.message)
         top = row(Label(finding.kind.heading, "warn"), None, review)
-        return frame(column(top, Paragraph(finding.message), gap=XS, margin=(M, S)), "card")
+        return frame(column(top, Paragraph(message), gap=XS, margin=(M, S)), "card")
 
     def _overview(self) -> tuple[str, bool]:
         session = self.session

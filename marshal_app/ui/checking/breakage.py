@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 
 from PySide6.QtCore import QTimer, SignalInstance
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.impact import Effect, Impact, Trial
@@ -51,9 +51,7 @@ class Breakage(QWidget):
         self._box.hide()
         for signal in signals:
             signal.connect(lambda: self.reconsider())
-        if session.ontology.procedures:
-            self.reconsider(0)
-        else:
+        if not session.ontology.procedures:
             self.hide()
 
     def reconsider(self, pause: int = _PAUSE_MS) -> None:
@@ -61,6 +59,10 @@ class Breakage(QWidget):
         if self.session.ontology.procedures:
             self._say("hourglass", Tone.MUTED, "Checking the procedures…")
             self._timer.start(pause)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.reconsider(0)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():

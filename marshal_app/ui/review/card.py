@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.checking.breakage import Breakage
 from marshal_app.ui.checking.usage import first_uses
 from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.review.decisions import proposal_of
@@ -31,7 +32,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
 from marshal_app.ui.widgets.theme import XS, L, Tone
 from marshal_core.model.changes import AddSupercategory
-from marshal_core.model.decisions import standing_decision
+from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision
@@ -44,7 +45,7 @@ class Card(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._spoken = session, session.catalogue.spoken
         self.finding: Finding | None = None
         self._resolutions: tuple[Resolution, ...] = ()
         self._left_out: set[str] = set()
@@ -55,9 +56,9 @@ class Card(QWidget):
         self.members.keys = {Qt.Key.Key_Space: self._toggle}
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
         self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
-        self._fixes = frame(
-            column(self.question, section("Suggested fix", boxed(self.fixes), self._consequence), gap=L)
-        )
+        self.breakage = Breakage(session, self._changes)
+        fix = section("Suggested fix", boxed(self.fixes), self._consequence, self.breakage)
+        self._fixes = frame(column(self.question, fix, gap=L))
         self._proposal = frame(
             column(
                 section("Name", self.name),
@@ -86,7 +87,7 @@ class Card(QWidget):
         self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
         self._top.fill(column(*self._introduction(finding), gap=XS))
         if finding != before:
-            self._evidence.fill(section("Evidence", side_by_side(finding.evidence)))
+            self._evidence.fill(section("Evidence", side_by_side(finding.evidence, self._spoken)))
         self._evidence.setVisible(bool(finding.evidence))
         self.fixes.show_rows(range(len(self._resolutions)))
         self.fixes.fit_rows()
@@ -133,6 +134,15 @@ class Card(QWidget):
         fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
         self._consequence.setText(fixes[0].consequence if fixes else "")
         self._consequence.setVisible(bool(self._consequence.text()))
+        # A consequence has said what the fix does to the procedures already.
+        telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
+        self.breakage.setVisible(telling)
+        if telling:
+            self.breakage.reconsider()
+
+    def _changes(self) -> tuple[Change, ...]:
+        chosen = self._chosen() if self.finding else None
+        return chosen.changes if chosen else ()
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
@@ -140,16 +150,16 @@ class Card(QWidget):
         kind = Label(finding.kind.heading + f"  ·  {percent(finding.confidence)} sure" * (not new), "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
-        decided = standing_decision(session.ontology, finding.topic)
+        decided = session.agenda.decision(finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
         steps = first_uses(session, finding.subject) if new else []
-        return [row(kind, None, visit), Paragraph(finding.message, "lead"), *stamp, *steps]
+        return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:
         fix = self._resolutions[at]
         amended = at == 0 and self.finding and proposal_of(self.finding)
         return Cell(
-            "Create it, with the name and members above" if amended else fix.label,
+            "Create it, with the name and members above" if amended else self._spoken(fix.label),
             f"number-square-{_NUMBERS[at]}",
             meter=fix.confidence,
         )

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.checking.breakage import attempt_with_care
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import counted
 from marshal_core.model.changes import AddSupercategory
@@ -27,7 +30,9 @@ def proposal_of(finding: Finding) -> AddSupercategory | None:
     return None
 
 
-def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str) -> None:
+def accept(
+    parent: QWidget, session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str
+) -> None:
     """Apply the resolutions that still fit after those before them, and say which did not."""
     fitting: list[tuple[Finding, Resolution]] = []
     skipped: list[str] = []
@@ -54,7 +59,11 @@ def accept(session: Session, choices: Sequence[tuple[Finding, Resolution | None]
         changes = [change for _, resolution in fitting for change in resolution.changes]
         changes += [lesson for choice in fitting for lesson in lessons(*choice, now)]
         session.agenda.remember([finding for finding, _ in fitting])
-        session.do(label, [*changes, *(Decide(finding.topic, made) for finding, _ in fitting)])
+        changes += [Decide(finding.topic, made) for finding, _ in fitting]
+        if not fitting[1:]:  # Its card has said what it breaks.
+            session.do(label, changes)
+        elif not attempt_with_care(parent, session, label, changes):
+            return
         if fix.consequence:
             session.told.emit(f"Done: {label}. {fix.consequence}")
     if len(choices) > 1 and skipped:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QGridLayout, QLayout
 
@@ -14,11 +14,11 @@ from marshal_core.model.findings import Evidence
 _MOST = 12
 
 
-def side_by_side(evidence: Sequence[Evidence]) -> QLayout:
-    return column(*(_pair(evidence[at : at + 2]) for at in range(0, len(evidence), 2)))
+def side_by_side(evidence: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
+    return column(*(_pair(evidence[at : at + 2], spoken) for at in range(0, len(evidence), 2)))
 
 
-def _pair(pieces: Sequence[Evidence]) -> QLayout:
+def _pair(pieces: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
     compared = any(piece.missing or piece.extra or piece.corresponds for piece in pieces)
     # The differences come first: they are what decides, and what corresponds is usually long.
     bands: list[tuple[str, str, list[tuple[str, ...]]]] = [
@@ -36,14 +36,14 @@ def _pair(pieces: Sequence[Evidence]) -> QLayout:
         grid.addWidget(frame(column(), "well"), 0, side, len(bands) + 2, 1)
         grid.setColumnStretch(side, 1)
         for level, (title, role, sides) in enumerate(bands, 1):
-            grid.addLayout(_band(title, role, sides[side]), level, side)
+            grid.addLayout(_band(title, role, sides[side], spoken), level, side)
     for edge in (0, len(bands) + 1):
         grid.setRowMinimumHeight(edge, XS)
     return grid
 
 
-def _band(title: str, role: str, lines: Sequence[str]) -> QLayout:
-    texts = [Paragraph(line, "" if title else role) for line in lines[:_MOST]]
+def _band(title: str, role: str, lines: Sequence[str], spoken: Callable[[str], str]) -> QLayout:
+    texts = [Paragraph(spoken(line), "" if title else role) for line in lines[:_MOST]]
     if len(lines) > _MOST:
         texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "muted"))
     parts = [Label(title, role), *(texts or [Paragraph("Nothing", "muted")])] if title else texts

@@ -57,7 +57,7 @@ class Likewise(QFrame):
             source, resolution, reason, _ = self._precedent
             if resolution:
                 decisions.accept(
-                    self._session, [(c, transferred(resolution, source, c)) for c in cases], reason
+                    self, self._session, [(c, transferred(resolution, source, c)) for c in cases], reason
                 )
             else:
                 decisions.record(self._session, cases, Verdict.DISMISSED, reason)
@@ -66,5 +66,6 @@ class Likewise(QFrame):
         if (cases := self.cases()) and self._precedent:
             names = ", ".join(case.subject.name for case in cases[:3]) + ("…" if cases[3:] else "")
             verb = self._precedent.resolution.label if self._precedent.resolution else "Dismiss"
-            self._text.setText(f"{verb}, for {counted(len(cases), 'like case')} too? {names}")
+            offer = f"{verb}, for {counted(len(cases), 'like case')} too? {names}"
+            self._text.setText(self._session.catalogue.spoken(offer))
         self.setVisible(bool(cases))

@@ -220,7 +220,8 @@ class ReviewScreen(Screen):
             self.card.fixes.select([((self.card.fixes.current() or 0) + 1) % len(self.card.fixes.rows)])
             return
         findings = self.queue.selected()
-        what = counted(len(findings), "instance") if findings[1:] else f"“{findings[0].subject.name}”"
+        title = self.session.catalogue.title(findings[0].subject)
+        what = counted(len(findings), "instance") if findings[1:] else f"“{title}”"
         form = Form(self, f"File {what} under…", "Accept")
         offered = [name for move in moves(*findings[0].resolutions) for name in move.add]
         finder = picker(form, self.session, Kind.CATEGORY, first=[*offered[1:], *offered[:1]])
@@ -229,7 +230,7 @@ class ReviewScreen(Screen):
             self._settle([(finding, self._refiling(finding, picked(finder))) for finding in findings])
 
     def _settle(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
-        decisions.accept(self.session, choices, reason := self._take_reason())
+        decisions.accept(self, self.session, choices, reason := self._take_reason())
         if len(choices) == 1:
             self.likewise.offer(*choices[0], reason)
             self.changed.emit()

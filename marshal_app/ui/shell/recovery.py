@@ -34,7 +34,8 @@ def offer_back(parent: QWidget, workspace: Workspace) -> list[Path]:
             continue
         answer: str | None = "Discard"
         if is_news(workspace.ontology, work):
-            text = f"Marshal stopped before these were saved.\n\n{_account(workspace, work)}"
+            text = f"Marshal stopped before these were saved in “{workspace.name}”.\n\n"
+            text += _account(workspace, work)
             answer = ask(
                 parent, "Restore your unsaved changes?", text, "Discard", "Restore", cancel="Not now"
             )

@@ -13,8 +13,9 @@ from marshal_core.workspace.deciding import login
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
-def edit_settings(parent: QWidget, preferences: Preferences) -> None:
-    name, theme = field("Your name", login(), preferences.name), choice("Theme", THEMES.values())
+def edit_settings(parent: QWidget, preferences: Preferences, given_name: str) -> None:
+    name = field("Your name", given_name or login(), preferences.name)
+    theme = choice("Theme", THEMES.values())
     theme.setCurrentText(THEMES.get(preferences.theme, ""))
     reopen = QCheckBox("Open the last workspace at start", checked=preferences.reopen)
     reopen.setAccessibleName(reopen.text())

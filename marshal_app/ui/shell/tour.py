@@ -17,9 +17,11 @@ _STOPS = {
     "see its facts, and where Marshal thinks it belongs.",
     "Review": "What looks wrong or missing waits here, with its evidence. A accepts and D dismisses. Marshal "
     "changes nothing by itself, and Ctrl+Z takes anything back.",
-    "Insights": "See which categories hold together, and how often Marshal is right on your data. Ctrl+K "
-    "finds any command or name, and F1 opens the manual.",
+    "Insights": "See which categories hold together, and how often Marshal is right on your data.",
+    "Library": "Find the procedures that are like yours, compare two side by side, and reuse their steps.",
+    "Runs": "Tick off a procedure as you carry it out. Marshal learns from steps that went otherwise.",
 }
+_LAST_WORD = " Ctrl+K finds any command or name, and F1 opens the manual."
 
 
 class Tour(QFrame):
@@ -32,6 +34,7 @@ class Tour(QFrame):
         self.setProperty("role", "tour")
         self._bench: Workbench | None = None
         self._stop = 0
+        self._route = list(_STOPS)
         self._title, self._text = Label(role="strong"), Paragraph()
         self._next = button("Next", lambda: self._show(self._stop + 1), "primary")
         words = column(self._title, self._text, gap=0)
@@ -39,19 +42,21 @@ class Tour(QFrame):
         self.hide()
 
     def start(self, bench: Workbench) -> None:
+        """It begins with the screen that is in sight."""
         self._bench = bench
-        self._show(0, moving=bench.current is bench.screens[0])
+        self._route = sorted(_STOPS, key=lambda title: title != bench.current.title)
+        self._show(0)
 
-    def _show(self, stop: int, moving: bool = True) -> None:
+    def _show(self, stop: int) -> None:
         if stop == len(_STOPS) or self._bench is None:
             self._end()
             return
-        self._stop, (title, text) = stop, list(_STOPS.items())[stop]
+        self._stop, title, last = stop, self._route[stop], stop + 1 == len(_STOPS)
         self._title.setText(f"A quick tour, {stop + 1} of {len(_STOPS)}: {title}")
-        self._text.setText(text)
-        self._next.setText("Next" if stop + 1 < len(_STOPS) else "Done")
+        self._text.setText(_STOPS[title] + _LAST_WORD * last)
+        self._next.setText("Done" if last else "Next")
         self.show()
-        if moving:
+        if title != self._bench.current.title:
             self._bench.go(next(screen for screen in self._bench.screens if screen.title == title))
 
     def _end(self) -> None:

@@ -24,7 +24,9 @@ class Welcome(QFrame):
         self.setProperty("role", "chrome")
         logo = QLabel()
         logo.setPixmap(QIcon(str(ICONS / "marshal.svg")).pixmap(64, 64))
-        pitch = Label("Keeps your ontology in order. It suggests, and you decide.", "muted")
+        pitch = Label(
+            "Checks your procedures and keeps your ontology in order. It suggests, and you decide.", "muted"
+        )
         cards = [_card(command, text, first=not place) for place, (command, text) in enumerate(starts)]
         self.recent: Rows[Paths] = Rows("Recent workspaces", Column("", _recent_cell), lines=2)
         self.recent.empty_text = (

@@ -28,6 +28,8 @@ from marshal_app.ui.widgets.theme import apply_theme
 from marshal_core.workspace.deciding import NAME_VARIABLE
 from marshal_core.workspace.journal import interrupted
 
+_FRAME = QSize(8, 40)  # room for the title bar and borders, which are not known before the window shows
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -39,7 +41,7 @@ class Window(QMainWindow):
         self.bench: Workbench | None = None
         self.menus, self.status, self.banner = Menus(), Status(), Banner()
         self.tour = Tour()
-        self.tour.ended.connect(lambda: setattr(self.preferences, "toured", True))
+        self.tour.ended.connect(self._note_toured)
         self.files = Files(self, self.preferences, self.banner)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
@@ -51,9 +53,8 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.geometry):
-            self.resize(
-                QSize(1440, 900).boundedTo(self.screen().availableSize()).expandedTo(QSize(1100, 640))
-            )
+            room = self.screen().availableSize() - _FRAME
+            self.resize(QSize(1440, 900).boundedTo(room).expandedTo(QSize(1100, 640)))
         self._show(None)
 
     def resume(self) -> None:
@@ -129,7 +130,7 @@ class Window(QMainWindow):
         show_palette(self, self.menus.commands.values(), self.bench.entries if self.bench else lambda _: [])
 
     def _settings(self) -> None:
-        edit_settings(self, self.preferences)
+        edit_settings(self, self.preferences, self._given_name)
         self._sign()
         self._choose(self.preferences.theme)
 
@@ -142,6 +143,10 @@ class Window(QMainWindow):
     def _tour(self) -> None:
         if self.bench:
             self.tour.start(self.bench)
+
+    def _note_toured(self) -> None:
+        self.preferences.toured = True
+        self.preferences.store()
 
     def _has_theme(self, theme: str) -> bool:
         return self.preferences.theme == theme

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from marshal_app.ui.assistant.instance import InstancePage
 from marshal_app.ui.assistant.panel import Panel
 from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.exchange.commands import exchange_commands
@@ -69,6 +70,7 @@ class Workbench(QWidget):
 
     def commands(self) -> list[Command]:
         session, history = self.session, self.session.history
+        advice = next(page for page in self.panel.pages if isinstance(page, InstancePage))
         return [
             Command(
                 "Undo",
@@ -106,6 +108,13 @@ class Workbench(QWidget):
             ),
             *exchange_commands(self, session),
             *(command for screen in self.screens for command in screen.commands()),
+            Command(
+                "Help me choose…",
+                "Review/learning",
+                advice.help_choose,
+                "Alt+C",
+                enabled=lambda: advice.speaks_about(session.subject) and not self.panel.isHidden(),
+            ),
         ]
 
     def _reveal(self, subject: object) -> None:

@@ -17,7 +17,19 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.checking.bay import BROKEN, DOMAIN, PROBLEM, SOUND, act, from_menu, procedure, put, sees
-from tests.ui.user import answering, click, click_row, control, front, lines, press, settle, words, write
+from tests.ui.user import (
+    answering,
+    click,
+    click_row,
+    control,
+    front,
+    lines,
+    misfiled,
+    press,
+    settle,
+    words,
+    write,
+)
 from tests.worlds import fact
 
 CALLER = procedure(Step(StepKind.CALL, target="job"))
@@ -208,3 +220,15 @@ def test_a_new_term_is_reviewed_with_the_steps_that_use_it(session):
     assert "100% sure" not in words(front())
     click("Step 2: Free the pump")
     assert session.subject == Caret("job", (1,))
+
+
+def test_review_says_what_a_fix_breaks_and_asks_before_several_do(session):
+    put(session, job=SOUND)
+    session.assistant.find(misfiled("big_wrench", "wrench", "fan"), misfiled("spare_pump", "pump", "fan"))
+    click("Review")
+    sees("Breaks 1 procedure.")
+    press("J")
+    sees("Breaks no procedure.")
+    with answering(lambda: (sees("Breaks 1 procedure."), click("Cancel"))):
+        press("Ctrl+A", "A")
+    assert session.ontology.instances["big_wrench"] == ("wrench",)
