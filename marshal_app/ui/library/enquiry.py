@@ -11,9 +11,13 @@ from marshal_app.ui.checking.section import step_at
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_core.assistant.messages import AskPrecedents
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.outlining import spliced
-from marshal_core.model.precedents import Precedents
+from marshal_core.model.precedents import Neighbour, Precedents
+from marshal_core.model.preferences import Matter
 from marshal_core.model.procedures import Procedure, Step
+from marshal_core.preferences.remembering import Prefer, chosen, reordered
+from marshal_core.workspace.deciding import stamp
 
 _GATHER_MS = 30
 
@@ -55,6 +59,22 @@ class Enquiry(QObject):
     @property
     def current(self) -> bool:
         return self.answer is not None and self.answer.ticket == self.ticket and not self._gather.isActive()
+
+    def neighbours(self) -> dict[Neighbour, int]:
+        """In order, by similarity and by what was chosen for like procedures, each with how often it was."""
+        ontology = self.session.ontology
+        found = (
+            {n.name: n for n in self.answer.neighbours if n.name in ontology.procedures}
+            if self.answer
+            else {}
+        )
+        offers = reordered(ontology, Matter.PRECEDENT, Ref(Kind.PROCEDURE, self._name), found)
+        return {found[name]: times for name, times in offers}
+
+    def lessons(self, source: str) -> list[Prefer]:
+        """What taking steps from one of the similar procedures says of those that were listed above it."""
+        listed, problem = [neighbour.name for neighbour in self.neighbours()], Ref(Kind.PROCEDURE, self._name)
+        return [chosen(Matter.PRECEDENT, problem, source, listed, stamp())] if source in listed else []
 
     def _follow(self, typed: Step | None = None) -> None:
         subject, self._typed = self.session.subject, typed

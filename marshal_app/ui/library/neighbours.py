@@ -31,9 +31,11 @@ class Neighbours(Remark):
 
     def refresh(self) -> None:
         answer, procedures = self.enquiry.answer, self.session.ontology.procedures
-        found = [n for n in answer.neighbours if n.name in procedures] if answer else []
+        found = [*(times := self.enquiry.neighbours())]
         shown = [(n.name, self._title(n), percent(n.similarity), n.proven, n.shared) for n in found]
         notes = list(self._notes(answer, found))
+        if found and times[found[0]]:
+            notes.append(f"You chose the first for {counted(times[found[0]], 'similar procedure')}.")
 
         def build() -> QLayout:
             listed: list[Part] = (

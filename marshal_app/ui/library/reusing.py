@@ -10,6 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.pieces import signed
+from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.library.replacing import Replacing
 from marshal_app.ui.library.steps import Listing
 from marshal_app.ui.procedures.caret import Caret
@@ -172,6 +173,7 @@ class Borrowing(_Reuse):
         replacing = Replacing(
             session, _by_interest(comparison.theirs, objects), comparison.replacements, parameters
         )
+        self._lessons = Enquiry.of(session).lessons(source)
         self._label = f"Borrow {counted(len(self.places), 'step')}"
         title = shortened(session.desk.named(source, Kind.PROCEDURE), 90)
         super().__init__(parent, session, f"{self._label} from “{title}”", "Insert", replacing)
@@ -185,7 +187,7 @@ class Borrowing(_Reuse):
         self.preview.select([min(self.marked)])
 
     def commit(self) -> Caret:
-        self.session.do(self._label, [SetProcedure(self.name, self.listing.procedure)])
+        self.session.do(self._label, [SetProcedure(self.name, self.listing.procedure), *self._lessons])
         return Caret(self.name, min(self.marked))
 
 

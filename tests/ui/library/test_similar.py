@@ -259,3 +259,19 @@ def test_the_dialogs_load_no_matcher():
     modules = "marshal_app.ui.library.comparing, marshal_app.ui.library.versions"
     code = f"import sys, {modules}; print({{'numba', 'scipy', 'sklearn'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_borrowing_from_one_further_down_the_list_moves_it_up(window, session, begin, answered):
+    def borrow():
+        view = control("Steps compared")
+        click_row(view, next(row for row in view.rows if row.theirs and not row.ours))
+        click("Borrow steps…")
+
+    begin(CLOSE_B, TRIP_B)
+    first, second, *_ = (neighbour.name for neighbour in Enquiry.of(session).neighbours())
+    with answering(borrow, "Insert"):
+        click(f"Compare with {session.ontology.procedures[second].title}")
+    answered()
+    assert [(p.better, p.worse) for p in session.ontology.preferences] == [(second, first)]
+    assert next(iter(Enquiry.of(session).neighbours())).name == second
+    assert "You chose the first for 1 similar procedure." in words(window)

@@ -1,0 +1,65 @@
+"""Every subcommand, as a whole process, on a small and a large workspace, and the very first run.
+
+python -m tests.benchmarks.commands CORPUS
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
+
+
+def seconds(words, **environment):
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "marshal_app", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, env=os.environ | environment, check=False)
+    assert done.returncode < 2, done.stderr
+    return time.perf_counter() - start
+
+
+def commands(folder, scratch):
+    ontology = Workspace.open([folder]).ontology
+    (sheet := scratch / "new.csv").write_text("name\n" + "".join(f"part {n}\n" for n in range(100)))
+    name = min(ontology.instances)
+    for verb in ("info", "check", "classify", "propose", "validate"):
+        yield verb, (verb, folder)
+    yield "diff", ("diff", folder, folder)
+    yield "export", ("export", folder, "--to", scratch / "all.ttl")
+    yield "import, 100 rows", ("import", sheet, folder, "--dry-run")
+    yield "rename", ("rename", "instance", name, "renamed", folder)
+    if ontology.procedures:
+        yield "similar", ("similar", folder, "--to", min(ontology.procedures))
+        yield (
+            "export, a PDF",
+            ("export", folder, "--procedure", min(ontology.procedures), "--to", scratch / "a.pdf"),
+        )
+
+
+def main(corpus):
+    rows = {}
+    for source in (example_folder(), corpus / "large/brick-mortar/source"):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = shutil.copytree(source, Path(scratch, "workspace"), copy_function=shutil.copyfile)
+            folder.chmod(0o755)
+            for title, words in commands(folder, Path(scratch)):
+                cells = rows.setdefault(title, [])
+                if source == example_folder():
+                    compiling = title in ("check", "classify", "propose", "similar")
+                    cells.append(
+                        f"{seconds(words, NUMBA_CACHE_DIR=f'{scratch}/{title}'):.1f}" if compiling else ""
+                    )
+                cells.append(f"{seconds(words):.2f}")
+    print("| seconds | example, with kernels to compile | example | brick-mortar |\n|---|---|---|---|")
+    print(f"| --help (target 0.2) | | {min(seconds(['--help']) for _ in range(3)):.2f} | |")
+    for title, cells in rows.items():
+        print(f"| {title} |", " | ".join([*cells, ""][:3]), "|")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
