@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
-    QImageReader,
     QPainter,
     QPen,
     QPixmap,
@@ -26,6 +25,7 @@ from marshal_app.ui.procedures.looks import KINDS, STATUSES, wash
 from marshal_app.ui.procedures.rows import Row, units
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
+from marshal_app.ui.widgets.thumbnails import read_thumbnail
 from marshal_core.authoring.readings import Reading
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS
@@ -126,17 +126,9 @@ class Gutter:
 
     def _load(self, picture: str, ratio: float) -> QPixmap:
         try:
-            reader = QImageReader(str(self._picture(picture)))
+            return read_thumbnail(self._picture(picture), _PICTURE, ratio)
         except MarshalError:
             return QPixmap()
-        reader.setAutoTransform(True)
-        fitted = _PICTURE * ratio, Qt.AspectRatioMode.KeepAspectRatio
-        reader.setScaledSize(reader.size().scaled(*fitted) * 2)
-        if (image := reader.read()).isNull():
-            return QPixmap()
-        thumbnail = QPixmap.fromImage(image.scaled(*fitted, Qt.TransformationMode.SmoothTransformation))
-        thumbnail.setDevicePixelRatio(ratio)
-        return thumbnail
 
     def _measure(self, caption: Caption, width: float) -> float:
         return self._layout(caption, width, ()).lineCount() * round(self._metrics.height()) + 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
@@ -15,6 +15,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, icon
+from marshal_app.ui.widgets.thumbnails import read_thumbnail
 from marshal_core.authoring.runs.marking import Clipboard, asks_for_a_value
 from marshal_core.authoring.runs.progress import ALERTS, actor_of
 from marshal_core.authoring.runs.replay import as_done
@@ -173,21 +174,17 @@ class StepCard(QFrame):
                 yield _banner("danger", "x-circle-fill", Tone.BAD, text)
 
     def _pictures(self, step: Step) -> Iterator[QWidget]:
+        box, ratio = QSize(2 * PICTURE_HEIGHT, PICTURE_HEIGHT), self.devicePixelRatioF()
         for relative in step.pictures[:2]:
             try:
-                picture = QPixmap(self.session.workspace.picture(relative))
+                picture = read_thumbnail(self.session.workspace.picture(relative), box, ratio)
             except FileError:
                 picture = QPixmap()
             if picture.isNull():
                 yield Label("A picture is missing", "warn")
                 continue
-            ratio, shown = self.devicePixelRatioF(), QLabel()
-            box = round(2 * PICTURE_HEIGHT * ratio), round(PICTURE_HEIGHT * ratio)
-            fitted = picture.scaled(
-                *box, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-            )
-            fitted.setDevicePixelRatio(ratio)
-            shown.setPixmap(fitted)
+            shown = QLabel()
+            shown.setPixmap(picture)
             shown.setAccessibleName(f"Picture: {relative}")
             yield shown
 

@@ -1,0 +1,25 @@
+"""Small copies of the pictures in steps."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QImageReader, QPixmap
+
+from marshal_core.formats.text import read_bytes
+
+
+def read_thumbnail(path: Path, box: QSize, ratio: float) -> QPixmap:
+    """Null if the file is no picture. Python reads it, since Qt cannot open a path that is not UTF-8."""
+    file = QBuffer()
+    file.setData(read_bytes(path))
+    reader = QImageReader(file)
+    reader.setAutoTransform(True)
+    fitted = box * ratio, Qt.AspectRatioMode.KeepAspectRatio
+    reader.setScaledSize(reader.size().scaled(*fitted) * 2)
+    if (image := reader.read()).isNull():
+        return QPixmap()
+    thumbnail = QPixmap.fromImage(image.scaled(*fitted, Qt.TransformationMode.SmoothTransformation))
+    thumbnail.setDevicePixelRatio(ratio)
+    return thumbnail
