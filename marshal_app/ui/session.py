@@ -15,7 +15,7 @@ from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
-from marshal_core.model.edits import Edit, renames
+from marshal_core.model.edits import DECLARED_IN, Edit, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.workspace.journal import Journal
@@ -142,7 +142,14 @@ class Session(QObject):
         self.progressed.emit()
 
     def _renames(self, edits: Sequence[Edit]) -> dict[Ref, str]:
-        return {old: new for old, new in renames(edits).items() if not self.ontology.declares(old)}
+        """A name that is used anew after a rename, as "untitled" is, leaves no trail the second time."""
+        moved = {}
+        for kind, table in DECLARED_IN.items():
+            gone = [edit for edit in edits if edit.table is table and edit.after is None]
+            come = [edit for edit in edits if edit.table is table and edit.before is None]
+            if len(gone) == len(come) == 1 and gone[0].before == come[0].after:
+                moved[Ref(kind, gone[0].key)] = come[0].key
+        return {old: new for old, new in (moved | renames(edits)).items() if not self.ontology.declares(old)}
 
     def _hear(self, reply: Reply) -> None:
         match reply:

@@ -146,3 +146,19 @@ def test_no_key_has_two_meanings_on_any_screen(window, screen):
         keys = [key.toString() for action in usable for key in action.shortcuts()]
         keys += [f"Alt+{menu.text().partition('&')[2][0].upper()}" for menu in window.menus.actions()]
         assert [key for key in keys if keys.count(key) > 1] == []
+
+
+def test_a_second_new_procedure_stays_open_when_it_gets_its_title(screen, session):
+    press("Ctrl+T")
+    write("Air the room")
+    press("Return")
+    assert screen.name == "air_the_room"
+    session.undo()
+    assert screen.name == "untitled"
+    session.redo()
+    write("Daily")
+    press("Return")
+    assert {name: p.purpose for name, p in session.ontology.procedures.items()} == {
+        "service": "",
+        "air_the_room": "Daily",
+    }
