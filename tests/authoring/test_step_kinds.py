@@ -123,3 +123,6 @@ def test_a_call_names_its_procedure_and_what_to_give_it():
     for text in ("Perform “Make the pump safe” with pump 2", "Call procedure safing for pump 2"):
         assert author.read(text).step == Step(StepKind.CALL, text, "safing", ("pump_2",))
     assert author.read("Call the ground").step.kind is StepKind.TEXT
+    author.do(SetProcedure("safing", Procedure("Secure the loop")))
+    assert author.read("Perform Secure the loop").step.target == "safing"
+    assert author.read("Perform Make the pump safe").step.kind is not StepKind.CALL

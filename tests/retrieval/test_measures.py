@@ -7,7 +7,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Edge, Graph, Measures, Node, Rule
 from marshal_core.model.procedures import Procedure, Step, StepKind
 from marshal_core.retrieval.library import Library
-from marshal_core.retrieval.nesting import graph_of, object_of, place_of
+from marshal_core.retrieval.nesting import graph_of, place_of
 from tests.worlds import world
 
 TAXONOMY = {"tool": [], "wrench": ["tool"], "spanner": ["tool"]}
@@ -73,7 +73,7 @@ def test_a_fragment_maps_onto_the_like_steps_and_objects_of_a_procedure():
         (0,): (1,),
         (1,): (2,),
     }
-    assert {object_of(a): object_of(b) for a, b in best.mapping.items() if object_of(a)} == {"p2": "p1"}
+    assert best.mapping["object:p2"] == "object:p1"
 
 
 def test_a_library_reads_the_same_from_windows(tmp_path):

@@ -6,20 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from marshal_core.authoring.casting import cast
 from marshal_core.authoring.conditions import span_of
-from marshal_core.authoring.english import stems
 from marshal_core.authoring.frames import Slot
 from marshal_core.authoring.inferring import Setting
 from marshal_core.authoring.mentions import Sort
-from marshal_core.authoring.nouns import spellings
 from marshal_core.authoring.readings import Reading, Span
 from marshal_core.authoring.sentences import Sentence
-from marshal_core.authoring.tokens import name_stems
-from marshal_core.model.names import Kind, Ref
-from marshal_core.model.ontology import Ontology
+from marshal_core.authoring.titles import IDLE, Titles
+from marshal_core.model.names import Ref
 from marshal_core.model.procedures import Step, StepKind
 from marshal_core.model.wording import display
 
-_IDLE = frozenset(stems("the procedure"))
+_LONGEST_TITLE = 60
 _AFTER_TITLE = ("", "with", "for", "on", "using")
 
 
@@ -27,9 +24,9 @@ def call(setting: Setting, sentence: Sentence, start: int) -> Reading | None:
     """The procedure whose title or name begins there in the text, with what is given for its parameters."""
     scope = setting.scope
     tokens = [
-        i for i, t in enumerate(sentence.tokens) if t.start >= start and t.is_word and t.stem not in _IDLE
+        i for i, t in enumerate(sentence.tokens) if t.start >= start and t.is_word and t.stem not in IDLE
     ]
-    titles = set(_titles(scope.ontology, sentence, tokens))
+    titles = set(_titles(scope.lexicon.titles, sentence, tokens))
     # A step often repeats the title of its own procedure.
     titles -= {t for t in titles if not start and display(scope.ontology, t[1]) == setting.procedure.title}
     longest = max((length for length, _ in titles), default=0)
@@ -50,12 +47,9 @@ def call(setting: Setting, sentence: Sentence, start: int) -> Reading | None:
     return Reading(Step(StepKind.CALL, target=ref.name, arguments=tuple(arguments)), tuple(spans))
 
 
-def _titles(ontology: Ontology, sentence: Sentence, tokens: Sequence[int]) -> Iterator[tuple[int, Ref]]:
+def _titles(titles: Titles, sentence: Sentence, tokens: Sequence[int]) -> Iterator[tuple[int, Ref]]:
     """The procedures that the first tokens name, each with how many do."""
-    said = [sentence.tokens[index].stem for index in tokens]
-    for ref in (Ref(Kind.PROCEDURE, name) for name in ontology.procedures):
-        for spelling in (display(ontology, ref), *spellings(ontology, ref)):
-            title = [word for word in name_stems(spelling) if word not in _IDLE]
-            after = next((sentence.word(index) for index in tokens[len(title) :]), "")
-            if title and said[: len(title)] == title and after in _AFTER_TITLE:
-                yield len(title), ref
+    said = tuple(sentence.tokens[index].stem for index in tokens[:_LONGEST_TITLE])
+    for length in range(1, len(said) + 1):
+        if (sentence.word(tokens[length]) if length < len(tokens) else "") in _AFTER_TITLE:
+            yield from ((length, ref) for ref in titles.called(said[:length]))

@@ -9,8 +9,9 @@ from marshal_core.authoring import english
 from marshal_core.authoring.frames import Frames
 from marshal_core.authoring.nouns import Nouns
 from marshal_core.authoring.sentences import Sentence
+from marshal_core.authoring.titles import Titles
 from marshal_core.authoring.tokens import Token, tokenise
-from marshal_core.model.edits import Edit, Table
+from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
@@ -42,9 +43,17 @@ class Lexicon:
     def frames(self) -> Frames:
         return Frames(self.nouns)
 
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(self.ontology)
+
     def follow(self, edits: Sequence[Edit]) -> None:
         refs = [Ref(_KINDS[edit.table], edit.key) for edit in edits if edit.table in _KINDS]
         refs += [edit.key for edit in edits if edit.table is Table.NOTES]
+        if "titles" in vars(self):
+            for ref in (*refs, *touched(edits)):
+                if ref.kind is Kind.PROCEDURE:
+                    self.titles.update(ref)
         defining = any(edit.table in (Table.ACTIONS, Table.PREDICATES) for edit in edits)
         if len(refs) > _MOST_FOLLOWED:
             self._start()

@@ -27,12 +27,6 @@ def place_of(node: str) -> Place | None:
     return tuple(map(int, rest.split("."))) if kind == "step" else None
 
 
-def object_of(node: str) -> str | None:
-    """The instance, parameter or tool that a node stands for, if it stands for one."""
-    kind, _, rest = node.partition(":")
-    return rest if kind == "object" else None
-
-
 def graph_of(ontology: Ontology, name: str, procedure: Procedure) -> Graph:
     """Steps are tasks, or control nodes; what they use is data; a caution constrains the step after it."""
     nesting = _Nesting(ontology, procedure)

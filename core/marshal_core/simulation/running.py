@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.formulas import Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
+from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind, numbers
 from marshal_core.model.wording import display, term_text
 from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
@@ -26,7 +26,6 @@ MOST_OPEN_ROUNDS = 2
 MOST_CALLS = 20
 # Steps that one run may take beyond the procedure's own, in repeats and calls.
 MOST_STEPS = 5_000
-_STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 _UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
 
 
@@ -143,7 +142,7 @@ class Run:
                 self._aside(step.children, place, frame, lambda: None)
             case _:
                 doer.doubt(FREE_TEXT)
-        if step.kind not in _STRUCTURES and (step.children or self.watch):
+        if step.kind not in STRUCTURES and (step.children or self.watch):
             self._steps(step.children, place, frame)
 
     def _enter(self, place: Place, frame: Frame) -> Site:

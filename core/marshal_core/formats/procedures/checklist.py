@@ -16,7 +16,7 @@ from marshal_core.model.formulas import conjuncts
 from marshal_core.model.grammar import capitalised, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Choice, Place, Step, StepKind, Waiver, numbers, outline
+from marshal_core.model.procedures import STRUCTURES, Choice, Place, Step, StepKind, Waiver, numbers, outline
 from marshal_core.model.wording import (
     categories_text,
     condition_text,
@@ -31,7 +31,6 @@ BOX, BLANK = "☐", "_" * 14
 # Each remark has a sign and a word, so that neither colour nor shading is needed to tell them apart.
 SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepKind.NOTE: "NOTE"}
 MOST_COLUMNS, MOST_UPRIGHT_COLUMNS = 5, 3
-_STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -160,7 +159,7 @@ class _Layout:
             number,
             number.count(".") if number else len(place) - 1,
             _printable(step_text(ontology, step)),
-            step.kind in _STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
+            step.kind in STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
             "" if step.seconds is None else _unbroken(duration_text(step.seconds)),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
