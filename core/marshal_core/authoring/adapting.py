@@ -17,7 +17,7 @@ from marshal_core.model.renaming import Substitution
 
 def objects_in(step: Step) -> list[str]:
     """The instances and parameters that a step itself links, and actors and tools in plain words."""
-    tested = (*_terms(step.condition), *_terms(step.quantity and step.quantity.fluent))
+    tested = (*_terms(step.condition), *_terms(step.quantity.fluent if step.quantity else None))
     return [name for name in (*step.arguments, *tested, *step.tools, step.actor) if name]
 
 

@@ -55,12 +55,12 @@ def next_steps(
     ontology, offers = world.ontology, list[_Offer]()
     chances = {forecast.name: forecast.probability for forecast in forecasts}
     for source, theirs, weight in (*leads, *_forecast(forecasts, compared)):
-        offer = loan(compared(source), source, theirs)
-        each = entry(ontology, theirs, offer.step)
+        lent = loan(compared(source), source, theirs)
+        each = entry(ontology, theirs, lent.step)
         if same := next((o for o in offers if _same(world, o.entry, each)), None):
             same.weights.append(weight)
         else:
-            offers.append(_Offer(offer, each, [weight]))
+            offers.append(_Offer(lent, each, [weight]))
 
     def merit(offer: _Offer) -> float:
         return sum(offer.weights) * (1 + 2 * chances.get(task_name(offer.loan.step), 0))

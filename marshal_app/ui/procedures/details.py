@@ -86,7 +86,7 @@ class Details(QFrame):
 
     def refresh(self) -> None:
         page, step, named, show = self.page, self.step, self.session.desk.named, self.fields.show
-        self.fields.turn_to((page.name, page.place))
+        self.fields.turn_to((page.name, page.place, step.kind, step.target))
         if self.isHidden():
             return
         number = page.rows[page.spot.row].number

@@ -17,7 +17,8 @@ def edit_settings(parent: QWidget, preferences: Preferences, given_name: str) ->
     name = field("Your name", given_name or login(), preferences.name)
     theme = choice("Theme", THEMES.values())
     theme.setCurrentText(THEMES.get(preferences.theme, ""))
-    reopen = QCheckBox("Open the last workspace at start", checked=preferences.reopen)
+    reopen = QCheckBox("Open the last workspace at start")
+    reopen.setChecked(preferences.reopen)
     reopen.setAccessibleName(reopen.text())
 
     def commit() -> None:

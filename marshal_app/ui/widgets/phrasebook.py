@@ -70,8 +70,8 @@ class Phrasebook:
             *earlier, last = re.split(rf"\s+{operator}\s+", text, maxsplit=8, flags=re.IGNORECASE)
             if earlier and not found and all(parts := [self.meaning(part) for part in earlier]):
                 found = [
-                    Meaning(Compound(operator, (*filter(None, parts), formula)), *rest)
-                    for formula, *rest in self.meanings(last)
+                    Meaning(Compound(operator, (*filter(None, parts), formula)), complete, doubt)
+                    for formula, complete, doubt in self.meanings(last)
                 ]
         return found
 

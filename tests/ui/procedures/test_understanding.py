@@ -11,7 +11,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Quantity, StepKind
 from marshal_core.model.renaming import Rename
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
-from tests.ui.user import click, control, lines, press, wait_until, words, write
+from tests.ui.user import click, control, front, lines, press, wait_until, words, write
 
 
 def test_a_step_shows_how_it_was_read_and_its_fault_until_it_is_mended(editor):
@@ -146,3 +146,15 @@ def test_the_outline_follows_a_rename_in_the_ontology(editor, session):
     session.do("Rename", [Rename(Kind.INSTANCE, "feed_pump", "main_pump")])
     assert editor.rows[0].understood[0].text.endswith("main pump")
     assert QApplication.focusWidget() is editor
+
+
+@pytest.mark.parametrize("field", ["Action or procedure", "Argument: pump"])
+def test_refused_words_do_not_outlast_the_kind_of_step_that_they_were_for(editor, field):
+    write("Stop the feed pump")
+    press("Ctrl+Return")
+    fill(field, "nonsense")
+    press("Escape", "Alt+6")
+    write(" now")
+    press("Ctrl+Return")
+    assert stored(editor).steps[0].kind is StepKind.CAUTION
+    assert "nonsense" not in words(front())
