@@ -11,7 +11,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, listed
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Choice, Place, Procedure, Step, Waiver, numbers
+from marshal_core.model.procedures import Choice, Place, Step, Waiver
 from marshal_core.model.wording import categories_text, condition_text, display, term_text
 from marshal_core.simulation import effects
 from marshal_core.simulation.branching import Finding, settle
@@ -41,10 +41,6 @@ class Frame(NamedTuple):
         if self.call:
             return Site(self.call.place, f"{self.call.name.partition(' (')[0]} ({name} of “{self.title}”)")
         return Site(place, name)
-
-
-def frame_of(procedure: Procedure, binding: Binding) -> Frame:
-    return Frame(binding, numbers(procedure.steps))
 
 
 def condition_of(step: Step) -> Formula | None:
