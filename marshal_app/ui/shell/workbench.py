@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -107,7 +108,7 @@ class Workbench(QWidget):
                 checked=lambda: not self.panel.isHidden(),
             ),
             *exchange_commands(self, session),
-            *(command for screen in self.screens for command in screen.commands()),
+            *(self._settling(command) for screen in self.screens for command in screen.commands()),
             Command(
                 "Help me choose…",
                 "Review/learning",
@@ -116,6 +117,16 @@ class Workbench(QWidget):
                 enabled=lambda: advice.speaks_about(session.subject) and not self.panel.isHidden(),
             ),
         ]
+
+    def _settling(self, command: Command) -> Command:
+        """Typed words go in before a command looks at the selection, since a first title renames it."""
+
+        def run() -> None:
+            self.session.settling.emit()
+            command.run()
+
+        # The step commands work on the words as they are being typed.
+        return command if command.menu.startswith("Step/") else replace(command, run=run)
 
     def _reveal(self, subject: object) -> None:
         if screen := next((screen for screen in self.screens if screen.shows(subject)), None):

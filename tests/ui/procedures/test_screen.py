@@ -162,3 +162,11 @@ def test_a_second_new_procedure_stays_open_when_it_gets_its_title(screen, sessio
         "service": "",
         "air_the_room": "Daily",
     }
+
+
+def test_a_command_follows_a_procedure_whose_first_title_is_still_being_typed(screen, session):
+    press("Ctrl+T")
+    write("Air the room")
+    with answering("Close"):
+        press("Ctrl+Shift+H")
+    assert screen.name == "air_the_room"
