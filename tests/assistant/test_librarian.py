@@ -9,8 +9,8 @@ from marshal_core.assistant import librarian as library_module
 from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.librarian import Librarian
 from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
-from marshal_core.authoring.borrowing import after
-from marshal_core.authoring.next_steps import Forecaster
+from marshal_core.authoring.reuse.borrowing import after
+from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.model.changes import Delete, Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind

@@ -19,7 +19,8 @@ from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.renaming import Rename, Substitution
+from marshal_core.model.renaming import Rename
+from marshal_core.model.substitution import Substitution
 from marshal_core.model.usage import uses
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder

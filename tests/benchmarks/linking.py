@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.english import stem
-from marshal_core.authoring.linking import Linker
-from marshal_core.authoring.tokens import tokenise
+from marshal_core.authoring.language.english import stem
+from marshal_core.authoring.language.linking import Linker
+from marshal_core.authoring.language.tokens import tokenise
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
 
-from marshal_core.authoring.next_steps import Forecaster
+from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.retrieval.sequences import beginning, tasks_in_order
 

@@ -26,7 +26,7 @@ from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import AskCategory, AskPrecedents
-from marshal_core.authoring.next_steps import Forecaster
+from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.advice import Portrait
 from marshal_core.model.changes import SetNote, SetProcedure

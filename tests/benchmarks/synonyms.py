@@ -13,14 +13,14 @@ from statistics import median
 
 from msgspec import structs
 
-from marshal_core.authoring.advising import Adviser
-from marshal_core.authoring.linking import Linker
+from marshal_core.authoring.language.advising import Adviser
+from marshal_core.authoring.language.linking import Linker
 from marshal_core.model.draft import perform
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step
 from marshal_core.model.records import Origin, Stamp
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.world import World

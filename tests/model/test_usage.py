@@ -10,7 +10,8 @@ from marshal_core.model.formulas import Action, Atom, Member
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Note, Stamp
-from marshal_core.model.renaming import Merge, Rename, names_in
+from marshal_core.model.renaming import Merge, Rename
+from marshal_core.model.substitution import names_in
 from marshal_core.model.usage import uses
 from tests.worlds import world
 

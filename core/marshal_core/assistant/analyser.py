@@ -27,8 +27,8 @@ from marshal_core.assistant.messages import (
     Trouble,
 )
 from marshal_core.assistant.standings import cached_embedding
-from marshal_core.authoring.advising import Adviser
 from marshal_core.authoring.drift.witnesses import waivers_in
+from marshal_core.authoring.language.advising import Adviser
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding

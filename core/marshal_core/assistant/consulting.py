@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from marshal_core.assistant.messages import AskPrecedents
-from marshal_core.authoring.borrowing import after
-from marshal_core.authoring.comparison import Comparison
-from marshal_core.authoring.customs import customs
-from marshal_core.authoring.next_steps import Forecast, Forecaster
-from marshal_core.authoring.suggesting import leads, next_steps
+from marshal_core.authoring.reuse.borrowing import after
+from marshal_core.authoring.reuse.comparison import Comparison
+from marshal_core.authoring.reuse.customs import customs
+from marshal_core.authoring.reuse.next_steps import Forecast, Forecaster
+from marshal_core.authoring.reuse.suggesting import leads, next_steps
 from marshal_core.formats.cases import measures_in
 from marshal_core.model.edits import Edit
 from marshal_core.model.errors import MarshalError

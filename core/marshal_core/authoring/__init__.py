@@ -1,1 +1,1 @@
-"""Step text: linking it to the ontology, completing it, and judging its unknown words."""
+"""Helping authors: reading their steps, reusing procedures, running them, and learning from the runs."""

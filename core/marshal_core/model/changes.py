@@ -13,7 +13,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 
 
 class AddCategory(Change, frozen=True):

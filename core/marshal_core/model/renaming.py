@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from marshal_core.model.decisions import Decide, canonical, standing_decision
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
-from marshal_core.model.formulas import Atom, Member, is_variable
+from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.mentions import may_link, mentioned
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.preferences import SOLUTION_KINDS, Preference
-from marshal_core.model.procedures import Choice, Place, Procedure, Quantity, Step, StepKind, Waiver, outline
-from marshal_core.model.records import Note, Topic
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, Waiver, outline
+from marshal_core.model.records import Note
 from marshal_core.model.respelling import Respelling
 from marshal_core.model.runs import Run
-
-T = TypeVar("T")
+from marshal_core.model.substitution import Substitution, names_in
 
 
 class Rename(Change, frozen=True):
@@ -77,87 +74,6 @@ class Merge(Change, frozen=True):
                         f"“{self.name}” and “{self.into}” do not take the same arguments, "
                         f"so the steps of “{name}” could not follow."
                     )
-
-
-class Substitution:
-    """Rewrites any value of the model under a simultaneous renaming, and notes the names that it meets."""
-
-    def __init__(self, names: Mapping[Ref, str]) -> None:
-        self.names = names
-        self.met: set[Ref] = set()
-
-    def __call__(self, value: T) -> T:
-        rewritten: T = self._rewrite(value)
-        return rewritten
-
-    def name(self, kind: Kind, name: str) -> str:
-        self.met.add(ref := Ref(kind, name))
-        return self.names.get(ref, name)
-
-    def categories(self, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.name(Kind.CATEGORY, name) for name in names))
-
-    def _rewrite(self, value: Any) -> Any:
-        match value:
-            case str():
-                return value if is_variable(value) else self.name(Kind.INSTANCE, value)
-            case None | Literal():
-                return value
-            case Ref(kind, name):
-                return Ref(kind, self.name(kind, name))
-            case Topic(kind, subjects):
-                return Topic(kind, self(subjects))
-            case Preference(matter, problem):
-                named = SOLUTION_KINDS.get(matter)
-                better, worse = (self.name(named, side) if named else side for side in value[2:])
-                return Preference(matter, self(problem), better, worse)
-            case Fact(predicate, args):
-                return Fact(self.name(Kind.PREDICATE, predicate), self(args))
-            case Atom(predicate, terms):
-                return Atom(self.name(Kind.PREDICATE, predicate), self(terms))
-            case Member(category, term):
-                return Member(self.name(Kind.CATEGORY, category), self(term))
-            case Parameter(name, categories):
-                return Parameter(name, self.categories(categories))
-            case Predicate(parameters, result):
-                keep = result is None or value.numeric
-                return Predicate(self(parameters), result if keep else self.categories(result or ()))
-            case tuple():
-                return tuple(map(self, value))
-            case Step() | Procedure() | Choice() | Quantity() | Waiver():
-                return structs.replace(value, **self._links(value))
-        fields = (name for name in value.__struct_fields__ if name != "operator")
-        return structs.replace(value, **{name: self(getattr(value, name)) for name in fields})
-
-    def _links(self, part: Step | Procedure | Choice | Quantity | Waiver) -> dict[str, Any]:
-        """The fields that hold names, rewritten. The others hold an author's words."""
-        match part:
-            case Step():
-                kind = Kind.PROCEDURE if part.kind is StepKind.CALL else Kind.ACTION
-                return {
-                    "target": part.target and self.name(kind, part.target),
-                    "arguments": tuple(name and self(name) for name in part.arguments),
-                    "actor": part.actor and self(part.actor),
-                    "tools": tuple(dict.fromkeys(self(part.tools))),
-                } | self._fields(part, "condition", "quantity", "waivers", "children")
-            case Choice(_, categories, options):
-                return {
-                    "categories": self.categories(categories),
-                    "options": (*dict.fromkeys(self(options)),),
-                }
-            case Procedure():
-                return self._fields(part, "parameters", "start", "goal", "steps")
-        return self._fields(part, "fluent" if isinstance(part, Quantity) else "need")
-
-    def _fields(self, part: Struct, *names: str) -> dict[str, Any]:
-        return {name: self(value) for name in names if (value := getattr(part, name))}
-
-
-def names_in(value: Struct | Fact) -> set[Ref]:
-    """Every name in a fact, signature, formula, action, rule, procedure or step. Actors and tools count."""
-    survey = Substitution({})
-    survey(value)
-    return survey.met
 
 
 def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:

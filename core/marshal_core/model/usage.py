@@ -8,7 +8,7 @@ from marshal_core.model.mentions import may_link
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Step, outline
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 
 
 def uses(ontology: Ontology, ref: Ref) -> list[tuple[str, Place | None]]:

@@ -10,7 +10,7 @@ from marshal_core.model.facts import Literal
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import outline
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 
 # Each round tells apart the neighbours of the names that the last one matched.
 ROUNDS = 8

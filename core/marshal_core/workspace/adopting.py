@@ -21,7 +21,7 @@ from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, words
 from marshal_core.model.procedures import Procedure, Step, outline
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 from marshal_core.retrieval.unnesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 

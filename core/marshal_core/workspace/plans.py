@@ -15,7 +15,7 @@ from marshal_core.formats.text import encode, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 from marshal_core.model.wording import term_text
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.choices import choices

@@ -20,7 +20,7 @@ from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 from marshal_core.workspace import finding
 from marshal_core.workspace.album import Album
 from marshal_core.workspace.history import History

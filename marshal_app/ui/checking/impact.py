@@ -14,7 +14,7 @@ from marshal_core.model.formulas import Action, Atom, Compound, Quantified, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 

@@ -10,7 +10,7 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.formulas import Atom, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 from marshal_core.model.wording import fact_text
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.explaining import ground

@@ -24,7 +24,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, numbers
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 from marshal_core.model.usage import uses
 from marshal_core.model.wording import display, step_text
 

@@ -86,7 +86,7 @@ def start_from(parent: QWidget, session: Session, source: str) -> None:
 
 
 def take_next(session: Session, loan: Loan) -> None:
-    from marshal_core.authoring.borrowing import after
+    from marshal_core.authoring.reuse.borrowing import after
 
     session.settling.emit()
     if isinstance(caret := session.subject, Caret):
@@ -95,7 +95,7 @@ def take_next(session: Session, loan: Loan) -> None:
 
 def take(session: Session, name: str, loan: Loan, place: Place) -> None:
     """Once for each answer: a second click that comes before the next answer would write the step twice."""
-    from marshal_core.authoring.borrowing import taking
+    from marshal_core.authoring.reuse.borrowing import taking
 
     enquiry = Enquiry.of(session)
     if enquiry.answer and enquiry.answer.ticket > enquiry.spent:

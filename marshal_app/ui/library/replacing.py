@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.controls import boxed, button, column, row, search_f
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
-from marshal_core.authoring.counterparts import Counterpart
+from marshal_core.authoring.reuse.counterparts import Counterpart
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.wording import categories_text, fact_text
 

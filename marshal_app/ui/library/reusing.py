@@ -23,10 +23,10 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import counted, shortened
 from marshal_app.ui.widgets.theme import L, Tone
-from marshal_core.authoring.adapting import Adaptation, objects_in, objects_of
-from marshal_core.authoring.borrowing import borrow, with_company
-from marshal_core.authoring.comparison import Comparison
-from marshal_core.authoring.counterparts import counterparts
+from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, objects_of
+from marshal_core.authoring.reuse.borrowing import borrow, with_company
+from marshal_core.authoring.reuse.comparison import Comparison
+from marshal_core.authoring.reuse.counterparts import counterparts
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError

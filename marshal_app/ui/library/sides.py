@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, s
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
-from marshal_core.authoring.comparison import Comparison, Pairing, Verdict
+from marshal_core.authoring.reuse.comparison import Comparison, Pairing, Verdict
 from marshal_core.model.procedures import Place, Procedure
 
 _LOOKS = {

@@ -89,7 +89,7 @@ class Customs(_Advice):
         return f"{who} most similar procedures {deed} before {where}."
 
     def _insert(self, custom: Custom) -> None:
-        from marshal_core.authoring.borrowing import ahead_of
+        from marshal_core.authoring.reuse.borrowing import ahead_of
 
         name, meant = self.caret.procedure, step_at(self.enquiry.about, custom.before)
         self.session.settling.emit()

@@ -17,7 +17,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, choice, row
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
-from marshal_core.authoring.comparison import Comparison
+from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure, spelling, text_of
 from marshal_core.formats.procedures.reader import Reader
 from marshal_core.model.errors import MarshalError

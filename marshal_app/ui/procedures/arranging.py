@@ -8,12 +8,12 @@ from msgspec import structs
 
 from marshal_app.ui.procedures import lines as outlining
 from marshal_app.ui.procedures.corrections import as_kind
-from marshal_app.ui.procedures.lines import BLANK, OPENERS, Line
+from marshal_app.ui.procedures.lines import BLANK, Line
 from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
 from marshal_app.ui.widgets.text import counted
-from marshal_core.model.procedures import REMARKS, Step, StepKind
+from marshal_core.model.procedures import REMARKS, STRUCTURES, Step, StepKind
 
 # The words that an empty step begins with when its kind is chosen.
 _OPENINGS = {
@@ -38,7 +38,7 @@ def split(page: Manuscript) -> None:
         lines.insert(row, Line(depth, Step()))
     else:
         has_children = len(outlining.families(lines, range(row, row + 1))) > 1
-        lines.insert(row + 1, Line(depth + (has_children or step.kind in OPENERS), Step()))
+        lines.insert(row + 1, Line(depth + (has_children or step.kind in STRUCTURES), Step()))
         if words[column:]:
             lines[row] = Line(depth, page.reworded(lines, row, words, words[:column]))
             lines[row + 1] = lines[row + 1]._replace(step=page.reworded(lines, row + 1, "", words[column:]))

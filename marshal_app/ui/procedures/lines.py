@@ -12,7 +12,6 @@ from marshal_core.model.procedures import Step, StepKind, outline
 T = TypeVar("T")
 
 # The kinds of step that are there to hold others.
-OPENERS = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 
 
 class Line(NamedTuple):

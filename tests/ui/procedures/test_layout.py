@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from marshal_app.ui.procedures import lines
 from marshal_app.ui.procedures.chart import Chart
-from marshal_core.model.procedures import Step, StepKind, outline
+from marshal_core.model.procedures import STRUCTURES, Step, StepKind, outline
 
-KINDS = st.sampled_from([StepKind.TEXT, StepKind.NOTE, *sorted(lines.OPENERS)])
+KINDS = st.sampled_from([StepKind.TEXT, StepKind.NOTE, *sorted(STRUCTURES)])
 LINES = st.lists(
     st.builds(lines.Line, st.integers(0, 3), st.builds(Step, KINDS, actor=st.sampled_from(["", "a", "b"]))),
     min_size=1,

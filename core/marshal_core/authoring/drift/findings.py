@@ -18,7 +18,7 @@ from marshal_core.model.formulas import is_variable, walk
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Topic
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 from marshal_core.simulation.world import World
 
 MOST_OFFERED, MOST_OF_A_KIND = 4, 2

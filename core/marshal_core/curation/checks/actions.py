@@ -17,7 +17,7 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Formula, Member, Term, children
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 
 _SUBJECTS = 3
 _CONDITIONS_TRIED = 24

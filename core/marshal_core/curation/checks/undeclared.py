@@ -18,7 +18,8 @@ from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref, name_fault
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import Merge, names_in
+from marshal_core.model.renaming import Merge
+from marshal_core.model.substitution import names_in
 
 # More undeclared names of a kind than this, with no known name near them, are one fault: a missing file.
 _SEPARATE = 3

@@ -11,7 +11,7 @@ from marshal_core.formats.pddl.reader import Entry
 from marshal_core.formats.pddl.syntax import Node
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 
 Key = TypeVar("Key")
 Place = TypeVar("Place")

@@ -20,7 +20,7 @@ from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action, Member, Quantified, Rule, Term, is_variable, walk
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import names_in
+from marshal_core.model.substitution import names_in
 
 
 def write(editor: Editor, wanted: Ontology, tolerated: Collection[str] = ()) -> list[str]:

@@ -18,7 +18,7 @@ from marshal_core.formats.sources import Sources
 from marshal_core.model.edits import Table
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.renaming import Substitution
+from marshal_core.model.substitution import Substitution
 
 SUFFIX = ".marshal"
 _ENDINGS = (SUFFIX, f".decisions{SUFFIX}")

@@ -10,7 +10,8 @@ from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology, difference
-from marshal_core.model.renaming import Substitution, substitute
+from marshal_core.model.renaming import substitute
+from marshal_core.model.substitution import Substitution
 
 _KINDS = {table: kind for kind, table in DECLARED_IN.items()}
 _FILED = (Table.CATEGORIES, Table.INSTANCES)

@@ -1,0 +1,1 @@
+"""Step text: linking it to the ontology, completing it, and judging its unknown words."""

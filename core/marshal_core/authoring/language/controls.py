@@ -1,0 +1,117 @@
+"""Steps that test or steer the work: verify, record, wait, if, else, repeat and in parallel."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from msgspec import structs
+
+from marshal_core.authoring.language import english
+from marshal_core.authoring.language.conditions import Claim, condition, fluent, named_spans
+from marshal_core.authoring.language.inferring import Setting
+from marshal_core.authoring.language.measures import Measures, unit_asked
+from marshal_core.authoring.language.openers import Opener
+from marshal_core.authoring.language.quantities import Value
+from marshal_core.authoring.language.readings import Reading, Span
+from marshal_core.authoring.language.sentences import Sentence
+from marshal_core.model.facts import NUMBER, Literal
+from marshal_core.model.formulas import Atom, Compound, Formula
+from marshal_core.model.procedures import Quantity, Step, StepKind
+from marshal_core.model.wording import number_text
+
+_IDLE = frozenset({"that", "whether", "if", "most"})
+_UNSAID = english.DEFINITE | english.BE | _IDLE | {"for", "of", "at", "to", "in", "reads"}
+
+
+class ControlReader:
+    """A step that steers is a heading over others. With the work in its own words, it stays free text."""
+
+    def __init__(self, text: str, sentence: Sentence, setting: Setting, measures: Measures) -> None:
+        self.text, self.sentence, self.setting, self.measures = text, sentence, setting, measures
+        self._spans: tuple[Span, ...] = ()
+
+    def read(self, opening: Opener, has_children: bool) -> Reading:
+        kind, word = opening.kind, self.text[opening.start : opening.end].lower()
+        numbered = enumerate(self.sentence.tokens)
+        tokens = [i for i, token in numbered if token.start >= opening.end and i not in self.measures.tokens]
+        work: Sequence[int] = ()
+        if kind in (StepKind.ELSE, StepKind.PARALLEL):
+            step, work = Step(kind), tokens
+        elif kind is StepKind.RECORD:
+            step = Step(kind, quantity=self._recorded(tokens))
+        elif kind is StepKind.IF or word == "while":
+            claimed, _, work = self._cut(tokens, (",", "then", ":"))
+            step = self._testing(kind, claimed, denied=word != "if")
+        elif kind is StepKind.REPEAT:
+            work, mark, claimed = self._cut(tokens, ("until", "till", "while"))
+            step = self._testing(kind, claimed, denied=mark == "while")
+        elif kind is StepKind.WAIT:
+            _, _, claimed = self._cut(tokens, ("until", "till"))
+            step = self._testing(kind, claimed or self._cut(tokens, ("for",))[2])
+        else:
+            step = self._testing(kind, tokens)
+        if any(map(self.sentence.is_content, work)) and not has_children:
+            return Reading(Step(), named_spans(self.setting, self.sentence, tokens))
+        return Reading(step, self._spans)
+
+    def _cut(self, tokens: Sequence[int], marks: Collection[str]) -> tuple[Sequence[int], str, Sequence[int]]:
+        """As str.partition, at the first of the marks."""
+        for at, index in enumerate(tokens):
+            if (word := self.sentence.word(index)) in marks:
+                return tokens[:at], word, tokens[at + 1 :]
+        return tokens, "", ()
+
+    def _testing(self, kind: StepKind, tokens: Sequence[int], denied: bool = False) -> Step:
+        sentence, (value, seconds, times, _) = self.sentence, self.measures
+        tokens = [index for index in tokens if sentence.word(index) not in _IDLE]
+        formula, quantity = None, None
+        if value is None:
+            formula = self._heard(condition(self.setting, sentence, tokens), tokens)
+        elif english.NEGATIONS.isdisjoint(map(sentence.word, tokens)):
+            quantity = structs.replace(value.quantity, label=self._label(tokens, value.start))
+            if isinstance(atom := self._heard(fluent(self.setting, sentence, tokens), tokens), Atom):
+                # A Quantity's bounds are inclusive, and cannot be denied.
+                formula = _bounds(atom, value) if value.strict or denied else None
+                quantity = None if denied else structs.replace(quantity, fluent=atom)
+        return Step(
+            kind,
+            condition=_denied(formula) if formula and denied else formula,
+            quantity=None if denied else quantity,
+            times=times if kind is StepKind.REPEAT else None,
+            seconds=None if kind is StepKind.IF else seconds,
+        )
+
+    def _recorded(self, tokens: Sequence[int]) -> Quantity:
+        """As in "Record the tank's pressure (kPa)" or "... in psi"."""
+        end, unit = unit_asked(self.text) or (len(self.text), "")
+        quantity = Quantity(unit=unit)
+        if value := self.measures.value:
+            end, quantity = value.start, value.quantity
+        tokens = [index for index in tokens if self.sentence.tokens[index].start < end]
+        atom = self._heard(fluent(self.setting, self.sentence, tokens), tokens)
+        return structs.replace(quantity, label=self._label(tokens, end), fluent=atom)
+
+    def _heard(self, claim: Claim | None, tokens: Sequence[int]) -> Formula | None:
+        self._spans = claim.spans if claim else named_spans(self.setting, self.sentence, tokens)
+        return claim and claim.formula
+
+    def _label(self, tokens: Sequence[int], end: int) -> str:
+        sentence = self.sentence
+        words = (i for i in tokens if sentence.tokens[i].is_word and sentence.tokens[i].start < end)
+        said = [i for i in words if sentence.word(i) not in _UNSAID or i in sentence.instance_names]
+        return self.text[slice(*sentence.extent(said[0], said[-1]))] if said else ""
+
+
+def _bounds(atom: Atom, value: Value) -> Formula | None:
+    equal, quantity = "" if value.strict else "=", value.quantity
+    bounds = [(f">{equal}", quantity.low), (f"<{equal}", quantity.high)]
+    bounds = [bound for bound in bounds if bound[1] is not None] or [("=", quantity.nominal)]
+    tests = [Compound(sign, (atom, Literal(number_text(n), NUMBER))) for sign, n in bounds if n is not None]
+    return Compound("and", tuple(tests)) if tests[1:] else next(iter(tests), None)
+
+
+def _denied(formula: Formula) -> Formula:
+    match formula:
+        case Compound("not", (Atom() as atom,)):
+            return atom
+    return Compound("not", (formula,))

@@ -1,0 +1,101 @@
+"""Telling a sentence's values and durations from the numbers in its names."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_core.authoring.language.english import is_adverb, stem
+from marshal_core.authoring.language.nouns import Nouns
+from marshal_core.authoring.language.quantities import Value, durations, repeats, values
+from marshal_core.authoring.language.sentences import Sentence
+
+_UNIT = re.compile(
+    r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
+    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]"
+)
+_GOES_ON = re.compile(r"[.,]\d|\s?(?:±|\+/?-)")
+_LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})
+# After these, a time says when and not for how long.
+_POINTS_IN_TIME = frozenset({"every", "after", "within", "before", "to", "at", "in", "is"})
+
+
+class Measures(NamedTuple):
+    value: Value | None
+    seconds: float | None
+    times: int | None
+    tokens: frozenset[int]  # those that all of them take up
+
+
+def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
+    rest = text
+    for start, end in sentence.name_spans:
+        if not sentence.word(start).isdigit():
+            rest = _blanked(rest, *sentence.extent(start, end - 1))
+    for index, token in enumerate(sentence.tokens[1:], 1):
+        if token.word.isdigit() and _is_serial(text, sentence, index, nouns):
+            rest = _blanked(rest, token.start, token.end)
+
+    def word_before(position: int) -> str:
+        return next((token.word for token in reversed(sentence.tokens) if token.end <= position), "")
+
+    taken, lengths = [], []
+    for start, end, seconds in list(durations(rest)):
+        if not text[start:end].lower().startswith("a second"):
+            taken.append((start, end))
+            lengths += [] if word_before(start) in _POINTS_IN_TIME else [seconds]
+            rest = _blanked(rest, start, end)
+    if count := repeats(rest):
+        taken.append(count[:2])
+        rest = _blanked(rest, *count[:2])
+    found = [v for value in values(rest) if (v := _believed(value, word_before(value.start), nouns))]
+    taken += [(value.start, value.end) for value in found]
+    tokens = (
+        i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
+    )
+    return Measures(next(iter(found), None), next(iter(lengths), None), count and count[2], frozenset(tokens))
+
+
+def unit_asked(text: str) -> tuple[int, str] | None:
+    """Where "(kPa)" or "in psi" starts at the end of the text, and the unit."""
+    found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.:\s]*$", text)
+    return (found.start(), found[1] or found[2]) if found and _UNIT.match(found[1] or found[2]) else None
+
+
+def _is_serial(text: str, sentence: Sentence, index: int, nouns: Nouns) -> bool:
+    before, token = sentence.tokens[index - 1], sentence.tokens[index]
+    after = text[token.end :]
+    unit = _UNIT.match(after.lstrip())
+    if (
+        _GOES_ON.match(after)
+        or (unit and unit[0] not in ("in", "A"))
+        or next(durations(text[token.start :]), (1,))[0] == 0
+    ):
+        return False
+    numbered = nouns.categories_headed(before.stem) or nouns.is_numbered(before.stem, token.stem)
+    return sentence.is_content(index - 1) and index > 1 and bool(numbered)
+
+
+def _believed(value: Value, before: str, nouns: Nouns) -> Value | None:
+    """A bare number is a value only where one is expected, and the word after it is not always its unit."""
+    quantity = value.quantity
+    if _UNIT.match(quantity.unit):
+        return value
+    if (
+        quantity.nominal is not None
+        and quantity.low is None
+        and before not in _LEADS
+        and stem(before) not in _LEADS
+    ):
+        return None
+    if nouns.categories_headed(stem(quantity.unit.lower())):
+        return None
+    if is_adverb(quantity.unit):
+        return value._replace(end=value.end - len(quantity.unit), quantity=structs.replace(quantity, unit=""))
+    return value
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return f"{text[:start]}{'_' * (end - start)}{text[end:]}"

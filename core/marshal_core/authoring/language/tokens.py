@@ -1,0 +1,54 @@
+"""A step's text, or a name, as words and punctuation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from marshal_core.authoring.language.english import stem
+from marshal_core.model.names import unaccented
+
+_LOWER = r"(?:[^\W\dA-Z_]|[\u0300-\u036f])"
+_WORD = rf"[A-Z]{{2,}}s\b|[A-Z]+(?!{_LOWER})|[^\W\d_]{_LOWER}*|\d+"
+_WORDS = re.compile(_WORD)
+_TOKEN = re.compile(
+    r"(?P<numbering>(?i:\b(?:no\.?|nr\.?|number)\s*(?=\d)))"
+    r"|(?P<not>(?i:n['’]t\b))|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<with>\bw/(?!o))"
+    rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
+)
+_READ_AS = {"not": "not", "owner": "'s", "with": "with"}
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    word: str  # in lower case, without accents
+    stem: str
+
+    @property
+    def is_word(self) -> bool:
+        return self.word[:1].isalnum()
+
+
+def tokenise(text: str) -> list[Token]:
+    tokens = []
+    for found in _TOKEN.finditer(text):
+        if found.lastgroup != "numbering":
+            word = _READ_AS.get(found.lastgroup or "") or unaccented(found[0]).lower().replace("&", "and")
+            tokens.append(Token(found.start(), found.end(), found[0], word, stem(word)))
+    return tokens
+
+
+def name_words(name: str) -> list[str]:
+    return [word.lower() for word in _WORDS.findall(unaccented(name))]
+
+
+def name_stems(name: str) -> tuple[str, ...]:
+    return tuple(map(stem, name_words(name)))
+
+
+def run_together(words: Iterable[str]) -> str:
+    """The same for every way of spacing a name, as long as its numbers stay apart."""
+    return "".join([f" {word.lstrip('0')} " if word.isdigit() else word for word in words])

@@ -1,0 +1,1 @@
+"""Comparing procedures, and borrowing from them: counterparts, next steps and customs."""

@@ -1,0 +1,174 @@
+"""Putting another procedure's steps into this one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_core.authoring.reuse.adapting import Adaptation, objects_in
+from marshal_core.authoring.reuse.comparison import Comparison
+from marshal_core.model.outlining import spliced
+from marshal_core.model.precedents import Loan
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Choice,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    outline,
+)
+
+
+class Borrowed(NamedTuple):
+    procedure: Procedure
+    places: tuple[Place, ...]  # of the new steps
+
+
+def holds_steps(step: Step) -> bool:
+    """Remarks under a step are a part of it, and do not make it a heading."""
+    return step.kind in STRUCTURES or any(child.kind not in REMARKS for child in step.children)
+
+
+def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place]:
+    """Missing steps with what they cannot go without: their cautions, and the if or repeat around them."""
+    theirs, missing = comparison.theirs, _missing(comparison)
+    found: set[Place] = set()
+    todo = [place for place in places if place in missing]
+    while todo:
+        found.add(place := todo.pop())
+        company = [
+            place[:depth] for depth in range(1, len(place)) if theirs.step(place[:depth]).kind in STRUCTURES
+        ]
+        company += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
+        company += [_beside(place, -1)] if theirs.step(place).kind is StepKind.ELSE else []
+        below = enumerate(theirs.step(place).children)
+        company += [(*place, index) for index, child in below if child.kind in REMARKS]
+        todo += [other for other in company if other in missing and other not in found]
+    return found
+
+
+def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adaptation) -> Borrowed:
+    """Our procedure with some missing steps, each beside the counterpart of a step that it stood beside."""
+    wanted, procedure = with_company(comparison, places), comparison.ours
+    theirs, ours = comparison.their_entries, comparison.our_entries
+    twins = {theirs[other].place: ours[row].place for row, other in comparison.steady.items()}
+    batches: dict[Place, list[Step]] = {}
+    for place in sorted(wanted):
+        if not any(place[:depth] in wanted for depth in range(1, len(place))):
+            (step,) = _pruned([(place, comparison.theirs.step(place))], wanted)
+            batches.setdefault(_home(procedure, twins, place), []).append(
+                adaptation.step(_with_actor(comparison.theirs, place, step))
+            )
+    for home in sorted(batches, reverse=True):
+        procedure = spliced(procedure, home, 0, batches[home])
+    new = [step for batch in batches.values() for step in batch]
+    identities = {id(step) for _, step in outline(new)}
+    return Borrowed(
+        _with_parameters(procedure, _parameters(comparison.theirs, new)),
+        tuple(place for place, step in outline(procedure.steps) if id(step) in identities),
+    )
+
+
+def loan(comparison: Comparison, source: str, place: Place) -> Loan:
+    """One of their steps, to go anywhere. An if or a repeat keeps what is in it, and a heading does not."""
+    theirs, adapt, missing = comparison.theirs, comparison.adaptation.step, _missing(comparison)
+    step = _with_actor(theirs, place, theirs.step(place))
+    own = tuple(child for child in step.children if child.kind in REMARKS or step.kind in STRUCTURES)
+    step = adapt(structs.replace(step, children=own))
+    before = [] if step.kind in REMARKS else _remarks_before(theirs, place)
+    remarks = tuple(adapt(theirs.step(remark)) for remark in before if remark in missing)
+    return Loan(source, step, remarks, _parameters(theirs, [*remarks, step]))
+
+
+def taking(procedure: Procedure, offer: Loan, place: Place) -> Borrowed:
+    """With the loan at a place, instead of any blank step there. The last of the places is the step's."""
+    steps = [*offer.remarks, offer.step]
+    blank = _siblings(procedure, place)[place[-1] :][:1] == (Step(),)
+    procedure = _with_parameters(spliced(procedure, place, int(blank), steps), offer.parameters)
+    return Borrowed(procedure, tuple(_beside(place, at) for at in range(len(steps))))
+
+
+def after(procedure: Procedure, caret: Place | None) -> Place:
+    """Where the step that follows the caret's goes. A blank step is that place itself."""
+    if caret is None or not any(place == caret for place, _ in outline(procedure.steps)):
+        return (len(procedure.steps) - (procedure.steps[-1:] == (Step(),)),)
+    step = procedure.step(caret)
+    if step.kind in REMARKS and caret[:-1] and not holds_steps(procedure.step(caret[:-1])):
+        return _beside(caret[:-1], 1)
+    if step == Step():
+        return caret
+    return (*caret, 0) if holds_steps(step) else _beside(caret, 1)
+
+
+def ahead_of(procedure: Procedure, place: Place) -> Place:
+    """Where a step goes to come before this one, without parting it from its cautions or from its if."""
+    if procedure.step(place).kind is StepKind.ELSE and place[-1]:
+        place = _beside(place, -1)
+    return min(_remarks_before(procedure, place), default=place)
+
+
+def _home(ours: Procedure, twins: dict[Place, Place], place: Place) -> Place:
+    """After an earlier sibling's counterpart, or else under the parent's, or else beside the nearest."""
+    for depth in range(len(place), 0, -1):
+        parent = place[: depth - 1]
+        for index in reversed(range(place[depth - 1])):
+            if twin := twins.get((*parent, index)):
+                return _past(ours, twin)
+            if inner := [own for other, own in twins.items() if other[:depth] == (*parent, index)]:
+                return _past(ours, max(inner)[:depth])
+        if parent in twins:
+            return (*twins[parent], 0)
+    later = min((other for other in twins if other > place), default=None)
+    return after(ours, None) if later is None else ahead_of(ours, twins[later][: len(place)])
+
+
+def _past(ours: Procedure, place: Place) -> Place:
+    following = _siblings(ours, place)[place[-1] + 1 :][:1]
+    return _beside(place, 1 + any(step.kind is StepKind.ELSE for step in following))
+
+
+def _pruned(placed: Sequence[tuple[Place, Step]], wanted: Collection[Place]) -> Iterator[Step]:
+    for place, step in placed:
+        below = _pruned([((*place, at), child) for at, child in enumerate(step.children)], wanted)
+        yield from [structs.replace(step, children=tuple(below))] if place in wanted else below
+
+
+def _with_actor(source: Procedure, place: Place, step: Step) -> Step:
+    """Away from its heading, a step must itself say who does it."""
+    actors = (source.step(place[:depth]).actor for depth in range(len(place), 0, -1))
+    return step if step.kind in REMARKS else structs.replace(step, actor=next(filter(None, actors), ""))
+
+
+def _missing(comparison: Comparison) -> set[Place]:
+    taken = set(comparison.pairs.values())
+    return {each.place for row, each in enumerate(comparison.their_entries) if row not in taken}
+
+
+def _remarks_before(procedure: Procedure, place: Place) -> list[Place]:
+    siblings, first = _siblings(procedure, place), place[-1]
+    while first and siblings[first - 1].kind in REMARKS:
+        first -= 1
+    return [(*place[:-1], index) for index in range(first, place[-1])]
+
+
+def _parameters(source: Procedure, steps: Sequence[Step]) -> tuple[Choice, ...]:
+    used = {name for _, step in outline(steps) for name in objects_in(step)}
+    return tuple(choice for choice in source.parameters if choice.name in used)
+
+
+def _with_parameters(procedure: Procedure, choices: Sequence[Choice]) -> Procedure:
+    own = {choice.name for choice in procedure.parameters}
+    new = (choice for choice in choices if choice.name not in own)
+    return structs.replace(procedure, parameters=(*procedure.parameters, *new))
+
+
+def _siblings(procedure: Procedure, place: Place) -> tuple[Step, ...]:
+    return procedure.step(place[:-1]).children if place[:-1] else procedure.steps
+
+
+def _beside(place: Place, by: int) -> Place:
+    return (*place[:-1], place[-1] + by)

@@ -1,0 +1,154 @@
+"""Two procedures side by side: the steps that match, differ, are missing and are extra."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from enum import StrEnum
+from functools import cached_property
+from itertools import zip_longest
+from typing import NamedTuple
+
+from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, objects_of
+from marshal_core.authoring.reuse.counterparts import Counterpart, counterparts
+from marshal_core.authoring.reuse.pairing import Entry, correspondence, entries, in_order, pair
+from marshal_core.model.names import words
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+from marshal_core.model.versions_procedures import aspects
+from marshal_core.model.wording import step_text
+
+# What may differ between two procedures whose steps do the same.
+_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
+
+
+class Verdict(StrEnum):
+    MATCH = "match"
+    DIFFER = "differ"
+    MISSING = "missing"  # from ours
+    EXTRA = "extra"  # in ours
+
+
+class Difference(NamedTuple):
+    aspect: str
+    ours: str
+    theirs: str
+
+
+class Pairing(NamedTuple):
+    """Steps that match `by_analogy` act on corresponding objects."""
+
+    verdict: Verdict
+    ours: Place | None
+    theirs: Place | None
+    moved: bool = False
+    differences: tuple[Difference, ...] = ()
+    by_analogy: bool = False
+
+
+class Comparison:
+    """Between `versions` of one procedure every change counts. Between two procedures, what is done does.
+
+    `mapping` is the graph matcher's. It pairs whatever it can, so a pair stands only if the two are alike.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        ours: Procedure,
+        theirs: Procedure,
+        mapping: Collection[tuple[Place, Place]] = (),
+        *,
+        versions: bool = False,
+    ) -> None:
+        self.ontology, self.ours, self.theirs, self.versions = ontology, ours, theirs, versions
+        self.our_entries, self.their_entries = entries(ontology, ours), entries(ontology, theirs)
+        self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
+        rows, others = list(self.pairs), list(self.pairs.values())
+        self.steady = {rows[at]: others[at] for at in in_order(others, sorted(others))}
+
+    @cached_property
+    def objects(self) -> dict[str, str]:
+        """From their objects to ours, as far as the paired steps show."""
+        return correspondence(self.ontology, self.our_entries, self.their_entries, self.pairs)
+
+    @cached_property
+    def adaptation(self) -> Adaptation:
+        """Makes their steps suit our procedure: by the paired steps, and from there by analogy."""
+        return Adaptation(self.ontology, {old: new.name for old, new in self.replacements({}).items()})
+
+    def replacements(self, chosen: Mapping[str, str]) -> dict[str, Counterpart]:
+        """For each of their objects. `chosen` overrules the pairs. A parameter goes as its first option."""
+        given = {old: new for old, new in self.objects.items() if new not in chosen.values()} | dict(chosen)
+        theirs, ours = (
+            {c.name: c.options[0] for c in p.parameters if c.options} for p in (self.theirs, self.ours)
+        )
+        objects, our_parameters = objects_of(self.ontology, self.theirs), {o: p for p, o in ours.items()}
+        anchors = {theirs.get(old, old): ours.get(new, new) for old, new in given.items()}
+        found = counterparts(self.ontology, objects, anchors)
+
+        def replacement(old: str) -> Counterpart:
+            name, because = found[theirs.get(old, old)]
+            return (
+                Counterpart(given[old])
+                if old in given
+                else Counterpart(our_parameters.get(name, name), because)
+            )
+
+        return {old: replacement(old) for old in objects}
+
+    @cached_property
+    def pairings(self) -> list[Pairing]:
+        """In our order. Missing steps stand where they would go."""
+        return list(self._merged())
+
+    def _merged(self) -> Iterator[Pairing]:
+        ours, theirs, taken = self.our_entries, self.their_entries, set(self.pairs.values())
+        row = other = 0
+        for next_row, next_other in [*self.steady.items(), (len(ours), len(theirs))]:
+            for at in range(row, next_row):
+                moved = at in self.pairs
+                yield self._judged(at) if moved else Pairing(Verdict.EXTRA, ours[at].place, None)
+            for at in range(other, next_other):
+                if at not in taken:
+                    yield Pairing(Verdict.MISSING, None, theirs[at].place)
+            if next_row < len(ours):
+                yield self._judged(next_row)
+            row, other = next_row + 1, next_other + 1
+
+    def _judged(self, row: int) -> Pairing:
+        a, b = self.our_entries[row], self.their_entries[self.pairs[row]]
+        found = self._differences(a, b.step, len(b.place))
+        by_analogy = bool(found) and not self.versions
+        if by_analogy:
+            left = {difference.aspect for difference in self._differences(a, self.adaptation.step(b.step), 0)}
+            found = tuple(difference for difference in found if difference.aspect in left)
+        verdict = Verdict.DIFFER if found else Verdict.MATCH
+        return Pairing(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
+
+    def _differences(self, a: Entry, step: Step, depth: int) -> tuple[Difference, ...]:
+        ours, theirs = aspects(self.ontology, a.step, len(a.place)), aspects(self.ontology, step, depth)
+        differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
+        if "link" in differing:
+            ours["link"], theirs["link"] = (self._link_text(each) for each in (a.step, step))
+        if not self.versions:
+            # What the author has not said yet is no difference.
+            given = zip_longest(a.step.arguments, step.arguments)
+            if a.step.target == step.target and all(mine in ("", other) for mine, other in given):
+                differing -= {"link"}
+            differing -= _INCIDENTAL | ({"duration"} if a.step.kind is not StepKind.WAIT else set())
+            if _say_the_same(a, step.text):
+                differing -= {"text"}
+        return tuple(Difference(name, ours[name], theirs[name]) for name in ours if name in differing)
+
+    def _link_text(self, step: Step) -> str:
+        return step.target and step_text(self.ontology, Step(step.kind, "", step.target, step.arguments))
+
+
+def _say_the_same(ours: Entry, theirs: str) -> bool:
+    """A link says what a step does, whatever its words. But numbers in the words may say more."""
+    texts = ours.step.text, theirs
+    if ours.deed and ours.objects:
+        in_names = {word for name in objects_in(ours.step) for word in words(name)}
+        a, b = ({word for word in words(text) if word.isdecimal()} - in_names for text in texts)
+        return a == b or not all(texts)
+    return len({tuple(text.casefold().rstrip(". ").split()) for text in texts}) == 1

@@ -1,0 +1,183 @@
+"""Which step of one procedure is which of another."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from marshal_core.authoring.reuse.adapting import objects_in
+from marshal_core.authoring.reuse.counterparts import KIN, kinship
+from marshal_core.model.formulas import Atom, is_variable, walk
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.wording import step_text
+from marshal_core.retrieval.columns import stems
+
+# Just over what "remove the screws" and "remove the battery" have: half of their words.
+LEAST_RESEMBLANCE = 0.52
+_CONTAINED = 0.7
+_MAPPED_BONUS = 0.1
+_CANDIDATES = 12
+
+Pairs = dict[int, int]
+
+
+class Entry(NamedTuple):
+    """A step that says something, ready to be compared."""
+
+    place: Place
+    step: Step
+    text: str
+    words: frozenset[str]
+    deed: str  # what a linked step does, whatever it does it to; or ""
+    objects: Sequence[str]
+
+
+def entries(ontology: Ontology, procedure: Procedure) -> list[Entry]:
+    found = (entry(ontology, place, step) for place, step in outline(procedure.steps))
+    return [each for each in found if each.text or each.step.children]
+
+
+def entry(ontology: Ontology, place: Place, step: Step) -> Entry:
+    text = step_text(ontology, step)
+    tested = (
+        [part.predicate for part in walk(step.condition) if isinstance(part, Atom)] if step.condition else []
+    )
+    deed = f"{step.kind} {step.target or ' '.join(tested)}" if step.target or tested else ""
+    objects = step.arguments or [name for name in objects_in(step) if name not in (step.actor, *step.tools)]
+    return Entry(place, step, text, stems(text), deed, objects)
+
+
+def resemblance(ontology: Ontology, a: Entry, b: Entry, known: Mapping[str, str] | None = None) -> float:
+    """From 0 to 1. `known` leads from objects of b's procedure to those that they are known to stand for."""
+    if _family(a.step) != _family(b.step):
+        return 0.0
+    shared = shared_words(a.words, b.words) if a.text != b.text else 1.0
+    if a.step.kind is b.step.kind is StepKind.ACTION and a.step.target and b.step.target and a.deed != b.deed:
+        return float(bool(a.step.text) and a.text == b.text) * LEAST_RESEMBLANCE
+    if not (a.deed and a.deed == b.deed and a.objects and len(a.objects) == len(b.objects)):
+        return shared
+    kin = [
+        0.9 if (known or {}).get(y) == x != y else _kin(ontology, x, y)
+        for x, y in zip(a.objects, b.objects, strict=True)
+    ]
+    # Fetching a wrench is not fetching goggles, though the same person does it at the same locker.
+    return 0.5 + 0.4 * sum(kin) / len(kin) + 0.1 * shared if min(kin) >= 0.8 * KIN else 0.0
+
+
+def shared_words(a: frozenset[str], b: frozenset[str]) -> float:
+    """The cosine, or more for a short step that a long one nearly contains."""
+    shared = len(a & b)
+    contained = _CONTAINED * shared / min(len(a), len(b)) if shared > 2 else 0.0
+    return max(shared / math.sqrt(len(a) * len(b) or 1), contained)
+
+
+def pair(
+    ontology: Ontology,
+    ours: Sequence[Entry],
+    theirs: Sequence[Entry],
+    mapping: Collection[tuple[Place, Place]] = (),
+) -> Pairs:
+    """From our rows to theirs. The graph mapping decides between steps that are about as alike."""
+    pairs = in_order([_identity(each) for each in ours], [_identity(each) for each in theirs])
+    mapped = dict(mapping)
+    _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, {}))
+    # An action that each does just once is the same step, and shows which objects stand for which.
+    mine, yours = _sole(ours), _sole(theirs)
+    _extend(pairs, ((row, yours[deed]) for deed, row in mine.items() if deed in yours))
+    if known := correspondence(ontology, ours, theirs, pairs):
+        _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, known))
+    return dict(sorted(pairs.items()))
+
+
+def correspondence(
+    ontology: Ontology, ours: Sequence[Entry], theirs: Sequence[Entry], pairs: Pairs
+) -> dict[str, str]:
+    """From their objects to ours, one to one, by the votes of the paired steps."""
+    votes: Counter[tuple[str, str]] = Counter()
+    for a, b in ((ours[row], theirs[other]) for row, other in pairs.items()):
+        if a.deed == b.deed and len(a.objects) == len(b.objects):
+            votes.update(zip(b.objects, a.objects, strict=True))
+        tools = ((y, x) for x in a.step.tools for y in b.step.tools if kinship(ontology, x, y) == 1)
+        votes.update([(b.step.actor, a.step.actor), *tools])
+    found: dict[str, str] = {}
+    for old, new in sorted(votes, key=lambda vote: (-votes[vote], vote[0] != vote[1], vote)):
+        linked = all(name in ontology.instances or is_variable(name) for name in (old, new))
+        if linked and old not in found and new not in found.values():
+            found[old] = new
+    return found
+
+
+def in_order(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> Pairs:
+    """The rows of a longest common subsequence."""
+    numbers: dict[Hashable, int] = {}
+    a, b = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (ours, theirs))
+    blocks = LCSseq.editops(a, b).as_matching_blocks()
+    return {block.a + at: block.b + at for block in blocks for at in range(block.size)}
+
+
+def _ranked(
+    ontology: Ontology,
+    ours: Sequence[Entry],
+    theirs: Sequence[Entry],
+    pairs: Pairs,
+    mapped: Mapping[Place, Place],
+    known: Mapping[str, str],
+) -> list[tuple[int, int]]:
+    """The pairs of free rows that are alike enough, the best first, and then those nearest to their place."""
+    taken, holders = set(pairs.values()), dict[str, list[int]]()
+    free = {each.place: row for row, each in enumerate(theirs) if row not in taken}
+    for other in free.values():
+        for trait in _traits(ontology, theirs[other]):
+            holders.setdefault(trait, []).append(other)
+    paired, found = sorted(pairs), []
+    for row, each in enumerate(ours):
+        if row not in pairs:
+            above = paired[: bisect_left(paired, row)][-1:]
+            expected = row + (pairs[above[0]] - above[0] if above else 0)
+            shared = Counter(chain.from_iterable(holders.get(t, ()) for t in _traits(ontology, each)))
+            near = sorted(shared, key=lambda other: (-shared[other], abs(other - expected), other))
+            hinted = free.get(mapped.get(each.place, ()))
+            for other in {*near[:_CANDIDATES], *(() if hinted is None else (hinted,))}:
+                if (score := resemblance(ontology, each, theirs[other], known)) >= LEAST_RESEMBLANCE:
+                    score += _MAPPED_BONUS * (other == hinted and score < 1) + (score == 1)
+                    found.append((-round(score, 2), abs(other - expected), row, other))
+    return [(row, other) for _, _, row, other in sorted(found)]
+
+
+def _extend(pairs: Pairs, offers: Iterable[tuple[int, int]]) -> None:
+    taken = set(pairs.values())
+    for row, other in offers:
+        if row not in pairs and other not in taken:
+            pairs[row] = other
+            taken.add(other)
+
+
+def _kin(ontology: Ontology, a: str, b: str) -> float:
+    if a == b:
+        return 1.0
+    return 0.8 * (kinship(ontology, a, b) if {a, b} <= ontology.instances.keys() else KIN)
+
+
+def _traits(ontology: Ontology, each: Entry) -> set[str]:
+    kinds = (f"{each.deed} {kind}" for name in each.objects for kind in ontology.instances.get(name, ()))
+    return {*each.words, *kinds, each.deed or f" {each.text}"}
+
+
+def _identity(each: Entry) -> Hashable:
+    return each.step.kind, each.text, each.step.target, each.step.arguments
+
+
+def _sole(side: Sequence[Entry]) -> dict[str, int]:
+    counts = Counter(each.deed for each in side)
+    return {e.deed: row for row, e in enumerate(side) if e.step.target and e.objects and counts[e.deed] == 1}
+
+
+def _family(step: Step) -> str:
+    return "remark" if step.kind in REMARKS else step.kind if step.kind in STRUCTURES else "task"

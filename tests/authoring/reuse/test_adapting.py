@@ -1,0 +1,135 @@
+import pytest
+from msgspec import structs
+
+from marshal_core.authoring.reuse.adapting import Adaptation, objects_of
+from marshal_core.authoring.reuse.counterparts import counterparts
+from marshal_core.authoring.reuse.rewording import Rewording
+from marshal_core.model.facts import Fact
+from marshal_core.model.formulas import TRUE, Atom
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver, outline
+from marshal_core.model.records import Note, Stamp
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
+from tests.loops import DRAIN, DRAIN_A, loops
+from tests.worlds import world
+
+
+def adapted(ontology, procedure, **chosen):
+    found = counterparts(ontology, objects_of(ontology, procedure), chosen)
+    return Adaptation(ontology, {old: new.name for old, new in found.items()}).procedure(procedure)
+
+
+def test_a_pumps_valve_breaker_room_and_tools_follow_it():
+    plant = loops()
+    result = adapted(plant.ontology, DRAIN_A, pump_a="pump_b")
+    assert result.title == "Drain pump B"
+    assert [(step.text, *step.arguments) for step in result.steps] == [
+        ("Fetch wrench 2 from the galley", "wrench_2", "galley"),
+        ("Trip breaker 2", "breaker_2", "pump_b"),
+        ("Close the south valve", "south_valve"),  # by way of the loop, which no step names
+        ("Verify the pressure",),
+        ("Pump B may be hot.",),
+        ("Drain pump B", "pump_b", "breaker_2", "galley"),
+        ("Open the south valve", "south_valve"),
+    ]
+    assert assess(plant, result).faults == ()
+
+
+def test_only_what_must_change_does_and_each_change_has_its_reason():
+    ontology = loops().ontology
+    found = counterparts(ontology, objects_of(ontology, DRAIN_A), {"pump_a": "pump_c"})
+    assert {old: tuple(new) for old, new in found.items() if old != new.name} == {
+        "pump_a": ("pump_c", None),
+        "breaker_1": ("breaker_3", Fact("feeds", ("breaker_3", "pump_c"))),
+    }
+
+
+def test_a_choice_stands_against_the_analogy():
+    plant = loops()
+    result = adapted(plant.ontology, DRAIN_A, pump_a="pump_b", breaker_1="breaker_1")
+    assert result.steps[1].arguments == ("breaker_1", "pump_b")
+    assert assess(plant, result).valid is False
+
+
+def test_waivers_and_approvals_are_not_inherited():
+    stamp = Stamp("Flight director", "2026-11-03")
+    step = Step(text="Then", children=(structs.replace(DRAIN, waivers=(Waiver(TRUE, "Fine", stamp),)),))
+    goal = Atom("drained", ("pump_a",))
+    source = Procedure(goal=goal, steps=(step,), revision=7, approval=stamp)
+    for chosen in ({}, {"pump_a": "pump_b"}):
+        result = adapted(loops().ontology, source, **chosen)
+        assert (result.approval, result.revision, result.step((0, 0)).waivers) == (None, 1, ())
+        assert result.goal.terms == (chosen.get("pump_a", "pump_a"),)
+
+
+@pytest.mark.parametrize(
+    ("text", "linked", "expected"),
+    [
+        ("Stop cold loop pump A.", (), "Stop warm loop pump B."),
+        ("STOP COLD LOOP PUMP A", (), "STOP WARM LOOP PUMP B"),
+        ("Stop cold_loop_pump_a", (), "Stop warm_loop_pump_b"),
+        ("Pump A's cover is cold", (), "Pump B's cover is cold"),
+        ("Stop Old Faithful", (), "Stop Warm loop pump B"),
+        (
+            "Open valve 1, not valve 12 or valve 1.5 or my_valve_1",
+            (),
+            "Open fan 2, not valve 12 or valve 1.5 or my_valve_1",
+        ),
+        ("Oil the valve", ("valve_1",), "Oil the fan"),
+        ("Oil the valve", (), "Oil the valve"),
+        ("Read the cold loop gauge", (), "Read the cold loop gauge"),
+        ("Lift the pump. A second person helps.", (), "Lift the pump. A second person helps."),
+    ],
+)
+def test_the_words_follow(text, linked, expected):
+    instances = [
+        "cold_loop_pump_a pump",
+        "warm_loop_pump_b pump",
+        "valve_1 valve",
+        "fan_2 fan",
+        "cold_loop_gauge gauge",
+    ]
+    notes = {Ref(Kind.INSTANCE, "cold_loop_pump_a"): Note(synonyms=("old faithful",))}
+    objects = {
+        "cold_loop_pump_a": "warm_loop_pump_b",
+        "valve_1": "fan_2",
+        "cold_loop_gauge": "cold_loop_gauge",
+    }
+    assert Rewording(world(instances=instances, notes=notes), objects)(text, linked) == expected
+
+
+def test_two_objects_change_places_in_the_words():
+    reword = Rewording(loops().ontology, {"pump_a": "pump_b", "pump_b": "pump_a"})
+    assert (
+        reword("Stop pump A, start pump B, and log pump A or B")
+        == "Stop pump B, start pump A, and log pump B or A"
+    )
+
+
+def test_a_call_with_no_counterpart_keeps_its_true_words():
+    call = Step(StepKind.CALL, "Drain pump A", "drain_a")
+    result = adapted(loops(drain_a=DRAIN_A).ontology, Procedure(steps=(call, DRAIN)), pump_a="pump_b")
+    assert result.steps[0] == call
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "calls"),
+    [
+        (
+            "replace_cold_loop_pump",
+            "cold_loop_pump_a",
+            "warm_loop_pump_a",
+            ["safe_warm_loop", "restore_warm_loop"],
+        ),
+        ("safe_cold_loop", "cold_loop", "hab_loop", []),
+    ],
+)
+def test_the_examples_procedures_move_to_another_loop(source, old, new, calls):
+    ontology = Workspace.open([example_folder()]).ontology
+    result = adapted(ontology, ontology.procedures[source], **{old: new})
+    assert "cold" not in repr(result).lower()
+    assert [step.target for _, step in outline(result.steps) if step.kind is StepKind.CALL] == calls
+    assert assess(World(ontology), result).faults == ()
