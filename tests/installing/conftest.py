@@ -36,7 +36,9 @@ class Watched:
 
     def __call__(self, *arguments, **environment):
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
-        path = os.pathsep.join(map(str, [Path(__file__).with_name("watch"), ROOT]))
+        # Python reads an editable install's paths in the locale's encoding, which garbles a clone's accents.
+        folders = [Path(__file__).with_name("watch"), ROOT, ROOT / "core", ROOT / "resources"]
+        path = os.pathsep.join(map(str, folders))
         own = {"HOME": self.home, "TMPDIR": self.home, "PYTHONPATH": path, "WATCH_LOG": self._log}
         return subprocess.run(
             [sys.executable, *arguments],

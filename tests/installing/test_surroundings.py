@@ -60,6 +60,7 @@ def test_names_are_typed_and_shown_in_the_terminals_encoding(python, latin1, nam
     assert "pompe_glacée.procedure".encode() in os.listdir(bytes(folder / "procedures"))  # noqa: PTH208
 
 
+@pytest.mark.skipif(not __file__.isascii(), reason="Python itself could not read the editable install.")
 def test_an_ascii_locale_reads_accented_file_names(python):
     folder = station(python, FOLDERS["utf-8"])
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
