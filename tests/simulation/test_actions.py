@@ -95,6 +95,10 @@ def test_free_text_is_unchecked_and_hides_no_later_fault():
     assert statuses(*items, "stop pump_a") == "unchecked valid invalid"
 
 
+def test_an_empty_line_leaves_a_valid_procedure_valid():
+    assert assess(plant(), procedure("stop pump_a", step("text", ""))).valid is True
+
+
 def test_a_blank_argument_puts_in_doubt_only_what_the_step_could_change():
     assert (
         statuses("uncover _", "cover fan_1", "stop fan_1", "stop pump_a")

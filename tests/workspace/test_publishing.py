@@ -136,6 +136,28 @@ def test_actors_work_side_by_side_and_calls_count_towards_tools_and_time(plant):
     assert dict(sheet.before)["Time"][0].startswith("3 min")
 
 
+def test_a_checklist_says_nothing_twice(plant):
+    job = loads(
+        """Marshal procedure 1
+- verify: verify that a is running.
+    condition: running(a)
+- verify: Listen to it
+    condition: running(a)
+- wait: Wait 2 min.
+    takes: 2 min
+- wait: Let it settle
+    takes: 2 min
+"""
+    )
+    plant.history.do("", [SetProcedure("job", job)])
+    assert [(entry.details, entry.time) for (entry,) in checklist(plant.ontology, "job").rows] == [
+        ([], ""),
+        (["Verify that a is running"], ""),
+        ([], ""),
+        ([], "2\xa0min"),
+    ]
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

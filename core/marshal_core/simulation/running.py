@@ -27,6 +27,7 @@ MOST_CALLS = 20
 # Steps that one run may take beyond the procedure's own, in repeats and calls.
 MOST_STEPS = 5_000
 _UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
+_EMPTY_LINE = Step()
 
 
 class Exhausted(Exception):
@@ -114,7 +115,7 @@ class Run:
             for problem in lost_helpers(doer.ontology, step, frame.binding):
                 self._enter(place, frame)
                 doer.fail(FaultKind.ARGUMENT, problem)
-        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children):
+        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children) or step == _EMPTY_LINE:
             self._steps(step.children, place, frame)
             return
         if step.kind is StepKind.ELSE and _partner(siblings, place[-1], -1, StepKind.IF) is not None:

@@ -154,13 +154,15 @@ class _Layout:
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
         alerts += [("FAULT", f.message) for f in self._faults if f.place == place and not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
+        text = step_text(ontology, step)
+        time = "" if step.seconds is None else duration_text(step.seconds)
         return Entry(
             step.kind,
             number,
             number.count(".") if number else len(place) - 1,
-            _printable(step_text(ontology, step)),
+            _printable(text),
             step.kind in STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
-            "" if step.seconds is None else _unbroken(duration_text(step.seconds)),
+            "" if _same_words(text, f"Wait {time}") else _unbroken(time),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
             [(heading, _printable(text)) for heading, text in alerts],
@@ -177,7 +179,7 @@ class _Layout:
             yield from [] if word.lower() in step.text.lower() else [word]
         if step.text and (step.condition or step.times is not None or step.kind is StepKind.CALL):
             links = Step(step.kind, "", step.target, step.arguments, step.condition, step.times)
-            if (said := step_text(ontology, links)) != step.text:
+            if not _same_words(said := step_text(ontology, links), step.text):
                 yield from filter(None, [said])
         tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)
         if not all(re.search(rf"(?<!\w){re.escape(tool)}(?!\w)", text, re.IGNORECASE) for tool in tools):
@@ -188,6 +190,10 @@ class _Layout:
         need = condition_text(self._ontology, next(met, None) or waiver.need, wanted=True)
         stamp = ", ".join(filter(None, (waiver.stamp.who, waiver.stamp.when[:10])))
         return f"The need for {need}. {waiver.reason}" + (f" ({stamp})" if stamp else "")
+
+
+def _same_words(one: str, other: str) -> bool:
+    return one.casefold().rstrip(". ") == other.casefold().rstrip(". ")
 
 
 def _blank(step: Step) -> str:
