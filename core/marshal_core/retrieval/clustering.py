@@ -76,7 +76,7 @@ def _groups(topics: Sequence[Topic]) -> Iterator[list[int]]:
 
 def _phrases(text: str) -> dict[str, str]:
     """Runs of up to three words that begin and end with a word of substance, each as it is written."""
-    found = {}
+    found: dict[str, str] = {}
     for clause in _CLAUSES.split(text[:200]):
         said = _WORD.findall(clause)
         weighty = [at for at, word in enumerate(said) if stems(word) and sum(map(str.isalpha, word))]

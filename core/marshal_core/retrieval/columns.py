@@ -149,7 +149,7 @@ class _Strings:
             found = np.where(self._terms.sizes > 0, self._terms(above), found)
         if value in self._distinct:
             found[self._distinct[value]] = 1
-        return found[self._places]
+        return found.take(self._places)
 
 
 class _Amounts:

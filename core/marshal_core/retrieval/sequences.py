@@ -25,11 +25,11 @@ def tasks_in_order(graph: Graph) -> list[Node]:
         place = heapq.heappop(ready) if ready else min(waits)
         del waits[place]
         order.append(graph.nodes[place])
-        for then in later[place]:
-            if then in waits:
-                waits[then] -= 1
-                if not waits[then]:
-                    heapq.heappush(ready, then)
+        for follower in later[place]:
+            if follower in waits:
+                waits[follower] -= 1
+                if not waits[follower]:
+                    heapq.heappush(ready, follower)
     return [node for node in order if node.type == TASK]
 
 

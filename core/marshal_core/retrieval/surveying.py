@@ -58,7 +58,7 @@ class Surveyor:
                 things = [nodes[thing].semantic for thing in used.get(node.id, ())]
                 text = str(node.semantic.get("text", ""))
                 said = stems(text).difference(*(stems(str(thing.get("label", ""))) for thing in things))
-                kind = (name, said, *sorted(str(thing.get("name")) for thing in things))
+                kind = (name, said, tuple(sorted(str(thing.get("name")) for thing in things)))
                 kinds[self._kinds.setdefault(kind, len(self._kinds))] += 1
                 traits |= said
             traits.add(f"{node.type} {name}")
