@@ -27,13 +27,14 @@ def commands(folder, scratch):
     ontology = Workspace.open([folder]).ontology
     (sheet := scratch / "new.csv").write_text("name\n" + "".join(f"part {n}\n" for n in range(100)))
     name = min(ontology.instances)
-    for verb in ("info", "check", "classify", "propose", "validate"):
+    for verb in ("info", "check", "classify", "propose"):
         yield verb, (verb, folder)
     yield "diff", ("diff", folder, folder)
     yield "export", ("export", folder, "--to", scratch / "all.ttl")
     yield "import, 100 rows", ("import", sheet, folder, "--dry-run")
     yield "rename", ("rename", "instance", name, "renamed", folder)
     if ontology.procedures:
+        yield "validate", ("validate", folder)
         yield "similar", ("similar", folder, "--to", min(ontology.procedures))
         yield (
             "export, a PDF",
