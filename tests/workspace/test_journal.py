@@ -15,7 +15,7 @@ from marshal_core.assistant.messages import Apply, Findings, Load, Trouble
 from marshal_core.model.changes import AddInstance, Recategorise
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
-from marshal_core.model.renaming import Rename
+from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.journal import Journal, journals, read_journal, unsaved
 from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
@@ -105,6 +105,32 @@ def test_steps_are_made_again_over_outside_changes_and_clashes_are_named(plant):
     merged.history.undo()
     merged.save()
     assert (plant / "problem.pddl").read_text() == before.replace("pump_b", "pump_c")
+
+
+def test_a_restored_merge_leaves_no_category_under_itself(plant):
+    ours = Workspace.open([plant])
+    ours.history.do("Merge", [Merge(Kind.CATEGORY, "gate_valve", "valve")])
+    restore(again := Workspace.open([plant]), unsaved(ours))
+    assert again.ontology.categories["valve"] == ("device",)
+
+
+def test_what_was_changed_back_leaves_the_same_change_by_somebody_else(plant):
+    ours, theirs = Workspace.open([plant]), Workspace.open([plant])
+    for workspace in (ours, theirs):
+        workspace.history.do("Move", [Recategorise("valve_7", ("pump",), ("gate_valve",))])
+    ours.history.do("Move back", [Recategorise("valve_7", ("gate_valve",), ("pump",))])
+    restore(theirs, unsaved(ours))
+    assert theirs.ontology.instances["valve_7"] == ("gate_valve",)
+
+
+def test_any_steps_are_restored_whole_and_can_be_undone(plant):
+    for seed in range(150):
+        edit_at_random(ours := Workspace.open([plant]), random.Random(seed), 25, annotate=True)
+        restore(again := Workspace.open([plant]), unsaved(ours))
+        assert content(again.ontology) == content(ours.ontology), seed
+        while again.history.done:
+            again.history.undo()
+        assert content(again.ontology) == content(Workspace.open([plant]).ontology), seed
 
 
 def test_any_edits_undos_saves_and_reopenings_settle_to_a_fresh_analysis(tmp_path, monkeypatch):

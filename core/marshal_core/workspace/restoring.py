@@ -52,22 +52,26 @@ def restore(workspace: Workspace, work: Unsaved) -> None:
     """Each step can be undone as before."""
     for name, data in work.pictures.items():
         workspace.keep_picture(Path(name), data)
-    net = {(edit.table, edit.key) for edit in _net(work)}
+    # What the steps changed and then changed back is not theirs to overwrite, if somebody else changed it.
+    others = {
+        (edit.table, edit.key)
+        for edit in _rows(work)
+        if edit.before == edit.after and not _holds(workspace.ontology, edit, edit.before)
+    }
     for label, edits in work.steps:
-        # What the steps changed and then changed back is not theirs to overwrite.
-        kept = (e for e in edits if (e.table, e.key) in net or _is_undisturbed(workspace.ontology, e))
-        workspace.history.do(label, [Replay(tuple(kept))])
+        workspace.history.do(label, [Replay(tuple(e for e in edits if (e.table, e.key) not in others))])
 
 
-def _is_undisturbed(ontology: Ontology, edit: Edit) -> bool:
-    return edit.table is Table.RENAMED or _holds(ontology, edit, edit.before)
-
-
-def _net(work: Unsaved) -> list[Edit]:
+def _rows(work: Unsaved) -> list[Edit]:
+    """Each row that the steps touched, from its first value to its last."""
     rows: dict[tuple[Table, Any], Edit] = {}
     for edit in (edit for step in work.steps for edit in step.edits if edit.table is not Table.RENAMED):
         rows[edit.table, edit.key] = rows.get((edit.table, edit.key), edit)._replace(after=edit.after)
-    return [edit for edit in rows.values() if edit.before != edit.after]
+    return list(rows.values())
+
+
+def _net(work: Unsaved) -> list[Edit]:
+    return [edit for edit in _rows(work) if edit.before != edit.after]
 
 
 def _holds(ontology: Ontology, edit: Edit, value: Any) -> bool:
