@@ -12,6 +12,7 @@ from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.authoring.language.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, StepKind, numbers, outline
 from marshal_core.model.wording import step_text
@@ -52,7 +53,7 @@ def _loose(procedure: Procedure) -> list[str]:
 
 def _lines(ontology: Ontology, name: str, procedure: Procedure, in_full: bool) -> Iterator[str]:
     count, numbered = _count(procedure), numbers(procedure.steps)
-    yield Heading(f"{name}: {count:,} step{'s' * (count != 1)}, {len(_loose(procedure)):,} left as free text")
+    yield Heading(f"{name}: {counted(count, 'step')}, {len(_loose(procedure)):,} left as free text")
     for place, step in outline(procedure.steps) if in_full else ():
         link = f"  → {step.target}({', '.join(a or '_' for a in step.arguments)})" if step.target else ""
         yield f"{'  ' * len(place)}{numbered[place] or step.kind.upper()} {step_text(ontology, step)}{link}"

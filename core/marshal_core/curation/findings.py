@@ -9,6 +9,7 @@ from marshal_core.analogy.sage import Generalisation, generalise
 from marshal_core.model.advice import Proposal, Scored, Suggestion
 from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
@@ -73,7 +74,9 @@ class Reporter:
         above = nearest_shared(self._ontology, members)
         rest = f"the rest of {listed(above)}" if above else "the other top categories"
         message = f"{listed(members)} are more like one another than like {rest}. Group them as {name}?"
-        sizes = (f"{member}: {_count(len(self._ontology.extension(member)))}" for member in members)
+        sizes = (
+            f"{member}: {counted(len(self._ontology.extension(member)), 'instance')}" for member in members
+        )
         creation = Resolution(f"Create {name}", (AddSupercategory(name, members),), proposal.confidence)
         evidence = Evidence("What they share", corresponds=proposal.shared, remarks=tuple(sizes))
         return Finding(
@@ -120,7 +123,3 @@ def _population(category: str, size: int, other: str = "") -> str:
     return (
         f"the {other}instance in {category}" if size == 1 else f"the {size:,} {other}instances in {category}"
     )
-
-
-def _count(size: int) -> str:
-    return f"{size:,} instance{'' if size == 1 else 's'}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from marshal_core.model.findings import Evidence, Finding, FindingKind
+from marshal_core.model.grammar import counted
 
 _STYLE = """
 :root { color-scheme: light dark; --page: #f5f6f9; --card: #fff; --ink: #1b2130; --faint: #5c667a;
@@ -52,11 +53,7 @@ _UNFOLDED_UP_TO = 25
 def page(findings: Sequence[Finding], title: str) -> str:
     groups = {kind: group for kind in FindingKind if (group := [f for f in findings if f.kind is kind])}
     unfolded = len(findings) <= _UNFOLDED_UP_TO
-    tally = (
-        f"{len(findings):,} finding{'s' * (len(findings) > 1)} by Marshal."
-        if findings
-        else "Nothing to report."
-    )
+    tally = f"{counted(len(findings), 'finding')} by Marshal." if findings else "Nothing to report."
     tiles = (f'<a href="#{kind}"><b>{len(group):,}</b>{kind.heading}</a>' for kind, group in groups.items())
     sections = (
         f'<section id="{kind}"><h2>{kind.heading} <small>{len(group):,}</small></h2>\n'

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -70,3 +71,8 @@ def unaccented(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
+
+
+def run_together(words: Iterable[str]) -> str:
+    """The same for every way of spacing a name, as long as its numbers stay apart."""
+    return "".join([f" {word.lstrip('0')} " if word.isdigit() else word for word in words])

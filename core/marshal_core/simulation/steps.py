@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
-from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Place, Step, Waiver
 from marshal_core.model.wording import categories_text, condition_text, display, term_text
@@ -136,7 +136,7 @@ class Doer:
         """One for each parameter. One that is missing or wrong is a doubt."""
         given = self._given(step, frame)
         if len(given) != len(parameters):
-            count = f"{len(given)} argument{'s' * (len(given) != 1)}"
+            count = counted(len(given), "argument")
             self.fail(FaultKind.ARGUMENT, f"has {count}, but “{step.target}” takes {len(parameters)}")
             return [self.dependence("fails")] * len(parameters)
         for index, (parameter, arg) in enumerate(zip(parameters, given, strict=True)):

@@ -11,6 +11,7 @@ from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.review import shown
 
@@ -94,4 +95,4 @@ def _lines(findings: Sequence[Finding]) -> Iterator[str]:
                 yield f"  {finding.confidence:4.0%}  {finding.message}"
                 yield from (f"        → {resolution.label}" for resolution in finding.resolutions[:1])
             yield ""
-    yield f"{len(findings):,} finding{'s' * (len(findings) > 1)}." if findings else "Nothing to report."
+    yield f"{counted(len(findings), 'finding')}." if findings else "Nothing to report."

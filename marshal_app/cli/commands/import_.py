@@ -16,6 +16,7 @@ from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.adopting import holds_a_procedure
 
@@ -148,7 +149,7 @@ def _lines(
     tables: Sequence[tuple[Sheet, Mapping]], left_out: Sequence[str], plan: ImportPlan
 ) -> Iterator[str]:
     for sheet, mapping in tables:
-        yield Heading(f"{sheet.name}: {len(sheet.rows):,} row{'s' * (len(sheet.rows) != 1)}")
+        yield Heading(f"{sheet.name}: {counted(len(sheet.rows), 'row')}")
         roles = [f"fact: {c.predicate} ({c.content})" if c.role is Role.FACT else c.role for c in mapping]
         yield from columns(list(zip(sheet.letters, sheet.headings, roles, strict=True)), "  ")
         yield from (f"  {remark}" for remark in sheet.remarks)

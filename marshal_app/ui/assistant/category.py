@@ -7,10 +7,11 @@ from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame, row, scrolling
 from marshal_app.ui.widgets.dialogs import Dialog
-from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.assistant.messages import AskCategory
 from marshal_core.model.advice import Portrait
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 
 _KEY = (

@@ -11,9 +11,10 @@ from marshal_app.ui.agenda import Status
 from marshal_app.ui.screen import Page, View
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
-from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
 from marshal_core.model.findings import Finding
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Ref
 
 

@@ -17,10 +17,11 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Part, boxed, column, row
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 
 _LOOKS = {

@@ -14,10 +14,10 @@ from marshal_app.ui.exchange.commands import choose_target
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import patiently, tell
-from marshal_app.ui.widgets.text import counted
 from marshal_core.authoring.language.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
 from marshal_core.workspace.simulating import world_of
 

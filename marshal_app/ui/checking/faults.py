@@ -12,12 +12,13 @@ from marshal_app.ui.checking.section import Section, links
 from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
-from marshal_app.ui.widgets.text import Paragraph, counted, shortened
+from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, S, Tone
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import conjuncts
+from marshal_core.model.grammar import counted
 from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Place, Procedure, Waiver, numbers, outline
 from marshal_core.workspace.deciding import stamp

@@ -18,9 +18,9 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.grammar import listed
+from marshal_core.model.grammar import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, numbers

@@ -14,8 +14,8 @@ from marshal_app.ui.commands import Command
 from marshal_app.ui.exchange.versions import show_changes, show_source
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import ask, patiently, tell
-from marshal_app.ui.widgets.text import counted
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.grammar import counted
 
 _REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
 _ONTOLOGIES = {

@@ -13,7 +13,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, choice, column, frame, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently
 from marshal_app.ui.widgets.rows import listing, relist
-from marshal_app.ui.widgets.text import Label, counted
+from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
 from marshal_core.formats.tables.mapping import Mapping, data_sheets, guess_mapping
@@ -22,6 +22,7 @@ from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.findings import FindingKind
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 
 _DECIMALS = {

@@ -14,9 +14,10 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, choice, row, search_field
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.grammar import counted
 from marshal_core.model.versions import Difference, Verb, compare
 from marshal_core.workspace.workspace import Workspace
 

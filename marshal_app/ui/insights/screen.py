@@ -14,10 +14,11 @@ from marshal_app.ui.training.cards import ModelsPage
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
+from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
 from marshal_core.model.advice import Coherence, Insights
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.training import Subject
 

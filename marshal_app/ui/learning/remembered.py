@@ -8,7 +8,8 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import boxed, button
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.model.grammar import counted
 from marshal_core.model.preferences import Preference
 from marshal_core.preferences.remembering import Forget
 

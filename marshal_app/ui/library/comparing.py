@@ -12,8 +12,9 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog
-from marshal_app.ui.widgets.text import counted, shortened
+from marshal_app.ui.widgets.text import shortened
 from marshal_core.authoring.reuse.comparison import Comparison, Verdict
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Neighbour
 from marshal_core.model.procedures import Place

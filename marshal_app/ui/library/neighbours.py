@@ -14,7 +14,8 @@ from marshal_app.ui.library.commands import compare
 from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, column, frame, row, section
-from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent, tooltip
+from marshal_app.ui.widgets.text import Label, Paragraph, percent, tooltip
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Neighbour, Precedents
 

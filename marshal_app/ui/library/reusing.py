@@ -21,7 +21,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Part, Slot, boxed, column, field, row, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import counted, shortened
+from marshal_app.ui.widgets.text import shortened
 from marshal_app.ui.widgets.theme import L, Tone
 from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, objects_of
 from marshal_core.authoring.reuse.borrowing import borrow, with_company
@@ -31,6 +31,7 @@ from marshal_core.model.assessment import Assessment
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import is_variable
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Place, Procedure, outline
 from marshal_core.simulation.checking import assess

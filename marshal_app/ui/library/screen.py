@@ -17,9 +17,10 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, counted, percent
+from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.assistant.messages import AskSurvey
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Survey, Twin
 from marshal_core.model.procedures import Place, Procedure

@@ -13,9 +13,10 @@ from marshal_app.ui.library.commands import NEXT_STEP_KEYS, take, take_next
 from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column, frame, section
-from marshal_app.ui.widgets.text import counted, shortened, tooltip
+from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Status
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.precedents import Custom, Loan, NextStep
 from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline

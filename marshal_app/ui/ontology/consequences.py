@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.text import counted
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table
+from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 

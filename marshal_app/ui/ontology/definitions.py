@@ -27,10 +27,11 @@ from marshal_app.ui.widgets.controls import (
     split,
 )
 from marshal_app.ui.widgets.rows import Column, Rows, listing, relist
-from marshal_app.ui.widgets.text import Label, Paragraph, counted
+from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.wording import Clause, clauses, condition_text, role, signature_phrase
 

@@ -15,12 +15,13 @@ from marshal_app.ui.ontology.notes import NoteEditor
 from marshal_app.ui.screen import View
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, icon_button, row, tabs
-from marshal_app.ui.widgets.text import Label, counted, shortened
+from marshal_app.ui.widgets.text import Label, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Fact
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 
 

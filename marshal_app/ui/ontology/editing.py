@@ -19,11 +19,12 @@ from marshal_app.ui.widgets.completion import CompletingField, SearchList
 from marshal_app.ui.widgets.controls import boxed, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import listing, relist
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import ChangeError
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.renaming import Merge
 

@@ -10,10 +10,11 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import button, choice, column, field, icon_button, row, section
 from marshal_app.ui.widgets.dialogs import Form
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.changes import SetPredicate, definitions_using
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.wording import signature_phrase
 

@@ -16,10 +16,11 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips, ConditionEditor
 from marshal_app.ui.widgets.controls import button, column, frame, row
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon, scaled
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import conjuncts
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
-from marshal_app.ui.widgets.text import counted
 from marshal_app.ui.widgets.theme import Tone, colour
 from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import Procedure, StepKind
 
 

@@ -12,10 +12,11 @@ from marshal_app.ui.checking.breakage import confirm
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, legal_name, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure

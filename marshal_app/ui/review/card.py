@@ -29,11 +29,12 @@ from marshal_app.ui.widgets.controls import (
     section,
 )
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, Paragraph, counted, percent
+from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import XS, L, Tone
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision
 

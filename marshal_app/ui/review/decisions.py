@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import attempt_with_care
 from marshal_app.ui.session import Session
-from marshal_app.ui.widgets.text import counted
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.records import Verdict
 from marshal_core.preferences.reviewing import lessons
 from marshal_core.workspace.deciding import decision, stamp

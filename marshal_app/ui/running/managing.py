@@ -16,13 +16,13 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, patiently
-from marshal_app.ui.widgets.text import Paragraph, counted
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.importing import Importer, named_runs
 from marshal_core.authoring.runs.script import begin
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import TRUE, conjuncts
-from marshal_core.model.grammar import capitalised
+from marshal_core.model.grammar import capitalised, counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.runs import Ending, Run

@@ -14,10 +14,10 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import counted
 from marshal_core.authoring.runs.marking import Clipboard
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import Place, Step, StepKind
 from marshal_core.model.runs import Ending, Result, Run
 from marshal_core.workspace.deciding import stamp

@@ -11,8 +11,9 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.training.gauge import Gauge
 from marshal_app.ui.widgets.controls import button, frame, icon_button, row
 from marshal_app.ui.widgets.dialogs import tell
-from marshal_app.ui.widgets.text import Label, Paragraph, counted, shortened
+from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
+from marshal_core.model.grammar import counted
 
 
 class Banner(QFrame):

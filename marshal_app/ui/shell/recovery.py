@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.widgets.dialogs import ask
-from marshal_app.ui.widgets.text import counted
 from marshal_core.model.errors import FileError
+from marshal_core.model.grammar import counted
 from marshal_core.workspace.journal import Unsaved, journals, read_journal
 from marshal_core.workspace.restoring import clashes, is_news, restore
 from marshal_core.workspace.workspace import Workspace

@@ -20,12 +20,6 @@ def no_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def counted(count: int, noun: str) -> str:
-    """ "1 category", "1,200 categories"."""
-    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
-    return f"{count:,} {noun if count == 1 else plural}"
-
-
 def percent(share: float) -> str:
     """Rounding should not turn "very likely" into "certain"."""
     return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"

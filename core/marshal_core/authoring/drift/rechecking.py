@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from marshal_core.authoring.drift.wording import counted
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.formulas import Action
-from marshal_core.model.grammar import listed
+from marshal_core.model.grammar import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.wording import display
 from marshal_core.simulation.checking import assess

@@ -9,7 +9,7 @@ from marshal_core.authoring.drift.circumstances import denial
 from marshal_core.authoring.runs.replay import category_test
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.formulas import Formula, Member, walk
-from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.runs import labels
@@ -125,10 +125,6 @@ def sources(attempts: Iterable[Attempt]) -> str:
     runs = sum(witness.is_run for witness in witnesses)
     counts = {"run": runs, "procedure": len(witnesses) - runs}
     return listed([counted(count, noun) for noun, count in counts.items() if count])
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _categories(drift: Drift) -> list[str]:

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from marshal_core.authoring.language.english import is_serial, stem
 from marshal_core.authoring.language.spelling import Speller
-from marshal_core.authoring.language.tokens import name_stems, name_words, run_together
-from marshal_core.model.names import Kind, Ref
+from marshal_core.authoring.language.tokens import name_stems, name_words
+from marshal_core.model.names import Kind, Ref, run_together
 from marshal_core.model.ontology import Ontology
 
 Names = frozenset[str]

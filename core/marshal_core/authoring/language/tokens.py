@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from marshal_core.authoring.language.english import stem
@@ -47,8 +46,3 @@ def name_words(name: str) -> list[str]:
 
 def name_stems(name: str) -> tuple[str, ...]:
     return tuple(map(stem, name_words(name)))
-
-
-def run_together(words: Iterable[str]) -> str:
-    """The same for every way of spacing a name, as long as its numbers stay apart."""
-    return "".join([f" {word.lstrip('0')} " if word.isdigit() else word for word in words])

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.usage import within
 from marshal_core.curation.checks.widening import widenings
-from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
+from marshal_core.curation.checks.wording import argument, either, names_of, quoted, removal
 from marshal_core.model.changes import AddFact, Recategorise, RemoveFact
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 

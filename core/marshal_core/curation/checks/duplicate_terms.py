@@ -11,8 +11,9 @@ from marshal_core.analogy.sage import SAMPLE, role, sample
 from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
 from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
 from marshal_core.curation.checks.usage import disjoint, facts_by_predicate, uses
-from marshal_core.curation.checks.wording import counted, names_of
+from marshal_core.curation.checks.wording import names_of
 from marshal_core.model.findings import Finding
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 

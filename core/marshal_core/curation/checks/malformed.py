@@ -9,10 +9,11 @@ from msgspec import structs
 from marshal_core.curation.checks.spelling import meant
 from marshal_core.curation.checks.usage import facts_by_predicate, uses
 from marshal_core.curation.checks.widening import with_places
-from marshal_core.curation.checks.wording import argument, counted, either, names_of, quoted, removal
+from marshal_core.curation.checks.wording import argument, either, names_of, quoted, removal
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 

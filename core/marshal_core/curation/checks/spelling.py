@@ -12,7 +12,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from marshal_core.model.names import Kind, words
+from marshal_core.model.names import Kind, run_together, words
 from marshal_core.model.ontology import Ontology
 
 _SERIAL = re.compile(r"\d+|[a-z]|x{0,3}(ix|iv|v?i{0,3})")
@@ -54,7 +54,7 @@ def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> dict[t
         if ref.kind is kind and ref.name in names:
             for synonym in noted.synonyms:
                 note([ref.name], spelled.get(_tokens(synonym), ()), Likeness.SYNONYM)
-    for likeness, key in ((Likeness.PUNCTUATION, _run_together), (Likeness.ORDER, _unordered)):
+    for likeness, key in ((Likeness.PUNCTUATION, run_together), (Likeness.ORDER, _unordered)):
         blocks: dict[object, list[str]] = {}
         for tokens, alike in spelled.items():
             blocks.setdefault(key(tokens), []).extend(alike)
@@ -74,7 +74,7 @@ def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> dict[t
 def numbered_alike(one: str, other: str) -> bool:
     """Whether names differ only in a number, a letter or a numeral, as pump_1 and pump_2 or type_ii do."""
     first, second = ([word for word in words(name) if not _SERIAL.fullmatch(word)] for name in (one, other))
-    return first == second and _run_together(_tokens(one)) != _run_together(_tokens(other))
+    return first == second and run_together(_tokens(one)) != run_together(_tokens(other))
 
 
 def meant(name: str, known: Collection[str]) -> list[str]:
@@ -92,10 +92,6 @@ def _bare(name: object) -> str:
 def _tokens(name: str) -> tuple[str, ...]:
     # Signs tell apart x+ and x, or a' and a.
     return (*words(name), *_SIGN.findall(name))
-
-
-def _run_together(tokens: tuple[str, ...]) -> str:
-    return "".join([f" {token.lstrip('0')} " if token.isdigit() else token for token in tokens])
 
 
 def _unordered(tokens: tuple[str, ...]) -> object:

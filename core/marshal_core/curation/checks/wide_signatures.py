@@ -14,9 +14,10 @@ from marshal_core.curation.checks.usage import (
     within,
 )
 from marshal_core.curation.checks.widening import with_places
-from marshal_core.curation.checks.wording import argument, counted, either
+from marshal_core.curation.checks.wording import argument, either
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 

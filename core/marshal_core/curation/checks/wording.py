@@ -14,10 +14,6 @@ from marshal_core.model.names import legal_name
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def argument(place: int) -> str:
     return f"{_ORDINALS[place]} argument" if place < len(_ORDINALS) else f"argument {place + 1}"
 
