@@ -95,11 +95,13 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
     return procedure
 
 
-def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = ()) -> str:
-    """A legal name like the wanted one, which no procedure has, nor any file that could not be read."""
+def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = "") -> str:
+    """A legal name like the wanted one, which no other procedure has, nor a file that could not be read."""
     stem = legal_name(wanted[:60])
     stem = stem if file_name_fault(stem) is None else f"n_{re.sub(r'[^A-Za-z0-9-]', '_', stem)}"
-    taken = {name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults)}
+    taken = {
+        name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults) if name != own
+    }
     names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + len(promised) + 2))
     return next(name for name in names if name.lower() not in taken and name.lower() not in promised)
 

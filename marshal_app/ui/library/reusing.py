@@ -15,7 +15,7 @@ from marshal_app.ui.library.replacing import Replacing
 from marshal_app.ui.library.steps import Listing
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.looks import STATUSES, standing
-from marshal_app.ui.procedures.managing import free_name
+from marshal_app.ui.procedures.managing import name_for
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Part, Slot, boxed, column, field, row, section
@@ -148,7 +148,7 @@ class Starting(_Reuse):
     def commit(self) -> Caret:
         if not (title := " ".join(self.title.text().split())):
             raise ChangeError("Type a title.")
-        name, procedure = free_name(self.session.ontology, title), self.listing.procedure
+        name, procedure = name_for(self.session.workspace, title), self.listing.procedure
         self.session.do(
             f"Start from “{self._original}”", [SetProcedure(name, structs.replace(procedure, title=title))]
         )

@@ -105,7 +105,7 @@ class Heading(QFrame):
         self.session.do(label, [SetProcedure(self.name, structs.replace(self.procedure, **fields))])
 
     def _retitle(self, text: str) -> None:
-        self.session.do("Change the title", retitling(self.session.ontology, self.name, text))
+        self.session.do("Change the title", retitling(self.session.workspace, self.name, text))
 
     def _add_choice(self, text: str) -> None:
         if text:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import count
 
 from msgspec import structs
 from PySide6.QtWidgets import QWidget
@@ -17,35 +16,32 @@ from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.grammar import counted
-from marshal_core.model.names import Kind, legal_name, words
-from marshal_core.model.ontology import Ontology
+from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
+from marshal_core.workspace.adopting import free_name
 from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.workspace import Workspace
 
 _UNTITLED = re.compile(r"untitled(_\d+)?")
 
 
-def free_name(ontology: Ontology, title: str, own: str = "") -> str:
-    """A file name for a title, which no other procedure has."""
-    stem = legal_name("_".join(words(title))[:60].strip("_") or "untitled")
-    taken = {name.lower() for name in ontology.procedures if name != own}
-    return next(
-        name for number in count(1) if (name := f"{stem}_{number}" if number > 1 else stem) not in taken
-    )
+def name_for(workspace: Workspace, title: str, own: str = "") -> str:
+    return free_name(workspace, "_".join(words(title))[:60].strip("_") or "untitled", own=own)
 
 
-def retitling(ontology: Ontology, name: str, title: str, with_file: bool = False) -> list[Change]:
+def retitling(workspace: Workspace, name: str, title: str, with_file: bool = False) -> list[Change]:
     """The file takes its name from the first title, and later only if asked."""
     title = " ".join(title.split())
-    changes: list[Change] = [SetProcedure(name, structs.replace(ontology.procedures[name], title=title))]
-    if (with_file or _UNTITLED.fullmatch(name)) and (new := free_name(ontology, title, name)) != name:
+    titled = structs.replace(workspace.ontology.procedures[name], title=title)
+    changes: list[Change] = [SetProcedure(name, titled)]
+    if (with_file or _UNTITLED.fullmatch(name)) and (new := name_for(workspace, title, name)) != name:
         changes.append(Rename(Kind.PROCEDURE, name, new))
     return changes
 
 
 def create(session: Session) -> str:
-    session.do("New procedure", [SetProcedure(name := free_name(session.ontology, ""), Procedure())])
+    session.do("New procedure", [SetProcedure(name := name_for(session.workspace, ""), Procedure())])
     return name
 
 
@@ -54,7 +50,7 @@ def duplicate(session: Session, name: str) -> str:
     copy = structs.replace(session.ontology.procedures[name], title=title, revision=1, approval=None)
     session.do(
         f"Duplicate “{_title(session, name)}”",
-        [SetProcedure(new := free_name(session.ontology, title), copy)],
+        [SetProcedure(new := name_for(session.workspace, title), copy)],
     )
     return new
 
@@ -66,7 +62,7 @@ def rename(parent: QWidget, session: Session, name: str) -> None:
     def commit() -> None:
         if not line.text().strip():
             raise ChangeError("Type a name.")
-        session.do(f"Rename “{_title(session, name)}”", retitling(session.ontology, name, line.text(), True))
+        session.do(f"Rename “{_title(session, name)}”", retitling(session.workspace, name, line.text(), True))
 
     text = "Its title and its file take the new name, and the steps that call it follow."
     form.ask(Paragraph(text, "muted"), section("Name", line), commit=commit)
