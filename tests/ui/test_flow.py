@@ -51,3 +51,11 @@ def test_accept_two_undo_one_and_save_only_that(window, tmp_path, choose_file):
     analyser = session.assistant.process
     assert window.close()
     assert not analyser.is_alive()
+
+
+def test_the_assistant_leaves_the_procedure_when_the_ontology_is_shown(session):
+    click("Procedures")
+    click("Write a procedure")
+    assert session.selection
+    click("Ontology")
+    assert session.selection == ()

@@ -82,7 +82,7 @@ class LibraryScreen(Screen):
 
     def enter(self) -> None:
         self.query.setFocus()
-        self._select()
+        self._regroup()  # The survey may have come while another screen was in sight.
 
     def search(self) -> None:
         self.query.setFocus()

@@ -124,6 +124,7 @@ class OntologyScreen(Screen):
         self.enter()
 
     def enter(self) -> None:
+        self.session.select(filter(self.shows, self.session.selection))
         if isinstance(tab := self._pages.currentWidget(), Definitions):
             tab.list.setFocus()
         else:

@@ -286,3 +286,17 @@ def test_advice_about_a_step_that_is_not_there_is_left_out(session, begin, windo
     settle()
     assert "2 of the 9" in words(window)
     assert "7 of the 9" not in words(window)
+
+
+def test_a_survey_that_comes_while_another_screen_shows_is_there_on_return(session, screens, monkeypatch):
+    screen, asked = screens["Library"], []
+    with monkeypatch.context() as patch:
+        patch.setattr(session.assistant, "send", asked.append)
+        click("Library")
+        click("Ontology")
+    for request in asked:
+        session.assistant.send(request)
+    wait_until(lambda: screen.survey)
+    click("Library")
+    click_row(screen.groups, screen.groups.rows[1])
+    assert lines(screen.list) == ["Drain weekly", "Drain yearly"]
