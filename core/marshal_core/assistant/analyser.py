@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from marshal_core.analogy.explain import portrait
-from marshal_core.assistant.analysis import CATEGORIES, Analysis
+from marshal_core.assistant.analysis import CATEGORIES, DRIFT, Analysis
 from marshal_core.assistant.logs import log_path
 from marshal_core.assistant.messages import (
     Apply,
@@ -27,7 +27,7 @@ from marshal_core.assistant.messages import (
     Trouble,
 )
 from marshal_core.assistant.standings import cached_embedding
-from marshal_core.authoring.drift.witnesses import waivers_in
+from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.language.advising import Adviser
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
@@ -35,7 +35,7 @@ from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.review import by_urgency
-from marshal_core.model.terms import parts_played
+from marshal_core.model.terms import Part, parts_played
 from marshal_core.model.training import Site
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
@@ -43,6 +43,7 @@ QUIET_SECONDS = 0.3
 MOST_REFRESHED = 12
 # The first run on a machine compiles its kernels. If nothing has come by now, plainer results stand in.
 PATIENCE_SECONDS = 1.5
+_PRACTICE = (Table.RUNS, Table.PROCEDURES)
 
 log = logging.getLogger(__name__)
 
@@ -51,10 +52,17 @@ class _Superseded(Exception):
     """The ontology has changed, or the user has stopped the work."""
 
 
-def _bears_on_findings(edit: Edit) -> bool:
-    if edit.table is Table.PROCEDURES:
-        return any(of(edit.before) != of(edit.after) for of in (parts_played, waivers_in))
-    return edit.table not in (Table.DECISIONS, Table.PROCEDURES)
+def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
+    """Only drift reads runs, or more of the procedures than the parts that instances play in any of them."""
+    if any(edit.table not in (*_PRACTICE, Table.DECISIONS, Table.RENAMED) for edit in edits):
+        return True
+    revised = [edit for edit in edits if edit.table is Table.PROCEDURES]
+    versions = (
+        {edit.key: edit.before for edit in reversed(revised)},
+        {edit.key: edit.after for edit in revised},
+    )
+    before, after = (set[Part]().union(*map(parts_played, side.values())) for side in versions)
+    return before != after
 
 
 class Analyser:
@@ -65,9 +73,11 @@ class Analyser:
         self._ontology, self._settings, self._revision = Ontology(), Settings(), 0
         self._findings: dict[str, list[Finding]] = {}
         self._ready: Analysis | None = None  # the latest that can suggest categories
-        self._settled: Analysis | None = None  # that of the ontology as it is now
-        self._due: float | None = None  # how long to wait before analysing, if that is called for
+        self._settled: Analysis | None = None  # that of the ontology as it is now, but for drift
+        self._paused, self._delay = True, 0.0
         self._round = 0
+        # How many times runs or procedures have been edited, and how many of those the drift findings know of.
+        self._practice = self._practice_seen = 0
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
@@ -106,9 +116,9 @@ class Analyser:
             case Settings():
                 if request.method is not self._settings.method or self._settled is None:
                     self._unsettle(0)
-                self._settings = request
+                self._settings, self._paused = request, False
             case Pause():
-                self._round, self._due, self._wants_insights = self._round + 1, None, False
+                self._round, self._paused, self._wants_insights = self._round + 1, True, False
                 self._reply(Progress(""))
             case AskInstance():
                 self._question = request
@@ -123,16 +133,16 @@ class Analyser:
                     self._unsettle(0)
                 self._site = request.site
             case AskInsights():
-                self._wants_insights = True
-                if self._settled is None and self._due is None:
-                    self._unsettle(0)
+                self._wants_insights, self._paused = True, False
 
     def _apply(self, edits: list[Edit]) -> None:
         ontology = self._ontology
         ontology.apply(edits)
         if self._adviser:
             self._adviser.follow(edits)
-        if any(map(_bears_on_findings, edits)):
+        self._paused = False
+        self._practice += any(edit.table in _PRACTICE for edit in edits)
+        if _reaches_beyond_drift(edits):
             self._unsettle(QUIET_SECONDS)
             stale = touched(edits)
             for label, findings in self._findings.items():
@@ -143,7 +153,8 @@ class Analyser:
         self._publish()
 
     def _unsettle(self, delay: float) -> None:
-        self._round, self._due, self._settled = self._round + 1, delay, None
+        self._round, self._settled = self._round + 1, None
+        self._paused, self._delay = False, delay
 
     def _answer(self) -> None:
         question = self._question
@@ -156,28 +167,33 @@ class Analyser:
 
     def _publish(self) -> None:
         findings = by_urgency(finding for stage in self._findings.values() for finding in stage)
-        self._reply(Findings(self._revision, tuple(findings), self._settled is not None))
+        self._reply(Findings(self._revision, tuple(findings), self._is_current()))
 
     def _work(self) -> None:
         while True:
             with self._lock:
-                self._lock.wait_for(lambda: self._due is not None or (self._wants_insights and self._settled))
+                self._lock.wait_for(
+                    lambda: not self._paused and (self._wants_insights or not self._is_current())
+                )
                 if self._closed:
                     return
-                turn, settled = self._round, self._settled
-                if self._due and self._lock.wait_for(partial(self._is_past, turn), self._due):
+                turn, settled, current = self._round, self._settled, self._is_current()
+                delay = 0 if current else QUIET_SECONDS if settled else self._delay
+                if self._lock.wait_for(partial(self._is_past, turn), delay):
                     continue
             try:
-                if settled:
+                if not settled:
+                    self._settle(turn)
+                elif current:
                     self._survey(settled, turn)
                 else:
-                    self._settle(turn)
+                    self._renew_drift(turn)
             except _Superseded:
                 continue
             except Exception as error:
                 with self._lock:
                     self._complain(error)
-                    self._due = None if self._round == turn else self._due
+                    self._paused |= not self._is_past(turn)
                     self._wants_insights = False
             with self._lock:
                 self._reply(Progress(""))
@@ -186,6 +202,7 @@ class Analyser:
         with self._lock:
             self._require(turn)
             snapshot, settings, site = self._ontology.copy(), self._settings, self._site
+            self._practice_seen = self._practice
         embedding = None
         if site and settings.method.trained:
             self._report(turn, "Loading the trained network", 0)
@@ -230,9 +247,19 @@ class Analyser:
                     self._ready = analysis
                     self._answer()
                 if label == stages[-1][0]:
-                    self._settled, self._due = analysis, None
+                    self._settled = analysis
                 if news or self._settled:
                     self._publish()
+
+    def _renew_drift(self, turn: int) -> None:
+        with self._lock:
+            self._require(turn)
+            snapshot, practice = self._ontology.copy(), self._practice
+        found = list(drift_findings(snapshot))
+        with self._lock:
+            self._require(turn)
+            self._findings[DRIFT], self._practice_seen = found, practice
+            self._publish()
 
     def _survey(self, analysis: Analysis, turn: int) -> None:
         self._report(turn, "Mapping the instances", 0.5)
@@ -246,6 +273,9 @@ class Analyser:
         with self._lock:
             self._require(turn)
             self._reply(Progress(activity, done))
+
+    def _is_current(self) -> bool:
+        return self._settled is not None and self._practice_seen == self._practice
 
     def _is_past(self, turn: int) -> bool:
         return self._round != turn
