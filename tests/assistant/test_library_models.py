@@ -27,7 +27,7 @@ def test_the_librarian_uses_the_models_that_help_until_they_are_stale(tmp_path, 
     ontology, site, used = station(36), Site((tmp_path / "loops.pddl",), tmp_path), Queue()
     folder, graphs = cache_of(site, Subject.PROCEDURES), list(Holdings(ontology).graphs().values())
     assert LibraryModels(site).standing(ontology, graphs).state is State.UNTRAINED
-    Training(library_of(ontology, graphs, Measures()), folder, scale=0.01).run()
+    list(Training(library_of(ontology, graphs, Measures()), folder, scale=0.01).steps())
     for method, name in DEFAULTS.items():
         weights, card = saved_model(folder, name)
         report = replace(card.report, helps=method == "sgem")

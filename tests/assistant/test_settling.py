@@ -1,4 +1,4 @@
-"""Which edits call for how much analysis. Whatever is skipped, the settled findings are a fresh analysis's."""
+"""Which edits call for how much analysis. The settled findings always equal a fresh analysis."""
 
 from queue import Queue
 from threading import Event

@@ -16,6 +16,7 @@ from marshal_core.model.training import Site, State, Subject
 from marshal_core.neural.instances.cards import NAME
 from marshal_core.neural.reports import model_file
 from tests.curation.plant import plant
+from tests.neural.libraries import from_the_future
 
 
 @pytest.fixture
@@ -76,6 +77,17 @@ def test_closing_leaves_no_process(site):
     run = Run(Job(Subject.ONTOLOGY, site, plant()[0]), news.put)
     run.close()
     assert (run.process.is_alive(), news.get_nowait()) == (False, Ended())
+
+
+def test_a_newer_marshals_models_are_not_taken_for_damaged_nor_replaced(site):
+    ontology, folder = plant()[0], cache_of(site, Subject.ONTOLOGY)
+    files = {path: from_the_future(path) for path in (model_file(folder, n) for n in (NAME, "sgmn-align"))}
+    standings = ontology_standing(site, ontology), LibraryModels(site).standing(ontology, None)
+    assert [(s.state, "A newer Marshal" in s.lines[0]) for s in standings] == [(State.UNTRAINED, True)] * 2
+    assert cached_embedding(site, ontology) is None
+    heard, ended = attend(Job(Subject.ONTOLOGY, site, ontology))
+    assert (heard, "A newer Marshal" in ended.trouble) == ([], True)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == files
 
 
 def test_too_little_data_is_said(site):

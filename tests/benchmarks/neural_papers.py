@@ -26,7 +26,6 @@ from marshal_core.neural.validation import mean_quality, quality, rows
 from marshal_core.neural.variants import VARIANTS, trainer_for
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import FeatureStage
-from marshal_core.retrieval.metrics import knn_quality
 
 LIBRARIES = ("myfixit", "xwlp", "rapidminer")
 # The networks were designed on the split of seed 0.
@@ -64,10 +63,11 @@ def with_share(labels, share):
 
 
 def mac_fac_quality(true, estimated, size, k):
+    """Hoffmann and Bergmann, eq. 16: each of the true nearest cases that is missed costs its similarity."""
     called = np.argsort(-estimated, kind="stable")[:size]
     # Among equals, the true nearest are taken to be those that were called.
     nearest = np.lexsort((~np.isin(np.arange(len(true)), called), -true))[:k]
-    return knn_quality({case: true[case] for case in nearest}, set(called))
+    return 1 - float(true[np.setdiff1d(nearest, called)].sum()) / len(nearest)
 
 
 def judged(scores, graphs, test):
@@ -102,7 +102,7 @@ def tables(title, graphs, library, labels, scale):
         trainer = trainer_for(
             variants[name], graphs, encoder, with_share(labels, share), SEED, pretrain, steps
         )
-        trainer.run()
+        list(trainer.steps())
         seconds = time.process_time() - start
         return *judged(NeuralStage(trainer.network, graphs, encoder).scores, graphs, labels.test), seconds
 

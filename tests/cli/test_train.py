@@ -3,9 +3,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from marshal_core.neural import store
 from marshal_core.neural.instances import fitting
 from marshal_core.neural.variants import VARIANTS
-from tests.neural.libraries import workflows
+from tests.neural.libraries import from_the_future, workflows
 
 
 @pytest.fixture
@@ -53,6 +54,16 @@ def test_a_damaged_cache_is_rebuilt_and_a_stale_one_is_told(marshal, cases):
     assert (after.out, "trained now" in after.err, "Comparing" in after.err) == (before.out, True, False)
     written(cases, workflows(80))
     assert "has changed much" in marshal(*ask).err
+
+
+@pytest.mark.parametrize("name", ["sgem-overlap", "labels", "checkpoint"])
+def test_a_newer_marshals_file_is_refused_untouched(marshal, cases, name):
+    folder = store.model_folder([cases])
+    newer = from_the_future(folder / f"{name}.safetensors")
+    for words in (["train", cases], ["similar", cases, "--to", "w0-001", "--method", "sgem"]):
+        done = marshal(*words)
+        assert (done.status, f"{name}.safetensors: A newer Marshal" in done.err) == (2, True)
+    assert [file.read_bytes() for file in folder.iterdir()] == [newer]
 
 
 def test_too_little_data_is_said(marshal, cases):

@@ -1,9 +1,12 @@
-"""Small libraries of made-up workflows."""
+"""Small libraries of made-up workflows, and a file for their cache."""
 
 import random
 from itertools import pairwise
 
+import safetensors.numpy
+
 from marshal_core.model.nest import Edge, Graph, Node
+from marshal_core.neural import store
 
 VERBS = ["open", "close", "mix", "heat", "cool", "weigh", "rinse", "cut"]
 THINGS = ["pump", "valve", "filter", "flask", "tube"]
@@ -36,3 +39,9 @@ def workflow(name, rng, longest=7):
 def workflows(count, seed=0, longest=7):
     rng = random.Random(seed)
     return [workflow(f"w{seed}-{number:03}", rng, longest) for number in range(count)]
+
+
+def from_the_future(path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content := safetensors.numpy.save({}, {"version": str(store.VERSION + 1)}))
+    return content

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from marshal_core.model.nest import Edge, Graph, Node
 from marshal_core.neural import alignment
-from marshal_core.neural.augmentation import delete_edges, swap_tasks
+from marshal_core.neural.augmentation import delete_edge, swap_tasks
 from marshal_core.neural.embedders import Embedder
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.layers import CrossAttention
@@ -175,5 +175,5 @@ def test_swapping_reorders_two_neighbours_and_deleting_takes_one_type():
         ("ba", "ac", "ac"),
         ("ac", "cb", "ac"),
     }
-    assert delete_edges(graph, np.random.default_rng(0), deletions=5).edges == flow
+    assert delete_edge(graph, np.random.default_rng(0)).edges == flow
     assert swap_tasks(ODD[1], np.random.default_rng(0)) == ODD[1]

@@ -27,6 +27,8 @@ from tests.neural.libraries import TAXONOMY, workflows
 
 GRAPHS = workflows(60)
 encode = Encoder(TAXONOMY)
+HEADER_1 = b"""{"w": {"dtype": "U8", "shape": [2], "data_offsets": [0, 2]}, "__metadata__": {"version": "1",
+"record": "[7]", "checksum": "d592a89abb524abf7e953e7b5f6318a9958d7b7514dfcd4056d18133f31a7b13"}}"""
 
 
 @pytest.fixture(autouse=True)
@@ -69,7 +71,7 @@ def held_out(network, test):
 def test_networks_learn_what_holds_for_unseen_graphs(labels, name, scale, mae, correctness):
     trainer = trainer_for(VARIANTS[name], GRAPHS, encode, labels, scale=scale)
     before = held_out(trainer.network, labels.test)
-    trainer.run()
+    list(trainer.steps())
     after = held_out(trainer.network, labels.test)
     assert after.mae < min(mae, 0.8 * before.mae)
     assert after.correctness > max(correctness, before.correctness)
@@ -83,7 +85,7 @@ def test_pretraining_tells_a_graphs_variants_from_other_graphs(name):
     )
     with torch.no_grad():
         before = lesson.error()
-    Trainer(network, [lesson]).run()
+    list(Trainer(network, [lesson]).steps())
     with torch.no_grad():
         assert lesson.error() < before / 4
 
@@ -105,7 +107,7 @@ def test_training_stops_early_and_keeps_its_best_weights():
         seen.append(network.bias.item())
         return abs(len(seen) - 2)
 
-    Trainer(network, [Lesson(80, lambda _: network.bias.sum(), error)]).run()
+    list(Trainer(network, [Lesson(80, lambda _: network.bias.sum(), error)]).steps())
     assert len(set(seen)) == 5
     assert network.bias.item() == seen[1]
 
@@ -116,8 +118,8 @@ def test_a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one(library, 
             library, tmp_path / folder, ["sgem-overlap", "sgem"], seed, pretrain=True, scale=0.025
         )
 
-    training("whole").run()
-    training("other", seed=1).run()
+    list(training("whole").steps())
+    list(training("other", seed=1).steps())
     done, stops = [], [("Comparing procedures", 5), *[("Training sgem-overlap", 7)] * 2]
     stops += [("Validating sgem-overlap", 2), ("Training sgem", 2), ("Training sgem", 6)]
     for activity, more in stops:
@@ -125,7 +127,8 @@ def test_a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one(library, 
             seen = list(islice(dropwhile(lambda p, wanted=activity: p.activity != wanted, steps), more))
         done += [progress.done for progress in seen]
     assert (len(done), done) == (29, sorted(done))
-    assert [report.name for report in training("broken").run()] == ["sgem-overlap", "sgem"]
+    list((last := training("broken")).steps())
+    assert [report.name for report in last.reports] == ["sgem-overlap", "sgem"]
     assert not (tmp_path / "broken" / CHECKPOINT).exists()
     for name in ("sgem-overlap", "sgem"):
         whole, broken, other = (saved_model(tmp_path / f, name).weights for f in ("whole", "broken", "other"))
@@ -134,7 +137,7 @@ def test_a_run_that_is_stopped_again_and_again_ends_as_an_unbroken_one(library, 
 
 
 def test_a_saved_model_shortlists_new_cases_and_goes_stale(library, tmp_path):
-    Training(library, tmp_path, ["sgem-overlap"], scale=0.03).run()
+    list(Training(library, tmp_path, ["sgem-overlap"], scale=0.03).steps())
     saved, grown = saved_model(tmp_path, "sgem-overlap"), Library(GRAPHS + workflows(40, seed=1), TAXONOMY)
     query = grown.cases["w1-007"]
     shortlisted = mac_fac(grown, saved_stage(saved, grown), query, k=3, size=15, seconds=None)
@@ -144,7 +147,7 @@ def test_a_saved_model_shortlists_new_cases_and_goes_stale(library, tmp_path):
     assert saved.stale(Snapshot.of(GRAPHS, {str(number): [] for number in range(20)}))
 
 
-def test_a_damaged_or_foreign_file_is_no_model(tmp_path, monkeypatch):
+def test_a_damaged_or_older_file_is_no_model(tmp_path, monkeypatch):
     store.save(path := tmp_path / "file", {"weights": np.arange(4.0)}, [7])
     whole = path.read_bytes()
     assert store.load(path, list[int])[1] == [7]
@@ -152,8 +155,14 @@ def test_a_damaged_or_foreign_file_is_no_model(tmp_path, monkeypatch):
         path.write_bytes(damaged)
         assert store.load(path, list[int]) is None
     path.write_bytes(whole)
-    monkeypatch.setattr(store, "VERSION", "another")
+    monkeypatch.setattr(store, "VERSION", store.VERSION + 1)
     assert store.load(path, list[int]) is None
+
+
+def test_a_file_of_version_1_is_read(tmp_path):
+    (path := tmp_path / "file").write_bytes(len(HEADER_1).to_bytes(8, "little") + HEADER_1 + b"\x05\x06")
+    arrays, record = store.load(path, list[int])
+    assert (arrays["w"].tolist(), record) == ([5, 6], [7])
 
 
 def test_copies_are_not_data(tmp_path):
@@ -193,7 +202,7 @@ def test_a_huge_procedure_is_left_out_of_training_and_refused_as_an_sgmns_query(
     huge = Graph("huge", tuple(Node(str(number), "task") for number in range(MOST_NODES + 1)))
     library = Library([*GRAPHS[:30], huge], TAXONOMY)
     assert trainable(library.cases.values()) == GRAPHS[:30]
-    Training(library, tmp_path, scale=0.01).run()
+    list(Training(library, tmp_path, scale=0.01).steps())
     gem, gmn = (saved_stage(saved_model(tmp_path, name), library) for name in DEFAULTS.values())
     assert gem.ids[gem.scores(huge).argmax()] == "huge"
     with pytest.raises(MarshalError, match="too large"):

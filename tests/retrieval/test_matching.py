@@ -9,7 +9,7 @@ from marshal_core.model.nest import Edge, Graph, Measures, Node
 from marshal_core.retrieval.assignment import assign, assignment
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import FeatureStage, mac_fac
-from marshal_core.retrieval.metrics import correctness, knn_quality, mae
+from marshal_core.retrieval.metrics import correctness, mae
 
 WORDS = Measures(words=True)
 
@@ -134,4 +134,3 @@ def test_the_metrics():
     assert mae([0.2, 0.6], [0.3, 0.3]) == pytest.approx(0.2)
     assert [correctness([1, 2, 3], guess) for guess in ([4, 5, 6], [6, 5, 4], [1, 1, 1])] == [1, -1, 0]
     assert correctness([1, 2, 3], [2, 1, 3]) == pytest.approx(1 / 3)
-    assert knn_quality({"a": 0.9, "b": 0.5}, ["a", "c"]) == 0.75

@@ -76,7 +76,7 @@ class Analyser:
         self._settled: Analysis | None = None  # that of the ontology as it is now, but for drift
         self._paused, self._delay = True, 0.0
         self._round = 0
-        # How many times runs or procedures have been edited, and how many of those the drift findings know of.
+        # How often runs or procedures have been edited, and how many of those the drift findings know of.
         self._practice = self._practice_seen = 0
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
-import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 
-from marshal_core.assistant.logs import start_logging
 from marshal_core.assistant.messages import Apply, AskModels, Findings, Load, Reply, Request, Trouble
+from marshal_core.assistant.processes import spawn
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology
@@ -61,13 +57,7 @@ class Assistant:
             self._stop()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self.process: BaseProcess = context.Process(
-            target=serve, args=(theirs,), name="analyser", daemon=True
-        )
-        self.process.start()
-        theirs.close()
+        self.process, self._connection = spawn("analyser", 5, _serve)
         self._receiver = threading.Thread(target=self._receive_all, name="assistant receiver", daemon=True)
         self._receiver.start()
 
@@ -115,14 +105,8 @@ class Assistant:
             self._on_reply(Trouble("The background analysis keeps stopping. You can still edit and save."))
 
 
-def serve(connection: Connection) -> None:
-    """The analyser's process. It ends when the window's does, however that ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(5)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+def _serve(connection: Connection) -> None:
     sys.setswitchinterval(0.001)
-    start_logging()
     from marshal_core.assistant.analyser import Analyser
     from marshal_core.assistant.librarian import Librarian
 
@@ -133,10 +117,8 @@ def serve(connection: Connection) -> None:
             connection.send(message)
 
     analyser, librarian = Analyser(reply), Librarian(reply)
-    with contextlib.suppress(EOFError, OSError):
-        while True:
-            requests = [connection.recv()]
-            while connection.poll():
-                requests.append(connection.recv())
-            analyser.handle(librarian.handle(requests))
-    os._exit(0)  # Without waiting for an analysis that nobody will read.
+    while True:
+        requests = [connection.recv()]
+        while connection.poll():
+            requests.append(connection.recv())
+        analyser.handle(librarian.handle(requests))

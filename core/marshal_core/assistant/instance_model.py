@@ -35,6 +35,7 @@ _VALIDATING = "Checking whether it helps"
 
 def train(ontology: Ontology, folder: Path, seed: int = 0) -> Generator[Progress, None, None]:
     """Leaves the model in the folder. Closing the generator stops; the same call then goes on from there."""
+    store.refuse_newer(model_file(folder, NAME))
     start, pace, fitting = time.monotonic(), Pace(), Fitting(ontology, folder, seed)
     with closing(fitting.steps()) as steps:
         for activity, done in steps:

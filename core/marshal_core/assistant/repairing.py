@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
 import os
 import secrets
 import shutil
@@ -13,11 +12,13 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from multiprocessing.connection import Connection, wait
+from functools import partial
+from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
+from marshal_core.assistant.processes import spawn
 from marshal_core.model.assessment import Repair
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
@@ -93,13 +94,8 @@ class _Worker:
         self.jobs: SimpleQueue[_Job | None] = SimpleQueue()
         # The process makes it for each search, so that a death while starting or idle leaves nothing.
         self.scratch = str(Path(tempfile.gettempdir(), f"marshal-repair-{secrets.token_hex(8)}"))
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self.process = context.Process(
-            target=_serve, args=(theirs, self.scratch), name="repairer", daemon=True
-        )
-        self.process.start()
-        theirs.close()
+        serve, tidy = partial(_serve, self.scratch), partial(_tidy, self.scratch)
+        self.process, self._connection = spawn("repairer", 5, serve, tidy)
         self._threads = [
             threading.Thread(target=self._send_all, name="repairer sender", daemon=True),
             threading.Thread(target=self._receive_all, args=(hear,), name="repairer receiver", daemon=True),
@@ -140,17 +136,12 @@ def _kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _serve(connection: Connection, scratch: str) -> None:
+def _serve(scratch: str, connection: Connection) -> None:
     if sys.platform != "win32":
         os.setsid()
-        os.nice(5)
     tempfile.tempdir = scratch
-    signal.signal(signal.SIGTERM, lambda *_: _leave(scratch))
-    threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
-    with contextlib.suppress(EOFError, OSError):
-        while True:
-            connection.send(_search(connection.recv(), Path(scratch), connection.send))
-    _leave(scratch)
+    while True:
+        connection.send(_search(connection.recv(), Path(scratch), connection.send))
 
 
 def _search(job: _Job, scratch: Path, reply: Callable[[Repair], None]) -> str:
@@ -171,13 +162,7 @@ def _search(job: _Job, scratch: Path, reply: Callable[[Repair], None]) -> str:
     return "" if found else why_none(world, job.procedure)
 
 
-def _follow_parent(scratch: str) -> None:
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        _leave(scratch)
-
-
-def _leave(scratch: str) -> None:
+def _tidy(scratch: str) -> None:
     """The files go first, since this process dies with its group. A planner may be writing one meanwhile."""
     for _ in range(3):
         shutil.rmtree(scratch, ignore_errors=True)

@@ -59,13 +59,19 @@ def embedding(saved: cards.SavedInstances, ontology: Ontology) -> Embedding:
 
 
 def cached_embedding(site: Site, ontology: Ontology) -> Embedding | None:
-    saved = cards.saved_instances(cache_of(site, Subject.ONTOLOGY))
+    try:
+        saved = cards.saved_instances(cache_of(site, Subject.ONTOLOGY))
+    except store.NewerFile:  # Its standing says so.
+        return None
     return embedding(saved, ontology) if saved else None
 
 
 def ontology_standing(site: Site, ontology: Ontology) -> Standing:
     folder = cache_of(site, subject := Subject.ONTOLOGY)
-    saved, begun = cards.saved_instances(folder), (folder / cards.CHECKPOINT).exists()
+    try:
+        saved, begun = cards.saved_instances(folder), (folder / cards.CHECKPOINT).exists()
+    except store.NewerFile as refusal:
+        return Standing(subject, State.UNTRAINED, (str(refusal),))
     if saved is None:
         try:
             cards.require_enough_instances(ontology)
@@ -86,7 +92,10 @@ class LibraryModels:
 
     def __init__(self, site: Site) -> None:
         self._site, self._folder = site, cache_of(site, Subject.PROCEDURES)
-        found = {method: saved_model(self._folder, name) for method, name in DEFAULTS.items()}
+        try:
+            found, self._refusal = {m: saved_model(self._folder, name) for m, name in DEFAULTS.items()}, ""
+        except store.NewerFile as refusal:
+            found, self._refusal = {}, str(refusal)
         self.saved = {method: saved for method, saved in found.items() if saved}
 
     def needs_graphs(self, ontology: Ontology) -> bool:
@@ -95,6 +104,8 @@ class LibraryModels:
 
     def standing(self, ontology: Ontology, graphs: Collection[Graph] | None) -> Standing:
         subject, begun = Subject.PROCEDURES, (self._folder / CHECKPOINT).exists()
+        if self._refusal:
+            return Standing(subject, State.UNTRAINED, (self._refusal,))
         lacking = [name for method, name in DEFAULTS.items() if method not in self.saved]
         if lacking and graphs is not None:
             try:

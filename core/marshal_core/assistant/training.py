@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
-import os
-import signal
-import sys
+import logging
 import threading
 import time
 from collections.abc import Callable, Generator
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from marshal_core.assistant.logs import log_path
+from marshal_core.assistant.processes import spawn
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.training import Site, Subject
@@ -21,6 +20,8 @@ from marshal_core.neural.progress import Progress
 REPORT_SECONDS = 0.25
 # A run that takes longer than this to stop is killed, and later goes on from its last checkpoint.
 GRACE_SECONDS = 3
+
+log = logging.getLogger(__name__)
 
 
 class Job(NamedTuple):
@@ -40,11 +41,7 @@ class Run:
     """Starts at once. `hear` is called on a thread of the run's, last with Ended once the process is gone."""
 
     def __init__(self, job: Job, hear: Callable[[Progress | Ended], None]) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._connection, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), name="trainer", daemon=True)
-        self.process.start()
-        theirs.close()
+        self.process, self._connection = spawn("trainer", 10, _serve)
         self._stopping = threading.Event()
         copied = job._replace(ontology=job.ontology.copy())
         self._thread = threading.Thread(target=self._attend, args=(copied, hear), name="trainer", daemon=True)
@@ -88,20 +85,15 @@ class Run:
 
 
 def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(10)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, OSError):
-        job = connection.recv()
-        try:
-            ended = _train(job, connection)
-        except MarshalError as error:
-            ended = Ended(trouble=str(error))
-        except Exception as error:
-            ended = Ended(trouble=f"Training failed: {error}")
-        connection.send(ended)
+    job = connection.recv()
+    try:
+        ended = _train(job, connection)
+    except MarshalError as error:
+        ended = Ended(trouble=str(error))
+    except Exception as error:
+        log.error("Training failed", exc_info=error)
+        ended = Ended(trouble=f"Training failed ({error}). The details are in {log_path()}")
+    connection.send(ended)
 
 
 def _train(job: Job, connection: Connection) -> Ended:
@@ -132,9 +124,3 @@ def _steps(job: Job) -> Generator[Progress, None, None]:
 
     graphs = Holdings(job.ontology).graphs().values()
     return Training(library_of(job.ontology, graphs, measures_of(job.site)), folder).steps()
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        os._exit(0)

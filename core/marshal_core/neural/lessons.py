@@ -17,6 +17,7 @@ from marshal_core.neural.siamese import GEM, GMN
 from marshal_core.neural.trainer import Lesson
 
 TRIPLETS = 16
+PRETRAINING_RATE = 0.002
 
 
 class Recipe(NamedTuple):
@@ -58,7 +59,7 @@ def supervised(
     return Lesson(min(recipe.steps, passes), loss, error, recipe.rate)
 
 
-def pretraining(network: GEM | GMN, graphs: Graphs, members: int, steps: int, rate: float = 0.002) -> Lesson:
+def pretraining(network: GEM | GMN, graphs: Graphs, members: int, steps: int) -> Lesson:
     """`graphs` holds families of so many `members` each, one after another, as `augmentation` makes them.
 
     An anchor's positive is another of its family, and its negative any graph of another family. The last
@@ -78,5 +79,5 @@ def pretraining(network: GEM | GMN, graphs: Graphs, members: int, steps: int, ra
         steps,
         lambda random: judged(random, 0, families - held, TRIPLETS),
         lambda: float(judged(np.random.default_rng(0), families - held, held, 4 * TRIPLETS)),
-        rate,
+        PRETRAINING_RATE,
     )

@@ -27,19 +27,11 @@ class GEM(Network[Tensor]):
     """
 
     def __init__(
-        self,
-        reading: Reading = "sequence",
-        projected: bool = False,
-        width: int = WIDTH,
-        rounds: int = ROUNDS,
-        both_ways: bool = False,
+        self, reading: Reading = "sequence", projected: bool = False, width: int = WIDTH, rounds: int = ROUNDS
     ) -> None:
         super().__init__()
         self.rounds, self.embedder = rounds, Embedder(width, reading)
-        self.propagation, self.aggregator = (
-            Propagation(width, both_ways=both_ways),
-            Aggregator(width, 2 * width),
-        )
+        self.propagation, self.aggregator = Propagation(width), Aggregator(width, 2 * width)
         sides = [mlp(2 * width, 2 * width, 2 * width) for _ in range(2 * projected)]
         self.projections = nn.ModuleList(sides)
 
@@ -76,11 +68,11 @@ class GMN(Network[Embedded]):
 
     matches_nodes = True
 
-    def __init__(self, reading: Reading = "sequence", constrained: bool = False, width: int = WIDTH) -> None:
+    def __init__(self, reading: Reading = "sequence", constrained: bool = False) -> None:
         super().__init__()
-        self.constrained, self.embedder = constrained, Embedder(width, reading)
-        self.propagation, self.aggregator = Propagation(width, crossing=True), Aggregator(width, 2 * width)
-        self.similarity, self.merge = mlp(4 * width, 2 * width, 1), mlp(4 * width, 2 * width, 2 * width)
+        self.constrained, self.embedder = constrained, Embedder(WIDTH, reading)
+        self.propagation, self.aggregator = Propagation(WIDTH, crossing=True), Aggregator(WIDTH, 2 * WIDTH)
+        self.similarity, self.merge = mlp(4 * WIDTH, 2 * WIDTH, 1), mlp(4 * WIDTH, 2 * WIDTH, 2 * WIDTH)
 
     def index(self, cases: Graphs) -> Embedded:
         nodes, edges = self.embedder(cases)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,13 +16,19 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from marshal_core.formats.atomic import write_atomically
+from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Measures
 
-# Raise it with any change to the encoding, a network or a record. Files of other versions are rebuilt.
-VERSION = "1"
+# Raise it with any change to the encoding, a network or a record. Older files are rebuilt.
+VERSION = 1
 
 Arrays = dict[str, NDArray[Any]]
 Record = TypeVar("Record")
+_DAMAGE = (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError, msgspec.DecodeError)
+
+
+class NewerFile(FileError):
+    """It is neither read nor replaced."""
 
 
 def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
@@ -36,23 +43,31 @@ def digest(value: object) -> str:
 
 
 def save(path: Path, arrays: Arrays, record: object) -> None:
+    refuse_newer(path)
     text = msgspec.json.encode(record).decode()
-    metadata = {"version": VERSION, "record": text, "checksum": _checksum(arrays, text)}
+    metadata = {"version": str(VERSION), "record": text, "checksum": _checksum(arrays, text)}
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically({path: safetensors.numpy.save(arrays, metadata)})
 
 
 def load(path: Path, kind: type[Record]) -> tuple[Arrays, Record] | None:
-    """None if the file is missing, damaged or of another version."""
-    try:
+    """None if the file is missing, damaged or older. Raises NewerFile."""
+    refuse_newer(path)
+    with suppress(*_DAMAGE):
         with safetensors.safe_open(path, "np") as file:
             metadata, arrays = file.metadata() or {}, {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         text = metadata["record"]
-        if (metadata["version"], metadata["checksum"]) == (VERSION, _checksum(arrays, text)):
+        if (metadata["version"], metadata["checksum"]) == (str(VERSION), _checksum(arrays, text)):
             return arrays, msgspec.json.decode(text, type=kind)
-    except (OSError, KeyError, TypeError, safetensors.SafetensorError, msgspec.DecodeError):
-        pass
     return None
+
+
+def refuse_newer(path: Path) -> None:
+    with suppress(*_DAMAGE), safetensors.safe_open(path, "np") as file:
+        if int(file.metadata()["version"]) > VERSION:
+            raise NewerFile(
+                path, "A newer Marshal wrote this. Upgrade Marshal, or delete it and train again."
+            )
 
 
 def _checksum(arrays: Arrays, record: str) -> str:

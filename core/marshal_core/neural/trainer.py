@@ -102,10 +102,6 @@ class Trainer(Generic[Module]):
                 self._begin(self._lesson + 1)
             yield self.done
 
-    def run(self) -> None:
-        for _ in self.steps():
-            pass
-
     def checkpoint(self) -> Arrays:
         moments = {
             f"{number} {name}": state[name].cpu().numpy().copy()

@@ -50,6 +50,8 @@ class Training:
         pretrain: bool = False,
         scale: float = 1,
     ) -> None:
+        for name in names:
+            store.refuse_newer(model_file(folder, name))
         self._library, self._folder, self._names = library, folder, names
         self._seed, self._pretrain, self._scale = seed, pretrain, scale
         self._graphs = graphs = trainable(library.cases.values())
@@ -91,11 +93,6 @@ class Training:
                     saved = start
         (self._folder / CHECKPOINT).unlink(missing_ok=True)
 
-    def run(self) -> list[Report]:
-        for _ in self.steps():
-            pass
-        return self.reports
-
     def _work(self) -> Iterator[tuple[str, _State, float]]:
         left, pairs = unlabelled(self._labels), self._labels.pairs
         done = pairs - sum(len(block.cases) for block, _ in left)
@@ -118,7 +115,8 @@ class Training:
         self._trainer = trainer
         for done in trainer.steps():
             yield f"Training {name}", _TRAINING * done
-        stage, trials = NeuralStage(trainer.network, graphs, self._encoder), []
+        # It will answer on the processor, so that is where it races exact search.
+        stage, trials = NeuralStage(trainer.network.cpu(), graphs, self._encoder), []
         for trial in validation.trials(
             stage, self._library, graphs, self._labels, trainer.network.matches_nodes
         ):

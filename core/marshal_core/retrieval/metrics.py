@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,10 +17,3 @@ def correctness(true: ArrayLike, estimated: ArrayLike) -> float:
     """
     truth, guess = (np.sign(np.subtract.outer(values, values)) for values in (true, estimated))
     return float((truth * guess).sum() / max(np.count_nonzero(truth), 1))
-
-
-def knn_quality(true: Mapping[str, float], retrieved: Collection[str]) -> float:
-    """Eq. 16: each of the true nearest cases that was missed costs its similarity."""
-    return 1 - sum(similarity for case, similarity in true.items() if case not in retrieved) / max(
-        len(true), 1
-    )

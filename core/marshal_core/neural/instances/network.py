@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology
-from marshal_core.neural.augmentation import delete_edges
+from marshal_core.neural.augmentation import delete_edge
 from marshal_core.neural.encoding import Graphs
 from marshal_core.neural.layers import Hashed, linear
 from marshal_core.neural.ragged import pick, total
@@ -83,7 +83,7 @@ class Pupil(nn.Module):
 def thinned(graph: Graph, random: Generator) -> Graph:
     """Less an edge of some type: its positive in a triplet."""
     return (
-        delete_edges(graph, random, graph.edges[random.integers(len(graph.edges))].type)
+        delete_edge(graph, random, graph.edges[random.integers(len(graph.edges))].type)
         if graph.edges
         else graph
     )
