@@ -210,3 +210,18 @@ def test_a_wrong_tool_is_swapped_in_a_procedure_with_calls():
     first = next(repairs(world, replaced(sound, place, structs.replace(unbolt, arguments=arguments))))
     assert first.label == "Use power driver 3 instead of ratchet 4 in step 10"
     assert first.procedure.step(place).arguments == unbolt.arguments
+
+
+@pytest.mark.parametrize("caution_on", [0, 1])
+def test_a_step_is_moved_together_with_its_caution(caution_on):
+    lines = ["uncover pump_a", "stop pump_a"]
+    blocks = [[step("caution", "Hot."), step("note", "Very.")] * (at == caution_on) for at in (0, 1)]
+    first, second = ([*block, line] for block, line in zip(blocks, lines, strict=True))
+    moved = [repair.procedure for repair in found(*first, *second) if repair.kind is RepairKind.REORDER]
+    assert moved == [procedure(*second, *first)]
+
+
+def test_filling_a_blank_argument_does_not_make_it_the_actor():
+    swaps = [r.procedure for r in found("walk ann _ hall", "walk hall _ bay") if r.kind is RepairKind.SWAP]
+    swaps += [r.procedure for r in found("walk _ ann bay") if r.kind is RepairKind.SWAP]
+    assert {each.actor for swap in swaps for each in swap.steps} == {""}

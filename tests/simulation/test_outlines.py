@@ -6,7 +6,7 @@ import random
 import pytest
 
 from marshal_core.model.assessment import FaultKind, Status
-from marshal_core.model.procedures import Choice, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 from marshal_core.simulation import checking
 from marshal_core.simulation.checking import assess, moment
@@ -119,6 +119,11 @@ def test_repeats_run_each_round():
 def test_a_repeat_of_unknown_length_may_go_round_again():
     said = "Step 1.1 needs pump a to be on, but step 1.1 turned it off (if step 1 goes round again)."
     assert messages(step("repeat", "until quiet", "stop pump_a")) == [said]
+
+
+def test_a_repeat_until_a_value_that_is_not_the_worlds_may_stop_early():
+    until = step("repeat", "", "grease fan_1", times=2, quantity=Quantity("flow", low=5))
+    assert check(until, step("verify", "(= (oil) 1)")).valid is False
 
 
 def test_limits_are_told_and_what_lies_beyond_them_is_unchecked():

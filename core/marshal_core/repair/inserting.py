@@ -11,10 +11,11 @@ from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
-from marshal_core.repair.variants import Variant, actor_at, enclosure, is_gap, siblings, within
+from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.places import actor_of, siblings
 from marshal_core.simulation.running import Run
 
 # How far back from a failure, in gaps between steps, a missing step is looked for.
@@ -60,7 +61,7 @@ def insertion(case: Case, start: Variant, targets: Collection[Place | None], bud
                 priority = node.cost + GREED * weight(failures)
                 heapq.heappush(queue, _Node(priority, -next(order), node.cost, variant, None, failures))
         elif not node.failures:
-            if case.judge(node.variant, targets):
+            if case.is_repair(node.variant, targets):
                 return node.variant
         elif all(
             failure.unmet and not case.world.schema.is_static(failure.unmet) for failure in node.failures
@@ -84,7 +85,7 @@ def worded(
     parameters = {arg: name for name, arg in reversed(list(choice.items()))}
     actors = {step.actor for _, step in outline(procedure.steps)}
     near = siblings(procedure, gap)[max(gap[-1] - 1, 0) : gap[-1] + 1]
-    inherited = actor_at(procedure, gap[:-1])
+    inherited = actor_of(procedure, gap[:-1])
 
     def step(action: str, args: Sequence[str]) -> Step:
         actor = next((arg for arg in args if arg in actors), near[-1].actor if near else "")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from marshal_core.model.grammar import listed
+from marshal_core.model.grammar import counted, listed
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, StepKind, numbers, outline
 from marshal_core.model.wording import step_text, term_text
@@ -15,7 +15,9 @@ def insertion_label(ontology: Ontology, original: Procedure, variant: Variant, c
     steps = [step for step in map(variant.procedure.step, variant.changed) if step.kind is StepKind.ACTION]
     named = [f"“{step_text(ontology, step)}”" for step in steps]
     what = (
-        listed(named) if len(named) <= MOST_NAMED else f"{len(named)} steps, from {named[0]} to {named[-1]}"
+        listed(named)
+        if len(named) <= MOST_NAMED
+        else f"{counted(len(named), 'step')}, from {named[0]} to {named[-1]}"
     )
     if completes:
         return f"Complete the procedure with {what}"

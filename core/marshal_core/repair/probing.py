@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -62,9 +62,7 @@ class Prober(Doer):
         if isinstance(need, Quantified) and need.operator == "forall":
             weight = len(effects.bindings(state, need.variables, need.body, False, binding) or ()) or 1
         kind, place = (FaultKind.NEED, site.place) if site else (FaultKind.GOAL, None)
-        with ExitStack() as stack:
-            for fork, taken in found.sides:
-                stack.enter_context(state.supposing(fork, taken))
+        with state.supposing(*found.sides):
             self._heard(Failure(place, kind, need, ground(need, binding), self.choice, weight))
 
     def excuse(self, need: Formula, binding: Binding) -> None:
@@ -130,8 +128,8 @@ class Case:
         self.spent += run.books.steps + 5
         return states[0] if states else None
 
-    def judge(self, variant: Variant, targets: Collection[Place | None]) -> Assessment | None:
-        """The variant's assessment, if it mends the targets, adds no fault and hides none behind a doubt."""
+    def is_repair(self, variant: Variant, targets: Collection[Place | None]) -> bool:
+        """Whether the variant mends the targets, adds no fault and hides none behind a doubt."""
         assessment = assess(self.world, variant.procedure)
         self.spent += len(assessment.statuses) * len(self.choices)
         allowed, doubted = self._allowed(variant, targets), set(map(variant.where, self._doubted))
@@ -139,7 +137,7 @@ class Case:
         # A step after a fault that is left may be in doubt because of that fault.
         left = min((fault.place for fault in _open(assessment) if fault.place), default=None)
         excused = {place for place in variant.changed if left and left < place}
-        return assessment if sound and assessment.unchecked.keys() <= doubted | excused else None
+        return sound and assessment.unchecked.keys() <= doubted | excused
 
     def _allowed(self, variant: Variant, targets: Collection[Place | None]) -> set[Mark]:
         return {(variant.where(f.place), f.kind, f.need) for f in self.faults if f.place not in targets}
@@ -147,11 +145,11 @@ class Case:
     def _telling_choices(self, procedure: Procedure) -> list[Binding]:
         """A few bindings: those that fail in different ways first."""
         kinds: dict[frozenset[Mark], list[Binding]] = {}
-        for choice in filter(
-            lambda each: each is not None, islice(choices(self.world, procedure), MOST_BINDINGS)
-        ):
-            marks = frozenset(failure.mark for failure in self.failures(self.original, [choice or {}]))
-            kinds.setdefault(marks, []).append(choice or {})
+        for choice in islice(choices(self.world, procedure), MOST_BINDINGS):
+            if choice is None:
+                break
+            marks = frozenset(failure.mark for failure in self.failures(self.original, [choice]))
+            kinds.setdefault(marks, []).append(choice)
             if self.spent > 5_000:
                 break
         ranked = [(rank, not marks, c) for marks, alike in kinds.items() for rank, c in enumerate(alike)]

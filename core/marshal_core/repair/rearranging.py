@@ -20,6 +20,7 @@ from marshal_core.repair.probing import Case, Failure
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation.choices import options
 from marshal_core.simulation.options import arguments_at
+from marshal_core.simulation.places import remarks_of
 from marshal_core.simulation.schema import literals
 
 # How many gaps to each side of the steps concerned a step is tried at.
@@ -43,9 +44,9 @@ def moves(case: Case, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, P
             nearest = sorted(
                 near, key=lambda each: (abs(each[0] - ranks[source]), len(each[1]) != len(source))
             )
-            fitting = (
-                gap for _, gap in nearest if not within(gap, source) and enclosure(procedure, gap) in homes
-            )
+            own = (*remarks_of(procedure, source), source)
+            apart = (gap for _, gap in nearest if not any(within(gap, place) for place in own))
+            fitting = (gap for gap in apart if enclosure(procedure, gap) in homes)
             yield ((case.original.moving(source, gap), source, gap) for gap in fitting)
 
 
@@ -105,16 +106,16 @@ def _throughout(case: Case, old: str, new: str) -> Variant:
 def _with(case: Case, step: Step, arguments: dict[int, str]) -> Step:
     """The author's words follow if they name what is swapped, and else give way to the links."""
     ontology = case.world.ontology
-    renamed = {step.arguments[index]: new for index, new in arguments.items()}
+    renamed = {step.arguments[index]: new for index, new in arguments.items() if step.arguments[index]}
     said = {term_text(ontology, old).lower(): term_text(ontology, new) for old, new in renamed.items()}
     said |= {old.lower(): term_text(ontology, new) for old, new in renamed.items()}
-    names = "|".join(map(re.escape, sorted(filter(None, said), key=len, reverse=True)))
+    names = "|".join(map(re.escape, sorted(said, key=len, reverse=True))) or "(?!)"
     text, swapped = re.subn(
         rf"(?i)(?<!\w)(?:{names})(?!\w)", lambda found: said.get(found[0].lower(), found[0]), step.text
     )
     return structs.replace(
         step,
-        text=text if swapped else "",
+        text=text if swapped or not renamed else "",
         arguments=tuple(arguments.get(index, arg) for index, arg in enumerate(step.arguments)),
         actor=renamed.get(step.actor, step.actor),
         tools=tuple(renamed.get(tool, tool) for tool in step.tools),
@@ -159,19 +160,13 @@ def _matching(
         for action, _, given in causes(case.world, want):
             names = [parameter.name for parameter in case.world.ontology.actions[action].parameters]
             for index, (_, step) in enumerate(steps):
-                if (
-                    step.kind is StepKind.ACTION
-                    and step.target == action
-                    and len(step.arguments) == len(names)
-                ):
-                    yield (
-                        index,
-                        {
-                            i: parameters.get(given[name], str(given[name]))
-                            for i, (name, arg) in enumerate(zip(names, step.arguments, strict=True))
-                            if name in given and given[name] != failure.choice.get(arg, arg)
-                        },
-                    )
+                if (step.kind, step.target, len(step.arguments)) == (StepKind.ACTION, action, len(names)):
+                    differing = {
+                        i: parameters.get(given[name], str(given[name]))
+                        for i, (name, arg) in enumerate(zip(names, step.arguments, strict=True))
+                        if name in given and given[name] != failure.choice.get(arg, arg)
+                    }
+                    yield index, differing
 
 
 def _all_places(steps: Sequence[Step], above: Place) -> Iterator[Place]:

@@ -79,7 +79,7 @@ def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
 
     def mends(variant: Variant) -> bool:
         changed = variant.procedure != procedure
-        return changed and not case.remaining(variant, targets) and case.judge(variant, targets) is not None
+        return changed and not case.remaining(variant, targets) and case.is_repair(variant, targets)
 
     removals = [
         Repair(RepairKind.REMOVE, labels.removal_label(procedure, surplus, twin), less.procedure, (), surplus)

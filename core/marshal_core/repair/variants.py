@@ -9,6 +9,7 @@ from msgspec import structs
 
 from marshal_core.model.outlining import replaced, spliced
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+from marshal_core.simulation.places import actor_of, remarks_of, siblings
 
 _ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})
 
@@ -44,12 +45,12 @@ class Variant(NamedTuple):
         return self._after(spliced(self.procedure, place, 0, steps), _Shift(place, len(steps)), new)
 
     def moving(self, source: Place, before: Place) -> Variant:
-        """Both places are as they are before the move. The step keeps the actor that it inherited."""
-        step, to = self.procedure.step(source), _shifted(before, source, -1)
-        without = spliced(self.procedure, source, 1, [])
-        if (actor := actor_at(self.procedure, source)) != (step.actor or actor_at(without, to[:-1])):
-            step = structs.replace(step, actor=actor)
-        return self._after(spliced(without, to, 0, [step]), _Shift(to, 1, source), [to])
+        """Both places are as they are before the move. The step takes its cautions and notes along."""
+        moved = Variant(self.procedure)
+        for place in (*remarks_of(self.procedure, source), source):
+            moved = moved._moving(moved.where(place) or (), moved.where(before) or ())
+        changed = (*filter(None, map(moved.where, (*self.changed, source))),)
+        return Variant(moved.procedure, tuple(sorted(changed)), self.shifts + moved.shifts)
 
     def removing(self, place: Place) -> Variant:
         return self._after(spliced(self.procedure, place, 1, []), _Shift(place, -1), [])
@@ -62,6 +63,14 @@ class Variant(NamedTuple):
             )
         return Variant(procedure, (*self.changed, *steps), self.shifts)
 
+    def _moving(self, source: Place, before: Place) -> Variant:
+        """The step keeps the actor that it inherited."""
+        step, to = self.procedure.step(source), _shifted(before, source, -1)
+        without = spliced(self.procedure, source, 1, [])
+        if (actor := actor_of(self.procedure, source)) != (step.actor or actor_of(without, to[:-1])):
+            step = structs.replace(step, actor=actor)
+        return self._after(spliced(without, to, 0, [step]), _Shift(to, 1, source), [])
+
     def _after(self, procedure: Procedure, shift: _Shift, new: Sequence[Place]) -> Variant:
         return Variant(
             procedure, tuple(sorted([*map(shift.moved, self.changed), *new])), (*self.shifts, shift)
@@ -70,15 +79,6 @@ class Variant(NamedTuple):
 
 def within(place: Place, outer: Place) -> bool:
     return place[: len(outer)] == outer
-
-
-def siblings(procedure: Procedure, place: Place) -> Sequence[Step]:
-    return procedure.step(place[:-1]).children if len(place) > 1 else procedure.steps
-
-
-def actor_at(procedure: Procedure, place: Place) -> str:
-    actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
-    return next(filter(None, actors), "")
 
 
 def is_gap(procedure: Procedure, place: Place) -> bool:

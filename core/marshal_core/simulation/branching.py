@@ -32,7 +32,7 @@ def settle(state: State, formula: Term, binding: Binding, splits: int = MOST_SPL
     fork, result = known.fork, Finding(True)
     certain = state.sides.items() <= fork.within.items()
     for taken in (True, False):
-        with state.supposing(fork, taken):
+        with state.supposing((fork, taken)):
             found = settle(state, formula, binding, splits - 1)
         if found.truth is False and certain:
             return Finding(False, ((fork, taken), *found.sides))
@@ -48,7 +48,7 @@ def decided_by(state: State, formula: Term, binding: Binding) -> tuple[Fork, boo
         return None
     truths = []
     for taken in (False, True):
-        with state.supposing(known.fork, taken):
+        with state.supposing((known.fork, taken)):
             truths.append(holds(state, formula, binding))
     return (known.fork, truths[1] is True) if set(truths) == {False, True} else None
 
@@ -58,7 +58,7 @@ def both_ways(state: State, fork: Fork, follow: Callable[[bool], None]) -> None:
     mark, vague = state.mark(), state.vague
     written = {}
     for taken in (True, False):
-        with state.supposing(fork, taken):
+        with state.supposing((fork, taken)):
             follow(taken)
             written[taken] = state.written(mark)
         vague += state.vague[len(mark.vague) :]
@@ -66,7 +66,7 @@ def both_ways(state: State, fork: Fork, follow: Callable[[bool], None]) -> None:
     keys = {**written[True], **written[False]}
     cells = {}
     for taken in (True, False):
-        with state.supposing(fork, taken):
+        with state.supposing((fork, taken)):
             cells[taken] = [written[taken].get(key) or state.cell(*key) for key in keys]
     for key, skipped, done in zip(keys, cells[False], cells[True], strict=True):
         state.restore(key, _joined(fork, skipped, done))

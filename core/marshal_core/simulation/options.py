@@ -20,7 +20,7 @@ _TRIES = MOST_TRIES // 20
 def actions_at(world: World, procedure: Procedure, place: Place | None) -> list[str]:
     """The actions that may be doable there, with some arguments, in order of name."""
     state = situation(world, procedure, place).state
-    return [name for name in sorted(world.ontology.actions) if _is_possible(state, name, {})]
+    return [name for name in sorted(world.ontology.actions) if _is_possible(state, name)]
 
 
 def arguments_at(
@@ -50,14 +50,6 @@ def arguments_at(
     return sorted([*own, *allowed], key=rank)
 
 
-def _is_possible(state: State, action: str, given: Binding) -> bool:
-    """Whether some arguments, besides those given, may let the action be done."""
-    try:
-        return any(True for _ in _ways(state, action, _condition(state.world, action), given))
-    except TooMuch:
-        return True
-
-
 def solutions(
     state: State,
     free: Sequence[Parameter],
@@ -72,6 +64,13 @@ def solutions(
     if all(truth(state, guard.formula, given) is not (not guard.holds) for guard in settled):
         tried = candidates(state, free, guards(condition), given, among)
         yield from (binding for binding in tried if truth(state, condition, binding) is not False)
+
+
+def _is_possible(state: State, action: str) -> bool:
+    try:
+        return any(True for _ in _ways(state, action, _condition(state.world, action), {}))
+    except TooMuch:
+        return True
 
 
 def _ways(
@@ -109,11 +108,8 @@ def _values(state: State, action: str, condition: Formula, given: Binding, wante
         found: set[object] = set()
     for instance in state.world.instances(wanted.categories):
         try:
-            found |= (
-                {instance}
-                if any(_ways(state, action, condition, {**given, wanted.name: instance}, 200))
-                else set()
-            )
+            if any(_ways(state, action, condition, {**given, wanted.name: instance}, 200)):
+                found.add(instance)
         except TooMuch:
             found.add(instance)
     return found

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
-from marshal_core.model.formulas import Atom, Formula
+from marshal_core.model.formulas import Atom
 from marshal_core.model.grammar import capitalised
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, Waiver, outline
+from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outline
 from marshal_core.model.wording import condition_text, term_text
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import Site, Touch
@@ -138,12 +138,8 @@ def _report(doer: Doer, frame: Frame, steps: dict[Place, Step], first: Touch, se
         f"{capitalised(mine.site.name)} {verb} {matter}, which {other.site.name} {deed} at the same time."
     )
     own = steps[mine.site.place].waivers if frame.call is None and mine.site.place in steps else ()
-    waiver = _waiver(atom, own + frame.waivers)
+    waiver = next((waiver for waiver in own + frame.waivers if waiver.need == atom), None)
     doer.ledger.add(Fault(FaultKind.CONFLICT, mine.site.place, message, atom, atom, other.site.place, waiver))
-
-
-def _waiver(need: Formula, waivers: Sequence[Waiver]) -> Waiver | None:
-    return next((waiver for waiver in waivers if waiver.need == need), None)
 
 
 def _report_tool(doer: Doer, tool: str, other: Site | None, mine: Site) -> None:

@@ -16,8 +16,9 @@ from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_categories, lost_helpers
+from marshal_core.simulation.places import partner
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
-from marshal_core.simulation.steps import FREE_TEXT, Doer, Frame, condition_of
+from marshal_core.simulation.steps import EMPTY_LINE, FREE_TEXT, Doer, Frame, condition_of, is_counted
 from marshal_core.simulation.world import World
 
 MOST_ROUNDS = 200
@@ -27,7 +28,6 @@ MOST_CALLS = 20
 # Steps that one run may take beyond the procedure's own, in repeats and calls.
 MOST_STEPS = 5_000
 _UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
-_EMPTY_LINE = Step()
 
 
 class Exhausted(Exception):
@@ -115,10 +115,10 @@ class Run:
             for problem in lost_helpers(doer.ontology, step, frame.binding):
                 self._enter(place, frame)
                 doer.fail(FaultKind.ARGUMENT, problem)
-        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children) or step == _EMPTY_LINE:
+        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children) or step == EMPTY_LINE:
             self._steps(step.children, place, frame)
             return
-        if step.kind is StepKind.ELSE and _partner(siblings, place[-1], -1, StepKind.IF) is not None:
+        if step.kind is StepKind.ELSE and partner(siblings, place[-1]) is not None:
             return
         site = self._enter(place, frame)
         match step.kind:
@@ -161,7 +161,7 @@ class Run:
     def _branch(self, siblings: Sequence[Step], place: Place, site: Site, frame: Frame) -> None:
         state = self.state
         test, known = self._test(siblings[place[-1]], frame)
-        other = _partner(siblings, place[-1], 1, StepKind.ELSE)
+        other = partner(siblings, place[-1])
         sides = {True: place} | ({} if other is None else {False: (*place[:-1], other)})
         if other is not None:
             self._enter(sides[False], frame)
@@ -203,7 +203,7 @@ class Run:
         if step.times is not None and step.times < 1:
             self._aside(step.children, place, frame, lambda: None)
             return
-        counted = step.times is not None and condition_of(step) is None
+        counted = is_counted(step)
         if counted and self.every_round:
             for _ in range((step.times or 0) if step.children else 0):
                 self._steps(step.children, place, frame)
@@ -292,11 +292,3 @@ class Run:
         if name not in self.books.numbers:
             self.books.numbers[name] = numbers(procedure.steps)
         return self.books.numbers[name]
-
-
-def _partner(siblings: Sequence[Step], index: int, way: int, kind: StepKind) -> int | None:
-    """An if's else, or an else's if. Only remarks may stand between them."""
-    index += way
-    while 0 <= index < len(siblings) and siblings[index].kind in REMARKS:
-        index += way
-    return index if 0 <= index < len(siblings) and siblings[index].kind is kind else None

@@ -225,13 +225,14 @@ class State:
         return twin
 
     @contextmanager
-    def supposing(self, fork: Fork, taken: bool) -> Iterator[None]:
-        self.sides[fork] = taken
+    def supposing(self, *sides: tuple[Fork, bool]) -> Iterator[None]:
+        self.sides.update(sides)
         self.derived.clear()
         try:
             yield
         finally:
-            del self.sides[fork]
+            for fork, _ in sides:
+                del self.sides[fork]
             self.derived.clear()
 
     def _initial(self, predicate: str, args: Arguments) -> Value:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
@@ -22,6 +21,7 @@ from marshal_core.simulation.naming import lost_names, no_such_argument
 from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.world import Argument
 
+EMPTY_LINE = Step()
 FREE_TEXT = "It is free text, which is not linked to an action."
 _BLANK = "One of its arguments is not filled in."
 
@@ -52,6 +52,11 @@ def condition_of(step: Step) -> Formula | None:
             bounds = [("=", quantity.nominal)]
         parts += [Compound(name, (quantity.fluent, as_argument(n))) for name, n in bounds if n is not None]
     return Compound("and", tuple(parts)) if parts[1:] else parts[0] if parts else None
+
+
+def is_counted(repeat: Step) -> bool:
+    """Whether it goes round just so many times, rather than at most so many."""
+    return repeat.times is not None and repeat.condition is None and repeat.quantity is None
 
 
 class Doer:
@@ -173,9 +178,7 @@ class Doer:
 
     def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
         state, unmet = self.state, ground(need, binding)
-        with ExitStack() as stack:
-            for fork, taken in found.sides:
-                stack.enter_context(state.supposing(fork, taken))
+        with state.supposing(*found.sides):
             wanted, reason, culprit = explain(state, unmet)
         cases = [fork.meaning(taken) for fork, taken in found.sides]
         cases += [fork.meaning(taken) for fork, taken in state.sides.items() if fork.again and taken][-1:]

@@ -9,6 +9,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.renaming import Rename
 from marshal_core.model.runs import Ending, Entry, Result
 from marshal_core.simulation.checking import assess
@@ -260,3 +261,14 @@ def test_a_fault_in_a_file_names_its_line(tmp_path, old, new, line, cause):
     with pytest.raises(FileError, match=cause) as caught:
         RunReader().read(FORMAT_1.replace(old, new), tmp_path)
     assert caught.value.line == line
+
+
+def test_a_repeat_until_a_value_is_reached_may_end_before_its_last_round(workspace):
+    text = "- repeat:\n    times: 3\n    value: Flow\n        low: 5\n    - Pump"
+    workspace.ontology.procedures["prime"] = written(text)
+    assert Walk(workspace.ontology, "prime").mark("done", "done").run.ending is Ending.FINISHED
+
+
+def test_an_empty_line_needs_no_mark(workspace):
+    workspace.ontology.procedures["wipe"] = Procedure(steps=(Step(), Step(text="Wipe"), Step()))
+    assert Walk(workspace.ontology, "wipe").mark("done").run.ending is Ending.FINISHED

@@ -16,6 +16,7 @@ from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.checking import Situation
 from marshal_core.simulation.conditions import Guard, guards, truth
+from marshal_core.simulation.places import actor_of
 from marshal_core.simulation.state import MOST_TRIES, State, TooMuch
 from marshal_core.simulation.world import World
 
@@ -40,8 +41,7 @@ class Setting:
 
     @cached_property
     def inherited_actor(self) -> str:
-        above = (self.procedure.step(self.place[:depth]) for depth in range(len(self.place) - 1, 0, -1))
-        return next((step.actor for step in above if step.actor), "")
+        return actor_of(self.procedure, self.place[:-1])
 
     @cached_property
     def situations(self) -> list[Situation]:

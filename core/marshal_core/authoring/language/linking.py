@@ -21,6 +21,7 @@ from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
+from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 
 # Longer text is prose, and is left as it is.
@@ -100,8 +101,8 @@ class Linker:
     def _setting(self, procedure: Procedure, place: Place, world: World | None) -> tuple[Setting, Step]:
         """With what stays of the step that is there."""
         scope = Scope(self.lexicon, procedure.parameters)
-        siblings = procedure.step(place[:-1]).children if place[:-1] else procedure.steps
-        old = siblings[place[-1]] if place[-1] < len(siblings) else Step()
+        steps = siblings(procedure, place)
+        old = steps[place[-1]] if place[-1] < len(steps) else Step()
         frame = Step(pictures=old.pictures, children=old.children)
         if old.actor:
             said = read_step(

@@ -14,6 +14,7 @@ from marshal_core.model.formulas import Formula
 from marshal_core.model.procedures import Place, Step, StepKind, Waiver
 from marshal_core.model.runs import Ending, Entry, Result, Run, labels
 from marshal_core.model.wording import number_text, quantity_text
+from marshal_core.simulation.steps import is_counted
 from marshal_core.simulation.world import World
 
 
@@ -77,7 +78,7 @@ class Clipboard:
 
     def _ways_on(self, repeat: Step, place: Place) -> tuple[Result, ...]:
         spare = repeat.times is None or self.progress.round(place) < repeat.times
-        if repeat.condition is None and repeat.times is not None:
+        if is_counted(repeat):
             return (Result.AGAIN, Result.SKIPPED) if spare else (Result.DONE,)
         return (Result.DONE, Result.AGAIN) if spare else (Result.DONE, Result.SKIPPED, Result.FAILED)
 

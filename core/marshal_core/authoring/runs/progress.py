@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.runs import Entry, Result
+from marshal_core.simulation.places import actor_of as actor_of
+from marshal_core.simulation.places import partner, remarks_of, siblings
+from marshal_core.simulation.steps import EMPTY_LINE
 
 ALERTS = frozenset({StepKind.CAUTION, StepKind.WARNING})
 # A failed step stays due, to be tried again or skipped.
@@ -39,7 +42,7 @@ class Progress:
     def due(self) -> list[Place]:
         """One step, or one for each actor at work in parallel, or none at the end."""
         while self._over < len(self.script.steps):
-            if found := self._due(self.script.steps, (self._over,)):
+            if found := self._due(self.script.steps[self._over], (self._over,)):
                 return found
             self._over += 1
         return []
@@ -47,9 +50,9 @@ class Progress:
     def is_bypassed(self, place: Place) -> bool:
         """Whether the step is in a branch that was not taken."""
         for depth in range(1, len(place) + 1):
-            siblings, above = self._siblings(place[:depth]), place[:depth]
-            kind = siblings[above[-1]].kind
-            if kind is StepKind.ELSE and self._answer(siblings, above) not in (None, Result.NO):
+            above = place[:depth]
+            kind = self.script.step(above).kind
+            if kind is StepKind.ELSE and self._answer(above) not in (None, Result.NO):
                 return True
             if kind is StepKind.IF and above != place and self._result(above) not in (None, Result.YES):
                 return True
@@ -59,33 +62,24 @@ class Progress:
         """The notes, cautions and warnings that lead up to the step, or to a section that it is in."""
         found: list[Place] = []
         for depth in range(1, len(place) + 1):
-            siblings, (*above, index) = self._siblings(place[:depth]), place[:depth]
-            first = index
-            while first and siblings[first - 1].kind in REMARKS and not siblings[first - 1].children:
-                first -= 1
-            last = index + (depth < len(place) and siblings[index].kind in REMARKS)
-            found += [(*above, at) for at in range(first, last)]
+            found += remarks_of(self.script, above := place[:depth])
+            if above != place and self.script.step(above).kind in REMARKS:
+                found.append(above)
         return found
-
-    def _siblings(self, place: Place) -> Sequence[Step]:
-        return self.script.step(place[:-1]).children if place[1:] else self.script.steps
 
     def _result(self, place: Place) -> Result | None:
         return mark.result if (mark := self.marks.get(place)) and mark.result not in _UNSETTLED else None
 
-    def _answer(self, siblings: Sequence[Step], otherwise: Place) -> Result | None:
-        index = otherwise[-1] - 1
-        while index >= 0 and siblings[index].kind in REMARKS:
-            index -= 1
-        if index < 0 or siblings[index].kind is not StepKind.IF:
-            return Result.NO  # with no if before it, it is only a heading
-        return self._result((*otherwise[:-1], index))
+    def _answer(self, otherwise: Place) -> Result | None:
+        index = partner(siblings(self.script, otherwise), otherwise[-1])
+        # With no if before it, it is only a heading.
+        return Result.NO if index is None else self._result((*otherwise[:-1], index))
 
-    def _due(self, siblings: Sequence[Step], place: Place) -> list[Place]:
-        step, result = siblings[place[-1]], self._result(place)
+    def _due(self, step: Step, place: Place) -> list[Place]:
+        result = self._result(place)
         match step.kind:
             case StepKind.ELSE:
-                return self._within(step, place) if self._answer(siblings, place) is Result.NO else []
+                return self._within(step, place) if self._answer(place) is Result.NO else []
             case StepKind.IF if result not in (None, Result.YES):
                 return []
             case StepKind.REPEAT:
@@ -98,7 +92,7 @@ class Progress:
         return [place] if result is None and is_ticked(step) else self._within(step, place)
 
     def _within(self, step: Step, place: Place) -> list[Place]:
-        dues = (self._due(step.children, (*place, index)) for index in range(len(step.children)))
+        dues = (self._due(child, (*place, index)) for index, child in enumerate(step.children))
         return next(filter(None, dues), [])
 
     def _gather(self, step: Step, place: Place, actor: str, lanes: dict[str, list[Place]]) -> bool:
@@ -109,7 +103,7 @@ class Progress:
                 if not self._gather(child, here, who, lanes):
                     return False
             elif not lanes.get(who):
-                lanes[who] = self._due(step.children, here)
+                lanes[who] = self._due(child, here)
                 if (
                     child.kind in ALERTS
                     and not child.actor
@@ -121,12 +115,7 @@ class Progress:
 
 
 def is_ticked(step: Step) -> bool:
-    """Whether a step gets a mark of its own, unlike a heading or a note."""
+    """Whether a step gets a mark of its own, unlike a heading, a note or an empty line."""
     if step.kind in (StepKind.TEXT, StepKind.CALL):
-        return not step.children or step.quantity is not None
+        return (not step.children or step.quantity is not None) and step != EMPTY_LINE
     return step.kind not in (StepKind.NOTE, StepKind.ELSE, StepKind.PARALLEL)
-
-
-def actor_of(script: Procedure, place: Place) -> str:
-    actors = (script.step(place[:depth]).actor for depth in range(len(place), 0, -1))
-    return next(filter(None, actors), "")
