@@ -4,7 +4,7 @@ from msgspec import structs
 from marshal_core.authoring.reuse.adapting import Adaptation, objects_of
 from marshal_core.authoring.reuse.counterparts import counterparts
 from marshal_core.authoring.reuse.rewording import Rewording
-from marshal_core.model.facts import Fact
+from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import TRUE, Atom
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver, outline
@@ -45,6 +45,15 @@ def test_only_what_must_change_does_and_each_change_has_its_reason():
         "pump_a": ("pump_c", None),
         "breaker_1": ("breaker_3", Fact("feeds", ("breaker_3", "pump_c"))),
     }
+
+
+@pytest.mark.parametrize(("room", "expected"), [("lab", None), ("galley", "pump_b distance galley, 7")])
+def test_a_fact_that_differs_in_its_value_is_mirrored_as_it_stands(room, expected):
+    ontology = world(instances=["pump_a pump", "pump_b pump", "lab room", "galley room"])
+    for pump, place, metres in (("pump_a", "lab", "5"), ("pump_b", room, "7")):
+        ontology.facts[Fact("distance", (pump, place, Literal(metres, NUMBER)))] = True
+    name, because = counterparts(ontology, ["pump_a", "lab"], {"pump_a": "pump_b"})["lab"]
+    assert (name, because and str(because)) == (room, expected)
 
 
 def test_a_choice_stands_against_the_analogy():
@@ -107,6 +116,13 @@ def test_two_objects_change_places_in_the_words():
         reword("Stop pump A, start pump B, and log pump A or B")
         == "Stop pump B, start pump A, and log pump B or A"
     )
+
+
+def test_what_replaces_a_parameter_is_not_replaced_again():
+    ontology = loops().ontology
+    assert Rewording(ontology, {"?a": "?b", "?b": "?a"})("Pour ‹a› into ‹b›") == "Pour ‹b› into ‹a›"
+    reword = Rewording(ontology, {"?spare": "pump_a", "pump_a": "pump_b"})
+    assert reword("Swap pump A for ‹spare›") == "Swap pump B for pump a"
 
 
 def test_a_call_with_no_counterpart_keeps_its_true_words():

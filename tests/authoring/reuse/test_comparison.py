@@ -125,6 +125,13 @@ def test_parameters_are_replaced_or_come_along():
     assert result.parameters == (tool,)
 
 
+def test_a_parameter_whose_option_has_been_deleted_comes_along():
+    pump = Choice("?pump", options=("pump_gone", "pump_a"))
+    theirs = outline(CLOSE, do("trip breaker_1 ?pump"), parameters=(pump,))
+    result = borrowed(outline(CLOSE), theirs).procedure
+    assert (result.steps[1].arguments, result.parameters) == (("breaker_1", "?pump"), (pump,))
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_every_step_is_shown_once_and_borrowing_leaves_none_missing(seed):
     rng = random.Random(seed)

@@ -56,11 +56,13 @@ def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adapta
     wanted, procedure = with_company(comparison, places), comparison.ours
     theirs, ours = comparison.their_entries, comparison.our_entries
     twins = {theirs[other].place: ours[row].place for row, other in comparison.steady.items()}
+    # Both sides are in reading order, so each of their steps ends up with the last counterpart under it.
+    inner = {other[:depth]: own for other, own in twins.items() for depth in range(1, len(other))}
     batches: dict[Place, list[Step]] = {}
     for place in sorted(wanted):
         if not any(place[:depth] in wanted for depth in range(1, len(place))):
             (step,) = _pruned([(place, comparison.theirs.step(place))], wanted)
-            batches.setdefault(_home(procedure, twins, place), []).append(
+            batches.setdefault(_home(procedure, twins, inner, place), []).append(
                 adaptation.step(_with_actor(comparison.theirs, place, step))
             )
     for home in sorted(batches, reverse=True):
@@ -111,15 +113,15 @@ def ahead_of(procedure: Procedure, place: Place) -> Place:
     return min(_remarks_before(procedure, place), default=place)
 
 
-def _home(ours: Procedure, twins: dict[Place, Place], place: Place) -> Place:
+def _home(ours: Procedure, twins: dict[Place, Place], inner: dict[Place, Place], place: Place) -> Place:
     """After an earlier sibling's counterpart, or else under the parent's, or else beside the nearest."""
     for depth in range(len(place), 0, -1):
         parent = place[: depth - 1]
         for index in reversed(range(place[depth - 1])):
             if twin := twins.get((*parent, index)):
                 return _past(ours, twin)
-            if inner := [own for other, own in twins.items() if other[:depth] == (*parent, index)]:
-                return _past(ours, max(inner)[:depth])
+            if twin := inner.get((*parent, index)):
+                return _past(ours, twin[:depth])
         if parent in twins:
             return (*twins[parent], 0)
     later = min((other for other in twins if other > place), default=None)

@@ -80,7 +80,12 @@ class Comparison:
         """For each of their objects. `chosen` overrules the pairs. A parameter goes as its first option."""
         given = {old: new for old, new in self.objects.items() if new not in chosen.values()} | dict(chosen)
         theirs, ours = (
-            {c.name: c.options[0] for c in p.parameters if c.options} for p in (self.theirs, self.ours)
+            {
+                c.name: c.options[0]
+                for c in p.parameters
+                if c.options and c.options[0] in self.ontology.instances
+            }
+            for p in (self.theirs, self.ours)
         )
         objects, our_parameters = objects_of(self.ontology, self.theirs), {o: p for p, o in ours.items()}
         anchors = {theirs.get(old, old): ours.get(new, new) for old, new in given.items()}

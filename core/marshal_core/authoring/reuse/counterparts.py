@@ -40,6 +40,11 @@ def counterparts(
     return found
 
 
+class _Mend(NamedTuple):
+    way: dict[str, str]  # from a fact's unsettled objects to what stands in their places in the mirror
+    mirror: Fact
+
+
 class _Analogy:
     """Mends broken facts one at a time, first those that leave the least choice."""
 
@@ -59,43 +64,46 @@ class _Analogy:
         pending = [fact for old, new in sorted(chosen.items()) if old != new for fact in self._facts[old]]
         while mends := {f: found for f in dict.fromkeys(pending) if (found := self._mends(f))}:
             fact = min(mends, key=lambda broken: len(mends[broken]))
-            best = max(mends[fact], key=self._merit)
+            best, mirror = max(mends[fact], key=lambda mend: self._merit(mend.way))
             changed = {old: new for old, new in best.items() if old != new}
             settled |= changed
-            yield from ((old, Counterpart(new, self._carried(fact, {}))) for old, new in changed.items())
+            yield from ((old, Counterpart(new, mirror)) for old, new in changed.items())
             pending = [*mends, *(fact for old in changed for fact in self._facts[old])]
         # One that was chosen to replace its like changes places with it.
         for old, new in chosen.items():
             if new not in settled and old not in settled.values() and kinship(self._ontology, old, new) == 1:
                 yield new, Counterpart(old)
 
-    def _mends(self, fact: Fact) -> list[dict[str, str]]:
-        """The ways to replace a broken fact's unsettled objects so that it holds."""
+    def _mends(self, fact: Fact) -> list[_Mend]:
+        """The ways to replace a broken fact's unsettled objects. Another value alone does not break it."""
         ontology, settled = self._ontology, self._settled
         if self._carried(fact, {}) in ontology.facts or settled.keys() >= set(fact.names):
             return []
         alternatives = self._alike(fact, settled)
+        if any(all(old == new for old, new in way.items()) for way, _ in alternatives):
+            return []
         sole = len(alternatives) == 1 == len(self._alike(fact, {name: name for name in settled}))
         taken = set(settled.values())
         return [
-            way
-            for way in alternatives
+            mend
+            for mend in alternatives
             if all(
                 old == new or (new not in taken and (sole or kinship(ontology, old, new) >= KIN))
-                for old, new in way.items()
+                for old, new in mend.way.items()
             )
         ]
 
-    def _alike(self, fact: Fact, fixed: Mapping[str, str]) -> list[dict[str, str]]:
-        """What stands in the fact's other places, in each fact that has the fixed objects in theirs."""
+    def _alike(self, fact: Fact, fixed: Mapping[str, str]) -> list[_Mend]:
+        """Each fact that has the fixed objects in their places."""
         about = min((self._ontology.facts_about(fixed[n]) for n in fact.names if n in fixed), key=len)
-        ways = []
+        found = []
         for other in about:
             if other.predicate == fact.predicate and len(other.args) == len(fact.args):
                 pairs = [(a, b) for a, b in zip(fact.args, other.args, strict=True) if isinstance(a, str)]
-                if all(fixed.get(a, b) == b and b in self._ontology.instances for a, b in pairs):
-                    ways.append({a: str(b) for a, b in pairs if a not in fixed})
-        return sorted(ways, key=lambda way: list(way.values()))
+                way = {a: str(b) for a, b in pairs if a not in fixed}
+                if all(way.get(a, fixed.get(a)) == b and b in self._ontology.instances for a, b in pairs):
+                    found.append(_Mend(way, other))
+        return sorted(found, key=lambda mend: (list(mend.way.values()), mend.mirror.sort_key()))
 
     def _merit(self, way: Mapping[str, str]) -> tuple[float, ...]:
         ontology, decided = self._ontology, self._settled.keys() | way.keys()

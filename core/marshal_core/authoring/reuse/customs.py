@@ -15,6 +15,7 @@ from marshal_core.model.procedures import REMARKS, Place, StepKind
 
 # "Four of five do this" is a claim that they do the same, which is more than that they can be paired.
 SAME = 0.6
+MOST_CUSTOMS = 2
 LOOK_BACK = 4
 MOST_LOOKED_AT = 40
 
@@ -27,7 +28,7 @@ class _Omission(NamedTuple):
     distance: int
 
 
-def customs(comparisons: Mapping[str, Comparison], caret: Place | None, most: int = 2) -> list[Custom]:
+def customs(comparisons: Mapping[str, Comparison], caret: Place | None) -> list[Custom]:
     """Those that more than half of the procedures keep, and two at least. The caret's step comes first."""
     groups: list[list[_Omission]] = []
     for source, comparison in comparisons.items():
@@ -45,10 +46,10 @@ def customs(comparisons: Mapping[str, Comparison], caret: Place | None, most: in
             kept.append((place != caret, -count, first.distance, place, first.source, first.entry.place))
     found = [
         Custom(loan(comparisons[source], source, theirs), place, -count, len(comparisons))
-        for _, count, _, place, source, theirs in sorted(kept)[: 2 * most]
+        for _, count, _, place, source, theirs in sorted(kept)[: 2 * MOST_CUSTOMS]
     ]
     attached = {remark for custom in found for remark in custom.loan.remarks}
-    return [custom for custom in found if custom.loan.step not in attached][:most]
+    return [custom for custom in found if custom.loan.step not in attached][:MOST_CUSTOMS]
 
 
 def _same(ontology: Ontology, a: Entry, b: Entry) -> bool:

@@ -16,6 +16,7 @@ from marshal_core.model.wording import display
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w)|(?<=\d\.)(?=\d)"), re.compile(r"\w|(?<=\d)\.\d")
+_PARAMETER = re.compile("(‹[^‹›]*›)")
 _ALSO = re.compile(r"(?:,| or| and|/) ?([A-Z]|\d+)\b(?!\.\d)")
 
 Words = tuple[str, ...]
@@ -40,16 +41,20 @@ class Rewording:
             for old, new in sorted(objects.items()):
                 for said, mention in self._ways_to_say(old, new):
                     self._mentions.setdefault(said, []).append(mention)
+        self._parameters = {
+            self._shown(old): self._shown(new) for old, new in objects.items() if is_variable(old)
+        }
         self._firsts = {said[0] for said in self._mentions if said}
         self._longest = max(map(len, self._mentions), default=0)
 
     def __call__(self, text: str, linked: Collection[str] = ()) -> str:
         """`linked` is what the text is known to be about, which settles what "the pump" or "pump A" is."""
+        parts = _PARAMETER.split(text)
+        return "".join(self._parameters.get(part) or self._reworded(part, linked) for part in parts)
+
+    def _reworded(self, text: str, linked: Collection[str]) -> str:
         if not self._mentions:
             return text
-        for old in filter(is_variable, self._objects):
-            was, now = (display(self._ontology, Ref(Kind.INSTANCE, n)) for n in (old, self._objects[old]))
-            text = text.replace(was, now)
         tokens, parts, done = list(_TOKEN.finditer(text)), [], 0
         said = tuple(unaccented(token[0]).lower() for token in tokens)
         for first, token in enumerate(tokens):
@@ -69,9 +74,8 @@ class Rewording:
         return "".join(parts) + text[done:]
 
     def _ways_to_say(self, old: str, new: str) -> Iterator[tuple[Words, _Mention]]:
-        ontology = self._ontology
-        was, now = (display(ontology, Ref(Kind.INSTANCE, name)) for name in (old, new))
-        note = ontology.notes.get(Ref(Kind.INSTANCE, old), Note())
+        was, now = self._shown(old), self._shown(new)
+        note = self._ontology.notes.get(Ref(Kind.INSTANCE, old), Note())
         before, after = _tokens(was), _tokens(now)
         parallel = len(before) == len(after) and not is_variable(new)
         names = () if is_variable(old) else {before, _tokens(old), words(old), *map(_tokens, note.synonyms)}
@@ -89,6 +93,9 @@ class Rewording:
         for noun in nouns:
             still = noun in new_nouns or noun in after or not new_nouns
             yield (noun,), _Mention(old, (noun if still else min(new_nouns),), whole=False, needs_link=True)
+
+    def _shown(self, name: str) -> str:
+        return display(self._ontology, Ref(Kind.INSTANCE, name))
 
     def _nouns(self, name: str) -> set[str]:
         if is_variable(name):

@@ -17,7 +17,7 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 
 SAME = 0.9
-MOST_CHECKED = 8
+MOST_OFFERED, MOST_CHECKED = 3, 8
 # A step further on in a similar procedure counts this much less than the one before it.
 FADING = 0.4
 LOOK_AHEAD = 3
@@ -46,7 +46,6 @@ def next_steps(
     leads: Iterable[Lead],
     forecasts: Sequence[Forecast],
     compared: Callable[[str], Comparison],
-    most: int = 3,
 ) -> list[NextStep]:
     """For a place in the procedure, from leads and from the forecast of the next task.
 
@@ -68,10 +67,10 @@ def next_steps(
     offers = sorted(offers, key=merit, reverse=True)[:MOST_CHECKED]
     checked: list[tuple[float, NextStep]] = []
     for offer in offers:
-        if sum(score >= merit(offer) for score, _ in checked) < most:
+        if sum(score >= merit(offer) for score, _ in checked) < MOST_OFFERED:
             step = _checked(world, procedure, offer.loan, place)
             checked.append((merit(offer) * (INVALID_WEIGHT if step.status is Status.INVALID else 1), step))
-    ranked = [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:most]]
+    ranked = [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:MOST_OFFERED]]
     # A step that cannot be done here is worth seeing only as the likeliest, or for want of any other.
     sound = [step for step in ranked if step.status is not Status.INVALID or step is checked[0][1]]
     return sound if any(step.status is not Status.INVALID for step in ranked) else ranked
