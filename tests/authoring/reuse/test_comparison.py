@@ -111,6 +111,19 @@ def test_a_step_is_not_borrowed_out_of_its_condition_nor_into_another():
     assert [step.text for step in result.steps] == ["If it leaks", "Otherwise", "Sign the log"]
 
 
+def test_an_otherwise_stays_with_its_if_and_a_caution_with_its_step():
+    leak = Step(StepKind.IF, "If it leaks", children=(Step(text="Mop the floor"), CLOSE))
+    otherwise = Step(StepKind.ELSE, "Otherwise", children=(Step(text="Relax"),))
+
+    def top_steps(ours, theirs):
+        return [step.text for step in borrowed(outline(*ours), outline(*theirs)).procedure.steps]
+
+    assert top_steps([TRIP, "Hum", CLOSE], [TRIP, leak, otherwise])[1:3] == ["If it leaks", "Otherwise"]
+    moved = top_steps([TRIP, FETCH, DRAIN, HOT, leak], [leak, otherwise, TRIP, FETCH, DRAIN, HOT, "Sing"])
+    assert moved[moved.index("If it leaks") + 1] == "Otherwise"
+    assert top_steps([TRIP, "Hum", DRAIN], [TRIP, HOT, DRAIN]) == [TRIP.text, "Hum", HOT.text, DRAIN.text]
+
+
 def test_a_borrowed_step_keeps_the_actor_of_its_heading():
     theirs = outline(Step(text="Prepare", actor="medic", children=(TRIP, CLOSE)))
     assert borrowed(outline(TRIP), theirs, (0, 1)).procedure.steps[1].actor == "medic"

@@ -53,24 +53,21 @@ def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place
 
 def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adaptation) -> Borrowed:
     """Our procedure with some missing steps, each beside the counterpart of a step that it stood beside."""
-    wanted, procedure = with_company(comparison, places), comparison.ours
-    theirs, ours = comparison.their_entries, comparison.our_entries
-    twins = {theirs[other].place: ours[row].place for row, other in comparison.steady.items()}
-    # Both sides are in reading order, so each of their steps ends up with the last counterpart under it.
-    inner = {other[:depth]: own for other, own in twins.items() for depth in range(1, len(other))}
-    batches: dict[Place, list[Step]] = {}
+    wanted, procedure, theirs = with_company(comparison, places), comparison.ours, comparison.theirs
+    homes, batches = _Homes(comparison), dict[Place, list[Step]]()
     for place in sorted(wanted):
         if not any(place[:depth] in wanted for depth in range(1, len(place))):
-            (step,) = _pruned([(place, comparison.theirs.step(place))], wanted)
-            batches.setdefault(_home(procedure, twins, inner, place), []).append(
-                adaptation.step(_with_actor(comparison.theirs, place, step))
-            )
+            (step,) = _pruned([(place, theirs.step(place))], wanted)
+            batch = batches.setdefault(homes.of(place), [])
+            # The else of one of our ifs goes ahead of whatever else comes after that.
+            at = 0 if step.kind is StepKind.ELSE and _beside(place, -1) not in wanted else len(batch)
+            batch.insert(at, adaptation.step(_with_actor(theirs, place, step)))
     for home in sorted(batches, reverse=True):
         procedure = spliced(procedure, home, 0, batches[home])
     new = [step for batch in batches.values() for step in batch]
     identities = {id(step) for _, step in outline(new)}
     return Borrowed(
-        _with_parameters(procedure, _parameters(comparison.theirs, new)),
+        _with_parameters(procedure, _parameters(theirs, new)),
         tuple(place for place, step in outline(procedure.steps) if id(step) in identities),
     )
 
@@ -113,19 +110,44 @@ def ahead_of(procedure: Procedure, place: Place) -> Place:
     return min(_remarks_before(procedure, place), default=place)
 
 
-def _home(ours: Procedure, twins: dict[Place, Place], inner: dict[Place, Place], place: Place) -> Place:
-    """After an earlier sibling's counterpart, or else under the parent's, or else beside the nearest."""
-    for depth in range(len(place), 0, -1):
-        parent = place[: depth - 1]
-        for index in reversed(range(place[depth - 1])):
-            if twin := twins.get((*parent, index)):
-                return _past(ours, twin)
-            if twin := inner.get((*parent, index)):
-                return _past(ours, twin[:depth])
-        if parent in twins:
-            return (*twins[parent], 0)
-    later = min((other for other in twins if other > place), default=None)
-    return after(ours, None) if later is None else ahead_of(ours, twins[later][: len(place)])
+class _Homes:
+    """Where in our procedure each of their missing steps belongs."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._ours, self._theirs = comparison.ours, comparison.theirs
+        ours, theirs = comparison.our_entries, comparison.their_entries
+        self._paired, self._twins = (
+            {theirs[other].place: ours[row].place for row, other in pairs.items()}
+            for pairs in (comparison.pairs, comparison.steady)
+        )
+        # Twins are in reading order on both sides, so each step is left with the last twin under it.
+        self._inner = {place[:n]: own for place, own in self._twins.items() for n in range(1, len(place))}
+
+    def of(self, place: Place) -> Place:
+        """An else stays with its if, and a remark with the step after it."""
+        siblings = _siblings(self._theirs, place)
+        if siblings[place[-1]].kind is StepKind.ELSE and place[-1]:
+            test = _beside(place, -1)
+            return (
+                _past(self._ours, self._paired[test]) if test in self._paired else self._by_neighbours(test)
+            )
+        later = (at for at in range(place[-1], len(siblings)) if siblings[at].kind not in REMARKS)
+        if subject := self._paired.get((*place[:-1], next(later, -1))):
+            return ahead_of(self._ours, subject)
+        return self._by_neighbours(place)
+
+    def _by_neighbours(self, place: Place) -> Place:
+        """After an earlier sibling's counterpart, or else under the parent's, or else beside the nearest."""
+        ours, twins = self._ours, self._twins
+        for depth in range(len(place), 0, -1):
+            parent = place[: depth - 1]
+            for index in reversed(range(place[depth - 1])):
+                if twin := twins.get((*parent, index)) or self._inner.get((*parent, index), ())[:depth]:
+                    return _past(ours, twin)
+            if parent in twins:
+                return (*twins[parent], 0)
+        later = min((other for other in twins if other > place), default=None)
+        return after(ours, None) if later is None else ahead_of(ours, twins[later][: len(place)])
 
 
 def _past(ours: Procedure, place: Place) -> Place:
