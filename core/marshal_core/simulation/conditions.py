@@ -9,7 +9,17 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from marshal_core.model.facts import NUMBER, Literal, Parameter
-from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Rule, Term, is_variable, walk
+from marshal_core.model.formulas import (
+    Atom,
+    Compound,
+    Formula,
+    Member,
+    Quantified,
+    Rule,
+    Term,
+    is_variable,
+    walk,
+)
 from marshal_core.model.wording import number_text
 from marshal_core.simulation.state import Doubt, Key, State, TooMuch, Truth, Value
 from marshal_core.simulation.world import Argument, Arguments, Pattern, value_of
@@ -48,7 +58,8 @@ def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | N
         return found if isinstance(found, bool | Doubt) else Doubt(f"“{formula.predicate}” is a value.")
     match formula:
         case Compound("not", (inner,)):
-            return denied(truth(state, inner, binding, fixpoint))
+            known = truth(state, inner, binding, fixpoint)
+            return known if isinstance(known, Doubt) else not known
         case Compound("and" | "or" as name, parts):
             return _first((truth(state, part, binding, fixpoint) for part in parts), name == "or")
         case Compound("imply", (condition, outcome)):
@@ -65,8 +76,11 @@ def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | N
     return Doubt("Its condition uses something that Marshal does not simulate.")
 
 
-def denied(known: Truth) -> Truth:
-    return known if isinstance(known, Doubt) else not known
+def denial(formula: Formula) -> Formula:
+    match formula:
+        case Compound("not", (inner,)) if isinstance(inner, Formula):
+            return inner
+    return Compound("not", (formula,))
 
 
 def value(state: State, term: Term, binding: Binding) -> Value:

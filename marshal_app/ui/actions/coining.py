@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marshal_app.ui.widgets.phrasebook import DENIAL
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.names import legal_name, words
 
+_DENIAL = re.compile(r"\b(?:no longer|not|never)\b|n['’]t\b", re.IGNORECASE)
 _GRAMMAR = frozenset(("the", "a", "an", "is", "are", "does", "do"))
 _JOINERS = frozenset(("and", "or"))
 
@@ -23,7 +23,7 @@ class Coinage(NamedTuple):
 
 def coined(text: str, things: Sequence[Parameter]) -> Coinage | None:
     """ "valve is not open" calls for "open", said of a valve. It must be one statement about the things."""
-    text, denials = DENIAL.subn(" ", text)
+    text, denials = _DENIAL.subn(" ", text)
     typed = re.findall(r"[^\W_]+", text)
     longest_first = sorted(things, key=lambda thing: -len(words(thing.name)))
     named: list[Parameter] = []

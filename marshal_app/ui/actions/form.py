@@ -26,7 +26,6 @@ from marshal_app.ui.widgets.theme import XL, L
 from marshal_core.model.changes import SetAction, SetNote, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, walk
 from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref, legal_name
@@ -52,7 +51,7 @@ class ActionForm(Form):
         self.needs = ConditionEditor(session.catalogue, "Needs", "Add what must be so")
         self.results = ConditionEditor(session.catalogue, "Results", "Add what becomes so", effect=True)
         self.needs.formula, self.results.formula = action.precondition, action.effect
-        self.roles = Roles(session.catalogue, self._may_drop, _bound_inside(action))
+        self.roles = Roles(session.catalogue, self._may_drop, self._bound_inside)
         self.roles.show_parameters(action.parameters, saved=bool(name))
         self.breakage = Breakage(session, self._revision) if name else None
         self._follow({})
@@ -154,6 +153,12 @@ class ActionForm(Form):
         if self.breakage:
             self.breakage.reconsider()
 
+    def _bound_inside(self) -> set[str]:
+        """The variables that are not parameters."""
+        parts = (*walk(self.needs.formula), *walk(self.results.formula))
+        inner = (v for part in parts if isinstance(part, Quantified) for v in part.variables)
+        return {variable.name for variable in (*self._kept.variables, *inner)}
+
     def _may_drop(self, variable: str) -> bool:
         formulas = (self.needs.formula, self.results.formula, *filter(None, [self._kept.duration]))
         using = [part for formula in formulas for part in conjuncts(formula) if variable in walk(part)]
@@ -199,10 +204,3 @@ class ActionForm(Form):
                     raise ChangeError(
                         f"“{said}” follows from other facts by a rule, so no action can set it."
                     )
-
-
-def _bound_inside(action: Action) -> set[str]:
-    """The variables that are not parameters."""
-    parts = (*walk(action.precondition), *walk(action.effect))
-    inner: list[Parameter] = [v for part in parts if isinstance(part, Quantified) for v in part.variables]
-    return {variable.name for variable in (*action.variables, *inner)}

@@ -53,12 +53,12 @@ class Role(QWidget):
 
 
 class Roles(QWidget):
-    """`may_drop` is asked before a role goes. `reserved` names belong to the action's other variables."""
+    """`may_drop` is asked before a role goes. `reserved` gives the names of the action's other variables."""
 
     changed = Signal(object)  # from old variables to their new names
 
     def __init__(
-        self, catalogue: Catalogue, may_drop: Callable[[str], bool], reserved: Collection[str]
+        self, catalogue: Catalogue, may_drop: Callable[[str], bool], reserved: Callable[[], Collection[str]]
     ) -> None:
         super().__init__()
         self.catalogue, self._may_drop, self._reserved = catalogue, may_drop, reserved
@@ -86,7 +86,7 @@ class Roles(QWidget):
                 if strictly:
                     raise
             others = [other.parameter.name for other in self.roles if other is not role]
-            taken = {name.lower() for name in (*others, *self._reserved)} - {role.parameter.name.lower()}
+            taken = {name.lower() for name in (*others, *self._reserved())} - {role.parameter.name.lower()}
             name = role.variable(taken)
             role.parameter = Parameter(name, role.parameter.categories)
             role.title.setPlaceholderText(name[1:])

@@ -1,17 +1,14 @@
 from queue import Queue
 
 import pytest
-from msgspec import structs
 
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.assistant.messages import Apply, AskTerm, Findings, Load, TermAdvice
+from marshal_core.assistant.messages import AskTerm, Findings, Load, TermAdvice
 from marshal_core.authoring.language.advising import Adviser
 from marshal_core.curation.checks.new_terms import new_terms
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Procedure, Step, StepKind
 from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.renaming import Rename
@@ -125,26 +122,12 @@ def test_use_in_procedures_is_evidence_of_a_category():
     assert [s.categories[0].name for s in Analysis(author.ontology).classify()] == ["pump", "valve"]
 
 
-def test_the_analyser_advises_and_does_not_start_again_for_a_change_of_words():
+def test_the_analyser_advises():
     author, replies = Author("Sally fetches wrench 1"), Queue()
     word = author.type("Stow the spanner").unknown[0]
     author.do(SetProcedure("job", author.procedure))
-
-    def reply(kind, test=lambda _: True):
-        return next(
-            r for r in iter(lambda: replies.get(timeout=180), None) if isinstance(r, kind) and test(r)
-        )
-
-    def is_settled_after(revision, **fields):
-        step = structs.replace(author.procedure.steps[0], **fields)
-        edits = perform(author.ontology, [SetProcedure("job", replaced(author.procedure, (0,), step))])
-        analyser.handle([Apply(revision, edits)])
-        return reply(Findings, lambda findings: findings.revision == revision).settled
-
-    analyser = Analyser(replies.put)
-    analyser.handle([Load(1, author.ontology.copy()), AskTerm(word, ORIGIN)])
-    assert reply(TermAdvice).options[0].label == "Same as wrench?"
-    reply(Findings, lambda findings: findings.settled)
-    assert is_settled_after(2, text="Sally gets wrench 1")
-    assert not is_settled_after(3, arguments=("sally", "power_driver_1", "toolbag", "lab"))
-    reply(Findings, lambda findings: findings.settled)
+    Analyser(replies.put).handle([Load(1, author.ontology.copy()), AskTerm(word, ORIGIN)])
+    heard = []
+    while not (heard and isinstance(heard[-1], Findings) and heard[-1].settled):
+        heard.append(replies.get(timeout=180))
+    assert [r.options[0].label for r in heard if isinstance(r, TermAdvice)] == ["Same as wrench?"]

@@ -68,6 +68,9 @@ def test_a_sentence_gives_its_action_and_arguments(text, link):
         "Open the valve?",
         "Open the valve if it is stuck",
         "Prepare to open the valve",
+        "Turn off no pump",
+        "Turn off neither pump",
+        "Partially open the valve",
         "Turn off pump 3",
         "Turn off pump 12",
         "Turn off the aft pump",
@@ -218,7 +221,7 @@ def test_any_text_is_read_and_completed_without_harm():
     words = (
         "Sally FE2: stow turn off on open bolt move the a it them and or not if until that to from with "
         "is pump 1 2 ?pump wrench wrenches toolbag valve lab new all verify record wait repeat while call "
-        "in by of note: else pressure below between 3,5 ± 1e99 psi min times "
+        "no some 1/2 ½ in by of note: else pressure below between 3,5 ± 1e99 psi min times "
         "( ) [ ] , . : - 's n't É İ ﬁ 字 ² ٣ \n zorp"
     )
     for _ in range(1000):

@@ -25,6 +25,12 @@ from tests.authoring.language.workshop import Author
         ("Verify that pump 1 is off and quiet", "verify", None),
         ("Verify that pump 1 is on the floor", "verify", None),
         ("If pump 1 is on or pump 2 is on, then", "if", "pump 1 is on or pump 2 is on"),
+        ("If pump 1 is on, or the valve is open:", "if", "pump 1 is on or V7 is open"),
+        ("If pump 1 and pump 2 are off:", "if", "pump 1 is off and pump 2 is off"),
+        ("Verify that the valve can be opened", "verify", None),
+        ("Verify that the valve is partly open", "verify", None),
+        ("Verify that pump 1 is off within 5 min", "verify", "pump 1 is off"),
+        ("Wait 5 min, then open the valve", "text", None),
         ("Unless pump 1 is on:", "if", "pump 1 is off"),
         ("If the pressure of pump 1 is below 3 psi", "if", "pressure of pump 1 is less than 3"),
         ("If pump 1 is on, call the ground", "text", None),
@@ -63,6 +69,13 @@ def test_an_opener_gives_the_kind_and_the_rest_its_condition(text, kind, conditi
         ("at 3–5 l/min", ("l/min", None, 3, 5)),
         ("at -20 °C", ("°C", -20, None, None)),
         ("to no more than 40 kPa", ("kPa", None, None, 40)),
+        ("to at least 3 Nm and at most 5 Nm", ("Nm", None, 3, 5)),
+        ("to 5 Nm or less", ("Nm", None, None, 5)),
+        ("to 5 Nm minimum", ("Nm", None, 5, None)),
+        ("to 1 200 Nm", ("Nm", 1200, None, None)),
+        ("1/4 turn", ("turn", 0.25, None, None)),
+        ("1 1/2 turns", ("turns", 1.5, None, None)),
+        ("by 2½ turns", ("turns", 2.5, None, None)),
         ("to at least .5 V", ("V", None, 0.5, None)),
     ],
 )
@@ -77,6 +90,16 @@ def test_a_value_keeps_its_unit_and_tolerance_apart_from_the_numbers_in_names(sa
         ("Wait 1 h 30 min", 5400, None),
         ("Wait for half an hour", 1800, None),
         ("Wait 2,5 minutes", 150, None),
+        ("Wait 1,200 s", 1200, None),
+        ("Wait 1/2 hour", 1800, None),
+        ("Wait twenty-five minutes", 1500, None),
+        ("Wait an hour and a half", 5400, None),
+        ("Wait two and a half minutes", 150, None),
+        ("Wait a quarter of an hour", 900, None),
+        ("Wait 1:30 min", None, None),
+        ("Wait eighty-five minutes", None, None),
+        ("Repeat twenty-five times", None, 25),
+        ("Repeat until it is quiet, at most 3 times", None, None),
         ("Wait 10-15 s", 15, None),
         ("Inspect pump 2 for two minutes", 120, None),
         ("Inspect pump 2 within 5 min", None, None),
@@ -101,11 +124,52 @@ def test_durations_and_counts(text, seconds, times):
         ("5 ± 0.5 psi", False),
         ("below 4 psi", False),
         ("not above 3 psi", None),
+        ("above 1 psi and below 3 psi", False),
+        ("below 3 psi or above 3.5 psi", None),
+        ("3 or 4 psi", None),
+        ("within 2 psi", None),
     ],
 )
 def test_a_verified_value_is_checked_against_the_world(claim, valid):
     author = Author(f"Verify that pump 1's pressure is {claim}")
     assert assess(author.world, author.procedure).valid is valid
+
+
+@pytest.mark.parametrize(
+    ("claim", "valid"),
+    [
+        ("all pumps are on", False),
+        ("not all of the pumps are on", True),
+        ("no pump is on", False),
+        ("some pump is off", True),
+        ("every valve is closed", True),
+        ("none of the units is bolted", True),
+        ("no unit is unbolted", False),
+        ("all units are not bolted", True),
+        ("Sally is not holding any tool", False),
+        ("Sally is not holding all the wrenches", True),
+        ("every exchanger is located in some room", True),
+        ("all gadgets are on", None),
+        ("all tools are on", None),
+        ("most pumps are on", None),
+        ("all other pumps are on", None),
+    ],
+)
+def test_a_claim_about_a_whole_category_is_checked_against_all_its_instances(claim, valid):
+    author = Author("Sally fetches wrench 1", "Sally turns pump 2 off", f"Verify that {claim}")
+    assert assess(author.world, author.procedure).valid is valid
+
+
+def test_a_heading_takes_its_whole_condition_or_none():
+    author = Author()
+
+    def condition(text):
+        step = author.linker.link(text, Procedure(steps=(Step(children=(Step(),)),)), (0,)).step
+        return step.condition and condition_text(author.ontology, step.condition)
+
+    assert condition("If pump 1 is on, do this:") == "pump 1 is on"
+    assert condition("If pump 1 is on, and it is noisy:") is None
+    assert condition("If pump 1 is on, pump 2 is off and V7 is open:").count(" is ") == 3
 
 
 def test_a_record_step_names_what_to_write_down():

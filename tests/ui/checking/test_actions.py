@@ -4,7 +4,7 @@ from msgspec import structs
 from marshal_app.ui.actions.coining import coined
 from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action, Atom, Compound, conjuncts
+from marshal_core.model.formulas import Action, Atom, Compound, Quantified, conjuncts
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step, StepKind, Waiver
 from marshal_core.model.records import Note, Stamp
@@ -118,6 +118,25 @@ def test_what_cannot_be_typed_is_shown_in_words_and_kept(session, plant):
     assert new.effect == old.effect
     exists, held = conjuncts(new.precondition)
     assert (exists.body, held) == (Atom("fits", ("?pump_2", "?pump")), Atom("held", ("?pump_2",)))
+
+
+def test_statements_about_a_whole_category_are_typed_checked_and_saved(session, plant):
+    def make():
+        write("Secure")
+        state("Needs", "no tool is held")
+        state("Results", "all pumps are off")
+        click("Add a thing")
+        write("pump")
+        press("Return", "Return")
+        click("Create")
+
+    with answering(make):
+        from_menu("New action…")
+    action = saved(plant).actions["Secure"]
+    assert action.parameters == (Parameter("?pump_2", ("pump",)),)
+    off = Compound("not", (Atom("on", ("?pump",)),))
+    assert action.effect == Quantified("forall", (Parameter("?pump", ("pump",)),), off)
+    assert "(forall (?tool - tool) (not (held ?tool)))" in (plant / "domain.pddl").read_text()
 
 
 def test_a_need_added_to_a_timed_action_applies_at_its_start(session, plant):

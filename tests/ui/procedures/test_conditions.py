@@ -7,7 +7,7 @@ import pytest
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.widgets.phrasebook import Phrasebook
 from marshal_core.model.facts import NUMBER, Literal, Parameter, Predicate
-from marshal_core.model.formulas import Atom, Compound, Member, conjuncts
+from marshal_core.model.formulas import Atom, Compound, Member, Quantified, conjuncts
 from marshal_core.model.wording import condition_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
@@ -17,6 +17,10 @@ FLOW, LEAKING = Atom("flow", ("pump_1",)), Atom("leaking", ("pump_1",))
 FEEDS = Atom("feeds", ("pump_10", "loop_a"))
 
 
+def every(variable, body):
+    return Quantified("forall", (Parameter(variable, ("pump",)),), body)
+
+
 def phrasebook(*variables, effect=False):
     ontology = world(
         instances=["pump_1 pump", "pump_10 pump", "loop_a loop", "loop_b loop"],
@@ -24,6 +28,9 @@ def phrasebook(*variables, effect=False):
             "leaking": Predicate((Parameter("?p", ("pump",)),)),
             "feeds": Predicate((Parameter("?p", ("pump",)), Parameter("?l", ("loop",)))),
             "flow": Predicate((Parameter("?p", ("pump",)),), (NUMBER,)),
+            "backup": Predicate((Parameter("?p", ("pump",)),), ("pump",)),
+            "part_of": Predicate((Parameter("?a"), Parameter("?b"))),
+            "has_twin": Predicate((Parameter("?a"), Parameter("?b"))),
         },
     )
     return Phrasebook(Catalogue(ontology), variables, effect)
@@ -45,7 +52,13 @@ def phrasebook(*variables, effect=False):
         ("loop a is leaking", None),
         ("pump 1 is purple", None),
         ("pump 1 feeds", None),
-        ("flow of pump 1 is 1,500", None),
+        ("flow of pump 1 is 1,500 l/min", Compound("=", (FLOW, Literal("1500", NUMBER)))),
+        ("pump 1 is leak free", None),
+        ("pump 1 is partly leaking", None),
+        ("pump 1 is pump 10", None),
+        ("loop a is fed by pump 10", FEEDS),
+        ("[pump 1 is leaking or pump 10 is leaking] and pump 10 feeds loop a", None),
+        ("no pump is leaking", every("?pump", Compound("not", (Atom("leaking", ("?pump",)),)))),
     ],
 )
 def test_words_mean_one_formula_or_none(text, formula):
@@ -57,6 +70,29 @@ def test_effects_and_variables():
     assert book.meaning("pump is no longer leaking") == Compound("not", (Atom("leaking", ("?pump",)),))
     more = Compound("increase", (Atom("flow", ("?pump",)), Literal("5", NUMBER)))
     assert book.meaning("flow of pump goes up by 5") == more
+
+
+def test_an_effect_leaves_no_choice():
+    book = phrasebook(Parameter("?pump", ("pump",)), effect=True)
+    assert book.meaning("all pumps are leaking") == every("?other_pump", Atom("leaking", ("?other_pump",)))
+    assert book.meaning("backup of pump is pump 1") == Compound(
+        "assign", (Atom("backup", ("?pump",)), "pump_1")
+    )
+    for text in ("some pump is leaking", "not all pumps are leaking", "flow of pump is not 5"):
+        assert book.meaning(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("pump 1 is part of loop a", Atom("part_of", ("pump_1", "loop_a"))),
+        ("loop a has part pump 1", Atom("part_of", ("pump_1", "loop_a"))),
+        ("pump 1 has twin pump 10", Atom("has_twin", ("pump_1", "pump_10"))),
+        ("pump 10 is the twin of pump 1", Atom("has_twin", ("pump_1", "pump_10"))),
+    ],
+)
+def test_a_relation_said_from_its_other_end_keeps_its_direction(text, formula):
+    assert phrasebook().meaning(text) == formula
 
 
 def test_unfinished_words_are_offered_endings_of_the_right_category():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from marshal_core.authoring.drift.attempts import Attempt, Observer
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, walk
-from marshal_core.simulation.conditions import Binding, holds
+from marshal_core.simulation.conditions import Binding, denial, holds
 from marshal_core.simulation.state import MOST_TRIES, State
 from marshal_core.simulation.world import World
 
@@ -37,13 +37,6 @@ class Circumstance(NamedTuple):
 
     def denial(self) -> Circumstance:
         return Circumstance(denial(self.formula), self.absent, self.present, self.cost)
-
-
-def denial(formula: Formula) -> Formula:
-    match formula:
-        case Compound("not", (Atom() | Member() | Compound() | Quantified() as inner,)):
-            return inner
-    return Compound("not", (formula,))
 
 
 def predicates_in(formula: Formula) -> set[str]:

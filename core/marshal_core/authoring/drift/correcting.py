@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import structs
 
-from marshal_core.authoring.drift.circumstances import denial
 from marshal_core.authoring.runs.replay import as_test, category_test
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Action, Compound, Formula, Member, Quantified, conjuncts
+from marshal_core.simulation.conditions import denial
 
 
 def corrected(action: Action, drift: Drift, replaces: Formula | None = None) -> Action:

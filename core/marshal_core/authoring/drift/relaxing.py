@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from marshal_core.authoring.drift.attempts import Attempt, Surprise
-from marshal_core.authoring.drift.circumstances import Circumstance, denial, distinct, predicates_in
+from marshal_core.authoring.drift.circumstances import Circumstance, distinct, predicates_in
 from marshal_core.authoring.drift.explanations import Explanation, Symptom
 from marshal_core.authoring.drift.openings import Openings
 from marshal_core.authoring.drift.slips import chance, code_length, surprisal
@@ -16,6 +16,7 @@ from marshal_core.model.changes import nearest_shared
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula
+from marshal_core.simulation.conditions import denial
 
 # In nats.
 DENIAL = 1.0

@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator
 
 from marshal_core.authoring.drift.attempts import Surprise
-from marshal_core.authoring.drift.circumstances import Circumstance, denial
+from marshal_core.authoring.drift.circumstances import Circumstance
 from marshal_core.authoring.drift.explanations import Explanation, Symptom
 from marshal_core.authoring.drift.slips import chance, surprisal
 from marshal_core.model.drift import Drift, DriftKind
+from marshal_core.simulation.conditions import denial
 
 # In nats.
 DENIAL = 1.0

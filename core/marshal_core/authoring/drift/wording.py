@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 
 from marshal_core.authoring.drift.attempts import Attempt
-from marshal_core.authoring.drift.circumstances import denial
 from marshal_core.authoring.runs.replay import category_test
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.formulas import Formula, Member, walk
@@ -14,6 +13,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.runs import labels
 from marshal_core.model.wording import categories_text, condition_text, display, step_text, term_text
+from marshal_core.simulation.conditions import denial
 
 
 class Words:

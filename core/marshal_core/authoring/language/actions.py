@@ -9,12 +9,12 @@ from msgspec import structs
 from marshal_core.authoring.language import english
 from marshal_core.authoring.language.casting import SUBJECT, related
 from marshal_core.authoring.language.clauses import Match, best_match, clause_of, is_an_order, mentions_around
-from marshal_core.authoring.language.conditions import named_spans, span_of
 from marshal_core.authoring.language.frames import Slot
 from marshal_core.authoring.language.inferring import Setting
 from marshal_core.authoring.language.measures import Measures
 from marshal_core.authoring.language.mentions import Mention, Sort
 from marshal_core.authoring.language.readings import Reading, Span, Unknown
+from marshal_core.authoring.language.referring import named_spans, span_of
 from marshal_core.authoring.language.sentences import Sentence
 from marshal_core.authoring.language.tagging import Tagger, grammar_odds
 from marshal_core.model.names import Kind

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from marshal_core.authoring.language.casting import cast
-from marshal_core.authoring.language.conditions import span_of
 from marshal_core.authoring.language.frames import Slot
 from marshal_core.authoring.language.inferring import Setting
 from marshal_core.authoring.language.mentions import Sort
 from marshal_core.authoring.language.readings import Reading, Span
+from marshal_core.authoring.language.referring import span_of
 from marshal_core.authoring.language.sentences import Sentence
 from marshal_core.authoring.language.titles import IDLE, Titles
 from marshal_core.model.names import Ref

@@ -62,9 +62,12 @@ def clause_of(sentence: Sentence, verb: int, tokens: Sequence[int]) -> list[int]
 
 
 def is_an_order(sentence: Sentence, verb: int, tokens: Sequence[int]) -> bool:
-    """Not so if the action is denied, asked about, or done only on some condition."""
+    """Not so if the action is denied, asked about, or done only in part or on some condition."""
     words = {index: sentence.word(index) for index in tokens if not sentence.is_content(index)}
-    near = [word for index, word in words.items() if index <= verb + 1]
+    last = verb + 1 + (sentence.word(verb + 1) in english.PARTICLES)
+    near = [word for index, word in words.items() if index <= last]
+    if sentence.word(verb - 1) in english.HEDGES - {"only"}:
+        return False
     return english.NEGATIONS.isdisjoint(near) and (english.CONDITIONALS | {"?"}).isdisjoint(words.values())
 
 
@@ -92,7 +95,7 @@ def best_match(scope: Scope, sentence: Sentence, verb: int, clause: Sequence[int
     return None if any(rivals) else best
 
 
-def is_implied(scope: Scope, word: str, frame: Frame, filled: Cast) -> bool:
+def _is_implied(scope: Scope, word: str, frame: Frame, filled: Cast) -> bool:
     """Whether a word of a name goes without saying, as "truck" does in "Load the box into T1"."""
     for index, mention in filled.items():
         slot = frame.slots[index]
@@ -119,7 +122,7 @@ def _match(
     score, placed = cast(scope, frame.slots, _castable(frame, mentions))
     filled = {index: mention for index, mention in placed.items() if mention.sort is not Sort.UNKNOWN}
     left = [m for m in mentions if m not in placed.values() and not {*range(m.first, m.last + 1)} <= {*said}]
-    if not all(is_implied(scope, word, frame, filled) for word in missing):
+    if not all(_is_implied(scope, word, frame, filled) for word in missing):
         return None
     if _leaves_an_object(scope, frame, placed, left) or (wording.borrowed and not filled):
         return None

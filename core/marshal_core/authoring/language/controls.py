@@ -7,17 +7,18 @@ from collections.abc import Collection, Sequence
 from msgspec import structs
 
 from marshal_core.authoring.language import english
-from marshal_core.authoring.language.conditions import Claim, condition, fluent, named_spans
+from marshal_core.authoring.language.conditions import Conditions
 from marshal_core.authoring.language.inferring import Setting
 from marshal_core.authoring.language.measures import Measures, unit_asked
 from marshal_core.authoring.language.openers import Opener
 from marshal_core.authoring.language.quantities import Value
 from marshal_core.authoring.language.readings import Reading, Span
+from marshal_core.authoring.language.referring import StepWords, named_spans
 from marshal_core.authoring.language.sentences import Sentence
-from marshal_core.model.facts import NUMBER, Literal
+from marshal_core.authoring.language.statements import Meaning
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.procedures import Quantity, Step, StepKind
-from marshal_core.model.wording import number_text
+from marshal_core.simulation.conditions import as_argument, denial
 
 _IDLE = frozenset({"that", "whether", "if", "most"})
 _UNSAID = english.DEFINITE | english.BE | _IDLE | {"for", "of", "at", "to", "in", "reads"}
@@ -29,6 +30,7 @@ class ControlReader:
     def __init__(self, text: str, sentence: Sentence, setting: Setting, measures: Measures) -> None:
         self.text, self.sentence, self.setting, self.measures = text, sentence, setting, measures
         self._spans: tuple[Span, ...] = ()
+        self._conditions = Conditions(StepWords(text, sentence, setting))
 
     def read(self, opening: Opener, has_children: bool) -> Reading:
         kind, word = opening.kind, self.text[opening.start : opening.end].lower()
@@ -40,7 +42,9 @@ class ControlReader:
         elif kind is StepKind.RECORD:
             step = Step(kind, quantity=self._recorded(tokens))
         elif kind is StepKind.IF or word == "while":
-            claimed, _, work = self._cut(tokens, (",", "then", ":"))
+            claimed, _, work = self._cut(tokens, ("then", ":"))
+            if not self._goes_on(self._cut(claimed, (",",))[2]):
+                claimed, _, work = self._cut(tokens, (",", "then", ":"))
             step = self._testing(kind, claimed, denied=word != "if")
         elif kind is StepKind.REPEAT:
             work, mark, claimed = self._cut(tokens, ("until", "till", "while"))
@@ -48,6 +52,9 @@ class ControlReader:
         elif kind is StepKind.WAIT:
             _, _, claimed = self._cut(tokens, ("until", "till"))
             step = self._testing(kind, claimed or self._cut(tokens, ("for",))[2])
+            more = () if step.condition else self._cut(tokens, ("then", "and", ".", ";"))[2]
+            if not self.sentence.verbs.keys().isdisjoint(more):
+                return Reading(Step(seconds=step.seconds), named_spans(self.setting, self.sentence, tokens))
         else:
             step = self._testing(kind, tokens)
         if any(map(self.sentence.is_content, work)) and not has_children:
@@ -61,23 +68,33 @@ class ControlReader:
                 return tokens[:at], word, tokens[at + 1 :]
         return tokens, "", ()
 
+    def _goes_on(self, tokens: Sequence[int]) -> bool:
+        """Whether the words after a comma are more of the condition, and not the work."""
+        words = [self.sentence.word(index) for index in tokens]
+        return bool(words) and (words[0] in ("and", "or") or self._conditions.meaning(tokens) is not None)
+
     def _testing(self, kind: StepKind, tokens: Sequence[int], denied: bool = False) -> Step:
-        sentence, (value, seconds, times, _) = self.sentence, self.measures
+        sentence, value, (values, seconds, times, _) = self.sentence, self.measures.value, self.measures
         tokens = [index for index in tokens if sentence.word(index) not in _IDLE]
         formula, quantity = None, None
         if value is None:
-            formula = self._heard(condition(self.setting, sentence, tokens), tokens)
-        elif english.NEGATIONS.isdisjoint(map(sentence.word, tokens)):
+            # A time that is left out of the tokens may leave its "within" behind.
+            claimed = [i for i in tokens if sentence.word(i) != "within" or i + 1 in tokens]
+            formula = self._heard(self._conditions.meaning(claimed), tokens)
+        elif len(values) == 1 and english.NEGATIONS.isdisjoint(map(sentence.word, tokens)):
             quantity = structs.replace(value.quantity, label=self._label(tokens, value.start))
-            if isinstance(atom := self._heard(fluent(self.setting, sentence, tokens), tokens), Atom):
+            if isinstance(atom := self._heard(self._conditions.fluent(tokens), tokens), Atom):
                 # A Quantity's bounds are inclusive, and cannot be denied.
                 formula = _bounds(atom, value) if value.strict or denied else None
-                quantity = None if denied else structs.replace(quantity, fluent=atom)
+                quantity = structs.replace(quantity, fluent=atom)
+        quantity = None if denied else quantity
+        # Without the condition, "at most 3 times" would become just 3 times.
+        lost = (value or any(map(sentence.is_content, tokens))) and not (formula or quantity)
         return Step(
             kind,
-            condition=_denied(formula) if formula and denied else formula,
-            quantity=None if denied else quantity,
-            times=times if kind is StepKind.REPEAT else None,
+            condition=denial(formula) if formula and denied else formula,
+            quantity=quantity,
+            times=times if kind is StepKind.REPEAT and not lost else None,
             seconds=None if kind is StepKind.IF else seconds,
         )
 
@@ -88,10 +105,10 @@ class ControlReader:
         if value := self.measures.value:
             end, quantity = value.start, value.quantity
         tokens = [index for index in tokens if self.sentence.tokens[index].start < end]
-        atom = self._heard(fluent(self.setting, self.sentence, tokens), tokens)
+        atom = self._heard(self._conditions.fluent(tokens), tokens)
         return structs.replace(quantity, label=self._label(tokens, end), fluent=atom)
 
-    def _heard(self, claim: Claim | None, tokens: Sequence[int]) -> Formula | None:
+    def _heard(self, claim: Meaning | None, tokens: Sequence[int]) -> Formula | None:
         self._spans = claim.spans if claim else named_spans(self.setting, self.sentence, tokens)
         return claim and claim.formula
 
@@ -106,12 +123,5 @@ def _bounds(atom: Atom, value: Value) -> Formula | None:
     equal, quantity = "" if value.strict else "=", value.quantity
     bounds = [(f">{equal}", quantity.low), (f"<{equal}", quantity.high)]
     bounds = [bound for bound in bounds if bound[1] is not None] or [("=", quantity.nominal)]
-    tests = [Compound(sign, (atom, Literal(number_text(n), NUMBER))) for sign, n in bounds if n is not None]
+    tests = [Compound(sign, (atom, as_argument(n))) for sign, n in bounds if n is not None]
     return Compound("and", tuple(tests)) if tests[1:] else next(iter(tests), None)
-
-
-def _denied(formula: Formula) -> Formula:
-    match formula:
-        case Compound("not", (Atom() as atom,)):
-            return atom
-    return Compound("not", (formula,))

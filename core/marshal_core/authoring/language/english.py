@@ -43,6 +43,8 @@ ADVERBS = _words(
     "now next first last please also again just still here there together always already later "
     "afterwards meanwhile optional well"
 )
+# With one of these, a thing is not quite so, or not quite done.
+HEDGES = _words("partly partially nearly barely hardly slightly mostly only possibly probably")
 FUNCTION_WORDS = frozenset.union(
     DETERMINERS, PRONOUNS, PARTICLES, BE, MODALS, NEGATIONS, CONJUNCTIONS, SUBORDINATORS, ADVERBS
 ).union(PREPOSITIONS)

@@ -1,16 +1,16 @@
-"""Actions and predicates as a sentence meets them: the words that name them, and the slots to fill."""
+"""Actions as a sentence meets them: the words that name them, and the slots to fill."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from marshal_core.authoring.language.english import ALIKE_VERBS, FUNCTION_WORDS, PARTICLES, stem, stems
 from marshal_core.authoring.language.nouns import Nouns, spellings
 from marshal_core.authoring.language.spelling import Speller
 from marshal_core.authoring.language.tokens import name_stems, name_words
-from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
 
@@ -27,7 +27,7 @@ _LINKS = {
     for word in stems(words)
 }
 # A name may have these, and a sentence do without them.
-_SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "all"}))
+SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "all"}))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 _ALIKE = [[stems(phrase) for phrase in group.split(",")] for group in ALIKE_VERBS]
 
@@ -60,7 +60,6 @@ class Frames:
         self.speller = Speller()
         self.actions: dict[str, Frame] = {}
         self.by_verb: dict[str, list[Wording]] = defaultdict(list)
-        self.by_state: dict[str, list[Wording]] = defaultdict(list)
         self.words: set[str] = set()
         doers = _doers(self._ontology.actions.values())
         for name, action in sorted(self._ontology.actions.items()):
@@ -68,21 +67,20 @@ class Frames:
             for wording in (own := self._wordings(frame)) + [*_borrowings(own)]:
                 for verb in self._verbs(wording):
                     self.by_verb[verb].append(wording)
-        for name, predicate in sorted(self._ontology.predicates.items()):
-            slots = tuple(self._slot(p, p.categories) for p in predicate.parameters)
-            for wording in self._wordings(Frame(Ref(Kind.PREDICATE, name), slots)):
-                for word in set(wording.stems):
-                    self.by_state[word].append(wording)
+        for name in self._ontology.predicates:
+            self._hear(Ref(Kind.PREDICATE, name))
+
+    def _hear(self, ref: Ref) -> list[tuple[str, ...]]:
+        """The stems of each of its spellings, whose words are known from then on."""
+        spelled = [name_words(spelling) for spelling in spellings(self._ontology, ref)]
+        for word in chain(*spelled):
+            self.speller.add(word)
+            self.words.add(stem(word))
+        return [tuple(map(stem, words)) for words in spelled if words]
 
     def _wordings(self, frame: Frame) -> list[Wording]:
-        wordings = []
-        for words in map(name_words, spellings(self._ontology, frame.ref)):
-            for word in words:
-                self.speller.add(word)
-            said = tuple(map(stem, words))
-            self.words.update(said)
-            wordings.append(Wording(frame, tuple(word for word in said if word not in _SILENT) or said))
-        return [wording for wording in wordings if wording.stems]
+        heard = self._hear(frame.ref)
+        return [Wording(frame, tuple(word for word in said if word not in SILENT) or said) for said in heard]
 
     def _verbs(self, wording: Wording) -> set[str]:
         """The first word, and any later one that is no noun: leak_check is also "check for leaks"."""
@@ -97,21 +95,21 @@ class Frames:
         for index, parameter in enumerate(action.parameters):
             name = parameter.name
             tested = [need.category for need in needs if isinstance(need, Member) and need.term == name]
-            slot = self._slot(parameter, parameter.categories or tuple(tested[:1]))
-            above = {c for own in slot.categories for c in self._ontology.supers(own)}
-            broad = slot.words.union(*map(self._nouns.category_words, above))
+            categories = parameter.categories or tuple(tested[:1])
+            words = frozenset(name_stems(name)).union(*map(self._nouns.category_words, categories))
+            above = {c for own in categories for c in self._ontology.supers(own)}
+            broad = words.union(*map(self._nouns.category_words, above))
             held = (name_stems(n.predicate) for n in needs if isinstance(n, Atom) and name in n.terms[1:])
             moved = "" if (name in added) == (name in deleted) else "to" if name in added else "from"
             leads = len(action.parameters) > 1 and parameter.categories in doers
-            yield slot._replace(
+            yield Slot(
+                name,
+                categories,
+                words,
                 link=next((_LINKS[word] for word in name_stems(name) if word in _LINKS), moved),
                 agent=index == 0 and (leads or not _AGENTS.isdisjoint(broad)),
                 tool=not _TOOLS.isdisjoint(broad.union(*held)),
             )
-
-    def _slot(self, parameter: Parameter, categories: tuple[str, ...]) -> Slot:
-        words = frozenset(name_stems(parameter.name)).union(*map(self._nouns.category_words, categories))
-        return Slot(parameter.name, categories, words)
 
 
 def _doers(actions: Iterable[Action]) -> set[tuple[str, ...]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,17 +17,21 @@ _UNIT = re.compile(
     r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
     r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]"
 )
-_GOES_ON = re.compile(r"[.,]\d|\s?(?:±|\+/?-)")
+_GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
 _LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})
 # After these, a time says when and not for how long.
 _POINTS_IN_TIME = frozenset({"every", "after", "within", "before", "to", "at", "in", "is"})
 
 
 class Measures(NamedTuple):
-    value: Value | None
+    values: Sequence[Value]
     seconds: float | None
     times: int | None
     tokens: frozenset[int]  # those that all of them take up
+
+    @property
+    def value(self) -> Value | None:
+        return next(iter(self.values), None)
 
 
 def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
@@ -51,17 +56,31 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
         taken.append(count[:2])
         rest = _blanked(rest, *count[:2])
     found = [v for value in values(rest) if (v := _believed(value, word_before(value.start), nouns))]
+    found = _as_range(text, found)
     taken += [(value.start, value.end) for value in found]
     tokens = (
         i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
     )
-    return Measures(next(iter(found), None), next(iter(lengths), None), count and count[2], frozenset(tokens))
+    return Measures(found, next(iter(lengths), None), count and count[2], frozenset(tokens))
 
 
 def unit_asked(text: str) -> tuple[int, str] | None:
     """Where "(kPa)" or "in psi" starts at the end of the text, and the unit."""
     found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.:\s]*$", text)
     return (found.start(), found[1] or found[2]) if found and _UNIT.match(found[1] or found[2]) else None
+
+
+def _as_range(text: str, found: list[Value]) -> list[Value]:
+    """ "At least 3 psi and at most 5 psi" is one value."""
+    if len(found) != 2 or not re.fullmatch(r",?\s*(?:and|but)?\s*", text[found[0].end : found[1].start]):
+        return found
+    above, below = sorted((value.quantity for value in found), key=lambda quantity: quantity.low is None)
+    units = {above.unit, below.unit} - {""}
+    opposed = above.high is below.low is None and None not in (above.low, below.high)
+    if not opposed or len(units) > 1 or found[0].strict != found[1].strict:
+        return found
+    quantity = structs.replace(above, unit="".join(units), high=below.high)
+    return [found[0]._replace(end=found[1].end, quantity=quantity)]
 
 
 def _is_serial(text: str, sentence: Sentence, index: int, nouns: Nouns) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -22,33 +23,45 @@ _SECONDS = {
     for unit in units.split()
 }
 # A comma before exactly three digits groups thousands; any other is a decimal comma.
-_THOUSANDS = r"[1-9]\d{0,2}(?:[,\u202f]\d{3})+(?!\d)(?:\.\d+)?"
-_NUMBER = rf"(?:(?<![\w.,])[-−+])?(?:{_THOUSANDS}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?"
+_THOUSANDS = r"[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?!\d)(?:\.\d+)?"
+_FRACTION = r"(?:\d+[ -])?\d\d?/[1-9]\d?(?![\d/])|(?:\d+ ?)?[¼½¾⅛⅜⅝⅞⅓⅔]"
+_NUMBER = rf"(?:(?<![\w.,])[-−+])?(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?"
 _SYMBOL = r"(?:[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°]|[^\W\d_]+[²³]?)"
-_NOT_UNITS = "|".join(sorted((FUNCTION_WORDS | {"times", "plus"}) - {"a", "in"}))
+_NOT_UNITS = "|".join(sorted((FUNCTION_WORDS | {"times", "plus", "max", "maximum", "minimum"}) - {"a", "in"}))
 _UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb)[^\W\d_]){_SYMBOL}(?:[·⋅/*-]{_SYMBOL})*"
-_AT_MOST = (
-    r"at most|(?:no|not) (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤"
-)
-_AT_LEAST = r"at least|(?:no|not) (?:less|lower) than|min(?:imum)?\.?|>=|≥"
-_BELOW = r"(?:less|lower) than|below|under|<"
-_ABOVE = r"(?:more|greater|higher) than|above|over|exceeds?|>"
+BOUNDS = {
+    "<=": r"at most|not? (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤",
+    ">=": r"at least|not? (?:less|lower) than|min(?:imum)?\.?|>=|≥",
+    "<": r"(?:less|lower) than|below|under|<",
+    ">": r"(?:more|greater|higher) than|above|over|exceeds?|>",
+}
+_APART = r"(?<![\w.,/])(?<!\d:)"
 _VALUE = re.compile(
-    rf"(?<![\w.,])(?:(?:(?P<most>{_AT_MOST})|(?P<least>{_AT_LEAST})|(?P<below>{_BELOW})|(?P<above>{_ABOVE})"
+    rf"{_APART}(?:(?:(?P<most>{BOUNDS['<=']})|(?P<least>{BOUNDS['>=']})"
+    rf"|(?P<below>{BOUNDS['<']})|(?P<above>{BOUNDS['>']})"
     rf"|(?P<between>between)|from)\s*)?(?P<first>{_NUMBER})(?P<unit>{_UNIT})?"
     rf"(?:\s*\(?(?:±|\+/?[-−]|plus or minus)\s*(?P<margin>{_NUMBER})(?P<margin_unit>{_UNIT})?\)?"
     rf"|\s*\+(?P<plus>{_NUMBER})\s*/\s*[-−](?P<minus>{_NUMBER})(?P<uneven_unit>{_UNIT})?"
-    rf"|\s*(?(between)(?:and|to|[-–])|(?:to|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?)?",
+    rf"|\s*(?(between)(?:and|to|[-–])|(?:to|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?"
+    r"|\s+(?:(?P<or_less>or (?:less|lower|below)|max(?:imum)?)|(?P<or_more>or (?:more|higher|above)|minimum))"
+    r"\b(?!\s*[\d.]*\d))?",
     re.IGNORECASE,
 )
-_COUNT = rf"\d+(?:[.,]\d+)?|(?:{'|'.join(NUMERALS)}|half an|an|a)\b"
-_TIME = rf"({_COUNT})\s*({'|'.join(sorted(_SECONDS, key=len, reverse=True))})(?![^\W\d_]|/)"
+_COUNTS = {word: float(digits) for word, digits in NUMERALS.items()} | {"a": 1, "an": 1, "fifteen": 15}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+_SHARES = {"half an": 0.5, "quarter of an": 0.25}
+_HALF = " and a half"
+_SPELLED = rf"(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(NUMERALS)}))?|{'|'.join((*_SHARES, *_COUNTS))}"
+_COUNT = rf"{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|(?:{_SPELLED})\b"
+_TIME_UNIT = rf"({'|'.join(sorted(_SECONDS, key=len, reverse=True))})(?![^\W\d_]|/)"
+_TIME = rf"({_COUNT})({_HALF})?\s*{_TIME_UNIT}({_HALF})?"
 _TIMES = re.compile(_TIME, re.IGNORECASE)
 _DURATION = re.compile(
-    rf"(?<![\w.,/])(?:\d+\s*(?:[-–]|to)\s*)?{_TIME}(?:\s*(?:and\s+)?{_TIME})*", re.IGNORECASE
+    rf"{_APART}(?<!ty[- ])(?:a (?=quarter)|\d+\s*(?:[-–]|to)\s*)??{_TIME}(?:\s*(?:and\s+)?{_TIME})*",
+    re.IGNORECASE,
 )
 _REPEATS = re.compile(
-    rf"\b(?:(\d{{1,6}}|{'|'.join(NUMERALS)})\s*(?:more\s+)?(?:times?\b|x\b|×)|(twice)\b|(once)\b(?!\s\w))"
+    rf"\b(?:(\d{{1,6}}|(?!an?\b){_SPELLED})\s*(?:more\s+)?(?:times?\b|x\b|×)|(twice)\b|(once)\b(?!\s\w))"
     r"|(?:\bx|×)\s?(\d{1,6})\b",
     re.IGNORECASE,
 )
@@ -84,9 +97,9 @@ def values(text: str) -> Iterator[Value]:
             bounds = first, first - _decimal(found["minus"]), first + _decimal(found["plus"])
         elif found["second"]:
             bounds = None, *sorted((first, _decimal(found["second"])))
-        elif found["most"] or found["below"]:
+        elif found["most"] or found["below"] or found["or_less"]:
             bounds = None, None, first
-        elif found["least"] or found["above"]:
+        elif found["least"] or found["above"] or found["or_more"]:
             bounds = None, first, None
         else:
             bounds = first, None, None
@@ -101,9 +114,16 @@ def values(text: str) -> Iterator[Value]:
 def durations(text: str) -> Iterator[Duration]:
     """As in "1 h 30 min" or "half an hour". Of a range, the longer end."""
     for found in _DURATION.finditer(text):
-        parts = [(count.lower(), unit.lower()) for count, unit in _TIMES.findall(found[0])]
-        if all(count[0].isdigit() or len(unit) > 2 for count, unit in parts):
-            yield Duration(found.start(), found.end(), sum(_count(n) * _SECONDS[unit] for n, unit in parts))
+        parts = _TIMES.findall(found[0].lower())
+        if all(not count[0].isalpha() or len(unit) > 2 for count, _, unit, _ in parts):
+            seconds = ((_count(n) + bool(half or more) / 2) * _SECONDS[unit] for n, half, unit, more in parts)
+            yield Duration(found.start(), found.end(), sum(seconds))
+
+
+def number(text: str) -> float | None:
+    """If that is all that the text is, but for a unit."""
+    found = re.fullmatch(rf"\s*({_NUMBER})(?:{_UNIT})?[\s.]*", text, re.IGNORECASE)
+    return float(_decimal(found[1])) if found else None
 
 
 def repeats(text: str) -> tuple[int, int, int] | None:
@@ -115,10 +135,15 @@ def repeats(text: str) -> tuple[int, int, int] | None:
 
 
 def _count(text: str) -> float:
-    return {"a": 1, "an": 1, "half an": 0.5}.get(text) or float(_decimal(NUMERALS.get(text, text)))
+    if not text[0].isalpha():
+        return float(_decimal(text))
+    return _SHARES.get(text) or sum((_COUNTS | _TENS)[word] for word in re.split("[- ]", text))
 
 
 def _decimal(text: str) -> Decimal:
     text = text.replace("−", "-")
+    if found := re.fullmatch(r"([-+]?)(\d+)??[ -]?(?:(\d+)/(\d+)|(\D))", text):
+        share = Decimal(found[3]) / Decimal(found[4]) if found[3] else Decimal(unicodedata.numeric(found[5]))
+        return (Decimal(found[2] or 0) + share) * (-1 if found[1] == "-" else 1)
     grouped = re.fullmatch(rf"[-+]?{_THOUSANDS}", text)
-    return Decimal(re.sub("[,\u202f]", "", text) if grouped else text.replace(",", "."))
+    return Decimal(re.sub(r"[,\s]", "", text) if grouped else text.replace(",", "."))

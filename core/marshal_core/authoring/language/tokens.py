@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.authoring.language.english import stem
@@ -44,5 +45,6 @@ def name_words(name: str) -> list[str]:
     return [word.lower() for word in _WORDS.findall(unaccented(name))]
 
 
+@lru_cache(maxsize=1 << 15)
 def name_stems(name: str) -> tuple[str, ...]:
     return tuple(map(stem, name_words(name)))
