@@ -7,11 +7,11 @@ from enum import StrEnum
 
 from marshal_core.model.advice import Settings
 from marshal_core.model.decisions import canonical, standing_decision
+from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Topic, Verdict
-from marshal_core.model.review import shown
 from marshal_core.preferences.reviewing import FILING
 
 
@@ -33,6 +33,7 @@ class Agenda:
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
         self._restored: dict[Topic, tuple[int, Finding]] = {}
         self._heeded: dict[Topic, Decision] = {}  # the decisions that the findings were made after
+        self._standing: dict[Topic, Decision | None] = {}  # kept, since each costs a digest of facts
 
     def replace(self, findings: Iterable[Finding], *, settled: bool) -> None:
         """What undo brought back stays until the analyser has caught up with it."""
@@ -52,7 +53,10 @@ class Agenda:
         places = {topic: place for place, topic in enumerate(self.findings)}
         self._accepted |= {finding.topic: (places.get(finding.topic, 0), finding) for finding in findings}
 
-    def restore_undone(self) -> None:
+    def follow(self, edits: Sequence[Edit]) -> None:
+        """Forget what the edits outdate, and bring back the findings whose acceptance they undo."""
+        stale = touched(edits).union(*(edit.key.subjects for edit in edits if edit.table is Table.DECISIONS))
+        self._standing = {t: made for t, made in self._standing.items() if stale.isdisjoint(t.subjects)}
         if undone := [topic for topic in self._accepted if canonical(topic) not in self.ontology.decisions]:
             self._restored |= {topic: self._accepted.pop(topic) for topic in undone}
             for topic in undone:
@@ -60,22 +64,23 @@ class Agenda:
             self.replace(self.findings.values(), settled=False)
 
     def sort(self, settings: Settings) -> None:
-        ontology = self.ontology
-        wanted = set(map(id, shown(ontology, self.findings.values(), settings)))
-        decided = {subject for topic in ontology.decisions for subject in topic.subjects}
+        decided = {subject for topic in self.ontology.decisions for subject in topic.subjects}
         self.topics, self.about = {status: [] for status in Status}, {}
+        opened, least = self.topics[Status.OPEN], 1 - settings.sensitivity
         for topic, finding in self.findings.items():
             subject = topic.subjects[0]
             if subject in decided and (decision := self.decision(topic)):
                 deferred = decision.verdict is Verdict.DEFERRED
                 self.topics[Status.DEFERRED if deferred else Status.DECIDED].append(topic)
-            elif id(finding) in wanted:
-                self.topics[Status.OPEN].append(topic)
+            elif finding.confidence >= least:
+                opened.append(topic)
                 self.about.setdefault(subject, []).append(topic)
 
     def decision(self, topic: Topic) -> Decision | None:
         """What is found after a fix is another fault. Only the curator's choice of category is final."""
-        made = standing_decision(self.ontology, topic)
+        if topic not in self._standing:
+            self._standing[topic] = standing_decision(self.ontology, topic)
+        made = self._standing[topic]
         fixed = made and made.verdict is Verdict.ACCEPTED and topic.kind not in FILING
         return None if fixed and self._heeded.get(canonical(topic)) == made else made
 

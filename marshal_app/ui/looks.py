@@ -27,6 +27,8 @@ FINDING_SYMBOLS = {
     FindingKind.NEW_TERM: "sparkle",
     FindingKind.DRIFT: "wind",
 }
+# These are plain facts. Only their fixes are guesses.
+CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM)
 
 
 def name_cell(session: Session, kind: Kind, name: str) -> Cell:

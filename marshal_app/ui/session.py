@@ -128,7 +128,7 @@ class Session(QObject):
         self.assistant.apply(edits)
         self.catalogue.update(edits)
         self.settled = self.paused = False
-        self.agenda.restore_undone()
+        self.agenda.follow(edits)
         self.agenda.sort(self.settings)
         moved = self._renames(edits)
         followed = (Ref(s.kind, moved[s]) if isinstance(s, Ref) and s in moved else s for s in self.selection)

@@ -1,6 +1,9 @@
+from threading import Event
+
 import pytest
 
 from marshal_app.ui.shell.preferences import Preferences
+from marshal_core.formats.tables.importing import plan_import
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.renaming import Rename
@@ -13,6 +16,7 @@ from tests.ui.user import (
     click_row,
     command,
     control,
+    drop,
     fill,
     front,
     lines,
@@ -168,3 +172,47 @@ def test_what_changed_and_the_source_show_unsaved_work(session):
         press("Ctrl+D")
     with answering(source):
         press("Ctrl+U")
+
+
+def test_a_dropped_spreadsheet_is_imported(window, session, tmp_path):
+    (sheet := tmp_path / "Stock.CSV").write_text("Name,Type\npump_20,pump\n")
+    with answering("Import"):
+        drop(window, sheet)
+    assert window.files.session.ontology.instances["pump_20"] == ("pump",)
+
+
+def test_a_dropped_procedure_opens_in_its_workspace(window, scripted):
+    drop(window, example_folder() / "procedures/survey_truss.procedure")
+    assert "survey_truss" in window.files.session.ontology.procedures
+
+
+def test_typing_goes_on_while_a_long_sheet_is_checked(session, tmp_path, choose_file, monkeypatch):
+    (sheet := tmp_path / "stock.csv").write_text("Name,Shelf\npump_1,A\n")
+    choose_file("getOpenFileName", (str(sheet), ""))
+    begun, released = Event(), Event()
+
+    def slow_plan(*arguments):
+        begun.set()
+        released.wait(2)
+        return plan_import(*arguments)
+
+    def retype():
+        monkeypatch.setattr("marshal_app.ui.exchange.importing.plan_import", slow_plan)
+        fill("Predicate for Shelf", "kept")
+        wait_until(begun.is_set)
+        assert lines(control("What will happen")) == ["Checking the rows…"]
+        write(" on")
+        released.set()
+        click("Import")
+
+    with answering(retype):
+        press("Ctrl+Shift+I")
+    assert "kept_on" in session.ontology.predicates
+
+
+def test_an_export_as_pddl_asks_before_it_replaces_the_second_file(session, tmp_path, choose_file):
+    (theirs := tmp_path / "out-domain.pddl").write_text("; theirs")
+    choose_file("getSaveFileName", (str(tmp_path / "out.pddl"), ""))
+    with answering(palette("export the ontology"), "Cancel"):
+        press("Ctrl+K")
+    assert theirs.read_text() == "; theirs"

@@ -1,7 +1,9 @@
 import pytest
 
 from marshal_core.model.advice import Scored, Suggestion
+from marshal_core.model.changes import AddInstance
 from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.workspace import Workspace
 from tests.ui.user import answering, click, click_row, control, front, misfiled, press, words, write
 
 FLAGS = [misfiled(name, "pump", "gate_valve", "check_valve") for name in ("valve_7", "pump_10", "pump_2")]
@@ -65,3 +67,22 @@ def test_help_me_choose_files_an_instance_by_the_answers(session):
         press("Alt+C")
     assert session.ontology.instances["valve_7"] == ("loop",)
     assert ("valve_7", "loop", "gate_valve") in learned(session)
+
+
+def test_help_is_not_offered_without_categories(window, scripted, tmp_path):
+    Workspace.create(tmp_path / "new")
+    window.files.open([tmp_path / "new"])
+    (session := window.files.session).do("Add", [AddInstance("spare")])
+    session.reveal(Ref(Kind.INSTANCE, "spare"))
+    session.assistant.say(Suggestion("spare", ()))
+    press("Alt+C")
+    assert front() is window
+
+
+def test_help_comes_back_with_the_panel(session):
+    press("Ctrl+J")
+    session.reveal(Ref(Kind.INSTANCE, "valve_7"))
+    press("Ctrl+J")
+    session.assistant.say(Suggestion("valve_7", (Scored("gate_valve", 0.5),)))
+    with answering("Cancel"):
+        press("Alt+C")

@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.ontology.dragging import Cargo
 from marshal_core.assistant.messages import AskCategory, AskInstance
 from marshal_core.model.advice import GeneralFact, Portrait, Scored, Suggestion
-from marshal_core.model.changes import AddCategory, AddInstance
+from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
+from marshal_core.model.facts import Parameter, Predicate
+from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.workspace.workspace import Workspace
@@ -288,3 +290,73 @@ def test_actions_and_the_goal_read_in_words(screen):
     assert "Needs\n‹d› is leaking\nResults\nNo longer: ‹d› is leaking" in words(screen)
     click(screen.tabs, screen.tabs.tabRect(3).center())
     assert lines(control("Goal and rules")) == ["The goal is met when", "valve 7 is not leaking"]
+
+
+def test_the_keys_act_only_on_what_the_tab_shows(screen, session):
+    click_row(screen.table.list, "pump_1")
+    click(screen.tabs, screen.tabs.tabRect(1).center())
+    assert session.subject == Ref(Kind.PREDICATE, "feeds")
+    click(screen.tabs, screen.tabs.tabRect(3).center())
+    assert session.selection == ()
+    click(screen.tabs, screen.tabs.tabRect(0).center())
+    assert session.subject == Ref(Kind.INSTANCE, "pump_1")
+
+
+def test_a_half_typed_fact_follows_its_predicate(screen, session):
+    session.do("Declare", [SetPredicate("near", Predicate((Parameter("?a"), Parameter("?b"))))])
+    session.do("Narrow", [SetPredicate("near", Predicate((Parameter("?a"),)))])
+    click_row(screen.table.list, "pump_1")
+    fill("Predicate", "near")
+    command("undo")
+    fill("Argument 2", "pump_2")
+    press("Return")
+    assert fact("near pump_1 pump_2") in session.ontology.facts
+
+
+def test_a_new_instance_follows_a_rename_in_its_facts(screen, session):
+    press("Ctrl+I")
+    write("booster")
+    fill("Predicate", "feeds")
+    press("Return")
+    write("loop_a")
+    press("Return")
+    command("loop_a")
+    with answering(lambda: (write("cold_loop"), press("Return"))):
+        press("F2")
+    press("Ctrl+I", "Ctrl+Return")
+    assert fact("feeds booster cold_loop") in session.ontology.facts
+
+
+def test_a_new_category_and_predicate_are_made_where_they_are_first_typed(screen, session):
+    press("Ctrl+I")
+    write("Fan 1")
+    fill("Category of the new instance", "Wall fan")
+    fill("Predicate", "cools")
+    with answering("Create"):
+        press("Return")
+    write("loop_a")
+    press("Return")
+    with answering("Create the category"):
+        press("Ctrl+Return")
+    assert session.ontology.instances["Fan_1"] == ("Wall_fan",)
+    assert fact("cools Fan_1 loop_a") in session.ontology.facts
+
+
+def test_with_nothing_selected_the_lower_pane_leads_on(window, screen, session):
+    session.assistant.find(misfiled("valve_7", "pump", "valve"))
+    assert lines(control("Open findings by kind")) == ["Wrong category"]
+    click("New instance")
+    click("Cancel")
+    click_row(control("Open findings by kind"), FindingKind.MISCATEGORISED)
+    assert lines(control("Findings")) == ["valve_7"]
+
+
+def test_a_cycle_of_categories_can_be_drawn(window, scripted, tmp_path):
+    above = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
+    (file := tmp_path / "a.ttl").write_text(
+        f"<urn:x#hen> {above} <urn:x#egg> . <urn:x#egg> {above} <urn:x#hen> . <urn:x#h> a <urn:x#hen> ."
+    )
+    window.files.open([file])
+    settle()
+    click(views := control("View"), views.tabRect(1).center())
+    assert control("Hierarchy around the selection").boxes.keys() == {"hen", "egg"}

@@ -153,3 +153,29 @@ def test_findings_spell_names_as_they_were_typed(review, session):
     session.do("Label", [SetNote(ref, Note(label=label)) for ref, label in labels.items()])
     assert "válve 7 is no pump." in words(review.card)
     assert session.catalogue.spoken("a:valve_7, valve_70, valve_7.b") == "a:valve_7, valve_70, valve_7.b"
+
+
+def test_a_refused_fix_keeps_the_reason_and_sets_no_precedent(review, session):
+    session.assistant.find(misfiled("pump_1", "pump", "gone"), misfiled("pump_2", "pump", "gone"))
+    press("L")
+    review.queue.status.setFocus()
+    press("Down", "R")
+    write("as agreed")
+    click("Accept (A)")
+    assert review.reason.text() == "as agreed"
+    assert not review.likewise.isVisible()
+
+
+def test_a_filter_that_has_run_dry_offers_the_other_findings(review, session):
+    session.reveal(FindingKind.SUPERCATEGORY)
+    press("D")
+    click("Show all")
+    assert lines(review.queue.list) == ["valve_7", "pump_10"]
+
+
+def test_a_dismissal_lapses_and_returns_with_the_subjects_facts(review, session):
+    press("D")
+    session.do("Add", [AddFact(Fact("feeds", ("valve_7", "loop_a")))])
+    assert "valve_7" in lines(review.queue.list)
+    press("Ctrl+Z")
+    assert "valve_7" not in lines(review.queue.list)

@@ -1,8 +1,10 @@
 import errno
 import json
 import os
+import time
 
 import pytest
+from PySide6.QtCore import QPoint, QTimer, QUrl
 from PySide6.QtWidgets import QSplitter
 
 from marshal_app.ui.shell.preferences import Preferences
@@ -10,7 +12,19 @@ from marshal_core.model.changes import AddInstance
 from marshal_core.workspace.deciding import stamp
 from marshal_core.workspace.journal import Journal, journals
 from marshal_core.workspace.workspace import Workspace
-from tests.ui.user import answering, click, control, fill, front, lines, press, settle, words
+from tests.ui.user import (
+    answering,
+    click,
+    command,
+    control,
+    fill,
+    front,
+    lines,
+    press,
+    settle,
+    wait_until,
+    words,
+)
 
 
 def add(workspace, name):
@@ -137,3 +151,54 @@ def test_the_manual_and_the_shortcuts_can_be_searched(window, session):
         press("F1")
     with answering(look_up):
         press("Ctrl+/")
+
+
+def test_no_timer_runs_while_a_slow_save_reads_the_ontology(window, session, monkeypatch):
+    """Some timers try changes out on the ontology, and a save must not catch one halfway."""
+    events, save = [], session.workspace.save
+
+    def slow_save(overwrite):
+        time.sleep(0.4)
+        events.append("saved")
+        return save(overwrite)
+
+    monkeypatch.setattr(session.workspace, "save", slow_save)
+    QTimer(window.bench, singleShot=True, interval=100, timeout=lambda: events.append("tried")).start()
+    window.files.save()
+    wait_until(lambda: len(events) == 2)
+    assert events == ["saved", "tried"]
+
+
+def test_a_reload_comes_back_to_the_same_place(window, session):
+    command("pump_2")
+    command("reload from disk")
+    assert window.files.session is not session
+    assert control("Instances").selected() == ["pump_2"]
+    click("Insights")
+    command("reload from disk")
+    assert window.bench.current.title == "Insights"
+
+
+def test_a_reload_follows_the_files_of_a_folder(window, scripted, tmp_path):
+    (folder := tmp_path / "site").mkdir()
+    for name in "ab":
+        (folder / f"{name}.ttl").write_text(f"<urn:x#{name}> a <urn:x#Pump> .")
+    window.files.open([folder])
+    window.files.session.do("Add", [AddInstance("ours", ("Pump",))])
+    (folder / "b.ttl").unlink()
+    (folder / "c.ttl").write_text("<urn:x#c> a <urn:x#Pump> .")
+    with answering("Keep mine too"):
+        window.files.reload()
+    assert window.files.session.ontology.instances.keys() == {"a", "c", "ours"}
+
+
+def test_a_link_in_the_manual_goes_to_its_heading(window):
+    def follow():
+        reader = control("Page of the manual")
+        reader.setSource(QUrl("curators-guide.md#insights"))
+        settle()
+        assert reader.cursorForPosition(QPoint(40, 20)).block().text() == "Insights"
+        click("Close")
+
+    with answering(follow):
+        press("F1")

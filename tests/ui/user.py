@@ -2,8 +2,8 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import QDeadlineTimer, QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QDeadlineTimer, QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
@@ -136,6 +136,15 @@ def spot(view, row):
 
 def click_row(view, row, modifier=Qt.KeyboardModifier.NoModifier):
     click(view.viewport(), spot(view, row), modifier)
+
+
+def drop(window, path):
+    parcel = QMimeData()
+    parcel.setUrls([QUrl.fromLocalFile(path)])
+    how = (Qt.DropAction.CopyAction, parcel, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    for event in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(window, event(QPointF(5, 5), *how))
+    settle()
 
 
 def command(title):

@@ -11,7 +11,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import choice, frame
 from marshal_app.ui.widgets.text import Label
-from marshal_app.ui.widgets.theme import XS, M
+from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role
 from marshal_core.formats.tables.sheet import Sheet, text_of
 from marshal_core.model.names import Kind
@@ -42,7 +42,7 @@ class Columns(QScrollArea):
         self.meanings: list[QComboBox] = []
         self.predicates: list[CompletingField] = []
         grid = QGridLayout()
-        grid.setContentsMargins(M, M, M, M)
+        grid.setContentsMargins(S, S, S, XS)
         grid.setHorizontalSpacing(M)
         grid.setVerticalSpacing(XS)
         for at, guessed in enumerate(guess):
@@ -77,6 +77,11 @@ class Columns(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(frame(grid, "clear"))
+
+    def full_height(self) -> int:
+        """With room for the bar that scrolls sideways, so that none is needed downwards."""
+        grid, bar = self.widget(), self.horizontalScrollBar()
+        return (grid.sizeHint().height() if grid else 0) + bar.sizeHint().height()
 
     def mapping(self) -> Mapping:
         columns = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import ask, patiently, tell
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
+from marshal_core.workspace.finding import is_rdf
 
 _REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
 _ONTOLOGIES = {
@@ -35,12 +36,29 @@ def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
         return Command(title, menu, guarded(parent, session, run), keys, symbol)
 
     return [
-        command("Import a spreadsheet…", "File/exchange", _import, "Ctrl+Shift+I", "table"),
+        import_command(parent, session),
         command("Export the ontology…", "File/exchange", _export_ontology, "", "export"),
         command("Export the findings…", "File/exchange", _export_findings, "", "file-text"),
         command("What changed…", "View/files", show_changes, "Ctrl+D", "git-diff"),
         command("Source files…", "View/files", show_source, "Ctrl+U", "code"),
     ]
+
+
+def import_command(parent: QWidget, session: Session) -> Command:
+    run = guarded(parent, session, _import)
+    return Command("Import a spreadsheet…", "File/exchange", run, "Ctrl+Shift+I", "table")
+
+
+def import_sheets(parent: QWidget, session: Session, paths: Sequence[Path]) -> bool:
+    """Offer each for import, if they are all spreadsheets."""
+    from marshal_app.ui.exchange.importing import ImportForm
+    from marshal_core.formats.tables.reading import SUFFIXES
+
+    if sheets := all(path.suffix.lower() in SUFFIXES for path in paths):
+        session.settling.emit()
+        for path in paths:
+            ImportForm(parent, session, path).show_form()
+    return sheets
 
 
 def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session], None]) -> Callable[[], None]:
@@ -68,9 +86,14 @@ def _import(parent: QWidget, session: Session) -> None:
 def _export_ontology(parent: QWidget, session: Session) -> None:
     from marshal_core.workspace.exporting import export
 
-    stem = f"{session.workspace.name}-export"
-    if target := choose_target(parent, "Export the ontology", stem, _ONTOLOGIES, (".owl",)):
-        lost = patiently(parent, "Exporting", partial(export, session.workspace, target))
+    workspace = session.workspace
+    formats = {end: name for end, name in _ONTOLOGIES.items() if end != ".ru" or is_rdf(workspace.paths[0])}
+    target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats, (".owl",))
+    # PDDL is two files, and the system's dialog has asked about only one.
+    if target and (
+        target.suffix.lower() != ".pddl" or _may_replace(parent, target.with_stem(f"{target.stem}-domain"))
+    ):
+        lost = patiently(parent, "Exporting", partial(export, workspace, target))
         session.told.emit(f"Exported {target.name}")
         if lost:
             tell(parent, "Exported, except for what the format cannot hold", "\n\n".join(lost))
@@ -103,7 +126,9 @@ def choose_target(
     if Path(name).suffix.lower() in (*formats, *also):
         return Path(name)
     target = Path(name + suffixes[chosen])
-    replacing = not target.exists() or ask(
-        parent, "Replace the file?", f"{target.name} already exists.", "Replace"
-    )
-    return target if replacing else None
+    return target if _may_replace(parent, target) else None
+
+
+def _may_replace(parent: QWidget, file: Path) -> bool:
+    text = f"{file.name} already exists."
+    return not file.exists() or bool(ask(parent, "Replace the file?", text, "Replace"))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from marshal_app.ui.exchange.columns import Columns
@@ -14,7 +15,7 @@ from marshal_app.ui.widgets.controls import boxed, choice, column, frame, row, s
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label
-from marshal_app.ui.widgets.theme import Tone
+from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
 from marshal_core.formats.tables.mapping import Mapping, data_sheets, guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
@@ -44,10 +45,15 @@ _ENCODINGS = {
 
 
 class ImportForm(Form):
+    """The rows are checked on a thread, against a copy of the ontology, so that typing is never held up."""
+
+    _planned = Signal()
+
     def __init__(self, parent: QWidget, session: Session, path: Path) -> None:
         super().__init__(parent, f"Import {path.name}", "Import")
         self.session, self.path = session, path
-        self.plan = ImportPlan()
+        self._ontology, self._planner = session.ontology.copy(), ThreadPoolExecutor(1)
+        self._plan: Future[ImportPlan] = Future()
         self.pages: list[Columns] = []
         self._wanted: set[int] = set()
         self.sheet, self.included = choice("Sheet"), QCheckBox("Import this sheet")
@@ -63,7 +69,8 @@ class ImportForm(Form):
         self._sheets.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._replan)
-        self.finished.connect(self._pause.stop)
+        self.finished.connect(self._stop)
+        self._planned.connect(self._show_plan, Qt.ConnectionType.QueuedConnection)
         self.sheet.currentIndexChanged.connect(self._turn)
         self.included.clicked.connect(self._include)
         self.replace.toggled.connect(self._replan)
@@ -80,12 +87,15 @@ class ImportForm(Form):
         self.resize(1040, 660)
         if self.ask(
             row(self._sheets, self._size, None, self.header, self.encoding),
-            (frame(column(self._stack, margin=1), "card"), 2),
+            frame(column(self._stack, margin=XS), "card"),
             row(self.replace, None, self.decimal, self.dates),
-            (section("What will happen", boxed(self.preview)), 2),
+            (section("What will happen", boxed(self.preview)), 1),
             commit=self._import,
         ):
-            new, instances = self.plan.created.get(Kind.INSTANCE, []), self.session.ontology.instances
+            new, instances = (
+                self._plan.result().created.get(Kind.INSTANCE, []),
+                self.session.ontology.instances,
+            )
             if any(not instances.get(name) for name in new):
                 self.session.reveal(FindingKind.UNCATEGORISED)
 
@@ -114,6 +124,8 @@ class ImportForm(Form):
         self.sheet.addItems([sheet.name for sheet, _ in tables])
         self.sheet.setCurrentIndex(min(self._wanted, default=0))
         self._sheets.setVisible(len(tables) > 1)
+        self._stack.setFixedHeight(max((page.full_height() for page in self.pages), default=0))
+        self._size.setVisible(bool(tables))
         self._replan()
 
     def _turn(self, at: int) -> None:
@@ -134,26 +146,37 @@ class ImportForm(Form):
         options = Options(
             _DECIMALS[self.decimal.currentText()], _DATES[self.dates.currentText()], self.replace.isChecked()
         )
-        self.plan = patiently(
-            self, "Checking the rows", lambda: plan_import(self.session.ontology, tables, options)
-        )
-        lines = [Cell(line, "check", symbol_tone=Tone.GOOD) for line in self.plan.summary()]
-        lines += [
-            Cell(str(problem), "warning", symbol_tone=Tone.WARN, aside="left out")
-            for problem in self.plan.problems
-        ]
-        lines += [Cell(remark, "info", Tone.MUTED) for sheet, _ in tables for remark in sheet.remarks]
-        relist(self.preview, lines)
-        self.confirm.setEnabled(bool(self.plan.changes))
+        self._plan.cancel()
+        self._plan = self._planner.submit(plan_import, self._ontology, tables, options)
+        if not wait([self._plan], timeout=0.1).done:
+            self._plan.add_done_callback(lambda _: self._planned.emit())
+        self._show_plan()
+
+    def _show_plan(self) -> None:
+        if not self._plan.done():
+            relist(self.preview, [Cell("Checking the rows…", "hourglass", Tone.MUTED)])
+            self.confirm.setEnabled(True)
+        elif not self._plan.cancelled():
+            plan, sheets = self._plan.result(), [self.pages[at].sheet for at in sorted(self._wanted)]
+            lines = [Cell(line, "check", symbol_tone=Tone.GOOD) for line in plan.summary()]
+            lines += [Cell(str(p), "warning", symbol_tone=Tone.WARN, aside="left out") for p in plan.problems]
+            lines += [Cell(remark, "info", Tone.MUTED) for sheet in sheets for remark in sheet.remarks]
+            relist(self.preview, lines)
+            self.confirm.setEnabled(bool(plan.changes))
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        self._planner.shutdown(cancel_futures=True)
 
     def _import(self) -> None:
         if self._pause.isActive():
             self._replan()
-        if problems := self.plan.problems:
+        plan = patiently(self, "Checking the rows", self._plan.result)
+        if problems := plan.problems:
             text = (
                 f"Marshal found {counted(len(problems), 'problem')}, "
                 f"and leaves those rows or cells out.\n\n{problems[0]}"
             )
             if not ask(self, "Import the rest?", text, "Import the rest"):
                 raise MarshalError("Nothing was imported.")
-        self.session.do(f"Import {self.path.name}", self.plan.changes)
+        self.session.do(f"Import {self.path.name}", plan.changes)

@@ -33,7 +33,7 @@ class Atlas(Canvas):
         self.names: tuple[str, ...] = ()
         self.message = ""
         self._places = np.zeros((0, 2))
-        self._groups = np.zeros(0, int)  # each dot's category, by rank in size
+        self._groups = np.zeros(0, int)  # each dot's category, by rank in size, or -1
         self._lit = np.zeros(0, bool)
         self._labels: list[tuple[str, int]] = []
         self.tapped.connect(self._tapped)
@@ -48,7 +48,7 @@ class Atlas(Canvas):
             self.set_extent(QRectF(0, 0, *np.maximum(places.max(axis=0), 1)))
         homes = [min(instances.get(name, ()), default="") for name in self.names]
         ranks = {home: rank for rank, (home, _) in enumerate(Counter(homes).most_common())}
-        self._places, self._groups = places, np.array([ranks[home] for home in homes], int)
+        self._places, self._groups = places, np.array([ranks[home] if home else -1 for home in homes], int)
         self._labels = [
             (home, self._middle(self._groups == rank))
             for home, rank in list(ranks.items())[:_MOST_LABELS]
@@ -102,9 +102,9 @@ class Atlas(Canvas):
             grid = np.full(cells.max(axis=0) + 1, -1)
             grid[cells[:, 0], cells[:, 1]] = dots
             dots, cell = grid[grid >= 0], cell + 2
-        hues = self._groups[dots] % len(_HUES)
+        hues = np.where(self._groups[dots] < 0, len(_HUES), self._groups[dots] % len(_HUES))
         for hue in np.flatnonzero(np.bincount(hues)):
-            painter.setPen(QPen(shade or _HUES[hue], size, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(QPen(shade or [*_HUES, colour(Tone.FAINT)][hue], size, c=Qt.PenCapStyle.RoundCap))
             painter.drawPointsNp(*np.ascontiguousarray(spots[dots[hues == hue]].T))
 
     def _paint_labels(self, painter: QPainter, spots: NDArray[np.float64], seen: NDArray[np.bool_]) -> None:

@@ -101,10 +101,6 @@ class Details(View):
             hint = Label("Drag them onto a category to move them.", "muted")
             buttons = row(None, *tools(self, session, Kind.INSTANCE, instances), None)
             self.top.fill(column(None, row(None, title, None), row(None, hint, None), buttons, None))
-        else:
-            self.top.fill(
-                row(None, Label("Select a category or an instance to see and edit it.", "muted"), None)
-            )
 
     def _show_filing(self, ref: Ref) -> None:
         session = self.session

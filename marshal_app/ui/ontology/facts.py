@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.ontology.signature import SignatureForm
 from marshal_app.ui.ontology.typed import UnknownInstance, argument, christened, existing
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -22,7 +23,7 @@ from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.facts import NUMBER, Fact, Literal, Predicate
 from marshal_core.model.names import Kind, Ref
 
 # Takes the facts to drop, the facts to add, and the changes that those need first. May raise ChangeError.
@@ -50,7 +51,7 @@ class FactEditor(QWidget):
         self.session, self._write = session, write
         self.subject = ""
         self._names = session.catalogue.names
-        self._predicate: str | None = None
+        self._laid_out: tuple[str, Predicate] | None = None
         self._editing: Fact | None = None
         self.list: Rows[Fact] = Rows("Facts", *fact_columns(session, lambda: self.subject), many=True)
         self.list.empty_text = "No facts yet. Type one below."
@@ -61,15 +62,16 @@ class FactEditor(QWidget):
         self.predicate = CompletingField("Predicate", self._predicates, "Add a fact: type its predicate")
         self.predicate.textChanged.connect(self._lay_out)
         self.predicate.entered.connect(self._advance)
+        session.edited.connect(self._lay_out)
         self.places: list[CompletingField] = []
         self._line = row(gap=XS)
         self.problem = Paragraph(role="error")
-        self._add = button("Add", self._commit)
+        self._add = button("Add", self._advance)
         self._drop = icon_button("trash", "Remove the selected facts (Delete)", self._remove)
         self.list.chosen.connect(lambda: self._drop.setEnabled(bool(self.list.selected())))
-        entry = row((self.predicate, 1), (self._line, 0), self._add, self._drop, gap=XS)
-        self._entry = entry
-        self.setLayout(column((self.list, 1), column(self.problem, entry, gap=XS, margin=(M, S)), gap=0))
+        self._entry = row((self.predicate, 1), (self._line, 0), self._add, self._drop, gap=XS)
+        foot = column(self.problem, self._entry, gap=XS, margin=(M, S))
+        self.setLayout(column((self.list, 1), foot, gap=0))
         self.problem.hide()
 
     def show_facts(self, subject: str, facts: Iterable[Fact]) -> None:
@@ -115,9 +117,11 @@ class FactEditor(QWidget):
     def _lay_out(self) -> None:
         """One field for each place of the predicate, as soon as it is known."""
         predicate = self._names[Kind.PREDICATE].resolve(self.predicate.text())
-        if predicate == self._predicate:
+        wanted = (predicate, self.session.ontology.predicates[predicate]) if predicate else None
+        if wanted == self._laid_out:
             return
-        self._predicate = predicate
+        self._laid_out = wanted
+        self.problem.hide()
         for place in self.places:
             place.hide()
             place.deleteLater()
@@ -145,6 +149,13 @@ class FactEditor(QWidget):
         self._entry.setStretch(1, len(self.places))
 
     def _advance(self) -> None:
+        typed = self.predicate.text().strip()
+        if typed and not self._names[Kind.PREDICATE].find(typed):
+            form = SignatureForm(self, self.session)
+            form.name.setText(typed)
+            if not form.show_form():
+                return
+            self.predicate.setText(form.name.text())
         if empty := next((place for place in self.places if not place.text()), None):
             empty.setFocus()
         else:
@@ -165,8 +176,6 @@ class FactEditor(QWidget):
 
     def _typed_fact(self) -> tuple[Fact, list[Change]] | None:
         ontology = self.session.ontology
-        if not ontology.predicates:
-            raise ChangeError("There are no predicates yet. Make one with New, Predicate.")
         predicate = existing(self.session.catalogue, Kind.PREDICATE, self.predicate.text())
         args: list[str | Literal] = []
         needs: list[Change] = []

@@ -67,10 +67,7 @@ class InstanceTable(View):
             )
         if self.session.ontology.instances:
             return "Every instance has a category."
-        return (
-            "There are no instances yet. Add a category and an instance with New, "
-            "or import a spreadsheet from the File menu."
-        )
+        return "There are no instances yet. Add one, or drop a spreadsheet on this window."
 
     def _first_category(self, name: str) -> str:
         return min(self.session.ontology.instances[name], default="").casefold()

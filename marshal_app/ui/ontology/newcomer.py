@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -10,17 +10,19 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.ontology.editing import category_field
 from marshal_app.ui.ontology.facts import FactEditor
-from marshal_app.ui.ontology.typed import christened, existing
+from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.session import Session
 from marshal_app.ui.sketch import Sketch
 from marshal_app.ui.widgets.controls import button, column, field, frame, row
+from marshal_app.ui.widgets.dialogs import ask
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.model.changes import AddFact, AddInstance
+from marshal_core.model.changes import AddCategory, AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref, legal_name
+from marshal_core.model.substitution import Substitution
 
 # Stands for the instance in its facts until it has a name. It is not a legal name itself.
 _ITSELF = "this instance"
@@ -50,6 +52,7 @@ class Newcomer(QWidget):
         self.category.entered.connect(self._create)
         shortcut = QShortcut(QKeySequence("Ctrl+Return"), self, self._create)
         shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        session.renamed.connect(self._follow)
 
     def begin(self, category: str | None) -> None:
         if not self.name.text() and not self._facts:
@@ -76,16 +79,38 @@ class Newcomer(QWidget):
         self._facts |= dict.fromkeys(added, (*inherited, *needs))
         self._announce()
 
+    def _follow(self, renames: Mapping[Ref, str]) -> None:
+        rewrite, typed = Substitution(renames), self.category.text()
+        self._facts = {rewrite(fact): needs for fact, needs in self._facts.items()}
+        self.facts.show_facts(_ITSELF, self._facts)
+        self.category.setText(renames.get(Ref(Kind.CATEGORY, typed), typed))
+
+    def _filing(self) -> tuple[tuple[str, ...], list[Change]] | None:
+        """The categories and the changes that they need first, or None if the user thinks again."""
+        if not (typed := self.category.text().strip()):
+            return (), []
+        if known := self.session.catalogue.names[Kind.CATEGORY].resolve(typed):
+            return (known,), []
+        name, labelling = christened(Kind.CATEGORY, typed)
+        wanted = ask(
+            self, "A new category?", f"There is no category called “{typed}”.", "Create the category"
+        )
+        return ((name,), [AddCategory(name), *labelling]) if wanted else None
+
     def _create(self) -> None:
-        session, typed = self.session, self.category.text().strip()
+        session = self.session
         try:
             if self.facts.predicate.text():
                 raise ChangeError("Add the fact that you are typing, or clear it with Esc.")
             name, labelling = christened(Kind.INSTANCE, self.name.text())
-            categories = (existing(session.catalogue, Kind.CATEGORY, typed),) if typed else ()
+            if (filing := self._filing()) is None:
+                return
+            categories, first = filing
             needs = dict.fromkeys(change for changes in self._facts.values() for change in changes)
             facts = map(AddFact, self._named_facts(name))
-            session.do(f"Create “{name}”", [AddInstance(name, categories), *labelling, *needs, *facts])
+            session.do(
+                f"Create “{name}”", [*first, AddInstance(name, categories), *labelling, *needs, *facts]
+            )
         except ChangeError as error:
             self.problem.setText(str(error))
             self.problem.show()

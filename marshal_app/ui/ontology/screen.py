@@ -14,6 +14,7 @@ from marshal_app.ui.assistant.instance import InstancePage
 from marshal_app.ui.checking.breakage import attempt_with_care
 from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.commands import Command, Entry
+from marshal_app.ui.exchange.commands import import_command
 from marshal_app.ui.looks import name_cell
 from marshal_app.ui.ontology import editing
 from marshal_app.ui.ontology.definitions import Actions, Aims, Definitions, Predicates
@@ -23,6 +24,7 @@ from marshal_app.ui.ontology.hierarchy import Hierarchy
 from marshal_app.ui.ontology.instances import InstanceTable
 from marshal_app.ui.ontology.newcomer import Newcomer
 from marshal_app.ui.ontology.outline import Trail
+from marshal_app.ui.ontology.overview import Overview
 from marshal_app.ui.ontology.signature import SignatureForm
 from marshal_app.ui.ontology.tree import UNFILED, CategoryTree, category_of
 from marshal_app.ui.screen import Page, Screen
@@ -47,9 +49,10 @@ class OntologyScreen(Screen):
         bar = frame(row(self.views, None, self.table.search, margin=(L, 0)))
         bar.setFixedHeight(44)
         self.details, self.newcomer = Details(session), Newcomer(session)
+        self.overview = Overview(session, [*self._creations()[:3], import_command(self, session)])
         self._lower = QStackedWidget()
-        self._lower.addWidget(self.details)
-        self._lower.addWidget(self.newcomer)
+        for pane in (self.overview, self.details, self.newcomer):
+            self._lower.addWidget(pane)
         centre = split((frame(column(bar, views, gap=0)), 300), (self._lower, 270), down=True, growing=0)
         centre.setStretchFactor(1, 1)
         self.definitions: dict[Kind, Definitions] = {
@@ -66,6 +69,7 @@ class OntologyScreen(Screen):
             },
         )
         self.tabs.setProperty("role", "tall")
+        self._left: dict[int, tuple[object, ...]] = {}  # what was selected on each tab
         self._new = button("New", self._offer_new, "primary", "plus")
         self.setLayout(
             column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
@@ -78,6 +82,7 @@ class OntologyScreen(Screen):
             names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             names.customContextMenuRequested.connect(self._offer_changes)
         session.selected.connect(self._choose_lower)
+        self.tabs.currentChanged.connect(self._turned)
 
     def commands(self) -> list[Command]:
         return [*self._creations(), *self._alterations()]
@@ -101,16 +106,13 @@ class OntologyScreen(Screen):
         )
 
     def reveal(self, subject: object) -> None:
-        if not isinstance(subject, Ref):
-            self.tabs.setCurrentIndex(0)
-            return
         self.session.select([subject])
+        self.tabs.setCurrentIndex(self._tab_of(subject))
+        if not isinstance(subject, Ref):
+            return
         if tab := self.definitions.get(subject.kind):
-            self.tabs.setCurrentIndex(self._pages.indexOf(tab))
             tab.search.clear()
-        else:
-            self.tabs.setCurrentIndex(0)
-        if subject.kind is Kind.CATEGORY:
+        elif subject.kind is Kind.CATEGORY:
             self.tree.go(subject.name)
         elif subject.kind is Kind.INSTANCE:
             self.views.setCurrentIndex(0)
@@ -125,6 +127,8 @@ class OntologyScreen(Screen):
 
     def enter(self) -> None:
         self.session.select(filter(self.shows, self.session.selection))
+        for subject in self.session.selection[:1]:
+            self.tabs.setCurrentIndex(self._tab_of(subject))
         if isinstance(tab := self._pages.currentWidget(), Definitions):
             tab.list.setFocus()
         else:
@@ -224,9 +228,27 @@ class OntologyScreen(Screen):
         pop_up(self, offers)
 
     def _choose_lower(self) -> None:
-        self._lower.setCurrentWidget(
-            self.newcomer if isinstance(self.session.subject, Sketch) else self.details
-        )
+        session = self.session
+        if isinstance(session.subject, Sketch):
+            self._lower.setCurrentWidget(self.newcomer)
+        else:
+            named = session.selected_names(Kind.INSTANCE) or session.selected_names(Kind.CATEGORY)
+            self._lower.setCurrentWidget(self.details if named else self.overview)
+
+    def _tab_of(self, subject: object) -> int:
+        tab = self.definitions.get(subject.kind) if isinstance(subject, Ref) else None
+        return self._pages.indexOf(tab) if tab else 0
+
+    def _turned(self, at: int) -> None:
+        """The keys act on the selection, so it is always of the tab in sight."""
+        selection, left = self.session.selection, list(filter(self.shows, self._left.pop(at, ())))
+        if selection:
+            if self._tab_of(selection[0]) == at:
+                return
+            self._left[self._tab_of(selection[0])] = selection
+        if not left and isinstance(tab := self._pages.widget(at), Definitions):
+            left = [Ref(tab.kind, name) for name in tab.list.rows[:1]]
+        self.session.select(left)
 
     def _dropped(self, cargo: Cargo, trail: Trail, keep: bool) -> None:
         target = category_of(trail)

@@ -49,7 +49,7 @@ class SignatureForm(Form):
         self.name.textChanged.connect(self._read_back)
         self.value.currentIndexChanged.connect(self._read_back)
 
-    def show_form(self) -> None:
+    def show_form(self) -> bool:
         self._read_back()
         parts = (
             self._name_box,
@@ -59,7 +59,7 @@ class SignatureForm(Form):
         )
         if self.predicate:
             self._name_box.hide()
-        self.ask(*parts, None, commit=self._save)
+        return self.ask(*parts, None, commit=self._save)
 
     def _add(self, parameter: Parameter) -> None:
         number = len(self.places) + 1

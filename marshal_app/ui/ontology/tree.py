@@ -159,14 +159,15 @@ class CategoryTree(View):
                 filed[ontology.instances.get(name, ()) if kind is Kind.INSTANCE else (name,)] += len(topics)
         self._flags = Counter()
         for categories, count in filed.items():
-            self._flags.update(dict.fromkeys(self._with_ancestors(categories), count))
+            self._flags.update(dict.fromkeys(self._with_ancestors(categories) or UNFILED, count))
         self.list.viewport().update()
 
     def _cell(self, trail: Trail) -> Cell:
         if trail == EVERYTHING:
             return Cell("All instances", "squares-four", aside=f"{len(self.session.ontology.instances):,}")
         if trail == UNFILED:
-            return Cell("No category", "circle-dashed", aside=f"{self.session.catalogue.unfiled:,}")
+            unfiled = f"{self.session.catalogue.unfiled:,}"
+            return Cell("No category", "circle-dashed", aside=unfiled, flags=self._flags[""])
         name, line = trail[-1], self._lines.get(trail, Line(False, False))
         size = self.session.catalogue.sizes[name]
         symbol = ("caret-down" if line.expanded else "caret-right") if line.branches else "blank"

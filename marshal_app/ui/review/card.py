@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import Breakage
 from marshal_app.ui.checking.usage import first_uses
+from marshal_app.ui.looks import CERTAIN
 from marshal_app.ui.ontology.typed import christened
 from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.review.evidence import side_by_side
@@ -30,7 +31,7 @@ from marshal_app.ui.widgets.controls import (
 )
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
-from marshal_app.ui.widgets.theme import XS, L, Tone
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
@@ -58,15 +59,17 @@ class Card(QWidget):
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
         self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
         self.breakage = Breakage(session, self._changes)
-        fix = section("Suggested fix", boxed(self.fixes), self._consequence, self.breakage)
-        self._fixes = frame(column(self.question, fix, gap=L))
+        fix = column(boxed(self.fixes), self._consequence, self.breakage, gap=XS)
+        self._fixes = frame(column(self.question, fix, gap=M))
         self._proposal = frame(
             column(
                 section("Name", self.name),
                 section("Members: untick those that do not belong", boxed(self.members)),
             )
         )
-        self._area = scrolling(self._top, self._proposal, self._fixes, self._evidence, gap=L)
+        self._area = scrolling(
+            self._top, self._proposal, self._fixes, self._evidence, gap=S + 2, margin=(L, S)
+        )
         self.setLayout(column(self._area))
         self.members.clicked.connect(self._toggle)
         self.fixes.opened.connect(self.confirmed)
@@ -74,10 +77,10 @@ class Card(QWidget):
         self.question.picked.connect(lambda at: self.fixes.select([at]))
         self.name.returnPressed.connect(self.confirmed)
 
-    def show_message(self, title: str, text: str) -> None:
+    def show_message(self, title: str, text: str, *more: Part) -> None:
         self.finding = None
         self.question.ask(None)
-        self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted")))
+        self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), *more))
         for part in (self._proposal, self._fixes, self._evidence):
             part.hide()
 
@@ -88,7 +91,7 @@ class Card(QWidget):
         self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
         self._top.fill(column(*self._introduction(finding), gap=XS))
         if finding != before:
-            self._evidence.fill(section("Evidence", side_by_side(finding.evidence, self._spoken)))
+            self._evidence.fill(side_by_side(finding.evidence, self._spoken))
         self._evidence.setVisible(bool(finding.evidence))
         self.fixes.show_rows(range(len(self._resolutions)))
         self.fixes.fit_rows()
@@ -147,13 +150,13 @@ class Card(QWidget):
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
-        new = finding.kind is FindingKind.NEW_TERM  # which is a fact, not a guess
-        kind = Label(finding.kind.heading + f"  ·  {percent(finding.confidence)} sure" * (not new), "warn")
+        sureness = f"  ·  {percent(finding.confidence)} sure" * (finding.kind not in CERTAIN)
+        kind = Label(finding.kind.heading + sureness, "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = session.agenda.decision(finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
-        steps = first_uses(session, finding.subject) if new else []
+        steps = first_uses(session, finding.subject) if finding.kind is FindingKind.NEW_TERM else []
         return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:

@@ -32,8 +32,8 @@ def proposal_of(finding: Finding) -> AddSupercategory | None:
 
 def accept(
     parent: QWidget, session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str
-) -> None:
-    """Apply the resolutions that still fit after those before them, and say which did not."""
+) -> bool:
+    """Apply the resolutions that fit after those before them, and say which did not. True if any did."""
     fitting: list[tuple[Finding, Resolution]] = []
     skipped: list[str] = []
     with ExitStack() as trial:
@@ -63,7 +63,7 @@ def accept(
         if not fitting[1:]:  # Its card has said what it breaks.
             session.do(label, changes)
         elif not attempt_with_care(parent, session, label, changes):
-            return
+            return False
         if fix.consequence:
             session.told.emit(f"Done: {label}. {fix.consequence}")
     if len(choices) > 1 and skipped:
@@ -71,6 +71,7 @@ def accept(
         session.warned.emit("\n".join([summary, *skipped]))
     elif skipped:
         session.warned.emit(skipped[0])
+    return bool(fitting)
 
 
 def record(session: Session, findings: Sequence[Finding], verdict: Verdict | None, reason: str) -> None:

@@ -26,25 +26,25 @@ def _pair(pieces: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
         ("−  Missing", "bad", [piece.missing for piece in pieces]),
         ("+  Extra", "warn", [piece.extra for piece in pieces]),
         ("✓  Corresponds", "good", [piece.corresponds for piece in pieces]),
-        ("", "muted" if compared else "", [piece.remarks for piece in pieces]),
+        ("", "aside" if compared else "small", [piece.remarks for piece in pieces]),
     ]
     bands = [band for band in bands if any(band[2])]
     grid = QGridLayout()
     grid.setHorizontalSpacing(S)
-    grid.setVerticalSpacing(S)
+    grid.setVerticalSpacing(XS + 2)
     for side in range(len(pieces)):
         grid.addWidget(frame(column(), "well"), 0, side, len(bands) + 2, 1)
         grid.setColumnStretch(side, 1)
         for level, (title, role, sides) in enumerate(bands, 1):
             grid.addLayout(_band(title, role, sides[side], spoken), level, side)
     for edge in (0, len(bands) + 1):
-        grid.setRowMinimumHeight(edge, XS)
+        grid.setRowMinimumHeight(edge, 2)
     return grid
 
 
 def _band(title: str, role: str, lines: Sequence[str], spoken: Callable[[str], str]) -> QLayout:
-    texts = [Paragraph(spoken(line), "" if title else role) for line in lines[:_MOST]]
+    texts = [Paragraph(spoken(line), "small" if title else role) for line in lines[:_MOST]]
     if len(lines) > _MOST:
-        texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "muted"))
-    parts = [Label(title, role), *(texts or [Paragraph("Nothing", "muted")])] if title else texts
+        texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "aside"))
+    parts = [Label(title, role), *(texts or [Paragraph("Nothing", "aside")])] if title else texts
     return column(*parts, None, gap=XS, margin=(M, 0))

@@ -41,17 +41,21 @@ class Likewise(QFrame):
         session.found.connect(self._show)
 
     def offer(self, finding: Finding, resolution: Resolution | None, reason: str) -> None:
-        session = self._session
-        portable = resolution is None or transferred(resolution, finding, finding)
-        if portable and finding.topic not in session.agenda.topics[Status.OPEN] and session.history.done:
-            self._precedent = _Precedent(finding, resolution, reason, session.history.done[-1])
+        """For the decision that has just been made."""
+        done = self._session.history.done
+        if done and (resolution is None or transferred(resolution, finding, finding)):
+            self._precedent = _Precedent(finding, resolution, reason, done[-1])
         self._show()
 
     def cases(self) -> list[Finding]:
         agenda, done = self._session.agenda, self._session.history.done
         if not (self._precedent and done and done[-1] is self._precedent.step):
             return []
-        return like_cases(self._precedent.finding, (agenda.findings[t] for t in agenda.topics[Status.OPEN]))
+        decided, others = (
+            self._precedent.finding,
+            map(agenda.findings.__getitem__, agenda.topics[Status.OPEN]),
+        )
+        return like_cases(decided, others)
 
     def apply(self) -> None:
         if self._precedent and (cases := self.cases()):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.agenda import Status
 from marshal_app.ui.catalogue import matches
-from marshal_app.ui.looks import FINDING_SYMBOLS
+from marshal_app.ui.looks import CERTAIN, FINDING_SYMBOLS
 from marshal_app.ui.review.decisions import proposal_of
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -18,7 +18,9 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import percent
 from marshal_app.ui.widgets.theme import S, Tone
 from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
+from marshal_core.preferences.reviewing import FILING, moves
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 
@@ -93,9 +95,13 @@ class Queue(QWidget):
         return ", ".join(map(self.session.catalogue.title, subjects))
 
     def _cell(self, topic: Topic) -> Cell:
+        """Where an instance would go is shown too, so that many can be judged at a glance."""
         finding = self._findings[topic]
-        symbol, sureness = FINDING_SYMBOLS[finding.kind], percent(finding.confidence)
-        sureness *= finding.kind is not FindingKind.NEW_TERM
-        return Cell(
-            self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=finding.kind.heading, aside=sureness
+        detail, first = finding.kind.heading, finding.resolutions[:1] if finding.kind in FILING else ()
+        if homes := [home for move in moves(*first) for home in move.add]:
+            detail += f" → {self.session.catalogue.names[Kind.CATEGORY].title(homes[0])}"
+        share = (
+            next((fix.confidence for fix in first), None) if finding.kind in CERTAIN else finding.confidence
         )
+        symbol, sureness = FINDING_SYMBOLS[finding.kind], "" if share is None else percent(share)
+        return Cell(self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=detail, aside=sureness)

@@ -22,7 +22,7 @@ from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, field, frame, header, row, split
 from marshal_app.ui.widgets.dialogs import Form
-from marshal_app.ui.widgets.theme import L, M
+from marshal_app.ui.widgets.theme import L, S
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
@@ -66,7 +66,9 @@ class ReviewScreen(Screen):
             button(f"{c.title} ({c.shortcut})", c.run, "" if at else "primary")
             for at, c in enumerate(self._verdicts)
         ]
-        self._footer = frame(column(self.reason, row(*self._buttons, None), margin=(L, M)), "footer")
+        why = button("Reason (R)", self._ask_reason, "link")
+        self._footer = frame(column(self.reason, row(*self._buttons, None, why), margin=(L, S)), "footer")
+        self.reason.hide()
         detail = frame(column((self.card, 1), self.likewise, self._footer, gap=0))
         self.setLayout(
             column(header(self.title, None, self.tuning), (split((self.queue, 290), (detail, 500)), 1), gap=0)
@@ -95,7 +97,7 @@ class ReviewScreen(Screen):
             Command(
                 "What Marshal has learned…", "Review/learning", partial(show_preferences, self, self.session)
             ),
-            Command("Give a reason", "Review/more", self.reason.setFocus, "R", "chat-text", anything),
+            Command("Give a reason", "Review/more", self._ask_reason, "R", "chat-text", anything),
             Command(
                 "Next finding", "Review/more", partial(self._step, 1), "J", enabled=anything, repeats=True
             ),
@@ -176,6 +178,14 @@ class ReviewScreen(Screen):
             tally = "\n".join(f"{heading}: {count:,}" for heading, count in kinds)
             advice = "Accept applies the first suggested fix of each. One undo takes them all back."
             self.card.show_message(f"{counted(len(findings), 'finding')} selected", f"{tally}\n\n{advice}")
+        elif (others := len(session.agenda.topics[self.queue.listed_status])) and not self.queue.list.rows:
+            widen = partial(self.queue.filter, self.queue.listed_status)
+            coming = "" if session.settled else " More may come as the analysis goes on."
+            self.card.show_message(
+                "No finding matches",
+                f"The filters leave out {counted(others, 'finding')}.{coming}",
+                row(button("Show all", widen), None),
+            )
         else:
             self.card.show_message(*self._nothing())
         self._footer.setVisible(bool(findings))
@@ -189,7 +199,7 @@ class ReviewScreen(Screen):
     def _nothing(self) -> tuple[str, str]:
         status = self.queue.listed_status
         if self.session.agenda.topics[status]:
-            return "No finding is selected", "Select one in the list, or loosen the filters."
+            return "No finding is selected", "Select one in the list."
         if status is not Status.OPEN:
             return f"Nothing is {status.lower()}", "Choose Open to see what waits for a decision."
         if self.session.settled:
@@ -230,10 +240,11 @@ class ReviewScreen(Screen):
             self._settle([(finding, self._refiling(finding, picked(finder))) for finding in findings])
 
     def _settle(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
-        decisions.accept(self, self.session, choices, reason := self._take_reason())
-        if len(choices) == 1:
-            self.likewise.offer(*choices[0], reason)
-            self.changed.emit()
+        if decisions.accept(self, self.session, choices, self.reason.text()):
+            reason = self._take_reason()
+            if len(choices) == 1:
+                self.likewise.offer(*choices[0], reason)
+                self.changed.emit()
 
     def _refiling(self, finding: Finding, category: str) -> Resolution:
         name = finding.subject.name
@@ -248,8 +259,13 @@ class ReviewScreen(Screen):
             self.likewise.offer(findings[0], None, reason)
             self.changed.emit()
 
+    def _ask_reason(self) -> None:
+        self.reason.show()
+        self.reason.setFocus()
+
     def _take_reason(self) -> str:
         reason = self.reason.text()
-        self.reason.clear()
         self.queue.list.setFocus()
+        self.reason.clear()
+        self.reason.hide()
         return reason

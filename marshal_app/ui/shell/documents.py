@@ -1,10 +1,11 @@
-"""Opens what the command line or the desktop hands over."""
+"""Opens what the command line, the desktop or a drop hands over."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from marshal_app.ui.exchange.commands import import_sheets
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.shell.files import Files
 from marshal_app.ui.widgets.dialogs import tell
@@ -15,6 +16,8 @@ from marshal_core.workspace.locating import workspace_of_procedure
 
 def open_documents(files: Files, paths: Sequence[Path]) -> None:
     """A procedure is shown in its workspace, which is looked for unless it is given too."""
+    if files.session and import_sheets(files.window, files.session, paths):
+        return
     procedures = [path for path in paths if path.suffix == SUFFIX]
     try:
         files.open(

@@ -22,6 +22,7 @@ from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
+from marshal_core.workspace.finding import find_sources, is_rdf
 from marshal_core.workspace.journal import Unsaved, discard, unsaved
 from marshal_core.workspace.workspace import SUFFIXES, ChangedOutside, Workspace
 from marshal_resources import example_folder
@@ -38,6 +39,7 @@ class Files(QObject):
         self.window, self.preferences, self.banner = window, preferences, banner
         self.session: Session | None = None
         self._noticed: list[Path] = []
+        self._opened: Sequence[Path] = []  # as they were given, so perhaps a folder
         self._new = Command("New workspace…", "File/open", self.new, "Ctrl+N", "plus")
         self._folder = Command("Open a folder…", "File/open", self._choose_folder, "Ctrl+O", "folder-open")
         self._files = Command("Open files…", "File/open", self._choose_files, "Ctrl+Shift+O", "files")
@@ -91,10 +93,16 @@ class Files(QObject):
     def _reopen(self, session: Session, keeping: bool) -> bool:
         work = unsaved(session.workspace) if keeping else None
         try:
-            return self._load([], lambda: Workspace.open(session.workspace.paths), work)
+            return self._load([], lambda: Workspace.open(self._sources(session.workspace)), work)
         except MarshalError as error:
             tell(self.window, "The files cannot be read", str(error))
             return False
+
+    def _sources(self, workspace: Workspace) -> list[Path]:
+        """A folder of RDF is all of its files, and some may have come or gone."""
+        if is_rdf(workspace.paths[0]) and any(path.is_dir() for path in self._opened):
+            return list(filter(is_rdf, find_sources(self._opened)[0])) or workspace.paths
+        return workspace.paths
 
     def close(self) -> bool:
         if leaving := self._may_leave():
@@ -149,6 +157,7 @@ class Files(QObject):
 
         def write(folder: Path) -> None:
             patiently(self.window, "Saving", lambda: workspace.save_as(folder))
+            self._opened = [folder]
             self.preferences.note_opened([str(folder)])
             session.told.emit(f"Saved in {folder}")
             self.saved.emit()
@@ -179,13 +188,14 @@ class Files(QObject):
         self, paths: Sequence[Path], read: Callable[[], Workspace], work: Unsaved | None = None
     ) -> bool:
         workspace = patiently(self.window, "Opening", read)
-        again = self.session is not None and self.session.workspace.paths == workspace.paths
+        again = self.session is not None and (not paths or self.session.workspace.paths == workspace.paths)
         if not (again or may_join(self.window, workspace)) or (
             work and not carry_over(self.window, workspace, work)
         ):
             return False
         served = [] if again else offer_back(self.window, workspace)
         catalogue = patiently(self.window, "Opening", lambda: Catalogue(workspace.ontology))
+        self._opened = paths or self._opened
         if paths and not _is_example(workspace):
             self.preferences.note_opened([str(path) for path in paths])
         settings = (

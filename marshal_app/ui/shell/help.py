@@ -23,6 +23,20 @@ _PICTURE_WIDTH = 720
 
 
 class _Reader(QTextBrowser):
+    def doSetSource(
+        self, name: QUrl | str, kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
+    ) -> None:
+        """Qt makes no anchors of Markdown's headings, so a link's heading is looked for here."""
+        super().doSetSource(name, kind)
+        wanted, block = QUrl(name).fragment(), self.document().begin()
+        while wanted and block.isValid():
+            anchor = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")
+            if block.blockFormat().headingLevel() and anchor == wanted:
+                top = self.document().documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top) - L)
+                return
+            block = block.next()
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         found = super().loadResource(kind, name)
         if kind != QTextDocument.ResourceType.ImageResource.value or not found:

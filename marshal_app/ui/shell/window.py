@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from marshal_app.ui.commands import Command
 from marshal_app.ui.session import Session
+from marshal_app.ui.shell.documents import open_documents
 from marshal_app.ui.shell.files import Files
 from marshal_app.ui.shell.help import show_manual, show_shortcuts
 from marshal_app.ui.shell.layout import remember_layout
@@ -68,10 +69,10 @@ class Window(QMainWindow):
         self.files.switch(None)
 
     def _show(self, session: Session | None) -> None:
-        if self.bench:
-            self.preferences.assistant_hidden = self.bench.panel.isHidden()
-            self._pages.removeWidget(self.bench)
-            self.bench.deleteLater()
+        if earlier := self.bench:
+            self.preferences.assistant_hidden = earlier.panel.isHidden()
+            self._pages.removeWidget(earlier)
+            earlier.deleteLater()
         self.banner.hide()
         self.tour.hide()
         self.status.follow(session)
@@ -83,7 +84,10 @@ class Window(QMainWindow):
             self.bench.changed.connect(self._refresh)
             self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
             remember_layout(self.bench, self.preferences)
-            self.bench.go(self.bench.current)
+            if earlier and earlier.session.workspace.folder == session.workspace.folder:
+                self.bench.take_over(earlier)
+            else:
+                self.bench.go(self.bench.current)
             if not self.preferences.toured:
                 self._tour()
         self.welcome.show_recent(self.preferences.recent)
@@ -165,7 +169,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
-        QTimer.singleShot(0, self, lambda: self.files.open(paths))
+        QTimer.singleShot(0, self, lambda: open_documents(self.files, paths))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():

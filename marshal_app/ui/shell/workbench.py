@@ -16,6 +16,7 @@ from marshal_app.ui.exchange.commands import exchange_commands
 from marshal_app.ui.insights.screen import InsightsScreen
 from marshal_app.ui.library.screen import LibraryScreen
 from marshal_app.ui.ontology.screen import OntologyScreen
+from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.screen import ProceduresScreen
 from marshal_app.ui.review.screen import ReviewScreen
 from marshal_app.ui.running.screen import RunsScreen
@@ -23,6 +24,7 @@ from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
 from marshal_app.ui.shell.rail import Rail
 from marshal_app.ui.widgets.controls import row, split
+from marshal_core.model.names import Ref
 
 # In the order of the rail. Each brings its own commands, palette entries and Assistant pages.
 SCREENS: tuple[Callable[[Session], Screen], ...] = (
@@ -66,6 +68,15 @@ class Workbench(QWidget):
         self.panel.invalidate()
         self.changed.emit()
 
+    def take_over(self, earlier: Workbench) -> None:
+        """Go to where the user was before the workspace was read again."""
+        subject, screen = earlier.session.subject, self.screens[earlier.screens.index(earlier.current)]
+        self.go(screen)
+        if isinstance(subject, Caret):  # Its step may have gone.
+            subject = Caret(subject.procedure)
+        if isinstance(subject, Ref | Caret) and screen.shows(subject):
+            screen.reveal(subject)
+
     def entries(self, query: str) -> list[Entry]:
         return [entry for screen in self.screens for entry in screen.entries(query)]
 
@@ -103,7 +114,7 @@ class Workbench(QWidget):
             Command(
                 "Assistant panel",
                 "View/panels",
-                lambda: self.panel.setVisible(self.panel.isHidden()),
+                self._toggle_panel,
                 "Ctrl+J",
                 checked=lambda: not self.panel.isHidden(),
             ),
@@ -114,9 +125,13 @@ class Workbench(QWidget):
                 "Review/learning",
                 advice.help_choose,
                 "Alt+C",
-                enabled=lambda: advice.speaks_about(session.subject) and not self.panel.isHidden(),
+                enabled=lambda: advice.isVisible() and session.ontology.categories,
             ),
         ]
+
+    def _toggle_panel(self) -> None:
+        self.panel.setVisible(self.panel.isHidden())
+        self.changed.emit()
 
     def _settling(self, command: Command) -> Command:
         """Typed words go in before a command looks at the selection, since a first title renames it."""

@@ -8,8 +8,9 @@ from functools import partial
 from threading import Thread
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
+from shiboken6 import isValid
 
 from marshal_app.ui.widgets.controls import Part, button, column, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -94,6 +95,36 @@ def tell(parent: QWidget, title: str, text: str) -> None:
 
 
 class _Wait(Dialog):
+    """It holds the other timers back, since some of them try changes out on the ontology."""
+
+    def __init__(self, parent: QWidget, activity: str, done: Callable[[], bool]) -> None:
+        super().__init__(parent, "Marshal", 360)
+        self._held: list[QTimer] = []
+        bar = QProgressBar()
+        bar.setRange(0, 0)
+        bar.setAccessibleName(activity)
+        self.setLayout(column(Label(f"{activity}…", "strong"), bar, gap=M, margin=XL))
+        self._timers = [t for top in QApplication.topLevelWidgets() for t in top.findChildren(QTimer)]
+        for timer in self._timers:
+            timer.installEventFilter(self)
+        poll = QTimer(self, interval=20)
+        poll.timeout.connect(lambda: self.accept() if done() else None)
+        poll.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is not QEvent.Type.Timer or not isinstance(watched, QTimer):
+            return False
+        watched.stop()
+        self._held.append(watched)
+        return True
+
+    def accept(self) -> None:
+        for timer in filter(isValid, self._timers):
+            timer.removeEventFilter(self)
+        for timer in filter(isValid, self._held):
+            timer.start()
+        super().accept()
+
     def reject(self) -> None:
         """Stay: the work reads the ontology or writes files, and must end before anything else starts."""
 
@@ -111,13 +142,6 @@ def patiently(parent: QWidget, activity: str, work: Callable[[], T]) -> T:
     thread = Thread(target=perform, name=activity)
     thread.start()
     if not wait([outcome], timeout=0.2).done:
-        dialog, bar = _Wait(parent, "Marshal", 360), QProgressBar()
-        bar.setRange(0, 0)
-        bar.setAccessibleName(activity)
-        dialog.setLayout(column(Label(f"{activity}…", "strong"), bar, gap=M, margin=XL))
-        poll = QTimer(dialog, interval=20)
-        poll.timeout.connect(lambda: dialog.accept() if outcome.done() else None)
-        poll.start()
-        dialog.run()
+        _Wait(parent, activity, outcome.done).run()
     thread.join()
     return outcome.result()
