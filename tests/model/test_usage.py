@@ -126,3 +126,10 @@ def test_a_procedure_is_named_as_a_file_can_be(name):
     for change in (SetProcedure(name, Procedure()), Rename(Kind.PROCEDURE, "job", name)):
         with pytest.raises(ChangeError):
             perform(plant(), [change])
+
+
+def test_numbers_that_run_together_name_something_else():
+    step = Step(text="Link panel 1-2 to panel 12", tools=("panel_1_2",))
+    ontology = world(instances=["panel_1_2", "panel_12"], procedures={"job": Procedure(steps=(step,))})
+    perform(ontology, [Rename(Kind.INSTANCE, "panel_1_2", "aft_panel")])
+    assert ontology.procedures["job"].steps[0].text == "Link aft panel to panel 12"

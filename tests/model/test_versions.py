@@ -1,5 +1,6 @@
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec import structs
 
 from marshal_core.model.changes import AddInstance, Delete
 from marshal_core.model.decisions import Decide
@@ -7,8 +8,10 @@ from marshal_core.model.draft import perform
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom, Compound
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.records import Decision, Note, Topic, Verdict
+from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.records import Decision, Note, Stamp, Topic, Verdict
 from marshal_core.model.renaming import Merge, Rename
+from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.model.versions import Area, Difference, Verb, compare
 from tests.worlds import world
 
@@ -133,4 +136,17 @@ def test_no_rename_is_inferred_between_lookalikes_or_from_a_category_alone():
     ]
     assert [d.verb for d in compare(world(instances=["PumpA pump"]), world(instances=["pump_a pump"]))] == [
         "renamed"
+    ]
+
+
+def test_runs_that_came_went_or_went_on():
+    begun = Run(Procedure(steps=(Step(text="Look"), Step(text="Go"))), Stamp("ana", "2026-01-01"))
+    ended = structs.replace(begun, entries=(Entry((0,), Result.DONE),), ending=Ending.STOPPED)
+    old = world(runs={"a": begun, "b": begun, "c": begun, "e": ended})
+    new = world(runs={"a": begun, "b": ended, "d": begun, "e": structs.replace(ended, remark="Late")})
+    assert told(old, new) == [
+        "The run b is now stopped, with 1 mark; it was under way, with 0 marks.",
+        "The run e was edited.",
+        "The run d was added.",
+        "The run c was removed.",
     ]

@@ -9,6 +9,7 @@ from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action
+from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
@@ -176,10 +177,7 @@ class Delete(Change, frozen=True):
         ontology, ref = draft.ontology, Ref(self.kind, self.name)
         draft.require(*ref)
         if users := definitions_using(ontology, ref):
-            more = f" and {len(users) - 3} more" if len(users) > 3 else ""
-            raise ChangeError(
-                f"“{self.name}” is used by {', '.join(users[:3])}{more}. Change those, or merge it."
-            )
+            raise ChangeError(f"“{self.name}” is used by {first_few(users)}. Change those, or merge it.")
         if self.kind is Kind.CATEGORY:
             parents = tuple(p for p in ontology.categories[self.name] if p != self.name)
             for table, below in ((Table.INSTANCES, ontology.members), (Table.CATEGORIES, ontology.children)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ NUMBER = "number"
 TEXT = "text"
 BOOLEAN = "boolean"
 LINK = "link"
+# How the text of a number is spelled, in every format.
+NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class Literal(Struct, frozen=True, omit_defaults=True, tag=True, tag_field="is"):

@@ -78,6 +78,11 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
+def first_few(items: Sequence[str], most: int = 3) -> str:
+    """As in "a, b, c and 1,200 more"."""
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -91,12 +91,12 @@ class Ontology:
     def supers(self, category: str) -> frozenset[str]:
         """The category and all of its ancestors."""
         if category not in self._supers:
-            self._supers[category] = _reach(category, self.categories)
+            self._supers[category] = reach([category], self.categories)
         return self._supers[category]
 
     def subs(self, category: str) -> frozenset[str]:
         """The category and all of its descendants."""
-        return _reach(category, self._index(Table.CATEGORIES))
+        return reach([category], self._index(Table.CATEGORIES))
 
     def extension(self, category: str) -> set[str]:
         """The instances of the category and of its descendants."""
@@ -141,8 +141,9 @@ def _indexed_under(table: Table, key: Any, value: Any) -> Iterable[str]:
     return names
 
 
-def _reach(start: str, links: Mapping[str, Iterable[str]]) -> frozenset[str]:
-    seen, todo = {start}, [start]
+def reach(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> frozenset[str]:
+    """The names, and all that their links lead to."""
+    seen = set(todo := list(starts))
     while todo:
         fresh = [name for name in links.get(todo.pop(), ()) if name not in seen]
         seen.update(fresh)

@@ -24,7 +24,7 @@ class StepKind(StrEnum):
     CAUTION = "caution"
     WARNING = "warning"
     IF = "if"
-    ELSE = "else"  # the sibling right after an IF
+    ELSE = "else"  # the sibling after an IF, with only remarks between them
     REPEAT = "repeat"
     PARALLEL = "parallel"  # children of different actors run at once, and each actor's in order
     CALL = "call"
@@ -111,6 +111,17 @@ def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, S
     for index, step in enumerate(steps):
         yield (place := (*above, index)), step
         yield from outline(step.children, place)
+
+
+def partner(siblings: Sequence[Step], index: int) -> int | None:
+    """Where an if's else is, or an else's if. Any other step has none."""
+    if (kind := siblings[index].kind) not in (StepKind.IF, StepKind.ELSE):
+        return None
+    way, wanted = (1, StepKind.ELSE) if kind is StepKind.IF else (-1, StepKind.IF)
+    index += way
+    while 0 <= index < len(siblings) and siblings[index].kind in REMARKS:
+        index += way
+    return index if 0 <= index < len(siblings) and siblings[index].kind is wanted else None
 
 
 def numbers(steps: Sequence[Step], above: Place = (), prefix: str = "") -> dict[Place, str]:

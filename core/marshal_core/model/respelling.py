@@ -73,5 +73,6 @@ class Respelling:
 
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> re.Pattern[str]:
-    spoken = r"[ _-]?".join(map(re.escape, words(name))) or re.escape(name)
+    # Words may run together, but numbers may not: "panel 12" is not "panel_1_2".
+    spoken = r"(?:[ _-]|(?!(?<=\d)\d))".join(map(re.escape, words(name))) or re.escape(name)
     return re.compile(rf"(?<![\w?-])(?:{re.escape(name)}|{spoken})(?![\w-]|\.\d)", re.IGNORECASE)

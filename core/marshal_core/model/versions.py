@@ -12,10 +12,12 @@ from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Quantified, Rule, Term, conjuncts
+from marshal_core.model.grammar import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
+from marshal_core.model.runs import Run
 from marshal_core.model.versions_procedures import revisions
 from marshal_core.model.versions_renames import inferred_renames, recorded_renames
 
@@ -40,6 +42,7 @@ class Area(StrEnum):
     RULES = "rules"
     GOALS = "goals"
     PROCEDURES = "procedures"
+    RUNS = "runs"
     NOTES = "notes"
     DECISIONS = "decisions"
 
@@ -67,7 +70,17 @@ def compare(old: Ontology, new: Ontology) -> list[Difference]:
         if names := renames(old, new):
             found += _renames(old, names, inferred)
             substitute(Draft(old), names)
-    for part in (_filing, _facts, _signatures, _actions, _rules_and_goals, _procedures, _notes, _decisions):
+    for part in (
+        _filing,
+        _facts,
+        _signatures,
+        _actions,
+        _rules_and_goals,
+        _procedures,
+        _runs,
+        _notes,
+        _decisions,
+    ):
         found += part(old, new)
     areas, verbs = list(Area), list(Verb)
 
@@ -98,13 +111,13 @@ def _filing(old: Ontology, new: Ontology) -> Iterator[Difference]:
         for name in was.keys() | now.keys():
             before, after = (tuple(sorted(rows.get(name, ()))) for rows in (was, now))
             if name not in was:
-                verb, what = Verb.ADDED, f"was added under {_listed(after)}" if after else "was added"
+                verb, what = Verb.ADDED, f"was added under {listed(after)}" if after else "was added"
             elif name not in now:
-                verb, what = Verb.REMOVED, f"was removed from {_listed(before)}" if before else "was removed"
+                verb, what = Verb.REMOVED, f"was removed from {listed(before)}" if before else "was removed"
             elif before != after:
                 verb, what = (
                     Verb.MOVED,
-                    f"moved from {_listed(before) or nowhere} to {_listed(after) or nowhere}",
+                    f"moved from {listed(before) or nowhere} to {listed(after) or nowhere}",
                 )
             else:
                 continue
@@ -171,6 +184,21 @@ def _procedures(old: Ontology, new: Ontology) -> Iterator[Difference]:
                 yield Difference(Area.PROCEDURES, Verb(verb), subject, sentence, before, after)
 
 
+def _runs(old: Ontology, new: Ontology) -> Iterator[Difference]:
+    def state(run: Run) -> str:
+        return f"{run.ending or 'under way'}, with {counted(len(run.entries), 'mark')}"
+
+    for name in old.runs.keys() | new.runs.keys():
+        was, now = old.runs.get(name), new.runs.get(name)
+        if was is None or now is None:
+            verb = Verb.ADDED if now else Verb.REMOVED
+            yield Difference(Area.RUNS, verb, None, f"The run {name} was {verb}.")
+        elif was != now:
+            before, after = state(was), state(now)
+            what = "was edited" if before == after else f"is now {after}; it was {before}"
+            yield Difference(Area.RUNS, Verb.CHANGED, None, f"The run {name} {what}.", (before,), (after,))
+
+
 def _notes(old: Ontology, new: Ontology) -> Iterator[Difference]:
     def parts(note: Note) -> dict[str, str]:
         return {
@@ -201,7 +229,7 @@ def _decisions(old: Ontology, new: Ontology) -> Iterator[Difference]:
         was, now = old.decisions.get(topic), new.decisions.get(topic)
         if said(was) != said(now):
             verb = Verb.CHANGED if was and now else Verb.ADDED if now else Verb.REMOVED
-            finding = f"The “{topic.kind}” finding on {_listed([ref.name for ref in topic.subjects])}"
+            finding = f"The “{topic.kind}” finding on {listed([ref.name for ref in topic.subjects])}"
             what = f"was {now.verdict} by {now.who}" if now else "is no longer decided"
             sentence = f"{finding} {what}{f': “{now.reason}”' if now and now.reason else ''}."
             subject = next(iter(topic.subjects), None)
@@ -216,11 +244,6 @@ def _came_and_went(kind: Kind, was: Collection[str], now: Collection[str]) -> It
 
 def _about(fact: Fact) -> Ref:
     return Ref(Kind.INSTANCE, fact.names[0]) if fact.names else Ref(Kind.PREDICATE, fact.predicate)
-
-
-def _listed(names: Collection[str]) -> str:
-    *others, last = names or [""]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _takes(signature: Predicate) -> str:
