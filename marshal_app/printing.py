@@ -24,11 +24,12 @@ from PySide6.QtGui import (
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.procedures import checklist_html as parts
 from marshal_core.formats.procedures.checklist import Checklist
+from marshal_core.formats.procedures.paper import MARGIN
 from marshal_core.workspace.publishing import checklist_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
-_MARGIN, _GAP = 30, 10
+_RUNNING, _GAP = 30, 10  # the room for a page's head or foot, and a gap
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans"]
 
 
@@ -52,8 +53,9 @@ def write_pdf(workspace: Workspace, name: str, target: Path) -> list[str]:
     writer.setTitle(sheet.title)
     writer.setCreator("Marshal")
     way = QPageLayout.Orientation.Landscape if sheet.landscape else QPageLayout.Orientation.Portrait
-    margins, a4 = QMarginsF(15, 10, 15, 10), QPageSize(QPageSize.PageSizeId.A4)
-    writer.setPageLayout(QPageLayout(a4, way, margins, QPageLayout.Unit.Millimeter))
+    paper = QPageSize(QSizeF(sheet.paper.width, sheet.paper.height), QPageSize.Unit.Millimeter)
+    margins = QMarginsF(MARGIN, 10, MARGIN, 10)
+    writer.setPageLayout(QPageLayout(paper, way, margins, QPageLayout.Unit.Millimeter))
     pages = _pages(sheet, writer)
     with QPainter(writer) as painter:
         for number, page in enumerate(pages, 1):
@@ -72,7 +74,7 @@ def _application() -> QGuiApplication:
 
 
 def _pages(sheet: Checklist, writer: QPdfWriter) -> list[list[_Piece]]:
-    room = writer.height() - 2 * _MARGIN
+    room = writer.height() - 2 * _RUNNING
     columns = _set(parts.table(parts.column_row(sheet)), writer, room)
     spare = room - _height(columns)
     # A caution or a heading goes on the page of the step that follows it.
@@ -117,7 +119,7 @@ def _height(pieces: Sequence[_Piece]) -> float:
 
 
 def _paint(painter: QPainter, page: Sequence[_Piece]) -> None:
-    down = float(_MARGIN)
+    down = float(_RUNNING)
     for text, top, height in page:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.palette = QPalette(Qt.GlobalColor.white)  # black on white, also in a dark theme

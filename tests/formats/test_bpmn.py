@@ -126,3 +126,17 @@ def test_an_export_comes_back_with_its_structure_and_draws_every_node(tmp_path):
     assert drawn >= {
         e.get("id") for e in elements if e.tag.endswith(("task", "Gateway", "Event", "Flow", "}lane"))
     }
+
+
+def test_a_caution_before_an_otherwise_leaves_it_a_branch_and_a_short_wait_keeps_its_time(tmp_path):
+    caution, wait = Step(StepKind.CAUTION, "Hot"), Step(StepKind.WAIT, "Wait a little", seconds=0.5)
+    steps = (
+        Step(StepKind.IF, "If dirty", children=(Step(text="Wipe"),)),
+        caution,
+        Step(StepKind.ELSE, children=(wait,)),
+    )
+    (path := tmp_path / "job.bpmn").write_bytes(write_bpmn(world(), Procedure(steps=steps)))
+    assert [(step.kind, step.children) for step in read_bpmn(path).procedures["job"].steps] == [
+        (StepKind.IF, steps[0].children),
+        (StepKind.ELSE, (caution, wait)),
+    ]

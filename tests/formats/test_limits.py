@@ -12,6 +12,7 @@ import xlsxwriter
 
 from marshal_core.formats.bpmn.reading import MODEL
 from marshal_core.formats.procedures.lists import read_document, steps_from_text
+from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.changes import AddCategory
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import outline
@@ -22,6 +23,7 @@ from tests.pictures import png
 from tests.samples import on_disk
 
 SHEET, BODY = "xl/worksheets/sheet1.xml", "word/document.xml"
+OLE = bytes.fromhex("d0cf11e0a1b11ae1")
 READER = """
 import json, resource, sys
 from pathlib import Path
@@ -34,7 +36,7 @@ from marshal_core.workspace.workspace import SUFFIXES, Workspace
 
 plant = Workspace.open([Path(sys.argv[1])])
 readers = dict.fromkeys(SUFFIXES, lambda path: Workspace.open([path]))
-readers |= dict.fromkeys((".xlsx", ".ods", ".csv"), read_sheets)
+readers |= dict.fromkeys((".xlsx", ".xls", ".xlsb", ".ods", ".csv"), read_sheets)
 readers |= {".toml": read_measures, ".journal": read_journal}
 resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 for path in map(Path, sys.argv[2:]):
@@ -67,6 +69,66 @@ def filled_at(*addresses):
     return file.getvalue()
 
 
+def old_workbook(*places):
+    """An .xls with a number at each row and column. Its stream's sectors lie in reverse order."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def begin(kind):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind))
+
+    def entry(name, kind, child, start, size):
+        text = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBxiii36xiQ", text, len(text), kind, -1, -1, child, start, size)
+
+    book = begin(5) + record(0x85, struct.pack("<IHBBc", 37, 0, 1, 0, b"S")) + record(0x0A)
+    cells = (record(0x203, struct.pack("<HHHd", *place, 0, 7)) for place in places)
+    stream = book + begin(0x10) + b"".join(cells) + record(0x0A)
+    head = struct.pack("<8s16x5H10x2i4x4iI", OLE, 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0)
+    chains = struct.pack("<10i", -3, -2, -2, *range(2, 9))
+    folder = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 9, 4096)
+    rest = (folder, *(stream[at : at + 512] for at in reversed(range(0, 4096, 512))))
+    tables = (head + bytes(4), chains)
+    return b"".join([*(t.ljust(512, b"\xff") for t in tables), *(s.ljust(512, b"\0") for s in rest)])
+
+
+def binary_workbook(*places):
+    """An .xlsb with a number at each row and column."""
+
+    def record(kind, body=b""):
+        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(body)]) + body
+
+    cells = (record(0, struct.pack("<I13x", r)) + record(5, struct.pack("<IId", c, 0, 7)) for r, c in places)
+    sheet = record(0x94, bytes(16)) + record(0x91) + b"".join(cells) + record(0x92) + record(0x82)
+    listed = record(0x9C, struct.pack("<3I2sI2s", 0, 1, 1, b"r", 1, b"S")) + record(0x90) + record(0x84)
+    link = b'<Relationships><Relationship Id="r" Target="worksheets/sheet1.bin"/></Relationships>'
+    return zipped(
+        {"xl/workbook.bin": listed, "xl/_rels/workbook.bin.rels": link, "xl/worksheets/sheet1.bin": sheet}
+    )
+
+
+@pytest.mark.parametrize("write", [old_workbook, binary_workbook])
+def test_a_binary_workbook_is_measured_from_its_first_filled_row(tmp_path, write):
+    (path := tmp_path / "a.xls").write_bytes(write(*((60_000 + n, 200) for n in range(100))))
+    [sheet] = read_sheets(path, header_row=0)
+    assert [cell.text for cell in sheet.column(0)] == ["7"] * 100
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"\x85\0\x09\0%\0", b"\x2f\0\x09\0\x01\0", "has a password"),
+        # Merged cells in a record too short for their count, at which calamine panics.
+        (b"\x03\x02\x0e" + bytes(6), b"\xe5\0\x01\0\x01\x99\x09\x09\0", "damaged"),
+    ],
+)
+def test_an_old_workbook_that_is_locked_or_damaged_says_which(tmp_path, old, new, cause):
+    (path := tmp_path / "a.xls").write_bytes(old_workbook((0, 0)).replace(old, new))
+    with pytest.raises(FileError, match=cause):
+        read_sheets(path)
+
+
 def hostile_files():
     long_string = edited(workbook(), "xl/sharedStrings.xml", b"<t>", b"<t>" + b"a" * 10**6)
     uses = b'<row><c t="s"><v>0</v></c></row>' * 5000
@@ -79,6 +141,12 @@ def hostile_files():
     return {
         "far.xlsx": (filled_at("A1", "CV1000000"), "2,000,000 cells"),
         "right.xlsx": (filled_at("XFD1", "XFD100000"), "2,000,000 cells"),
+        "far.xls": (old_workbook(*((n, 0) for n in range(100)), (65_535, 1000)), "2,000,000 cells"),
+        "far.xlsb": (binary_workbook((0, 0), (1_000_000, 60)), "2,000,000 cells"),
+        "cut.xlsb": (
+            edited(binary_workbook((0, 0)), "xl/worksheets/sheet1.bin", b"\x82\x01\0", b""),
+            "damaged",
+        ),
         "bomb.xlsx": (stating(workbook(), 1 << 30), "256 MB when unpacked"),
         "strings.xlsx": (edited(long_string, SHEET, b"</sheetData>", uses + b"</sheetData>"), "256 MB"),
         "repeats.ods": (zipped({"mimetype": b"", "content.xml": row}), "2,000,000 cells"),

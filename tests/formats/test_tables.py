@@ -113,6 +113,7 @@ SAVED_OTHERWISE = {
     "fenced and ruled": "```csv\n" + CLEAN.replace("flow\n", "flow\n---,---,---,---\n") + "```\n",
     "control codes": CLEAN.replace("pump_2", "\x1b[32mpump_2\x1b[0m\x00"),
     "full-width digits": CLEAN.replace("1.5", "１．５"),
+    "full-width letters": CLEAN.replace(",pump,", ",ｐｕｍｐ,").replace("bus_a", "ＢＵＳ＿Ａ"),
     "sections": CLEAN.replace(
         "thing_3", "Subtotal,,,1201.5\n\nOthers\nname,category,powered by,flow\nthing_3"
     ),

@@ -36,7 +36,18 @@ def test_every_triple_is_kept_in_a_stable_order(tmp_path, suffix):
     export(opened(dict(reversed(PLANT.items()))), second)
     assert first.read_bytes() == second.read_bytes()
     exported = store(first.read_bytes(), syntax=ox.RdfFormat.from_extension(suffix))
-    assert canonical(exported) == canonical(store(*PLANT.values()))
+    mark = PREFIXES + "s:wet rdfs:isDefinedBy <urn:marshal:vocabulary> ."
+    assert canonical(exported) == canonical(store(*PLANT.values(), mark))
+
+
+@pytest.mark.parametrize("suffix", ["ttl", "nt", "rdf", "jsonld"])
+def test_a_schemas_vocabulary_stays_so_in_one_file_with_the_data(tmp_path, suffix):
+    workspace = opened(PLANT)
+    workspace.history.do("add", [AddInstance("dry", ("Tag",))])
+    export(workspace, first := tmp_path / f"a.{suffix}")
+    export(Workspace.open([first]), second := tmp_path / f"b.{suffix}")
+    for path in (first, second):
+        assert content(Workspace.open([path]).ontology) == content(workspace.ontology)
 
 
 def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(tmp_path):
@@ -92,7 +103,8 @@ def test_pddl_as_rdf(tmp_path):
     assert losses[0] == "Left out, since RDF cannot hold them: rules (1)."
     ontology = Workspace.open([target]).ontology
     assert (ontology.categories, ontology.facts) == (workspace.ontology.categories, workspace.ontology.facts)
-    assert set(ontology.instances["arm[1]"]) == {"robot", "r&d"}
+    assert content(ontology)["instances"] == content(workspace.ontology)["instances"]
+    assert "Functions, written as properties that may have several values: 1." in losses
 
 
 def test_rdf_as_pddl(tmp_path):
@@ -148,3 +160,19 @@ def test_costs_alone_do_not_ask_a_planner_for_numeric_fluents(tmp_path, need, st
     assert f"(:requirements :strips {stated})" in (tmp_path / "out-domain.pddl").read_text().replace(
         " :typing", ""
     )
+
+
+def test_axioms_state_their_own_requirement_and_what_few_planners_read_is_named(tmp_path):
+    remarks = export(opened(DIALECT), tmp_path / "out.pddl")
+    assert ":strips :typing :domain-axioms :object-fluents)" in (tmp_path / "out-domain.pddl").read_text()
+    features = "axioms (1), functions whose value is an instance (1) and instances in several categories (1)"
+    assert f"Many planners refuse these files, since they have {features}." in remarks
+    assert not any("planners refuse" in remark for remark in export(opened(UNTYPED), tmp_path / "out.pddl"))
+
+
+def test_an_export_replaces_an_earlier_one_but_no_domain_that_was_not_named(tmp_path):
+    (theirs := tmp_path / "shop-domain.pddl").write_text("; mine")
+    with pytest.raises(FileError, match="replace this file too"):
+        export(opened(TYPED), tmp_path / "shop.pddl")
+    assert theirs.read_text() == "; mine"
+    assert export(opened(TYPED), tmp_path / "out.pddl") == export(opened(TYPED), tmp_path / "out.pddl")

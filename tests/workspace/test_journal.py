@@ -16,7 +16,7 @@ from marshal_core.model.changes import AddInstance, Recategorise
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Merge, Rename
-from marshal_core.workspace.journal import Journal, journals, read_journal, unsaved
+from marshal_core.workspace.journal import Journal, discard, journals, read_journal, unsaved
 from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
 from tests.editing import content, edit_at_random
@@ -192,3 +192,15 @@ def test_any_edits_undos_saves_and_reopenings_settle_to_a_fresh_analysis(tmp_pat
 
     run_state_machine_as_test(Curating, settings=settings(max_examples=15, stateful_step_count=20))
     analyser.close()
+
+
+@pytest.mark.parametrize("written", [False, True])
+def test_a_kill_while_the_journal_is_begun_afresh_leaves_nothing_behind(plant, written):
+    journal = Journal(workspace := Workspace.open([plant]))
+    path = journal._path
+    journal.close()
+    for name in (f".{path.name}.marshal-new", f"{path.stem}.lock", *[path.name] * written):
+        path.with_name(name).touch()
+    for left in journals(workspace)[0]:
+        discard(left)
+    assert list(path.parent.iterdir()) == []

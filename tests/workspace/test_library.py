@@ -6,7 +6,7 @@ import pytest
 from marshal_core.formats import atomic
 from marshal_core.model.changes import Delete, SetNote, SetProcedure
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, file_name_fault
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
@@ -120,14 +120,16 @@ def test_an_interrupted_save_leaves_ontology_and_procedures_in_step(folder, monk
             raise KeyboardInterrupt
         real(target, keep)
 
+    workspace = Workspace.open([folder])
+    kept = workspace.keep_picture(Path("soup.png"), png())
     with monkeypatch.context() as patch:
         patch.setattr(atomic, "_commit", commit)
         with pytest.raises(KeyboardInterrupt):
-            saved(Workspace.open([folder]), RENAME)
+            saved(workspace, RENAME, SetProcedure("lunch", Procedure(steps=(Step(pictures=(kept,)),))))
     ontology = Workspace.open([folder]).ontology
     assert "main" in ontology.instances
     assert ontology.procedures["shutdown"].steps[0].arguments == ("main",)
-    assert on_disk(folder).keys() == FILES.keys()
+    assert on_disk(folder).keys() == {*FILES, f"procedures/{kept}"}
 
 
 def test_pictures_are_stored_by_the_save_and_go_along_with_save_as(folder, tmp_path):
@@ -181,3 +183,11 @@ def test_versions_tell_what_happened_to_procedures(folder):
         "In lunch, what was step 4 was removed: “Rest”.",
         "In lunch, step 5 moved (it was step 1): “Wash up”.",
     ]
+
+
+@pytest.mark.parametrize("name", ["2031-02-03T04:05:06.png", "a*b.png", "я" * 59 + " 2.png", "().png"])
+def test_any_picture_gets_a_name_that_every_system_allows_and_that_recovery_keeps(folder, name):
+    workspace = Workspace.open([folder])
+    kept = workspace.keep_picture(Path(name), png())
+    assert file_name_fault(Path(kept).name) is None
+    assert Workspace.open([folder]).keep_picture(Path(kept), png()) == kept

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
@@ -234,3 +235,25 @@ def test_the_pdf_keeps_each_caution_with_its_step_and_loses_no_line(qapp, plant,
         assert text.count("DRAFT") == len(pages) + 1
         assert all(f"line {n}." in text for n in range(150))
         assert f"Page {len(pages)} of {len(pages)}" in text
+
+
+@pytest.mark.parametrize(
+    ("variables", "paper", "points"),
+    [
+        ({"LANG": "en_US.UTF-8"}, "letter", (612, 792)),
+        ({"LANG": "fr_CA"}, "letter", (612, 792)),
+        ({"LANG": "en_US.UTF-8", "LC_PAPER": "de_DE.UTF-8"}, "A4", (595, 842)),
+        ({"LC_ALL": "C", "LC_PAPER": "en_US.UTF-8"}, "A4", (595, 842)),
+    ],
+)
+def test_the_paper_is_that_of_the_locale(qapp, plant, tmp_path, monkeypatch, variables, paper, points):
+    for name in ("LC_ALL", "LC_PAPER", "LANG"):
+        monkeypatch.setenv(name, variables.get(name, ""))
+    for suffix in (".html", ".docx"):
+        publish(plant, "job", tmp_path / f"job{suffix}")
+    printing.write_pdf(plant, "job", tmp_path / "job.pdf")
+    assert f"size: {paper} " in (tmp_path / "job.html").read_text(encoding="utf-8")
+    page = docx.Document(tmp_path / "job.docx").sections[0]
+    assert (round(page.page_width.pt), round(page.page_height.pt)) == points
+    box = re.search(rb"/MediaBox \[0 0 (\S+) (\S+)\]", (tmp_path / "job.pdf").read_bytes())
+    assert (round(float(box[1])), round(float(box[2]))) == points

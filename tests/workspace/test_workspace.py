@@ -81,7 +81,7 @@ def test_a_new_workspace_holds_all_that_pddl_can_and_replaces_nothing(tmp_path):
 
 def test_a_problem_finds_its_domain_and_a_folder_of_problems_asks_for_one(tmp_path):
     on_disk(tmp_path, TYPED | HIERARCHICAL | {"second.pddl": TYPED["problem.pddl"]})
-    with pytest.raises(FileError, match="3 problems"):
+    with pytest.raises(FileError, match=r"3 problems .* such as problem\.hddl, instead of the folder"):
         Workspace.open([tmp_path])
     workspace = Workspace.open([tmp_path / "second.pddl"])
     assert names(workspace.paths) == ["domain.pddl", "second.pddl"]

@@ -61,7 +61,7 @@ def recover(folder: Path) -> list[str]:
         if listed["marshal saving"] > VERSION:
             raise FileError(journal, "A newer Marshal was saving here. Open the folder with that one first.")
         for name, before, after in listed["files"]:
-            staged = _staged(target := folder / name)
+            staged = staging(target := folder / name)
             if not staged.is_file() or _digest(read_bytes(staged)) != (after or _digest(b"")):
                 continue
             if _digest(read_if_there(target)) == before:
@@ -88,12 +88,13 @@ def _require_writable(target: Path) -> None:
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def _staged(target: Path) -> Path:
+def staging(target: Path) -> Path:
+    """Where a file's new content waits."""
     return target.with_name(f".{target.name}.marshal-new")
 
 
 def _stage(target: Path, data: bytes) -> None:
-    (staged := _staged(target)).unlink(missing_ok=True)
+    (staged := staging(target)).unlink(missing_ok=True)
     with staged.open("xb") as file:
         if target.exists():
             shutil.copymode(target, staged)
@@ -104,14 +105,14 @@ def _stage(target: Path, data: bytes) -> None:
 
 def _commit(target: Path, keep: bool) -> None:
     if keep:
-        _staged(target).replace(target)
+        staging(target).replace(target)
     else:
         target.unlink(missing_ok=True)
-        _staged(target).unlink()
+        staging(target).unlink()
 
 
 def _tidy(unfinished: list[Path], folders: list[Path]) -> None:
-    for path in [*(folder / JOURNAL for folder in folders), *map(_staged, unfinished)]:
+    for path in [*(folder / JOURNAL for folder in folders), *map(staging, unfinished)]:
         path.unlink(missing_ok=True)
 
 

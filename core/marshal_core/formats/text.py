@@ -8,6 +8,7 @@ from pathlib import Path
 from marshal_core.formats import limits
 from marshal_core.model.errors import FileError
 
+CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>")  # which a failed merge leaves at the start of lines
 # Terminal colours, control codes, and marks that only steer how text is laid out.
 _INVISIBLE = re.compile("\x1b\\[[\\d;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 

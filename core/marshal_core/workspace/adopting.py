@@ -49,9 +49,7 @@ def holds_a_procedure(path: Path) -> bool:
 def holds_a_plan(path: Path) -> bool:
     """Planners write "sas_plan" and "job.plan.2", and people save plans as text."""
     if path.suffix.lower() != ".txt":
-        return (
-            path.suffix.lower() in PLAN_SUFFIXES or path.name.startswith("sas_plan") or ".plan." in path.name
-        )
+        return path.suffix.lower() in PLAN_SUFFIXES or bool(re.search(r"^sas_plan|\.plan\.\d+$", path.name))
     rows = (row.partition(b";")[0].strip(b"\xef\xbb\xbf \t") for row in read_bytes(path).splitlines())
     return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True}
 
@@ -88,7 +86,9 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
         procedure = read_procedure(path, workspace.ontology)
         return structs.replace(procedure, steps=_with_pictures(workspace, procedure.steps, path))
     if holds_a_plan(path):
-        return read_plan(path, workspace.ontology)
+        if not (plan := read_plan(path, workspace.ontology)).steps:
+            raise FileError(path, "There are no steps in this file.")
+        return plan
     procedure = read_document(path, pictures := dict[str, bytes]())
     for relative, data in pictures.items():
         workspace.keep_picture(Path(relative), data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import getpass
 import os
-from datetime import UTC, datetime
+from datetime import datetime
 
 from marshal_core.model.records import Decision, Stamp, Verdict
 
@@ -19,7 +19,9 @@ def login() -> str:
 
 
 def stamp() -> Stamp:
-    return Stamp(os.environ.get(NAME_VARIABLE) or login(), datetime.now(UTC).isoformat(timespec="seconds"))
+    """In local time, since its first ten characters are shown and printed as the day."""
+    now = datetime.now().astimezone()
+    return Stamp(os.environ.get(NAME_VARIABLE) or login(), now.isoformat(timespec="seconds"))
 
 
 def decision(verdict: Verdict, reason: str = "") -> Decision:

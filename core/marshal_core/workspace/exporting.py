@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import empty_files, standard_name, written_out
+from marshal_core.formats.pddl.fresh import empty_files, standard_name, uncommon, written_out
 from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.rdf.naming import OWN
 from marshal_core.formats.side.statements import Statement, statements_between
 from marshal_core.formats.sources import RDF_SUFFIXES
-from marshal_core.formats.text import encode
+from marshal_core.formats.text import encode, read_if_there
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.finding import EXPORT_NOTICE
@@ -53,7 +54,7 @@ def export(workspace: Workspace, target: Path) -> list[str]:
             target, f"An ontology is exported to a file that ends in {', '.join(EXPORT_SUFFIXES)}."
         )
     paths = [target, target.with_stem(f"{target.stem}-domain")] if suffix == ".pddl" else [target]
-    require_no_source(workspace, paths)
+    require_free(workspace, target, paths)
     notice = export_notice(workspace)
     if suffix == ".pddl":
         files, losses = _as_pddl(workspace, paths[1], target, notice)
@@ -69,23 +70,33 @@ def export_notice(workspace: Workspace) -> str:
     return EXPORT_NOTICE.format("".join(c for c in workspace.sources.home(None).name if c.isprintable()))
 
 
-def require_no_source(workspace: Workspace, paths: Iterable[Path]) -> None:
+def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> None:
+    """Only the target was named, so the other files may only replace an earlier export."""
+    exported = encode(f"; {EXPORT_NOTICE.partition('{')[0]}")
     for path in paths:
         if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
             raise FileError(path, "This is one of the ontology's sources. Export under another name.")
+        if path != target and not (read_if_there(path) or exported).startswith(exported):
+            raise FileError(path, "The export would replace this file too. Export under another name.")
+
+
+def empty_pddl(workspace: Workspace, domain: Path, problem: Path) -> dict[Path, bytes]:
+    """Without types, if the sources are."""
+    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
+    return empty_files(domain, problem, problem.stem, typed)
 
 
 def _as_pddl(
     workspace: Workspace, domain: Path, problem: Path, notice: str
 ) -> tuple[dict[Path, bytes], list[str]]:
-    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
     written, meant, names = written_out(
-        without_procedures(workspace.ontology), empty_files(domain, problem, problem.stem, typed)
+        without_procedures(workspace.ontology), empty_pddl(workspace, domain, problem)
     )
     losses = [*_left_out(statements_between(written.ontology, meant, {}), "PDDL", _NOT_IN_PDDL)]
     if names:
         old, new = min(names.items())
         losses.append(f"Names changed to suit PDDL: {len(names)}, such as “{old.name}” to “{new}”.")
+    losses += uncommon(written)
     return {path: encode(f"; {notice}\n") + data for path, data in written.files.items()}, losses
 
 
@@ -99,13 +110,16 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
     if is_update and not sources.files:
         raise FileError(target, "An update holds changes to RDF sources, and this ontology has none.")
     revision = Revision(
-        sources, without_procedures(workspace.ontology), f"urn:marshal:{standard_name(workspace.name)}"
+        sources, without_procedures(workspace.ontology), f"{OWN}{standard_name(workspace.name)}"
     )
     losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
     if dangling := revision.dangling():
         losses.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")
     if unary := sum(len(fact.args) == 1 for fact in workspace.ontology.facts):
         losses.append(f"Facts with one argument, written with the value true: {unary}.")
+    signatures = workspace.ontology.predicates.values()
+    if functions := sum(each.result is not None and len(each.places) == 2 for each in signatures):
+        losses.append(f"Functions, written as properties that may have several values: {functions}.")
     data = (
         encode(f"# {notice}\n{update_text(revision)}") if is_update else _document(revision, target, notice)
     )
@@ -115,7 +129,7 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
 def _document(revision: Revision, target: Path, notice: str) -> bytes:
     from marshal_core.formats.rdf.triples import FORMATS, PREFIXES, parse, serialise
 
-    suffix, triples = target.suffix.lower(), revision.triples()
+    suffix, triples = target.suffix.lower(), revision.merged()
     prefixes = PREFIXES | revision.sources.prefixes | revision.prefixes
     try:
         data = serialise(triples, FORMATS[suffix], {} if suffix == ".jsonld" else prefixes)

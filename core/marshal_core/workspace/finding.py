@@ -12,6 +12,7 @@ from marshal_core.formats.side.files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
 from marshal_core.formats.text import decode
 from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.grammar import first_few
 
 SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
 # An export says so near its top, so that its folder does not open as the ontology twice over.
@@ -95,5 +96,4 @@ def _exported_from(path: Path) -> Path | None:
 
 
 def _named(paths: Sequence[Path]) -> str:
-    more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-    return ", ".join(path.name for path in paths[:3]) + more
+    return first_few([path.name for path in paths])

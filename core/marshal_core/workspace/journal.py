@@ -19,7 +19,7 @@ import msgspec
 from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
-from marshal_core.formats.atomic import write_atomically
+from marshal_core.formats.atomic import staging, write_atomically
 from marshal_core.model.edits import ROW_TYPES, Edit, Table
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.history import Step
@@ -117,7 +117,13 @@ class Journal:
 
 def journals(workspace: Workspace) -> tuple[list[Path], int]:
     """Those that crashes left behind, the oldest first, and how many windows have the workspace open."""
-    paths = sorted(_folder(workspace).glob(f"*{SUFFIX}"))
+    folder = _folder(workspace)
+    for path in [lock.with_suffix(SUFFIX) for lock in folder.glob("*.lock")]:
+        # The crash came before the journal's first line was in place.
+        if not path.exists() and _is_abandoned(path):
+            with suppress(OSError):
+                discard(path)
+    paths = sorted(folder.glob(f"*{SUFFIX}"))
     left = [path for path in paths if _is_abandoned(path)]
     return left, len(paths) - len(left)
 
@@ -155,8 +161,8 @@ def read_journal(path: Path) -> Unsaved:
 
 
 def discard(path: Path) -> None:
-    path.unlink(missing_ok=True)
-    path.with_suffix(".lock").unlink(missing_ok=True)
+    for file in (staging(path), path, path.with_suffix(".lock")):
+        file.unlink(missing_ok=True)
 
 
 def _is_abandoned(journal: Path) -> bool:

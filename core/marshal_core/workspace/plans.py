@@ -8,11 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import empty_files, written_out
+from marshal_core.formats.pddl.fresh import uncommon, written_out
 from marshal_core.formats.pddl.printing import listed
-from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.text import encode, read_if_there
-from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.formats.text import encode
+from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 from marshal_core.model.substitution import Substitution
@@ -24,8 +23,7 @@ from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
 from marshal_core.simulation.steps import Doer, Frame
 from marshal_core.simulation.world import World
-from marshal_core.workspace.exporting import export_notice, require_no_source, unmodelled
-from marshal_core.workspace.finding import EXPORT_NOTICE
+from marshal_core.workspace.exporting import empty_pddl, export_notice, require_free, unmodelled
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace, without_procedures
 
@@ -42,21 +40,20 @@ def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> lis
         target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
     )
     domain = problem.with_stem(f"{problem.stem}-domain")
-    _require_free(workspace, target, (plan, problem, domain))
+    require_free(workspace, target, (plan, problem, domain))
     world = world_of(workspace)
     choice = next(choices(world, procedure), None) or {}
     steps = _actions(world, procedure, choice)
     goals = [part for part in conjuncts(ground(procedure.goal, choice)) if isinstance(part, Formula)]
     start = dict.fromkeys(moment(world, procedure, (0,)).before, True)
     ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
-    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
-    written, _, names = written_out(ontology, empty_files(domain, problem, problem.stem, typed))
+    written, _, names = written_out(ontology, empty_pddl(workspace, domain, problem))
     flat = Substitution(names)(Procedure(goal=Compound("and", tuple(goals)), steps=tuple(steps)))
     lines = "".join(f"{listed(step.target, *step.arguments)}\n" for step in flat.steps)
     files = {plan: encode(lines), **written.files}
     write_atomically({path: encode(f"; {export_notice(workspace)}\n") + data for path, data in files.items()})
 
-    remarks = [*_left_out(world, procedure, choice), *unmodelled(workspace, ".pddl")]
+    remarks = [*_left_out(world, procedure, choice), *uncommon(written), *unmodelled(workspace, ".pddl")]
     if faults := assess(World(written.ontology), flat).faults:
         remarks.append(f"A validator will reject the plan, which holds no waivers. {faults[0].message}")
     return remarks
@@ -110,12 +107,3 @@ def _left_out(world: World, procedure: Procedure, choice: Binding) -> Iterator[s
     dropped = (StepKind.TEXT, StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, *sorted(REMARKS))
     if said := ", ".join(f"{kind} ({kinds[kind]})" for kind in dropped if kinds[kind]):
         yield f"Left out, since a plan holds only actions: {said}."
-
-
-def _require_free(workspace: Workspace, target: Path, paths: tuple[Path, ...]) -> None:
-    """Only one of the files was named, so the others may only replace an earlier export."""
-    require_no_source(workspace, paths)
-    exported = encode(f"; {EXPORT_NOTICE.partition('{')[0]}")
-    for path in paths:
-        if path != target and not (read_if_there(path) or exported).startswith(exported):
-            raise FileError(path, "The export would replace this file too. Export under another name.")

@@ -13,6 +13,7 @@ from marshal_core.formats.pddl.fresh import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures.library import FOLDER, PROCEDURES, Library
+from marshal_core.formats.procedures.pictures import FOLDER as PICTURES
 from marshal_core.formats.runs import text as run_files
 from marshal_core.formats.side.files import SideFiles, merge_rules, side_paths
 from marshal_core.formats.sources import Sources
@@ -42,8 +43,6 @@ class ChangedOutside(MarshalError):
 class Workspace:
     """Every save starts from the bytes that were opened, so undoing all and saving restores them exactly."""
 
-    SUFFIXES = SUFFIXES
-
     def __init__(self, sources: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> None:
         self.sources, self._sides = _read(sources, sides)
         self._on_disk = {**sources, **sides}
@@ -57,8 +56,8 @@ class Workspace:
     def open(cls, paths: Sequence[Path]) -> Workspace:
         """Ontology files in any order, or a folder. A problem's domain is looked for beside it."""
         folders = sorted({path if path.is_dir() else path.parent for path in map(Path, paths)})
-        # A save that reaches a folder, its procedures and its runs leaves a journal in each.
-        parts = ("", FOLDER, run_files.FOLDER)
+        # A save leaves a journal in each folder that it reaches.
+        parts = ("", FOLDER, f"{FOLDER}/{PICTURES}", run_files.FOLDER)
         recovered = [said for f in folders for said in max([recover(f / part) for part in parts], key=bool)]
         found, warnings = finding.find_sources(paths)
         sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}

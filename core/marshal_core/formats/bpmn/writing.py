@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from marshal_core.formats.bpmn.reading import MODEL
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
-from marshal_core.model.wording import display, step_text
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner
+from marshal_core.model.wording import display, number_text, step_text
 
 _NAMESPACES = {
     "xmlns": MODEL,
@@ -74,14 +74,18 @@ class _Canvas:
         self, steps: Sequence[Step], tails: list[_Tail], actor: str, row: int
     ) -> tuple[list[_Tail], int]:
         """Returns where the flow leaves the steps, and how many rows they take."""
-        rows, remarks = 1, list[Step]()
-        for before, step, following in zip([None, *steps], steps, [*steps[1:], None], strict=False):
+        rows, remarks, drawn = 1, list[Step](), -1
+        for at, step in enumerate(steps):
+            if at <= drawn:
+                continue
             own, first = step.actor or actor, len(self._shapes)
             if step.kind in REMARKS:
                 remarks.append(step)
                 tails, height = self._sequence(step.children, tails, own, row)
             elif step.kind is StepKind.IF:
-                other = following.children if following and following.kind is StepKind.ELSE else ()
+                drawn = partner(steps, at) or at
+                # A remark before the else is about what is done otherwise.
+                other = (*steps[at + 1 : drawn], *steps[drawn].children) if drawn > at else ()
                 question = re.sub(r"(?i)^if\s+", "", step_text(self._ontology, step))
                 paths = [(step.children, "yes"), (other, "no")]
                 tails, height = self._fork("exclusiveGateway", question, paths, tails, own, row)
@@ -91,8 +95,6 @@ class _Canvas:
                     by_actor.setdefault(child.actor, []).append(child)
                 lanes = [(children, "") for children in by_actor.values()] or [([], "")]
                 tails, height = self._fork("parallelGateway", "", lanes, tails, own, row)
-            elif step.kind is StepKind.ELSE and before and before.kind is StepKind.IF:
-                continue
             else:
                 tails, height = [(self._activity(step, own, row, tails), "")], 1
             rows = max(rows, height)
@@ -129,10 +131,10 @@ class _Canvas:
             element.set("calledElement", re.sub(r"\W", "_", f"procedure_{step.target}"))
         if element.tag == "intermediateCatchEvent":
             trigger = _add(element, "timerEventDefinition" if step.seconds else "conditionalEventDefinition")
-            _add(
-                trigger,
-                *(("timeDuration", f"PT{step.seconds:.0f}S") if step.seconds else ("condition", text)),
-            )
+            if step.seconds:
+                _add(trigger, "timeDuration", f"PT{number_text(step.seconds)}S")
+            else:
+                _add(trigger, "condition", text)
         elif step.tools:
             self._supply(shape, step.tools)
         if step.kind is StepKind.REPEAT:
@@ -183,9 +185,8 @@ class _Canvas:
         levels = {cell: ROW * number + ROW // 2 for number, cell in enumerate(cells)}
 
         def centre(shape: _Shape) -> tuple[int, int]:
-            return COLUMN * shape.column + 130 + shape.offset[0], levels[
-                shape.actor, shape.row
-            ] + shape.offset[1]
+            across, down = shape.offset
+            return COLUMN * shape.column + 130 + across, levels[shape.actor, shape.row] + down
 
         actors = list(dict.fromkeys(actor for actor, _ in cells))
         if not any(actors):

@@ -6,19 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from marshal_core.formats.pddl.syntax import (
-    NUMERAL,
-    Group,
-    Node,
-    Source,
-    Token,
-    as_group,
-    as_token,
-    fault,
-    parse,
-)
+from marshal_core.formats.pddl.syntax import Group, Node, Source, Token, as_group, as_token, fault, parse
 from marshal_core.formats.pddl.vocabulary import Use, Vocabulary, allows_anything, runs
-from marshal_core.model.facts import NUMBER, Literal, Parameter
+from marshal_core.model.facts import NUMBER, NUMERAL, Literal, Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound, Formula, Member, Quantified, Term, is_variable
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology

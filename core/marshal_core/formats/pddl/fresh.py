@@ -6,11 +6,13 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from marshal_core.formats.pddl.printing import is_derivation
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.text import encode
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import NUMBER, Fact, Literal, Predicate
+from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref, name_fault, unaccented
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import substitute
@@ -47,6 +49,21 @@ def written_out(ontology: Ontology, empty: dict[Path, bytes]) -> tuple[PddlSourc
     standard.renamed.clear()
     _make_functions(standard)
     return PddlSources(empty).holding(standard), standard, names
+
+
+def uncommon(files: PddlSources) -> list[str]:
+    """A sentence on what they hold that Fast Downward, like most planners, does not read."""
+    ontology = files.ontology
+    filed = ontology.instances.values() if files.reading.typed else ()
+    counts = {
+        "axioms": sum(not is_derivation(rule) for rule in ontology.rules),
+        "functions whose value is an instance": sum(
+            p.result is not None and not p.numeric for p in ontology.predicates.values()
+        ),
+        "instances in several categories": sum(len(categories) > 1 for categories in filed),
+    }
+    features = listed([f"{what} ({count})" for what, count in counts.items() if count])
+    return [f"Many planners refuse these files, since they have {features}."] if features else []
 
 
 def _standard_names(ontology: Ontology) -> dict[Ref, str]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from marshal_core.formats.pddl.documents import LINKS, Document, in_order
 from marshal_core.formats.pddl.formulas import FormulaReader, conjunct_nodes, field_value, fields
-from marshal_core.formats.pddl.syntax import NUMERAL, Group, Node, Token, as_group, as_token, fault
+from marshal_core.formats.pddl.syntax import Group, Node, Token, as_group, as_token, fault
 from marshal_core.formats.pddl.vocabulary import ROOT, Run, Use, Vocabulary, runs
-from marshal_core.model.facts import NUMBER, Fact, Predicate
+from marshal_core.model.facts import NUMBER, NUMERAL, Fact, Predicate
 from marshal_core.model.formulas import TRUE, Action, Atom, Formula, Rule, is_variable
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from marshal_core.formats.pddl.printing import is_derivation
 from marshal_core.formats.pddl.reader import Reading
 from marshal_core.model.facts import Literal
 from marshal_core.model.formulas import Atom, Compound, Quantified, Term, children
@@ -52,7 +53,7 @@ def _needed(ontology: Ontology, typed: bool) -> Iterator[str]:
         yield from _for_condition(action.precondition)
         yield from _for_effect(action.effect)
     for rule in ontology.rules:
-        yield ":derived-predicates"
+        yield ":derived-predicates" if is_derivation(rule) else ":domain-axioms"
         yield from _for_condition(rule.body)
     for goal in ontology.goals:
         yield from _for_condition(goal)

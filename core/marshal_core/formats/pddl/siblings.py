@@ -11,6 +11,7 @@ from typing import NamedTuple
 from marshal_core.formats.pddl.syntax import LEXEME
 from marshal_core.formats.text import decode
 from marshal_core.model.errors import FileError
+from marshal_core.model.grammar import first_few
 
 _HEAD_BYTES = 1 << 16
 _TITLE = re.compile(r"\( define \( (domain|problem|situation) (\S+)")
@@ -44,7 +45,11 @@ def in_folder(paths: Sequence[Path]) -> list[Path]:
     outlines = [*map(outline, paths)]
     problems = [o for o in outlines if o.is_problem]
     if len(problems) > 1:
-        raise _several("problems", problems, "Open one of them, and its domain will be found.")
+        advice = (
+            f"Each describes a world of its own. Open one of those files, such as {problems[0].path.name}, "
+            "instead of the folder: its domain and the folder's procedures come with it."
+        )
+        raise _several("problems", problems, advice)
     domains = [o for o in outlines if o.domains and not o.is_problem]
     chosen = _with_needs(problems, domains)
     if not any(o.domains for o in chosen):
@@ -101,5 +106,5 @@ def _family(chosen: Sequence[Outline], domains: Sequence[Outline]) -> list[Outli
 
 
 def _several(what: str, outlines: Sequence[Outline], advice: str) -> FileError:
-    names = ", ".join(o.path.name for o in outlines[:3]) + (", ..." if len(outlines) > 3 else "")
+    names = first_few([o.path.name for o in outlines])
     return FileError(outlines[0].path.parent, f"This folder holds {len(outlines)} {what} ({names}). {advice}")

@@ -14,6 +14,7 @@ from marshal_core.formats.pddl.syntax import LEXEME, Source
 from marshal_core.formats.pddl.writer import stray_constants, write
 from marshal_core.formats.text import decode, encode
 from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
@@ -102,6 +103,6 @@ def _warnings(reading: Reading) -> list[str]:
         if len({entry.run.categories for entry in entries if entry.run.categories}) > 1
     ]
     if twice:
-        names = ", ".join(sorted(twice)[:3]) + (f" and {len(twice) - 3} more" if len(twice) > 3 else "")
+        names = first_few(sorted(twice))
         warnings.append(f"Declared more than once with different types, all of which count: {names}.")
     return warnings

@@ -7,8 +7,8 @@ from collections.abc import Collection, Mapping
 
 from marshal_core.formats.pddl.editor import Editor
 from marshal_core.formats.pddl.printing import listed, print_fact, print_term
-from marshal_core.formats.pddl.syntax import NUMERAL, Group, is_word
-from marshal_core.model.facts import NUMBER, Fact, Literal, Predicate
+from marshal_core.formats.pddl.syntax import Group, is_word
+from marshal_core.model.facts import NUMBER, NUMERAL, Fact, Literal, Predicate
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.ontology import Ontology
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from marshal_core.formats import limits
 from marshal_core.model.errors import FileError
+from marshal_core.model.facts import NUMERAL
 
 MAX_DEPTH = 100
 LINE_END = re.compile(r"\r\n|\r|\n")
-NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 _GAP = r"\s\ufeff\x1a"
 # A dash or a question mark before a letter starts a new token, as in "?g -goods" and "(plane?p)".
 LEXEME = re.compile(

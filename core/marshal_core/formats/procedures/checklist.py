@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.formats.procedures.paper import Paper, local_paper
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.formats.procedures.totals import Totals
 from marshal_core.model.assessment import Fault
@@ -66,10 +68,17 @@ class Checklist(NamedTuple):
     columns: list[str]
     rows: list[Row]
     after: list[Section]
+    paper: Paper
 
     @property
     def landscape(self) -> bool:
         return len(self.columns) > MOST_UPRIGHT_COLUMNS
+
+    @property
+    def page(self) -> tuple[float, float]:
+        """Across and down, in millimetres."""
+        _, width, height = self.paper
+        return (height, width) if self.landscape else (width, height)
 
 
 def checklist(
@@ -106,6 +115,7 @@ def checklist(
         [_printable(term_text(ontology, actor).upper()) for actor in layout.actors] or ["STEPS"],
         list(layout.rows(procedure.steps, ())),
         [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
+        local_paper(),
     )
 
 
@@ -113,7 +123,10 @@ class _Layout:
     def __init__(
         self, ontology: Ontology, name: str, picture: Callable[[str], Picture | None], faults: Sequence[Fault]
     ) -> None:
-        self._ontology, self._picture, self._faults = ontology, picture, faults
+        self._ontology, self._picture = ontology, picture
+        self._faults: dict[Place | None, list[Fault]] = defaultdict(list)
+        for fault in faults:
+            self._faults[fault.place].append(fault)
         steps = ontology.procedures[name].steps
         self._numbers = numbers(steps)
         self._actor: dict[Place, str] = {}
@@ -152,7 +165,7 @@ class _Layout:
         ontology, number = self._ontology, self._numbers[place]
         pictures = {path: self._picture(path) for path in step.pictures}
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
-        alerts += [("FAULT", f.message) for f in self._faults if f.place == place and not f.waiver]
+        alerts += [("FAULT", f.message) for f in self._faults[place] if not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
         text = step_text(ontology, step)
         time = "" if step.seconds is None else duration_text(step.seconds)
@@ -186,7 +199,7 @@ class _Layout:
             yield f"With: {listed(tools)}"
 
     def _waiver(self, place: Place, waiver: Waiver) -> str:
-        met = (fault.unmet for fault in self._faults if fault.place == place and fault.waiver == waiver)
+        met = (fault.unmet for fault in self._faults[place] if fault.waiver == waiver)
         need = condition_text(self._ontology, next(met, None) or waiver.need, wanted=True)
         stamp = ", ".join(filter(None, (waiver.stamp.who, waiver.stamp.when[:10])))
         return f"The need for {need}. {waiver.reason}" + (f" ({stamp})" if stamp else "")

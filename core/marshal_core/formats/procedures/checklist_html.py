@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from marshal_core.formats.procedures.checklist import BOX, SIGNS, Checklist, Entry, Row, Section
+from marshal_core.formats.procedures.paper import MARGIN
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.model.procedures import StepKind
 
-# In CSS pixels: A4 within its margins, an indent, and the tallest picture.
-UPRIGHT_WIDTH, LANDSCAPE_WIDTH, INDENT, PICTURE_HEIGHT = 680, 1009, 14, 280
+# In CSS pixels: an indent, and the tallest picture.
+INDENT, PICTURE_HEIGHT = 14, 280
 # The frame's width, and the paper and ink of the heading.
 FRAMES = {
     StepKind.WARNING: (4, "#b00020", "#ffffff"),
@@ -41,11 +42,10 @@ table { border-collapse: collapse }
 tr { break-inside: avoid }
 .leads { break-after: avoid }
 img { max-width: 100%; height: auto }
-@page { margin: 15mm; @bottom-right { content: "Page " counter(page) " of " counter(pages);
+@page { @bottom-right { content: "Page " counter(page) " of " counter(pages);
   font: 8.5pt sans-serif } }
 @media print { body { margin: 0 } .running { display: table-row } }
 """
-TABLE = '<table width="100%" cellspacing="0" cellpadding="{}"{}>{}</table>'
 
 
 def html(sheet: Checklist) -> str:
@@ -57,7 +57,8 @@ def html(sheet: Checklist) -> str:
     ending = f"<tr>{across}{sections(sheet.after)}</td></tr>"
     columns = f"<colgroup>{'<col>' * len(sheet.columns)}</colgroup>"
     steps = f"{columns}<thead>{running}{column_row(sheet)}</thead>\n<tbody>{rows}{ending}</tbody>"
-    page = f"@page {{ size: A4{' landscape' * sheet.landscape} }} body {{ max-width: {width(sheet)}px }}"
+    size = f"{sheet.paper.name}{' landscape' * sheet.landscape}"
+    page = f"@page {{ margin: {MARGIN}mm; size: {size} }} body {{ max-width: {width(sheet)}px }}"
     return (
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">\n'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; """
@@ -68,7 +69,8 @@ def html(sheet: Checklist) -> str:
 
 
 def width(sheet: Checklist) -> int:
-    return LANDSCAPE_WIDTH if sheet.landscape else UPRIGHT_WIDTH
+    """Within the margins, in CSS pixels."""
+    return int((sheet.page[0] - 2 * MARGIN) / 25.4 * 96)
 
 
 def number_width(entry: Entry) -> int:
@@ -78,7 +80,7 @@ def number_width(entry: Entry) -> int:
 
 
 def table(rows: str, padding: int = 4, attributes: str = "") -> str:
-    return TABLE.format(padding, attributes, rows)
+    return f'<table width="100%" cellspacing="0" cellpadding="{padding}"{attributes}>{rows}</table>'
 
 
 def title_block(sheet: Checklist) -> str:

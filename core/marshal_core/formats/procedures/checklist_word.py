@@ -18,6 +18,7 @@ from docx.text.paragraph import Paragraph
 
 from marshal_core.formats.procedures.checklist import BOX, SIGNS, Checklist, Entry, Row, Section
 from marshal_core.formats.procedures.checklist_html import FRAMES, INDENT, PICTURE_HEIGHT, number_width, width
+from marshal_core.formats.procedures.paper import MARGIN
 
 _PIXEL = 9525  # in EMU
 _SIDES = ("top", "left", "bottom", "right")
@@ -58,15 +59,11 @@ def _set_page(document: Document, sheet: Checklist) -> None:
         style.paragraph_format.space_before = style.paragraph_format.space_after = Pt(2)
         style.paragraph_format.line_spacing = 1
     page = document.sections[0]
-    page.page_width, page.page_height = (Mm(297), Mm(210)) if sheet.landscape else (Mm(210), Mm(297))
+    page.page_width, page.page_height = map(Mm, sheet.page)
     page.orientation = WD_ORIENT.LANDSCAPE if sheet.landscape else WD_ORIENT.PORTRAIT
-    page.left_margin = page.right_margin = Mm(15)
-    page.top_margin, page.bottom_margin, page.header_distance, page.footer_distance = (
-        Mm(20),
-        Mm(20),
-        Mm(10),
-        Mm(10),
-    )
+    page.left_margin = page.right_margin = Mm(MARGIN)
+    page.top_margin = page.bottom_margin = Mm(20)
+    page.header_distance = page.footer_distance = Mm(10)
     header, footer = page.header.paragraphs[0], page.footer.paragraphs[0]
     header.style = footer.style = document.styles["Normal"]
     header.paragraph_format.tab_stops.add_tab_stop(Emu(width(sheet) * _PIXEL), WD_TAB_ALIGNMENT.RIGHT)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from marshal_core.model.facts import NUMBER, TEXT, Literal, Parameter
+from marshal_core.model.facts import NUMBER, NUMERAL, TEXT, Literal, Parameter
 from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, Term
 from marshal_core.model.names import Kind
 
@@ -25,7 +25,6 @@ _WORD = r'[^\s(){},"<>=|^#]+'
 _TOKEN = re.compile(rf'#?"(?:[^"\\]|\\.)*"|[<>]=|{_WORD}|\S')
 _BARE = re.compile(_WORD)
 _SIMPLE_CALL = re.compile(r"([^\W\d][\w-]*)\(((?:\??[^\W\d][\w-]*(?:, |(?=\))))*)\)")
-_NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class NotationError(ValueError):
@@ -63,7 +62,7 @@ def _written(term: Term) -> tuple[str, int]:
         case str():
             return write_name(term), _TIGHT
         case Literal(text, type, language):
-            if type == NUMBER and not language and _NUMERAL.fullmatch(text):
+            if type == NUMBER and not language and NUMERAL.fullmatch(text):
                 return text, _TIGHT
             marks = (type, language) if language else () if type == TEXT else (type,)
             return "^".join((quoted(text), *map(write_name, marks))), _TIGHT
@@ -94,7 +93,7 @@ def _variable(variable: Parameter) -> str:
 
 
 def _is_name(word: str) -> bool:
-    return bool(_BARE.fullmatch(word)) and word.lower() not in _KEYWORDS and not _NUMERAL.fullmatch(word)
+    return bool(_BARE.fullmatch(word)) and word.lower() not in _KEYWORDS and not NUMERAL.fullmatch(word)
 
 
 def read_formula(text: str, spelling: Spelling) -> Formula:
@@ -204,7 +203,7 @@ class _Reader:
             self._expect("}")
             self._expect("(")
             return Compound(operator, self.listed(self._term, ")"))
-        if _NUMERAL.fullmatch(token):
+        if NUMERAL.fullmatch(token):
             self._at += 1
             return Literal(token, NUMBER)
         if token.startswith('"'):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from msgspec import structs
 from marshal_core.formats.procedures.blocks import Block
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import legal_name
+from marshal_core.model.names import unaccented
 from marshal_core.model.procedures import StepKind
 
 FOLDER = "pictures"
@@ -49,7 +50,8 @@ def as_picture(path: Path, data: bytes) -> Picture:
 def kept_name(path: Path, data: bytes) -> str:
     """The digest in it keeps two "photo.jpg" apart, and one picture from being kept twice."""
     suffix, digest = _SUFFIXES[as_picture(path, data).media_type], hashlib.sha256(data).hexdigest()[:8]
-    return f"{FOLDER}/{legal_name(path.stem.removesuffix(f'-{digest}'))[:60]}-{digest}{suffix}"
+    stem = re.sub(r"[^\w-]+", "_", unaccented(path.stem.removesuffix(f"-{digest}")))[:50]
+    return f"{FOLDER}/{stem}-{digest}{suffix}"
 
 
 def within(root: Path, folder: Path, relative: str) -> Path:

@@ -18,6 +18,7 @@ from marshal_core.formats.procedures.notation import (
     read_names,
 )
 from marshal_core.formats.procedures.values import read_duration, read_line, read_number
+from marshal_core.formats.text import CONFLICT_MARKS
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.names import Kind
@@ -29,7 +30,6 @@ MAX_PARAMETERS = 100
 ALL_OF = "all of"
 KINDS = {kind.value: kind for kind in StepKind}
 
-_FIRST_LINE = re.compile(r"marshal\s+procedure\s+(\d{1,9})", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•–]|\d+(?:\.\d+)*[.)])(?:\s+|$)")
 _STEP, _MORE = "-", "|"
 
@@ -92,6 +92,19 @@ def check_length(path: Path, text: str) -> None:
     limits.LINES.check(path, max(text.count("\n"), text.count("\r")))
 
 
+def versioned_rows(path: Path, text: str, noun: str, version: int) -> list[tuple[int, str]]:
+    """The numbered lines after the first, which must read "Marshal NOUN VERSION" or name an older version."""
+    check_length(path, text)
+    rows = enumerate(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    number, first = next(((number, row) for number, row in rows if row.strip()), (1, ""))
+    if not (found := re.fullmatch(rf"marshal\s+{noun}\s+(\d{{1,9}})", first.strip(), re.IGNORECASE)):
+        raise FileError(path, f"A {noun} file begins with “Marshal {noun} {version}”.", number, 1)
+    if int(found[1]) > version:
+        cause = f"A newer Marshal wrote this (format {found[1]}). Upgrade Marshal to use it."
+        raise FileError(path, cause, number, 1)
+    return list(rows)
+
+
 class Reader:
     """Remembers the lines that it has read, since the procedures of a library share many."""
 
@@ -112,7 +125,6 @@ class Reader:
         }
 
     def read(self, text: str, path: Path) -> Procedure:
-        check_length(path, text)
         self._path = path
         head: Fields = {"children": []}
         # The steps that can still take fields and children, each with its indentation.
@@ -138,10 +150,8 @@ class Reader:
 
     def _entries(self, text: str) -> list[tuple[int, _Line, list[tuple[int, _Line]]]]:
         """The steps and fields, each with its number and the lines that continue it."""
-        rows = enumerate(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
-        self._require_heading(*next(((number, row) for number, row in rows if row.strip()), (1, "")))
         entries: list[tuple[int, _Line, list[tuple[int, _Line]]]] = []
-        for number, row in rows:
+        for number, row in versioned_rows(self._path, text, "procedure", VERSION):
             if (line := self._lines.get(row)) is None:
                 line = self._lines[row] = self._line(row, number)
             if line.key == _MORE:
@@ -151,13 +161,6 @@ class Reader:
             elif line.key:
                 entries.append((number, line, []))
         return entries
-
-    def _require_heading(self, number: int, row: str) -> None:
-        if not (found := _FIRST_LINE.fullmatch(row.strip())):
-            raise FileError(self._path, f"A procedure file begins with “{HEADING} {VERSION}”.", number, 1)
-        if int(found[1]) > VERSION:
-            cause = f"A newer Marshal wrote this (format {found[1]}). Upgrade Marshal to use it."
-            raise FileError(self._path, cause, number, 1)
 
     def _line(self, row: str, number: int) -> _Line:
         row = row.rstrip()
@@ -274,7 +277,7 @@ def _stamp(fields: Fields) -> Stamp:
 
 
 def _misread(body: str) -> str:
-    if body.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+    if body.startswith(CONFLICT_MARKS):
         return "A merge conflict is unresolved here."
     opening, colon, _ = body.partition(":")
     if colon and (near := get_close_matches(opening[:40].lower(), _FIELDS, 1)):

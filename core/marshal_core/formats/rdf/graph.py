@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
 from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, SHACL, SKOS, XSD, Triple, Value, is_blank
-from marshal_core.model.facts import BOOLEAN, LINK, NUMBER, TEXT, Literal
+from marshal_core.model.facts import BOOLEAN, LINK, NUMBER, NUMERAL, TEXT, Literal
 
 TYPE, SUBCLASS, EQUIVALENT = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
 DOMAIN, RANGE = f"{RDFS}domain", f"{RDFS}range"
 LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
 DEFINITIONS = (f"{SKOS}definition", f"{RDFS}comment")
 SYNONYM = f"{SKOS}altLabel"
+NOTES = frozenset((*LABELS, *DEFINITIONS, SYNONYM))
 # The languages that ontologies are written in, as against what they are about.
 BUILT_IN = (RDF, RDFS, OWL, XSD, SHACL, "http://www.w3.org/2003/11/swrl")
 
@@ -26,7 +26,6 @@ _TYPES = {f"{XSD}{name}": NUMBER for name in (*_NUMERIC, *_UNSIGNED)} | {
     f"{XSD}string": TEXT,
     f"{RDF}langString": TEXT,
 }
-_NUMERAL = re.compile(r"[-+]?(\d+(?:\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 class Graph:
@@ -84,7 +83,7 @@ def from_rdf(value: str | ox.Literal) -> Literal:
     text, datatype = value.value, value.datatype.value
     kind = _TYPES.get(datatype, datatype)
     return Literal(
-        text, datatype if kind == NUMBER and not _NUMERAL.fullmatch(text) else kind, value.language or ""
+        text, datatype if kind == NUMBER and not NUMERAL.fullmatch(text) else kind, value.language or ""
     )
 
 

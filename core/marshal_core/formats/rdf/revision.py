@@ -21,6 +21,7 @@ from marshal_core.formats.rdf.graph import (
     to_rdf,
 )
 from marshal_core.formats.rdf.naming import qualifier, split
+from marshal_core.formats.rdf.roles import DEFINED_BY, VOCABULARY
 from marshal_core.formats.rdf.sources import RdfSources
 from marshal_core.formats.rdf.triples import OWL, RDF, Triple, Value, is_blank
 from marshal_core.formats.side.statements import Statement, applied, renamings, statements_between
@@ -89,6 +90,10 @@ class Revision:
     def triples(self) -> list[Triple]:
         gone = {triple for tree in self.removed.values() for triple in tree}
         return [triple for triple in self._triples if triple not in gone] + self.added
+
+    def merged(self) -> list[Triple]:
+        """The triples for one file, in which nothing else would tell a schema's individuals from the data."""
+        return self.triples() + [(iri, DEFINED_BY, VOCABULARY) for iri in self.sources.vocabulary]
 
     def dangling(self) -> list[str]:
         """Deleted IRIs that an axiom still mentions, since taking them out of it would change its meaning."""

@@ -6,32 +6,23 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
-from marshal_core.formats.rdf.graph import (
-    BUILT_IN,
-    DEFINITIONS,
-    DOMAIN,
-    EQUIVALENT,
-    LABELS,
-    RANGE,
-    SUBCLASS,
-    SYNONYM,
-    TYPE,
-    Graph,
-)
+from marshal_core.formats.rdf.graph import BUILT_IN, DOMAIN, EQUIVALENT, NOTES, RANGE, SUBCLASS, TYPE, Graph
 from marshal_core.formats.rdf.naming import split
 from marshal_core.formats.rdf.triples import OWL, RDF, RDFS
+from marshal_core.model.ontology import reach
 
 _CLASS_TYPES = {f"{OWL}Class", f"{RDFS}Class", f"{OWL}DeprecatedClass"}
 _CLASS_AXIOMS = (SUBCLASS, EQUIVALENT, f"{OWL}disjointWith")
 _PROPERTY_AXIOMS = (DOMAIN, RANGE, f"{RDFS}subPropertyOf", f"{OWL}inverseOf", f"{OWL}equivalentProperty")
 _ANYTHING = {f"{OWL}NamedIndividual", f"{OWL}Thing", f"{RDFS}Resource"}
-_NOTES = {*LABELS, *DEFINITIONS, SYNONYM}
 # A file that has individuals for fewer of its classes than this describes a field, not a world.
 _SCHEMA_SHARE = 0.1
+# Said of a schema's individual, so that it stays vocabulary in one file with the data.
+DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", "urn:marshal:vocabulary"
 
 
 def states_fact(predicate: str) -> bool:
-    return predicate == f"{RDF}value" or not (predicate.startswith(BUILT_IN) or predicate in _NOTES)
+    return predicate == f"{RDF}value" or not (predicate.startswith(BUILT_IN) or predicate in NOTES)
 
 
 class Roles:
@@ -59,9 +50,9 @@ class Roles:
         # Kinds of class or property are part of the language too, and what they type is no individual.
         used = {*children, *(name for names in types.values() for name in names)}
         built_in = {name for name in used if name.startswith(BUILT_IN)} - _ANYTHING
-        class_types = _below(_CLASS_TYPES, children)
-        property_types = _below((name for name in built_in if name.endswith("Property")), children)
-        language = _below(built_in, children)
+        class_types = reach(_CLASS_TYPES, children)
+        property_types = reach((name for name in built_in if name.endswith("Property")), children)
+        language = reach(built_in, children)
         for subject, own in types.items():
             links = graph.about[subject].keys()
             if subject in children or not (class_types.isdisjoint(own) and links.isdisjoint(_CLASS_AXIOMS)):
@@ -78,6 +69,7 @@ class Roles:
 
     def _set_vocabulary_aside(self, subjects: Mapping[Path, Collection[str]]) -> None:
         """A schema's individuals are its vocabulary, unless the data describes them or their like."""
+        self.individuals -= {n for n in self.individuals if VOCABULARY in self.graph.named(n, DEFINED_BY)}
         own = {path: self.individuals.intersection(described) for path, described in subjects.items()}
         schemas = []
         for path, described in subjects.items():
@@ -109,13 +101,3 @@ class Roles:
 
     def _types_of(self, names: Iterable[str]) -> set[str]:
         return {category for name in names for category in self.graph.named(name, TYPE)}
-
-
-def _below(roots: Iterable[str], children: Mapping[str, list[str]]) -> set[str]:
-    todo = list(roots)
-    found = set(todo)
-    while todo:
-        fresh = set(children.get(todo.pop(), ())) - found
-        found |= fresh
-        todo += fresh
-    return found

@@ -14,6 +14,7 @@ from marshal_core.formats.rdf.graph import (
     DOMAIN,
     EQUIVALENT,
     LABELS,
+    NOTES,
     RANGE,
     SUBCLASS,
     SYNONYM,
@@ -29,7 +30,6 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 
-_NOTES = frozenset((*LABELS, *DEFINITIONS, SYNONYM))
 _IMPORTS = f"{OWL}imports"
 
 
@@ -49,6 +49,7 @@ class RdfSources:
         self.triples = [triple for triples in self._parsed.values() for triple in triples]
         self.graph = Graph(self.triples)
         roles = Roles(self.graph, self._subjects)
+        self.vocabulary = {iri for iris in roles.vocabulary.values() for iri in iris}
         leaders = _leaders(self.graph, roles)
         self.names = {kind: dict[str, str]() for kind in Kind} | {
             Kind.CATEGORY: short_names(sorted(set(leaders.values()))),
@@ -133,7 +134,7 @@ class RdfSources:
                 others.setdefault(name, []).append(iri)
         for ref, iri in self.iris.items():
             aliases = others.get(ref.name, []) if ref.kind is Kind.CATEGORY else []
-            if aliases or not _NOTES.isdisjoint(self.graph.about.get(iri, ())):
+            if aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ())):
                 labels = self._texts([iri], LABELS)
                 definitions = self._texts([iri, *aliases], DEFINITIONS)
                 synonyms = [*labels[1:], *self._texts([iri], [SYNONYM]), *(split(a)[1] for a in aliases)]

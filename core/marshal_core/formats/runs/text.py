@@ -19,8 +19,9 @@ from marshal_core.formats.procedures.notation import (
     write_names,
     write_term,
 )
-from marshal_core.formats.procedures.reader import Reader, check_length
+from marshal_core.formats.procedures.reader import Reader, versioned_rows
 from marshal_core.formats.procedures.values import read_line, read_number, write_line, write_number
+from marshal_core.formats.text import CONFLICT_MARKS
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind
@@ -30,7 +31,7 @@ from marshal_core.model.runs import Ending, Entry, Result, Run, labels
 FOLDER, SUFFIX = "runs", ".run"
 HEADING, VERSION = "Marshal run", 1
 
-_FIRST_LINE = re.compile(r"marshal\s+run\s+(\d{1,9})", re.IGNORECASE)
+_FIRST_LINE = re.compile(r"marshal\s+run\s+\d", re.IGNORECASE)
 _SCRIPT = re.compile(r"\s*marshal\s+procedure\s+\d+\s*", re.IGNORECASE)
 _LABEL = re.compile(r"(step|caution|warning|note) [\d.]+")
 _ONLY_FOR = {Result.YES: StepKind.IF, Result.NO: StepKind.IF, Result.AGAIN: StepKind.REPEAT}
@@ -78,21 +79,14 @@ class RunReader:
 
     def read(self, text: str, path: Path) -> Run:
         """Raises FileError, with the line."""
-        check_length(path, text)
-        rows = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        first = next((at for at, row in enumerate(rows) if row.strip()), 0)
-        if not (found := _FIRST_LINE.fullmatch(rows[first].strip())):
-            raise FileError(path, f"A run file begins with “{HEADING} {VERSION}”.", first + 1, 1)
-        if int(found[1]) > VERSION:
-            cause = f"A newer Marshal wrote this (format {found[1]}). Upgrade Marshal to use it."
-            raise FileError(path, cause, first + 1, 1)
-        if (end := next((at for at, row in enumerate(rows) if _SCRIPT.fullmatch(row)), None)) is None:
-            raise FileError(
-                path, "The procedure that was run is missing from the end of the file.", len(rows)
-            )
+        rows = versioned_rows(path, text, "run", VERSION)
+        if (end := next((at for at, (_, row) in enumerate(rows) if _SCRIPT.fullmatch(row)), None)) is None:
+            cause = "The procedure that was run is missing from the end of the file."
+            raise FileError(path, cause, rows[-1][0] if rows else 1)
         # Blank lines stand in for the log, so that a fault in the procedure gets its own line's number.
-        log = _Log(self._scripts.read("\n" * end + "\n".join(rows[end:]), path), self._spelling)
-        for number, row in enumerate(rows[first + 1 : end], first + 2):
+        script = "\n" * (rows[end][0] - 1) + "\n".join(row for _, row in rows[end:])
+        log = _Log(self._scripts.read(script, path), self._spelling)
+        for number, row in rows[:end]:
             try:
                 log.read(row)
             except NotationError as error:
@@ -111,7 +105,7 @@ class _Log:
     def read(self, row: str) -> None:
         opening, colon, text = row.strip().partition(":")
         key, text = " ".join(opening.lower().split()), text.strip()
-        if key.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        if key.startswith(CONFLICT_MARKS):
             raise NotationError("A merge conflict is unresolved here.")
         if key in ("procedure", "run by", "began", "ended", "summary"):
             if key == "ended" and text.lower() not in list(Ending):

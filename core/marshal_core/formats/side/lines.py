@@ -12,7 +12,7 @@ import msgspec
 
 from marshal_core.formats import limits
 from marshal_core.formats.side.statements import Statement
-from marshal_core.formats.text import decode, encode
+from marshal_core.formats.text import CONFLICT_MARKS, decode, encode
 from marshal_core.model.edits import ROW_TYPES, Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import Fact, Literal
@@ -65,7 +65,7 @@ def read_lines(path: Path, data: bytes) -> SideFile:
     for number, line in enumerate(decode(data).removeprefix("\ufeff").split("\n"), 1):
         if not line.strip():
             continue
-        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        if line.startswith(CONFLICT_MARKS):
             # Decisions stand alone, so where two people's meet in a merge, both sides hold.
             if path.name.endswith(".decisions.marshal"):
                 continue

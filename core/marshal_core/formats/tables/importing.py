@@ -20,6 +20,7 @@ from marshal_core.formats.tables.wishes import Slot, Value, Wishes
 from marshal_core.model import changes
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, Fact
+from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
@@ -49,9 +50,7 @@ class ImportPlan:
         lines = []
         for kind, heading in _NEW.items():
             if names := self.created.get(kind):
-                rest = len(names) - _NAMED_IN_SUMMARY
-                more = f" and {rest:,} more" if rest > 0 else ""
-                lines.append(f"{heading} ({len(names):,}): {', '.join(names[:_NAMED_IN_SUMMARY])}{more}")
+                lines.append(f"{heading} ({len(names):,}): {first_few(names, _NAMED_IN_SUMMARY)}")
         lines += [f"{what.capitalize()}: {count:,}" for what, count in sorted(self.counts.items()) if count]
         return lines or ["Nothing to change."]
 

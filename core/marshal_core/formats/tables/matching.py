@@ -11,6 +11,8 @@ from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.names import Kind, Ref, legal_name, unaccented
 from marshal_core.model.ontology import Ontology
 
+# From the forms that East Asian keyboards type to ASCII.
+FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _GAP = r"[\s_\-–./,:;()\[\]'’\"]+"
 # "1-12" is not "11-2", and the signs of "bus A-" and "-5 V" tell things apart.
 _BETWEEN_DIGITS = re.compile(rf"(?<=\d){_GAP}(?=\d)")
@@ -21,7 +23,7 @@ _ANY_GAP = re.compile(_GAP)
 @lru_cache(maxsize=1 << 16)
 def loose(text: str) -> str:
     """A key under which "Check valve 2", "CHECK_VALVE-2" and "checkValve2" agree."""
-    text = unaccented(text.strip()).casefold()
+    text = unaccented(text.strip().translate(FULL_WIDTH)).casefold()
     return _ANY_GAP.sub("", _SIGN.sub("−", _BETWEEN_DIGITS.sub("·", text)))
 
 

@@ -27,6 +27,7 @@ from python_calamine import (
 
 from marshal_core.formats import limits
 from marshal_core.formats.archives import parts
+from marshal_core.formats.tables.records import xls_spans
 from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
 from marshal_core.formats.tables.sizing import check_size
 from marshal_core.formats.tables.values import moment, number
@@ -36,7 +37,7 @@ from marshal_core.model.facts import BOOLEAN, Literal
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIPPED, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # What spreadsheets save text in. Among all the encodings there are, a few accents decide nothing.
 _ENCODINGS = (
     "utf-8",
@@ -59,7 +60,7 @@ def read_sheets(path: Path, encoding: str | None = None, header_row: int | None 
     """Every sheet that has something in it. `header_row` counts from 1, and is 0 for no header."""
     data = read_bytes(path, limits.SPREADSHEET)
     # Programs often give CSV the suffix .xls, so the content decides.
-    if data.startswith(_WORKBOOK_STARTS):
+    if data.startswith((_ZIPPED, _COMPOUND)):
         sheets = list(_workbook_sheets(path, data, header_row))
     else:
         sheets = list(_text_sheets(path, data, encoding, header_row))
@@ -130,9 +131,11 @@ def _delimiter(text: str) -> str:
 
 def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterator[Sheet]:
     try:
-        open_document = data.startswith(b"PK") and "mimetype" in _checked_parts(path, data)
+        if data.startswith(_COMPOUND):
+            limits.CELLS.check(path, sum(xls_spans(data)))
+        open_document = data.startswith(_ZIPPED) and "mimetype" in _checked_parts(path, data)
         cells = 0
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        with _opened(path, data) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     grid = book.get_sheet_by_name(about.name, load_merged_cells=not open_document)
@@ -142,10 +145,23 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
                         yield sheet._replace(hidden=about.visible != SheetVisibleEnum.Visible)
     except PasswordError as error:
         raise FileError(path, "The workbook has a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except BaseException as error:
+        # Some damage makes calamine panic, with an exception that cannot be imported.
+        panic = type(error).__name__ == "PanicException"
+        if not (panic or isinstance(error, CalamineError | OSError | zipfile.BadZipFile)):
+            raise
         raise FileError(
             path, f"The workbook is damaged or too large, or is not a workbook ({error})."
         ) from error
+
+
+def _opened(path: Path, data: bytes) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        # Only when it can go by the suffix does calamine tell the cause, such as a password.
+        CalamineWorkbook.from_path(path).close()
+        raise
 
 
 def _checked_parts(path: Path, data: bytes) -> list[str]:

@@ -8,7 +8,9 @@ from functools import reduce
 from pathlib import Path
 
 from marshal_core.formats import limits
+from marshal_core.formats.tables.records import xlsb_span
 
+_BINARY_SHEET = re.compile(r"worksheets/(?!binaryIndex)[^/]*\.bin$", re.IGNORECASE)
 _SHEET_DATA = re.compile(rb"<(?:\w+:)?sheetData[\s>]")
 _FILLED = re.compile(rb"<(?:\w+:)?c(\s[^<>]*+)?(?<!/)>")
 _ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})""")
@@ -21,6 +23,8 @@ _REPEATED = re.compile(rb"""-repeated=["'](\d{1,12})""")
 def check_size(path: Path, parts: Mapping[str, bytes]) -> None:
     if "content.xml" in parts:
         _check_open_document(path, parts["content.xml"])
+    binary = (data for name, data in parts.items() if _BINARY_SHEET.search(name))
+    limits.CELLS.check(path, sum(map(xlsb_span, binary)))
     sheets = [data for data in parts.values() if _SHEET_DATA.search(data)]
     # A count is quick, and spares a look at each cell.
     limits.CELLS.check(path, sum(sheet.count(b"</c>") for sheet in sheets))

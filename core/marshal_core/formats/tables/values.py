@@ -10,6 +10,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
 
+from marshal_core.formats.tables.matching import FULL_WIDTH
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.names import unaccented
 
@@ -32,7 +33,6 @@ Convention = TypeVar("Convention", DecimalMark, DateOrder)
 TICKS = dict.fromkeys(["yes", "y", "true", "x", "✓", "✔", "oui", "vrai", "ja", "wahr", "si", "sí"], True)
 TICKS |= dict.fromkeys(["no", "n", "false", "non", "faux", "nein", "falsch"], False)
 _PLACEHOLDERS = frozenset({"", "-", "--", "–", "—", "n/a", "#n/a", "n.a.", "null", "nan", "?"})
-_FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 _FORMULA_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|#+)")
 
 
@@ -101,7 +101,7 @@ def moment(value: datetime) -> Literal:
 @lru_cache(maxsize=1 << 16)
 def number_readings(text: str) -> dict[DecimalMark, Literal]:
     """What the text means under each decimal mark that it fits: "1,5" fits one, and "1.234" both."""
-    text = text.translate(_FULL_WIDTH)
+    text = text.translate(FULL_WIDTH)
     negative = text.startswith(("-", "−", "–")) or (text.startswith("(") and text.endswith(")"))
     digits = text[1:-1] if negative and text[0] == "(" else text[1:] if negative else text.removeprefix("+")
     scale = Decimal("0.01") if digits.endswith("%") else 1
