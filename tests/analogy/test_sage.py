@@ -1,6 +1,6 @@
 import pytest
 
-from marshal_core.analogy.explain import comparison, listed, portrait
+from marshal_core.analogy.explain import abridged, comparison, portrait
 from marshal_core.analogy.sage import SAMPLE, entities_of, generalise
 from marshal_core.model.findings import Evidence
 from tests.worlds import fact, world
@@ -90,7 +90,7 @@ def test_a_comparison_reads_as_plain_words_and_leaves_the_instance_out():
 
 
 def test_long_lists_are_cut():
-    assert [listed(list("abcde"[:n])) for n in (1, 2, 4, 5)] == [
+    assert [abridged(list("abcde"[:n])) for n in (1, 2, 4, 5)] == [
         "a",
         "a and b",
         "a, b, c and d",

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from marshal_core.analogy.sage import role
 from marshal_core.curation.checks.satisfiability import conditions
-from marshal_core.curation.checks.usage import disjoint, facts_by_predicate, fluents
+from marshal_core.curation.usage import disjoint, facts_by_predicate, fluents
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Atom, Compound

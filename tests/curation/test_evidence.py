@@ -65,6 +65,32 @@ def test_only_the_misfiled_are_flagged():
     assert flags(ontology) == {names["pump", 3]: "channel", names["relief_valve", 5]: "check_valve"}
 
 
+def noise(categories, size):
+    """Names and facts that say nothing of where anything is filed."""
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abdeiklmnorstu", k=6)) for _ in range(3 * categories)]
+    kinds, names = (["_".join(rng.sample(words, 2)) for _ in range(count)] for count in (categories, size))
+    facts = [f"p{rng.randrange(20)} {rng.choice(names)} {rng.choice(names)}" for _ in range(2 * size)]
+    return world(kinds, [f"{name} {rng.choice(kinds)}" for name in names], facts)
+
+
+def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own_away():
+    ontology = noise(400, 800)
+    curator = EvidenceCurator(Census(ontology))
+    suggestions = curator.classify(ontology.instances)
+    assert np.mean([s.categories[0].name in ontology.instances[s.instance] for s in suggestions]) < 0.02
+    assert sum(chance >= 0.5 for *_, chance in curator.anomalies()) < 8
+
+
+def test_a_group_that_an_instance_is_in_is_no_precedent_for_it():
+    crews = [f"member {name} {team}" for name in ("ann", "bob") for team in ("red", "blue")]
+    crews += ["member cy green", "member di green"]
+    filed = ["ann pilot", "bob medic", "cy medic", "di cook", "red team", "blue team", "green team"]
+    census = Census(world((), filed, crews))
+    votes = Dossier(census).batch(ints([census.rows["ann"]])).gaps.toarray()[0]
+    assert [census.lattice.names[category] for category in np.flatnonzero(votes)] == ["cook"]
+
+
 def test_having_no_facts_is_no_evidence_of_a_mistake():
     ontology, _ = plant()
     perform(ontology, [AddCategory("verb"), *(AddInstance(f"v{n}", ("verb",)) for n in range(40))])

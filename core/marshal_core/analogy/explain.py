@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from marshal_core.analogy.expressions import Expression
-from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of, generalise, role
+from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of, generalise, role, sample
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Evidence
+from marshal_core.model.grammar import listed
 from marshal_core.model.ontology import Ontology
 
 _LINES = 4
 _PORTRAIT_FACTS = 40
 _RARE = 0.15  # a fact that a smaller share of the members have sets an instance apart from them
+
+
+class Pattern(NamedTuple):
+    """A role, in a fact of so many arguments."""
+
+    predicate: str
+    place: int
+    arity: int
+
+    def __str__(self) -> str:
+        return phrase(self.predicate, ["something"] * self.arity, self.place)
 
 
 def portrait(ontology: Ontology, category: str) -> Portrait:
@@ -86,16 +100,23 @@ def phrase(predicate: str, args: Sequence[str], place: int) -> str:
     return f"{first if place else ''} {predicate} {', '.join(rest)}".strip()
 
 
-def listed(names: Sequence[str], most: int = 3) -> str:
+def abridged(names: Sequence[str], most: int = 3) -> str:
     """As in "a, b and c", or "a, b, c and 4 more"."""
-    shown = list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"])
+
+
+def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counter[Pattern]:
+    """The roles that half or more of a sample of the instances play, each with how many do."""
+    some = sample(names, most)
+    played = ({Pattern(*role(f, name), len(f.args)) for f in ontology.facts_about(name)} for name in some)
+    counts = Counter(pattern for patterns in played for pattern in patterns)
+    return Counter({pattern: times for pattern, times in counts.items() if 2 * times >= len(some)})
 
 
 def _own_phrase(facts: list[Fact], instance: str) -> str:
     predicate, place = role(facts[0], instance)
     if all(len(fact.args) == 2 for fact in facts):
-        others = listed([str(fact.args[1 - place]) for fact in facts], 2)
+        others = abridged([str(fact.args[1 - place]) for fact in facts], 2)
         return phrase(predicate, [others, others], place)
     more = f" and {len(facts) - 1:,} more like it" if len(facts) > 1 else ""
     return phrase(predicate, [*map(str, facts[0].args)], place) + more

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from marshal_core.analogy.descriptions import Descriptions
@@ -23,10 +24,17 @@ _IDENTITY_BONUS = 1e-6
 F = TypeVar("F", bound=Callable[..., object])
 
 
-def _compiled(function: F) -> F:
-    # Nothing here allocates, and counting references to the arrays would cost more than the mapping.
-    uncounted: dict[str, Any] = {"_nrt": False}
-    return cast(F, njit(function, cache=True, nogil=True, forceinline=True, **uncounted))
+# Nothing here allocates, and counting references to the arrays would cost more than the mapping.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True}
+
+
+def _kernel(function: F) -> F:
+    return cast(F, njit(function, cache=True, nogil=True, **_OPTIONS))
+
+
+def _part(function: F) -> F:
+    """Only kernels call it, so no time goes on compiling a way in from Python."""
+    return register_jitable(**_OPTIONS)(function)
 
 
 class Scratch(NamedTuple):
@@ -51,7 +59,7 @@ class Scratch(NamedTuple):
         )
 
 
-@_compiled
+@_kernel
 def score_pairs(
     base: Descriptions, target: Descriptions, bases: Rows, targets: Rows, scratch: Scratch, scores: Scores
 ) -> None:
@@ -59,7 +67,7 @@ def score_pairs(
         scores[pair] = map_pair(base, target, bases[pair], targets[pair], scratch)[0]
 
 
-@_compiled
+@_kernel
 def map_pair(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> tuple[float, int]:
     """The normalised score of case b with case t (Friedman et al., eq. 1), and how many parts correspond."""
     count = _hypothesise(base, target, b, t, scratch)
@@ -73,7 +81,7 @@ def map_pair(base: Descriptions, target: Descriptions, b: int, t: int, scratch: 
     return min(1.0, 2 * score / (base.self_scores[b] + target.self_scores[t])), matched
 
 
-@_compiled
+@_part
 def _hypothesise(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> int:
     """List the match hypotheses, which are the pairs of expressions of one shape, and count them."""
     count, i, j = 0, base.bounds[b], target.bounds[t]
@@ -91,7 +99,7 @@ def _hypothesise(base: Descriptions, target: Descriptions, b: int, t: int, scrat
     return count
 
 
-@_compiled
+@_part
 def _prioritise(base: Descriptions, target: Descriptions, count: int, scratch: Scratch) -> None:
     """Rank a hypothesis by its own score and by what all the others trickle down to its arguments."""
     for h in range(count):
@@ -115,7 +123,7 @@ def _prioritise(base: Descriptions, target: Descriptions, count: int, scratch: S
             scratch.evidence[_cell(base, target, p + k, q + k)] = 0.0
 
 
-@_compiled
+@_part
 def _merge_greedily(
     base: Descriptions, target: Descriptions, count: int, scratch: Scratch
 ) -> tuple[float, int]:
@@ -150,7 +158,7 @@ def _merge_greedily(
     return score, matched
 
 
-@_compiled
+@_part
 def _fits(base: Descriptions, target: Descriptions, p: int, q: int, size: int, scratch: Scratch) -> bool:
     """One-to-one: each pair of parts is either both free or already mapped to each other."""
     for k in range(size):
@@ -161,19 +169,19 @@ def _fits(base: Descriptions, target: Descriptions, p: int, q: int, size: int, s
     return True
 
 
-@_compiled
+@_part
 def _parts(base: Descriptions, target: Descriptions, scratch: Scratch, h: int) -> tuple[int, int, int]:
     """Where a hypothesis's parts start in the base and in the target, and how many there are."""
     i, j = scratch.hypotheses[h, 0], scratch.hypotheses[h, 1]
     return base.starts[i], target.starts[j], base.starts[i + 1] - base.starts[i]
 
 
-@_compiled
+@_part
 def _worth(base: Descriptions, target: Descriptions, p: int, q: int) -> float:
     """Different functions earn nothing of their own. A fact counts as far as it is probable."""
     return float(min(base.values[p], target.values[q])) if base.symbols[p] == target.symbols[q] else 0.0
 
 
-@_compiled
+@_part
 def _cell(base: Descriptions, target: Descriptions, p: int, q: int) -> tuple[int, int]:
     return base.nodes[p] & (_SIDE - 1), target.nodes[q] & (_SIDE - 1)

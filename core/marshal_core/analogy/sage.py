@@ -19,7 +19,7 @@ from marshal_core.model.ontology import Ontology
 SAMPLE = 40  # members that stand for a larger category
 FACTS_A_ROLE = 16  # facts that stand for all of a hub's facts in one role
 
-Role = tuple[str, int]
+Role = tuple[str, int]  # a predicate and a place in it
 
 
 class GeneralisedEntity:

@@ -43,6 +43,11 @@ def test_what_is_each_members_own_is_never_copied():
     assert labels(finding) == ["Add “pump_0 has gauge_0”", "Add “pump_0 has pump_0_gauge” (a new instance)"]
 
 
+def test_a_missing_number_is_guessed_by_size_and_not_by_spelling():
+    flows = [f"flow pump_{n} {n}e{12 - n}" for n in range(1, 12)]
+    assert labels(only(station(*flows))) == ["Add “pump_0 flow 6e6” (the middle value)"]
+
+
 def test_what_an_inverse_states_is_not_missing():
     mirrored = [f"powers {'ab'[n % 2]} {pump}" for n, pump in enumerate(PUMPS)]
     assert findings(station(*POWERED[1:], *mirrored), 0) == []

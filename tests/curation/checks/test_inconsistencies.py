@@ -71,7 +71,10 @@ def test_a_value_of_the_wrong_kind():
 def test_a_function_with_two_values():
     flow = POWERED | {"flow": signature("", result=(NUMBER,))}
     assert labels(only(station("flow pump_1 20", "flow pump_1 2", predicates=flow))) == ["Keep 2", "Keep 20"]
-    assert findings(station("flow pump_1 20", "flow pump_1 20.0", predicates=flow)) == []
+    assert (
+        findings(station(*(f"flow pump_1 {n}" for n in ("20", "20.0", "020", "2e1")), predicates=flow)) == []
+    )
+    assert len(labels(only(station("flow pump_1 1.0e1", "flow pump_1 1.0e10", predicates=flow)))) == 2
     many = [f"flow {thing.split()[0]} {value}" for thing in THINGS for value in (1, 2)]
     assert labels(only(station(*many, predicates=flow)))[0] == "Let flow have several values"
 

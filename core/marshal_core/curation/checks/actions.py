@@ -10,8 +10,8 @@ from msgspec import structs
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.curation.checks.satisfiability import Possibilities, conditions, contradiction
 from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.usage import disjoint, lowest_common, scope_of
 from marshal_core.curation.checks.wording import argument, either, names_of
+from marshal_core.curation.usage import disjoint, lowest_common, scope_of
 from marshal_core.model.changes import Delete, SetAction
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Formula, Member, Term, children

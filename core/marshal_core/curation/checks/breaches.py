@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.usage import within
 from marshal_core.curation.checks.widening import widenings
 from marshal_core.curation.checks.wording import argument, either, names_of, quoted, removal
+from marshal_core.curation.usage import within
 from marshal_core.model.changes import AddFact, Recategorise, RemoveFact
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from itertools import combinations
 
-from marshal_core.analogy.explain import phrase
-from marshal_core.analogy.sage import SAMPLE, role, sample
+from marshal_core.analogy.explain import usual_roles
+from marshal_core.analogy.sage import SAMPLE
 from marshal_core.curation.checks.spelling import Likeness, lookalikes, numbered_alike
 from marshal_core.curation.checks.twins import Twins, contrast, goner_first, merges
-from marshal_core.curation.checks.usage import disjoint, facts_by_predicate, uses
 from marshal_core.curation.checks.wording import names_of
+from marshal_core.curation.usage import disjoint, facts_by_predicate, uses
 from marshal_core.model.findings import Finding
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
@@ -46,14 +46,13 @@ def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
         if one in ontology.supers(other) or other in ontology.supers(one):
             continue
         members = {name: ontology.extension(name) for name in (one, other)}
-        roles = {name: _usual_roles(ontology, names) for name, names in members.items()}
+        roles = {name: {*map(str, usual_roles(ontology, names, SAMPLE))} for name, names in members.items()}
         first, second = roles.values()
         if resemblance := named.get((one, other)):
             confidence, reason = _BY_NAME[resemblance.likeness], resemblance.likeness.value
             parents = [set(ontology.categories[name]) for name in (one, other)]
-            kin = not all(parents) or bool(
-                parents[0] & parents[1]
-            )  # one outside the hierarchy may be anywhere
+            # One outside the hierarchy may be anywhere.
+            kin = not all(parents) or bool(parents[0] & parents[1])
             if not any(members.values()):
                 confidence *= 0.4  # a schema's unused corners are not the curator's concern
             elif first and second and len(first & second) < min(len(first), len(second)) / 2:
@@ -72,15 +71,6 @@ def _twin_categories(ontology: Ontology) -> Iterator[Twins]:
         gone, kept = goner_first(weights, resemblance)
         remarks = tuple(f"{name}: {names_of(members[name]) or 'no instances'}" for name in (gone, kept))
         yield Twins(gone, kept, confidence, reason, contrast(gone, kept, roles, remarks))
-
-
-def _usual_roles(ontology: Ontology, names: Collection[str]) -> set[str]:
-    some = sample(names, SAMPLE)
-    played = ({(*role(fact, name), len(fact.args)) for fact in ontology.facts_about(name)} for name in some)
-    counts = Counter(found for roles in played for found in roles)
-    return {
-        phrase(p, ["something"] * arity, at) for (p, at, arity), n in counts.items() if 2 * n >= len(some)
-    }
 
 
 def _twin_predicates(ontology: Ontology) -> Iterator[Twins]:

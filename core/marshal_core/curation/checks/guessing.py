@@ -12,8 +12,8 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from marshal_core.analogy.sage import Role, sample
-from marshal_core.curation.checks.usage import facts_by_predicate
 from marshal_core.curation.checks.wording import unused
+from marshal_core.curation.usage import facts_by_predicate
 from marshal_core.model.changes import AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
@@ -91,7 +91,7 @@ class Guesser:
             if literals[0].type == TEXT:
                 return [guess(Literal("unknown"), 0.0, caveat="a placeholder")]
             numbers = all(value.type == NUMBER for value in literals)
-            literals.sort(key=lambda value: (len(value.text.partition(".")[0]) * numbers, value.text))
+            literals.sort(key=lambda value: (float(value.text) if numbers else 0, value.text))
             return [guess(literals[len(literals) // 2], 1 / len(literals), caveat="the middle value")]
         homes = Counter(home for value in values for home in self.ontology.instances[str(value)])
         home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Context
 
 from msgspec import structs
 
 from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.usage import facts_by_predicate, uses
 from marshal_core.curation.checks.widening import with_places
 from marshal_core.curation.checks.wording import argument, either, names_of, quoted, removal
+from marshal_core.curation.usage import facts_by_predicate, uses
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -18,6 +19,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 _SEPARATE = 3  # more faults than this in one predicate are its own
+_EXACT = Context(prec=100, traps=[])
 
 
 def malformed_facts(ontology: Ontology) -> Iterator[Finding]:
@@ -152,8 +154,6 @@ def _type(arg: str | Literal) -> str | None:
 
 
 def _value(fact: Fact) -> object:
-    """2 and 2.0 are one value."""
+    """2, 2.0 and 20e-1 are one value."""
     value = fact.args[-1]
-    if isinstance(value, Literal) and value.type == NUMBER and "." in value.text:
-        return Literal(value.text.rstrip("0").rstrip("."), NUMBER)
-    return value
+    return _EXACT.create_decimal(value.text) if isinstance(value, Literal) and value.type == NUMBER else value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 
-from marshal_core.curation.checks.usage import Scope, Use, derivations, effects, facts_by_predicate, scope_of
+from marshal_core.curation.usage import Scope, Use, derivations, effects, facts_by_predicate, scope_of
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, is_variable
 from marshal_core.model.ontology import Ontology

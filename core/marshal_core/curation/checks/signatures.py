@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.breaches import Breach, lone_breach
-from marshal_core.curation.checks.usage import disjoint, effects, facts_by_predicate, lowest_common, within
 from marshal_core.curation.checks.widening import all_declared, widenings
 from marshal_core.curation.checks.wording import argument, either, names_of, quoted
+from marshal_core.curation.usage import disjoint, effects, facts_by_predicate, lowest_common, within
 from marshal_core.model.changes import MoveCategory
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution

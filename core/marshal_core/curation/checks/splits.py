@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.analogy.sage import sample
-from marshal_core.curation.checks.usage import fluents, inverses
 from marshal_core.curation.checks.wording import names_of, unused
+from marshal_core.curation.usage import fluents, inverses
 from marshal_core.model.changes import AddCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution

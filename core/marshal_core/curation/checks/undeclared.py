@@ -9,8 +9,8 @@ from functools import cached_property
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.usage import facts_by_predicate, lowest_common, uses
 from marshal_core.curation.checks.wording import names_of, quoted, removal, unused
+from marshal_core.curation.usage import facts_by_predicate, lowest_common, uses
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN

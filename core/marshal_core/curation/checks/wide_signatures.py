@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from functools import cache
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.usage import (
+from marshal_core.curation.checks.widening import with_places
+from marshal_core.curation.checks.wording import argument, either
+from marshal_core.curation.usage import (
     Use,
     facts_by_predicate,
     lowest_common,
     uses,
     within,
 )
-from marshal_core.curation.checks.widening import with_places
-from marshal_core.curation.checks.wording import argument, either
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from marshal_core.curation.checks.usage import lowest_common
 from marshal_core.curation.checks.wording import either
+from marshal_core.curation.usage import lowest_common
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.facts import Predicate
 from marshal_core.model.findings import Resolution

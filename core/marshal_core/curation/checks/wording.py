@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from itertools import count
 
-from marshal_core.analogy.explain import few, listed
+from marshal_core.analogy.explain import abridged, few
 from marshal_core.model.changes import RemoveFact
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Resolution
@@ -23,7 +23,7 @@ def either(categories: Collection[str]) -> str:
 
 
 def names_of(names: Iterable[str]) -> str:
-    return listed(sorted(names))
+    return abridged(sorted(names))
 
 
 def quoted(facts: Iterable[Fact]) -> tuple[str, ...]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
+from marshal_core.analogy.sage import Role
 from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.evidence.arrays import incidence, ints
 from marshal_core.curation.evidence.hints import expected_traits
 from marshal_core.curation.evidence.lattice import Lattice
-from marshal_core.curation.evidence.traits import Observer, Role, Vocabulary
+from marshal_core.curation.evidence.traits import Observer, Vocabulary
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding

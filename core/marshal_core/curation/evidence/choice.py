@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, ints
 
@@ -74,12 +75,9 @@ def softmax(scores: Floats, multiplicity: Floats) -> Floats:
     return floats(odds / np.maximum((odds * multiplicity).sum(axis=1, keepdims=True), 1e-30))
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _forward(weights: Floats, options: Floats, units: Floats, scores: Floats) -> None:
     width = options.shape[1]
-    for option in range(len(options)):
-        for unit in range(UNITS):
-            units[option, unit] = weights[width, unit]
     np.dot(options, weights[:width], units)
     for option in range(len(options)):
         score = units[option, 0]

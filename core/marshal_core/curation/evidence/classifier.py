@@ -17,7 +17,7 @@ from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.choice import Choice, Examples, Training, learn, softmax
 from marshal_core.curation.evidence.dossier import Batch, Dossier
 from marshal_core.curation.evidence.experience import Experience
-from marshal_core.curation.evidence.features import Features, Measurements
+from marshal_core.curation.evidence.features import Features, Mapper, Measurements
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, Observer
 from marshal_core.model.facts import Fact
@@ -30,6 +30,7 @@ ERROR_RATE = 0.04  # the share of categorised instances taken to be misfiled, be
 MOST_EXAMPLES = 4000
 VOUCHED_WEIGHT = 3
 FOLDS = 6
+JUDGES = 2  # the models that leave each fold out
 BLOCK = 512
 SIMILAR = 8
 NEARNESS = Training(epochs=4, most_steps=150, rate=0.1, linear_prior=2.0, hidden_prior=4.0)
@@ -145,27 +146,31 @@ class Classifier:
         return learn(examples, useful, np.full(PARTIAL_VIEWS, 2, np.float32), NEARNESS, seed=0)
 
     def _learn_categories(self, cases: Sequence[_Case], folds: Ints, vouched: Mask) -> list[Choice]:
-        """One model for each fold, from the others. Each allows that some of its examples are mistakes.
+        """A model for each fold, without it and the next. Each allows that some of its examples are mistakes.
 
         Those that people have vouched for are surer and count for more, so their choices tune the weights.
         """
         filed = np.concatenate([case.measured.shortlist.filed for case in cases])
         mistakes = np.concatenate([case.mistakes for case in cases])
+        # A shortlist always has the instance's own category. Unless that is weighed as if drawn like the
+        # rest (McFadden's correction), a model learns that whatever has no business there is the answer.
+        rarity = np.concatenate([case.measured.shortlist.rarity for case in cases])
+        mistakes *= (rarity * filed).max(axis=1, keepdims=True)
         doubt = ERROR_RATE * np.where(vouched, 0.1, 1)[:, None]
         examples = Examples(
             np.concatenate([case.measured.features for case in cases]),
-            np.concatenate([case.measured.shortlist.multiplicity for case in cases]),
+            rarity,
             floats((1 - doubt) * filed + doubt * mistakes + 1e-7),
         )
 
         def learn_without(fold: int) -> Choice:
-            rows = np.flatnonzero((folds >= 0) & (folds != fold))
+            rows = np.flatnonzero((folds >= 0) & ~_left_out(folds, fold))
             rows = np.repeat(rows, np.where(vouched[rows], VOUCHED_WEIGHT, 1))
             return learn(examples, ints(rows), cases[0].measured.start, CATEGORY, seed=fold)
 
         return self._each(learn_without, range(FOLDS), 0.6)
 
-    def _case(self, batch: Batch, mapper: Callable[[Ints, Ints], Floats] | None = None) -> _Case:
+    def _case(self, batch: Batch, mapper: Mapper | None = None) -> _Case:
         def indexed(places: Ints, rows: Ints) -> Floats:
             return self.dossier.structure.pairs(batch.selves[places].astype(np.intp), rows.astype(np.intp))
 
@@ -183,13 +188,13 @@ class Classifier:
         return _Case(measured, mistakes, favour, chosen, familiarity, similar, floats(np.minimum(alike, 1)))
 
     def _judge(self, case: _Case, selves: Ints) -> Judgement:
-        (categories, multiplicity, filed), features, _, hinted, grounded = case.measured
+        (categories, multiplicity, filed, _), features, _, hinted, grounded = case.measured
         folds = np.where(selves >= 0, self._folds[selves], -1)
         learned = np.zeros_like(multiplicity)
         for fold, choice in enumerate(self._choices):
-            rows = (folds == fold) | (folds < 0)
+            rows = _left_out(folds, fold) | (folds < 0)
             learned[rows] += softmax(choice.scores(features[rows]), multiplicity[rows])
-        learned /= np.where(folds < 0, FOLDS, 1)[:, None]
+        learned /= np.where(folds < 0, FOLDS, JUDGES)[:, None]
         # What people chose for like instances stands a chance, however sure the evidence is of another.
         learned = (learned + 0.02 * (case.chosen > 0)) * case.favour
         learned /= np.maximum((learned * multiplicity).sum(axis=1, keepdims=True), 1e-30)
@@ -224,6 +229,10 @@ class Classifier:
 
         with ThreadPoolExecutor(2) as pool:
             return list(pool.map(step, items))
+
+
+def _left_out(folds: Ints, model: int) -> Mask:
+    return (folds - model) % FOLDS < JUDGES
 
 
 def _blocks(rows: Ints) -> list[Ints]:

@@ -7,12 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from marshal_core.analogy.explain import listed
+from marshal_core.analogy.explain import abridged
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.classifier import Classifier, Judgement
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.facts import Fact
+from marshal_core.model.grammar import capitalised, counted
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 
@@ -73,7 +74,7 @@ class EvidenceCurator:
         safer = safer_category(ontology, ranked)
         reason = _reason(ontology, name, ranked, safer, similar)
         if (times := int(judgement.chosen[row, 0])) and not safer:
-            reason = f"You chose this for {times} similar item{'s' * (times > 1)}. {reason}".strip()
+            reason = f"You chose this for {counted(times, 'similar item')}. {reason}".strip()
         first, others = tuple(ranked[:SUGGESTED]), tuple(ranked[SUGGESTED:])
         return Suggestion(name, first, safer, tuple(similar), reason, others)
 
@@ -98,7 +99,7 @@ def _reason(
     best = ranked[0].name
     if safer:
         rivals = [option.name for option in ranked[:3] if safer.name in ontology.supers(option.name)]
-        return f"The evidence cannot tell {listed(rivals)} apart, but each is a kind of {safer.name}."
+        return f"The evidence cannot tell {abridged(rivals)} apart, but each is a kind of {safer.name}."
     grounds = []
     homes = Counter(category for other in similar for category in ontology.instances[other.name])
     if homes[best] and len(similar) > 1:
@@ -108,5 +109,4 @@ def _reason(
         grounds.append(f"its name shares “{' '.join(shared)}” with {'it' if grounds else best}")
     if not grounds:
         return "Nothing in particular points to one category." if ranked[0].score < 0.5 else ""
-    sentence = ", and ".join(grounds)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return capitalised(", and ".join(grounds)) + "."

@@ -29,8 +29,9 @@ class Shortlist(NamedTuple):
     """Each is instances by candidates."""
 
     categories: Ints
-    multiplicity: Floats
+    multiplicity: Floats  # how many categories it stands for
     filed: Mask
+    rarity: Floats  # the same, had the instance's own categories been left to the lots too
 
 
 class Feature(NamedTuple):
@@ -61,7 +62,8 @@ class Features:
         self._hint_totals = [floats(np.maximum(matrix.sum(axis=0), 1e-6)) for matrix in self._hints]
         table = csr_array((counts.categories.values, *counts.categories[1::-1]), (len(counts.views), width))
         whole = (counts.views >= PARTIAL_VIEWS) * 0.2 + (counts.views == View.PARTNERS) * 0.05
-        self._pointers = csr_array(diags_array(floats(whole / (counts.holders + 1))) @ table)
+        self._pointing = floats(whole / (counts.holders + 1))
+        self._pointers = csr_array(diags_array(self._pointing) @ table)
         self._pointers.eliminate_zeros()
         self._lots = sliding_window_view(floats(1 - np.random.default_rng(0).random(width + 4096)), width)
         self._families = lattice.parents @ diags_array(floats(1 / np.maximum(lattice.parents.sum(axis=0), 1)))
@@ -97,26 +99,41 @@ class Features:
 
     def _shortlist(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Shortlist:
         """Priority sampling (Duffield, Lund and Thorup), with the likeliest and the own ones for certain."""
-        rough = votes + batch.gaps + batch.traits @ self._pointers
+        filed = batch.labels.toarray() > 0
+        rows, width = filed.shape
+        if width <= SHORTLIST:
+            ones = np.ones(filed.shape, np.float32)
+            return Shortlist(ints(np.tile(np.arange(width), (rows, 1))), ones, filed, ones)
+        promise = self._promise(batch, votes, shared)
+        likeliest = promise >= np.partition(promise, -LIKELIEST, axis=1)[:, [-LIKELIEST]]
+        # Half of the lots ignore the evidence, so that categories without any are heard too.
+        weights = _normalised(promise * ~likeliest + 1e-30) + (self._prior + 1 / width) / 2
+        weights[likeliest] = 1e9 * (1 + promise[likeliest])
+        lots = self._lots[[crc32(name.encode(errors="replace")) % 4096 for name in batch.names]]
+        priority = np.where(filed, np.inf, weights / lots)
+        drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
+        bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
+        rarity, filed = floats(np.maximum(bar / _at(weights, chosen), 1)), _at(filed, chosen) > 0
+        return Shortlist(ints(chosen), np.where(filed, np.float32(1), rarity), filed, rarity)
+
+    def _promise(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Floats:
+        """A rough score for every category, which owes nothing to where the instance itself is filed."""
+        pointed = batch.traits @ self._pointers
+        pointed -= self._counted(batch).multiply((batch.traits @ self._pointing)[:, None])
+        rough = votes + batch.gaps + pointed.maximum(0)
         rough += 0.3 * ((votes @ self._families) @ self._lattice.parents.T)
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
             rough += 2 * (self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]).power(3)
-        weights = floats(rough.toarray()) + 0.05 * self._prior
-        rows, width = weights.shape
-        filed = batch.labels.toarray() > 0
-        if width <= SHORTLIST:
-            return Shortlist(ints(np.tile(np.arange(width), (rows, 1))), np.ones_like(weights), filed)
+        promise = floats(rough.toarray()) + 0.05 * self._prior
         if (places := shared[Hint.SIGNATURE]).nnz and Source.SIGNATURES not in self._dossier.without:
             admitted = places.toarray()
-            weights += 0.2 * _normalised((admitted >= admitted.max(axis=1, keepdims=True)) * self._prior)
-        weights[filed] = np.inf
-        weights[weights >= np.partition(weights, -LIKELIEST, axis=1)[:, [-LIKELIEST]]] *= 1e9
-        priority = weights / self._lots[[crc32(name.encode(errors="replace")) % 4096 for name in batch.names]]
-        drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
-        bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
-        return Shortlist(
-            ints(chosen), floats(np.maximum(bar / _at(weights, chosen), 1)), _at(filed, chosen) > 0
-        )
+            promise += 0.2 * _normalised((admitted >= admitted.max(axis=1, keepdims=True)) * self._prior)
+        return promise
+
+    def _counted(self, batch: Batch) -> csr_array:
+        """The categories that each instance is counted under in the dossier."""
+        labels = self._lattice.labels[np.maximum(batch.selves, 0)]
+        return csr_array(labels.multiply((batch.selves >= 0)[:, None]))
 
     def _sizes(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         sizes = self._others(batch, shortlist)
@@ -185,8 +202,8 @@ class Features:
 
     def _others(self, batch: Batch, shortlist: Shortlist) -> Floats:
         """The size of each candidate, less the instance itself."""
-        counted = self._lattice.labels[np.maximum(batch.selves, 0)].toarray() * (batch.selves >= 0)[:, None]
-        return floats(self._lattice.sizes[shortlist.categories] - _at(counted, shortlist.categories))
+        counted = _at(self._counted(batch).toarray(), shortlist.categories)
+        return floats(self._lattice.sizes[shortlist.categories] - counted)
 
 
 _HINT_STARTS = {

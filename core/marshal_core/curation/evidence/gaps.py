@@ -12,9 +12,10 @@ import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
+from marshal_core.analogy.sage import Role
 from marshal_core.curation.evidence.arrays import Floats, Ints, Rows, floats, incidence, ints, ragged
 from marshal_core.curation.evidence.lattice import Lattice
-from marshal_core.curation.evidence.traits import Observer, Role
+from marshal_core.curation.evidence.traits import Observer
 
 MOST_PRECEDENTS = 256
 MOST_VOTES = 12
@@ -36,9 +37,9 @@ class Groups(NamedTuple):
 class Gaps:
     def __init__(self, observer: Observer, lattice: Lattice, names: Sequence[str]) -> None:
         self._lattice = lattice
-        self._known = self._groups(observer, names)
+        known = self._groups(observer, names)
         by_role: dict[Role, dict[Group, int]] = {}
-        for group in self._known.values():
+        for group in known.values():
             counts = by_role.setdefault(group.role, {})
             counts[group] = counts.get(group, 0) + 1
         precedents: list[Group] = []
@@ -47,10 +48,10 @@ class Gaps:
             commonest = sorted(counts, key=counts.__getitem__, reverse=True)[:MOST_PRECEDENTS]
             self._spans[role] = (len(precedents), len(precedents) + len(commonest))
             precedents += commonest
-        self._numbers = {group: number for number, group in enumerate(precedents)}
+        numbers = {group: number for number, group in enumerate(precedents)}
         self._counts = floats([by_role[group.role][group] for group in precedents])
         self._precedents = self._packed(precedents)
-        self._own = {key: self._numbers.get(group, -1) for key, group in self._known.items()}
+        self._own = {key: numbers[group] for key, group in known.items() if group in numbers}
 
     def votes(self, observer: Observer, names: Sequence[str]) -> csr_array:
         """For each instance, the share of its groups' precedents that have each category in its place."""
@@ -58,18 +59,20 @@ class Gaps:
         found = self._groups(observer, names)
         numbers = {key: groups.setdefault(group, len(groups)) for key, group in found.items()}
         questions: dict[tuple[int, ...], int] = {}
+        owns: dict[tuple[int, ...], int] = {}
         rows = []
         for name in names:
-            label = self._category(observer, name)
+            label, links = self._category(observer, name), observer.surroundings(name).links
+            keys = [key for key in dict.fromkeys(links) if key in numbers and key[0] in self._spans]
+            # A group that it is in would only tell it its own category.
+            own = tuple(sorted(self._own[key] for key in keys if key in self._own))
             asked = [
-                (numbers[key], label, self._own.get(key, -1), *self._spans[key[0]])
-                for key in observer.surroundings(name).links
-                if key in numbers and key[0] in self._spans
+                (numbers[key], label, owns.setdefault(own, len(owns)), *self._spans[key[0]]) for key in keys
             ]
             rows.append([questions.setdefault(question, len(questions)) for question in asked])
-        width = len(self._lattice.names)
-        table = ints(list(questions)).reshape(-1, 5)
-        voted, shares = _vote(table, self._packed(list(groups)), self._precedents, self._counts, width)
+        width, table = len(self._lattice.names), ints(list(questions)).reshape(-1, 5)
+        packed, own_rows = self._packed(list(groups)), ragged(incidence(list(owns), len(self._counts)))
+        voted, shares = _vote(table, packed, own_rows, self._precedents, self._counts.copy(), width)
         starts = np.arange(len(table) + 1) * MOST_VOTES
         answers = csr_array((shares.ravel(), voted.ravel(), starts), shape=(len(table), width))
         means = floats([1 / max(len(row), 1) for row in rows])
@@ -102,8 +105,10 @@ class Gaps:
 
 
 @njit(cache=True, nogil=True)
-def _vote(table: Ints, groups: Groups, past: Groups, counts: Floats, width: int) -> tuple[Ints, Floats]:
-    """A row of the table is a group, the category left out of it, its own precedent, and a span of others."""
+def _vote(
+    table: Ints, groups: Groups, own: Rows, past: Groups, counts: Floats, width: int
+) -> tuple[Ints, Floats]:
+    """A row of the table is a group, the category left out of it, a row of `own`, and a span of `past`."""
     voted = np.zeros((len(table), MOST_VOTES), np.int32)
     shares = np.zeros((len(table), MOST_VOTES), np.float32)
     has, votes = np.zeros(width, np.float32), np.zeros(width, np.float32)
@@ -115,6 +120,8 @@ def _vote(table: Ints, groups: Groups, past: Groups, counts: Floats, width: int)
             category = groups.members.items[at]
             has[category] = groups.members.values[at] - (category == omitted)
             known += has[category]
+        for at in range(own.starts[table[row, 2]], own.starts[table[row, 2] + 1]):
+            counts[own.items[at]] -= own.values[at]
         # The pseudo-count keeps a poor precedent from deciding alone.
         total, found = 0.1, 0
         for other in range(table[row, 3], table[row, 4]):
@@ -126,7 +133,7 @@ def _vote(table: Ints, groups: Groups, past: Groups, counts: Floats, width: int)
             distance = 3 * max(surplus - unknown, 0) + 0.6 * surplus + abs(past.sizes[other] - size)
             unsure = min(past.partners[other], partner) < 0
             kinship = 1.0 if past.partners[other] == partner else 0.4 if unsure else 0.1
-            weight = (counts[other] - (other == table[row, 2])) * kinship * np.exp(-distance / np.sqrt(size))
+            weight = counts[other] * kinship * np.exp(-distance / np.sqrt(size))
             weight /= max(past.sizes[other] - shared - min(surplus, unknown), 1)
             for at in range(first, last):
                 category = past.members.items[at]
@@ -147,4 +154,6 @@ def _vote(table: Ints, groups: Groups, past: Groups, counts: Floats, width: int)
             votes[category] = 0
         for at in range(groups.members.starts[group], groups.members.starts[group + 1]):
             has[groups.members.items[at]] = 0
+        for at in range(own.starts[table[row, 2]], own.starts[table[row, 2] + 1]):
+            counts[own.items[at]] += own.values[at]
     return voted, shares

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Hashable
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from marshal_core.analogy.sage import Role
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
 from marshal_core.curation.evidence.lattice import Lattice
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import (
-    Role,
     View,
     Vocabulary,
     argument_role,
@@ -22,8 +22,7 @@ from marshal_core.curation.evidence.traits import (
     trigrams,
     wording,
 )
-from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Quantified, Term, walk
+from marshal_core.curation.usage import uses
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.terms import parts_played
@@ -117,22 +116,12 @@ def _admitted(
 
 
 def _roles_in_actions(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
-    """The categories that actions and rules put in each role, which are often narrower than its signature."""
-    uses: list[tuple[Collection[Parameter], Iterable[Term]]] = [
-        ((*action.parameters, *action.variables), (action.precondition, action.effect))
-        for action in ontology.actions.values()
-    ]
-    uses += [(rule.variables, (rule.head, rule.body)) for rule in ontology.rules]
+    """The categories that actions, rules and goals put in each role, often narrower than its signature."""
     found: dict[Role, set[tuple[str, ...]]] = {}
-    for parameters, formulas in uses:
-        scope = {parameter.name: parameter.categories for parameter in parameters}
-        for part in (part for formula in formulas for part in walk(formula)):
-            if isinstance(part, Quantified):
-                scope |= {variable.name: variable.categories for variable in part.variables}
-            elif isinstance(part, Atom):
-                for place, term in enumerate(part.terms):
-                    if isinstance(term, str) and term in scope:
-                        found.setdefault((part.predicate, place), set()).add(scope[term])
+    for use in uses(ontology):
+        for place, term in enumerate(use.atom.terms):
+            if isinstance(term, str) and term in use.scope:
+                found.setdefault((use.atom.predicate, place), set()).add(use.scope[term])
     for _, name, place in {part for each in ontology.procedures.values() for part in parts_played(each)}:
         if name in ontology.actions and place < len(taken := ontology.actions[name].parameters):
             found[argument_role(name, place)] = {taken[place].categories}

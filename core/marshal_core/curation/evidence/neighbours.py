@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from scipy.sparse import csr_array
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, Rows, floats, incidence, ragged
@@ -92,7 +93,7 @@ def _search(
     return found, cosines
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _window(holders: Rows, trait: int, place: int) -> tuple[int, int]:
     first, last = int(holders.starts[trait]), int(holders.starts[trait + 1])
     if last - first <= 2 * REACH:

@@ -10,6 +10,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from marshal_core.analogy.sage import Role
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
@@ -17,7 +18,6 @@ from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.terms import parts_played
 
-Role = tuple[str, int]  # a predicate and a place in it
 Link = tuple[Role, str | Literal]  # a role, and another argument of the same fact
 
 # A hub's first links tell what it is; thousands more would only cost time.
@@ -62,9 +62,6 @@ class Vocabulary:
         self.numbers: list[dict[Hashable, int]] = [{} for _ in View]
         self.views: list[int] = []
         self.closed = False
-
-    def __len__(self) -> int:
-        return len(self.views)
 
     def number(self, view: View, traits: Iterable[Hashable]) -> list[int]:
         known, found = self.numbers[view], []

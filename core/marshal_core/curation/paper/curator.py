@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from marshal_core.analogy.explain import phrase
+from marshal_core.analogy.explain import usual_roles
 from marshal_core.analogy.sage import SAMPLE, lot
 from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.paper.anomalies import oddities
@@ -111,17 +111,10 @@ class PaperCurator:
 
     def _shared(self, cluster: Cluster) -> tuple[str, ...]:
         """The roles that most instances under the cluster play."""
-        names = [self.names[row] for row in cluster.rows[:SAMPLE]]
-        roles = Counter(
-            phrase(predicate, ["something"] * arity, place)
-            for name in names
-            for predicate, arity, place in {
-                (fact.predicate, len(fact.args), fact.args.index(name))
-                for fact in self.ontology.facts_about(name)
-            }
-        )
-        usual = sorted((-times, text) for text, times in roles.items() if 2 * times > len(names))
-        return tuple(text for _, text in usual[:4])
+        names = [self.names[row] for row in cluster.rows]
+        usual = usual_roles(self.ontology, names, SAMPLE)
+        common = (pattern for pattern, times in usual.items() if 2 * times > min(len(names), SAMPLE))
+        return tuple(map(str, sorted(common, key=lambda pattern: (-usual[pattern], pattern))[:4]))
 
 
 def _unused_name(leaves: Sequence[str], taken: Collection[str]) -> str:

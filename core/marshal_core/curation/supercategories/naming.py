@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
-from marshal_core.analogy.explain import phrase
+from marshal_core.analogy.explain import Pattern, usual_roles
 from marshal_core.analogy.sage import sample
 from marshal_core.curation.supercategories.likeness import nouns
 from marshal_core.model.names import legal_name, words
 from marshal_core.model.ontology import Ontology
 
 _FILLER = frozenset({"has", "is", "was", "of", "for", "to", "by", "in", "at", "on"})
-_Role = tuple[str, int, int]  # predicate, arity, place
 
 
 class Namer:
@@ -23,7 +22,7 @@ class Namer:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._taken = {words(name) for name in ontology.categories}
-        self._roles: dict[str, set[_Role]] = {}
+        self._roles: dict[str, set[Pattern]] = {}
 
     def name(self, members: Sequence[str], others: Collection[str] = ()) -> str:
         """After the nouns that the members share, or else after a role that sets them apart from others."""
@@ -38,9 +37,7 @@ class Namer:
     def shared(self, members: Sequence[str], others: Collection[str] = ()) -> tuple[str, ...]:
         common = _common_words(members)
         lines = [f"“{' '.join(common)}” in their names"] if common else []
-        for predicate, arity, place in self._marks(members, others)[:4]:
-            lines.append(phrase(predicate, ["something"] * arity, place))
-        return tuple(lines)
+        return (*lines, *map(str, self._marks(members, others)[:4]))
 
     def _options(self, members: Sequence[str], others: Collection[str]) -> Iterator[tuple[str, ...]]:
         if common := _common_words(members):
@@ -49,7 +46,7 @@ class Namer:
         above = frozenset.intersection(*map(self._ontology.supers, members)) - set(members)
         parent = max(sorted(above), key=lambda name: len(self._ontology.supers(name)), default="")
         noun = nouns(parent)[-1:] or ("item",)
-        for predicate, arity, place in self._marks(members, others, telling=True)[:2]:
+        for predicate, place, arity in self._marks(members, others, telling=True)[:2]:
             core = tuple(word for word in words(predicate) if word not in _FILLER) or words(predicate)
             if arity == 1:
                 yield (*core, *noun)
@@ -60,7 +57,7 @@ class Namer:
         first, second = (nouns(name)[-2:] or words(name) for name in sorted(members)[:2])
         yield (*first, "or", *second) if len(members) == 2 and first != second else (*first, "family")
 
-    def _marks(self, members: Sequence[str], others: Collection[str], telling: bool = False) -> list[_Role]:
+    def _marks(self, members: Sequence[str], others: Collection[str], telling: bool = False) -> list[Pattern]:
         """The roles that most members play, the rarest in the others first; if `telling`, only those."""
         compared = sample(others, 50)
         inside = Counter(role for member in members for role in self._usual_roles(member))
@@ -69,15 +66,9 @@ class Namer:
         kept = (role for role in common if not telling or outside[role] <= 0.2 * len(compared))
         return sorted(kept, key=lambda role: (outside[role], -inside[role], role))
 
-    def _usual_roles(self, category: str) -> set[_Role]:
+    def _usual_roles(self, category: str) -> set[Pattern]:
         if category not in self._roles:
-            names = sample(self._ontology.extension(category), 12)
-            played = Counter(
-                role
-                for name in names
-                for role in {(p, len(args), args.index(name)) for p, args in self._ontology.facts_about(name)}
-            )
-            self._roles[category] = {role for role, times in played.items() if 2 * times >= len(names)}
+            self._roles[category] = set(usual_roles(self._ontology, self._ontology.extension(category), 12))
         return self._roles[category]
 
 
