@@ -37,7 +37,7 @@ def import_procedure(workspace: Workspace, path: Path, args: Namespace) -> Outco
     rows = [{"procedure": name, "steps": _count(p), "free_text": _loose(p)} for name, p in procedures.items()]
     lines = [
         *(line for name, p in procedures.items() for line in _lines(ontology, name, p, len(procedures) < 5)),
-        *(["A dry run: nothing was saved."] if args.dry_run else [f"Saved {file}" for file in saved]),
+        *inputs.saved_lines(saved, args.dry_run),
     ]
     return Outcome({"procedures": rows, "left_out": left_out, "saved": saved}, lines)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
     if sensitivity:
         parser.add_argument(
             "--sensitivity",
-            type=_share,
+            type=lambda text: number(text, 1, "a number from 0 to 1"),
             default=default.sensitivity,
             metavar="S",
             help="from 0 to 1: higher finds more, and raises more false alarms (default: %(default)s)",
@@ -64,6 +65,10 @@ def save(workspace: Workspace) -> list[str]:
     return [str(path) for path in written]
 
 
+def saved_lines(saved: Sequence[str], dry_run: bool = False) -> list[str]:
+    return ["A dry run: nothing was saved."] if dry_run else [f"Saved {path}" for path in saved]
+
+
 def analyse(workspace: Workspace, args: Namespace) -> Analysis:
     from marshal_core.assistant.analysis import Analysis
 
@@ -75,10 +80,9 @@ def analyse(workspace: Workspace, args: Namespace) -> Analysis:
     return Analysis(workspace.ontology, chosen, embedding=embedding)
 
 
-def _share(text: str) -> float:
-    try:
-        if 0 <= (share := float(text.replace(",", "."))) <= 1:
-            return share
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"{text!r} is not a number from 0 to 1")
+def number(text: str, most: float, what: str) -> float:
+    """An argument from 0 to `most`, with a decimal point or comma."""
+    with suppress(ValueError):
+        if 0 <= (found := float(text.replace(",", "."))) <= most:
+            return found
+    raise ArgumentTypeError(f"{text!r} is not {what}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.nesting import graph_of
 
 if TYPE_CHECKING:
+    from marshal_core.retrieval.library import Library
     from marshal_core.workspace.workspace import Workspace
 
 
@@ -25,19 +27,12 @@ class Collection(NamedTuple):
     workspace: Workspace | None = None
 
 
-def case_files(paths: Sequence[Path]) -> dict[Path, Path]:
-    """Those of the paths that are libraries of graphs, or folders of one, each with its file."""
-    files = {path: path / "cases.jsonl" if (path / "cases.jsonl").is_file() else path for path in paths}
-    return {path: file for path, file in files.items() if file.suffix.lower() == ".jsonl"}
-
-
 def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
     """The procedures in those of the paths that need no workspace, and the other paths."""
     found, rest = Collection([], {}, paths[0] if paths[0].is_dir() else paths[0].parent, []), []
-    libraries = case_files(paths)
     for path in paths:
-        file = libraries.get(path, path)
-        if path in libraries:
+        file = path / "cases.jsonl" if (path / "cases.jsonl").is_file() else path
+        if file.suffix.lower() == ".jsonl":
             found.cases.extend(read_cases(file))
             found.taxonomy.update(read_taxonomy(file))
         elif file.suffix.lower().startswith(".bpmn"):
@@ -64,6 +59,19 @@ def open_collection(paths: Sequence[Path]) -> Collection:
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
     return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder, files, workspace)
+
+
+def library_of(collection: Collection, measures: Measures) -> Library:
+    from marshal_core.retrieval.library import Library  # numba is slow to import
+    from marshal_core.retrieval.packing import fits
+
+    cases = collection.cases
+    terminal.warn(f"{case.id} is too large to match, and is passed over." for case in cases if not fits(case))
+    return Library(filter(fits, cases), collection.taxonomy, measures)
+
+
+def add_measure(parser: ArgumentParser) -> None:
+    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
 
 
 def chosen_measures(choice: str | None, collection: Collection) -> Measures:

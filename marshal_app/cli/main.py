@@ -21,7 +21,7 @@ COMMANDS = {
     "classify": "suggest categories for the instances that have none",
     "propose": "propose supercategories that the hierarchy lacks",
     "similar": "find the procedures most like one",
-    "train": "train neural networks to estimate how similar procedures are",
+    "train": "train neural networks on the procedures and the ontology",
     "validate": "check procedures or a plan against the ontology, and suggest repairs",
     "rename": "rename something wherever it is used, and save the files",
     "diff": "tell what changed between two versions",

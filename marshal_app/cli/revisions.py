@@ -9,12 +9,15 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from marshal_core.formats.procedures.library import FOLDER, SUFFIX
+from marshal_core.formats.procedures import library as procedures
+from marshal_core.formats.runs import text as runs
 from marshal_core.formats.side.files import source_of
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.finding import SUFFIXES
 from marshal_core.workspace.workspace import Workspace
+
+_SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
 
 
 def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
@@ -39,19 +42,24 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
     if revision.startswith("-"):
         raise MarshalError(f"“{revision}” is not a revision.")
     blobs = {}
-    for entry in filter(None, git(folder, "ls-tree", "-z", revision, "./", f"./{FOLDER}/").split(b"\0")):
+    listing = git(folder, "ls-tree", "-z", revision, "./", *(f"./{shelf}/" for shelf in _SHELVES))
+    for entry in filter(None, listing.split(b"\0")):
         about, _, raw_name = entry.partition(b"\t")
         mode, _, blob = about.decode().split()
         name = Path(os.fsdecode(raw_name))
         # Only plain files: modes that start otherwise are folders, links and submodules.
-        if mode.startswith("100") and name.parent.name == FOLDER and name.suffix.lower() == SUFFIX:
-            blobs[copy / FOLDER / name.name] = blob
-        elif mode.startswith("100") and not name.parent.name and source_of(name).suffix.lower() in SUFFIXES:
-            blobs[copy / name.name] = blob
+        if mode.startswith("100") and _is_read(name):
+            blobs[copy / name.parent.name / name.name] = blob
     contents = io.BytesIO(git(folder, "cat-file", "--batch", given="\n".join(blobs.values())))
     for path in blobs:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents.read(int(contents.readline().split()[-1]) + 1)[:-1])
+
+
+def _is_read(name: Path) -> bool:
+    if shelf := name.parent.name:
+        return name.suffix.lower() == _SHELVES.get(shelf)
+    return source_of(name).suffix.lower() in SUFFIXES
 
 
 def git(folder: Path, *arguments: str, given: str = "") -> bytes:

@@ -37,7 +37,7 @@ def import_runs(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
         for c, run in zip(changes, runs.values(), strict=True)
     ]
     lines = ["{name}: {steps} marked, {despite} of them done despite a warning".format(**row) for row in rows]
-    lines += ["A dry run: nothing was saved."] if args.dry_run else [f"Saved {file}" for file in saved]
+    lines += inputs.saved_lines(saved, args.dry_run)
     return Outcome({"runs": rows, "saved": saved}, lines)
 
 

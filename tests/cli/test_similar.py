@@ -24,6 +24,24 @@ def test_a_library_is_counted_searched_and_imported(marshal, plant, tmp_path):
     assert [step.text for step in Workspace.open([plant]).ontology.procedures["q"].steps] == ["open", "drain"]
 
 
+def test_a_case_too_large_to_match_spoils_no_other(marshal, tmp_path):
+    cases = [case("q", "open"), case("near", "open"), case("huge", *["open"] * 2001)]
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+    done = marshal("similar", library, "--to", "q", "--json")
+    assert [found["id"] for found in done.json["results"][0]["cases"]] == ["near"]
+    assert "huge is too large" in done.err
+    assert "too large" in marshal("similar", library, "--to", "huge", "--json").json["error"]
+
+
+def test_a_query_is_named_in_any_case_or_by_its_title_and_its_time_is_a_number(marshal, example):
+    for name in ("SAFE_cold_loop", "make the cold loop safe"):
+        assert (
+            marshal("similar", example, "--to", name, "--json").json["results"][0]["query"]
+            == "safe_cold_loop"
+        )
+    assert marshal("similar", example, "--to", "safe_cold_loop", "--seconds", "nan").status == 2
+
+
 def test_a_procedure_that_went_through_bpmn_is_most_like_itself(marshal, example, tmp_path):
     name = next(n for n in sorted(Workspace.open([example]).ontology.procedures) if "pump" in n)
     assert (

@@ -93,3 +93,21 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     answer = marshal("validate", site, "--procedure", folder / "bad.procedure", "--repair", "--json").json
     assert (answer["step"], answer["number"]) == (2, "2.1")
     assert loads(answer["repairs"][0]["procedure"]).step((1, 0)).target == "uncover"
+
+
+def test_a_procedure_that_cannot_be_read_does_not_pass(marshal, site):
+    (folder := site / "procedures").mkdir()
+    (folder / "good.procedure").write_text(dumps(procedure("stop pump_a")))
+    (folder / "later.procedure").write_text("Marshal procedure 99\n")
+    done = marshal("validate", site, "--json")
+    assert (done.status, done.json["valid"], done.json["unreadable"]) == (1, False, ["later"])
+    assert "later: cannot be read" in marshal("validate", site).out
+    assert "newer" in marshal("validate", site, "--procedure", "later", "--json").json["error"]
+
+
+def test_a_title_that_two_procedures_have_names_neither(marshal, site):
+    (folder := site / "procedures").mkdir()
+    for name, action in (("a", "stop pump_a"), ("b", "cover fan_1")):
+        (folder / f"{name}.procedure").write_text(dumps(procedure(action, title="Hush")))
+    done = marshal("validate", site, "--procedure", "hush")
+    assert (done.status, "any of a, b" in done.err) == (2, True)

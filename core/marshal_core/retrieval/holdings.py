@@ -12,7 +12,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.library import SECONDS, Library
 from marshal_core.retrieval.macfac import FILTER_SIZE, Stage, shortlist
 from marshal_core.retrieval.nesting import graph_of
-from marshal_core.retrieval.packing import check
+from marshal_core.retrieval.packing import check, fits
 
 # Edits to these change how the procedures that mention their key are worded or described.
 _DESCRIBING = (Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES, Table.ACTIONS, Table.PROCEDURES)
@@ -87,13 +87,13 @@ class Holdings:
             self._library = Library((), dict(self.ontology.categories), measures)
             self._unindexed = set(graphs)
         if names := sorted(self._unindexed):
-            self._library.update([graphs[n] for n in names if n in graphs and _fits(graphs[n])], names)
+            self._library.update([graphs[n] for n in names if n in graphs and fits(graphs[n])], names)
             self._unindexed.clear()
         return self._library
 
 
 def library_of(ontology: Ontology, graphs: Iterable[Graph], measures: Measures) -> Library:
-    return Library([graph for graph in graphs if _fits(graph)], dict(ontology.categories), measures)
+    return Library(filter(fits, graphs), dict(ontology.categories), measures)
 
 
 def _called(stage: Stage, query: Graph, size: int) -> set[str]:
@@ -104,11 +104,3 @@ def _best(matches: Iterable[Match], k: int) -> tuple[Match, ...]:
     """Each case once, by the better of its mappings."""
     by_case = {match.case: match for match in sorted(matches, key=lambda match: match.similarity)}
     return tuple(sorted(by_case.values(), key=lambda match: (-match.similarity, match.case))[:k])
-
-
-def _fits(graph: Graph) -> bool:
-    try:
-        check(graph)
-    except MarshalError:
-        return False
-    return True

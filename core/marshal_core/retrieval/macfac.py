@@ -10,7 +10,7 @@ import numpy as np
 
 from marshal_core.model.nest import Graph, Retrieval
 from marshal_core.retrieval.columns import stems
-from marshal_core.retrieval.library import SECONDS, Library
+from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.packing import Floats
 
 FILTER_SIZE = 50
@@ -41,9 +41,10 @@ def mac_fac(
     k: int = 10,
     size: int = FILTER_SIZE,
     seconds: float | None = SECONDS,
+    max_pms: int = MAX_PMS,
 ) -> Retrieval:
     called = [name for name, _ in shortlist(stage, query, max(size, k))]
-    found = library.retrieve(query, k, among=called, seconds=seconds)
+    found = library.retrieve(query, k, among=called, seconds=seconds, max_pms=max_pms)
     return Retrieval(
         found.matches, found.proven and len(called) >= len(library.cases) - (query.id in library.cases)
     )

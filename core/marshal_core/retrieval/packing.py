@@ -96,8 +96,12 @@ class Pack:
         self.arrays = Arrays(*(np.ascontiguousarray(column, np.int32) for column in columns))
 
 
+def fits(graph: Graph) -> bool:
+    return len(graph.nodes) <= MOST_NODES and len(graph.edges) <= MOST_EDGES
+
+
 def check(graph: Graph) -> None:
-    if len(graph.nodes) > MOST_NODES or len(graph.edges) > MOST_EDGES:
+    if not fits(graph):
         raise MarshalError(
             f"{graph.id} is too large to match: over {MOST_NODES:,} nodes or {MOST_EDGES:,} edges."
         )

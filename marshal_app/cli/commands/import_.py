@@ -93,7 +93,7 @@ def run(args: Namespace) -> Outcome:
         "problems": [problem.place._asdict() | {"message": problem.message} for problem in plan.problems],
         "saved": saved,
     }
-    ending = ["A dry run: nothing was saved."] if args.dry_run else [f"Saved {path}" for path in saved]
+    ending = inputs.saved_lines(saved, args.dry_run)
     return Outcome(
         data, [*_lines(tables, left_out, plan), *ending], Status.FOUND if plan.problems else Status.CLEAN
     )

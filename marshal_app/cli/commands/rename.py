@@ -24,7 +24,7 @@ def run(args: Namespace) -> Outcome:
     old = _as_spelled(workspace.ontology, kind, args.old)
     workspace.history.do(f"Rename {old}", [Rename(kind, old, args.new)])
     saved = inputs.save(workspace)
-    lines = [f"Renamed the {kind} {old} to {args.new}.", *(f"Saved {path}" for path in saved)]
+    lines = [f"Renamed the {kind} {old} to {args.new}.", *inputs.saved_lines(saved)]
     return Outcome({"kind": kind, "old": old, "new": args.new, "saved": saved}, lines)
 
 

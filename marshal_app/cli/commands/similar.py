@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
 from marshal_app.cli import inputs, models
-from marshal_app.cli.libraries import Collection, chosen_measures, open_collection
+from marshal_app.cli.libraries import Collection, add_measure, chosen_measures, library_of, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
@@ -20,10 +20,14 @@ from marshal_core.retrieval.macfac import FeatureStage, Stage, mac_fac, shortlis
 def configure(parser: ArgumentParser) -> None:
     inputs.add_paths(parser)
     parser.add_argument(
-        "--to", action="append", required=True, metavar="ID", help="a procedure; may be repeated"
+        "--to",
+        action="append",
+        required=True,
+        metavar="ID",
+        help="a procedure's name or title; may be repeated",
     )
     parser.add_argument("-k", type=_count, default=10, help="how many to find (default: %(default)s)")
-    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
+    add_measure(parser)
     parser.add_argument(
         "--method",
         choices=("exact", "features", "sgem", "sgmn"),
@@ -32,7 +36,7 @@ def configure(parser: ArgumentParser) -> None:
         "shortlist; sgmn estimates, without matching",
     )
     parser.add_argument(
-        "--seconds", type=float, default=SECONDS, help="the time for each query (default: %(default)s)"
+        "--seconds", type=_seconds, default=SECONDS, help="the time for each query (default: %(default)s)"
     )
     parser.add_argument(
         "--max-pms",
@@ -44,8 +48,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     collection = open_collection(args.paths)
-    library = Library(collection.cases, collection.taxonomy, chosen_measures(args.measure, collection))
-    queries = [_case(library, name) for name in args.to]
+    queries = [_case(collection, name) for name in args.to]
+    library = library_of(collection, chosen_measures(args.measure, collection))
     retrieve = _retriever(library, collection, args)
     retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
     results = []
@@ -85,7 +89,7 @@ def _retriever(library: Library, collection: Collection, args: Namespace) -> Cal
         stage = models.stage(library, models.folder_for(collection, library.measures), args.method)
     if args.method == "sgmn":
         return lambda query: _estimates(stage, query, args.k)
-    return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds)
+    return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds, max_pms=args.max_pms)
 
 
 def _estimates(stage: Stage, query: Graph, k: int) -> Retrieval:
@@ -93,11 +97,16 @@ def _estimates(stage: Stage, query: Graph, k: int) -> Retrieval:
     return Retrieval(tuple(found), proven=False)
 
 
-def _case(library: Library, name: str) -> Graph:
-    if name not in library.cases:
-        near = "".join(f" Did you mean “{found}”?" for found in get_close_matches(name, library.cases, 1))
-        raise MarshalError(f"There is no procedure called “{name}”.{near}")
-    return library.cases[name]
+def _case(collection: Collection, given: str) -> Graph:
+    cases, wanted = {case.id: case for case in collection.cases}, given.lower()
+    found = [given] if given in cases else [name for name in cases if name.lower() == wanted]
+    found = found or [name for name, case in cases.items() if case.title.lower() == wanted]
+    if len(found) > 1:
+        raise MarshalError(f"“{given}” could be any of {', '.join(found)}. Give one of those names.")
+    if not found:
+        near = "".join(f" Did you mean “{name}”?" for name in get_close_matches(given, cases, 1))
+        raise MarshalError(f"There is no procedure called “{given}”.{near}")
+    return cases[found[0]]
 
 
 def _lines(library: Library, query: Graph, found: Retrieval, estimated: bool) -> Iterator[str]:
@@ -106,6 +115,10 @@ def _lines(library: Library, query: Graph, found: Retrieval, estimated: bool) ->
     for match in found.matches:
         title = library.cases[match.case].title
         yield f"  {match.similarity:4.0%}{' ' if match.proven else mark} {match.case}  {title}".rstrip()
+
+
+def _seconds(text: str) -> float:
+    return inputs.number(text, math.inf, "a number of seconds")
 
 
 def _count(text: str) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from marshal_app.cli import inputs, models, ontology_model
-from marshal_app.cli.libraries import chosen_measures, open_collection
+from marshal_app.cli.libraries import add_measure, chosen_measures, library_of, open_collection
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.neural.instances.cards import NAME as ONTOLOGY
@@ -18,7 +18,7 @@ from marshal_core.neural.reports import DEFAULTS, NAMES, Report, TooLittleData, 
 
 def configure(parser: ArgumentParser) -> None:
     inputs.add_paths(parser)
-    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
+    add_measure(parser)
     parser.add_argument(
         "--model",
         action="append",
@@ -40,9 +40,7 @@ def run(args: Namespace) -> Outcome:
     try:
         if for_procedures := [name for name in names if name != ONTOLOGY]:
             trainable(collection.cases)
-            from marshal_core.retrieval.library import Library
-
-            library = Library(collection.cases, collection.taxonomy, measures)
+            library = library_of(collection, measures)
             reports += models.train(library, folder, for_procedures, args.seed, args.pretrain)
     except TooLittleData as lack:
         lacks.append(str(lack))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from marshal_core.model.wording import step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.workspace import Workspace
 
 _NAMED_IN_LABEL = 3
 
@@ -47,29 +49,35 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    world = world_of(inputs.open_workspace(args.paths))
+    world = world_of(workspace := inputs.open_workspace(args.paths))
+    unreadable = sorted(workspace.library.faults) if args.procedure is None else []
     if args.procedure is not None:
-        chosen = {args.procedure: _procedure(args.procedure, world.ontology)}
-    elif not (chosen := dict(sorted(world.ontology.procedures.items()))):
+        chosen = {args.procedure: _procedure(args.procedure, workspace)}
+    elif not (chosen := dict(sorted(world.ontology.procedures.items()))) and not unreadable:
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
     results = [_Result(name, procedure, assess(world, procedure)) for name, procedure in chosen.items()]
     if args.repair:
         results = list(_with_repairs(world, results))
     verdicts = {result.assessment.valid for result in results}
-    valid = False if False in verdicts else None if None in verdicts else True
+    valid = False if False in verdicts or unreadable else None if None in verdicts else True
     rows = [_row(result) for result in results]
-    data = {"valid": valid, "procedures": rows} if args.procedure is None else rows[0]
+    data = (
+        {"valid": valid, "procedures": rows, "unreadable": unreadable} if args.procedure is None else rows[0]
+    )
     lines = (line for result in results for line in _lines(world.ontology, result))
-    return Outcome(data, lines, Status.FOUND if valid is False else Status.CLEAN)
+    ending = (Heading(f"{name}: cannot be read") for name in unreadable)
+    return Outcome(data, chain(lines, ending), Status.FOUND if valid is False else Status.CLEAN)
 
 
-def _procedure(given: str, ontology: Ontology) -> Procedure:
-    path = Path(given)
+def _procedure(given: str, workspace: Workspace) -> Procedure:
+    path, ontology = Path(given), workspace.ontology
     if not path.is_file():
-        for name, procedure in sorted(ontology.procedures.items()):
-            if given.lower() in (name.lower(), procedure.title.lower()):
-                return procedure
-        raise MarshalError(f"There is no file or procedure called “{given}”.")
+        from marshal_core.workspace.publishing import procedure_named  # The writers are slow to import.
+
+        if (name := procedure_named(workspace, given)) not in ontology.procedures:
+            unknown = MarshalError(f"There is no file or procedure called “{given}”.")
+            raise workspace.library.faults.get(name, unknown)
+        return ontology.procedures[name]
     if path.suffix.lower() != SUFFIX:
         return read_plan(path, ontology)
     return loads(decode(read_bytes(path)), path)
