@@ -9,7 +9,15 @@ import pytest
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.assistant.client import Assistant
-from marshal_core.assistant.messages import AskCategory, AskInsights, AskInstance, Findings, Load, Trouble
+from marshal_core.assistant.messages import (
+    AskCategory,
+    AskInsights,
+    AskInstance,
+    Findings,
+    Load,
+    Progress,
+    Trouble,
+)
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.model.advice import Insights, Method, Portrait, Settings, Suggestion
 from marshal_core.model.changes import Recategorise
@@ -77,6 +85,15 @@ def test_a_killed_analyser_is_replaced_and_misses_no_edit(desk):
     desk.assistant.process.kill()
     second = desk.misfile("loop", "pump")
     assert sorted(flagged(desk.findings())) == sorted([first, second])
+
+
+def test_a_question_that_died_with_the_analyser_is_answered_by_the_next(desk):
+    first = desk.assistant.process
+    desk.assistant.send(AskInsights())
+    desk.next(Progress)
+    first.kill()
+    assert desk.next(Insights).judged == 84
+    assert desk.assistant.process is not first
 
 
 def test_the_client_loads_none_of_the_reasoning():

@@ -9,7 +9,16 @@ from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from marshal_core.assistant.messages import Apply, AskModels, Findings, Load, Reply, Request, Trouble
+from marshal_core.assistant.messages import (
+    Apply,
+    AskModels,
+    Findings,
+    Load,
+    Question,
+    Reply,
+    Request,
+    Trouble,
+)
 from marshal_core.assistant.processes import spawn
 from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit
@@ -71,6 +80,7 @@ class Assistant:
         # What a new analyser would need to take over.
         state, settings = Load(0, Ontology()), Settings()
         models: list[Request] = []
+        questions: dict[type, Request] = {}
         while (request := self._outbox.get()) is not None:
             requests: list[Request] = [] if isinstance(request, _Died) else [request]
             match request:
@@ -83,10 +93,13 @@ class Assistant:
                     settings = request
                 case AskModels():
                     models = [request]
+                case _ if isinstance(request, Question):
+                    questions[type(request)] = request
                 case _Died() if not self._closing:
                     self._stop()
                     self._start()
-                    requests = [settings, state, *models]
+                    # A question is put again only once, since it may be what the analyser died of.
+                    requests, questions = [settings, state, *models, *questions.values()], {}
             with contextlib.suppress(OSError):  # The receiver notices the death.
                 for message in requests:
                     self._connection.send(message)
