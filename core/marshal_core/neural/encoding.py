@@ -9,7 +9,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -119,11 +119,11 @@ class _Trees:
         entry, amount = self._entry_counts[-1], _amount(kind, read)
         self._entry_counts[-1] += 1
         self._entries += KINDS.index(kind), parent, round(amount * UNIT)
+        groups, weight = _groups(path, kind), math.ceil(share * UNIT)
         for form, texts in self._forms(kind, read, amount):
             if texts:
-                group = _hash(f"{path} {kind} {form}")
-                self._tokens += sorted([_hash(text, group) for text in texts])
-                self._bundles += entry, form, group, math.ceil(share * UNIT), len(texts)
+                self._tokens += sorted([_hash(text, groups[form]) for text in texts])
+                self._bundles += entry, form, groups[form], weight, len(texts)
                 self._token_counts[-1] += len(texts)
         if kind == "map":
             weights = {key: self._knowledge.rule(f"{path}.{key}").weight for key in read}
@@ -150,6 +150,11 @@ def _amount(kind: str, read: Any) -> float:
     if kind == "timestamp":
         return math.asinh((read - _EPOCH) / _YEAR)
     return math.asinh(read) if kind == "number" else 0.0
+
+
+@lru_cache(maxsize=1 << 12)
+def _groups(path: str, kind: str) -> list[int]:
+    return [_hash(f"{path} {kind} {form}") for form in FORMS]
 
 
 def _hash(text: str, start: int = 0) -> int:

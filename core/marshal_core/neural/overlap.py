@@ -48,17 +48,20 @@ class Overlap(Network[Embeddings]):
         groups, channels = distinct(ours.groups)
         left, right = join(ours.sparse.tokens, index.sparse.tokens)
         shared = torch.minimum(pick(ours.sparse.values, left), pick(index.sparse.values, right))
-        cells = pick(ours.sparse.owners * shape[1] * len(groups) + channels, left)
-        cells = cells + pick(index.sparse.owners, right) * len(groups)
-        overlaps = total(shared, cells, shape[0] * shape[1] * len(groups)).view(*shape, len(groups)) / sizes
+        # Laid out as queries by groups by cases, so that a token's cases lie side by side.
+        rows = (ours.sparse.owners * len(groups) + channels) * shape[1]
+        cells = pick(rows, left) + pick(index.sparse.owners, right)
+        overlaps = total(shared, cells, shape[0] * len(groups) * shape[1]).view(
+            shape[0], len(groups), shape[1]
+        )
 
         asked, offered = ours.dense[:, None].expand(*shape, -1), index.dense[None]
         ratio = (index.sizes[None, :, None] / sizes).log()
         shapes = [torch.minimum(asked, offered) / sizes, asked / sizes, ratio, ratio.abs()]
         shapes.append(sizes.log().expand(*shape, 1) / 4)
-        hidden = overlaps @ self.channels(groups) * 4 + self.shapes(torch.cat(shapes, 2))
+        hidden = overlaps.mT @ self.channels(groups) * 4 / sizes + self.shapes(torch.cat(shapes, 2))
         scale, shift = self.correction(hidden.tanh()).unbind(2)
-        return cast(Tensor, overlaps.sum(2) * (scale / 4).exp() + shift / 16)
+        return cast(Tensor, overlaps.sum(1) / sizes[:, 0] * (scale / 4).exp() + shift / 16)
 
     def _embed(self, graphs: Graphs, side: int) -> Embeddings:
         nodes, edges = graphs.nodes, graphs.edges

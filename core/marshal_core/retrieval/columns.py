@@ -18,9 +18,10 @@ from marshal_core.retrieval.packing import Floats, Numbering
 _STOP_WORDS = frozenset(
     {"a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "it", "is", "with", "for"}
 )
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NAME = Rule(weight=2)
+_COLLECTIONS = (list, tuple, frozenset, set)
 
 
 class Knowledge:
@@ -28,18 +29,18 @@ class Knowledge:
 
     def __init__(self, rules: Mapping[str, Rule], taxonomy: Taxonomy, ranges: Mapping[str, float]) -> None:
         self._rules, self.taxonomy, self.ranges = rules, taxonomy, ranges
-        self.supers = cache(self._supers)
+        self.rule, self.supers = cache(self._rule), cache(self._supers)
 
-    def rule(self, path: str) -> Rule:
+    def _rule(self, path: str) -> Rule:
         """A node's name counts double unless a rule says otherwise."""
         return self._rules.get(path) or (_NAME if path.partition(".")[2] == "name" else Rule())
 
     def reading(self, path: str, value: Any) -> tuple[str, Any]:
         """The measure for a value, and the value as that measure takes it."""
         measure = self.rule(path).measure
-        if isinstance(value, Mapping) and measure != "exact":
+        if isinstance(value, dict) and measure != "exact":
             return "map", value
-        if isinstance(value, list | tuple | frozenset | set) and measure != "exact":
+        if isinstance(value, _COLLECTIONS) and measure != "exact":
             ordered = measure == "list" or (measure != "set" and isinstance(value, list | tuple))
             return ("list", value) if ordered else ("set", sorted(value, key=repr))
         if measure == "exact" or value is None or isinstance(value, bool):
