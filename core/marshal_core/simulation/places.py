@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step
 
 
 def siblings(procedure: Procedure, place: Place) -> Sequence[Step]:
@@ -23,12 +23,3 @@ def remarks_of(procedure: Procedure, place: Place) -> list[Place]:
     while first and steps[first - 1].kind in REMARKS and not steps[first - 1].children:
         first -= 1
     return [(*place[:-1], index) for index in range(first, place[-1])]
-
-
-def partner(steps: Sequence[Step], index: int) -> int | None:
-    """An if's else, or an else's if. Only remarks may stand between them."""
-    way, kind = (1, StepKind.ELSE) if steps[index].kind is StepKind.IF else (-1, StepKind.IF)
-    index += way
-    while 0 <= index < len(steps) and steps[index].kind in REMARKS:
-        index += way
-    return index if 0 <= index < len(steps) and steps[index].kind is kind else None

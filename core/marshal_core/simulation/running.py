@@ -9,14 +9,22 @@ from typing import NamedTuple
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.formulas import Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind, numbers
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    numbers,
+    partner,
+)
 from marshal_core.model.wording import display, term_text
 from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_categories, lost_helpers
-from marshal_core.simulation.places import partner
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
 from marshal_core.simulation.steps import EMPTY_LINE, FREE_TEXT, Doer, Frame, condition_of, is_counted
 from marshal_core.simulation.world import World

@@ -55,6 +55,20 @@ def test_new_term_or_synonym(lines, first):
     assert ask(*lines)[1][0].label == first
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Sally wipes off pump 1", "wipe off"),
+        ("Air-dry pump 1", "air dry"),
+        ("Pressure test the valve", "pressure test"),
+        ("Plug in the valve", "plug in"),
+        ("S the valve", "s"),
+    ],
+)
+def test_a_verb_of_several_words_names_its_draft_action(text, name):
+    assert any(option.label.startswith(f"New draft action “{name}”") for option in ask(text)[1])
+
+
 def test_a_number_of_its_own_makes_a_word_no_synonym():
     assert len(ask("Sally turns off pump 9")[1]) == 1
 

@@ -5,8 +5,10 @@ import sys
 import pytest
 
 from marshal_core.authoring.language.linking import LONGEST_STEP, Linker
-from marshal_core.model.changes import AddInstance, Delete, SetNote, SetProcedure
+from marshal_core.model.changes import AddInstance, Delete, SetAction, SetNote, SetProcedure
 from marshal_core.model.edits import inverse
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Choice, Procedure, Step, StepKind, outline
 from marshal_core.model.records import Note
@@ -43,6 +45,8 @@ STOW = "stow sally wrench_1 toolbag lab"
         ("FE2: move from the galley", "move flight_engineer_2 galley _"),
         ("Inspect the stbd heat exch.", "inspect sally starboard_heat_exchanger lab"),
         ("Using the PD, bolt pump 2", "bolt sally pump_2 power_driver_1"),
+        ("Bolt pump 2 with a 5 mm power driver", "bolt sally pump_2 power_driver_1"),
+        ("Stow the wrench in the opened toolbag", STOW),
         ("Bolt pump 1 down", "bolt sally pump_1 wrench_1"),
         ("Inspect the pump", "inspect sally pump_1 lab"),
         # It cannot be done from here, but where the pump is stays plain.
@@ -91,6 +95,22 @@ def test_a_sentence_gives_its_action_and_arguments(text, link):
 )
 def test_what_is_not_plainly_one_action_stays_free_text(text):
     assert Author("Sally fetches wrench 1").read(text).step == Step(text=text)
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("Rinse pump 1 with 5 ml of water", "rinse pump_1 _ water"),
+        ("Rinse with 5 ml water in the lab", "rinse _ lab water"),
+        ("Rinse the toolbag containing wrench 1", "rinse toolbag _ _"),
+        ("Rinse pump 1 for Sally", "rinse pump_1 _ _"),
+        ("Rinse pump 1 and pump 2", ""),
+    ],
+)
+def test_where_any_thing_would_do_the_preposition_gives_the_role(text, link):
+    author, roles = Author(), tuple(map(Parameter, ("?what", "?to", "?with")))
+    author.do(AddInstance("water"), SetAction("rinse", Action(roles)))
+    assert author.link(text) == link
 
 
 def test_the_spans_say_which_words_name_what():

@@ -7,13 +7,11 @@ from functools import cache
 
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.formulas import Action
-from marshal_core.model.grammar import counted, listed
+from marshal_core.model.grammar import counted, first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.wording import display
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
-
-MOST_NAMED = 3
 
 
 class Rechecker:
@@ -33,7 +31,7 @@ class Rechecker:
         if not changes:
             return "No procedure changes."
         count = sum(map(len, changes.values()))
-        details = (f"{change}: {_some(names)}." for change, names in sorted(changes.items()))
+        details = (f"{change}: {first_few(names)}." for change, names in sorted(changes.items()))
         return " ".join([f"{counted(count, 'procedure')} {'changes' if count == 1 else 'change'}.", *details])
 
     def _users(self, action: str) -> list[str]:
@@ -53,8 +51,3 @@ def _change(before: Assessment, after: Assessment) -> str:
     if faults[1] < faults[0]:
         return "Loses a fault" if faults[1] else "No longer faulty"
     return "Needs a waiver less" if len(after.faults) < len(before.faults) else ""
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - MOST_NAMED:,} more"] if len(names) > MOST_NAMED else []
-    return listed([*names[:MOST_NAMED], *more])

@@ -41,6 +41,8 @@ class ActionReader:
         # A step holds one action, and to link half of what it does would mislead the checks.
         others = sentence.verbs.keys() - (match.words if match else {verb})
         others = {i for i in others if i in verbs or (grammar_odds(sentence, i) > 0 and self._is_main(i))}
+        # One after a preposition gives the purpose or the means: "to free it", "by shaking".
+        others = {i for i in others if sentence.word(i - 1) not in english.PREPOSITIONS or i == verb + 1}
         if any(is_an_order(sentence, other, self.tokens) for other in others):
             return self._free(verbs)
         if match:
@@ -120,14 +122,14 @@ class ActionReader:
 
     def _unknown_verb(self, verb: int, clause: Sequence[int], actor: str) -> Unknown:
         sentence = self.sentence
-        particle = sentence.word(verb + 1) in english.PARTICLES - {"in", "on", "over"}
-        rest = [index for index in clause if not (particle and index == verb + 1)]
+        first, last = sentence.verb_phrase(verb)
+        rest = [index for index in clause if index == verb or not first <= index <= last]
         mentions = sorted(mentions_around(self.scope, sentence, verb, rest), key=lambda m: m.link != SUBJECT)
         known = (mention for mention in mentions if mention.sort is not Sort.UNKNOWN)
         names = [self.setting.sole(m, _ANYTHING) or min(m.names, default="") for m in known]
         if not any(mention.link == SUBJECT for mention in mentions):
             names.insert(0, actor or self.setting.inherited_actor)
-        start, end = sentence.extent(verb, verb + particle)
+        start, end = sentence.extent(first, last)
         arguments = tuple(dict.fromkeys(name for name in names if self.scope.is_a(name, ())))
         return Unknown(start, end, self.text[start:end], Kind.ACTION, arguments=arguments)
 

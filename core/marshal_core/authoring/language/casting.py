@@ -49,6 +49,7 @@ def vacancy(slots: Sequence[Slot], taken: Cast, mention: Mention, words: set[str
         return None
     elif mention.link:
         opposed = {"from": "to", "to": "from"}.get(mention.link)
+        free = [index for index in free if _suits(slots[index], mention)]
         free = [index for index in free if slots[index].link != opposed or not _has_twin(slots, index)]
 
     def suitability(index: int) -> tuple[bool, ...]:
@@ -72,7 +73,18 @@ def related(scope: Scope, names: Names, others: Names) -> Names:
 def _fits(scope: Scope, slot: Slot, mention: Mention) -> bool:
     if mention.sort is Sort.PRONOUN:
         return (mention.determiner in ("it", "them")) != slot.agent or mention.link == "to"
+    if not _suits(slot, mention):
+        return False
     return mention.sort is Sort.UNKNOWN or bool(scope.fitting(mention.names, slot.categories))
+
+
+def _suits(slot: Slot, mention: Mention) -> bool:
+    """Where any thing would do, only the preposition tells. A slot that is named for one needs one."""
+    if slot.categories:
+        return True
+    if slot.link in slot.words and (mention.joined or not mention.link):
+        return False
+    return mention.link in ("with", "via") if slot.link == "with" else mention.link not in ("of", "for")
 
 
 def _gain(slot: Slot, mention: Mention) -> float:
@@ -83,7 +95,7 @@ def _gain(slot: Slot, mention: Mention) -> float:
         return FILLED + 2 * slot.agent
     if slot.agent:
         return FILLED - 1 + (link == "from")
-    if link == "with":
+    if link == "with" or (link, slot.link) == ("via", "with"):
         return FILLED + slot.tool
     if {link, slot.link} == {"from", "to"}:
         return FILLED - 1.5

@@ -22,12 +22,13 @@ PREPOSITIONS = {
     for group in (
         "to into onto toward towards",
         "from off out",
-        "in at on inside within under over near beside behind above below upon against around",
+        "in at on inside within under over near beside behind above below upon against around "
+        "between among alongside beneath underneath atop",
         "with using",
         "via through along across",
         "by",
         "for",
-        "of",
+        "of containing",
     )
     for word in group.split()
 }
@@ -37,11 +38,11 @@ NEGATIONS = _words("not never no dont cannot avoid nor neither")
 CONJUNCTIONS = _words("and or then but")
 CONDITIONALS = _words("if unless whether")
 SUBORDINATORS = CONDITIONALS | _words(
-    "before after until till while when once because so since as which where without except per"
+    "before after until till while when once because so since as which where without except per during"
 )
 ADVERBS = _words(
     "now next first last please also again just still here there together always already later "
-    "afterwards meanwhile optional well"
+    "afterwards meanwhile optional well overnight"
 )
 # With one of these, a thing is not quite so, or not quite done.
 HEDGES = _words("partly partially nearly barely hardly slightly mostly only possibly probably")

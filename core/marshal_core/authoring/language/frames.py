@@ -23,6 +23,7 @@ _LINKS = {
         ("to", "to dst dest destination target end there next new"),
         ("in", "at in on here"),
         ("via", "via through"),
+        ("with", "with using"),
     )
     for word in stems(words)
 }

@@ -128,7 +128,7 @@ class Lexicon:
     def _is_content(self, sentence: Sentence, index: int) -> bool:
         token = sentence.tokens[index]
         if token.word == "a":  # The article needs a noun after it, and the letter does not.
-            lettered = not sentence.is_content(index + 1) or len(sentence.word(index + 1)) == 1
+            lettered = not sentence.is_content(index + 1) or _is_letter(sentence.word(index + 1))
             return lettered or (token.text == "A" and index > 0 and sentence.tokens[index - 1].is_word)
         if token.word in english.FUNCTION_WORDS:
             return index in sentence.category_names
@@ -147,7 +147,12 @@ class Lexicon:
         while start < len(tokens):
             ends = range(min(len(tokens), start + LONGEST_NAME), start, -1)
             found = (end for end in ends if called(words[start:end], kind) and _is_name(tokens[start:end]))
-            if end := next(found, 0):
+            end = next(found, 0)
+            # "On ice" is ice, if there is such a thing, and not a name of its own.
+            leads = words[start] in english.PREPOSITIONS and words[start - 1] not in english.DETERMINERS
+            if leads and called([word for word in words[start + 1 : end] if word != "the"], kind):
+                end = 0
+            if end:
                 yield start, end
             start = end or start + 1
 
@@ -159,7 +164,8 @@ class Lexicon:
             word = last.word + token.word
             pair = joined and word.isalpha() and min(len(last.word), len(token.word)) > 1
             if pair and self.knows(english.stem(word)) and not self._are_apart(last, token):
-                joined[-1] = Token(last.start, token.end, last.text + token.text, word, english.stem(word))
+                text, stem = last.text + token.text, english.stem(word)
+                joined[-1] = Token(last.start, token.end, text, word, stem, last.hyphenated)
             else:
                 joined.append(token)
         return joined
@@ -171,17 +177,21 @@ class Lexicon:
 
     def _split(self, token: Token) -> list[Token]:
         """ "pickup" as pick and up, where that is how the ontology has it."""
-        start, end, text, word, stem = token
+        start, end, text, word, stem, hyphenated = token
         if 4 < len(word) == end - start < 30 and word not in english.FUNCTION_WORDS and not self.knows(stem):
             for cut in range(3, len(word) - 1):
                 left, right = word[:cut], word[cut:]
                 whole = left in self.nouns.speller or left in self.frames.speller
                 if whole and (len(right) > 2 or right in ("up", "on")) and self.knows(english.stem(right)):
                     return [
-                        Token(start, start + cut, text[:cut], left, english.stem(left)),
+                        Token(start, start + cut, text[:cut], left, english.stem(left), hyphenated),
                         Token(start + cut, end, text[cut:], right, english.stem(right)),
                     ]
         return [token]
+
+
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
 
 
 def _within(spans: set[tuple[int, int]]) -> set[int]:

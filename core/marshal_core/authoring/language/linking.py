@@ -15,6 +15,7 @@ from marshal_core.authoring.language.lexicon import Lexicon
 from marshal_core.authoring.language.mentions import Scope
 from marshal_core.authoring.language.readings import Completion, Reading
 from marshal_core.authoring.language.recalling import Recall
+from marshal_core.authoring.language.retyping import retyped
 from marshal_core.authoring.language.steps import read_step
 from marshal_core.authoring.language.tagging import Tagger
 from marshal_core.model.edits import Edit, Table
@@ -28,7 +29,6 @@ from marshal_core.simulation.world import World
 LONGEST_STEP = 600
 # Learning starts again once this share of the linked steps, and this many, have changed.
 _STALE_SHARE, _STALE_STEPS = 0.1, 10
-_DETAILS = ("tools", "seconds", "quantity", "waivers")
 
 
 class Linker:
@@ -62,7 +62,8 @@ class Linker:
     def action_words(self, text: str) -> list[tuple[int, int]]:
         """Where the words are that say to do something, be they known actions or not."""
         sentence = self.lexicon.sentence(text)
-        return [sentence.extent(index, index) for index in self._tagger.action_words(sentence)]
+        phrases = map(sentence.verb_phrase, self._tagger.action_words(sentence))
+        return list(dict.fromkeys(sentence.extent(*phrase) for phrase in phrases))
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
         """What the words say of the step at the place, which may be one past the last.
@@ -82,8 +83,7 @@ class Linker:
         for place, step in list(outline(procedure.steps)):
             if step.kind is StepKind.TEXT and step.text:
                 read = self.link(step.text, procedure, place, world).step
-                kept = {field: value for field in _DETAILS if (value := getattr(step, field))}
-                procedure = replaced(procedure, place, structs.replace(read, **kept))
+                procedure = replaced(procedure, place, retyped(step, Step(text=step.text), read))
         return procedure
 
     def complete(

@@ -14,7 +14,7 @@ from marshal_core.authoring.language.quantities import Value, durations, repeats
 from marshal_core.authoring.language.sentences import Sentence
 
 _UNIT = re.compile(
-    r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
+    r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
     r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]"
 )
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
@@ -62,6 +62,17 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
         i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
     )
     return Measures(found, next(iter(lengths), None), count and count[2], frozenset(tokens))
+
+
+def amounts(sentence: Sentence, measured: Measures) -> set[int]:
+    """The tokens that lead up to a noun, as in "5 ml of water" and "a 10 mm socket"."""
+    found: set[int] = set()
+    for index in sorted(measured.tokens, reverse=True):
+        if sentence.word(after := index + 1) == "of":
+            found |= {index, after}
+        elif after in found or (after not in measured.tokens and sentence.is_content(after)):
+            found.add(index)
+    return found
 
 
 def unit_asked(text: str) -> tuple[int, str] | None:

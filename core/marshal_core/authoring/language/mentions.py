@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from itertools import chain, islice, product
@@ -18,6 +19,7 @@ from marshal_core.model.procedures import Choice
 _NEW = frozenset(english.stems("new replacement"))
 _VAGUE = _NEW.union(english.stems("old failed faulty broken removed correct appropriate"))
 _SPARE = _NEW.union(english.stems("spare"))
+_PARTICIPLE = re.compile(r"\w\w+[^e]ed")
 _MOST_SENSES = 32
 
 
@@ -79,7 +81,7 @@ class Scope:
         found: list[Mention] = []
         link, determiner, joined, previous = "", "", False, -1
         for run in _runs(sentence, clause):
-            if run[0] != previous + 1:
+            if not sentence.amounts.issuperset(range(previous + 1, run[0])):
                 link, determiner = "", ""
             previous, word = run[-1], sentence.word(run[0])
             if sentence.is_content(run[0]) or word in english.PRONOUNS:
@@ -88,7 +90,7 @@ class Scope:
                     found.append(mention._replace(link="of" if owner else link, joined=joined))
                 if not owner:
                     link, determiner, joined = "", "", False
-            elif word in english.PREPOSITIONS:
+            elif word in english.PREPOSITIONS and run[0] not in sentence.amounts:
                 link = link if word == "of" and link else english.PREPOSITIONS[word]
             elif word in english.DETERMINERS:
                 determiner = determiner if determiner in english.SEVERAL else word
@@ -144,9 +146,15 @@ class Scope:
                 sort = Sort.SEVERAL if several else Sort.NAMED
                 yield Mention(words[0], words[-1], sort, names, determiner=determiner)
                 return
+        # A participle only describes a thing that is named in full: "the dried pellet".
+        described = lean[1:] and _PARTICIPLE.fullmatch(sentence.word(lean[0]))
+        names = frozenset(self.nouns.called(map(sentence.word, lean[1:]))) if described else NOTHING
+        if len(names) == 1 and determiner not in english.SEVERAL:
+            yield Mention(lean[1], lean[-1], Sort.NAMED, names, determiner=determiner)
+            return
         # As in "drive truck1 depot0 depot1", but not "cold loop fan".
         tiles = sorted(span for span in sentence.name_spans if span[0] in lean)
-        if lean and [index for span in tiles for index in range(*span)] == lean:
+        if lean and not determiner and [index for span in tiles for index in range(*span)] == lean:
             for start, end in tiles:
                 yield Mention(start, end - 1, Sort.NAMED, self.named(sentence, range(start, end)))
         elif lean:

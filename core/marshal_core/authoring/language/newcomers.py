@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
-from marshal_core.authoring.language.english import is_serial
+from marshal_core.authoring.language.english import PARTICLES, is_serial
 from marshal_core.authoring.language.lexicon import Lexicon
 from marshal_core.authoring.language.readings import Unknown
 from marshal_core.authoring.language.tokens import name_stems, name_words
@@ -22,7 +22,7 @@ from marshal_core.model.wording import display
 
 # A category is the likely one if it holds this share of the terms that are used most like the word.
 _MAJORITY = 0.6
-_THIRD_PERSON = re.compile(r"(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=[xzo]))es$|(?<![siu])s$")
+_THIRD_PERSON = re.compile(r"(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=[xzo]))es$|(?<=..)(?<![siu])s$")
 
 
 def new_instance(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float], origin: Origin) -> Resolution:
@@ -44,8 +44,9 @@ def new_instance(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float], or
 def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
     """It takes what the sentence speaks of, each under the category that other actions know it by."""
     ontology, frames = lexicon.ontology, lexicon.frames
-    verb, *particle = name_words(word.text)
-    verb = _THIRD_PERSON.sub("", re.sub("(?<=..)ies$", "y", verb))
+    said = name_words(word.text)
+    head = -2 if said[1:] and said[-1] in PARTICLES else -1
+    said[head] = _THIRD_PERSON.sub("", re.sub("(?<=..)ies$", "y", said[head]))
     usual = Counter(c for frame in frames.actions.values() for slot in frame.slots for c in slot.categories)
     kinds = [max(_above(ontology, name), key=usual.__getitem__, default="") for name in word.arguments]
     agents = Counter(c for f in frames.actions.values() for s in f.slots if s.agent for c in s.categories)
@@ -53,12 +54,12 @@ def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
         kinds.insert(0, max(sorted(agents), key=agents.__getitem__))
     # Beside open_hatch, "open" is named for what it opens.
     objects = [at for at, kind in enumerate(kinds) if kind and kind not in agents]
-    if name_stems(verb)[0] in frames.by_verb and objects:
+    if name_stems(said[0])[0] in frames.by_verb and objects:
         own = _above(ontology, word.arguments[objects[0] - len(kinds)])
-        head = name_words(own[0])[-1:]
-        kinds[objects[0]] = [kind for kind in own if name_words(kind)[-1:] == head][-1]
-        particle += head
-    ref = Ref(Kind.ACTION, _unused(legal_name("_".join([verb, *particle])), ontology.actions))
+        noun = name_words(own[0])[-1:]
+        kinds[objects[0]] = [kind for kind in own if name_words(kind)[-1:] == noun][-1]
+        said += noun
+    ref = Ref(Kind.ACTION, _unused(legal_name("_".join(said)), ontology.actions))
     action = Action(tuple(_parameters(kinds)))
     takes = ", ".join(display(ontology, Ref(Kind.CATEGORY, kind)) if kind else "anything" for kind in kinds)
     label = f"New draft action “{display(ontology, ref)}”{takes and f' ({takes})'}"

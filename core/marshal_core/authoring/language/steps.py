@@ -11,7 +11,7 @@ from marshal_core.authoring.language.calls import call
 from marshal_core.authoring.language.controls import ControlReader
 from marshal_core.authoring.language.english import stems
 from marshal_core.authoring.language.inferring import Setting
-from marshal_core.authoring.language.measures import measures
+from marshal_core.authoring.language.measures import amounts, measures
 from marshal_core.authoring.language.mentions import Scope
 from marshal_core.authoring.language.openers import Opener, opener, prefix
 from marshal_core.authoring.language.readings import Reading, Span
@@ -61,6 +61,7 @@ def _read(
             return called
         opening = None
     measured = measures(text, sentence, setting.scope.nouns)
+    sentence.amounts = amounts(sentence, measured)
     action = ActionReader(text, sentence, setting, measured)
     if opening is None:
         reading = action.read(tagger, frame.actor)

@@ -26,6 +26,7 @@ class Token(NamedTuple):
     text: str
     word: str  # in lower case, without accents
     stem: str
+    hyphenated: bool = False  # to the word before
 
     @property
     def is_word(self) -> bool:
@@ -33,11 +34,13 @@ class Token(NamedTuple):
 
 
 def tokenise(text: str) -> list[Token]:
-    tokens = []
+    tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
         if found.lastgroup != "numbering":
             word = _READ_AS.get(found.lastgroup or "") or unaccented(found[0]).lower().replace("&", "and")
-            tokens.append(Token(found.start(), found.end(), found[0], word, stem(word)))
+            start, end = found.span()
+            hyphenated = bool(tokens) and text[tokens[-1].end : start] in ("-", "‐", "‑")
+            tokens.append(Token(start, end, found[0], word, stem(word), hyphenated))
     return tokens
 
 
