@@ -17,7 +17,7 @@ from marshal_core.neural.labels import label, plan_labels, unlabelled
 from marshal_core.neural.lessons import pretraining
 from marshal_core.neural.reports import DEFAULTS, MOST_NODES, Snapshot, TooLittleData, saved_model, trainable
 from marshal_core.neural.stage import NeuralStage, saved_stage
-from marshal_core.neural.trainer import Lesson, Trainer, one_thread, seeded
+from marshal_core.neural.trainer import Lesson, Trainer, best_device, one_thread, seeded
 from marshal_core.neural.training import CHECKPOINT, Training
 from marshal_core.neural.validation import Quality, Race, Trial
 from marshal_core.neural.variants import VARIANTS, trainer_for
@@ -163,6 +163,21 @@ def test_a_file_of_version_1_is_read(tmp_path):
     (path := tmp_path / "file").write_bytes(len(HEADER_1).to_bytes(8, "little") + HEADER_1 + b"\x05\x06")
     arrays, record = store.load(path, list[int])
     assert (arrays["w"].tolist(), record) == ([5, 6], [7])
+
+
+def test_a_file_name_that_is_no_utf_8_does_not_stop_training(tmp_path):
+    library = Library([*GRAPHS[1:], replace(GRAPHS[0], id="caf\udce9")])
+    with closing(Training(library, tmp_path).steps()) as steps:
+        assert next(steps).activity == "Comparing procedures"
+
+
+def test_a_gpu_that_torch_cannot_run_on_is_passed_over(monkeypatch):
+    def refuse(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", refuse)
+    assert best_device().type == "cpu"
 
 
 def test_copies_are_not_data(tmp_path):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -31,7 +31,11 @@ class Lesson(NamedTuple):
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """torch also calls a GPU available that is full, or too old for its kernels, so one is tried."""
+    if torch.cuda.is_available():
+        with suppress(RuntimeError):
+            return torch.ones(1, device="cuda").device
+    return torch.device("cpu")
 
 
 @contextmanager

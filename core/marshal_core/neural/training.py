@@ -13,7 +13,16 @@ from marshal_core.neural import store, validation
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.labels import label, pair_work, plan_labels, unlabelled
 from marshal_core.neural.progress import Pace, Progress
-from marshal_core.neural.reports import CHECKPOINT, DEFAULTS, Card, Report, Snapshot, model_file, trainable
+from marshal_core.neural.reports import (
+    CHECKPOINT,
+    DEFAULTS,
+    Card,
+    Report,
+    Snapshot,
+    content,
+    model_file,
+    trainable,
+)
 from marshal_core.neural.stage import NeuralStage
 from marshal_core.neural.trainer import Trainer, one_thread, weights_of
 from marshal_core.neural.variants import VARIANTS, trainer_for
@@ -59,7 +68,7 @@ class Training:
         self._snapshot = Snapshot.of(library.cases.values(), library.taxonomy)
         self._labels = plan_labels(graphs, seed, scale)
         self._labelling = self._labels.pairs * pair_work(graphs) / _LABELLING
-        task = store.digest([graphs, self._snapshot.terms, library.measures, seed, scale])
+        task = store.digest([list(map(content, graphs)), self._snapshot.terms, library.measures, seed, scale])
         self._labelled = _State(task)
         if (found := store.load(folder / LABELS, _State)) and found[1].run == task:
             self._labelled = found[1]
