@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
-from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind, outline
+from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, as_argument
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
@@ -59,12 +59,18 @@ def assess(world: World, procedure: Procedure) -> Assessment:
 
 def situation(world: World, procedure: Procedure, place: Place | None) -> Situation:
     """The place may be one past the last step; None is the end."""
-    return _visit(world, procedure, _first_choice(world, procedure), place)[0]
+    return _visit(_first_run(world, procedure), place)[0]
+
+
+def onward(here: Situation, steps: tuple[Step, ...], place: Place | None) -> Situation:
+    """The situation at a place among some further steps, which are numbered as if they stood alone."""
+    rest = Procedure(parameters=tuple(map(Choice, here.binding)), steps=steps)
+    return _visit(Run(here.state.world, rest, here.binding, Books(), here.state.copy()), place)[0]
 
 
 def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
     """For the first binding of the parameters. A function's value is a fact; derived facts are left out."""
-    (before, _), written = _visit(world, procedure, _first_choice(world, procedure), place, beyond=True)
+    (before, _), written = _visit(_first_run(world, procedure), place, beyond=True)
     facts, unknown = set(world.ontology.facts), set[Fact]()
     for key, cell in before.written().items():
         facts -= _stated(world, key)
@@ -87,15 +93,13 @@ def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
     return Moment(frozenset(facts), frozenset(added), frozenset(removed), frozenset(unknown))
 
 
-def _first_choice(world: World, procedure: Procedure) -> Binding:
-    return next(choices(world, procedure), None) or {}
+def _first_run(world: World, procedure: Procedure) -> Run:
+    choice = next(choices(world, procedure), None)
+    return Run(world, procedure, choice or {}, Books())
 
 
-def _visit(
-    world: World, procedure: Procedure, choice: Binding, place: Place | None, beyond: bool = False
-) -> tuple[Situation, dict[Key, Value]]:
+def _visit(run: Run, place: Place | None, beyond: bool = False) -> tuple[Situation, dict[Key, Value]]:
     """The situation at a place and, if asked to go beyond it, what the step there writes."""
-    run = Run(world, procedure, choice, Books())
     state = run.state
     seen: list[tuple[State, Mark]] = []
     written: dict[Key, Value] = {}
@@ -109,7 +113,7 @@ def _visit(
         written.update((key, cell.value) for key, cell in state.written(seen[0][1]).items())
         raise _Arrived
 
-    run.watch = Watch(place or (len(procedure.steps),), before, after)
+    run.watch = Watch(place or (len(run.procedure.steps),), before, after)
     with suppress(_Arrived, Exhausted):
         run.through()
     return Situation(seen[0][0] if seen else state.copy(), run.frame.binding), written

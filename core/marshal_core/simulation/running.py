@@ -64,12 +64,14 @@ class Books:
 class Run:
     """Set `watch`, `every_round` or another `doer` before going `through`."""
 
-    def __init__(self, world: World, procedure: Procedure, choice: Binding, books: Books) -> None:
+    def __init__(
+        self, world: World, procedure: Procedure, choice: Binding, books: Books, state: State | None = None
+    ) -> None:
         self.procedure, self.books = procedure, books
         self.watch: Watch | None = None
         # Checking can leave a counted repeat once a round changes nothing, but a plan needs them all.
         self.every_round = False
-        self.state = State(world)
+        self.state = state or State(world)
         binding = {
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
             for p in procedure.parameters

@@ -20,6 +20,7 @@ from marshal_core.simulation.places import actor_of
 from marshal_core.simulation.state import MOST_TRIES, State, TooMuch
 from marshal_core.simulation.world import World
 
+_MOST_RECALLED = 200  # top steps
 # What each variable may still be. One that is missing may be anything of its category.
 Domains = dict[str, Names]
 
@@ -35,9 +36,11 @@ class Setting:
 
     @cached_property
     def earlier(self) -> list[Step]:
-        """The latest first."""
-        steps = takewhile(lambda item: item[0] < self.place, outline(self.procedure.steps))
-        return [step for _, step in steps][::-1]
+        """The latest first, as far back as words may point."""
+        top, *within = self.place
+        first = max(top - _MOST_RECALLED, 0)
+        steps = outline(self.procedure.steps[first : top + 1])
+        return [step for _, step in takewhile(lambda item: item[0] < (top - first, *within), steps)][::-1]
 
     @cached_property
     def inherited_actor(self) -> str:
