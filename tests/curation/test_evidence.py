@@ -9,6 +9,7 @@ from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.choice import Examples, Training, learn, softmax
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.evidence.dossier import Dossier
+from marshal_core.curation.evidence.mentions import Mentions
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
 from marshal_core.model.changes import (
@@ -23,6 +24,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure, Step, StepKind
 from tests.curation.plant import plant
 from tests.worlds import fact, world
 
@@ -229,3 +231,17 @@ def test_the_choice_model_recovers_known_probabilities():
         Examples(features, ones, floats(chosen)), ints(range(4000)), floats([0, 0, 0]), training, 0
     )
     assert np.abs(softmax(choice.scores(features), ones) - truth).mean() < 0.02
+
+
+def test_the_roles_in_procedures_follow_edits_without_touching_the_earlier_state():
+    rng, ontology = random.Random(0), world(instances=["a", "b", "c"])
+    first = mentions = Mentions(ontology)
+    for _ in range(60):
+        steps = (Step(StepKind.ACTION, target=rng.choice("xy"), arguments=(rng.choice("abc"),)) for _ in "12")
+        ontology.procedures[rng.choice("pq")] = Procedure(steps=tuple(steps))
+        ontology.procedures.pop(rng.choice("pqrs"), None)
+        mentions = Mentions(ontology, mentions)
+        for name in "abc":
+            played = {s.target for p in ontology.procedures.values() for s in p.steps if name in s.arguments}
+            assert {use[0] for use in mentions.of(name)} - {"step"} == {f"do {action}" for action in played}
+            assert first.of(name) == []

@@ -9,6 +9,7 @@ from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.evidence.arrays import incidence, ints
 from marshal_core.curation.evidence.hints import expected_traits
 from marshal_core.curation.evidence.lattice import Lattice
+from marshal_core.curation.evidence.mentions import Mentions
 from marshal_core.curation.evidence.traits import Observer, Vocabulary
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
@@ -21,7 +22,7 @@ class Census:
     def __init__(self, ontology: Ontology, embedding: Embedding | None = None) -> None:
         self.ontology = ontology
         self.vocabulary = Vocabulary()
-        self.observer = Observer(ontology, self.vocabulary)
+        self.observer = Observer(ontology, self.vocabulary, Mentions(ontology))
         self._order = sorted(_sort_key(self.observer, name) for name in ontology.instances)
         self.names = [name for _, _, name in self._order]
         self.rows = {name: row for row, name in enumerate(self.names)}
@@ -29,7 +30,7 @@ class Census:
         self.categorised = self.lattice.labels.sum(axis=1) > 0
 
         described = [list(self.observer.traits(name)) for name in self.names]
-        self.expected = expected_traits(ontology, self.lattice, self.vocabulary)
+        self.expected = expected_traits(self.observer, self.lattice)
         self.vocabulary.closed = True
         self.views = ints(self.vocabulary.views)
         self.traits = incidence(described, len(self.views))

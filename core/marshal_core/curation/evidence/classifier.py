@@ -19,7 +19,7 @@ from marshal_core.curation.evidence.dossier import Batch, Dossier
 from marshal_core.curation.evidence.experience import Experience
 from marshal_core.curation.evidence.features import Features, Mapper, Measurements
 from marshal_core.curation.evidence.sources import Source
-from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, Observer
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
 
@@ -103,7 +103,7 @@ class Classifier:
         """One instance as a later state of the ontology has it, or as the facts describe it."""
         jointly = Source.JOINT not in self.dossier.without and not ontology.instances.get(name)
         guesses = self._guesses(without=name) if jointly else {}
-        observer = Observer(ontology, self.dossier.census.vocabulary, guesses)
+        observer = self.dossier.census.observer.later(ontology, guesses)
         if facts is not None:
             observer.suppose(name, facts)
         batch = self.dossier.observe(observer, [name])
@@ -115,7 +115,7 @@ class Classifier:
     def _reconsider(self, ontology: Ontology) -> None:
         """Classify neighbours jointly: what is nearly sure of one becomes evidence for those around it."""
         dossier, guesses = self.dossier, self._guesses()
-        observer = Observer(ontology, dossier.census.vocabulary, guesses)
+        observer = dossier.census.observer.later(ontology, guesses)
         around = {p for name in guesses for _, p in observer.surroundings(name).links}
         rows = [
             row

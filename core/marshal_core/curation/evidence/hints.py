@@ -12,11 +12,12 @@ from scipy.sparse import csr_array
 from marshal_core.analogy.sage import Role
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
 from marshal_core.curation.evidence.lattice import Lattice
+from marshal_core.curation.evidence.mentions import Mentions, argument_role
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.curation.evidence.traits import (
+    Observer,
     View,
     Vocabulary,
-    argument_role,
     codes,
     is_telling,
     trigrams,
@@ -25,7 +26,6 @@ from marshal_core.curation.evidence.traits import (
 from marshal_core.curation.usage import uses
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.terms import parts_played
 
 
 class Hint(IntEnum):
@@ -52,9 +52,9 @@ class Expectations(NamedTuple):
     weights: Floats
 
 
-def expected_traits(ontology: Ontology, lattice: Lattice, vocabulary: Vocabulary) -> list[list[list[int]]]:
+def expected_traits(observer: Observer, lattice: Lattice) -> list[list[list[int]]]:
     """For each hint and each category, the traits that it points to."""
-    number = vocabulary.number
+    ontology, vocabulary, number = observer.ontology, observer.vocabulary, observer.vocabulary.number
     texts = [_names(ontology, name) for name in lattice.names]
     letters = [tuple(word for word in words(text) if not word.isdigit()) for text in texts]
     letters = [found if is_telling(found) else () for found in letters]
@@ -75,7 +75,7 @@ def expected_traits(ontology: Ontology, lattice: Lattice, vocabulary: Vocabulary
         [number(View.WORDS, found[-1:]) for found in letters],
         [[trait for above in row for trait in own[above]] for row in supers],
         _admitted(ontology, lattice, vocabulary, signatures),
-        _admitted(ontology, lattice, vocabulary, _roles_in_actions(ontology)),
+        _admitted(ontology, lattice, vocabulary, _roles_in_actions(ontology, observer.mentions)),
     ]
 
 
@@ -115,14 +115,14 @@ def _admitted(
     return rows
 
 
-def _roles_in_actions(ontology: Ontology) -> dict[Role, tuple[str, ...]]:
+def _roles_in_actions(ontology: Ontology, mentions: Mentions) -> dict[Role, tuple[str, ...]]:
     """The categories that actions, rules and goals put in each role, often narrower than its signature."""
     found: dict[Role, set[tuple[str, ...]]] = {}
     for use in uses(ontology):
         for place, term in enumerate(use.atom.terms):
             if isinstance(term, str) and term in use.scope:
                 found.setdefault((use.atom.predicate, place), set()).add(use.scope[term])
-    for _, name, place in {part for each in ontology.procedures.values() for part in parts_played(each)}:
+    for name, place in {part for parts in mentions.parts.values() for part in parts}:
         if name in ontology.actions and place < len(taken := ontology.actions[name].parameters):
             found[argument_role(name, place)] = {taken[place].categories}
     return {role: sum(options, ()) for role, options in found.items() if all(options)}

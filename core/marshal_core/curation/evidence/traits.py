@@ -11,12 +11,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from marshal_core.analogy.sage import Role
+from marshal_core.curation.evidence.mentions import Mentions
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.model.facts import NUMBER, Fact, Literal
-from marshal_core.model.formulas import Atom, Term, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.terms import parts_played
 
 Link = tuple[Role, str | Literal]  # a role, and another argument of the same fact
 
@@ -84,12 +83,16 @@ class Surroundings(NamedTuple):
 class Observer:
     """Describes the instances of one state of an ontology. `guesses` stand in for missing categories."""
 
-    def __init__(self, ontology: Ontology, vocabulary: Vocabulary, guesses: Mapping[str, str] = {}) -> None:
-        self.ontology, self.vocabulary, self.guesses = ontology, vocabulary, guesses
-        self._uses = _uses(ontology)
+    def __init__(
+        self, ontology: Ontology, vocabulary: Vocabulary, mentions: Mentions, guesses: Mapping[str, str] = {}
+    ) -> None:
+        self.ontology, self.vocabulary, self.mentions, self.guesses = ontology, vocabulary, mentions, guesses
         self._surroundings: dict[str, Surroundings] = {}
         # Instances repeat one another, so each part of a description is worked out once.
         self._parts: dict[Hashable, list[int]] = {}
+
+    def later(self, ontology: Ontology, guesses: Mapping[str, str]) -> Observer:
+        return Observer(ontology, self.vocabulary, Mentions(ontology, self.mentions), guesses)
 
     def categories(self, name: str) -> tuple[str, ...]:
         return self.ontology.instances.get(name) or ((self.guesses[name],) if name in self.guesses else ())
@@ -114,7 +117,7 @@ class Observer:
                 kinds.add((link[0], self.categories(link[1])))
         found.update(number(View.ALL_KINDS, [(tuple(role for role, _ in roles), frozenset(kinds))]))
         found.update(number(View.ALL_PARTNERS, [links]))
-        found.update(number(View.USES, self._uses.get(name, ())))
+        found.update(number(View.USES, self.mentions.of(name)))
         return found
 
     def _of_roles(self, roles: tuple[tuple[Role, int], ...]) -> list[int]:
@@ -177,11 +180,6 @@ def wording(ontology: Ontology, ref: Ref) -> str:
     return f"{note.label} {ref.name}" if note and words(note.label) != words(ref.name) else ref.name
 
 
-def argument_role(action: str, place: int) -> Role:
-    """No predicate has a space in its name, so this is no fact's role."""
-    return f"do {action}", place
-
-
 def is_telling(letters: Collection[str]) -> bool:
     """A letter and a serial number say nothing."""
     return sum(map(len, letters)) > 1
@@ -210,25 +208,6 @@ def _surroundings(name: str, facts: Collection[Fact]) -> Surroundings:
         share = max(1, MOST_LINKS // len(roles))
         links = [link for _, alike in groupby(links, itemgetter(0)) for link in islice(alike, share)]
     return Surroundings(facts, tuple(sorted(roles.items())), tuple(links))
-
-
-def _uses(ontology: Ontology) -> dict[str, list[Hashable]]:
-    """The roles that actions, rules, goals and procedures give to instances that they name."""
-    formulas: list[tuple[str, Term]] = [("goal", goal) for goal in ontology.goals]
-    formulas += [("rule", part) for rule in ontology.rules for part in (rule.head, rule.body)]
-    formulas += [("needs", action.precondition) for action in ontology.actions.values()]
-    formulas += [("gives", action.effect) for action in ontology.actions.values()]
-    found: dict[str, set[tuple[str, str, int]]] = {}
-    for where, formula in formulas:
-        for atom in walk(formula):
-            if isinstance(atom, Atom):
-                for place, term in enumerate(atom.terms):
-                    if isinstance(term, str) and not is_variable(term):
-                        found.setdefault(term, set()).add((where, atom.predicate, place))
-    for procedure in ontology.procedures.values():
-        for instance, action, place in parts_played(procedure):
-            found.setdefault(instance, set()).add(("step", *argument_role(action, place)))
-    return {name: [*sorted(uses), *sorted({use[1:] for use in uses})] for name, uses in found.items()}
 
 
 def _magnitude(count: float) -> int:
