@@ -17,6 +17,7 @@ from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.commands import Command
 from marshal_app.ui.exchange.commands import guarded
 from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
 from marshal_core.model.names import Kind, Ref
 
@@ -66,7 +67,7 @@ def _show_usage(parent: QWidget, session: Session) -> None:
 
 def _next_fault(parent: QWidget, session: Session) -> None:
     if isinstance(caret := session.subject, Caret):
-        faults = [fault for fault in session.desk.assessment(caret.procedure).faults if not fault.waiver]
+        faults = unwaived(session.desk.assessment(caret.procedure))
         later = (fault for fault in faults if (fault.place or ()) > (caret.place or ()))
         goal = (fault for fault in faults if fault.place is None and caret.place)
         if fault := next(later, None) or next(goal, None) or next(iter(faults), None):

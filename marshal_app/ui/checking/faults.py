@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section, links
-from marshal_app.ui.procedures.looks import STATUSES
+from marshal_app.ui.procedures.looks import STATUSES, unwaived
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph, shortened
@@ -35,10 +35,11 @@ class Verdict(Section):
 def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, str, str]:
     waived = sum(fault.waiver is not None for fault in assessment.faults)
     unchecked = sum(place is not None for place in assessment.unchecked)
-    counts = [f"{counted(unchecked, 'step')} unchecked"] * bool(unchecked) + [f"{waived} waived"] * bool(
-        waived
+    counts = (
+        f"{counted(unchecked, 'step')} unchecked" if unchecked else "",
+        f"{waived} waived" if waived else "",
     )
-    detail = ", ".join(counts)
+    detail = ", ".join(filter(None, counts))
     if not procedure.steps:
         return "pencil-simple", Tone.MUTED, "Nothing to check yet", "Each step is checked as you write it."
     if standing := len(assessment.faults) - waived:
@@ -57,7 +58,7 @@ class Faults(Section):
     listing = "faults"
 
     def refresh(self) -> None:
-        faults = [f for f in self.session.desk.assessment(self.caret.procedure).faults if not f.waiver]
+        faults = unwaived(self.session.desk.assessment(self.caret.procedure))
         shown, more = self.folded(faults, 3, lambda fault: fault.place == self.caret.place)
         numbered = numbers(self.procedure.steps) if shown else {}
         cards = [(fault, numbered.get(fault.culprit or (), "")) for fault in shown]

@@ -7,6 +7,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
+from marshal_app.ui.procedures.looks import unwaived
 from marshal_core.model.assessment import Assessment, Fault
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table, touched
@@ -50,13 +51,12 @@ class Trial:
 
     def impact(self, name: str) -> Impact | None:
         before, after = self._assessment(name), assess(self._after, self._after.ontology.procedures[name])
-        known = [_identity(fault) for fault in before.faults if not fault.waiver]
-        for fault in after.faults:
-            if not fault.waiver and _identity(fault) not in known:
+        known = [_identity(fault) for fault in unwaived(before)]
+        for fault in unwaived(after):
+            if _identity(fault) not in known:
                 return Impact(name, Effect.BREAKS, fault.place, fault.message)
-            if not fault.waiver:
-                known.remove(_identity(fault))
-        failed = {fault.place for fault in before.faults if not fault.waiver}
+            known.remove(_identity(fault))
+        failed = {fault.place for fault in unwaived(before)}
         if before.valid is False and after.valid is not False and failed.isdisjoint(after.unchecked):
             return Impact(name, Effect.MENDS, None, "Its faults go away.")
         for place, reason in after.unchecked.items():

@@ -8,28 +8,40 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy, QWidget
 
-from marshal_app.ui.widgets.controls import column, row
+from marshal_app.ui.widgets.controls import column, frame, row
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_app.ui.widgets.theme import XS, L, S, Tone, glyph
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, glyph
 
 
 class Sign(QWidget):
     """An icon level with the first line of the text beside it. It is painted, so it follows the theme."""
 
-    def __init__(self, symbol: str, tone: Tone) -> None:
+    def __init__(self, symbol: str, tone: Tone, size: int = L) -> None:
         super().__init__()
         self.symbol, self.tone = symbol, tone
-        self.setFixedWidth(L)
+        self.setFixedWidth(size)
+        self.setMinimumHeight(size)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            top = max((self.fontMetrics().height() - L + 1) // 2, 0)
-            painter.drawPixmap(0, top, glyph(self.symbol, self.tone, L, self.devicePixelRatioF()))
+            top = max((self.fontMetrics().height() - self.width() + 1) // 2, 0)
+            painter.drawPixmap(0, top, glyph(self.symbol, self.tone, self.width(), self.devicePixelRatioF()))
 
 
 def signed(symbol: str, tone: Tone, text: str, role: str = "", detail: str = "") -> QBoxLayout:
     lines = [Paragraph(text, role), *([Paragraph(detail, "muted")] if detail else [])]
     return row(Sign(symbol, tone), (column(*lines, gap=0), 1), gap=XS + 2)
+
+
+def invitation(symbol: str, title: str, text: str, *buttons: QWidget) -> QWidget:
+    """What stands in the middle of a screen that has nothing to show yet."""
+    lines = Paragraph(title, "heading"), Paragraph(text, "muted")
+    for line in lines:
+        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    picture = row(None, Sign(symbol, Tone.FAINT, 2 * XL), None)
+    middle = frame(column(None, picture, *lines, row(None, *buttons, None), None, gap=M))
+    middle.setFixedWidth(340)
+    return frame(row(None, middle, None))
 
 
 class WideButton(QPushButton):

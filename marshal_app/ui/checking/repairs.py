@@ -13,6 +13,7 @@ from marshal_app.ui.checking.pieces import signed
 from marshal_app.ui.checking.search import Search, Stage
 from marshal_app.ui.checking.section import Section, step_at
 from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, button, column, frame, row, section
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
@@ -50,7 +51,7 @@ class Repairs(Section):
             self._about = assessment
             self.search.forget()
             self._pause.stop()
-            if any(fault.place and not fault.waiver for fault in assessment.faults):
+            if any(fault.place for fault in unwaived(assessment)):
                 self._pause.start()
         self._show()
 
@@ -74,7 +75,7 @@ class Repairs(Section):
 
     def _show(self) -> None:
         search = self.search
-        faults = [fault for fault in self._about.faults if not fault.waiver] if self._about else []
+        faults = unwaived(self._about) if self._about else []
         stage = Stage.SEARCHING if self._pause.isActive() else search.stage
         completing = all(fault.place is None for fault in faults)
         shown, more = self.folded(self._ranked(), 2)
@@ -112,8 +113,7 @@ class Repairs(Section):
 
     def _card(self, repair: Repair, first: bool) -> QWidget:
         lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 6)
-        after = assess(self.session.desk.world, repair.procedure)
-        left = sum(not fault.waiver for fault in after.faults)
+        left = len(unwaived(assess(self.session.desk.world, repair.procedure)))
         outcome = f"Leaves {counted(left, 'fault')}" if left else "Leaves no fault"
         times = self._kinds()[repair.kind] if first else 0
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")

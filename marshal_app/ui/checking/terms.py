@@ -11,6 +11,7 @@ from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.relinking import with_relinking
 from marshal_app.ui.checking.section import Section, links
 from marshal_app.ui.ontology.editing import picked, picker
+from marshal_app.ui.procedures.lines import is_heading
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame
 from marshal_app.ui.widgets.dialogs import Form
@@ -50,7 +51,7 @@ class UnknownWords(Section):
     def refresh(self) -> None:
         desk, step, place = self.session.desk, self.step, self.caret.place
         self._words = ()
-        if step and place and step.text and step.kind not in REMARKS:
+        if step and place and step.text and step.kind not in REMARKS and not is_heading(step):
             self._words = desk.linker.link(step.text, self.procedure, place, desk.world).unknown[:_WORDS]
         if (asked := (self.caret.procedure, self._words, desk.epoch)) != self._asked:
             self._asked, self._advice = asked, {}
@@ -74,7 +75,9 @@ class UnknownWords(Section):
             WideButton(o.label, signed("arrow-right", Tone.ACCENT, o.label), partial(self._take, word, o))
             for o in options or ()
         ]
-        others = [button("Same as…", partial(self._pick_synonym, word), "link")]
+        others = []
+        if self.session.catalogue.names[word.kind].ordered:
+            others.append(button("Same as…", partial(self._pick_synonym, word), "link"))
         if new := next(
             (o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None
         ):

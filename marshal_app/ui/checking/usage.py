@@ -20,7 +20,7 @@ from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.grammar import counted, listed
+from marshal_core.model.grammar import counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, numbers
@@ -107,8 +107,7 @@ class Usage(Dialog):
         if user.kind is not Kind.PROCEDURE:
             detail = "In what it involves, needs or does" if user.kind is Kind.ACTION else "In what it takes"
         elif through:
-            more = [f"{len(through) - 3} more"] * (len(through) > 3)
-            detail = f"Through {listed([*(display(ontology, each) for each in through[:3]), *more])}"
+            detail = f"Through {first_few([display(ontology, each) for each in through])}"
         elif place is None:
             detail = "In its parameters, starting conditions or goal"
         else:

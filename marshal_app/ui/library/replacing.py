@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.catalogue import matches, reading_order
+from marshal_app.ui.catalogue import matches
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, column, row, search_field, section
@@ -17,6 +17,7 @@ from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.authoring.reuse.counterparts import Counterpart
 from marshal_core.model.formulas import is_variable
+from marshal_core.model.names import Kind
 from marshal_core.model.wording import categories_text, fact_text
 
 Follow = Callable[[Mapping[str, str]], dict[str, Counterpart]]
@@ -32,6 +33,7 @@ class Replacing(QWidget):
     ) -> None:
         super().__init__()
         self.ontology, self.named = session.ontology, session.desk.named
+        self._names = session.catalogue.names[Kind.INSTANCE]
         self._follow, self._parameters = follow, parameters
         self.chosen: dict[str, str] = {}
         self.found = follow(self.chosen)
@@ -89,7 +91,7 @@ class Replacing(QWidget):
             kinds: max((ontology.proximity(a, b) for a in own for b in kinds), default=0.0)
             for kinds in set(instances.values())
         }
-        ranked = sorted(sorted(instances, key=reading_order), key=lambda name: -nearness[instances[name]])
+        ranked = sorted(self._names.ordered, key=lambda name: -nearness[instances[name]])
         self._offered = [*dict.fromkeys([*self._parameters, *[old] * is_variable(old)]), *ranked]
         self._caption.setText(f"Replace {self.named(old)} with")
         self.search.clear()
@@ -97,7 +99,11 @@ class Replacing(QWidget):
 
     def _filter(self) -> None:
         query = self.search.text()
-        self.candidates.show_rows([n for n in self._offered if not query or matches(query, self.named(n))])
+        found = {*self._names.find(query)}
+        found.update(
+            name for name in (*self._parameters, *self.objects.rows) if matches(query, self.named(name))
+        )
+        self.candidates.show_rows([name for name in self._offered if name in found])
         if old := self.objects.current():
             self.candidates.scrollToTop()
             self.candidates.select([self.found[old].name])

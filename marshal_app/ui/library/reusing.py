@@ -14,7 +14,7 @@ from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.library.replacing import Replacing
 from marshal_app.ui.library.steps import Listing
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.looks import STATUSES, standing
+from marshal_app.ui.procedures.looks import STATUSES, standing, unwaived
 from marshal_app.ui.procedures.managing import name_for
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -99,7 +99,7 @@ class _Reuse(Form):
     def _judge(self) -> None:
         """The verdict, with the selected step's fault or else the first."""
         title, symbol, tone = standing(self.listing.procedure, self.assessment)
-        faults = [fault for fault in self.assessment.faults if not fault.waiver]
+        faults = unwaived(self.assessment)
         faults.sort(key=lambda fault: fault.place != self.preview.current())
         detail = f"{shortened(faults[0].message, 240)} Repairs are offered in the editor." if faults else ""
         self.verdict.fill(signed(symbol, tone, title, "strong", detail))

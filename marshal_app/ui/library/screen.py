@@ -43,7 +43,6 @@ class LibraryScreen(Screen):
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
         self.list: Rows[str] = Rows("Library", Column("", self._procedure), many=True, lines=2)
         self.steps: Rows[Place] = Rows("Steps")
-        self.steps.empty_text = "Select a procedure to read its steps, or two to compare them."
         self.compare = button("Compare…", self._compare, symbol="columns")
         self.start = button("Start from it…", lambda: start_from(self, session, self.list.selected()[0]))
         self.open = button("Open", self._open, "primary")
@@ -122,6 +121,8 @@ class LibraryScreen(Screen):
             found = [name for name in found if word in titles[name] or word in inside.get(name, "")]
         self.list.empty_text = self._excuse()
         self.list.show_rows(list(dict.fromkeys([*titled, *found])))
+        self.list.select(self.list.selected() or self.list.rows[:1])
+        self.steps.setVisible(bool(found))
         self.count.setText(counted(len(found), "procedure"))
         self._select()
 
@@ -159,6 +160,11 @@ class LibraryScreen(Screen):
         self.start.setEnabled(lone)
         self.open.setEnabled(lone)
         listing = Listing(self.session.desk, procedures[names[0]] if lone else Procedure())
+        self.steps.empty_text = (
+            "It has no steps yet."
+            if lone
+            else "Select one procedure to read its steps, or two to compare them."
+        )
         self.steps.set_columns([Column("", listing.cell)])
         self.steps.show_rows(list(listing.numbers))
         if self.isVisible():

@@ -43,8 +43,8 @@ def parameters_of(ontology: Ontology, step: Step) -> Sequence[Parameter]:
     return ()
 
 
-def role_title(parameter: Parameter) -> str:
-    return parameter.name[1:].replace("_", " ")
+def role_title(variable: str) -> str:
+    return variable[1:].replace("_", " ")
 
 
 def understanding(ontology: Ontology, step: Step) -> tuple[Caption, ...]:
@@ -73,7 +73,7 @@ def _links(ontology: Ontology, step: Step) -> Iterator[Piece]:
             if argument:
                 yield Piece(display(ontology, Ref(Kind.INSTANCE, argument)), argument)
             elif parameter:
-                yield Piece(f"{role_title(parameter)}?")
+                yield Piece(f"{role_title(parameter.name)}?")
     elif step.kind not in (StepKind.TEXT, *REMARKS) and step.text != KINDS[step.kind].title:
         yield Piece(KINDS[step.kind].title)
         if step.times is not None:

@@ -10,9 +10,9 @@ from PySide6.QtCore import QBuffer, QMimeData
 from PySide6.QtGui import QImage, QImageWriter
 
 from marshal_app.ui.procedures.lines import nested
-from marshal_app.ui.procedures.looks import KINDS
+from marshal_app.ui.procedures.looks import labelled
 from marshal_app.ui.procedures.rows import LINE_BREAK, Row
-from marshal_core.model.procedures import REMARKS, Step, numbers
+from marshal_core.model.procedures import Step, numbers
 
 _STEPS = "application/x-marshal-steps"
 
@@ -20,13 +20,8 @@ _STEPS = "application/x-marshal-steps"
 def packed(rows: Sequence[Row]) -> QMimeData:
     steps, data, listed = nested([row.line for row in rows]), QMimeData(), []
     for row, (place, number) in zip(rows, numbers(steps).items(), strict=True):
-        label = KINDS[row.step.kind].title.upper()
-        lead = (
-            f"{number}. "
-            if row.step.kind not in REMARKS
-            else f"{label}: " * (not row.text.upper().startswith(label))
-        )
-        listed.append("    " * (len(place) - 1) + lead + row.text.replace(LINE_BREAK, " "))
+        text = labelled(row.step, row.text.replace(LINE_BREAK, " "))
+        listed.append("    " * (len(place) - 1) + (f"{number}. {text}" if number else text))
     data.setText("\n".join(listed))
     data.setData(_STEPS, msgspec.json.encode(steps))
     return data

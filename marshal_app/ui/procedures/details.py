@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame
 from marshal_app.ui.procedures.fields import Fields, form, form_label
 from marshal_app.ui.procedures.links import Links
 from marshal_app.ui.procedures.manuscript import Manuscript
-from marshal_app.ui.procedures.parameters import endings, term_named
+from marshal_app.ui.procedures.parameters import endings, spelled, term_named
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips
 from marshal_app.ui.widgets.controls import button, column, field, frame, icon_button, row, scrolling
@@ -26,7 +26,7 @@ from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.procedures.values import read_duration, read_number
 from marshal_core.model.errors import ChangeError, MarshalError
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Quantity, Step
+from marshal_core.model.procedures import Quantity
 from marshal_core.model.wording import duration_text, number_text
 
 _PLUS_MINUS = re.compile(r"±|\+/?-")
@@ -80,12 +80,9 @@ class Details(QFrame):
             self.fields.bind(line, partial(self._take_value, name))
         self.pictures.removed.connect(self._remove_picture)
 
-    @property
-    def step(self) -> Step:
-        return self.page.rows[self.page.spot.row].step
-
     def refresh(self) -> None:
-        page, step, named, show = self.page, self.step, self.session.desk.named, self.fields.show
+        page, step, show = self.page, self.page.step, self.fields.show
+        named = partial(spelled, self.session.catalogue, Kind.INSTANCE)
         self.fields.turn_to((page.name, page.place, step.kind, step.target))
         if self.isHidden():
             return
@@ -112,7 +109,7 @@ class Details(QFrame):
         except MarshalError as error:
             self.session.warned.emit(str(error))
         else:
-            self._change("pictures", pictures=tuple(dict.fromkeys((*self.step.pictures, *kept))))
+            self._change("pictures", pictures=tuple(dict.fromkeys((*self.page.step.pictures, *kept))))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -121,7 +118,7 @@ class Details(QFrame):
             super().keyPressEvent(event)
 
     def _change(self, what: str, **fields: object) -> None:
-        self.page.change(f"Change the {what} of a step", structs.replace(self.step, **fields))
+        self.page.change(f"Change the {what} of a step", structs.replace(self.page.step, **fields))
         self.refresh()
 
     def _names(self, text: str) -> list[str]:
@@ -156,13 +153,15 @@ class Details(QFrame):
             parts = {"nominal": nominal, "low": low, "high": high}
         else:
             parts = {name: _number(text) if text else None}
-        quantity = structs.replace(self.step.quantity or Quantity(), **parts)
+        quantity = structs.replace(self.page.step.quantity or Quantity(), **parts)
         if quantity.low is not None and quantity.high is not None and quantity.low > quantity.high:
             raise ChangeError("The lowest value is above the highest.")
         self._change("value", quantity=None if quantity == Quantity() else quantity)
 
     def _remove_picture(self, index: int) -> None:
-        self._change("pictures", pictures=self.step.pictures[:index] + self.step.pictures[index + 1 :])
+        self.session.settling.emit()  # The button leaves the keyboard where it is.
+        pictures = self.page.step.pictures
+        self._change("pictures", pictures=pictures[:index] + pictures[index + 1 :])
 
 
 def _number(text: str) -> float:

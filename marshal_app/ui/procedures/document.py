@@ -173,7 +173,7 @@ class Document(QWidget):
     def _set_kind(self, kind: StepKind) -> None:
         self.editor.setFocus()
         self._on_steps(arranging.set_kind, kind)()
-        if kind in (StepKind.ACTION, StepKind.CALL) and not self.details.step.target:
+        if kind in (StepKind.ACTION, StepKind.CALL) and not self.editor.step.target:
             self.open_details()
             self.details.links.target.setFocus()
 
@@ -218,7 +218,7 @@ class Document(QWidget):
         self._follow_caret()
 
     def _follow_caret(self) -> None:
-        look = KINDS[self.details.step.kind]
+        look = KINDS[self.editor.step.kind]
         self._kind.setText(f"{look.title}  ▾")
         self._kind.setIcon(icon(look.symbol, look.tone))
         self.flow.go(self.editor.place)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QInputMethodEvent,
@@ -24,6 +24,7 @@ from marshal_app.ui.procedures.clipboard import packed, png, unpacked
 from marshal_app.ui.procedures.dragging import Drag
 from marshal_app.ui.procedures.gutter import text_left
 from marshal_app.ui.procedures.lines import families
+from marshal_app.ui.procedures.looks import remark_label
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.offers import Offers
 from marshal_app.ui.procedures.outline import END, Spot
@@ -36,6 +37,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS, StepKind
 
 Key, Standard, Modifier = Qt.Key, QKeySequence.StandardKey, Qt.KeyboardModifier
+_READING_MS = 1500
 _HINTS = "Type the first step, or paste a whole procedure", "Type a step, or / for a kind of step"
 
 
@@ -46,12 +48,15 @@ class Editor(Manuscript):
     details_wanted = Signal()
     pictures_pasted = Signal(object)  # from each one's path to its content, or to None for a file
 
-    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+    def __init__(self, session: Session, heading: QWidget) -> None:
         super().__init__(session, heading)
         self.offers = Offers(self)
         self._drag: Drag | None = None
         self._held: tuple[Spot, Spot] | None = None  # a selection that was made by a step's number
         self._hovered, self._banded = -1, False
+        self._reading_offers = QTimer(self, singleShot=True, interval=_READING_MS)
+        self._reading_offers.timeout.connect(self.settle)
+        self.textChanged.connect(self._reading_offers.stop)
         self.selectionChanged.connect(self._dress_selection)
         self.setAcceptDrops(False)
         self.viewport().setMouseTracking(True)
@@ -89,9 +94,11 @@ class Editor(Manuscript):
         self.offers.offer()
 
     def paused(self) -> None:
-        """A word whose completions are being read is not finished yet."""
+        """A word whose completions are being read may not be finished, so it gets longer."""
         if self.offers.isHidden():
             self.settle()
+        else:
+            self._reading_offers.start()
 
     def createMimeDataFromSelection(self) -> QMimeData:
         if self._takes_steps():
@@ -201,7 +208,6 @@ class Editor(Manuscript):
             painter.fillRect(band.adjusted(XS, 0, 0, 0).toRect(), colour(Tone.TINT))
         elif index == self.spot.row and row.step.kind not in REMARKS:
             paint_pill(painter, band.adjusted(XS, 1, 0, -1), Tone.CHROME)
-        super().paint_behind(painter, index, band)
         if index == self._hovered:
             grip = glyph("dots-six-vertical-bold", Tone.FAINT, 14, self.devicePixelRatioF())
             painter.drawPixmap(1, int(text.top()) + 2, grip)
@@ -239,7 +245,7 @@ class Editor(Manuscript):
         if key in (Key.Key_Backspace, Key.Key_Delete) and whole:
             return partial(arranging.delete, self, whole)
         if key == Key.Key_Backspace and bare and not column:
-            if self.rows[row].step.kind in REMARKS and self.gutter.label(self.rows[row]):
+            if remark_label(self.step, words):
                 return partial(arranging.set_kind, self, self.chosen(), StepKind.TEXT)
             return partial(arranging.join, self, row)
         if key == Key.Key_Delete and bare and column == len(words):

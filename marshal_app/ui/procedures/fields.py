@@ -70,7 +70,8 @@ class Fields(QObject):
         self._refused: dict[Hashable, dict[Field, str]] = {}
         self.subject: Hashable = None
         self._busy = False
-        session.settling.connect(self.commit)
+        self._form = parent
+        session.settling.connect(self._settle)
 
     def bind(self, field: Field, take: Callable[[str], object]) -> None:
         """`take` gets the changed text, and refuses it by raising a MarshalError or returning False."""
@@ -109,6 +110,11 @@ class Fields(QObject):
         if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() is not _POPUP:
             self.commit()
         return False
+
+    def _settle(self) -> None:
+        """Out of sight a form is stale, so what it refused must wait until it is back."""
+        if self._form.isVisible():
+            self.commit()
 
     def _commit(self, field: Field) -> None:
         text, shown = field.text(), self._shown[field]

@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from marshal_app.ui.procedures.captions import GAP, Caption
-from marshal_app.ui.procedures.looks import KINDS, STATUSES, wash
+from marshal_app.ui.procedures.looks import KINDS, STATUSES, remark_label, wash
 from marshal_app.ui.procedures.rows import Row, units
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
@@ -54,13 +54,9 @@ class Gutter:
         self._height = lru_cache(4096)(self._measure)
         self._thumbnail = lru_cache(64)(self._load)
 
-    def label(self, row: Row) -> str:
-        """The word that heads a remark, unless its text already does."""
-        title = KINDS[row.step.kind].title.upper()
-        return title if row.step.kind in REMARKS and not row.text.upper().startswith(title) else ""
-
     def label_width(self, row: Row) -> float:
-        return QFontMetricsF(self.strong).horizontalAdvance(label) + S if (label := self.label(row)) else 0
+        label = remark_label(row.step, row.text)
+        return QFontMetricsF(self.strong).horizontalAdvance(label) + S if label else 0
 
     def room_below(self, row: Row, width: float) -> float:
         room = sum(self._height(caption, width) for caption in row.captions)
@@ -97,7 +93,8 @@ class Gutter:
             painter.fillRect(box, wash(look.tone))
             painter.fillRect(QRectF(box.left(), box.top(), 3, box.height()), colour(look.tone))
             _paint_glyph(painter, left + 6, middle, look.symbol, look.tone, L)
-            _paint_words(painter, QPointF(text.left(), baseline), self.label(row), self.strong, look.tone)
+            label = remark_label(row.step, row.text)
+            _paint_words(painter, QPointF(text.left(), baseline), label, self.strong, look.tone)
         else:
             _paint_words(painter, QPointF(left, baseline), row.number, scaled(self.font, 0.92), Tone.MUTED)
         if row.status:

@@ -11,8 +11,6 @@ from marshal_core.model.procedures import Step, StepKind, outline
 
 T = TypeVar("T")
 
-# The kinds of step that are there to hold others.
-
 
 class Line(NamedTuple):
     """The step has no children: they are the deeper lines that follow."""
@@ -22,6 +20,10 @@ class Line(NamedTuple):
 
 
 BLANK = Line(0, Step())
+
+
+def is_heading(step: Step) -> bool:
+    return step.kind is StepKind.TEXT and bool(step.children)
 
 
 def flattened(steps: Sequence[Step]) -> list[Line]:

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import islice
 
 from msgspec import structs
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from marshal_app.ui.catalogue import matches
 from marshal_app.ui.procedures import arranging
 from marshal_app.ui.procedures.captions import parameters_of, role_title
 from marshal_app.ui.procedures.corrections import CONDITIONAL, with_target
 from marshal_app.ui.procedures.fields import Fields, form, form_label
 from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.procedures.manuscript import Manuscript
-from marshal_app.ui.procedures.parameters import term_named, variables
+from marshal_app.ui.procedures.parameters import offered, spelled, term_named, variables
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import ConditionEditor
 from marshal_app.ui.widgets.controls import choice, field, frame, icon_button, row
@@ -29,7 +27,6 @@ from marshal_core.model.wording import categories_text
 from marshal_core.simulation.options import actions_at, arguments_at
 
 _TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
-_MOST_OFFERED = 50
 
 
 class Links(QFrame):
@@ -55,28 +52,25 @@ class Links(QFrame):
         fields.bind(self.times, self._take_times)
         fields.bind_conditions(self.condition)
 
-    @property
-    def step(self) -> Step:
-        return self.page.rows[self.page.spot.row].step
-
     def refresh(self) -> None:
-        step, ontology, kind = self.step, self.session.ontology, _TARGETS.get(self.step.kind)
+        step, ontology, kind = self.page.step, self.session.ontology, _TARGETS.get(self.page.step.kind)
+        spell = partial(spelled, self.session.catalogue)
         self.kind.setCurrentIndex(list(KINDS).index(step.kind))
         self._show_row(self.target, kind.capitalize() if kind else "")
         until = step.kind in (StepKind.WAIT, StepKind.REPEAT)
         self._show_row(self.condition, ("Until" if until else "Condition") * (step.kind in CONDITIONAL))
         self._show_row(self.times, "Times" * (step.kind is StepKind.REPEAT))
-        self.fields.show(self.target, self.desk.named(step.target, kind) if kind and step.target else "")
+        self.fields.show(self.target, spell(kind, step.target) if kind and step.target else "")
         self.fields.show(self.times, "" if step.times is None else str(step.times))
         self.condition.show_formula(step.condition or TRUE, variables(self.page.procedure))
         parameters = parameters_of(ontology, step)
         while len(self.arguments) < len(parameters):
             self._add_argument(len(self.arguments))
         for line, parameter, argument in zip(self.arguments, parameters, self._given(), strict=False):
-            line.setAccessibleName(f"Argument: {role_title(parameter)}")
+            line.setAccessibleName(f"Argument: {role_title(parameter.name)}")
             line.setPlaceholderText(f"Any {categories_text(ontology, parameter.categories)}")
-            self._show_row(line, capitalised(role_title(parameter)))
-            self.fields.show(line, argument and self.desk.named(argument))
+            self._show_row(line, capitalised(role_title(parameter.name)))
+            self.fields.show(line, argument and spell(Kind.INSTANCE, argument))
         for line in self.arguments[len(parameters) :]:
             self._show_row(line, "")
 
@@ -93,12 +87,12 @@ class Links(QFrame):
         self.fields.bind(line, partial(self._take_argument, index))
 
     def _given(self) -> list[str]:
-        count = len(parameters_of(self.session.ontology, self.step))
-        return [*self.step.arguments, *[""] * count][:count]
+        count = len(parameters_of(self.session.ontology, self.page.step))
+        return [*self.page.step.arguments, *[""] * count][:count]
 
     def _targets(self, text: str) -> list[str]:
         """The actions that can be done here come first."""
-        kind, ontology = _TARGETS[self.step.kind], self.session.ontology
+        kind, ontology = _TARGETS[self.page.step.kind], self.session.ontology
         if kind is Kind.ACTION:
             names = [
                 *actions_at(self.desk.world, self.page.procedure, self.page.place),
@@ -106,10 +100,10 @@ class Links(QFrame):
             ]
         else:
             names = sorted(ontology.procedures.keys() - {self.page.name})
-        return self._matching(text, names, kind, self.step.target)
+        return offered(self.session.catalogue, kind, names, text, self.page.step.target)
 
     def _arguments(self, index: int, text: str) -> list[str]:
-        step, page, ontology = self.step, self.page, self.session.ontology
+        step, page, ontology = self.page.step, self.page, self.session.ontology
         if step.kind is StepKind.ACTION:
             names = arguments_at(
                 self.desk.world, page.procedure, page.place, step.target, self._given(), index
@@ -118,13 +112,7 @@ class Links(QFrame):
             wanted = ontology.procedures[step.target].parameters[index]
             options = wanted.options or self.desk.world.instances(wanted.categories)
             names = [*(choice.name for choice in page.procedure.parameters), *options]
-        return self._matching(text, names, Kind.INSTANCE, self._given()[index])
-
-    def _matching(self, text: str, names: list[str], kind: Kind, present: str) -> list[str]:
-        """Everything is offered while the field still says what it said."""
-        query = "" if present and text == self.desk.named(present, kind) else text
-        titles = (self.desk.named(name, kind) for name in dict.fromkeys(names))
-        return list(islice((title for title in titles if matches(query, title)), _MOST_OFFERED))
+        return offered(self.session.catalogue, Kind.INSTANCE, names, text, self._given()[index])
 
     def _change(self, step: Step) -> None:
         self.page.change("Correct a step", step)
@@ -140,7 +128,7 @@ class Links(QFrame):
         arranging.set_kind(self.page, self._row(), list(KINDS)[index])
 
     def _take_target(self, text: str) -> None:
-        kind, ontology = _TARGETS[self.step.kind], self.session.ontology
+        kind, ontology = _TARGETS[self.page.step.kind], self.session.ontology
         titled = (name for name, p in ontology.procedures.items() if p.title.casefold() == text.casefold())
         name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.catalogue.names[
             kind
@@ -153,12 +141,16 @@ class Links(QFrame):
             )
         spans = self.page.marks(self.page.rows[self.page.spot.row]).spans
         said = [ref.name for _, _, ref in spans if ref.kind is Kind.INSTANCE]
-        self._change(self.step if name == self.step.target else with_target(ontology, self.step, name, said))
+        self._change(
+            self.page.step
+            if name == self.page.step.target
+            else with_target(ontology, self.page.step, name, said)
+        )
 
     def _take_argument(self, index: int, text: str) -> None:
         if (name := text and term_named(self.session.catalogue, self.page.procedure, text)) is None:
             raise ChangeError(f"There is no instance called “{text}”.")
-        step, arguments = self.step, self._given()
+        step, arguments = self.page.step, self._given()
         actor = name if step.actor and step.actor == arguments[index] else step.actor
         arguments[index] = name
         self._change(structs.replace(step, arguments=tuple(arguments), actor=actor))
@@ -166,8 +158,8 @@ class Links(QFrame):
     def _take_times(self, text: str) -> None:
         if text and not (text.isdecimal() and len(text) < 10):
             raise ChangeError(f"“{text}” is not a whole number of times.")
-        self._change(structs.replace(self.step, times=int(text) if text else None))
+        self._change(structs.replace(self.page.step, times=int(text) if text else None))
 
     def _take_condition(self) -> None:
         formula = self.condition.formula
-        self._change(structs.replace(self.step, condition=None if formula == TRUE else formula))
+        self._change(structs.replace(self.page.step, condition=None if formula == TRUE else formula))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from marshal_app.ui.widgets.theme import Tone, colour
-from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.assessment import Assessment, Fault, Status
 from marshal_core.model.grammar import counted
-from marshal_core.model.procedures import Procedure, StepKind
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 
 
 class Look(NamedTuple):
@@ -43,9 +44,23 @@ STATUSES = {
 }
 
 
+def remark_label(step: Step, text: str) -> str:
+    """The word that heads a note, a caution or a warning, unless its text already begins with it."""
+    title = KINDS[step.kind].title.upper()
+    return title if step.kind in REMARKS and not re.match(rf"\s*{title}\b", text, re.IGNORECASE) else ""
+
+
+def labelled(step: Step, text: str) -> str:
+    return f"{label}: {text}" if (label := remark_label(step, text)) else text
+
+
+def unwaived(assessment: Assessment) -> list[Fault]:
+    return [fault for fault in assessment.faults if not fault.waiver]
+
+
 def standing(procedure: Procedure, assessment: Assessment) -> Look:
     """The verdict on a whole procedure."""
-    if faults := sum(not fault.waiver for fault in assessment.faults):
+    if faults := len(unwaived(assessment)):
         return STATUSES[Status.INVALID]._replace(title=counted(faults, "fault"))
     if not procedure.steps:
         return STATUSES[Status.UNCHECKED]._replace(title="No steps")

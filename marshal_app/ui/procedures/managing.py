@@ -8,6 +8,7 @@ from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import confirm
+from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
@@ -79,7 +80,7 @@ def delete(parent: QWidget, session: Session, name: str) -> None:
 def approve(parent: QWidget, session: Session, name: str) -> None:
     procedure = session.ontology.procedures[name]
     label = f"Approve revision {procedure.revision}"
-    faults = sum(not fault.waiver for fault in session.desk.assessment(name).faults)
+    faults = len(unwaived(session.desk.assessment(name)))
     text = f"It has {counted(faults, 'fault')} that nobody has waived."
     if not faults or ask(parent, f"{label}?", text, "Approve anyway"):
         session.do(label, [SetProcedure(name, structs.replace(procedure, approval=stamp()))])

@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.procedures.corrections import retyped
-from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, nested, traced
+from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, differing, nested, traced
 from marshal_app.ui.procedures.outline import Outline, Spot
-from marshal_app.ui.procedures.rows import LINE_BREAK
+from marshal_app.ui.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session import Session
+from marshal_core.authoring.language.readings import Reading, Span, Unknown
+from marshal_core.authoring.language.retyping import retyped
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline
 
 _GLANCE_MS, _PAUSE_MS = 30, 900
+Mark = TypeVar("Mark", Span, Unknown)
 
 
 class Trace(NamedTuple):
@@ -36,12 +38,12 @@ class Manuscript(Outline):
 
     glanced = Signal()  # the words at the caret have been read
 
-    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+    def __init__(self, session: Session, heading: QWidget) -> None:
         super().__init__(session, heading)
         self.name = ""
-        self.setReadOnly(False)
         self._typed: int | None = None  # the row whose words are not in the procedure yet
         self._original: tuple[int, Step, str] | None = None  # that row, and its step and words before typing
+        self._marked = "", Reading(Step())  # that row's words when they were last read, and their marks
         self._traces: dict[int, Trace] = {}
         self._resting = Spot(0)  # the caret before the typing
         self._wanted: tuple[Spot, Spot | None] | None = None
@@ -126,7 +128,7 @@ class Manuscript(Outline):
             self._wanted, self._resting = None, self.spot
 
     def change(self, label: str, step: Step) -> None:
-        """Replace the step at the caret."""
+        """Replace the step at the caret. Any waiting words must be in it already."""
         lines, spot = self.lines, self.spot
         lines[spot.row] = lines[spot.row]._replace(step=step)
         self.commit(label, lines, spot)
@@ -162,6 +164,14 @@ class Manuscript(Outline):
         before, now = (desk.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
         return retyped(step, before, now)
 
+    def marks(self, row: Row) -> Reading:
+        """A key must show at once, so until the next glance the marks only move with their words."""
+        if self._typed is None or row is not self.rows[self._typed]:
+            return super().marks(row)
+        words, reading = self._marked
+        change = differing(words, row.text)
+        return Reading(reading.step, _moved(reading.spans, *change), _moved(reading.unknown, *change))
+
     def follow_caret(self) -> None:
         if not self.setting and self._typed not in (None, self.spot.row) and self._is_whole():
             self.settle()
@@ -195,6 +205,8 @@ class Manuscript(Outline):
         elif (words := self.block(row).text()) != self.rows[row].text:
             if not self._original or self._original[0] != row:
                 self._original = row, self.rows[row].step, self.rows[row].text
+            if self._typed != row:
+                self._marked = self.rows[row].text, super().marks(self.rows[row])
             self._typed = row
             self.show_row(row, self.rows[row]._replace(text=words))
             self._glance.start()
@@ -224,7 +236,15 @@ class Manuscript(Outline):
         self._glance.stop()
         if (row := self._typed) is not None and self.hasFocus():
             understood = self.typesetter.understanding(step := self._reading(row))
+            self._marked = self.rows[row].text, super().marks(self.rows[row])
             self.show_row(row, self.rows[row]._replace(understood=understood))
             self.bring_into_sight()
             self.glanced.emit()
             self.session.drafted.emit(step)
+
+
+def _moved(marks: Sequence[Mark], start: int, old_stop: int, new_stop: int) -> tuple[Mark, ...]:
+    """Those outside a stretch of text that was replaced."""
+    by, kept = new_stop - old_stop, [mark for mark in marks if mark.end <= start]
+    kept += [m._replace(start=m.start + by, end=m.end + by) for m in marks if m.start >= old_stop]
+    return tuple(kept)

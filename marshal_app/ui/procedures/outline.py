@@ -1,8 +1,8 @@
-"""A procedure's numbered outline, to read. The editor builds on it."""
+"""How a procedure's numbered outline is laid out and painted. The editor builds on it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -20,14 +20,14 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip, QWidget
 
 from marshal_app.ui.procedures.gutter import SPACING, STATUS_WIDTH, Gutter, paint_marks, text_left
 from marshal_app.ui.procedures.lines import differing
-from marshal_app.ui.procedures.looks import STATUSES, wash
+from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.procedures.rows import Row, Typesetter, characters, units
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import tooltip
-from marshal_app.ui.widgets.theme import XL, L, Tone, scaled
+from marshal_app.ui.widgets.theme import XL, L, scaled
 from marshal_core.authoring.language.readings import Reading
 from marshal_core.model.assessment import Assessment
-from marshal_core.model.procedures import Place, Procedure
+from marshal_core.model.procedures import Place, Procedure, Step
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96
@@ -47,32 +47,34 @@ class Outline(QTextEdit):
 
     moved = Signal()  # the caret, to another step
 
-    def __init__(self, session: Session, heading: QWidget | None = None) -> None:
+    def __init__(self, session: Session, heading: QWidget) -> None:
         super().__init__()
         self.session, self.heading = session, heading
         self.typesetter = Typesetter(session.desk)
         self.procedure = Procedure()
         self.assessment: Assessment | None = None
         self.rows = self.typesetter.rows(self.procedure, None)
-        self.highlights: Mapping[Place, Tone] = {}
         self.setting = False  # the text is being changed by the program
         self._shapes: list[tuple[float, float, float] | None] = [None]
         self._place: Place | None = None
         self.gutter = Gutter(scaled(self.font(), 1.1), session.workspace.picture)
         self.setFont(self.gutter.font)
         self.setAccessibleName("Steps")
-        self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setAcceptRichText(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setMinimumWidth(360)
+        # The bar keeps its room, since a change of width lays out every step anew.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setStyleSheet("::handle:disabled { background: transparent }")
+        bar.setEnabled(False)
+        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
         self.cursorPositionChanged.connect(self.follow_caret)
-        if heading:
-            heading.setParent(self.viewport())
-            heading.setCursor(Qt.CursorShape.ArrowCursor)
+        heading.setParent(self.viewport())
+        heading.setCursor(Qt.CursorShape.ArrowCursor)
 
     def show_procedure(self, procedure: Procedure, assessment: Assessment | None = None) -> None:
         """Only the steps that differ from those shown are set again."""
@@ -107,10 +109,6 @@ class Outline(QTextEdit):
             cursor.select(QTextCursor.SelectionType.Document)
             cursor.removeSelectedText()
 
-    def highlight(self, tones: Mapping[Place, Tone]) -> None:
-        self.highlights = tones
-        self.viewport().update()
-
     @property
     def spot(self) -> Spot:
         return self.spot_at(self.textCursor().position())
@@ -122,6 +120,11 @@ class Outline(QTextEdit):
     @property
     def place(self) -> Place:
         return self.rows[self.spot.row].place
+
+    @property
+    def step(self) -> Step:
+        """The one at the caret, without its children."""
+        return self.rows[self.spot.row].step
 
     def spot_at(self, position: int) -> Spot:
         block = self.document().findBlock(position)
@@ -182,8 +185,7 @@ class Outline(QTextEdit):
         return self.typesetter.marks(row, self.procedure)
 
     def paint_behind(self, painter: QPainter, index: int, band: QRectF) -> None:
-        if tone := self.highlights.get(self.rows[index].place):
-            painter.fillRect(band, wash(tone))
+        """What goes under a step's words, such as the selection."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -217,8 +219,7 @@ class Outline(QTextEdit):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
-        if self.heading:
-            self.heading.move(0, -self.verticalScrollBar().value())
+        self.heading.move(0, -self.verticalScrollBar().value())
 
     def _describe(self) -> None:
         """A screen reader finds only the words in the document, so it is told the rest of the step."""
@@ -269,20 +270,19 @@ class Outline(QTextEdit):
         self._frame()
 
     def _fit_heading(self) -> None:
-        if self.heading:
-            width = min(self.viewport().width(), _WIDEST)
-            height = self.heading.heightForWidth(width) if self.heading.hasHeightForWidth() else 0
-            height = height or self.heading.sizeHint().height()
-            self.heading.setGeometry(0, -self.verticalScrollBar().value(), width, height)
-            with self._changing():
-                self._frame()
+        width = min(self.viewport().width(), _WIDEST)
+        height = self.heading.heightForWidth(width) if self.heading.hasHeightForWidth() else 0
+        height = height or self.heading.sizeHint().height()
+        self.heading.setGeometry(0, -self.verticalScrollBar().value(), width, height)
+        with self._changing():
+            self._frame()
 
     def _frame(self) -> None:
         root, width = self.document().rootFrame(), self.viewport().width()
         margins = root.frameFormat()
         # Qt ignores the last block's own margin. Room is added in strides, since it lays out everything anew.
         below = -(-self.gutter.room_below(self.rows[-1], self._width(-1)) // _FOOT) * _FOOT + _FOOT / 2
-        wanted = ((self.heading.height() if self.heading else 0) + L, max(width - _WIDEST, 0) + XL, below)
+        wanted = (self.heading.height() + L, max(width - _WIDEST, 0) + XL, below)
         if wanted != (margins.topMargin(), margins.rightMargin(), margins.bottomMargin()):
             margins.setTopMargin(wanted[0])
             margins.setRightMargin(wanted[1])

@@ -1,11 +1,12 @@
-"""A procedure's parameters in words: "spare: pump", or "pump a or pump b"."""
+"""Names and parameters as they are typed in fields: "spare: pump", or "pump a or pump b"."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
-from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.catalogue import Catalogue, matches
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
@@ -15,6 +16,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Procedure
 from marshal_core.model.wording import categories_text, display, term_text
 
+_MOST_OFFERED = 50
 _BETWEEN = re.compile(r"\s+or\s+|\s*,\s*", re.IGNORECASE)
 _LAST = re.compile(r"(.*(?:\sor\s+|[,:]\s*))?(.*)", re.IGNORECASE | re.DOTALL)
 
@@ -51,7 +53,24 @@ def endings(catalogue: Catalogue, text: str, kinds: Sequence[Kind], own: Sequenc
     before, last = found.groups("") if (found := _LAST.fullmatch(text)) else ("", text)
     refs = [Ref(Kind.INSTANCE, name) for name in own if last.strip(" ‹").lower() in name.lower()]
     refs += [Ref(kind, name) for kind in kinds for name in catalogue.names[kind].best(last, 20)]
-    return [before + display(catalogue.ontology, ref) for ref in refs]
+    return [before + spelled(catalogue, *ref) for ref in refs]
+
+
+def spelled(catalogue: Catalogue, kind: Kind, name: str) -> str:
+    """As a field shows it, so that it can be read back: a label that others share will not do."""
+    title = display(catalogue.ontology, ref := Ref(kind, name))
+    return name if ref in catalogue.ontology.notes and catalogue.names[kind].resolve(title) != name else title
+
+
+def offered(catalogue: Catalogue, kind: Kind, names: Iterable[str], text: str, present: str) -> list[str]:
+    """The first of the names that fit the text. All fit while it is still that of the `present` one."""
+    query = "" if present and text == spelled(catalogue, kind, present) else text
+    fitting = (
+        name
+        for name in dict.fromkeys(names)
+        if matches(query, f"{display(catalogue.ontology, Ref(kind, name))} {name}")
+    )
+    return [spelled(catalogue, kind, name) for name in islice(fitting, _MOST_OFFERED)]
 
 
 def _instance(catalogue: Catalogue, text: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from marshal_app.ui.procedures.captions import Caption, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
-from marshal_app.ui.procedures.lines import BLANK, Line, flattened
+from marshal_app.ui.procedures.lines import BLANK, Line, flattened, is_heading
 from marshal_core.authoring.language.readings import Reading
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers, outline
@@ -83,7 +83,7 @@ class Typesetter:
             # However a fully linked step is worded, nothing in it is unknown.
             linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
             self._marks[key] = reading._replace(unknown=()) if linked else reading
-        heads_others = step.kind is StepKind.TEXT and procedure.steps and procedure.step(row.place).children
+        heads_others = procedure.steps and is_heading(procedure.step(row.place))
         return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
 from marshal_app.ui.checking.commands import commands as checking_commands
 from marshal_app.ui.checking.pages import pages as checking_pages
+from marshal_app.ui.checking.pieces import invitation
 from marshal_app.ui.commands import Command, Entry
 from marshal_app.ui.procedures import managing
 from marshal_app.ui.procedures.caret import Caret
@@ -20,9 +21,13 @@ from marshal_app.ui.screen import Page, Screen
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
-from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
-from marshal_app.ui.widgets.theme import XL, XS, L, M, Tone, icon
+from marshal_app.ui.widgets.text import Label, tooltip
+from marshal_app.ui.widgets.theme import XS, L, icon
 from marshal_core.model.names import Kind, Ref
+
+_INVITATION = (
+    "Type its steps in your own words, or paste them from a document. Marshal checks them as you go."
+)
 
 
 class ProceduresScreen(Screen):
@@ -32,8 +37,9 @@ class ProceduresScreen(Screen):
         super().__init__(session, session.edited)
         self.name = ""  # of the open procedure
         self.shelf, self.document = Shelf(session), Document(session)
+        self._first = button("Write a procedure", self._new, "primary", "plus")
         self.views = QStackedWidget()
-        self.views.addWidget(self._invitation())
+        self.views.addWidget(invitation(self.symbol, "No procedures yet", _INVITATION, self._first))
         self.views.addWidget(self.document)
         self._sign, self.verdict, self.revision = QLabel(), Label(), Label(role="muted")
         self._approve = button("Approve", self._with_open(partial(managing.approve, self, session)))
@@ -129,19 +135,6 @@ class ProceduresScreen(Screen):
             self.shelf.show()
             self.shelf.search.setFocus()
             self.shelf.search.selectAll()
-
-    def _invitation(self) -> QWidget:
-        picture, self._first = QLabel(), button("Write a procedure", self._new, "primary", "plus")
-        picture.setPixmap(icon(self.symbol, Tone.FAINT).pixmap(2 * XL, 2 * XL))
-        text = (
-            "Type its steps in your own words, or paste them from a document. Marshal checks them as you go."
-        )
-        labels = (picture, Paragraph("No procedures yet", "heading"), Paragraph(text, "muted"))
-        for label in labels:
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        middle = frame(column(None, *labels, row(None, self._first, None), None, gap=M))
-        middle.setFixedWidth(340)
-        return frame(row(None, middle, None))
 
     def _alterations(self) -> list[Command]:
         def is_open() -> bool:

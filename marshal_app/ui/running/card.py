@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from marshal_app.ui.procedures.looks import KINDS
+from marshal_app.ui.checking.pieces import Sign
+from marshal_app.ui.procedures.looks import KINDS, labelled
 from marshal_app.ui.running.looks import RESULTS, moment, reading
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
 from marshal_app.ui.widgets.text import Label, Paragraph
-from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, icon
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
 from marshal_core.authoring.runs.marking import Clipboard, asks_for_a_value
 from marshal_core.authoring.runs.progress import ALERTS, actor_of
@@ -57,6 +58,8 @@ class StepCard(QFrame):
         self.offers: dict[str, Result] = {}
         self.arguments: tuple[str, ...] = ()
         self._shown: tuple[Clipboard, Place] | None = None
+        self._at: Hashable = None  # the run and the step that the fields are filled in for
+        self._drafts: dict[Hashable, tuple[str, str, tuple[str, ...]]] = {}
         self._words, self._objections, self._buttons = Slot(), Slot(), Slot()
         self.value, self._unit = field("Value", "Value"), Label()
         self.value.setFixedWidth(110)
@@ -71,18 +74,23 @@ class StepCard(QFrame):
         self._buttons.fill(row(*buttons, None))
         self._show_parts(objections=False, inputs=False, buttons=bool(buttons))
 
-    def show_step(self, board: Clipboard, place: Place) -> None:
-        """What was typed stays for as long as it is the same step at the same point of the same run."""
-        if self._shown is None or (self._shown[0].run, self._shown[1]) != (board.run, place):
-            self.arguments = ()
-            self.value.clear()
-            self.remark.clear()
+    def show_step(self, name: str, board: Clipboard, place: Place) -> None:
+        """What was typed waits with its step until that is marked."""
+        if (at := (name, board.run.began, place)) != self._at:
+            self._drafts[self._at] = self.value.text(), self.remark.text(), self.arguments
+            self._at = at
+            self.fill_in(*self._drafts.pop(self._at, ("", "", ())))
         self._shown, step = (board, place), board.run.script.step(place)
         self._unit.setText(step.quantity.unit if step.quantity else "")
         self.value.setVisible(asks_for_a_value(step))
         self._unit.setVisible(asks_for_a_value(step) and bool(self._unit.text()))
         self._words.fill(column(*self._described(board, place)))
         self.judge()
+
+    def fill_in(self, value: str = "", remark: str = "", arguments: tuple[str, ...] = ()) -> None:
+        self.value.setText(value)
+        self.remark.setText(remark)
+        self.arguments = arguments
 
     def entry(self, result: Result = Result.DONE) -> Entry:
         """Raises MarshalError if the value is not a number."""
@@ -160,9 +168,9 @@ class StepCard(QFrame):
         yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
 
     def _remark(self, step: Step, role: str = "") -> QWidget:
-        title, symbol, tone = KINDS[step.kind]
+        _, symbol, tone = KINDS[step.kind]
         text = step_text(self.session.ontology, step)
-        return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, f"{title.upper()}: {text}", role)
+        return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
 
     def _against(self, board: Clipboard, entry: Entry) -> Iterator[QWidget]:
         for text, _, waiver in board.objections(entry):
@@ -190,9 +198,8 @@ class StepCard(QFrame):
 
 
 def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QWidget:
-    sign = QLabel()
-    size = XL + S if role else L + XS
-    sign.setPixmap(icon(symbol, tone).pixmap(size, size))
+    sign = Sign(symbol, tone, XL + S if role else L + XS)
+    sign.setFixedHeight(sign.width())
     return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import datetime
 from typing import NamedTuple
 
-from marshal_app.ui.procedures.looks import KINDS, Look
+from marshal_app.ui.procedures.looks import KINDS, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.marking import Clipboard
@@ -57,8 +57,8 @@ def reading(step: Step, entry: Entry) -> str:
 
 def step_cell(board: Clipboard, place: Place) -> Cell:
     ontology, step, progress = board.world.ontology, board.run.script.step(place), board.progress
-    number = KINDS[step.kind].title + ":" if step.kind in REMARKS else board.labels[place].split()[-1]
-    cell = Cell(f"{number}  {step_text(ontology, step)}", depth=len(place) - 1)
+    number = "" if step.kind in REMARKS else f"{board.labels[place].split()[-1]}  "
+    cell = Cell(number + labelled(step, step_text(ontology, step)), depth=len(place) - 1)
     mark = progress.marks.get(place)
     if progress.is_bypassed(place):
         return cell._replace(symbol="minus", tone=Tone.FAINT, symbol_tone=Tone.FAINT, aside="Not taken")

@@ -10,10 +10,13 @@ from msgspec import structs
 from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.catalogue import matches
+from marshal_app.ui.procedures.captions import role_title
+from marshal_app.ui.procedures.looks import unwaived
+from marshal_app.ui.procedures.parameters import offered, spelled
 from marshal_app.ui.running.looks import OnRecord
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.completion import SearchList
+from marshal_app.ui.widgets.completion import CompletingField, SearchList
 from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, patiently
 from marshal_app.ui.widgets.text import Paragraph
@@ -21,6 +24,7 @@ from marshal_core.authoring.runs.importing import Importer, named_runs
 from marshal_core.authoring.runs.script import begin
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts
 from marshal_core.model.grammar import capitalised, counted
 from marshal_core.model.names import Kind
@@ -102,7 +106,7 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
     parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
-    if faults := sum(not fault.waiver for fault in session.desk.assessment(name).faults):
+    if faults := len(unwaived(session.desk.assessment(name))):
         parts.append(Paragraph(f"Marshal finds {counted(faults, 'fault')} in this procedure.", "error"))
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
     parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
@@ -140,22 +144,46 @@ def stop(parent: QWidget, session: Session, name: str) -> None:
 
 def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str, ...] | None:
     """What a step was really done with. Anything may be named, since it may be the model that is wrong."""
-    ontology, world = session.ontology, session.desk.world
-    parameters, boxes = ontology.actions[step.target].parameters, []
-    for parameter, name in zip(parameters, step.arguments, strict=True):
-        names = dict.fromkeys([*world.instances(parameter.categories), *world.instances(())])
-        boxes.append(_box(session, parameter.name, names, name))
-    parts = [
-        section(f"{box.accessibleName()} ({categories_text(ontology, p.categories, 'anything')})", box)
-        for p, box in zip(parameters, boxes, strict=True)
+    catalogue, used = session.catalogue, list[str]()
+    lines = [
+        _instance_field(session, parameter, name)
+        for parameter, name in zip(
+            session.ontology.actions[step.target].parameters, step.arguments, strict=True
+        )
     ]
-    if Form(parent, "What is it really done with?", "Use these").ask(*parts, commit=lambda: None):
-        return tuple(box.currentData() for box in boxes)
-    return None
+
+    def commit() -> None:
+        used.clear()
+        for line, written in zip(lines, step.arguments, strict=True):
+            name = catalogue.names[Kind.INSTANCE].resolve(text := line.text().strip())
+            if name is None and text != (written and spelled(catalogue, Kind.INSTANCE, written)):
+                raise MarshalError(f"There is no instance called “{text}”.")
+            used.append(name or written)
+
+    form = Form(parent, "What is it really done with?", "Use these")
+    for line in lines:
+        line.entered.connect(form.accept)
+    parts = (section(line.accessibleName(), line) for line in lines)
+    return tuple(used) if form.ask(*parts, commit=commit) else None
+
+
+def _instance_field(session: Session, parameter: Parameter, written: str) -> CompletingField:
+    """Those of the parameter's categories are offered first."""
+    catalogue, fitting = session.catalogue, session.desk.world.instances(parameter.categories)
+
+    def offers(text: str) -> list[str]:
+        others = catalogue.names[Kind.INSTANCE].best(text)
+        return offered(catalogue, Kind.INSTANCE, [*fitting, *others], text, written)
+
+    hint = f"Any {categories_text(session.ontology, parameter.categories)}"
+    line = CompletingField(capitalised(role_title(parameter.name)), offers, hint)
+    line.setText(written and spelled(catalogue, Kind.INSTANCE, written))
+    line.selectAll()
+    return line
 
 
 def _box(session: Session, parameter: str, names: Collection[str], chosen: str) -> QComboBox:
-    box = choice(capitalised(parameter[1:].replace("_", " ")))
+    box = choice(capitalised(role_title(parameter)))
     box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     for name in names:
         box.addItem(session.desk.named(name), name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from marshal_app.ui.agenda import Status
+from marshal_app.ui.procedures.captions import role_title
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.running.looks import DEPARTURES, RESULTS, OnRecord, moment
 from marshal_app.ui.screen import Page
@@ -45,7 +46,9 @@ class RunPage(Page):
     def _about(self, run: Run) -> Part:
         session, script = self.session, run.script
         lines = [", ".join(filter(None, (run.began.who, moment(run.began.when))))]
-        lines += [f"{capitalised(name[1:])}: {session.desk.named(chosen)}" for name, chosen in run.choices]
+        lines += [
+            f"{capitalised(role_title(name))}: {session.desk.named(chosen)}" for name, chosen in run.choices
+        ]
         links: list[Part] = []
         if not run.procedure:
             lines.insert(0, "Imported from a plan")

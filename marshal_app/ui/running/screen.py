@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from marshal_app.ui.catalogue import matches
 from marshal_app.ui.checking.exchange import open_procedure
+from marshal_app.ui.checking.pieces import invitation
 from marshal_app.ui.commands import Command
 from marshal_app.ui.running import managing
 from marshal_app.ui.running.looks import OnRecord, moment, standing
@@ -20,10 +21,14 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, Paragraph
-from marshal_app.ui.widgets.theme import XL, M, S
+from marshal_app.ui.widgets.text import Label
+from marshal_app.ui.widgets.theme import S
 from marshal_core.model.drift import SetRun
 
+_INVITATION = (
+    "Start a run to go through a procedure step by step, or import PDDL plans that were carried out. "
+    "From runs, Marshal learns where the actions no longer match practice."
+)
 # These keys are the sheet's own and not the window's shortcuts, since Review has other uses for them.
 _MARKS = {
     "Space": "Done",
@@ -45,7 +50,7 @@ class RunsScreen(Screen):
         self.sheet, self.query = Sheet(session), search_field("Search runs")
         self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
         self.views = QStackedWidget()
-        self.views.addWidget(self._invitation())
+        self.views.addWidget(invitation(self.symbol, "No runs yet", _INVITATION))
         self.views.addWidget(self.sheet)
         self._standing, self._stop = Label(role="muted"), button("Stop…", self._stop_run)
         self._start = button("Start a run", self._choose, "primary", "play")
@@ -54,7 +59,7 @@ class RunsScreen(Screen):
         body = split((shelf, 280), (self.views, 610))
         self.setLayout(column(header(self.title, None, self._standing, buttons), (body, 1), gap=0))
         self.list.follow_search(self.query)
-        self.list.keys = {Qt.Key.Key_Delete: self._delete}
+        self.list.keys = {Qt.Key.Key_Delete: lambda: self._delete() if self.list.selected() else None}
         self.list.chosen.connect(lambda: self.open(self.list.current() or ""))
         self.list.opened.connect(self.sheet.enter)
         self.query.textChanged.connect(self.invalidate)
@@ -134,15 +139,6 @@ class RunsScreen(Screen):
                 enabled=when(sheet.can_take_back),
             ),
         ]
-
-    def _invitation(self) -> QWidget:
-        text = (
-            "Start a run to go through a procedure step by step, or import PDDL plans that were carried out. "
-            "From runs, Marshal learns where the actions no longer match practice."
-        )
-        return frame(
-            column(Paragraph("No runs yet", "heading"), Paragraph(text, "muted"), None, gap=M, margin=XL)
-        )
 
     def _cell(self, name: str) -> Cell | str:
         if (run := self.session.ontology.runs.get(name)) is None:

@@ -87,6 +87,7 @@ class Sheet(QWidget):
         except MarshalError as error:
             self.card.complain(str(error))
         else:
+            self.card.fill_in()
             self._replace(f"Mark {self.board.labels[entry.place]} “{result}”", run)
         self.enter()
 
@@ -150,7 +151,7 @@ class Sheet(QWidget):
             return
         run = self.board.run
         if selected := self.steps.selected():
-            self.card.show_step(self.board, selected[0])
+            self.card.show_step(self.name, self.board, selected[0])
         elif run.ending is Ending.STOPPED:
             self.card.show_message(
                 "Stopped", run.remark or "No reason was given.", button("Resume", self.resume)

@@ -5,13 +5,13 @@ from msgspec import structs
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.model.assessment import Repair, RepairKind
-from marshal_core.model.changes import AddInstance, RemoveFact
+from marshal_core.model.changes import AddInstance, Delete, RemoveFact
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.terms import AddSynonym
-from tests.ui.checking.bay import BROKEN, SOUND, buttons, procedure, put, sees, write_and_open
+from tests.ui.checking.bay import BROKEN, SOUND, act, buttons, procedure, put, sees, write_and_open
 from tests.ui.user import answering, click, fill, front, press, settle, wait_until, words, write
 from tests.worlds import fact
 
@@ -215,3 +215,28 @@ def test_a_synonym_that_is_only_a_guess_is_not_offered(session):
     assistant.say(TermAdvice(assistant.requests[-1].word, options))
     settle()
     assert [name for name in buttons() if name.endswith("?")] == ["Same as big_wrench?"]
+
+
+def test_learning_a_word_keeps_the_steps_under_a_heading_whose_words_are_new(session):
+    heading = Step(text="Take the spanner", children=(act("take big_wrench"),))
+    write_and_open(session, procedure(heading, Step(text="Take the spanner")), (1,))
+    sees("“spanner” is new to Marshal")
+    with answering(lambda: (write("small"), press("Return"))):
+        click("Same as…")
+    first, second = session.ontology.procedures["job"].steps
+    assert (first.children, second.arguments) == (heading.children, ("small_wrench",))
+
+
+def test_the_words_of_a_heading_are_not_asked_about(session):
+    write_and_open(session, procedure(Step(text="Preparation", children=(Step(text="Relax"),))), (0, 0))
+    sees("“Relax” is new to Marshal")
+    press("Up")
+    sees("The world before step 1\n")
+    assert "is new to Marshal" not in words(front())
+
+
+def test_a_synonym_is_not_offered_where_there_is_nothing_to_choose(session):
+    session.do("Clear", [Delete(Kind.ACTION, name) for name in session.ontology.actions])
+    write_and_open(session, procedure(Step(text="Polish the main pump")), (0,))
+    sees("“Polish” is new to Marshal")
+    assert "Same as…" not in buttons()

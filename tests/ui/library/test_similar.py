@@ -300,3 +300,13 @@ def test_a_survey_that_comes_while_another_screen_shows_is_there_on_return(sessi
     click("Library")
     click_row(screen.groups, screen.groups.rows[1])
     assert lines(screen.list) == ["Drain weekly", "Drain yearly"]
+
+
+def test_the_library_shows_the_steps_of_its_first_match(screens):
+    screen = screens["Library"]
+    click("Library")
+    assert screen.list.selected() == screen.list.rows[:1]
+    write("lunch")
+    assert lines(screen.steps)[0] == "1  Boil the water"
+    write("box")
+    assert not screen.steps.isVisible()

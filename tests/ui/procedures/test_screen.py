@@ -3,11 +3,9 @@
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.outline import Outline
-from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
-from marshal_core.model.procedures import Choice, Procedure, Step
+from marshal_core.model.procedures import Choice, Procedure
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
 from tests.ui.user import answering, click, click_row, command, control, lines, press, words, write
 
@@ -113,17 +111,12 @@ def test_the_flow_and_the_caret_follow_each_other(screen, editor, session):
     assert flow.isHidden()
 
 
-def test_the_outline_can_be_read_alone_with_highlights(screen, session):
-    view = Outline(session)
-    view.setParent(screen)
-    view.show_procedure(Procedure(steps=(Step(text="<b>a</b>"), Step(text="b"))))
-    view.show()
-    plain = view.grab().toImage()
-    view.highlight({(1,): Tone.GOOD})
-    assert view.grab().toImage() != plain
-    view.setFocus()
-    write("x")
-    assert view.toPlainText() == "<b>a</b>\nb"
+def test_refused_words_stay_quiet_once_their_procedure_is_undone_on_another_screen(screen, session):
+    press("Ctrl+G")
+    fill("Add a parameter", "no such thing")
+    click("Ontology")
+    press("Ctrl+Z", "Ctrl+Z", "Ctrl+S", "Ctrl+1")
+    assert "No procedures yet" in words(screen)
 
 
 def test_it_fits_a_small_screen_and_names_its_text_fields(window, screen):

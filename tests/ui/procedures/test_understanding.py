@@ -1,17 +1,21 @@
 """How typed steps are linked, checked and corrected."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from marshal_core.model.assessment import Status
+from marshal_core.model.changes import SetNote
 from marshal_core.model.formulas import Atom
-from marshal_core.model.names import Kind
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Quantity, StepKind
+from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
-from tests.ui.user import click, control, front, lines, press, wait_until, words, write
+from tests.ui.user import click, control, front, lines, press, settle, wait_until, words, write
 
 
 def test_a_step_shows_how_it_was_read_and_its_fault_until_it_is_mended(editor):
@@ -158,3 +162,59 @@ def test_refused_words_do_not_outlast_the_kind_of_step_that_they_were_for(editor
     press("Ctrl+Return")
     assert stored(editor).steps[0].kind is StepKind.CAUTION
     assert "nonsense" not in words(front())
+
+
+def test_a_step_is_stored_and_checked_although_its_completions_stay_open(editor, session):
+    write("Fetch the wr")
+    wait_until(editor.offers.isVisible)
+    wait_until(lambda: session.ontology.procedures["service"].steps, 10)
+    press("Tab")
+    assert sketch(editor) == ["Fetch the wrench"]
+
+
+def test_removing_a_picture_keeps_the_words_just_typed(editor):
+    QApplication.clipboard().setImage(QImage(40, 30, QImage.Format.Format_RGB32))
+    press("Ctrl+V", "Ctrl+Return")
+    (picture,) = stored(editor).steps[0].pictures
+    editor.setFocus()
+    write("Look at it")
+    click(f"Remove: {Path(picture).name}")
+    assert (sketch(editor), stored(editor).steps[0].pictures) == (["Look at it"], ())
+
+
+def test_refused_words_change_nothing_from_another_screen(editor, session):
+    type_steps("Start the bilge pump", "Stop the feed pump")
+    press("Ctrl+Return")
+    fill("Argument: pump", "sump pump")
+    press("Return")
+    click("Ontology")
+    session.do("Rename", [Rename(Kind.INSTANCE, "bilge_pump", "sump_pump")])
+    press("Ctrl+S")
+    assert [step.arguments for step in stored(editor).steps] == [("sump_pump",), ("feed_pump",)]
+
+
+def test_underlines_stay_with_their_words_until_the_step_is_read_again(editor):
+    write("Close the inlet valve")
+    stored(editor)
+    editor._glance.setInterval(600_000)
+    press("Home", "Ctrl+Right")
+    write("now ")
+    row = editor.rows[0]
+    assert [row.text[start:end] for start, end, _ in editor.marks(row).spans] == ["Close", "inlet valve"]
+
+
+def test_things_that_share_a_label_can_be_told_apart_in_the_details(editor, session):
+    labels = {"feed_pump": "Pump", "bilge_pump": "Pump", "wrench": "Tool", "torch": "Tool"}
+    session.do(
+        "Label", [SetNote(Ref(Kind.INSTANCE, name), Note(label=text)) for name, text in labels.items()]
+    )
+    write("Stop the feed pump")
+    press("Ctrl+Return")
+    for name, text in {"Argument: pump": "bilge", "Tools": "torc"}.items():
+        click(control(name))
+        press("Ctrl+A")
+        write(text)
+        press("Down", "Return")
+        editor.window().activateWindow()
+        settle()
+    assert (stored(editor).steps[0].arguments, stored(editor).steps[0].tools) == (("bilge_pump",), ("torch",))

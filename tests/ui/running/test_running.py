@@ -7,9 +7,24 @@ from marshal_app.ui.actions.revising import ReviseAction
 from marshal_app.ui.agenda import Status
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.authoring.drift.findings import drift_findings
+from marshal_core.model.changes import SetProcedure
 from marshal_core.model.drift import SetRun
+from marshal_core.model.procedures import Procedure, Step, StepKind
 from marshal_core.model.runs import Ending, Result
-from tests.ui.user import answering, click, click_row, control, misfiled, press, settle, words, write
+from tests.ui.user import (
+    answering,
+    click,
+    click_row,
+    control,
+    fill,
+    front,
+    lines,
+    misfiled,
+    press,
+    settle,
+    words,
+    write,
+)
 from tests.worksite import as_plan, carried_out, job, worksite
 
 OPEN_UP = """Marshal procedure 1
@@ -135,8 +150,10 @@ def test_marks_are_taken_back_and_a_stopped_run_resumes(session, sheet):
 
 def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(session, sheet):
     def choose_a_driver():
-        control("T").setFocus()
-        write("driver 1")
+        fill("T", "no such thing")
+        click("Use these")
+        assert "There is no instance called “no such thing”." in words(front())
+        fill("T", "driver 1")
         click("Use these")
 
     press("Space", "Space", "Space", "C")
@@ -189,3 +206,35 @@ def test_a_bulk_accept_leaves_drift_alone(session):
     assert session.ontology.instances["fan_3"] == ("pump",)
     assert session.ontology.actions["open"] == before
     assert session.agenda.topics[Status.OPEN] == [finding.topic]
+
+
+def test_what_was_typed_for_a_step_outlasts_a_look_at_another(session, sheet):
+    press("Space", "Space", "Space", "C", "Space")
+    write("15")
+    click(control("Remark"))
+    write("Needle shakes")
+    click_row(sheet.steps, (0,))
+    click_row(sheet.steps, (5,))
+    click("Done (Enter)")
+    assert [(e.value, e.remark) for e in run_of(session).entries[4:]] == [(None, ""), (15, "Needle shakes")]
+
+
+def test_a_remark_that_begins_with_its_kind_says_so_once(session, screens):
+    steps = (
+        Step(StepKind.WARNING, "Warning: it is hot"),
+        Step(StepKind.NOTE, "Notebooks burn"),
+        Step(text="Go"),
+    )
+    session.do("Write", [SetProcedure("hot", Procedure("Hot", steps=steps))])
+    session.reveal(Caret("hot"))
+    with answering("Start the run"):
+        press("F5")
+    sheet = screens["Runs"].sheet
+    assert lines(sheet.steps) == ["Warning: it is hot", "NOTE: Notebooks burn", "1  Go"]
+    assert words(sheet.card).strip() == "Warning: it is hot"
+
+
+def test_delete_spares_a_run_that_the_search_hides(session, sheet):
+    fill("Search runs", "nothing like it")
+    press("Return", "Del")
+    assert session.ontology.runs
