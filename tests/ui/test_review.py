@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from marshal_app.ui.agenda import Status
 from marshal_core.assistant.messages import Findings, Pause, Progress
 from marshal_core.model.advice import Method
-from marshal_core.model.changes import AddFact, AddSupercategory, SetNote
+from marshal_core.model.changes import AddFact, AddInstance, AddSupercategory, SetNote
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
@@ -179,3 +179,17 @@ def test_a_dismissal_lapses_and_returns_with_the_subjects_facts(review, session)
     assert "valve_7" in lines(review.queue.list)
     press("Ctrl+Z")
     assert "valve_7" not in lines(review.queue.list)
+
+
+def test_the_chosen_finding_stays_in_sight_as_surer_ones_arrive(review, session):
+    session.do("Add", [AddInstance(f"spare_{n}", ("pump",)) for n in range(60)])
+    session.assistant.find(*(misfiled(f"spare_{n}", "pump", "loop") for n in range(60)), VALVE)
+    findings = review.queue.list
+    assert review.queue.selected() == [VALVE]
+    assert findings.viewport().rect().contains(findings.visualRect(findings.currentIndex()))
+
+
+def test_the_list_says_where_an_instance_would_go(review):
+    assert "Wrong category → gate_valve" in review.queue.list.currentIndex().data(
+        Qt.ItemDataRole.AccessibleTextRole
+    )

@@ -115,6 +115,8 @@ def control(name, kind=QWidget):
 
 
 def click(target, point=None, modifier=Qt.KeyboardModifier.NoModifier):
+    if isinstance(target, str):
+        settle()  # A button that has only just been shown has no size yet.
     widget = control(target, QAbstractButton) if isinstance(target, str) else target
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton, modifier, point or widget.rect().center())
     settle()

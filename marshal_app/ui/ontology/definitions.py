@@ -31,7 +31,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import counted
+from marshal_core.model.grammar import counted, first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.wording import Clause, clauses, condition_text, role, signature_phrase
 
@@ -99,8 +99,7 @@ class Predicates(Definitions):
         reading = Paragraph(signature_phrase(ontology, name, ontology.predicates[name]), "lead")
         change = button("Edit…", lambda: SignatureForm(self, session, name).show_form())
         users = definitions_using(ontology, Ref(Kind.PREDICATE, name))
-        more = f" and {len(users) - 6} more" if len(users) > 6 else ""
-        used = [Paragraph(f"Used by {', '.join(users[:6])}{more}.", "muted")] if users else []
+        used = [Paragraph(f"Used by {first_few(users, 6)}.", "muted")] if users else []
         signature = frame(row((reading, 1), change, margin=M), "well")
         self.about.fill(column(signature, *used, Label(counted(len(facts), "fact"), "caption"), gap=M))
 

@@ -62,7 +62,7 @@ def new_category(parent: QWidget, session: Session, under: str | None) -> None:
     def commit() -> None:
         name, labelling = christened(Kind.CATEGORY, line.text())
         parents = (existing(session.catalogue, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
-        session.do(f"Create the category “{name}”", [AddCategory(name, parents), *labelling])
+        session.do(f"Create the category “{line.text().strip()}”", [AddCategory(name, parents), *labelling])
         session.reveal(Ref(Kind.CATEGORY, name))
 
     form.ask(box, section("Under", above), commit=commit)

@@ -109,7 +109,8 @@ class Newcomer(QWidget):
             needs = dict.fromkeys(change for changes in self._facts.values() for change in changes)
             facts = map(AddFact, self._named_facts(name))
             session.do(
-                f"Create “{name}”", [*first, AddInstance(name, categories), *labelling, *needs, *facts]
+                f"Create “{self.name.text().strip()}”",
+                [*first, AddInstance(name, categories), *labelling, *needs, *facts],
             )
         except ChangeError as error:
             self.problem.setText(str(error))

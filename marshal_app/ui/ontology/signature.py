@@ -121,7 +121,10 @@ class SignatureForm(Form):
             name, labelling = christened(Kind.PREDICATE, self.name.text())
             if name in session.ontology.predicates:
                 raise ChangeError(f"The predicate “{name}” already exists.")
-            session.do(f"Create the predicate “{name}”", [SetPredicate(name, signature), *labelling])
+            session.do(
+                f"Create the predicate “{self.name.text().strip()}”",
+                [SetPredicate(name, signature), *labelling],
+            )
 
     def _require_same_shape(self, name: str, signature: Predicate) -> None:
         ontology = self.session.ontology

@@ -34,11 +34,11 @@ class Queue(QWidget):
         self._findings: dict[Topic, Finding] = {}
         self.search = search_field("Search findings")
         self.status, self.kind = choice("Status", Status), choice("Kind of finding", [""] * len(_KINDS))
-        self.kind.view().setMinimumWidth(230)
+        self.search.setPlaceholderText("Search")
         for box in (self.status, self.kind):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.list: Rows[Topic] = Rows("Findings", Column("", self._cell), many=True, lines=2)
-        filters = column(self.search, row((self.status, 4), (self.kind, 5)), margin=S)
+        filters = column(row((self.search, 1), (self.status, 1)), self.kind, margin=S)
         self.setLayout(column(filters, self.list, gap=0))
         self.list.follow_search(self.search)
         for signal in (
@@ -73,7 +73,10 @@ class Queue(QWidget):
         if query := self.search.text().strip():
             topics = [t for t in topics if matches(query, f"{self._title(t)} {self._findings[t].message}")]
         self.list.empty_text = "Nothing matches the filters." if agenda.topics[self.listed_status] else ""
+        watched = self.list.current_in_sight()
         self.list.show_rows(topics)
+        if watched:  # The keys decide on it, so new findings must not push it away.
+            self.list.bring_into_sight()
         if topics and not self.list.selectionModel().hasSelection():
             here = set(topics)
             later = (

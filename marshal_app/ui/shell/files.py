@@ -116,6 +116,8 @@ class Files(QObject):
         self.session, self._noticed = session, []
         self.switched.emit(session)
         # A full collection would walk the whole ontology, and stall the window each time.
+        # Frequent ones would walk each fresh list of findings many times over as it arrives.
+        gc.set_threshold(50_000)
         gc.unfreeze()
         if session:
             gc.freeze()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.widgets.dialogs import ask
 from marshal_core.model.errors import FileError
-from marshal_core.model.grammar import counted
+from marshal_core.model.grammar import counted, first_few
 from marshal_core.workspace.journal import Unsaved, journals, read_journal
 from marshal_core.workspace.restoring import clashes, is_news, restore
 from marshal_core.workspace.workspace import Workspace
@@ -60,6 +60,5 @@ def _account(workspace: Workspace, work: Unsaved) -> str:
     earlier = [f"… and {counted(len(work.steps) - 6, 'earlier change')}"] if len(work.steps) > 6 else []
     lines = [*(f"• {step.label}" for step in reversed(work.steps[-6:])), *earlier]
     if both := sorted(set(clashes(workspace.ontology, work))):
-        names = ", ".join(both[:8]) + (f" and {len(both) - 8} more" if both[8:] else "")
-        lines.append(f"\nThe files have other changes to {names}. Yours would replace those.")
+        lines.append(f"\nThe files have other changes to {first_few(both, 8)}. Yours would replace those.")
     return "\n".join(lines)

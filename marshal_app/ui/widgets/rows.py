@@ -205,6 +205,9 @@ class Rows(QTableView, Generic[Row]):
             self._select(rows, next(iter(rows), None))
             self.bring_into_sight()
 
+    def current_in_sight(self) -> bool:
+        return self.viewport().rect().intersects(self.visualRect(self.currentIndex()))
+
     def bring_into_sight(self) -> None:
         area, room = self.visualRect(self.currentIndex()), self.viewport().rect()
         far = not room.adjusted(0, -area.height(), 0, area.height()).intersects(area)
