@@ -82,11 +82,28 @@ def test_a_comparison_reads_as_plain_words_and_leaves_the_instance_out():
     pumps = world(instances=[f"p{i} pump" for i in range(13)], facts=facts)
     assert comparison(pumps, "p0", generalise(pumps, pumps.members("pump")), "pump") == Evidence(
         "pump",
-        corresponds=("in node (as all 12 do, but 12 of them with lab)", "tank feeds it (as 11 of 12 do)"),
+        corresponds=("in node (all 12 have one, but 12 of them with lab)", "tank feeds it (as 11 of 12 do)"),
         missing=("powered-by something like ch_1 (11 of 12 do)",),
         extra=("seals a and b (none of the 12 does)",),
     )
     assert comparison(pumps, "p0", generalise(pumps, ["p0"]), "pump").remarks
+
+
+def test_members_do_the_same_only_if_their_arguments_are_the_same():
+    crew = generalise(CREW, ["sally", "joe"])
+    assert comparison(CREW, "bob", crew, "crew").corresponds == (
+        "has-iss-location airlock (both have one, but 2 of them with inside)",
+        "o2use-rate slow (both have one)",
+        "possesses pgt_2 (as 1 of 2 does)",
+    )
+
+
+def test_what_a_rival_lacks_comes_first():
+    facts = [f"{p} {name}" for name in "abc" for p in ("bolted", "seals")] + ["bolted d", "bolted e"]
+    valves = world(instances="abcde", facts=facts)
+    ours, theirs = generalise(valves, "bc"), generalise(valves, "de")
+    assert comparison(valves, "a", ours, "").corresponds[0] == "bolted (as both do)"
+    assert comparison(valves, "a", ours, "", theirs).corresponds[0] == "seals (as both do)"
 
 
 def test_long_lists_are_cut():

@@ -15,6 +15,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.ontology import Ontology
 
 _LINES = 4
+_HAVE = ("has one", "have one")
 _PORTRAIT_FACTS = 40
 _RARE = 0.15  # a fact that a smaller share of the members have sets an instance apart from them
 
@@ -57,26 +58,28 @@ def comparison(
     instance: str,
     generalisation: Generalisation,
     title: str,
-    facts: Collection[Fact] | None = None,
+    rival: Generalisation | None = None,
 ) -> Evidence:
-    """What an instance shares with a generalisation's other members, lacks, and alone has: a line a role."""
+    """What an instance shares with a generalisation's other members, lacks, and alone has: a line a role.
+
+    The commonest roles come first or, given a `rival`, those that most set the members apart from its own.
+    """
     size = generalisation.size(without=instance)
     if not size:
         return Evidence(title, remarks=("There is no other instance here to compare it with.",))
-    facts = ontology.facts_about(instance) if facts is None else facts
+    facts = ontology.facts_about(instance)
     own = by_role(instance, facts)
     mapped = generalisation.match(instance, facts).correspondences
-    # How many members play each role, by its likeliest fact; one that the mapping matched goes first.
+    # Each role's likeliest fact; one that the mapping matched goes first.
     usual: dict[Role, Expression] = {}
-    holders: dict[Role, set[str]] = {}
     for fact in sorted(generalisation.holders, key=lambda f: (f not in mapped, -generalisation.count(f))):
-        usual.setdefault(played := role(fact, generalisation.focus), fact)
-        holders.setdefault(played, set()).update(generalisation.holders[fact])
-    counts = {played: len(names) - (instance in names) for played, names in holders.items()}
+        usual.setdefault(role(fact, generalisation.focus), fact)
+    counts, rivals = _players(generalisation, instance), _players(rival, instance) if rival else Counter()
+    scale = size / max(rival.size(without=instance), 1) if rival else 0
 
     corresponds, missing, extra = [], [], []
-    for played in sorted(own.keys() | usual.keys(), key=lambda played: (-counts.get(played, 0), played)):
-        count = counts.get(played, 0)
+    for played in sorted(own.keys() | usual.keys(), key=lambda r: (rivals[r] * scale - counts[r], r)):
+        count = counts[played]
         if played not in own:
             if 2 * count >= size:
                 wanted = _general_phrase(usual[played], generalisation, instance)
@@ -85,13 +88,19 @@ def comparison(
             only = "only " if count else ""
             extra.append(f"{_own_phrase(own[played], instance)} ({only}{_share(count, size)})")
         else:
-            unlike = _contrast(usual[played], own[played], generalisation, instance)
-            corresponds.append(f"{_own_phrase(own[played], instance)} (as {_share(count, size)}{unlike})")
+            common = _in_common(usual[played], own[played], generalisation, instance, count)
+            corresponds.append(f"{_own_phrase(own[played], instance)} ({common})")
     remarks = [] if own else ["No fact mentions it."]
     if generalisation.unsampled:
         whole = len(generalisation.members) + generalisation.unsampled
         remarks.append(f"Counted in a sample of {size} of the {whole:,}.")
     return Evidence(title, few(corresponds), few(missing), few(extra), tuple(remarks))
+
+
+def _players(generalisation: Generalisation, without: str) -> Counter[Role]:
+    """How many of the other members play each role."""
+    others = (facts for name, facts in generalisation.members.items() if name != without)
+    return Counter(played for facts in others for played in {role(f, generalisation.focus) for f in facts})
 
 
 def phrase(predicate: str, args: Sequence[str], place: int) -> str:
@@ -131,23 +140,28 @@ def _general_phrase(fact: Expression, generalisation: Generalisation, instance: 
     return phrase(fact.predicate, args, role(fact, generalisation.focus)[1])
 
 
-def _contrast(usual: Expression, own: list[Fact], generalisation: Generalisation, instance: str) -> str:
-    """Where nearly all members agree on an argument and the instance has another, say so."""
+def _in_common(
+    usual: Expression, own: list[Fact], generalisation: Generalisation, instance: str, players: int
+) -> str:
+    """Members "do" the same only where they have the same arguments. Otherwise they "have one"."""
+    size, alike = generalisation.size(without=instance), True
     for entity in entities_of(usual):
         if entity is not generalisation.focus:
             filler, count = entity.commonest(without=instance)
-            agreed = count >= max(2, 0.7 * generalisation.count(usual, without=instance))
-            if agreed and all(filler not in fact.args for fact in own):
-                return f", but {count} of them with {filler}"
-    return ""
+            shared = any(filler in fact.args for fact in own)
+            if not shared and count >= max(2, 0.7 * generalisation.count(usual, without=instance)):
+                return f"{_share(players, size, _HAVE)}, but {count} of them with {filler}"
+            alike = alike and shared and count == players
+    return f"as {_share(players, size)}" if alike else _share(players, size, _HAVE)
 
 
-def _share(count: int, size: int) -> str:
+def _share(count: int, size: int, verb: tuple[str, str] = ("does", "do")) -> str:
+    singular, plural = verb
     if size == 1:
-        return "the one member does" if count else "the one member does not"
-    if count in (0, size):
-        return f"none of the {size} does" if not count else "both do" if size == 2 else f"all {size} do"
-    return f"{count} of {size} {'does' if count == 1 else 'do'}"
+        return f"the one member {singular}" if count else "the one member does not"
+    if count == size:
+        return f"{'both' if size == 2 else f'all {size}'} {plural}"
+    return f"{count or 'none'} of {'' if count else 'the '}{size} {plural if count > 1 else singular}"
 
 
 def few(lines: Sequence[str]) -> tuple[str, ...]:

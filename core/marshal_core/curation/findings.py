@@ -39,7 +39,7 @@ class Reporter:
         message = f"{name} is unlike {fellows}, where it is filed."
         if options:
             best = options[0].name
-            evidence.append(self._against(name, best, f"{best}, which it resembles", suggestion.reason))
+            evidence.append(self._against(name, best, f"{best}, which it resembles", suggestion.reason, home))
             others = _population(best, len(ontology.members(best)))
             message = f"{name} looks like {others}, not like {fellows}, where it is filed."
         subjects = (Ref(Kind.INSTANCE, name),)
@@ -99,15 +99,19 @@ class Reporter:
             )
             yield Resolution(f"Put {abridged(rest)} under {head}", tuple(moves))
 
-    def _against(self, name: str, category: str, title: str, reason: str = "") -> Evidence:
+    def _against(self, name: str, category: str, title: str, reason: str = "", rival: str = "") -> Evidence:
         if not self._comparing:
             return Evidence(title, remarks=(reason or "The comparison is still being made.",))
+        general, other = self._generalisation(category), self._generalisation(rival) if rival else None
+        found = comparison(self._ontology, name, general, title, other)
+        remarks = (reason, *found.remarks) if reason else found.remarks
+        return Evidence(title, found.corresponds, found.missing, found.extra, remarks)
+
+    def _generalisation(self, category: str) -> Generalisation:
         if category not in self._generalisations:
             members = self._ontology.members(category) or self._ontology.extension(category)
             self._generalisations[category] = generalise(self._ontology, members, _SAMPLE)
-        found = comparison(self._ontology, name, self._generalisations[category], title)
-        remarks = (reason, *found.remarks) if reason else found.remarks
-        return Evidence(title, found.corresponds, found.missing, found.extra, remarks)
+        return self._generalisations[category]
 
 
 def _options(suggestion: Suggestion) -> list[Scored]:

@@ -40,7 +40,7 @@ def lessons(finding: Finding, choice: Resolution | None, stamp: Stamp) -> Iterat
 def like_cases(decided: Finding, others: Iterable[Finding]) -> list[Finding]:
     """The findings that call for the same first resolution, but of another instance."""
     pattern = _pattern(decided)
-    return [f for f in others if pattern and f.topic != decided.topic and _pattern(f) == pattern]
+    return [f for f in others if pattern and _pattern(f) == pattern and f.topic != decided.topic]
 
 
 def transferred(resolution: Resolution, source: Finding, target: Finding) -> Resolution | None:

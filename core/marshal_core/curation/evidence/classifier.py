@@ -34,7 +34,7 @@ JUDGES = 2  # the models that leave each fold out
 BLOCK = 512
 SIMILAR = 8
 NEARNESS = Training(epochs=4, most_steps=150, rate=0.1, linear_prior=2.0, hidden_prior=4.0)
-CATEGORY = Training(epochs=10, most_steps=400, rate=0.02, linear_prior=3.0, hidden_prior=3.0)
+CATEGORY = Training(epochs=25, most_steps=400, rate=0.02, linear_prior=3.0, hidden_prior=3.0)
 
 
 class Judgement(NamedTuple):
