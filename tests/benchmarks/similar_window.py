@@ -36,7 +36,7 @@ from marshal_core.model.records import Note
 from marshal_core.retrieval.unnesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.benchmarks.window import report, timed
+from tests.benchmarks.window import idle, report, timed
 
 LIBRARIES = ("myfixit", "xwlp", "rapidminer")
 TRIALS = 12
@@ -86,11 +86,6 @@ def deeds(procedure):
     return [structs.replace(step, children=()) for step in steps]
 
 
-def pause(milliseconds):
-    QTimer.singleShot(milliseconds, (loop := QEventLoop()).quit)
-    loop.exec()
-
-
 class Trial:
     def __init__(self, library, folder):
         self.library, self.window, self.answers = library, Window(), []
@@ -129,11 +124,11 @@ class Trial:
         self.curation()
         while not (busy and self.enquiry.current):
             busy.append(self.curation())
-            pause(100)
+            idle(100)
         self.report("first answer after opening", f"{perf_counter() - start:.1f} s")
         until(lambda: self.session.settled)
-        idle = spread([self.curation() for _ in range(5)])
-        self.report("a curator's question while the library is indexed", spread(busy), "", f"{idle} later")
+        later = spread([self.curation() for _ in range(5)])
+        self.report("a curator's question while the library is indexed", spread(busy), "", f"{later} later")
 
     def key(self):
         editor = self.screens["Procedures"].document.editor

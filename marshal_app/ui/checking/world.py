@@ -13,7 +13,7 @@ from marshal_app.ui.checking.pieces import signed
 from marshal_app.ui.checking.relevance import matching, relevant
 from marshal_app.ui.checking.section import Remark, Section, links
 from marshal_app.ui.session import Session
-from marshal_app.ui.widgets.controls import button, column, search_field, section
+from marshal_app.ui.widgets.controls import button, column, frame, search_field, section
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, Tone
 from marshal_core.model.facts import Fact
@@ -38,7 +38,8 @@ class WorldAtStep(Section):
         self._asked: object = None
         self._changes, self._list = Remark(), Remark()
         self._caption, self.search = Label(role="caption"), search_field("Search the facts")
-        self.fill(column(self._changes, column(self._caption, self.search, self._list, gap=XS), gap=M))
+        self._world = frame(column(self._caption, self.search, self._list, gap=XS))
+        self.fill(column(self._changes, self._world, gap=M))
         self.search.textChanged.connect(self._show_facts)
         session.edited.connect(self._forget)
 
@@ -55,6 +56,7 @@ class WorldAtStep(Section):
         self._caption.setText(f"The world before {title}" if step else "The world at the end")
         self._show_changes(step or Step(), title)
         self._show_facts()
+        self._world.setVisible(bool(self._facts))
         self.setVisible(bool(self._facts) or not self._changes.isHidden())
 
     def _forget(self) -> None:
@@ -98,9 +100,9 @@ class WorldAtStep(Section):
         if query or self.unfolded:
             total = len(found := find(self._facts))
             shown += nsmallest(room - len(shown), set(found).difference(shown), key=Fact.sort_key)
-        lines = [*map(self._line, shown)] or [("x", Tone.FAINT, "Nothing like that is so here.")] * bool(
-            query
-        )
+        lines = [*map(self._line, shown)]
+        if query and not lines:
+            lines.append(("x", Tone.FAINT, "Nothing like that is so here."))
 
         def build() -> QLayout:
             return column(*(signed(*line) for line in lines), *self.more(total - len(shown)), gap=XS)

@@ -48,9 +48,9 @@ class NextSteps(_Advice):
         loan, invalid = suggestion.loan, suggestion.status is Status.INVALID
         inner = sum(step.kind not in REMARKS for _, step in outline(loan.step.children))
         remarks = (*loan.remarks, *(child for child in loan.step.children if child.kind in REMARKS))
-        company = [f"its {remark.kind}" for remark in remarks] + [counted(inner, "step") + " in it"] * bool(
-            inner
-        )
+        company = [f"its {remark.kind}" for remark in remarks]
+        if inner:
+            company.append(f"{counted(inner, 'step')} in it")
         detail = (
             "Would fail here" if invalid else f"With {' and '.join(dict.fromkeys(company))}" * bool(company)
         )
