@@ -12,7 +12,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.terms import AddSynonym
 from tests.ui.checking.bay import BROKEN, SOUND, act, buttons, procedure, put, sees, write_and_open
-from tests.ui.user import answering, click, fill, front, press, settle, wait_until, words, write
+from tests.ui.user import answering, click, control, fill, front, press, settle, wait_until, words, write
 from tests.worlds import fact
 
 FAULT = "Step 3 needs main pump to be off, but step 2 turned it on."
@@ -117,8 +117,10 @@ def test_the_goal_is_planned_for_only_when_asked(planner, window, session):
 def test_a_search_can_be_cancelled_and_begun_again(repairer, window, session):
     write_and_open(session, BROKEN)
     scripted = searching(repairer)
+    settle()
+    cancel = control("Cancel")
     scripted.on_repair(REPAIR)  # in the queue as the click comes
-    click("Cancel")
+    click(cancel)
     assert scripted.cancelled == 1
     assert "Apply: Stop it first" not in buttons()
     click("Find repairs")
