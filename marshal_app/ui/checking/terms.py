@@ -78,9 +78,8 @@ class UnknownWords(Section):
         others = []
         if self.session.catalogue.names[word.kind].ordered:
             others.append(button("Same as…", partial(self._pick_synonym, word), "link"))
-        if new := next(
-            (o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None
-        ):
+        new = next((o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None)
+        if new and self.ontology.categories:
             others.append(button("New, under…", partial(self._pick_category, word, new), "link"))
         return frame(column(column(title, margin=(S, XS)), *offers, links(*others), gap=0, margin=XS), "card")
 
