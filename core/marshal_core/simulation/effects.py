@@ -19,7 +19,7 @@ from marshal_core.simulation.conditions import (
     truth,
     value,
 )
-from marshal_core.simulation.schema import Outcome, literals
+from marshal_core.simulation.schema import Outcome, literals, separate_needs
 from marshal_core.simulation.state import (
     Doubt,
     Either,
@@ -57,11 +57,8 @@ def bind(state: State, name: str, args: Sequence[Argument | Doubt]) -> Binding:
 
 
 def needs(state: State, name: str) -> Sequence[Term]:
-    """The conjuncts of an action's precondition. One with variables of its own is a single need."""
     action = state.world.ontology.actions[name]
-    if action.variables:
-        return [Quantified("exists", action.variables, action.precondition)]
-    return state.schema.needs[name]
+    return separate_needs(action) if action.variables else state.schema.needs[name]
 
 
 def unmet(state: State, name: str, binding: Binding) -> list[Term]:

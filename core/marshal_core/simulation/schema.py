@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import (
+    Action,
     Atom,
     Compound,
     Quantified,
@@ -33,6 +34,16 @@ class Outcome(NamedTuple):
     variables: tuple[Parameter, ...] = ()
     conditions: tuple[Term, ...] = ()
     certain: bool = True  # not so under a construct that is not simulated, such as (oneof ...)
+
+
+def separate_needs(action: Action) -> list[Term]:
+    """The conjuncts of its precondition. Those about variables of its own are together one need."""
+    parts, own = list(conjuncts(action.precondition)), {variable.name for variable in action.variables}
+    if not own:
+        return parts
+    joint = tuple(part for part in parts if any(term in own for term in walk(part)))
+    whole = Quantified("exists", action.variables, Compound("and", joint))
+    return [*(part for part in parts if part not in joint), whole]
 
 
 class Schema:

@@ -11,6 +11,7 @@ from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.changes import AddFact, RemoveFact, SetAction
 from marshal_core.model.draft import perform
 from marshal_core.model.errors import ChangeError
+from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound
 from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver
@@ -218,3 +219,15 @@ def test_the_tail_is_the_sum_over_every_outcome():
             0.3 ** (k := bits.bit_count()) * 0.7 ** (6 - k) for bits in range(64) if bits.bit_count() >= count
         )
         assert math.isclose(at_least(count, 6, 0.3), exact)
+
+
+@pytest.mark.parametrize(("skipped", "dropped"), [("power_off", ["(not (powered ?u))"]), ("tether", [])])
+def test_an_action_with_variables_of_its_own_is_corrected_only_apart_from_them(site, skipped, dropped):
+    action, someone = site.actions["open"], Parameter("?z", ("crew",))
+    needs = (Atom("tethered", ("?z",)) if need == TETHERED else need for need in action.precondition.parts)
+    site.actions["open"] = structs.replace(
+        action, variables=(someone,), precondition=Compound("and", (*needs,))
+    )
+    findings = learn(site, *(job(n, [skipped]) for n in range(10)))
+    assert [condition for kind, _, condition, _ in said(findings) if kind != "missing_effect"] == dropped
+    assert all(c.after != c.before for f in findings for each in f.resolutions for c in each.changes)

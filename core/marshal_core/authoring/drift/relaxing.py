@@ -31,6 +31,8 @@ def relaxations(symptom: Symptom, need: Formula) -> Iterator[Explanation]:
     if (test := category_test(need)) and symptom.surprises[0].attempt.binding.get(test.name):
         yield from _widenings(symptom, need, test)
         return
+    if need not in symptom.world.schema.needs[symptom.action]:
+        return  # It settles the action's own variables, which its effects could not do without.
     everything = symptom.surprising | symptom.usual | symptom.enforced
     yield _explanation(symptom, Drift(DriftKind.DROPPED, symptom.action, need), everything, 0)
     openings = Openings(symptom, need)

@@ -8,13 +8,14 @@ from functools import lru_cache
 from msgspec import structs
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action, Compound, Formula, Member, Quantified, conjuncts
+from marshal_core.model.formulas import Action, Compound, Formula, Member, conjuncts
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
 from marshal_core.model.runs import Entry, Result
 from marshal_core.model.wording import categories_text, term_text
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import explain, ground
+from marshal_core.simulation.schema import separate_needs
 from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.steps import condition_of
 from marshal_core.simulation.world import World
@@ -99,8 +100,7 @@ def is_within(quantity: Quantity, value: float) -> bool:
 def needs_of(action: Action) -> tuple[Formula, ...]:
     """Its parameters' categories, as tests, and then the parts of its precondition."""
     tests = [as_test(parameter) for parameter in action.parameters if parameter.categories]
-    whole = Quantified("exists", action.variables, action.precondition)
-    parts = [whole] if action.variables else conjuncts(action.precondition)
+    parts = separate_needs(action)
     return tuple(dict.fromkeys([*tests, *(part for part in parts if isinstance(part, Formula))]))
 
 
