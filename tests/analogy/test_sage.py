@@ -1,6 +1,6 @@
 import pytest
 
-from marshal_core.analogy.explain import abridged, comparison, portrait
+from marshal_core.analogy.explain import comparison, portrait
 from marshal_core.analogy.sage import SAMPLE, entities_of, generalise
 from marshal_core.model.findings import Evidence
 from tests.worlds import fact, world
@@ -104,12 +104,3 @@ def test_what_a_rival_lacks_comes_first():
     ours, theirs = generalise(valves, "bc"), generalise(valves, "de")
     assert comparison(valves, "a", ours, "").corresponds[0] == "bolted (as both do)"
     assert comparison(valves, "a", ours, "", theirs).corresponds[0] == "seals (as both do)"
-
-
-def test_long_lists_are_cut():
-    assert [abridged(list("abcde"[:n])) for n in (1, 2, 4, 5)] == [
-        "a",
-        "a and b",
-        "a, b, c and d",
-        "a, b, c and 2 more",
-    ]

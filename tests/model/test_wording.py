@@ -2,10 +2,11 @@ import pytest
 
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Atom
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.grammar import first_few
+from marshal_core.model.names import Kind, Ref, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Quantity, Step, StepKind
-from marshal_core.model.records import Note
+from marshal_core.model.records import Note, Stamp
 from marshal_core.model.wording import (
     clauses,
     condition_text,
@@ -43,6 +44,10 @@ def test_predicates_read_as_verbs(predicate, args, stated, unwanted):
     [
         ("(not (and (on fan_1) (worn fan_1)))", "fan 1 is off or fan 1 is not worn"),
         ("(not (exists (?pump - pump) (open ?pump)))", "‹pump› is closed, for every ‹pump›"),
+        (
+            "(or (exists (?pump - pump) (open ?pump)) (open ?lid))",
+            "[‹pump› is open, for some ‹pump›] or ‹lid› is open",
+        ),
         ("(imply (on fan_1) (> (oil) (* 2 (+ 1 3))))", "oil is more than 2 times [1 plus 3] if fan 1 is on"),
     ],
 )
@@ -72,3 +77,25 @@ def test_quantities_and_durations():
     assert quantity_text(Quantity("", "kPa", high=1250000)) == "at most 1250000 kPa"
     assert quantity_text(Quantity("pressure", "kPa")) == "pressure (kPa)"
     assert [duration_text(seconds) for seconds in (0, 0.5, 3661)] == ["0 s", "0.5 s", "1 h 1 min 1 s"]
+
+
+def test_long_lists_are_cut():
+    assert [first_few(list("abcde"[:n])) for n in (1, 2, 4, 5)] == [
+        "a",
+        "a and b",
+        "a, b, c and d",
+        "a, b, c and 2 more",
+    ]
+
+
+def test_a_free_name_is_numbered_past_those_taken_in_any_case():
+    assert [unused("Pump", *taken) for taken in ([], [{"pump"}], [{"pump"}, {"pump_2"}])] == [
+        "Pump",
+        "Pump_2",
+        "Pump_3",
+    ]
+
+
+def test_stamps_sort_by_time_across_zones_and_the_unreadable_first():
+    times = ["last week", "2026-03-01T09:00+09:00", "2026-02-28T20:00-08:00"]
+    assert Stamp("", times[0]).order < Stamp("", times[1]).order < Stamp("", times[2]).order

@@ -13,7 +13,7 @@ from marshal_core.formats.procedures.text import loads
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.publishing import checklist_of, publish
@@ -257,3 +257,21 @@ def test_the_paper_is_that_of_the_locale(qapp, plant, tmp_path, monkeypatch, var
     assert (round(page.page_width.pt), round(page.page_height.pt)) == points
     box = re.search(rb"/MediaBox \[0 0 (\S+) (\S+)\]", (tmp_path / "job.pdf").read_bytes())
     assert (round(float(box[1])), round(float(box[2]))) == points
+
+
+def test_a_warning_that_begins_with_the_word_has_it_once(tmp_path):
+    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    workspace = Workspace.open([tmp_path])
+    workspace.ontology.procedures["hot"] = Procedure(steps=(Step(StepKind.WARNING, "Warning: it is hot"),))
+    publish(workspace, "hot", tmp_path / "hot.html")
+    page = (tmp_path / "hot.html").read_text(encoding="utf-8")
+    assert ("it is hot" in page, "Warning:" in page) == (True, False)
+
+
+@pytest.mark.parametrize(("text", "times"), [("Torque to 20 Nm", 1), ("Torque to 120 Nm", 2)])
+def test_a_value_is_printed_unless_the_words_have_it(tmp_path, text, times):
+    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    workspace, step = Workspace.open([tmp_path]), Step(StepKind.TEXT, text, quantity=Quantity("", "Nm", 20))
+    workspace.ontology.procedures["bolt"] = Procedure(steps=(step,))
+    publish(workspace, "bolt", tmp_path / "bolt.html")
+    assert (tmp_path / "bolt.html").read_text(encoding="utf-8").count("20 Nm") == times

@@ -11,7 +11,7 @@ from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Evidence
-from marshal_core.model.grammar import listed
+from marshal_core.model.grammar import first_few
 from marshal_core.model.ontology import Ontology
 
 _LINES = 4
@@ -109,11 +109,6 @@ def phrase(predicate: str, args: Sequence[str], place: int) -> str:
     return f"{first if place else ''} {predicate} {', '.join(rest)}".strip()
 
 
-def abridged(names: Sequence[str], most: int = 3) -> str:
-    """As in "a, b and c", or "a, b, c and 4 more"."""
-    return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"])
-
-
 def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counter[Pattern]:
     """The roles that half or more of a sample of the instances play, each with how many do."""
     some = sample(names, most)
@@ -125,7 +120,7 @@ def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counte
 def _own_phrase(facts: list[Fact], instance: str) -> str:
     predicate, place = role(facts[0], instance)
     if all(len(fact.args) == 2 for fact in facts):
-        others = abridged([str(fact.args[1 - place]) for fact in facts], 2)
+        others = first_few([str(fact.args[1 - place]) for fact in facts], 2)
         return phrase(predicate, [others, others], place)
     more = f" and {len(facts) - 1:,} more like it" if len(facts) > 1 else ""
     return phrase(predicate, [*map(str, facts[0].args)], place) + more

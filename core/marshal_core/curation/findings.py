@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from marshal_core.analogy.explain import abridged, comparison
+from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
 from marshal_core.model.advice import Proposal, Scored, Suggestion
 from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
+from marshal_core.model.grammar import counted, first_few
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
@@ -72,8 +72,8 @@ class Reporter:
     def supercategory(self, proposal: Proposal) -> Finding:
         name, members = proposal.name, proposal.members
         above = nearest_shared(self._ontology, members)
-        rest = f"the rest of {abridged(above)}" if above else "the other top categories"
-        message = f"{abridged(members)} are more like one another than like {rest}. Group them as {name}?"
+        rest = f"the rest of {first_few(above)}" if above else "the other top categories"
+        message = f"{first_few(members)} are more like one another than like {rest}. Group them as {name}?"
         sizes = (
             f"{member}: {counted(len(self._ontology.extension(member)), 'instance')}" for member in members
         )
@@ -97,7 +97,7 @@ class Reporter:
                 MoveCategory(other, tuple(p for p in ontology.categories[other] if p in above), (head,))
                 for other in rest
             )
-            yield Resolution(f"Put {abridged(rest)} under {head}", tuple(moves))
+            yield Resolution(f"Put {first_few(rest)} under {head}", tuple(moves))
 
     def _against(self, name: str, category: str, title: str, reason: str = "", rival: str = "") -> Evidence:
         if not self._comparing:

@@ -79,8 +79,8 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
 
 
 def first_few(items: Sequence[str], most: int = 3) -> str:
-    """As in "a, b, c and 1,200 more"."""
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    """As in "a, b and c", or "a, b, c and 1,200 more"."""
+    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
 
 
 def capitalised(text: str) -> str:

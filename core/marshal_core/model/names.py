@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from enum import StrEnum
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 
@@ -59,6 +60,12 @@ def legal_name(text: str) -> str:
         return text
     name = re.sub(r"[^\w-]+", "_", unaccented(text)).strip("_-")
     return name if name_fault(name) is None else f"n_{name}"
+
+
+def unused(stem: str, *taken: Container[str]) -> str:
+    """The stem, or else the first of stem_2, stem_3 and so on that is free. `taken` are in lower case."""
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if not any(name.lower() in known for known in taken))
 
 
 @lru_cache(maxsize=1 << 16)

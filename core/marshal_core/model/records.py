@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -15,6 +17,23 @@ class Stamp(Struct, frozen=True):
 
     who: str
     when: str
+
+    @property
+    def order(self) -> float:
+        """For sorting, since stamps from different time zones do not sort as text."""
+        return time.timestamp() if (time := local_time(self.when)) else -math.inf
+
+
+def local_time(when: str) -> datetime | None:
+    """None if it is no time: the files are plain text, and may have been edited."""
+    try:
+        return datetime.fromisoformat(when).astimezone()
+    except (ValueError, OverflowError, OSError):
+        return None
+
+
+def moment(when: str, form: str = "%d %b %Y, %H:%M") -> str:
+    return time.strftime(form) if (time := local_time(when)) else when
 
 
 class Origin(Struct, frozen=True):

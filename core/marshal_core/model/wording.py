@@ -80,7 +80,9 @@ def condition_text(ontology: Ontology, formula: Term, holds: bool = True, wanted
     def text(part: Term, holds: bool = holds, wanted: bool = wanted) -> str:
         line = condition_text(ontology, part, holds, wanted)
         grouped = isinstance(part, Compound) and part.operator in ("and", "or") and len(part.parts) > 1
-        return f"[{line}]" if grouped else line
+        return (
+            f"[{line}]" if grouped or (_is_quantified(part) and not isinstance(formula, Quantified)) else line
+        )
 
     def said(subject: str, verb: Verb, rest: str = "", holds: bool = holds) -> str:
         return spaced(subject, verb.infinitive(holds) if wanted else verb.finite(holds), rest)
@@ -125,6 +127,16 @@ def condition_text(ontology: Ontology, formula: Term, holds: bool = True, wanted
             rest = listed([term_text(ontology, other) for other in others])
             return said(term_text(ontology, subject), verb, rest, holds)
     return term_text(ontology, formula)
+
+
+def _is_quantified(part: Term) -> bool:
+    """Other than as a test of category, which is said without its variable."""
+    match part:
+        case Compound("not", (inner,)):
+            return _is_quantified(inner)
+        case Quantified("exists", _, Compound("=", _)):
+            return False
+    return isinstance(part, Quantified)
 
 
 def predicate_verb(ontology: Ontology, predicate: str, arity: int) -> Verb:

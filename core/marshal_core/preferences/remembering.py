@@ -96,7 +96,7 @@ def _case_base(ontology: Ontology, matter: Matter) -> CaseBase[Ref, str]:
 
     base = CaseBase[Ref, str](distance, CAPACITY)
     for preference in sorted(
-        ontology.preferences, key=lambda known: (ontology.preferences[known].when, known)
+        ontology.preferences, key=lambda known: (ontology.preferences[known].order, known)
     ):
         if preference.matter is matter:
             base.cases.setdefault(preference.problem, []).append(Comparison(*preference[2:]))

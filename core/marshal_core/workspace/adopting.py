@@ -19,7 +19,7 @@ from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, words
+from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
 from marshal_core.model.procedures import Procedure, Step, outline
 from marshal_core.model.substitution import Substitution
 from marshal_core.retrieval.unnesting import procedure_of
@@ -102,8 +102,7 @@ def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (),
     taken = {
         name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults) if name != own
     }
-    names = (f"{stem}_{n}" if n > 1 else stem for n in range(1, len(taken) + len(promised) + 2))
-    return next(name for name in names if name.lower() not in taken and name.lower() not in promised)
+    return unused(stem, taken, promised)
 
 
 def _helper_names(instances: Collection[str]) -> Callable[[str], str]:

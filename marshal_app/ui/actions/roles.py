@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.controls import button, column, field, icon_button, 
 from marshal_app.ui.widgets.theme import XS
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
-from marshal_core.model.names import Kind, legal_name
+from marshal_core.model.names import Kind, legal_name, unused
 
 _EITHER = " or "
 
@@ -44,8 +44,7 @@ class Role(QWidget):
         if text and text == self._given[0] and self._given[2].name.lower() not in taken:
             return self._given[2].name
         stem = "?" + legal_name(text or next(iter(self.parameter.categories), "thing"))
-        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        return next(name for name in names if name.lower() not in taken)
+        return unused(stem, taken)
 
     def _offers(self, text: str) -> list[str]:
         earlier, either, last = text.rpartition(_EITHER)

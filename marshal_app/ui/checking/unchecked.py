@@ -11,7 +11,7 @@ from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section
 from marshal_app.ui.widgets.controls import section
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.grammar import first_few, listed
+from marshal_core.model.grammar import first_few
 from marshal_core.model.procedures import Place, numbers
 
 _NAMED = 5
@@ -51,4 +51,4 @@ def _named(places: Sequence[Place], numbered: Mapping[Place, str]) -> str:
     named = [numbered[place] for place in places]
     if len(named) == 1:
         return f"Step {named[0]}"
-    return f"Steps {first_few(named, _NAMED) if len(named) > _NAMED + 1 else listed(named)}"
+    return f"Steps {first_few(named, _NAMED)}"

@@ -28,7 +28,7 @@ def show_preferences(parent: QWidget, session: Session) -> None:
 
     def show() -> None:
         rows.show_rows(
-            sorted(known, key=lambda preference: (known[preference].when, preference), reverse=True)
+            sorted(known, key=lambda preference: (known[preference].order, preference), reverse=True)
         )
         some.setEnabled(bool(rows.selected()))
         everything.setEnabled(bool(known))

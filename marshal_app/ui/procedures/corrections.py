@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from marshal_app.ui.procedures.captions import parameters_of
-from marshal_core.authoring.language.retyping import retyped as retyped
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Step, StepKind
 

@@ -11,7 +11,7 @@ from marshal_core.model.changes import nearest_shared
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.grammar import listed
-from marshal_core.model.names import Kind, Ref, legal_name, words
+from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Procedure
 from marshal_core.model.wording import categories_text, display, term_text
@@ -44,8 +44,7 @@ def read_choice(catalogue: Catalogue, text: str, taken: Sequence[str]) -> Choice
     if name.strip():
         return Choice(f"?{legal_name(name.strip(' ‹›?').lower())}", categories, options)
     stem = f"?{categories[0] if categories else 'thing'}"
-    names = (stem, *(f"{stem}_{number}" for number in range(2, len(taken) + 2)))
-    return Choice(next(name for name in names if name not in taken), categories, options)
+    return Choice(unused(stem, {name.lower() for name in taken}), categories, options)
 
 
 def endings(catalogue: Catalogue, text: str, kinds: Sequence[Kind], own: Sequence[str] = ()) -> list[str]:

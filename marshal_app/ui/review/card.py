@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -37,7 +36,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.records import Decision
+from marshal_core.model.records import Decision, moment
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -187,9 +186,5 @@ class Card(QWidget):
 
 
 def _stamp(decision: Decision) -> str:
-    try:
-        when = f"{datetime.fromisoformat(decision.when).astimezone():%d %b %Y, %H:%M}"
-    except ValueError:  # The file is plain text, and may have been edited.
-        when = decision.when
     reason = f": “{decision.reason}”" if decision.reason else "."
-    return f"{decision.verdict.capitalize()} by {decision.who} on {when}{reason}"
+    return f"{decision.verdict.capitalize()} by {decision.who} on {moment(decision.when)}{reason}"

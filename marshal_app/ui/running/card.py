@@ -11,22 +11,24 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from marshal_app.ui.checking.pieces import Sign
 from marshal_app.ui.procedures.looks import KINDS, labelled
-from marshal_app.ui.running.looks import RESULTS, moment, reading
+from marshal_app.ui.running.looks import RESULTS, reading
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
-from marshal_core.authoring.runs.marking import Clipboard, asks_for_a_value
-from marshal_core.authoring.runs.progress import ALERTS, actor_of
+from marshal_core.authoring.runs.marking import Clipboard, asks_for_a_value, takes_words
+from marshal_core.authoring.runs.progress import ALERTS
 from marshal_core.authoring.runs.replay import as_done
 from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs.text import read_value
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import listed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
+from marshal_core.model.records import moment
 from marshal_core.model.runs import Entry, Result
 from marshal_core.model.wording import duration_text, quantity_text, step_text, term_text
+from marshal_core.simulation.places import actor_of
 
 PICTURE_HEIGHT = 120
 _BANNERS = {StepKind.NOTE: "well", StepKind.CAUTION: "caution", StepKind.WARNING: "danger"}
@@ -57,12 +59,12 @@ class StepCard(QFrame):
         self.session = session
         self.offers: dict[str, Result] = {}
         self.arguments: tuple[str, ...] = ()
+        self.takes_words = False  # in its value
         self._shown: tuple[Clipboard, Place] | None = None
         self._at: Hashable = None  # the run and the step that the fields are filled in for
         self._drafts: dict[Hashable, tuple[str, str, tuple[str, ...]]] = {}
         self._words, self._objections, self._buttons = Slot(), Slot(), Slot()
         self.value, self._unit = field("Value", "Value"), Label()
-        self.value.setFixedWidth(110)
         self.remark = field("Remark", "Remark, kept with this step (R)")
         self._inputs = frame(row(self.value, self._unit, (self.remark, 1)))
         self.setLayout(column(self._words, self._objections, self._inputs, self._buttons, margin=(L, M)))
@@ -81,6 +83,8 @@ class StepCard(QFrame):
             self._at = at
             self.fill_in(*self._drafts.pop(self._at, ("", "", ())))
         self._shown, step = (board, place), board.run.script.step(place)
+        self.takes_words = takes_words(step)
+        self.value.setFixedWidth(220 if self.takes_words else 110)
         self._unit.setText(step.quantity.unit if step.quantity else "")
         self.value.setVisible(asks_for_a_value(step))
         self._unit.setVisible(asks_for_a_value(step) and bool(self._unit.text()))
@@ -93,13 +97,16 @@ class StepCard(QFrame):
         self.arguments = arguments
 
     def entry(self, result: Result = Result.DONE) -> Entry:
-        """Raises MarshalError if the value is not a number."""
+        """Raises MarshalError if the value is not a number. Where words will do, they go into the remark."""
         place, text = self._shown[1] if self._shown else (), self.value.text().strip()
+        remark = self.remark.text().strip()
         try:
             value = read_value(text.removesuffix(self._unit.text()).strip()) if text else None
         except NotationError as error:
-            raise MarshalError(error.args[0]) from None
-        return Entry(place, result, value=value, arguments=self.arguments, remark=self.remark.text().strip())
+            if not self.takes_words:
+                raise MarshalError(error.args[0]) from None
+            value, remark = None, "; ".join(filter(None, (text, remark)))
+        return Entry(place, result, value=value, arguments=self.arguments, remark=remark)
 
     def judge(self) -> None:
         """Show what speaks against the step as it is now filled in, and the marks that it may get."""

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from typing import NamedTuple
 
 from marshal_app.ui.procedures.looks import KINDS, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.marking import Clipboard
-from marshal_core.authoring.runs.progress import ALERTS, actor_of, is_ticked
+from marshal_core.authoring.runs.progress import ALERTS, is_ticked
 from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.model.wording import number_text, step_text, term_text
+from marshal_core.simulation.places import actor_of
 
 RESULTS = {
     Result.DONE: Look("Done", "check-circle-fill", Tone.GOOD),
@@ -41,13 +41,6 @@ def standing(run: Run) -> Look:
     if any(entry.result in DEPARTURES for entry in run.entries):
         return RESULTS[Result.DESPITE]._replace(title="Finished with departures")
     return RESULTS[Result.DONE]._replace(title="Finished")
-
-
-def moment(when: str, form: str = "%d %b %Y, %H:%M") -> str:
-    try:
-        return datetime.fromisoformat(when).astimezone().strftime(form)
-    except (ValueError, OverflowError):  # The file is plain text, and may have been edited.
-        return when
 
 
 def reading(step: Step, entry: Entry) -> str:

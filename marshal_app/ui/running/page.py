@@ -7,7 +7,7 @@ from functools import partial
 from marshal_app.ui.agenda import Status
 from marshal_app.ui.procedures.captions import role_title
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.running.looks import DEPARTURES, RESULTS, OnRecord, moment
+from marshal_app.ui.running.looks import DEPARTURES, RESULTS, OnRecord
 from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, frame, row, section
@@ -15,6 +15,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.grammar import capitalised
+from marshal_core.model.records import moment
 from marshal_core.model.runs import Run, labels
 
 MOST_DEPARTURES, MOST_FINDINGS = 12, 2

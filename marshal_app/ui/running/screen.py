@@ -13,7 +13,7 @@ from marshal_app.ui.checking.exchange import open_procedure
 from marshal_app.ui.checking.pieces import invitation
 from marshal_app.ui.commands import Command
 from marshal_app.ui.running import managing
-from marshal_app.ui.running.looks import OnRecord, moment, standing
+from marshal_app.ui.running.looks import OnRecord, standing
 from marshal_app.ui.running.page import RunPage
 from marshal_app.ui.running.sheet import Sheet
 from marshal_app.ui.screen import Page, Screen
@@ -24,6 +24,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import S
 from marshal_core.model.drift import SetRun
+from marshal_core.model.records import moment
 
 _INVITATION = (
     "Start a run to go through a procedure step by step, or import PDDL plans that were carried out. "
@@ -69,7 +70,7 @@ class RunsScreen(Screen):
         runs, query = self.session.ontology.runs, self.query.text()
         found = (n for n, run in runs.items() if matches(query, f"{run.script.title} {n} {run.began.who}"))
         self.list.empty_text = "Nothing matches." if runs else ""
-        self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.when, name), reverse=True))
+        self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
         self._start.setEnabled(bool(self.session.ontology.procedures))
         self.open(self.sheet.name if self.sheet.name in runs else next(iter(self.list.rows), ""))
 

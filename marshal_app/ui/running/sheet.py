@@ -70,10 +70,11 @@ class Sheet(QWidget):
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A key that is held down marks one step, not all that follow. An empty value takes no letters."""
+        """A key that is held down marks one step, not all that follow. A number begins with no letter."""
         if not isinstance(event, QKeyEvent) or event.type() is not QEvent.Type.KeyPress:
             return False
-        if watched is self.card.value and not self.card.value.text() and event.text().isalpha():
+        awaits_number = watched is self.card.value and not (self.card.value.text() or self.card.takes_words)
+        if awaits_number and event.text().isalpha():
             self.keyPressEvent(event)
             return True
         return event.isAutoRepeat() and watched is self.steps and event.key() in self.steps.keys

@@ -145,3 +145,13 @@ def test_the_analyser_advises():
     while not (heard and isinstance(heard[-1], Findings) and heard[-1].settled):
         heard.append(replies.get(timeout=180))
     assert [r.options[0].label for r in heard if isinstance(r, TermAdvice)] == ["Same as wrench?"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Sally polishes the brass bell", "Sally polishes the brass bell with wrench 2"]
+)
+def test_a_draft_action_has_room_for_an_object_that_is_new_too(text):
+    author, options = ask(text)
+    accept(author, next(option for option in options if option.label.startswith("New")))
+    (word,) = author.read(text).unknown
+    assert (word.text, word.action, word.slot) == ("brass bell", "polish", 1)

@@ -177,6 +177,9 @@ def test_a_record_step_names_what_to_write_down():
     pressure = Quantity("pressure of pump 2", "kPa", fluent=Atom("pressure", ("pump_2",)))
     assert author.read("Record the pressure of pump 2 (kPa)").step.quantity == pressure
     assert author.read("Log the noise level in dB").step.quantity == Quantity("noise level", "dB")
+    for text in ("in psi, between 4.2 and 4.4", "(psi): 4.2 to 4.4", "in psi (4.2 to 4.4)"):
+        limited = Quantity("suit reading", "psi", low=4.2, high=4.4)
+        assert author.read(f"Record the suit reading {text}").step.quantity == limited
 
 
 def test_a_call_names_its_procedure_and_what_to_give_it():

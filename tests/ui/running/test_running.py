@@ -9,7 +9,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.drift import SetRun
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
 from marshal_core.model.runs import Ending, Result
 from tests.ui.user import (
     answering,
@@ -238,3 +238,15 @@ def test_delete_spares_a_run_that_the_search_hides(session, sheet):
     fill("Search runs", "nothing like it")
     press("Return", "Del")
     assert session.ontology.runs
+
+
+def test_a_serial_number_is_recorded_and_its_letters_mark_nothing(session):
+    record = Step(StepKind.RECORD, "Record the serial number", quantity=Quantity("serial number"))
+    session.do("Write", [SetProcedure("serial", Procedure("Serial", steps=(record,)))])
+    session.reveal(Caret("serial"))
+    with answering("Start the run"):
+        press("F5")
+    press("Return")
+    write("SN-44")
+    press("Return")
+    assert [(e.result, e.value, e.remark) for e in run_of(session).entries] == [(Result.DONE, None, "SN-44")]

@@ -131,7 +131,11 @@ class ActionReader:
             names.insert(0, actor or self.setting.inherited_actor)
         start, end = sentence.extent(first, last)
         arguments = tuple(dict.fromkeys(name for name in names if self.scope.is_a(name, ())))
-        return Unknown(start, end, self.text[start:end], Kind.ACTION, arguments=arguments)
+        word = Unknown(start, end, self.text[start:end], Kind.ACTION, arguments=arguments)
+        if next((m.sort for m in mentions if not m.link), None) is not Sort.UNKNOWN:
+            return word
+        nameless = any(m.link == SUBJECT and m.sort is Sort.UNKNOWN for m in mentions)
+        return word._replace(gap=int(not nameless and names[0] in arguments))
 
     def _unknown(self, mention: Mention) -> Unknown:
         start, end = self.sentence.extent(mention.first, mention.last)

@@ -100,10 +100,11 @@ class ControlReader:
 
     def _recorded(self, tokens: Sequence[int]) -> Quantity:
         """As in "Record the tank's pressure (kPa)" or "... in psi"."""
-        end, unit = unit_asked(self.text) or (len(self.text), "")
-        quantity = Quantity(unit=unit)
-        if value := self.measures.value:
-            end, quantity = value.start, value.quantity
+        value = self.measures.value
+        lead = self.text[: value.start] if value else self.text
+        end, unit = unit_asked(lead) or (len(lead), "")
+        quantity = value.quantity if value else Quantity()
+        quantity = structs.replace(quantity, unit=quantity.unit or unit)
         tokens = [index for index in tokens if self.sentence.tokens[index].start < end]
         atom = self._heard(self._conditions.fluent(tokens), tokens)
         return structs.replace(quantity, label=self._label(tokens, end), fluent=atom)

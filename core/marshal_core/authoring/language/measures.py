@@ -77,7 +77,7 @@ def amounts(sentence: Sentence, measured: Measures) -> set[int]:
 
 def unit_asked(text: str) -> tuple[int, str] | None:
     """Where "(kPa)" or "in psi" starts at the end of the text, and the unit."""
-    found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.:\s]*$", text)
+    found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.,:(\s]*$", text)
     return (found.start(), found[1] or found[2]) if found and _UNIT.match(found[1] or found[2]) else None
 
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from marshal_core.authoring.language.english import PARTICLES, is_serial
 from marshal_core.authoring.language.lexicon import Lexicon
@@ -15,7 +14,7 @@ from marshal_core.model.changes import AddInstance, SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Action
-from marshal_core.model.names import Kind, Ref, legal_name
+from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note, Origin
 from marshal_core.model.wording import display
@@ -30,7 +29,7 @@ def new_instance(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float], or
     ontology = lexicon.ontology
     category = _category(lexicon, word, alike)
     text = " ".join(word.text.split())
-    ref = Ref(Kind.INSTANCE, _unused(legal_name(text), ontology.instances))
+    ref = Ref(Kind.INSTANCE, _unused(text, ontology.instances))
     note = Note("" if display(ontology, ref) == text else text, origin=origin)
     kind = display(ontology, Ref(Kind.CATEGORY, category))
     label = (
@@ -59,7 +58,9 @@ def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
         noun = name_words(own[0])[-1:]
         kinds[objects[0]] = [kind for kind in own if name_words(kind)[-1:] == noun][-1]
         said += noun
-    ref = Ref(Kind.ACTION, _unused(legal_name("_".join(said)), ontology.actions))
+    if word.gap is not None:  # Without room for its object, the step would never link.
+        kinds.insert(len(kinds) - len(word.arguments) + word.gap, "")
+    ref = Ref(Kind.ACTION, _unused("_".join(said), ontology.actions))
     action = Action(tuple(_parameters(kinds)))
     takes = ", ".join(display(ontology, Ref(Kind.CATEGORY, kind)) if kind else "anything" for kind in kinds)
     label = f"New draft action “{display(ontology, ref)}”{takes and f' ({takes})'}"
@@ -98,10 +99,9 @@ def _above(ontology: Ontology, instance: str) -> list[str]:
 def _parameters(kinds: Sequence[str]) -> Iterator[Parameter]:
     taken: list[str] = []
     for kind in kinds:
-        taken.append(_unused(legal_name(kind or "thing"), dict.fromkeys(taken)))
+        taken.append(_unused(kind or "thing", taken))
         yield Parameter(f"?{taken[-1]}", (kind,) if kind else ())
 
 
-def _unused(name: str, table: Mapping[str, object]) -> str:
-    taken = {known.lower() for known in table}
-    return next(each for n in count(1) if (each := f"{name}_{n}" if n > 1 else name).lower() not in taken)
+def _unused(text: str, known: Iterable[str]) -> str:
+    return unused(legal_name(text), {name.lower() for name in known})

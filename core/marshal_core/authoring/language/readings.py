@@ -21,7 +21,8 @@ class Unknown(NamedTuple):
 
     For an instance, `action` and `arguments` are the step's and `slot` is the argument that the words
     stand for; they are empty and None where no action linked. For an action, `arguments` are an instance
-    of each thing that the sentence speaks of, the actor first.
+    of each thing that the sentence speaks of, the actor first, and `gap` is where among them the
+    verb's object belongs if that is unknown too.
     """
 
     start: int
@@ -31,6 +32,7 @@ class Unknown(NamedTuple):
     action: str = ""
     arguments: tuple[str, ...] = ()
     slot: int | None = None
+    gap: int | None = None
 
 
 class Reading(NamedTuple):

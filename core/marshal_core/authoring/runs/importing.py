@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 
 from marshal_core.authoring.runs.script import run_of_plan
@@ -13,7 +12,7 @@ from marshal_core.formats.runs.text import RunReader, holds_a_run
 from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import legal_name
+from marshal_core.model.names import legal_name, unused
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Run
@@ -78,7 +77,6 @@ def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[Se
     for wanted, run in runs:
         day = run.began.when[:10]
         stem = legal_name(f"{day} {wanted.removeprefix(f'{day}_')[:60]}".replace(".", " "))
-        names = (f"{stem}_{n}" if n > 1 else stem for n in count(1))
-        changes.append(SetRun(name := next(name for name in names if name.lower() not in used), run))
+        changes.append(SetRun(name := unused(stem, used), run))
         used.add(name.lower())
     return changes

@@ -11,7 +11,7 @@ from marshal_core.authoring.runs.progress import ALERTS, Progress
 from marshal_core.authoring.runs.replay import DONE, Replay, as_done, is_within
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula
-from marshal_core.model.procedures import Place, Step, StepKind, Waiver
+from marshal_core.model.procedures import Place, Quantity, Step, StepKind, Waiver
 from marshal_core.model.runs import Ending, Entry, Result, Run, labels
 from marshal_core.model.wording import number_text, quantity_text
 from marshal_core.simulation.steps import is_counted
@@ -68,7 +68,8 @@ class Clipboard:
             raise MarshalError(
                 f"{self.labels[entry.place].capitalize()} cannot be marked “{entry.result}” now."
             )
-        if entry.result in DONE and entry.value is None and asks_for_a_value(step):
+        answered = entry.value is not None or (entry.remark and takes_words(step))
+        if entry.result in DONE and not answered and asks_for_a_value(step):
             raise MarshalError("Enter the value first, or skip the step.")
         if entry.result is not Result.SKIPPED:
             entry = structs.replace(entry, unmet=tuple(o.need for o in self.objections(entry) if o.need))
@@ -96,3 +97,9 @@ def asks_for_a_value(step: Step) -> bool:
     if quantity is None or step.kind in (StepKind.IF, StepKind.REPEAT, *ALERTS):
         return False
     return step.kind is StepKind.RECORD or quantity.low is not None or quantity.high is not None
+
+
+def takes_words(step: Step) -> bool:
+    """What is recorded without a unit or a limit may be no number, but a time or a serial number."""
+    quantity = step.quantity
+    return step.kind is StepKind.RECORD and quantity is not None and quantity == Quantity(quantity.label)

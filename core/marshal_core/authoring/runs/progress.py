@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline, partner
 from marshal_core.model.runs import Entry, Result
-from marshal_core.simulation.places import actor_of as actor_of
 from marshal_core.simulation.places import remarks_of, siblings
 from marshal_core.simulation.steps import EMPTY_LINE
 

@@ -12,11 +12,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from marshal_core.analogy.sage import Role, sample
-from marshal_core.curation.checks.wording import unused
 from marshal_core.curation.usage import facts_by_predicate
 from marshal_core.model.changes import AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
+from marshal_core.model.names import legal_name, unused
 from marshal_core.model.ontology import Ontology
 
 _DONORS = 50
@@ -97,7 +97,7 @@ class Guesser:
         home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")
         spare = [other for other in self._free_of(role, home) if other != name and other not in spent]
         spare.sort(key=lambda other: -_kinship(name, other))
-        new = unused(f"{name}_{home or role[0]}", self._taken)
+        new = unused(legal_name(f"{name}_{home or role[0]}"), self._taken)
         creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()), caveat="a new instance")
         return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from marshal_core.analogy.explain import abridged, comparison, few, phrase
+from marshal_core.analogy.explain import comparison, few, phrase
 from marshal_core.analogy.sage import Generalisation, Role, generalise, sample
 from marshal_core.curation.checks.guessing import Guess, Guesser
 from marshal_core.curation.checks.wording import names_of
 from marshal_core.curation.usage import fluents, inverses
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import Atom, Rule, conjuncts, is_variable
+from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
@@ -169,7 +170,8 @@ class _Survey:
             FindingKind.INCOMPLETE,
             (Ref(Kind.INSTANCE, name), *dict.fromkeys(Ref(Kind.PREDICATE, g.role[0]) for g, _ in options)),
             gap.confidence,
-            f"{self._rule_of(gap)}; {name} has none." + (f" It also lacks {abridged(also)}." if also else ""),
+            f"{self._rule_of(gap)}; {name} has none."
+            + (f" It also lacks {first_few(also)}." if also else ""),
             (comparison(self.ontology, name, self._generalisations[gap.category], title),),
             tuple(_adding([guess, *rest]) for guess in guesses),
         )

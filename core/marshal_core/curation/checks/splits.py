@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.analogy.sage import sample
-from marshal_core.curation.checks.wording import names_of, unused
+from marshal_core.curation.checks.wording import names_of
 from marshal_core.curation.usage import fluents, inverses
 from marshal_core.model.changes import AddCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 
 _SMALLEST_HALF = 3
@@ -137,9 +137,8 @@ def _finding(splitter: _Splitter, category: str, split: Split) -> Finding:
     ):
         marks = sorted(marks, key=lambda trait: ([*Source].index(trait.source), str(trait)))
         named = [t.word for t in marks if t.source is Source.WORD and t.word not in words(category)]
-        names.append(
-            name := unused(f"{named[0]}_{category}" if named else f"{category}_with_{marks[0].word}", taken)
-        )
+        stem = f"{named[0]}_{category}" if named else f"{category}_with_{marks[0].word}"
+        names.append(name := unused(legal_name(stem), taken))
         taken.add(name.lower())
         changes += [AddCategory(name, (category,)), *(Recategorise(m, (category,), (name,)) for m in members)]
         evidence.append(

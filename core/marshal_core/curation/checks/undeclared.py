@@ -9,14 +9,14 @@ from functools import cached_property
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.wording import names_of, quoted, removal, unused
+from marshal_core.curation.checks.wording import names_of, quoted, removal
 from marshal_core.curation.usage import facts_by_predicate, lowest_common, uses
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.names import Kind, Ref, name_fault
+from marshal_core.model.names import Kind, Ref, legal_name, name_fault, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 from marshal_core.model.substitution import names_in
@@ -136,7 +136,7 @@ class _Undeclared:
         changes: list[Change] = []
         taken = set(self.taken)
         for name in names:
-            new = unused(name, taken) if name_fault(name) or name.lower() in taken else name
+            new = unused(legal_name(name), taken) if name_fault(name) or name.lower() in taken else name
             taken.add(new.lower())
             if self.kind is Kind.PREDICATE:
                 changes.append(SetPredicate(new, self._signature(name)))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from itertools import count
 
-from marshal_core.analogy.explain import abridged, few
+from marshal_core.analogy.explain import few
 from marshal_core.model.changes import RemoveFact
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Resolution
-from marshal_core.model.names import legal_name
+from marshal_core.model.grammar import first_few
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -23,7 +22,7 @@ def either(categories: Collection[str]) -> str:
 
 
 def names_of(names: Iterable[str]) -> str:
-    return abridged(sorted(names))
+    return first_few(sorted(names))
 
 
 def quoted(facts: Iterable[Fact]) -> tuple[str, ...]:
@@ -34,9 +33,3 @@ def removal(facts: Iterable[Fact]) -> Resolution:
     ordered = sorted(set(facts), key=Fact.sort_key)
     what = f"“{ordered[0]}”" if len(ordered) == 1 else f"these {len(ordered):,} facts"
     return Resolution(f"Remove {what}", tuple(map(RemoveFact, ordered)))
-
-
-def unused(stem: str, taken: Collection[str]) -> str:
-    """A legal name like the stem that is not among the lower-case names that are taken."""
-    names = (legal_name(stem if number == 1 else f"{stem}_{number}") for number in count(1))
-    return next(name for name in names if name.lower() not in taken)

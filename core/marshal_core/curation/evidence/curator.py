@@ -7,13 +7,12 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from marshal_core.analogy.explain import abridged
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.classifier import Classifier, Judgement
 from marshal_core.curation.evidence.sources import Source
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import capitalised, counted
+from marshal_core.model.grammar import capitalised, counted, first_few
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 
@@ -99,7 +98,7 @@ def _reason(
     best = ranked[0].name
     if safer:
         rivals = [option.name for option in ranked[:3] if safer.name in ontology.supers(option.name)]
-        return f"The evidence cannot tell {abridged(rivals)} apart, but each is a kind of {safer.name}."
+        return f"The evidence cannot tell {first_few(rivals)} apart, but each is a kind of {safer.name}."
     grounds = []
     homes = Counter(category for other in similar for category in ontology.instances[other.name])
     if homes[best] and len(similar) > 1:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from marshal_core.analogy.explain import abridged
 from marshal_core.model.advice import Scored, Suggestion
+from marshal_core.model.grammar import first_few
 from marshal_core.model.ontology import Ontology
 
 NEIGHBOURS = 10
@@ -44,6 +44,6 @@ def suggestion(ontology: Ontology, instance: str, neighbours: Sequence[Scored]) 
     ranked = [Scored(found.name, min(1.0, found.score * scale)) for found in active]
     categories = tuple(found for found in ranked if found.name in voted)[:_SHOWN]
     voters = [n.name for n in neighbours if categories[0].name in ontology.instances[n.name]]
-    reason = f"Its facts are like those of {abridged(voters, 2)}, filed under {categories[0].name}."
+    reason = f"Its facts are like those of {first_few(voters, 2)}, filed under {categories[0].name}."
     safer = None if ranked[0].name in voted else ranked[0]
     return Suggestion(instance, categories, safer, tuple(neighbours[:_SHOWN]), reason)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from marshal_core.curation.paper.structure import StructureMeasure
 from marshal_core.curation.paper.vectors import VectorMeasure, argument_vector, predicate_vector
 from marshal_core.model.advice import Method, Proposal, Scored, Suggestion
 from marshal_core.model.facts import Fact
-from marshal_core.model.names import legal_name, words
+from marshal_core.model.names import legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
 
@@ -122,4 +121,4 @@ def _unused_name(leaves: Sequence[str], taken: Collection[str]) -> str:
     uses = Counter(word for leaf in leaves for word in set(words(leaf)) if len(word) > 2 and word.isalpha())
     word = min(uses, key=lambda word: (-uses[word], word), default="")
     stem = legal_name(f"{word if uses[word] >= max(2, len(leaves) / 2) else min(leaves)}_group")
-    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}_{n}").lower() not in taken)
+    return unused(stem, taken)

@@ -168,6 +168,8 @@ class _Layout:
         alerts += [("FAULT", f.message) for f in self._faults[place] if not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
         text = step_text(ontology, step)
+        if step.kind in SIGNS:  # Its box is headed by the word already.
+            text = re.sub(rf"^\s*{step.kind}\s*[:!]\s*(?=\S)", "", text, flags=re.IGNORECASE)
         time = "" if step.seconds is None else duration_text(step.seconds)
         return Entry(
             step.kind,
@@ -213,7 +215,9 @@ def _blank(step: Step) -> str:
     if (quantity := step.quantity) is None:
         return BLANK * 2 if step.kind is StepKind.RECORD else ""
     if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
-        return capitalised(quantity_text(quantity))
+        said = quantity_text(structs.replace(quantity, label=""))
+        repeated = re.search(rf"(?<![\w.,±-]){re.escape(said)}(?![\w/])", step.text)
+        return "" if repeated else capitalised(quantity_text(quantity))
     bare = structs.replace(quantity, label="")
     bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
     blank = f"{capitalised(quantity.label) or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
