@@ -14,7 +14,7 @@ from marshal_core.neural.embedders import Embedder
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.layers import CrossAttention
 from marshal_core.neural.losses import ranking_loss, triplet_loss
-from marshal_core.neural.reports import NAMES
+from marshal_core.neural.reports import DEFAULTS, NAMES
 from marshal_core.neural.stage import NeuralStage
 from marshal_core.neural.trainer import seeded
 from marshal_core.neural.variants import VARIANTS
@@ -109,6 +109,18 @@ def test_every_tensor_is_made_on_the_networks_device(name):
     expected = net(graphs, graphs)
     with torch.device("meta"):
         assert torch.equal(net(graphs, graphs), expected)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="It needs a GPU.")
+@pytest.mark.parametrize("name", NAMES)
+def test_a_gpu_gives_the_processors_answers(name):
+    graphs, net = workflows(12, longest=10) + ODD, network(name)
+    here, there = (
+        np.stack(list(map(NeuralStage(net.to(device), graphs, encode).scores, graphs)))
+        for device in ("cpu", "cuda")
+    )
+    # cuDNN's recurrent layers keep only ten bits of each factor.
+    assert there == pytest.approx(here, abs=1e-5 if name in DEFAULTS.values() else 2e-3)
 
 
 @pytest.mark.parametrize("name", ["sgem-overlap", "sgmn-align"])

@@ -110,7 +110,7 @@ class Overlap(Network[Embeddings]):
 
 def _ranks(nodes: Tensor, relations: Tensor) -> Tensor:
     """Numbers the edges of each node and relation from 0."""
-    keys, order = (nodes << 32 | relations).sort()
+    keys, order = (nodes << 32 | relations).sort(stable=True)
     return torch.empty_like(keys).scatter_(0, order, count(keys) - torch.searchsorted(keys, keys))
 
 

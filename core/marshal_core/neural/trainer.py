@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Generic, NamedTuple, TypeVar
@@ -34,7 +35,11 @@ def best_device() -> torch.device:
     """torch also calls a GPU available that is full, or too old for its kernels, so one is tried."""
     if torch.cuda.is_available():
         with suppress(RuntimeError):
-            return torch.ones(1, device="cuda").device
+            device = torch.ones(1, device="cuda").device
+            # Left to itself a GPU adds in any order, and then no seed repeats.
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+            torch.use_deterministic_algorithms(True, warn_only=True)
+            return device
     return torch.device("cpu")
 
 
