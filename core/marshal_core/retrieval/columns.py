@@ -13,6 +13,7 @@ import numpy as np
 
 from marshal_core.model.names import words
 from marshal_core.model.nest import Rule, Taxonomy
+from marshal_core.model.ontology import reach
 from marshal_core.retrieval.packing import Floats, Numbering
 
 _STOP_WORDS = frozenset(
@@ -50,13 +51,7 @@ class Knowledge:
         return "string", str(value)
 
     def _supers(self, term: str) -> frozenset[str]:
-        if term not in self.taxonomy:
-            return frozenset()
-        seen, todo = {term}, [term]
-        while todo:
-            todo += (fresh := set(self.taxonomy.get(todo.pop(), ())) - seen)
-            seen |= fresh
-        return frozenset(seen)
+        return reach([term], self.taxonomy) if term in self.taxonomy else frozenset()
 
 
 class Comparer(Protocol):
