@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 def main() -> int:
     """`marshal`."""
+    gc.set_threshold(100_000)  # An ontology is many objects, and has no cycles to look for.
     return execute(_arguments(), _open_window, _write_pdf)
 
 

@@ -19,7 +19,7 @@ from marshal_core.assistant.messages import (
     Trouble,
 )
 from marshal_core.curation.evidence.curator import EvidenceCurator
-from marshal_core.model.advice import Insights, Method, Portrait, Settings, Suggestion
+from marshal_core.model.advice import Insights, Method, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
@@ -74,6 +74,7 @@ def test_an_edit_is_judged_at_once_and_then_settles_to_a_fresh_analysis(desk):
     assert desk.next(Portrait).size == 24
     desk.assistant.send(AskInsights())
     assert desk.next(Insights).judged == 84
+    assert len(desk.next(SimilarityMap).places) == 84
 
     desk.assistant.send(settings := Settings(Method.STRUCTURE))
     assert list(desk.findings()) == Analysis(desk.ontology, settings).findings()
@@ -105,12 +106,13 @@ def test_insights_tell_which_categories_blur_together():
     ontology, names = plant()
     for n in range(0, 12, 2):
         perform(ontology, [Recategorise(names["relief_valve", n], ("relief_valve",), ("check_valve",))])
-    insights = Analysis(ontology).insights()
+    insights = (analysis := Analysis(ontology)).insights()
     weakest = insights.coherence[0]
     assert {weakest.category, weakest.confused_with} == {"relief_valve", "check_valve"}
     assert insights.top1 < 1 == insights.top3
 
-    places = {name: complex(*place) for name, place in zip(insights.instances, insights.places, strict=True)}
+    drawn = analysis.similarity_map()
+    places = {name: complex(*place) for name, place in zip(drawn.instances, drawn.places, strict=True)}
     pump = names["pump", 0]
     nearest = min(
         (name for name in places if name != pump), key=lambda name: abs(places[name] - places[pump])

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from time import perf_counter
@@ -22,8 +23,11 @@ from tests.benchmarks import library
 from tests.benchmarks.similar_window import until
 from tests.benchmarks.window import idle, timed
 
-# The screens that are painted at once, and filled in by the analyser.
-AWAITED = {"Insights": "insights", "Library": "survey"}
+# The screens that are painted at once, and filled in by the analyser: Insights' figures, and then its map.
+AWAITED = {
+    "Insights": (lambda screen: screen.insights, lambda screen: screen.atlas.names),
+    "Library": (lambda screen: screen.survey,),
+}
 
 
 def large_library(folder):
@@ -52,19 +56,17 @@ def tour(title, folder):
     print(f"| {title} | open, and analysed | | {opening:.2f}, {perf_counter() - start:.1f} | | |", flush=True)
     cold, filled = {}, {}
     for screen in bench.screens:
-        cold[screen] = timed(lambda screen=screen: bench.go(screen))
-        if awaited := AWAITED.get(screen.title):
-            wait = timed(lambda screen=screen, awaited=awaited: until(lambda: getattr(screen, awaited)))
-            filled[screen] = f"{(cold[screen] + wait) / 1000:.1f}"
+        start, cold[screen], filled[screen] = perf_counter(), timed(partial(bench.go, screen)), []
+        for arrived in AWAITED.get(screen.title, ()):
+            until(partial(arrived, screen))
+            filled[screen].append(f"{perf_counter() - start:.1f}")
         idle(300)
     warm = {screen: visit(bench, screen) for screen in bench.screens}
     session.do("Add", [AddInstance("one_more_thing", ())])
     until(lambda: session.settled)
     for screen in bench.screens:
-        cells = (
-            f"{cold[screen]:.0f} | {filled.get(screen, '')} | {warm[screen]:.0f} | {visit(bench, screen):.0f}"
-        )
-        print(f"| {title} | {screen.title} | {cells} |", flush=True)
+        first = f"{cold[screen]:.0f} | {', '.join(filled[screen])}"
+        print(f"| {title} | {screen.title} | {first} | {warm[screen]:.0f} | {visit(bench, screen):.0f} |")
     session.undo()
     window.leave()
 

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from marshal_app.ui.shell.workbench import SCREENS
 from marshal_app.ui.widgets.theme import Tone, colour
 from marshal_core.assistant.messages import AskInsights
-from marshal_core.model.advice import Coherence, Insights
+from marshal_core.model.advice import Coherence, Insights, SimilarityMap
 from marshal_core.model.changes import SetNote
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
@@ -71,14 +71,12 @@ def test_insights_are_linked_to_the_selection(session, screens):
     click("Resume")
     assert session.assistant.requests.count(AskInsights()) == 2
     coherence = (Coherence("loop", 2, 0.9, None), Coherence("pump", 4, 0.6, "valve"))
-    session.assistant.say(
-        Insights(
-            ("pump_1", "pump_2", "loop_a", "gate_1"), ((0, 0), (1, 2), (5, 1), (2, 4)), coherence, 8, 0.75, 1
-        )
-    )
+    session.assistant.say(Insights(coherence, 8, 0.75, 1))
     assert "75%\nright at first try" in words(screens["Insights"])
     categories = control("Coherence of the categories")
     assert lines(categories) == ["pump", "loop"]
+    places = (0, 0), (1, 2), (5, 1), (2, 4)
+    session.assistant.say(SimilarityMap(("pump_1", "pump_2", "loop_a", "gate_1"), places))
     atlas = control("Similarity map")
     click("Zoom out")
     click(atlas.viewport(), atlas.point_of("loop_a"))

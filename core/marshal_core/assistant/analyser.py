@@ -262,12 +262,16 @@ class Analyser:
             self._publish()
 
     def _survey(self, analysis: Analysis, turn: int) -> None:
-        self._report(turn, "Mapping the instances", 0.5)
+        self._report(turn, "Measuring the categories", 0.1)
         insights = analysis.insights()
+        with self._lock:
+            self._report(turn, "Mapping the instances", 0.4)
+            self._reply(insights)
+        places = analysis.similarity_map()
         with self._lock:
             self._require(turn)
             self._wants_insights = False
-            self._reply(insights)
+            self._reply(places)
 
     def _report(self, turn: int, activity: str, done: float) -> None:
         with self._lock:

@@ -10,9 +10,10 @@ from marshal_core.curation.checks.catalogue import CHECKS, COMPILED
 from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.findings import Reporter
+from marshal_core.curation.insights import insights
 from marshal_core.curation.paper.curator import PaperCurator
 from marshal_core.curation.supercategories import proposals
-from marshal_core.model.advice import Insights, Method, Proposal, Settings, Suggestion
+from marshal_core.model.advice import Insights, Method, Proposal, Settings, SimilarityMap, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
@@ -87,9 +88,12 @@ class Analysis:
         return proposals.hierarchy(self._census)
 
     def insights(self) -> Insights:
-        from marshal_core.curation.insights import insights  # scikit-learn is slow to import
+        return insights(self.ontology, self._curator.classify)
 
-        return insights(self._census, self._curator.classify)
+    def similarity_map(self) -> SimilarityMap:
+        from marshal_core.curation.similarity_map import similarity_map  # scikit-learn is slow to import
+
+        return similarity_map(self._census)
 
     def suggest(self, later: Ontology, name: str, facts: Collection[Fact] | None = None) -> Suggestion:
         """Categories for one instance of a later state of the ontology, or for one with these facts."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from marshal_core.authoring.language.readings import Unknown
-from marshal_core.model.advice import Insights, Portrait, Settings, Suggestion
+from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
@@ -46,7 +46,7 @@ class AskCategory(Struct, frozen=True):
 
 
 class AskInsights(Struct, frozen=True):
-    """Answered by Insights."""
+    """Answered by Insights, and then by the slower SimilarityMap."""
 
 
 class AskTerm(Struct, frozen=True):
@@ -127,6 +127,7 @@ Reply = (
     | Suggestion
     | Portrait
     | Insights
+    | SimilarityMap
     | TermAdvice
     | Precedents
     | Survey

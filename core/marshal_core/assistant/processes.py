@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -52,6 +53,7 @@ def _live(
     if sys.platform != "win32":
         os.nice(niceness)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(100_000)  # An ontology is many objects, and has no cycles to look for.
     start_logging()
     threading.Thread(target=follow_parent, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):

@@ -1,35 +1,21 @@
-"""How well the categories hold together, how often Marshal is right, and a map of the instances."""
+"""How well the categories hold together, and how often Marshal is right."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from itertools import zip_longest
 from statistics import fmean
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import diags_array
-from sklearn.decomposition import TruncatedSVD
-from sklearn.manifold import TSNE
-from sklearn.neighbors import KNeighborsRegressor
-from sklearn.preprocessing import normalize
-from threadpoolctl import threadpool_limits
-
-from marshal_core.analogy.sage import lot, sample
-from marshal_core.curation.evidence.census import Census
-from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
+from marshal_core.analogy.sage import sample
 from marshal_core.model.advice import Coherence, Insights, Suggestion
 from marshal_core.model.ontology import Ontology
 
 FEWEST_JUDGED = 10
 MOST_JUDGED = 3000
 MEMBERS_JUDGED = 30
-LANDMARKS = 800
 
 
-def insights(census: Census, classify: Callable[[Iterable[str]], list[Suggestion]]) -> Insights:
-    ontology = census.ontology
+def insights(ontology: Ontology, classify: Callable[[Iterable[str]], list[Suggestion]]) -> Insights:
     judged = sample((name for name, categories in ontology.instances.items() if categories), MOST_JUDGED)
     members = {c: sample(ontology.members(c), MEMBERS_JUDGED) for c in sorted(ontology.categories)}
     members = {category: names for category, names in members.items() if len(names) > 1}
@@ -39,48 +25,9 @@ def insights(census: Census, classify: Callable[[Iterable[str]], list[Suggestion
         hits = [any(c.name in ontology.instances[n] for c in answers[n].categories[:top]) for n in judged]
         return fmean(hits) if len(hits) >= FEWEST_JUDGED else None
 
-    # With a core busy elsewhere, t-SNE's threads spin waiting for each other, and take many times as long.
-    with threadpool_limits(1):
-        places = similarity_map(census)
     coherence = (_coherence(ontology, category, names, answers) for category, names in members.items())
-    return Insights(
-        tuple(census.names),
-        tuple((x, y) for x, y in places.tolist()),
-        tuple(sorted(coherence, key=lambda row: (row.coherence, row.category))),
-        len(judged),
-        accuracy(1),
-        accuracy(3),
-    )
-
-
-def similarity_map(census: Census) -> NDArray[np.float64]:
-    """t-SNE of landmarks drawn from every category, with the other instances placed among their nearest."""
-    count, rng = len(census.names), np.random.default_rng(0)
-    spread = census.traits.sum(axis=0)
-    columns = np.flatnonzero((spread > 1) & (census.views < PARTIAL_VIEWS))
-    if count < 5 or len(columns) < 3:
-        return rng.normal(size=(count, 2))
-    weighted = census.traits[:, columns] @ diags_array(np.log1p(count / spread[columns]))
-    # Each view has the same say, however many traits it has.
-    views = census.views[columns]
-    weighted = weighted @ diags_array(1 / np.sqrt(np.bincount(views, weighted.power(2).sum(axis=0))[views]))
-    reduction = TruncatedSVD(min(32, count - 1, len(columns) - 1), random_state=0)
-    with np.errstate(invalid="ignore", divide="ignore"):  # Identical instances have no variance to explain.
-        vectors = normalize(reduction.fit_transform(normalize(weighted)))
-    vectors += rng.normal(0, 0.01, vectors.shape)
-    landmarks = _landmarks(census)
-    perplexity = min(30, (len(landmarks) - 1) / 3)
-    anchors = TSNE(perplexity=perplexity, max_iter=400, random_state=0).fit_transform(vectors[landmarks])
-    places = KNeighborsRegressor(3, weights=lambda d: 1 / (d + 1e-3) ** 3).fit(vectors[landmarks], anchors)
-    return np.asarray(places.predict(vectors) + rng.normal(0, 0.012 * anchors.std(), (count, 2)))
-
-
-def _landmarks(census: Census) -> list[int]:
-    groups: dict[tuple[str, ...], list[int]] = {}
-    for name in sorted(census.names, key=lot):
-        groups.setdefault(tuple(sorted(census.ontology.instances[name])), []).append(census.rows[name])
-    rounds = zip_longest(*(rows[:LANDMARKS] for rows in groups.values()))
-    return [row for turn in rounds for row in turn if row is not None][:LANDMARKS]
+    ranked = sorted(coherence, key=lambda row: (row.coherence, row.category))
+    return Insights(tuple(ranked), len(judged), accuracy(1), accuracy(3))
 
 
 def _coherence(

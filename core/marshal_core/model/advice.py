@@ -93,14 +93,16 @@ class Coherence(Struct, frozen=True):
     confused_with: str | None
 
 
-class Insights(Struct, frozen=True):
-    """`places[i]` is where `instances[i]` lies on the similarity map.
-
-    `top1` and `top3` are leave-one-out accuracies over `judged` instances, and None if there are too few.
-    """
+class SimilarityMap(Struct, frozen=True):
+    """`places[i]` is where `instances[i]` lies."""
 
     instances: tuple[str, ...]
     places: tuple[tuple[float, float], ...]
+
+
+class Insights(Struct, frozen=True):
+    """`top1` and `top3` are leave-one-out accuracies over `judged` instances, or None for too few."""
+
     coherence: tuple[Coherence, ...]
     judged: int
     top1: float | None

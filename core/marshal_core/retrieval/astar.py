@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from marshal_core.retrieval.assignment import Assignment, Reals, assignment
@@ -118,7 +119,7 @@ def improve(
             leaders[place] = score
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
     """Returns a bound on all mappings, which is the best one's score if the search ran to its end."""
     rows, columns = pairing.own.shape
@@ -166,7 +167,7 @@ def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
         bound = min(bound, promise)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _tighten(pairing: Pairing, search: Search, steps: int) -> tuple[float, float]:
     """The least bound that some steps reach, and the last one, which the prices belong to."""
     tally, mapping = search.tally, search.solution.columns
@@ -191,7 +192,7 @@ def _tighten(pairing: Pairing, search: Search, steps: int) -> tuple[float, float
         tilt(pairing, mapping, search.tilts, search.slopes, pace * (bound - enough))
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _restrict(pairing: Pairing, partial: Ints, states: NDArray[np.int8]) -> None:
     columns, blocks = pairing.own.shape[1], pairing.blocks
     for block in range(len(blocks)):
@@ -204,7 +205,7 @@ def _restrict(pairing: Pairing, partial: Ints, states: NDArray[np.int8]) -> None
                 states[i * columns + a] = FIXED if partial[i] == a else FREE if free else BARRED
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _most_doubtful(pairing: Pairing, search: Search, partial: Ints) -> tuple[int, bool]:
     """The undecided node whose claim is furthest from what it gains, and whether it can surely be mapped.
 
@@ -225,7 +226,7 @@ def _most_doubtful(pairing: Pairing, search: Search, partial: Ints) -> tuple[int
     return node, spare
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _extreme(values: Reals, size: int, sign: int) -> int:
     found = 0
     for place in range(size):
@@ -234,7 +235,7 @@ def _extreme(values: Reals, size: int, sign: int) -> int:
     return found
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _copy(source: Ints | Floats, target: Ints | Floats) -> None:
     # Assigning to a slice takes seconds longer to compile.
     for place in range(len(source)):

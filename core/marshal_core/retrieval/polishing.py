@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 
 from marshal_core.retrieval.assignment import Reals, assign, assignment
 from marshal_core.retrieval.packing import Ints
@@ -12,7 +12,7 @@ from marshal_core.retrieval.relaxation import Pairing
 SWEEPS = 3
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def achieve(pairing: Pairing, mapping: Ints, gains: Reals) -> float:
     """What a mapping really scores, and in `gains` what each of its pairs contributes."""
     columns, claims, offers, total = pairing.own.shape[1], pairing.claims, pairing.offers, 0.0
@@ -28,7 +28,7 @@ def achieve(pairing: Pairing, mapping: Ints, gains: Reals) -> float:
     return total
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def polish(pairing: Pairing, mapping: Ints) -> float:
     """Reassign each kind of node as if its neighbours stayed put, while that helps. Returns the score."""
     blocks, claims, offers = pairing.blocks, pairing.claims, pairing.offers

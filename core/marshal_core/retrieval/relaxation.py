@@ -11,7 +11,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from marshal_core.retrieval.assignment import Assignment, Reals, assign
@@ -47,7 +47,7 @@ class Pairing(NamedTuple):
     worth: Reals  # rows by columns: all that each pair claims
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
     first, rows = cases.starts[case], len(query.kinds)
     columns = cases.starts[case + 1] - first
@@ -97,7 +97,7 @@ def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
     return Pairing(blocks, alone, claims, offers, far, slots, signs, shares, scores, whole[3], real[3], own)
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: Assignment) -> float:
     """The bound on all mappings that keep to the pairs' states. Leaves its own mapping in the solution."""
     blocks, own, claims, offers, far, slots, signs, shares, scores, chosen, tops, worth = pairing
@@ -133,7 +133,7 @@ def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: A
     return bound
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def balance(
     pairing: Pairing, states: NDArray[np.int8], tilts: Floats, slopes: Floats, solution: Assignment
 ) -> None:
@@ -157,7 +157,7 @@ def balance(
         tilts[slot], slopes[slot] = tilts[slot] + slopes[slot] / 2, 0
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def tilt(pairing: Pairing, mapping: Ints, tilts: Floats, slopes: Floats, excess: float) -> None:
     """Polyak's step: far enough to take `excess` off the bound, were the same claims made again."""
     columns, norm = pairing.own.shape[1], 0.0
@@ -179,7 +179,7 @@ def tilt(pairing: Pairing, mapping: Ints, tilts: Floats, slopes: Floats, excess:
                         slopes[slot] = 0
 
 
-@njit(cache=True, nogil=True)
+@register_jitable
 def _blocks(ours: Ints, theirs: Ints) -> Ints:
     blocks, count, top, left = np.zeros((len(ours), 4), np.int32), 0, 0, 0
     while top < len(ours):

@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.canvas import Canvas
 from marshal_app.ui.widgets.cells import paint_line
 from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import XS, S, Tone, colour, scaled
-from marshal_core.model.advice import Insights
+from marshal_core.model.advice import SimilarityMap
 from marshal_core.model.names import Kind, Ref
 
 _SIZE = 1000
@@ -38,10 +38,10 @@ class Atlas(Canvas):
         self._labels: list[tuple[str, int]] = []
         self.tapped.connect(self._tapped)
 
-    def show_places(self, insights: Insights) -> None:
+    def show_places(self, drawn: SimilarityMap) -> None:
         instances = self.session.ontology.instances
-        self.names = insights.instances
-        places = np.array(insights.places, float).reshape(-1, 2)
+        self.names = drawn.instances
+        places = np.array(drawn.places, float).reshape(-1, 2)
         if len(places):
             places -= places.min(axis=0)
             places *= _SIZE / max(places.max(), 1e-9)

@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
-from marshal_core.model.advice import Coherence, Insights
+from marshal_core.model.advice import Coherence, Insights, SimilarityMap
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.training import Subject
@@ -112,12 +112,14 @@ class InsightsScreen(Screen):
             self.insights = answer
             ranked = sorted(answer.coherence, key=lambda c: (c.coherence, c.category))
             self._coherence = {entry.category: entry for entry in ranked}
-            self._state.setText("")
-            self.atlas.message = "There are no instances to map yet."
-            self.atlas.show_places(answer)
             self.list.empty_text = "No category here has enough instances to judge."
             self._show_figures(answer)
             self._list()
+            self._mark()
+        elif isinstance(answer, SimilarityMap):
+            self._state.setText("")
+            self.atlas.message = "There are no instances to map yet."
+            self.atlas.show_places(answer)
             self._mark()
 
     def _list(self) -> None:
