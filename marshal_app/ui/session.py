@@ -48,6 +48,7 @@ class Session(QObject):
         self.agenda = Agenda(self.ontology)
         self.desk = Desk(workspace)
         self.selection: tuple[object, ...] = ()
+        self.unfinished = ""  # a form that holds typing which the journal does not
         self.progress = Progress("Starting")
         self.settled = self.paused = False
         self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)

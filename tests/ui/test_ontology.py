@@ -360,3 +360,14 @@ def test_a_cycle_of_categories_can_be_drawn(window, scripted, tmp_path):
     settle()
     click(views := control("View"), views.tabRect(1).center())
     assert control("Hierarchy around the selection").boxes.keys() == {"hen", "egg"}
+
+
+def test_closing_asks_about_an_instance_that_is_typed_but_not_created(window, screen):
+    click("New instance")
+    fill("Name of the new instance", "pump_9")
+    with answering("Cancel"):
+        press("Ctrl+W")
+    assert control("Name of the new instance").text() == "pump_9"
+    with answering("Discard it"):
+        press("Ctrl+W")
+    assert window.bench is None

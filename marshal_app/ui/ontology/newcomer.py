@@ -69,6 +69,7 @@ class Newcomer(QWidget):
     def _announce(self) -> None:
         self.problem.hide()
         self.facts.show_facts(_ITSELF, self._facts)
+        self.session.unfinished = "A new instance" if self.name.text().strip() or self._facts else ""
         name = legal_name(self.name.text().strip()) if self.name.text().strip() else "_"
         while name in self.session.ontology.instances:  # as "pump_1" is, on the way to "pump_12"
             name += "_"
@@ -120,7 +121,7 @@ class Newcomer(QWidget):
             session.reveal(Ref(Kind.INSTANCE, name))
 
     def _cancel(self) -> None:
-        self._facts = {}
+        self._facts, self.session.unfinished = {}, ""
         self.name.clear()
         self.facts.reset()
         self.session.select([])

@@ -180,6 +180,9 @@ class Files(QObject):
         if (session := self.session) is None:
             return True
         session.settling.emit()
+        text = f"{session.unfinished} has been typed, but not created."
+        if session.unfinished and not ask(self.window, "Leave it unfinished?", text, "Discard it"):
+            return False
         if not session.history.modified:
             return True
         text = f"“{session.workspace.name}” has changes that are not saved."
