@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.language.english import stem
 from marshal_core.authoring.language.linking import Linker
 from marshal_core.authoring.language.tokens import tokenise
 from marshal_core.formats.pddl.plans import read_plan
@@ -24,6 +23,7 @@ from marshal_core.model.formulas import Action
 from marshal_core.model.names import legal_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, outline
+from marshal_core.model.stemming import stem
 from marshal_core.model.wording import step_text
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace

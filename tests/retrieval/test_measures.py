@@ -24,6 +24,7 @@ def similarity(ours, theirs, others=(), rule=None):
     [
         ("wrench", "spanner", (), 1 / 3),
         ("Remove the screws", "removing a screw", (), 1),
+        ("stopped batteries", "stop battery", (), 1),
         ("open valve", "close valve", (), 1 / 3),
         ("!", "!", (), 1),
         (10, "12.0", (20, 0), 0.9),

@@ -14,6 +14,7 @@ import numpy as np
 from marshal_core.model.names import words
 from marshal_core.model.nest import Rule, Taxonomy
 from marshal_core.model.ontology import reach
+from marshal_core.model.stemming import stem
 from marshal_core.retrieval.packing import Floats, Numbering
 
 _STOP_WORDS = frozenset(
@@ -205,12 +206,7 @@ class _Collections:
 
 @lru_cache(maxsize=1 << 12)
 def stems(text: str) -> frozenset[str]:
-    return frozenset(map(_stem, words(text))) - _STOP_WORDS
-
-
-@lru_cache(maxsize=1 << 16)
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=...)(ing|ed|es|e|(?<!s)s)$", "", word)
+    return frozenset(stem(word) for word in words(text) if word not in _STOP_WORDS)
 
 
 def amounts(value: Any, path: str, knowledge: Knowledge) -> Iterable[tuple[str, float]]:

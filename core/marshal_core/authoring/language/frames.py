@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from marshal_core.authoring.language.english import ALIKE_VERBS, FUNCTION_WORDS, PARTICLES, stem, stems
+from marshal_core.authoring.language.english import ALIKE_VERBS, FUNCTION_WORDS, PARTICLES, stems
 from marshal_core.authoring.language.nouns import Nouns, spellings
 from marshal_core.authoring.language.spelling import Speller
 from marshal_core.authoring.language.tokens import name_stems, name_words
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.stemming import stem
 
 _AGENTS = frozenset(stems("crew person people agent actor robot operator worker technician astronaut staff"))
 _TOOLS = frozenset(stems("tool instrument equipment device kit consumable with using hold have carry wear"))

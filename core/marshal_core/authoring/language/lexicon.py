@@ -11,6 +11,7 @@ from marshal_core.authoring.language.nouns import Nouns
 from marshal_core.authoring.language.sentences import Sentence
 from marshal_core.authoring.language.titles import Titles
 from marshal_core.authoring.language.tokens import Token, tokenise
+from marshal_core.model import stemming
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -163,8 +164,8 @@ class Lexicon:
             last = joined[-1] if joined else token
             word = last.word + token.word
             pair = joined and word.isalpha() and min(len(last.word), len(token.word)) > 1
-            if pair and self.knows(english.stem(word)) and not self._are_apart(last, token):
-                text, stem = last.text + token.text, english.stem(word)
+            if pair and self.knows(stemming.stem(word)) and not self._are_apart(last, token):
+                text, stem = last.text + token.text, stemming.stem(word)
                 joined[-1] = Token(last.start, token.end, text, word, stem, last.hyphenated)
             else:
                 joined.append(token)
@@ -182,10 +183,10 @@ class Lexicon:
             for cut in range(3, len(word) - 1):
                 left, right = word[:cut], word[cut:]
                 whole = left in self.nouns.speller or left in self.frames.speller
-                if whole and (len(right) > 2 or right in ("up", "on")) and self.knows(english.stem(right)):
+                if whole and (len(right) > 2 or right in ("up", "on")) and self.knows(stemming.stem(right)):
                     return [
-                        Token(start, start + cut, text[:cut], left, english.stem(left), hyphenated),
-                        Token(start + cut, end, text[cut:], right, english.stem(right)),
+                        Token(start, start + cut, text[:cut], left, stemming.stem(left), hyphenated),
+                        Token(start + cut, end, text[cut:], right, stemming.stem(right)),
                     ]
         return [token]
 

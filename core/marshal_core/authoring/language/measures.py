@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.language.english import is_adverb, stem
+from marshal_core.authoring.language.english import is_adverb
 from marshal_core.authoring.language.nouns import Nouns
 from marshal_core.authoring.language.quantities import Value, durations, repeats, values
 from marshal_core.authoring.language.sentences import Sentence
+from marshal_core.model.stemming import stem
 
 _UNIT = re.compile(
     r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"

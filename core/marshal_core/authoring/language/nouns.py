@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 
-from marshal_core.authoring.language.english import is_serial, stem
+from marshal_core.authoring.language.english import is_serial
 from marshal_core.authoring.language.spelling import Speller
 from marshal_core.authoring.language.tokens import name_stems, name_words
 from marshal_core.model.names import Kind, Ref, run_together
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.stemming import stem
 
 Names = frozenset[str]
 NOTHING: Names = frozenset()

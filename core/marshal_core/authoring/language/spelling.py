@@ -8,7 +8,8 @@ from collections import defaultdict
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from marshal_core.authoring.language.english import FUNCTION_WORDS, REVERSING, stem
+from marshal_core.authoring.language.english import FUNCTION_WORDS, REVERSING
+from marshal_core.model.stemming import stem
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, column + row / 2) for row, keys in enumerate(_ROWS) for column, key in enumerate(keys)}

@@ -17,6 +17,7 @@ from marshal_core.model.facts import Predicate
 from marshal_core.model.formulas import Atom, Compound, Formula, Member
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.stemming import stem
 
 _LONGEST = 120  # in tokens
 _MOST_CUTS, _MOST_ORDERS, _MOST_FILLINGS, _MOST_MEANINGS = 400, 24, 32, 30
@@ -27,7 +28,7 @@ _ALIKE_STATES = [english.stems(group.replace(",", "")) for group in (*english.AL
 _OPPOSITES = [english.stems(pair.replace(",", "")) for pair in english.OPPOSITE_STATES]
 _IDLE = frozenset(
     english.stems("do does has have had must should shall longer value reads equals shows reaches becomes")
-).union(map(english.stem, english.DEFINITE | english.BE))
+).union(map(stem, english.DEFINITE | english.BE))
 _LINKS = frozenset({"of", "to", "from", "with", "by", "for", "at", "'s"})
 _FORMS = {"cannot": "can", "ca": "can", "have": "has", "are": "is"}
 _PLACES = frozenset({"in", "on", "into", "onto", "inside"})
@@ -137,7 +138,7 @@ class Statements:
             noun = [self._tokens[index] for index in tokens[lead + 1 :] if self._tokens[index].is_word]
             said = ("is", *(w for w in words[start : lead + 1] if w in ("a", "an", "in", "category")))
             for category in categories_called(self._ontology, noun):
-                yield _Sense((*map(english.stem, said), *(t.stem for t in noun)), ((),), _member(category))
+                yield _Sense((*map(stem, said), *(t.stem for t in noun)), ((),), _member(category))
 
     def _sameness(self, terms: tuple[str, ...]) -> Formula | None:
         """Two instances are never the same, so "the light is red" must mean something else."""
@@ -189,7 +190,7 @@ class Statements:
             known = (stem for each in self._predicates.values() for sense in each for stem in sense.stems)
             senses |= {stem: (_UNSAID, False) for stem in known if _begins(word, stem)}
         opposites = [each for pair in _OPPOSITES if token.stem in pair for each in pair if each != token.stem]
-        opposites += [english.stem(word[len(p) :]) for p in english.REVERSING if word.startswith(p)]
+        opposites += [stem(word[len(p) :]) for p in english.REVERSING if word.startswith(p)]
         for stems, denies in ((opposites, True), ([token.stem], False)):
             alike = (each for group in _ALIKE_STATES if not {*stems}.isdisjoint(group) for each in group)
             senses |= dict.fromkeys(alike, (_ALIKE, denies))

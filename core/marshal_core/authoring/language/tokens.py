@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from marshal_core.authoring.language.english import stem
 from marshal_core.model.names import unaccented
+from marshal_core.model.stemming import stem
 
 _LOWER = r"(?:[^\W\dA-Z_]|[\u0300-\u036f])"
 _WORD = rf"[A-Z]{{2,}}s\b|[A-Z]+(?!{_LOWER})|[^\W\d_]{_LOWER}*|\d+"
