@@ -9,7 +9,7 @@ from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term
 from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Quantity, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Quantity, Step, StepKind
 
 BLANK = "…"
 _COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
@@ -199,6 +199,21 @@ def quantity_text(quantity: Quantity) -> str:
         margin = f"± {number_text(high - nominal)}" if high != nominal else ""
         return spaced(quantity.label, number_text(nominal), margin, unit)
     return spaced(quantity.label, number_text(nominal), unit, bounds and f"({bounds})")
+
+
+def is_heading(step: Step) -> bool:
+    """Free text that only names the steps under it. A sentence, or words with a value, is work of its own."""
+    return (
+        step.kind is StepKind.TEXT
+        and has_steps(step)
+        and step.quantity is None
+        and not step.text.rstrip().endswith(".")
+    )
+
+
+def has_steps(step: Step) -> bool:
+    """Under it, and not just remarks about it."""
+    return any(child.kind not in REMARKS or has_steps(child) for child in step.children)
 
 
 def number_text(number: float) -> str:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
-from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
+from marshal_core.model.wording import is_heading
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, as_argument
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
@@ -138,7 +139,7 @@ def _leave_unchecked(books: Books, procedure: Procedure) -> None:
     ledger = books.real
     last = max(ledger.reached, default=(0,))[:1]
     for place, step in outline(procedure.steps):
-        heading = step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children)
+        heading = step.kind in REMARKS or is_heading(step)
         if not heading and (place >= last or procedure.parameters):
             ledger.reached.add(place)
             ledger.doubt(place, reason)

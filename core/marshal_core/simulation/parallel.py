@@ -10,7 +10,7 @@ from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.formulas import Atom
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outline
-from marshal_core.model.wording import condition_text, term_text
+from marshal_core.model.wording import condition_text, is_heading, term_text
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import Site, Touch
 from marshal_core.simulation.steps import Doer, Frame, condition_of
@@ -42,7 +42,7 @@ def lanes(step: Step, place: Place, frame: Frame, whole: Place | None) -> dict[s
     def gather(siblings: Sequence[Step], above: Place, actor: str) -> None:
         for index, child in enumerate(siblings):
             who, here = child.actor or actor, (*above, index)
-            if child.children and (child.kind is StepKind.TEXT or child.kind in REMARKS) and here != whole:
+            if (is_heading(child) or (child.children and child.kind in REMARKS)) and here != whole:
                 gather(child.children, here, who)
             else:
                 found.setdefault(str(frame.binding.get(who, who)), deque()).append(Turn(siblings, here))

@@ -19,7 +19,7 @@ from marshal_core.model.procedures import (
     numbers,
     partner,
 )
-from marshal_core.model.wording import display, term_text
+from marshal_core.model.wording import display, is_heading, term_text
 from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
@@ -125,7 +125,7 @@ class Run:
             for problem in lost_helpers(doer.ontology, step, frame.binding):
                 self._enter(place, frame)
                 doer.fail(FaultKind.ARGUMENT, problem)
-        if step.kind in REMARKS or (step.kind is StepKind.TEXT and step.children) or step == EMPTY_LINE:
+        if step.kind in REMARKS or is_heading(step) or step == EMPTY_LINE:
             self._steps(step.children, place, frame)
             return
         if step.kind is StepKind.ELSE and partner(siblings, place[-1]) is not None:

@@ -19,6 +19,7 @@ from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
+from marshal_core.model.wording import is_heading
 from marshal_core.workspace.simulating import world_of
 
 _FORMATS = {
@@ -48,7 +49,7 @@ def import_procedure(parent: QWidget, session: Session) -> None:
     session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
     session.reveal(Caret(next(iter(procedures))))
     steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
-    loose = sum(step.kind is StepKind.TEXT and not step.children for step in steps)
+    loose = sum(step.kind is StepKind.TEXT and not is_heading(step) for step in steps)
     session.told.emit(f"Imported {counted(len(steps), 'step')}" + f", {loose:,} as free text" * bool(loose))
     if left_out:
         session.warned.emit(" ".join(left_out))

@@ -11,7 +11,6 @@ from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.relinking import with_relinking
 from marshal_app.ui.checking.section import Section, links
 from marshal_app.ui.ontology.editing import picked, picker
-from marshal_app.ui.procedures.lines import is_heading
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame
 from marshal_app.ui.widgets.dialogs import Form
@@ -26,6 +25,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS
 from marshal_core.model.records import Origin
 from marshal_core.model.terms import AddSynonym
+from marshal_core.model.wording import is_heading
 from marshal_core.workspace.deciding import stamp
 
 _WORDS, _OPTIONS = 3, 4

@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.theme import XS, M, Tone
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, StepKind, numbers
-from marshal_core.model.wording import fact_text
+from marshal_core.model.wording import fact_text, is_heading
 from marshal_core.simulation.checking import Moment, moment
 
 _ROOM = 6
@@ -85,7 +85,7 @@ class WorldAtStep(Section):
             if session.desk.world.schema.is_draft(step.target):
                 return "Its action is a draft, which does not say yet.", f"Finish the action “{name}”…", edit
             return "Nothing that is certain.", f"Edit the action “{name}”…", edit
-        loose = step.kind is StepKind.TEXT and bool(step.text) and not step.children
+        loose = step.kind is StepKind.TEXT and bool(step.text) and not is_heading(step)
         return (
             "Free text does not say.",
             "Make it a new action…" * loose,

@@ -22,10 +22,6 @@ class Line(NamedTuple):
 BLANK = Line(0, Step())
 
 
-def is_heading(step: Step) -> bool:
-    return step.kind is StepKind.TEXT and bool(step.children)
-
-
 def flattened(steps: Sequence[Step]) -> list[Line]:
     return [
         Line(len(place) - 1, structs.replace(step, children=()) if step.children else step)

@@ -173,6 +173,8 @@ class StepCard(QFrame):
             )
         words += [Paragraph(_record(step, mark, place in board.due), "strong")] if mark else []
         yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
+        # What is said under a step is needed while it is done.
+        yield from (self._remark(child) for child in step.children if child.kind in REMARKS)
 
     def _remark(self, step: Step, role: str = "") -> QWidget:
         _, symbol, tone = KINDS[step.kind]

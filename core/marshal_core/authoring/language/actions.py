@@ -34,6 +34,9 @@ class ActionReader:
         """`actor` is the step's own, if it has one."""
         sentence = self.sentence
         verbs = [index for index in tagger.action_words(sentence) if self._is_main(index)]
+        # In "Sally receives the box", the first word is no order, though nobody has said who Sally is.
+        if verbs == [0] and 0 not in sentence.verbs and _tells_who(sentence):
+            verbs = [1]
         if not verbs or not is_an_order(sentence, verbs[0], self.tokens):
             return self._free(verbs)
         verb, clause = verbs[0], clause_of(sentence, verbs[0], self.tokens)
@@ -147,6 +150,12 @@ class ActionReader:
 
     def _quantity(self, label: str) -> Quantity | None:
         return self.measures.value and structs.replace(self.measures.value.quantity, label=label)
+
+
+def _tells_who(sentence: Sentence) -> bool:
+    verb = sentence.word(1)
+    inflected = sentence.is_content(1) and verb.endswith("s") and not verb.endswith("ss")
+    return inflected and sentence.word(2) in ("the", "a", "an", "it", "them")
 
 
 def _covered(index: int, mentions: dict[int, Mention]) -> bool:

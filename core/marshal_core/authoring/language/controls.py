@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 
 from msgspec import structs
@@ -21,7 +22,9 @@ from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.simulation.conditions import as_argument, denial
 
 _IDLE = frozenset({"that", "whether", "if", "most"})
-_UNSAID = english.DEFINITE | english.BE | _IDLE | {"for", "of", "at", "to", "in", "reads"}
+# In "Measure the absorbance at 600 nm", 600 is not what the reading should be.
+_CIRCUMSTANCE = re.compile(r"\b(?:at|with|using|after|before|in|on)\s+(?:an?\s+|the\s+)?$", re.IGNORECASE)
+_UNSAID = english.DEFINITE | english.BE | _IDLE | {"for", "of", "at", "to", "in", "reads", "does", "do"}
 
 
 class ControlReader:
@@ -100,7 +103,9 @@ class ControlReader:
 
     def _recorded(self, tokens: Sequence[int]) -> Quantity:
         """As in "Record the tank's pressure (kPa)" or "... in psi"."""
-        value = self.measures.value
+        value = next(
+            (v for v in self.measures.values if not _CIRCUMSTANCE.search(self.text, 0, v.start)), None
+        )
         lead = self.text[: value.start] if value else self.text
         end, unit = unit_asked(lead) or (len(lead), "")
         quantity = value.quantity if value else Quantity()

@@ -25,6 +25,10 @@ def lessons(lexicon: Lexicon, linked: Iterable[Example]) -> Iterator[Lesson]:
     actions: dict[str, set[str]] = {}
     for text, action in sorted(linked):
         actions.setdefault(text, set()).add(action)
+    # In a young workspace, notes would outnumber linked steps, and teach that no word is an action.
+    notes = [text for text, names in actions.items() if names == {""}]
+    for text in notes[len(actions) - len(notes) :]:
+        del actions[text]
     for text, names in actions.items():
         sentence = lexicon.sentence(text)
         labels = dict.fromkeys(range(len(sentence.tokens)), False)

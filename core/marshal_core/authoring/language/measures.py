@@ -16,7 +16,7 @@ from marshal_core.model.stemming import stem
 
 _UNIT = re.compile(
     r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
-    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]"
+    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]|[x×]\s?g\b"
 )
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
 _LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})
@@ -47,22 +47,28 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
     def word_before(position: int) -> str:
         return next((token.word for token in reversed(sentence.tokens) if token.end <= position), "")
 
-    taken, lengths = [], []
+    taken, lengths = list[tuple[int, int]](), list[float]()
     for start, end, seconds in list(durations(rest)):
         if not text[start:end].lower().startswith("a second"):
+            if lengths and text[taken[-1][1] : start].strip() in ("to", "-", "–"):
+                lengths[-1] = seconds
+            elif word_before(start) not in _POINTS_IN_TIME:
+                lengths.append(seconds)
             taken.append((start, end))
-            lengths += [] if word_before(start) in _POINTS_IN_TIME else [seconds]
             rest = _blanked(rest, start, end)
     if count := repeats(rest):
         taken.append(count[:2])
         rest = _blanked(rest, *count[:2])
     found = [v for value in values(rest) if (v := _believed(value, word_before(value.start), nouns))]
-    found = _as_range(text, found)
+    # Neither "1:1,000" nor "2*5 mL" is its first number.
+    found = _as_range(text, [value for value in found if not re.match(r"[:*]\d", text[value.end :])])
     taken += [(value.start, value.end) for value in found]
     tokens = (
         i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
     )
-    return Measures(found, next(iter(lengths), None), count and count[2], frozenset(tokens))
+    # "5 min on ice, then 1 min at 42 °C" and "3 x 5 min" take longer than their first time.
+    whole = lengths[0] if len(lengths) == 1 and not (count and count[2] > 1) else None
+    return Measures(found, whole, count and count[2], frozenset(tokens))
 
 
 def amounts(sentence: Sentence, measured: Measures) -> set[int]:
@@ -114,6 +120,8 @@ def _believed(value: Value, before: str, nouns: Nouns) -> Value | None:
     quantity = value.quantity
     if _UNIT.match(quantity.unit):
         return value
+    if before == "steps":
+        return None
     if (
         quantity.nominal is not None
         and quantity.low is None

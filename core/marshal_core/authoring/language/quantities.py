@@ -25,15 +25,23 @@ _SECONDS = {
 # A comma before exactly three digits groups thousands; any other is a decimal comma.
 _THOUSANDS = r"[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?!\d)(?:\.\d+)?"
 _FRACTION = r"(?:\d+[ -])?\d\d?/[1-9]\d?(?![\d/])|(?:\d+ ?)?[¼½¾⅛⅜⅝⅞⅓⅔]"
-_NUMBER = rf"(?:(?<![\w.,])[-−+])?(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?"
-_SYMBOL = r"(?:[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°]|[^\W\d_]+[²³]?)"
+_POWER = r"(?:(\d+(?:[.,]\d+)?)\s?[x×*·]\s?)?10(\^[-−]?\d\d?|⁻?[⁰¹²³⁴-⁹]{1,2})"
+_NUMBER = (
+    rf"(?:(?<![\w.,])[-−–+])?(?:{_POWER}"
+    rf"|(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?)"
+)
+_SYMBOL = (
+    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°]"
+    r"|[^\W\d_]+[²³]?)"
+)
 _NOT_UNITS = "|".join(sorted((FUNCTION_WORDS | {"times", "plus", "max", "maximum", "minimum"}) - {"a", "in"}))
 _UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb)[^\W\d_]){_SYMBOL}(?:[·⋅/*-]{_SYMBOL})*"
+_LESS, _MORE = "less|lower|fewer|smaller|colder|cooler", "more|greater|higher|larger|warmer|hotter"
 BOUNDS = {
-    "<=": r"at most|not? (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤",
-    ">=": r"at least|not? (?:less|lower) than|min(?:imum)?\.?|>=|≥",
-    "<": r"(?:less|lower) than|below|under|<",
-    ">": r"(?:more|greater|higher) than|above|over|exceeds?|>",
+    "<=": rf"at most|not? (?:{_MORE}) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤",
+    ">=": rf"at least|not? (?:{_LESS}) than|min(?:imum)?\.?|>=|≥",
+    "<": rf"(?:{_LESS}) than|below|under|<",
+    ">": rf"(?:{_MORE}) than|above|over|exceeds?|>",
 }
 _APART = r"(?<![\w.,/])(?<!\d:)"
 _VALUE = re.compile(
@@ -60,9 +68,11 @@ _DURATION = re.compile(
     rf"{_APART}(?<!ty[- ])(?:a (?=quarter)|\d+\s*(?:[-–]|to)\s*)??{_TIME}(?:\s*(?:and\s+)?{_TIME})*",
     re.IGNORECASE,
 )
+# As in "500 x g" and "2 x 10⁶", which count no rounds.
+_NO_FACTOR = r"(?!\s?(?:g\b|10[\^⁻⁰¹²³⁴-⁹]))"
 _REPEATS = re.compile(
-    rf"\b(?:(\d{{1,6}}|(?!an?\b){_SPELLED})\s*(?:more\s+)?(?:times?\b|x\b|×)|(twice)\b|(once)\b(?!\s\w))"
-    r"|(?:\bx|×)\s?(\d{1,6})\b",
+    rf"\b(?<!\d[.,])(?:(\d{{1,6}}|(?!an?\b){_SPELLED})\s*(?:more\s+)?(?:times?\b|(?:x\b|×){_NO_FACTOR})"
+    rf"|(twice)\b|(once)\b(?!\s\w))|(?:\bx|×){_NO_FACTOR}\s?(\d{{1,6}})\b",
     re.IGNORECASE,
 )
 
@@ -141,7 +151,10 @@ def _count(text: str) -> float:
 
 
 def _decimal(text: str) -> Decimal:
-    text = text.replace("−", "-")
+    text = re.sub("[−–]", "-", text)
+    if found := re.fullmatch(rf"([-+]?){_POWER}", text, re.IGNORECASE):
+        exponent = int(unicodedata.normalize("NFKC", found[3]).lstrip("^").replace("−", "-"))
+        return _decimal(found[1] + (found[2] or "1")).scaleb(exponent)
     if found := re.fullmatch(r"([-+]?)(\d+)??[ -]?(?:(\d+)/(\d+)|(\D))", text):
         share = Decimal(found[3]) / Decimal(found[4]) if found[3] else Decimal(unicodedata.numeric(found[5]))
         return (Decimal(found[2] or 0) + share) * (-1 if found[1] == "-" else 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from msgspec import structs
@@ -9,7 +10,7 @@ from msgspec import structs
 from marshal_core.authoring.language.actions import ActionReader
 from marshal_core.authoring.language.calls import call
 from marshal_core.authoring.language.controls import ControlReader
-from marshal_core.authoring.language.english import stems
+from marshal_core.authoring.language.english import FUNCTION_WORDS, stems
 from marshal_core.authoring.language.inferring import Setting
 from marshal_core.authoring.language.measures import amounts, measures
 from marshal_core.authoring.language.mentions import Scope
@@ -18,12 +19,20 @@ from marshal_core.authoring.language.readings import Reading, Span
 from marshal_core.authoring.language.sentences import Sentence
 from marshal_core.authoring.language.tagging import Tagger
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Step, StepKind, outline
+from marshal_core.model.wording import has_steps
 
 # An ontology may have an action that begins with the same word.
 _ALSO_VERBS = frozenset({StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, StepKind.CALL})
 _HEADINGS = frozenset(stems("purpose tools materials goal example tip hint optional"))
 _LEAD_INS = frozenset(stems("step important"))
+# Before a colon, these name a stage or a topic, and nobody who does it.
+_TOPIC = re.compile(
+    r".*(?:[ts]ion|sis|\w{3}ing)|(?:day|week|part|phase|stage) \w+"
+    r"|safety|hazards?|critical|ppe|equipment|reagents?|storage|time|temperature|results?|waste",
+    re.IGNORECASE,
+)
+_SUBJECT = re.compile(r"\s*([A-Z]\w*(?: [A-Z0-9]\w*)?) [a-z]+[^\Ws]s\b( (?:the|an?|it|them|each|all)\b)?")
 
 
 class _Actor(NamedTuple):
@@ -48,6 +57,8 @@ def read_step(text: str, setting: Setting, tagger: Tagger, frame: Step) -> Readi
     ordered = sorted({*actor.spans, *spans})
     apart = [span for at, span in enumerate(ordered) if all(s.end <= span.start for s in ordered[:at])]
     step = structs.replace(step, text=text, actor=step.actor or frame.actor)
+    if step.kind is StepKind.TEXT and not step.actor:
+        step = structs.replace(step, actor=_doer(text, setting))
     return Reading(step, tuple(apart), tuple(sorted(unknown, key=lambda word: word.start)))
 
 
@@ -66,7 +77,7 @@ def _read(
     if opening is None:
         reading = action.read(tagger, frame.actor)
         return reading if reading.step.target else call(setting, sentence, 0) or reading
-    control = ControlReader(text, sentence, setting, measured).read(opening, bool(frame.children))
+    control = ControlReader(text, sentence, setting, measured).read(opening, has_steps(frame))
     claims = control.step.condition and text[opening.end :].lower().split()[:1] == ["that"]
     if (
         opening.kind in _ALSO_VERBS
@@ -91,7 +102,23 @@ def _prefixed(text: str, scope: Scope) -> _Actor | None:
     if len(names := scope.named(sentence, range(len(tokens)))) == 1:
         return _Actor(min(names), rest, (Span(start, end, Ref(Kind.INSTANCE, min(names))),))
     plain = len(tokens) == len(sentence.content) < 4 and text[end:rest].strip()[0] in ":]"
-    return _Actor(text[start:end].strip(), rest) if plain and text[rest:] else _Actor()
+    # "Buffer A: 5 mL" gives nobody an order.
+    if plain and text[rest : rest + 1].isalpha() and not _TOPIC.fullmatch(name := text[start:end].strip()):
+        return _Actor(name, rest)
+    return _Actor()
+
+
+def _doer(text: str, setting: Setting) -> str:
+    """As in "Sally receives the box". "Ethanol removes the salt" reads alike, so grammar is not enough."""
+    if not (found := _SUBJECT.match(text)) or found[1].split()[0].lower() in FUNCTION_WORDS:
+        return ""
+    sentence = setting.scope.lexicon.sentence(found[1])
+    names = setting.scope.named(sentence, range(len(sentence.tokens)))
+    name, above = min(names) if len(names) == 1 else found[1], setting.place[:-1]
+    if found[2] and above and setting.procedure.step(above).kind is StepKind.PARALLEL:
+        return name
+    others = (step.actor for place, step in outline(setting.procedure.steps) if place != setting.place)
+    return name if name in others else ""
 
 
 def _after_subject(text: str, sentence: Sentence, scope: Scope) -> tuple[_Actor, Opener] | None:

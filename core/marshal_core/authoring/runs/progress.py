@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline, partner
 from marshal_core.model.runs import Entry, Result
+from marshal_core.model.wording import is_heading
 from marshal_core.simulation.places import remarks_of, siblings
 from marshal_core.simulation.steps import EMPTY_LINE
 
@@ -98,7 +99,7 @@ class Progress:
         """Each actor's next step. An unread caution for nobody in particular holds back all that follows."""
         for index, child in enumerate(step.children):
             who, here = child.actor or actor, (*place, index)
-            if child.kind is StepKind.TEXT and child.children and not is_ticked(child):
+            if is_heading(child):
                 if not self._gather(child, here, who, lanes):
                     return False
             elif not lanes.get(who):
@@ -115,6 +116,8 @@ class Progress:
 
 def is_ticked(step: Step) -> bool:
     """Whether a step gets a mark of its own, unlike a heading, a note or an empty line."""
-    if step.kind in (StepKind.TEXT, StepKind.CALL):
-        return (not step.children or step.quantity is not None) and step != EMPTY_LINE
+    if step.kind is StepKind.TEXT:
+        return not is_heading(step) and step != EMPTY_LINE
+    if step.kind is StepKind.CALL:
+        return not step.children or step.quantity is not None
     return step.kind not in (StepKind.NOTE, StepKind.ELSE, StepKind.PARALLEL)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct, structs
 
 from marshal_core.formats.procedures.markers import Level, place, split_marker
 from marshal_core.formats.procedures.notation import MAX_DEPTH
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
+from marshal_core.formats.procedures.references import with_references
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
 
 _SIGNALS = {
     **dict.fromkeys(("note", "notes", "notice", "tip", "important"), StepKind.NOTE),
@@ -37,6 +38,7 @@ class Block(Struct, frozen=True):
     tools: tuple[str, ...] = ()
     seconds: float | None = None
     pictures: tuple[str, ...] = ()
+    number: str = ""  # that Word shows beside it
 
 
 def marked(text: str) -> Block:
@@ -52,6 +54,8 @@ def signal(text: str) -> tuple[StepKind | None, str]:
         shouted = found[1].isupper() and rest[:1].isupper() and not rest.isupper()
         if found[2].strip() or not rest or shouted or text[0] in "[⚠":
             return kind, rest
+    if text.startswith("⚠"):
+        return StepKind.WARNING, text.lstrip("⚠\ufe0f ")
     return None, text
 
 
@@ -108,7 +112,8 @@ def _paragraphs(blocks: Iterable[Block]) -> list[Block]:
         block = structs.replace(block, kind=kind or block.kind, text=text)
         last = joined[-1] if joined else None
         if last and _continues(last, block, listed):
-            text, pictures = f"{last.text} {block.text}".strip(), last.pictures + block.pictures
+            gap = "" if re.fullmatch(r"\w-", last.text[-2:]) else " "
+            text, pictures = f"{last.text}{gap}{block.text}".strip(), last.pictures + block.pictures
             # A lone CAUTION is often centred above its text.
             indent = min(last.indent, block.indent) if last.kind and not last.text else last.indent
             joined[-1] = structs.replace(last, text=text, pictures=pictures, width=block.width, indent=indent)
@@ -166,7 +171,7 @@ def _outline(blocks: Sequence[Block]) -> tuple[Step, ...]:
             items.append(node)
         remarks = []
     sections[-1].children += remarks
-    return _steps(root.children)
+    return with_references(_steps(root.children), dict(_originals(root.children, ())))
 
 
 def _depth(node: _Node, items: Sequence[_Node]) -> int:
@@ -199,6 +204,19 @@ def _steps(nodes: Iterable[_Node]) -> tuple[Step, ...]:
             pictures=block.pictures,
             children=_steps(node.children),
         )
-        for node in nodes
-        if (block := node.block).text or block.pictures or node.children
+        for node in _filled(nodes)
+        for block in [node.block]
     )
+
+
+def _filled(nodes: Iterable[_Node]) -> Iterator[_Node]:
+    return (node for node in nodes if node.block.text or node.block.pictures or node.children)
+
+
+def _originals(nodes: Iterable[_Node], above: Place) -> Iterator[tuple[Place, str]]:
+    """The numbers that the steps had in the document."""
+    for index, node in enumerate(_filled(nodes)):
+        number = node.block.number or node.block.marker.strip("()[].")
+        if number[:1].isdigit() and not node.block.heading:
+            yield (*above, index), number
+        yield from _originals(node.children, (*above, index))

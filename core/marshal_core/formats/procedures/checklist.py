@@ -24,6 +24,7 @@ from marshal_core.model.wording import (
     condition_text,
     display,
     duration_text,
+    is_heading,
     quantity_text,
     step_text,
     term_text,
@@ -33,6 +34,13 @@ BOX, BLANK = "☐", "_" * 14
 # Each remark has a sign and a word, so that neither colour nor shading is needed to tell them apart.
 SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepKind.NOTE: "NOTE"}
 MOST_COLUMNS, MOST_UPRIGHT_COLUMNS = 5, 3
+_SPELLINGS = (
+    (r"(?<=\d),(?=\d{3}\b)", ""),
+    (r"(?<=\d) ?[-–] ?(?=\d)", " to "),
+    (r"[–−](?=\d)", "-"),
+    (r"(?<=\d) (?!to )", ""),
+    (r"(?<=\d)(?:(s)ec(?:ond)?|(min)(?:ute)?|(h)(?:ou)?r)s?\b", r"\1\2\3"),
+)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -49,10 +57,7 @@ class Entry(NamedTuple):
     blank: str
     alerts: list[tuple[str, str]]
     pictures: list[Picture]
-
-    @property
-    def stays_with_next(self) -> bool:
-        return self.heads or self.kind in SIGNS
+    stays_with_next: bool  # on one page
 
 
 # An entry or nothing for each column, or one entry across them all.
@@ -139,14 +144,16 @@ class _Layout:
     def rows(self, steps: Sequence[Step], above: Place) -> Iterator[Row]:
         for index, step in enumerate(steps):
             place = (*above, index)
-            yield self._row(place, step)
+            # The last remark under a step is about that step, and not about the next.
+            leads = bool(step.children) or (step.kind in SIGNS and index + 1 < len(steps))
+            yield self._row(place, step, leads)
             if step.kind is StepKind.PARALLEL:
                 yield from self._side_by_side(list(self.rows(step.children, place)))
             else:
                 yield from self.rows(step.children, place)
 
-    def _row(self, place: Place, step: Step) -> Row:
-        entry, actor = self._entry(place, step), self._actor[place]
+    def _row(self, place: Place, step: Step, leads: bool) -> Row:
+        entry, actor = self._entry(place, step, leads), self._actor[place]
         return [entry if actor == each else None for each in self.actors] if actor in self.actors else [entry]
 
     def _side_by_side(self, rows: Sequence[Row]) -> Iterator[Row]:
@@ -161,7 +168,7 @@ class _Layout:
                 yield from [row] if row else []
                 lanes = [[] for _ in self.actors]
 
-    def _entry(self, place: Place, step: Step) -> Entry:
+    def _entry(self, place: Place, step: Step, leads: bool) -> Entry:
         ontology, number = self._ontology, self._numbers[place]
         pictures = {path: self._picture(path) for path in step.pictures}
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
@@ -176,12 +183,13 @@ class _Layout:
             number,
             number.count(".") if number else len(place) - 1,
             _printable(text),
-            step.kind in STRUCTURES or (step.kind is StepKind.TEXT and bool(step.children)),
-            "" if _same_words(text, f"Wait {time}") else _unbroken(time),
+            step.kind in STRUCTURES or is_heading(step),
+            "" if _says(text, time) else _unbroken(time),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
             [(heading, _printable(text)) for heading, text in alerts],
             [picture for picture in pictures.values() if picture],
+            leads,
         )
 
     def _details(self, place: Place, step: Step) -> Iterator[str]:
@@ -211,13 +219,21 @@ def _same_words(one: str, other: str) -> bool:
     return one.casefold().rstrip(". ") == other.casefold().rstrip(". ")
 
 
+def _says(text: str, amount: str) -> bool:
+    """Whether the amount is in the text already, however it is spelled there."""
+    for spelled, plain in _SPELLINGS:
+        text, amount = re.sub(spelled, plain, text), re.sub(spelled, plain, amount)
+    return bool(
+        re.search(rf"(?<![\w.,±–−-])(?<!\dh ){re.escape(amount)}(?![\w/]|\.\d| \d+(?:min|s)\b)", text)
+    )
+
+
 def _blank(step: Step) -> str:
     if (quantity := step.quantity) is None:
         return BLANK * 2 if step.kind is StepKind.RECORD else ""
     if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
         said = quantity_text(structs.replace(quantity, label=""))
-        repeated = re.search(rf"(?<![\w.,±-]){re.escape(said)}(?![\w/])", step.text)
-        return "" if repeated else capitalised(quantity_text(quantity))
+        return "" if _says(step.text, said) else capitalised(quantity_text(quantity))
     bare = structs.replace(quantity, label="")
     bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
     blank = f"{capitalised(quantity.label) or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()

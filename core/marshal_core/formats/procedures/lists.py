@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +12,9 @@ from msgspec import structs
 
 from marshal_core.formats import limits
 from marshal_core.formats.procedures.blocks import Block, marked, procedure_of, steps_of
+from marshal_core.formats.procedures.glyphs import raised, without_fonts
 from marshal_core.formats.procedures.tables import table_blocks
+from marshal_core.formats.procedures.wrapping import rewrapped
 from marshal_core.formats.text import read_bytes, visible
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step
@@ -28,13 +31,14 @@ _LINK = re.compile(r"\[([^\[\]]+)\]\(([^()\s]*+)[^()]*\)")
 _EMPHASIS = re.compile(
     r"(?<![\w\\*])(\*{1,3}|_{1,3})(?=[^\s*_])((?:(?!\s\1\w).){1,500}?)(?<=[^\s\\])\1(?![\w*])|`([^`]+)`"
 )
+_UNSEEN = re.compile(r"~~[^~]+~~ ?|</?(?:sub|b|i|u|em|strong)>")
 _ALERT = re.compile(r"\[!(\w+)\]")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 def steps_from_text(text: str) -> tuple[Step, ...]:
     """The steps in pasted text or Markdown. Nothing is taken as a title, and no picture is followed."""
-    return steps_of([structs.replace(block, pictures=()) for block in _blocks(text, True)])
+    return steps_of([structs.replace(block, pictures=()) for block in rewrapped([*_blocks(text, True)])])
 
 
 def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Procedure:
@@ -54,6 +58,7 @@ def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Proce
     else:
         read = _blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES)
     limits.PARAGRAPHS.check(path, len(blocks := list(islice(read, limits.PARAGRAPHS.most + 1))))
+    blocks = blocks if suffix == ".docx" else [*rewrapped(blocks)]
     if pictures is None:
         blocks = [structs.replace(block, pictures=()) for block in blocks]
     else:
@@ -76,7 +81,8 @@ def _text_of(path: Path) -> str:
 
 
 def _blocks(text: str, markdown: bool) -> Iterator[Block]:
-    rows = [visible(row).rstrip().expandtabs(4) for row in text.replace("\xa0", " ").splitlines()]
+    text = without_fonts(text).replace("\xa0", " ")
+    rows = [visible(row).rstrip().expandtabs(4) for row in text.splitlines()]
     at, apart = 0, True
     while at < len(rows):
         row, below = rows[at], rows[at + 1].strip() if at + 1 < len(rows) else ""
@@ -110,5 +116,7 @@ def _block(text: str, markdown: bool, heading: int = 0, indent: int = 0) -> Bloc
     if markdown:
         text = _LINK.sub(lambda m: f"{m[1]} ({m[2]})" if "://" in m[2] else m[1], _PICTURE.sub("", text))
         text = _EMPHASIS.sub(lambda found: found[2] or found[3], text)
+        text = re.sub(r"<sup>([^<>]*)</sup>", lambda found: raised(found[1]), _UNSEEN.sub("", text))
+        text = re.sub(r"&#?\w{1,8};", lambda found: visible(html.unescape(found[0])), text)
         text = re.sub(r"\\([-\\`*_{}\[\]()#+.!|<>])", r"\1", text)
     return structs.replace(marked(text.strip()), heading=heading, indent=indent, pictures=pictures)

@@ -10,7 +10,7 @@ _COUNT = r"(?:\d{1,4}|[a-zA-Z]|[ivx]{1,6}|[IVX]{1,6})"
 _BOX = r"(?:\[[ xX]?\]|[☐☑☒□❑])"
 _MARKER = re.compile(
     rf"""(?: (?i:step) \s* (?P<step> \d{{1,4}} (?:\.\d{{1,3}})* ) \s* (?:[.:)]|[-–—](?=\s))? (?:\s+|$)
-       | (?P<dotted> \d{{1,3}} (?:\.\d{{1,3}})+ (?:[.)] | (?=\s+[^\W\da-z]) | (?=\s\s) ) ) \s+
+       | (?P<dotted> (?!0\.) \d{{1,3}} (?:\.\d{{1,3}})+ (?:[.)] | (?=\s+[^\W\da-z]) | (?=\s\s) ) ) \s+
        | (?P<count> \({_COUNT}\) | \[\d{{1,3}}\] | (?:{_COUNT}|\d{{1,3}}[a-z]) (?:\.?\)|\.) ) (?:\s+|$)
        | (?P<tight> \d{{1,3}} [.)] ) (?=[^\W\d])
        | (?P<loose> \d{{1,3}} ) (?: \s*:\s+ | \s+[-–—]\s+(?!\d) | \s*\t | \s{{2,}} )
@@ -20,6 +20,10 @@ _MARKER = re.compile(
 )
 # "2.5 V across the pins" opens with a measurement, not with a step's number.
 _UNIT = re.compile(r"(?:[VAWNLKCF]|Nm|Hz|[kM][A-Z]\w*|Pa|Ah|Wh|VDC|VAC|PSI\w?)\b(?! [a-z]+ (?:is|must))")
+# These are units after any number, also one that a tab or several spaces follow.
+_PLAIN_UNIT = re.compile(r"(?:[µμ]\w+|[mnpu][gLlM]|k?g|mm|cm|min|sec|rpm|[MU]|[xX×])\b(?!-)|[%°º]")
+# "E. coli" is not the fifth item of a list.
+_SPECIES = re.compile(r"[A-Z]\. [a-z]{2,}(?:i|ae|is|a|um|[ae]ns|eus|aster|mbe)\b")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 
 
@@ -33,6 +37,8 @@ class Level(NamedTuple):
 
 def split_marker(text: str) -> tuple[str, str]:
     if not (found := _MARKER.match(text)) or (found["dotted"] and _UNIT.match(text, found.end())):
+        return "", text
+    if _SPECIES.match(text) or ((found["dotted"] or found["loose"]) and _PLAIN_UNIT.match(text, found.end())):
         return "", text
     rest = text[found.end() :]
     if re.fullmatch(_BOX, found[0].strip()) and rest[:1].isdigit() and (numbered := split_marker(rest))[0]:

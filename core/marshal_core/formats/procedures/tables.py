@@ -33,7 +33,10 @@ def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[Block]:
     headings: list[str] = []
     roles: list[str] = []
     for at, row in enumerate(rows):
-        if not roles and len(row) > 1 and _is_heading(row):
+        if at == 0 and _heads_figures(row, rows[1:]):
+            headings = [_said(cell) for cell in row]
+            roles = ["text", *map(_role, headings[1:])]
+        elif not roles and len(row) > 1 and _is_heading(row):
             headings = [_said(cell) for cell in row]
             roles = _roles(headings, rows[at + 1 :])
         elif len(row) == 1:
@@ -69,6 +72,18 @@ def _is_heading(row: Sequence[Cell]) -> bool:
     if all(re.fullmatch(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?", text) for text in said):
         return True  # call signs, such as IV and EV1
     return not any(map(_number, row)) and any(_role(text) in ("number", "text") for text in said)
+
+
+def _heads_figures(row: Sequence[Cell], below: Sequence[Sequence[Cell]]) -> bool:
+    """As "Reagent | Amount | Storage" does: it names no steps, and a column under it holds amounts."""
+    said = [_said(cell) for cell in row]
+    if len(row) < 3 or any(_role(text) in ("number", "text") or text[:1].isdigit() for text in said):
+        return False
+    columns = list(zip(*(each for each in below if len(each) == len(row)), strict=True))[1:]
+    figures = (
+        [c[0].text[:1].isdigit() and not c[0].marker for c in column if _said(c)] for column in columns
+    )
+    return any(2 * sum(column) > len(column) for column in figures)
 
 
 def _is_labelled(row: Sequence[Cell]) -> bool:
@@ -122,7 +137,7 @@ def _row(row: Sequence[Cell], roles: Sequence[str], headings: Sequence[str]) -> 
             bodies.append((cell, heading if role == "own" else ""))
             continue
         step = structs.replace(step, pictures=step.pictures + pictures)
-        if not said.strip("-–—☐ ") or role == "tick":
+        if not said.strip("-–—☐ ") or (role == "tick" and not re.search(r"\w\w|\d", said)):
             continue
         if role == "number" and _number(cell):
             step = structs.replace(step, marker=_number(cell))

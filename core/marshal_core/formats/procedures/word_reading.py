@@ -5,17 +5,20 @@ from __future__ import annotations
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import docx
 from docx.oxml.ns import qn
+from docx.oxml.parser import parse_xml
 from msgspec import structs
 
 from marshal_core.formats import limits
 from marshal_core.formats.archives import parts
 from marshal_core.formats.procedures.blocks import Block, marked, signal
+from marshal_core.formats.procedures.glyphs import in_font, raised, without_fonts
 from marshal_core.formats.procedures.tables import table_blocks
 from marshal_core.formats.text import read_bytes, visible
 from marshal_core.model.errors import FileError
@@ -28,6 +31,12 @@ _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBr
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _UNSEEN = {qn("w:pPr"), qn("w:del"), qn("w:moveFrom"), qn("w:txbxContent"), _FALLBACK}
 _PICTURES = {qn("a:blip"): qn("r:embed"), "{urn:schemas-microsoft-com:vml}imagedata": qn("r:id")}
+_ON = ("1", "true", "on")
+_NOTES = {qn("w:footnoteReference"): qn("w:footnote"), qn("w:endnoteReference"): qn("w:endnote")}
+_FORMULAS = {
+    qn(f"m:{tag}"): form
+    for tag, form in {"num": "({})/", "den": "({})", "sup": "^({})", "d": "({})", "rad": "√({})"}.items()
+}
 _FIRST_COUNTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
@@ -51,7 +60,13 @@ class _Document:
         self._parts, self._pictures = document.part.related_parts, pictures
         self._styles = {style.get(qn("w:styleId")): style for style in document.styles.element}
         self._levels: dict[tuple[str, str], Element] = {}
+        self._counts: Counter[str] = Counter()
+        self._notes: dict[tuple[str, str], str] = {}
         for part in self._parts.values():
+            if part.content_type.endswith((".footnotes+xml", ".endnotes+xml")):
+                for note in parse_xml(part.blob):
+                    said = ("".join(map(_characters, _visible(p))) for p in note.iter(qn("w:p")))
+                    self._notes[note.tag, note.get(qn("w:id"))] = " ".join(" ".join(said).split())
             if part.content_type.endswith(".numbering+xml"):
                 self._read_lists(part.element)
 
@@ -61,9 +76,22 @@ class _Document:
                 yield from self._paragraph(element)
             elif element.tag == qn("w:tbl"):
                 rows = [row for row in _below(element, "w:tr") if _find(row, "w:trPr/w:del") is None]
-                yield from table_blocks([[[*self.blocks(c)] for c in _below(row, "w:tc")] for row in rows])
+                yield from table_blocks(self._cells(rows))
             elif element.tag not in _UNSEEN:
                 yield from self.blocks(element)
+
+    def _cells(self, rows: list[Element]) -> list[list[list[Block]]]:
+        """A few words in a cell that spans several rows, such as "30 cycles", hold for each of them."""
+        table: list[list[list[Block]]] = []
+        for row in rows:
+            cells = list(_below(row, "w:tc"))
+            read = [[*self.blocks(cell)] for cell in cells]
+            for at in range(1, len(read)) if table and len(table[-1]) == len(read) else ():
+                merged = _value(cells[at], "w:tcPr/w:vMerge", "continue") == "continue"
+                if merged and sum(len(block.text.split()) for block in table[-1][at]) <= 3:
+                    read[at] = [*table[-1][at], *(block for block in read[at] if block.text)]
+            table.append(read)
+        return table
 
     def _read_lists(self, numbering: Element) -> None:
         abstract = {each.get(qn("w:abstractNumId")): each for each in numbering.findall(qn("w:abstractNum"))}
@@ -78,8 +106,9 @@ class _Document:
         if style.startswith("toc"):
             return
         seen = list(_visible(paragraph))
-        text = "".join(e.text or "" if e.tag == qn("w:t") else _CHARACTERS.get(e.tag, "") for e in seen)
+        text = without_fonts("".join(_characters(e) or self._note(e) for e in seen))
         marker, level = self._numbering(lineage)
+        number = self._count(lineage, level[0]) if marker[:1] == "1" else ""
         indent = _indent([paragraph, *level, *lineage[1:]])
         outline = _inherited(lineage, "w:pPr/w:outlineLvl") or "9"
         heading = 1 if style == "title" else int(outline) + 2 if outline in list("012345678") else 0
@@ -87,7 +116,7 @@ class _Document:
         pictures = tuple(self._picture(e.get(_PICTURES[e.tag])) for e in seen if e.tag in _PICTURES)
         for at, line in enumerate(visible(text).split("\n")):
             typed = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
-            block = Block(line.strip(), marker) if marker and not at else marked(line.strip())
+            block = Block(line.strip(), marker, number=number) if marker and not at else marked(line.strip())
             yield structs.replace(
                 block,
                 text=re.sub(r"\s+", " ", block.text),
@@ -100,6 +129,16 @@ class _Document:
         for element in seen:
             for box in element.findall(qn("w:txbxContent")):
                 yield from self.blocks(box)
+
+    def _note(self, element: Element) -> str:
+        note = element.tag in _NOTES and self._notes.get((_NOTES[element.tag], element.get(qn("w:id"))))
+        return f" [{note}]" if note else ""
+
+    def _count(self, lineage: list[Element], level: Element) -> str:
+        """The number beside an item at the top of its list."""
+        self._counts[name := _inherited(lineage, "w:pPr/w:numPr/w:numId") or ""] += 1
+        start = _value(level, "w:start") or ""
+        return str(self._counts[name] + (int(start[:4]) - 1 if start.isdecimal() else 0))
 
     def _numbering(self, lineage: list[Element]) -> tuple[str, list[Element]]:
         """A marker in the style of the paragraph's list level, and that level. The count tells nothing."""
@@ -139,10 +178,35 @@ class _Document:
 
 def _visible(element: Element) -> Iterator[Element]:
     for child in element:
-        hidden = len(child) and _value(child, "w:rPr/w:vanish", "1") in ("1", "true", "on")
+        looks = child.find(qn("w:rPr")) if len(child) else None
+        hidden = looks is not None and any(
+            _value(looks, look, "1") in _ON for look in ("w:vanish", "w:strike", "w:dstrike")
+        )
         if child.tag not in _UNSEEN and not hidden:
             yield child
             yield from _visible(child)
+
+
+def _characters(element: Element) -> str:
+    if element.tag == qn("w:t"):
+        if (looks := element.getparent().find(qn("w:rPr"))) is None:
+            return element.text or ""
+        fonts = _find(looks, "w:rFonts")
+        text = in_font(element.text or "", "" if fonts is None else fonts.get(qn("w:ascii"), ""))
+        return raised(text) if _value(looks, "w:vertAlign") == "superscript" else text
+    if element.tag == qn("w:sym") and re.fullmatch(
+        "[0Ff]0[0-9A-Fa-f]{2}", code := element.get(qn("w:char"), "")
+    ):
+        return in_font(chr(int(code, 16)), element.get(qn("w:font"), ""))
+    return _formula(element) if element.tag == qn("m:oMath") else _CHARACTERS.get(element.tag, "")
+
+
+def _formula(element: Element) -> str:
+    """An equation on one line."""
+    if element.tag == qn("m:t"):
+        return element.text or ""
+    inner = "".join(_formula(child) for child in element if child.tag not in _UNSEEN)
+    return _FORMULAS.get(element.tag, "{}").format(inner) if inner else ""
 
 
 def _below(element: Element, tag: str) -> Iterator[Element]:
