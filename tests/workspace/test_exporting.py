@@ -3,14 +3,15 @@ import random
 import pyoxigraph as ox
 import pytest
 
-from marshal_core.model.changes import AddInstance, Delete, RemoveFact, SetNote
+from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, RemoveFact, SetNote
 from marshal_core.model.errors import FileError
-from marshal_core.model.facts import NUMBER
+from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from marshal_core.model.renaming import Rename
+from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
+from tests import own_files
 from tests.editing import content, edit_at_random
 from tests.samples import DIALECT, PLANT, PREFIXES, TYPED, UNTYPED, on_disk, opened
 from tests.worlds import fact
@@ -176,3 +177,58 @@ def test_an_export_replaces_an_earlier_one_but_no_domain_that_was_not_named(tmp_
         export(opened(TYPED), tmp_path / "shop.pddl")
     assert theirs.read_text() == "; mine"
     assert export(opened(TYPED), tmp_path / "out.pddl") == export(opened(TYPED), tmp_path / "out.pddl")
+
+
+PUMP = Ref(Kind.CATEGORY, "EQ_002")
+
+
+def exported_after(tmp_path, *changes):
+    """What the export warns of, and a test of whether it holds a pattern. The update must give the same."""
+    workspace = opened({"eq.ttl": own_files.CODED})
+    workspace.history.do("edit", changes)
+    losses = export(workspace, whole := tmp_path / "whole.ttl")
+    export(workspace, update := tmp_path / "changes.ru")
+    updated = store(own_files.CODED)
+    updated.update(update.read_text())
+    assert canonical(updated) == canonical(store(whole.read_bytes()))
+    prefixes = own_files.PREFIXES.replace("@prefix", "PREFIX").replace("> .", ">")
+    return losses, lambda pattern: bool(updated.query(f"{prefixes} ASK {{ {pattern} }}"))
+
+
+def test_a_new_text_keeps_the_property_language_and_annotations_of_the_old(tmp_path):
+    note = opened({"eq.ttl": own_files.CODED}).ontology.notes[PUMP]
+    assert note == Note("pump", "Moves fluid.", ("EQ_004", "Pumpe", "lifter", "mover"))
+    losses, holds = exported_after(tmp_path, SetNote(PUMP, Note("jet", "Lifts.", (*note.synonyms, "P"))))
+    assert losses == []
+    assert holds(':EQ_002 rdfs:label "jet"@en, "Pumpe"@de ; obo:IAO_0000115 "Lifts."@en')
+    assert holds(':EQ_002 rdfs:comment "Ask the editor." ; oio:hasExactSynonym "P"')
+    assert holds('[] owl:annotatedTarget "Lifts."@en ; oio:hasDbXref "BOOK:1"')
+    assert not holds('?s ?p "Moves fluid."@en')
+
+
+def test_no_annotation_brings_back_a_parent(tmp_path):
+    losses, holds = exported_after(tmp_path, MoveCategory("EQ_002", ("EQ_001",), ()))
+    assert losses == ["Left out with the statements that they were about: annotations (1)."]
+    assert not holds("[] owl:annotatedTarget :EQ_001")
+
+
+def test_a_merge_leaves_one_label_and_no_contradiction_untold(tmp_path):
+    merges = Merge(Kind.CATEGORY, "EQ_003", "EQ_002"), Merge(Kind.INSTANCE, "EQ_021", "EQ_022")
+    losses, holds = exported_after(tmp_path, *merges)
+    assert losses == [
+        "Merged, but another axiom still says that the two differ: http://example.org/eq/EQ_022."
+    ]
+    assert holds(':EQ_002 rdfs:label "pump"@en ; oio:hasExactSynonym "blower"@en')
+    assert not holds('?s rdfs:label "blower"@en')
+    assert not holds("?s owl:disjointWith ?s")
+
+
+def test_a_new_value_has_the_datatype_of_its_range(tmp_path):
+    day = Fact("EQ_092", ("EQ_022", Literal("2021-02-01", "http://www.w3.org/2001/XMLSchema#date")))
+    _, holds = exported_after(tmp_path, AddFact(fact("EQ_091 EQ_022 3")), AddFact(day))
+    assert holds(":EQ_022 :EQ_091 ?power FILTER (datatype(?power) = xsd:double && ?power = 3)")
+    assert holds(':EQ_022 :EQ_092 "2021-02-01T00:00:00"^^xsd:dateTime')
+
+
+def test_an_export_from_pddl_tells_of_the_parameters_names(tmp_path):
+    assert any("parameters" in loss for loss in export(opened(TYPED), tmp_path / "a.ttl"))

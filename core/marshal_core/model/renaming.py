@@ -225,7 +225,9 @@ def _merged(kept: Any, gone: Any) -> Any:
             return tuple(dict.fromkeys(kept + gone))
         case Note(label, definition, synonyms):
             texts = dict.fromkeys(text for text in (definition, gone.definition) if text)
-            both = _merged(synonyms, gone.synonyms)
+            # The label that goes still leads here, in a search or an import.
+            former = (gone.label,) if label and gone.label not in ("", label) else ()
+            both = _merged(synonyms, gone.synonyms + former)
             return Note(label or gone.label, "\n\n".join(texts), both, kept.origin, kept.draft)
         case Predicate(parameters, result) if len(parameters) == len(gone.parameters):
             # The facts of both must fit the one signature that is left.

@@ -115,11 +115,17 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
     losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
     if dangling := revision.dangling():
         losses.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")
+    if count := revision.unannotated:
+        losses.append(f"Left out with the statements that they were about: annotations ({count}).")
+    if merged := revision.contradicted():
+        losses.append(f"Merged, but another axiom still says that the two differ: {', '.join(merged)}.")
     if unary := sum(len(fact.args) == 1 for fact in workspace.ontology.facts):
         losses.append(f"Facts with one argument, written with the value true: {unary}.")
     signatures = workspace.ontology.predicates.values()
     if functions := sum(each.result is not None and len(each.places) == 2 for each in signatures):
         losses.append(f"Functions, written as properties that may have several values: {functions}.")
+    if signatures and not sources.files:
+        losses.append("Left out, since RDF cannot hold them: the names of predicates' parameters.")
     data = (
         encode(f"# {notice}\n{update_text(revision)}") if is_update else _document(revision, target, notice)
     )

@@ -12,9 +12,9 @@ from marshal_core.model.facts import BOOLEAN, LINK, NUMBER, NUMERAL, TEXT, Liter
 TYPE, SUBCLASS, EQUIVALENT = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
 DOMAIN, RANGE = f"{RDFS}domain", f"{RDFS}range"
 LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
-DEFINITIONS = (f"{SKOS}definition", f"{RDFS}comment")
-SYNONYM = f"{SKOS}altLabel"
-NOTES = frozenset((*LABELS, *DEFINITIONS, SYNONYM))
+DEFINITIONS = (f"{SKOS}definition", "http://purl.obolibrary.org/obo/IAO_0000115", f"{RDFS}comment")
+SYNONYMS = (f"{SKOS}altLabel", "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym")
+NOTES = frozenset((*LABELS, *DEFINITIONS, *SYNONYMS))
 # The languages that ontologies are written in, as against what they are about.
 BUILT_IN = (RDF, RDFS, OWL, XSD, SHACL, "http://www.w3.org/2003/11/swrl")
 
@@ -63,9 +63,9 @@ class Graph:
         """The named classes that are values, or operands of a value such as [ owl:unionOf (A B) ]."""
         blank = (value for value in self.values(subject, predicate) if is_blank(value))
         lists = (head for value in blank for head in self.values(value, f"{OWL}{operator}"))
-        return [*self.named(subject, predicate), *(item for head in lists for item in self._items(head))]
+        return [*self.named(subject, predicate), *(item for head in lists for item in self.items(head))]
 
-    def _items(self, head: Value) -> Iterator[str]:
+    def items(self, head: Value) -> Iterator[str]:
         seen = set()
         while isinstance(head, str) and head not in seen:
             seen.add(head)

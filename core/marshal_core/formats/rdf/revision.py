@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from urllib.parse import quote
 
 import pyoxigraph as ox
@@ -14,7 +15,7 @@ from marshal_core.formats.rdf.graph import (
     LABELS,
     RANGE,
     SUBCLASS,
-    SYNONYM,
+    SYNONYMS,
     TYPE,
     Graph,
     from_rdf,
@@ -23,10 +24,10 @@ from marshal_core.formats.rdf.graph import (
 from marshal_core.formats.rdf.naming import qualifier, split
 from marshal_core.formats.rdf.roles import DEFINED_BY, VOCABULARY
 from marshal_core.formats.rdf.sources import RdfSources
-from marshal_core.formats.rdf.triples import OWL, RDF, Triple, Value, is_blank
+from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, XSD, Triple, Value, is_blank
 from marshal_core.formats.side.statements import Statement, applied, renamings, statements_between
 from marshal_core.model.edits import Table
-from marshal_core.model.facts import BOOLEAN, Fact, Literal, Predicate
+from marshal_core.model.facts import BOOLEAN, NUMBER, Fact, Literal, Predicate
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
@@ -36,6 +37,15 @@ _DECLARED_AS = {
     Kind.INSTANCE: f"{OWL}NamedIndividual",
     Kind.PREDICATE: f"{RDF}Property",
 }
+_OF_TWO = (
+    SUBCLASS,
+    f"{RDFS}subPropertyOf",
+    f"{OWL}disjointWith",
+    f"{OWL}propertyDisjointWith",
+    f"{OWL}differentFrom",
+)
+_SOURCE, _PROPERTY, _TARGET = (f"{OWL}annotated{part}" for part in ("Source", "Property", "Target"))
+_ALL_DIFFER = (f"{OWL}members", f"{OWL}distinctMembers", f"{OWL}disjointUnionOf")
 
 
 class Revision:
@@ -51,6 +61,8 @@ class Revision:
         self.added: list[Triple] = []
         self.deleted: set[str] = set()
         self.unheld: list[Statement] = []
+        self.unannotated = 0  # annotations that went with the triples that they were about
+        self._reworded: dict[Triple, ox.Literal] = {}
         renames = {ref: new for ref, new in wanted.renamed.items() if ref in sources.iris and new != ref.name}
         self._iris = {ref: iri for ref, iri in sources.iris.items() if ref not in renames}
         self._taken = {node for triple in sources.triples for node in triple if isinstance(node, str)}
@@ -85,6 +97,8 @@ class Revision:
                 self._make(statement)
             except ValueError:
                 self.unheld.append(statement)
+        self._mend_merges()
+        self._follow_with_annotations()
         self._declare_what_is_left()
 
     def triples(self) -> list[Triple]:
@@ -199,24 +213,91 @@ class Revision:
         subject, link = self._iri(Kind.INSTANCE, name), self._iri(Kind.PREDICATE, fact.predicate)
         wanted = self._iri(Kind.INSTANCE, argument) if isinstance(argument, str) else argument
         if present:
-            self.added.append((subject, link, wanted if isinstance(wanted, str) else to_rdf(wanted)))
+            self.added.append(
+                (subject, link, wanted if isinstance(wanted, str) else self._in_range(link, wanted))
+            )
             return
         for value in self._graph.values(subject, link):
             if (plain := self._graph.unwrapped(value)) is not None and wanted in (plain, from_rdf(plain)):
                 self._remove([(subject, link, value)])
 
+    def _in_range(self, link: str, literal: Literal) -> Value:
+        """In OWL, 3 is no xsd:double and a day no xsd:dateTime: either would be an inconsistency."""
+        for datatype in self._graph.named(link, RANGE):
+            if literal.type == NUMBER and datatype in (f"{XSD}double", f"{XSD}float"):
+                return to_rdf(Literal(literal.text, datatype))
+            if (literal.type, datatype, len(literal.text)) == (f"{XSD}date", f"{XSD}dateTime", 10):
+                return to_rdf(Literal(f"{literal.text}T00:00:00", datatype))
+        return to_rdf(literal)
+
     def _annotate(self, ref: Ref, note: Note) -> None:
         if not self.wanted.declares(ref):
             return
         iri, old = self._iri(*ref), self._held.notes.get(ref, Note())
-        for links, link, was, now in (
-            (LABELS, LABELS[0], {old.label}, {note.label}),
-            (DEFINITIONS, DEFINITIONS[0], {old.definition}, {note.definition}),
-            ((SYNONYM, *LABELS), SYNONYM, {*old.synonyms} - ({old.label} & {note.label}), {*note.synonyms}),
+        for links, was, now in (
+            (LABELS, old.label, note.label),
+            (DEFINITIONS, old.definition, note.definition),
         ):
-            said = ((iri, each, value) for each in links for value in self._graph.values(iri, each))
-            self._remove(t for t in said if isinstance(t[2], ox.Literal) and t[2].value in was - now)
-            self.added += [(iri, link, ox.Literal(text)) for text in sorted(now - was - {""})]
+            found = self._unsay(iri, links, {was}) if was != now else []
+            # The new text takes the old one's place, with its property and its language.
+            for link, value in found if now else ():
+                self._reworded[iri, link, value] = text = ox.Literal(now, language=value.language)
+                self.added.append((iri, link, text))
+            if now not in ("", was) and not found:
+                self.added.append((iri, self._usual(links), ox.Literal(now)))
+        had, has = {*old.synonyms} - ({old.label} & {note.label}), {*note.synonyms}
+        self._unsay(iri, (*SYNONYMS, *LABELS), had - has)
+        self.added += [(iri, self._usual(SYNONYMS), ox.Literal(text)) for text in sorted(has - had - {""})]
+
+    def _unsay(self, iri: str, links: Iterable[str], texts: set[str]) -> list[tuple[str, ox.Literal]]:
+        """Remove the texts, and return each with its property."""
+        said = [(link, value) for link in links for value in self._graph.values(iri, link)]
+        found = [(link, v) for link, v in said if isinstance(v, ox.Literal) and v.value in texts]
+        self._remove((iri, link, value) for link, value in found)
+        return found
+
+    def _usual(self, links: tuple[str, ...]) -> str:
+        """The one that the sources use most. A comment need not be a definition, so it is never chosen."""
+        return max(links, key=lambda link: link != f"{RDFS}comment" and self._uses[link])
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(link for _, link, _ in self._triples)
+
+    def _mend_merges(self) -> None:
+        """What two have become has one label, and is neither apart from itself nor under itself."""
+        before, targets = self.sources.graph, Counter(self.moves.values())
+        for old, new in self.moves.items():
+            own = {value for link in LABELS for value in before.values(new, link) if new not in self.moves}
+            for link in LABELS if own else ():
+                for label in before.values(old, link):
+                    if label not in own and (new, link, label) not in self.removed:
+                        self._remove([(new, link, label)])
+                        self.added.append((new, self._usual(SYNONYMS), label))
+            if targets[new] > 1 or new in before.about:
+                self._remove((new, link, new) for link in _OF_TWO if new in self._graph.values(new, link))
+
+    def contradicted(self) -> list[str]:
+        """Merged IRIs that now stand twice in a list of things that all differ."""
+        lists = (self._graph.items(head) for _, link, head in self._triples if link in _ALL_DIFFER)
+        twice = {iri for items in lists for iri, count in Counter(items).items() if count > 1}
+        return sorted(twice.intersection(self.moves.values()))
+
+    def _follow_with_annotations(self) -> None:
+        """OWL's tools read an annotated axiom as stating its triple, which would bring a removed one back."""
+        for root in [triple for triple in self._triples if triple[1] == _SOURCE and is_blank(triple[0])]:
+            node, _, subject = root
+            links, values = self._graph.named(node, _PROPERTY), self._graph.values(node, _TARGET)
+            if isinstance(subject, str) and links and values:
+                if (about := (subject, links[0], values[0])) not in self.removed:
+                    continue
+                self.removed[root] = tree = [
+                    t for said in self._graph.triples(node) for t in self._tree(said)
+                ]
+                if (text := self._reworded.get(about)) is None:
+                    self.unannotated += 1
+                else:
+                    self.added += [(s, p, text if (s, p) == (node, _TARGET) else o) for s, p, o in tree]
 
     def _remove(self, triples: Iterable[Triple]) -> None:
         for triple in triples:

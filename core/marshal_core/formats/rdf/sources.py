@@ -17,7 +17,7 @@ from marshal_core.formats.rdf.graph import (
     NOTES,
     RANGE,
     SUBCLASS,
-    SYNONYM,
+    SYNONYMS,
     TYPE,
     Graph,
     from_rdf,
@@ -137,7 +137,10 @@ class RdfSources:
             if aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ())):
                 labels = self._texts([iri], LABELS)
                 definitions = self._texts([iri, *aliases], DEFINITIONS)
-                synonyms = [*labels[1:], *self._texts([iri], [SYNONYM]), *(split(a)[1] for a in aliases)]
+                synonyms = [*labels[1:], *self._texts([iri], SYNONYMS), *(split(a)[1] for a in aliases)]
+                synonyms += (
+                    text for text in self._texts(aliases, (*LABELS, *SYNONYMS)) if text not in labels
+                )
                 note = Note("".join(labels[:1]), "".join(definitions[:1]), tuple(sorted(set(synonyms))))
                 if note != Note():
                     self.ontology.notes[ref] = note

@@ -21,13 +21,13 @@ def _operations(revision: Revision) -> Iterator[str]:
             yield f"DELETE {{ {old} }} INSERT {{ {new} }} WHERE {{\n{where}}}\n"
     roots = in_order(revision.removed)
     # An update cannot name a blank node, so each is found by all that is said of it.
-    for root in (root for root in roots if is_blank(root[2])):
+    for root in (root for root in roots if is_blank(root[0]) or is_blank(root[2])):
         tree = revision.removed[root]
         pattern = _block(tree, _variable)
-        blanks = sorted({_variable(value) for _, _, value in tree if is_blank(value)})
+        blanks = sorted({_variable(value) for triple in tree for value in triple if is_blank(value)})
         tests = " && ".join(f"isBlank({variable})" for variable in blanks)
         yield f"DELETE {{\n{pattern}}} WHERE {{\n{pattern}  FILTER ({tests})\n}}\n"
-    if plain := [root for root in roots if not is_blank(root[2])]:
+    if plain := [root for root in roots if not (is_blank(root[0]) or is_blank(root[2]))]:
         yield f"DELETE DATA {{\n{_block(plain, _constant)}}}\n"
     if revision.added:
         yield f"INSERT DATA {{\n{_block(in_order(revision.added), _constant)}}}\n"
