@@ -367,3 +367,46 @@ def test_any_plan_applies_and_leaves_nothing_to_do(tmp_path_factory, headings, r
     tables = [(sheet, guess_mapping(ontology, sheet))]
     perform(ontology, plan_import(ontology, tables).changes)
     assert plan_import(ontology, tables).changes == []
+
+
+def test_zeros_that_a_number_format_shows_are_kept(load, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "register.xlsx") as book:
+        padded, money = (book.add_format({"num_format": code}) for code in ("00000", "0.00"))
+        book.add_worksheet("Cover").write("C3", 7)
+        sheet = book.add_worksheet("Pumps & <fans>")
+        sheet.write_row("B2", ["Tag", "Post code", "Cost"])
+        sheet.write_row("B3", [12, 1067], padded)
+        sheet.write_row("B4", [54321, 80331], padded)
+        sheet.write_column("D3", [5, 6], money)
+    ontology, problems = load(path)
+    assert problems == []
+    assert new_facts(ontology) == {
+        Fact("post_code", ("n_00012", Literal("01067"))),
+        Fact("post_code", ("n_54321", Literal("80331"))),
+        *map(fact, ["cost n_00012 5", "cost n_54321 6"]),
+    }
+
+
+def test_headings_may_stand_under_their_groups(load, tmp_path):
+    lower = ["Bore", "Pressure", "Pressure", "Length"]
+    with xlsxwriter.Workbook(path := tmp_path / "register.xlsx") as book:
+        sheet = book.add_worksheet()
+        for cells, heading in (("A1:A2", "Tag"), ("B1:C1", "Inlet"), ("D1:E1", "Outlet"), ("F1:F2", "Type")):
+            sheet.merge_range(cells, heading)
+        sheet.write_row("B2", lower)
+        sheet.write_row("A3", ["v9", 50, 2, 3, 200, "pump"])
+    facts = ["bore v9 50", "inlet_pressure v9 2", "outlet_pressure v9 3", "length v9 200"]
+    for content in (path, f"Tag,Inlet,,Outlet,,Type\n,{','.join(lower)},\nv9,50,2,3,200,pump\n"):
+        ontology, problems = load(content)
+        assert (new_facts(ontology), problems) == (set(map(fact, facts)), [])
+        assert ontology.instances["v9"] == ("pump",)
+
+
+def test_a_registers_headings_are_known_and_its_names_suit_planners(load):
+    ontology, problems = load(
+        "Site,Asset No.,Asset type,Flow (m³/h),Maß\nA,10-P-1,jet,4,1\nB,P/2.a,jet,5,2\n"
+    )
+    assert problems == []
+    assert set(ontology.members("jet")) == {"n_10-P-1", "P_2_a"}
+    assert {f.predicate for f in new_facts(ontology)} == {"site", "flow_m3_h", "mass"}
+    assert ontology.notes[Ref(Kind.INSTANCE, "n_10-P-1")].label == "10-P-1"

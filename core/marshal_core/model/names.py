@@ -29,6 +29,9 @@ class Ref(NamedTuple):
 _RESERVED = frozenset({"and", "or", "not", "imply", "when", "forall", "exists", "either", "object", "number"})
 _FORBIDDEN = re.compile(r"""[\s\x00-\x1f();"'<>{}|\\^`#=,%]|^[?:.+*/-]|\?(?=\w)""")
 _NUMBER = re.compile(r"\d+(\.\d*)?(e-?\d+)?", re.IGNORECASE)
+_SPELLED_OUT = str.maketrans(
+    {"µ": "u", "ß": "ss", "ø": "o", "Ø": "O", "æ": "ae", "œ": "oe", "ł": "l", "Ł": "L"}
+)
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 
 
@@ -58,8 +61,15 @@ def legal_name(text: str) -> str:
     """The nearest legal name to what somebody typed: "Pompe à eau (2)" gives "Pompe_a_eau_2"."""
     if name_fault(text) is None and text.isascii():
         return text
-    name = re.sub(r"[^\w-]+", "_", unaccented(text)).strip("_-")
+    plain = unaccented(unicodedata.normalize("NFKC", text.translate(_SPELLED_OUT)))
+    name = re.sub(r"[^\w-]+", "_", plain).strip("_-")
     return name if name_fault(name) is None else f"n_{name}"
+
+
+def plain_name(text: str) -> str:
+    """A legal name without the punctuation or the leading digit that planners refuse."""
+    name = re.sub(r"[^\w-]+", "_", legal_name(text)).lstrip("_-")
+    return legal_name(name if name[:1].isalpha() else f"n_{name}")
 
 
 def unused(stem: str, *taken: Container[str]) -> str:

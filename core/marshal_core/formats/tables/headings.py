@@ -13,13 +13,16 @@ LABEL = _spellings("name, label, display name, title, nom, libellé, nombre, nom
 NAME = (LABEL - _spellings("title")) | _spellings(
     "instance, instance name, individual, entity, item, item name, subject, sujet, Subjekt, sujeto"
 )
-IDENTIFIER = _spellings("id, identifier, identifiant, tag, key, code, ref, reference, object, asset")
+_THINGS = ("asset", "equipment")
+IDENTIFIER = _spellings("id, identifier, identifiant, tag, key, code, ref, reference, object, asset") | {
+    thing + word for thing in (*_THINGS, "tag") for word in ("id", "no", "number", "tag")
+}
 # Of several columns that could name the rows, these give way to the others.
 VAGUE = _spellings("item, entity, key, code, ref, reference, object, asset")
 CATEGORY = _spellings(
     "category, categories, type, types, class, classes, kind, is a, rdf:type, instance of, "
     "catégorie, classe, Kategorie, Klasse, Typ, categoría, tipo, clase, categorie, soort"
-)
+) | {thing + word for thing in _THINGS for word in ("type", "class", "category")}
 DEFINITION = _spellings("definition, description, rdfs:comment, Beschreibung, descripción, descrizione")
 PREDICATE = _spellings(
     "predicate, relation, relationship, property, attribute, prédicat, Prädikat, predicado"

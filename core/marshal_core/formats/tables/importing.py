@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from marshal_core.formats.tables import values
 from marshal_core.formats.tables.interpreting import CellError, Interpreter
-from marshal_core.formats.tables.mapping import Mapping, Role, Vocabulary
+from marshal_core.formats.tables.mapping import Mapping, Role, Vocabulary, without_unit
 from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Place, Problem, Statement, read_statements
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
@@ -45,6 +45,7 @@ class ImportPlan:
     problems: list[Problem] = field(default_factory=list)
     created: dict[Kind, list[str]] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)
+    remarks: list[str] = field(default_factory=list)
 
     def summary(self) -> list[str]:
         lines = []
@@ -52,7 +53,7 @@ class ImportPlan:
             if names := self.created.get(kind):
                 lines.append(f"{heading} ({len(names):,}): {first_few(names, _NAMED_IN_SUMMARY)}")
         lines += [f"{what.capitalize()}: {count:,}" for what, count in sorted(self.counts.items()) if count]
-        return lines or ["Nothing to change."]
+        return [*lines, *self.remarks] or ["Nothing to change."]
 
 
 def plan_import(
@@ -88,6 +89,13 @@ def plan_import(
     plan = _Reconciliation(ontology, wishes, options.replace).plan
     order = {sheet.name: at for at, (sheet, _) in enumerate(tables)}
     plan.problems = sorted(problems + plan.problems, key=lambda p: (order[p.place.sheet], p.place.row))
+    plan.remarks = [
+        f"“{text}” is kept apart from {known}. If their units agree, give its column that predicate."
+        for text in wishes.new[Kind.PREDICATE].values()
+        if (measure := without_unit(text)) not in ("", text)
+        for known in vocabulary.matches(Kind.PREDICATE, measure)
+        if known not in wishes.new[Kind.PREDICATE]
+    ]
     return plan
 
 
@@ -207,9 +215,11 @@ class _Reconciliation:
 
 
 def _meaning(value: Value) -> object:
-    """Equal for values that differ only in spelling or language tag: 40 and 40.0."""
+    """Equal where only the spelling or language tag differs: 40 and 40.0, or a day and its midnight."""
     if isinstance(value, str):
         return value
+    if value.type == values.DATE_TIME:
+        return (value.text.removesuffix("T00:00:00"),)
     try:
         return Decimal(value.text) if value.type == NUMBER else (value.text,)
     except InvalidOperation:

@@ -145,9 +145,19 @@ def guess_mapping(
             text = column.predicate or sheet.headings[at]
             known = vocabulary.matches(Kind.PREDICATE, text)
             content = column.content or vocabulary.content(text, sheet.column(at), named)
-            column = Column(Role.FACT, known[0] if len(known) == 1 else text.lower(), content)
+            column = Column(Role.FACT, known[0] if len(known) == 1 else as_predicate(text), content)
         columns.append(column)
     return tuple(columns)
+
+
+def as_predicate(heading: str) -> str:
+    """In lower case, but for a unit in brackets: MW is not mW."""
+    measure = without_unit(heading)
+    return measure.lower() + heading[len(measure) :]
+
+
+def without_unit(heading: str) -> str:
+    return re.split(r"[(\[]", heading, maxsplit=1)[0].rstrip()
 
 
 def data_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:

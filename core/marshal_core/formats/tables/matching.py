@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count, islice
 
 from marshal_core.model.edits import DECLARED_IN
-from marshal_core.model.names import Kind, Ref, legal_name, unaccented
+from marshal_core.model.names import Kind, Ref, plain_name, unaccented
 from marshal_core.model.ontology import Ontology
 
 # From the forms that East Asian keyboards type to ASCII.
@@ -53,7 +53,7 @@ class Names:
 
     def add(self, text: str) -> str:
         """Enter something new under a free, legal name. The text leads to it from now on."""
-        name = stem = legal_name(text)
+        name = stem = plain_name(text)
         while name.casefold() in self._by_case:
             name = f"{stem}_{next(self._suffixes.setdefault(stem, count(2)))}"
         self._enter(name, (text,))

@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import islice
@@ -27,6 +27,7 @@ from python_calamine import (
 
 from marshal_core.formats import limits
 from marshal_core.formats.archives import parts
+from marshal_core.formats.tables.padding import padded_cells
 from marshal_core.formats.tables.records import xls_spans
 from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
 from marshal_core.formats.tables.sizing import check_size
@@ -133,14 +134,17 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
     try:
         if data.startswith(_COMPOUND):
             limits.CELLS.check(path, sum(xls_spans(data)))
-        open_document = data.startswith(_ZIPPED) and "mimetype" in _checked_parts(path, data)
+        unpacked = dict(parts(path, data)) if data.startswith(_ZIPPED) else {}
+        check_size(path, unpacked)
+        open_document = "mimetype" in unpacked
         cells = 0
         with _opened(path, data) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     grid = book.get_sheet_by_name(about.name, load_merged_cells=not open_document)
                     limits.CELLS.check(path, cells := cells + grid.height * ((grid.end or (0, 0))[1] + 1))
-                    rows = _grid_rows(grid, [] if open_document else grid.merged_cell_ranges)
+                    merged = [] if open_document else grid.merged_cell_ranges
+                    rows = _grid_rows(grid, merged, padded_cells(unpacked, about.name))
                     if sheet := tidy_sheet(about.name, rows, header_row):
                         yield sheet._replace(hidden=about.visible != SheetVisibleEnum.Visible)
     except PasswordError as error:
@@ -164,14 +168,18 @@ def _opened(path: Path, data: bytes) -> CalamineWorkbook:
         raise
 
 
-def _checked_parts(path: Path, data: bytes) -> list[str]:
-    check_size(path, unpacked := dict(parts(path, data)))
-    return list(unpacked)
-
-
-def _grid_rows(grid: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[Row]:
+def _grid_rows(
+    grid: CalamineSheet,
+    merged: list[tuple[tuple[int, int], tuple[int, int]]],
+    padded: Iterable[tuple[int, int, int]],
+) -> list[Row]:
     top, left = grid.start or (0, 0)
     cells = [[_typed(value) for value in row] for row in grid.to_python(preserve_errors=True)]
+    for at, column, digits in padded:
+        if 0 <= at - top < len(cells) and 0 <= column - left < grid.width:
+            cell = cells[at - top][column - left]
+            if isinstance(cell, Literal) and cell.text.isdigit() and len(cell.text) < digits:
+                cells[at - top][column - left] = cell.text.zfill(digits)
     # A cell merged downwards speaks for every row that it spans. One merged sideways is a title.
     for (first, column), (last, last_column) in merged:
         if column == last_column and 0 <= first - top < len(cells) and 0 <= column - left < grid.width:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from marshal_core.formats.tables import headings
@@ -63,7 +65,10 @@ def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet 
         header_row = _find_header(rows[:HEADER_WITHIN]).number
     blank = Row(0, ("",) * max(len(row.cells) for row in rows))
     header = next((row for row in rows if row.number == header_row), blank)
-    body, clutter, next_table = _body(header, [row for row in rows if row.number > header_row])
+    below = [row for row in rows if row.number > header_row]
+    if below and _continues(header, below[0]):
+        header = _joined(header, below.pop(0))
+    body, clutter, next_table = _body(header, below)
     clutter += [row for row in rows if row.number < header_row]
 
     width = len(header.cells)
@@ -124,6 +129,28 @@ def _find_header(rows: Sequence[Row]) -> Row:
     dated = _filled(full[0]) < widest and any(text_of(cell)[:1].isdigit() for cell in full[0].cells)
     wordy = len(full) > 1 and not any(text_of(cell)[:1].isdigit() for cell in full[1].cells)
     return full[1] if dated and wordy else full[0]
+
+
+def _continues(header: Row, row: Row) -> bool:
+    """Whether a row holds the headings under a group's, such as "Bore" and "Length" under "Size"."""
+    pairs = list(zip_longest(header.cells, row.cells, fillvalue=""))
+    naming = [(upper, lower) for upper, lower in pairs if loose(text_of(upper)) in headings.FAMILIAR]
+    return (
+        row.number == header.number + 1
+        and bool(naming)
+        and all(lower in ("", upper) for upper, lower in naming)
+        and any(all(first) and lower and not upper for first, (upper, lower) in pairwise(pairs))
+        and all(isinstance(lower, str) and not lower[:1].isdigit() for _, lower in pairs)
+    )
+
+
+def _joined(header: Row, row: Row) -> Row:
+    """A lower heading takes its group's name only if it needs that to differ from another."""
+    uses, group, cells = Counter(row.cells), "", list[Cell]()
+    for upper, lower in zip_longest(header.cells, row.cells, fillvalue=""):
+        group = text_of(upper) or group
+        cells.append(f"{group} {lower}" if lower not in ("", upper) and uses[lower] > 1 else lower or upper)
+    return header._replace(cells=tuple(cells))
 
 
 def _is_headings(row: Row, known: frozenset[str]) -> bool:

@@ -12,8 +12,8 @@ from marshal_core.formats.tables.records import xlsb_span
 
 _BINARY_SHEET = re.compile(r"worksheets/(?!binaryIndex)[^/]*\.bin$", re.IGNORECASE)
 _SHEET_DATA = re.compile(rb"<(?:\w+:)?sheetData[\s>]")
-_FILLED = re.compile(rb"<(?:\w+:)?c(\s[^<>]*+)?(?<!/)>")
-_ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})""")
+FILLED = re.compile(rb"<(?:\w+:)?c(\s[^<>]*+)?(?<!/)>")
+ADDRESS = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})""")
 _SHARED = re.compile(rb"""t=["']s["'][^<>]*+>\s*<(?:\w+:)?v>(\d{1,9})""")
 _STRING_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 _ROW_OR_CELL = re.compile(rb"<table:(?:covered-)?table-(row|cell)(\s[^<>]*+)?>")
@@ -36,12 +36,15 @@ def check_size(path: Path, parts: Mapping[str, bytes]) -> None:
     limits.UNPACKED.check(path, sum(used))
 
 
+def column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - 64, letters.upper(), 0)
+
+
 def _span(sheet: bytes) -> int:
     """From the first filled row to the last, and from column A."""
-    addresses = _ADDRESS.findall(b"".join(_FILLED.findall(sheet)))
+    addresses = ADDRESS.findall(b"".join(FILLED.findall(sheet)))
     rows = [*map(int, {row for _, row in addresses})] or [0]
-    columns = {column.upper() for column, _ in addresses}
-    width = max((reduce(lambda n, letter: 26 * n + letter - 64, column, 0) for column in columns), default=0)
+    width = max(map(column_number, {column for column, _ in addresses}), default=0)
     return (max(rows) - min(rows) + 1) * width
 
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from marshal_core.formats.tables import values
 from marshal_core.formats.tables.interpreting import CellError, Interpreter
-from marshal_core.formats.tables.mapping import Content, Role, Vocabulary
+from marshal_core.formats.tables.mapping import Content, Role, Vocabulary, as_predicate
 from marshal_core.formats.tables.matching import loose
 from marshal_core.formats.tables.sheet import Cell, text_of
 from marshal_core.formats.tables.statements import Place, Statement
@@ -101,7 +101,7 @@ class Wishes:
                 raise CellError(f"Row {where.row} says the opposite of {subject}. Keep one.")
 
     def _declare(self, statement: Statement, arity: int, numeric: bool) -> str:
-        name = self._name(Kind.PREDICATE, statement.column.predicate.lower())
+        name = self._name(Kind.PREDICATE, as_predicate(statement.column.predicate))
         variables = ["?subject", *("?object" + str(n) * (n > 1) for n in range(1, arity - numeric))]
         self.signatures[name] = Predicate(tuple(map(Parameter, variables)), (NUMBER,) if numeric else None)
         self._vocabulary.arities[name] = arity
