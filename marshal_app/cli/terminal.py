@@ -8,7 +8,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TextIO
 
@@ -59,6 +59,11 @@ def fail(message: str, as_json: bool) -> None:
     _write_lines(sys.stderr, f"marshal: error: {message}".split("\n"))
     if as_json:
         show(Outcome({"error": message}, ()), as_json)
+
+
+def reworded(lines: Iterable[str], reword: Callable[[str], str]) -> Iterator[str]:
+    """Headings stay headings."""
+    return (type(line)(reword(line)) for line in lines)
 
 
 def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:

@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import islice
 
 from marshal_core.model.edits import DECLARED_IN, Edit, Table, touched
-from marshal_core.model.names import Kind, Ref, legal_name, unaccented
+from marshal_core.model.labelling import Labels, is_code
+from marshal_core.model.names import Kind, Ref, unaccented
 from marshal_core.model.ontology import Ontology
 
 _DIGITS = re.compile(r"\d+")
-_NAME = re.compile(r"(?<![\w:.-])\w[\w-]*(?![\w-]|[:.]\w)")
 
 
 def folded(text: str) -> str:
@@ -39,6 +39,7 @@ class Names:
         self.ontology, self.kind = ontology, kind
         self._keys: dict[str, str] = {}
         self._texts: dict[str, str] = {}
+        self._lengths: dict[str, int] = {}
         self.ordered: list[str] = []
         self._ordered_texts: list[str] = []
         self.update(list(ontology.table(DECLARED_IN[kind])))
@@ -47,21 +48,38 @@ class Names:
         note = self.ontology.notes.get(Ref(self.kind, name))
         return note.label if note and note.label else name
 
+    def typed(self, name: str) -> str:
+        """What a field shows for a name: a code's label, if that leads back to it."""
+        label = self.title(name)
+        return (
+            label if is_code(name, label) and self._bearers[label] == 1 and label not in self._keys else name
+        )
+
+    def offers(self, query: str, allowed: Callable[[str], bool] | None = None) -> list[str]:
+        return [*map(self.typed, self.best(query, allowed=allowed))]
+
+    @cached_property
+    def _bearers(self) -> Counter[str]:
+        return Counter(map(self.title, self._keys))
+
     def order(self, name: str) -> str:
         return self._keys.get(name, name)
 
     def update(self, names: Sequence[str]) -> None:
         few = len(names) < 500
+        if names:
+            vars(self).pop("_bearers", None)
         for name in names:
             if name in self._keys:
                 if few:
                     place = bisect_left(self.ordered, self._keys[name], key=self.order)
                     del self.ordered[place], self._ordered_texts[place]
-                del self._keys[name], self._texts[name]
+                del self._keys[name], self._texts[name], self._lengths[name]
             if self.ontology.declares(ref := Ref(self.kind, name)):
                 note = self.ontology.notes.get(ref)
                 self._keys[name] = f"{reading_order(self.title(name))}\0{name}"
                 self._texts[name] = folded("\n".join((name, note.label, *note.synonyms)) if note else name)
+                self._lengths[name] = len(note.label if note and is_code(name, note.label) else name)
                 if few:
                     place = bisect_left(self.ordered, self._keys[name], key=self.order)
                     self.ordered.insert(place, name)
@@ -84,10 +102,10 @@ class Names:
         return found
 
     def best(self, query: str, limit: int = 50, allowed: Callable[[str], bool] | None = None) -> list[str]:
-        """The likeliest matches: the shortest first, so that a name typed in full leads."""
+        """The likeliest matches: with the words together, then the shortest, so a whole name leads."""
         found = self.find(query)
-        if query.strip():
-            found.sort(key=len)
+        if phrase := folded(query).strip():
+            found.sort(key=lambda name: (phrase not in self._texts[name], self._lengths[name]))
         return list(islice(filter(allowed, found), limit))
 
     def resolve(self, text: str) -> str | None:
@@ -96,6 +114,7 @@ class Names:
             return text
         wanted = folded(text)
         meant = [name for name in self.find(text) if wanted in self._texts[name].split("\n")]
+        meant = [name for name in meant if self.title(name) == text] or meant
         return meant[0] if text and len(meant) == 1 else None
 
 
@@ -103,6 +122,7 @@ class Catalogue:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.names = {kind: Names(ontology, kind) for kind in Kind}
+        self.labels = Labels(ontology.notes)
         self.uses = Counter(fact.predicate for fact in ontology.facts)
         self._filings = Counter(ontology.instances.values())
         # The ontology builds its indexes on first use, which would otherwise stall the first click.
@@ -112,13 +132,7 @@ class Catalogue:
         return self.names[ref.kind].title(ref.name)
 
     def spoken(self, sentence: str) -> str:
-        """With names as they were typed. A label in other words may be shared, so it does not stand in."""
-
-        def spelling(name: re.Match[str]) -> str:
-            titles = (names.title(name[0]) for names in self.names.values())
-            return next((t for t in titles if t != name[0] and legal_name(t) == name[0]), name[0])
-
-        return _NAME.sub(spelling, sentence)
+        return self.labels.spoken(sentence)
 
     @property
     def unfiled(self) -> int:
@@ -138,6 +152,7 @@ class Catalogue:
         for table, key, before, after in edits:
             if table is Table.NOTES:
                 refs.add(key)
+                self.labels = Labels(self.ontology.notes)
             elif table is Table.FACTS:
                 self.uses[key.predicate] += 1 if after else -1
             elif table is Table.INSTANCES:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.grammar import counted
+from marshal_core.model.labelling import Labels
 from marshal_core.model.names import Kind
 from marshal_core.model.review import shown
 
@@ -47,11 +48,12 @@ def run(args: Namespace) -> Outcome:
 
         use_runs(workspace, args.runs)
     findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
+    labels = Labels(workspace.ontology.notes)
     if args.report:
-        write_report(args.report, findings, workspace.name)
+        write_report(args.report, [*map(labels.glossed_finding, findings)], workspace.name)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
     data = {"findings": [_row(finding) for finding in findings]}
-    return Outcome(data, _lines(findings), Status.FOUND if failed else Status.CLEAN)
+    return Outcome(data, reworded(_lines(findings), labels.glossed), Status.FOUND if failed else Status.CLEAN)
 
 
 def _kinds(text: str) -> list[FindingKind]:

@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, columns
+from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
 from marshal_core.model.advice import Scored, Suggestion
+from marshal_core.model.labelling import Labels
 
 LISTED = 3
 
@@ -18,7 +19,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    suggestions = inputs.analyse(inputs.open_workspace(args.paths), args).classify()
+    workspace = inputs.open_workspace(args.paths)
+    suggestions = inputs.analyse(workspace, args).classify()
     rows = [
         {
             "instance": suggestion.instance,
@@ -31,7 +33,8 @@ def run(args: Namespace) -> Outcome:
         }
         for suggestion in suggestions
     ]
-    return Outcome({"suggestions": rows}, _lines(suggestions), Status.FOUND if rows else Status.CLEAN)
+    lines = reworded(_lines(suggestions), Labels(workspace.ontology.notes).glossed)
+    return Outcome({"suggestions": rows}, lines, Status.FOUND if rows else Status.CLEAN)
 
 
 def _category(scored: Scored) -> dict[str, object]:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from marshal_app.cli import inputs
 from marshal_app.cli.revisions import ontology_at
-from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.labelling import Labels
 from marshal_core.model.versions import Difference, compare
 
 
@@ -46,7 +47,8 @@ def run(args: Namespace) -> Outcome:
         )
     differences = compare(old, new)
     data = {"differences": [_row(difference) for difference in differences]}
-    return Outcome(data, _lines(differences), Status.FOUND if differences else Status.CLEAN)
+    lines = reworded(_lines(differences), Labels(old.notes | new.notes).glossed)
+    return Outcome(data, lines, Status.FOUND if differences else Status.CLEAN)
 
 
 def _row(difference: Difference) -> dict[str, object]:

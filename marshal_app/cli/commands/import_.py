@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, columns
+from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
 from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role, data_sheets, guess_mapping
 from marshal_core.formats.tables.matching import loose
@@ -17,6 +17,7 @@ from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import counted
+from marshal_core.model.labelling import Labels
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.adopting import holds_a_procedure
 
@@ -79,9 +80,11 @@ def run(args: Namespace) -> Outcome:
         args.decimal and DecimalMark(args.decimal), args.dates and DateOrder(args.dates), args.replace
     )
     plan = plan_import(workspace.ontology, tables, options)
+    gloss = Labels(dict(workspace.ontology.notes)).glossed
     if plan.problems and not (args.dry_run or args.skip_problems):
         advice = "--dry-run shows how the columns were read, and --skip-problems imports the rest."
-        raise MarshalError("\n".join(["Nothing was imported.", *_problem_lines(plan.problems), advice]))
+        problems = map(gloss, _problem_lines(plan.problems))
+        raise MarshalError("\n".join(["Nothing was imported.", *problems, advice]))
     workspace.history.do(f"Import {args.spreadsheet.name}", plan.changes)
     saved = [] if args.dry_run else inputs.save(workspace)
     left_out = [sheet.name for sheet in sheets if all(sheet is not other for other in chosen)]
@@ -93,10 +96,8 @@ def run(args: Namespace) -> Outcome:
         "problems": [problem.place._asdict() | {"message": problem.message} for problem in plan.problems],
         "saved": saved,
     }
-    ending = inputs.saved_lines(saved, args.dry_run)
-    return Outcome(
-        data, [*_lines(tables, left_out, plan), *ending], Status.FOUND if plan.problems else Status.CLEAN
-    )
+    lines = [*reworded(_lines(tables, left_out, plan), gloss), *inputs.saved_lines(saved, args.dry_run)]
+    return Outcome(data, lines, Status.FOUND if plan.problems else Status.CLEAN)
 
 
 def _choice(text: str) -> tuple[str, Column]:

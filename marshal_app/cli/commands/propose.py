@@ -6,8 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.model.advice import Proposal
+from marshal_core.model.labelling import Labels
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,14 +18,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    analysis = inputs.analyse(inputs.open_workspace(args.paths), args)
+    workspace = inputs.open_workspace(args.paths)
+    analysis = inputs.analyse(workspace, args)
     proposals = analysis.hierarchy() if args.all else analysis.proposals()
     rows = [
         {"name": p.name, "members": p.members, "confidence": round(p.confidence, 4), "shared": p.shared}
         for p in proposals
     ]
     status = Status.FOUND if rows and not args.all else Status.CLEAN
-    return Outcome({"proposals": rows}, _lines(proposals), status)
+    lines = reworded(_lines(proposals), Labels(workspace.ontology.notes).glossed)
+    return Outcome({"proposals": rows}, lines, status)
 
 
 def _lines(proposals: Sequence[Proposal]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import choice, frame
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, M, S
-from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role
+from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role, as_predicate
 from marshal_core.formats.tables.sheet import Sheet, text_of
 from marshal_core.model.names import Kind
 
@@ -41,7 +41,7 @@ class Columns(QScrollArea):
         self.sheet = sheet
         self.meanings: list[QComboBox] = []
         self.predicates: list[CompletingField] = []
-        grid = QGridLayout()
+        names, grid = session.catalogue.names[Kind.PREDICATE], QGridLayout()
         grid.setContentsMargins(S, S, S, XS)
         grid.setHorizontalSpacing(M)
         grid.setVerticalSpacing(XS)
@@ -53,10 +53,8 @@ class Columns(QScrollArea):
                     (guessed.role, guessed.content or Content.TEXT if fact else None)
                 )
             )
-            predicate = CompletingField(
-                f"Predicate for {title}", session.catalogue.names[Kind.PREDICATE].best, "Predicate"
-            )
-            predicate.setText(guessed.predicate or sheet.headings[at].lower())
+            predicate = CompletingField(f"Predicate for {title}", names.offers, "Predicate")
+            predicate.setText(names.typed(guessed.predicate) or as_predicate(sheet.headings[at]))
             policy = predicate.sizePolicy()
             policy.setRetainSizeWhenHidden(True)
             predicate.setSizePolicy(policy)

@@ -107,9 +107,8 @@ def _export_findings(parent: QWidget, session: Session) -> None:
         return
     if target := choose_target(parent, "Export the findings", f"{session.workspace.name}-findings", _REPORTS):
         agenda = session.agenda
-        findings = [
-            agenda.findings[t] for status in (Status.OPEN, Status.DEFERRED) for t in agenda.topics[status]
-        ]
+        topics = (*agenda.topics[Status.OPEN], *agenda.topics[Status.DEFERRED])
+        findings = [session.catalogue.labels.glossed_finding(agenda.findings[topic]) for topic in topics]
         patiently(parent, "Exporting", partial(write_report, target, findings, session.workspace.name))
         session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
 

@@ -158,8 +158,10 @@ class ImportForm(Form):
             self.confirm.setEnabled(True)
         elif not self._plan.cancelled():
             plan, sheets = self._plan.result(), [self.pages[at].sheet for at in sorted(self._wanted)]
-            lines = [Cell(line, "check", symbol_tone=Tone.GOOD) for line in plan.summary()]
-            lines += [Cell(str(p), "warning", symbol_tone=Tone.WARN, aside="left out") for p in plan.problems]
+            gloss = self.session.catalogue.labels.glossed
+            lines = [Cell(gloss(line), "check", symbol_tone=Tone.GOOD) for line in plan.summary()]
+            problems = (gloss(str(problem)) for problem in plan.problems)
+            lines += [Cell(text, "warning", symbol_tone=Tone.WARN, aside="left out") for text in problems]
             lines += [Cell(remark, "info", Tone.MUTED) for sheet in sheets for remark in sheet.remarks]
             relist(self.preview, lines)
             self.confirm.setEnabled(bool(plan.changes))

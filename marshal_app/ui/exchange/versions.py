@@ -40,7 +40,7 @@ class Changes(Dialog):
         self.session = session
         self._differences: list[Difference] = []
         self.summary, self.search = Paragraph(role="muted"), search_field("Search the changes")
-        self.list: Rows[Difference] = Rows("Changes", Column("", _cell))
+        self.list: Rows[Difference] = Rows("Changes", Column("", self._cell))
         others = (
             button("Compare with a folder…", self._with_folder),
             button("Compare with files…", self._with_files),
@@ -73,7 +73,11 @@ class Changes(Dialog):
         query = self.search.text()
         self.list.empty_text = "Nothing matches." if self._differences else "No differences to show."
         self.list.show_rows(
-            [d for d in self._differences if matches(query, f"{d.sentence} {d.area} {d.verb}")]
+            [
+                d
+                for d in self._differences
+                if not query or matches(query, f"{self._sentence(d)} {d.area} {d.verb}")
+            ]
         )
 
     def _with_folder(self) -> None:
@@ -84,10 +88,12 @@ class Changes(Dialog):
         if paths := list(map(Path, QFileDialog.getOpenFileNames(self, "The older version")[0])):
             self.compare_with(paths, f"“{paths[0].name}”")
 
+    def _sentence(self, difference: Difference) -> str:
+        return self.session.catalogue.labels.glossed(difference.sentence)
 
-def _cell(difference: Difference) -> Cell:
-    symbol, tone = _LOOKS[difference.verb]
-    return Cell(difference.sentence, symbol, symbol_tone=tone, aside=difference.area)
+    def _cell(self, difference: Difference) -> Cell:
+        symbol, tone = _LOOKS[difference.verb]
+        return Cell(self._sentence(difference), symbol, symbol_tone=tone, aside=difference.area)
 
 
 def show_changes(parent: QWidget, session: Session) -> None:

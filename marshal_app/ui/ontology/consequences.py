@@ -10,6 +10,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.grammar import counted
+from marshal_core.model.labelling import Labels
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 
@@ -45,7 +46,8 @@ def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, li
     effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
     tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)
     summary = ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in tally.items())
-    return f"{summary}.", [_line(edit, verb) for edit, verb in effects]
+    labels = Labels(ontology.notes)
+    return f"{summary}.", [_line(edit, verb, labels) for edit, verb in effects]
 
 
 def _verb(edit: Edit, merging: bool) -> str | None:
@@ -55,11 +57,11 @@ def _verb(edit: Edit, merging: bool) -> str | None:
     return "removed" if edit.after is None else "changed"
 
 
-def _line(edit: Edit, verb: str) -> Cell:
+def _line(edit: Edit, verb: str, labels: Labels) -> Cell:
     text = edit.key.name if edit.table is Table.NOTES else str(edit.key)
     if edit.table in (Table.RULES, Table.GOALS):
         text = "One that mentions it"
     elif edit.table in (Table.CATEGORIES, Table.INSTANCES) and verb == "changed":
         text += f" goes under {', '.join(edit.after) or 'no category'}"
     symbol, tone = _LOOKS[verb]
-    return Cell(text, symbol, symbol_tone=tone, aside=f"{_NOUNS[edit.table]} {verb}")
+    return Cell(labels.spoken(text), symbol, symbol_tone=tone, aside=f"{_NOUNS[edit.table]} {verb}")

@@ -25,6 +25,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.grammar import counted
+from marshal_core.model.labelling import is_code
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.renaming import Merge
 
@@ -49,8 +50,9 @@ def name_field(text: str = "") -> tuple[QLineEdit, QWidget]:
 
 
 def category_field(session: Session, name: str, hint: str, text: str = "") -> CompletingField:
-    line = CompletingField(name, session.catalogue.names[Kind.CATEGORY].best, hint)
-    line.setText(text)
+    categories = session.catalogue.names[Kind.CATEGORY]
+    line = CompletingField(name, categories.offers, hint)
+    line.setText(categories.typed(text))
     return line
 
 
@@ -71,12 +73,19 @@ def new_category(parent: QWidget, session: Session, under: str | None) -> None:
 def rename(parent: QWidget, session: Session, ref: Ref) -> None:
     title = session.catalogue.title(ref)
     form, (line, box) = Form(parent, f"Rename the {ref.kind}", "Rename"), name_field(title)
+    # Others refer to a term by its code, which is there to outlast any label.
+    keeping = QCheckBox("Keep its identifier, and change only the label")
+    for spelling in box.findChildren(Paragraph):
+        keeping.toggled.connect(spelling.setHidden)
+    keeping.setChecked(coded := is_code(ref.name, title))
 
     def commit() -> None:
-        if line.text() != title:
-            session.do(f"Rename “{ref.name}”", renaming(session.ontology, ref, line.text()))
+        if line.text() != title or (coded and not keeping.isChecked()):
+            changes = renaming(session.ontology, ref, line.text(), keep_name=keeping.isChecked())
+            session.do(f"Rename “{ref.name}”", changes)
 
-    form.ask(Paragraph(f"Every use of “{ref.name}” will follow.", "muted"), box, commit=commit)
+    note = Paragraph(f"Every use of “{ref.name}” will follow.", "muted")
+    form.ask(note, box, *([keeping] if coded else []), commit=commit)
 
 
 def refile(
@@ -100,7 +109,8 @@ def refile(
 
 def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False) -> None:
     verb = "File" if keep else "Move"
-    form = Form(parent, f"{verb} {described(cargo.kind, cargo.names)} {'under' if keep else 'to'}…", verb)
+    what = session.catalogue.spoken(described(cargo.kind, cargo.names))
+    form = Form(parent, f"{verb} {what} {'under' if keep else 'to'}…", verb)
     finder = picker(form, session, Kind.CATEGORY, cargo.names if cargo.kind is Kind.CATEGORY else ())
     keeping = QCheckBox("Keep the present categories too")
     keeping.setChecked(keep)
@@ -114,7 +124,7 @@ def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False)
 
 
 def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
-    form = Form(parent, f"Merge {described(kind, names)} into…", "Merge", 620)
+    form = Form(parent, session.catalogue.spoken(f"Merge {described(kind, names)} into…"), "Merge", 620)
     finder = picker(form, session, kind, names if len(names) == 1 else (), names if len(names) > 1 else ())
 
     def changes() -> list[Change]:
@@ -152,7 +162,7 @@ def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) 
     except ChangeError as error:
         session.warned.emit(str(error))
         return
-    form = Form(parent, f"{label}?", "Delete", 620)
+    form = Form(parent, f"{session.catalogue.spoken(label)}?", "Delete", 620)
     lines = listing("What this affects", cells)
     lines.opened.connect(form.accept)
     form.resize(620, 480)

@@ -106,11 +106,13 @@ class FactEditor(QWidget):
 
     def _predicates(self, text: str) -> list[str]:
         signatures, uses = self.session.ontology.predicates, self.session.catalogue.uses
-        found = [name for name in self._names[Kind.PREDICATE].find(text) if signatures[name].places]
-        return sorted(found, key=lambda name: (name != text, self._own_place(name) is None, -uses[name]))
+        names = self._names[Kind.PREDICATE]
+        found = [name for name in names.find(text) if signatures[name].places]
+        found.sort(key=lambda name: (names.typed(name) != text, self._own_place(name) is None, -uses[name]))
+        return [*map(names.typed, found)]
 
     def _instances(self, allowed: Sequence[str], text: str) -> list[str]:
-        return self._names[Kind.INSTANCE].best(
+        return self._names[Kind.INSTANCE].offers(
             text, allowed=lambda name: self.session.ontology.is_a(name, allowed)
         )
 
@@ -134,9 +136,9 @@ class FactEditor(QWidget):
                 place = CompletingField(
                     f"Argument {at + 1}",
                     (lambda _: []) if number else partial(self._instances, allowed),
-                    hint,
+                    self.session.catalogue.spoken(hint),
                 )
-                place.setText(self.subject if at == (own or 0) else "")
+                place.setText(self._spelling(self.subject) if at == (own or 0) else "")
                 place.entered.connect(self._advance)
                 self._line.addWidget(place)
                 self.places.append(place)
@@ -202,10 +204,10 @@ class FactEditor(QWidget):
         ontology = self.session.ontology
         signature = ontology.predicates[predicate]
         model = self._editing if self._editing and self._editing.predicate == predicate else None
-        if model and at < len(model.args) and text == _spelling(model.args[at]):
+        if model and at < len(model.args) and text == self._spelling(model.args[at]):
             return model.args[at]
-        if text == self.subject:
-            return text
+        if text == self._spelling(self.subject):
+            return self.subject
         model = model or next((fact for fact in ontology.facts if fact.predicate == predicate), None)
         like = model.args[at] if model and at < len(model.args) and not allowed else None
         if signature.numeric and at == len(signature.parameters):
@@ -215,12 +217,13 @@ class FactEditor(QWidget):
     def _edit(self) -> None:
         if fact := self.list.current():
             self.reset()
-            self.predicate.setText(fact.predicate)
+            self.predicate.setText(self._names[Kind.PREDICATE].typed(fact.predicate))
             for place, arg in zip(self.places, fact.args, strict=False):
-                place.setText(_spelling(arg))
+                place.setText(self._spelling(arg))
             self._editing = fact
             self._add.setText("Change")
-            target = next((p for p in reversed(self.places) if p.text() != self.subject), self.predicate)
+            own = self._spelling(self.subject)
+            target = next((p for p in reversed(self.places) if p.text() != own), self.predicate)
             target.setFocus()
             target.selectAll()
 
@@ -233,9 +236,11 @@ class FactEditor(QWidget):
         if fact := self.list.current():
             others = [Ref(Kind.INSTANCE, name) for name in fact.names if name != self.subject]
             known = filter(self.session.ontology.declares, [*others, Ref(Kind.PREDICATE, fact.predicate)])
-            visits = {f"Go to {ref.name}": partial(self.session.reveal, ref) for ref in known}
+            visits = {
+                self.session.catalogue.spoken(f"Go to {ref.name}"): partial(self.session.reveal, ref)
+                for ref in known
+            }
             pop_up(self.list, {"Change": self._edit, "Remove": self._remove, **visits})
 
-
-def _spelling(arg: str | Literal) -> str:
-    return arg if isinstance(arg, str) else arg.text
+    def _spelling(self, arg: str | Literal) -> str:
+        return self._names[Kind.INSTANCE].typed(arg) if isinstance(arg, str) else arg.text

@@ -56,7 +56,7 @@ class Newcomer(QWidget):
 
     def begin(self, category: str | None) -> None:
         if not self.name.text() and not self._facts:
-            self.category.setText(category or "")
+            self._file_under(category or "")
         self._announce()
         self.session.reveal(self.session.subject)
         self.name.setFocus()
@@ -73,7 +73,10 @@ class Newcomer(QWidget):
         name = legal_name(self.name.text().strip()) if self.name.text().strip() else "_"
         while name in self.session.ontology.instances:  # as "pump_1" is, on the way to "pump_12"
             name += "_"
-        self.session.select([Sketch(name, self._named_facts(name), self.category.setText)])
+        self.session.select([Sketch(name, self._named_facts(name), self._file_under)])
+
+    def _file_under(self, category: str) -> None:
+        self.category.setText(self.session.catalogue.names[Kind.CATEGORY].typed(category))
 
     def _write(self, dropped: Sequence[Fact], added: Sequence[Fact], needs: Sequence[Change]) -> None:
         inherited = [change for fact in dropped for change in self._facts.pop(fact)]

@@ -25,9 +25,10 @@ class SignatureForm(Form):
     """Makes a predicate or, given the name of one, changes what it takes."""
 
     def __init__(self, parent: QWidget, session: Session, predicate: str | None = None) -> None:
-        title = f"What “{predicate}” takes" if predicate else "New predicate"
+        title = session.catalogue.spoken(f"What “{predicate}” takes") if predicate else "New predicate"
         super().__init__(parent, title, "Change" if predicate else "Create", 600)
         self.session, self.predicate = session, predicate
+        self._categories = session.catalogue.names[Kind.CATEGORY]
         signature = (
             session.ontology.predicates[predicate] if predicate else Predicate((Parameter(""), Parameter("")))
         )
@@ -64,7 +65,7 @@ class SignatureForm(Form):
     def _add(self, parameter: Parameter) -> None:
         number = len(self.places) + 1
         categories = CompletingField(f"Category of argument {number}", self._offers, "Anything")
-        categories.setText(_EITHER.join(parameter.categories))
+        categories.setText(_EITHER.join(map(self._typed, parameter.categories)))
         categories.textChanged.connect(self._read_back)
         categories.entered.connect(self.accept)
         role = field(f"Role of argument {number}", "Role (optional)", parameter.name.removeprefix("?"))
@@ -91,7 +92,11 @@ class SignatureForm(Form):
 
     def _offers(self, text: str) -> list[str]:
         earlier, either, last = text.rpartition(_EITHER)
-        return [earlier + either + name for name in self.session.catalogue.names[Kind.CATEGORY].best(last)]
+        return [earlier + either + self._typed(name) for name in self._categories.best(last)]
+
+    def _typed(self, category: str) -> str:
+        text = self._categories.typed(category)
+        return category if _EITHER in text else text
 
     def _read_back(self) -> None:
         typed = tuple(Parameter("", tuple(filter(None, [line.text().strip()]))) for _, line, _ in self.places)

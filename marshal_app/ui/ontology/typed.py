@@ -35,9 +35,11 @@ def christened(kind: Kind, text: str) -> tuple[str, list[Change]]:
     return name, [] if name == text else [SetNote(Ref(kind, name), Note(label=text))]
 
 
-def renaming(ontology: Ontology, ref: Ref, text: str) -> list[Change]:
-    name, labelling = christened(ref.kind, text)
-    note = structs.replace(ontology.notes.get(ref, Note()), label=" ".join(text.split()) if labelling else "")
+def renaming(ontology: Ontology, ref: Ref, text: str, *, keep_name: bool = False) -> list[Change]:
+    """What has a label keeps one, since other programs show it and its translations hang on it."""
+    name = ref.name if keep_name and text.strip() else christened(ref.kind, text)[0]
+    note, text = ontology.notes.get(ref, Note()), " ".join(text.split())
+    note = structs.replace(note, label=text if note.label or text != name else "")
     return [SetNote(ref, note), *([] if name == ref.name else [Rename(ref.kind, ref.name, name)])]
 
 

@@ -17,9 +17,10 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.recovery import carry_over, may_join, offer_back
-from marshal_app.ui.widgets.controls import button, field, row, section
+from marshal_app.ui.widgets.controls import button, choice, field, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
 from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
 from marshal_core.workspace.finding import find_sources, is_rdf
@@ -75,10 +76,19 @@ class Files(QObject):
     def open(self, paths: Sequence[Path]) -> None:
         paths = [path.absolute() for path in paths]
         if self._may_leave():
-            try:
-                self._load(paths, lambda: Workspace.open(paths))
-            except MarshalError as error:
-                tell(self.window, "That cannot be opened", str(error))
+            self._open(paths)
+
+    def _open(self, paths: Sequence[Path]) -> None:
+        try:
+            self._load(paths, lambda: Workspace.open(paths))
+        except SeveralProblems as several:
+            form, problems = Form(self.window, "Which problem?", "Open"), several.problems
+            chosen = choice("Problem", (path.name for path in problems))
+            text = f"This folder holds {len(problems)} problems. Each describes a world of its own."
+            if form.ask(Paragraph(text, "muted"), section("Problem", chosen), commit=lambda: None):
+                self._open([problems[chosen.currentIndex()], *(p for p in paths if p != several.path)])
+        except MarshalError as error:
+            tell(self.window, "That cannot be opened", str(error))
 
     def reload(self) -> None:
         if session := self.session:

@@ -27,6 +27,17 @@ class Outline(NamedTuple):
     needs: frozenset[str]
 
 
+class SeveralProblems(FileError):
+    def __init__(self, problems: Sequence[Path]) -> None:
+        super().__init__(
+            problems[0].parent,
+            f"This folder holds {len(problems)} problems ({first_few([path.name for path in problems])}). "
+            f"Each describes a world of its own. Open one of those files, such as {problems[0].name}, "
+            "instead of the folder: its domain and the folder's procedures come with it.",
+        )
+        self.problems = problems
+
+
 def outline(path: Path) -> Outline:
     try:
         with path.open("rb") as file:
@@ -45,11 +56,7 @@ def in_folder(paths: Sequence[Path]) -> list[Path]:
     outlines = [*map(outline, paths)]
     problems = [o for o in outlines if o.is_problem]
     if len(problems) > 1:
-        advice = (
-            f"Each describes a world of its own. Open one of those files, such as {problems[0].path.name}, "
-            "instead of the folder: its domain and the folder's procedures come with it."
-        )
-        raise _several("problems", problems, advice)
+        raise SeveralProblems([o.path for o in problems])
     domains = [o for o in outlines if o.domains and not o.is_problem]
     chosen = _with_needs(problems, domains)
     if not any(o.domains for o in chosen):
