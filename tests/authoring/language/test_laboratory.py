@@ -30,6 +30,7 @@ def holding(procedure):
         ("Spin at 12,000 x g for 1 min", Quantity("", "x g", 12000), 60),
         ("Spin at 500×g for 5 min", Quantity("", "×g", 500), 300),
         ("Store at –80 °C", Quantity("", "°C", -80), None),
+        ("Verify the bath is 36-38 ℃", Quantity("bath", "℃", low=36, high=38), None),
         ("Verify the count is at least 2 x 10⁶ cells/mL", Quantity("count", "cells/mL", low=2e6), None),
         ("Verify the count is 10^5 to 10^6", Quantity("count", low=1e5, high=1e6), None),
         ("Verify the freezer is colder than -70 °C", Quantity("freezer", "°C", high=-70), None),
@@ -49,7 +50,8 @@ def test_values_and_durations(text, value, seconds):
 
 
 def test_people_are_actors_and_stages_and_reagents_are_not():
-    procedure = pasted("""- At the same time:
+    procedure = pasted("""- Tom receives the box.
+- At the same time:
   - Sally logs the samples.
   - Tom puts the box away.
   - Wash cells twice.
@@ -59,7 +61,7 @@ def test_people_are_actors_and_stages_and_reagents_are_not():
 - Buffer A: 5 mL
 - Ann: mix it.""")
     actors = [step.actor for _, step in outline(procedure.steps)]
-    assert actors == ["", "Sally", "Tom", "", "Sally", "", "", "", "Ann"]
+    assert actors == ["Tom", "", "Sally", "Tom", "", "Sally", "", "", "", "Ann"]
 
 
 def test_the_verb_is_offered_as_an_action_however_many_notes_there_are():
@@ -98,6 +100,7 @@ def test_a_step_with_remarks_or_details_under_it_is_still_work_to_do():
         ("Add 50-100 mg", {"quantity": Quantity("", "mg", low=50, high=100)}, ""),
         ("Store at –80°C", {"quantity": Quantity("", "°C", -80)}, ""),
         ("Store at –80°C", {"quantity": Quantity("", "°C", 80)}, "80 °C"),
+        ("Adjust it", {"quantity": Quantity("pH", nominal=7.4)}, "pH 7.4"),
         ("Wait 5-10 minutes", {"seconds": 600}, ""),
         ("Wait 1 h 30 min", {"seconds": 5400}, ""),
         ("Wait 1 h 30 min", {"seconds": 1800}, "30\xa0min"),

@@ -40,6 +40,7 @@ def test_an_amount_or_a_species_is_no_list_number(line):
         ("1. Label the tube\n2. Cap the tube\n4. Go", ["Label the tube", "Cap the tube", "Go"]),
         ("1. Label the tube\n1. Go", ["Label the tube", "Go"]),
         ("1. Add TBS-\nT and shake.\nPage 1 of 2\n2. Go", ["Add TBS-T and shake.", "Go"]),
+        ("1. Freeze 25\xad50 µL at \xad80 °C", ["Freeze 25-50 µL at -80 °C"]),
         ("1. Weigh:\n2.5 g yeast\n5 g agar\n2. Go", ["Weigh:", "-2.5 g yeast", "-5 g agar", "Go"]),
         ("1. Add 5 \uf06dL at 4 \uf0b0C\n⚠️ Keep it wet", ["Add 5 µL at 4 °C", "warning: Keep it wet"]),
         ("1. Seed 10<sup>5</sup> in ~~10~~ 20 &micro;L of H<sub>2</sub>O", ["Seed 10⁵ in 20 µL of H2O"]),
@@ -61,7 +62,7 @@ def test_a_cited_step_is_quoted_if_its_number_has_changed():
 
 def test_a_table_keeps_its_headings_and_every_cell():
     reagents = "| REAGENT | AMOUNT | KEPT |\n|-|-|-|\n| E. coli | 2.5 µL | RT |"
-    assert sketch(steps_from_text(reagents)) == ["E. coli", "-note: AMOUNT: 2.5 µL", "-note: KEPT: RT"]
+    assert sketch(steps_from_text(reagents)) == ["E. coli", "-note: AMOUNT: 2.5 µL; KEPT: RT"]
     checks = "| Step | Action | Check |\n|-|-|-|\n| 1 | Mix | pH 7.4 |\n| 2 | Go | [ ] |"
     assert sketch(steps_from_text(checks)) == ["Mix", "-note: Check: pH 7.4", "Go"]
 

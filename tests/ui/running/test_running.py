@@ -35,6 +35,7 @@ parameter: ?unit
     do: fetch(ann, wrench_1)
 - Power it off
     do: power_off(?unit)
+    - note: The switch is behind it.
 - Tether
     do: tether(ann)
 - warning: The edge is sharp.
@@ -106,6 +107,11 @@ def test_ticking_on_never_passes_a_caution_or_a_warning(session, sheet):
     write("Was dead anyway")
     press("Return", "W")
     assert (results(session)[-1], run_of(session).entries[-1].remark) == (Result.DESPITE, "Was dead anyway")
+
+
+def test_a_note_under_a_step_is_shown_with_it(sheet):
+    press("Space")
+    assert "The switch is behind it." in words(sheet.card)
 
 
 def test_a_key_that_is_held_down_marks_nothing_more(session, sheet):

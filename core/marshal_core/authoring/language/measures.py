@@ -16,7 +16,7 @@ from marshal_core.model.stemming import stem
 
 _UNIT = re.compile(
     r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
-    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º]|[x×]\s?g\b"
+    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º℃℉]|[x×]\s?g\b"
 )
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
 _LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})

@@ -31,7 +31,7 @@ _NUMBER = (
     rf"|(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?)"
 )
 _SYMBOL = (
-    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°]"
+    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°℃℉]"
     r"|[^\W\d_]+[²³]?)"
 )
 _NOT_UNITS = "|".join(sorted((FUNCTION_WORDS | {"times", "plus", "max", "maximum", "minimum"}) - {"a", "in"}))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import structs
@@ -32,6 +34,7 @@ _TOPIC = re.compile(
     r"|safety|hazards?|critical|ppe|equipment|reagents?|storage|time|temperature|results?|waste",
     re.IGNORECASE,
 )
+_MOST_SEARCHED = 200  # steps, for who works in a procedure
 _SUBJECT = re.compile(r"\s*([A-Z]\w*(?: [A-Z0-9]\w*)?) [a-z]+[^\Ws]s\b( (?:the|an?|it|them|each|all)\b)?")
 
 
@@ -117,8 +120,19 @@ def _doer(text: str, setting: Setting) -> str:
     name, above = min(names) if len(names) == 1 else found[1], setting.place[:-1]
     if found[2] and above and setting.procedure.step(above).kind is StepKind.PARALLEL:
         return name
-    others = (step.actor for place, step in outline(setting.procedure.steps) if place != setting.place)
-    return name if name in others else ""
+    others = [
+        s for place, s in islice(outline(setting.procedure.steps), _MOST_SEARCHED) if place != setting.place
+    ]
+    return name if any(step.actor == name for step in others) or found[1] in _side_by_side(others) else ""
+
+
+def _side_by_side(steps: Iterable[Step]) -> Iterator[str]:
+    """Who works in parallel, also where those steps are yet to be read, as in an import."""
+    for step in steps:
+        opening = opener(step.text) if step.children else None
+        if StepKind.PARALLEL in (step.kind, opening and opening.kind):
+            subjects = filter(None, (_SUBJECT.match(child.text) for child in step.children))
+            yield from (found[1] for found in subjects if found[2])
 
 
 def _after_subject(text: str, sentence: Sentence, scope: Scope) -> tuple[_Actor, Opener] | None:

@@ -231,12 +231,14 @@ def _says(text: str, amount: str) -> bool:
 def _blank(step: Step) -> str:
     if (quantity := step.quantity) is None:
         return BLANK * 2 if step.kind is StepKind.RECORD else ""
-    if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
-        said = quantity_text(structs.replace(quantity, label=""))
-        return "" if _says(step.text, said) else capitalised(quantity_text(quantity))
     bare = structs.replace(quantity, label="")
+    # "pH" and "mRNA" keep their case.
+    label = quantity.label if quantity.label[1:2].isupper() else capitalised(quantity.label)
+    if step.kind not in (StepKind.RECORD, StepKind.VERIFY):
+        said = quantity_text(bare)
+        return "" if _says(step.text, said) else f"{label} {said}".strip() if label else capitalised(said)
     bounded = (quantity.nominal, quantity.low, quantity.high) != (None, None, None)
-    blank = f"{capitalised(quantity.label) or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
+    blank = f"{label or 'Value'}: {BLANK}\xa0{quantity.unit}".strip()
     return f"{blank}    [{_unbroken(quantity_text(bare))}]" if bounded else blank
 
 

@@ -26,6 +26,8 @@ def in_font(text: str, font: str) -> str:
 
 def without_fonts(text: str) -> str:
     """For text that was copied from a PDF or from Word."""
+    # Some PDFs give every dash as a soft hyphen, and to drop that would make 2550 of 25-50.
+    text = re.sub("\xad(?=\\d)", "-", text)
     return _STRAYS.sub(lambda found: in_font(found[0], "symbol"), text)
 
 

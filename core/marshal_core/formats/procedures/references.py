@@ -37,7 +37,7 @@ def with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> 
             place = (*above, index)
             cited = dict.fromkeys(re.findall(_NUMBER, " ".join(_REFERENCE.findall(step.text))))
             said = [
-                f"Step {number} of the original is “{textwrap.shorten(placed[at].text, 70, placeholder='…')}”"
+                f"Step {number} of the original is “{_opening(placed[at].text)}”"
                 for number in cited
                 if (at := meant(number, place)) and now[at] != number
             ]
@@ -46,3 +46,7 @@ def with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> 
             yield structs.replace(step, children=tuple(noted(step.children, place)))
 
     return tuple(noted(steps, ()))
+
+
+def _opening(text: str) -> str:
+    return textwrap.shorten(text[:200], 70, placeholder="…")

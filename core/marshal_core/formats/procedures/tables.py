@@ -160,7 +160,8 @@ def _row(row: Sequence[Cell], roles: Sequence[str], headings: Sequence[str]) -> 
     yield from (structs.replace(note, indent=0) for note in notes if note.kind is not StepKind.NOTE)
     for blocks, actor in filled:
         yield from _cell(blocks, structs.replace(step, actor=actor or step.actor))
-    yield from (note for note in notes if note.kind is StepKind.NOTE)
+    if after := [note.text for note in notes if note.kind is StepKind.NOTE]:
+        yield Block("; ".join(after), indent=2, kind=StepKind.NOTE)
 
 
 def _cell(blocks: Sequence[Block], step: Block) -> Iterator[Block]:
