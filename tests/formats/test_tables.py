@@ -410,3 +410,9 @@ def test_a_registers_headings_are_known_and_its_names_suit_planners(load):
     assert set(ontology.members("jet")) == {"n_10-P-1", "P_2_a"}
     assert {f.predicate for f in new_facts(ontology)} == {"site", "flow_m3_h", "mass"}
     assert ontology.notes[Ref(Kind.INSTANCE, "n_10-P-1")].label == "10-P-1"
+
+
+@pytest.mark.parametrize("unit", ["(MW)", "[MW]", "\uff08MW\uff09"])
+def test_a_unit_keeps_its_letter_case(load, unit):
+    ontology, _ = load(f"Name,Power {unit}\npump_1,3\n")
+    assert new_facts(ontology) == {fact("power_MW pump_1 3")}

@@ -157,7 +157,7 @@ def as_predicate(heading: str) -> str:
 
 
 def without_unit(heading: str) -> str:
-    return re.split(r"[(\[]", heading, maxsplit=1)[0].rstrip()
+    return re.split(r"[(\[\uff08\uff3b]", heading, maxsplit=1)[0].rstrip()
 
 
 def data_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
