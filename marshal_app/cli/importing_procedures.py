@@ -15,7 +15,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, StepKind, numbers, outline
-from marshal_core.model.wording import step_text
+from marshal_core.model.wording import is_heading, step_text
 from marshal_core.workspace.adopting import adopt_all
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
@@ -48,7 +48,7 @@ def _count(procedure: Procedure) -> int:
 
 def _loose(procedure: Procedure) -> list[str]:
     numbered, steps = numbers(procedure.steps), outline(procedure.steps)
-    return [numbered[place] for place, step in steps if step.kind is StepKind.TEXT and not step.children]
+    return [numbered[place] for place, step in steps if step.kind is StepKind.TEXT and not is_heading(step)]
 
 
 def _lines(ontology: Ontology, name: str, procedure: Procedure, in_full: bool) -> Iterator[str]:

@@ -64,9 +64,8 @@ def _as_source(path: Path) -> Path:
 
 def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
     if not (listed := _listed(folder)):
-        raise FileError(
-            folder, f"This folder holds no ontology: no file in it ends in {', '.join(SUFFIXES)}."
-        )
+        why = f"no file in it ends in {', '.join(SUFFIXES)}"
+        raise FileError(folder, f"This folder holds no ontology: {why}. File > New workspace starts one.")
     paths = [path for path in listed if _exported_from(path) not in listed] or listed
     if pddl := [path for path in paths if not is_rdf(path)]:
         paths = siblings.in_folder(pddl)
