@@ -13,8 +13,10 @@ from marshal_core.authoring.language.frames import Slot
 from marshal_core.authoring.language.inferring import Setting
 from marshal_core.authoring.language.measures import Measures
 from marshal_core.authoring.language.mentions import Mention, Sort
+from marshal_core.authoring.language.quantities import Value
 from marshal_core.authoring.language.readings import Reading, Span, Unknown
 from marshal_core.authoring.language.referring import named_spans, span_of
+from marshal_core.authoring.language.reservations import says_more
 from marshal_core.authoring.language.sentences import Sentence
 from marshal_core.authoring.language.tagging import Tagger, grammar_odds
 from marshal_core.model.names import Kind
@@ -49,6 +51,9 @@ class ActionReader:
         if any(is_an_order(sentence, other, self.tokens) for other in others):
             return self._free(verbs)
         if match:
+            doer, again = actor or self.setting.inherited_actor, (self.measures.times or 1) > 1
+            if again or says_more(self.scope, sentence, match, self.tokens, doer):
+                return self._free(verbs)
             return self._linked(match, actor)
         if verb in sentence.verbs and any(sentence.word(index) in ("and", "or") for index in clause):
             return self._free(verbs)
@@ -149,7 +154,16 @@ class ActionReader:
         return (mention.names and self.setting.sole(mention, _ANYTHING)) or self._unknown(mention).text
 
     def _quantity(self, label: str) -> Quantity | None:
-        return self.measures.value and structs.replace(self.measures.value.quantity, label=label)
+        """Neither value is the target in "to 10 ft-lb, then to 25 ft-lb"."""
+        value, later = self.measures.value, self.measures.values[1:]
+        if value is None or any(_is_next_stage(self.text, value, other) for other in later):
+            return None
+        return structs.replace(value.quantity, label=label)
+
+
+def _is_next_stage(text: str, first: Value, second: Value) -> bool:
+    between = text[first.end : second.start].lower().replace(",", " ").split()
+    return first.quantity.unit == second.quantity.unit and not {"then", "and", "or"}.isdisjoint(between)
 
 
 def _tells_who(sentence: Sentence) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from marshal_core.authoring.language import english
 from marshal_core.authoring.language.casting import cast
 from marshal_core.authoring.language.frames import Slot
 from marshal_core.authoring.language.inferring import Setting
@@ -18,6 +19,7 @@ from marshal_core.model.wording import display
 
 _LONGEST_TITLE = 60
 _AFTER_TITLE = ("", "with", "for", "on", "using")
+_RESERVED = english.CONDITIONALS | english.NEGATIONS | {"except", "without", "or", "twice", "times"}
 
 
 def call(setting: Setting, sentence: Sentence, start: int) -> Reading | None:
@@ -37,6 +39,12 @@ def call(setting: Setting, sentence: Sentence, start: int) -> Reading | None:
     slots = [Slot(choice.name, choice.categories, frozenset()) for choice in choices]
     mentions = scope.mentions(sentence, range(last + 1, len(sentence.tokens)))
     _, filled = cast(scope, slots, [m._replace(link="") for m in mentions if m.sort is not Sort.SEVERAL])
+    # One call is not "for each pump", "with pump A and pump B" or "if required".
+    rest = {
+        sentence.word(i) for i in range(last + 1, len(sentence.tokens)) if i not in sentence.instance_names
+    }
+    if len(filled) < len(mentions) or not rest.isdisjoint(_RESERVED):
+        return None
     # A parameter that both procedures have alike is handed on, unless the step says otherwise.
     arguments = [choice.name if scope.choices.get(choice.name) == choice else "" for choice in choices]
     spans = [Span(*sentence.extent(tokens[0], last), ref)]

@@ -41,7 +41,7 @@ SUBORDINATORS = CONDITIONALS | _words(
 )
 ADVERBS = _words(
     "now next first last please also again just still here there together always already later "
-    "afterwards meanwhile optional well overnight"
+    "afterwards likewise meanwhile optional well overnight"
 )
 # With one of these, a thing is not quite so, or not quite done.
 HEDGES = _words("partly partially nearly barely hardly slightly mostly only possibly probably")

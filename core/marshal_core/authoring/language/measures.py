@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,9 +17,11 @@ from marshal_core.model.stemming import stem
 
 _UNIT = re.compile(
     r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
-    r"|lbf?s?|in|inch(?:es)?|ft|ppm|turns?|db))(?![^\W\d_])|[%°º℃℉]|[x×]\s?g\b"
+    r"|lbf?s?|in|inch(?:es)?|ft|foot|newton|ppm|turns?|db))(?![^\W\d_])|[%°º℃℉]|[x×]\s?g\b"
 )
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
+_TOOL = re.compile(r"(?i)\b(?:with|using) (?:an?|the) $")
+_STAGES = re.compile(r"(?i)\.? (?:increments|steps|stages)\b")
 _LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})
 # After these, a time says when and not for how long.
 _POINTS_IN_TIME = frozenset({"every", "after", "within", "before", "to", "at", "in", "is"})
@@ -63,6 +66,7 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
     # Neither "1:1,000" nor "2*5 mL" is its first number.
     found = _as_range(text, [value for value in found if not re.match(r"[:*]\d", text[value.end :])])
     taken += [(value.start, value.end) for value in found]
+    found = _targets(text, found)
     tokens = (
         i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
     )
@@ -99,6 +103,15 @@ def _as_range(text: str, found: list[Value]) -> list[Value]:
         return found
     quantity = structs.replace(above, unit="".join(units), high=below.high)
     return [found[0]._replace(end=found[1].end, quantity=quantity)]
+
+
+def _targets(text: str, found: list[Value]) -> list[Value]:
+    """Not the size of "a 10 mm socket" or of "5 ft-lb increments", nor either part of "50% of 25 ft-lb"."""
+    for first, second in pairwise(found):
+        is_part = first.quantity.unit in ("%", second.quantity.unit)
+        if is_part and text[first.end : second.start].strip() == "of":
+            return []
+    return [v for v in found if not _TOOL.search(text, 0, v.start) and not _STAGES.match(text, v.end)]
 
 
 def _is_serial(text: str, sentence: Sentence, index: int, nouns: Nouns) -> bool:

@@ -27,15 +27,20 @@ _THOUSANDS = r"[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?!\d)(?:\.\d+)?"
 _FRACTION = r"(?:\d+[ -])?\d\d?/[1-9]\d?(?![\d/])|(?:\d+ ?)?[¼½¾⅛⅜⅝⅞⅓⅔]"
 _POWER = r"(?:(\d+(?:[.,]\d+)?)\s?[x×*·]\s?)?10(\^[-−]?\d\d?|⁻?[⁰¹²³⁴-⁹]{1,2})"
 _NUMBER = (
-    rf"(?:(?<![\w.,])[-−–+])?(?:{_POWER}"
+    rf"(?:(?<![\w.,])(?:[-−–+]|(?<!or )(?:minus|negative) ))?(?:{_POWER}"
     rf"|(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?)"
 )
 _SYMBOL = (
-    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|(?:in|ft)[\s.]lbf?s?\b|[%°℃℉]"
+    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|[%°℃℉]"
+    r"|(?:in|ft|inch|foot)(?:\.? |\.-?)(?:lbf?s?|oz|pounds?|ounces?)\b"
+    r"|lbf?s?(?:\.? |\.-?)(?:ft|feet|in(?!\s*\w))\b"
+    r"|newton met(?:re|er)s?\b"
     r"|[^\W\d_]+[²³]?)"
 )
-_NOT_UNITS = "|".join(sorted((FUNCTION_WORDS | {"times", "plus", "max", "maximum", "minimum"}) - {"a", "in"}))
-_UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb)[^\W\d_]){_SYMBOL}(?:[·⋅/*-]{_SYMBOL})*"
+_NOT_UNITS = "|".join(
+    sorted((FUNCTION_WORDS | {"times", "plus", "thru", "max", "maximum", "minimum"}) - {"a", "in"})
+)
+_UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb|oz)[^\W\d_]){_SYMBOL}(?:[·⋅/*-]{_SYMBOL})*"
 _LESS, _MORE = "less|lower|fewer|smaller|colder|cooler", "more|greater|higher|larger|warmer|hotter"
 BOUNDS = {
     "<=": rf"at most|not? (?:{_MORE}) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤",
@@ -43,18 +48,27 @@ BOUNDS = {
     "<": rf"(?:{_LESS}) than|below|under|<",
     ">": rf"(?:{_MORE}) than|above|over|exceeds?|>",
 }
+_NEVER = r"(?:not?|never) (?:to )?(?:(?:be|go|fall|drop|rise) )?"
+_PLUS, _MINUS, _SIZE = r"(?:\+|plus )", r"(?:[-−]|minus )", rf"(?:{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)"
 _APART = r"(?<![\w.,/])(?<!\d:)"
 _VALUE = re.compile(
-    rf"{_APART}(?:(?:(?P<most>{BOUNDS['<=']})|(?P<least>{BOUNDS['>=']})"
+    rf"{_APART}(?:(?:(?P<most>{BOUNDS['<=']}|{_NEVER}(?:{BOUNDS['>']}))"
+    rf"|(?P<least>{BOUNDS['>=']}|{_NEVER}(?:{BOUNDS['<']}))"
     rf"|(?P<below>{BOUNDS['<']})|(?P<above>{BOUNDS['>']})"
     rf"|(?P<between>between)|from)\s*)?(?P<first>{_NUMBER})(?P<unit>{_UNIT})?"
     rf"(?:\s*\(?(?:±|\+/?[-−]|plus or minus)\s*(?P<margin>{_NUMBER})(?P<margin_unit>{_UNIT})?\)?"
-    rf"|\s*\+(?P<plus>{_NUMBER})\s*/\s*[-−](?P<minus>{_NUMBER})(?P<uneven_unit>{_UNIT})?"
-    rf"|\s*(?(between)(?:and|to|[-–])|(?:to|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?"
+    rf"(?(unit)|(?:(?<=\))(?P<late_unit>{_UNIT}))?)"
+    rf"|\s*\(?(?P<uneven>{_PLUS}{_SIZE}[\s/,]*{_MINUS}{_SIZE}|{_MINUS}{_SIZE}\s*/\s*{_PLUS}{_SIZE})"
+    rf"(?P<uneven_unit>{_UNIT})?\)?"
+    rf"|\s*(?(between)(?:and|to|[-–])|(?:to|through|thru|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?"
     r"|\s+(?:(?P<or_less>or (?:less|lower|below)|max(?:imum)?)|(?P<or_more>or (?:more|higher|above)|minimum))"
     r"\b(?!\s*[\d.]*\d))?",
     re.IGNORECASE,
 )
+_UNIT_GROUPS = ("unit", "margin_unit", "uneven_unit", "second_unit", "late_unit")
+# "20 °C below zero" and "15 in-lb above running torque" are not 20 and 15.
+_OFFSET = re.compile(r"(?i)\.?\s+(?:above|below|(?:more|less|higher|lower) than)\s+[^\W\d]")
+_DENIED = re.compile(r"(?i)\b(?:not|never|outside(?: of)?)(?: be| to| at)?\s+$")
 _COUNTS = {word: float(digits) for word, digits in NUMERALS.items()} | {"a": 1, "an": 1, "fifteen": 15}
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 _SHARES = {"half an": 0.5, "quarter of an": 0.25}
@@ -96,15 +110,16 @@ def values(text: str) -> Iterator[Value]:
     """Every number with what qualifies it. The caller tells a value from the number in a name."""
     for found in _VALUE.finditer(text):
         first = _decimal(found["first"])
-        units = [(found[g] or "").strip() for g in ("unit", "margin_unit", "uneven_unit", "second_unit")]
-        unit = next(filter(None, units), "")
+        units = [(found[g] or "").strip() for g in _UNIT_GROUPS]
+        unit = units[-1] or next(filter(None, units), "")
+        scale = abs(first) / 100 if "%" in units[1:3] and unit != "%" else 1
         bounds: tuple[Decimal | None, ...]
         if found["margin"]:
-            relative = units[1] == "%" and units[0] not in ("", "%")
-            margin = abs(_decimal(found["margin"]) * (first / 100 if relative else 1))
+            margin = abs(_decimal(found["margin"]) * scale)
             bounds = first, first - margin, first + margin
-        elif found["plus"]:
-            bounds = first, first - _decimal(found["minus"]), first + _decimal(found["plus"])
+        elif found["uneven"]:
+            sizes = re.findall(rf"({_MINUS})?({_SIZE})", found["uneven"], re.IGNORECASE)
+            bounds = first, *sorted(first + scale * _decimal(sign + size) for sign, size in sizes)
         elif found["second"]:
             bounds = None, *sorted((first, _decimal(found["second"])))
         elif found["most"] or found["below"] or found["or_less"]:
@@ -115,7 +130,11 @@ def values(text: str) -> Iterator[Value]:
             bounds = first, None, None
         nominal, low, high = (None if bound is None else float(bound) for bound in bounds)
         # Bounds in two units, as in "500 mV to 2 V", are no range of plain numbers.
-        if len({*units} - {"", "%"}) > 1:
+        if (
+            len({*units} - {"", "%"}) > 1
+            or _OFFSET.match(text, found.end())
+            or _DENIED.search(text, 0, found.start())
+        ):
             nominal = low = high = None
         quantity = Quantity("", unit, nominal, low, high)
         yield Value(found.start(), found.end(), quantity, bool(found["below"] or found["above"]))
@@ -151,7 +170,7 @@ def _count(text: str) -> float:
 
 
 def _decimal(text: str) -> Decimal:
-    text = re.sub("[−–]", "-", text)
+    text = re.sub("(?i)[−–]|minus |negative ", "-", text)
     if found := re.fullmatch(rf"([-+]?){_POWER}", text, re.IGNORECASE):
         exponent = int(unicodedata.normalize("NFKC", found[3]).lstrip("^").replace("−", "-"))
         return _decimal(found[1] + (found[2] or "1")).scaleb(exponent)
