@@ -2,8 +2,10 @@
 
 import pytest
 
+from marshal_core.formats.bpmn.reading import read_bpmn
+from marshal_core.formats.bpmn.writing import write_bpmn
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.procedures import Choice, Procedure, Quantity, StepKind
+from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind
 from marshal_core.simulation.checking import assess
 from tests.authoring.language.workshop import Author
 
@@ -105,3 +107,44 @@ def test_a_call_is_made_once_for_all_that_it_names(said, arguments):
     author.do(SetProcedure("drain", Procedure("Drain the loop", parameters=(Choice("?pump", ("pump",)),))))
     step = author.read(f"Perform Drain the loop {said}").step
     assert (step.kind is StepKind.CALL, step.arguments) == (bool(arguments), arguments)
+
+
+def linked(author, *steps):
+    return author.linker.link_all(Procedure(steps=steps), author.world)
+
+
+def over(text, work):
+    return Step(text=text, children=(Step(text=work),))
+
+
+@pytest.mark.parametrize(
+    ("heading", "valid"),
+    [
+        ("Open up", True),
+        ("Otherwise", True),
+        ("Otherwise, if it leaks", None),
+        ("In case of smoke", None),
+        ("Only if it leaks", None),
+        ("If pump 2 is on: no", None),
+        ("For each pump:", None),
+        ("Repeat 1 time for each pump", None),
+    ],
+)
+def test_a_heading_that_is_partly_understood_leaves_its_steps_in_doubt(heading, valid):
+    author = Author()
+    first = over("If pump 1 is off", "Sally turns pump 1 on")
+    procedure = linked(author, first, over(heading, "Sally inspects pump 1"))
+    assert assess(author.world, procedure).valid is valid
+
+
+def test_branches_and_loops_come_back_from_bpmn_as_they_were_written(tmp_path):
+    author = Author()
+    written = linked(
+        author,
+        over("If pump 1 is off", "Turn pump 1 on"),
+        over("Otherwise", "Turn pump 2 off"),
+        over("Unless V7 is open", "Open V7"),
+        over("Repeat until pump 2 is on", "Turn pump 2 on"),
+    )
+    (path := tmp_path / "job.bpmn").write_bytes(write_bpmn(author.ontology, written))
+    assert linked(author, *read_bpmn(path).procedures["job"].steps) == written

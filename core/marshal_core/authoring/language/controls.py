@@ -24,6 +24,7 @@ from marshal_core.simulation.conditions import as_argument, denial
 _IDLE = frozenset({"that", "whether", "if", "most"})
 # In "Measure the absorbance at 600 nm", 600 is not what the reading should be.
 _CIRCUMSTANCE = re.compile(r"\b(?:at|with|using|after|before|in|on)\s+(?:an?\s+|the\s+)?$", re.IGNORECASE)
+_OPEN_COUNT = re.compile(r"(?i)\bfor (?:each|every|all|both)\b|\b(?:at least|or) \w+ (?:more )?times\b")
 _UNSAID = english.DEFINITE | english.BE | _IDLE | {"for", "of", "at", "to", "in", "reads", "does", "do"}
 
 
@@ -41,17 +42,21 @@ class ControlReader:
         tokens = [i for i, token in numbered if token.start >= opening.end and i not in self.measures.tokens]
         work: Sequence[int] = ()
         if kind in (StepKind.ELSE, StepKind.PARALLEL):
-            step, work = Step(kind), tokens
+            # "Otherwise, if it leaks" is not taken every time that the first test fails.
+            guarded = not english.CONDITIONALS.isdisjoint(map(self.sentence.word, tokens))
+            step, work = Step(StepKind.IF if guarded else kind), tokens
         elif kind is StepKind.RECORD:
             step = Step(kind, quantity=self._recorded(tokens))
         elif kind is StepKind.IF or word == "while":
             claimed, _, work = self._cut(tokens, ("then", ":"))
             if not self._goes_on(self._cut(claimed, (",",))[2]):
                 claimed, _, work = self._cut(tokens, (",", "then", ":"))
-            step = self._testing(kind, claimed, denied=word != "if")
+            step = self._testing(kind, claimed, denied=word in ("unless", "while"))
+            step = Step(kind) if self._is_another_answer(work) else step
         elif kind is StepKind.REPEAT:
             work, mark, claimed = self._cut(tokens, ("until", "till", "while"))
             step = self._testing(kind, claimed, denied=mark == "while")
+            step = Step(kind) if _OPEN_COUNT.search(self.text) else step
         elif kind is StepKind.WAIT:
             _, _, claimed = self._cut(tokens, ("until", "till"))
             step = self._testing(kind, claimed or self._cut(tokens, ("for",))[2])
@@ -70,6 +75,12 @@ class ControlReader:
             if (word := self.sentence.word(index)) in marks:
                 return tokens[:at], word, tokens[at + 1 :]
         return tokens, "", ()
+
+    def _is_another_answer(self, work: Sequence[int]) -> bool:
+        """Than yes, as a flow chart has it: "If it is clogged: no"."""
+        words = [self.sentence.word(index) for index in work if self.sentence.tokens[index].is_word]
+        answers = words not in ([], ["yes"]) and self.sentence.verbs.keys().isdisjoint(work)
+        return answers and self.sentence.word(work[0] - 1) == ":"
 
     def _goes_on(self, tokens: Sequence[int]) -> bool:
         """Whether the words after a comma are more of the condition, and not the work."""

@@ -29,6 +29,7 @@ from marshal_core.simulation.world import World
 LONGEST_STEP = 600
 # Learning starts again once this share of the linked steps, and this many, have changed.
 _STALE_SHARE, _STALE_STEPS = 0.1, 10
+_TESTING = frozenset({StepKind.IF, StepKind.REPEAT, StepKind.WAIT})
 
 
 class Linker:
@@ -84,6 +85,12 @@ class Linker:
             if step.kind is StepKind.TEXT and step.text:
                 read = self.link(step.text, procedure, place, world).step
                 procedure = replaced(procedure, place, retyped(step, Step(text=step.text), read))
+            elif step.kind in _TESTING and step.text and step.condition is None:
+                # A diagram gives the kind, and leaves the condition in words.
+                read = self.link(step.text, procedure, place, world).step
+                if read.kind is step.kind and read.condition:
+                    tested = structs.replace(step, condition=read.condition, times=step.times or read.times)
+                    procedure = replaced(procedure, place, tested)
         return procedure
 
     def complete(

@@ -107,7 +107,11 @@ def _begins_a_list(scope: Scope, sentence: Sentence, mention: Mention) -> bool:
     while sentence.word(at) in _GOES_ON:
         at += 1
     own, other = sentence.word(mention.last), sentence.word(at)
-    if at == mention.last + 1 or not (english.is_serial(own) and english.is_serial(other)):
+    if (
+        at == mention.last + 1
+        or mention.first == mention.last
+        or not (english.is_serial(own) and english.is_serial(other))
+    ):
         return False
     if own.isdigit() != other.isdigit() or not sentence.tokens[at].is_word or sentence.is_content(at + 1):
         return False

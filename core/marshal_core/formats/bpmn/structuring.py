@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -13,6 +14,7 @@ from marshal_core.model.procedures import REMARKS, Step, StepKind
 
 DEEPEST = 16
 END = Step(text="End here")
+_STATEMENT = re.compile(r"[^?]+ (?:is|are|has|have) [^?]+")
 
 Exit = tuple[str, str]  # the box that an arrow leads to, and the arrow's label
 
@@ -110,7 +112,9 @@ class _Chart:
         if box.split is Split.ALL:
             paths = [self.path(target, stops, depth + 2) for target, _ in exits]
             # One path's end is not the others'.
-            return _parallel([steps for path in paths if (steps := [s for s in path if s != END])])
+            paths = [steps for path in paths if (steps := [s for s in path if s != END])]
+            is_gateway = all(step.kind in REMARKS for step in box.steps)
+            return _parallel(box.label if is_gateway else "", paths)
         # An arrow straight to the meeting point needs no step of its own.
         taken = [(target, label) for target, label in exits if target != stops[-1]]
         steps = []
@@ -124,7 +128,8 @@ class _Chart:
                 )
             )
         if box.split is Split.ONE and len(taken) == len(exits) == 2:
-            otherwise = f"Otherwise ({taken[1][1]})" if taken[1][1] else "Otherwise"
+            plain = not taken[1][1] or (taken[1][1] == "no" and _STATEMENT.fullmatch(box.label))
+            otherwise = "Otherwise" if plain else f"Otherwise ({taken[1][1]})"
             steps[1] = Step(StepKind.ELSE, otherwise, children=steps[1].children)
         if len(taken) > 1 and (rest := [label for target, label in exits if label and target == stops[-1]]):
             steps.append(Step(StepKind.NOTE, f"{_question(box.label, rest[0])}, go straight on"))
@@ -219,10 +224,12 @@ class _Chart:
 
 
 def _question(question: str, answer: str) -> str:
+    if answer == "yes" and _STATEMENT.fullmatch(question):
+        return question if question.lower().startswith("unless ") else f"If {question}"
     return f"If {question.rstrip('?: ')}: {answer}" if question and answer else f"If {question or answer}"
 
 
-def _parallel(paths: Sequence[Sequence[Step]]) -> list[Step]:
+def _parallel(label: str, paths: Sequence[Sequence[Step]]) -> list[Step]:
     """Where each path has an actor of its own, the actors already tell the paths apart."""
     if len(paths) < 2:
         return [step for path in paths for step in path]
@@ -231,4 +238,4 @@ def _parallel(paths: Sequence[Sequence[Step]]) -> list[Step]:
     children: list[Step] = []
     for number, path in enumerate(paths, 1):
         children += path if apart or len(path) == 1 else [Step(text=f"Path {number}", children=tuple(path))]
-    return [Step(StepKind.PARALLEL, children=tuple(children))]
+    return [Step(StepKind.PARALLEL, label, children=tuple(children))]

@@ -94,7 +94,7 @@ class _Canvas:
                 for child in step.children:
                     by_actor.setdefault(child.actor, []).append(child)
                 lanes = [(children, "") for children in by_actor.values()] or [([], "")]
-                tails, height = self._fork("parallelGateway", "", lanes, tails, own, row)
+                tails, height = self._fork("parallelGateway", step.text, lanes, tails, own, row)
             else:
                 tails, height = [(self._activity(step, own, row, tails), "")], 1
             rows = max(rows, height)
