@@ -16,6 +16,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.workspace.adopting import adopt
 from marshal_core.workspace.publishing import checklist_of, publish
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
@@ -116,6 +117,13 @@ def test_an_exported_plan_is_valid_unless_it_says_that_it_is_not(station, tmp_pa
     assert ontology.goals
     assert assess(World(ontology), read_plan(tmp_path / "job.plan", ontology)).valid is valid
     assert any("will reject" in remark for remark in remarks) is not valid
+
+
+def test_an_exported_plan_comes_back_with_its_own_goal(station, tmp_path):
+    publish(station, "replace_potable_filter", plan := tmp_path / "job.plan")
+    back, written = adopt(station, plan), station.ontology.procedures["replace_potable_filter"]
+    assert set(back.goal.parts) == set(written.goal.parts) != set(station.ontology.goals)
+    assert assess(World(station.ontology), back).valid
 
 
 def test_a_plan_replaces_no_file_that_was_not_named(plant, tmp_path):

@@ -19,6 +19,7 @@ from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
+from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
 from marshal_core.model.procedures import Procedure, Step, outline
 from marshal_core.model.substitution import Substitution
@@ -88,11 +89,21 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
     if holds_a_plan(path):
         if not (plan := read_plan(path, workspace.ontology)).steps:
             raise FileError(path, "There are no steps in this file.")
-        return plan
+        return structs.replace(plan, goal=_exported_goal(path) or plan.goal)
     procedure = read_document(path, pictures := dict[str, bytes]())
     for relative, data in pictures.items():
         workspace.keep_picture(Path(relative), data)
     return procedure
+
+
+def _exported_goal(plan: Path) -> Compound | None:
+    """A plan that was exported has its own problem beside it, whose goal is not the workspace's."""
+    problem = plan.with_suffix(".pddl")
+    files = (problem.with_stem(f"{problem.stem}-domain"), problem)
+    if problem == plan or not all(path.is_file() for path in files):
+        return None
+    goals = Workspace({path.absolute(): read_bytes(path) for path in files}, {}).ontology.goals
+    return Compound("and", tuple(sorted(goals, key=repr)))
 
 
 def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = "") -> str:

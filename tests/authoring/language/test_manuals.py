@@ -1,6 +1,7 @@
 """Steps as maintenance manuals put them are linked as they read, or not at all."""
 
 import pytest
+from msgspec import structs
 
 from marshal_core.formats.bpmn.reading import read_bpmn
 from marshal_core.formats.bpmn.writing import write_bpmn
@@ -135,6 +136,23 @@ def test_a_heading_that_is_partly_understood_leaves_its_steps_in_doubt(heading, 
     first = over("If pump 1 is off", "Sally turns pump 1 on")
     procedure = linked(author, first, over(heading, "Sally inspects pump 1"))
     assert assess(author.world, procedure).valid is valid
+
+
+@pytest.mark.parametrize(
+    ("heading", "kind"),
+    [
+        ("For each pump:", StepKind.REPEAT),
+        ("If it leaks, do the following:", StepKind.IF),
+        ("If it leaks, do the following", StepKind.TEXT),
+        ("When the alarm sounds", StepKind.TEXT),
+        ("Cleaning (optional)", StepKind.TEXT),
+    ],
+)
+def test_words_that_steer_are_no_mere_heading_once_steps_are_nested_under_them(heading, kind):
+    author = Author(heading, "Sally inspects pump 1")
+    typed, work = author.procedure.steps
+    procedure = Procedure(steps=(structs.replace(typed, children=(work,)),))
+    assert (typed.kind, assess(author.world, procedure).valid) == (kind, None)
 
 
 def test_branches_and_loops_come_back_from_bpmn_as_they_were_written(tmp_path):

@@ -79,6 +79,8 @@ def test_an_opener_gives_the_kind_and_the_rest_its_condition(text, kind, conditi
         ("to at least .5 V", ("V", None, 0.5, None)),
         ("to 20-25 in. lb", ("in. lb", None, 20, 25)),
         ("to 25 ft. lbs", ("ft. lbs", 25, None, None)),
+        ("to 12 1/2 in. lb. +/- 10%", ("in. lb", 12.5, 11.25, 13.75)),
+        ("to 25 ft. lbs. max", ("ft. lbs", None, None, 25)),
         ("to 25 inch pounds", ("inch pounds", 25, None, None)),
         ("to 25 thru 30 in-lb", ("in-lb", None, 25, 30)),
         ("to 25 (±2) ft-lb", ("ft-lb", 25, 23, 27)),

@@ -56,12 +56,13 @@ _VALUE = re.compile(
     rf"|(?P<least>{BOUNDS['>=']}|{_NEVER}(?:{BOUNDS['<']}))"
     rf"|(?P<below>{BOUNDS['<']})|(?P<above>{BOUNDS['>']})"
     rf"|(?P<between>between)|from)\s*)?(?P<first>{_NUMBER})(?P<unit>{_UNIT})?"
-    rf"(?:\s*\(?(?:±|\+/?[-−]|plus or minus)\s*(?P<margin>{_NUMBER})(?P<margin_unit>{_UNIT})?\)?"
+    rf"(?:\.?,?\s*\(?(?:±|\+/?[-−]|plus or minus)\s*(?P<margin>{_NUMBER})(?P<margin_unit>{_UNIT})?\)?"
     rf"(?(unit)|(?:(?<=\))(?P<late_unit>{_UNIT}))?)"
-    rf"|\s*\(?(?P<uneven>{_PLUS}{_SIZE}[\s/,]*{_MINUS}{_SIZE}|{_MINUS}{_SIZE}\s*/\s*{_PLUS}{_SIZE})"
+    rf"|\.?\s*\(?(?P<uneven>{_PLUS}{_SIZE}[\s/,]*{_MINUS}{_SIZE}|{_MINUS}{_SIZE}\s*/\s*{_PLUS}{_SIZE})"
     rf"(?P<uneven_unit>{_UNIT})?\)?"
     rf"|\s*(?(between)(?:and|to|[-–])|(?:to|through|thru|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?"
-    r"|\s+(?:(?P<or_less>or (?:less|lower|below)|max(?:imum)?)|(?P<or_more>or (?:more|higher|above)|minimum))"
+    r"|(?:(?<=lb)\.|(?<=lbs)\.)?\s+(?:(?P<or_less>or (?:less|lower|below)|max(?:imum)?)"
+    r"|(?P<or_more>or (?:more|higher|above)|minimum))"
     r"\b(?!\s*[\d.]*\d))?",
     re.IGNORECASE,
 )

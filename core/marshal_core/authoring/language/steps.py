@@ -80,7 +80,8 @@ def _read(
     if opening is None:
         reading = action.read(tagger, frame.actor)
         return reading if reading.step.target else call(setting, sentence, 0) or reading
-    control = ControlReader(text, sentence, setting, measured).read(opening, has_steps(frame))
+    heads_others = has_steps(frame) or text.rstrip().endswith(":")
+    control = ControlReader(text, sentence, setting, measured).read(opening, heads_others)
     claims = control.step.condition and text[opening.end :].lower().split()[:1] == ["that"]
     if (
         opening.kind in _ALSO_VERBS
