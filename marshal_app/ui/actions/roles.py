@@ -28,7 +28,7 @@ class Role(QWidget):
         self.catalogue, self.parameter, self.origin = catalogue, parameter, origin
         self.title = field(f"Name of thing {number}", "Called", parameter.name[1:])
         self.category = CompletingField(f"Category of thing {number}", self._offers, "Any category")
-        self.category.setText(_EITHER.join(parameter.categories))
+        self.category.setText(_EITHER.join(map(catalogue.names[Kind.CATEGORY].typed, parameter.categories)))
         self._given = self.title.text(), self.category.text(), parameter
 
     def categories(self) -> tuple[str, ...]:
@@ -48,7 +48,7 @@ class Role(QWidget):
 
     def _offers(self, text: str) -> list[str]:
         earlier, either, last = text.rpartition(_EITHER)
-        return [earlier + either + name for name in self.catalogue.names[Kind.CATEGORY].best(last)]
+        return [earlier + either + name for name in self.catalogue.names[Kind.CATEGORY].offers(last)]
 
 
 class Roles(QWidget):

@@ -83,6 +83,9 @@ def test_a_number_that_is_not_the_target_is_not_taken_for_it(said, quantity):
     ("said", "bounds"),
     [
         ("minus 20 to minus 10 °C", (None, -20, -10)),
+        ("-30 to - 20 °C", (None, -30, -20)),
+        ("not above – 20 °C", (None, None, -20)),
+        ("5 - 20 °C", (None, 5, 20)),
         ("not below 5 °C", (None, 5, None)),
         ("outside 5 to 10 °C", (None, None, None)),
         ("20 °C below zero", (None, None, None)),

@@ -26,8 +26,10 @@ _SECONDS = {
 _THOUSANDS = r"[1-9]\d{0,2}(?:[, \xa0\u202f]\d{3})+(?!\d)(?:\.\d+)?"
 _FRACTION = r"(?:\d+[ -])?\d\d?/[1-9]\d?(?![\d/])|(?:\d+ ?)?[¼½¾⅛⅜⅝⅞⅓⅔]"
 _POWER = r"(?:(\d+(?:[.,]\d+)?)\s?[x×*·]\s?)?10(\^[-−]?\d\d?|⁻?[⁰¹²³⁴-⁹]{1,2})"
+# Elsewhere, a dash with a space after it is punctuation or a range.
+_LOOSE_SIGN = r"(?:(?<=\b(?:to|at|of|is) )|(?<=\b(?:below|above|under) )|(?<=\bthan ))[-−–] "
 _NUMBER = (
-    rf"(?:(?<![\w.,])(?:[-−–+]|(?<!or )(?:minus|negative) ))?(?:{_POWER}"
+    rf"(?:(?<![\w.,])(?:{_LOOSE_SIGN}|[-−–+]|(?<!or )(?:minus|negative) ))?(?:{_POWER}"
     rf"|(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?)"
 )
 _SYMBOL = (
@@ -171,7 +173,7 @@ def _count(text: str) -> float:
 
 
 def _decimal(text: str) -> Decimal:
-    text = re.sub("(?i)[−–]|minus |negative ", "-", text)
+    text = re.sub("(?i)^- |[−–] ?|minus |negative ", "-", text)
     if found := re.fullmatch(rf"([-+]?){_POWER}", text, re.IGNORECASE):
         exponent = int(unicodedata.normalize("NFKC", found[3]).lstrip("^").replace("−", "-"))
         return _decimal(found[1] + (found[2] or "1")).scaleb(exponent)
