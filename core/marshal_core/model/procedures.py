@@ -124,22 +124,22 @@ def partner(siblings: Sequence[Step], index: int) -> int | None:
     return index if 0 <= index < len(siblings) and siblings[index].kind is wanted else None
 
 
-def numbers(steps: Sequence[Step], above: Place = (), prefix: str = "") -> dict[Place, str]:
+def numbers(steps: Sequence[Step]) -> dict[Place, str]:
     """Each step's number as it is printed, such as "3.2". A remark has none, and its children count on."""
     found: dict[Place, str] = {}
-    count = 0
 
-    def visit(siblings: Sequence[Step], parent: Place) -> None:
-        nonlocal count
+    def visit(siblings: Sequence[Step], parent: Place, prefix: str, count: int) -> int:
         for index, step in enumerate(siblings):
             place = (*parent, index)
             if step.kind in REMARKS:
                 found[place] = ""
-                visit(step.children, place)
+                count = visit(step.children, place, prefix, count)
             else:
                 count += 1
                 found[place] = f"{prefix}{count}"
-                found.update(numbers(step.children, place, f"{found[place]}."))
+                if step.children:
+                    visit(step.children, place, f"{prefix}{count}.", 0)
+        return count
 
-    visit(steps, above)
+    visit(steps, (), "", 0)
     return found
