@@ -118,6 +118,12 @@ def test_two_objects_change_places_in_the_words():
     )
 
 
+def test_a_word_in_an_acronyms_place_is_not_shouted():
+    reword = Rewording(world(instances=["eva_locker", "suit_locker"]), {"eva_locker": "suit_locker"})
+    assert reword("EVA locker: shut the EVA locker") == "Suit locker: shut the suit locker"
+    assert reword("SHUT THE EVA LOCKER") == "SHUT THE SUIT LOCKER"
+
+
 def test_what_replaces_a_parameter_is_not_replaced_again():
     ontology = loops().ontology
     assert Rewording(ontology, {"?a": "?b", "?b": "?a"})("Pour ‹a› into ‹b›") == "Pour ‹b› into ‹a›"

@@ -124,7 +124,9 @@ class Rewording:
             return capitalised(phrase) if written[0].isupper() else phrase
         gaps = [text[a.end() : b.start()] for a, b in pairwise(run)]
         pieces = zip(run, mention.becomes, [*gaps, ""], strict=True)
-        return "".join(_in_the_case_of(token[0], word) + gap for token, word, gap in pieces)
+        return "".join(
+            _in_the_case_of(token[0], word, written, not token.start()) + gap for token, word, gap in pieces
+        )
 
 
 def _tokens(text: str) -> Words:
@@ -139,9 +141,13 @@ def _stand_alone(run: Sequence[re.Match[str]]) -> bool:
     return all(text[a.end() : b.start()] in ("", " ", "_", "-") for a, b in pairwise(run))
 
 
-def _in_the_case_of(old: str, new: str) -> str:
+def _in_the_case_of(old: str, new: str, phrase: str = "", opening: bool = False) -> str:
+    """`old` is a word of the `phrase`, and may be the `opening` one of the whole text."""
     if unaccented(old).lower() == new:
         return old
-    if old.isupper() and (len(old) > 1 or len(new) == 1):
-        return new.upper()
+    if old.isupper() and len(old) > 1:
+        # Capitals among small letters are an acronym, which a longer word in its place is not.
+        if (phrase or old).isupper() or len(new) <= 3:
+            return new.upper()
+        return capitalised(new) if opening else new
     return capitalised(new) if old[0].isupper() else new
