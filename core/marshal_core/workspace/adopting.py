@@ -12,6 +12,7 @@ from msgspec import structs
 from marshal_core.formats import limits
 from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, Imported, read_bpmn
 from marshal_core.formats.cases import read_cases
+from marshal_core.formats.pddl.fresh import domain_beside
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure
 from marshal_core.formats.procedures.lists import DOCUMENT_SUFFIXES, read_document
@@ -99,7 +100,7 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
 def _exported_goal(plan: Path) -> Compound | None:
     """A plan that was exported has its own problem beside it, whose goal is not the workspace's."""
     problem = plan.with_suffix(".pddl")
-    files = (problem.with_stem(f"{problem.stem}-domain"), problem)
+    files = (domain_beside(problem), problem)
     if problem == plan or not all(path.is_file() for path in files):
         return None
     goals = Workspace({path.absolute(): read_bytes(path) for path in files}, {}).ontology.goals

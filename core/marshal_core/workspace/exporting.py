@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import empty_files, standard_name, uncommon, written_out
+from marshal_core.formats.pddl.fresh import domain_beside, empty_files, standard_name, uncommon, written_out
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.rdf.naming import OWN
 from marshal_core.formats.side.statements import Statement, statements_between
@@ -53,7 +53,7 @@ def export(workspace: Workspace, target: Path) -> list[str]:
         raise FileError(
             target, f"An ontology is exported to a file that ends in {', '.join(EXPORT_SUFFIXES)}."
         )
-    paths = [target, target.with_stem(f"{target.stem}-domain")] if suffix == ".pddl" else [target]
+    paths = [target, domain_beside(target)] if suffix == ".pddl" else [target]
     require_free(workspace, target, paths)
     notice = export_notice(workspace)
     if suffix == ".pddl":

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import uncommon, written_out
+from marshal_core.formats.pddl.fresh import domain_beside, uncommon, written_out
 from marshal_core.formats.pddl.printing import listed
 from marshal_core.formats.text import encode
 from marshal_core.model.errors import MarshalError
@@ -39,7 +39,7 @@ def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> lis
     plan, problem = (
         target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
     )
-    domain = problem.with_stem(f"{problem.stem}-domain")
+    domain = domain_beside(problem)
     require_free(workspace, target, (plan, problem, domain))
     world = world_of(workspace)
     choice = next(choices(world, procedure), None) or {}

@@ -35,6 +35,11 @@ def empty_files(domain: Path, problem: Path, name: str, typed: bool = True) -> d
     return {domain: encode(text), problem: encode(_PROBLEM.format(name=name))}
 
 
+def domain_beside(problem: Path) -> Path:
+    """Where an exported problem has its domain."""
+    return problem.with_stem(f"{problem.stem}-domain")
+
+
 def standard_name(text: str) -> str:
     """A letter, then letters, digits, "-" and "_"."""
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", unaccented(text))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from marshal_core.formats.rdf.graph import BUILT_IN, DOMAIN, EQUIVALENT, NOTES, RANGE, SUBCLASS, TYPE, Graph
-from marshal_core.formats.rdf.naming import split
+from marshal_core.formats.rdf.naming import OWN, split
 from marshal_core.formats.rdf.triples import OWL, RDF, RDFS
 from marshal_core.model.ontology import reach
 
@@ -18,7 +18,7 @@ _ANYTHING = {f"{OWL}NamedIndividual", f"{OWL}Thing", f"{RDFS}Resource"}
 # A file that has individuals for fewer of its classes than this describes a field, not a world.
 _SCHEMA_SHARE = 0.1
 # Said of a schema's individual, so that it stays vocabulary in one file with the data.
-DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", "urn:marshal:vocabulary"
+DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", f"{OWN}vocabulary"
 
 
 def states_fact(predicate: str) -> bool:
