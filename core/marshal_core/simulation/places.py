@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step
 
 
-def siblings(procedure: Procedure, place: Place) -> Sequence[Step]:
+def siblings(procedure: Procedure, place: Place) -> tuple[Step, ...]:
     return procedure.step(place[:-1]).children if place[1:] else procedure.steps
 
 

@@ -21,6 +21,7 @@ from marshal_core.model.procedures import (
     StepKind,
     outline,
 )
+from marshal_core.simulation.places import actor_of, siblings
 
 
 class Borrowed(NamedTuple):
@@ -86,7 +87,7 @@ def loan(comparison: Comparison, source: str, place: Place) -> Loan:
 def taking(procedure: Procedure, offer: Loan, place: Place) -> Borrowed:
     """With the loan at a place, instead of any blank step there. The last of the places is the step's."""
     steps = [*offer.remarks, offer.step]
-    blank = _siblings(procedure, place)[place[-1] :][:1] == (Step(),)
+    blank = siblings(procedure, place)[place[-1] :][:1] == (Step(),)
     procedure = _with_parameters(spliced(procedure, place, int(blank), steps), offer.parameters)
     return Borrowed(procedure, tuple(_beside(place, at) for at in range(len(steps))))
 
@@ -125,13 +126,13 @@ class _Homes:
 
     def of(self, place: Place) -> Place:
         """An else stays with its if, and a remark with the step after it."""
-        siblings = _siblings(self._theirs, place)
-        if siblings[place[-1]].kind is StepKind.ELSE and place[-1]:
+        steps = siblings(self._theirs, place)
+        if steps[place[-1]].kind is StepKind.ELSE and place[-1]:
             test = _beside(place, -1)
             return (
                 _past(self._ours, self._paired[test]) if test in self._paired else self._by_neighbours(test)
             )
-        later = (at for at in range(place[-1], len(siblings)) if siblings[at].kind not in REMARKS)
+        later = (at for at in range(place[-1], len(steps)) if steps[at].kind not in REMARKS)
         if subject := self._paired.get((*place[:-1], next(later, -1))):
             return ahead_of(self._ours, subject)
         return self._by_neighbours(place)
@@ -151,7 +152,7 @@ class _Homes:
 
 
 def _past(ours: Procedure, place: Place) -> Place:
-    following = _siblings(ours, place)[place[-1] + 1 :][:1]
+    following = siblings(ours, place)[place[-1] + 1 :][:1]
     return _beside(place, 1 + any(step.kind is StepKind.ELSE for step in following))
 
 
@@ -163,8 +164,7 @@ def _pruned(placed: Sequence[tuple[Place, Step]], wanted: Collection[Place]) -> 
 
 def _with_actor(source: Procedure, place: Place, step: Step) -> Step:
     """Away from its heading, a step must itself say who does it."""
-    actors = (source.step(place[:depth]).actor for depth in range(len(place), 0, -1))
-    return step if step.kind in REMARKS else structs.replace(step, actor=next(filter(None, actors), ""))
+    return step if step.kind in REMARKS else structs.replace(step, actor=actor_of(source, place))
 
 
 def _missing(comparison: Comparison) -> set[Place]:
@@ -173,8 +173,8 @@ def _missing(comparison: Comparison) -> set[Place]:
 
 
 def _remarks_before(procedure: Procedure, place: Place) -> list[Place]:
-    siblings, first = _siblings(procedure, place), place[-1]
-    while first and siblings[first - 1].kind in REMARKS:
+    steps, first = siblings(procedure, place), place[-1]
+    while first and steps[first - 1].kind in REMARKS:
         first -= 1
     return [(*place[:-1], index) for index in range(first, place[-1])]
 
@@ -188,10 +188,6 @@ def _with_parameters(procedure: Procedure, choices: Sequence[Choice]) -> Procedu
     own = {choice.name for choice in procedure.parameters}
     new = (choice for choice in choices if choice.name not in own)
     return structs.replace(procedure, parameters=(*procedure.parameters, *new))
-
-
-def _siblings(procedure: Procedure, place: Place) -> tuple[Step, ...]:
-    return procedure.step(place[:-1]).children if place[:-1] else procedure.steps
 
 
 def _beside(place: Place, by: int) -> Place:
