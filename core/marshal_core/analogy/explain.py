@@ -154,9 +154,11 @@ def _share(count: int, size: int, verb: tuple[str, str] = ("does", "do")) -> str
     singular, plural = verb
     if size == 1:
         return f"the one member {singular}" if count else "the one member does not"
+    if count == 0:
+        return f"none of the {size} {singular}"
     if count == size:
-        return f"{'both' if size == 2 else f'all {size}'} {plural}"
-    return f"{count or 'none'} of {'' if count else 'the '}{size} {plural if count > 1 else singular}"
+        return f"both {plural}" if size == 2 else f"all {size} {plural}"
+    return f"{count} of {size} {singular if count == 1 else plural}"
 
 
 def few(lines: Sequence[str]) -> tuple[str, ...]:

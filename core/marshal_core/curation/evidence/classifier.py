@@ -154,12 +154,12 @@ class Classifier:
         mistakes = np.concatenate([case.mistakes for case in cases])
         # A shortlist always has the instance's own category. Unless that is weighed as if drawn like the
         # rest (McFadden's correction), a model learns that whatever has no business there is the answer.
-        rarity = np.concatenate([case.measured.shortlist.rarity for case in cases])
-        mistakes *= (rarity * filed).max(axis=1, keepdims=True)
+        inverse_chance = np.concatenate([case.measured.shortlist.inverse_chance for case in cases])
+        mistakes *= (inverse_chance * filed).max(axis=1, keepdims=True)
         doubt = ERROR_RATE * np.where(vouched, 0.1, 1)[:, None]
         examples = Examples(
             np.concatenate([case.measured.features for case in cases]),
-            rarity,
+            inverse_chance,
             floats((1 - doubt) * filed + doubt * mistakes + 1e-7),
         )
 
@@ -188,7 +188,8 @@ class Classifier:
         return _Case(measured, mistakes, favour, chosen, familiarity, similar, floats(np.minimum(alike, 1)))
 
     def _judge(self, case: _Case, selves: Ints) -> Judgement:
-        (categories, multiplicity, filed, _), features, _, hinted, grounded = case.measured
+        shortlist, features, _, hinted, grounded = case.measured
+        categories, filed, multiplicity = shortlist.categories, shortlist.filed, shortlist.multiplicity
         folds = np.where(selves >= 0, self._folds[selves], -1)
         learned = np.zeros_like(multiplicity)
         for fold, choice in enumerate(self._choices):

@@ -29,9 +29,13 @@ class Shortlist(NamedTuple):
     """Each is instances by candidates."""
 
     categories: Ints
-    multiplicity: Floats  # how many categories it stands for
     filed: Mask
-    rarity: Floats  # the same, had the instance's own categories been left to the lots too
+    inverse_chance: Floats  # of being drawn, had the instance's own categories been left to the lots too
+
+    @property
+    def multiplicity(self) -> Floats:
+        """How many categories each stands for."""
+        return np.where(self.filed, np.float32(1), self.inverse_chance)
 
 
 class Feature(NamedTuple):
@@ -102,8 +106,8 @@ class Features:
         filed = batch.labels.toarray() > 0
         rows, width = filed.shape
         if width <= SHORTLIST:
-            ones = np.ones(filed.shape, np.float32)
-            return Shortlist(ints(np.tile(np.arange(width), (rows, 1))), ones, filed, ones)
+            every = ints(np.tile(np.arange(width), (rows, 1)))
+            return Shortlist(every, filed, np.ones(filed.shape, np.float32))
         promise = self._promise(batch, votes, shared)
         likeliest = promise >= np.partition(promise, -LIKELIEST, axis=1)[:, [-LIKELIEST]]
         # Half of the lots ignore the evidence, so that categories without any are heard too.
@@ -113,8 +117,8 @@ class Features:
         priority = np.where(filed, np.inf, weights / lots)
         drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
         bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
-        rarity, filed = floats(np.maximum(bar / _at(weights, chosen), 1)), _at(filed, chosen) > 0
-        return Shortlist(ints(chosen), np.where(filed, np.float32(1), rarity), filed, rarity)
+        inverse_chance = floats(np.maximum(bar / _at(weights, chosen), 1))
+        return Shortlist(ints(chosen), _at(filed, chosen) > 0, inverse_chance)
 
     def _promise(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Floats:
         """A rough score for every category, which owes nothing to where the instance itself is filed."""
