@@ -33,7 +33,8 @@ class Verdict(Section):
 
 
 def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, str, str]:
-    waived = sum(fault.waiver is not None for fault in assessment.faults)
+    standing = len(unwaived(assessment))
+    waived = len(assessment.faults) - standing
     unchecked = sum(place is not None for place in assessment.unchecked)
     counts = (
         f"{counted(unchecked, 'step')} unchecked" if unchecked else "",
@@ -42,7 +43,7 @@ def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, st
     detail = ", ".join(filter(None, counts))
     if not procedure.steps:
         return "pencil-simple", Tone.MUTED, "Nothing to check yet", "Each step is checked as you write it."
-    if standing := len(assessment.faults) - waived:
+    if standing:
         return "x-circle-fill", Tone.BAD, counted(standing, "fault"), detail
     if assessment.valid is None:
         return "circle-dashed", Tone.MUTED, "No faults in what could be checked", detail

@@ -92,11 +92,8 @@ class ImportForm(Form):
             (section("What will happen", boxed(self.preview)), 1),
             commit=self._import,
         ):
-            new, instances = (
-                self._plan.result().created.get(Kind.INSTANCE, []),
-                self.session.ontology.instances,
-            )
-            if any(not instances.get(name) for name in new):
+            new = self._plan.result().created.get(Kind.INSTANCE, [])
+            if any(not self.session.ontology.instances.get(name) for name in new):
                 self.session.reveal(FindingKind.UNCATEGORISED)
 
     def _read(self) -> None:

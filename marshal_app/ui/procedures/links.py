@@ -141,11 +141,8 @@ class Links(QFrame):
             )
         spans = self.page.marks(self.page.rows[self.page.spot.row]).spans
         said = [ref.name for _, _, ref in spans if ref.kind is Kind.INSTANCE]
-        self._change(
-            self.page.step
-            if name == self.page.step.target
-            else with_target(ontology, self.page.step, name, said)
-        )
+        step = self.page.step
+        self._change(step if name == step.target else with_target(ontology, step, name, said))
 
     def _take_argument(self, index: int, text: str) -> None:
         if (name := text and term_named(self.session.catalogue, self.page.procedure, text)) is None:

@@ -51,11 +51,7 @@ class Likewise(QFrame):
         agenda, done = self._session.agenda, self._session.history.done
         if not (self._precedent and done and done[-1] is self._precedent.step):
             return []
-        decided, others = (
-            self._precedent.finding,
-            map(agenda.findings.__getitem__, agenda.topics[Status.OPEN]),
-        )
-        return like_cases(decided, others)
+        return like_cases(self._precedent.finding, (agenda.findings[t] for t in agenda.topics[Status.OPEN]))
 
     def apply(self) -> None:
         if self._precedent and (cases := self.cases()):

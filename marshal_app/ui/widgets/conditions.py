@@ -78,14 +78,14 @@ class ConditionEditor(QWidget):
         if not (text := self.field.text().strip()):
             return True
         if (formula := self._offered.get(text) or self._phrasebook.meaning(text)) is None:
-            known = any(meaning.complete for meaning in self._phrasebook.meanings(text))
+            meanings = self._phrasebook.meanings(text)
             self.problem.setText(
                 "That could mean several things. Press Down to choose one."
-                if self._phrasebook.meanings(text)
+                if meanings
                 else "Marshal knows no such statement. Name a thing, then what is so about it."
             )
             self.problem.show()
-            if not known:
+            if not any(meaning.complete for meaning in meanings):
                 self.puzzled.emit(text)
             return False
         self.add(formula)
