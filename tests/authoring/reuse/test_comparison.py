@@ -172,3 +172,14 @@ def test_a_short_step_is_paired_with_a_long_one_that_says_it():
     )
     assert verdicts(compared(outline("Remove the drain plug"), outline(long))) == ["differ"]
     assert verdicts(compared(outline("Remove the spark plug"), outline(long))) == ["extra", "missing"]
+
+
+def test_a_note_between_an_if_and_its_otherwise_does_not_part_them():
+    leak = Step(StepKind.IF, "If it leaks", children=(Step(text="Mop the floor"),))
+    otherwise = Step(StepKind.ELSE, "Otherwise", children=(Step(text="Relax"),))
+    both = (leak, Step(StepKind.NOTE, "Dry is usual"), otherwise)
+    said = [step.text for step in both]
+    result = borrowed(outline(TRIP), outline(TRIP, *both), (3, 0)).procedure
+    assert [step.text for step in result.steps] == [TRIP.text, *said]
+    result = borrowed(outline(*both), outline(leak, "Sign the log")).procedure
+    assert [step.text for step in result.steps] == [*said, "Sign the log"]

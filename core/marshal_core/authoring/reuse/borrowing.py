@@ -18,8 +18,8 @@ from marshal_core.model.procedures import (
     Place,
     Procedure,
     Step,
-    StepKind,
     outline,
+    partner,
 )
 from marshal_core.simulation.places import actor_of, siblings
 
@@ -45,7 +45,7 @@ def with_company(comparison: Comparison, places: Collection[Place]) -> set[Place
             place[:depth] for depth in range(1, len(place)) if theirs.step(place[:depth]).kind in STRUCTURES
         ]
         company += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
-        company += [_beside(place, -1)] if theirs.step(place).kind is StepKind.ELSE else []
+        company += [test] if (test := _if_of(theirs, place)) else []
         below = enumerate(theirs.step(place).children)
         company += [(*place, index) for index, child in below if child.kind in REMARKS]
         todo += [other for other in company if other in missing and other not in found]
@@ -61,7 +61,8 @@ def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adapta
             (step,) = _pruned([(place, theirs.step(place))], wanted)
             batch = batches.setdefault(homes.of(place), [])
             # The else of one of our ifs goes ahead of whatever else comes after that.
-            at = 0 if step.kind is StepKind.ELSE and _beside(place, -1) not in wanted else len(batch)
+            test = _if_of(theirs, place)
+            at = 0 if test and test not in wanted else len(batch)
             batch.insert(at, adaptation.step(_with_actor(theirs, place, step)))
     for home in sorted(batches, reverse=True):
         procedure = spliced(procedure, home, 0, batches[home])
@@ -106,8 +107,7 @@ def after(procedure: Procedure, caret: Place | None) -> Place:
 
 def ahead_of(procedure: Procedure, place: Place) -> Place:
     """Where a step goes to come before this one, without parting it from its cautions or from its if."""
-    if procedure.step(place).kind is StepKind.ELSE and place[-1]:
-        place = _beside(place, -1)
+    place = _if_of(procedure, place) or place
     return min(_remarks_before(procedure, place), default=place)
 
 
@@ -127,8 +127,7 @@ class _Homes:
     def of(self, place: Place) -> Place:
         """An else stays with its if, and a remark with the step after it."""
         steps = siblings(self._theirs, place)
-        if steps[place[-1]].kind is StepKind.ELSE and place[-1]:
-            test = _beside(place, -1)
+        if test := _if_of(self._theirs, place):
             return (
                 _past(self._ours, self._paired[test]) if test in self._paired else self._by_neighbours(test)
             )
@@ -152,8 +151,14 @@ class _Homes:
 
 
 def _past(ours: Procedure, place: Place) -> Place:
-    following = siblings(ours, place)[place[-1] + 1 :][:1]
-    return _beside(place, 1 + any(step.kind is StepKind.ELSE for step in following))
+    other = partner(siblings(ours, place), place[-1])
+    return (*place[:-1], max(place[-1], other or 0) + 1)
+
+
+def _if_of(procedure: Procedure, place: Place) -> Place | None:
+    """If the step is an else that has one."""
+    index = partner(siblings(procedure, place), place[-1])
+    return (*place[:-1], index) if index is not None and index < place[-1] else None
 
 
 def _pruned(placed: Sequence[tuple[Place, Step]], wanted: Collection[Place]) -> Iterator[Step]:
