@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
 
+from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import TRUE, Atom, Formula
 from marshal_core.model.records import Stamp
 
@@ -111,6 +112,18 @@ def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, S
     for index, step in enumerate(steps):
         yield (place := (*above, index)), step
         yield from outline(step.children, place)
+
+
+def called(given: str, titles: Mapping[str, str]) -> str | None:
+    """Which of these procedures is meant: by its name, its name in any case, or else its title."""
+    if given in titles:
+        return given
+    wanted = given.lower()
+    found = [name for name in titles if name.lower() == wanted]
+    found = found or sorted(name for name, title in titles.items() if title.lower() == wanted)
+    if len(found) > 1:
+        raise MarshalError(f"“{given}” could be any of {', '.join(found)}. Give one of those names.")
+    return next(iter(found), None)
 
 
 def partner(siblings: Sequence[Step], index: int) -> int | None:

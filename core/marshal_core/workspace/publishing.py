@@ -12,7 +12,7 @@ from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.formats.procedures.pictures import Picture, as_picture
 from marshal_core.formats.text import encode, read_bytes
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.procedures import Procedure, called
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
@@ -64,19 +64,13 @@ def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]
 
 def procedure_named(workspace: Workspace, given: str) -> str:
     """From a name in any case, a title, or one of the workspace's files."""
-    procedures, wanted = workspace.ontology.procedures, given.lower()
-    if given in procedures:
-        return given
-    if wanted.endswith(SUFFIX):
+    titles = {name: procedure.title for name, procedure in workspace.ontology.procedures.items()}
+    if given not in titles and given.lower().endswith(SUFFIX):
         path = Path(given)
         if path.exists() and not path.resolve().parent == workspace.library.folder.resolve():
             raise FileError(path, "This file is not one of the workspace's. Import it first.")
-        given, wanted = path.stem, path.stem.lower()
-    found = [name for name in procedures if name.lower() == wanted]
-    found = found or sorted(name for name, each in procedures.items() if each.title.lower() == wanted)
-    if len(found) > 1:
-        raise MarshalError(f"“{given}” could be any of {', '.join(found)}. Give one of those names.")
-    return found[0] if found else given
+        given = path.stem
+    return called(given, titles) or given
 
 
 def _procedure(workspace: Workspace, name: str) -> Procedure:

@@ -13,6 +13,7 @@ from marshal_app.cli.libraries import Collection, add_measure, chosen_measures, 
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
+from marshal_core.model.procedures import called
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.macfac import FeatureStage, Stage, mac_fac, shortlist
 
@@ -98,15 +99,11 @@ def _estimates(stage: Stage, query: Graph, k: int) -> Retrieval:
 
 
 def _case(collection: Collection, given: str) -> Graph:
-    cases, wanted = {case.id: case for case in collection.cases}, given.lower()
-    found = [given] if given in cases else [name for name in cases if name.lower() == wanted]
-    found = found or [name for name, case in cases.items() if case.title.lower() == wanted]
-    if len(found) > 1:
-        raise MarshalError(f"“{given}” could be any of {', '.join(found)}. Give one of those names.")
-    if not found:
+    cases = {case.id: case for case in collection.cases}
+    if (found := called(given, {name: case.title for name, case in cases.items()})) is None:
         near = "".join(f" Did you mean “{name}”?" for name in get_close_matches(given, cases, 1))
         raise MarshalError(f"There is no procedure called “{given}”.{near}")
-    return cases[found[0]]
+    return cases[found]
 
 
 def _lines(library: Library, query: Graph, found: Retrieval, estimated: bool) -> Iterator[str]:
