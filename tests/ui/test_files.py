@@ -7,6 +7,7 @@ from marshal_core.formats.tables.importing import plan_import
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.renaming import Rename
+from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.ui.user import (
@@ -210,9 +211,22 @@ def test_typing_goes_on_while_a_long_sheet_is_checked(session, tmp_path, choose_
     assert "kept_on" in session.ontology.predicates
 
 
-def test_an_export_as_pddl_asks_before_it_replaces_the_second_file(session, tmp_path, choose_file):
+def test_an_export_as_pddl_asks_before_it_replaces_an_earlier_domain(session, tmp_path, choose_file):
+    export(session.workspace, target := tmp_path / "out.pddl")
+    domain = tmp_path / "out-domain.pddl"
+    domain.write_text(edited := f"{domain.read_text()}; edited")
+    choose_file("getSaveFileName", (str(target), ""))
+    with answering(palette("export the ontology"), "Cancel"):
+        press("Ctrl+K")
+    assert domain.read_text() == edited
+    with answering(palette("export the ontology"), "Replace", "Close"):
+        press("Ctrl+K")
+    assert "; edited" not in domain.read_text()
+
+
+def test_an_export_as_pddl_does_not_offer_to_replace_another_domain(session, tmp_path, choose_file):
     (theirs := tmp_path / "out-domain.pddl").write_text("; theirs")
     choose_file("getSaveFileName", (str(tmp_path / "out.pddl"), ""))
-    with answering(palette("export the ontology"), "Cancel"):
+    with answering(palette("export the ontology"), "Close"):
         press("Ctrl+K")
     assert theirs.read_text() == "; theirs"

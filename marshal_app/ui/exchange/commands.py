@@ -17,6 +17,7 @@ from marshal_app.ui.widgets.dialogs import ask, patiently, tell
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.workspace.finding import is_rdf
+from marshal_core.workspace.workspace import Workspace
 
 _REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
 _ONTOLOGIES = {
@@ -89,10 +90,7 @@ def _export_ontology(parent: QWidget, session: Session) -> None:
     workspace = session.workspace
     formats = {end: name for end, name in _ONTOLOGIES.items() if end != ".ru" or is_rdf(workspace.paths[0])}
     target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats, (".owl",))
-    # PDDL is two files, and the system's dialog has asked about only one.
-    if target and (
-        target.suffix.lower() != ".pddl" or _may_replace(parent, target.with_stem(f"{target.stem}-domain"))
-    ):
+    if target and (target.suffix.lower() != ".pddl" or _may_write_domain(parent, workspace, target)):
         lost = patiently(parent, "Exporting", partial(export, workspace, target))
         session.told.emit(f"Exported {target.name}")
         if lost:
@@ -126,6 +124,16 @@ def choose_target(
         return Path(name)
     target = Path(name + suffixes[chosen])
     return target if _may_replace(parent, target) else None
+
+
+def _may_write_domain(parent: QWidget, workspace: Workspace, target: Path) -> bool:
+    """PDDL is two files, and the system's dialog has asked about only one."""
+    from marshal_core.formats.pddl.fresh import domain_beside
+    from marshal_core.workspace.exporting import require_free
+
+    # Refusing comes first, so that Replace is offered only where it can be done.
+    require_free(workspace, target, [domain := domain_beside(target)])
+    return _may_replace(parent, domain)
 
 
 def _may_replace(parent: QWidget, file: Path) -> bool:
