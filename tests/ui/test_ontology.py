@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.ontology.dragging import Cargo
+from marshal_app.ui.ontology.typed import categories_typed, category_offers
 from marshal_core.assistant.messages import AskCategory, AskInstance
 from marshal_core.model.advice import GeneralFact, Portrait, Scored, Suggestion
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
@@ -29,7 +31,7 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.worlds import fact
+from tests.worlds import fact, world
 
 PUMPS = ("device", "pump")
 
@@ -371,3 +373,11 @@ def test_closing_asks_about_an_instance_that_is_typed_but_not_created(window, sc
     with answering("Discard it"):
         press("Ctrl+W")
     assert window.bench is None
+
+
+def test_a_category_whose_label_has_or_in_it_is_offered_by_its_code():
+    labels = {"EQ_001": "pump", "EQ_002": "fan or blower"}
+    notes = {Ref(Kind.CATEGORY, name): Note(label) for name, label in labels.items()}
+    catalogue = Catalogue(world(labels, notes=notes))
+    assert category_offers(catalogue, "pump or fan") == ["pump or EQ_002"]
+    assert categories_typed(catalogue, list(labels)) == "pump or EQ_002"

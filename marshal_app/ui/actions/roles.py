@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import count, pairwise
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.catalogue import Catalogue
-from marshal_app.ui.ontology.typed import existing
+from marshal_app.ui.ontology.typed import EITHER, categories_typed, category_offers, existing
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import button, column, field, icon_button, row
 from marshal_app.ui.widgets.theme import XS
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.names import Kind, legal_name, unused
-
-_EITHER = " or "
 
 
 class Role(QWidget):
@@ -27,8 +26,10 @@ class Role(QWidget):
         super().__init__()
         self.catalogue, self.parameter, self.origin = catalogue, parameter, origin
         self.title = field(f"Name of thing {number}", "Called", parameter.name[1:])
-        self.category = CompletingField(f"Category of thing {number}", self._offers, "Any category")
-        self.category.setText(_EITHER.join(map(catalogue.names[Kind.CATEGORY].typed, parameter.categories)))
+        self.category = CompletingField(
+            f"Category of thing {number}", partial(category_offers, catalogue), "Any category"
+        )
+        self.category.setText(categories_typed(catalogue, parameter.categories))
         self._given = self.title.text(), self.category.text(), parameter
 
     def categories(self) -> tuple[str, ...]:
@@ -36,7 +37,7 @@ class Role(QWidget):
         text = self.category.text().strip()
         if text == self._given[1]:
             return self._given[2].categories
-        return tuple(existing(self.catalogue, Kind.CATEGORY, part) for part in text.split(_EITHER) if part)
+        return tuple(existing(self.catalogue, Kind.CATEGORY, part) for part in text.split(EITHER) if part)
 
     def variable(self, taken: Collection[str]) -> str:
         """What it is called, or else its category, with a number if that is taken."""
@@ -45,10 +46,6 @@ class Role(QWidget):
             return self._given[2].name
         stem = "?" + legal_name(text or next(iter(self.parameter.categories), "thing"))
         return unused(stem, taken)
-
-    def _offers(self, text: str) -> list[str]:
-        earlier, either, last = text.rpartition(_EITHER)
-        return [earlier + either + name for name in self.catalogue.names[Kind.CATEGORY].offers(last)]
 
 
 class Roles(QWidget):

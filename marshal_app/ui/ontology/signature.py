@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from marshal_app.ui.ontology.editing import name_field
-from marshal_app.ui.ontology.typed import christened, existing
+from marshal_app.ui.ontology.typed import EITHER, categories_typed, category_offers, christened, existing
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import button, choice, column, field, icon_button, row, section
@@ -18,8 +20,6 @@ from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.wording import signature_phrase
 
-_EITHER = " or "
-
 
 class SignatureForm(Form):
     """Makes a predicate or, given the name of one, changes what it takes."""
@@ -28,7 +28,6 @@ class SignatureForm(Form):
         title = session.catalogue.spoken(f"What “{predicate}” takes") if predicate else "New predicate"
         super().__init__(parent, title, "Change" if predicate else "Create", 600)
         self.session, self.predicate = session, predicate
-        self._categories = session.catalogue.names[Kind.CATEGORY]
         signature = (
             session.ontology.predicates[predicate] if predicate else Predicate((Parameter(""), Parameter("")))
         )
@@ -37,7 +36,7 @@ class SignatureForm(Form):
             "Has a number": (NUMBER,),
         }
         if signature.result is not None and not signature.numeric:
-            self._results[f"Has {_EITHER.join(signature.result) or 'any instance'}"] = signature.result
+            self._results[f"Has {EITHER.join(signature.result) or 'any instance'}"] = signature.result
         self.name, self._name_box = name_field(predicate or "")
         self.value = choice("Value", self._results)
         self.value.setCurrentIndex(list(self._results.values()).index(signature.result))
@@ -64,8 +63,9 @@ class SignatureForm(Form):
 
     def _add(self, parameter: Parameter) -> None:
         number = len(self.places) + 1
-        categories = CompletingField(f"Category of argument {number}", self._offers, "Anything")
-        categories.setText(_EITHER.join(map(self._typed, parameter.categories)))
+        offers = partial(category_offers, catalogue := self.session.catalogue)
+        categories = CompletingField(f"Category of argument {number}", offers, "Anything")
+        categories.setText(categories_typed(catalogue, parameter.categories))
         categories.textChanged.connect(self._read_back)
         categories.entered.connect(self.accept)
         role = field(f"Role of argument {number}", "Role (optional)", parameter.name.removeprefix("?"))
@@ -90,14 +90,6 @@ class SignatureForm(Form):
         place[0].hide()
         self._read_back()
 
-    def _offers(self, text: str) -> list[str]:
-        earlier, either, last = text.rpartition(_EITHER)
-        return [earlier + either + self._typed(name) for name in self._categories.best(last)]
-
-    def _typed(self, category: str) -> str:
-        text = self._categories.typed(category)
-        return category if _EITHER in text else text
-
     def _read_back(self) -> None:
         typed = tuple(Parameter("", tuple(filter(None, [line.text().strip()]))) for _, line, _ in self.places)
         signature = Predicate(typed, self._results[self.value.currentText()])
@@ -108,7 +100,7 @@ class SignatureForm(Form):
     def _signature(self) -> Predicate:
         parameters: dict[str, Parameter] = {}
         for _, line, role in self.places:
-            typed = line.text().split(_EITHER) if line.text().strip() else []
+            typed = line.text().split(EITHER) if line.text().strip() else []
             categories = tuple(existing(self.session.catalogue, Kind.CATEGORY, text) for text in typed)
             stem = "?" + legal_name(role.text().strip() or next(iter(categories), "thing"))
             name = next(

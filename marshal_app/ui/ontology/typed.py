@@ -17,6 +17,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 
+EITHER = " or "
 _NUMBER = re.compile(r"-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _QUOTED = re.compile('["“](.*)["”]', re.DOTALL)
 
@@ -41,6 +42,19 @@ def renaming(ontology: Ontology, ref: Ref, text: str, *, keep_name: bool = False
     note, text = ontology.notes.get(ref, Note()), " ".join(text.split())
     note = structs.replace(note, label=text if note.label or text != name else "")
     return [SetNote(ref, note), *([] if name == ref.name else [Rename(ref.kind, ref.name, name)])]
+
+
+def categories_typed(catalogue: Catalogue, categories: Sequence[str]) -> str:
+    """As a field holds them. A label that has "or" in it would be read back as two."""
+    texts = ((name, catalogue.names[Kind.CATEGORY].typed(name)) for name in categories)
+    return EITHER.join(name if EITHER in text else text for name, text in texts)
+
+
+def category_offers(catalogue: Catalogue, text: str) -> list[str]:
+    """Completions for the last of the categories in a field."""
+    earlier, either, last = text.rpartition(EITHER)
+    best = catalogue.names[Kind.CATEGORY].best(last)
+    return [earlier + either + categories_typed(catalogue, [name]) for name in best]
 
 
 def existing(catalogue: Catalogue, kind: Kind, text: str) -> str:
