@@ -26,7 +26,7 @@ from marshal_app.ui.widgets.theme import XS, L, icon
 from marshal_core.model.names import Kind, Ref
 
 _INVITATION = (
-    "Type its steps in your own words, or paste them from a document. Marshal checks them as you go."
+    "Type the steps in your own words, or paste them from a document. Marshal checks them as you go."
 )
 
 

@@ -27,7 +27,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.records import moment
 
 _INVITATION = (
-    "Start a run to go through a procedure step by step, or import PDDL plans that were carried out. "
+    "Start a run to go through a procedure step by step, or import plans that were carried out. "
     "From runs, Marshal learns where the actions no longer match practice."
 )
 # These keys are the sheet's own and not the window's shortcuts, since Review has other uses for them.
