@@ -46,6 +46,10 @@ class Assessment(Struct, frozen=True):
     unchecked: dict[Place | None, str]  # why each such step, or the goal, could not be checked
 
 
+def unwaived(assessment: Assessment) -> list[Fault]:
+    return [fault for fault in assessment.faults if not fault.waiver]
+
+
 class RepairKind(StrEnum):
     INSERT = "insert"
     REORDER = "reorder"

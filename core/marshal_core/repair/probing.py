@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from marshal_core.model.assessment import Assessment, Fault, FaultKind
+from marshal_core.model.assessment import FaultKind, unwaived
 from marshal_core.model.formulas import Formula, Quantified
 from marshal_core.model.procedures import Place, Procedure, Waiver
 from marshal_core.repair.variants import Variant
@@ -76,7 +76,7 @@ class Case:
     def __init__(self, world: World, procedure: Procedure) -> None:
         self.world, self.original = world, Variant(procedure)
         self.assessment = assess(world, procedure)
-        self.faults = _open(self.assessment)
+        self.faults = unwaived(self.assessment)
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)
         self.length = 0  # the most steps that one binding runs, those of calls and repeats included
@@ -133,9 +133,9 @@ class Case:
         assessment = assess(self.world, variant.procedure)
         self.spent += len(assessment.statuses) * len(self.choices)
         allowed, doubted = self._allowed(variant, targets), set(map(variant.where, self._doubted))
-        sound = all((fault.place, fault.kind, fault.need) in allowed for fault in _open(assessment))
+        sound = all((fault.place, fault.kind, fault.need) in allowed for fault in unwaived(assessment))
         # A step after a fault that is left may be in doubt because of that fault.
-        left = min((fault.place for fault in _open(assessment) if fault.place), default=None)
+        left = min((fault.place for fault in unwaived(assessment) if fault.place), default=None)
         excused = {place for place in variant.changed if left and left < place}
         return sound and assessment.unchecked.keys() <= doubted | excused
 
@@ -158,7 +158,3 @@ class Case:
 
 def weight(failures: Iterable[Failure]) -> int:
     return sum(failure.weight for failure in failures)
-
-
-def _open(assessment: Assessment) -> list[Fault]:
-    return [fault for fault in assessment.faults if not fault.waiver]

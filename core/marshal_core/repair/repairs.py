@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, takewhile
 from typing import TypeVar
 
-from marshal_core.model.assessment import Fault, FaultKind, Repair, RepairKind
+from marshal_core.model.assessment import Fault, FaultKind, Repair, RepairKind, unwaived
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.repair import labels
 from marshal_core.repair.bridging import bridged
@@ -63,7 +63,7 @@ def repairs(world: World, procedure: Procedure, engine: Engine | None = None) ->
 
 def why_none(world: World, procedure: Procedure) -> str:
     """What to say when there are no repairs."""
-    faults = [fault for fault in assess(world, procedure).faults if not fault.waiver]
+    faults = unwaived(assess(world, procedure))
     if not faults:
         return "There is nothing to repair."
     if any(_is_achievable(world, fault) for fault in faults):

@@ -17,7 +17,7 @@ from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.text import decode, read_bytes
-from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind
+from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, unwaived
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
@@ -101,7 +101,7 @@ def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]
 
 def _row(result: _Result) -> dict[str, object]:
     numbered, assessment = numbers(result.procedure.steps), result.assessment
-    faults = [fault for fault in assessment.faults if not fault.waiver]
+    faults = unwaived(assessment)
     first = faults[0].place if faults else None
 
     def number(place: Place | None) -> str | None:

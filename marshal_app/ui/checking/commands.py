@@ -17,8 +17,8 @@ from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.commands import Command
 from marshal_app.ui.exchange.commands import guarded
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
+from marshal_core.model.assessment import unwaived
 from marshal_core.model.names import Kind, Ref
 
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section, links
-from marshal_app.ui.procedures.looks import STATUSES, unwaived
+from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, S, Tone
-from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status
+from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import conjuncts

@@ -7,8 +7,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from marshal_app.ui.procedures.looks import unwaived
-from marshal_core.model.assessment import Assessment, Fault
+from marshal_core.model.assessment import Assessment, Fault, unwaived
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, walk

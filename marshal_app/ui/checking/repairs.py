@@ -13,12 +13,11 @@ from marshal_app.ui.checking.pieces import signed
 from marshal_app.ui.checking.search import Search, Stage
 from marshal_app.ui.checking.section import Section, step_at
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, button, column, frame, row, section
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.model.assessment import Assessment, Repair, RepairKind
+from marshal_core.model.assessment import Assessment, Repair, RepairKind, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.grammar import counted, spaced
 from marshal_core.model.names import Kind, Ref

@@ -14,7 +14,7 @@ from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.library.replacing import Replacing
 from marshal_app.ui.library.steps import Listing
 from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.looks import STATUSES, standing, unwaived
+from marshal_app.ui.procedures.looks import STATUSES, standing
 from marshal_app.ui.procedures.managing import name_for
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -27,7 +27,7 @@ from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, object
 from marshal_core.authoring.reuse.borrowing import borrow, with_company
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.counterparts import counterparts
-from marshal_core.model.assessment import Assessment
+from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import is_variable

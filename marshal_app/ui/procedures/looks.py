@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from marshal_app.ui.widgets.theme import Tone, colour
-from marshal_core.model.assessment import Assessment, Fault, Status
+from marshal_core.model.assessment import Assessment, Status, unwaived
 from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 
@@ -52,10 +52,6 @@ def remark_label(step: Step, text: str) -> str:
 
 def labelled(step: Step, text: str) -> str:
     return f"{label}: {text}" if (label := remark_label(step, text)) else text
-
-
-def unwaived(assessment: Assessment) -> list[Fault]:
-    return [fault for fault in assessment.faults if not fault.waiver]
 
 
 def standing(procedure: Procedure, assessment: Assessment) -> Look:

@@ -8,11 +8,11 @@ from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import confirm
-from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
 from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.model.assessment import unwaived
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError

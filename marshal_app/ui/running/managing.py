@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.catalogue import matches
 from marshal_app.ui.procedures.captions import role_title
-from marshal_app.ui.procedures.looks import unwaived
 from marshal_app.ui.procedures.parameters import offered, spelled
 from marshal_app.ui.running.looks import OnRecord
 from marshal_app.ui.session import Session
@@ -22,6 +21,7 @@ from marshal_app.ui.widgets.dialogs import Form, patiently
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.importing import Importer, named_runs
 from marshal_core.authoring.runs.script import begin
+from marshal_core.model.assessment import unwaived
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter

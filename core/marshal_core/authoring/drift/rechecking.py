@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from marshal_core.model.assessment import Assessment
+from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.formulas import Action
 from marshal_core.model.grammar import counted, first_few
 from marshal_core.model.names import Kind, Ref
@@ -45,7 +45,7 @@ class Rechecker:
 
 
 def _change(before: Assessment, after: Assessment) -> str:
-    faults = [sum(not fault.waiver for fault in each.faults) for each in (before, after)]
+    faults = [len(unwaived(each)) for each in (before, after)]
     if faults[1] > faults[0]:
         return "Gets a new fault"
     if faults[1] < faults[0]:
