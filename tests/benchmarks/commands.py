@@ -13,6 +13,7 @@ from pathlib import Path
 
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
+from tests.benchmarks.library import large_library
 
 
 def seconds(words, **environment):
@@ -42,25 +43,24 @@ def commands(folder, scratch):
         )
 
 
-def main(corpus):
+def main(corpus, library):
     rows = {}
-    for source in (example_folder(), corpus / "large/brick-mortar/source"):
+    for column, source in enumerate((example_folder(), corpus / "large/brick-mortar/source", library), 1):
         with tempfile.TemporaryDirectory() as scratch:
             folder = shutil.copytree(source, Path(scratch, "workspace"), copy_function=shutil.copyfile)
             folder.chmod(0o755)
             for title, words in commands(folder, Path(scratch)):
-                cells = rows.setdefault(title, [])
-                if source == example_folder():
-                    compiling = title in ("check", "classify", "propose", "similar")
-                    cells.append(
-                        f"{seconds(words, NUMBA_CACHE_DIR=f'{scratch}/{title}'):.1f}" if compiling else ""
-                    )
-                cells.append(f"{seconds(words):.2f}")
-    print("| seconds | example, with kernels to compile | example | brick-mortar |\n|---|---|---|---|")
-    print(f"| --help (target 0.2) | | {min(seconds(['--help']) for _ in range(3)):.2f} | |")
+                cells = rows.setdefault(title, [""] * 4)
+                if source == example_folder() and title in ("check", "classify", "propose", "similar"):
+                    cells[0] = f"{seconds(words, NUMBA_CACHE_DIR=f'{scratch}/{title}'):.1f}"
+                cells[column] = f"{seconds(words):.2f}"
+    print("| seconds | example, with kernels to compile | example | brick-mortar | large library |")
+    print("|---|---|---|---|---|")
+    print(f"| --help (target 0.2) | | {min(seconds(['--help']) for _ in range(3)):.2f} | | |")
     for title, cells in rows.items():
-        print(f"| {title} |", " | ".join([*cells, ""][:3]), "|")
+        print(f"| {title} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as made:
+        main(Path(sys.argv[1]), large_library(Path(made, "library")))

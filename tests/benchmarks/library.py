@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 
 import msgspec
@@ -42,6 +43,15 @@ def build(folder, count):
         copy = structs.replace(copy, steps=reworded(copy.steps, n))
         (folder / f"procedures/p{n}.procedure").write_text(dumps(copy), encoding="utf-8")
         (folder / f"json/p{n}.json").write_bytes(msgspec.json.encode(copy))
+
+
+def large_library(folder):
+    build(folder, 10_000)
+    shutil.rmtree(folder / "json")
+    runs = sorted((folder / "runs").iterdir())
+    for number, run in zip(range(2000 - len(runs)), cycle(runs), strict=False):
+        shutil.copyfile(run, run.with_stem(f"{run.stem}_{number}"))
+    return folder
 
 
 def timed(what, work, target=""):

@@ -4,12 +4,10 @@ Run it on a display (xvfb-run will do). Each workspace has a process of its own,
 The large library is the example with 10,000 procedures and 2,000 runs.
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 from time import perf_counter
 
@@ -19,7 +17,7 @@ from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import AddInstance
 from marshal_resources import example_folder
-from tests.benchmarks import library
+from tests.benchmarks.library import large_library
 from tests.benchmarks.similar_window import until
 from tests.benchmarks.window import idle, timed
 
@@ -28,15 +26,6 @@ AWAITED = {
     "Insights": (lambda screen: screen.insights, lambda screen: screen.atlas.names),
     "Library": (lambda screen: screen.survey,),
 }
-
-
-def large_library(folder):
-    library.build(folder, 10_000)
-    shutil.rmtree(folder / "json")
-    runs = sorted((folder / "runs").iterdir())
-    for number, run in zip(range(2000 - len(runs)), cycle(runs), strict=False):
-        shutil.copyfile(run, run.with_stem(f"{run.stem}_{number}"))
-    return folder
 
 
 def visit(bench, screen):
