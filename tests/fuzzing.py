@@ -20,7 +20,7 @@ import docx
 import xlsxwriter
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.language.linking import Linker
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats.bpmn.writing import write_bpmn
 from marshal_core.formats.cases import read_measures

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.authoring.language.linking import Linker
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted

@@ -15,8 +15,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.language.linking import Linker
-from marshal_core.authoring.language.tokens import tokenise
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action
@@ -26,6 +25,7 @@ from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, ou
 from marshal_core.model.stemming import stem
 from marshal_core.model.wording import step_text
 from marshal_core.simulation.world import World
+from marshal_core.text.tokens import tokenise
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 

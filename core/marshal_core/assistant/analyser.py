@@ -28,7 +28,7 @@ from marshal_core.assistant.messages import (
 )
 from marshal_core.assistant.standings import cached_embedding
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.language.advising import Adviser
+from marshal_core.authoring.reading.advising import Adviser
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding

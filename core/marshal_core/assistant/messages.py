@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from marshal_core.authoring.language.readings import Unknown
+from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact

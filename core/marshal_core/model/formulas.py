@@ -68,6 +68,13 @@ def is_variable(term: Term) -> bool:
     return isinstance(term, str) and len(term) > 1 and term[0] == "?"
 
 
+def denial(formula: Formula) -> Formula:
+    match formula:
+        case Compound("not", (inner,)) if isinstance(inner, Formula):
+            return inner
+    return Compound("not", (formula,))
+
+
 def children(term: Term) -> tuple[Term, ...]:
     match term:
         case Atom():

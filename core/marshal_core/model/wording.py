@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
+from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, conjuncts, is_variable
 from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
 from marshal_core.model.names import Kind, Ref, words
@@ -227,6 +227,10 @@ def has_steps(step: Step) -> bool:
 
 def number_text(number: float) -> str:
     return f"{number + 0.0:.12g}"
+
+
+def as_argument(known: float | str | Literal) -> str | Literal:
+    return Literal(number_text(known), NUMBER) if isinstance(known, int | float) else known
 
 
 def duration_text(seconds: float) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Literal, Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound, Quantified, Term
+from marshal_core.model.wording import as_argument
 from marshal_core.simulation.conditions import (
     ARITHMETIC,
     Binding,
     arguments,
-    as_argument,
     candidates,
     concluding,
     guards,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
-from marshal_core.model.wording import is_heading
+from marshal_core.model.wording import as_argument, is_heading
 from marshal_core.simulation.choices import choices
-from marshal_core.simulation.conditions import Binding, as_argument
+from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
 from marshal_core.simulation.world import World

@@ -8,11 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from marshal_core.model.facts import NUMBER, Literal, Parameter
+from marshal_core.model.facts import Literal, Parameter
 from marshal_core.model.formulas import (
     Atom,
     Compound,
-    Formula,
     Member,
     Quantified,
     Rule,
@@ -20,7 +19,7 @@ from marshal_core.model.formulas import (
     is_variable,
     walk,
 )
-from marshal_core.model.wording import number_text
+from marshal_core.model.wording import as_argument
 from marshal_core.simulation.state import Doubt, Key, State, TooMuch, Truth, Value
 from marshal_core.simulation.world import Argument, Arguments, Pattern, value_of
 
@@ -76,13 +75,6 @@ def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | N
     return Doubt("Its condition uses something that Marshal does not simulate.")
 
 
-def denial(formula: Formula) -> Formula:
-    match formula:
-        case Compound("not", (inner,)) if isinstance(inner, Formula):
-            return inner
-    return Compound("not", (formula,))
-
-
 def value(state: State, term: Term, binding: Binding) -> Value:
     match term:
         case str():
@@ -131,10 +123,6 @@ def arguments(state: State, terms: Sequence[Term], binding: Binding) -> Argument
 def pattern(state: State, terms: Sequence[Term], binding: Binding) -> Pattern:
     args = (_argument(state, term, binding) for term in terms)
     return tuple(None if isinstance(arg, Doubt) else arg for arg in args)
-
-
-def as_argument(known: float | Argument) -> Argument:
-    return Literal(number_text(known), NUMBER) if isinstance(known, int | float) else known
 
 
 class Guard(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, Term, walk
 from marshal_core.model.grammar import listed
-from marshal_core.model.wording import condition_text, predicate_verb, term_text
-from marshal_core.simulation.conditions import Binding, arguments, as_argument, guards, holds, value
+from marshal_core.model.wording import as_argument, condition_text, predicate_verb, term_text
+from marshal_core.simulation.conditions import Binding, arguments, guards, holds, value
 from marshal_core.simulation.effects import bindings
 from marshal_core.simulation.state import Doubt, Site, State, Touch
 from marshal_core.simulation.world import Arguments

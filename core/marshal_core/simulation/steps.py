@@ -11,10 +11,10 @@ from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Place, Step, Waiver
-from marshal_core.model.wording import categories_text, condition_text, display, term_text
+from marshal_core.model.wording import as_argument, categories_text, condition_text, display, term_text
 from marshal_core.simulation import effects
 from marshal_core.simulation.branching import Finding, settle
-from marshal_core.simulation.conditions import Binding, arguments, as_argument, holds
+from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import explain, ground
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_names, no_such_argument

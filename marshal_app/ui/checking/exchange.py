@@ -14,7 +14,7 @@ from marshal_app.ui.exchange.commands import choose_target
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import patiently, tell
-from marshal_core.authoring.language.linking import Linker
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted

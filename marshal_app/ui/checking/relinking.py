@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from marshal_app.ui.procedures.desk import Desk
-from marshal_core.authoring.language.retyping import retyped
+from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import inverse

@@ -16,7 +16,7 @@ from marshal_app.ui.widgets.controls import button, column, frame
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.theme import XS, S, Tone
 from marshal_core.assistant.messages import AskTerm, TermAdvice
-from marshal_core.authoring.language.readings import Unknown
+from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError

@@ -17,7 +17,7 @@ from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from marshal_core.authoring.language.linking import Linker
+    from marshal_core.authoring.reading.linking import Linker
 
 
 class Desk:
@@ -38,7 +38,7 @@ class Desk:
 
     @cached_property
     def linker(self) -> Linker:
-        from marshal_core.authoring.language.linking import Linker
+        from marshal_core.authoring.reading.linking import Linker
 
         return Linker(self.ontology)
 

@@ -26,7 +26,7 @@ from marshal_app.ui.procedures.rows import Row, units
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
-from marshal_core.authoring.language.readings import Reading
+from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS
 

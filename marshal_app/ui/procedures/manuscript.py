@@ -15,11 +15,12 @@ from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, differing
 from marshal_app.ui.procedures.outline import Outline, Spot
 from marshal_app.ui.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session import Session
-from marshal_core.authoring.language.readings import Reading, Span, Unknown
-from marshal_core.authoring.language.retyping import retyped
+from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline
+from marshal_core.text.tokens import Span
 
 _GLANCE_MS, _PAUSE_MS = 30, 900
 Mark = TypeVar("Mark", Span, Unknown)

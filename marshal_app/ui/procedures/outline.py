@@ -25,7 +25,7 @@ from marshal_app.ui.procedures.rows import Row, Typesetter, characters, units
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, L, scaled
-from marshal_core.authoring.language.readings import Reading
+from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.procedures import Place, Procedure, Step
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from marshal_app.ui.procedures.captions import Caption, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
-from marshal_core.authoring.language.readings import Reading
+from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers, outline
 from marshal_core.model.wording import is_heading

@@ -8,14 +8,14 @@ from heapq import nsmallest
 from itertools import islice, product
 
 from marshal_app.ui.catalogue import Catalogue
-from marshal_core.authoring.language.conditions import Conditions, clear
-from marshal_core.authoring.language.english import FUNCTION_WORDS
-from marshal_core.authoring.language.nouns import spellings
-from marshal_core.authoring.language.statements import Categories, Meaning, Naming
-from marshal_core.authoring.language.tokens import Token, name_words, tokenise
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula
 from marshal_core.model.names import Kind, Ref
+from marshal_core.text.conditions import Conditions, clear
+from marshal_core.text.english import FUNCTION_WORDS
+from marshal_core.text.nouns import spellings
+from marshal_core.text.statements import Categories, Meaning, Naming
+from marshal_core.text.tokens import Token, name_words, tokenise
 
 _LONGEST = 400
 _MOST_SEARCHED, _MOST_FOR_A_PLACE = 60, 4

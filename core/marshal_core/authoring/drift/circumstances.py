@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from marshal_core.authoring.drift.attempts import Attempt, Observer
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, walk
-from marshal_core.simulation.conditions import Binding, denial, holds
+from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, denial, walk
+from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.state import MOST_TRIES, State
 from marshal_core.simulation.world import World
 

@@ -7,8 +7,7 @@ from msgspec import structs
 from marshal_core.authoring.runs.replay import as_test, category_test
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import TRUE, Action, Compound, Formula, Member, Quantified, conjuncts
-from marshal_core.simulation.conditions import denial
+from marshal_core.model.formulas import TRUE, Action, Compound, Formula, Member, Quantified, conjuncts, denial
 
 
 def corrected(action: Action, drift: Drift, replaces: Formula | None = None) -> Action:

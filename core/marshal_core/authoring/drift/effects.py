@@ -19,7 +19,7 @@ from marshal_core.authoring.drift.attempts import (
 from marshal_core.authoring.drift.explanations import Explanation, Symptom
 from marshal_core.authoring.drift.slips import chance, surprisal
 from marshal_core.model.drift import Drift, DriftKind
-from marshal_core.simulation.conditions import denial
+from marshal_core.model.formulas import denial
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.world import World
 

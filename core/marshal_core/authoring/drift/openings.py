@@ -8,8 +8,7 @@ from functools import cached_property
 
 from marshal_core.authoring.drift.circumstances import Survey, revisited
 from marshal_core.authoring.drift.explanations import Symptom
-from marshal_core.model.formulas import Compound, Formula, conjuncts
-from marshal_core.simulation.conditions import denial
+from marshal_core.model.formulas import Compound, Formula, conjuncts, denial
 from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import TooMuch
 

@@ -15,8 +15,7 @@ from marshal_core.authoring.runs.replay import as_test, category_test
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Formula
-from marshal_core.simulation.conditions import denial
+from marshal_core.model.formulas import Formula, denial
 
 # In nats.
 DENIAL = 1.0

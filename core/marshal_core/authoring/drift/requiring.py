@@ -10,7 +10,7 @@ from marshal_core.authoring.drift.circumstances import Circumstance
 from marshal_core.authoring.drift.explanations import Explanation, Symptom
 from marshal_core.authoring.drift.slips import chance, surprisal
 from marshal_core.model.drift import Drift, DriftKind
-from marshal_core.simulation.conditions import denial
+from marshal_core.model.formulas import denial
 
 # In nats.
 DENIAL = 1.0

@@ -7,13 +7,12 @@ from collections.abc import Collection, Iterable
 from marshal_core.authoring.drift.attempts import Attempt
 from marshal_core.authoring.runs.replay import category_test
 from marshal_core.model.drift import Drift, DriftKind
-from marshal_core.model.formulas import Formula, Member, walk
+from marshal_core.model.formulas import Formula, Member, denial, walk
 from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.runs import labels
 from marshal_core.model.wording import categories_text, condition_text, display, step_text, term_text
-from marshal_core.simulation.conditions import denial
 
 
 class Words:

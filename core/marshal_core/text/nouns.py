@@ -1,0 +1,222 @@
+"""Which instances a few words can name: by their own names, or by their categories'."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import pairwise
+
+from marshal_core.model.names import Kind, Ref, run_together
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.stemming import stem
+from marshal_core.text.english import is_serial
+from marshal_core.text.spelling import Speller
+from marshal_core.text.tokens import name_stems, name_words
+
+Names = frozenset[str]
+NOTHING: Names = frozenset()
+# Up to this many candidates are worth looking at one by one.
+FEW = 200
+_MOST_CACHED = 4096
+
+
+def spellings(ontology: Ontology, ref: Ref) -> tuple[str, ...]:
+    """The name, its label and its synonyms."""
+    note = ontology.notes.get(ref)
+    return (ref.name, *filter(None, (note.label, *note.synonyms))) if note else (ref.name,)
+
+
+class _Index:
+    """Names under keys: each stem, "^head noun", "word serial", "$last serial" and "=the whole name"."""
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.postings: dict[str, list[str]] = defaultdict(list)
+        self.spelled: dict[str, tuple[str, ...]] = {}
+
+    def add(self, name: str, spelled: tuple[str, ...]) -> None:
+        self.spelled[name] = spelled
+        for key in _keys(spelled):
+            self.postings[key].append(name)
+
+    def remove(self, name: str) -> None:
+        for key in _keys(self.spelled.pop(name, ())):
+            self.postings[key].remove(name)
+            if not self.postings[key]:
+                del self.postings[key]
+
+
+class Nouns:
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.speller = Speller()
+        self.acronyms: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        self._indexes = {kind: _Index(kind) for kind in (Kind.CATEGORY, Kind.INSTANCE)}
+        self._instances, self._categories = self._indexes[Kind.INSTANCE], self._indexes[Kind.CATEGORY]
+        self._heard: set[tuple[str, ...]] = set()
+        self._cache: dict[object, Names] = {}
+
+    def build(self) -> Iterator[None]:
+        """Index everything, pausing every few milliseconds."""
+        refs = (
+            (Kind.CATEGORY, list(self.ontology.categories)),
+            (Kind.INSTANCE, list(self.ontology.instances)),
+        )
+        for kind, names in refs:
+            for count, name in enumerate(names, 1):
+                self.update(Ref(kind, name))
+                if count % 500 == 0:
+                    yield
+        self.ontology.members("")  # The ontology builds its own index on first use.
+
+    def update(self, ref: Ref) -> None:
+        """Take in a category or an instance as it now is, or is no more."""
+        index = self._indexes[ref.kind]
+        spelled = spellings(self.ontology, ref) if self.ontology.declares(ref) else ()
+        self._cache.clear()
+        if spelled != index.spelled.get(ref.name, ()):
+            index.remove(ref.name)
+            if spelled:
+                index.add(ref.name, spelled)
+            for spelling in spelled:
+                self._hear(tuple([word for word in name_words(spelling) if not is_serial(word)]))
+
+    def knows(self, word_stem: str) -> bool:
+        return word_stem in self._instances.postings or word_stem in self._categories.postings
+
+    def is_numbered(self, word_stem: str, serial: str) -> bool:
+        return f"{word_stem} {serial}" in self._instances.postings
+
+    def called(self, words: Iterable[str], kind: Kind = Kind.INSTANCE) -> Sequence[str]:
+        """Those whose name, label or synonym is exactly these words, however they are spaced."""
+        return self._indexes[kind].postings.get(f"={run_together(words)}", ())
+
+    def categories_headed(self, word_stem: str) -> Sequence[str]:
+        return self._categories.postings.get(f"^{word_stem}", ())
+
+    def described(self, phrase: Sequence[frozenset[str]]) -> Names:
+        """The instances that every word fits, and whose kind the last noun names.
+
+        Each word is given as the stems that it may have. A serial must follow its own word, so that
+        "node 2 breaker 1" is not node_1_breaker_2.
+        """
+        if (key := tuple(phrase)) not in self._cache:
+            self._remember(key, self._described(phrase))
+        return self._cache[key]
+
+    def starting(self, words: Sequence[str], finished: bool) -> Names:
+        """The instances whose own names have the words, the last of which may be unfinished."""
+        options = [{stem(word)} for word in words if not is_serial(word)]
+        if not finished and words[-1].isalpha():
+            options = [*options[: -1 if words[-1][1:] else None], self.speller.starting(words[-1])]
+        postings = self._instances.postings
+        numbered = [
+            f"{stem(a)} {stem(b)}" for a, b in pairwise(words if finished else words[:-1]) if is_serial(b)
+        ]
+        options += [{key} for key in numbered]
+        keys = [("own", frozenset(each)) for each in options]
+        for key in keys:
+            if key not in self._cache:
+                self._remember(key, NOTHING.union(*(postings.get(option, ()) for option in key[1])))
+        return _common([self._cache.get(key, NOTHING) for key in keys]) if keys else NOTHING
+
+    def within(self, names: Names | None, categories: tuple[str, ...]) -> Names:
+        """Those of the names, or of all instances, that are under any of the categories."""
+        if names is not None and (not categories or len(names) <= FEW):
+            return frozenset(n for n in names if self.ontology.is_a(n, categories)) if categories else names
+        if (key := (names, categories)) not in self._cache:
+            if names is not None:
+                self._remember(key, names & self.within(None, categories))
+            elif categories:
+                subs = {sub for category in categories for sub in self.ontology.subs(category)}
+                self._remember(key, NOTHING.union(*map(self.ontology.members, subs)))
+            else:
+                self._remember(key, frozenset(self.ontology.instances))
+        return self._cache[key]
+
+    def are_few(self, categories: tuple[str, ...]) -> bool:
+        if not categories:
+            return len(self.ontology.instances) <= FEW
+        subs = {sub for category in categories for sub in self.ontology.subs(category)}
+        return sum(len(self.ontology.members(sub)) for sub in subs) <= FEW
+
+    def words_of(self, instance: str) -> set[str]:
+        """The stems in the names of an instance and of all that it is under."""
+        above = {c for own in self.ontology.instances.get(instance, ()) for c in self.ontology.supers(own)}
+        return {
+            word for spelling in self._instances.spelled.get(instance, ()) for word in name_stems(spelling)
+        } | {word for category in above for word in self.category_words(category)}
+
+    def category_words(self, category: str) -> set[str]:
+        return {
+            word for spelling in self._categories.spelled.get(category, ()) for word in name_stems(spelling)
+        }
+
+    def _described(self, phrase: Sequence[frozenset[str]]) -> Names:
+        nouns = [word for word in phrase if not all(map(is_serial, word))]
+        if not nouns or nouns[0] != phrase[0]:
+            return NOTHING
+        terms = [self._numbered(before, word) for before, word in pairwise(phrase) if word not in nouns]
+        terms += [self._under("", word) for word in nouns[:-1]]
+        found = _common([*terms, self._under("^", nouns[-1])])
+        loose = found or _common([*terms, self._under("", nouns[-1])])
+        whole = frozenset(n for n in loose if self._is_whole(n, phrase)) if len(loose) <= FEW else NOTHING
+        # With a word that is its category's too, a name without a number is just one of the kind.
+        return whole if whole and (len(phrase) > 1 or not found) else found
+
+    def _is_whole(self, name: str, phrase: Sequence[frozenset[str]]) -> bool:
+        """Whether the phrase has all the words of one of the instance's names, in any order."""
+        return any(
+            len(own) == len(phrase) and all(not word.isdisjoint(own) for word in phrase)
+            for own in map(name_stems, self._instances.spelled[name])
+        )
+
+    def _under(self, mark: str, word: frozenset[str]) -> Names:
+        if (key := (mark, word)) not in self._cache:
+            own = (self._instances.postings.get(mark + option, ()) for option in word)
+            kinds = tuple(c for option in word for c in self._categories.postings.get(mark + option, ()))
+            self._remember(key, (self.within(None, kinds) if kinds else NOTHING).union(*own))
+        return self._cache[key]
+
+    def _numbered(self, before: frozenset[str], serial: frozenset[str]) -> Names:
+        postings = self._instances.postings
+        found = NOTHING.union(*(postings.get(f"{word} {one}", ()) for word in before for one in serial))
+        # "spanner 2" is the wrench whose name ends in 2.
+        if not found and (kinds := tuple(c for word in before for c in self.categories_headed(word))):
+            return self.within(NOTHING.union(*(postings.get(f"${one}", ()) for one in serial)), kinds)
+        return found
+
+    def _hear(self, words: tuple[str, ...]) -> None:
+        if words not in self._heard:
+            self._heard.add(words)
+            for word in words:
+                self.speller.add(word)
+            if len(words) > 1:
+                self.acronyms["".join(word[0] for word in words)].add(tuple(map(stem, words)))
+
+    def _remember(self, key: object, names: Names) -> None:
+        if len(self._cache) >= _MOST_CACHED:
+            self._cache.clear()
+        self._cache[key] = names
+
+
+def _common(sets: list[Names]) -> Names:
+    return reduce(frozenset.intersection, sorted(sets, key=len))
+
+
+def _keys(spelled: tuple[str, ...]) -> set[str]:
+    keys = set()
+    for spelling in spelled:
+        words = name_words(spelling)
+        head = before = ""
+        for word in map(stem, words):
+            if is_serial(word):
+                keys.add(f"{before} {word}")
+            else:
+                keys.add(head := word)
+            before = word
+        keys.update((f"^{head}", f"={run_together(words)}"))
+        if before != head:
+            keys.add(f"${before}")
+    return keys
