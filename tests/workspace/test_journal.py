@@ -87,6 +87,30 @@ def test_a_full_disk_is_told_once_and_the_journal_catches_up(plant, monkeypatch)
     journal.close()
 
 
+def test_an_amended_step_is_one_step_to_undo_and_to_recover(plant):
+    journal, history = Journal(workspace := Workspace.open([plant])), workspace.history
+    history.do("Add", [AddInstance("a", ("pump",))])
+    history.amend([Recategorise("a", ("pump",), ("valve",)), AddInstance("b")])
+    restore(recovered := Workspace.open([plant]), read_journal(journal._path))
+    assert (recovered.ontology, recovered.history.done) == (workspace.ontology, history.done)
+    history.undo()
+    assert (workspace.ontology, history.unsaved) == (Workspace.open([plant]).ontology, [])
+    journal.close()
+
+
+def test_a_saved_step_that_is_amended_is_unsaved_again(plant):
+    journal, history = Journal(workspace := Workspace.open([plant])), workspace.history
+    history.do("Add", [AddInstance("a")])
+    workspace.save()
+    history.amend([AddInstance("b")])
+    restore(recovered := Workspace.open([plant]), read_journal(journal._path))
+    assert history.modified
+    assert content(recovered.ontology) == content(workspace.ontology)
+    history.undo()
+    assert not {"a", "b"} & workspace.ontology.instances.keys()
+    journal.close()
+
+
 def test_steps_are_made_again_over_outside_changes_and_clashes_are_named(plant):
     ours = Workspace.open([plant])
     ours.history.do("Rename", [Rename(Kind.INSTANCE, "pump_2", "pump_b")])

@@ -72,6 +72,15 @@ def inverse(edits: Sequence[Edit]) -> list[Edit]:
     return [Edit(edit.table, edit.key, edit.after, edit.before) for edit in reversed(edits)]
 
 
+def combined(edits: Sequence[Edit]) -> list[Edit]:
+    """Edits with the same effect, one for each row."""
+    rows: dict[tuple[Table, Any], Edit] = {}
+    for edit in edits:
+        first = rows.get(row := (edit.table, edit.key), edit)
+        rows[row] = edit._replace(before=first.before)
+    return list(rows.values())
+
+
 def touched(edits: Sequence[Edit]) -> set[Ref]:
     """The named things whose own declaration or facts were edited."""
     kinds = {table: kind for kind, table in DECLARED_IN.items()}

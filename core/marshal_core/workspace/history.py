@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.draft import Change, perform
-from marshal_core.model.edits import Edit, inverse
+from marshal_core.model.edits import Edit, combined, inverse
 from marshal_core.model.ontology import Ontology
 
 
@@ -35,6 +35,18 @@ class History:
             self.undone.clear()
             self._announce(self.done[-1])
         return edits
+
+    def amend(self, changes: Iterable[Change]) -> None:
+        """Make the changes as part of the latest undo step, or raise ChangeError and make none."""
+        latest = self.done[-1]
+        if edits := perform(self.ontology, changes):
+            self.done[-1] = Step(latest.label, combined([*latest.edits, *edits]))
+            self.undone.clear()
+            if self.unsaved and self.unsaved[-1] is latest:
+                self.unsaved[-1] = self.done[-1]
+            else:
+                self.unsaved.append(Step(latest.label, edits))
+            self._tell(edits)
 
     def undo(self) -> None:
         if self.done:
@@ -67,5 +79,8 @@ class History:
             self.unsaved.pop()
         else:
             self.unsaved.append(step)
+        self._tell(step.edits)
+
+    def _tell(self, edits: Sequence[Edit]) -> None:
         for listener in self.listeners:
-            listener(step.edits)
+            listener(edits)

@@ -90,6 +90,8 @@ class Journal:
         if afresh:
             self._written, self._pictures = [], set()
         kept = min(len(steps), len(self._written))
+        if kept and steps[kept - 1] is not self._written[kept - 1]:  # It was amended.
+            kept -= 1
         pictures = self._workspace.unsaved_pictures(besides=self._pictures) if steps else {}
         records: list[Any] = (
             [{"marshal journal": VERSION, "paths": [*map(str, self._workspace.paths)]}] if afresh else []
