@@ -13,10 +13,12 @@ TORCH := 'torch==2.13.0'
 # make run ARGS="path/to/workspace" opens it.
 run: $(COMPILED)
 	@$(BIN)/python packaging/qt_libraries.py xcb
+	@$(BIN)/marshal encoder download || echo "Marshal opens without the encoder, and links exact wording only."
 	$(BIN)/marshal open $(ARGS)
 
 test: lint $(COMPILED)
 	@$(BIN)/python packaging/qt_libraries.py offscreen
+	$(BIN)/marshal encoder download
 	$(BIN)/pytest -n 2
 
 lint: $(INSTALLED)
@@ -36,6 +38,7 @@ bundle:
 	test -x $(BUNDLER) || $(PYTHON) -m venv build/environment
 	$(BUNDLER) $(PIP) '.[bundle]' $(TORCH)
 	@$(BUNDLER) packaging/qt_libraries.py xcb wayland
+	$(dir $(BUNDLER))marshal encoder download
 	$(BUNDLER) packaging/bundle.py
 
 deb: bundle

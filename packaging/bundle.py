@@ -12,6 +12,7 @@ from pathlib import Path
 
 from compile_kernels import PROCEDURE, compile_kernels, run
 
+from marshal_core.text.encoder import installed_folder
 from marshal_resources import example_folder
 
 HERE = Path(__file__).resolve().parent
@@ -23,11 +24,13 @@ PATIENCE_SECONDS = 120
 
 def main() -> None:
     refuse_cuda()
+    if installed_folder() is None:
+        sys.exit("The bundle holds the encoder, so install it first: marshal encoder download")
     places = ["--distpath", DIST, "--workpath", HERE.parent / "build"]
     command = ["-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places, HERE / "marshal.spec"]
     subprocess.run([sys.executable, *command], check=True)
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= dict.fromkeys(("MARSHAL_CACHE", "MARSHAL_STATE"), scratch)
+        os.environ |= dict.fromkeys(("MARSHAL_CACHE", "MARSHAL_DATA", "MARSHAL_STATE"), scratch)
         os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "bundled_kernels.Shipped"
         compile_kernels(MARSHAL)
         del os.environ["NUMBA_CACHE_LOCATOR_CLASSES"]

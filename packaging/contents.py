@@ -6,9 +6,10 @@ import re
 from fnmatch import fnmatch
 from pathlib import PurePath
 
-# Fast Downward and readline are under the GPL. The rest are only tools.
+# Fast Downward and readline are under the GPL. The rest are only tools, or ways to the hub that go unused.
 EXCLUDED_MODULES = [
     *("up_fast_downward", "fast_downward", "readline"),
+    *("hf_xet", "huggingface_hub.cli", "onnxruntime.transformers"),
     *("_pytest", "grpc_tools", "mypy", "pip", "pytest", "setuptools", "tkinter"),
 ]
 

@@ -11,19 +11,26 @@ import sys
 import sysconfig
 from collections.abc import Collection
 from importlib.metadata import Distribution, distribution, distributions
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
-# Qt's wheels name their licence without its text. The LGPL is a supplement to the GPL, so both go along.
-GNU_TEXTS = Path(os.environ.get("GNU_LICENCES", "/usr/share/common-licenses"))
+from marshal_core.text import encoder
+
+# Qt's wheels, tokenizers' and the encoder name their licence without its text.
+COMMON_TEXTS = Path(os.environ.get("COMMON_LICENCES", "/usr/share/common-licenses"))
+# The LGPL is a supplement to the GPL, so both go along.
+_COMMON = {"LGPL-3": ("LGPL-3", "GPL-3"), "Apache": ("Apache-2.0",)}
 _TEXT = re.compile(r"licen[cs]e|copying|notice|\.spdx$", re.IGNORECASE)
 _GPL = re.compile(r"(?<![A-Za-z])A?GPL|(?<!Lesser )General Public")
-PREFACE = """Marshal's bundle contains the software below. The folder of each one's name has its metadata,
+PREFACE = f"""Marshal's bundle contains the software below. The folder of each one's name has its metadata,
 and the licence texts that it comes with.
 
 Qt and PySide6 are used under the LGPL, version 3. They are separate, unmodified libraries in the PySide6
 and shiboken6 folders, which you may replace. The Qt Company publishes their source code.
 PyInstaller's licence exempts the programs that it builds from the GPL.
+
+The encoder is {encoder.NAME}, of the Sentence Transformers project. Its files are unmodified from
+huggingface.co/{encoder.REPOSITORY}, which has its 8-bit ONNX form.
 
 """
 
@@ -38,9 +45,12 @@ class Component(NamedTuple):
 
 
 def components(sources: Collection[str]) -> list[Component]:
-    """Those that the files belong to, with Python and PyInstaller's loader."""
+    """Those that the files belong to, with Python, PyInstaller's loader and the encoder."""
     system = [Path(file) for file in sources if file.startswith(("/lib/", "/usr/lib/")) and ".so." in file]
     everything = [*packages_of(sources), _python(), _python_package(distribution("pyinstaller"))]
+    everything.append(
+        Component(encoder.NAME, encoder.REVISION[:7], "Apache-2.0", _common_texts("Apache-2.0"))
+    )
     everything += map(_debian_package, {debian_owner(file) for file in system})
     return sorted(everything, key=lambda component: component.name.lower())
 
@@ -92,11 +102,20 @@ def _python_package(package: Distribution) -> Component:
     texts = {
         "/".join(part for part in file.parts[1:] if part != "licenses"): Path(package.locate_file(file))
         for file in package.files or ()
-        if file.parts[0].endswith(".dist-info") and (_TEXT.search(str(file)) or file.name == "METADATA")
+        if _states_terms(file)
     }
-    if "LGPL-3" in licence:
-        texts |= {name: GNU_TEXTS / name for name in ("LGPL-3", "GPL-3")}
-    return Component(package.name, package.version, licence, texts)
+    return Component(package.name, package.version, licence, texts | _common_texts(licence))
+
+
+def _states_terms(file: PurePath) -> bool:
+    """Most keep such files with their metadata, and some, like onnxruntime, at the top of their code."""
+    if file.parts[0].endswith(".dist-info"):
+        return bool(_TEXT.search(str(file))) or file.name == "METADATA"
+    return len(file.parts) == 2 and file.suffix in ("", ".txt", ".md") and bool(_TEXT.search(file.name))
+
+
+def _common_texts(licence: str) -> dict[str, Path]:
+    return {name: COMMON_TEXTS / name for key, names in _COMMON.items() if key in licence for name in names}
 
 
 def _python() -> Component:

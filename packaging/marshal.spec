@@ -8,6 +8,8 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from up_aries.solver import _find_executable
 
+from marshal_core.text import encoder
+
 sys.path.insert(0, SPECPATH)
 import contents
 import icons
@@ -22,8 +24,14 @@ found = Analysis(
     binaries=[(_find_executable(), "up_aries/bin")],
     datas=[
         *collect_data_files("marshal_app"),
+        *collect_data_files("marshal_core"),
         *collect_data_files("marshal_resources"),
         *collect_data_files("chardet"),
+        *collect_data_files("pint", includes=["*.txt"]),
+        *(
+            (str(encoder.installed_folder() / file.name), f"marshal_core/text/{encoder.BUNDLED.name}")
+            for file in encoder.FILES
+        ),
         # Some packages look their own version up as they load. torch's has paths too long for Windows.
         *(entry for entry in copy_metadata("marshal-assistant", recursive=True) if entry[1][:6] != "torch-"),
         (str(work / "build"), "kernels"),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from marshal_core.text.encoder import Encoder, own_folder
+from tests.hub import serving
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A process that a test gives a home of its own still finds the encoder.
@@ -32,3 +33,10 @@ def no_encoder(tmp_path_factory, monkeypatch):
     """An empty data folder, for the test and any process that it starts. Gives the encoder's place in it."""
     monkeypatch.setenv("MARSHAL_DATA", str(tmp_path_factory.mktemp("data")))
     return own_folder()
+
+
+@pytest.fixture
+def hub(encoder, no_encoder, monkeypatch):
+    """No encoder is installed, and a download goes to this stand-in."""
+    with serving(encoder.folder, monkeypatch) as hub:
+        yield hub

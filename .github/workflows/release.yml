@@ -30,11 +30,13 @@ jobs:
         with:
           name: release-wheel
           path: dist/*.whl
-      # Qt's licence has to be shipped, and neither its wheels nor Windows nor macOS have the text.
+      # Qt's and the encoder's licences have to be shipped, and neither they, Windows nor macOS have the texts.
       - uses: actions/upload-artifact@v4
         with:
-          name: gnu-licences
-          path: /usr/share/common-licenses/*GPL-3
+          name: common-licences
+          path: |
+            /usr/share/common-licenses/*GPL-3
+            /usr/share/common-licenses/Apache-2.0
 
   bundle:
     needs: wheel
@@ -45,7 +47,7 @@ jobs:
         os: [ubuntu-22.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     env:
-      GNU_LICENCES: ${{ github.workspace }}/build/gnu-licences
+      COMMON_LICENCES: ${{ github.workspace }}/build/common-licences
       PIP_EXTRA_INDEX_URL: ${{ vars.TORCH_CPU_INDEX }}
     steps:
       - uses: actions/checkout@v4
@@ -54,11 +56,12 @@ jobs:
           python-version: "3.11"
       - uses: actions/download-artifact@v4
         with:
-          name: gnu-licences
-          path: build/gnu-licences
+          name: common-licences
+          path: build/common-licences
       - run: python -m pip install '.[bundle]' 'torch==2.13.0'
       - if: runner.os == 'Linux'
         run: sudo env "LD_LIBRARY_PATH=$LD_LIBRARY_PATH" "$(command -v python)" packaging/qt_libraries.py xcb wayland
+      - run: marshal encoder download
       - run: python packaging/bundle.py
       - if: runner.os == 'Linux'
         env:
@@ -67,7 +70,8 @@ jobs:
         run: |
           python packaging/deb.py
           sudo apt-get install --yes ./dist/*.deb
-          marshal info resources/marshal_resources/example
+          MARSHAL_DATA="$RUNNER_TEMP" /usr/bin/marshal encoder
+          /usr/bin/marshal info resources/marshal_resources/example
           tar --create --zstd --file dist/marshal-linux.tar.zst --directory dist marshal
       - if: runner.os == 'Windows'
         working-directory: dist

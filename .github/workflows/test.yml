@@ -18,6 +18,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: actions/cache@v4
+        with:
+          path: ~/.local/share/marshal
+          key: encoder-${{ hashFiles('core/marshal_core/text/encoder.py') }}
       - run: make lint
       - run: sudo .venv/bin/python packaging/qt_libraries.py offscreen
       - run: make test

@@ -27,6 +27,7 @@ COMMANDS = {
     "diff": "tell what changed between two versions",
     "import": "add a spreadsheet's instances and facts, or a procedure, and save the files",
     "export": "write the ontology as RDF or PDDL, or a procedure as a checklist or a plan",
+    "encoder": "install the language model that reads steps by meaning, or say whether it is there",
 }
 OPEN = "open the window (also: marshal, with no command)"
 INTERRUPTED = 130

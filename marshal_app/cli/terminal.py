@@ -51,6 +51,10 @@ def show(outcome: Outcome, as_json: bool) -> None:
         _write_lines(sys.stdout, outcome.lines)
 
 
+def note(message: str) -> None:
+    _write_lines(sys.stderr, [f"marshal: {message}"])
+
+
 def warn(messages: Iterable[object]) -> None:
     _write_lines(sys.stderr, (f"marshal: warning: {message}" for message in messages))
 

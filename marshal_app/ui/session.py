@@ -36,6 +36,7 @@ class Session(QObject):
     warned = Signal(str)
     settling = Signal()  # editors should commit what was typed in them
     drafted = Signal(object)  # the step at the caret, as the words typed so far would make it
+    encoder_installed = Signal()  # steps can now be read by meaning
     closing = Signal()  # background work should end
     _replied = Signal(object)
 

@@ -56,3 +56,12 @@ def test_the_list_has_the_packages_that_the_files_came_from(tmp_path):
     (row,) = (line for line in (tmp_path / "README.txt").read_text().splitlines() if line.startswith("numpy"))
     assert (len(listed), row.split()[1], "BSD" in row) == (1, distribution("numpy").version, True)
     assert "NumPy Developers" in (tmp_path / "numpy/LICENSE.txt").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("package", "texts"),
+    [("onnxruntime", {"LICENSE", "ThirdPartyNotices.txt"}), ("tokenizers", {"Apache-2.0"})],
+)
+def test_a_licence_that_is_not_with_the_metadata_goes_along_too(package, texts):
+    (listed,) = licences["packages_of"]([distribution(package).locate_file(f"{package}/__init__.py")])
+    assert texts <= listed.texts.keys()

@@ -44,6 +44,13 @@ def test_a_sitting_at_the_window_in_a_legacy_locale(python, latin1, tmp_path, na
     assert (python.noted("network"), strays(python, tmp_path)) == ([], [])
 
 
+def test_the_encoder_leaves_no_record_for_its_makers(python, encoder):
+    """With its telemetry on, onnxruntime keeps an identifier and a queue of events in the home folder."""
+    script = "from marshal_core.text.encoder import Encoder; Encoder.installed().vector('Open the valve')"
+    assert python("-c", script, ORT_DISABLE_TELEMETRY="").returncode == 0
+    assert (list(python.home.iterdir()), python.noted("network")) == ([], [])
+
+
 def test_the_planner_runs_without_a_network(python, ferry, tmp_path):
     done = python(*MARSHAL, "validate", ferry, "--procedure", ferry / "empty.plan", "--repair", "--json")
     assert json.loads(done.stdout)["repairs"]

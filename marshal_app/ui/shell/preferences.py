@@ -27,6 +27,7 @@ class Preferences(msgspec.Struct):
     name: str = ""
     reopen: bool = False
     toured: bool = False
+    encoder_answered: bool = False
     geometry: bytes = b""
     panes: dict[str, list[int]] = {}
     assistant_hidden: bool = False

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from marshal_app.ui.commands import Command
 from marshal_app.ui.session import Session
 from marshal_app.ui.shell.documents import open_documents
+from marshal_app.ui.shell.encoder_offer import EncoderOffer
 from marshal_app.ui.shell.files import Files
 from marshal_app.ui.shell.help import show_manual, show_shortcuts
 from marshal_app.ui.shell.layout import remember_layout
@@ -43,13 +44,18 @@ class Window(QMainWindow):
         self.menus, self.status, self.banner = Menus(), Status(), Banner()
         self.tour = Tour()
         self.tour.ended.connect(self._note_toured)
+        self.encoder_offer = EncoderOffer(self.preferences)
+        self.encoder_offer.installed.connect(self._announce_encoder)
+        self.status.addPermanentWidget(self.encoder_offer.reminder)
         self.files = Files(self, self.preferences, self.banner)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
         self.welcome = Welcome(self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(frame(column(self.banner, self.tour, (self._pages, 1), gap=0)))
+        self.setCentralWidget(
+            frame(column(self.banner, self.encoder_offer, self.tour, (self._pages, 1), gap=0))
+        )
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
@@ -115,6 +121,7 @@ class Window(QMainWindow):
                 for name, title in THEMES.items()
             ),
             Command("Settings…", "File/settings", self._settings, "Ctrl+,", "gear"),
+            self.encoder_offer.command(),
             Command("Manual", "Help/help", partial(show_manual, self), "F1", "book-open"),
             Command("Keyboard shortcuts", "Help/help", self._shortcuts, "Ctrl+/", "keyboard"),
             Command("Take the tour", "Help/help", self._tour, enabled=lambda: self.bench),
@@ -129,6 +136,12 @@ class Window(QMainWindow):
         name = session.workspace.name.replace("[*]", "[*][*]") if session else ""
         self.setWindowTitle(f"{name}[*] — Marshal" if session else "Marshal[*]")
         self.setWindowModified(bool(session and session.history.modified))
+
+    def _announce_encoder(self) -> None:
+        self.menus.refresh()
+        if session := self.files.session:
+            session.told.emit("The encoder is installed, so Marshal now reads steps by their meaning.")
+            session.encoder_installed.emit()
 
     def _find(self) -> None:
         show_palette(self, self.menus.commands.values(), self.bench.entries if self.bench else lambda _: [])
@@ -174,8 +187,11 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():
             self.files.notice_outside_changes()
+            self.encoder_offer.notice_arrival()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.close())
+        if event.isAccepted():
+            self.encoder_offer.stop()
         self.preferences.geometry = bytes(self.saveGeometry().data())
         self.preferences.store()

@@ -1,0 +1,125 @@
+"""The offer to install the encoder: a bar above the screens, which never takes the keyboard."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
+
+from marshal_app.ui.commands import Command
+from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
+from marshal_app.ui.widgets.theme import L, S
+from marshal_core.assistant.installing import Installation
+from marshal_core.text.encoder import installed_folder
+from marshal_core.workspace.encoder_setup import MEGABYTES
+
+_WHY = (
+    "It needs a small language model, the encoder, which it can download from Hugging Face or take from a "
+    "folder. Your text never leaves this computer. Until then, only exact wording is linked."
+)
+
+
+class EncoderOffer(QFrame):
+    """It shows by itself until it is first answered. `reminder`, for the status bar, brings it back."""
+
+    installed = Signal()
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.setProperty("role", "tour")
+        self._preferences = preferences
+        self._installation: Installation | None = None
+        self._missing = installed_folder() is None
+        self._clock = QTimer(self, interval=100)
+        self._clock.timeout.connect(self._follow)
+        self.title, self.message = Label(role="strong"), Paragraph()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(200)
+        self.bar.setAccessibleName("Progress of the encoder's installation")
+        answers = row(
+            button("Not now", self._decline, "link"),
+            button("Choose a folder…", self._choose_folder),
+            button(f"Download, {MEGABYTES} MB", lambda: self._start(None), "primary"),
+        )
+        self._answers = frame(answers, "clear")
+        self._working = frame(row(self.bar, button("Stop the installation", self._ask, "link")), "clear")
+        words = column(self.title, self.message, gap=0)
+        self.setLayout(row((words, 1), self._answers, self._working, margin=(L, S)))
+        self.reminder = button("Exact wording only", self._offer, "link")
+        self.reminder.setToolTip(tooltip("The encoder is not installed. Click to install it."))
+        self._ask()
+        if not self._missing:
+            self.reminder.hide()
+        if not self._missing or preferences.encoder_answered:
+            self.hide()
+
+    def command(self) -> Command:
+        return Command(
+            "Install the encoder, to read steps by meaning…",
+            "File/settings",
+            self._offer,
+            symbol="download-simple",
+            enabled=lambda: self._missing,
+        )
+
+    def notice_arrival(self) -> None:
+        """The command line or another window may have installed it."""
+        if self._missing and installed_folder():
+            self._missing = False
+            self.stop()
+            self.hide()
+            self.reminder.hide()
+            self.installed.emit()
+
+    def stop(self) -> None:
+        self._clock.stop()
+        if self._installation:
+            self._installation.close()
+            self._installation = None
+
+    def _offer(self) -> None:
+        if self.isHidden():
+            self._ask()
+            self.show()
+
+    def _ask(
+        self, title: str = "Let Marshal understand steps in your own words", message: str = _WHY
+    ) -> None:
+        self.stop()
+        self._say(title, message)
+
+    def _decline(self) -> None:
+        self._note_answered()
+        self.hide()
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "The folder that holds the encoder"):
+            self._start(Path(folder))
+
+    def _start(self, folder: Path | None) -> None:
+        self._note_answered()
+        self._installation = Installation(folder)
+        self.bar.setValue(0)
+        self._say(f"{'Copying' if folder else 'Downloading'} the encoder…", "You can go on working.")
+        self._clock.start()
+
+    def _follow(self) -> None:
+        if installation := self._installation:
+            ended = installation.poll()
+            self.bar.setValue(round(100 * installation.fraction))
+            if ended:
+                self._ask("The encoder was not installed", installation.trouble)
+                self.notice_arrival()
+
+    def _say(self, title: str, message: str) -> None:
+        self.title.setText(title)
+        self.message.setText(message)
+        self._answers.setVisible(self._installation is None)
+        self._working.setVisible(self._installation is not None)
+
+    def _note_answered(self) -> None:
+        self._preferences.encoder_answered = True
+        self._preferences.store()
