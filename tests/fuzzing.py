@@ -33,7 +33,7 @@ from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.formats.text import encode
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Entry, Result, Run
 from marshal_core.simulation.checking import assess, moment
@@ -193,7 +193,7 @@ def curate(path):
         list(check(ontology))
     things = sorted(ontology.instances) * 9
     steps = [
-        Step(StepKind.ACTION, target=name, arguments=tuple(things[: len(action.parameters)]))
+        Step(StepKind.ACTION, links=(Link(name, tuple(things[: len(action.parameters)])),))
         for name, action in ontology.actions.items()
     ]
     assess(World(ontology), Procedure(steps=tuple(steps)))

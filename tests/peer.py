@@ -7,6 +7,8 @@ from unified_planning.engines.plan_validator import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 from unified_planning.plans import ActionInstance, SequentialPlan
 
+from marshal_core.model.procedures import arguments_of, sole_link, with_arguments
+
 
 class Peer:
     def __init__(self, domain, problem):
@@ -19,7 +21,10 @@ class Peer:
         """Whether the plan is valid, and the index of the first step that cannot be done."""
         problem = self.problem
         actions = [
-            ActionInstance(problem.action(s.target.lower()), [problem.object(a.lower()) for a in s.arguments])
+            ActionInstance(
+                problem.action(sole_link(s).target.lower()),
+                [problem.object(a.lower()) for a in arguments_of(s)],
+            )
             for s in procedure.steps
         ]
         with warnings.catch_warnings(action="ignore"):
@@ -44,9 +49,9 @@ def mutated(world, procedure, rng):
             steps.insert(rng.randrange(len(steps) + 1), step)
         case 1:
             steps.insert(min(max(index + rng.randint(-3, 3), 0), len(steps)), step)
-        case 2 if step.arguments:
-            args, at = list(step.arguments), rng.randrange(len(step.arguments))
-            categories = world.ontology.actions[step.target].parameters[at].categories
+        case 2 if arguments_of(step):
+            args, at = list(arguments_of(step)), rng.randrange(len(arguments_of(step)))
+            categories = world.ontology.actions[sole_link(step).target].parameters[at].categories
             args[at] = rng.choice(list(world.instances(categories)))
-            steps.insert(index, structs.replace(step, arguments=tuple(args)))
+            steps.insert(index, with_arguments(step, tuple(args)))
     return structs.replace(procedure, steps=tuple(steps))

@@ -7,7 +7,7 @@ from marshal_core.model.changes import Recategorise
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
-from marshal_core.model.procedures import Step, StepKind, numbers, outline
+from marshal_core.model.procedures import Step, StepKind, numbers, outline, sole_link
 from marshal_core.model.review import shown
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
@@ -203,7 +203,7 @@ def test_only_the_planted_procedures_fail(station):
     for name, procedure in station.procedures.items():
         assessment = assess(world, procedure)
         if assessment.valid is False:
-            failing[name] = procedure.step(assessment.faults[0].place).target
+            failing[name] = sole_link(procedure.step(assessment.faults[0].place)).target
             assert procedure.approval is None
         else:
             # A reading is known only when the work is done, and free text never.

@@ -5,7 +5,7 @@ from pathlib import Path
 from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.formulas import TRUE
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.simulation.world import World
 
 DOMAIN = """(define (domain plant)
@@ -84,7 +84,7 @@ def formula(text):
 def do(line, **fields):
     """From "stop pump_a". An underscore is an argument that is not filled in."""
     action, *args = line.split()
-    return Step(StepKind.ACTION, target=action, arguments=tuple(a.strip("_") for a in args), **fields)
+    return Step(StepKind.ACTION, links=(Link(action, tuple(a.strip("_") for a in args)),), **fields)
 
 
 def steps(*items):

@@ -1,7 +1,7 @@
 """A small worksite with tethers and valves, and runs on it written briefly."""
 
 from marshal_core.authoring.runs.marking import Clipboard
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Entry, Result, Run
 from marshal_core.simulation.world import World
@@ -59,7 +59,7 @@ def job(n, without=(), tool="", outside=False, then=""):
 
 def act(text, **more):
     target, *arguments = text.split()
-    return Step(StepKind.ACTION, target=target, arguments=tuple(arguments), **more)
+    return Step(StepKind.ACTION, links=(Link(target, tuple(arguments)),), **more)
 
 
 def procedure(text, **more):
@@ -70,7 +70,7 @@ def carried_out(ontology, text, fails=""):
     """Every step is done, warned of or not, until one with the action that `fails`."""
     world, run = World(ontology), Run(procedure(text), STAMP)
     while (board := Clipboard(world, run)).due:
-        if run.script.step(place := board.due[0]).target == fails:
+        if sole_link(run.script.step(place := board.due[0])).target == fails:
             return board.marked(Entry(place, Result.FAILED))
         run = board.marked(Entry(place, board.results(Entry(place, Result.DONE))[0]))
     return run

@@ -55,5 +55,5 @@ def _lines(ontology: Ontology, name: str, procedure: Procedure, in_full: bool) -
     count, numbered = _count(procedure), numbers(procedure.steps)
     yield Heading(f"{name}: {counted(count, 'step')}, {len(_loose(procedure)):,} left as free text")
     for place, step in outline(procedure.steps) if in_full else ():
-        link = f"  → {step.target}({', '.join(a or '_' for a in step.arguments)})" if step.target else ""
+        link = "".join(f"  → {k.target}({', '.join(a or '_' for a in k.arguments)})" for k in step.links)
         yield f"{'  ' * len(place)}{numbered[place] or step.kind.upper()} {step_text(ontology, step)}{link}"

@@ -15,7 +15,7 @@ from marshal_core.model.changes import Delete, Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Precedents, Survey
-from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
 from marshal_core.model.renaming import Rename
 from marshal_core.retrieval.holdings import Holdings
 from marshal_core.retrieval.macfac import FeatureStage
@@ -40,7 +40,7 @@ def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
     assert answer.proven
     verify, drain = (step.loan.step for step in answer.next_steps[:2])
     assert verify == VERIFY
-    assert (drain.text, drain.arguments) == ("Drain pump B", DRAIN_B.arguments)
+    assert (drain.text, arguments_of(drain)) == ("Drain pump B", arguments_of(DRAIN_B))
     assert answer.next_steps[1].status == "valid"
 
 
@@ -57,7 +57,7 @@ def test_a_suggested_step_brings_its_caution_and_says_if_it_would_fail():
 def test_suggestions_are_for_the_caret_and_never_what_is_there():
     answer = ask(outline(TRIP_B, VERIFY, DRAIN_B), caret=(0,))
     assert answer.next_steps[0].loan.step.text == "Close the south valve"
-    assert not {"drain", "trip"} & {step.loan.step.target for step in answer.next_steps}
+    assert not {"drain", "trip"} & {sole_link(step.loan.step).target for step in answer.next_steps}
 
 
 def test_four_of_five_verify_the_pressure_first():

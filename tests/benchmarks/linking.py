@@ -21,7 +21,17 @@ from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import legal_name
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    sole_link,
+    with_arguments,
+)
 from marshal_core.model.stemming import stem
 from marshal_core.model.wording import step_text
 from marshal_core.simulation.world import World
@@ -80,7 +90,7 @@ def workspace(training):
                 ontology.categories[kind] = ()
                 ontology.instances.setdefault(name, (kind,))
             if action := names.get(action_name(line, event)):
-                steps.append(Step(StepKind.ACTION, line, action))
+                steps.append(Step(StepKind.ACTION, line, (Link(action),)))
         ontology.procedures[f"protocol_{number}"] = Procedure(steps=tuple(steps))
     return ontology
 
@@ -134,7 +144,7 @@ def wet_lab(corpus, tuning):
     pairs = []
     for line, events in (line for line in lines if len(line[1]) == 1):
         step = linker.link(line, Procedure(), (0,)).step
-        found = {(role, name) for role, name in zip(ROLES, step.arguments, strict=False) if name}
+        found = {(role, name) for role, name in zip(ROLES, arguments_of(step), strict=False) if name}
         pairs.append((found, {(role, name) for role, name, _ in events[0].arguments}))
     known = [(found, true) for found, true in pairs if all(name in ontology.instances for _, name in true)]
     print(f"| instance and role | {figures(pairs)} |")
@@ -152,7 +162,7 @@ def plans(corpus):
 
 def verdict(read, true):
     def links(step):
-        return step.kind, step.target, step.condition, *step.arguments
+        return step.kind, sole_link(step).target, step.condition, *arguments_of(step)
 
     if links(read) == links(true):
         return "right"
@@ -167,8 +177,10 @@ def worded_plans(corpus):
         linker, world = Linker(ontology), World(ontology)
         for at, step in enumerate(plan.steps[:40]):
             before = structs.replace(plan, steps=plan.steps[:at])
-            for counts, said in zip(tally.values(), (step.arguments, step.arguments[:-1]), strict=True):
-                text = step_text(ontology, structs.replace(step, arguments=said))
+            for counts, said in zip(
+                tally.values(), (arguments_of(step), arguments_of(step)[:-1]), strict=True
+            ):
+                text = step_text(ontology, with_arguments(step, said))
                 read = linker.link(text, before, (at,), world).step
                 counts[verdict(read, step)] += 1
     tally["the example's procedures"] = example()

@@ -26,7 +26,7 @@ from marshal_core.authoring.runs.replay import Replay, as_test, category_test, n
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, conjuncts
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.simulation import effects
@@ -177,7 +177,7 @@ def slipped(steps, world, rate, rng):
 
 def logged(model, steps):
     """As run mode would log it."""
-    script = Procedure(steps=tuple(Step(StepKind.ACTION, target=n, arguments=args) for n, args, _ in steps))
+    script = Procedure(steps=tuple(Step(StepKind.ACTION, links=(Link(n, args),)) for n, args, _ in steps))
     replay, entries = Replay(model, script), []
     for index, (step, (_, _, failed)) in enumerate(zip(script.steps, steps, strict=True)):
         unmet = replay.unmet(step)
@@ -221,7 +221,7 @@ def is_a_real_context(model, truth, drift, walks):
 
 def baseline(runs):
     broken = Counter(
-        (run.script.step(e.place).target, need)
+        (sole_link(run.script.step(e.place)).target, need)
         for run in runs.values()
         for e in run.entries
         if e.result is Result.DESPITE

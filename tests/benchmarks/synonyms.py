@@ -18,7 +18,7 @@ from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.draft import perform
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step
+from marshal_core.model.procedures import Step, arguments_of, sole_link, with_arguments
 from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.substitution import names_in
 from marshal_core.model.terms import AddSynonym
@@ -51,7 +51,7 @@ def uses(plan, ref):
     return [
         at
         for at, s in enumerate(plan.steps)
-        if ref.name in (s.arguments if ref.kind is Kind.INSTANCE else [s.target])
+        if ref.name in (arguments_of(s) if ref.kind is Kind.INSTANCE else [sole_link(s).target])
     ]
 
 
@@ -63,8 +63,8 @@ def written(ontology, plan, ref, word, renamed):
         if ref.kind is Kind.ACTION:
             text = word + step_text(ontology, step)[len(display(ontology, ref)) :].removeprefix(":")
         else:
-            said = tuple(word if name == ref.name else name for name in step.arguments)
-            text = step_text(ontology, structs.replace(step, arguments=said))
+            said = tuple(word if name == ref.name else name for name in arguments_of(step))
+            text = step_text(ontology, with_arguments(step, said))
         steps[at] = Step(text=text)
     return structs.replace(plan, steps=tuple(steps))
 
@@ -86,7 +86,7 @@ def answer(ontology, draft, renamed, seconds):
     linker, world = Linker(ontology), World(ontology)
     ontology.procedures["plan"] = linked = linker.link_all(draft, world)
     unknown = [w for at in renamed for w in linker.link(draft.steps[at].text, linked, (at,), world).unknown]
-    known = all(linked.steps[at].target and all(linked.steps[at].arguments) for at in renamed)
+    known = all(sole_link(linked.steps[at]).target and all(arguments_of(linked.steps[at])) for at in renamed)
     if unknown:
         start = time.process_time()
         changes = Adviser(ontology).options(unknown[0], ORIGIN)[0].changes
@@ -94,7 +94,7 @@ def answer(ontology, draft, renamed, seconds):
         if known := isinstance(changes[0], AddSynonym):
             linker.follow(perform(ontology, changes))
             linked = linker.link_all(draft, world)
-    return known, [(step.target, step.arguments) for step in linked.steps]
+    return known, [(sole_link(step).target, arguments_of(step)) for step in linked.steps]
 
 
 def main(corpus, domains=slice(None)):
@@ -102,7 +102,7 @@ def main(corpus, domains=slice(None)):
     for name, ontology, plan in list(plans(corpus))[domains]:
         chance = random.Random(name)
         plan = structs.replace(plan, steps=plan.steps[:STEPS], goal=TRUE)
-        truth = [(step.target, step.arguments) for step in plan.steps]
+        truth = [(sole_link(step).target, arguments_of(step)) for step in plan.steps]
         built_in = {ref for action in ontology.actions.values() for ref in names_in(action)}
         for kind, table in ((Kind.INSTANCE, ontology.instances), (Kind.ACTION, ontology.actions)):
             terms = [Ref(kind, name) for name in sorted(table) if len(uses(plan, Ref(kind, name))) > 1]

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from marshal_core.model.procedures import arguments_of, sole_link
 from marshal_core.workspace.workspace import Workspace
 from tests.pictures import png
 
@@ -23,7 +24,10 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
     assert done["procedures"] == [{"procedure": "Safe_it", "steps": 2, "free_text": ["2"]}]
     workspace = Workspace.open([example])
     first, second = workspace.ontology.procedures["Safe_it"].steps
-    assert (first.target, first.arguments[1:3]) == ("power_off", ("node_2_breaker_1", "node_2_panel"))
+    assert (sole_link(first).target, arguments_of(first)[1:3]) == (
+        "power_off",
+        ("node_2_breaker_1", "node_2_panel"),
+    )
     assert workspace.picture(second.pictures[0]).read_bytes() == png()
     assert marshal("import", document, example, "--json").json["procedures"][0]["procedure"] == "Safe_it_2"
     assert "already" in marshal("import", document, example, "--name", "Safe_it").err
@@ -51,7 +55,7 @@ def test_an_exported_plan_imports_as_the_same_actions(marshal, example, tmp_path
     plan = tmp_path / "job.plan"
     assert marshal("export", example, "--procedure", "make the cold loop SAFE", "--to", plan).status == 0
     assert marshal("import", plan, example).status == 0
-    actions = [step.target for step in procedures(example)["job"].steps]
+    actions = [sole_link(step).target for step in procedures(example)["job"].steps]
     assert actions[-4:] == ["isolate", "take_position", "open_cover", "vent"]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from marshal_core.formats.procedures.text import dumps, loads
+from marshal_core.model.procedures import sole_link
 from tests.workshop import DOMAIN, PROBLEM, SERVICE, procedure, step
 
 
@@ -92,7 +93,7 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     assert marshal("validate", site, "--procedure", "hush").status == 0
     answer = marshal("validate", site, "--procedure", folder / "bad.procedure", "--repair", "--json").json
     assert (answer["step"], answer["number"]) == (2, "2.1")
-    assert loads(answer["repairs"][0]["procedure"]).step((1, 0)).target == "uncover"
+    assert sole_link(loads(answer["repairs"][0]["procedure"]).step((1, 0))).target == "uncover"
 
 
 def test_a_procedure_that_cannot_be_read_does_not_pass(marshal, site):

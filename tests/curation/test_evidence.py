@@ -24,7 +24,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, sole_link
 from tests.curation.plant import plant
 from tests.worlds import fact, world
 
@@ -237,11 +237,16 @@ def test_the_roles_in_procedures_follow_edits_without_touching_the_earlier_state
     rng, ontology = random.Random(0), world(instances=["a", "b", "c"])
     first = mentions = Mentions(ontology)
     for _ in range(60):
-        steps = (Step(StepKind.ACTION, target=rng.choice("xy"), arguments=(rng.choice("abc"),)) for _ in "12")
+        steps = (Step(StepKind.ACTION, links=(Link(rng.choice("xy"), (rng.choice("abc"),)),)) for _ in "12")
         ontology.procedures[rng.choice("pq")] = Procedure(steps=tuple(steps))
         ontology.procedures.pop(rng.choice("pqrs"), None)
         mentions = Mentions(ontology, mentions)
         for name in "abc":
-            played = {s.target for p in ontology.procedures.values() for s in p.steps if name in s.arguments}
+            played = {
+                sole_link(s).target
+                for p in ontology.procedures.values()
+                for s in p.steps
+                if name in arguments_of(s)
+            }
             assert {use[0] for use in mentions.of(name)} - {"step"} == {f"do {action}" for action in played}
             assert first.of(name) == []

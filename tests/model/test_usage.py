@@ -8,7 +8,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Member
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Note, Stamp
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.model.substitution import names_in
@@ -20,7 +20,9 @@ STAMP = Stamp("Flight director", "2027-01-02")
 
 def job(pump="pump_a", category="pump", running="running", stop="stop", safe="make_safe", variable="?p"):
     waiver = Waiver(Atom(running, (variable,)), "It is running", STAMP)
-    inner = Step(StepKind.ACTION, "", stop, (pump, ""), actor=pump, tools=(pump, "a rag"), waivers=(waiver,))
+    inner = Step(
+        StepKind.ACTION, "", (Link(stop, (pump, "")),), actor=pump, tools=(pump, "a rag"), waivers=(waiver,)
+    )
     return Procedure(
         parameters=(Choice("?unit", (category,), (pump,)),),
         start=Atom(running, (pump,)),
@@ -28,7 +30,7 @@ def job(pump="pump_a", category="pump", running="running", stop="stop", safe="ma
         steps=(
             Step(StepKind.IF, condition=Atom(running, (pump,)), children=(inner,)),
             Step(StepKind.RECORD, quantity=Quantity("speed", "rpm", fluent=Atom(running, (pump,)))),
-            Step(StepKind.CALL, target=safe, arguments=("?unit",)),
+            Step(StepKind.CALL, links=(Link(safe, ("?unit",)),)),
         ),
         revision=3,
         approval=STAMP,
@@ -74,7 +76,10 @@ def test_every_link_follows_and_the_approval_stands(change, expected):
     ],
 )
 def test_the_words_follow_where_they_spell_the_whole_name(text, expected):
-    steps = (Step(StepKind.ACTION, text, "stop", ("cold_loop", "sally")), Step(StepKind.CAUTION, text))
+    steps = (
+        Step(StepKind.ACTION, text, (Link("stop", ("cold_loop", "sally")),)),
+        Step(StepKind.CAUTION, text),
+    )
     ontology = plant(drain=Procedure(text, steps=steps))
     perform(ontology, [Rename(Kind.INSTANCE, "cold_loop", "chilled_line_b")])
     drain = ontology.procedures["drain"]
@@ -82,7 +87,10 @@ def test_the_words_follow_where_they_spell_the_whole_name(text, expected):
 
 
 def test_an_everyday_word_follows_only_in_the_step_that_links_it():
-    steps = (Step(StepKind.ACTION, "Stop the pump", "stop", ("pump_a", "")), Step(text="Stop for lunch"))
+    steps = (
+        Step(StepKind.ACTION, "Stop the pump", (Link("stop", ("pump_a", "")),)),
+        Step(text="Stop for lunch"),
+    )
     ontology = plant(day=Procedure(steps=steps), aside=Procedure(steps=(Step(text="See pump_a, pump A"),)))
     perform(ontology, [Rename(Kind.ACTION, "stop", "shut_down"), Rename(Kind.INSTANCE, "pump_a", "p_1")])
     assert [step.text for step in ontology.procedures["day"].steps] == [

@@ -6,7 +6,16 @@ from msgspec import structs
 
 from marshal_core.model.assessment import RepairKind
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Choice, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    Choice,
+    Link,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    sole_link,
+    with_arguments,
+)
 from marshal_core.repair.bridging import bridged
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.probing import Case
@@ -121,7 +130,7 @@ def test_a_calls_starting_condition_is_met_and_a_conflict_is_taken_apart():
     world = plant()
     world.ontology.procedures["look"] = procedure("uncover pump_a", start="(not (on pump_a))")
     assert (
-        found(Step(StepKind.CALL, target="look"), world=world)[0].label
+        found(Step(StepKind.CALL, links=(Link("look"),)), world=world)[0].label
         == "Insert “Stop: pump a” before step 1"
     )
     both = step("parallel", "", do("stop pump_a", actor="ann"), do("uncover pump_a", actor="bob"))
@@ -205,11 +214,11 @@ def test_a_removal_leaves_each_caution_with_its_step():
 def test_a_wrong_tool_is_swapped_in_a_procedure_with_calls():
     world = World(Workspace.open([example_folder()]).ontology)
     sound = world.ontology.procedures["replace_lab_roof_camera"]
-    place, unbolt = next(each for each in outline(sound.steps) if each[1].target == "unbolt")
-    arguments = tuple(name.replace("power_driver_3", "ratchet_4") for name in unbolt.arguments)
-    first = next(repairs(world, replaced(sound, place, structs.replace(unbolt, arguments=arguments))))
+    place, unbolt = next(each for each in outline(sound.steps) if sole_link(each[1]).target == "unbolt")
+    arguments = tuple(name.replace("power_driver_3", "ratchet_4") for name in arguments_of(unbolt))
+    first = next(repairs(world, replaced(sound, place, with_arguments(unbolt, arguments))))
     assert first.label == "Use power driver 3 instead of ratchet 4 in step 10"
-    assert first.procedure.step(place).arguments == unbolt.arguments
+    assert arguments_of(first.procedure.step(place)) == arguments_of(unbolt)
 
 
 @pytest.mark.parametrize("caution_on", [0, 1])

@@ -5,7 +5,7 @@ import pytest
 from marshal_core.formats.cases import read_cases, read_measures, read_taxonomy
 from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Edge, Graph, Measures, Node, Rule
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.nesting import graph_of, place_of
 from tests.worlds import world
@@ -62,7 +62,7 @@ def test_an_edge_scores_its_ends_times_its_own_description():
 def test_a_fragment_maps_onto_the_like_steps_and_objects_of_a_procedure():
     def job(*lines):
         return Procedure(
-            steps=tuple(Step(StepKind.ACTION, target=a, arguments=(x,)) for a, x in map(str.split, lines))
+            steps=tuple(Step(StepKind.ACTION, links=(Link(a, (x,)),)) for a, x in map(str.split, lines))
         )
 
     ontology = world(["pump part", "fan part"], ["p1 pump", "p2 pump", "f1 fan"])

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from marshal_core.model.assessment import FaultKind, Status
-from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Link, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 from marshal_core.simulation import checking
 from marshal_core.simulation.checking import assess, moment
@@ -26,7 +26,7 @@ def messages(*items, **fields):
 
 
 def call(name, *args):
-    return Step(StepKind.CALL, target=name, arguments=args)
+    return Step(StepKind.CALL, links=(Link(name, args),))
 
 
 def test_a_known_condition_picks_its_branch():

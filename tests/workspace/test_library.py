@@ -7,7 +7,7 @@ from marshal_core.formats import atomic
 from marshal_core.model.changes import Delete, SetNote, SetProcedure
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, Ref, file_name_fault
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, arguments_of, sole_link
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 from marshal_core.model.versions import compare
@@ -48,11 +48,14 @@ def test_procedures_open_in_the_ontologys_spelling_and_broken_ones_are_named(fol
     workspace = Workspace.open([folder / "problem.pddl"])
     procedures = workspace.ontology.procedures
     assert workspace.counts()["procedures"] == 3
-    assert (procedures["shutdown"].steps[0].target, procedures["shutdown"].steps[0].arguments) == (
+    assert (
+        sole_link(procedures["shutdown"].steps[0]).target,
+        arguments_of(procedures["shutdown"].steps[0]),
+    ) == (
         "stop",
         ("pump_a",),
     )
-    assert procedures["Daily round"].steps[0].target == "shutdown"
+    assert sole_link(procedures["Daily round"].steps[0]).target == "shutdown"
     assert "broken.procedure:3:18: Expected a comma" in workspace.warnings[0]
     assert "later.procedure:1:1: A newer Marshal" in workspace.warnings[1]
 
@@ -128,7 +131,7 @@ def test_an_interrupted_save_leaves_ontology_and_procedures_in_step(folder, monk
             saved(workspace, RENAME, SetProcedure("lunch", Procedure(steps=(Step(pictures=(kept,)),))))
     ontology = Workspace.open([folder]).ontology
     assert "main" in ontology.instances
-    assert ontology.procedures["shutdown"].steps[0].arguments == ("main",)
+    assert arguments_of(ontology.procedures["shutdown"].steps[0]) == ("main",)
     assert on_disk(folder).keys() == {*FILES, f"procedures/{kept}"}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from marshal_core.model.formulas import Formula
 from marshal_core.model.procedures import Place, Procedure, Waiver
@@ -13,6 +13,7 @@ from marshal_core.model.procedures import Place, Procedure, Waiver
 class Status(StrEnum):
     VALID = "valid"
     WAIVED = "waived"
+    ASSUMED = "assumed"
     UNCHECKED = "unchecked"
     INVALID = "invalid"
 
@@ -35,6 +36,7 @@ class Fault(Struct, frozen=True):
     unmet: Formula | None = None  # the same, with the step's arguments
     culprit: Place | None = None  # the step that made it so, or the other one in a conflict
     waiver: Waiver | None = None
+    link: int = 0  # which of the step's actions it is about
 
 
 class Assessment(Struct, frozen=True):
@@ -44,6 +46,7 @@ class Assessment(Struct, frozen=True):
     statuses: dict[Place, Status]
     faults: tuple[Fault, ...]  # in reading order, waived ones too
     unchecked: dict[Place | None, str]  # why each such step, or the goal, could not be checked
+    assumed: dict[Place | None, str] = field(default_factory=dict)  # why each is only assumed
 
 
 def unwaived(assessment: Assessment) -> list[Fault]:

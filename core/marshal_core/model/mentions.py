@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from marshal_core.model.formulas import Atom, Member, Quantified, Term, walk
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, arguments_of, targets_of
 
 _IDENTIFIER = re.compile(r"[\w-]+")
 
@@ -26,7 +26,9 @@ def mentioned(procedure: Procedure) -> set[str]:
 def may_link(step: Step, names: set[str]) -> bool:
     """False for most steps that link none of the names, and never for one that does. Not its children."""
     formulas = step.condition or step.quantity or step.waivers
-    return bool(formulas) or not names.isdisjoint((step.target, step.actor, *step.arguments, *step.tools))
+    return bool(formulas) or not names.isdisjoint(
+        (step.actor, *step.tools, *targets_of(step), *arguments_of(step))
+    )
 
 
 def identifiers(text: str) -> list[str]:
@@ -36,7 +38,9 @@ def identifiers(text: str) -> list[str]:
 
 def _survey_steps(steps: Iterable[Step], names: set[str]) -> None:
     for step in steps:
-        names.update((step.target, step.actor), step.arguments, step.tools)
+        names.update((step.actor,), step.tools)
+        for link in step.links:
+            names.update((link.target,), link.arguments)
         if "_" in step.text:
             names.update(identifiers(step.text))
         if step.condition is not None:

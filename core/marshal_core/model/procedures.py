@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import TRUE, Atom, Formula
@@ -54,18 +55,35 @@ class Waiver(Struct, frozen=True):
     stamp: Stamp
 
 
+class Link(Struct, frozen=True, omit_defaults=True):
+    """An action, or a procedure that is called, with its arguments."""
+
+    target: str
+    arguments: tuple[str, ...] = ()
+
+
+class Basis(StrEnum):
+    """What a step's links rest on."""
+
+    WORDS = "words"  # they claim to be just what the words say, which checking verifies
+    ASSUMED = "assumed"  # they were made by meaning
+    CONFIRMED = "confirmed"  # a person confirmed the reading, or set them by hand
+
+
 class Step(Struct, frozen=True, omit_defaults=True):
     """`text` is the author's own words; if it is empty, the step is worded from its links.
 
     An argument, actor or tool is an instance or one of the procedure's parameters ("?pump"). An actor or
     tool may also be plain words, and an argument that is not known yet is "". Children follow their step,
     and take its actor unless they have their own.
+
+    Free text or a heading that is confirmed changes nothing that is checked, and does not govern the steps
+    under it.
     """
 
     kind: StepKind = StepKind.TEXT
     text: str = ""
-    target: str = ""  # the action, or the procedure that is called
-    arguments: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()  # an action step's actions, in the order that they are done; a call has one
     condition: Formula | None = None  # what to verify, test, or wait or repeat until
     times: int | None = None  # of a repeat; with a condition, at most
     quantity: Quantity | None = None
@@ -74,6 +92,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     seconds: float | None = None
     pictures: tuple[str, ...] = ()  # paths from the procedure's folder
     waivers: tuple[Waiver, ...] = ()
+    basis: Basis = Basis.WORDS
+    unread: tuple[str, ...] = ()  # passages of a partly linked text that were not understood
     children: tuple[Step, ...] = ()
 
 
@@ -112,6 +132,41 @@ def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, S
     for index, step in enumerate(steps):
         yield (place := (*above, index)), step
         yield from outline(step.children, place)
+
+
+def targets_of(step: Step) -> tuple[str, ...]:
+    """The actions that a step does, or the procedure that it calls."""
+    return tuple(link.target for link in step.links if link.target)
+
+
+def arguments_of(step: Step) -> tuple[str, ...]:
+    """Those of all its links, in order."""
+    return tuple(argument for link in step.links for argument in link.arguments)
+
+
+def with_arguments(step: Step, arguments: Iterable[str]) -> Step:
+    """With these in place of `arguments_of(step)`. The last link takes all that are left."""
+    rest = iter(arguments)
+    counts = [*(len(link.arguments) for link in step.links[:-1]), None]
+    links = (Link(link.target, tuple(islice(rest, n))) for link, n in zip(step.links, counts, strict=False))
+    return structs.replace(step, links=tuple(links))
+
+
+def with_link(step: Step, index: int, link: Link) -> Step:
+    """With this in place of one of its links, or after the last."""
+    return structs.replace(step, links=(*step.links[:index], link, *step.links[index + 1 :]))
+
+
+def one_by_one(step: Step) -> list[Step]:
+    """A step of several actions as one step for each. Any other step is itself."""
+    if step.kind is not StepKind.ACTION or len(step.links) < 2:
+        return [step]
+    return [structs.replace(step, links=(link,)) for link in step.links]
+
+
+def sole_link(step: Step) -> Link:
+    """That of a call, or of a step with one action. It has no target if none is chosen yet."""
+    return step.links[0] if step.links else Link("")
 
 
 def called(given: str, titles: Mapping[str, str]) -> str | None:

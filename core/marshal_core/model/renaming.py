@@ -12,10 +12,11 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter, Predicate
+from marshal_core.model.formulas import conjuncts
 from marshal_core.model.mentions import may_link, mentioned
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, Waiver, outline
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, Waiver, outline, targets_of
 from marshal_core.model.records import Note
 from marshal_core.model.respelling import Respelling
 from marshal_core.model.runs import Run
@@ -160,7 +161,10 @@ class _Revision:
             if step.quantity:
                 quantity = structs.replace(step.quantity, label=self._respell(step.quantity.label, about))
                 step = structs.replace(step, quantity=quantity)
-            return structs.replace(step, text=self._respell(step.text, about), children=children)
+            unread = tuple(self._respell(passage, about) for passage in step.unread)
+            return structs.replace(
+                step, text=self._respell(step.text, about), unread=unread, children=children
+            )
 
         return structs.replace(
             head,
@@ -192,13 +196,16 @@ class _Revision:
 
     def _carried(self, step: Step) -> tuple[Waiver, ...]:
         """A waiver is in its action's own variables, and an action that takes over may have others."""
-        gone = Ref(Kind.ACTION, step.target)
-        into = Ref(Kind.ACTION, self._names.get(gone, ""))
-        merged = gone.name in self._actions and into.name in self._actions and into not in self._names
-        if step.kind is StepKind.CALL or not merged:
-            return step.waivers
-        old, new = ((p.name for p in self._actions[ref.name].parameters) for ref in (gone, into))
-        return _Variables(dict(zip(old, new, strict=False)))(step.waivers)
+        variables: dict[str, str] = {}
+        for target in targets_of(step) if step.kind is StepKind.ACTION else ():
+            gone = Ref(Kind.ACTION, target)
+            into = Ref(Kind.ACTION, self._names.get(gone, ""))
+            if gone.name in self._actions and into.name in self._actions and into not in self._names:
+                old, new = ((p.name for p in self._actions[ref.name].parameters) for ref in (gone, into))
+                variables.update(zip(old, new, strict=False))
+        others = [self._actions.get(t) for t in targets_of(step) if Ref(Kind.ACTION, t) not in self._names]
+        kept = {need for action in others if action for need in conjuncts(action.precondition)}
+        return tuple(w if w.need in kept else _Variables(variables)(w) for w in step.waivers)
 
 
 class _Variables(Substitution):

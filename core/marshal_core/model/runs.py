@@ -29,7 +29,7 @@ class Ending(StrEnum):
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
-    """One line of a run's log. `arguments` are given if they were not the step's own.
+    """One line of a run's log. `arguments`, of all the step's actions, are given if they were not its own.
 
     `unmet` are the needs that the person was warned of at the time, as the action writes them.
     """

@@ -11,7 +11,7 @@ from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Member, is_variable
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.preferences import SOLUTION_KINDS, Preference
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Topic
 
 T = TypeVar("T")
@@ -73,8 +73,7 @@ class Substitution:
             case Step():
                 kind = Kind.PROCEDURE if part.kind is StepKind.CALL else Kind.ACTION
                 return {
-                    "target": part.target and self.name(kind, part.target),
-                    "arguments": tuple(name and self(name) for name in part.arguments),
+                    "links": tuple(self._link(kind, link) for link in part.links),
                     "actor": part.actor and self(part.actor),
                     "tools": tuple(dict.fromkeys(self(part.tools))),
                 } | self._fields(part, "condition", "quantity", "waivers", "children")
@@ -86,6 +85,10 @@ class Substitution:
             case Procedure():
                 return self._fields(part, "parameters", "start", "goal", "steps")
         return self._fields(part, "fluent" if isinstance(part, Quantity) else "need")
+
+    def _link(self, kind: Kind, link: Link) -> Link:
+        target = link.target and self.name(kind, link.target)
+        return Link(target, tuple(name and self(name) for name in link.arguments))
 
     def _fields(self, part: Struct, *names: str) -> dict[str, Any]:
         return {name: self(value) for name in names if (value := getattr(part, name))}

@@ -26,10 +26,11 @@ def parts_played(procedure: Procedure | None) -> set[Part]:
     """All that curation takes from a procedure. A parameter's part is played by each of its options."""
     options = {choice.name: choice.options for choice in procedure.parameters} if procedure else {}
     return {
-        Part(instance, step.target, place)
+        Part(instance, link.target, place)
         for _, step in outline(procedure.steps if procedure else ())
         if step.kind is StepKind.ACTION
-        for place, argument in enumerate(step.arguments)
+        for link in step.links
+        for place, argument in enumerate(link.arguments)
         for instance in options.get(argument, (argument,))
         if instance and not is_variable(instance)
     }

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, numbers, outline
+from marshal_core.model.procedures import Procedure, Step, numbers, outline, targets_of
 from marshal_core.model.wording import (
     categories_text,
     condition_text,
@@ -75,7 +75,7 @@ def _rows(ontology: Ontology, procedure: Procedure) -> list[_Row]:
 
 
 def _alike(old: _Row, new: _Row) -> bool:
-    if old.step.target and old.step.target == new.step.target:
+    if not set(targets_of(old.step)).isdisjoint(targets_of(new.step)):
         return True
     return SequenceMatcher(None, old.text.split(), new.text.split()).ratio() >= 0.5
 
@@ -119,7 +119,7 @@ def aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
         "kind": step.kind,
         "level": str(depth),
         "text": step.text,
-        "link": step.target and f"{step.target}({', '.join(step.arguments)})",
+        "link": "; ".join(f"{link.target}({', '.join(link.arguments)})" for link in step.links),
         "condition": condition_text(ontology, step.condition) if step.condition else "",
         "repeats": "" if step.times is None else str(step.times),
         "value": quantity_text(step.quantity) if step.quantity else "",

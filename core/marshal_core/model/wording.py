@@ -10,7 +10,7 @@ from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term
 from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Quantity, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Link, Quantity, Step, StepKind, sole_link
 
 BLANK = "…"
 _COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
@@ -155,11 +155,13 @@ def step_text(ontology: Ontology, step: Step) -> str:
     quantity = quantity_text(step.quantity) if step.quantity else ""
     match step.kind:
         case StepKind.ACTION:
-            return spaced(_action_text(ontology, step), quantity and f"({quantity})")
+            first, *rest = (_action_text(ontology, link, step.actor) for link in step.links or (Link(""),))
+            return spaced("; then ".join([capitalised(first), *rest]), quantity and f"({quantity})")
         case StepKind.CALL:
-            given = listed([term_text(ontology, argument) for argument in step.arguments])
+            link = sole_link(step)
+            given = listed([term_text(ontology, argument) for argument in link.arguments])
             return spaced(
-                f"Do “{display(ontology, Ref(Kind.PROCEDURE, step.target))}”", given and f"with {given}"
+                f"Do “{display(ontology, Ref(Kind.PROCEDURE, link.target))}”", given and f"with {given}"
             )
         case StepKind.VERIFY:
             return (
@@ -182,6 +184,18 @@ def step_text(ontology: Ontology, step: Step) -> str:
         case StepKind.PARALLEL:
             return "At the same time"
     return ""
+
+
+def action_name(ontology: Ontology, step: Step, index: int) -> str:
+    """One of a step's actions, told from the others: "unbolt", or "open valve 2" beside "open valve 1"."""
+    link = step.links[index]
+    alike = [other.arguments for other in step.links if other.target == link.target]
+    own = [
+        arg for at, arg in enumerate(link.arguments) if any(other[at : at + 1] != (arg,) for other in alike)
+    ]
+    return spaced(
+        display(ontology, Ref(Kind.ACTION, link.target)), *(term_text(ontology, a) for a in own[:1])
+    )
 
 
 def quantity_text(quantity: Quantity) -> str:
@@ -298,15 +312,15 @@ def _is_simple(term: Term) -> bool:
     return term.operator in _COMPARISONS if isinstance(term, Compound) else not isinstance(term, Quantified)
 
 
-def _action_text(ontology: Ontology, step: Step) -> str:
+def _action_text(ontology: Ontology, link: Link, actor: str) -> str:
     """The actor is shown beside the step, so it is left out where it is the first argument."""
-    parameters = action.parameters if (action := ontology.actions.get(step.target)) else ()
-    text = capitalised(display(ontology, Ref(Kind.ACTION, step.target)))
-    gap = " " if step.actor and step.arguments[:1] == (step.actor,) else ": "
-    for index, argument in enumerate(step.arguments):
+    parameters = action.parameters if (action := ontology.actions.get(link.target)) else ()
+    text = display(ontology, Ref(Kind.ACTION, link.target))
+    gap = " " if actor and link.arguments[:1] == (actor,) else ": "
+    for index, argument in enumerate(link.arguments):
         if index or gap == ": ":
-            link = _LINKS.get(parameters[index].name[1:].lower()) if index < len(parameters) else None
-            text += f"{f' {link} ' if link else gap}{term_text(ontology, argument)}"
+            word = _LINKS.get(parameters[index].name[1:].lower()) if index < len(parameters) else None
+            text += f"{f' {word} ' if word else gap}{term_text(ontology, argument)}"
             gap = ", "
     return text
 

@@ -13,7 +13,7 @@ from marshal_core.model.edits import Table
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.preferences import Matter, Preference
-from marshal_core.model.procedures import outline
+from marshal_core.model.procedures import outline, targets_of
 from marshal_core.model.records import Stamp
 from marshal_core.preferences.casebase import CaseBase
 from marshal_core.preferences.inference import Belief, Comparison
@@ -84,7 +84,9 @@ def _case_base(ontology: Ontology, matter: Matter) -> CaseBase[Ref, str]:
     @cache
     def marks(problem: Ref) -> frozenset[object]:
         if problem.kind is Kind.PROCEDURE and (procedure := ontology.procedures.get(problem.name)):
-            steps = (step.target or words(step.text)[:1] for _, step in outline(procedure.steps))
+            steps = (
+                m for _, step in outline(procedure.steps) for m in targets_of(step) or [words(step.text)[:1]]
+            )
             return frozenset([*words(procedure.title), *steps])
         roles = (
             (fact.predicate, fact.args.index(problem.name)) for fact in ontology.facts_about(problem.name)

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts, is_variable
-from marshal_core.model.procedures import Place, outline
+from marshal_core.model.procedures import Place, arguments_of, outline
 from marshal_core.repair.achieving import Deed
 from marshal_core.repair.engines import Engine
 from marshal_core.repair.inserting import insertion, worded
@@ -39,7 +39,7 @@ class _Errand(NamedTuple):
 def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Variant | None:
     """Plans from before the first failing step to its needs, and goes on to the next until none is left."""
     variant = case.original
-    familiar = {arg for _, step in outline(variant.procedure.steps) for arg in step.arguments}
+    familiar = {arg for _, step in outline(variant.procedure.steps) for arg in arguments_of(step)}
     errand = _Errand(
         engine, time.monotonic() + SECONDS_IN_ALL, familiar.union(map(str, case.choices[0].values()))
     )

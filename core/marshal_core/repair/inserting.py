@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
@@ -90,7 +90,7 @@ def worded(
     def step(action: str, args: Sequence[str]) -> Step:
         actor = next((arg for arg in args if arg in actors), near[-1].actor if near else "")
         return Step(
-            StepKind.ACTION, target=action, arguments=tuple(args), actor="" if actor == inherited else actor
+            StepKind.ACTION, links=(Link(action, tuple(args)),), actor="" if actor == inherited else actor
         )
 
     general = [step(action, [parameters.get(arg, arg) for arg in args]) for action, args in deeds]
@@ -123,8 +123,8 @@ def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
                 sum({needs.setdefault(need, 1 << len(needs)) for need in changing})
             )
     named = {term for term in walk(failure.unmet) if isinstance(term, str)} | {*failure.choice.values()}
-    used = named | {arg for _, step in outline(procedure.steps) for arg in step.arguments}
-    near = named.union(procedure.step(failure.place).arguments) if failure.place else used
+    used = named | {arg for _, step in outline(procedure.steps) for arg in arguments_of(step)}
+    near = named.union(arguments_of(procedure.step(failure.place))) if failure.place else used
     strange = {
         deed: sum((arg not in used) + (arg not in near) / 4 for arg in deed.arguments) for deed in masks
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from marshal_core.model.grammar import counted, listed
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, StepKind, numbers, outline
+from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of, numbers, outline
 from marshal_core.model.wording import step_text, term_text
 from marshal_core.repair.variants import Variant
 
@@ -46,7 +46,7 @@ def swap_label(ontology: Ontology, original: Procedure, variant: Variant) -> str
         (term_text(ontology, old), term_text(ontology, new))
         for place in variant.changed
         for old, new in zip(
-            original.step(place).arguments, variant.procedure.step(place).arguments, strict=True
+            arguments_of(original.step(place)), arguments_of(variant.procedure.step(place)), strict=True
         )
         if old != new
     )

@@ -8,12 +8,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from msgspec import structs
 
 from marshal_core.model.assessment import Fault
 from marshal_core.model.formulas import is_variable, walk
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    Link,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    targets_of,
+    with_arguments,
+    with_link,
+)
 from marshal_core.model.wording import term_text
 from marshal_core.repair.achieving import Want, causes, wants
 from marshal_core.repair.probing import Case, Failure
@@ -29,11 +42,20 @@ MOST_HELPERS = 4
 MOST_SUBSTITUTES = 6
 
 
+class _Helper(NamedTuple):
+    """One of a step's actions that could meet a need, with the arguments to change for that."""
+
+    place: Place
+    step: Step
+    link: int
+    differing: dict[int, str]
+
+
 def moves(case: Case, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, Place]]]:
     """For each step that is concerned, its moves, shortest first, with the places from and to."""
     procedure = case.original.procedure
     gaps = [place for place in _all_places(procedure.steps, ()) if is_gap(procedure, place)]
-    helpers = [place for place, _, differing in _helpers(case, fault) if not differing][:MOST_HELPERS]
+    helpers = [helper.place for helper in _helpers(case, fault) if not helper.differing][:MOST_HELPERS]
     concerned = list(dict.fromkeys(place for place in (fault.place, fault.culprit, *helpers) if place))
     ranks = {place: bisect_left(gaps, place) for place in concerned}
     anchors = [*ranks.values(), *([] if fault.place else [len(gaps)])]
@@ -59,10 +81,10 @@ def repetitions(case: Case, fault: Fault) -> Iterator[tuple[Place, Place]]:
     procedure, pair = case.original.procedure, (fault.place, fault.culprit or ())
     for surplus, twin in (pair, pair[::-1]):
         step, other = procedure.step(surplus), procedure.step(twin)
-        same = (step.kind, step.target, step.arguments) == (other.kind, other.target, other.arguments)
+        same = step.kind is other.kind and set(step.links) <= set(other.links)
         # Nothing but the deed may be lost, and a caution must not pass to another step.
-        bare = not step.children and set(step.pictures) <= set(other.pictures)
-        if same and step.target and bare and is_gap(procedure, surplus):
+        bare = not step.children and not step.unread and set(step.pictures) <= set(other.pictures)
+        if same and targets_of(step) and bare and is_gap(procedure, surplus):
             yield surplus, twin
 
 
@@ -72,62 +94,72 @@ def swaps(case: Case, fault: Fault) -> Iterator[Variant]:
     unmet = [each.unmet for each in case.faults if each.place == place and each.unmet]
     # Where no action can meet a need, no other step is to blame.
     blameless = place is not None and any(map(case.world.schema.is_static, unmet))
-    for helper, step, differing in [] if blameless else _helpers(case, fault):
-        fixed = not any(is_variable(step.arguments[i]) and not is_variable(n) for i, n in differing.items())
+    for helper, step, at, differing in [] if blameless else _helpers(case, fault):
+        given = step.links[at].arguments
+        fixed = not any(is_variable(given[i]) and not is_variable(n) for i, n in differing.items())
         if len(differing) == 1 and fixed and (place is None or helper < place):
             ((index, new),) = differing.items()
-            yield case.original.replacing({helper: _with(case, step, {index: new})})
-            yield _throughout(case, step.arguments[index], new)
+            yield case.original.replacing({helper: _with(case, step, at, {index: new})})
+            yield _throughout(case, given[index], new)
     if place is None or (step := procedure.step(place)).kind not in (StepKind.ACTION, StepKind.CALL):
         return
-    for i, j in combinations(range(len(step.arguments)), 2):
-        yield case.original.replacing(
-            {place: _with(case, step, {i: step.arguments[j], j: step.arguments[i]})}
-        )
-    substitutes = [_substitutes(case, place, step, index) for index in range(len(step.arguments))]
+    # Within a called procedure, the fault's link is not the call's.
+    at = fault.link if step.kind is StepKind.ACTION else 0
+    given = step.links[at].arguments if step.links else ()
+    for i, j in combinations(range(len(given)), 2):
+        yield case.original.replacing({place: _with(case, step, at, {i: given[j], j: given[i]})})
+    substitutes = [_substitutes(case, place, step.kind, step.links[at], i) for i in range(len(given))]
     # The argument that most of the unmet needs are about is the likeliest to be wrong.
     blame = Counter(part for need in unmet for part in set(walk(need)))
-    suspects = sorted(enumerate(substitutes), key=lambda each: -blame[step.arguments[each[0]]])
+    suspects = sorted(enumerate(substitutes), key=lambda each: -blame[given[each[0]]])
     for index, names in suspects:
-        yield from (case.original.replacing({place: _with(case, step, {index: name})}) for name in names)
+        yield from (case.original.replacing({place: _with(case, step, at, {index: name})}) for name in names)
     for index, names in suspects:
-        yield from (_throughout(case, step.arguments[index], name) for name in names)
+        yield from (_throughout(case, given[index], name) for name in names)
 
 
 def _throughout(case: Case, old: str, new: str) -> Variant:
     steps = {
-        place: _with(case, step, {index: new for index, arg in enumerate(step.arguments) if arg == old})
+        place: _with(case, step, at, {index: new for index, arg in enumerate(link.arguments) if arg == old})
         for place, step in outline(case.original.procedure.steps)
-        if old in step.arguments
+        for at, link in enumerate(step.links)
+        if old in link.arguments
     }
     return case.original.replacing(steps)
 
 
-def _with(case: Case, step: Step, arguments: dict[int, str]) -> Step:
-    """The author's words follow if they name what is swapped, and else give way to the links."""
-    ontology = case.world.ontology
-    renamed = {step.arguments[index]: new for index, new in arguments.items() if step.arguments[index]}
+def _with(case: Case, step: Step, at: int, arguments: dict[int, str]) -> Step:
+    """With other arguments in one link, and so in the rest, since the words name each thing once for all.
+
+    The author's words follow if they name what is swapped. Else they give way to the links, unless they say
+    more than the links do.
+    """
+    ontology, link = case.world.ontology, step.links[at]
+    renamed = {link.arguments[index]: new for index, new in arguments.items() if link.arguments[index]}
     said = {term_text(ontology, old).lower(): term_text(ontology, new) for old, new in renamed.items()}
     said |= {old.lower(): term_text(ontology, new) for old, new in renamed.items()}
     names = "|".join(map(re.escape, sorted(said, key=len, reverse=True))) or "(?!)"
-    text, swapped = re.subn(
-        rf"(?i)(?<!\w)(?:{names})(?!\w)", lambda found: said.get(found[0].lower(), found[0]), step.text
-    )
+    pattern = re.compile(rf"(?i)(?<!\w)(?:{names})(?!\w)")
+
+    def reworded(text: str) -> str:
+        return pattern.sub(lambda found: said.get(found[0].lower(), found[0]), text)
+
+    own = Link(link.target, tuple(arguments.get(index, arg) for index, arg in enumerate(link.arguments)))
     return structs.replace(
-        step,
-        text=text if swapped or not renamed else "",
-        arguments=tuple(arguments.get(index, arg) for index, arg in enumerate(step.arguments)),
+        with_link(with_arguments(step, (renamed.get(arg, arg) for arg in arguments_of(step))), at, own),
+        text=reworded(step.text) if pattern.search(step.text) or step.unread or not renamed else "",
+        unread=tuple(map(reworded, step.unread)),
         actor=renamed.get(step.actor, step.actor),
         tools=tuple(renamed.get(tool, tool) for tool in step.tools),
     )
 
 
-def _substitutes(case: Case, place: Place, step: Step, index: int) -> list[str]:
-    world, old = case.world, step.arguments[index]
-    if step.kind is StepKind.ACTION:
-        ranked = arguments_at(world, case.original.procedure, place, step.target, step.arguments, index)
+def _substitutes(case: Case, place: Place, kind: StepKind, link: Link, index: int) -> list[str]:
+    world, old = case.world, link.arguments[index]
+    if kind is StepKind.ACTION:
+        ranked = arguments_at(world, case.original.procedure, place, link.target, link.arguments, index)
     else:
-        parameters = world.ontology.procedures.get(step.target, Procedure()).parameters
+        parameters = world.ontology.procedures.get(link.target, Procedure()).parameters
         ranked = list(options(world, parameters[index])) if index < len(parameters) else []
     if is_variable(old) and old in case.choices[0]:
         # One instance in a parameter's place would silently do the same work for every choice.
@@ -137,8 +169,8 @@ def _substitutes(case: Case, place: Place, step: Step, index: int) -> list[str]:
     return list(islice((name for name in dict.fromkeys(alike + ranked) if name != old), MOST_SUBSTITUTES))
 
 
-def _helpers(case: Case, fault: Fault) -> list[tuple[Place, Step, dict[int, str]]]:
-    """The steps whose action could meet the need, nearest first, with the arguments to change for it."""
+def _helpers(case: Case, fault: Fault) -> list[_Helper]:
+    """The actions of other steps that could meet the need, nearest first."""
     mark = fault.place, fault.kind, fault.need
     failure = next((each for each in case.failures(case.original) if each.mark == mark), None)
     state = case.state_at(case.original, failure) if failure and failure.unmet else None
@@ -147,26 +179,30 @@ def _helpers(case: Case, fault: Fault) -> list[tuple[Place, Step, dict[int, str]
     steps = [(place, step) for place, step in outline(case.original.procedure.steps) if place != fault.place]
     at = bisect_left([place for place, _ in steps], fault.place) if fault.place else len(steps)
     found = _matching(case, failure, wants(state, failure.unmet), steps)
-    return [
-        (*steps[index], differing) for index, differing in sorted(found, key=lambda each: abs(each[0] - at))
-    ]
+    return [helper for _, helper in sorted(found, key=lambda each: abs(each[0] - at))]
 
 
 def _matching(
     case: Case, failure: Failure, wanted: Iterable[Want], steps: Sequence[tuple[Place, Step]]
-) -> Iterator[tuple[int, dict[int, str]]]:
+) -> Iterator[tuple[int, _Helper]]:
+    actions = [
+        (index, place, step, at, link)
+        for index, (place, step) in enumerate(steps)
+        if step.kind is StepKind.ACTION
+        for at, link in enumerate(step.links)
+    ]
     parameters = {arg: name for name, arg in failure.choice.items()}
     for want in wanted:
         for action, _, given in causes(case.world, want):
             names = [parameter.name for parameter in case.world.ontology.actions[action].parameters]
-            for index, (_, step) in enumerate(steps):
-                if (step.kind, step.target, len(step.arguments)) == (StepKind.ACTION, action, len(names)):
+            for index, place, step, at, link in actions:
+                if (link.target, len(link.arguments)) == (action, len(names)):
                     differing = {
                         i: parameters.get(given[name], str(given[name]))
-                        for i, (name, arg) in enumerate(zip(names, step.arguments, strict=True))
+                        for i, (name, arg) in enumerate(zip(names, link.arguments, strict=True))
                         if name in given and given[name] != failure.choice.get(arg, arg)
                     }
-                    yield index, differing
+                    yield index, _Helper(place, step, at, differing)
 
 
 def _all_places(steps: Sequence[Step], above: Place) -> Iterator[Place]:

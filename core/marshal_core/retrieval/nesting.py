@@ -9,7 +9,16 @@ from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.nest import Description, Edge, Graph, Node
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    targets_of,
+)
 from marshal_core.model.wording import display, step_text
 
 ROOT = "workflow"
@@ -73,7 +82,7 @@ class _Nesting:
             if isinstance(t, str)
         ]
         roles = {name: _known(role="tool") for name in step.tools}
-        roles |= {name: {} for name in (*step.arguments, *tested)}
+        roles |= {name: {} for name in (*arguments_of(step), *tested)}
         for name, role in roles.items():
             # Who acts is part of the task: as data, the actor would tie every step to every other.
             if name and name != step.actor and (name in self._choices or not is_variable(name)):
@@ -110,8 +119,8 @@ def _in_turn(steps: Sequence[Step], above: Place, parallel: bool) -> Iterator[tu
 
 
 def task_name(step: Step) -> str:
-    """The action or procedure that a step performs, or else its kind, or else its first word."""
-    return step.target or (
+    """The actions or procedure that a step performs, or else its kind, or else its first word."""
+    return " ".join(targets_of(step)) or (
         step.kind.value if step.kind is not StepKind.TEXT else "".join(words(step.text)[:1])
     )
 

@@ -15,7 +15,7 @@ class Ledger:
         self.unchecked: dict[Place | None, str] = {}
 
     def add(self, fault: Fault) -> None:
-        key = fault.place, fault.kind, fault.need or fault.message, fault.waiver is None
+        key = fault.place, fault.link, fault.kind, fault.need or fault.message, fault.waiver is None
         self.faults.setdefault(key, fault)
 
     def doubt(self, place: Place | None, reason: str) -> None:

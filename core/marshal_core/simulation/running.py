@@ -18,6 +18,7 @@ from marshal_core.model.procedures import (
     StepKind,
     numbers,
     partner,
+    sole_link,
 )
 from marshal_core.model.wording import display, is_heading, term_text
 from marshal_core.simulation import effects, parallel
@@ -276,26 +277,27 @@ class Run:
 
     def _call(self, step: Step, site: Site, frame: Frame) -> None:
         doer, ontology = self.doer, self.state.world.ontology
-        callee = ontology.procedures.get(step.target)
-        title = display(ontology, Ref(Kind.PROCEDURE, step.target))
-        if not step.target:
+        link = sole_link(step)
+        callee = ontology.procedures.get(link.target)
+        title = display(ontology, Ref(Kind.PROCEDURE, link.target))
+        if not link.target:
             doer.doubt("The procedure that it calls is not chosen yet.")
         elif callee is None:
-            doer.fail(FaultKind.ARGUMENT, f"calls “{step.target}”, but there is no such procedure")
-        elif step.target in frame.calls or callee == self.procedure:
+            doer.fail(FaultKind.ARGUMENT, f"calls “{link.target}”, but there is no such procedure")
+        elif link.target in frame.calls or callee == self.procedure:
             doer.fail(FaultKind.STRUCTURE, f"calls “{title}”, which is already under way")
         elif len(frame.calls) >= MOST_CALLS:
             raise Exhausted
         else:
-            args = doer.arguments(step, frame, callee.parameters)
+            args = doer.arguments(link, frame, callee.parameters)
             binding = {choice.name: arg for choice, arg in zip(callee.parameters, args, strict=True)}
             waivers = step.waivers + frame.waivers
             doer.require(filter(doer.known, conjuncts(callee.start)), binding, waivers)
-            calls = (*frame.calls, step.target)
+            calls = (*frame.calls, link.target)
             self._steps(
                 callee.steps,
                 (),
-                Frame(binding, self._numbers(step.target, callee), site, calls, title, waivers),
+                Frame(binding, self._numbers(link.target, callee), site, calls, title, waivers),
             )
 
     def _numbers(self, name: str, procedure: Procedure) -> dict[Place, str]:

@@ -10,8 +10,15 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Choice, Place, Step, Waiver
-from marshal_core.model.wording import as_argument, categories_text, condition_text, display, term_text
+from marshal_core.model.procedures import Choice, Link, Place, Step, Waiver
+from marshal_core.model.wording import (
+    action_name,
+    as_argument,
+    categories_text,
+    condition_text,
+    display,
+    term_text,
+)
 from marshal_core.simulation import effects
 from marshal_core.simulation.branching import Finding, settle
 from marshal_core.simulation.conditions import Binding, arguments, holds
@@ -65,28 +72,36 @@ class Doer:
     def __init__(self, state: State, ledger: Ledger, choice: Binding) -> None:
         self.state, self.ledger, self.choice = state, ledger, choice
         self.ontology = state.world.ontology
+        self._link, self._which = 0, ""  # the step's action at hand, and its name where there are several
 
     def act(self, step: Step, frame: Frame) -> None:
-        state = self.state
-        if (action := self.ontology.actions.get(step.target)) is None:
-            if step.target:
-                self.fail(FaultKind.ARGUMENT, f"uses “{step.target}”, but there is no such action")
+        for index, link in enumerate(step.links or (Link(""),)):
+            self._link = index
+            self._which = f", to {action_name(self.ontology, step, index)}," if step.links[1:] else ""
+            self._perform(link, step.waivers + frame.waivers, frame)
+        self._link, self._which = 0, ""
+
+    def _perform(self, link: Link, waivers: Sequence[Waiver], frame: Frame) -> None:
+        state, name = self.state, link.target
+        if (action := self.ontology.actions.get(name)) is None:
+            if name:
+                self.fail(FaultKind.ARGUMENT, f"uses “{name}”, but there is no such action")
             self.doubt("Its action is not chosen yet.")
-            effects.forget(state, self._given(step, frame), self.dependence("is not understood"))
+            effects.forget(state, self._given(link, frame), self.dependence("is not understood"))
             return
-        args = self.arguments(step, frame, action.parameters)
-        binding = effects.bind(state, step.target, args)
-        if state.schema.is_draft(step.target):
+        args = self.arguments(link, frame, action.parameters)
+        binding = effects.bind(state, name, args)
+        if state.schema.is_draft(name):
             self.doubt("Its action is a draft: what it needs and does is not defined yet.")
-            self.require(effects.needs(state, step.target), binding, step.waivers + frame.waivers)
-            effects.apply(state, step.target, binding, doubt := self.dependence("has a draft action"))
+            self.require(effects.needs(state, name), binding, waivers)
+            effects.apply(state, name, binding, doubt := self.dependence("has a draft action"))
             effects.forget(state, args, doubt)
         elif action.duration is not None:
             self.doubt("Its action takes time, and Marshal does not simulate timing.")
-            effects.apply(state, step.target, binding, self.dependence("cannot be checked"))
+            effects.apply(state, name, binding, self.dependence("cannot be checked"))
         else:
-            self.require(effects.needs(state, step.target), binding, step.waivers + frame.waivers)
-            effects.apply(state, step.target, binding)
+            self.require(effects.needs(state, name), binding, waivers)
+            effects.apply(state, name, binding)
 
     def verify(self, step: Step, frame: Frame) -> None:
         if (test := condition_of(step)) is None:
@@ -136,20 +151,20 @@ class Doer:
         effects.unsettle(self.state, need, binding, True, self.dependence("fails"))
 
     def arguments(
-        self, step: Step, frame: Frame, parameters: Sequence[Parameter | Choice]
+        self, link: Link, frame: Frame, parameters: Sequence[Parameter | Choice]
     ) -> list[Argument | Doubt]:
         """One for each parameter. One that is missing or wrong is a doubt."""
-        given = self._given(step, frame)
+        given = self._given(link, frame)
         if len(given) != len(parameters):
             count = counted(len(given), "argument")
-            self.fail(FaultKind.ARGUMENT, f"has {count}, but “{step.target}” takes {len(parameters)}")
+            self.fail(FaultKind.ARGUMENT, f"has {count}, but “{link.target}” takes {len(parameters)}")
             return [self.dependence("fails")] * len(parameters)
         for index, (parameter, arg) in enumerate(zip(parameters, given, strict=True)):
             if isinstance(arg, str) and (problem := self._misfit(arg, parameter)):
                 self.fail(FaultKind.ARGUMENT, problem)
                 given[index] = self.dependence("fails")
             elif isinstance(arg, Doubt):
-                self.doubt(arg.reason if step.arguments[index] else _BLANK)
+                self.doubt(arg.reason if link.arguments[index] else _BLANK)
         return given
 
     def known(self, condition: Term, subject: str = "") -> bool:
@@ -161,7 +176,12 @@ class Doer:
     def fail(self, kind: FaultKind, predicate: str, subject: str = "") -> None:
         site = self.state.site
         self.ledger.add(
-            Fault(kind, site.place if site else None, f"{subject or self._subject()} {predicate}.")
+            Fault(
+                kind,
+                site.place if site else None,
+                f"{subject or self._subject()} {predicate}.",
+                link=self._link,
+            )
         )
 
     def doubt(self, reason: str) -> None:
@@ -192,15 +212,17 @@ class Doer:
         )
         culprit = culprit or (found.sides[-1][0].site if found.sides else None)
         kind, place = (FaultKind.NEED, state.site.place) if state.site else (FaultKind.GOAL, None)
-        self.ledger.add(Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver))
+        self.ledger.add(
+            Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver, self._link)
+        )
 
     def _subject(self) -> str:
-        return capitalised(self.state.site.name) if self.state.site else "The goal"
+        return capitalised(self.state.site.name) + self._which if self.state.site else "The goal"
 
-    def _given(self, step: Step, frame: Frame) -> list[Argument | Doubt]:
+    def _given(self, link: Link, frame: Frame) -> list[Argument | Doubt]:
         return [
             frame.binding.get(arg, arg) if arg else self.dependence("is not filled in")
-            for arg in step.arguments
+            for arg in link.arguments
         ]
 
     def _misfit(self, name: str, parameter: Parameter | Choice) -> str | None:

@@ -13,7 +13,7 @@ from marshal_core.formats.pddl.printing import listed
 from marshal_core.formats.text import encode
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.substitution import Substitution
 from marshal_core.model.wording import term_text
 from marshal_core.simulation.checking import assess, moment
@@ -49,7 +49,7 @@ def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> lis
     ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
     written, _, names = written_out(ontology, empty_pddl(workspace, domain, problem))
     flat = Substitution(names)(Procedure(goal=Compound("and", tuple(goals)), steps=tuple(steps)))
-    lines = "".join(f"{listed(step.target, *step.arguments)}\n" for step in flat.steps)
+    lines = "".join(f"{listed(link.target, *link.arguments)}\n" for step in flat.steps for link in step.links)
     files = {plan: encode(lines), **written.files}
     write_atomically({path: encode(f"; {export_notice(workspace)}\n") + data for path, data in files.items()})
 
@@ -69,15 +69,16 @@ class _Recorder(Doer):
 
     def act(self, step: Step, frame: Frame) -> None:
         if self.ledger is self._real and all(side != fork.again for fork, side in self.state.sides.items()):
-            given = [frame.binding.get(argument, argument) for argument in step.arguments]
-            arguments = tuple(argument for argument in given if argument and isinstance(argument, str))
-            if not step.target or len(arguments) < len(given):
-                where = self.state.site.name if self.state.site else "a step"
-                raise MarshalError(
-                    f"A plan needs every action with all its arguments, and {where} lacks one."
-                )
-            self.done.append(Step(StepKind.ACTION, target=step.target, arguments=arguments))
+            self.done += [self._grounded(sole_link(part), frame) for part in one_by_one(step)]
         super().act(step, frame)
+
+    def _grounded(self, link: Link, frame: Frame) -> Step:
+        given = [frame.binding.get(argument, argument) for argument in link.arguments]
+        arguments = tuple(argument for argument in given if argument and isinstance(argument, str))
+        if not link.target or len(arguments) < len(given):
+            where = self.state.site.name if self.state.site else "a step"
+            raise MarshalError(f"A plan needs every action with all its arguments, and {where} lacks one.")
+        return Step(StepKind.ACTION, links=(Link(link.target, arguments),))
 
 
 def _actions(world: World, procedure: Procedure, choice: Binding) -> list[Step]:
@@ -100,9 +101,10 @@ def _left_out(world: World, procedure: Procedure, choice: Binding) -> Iterator[s
     while todo:
         kinds[(step := todo.pop()).kind] += 1
         todo += step.children
-        if step.kind is StepKind.CALL and step.target in world.ontology.procedures.keys() - called:
-            called.add(step.target)
-            todo += world.ontology.procedures[step.target].steps
+        name = sole_link(step).target
+        if step.kind is StepKind.CALL and name in world.ontology.procedures.keys() - called:
+            called.add(name)
+            todo += world.ontology.procedures[name].steps
     yield from (f"{sentence} ({kinds[kind]})." for kind, sentence in _FLATTENED.items() if kinds[kind])
     dropped = (StepKind.TEXT, StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, *sorted(REMARKS))
     if said := ", ".join(f"{kind} ({kinds[kind]})" for kind in dropped if kinds[kind]):

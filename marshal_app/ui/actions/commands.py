@@ -15,7 +15,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, targets_of
 from marshal_core.model.records import Origin
 from marshal_core.workspace.deciding import stamp
 
@@ -41,7 +41,7 @@ def step_at_caret(session: Session) -> Step | None:
 
 def action_at_caret(session: Session) -> str:
     step = step_at_caret(session)
-    return step.target if step and step.target in session.ontology.actions else ""
+    return next((name for name in (targets_of(step) if step else ()) if name in session.ontology.actions), "")
 
 
 def new_action_from_step(parent: QWidget, session: Session) -> None:
@@ -53,7 +53,9 @@ def new_action_from_step(parent: QWidget, session: Session) -> None:
     procedure = session.ontology.procedures[caret.procedure]
     reading = desk.linker.link(step.text, procedure, place, desk.world)
     said = (span.ref.name for span in reading.spans if span.ref.kind is Kind.INSTANCE)
-    things = {name: _categories(session, procedure, name) for name in (step.actor, *said, *step.arguments)}
+    things = {
+        name: _categories(session, procedure, name) for name in (step.actor, *said, *arguments_of(step))
+    }
     named = [name for name, categories in things.items() if categories is not None]
     form = ActionForm(parent, session, start=Action(tuple(Parameter("", things[n] or ()) for n in named)))
     arguments = dict(zip(form.roles.roles, named, strict=True))
@@ -64,7 +66,7 @@ def new_action_from_step(parent: QWidget, session: Session) -> None:
 
     def link(action: str) -> list[Change]:
         given = tuple(arguments.get(role, "") for role in form.roles.roles)
-        linked = structs.replace(step, kind=StepKind.ACTION, target=action, arguments=given, waivers=())
+        linked = structs.replace(step, kind=StepKind.ACTION, links=(Link(action, given),), waivers=())
         return [SetProcedure(caret.procedure, replaced(procedure, place, linked))]
 
     form.afterwards = link

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
+from marshal_core.authoring.runs.replay import needs_of
 from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.formulas import Action, Compound, Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, targets_of, with_arguments
 from marshal_core.model.runs import Entry
 from marshal_core.simulation.explaining import ground
 
@@ -41,34 +42,41 @@ class ReviseAction(Change, frozen=True):
         roles = {old.parameters[at].name: parameter.name for parameter, at in pairs if at is not None}
         for name in sorted(draft.ontology.procedures_mentioning(self.name)):
             procedure = draft.ontology.procedures[name]
-            steps = tuple(self._carried(step, len(old.parameters), roles) for step in procedure.steps)
+            steps = tuple(self._carried(step, old, roles) for step in procedure.steps)
             draft.put(Table.PROCEDURES, name, structs.replace(procedure, steps=steps))
         for name, run in sorted(draft.ontology.runs.items()):
-            steps = tuple(self._carried(step, len(old.parameters), roles) for step in run.script.steps)
-            entries = tuple(
-                self._logged(run.script.step(e.place), e, len(old.parameters), roles) for e in run.entries
-            )
+            steps = tuple(self._carried(step, old, roles) for step in run.script.steps)
+            entries = tuple(self._logged(run.script.step(e.place), e, old, roles) for e in run.entries)
             script = structs.replace(run.script, steps=steps)
             draft.put(Table.RUNS, name, structs.replace(run, script=script, entries=entries))
 
-    def _logged(self, step: Step, entry: Entry, count: int, roles: Mapping[str, str]) -> Entry:
-        if step.kind is not StepKind.ACTION or step.target != self.name:
+    def _logged(self, step: Step, entry: Entry, old: Action, roles: Mapping[str, str]) -> Entry:
+        if step.kind is not StepKind.ACTION or self.name not in targets_of(step):
             return entry
-        used = self._carried(structs.replace(step, arguments=entry.arguments), count, roles).arguments
-        unmet = tuple(ground(need, roles) for need in entry.unmet)
-        return structs.replace(entry, arguments=entry.arguments and used, unmet=unmet)
+        used = entry.arguments and arguments_of(
+            self._carried(with_arguments(step, entry.arguments), old, roles)
+        )
+        unmet = tuple(self._need(need, step, old, roles) for need in entry.unmet)
+        return structs.replace(entry, arguments=used, unmet=unmet)
 
-    def _carried(self, step: Step, count: int, roles: Mapping[str, str]) -> Step:
-        step = structs.replace(step, children=tuple(self._carried(c, count, roles) for c in step.children))
-        if step.kind is not StepKind.ACTION or step.target != self.name or len(step.arguments) != count:
+    def _carried(self, step: Step, old: Action, roles: Mapping[str, str]) -> Step:
+        step = structs.replace(step, children=tuple(self._carried(c, old, roles) for c in step.children))
+        own = [k for k in step.links if k.target == self.name and len(k.arguments) == len(old.parameters)]
+        if step.kind is not StepKind.ACTION or not own:
             return step
+        moved = {k: tuple("" if at is None else k.arguments[at] for at in self.origins) for k in own}
         return structs.replace(
             step,
-            arguments=tuple("" if at is None else step.arguments[at] for at in self.origins),
+            links=tuple(Link(link.target, moved.get(link, link.arguments)) for link in step.links),
             waivers=tuple(
-                structs.replace(waiver, need=ground(waiver.need, roles)) for waiver in step.waivers
+                structs.replace(w, need=self._need(w.need, step, old, roles)) for w in step.waivers
             ),
         )
+
+    def _need(self, need: Formula, step: Step, old: Action, roles: Mapping[str, str]) -> Formula:
+        """In the new variables, unless it is a need of another of the step's actions."""
+        is_own = set(targets_of(step)) == {self.name} or need in needs_of(old)
+        return ground(need, roles) if is_own else need
 
 
 def timed(formula: Formula, old: Formula, moment: str) -> Formula:

@@ -9,7 +9,7 @@ from marshal_app.ui.procedures.desk import Desk
 from marshal_core.model.facts import Fact
 from marshal_core.model.formulas import Atom, walk
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Place, Procedure, StepKind
+from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of
 from marshal_core.model.substitution import names_in
 from marshal_core.model.wording import fact_text
 from marshal_core.simulation.choices import choices
@@ -44,11 +44,14 @@ def _concerns(desk: Desk, procedure: Procedure, place: Place) -> tuple[set[Fact]
     refs = names_in(step)
     if step.kind is StepKind.TEXT:
         refs |= {span.ref for span in desk.linker.link(step.text, procedure, place).spans}
-    arguments = [binding.get(argument, argument) for argument in step.arguments]
+    arguments = [binding.get(argument, argument) for argument in arguments_of(step)]
     conditions = [ground(step.condition, binding)] if step.condition else []
-    if step.kind is StepKind.ACTION and (action := desk.ontology.actions.get(step.target)):
-        given = dict(zip((parameter.name for parameter in action.parameters), arguments, strict=False))
-        conditions.append(ground(action.precondition, given))
+    for link in step.links if step.kind is StepKind.ACTION else ():
+        if action := desk.ontology.actions.get(link.target):
+            given = {
+                p.name: binding.get(a, a) for p, a in zip(action.parameters, link.arguments, strict=False)
+            }
+            conditions.append(ground(action.precondition, given))
     atoms = (part for condition in conditions for part in walk(condition) if isinstance(part, Atom))
     needed = {Fact(a.predicate, tuple(term for term in a.terms if isinstance(term, str))) for a in atoms}
     named = (*(name for kind, name in refs if kind is Kind.INSTANCE), *arguments)

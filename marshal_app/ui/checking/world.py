@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, Tone
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Step, StepKind, numbers
+from marshal_core.model.procedures import Step, StepKind, numbers, targets_of
 from marshal_core.model.wording import fact_text, is_heading
 from marshal_core.simulation.checking import Moment, moment
 
@@ -74,15 +74,17 @@ class WorldAtStep(Section):
             offers = [links(button(verb, run, "link"))] if verb else []
             return section(f"What {title} changes", *parts, *more(), *offers)
 
-        self._changes.say((shown or verb) and (title, shown, len(lines), step.target, verb), build)
+        self._changes.say((shown or verb) and (title, shown, len(lines), targets_of(step), verb), build)
 
     def _offer(self, step: Step) -> tuple[str, str, Callable[[], object]]:
         """Why the step may change nothing, and a link to the form where that is decided."""
         session = self.session
-        if step.kind is StepKind.ACTION and step.target in self.ontology.actions:
-            name = shortened(session.desk.named(step.target, Kind.ACTION), 18)
-            edit = partial(edit_action, self, session, step.target)
-            if session.desk.world.schema.is_draft(step.target):
+        known = [name for name in targets_of(step) if name in self.ontology.actions]
+        if step.kind is StepKind.ACTION and known:
+            action = max(known, key=session.desk.world.schema.is_draft)
+            name = shortened(session.desk.named(action, Kind.ACTION), 18)
+            edit = partial(edit_action, self, session, action)
+            if session.desk.world.schema.is_draft(action):
                 return "Its action is a draft, which does not say yet.", f"Finish the action “{name}”…", edit
             return "Nothing that is certain.", f"Edit the action “{name}”…", edit
         loose = step.kind is StepKind.TEXT and bool(step.text) and not is_heading(step)

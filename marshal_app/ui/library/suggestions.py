@@ -19,7 +19,7 @@ from marshal_core.model.assessment import Status
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.precedents import Custom, Loan, NextStep
-from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline
+from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline, targets_of
 
 _LONGEST = 130
 
@@ -77,7 +77,7 @@ class Customs(_Advice):
     def _sentence(self, custom: Custom) -> str:
         """As in "4 of the 5 most similar procedures verify the pressure before this step"."""
         step, text = custom.loan.step, self.worded(custom.loan).rstrip(".")
-        verbs = {"check", "confirm", step.kind.value, *words(step.target)[:1]}
+        verbs = {"check", "confirm", step.kind.value, *words(" ".join(targets_of(step)))[:1]}
         if step.kind in REMARKS:
             deed = f"give the {step.kind} “{text}”"
         elif step.kind is not StepKind.TEXT and text.partition(" ")[0].lower() in verbs:

@@ -13,7 +13,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Link, Step, StepKind, arguments_of
 from marshal_core.model.wording import condition_text, display, duration_text, quantity_text
 
 GAP = "  ·  "
@@ -34,11 +34,11 @@ class Caption(NamedTuple):
         return GAP.join(piece.text for piece in self.pieces)
 
 
-def parameters_of(ontology: Ontology, step: Step) -> Sequence[Parameter]:
-    """What the step's action, or the procedure that it calls, takes."""
-    if step.kind is StepKind.ACTION and (action := ontology.actions.get(step.target)):
+def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[Parameter]:
+    """What an action, or a procedure that is called, takes."""
+    if kind is StepKind.ACTION and (action := ontology.actions.get(target)):
         return action.parameters
-    if step.kind is StepKind.CALL and (called := ontology.procedures.get(step.target)):
+    if kind is StepKind.CALL and (called := ontology.procedures.get(target)):
         return [Parameter(choice.name, choice.categories) for choice in called.parameters]
     return ()
 
@@ -66,14 +66,17 @@ def verdict(fault: Fault) -> Caption:
 def _links(ontology: Ontology, step: Step) -> Iterator[Piece]:
     if step.kind in (StepKind.ACTION, StepKind.CALL):
         kind = Kind.ACTION if step.kind is StepKind.ACTION else Kind.PROCEDURE
-        yield Piece(
-            capitalised(display(ontology, Ref(kind, step.target))) if step.target else f"Which {kind}?"
-        )
-        for parameter, argument in zip_longest(parameters_of(ontology, step), step.arguments):
-            if argument:
-                yield Piece(display(ontology, Ref(Kind.INSTANCE, argument)), argument)
-            elif parameter:
-                yield Piece(f"{role_title(parameter.name)}?")
+        for link in step.links or (Link(""),):
+            yield Piece(
+                capitalised(display(ontology, Ref(kind, link.target))) if link.target else f"Which {kind}?"
+            )
+            for parameter, argument in zip_longest(
+                parameters_of(ontology, step.kind, link.target), link.arguments
+            ):
+                if argument:
+                    yield Piece(display(ontology, Ref(Kind.INSTANCE, argument)), argument)
+                elif parameter:
+                    yield Piece(f"{role_title(parameter.name)}?")
     elif step.kind not in (StepKind.TEXT, *REMARKS) and step.text != KINDS[step.kind].title:
         yield Piece(KINDS[step.kind].title)
         if step.times is not None:
@@ -87,9 +90,9 @@ def _details(ontology: Ontology, step: Step, linked: bool) -> Iterator[str]:
     def named(name: str) -> str:
         return display(ontology, Ref(Kind.INSTANCE, name))
 
-    if step.actor and not (linked and step.actor in step.arguments):
+    if step.actor and not (linked and step.actor in arguments_of(step)):
         yield f"by {named(step.actor)}"
-    if tools := [named(tool) for tool in step.tools if tool not in step.arguments]:
+    if tools := [named(tool) for tool in step.tools if tool not in arguments_of(step)]:
         yield f"with {', '.join(tools)}"
     if step.quantity and step.text:
         yield quantity_text(step.quantity)

@@ -26,7 +26,7 @@ from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.procedures.values import read_duration, read_number
 from marshal_core.model.errors import ChangeError, MarshalError
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Quantity
+from marshal_core.model.procedures import Quantity, targets_of
 from marshal_core.model.wording import duration_text, number_text
 
 _PLUS_MINUS = re.compile(r"±|\+/?-")
@@ -83,7 +83,7 @@ class Details(QFrame):
     def refresh(self) -> None:
         page, step, show = self.page, self.page.step, self.fields.show
         named = partial(spelled, self.session.catalogue, Kind.INSTANCE)
-        self.fields.turn_to((page.name, page.place, step.kind, step.target))
+        self.fields.turn_to((page.name, page.place, step.kind, targets_of(step)))
         if self.isHidden():
             return
         number = page.rows[page.spot.row].number

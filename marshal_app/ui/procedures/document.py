@@ -19,7 +19,7 @@ from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame, icon_button, row, split
 from marshal_app.ui.widgets.theme import S, icon
-from marshal_core.model.procedures import Place, StepKind
+from marshal_core.model.procedures import Place, StepKind, targets_of
 
 _KIND_KEYS = {
     StepKind.TEXT: "Alt+0",
@@ -173,7 +173,7 @@ class Document(QWidget):
     def _set_kind(self, kind: StepKind) -> None:
         self.editor.setFocus()
         self._on_steps(arranging.set_kind, kind)()
-        if kind in (StepKind.ACTION, StepKind.CALL) and not self.editor.step.target:
+        if kind in (StepKind.ACTION, StepKind.CALL) and not targets_of(self.editor.step):
             self.open_details()
             self.details.links.target.setFocus()
 

@@ -22,8 +22,8 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Step, StepKind
-from marshal_core.model.wording import categories_text
+from marshal_core.model.procedures import Link, Step, StepKind, with_link
+from marshal_core.model.wording import action_name, categories_text
 from marshal_core.simulation.options import actions_at, arguments_at
 
 _TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
@@ -37,16 +37,24 @@ class Links(QFrame):
         for look in KINDS.values():
             self.kind.addItem(icon(look.symbol, look.tone), look.title)
         again = icon_button("arrows-clockwise", "Read the words again", self._reread, 16)
+        self.which = choice("Which of the step's actions")
         self.target = CompletingField("Action or procedure", self._targets, "Press Down for a list")
         self.condition = ConditionEditor(self.session.catalogue, "Condition", "What should be so")
         self.times = field("Times", "How often, or at most")
         self.arguments: list[CompletingField] = []
         kind = frame(row((self.kind, 1), again, gap=XS))
         self._form = form(
-            {"Kind": kind, "Action": self.target, "Condition": self.condition, "Times": self.times}
+            {
+                "Kind": kind,
+                "Part": self.which,
+                "Action": self.target,
+                "Condition": self.condition,
+                "Times": self.times,
+            }
         )
         self.setLayout(self._form)
         self.kind.activated.connect(self._take_kind)
+        self.which.activated.connect(lambda _: self.refresh())
         self.condition.changed.connect(self._take_condition)
         fields.bind(self.target, self._take_target)
         fields.bind(self.times, self._take_times)
@@ -56,14 +64,16 @@ class Links(QFrame):
         step, ontology, kind = self.page.step, self.session.ontology, _TARGETS.get(self.page.step.kind)
         spell = partial(spelled, self.session.catalogue)
         self.kind.setCurrentIndex(list(KINDS).index(step.kind))
+        self._list_actions(step)
+        link = self._link()
         self._show_row(self.target, kind.capitalize() if kind else "")
         until = step.kind in (StepKind.WAIT, StepKind.REPEAT)
         self._show_row(self.condition, ("Until" if until else "Condition") * (step.kind in CONDITIONAL))
         self._show_row(self.times, "Times" * (step.kind is StepKind.REPEAT))
-        self.fields.show(self.target, spell(kind, step.target) if kind and step.target else "")
+        self.fields.show(self.target, spell(kind, link.target) if kind and link.target else "")
         self.fields.show(self.times, "" if step.times is None else str(step.times))
         self.condition.show_formula(step.condition or TRUE, variables(self.page.procedure))
-        parameters = parameters_of(ontology, step)
+        parameters = parameters_of(ontology, step.kind, link.target)
         while len(self.arguments) < len(parameters):
             self._add_argument(len(self.arguments))
         for line, parameter, argument in zip(self.arguments, parameters, self._given(), strict=False):
@@ -73,6 +83,21 @@ class Links(QFrame):
             self.fields.show(line, argument and spell(Kind.INSTANCE, argument))
         for line in self.arguments[len(parameters) :]:
             self._show_row(line, "")
+
+    def _list_actions(self, step: Step) -> None:
+        names = [action_name(self.session.ontology, step, index) for index in range(len(step.links))]
+        index = self._index()
+        self.which.clear()
+        self.which.addItems([f"{number}. {capitalised(name)}" for number, name in enumerate(names, 1)])
+        self.which.setCurrentIndex(index)
+        self._show_row(self.which, "Part" * (len(names) > 1))
+
+    def _index(self) -> int:
+        """Which of the step's links the form shows."""
+        return max(min(self.which.currentIndex(), len(self.page.step.links) - 1), 0)
+
+    def _link(self) -> Link:
+        return self.page.step.links[self._index()] if self.page.step.links else Link("")
 
     def _show_row(self, widget: QWidget, title: str) -> None:
         self._form.setRowVisible(widget, bool(title))
@@ -87,8 +112,8 @@ class Links(QFrame):
         self.fields.bind(line, partial(self._take_argument, index))
 
     def _given(self) -> list[str]:
-        count = len(parameters_of(self.session.ontology, self.page.step))
-        return [*self.page.step.arguments, *[""] * count][:count]
+        count = len(parameters_of(self.session.ontology, self.page.step.kind, self._link().target))
+        return [*self._link().arguments, *[""] * count][:count]
 
     def _targets(self, text: str) -> list[str]:
         """The actions that can be done here come first."""
@@ -100,16 +125,16 @@ class Links(QFrame):
             ]
         else:
             names = sorted(ontology.procedures.keys() - {self.page.name})
-        return offered(self.session.catalogue, kind, names, text, self.page.step.target)
+        return offered(self.session.catalogue, kind, names, text, self._link().target)
 
     def _arguments(self, index: int, text: str) -> list[str]:
         step, page, ontology = self.page.step, self.page, self.session.ontology
         if step.kind is StepKind.ACTION:
             names = arguments_at(
-                self.desk.world, page.procedure, page.place, step.target, self._given(), index
+                self.desk.world, page.procedure, page.place, self._link().target, self._given(), index
             )
         else:
-            wanted = ontology.procedures[step.target].parameters[index]
+            wanted = ontology.procedures[self._link().target].parameters[index]
             options = wanted.options or self.desk.world.instances(wanted.categories)
             names = [*(choice.name for choice in page.procedure.parameters), *options]
         return offered(self.session.catalogue, Kind.INSTANCE, names, text, self._given()[index])
@@ -142,7 +167,9 @@ class Links(QFrame):
         spans = self.page.marks(self.page.rows[self.page.spot.row]).spans
         said = [ref.name for _, _, ref in spans if ref.kind is Kind.INSTANCE]
         step = self.page.step
-        self._change(step if name == step.target else with_target(ontology, step, name, said))
+        self._change(
+            step if name == self._link().target else with_target(ontology, step, self._index(), name, said)
+        )
 
     def _take_argument(self, index: int, text: str) -> None:
         if (name := text and term_named(self.session.catalogue, self.page.procedure, text)) is None:
@@ -150,7 +177,8 @@ class Links(QFrame):
         step, arguments = self.page.step, self._given()
         actor = name if step.actor and step.actor == arguments[index] else step.actor
         arguments[index] = name
-        self._change(structs.replace(step, arguments=tuple(arguments), actor=actor))
+        link = Link(self._link().target, tuple(arguments))
+        self._change(with_link(structs.replace(step, actor=actor), self._index(), link))
 
     def _take_times(self, text: str) -> None:
         if text and not (text.isdecimal() and len(text) < 10):

@@ -11,7 +11,16 @@ from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment, Status
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    numbers,
+    outline,
+)
 from marshal_core.model.wording import is_heading
 
 # A step is one block of the document, so its own line breaks are shown as this character.
@@ -82,7 +91,9 @@ class Typesetter:
                 self._marks.clear()
             reading = self.desk.linker.link(row.text, procedure, row.place)
             # However a fully linked step is worded, nothing in it is unknown.
-            linked = step.condition or (step.target and all(step.arguments)) or step.kind is StepKind.PARALLEL
+            linked = (
+                step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL
+            )
             self._marks[key] = reading._replace(unknown=()) if linked else reading
         heads_others = procedure.steps and is_heading(procedure.step(row.place))
         return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]

@@ -24,7 +24,7 @@ from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs.text import read_value
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import listed
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Entry, Result
 from marshal_core.model.wording import duration_text, quantity_text, step_text, term_text
@@ -165,9 +165,9 @@ class StepCard(QFrame):
             f"Takes {duration_text(step.seconds)}" if step.seconds else "",
         ]
         words += [Paragraph(text, "muted")] if (text := "  ·  ".join(filter(None, details))) else []
-        used = self.arguments or (as_done(step, mark) if mark else step).arguments
-        if used != step.arguments:
-            others = [term_text(ontology, name) for name in used if name not in step.arguments]
+        used = self.arguments or arguments_of(as_done(step, mark) if mark else step)
+        if used != arguments_of(step):
+            others = [term_text(ontology, name) for name in used if name not in arguments_of(step)]
             words.append(
                 Paragraph(f"Not as written: done with {listed(others) or 'their parts swapped'}", "warn")
             )

@@ -28,7 +28,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts
 from marshal_core.model.grammar import capitalised, counted
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, arguments_of
 from marshal_core.model.runs import Ending, Run
 from marshal_core.model.wording import categories_text, condition_text
 from marshal_core.simulation.checking import MOST_BINDINGS
@@ -147,14 +147,15 @@ def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str,
     catalogue, used = session.catalogue, list[str]()
     lines = [
         _instance_field(session, parameter, name)
+        for link in step.links
         for parameter, name in zip(
-            session.ontology.actions[step.target].parameters, step.arguments, strict=True
+            session.ontology.actions[link.target].parameters, link.arguments, strict=True
         )
     ]
 
     def commit() -> None:
         used.clear()
-        for line, written in zip(lines, step.arguments, strict=True):
+        for line, written in zip(lines, arguments_of(step), strict=True):
             name = catalogue.names[Kind.INSTANCE].resolve(text := line.text().strip())
             if name is None and text != (written and spelled(catalogue, Kind.INSTANCE, written)):
                 raise MarshalError(f"There is no instance called “{text}”.")

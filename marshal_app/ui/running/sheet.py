@@ -18,7 +18,7 @@ from marshal_core.authoring.runs.marking import Clipboard
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
-from marshal_core.model.procedures import Place, Step, StepKind
+from marshal_core.model.procedures import Place, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result, Run
 from marshal_core.workspace.deciding import stamp
 
@@ -104,13 +104,17 @@ class Sheet(QWidget):
     def action_at_hand(self) -> Step | None:
         if self.board and self.card.offers and (place := self.steps.current()):
             step = self.board.run.script.step(place)
-            action = self.session.ontology.actions.get(step.target) if step.kind is StepKind.ACTION else None
-            return step if action and len(action.parameters) == len(step.arguments) > 0 else None
+            actions = self.session.ontology.actions if step.kind is StepKind.ACTION else {}
+            fits = (
+                k.target in actions and len(actions[k.target].parameters) == len(k.arguments)
+                for k in step.links
+            )
+            return step if arguments_of(step) and all(fits) else None
         return None
 
     def substitute(self) -> None:
         if (step := self.action_at_hand()) and (used := managing.other_arguments(self, self.session, step)):
-            self.card.arguments = () if used == step.arguments else used
+            self.card.arguments = () if used == arguments_of(step) else used
             self._show_selected()
 
     def resume(self) -> None:

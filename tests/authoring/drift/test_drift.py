@@ -14,7 +14,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -166,7 +166,7 @@ def test_random_slips_seldom_propose_anything(site):
 
 
 def test_two_authors_waivers_count_but_not_one_nor_its_copies_and_callers(site):
-    call = Procedure(steps=(Step(StepKind.CALL, target="a"),))
+    call = Procedure(steps=(Step(StepKind.CALL, links=(Link("a"),)),))
     first = waiving(job(0, ["tether"]), "ann")
     site.procedures = {"a": first, "copy": first, "caller": call}
     assert list(drift_findings(site)) == []

@@ -9,7 +9,7 @@ from marshal_core.authoring.reading.advising import Adviser
 from marshal_core.curation.checks.new_terms import new_terms
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, sole_link
 from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.renaming import Rename
 from marshal_core.simulation.checking import assess
@@ -83,7 +83,7 @@ def test_an_accepted_synonym_is_remembered_for_the_whole_category():
 def test_a_draft_action_links_at_once_and_is_left_unchecked():
     author, options = ask("Sally wipes down pump 1", "Wipe down pump 2")
     accept(author, next(option for option in options if option.label.startswith("New")))
-    assert [(step.target, step.arguments) for step in author.procedure.steps] == [
+    assert [(sole_link(step).target, arguments_of(step)) for step in author.procedure.steps] == [
         ("wipe_down", ("sally", "pump_1")),
         ("wipe_down", ("sally", "pump_2")),
     ]
@@ -93,7 +93,7 @@ def test_a_draft_action_links_at_once_and_is_left_unchecked():
 def added_term():
     author, options = ask("Sally turns off pump 1", "Sally turns off the Big Blower")
     accept(author, next(option for option in options if option.label.startswith("New")))
-    assert author.procedure.steps[1].arguments == ("sally", "Big_Blower")
+    assert arguments_of(author.procedure.steps[1]) == ("sally", "Big_Blower")
     return author
 
 
@@ -110,7 +110,7 @@ def test_each_resolution_settles_it_and_the_step_still_reads(choice, meant):
     author = added_term()
     author.do(*next(new_terms(author.ontology)).resolutions[choice].changes)
     assert list(new_terms(author.ontology)) == []
-    assert author.ontology.procedures["job"].steps[1].arguments[1] == meant
+    assert arguments_of(author.ontology.procedures["job"].steps[1])[1] == meant
     assert author.link("Sally turns on the big blower") == f"turn_on sally {meant}"
 
 
@@ -130,7 +130,9 @@ def test_use_in_procedures_is_evidence_of_a_category():
     author.ontology.instances.update(x1=(), x2=())
     uses = {"turn_off": ("pump_1", "pump_2", "spare_pump", "x1"), "open_valve": ("V7", "x2")}
     steps = (
-        Step(StepKind.ACTION, "", action, ("sally", name)) for action, names in uses.items() for name in names
+        Step(StepKind.ACTION, "", (Link(action, ("sally", name)),))
+        for action, names in uses.items()
+        for name in names
     )
     author.do(SetProcedure("job", Procedure(steps=tuple(steps))))
     assert [s.categories[0].name for s in Analysis(author.ontology).classify()] == ["pump", "valve"]

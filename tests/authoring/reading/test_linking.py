@@ -10,7 +10,17 @@ from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Choice, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    Choice,
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    sole_link,
+)
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 from marshal_core.model.terms import AddSynonym
@@ -141,7 +151,7 @@ def test_a_step_takes_its_parents_actor_and_keeps_one_set_by_hand_but_not_one_fr
 
     def actors(step, place):
         read = linker.link("Open the valve", Procedure(steps=(step,)), place).step
-        return read.actor, read.arguments[0]
+        return read.actor, arguments_of(read)[0]
 
     assert actors(Step(actor="sally", children=(child,)), (0, 0)) == ("", "sally")
     assert actors(Step(text="Open it", actor="sally"), (0,)) == ("sally", "sally")
@@ -197,8 +207,8 @@ def test_a_pasted_procedure_is_linked_step_by_step_and_checks_out():
     ]
     pasted = Procedure(steps=tuple(Step(text=line, seconds=5) for line in lines))
     linked = author.linker.link_all(pasted, author.world)
-    assert [step.target for step in linked.steps] == ["fetch", "", "move", "bolt", "stow"]
-    assert linked.steps[-1].arguments == ("sally", "wrench_1", "galley_bag", "galley")
+    assert [sole_link(step).target for step in linked.steps] == ["fetch", "", "move", "bolt", "stow"]
+    assert arguments_of(linked.steps[-1]) == ("sally", "wrench_1", "galley_bag", "galley")
     assert [(step.text, step.seconds) for step in linked.steps] == [(line, 5) for line in lines]
     assert assess(author.world, linked).faults == ()
 
@@ -207,7 +217,7 @@ def test_linked_steps_teach_which_words_are_actions():
     author = Author()
     order, remark = "With care bolt pump 2", "Bolt heads on pump 2 are painted"
     assert (author.link(order), author.linker.action_words(remark)[0]) == ("", (0, 4))
-    steps = [Step(StepKind.ACTION, f"With care bolt unit {n}", "bolt") for n in range(20)]
+    steps = [Step(StepKind.ACTION, f"With care bolt unit {n}", (Link("bolt"),)) for n in range(20)]
     steps += [Step(StepKind.NOTE, f"Bolt heads on unit {n} are painted") for n in range(20)]
     author.do(SetProcedure("lessons", Procedure(steps=tuple(steps))))
     while author.linker.prepare():
@@ -225,11 +235,11 @@ def test_no_step_of_the_example_is_linked_otherwise_than_its_author_meant():
         for place, step in outline(procedure.steps):
             if step.kind is StepKind.ACTION and step.text:
                 read = linker.link(step.text, procedure, place, world).step
-                assert read.target in ("", step.target), step.text
-                assert all(a in ("", b) for a, b in zip(read.arguments, step.arguments, strict=False)), (
-                    step.text
-                )
-                whole.append(read.arguments == step.arguments)
+                assert sole_link(read).target in ("", sole_link(step).target), step.text
+                assert all(
+                    a in ("", b) for a, b in zip(arguments_of(read), arguments_of(step), strict=False)
+                ), step.text
+                whole.append(arguments_of(read) == arguments_of(step))
     assert sum(whole) > 0.9 * len(whole) > 100
 
 
@@ -252,7 +262,9 @@ def test_any_text_is_read_and_completed_without_harm():
         assert all(text[word.start : word.end] == word.text for word in unknown), text
         assert not (step.kind in REMARKS and unknown)
         if step.kind is StepKind.ACTION:
-            assert len(step.arguments) == len(author.ontology.actions[step.target].parameters), text
+            assert len(arguments_of(step)) == len(
+                author.ontology.actions[sole_link(step).target].parameters
+            ), text
         cursor = chance.randint(0, len(text))
         offers = author.linker.complete(text, cursor, author.procedure, author.end, author.world)
         assert all(offer.start <= cursor for offer in offers), text

@@ -6,7 +6,7 @@ from msgspec import structs
 from marshal_core.formats.bpmn.reading import read_bpmn
 from marshal_core.formats.bpmn.writing import write_bpmn
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.simulation.checking import assess
 from tests.authoring.reading.workshop import Author
 
@@ -110,7 +110,7 @@ def test_a_call_is_made_once_for_all_that_it_names(said, arguments):
     author = Author()
     author.do(SetProcedure("drain", Procedure("Drain the loop", parameters=(Choice("?pump", ("pump",)),))))
     step = author.read(f"Perform Drain the loop {said}").step
-    assert (step.kind is StepKind.CALL, step.arguments) == (bool(arguments), arguments)
+    assert (step.kind is StepKind.CALL, arguments_of(step)) == (bool(arguments), arguments)
 
 
 def linked(author, *steps):

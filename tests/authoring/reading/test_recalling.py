@@ -5,7 +5,7 @@ import pytest
 from marshal_core.authoring.reading.recalling import Recall
 from marshal_core.model.changes import AddFact, SetProcedure
 from marshal_core.model.facts import Fact
-from marshal_core.model.procedures import Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, outline
 from marshal_core.simulation.checking import situation
 from marshal_core.simulation.state import Doubt
 from marshal_core.simulation.steps import Doer
@@ -18,7 +18,7 @@ DOMAIN = """(define (domain d) (:constants a b c) (:predicates (on ?x))
 
 
 def start(name):
-    return Step(StepKind.ACTION, target="start", arguments=(name,))
+    return Step(StepKind.ACTION, links=(Link("start", (name,)),))
 
 
 def test_the_world_before_a_step_is_kept_until_something_before_it_changes(tmp_path):
@@ -41,7 +41,7 @@ def test_the_world_before_a_step_is_kept_until_something_before_it_changes(tmp_p
     kept = state()
     write(job=(start("a"), start("b")))
     assert state() is kept
-    write(job=(Step(StepKind.CALL, target="part"), Step()), part=(start("b"),))
+    write(job=(Step(StepKind.CALL, links=(Link("part"),)), Step()), part=(start("b"),))
     assert running() == ["b"]
     write(part=(start("c"),))
     assert running() == ["c"]

@@ -2,7 +2,7 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step
+from marshal_core.model.procedures import Step, sole_link
 from marshal_core.model.terms import AddSynonym
 from tests.authoring.reading.workshop import Author
 
@@ -13,7 +13,7 @@ def test_a_step_that_is_read_again_keeps_its_substeps_and_what_was_set_by_hand()
     step = structs.replace(before, tools=("a rag",), children=(Step(text="Look"),))
     author.do(AddSynonym(Ref(Kind.ACTION, "inspect"), "polish"))
     again = retyped(step, before, author.read(text).step)
-    assert (again.target, again.children, again.tools) == ("inspect", step.children, ("a rag",))
+    assert (sole_link(again).target, again.children, again.tools) == ("inspect", step.children, ("a rag",))
 
 
 def test_new_words_overrule_what_was_set_by_hand_only_where_they_differ():

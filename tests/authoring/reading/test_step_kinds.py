@@ -2,7 +2,16 @@ import pytest
 
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import (
+    Choice,
+    Link,
+    Procedure,
+    Quantity,
+    Step,
+    StepKind,
+    arguments_of,
+    sole_link,
+)
 from marshal_core.model.wording import condition_text
 from marshal_core.simulation.checking import assess
 from tests.authoring.reading.workshop import Author
@@ -95,7 +104,7 @@ def test_an_opener_gives_the_kind_and_the_rest_its_condition(text, kind, conditi
 )
 def test_a_value_keeps_its_unit_and_tolerance_apart_from_the_numbers_in_names(said, value):
     step = Author().read(f"Bolt pump 1 {said} with wrench 2").step
-    assert (step.arguments[1:], step.quantity) == (("pump_1", "wrench_2"), Quantity("bolt", *value))
+    assert (arguments_of(step)[1:], step.quantity) == (("pump_1", "wrench_2"), Quantity("bolt", *value))
 
 
 @pytest.mark.parametrize(
@@ -205,8 +214,8 @@ def test_a_call_names_its_procedure_and_what_to_give_it():
         SetProcedure("safing", Procedure("Make the pump safe", parameters=(Choice("?pump", ("pump",)),)))
     )
     for text in ("Perform “Make the pump safe” with pump 2", "Call procedure safing for pump 2"):
-        assert author.read(text).step == Step(StepKind.CALL, text, "safing", ("pump_2",))
+        assert author.read(text).step == Step(StepKind.CALL, text, (Link("safing", ("pump_2",)),))
     assert author.read("Call the ground").step.kind is StepKind.TEXT
     author.do(SetProcedure("safing", Procedure("Secure the loop")))
-    assert author.read("Perform Secure the loop").step.target == "safing"
+    assert sole_link(author.read("Perform Secure the loop").step).target == "safing"
     assert author.read("Perform Make the pump safe").step.kind is not StepKind.CALL

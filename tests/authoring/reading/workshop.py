@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.draft import perform
 from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.procedures import Procedure, arguments_of, sole_link
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 
@@ -75,7 +75,7 @@ class Author:
 
     def link(self, text):
         step = self.read(text).step
-        return " ".join([step.target, *(argument or "_" for argument in step.arguments)])
+        return " ".join([sole_link(step).target, *(argument or "_" for argument in arguments_of(step))])
 
     def do(self, *changes):
         edits = perform(self.ontology, changes)

@@ -7,7 +7,16 @@ from marshal_core.authoring.reuse.rewording import Rewording
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import TRUE, Atom
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver, outline
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    Waiver,
+    arguments_of,
+    outline,
+    sole_link,
+)
 from marshal_core.model.records import Note, Stamp
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -26,7 +35,7 @@ def test_a_pumps_valve_breaker_room_and_tools_follow_it():
     plant = loops()
     result = adapted(plant.ontology, DRAIN_A, pump_a="pump_b")
     assert result.title == "Drain pump B"
-    assert [(step.text, *step.arguments) for step in result.steps] == [
+    assert [(step.text, *arguments_of(step)) for step in result.steps] == [
         ("Fetch wrench 2 from the galley", "wrench_2", "galley"),
         ("Trip breaker 2", "breaker_2", "pump_b"),
         ("Close the south valve", "south_valve"),  # by way of the loop, which no step names
@@ -59,7 +68,7 @@ def test_a_fact_that_differs_in_its_value_is_mirrored_as_it_stands(room, expecte
 def test_a_choice_stands_against_the_analogy():
     plant = loops()
     result = adapted(plant.ontology, DRAIN_A, pump_a="pump_b", breaker_1="breaker_1")
-    assert result.steps[1].arguments == ("breaker_1", "pump_b")
+    assert arguments_of(result.steps[1]) == ("breaker_1", "pump_b")
     assert assess(plant, result).valid is False
 
 
@@ -132,7 +141,7 @@ def test_what_replaces_a_parameter_is_not_replaced_again():
 
 
 def test_a_call_with_no_counterpart_keeps_its_true_words():
-    call = Step(StepKind.CALL, "Drain pump A", "drain_a")
+    call = Step(StepKind.CALL, "Drain pump A", (Link("drain_a"),))
     result = adapted(loops(drain_a=DRAIN_A).ontology, Procedure(steps=(call, DRAIN)), pump_a="pump_b")
     assert result.steps[0] == call
 
@@ -153,5 +162,7 @@ def test_the_examples_procedures_move_to_another_loop(source, old, new, calls):
     ontology = Workspace.open([example_folder()]).ontology
     result = adapted(ontology, ontology.procedures[source], **{old: new})
     assert "cold" not in repr(result).lower()
-    assert [step.target for _, step in outline(result.steps) if step.kind is StepKind.CALL] == calls
+    assert [
+        sole_link(step).target for _, step in outline(result.steps) if step.kind is StepKind.CALL
+    ] == calls
     assert assess(World(ontology), result).faults == ()

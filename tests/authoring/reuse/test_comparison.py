@@ -5,7 +5,7 @@ from msgspec import structs
 
 from marshal_core.authoring.reuse.borrowing import borrow
 from marshal_core.authoring.reuse.comparison import Comparison, Verdict
-from marshal_core.model.procedures import Choice, Quantity, Step, StepKind
+from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.procedures import outline as placed
 from marshal_core.simulation.checking import assess
 from tests.loops import CLOSE, DRAIN, DRAIN_A, FETCH, HOT, TRIP, loops, outline
@@ -134,7 +134,7 @@ def test_parameters_are_replaced_or_come_along():
     steps = do("drain ?pump ?b lab", text="Drain the pump"), do("trip ?b ?pump"), do("fetch ?tool lab")
     theirs = outline(*steps, parameters=(pump, breaker, tool := Choice("?tool", ("tool",))))
     result = borrowed(outline(do("drain pump_b breaker_2 galley")), theirs).procedure
-    assert [step.arguments for step in result.steps[1:]] == [("breaker_2", "pump_b"), ("?tool", "galley")]
+    assert [arguments_of(step) for step in result.steps[1:]] == [("breaker_2", "pump_b"), ("?tool", "galley")]
     assert result.parameters == (tool,)
 
 
@@ -142,7 +142,7 @@ def test_a_parameter_whose_option_has_been_deleted_comes_along():
     pump = Choice("?pump", options=("pump_gone", "pump_a"))
     theirs = outline(CLOSE, do("trip breaker_1 ?pump"), parameters=(pump,))
     result = borrowed(outline(CLOSE), theirs).procedure
-    assert (result.steps[1].arguments, result.parameters) == (("breaker_1", "?pump"), (pump,))
+    assert (arguments_of(result.steps[1]), result.parameters) == (("breaker_1", "?pump"), (pump,))
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -9,7 +9,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, arguments_of
 from marshal_core.model.renaming import Rename
 from marshal_core.model.runs import Ending, Entry, Result
 from marshal_core.simulation.checking import assess
@@ -116,7 +116,7 @@ def walk(workspace):
 
 
 def test_a_run_goes_through_calls_branches_repeats_and_lanes(walk):
-    assert walk.run.script.step((0, 0)).arguments == ("pump_1",)
+    assert arguments_of(walk.run.script.step((0, 0))) == ("pump_1",)
     assert walk.mark("done", "done").due() == ["step 2"]
     assert walk.mark("no").due() == ["step 3.1"]
     assert [walk.board.progress.is_bypassed(place) for place in ((1, 0), (2, 0))] == [True, False]

@@ -10,7 +10,7 @@ from marshal_core.model.facts import NUMBER, Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Member
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Note, Origin, Stamp
 from tests.curation.checks.checking import findings, signature
 from tests.worlds import world
@@ -53,7 +53,7 @@ def messy(seed):
         del ontology.predicates[rng.choice(list(PREDICATES))]
     for ref in (Ref(Kind.INSTANCE, rng.choice(names)), Ref(Kind.ACTION, "act_0")):
         ontology.notes[ref] = Note(origin=Origin(Stamp("ana", "2026-03-01"), "job"))
-    steps = (Step(StepKind.ACTION, "", "act_1", tuple(rng.choices(names, k=2))) for _ in range(4))
+    steps = (Step(StepKind.ACTION, "", (Link("act_1", tuple(rng.choices(names, k=2))),)) for _ in range(4))
     ontology.procedures["job"] = Procedure(steps=tuple(steps))
     return ontology
 

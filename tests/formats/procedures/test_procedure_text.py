@@ -11,7 +11,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMBER, Literal, Parameter
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified
 from marshal_core.model.outlining import replaced, spliced
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 
 # Files in this format must open for ever: add to the sample, but never change what it holds.
@@ -44,8 +44,7 @@ HELD = Procedure(
         Step(
             StepKind.ACTION,
             "Remove the pump",
-            "remove",
-            ("engineer", "?pump", ""),
+            (Link("remove", ("engineer", "?pump", "")),),
             actor="engineer",
             tools=("ratchet_1", "a clean rag"),
             seconds=300,
@@ -72,7 +71,7 @@ HELD = Procedure(
                 Step(text="Note: this is no note"),
             ),
         ),
-        Step(StepKind.CALL, target="leak_check", arguments=("?pump",)),
+        Step(StepKind.CALL, links=(Link("leak_check", ("?pump",)),)),
         Step(text="  spaces kept "),
     ),
     3,
@@ -136,12 +135,15 @@ stamps = st.builds(Stamp, texts, texts)
 
 
 def steps_over(children):
+    return any_steps(children).filter(lambda step: step.kind is not StepKind.CALL or len(step.links) < 2)
+
+
+def any_steps(children):
     return st.builds(
         Step,
         st.sampled_from(StepKind),
         texts,
-        texts,
-        few(texts),
+        few(st.builds(Link, texts, few(texts)), 2),
         st.none() | atoms,
         st.none() | st.integers(0, 99),
         st.none() | st.builds(Quantity, texts, texts, numbers, numbers, numbers, st.none() | atoms),
@@ -150,7 +152,7 @@ def steps_over(children):
         numbers,
         few(texts, 2),
         few(st.builds(Waiver, atoms, texts, stamps), 2),
-        children,
+        children=children,
     )
 
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from tests.ui.user import front, settle, wait_until, words
 
 DOMAIN = """(define (domain bay)
@@ -39,7 +39,7 @@ PROBLEM = """(define (problem today) (:domain bay)
 
 def act(call, **fields):
     target, *arguments = call.split()
-    return Step(StepKind.ACTION, target=target, arguments=tuple(arguments), **fields)
+    return Step(StepKind.ACTION, links=(Link(target, tuple(arguments)),), **fields)
 
 
 def procedure(*steps, **fields):

@@ -6,7 +6,7 @@ from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, conjuncts
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step, StepKind, Waiver
+from marshal_core.model.procedures import Link, Step, StepKind, Waiver, with_arguments
 from marshal_core.model.records import Note, Stamp
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.checking.bay import SOUND, act, buttons, from_menu, procedure, put, sees, write_and_open
@@ -99,7 +99,7 @@ def test_steps_and_waivers_follow_the_parameters(session):
 
     editing(session, "unbolt", change)
     waiver = Waiver(Atom("held", ("?spanner",)), "It is tied on", stamp)
-    carried = structs.replace(step, arguments=("big_wrench", ""), waivers=(waiver,))
+    carried = structs.replace(with_arguments(step, ("big_wrench", "")), waivers=(waiver,))
     assert session.ontology.procedures["job"] == procedure(carried, approval=stamp)
     assert len(session.history.done) == 2
 
@@ -195,7 +195,7 @@ def test_a_free_text_step_becomes_a_new_action(session):
     parameters = (Parameter("?pump", ("pump",)), Parameter("?wrench", ("wrench",)))
     assert session.ontology.actions["polish"] == Action(parameters, Atom("held", ("?wrench",)))
     assert session.ontology.notes[Ref(Kind.ACTION, "polish")].origin.procedure == "job"
-    linked = Step(StepKind.ACTION, step.text, "polish", ("main_pump", "big_wrench"))
+    linked = Step(StepKind.ACTION, step.text, (Link("polish", ("main_pump", "big_wrench")),))
     assert session.ontology.procedures["job"] == procedure(linked)
     press("Ctrl+Z")
     assert "polish" not in session.ontology.actions

@@ -3,13 +3,13 @@ from pathlib import Path
 import docx
 import pytest
 
-from marshal_core.model.procedures import Step
+from marshal_core.model.procedures import Step, arguments_of, sole_link
 from tests.ui.checking.bay import BROKEN, SOUND, from_menu, procedure, write_and_open
 from tests.ui.user import answering, click, front, press, words
 
 
 def links(written):
-    return [(step.target, step.arguments) for step in written.steps]
+    return [(sole_link(step).target, arguments_of(step)) for step in written.steps]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Choice, Step, StepKind
+from marshal_core.model.procedures import Choice, Link, Step, StepKind
 from marshal_core.model.renaming import Merge
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -32,12 +32,12 @@ from tests.ui.user import (
 )
 from tests.worlds import fact
 
-CALLER = procedure(Step(StepKind.CALL, target="job"))
+CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
 FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")
 LIBRARY = {
     "job": SOUND,
     "caller": CALLER,
-    "outer": procedure(Step(StepKind.CALL, target="caller")),
+    "outer": procedure(Step(StepKind.CALL, links=(Link("caller"),))),
     "fan_job": FAN_JOB,
     "broken": BROKEN,
     "sweeping": procedure("sweep big_wrench"),

@@ -9,7 +9,7 @@ from marshal_core.model.changes import AddInstance, Delete, RemoveFact
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.procedures import Procedure, Step, arguments_of, sole_link
 from marshal_core.model.terms import AddSynonym
 from tests.ui.checking.bay import BROKEN, SOUND, act, buttons, procedure, put, sees, write_and_open
 from tests.ui.user import answering, click, control, fill, front, press, settle, wait_until, words, write
@@ -165,8 +165,8 @@ def test_a_synonym_relinks_every_step_in_one_undo_step(session):
     assistant.say(TermAdvice(question.word, (same,)))
     click("Same as big wrench?")
     steps = session.ontology.procedures["job"].steps
-    assert [(s.text, s.target, s.arguments) for s in steps] == [
-        (text, s.target, s.arguments) for text, s in zip(texts, SOUND.steps, strict=True)
+    assert [(s.text, sole_link(s).target, arguments_of(s)) for s in steps] == [
+        (text, sole_link(s).target, arguments_of(s)) for text, s in zip(texts, SOUND.steps, strict=True)
     ]
     press("Ctrl+Z")
     assert session.ontology.procedures["job"] == written
@@ -188,7 +188,7 @@ def test_an_author_can_overrule_the_advice(session):
     with answering(lambda: (write("small"), press("Return"))):
         click("Same as…")
     steps = session.ontology.procedures["job"].steps
-    assert [step.arguments for step in steps] == [("crowbar",), ("small_wrench",)]
+    assert [arguments_of(step) for step in steps] == [("crowbar",), ("small_wrench",)]
 
 
 def test_the_kind_of_repair_that_was_chosen_comes_first_the_next_time(repairer, window, session):
@@ -226,7 +226,7 @@ def test_learning_a_word_keeps_the_steps_under_a_heading_whose_words_are_new(ses
     with answering(lambda: (write("small"), press("Return"))):
         click("Same as…")
     first, second = session.ontology.procedures["job"].steps
-    assert (first.children, second.arguments) == (heading.children, ("small_wrench",))
+    assert (first.children, arguments_of(second)) == (heading.children, ("small_wrench",))
 
 
 def test_the_words_of_a_heading_are_not_asked_about(session):

@@ -10,7 +10,7 @@ from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Custom, Loan, Neighbour
-from marshal_core.model.procedures import Step
+from marshal_core.model.procedures import Step, arguments_of
 from marshal_core.model.renaming import Rename
 from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, outline
 from tests.ui.user import (
@@ -135,7 +135,7 @@ def test_comparing_and_borrowing(session, begin):
 
     with answering(compare, borrow):
         click("Compare with Drain pump A")
-    assert session.ontology.procedures["mine"].steps[0].arguments == ("wrench_2", "galley")
+    assert arguments_of(session.ontology.procedures["mine"].steps[0]) == ("wrench_2", "galley")
     assert (len(texts(session)), session.subject) == (5, Caret("mine", (0,)))
 
 

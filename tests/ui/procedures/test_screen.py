@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QTextEdit
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
-from marshal_core.model.procedures import Choice, Procedure
+from marshal_core.model.procedures import Choice, Procedure, arguments_of
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
 from tests.ui.user import answering, click, click_row, command, control, lines, press, words, write
 
@@ -60,7 +60,7 @@ def test_parameters_start_and_goal_are_typed_in_words(screen, editor):
         Atom("running", ("?pump",)),
         Atom("closed", ("inlet_valve",)),
     )
-    assert procedure.steps[0].arguments == ("?pump",)
+    assert arguments_of(procedure.steps[0]) == ("?pump",)
     assert "inlet valve" in screen.document.heading.faults.text()
     click("Remove: inlet valve is closed")
     assert screen.verdict.text() == "Valid"

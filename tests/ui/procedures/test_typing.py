@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Procedure, Step, StepKind, arguments_of
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.procedures.author import number_of, sketch, stored, type_steps
 from tests.ui.user import click, press, settle, wait_until, words, write
@@ -85,7 +85,7 @@ def test_a_pasted_procedure_is_linked_in_one_undo_step(editor):
     press("Ctrl+V")
     kinds = [row.step.kind for row in editor.rows]
     assert kinds == [StepKind.ACTION, StepKind.ACTION, StepKind.TEXT, StepKind.CAUTION]
-    assert stored(editor).steps[1].arguments == ("inlet_valve", "feed_pump")
+    assert arguments_of(stored(editor).steps[1]) == ("inlet_valve", "feed_pump")
     press("Ctrl+Z")
     assert sketch(editor) == []
 

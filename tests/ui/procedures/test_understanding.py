@@ -11,7 +11,7 @@ from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetNote
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Quantity, StepKind
+from marshal_core.model.procedures import Quantity, StepKind, arguments_of, sole_link
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
@@ -75,7 +75,7 @@ def test_a_kind_that_was_chosen_outlasts_typing(editor):
     write(" please")
     assert stored(editor).steps[0].kind is StepKind.TEXT
     press("Ctrl+R")
-    assert stored(editor).steps[0].target == "stop"
+    assert sole_link(stored(editor).steps[0]).target == "stop"
 
 
 def test_a_correction_sticks_until_the_words_say_otherwise(editor):
@@ -85,15 +85,18 @@ def test_a_correction_sticks_until_the_words_say_otherwise(editor):
     fill("Argument: pump", "bilge pump")
     press("Escape")
     write(" gently")
-    assert stored(editor).steps[0].arguments == ("inlet_valve", "bilge_pump")
+    assert arguments_of(stored(editor).steps[0]) == ("inlet_valve", "bilge_pump")
     press("Ctrl+Return")
     fill("Action or procedure", "stop")
     press("Escape")
     write(" now")
-    assert (stored(editor).steps[0].target, stored(editor).steps[0].arguments) == ("stop", ("bilge_pump",))
+    assert (sole_link(stored(editor).steps[0]).target, arguments_of(stored(editor).steps[0])) == (
+        "stop",
+        ("bilge_pump",),
+    )
     press("Ctrl+A")
     write("Sally fetches the torch")
-    assert stored(editor).steps[0].arguments == ("sally", "torch")
+    assert arguments_of(stored(editor).steps[0]) == ("sally", "torch")
 
 
 def test_a_steps_details(screen, editor, tmp_path, choose_file):
@@ -190,7 +193,7 @@ def test_refused_words_change_nothing_from_another_screen(editor, session):
     click("Ontology")
     session.do("Rename", [Rename(Kind.INSTANCE, "bilge_pump", "sump_pump")])
     press("Ctrl+S")
-    assert [step.arguments for step in stored(editor).steps] == [("sump_pump",), ("feed_pump",)]
+    assert [arguments_of(step) for step in stored(editor).steps] == [("sump_pump",), ("feed_pump",)]
 
 
 def test_underlines_stay_with_their_words_until_the_step_is_read_again(editor):
@@ -217,4 +220,7 @@ def test_things_that_share_a_label_can_be_told_apart_in_the_details(editor, sess
         press("Down", "Return")
         editor.window().activateWindow()
         settle()
-    assert (stored(editor).steps[0].arguments, stored(editor).steps[0].tools) == (("bilge_pump",), ("torch",))
+    assert (arguments_of(stored(editor).steps[0]), stored(editor).steps[0].tools) == (
+        ("bilge_pump",),
+        ("torch",),
+    )

@@ -9,7 +9,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.drift import SetRun
-from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result
 from tests.ui.user import (
     answering,
@@ -171,7 +171,7 @@ def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(ses
     backwards = type(action)(action.parameters[::-1], action.precondition, action.effect)
     session.do("Revise", [ReviseAction("open", backwards, (2, 1, 0))])
     assert run_of(session).entries[-1].arguments == ("driver_1", "pump_2", "ann")
-    assert run_of(session).script.step((4,)).arguments == ("wrench_1", "pump_2", "ann")
+    assert arguments_of(run_of(session).script.step((4,))) == ("wrench_1", "pump_2", "ann")
 
 
 def test_plans_are_imported_and_other_files_named(session, screens, window, choose_file, tmp_path):

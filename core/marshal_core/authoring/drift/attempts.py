@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
+from msgspec import structs
+
 from marshal_core.authoring.drift.witnesses import Account, Witness
 from marshal_core.authoring.runs.replay import DONE, Replay, as_done
 from marshal_core.model.formulas import Atom, Formula, conjuncts
-from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.procedures import Link, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.runs import Ending, Entry, Result
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import ground, narrowed
@@ -32,7 +34,7 @@ class Effect(NamedTuple):
 
 @dataclass(eq=False)
 class Attempt:
-    """An action or, with no `action`, a verification or the goal. The goal has no `entry`.
+    """One action or, with no `action`, a verification or the goal. The goal has no `entry`.
 
     `false` are the needs that the replay finds unmet. Only those in `unmet` were warned of at the time, and
     only they are evidence: the others may come of facts that have been edited since.
@@ -49,7 +51,11 @@ class Attempt:
 
     @property
     def action(self) -> str:
-        return self.step.target
+        return sole_link(self.step).target
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return sole_link(self.step).arguments
 
     @property
     def witness(self) -> Witness:
@@ -80,24 +86,28 @@ class Observer:
         self._replay, self._account, self._trial = Replay(world, account.run.script), account, trial
         self.state = self._replay.state
         self.tried = self.idle = 0  # how often the trial effect took place, and how often it changed nothing
-        self._done: dict[object, list[tuple[int, Step]]] = {}  # by each argument, and all under None
+        self._done: dict[object, list[tuple[int, Link]]] = {}  # by each argument, and all under None
 
     def attempts(self) -> Iterator[Attempt]:
         """While each is yielded, `state` is the one just before it."""
         run, replay = self._account.run, self._replay
-        for index, entry in enumerate(run.entries):
-            step = as_done(run.script.step(entry.place), entry)
-            needs, binding = replay.needs(step)
-            understood = bool(needs) or replay.binding(step) is not None
-            if understood and entry.result in (*DONE, Result.FAILED):
-                yield self._attempt(step, entry, needs, binding)
-            trial = self._trial_on(step, binding) if understood and entry.result in DONE else None
-            replay.do(step, entry)
-            if trial:
-                self.state.put(*trial)
-            if understood and step.target and entry.result in DONE:
-                for name in {None, *step.arguments}:
-                    self._done.setdefault(name, []).append((index, step))
+        for entry in run.entries:
+            parts = one_by_one(as_done(run.script.step(entry.place), entry))
+            # The log does not say which of several actions failed.
+            telling = entry.result in DONE or (entry.result is Result.FAILED and len(parts) == 1)
+            for step in parts:
+                index, link = replay.count, sole_link(step)
+                needs, binding = replay.needs(step)
+                understood = bool(needs) or replay.binding(step) is not None
+                if understood and telling:
+                    yield self._attempt(step, entry, needs, binding)
+                trial = self._trial_on(link, binding) if understood and entry.result in DONE else None
+                replay.do(step, structs.replace(entry, arguments=()))
+                if trial:
+                    self.state.put(*trial)
+                if understood and link.target and entry.result in DONE:
+                    for name in {None, *link.arguments}:
+                        self._done.setdefault(name, []).append((index, link))
         if run.ending is Ending.FINISHED and all(entry.result is not Result.SKIPPED for entry in run.entries):
             goals = [part for part in conjuncts(run.script.goal) if isinstance(part, Formula)]
             # A goal that some action could have reached may simply not have been this run's.
@@ -125,8 +135,8 @@ class Observer:
         unsure = frozenset(need for need, _ in truths if need not in unmet)
         return Attempt(self._account, step, entry, binding, frozenset(false), unmet, unsure)
 
-    def _trial_on(self, step: Step, binding: Binding) -> tuple[Key, bool] | None:
-        if (trial := self._trial) is None or step.target != trial.action:
+    def _trial_on(self, link: Link, binding: Binding) -> tuple[Key, bool] | None:
+        if (trial := self._trial) is None or link.target != trial.action:
             return None
         if isinstance(args := arguments(self.state, trial.atom.terms, binding), Doubt):
             return None
@@ -143,15 +153,15 @@ class Observer:
         if isinstance(args, Doubt) or not _is_stated(state, atom.predicate):
             return
         cause = state.cell(atom.predicate, args).cause
-        for index, step in self._done.get(args[0] if args else None, [])[-LOOKBACK:]:
+        for index, link in self._done.get(args[0] if args else None, [])[-LOOKBACK:]:
             if cause is None or (index,) >= cause.place:
-                parameters = state.world.ontology.actions[step.target].parameters
+                parameters = state.world.ontology.actions[link.target].parameters
                 roles = (
-                    [p.name for p, a in zip(parameters, step.arguments, strict=True) if a == arg]
+                    [p.name for p, a in zip(parameters, link.arguments, strict=True) if a == arg]
                     for arg in args
                 )
                 yield from (
-                    Effect(step.target, Atom(atom.predicate, terms), sought) for terms in product(*roles)
+                    Effect(link.target, Atom(atom.predicate, terms), sought) for terms in product(*roles)
                 )
 
 

@@ -166,5 +166,5 @@ class Survey:
 
 def distinct(attempts: Iterable[Attempt], among: Collection[Attempt] | None = None) -> float:
     """How much the attempts weigh: the same step with the same arguments says less each time."""
-    counts = Counter(a.step.arguments for a in attempts if among is None or a in among)
+    counts = Counter(a.arguments for a in attempts if among is None or a in among)
     return math.fsum(map(math.sqrt, counts.values()))

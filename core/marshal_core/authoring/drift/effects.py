@@ -60,7 +60,7 @@ class Effects:
         here = trial.explained.intersection(symptom.surprises)
         if 2 * len(here) <= len(symptom.surprises):
             return
-        facts = {(a.step.arguments if need is None else ground(need, a.binding)) for a, need in here}
+        facts = {(a.arguments if need is None else ground(need, a.binding)) for a, need in here}
         others = {(attempt.action, need) for attempt, need in trial.explained - here}
         left = len(symptom.surprises) - len(here)
         cost = self._prior(effect) + IDLE * trial.idle / max(trial.tried, 1)

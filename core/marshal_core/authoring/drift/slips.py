@@ -26,13 +26,13 @@ def chance(surprising: Collection[Attempt], occasions: Iterable[Attempt], rate: 
     witnesses = {attempt.witness for attempt in surprising}
     runs = sum(witness.is_run for witness in witnesses)
     waivers = len(witnesses) - runs
-    logged = [(a.witness, a.step.arguments) for a in occasions if a.witness.is_run]
+    logged = [(a.witness, a.arguments) for a in occasions if a.witness.is_run]
     sizes = Counter(witness for witness, _ in logged)
     # Equal chances give a heavier upper tail than unequal ones with the same mean (Hoeffding, 1956).
     each = math.fsum(1 - (1 - rate) ** size for size in sizes.values()) / max(len(sizes), 1)
     by_runs = at_least(runs, len(sizes), each) if runs > 1 else 1.0
     # Where every run has many occasions, the steps say more. They count half, since slips come in clusters.
-    broken = len({(a.witness, a.step.arguments) for a in surprising if a.witness.is_run})
+    broken = len({(a.witness, a.arguments) for a in surprising if a.witness.is_run})
     by_steps = at_least(broken // 2, (len(set(logged)) + 1) // 2, rate) if runs > 2 else 1.0
     return min(by_runs, by_steps, WAIVER_SLIP**waivers if waivers > 1 else 1.0)
 

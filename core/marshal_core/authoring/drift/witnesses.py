@@ -8,7 +8,7 @@ from typing import NamedTuple
 from marshal_core.authoring.runs.progress import Progress
 from marshal_core.authoring.runs.script import begin
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver, outline
+from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver, outline, targets_of
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Entry, Result, Run
 from marshal_core.simulation.choices import choices
@@ -43,9 +43,9 @@ def accounts(world: World, runs: Mapping[str, Run]) -> list[Account]:
 
 
 def waivers_in(procedure: Procedure | None) -> list[tuple[str, Waiver]]:
-    """Each with the action, or the called procedure, that it is about."""
+    """Each with every action, or the called procedure, that it may be about."""
     steps = outline(procedure.steps if procedure else ())
-    return [(step.target, waiver) for _, step in steps for waiver in step.waivers]
+    return [(target, w) for _, step in steps for w in step.waivers for target in targets_of(step) or ("",)]
 
 
 def _rehearsals(world: World) -> Iterator[Account]:

@@ -14,7 +14,7 @@ from marshal_core.authoring.reading.referring import named_spans, span_of
 from marshal_core.authoring.reading.reservations import says_more
 from marshal_core.authoring.reading.tagging import Tagger, grammar_odds
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Quantity, Step, StepKind
+from marshal_core.model.procedures import Link, Quantity, Step, StepKind
 from marshal_core.model.wording import display
 from marshal_core.text import english
 from marshal_core.text.frames import Slot
@@ -94,8 +94,7 @@ class ActionReader:
                 actor = (slot is not None and arguments[slot]) or self._name(subject)
         step = Step(
             StepKind.ACTION,
-            target=action,
-            arguments=arguments,
+            links=(Link(action, arguments),),
             actor=actor,
             tools=tuple(map(self._name, tools)),
             seconds=self.measures.seconds,

@@ -25,7 +25,7 @@ from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Procedure, StepKind, outline
+from marshal_core.model.procedures import Procedure, StepKind, arguments_of, outline, targets_of
 from marshal_core.model.records import Origin
 from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import display
@@ -120,7 +120,9 @@ class Adviser:
         if len(names) > FEW:
             about = (fact for argument in word.arguments for fact in self.ontology.facts_about(argument))
             near = names.intersection(name for fact in about for name in fact.names)
-            used = names.intersection(name for _, step in outline(procedure.steps) for name in step.arguments)
+            used = names.intersection(
+                name for _, step in outline(procedure.steps) for name in arguments_of(step)
+            )
             spelled = process.extract(word.text, sorted(names), scorer=fuzz.QRatio, processor=str.lower)
             names = used.union(nsmallest(FEW, near or names), (name for name, _, _ in spelled))
         return sorted(names)
@@ -174,13 +176,13 @@ class Adviser:
         lost = [
             p
             for p, s in zip(places, steps, strict=True)
-            if name not in (s.target, s.actor, *s.arguments, *s.tools)
+            if name not in (*targets_of(s), s.actor, *arguments_of(s), *s.tools)
         ]
         failed = {*lost, *(after - before), *after.intersection(places)}
-        checked = [step for step in steps if step.kind is StepKind.ACTION and all(step.arguments)]
+        checked = [step for step in steps if step.kind is StepKind.ACTION and all(arguments_of(step))]
         mended = before - after - {*places}
         odds = _FAILS * len(failed) + _MENDS * min(len(mended), 1) + _WORKS * bool(checked and not failed)
-        return _Trial(tuple((step.target, step.arguments) for step in steps), odds)
+        return _Trial(tuple(step.links for step in steps), odds)
 
     @contextmanager
     def _supposing(self, change: Change) -> Iterator[None]:

@@ -9,7 +9,7 @@ from marshal_core.authoring.reading.inferring import Setting
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.referring import span_of
 from marshal_core.model.names import Ref
-from marshal_core.model.procedures import Step, StepKind
+from marshal_core.model.procedures import Link, Step, StepKind
 from marshal_core.model.wording import display
 from marshal_core.text import english
 from marshal_core.text.frames import Slot
@@ -53,7 +53,7 @@ def call(setting: Setting, sentence: Sentence, start: int) -> Reading | None:
         listed = mention._replace(names=mention.names.intersection(choices[index].options) or mention.names)
         arguments[index] = setting.sole(listed, slots[index])
         spans += [span_of(sentence, mention, arguments[index])] if arguments[index] else []
-    return Reading(Step(StepKind.CALL, target=ref.name, arguments=tuple(arguments)), tuple(spans))
+    return Reading(Step(StepKind.CALL, links=(Link(ref.name, tuple(arguments)),)), tuple(spans))
 
 
 def _titles(titles: Titles, sentence: Sentence, tokens: Sequence[int]) -> Iterator[tuple[int, Ref]]:

@@ -59,7 +59,7 @@ def _offered(text: str, start: int, setting: Setting, read: Callable[[str], Read
     rest = [t for t in tokens if t.start >= actor_ends and t.is_word and not english.is_adverb(t.word)]
     if step.kind is StepKind.ACTION:
         choices = _arguments(
-            setting, setting.scope.lexicon.frames.actions[step.target], reading, tokens, typed
+            setting, setting.scope.lexicon.frames.actions[step.links[-1].target], reading, tokens, typed
         )
     elif opening and opening.kind is StepKind.CALL and not before[opening.end :].strip():
         choices = [(Ref(Kind.PROCEDURE, name), True) for name in sorted(ontology.procedures)]
@@ -121,7 +121,9 @@ def _arguments(
     step = reading.step
     named = {span.ref.name for span in reading.spans if span.ref.kind is Kind.INSTANCE}
     given = {
-        i: name for i, name in enumerate(step.arguments) if name in named or (name and frame.slots[i].agent)
+        i: name
+        for i, name in enumerate(step.links[-1].arguments)
+        if name in named or (name and frame.slots[i].agent)
     }
     last = next((token.word for token in reversed(tokens) if token.word not in english.DETERMINERS), "")
     ends_action = any(s.ref == frame.ref and s.end == tokens[-1].end for s in reading.spans)

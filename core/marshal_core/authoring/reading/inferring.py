@@ -115,12 +115,16 @@ class Setting:
 
     def _topics(self, step: Step, agents: bool) -> Iterator[str]:
         """Who did a step, or else what it was about, the main thing first."""
-        frame = self.scope.lexicon.frames.actions.get(step.target) if step.kind is StepKind.ACTION else None
-        skipped = 1 if frame and frame.slots and frame.slots[0].agent else 0
         if agents:
-            yield from (step.actor, *step.arguments[:skipped])
-        else:
-            yield from (*step.arguments[skipped:], *step.tools)
+            yield step.actor
+        for link in reversed(step.links):
+            frame = (
+                self.scope.lexicon.frames.actions.get(link.target) if step.kind is StepKind.ACTION else None
+            )
+            skipped = 1 if frame and frame.slots and frame.slots[0].agent else 0
+            yield from link.arguments[:skipped] if agents else link.arguments[skipped:]
+        if not agents:
+            yield from step.tools
             yield from (t for t in walk(step.condition or "") if isinstance(t, str))
 
     def _options(self, name: str) -> Names:

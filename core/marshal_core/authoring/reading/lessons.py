@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from marshal_core.authoring.reading.tagging import Lesson, grammar_odds
-from marshal_core.model.procedures import Procedure, StepKind, outline
+from marshal_core.model.procedures import Procedure, StepKind, outline, targets_of
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.sentences import Sentence
 
@@ -17,7 +17,8 @@ _TEACHING = ((StepKind.ACTION, True), (StepKind.NOTE, False))
 
 def examples(procedure: Procedure | None) -> Counter[Example]:
     steps = outline(procedure.steps) if procedure else ()
-    return Counter((s.text, s.target) for _, s in steps if s.text and (s.kind, bool(s.target)) in _TEACHING)
+    teaching = (s for _, s in steps if s.text and (s.kind, bool(s.links)) in _TEACHING)
+    return Counter((s.text, target) for s in teaching for target in targets_of(s) or ("",))
 
 
 def lessons(lexicon: Lexicon, linked: Iterable[Example]) -> Iterator[Lesson]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import structs
 from rapidfuzz import fuzz, utils
 
-from marshal_core.model.procedures import REMARKS, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Step, StepKind, arguments_of, targets_of, with_arguments
 
 _DETAILS = ("condition", "times", "quantity", "actor", "tools", "seconds")
 
@@ -20,12 +20,12 @@ def retyped(step: Step, before: Step, now: Step) -> Step:
     if not same_words and _is_rewritten(before.text, now.text) and step.kind not in REMARKS:
         return now
     if _head(step) != _head(before) and not _announces(now, before, step):
-        links = {name: getattr(step, name) for name in ("kind", "target", "arguments", "waivers")}
+        links = {name: getattr(step, name) for name in ("kind", "links", "waivers")}
         now = structs.replace(now, **links)
-    elif _head(step) == _head(before) == _head(now) and len(step.arguments) == len(now.arguments):
-        triples = zip(step.arguments, before.arguments, now.arguments, strict=False)
+    elif _head(step) == _head(before) == _head(now) and len(arguments_of(step)) == len(arguments_of(now)):
+        triples = zip(arguments_of(step), arguments_of(before), arguments_of(now), strict=False)
         arguments = tuple(own if own and old == new else new for own, old, new in triples)
-        now = structs.replace(now, arguments=arguments or now.arguments, waivers=step.waivers)
+        now = structs.replace(with_arguments(now, arguments or arguments_of(now)), waivers=step.waivers)
     elif same_words:
         now = structs.replace(now, waivers=step.waivers)
     for name in _DETAILS:
@@ -36,8 +36,8 @@ def retyped(step: Step, before: Step, now: Step) -> Step:
     return now
 
 
-def _head(step: Step) -> tuple[StepKind, str]:
-    return step.kind, step.target
+def _head(step: Step) -> tuple[StepKind, tuple[str, ...]]:
+    return step.kind, targets_of(step)
 
 
 def _announces(now: Step, before: Step, step: Step) -> bool:

@@ -80,14 +80,14 @@ def _read(
     action = ActionReader(text, sentence, setting, measured)
     if opening is None:
         reading = action.read(tagger, frame.actor)
-        return reading if reading.step.target else call(setting, sentence, 0) or reading
+        return reading if reading.step.links else call(setting, sentence, 0) or reading
     heads_others = has_steps(frame) or text.rstrip().endswith(":")
     control = ControlReader(text, sentence, setting, measured).read(opening, heads_others)
     claims = control.step.condition and text[opening.end :].lower().split()[:1] == ["that"]
     if (
         opening.kind in _ALSO_VERBS
         and not claims
-        and (reading := action.read(tagger, frame.actor)).step.target
+        and (reading := action.read(tagger, frame.actor)).step.links
     ):
         return reading
     return control

@@ -11,14 +11,23 @@ from marshal_core.authoring.reuse.rewording import Rewording
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, children
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    sole_link,
+    with_link,
+)
 from marshal_core.model.substitution import Substitution
 
 
 def objects_in(step: Step) -> list[str]:
     """The instances and parameters that a step itself links, and actors and tools in plain words."""
     tested = (*_terms(step.condition), *_terms(step.quantity.fluent if step.quantity else None))
-    return [name for name in (*step.arguments, *tested, *step.tools, step.actor) if name]
+    return [name for name in (*arguments_of(step), *tested, *step.tools, step.actor) if name]
 
 
 def objects_of(ontology: Ontology, procedure: Procedure) -> list[str]:
@@ -56,13 +65,14 @@ class Adaptation:
             label = self._reword(new.quantity.label, linked)
             new = structs.replace(new, quantity=structs.replace(new.quantity, label=label))
         text, children = self._reword(step.text, linked), tuple(map(self.step, step.children))
-        if step.kind is StepKind.CALL and step.target in self._ontology.procedures:
-            target = self._called_instead(step.target)
+        if step.kind is StepKind.CALL and (old := sole_link(step).target) in self._ontology.procedures:
+            target = self._called_instead(old)
             # The words must not promise what the called procedure does not do.
-            if target == step.target and self._is_bound_to_the_old(target):
+            if target == old and self._is_bound_to_the_old(target):
                 text = step.text
-            new = structs.replace(new, target=target)
-        return structs.replace(new, text=text, children=children)
+            new = with_link(new, 0, Link(target, sole_link(new).arguments))
+        unread = tuple(self._reword(passage, linked) for passage in step.unread)
+        return structs.replace(new, text=text, unread=unread, children=children)
 
     def procedure(self, procedure: Procedure) -> Procedure:
         """A first draft. A parameter that was replaced is no longer one."""

@@ -13,7 +13,7 @@ from marshal_core.authoring.reuse.counterparts import Counterpart, counterparts
 from marshal_core.authoring.reuse.pairing import Entry, correspondence, entries, in_order, pair
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, arguments_of, targets_of
 from marshal_core.model.versions_procedures import aspects
 from marshal_core.model.wording import step_text
 
@@ -137,8 +137,8 @@ class Comparison:
             ours["link"], theirs["link"] = (self._link_text(each) for each in (a.step, step))
         if not self.versions:
             # What the author has not said yet is no difference.
-            given = zip_longest(a.step.arguments, step.arguments)
-            if a.step.target == step.target and all(mine in ("", other) for mine, other in given):
+            given = zip_longest(arguments_of(a.step), arguments_of(step))
+            if targets_of(a.step) == targets_of(step) and all(mine in ("", other) for mine, other in given):
                 differing -= {"link"}
             differing -= _INCIDENTAL | ({"duration"} if a.step.kind is not StepKind.WAIT else set())
             if _say_the_same(a, step.text):
@@ -146,7 +146,7 @@ class Comparison:
         return tuple(Difference(name, ours[name], theirs[name]) for name in ours if name in differing)
 
     def _link_text(self, step: Step) -> str:
-        return step.target and step_text(self.ontology, Step(step.kind, "", step.target, step.arguments))
+        return step_text(self.ontology, Step(step.kind, "", step.links)) if targets_of(step) else ""
 
 
 def _say_the_same(ours: Entry, theirs: str) -> bool:

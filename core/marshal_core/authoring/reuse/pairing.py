@@ -15,7 +15,17 @@ from marshal_core.authoring.reuse.adapting import objects_in
 from marshal_core.authoring.reuse.counterparts import KIN, kinship
 from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, STRUCTURES, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    targets_of,
+)
 from marshal_core.model.wording import step_text
 from marshal_core.retrieval.columns import stems
 
@@ -49,8 +59,10 @@ def entry(ontology: Ontology, place: Place, step: Step) -> Entry:
     tested = (
         [part.predicate for part in walk(step.condition) if isinstance(part, Atom)] if step.condition else []
     )
-    deed = f"{step.kind} {step.target or ' '.join(tested)}" if step.target or tested else ""
-    objects = step.arguments or [name for name in objects_in(step) if name not in (step.actor, *step.tools)]
+    deed = f"{step.kind} {' '.join(targets_of(step) or tested)}" if step.links or tested else ""
+    objects = arguments_of(step) or [
+        name for name in objects_in(step) if name not in (step.actor, *step.tools)
+    ]
     return Entry(place, step, text, stems(text), deed, objects)
 
 
@@ -59,7 +71,8 @@ def resemblance(ontology: Ontology, a: Entry, b: Entry, known: Mapping[str, str]
     if _family(a.step) != _family(b.step):
         return 0.0
     shared = shared_words(a.words, b.words) if a.text != b.text else 1.0
-    if a.step.kind is b.step.kind is StepKind.ACTION and a.step.target and b.step.target and a.deed != b.deed:
+    actions = a.step.kind is b.step.kind is StepKind.ACTION and a.step.links and b.step.links
+    if actions and set(targets_of(a.step)).isdisjoint(targets_of(b.step)):
         return float(bool(a.step.text) and a.text == b.text) * LEAST_RESEMBLANCE
     if not (a.deed and a.deed == b.deed and a.objects and len(a.objects) == len(b.objects)):
         return shared
@@ -171,12 +184,12 @@ def _traits(ontology: Ontology, each: Entry) -> set[str]:
 
 
 def _identity(each: Entry) -> Hashable:
-    return each.step.kind, each.text, each.step.target, each.step.arguments
+    return each.step.kind, each.text, each.step.links
 
 
 def _sole(side: Sequence[Entry]) -> dict[str, int]:
     counts = Counter(each.deed for each in side)
-    return {e.deed: row for row, e in enumerate(side) if e.step.target and e.objects and counts[e.deed] == 1}
+    return {e.deed: row for row, e in enumerate(side) if e.step.links and e.objects and counts[e.deed] == 1}
 
 
 def _family(step: Step) -> str:

@@ -13,7 +13,7 @@ from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import legal_name, unused
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.procedures import Procedure, sole_link
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Run
 from marshal_core.simulation.world import World
@@ -50,15 +50,15 @@ class Importer:
         ontology = self._world.ontology
         if not plan.steps:
             raise FileError(path, "There is no step in this file.")
-        for number, step in enumerate(plan.steps, 1):
-            if (action := ontology.actions.get(step.target)) is None:
-                raise FileError(path, f"Step {number} uses “{step.target}”, but there is no such action.")
-            if len(step.arguments) != len(action.parameters):
-                given, taken = len(step.arguments), len(action.parameters)
+        for number, link in enumerate(map(sole_link, plan.steps), 1):
+            if (action := ontology.actions.get(link.target)) is None:
+                raise FileError(path, f"Step {number} uses “{link.target}”, but there is no such action.")
+            if len(link.arguments) != len(action.parameters):
+                given, taken = len(link.arguments), len(action.parameters)
                 raise FileError(
-                    path, f"Step {number} gives “{step.target}” {given} arguments; it takes {taken}."
+                    path, f"Step {number} gives “{link.target}” {given} arguments; it takes {taken}."
                 )
-            if unknown := [name for name in step.arguments if name not in ontology.instances]:
+            if unknown := [name for name in link.arguments if name not in ontology.instances]:
                 raise FileError(path, f"Step {number} uses “{unknown[0]}”, but there is no such instance.")
 
 

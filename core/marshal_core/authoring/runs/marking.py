@@ -39,9 +39,7 @@ class Clipboard:
         """To an entry that is yet to be made, with its value and arguments."""
         step, replay = as_done(self.run.script.step(entry.place), entry), self._replay
         waivers = {waiver.need: waiver for waiver in step.waivers}
-        found = [
-            Objection(replay.warning(step, need), need, waivers.get(need)) for need in replay.unmet(step)
-        ]
+        found = [Objection(text, need, waivers.get(need)) for need, text in replay.warnings(step)]
         if step.quantity and entry.value is not None and not is_within(step.quantity, entry.value):
             asked = quantity_text(structs.replace(step.quantity, label=""))
             found.append(Objection(f"{number_text(entry.value)} is out of tolerance: it should be {asked}."))
@@ -72,7 +70,9 @@ class Clipboard:
         if entry.result in DONE and not answered and asks_for_a_value(step):
             raise MarshalError("Enter the value first, or skip the step.")
         if entry.result is not Result.SKIPPED:
-            entry = structs.replace(entry, unmet=tuple(o.need for o in self.objections(entry) if o.need))
+            entry = structs.replace(
+                entry, unmet=tuple(dict.fromkeys(o.need for o in self.objections(entry) if o.need))
+            )
         entries = (*run.entries, entry)
         ending = None if Progress(run.script, entries).due() else Ending.FINISHED
         return structs.replace(run, entries=entries, ending=ending)

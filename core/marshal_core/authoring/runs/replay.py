@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-
-from msgspec import structs
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Compound, Formula, Member, conjuncts
-from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import (
+    Procedure,
+    Quantity,
+    Step,
+    StepKind,
+    one_by_one,
+    sole_link,
+    with_arguments,
+)
 from marshal_core.model.runs import Entry, Result
 from marshal_core.model.wording import categories_text, term_text
 from marshal_core.simulation import effects
@@ -33,28 +39,41 @@ class Replay:
         effects.assume(self.state, script.start, {}, True, _UNKNOWN)
 
     def binding(self, step: Step) -> Binding | None:
-        """None unless the step is a known action, with a known instance for each parameter."""
-        ontology = self.world.ontology
-        action = ontology.actions.get(step.target) if step.kind is StepKind.ACTION else None
-        if action is None or len(action.parameters) != len(step.arguments):
+        """None unless the step is one known action, with a known instance for each parameter."""
+        ontology, link = self.world.ontology, sole_link(step)
+        action = ontology.actions.get(link.target) if step.kind is StepKind.ACTION else None
+        if action is None or len(action.parameters) != len(link.arguments):
             return None
-        known = all(name in ontology.instances for name in step.arguments)
-        return effects.bind(self.state, step.target, step.arguments) if known else None
+        known = all(name in ontology.instances for name in link.arguments)
+        return effects.bind(self.state, link.target, link.arguments) if known else None
 
     def needs(self, step: Step) -> tuple[Sequence[Formula], Binding]:
-        """What the model asks of an action or a verification, and what its variables stand for."""
+        """What the model asks of one action or a verification, and what its variables stand for."""
         if step.kind is StepKind.VERIFY and step.condition:
             return [part for part in conjuncts(step.condition) if isinstance(part, Formula)], {}
-        binding = self.binding(step)
-        return ((), {}) if binding is None else (needs_of(self.world.ontology.actions[step.target]), binding)
+        if (binding := self.binding(step)) is None:
+            return (), {}
+        return needs_of(self.world.ontology.actions[sole_link(step).target]), binding
 
     def unmet(self, step: Step) -> tuple[Formula, ...]:
-        needs, binding = self.needs(step)
-        return tuple(need for need in needs if holds(self.state, need, binding) is False)
+        return tuple(dict.fromkeys(need for need, _ in self._failing(step)))
 
-    def warning(self, step: Step, need: Formula) -> str:
-        """Why one of the step's needs is unmet, as a sentence."""
-        ontology, binding = self.world.ontology, self.needs(step)[1]
+    def warnings(self, step: Step) -> list[tuple[Formula, str]]:
+        """Each unmet need, and why it is unmet as a sentence."""
+        return [(need, self._warning(need, binding)) for need, binding in self._failing(step)]
+
+    def _failing(self, step: Step) -> Iterator[tuple[Formula, Binding]]:
+        """While each is yielded, the step's earlier actions are done. In the end none is."""
+        mark, parts = self.state.mark(), one_by_one(step)
+        for count, part in enumerate(parts, 1):
+            needs, binding = self.needs(part)
+            yield from ((need, binding) for need in needs if holds(self.state, need, binding) is False)
+            if count < len(parts):
+                self._act(part)
+        self.state.undo(mark)
+
+    def _warning(self, need: Formula, binding: Binding) -> str:
+        ontology = self.world.ontology
         if (test := category_test(need)) and isinstance(name := binding.get(test.name), str):
             kind = categories_text(ontology, ontology.instances[name], "no category")
             return (
@@ -69,8 +88,8 @@ class Replay:
         state.site = Site((self.count,), label)
         self.count += 1
         if step.kind is StepKind.ACTION:
-            if entry.result in DONE:
-                self._act(step)
+            for part in one_by_one(step) if entry.result in DONE else ():
+                self._act(part)
         elif (test := condition_of(step)) and (seen := _observed(step, entry.result)) is not None:
             effects.assume(state, test, {}, seen, _UNKNOWN)
         if entry.value is not None and step.quantity and (fluent := step.quantity.fluent):
@@ -79,15 +98,15 @@ class Replay:
                 state.put((fluent.predicate, args), float(entry.value))
 
     def _act(self, step: Step) -> None:
-        binding = self.binding(step)
-        if binding is None or self.world.schema.is_draft(step.target):
-            effects.forget(self.state, step.arguments, _UNKNOWN)
+        binding, link = self.binding(step), sole_link(step)
+        if binding is None or self.world.schema.is_draft(link.target):
+            effects.forget(self.state, link.arguments, _UNKNOWN)
         else:
-            effects.apply(self.state, step.target, binding)
+            effects.apply(self.state, link.target, binding)
 
 
 def as_done(step: Step, entry: Entry) -> Step:
-    return structs.replace(step, arguments=entry.arguments) if entry.arguments else step
+    return with_arguments(step, entry.arguments) if entry.arguments else step
 
 
 def is_within(quantity: Quantity, value: float) -> bool:

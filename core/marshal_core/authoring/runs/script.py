@@ -10,7 +10,16 @@ from marshal_core.authoring.runs.replay import Replay
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind, Waiver
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    Waiver,
+    arguments_of,
+    sole_link,
+    with_arguments,
+)
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.model.wording import display, term_text
@@ -71,10 +80,10 @@ class _Writer:
         written = []
         for step in (_filled(step, binding) for step in steps):
             children = self.steps(step.children, binding, calls, waivers, depth + 1)
-            if step.kind is StepKind.CALL and step.target:
-                callee = self._callee(step, calls)
-                given = {p.name: a for p, a in zip(callee.parameters, step.arguments, strict=True)}
-                within = (*calls, step.target)
+            if step.kind is StepKind.CALL and (link := sole_link(step)).target:
+                callee = self._callee(link, calls)
+                given = {p.name: a for p, a in zip(callee.parameters, link.arguments, strict=True)}
+                within = (*calls, link.target)
                 called = self.steps(callee.steps, given, within, step.waivers + waivers, depth + 1)
                 children = called + children
             elif step.kind in (StepKind.ACTION, StepKind.VERIFY):
@@ -82,14 +91,14 @@ class _Writer:
             written.append(structs.replace(step, children=children))
         return tuple(written)
 
-    def _callee(self, step: Step, calls: tuple[str, ...]) -> Procedure:
-        callee = self._ontology.procedures.get(step.target)
+    def _callee(self, link: Link, calls: tuple[str, ...]) -> Procedure:
+        callee = self._ontology.procedures.get(link.target)
         if callee is None:
-            raise MarshalError(f"It calls “{step.target}”, but there is no such procedure.")
-        if step.target in calls:
-            raise MarshalError(f"“{step.target}” calls itself, so the run would never end.")
-        if len(callee.parameters) != len(step.arguments) or not all(step.arguments):
-            raise MarshalError(f"Its call of “{step.target}” does not fill in that procedure's parameters.")
+            raise MarshalError(f"It calls “{link.target}”, but there is no such procedure.")
+        if link.target in calls:
+            raise MarshalError(f"“{link.target}” calls itself, so the run would never end.")
+        if len(callee.parameters) != len(link.arguments) or not all(link.arguments):
+            raise MarshalError(f"Its call of “{link.target}” does not fill in that procedure's parameters.")
         return callee
 
 
@@ -101,8 +110,7 @@ def _filled(step: Step, binding: Mapping[str, str]) -> Step:
     if step.kind is StepKind.VERIFY:  # whose needs are in the procedure's variables, not an action's
         waivers = tuple(structs.replace(waiver, need=ground(waiver.need, binding)) for waiver in waivers)
     return structs.replace(
-        step,
-        arguments=tuple(binding.get(name, name) for name in step.arguments),
+        with_arguments(step, (binding.get(name, name) for name in arguments_of(step))),
         condition=step.condition and ground(step.condition, binding),
         quantity=quantity,
         actor=binding.get(step.actor, step.actor),

@@ -19,7 +19,7 @@ from marshal_core.formats.bpmn.structuring import Box, Split, TooTangled, struct
 from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import legal_name, words
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind
 
 BPMN_SUFFIXES = (".bpmn", ".bpmn2")
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
@@ -182,7 +182,7 @@ class _Diagram:
             if node.get("triggeredByEvent") == "true":
                 step = structs.replace(step, kind=StepKind.IF, text=f"If at any time: {step.text}")
         elif called and called in self._names:
-            step = structs.replace(step, kind=StepKind.CALL, target=self._names[called])
+            step = structs.replace(step, kind=StepKind.CALL, links=(Link(self._names[called]),))
         for loop in (child for child in node if _tag(child).endswith("LoopCharacteristics")):
             count = loop.get("loopMaximum") or "".join(map(_text, _children(loop, "loopCardinality")))
             times = int(count) if count.isdecimal() and len(count) < 7 else None

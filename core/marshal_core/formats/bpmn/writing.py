@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from marshal_core.formats.bpmn.reading import MODEL
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner
+from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner, sole_link
 from marshal_core.model.wording import display, number_text, step_text
 
 _NAMESPACES = {
@@ -128,7 +128,7 @@ class _Canvas:
         shape = self._node("subProcess" if step.children else tag, text, actor, row, tails)
         element = shape.element
         if element.tag == "callActivity":
-            element.set("calledElement", re.sub(r"\W", "_", f"procedure_{step.target}"))
+            element.set("calledElement", re.sub(r"\W", "_", f"procedure_{sole_link(step).target}"))
         if element.tag == "intermediateCatchEvent":
             trigger = _add(element, "timerEventDefinition" if step.seconds else "conditionalEventDefinition")
             if step.seconds:

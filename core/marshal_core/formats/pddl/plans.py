@@ -11,7 +11,7 @@ from marshal_core.formats.pddl.syntax import Group, Node, Source, Token, as_toke
 from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.formulas import Compound
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 
 _TIME = re.compile(r"(\d+(?:\.\d+)?(?:e[-+]?\d+)?):?")
 _COLON = re.compile(r"\s*:")
@@ -29,7 +29,7 @@ def read_plan(path: Path, ontology: Ontology) -> Procedure:
         action = group.token(0, "an action")
         names = (as_token(item, "an instance") for item in group.items[1:])
         args = tuple(t.text if t.text in ontology.instances else instances.get(t.key, t.text) for t in names)
-        steps.append(Step(StepKind.ACTION, target=actions.get(action.key, action.text), arguments=args))
+        steps.append(Step(StepKind.ACTION, links=(Link(actions.get(action.key, action.text), args),)))
     goal = Compound("and", tuple(sorted(ontology.goals, key=repr)))
     return Procedure(title=path.stem, goal=goal, steps=tuple(steps))
 

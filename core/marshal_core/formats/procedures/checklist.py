@@ -201,7 +201,7 @@ class _Layout:
             word = step_text(ontology, Step(step.kind))
             yield from [] if word.lower() in step.text.lower() else [word]
         if step.text and (step.condition or step.times is not None or step.kind is StepKind.CALL):
-            links = Step(step.kind, "", step.target, step.arguments, step.condition, step.times)
+            links = Step(step.kind, "", step.links, step.condition, step.times)
             if not _same_words(said := step_text(ontology, links), step.text):
                 yield from filter(None, [said])
         tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)

@@ -22,7 +22,7 @@ from marshal_core.formats.text import CONFLICT_MARKS
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 
 HEADING, VERSION = "Marshal procedure", 1
@@ -57,7 +57,7 @@ _FIELDS = {
     "parameter": _Field("procedure", "parameters", "text", True),
     "category": _Field("parameter", "categories", "categories"),
     "options": _Field("parameter", "options", "instances"),
-    "do": _Field("step", "target", "call"),
+    "do": _Field("step", "links", "call", True),
     "condition": _Field("step", "condition", "condition"),
     "times": _Field("step", "times", "count"),
     "by": _Field("step", "actor", "thing"),
@@ -120,8 +120,8 @@ class Reader:
             "function": self._function,
             "categories": lambda text: read_names(text, Kind.CATEGORY, spelling),
             "instances": lambda text: read_names(text, Kind.INSTANCE, spelling),
-            "call": lambda text: read_call(text, Kind.ACTION, spelling),
-            "procedure call": lambda text: read_call(text, Kind.PROCEDURE, spelling),
+            "call": lambda text: Link(*read_call(text, Kind.ACTION, spelling)),
+            "procedure call": lambda text: Link(*read_call(text, Kind.PROCEDURE, spelling)),
         }
 
     def read(self, text: str, path: Path) -> Procedure:
@@ -207,6 +207,7 @@ class Reader:
         else:
             calls = form == "call" and fields["kind"] is StepKind.CALL
             value = self._value("procedure call" if calls else form, number, line)
+            repeats = repeats and not (calls and name in fields)
         if line.key in _OPENS:
             value = owners[line.key] = {_OPENS[line.key]: value}
         if repeats:
@@ -250,9 +251,7 @@ def _count(text: str) -> int:
 def _close(nest: list[tuple[int, Fields]]) -> None:
     fields = nest.pop()[1]
     if fields["kind"] is None:
-        fields["kind"] = StepKind.ACTION if "target" in fields else StepKind.TEXT
-    if "target" in fields:
-        fields["target"], fields["arguments"] = fields["target"]
+        fields["kind"] = StepKind.ACTION if "links" in fields else StepKind.TEXT
     if "quantity" in fields:
         fields["quantity"] = Quantity(**fields["quantity"])
     if "waivers" in fields:

@@ -44,21 +44,20 @@ def _head(procedure: Procedure) -> Iterator[str]:
 
 
 def _step(step: Step) -> Iterator[str]:
-    linked = bool(step.target or step.arguments)
-    implied = StepKind.ACTION if linked else StepKind.TEXT
+    implied = StepKind.ACTION if step.links else StepKind.TEXT
     opening, colon, _ = step.text.partition(":")
     if step.kind is implied and not (colon and opening.strip().lower() in KINDS):
         yield from _continued("-", step.text)
     else:
         yield from _continued(f"- {step.kind}:", step.text)
-    yield from (_INDENT + line for line in _fields(step, linked))
+    yield from (_INDENT + line for line in _fields(step))
     for child in step.children:
         yield from (_INDENT + line for line in _step(child))
 
 
-def _fields(step: Step, linked: bool) -> Iterator[str]:
-    if linked:
-        yield f"do: {write_call(step.target, step.arguments)}"
+def _fields(step: Step) -> Iterator[str]:
+    for link in step.links:
+        yield f"do: {write_call(link.target, link.arguments)}"
     if step.condition is not None:
         yield from _condition("condition", step.condition)
     if step.times is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Step, StepKind, outline
+from marshal_core.model.procedures import REMARKS, Step, StepKind, outline, sole_link
 
 MOST_CALLS = 20
 
@@ -34,9 +34,10 @@ class Totals:
     def _tools(self, steps: Sequence[Step]) -> Iterator[str]:
         for _, step in outline(steps):
             yield from step.tools
-            if step.kind is StepKind.CALL and (callee := self._procedures.get(step.target)):
-                given = dict(zip((choice.name for choice in callee.parameters), step.arguments, strict=False))
-                yield from (given.get(tool) or tool for tool in self.of(step.target).tools)
+            link = sole_link(step)
+            if step.kind is StepKind.CALL and (callee := self._procedures.get(link.target)):
+                given = dict(zip((choice.name for choice in callee.parameters), link.arguments, strict=False))
+                yield from (given.get(tool) or tool for tool in self.of(link.target).tools)
 
     def _in_turn(self, steps: Sequence[Step]) -> float:
         """By the longer side of each branch."""
@@ -55,5 +56,5 @@ class Totals:
             actors = {child.actor for child in step.children}
             lanes = ([child for child in step.children if child.actor == actor] for actor in actors)
             return max(map(self._in_turn, lanes), default=0)
-        called = self.of(step.target).seconds if step.kind is StepKind.CALL else 0
+        called = self.of(sole_link(step).target).seconds if step.kind is StepKind.CALL else 0
         return called + self._in_turn(step.children) * (1 if step.times is None else step.times)
