@@ -79,3 +79,11 @@ def test_version_1_of_the_journal_is_completed_and_a_newer_one_is_left(tmp_path)
     journal.write_text(sample)
     recover(tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.pddl": b"new"}
+
+
+def test_a_link_to_what_is_removed_or_missing_is_replaced(tmp_path):
+    (real := tmp_path / "real").write_bytes(b"1")
+    (link := tmp_path / "link").symlink_to(real)
+    (loose := tmp_path / "loose").symlink_to(tmp_path / "missing")
+    write_atomically({link: b"2", real: None, loose: b"3"})
+    assert listing(tmp_path) == {"link": b"2", "loose": b"3"}

@@ -194,3 +194,13 @@ def test_any_picture_gets_a_name_that_every_system_allows_and_that_recovery_keep
     kept = workspace.keep_picture(Path(name), png())
     assert file_name_fault(Path(kept).name) is None
     assert Workspace.open([folder]).keep_picture(Path(kept), png()) == kept
+
+
+@pytest.mark.parametrize("change", [Rename(Kind.PROCEDURE, "lunch", "meal"), Delete(Kind.PROCEDURE, "lunch")])
+def test_renaming_or_deleting_a_linked_file_leaves_what_it_points_to(folder, tmp_path, change):
+    outside = (link := folder / "procedures/lunch.procedure").rename(tmp_path / "shared.procedure")
+    link.symlink_to(outside)
+    saved(Workspace.open([folder]), change)
+    assert outside.read_text() == FILES["procedures/lunch.procedure"]
+    assert not link.is_symlink()
+    assert ("meal" in Workspace.open([folder]).ontology.procedures) == isinstance(change, Rename)

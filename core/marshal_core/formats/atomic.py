@@ -22,8 +22,13 @@ JOURNAL, VERSION = ".marshal-saving", 1
 
 
 def write_atomically(files: Mapping[Path, bytes | None]) -> None:
-    """Replace each file, or remove it for None. Permissions and symbolic links are kept."""
-    targets = {Path(os.path.realpath(path)): data for path, data in files.items()}
+    """Replace each file, or remove it for None. Permissions are kept.
+
+    New content goes through a symbolic link, which stays. Removing a link leaves what it points to alone.
+    """
+    removed = {_entry(path) for path, data in files.items() if data is None}
+    targets = {_destination(path, removed): data for path, data in files.items()}
+    links = {target: target.readlink() for target in targets if target.is_symlink()}
     for target in targets:
         _require_writable(target)
     folders = sorted({path.parent.resolve() for path in files}) if len(files) > 1 else []
@@ -45,7 +50,9 @@ def write_atomically(files: Mapping[Path, bytes | None]) -> None:
         with suppress(OSError):
             for path in done:
                 _stage(path, before[path] or b"")
-                _commit(path, keep=before[path] is not None)
+                _commit(path, keep=before[path] is not None and path not in links)
+                if path in links:
+                    path.symlink_to(links[path])
             _tidy([*targets, *(folder / JOURNAL for folder in folders)], folders)
         raise FileError(target, f"The file cannot be written: {error.strerror}.") from error
     _tidy([], folders)
@@ -74,6 +81,17 @@ def recover(folder: Path) -> list[str]:
     return said
 
 
+def _entry(path: Path) -> Path:
+    """The path with its folders resolved, but not its own name."""
+    return path.parent.resolve() / path.name
+
+
+def _destination(path: Path, removed: set[Path]) -> Path:
+    """A link that leads nowhere, or to a file that is being removed, is itself replaced."""
+    entry, real = _entry(path), Path(os.path.realpath(path))
+    return entry if {entry, real} & removed or not real.exists() else real
+
+
 def _require_writable(target: Path) -> None:
     if target.is_dir():
         raise FileError(target, "This is a folder, not a file.")
@@ -81,7 +99,8 @@ def _require_writable(target: Path) -> None:
         raise FileError(target, "Its folder does not exist.")
     # The mode counts even for a user who could override it: somebody meant the file to stay as it is.
     for path, what in ((target, "The file"), (target.parent, "Its folder")):
-        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
+        is_there = path.exists() and not path.is_symlink()
+        if is_there and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
             raise FileError(target, f"{what} is read-only. Save somewhere else, or make it writable.")
 
 
@@ -96,7 +115,7 @@ def staging(target: Path) -> Path:
 def _stage(target: Path, data: bytes) -> None:
     (staged := staging(target)).unlink(missing_ok=True)
     with staged.open("xb") as file:
-        if target.exists():
+        if target.exists() and not target.is_symlink():
             shutil.copymode(target, staged)
         file.write(data)
         file.flush()

@@ -9,6 +9,7 @@ from marshal_core.formats import limits
 from marshal_core.model.errors import FileError
 
 CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>")  # which a failed merge leaves at the start of lines
+_CONFLICT = re.compile(r"(?:^\ufeff?|[\r\n])(?:<{7}|>{7})(?=\s|$)")
 # Terminal colours, control codes, and marks that only steer how text is laid out.
 _INVISIBLE = re.compile("\x1b\\[[\\d;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 
@@ -23,6 +24,13 @@ def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
 
 def read_if_there(path: Path) -> bytes | None:
     return read_bytes(path) if path.exists() else None
+
+
+def refuse_conflict(path: Path, text: str) -> None:
+    """Raises FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
+    if any(mark in text for mark in CONFLICT_MARKS[::2]) and (found := _CONFLICT.search(text)):
+        line = len(re.findall(r"\r\n|\r|\n", text[: found.end()])) + 1
+        raise FileError(path, "A merge conflict is unresolved here.", line, 1)
 
 
 def visible(text: str) -> str:

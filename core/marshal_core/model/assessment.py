@@ -22,6 +22,7 @@ class FaultKind(StrEnum):
     NEED = "need"  # a precondition, a verification or a called procedure's starting condition is unmet
     ARGUMENT = "argument"  # an unknown name, or one of the wrong category
     CONFLICT = "conflict"  # between parallel actors
+    EFFECT = "effect"  # one that is undefined, or at odds with another of the same action
     GOAL = "goal"
     STRUCTURE = "structure"  # such as an else without an if, or a procedure that calls itself
 

@@ -16,11 +16,12 @@ from marshal_core.model.formulas import (
     Quantified,
     Rule,
     Term,
+    children,
     is_variable,
     walk,
 )
 from marshal_core.model.wording import as_argument
-from marshal_core.simulation.state import Doubt, Key, State, TooMuch, Truth, Value
+from marshal_core.simulation.state import UNDEFINED, Doubt, Key, State, TooMuch, Truth, Undefined, Value
 from marshal_core.simulation.world import Argument, Arguments, Pattern, value_of
 
 # A variable's argument, or the doubt about it.
@@ -58,13 +59,16 @@ def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | N
     match formula:
         case Compound("not", (inner,)):
             known = truth(state, inner, binding, fixpoint)
-            return known if isinstance(known, Doubt) else not known
+            return known if isinstance(known, Doubt) else not (known or valueless(state, inner, binding))
         case Compound("and" | "or" as name, parts):
             return _first((truth(state, part, binding, fixpoint) for part in parts), name == "or")
         case Compound("imply", (condition, outcome)):
-            return truth(state, Compound("or", (Compound("not", (condition,)), outcome)), binding, fixpoint)
+            if (known := truth(state, condition, binding, fixpoint)) is False:
+                return True
+            return _first((known is not True and known, truth(state, outcome, binding, fixpoint)), True)
         case Compound(name, (left, right)) if name in _ORDERS:
-            return _compare(name, value(state, left, binding), value(state, right, binding))
+            known = _compare(name, value(state, left, binding), value(state, right, binding))
+            return False if known is True and valueless(state, formula, binding) else known
         case Quantified(name, variables, body):
             some = name == "exists"
             tried = candidates(state, variables, guards(body, some), binding)
@@ -73,6 +77,17 @@ def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | N
             member = value(state, term, binding)
             return member if isinstance(member, Doubt) else member in state.world.instances((category,))
     return Doubt("Its condition uses something that Marshal does not simulate.")
+
+
+def valueless(state: State, literal: Term, binding: Binding) -> Atom | None:
+    """The function over instances that a fact or a comparison names although it is undefined, if any.
+
+    Such a condition fails, and so does its denial, unless it asks whether the function is undefined.
+    """
+    is_comparison = type(literal) is Compound and literal.operator in _ORDERS
+    if not (is_comparison or type(literal) is Atom) or UNDEFINED in (terms := children(literal)):
+        return None
+    return next((t for t in terms if type(t) is Atom and value(state, t, binding) == UNDEFINED), None)
 
 
 def value(state: State, term: Term, binding: Binding) -> Value:
@@ -91,7 +106,7 @@ def value(state: State, term: Term, binding: Binding) -> Value:
             if isinstance(recorded := state.cell(function, args).value, Doubt):
                 return recorded
             stated = None if function in state.schema.changed else state.world.value(function, args)
-            return Doubt(f"“{function}” has no value.") if stated is None else stated
+            return Undefined(f"“{function}” has no value.") if stated is None else stated
         case Compound("-", (only,)):
             return calculate("-", [0.0, value(state, only, binding)])
         case Compound(name, parts) if name in ARITHMETIC and parts:
@@ -102,10 +117,10 @@ def value(state: State, term: Term, binding: Binding) -> Value:
 def calculate(name: str, operands: Sequence[Value]) -> float | Doubt:
     numbers = [operand for operand in operands if isinstance(operand, float)]
     if len(numbers) < len(operands):
-        doubts = (operand for operand in operands if isinstance(operand, Doubt))
+        doubts = (each for kind in (Undefined, Doubt) for each in operands if isinstance(each, kind))
         return next(doubts, Doubt("It calculates with something that is not a number."))
     if name == "/" and 0 in numbers[1:]:
-        return Doubt("It divides by zero.")
+        return Undefined("It divides by zero.")
     result = reduce(ARITHMETIC[name], numbers)
     return result if math.isfinite(result) else Doubt("A number has grown too large.")
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, Quantified, Term
+from marshal_core.model.wording import term_text
 from marshal_core.simulation.conditions import (
     TOO_MUCH,
     Binding,
@@ -18,6 +20,7 @@ from marshal_core.simulation.conditions import (
     pattern,
     truth,
     value,
+    valueless,
 )
 from marshal_core.simulation.schema import Outcome, literals, separate_needs
 from marshal_core.simulation.state import (
@@ -28,6 +31,7 @@ from marshal_core.simulation.state import (
     TooMuch,
     Touch,
     Truth,
+    Undefined,
     Vague,
     Value,
 )
@@ -35,6 +39,16 @@ from marshal_core.simulation.world import Argument
 
 _OPERATIONS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
 _TRUTHS = {"add": True, "delete": False}
+# Updates of one value go together only if their order does not matter.
+_WAYS = {"assign": "assign", "increase": "sum", "decrease": "sum", "scale-up": "scale", "scale-down": "scale"}
+_COST = "total-cost"  # which planners count from zero, whether or not a problem says so
+
+
+class Flaw(NamedTuple):
+    """An effect that is undefined, or at odds with another. `predicate` follows "Step 3" in a sentence."""
+
+    predicate: str
+    certain: bool
 
 
 def bind(state: State, name: str, args: Sequence[Argument | Doubt]) -> Binding:
@@ -66,17 +80,25 @@ def unmet(state: State, name: str, binding: Binding) -> list[Term]:
     return [need for need in needs(state, name) if holds(state, need, binding) is False]
 
 
-def apply(state: State, name: str, binding: Binding, doubt: Doubt | None = None) -> None:
+def apply(state: State, name: str, binding: Binding, doubt: Doubt | None = None) -> list[Flaw]:
     """Do an action, whether or not it can be done. With `doubt`, what it would change is unknown instead.
 
     Every condition and amount is read in the state before it, and deletes come before adds.
+    What a flawed effect would have changed is unknown after it.
     """
+    flaws: list[Flaw] = []
+    updates: dict[Key, tuple[str, Truth]] = {}
     writes: dict[Key, Value] = {}
     sums: set[Key] = set()
     blurs = []
     for outcome, each, applies in sorted(_firing(state, name, binding, doubt), key=_adds):
         predicate = outcome.atom.predicate
         args = arguments(state, outcome.atom.terms, each)
+        if isinstance(applies, Undefined):
+            flaws.append(Flaw(f"has an effect that may be undefined. {applies.reason[:-1]}", False))
+        if lacking := _lacking(state, outcome, each):
+            flaws.append(Flaw(f"has an effect that is undefined. {lacking.reason[:-1]}", applies is True))
+            applies = lacking
         if isinstance(args, Doubt):
             blurs.append(
                 Vague(
@@ -90,6 +112,17 @@ def apply(state: State, name: str, binding: Binding, doubt: Doubt | None = None)
         key = predicate, args
         old = writes[key] if key in writes else state.cell(*key).value
         new = _new_value(state, outcome, each, old)
+        if isinstance(new, Undefined) and not lacking:
+            flaws.append(Flaw(f"has an effect that is undefined. {new.reason[:-1]}", applies is True))
+        if outcome.amount is not None:
+            way = _WAYS[outcome.operator]
+            earlier, applied = updates.setdefault(key, (way, applies))
+            if key in writes and (way != earlier or (way == "assign" and new != old)):
+                matter = term_text(state.world.ontology, Atom(*key))
+                known = way != earlier or not (isinstance(new, Doubt) or isinstance(old, Doubt))
+                sure = known and applies is True and applied is True
+                flaws.append(Flaw(f"{'sets' if sure else 'may set'} the {matter} in two ways at once", sure))
+                new = Doubt(f"The {matter} was set in two ways at once.")
         writes[key] = _plain(applies if isinstance(applies, Doubt) and new != old else new)
         if outcome.operator in ("increase", "decrease"):
             sums.add(key)
@@ -103,6 +136,7 @@ def apply(state: State, name: str, binding: Binding, doubt: Doubt | None = None)
     for vague in blurs:
         if vague.value is True:
             state.blur(vague)
+    return flaws
 
 
 def assume(state: State, formula: Term, binding: Binding, sought: bool, doubt: Doubt) -> None:
@@ -195,16 +229,32 @@ def _adds(firing: tuple[Outcome, Binding, Truth]) -> bool:
     return firing[0].operator != "delete"
 
 
+def _lacking(state: State, outcome: Outcome, binding: Binding) -> Undefined | None:
+    """Why an effect is about nothing, or copies nothing: a function over instances in it is undefined."""
+    amount = outcome.amount
+    parts = (outcome.atom, amount, Compound("=", (amount,))) if isinstance(amount, Atom) else (outcome.atom,)
+    for part in parts:
+        if function := valueless(state, part, binding):
+            named = Atom(function.predicate, tuple(a or "" for a in pattern(state, function.terms, binding)))
+            return Undefined(f"The {term_text(state.world.ontology, named)} has no value.")
+    return None
+
+
 def _new_value(state: State, outcome: Outcome, binding: Binding, old: Value) -> Value:
     if outcome.amount is None:
         return _TRUTHS[outcome.operator]
+    if outcome.atom.predicate == _COST and isinstance(old, Undefined):
+        old = 0.0
     amount = value(state, outcome.amount, binding)
     return amount if outcome.operator == "assign" else calculate(_OPERATIONS[outcome.operator], [old, amount])
 
 
 def _plain(new: Value) -> Value:
-    """A fork's cells are those of the value that was read, not of the one that is written."""
-    return Doubt(new.reason) if isinstance(new, Either) else new
+    """A fork's cells are those of the value that was read, not of the one that is written.
+
+    What is undefined is a flaw once, and merely unknown from then on.
+    """
+    return Doubt(new.reason) if isinstance(new, Either | Undefined) else new
 
 
 def _write(

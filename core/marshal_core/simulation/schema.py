@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import (
     Action,
     Atom,
     Compound,
+    Formula,
+    Member,
     Quantified,
     Rule,
     Term,
@@ -49,7 +51,9 @@ def separate_needs(action: Action) -> list[Term]:
 class Schema:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.outcomes = {name: tuple(_outcomes(a.effect)) for name, a in sorted(ontology.actions.items())}
+        self.outcomes = {
+            name: tuple(_outcomes(_unshadowed(a))) for name, a in sorted(ontology.actions.items())
+        }
         self.needs = {name: tuple(conjuncts(a.precondition)) for name, a in ontology.actions.items()}
         self.changers: dict[str, list[tuple[str, Outcome]]] = {}
         for name, outcomes in self.outcomes.items():
@@ -131,6 +135,31 @@ def literals(formula: Term, holds: bool = True) -> Iterator[tuple[Atom, bool]]:
         case Compound() | Quantified():
             for part in children(formula):
                 yield from literals(part, holds)
+
+
+def _unshadowed(action: Action) -> Term:
+    """Its effect, in which a quantifier's variable has another name if one around it has the same."""
+
+    def renamed(term: Term, names: dict[str, str]) -> Term:
+        match term:
+            case str():
+                return names.get(term, term)
+            case Atom(predicate, terms):
+                return Atom(predicate, tuple(renamed(part, names) for part in terms))
+            case Member(category, member):
+                return Member(category, renamed(member, names))
+            case Compound(operator, parts):
+                return Compound(operator, tuple(renamed(part, names) for part in parts))
+            case Quantified(operator, variables, body):
+                # No name in a file has a space in it.
+                inner = names | {
+                    v.name: f"{names[v.name]} " if v.name in names else v.name for v in variables
+                }
+                own = tuple(Parameter(inner[v.name], v.categories) for v in variables)
+                return Quantified(operator, own, cast(Formula, renamed(body, inner)))
+        return term
+
+    return renamed(action.effect, {p.name: p.name for p in (*action.parameters, *action.variables)})
 
 
 def _outcomes(

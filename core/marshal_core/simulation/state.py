@@ -36,6 +36,11 @@ class Doubt:
 
 
 @dataclass(eq=False, slots=True)
+class Undefined(Doubt):
+    """A number that does not exist, such as one that was never given, rather than one that is not known."""
+
+
+@dataclass(eq=False, slots=True)
 class Fork:
     """A choice that only the person at work can make, and the choices under which it arises."""
 
@@ -243,8 +248,8 @@ class State:
             return value
         if (signature := ontology.predicates.get(predicate)) and not signature.numeric:
             return UNDEFINED
-        return Doubt(f"The {term_text(ontology, Atom(predicate, args))} has no value.")
+        return Undefined(f"The {term_text(ontology, Atom(predicate, args))} has no value.")
 
 
 def _alike(a: Value, b: Value) -> bool:
-    return a == b or (type(a) is Doubt and type(b) is Doubt)
+    return a == b or {type(a), type(b)} <= {Doubt, Undefined}

@@ -101,7 +101,7 @@ class Doer:
             effects.apply(state, name, binding, self.dependence("cannot be checked"))
         else:
             self.require(effects.needs(state, name), binding, waivers)
-            effects.apply(state, name, binding)
+            self.object_to(effects.apply(state, name, binding))
 
     def verify(self, step: Step, frame: Frame) -> None:
         if (test := condition_of(step)) is None:
@@ -145,6 +145,13 @@ class Doer:
                 failed += [] if waiver else [need]
         for need in failed if self.state.site else ():
             self.excuse(need, binding)
+
+    def object_to(self, flaws: Iterable[effects.Flaw]) -> None:
+        for flaw in flaws:
+            if flaw.certain:
+                self.fail(FaultKind.EFFECT, flaw.predicate)
+            else:
+                self.doubt(f"It {flaw.predicate}.")
 
     def excuse(self, need: Formula, binding: Binding) -> None:
         """What a failed need rests on falls into doubt, so that one mistake is not reported at every step."""

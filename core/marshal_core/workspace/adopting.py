@@ -13,12 +13,13 @@ from marshal_core.formats import limits
 from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, Imported, read_bpmn
 from marshal_core.formats.cases import read_cases
 from marshal_core.formats.pddl.fresh import domain_beside
+from marshal_core.formats.pddl.planners import is_printed
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure
 from marshal_core.formats.procedures.lists import DOCUMENT_SUFFIXES, read_document
 from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
-from marshal_core.formats.text import read_bytes
+from marshal_core.formats.text import decode, read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
@@ -52,8 +53,9 @@ def holds_a_plan(path: Path) -> bool:
     """Planners write "sas_plan" and "job.plan.2", and people save plans as text."""
     if path.suffix.lower() != ".txt":
         return path.suffix.lower() in PLAN_SUFFIXES or bool(re.search(r"^sas_plan|\.plan\.\d+$", path.name))
-    rows = (row.partition(b";")[0].strip(b"\xef\xbb\xbf \t") for row in read_bytes(path).splitlines())
-    return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True}
+    data = read_bytes(path)
+    rows = (row.partition(b";")[0].strip(b"\xef\xbb\xbf \t") for row in data.splitlines())
+    return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True} or is_printed(decode(data))
 
 
 def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure]) -> Imported:

@@ -31,7 +31,7 @@ class Importer:
         data = read_bytes(path)
         if holds_a_run(decode(data[:200])):
             return self._reader.read(text_of(path, data), path)
-        plan = read_plan(path, self._world.ontology)
+        plan = read_plan(path, self._world.ontology, in_turn=True)
         self._require_known(plan, path)
         return run_of_plan(self._world, plan, self._stamp)
 

@@ -9,10 +9,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from marshal_core.formats import limits
+from marshal_core.formats.text import refuse_conflict
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMERAL
 
 MAX_DEPTH = 100
+_DIVIDER = "======="  # between a merge's two sides, and easily left behind when the others are deleted
 LINE_END = re.compile(r"\r\n|\r|\n")
 _GAP = r"\s\ufeff\x1a"
 # A dash or a question mark before a letter starts a new token, as in "?g -goods" and "(plane?p)".
@@ -95,6 +97,9 @@ def parse(source: Source) -> list[Node]:
         limits.PDDL.check(source.path, _rough_count(source.text))
     if (binary := source.text.find("\0")) >= 0:
         raise source.error(binary, "This is not plain text. If it was saved as UTF-16, save it as UTF-8.")
+    refuse_conflict(source.path, source.text)
+    if _DIVIDER in source.text and (divider := re.search(f"(?m)^{_DIVIDER}\\s*$", source.text)):
+        raise source.error(divider.start(), "A merge conflict is unresolved here.")
     top: list[Node] = []
     items = top
     opened: list[Group] = []

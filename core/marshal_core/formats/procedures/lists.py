@@ -15,7 +15,7 @@ from marshal_core.formats.procedures.blocks import Block, marked, procedure_of, 
 from marshal_core.formats.procedures.glyphs import raised, without_fonts
 from marshal_core.formats.procedures.tables import table_blocks
 from marshal_core.formats.procedures.wrapping import rewrapped
-from marshal_core.formats.text import read_bytes, visible
+from marshal_core.formats.text import read_bytes, refuse_conflict, visible
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step
 
@@ -77,7 +77,8 @@ def _text_of(path: Path) -> str:
     limits.TABLE_BORDERS.check(path, data.count(b"|") + data.count(b"<br"))
     if not (codec := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]):
         raise FileError(path, "This is not text. Save it as .docx, or as text in UTF-8.")
-    return data.decode(codec, "replace")
+    refuse_conflict(path, text := data.decode(codec, "replace"))
+    return text
 
 
 def _blocks(text: str, markdown: bool) -> Iterator[Block]:

@@ -13,6 +13,7 @@ import pyoxigraph as ox
 
 from marshal_core.formats import limits
 from marshal_core.formats.rdf.guarding import check_json_ld, check_turtle, check_xml
+from marshal_core.formats.text import decode, refuse_conflict
 from marshal_core.model.errors import FileError
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -46,6 +47,7 @@ def is_blank(value: Value) -> bool:
 def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[str, str]]:
     """The triples of all graphs, and the prefixes. Blank nodes are numbered as met, within `scope`."""
     data, syntax = data.removeprefix(codecs.BOM_UTF8), FORMATS[path.suffix.lower()]
+    refuse_conflict(path, decode(data))  # within a long string, it would pass for text
     if path.suffix.lower() == ".owl" and not _XML_START.match(data):
         syntax = ox.RdfFormat.TURTLE
     if syntax == ox.RdfFormat.RDF_XML:

@@ -32,7 +32,7 @@ from marshal_core.formats.tables.records import xls_spans
 from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
 from marshal_core.formats.tables.sizing import check_size
 from marshal_core.formats.tables.values import moment, number
-from marshal_core.formats.text import read_bytes, visible
+from marshal_core.formats.text import read_bytes, refuse_conflict, visible
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, Literal
 
@@ -80,6 +80,7 @@ def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int 
         text = data.decode(codec).lstrip("\ufeff")
     except (LookupError, UnicodeError) as error:
         raise FileError(path, f"The file cannot be read as {codec}. Name its encoding.") from error
+    refuse_conflict(path, text)
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text, re.IGNORECASE):
         raise FileError(
             path, "This is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or as CSV."
