@@ -19,14 +19,16 @@ class Literal(Struct, frozen=True, omit_defaults=True, tag=True, tag_field="is")
     """A value that is not an instance, spelled as in its file.
 
     `type` is NUMBER, TEXT, BOOLEAN, LINK (an address that names no instance) or a datatype's IRI.
+    Only a number in a procedure's condition has a `unit`, spelled as the author wrote it.
     """
 
     text: str
     type: str = TEXT
     language: str = ""
+    unit: str = ""
 
     def __str__(self) -> str:
-        return self.text if self.type in (NUMBER, BOOLEAN) else f"“{self.text}”"
+        return f"{self.text} {self.unit}".rstrip() if self.type in (NUMBER, BOOLEAN) else f"“{self.text}”"
 
 
 class Fact(NamedTuple):

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 
+from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import Compound, Formula, Quantified, Term, denial, walk
-from marshal_core.model.wording import as_argument
+from marshal_core.model.wording import number_text
 from marshal_core.text import english, quantities
 from marshal_core.text.statements import Meaning, Statements, Words, ranked
 
@@ -27,9 +28,13 @@ _CHANGES = _signs(
 
 
 class Conditions:
-    """Each method takes the indexes of the tokens to read."""
+    """Each method takes the indexes of the tokens to read.
 
-    def __init__(self, words: Words, effect: bool = False) -> None:
+    Without `units`, a number with a unit is not read: an action's needs and results cannot hold one.
+    """
+
+    def __init__(self, words: Words, effect: bool = False, units: bool = True) -> None:
+        self._units = units and not effect
         self._text, self._tokens, self._effect = words.text, words.tokens, effect
         self._statements = Statements(words, effect)
 
@@ -63,8 +68,9 @@ class Conditions:
                         yield _both(denial(formula) if denied else formula, value, other)
 
     def _operands(self, start: int, end: int, tokens: Sequence[int]) -> list[tuple[Term, Meaning]]:
-        if (number := quantities.number(self._text[start:end])) is not None:
-            return [(as_argument(number), Meaning(Compound("and"), True, 0))]
+        if (said := quantities.number(self._text[start:end])) is not None:
+            literal = Literal(number_text(said[0]), NUMBER, unit=said[1])
+            return [(literal, Meaning(Compound("and"), True, 0))] if self._units or not literal.unit else []
         return [(value.formula, value) for value in self._statements.values(tokens)]
 
     def _joined(self, tokens: Sequence[int]) -> Iterator[Meaning]:

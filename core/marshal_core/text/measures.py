@@ -1,7 +1,8 @@
-"""Telling a sentence's values and durations from the numbers in its names."""
+"""Telling a sentence's values and durations from the numbers in its names and sizes."""
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -9,29 +10,32 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.model.procedures import Quantity
 from marshal_core.model.stemming import stem
-from marshal_core.text.english import is_adverb
+from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
-from marshal_core.text.quantities import Value, durations, repeats, values
+from marshal_core.text.quantities import Form, Value, durations, repeats, values
+from marshal_core.text.senses import Sense, sense
 from marshal_core.text.sentences import Sentence
+from marshal_core.text.units import is_unit
 
-_UNIT = re.compile(
-    r"(?:[kmµμucnMG]?(?:Pa|bar|V|A|W|N|g|m|[lL]|Hz|J|Ω|ohms?|M|mol)|(?i:psi[adg]?|rpm|torr|nm|deg\w*|volts?|amps?"
-    r"|lbf?s?|in|inch(?:es)?|ft|foot|newton|ppm|turns?|db))(?![^\W\d_])|[%°º℃℉]|[x×]\s?g\b"
-)
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
-_TOOL = re.compile(r"(?i)\b(?:with|using) (?:an?|the) $")
-_STAGES = re.compile(r"(?i)\.? (?:increments|steps|stages)\b")
-_LEADS = frozenset({"to", "at", "is", "are", "be", "of", "read", "equal", "reach", "about", "show", ":", "("})
+_NEXT_WORD = re.compile(r"(?:(?<=lb)\.|(?<=lbs)\.)?[ -]?([^\W\d_]+)")
+_FRACTION = re.compile(r"(\d+)/(\d+)")
+_STATES = frozenset(english.stems("is are be read show indicate equal reach")) | {"="}
+_LEADS = _STATES | {"to", "at", "of", "about", ":", "("}
 # After these, a time says when and not for how long.
 _POINTS_IN_TIME = frozenset({"every", "after", "within", "before", "to", "at", "in", "is"})
 
 
 class Measures(NamedTuple):
-    values: Sequence[Value]
+    values: Sequence[Value]  # those whose sense is certain
     seconds: float | None
     times: int | None
-    tokens: frozenset[int]  # those that all of them take up
+    tokens: frozenset[int]  # those that all of them take up, the unsure ones too
+    unsure: Sequence[tuple[Value, Sense]] = ()
+    timings: Sequence[tuple[int, int]] = ()  # where the times are that `seconds` does not hold
+    sizes: frozenset[int] = frozenset()  # the tokens of "10 mm" in "a 10 mm socket"
 
     @property
     def value(self) -> Value | None:
@@ -44,44 +48,64 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
         if not sentence.word(start).isdigit():
             rest = _blanked(rest, *sentence.extent(start, end - 1))
     for index, token in enumerate(sentence.tokens[1:], 1):
-        if token.word.isdigit() and _is_serial(text, sentence, index, nouns):
+        if token.word.isdigit() and rest[token.start] != "_" and _is_serial(text, sentence, index, nouns):
             rest = _blanked(rest, token.start, token.end)
 
-    def word_before(position: int) -> str:
-        return next((token.word for token in reversed(sentence.tokens) if token.end <= position), "")
+    def within(spans: Sequence[tuple[int, int]]) -> frozenset[int]:
+        numbered = enumerate(sentence.tokens)
+        return frozenset(i for i, token in numbered for start, end in spans if start <= token.start < end)
 
-    taken, lengths = list[tuple[int, int]](), list[float]()
+    lengths, timings = list[tuple[int, int, float]](), list[tuple[int, int]]()
     for start, end, seconds in list(durations(rest)):
         if not text[start:end].lower().startswith("a second"):
-            if lengths and text[taken[-1][1] : start].strip() in ("to", "-", "–"):
-                lengths[-1] = seconds
-            elif word_before(start) not in _POINTS_IN_TIME:
-                lengths.append(seconds)
-            taken.append((start, end))
+            if lengths and text[lengths[-1][1] : start].strip() in ("to", "-", "–"):
+                lengths[-1] = lengths[-1][0], end, seconds
+            elif _word_before(sentence, start) in _POINTS_IN_TIME:
+                timings.append((start, end))
+            else:
+                lengths.append((start, end, seconds))
             rest = _blanked(rest, start, end)
+    taken = [*timings, *(length[:2] for length in lengths)]
     if count := repeats(rest):
         taken.append(count[:2])
         rest = _blanked(rest, *count[:2])
-    found = [v for value in values(rest) if (v := _believed(value, word_before(value.start), nouns))]
-    # Neither "1:1,000" nor "2*5 mL" is its first number.
-    found = _as_range(text, [value for value in found if not re.match(r"[:*]\d", text[value.end :])])
-    taken += [(value.start, value.end) for value in found]
-    found = _targets(text, found)
-    tokens = (
-        i for i, token in enumerate(sentence.tokens) for start, end in taken if start <= token.start < end
-    )
     # "5 min on ice, then 1 min at 42 °C" and "3 x 5 min" take longer than their first time.
-    whole = lengths[0] if len(lengths) == 1 and not (count and count[2] > 1) else None
-    return Measures(found, whole, count and count[2], frozenset(tokens))
+    whole = lengths[0][2] if len(lengths) == 1 and not (count and count[2] > 1) else None
+    timings += [length[:2] for length in lengths if whole is None]
+
+    read = [v for value in values(rest) if (v := _with_unit(text, value, sentence, nouns))]
+    sizes = [value for value in read if _is_size(text, value, sentence)]
+    found = _as_range(text, [value for value in read if value not in sizes])
+    senses = [(v, Sense.UNSURE if _is_doubtful(text, v, found) else sense(text, v)) for v in found]
+    certain = (Sense.ALLOWED, Sense.TEST)
+    return Measures(
+        [value for value, meant in senses if meant in certain],
+        whole,
+        count and count[2],
+        within([*taken, *(value[:2] for value in found)]),
+        [(value, meant) for value, meant in senses if meant not in certain],
+        sorted(timings),
+        within([value[:2] for value in sizes if value.quantity.unit]),
+    )
+
+
+def target(text: str, measured: Measures, label: str) -> Quantity | None:
+    """The value of an action. Neither is that in "to 10 ft-lb, then to 25 ft-lb"."""
+    if (value := measured.value) is None:
+        return None
+    others = (*measured.values[1:], *(other for other, meant in measured.unsure if meant is Sense.UNSURE))
+    if any(_are_stages(text, *sorted((value, other), key=lambda v: v.start)) for other in others):
+        return None
+    return structs.replace(value.quantity, label=label)
 
 
 def amounts(sentence: Sentence, measured: Measures) -> set[int]:
     """The tokens that lead up to a noun, as in "5 ml of water" and "a 10 mm socket"."""
-    found: set[int] = set()
+    found = set(measured.sizes)
     for index in sorted(measured.tokens, reverse=True):
         if sentence.word(after := index + 1) == "of":
             found |= {index, after}
-        elif after in found or (after not in measured.tokens and sentence.is_content(after)):
+        elif after in found:
             found.add(index)
     return found
 
@@ -89,7 +113,16 @@ def amounts(sentence: Sentence, measured: Measures) -> set[int]:
 def unit_asked(text: str) -> tuple[int, str] | None:
     """Where "(kPa)" or "in psi" starts at the end of the text, and the unit."""
     found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.,:(\s]*$", text)
-    return (found.start(), found[1] or found[2]) if found and _UNIT.match(found[1] or found[2]) else None
+    return (found.start(), found[1] or found[2]) if found and is_unit(found[1] or found[2]) else None
+
+
+def _word_before(sentence: Sentence, position: int) -> str:
+    return next((token.word for token in reversed(sentence.tokens) if token.end <= position), "")
+
+
+def _are_stages(text: str, first: Value, second: Value) -> bool:
+    between = text[first.end : second.start].lower().replace(",", " ").split()
+    return first.quantity.unit == second.quantity.unit and not {"then", "and", "or"}.isdisjoint(between)
 
 
 def _as_range(text: str, found: list[Value]) -> list[Value]:
@@ -102,51 +135,87 @@ def _as_range(text: str, found: list[Value]) -> list[Value]:
     if not opposed or len(units) > 1 or found[0].strict != found[1].strict:
         return found
     quantity = structs.replace(above, unit="".join(units), high=below.high)
-    return [found[0]._replace(end=found[1].end, quantity=quantity)]
-
-
-def _targets(text: str, found: list[Value]) -> list[Value]:
-    """Not the size of "a 10 mm socket" or of "5 ft-lb increments", nor either part of "50% of 25 ft-lb"."""
-    for first, second in pairwise(found):
-        is_part = first.quantity.unit in ("%", second.quantity.unit)
-        if is_part and text[first.end : second.start].strip() == "of":
-            return []
-    return [v for v in found if not _TOOL.search(text, 0, v.start) and not _STAGES.match(text, v.end)]
+    form = Form.LIMIT if found[0].form is found[1].form is Form.LIMIT else Form.COMPARISON
+    return [found[0]._replace(end=found[1].end, quantity=quantity, form=form)]
 
 
 def _is_serial(text: str, sentence: Sentence, index: int, nouns: Nouns) -> bool:
     before, token = sentence.tokens[index - 1], sentence.tokens[index]
-    after = text[token.end :]
-    unit = _UNIT.match(after.lstrip())
-    if (
-        _GOES_ON.match(after)
-        or (unit and unit[0] not in ("in", "A"))
-        or next(durations(text[token.start :]), (1,))[0] == 0
-    ):
-        return False
     numbered = nouns.categories_headed(before.stem) or nouns.is_numbered(before.stem, token.stem)
-    return sentence.is_content(index - 1) and index > 1 and bool(numbered)
+    if not (numbered and sentence.is_content(index - 1) and index > 1) or _GOES_ON.match(text, token.end):
+        return False
+    value = next(values(text[token.start :]), None)
+    unit = value.quantity.unit if value and value.form is Form.PLAIN else ""
+    timed = next(durations(text[token.start :]), (1,))[0] == 0
+    return not timed and not (unit not in ("in", "A") and _names_unit(unit, nouns))
 
 
-def _believed(value: Value, before: str, nouns: Nouns) -> Value | None:
-    """A bare number is a value only where one is expected, and the word after it is not always its unit."""
-    quantity = value.quantity
-    if _UNIT.match(quantity.unit):
+def _names_unit(word: str, nouns: Nouns) -> bool:
+    """Where there are links or rods to fit, those are not lengths."""
+    return bool(word) and not (word[3:] and nouns.categories_headed(stem(word.lower()))) and is_unit(word)
+
+
+def _with_unit(text: str, value: Value, sentence: Sentence, nouns: Nouns) -> Value | None:
+    """The word after a number is not always its unit, and a bare number is a value only where one is expected."""
+    unit, before = value.quantity.unit, _word_before(sentence, value.start)
+    before = "=" if text[: value.start].rstrip().endswith("=") else before
+    if _names_unit(unit, nouns):
         return value
-    if before == "steps":
+    if before == "steps" or (value.form is Form.PLAIN and (before == "(" or stem(before) not in _LEADS)):
         return None
-    if (
-        quantity.nominal is not None
-        and quantity.low is None
-        and before not in _LEADS
-        and stem(before) not in _LEADS
+    if not unit:
+        return value
+    if _is_manner(unit) and text[: value.end].endswith(unit):
+        end = len(text[: value.end - len(unit)].rstrip())
+        return value._replace(end=end, quantity=structs.replace(value.quantity, unit=""))
+    # A unit that pint does not know is told from a thing that is counted by its looks, or by "is".
+    short = unit.isupper() or "/" in unit or not re.search("[aeiouy]", unit)
+    stated = stem(before) in _STATES or (value.form is not Form.PLAIN and before in ("does", "must"))
+    return value if (short or stated) and not nouns.categories_headed(stem(unit.lower())) else None
+
+
+def _is_manner(word: str) -> bool:
+    return english.is_adverb(word) or word.endswith("wise") or word.lower() in ("cw", "ccw")
+
+
+def _is_size(text: str, value: Value, sentence: Sentence) -> bool:
+    """Whether it says which thing is meant: "a 10 mm socket", "the 5 V rail", "10/20 µL tips", "PEC 7A"."""
+    said, before = text[value.start : value.end], _word_before(sentence, value.start)
+    # Neither "1:1,000" nor "2*5 mL" is its first number, and "M6 x 20 mm" and "5 V-belts" are names.
+    if re.match(r"[:*]\d|\d|\s?[x×]\s?\d", text[value.end :]) or re.search(
+        r"\d\s?[x×]\s?$|\w-$|#$", text[: value.start]
     ):
-        return None
-    if nouns.categories_headed(stem(quantity.unit.lower())):
-        return None
-    if is_adverb(quantity.unit):
-        return value._replace(end=value.end - len(quantity.unit), quantity=structs.replace(quantity, unit=""))
-    return value
+        return True
+    if value.quantity.unit.lower() in ("am", "pm"):
+        return True
+    fractions = ((int(top), int(bottom)) for top, bottom in _FRACTION.findall(said))
+    if any(top >= bottom or math.gcd(top, bottom) > 1 for top, bottom in fractions):
+        return True
+    if value.form is Form.PLAIN and _is_lettered(said) and stem(before) not in _LEADS:
+        return sentence.tokens[0].word != before or " " not in said
+    noun = (found[1].lower() if (found := _NEXT_WORD.match(text, value.end)) else "") or "and"
+    leads_on = noun in english.FUNCTION_WORDS or _is_manner(noun) or stem(noun) in _STATES
+    # A comparison is never a size, whatever follows it.
+    return value.form in (Form.PLAIN, Form.RANGE) and not leads_on and not _says_what_follows(text, value)
+
+
+def _says_what_follows(text: str, value: Value) -> bool:
+    """As "means" does in "3 to 5 bar means a leak", and "following" in "to 25 Nm following the pattern"."""
+    return bool(re.match(r"(?i) \w+ (?:an?|the|that|it)\b", text[value.end :])) and not re.search(
+        r"(?i)\b(?:an?|the) $", text[: value.start]
+    )
+
+
+def _is_lettered(said: str) -> bool:
+    return bool(re.fullmatch(r"\d+ ?[A-Z]", said))
+
+
+def _is_doubtful(text: str, value: Value, found: Sequence[Value]) -> bool:
+    """As is either part of "50% of 25 ft-lb", and "7A", which may be a place as well as a current."""
+    shares = (pair for pair in pairwise(found) if text[pair[0].end : pair[1].start].strip() == "of")
+    if any(value in pair and pair[0].quantity.unit in ("%", pair[1].quantity.unit) for pair in shares):
+        return True
+    return bool(re.fullmatch(r"\d+[A-F]", text[value.start : value.end]))
 
 
 def _blanked(text: str, start: int, end: int) -> str:

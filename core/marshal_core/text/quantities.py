@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
+from enum import Enum, auto
 from typing import NamedTuple
 
 from marshal_core.model.procedures import Quantity
@@ -33,7 +34,8 @@ _NUMBER = (
     rf"|(?:{_THOUSANDS}|{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d{{1,2}}\b)?)"
 )
 _SYMBOL = (
-    r"(?:[x×]\s?g\b|[°º]\s?[CF]\b|deg(?:rees?)?\.?\s[CF]\b|N[\s.]m\b|[%°℃℉]"
+    r"(?:[x×]\s?g\b|(?:[°º]\s?|deg(?:rees?)?\.?\s)(?:[CF]|celsius|fahrenheit)\b|N[\s.]m\b|[%°℃℉]"
+    r"|(?:[mk]?V|volts?) (?:[AD]C|rms)\b|(?:psi|bar|[kM]Pa) ?\([gad]\)|[a-z]{2}H[2₂]O|[cm]?m[23]\b"
     r"|(?:in|ft|inch|foot)(?:\.? |\.-?)(?:lbf?s?|oz|pounds?|ounces?)\b"
     r"|lbf?s?(?:\.? |\.-?)(?:ft|feet|in(?!\s*\w))\b"
     r"|newton met(?:re|er)s?\b"
@@ -42,7 +44,7 @@ _SYMBOL = (
 _NOT_UNITS = "|".join(
     sorted((FUNCTION_WORDS | {"times", "plus", "thru", "max", "maximum", "minimum"}) - {"a", "in"})
 )
-_UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb|oz)[^\W\d_]){_SYMBOL}(?:[·⋅/*-]{_SYMBOL})*"
+_UNIT = rf"\s?(?!(?:{_NOT_UNITS})\b|(?-i:a)\b|in\s(?!lb|oz)[^\W\d_]){_SYMBOL}(?:(?:[·⋅/*-]| per ){_SYMBOL})*"
 _LESS, _MORE = "less|lower|fewer|smaller|colder|cooler", "more|greater|higher|larger|warmer|hotter"
 BOUNDS = {
     "<=": rf"at most|not? (?:{_MORE}) than|not (?:to )?exceed(?:ing)?|up to|max(?:imum)?\.?|<=|≤",
@@ -50,28 +52,27 @@ BOUNDS = {
     "<": rf"(?:{_LESS}) than|below|under|<",
     ">": rf"(?:{_MORE}) than|above|over|exceeds?|>",
 }
-_NEVER = r"(?:not?|never) (?:to )?(?:(?:be|go|fall|drop|rise) )?"
+_NEVER = r"(?:not?|never|cannot) (?:to )?(?:(?:be|go|fall|drop|rise|read) )?"
 _PLUS, _MINUS, _SIZE = r"(?:\+|plus )", r"(?:[-−]|minus )", rf"(?:{_FRACTION}|\d+(?:[.,]\d+)?|\.\d+)"
 _APART = r"(?<![\w.,/])(?<!\d:)"
 _VALUE = re.compile(
     rf"{_APART}(?:(?:(?P<most>{BOUNDS['<=']}|{_NEVER}(?:{BOUNDS['>']}))"
     rf"|(?P<least>{BOUNDS['>=']}|{_NEVER}(?:{BOUNDS['<']}))"
     rf"|(?P<below>{BOUNDS['<']})|(?P<above>{BOUNDS['>']})"
-    rf"|(?P<between>between)|from)\s*)?(?P<first>{_NUMBER})(?P<unit>{_UNIT})?"
+    rf"|(?P<between>between)|from(?= \S+(?: \S+)? (?:to|thr)))[\s:]*)?(?P<first>{_NUMBER})(?P<unit>{_UNIT})?"
     rf"(?:\.?,?\s*\(?(?:±|\+/?[-−]|plus or minus)\s*(?P<margin>{_NUMBER})(?P<margin_unit>{_UNIT})?\)?"
     rf"(?(unit)|(?:(?<=\))(?P<late_unit>{_UNIT}))?)"
     rf"|\.?\s*\(?(?P<uneven>{_PLUS}{_SIZE}[\s/,]*{_MINUS}{_SIZE}|{_MINUS}{_SIZE}\s*/\s*{_PLUS}{_SIZE})"
     rf"(?P<uneven_unit>{_UNIT})?\)?"
     rf"|\s*(?(between)(?:and|to|[-–])|(?:to|through|thru|[-–]|\.\.))\s*(?P<second>{_NUMBER})(?P<second_unit>{_UNIT})?"
-    r"|(?:(?<=lb)\.|(?<=lbs)\.)?\s+(?:(?P<or_less>or (?:less|lower|below)|max(?:imum)?)"
-    r"|(?P<or_more>or (?:more|higher|above)|minimum))"
+    r"|(?:(?<=lb)\.|(?<=lbs)\.)?\s+(?:(?P<or_less>or (?:less|lower|below|under)|max(?:imum)?|at most)"
+    r"|(?P<or_more>or (?:more|higher|greater|above|over)|min(?:imum)?|at least))"
     r"\b(?!\s*[\d.]*\d))?",
     re.IGNORECASE,
 )
 _UNIT_GROUPS = ("unit", "margin_unit", "uneven_unit", "second_unit", "late_unit")
 # "20 °C below zero" and "15 in-lb above running torque" are not 20 and 15.
-_OFFSET = re.compile(r"(?i)\.?\s+(?:above|below|(?:more|less|higher|lower) than)\s+[^\W\d]")
-_DENIED = re.compile(r"(?i)\b(?:not|never|outside(?: of)?)(?: be| to| at)?\s+$")
+_OFFSET = re.compile(r"(?i)\.?\s+(?:above|below|over|under|(?:more|less|higher|lower) than)\s+[^\W\d]")
 _COUNTS = {word: float(digits) for word, digits in NUMERALS.items()} | {"a": 1, "an": 1, "fifteen": 15}
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 _SHARES = {"half an": 0.5, "quarter of an": 0.25}
@@ -94,6 +95,13 @@ _REPEATS = re.compile(
 )
 
 
+class Form(Enum):
+    PLAIN = auto()  # 5 bar
+    LIMIT = auto()  # 5 ± 1 bar, at most 5 bar: the words themselves say that this is what is allowed
+    RANGE = auto()  # 3 to 5 bar
+    COMPARISON = auto()  # above 5 bar, 5 bar or more: as likely what is feared as what is wanted
+
+
 class Value(NamedTuple):
     """`strict` is set for "below" and "above", which leave out the bound itself."""
 
@@ -101,6 +109,7 @@ class Value(NamedTuple):
     end: int
     quantity: Quantity
     strict: bool = False
+    form: Form = Form.PLAIN
 
 
 class Duration(NamedTuple):
@@ -133,14 +142,27 @@ def values(text: str) -> Iterator[Value]:
             bounds = first, None, None
         nominal, low, high = (None if bound is None else float(bound) for bound in bounds)
         # Bounds in two units, as in "500 mV to 2 V", are no range of plain numbers.
-        if (
-            len({*units} - {"", "%"}) > 1
-            or _OFFSET.match(text, found.end())
-            or _DENIED.search(text, 0, found.start())
-        ):
+        if len({*units} - {"", "%"}) > 1 or _OFFSET.match(text, found.end()):
             nominal = low = high = None
         quantity = Quantity("", unit, nominal, low, high)
-        yield Value(found.start(), found.end(), quantity, bool(found["below"] or found["above"]))
+        yield Value(
+            found.start(), found.end(), quantity, bool(found["below"] or found["above"]), _form(found)
+        )
+
+
+def _form(found: re.Match[str]) -> Form:
+    if found["second"]:
+        return Form.RANGE
+    bound = found["most"] or found["least"] or found["or_less"] or found["or_more"] or ""
+    if found["below"] or found["above"] or bound.lower().startswith("or "):
+        return Form.COMPARISON
+    return Form.LIMIT if bound or found["margin"] or found["uneven"] else Form.PLAIN
+
+
+def numbers(quantity: Quantity | None) -> tuple[float | None, ...]:
+    """Its nominal value and its bounds, or nothing if it has none."""
+    found = (quantity.nominal, quantity.low, quantity.high) if quantity else ()
+    return found if any(number is not None for number in found) else ()
 
 
 def durations(text: str) -> Iterator[Duration]:
@@ -152,10 +174,10 @@ def durations(text: str) -> Iterator[Duration]:
             yield Duration(found.start(), found.end(), sum(seconds))
 
 
-def number(text: str) -> float | None:
-    """If that is all that the text is, but for a unit."""
-    found = re.fullmatch(rf"\s*({_NUMBER})(?:{_UNIT})?[\s.]*", text, re.IGNORECASE)
-    return float(_decimal(found[1])) if found else None
+def number(text: str) -> tuple[float, str] | None:
+    """The number and its unit, if that is all that the text is."""
+    found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", text, re.IGNORECASE)
+    return (float(_decimal(found[1])), found[found.re.groups].strip()) if found else None
 
 
 def repeats(text: str) -> tuple[int, int, int] | None:

@@ -72,7 +72,7 @@ def test_an_aside_or_a_purpose_leaves_the_link(text, link):
         ("with a 10 mm socket to 25 ft-lb", Quantity("bolt", "ft-lb", 25)),
         ("to 10 ft-lb, then to 25 ft-lb", None),
         ("to 50% of 25 ft-lb", None),
-        ("to 15 in-lb above running torque", Quantity("bolt", "in-lb")),
+        ("to 15 in-lb above running torque", None),
     ],
 )
 def test_a_number_that_is_not_the_target_is_not_taken_for_it(said, quantity):

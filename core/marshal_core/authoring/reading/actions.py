@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msgspec import structs
-
 from marshal_core.authoring.reading.casting import SUBJECT, related
 from marshal_core.authoring.reading.clauses import Match, best_match, clause_of, is_an_order, mentions_around
 from marshal_core.authoring.reading.inferring import Setting
@@ -18,9 +16,8 @@ from marshal_core.model.procedures import Link, Quantity, Step, StepKind
 from marshal_core.model.wording import display
 from marshal_core.text import english
 from marshal_core.text.frames import Slot
-from marshal_core.text.measures import Measures
+from marshal_core.text.measures import Measures, target
 from marshal_core.text.mentions import Mention, Sort
-from marshal_core.text.quantities import Value
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.tokens import Span
 
@@ -154,16 +151,7 @@ class ActionReader:
         return (mention.names and self.setting.sole(mention, _ANYTHING)) or self._unknown(mention).text
 
     def _quantity(self, label: str) -> Quantity | None:
-        """Neither value is the target in "to 10 ft-lb, then to 25 ft-lb"."""
-        value, later = self.measures.value, self.measures.values[1:]
-        if value is None or any(_is_next_stage(self.text, value, other) for other in later):
-            return None
-        return structs.replace(value.quantity, label=label)
-
-
-def _is_next_stage(text: str, first: Value, second: Value) -> bool:
-    between = text[first.end : second.start].lower().replace(",", " ").split()
-    return first.quantity.unit == second.quantity.unit and not {"then", "and", "or"}.isdisjoint(between)
+        return target(self.text, self.measures, label)
 
 
 def _tells_who(sentence: Sentence) -> bool:

@@ -63,7 +63,7 @@ def _written(term: Term) -> tuple[str, int]:
             return write_name(term), _TIGHT
         case Literal(text, type, language):
             if type == NUMBER and not language and NUMERAL.fullmatch(text):
-                return text, _TIGHT
+                return f"{text} {quoted(term.unit)}" if term.unit else text, _TIGHT
             marks = (type, language) if language else () if type == TEXT else (type,)
             return "^".join((quoted(text), *map(write_name, marks))), _TIGHT
         case Atom(predicate, terms):
@@ -205,7 +205,9 @@ class _Reader:
             return Compound(operator, self.listed(self._term, ")"))
         if NUMERAL.fullmatch(token):
             self._at += 1
-            return Literal(token, NUMBER)
+            unit = self._string(self._tokens[self._at]) if self._tokens[self._at].startswith('"') else None
+            self._at += unit is not None
+            return Literal(token, NUMBER, unit=unit or "")
         if token.startswith('"'):
             text = self._string(token)
             self._at += 1
