@@ -1,4 +1,4 @@
-"""Whether the value that a step holds is the one that its words give, and what to ask where they are unsure."""
+"""Whether a step holds the value that its words give, and what to ask where they are unsure."""
 
 from __future__ import annotations
 

@@ -156,7 +156,7 @@ def _names_unit(word: str, nouns: Nouns) -> bool:
 
 
 def _with_unit(text: str, value: Value, sentence: Sentence, nouns: Nouns) -> Value | None:
-    """The word after a number is not always its unit, and a bare number is a value only where one is expected."""
+    """The word after a number is not always its unit, and a bare number is a value only where expected."""
     unit, before = value.quantity.unit, _word_before(sentence, value.start)
     before = "=" if text[: value.start].rstrip().endswith("=") else before
     if _names_unit(unit, nouns):

@@ -1,4 +1,4 @@
-"""What a value is to its step: a target or an allowed range, a test, or something that Marshal must ask about.
+"""What a value is to its step: a target or an allowed range, a test, or something to ask about.
 
 A value is allowed only where the words around it make one of a few frames, such as "to at most 5 bar" or
 "verify that it is below 5 bar". Every other wording is unsure, whether or not anybody foresaw it.
