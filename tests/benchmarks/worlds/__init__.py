@@ -77,26 +77,36 @@ def written(folder):
 
 
 def words(text):
-    return set(re.findall(r"[a-z]+|\d+", text.lower()))
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text)}
+
+
+def objects(steps):
+    return {name for step in steps for link in step["links"] for name in link[1:]}
+
+
+def tells_apart(simulator, step, names):
+    """Whether each of these objects that the step uses differs from each rival by a word in the step."""
+    return all(
+        (words(name) - words(rival)) & words(step["text"])
+        for link in step["links"]
+        for position, name in enumerate(link[1:], 1)
+        if name in names
+        for rival in simulator.rivals(link, position)
+    )
 
 
 def still_plain(simulator, steps, place, omitted):
     """Whether the steps from `place` on can be linked without the omitted step, which stood there.
 
-    The next step must not point back, and an object that only the omitted step had brought in must have
-    no rival, or be told from each rival by a word of its name.
+    The next step must not point back, nor lean on an object to which the omitted step had turned. No later
+    step may lean on an object that only the omitted step had brought in.
     """
-    if POINTS_BACK.search(steps[place]["text"]):
-        return False
-    known = {name for step in steps[:place] for link in step["links"] for name in link[1:]}
-    lost = {name for link in omitted["links"] for name in link[1:]} - known
-    return all(
-        (words(name) - words(rival)) & words(step["text"])
-        for step in steps[place:]
-        for link in step["links"]
-        for position, name in enumerate(link[1:], 1)
-        if name in lost
-        for rival in simulator.rivals(link, position)
+    turned_to = objects([omitted]) - objects([steps[place - 1]])
+    brought_in = objects([omitted]) - objects(steps[:place])
+    return (
+        not POINTS_BACK.search(steps[place]["text"])
+        and tells_apart(simulator, steps[place], turned_to)
+        and all(tells_apart(simulator, step, brought_in) for step in steps[place:])
     )
 
 
