@@ -1,59 +1,88 @@
-"""marshal import DOCUMENT PATH..., where the document holds a procedure."""
+"""marshal import DOCUMENTS PATH..., where a file or a folder holds procedures."""
 
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from marshal_app.cli import inputs, terminal
-from marshal_app.cli.terminal import Heading, Outcome
+from marshal_app.cli import inputs, reading, terminal
+from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.authoring.reading.linking import Linker
+from marshal_core.model import assessment
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, StepKind, numbers, outline
-from marshal_core.model.wording import is_heading, step_text
-from marshal_core.workspace.adopting import adopt_all
+from marshal_core.model.procedures import StepKind
+from marshal_core.model.wording import reading_text, step_text
+from marshal_core.workspace.collecting import Adopted, collect
+from marshal_core.workspace.passages import Passage, passages
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
+# Of more procedures than this, the text gives only the counts.
+SHOWN_IN_FULL = 4
 
-def import_procedure(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
-    ontology = workspace.ontology
-    link = partial(Linker(ontology).link_all, world=world_of(workspace))
-    procedures, left_out = adopt_all(workspace, path, link)
+
+def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
+    ontology, world = workspace.ontology, world_of(workspace)
+    workspace.history.listeners.append(world.follow)
+    linker = reading.linker(ontology, reading.meanings())
+    link = partial(linker.link_all, world=world)
+    adopted, left_out, refused = collect(workspace, path, link, any_text=args.content == "procedure")
     if args.name:
-        if len(procedures) > 1:
-            raise MarshalError(f"{path.name} holds {len(procedures):,} procedures, so --name cannot be used.")
+        if len(adopted) > 1:
+            raise MarshalError(f"{path.name} holds {len(adopted):,} procedures, so --name cannot be used.")
         if args.name in ontology.procedures:
             raise MarshalError(f"There is already a procedure called “{args.name}”. Choose another --name.")
-        procedures = dict.fromkeys([args.name], *procedures.values())
-    workspace.history.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
-    saved = [] if args.dry_run else inputs.save(workspace)
-    terminal.warn(left_out)
-    rows = [{"procedure": name, "steps": _count(p), "free_text": _loose(p)} for name, p in procedures.items()]
+        adopted = [adopted[0]._replace(name=args.name)]
+    workspace.history.do(f"Import {path.name}", [SetProcedure(new.name, new.procedure) for new in adopted])
+    read = [(new, passages(world, new.procedure)) for new in adopted]
+    data = {
+        "procedures": [_row(linker, *each) for each in read] if args.json else [],
+        "left_out": left_out,
+        "refused": [{"source": str(file), "error": error} for file, error in refused.items()],
+        "saved": (saved := [] if args.dry_run else inputs.save(workspace)),
+    }
+    terminal.warn([*left_out, *refused.values()])
     lines = [
-        *(line for name, p in procedures.items() for line in _lines(ontology, name, p, len(procedures) < 5)),
+        *(line for new, found in read for line in _lines(ontology, new, found, len(read) <= SHOWN_IN_FULL)),
+        *([f"{counted(len(refused), 'file')} could not be imported."] if refused else []),
         *inputs.saved_lines(saved, args.dry_run),
     ]
-    return Outcome({"procedures": rows, "left_out": left_out, "saved": saved}, lines)
+    return Outcome(data, lines, Status.FOUND if refused else Status.CLEAN)
 
 
-def _count(procedure: Procedure) -> int:
-    return sum(map(bool, numbers(procedure.steps).values()))
+def _row(linker: Linker, new: Adopted, found: Sequence[Passage]) -> dict[str, object]:
+    return {
+        "procedure": new.name,
+        "source": str(new.source),
+        "steps": sum(bool(passage.number) for passage in found),
+        "free_text": [passage.number for passage in found if passage.kind == StepKind.TEXT],
+        "reading": [_entry(linker, passage) for passage in found],
+    }
 
 
-def _loose(procedure: Procedure) -> list[str]:
-    numbered, steps = numbers(procedure.steps), outline(procedure.steps)
-    return [numbered[place] for place, step in steps if step.kind is StepKind.TEXT and not is_heading(step)]
+def _entry(linker: Linker, passage: Passage) -> dict[str, object]:
+    text = step_text(linker.ontology, passage.step)
+    return {
+        "text": text,
+        "number": passage.number or None,
+        "kind": passage.kind,
+        "status": passage.status,
+        "links": reading.links(passage.step),
+        "actions": [{"words": words, "things": things} for words, things in reading.said(linker, text)],
+    }
 
 
-def _lines(ontology: Ontology, name: str, procedure: Procedure, in_full: bool) -> Iterator[str]:
-    count, numbered = _count(procedure), numbers(procedure.steps)
-    yield Heading(f"{name}: {counted(count, 'step')}, {len(_loose(procedure)):,} left as free text")
-    for place, step in outline(procedure.steps) if in_full else ():
-        link = "".join(f"  → {k.target}({', '.join(a or '_' for a in k.arguments)})" for k in step.links)
-        yield f"{'  ' * len(place)}{numbered[place] or step.kind.upper()} {step_text(ontology, step)}{link}"
+def _lines(ontology: Ontology, new: Adopted, found: Sequence[Passage], in_full: bool) -> Iterator[str]:
+    statuses = [passage.status for passage in found if passage.number]
+    counts = [f"{statuses.count(status):,} {status}" for status in assessment.Status if status in statuses]
+    yield Heading(", ".join([f"{new.name}: {counted(len(statuses), 'step')}", *counts]))
+    for step, depth, number, _, status in found if in_full else ():
+        opening = f"  {status if number else '':<11}{'  ' * depth}{number or step.kind.upper()} "
+        yield opening + step_text(ontology, step)
+        if step.text and (phrase := reading_text(ontology, step)):
+            yield f"{'':{len(opening)}}→ {phrase}"

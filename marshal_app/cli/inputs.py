@@ -57,6 +57,17 @@ def open_workspace(paths: Sequence[Path]) -> Workspace:
     return workspace
 
 
+def open_or_start(paths: Sequence[Path]) -> Workspace:
+    """A folder that is empty, or not there, becomes a new workspace once it is saved."""
+    from marshal_core.workspace.finding import is_vacant
+    from marshal_core.workspace.workspace import Workspace
+
+    if len(paths) > 1 or not is_vacant(paths[0]):
+        return open_workspace(paths)
+    terminal.note(f"There is no workspace in {paths[0]} yet, so this starts an empty one.")
+    return Workspace.unwritten(paths[0])
+
+
 def save(workspace: Workspace) -> list[str]:
     """Save, pass on what saving had to say, and return the files that were written."""
     known = len(workspace.warnings)

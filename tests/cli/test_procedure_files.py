@@ -21,7 +21,8 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
     before = marshal("info", example, "--json").json["procedures"]
     assert marshal("import", document, example, "--dry-run", "--json").json["saved"] == []
     done = marshal("import", document, example, "--json").json
-    assert done["procedures"] == [{"procedure": "Safe_it", "steps": 2, "free_text": ["2"]}]
+    (row,) = done["procedures"]
+    assert (row["procedure"], row["steps"], row["free_text"]) == ("Safe_it", 2, ["2"])
     workspace = Workspace.open([example])
     first, second = workspace.ontology.procedures["Safe_it"].steps
     assert (sole_link(first).target, arguments_of(first)[1:3]) == (

@@ -33,6 +33,15 @@ def refuse_conflict(path: Path, text: str) -> None:
         raise FileError(path, "A merge conflict is unresolved here.", line, 1)
 
 
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or those in and below a folder that are not hidden."""
+    if not path.exists():
+        raise FileError(path, "There is no such file or folder.")
+    found = (file for file in sorted(path.rglob("*")) if file.is_file())
+    shown = [file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts)]
+    return shown if path.is_dir() else [path]
+
+
 def visible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, conjuncts, is_variable
 from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
@@ -145,6 +147,11 @@ def predicate_verb(ontology: Ontology, predicate: str, arity: int) -> Verb:
     subject = frozenset(word for p in first for name in (p.name, *p.categories) for word in words(name))
     name = display(ontology, Ref(Kind.PREDICATE, predicate))
     return verb_of(words(name) or (name,), subject, arity > 1)
+
+
+def reading_text(ontology: Ontology, step: Step) -> str:
+    """What a step is read as, in words made from its links. Free text and remarks have none."""
+    return step_text(ontology, structs.replace(step, text=""))
 
 
 def step_text(ontology: Ontology, step: Step) -> str:

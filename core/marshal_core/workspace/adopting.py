@@ -38,10 +38,9 @@ def holds_a_procedure(path: Path) -> bool:
     if path.suffix.lower() != ".txt":
         return path.suffix.lower() in (*PROCEDURE_SUFFIXES, ".doc", ".odt", ".rtf") or holds_a_plan(path)
     rows = [row for row in read_bytes(path)[:65536].replace(b"\0", b"").splitlines() if row.strip()][:50]
-    if (
-        holds_a_plan(path)
-        or sum(bool(split_marker(row.decode("latin-1").lstrip())[0].strip("0123456789")) for row in rows) > 1
-    ):
+    items = sum(bool(split_marker(row.decode("latin-1").lstrip())[0].strip("0123456789")) for row in rows)
+    # A single item is a list too, where nothing but a title stands beside it.
+    if holds_a_plan(path) or items > (len(rows) > 2):
         return True
     if all(len(row.split()) == 1 for row in rows):
         return False
@@ -58,8 +57,13 @@ def holds_a_plan(path: Path) -> bool:
     return {bool(_ACTION.fullmatch(row)) for row in rows if row} == {True} or is_printed(decode(data))
 
 
-def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure]) -> Imported:
-    """Every procedure of a file, linked and under a free name, and what was left out of them."""
+def adopt_all(
+    workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure], promised: Collection[str] = ()
+) -> Imported:
+    """Every procedure of a file, linked and under a free name, and what was left out of them.
+
+    `promised` are further names that are taken, in lower case.
+    """
     suffix = path.suffix.lower()
     if suffix in BPMN_SUFFIXES:
         found = read_bpmn(path)
@@ -71,7 +75,7 @@ def adopt_all(workspace: Workspace, path: Path, link: Callable[[Procedure], Proc
     if not found.procedures:
         raise FileError(path, "There are no steps in this file.")
     limits.STEPS.check(path, max(sum(1 for _ in outline(p.steps)) for p in found.procedures.values()))
-    names, given = dict[Ref, str](), set[str]()
+    names, given = dict[Ref, str](), set(promised)
     for wanted in found.procedures:
         names[Ref(Kind.PROCEDURE, wanted)] = name = free_name(workspace, wanted, given)
         given.add(name.lower())

@@ -24,6 +24,13 @@ def is_rdf(path: Path) -> bool:
     return path.suffix.lower() in RDF_SUFFIXES
 
 
+def is_vacant(path: Path) -> bool:
+    """Whether it is an empty folder or none yet. A missing "plant.ttl" is a mistyped file instead."""
+    if path.is_dir():
+        return all(entry.name.startswith(".") for entry in path.iterdir())
+    return not path.exists() and path.suffix.lower() not in (*SUFFIXES, SUFFIX)
+
+
 def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
     """The files to read, sorted, and warnings about those that were added or left out."""
     if not given:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -72,14 +73,25 @@ class Workspace:
     @classmethod
     def create(cls, folder: Path) -> Workspace:
         """An empty PDDL workspace, in a folder that holds no ontology yet."""
-        folder = folder.absolute()
-        _write_new(folder, empty_files(folder / "domain.pddl", folder / "problem.pddl", folder.name))
+        cls.unwritten(folder).save()
         return cls.open([folder])
+
+    @classmethod
+    def unwritten(cls, folder: Path) -> Workspace:
+        """As `create`, but nothing is written, not even the folder, until the first save."""
+        folder = Path(os.path.normpath(folder.absolute()))
+        workspace = cls(empty_files(folder / "domain.pddl", folder / "problem.pddl", folder.name), {})
+        workspace._on_disk = {}
+        return workspace
 
     @property
     def paths(self) -> list[Path]:
         """The sources, without Marshal's own files."""
         return sorted(self.sources.files)
+
+    def own_paths(self) -> list[Path]:
+        """Its sources, Marshal's files beside them, and the folders of its procedures and runs."""
+        return [*self._all_paths(), self.library.folder, self.logbook.folder]
 
     @property
     def folder(self) -> Path:
@@ -132,6 +144,8 @@ class Workspace:
 
     def save(self, overwrite: bool = False) -> list[Path]:
         """Write the files that differ, all or none, and return them. RDF sources are never written."""
+        if not self._on_disk:
+            return self.save_as(self.folder)
         files, warnings = self._render()
         ours = [path for path in self._all_paths() if not finding.is_rdf(path)]
         procedures = self.library.pending(self.ontology.procedures)

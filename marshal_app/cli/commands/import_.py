@@ -1,4 +1,4 @@
-"""marshal import FILE PATH..."""
+"""marshal import FILE|FOLDER PATH..."""
 
 from __future__ import annotations
 
@@ -34,10 +34,11 @@ _FLAGS = {
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "spreadsheet",
+        "source",
         type=Path,
-        metavar="FILE",
-        help="a CSV, Excel or OpenDocument spreadsheet; or procedures in text, Word, PDDL, BPMN or JSONL",
+        metavar="FILE|FOLDER",
+        help="a CSV, Excel or OpenDocument spreadsheet; or procedures in text, Word, PDDL, BPMN or JSONL, "
+        "or a folder of them",
     )
     inputs.add_paths(parser)
     add("--dry-run", action="store_true", help="show what would change, and save nothing")
@@ -62,19 +63,23 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    workspace = inputs.open_workspace(args.paths)
-    if args.content == "run" or (args.content is None and args.spreadsheet.suffix.lower() == ".run"):
+    if not args.source.exists():
+        raise FileError(args.source, "There is no such file or folder.")
+    if args.content == "run" or (args.content is None and args.source.suffix.lower() == ".run"):
         from marshal_app.cli.runs import import_runs
 
-        return import_runs(workspace, args.spreadsheet, args)
-    if args.content == "procedure" or (args.content is None and holds_a_procedure(args.spreadsheet)):
-        from marshal_app.cli.importing_procedures import import_procedure
+        return import_runs(inputs.open_workspace(args.paths), args.source, args)
+    workspace = inputs.open_or_start(args.paths)
+    if args.content == "procedure" or (
+        args.content is None and (args.source.is_dir() or holds_a_procedure(args.source))
+    ):
+        from marshal_app.cli.importing_procedures import import_procedures
 
-        return import_procedure(workspace, args.spreadsheet, args)
-    sheets = read_sheets(args.spreadsheet, args.encoding, args.header_row)
+        return import_procedures(workspace, args.source, args)
+    sheets = read_sheets(args.source, args.encoding, args.header_row)
     chosen = [_named(sheets, name) for name in dict.fromkeys(args.sheet)] or data_sheets(sheets)
     if not chosen:
-        raise FileError(args.spreadsheet, "No visible sheet has rows below its headings.")
+        raise FileError(args.source, "No visible sheet has rows below its headings.")
     tables = _mapped(workspace.ontology, chosen, args.column)
     options = Options(
         args.decimal and DecimalMark(args.decimal), args.dates and DateOrder(args.dates), args.replace
@@ -85,7 +90,7 @@ def run(args: Namespace) -> Outcome:
         advice = "--dry-run shows how the columns were read, and --skip-problems imports the rest."
         problems = map(gloss, _problem_lines(plan.problems))
         raise MarshalError("\n".join(["Nothing was imported.", *problems, advice]))
-    workspace.history.do(f"Import {args.spreadsheet.name}", plan.changes)
+    workspace.history.do(f"Import {args.source.name}", plan.changes)
     saved = [] if args.dry_run else inputs.save(workspace)
     left_out = [sheet.name for sheet in sheets if all(sheet is not other for other in chosen)]
     data = {

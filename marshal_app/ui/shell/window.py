@@ -63,6 +63,7 @@ class Window(QMainWindow):
             room = self.screen().availableSize() - _FRAME
             self.resize(QSize(1440, 900).boundedTo(room).expandedTo(QSize(1100, 640)))
         self._show(None)
+        self.welcome.setFocus()
 
     def resume(self) -> None:
         """Go back to where a crash left unsaved work or, if the user likes, to the last workspace."""

@@ -62,15 +62,6 @@ class Importer:
                 raise FileError(path, f"Step {number} uses “{unknown[0]}”, but there is no such instance.")
 
 
-def files_in(path: Path) -> list[Path]:
-    """A file itself, or those in and below a folder that are not hidden."""
-    if not path.exists():
-        raise FileError(path, "There is no such file or folder.")
-    found = (file for file in sorted(path.rglob("*")) if file.is_file())
-    shown = [file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts)]
-    return shown if path.is_dir() else [path]
-
-
 def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[SetRun]:
     """Each under a free name like the one given, with the day first: "2026-11-03_replace_pump_2"."""
     used, changes = {name.lower() for name in taken}, []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from msgspec import Struct, structs
 
@@ -107,8 +108,10 @@ def _paragraphs(blocks: Iterable[Block]) -> list[Block]:
     blocks = [block for block in blocks if block.text or block.pictures or block.marker]
     listed = any(block.marker for block in blocks)
     joined: list[Block] = []
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
         kind, text = signal(block.text)
+        if not text and all(each.marker[:1].isdigit() for each in (block, following) if each):
+            text = block.text  # The word is all of a numbered item, and no line below belongs to it.
         block = structs.replace(block, kind=kind or block.kind, text=text)
         last = joined[-1] if joined else None
         if last and _continues(last, block, listed):

@@ -48,5 +48,10 @@ def with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> 
     return tuple(noted(steps, ()))
 
 
+def is_reference_note(step: Step) -> bool:
+    """Whether it is one of the notes that `with_references` adds."""
+    return step.kind is StepKind.NOTE and bool(re.match(rf"Step {_NUMBER} of the original is “", step.text))
+
+
 def _opening(text: str) -> str:
     return textwrap.shorten(text[:200], 70, placeholder="…")

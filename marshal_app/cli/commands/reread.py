@@ -1,0 +1,61 @@
+"""marshal reread PATH... [--dry-run]"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from marshal_app.cli import inputs, reading
+from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_library
+from marshal_core.model.grammar import counted
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Basis, Step
+from marshal_core.model.wording import reading_text
+from marshal_core.workspace.simulating import world_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    inputs.add_paths(parser)
+    parser.add_argument("--dry-run", action="store_true", help="show what would change, and save nothing")
+
+
+def run(args: Namespace) -> Outcome:
+    workspace, meanings = inputs.open_workspace(args.paths), reading.meanings()
+    ontology = workspace.ontology
+    linker = reading.linker(ontology, meanings)
+    found = list(reread_library(linker, world_of(workspace), by_meaning=meanings is not None))
+    workspace.history.do(LABEL, found)
+    saved = [] if args.dry_run else inputs.save(workspace)
+    lines = [line for rereading in found for line in _lines(ontology, rereading)]
+    if not found:
+        lines.append(f"No reading changes in {counted(len(ontology.procedures), 'procedure')}.")
+    return Outcome(
+        {"procedures": [_row(ontology, rereading) for rereading in found], "saved": saved},
+        [*lines, *inputs.saved_lines(saved, args.dry_run)],
+        Status.FOUND if found and args.dry_run else Status.CLEAN,
+    )
+
+
+def _row(ontology: Ontology, rereading: Rereading) -> dict[str, object]:
+    def side(step: Step) -> dict[str, object]:
+        phrase = reading_text(ontology, step)
+        return {"kind": step.kind, "basis": step.basis, "links": reading.links(step), "phrase": phrase}
+
+    steps = [
+        {"number": s.number, "text": s.before.text, "before": side(s.before), "after": side(s.after)}
+        for s in rereading.steps
+    ]
+    return {"procedure": rereading.name, "becomes_draft": rereading.becomes_draft, "steps": steps}
+
+
+def _lines(ontology: Ontology, rereading: Rereading) -> Iterator[str]:
+    yield Heading(f"{rereading.name}: {counted(len(rereading.steps), 'step')} read differently")
+    if rereading.becomes_draft:
+        revision = rereading.procedure.revision
+        yield f"  Revision {revision} is approved. This makes it revision {revision + 1}, a draft."
+    for step in rereading.steps:
+        yield f"  {step.number} {step.before.text}"
+        for label, side in (("before", step.before), ("after", step.after)):
+            assumed = " (assumed)" * (side.basis is Basis.ASSUMED)
+            yield f"      {label + ':':<8}{reading_text(ontology, side) or 'free text'}{assumed}"
