@@ -36,6 +36,7 @@ def main() -> None:
         del os.environ["NUMBA_CACHE_LOCATOR_CLASSES"]
         try_window(Path(scratch))
         try_commands(Path(scratch))
+        try_reading(Path(scratch))
     if sys.platform == "darwin":  # The kernels have broken the seal.
         subprocess.run(["codesign", "--force", "--deep", "--sign", "-", APP], check=True)
     print(f"Built {MARSHAL}")
@@ -80,6 +81,15 @@ def try_commands(scratch: Path) -> None:
     result = json.loads(run(MARSHAL, "validate", *ferry, "--repair", "--json"))
     if not result["repairs"]:
         sys.exit("The bundled planner found no plan.")
+
+
+def try_reading(scratch: Path) -> None:
+    """A step in other words needs the bundle's own encoder, and one with a value needs the units."""
+    steps = "1. Flight engineer 1 heads over to node 3\n2. Verify that the pressure is below 5 bar\n"
+    (document := scratch / "own words.txt").write_text(steps, encoding="utf-8")
+    result = json.loads(run(MARSHAL, "import", document, example_folder(), "--dry-run", "--json"))
+    if not result["procedures"][0]["reading"][0]["links"]:
+        sys.exit("The bundle does not read steps by their meaning.")
 
 
 if __name__ == "__main__":

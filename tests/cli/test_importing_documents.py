@@ -89,11 +89,12 @@ def test_an_entry_has_its_kind_status_links_and_verbs(marshal, example):
 
 
 def test_the_text_shows_each_status_and_reading(marshal, example, tmp_path):
-    (document := tmp_path / "job.txt").write_text(f"1. {POWER_OFF}\n2. Hum a tune\n")
-    heading, first, phrase, second, *_ = marshal("import", document, example).out.splitlines()
-    assert heading == "job: 2 steps, 1 unchecked, 1 invalid"
-    assert (first.split()[:3], second.split()[:3]) == (["invalid", "1", "Power"], ["unchecked", "2", "Hum"])
-    assert phrase.lstrip().startswith("→ Power off")
+    fetch = "- Fetch ratchet 4\n    do: fetch(flight_engineer_3, ratchet_4, hab_toolbox, node_3)\n"
+    (document := tmp_path / "job.procedure").write_text(f"Marshal procedure 1\n{fetch * 2}- Hum a tune\n")
+    lines = [" ".join(line.split()) for line in marshal("import", document, example).out.splitlines()]
+    assert lines[0] == "job: 3 steps, 1 valid, 1 unchecked, 1 invalid"
+    assert lines[1:6:2] == ["valid 1 Fetch ratchet 4", "invalid 2 Fetch ratchet 4", "unchecked 3 Hum a tune"]
+    assert (lines[2][:7], "hab toolbox" in lines[2]) == ("→ Fetch", True)
 
 
 def test_without_the_encoder_exact_wording_links_and_nothing_is_downloaded(marshal, example, hub):

@@ -42,6 +42,13 @@ def test_it_asks_until_it_is_answered_and_never_takes_the_keyboard(offer, hub):
     assert (offer.isVisible(), asks_at_the_next_start(), hub.requests) == (False, False, [])
 
 
+def test_a_key_at_the_start_does_not_answer_it(hub, window):
+    assert (window.encoder_offer.isVisible(), window.welcome.isAncestorOf(window.focusWidget())) == (
+        True,
+        True,
+    )
+
+
 def test_the_palette_and_the_status_bar_bring_it_back(offer):
     click("Not now")
     command("Install the encoder")

@@ -28,7 +28,7 @@ class Welcome(QFrame):
             "Checks your procedures and keeps your ontology in order. It suggests, and you decide.", "muted"
         )
         cards = [_card(command, text, first=not place) for place, (command, text) in enumerate(starts)]
-        self.setFocusProxy(cards[0].findChild(QPushButton))
+        self.setFocusProxy(cards[0].findChildren(QPushButton)[0])
         self.recent: Rows[Paths] = Rows("Recent workspaces", Column("", _recent_cell), lines=2)
         self.recent.empty_text = (
             "What you open will be listed here.\nYou can also drop a folder or files on this window."

@@ -68,11 +68,11 @@ def _taken(old: Step, new: Step, by_meaning: bool) -> Step:
     """The step with as much of its new reading as may be taken."""
     if new.kind is StepKind.ACTION:  # Its links stand without its values, which other kinds' do not.
         new = structs.replace(new, quantity=old.quantity, seconds=old.seconds, times=old.times)
-    exact = new.kind is not StepKind.TEXT and new.basis is Basis.WORDS
+    exact = new.kind is not StepKind.TEXT and new.basis is Basis.WORDS and not new.unread
     if (
         old.basis is Basis.CONFIRMED
         or old.kind is new.kind is StepKind.TEXT
-        or (old.basis is Basis.ASSUMED and not (by_meaning or exact))
+        or (old.kind is not StepKind.TEXT and not (by_meaning or exact))
         or _stated(new) != _stated(old)
     ):
         return old
