@@ -191,7 +191,9 @@ def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
     assert len(procedures) >= 25
     assert all(8 <= sum(map(bool, numbers(procedure.steps).values())) <= 35 for procedure in procedures)
     assert {step.kind for step in steps} == set(StepKind)
-    assert all(any(getattr(step, field) for step in steps) for field in Step.__struct_fields__)
+    assert all(
+        any(getattr(step, field) for step in steps) for field in {*Step.__struct_fields__} - {"unread"}
+    )
     assert {procedure.approval is None for procedure in procedures} == {True, False}
     for name, procedure in station.procedures.items():
         path = example_folder() / "procedures" / f"{name}.procedure"

@@ -58,7 +58,7 @@ def test_the_sample_is_restored_with_undo_and_a_newer_one_is_refused(plant, tmp_
     workspace.history.undo()
     workspace.history.undo()
     assert workspace.ontology == Workspace.open([plant]).ontology
-    path.write_bytes(newer := SAMPLE.replace(b": 1}", b": 2}"))
+    path.write_bytes(newer := SAMPLE.replace(b": 1}", b": 3}"))
     with pytest.raises(FileError, match="newer"):
         read_journal(path)
     assert path.read_bytes() == newer

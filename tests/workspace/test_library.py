@@ -21,7 +21,7 @@ FILES = {
     "procedures/Daily round.PROCEDURE": "Marshal procedure 1\n\n\n-  call: Then\n  do: Shutdown\n",
     "procedures/lunch.procedure": "Marshal procedure 1\n-   Eat  \n",
     "procedures/broken.procedure": "Marshal procedure 1\n- Stop\n  do: stop(pump_a\n",
-    "procedures/later.procedure": "Marshal procedure 2\n",
+    "procedures/later.procedure": "Marshal procedure 3\n",
 }
 RENAME = Rename(Kind.INSTANCE, "pump_a", "main")
 

@@ -25,7 +25,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.workspace.history import Step
 from marshal_core.workspace.workspace import Workspace
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".journal"
 
 
@@ -145,19 +145,30 @@ def interrupted() -> list[list[Path]]:
 
 def read_journal(path: Path) -> Unsaved:
     """A last line that was cut short is a step that never completed."""
-    found = Unsaved([], {})
+    found, version = Unsaved([], {}), VERSION
     try:
         for record in map(json.loads, path.read_bytes().split(b"\n")[:-1]):
             match record:
-                case {"marshal journal": version} if version > VERSION:
-                    raise FileError(path, "A newer Marshal left unsaved work here. Open it with that one.")
+                case {"marshal journal": version}:
+                    if version > VERSION:
+                        raise FileError(
+                            path, "A newer Marshal left unsaved work here. Open it with that one."
+                        )
                 case {"do": label, "edits": edits}:
-                    found.steps.append(Step(label, list(_edits(edits))))
+                    found.steps.append(Step(label, list(_edits(edits, version))))
                 case {"undo": _}:
                     found.steps.pop()
                 case {"picture": name, "data": data}:
                     found.pictures[name] = base64.b64decode(data)
-    except (OSError, ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError) as error:
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        msgspec.DecodeError,
+    ) as error:
         raise FileError(path, f"This record of unsaved work cannot be read: {error}.") from error
     return found
 
@@ -175,11 +186,22 @@ def _is_abandoned(journal: Path) -> bool:
         return False
 
 
-def _edits(rows: list[Any]) -> Iterator[Edit]:
+def _edits(rows: list[Any], version: int) -> Iterator[Edit]:
     for table, key, *values in rows:
+        if version == 1 and table in (Table.PROCEDURES, Table.RUNS):
+            for value in filter(None, values):
+                _gather_links((value["script"] if table == Table.RUNS else value).get("steps", []))
         key_type, value_type = ROW_TYPES[Table(table)]
         before, after = (None if value is None else msgspec.convert(value, value_type) for value in values)
         yield Edit(Table(table), msgspec.convert(key, key_type), before, after)
+
+
+def _gather_links(steps: list[Any]) -> None:
+    """In version 1, a step held its one link's target and arguments itself."""
+    for step in steps:
+        if "target" in step or "arguments" in step:
+            step["links"] = [{"target": step.pop("target", ""), "arguments": step.pop("arguments", [])}]
+        _gather_links(step.get("children", []))
 
 
 def _folder(workspace: Workspace) -> Path:

@@ -223,7 +223,7 @@ def test_a_run_that_was_edited_outside_or_cannot_be_read_is_not_overwritten(work
     run = carried_out(workspace.ontology, job(0))
     workspace.history.do("Run", [SetRun("first", run)])
     workspace.save()
-    (workspace.folder / "runs/first.run").write_text("Marshal run 2\n")
+    (workspace.folder / "runs/first.run").write_text("Marshal run 3\n")
     workspace.history.do("Remark", [SetRun("first", structs.replace(run, remark="Fine."))])
     with pytest.raises(ChangedOutside):
         workspace.save()
@@ -239,7 +239,9 @@ def test_the_first_format_is_read_whole_and_written_back(tmp_path):
         4.5,
         "driver_1",
     )
-    assert dumps(run) == FORMAT_1
+    assert dumps(run) == FORMAT_1.replace("run 1\n", "run 2\n").replace(
+        "\nMarshal procedure 1", "\nMarshal procedure 2"
+    )
     as_typed = "\ufeff\n" + FORMAT_1.replace("step 1: done", "Step  1 :  Done").replace("4.5", "4,5 ")
     assert RunReader().read(as_typed.replace("    ", "\t").replace("\n", "\r\n"), tmp_path) == run
 

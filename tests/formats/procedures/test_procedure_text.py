@@ -11,11 +11,12 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMBER, Literal, Parameter
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified
 from marshal_core.model.outlining import replaced, spliced
-from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Basis, Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 
 # Files in this format must open for ever: add to the sample, but never change what it holds.
 SAMPLE = Path(__file__).with_name("format_1.procedure").read_text(encoding="utf-8")
+SECOND = Path(__file__).with_name("format_2.procedure").read_text(encoding="utf-8")
 PRESSURE = Atom("pressure", ("loop",))
 HELD = Procedure(
     "Replace a pump",
@@ -79,9 +80,56 @@ HELD = Procedure(
 )
 
 
-def test_the_first_format_opens_whole_and_is_written_the_same():
+def test_the_first_format_opens_whole_and_is_written_as_the_second():
     assert loads(SAMPLE) == HELD
-    assert dumps(HELD) == SAMPLE
+    assert dumps(HELD) == SAMPLE.replace("procedure 1", "procedure 2")
+
+
+def test_the_second_format_opens_whole_and_is_written_the_same():
+    both, partly, free, check = loads(SECOND).steps
+    assert both.links == (Link("unbolt", ("ann", "fan_1")), Link("remove", ("ann", "fan_1")))
+    assert (partly.basis, partly.unread) == (Basis.ASSUMED, ("wipe it down", "log the time"))
+    assert {both.basis, free.basis, check.basis} == {Basis.CONFIRMED}
+    assert dumps(loads(SECOND)) == SECOND
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lapsed"),
+    [
+        ("lift the fan out", "leave the fan in", [0]),
+        ("remove(ann, fan_1)", "remove(ann, fan_2)", [0]),
+        ("    do: unbolt(ann, fan_1)\n", "", [0]),
+        ("Admire", "Start", [2]),
+        ("not on(", "on(", [3]),
+        ("high: 5", "high: 50", [3]),
+        ("unit: mW", "unit: MW", [3]),
+        ("verify:", "wait:", [3]),
+        ("confirmed ", "confirmed 0", [0, 2, 3]),
+        ("\n", "\r\n", []),
+        (" ", "  ", []),
+        (" and lift", "\n    | and lift", []),
+        ("fan_1", "FAN_1", []),
+        ("do: unbolt", "DO: Unbolt", []),
+        ("reading: confirmed", "Reading: CONFIRMED", []),
+        ("high: 5", "high: 5,0", []),
+        ("é", "e\N{COMBINING ACUTE ACCENT}", []),
+        ("by: ann", "by: ann\n    takes: 3 min", []),
+    ],
+)
+def test_a_confirmation_lapses_only_if_the_words_or_their_reading_were_edited(old, new, lapsed):
+    assert old in SECOND
+    steps = loads(SECOND.replace(old, new)).steps
+    assert [at for at in (0, 2, 3) if steps[at].basis is not Basis.CONFIRMED] == lapsed
+    assert all(steps[at].basis is Basis.ASSUMED for at in lapsed)
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [("- call:\n  do: a()\n  do: b()", "given twice"), ("- Stop\n  reading: sure", "or “confirmed”")],
+)
+def test_a_second_call_or_an_unknown_reading_is_refused(step, cause):
+    with pytest.raises(FileError, match=cause):
+        loads(f"Marshal procedure 2\n{step}\n")
 
 
 TRICKY = [
@@ -152,7 +200,9 @@ def any_steps(children):
         numbers,
         few(texts, 2),
         few(st.builds(Waiver, atoms, texts, stamps), 2),
-        children=children,
+        st.sampled_from(Basis),
+        few(texts, 2),
+        children,
     )
 
 
@@ -198,7 +248,7 @@ def test_what_editors_and_people_do_changes_nothing(edit):
 @pytest.mark.parametrize(
     ("old", "new", "place", "cause"),
     [
-        ("procedure 1", "procedure 2", (1, 1), "newer Marshal"),
+        ("procedure 1", "procedure 3", (1, 1), "newer Marshal"),
         ("Marshal procedure 1\n", "", (1, 1), "begins with"),
         ("    by:", "    bye:", (20, 5), "Is it “by”"),
         ("?pump, _)", "?pump _)", (19, 32), "a comma or “\\)”"),
@@ -228,5 +278,5 @@ def test_a_fault_is_located(old, new, place, cause):
     ],
 )
 def test_one_change_is_one_line(changed, lines):
-    diff = difflib.ndiff(SAMPLE.splitlines(), dumps(changed).splitlines())
+    diff = difflib.ndiff(dumps(HELD).splitlines(), dumps(changed).splitlines())
     assert [line for line in diff if line[0] in "+-" and line[1:].strip()] == lines

@@ -8,7 +8,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from marshal_core.formats import limits
+from marshal_core.formats.procedures.confirmations import digest, read_basis
 from marshal_core.formats.procedures.notation import (
     MAX_DEPTH,
     NotationError,
@@ -22,10 +25,10 @@ from marshal_core.formats.text import CONFLICT_MARKS
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import Basis, Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 
-HEADING, VERSION = "Marshal procedure", 1
+HEADING, VERSION = "Marshal procedure", 2
 MAX_PARAMETERS = 100
 ALL_OF = "all of"
 KINDS = {kind.value: kind for kind in StepKind}
@@ -58,6 +61,8 @@ _FIELDS = {
     "category": _Field("parameter", "categories", "categories"),
     "options": _Field("parameter", "options", "instances"),
     "do": _Field("step", "links", "call", True),
+    "reading": _Field("step", "basis", "basis"),
+    "unread": _Field("step", "unread", "text", True),
     "condition": _Field("step", "condition", "condition"),
     "times": _Field("step", "times", "count"),
     "by": _Field("step", "actor", "thing"),
@@ -114,6 +119,7 @@ class Reader:
         self._values: dict[tuple[str, str], Any] = {}
         self._forms: dict[str, Callable[[str], Any]] = {
             "count": _count,
+            "basis": read_basis,
             "number": read_number,
             "duration": read_duration,
             "condition": lambda text: read_formula(text, spelling),
@@ -259,7 +265,11 @@ def _close(nest: list[tuple[int, Fields]]) -> None:
             Waiver(w["need"], w.get("reason", ""), _stamp(w)) for w in fields["waivers"]
         )
     fields["children"] = tuple(fields["children"])
-    nest[-1][1]["children"].append(Step(**fields))
+    fields["basis"], confirmed = fields.get("basis", (Basis.WORDS, ""))
+    step = Step(**fields)
+    if step.basis is Basis.CONFIRMED and confirmed != digest(step):
+        step = structs.replace(step, basis=Basis.ASSUMED)
+    nest[-1][1]["children"].append(step)
 
 
 def _procedure(head: Fields) -> Procedure:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from marshal_core.formats.procedures.confirmations import write_basis
 from marshal_core.formats.procedures.notation import write_call, write_names, write_term
 from marshal_core.formats.procedures.reader import ALL_OF, HEADING, KINDS, VERSION, Reader
 from marshal_core.formats.procedures.values import write_duration, write_line, write_number
 from marshal_core.model.formulas import TRUE, Compound, Formula
-from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import Basis, Procedure, Quantity, Step, StepKind
 
 _INDENT = "    "
 
@@ -64,6 +65,10 @@ def _fields(step: Step) -> Iterator[str]:
         yield f"times: {step.times}"
     if step.quantity is not None:
         yield from _quantity(step.quantity)
+    if step.basis is not Basis.WORDS:
+        yield f"reading: {write_basis(step)}"
+    for passage in step.unread:
+        yield from _words("unread", passage, always=True)
     yield from _words("by", step.actor)
     for tool in step.tools:
         yield from _words("tool", tool, always=True)

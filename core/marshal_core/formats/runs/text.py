@@ -29,7 +29,7 @@ from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, Entry, Result, Run, labels
 
 FOLDER, SUFFIX = "runs", ".run"
-HEADING, VERSION = "Marshal run", 1
+HEADING, VERSION = "Marshal run", 2
 
 _FIRST_LINE = re.compile(r"marshal\s+run\s+\d", re.IGNORECASE)
 _SCRIPT = re.compile(r"\s*marshal\s+procedure\s+\d+\s*", re.IGNORECASE)
