@@ -49,6 +49,12 @@ def test_no_workspace_is_left_by_a_dry_run_a_failure_or_a_mistyped_file(marshal,
     assert list(tmp_path.iterdir()) == [documents]
 
 
+def test_an_empty_file_is_not_called_a_spreadsheet(marshal, documents, tmp_path):
+    (documents / "blank.txt").touch()
+    (refused,) = marshal("import", documents, tmp_path / "new", "--json").json["refused"]
+    assert refused["error"].endswith("There are no steps in this document.")
+
+
 def test_only_an_empty_folder_becomes_a_workspace(marshal, documents, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     assert marshal("import", documents, empty).status == 0

@@ -42,7 +42,7 @@ def holds_a_procedure(path: Path) -> bool:
     # A single item is a list too, where nothing but a title stands beside it.
     if holds_a_plan(path) or items > (len(rows) > 2):
         return True
-    if all(len(row.split()) == 1 for row in rows):
+    if rows and all(len(row.split()) == 1 for row in rows):
         return False
     counts = [Counter(row.count(separator) for row in rows) for separator in (b"\t", b";", b",", b"|")]
     return not any(cells and 2 * often > len(rows) for count in counts for cells, often in count.items())
