@@ -10,6 +10,7 @@ from marshal_core.model.procedures import Choice, Procedure
 from marshal_core.simulation.conditions import Guard, guards, holds
 from marshal_core.simulation.effects import bindings
 from marshal_core.simulation.state import State
+from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 
 # How many partial bindings are tried in the search for those that meet the starting conditions.
@@ -29,7 +30,9 @@ def choices(world: World, procedure: Procedure) -> Iterator[Mapping[str, str] | 
     parameters = [choice for choice in procedure.parameters if options(world, choice)]
     state = State(world)
     filters: list[Guard] = []
-    for guard in guards(procedure.start):
+    for guard in guards(
+        converted(procedure.start, units_of(world.ontology, Procedure(start=procedure.start)))
+    ):
         about = [choice for choice in parameters if choice.name in guard.variables]
         picks = len(about) > 1 or (about and not about[0].options and world.schema.is_static(guard.formula))
         if picks and next(_Search(state, [*filters, guard]).bindings(parameters, {}), None) is not None:

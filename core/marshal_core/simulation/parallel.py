@@ -100,7 +100,7 @@ def _tools(doer: Doer, frame: Frame, turn: Turn) -> Iterator[tuple[str, Site]]:
 
 
 def _is_held(doer: Doer, frame: Frame, step: Step) -> bool:
-    test = condition_of(step) if step.kind is StepKind.WAIT else None
+    test = condition_of(step, doer.state.units) if step.kind is StepKind.WAIT else None
     return test is not None and holds(doer.state, test, frame.binding) is not True
 
 

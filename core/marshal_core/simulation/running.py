@@ -28,6 +28,7 @@ from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_categories, lost_helpers
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
 from marshal_core.simulation.steps import EMPTY_LINE, FREE_TEXT, Doer, Frame, condition_of, is_counted
+from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 
 MOST_ROUNDS = 200
@@ -73,6 +74,7 @@ class Run:
         # Checking can leave a counted repeat once a round changes nothing, but a plan needs them all.
         self.every_round = False
         self.state = state or State(world)
+        self.state.units = {**units_of(world.ontology, procedure), **self.state.units}
         binding = {
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
             for p in procedure.parameters
@@ -89,12 +91,14 @@ class Run:
                 doer.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
         doer.known(self.procedure.start, "A starting condition")
         doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
-        effects.assume(self.state, self.procedure.start, self.frame.binding, True, doubt)
+        effects.assume(self.state, self._converted(self.procedure.start), self.frame.binding, True, doubt)
         self._steps(self.procedure.steps, (), self.frame)
         self.state.site = None
         # The problem's own goal may use names that nothing declares, as its facts may.
         goals = (
-            goal for goal in conjuncts(self.procedure.goal) if goal in ontology.goals or doer.known(goal)
+            goal
+            for goal in conjuncts(self._converted(self.procedure.goal))
+            if goal in ontology.goals or doer.known(goal)
         )
         doer.require(goals, self.frame.binding)
 
@@ -163,7 +167,7 @@ class Run:
         return site
 
     def _test(self, step: Step, frame: Frame) -> tuple[Formula | None, Truth]:
-        test = condition_of(step)
+        test = condition_of(step, self.state.units)
         if test is None or not self.doer.known(test):
             self.doer.doubt(_UNLINKED.reason)
             return None, _UNLINKED
@@ -237,7 +241,7 @@ class Run:
         self._give_up(mark, MOST_ROUNDS)
 
     def _open_rounds(self, step: Step, place: Place, site: Site, frame: Frame, left: int, spare: int) -> None:
-        state, test = self.state, condition_of(step)
+        state, test = self.state, condition_of(step, self.state.units)
 
         def follow(again: bool) -> None:
             state.site = site
@@ -292,13 +296,16 @@ class Run:
             args = doer.arguments(link, frame, callee.parameters)
             binding = {choice.name: arg for choice, arg in zip(callee.parameters, args, strict=True)}
             waivers = step.waivers + frame.waivers
-            doer.require(filter(doer.known, conjuncts(callee.start)), binding, waivers)
+            doer.require(filter(doer.known, conjuncts(self._converted(callee.start))), binding, waivers)
             calls = (*frame.calls, link.target)
             self._steps(
                 callee.steps,
                 (),
                 Frame(binding, self._numbers(link.target, callee), site, calls, title, waivers),
             )
+
+    def _converted(self, condition: Formula) -> Formula:
+        return converted(condition, self.state.units)
 
     def _numbers(self, name: str, procedure: Procedure) -> dict[Place, str]:
         if name not in self.books.numbers:

@@ -105,6 +105,7 @@ class State:
 
     def __init__(self, world: World) -> None:
         self.world, self.schema = world, world.schema
+        self.units: Mapping[str, str] = {}  # that each function's values are in
         self.site: Site | None = None
         self.sides: dict[Fork, bool] = {}
         self.vague: tuple[Vague, ...] = ()
@@ -224,7 +225,7 @@ class State:
 
     def copy(self) -> State:
         twin = State(self.world)
-        twin.vague, twin.sides = self.vague, dict(self.sides)
+        twin.vague, twin.sides, twin.units = self.vague, dict(self.sides), self.units
         for key, cell in self.written().items():
             twin.restore(key, cell)
         return twin

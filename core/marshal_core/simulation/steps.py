@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, walk
+from marshal_core.model.formulas import Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Link, Place, Step, Waiver
 from marshal_core.model.wording import (
     action_name,
-    as_argument,
     categories_text,
     condition_text,
     display,
@@ -26,6 +25,7 @@ from marshal_core.simulation.explaining import explain, ground
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_names, no_such_argument
 from marshal_core.simulation.state import Doubt, Site, State
+from marshal_core.simulation.units import Units, as_written, clash, clashes, converted, without_units
 from marshal_core.simulation.world import Argument
 
 EMPTY_LINE = Step()
@@ -50,15 +50,9 @@ class Frame(NamedTuple):
         return Site(place, name)
 
 
-def condition_of(step: Step) -> Formula | None:
-    """The step's condition, together with the bounds on its quantity if that is one of the world's."""
-    parts: list[Formula] = [step.condition] if step.condition else []
-    if (quantity := step.quantity) and quantity.fluent:
-        bounds = [(">=", quantity.low), ("<=", quantity.high)]
-        if quantity.low is None and quantity.high is None:
-            bounds = [("=", quantity.nominal)]
-        parts += [Compound(name, (quantity.fluent, as_argument(n))) for name, n in bounds if n is not None]
-    return Compound("and", tuple(parts)) if parts[1:] else parts[0] if parts else None
+def condition_of(step: Step, units: Units) -> Formula | None:
+    """What the step tests, with its numbers in the units of the world's functions."""
+    return converted(test, units) if (test := as_written(step)) else None
 
 
 def is_counted(repeat: Step) -> bool:
@@ -104,7 +98,7 @@ class Doer:
             self.object_to(effects.apply(state, name, binding))
 
     def verify(self, step: Step, frame: Frame) -> None:
-        if (test := condition_of(step)) is None:
+        if (test := condition_of(step, self.state.units)) is None:
             self.doubt("What it verifies is not linked to the ontology.")
         elif self.known(test):
             self.require(conjuncts(test), frame.binding, step.waivers + frame.waivers)
@@ -114,12 +108,14 @@ class Doer:
     def record(self, step: Step, frame: Frame) -> None:
         self.doubt("Its value is only known when the work is done.")
         if step.quantity and (fluent := step.quantity.fluent) and self.known(fluent):
+            for problem in clash(self.ontology, fluent.predicate, step.quantity.unit, self.state.units):
+                self.fail(FaultKind.ARGUMENT, problem)
             args = arguments(self.state, fluent.terms, frame.binding)
             if not isinstance(args, Doubt):
                 self.state.put((fluent.predicate, args), self.dependence("records a value"))
 
     def wait(self, step: Step, frame: Frame) -> None:
-        if (test := condition_of(step)) is None:
+        if (test := condition_of(step, self.state.units)) is None:
             if step.seconds is None:
                 self.doubt("What it waits for is not linked to the ontology.")
         elif self.known(test) and holds(self.state, test, frame.binding) is not True:
@@ -137,7 +133,7 @@ class Doer:
             found = settle(self.state, need, binding)
             if found.truth is True:
                 continue
-            waiver = next((waiver for waiver in waivers if waiver.need == need), None)
+            waiver = next((waiver for waiver in waivers if waiver.need in (need, without_units(need))), None)
             if isinstance(found.truth, Doubt):
                 self.doubt(found.truth.reason)
             elif isinstance(need, Formula):
@@ -175,8 +171,9 @@ class Doer:
         return given
 
     def known(self, condition: Term, subject: str = "") -> bool:
-        """Whether the ontology has every name in a condition that an author wrote."""
-        if problem := next(lost_names(self.state.world, condition), None):
+        """Whether the ontology has every name in a condition that an author wrote, and its units agree."""
+        lost = next(lost_names(self.state.world, condition), None)
+        if problem := lost or next(clashes(self.ontology, condition, self.state.units), None):
             self.fail(FaultKind.ARGUMENT, problem, subject)
         return not problem
 

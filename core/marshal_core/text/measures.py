@@ -17,7 +17,7 @@ from marshal_core.text.nouns import Nouns
 from marshal_core.text.quantities import Form, Value, durations, repeats, values
 from marshal_core.text.senses import Sense, sense
 from marshal_core.text.sentences import Sentence
-from marshal_core.text.units import is_unit
+from marshal_core.text.units import comparable, is_unit
 
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
 _NEXT_WORD = re.compile(r"(?:(?<=lb)\.|(?<=lbs)\.)?[ -]?([^\W\d_]+)")
@@ -93,8 +93,7 @@ def target(text: str, measured: Measures, label: str) -> Quantity | None:
     """The value of an action. Neither is that in "to 10 ft-lb, then to 25 ft-lb"."""
     if (value := measured.value) is None:
         return None
-    others = (*measured.values[1:], *(other for other, meant in measured.unsure if meant is Sense.UNSURE))
-    if any(_are_stages(text, *sorted((value, other), key=lambda v: v.start)) for other in others):
+    if any(_is_next_stage(value, other) for other in measured.values[1:]):
         return None
     return structs.replace(value.quantity, label=label)
 
@@ -120,9 +119,10 @@ def _word_before(sentence: Sentence, position: int) -> str:
     return next((token.word for token in reversed(sentence.tokens) if token.end <= position), "")
 
 
-def _are_stages(text: str, first: Value, second: Value) -> bool:
-    between = text[first.end : second.start].lower().replace(",", " ").split()
-    return first.quantity.unit == second.quantity.unit and not {"then", "and", "or"}.isdisjoint(between)
+def _is_next_stage(first: Value, second: Value) -> bool:
+    """Rather than a limit beside the target, or a value of something else."""
+    alike = (first.quantity.nominal is None) == (second.quantity.nominal is None)
+    return alike and comparable(first.quantity.unit, second.quantity.unit)
 
 
 def _as_range(text: str, found: list[Value]) -> list[Value]:

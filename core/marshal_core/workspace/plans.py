@@ -22,6 +22,7 @@ from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
 from marshal_core.simulation.steps import Doer, Frame
+from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 from marshal_core.workspace.exporting import empty_pddl, export_notice, require_free, unmodelled
 from marshal_core.workspace.simulating import world_of
@@ -44,7 +45,8 @@ def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> lis
     world = world_of(workspace)
     choice = next(choices(world, procedure), None) or {}
     steps = _actions(world, procedure, choice)
-    goals = [part for part in conjuncts(ground(procedure.goal, choice)) if isinstance(part, Formula)]
+    goal = converted(procedure.goal, units_of(world.ontology, procedure))
+    goals = [part for part in conjuncts(ground(goal, choice)) if isinstance(part, Formula)]
     start = dict.fromkeys(moment(world, procedure, (0,)).before, True)
     ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
     written, _, names = written_out(ontology, empty_pddl(workspace, domain, problem))

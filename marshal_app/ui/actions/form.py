@@ -48,7 +48,7 @@ class ActionForm(Form):
         self.afterwards: Callable[[str], list[Change]] = lambda name: []  # in the undo step that creates it
         self._kept = action = ontology.actions[name] if name else start or Action()
         self.name, self._name_box = name_field()
-        self.needs = ConditionEditor(session.catalogue, "Needs", "Add what must be so")
+        self.needs = ConditionEditor(session.catalogue, "Needs", "Add what must be so", units=False)
         self.results = ConditionEditor(session.catalogue, "Results", "Add what becomes so", effect=True)
         self.needs.formula, self.results.formula = action.precondition, action.effect
         self.roles = Roles(session.catalogue, self._may_drop, self._bound_inside)

@@ -48,11 +48,13 @@ class ConditionEditor(QWidget):
     changed = Signal()
     puzzled = Signal(str)  # by words that mean nothing to it
 
-    def __init__(self, catalogue: Catalogue, name: str, hint: str = "", *, effect: bool = False) -> None:
+    def __init__(
+        self, catalogue: Catalogue, name: str, hint: str = "", *, effect: bool = False, units: bool = True
+    ) -> None:
         super().__init__()
         self.ontology = catalogue.ontology
         self.formula: Formula = TRUE
-        self._phrasebook = Phrasebook(catalogue, (), effect)
+        self._phrasebook = Phrasebook(catalogue, (), effect, units)
         self._offered: dict[str, Formula] = {}
         self._list, self.problem = Chips(), Paragraph(role="error")
         self.field = CompletingField(name, self._offers, hint)

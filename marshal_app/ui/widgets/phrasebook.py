@@ -24,9 +24,13 @@ _EXAMPLE = 3.0  # the doubt of a thing that has not been typed
 
 class Phrasebook:
     def __init__(
-        self, catalogue: Catalogue, variables: Sequence[Parameter] = (), effect: bool = False
+        self,
+        catalogue: Catalogue,
+        variables: Sequence[Parameter] = (),
+        effect: bool = False,
+        units: bool = True,
     ) -> None:
-        self.catalogue, self.effect = catalogue, effect
+        self.catalogue, self.effect, self.units = catalogue, effect, units
         self.variables = {variable.name: variable for variable in variables}
 
     def meanings(self, text: str) -> list[Meaning]:
@@ -34,7 +38,7 @@ class Phrasebook:
         if len(text) > _LONGEST:
             return []
         words = _Typed(self.catalogue, text, self.variables)
-        return Conditions(words, self.effect).meanings(range(len(words.tokens)))
+        return Conditions(words, self.effect, self.units).meanings(range(len(words.tokens)))
 
     def meaning(self, text: str) -> Formula | None:
         """What the words mean, if they leave no doubt."""

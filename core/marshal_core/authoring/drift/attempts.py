@@ -18,6 +18,7 @@ from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import ground, narrowed
 from marshal_core.simulation.schema import Schema, literals
 from marshal_core.simulation.state import Doubt, Key, State
+from marshal_core.simulation.units import converted
 from marshal_core.simulation.world import World
 
 # How many earlier steps about the same thing are suspected of an effect.
@@ -109,7 +110,8 @@ class Observer:
                     for name in {None, *link.arguments}:
                         self._done.setdefault(name, []).append((index, link))
         if run.ending is Ending.FINISHED and all(entry.result is not Result.SKIPPED for entry in run.entries):
-            goals = [part for part in conjuncts(run.script.goal) if isinstance(part, Formula)]
+            whole = converted(run.script.goal, replay.state.units)
+            goals = [part for part in conjuncts(whole) if isinstance(part, Formula)]
             # A goal that some action could have reached may simply not have been this run's.
             if goals := [goal for goal in goals if _is_unreachable(replay.world.schema, goal)]:
                 yield self._attempt(Step(StepKind.VERIFY), None, goals, {})

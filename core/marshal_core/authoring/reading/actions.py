@@ -28,7 +28,7 @@ class ActionReader:
     def __init__(self, text: str, sentence: Sentence, setting: Setting, measures: Measures) -> None:
         self.text, self.sentence, self.setting, self.measures = text, sentence, setting, measures
         self.scope = setting.scope
-        self.tokens = [index for index in range(len(sentence.tokens)) if index not in measures.tokens]
+        self.tokens = [i for i in range(len(sentence.tokens)) if i not in measures.tokens | measures.sizes]
 
     def read(self, tagger: Tagger, actor: str) -> Reading:
         """`actor` is the step's own, if it has one."""

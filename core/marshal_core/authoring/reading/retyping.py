@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import structs
 from rapidfuzz import fuzz, utils
 
-from marshal_core.model.procedures import REMARKS, Step, StepKind, arguments_of, targets_of, with_arguments
+from marshal_core.model.procedures import (
+    REMARKS,
+    Basis,
+    Quantity,
+    Step,
+    StepKind,
+    arguments_of,
+    targets_of,
+    with_arguments,
+)
+from marshal_core.text.quantities import numbers, values
+from marshal_core.text.units import comparable
 
-_DETAILS = ("condition", "times", "quantity", "actor", "tools", "seconds")
+_DETAILS = ("condition", "times", "actor", "tools", "seconds")
+# In these, a value is the condition, and goes with the words that gave it.
+_TESTS = frozenset({StepKind.IF, StepKind.WAIT, StepKind.REPEAT})
+# A word, a number with its sign and point, or a sign that means something, as "<" and "?" do.
+_PIECE = re.compile(r"[^\W\d_]+|(?:(?<!\w)[-−–.])?\d+(?:[.,:]\d+)*|[^\w\s.,;:!()\[\]'’\"“”‘–—-]")
 
 
 def retyped(step: Step, before: Step, now: Step) -> Step:
@@ -15,6 +32,66 @@ def retyped(step: Step, before: Step, now: Step) -> Step:
 
     Where the step differs from `before`, the author has corrected it.
     """
+    if step.basis is Basis.CONFIRMED and _gist(before.text) == _gist(now.text):
+        return structs.replace(step, text=now.text)
+    kept = structs.replace(_relinked(step, before, now), quantity=_quantity(step, before, now))
+    if (kept.links, kept.condition) == (now.links, now.condition):
+        return kept
+    # The new words do not bear out what is kept.
+    linked = bool(kept.links or kept.condition)
+    basis = step.basis if before.text == now.text else Basis.ASSUMED if linked else Basis.WORDS
+    return structs.replace(
+        kept, basis=basis, unread=tuple(words for words in step.unread if words in now.text)
+    )
+
+
+def _gist(text: str) -> tuple[object, ...]:
+    """What is left without spacing, case and punctuation. The case of a unit counts: mW is not MW."""
+    return _PIECE.findall(text.casefold()), [
+        (said.unit if len(said.unit) < 4 else "", numbers(said)) for _, _, said, *_ in values(text)
+    ]
+
+
+def _quantity(step: Step, before: Step, now: Step) -> Quantity | None:
+    """Only an edit of the very value that it was read from changes a step's value or limits."""
+    own, old, new = step.quantity, before.quantity, now.quantity
+    if own is None:
+        return None if _amount(old) == _amount(new) and step.kind is now.kind else new
+    if _amount(own) == _amount(old):
+        follows = not numbers(own) or step.kind in _TESTS or _is_edited(before, now)
+    else:
+        follows = not numbers(own) and bool(numbers(new)) and new is not None and own.unit in ("", new.unit)
+    if new is None and follows and own == old:
+        return None
+    old, new = old or Quantity(), new or Quantity()
+    label = (new.label or own.label) if own.label == old.label else own.label
+    fluent = new.fluent if own.fluent == old.fluent else own.fluent
+    return structs.replace(new if follows else own, label=label, fluent=fluent)
+
+
+def _amount(quantity: Quantity | None) -> tuple[object, ...]:
+    return (quantity.unit if quantity else "", *numbers(quantity))
+
+
+def _is_edited(before: Step, now: Step) -> bool:
+    """Whether the new value stands in the old one's place, rather than beside it or for something else."""
+    old, new = before.quantity, now.quantity
+    if not (old and new and numbers(new)):
+        return False
+    was = {*numbers(old)} - {None}
+    if was <= {*numbers(new)} or _without_values(before.text) == _without_values(now.text):
+        return True
+    stays = any(was <= {*numbers(value.quantity)} for value in values(now.text))
+    return not stays and (not old.unit or comparable(old.unit, new.unit))
+
+
+def _without_values(text: str) -> list[str]:
+    for start, end, *_ in reversed(list(values(text))):
+        text = text[:start] + text[end:]
+    return _PIECE.findall(text.casefold())
+
+
+def _relinked(step: Step, before: Step, now: Step) -> Step:
     now = structs.replace(now, pictures=step.pictures, children=step.children)
     same_words = before.text == now.text
     if not same_words and _is_rewritten(before.text, now.text) and step.kind not in REMARKS:

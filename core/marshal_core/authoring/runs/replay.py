@@ -24,7 +24,9 @@ from marshal_core.simulation.explaining import explain, ground
 from marshal_core.simulation.schema import separate_needs
 from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.steps import condition_of
+from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
+from marshal_core.text import units
 
 DONE = (Result.DONE, Result.DESPITE)
 _UNKNOWN = Doubt("The run does not tell.")
@@ -36,7 +38,8 @@ class Replay:
     def __init__(self, world: World, script: Procedure) -> None:
         self.world, self.state = world, State(world)
         self.count = 0  # of the entries so far. A fact's cause has its entry's index as its place
-        effects.assume(self.state, script.start, {}, True, _UNKNOWN)
+        self.state.units = units_of(world.ontology, script)
+        effects.assume(self.state, converted(script.start, self.state.units), {}, True, _UNKNOWN)
 
     def binding(self, step: Step) -> Binding | None:
         """None unless the step is one known action, with a known instance for each parameter."""
@@ -50,7 +53,8 @@ class Replay:
     def needs(self, step: Step) -> tuple[Sequence[Formula], Binding]:
         """What the model asks of one action or a verification, and what its variables stand for."""
         if step.kind is StepKind.VERIFY and step.condition:
-            return [part for part in conjuncts(step.condition) if isinstance(part, Formula)], {}
+            test = converted(step.condition, self.state.units)
+            return [part for part in conjuncts(test) if isinstance(part, Formula)], {}
         if (binding := self.binding(step)) is None:
             return (), {}
         return needs_of(self.world.ontology.actions[sole_link(step).target]), binding
@@ -90,12 +94,16 @@ class Replay:
         if step.kind is StepKind.ACTION:
             for part in one_by_one(step) if entry.result in DONE else ():
                 self._act(part)
-        elif (test := condition_of(step)) and (seen := _observed(step, entry.result)) is not None:
+        elif (test := condition_of(step, state.units)) and (
+            seen := _observed(step, entry.result)
+        ) is not None:
             effects.assume(state, test, {}, seen, _UNKNOWN)
         if entry.value is not None and step.quantity and (fluent := step.quantity.fluent):
             args = arguments(state, fluent.terms, {})
             if not isinstance(args, Doubt):
-                state.put((fluent.predicate, args), float(entry.value))
+                unit, value = step.quantity.unit, float(entry.value)
+                own = units.converted(value, unit, state.units.get(fluent.predicate, unit)) if unit else value
+                state.put((fluent.predicate, args), _UNKNOWN if own is None else own)
 
     def _act(self, step: Step) -> None:
         binding, link = self.binding(step), sole_link(step)
