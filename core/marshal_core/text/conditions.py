@@ -11,6 +11,7 @@ from marshal_core.model.formulas import Compound, Formula, Quantified, Term, den
 from marshal_core.model.wording import number_text
 from marshal_core.text import english, quantities
 from marshal_core.text.statements import Meaning, Statements, Words, ranked
+from marshal_core.text.units import may_be_unit
 
 
 def _signs(phrases: dict[str, str]) -> dict[str, re.Pattern[str]]:
@@ -70,7 +71,9 @@ class Conditions:
     def _operands(self, start: int, end: int, tokens: Sequence[int]) -> list[tuple[Term, Meaning]]:
         if (said := quantities.number(self._text[start:end])) is not None:
             literal = Literal(number_text(said[0]), NUMBER, unit=said[1])
-            return [(literal, Meaning(Compound("and"), True, 0))] if self._units or not literal.unit else []
+            if literal.unit and not (self._units and may_be_unit(literal.unit)):
+                return []
+            return [(literal, Meaning(Compound("and"), True, 0))]
         return [(value.formula, value) for value in self._statements.values(tokens)]
 
     def _joined(self, tokens: Sequence[int]) -> Iterator[Meaning]:

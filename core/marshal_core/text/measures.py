@@ -17,7 +17,7 @@ from marshal_core.text.nouns import Nouns
 from marshal_core.text.quantities import Form, Value, durations, repeats, values
 from marshal_core.text.senses import Sense, sense
 from marshal_core.text.sentences import Sentence
-from marshal_core.text.units import comparable, is_unit
+from marshal_core.text.units import comparable, is_abbreviation, is_unit, may_be_unit
 
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
 _NEXT_WORD = re.compile(r"(?:(?<=lb)\.|(?<=lbs)\.)?[ -]?([^\W\d_]+)")
@@ -169,9 +169,9 @@ def _with_unit(text: str, value: Value, sentence: Sentence, nouns: Nouns) -> Val
         end = len(text[: value.end - len(unit)].rstrip())
         return value._replace(end=end, quantity=structs.replace(value.quantity, unit=""))
     # A unit that pint does not know is told from a thing that is counted by its looks, or by "is".
-    short = unit.isupper() or "/" in unit or not re.search("[aeiouy]", unit)
     stated = stem(before) in _STATES or (value.form is not Form.PLAIN and before in ("does", "must"))
-    return value if (short or stated) and not nouns.categories_headed(stem(unit.lower())) else None
+    believed = may_be_unit(unit) if stated else is_abbreviation(unit)
+    return value if believed and not nouns.categories_headed(stem(unit.lower())) else None
 
 
 def _is_manner(word: str) -> bool:
@@ -193,17 +193,18 @@ def _is_size(text: str, value: Value, sentence: Sentence) -> bool:
         return True
     if value.form is Form.PLAIN and _is_lettered(said) and stem(before) not in _LEADS:
         return sentence.tokens[0].word != before or " " not in said
-    noun = (found[1].lower() if (found := _NEXT_WORD.match(text, value.end)) else "") or "and"
-    leads_on = noun in english.FUNCTION_WORDS or _is_manner(noun) or stem(noun) in _STATES
-    # A comparison is never a size, whatever follows it.
-    return value.form in (Form.PLAIN, Form.RANGE) and not leads_on and not _says_what_follows(text, value)
+    # "To 25 Nm dry" and "to 50 mL tube" read alike, so those are asked about.
+    noun = _noun_after(text, value)
+    return bool(noun) and (noun.endswith("s") or before == "of" or stem(before) not in _LEADS)
 
 
-def _says_what_follows(text: str, value: Value) -> bool:
-    """As "means" does in "3 to 5 bar means a leak", and "following" in "to 25 Nm following the pattern"."""
-    return bool(re.match(r"(?i) \w+ (?:an?|the|that|it)\b", text[value.end :])) and not re.search(
-        r"(?i)\b(?:an?|the) $", text[: value.start]
-    )
+def _noun_after(text: str, value: Value) -> str:
+    """The word that it may be the size of. Not "following" in "to 25 Nm following the pattern"."""
+    if value.form not in (Form.PLAIN, Form.RANGE) or not (found := _NEXT_WORD.match(text, value.end)):
+        return ""
+    word = found[1].lower()
+    governs = re.match(r" (?:an?|the|it)\b", text[found.end() :]) and word.endswith(("ing", "s"))
+    return "" if governs or word in english.FUNCTION_WORDS or _is_manner(word) else word
 
 
 def _is_lettered(said: str) -> bool:
@@ -215,7 +216,7 @@ def _is_doubtful(text: str, value: Value, found: Sequence[Value]) -> bool:
     shares = (pair for pair in pairwise(found) if text[pair[0].end : pair[1].start].strip() == "of")
     if any(value in pair and pair[0].quantity.unit in ("%", pair[1].quantity.unit) for pair in shares):
         return True
-    return bool(re.fullmatch(r"\d+[A-F]", text[value.start : value.end]))
+    return bool(re.fullmatch(r"\d+[A-F]", text[value.start : value.end]) or _noun_after(text, value))
 
 
 def _blanked(text: str, start: int, end: int) -> str:

@@ -50,6 +50,7 @@ _CONDITIONS = english.SUBORDINATORS - {"per", "during", "as"} | {"whenever", "ou
 _AFFIRMS = re.compile(r"(?i)\bif (?:so|yes|it (?:is|does)(?! not))\b|\bin (?:that|this|which) case\b")
 # The doer in "EV1 verifies that".
 _TOLD = re.compile(r"\s*(?:[A-Z0-9]\w* ){1,3}(?=[a-z]+s\b)")
+_LEADING_ON = english.FUNCTION_WORDS - english.BE - english.MODALS - english.NEGATIONS | {";", "("}
 _AMOUNTS = ("g", "L", "mol", "turn")
 
 
@@ -135,16 +136,22 @@ def _until(words: Sequence[str], marks: Sequence[str]) -> Sequence[str]:
     return words[: next((at for at, word in enumerate(words) if word in marks), len(words))]
 
 
+def _since(words: Sequence[str], marks: Sequence[str]) -> list[str]:
+    return [*_until(words[::-1], marks)][::-1]
+
+
 def _is_framed(around: _Around, value: Value) -> bool:
+    if around.before[-1:] == ["within"] and value.form is Form.PLAIN:
+        return False
     clause = [word for word in around.before if word not in _ROUGHLY]
-    clause = list(reversed(_until(clause[::-1], ("then",))))
+    clause = _since(clause, ("then",))
     if clause[-1:] == ["of"] and clause[-4:-2] in (["to", "a"], ["to", "an"], ["at", "a"], ["at", "an"]):
         clause = clause[:-3]  # "to a pressure of"
     if all(stem(word) in _SPECIFYING for word in clause) and _DUTIES.isdisjoint(clause):
         return _stands_alone(around, value, clause)
     if _is_claim(around, clause, value):
         return True
-    order = list(reversed(_until(clause[::-1], ("and",))))
+    order = _since(clause, ("and",))
     if not order or (around.kind is StepKind.RECORD and not around.earlier):
         return value.form is Form.LIMIT
     if order[-1] == "to":
@@ -157,7 +164,11 @@ def _is_framed(around: _Around, value: Value) -> bool:
     if value.form is Form.RANGE:
         amount = any(units.comparable(value.quantity.unit, unit) for unit in _AMOUNTS)
         return not aside and (amount or order[-1] in ("at", "by"))
-    return value.form is Form.LIMIT or (value.form is Form.PLAIN and not aside)
+    if value.form is Form.LIMIT:
+        # An aside may name what it limits, as in "Fill it (pressure 5 ± 1 bar)", but "worn" is no such name.
+        known = _SPECIFYING.union(map(stem, around.earlier))
+        return not aside or value.quantity.nominal is not None or known.issuperset(map(stem, order))
+    return value.form is Form.PLAIN and not aside
 
 
 def _is_claim(around: _Around, clause: Sequence[str], value: Value) -> bool:
@@ -169,6 +180,8 @@ def _is_claim(around: _Around, clause: Sequence[str], value: Value) -> bool:
     if stem(last) in _STATES | _KEEPS or last in english.MODALS or last == "kept":
         # "Parts that are over 5 mm" tells which parts, and claims nothing.
         return "that" not in clause[3:]
+    if verbs := [at for at, word in enumerate(clause) if word in english.BE]:
+        return value.form is Form.PLAIN or _SPECIFYING.issuperset(map(stem, clause[verbs[-1] :]))
     # Without a verb, "Check wear over 2 mm" may as well be a search.
     terse = verified and stem(clause[0]) != "check" and _is_simple([w for w in clause if w != "that"])
     return terse and not any(map(_stops, clause))
@@ -189,8 +202,9 @@ def _is_definite(words: Sequence[str]) -> bool:
 def _stands_alone(around: _Around, value: Value, label: Sequence[str]) -> bool:
     """As in "(3 to 5 bar)" and ", limit 5 bar max": then the words before the pause govern it."""
     closed = not around.later or around.later[0] in (")", "]", ";") or any(map(str.isdigit, around.later[:4]))
-    head = list(reversed(_until(around.earlier[:-1][::-1], (*_PAUSES, "and", "then"))))
-    if not closed or any(map(_stops, (*head, *around.after))):
+    head = _since(around.earlier[:-1], (*_PAUSES, "and", "then"))
+    onward = [word for word in around.later[1:] if word != ","][:1] if around.later[:1] == [")"] else []
+    if not closed or not _LEADING_ON.issuperset(onward) or any(map(_stops, (*head, *around.after))):
         return False
     if not {"out", "off", "away", "clear", "through"}.isdisjoint(head[1:]) and around.kind is None:
         return False
@@ -208,7 +222,9 @@ def _stands_alone(around: _Around, value: Value, label: Sequence[str]) -> bool:
 
 def _is_forbidden(around: _Around, value: Value) -> bool:
     """Whether the words stop at this very range. "Abort unless it is below 5 bar" does not."""
-    clause = [*around.before, *around.after]
+    clause = [*_since(around.before, ("and", "then")), *around.after]
+    if around.kind is StepKind.VERIFY and not around.earlier:
+        clause = [word for word in clause if not _stops(word)]  # "Verify that the alarm sounds above 5 bar"
     if around.before[:1] == ["if"] or not around.before:
         clause += [*around.earlier[-2:], *_until(around.later[1:], (")", ";"))]
     turns = sum(word in ("not", "never", "no", "unless", "until", "outside") for word in clause)

@@ -76,6 +76,15 @@ def is_unit(spelling: str) -> bool:
     return _scale(spelling) is not None
 
 
+def may_be_unit(word: str) -> bool:
+    """Whether it is one, or looks like one that pint does not know: "NTU", "sccm", "cells/mL", "clicks"."""
+    return is_abbreviation(word) or word.endswith("s") or is_unit(word)
+
+
+def is_abbreviation(word: str) -> bool:
+    return word.isupper() or "/" in word or not re.search("[aeiouy]", word)
+
+
 def is_symbol(spelling: str) -> bool:
     """Whether it is a unit's short form in its proper case, as "kPa" is and "Turn" is not."""
     if spelling in _SPELLINGS or _DATUM.fullmatch(spelling):

@@ -18,7 +18,7 @@ from marshal_core.text import english
 from marshal_core.text.conditions import Conditions
 from marshal_core.text.measures import Measures, unit_asked
 from marshal_core.text.openers import Opener
-from marshal_core.text.quantities import Form, Value
+from marshal_core.text.quantities import Value
 from marshal_core.text.senses import Sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.statements import Meaning
@@ -31,6 +31,8 @@ _POINTING = frozenset(
     english.stems("then yes do perform this these the following step below next as follows at most up to max")
 )
 _OPEN_COUNT = re.compile(r"(?i)\bfor (?:each|every|all|both)\b|\b(?:at least|or) \w+ (?:more )?times\b")
+# The past is not what is checked, and these signs are in no token.
+_PASSED_OVER = re.compile(r"(?i)\b(?:was|were|had)\b|[≠≈~¬]|!=|<>")
 _PAUSE = re.compile(r"[(\[:;—–]|[.,](?!\d)")
 _UNSAID = (
     english.DEFINITE
@@ -76,6 +78,8 @@ class ControlReader:
             lead, mark, claimed = self._cut(tokens, ("until", "till"))
             lead, _, claimed = (lead, mark, claimed) if mark else self._cut(tokens, ("for",))
             step = self._testing(kind, claimed, [i for i in lead if self.sentence.word(i) != "for"])
+            if mark and not (step.condition or step.quantity):
+                step = Step(kind)  # It is more than a wait for so long.
             more = () if step.condition else self._cut(tokens, ("then", "and", ".", ";"))[2]
             if not self.sentence.verbs.keys().isdisjoint(more):
                 return Reading(Step(seconds=step.seconds), named_spans(self.setting, self.sentence, tokens))
@@ -148,7 +152,7 @@ class ControlReader:
         counted = measured.times is not None and kind is not StepKind.REPEAT
         adverbs = {sentence.word(index) for index in tokens if sentence.is_adverb(index)}
         others = {token.stem for index in beside if (token := sentence.tokens[index]).is_word}
-        return not (timed or counted) and adverbs <= _HARMLESS and others <= _POINTING
+        return not (timed or counted or _PASSED_OVER.search(self.text)) and adverbs <= _HARMLESS and others <= _POINTING
 
     def _words(self, tokens: Sequence[int], value: Value) -> list[str]:
         """Those of the tokens that stand before the value."""
@@ -170,9 +174,7 @@ class ControlReader:
         asked = next(filter(None, (unit_asked(lead[:at]) for at in (*pauses, len(lead)))), None)
         end, unit = asked or (min(pauses, default=len(lead)), "")
         quantity = self.measures.value.quantity if self.measures.value else Quantity()
-        unit = (
-            quantity.unit or unit or (first.quantity.unit if first and first.form is not Form.PLAIN else "")
-        )
+        unit = quantity.unit or unit
         tokens = [index for index in tokens if self.sentence.tokens[index].start < end]
         atom = self._heard(self._conditions.fluent(tokens), tokens)
         return structs.replace(quantity, label=self._label(tokens, end), unit=unit, fluent=atom)

@@ -78,11 +78,11 @@ def _is_edited(before: Step, now: Step) -> bool:
     old, new = before.quantity, now.quantity
     if not (old and new and numbers(new)):
         return False
-    was = {*numbers(old)} - {None}
-    if was <= {*numbers(new)} or _without_values(before.text) == _without_values(now.text):
+    if _without_values(before.text) == _without_values(now.text):
         return True
-    stays = any(was <= {*numbers(value.quantity)} for value in values(now.text))
-    return not stays and (not old.unit or comparable(old.unit, new.unit))
+    was = {*numbers(old)} - {None}
+    elsewhere = any(was <= {*numbers(value.quantity)} for value in values(now.text))
+    return (was <= {*numbers(new)} or not elsewhere) and (not old.unit or comparable(old.unit, new.unit))
 
 
 def _without_values(text: str) -> list[str]:
