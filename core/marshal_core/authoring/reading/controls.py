@@ -152,7 +152,11 @@ class ControlReader:
         counted = measured.times is not None and kind is not StepKind.REPEAT
         adverbs = {sentence.word(index) for index in tokens if sentence.is_adverb(index)}
         others = {token.stem for index in beside if (token := sentence.tokens[index]).is_word}
-        return not (timed or counted or _PASSED_OVER.search(self.text)) and adverbs <= _HARMLESS and others <= _POINTING
+        return (
+            not (timed or counted or _PASSED_OVER.search(self.text))
+            and adverbs <= _HARMLESS
+            and others <= _POINTING
+        )
 
     def _words(self, tokens: Sequence[int], value: Value) -> list[str]:
         """Those of the tokens that stand before the value."""
