@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
@@ -17,6 +18,7 @@ from marshal_app.ui.shell.documents import open_documents
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
 from marshal_core.assistant.logs import log_path, start_logging
+from marshal_core.text import units
 
 
 def run(paths: Sequence[Path]) -> int:
@@ -27,6 +29,8 @@ def run(paths: Sequence[Path]) -> int:
     window = Window()
     sys.excepthook = partial(_report, window)
     window.show()
+    # So that the first unit to be typed does not wait for its library.
+    Thread(target=units.warm, name="units", daemon=True).start()
     QTimer.singleShot(0, partial(open_documents, window.files, paths) if paths else window.resume)
     # If anything but closing the window ends the program, the journal must outlive it.
     return app.exec()

@@ -38,7 +38,7 @@ def faults(author, procedure=None):
 def test_later_values_are_converted_to_the_first_unit(claim, said):
     author = Author(FIRST, f"Verify that the pressure of pump 1 is {claim}")
     found = faults(author)
-    assert said in found[0] if said else not found
+    assert [said in fault for fault in found] == ([True] if said else [])
     assert author.procedure.steps[1].condition or author.procedure.steps[1].quantity.fluent
 
 

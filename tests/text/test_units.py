@@ -42,7 +42,22 @@ def test_conversions(number, unit, wanted, result):
 
 
 @pytest.mark.parametrize(
-    "word", ["bolts", "pins", "units", "gas", "mat", "9**9**9", "m**9e9", "__import__", ""]
+    "word",
+    [
+        "bolts",
+        "pins",
+        "units",
+        "gas",
+        "goes",
+        "mass",
+        "links",
+        "hands",
+        "mat",
+        "9**9**9",
+        "m**9e9",
+        "__import__",
+        "",
+    ],
 )
 def test_other_words_and_expressions_are_no_units(word):
     assert not is_unit(word)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from marshal_core.model.facts import NUMBER, Literal
-from marshal_core.model.formulas import Atom, Compound, Formula, Quantified, Term, walk
+from marshal_core.model.formulas import Atom, Compound, Formula, Quantified, Term, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline, targets_of
@@ -65,7 +65,9 @@ def as_written(step: Step) -> Formula | None:
         bounds = [(">=", quantity.low), ("<=", quantity.high)]
         if quantity.low is None and quantity.high is None:
             bounds = [("=", quantity.nominal)]
-        parts += [Compound(sign, (fluent, _number(n, quantity.unit))) for sign, n in bounds if n is not None]
+        tests = [Compound(sign, (fluent, _number(n, quantity.unit))) for sign, n in bounds if n is not None]
+        strict = [each for part in parts for each in conjuncts(part)]
+        parts += [test for test in tests if Compound(test.operator[0], test.parts) not in strict]
     return Compound("and", tuple(parts)) if parts[1:] else parts[0] if parts else None
 
 

@@ -33,7 +33,8 @@ _SPELLINGS = {
         "turn": "rev revs",
         "lb": "lbs",
         "ug": "mcg",
-        "mL": "ML",
+        "kg": "kgs",
+        "mL": "ML mls",
         "mm": "MM",
         "gal/min": "gpm",
         "L/min": "lpm",
@@ -41,7 +42,6 @@ _SPELLINGS = {
         "gravity": "rcf",
         "V": "vdc",
         "megaohm": "megohm megohms",
-        "": "unit units",
     }.items()
     for spelling in spellings.split()
 }
@@ -87,10 +87,10 @@ def is_abbreviation(word: str) -> bool:
 
 def is_symbol(spelling: str) -> bool:
     """Whether it is a unit's short form in its proper case, as "kPa" is and "Turn" is not."""
-    if spelling in _SPELLINGS or _DATUM.fullmatch(spelling):
+    if spelling.lower() in _SPELLINGS or spelling in _SPELLINGS or _DATUM.fullmatch(spelling):
         return is_unit(spelling)
-    name = _name(spelling, any_case=False)
-    return bool(name) and len(spelling) < len(name) - 1 and not spelling.lower().startswith(name)
+    name = _name(spelling, any_case=spelling.isupper() and len(spelling) > 2)
+    return len(spelling) < len(name) - 1 and not spelling.lower().startswith(name)
 
 
 def comparable(one: str, other: str) -> bool:
@@ -172,7 +172,7 @@ def _name(word: str, any_case: bool = True) -> str:
             prefix + unit
             for spelling in spellings
             for prefix, unit, _ in registry.parse_unit_name(spelling, case_sensitive=exact)
-            if _is_in_use(prefix, unit) and not _is_false_plural(spelling, prefix + unit)
+            if _is_in_use(prefix, unit) and not (prefix and _is_false_plural(spelling, unit))
         ]
         if names:
             return names[0] if exact or len(set(names)) == 1 else ""
@@ -181,7 +181,7 @@ def _name(word: str, any_case: bool = True) -> str:
 
 def _is_in_use(prefix: str, unit: str) -> bool:
     """Only metric units take a prefix: a "pin" is no pico-inch. The constants of physics are no units."""
-    if unit.endswith(("_constant", "_light", "_charge", "_number")):
+    if unit.endswith(("_constant", "_light", "_charge", "_number")) or unit in _things():
         return False
     if not prefix:
         return True
@@ -190,6 +190,13 @@ def _is_in_use(prefix: str, unit: str) -> bool:
     return prefix in _PREFIXES and (metric or unit.endswith(("_hour", "_volt", "_Hg", "_H2O", "torr")))
 
 
-def _is_false_plural(word: str, name: str) -> bool:
-    """As "pas" and "gas" would be. "ms" and "hrs" are units."""
-    return len(word) == 3 and word[-1] == "s" and not name.endswith(("second", "hour", "gram"))
+@cache
+def _things() -> frozenset[str]:
+    """Old measures whose names now count things: "4 links", "2 hands", "3 points"."""
+    groups = (_registry().get_group(name, False).members for name in ("USCSLengthSurvey", "Printer"))
+    return frozenset({"hand", "bag", "count", "nit", "quarter", "fifth", "bit", "milliarcsecond"}).union(*groups)
+
+
+def _is_false_plural(word: str, unit: str) -> bool:
+    """As "goes" would be, of a giga-oersted. "kohms" and "ms" are units."""
+    return word.endswith("s") and unit[:3] not in word.lower() and unit != "second"

@@ -52,7 +52,7 @@ def phrasebook(*variables, effect=False):
         ("loop a is leaking", None),
         ("pump 1 is purple", None),
         ("pump 1 feeds", None),
-        ("flow of pump 1 is 1,500 l/min", Compound("=", (FLOW, Literal("1500", NUMBER)))),
+        ("flow of pump 1 is 1,500 l/min", Compound("=", (FLOW, Literal("1500", NUMBER, unit="l/min")))),
         ("pump 1 is leak free", None),
         ("pump 1 is partly leaking", None),
         ("pump 1 is pump 10", None),

@@ -6,6 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from marshal_core.text.english import FUNCTION_WORDS
+from marshal_core.text.units import is_symbol
+
 _COUNT = r"(?:\d{1,4}|[a-zA-Z]|[ivx]{1,6}|[IVX]{1,6})"
 _BOX = r"(?:\[[ xX]?\]|[☐☑☒□❑])"
 _MARKER = re.compile(
@@ -18,10 +21,7 @@ _MARKER = re.compile(
     ) (?:{_BOX}\s*)?""",
     re.VERBOSE,
 )
-# "2.5 V across the pins" opens with a measurement, not with a step's number.
-_UNIT = re.compile(r"(?:[VAWNLKCF]|Nm|Hz|[kM][A-Z]\w*|Pa|Ah|Wh|VDC|VAC|PSI\w?)\b(?! [a-z]+ (?:is|must))")
-# These are units after any number, also one that a tab or several spaces follow.
-_PLAIN_UNIT = re.compile(r"(?:[µμ]\w+|[mnpu][gLlM]|k?g|mm|cm|min|sec|rpm|[MU]|[xX×])\b(?!-)|[%°º]")
+_SYMBOL = re.compile(r"[%°º]|[xX×]\b(?!-)|([^\W\d_]{1,4})\b(?!-| [a-z]+ (?:is|must))")
 # "E. coli" is not the fifth item of a list.
 _SPECIES = re.compile(r"[A-Z]\. [a-z]{2,}(?:i|ae|is|a|um|[ae]ns|eus|aster|mbe)\b")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
@@ -36,14 +36,21 @@ class Level(NamedTuple):
 
 
 def split_marker(text: str) -> tuple[str, str]:
-    if not (found := _MARKER.match(text)) or (found["dotted"] and _UNIT.match(text, found.end())):
-        return "", text
-    if _SPECIES.match(text) or ((found["dotted"] or found["loose"]) and _PLAIN_UNIT.match(text, found.end())):
+    if not (found := _MARKER.match(text)) or _SPECIES.match(text) or _is_measurement(found):
         return "", text
     rest = text[found.end() :]
     if re.fullmatch(_BOX, found[0].strip()) and rest[:1].isdigit() and (numbered := split_marker(rest))[0]:
         return numbered
     return found[found.lastgroup or 0], rest
+
+
+def _is_measurement(marker: re.Match[str]) -> bool:
+    """As "2.5 V across the pins" is. After a whole number, a capital more likely begins a step."""
+    found = _SYMBOL.match(marker.string, marker.end()) if marker["dotted"] or marker["loose"] else None
+    if found is None or (word := found[1]) is None:
+        return found is not None
+    plain = marker["dotted"] or word[0].islower() or word in ("M", "U")
+    return bool(plain) and (word == "A" or word.lower() not in FUNCTION_WORDS) and is_symbol(word)
 
 
 def place(marker: str, indent: int, levels: Sequence[Level]) -> tuple[int, Level]:
