@@ -194,7 +194,8 @@ def _is_in_use(prefix: str, unit: str) -> bool:
 def _things() -> frozenset[str]:
     """Old measures whose names now count things: "4 links", "2 hands", "3 points"."""
     groups = (_registry().get_group(name, False).members for name in ("USCSLengthSurvey", "Printer"))
-    return frozenset({"hand", "bag", "count", "nit", "quarter", "fifth", "bit", "milliarcsecond"}).union(*groups)
+    others = ("hand", "bag", "count", "nit", "quarter", "fifth", "bit", "milliarcsecond")
+    return frozenset(others).union(*groups)
 
 
 def _is_false_plural(word: str, unit: str) -> bool:
