@@ -55,14 +55,14 @@ class Verb(NamedTuple):
 def verb_of(words: Sequence[str], subject: frozenset[str], transitive: bool) -> Verb:
     """`subject` holds words for the first argument, which a name such as "crew_at" repeats."""
     repeats = len(words) > 1 and words[0] in subject and words[1] not in ("for", "of")
-    if repeats and (_is_state(words[1]) or _is_verb(words[1])):
+    if repeats and (is_state(words[1]) or _is_verb(words[1])):
         words = words[1:]
     first, rest = words[0], " ".join(words[1:])
     if first in ("is", "has", "have", "can"):
         return Verb({"is": "be", "has": "have"}.get(first, first), rest)
-    if _is_state(first):
+    if is_state(first):
         return Verb("be", " ".join(words))
-    if rest and not transitive and _is_state(words[-1]) and words[-1] not in ("up", "out", "down"):
+    if rest and not transitive and is_state(words[-1]) and words[-1] not in ("up", "out", "down"):
         return Verb("have", " ".join(words))
     if _is_verb(first) and (transitive or rest):
         return Verb(_base_form(first), rest)
@@ -87,7 +87,12 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _is_state(word: str) -> bool:
+def is_particle(word: str) -> bool:
+    """Whether it can end a verb that takes its object next, as in "power off" and "look at"."""
+    return word in PREPOSITIONS or word in ("off", "up", "down", "out", "back", "away")
+
+
+def is_state(word: str) -> bool:
     participle = word.endswith(("ed", "ing")) and not word.endswith("eed") and len(word) > 4
     return participle or word in _STATES or word in PREPOSITIONS or word == "used"
 

@@ -9,10 +9,20 @@ from msgspec import structs
 
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, conjuncts, is_variable
-from marshal_core.model.grammar import Verb, capitalised, listed, spaced, verb_of
+from marshal_core.model.grammar import (
+    PREPOSITIONS,
+    Verb,
+    capitalised,
+    is_particle,
+    is_state,
+    listed,
+    spaced,
+    verb_of,
+)
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Link, Quantity, Step, StepKind, sole_link
+from marshal_core.model.roles import Part, is_person, roles
 
 BLANK = "…"
 _COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
@@ -28,8 +38,6 @@ _INFIX = {
     "scale-down": "is divided by",
 }
 _HEADINGS = {"at start": "At the start", "at end": "At the end", "over all": "Throughout"}
-# Parameters with these names say how their argument joins the step's sentence.
-_LINKS = {"from": "from", "to": "to", "at": "at", "in": "in", "on": "on", "with": "with", "via": "via"}
 
 # A line of an indented list: its depth and its text.
 Clause = tuple[int, str]
@@ -162,8 +170,7 @@ def step_text(ontology: Ontology, step: Step) -> str:
     quantity = quantity_text(step.quantity) if step.quantity else ""
     match step.kind:
         case StepKind.ACTION:
-            first, *rest = (_action_text(ontology, link, step.actor) for link in step.links or (Link(""),))
-            return spaced("; then ".join([capitalised(first), *rest]), quantity and f"({quantity})")
+            return spaced(_links_text(ontology, step), quantity and f"({quantity})")
         case StepKind.CALL:
             link = sole_link(step)
             given = listed([term_text(ontology, argument) for argument in link.arguments])
@@ -191,6 +198,72 @@ def step_text(ontology: Ontology, step: Step) -> str:
         case StepKind.PARALLEL:
             return "At the same time"
     return ""
+
+
+def action_text(ontology: Ontology, link: Link, actor: str = "") -> str:
+    """A plain command: "Fetch ratchet 1 from the main toolbox". It leaves out what `action_tail` says."""
+    verb = display(ontology, Ref(Kind.ACTION, link.target)).split()
+    if all(word.isupper() for word in verb):
+        verb = [word.lower() for word in verb]
+    cast = list(zip(roles(ontology, link, actor), link.arguments, strict=True))
+    named: dict[str, list[str]] = {}
+    for each, argument in cast:
+        if each.part is Part.NAMED:
+            named.setdefault(each.preposition, []).append(noun_text(ontology, argument))
+    rest = [spaced(preposition, listed(nouns)) for preposition, nouns in named.items()]
+    for at, (each, argument) in enumerate(cast):
+        if each.part is not Part.OBJECT:
+            continue
+        noun, last = noun_text(ontology, argument), verb[-1].lower()
+        action = ontology.actions.get(link.target)
+        kinds = [name for p in (action.parameters[at : at + 1] if action else ()) for name in p.categories]
+        if verb[1:] and not is_particle(last) and any(word.endswith(last) for word in words(noun)):
+            verb = [*verb[:-1], noun]
+        elif verb[1:] and any(words(kind)[-1:] == (last,) for kind in kinds):
+            # A bare label such as "V1" does not say what it is.
+            verb = [*verb[:-1], noun] if noun.startswith("the ") else [*verb, noun]
+        elif not verb[1:] or is_particle(last):
+            verb = [*verb, "" if last in PREPOSITIONS else each.preposition, noun]
+        elif is_state(last):
+            verb = [*verb[:-1], noun, last]
+        else:
+            verb = [*verb, each.preposition or "of", noun]
+    if rest and rest[0].startswith(f"{verb[-1]} "):
+        verb.pop()
+    return capitalised(spaced(*verb, *rest))
+
+
+def action_tail(ontology: Ontology, link: Link, actor: str = "") -> str:
+    """The doer and the arguments that a reader can infer: "by Ann, from the galley, hatch 2"."""
+    cast = zip(roles(ontology, link, actor), link.arguments, strict=True)
+    return ", ".join(
+        spaced(each.preposition, noun_text(ontology, arg)) if each.preposition else term_text(ontology, arg)
+        for each, arg in cast
+        if each.part in (Part.DOER, Part.INFERRED)
+    )
+
+
+def noun_text(ontology: Ontology, name: str) -> str:
+    """With "the", unless it is a parameter, a person, or ends in a number or a letter as "pump A" does."""
+    said = term_text(ontology, name)
+    last = re.split(r"[\s-]", said)[-1]
+    is_proper = len(last) < 2 or any(map(str.isdigit, last)) or is_person(ontology, name)
+    return said if is_proper or is_variable(name) or said.lower().startswith("the ") else f"the {said}"
+
+
+def _links_text(ontology: Ontology, step: Step) -> str:
+    """The actor is shown beside the step. Any other doer is named, and so is an argument that is blank."""
+    said = []
+    for link in step.links or (Link(""),):
+        cast = zip(roles(ontology, link, step.actor), link.arguments, strict=True)
+        aside = [
+            spaced(each.preposition, term_text(ontology, arg))
+            for each, arg in cast
+            if (each.part is Part.DOER and arg != step.actor) or (each.part is Part.INFERRED and not arg)
+        ]
+        text = spaced(action_text(ontology, link, step.actor), f"({', '.join(aside)})" if aside else "")
+        said.append(text[:1].lower() + text[1:] if said else text)
+    return "; then ".join(said)
 
 
 def action_name(ontology: Ontology, step: Step, index: int) -> str:
@@ -317,19 +390,6 @@ def clauses(ontology: Ontology, formula: Term, depth: int = 0, *, effect: bool =
 
 def _is_simple(term: Term) -> bool:
     return term.operator in _COMPARISONS if isinstance(term, Compound) else not isinstance(term, Quantified)
-
-
-def _action_text(ontology: Ontology, link: Link, actor: str) -> str:
-    """The actor is shown beside the step, so it is left out where it is the first argument."""
-    parameters = action.parameters if (action := ontology.actions.get(link.target)) else ()
-    text = display(ontology, Ref(Kind.ACTION, link.target))
-    gap = " " if actor and link.arguments[:1] == (actor,) else ": "
-    for index, argument in enumerate(link.arguments):
-        if index or gap == ": ":
-            word = _LINKS.get(parameters[index].name[1:].lower()) if index < len(parameters) else None
-            text += f"{f' {word} ' if word else gap}{term_text(ontology, argument)}"
-            gap = ", "
-    return text
 
 
 def _kind_of(ontology: Ontology, variable: Parameter) -> str:

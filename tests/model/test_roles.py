@@ -1,0 +1,55 @@
+"""An action with its arguments as a plain command."""
+
+import pytest
+
+from marshal_core.model.wording import action_tail, action_text, step_text
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
+from tests.workshop import do, plant
+
+STATION = Workspace.open([example_folder()]).ontology
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "tail"),
+    [
+        (
+            "move commander node_1 cargo_module node_1_nadir_hatch",
+            "Move to the cargo module",
+            "by commander, from node 1, node 1 nadir hatch",
+        ),
+        (
+            "move commander node_1 cargo_module node_1_aft_hatch",
+            "Move to the cargo module with the node 1 aft hatch",
+            "by commander, from node 1",
+        ),
+        (
+            "fetch commander ratchet_1 main_toolbox node_1",
+            "Fetch ratchet 1 from the main toolbox",
+            "by commander, at node 1",
+        ),
+        (
+            "stow commander ratchet_1 return_bag node_1",
+            "Stow ratchet 1 in the return bag",
+            "by commander, at node 1",
+        ),
+        (
+            "unbolt commander service_cabin_fan ratchet_1 hex_6mm service_air_rack",
+            "Unbolt the service cabin fan with ratchet 1",
+            "by commander, hex 6mm, at the service air rack",
+        ),
+        ("hand_over commander ev1 ratchet_1 node_1", "Hand over ratchet 1 to ev1", "by commander, at node 1"),
+        ("leave_position commander service_air_rack", "Leave position at the service air rack", "by commander"),
+        ("don_goggles ?who goggles_1", "Don goggles 1", "by ‹who›"),
+    ],
+)
+def test_a_command_names_what_a_reader_cannot_infer(line, text, tail):
+    (link,) = do(line).links
+    assert (action_text(STATION, link), action_tail(STATION, link)) == (text, tail)
+
+
+def test_a_step_without_words_names_a_doer_who_is_not_its_actor():
+    ontology = plant().ontology
+    assert step_text(ontology, do("take ann key store", actor="ann")) == "Take the key"
+    assert step_text(ontology, do("take ann key store")) == "Take the key (by ann)"
+    assert step_text(ontology, do("halt pump_a key")) == "Halt pump a with the key"
