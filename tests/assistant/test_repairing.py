@@ -68,7 +68,7 @@ def repairer(replies, tmp_path, monkeypatch):
 def test_one_process_serves_search_after_search_and_is_replaced_if_it_dies(repairer, replies, tmp_path):
     ontology = plant().ontology
     repairer.start(ontology, procedure("cover fan_1"))
-    assert replies.get(timeout=60).label == "Insert “Uncover: fan 1” before step 1"
+    assert replies.get(timeout=60).label == "Insert “Uncover fan 1” before step 1"
     assert (replies.get(timeout=60), list(tmp_path.iterdir())) == ("", [])
     (process,) = (child for child in multiprocessing.active_children() if child.name == "repairer")
     repairer.start(ontology, procedure(step("verify", "(fits key pump_a)")))

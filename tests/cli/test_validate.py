@@ -86,7 +86,7 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     assert marshal("validate", site, "--repair").out.splitlines() == [
         "bad: invalid",
         "  Step 2.1 needs fan 1 to be open, but no earlier step sees to that.",
-        "  → Insert “Uncover: fan 1” before step 2.1",
+        "  → Insert “Uncover fan 1” before step 2.1",
         "good: no faults; 1 of 2 steps is not checked",
         "  Not checked (2): It is free text, which is not linked to an action.",
     ]

@@ -58,8 +58,8 @@ def test_conditions(text, said):
 def test_steps_are_worded_from_their_links_and_labels():
     ontology = plant().ontology
     ontology.notes[Ref(Kind.INSTANCE, "bay")] = Note("Pump Bay")
-    assert step_text(ontology, do("walk ann hall bay", actor="ann")) == "Walk from hall to Pump Bay"
-    assert step_text(ontology, do("cut_power _")) == "Cut power: …"
+    assert step_text(ontology, do("walk ann hall bay", actor="ann")) == "Walk to the Pump Bay"
+    assert step_text(ontology, do("cut_power _")) == "Cut power of …"
     assert step_text(ontology, do("stop ?pump", text="Halt it.")) == "Halt it."
     assert (
         step_text(ontology, step("repeat", "(on fan_1)", times=3))

@@ -44,7 +44,7 @@ def test_a_sound_procedure_needs_no_repair():
 
 def test_a_missing_step_goes_in_where_it_can_be_done():
     first = found(*without(1), goal=GOAL)[0]
-    assert (first.kind, first.label) == (RepairKind.INSERT, "Insert “Take: ann, wrench, store” before step 2")
+    assert (first.kind, first.label) == (RepairKind.INSERT, "Insert “Take the wrench (by ann)” before step 2")
     assert (first.procedure, first.changed) == (procedure(*SERVICE, goal=GOAL), ((1,),))
 
 
@@ -88,7 +88,7 @@ def test_the_right_tool_is_also_fetched_if_need_be():
     items = [line.replace("wrench", "key") for line in SERVICE]
     (repair,) = found(*items, kept, goal=GOAL)
     assert repair.label.startswith(
-        "Use wrench instead of key in step 7, and insert “Take: ann, wrench, store”"
+        "Use wrench instead of key in step 7, and insert “Take the wrench (by ann)”"
     )
     assert assess(plant(), repair.procedure).valid is True
 
@@ -105,8 +105,8 @@ def test_an_unfinished_procedure_is_completed():
 
 def test_numbers_quantifiers_and_conditional_effects_are_reasoned_about():
     assert found(*["grease fan_1"] * 3)[0].label == "Insert “Refill” before step 3"
-    assert found("uncover pump_b", "lock bay")[0].label == "Insert “Cover: pump b” before step 2"
-    assert found(*SERVICE, goal="(not (worn pump_a))")[0].label == "Insert “Grease: pump a” before step 7"
+    assert found("uncover pump_b", "lock bay")[0].label == "Insert “Cover pump b” before step 2"
+    assert found(*SERVICE, goal="(not (worn pump_a))")[0].label == "Insert “Grease pump a” before step 7"
 
 
 def test_a_step_goes_into_the_branch_that_lacks_it_and_not_between_a_caution_and_its_step():
@@ -131,7 +131,7 @@ def test_a_calls_starting_condition_is_met_and_a_conflict_is_taken_apart():
     world.ontology.procedures["look"] = procedure("uncover pump_a", start="(not (on pump_a))")
     assert (
         found(Step(StepKind.CALL, links=(Link("look"),)), world=world)[0].label
-        == "Insert “Stop: pump a” before step 1"
+        == "Insert “Stop pump a” before step 1"
     )
     both = step("parallel", "", do("stop pump_a", actor="ann"), do("uncover pump_a", actor="bob"))
     assert "Move step 1.2 after step 1" in [repair.label for repair in found(both)]
@@ -140,7 +140,7 @@ def test_a_calls_starting_condition_is_met_and_a_conflict_is_taken_apart():
 def test_a_fault_that_cannot_be_mended_does_not_stop_the_others():
     hopeless = step("verify", "(fits key pump_a)")
     assert [repair.label for repair in found(hopeless, "cover fan_1")] == [
-        "Insert “Uncover: fan 1” before step 2"
+        "Insert “Uncover fan 1” before step 2"
     ]
     assert "no action can bring about" in why_none(plant(), procedure(hopeless))
 

@@ -62,7 +62,7 @@ def test_a_need_that_is_broken_anywhere_is_dropped(site):
     assert said(findings) == [("dropped_precondition", "open", "(tethered ?c)", None)]
     against, kept = findings[0].evidence
     assert against.title == "Done against the model: 8 runs"
-    assert against.remarks[0] == "Run run_0, step 4: Open: ann, pump 1, wrench 1"
+    assert against.remarks[0] == "Run run_0, step 4: Open pump 1 with wrench 1 (by ann)"
     assert kept.title == "Done as the model asks: 2 runs"
 
 

@@ -194,7 +194,7 @@ def test_what_changed_leads_to_a_procedure(window, session):
 
     def follow():
         view = control("Changes")
-        assert ["Start: main pump" in line for line in lines(view)] == [True]
+        assert ["Start the main pump" in line for line in lines(view)] == [True]
         click_row(view, view.rows[0])
         press("Return")
 

@@ -96,7 +96,7 @@ def test_the_world_leads_with_what_the_step_needs_and_can_be_searched(window, se
 
 def test_a_real_repair_is_previewed_applied_and_undone_in_one_step(planner, window, session):
     write_and_open(session, procedure("unbolt main_pump big_wrench"))
-    sees("1. Take: big wrench", window.bench.panel, 60)
+    sees("1. Take the big wrench", window.bench.panel, 60)
     click(next(name for name in buttons() if name.startswith("Apply")))
     assert session.ontology.procedures["job"] == SOUND
     press("Ctrl+Z")
@@ -109,7 +109,7 @@ def test_a_real_repair_is_previewed_applied_and_undone_in_one_step(planner, wind
 def test_the_goal_is_planned_for_only_when_asked(planner, window, session):
     write_and_open(session, procedure("take big_wrench", goal=UNBOLTED))
     click("Complete to the goal")
-    sees("2. Unbolt: main pump, big wrench", window.bench.panel, 60)
+    sees("2. Unbolt the main pump with the big wrench", window.bench.panel, 60)
     click(next(name for name in buttons() if name.startswith("Apply")))
     assert session.ontology.procedures["job"] == structs.replace(SOUND, goal=UNBOLTED)
 
@@ -146,7 +146,7 @@ def test_repairs_lapse_when_the_ontology_changes(repairer, session):
     searching(repairer).on_repair(REPAIR)
     settle()
     assert "Apply: Stop it first" in buttons()
-    assert "3. Stop: main pump\n4. Unbolt: main pump, big wrench\nLeaves no fault" in words(front())
+    assert "3. Stop the main pump\n4. Unbolt the main pump with the big wrench\nLeaves no fault" in words(front())
     session.do("Add", [AddInstance("old_fan", ("fan",))])
     settle()
     assert "Apply: Stop it first" not in buttons()
