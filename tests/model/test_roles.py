@@ -39,7 +39,11 @@ STATION = Workspace.open([example_folder()]).ontology
             "by commander, hex 6mm, at the service air rack",
         ),
         ("hand_over commander ev1 ratchet_1 node_1", "Hand over ratchet 1 to ev1", "by commander, at node 1"),
-        ("leave_position commander service_air_rack", "Leave position at the service air rack", "by commander"),
+        (
+            "leave_position commander service_air_rack",
+            "Leave position at the service air rack",
+            "by commander",
+        ),
         ("don_goggles ?who goggles_1", "Don goggles 1", "by ‹who›"),
     ],
 )

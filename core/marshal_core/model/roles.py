@@ -112,7 +112,7 @@ def _by_definition(
         elif own or way:
             found[name] = Role(Part.NAMED, own or way)
         else:
-            held = any(need.terms == (doer, name) for need in needs)
+            held = any(need.terms in ((doer, name), (name,)) for need in needs)
             around = next((_placing(n) for n in needs if n.terms == (subject, name)), "")
             receives = any(adds and a.terms == (name, subject) for a, adds in changes)
             joined = any(adds and a.terms == (subject, name) for a, adds in changes)

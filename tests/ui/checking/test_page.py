@@ -146,7 +146,9 @@ def test_repairs_lapse_when_the_ontology_changes(repairer, session):
     searching(repairer).on_repair(REPAIR)
     settle()
     assert "Apply: Stop it first" in buttons()
-    assert "3. Stop the main pump\n4. Unbolt the main pump with the big wrench\nLeaves no fault" in words(front())
+    assert "3. Stop the main pump\n4. Unbolt the main pump with the big wrench\nLeaves no fault" in words(
+        front()
+    )
     session.do("Add", [AddInstance("old_fan", ("fan",))])
     settle()
     assert "Apply: Stop it first" not in buttons()
