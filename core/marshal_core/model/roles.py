@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action, Atom, Compound, Quantified, Term, conjuncts
+from marshal_core.model.formulas import Action, Atom, Compound, Quantified, Term, conjuncts, is_variable
 from marshal_core.model.grammar import PREPOSITIONS
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
@@ -112,7 +112,7 @@ def _by_definition(
         elif own or way:
             found[name] = Role(Part.NAMED, own or way)
         else:
-            held = any(need.terms in ((doer, name), (name,)) for need in needs)
+            held = any(need.terms == ((doer, name) if doer else (name,)) for need in needs)
             around = next((_placing(n) for n in needs if n.terms == (subject, name)), "")
             receives = any(adds and a.terms == (name, subject) for a, adds in changes)
             joined = any(adds and a.terms == (subject, name) for a, adds in changes)
@@ -162,13 +162,15 @@ def _is_settled(
 ) -> bool:
     """Whether the facts allow only the given argument, once the others of some need are known.
 
-    Where they allow none, an earlier step has to, which settles it just as well.
+    Where they allow none, an earlier step or a parameter has to, which settles it just as well.
     """
     for need in needs:
         known = [at for at, term in enumerate(need.terms) if term not in unsettled]
         if name not in need.terms or not known:
             continue
         wanted = tuple(given.get(term, term) if isinstance(term, str) else term for term in need.terms)
+        if any(map(is_variable, wanted)):
+            return True
         fitting = [
             fact.args
             for fact in ontology.facts_about(str(wanted[known[0]]))
