@@ -1,15 +1,21 @@
-"""What a clause or an action's gloss means, as vectors that are compared by their cosine."""
+"""What a clause or an action's gloss means, as vectors that are compared by their cosine.
 
-from __future__ import annotations
+The encoder mostly hears nouns, and takes opposites for the same. A small trained head over its token
+vectors hears what is done. training/README.md says how its weights are made, and what cosines to expect.
+"""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load
 
-if TYPE_CHECKING:
-    from marshal_core.text.encoder import Encoder
+from marshal_core.text.encoder import Encoder
+
+WEIGHTS = Path(__file__).with_name("deeds.safetensors")
 
 Vector = NDArray[np.float32]
 
@@ -21,14 +27,67 @@ class Meaning(NamedTuple):
     deed: Vector
 
 
+class Sense(NamedTuple):
+    """The trained sense that is nearest to a deed: its row in `Meanings.senses`, and their cosine."""
+
+    row: int
+    cosine: float
+
+
 class Meanings:
-    """The meanings of texts, of which the latest are remembered."""
+    """The meanings of texts, of which the latest are remembered.
 
-    def __init__(self, encoder: Encoder) -> None:
+    `of` takes one clause in lower case, or an action's gloss such as "power off the breaker".
+    `senses` has a unit vector for each sense that the head was trained on, and `opposites` has the row of
+    each one's opposite, or -1.
+    """
+
+    def __init__(self, encoder: Encoder, weights: Path = WEIGHTS) -> None:
         self._encoder = encoder
-        self.of = lru_cache(maxsize=8192)(self._read)
+        self._weights = _read_weights(weights)
+        self.senses = self._weights["senses"]
+        self.opposites: NDArray[np.intp] = self._weights["opposites"].astype(np.intp)
+        self.of = lru_cache(maxsize=8192)(self._meaning)
 
-    def _read(self, text: str) -> Meaning:
-        mean = self._encoder.tokens(text).mean(axis=0)
-        topic = mean / np.linalg.norm(mean)
-        return Meaning(topic, topic)
+    def sense(self, deed: Vector) -> Sense:
+        cosines = self.senses @ deed
+        return Sense(int(cosines.argmax()), float(cosines.max()))
+
+    def _meaning(self, text: str) -> Meaning:
+        tokens = self._encoder.tokens(text)
+        return Meaning(_unit(tokens.mean(axis=0)), _unit(_deed(tokens, self._weights)))
+
+
+def _deed(tokens: Vector, weights: Mapping[str, Vector]) -> Vector:
+    """The tokens that say what is done, pooled by attention, plus a correction from one hidden layer.
+
+    The first attention pools the encoder's own vectors, so an untrained verb keeps what the encoder knows
+    of it. Each of the others pools its share of the tokens' features.
+    """
+
+    def layer(name: str, inputs: Vector) -> Vector:
+        outputs: Vector = inputs @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+        return outputs
+
+    positions = weights["positions"].take(np.arange(len(tokens)), axis=0, mode="clip")
+    features = np.maximum(layer("features", tokens) + positions, 0)
+    scores = layer("attention", features)
+    attention = np.exp(scores - scores.max(axis=0))
+    attention /= attention.sum(axis=0)
+    verb: Vector = attention[:, 0] @ tokens
+    shares = features.reshape(len(tokens), attention.shape[1] - 1, -1)
+    pooled = (attention[:, 1:, None] * shares).sum(axis=0).ravel()
+    hidden = np.maximum(layer("hidden", np.concatenate([verb, pooled])), 0)
+    return verb + layer("correction", hidden)
+
+
+def _unit(vector: Vector) -> Vector:
+    """It is read-only, since every caller gets the remembered array."""
+    unit: Vector = vector / np.linalg.norm(vector)
+    unit.flags.writeable = False
+    return unit
+
+
+@cache
+def _read_weights(path: Path) -> dict[str, Vector]:
+    return {name: array.astype(np.float32) for name, array in load(path.read_bytes()).items()}
