@@ -29,7 +29,7 @@ SHOWN_IN_FULL = 4
 def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
     ontology, world = workspace.ontology, world_of(workspace)
     workspace.history.listeners.append(world.follow)
-    linker = reading.linker(ontology, reading.meanings())
+    linker = Linker(ontology, reading.meanings())
     link = partial(linker.link_all, world=world)
     adopted, left_out, refused = collect(workspace, path, link, any_text=args.content == "procedure")
     if args.name:
@@ -73,7 +73,7 @@ def _entry(linker: Linker, passage: Passage) -> dict[str, object]:
         "kind": passage.kind,
         "status": passage.status,
         "links": reading.links(passage.step),
-        "actions": [{"words": words, "things": things} for words, things in reading.said(linker, text)],
+        "actions": [{"words": words, "things": things} for words, things in linker.said(text)],
     }
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from marshal_app.cli import terminal
-from marshal_core.authoring.reading.linking import Linker
-from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Step
 from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
@@ -23,14 +21,6 @@ def meanings() -> Meanings | None:
         return Meanings(encoder)
     terminal.warn([f"{MISSING} {HOW_TO_GET}"])
     return None
-
-
-def linker(ontology: Ontology, meanings: Meanings | None) -> Linker:
-    return Linker(ontology)
-
-
-def said(linker: Linker, text: str) -> list[tuple[str, tuple[str, ...]]]:
-    return [(text[start:end], ()) for start, end in linker.action_words(text)]
 
 
 def links(step: Step) -> list[list[str | None]]:

@@ -14,8 +14,8 @@ import numpy as np
 from marshal_core.model.names import words
 from marshal_core.model.nest import Rule, Taxonomy
 from marshal_core.model.ontology import reach
-from marshal_core.model.stemming import stem
 from marshal_core.retrieval.packing import Floats, Numbering
+from marshal_core.text.stemming import stem
 
 _STOP_WORDS = frozenset(
     {"a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "it", "is", "with", "for"}

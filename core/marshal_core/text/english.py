@@ -1,8 +1,8 @@
-"""The little English that reading a step takes: closed word classes and everyday verbs."""
+"""The little English that reading a step takes: its closed word classes."""
 
 from __future__ import annotations
 
-from marshal_core.model.stemming import IRREGULAR, stem
+from marshal_core.text.stemming import IRREGULAR, stem
 
 
 def _words(text: str) -> frozenset[str]:
@@ -15,14 +15,15 @@ SEVERAL = _words("all both each every these those")
 DETERMINERS = DEFINITE | INDEFINITE | SEVERAL
 PRONOUNS = _words("it them he she they him you we")
 PARTICLES = _words("on off up down out in over back away")
-# Each preposition under the one that stands for its kind.
+# Each preposition under the one that stands for its role. What is "near" a thing is not in or at it.
 PREPOSITIONS = {
     word: group.split()[0]
     for group in (
         "to into onto toward towards",
         "from off out",
-        "in at on inside within under over near beside behind above below upon against around "
-        "between among alongside beneath underneath atop",
+        "in at on inside within upon",
+        "near under over beside behind above below against around round between among alongside beneath "
+        "underneath atop opposite past",
         "with using",
         "via through along across",
         "by",
@@ -32,19 +33,25 @@ PREPOSITIONS = {
     for word in group.split()
 }
 BE = _words("is are was were be been being remains remain stays stay")
-MODALS = _words("will shall should must can may would could do does has have had")
+OBLIGATIONS = _words("will shall should must")
+MODALS = OBLIGATIONS | _words("can may might would could do does has have had")
 NEGATIONS = _words("not never no dont cannot avoid nor neither")
 CONJUNCTIONS = _words("and or then but")
 CONDITIONALS = _words("if unless whether")
-SUBORDINATORS = CONDITIONALS | _words(
-    "before after until till while when once because so since as which where without except per during"
+TIMINGS = _words("before after once when whenever during")
+SUBORDINATORS = (
+    CONDITIONALS | TIMINGS | _words("until till while because so since as which where without except per")
 )
-ADVERBS = _words(
-    "now next first last please also again just still here there together always already later "
-    "afterwards likewise meanwhile optional well overnight"
+# These change nothing of what a step says to do.
+FILLERS = _words("now next first finally lastly please also again then afterwards carefully gently slowly")
+ADVERBS = (FILLERS - {"then"}) | _words(
+    "last just still here there together always already later likewise meanwhile optional well overnight"
 )
 # With one of these, a thing is not quite so, or not quite done.
-HEDGES = _words("partly partially nearly barely hardly slightly mostly only possibly probably")
+HEDGES = _words(
+    "partly partially halfway nearly almost barely hardly slightly mostly only possibly probably perhaps "
+    "optional optionally briefly momentarily temporarily"
+)
 FUNCTION_WORDS = frozenset.union(
     DETERMINERS, PRONOUNS, PARTICLES, BE, MODALS, NEGATIONS, CONJUNCTIONS, SUBORDINATORS, ADVERBS
 ).union(PREPOSITIONS)
@@ -55,29 +62,12 @@ NUMERALS = {
     )
 }
 
-# Verbs that say the same in any workshop. One stands in for another only where the arguments fit.
-ALIKE_VERBS = (
-    "turn off, switch off, power off, power down, shut down, deenergise, de energise",
-    "turn on, switch on, power on, power up, energise",
-    "fetch, get, retrieve, collect, grab, pick up, take from",
-    "stow, store, put away, put back, put in, place in, return",
-    "don, put on",
-    "doff, take off",
-    "move, go, walk, proceed, travel, return",
-    "hand over, hand, give, pass",
-    "inspect, examine",
-    "close, shut",
-    "mate, connect, reconnect, plug in",
-    "demate, disconnect, unplug",
-    "remove, take out",
-    "photograph, take photo, take picture, take photograph",
-)
 ALIKE_STATES = ("on, running, energised, powered, active, live", "closed, shut")
 OPPOSITE_STATES = ("on, off", "open, closed", "open, shut", "up, down", "full, empty", "in, out")
 # Prefixes that reverse a word, so that no slip of the fingers adds, drops or swaps one.
 REVERSING = ("un", "de", "dis", "non")
 
-IRREGULAR_PAST = frozenset(IRREGULAR) | _words("put shut set cut")
+IRREGULAR_PAST = frozenset(IRREGULAR) | _words("put shut set cut let reset undone withdrawn bled blown run")
 
 
 def stems(phrase: str) -> tuple[str, ...]:

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterator
+from itertools import chain, product
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.stemming import stem
-from marshal_core.text.english import ALIKE_VERBS, FUNCTION_WORDS, PARTICLES, stems
+from marshal_core.text.english import FUNCTION_WORDS, PARTICLES, stems
 from marshal_core.text.nouns import Nouns, spellings
 from marshal_core.text.spelling import Speller
+from marshal_core.text.stemming import stem
 from marshal_core.text.tokens import name_stems, name_words
 
 _AGENTS = frozenset(stems("crew person people agent actor robot operator worker technician astronaut staff"))
 _TOOLS = frozenset(stems("tool instrument equipment device kit consumable with using hold have carry wear"))
-_LINKS = {
-    word: link
-    for link, words in (
+_ROLES = {
+    word: role
+    for role, words in (
         ("from", "from src source origin start old"),
         ("to", "to dst dest destination target end there next new"),
         ("in", "at in on here"),
@@ -31,46 +31,70 @@ _LINKS = {
 # A name may have these, and a sentence do without them.
 SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "all"}))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
-_ALIKE = [[stems(phrase) for phrase in group.split(",")] for group in ALIKE_VERBS]
 
 
 class Slot(NamedTuple):
+    """A parameter of an action, or of a procedure that is called."""
+
     name: str
     categories: tuple[str, ...]
-    words: frozenset[str]  # the stems in its own name and its categories'
-    link: str = ""  # the kind of preposition that suits it
+    words: frozenset[str] = frozenset()  # the stems in its own name and its categories'
+    role: str = ""  # of the preposition that suits it
     agent: bool = False
     tool: bool = False
+    changed: bool = False  # whether the action's effect is about it
 
 
 class Frame(NamedTuple):
+    """An action's slots, and the stems of each of its spellings."""
+
     ref: Ref
     slots: tuple[Slot, ...]
+    spellings: tuple[tuple[str, ...], ...]
+    patient: int | None  # the slot that a verb's object fills
+    adds: frozenset[str]  # the predicates that it makes true
+    deletes: frozenset[str]
 
+    @property
+    def agent(self) -> int | None:
+        return next((index for index, slot in enumerate(self.slots) if slot.agent), None)
 
-class Wording(NamedTuple):
-    """One way to name a frame. It is `borrowed` if an everyday verb stands in for the name's own."""
-
-    frame: Frame
-    stems: tuple[str, ...]
-    borrowed: bool = False
+    def undoes(self, other: Frame) -> bool:
+        """Whether the two work against each other, as turning off and turning on do."""
+        against = not (self.adds.isdisjoint(other.deletes) and self.deletes.isdisjoint(other.adds))
+        return against and self.adds.isdisjoint(other.adds) and self.deletes.isdisjoint(other.deletes)
 
 
 class Frames:
+    """The frames of an ontology's actions, by name and by the verbs that may say them."""
+
     def __init__(self, nouns: Nouns) -> None:
         self._nouns, self._ontology = nouns, nouns.ontology
         self.speller = Speller()
         self.actions: dict[str, Frame] = {}
-        self.by_verb: dict[str, list[Wording]] = defaultdict(list)
+        self.by_verb: dict[str, list[Frame]] = defaultdict(list)
         self.words: set[str] = set()
-        doers = _doers(self._ontology.actions.values())
+        self._doers = _doers(self._ontology.actions.values())
         for name, action in sorted(self._ontology.actions.items()):
-            self.actions[name] = frame = Frame(Ref(Kind.ACTION, name), tuple(self._slots(action, doers)))
-            for wording in (own := self._wordings(frame)) + [*_borrowings(own)]:
-                for verb in self._verbs(wording):
-                    self.by_verb[verb].append(wording)
+            self.actions[name] = frame = self._frame(Ref(Kind.ACTION, name), action)
+            for verb in {verb for spelling in frame.spellings for verb in self.verbs(frame, spelling)}:
+                self.by_verb[verb].append(frame)
         for name in self._ontology.predicates:
             self._hear(Ref(Kind.PREDICATE, name))
+
+    def verbs(self, frame: Frame, spelling: tuple[str, ...]) -> set[str]:
+        """The first word, and any later one that is no noun: leak_check is also "check for leaks"."""
+        first, *rest = spelling
+        nouns = _FUNCTION_STEMS.union(*(slot.words for slot in frame.slots))
+        later = (word for word in rest if word not in nouns and not self._nouns.categories_headed(word))
+        return {first, *(word for word in later if word.isalpha() and word[1:])}
+
+    def is_reversible(self, frame: Frame) -> bool:
+        """Whether another action does just the opposite, so that this one's result may be for a while."""
+        return any(
+            other.undoes(frame) and (other.adds <= frame.deletes or other.deletes <= frame.adds)
+            for other in self.actions.values()
+        )
 
     def _hear(self, ref: Ref) -> list[tuple[str, ...]]:
         """The stems of each of its spellings, whose words are known from then on."""
@@ -80,21 +104,31 @@ class Frames:
             self.words.add(stem(word))
         return [tuple(map(stem, words)) for words in spelled if words]
 
-    def _wordings(self, frame: Frame) -> list[Wording]:
-        heard = self._hear(frame.ref)
-        return [Wording(frame, tuple(word for word in said if word not in SILENT) or said) for said in heard]
-
-    def _verbs(self, wording: Wording) -> set[str]:
-        """The first word, and any later one that is no noun: leak_check is also "check for leaks"."""
-        first, *rest = wording.stems
-        nouns = _FUNCTION_STEMS.union(*(slot.words for slot in wording.frame.slots))
-        later = () if wording.borrowed else (w for w in rest if not self._nouns.categories_headed(w))
-        return {first, *(word for word in later if word not in nouns and word.isalpha() and word[1:])}
-
-    def _slots(self, action: Action, doers: set[tuple[str, ...]]) -> Iterator[Slot]:
-        needs = list(conjuncts(action.precondition))
+    def _frame(self, ref: Ref, action: Action) -> Frame:
+        spelled = tuple(tuple(w for w in said if w not in SILENT) or said for said in self._hear(ref))
         added, deleted = _changed(action.effect)
-        for index, parameter in enumerate(action.parameters):
+        slots = tuple(self._slots(action, added, deleted))
+        moved = {  # as the place that somebody leaves for another
+            old
+            for gone, come in product(deleted, added)
+            if gone.predicate == come.predicate
+            for old, new in zip(gone.terms, come.terms, strict=False)
+            if old != new
+        }
+        nouns = {word for said in spelled for word in said[1:]} - _FUNCTION_STEMS
+        doers = [slot.categories for slot in slots if slot.agent]
+        things = [index for index, slot in enumerate(slots) if not slot.agent]
+
+        def unlikeness(index: int) -> tuple[bool, ...]:
+            slot = slots[index]
+            return nouns.isdisjoint(slot.words), slot.categories in doers, slot.name in moved
+
+        adds, deletes = (frozenset(atom.predicate for atom in atoms) for atoms in (added, deleted))
+        return Frame(ref, slots, spelled, min(things, key=unlikeness, default=None), adds, deletes)
+
+    def _slots(self, action: Action, added: list[Atom], deleted: list[Atom]) -> Iterator[Slot]:
+        needs, has_agent = list(conjuncts(action.precondition)), False
+        for parameter in action.parameters:
             name = parameter.name
             tested = [need.category for need in needs if isinstance(need, Member) and need.term == name]
             categories = parameter.categories or tuple(tested[:1])
@@ -102,40 +136,34 @@ class Frames:
             above = {c for own in categories for c in self._ontology.supers(own)}
             broad = words.union(*map(self._nouns.category_words, above))
             held = (name_stems(n.predicate) for n in needs if isinstance(n, Atom) and name in n.terms[1:])
-            moved = "" if (name in added) == (name in deleted) else "to" if name in added else "from"
-            leads = len(action.parameters) > 1 and parameter.categories in doers
+            comes, goes = (any(name in atom.terms for atom in atoms) for atoms in (added, deleted))
+            moved = "" if comes == goes else "to" if comes else "from"
+            leads = len(action.parameters) > 1 and not self._doers.isdisjoint(above)
+            agent = not has_agent and (leads or not _AGENTS.isdisjoint(broad))
+            has_agent |= agent
             yield Slot(
                 name,
                 categories,
                 words,
-                link=next((_LINKS[word] for word in name_stems(name) if word in _LINKS), moved),
-                agent=index == 0 and (leads or not _AGENTS.isdisjoint(broad)),
-                tool=not _TOOLS.isdisjoint(broad.union(*held)),
+                role=next((_ROLES[word] for word in name_stems(name) if word in _ROLES), moved),
+                agent=agent,
+                tool=not agent and not _TOOLS.isdisjoint(broad.union(*held)),
+                changed=comes or goes,
             )
 
 
-def _doers(actions: Iterable[Action]) -> set[tuple[str, ...]]:
+def _doers(actions: Collection[Action]) -> set[str]:
     """The categories that come first in most actions and hardly anywhere else, as a rover does."""
-    first, later, count = Counter[tuple[str, ...]](), Counter[tuple[str, ...]](), 0
+    first, later = Counter[str](), Counter[str]()
     for action in actions:
-        count += 1
-        first.update(parameter.categories for parameter in action.parameters[:1])
-        later.update(parameter.categories for parameter in action.parameters[1:])
-    return {kind for kind, n in first.items() if kind and n > max(2, count / 2, 4 * later[kind])}
+        first.update(c for parameter in action.parameters[:1] for c in parameter.categories)
+        later.update(c for parameter in action.parameters[1:] for c in parameter.categories)
+    return {kind for kind, n in first.items() if n > max(2, len(actions) / 2, 4 * later[kind])}
 
 
-def _changed(effect: Term) -> tuple[set[Term], set[Term]]:
-    """The terms of the facts that an effect adds, and of those that it deletes."""
+def _changed(effect: Term) -> tuple[list[Atom], list[Atom]]:
+    """The facts that an effect adds, and those that it deletes."""
     parts = list(walk(effect))
     denied = [p.parts[0] for p in parts if isinstance(p, Compound) and p.operator == "not" and p.parts]
     atoms = [part for part in parts if isinstance(part, Atom)]
-    added = {term for atom in atoms if atom not in denied for term in atom.terms}
-    return added, {term for atom in atoms if atom in denied for term in atom.terms}
-
-
-def _borrowings(wordings: Sequence[Wording]) -> Iterator[Wording]:
-    for frame, own, _ in wordings:
-        for group in _ALIKE:
-            for phrase in (phrase for phrase in group if own[: len(phrase)] == phrase):
-                rest = own[len(phrase) :]
-                yield from (Wording(frame, other + rest, True) for other in group if other != phrase)
+    return [atom for atom in atoms if atom not in denied], [atom for atom in atoms if atom in denied]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from marshal_core.model import stemming
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.text import english
+from marshal_core.text import english, stemming
 from marshal_core.text.frames import Frames
 from marshal_core.text.nouns import Nouns
 from marshal_core.text.sentences import Sentence
@@ -21,13 +20,11 @@ LONGEST_NAME = 12  # in words
 _MOST_FOLLOWED = 500
 _KINDS = {Table.CATEGORIES: Kind.CATEGORY, Table.INSTANCES: Kind.INSTANCE}
 
-# What a word may stand for: one or more words, each with the stems that it may have.
-Sense = tuple[frozenset[str], ...]
-
 
 class Lexicon:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
+        self.version = 0  # It goes up whenever a sentence may read differently.
         self._start()
 
     def prepare(self) -> bool:
@@ -65,11 +62,13 @@ class Lexicon:
         if defining or any(ref.kind is not Kind.INSTANCE for ref in refs):
             vars(self).pop("frames", None)
         if defining or refs:
-            self._guesses.clear()
+            self.version += 1
 
-    def sentence(self, text: str) -> Sentence:
-        sentence = Sentence([part for token in self._joined(tokenise(text)) for part in self._split(token)])
-        tokens = sentence.tokens
+    def sentence(self, text: str, is_word: Callable[[str], bool] | None = None) -> Sentence:
+        """Given a dictionary, a word that is not in it is taken for the known word that it is close to."""
+        typed = [part for token in self._joined(tokenise(text)) for part in self._spelled_out(token)]
+        tokens = [self._respelled(token, is_word) for token in typed] if is_word else typed
+        sentence = Sentence(tokens, respelled=tokens != typed)
         sentence.name_spans = set(self._names(tokens, Kind.INSTANCE))
         sentence.instance_names = _within(sentence.name_spans)
         sentence.category_names = _within(set(self._names(tokens, Kind.CATEGORY)))
@@ -77,53 +76,16 @@ class Lexicon:
         for index, token in reversed(list(enumerate(tokens))):
             if index in named or index in sentence.instance_names or self._is_content(sentence, index):
                 sentence.content.add(index)
-            verbs = frozenset(stem for stem in self.verbal(token) if stem in self.frames.by_verb)
-            if verbs and not sentence.is_numbered(index):
-                sentence.verbs[index] = verbs
+            if token.stem in self.frames.by_verb and not sentence.is_numbered(index):
+                sentence.verbs[index] = token.stem
         return sentence
 
     def knows(self, stem: str) -> bool:
         return stem in self.frames.words or stem in self.frames.by_verb or self.nouns.knows(stem)
 
-    def verbal(self, token: Token) -> frozenset[str]:
-        """The stems that a word may have within the name of an action or a predicate."""
-        if self.knows(token.stem) or token.word in english.FUNCTION_WORDS or not token.word.isalpha():
-            return frozenset({token.stem})
-        if (key := ("verbal", token.word)) not in self._guesses:
-            speller = self.frames.speller
-            found = speller.slips(token.word) or speller.skeletons(token.word)
-            if not found and len(token.word) > 4 and token.word != "press":
-                found = speller.continuations(token.word)
-            self._guesses[key] = frozenset(found or {token.stem})
-        return self._guesses[key]
-
-    def senses(self, token: Token, alone: bool) -> list[Sense]:
-        """What a word may stand for within an instance's name, the likeliest first.
-
-        A word that stands `alone` has no neighbour to confirm that it is cut short.
-        """
-        nouns, word = self.nouns, english.NUMERALS.get(token.word, token.word)
-        own: list[Sense] = [(frozenset({token.stem}),)]
-        if word != token.word:
-            return [*own, (frozenset({word}),)]
-        if english.is_serial(word):
-            return own
-        capitals = token.text.removesuffix("s").isupper()
-        spelled = sorted(nouns.acronyms.get(word, ())) if capitals or len(word) > 2 else []
-        acronyms = [tuple(frozenset({each}) for each in words) for words in spelled]
-        if nouns.knows(token.stem):
-            return own + acronyms if capitals else own
-        if (key := ("noun", word, alone)) not in self._guesses:
-            speller = nouns.speller
-            found = speller.skeletons(word) | (set() if alone else speller.continuations(word))
-            self._guesses[key] = frozenset(speller.slips(word) | found)
-        guesses: list[Sense] = [(self._guesses[key],)] if self._guesses[key] else []
-        return (acronyms if capitals or not alone else []) + guesses or own
-
     def _start(self) -> None:
         self._nouns = Nouns(self.ontology)
         self._indexing = self._nouns.build()
-        self._guesses: dict[object, frozenset[str]] = {}
         vars(self).pop("frames", None)
 
     def _is_content(self, sentence: Sentence, index: int) -> bool:
@@ -176,9 +138,21 @@ class Lexicon:
             return True
         return self.knows(first.stem) and self.knows(second.stem)
 
-    def _split(self, token: Token) -> list[Token]:
-        """ "pickup" as pick and up, where that is how the ontology has it."""
+    def _respelled(self, token: Token, is_word: Callable[[str], bool]) -> Token:
+        word = token.word
+        if len(word) < 2 or not word.isalpha() or self.knows(token.stem) or word in english.FUNCTION_WORDS:
+            return token
+        if is_word(word) or is_word(token.stem):
+            return token
+        meant = self.nouns.speller.meant(word) or self.frames.speller.meant(word)
+        return token._replace(word=meant, stem=stemming.stem(meant)) if meant else token
+
+    def _spelled_out(self, token: Token) -> list[Token]:
+        """ "FE" as flight and engineer, and "pickup" as pick and up, where that is how the ontology has it."""
         start, end, text, word, stem, hyphenated = token
+        if text.isupper() and not self.knows(stem) and word not in english.FUNCTION_WORDS:
+            if len(spelled := self.nouns.acronyms.get(word, ())) == 1:
+                return [token._replace(word=each, stem=stemming.stem(each)) for each in min(spelled)]
         if 4 < len(word) == end - start < 30 and word not in english.FUNCTION_WORDS and not self.knows(stem):
             for cut in range(3, len(word) - 1):
                 left, right = word[:cut], word[cut:]

@@ -43,7 +43,7 @@ class Meanings:
     """
 
     def __init__(self, encoder: Encoder, weights: Path = WEIGHTS) -> None:
-        self._encoder = encoder
+        self._encoder, self.is_word = encoder, encoder.is_word
         self._weights = _read_weights(weights)
         self.senses = self._weights["senses"]
         self.opposites: NDArray[np.intp] = self._weights["opposites"].astype(np.intp)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.procedures import Quantity
-from marshal_core.model.stemming import stem
 from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
 from marshal_core.text.quantities import Form, Value, durations, repeats, values
 from marshal_core.text.senses import Sense, sense
 from marshal_core.text.sentences import Sentence
+from marshal_core.text.stemming import stem
 from marshal_core.text.units import comparable, is_abbreviation, is_unit, may_be_unit
 
 _GOES_ON = re.compile(r"[.,/]\d|\s?(?:±|\+/?-|[¼½¾]|\d/\d)")
@@ -96,17 +96,6 @@ def target(text: str, measured: Measures, label: str) -> Quantity | None:
     if any(_is_next_stage(value, other) for other in measured.values[1:]):
         return None
     return structs.replace(value.quantity, label=label)
-
-
-def amounts(sentence: Sentence, measured: Measures) -> set[int]:
-    """The tokens that lead up to a noun, as in "5 ml of water" and "a 10 mm socket"."""
-    found = set(measured.sizes)
-    for index in sorted(measured.tokens, reverse=True):
-        if sentence.word(after := index + 1) == "of":
-            found |= {index, after}
-        elif after in found:
-            found.add(index)
-    return found
 
 
 def unit_asked(text: str) -> tuple[int, str] | None:

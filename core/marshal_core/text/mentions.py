@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
-from itertools import chain, islice, product
 from typing import NamedTuple
 
 from marshal_core.model.procedures import Choice
@@ -15,36 +13,33 @@ from marshal_core.text.nouns import FEW, NOTHING, Names
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.tokens import name_stems, name_words
 
-# These say which one is meant only to somebody who knows the story, so the steps and the world decide.
-_NEW = frozenset(english.stems("new replacement"))
-_VAGUE = _NEW.union(english.stems("old failed faulty broken removed correct appropriate"))
-_SPARE = _NEW.union(english.stems("spare"))
-_PARTICIPLE = re.compile(r"\w\w+[^e]ed")
-_MOST_SENSES = 32
+# The role of whoever does the action, and of words that only say why or how.
+SUBJECT, ASIDE = "by", "aside"
+NEW = frozenset(english.stems("new spare replacement fresh"))
+OLD = frozenset(english.stems("old"))
+_STAND_INS = frozenset({"one", "ones", "that", "this", "these", "those", "both", "everything"})
 
 
 class Sort(Enum):
-    NAMED = auto()
+    NAMED = auto()  # by a noun that says what kind of thing it is
+    HINTED = auto()  # only by other words of names, as in "the inlet" or "the new one"
     PRONOUN = auto()
     UNKNOWN = auto()
-    SEVERAL = auto()
+    MISSING = auto()  # of a known kind, with a number that none has
 
 
 class Mention(NamedTuple):
-    """The tokens from `first` to `last`. `link` is the kind of preposition before them, if there is one."""
+    """Some tokens that stand for a thing. `role` is that of its preposition; an object has none.
 
-    first: int
-    last: int
+    A noun that qualifies another, as "pump" does in "the pump's breaker", has the role "of".
+    """
+
+    tokens: tuple[int, ...]
     sort: Sort
-    names: Names = NOTHING  # instances, or one of the procedure's parameters
-    link: str = ""
+    names: Names = NOTHING  # instances, and the procedure's parameters
+    role: str = ""
     determiner: str = ""
-    joined: bool = False  # to the one before, by "and" or "or"
-
-    @property
-    def is_fresh(self) -> bool:
-        """Whether it brings in something that earlier steps have not spoken of."""
-        return self.determiner in english.INDEFINITE or self.determiner == "new"
+    several: bool = False
 
 
 class Scope:
@@ -63,9 +58,16 @@ class Scope:
         return not categories or all(not supers.isdisjoint(categories) for supers in above)
 
     def fitting(self, names: Names, categories: tuple[str, ...]) -> Names:
-        if len(names) == 1:
-            return names if self.is_a(min(names), categories) else NOTHING
-        return self.nouns.within(names, categories)
+        """Those of the names that are under any of the categories."""
+        found = self.nouns.within(names, categories)
+        own = [name for name in self.choices if name in names and self.is_a(name, categories)]
+        return found.union(own) if own else found
+
+    def options(self, name: str) -> Names:
+        """The instances that a parameter may stand for. An instance stands for itself."""
+        if (choice := self.choices.get(name)) is None:
+            return frozenset({name})
+        return frozenset(choice.options) or self.nouns.within(None, choice.categories)
 
     def words_of(self, name: str) -> set[str]:
         if (choice := self.choices.get(name)) is None:
@@ -74,106 +76,150 @@ class Scope:
         examples = map(self.nouns.words_of, choice.options[:1])
         return set(name_stems(name)).union(*map(self.nouns.category_words, above), *examples)
 
-    def mentions(
-        self, sentence: Sentence, clause: Sequence[int], spare: Collection[int] = ()
-    ) -> list[Mention]:
-        """Of the tokens in the clause. `spare` ones are left out of a phrase that means nothing with them."""
-        found: list[Mention] = []
-        link, determiner, joined, previous = "", "", False, -1
-        for run in _runs(sentence, clause):
-            if not sentence.amounts.issuperset(range(previous + 1, run[0])):
-                link, determiner = "", ""
-            previous, word = run[-1], sentence.word(run[0])
-            if sentence.is_content(run[0]) or word in english.PRONOUNS:
-                owner = sentence.word(run[-1] + 1) == "'s"
-                for mention in self._read(sentence, run, spare, determiner):
-                    found.append(mention._replace(link="of" if owner else link, joined=joined))
-                if not owner:
-                    link, determiner, joined = "", "", False
-            elif word in english.PREPOSITIONS and run[0] not in sentence.amounts:
-                link = link if word == "of" and link else english.PREPOSITIONS[word]
-            elif word in english.DETERMINERS:
-                determiner = determiner if determiner in english.SEVERAL else word
-            elif word in ("and", "or"):
-                joined = bool(found)
-            elif not sentence.tokens[run[0]].is_word and word != "'s":
-                link = ""
-        return found
-
-    def named(self, sentence: Sentence, run: Sequence[int]) -> Names:
-        """The instances, or the parameter, that a run of words may mean."""
-        words, said = [sentence.word(i) for i in run], tuple(sentence.tokens[i].stem for i in run)
-        if parameter := [name for name in self.choices if name_stems(name) == said]:
-            return frozenset(parameter[:1])
-        if words and (exact := self.nouns.called(words)):
-            return frozenset([name for name in exact if name_words(name) == words] or exact)
-        return self._described(sentence, run)
+    def may_act(self, name: str) -> bool:
+        """Whether it can be a doer: some action takes it for one, or none acts on it."""
+        frames = self.lexicon.frames.actions.values()
+        kinds = {(slot.categories, slot.agent) for frame in frames for slot in frame.slots if slot.categories}
+        roles = {agent for categories, agent in kinds if self.is_a(name, categories)}
+        return roles != {False}
 
     def is_spare(self, name: str) -> bool:
-        return not _SPARE.isdisjoint(name_stems(name))
+        return not NEW.isdisjoint(name_stems(name))
 
-    def _described(self, sentence: Sentence, run: Sequence[int]) -> Names:
+    def named(self, sentence: Sentence, run: Sequence[int]) -> Names:
+        """The instances and parameters that every word of a run fits."""
         if not 0 < len(run) <= LONGEST_NAME:
             return NOTHING
-        senses = product(*(self.lexicon.senses(sentence.tokens[index], len(run) == 1) for index in run))
-        phrases = (tuple(chain(*sense)) for sense in islice(senses, _MOST_SENSES))
-        sets = [names for phrase in phrases if (names := self.nouns.described(phrase))]
-        return sets[0] if len(sets) == 1 else NOTHING.union(*sets)
+        words, stems = [sentence.word(i) for i in run], [sentence.tokens[i].stem for i in run]
+        if parameter := [name for name in self.choices if [*name_stems(name)] == stems]:
+            return frozenset(parameter[:1])
+        exact = self.nouns.called(words)
+        if exact and not (len(run) == 1 and self.nouns.categories_headed(stems[0])):
+            return frozenset([name for name in exact if name_words(name) == words] or exact)
+        stems = [english.NUMERALS.get(word, stem) for word, stem in zip(words, stems, strict=True)]
+        found = self.nouns.described(stems).union(exact) if exact else self.nouns.described(stems)
+        own = [name for name in self.choices if len(found) > 1 and found >= self.options(name) > NOTHING]
+        return found.union(own) if own else found
 
-    def _new(self, sentence: Sentence, run: Sequence[int]) -> Names:
-        """ "The new pump" is a spare one, and in any case not the only pump that there is."""
-        names = self._described(sentence, run)
-        spares = frozenset(filter(self.is_spare, names)) if len(names) <= FEW else NOTHING
-        numbered = any(english.is_serial(sentence.word(index)) for index in run)
-        return spares or (names if len(names) > 1 or numbered else NOTHING)
+    def mentions(
+        self, sentence: Sentence, clause: Sequence[int], values: Collection[int] = ()
+    ) -> list[Mention]:
+        """Of the tokens of a clause, less its verb. `values` are the tokens of its values."""
+        found: list[Mention] = []
+        role, determiner, aside, at = "", "", False, 0
+        while at < len(clause):
+            index, end = clause[at], at + 1
+            word, after = sentence.word(index), sentence.word(clause[end]) if end < len(clause) else ""
+            if index in values:
+                role = role if end < len(clause) and (clause[end] in values or after == "of") else ""
+            elif sentence.is_content(index):
+                while end < len(clause) and sentence.is_content(clause[end]) and clause[end] not in values:
+                    end += 1
+                after = sentence.word(clause[end]) if end < len(clause) else ""
+                aside = aside or (not determiner and _begins_an_aside(sentence, clause[at:end], role, after))
+                own = ASIDE if aside else "of" if after == "'s" else role
+                found += self._phrase(sentence, clause[at:end], own, determiner)
+                role, determiner = (role, "the") if after == "'s" else ("", "")
+            elif word in english.PRONOUNS or (
+                word in _STAND_INS and self._stands_alone(sentence, clause[end:])
+            ):
+                several = word in ("them", "they", "these", "those", "both")
+                found.append(
+                    Mention((index,), Sort.PRONOUN, NOTHING, ASIDE if aside else role, word, several)
+                )
+                role, determiner = "", ""
+            elif word in english.DETERMINERS or word in english.NEGATIONS:
+                determiner = determiner if determiner in english.SEVERAL else word
+            elif word in english.PREPOSITIONS:
+                role = _role(word, role, leads=at == 0, before=sentence.word(index - 1))
+            elif word in english.SUBORDINATORS:
+                aside = True
+            elif not sentence.tokens[index].is_word and word != "'s":
+                role, aside = "of" if found else "", False
+            at = end
+        return found
 
-    def _read(
-        self, sentence: Sentence, run: Sequence[int], spare: Collection[int], determiner: str
-    ) -> Iterator[Mention]:
-        if not sentence.is_content(run[0]):
-            yield Mention(run[0], run[0], Sort.PRONOUN, determiner=sentence.word(run[0]))
-            return
-        lean = [index for index in run if index not in spare]
-        plain = [i for i in lean if i == run[-1] or sentence.tokens[i].stem not in _VAGUE]
-        for words in (run, lean, plain):
-            if words is plain and any(sentence.tokens[i].stem in _NEW for i in lean if i not in plain):
-                names, determiner = self._new(sentence, words), "new"
-            else:
-                names = self.named(sentence, words)
+    def _stands_alone(self, sentence: Sentence, rest: Sequence[int]) -> bool:
+        """As "that" does in "grab that", but not in "grab that wrench" or "verify that the..."."""
+        return not rest or not (sentence.is_content(rest[0]) or sentence.word(rest[0]) in ("the", "it", "of"))
+
+    def _phrase(self, sentence: Sentence, run: Sequence[int], role: str, determiner: str) -> list[Mention]:
+        """The mentions in a run of nouns and adjectives. The last has the role, and the others qualify it."""
+        stems = [sentence.tokens[index].stem for index in run]
+        several = determiner in english.SEVERAL or self._is_plural(sentence, run)
+        if several and run[1:] and (stems[0].isdigit() or stems[0] in english.NUMERALS):
+            run = run[1:]  # a count
+        elif stems[-1] == "one" and not self.named(sentence, run):
+            run = run[:-1] or run
+        *qualifiers, head = self._parts(sentence, run)
+        if any(part.sort is Sort.UNKNOWN for part in qualifiers) and head.sort is Sort.UNKNOWN:
+            head = head._replace(tokens=tuple(run))
+        several = several and (len(head.names) != 1 or determiner in english.SEVERAL)
+        qualifiers = [part._replace(role=ASIDE if role == ASIDE else "of") for part in qualifiers]
+        return [*qualifiers, head._replace(role=role, determiner=determiner, several=several)]
+
+    def _parts(self, sentence: Sentence, run: Sequence[int]) -> list[Mention]:
+        """From the right, each time the longest stretch that describes something."""
+        parts: list[Mention] = []
+        end = len(run)
+        while end:
+            starts = range(max(end - LONGEST_NAME, 0), end)
+            described = ((start, self._described(sentence, run[start:end])) for start in starts)
+            start, names = next(((start, names) for start, names in described if names), (end - 1, NOTHING))
+            tokens, last = tuple(run[start:end]), sentence.tokens[run[end - 1]].stem
             if names:
-                several = determiner in english.SEVERAL or self._is_plural(sentence, words)
-                several = several and (len(names) > 1 or not self.nouns.called(map(sentence.word, words)))
-                sort = Sort.SEVERAL if several else Sort.NAMED
-                yield Mention(words[0], words[-1], sort, names, determiner=determiner)
-                return
-        # A participle only describes a thing that is named in full: "the dried pellet".
-        described = lean[1:] and _PARTICIPLE.fullmatch(sentence.word(lean[0]))
-        names = frozenset(self.nouns.called(map(sentence.word, lean[1:]))) if described else NOTHING
-        if len(names) == 1 and determiner not in english.SEVERAL:
-            yield Mention(lean[1], lean[-1], Sort.NAMED, names, determiner=determiner)
-            return
-        # As in "drive truck1 depot0 depot1", but not "cold loop fan".
-        tiles = sorted(span for span in sentence.name_spans if span[0] in lean)
-        if lean and not determiner and [index for span in tiles for index in range(*span)] == lean:
-            for start, end in tiles:
-                yield Mention(start, end - 1, Sort.NAMED, self.named(sentence, range(start, end)))
-        elif lean:
-            several = determiner in english.SEVERAL or sentence.word(lean[0]).isdigit()
-            yield Mention(lean[0], lean[-1], Sort.SEVERAL if several else Sort.UNKNOWN, determiner=determiner)
+                nouns = [sentence.tokens[i].stem for i in tokens if not english.is_serial(sentence.word(i))]
+                kind = not nouns or self.nouns.is_head(nouns[-1]) or not names.isdisjoint(self.choices)
+                parts.append(Mention(tokens, Sort.NAMED if kind else Sort.HINTED, names))
+            elif english.is_serial(last) and start:
+                start = next(
+                    (at for at in starts[:-1] if self._described(sentence, run[at : end - 1])), start - 1
+                )
+                parts.append(Mention(tuple(run[start:end]), Sort.MISSING))
+            elif parts and parts[-1].sort is Sort.UNKNOWN:
+                parts[-1] = parts[-1]._replace(tokens=tokens + parts[-1].tokens)
+            else:
+                parts.append(Mention(tokens, Sort.UNKNOWN))
+            end = start
+        return parts[::-1]
+
+    def _described(self, sentence: Sentence, run: Sequence[int]) -> Names:
+        """ "The new pump" is a spare one, if there are any, and "the old pump" is not."""
+        first, last = sentence.tokens[run[0]].stem, sentence.tokens[run[-1]].stem
+        if names := self.named(sentence, run):
+            return names
+        if first not in NEW | OLD and not (run[1:] and last in NEW):
+            return NOTHING
+        rest = run[1:] if first in NEW | OLD else run[:-1]
+        names = self.named(sentence, rest) if rest else NOTHING.union(*self._spares(first))
+        wanted = first not in OLD
+        return frozenset(n for n in names if self.is_spare(n) == wanted) if len(names) <= FEW else NOTHING
+
+    def _spares(self, word: str) -> Iterator[Names]:
+        return (self.nouns.described([each]) for each in NEW if word in NEW)
 
     def _is_plural(self, sentence: Sentence, run: Sequence[int]) -> bool:
         """Not so for goggles, where that is how the ontology has it."""
         word, known = sentence.word(run[-1]), self.nouns.speller
-        singulars = (word[:-1], word[:-2], f"{word[:-3]}y")
-        return word.endswith("s") and word not in known and any(singular in known for singular in singulars)
+        return word.endswith("s") and word not in known and sentence.tokens[run[-1]].stem != word
 
 
-def _runs(sentence: Sentence, clause: Sequence[int]) -> list[list[int]]:
-    """Neighbouring words of content together, and every other token alone."""
-    runs: list[list[int]] = []
-    for index in clause:
-        if runs and runs[-1][-1] == index - 1 and sentence.content.issuperset((index - 1, index)):
-            runs[-1].append(index)
-        else:
-            runs.append([index])
-    return runs
+def _role(preposition: str, pending: str, leads: bool, before: str) -> str:
+    """Straight after the verb, a word such as "off" or "in" is as often a particle, and gives no role."""
+    if preposition == "of" and pending:
+        return pending
+    if (before, preposition) in (("next", "to"), ("adjacent", "to"), ("close", "to")):
+        return "near"
+    if leads and preposition in english.PARTICLES:
+        return ""
+    return english.PREPOSITIONS[preposition]
+
+
+def _begins_an_aside(sentence: Sentence, run: Sequence[int], role: str, after: str) -> bool:
+    """As "free" does in "to free your hands", and "turning" in "by turning the key"."""
+    if run[0] in sentence.instance_names or run[0] in sentence.category_names:
+        return False
+    if role == SUBJECT:
+        return sentence.word(run[0]).endswith("ing")
+    governs = after in english.DETERMINERS or after in english.PRONOUNS or run[0] in sentence.verbs
+    return role == "to" and governs and (run[0], run[-1] + 1) not in sentence.name_spans

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from marshal_core.model.names import Kind, Ref, run_together
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.stemming import stem
 from marshal_core.text.english import is_serial
 from marshal_core.text.spelling import Speller
+from marshal_core.text.stemming import stem
 from marshal_core.text.tokens import name_stems, name_words
 
 Names = frozenset[str]
@@ -95,14 +95,17 @@ class Nouns:
     def categories_headed(self, word_stem: str) -> Sequence[str]:
         return self._categories.postings.get(f"^{word_stem}", ())
 
-    def described(self, phrase: Sequence[frozenset[str]]) -> Names:
-        """The instances that every word fits, and whose kind the last noun names.
+    def is_head(self, word_stem: str) -> bool:
+        """Whether it is the last noun of some name, and so says what kind of thing is meant."""
+        return any(f"^{word_stem}" in index.postings for index in self._indexes.values())
 
-        Each word is given as the stems that it may have. A serial must follow its own word, so that
-        "node 2 breaker 1" is not node_1_breaker_2.
+    def described(self, stems: Sequence[str]) -> Names:
+        """The instances that every word fits. If the last noun names the kind of some, only those.
+
+        A serial must follow its own word, so that "node 2 breaker 1" is not node_1_breaker_2.
         """
-        if (key := tuple(phrase)) not in self._cache:
-            self._remember(key, self._described(phrase))
+        if (key := ("described", *stems)) not in self._cache:
+            self._remember(key, self._described(stems))
         return self._cache[key]
 
     def starting(self, words: Sequence[str], finished: bool) -> Names:
@@ -153,39 +156,32 @@ class Nouns:
             word for spelling in self._categories.spelled.get(category, ()) for word in name_stems(spelling)
         }
 
-    def _described(self, phrase: Sequence[frozenset[str]]) -> Names:
-        nouns = [word for word in phrase if not all(map(is_serial, word))]
-        if not nouns or nouns[0] != phrase[0]:
+    def _described(self, stems: Sequence[str]) -> Names:
+        nouns = [word for word in stems if not is_serial(word)]
+        if not nouns:
             return NOTHING
-        terms = [self._numbered(before, word) for before, word in pairwise(phrase) if word not in nouns]
-        terms += [self._under("", word) for word in nouns[:-1]]
-        found = _common([*terms, self._under("^", nouns[-1])])
-        loose = found or _common([*terms, self._under("", nouns[-1])])
-        whole = frozenset(n for n in loose if self._is_whole(n, phrase)) if len(loose) <= FEW else NOTHING
+        words = [self._under("", word) for word in nouns]
+        for before, serial in pairwise(("", *stems)):
+            if is_serial(serial):
+                # "Spanner 2" and "the A inlet" have the serial that ends a name, whatever stands before it.
+                postings = self._instances.postings
+                words.append(frozenset(postings.get(f"{before} {serial}") or postings.get(f"${serial}", ())))
+        loose = _common(words)
+        found = loose & self._under("^", nouns[-1])
+        whole = frozenset(n for n in loose if self._is_whole(n, stems)) if len(loose) <= FEW else NOTHING
         # With a word that is its category's too, a name without a number is just one of the kind.
-        return whole if whole and (len(phrase) > 1 or not found) else found
+        return whole if whole and (len(stems) > 1 or not found) else found or loose
 
-    def _is_whole(self, name: str, phrase: Sequence[frozenset[str]]) -> bool:
-        """Whether the phrase has all the words of one of the instance's names, in any order."""
-        return any(
-            len(own) == len(phrase) and all(not word.isdisjoint(own) for word in phrase)
-            for own in map(name_stems, self._instances.spelled[name])
-        )
+    def _is_whole(self, name: str, stems: Sequence[str]) -> bool:
+        """Whether the words are those of one of the instance's names, in any order."""
+        return any(sorted(own) == sorted(stems) for own in map(name_stems, self._instances.spelled[name]))
 
-    def _under(self, mark: str, word: frozenset[str]) -> Names:
+    def _under(self, mark: str, word: str) -> Names:
         if (key := (mark, word)) not in self._cache:
-            own = (self._instances.postings.get(mark + option, ()) for option in word)
-            kinds = tuple(c for option in word for c in self._categories.postings.get(mark + option, ()))
-            self._remember(key, (self.within(None, kinds) if kinds else NOTHING).union(*own))
+            own = self._instances.postings.get(mark + word, ())
+            kinds = tuple(self._categories.postings.get(mark + word, ()))
+            self._remember(key, (self.within(None, kinds) if kinds else NOTHING).union(own))
         return self._cache[key]
-
-    def _numbered(self, before: frozenset[str], serial: frozenset[str]) -> Names:
-        postings = self._instances.postings
-        found = NOTHING.union(*(postings.get(f"{word} {one}", ()) for word in before for one in serial))
-        # "spanner 2" is the wrench whose name ends in 2.
-        if not found and (kinds := tuple(c for word in before for c in self.categories_headed(word))):
-            return self.within(NOTHING.union(*(postings.get(f"${one}", ()) for one in serial)), kinds)
-        return found
 
     def _hear(self, words: tuple[str, ...]) -> None:
         if words not in self._heard:
@@ -193,7 +189,7 @@ class Nouns:
             for word in words:
                 self.speller.add(word)
             if len(words) > 1:
-                self.acronyms["".join(word[0] for word in words)].add(tuple(map(stem, words)))
+                self.acronyms["".join(word[0] for word in words)].add(words)
 
     def _remember(self, key: object, names: Names) -> None:
         if len(self._cache) >= _MOST_CACHED:

@@ -12,10 +12,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from marshal_core.model.procedures import StepKind
-from marshal_core.model.stemming import stem
 from marshal_core.text import english, units
 from marshal_core.text.openers import opener, prefix
 from marshal_core.text.quantities import Form, Value, numbers
+from marshal_core.text.stemming import stem
 
 
 class Sense(Enum):

@@ -11,11 +11,11 @@ from marshal_core.model.facts import Predicate
 from marshal_core.model.formulas import Atom, Compound, Formula, Member
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.stemming import stem
 from marshal_core.text import english
 from marshal_core.text.frames import SILENT
 from marshal_core.text.nouns import spellings
 from marshal_core.text.quantifiers import Quantifier, categories_called, quantifier, scoped
+from marshal_core.text.stemming import stem
 from marshal_core.text.tokens import Span, Token, name_stems
 
 _LONGEST = 120  # in tokens

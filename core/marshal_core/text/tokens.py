@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.model.names import Ref, unaccented
-from marshal_core.model.stemming import stem
+from marshal_core.text.stemming import stem
 
 _LOWER = r"(?:[^\W\dA-Z_]|[\u0300-\u036f])"
 _WORD = rf"[A-Z]{{2,}}s\b|[A-Z]+(?!{_LOWER})|[^\W\d_]{_LOWER}*|\d+"
@@ -15,9 +15,11 @@ _WORDS = re.compile(_WORD)
 _TOKEN = re.compile(
     r"(?P<numbering>(?i:\b(?:no\.?|nr\.?|number)\s*(?=\d)))"
     r"|(?P<not>(?i:n['’]t\b))|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<with>\bw/(?!o))"
-    rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
+    r"|(?P<will>(?<=\w)['’]ll\b)|(?P<are>(?<=\w)['’]re\b)"
+    rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<=\s)\+(?=\s\D)|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
 )
-_READ_AS = {"not": "not", "owner": "'s", "with": "with"}
+_READ_AS = {"not": "not", "owner": "'s", "with": "with", "will": "will", "are": "are"}
+_SIGNS = {"&": "and", "+": "and"}
 
 
 class Token(NamedTuple):
@@ -45,7 +47,7 @@ def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
         if found.lastgroup != "numbering":
-            word = _READ_AS.get(found.lastgroup or "") or unaccented(found[0]).lower().replace("&", "and")
+            word = _READ_AS.get(found.lastgroup or "") or _SIGNS.get(found[0]) or unaccented(found[0]).lower()
             start, end = found.span()
             hyphenated = bool(tokens) and text[tokens[-1].end : start] in ("-", "‐", "‑")
             tokens.append(Token(start, end, found[0], word, stem(word), hyphenated))

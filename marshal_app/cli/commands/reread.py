@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from marshal_app.cli import inputs, reading
 from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_library
 from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
@@ -23,7 +24,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     workspace, meanings = inputs.open_workspace(args.paths), reading.meanings()
     ontology = workspace.ontology
-    linker = reading.linker(ontology, meanings)
+    linker = Linker(ontology, meanings)
     found = list(reread_library(linker, world_of(workspace), by_meaning=meanings is not None))
     workspace.history.do(LABEL, found)
     saved = [] if args.dry_run else inputs.save(workspace)

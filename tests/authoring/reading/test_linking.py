@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from marshal_core.authoring.reading.linking import LONGEST_STEP, Linker
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import AddInstance, Delete, SetAction, SetNote, SetProcedure
 from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
@@ -26,6 +26,7 @@ from marshal_core.model.renaming import Rename
 from marshal_core.model.terms import AddSynonym
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.parsing import LONGEST_STEP
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.authoring.reading.workshop import Author

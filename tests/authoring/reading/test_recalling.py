@@ -1,8 +1,8 @@
 import random
 
 import pytest
-
 from marshal_core.authoring.reading.recalling import Recall
+
 from marshal_core.model.changes import AddFact, SetProcedure
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, outline

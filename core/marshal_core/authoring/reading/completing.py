@@ -8,15 +8,16 @@ from contextlib import suppress
 from heapq import nsmallest
 from itertools import islice
 
-from marshal_core.authoring.reading.casting import vacancy
-from marshal_core.authoring.reading.inferring import Setting
+from marshal_core.authoring.reading.context import Context
 from marshal_core.authoring.reading.readings import Completion, Reading
+from marshal_core.authoring.reading.unknowns import vacancy
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
 from marshal_core.model.wording import display
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.options import solutions
+from marshal_core.simulation.places import actor_of
 from marshal_core.simulation.state import TooMuch
 from marshal_core.text import english
 from marshal_core.text.frames import Frame
@@ -30,8 +31,11 @@ _MOST_WAYS = 500
 _MOST_SCANNED = 2_000
 
 
-def completions(text: str, setting: Setting, read: Callable[[str], Reading]) -> list[Completion]:
+def completions(
+    text: str, context: Context, procedure: Procedure, place: Place, read: Callable[[str], Reading]
+) -> list[Completion]:
     """For the text before the cursor. The longest run of its last words that begins a name is completed."""
+    context = context._replace(discourse=context.discourse.by(actor_of(procedure, place[:-1])))
     tokens = tokenise(text)
     words = [token for token in tokens if token.is_word]
     tail = next((at for at in range(len(tokens), 0, -1) if not tokens[at - 1].is_word), 0)
@@ -43,23 +47,27 @@ def completions(text: str, setting: Setting, read: Callable[[str], Reading]) -> 
     found: list[Completion] = []
     for start in starts:
         start -= text[start - 1 : start] in ("?", "‹") and start > 0
-        offered = (c for c in _offered(text, start, setting, read) if c.text != text[start:].strip())
+        offered = (c for c in _offered(text, start, context, read) if c.text != text[start:].strip())
         found += [c for c in offered if all(c.ref != earlier.ref for earlier in found)]
         if found and (start == starts[-1] or not text[-1].isspace() or found[0].ref.kind is not Kind.ACTION):
             break
     return found[:MOST_OFFERED]
 
 
-def _offered(text: str, start: int, setting: Setting, read: Callable[[str], Reading]) -> Iterator[Completion]:
-    before, typed = text[:start], _Typed(setting, text[start:])
-    reading, ontology = read(before), setting.scope.ontology
+def _offered(text: str, start: int, context: Context, read: Callable[[str], Reading]) -> Iterator[Completion]:
+    before, typed = text[:start], _Typed(context, text[start:])
+    reading, ontology = read(before), context.discourse.scope.ontology
     step, tokens = reading.step, tokenise(before)
     actor_ends = max((s.end for s in reading.spans if s.start < 5 and s.ref.kind is Kind.INSTANCE), default=0)
     opening = opener(before) or opener(before, actor_ends + before[actor_ends:].startswith(":"))
     rest = [t for t in tokens if t.start >= actor_ends and t.is_word and not english.is_adverb(t.word)]
     if step.kind is StepKind.ACTION:
         choices = _arguments(
-            setting, setting.scope.lexicon.frames.actions[step.links[-1].target], reading, tokens, typed
+            context,
+            context.discourse.scope.lexicon.frames.actions[step.links[-1].target],
+            reading,
+            tokens,
+            typed,
         )
     elif opening and opening.kind is StepKind.CALL and not before[opening.end :].strip():
         choices = [(Ref(Kind.PROCEDURE, name), True) for name in sorted(ontology.procedures)]
@@ -68,7 +76,9 @@ def _offered(text: str, start: int, setting: Setting, read: Callable[[str], Read
         return
     elif not rest or before.rstrip().endswith(":"):
         subject = [s.ref.name for s in reading.spans if s.end == actor_ends]
-        choices = _actions(setting, step.actor or "".join(subject) or setting.inherited_actor, typed)
+        choices = _actions(
+            context, step.actor or "".join(subject) or "".join(context.discourse.doers[:1]), typed
+        )
     else:
         choices = [(ref, True) for ref in typed.instances(())] if len(typed.text.strip()) > 1 else []
     for ref, possible in choices:
@@ -80,8 +90,8 @@ def _offered(text: str, start: int, setting: Setting, read: Callable[[str], Read
 class _Typed:
     """The words typed so far of a name. The last may be unfinished."""
 
-    def __init__(self, setting: Setting, text: str) -> None:
-        self.scope, self.text, self.words = setting.scope, text, name_words(text)
+    def __init__(self, context: Context, text: str) -> None:
+        self.scope, self.text, self.words = context.discourse.scope, text, name_words(text)
         self.finished = bool(re.search(r"[\s_-]$", text))
 
     def begins(self, ref: Ref) -> bool:
@@ -105,18 +115,19 @@ class _Typed:
         return list(islice(filter(self.begins, refs), MOST_OFFERED))
 
 
-def _actions(setting: Setting, actor: str, typed: _Typed) -> list[tuple[Ref, bool]]:
+def _actions(context: Context, actor: str, typed: _Typed) -> list[tuple[Ref, bool]]:
     def can_be_done(frame: Frame) -> bool:
-        given = {0: actor} if frame.slots and frame.slots[0].agent and setting.scope.is_a(actor, ()) else {}
-        fits = not given or setting.scope.is_a(actor, frame.slots[0].categories)
-        return fits and _ways(setting, frame, given, 1) != []
+        scope = context.discourse.scope
+        given = {frame.agent: actor} if frame.agent is not None and scope.is_a(actor, ()) else {}
+        fits = all(scope.is_a(actor, frame.slots[index].categories) for index in given)
+        return fits and _ways(context, frame, given, 1) != []
 
-    frames = setting.scope.lexicon.frames.actions.values()
+    frames = context.discourse.scope.lexicon.frames.actions.values()
     return sorted(((f.ref, can_be_done(f)) for f in frames if typed.begins(f.ref)), key=lambda c: not c[1])
 
 
 def _arguments(
-    setting: Setting, frame: Frame, reading: Reading, tokens: Sequence[Token], typed: _Typed
+    context: Context, frame: Frame, reading: Reading, tokens: Sequence[Token], typed: _Typed
 ) -> list[tuple[Ref, bool]]:
     step = reading.step
     named = {span.ref.name for span in reading.spans if span.ref.kind is Kind.INSTANCE}
@@ -130,14 +141,15 @@ def _arguments(
     link = "" if ends_action else english.PREPOSITIONS.get(last, "")
     if not link and any(not frame.slots[index].agent for index in given) and not typed.words:
         return []
-    here = Mention(0, 0, Sort.UNKNOWN, link=link)
-    likeliest = vacancy(frame.slots, dict.fromkeys(given, here), here, set())
+    likeliest = vacancy(frame, set(given), Mention((), Sort.UNKNOWN, role=link))
     free = [i for i, slot in enumerate(frame.slots) if i not in given and not slot.agent and i != likeliest]
     found: dict[Ref, bool] = {}
     for index in [likeliest, *free] if likeliest is not None else free:
-        doable = _doable(setting, frame, given, index)
+        doable = _doable(context, frame, given, index)
         first = [Ref(Kind.INSTANCE, name) for name in doable or ()]
-        first = [ref for ref in first if setting.scope.is_a(ref.name, frame.slots[index].categories)]
+        first = [
+            ref for ref in first if context.discourse.scope.is_a(ref.name, frame.slots[index].categories)
+        ]
         for ref in (*filter(typed.begins, first), *typed.instances(frame.slots[index].categories)):
             found.setdefault(ref, doable is None or ref in first)
         if found:
@@ -145,21 +157,21 @@ def _arguments(
     return list(found.items())
 
 
-def _doable(setting: Setting, frame: Frame, given: dict[int, str], index: int) -> list[str] | None:
+def _doable(context: Context, frame: Frame, given: dict[int, str], index: int) -> list[str] | None:
     """What a slot can be for the action to be doable there, or None if that cannot be told."""
-    ways = _ways(setting, frame, given, _MOST_WAYS)
+    ways = _ways(context, frame, given, _MOST_WAYS)
     if ways is None or len(ways) == _MOST_WAYS:
         return None
     values = {str(way[frame.slots[index].name]) for way in ways}
     return [
-        *(name for name, value in setting.situations[0].binding.items() if value in values),
+        *(name for name, value in context.situations[0].binding.items() if value in values),
         *sorted(values),
     ]
 
 
-def _ways(setting: Setting, frame: Frame, given: dict[int, str], most: int) -> list[Binding] | None:
-    action = setting.scope.ontology.actions[frame.ref.name]
-    for state, binding in setting.situations[:1] if action.duration is None else ():
+def _ways(context: Context, frame: Frame, given: dict[int, str], most: int) -> list[Binding] | None:
+    action = context.discourse.scope.ontology.actions[frame.ref.name]
+    for state, binding in context.situations[:1] if action.duration is None else ():
         bound = {frame.slots[index].name: binding.get(name, name) for index, name in given.items()}
         free = [p for p in action.parameters + action.variables if p.name not in bound]
         with suppress(TooMuch):

@@ -1,122 +1,239 @@
-"""From a step's words to its kind, action and arguments. docs/step-text.md describes how."""
+"""From a procedure's words to its kinds of step, actions and arguments. docs/step-text.md describes how."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property, partial
+from heapq import nlargest
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
 from marshal_core.authoring.reading.completing import completions
-from marshal_core.authoring.reading.inferring import Setting
-from marshal_core.authoring.reading.lessons import Example, examples, lessons
-from marshal_core.authoring.reading.readings import Completion, Reading
-from marshal_core.authoring.reading.recalling import Recall
+from marshal_core.authoring.reading.context import Context, Contexts
+from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.precedents import Precedents
+from marshal_core.authoring.reading.readings import Completion, Reading, Said
 from marshal_core.authoring.reading.retyping import retyped
-from marshal_core.authoring.reading.steps import read_step
-from marshal_core.authoring.reading.tagging import Tagger
+from marshal_core.authoring.reading.steps import FOLLOWED, MOST_FOLLOWED, StepReader
+from marshal_core.authoring.reading.weights import WEIGHTS
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
+from marshal_core.text.clauses import Mood
 from marshal_core.text.lexicon import Lexicon
-from marshal_core.text.mentions import Scope
+from marshal_core.text.mentions import ASIDE, SUBJECT, Scope
+from marshal_core.text.parsing import LONGEST_STEP, parse
 
-# Longer text is prose, and is left as it is.
-LONGEST_STEP = 600
-# Learning starts again once this share of the linked steps, and this many, have changed.
-_STALE_SHARE, _STALE_STEPS = 0.1, 10
+if TYPE_CHECKING:
+    from marshal_core.text.meaning import Meanings
+
+_MOST_PENDING = 8  # steps that a choice between readings may wait for
 _TESTING = frozenset({StepKind.IF, StepKind.REPEAT, StepKind.WAIT})
 
 
-class Linker:
-    """The ontology is read in place, so pass every later edit to `follow`."""
+class _Story(NamedTuple):
+    """One way to read the steps that are not settled yet, and the context that it leaves."""
 
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    score: float
+    readings: tuple[tuple[Place, Reading], ...]
+    context: Context
+
+
+class Linker:
+    """Without `meanings` it links only exact and confirmed wording.
+
+    The ontology is read in place, so pass every later edit to `follow`.
+    """
+
+    def __init__(self, ontology: Ontology, meanings: Meanings | None = None) -> None:
+        self.ontology, self.meanings = ontology, meanings
         self.lexicon = Lexicon(ontology)
-        self._tagger, self._recall = Tagger(), Recall(ontology)
-        self._examples: Counter[Example] = Counter()
-        for procedure in ontology.procedures.values():
-            self._examples.update(examples(procedure))
-        self._relearn()
+        self._precedents, self._contexts = Precedents(self.lexicon), Contexts()
+        self._glosses: Glosses | None = None
+        self._last_world: World | None = None
 
     def follow(self, edits: Sequence[Edit]) -> None:
         self.lexicon.follow(edits)
-        self._recall.follow(edits)
-        for table, _, before, after in edits:
-            if table is Table.PROCEDURES:
-                old, new = examples(before), examples(after)
-                self._examples.subtract(old)
-                self._examples.update(new)
-                self._news += (new - old).total() or (old - new).total()
-        if self._news >= max(_STALE_STEPS, _STALE_SHARE * len(self._examples)):
-            self._relearn()
+        self._precedents.follow(edits)
+        if "_own_world" in vars(self):
+            self._own_world.follow(edits)
+        # A procedure's own steps are compared when it is asked about, but not those that it calls.
+        if any(e.table is not Table.PROCEDURES or self.ontology.procedures_mentioning(e.key) for e in edits):
+            self._contexts.clear()
 
     def prepare(self) -> bool:
-        """A few milliseconds of indexing or learning, for idle time. False once there is none left."""
-        return self.lexicon.prepare() or next(self._learning, False) is None
+        """A little indexing, for idle time. False once there is none left."""
+        if self.lexicon.prepare():
+            return True
+        if glosses := self._current_glosses():
+            glosses.prepare()
+        return False
 
-    def action_words(self, text: str) -> list[tuple[int, int]]:
-        """Where the words are that say to do something, be they known actions or not."""
-        sentence = self.lexicon.sentence(text)
-        phrases = map(sentence.verb_phrase, self._tagger.action_words(sentence))
-        return list(dict.fromkeys(sentence.extent(*phrase) for phrase in phrases))
+    def said(self, text: str) -> list[Said]:
+        """What the words say to do, be those known actions or not."""
+        found = parse(Scope(self.lexicon, ()), text[:LONGEST_STEP])
+        orders = (c for c in found.clauses if c.verb and c.mood in (Mood.ORDER, Mood.REMINDER))
+        said: dict[tuple[int, ...], list[tuple[bool, str]]] = {}
+        for clause in orders:
+            things, first = said.setdefault(clause.verb, []), None
+            for mention, following in zip(clause.mentions, (*clause.mentions[1:], None), strict=True):
+                first = mention.tokens[0] if first is None else first
+                if not (following and mention.role == "of" and following.tokens[0] == mention.tokens[-1] + 1):
+                    if mention.role not in (ASIDE, SUBJECT, "for"):
+                        things.append((bool(mention.role), found.passage((first, mention.tokens[-1]))))
+                    first = None
+        return [
+            Said(
+                found.passage(verb),
+                tuple(dict.fromkeys(words for _, words in sorted(things, key=lambda t: t[0]))),
+            )
+            for verb, things in said.items()
+        ]
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
         """What the words say of the step at the place, which may be one past the last.
 
         Of the step that is there, its children and pictures stay, and an actor that was set by hand.
         """
-        self.prepare()
-        setting, frame = self._setting(procedure, place, world)
-        if len(text) > LONGEST_STEP:
-            return Reading(structs.replace(frame, text=text))
-        reading = read_step(text, setting, self._tagger, frame)
-        step = structs.replace(reading.step, pictures=frame.pictures, children=frame.children)
-        return reading._replace(step=step)
+        context = self._context(procedure, place, world)
+        return self._readings(text, procedure, place, context)[0][1]
+
+    def read(
+        self, procedure: Procedure, world: World | None = None, places: Collection[Place] | None = None
+    ) -> Iterator[tuple[Place, Reading]]:
+        """The readings of some steps, in order. By default, of those that are free text or assumed.
+
+        They are chosen together, since a later step often settles an earlier one.
+        """
+        steps = list(outline(procedure.steps))
+        wanted = {place for place, step in steps if is_open(step)} if places is None else set(places)
+        if not wanted:
+            return
+        first, last = min(wanted), max(wanted)
+        stories = [_Story(0, (), self._context(procedure, first, world))]
+        for place, step in (item for item in steps if item[0] >= first):
+            if place > last and len(stories) == 1:
+                break
+            stories = self._grown(stories, procedure, place, step, place in wanted)
+            while stories[0].readings:
+                oldest = stories[0].readings[0]
+                agreeing = [story for story in stories if story.readings[0] is oldest]
+                if len(agreeing) < len(stories) and len(stories[0].readings) < _MOST_PENDING:
+                    break
+                yield oldest
+                stories = [story._replace(readings=story.readings[1:]) for story in agreeing]
+        yield from stories[0].readings
 
     def link_all(self, procedure: Procedure, world: World | None = None) -> Procedure:
-        """With every free-text step linked, each in the world that those before it leave."""
-        for place, step in list(outline(procedure.steps)):
-            if step.kind is StepKind.TEXT and step.text:
-                read = self.link(step.text, procedure, place, world).step
-                procedure = replaced(procedure, place, retyped(step, Step(text=step.text), read))
-            elif step.kind in _TESTING and step.text and step.condition is None:
-                # A diagram gives the kind, and leaves the condition in words.
-                read = self.link(step.text, procedure, place, world).step
-                if read.kind is step.kind and read.condition:
-                    tested = structs.replace(step, condition=read.condition, times=step.times or read.times)
-                    procedure = replaced(procedure, place, tested)
-        return procedure
+        """With its free-text and assumed steps read. Exact and confirmed ones stay as they are."""
+        steps = dict(outline(procedure.steps))
+        # Without meanings, nothing better can be said of a step that was read with them.
+        places = [
+            p for p, s in steps.items() if is_open(s) and (self.meanings or s.basis is not Basis.ASSUMED)
+        ]
+        read = {
+            place: _merged(steps[place], reading.step)
+            for place, reading in self.read(procedure, world, places)
+        }
+
+        def rebuilt(children: Sequence[Step], above: Place) -> tuple[Step, ...]:
+            placed = (((*above, index), step) for index, step in enumerate(children))
+            return tuple(structs.replace(read.get(p, s), children=rebuilt(s.children, p)) for p, s in placed)
+
+        return structs.replace(procedure, steps=rebuilt(procedure.steps, ()))
 
     def complete(
         self, text: str, cursor: int, procedure: Procedure, place: Place, world: World | None = None
     ) -> list[Completion]:
         """What could come at the cursor, the best first."""
-        setting, frame = self._setting(procedure, place, world)
-        read = partial(read_step, setting=setting, tagger=self._tagger, frame=frame)
-        return completions(text[:cursor], setting, read) if cursor <= LONGEST_STEP else []
+        if cursor > LONGEST_STEP:
+            return []
+        context = self._context(procedure, place, world)
+        read = partial(self._readings, procedure=procedure, place=place, context=context)
+        return completions(text[:cursor], context, procedure, place, lambda words: read(words)[0][1])
 
-    def _relearn(self) -> None:
-        self._examples, self._news = +self._examples, 0
-        self._learning: Iterator[None] = self._tagger.learn(lessons(self.lexicon, list(self._examples)))
+    def _grown(
+        self, stories: Sequence[_Story], procedure: Procedure, place: Place, step: Step, is_wanted: bool
+    ) -> list[_Story]:
+        if not is_wanted:
+            passed = [(story, story.context.after(step, place)) for story in stories]
+            grown = [
+                _Story(
+                    story.score + WEIGHTS["unmet"] * (after.unmet > story.context.unmet),
+                    story.readings,
+                    after,
+                )
+                for story, after in passed
+            ]
+            best = max(story.score for story in grown)
+            return sorted((s for s in grown if s.score >= best - FOLLOWED), key=lambda story: -story.score)
+        ways = [
+            (story.score + score, story, reading)
+            for story in stories
+            for score, reading in self._readings(step.text, procedure, place, story.context)
+        ]
+        kept = nlargest(MOST_FOLLOWED, ways, key=lambda way: way[0])
+        return [
+            _Story(score, (*story.readings, (place, reading)), story.context.after(reading.step, place))
+            for score, story, reading in kept
+            if score >= kept[0][0] - FOLLOWED
+        ]
 
-    def _setting(self, procedure: Procedure, place: Place, world: World | None) -> tuple[Setting, Step]:
-        """With what stays of the step that is there."""
-        scope = Scope(self.lexicon, procedure.parameters)
-        steps = siblings(procedure, place)
+    def _readings(
+        self, text: str, procedure: Procedure, place: Place, context: Context
+    ) -> list[tuple[float, Reading]]:
+        scope, steps = context.discourse.scope, siblings(procedure, place)
         old = steps[place[-1]] if place[-1] < len(steps) else Step()
-        frame = Step(pictures=old.pictures, children=old.children)
-        if old.actor:
-            said = read_step(
-                old.text[:LONGEST_STEP],
-                Setting(scope, procedure, place, None, self._recall),
-                self._tagger,
-                frame,
-            )
-            frame = frame if said.step.actor == old.actor else structs.replace(frame, actor=old.actor)
-        return Setting(scope, procedure, place, world, self._recall), frame
+        kept = Step(text=text, pictures=old.pictures, children=old.children)
+        if old.actor and not _names(scope, old):
+            kept = structs.replace(kept, actor=old.actor)
+        if len(text) > LONGEST_STEP:
+            return [(0, Reading(kept))]
+        said = parse(scope, text, self.meanings and self.meanings.is_word)
+        return StepReader(said, procedure, place, kept, self._precedents, self._current_glosses()).readings(
+            context
+        )
+
+    def _context(self, procedure: Procedure, place: Place, world: World | None) -> Context:
+        self._last_world = world or self._last_world or self._own_world
+        return self._contexts.at(
+            Scope(self.lexicon, procedure.parameters), self._last_world, procedure, place
+        )
+
+    def _current_glosses(self) -> Glosses | None:
+        if self.meanings and (self._glosses is None or self._glosses.version != self.lexicon.version):
+            self._glosses = Glosses(self.lexicon, self.meanings)
+        return self._glosses
+
+    @cached_property
+    def _own_world(self) -> World:
+        return World(self.ontology)
+
+
+def is_open(step: Step) -> bool:
+    """Whether a new reading may replace its links: it is free text, assumed, or a test with no condition."""
+    untested = step.kind in _TESTING and step.condition is None
+    is_loose = step.kind is StepKind.TEXT or step.basis is Basis.ASSUMED or untested
+    return bool(step.text) and step.basis is not Basis.CONFIRMED and is_loose
+
+
+def _merged(step: Step, read: Step) -> Step:
+    if step.kind in _TESTING:  # A diagram gives the kind, and leaves the condition in words.
+        if read.kind is not step.kind or not read.condition:
+            return step
+        return structs.replace(
+            step, condition=read.condition, times=step.times or read.times, basis=read.basis
+        )
+    before = Step(step.kind, step.text, step.links, basis=step.basis, unread=step.unread)
+    return retyped(step, before, read)
+
+
+def _names(scope: Scope, step: Step) -> bool:
+    """Whether the step's words say who its actor is, so that it was not set by hand."""
+    said = parse(scope, step.text[:LONGEST_STEP])
+    subjects = [m for clause in said.clauses for m in clause.mentions if m.role == SUBJECT]
+    named = any(step.actor in m.names or step.actor == said.passage(m.tokens) for m in subjects)
+    return named or said.actor.name == step.actor

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.inferring import Setting
-from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.referring import StepWords, named_spans
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import Atom, Compound, Formula, denial
 from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.model.wording import number_text
 from marshal_core.text import english
 from marshal_core.text.conditions import Conditions
+from marshal_core.text.discourse import Discourse, StepWords, named_spans
 from marshal_core.text.measures import Measures, unit_asked
 from marshal_core.text.openers import Opener
 from marshal_core.text.quantities import Value
@@ -42,18 +41,25 @@ _UNSAID = (
 )
 
 
+class Control(NamedTuple):
+    """A step that tests or steers, and the words in it that name things."""
+
+    step: Step
+    spans: tuple[Span, ...]
+
+
 class ControlReader:
     """A step that steers is a heading over others. With the work in its own words, it stays free text.
 
     A condition is linked only if it accounts for every word, value and time in the step.
     """
 
-    def __init__(self, text: str, sentence: Sentence, setting: Setting, measures: Measures) -> None:
-        self.text, self.sentence, self.setting, self.measures = text, sentence, setting, measures
+    def __init__(self, text: str, sentence: Sentence, discourse: Discourse, measures: Measures) -> None:
+        self.text, self.sentence, self.discourse, self.measures = text, sentence, discourse, measures
         self._spans: tuple[Span, ...] = ()
-        self._conditions = Conditions(StepWords(text, sentence, setting))
+        self._conditions = Conditions(StepWords(text, sentence, discourse))
 
-    def read(self, opening: Opener, has_children: bool) -> Reading:
+    def read(self, opening: Opener, has_children: bool) -> Control:
         kind, word = opening.kind, self.text[opening.start : opening.end].lower()
         numbered = enumerate(self.sentence.tokens)
         tokens = [i for i, token in numbered if token.start >= opening.end and i not in self.measures.tokens]
@@ -82,12 +88,14 @@ class ControlReader:
                 step = Step(kind)  # It is more than a wait for so long.
             more = () if step.condition else self._cut(tokens, ("then", "and", ".", ";"))[2]
             if not self.sentence.verbs.keys().isdisjoint(more):
-                return Reading(Step(seconds=step.seconds), named_spans(self.setting, self.sentence, tokens))
+                return Control(
+                    Step(seconds=step.seconds), named_spans(self.discourse.scope, self.sentence, tokens)
+                )
         else:
             step = self._testing(kind, tokens)
         if any(map(self.sentence.is_content, work)) and not has_children:
-            return Reading(Step(), named_spans(self.setting, self.sentence, tokens))
-        return Reading(step, self._spans)
+            return Control(Step(), named_spans(self.discourse.scope, self.sentence, tokens))
+        return Control(step, self._spans)
 
     def _cut(self, tokens: Sequence[int], marks: Collection[str]) -> tuple[Sequence[int], str, Sequence[int]]:
         """As str.partition, at the first of the marks."""
@@ -184,7 +192,7 @@ class ControlReader:
         return structs.replace(quantity, label=self._label(tokens, end), unit=unit, fluent=atom)
 
     def _heard(self, claim: Meaning | None, tokens: Sequence[int]) -> Formula | None:
-        self._spans = claim.spans if claim else named_spans(self.setting, self.sentence, tokens)
+        self._spans = claim.spans if claim else named_spans(self.discourse.scope, self.sentence, tokens)
         return claim and claim.formula
 
     def _label(self, tokens: Sequence[int], end: int) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+import Stemmer
+
 IRREGULAR = {
     form: forms.split()[0]
     for forms in (
@@ -35,18 +37,21 @@ IRREGULAR = {
     )
     for form in forms.split()[1:]
 }
-_ENDING = re.compile(r"(?<=..)(ies|ied)$|(?<=..[^siu])s$|(?<=..[^e])ed$|(?<=...)ings?$")
+_INFLECTION = re.compile(r"(?:ings?|ed|es|e|s)$")
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    """What the inflections of a lower-case word share: stow, stows, stowed and stowing; analyse, analyze."""
+    """What the inflections of a lower-case word share: stow, stows, stowed and stowing; analyse, analyze.
+
+    Snowball finds the root. Its other endings are put back, since an insulator is not insulation.
+    """
     if len(word) < 3 or not word.isalpha():
         return word.lstrip("0") or "0" if word.isdigit() else word
     # "left" is a side far more often than it is a verb.
     word = word if word == "left" else IRREGULAR.get(word, word)
-    if (ending := _ENDING.search(word)) and re.search("[aeiouy]", word[: ending.start()]):
-        word = word[: ending.start()] + ("y" if ending[1] else "")
-    word = word.removesuffix("e") if len(word) > 3 else word
-    word = word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
-    return re.sub(r"(?<=..[iy])z$", "s", word)
+    root: str = Stemmer.Stemmer("english", 0).stemWord(word)  # An instance cannot be shared by threads.
+    plain = _INFLECTION.sub("", word)
+    if plain.startswith(root) and plain[len(root) :] != root[-1]:
+        root = re.sub("y$", "i", plain) if plain != root else root
+    return re.sub(r"(?<=..[iy])z$", "s", root)
