@@ -25,14 +25,14 @@ class Loan(Struct, frozen=True):
     step: Step
     remarks: tuple[Step, ...] = ()
     parameters: tuple[Choice, ...] = ()  # which it uses, and the borrower lacks
+    groundwork: tuple[Step, ...] = ()  # new steps that go first, without which it would fail
 
 
 class NextStep(Struct, frozen=True):
-    """`status` is what the step would have at the caret, and `fault` why, if it would be invalid."""
+    """`status` is what the step would have at the caret, after its groundwork. It is never invalid."""
 
     loan: Loan
     status: Status | None
-    fault: str = ""
 
 
 class Custom(Struct, frozen=True):

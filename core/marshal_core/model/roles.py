@@ -47,6 +47,11 @@ def roles(ontology: Ontology, link: Link, actor: str = "") -> list[Role]:
     return [found[parameter.name] for parameter in action.parameters]
 
 
+def doer_of(ontology: Ontology, link: Link) -> str:
+    """The argument that does the action, if it has one."""
+    return link.arguments[0] if roles(ontology, link)[:1] == [Role(Part.DOER, "by")] else ""
+
+
 def is_person(ontology: Ontology, instance: str) -> bool:
     return _is_people(ontology, ontology.instances.get(instance, ()))
 

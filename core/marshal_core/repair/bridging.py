@@ -12,7 +12,7 @@ from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts
 from marshal_core.model.procedures import Place, arguments_of, outline
 from marshal_core.repair.achieving import Deed
 from marshal_core.repair.engines import Engine
-from marshal_core.repair.inserting import insertion, worded
+from marshal_core.repair.inserting import as_steps, insertion
 from marshal_core.repair.probing import Case, Failure, Prober
 from marshal_core.repair.reducing import Reduction
 from marshal_core.repair.simplifying import Unsupported
@@ -54,7 +54,9 @@ def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Va
             deeds = None
         if not deeds:
             return None
-        ways = worded(case, variant.procedure, gap, deeds, first.choice)[: 3 if len(case.choices) > 1 else 1]
+        ways = as_steps(case, variant.procedure, gap, deeds, first.choice)[
+            : 3 if len(case.choices) > 1 else 1
+        ]
         tried = [variant.inserting(gap, steps) for steps in ways]
         variant = min(
             tried, key=lambda each: len({failure.mark for failure in case.remaining(each, targets)})

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
+from marshal_core.model.roles import doer_of
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
@@ -43,8 +44,13 @@ class _Node(NamedTuple):
     failures: Sequence[Failure] = ()
 
 
-def insertion(case: Case, start: Variant, targets: Collection[Place | None], budget: int) -> Variant | None:
-    """A variant with few more steps that mends the targets, if running `budget` steps finds one."""
+def insertion(
+    case: Case, start: Variant, targets: Collection[Place | None], budget: int, earliest: Place = ()
+) -> Variant | None:
+    """A variant with few more steps that mends the targets, if running `budget` steps finds one.
+
+    No step goes in before the place `earliest`.
+    """
     limit, order = case.spent + budget, count()
     queue = [_Node(0, next(order), 0, start, None, case.remaining(start, targets))]
     seen = {start.procedure}
@@ -53,7 +59,7 @@ def insertion(case: Case, start: Variant, targets: Collection[Place | None], bud
         if node.pending:
             gap, deed, choice, manner = node.pending
             variant = node.variant.inserting(
-                gap, worded(case, node.variant.procedure, gap, [deed], choice)[manner]
+                gap, as_steps(case, node.variant.procedure, gap, [deed], choice)[manner]
             )
             if variant.procedure not in seen:
                 seen.add(variant.procedure)
@@ -69,7 +75,7 @@ def insertion(case: Case, start: Variant, targets: Collection[Place | None], bud
             failure = node.failures[0]
             alike = weight(each for each in node.failures if each.place == failure.place)
             left = weight(node.failures) - min(alike, len(case.choices))
-            for lacks, oddness, gap, deed in _options(case, node.variant, failure):
+            for lacks, oddness, gap, deed in _options(case, node.variant, failure, earliest):
                 for manner in range(3 if len(case.choices) > 1 else 1):
                     cost = node.cost + 1 + oddness + manner * 0.6
                     priority = cost + GREED * (left + lacks * len(case.choices))
@@ -78,7 +84,7 @@ def insertion(case: Case, start: Variant, targets: Collection[Place | None], bud
     return None
 
 
-def worded(
+def as_steps(
     case: Case, procedure: Procedure, gap: Place, deeds: Sequence[Deed], choice: Binding
 ) -> list[list[Step]]:
     """Ways to write deeds as steps: with the parameters, only for this choice, or with the instances."""
@@ -88,10 +94,11 @@ def worded(
     inherited = actor_of(procedure, gap[:-1])
 
     def step(action: str, args: Sequence[str]) -> Step:
-        actor = next((arg for arg in args if arg in actors), near[-1].actor if near else "")
-        return Step(
-            StepKind.ACTION, links=(Link(action, tuple(args)),), actor="" if actor == inherited else actor
+        link = Link(action, tuple(args))
+        actor = doer_of(case.world.ontology, link) or next(
+            (arg for arg in args if arg in actors), near[-1].actor if near else ""
         )
+        return Step(StepKind.ACTION, links=(link,), actor="" if actor == inherited else actor)
 
     general = [step(action, [parameters.get(arg, arg) for arg in args]) for action, args in deeds]
     varying = (
@@ -103,7 +110,7 @@ def worded(
     return [general, [guarded], [step(*deed) for deed in deeds]]
 
 
-def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
+def _options(case: Case, variant: Variant, failure: Failure, earliest: Place) -> list[_Option]:
     """Each deed that may help, at each gap since the need last held."""
     procedure, state = variant.procedure, case.state_at(variant, failure)
     if state is None or failure.unmet is None:
@@ -129,7 +136,7 @@ def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
         deed: sum((arg not in used) + (arg not in near) / 4 for arg in deed.arguments) for deed in masks
     }
     options = []
-    gaps = _lacking(case, variant, failure, needs)
+    gaps = _lacking(case, variant, failure, needs, earliest)
     for distance, (gap, lacking) in enumerate(gaps):
         aside = not within(failure.place or (), enclosure(procedure, gap))
         for deed, ways in masks.items():
@@ -140,7 +147,7 @@ def _options(case: Case, variant: Variant, failure: Failure) -> list[_Option]:
 
 
 def _lacking(
-    case: Case, variant: Variant, failure: Failure, needs: dict[Term, int]
+    case: Case, variant: Variant, failure: Failure, needs: dict[Term, int], earliest: Place
 ) -> Sequence[tuple[Place, int]]:
     """The gaps, nearest first, each with a bit for every one of the needs that is not met there."""
     procedure = variant.procedure
@@ -156,7 +163,7 @@ def _lacking(
             gaps[place] = None
 
     case.state_at(variant, failure, gather)
-    lacking = dict.fromkeys(list(gaps)[: -MOST_GAPS - 1 : -1], 0)
+    lacking = dict.fromkeys([gap for gap in gaps if gap >= earliest][: -MOST_GAPS - 1 : -1], 0)
 
     def measure(place: Place, run: Run) -> None:
         if place in lacking:

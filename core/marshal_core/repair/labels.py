@@ -25,7 +25,9 @@ def insertion_label(ontology: Ontology, original: Procedure, variant: Variant, c
     old = {variant.where(place): number for place, number in numbered.items() if number}
     following = [place for place, _ in outline(variant.procedure.steps) if place in old]
     wheres = dict.fromkeys(_beside(old, following, place) for place in variant.changed)
-    return f"Insert {what} {listed(list(wheres))}" if len(wheres) <= MOST_NAMED else f"Insert {what}"
+    if len(wheres) > MOST_NAMED:
+        return f"Insert {counted(len(named), 'step')} in {len(wheres)} places, beginning with {named[0]}"
+    return f"Insert {what} {listed(list(wheres))}"
 
 
 def move_label(procedure: Procedure, source: Place, gap: Place) -> str:

@@ -22,6 +22,7 @@ from marshal_core.simulation.running import Books, Exhausted, Run, Watch
 from marshal_core.simulation.state import State
 from marshal_core.simulation.steps import Doer
 from marshal_core.simulation.world import World
+from marshal_core.text.phrasing import Phrasebook
 
 # How many bindings of the parameters the search follows. A repair is then checked with all of them.
 MOST_PROBED = 4
@@ -77,6 +78,7 @@ class Case:
         self.world, self.original = world, Variant(procedure)
         self.assessment = assess(world, procedure)
         self.faults = unwaived(self.assessment)
+        self.phrasebook = Phrasebook(world.ontology, procedure)
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)
         self.length = 0  # the most steps that one binding runs, those of calls and repeats included

@@ -14,9 +14,11 @@ from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.inserting import insertion
 from marshal_core.repair.probing import Case, Failure
 from marshal_core.repair.rearranging import moves, repetitions, swaps
+from marshal_core.repair.sweeping import swept
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.phrasing import is_one_action
 
 T = TypeVar("T")
 
@@ -32,33 +34,44 @@ WHOLE_BUDGET = 30_000
 def repairs(world: World, procedure: Procedure, engine: Engine | None = None) -> Iterator[Repair]:
     """Smallest first: those of the first failing steps, then one of every fault at once if none was that.
 
-    Each mends the step or the goal that it addresses, and adds no fault.
+    Each mends the step or the goal that it addresses, and adds no fault. Where more steps fail than get
+    repairs of their own, the one of every fault comes first.
     """
     case = Case(world, procedure)
     failing = {fault.place: fault for fault in reversed(case.faults)}
     places = list(dict.fromkeys(fault.place for fault in case.faults))
-    found: dict[Procedure, Repair] = {}
-    for repair in (repair for place in places[:MOST_STEPS] for repair in _of_step(case, failing[place])):
-        found.setdefault(repair.procedure, repair)
-    left = {mended: len(case.failures(Variant(mended))) for mended in found}
-    # Where one repair mends everything, the faults are one mistake, and to mend part of it would mislead.
-    worthwhile = (repair for repair in found.values() if 0 not in left.values() or not left[repair.procedure])
-    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed) or 1, left[repair.procedure]))
-    if not places or 0 in left.values():
-        return
     # No inserted step mends a wrong name, a conflict, or a need that no action can meet.
     stuck = {f.place for f in case.faults if not _is_achievable(world, f)}
     targets = [place for place in places if place not in stuck]
-    if not targets:
+    is_sketch = (
+        bool(targets) and len({failure.place for failure in case.failures(case.original)}) > MOST_STEPS
+    )
+    whole = swept(case, targets, WHOLE_BUDGET * _scale(case)) if is_sketch else None
+    found: dict[Procedure, Repair] = {}
+    # What seems to mend a late step of a sketch rests on guesses about all that is missing before it.
+    for repair in (
+        r for place in places[: 1 if whole else MOST_STEPS] for r in _of_step(case, failing[place])
+    ):
+        found.setdefault(repair.procedure, repair)
+    left = {mended: len(case.failures(Variant(mended))) for mended in found}
+    if whole and 0 not in left.values():
+        yield _inserted(case, whole, targets)
+        found = {mended: repair for mended, repair in found.items() if repair.kind is not RepairKind.INSERT}
+    # Where one repair mends everything, the faults are one mistake, and to mend part of it would mislead.
+    worthwhile = (repair for repair in found.values() if 0 not in left.values() or not left[repair.procedure])
+    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed) or 1, left[repair.procedure]))
+    if whole or not targets or 0 in left.values():
         return
-    engine = engine or best_engine()
-    whole = insertion(case, case.original, targets, WHOLE_BUDGET * _scale(case)) or bridged(
-        case, targets, engine
+    engine, budget = engine or best_engine(), WHOLE_BUDGET * _scale(case)
+    whole = (
+        insertion(case, case.original, targets, budget)
+        or (None if is_sketch else swept(case, targets, budget))
+        or bridged(case, targets, engine)
     )
     if whole is None and len(targets) > 1 and not found:
         whole = bridged(case, targets := targets[:1], engine)
-    if whole and whole.procedure not in found:
-        yield _inserted(case, whole, targets)
+    if whole and (repair := _inserted(case, whole, targets)).procedure not in found:
+        yield repair
 
 
 def why_none(world: World, procedure: Procedure) -> str:
@@ -101,7 +114,7 @@ def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
                 yield Repair(RepairKind.REORDER, label, variant.procedure, variant.changed)
                 break
     swapped = list(islice(filter(mends, _within(case, EDIT_BUDGET * scale, swaps(case, fault))), MOST_ALIKE))
-    for variant in swapped:
+    for variant in (_phrased(case, each, _silenced(procedure, each)) for each in swapped):
         label = labels.swap_label(ontology, procedure, variant)
         yield Repair(RepairKind.SWAP, label, variant.procedure, variant.changed)
     if not swapped and not all(_is_achievable(case.world, f) for f in case.faults if f.place == fault.place):
@@ -119,6 +132,7 @@ def _swaps_with_steps(case: Case, fault: Fault) -> Iterator[Repair]:
     for swap in filter(promises, tries):
         if whole := insertion(case, Variant(swap.procedure), targets, STEP_BUDGET * _scale(case)):
             label = labels.swap_label(ontology, procedure, swap)
+            whole = _phrased(case, whole, [*whole.changed, *map(whole.where, _silenced(procedure, swap))])
             if whole.changed:
                 label += f", and i{labels.insertion_label(ontology, procedure, whole, completes=False)[1:]}"
             changed = sorted({*whole.changed, *filter(None, map(whole.where, swap.changed))})
@@ -126,12 +140,25 @@ def _swaps_with_steps(case: Case, fault: Fault) -> Iterator[Repair]:
 
 
 def _inserted(case: Case, variant: Variant, targets: Collection[Place | None]) -> Repair:
-    original = case.original.procedure
+    original, variant = case.original.procedure, _phrased(case, variant, variant.changed)
     completes = list(targets) == [None] and variant.procedure.steps[: len(original.steps)] == original.steps
     label = labels.insertion_label(case.world.ontology, original, variant, completes)
     return Repair(
         RepairKind.COMPLETE if completes else RepairKind.INSERT, label, variant.procedure, variant.changed
     )
+
+
+def _phrased(case: Case, variant: Variant, places: Iterable[Place | None]) -> Variant:
+    """With the library's words for the actions at these places."""
+    steps = {place: variant.procedure.step(place) for place in places if place}
+    phrased = {place: case.phrasebook.step(step) for place, step in steps.items() if is_one_action(step)}
+    return variant._replace(procedure=variant.replacing(phrased).procedure)
+
+
+def _silenced(original: Procedure, swap: Variant) -> list[Place]:
+    """The steps whose words did not survive a swap. One with a value shows that best without any."""
+    steps = ((place, original.step(place), swap.procedure.step(place)) for place in swap.changed)
+    return [place for place, was, now in steps if was.text and not now.text and not now.quantity]
 
 
 def _is_achievable(world: World, fault: Fault | Failure) -> bool:

@@ -63,6 +63,11 @@ class Variant(NamedTuple):
             )
         return Variant(procedure, (*self.changed, *steps), self.shifts)
 
+    def then(self, later: Variant) -> Variant:
+        """With the edits of a variant of this one's procedure."""
+        changed = {*filter(None, map(later.where, self.changed)), *later.changed}
+        return Variant(later.procedure, tuple(sorted(changed)), self.shifts + later.shifts)
+
     def _moving(self, source: Place, before: Place) -> Variant:
         """The step keeps the actor that it inherited."""
         step, to = self.procedure.step(source), _shifted(before, source, -1)

@@ -118,9 +118,13 @@ class Phrasebook:
         return self._spellings[name]
 
 
+def is_one_action(step: Step) -> bool:
+    return step.kind is StepKind.ACTION and len(step.links) == 1
+
+
 def _precedents(procedure: Procedure, action: str) -> Iterator[Step]:
     for _, step in outline(procedure.steps):
-        is_sole = step.kind is StepKind.ACTION and len(step.links) == 1 and step.links[0].target == action
+        is_sole = is_one_action(step) and step.links[0].target == action
         if is_sole and step.text and step.basis is not Basis.ASSUMED and not step.unread:
             yield step
 

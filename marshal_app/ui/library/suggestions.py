@@ -15,7 +15,6 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column, frame, section
 from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.assessment import Status
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.precedents import Custom, Loan, NextStep
@@ -45,19 +44,17 @@ class NextSteps(_Advice):
         self.say(steps, build)
 
     def _line(self, suggestion: NextStep, first: bool) -> QWidget:
-        loan, invalid = suggestion.loan, suggestion.status is Status.INVALID
+        loan = suggestion.loan
         inner = sum(step.kind not in REMARKS for _, step in outline(loan.step.children))
         remarks = (*loan.remarks, *(child for child in loan.step.children if child.kind in REMARKS))
         company = [f"its {remark.kind}" for remark in remarks]
         if inner:
             company.append(f"{counted(inner, 'step')} in it")
-        detail = (
-            "Would fail here" if invalid else f"With {' and '.join(dict.fromkeys(company))}" * bool(company)
-        )
-        sign = ("warning", Tone.WARN) if invalid else ("plus", Tone.ACCENT)
-        contents = signed(*sign, self.worded(loan), detail=detail)
+        needed = "; ".join(step.text for step in loan.groundwork)
+        details = (needed and f"First: {needed}", company and f"With {' and '.join(dict.fromkeys(company))}")
+        contents = signed("plus", Tone.ACCENT, self.worded(loan), detail=". ".join(filter(None, details)))
         line = WideButton(f"Insert: {self.worded(loan)}", contents, partial(take_next, self.session, loan))
-        source = f"From “{self.session.desk.named(loan.source, Kind.PROCEDURE)}”. {suggestion.fault}".strip()
+        source = f"From “{self.session.desk.named(loan.source, Kind.PROCEDURE)}”."
         line.setAccessibleDescription(source)
         line.setToolTip(tooltip(source + f"\n{NEXT_STEP_KEYS} inserts it." * first))
         return line

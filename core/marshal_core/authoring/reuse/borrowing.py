@@ -14,6 +14,7 @@ from marshal_core.model.precedents import Loan
 from marshal_core.model.procedures import (
     REMARKS,
     STRUCTURES,
+    Basis,
     Choice,
     Place,
     Procedure,
@@ -21,7 +22,9 @@ from marshal_core.model.procedures import (
     outline,
     partner,
 )
+from marshal_core.model.roles import doer_of
 from marshal_core.simulation.places import actor_of, siblings
+from marshal_core.text.phrasing import is_one_action
 
 
 class Borrowed(NamedTuple):
@@ -63,7 +66,9 @@ def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adapta
             # The else of one of our ifs goes ahead of whatever else comes after that.
             test = _if_of(theirs, place)
             at = 0 if test and test not in wanted else len(batch)
-            batch.insert(at, adaptation.step(_with_actor(theirs, place, step)))
+            adapted = adaptation.step(_with_actor(theirs, place, step))
+            # The author has seen their words beside ours, and takes the step for those too.
+            batch.insert(at, adapted if step.text else _phrased(comparison, step, adapted))
     for home in sorted(batches, reverse=True):
         procedure = spliced(procedure, home, 0, batches[home])
     new = [step for batch in batches.values() for step in batch]
@@ -79,15 +84,27 @@ def loan(comparison: Comparison, source: str, place: Place) -> Loan:
     theirs, adapt, missing = comparison.theirs, comparison.adaptation.step, _missing(comparison)
     step = _with_actor(theirs, place, theirs.step(place))
     own = tuple(child for child in step.children if child.kind in REMARKS or step.kind in STRUCTURES)
-    step = adapt(structs.replace(step, children=own))
+    step = _phrased(comparison, step, adapt(structs.replace(step, children=own)))
     before = [] if step.kind in REMARKS else _remarks_before(theirs, place)
     remarks = tuple(adapt(theirs.step(remark)) for remark in before if remark in missing)
     return Loan(source, step, remarks, _parameters(theirs, [*remarks, step]))
 
 
+def _phrased(comparison: Comparison, theirs: Step, adapted: Step) -> Step:
+    """In the library's words for its action, if its own were about other things or it has none.
+
+    Words that go with a value or a picture stay, and so does a reading that nobody has confirmed.
+    """
+    is_bare = not (adapted.quantity or adapted.pictures or adapted.unread or adapted.basis is Basis.ASSUMED)
+    if is_one_action(adapted) and is_bare and (adapted.links != theirs.links or not theirs.text):
+        doer = doer_of(comparison.ontology, adapted.links[0])
+        return comparison.phrasebook.step(structs.replace(adapted, actor=adapted.actor or doer))
+    return adapted
+
+
 def taking(procedure: Procedure, offer: Loan, place: Place) -> Borrowed:
     """With the loan at a place, instead of any blank step there. The last of the places is the step's."""
-    steps = [*offer.remarks, offer.step]
+    steps = [*offer.groundwork, *offer.remarks, offer.step]
     blank = siblings(procedure, place)[place[-1] :][:1] == (Step(),)
     procedure = _with_parameters(spliced(procedure, place, int(blank), steps), offer.parameters)
     return Borrowed(procedure, tuple(_beside(place, at) for at in range(len(steps))))

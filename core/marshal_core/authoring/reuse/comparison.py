@@ -16,6 +16,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, arguments_of, targets_of
 from marshal_core.model.versions_procedures import aspects
 from marshal_core.model.wording import step_text
+from marshal_core.text.phrasing import Phrasebook
 
 # What may differ between two procedures whose steps do the same.
 _INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
@@ -65,6 +66,10 @@ class Comparison:
         self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
         rows, others = list(self.pairs), list(self.pairs.values())
         self.steady = {rows[at]: others[at] for at in in_order(others, sorted(others))}
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook:
+        return Phrasebook(self.ontology, self.ours)
 
     @cached_property
     def objects(self) -> dict[str, str]:

@@ -5,16 +5,24 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
 from marshal_core.authoring.reuse.borrowing import holds_steps, loan, taking
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.next_steps import Forecast
 from marshal_core.authoring.reuse.pairing import Entry, entry, resemblance
-from marshal_core.model.assessment import Status
+from marshal_core.model.assessment import Assessment, unwaived
+from marshal_core.model.formulas import TRUE
 from marshal_core.model.precedents import Loan, Neighbour, NextStep
 from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
+from marshal_core.repair.inserting import insertion
+from marshal_core.repair.probing import Case
+from marshal_core.repair.variants import within
 from marshal_core.retrieval.nesting import place_of, task_name
 from marshal_core.simulation.checking import assess
+from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
+from marshal_core.text.phrasing import is_one_action
 
 SAME = 0.9
 MOST_OFFERED, MOST_CHECKED = 3, 8
@@ -22,7 +30,10 @@ MOST_OFFERED, MOST_CHECKED = 3, 8
 FADING = 0.4
 LOOK_AHEAD = 3
 SHARPNESS = 4
-INVALID_WEIGHT = 0.2
+# For a step that would fail: how many are searched for, in steps simulated each, and how it then ranks.
+MOST_SEARCHES, SEARCH_BUDGET = 3, 2_000
+MOST_GROUNDWORK = 6
+GROUNDWORK_WEIGHT = 0.3
 
 
 class Lead(NamedTuple):
@@ -50,6 +61,7 @@ def next_steps(
     """For a place in the procedure, from leads and from the forecast of the next task.
 
     The forecast knows the whole library but only tasks' names; the leads know which step of that name.
+    A step that would fail there comes with the steps that make it work, or not at all.
     """
     ontology, offers = world.ontology, list[_Offer]()
     chances = {forecast.name: forecast.probability for forecast in forecasts}
@@ -64,16 +76,19 @@ def next_steps(
     def merit(offer: _Offer) -> float:
         return sum(offer.weights) * (1 + 2 * chances.get(task_name(offer.loan.step), 0))
 
-    offers = sorted(offers, key=merit, reverse=True)[:MOST_CHECKED]
     checked: list[tuple[float, NextStep]] = []
-    for offer in offers:
-        if sum(score >= merit(offer) for score, _ in checked) < MOST_OFFERED:
-            step = _checked(world, procedure, offer.loan, place)
-            checked.append((merit(offer) * (INVALID_WEIGHT if step.status is Status.INVALID else 1), step))
-    ranked = [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:MOST_OFFERED]]
-    # A step that cannot be done here is worth seeing only as the likeliest, or for want of any other.
-    sound = [step for step in ranked if step.status is not Status.INVALID or step is checked[0][1]]
-    return sound if any(step.status is not Status.INVALID for step in ranked) else ranked
+    searches = MOST_SEARCHES
+    for offer in sorted(offers, key=merit, reverse=True)[:MOST_CHECKED]:
+        if sum(score >= merit(offer) for score, _ in checked) >= MOST_OFFERED:
+            break
+        step = _checked(world, procedure, offer.loan, place)
+        if not step and searches:
+            searches -= 1
+            prepared = _prepared(world, procedure, offer.loan, place)
+            step = prepared and _checked(world, procedure, prepared, place)
+        if step:
+            checked.append((merit(offer) * (GROUNDWORK_WEIGHT if step.loan.groundwork else 1), step))
+    return [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:MOST_OFFERED]]
 
 
 def leads(
@@ -128,8 +143,30 @@ def _same(world: World, a: Entry, b: Entry) -> bool:
     return a.objects == b.objects and resemblance(world.ontology, a, b) >= SAME
 
 
-def _checked(world: World, procedure: Procedure, offer: Loan, place: Place) -> NextStep:
+def _checked(world: World, procedure: Procedure, offer: Loan, place: Place) -> NextStep | None:
+    """Nothing if it would fail, or a step in it would."""
     longer, places = taking(procedure, offer, place)
     assessment = assess(world, longer)
-    faults = (fault.message for fault in assessment.faults if fault.place == places[-1])
-    return NextStep(offer, assessment.statuses.get(places[-1]), next(faults, ""))
+    if _failing(assessment, places):
+        return None
+    return NextStep(offer, assessment.statuses.get(places[-1]))
+
+
+def _prepared(world: World, procedure: Procedure, offer: Loan, place: Place) -> Loan | None:
+    """With the steps that make it work, if a few just before it do."""
+    longer, places = taking(procedure, offer, place)
+    # What follows is not written for it yet, so neither that nor the goal counts.
+    case = Case(world, structs.replace(longer, steps=longer.steps[: places[-1][0] + 1], goal=TRUE))
+    found = insertion(case, case.original, _failing(case.assessment, places), SEARCH_BUDGET, places[0])
+    if found is None:
+        return None
+    first = found.where(places[0]) or ()
+    steps = siblings(found.procedure, first)[places[0][-1] : first[-1]]
+    if len(steps) != len(found.changed) or len(steps) > MOST_GROUNDWORK or not all(map(is_one_action, steps)):
+        return None
+    return structs.replace(offer, groundwork=tuple(map(case.phrasebook.step, steps)))
+
+
+def _failing(assessment: Assessment, places: Sequence[Place]) -> list[Place]:
+    faults = (fault.place for fault in unwaived(assessment) if fault.place)
+    return [place for place in faults if any(within(place, new) for new in places)]
