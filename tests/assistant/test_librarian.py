@@ -44,14 +44,21 @@ def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
     assert answer.next_steps[1].status == "valid"
 
 
-def test_a_suggested_step_brings_its_caution_and_says_if_it_would_fail():
+def test_a_suggested_step_brings_its_caution_and_the_steps_that_make_it_work():
     (first, *_) = ask(outline(CLOSE_B, VERIFY), drain_a=DRAIN_A).next_steps
     assert [step.text for step in (*first.loan.remarks, first.loan.step)] == [
         "Pump B may be hot.",
         "Drain pump B",
     ]
-    assert first.status == "invalid"
-    assert "breaker 2" in first.fault
+    assert [(step.text, step.basis) for step in first.loan.groundwork] == [("Trip breaker 2", "confirmed")]
+    assert first.status == "valid"
+
+
+def test_a_step_that_nothing_can_make_work_is_not_suggested():
+    done = outline(TRIP_B, CLOSE_B, VERIFY)
+    assert "drain" in [sole_link(step.loan.step).target for step in ask(done, drain_a=DRAIN_A).next_steps]
+    impossible = outline(TRIP, CLOSE, VERIFY, do("drain pump_a breaker_9 galley", text="Drain pump A"))
+    assert ask(done, drain_a=impossible).next_steps == ()
 
 
 def test_suggestions_are_for_the_caret_and_never_what_is_there():

@@ -10,7 +10,9 @@ READINGS = {
     "Open node 3 breaker 5 and tag it out.": f"power_off {_BREAKER} {_PANEL}",
     "Grab multimeter 1 from the main toolbox.": f"fetch multimeter_1 {_TOOLBOX}",
     "Get ratchet 1 out of the main toolbox.": f"fetch ratchet_1 {_TOOLBOX}",
-    "Pick up the spare cabin fan from the air spares bag.": "fetch spare_cabin_fan air_spares_bag cargo_module",
+    "Pick up the spare cabin fan from the air spares bag.": (
+        "fetch spare_cabin_fan air_spares_bag cargo_module"
+    ),
     "Go to the galley.": "move node_3 galley node_3_forward_hatch",
     "Put on safety goggles.": "don_goggles goggles_1",
     "Take the cover off the galley air rack.": f"open_cover {_RACK}",
@@ -18,7 +20,9 @@ READINGS = {
         f"verify_dead {_BREAKER} multimeter_1 {_PANEL}"
     ),
     "Unplug the fan's power connector.": f"demate_power galley_cabin_fan {_BREAKER} {_RACK}",
-    "Back out the four mounting bolts with the ratchet.": f"unbolt galley_cabin_fan ratchet_1 hex_6mm {_RACK}",
+    "Back out the four mounting bolts with the ratchet.": (
+        f"unbolt galley_cabin_fan ratchet_1 hex_6mm {_RACK}"
+    ),
     "Slide the old fan out of the rack.": f"remove galley_cabin_fan {_RACK}",
     "Bag the old fan for return.": "stow galley_cabin_fan return_bag node_1",
     "Fit the new fan in the rack.": f"install_spare spare_cabin_fan galley_cabin_fan {_RACK}",

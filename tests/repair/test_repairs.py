@@ -7,6 +7,7 @@ from msgspec import structs
 from marshal_core.model.assessment import RepairKind
 from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import (
+    Basis,
     Choice,
     Link,
     Step,
@@ -26,11 +27,16 @@ from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.peer import mutated
+from tests.repair.fan import swap_the_fan
 from tests.workshop import GOAL, SERVICE, do, plant, procedure, step
 
 
 def found(*items, world=None, **fields):
     return list(repairs(world or plant(), procedure(*items, **fields), Engine.ARIES))
+
+
+def chosen(line, text, **fields):
+    return do(line, text=text, basis=Basis.CONFIRMED, **fields)
 
 
 def without(*gone):
@@ -44,8 +50,9 @@ def test_a_sound_procedure_needs_no_repair():
 
 def test_a_missing_step_goes_in_where_it_can_be_done():
     first = found(*without(1), goal=GOAL)[0]
-    assert (first.kind, first.label) == (RepairKind.INSERT, "Insert “Take the wrench (by ann)” before step 2")
-    assert (first.procedure, first.changed) == (procedure(*SERVICE, goal=GOAL), ((1,),))
+    assert (first.kind, first.label) == (RepairKind.INSERT, "Insert “Take the wrench” before step 2")
+    new = chosen(SERVICE[1], "Take the wrench", actor="ann")
+    assert (first.procedure, first.changed) == (procedure(SERVICE[0], new, *SERVICE[2:], goal=GOAL), ((1,),))
 
 
 @pytest.mark.parametrize("gone", [(0, 1, 2), (3, 5), (4, 5, 7), (1, 6, 8)])
@@ -79,7 +86,7 @@ def test_a_wrong_tool_is_swapped_in_every_step_and_in_the_authors_words():
     assert (repair.kind, repair.label) == (RepairKind.SWAP, "Use wrench instead of key in steps 2 and 7")
     assert [repair.procedure.step(place).text for place in repair.changed] == [
         "Get the wrench (not the keyring).",
-        "",
+        "Service pump a with the wrench",
     ]
 
 
@@ -87,9 +94,7 @@ def test_the_right_tool_is_also_fetched_if_need_be():
     kept = step("verify", "(holding ann key)")
     items = [line.replace("wrench", "key") for line in SERVICE]
     (repair,) = found(*items, kept, goal=GOAL)
-    assert repair.label.startswith(
-        "Use wrench instead of key in step 7, and insert “Take the wrench (by ann)”"
-    )
+    assert repair.label.startswith("Use wrench instead of key in step 7, and insert “Take the wrench”")
     assert assess(plant(), repair.procedure).valid is True
 
 
@@ -100,7 +105,8 @@ def test_a_misspelt_name_and_exchanged_arguments_are_swapped():
 
 def test_an_unfinished_procedure_is_completed():
     first = found(*SERVICE[:7], goal=GOAL)[0]
-    assert (first.kind, first.procedure.steps) == (RepairKind.COMPLETE, procedure(*SERVICE).steps)
+    rest = chosen(SERVICE[7], "Cover pump a"), chosen(SERVICE[8], "Start pump a")
+    assert (first.kind, first.procedure.steps) == (RepairKind.COMPLETE, procedure(*SERVICE[:7], *rest).steps)
 
 
 def test_numbers_quantifiers_and_conditional_effects_are_reasoned_about():
@@ -117,13 +123,15 @@ def test_a_step_goes_into_the_branch_that_lacks_it_and_not_between_a_caution_and
 
 def test_inserted_steps_use_the_parameters_and_the_actors():
     pump = (Choice("?pump", ("pump",)),)
-    assert found("uncover ?pump", parameters=pump, start="(on ?pump)")[0].procedure.steps[0] == do(
-        "stop ?pump"
+    assert found("uncover ?pump", parameters=pump, start="(on ?pump)")[0].procedure.steps[0] == chosen(
+        "stop ?pump", "Stop ‹pump›"
     )
     guarded = found("stop ?pump", parameters=pump)[0].procedure
-    assert guarded.steps[0] == step("if", "(= ?pump pump_b)", "start ?pump")
+    assert guarded.steps[0] == step("if", "(= ?pump pump_b)", chosen("start ?pump", "Start ‹pump›"))
     both = step("parallel", "", do("stop pump_a", actor="ann"), do("take bob key store", actor="bob"))
-    assert found(both)[0].procedure.step((0, 1)) == do("walk bob hall store", actor="bob")
+    assert found(both)[0].procedure.step((0, 1)) == chosen(
+        "walk bob hall store", "Walk to the store", actor="bob"
+    )
 
 
 def test_a_calls_starting_condition_is_met_and_a_conflict_is_taken_apart():
@@ -143,6 +151,23 @@ def test_a_fault_that_cannot_be_mended_does_not_stop_the_others():
         "Insert “Uncover fan 1” before step 2"
     ]
     assert "no action can bring about" in why_none(plant(), procedure(hopeless))
+
+
+@pytest.mark.parametrize("basis", [Basis.CONFIRMED, Basis.ASSUMED])
+def test_the_first_repair_of_a_sketch_fills_every_gap_and_keeps_the_authors_steps(basis):
+    world, sketch = World(Workspace.open([example_folder()]).ontology), swap_the_fan(basis)
+    repair = next(repairs(world, sketch))
+    steps = repair.procedure.steps
+    assert not assess(world, repair.procedure).faults
+    assert tuple(each for at, each in enumerate(steps) if (at,) not in repair.changed) == sketch.steps
+    new = [steps[at] for (at,) in repair.changed]
+    assert {each.basis for each in new} == {Basis.CONFIRMED}
+    assert {"Go to Node 1", "Bolt the spare cabin fan down with ratchet 1"} <= {each.text for each in new}
+    assert len(new) <= 26
+
+    live = tuple(each for each in steps if sole_link(each).target != "power_off")
+    (fault,) = assess(world, structs.replace(repair.procedure, steps=live)).faults
+    assert "node 3 breaker 5 not to be energised" in fault.message
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -15,6 +15,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link
 
 _DOERS = frozenset({"person", "human", "crew", "staff", "worker", "operator", "technician", "actor", "who"})
+_HOLDING = frozenset({"held", "holding", "have", "has", "carried", "carrying"})
 _PLACING = ("at", "in", "on")
 _FEWEST_ACTIONS = 5  # from which the one who does them all can be told
 
@@ -117,7 +118,10 @@ def _by_definition(
         elif own or way:
             found[name] = Role(Part.NAMED, own or way)
         else:
-            held = any(need.terms == ((doer, name) if doer else (name,)) for need in needs)
+            held = any(
+                n.terms == (doer, name) or (n.terms == (name,) and _HOLDING.intersection(words(n.predicate)))
+                for n in needs
+            )
             around = next((_placing(n) for n in needs if n.terms == (subject, name)), "")
             receives = any(adds and a.terms == (name, subject) for a, adds in changes)
             joined = any(adds and a.terms == (subject, name) for a, adds in changes)

@@ -13,6 +13,8 @@ from marshal_core.repair.probing import Case
 from marshal_core.repair.variants import Variant, gap_before
 
 MOST_GAPS = 60
+# It gives up once this many budgets are spent in all.
+MOST_BUDGETS = 3
 
 
 def swept(case: Case, targets: Collection[Place | None], budget: int) -> Variant | None:
@@ -21,7 +23,7 @@ def swept(case: Case, targets: Collection[Place | None], budget: int) -> Variant
     Each gap is filled as if the procedure ended there. That may break a later step, as going back for a tool
     does, which is then the next gap.
     """
-    variant = case.original
+    variant, limit = case.original, case.spent + MOST_BUDGETS * budget
     for _ in range(MOST_GAPS):
         if not (failures := case.remaining(variant, targets)):
             return variant if case.is_repair(variant, targets) else None
@@ -34,7 +36,8 @@ def swept(case: Case, targets: Collection[Place | None], budget: int) -> Variant
         # sooner at one gap.
         tries = ((budget // 6, ()), (budget, gap_before(head, place)), (budget, ())) if part.choices else ()
         filled = next(filter(None, (insertion(part, part.original, failing, *each) for each in tries)), None)
-        if filled is None or not filled.changed:
+        case.spent += part.spent
+        if filled is None or not filled.changed or case.spent > limit:
             return None
         whole = structs.replace(procedure, steps=filled.procedure.steps + procedure.steps[cut:])
         variant = variant.then(filled._replace(procedure=whole))

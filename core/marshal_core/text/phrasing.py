@@ -114,7 +114,8 @@ class Phrasebook:
             inside = re.compile(rf"(?i)(?<=\w ){re.escape(shown)}(?!\w)")
             texts = (s.text for p in self._consulted(name, MOST_SPELLERS) for _, s in outline(p.steps))
             written = (found[0] for text in texts if not text.isupper() and (found := inside.search(text)))
-            self._spellings[name] = next(written, shown) if shown.islower() else shown
+            lettered = re.sub(r"(?<= )[a-z]$", lambda letter: letter[0].upper(), shown)
+            self._spellings[name] = next(written, lettered) if shown.islower() else shown
         return self._spellings[name]
 
 

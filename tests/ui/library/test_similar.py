@@ -10,9 +10,9 @@ from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Custom, Loan, Neighbour
-from marshal_core.model.procedures import Step, arguments_of
+from marshal_core.model.procedures import Basis, Step, arguments_of
 from marshal_core.model.renaming import Rename
-from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, outline
+from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, outline
 from tests.ui.user import (
     answering,
     click,
@@ -69,13 +69,26 @@ def test_one_click_inserts_a_step_for_this_pump_and_one_undo_takes_it_back(sessi
     suggestion = control("Insert: Close the south valve")
     suggestion.click()
     suggestion.click()
-    assert session.ontology.procedures["mine"].steps == (TRIP_B, CLOSE_B)
+    assert session.ontology.procedures["mine"].steps == (
+        TRIP_B,
+        structs.replace(CLOSE_B, basis=Basis.CONFIRMED),
+    )
     assert session.subject == Caret("mine", (1,))
     answered()
     click("Insert: Verify the pressure")
     assert texts(session) == ["Trip breaker 2", "Close the south valve", "Verify the pressure"]
     press("Ctrl+Z")
     assert texts(session) == ["Trip breaker 2", "Close the south valve"]
+
+
+def test_a_step_that_would_fail_goes_in_with_what_makes_it_work_as_one_edit(window, session, begin):
+    begin(CLOSE_B, VERIFY)
+    assert "First: Trip breaker 2" in words(window)
+    click("Insert: Drain pump B")
+    assert [text for text in texts(session)[2:] if "hot" not in text] == ["Trip breaker 2", "Drain pump B"]
+    assert not session.desk.assessment("mine").faults
+    press("Ctrl+Z")
+    assert session.ontology.procedures["mine"].steps == (CLOSE_B, VERIFY)
 
 
 def test_a_custom_is_told_and_inserted_before_its_step(window, session, begin, answered):
