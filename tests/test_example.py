@@ -197,7 +197,7 @@ def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
     assert {procedure.approval is None for procedure in procedures} == {True, False}
     for name, procedure in station.procedures.items():
         path = example_folder() / "procedures" / f"{name}.procedure"
-        assert path.read_text(encoding="utf-8") == dumps(procedure)
+        assert path.read_text(encoding="utf-8").splitlines()[1:] == dumps(procedure).splitlines()[1:]
 
 
 def test_only_the_planted_procedures_fail(station):

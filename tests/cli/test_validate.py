@@ -1,8 +1,8 @@
 import pytest
 
 from marshal_core.formats.procedures.text import dumps, loads
-from marshal_core.model.procedures import sole_link
-from tests.workshop import DOMAIN, PROBLEM, SERVICE, procedure, step
+from marshal_core.model.procedures import Basis, sole_link
+from tests.workshop import DOMAIN, PROBLEM, SERVICE, do, procedure, step
 
 
 @pytest.fixture
@@ -84,16 +84,30 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     )
     (folder / "bad.procedure").write_text(dumps(procedure("refill", step("text", "Shut", "cover fan_1"))))
     assert marshal("validate", site, "--repair").out.splitlines() == [
-        "bad: invalid",
+        "bad: invalid. 2 of 2 steps checked; 1 fault",
         "  Step 2.1 needs fan 1 to be open, but no earlier step sees to that.",
         "  → Insert “Uncover fan 1” before step 2.1",
-        "good: no faults; 1 of 2 steps is not checked",
+        "good: 1 of 2 steps checked, 1 not checked; no faults in those",
         "  Not checked (2): It is free text, which is not linked to an action.",
     ]
     assert marshal("validate", site, "--procedure", "hush").status == 0
     answer = marshal("validate", site, "--procedure", folder / "bad.procedure", "--repair", "--json").json
     assert (answer["step"], answer["number"]) == (2, "2.1")
     assert sole_link(loads(answer["repairs"][0]["procedure"]).step((1, 0))).target == "uncover"
+
+
+def test_nothing_is_valid_while_a_reading_is_assumed(marshal, site):
+    (folder := site / "procedures").mkdir()
+    job = procedure(do("stop pump_a", text="Kill the pump", basis=Basis.ASSUMED), "uncover pump_a")
+    (folder / "job.procedure").write_text(dumps(job))
+    done = marshal("validate", site, "--procedure", "job", "--json")
+    assert (done.status, done.json["valid"], done.json["unchecked"]) == (0, None, [])
+    assert [row["number"] for row in done.json["assumed"]] == ["1", "2"]
+    assert marshal("validate", site).out.splitlines() == [
+        "job: 0 of 2 steps checked, 2 assumed",
+        "  Assumed (1): It was linked by meaning, and nobody has confirmed that.",
+        "  Assumed (2): It depends on step 1, which has a reading that is not confirmed.",
+    ]
 
 
 def test_a_procedure_that_cannot_be_read_does_not_pass(marshal, site):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import StrEnum
 
 from msgspec import Struct, field
 
 from marshal_core.model.formulas import Formula
+from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import Place, Procedure, Waiver
 
 
@@ -21,6 +23,7 @@ class Status(StrEnum):
 class FaultKind(StrEnum):
     NEED = "need"  # a precondition, a verification or a called procedure's starting condition is unmet
     ARGUMENT = "argument"  # an unknown name, or one of the wrong category
+    WORDS = "words"  # the links contradict the text
     CONFLICT = "conflict"  # between parallel actors
     EFFECT = "effect"  # one that is undefined, or at odds with another of the same action
     GOAL = "goal"
@@ -52,6 +55,27 @@ class Assessment(Struct, frozen=True):
 
 def unwaived(assessment: Assessment) -> list[Fault]:
     return [fault for fault in assessment.faults if not fault.waiver]
+
+
+def headline(assessment: Assessment) -> str:
+    """How much was checked, and what was found. It says "no faults" only of something that was checked."""
+    counts, total = Counter(assessment.statuses.values()), len(assessment.statuses)
+    assumed, unchecked = counts[Status.ASSUMED], counts[Status.UNCHECKED]
+    checked = total - assumed - unchecked
+    extent = [f"{checked:,} of {counted(total, 'step')} checked" if total else "No steps to check"]
+    extent += [f"{assumed:,} assumed"] * bool(assumed) + [f"{unchecked:,} not checked"] * bool(unchecked)
+    faults = len(unwaived(assessment))
+    waived = len(assessment.faults) - faults
+    said = [", ".join(extent)]
+    if faults:
+        said.append(counted(faults, "fault") + f", and {waived:,} waived" * bool(waived))
+    elif checked:
+        said.append("no faults" + " in those" * (checked < total) + f" but {waived:,} waived" * bool(waived))
+    if None in assessment.unchecked and checked:
+        said.append("not checked as a whole")
+    elif None in assessment.assumed:
+        said.append("the goal is assumed")
+    return "; ".join(said)
 
 
 class RepairKind(StrEnum):

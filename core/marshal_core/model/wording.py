@@ -296,13 +296,6 @@ def quantity_text(quantity: Quantity) -> str:
     return spaced(quantity.label, number_text(nominal), unit, bounds and f"({bounds})")
 
 
-# Words that say whether or how often the steps under them are done, which a heading would pass over.
-_STEERS = re.compile(
-    r"(?i)^\W*(?:when|while|else|otherwise|repeat|should|do not)\b"
-    r"|\b(?:if|unless|until|for (?:each|every)|in case|optional(?:ly)?|as (?:required|needed))\b"
-)
-
-
 def is_heading(step: Step) -> bool:
     """Free text that only names the steps under it. A sentence, or words with a value, is work of its own."""
     return (
@@ -310,7 +303,6 @@ def is_heading(step: Step) -> bool:
         and has_steps(step)
         and step.quantity is None
         and not step.text.rstrip().endswith(".")
-        and not _STEERS.search(step.text)
     )
 
 

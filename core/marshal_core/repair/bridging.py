@@ -145,7 +145,7 @@ def _relied_on(
     """The facts that are read before they are written, as they now are, but for those that must change."""
     seen = {atom for need in unmet for atom, _ in literals(need)}
     keepable = state.schema.changed - {atom.predicate for atom in seen if any(map(is_variable, atom.terms))}
-    for touch in touches:
+    for touch in (touch for touch in touches if not touch.vague):
         atom = Atom(touch.predicate, tuple(arg or "" for arg in touch.pattern))
         first_read = atom not in seen and touch.value is None and touch.predicate in keepable
         if first_read and isinstance(now := holds(state, atom, {}), bool):

@@ -27,7 +27,7 @@ from marshal_core.text.phrasing import Phrasebook
 # How many bindings of the parameters the search follows. A repair is then checked with all of them.
 MOST_PROBED = 4
 
-Mark = tuple[Place | None, FaultKind, Formula | None]
+Mark = tuple[Place | None, FaultKind, Formula | None, int]
 
 
 class Failure(NamedTuple):
@@ -39,10 +39,11 @@ class Failure(NamedTuple):
     unmet: Formula | None
     choice: Binding
     weight: int = 1
+    link: int = 0
 
     @property
     def mark(self) -> Mark:
-        return self.place, self.kind, self.need
+        return self.place, self.kind, self.need, self.link
 
 
 class _Arrived(Exception):
@@ -64,7 +65,7 @@ class Prober(Doer):
             weight = len(effects.bindings(state, need.variables, need.body, False, binding) or ()) or 1
         kind, place = (FaultKind.NEED, site.place) if site else (FaultKind.GOAL, None)
         with state.supposing(*found.sides):
-            self._heard(Failure(place, kind, need, ground(need, binding), self.choice, weight))
+            self._heard(Failure(place, kind, need, ground(need, binding), self.choice, weight, self.link))
 
     def excuse(self, need: Formula, binding: Binding) -> None:
         if not self.state.schema.is_static(need):
@@ -104,7 +105,9 @@ class Case:
             self._doubted |= books.real.unchecked.keys()
             self.length = max(self.length, books.steps // len(among or self.choices))
         others = (fault for fault in books.real.faults.values() if not fault.waiver)
-        return failures + [Failure(fault.place, fault.kind, fault.need, None, {}) for fault in others]
+        return failures + [
+            Failure(fault.place, fault.kind, fault.need, None, {}, link=fault.link) for fault in others
+        ]
 
     def remaining(self, variant: Variant, targets: Collection[Place | None]) -> list[Failure]:
         """The failures that keep a variant from being a repair of the steps at the targets."""
@@ -135,14 +138,18 @@ class Case:
         assessment = assess(self.world, variant.procedure)
         self.spent += len(assessment.statuses) * len(self.choices)
         allowed, doubted = self._allowed(variant, targets), set(map(variant.where, self._doubted))
-        sound = all((fault.place, fault.kind, fault.need) in allowed for fault in unwaived(assessment))
+        sound = all(
+            (fault.place, fault.kind, fault.need, fault.link) in allowed for fault in unwaived(assessment)
+        )
         # A step after a fault that is left may be in doubt because of that fault.
         left = min((fault.place for fault in unwaived(assessment) if fault.place), default=None)
         excused = {place for place in variant.changed if left and left < place}
         return sound and assessment.unchecked.keys() <= doubted | excused
 
     def _allowed(self, variant: Variant, targets: Collection[Place | None]) -> set[Mark]:
-        return {(variant.where(f.place), f.kind, f.need) for f in self.faults if f.place not in targets}
+        return {
+            (variant.where(f.place), f.kind, f.need, f.link) for f in self.faults if f.place not in targets
+        }
 
     def _telling_choices(self, procedure: Procedure) -> list[Binding]:
         """A few bindings: those that fail in different ways first."""

@@ -145,13 +145,17 @@ def _with(case: Case, step: Step, at: int, arguments: dict[int, str]) -> Step:
         return pattern.sub(lambda found: said.get(found[0].lower(), found[0]), text)
 
     own = Link(link.target, tuple(arguments.get(index, arg) for index, arg in enumerate(link.arguments)))
-    return structs.replace(
+    new = structs.replace(
         with_link(with_arguments(step, (renamed.get(arg, arg) for arg in arguments_of(step))), at, own),
-        text=reworded(step.text) if pattern.search(step.text) or step.unread or not renamed else "",
+        text=reworded(step.text),
         unread=tuple(map(reworded, step.unread)),
         actor=renamed.get(step.actor, step.actor),
         tools=tuple(renamed.get(tool, tool) for tool in step.tools),
     )
+    if pattern.search(step.text) or not (renamed and step.text):
+        return new
+    says_more = step.unread or case.world.account(case.original.procedure.parameters, step).unaccounted
+    return new if says_more else structs.replace(new, text="")
 
 
 def _substitutes(case: Case, place: Place, kind: StepKind, link: Link, index: int) -> list[str]:
@@ -171,7 +175,7 @@ def _substitutes(case: Case, place: Place, kind: StepKind, link: Link, index: in
 
 def _helpers(case: Case, fault: Fault) -> list[_Helper]:
     """The actions of other steps that could meet the need, nearest first."""
-    mark = fault.place, fault.kind, fault.need
+    mark = fault.place, fault.kind, fault.need, fault.link
     failure = next((each for each in case.failures(case.original) if each.mark == mark), None)
     state = case.state_at(case.original, failure) if failure and failure.unmet else None
     if failure is None or failure.unmet is None or state is None:

@@ -79,6 +79,8 @@ def why_none(world: World, procedure: Procedure) -> str:
     faults = unwaived(assess(world, procedure))
     if not faults:
         return "There is nothing to repair."
+    if all(fault.kind is FaultKind.WORDS for fault in faults):
+        return "No repair was found: correct the words or their links, whichever is wrong."
     if any(_is_achievable(world, fault) for fault in faults):
         return "No repair was found: nothing that was tried meets the need without breaking another step."
     if any(fault.kind in (FaultKind.NEED, FaultKind.GOAL) for fault in faults):
@@ -89,6 +91,8 @@ def why_none(world: World, procedure: Procedure) -> str:
 def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:
     procedure, ontology, targets = case.original.procedure, case.world.ontology, [fault.place]
     scale = _scale(case)
+    if fault.kind is FaultKind.WORDS:
+        return  # Only the author knows whether the words or the links are meant.
 
     def mends(variant: Variant) -> bool:
         changed = variant.procedure != procedure

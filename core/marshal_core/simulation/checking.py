@@ -11,13 +11,16 @@ from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Ste
 from marshal_core.model.wording import as_argument, is_heading
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
+from marshal_core.simulation.steps import UNCONFIRMED, Doer
 from marshal_core.simulation.world import World
 
 MOST_BINDINGS = 200
 # No further binding is begun once this many steps have been run.
 MOST_STEPS_IN_ALL = 2_500
+_ON_ASSUMPTION = "It rests on a reading that is not confirmed."
 
 
 class Moment(NamedTuple):
@@ -40,22 +43,64 @@ class _Arrived(Exception):
     pass
 
 
+class _Sceptic(Doer):
+    """Trusts neither a step whose reading is assumed, nor one that relies on such a step."""
+
+    sceptical = True
+
+    def __init__(self, run: Run, choice: Binding, known: Ledger) -> None:
+        super().__init__(run.state, run.books.real, choice)
+        self._known = known
+
+    def doubt(self, reason: str) -> None:
+        if (site := self.state.site) and site.place not in self._known.unchecked and not self.unsure:
+            self.unsure = Doubt(_on_assumption(reason))
+        super().doubt(reason)
+
+
 def assess(world: World, procedure: Procedure) -> Assessment:
+    """Faults come from taking every reading at its links. What stands only if it is so taken is assumed."""
+    books = _checked(world, procedure)
+    ledger, outlines = books.real, books.outlines
+    if world.caveat:
+        ledger.doubt(None, world.caveat)
+    if any(gaps.assumed or gaps.assumed_under for _, each in outlines.values() for gaps in each.values()):
+        doubted = _checked(world, procedure, ledger).real
+        failing = (fault for key, fault in doubted.faults.items() if key not in ledger.faults)
+        ledger.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
+        ledger.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
+    for place, gaps in outlines[""][1].items() if outlines else ():
+        # A heading has a status only while its words are open.
+        if is_heading(procedure.step(place)) and (gaps.unchecked or gaps.assumed):
+            ledger.reached.add(place)
+            if gaps.unchecked:
+                ledger.doubt(place, gaps.unchecked)
+        if gaps.assumed and place in ledger.reached:
+            ledger.assumed[place] = gaps.assumed
+    return ledger.assessment()
+
+
+def _checked(world: World, procedure: Procedure, known: Ledger | None = None) -> Books:
+    """With every choice of the parameters. Given what is `known` from a first check, it is sceptical."""
     books = Books()
-    ledger = books.real
     for count, choice in enumerate(choices(world, procedure)):
         if choice is None or count == MOST_BINDINGS or (count > 1 and books.steps > MOST_STEPS_IN_ALL):
-            ledger.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
+            books.real.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
             break
+        run = Run(world, procedure, choice, books)
+        run.doer = _Sceptic(run, choice, known) if known else run.doer
         try:
-            Run(world, procedure, choice, books).through()
+            run.through()
         except Exhausted:
             _leave_unchecked(books, procedure)
             break
-    if world.caveat:
-        ledger.doubt(None, world.caveat)
-    ledger.fill_from(books.supposed)
-    return ledger.assessment()
+    books.real.fill_from(books.supposed)
+    return books
+
+
+def _on_assumption(reason: str) -> str:
+    """The reason itself, if it names the reading."""
+    return reason if reason.endswith(f"{UNCONFIRMED}.") else _ON_ASSUMPTION
 
 
 def situation(world: World, procedure: Procedure, place: Place | None) -> Situation:

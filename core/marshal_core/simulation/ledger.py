@@ -13,6 +13,7 @@ class Ledger:
         self.reached: set[Place] = set()
         self.faults: dict[tuple[object, ...], Fault] = {}
         self.unchecked: dict[Place | None, str] = {}
+        self.assumed: dict[Place | None, str] = {}
 
     def add(self, fault: Fault) -> None:
         key = fault.place, fault.link, fault.kind, fault.need or fault.message, fault.waiver is None
@@ -32,14 +33,20 @@ class Ledger:
         faults = sorted(self.faults.values(), key=lambda fault: (fault.place is None, fault.place or ()))
         failed = {fault.place for fault in faults if not fault.waiver}
         unchecked = {place: why for place, why in self.unchecked.items() if place not in failed}
+        assumed = {p: why for p, why in self.assumed.items() if p not in failed and p not in unchecked}
         statuses = dict.fromkeys(sorted(self.reached), Status.VALID)
         waived = (fault.place for fault in faults if fault.waiver)
         for status, places in (
             (Status.WAIVED, waived),
+            (Status.ASSUMED, assumed),
             (Status.UNCHECKED, unchecked),
             (Status.INVALID, failed),
         ):
             statuses |= {place: status for place in places if place is not None}
         return Assessment(
-            False if failed else None if unchecked else True, statuses, tuple(faults), unchecked
+            False if failed else None if unchecked or assumed else True,
+            statuses,
+            tuple(faults),
+            unchecked,
+            assumed,
         )

@@ -74,7 +74,9 @@ def work_together(doer: Doer, frame: Frame, todo: dict[str, deque[Turn]], do: Ca
         for touch in dict.fromkeys(t for t in touches if t.predicate in state.schema.changed):
             event = _Event(actor, clock, touch, waits)
             for other in _unordered(event, events.setdefault(touch.predicate, [])):
-                if waits and other.touch.changes:
+                if touch.vague or other.touch.vague:
+                    _doubt(doer, other.touch, touch)
+                elif waits and other.touch.changes:
                     clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
                 elif _clash(other, event):
                     _report(doer, frame, steps, other.touch, touch)
@@ -117,6 +119,17 @@ def _clash(first: _Event, second: _Event) -> bool:
     if a.value is None or b.value is None:
         return a.changes or b.changes
     return a.value != b.value and not (a.adds_up and b.adds_up)
+
+
+def _doubt(doer: Doer, first: Touch, second: Touch) -> None:
+    """Words may take effect at any time, before or after another actor's step that came first or second."""
+    words, other = (first, second) if first.vague else (second, first)
+    if other.vague or not (words.vague and words.vague.covers(other.pattern)):
+        return
+    if other.value is not None:
+        doer.state.put((other.predicate, tuple(arg or "" for arg in other.pattern)), words.vague.doubt)
+    elif other.site:
+        doer.ledger.doubt(other.site.place, words.vague.doubt.reason)
 
 
 def _report(doer: Doer, frame: Frame, steps: dict[Place, Step], first: Touch, second: Touch) -> None:

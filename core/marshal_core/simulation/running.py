@@ -12,6 +12,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import (
     REMARKS,
     STRUCTURES,
+    Basis,
     Place,
     Procedure,
     Step,
@@ -24,10 +25,22 @@ from marshal_core.model.wording import display, is_heading, term_text
 from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
+from marshal_core.simulation.forgetting import Topics, lose_track
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_categories, lost_helpers
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
-from marshal_core.simulation.steps import EMPTY_LINE, FREE_TEXT, Doer, Frame, condition_of, is_counted
+from marshal_core.simulation.steps import (
+    CONFIRMED_TEXT,
+    EMPTY_LINE,
+    FREE_TEXT,
+    UNCONFIRMED,
+    Doer,
+    Frame,
+    condition_of,
+    depending_on,
+    is_counted,
+)
+from marshal_core.simulation.understanding import NO_GAPS, Gaps, gaps_in
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 
@@ -37,6 +50,7 @@ MOST_OPEN_ROUNDS = 2
 MOST_CALLS = 20
 # Steps that one run may take beyond the procedure's own, in repeats and calls.
 MOST_STEPS = 5_000
+_PARTLY = "is not understood in full"
 _UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
 
 
@@ -59,7 +73,7 @@ class Books:
     real: Ledger = field(default_factory=Ledger)
     supposed: Ledger = field(default_factory=Ledger)
     aside: set[Place] = field(default_factory=set)
-    numbers: dict[str, dict[Place, str]] = field(default_factory=dict)
+    outlines: dict[str, tuple[dict[Place, str], dict[Place, Gaps]]] = field(default_factory=dict)
     steps: int = 0
 
 
@@ -79,7 +93,8 @@ class Run:
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
             for p in procedure.parameters
         }
-        self.frame = Frame(binding, self._numbers("", procedure))
+        self.frame = Frame(binding, *self._outline("", procedure))
+        self._topics = Topics(world, procedure, binding)
         self.doer = Doer(self.state, books.real, choice)
         self._limit = books.steps + 2 * len(self.frame.numbers) + MOST_STEPS
 
@@ -93,7 +108,7 @@ class Run:
         doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
         effects.assume(self.state, self._converted(self.procedure.start), self.frame.binding, True, doubt)
         self._steps(self.procedure.steps, (), self.frame)
-        self.state.site = None
+        self.state.site = doer.unsure = None
         # The problem's own goal may use names that nothing declares, as its facts may.
         goals = (
             goal
@@ -130,12 +145,16 @@ class Run:
             for problem in lost_helpers(doer.ontology, step, frame.binding):
                 self._enter(place, frame)
                 doer.fail(FaultKind.ARGUMENT, problem)
+        gaps = frame.gaps.get(place, NO_GAPS)
         if step.kind in REMARKS or is_heading(step) or step == EMPTY_LINE:
+            self._topics.meant(gaps.things, frame.binding)
             self._steps(step.children, place, frame)
             return
         if step.kind is StepKind.ELSE and partner(siblings, place[-1]) is not None:
             return
-        site = self._enter(place, frame)
+        site = self._begin(place, frame)
+        if step.kind in STRUCTURES:
+            self._topics.hear(step, frame.binding)
         match step.kind:
             case StepKind.ACTION:
                 doer.act(step, frame)
@@ -157,29 +176,71 @@ class Run:
                 doer.fail(FaultKind.STRUCTURE, "is an “otherwise” with no “if” before it")
                 self._aside(step.children, place, frame, lambda: None)
             case _:
-                doer.doubt(FREE_TEXT)
-        if step.kind not in STRUCTURES and (step.children or self.watch):
-            self._steps(step.children, place, frame)
+                doer.doubt(CONFIRMED_TEXT if step.basis is Basis.CONFIRMED else FREE_TEXT)
+        if gaps.loose or (gaps.assumed and self.doer.sceptical):
+            self._lose_track(step, gaps, site, frame)
+        if step.kind not in STRUCTURES:
+            self._topics.hear(step, frame.binding)
+            if step.children or self.watch:
+                self._steps(step.children, place, frame)
 
     def _enter(self, place: Place, frame: Frame) -> Site:
         site = self.state.site = frame.site(place)
         self.doer.ledger.reached.add(site.place)
         return site
 
-    def _test(self, step: Step, frame: Frame) -> tuple[Formula | None, Truth]:
+    def _begin(self, place: Place, frame: Frame) -> Site:
+        """Enter a step, and say what its words, and those above it, leave open."""
+        site, doer = self._enter(place, frame), self.doer
+        doer.unsure = frame.unsure
+        if (gaps := frame.gaps.get(place)) is None:
+            return site
+        if self.doer.sceptical and (gaps.assumed or gaps.assumed_under):
+            doer.unsure = depending_on(
+                site if gaps.assumed else frame.site(gaps.assumed_under or place), UNCONFIRMED
+            )
+            doer.doubt(gaps.assumed or doer.unsure.reason)
+        if gaps.contradiction:
+            doer.fail(FaultKind.WORDS, gaps.contradiction)
+            doer.unsure = doer.dependence("fails")
+        if gaps.unchecked:
+            doer.doubt(gaps.unchecked)
+            doer.unsure = doer.dependence(_PARTLY)
+        if gaps.steered_by:
+            above = frame.site(gaps.steered_by)
+            doer.doubt(f"The words of {above.name} may say whether it is done.")
+            doer.unsure = depending_on(above, "may say whether the steps under it are done")
+        return site
+
+    def _lose_track(self, step: Step, gaps: Gaps, site: Site, frame: Frame) -> None:
+        things = self._topics.meant(gaps.things, frame.binding)
+        if step.kind not in STRUCTURES and (not gaps.loose or frozenset() in gaps.things):
+            things = things | self._topics.of(step, frame.binding)
+        why = _PARTLY if step.unread else "is free text" if gaps.loose else UNCONFIRMED
+        self.state.site = site
+        lose_track(self.state, things, frame.binding.get(gaps.actor, gaps.actor), depending_on(site, why))
+
+    def _test(self, step: Step, place: Place, frame: Frame) -> tuple[Formula | None, Truth]:
         test = condition_of(step, self.state.units)
         if test is None or not self.doer.known(test):
             self.doer.doubt(_UNLINKED.reason)
             return None, _UNLINKED
+        if self._is_misread(place, frame):
+            return None, _UNLINKED
         return test, holds(self.state, test, frame.binding)
+
+    def _is_misread(self, place: Place, frame: Frame) -> bool:
+        """Whether a condition may not be what the words say, so that it decides nothing."""
+        gaps = frame.gaps.get(place, NO_GAPS)
+        return bool(gaps.contradiction or gaps.unchecked or (gaps.assumed and self.doer.sceptical))
 
     def _branch(self, siblings: Sequence[Step], place: Place, site: Site, frame: Frame) -> None:
         state = self.state
-        test, known = self._test(siblings[place[-1]], frame)
+        test, known = self._test(siblings[place[-1]], place, frame)
         other = partner(siblings, place[-1])
         sides = {True: place} | ({} if other is None else {False: (*place[:-1], other)})
         if other is not None:
-            self._enter(sides[False], frame)
+            self._begin(sides[False], frame)
 
         def suppose(taken: bool) -> None:
             state.site = site
@@ -226,8 +287,8 @@ class Run:
         for done in range(1, MOST_ROUNDS + 1):
             mark = self.state.mark()
             self._steps(step.children, place, frame)
-            self.state.site = site
-            test, over = (None, False) if counted else self._test(step, frame)
+            self._begin(place, frame)
+            test, over = (None, False) if counted else self._test(step, place, frame)
             if over is True or done == step.times:
                 return
             if isinstance(over, Doubt):
@@ -241,7 +302,8 @@ class Run:
         self._give_up(mark, MOST_ROUNDS)
 
     def _open_rounds(self, step: Step, place: Place, site: Site, frame: Frame, left: int, spare: int) -> None:
-        state, test = self.state, condition_of(step, self.state.units)
+        state = self.state
+        test = None if self._is_misread(place, frame) else condition_of(step, state.units)
 
         def follow(again: bool) -> None:
             state.site = site
@@ -298,16 +360,15 @@ class Run:
             waivers = step.waivers + frame.waivers
             doer.require(filter(doer.known, conjuncts(self._converted(callee.start))), binding, waivers)
             calls = (*frame.calls, link.target)
-            self._steps(
-                callee.steps,
-                (),
-                Frame(binding, self._numbers(link.target, callee), site, calls, title, waivers),
+            inner = Frame(
+                binding, *self._outline(link.target, callee), site, calls, title, waivers, doer.unsure
             )
+            self._steps(callee.steps, (), inner)
 
     def _converted(self, condition: Formula) -> Formula:
         return converted(condition, self.state.units)
 
-    def _numbers(self, name: str, procedure: Procedure) -> dict[Place, str]:
-        if name not in self.books.numbers:
-            self.books.numbers[name] = numbers(procedure.steps)
-        return self.books.numbers[name]
+    def _outline(self, name: str, procedure: Procedure) -> tuple[dict[Place, str], dict[Place, Gaps]]:
+        if name not in self.books.outlines:
+            self.books.outlines[name] = numbers(procedure.steps), gaps_in(self.state.world, procedure)
+        return self.books.outlines[name]

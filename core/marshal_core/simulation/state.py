@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -72,16 +72,24 @@ class Cell(NamedTuple):
 
 
 class Vague(NamedTuple):
-    """Facts that fit the pattern may have taken `value`, or any value if that is None."""
+    """Facts that fit the pattern may have taken `value`, or any value if that is None.
+
+    With `about`, only those may have that have one of these things as an argument.
+    """
 
     predicate: str
     pattern: Pattern
     value: bool | None
     doubt: Doubt
+    about: frozenset[str] = frozenset()
+
+    def covers(self, args: Pattern) -> bool:
+        named = not self.about or not self.about.isdisjoint(args) or None in args
+        return named and fits(args, self.pattern)
 
 
 class Touch(NamedTuple):
-    """A read, which has no `value`, or a write."""
+    """A read, which has no `value`, or a write. With `vague`, words that may or may not have written."""
 
     predicate: str
     pattern: Pattern
@@ -89,6 +97,7 @@ class Touch(NamedTuple):
     value: Value | None = None
     changes: bool = False
     adds_up: bool = False
+    vague: Vague | None = None
 
 
 class Mark(NamedTuple):
@@ -113,6 +122,7 @@ class State:
         self.derived: dict[Key, Truth] = {}
         self.tries = self._allowance = MOST_TRIES
         self._changes: dict[str, dict[Arguments, Cell]] = {}
+        self._vague_index: tuple[tuple[Vague, ...], dict[str, list[Vague]]] = (), {}
         self._trail: list[tuple[Key, Cell | None]] = []
         self._timed = {(p, args[:-1] if p in self.schema.functions else args) for p, args in world.timed}
         for key in self._timed:
@@ -133,8 +143,8 @@ class State:
                 cell = cell.value.cells[self.sides[cell.value.fork]]
             return cell
         value = self._initial(predicate, args)
-        for vague in self.vague:
-            if vague.predicate == predicate and vague.value is not value and fits(args, vague.pattern):
+        for vague in self._vague_in(predicate):
+            if vague.value is not value and vague.covers(args):
                 return Cell(vague.doubt)
         return Cell(value)
 
@@ -152,17 +162,20 @@ class State:
             self.derived.clear()
 
     def blur(self, vague: Vague) -> None:
-        for args in [args for args in self._changes.get(vague.predicate, ()) if fits(args, vague.pattern)]:
+        for args in [args for args in self._changes.get(vague.predicate, ()) if vague.covers(args)]:
             if self.cell(vague.predicate, args).value is not vague.value:
                 self.put((vague.predicate, args), vague.doubt)
-        self.vague += (vague,)
+        # Words name the same things again and again, and each thing need be listed only once.
+        listed = (each.about for each in self._vague_in(vague.predicate) if each.pattern == vague.pattern)
+        if (news := vague.about.difference(*listed)) or not vague.about:
+            self.vague += (vague._replace(about=news),)
         self.derived.clear()
 
     def is_listed(self, predicate: str) -> bool:
         """Whether `matching` finds every fact of the predicate that may hold."""
         if predicate in self.schema.rules or predicate in self.schema.functions:
             return False
-        return not any(vague.predicate == predicate and vague.value is not False for vague in self.vague)
+        return not any(vague.value is not False for vague in self._vague_in(predicate))
 
     def matching(self, predicate: str, pattern: Pattern) -> list[Arguments]:
         """The arguments of the stated facts that fit the pattern and may hold."""
@@ -217,11 +230,12 @@ class State:
         cells = (self.cell(predicate, row) for row in rows if fits(row, pattern))
         return [cell.cause for cell in cells if cell.cause]
 
-    def changed(self, mark: Mark) -> list[Key]:
-        """What is not as it was at the mark."""
+    def changed(self, mark: Mark) -> bool:
+        """Whether anything is not as it was at the mark."""
         before = dict(reversed(self._trail[mark.length :]))
         was = {key: cell.value if cell else self._initial(*key) for key, cell in before.items()}
-        return [key for key, value in was.items() if not _alike(self.cell(*key).value, value)]
+        forgotten = any(vague.about for vague in self.vague[len(mark.vague) :])
+        return forgotten or any(not _alike(self.cell(*key).value, value) for key, value in was.items())
 
     def copy(self) -> State:
         twin = State(self.world)
@@ -240,6 +254,13 @@ class State:
             for fork, _ in sides:
                 del self.sides[fork]
             self.derived.clear()
+
+    def _vague_in(self, predicate: str) -> Sequence[Vague]:
+        if self._vague_index[0] is not self.vague:
+            self._vague_index = self.vague, {}
+            for vague in self.vague:
+                self._vague_index[1].setdefault(vague.predicate, []).append(vague)
+        return self._vague_index[1].get(predicate, ())
 
     def _initial(self, predicate: str, args: Arguments) -> Value:
         ontology = self.world.ontology

@@ -10,7 +10,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula, Term, conjuncts, walk
 from marshal_core.model.grammar import capitalised, counted, listed
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Choice, Link, Place, Step, Waiver
+from marshal_core.model.procedures import Choice, Link, Place, Quantity, Step, Waiver
 from marshal_core.model.wording import (
     action_name,
     categories_text,
@@ -20,16 +20,19 @@ from marshal_core.model.wording import (
 )
 from marshal_core.simulation import effects
 from marshal_core.simulation.branching import Finding, settle
-from marshal_core.simulation.conditions import Binding, arguments, holds
+from marshal_core.simulation.conditions import Binding, arguments, holds, pattern
 from marshal_core.simulation.explaining import explain, ground
 from marshal_core.simulation.ledger import Ledger
 from marshal_core.simulation.naming import lost_names, no_such_argument
-from marshal_core.simulation.state import Doubt, Site, State
+from marshal_core.simulation.state import Doubt, Site, State, Vague
+from marshal_core.simulation.understanding import Gaps
 from marshal_core.simulation.units import Units, as_written, clash, clashes, converted, without_units
 from marshal_core.simulation.world import Argument
 
 EMPTY_LINE = Step()
 FREE_TEXT = "It is free text, which is not linked to an action."
+CONFIRMED_TEXT = "It is free text, which is confirmed to change nothing that is checked."
+UNCONFIRMED = "has a reading that is not confirmed"
 _BLANK = "One of its arguments is not filled in."
 
 
@@ -38,10 +41,12 @@ class Frame(NamedTuple):
 
     binding: Binding
     numbers: Mapping[Place, str]
+    gaps: Mapping[Place, Gaps]
     call: Site | None = None
     calls: tuple[str, ...] = ()
     title: str = ""
     waivers: tuple[Waiver, ...] = ()
+    unsure: Doubt | None = None  # whether the call is made at all
 
     def site(self, place: Place) -> Site:
         name = f"step {self.numbers[place]}"
@@ -60,22 +65,34 @@ def is_counted(repeat: Step) -> bool:
     return repeat.times is not None and repeat.condition is None and repeat.quantity is None
 
 
+def depending_on(site: Site | None, why: str) -> Doubt:
+    return Doubt(f"It depends on {site.name if site else 'the start'}, which {why}.")
+
+
 class Doer:
     """Does steps in a state, and enters what it finds in a ledger. The step at hand is `state.site`."""
+
+    sceptical = False  # whether it refuses to rely on readings that are only assumed
 
     def __init__(self, state: State, ledger: Ledger, choice: Binding) -> None:
         self.state, self.ledger, self.choice = state, ledger, choice
         self.ontology = state.world.ontology
-        self._link, self._which = 0, ""  # the step's action at hand, and its name where there are several
+        self.link, self._which = 0, ""  # the step's action at hand, and its name where there are several
+        # Why the step at hand may not do what its links say. What it would change is then unknown.
+        self.unsure: Doubt | None = None
 
     def act(self, step: Step, frame: Frame) -> None:
+        mark = self.state.mark()
         for index, link in enumerate(step.links or (Link(""),)):
-            self._link = index
+            self.link = index
             self._which = f", to {action_name(self.ontology, step, index)}," if step.links[1:] else ""
-            self._perform(link, step.waivers + frame.waivers, frame)
-        self._link, self._which = 0, ""
+            self._perform(link, step.waivers + frame.waivers, frame, step.quantity)
+        self.link, self._which = 0, ""
+        if self.unsure:
+            for key in self.state.written(mark):
+                self.state.put(key, self.unsure)
 
-    def _perform(self, link: Link, waivers: Sequence[Waiver], frame: Frame) -> None:
+    def _perform(self, link: Link, waivers: Sequence[Waiver], frame: Frame, value: Quantity | None) -> None:
         state, name = self.state, link.target
         if (action := self.ontology.actions.get(name)) is None:
             if name:
@@ -96,6 +113,19 @@ class Doer:
         else:
             self.require(effects.needs(state, name), binding, waivers)
             self.object_to(effects.apply(state, name, binding))
+        if value:
+            self._lose_amounts(name, binding, value)
+
+    def _lose_amounts(self, action: str, binding: Binding, value: Quantity) -> None:
+        """The action's own numbers are not those of a step that says how far to go."""
+        state = self.state
+        for outcome in state.schema.outcomes[action]:
+            function = outcome.atom.predicate
+            signature = self.ontology.predicates.get(function)
+            is_number = outcome.amount is not None and (signature is None or signature.numeric)
+            if is_number and (value.fluent is None or value.fluent.predicate == function):
+                args = pattern(state, outcome.atom.terms, binding)
+                state.blur(Vague(function, args, None, self.dependence("has a value of its own")))
 
     def verify(self, step: Step, frame: Frame) -> None:
         if (test := condition_of(step, self.state.units)) is None:
@@ -125,7 +155,10 @@ class Doer:
         """No step brings the condition about, but the work only goes on once something has."""
         said = condition_text(self.ontology, ground(test, frame.binding))
         self.doubt(f"It goes on only once {said}, and no step is known to see to that.")
-        effects.assume(self.state, test, frame.binding, True, self.dependence("waits"))
+        if self.unsure:
+            effects.unsettle(self.state, test, frame.binding, True, self.unsure, anything=True)
+        else:
+            effects.assume(self.state, test, frame.binding, True, self.dependence("waits"))
 
     def require(self, needs: Iterable[Term], binding: Binding, waivers: Sequence[Waiver] = ()) -> None:
         failed = []
@@ -184,7 +217,7 @@ class Doer:
                 kind,
                 site.place if site else None,
                 f"{subject or self._subject()} {predicate}.",
-                link=self._link,
+                link=self.link,
             )
         )
 
@@ -196,9 +229,7 @@ class Doer:
         )
 
     def dependence(self, why: str) -> Doubt:
-        return Doubt(
-            f"It depends on {self.state.site.name if self.state.site else 'the start'}, which {why}."
-        )
+        return depending_on(self.state.site, why)
 
     def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
         state, unmet = self.state, ground(need, binding)
@@ -217,7 +248,7 @@ class Doer:
         culprit = culprit or (found.sides[-1][0].site if found.sides else None)
         kind, place = (FaultKind.NEED, state.site.place) if state.site else (FaultKind.GOAL, None)
         self.ledger.add(
-            Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver, self._link)
+            Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver, self.link)
         )
 
     def _subject(self) -> str:

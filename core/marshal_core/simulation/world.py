@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from msgspec import structs
 
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Choice, Step
+from marshal_core.model.wording import has_steps
 from marshal_core.simulation.schema import Schema
+
+if TYPE_CHECKING:
+    from marshal_core.text.accounting import Account
+    from marshal_core.text.lexicon import Lexicon
+
+MOST_ACCOUNTS = 20_000
 
 Argument = str | Literal
 Arguments = tuple[Argument, ...]
@@ -30,8 +41,26 @@ class World:
         self._by_position: dict[str, dict[int, dict[Argument, list[Arguments]]]] = {}
         self._values: dict[str, dict[Arguments, float | Argument]] = {}
         self._instances: dict[tuple[str, ...], dict[str, None]] = {}
+        self._accounted = lru_cache(MOST_ACCOUNTS)(self._account)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """It follows the edits that the world does. A plan has no words, so checking one never loads it."""
+        from marshal_core.text.lexicon import Lexicon
+
+        return Lexicon(self.ontology)
+
+    def account(self, parameters: tuple[Choice, ...], step: Step) -> Account:
+        """Of a step's words. It is kept until the step or the vocabulary is edited."""
+        if step.children:
+            step = structs.replace(step, children=(Step(),) * has_steps(step))
+        return self._accounted(parameters, step)
 
     def follow(self, edits: Sequence[Edit]) -> None:
+        if "lexicon" in vars(self):
+            self.lexicon.follow(edits)
+        if any(map(_bears_on_words, edits)):
+            self._accounted.cache_clear()
         tables = {edit.table for edit in edits}
         if tables & {Table.ACTIONS, Table.RULES, Table.PREDICATES}:
             self.schema = Schema(self.ontology)
@@ -84,6 +113,11 @@ class World:
             rows.setdefault(predicate, {})[args] = None
         return rows
 
+    def _account(self, parameters: tuple[Choice, ...], step: Step) -> Account:
+        from marshal_core.text.accounting import account
+
+        return account(self.lexicon, parameters, step)
+
     def _index(self, predicate: str, position: int) -> dict[Argument, list[Arguments]]:
         indexes = self._by_position.setdefault(predicate, {})
         if position not in indexes:
@@ -92,6 +126,13 @@ class World:
                 if position < len(row):
                     index.setdefault(row[position], []).append(row)
         return indexes[position]
+
+
+def _bears_on_words(edit: Edit) -> bool:
+    table, _, before, after = edit
+    if table is Table.PROCEDURES and before and after:
+        return bool((before.title, before.parameters) != (after.title, after.parameters))
+    return table not in (Table.RUNS, Table.DECISIONS, Table.PREFERENCES)
 
 
 def value_of(argument: Argument) -> float | Argument:

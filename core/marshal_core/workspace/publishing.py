@@ -11,6 +11,7 @@ from marshal_core.formats.procedures.checklist_html import html
 from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.formats.procedures.pictures import Picture, as_picture
 from marshal_core.formats.text import encode, read_bytes
+from marshal_core.model.assessment import unwaived
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.procedures import Procedure, called
 from marshal_core.simulation.checking import assess
@@ -49,8 +50,8 @@ def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
 
 def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]:
     """The checklist, and the faults and missing pictures that it shows."""
-    faults = assess(world_of(workspace), _procedure(workspace, name)).faults
-    remarks = [fault.message for fault in faults if not fault.waiver]
+    assessment = assess(world_of(workspace), _procedure(workspace, name))
+    remarks = [fault.message for fault in unwaived(assessment)]
 
     def picture(relative: str) -> Picture | None:
         try:
@@ -59,7 +60,7 @@ def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]
             remarks.append(f"The picture {relative} is left out. {error.cause}")
             return None
 
-    return checklist(workspace.ontology, name, picture, faults), remarks
+    return checklist(workspace.ontology, name, picture, assessment), remarks
 
 
 def procedure_named(workspace: Workspace, given: str) -> str:

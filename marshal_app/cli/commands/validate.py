@@ -17,7 +17,7 @@ from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.text import decode, read_bytes
-from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, unwaived
+from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, headline, unwaived
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
@@ -123,7 +123,10 @@ def _row(result: _Result) -> dict[str, object]:
         "number": number(first),
         "unmet": [print_term(f.unmet) if f.unmet else f.message for f in faults if f.place == first],
         "faults": [fault_row(fault) for fault in assessment.faults],
-        "unchecked": [{"number": number(place), "reason": why} for place, why in _unchecked(assessment)],
+        "unchecked": [
+            {"number": number(place), "reason": why} for place, why in _in_order(assessment.unchecked)
+        ],
+        "assumed": [{"number": number(place), "reason": why} for place, why in _in_order(assessment.assumed)],
     }
     if result.repairs is not None:
         row["repairs"] = [
@@ -132,19 +135,13 @@ def _row(result: _Result) -> dict[str, object]:
     return row
 
 
-def _unchecked(assessment: Assessment) -> list[tuple[Place | None, str]]:
-    return sorted(assessment.unchecked.items(), key=lambda item: (item[0] is None, item[0] or ()))
+def _in_order(reasons: dict[Place | None, str]) -> list[tuple[Place | None, str]]:
+    return sorted(reasons.items(), key=lambda item: (item[0] is None, item[0] or ()))
 
 
 def _verdict(assessment: Assessment) -> str:
-    if assessment.valid is not None:
-        return "valid" if assessment.valid else "invalid"
-    steps, unchecked = len(assessment.statuses), len(assessment.unchecked.keys() - {None})
-    if unchecked == steps:
-        return "cannot be checked"
-    if not unchecked:
-        return "no faults in its steps; not checked as a whole"
-    return f"no faults; {unchecked} of {steps} steps {'is' if unchecked == 1 else 'are'} not checked"
+    word = {True: "valid. ", False: "invalid. ", None: ""}[assessment.valid]
+    return word + headline(assessment)
 
 
 def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
@@ -152,11 +149,14 @@ def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
     yield Heading(f"{result.name}: {_verdict(result.assessment)}")
     for fault in result.assessment.faults:
         yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
-    alike: dict[str, list[str]] = {}
-    for place, why in _unchecked(result.assessment):
-        alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
-    for why, places in alike.items():
-        yield f"  Not checked ({', '.join(places)}): {why}"
+    for word, reasons in (
+        ("Assumed", result.assessment.assumed),
+        ("Not checked", result.assessment.unchecked),
+    ):
+        alike: dict[str, list[str]] = {}
+        for place, why in _in_order(reasons):
+            alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
+        yield from (f"  {word} ({', '.join(places)}): {why}" for why, places in alike.items())
     for repair in result.repairs or ():
         yield f"  → {repair.label}"
         if len(repair.changed) > _NAMED_IN_LABEL and repair.kind is not RepairKind.SWAP:

@@ -27,7 +27,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Entry, Result
-from marshal_core.model.wording import duration_text, quantity_text, step_text, term_text
+from marshal_core.model.wording import duration_text, is_heading, quantity_text, step_text, term_text
 from marshal_core.simulation.places import actor_of
 
 PICTURE_HEIGHT = 120
@@ -155,8 +155,11 @@ class StepCard(QFrame):
         heading += [term_text(ontology, actor)] if (actor := actor_of(script, place)) else []
         if step.kind is StepKind.REPEAT and place in board.due:
             heading.append(f"round {board.progress.round(place)} is done")
+        # A heading gets no mark, but its words may say whether the step is done at all.
+        above = (script.step(place[:depth]) for depth in range(1, len(place)))
         words: list[Part] = [
             Label("  ·  ".join(heading), "caption"),
+            *(Paragraph(each.text, "muted") for each in above if each.text and is_heading(each)),
             Paragraph(step_text(ontology, step), "lead"),
         ]
         details = [

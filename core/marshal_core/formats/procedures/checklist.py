@@ -13,7 +13,7 @@ from msgspec import structs
 from marshal_core.formats.procedures.paper import Paper, local_paper
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.formats.procedures.totals import Totals
-from marshal_core.model.assessment import Fault
+from marshal_core.model.assessment import Assessment, Fault, Status, headline
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.grammar import capitalised, listed
 from marshal_core.model.names import Kind, Ref
@@ -33,6 +33,8 @@ from marshal_core.model.wording import (
 BOX, BLANK = "☐", "_" * 14
 # Each remark has a sign and a word, so that neither colour nor shading is needed to tell them apart.
 SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepKind.NOTE: "NOTE"}
+# Whose checking this is must be plain, since the reader ticks steps too.
+_OPEN = {Status.ASSUMED: "Assumed by Marshal, and not confirmed", Status.UNCHECKED: "Not checked by Marshal"}
 MOST_COLUMNS, MOST_UPRIGHT_COLUMNS = 5, 3
 _SPELLINGS = (
     (r"(?<=\d),(?=\d{3}\b)", ""),
@@ -90,9 +92,10 @@ def checklist(
     ontology: Ontology,
     name: str,
     picture: Callable[[str], Picture | None] = lambda _: None,
-    faults: Sequence[Fault] = (),
+    assessment: Assessment | None = None,
 ) -> Checklist:
-    procedure, layout = ontology.procedures[name], _Layout(ontology, name, picture, faults)
+    procedure, layout = ontology.procedures[name], _Layout(ontology, name, picture, assessment)
+    faults = assessment.faults if assessment else ()
     stamp = procedure.approval
     state = f"Approved by {stamp.who}, {stamp.when[:10]}" if stamp else "DRAFT, not approved for use"
     tools, seconds = Totals(ontology).of(name)
@@ -106,6 +109,7 @@ def checklist(
         "Before you start": start,
         "Tools": [_ticked(ontology, tools)] if tools else [],
         "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds else [],
+        "Checking": [f"{headline(assessment)}."] if assessment else [],
     }
     after = {
         "When done": goal,
@@ -126,11 +130,16 @@ def checklist(
 
 class _Layout:
     def __init__(
-        self, ontology: Ontology, name: str, picture: Callable[[str], Picture | None], faults: Sequence[Fault]
+        self,
+        ontology: Ontology,
+        name: str,
+        picture: Callable[[str], Picture | None],
+        assessment: Assessment | None,
     ) -> None:
         self._ontology, self._picture = ontology, picture
         self._faults: dict[Place | None, list[Fault]] = defaultdict(list)
-        for fault in faults:
+        self._statuses = assessment.statuses if assessment else {}
+        for fault in assessment.faults if assessment else ():
             self._faults[fault.place].append(fault)
         steps = ontology.procedures[name].steps
         self._numbers = numbers(steps)
@@ -207,6 +216,8 @@ class _Layout:
         tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)
         if not all(re.search(rf"(?<!\w){re.escape(tool)}(?!\w)", text, re.IGNORECASE) for tool in tools):
             yield f"With: {listed(tools)}"
+        if (status := self._statuses.get(place)) in _OPEN:
+            yield _OPEN[status]
 
     def _waiver(self, place: Place, waiver: Waiver) -> str:
         met = (fault.unmet for fault in self._faults[place] if fault.waiver == waiver)
