@@ -82,7 +82,9 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     (folder / "good.procedure").write_text(
         dumps(procedure("stop pump_a", step("text", "Listen."), title="Hush"))
     )
-    (folder / "bad.procedure").write_text(dumps(procedure("refill", step("text", "Shut", "cover fan_1"))))
+    (folder / "bad.procedure").write_text(
+        dumps(procedure("refill", step("text", "Shut", "cover fan_1", basis=Basis.CONFIRMED)))
+    )
     assert marshal("validate", site, "--repair").out.splitlines() == [
         "bad: invalid. 2 of 2 steps checked; 1 fault",
         "  Step 2.1 needs fan 1 to be open, but no earlier step sees to that.",

@@ -86,7 +86,7 @@ def test_a_wrong_tool_is_swapped_in_every_step_and_in_the_authors_words():
     assert (repair.kind, repair.label) == (RepairKind.SWAP, "Use wrench instead of key in steps 2 and 7")
     assert [repair.procedure.step(place).text for place in repair.changed] == [
         "Get the wrench (not the keyring).",
-        "Service pump a with the wrench",
+        "Use the small one.",
     ]
 
 

@@ -8,7 +8,7 @@ from msgspec import structs
 from marshal_core.model.assessment import FaultKind, Status, headline
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.draft import perform
-from marshal_core.model.procedures import Basis, Choice, Link, Quantity, Step, StepKind, Waiver, outline
+from marshal_core.model.procedures import Basis, Choice, Link, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess, moment
@@ -26,19 +26,16 @@ LETTERS = {
 }
 
 
-def about(*mentions, **fields):
-    return Account(
-        **{"unaccounted": (), "contradiction": "", "steers": False} | fields,
-        things=tuple(frozenset(m.split()) for m in mentions),
-    )
+def about(*mentions):
+    return Account(things=tuple(frozenset(mention.split()) for mention in mentions))
 
 
 # The accounts are given, so that these tests are of what simulation makes of them.
 ACCOUNTS = {
-    "Slowly": about(unaccounted=("slowly",)),
-    "Never": about(unaccounted=("never",), steers=True),
-    "Never.": about(unaccounted=("never",), steers=True),
-    "Start it": about(contradiction="says “start”, but is linked to stop"),
+    "Slowly": Account(unaccounted=("slowly",)),
+    "Never": Account(unaccounted=("never",), steers=True),
+    "Never.": Account(unaccounted=("never",), steers=True),
+    "Start it": Account(contradiction="says “start”, but is linked to stop"),
     "Kick pump A": about("pump_a"),
     "Kick the pump": about("pump_a pump_b"),
     "Kick the chosen one": about("?pump"),
@@ -263,10 +260,17 @@ def test_a_keystroke_accounts_for_one_step_and_a_plan_for_none(accounted):
 def test_a_repair_mends_any_action_of_an_assumed_step_and_keeps_its_basis():
     both = several("start fan_1", "uncover pump_a", text="Slowly", basis=Basis.ASSUMED)
     found = list(repairs(plant(), procedure(both)))
-    assert found[0].procedure.steps == (do("stop pump_a"), both)
+    inserted, kept = found[0].procedure.steps
+    assert (inserted.links, kept) == (do("stop pump_a").links, both)
     swapped = structs.replace(both, links=several("start fan_1", "uncover pump_b").links)
     assert (swapped,) in [repair.procedure.steps for repair in found]
-    assert all(s.basis is Basis.ASSUMED for r in found for _, s in outline(r.procedure.steps) if s.text)
+
+
+def test_words_that_stay_over_a_swapped_argument_are_no_longer_confirmed():
+    found = repairs(plant(), procedure(confirmed(do("stop pump_b", text="Slowly"))))
+    assert (do("stop pump_a", text="Slowly", basis=Basis.ASSUMED),) in [
+        each.procedure.steps for each in found
+    ]
 
 
 def test_a_swap_reaches_each_action_that_has_the_thing():

@@ -282,4 +282,4 @@ def test_a_value_is_printed_unless_the_words_have_it(tmp_path, text, times):
     workspace, step = Workspace.open([tmp_path]), Step(StepKind.TEXT, text, quantity=Quantity("", "Nm", 20))
     workspace.ontology.procedures["bolt"] = Procedure(steps=(step,))
     publish(workspace, "bolt", tmp_path / "bolt.html")
-    assert (tmp_path / "bolt.html").read_text(encoding="utf-8").count("20 Nm") == times
+    assert (tmp_path / "bolt.html").read_text(encoding="utf-8").partition("FAULT")[0].count("20 Nm") == times

@@ -16,6 +16,7 @@ from marshal_core.model.assessment import Fault
 from marshal_core.model.formulas import is_variable, walk
 from marshal_core.model.procedures import (
     REMARKS,
+    Basis,
     Link,
     Place,
     Procedure,
@@ -155,7 +156,9 @@ def _with(case: Case, step: Step, at: int, arguments: dict[int, str]) -> Step:
     if pattern.search(step.text) or not (renamed and step.text):
         return new
     says_more = step.unread or case.world.account(case.original.procedure.parameters, step).unaccounted
-    return new if says_more else structs.replace(new, text="")
+    # Nobody has confirmed that words which stay mean the new argument.
+    basis = Basis.ASSUMED if step.basis is Basis.CONFIRMED else step.basis
+    return structs.replace(new, basis=basis) if says_more else structs.replace(new, text="")
 
 
 def _substitutes(case: Case, place: Place, kind: StepKind, link: Link, index: int) -> list[str]:

@@ -38,6 +38,7 @@ KINDS = {
 
 STATUSES = {
     Status.VALID: Look("Valid", "check", Tone.GOOD),
+    Status.ASSUMED: Look("Assumed", "circle-half-fill", Tone.ACCENT),
     Status.INVALID: Look("Invalid", "x-circle-fill", Tone.BAD),
     Status.WAIVED: Look("Waived", "hand-palm", Tone.WARN),
     Status.UNCHECKED: Look("Unchecked", "circle-dashed"),
