@@ -27,9 +27,7 @@ class Topics:
         """What its links and its condition are about, other than who does it and where."""
         links = step.links if step.kind is StepKind.ACTION else ()
         given = [name for link in links for name in self._objects(link, binding)] or arguments_of(step)
-        fluent = step.quantity.fluent if step.quantity else None
-        named = (*given, *_names(step.condition), *_names(fluent))
-        return _instances(named, binding) - _instances([step.actor], binding)
+        return _instances((*given, *_tested(step)), binding) - _instances([step.actor], binding)
 
     def meant(self, mentions: Sequence[frozenset[str]], binding: Binding) -> set[str]:
         """All that the mentions may mean. An empty one refers back."""
@@ -45,8 +43,9 @@ class Topics:
 
     def _catch_up(self) -> None:
         for step, binding in self._heard:
-            about = self.of(step, binding)
-            self._spoken |= about | _instances((*arguments_of(step), *step.tools, step.actor), binding)
+            self._spoken |= _instances(
+                (*arguments_of(step), *_tested(step), *step.tools, step.actor), binding
+            )
         latest = (self.of(step, binding) for step, binding in reversed(self._heard))
         self._latest = next(filter(None, latest), self._latest)
         self._heard.clear()
@@ -65,11 +64,12 @@ class Topics:
 def lose_track(state: State, things: Collection[str], actor: object, doubt: Doubt) -> None:
     """Put in doubt all that can change about the things and, if one is a place, where the actor is."""
     world = state.world
-    for predicate, changers in sorted(state.schema.changers.items()) if things else ():
-        signature = world.ontology.predicates.get(predicate)
-        places = [world.instances(p.categories) for p in signature.parameters] if signature else [things]
-        if about := frozenset(thing for thing in things if any(thing in place for place in places)):
-            _blur(state, Vague(predicate, (None,) * len(changers[0][1].atom.terms), None, doubt, about))
+    abouts: dict[tuple[str, int], list[str]] = {}
+    for thing in things:
+        for changeable in world.changeable(thing):
+            abouts.setdefault(changeable, []).append(thing)
+    for (predicate, arity), about in sorted(abouts.items()):
+        _blur(state, Vague(predicate, (None,) * arity, None, doubt, frozenset(about)))
     is_known = isinstance(actor, str) and actor in world.ontology.instances
     for predicate in _whereabouts(world, things):
         subjects = world.instances(world.ontology.predicates[predicate].parameters[0].categories)
@@ -93,8 +93,13 @@ def _whereabouts(world: World, things: Collection[str]) -> Iterator[str]:
             yield predicate
 
 
-def _names(formula: Term | None) -> list[str]:
-    atoms = (part for part in walk(formula or "") if isinstance(part, Atom))
+def _tested(step: Step) -> list[str]:
+    formulas = step.condition, step.quantity and step.quantity.fluent
+    return [name for formula in formulas if formula for name in _names(formula)]
+
+
+def _names(formula: Term) -> list[str]:
+    atoms = (part for part in walk(formula) if isinstance(part, Atom))
     return [term for atom in atoms for term in atom.terms if isinstance(term, str)]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -109,6 +109,33 @@ class TooMuch(Exception):
     """A condition has tried more bindings than it may."""
 
 
+class _VagueIndex:
+    """What is vague about each predicate."""
+
+    def __init__(self, listed: tuple[Vague, ...] = ()) -> None:
+        self.listed = listed
+        self.by_pattern: dict[str, list[Vague]] = {}
+        self.by_thing: dict[str, dict[object, Vague]] = {}
+        for vague in listed:
+            self._enter(vague)
+
+    def add(self, vague: Vague) -> None:
+        self.listed += (vague,)
+        self._enter(vague)
+
+    def covering(self, predicate: str, args: Arguments) -> list[Vague]:
+        found = [vague for vague in self.by_pattern.get(predicate, ()) if vague.covers(args)]
+        if things := self.by_thing.get(predicate):
+            found += [things[arg] for arg in args if arg in things]
+        return found
+
+    def _enter(self, vague: Vague) -> None:
+        if vague.about:
+            self.by_thing.setdefault(vague.predicate, {}).update(dict.fromkeys(vague.about, vague))
+        else:
+            self.by_pattern.setdefault(vague.predicate, []).append(vague)
+
+
 class State:
     """It is changed in place, and a trail of the changes lets it be taken back to any `mark`."""
 
@@ -122,7 +149,7 @@ class State:
         self.derived: dict[Key, Truth] = {}
         self.tries = self._allowance = MOST_TRIES
         self._changes: dict[str, dict[Arguments, Cell]] = {}
-        self._vague_index: tuple[tuple[Vague, ...], dict[str, list[Vague]]] = (), {}
+        self._index = _VagueIndex()
         self._trail: list[tuple[Key, Cell | None]] = []
         self._timed = {(p, args[:-1] if p in self.schema.functions else args) for p, args in world.timed}
         for key in self._timed:
@@ -143,8 +170,8 @@ class State:
                 cell = cell.value.cells[self.sides[cell.value.fork]]
             return cell
         value = self._initial(predicate, args)
-        for vague in self._vague_in(predicate):
-            if vague.value is not value and vague.covers(args):
+        for vague in self._indexed().covering(predicate, args) if self.vague else ():
+            if vague.value is not value:
                 return Cell(vague.doubt)
         return Cell(value)
 
@@ -166,16 +193,19 @@ class State:
             if self.cell(vague.predicate, args).value is not vague.value:
                 self.put((vague.predicate, args), vague.doubt)
         # Words name the same things again and again, and each thing need be listed only once.
-        listed = (each.about for each in self._vague_in(vague.predicate) if each.pattern == vague.pattern)
-        if (news := vague.about.difference(*listed)) or not vague.about:
-            self.vague += (vague._replace(about=news),)
+        index = self._indexed()
+        if (news := vague.about.difference(index.by_thing.get(vague.predicate, ()))) or not vague.about:
+            index.add(vague._replace(about=news))
+            self.vague = index.listed
         self.derived.clear()
 
     def is_listed(self, predicate: str) -> bool:
         """Whether `matching` finds every fact of the predicate that may hold."""
         if predicate in self.schema.rules or predicate in self.schema.functions:
             return False
-        return not any(vague.value is not False for vague in self._vague_in(predicate))
+        index = self._indexed()
+        by_pattern = index.by_pattern.get(predicate, ())
+        return predicate not in index.by_thing and all(vague.value is False for vague in by_pattern)
 
     def matching(self, predicate: str, pattern: Pattern) -> list[Arguments]:
         """The arguments of the stated facts that fit the pattern and may hold."""
@@ -255,12 +285,10 @@ class State:
                 del self.sides[fork]
             self.derived.clear()
 
-    def _vague_in(self, predicate: str) -> Sequence[Vague]:
-        if self._vague_index[0] is not self.vague:
-            self._vague_index = self.vague, {}
-            for vague in self.vague:
-                self._vague_index[1].setdefault(vague.predicate, []).append(vague)
-        return self._vague_index[1].get(predicate, ())
+    def _indexed(self) -> _VagueIndex:
+        if self._index.listed is not self.vague:
+            self._index = _VagueIndex(self.vague)
+        return self._index
 
     def _initial(self, predicate: str, args: Arguments) -> Value:
         ontology = self.world.ontology

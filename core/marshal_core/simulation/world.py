@@ -41,6 +41,7 @@ class World:
         self._by_position: dict[str, dict[int, dict[Argument, list[Arguments]]]] = {}
         self._values: dict[str, dict[Arguments, float | Argument]] = {}
         self._instances: dict[tuple[str, ...], dict[str, None]] = {}
+        self._changeable: dict[str, list[tuple[str, int]]] = {}
         self._accounted = lru_cache(MOST_ACCOUNTS)(self._account)
 
     @cached_property
@@ -61,6 +62,8 @@ class World:
             self.lexicon.follow(edits)
         if any(map(_bears_on_words, edits)):
             self._accounted.cache_clear()
+        if any(edit.table is not Table.PROCEDURES for edit in edits):
+            self._changeable.clear()
         tables = {edit.table for edit in edits}
         if tables & {Table.ACTIONS, Table.RULES, Table.PREDICATES}:
             self.schema = Schema(self.ontology)
@@ -86,6 +89,18 @@ class World:
             )
             self._instances[categories] = dict.fromkeys(sorted(found))
         return self._instances[categories]
+
+    def changeable(self, instance: str) -> list[tuple[str, int]]:
+        """The predicates that actions change and that it may be an argument of, each with its arity."""
+        if instance not in self._changeable:
+            signatures = self.ontology.predicates
+            self._changeable[instance] = [
+                (name, len(changers[0][1].atom.terms))
+                for name, changers in self.schema.changers.items()
+                if name not in signatures
+                or any(instance in self.instances(p.categories) for p in signatures[name].parameters)
+            ]
+        return self._changeable[instance]
 
     def knows(self, predicate: str) -> bool:
         used = predicate in self.schema.changed or predicate in self.schema.rules
