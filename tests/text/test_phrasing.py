@@ -69,3 +69,9 @@ def test_it_follows_edits():
     assert worded(serviced("Fix pump A with the wrench"), ontology=ontology) == "Fix fan 1 with the key"
     ontology.apply([Edit(Table.PROCEDURES, "p0", ontology.procedures["p0"], None)])
     assert worded(ontology=ontology) == PLAIN
+
+
+def test_a_doer_who_is_new_to_the_procedure_is_named():
+    phrasebook = Phrasebook(plant().ontology, procedure("walk ann hall store"))
+    assert phrasebook.step(do("take ann key store")).text == "Take the key"
+    assert phrasebook.step(do("take bob key store")).text == "Take the key (by bob)"

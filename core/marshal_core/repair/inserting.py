@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
-from marshal_core.model.roles import doer_of
+from marshal_core.model.roles import doer_of, is_person
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
@@ -24,6 +24,8 @@ MOST_GAPS = 80
 MOST_OPTIONS = 400
 # What an unmet need counts for, against 1 for an inserted step. Above 1, the search is greedy.
 GREED = 1.5
+# What a step counts for besides, if it calls on a person who has no part in the procedure.
+NEWCOMER = 4
 
 
 class _Option(NamedTuple):
@@ -135,13 +137,20 @@ def _options(case: Case, variant: Variant, failure: Failure, earliest: Place) ->
     strange = {
         deed: sum((arg not in used) + (arg not in near) / 4 for arg in deed.arguments) for deed in masks
     }
+    ontology = case.world.ontology
+    has_people = any(is_person(ontology, name) for name in used if isinstance(name, str))
+    newcomers = {
+        deed: has_people * sum(arg not in used and is_person(ontology, arg) for arg in deed.arguments)
+        for deed in masks
+    }
     options = []
     gaps = _lacking(case, variant, failure, needs, earliest)
     for distance, (gap, lacking) in enumerate(gaps):
         aside = not within(failure.place or (), enclosure(procedure, gap))
         for deed, ways in masks.items():
             lacks = min((mask & lacking).bit_count() for mask in ways)
-            options.append(_Option(lacks, 0.001 * distance + 0.02 * strange[deed] + 0.1 * aside, gap, deed))
+            oddness = 0.001 * distance + 0.02 * strange[deed] + 0.1 * aside + NEWCOMER * newcomers[deed]
+            options.append(_Option(lacks, oddness, gap, deed))
     case.spent += (len(options) + len(needs) * len(gaps)) // 10 + 2 * len(masks)
     return heapq.nsmallest(MOST_OPTIONS, options)
 

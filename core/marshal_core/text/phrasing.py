@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind, outline
-from marshal_core.model.roles import Part, roles
+from marshal_core.model.roles import Part, doer_of, roles
 from marshal_core.model.wording import action_text, display, noun_text, term_text
 from marshal_core.text import english
 from marshal_core.text.tokens import Token, name_stems, tokenise
@@ -57,8 +58,21 @@ class Phrasebook:
         self._spellings: dict[str, str] = {}
 
     def step(self, step: Step) -> Step:
-        """A step of one action in these words. It is confirmed: whoever takes it chooses that very action."""
-        return structs.replace(step, text=self.text(step.links[0], step.actor), basis=Basis.CONFIRMED)
+        """A step of one action in these words. It is confirmed: whoever takes it chooses that very action.
+
+        A doer who is new to the procedure is named, since a reader would take it for one of the others.
+        """
+        (link,), ontology = step.links, self._ontology
+        text, doer = self.text(link, step.actor), doer_of(ontology, link)
+        if doer and self._doers and doer not in self._doers:
+            text += f" (by {self._spelled(doer, term_text(ontology, doer))})"
+        return structs.replace(step, text=text, basis=Basis.CONFIRMED)
+
+    @cached_property
+    def _doers(self) -> set[str]:
+        steps = [step for _, step in outline(self._procedure.steps)]
+        linked = {doer_of(self._ontology, link) for step in steps for link in step.links}
+        return linked.union(step.actor for step in steps) - {""}
 
     def text(self, link: Link, actor: str = "") -> str:
         """By the best template that names every argument that matters, or else as a plain command."""
