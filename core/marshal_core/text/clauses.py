@@ -18,7 +18,7 @@ _OBJECTS = (english.DETERMINERS | {"it", "them", "yourself"}) - {"that"}
 _SENTENCE_ENDS = frozenset(".;!?")
 _USE = english.stems("use")[0]
 # After these, "to open the valve" is still the order. After "prepare" or "try", it is not.
-_LEADS_TO_AN_ORDER = frozenset(english.stems("need want have going remember sure proceed time"))
+_LEADS_TO_AN_ORDER = frozenset(english.stems("need want have going remember forget sure proceed time"))
 
 
 class Mood(Enum):
@@ -74,7 +74,7 @@ class _Cutter:
         if self.waiting and orders:
             orders[-1].adjuncts += self.waiting
         elif self.waiting:  # "Back to the store"
-            self.found.append(_Part(set(), self.waiting, rest=self.waiting))
+            self._add_verbless()
         self._share()
         ends = [index for index, token in enumerate(self.sentence.tokens) if self._ends_a_sentence(index)]
         doubts = [part.tokens[0] for part in self.found if part.mood is Mood.DOUBTFUL]
@@ -83,6 +83,12 @@ class _Cutter:
         for part in self.found:
             part.mood = Mood.DOUBTFUL if bisect_left(ends, part.tokens[0]) in doubted else part.mood
         return [self._clause(part) for part in self.found]
+
+    def _add_verbless(self) -> None:
+        words = [index for index in self.waiting if self.sentence.tokens[index].is_word]
+        mood = Mood.ORDER if any(map(self._is_a_thing, words)) else Mood.ASIDE
+        self.found.append(_Part(set(), words, mood, rest=words))
+        self.waiting = []
 
     def _ends_a_sentence(self, index: int) -> bool:
         """Not so for the stop after a short form, which a small letter follows."""
@@ -100,6 +106,11 @@ class _Cutter:
                 "in",
                 "case",
             )
+            if token.word == "then" and self.word(index - 1) in _AUXILIARIES | english.PRONOUNS - {
+                "it",
+                "them",
+            }:
+                joins = False  # "It shall then be stowed"
             if free and (joins or leads) and part.tokens:
                 yield part
                 part = _Part(set(), [])
@@ -115,6 +126,13 @@ class _Cutter:
         words = [i for i in part.tokens if i not in self.values and not self.sentence.is_adverb(i)]
         last = next((each for each in reversed(self.found) if each.mood is Mood.ORDER), None)
         apart = last is None or not part.joint.isdisjoint(_SENTENCE_ENDS)
+        if (
+            self.waiting
+            and (";" in part.joint or part.joint & {"and", "then"} or part.joint & {"."})
+            and not last
+        ):
+            self._add_verbless()  # "Back to the store; stow the wrench"
+            last, apart = self.found[-1], False
         if not english.HEDGES.isdisjoint(self.word(i) for i in part.tokens if not self._is_named(i)):
             part.mood = Mood.DOUBTFUL
         elif words and (self.word(words[0]) in english.SUBORDINATORS or self.word(words[0] + 1) == "case"):
@@ -151,6 +169,21 @@ class _Cutter:
     def _find_verb(self, part: _Part, words: Sequence[int]) -> bool:
         """With its subject, and the mood that its auxiliaries give."""
         first, lead = words[0], self.word(words[0])
+        if reminder := next(
+            (i for i in words[1:3] if self.word(i) == "forget" and self.word(i + 1) == "to"), 0
+        ):
+            return self._take_verb(part, reminder)  # "Do not forget to..."
+        if self.word(part.tokens[-1] + 1) == ":" and not any(self.word(i) in _OBJECTS for i in words[1:]):
+            part.rest = part.tokens  # a label: "Starboard pump: start"
+            return False
+        if (
+            lead == "its"
+            and self.found
+            and len(words) == 2
+            and not self.scope.nouns.knows(self.word(words[1]))
+        ):
+            part.mood = Mood.ASIDE  # for "it's heavy"
+            return True
         if lead in english.NEGATIONS or (lead == "do" and self.word(first + 1) in english.NEGATIONS):
             cautions = words[1:] and (lead != "not" or self.sentence.is_content(first + 1))
             part.mood = Mood.ASIDE if cautions and "but" not in part.joint and lead != "no" else Mood.UNCLEAR
@@ -159,7 +192,7 @@ class _Cutter:
             if lead.endswith("ing") and self.sentence.tokens[first].stem != lead:
                 return False  # "taking care not to...", which says how
             return self._take_verb(part, first)
-        auxiliary = next((i for i in words if self.word(i) in _AUXILIARIES or self._is_contracted(i)), None)
+        auxiliary = next((i for i in words if self._is_auxiliary(i)), None)
         if auxiliary is not None:
             return self._after_auxiliary(part, auxiliary)
         verb = next((index for index in words[1:] if self._follows_a_phrase(index, words)), None)
@@ -186,7 +219,7 @@ class _Cutter:
         denied = not english.NEGATIONS.isdisjoint(map(self.word, part.subject[:1]))
         is_deed = at in part.tokens and (not part.passive or english.is_past(self.word(at)))
         is_order = said <= _ORDERING and (said.isdisjoint({"have", "has"}) or "to" in said)
-        if denied or not (is_deed and is_order) or ("can" in said and part.passive):
+        if denied or not (is_deed and is_order):
             part.mood = Mood.ASIDE if self.found and said.isdisjoint(english.NEGATIONS) else Mood.UNCLEAR
             return True
         return self._take_verb(part, at)
@@ -218,6 +251,14 @@ class _Cutter:
             if "or" in part.joint:  # "for leaks or drips"
                 last.adjuncts += self._marked(part)
                 return True
+            if (
+                len(words) == 1
+                and last.verb
+                and "then" not in part.joint
+                and self._is_another_noun(words[0], last)
+            ):
+                part.verb, part.rest = [], part.tokens  # "the gauge and torch"
+                return self._continues(part, last, words)
             if len(words) == 1 and not part.joint & {"and", "then"} and words[0] not in self.sentence.verbs:
                 part.mood = Mood.UNCLEAR  # a label, such as "(deleted)"
             return False
@@ -228,6 +269,15 @@ class _Cutter:
                 return False
             last.adjuncts += self._marked(part)
             return True
+        further = self.scope.mentions(self.sentence, part.tokens, self.values)
+        if (
+            last.verb
+            and not objects[-1].names
+            and not any(m.names for m in further[:1])
+            and objects[-1].sort is Sort.UNKNOWN
+        ):
+            last.rest, last.tokens = last.rest + self._marked(part), last.tokens + part.tokens
+            return True  # "Scrub the weed and shells off it" does one thing.
         if english.is_serial(self.word(words[0])) and len(words) == 1:  # "pumps 1 and 2"
             part.rest = [*objects[-1].tokens[:-1], *part.rest]
         if not last.verb or "," not in part.joint or len(objects) == 1 or not self._ends_in_a_particle(part):
@@ -236,9 +286,16 @@ class _Cutter:
                 if objects[0].tokens[0] in last.rest
                 else []
             )
-            part.verb = last.verb
+            part.verb, part.subject, part.passive = last.verb, last.subject, last.passive
             part.rest = [i for i in lead if self.word(i) not in english.DETERMINERS] + part.rest
         return False
+
+    def _is_another_noun(self, index: int, last: _Part) -> bool:
+        """Whether a lone word goes on with a list that has no articles, or with what is looked for."""
+        objects = self.scope.mentions(self.sentence, last.rest, self.values)
+        is_bare = bool(objects) and objects[-1].tokens[-1] == index - 2 and not objects[-1].determiner
+        is_listed = is_bare and (objects[-1].role == "for" or self.word(index - 1) == ",")
+        return is_listed and index not in self.sentence.verbs and not english.is_past(self.word(index))
 
     def _used(self, part: _Part) -> bool:
         """ "Use X to do Y" is to do Y with X. True if it is only "use X", and what is done comes later."""
@@ -381,8 +438,9 @@ class _Cutter:
     def _is_inflected(self, part: _Part) -> bool:
         return english.is_past(self.word(part.verb[0])) and not part.passive
 
-    def _is_contracted(self, index: int) -> bool:
-        return self.word(index) == "'s" and self.word(index - 1) in ("it", "that", "there")
+    def _is_auxiliary(self, index: int) -> bool:
+        is_contracted = self.word(index) == "'s" and self.word(index - 1) in ("it", "that", "there", "let")
+        return is_contracted or (self.word(index) in _AUXILIARIES and not self.sentence.is_content(index))
 
     def _is_a_thing(self, index: int, or_its_article: bool = False) -> bool:
         word = self.word(index)

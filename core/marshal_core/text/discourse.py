@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
+from heapq import nlargest
 
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text import english
 from marshal_core.text.mentions import Mention, Scope, Sort
-from marshal_core.text.nouns import Names
+from marshal_core.text.nouns import FEW, Names
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.statements import Categories, Naming
 from marshal_core.text.tokens import Span, Token
@@ -18,6 +19,7 @@ from marshal_core.text.tokens import Span, Token
 _MOST_REMEMBERED = 120
 # A thing that an action only involves, as a rack is when its fan is unbolted, counts as so many steps older.
 _INVOLVED = 2
+_TIED, _MOST_TIES = 0.65, 8
 _FADING = 5  # in steps
 _FURTHEST = 0.6  # of the distance of something that was never spoken of
 
@@ -59,7 +61,18 @@ class Discourse:
         if name in self.scope.choices and name not in self.spoken:
             return _FURTHEST / 2
         when = self.spoken.get(name)
-        return 1.0 if when is None else _FURTHEST * (1 - math.exp((when - self.clock) / _FADING))
+        far = 1.0 if when is None else _FURTHEST * (1 - math.exp((when - self.clock) / _FADING))
+        return min(far, self._tied.get(name, 1.0))
+
+    @cached_property
+    def _tied(self) -> dict[str, float]:
+        """What a fact ties to the latest things, as a filter's cover is to the filter."""
+        about, found = self.scope.ontology.facts_about, dict[str, float]()
+        latest = nlargest(_MOST_TIES, self.spoken, key=self.spoken.__getitem__)
+        for rank, name in reversed(list(enumerate(latest))):
+            facts = about(name) if len(about(name)) < FEW else ()
+            found |= {other: _TIED + rank / 50 for fact in facts for other in fact.names}
+        return found
 
     def sole(self, mention: Mention | None, categories: Categories) -> str:
         """What the words and the earlier steps alone give for a place, if that is just one thing."""

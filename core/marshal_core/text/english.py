@@ -44,8 +44,8 @@ SUBORDINATORS = (
 )
 # These change nothing of what a step says to do.
 FILLERS = _words("now next first finally lastly please also again then afterwards carefully gently slowly")
-ADVERBS = (FILLERS - {"then"}) | _words(
-    "last just still here there together always already later likewise meanwhile optional well overnight"
+ADVERBS = FILLERS | _words(
+    "last too nicely just still here there together always already later likewise meanwhile optional well overnight"
 )
 # With one of these, a thing is not quite so, or not quite done.
 HEDGES = _words(
@@ -55,6 +55,7 @@ HEDGES = _words(
 FUNCTION_WORDS = frozenset.union(
     DETERMINERS, PRONOUNS, PARTICLES, BE, MODALS, NEGATIONS, CONJUNCTIONS, SUBORDINATORS, ADVERBS
 ).union(PREPOSITIONS)
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 NUMERALS = {
     word: str(value)
     for value, word in enumerate(

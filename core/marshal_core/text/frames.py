@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
 from marshal_core.text.english import FUNCTION_WORDS, PARTICLES, stems
 from marshal_core.text.nouns import Nouns, spellings
 from marshal_core.text.spelling import Speller
@@ -28,6 +30,7 @@ _ROLES = {
     )
     for word in stems(words)
 }
+_NEARLY_ALL = 0.85
 # A name may have these, and a sentence do without them.
 SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "all"}))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
@@ -74,7 +77,7 @@ class Frames:
         self.actions: dict[str, Frame] = {}
         self.by_verb: dict[str, list[Frame]] = defaultdict(list)
         self.words: set[str] = set()
-        self._doers = _doers(self._ontology.actions.values())
+        self._doers = _doers(self._ontology)
         for name, action in sorted(self._ontology.actions.items()):
             self.actions[name] = frame = self._frame(Ref(Kind.ACTION, name), action)
             for verb in {verb for spelling in frame.spellings for verb in self.verbs(frame, spelling)}:
@@ -91,10 +94,22 @@ class Frames:
 
     def is_reversible(self, frame: Frame) -> bool:
         """Whether another action does just the opposite, so that this one's result may be for a while."""
-        return any(
-            other.undoes(frame) and (other.adds <= frame.deletes or other.deletes <= frame.adds)
-            for other in self.actions.values()
-        )
+        return frame.ref.name in self._reversible
+
+    @cached_property
+    def _reversible(self) -> set[str]:
+        def is_inverse(one: Frame, other: Frame) -> bool:
+            restores = one.adds == other.deletes and one.deletes <= other.adds
+            return one.undoes(other) and (
+                restores or (one.deletes == other.adds and one.adds <= other.deletes)
+            )
+
+        frames = self.actions.values()
+        return {
+            one.ref.name
+            for one, other in product(frames, frames)
+            if is_inverse(one, other) or is_inverse(other, one)
+        }
 
     def _hear(self, ref: Ref) -> list[tuple[str, ...]]:
         """The stems of each of its spellings, whose words are known from then on."""
@@ -152,13 +167,20 @@ class Frames:
             )
 
 
-def _doers(actions: Collection[Action]) -> set[str]:
-    """The categories that come first in most actions and hardly anywhere else, as a rover does."""
-    first, later = Counter[str](), Counter[str]()
-    for action in actions:
-        first.update(c for parameter in action.parameters[:1] for c in parameter.categories)
-        later.update(c for parameter in action.parameters[1:] for c in parameter.categories)
-    return {kind for kind, n in first.items() if n > max(2, len(actions) / 2, 4 * later[kind])}
+def _doers(ontology: Ontology) -> set[str]:
+    """The categories that nearly every action takes, and that have things or are somewhere, as a rover does.
+
+    A place is in nearly every action too, but it comes second in the facts that change.
+    """
+    taken, first, later = Counter[str](), Counter[str](), Counter[str]()
+    for action in ontology.actions.values():
+        kinds = {p.name: {c for own in p.categories for c in ontology.supers(own)} for p in action.parameters}
+        taken.update(set().union(*kinds.values()) if len(kinds) > 1 else ())
+        for atom in chain(*_changed(action.effect)):
+            for at, term in enumerate(atom.terms if atom.terms[1:] else ()):
+                (later if at else first).update(kinds.get(str(term), ()))
+    most = max(2.5, _NEARLY_ALL * len(ontology.actions))
+    return {kind for kind, count in taken.items() if count >= most and first[kind] > 4 * later[kind]}
 
 
 def _changed(effect: Term) -> tuple[list[Atom], list[Atom]]:

@@ -94,7 +94,9 @@ class Lexicon:
             lettered = not sentence.is_content(index + 1) or _is_letter(sentence.word(index + 1))
             return lettered or (token.text == "A" and index > 0 and sentence.tokens[index - 1].is_word)
         if token.word in english.FUNCTION_WORDS:
-            return index in sentence.category_names
+            # As "can" is in "the can", and "first" in "the first tube".
+            is_noun = token.word in english.MODALS | {"first", "last"} and sentence.word(index - 1) == "the"
+            return is_noun or index in sentence.category_names
         if english.is_adverb(token.word) and not self.knows(token.stem):
             # "Sally stows" and "to Sally", but "Gently stow".
             after = sentence.word(index + 1)

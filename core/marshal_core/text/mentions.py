@@ -97,6 +97,8 @@ class Scope:
         if exact and not (len(run) == 1 and self.nouns.categories_headed(stems[0])):
             return frozenset([name for name in exact if name_words(name) == words] or exact)
         stems = [english.NUMERALS.get(word, stem) for word, stem in zip(words, stems, strict=True)]
+        if words[0] in english.ORDINALS and not self.nouns.knows(stems[0]):  # "The first tube" is tube 1.
+            stems = [*stems[1:], str(english.ORDINALS.index(words[0]) + 1)]
         found = self.nouns.described(stems).union(exact) if exact else self.nouns.described(stems)
         own = [name for name in self.choices if len(found) > 1 and found >= self.options(name) > NOTHING]
         return found.union(own) if own else found

@@ -14,12 +14,13 @@ from marshal_core.text.measures import Measures, measures
 from marshal_core.text.mentions import Scope
 from marshal_core.text.openers import Opener, opener, prefix
 from marshal_core.text.sentences import Sentence
-from marshal_core.text.tokens import Span
+from marshal_core.text.tokens import Span, name_words
 
 # Longer text is prose, and is not read.
 LONGEST_STEP = 600
 # An ontology may have an action that begins with the same word.
 ALSO_VERBS = frozenset({StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, StepKind.CALL})
+_LONGEST_NAME = 40
 _LISTS = frozenset(english.stems("purpose tools materials goal example tip hint optional"))
 _LEAD_INS = frozenset(english.stems("step important"))
 # Before a colon, these name a stage or a topic, and nobody who does it.
@@ -75,7 +76,7 @@ def parse(scope: Scope, text: str, is_word: Callable[[str], bool] | None = None)
 def _prefixed(text: str, scope: Scope) -> Actor | None:
     """As in "EV1: ...". None after a heading such as "Tools:", since a list follows and no order."""
     if (found := prefix(text)) is None or opener(text):
-        return Actor()
+        return _addressed(text, scope)
     start, end, rest = found
     sentence = scope.lexicon.sentence(text[start:end])
     tokens = sentence.tokens
@@ -97,6 +98,15 @@ def _prefixed(text: str, scope: Scope) -> Actor | None:
     ):
         return Actor(text[start:end].strip(), rest)
     return Actor()
+
+
+def _addressed(text: str, scope: Scope) -> Actor:
+    """As in "Sally, stow the wrench"."""
+    name, comma, _ = text[:_LONGEST_NAME].partition(",")
+    names = scope.nouns.called(name_words(name)) if comma else ()
+    if len(names) != 1 or not scope.may_act(names[0]):
+        return Actor()
+    return Actor(names[0], len(name) + 1, (Span(0, len(name), Ref(Kind.INSTANCE, names[0])),))
 
 
 def _after_subject(text: str, sentence: Sentence, scope: Scope) -> tuple[Actor, Opener] | None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.model.names import Ref, unaccented
+from marshal_core.text.english import ORDINALS
 from marshal_core.text.stemming import stem
 
 _LOWER = r"(?:[^\W\dA-Z_]|[\u0300-\u036f])"
@@ -16,9 +17,18 @@ _TOKEN = re.compile(
     r"(?P<numbering>(?i:\b(?:no\.?|nr\.?|number)\s*(?=\d)))"
     r"|(?P<not>(?i:n['’]t\b))|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<with>\bw/(?!o))"
     r"|(?P<will>(?<=\w)['’]ll\b)|(?P<are>(?<=\w)['’]re\b)"
+    r"|(?P<ordinal>\b[1-9](?:st|nd|rd|th)\b)|(?P<also>(?i:\bas well\b(?! as)))|(?P<and>(?i:\bas well as\b))"
     rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<=\s)\+(?=\s\D)|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
 )
-_READ_AS = {"not": "not", "owner": "'s", "with": "with", "will": "will", "are": "are"}
+_READ_AS = {
+    "not": "not",
+    "owner": "'s",
+    "with": "with",
+    "will": "will",
+    "are": "are",
+    "also": "also",
+    "and": "and",
+}
 _SIGNS = {"&": "and", "+": "and"}
 
 
@@ -48,6 +58,7 @@ def tokenise(text: str) -> list[Token]:
     for found in _TOKEN.finditer(text):
         if found.lastgroup != "numbering":
             word = _READ_AS.get(found.lastgroup or "") or _SIGNS.get(found[0]) or unaccented(found[0]).lower()
+            word = ORDINALS[int(word[0]) - 1] if found.lastgroup == "ordinal" else word
             start, end = found.span()
             hyphenated = bool(tokens) and text[tokens[-1].end : start] in ("-", "‐", "‑")
             tokens.append(Token(start, end, found[0], word, stem(word), hyphenated))

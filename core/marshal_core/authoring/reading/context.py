@@ -47,6 +47,7 @@ class Context(NamedTuple):
     discourse: Discourse
     # The situations before each if that may still have an else, by its depth.
     forks: Mapping[int, tuple[Situation, ...]] = {}
+    last: Link | None = None  # the latest action
     unmet: int = 0  # how many needs have failed so far
 
     def after_link(self, link: Link) -> Context:
@@ -58,7 +59,7 @@ class Context(NamedTuple):
         focus = () if frame.patient is None else (link.arguments[frame.patient],)
         doer = "" if frame.agent is None else link.arguments[frame.agent]
         discourse = self.discourse.after(focus, link.arguments, doer)
-        return Context(situations, discourse, self.forks, self.unmet + sum(unmet[:1]))
+        return Context(situations, discourse, self.forks, link, self.unmet + sum(unmet[:1]))
 
     def after(self, step: Step, place: Place) -> Context:
         """Before the steps under it. The work under an if is taken to be done, unless it has an else."""

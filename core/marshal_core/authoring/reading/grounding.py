@@ -20,6 +20,7 @@ from marshal_core.text.frames import Frame
 
 # Costs, in unmet needs.
 IMPOSSIBLE = 3.0  # a need that no action can meet
+_TWICE = 1.2
 CLOSE = 0.35  # a grounding within this much of the best is its rival
 _MOST_RIVALS = 4
 _MOST_TRIED = 12  # values of a variable that no fact narrows down
@@ -91,6 +92,8 @@ class _Search:
         if self._is_hopeless(cost):
             return
         if len(bound) == len(self.domains):
+            # One thing seldom fills two places: nobody goes from the lab to the lab.
+            cost += _TWICE * (len(bound) - len(set(bound.values())))
             self._enter(
                 Grounding(cost, tuple(bound.get(name, "") for name in self.variables), unmet, impossible)
             )

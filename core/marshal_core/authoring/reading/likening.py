@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from marshal_core.model.formulas import Atom, walk
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause
@@ -31,6 +30,7 @@ class Likeness(NamedTuple):
 
     deed: float
     topic: float
+    result: float  # the topic's, with the closest of the things that the action needs or changes
 
 
 class Glosses:
@@ -38,26 +38,27 @@ class Glosses:
 
     def __init__(self, lexicon: Lexicon, meanings: Meanings) -> None:
         self._lexicon, self._ontology, self._meanings = lexicon, lexicon.ontology, meanings
-        self.version = lexicon.version
+        self.version, self._actions = lexicon.version, lexicon.frames.actions
         self.alike = lru_cache(maxsize=4096)(self._alike)
         self.part = lru_cache(maxsize=4096)(self._part)
 
     def prepare(self) -> None:
-        _ = self._actions, self._nouns
+        _ = self._vectors, self._nouns
 
     def likenesses(self, said: Parse, clause: Clause) -> dict[str, Likeness]:
         """By action."""
-        names, deeds, topics = self._actions
-        if not names:
+        if not self._actions:
             return {}
-        meaning, found = self._meanings.of(plain_words(said, clause)), dict[str, Likeness]()
-        for name, deed, topic in zip(
-            names, (deeds @ meaning.deed).tolist(), (topics @ meaning.topic).tolist(), strict=True
-        ):
-            found[name] = max(found.get(name, Likeness(-1, -1)), Likeness(deed, topic))
-        return found
+        meaning = self._meanings.of(plain_words(said, clause))
+        cosines = (
+            np.maximum.reduceat(vectors @ vector, starts).tolist()
+            for (vectors, starts), vector in zip(
+                self._vectors, (meaning.deed, meaning.topic, meaning.topic), strict=True
+            )
+        )
+        return dict(zip(self._actions, map(Likeness, *cosines), strict=True))
 
-    def _alike(self, noun: str, categories: tuple[str, ...]) -> tuple[float, Names]:
+    def _alike(self, noun: str, categories: tuple[str, ...], but: Names) -> tuple[float, Names]:
         """The instances under the categories that a strange noun most likely means, and how likely."""
         words, vectors, members = self._nouns
         scores = (vectors @ self._meanings.of(noun).topic).tolist() if words else []
@@ -71,30 +72,32 @@ class Glosses:
         for score, word in sorted(ranked, reverse=True):
             if score < max(best - _AS_GOOD, 0.2):
                 break
-            if fitting := self._lexicon.nouns.within(members[word], categories):
+            if fitting := self._lexicon.nouns.within(members[word] - but, categories):
                 best = max(best, score)
                 found |= fitting
         return best, frozenset(found)
 
     def _part(self, noun: str, action: str) -> float:
         """How well a noun goes with what an action says of itself, as "bolts" does with unbolt."""
-        definition = self._ontology.actions[action]
-        predicates = {part.predicate for part in walk(definition.effect) if isinstance(part, Atom)}
-        about = [" ".join(name_words(name)) for name in (action, *sorted(predicates))]
         topic = self._meanings.of(noun).topic
-        return max(float(self._meanings.of(words).topic @ topic) for words in about)
+        return max(float(self._meanings.of(words).topic @ topic) for words in self._about(action))
+
+    def _about(self, action: str) -> list[str]:
+        """Its name, and those of the predicates that it changes."""
+        frame = self._lexicon.frames.actions[action]
+        return [" ".join(name_words(name)) for name in (action, *sorted(frame.adds | frame.deletes))]
 
     @cached_property
-    def _actions(self) -> tuple[list[str], Vector, Vector]:
-        glosses = [
-            (name, gloss) for name, f in self._lexicon.frames.actions.items() for gloss in self._glosses(f)
-        ]
-        found = [self._meanings.of(gloss) for _, gloss in glosses]
-        return (
-            [name for name, _ in glosses],
-            np.array([m.deed for m in found]),
-            np.array([m.topic for m in found]),
+    def _vectors(self) -> list[tuple[Vector, list[int]]]:
+        """For each part of a likeness, the actions' vectors one after another, and where each one's begin."""
+        of = self._meanings.of
+        glosses = [[of(gloss) for gloss in self._glosses(frame)] for frame in self._actions.values()]
+        parts = (
+            [[meaning.deed for meaning in own] for own in glosses],
+            [[meaning.topic for meaning in own] for own in glosses],
+            [[of(words).topic for words in self._about(name)] for name in self._actions],
         )
+        return [(np.array([*chain(*part)]), [0, *accumulate(map(len, part[:-1]))]) for part in parts]
 
     @cached_property
     def _nouns(self) -> tuple[list[str], Vector, dict[str, Names]]:
@@ -151,12 +154,13 @@ def plain_words(said: Parse, clause: Clause) -> str:
                 if i == nouns[-1] or i in sentence.category_names or sentence.tokens[i].stem in NEW | OLD
             ]
             dropped.update(set(mention.tokens).difference(kept))
-    text = ""
-    for index in clause.tokens:
-        token = sentence.tokens[index]
-        if index not in dropped and (token.is_word or token.word == "'s"):
-            text += f"{'-' if token.hyphenated and text else '' if token.word == chr(39) + 's' else ' '}{token.word}"
-    return text.strip()
+    tokens = (sentence.tokens[index] for index in clause.tokens if index not in dropped)
+    words = (
+        f"{'-' if token.hyphenated else ' '}{token.word}"
+        for token in tokens
+        if token.is_word or token.word == "'s"
+    )
+    return "".join(words).replace(" 's", "'s").strip(" -")
 
 
 def _noun(name: str) -> str:

@@ -16,9 +16,10 @@ from marshal_core.authoring.reading.context import Context
 from marshal_core.authoring.reading.grounding import Grounding, groundings
 from marshal_core.authoring.reading.likening import Glosses, Likeness
 from marshal_core.authoring.reading.precedents import Precedent, Precedents, things_of
-from marshal_core.authoring.reading.weights import Evidence, score
+from marshal_core.authoring.reading.weights import Evidence, score_of
 from marshal_core.model.procedures import Link, StepKind
 from marshal_core.simulation.checking import Situation
+from marshal_core.simulation.conditions import holds
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause
 from marshal_core.text.frames import Frame
@@ -27,6 +28,7 @@ from marshal_core.text.mentions import ASIDE, NEW, SUBJECT, Mention, Sort
 from marshal_core.text.nouns import FEW, NOTHING, Names
 from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
+from marshal_core.text.tokens import name_stems
 
 _MOST_ACTIONS = 8  # that are tried for their meaning alone
 _MOST_CASTS = 3
@@ -34,6 +36,7 @@ _MOST_MENTIONS = 12
 # The cost, in unmet needs, of a thing that was never spoken of: as what is acted on, and otherwise.
 _STRANGE_PATIENT, _STRANGE_THING = 1.5, 0.3
 _SPARE = 0.3  # of the cost of a strange thing, for a spare where the words do not ask for one
+_SAME_AGAIN = 0.8
 _FAINTEST_NOUN = 0.3
 _POINTED_AT = 0.4  # the greatest distance of what a pronoun may mean
 
@@ -64,6 +67,7 @@ class Ranker:
         self.discourse, self.scope = context.discourse, context.discourse.scope
         self.frames, self.precedents = self.scope.lexicon.frames, precedents.of(said, clause)
         self.mentions = clause.mentions[:_MOST_MENTIONS]
+        self._verbs = [said.sentence.tokens[index].stem for index in clause.verb]
         self.stems = {said.sentence.tokens[index].stem for index in clause.tokens}
 
     def plain(self) -> list[Option]:
@@ -75,20 +79,21 @@ class Ranker:
                 options += [self.option(frame, cast, evidence) for cast, evidence in self._casts(frame, None)]
         return sorted(options, key=lambda option: (not (option.exact or option.remembered), -option.score))
 
-    def by_meaning(self, margin: float = math.inf) -> list[Option]:
+    def by_meaning(self, margin: float = math.inf, only: Collection[str] = ()) -> list[Option]:
         """Best first. Those that cannot come within the margin of the best, or of nothing, are left out."""
         assert self.glosses is not None
         alike = self.glosses.likenesses(self.said, self.clause)
-        best = Likeness(*map(max, zip(*alike.values(), strict=True))) if alike else Likeness(0, 0)
-        verbs = (self.said.sentence.tokens[index].stem for index in self.clause.verb)
+        if self.context.last and self.context.last.target in alike and self._is_the_same_again:
+            alike = {self.context.last.target: Likeness(_SAME_AGAIN, _SAME_AGAIN, _SAME_AGAIN)}
+        best = Likeness(*map(max, zip(*alike.values(), strict=True))) if alike else Likeness(0, 0, 0)
         names = {
             *nlargest(_MOST_ACTIONS, alike, key=lambda name: alike[name].deed),
             *nlargest(_MOST_ACTIONS // 2, alike, key=lambda name: alike[name].topic),
-            *(frame.ref.name for verb in verbs for frame in self.frames.by_verb.get(verb, ())),
+            *(frame.ref.name for verb in self._verbs for frame in self.frames.by_verb.get(verb, ())),
             *(precedent.action for precedent in self.precedents),
         }
         tried = []
-        for frame in (self.frames.actions[name] for name in sorted(names)):
+        for frame in (self.frames.actions[name] for name in sorted(alike.keys() & (only or names))):
             if self._only_checks and self.frames.is_reversible(frame):
                 continue  # "Verify that the valve is wide open" does not open it.
             own = self._of_meaning(frame, alike[frame.ref.name], best)
@@ -96,8 +101,8 @@ class Ranker:
                 (frame, cast, {**own, **evidence}) for cast, evidence in self._casts(frame, self.glosses)
             ]
         options, floor = list[Option](), 0.0
-        for frame, cast, evidence in sorted(tried, key=lambda each: -score(each[2])):
-            if score(evidence) < floor - margin:  # The world only ever counts against a link.
+        for frame, cast, evidence in sorted(tried, key=lambda each: -score_of(each[2])):
+            if score_of(evidence) < floor - margin:  # The world only ever counts against a link.
                 break
             options.append(self.option(frame, cast, evidence))
             floor = max(floor, options[-1].score)
@@ -114,6 +119,8 @@ class Ranker:
             "topic": likeness.topic,
             "topic behind the best": best.topic - likeness.topic,
             "words of the name": spelled,
+            "verb of the name": any(frame in self.frames.by_verb.get(verb, ()) for verb in self._verbs),
+            "result's topic": likeness.result,
             "precedent": any(precedent.action == frame.ref.name for precedent in self.precedents),
             "no verb": not self.clause.verb,
             "a check that changes things": self._only_checks and bool(frame.deletes),
@@ -134,7 +141,7 @@ class Ranker:
                         late = index is not None and _is_out_of_order(frame, cast, index, mention)
                         more = {**more, "out of order": 1} if late else more
                         filled = cast if index is None else {**cast, index: (mention, names)}
-                        grown.append((total + score(more), filled, _added(evidence, more)))
+                        grown.append((total + score_of(more), filled, _added(evidence, more)))
             beam = nlargest(2 * _MOST_CASTS, grown, key=lambda each: each[0])
         return [(cast, dict(evidence)) for _, cast, evidence in beam[:_MOST_CASTS]]
 
@@ -143,35 +150,52 @@ class Ranker:
     ) -> Iterator[tuple[int | None, Names, Evidence]]:
         role = mention.role
         for index, slot in enumerate(frame.slots):
-            evidence: dict[str, float] = {}
-            names = self.scope.fitting(mention.names, slot.categories)
-            if mention.sort is Sort.PRONOUN:
-                names = self.scope.fitting(self._pointed_at(mention), slot.categories)
-                evidence["pronoun"] = 1
-            elif names:
-                evidence["named" if mention.sort is Sort.NAMED else "hinted"] = 1
-            elif glosses and mention.sort in (Sort.UNKNOWN, Sort.HINTED) and role not in (ASIDE, "for"):
-                likeness, names = glosses.alike(self.said.passage(mention.tokens).lower(), slot.categories)
-                names = names if likeness > _FAINTEST_NOUN and not slot.agent else NOTHING
-                evidence |= {"guessed": 1, "guess's likeness": likeness}
-            if not names:
-                continue
+            placing: dict[str, float] = {}
             if not suits(frame, index, mention):
-                if glosses is None and (role not in ("", "of") or (slot.agent and role)):
+                if slot.agent and (role or mention.sort is Sort.PRONOUN):
                     continue
-                evidence[
-                    "object in another slot"
-                    if not role
-                    else "near"
-                    if role in ("near", ASIDE)
-                    else "wrong role"
+                placing[
+                    "near" if role in ("near", ASIDE) else "wrong role" if role else "object in another slot"
                 ] = 1
             elif role:
-                evidence["right role"] = (
-                    role == slot.role or (role == "with" and slot.tool) or role == SUBJECT
-                )
-                evidence["patient after a preposition"] = index == frame.patient and role != "of"
-            yield index, names, evidence
+                placing["right role"] = role in (slot.role, SUBJECT) or (role == "with" and slot.tool)
+                placing["patient after a preposition"] = index == frame.patient and role != "of"
+            if mention.sort is Sort.PRONOUN:
+                if names := self.scope.fitting(self._pointed_at(mention), slot.categories):
+                    yield index, names, {"pronoun": 1, **placing}
+                continue
+            if names := self.scope.fitting(mention.names, slot.categories):
+                yield index, names, {"named" if mention.sort is Sort.NAMED else "hinted": 1, **placing}
+            # A plain noun may be some name's, and yet mean another thing, as "the lid" may mean a cover.
+            is_vague = mention.sort is not Sort.NAMED or (
+                len(mention.tokens) == 1 and not self._is_at_hand(names)
+            )
+            if glosses and is_vague and role not in (ASIDE, "for") and not slot.agent:
+                likeness, guessed = self._guess(glosses, mention, slot.categories)
+                if likeness > _FAINTEST_NOUN and guessed - names:
+                    guess = {
+                        "guessed": 1,
+                        "guess's likeness": likeness,
+                        "guessed though named": mention.sort is Sort.NAMED,
+                    }
+                    yield index, guessed - names, {**guess, **placing}
+
+    def _is_at_hand(self, names: Names) -> bool:
+        return len(names) > FEW or any(self.discourse.distance(name) < 1 for name in names)
+
+    def _guess(self, glosses: Glosses, mention: Mention, categories: tuple[str, ...]) -> tuple[float, Names]:
+        """By the meaning of its nouns. Its numbers and letters must be the thing's own."""
+        tokens = [self.said.sentence.tokens[index] for index in mention.tokens]
+        nouns = " ".join(token.word for token in tokens if not english.is_serial(token.word))
+        if not nouns or (
+            mention.sort is Sort.NAMED and len(mention.names) == 1 and tokens[0].text[0].isupper()
+        ):
+            return 0, NOTHING
+        likeness, names = glosses.alike(
+            nouns, categories, mention.names if mention.sort is Sort.NAMED else NOTHING
+        )
+        serials = {token.stem for token in tokens if english.is_serial(token.word)}
+        return likeness, frozenset(n for n in names if serials <= {*name_stems(n)}) if serials else names
 
     def _left_out(self, frame: Frame, mention: Mention, glosses: Glosses | None) -> Evidence:
         """Against a mention that fills no slot."""
@@ -199,6 +223,13 @@ class Ranker:
         )
         opening = opener(self.said.text, start)
         return opening is not None and opening.kind in ALSO_VERBS - {StepKind.CALL}
+
+    @cached_property
+    def _is_the_same_again(self) -> bool:
+        """As in "Do the same for tank 2" and "Likewise pump B"."""
+        opening = [self.said.sentence.word(index) for index in sorted(self.clause.own)[:3]]
+        again = [word for word in opening if word not in ("do", "the", "now", "then")][:1]
+        return again in (["same"], ["ditto"], ["repeat"]) or (again == ["likewise"] and not self.clause.verb)
 
     @cached_property
     def _at_hand(self) -> Names:
@@ -255,6 +286,12 @@ class Ranker:
             "patient unsaid": unsaid,
             "patient's distance": self.discourse.distance(patient)
             * (len(cast.get(frame.patient or 0, (0, ()))[1]) != 1),
+            "thing's distance": sum(
+                self.discourse.distance(arguments[i])
+                for i, (_, names) in cast.items()
+                if i != frame.patient and len(names) > 1
+            ),
+            "already so": best.unmet > 0 and self._changes_nothing(frame, best.arguments),
             "rivals": bool(rivals),
         }
         link = Link(frame.ref.name, arguments)
@@ -263,8 +300,14 @@ class Ranker:
         ]
         exact = not left_over(self.scope, self.said, self.clause, frame, arguments, others)
         return Option(
-            score(evidence), link, frame, cast, evidence, tuple(r.arguments for r in rivals), exact, False
+            score_of(evidence), link, frame, cast, evidence, tuple(r.arguments for r in rivals), exact, False
         )
+
+    def _changes_nothing(self, frame: Frame, arguments: Sequence[str]) -> bool:
+        """Authors skip steps far more often than they write one twice."""
+        state = self.context.situations[0].state
+        binding = {slot.name: name for slot, name in zip(frame.slots, arguments, strict=True)}
+        return holds(state, self.scope.ontology.actions[frame.ref.name].effect, binding) is True
 
     def _domains(self, frame: Frame, cast: Cast, loose: Sequence[Mention]) -> dict[int, Names]:
         domains = {index: names for index, (_, names) in cast.items()}
@@ -284,6 +327,13 @@ class Ranker:
                     or self.said.actor.name
                 ):
                     domains[index] = frozenset({doer} if is_known else ())
+        # A word or a number that fills no slot may still say which one is meant: "the port genset".
+        for mention in (m for m in self.mentions if all(m is not placed for placed, _ in cast.values())):
+            words = {self.said.sentence.tokens[index].stem for index in mention.tokens}
+            for index, (placed, _) in cast.items() if mention.role == "of" else ():
+                if abs(placed.tokens[0] - mention.tokens[-1]) < 3 and 1 < len(domains[index]) <= FEW:
+                    fitting = frozenset(n for n in domains[index] if words <= {*name_stems(n)})
+                    domains[index] = fitting or domains[index]
         # "The pump in the galley" is one that a fact ties to the galley, and so is what "at the fan" is about.
         for mention in (m for m in loose if m.role not in ("near", SUBJECT, "with")):
             named = frozenset({self.discourse.sole(mention, ())}) - {""} or mention.names

@@ -16,6 +16,7 @@ from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.ranking import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb, with_gaps
+from marshal_core.authoring.reading.weights import OF_THE_WORLD, score_of
 from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import display, has_steps
 from marshal_core.simulation.places import actor_of
@@ -123,7 +124,7 @@ class StepReader:
             grown = [
                 (path.score + score, path, choice)
                 for path in paths
-                for score, choice in self._choices(clause, path.context, by_meaning)
+                for score, choice in self._choices(clause, path, by_meaning)
             ]
             best = nlargest(MOST_FOLLOWED, grown, key=lambda each: each[0])
             paths = [
@@ -137,7 +138,11 @@ class StepReader:
             ]
         return paths
 
-    def _choices(self, clause: Clause, context: Context, by_meaning: bool) -> list[tuple[float, Choice]]:
+    def _choices(self, clause: Clause, path: Path, by_meaning: bool) -> list[tuple[float, Choice]]:
+        context = path.context
+        # One verb does the same to each of its objects.
+        shared = [c for c in path.choices[-1:] if c.clause.verb == clause.verb and clause.verb]
+        only = [option.link.target for choice in shared for option in choice.options]
         ranker = Ranker(self.said, clause, context, self.precedents, self.glosses)
         plain = ranker.plain()
         if sure := [option for option in plain if option.exact or option.remembered]:
@@ -146,7 +151,7 @@ class StepReader:
                 option._replace(score=option.score - sure[0].score + _OFFERED) for option in _distinct(sure)
             ]
         elif self.glosses and by_meaning:
-            options = _distinct(ranker.by_meaning(_OFFERED))
+            options = _distinct(ranker.by_meaning(_OFFERED, only))
         else:
             gapped = (with_gaps(context.discourse.scope, self.said, clause, option) for option in plain)
             options = [option._replace(score=_OFFERED) for option in gapped if option][:1]
@@ -155,6 +160,12 @@ class StepReader:
                 o._replace(score=min(o.score, FOLLOWED / 4)) for o in options if not o.evidence["unmet"]
             ]
         found = [(0.0, Choice(clause, (), tuple(options[:_MOST_OFFERED])))]
+        # "Undo the nut and lift the wheel off" may say one action in two clauses.
+        done = [option.link for choice in path.choices[-1:] for option in choice.options]
+        if again := [option for option in options if option.link in done]:
+            options = [option for option in options if option not in again]
+            worth = score_of({name: n for name, n in again[0].evidence.items() if name not in OF_THE_WORLD})
+            found.append((worth / 2, Choice(clause._replace(mood=Mood.ASIDE), ())))
         for option in options[:MOST_FOLLOWED]:
             others = (*_rivals(option), *(other for other in options if other is not option))[:_MOST_OFFERED]
             close = [other for other in options if other is not option and other.score > option.score - 1]

@@ -9,43 +9,54 @@ from collections.abc import Mapping
 
 Evidence = Mapping[str, float]
 
-WEIGHTS = {
-    "link": -4.0,
-    "deed": 9.0,
-    "deed behind the best": -3.0,
-    "topic": 2.0,
-    "topic behind the best": -2.0,
-    "words of the name": 1.0,
-    "precedent": 3.0,
-    "no verb": 0.0,
-    "a check that changes things": -3.0,
-    "named": 1.0,
-    "hinted": 0.3,
-    "pronoun": 0.5,
-    "guessed": -2.0,
-    "guess's likeness": 4.0,
-    "object in another slot": -1.0,
-    "near": -1.5,
-    "wrong role": -2.0,
-    "right role": 0.7,
-    "patient after a preposition": -0.3,
-    "out of order": -0.5,
-    "no such thing": -4.0,
-    "object left out": -2.0,
-    "thing left out": -0.3,
-    "strange words": -0.2,
-    "strange tool": -0.7,
-    "strange object": -2.0,
-    "strange object's fit": 3.0,
-    "unmet": -1.5,
-    "more unmet": -1.0,
-    "impossible": -3.0,
-    "unrelated thing": -1.0,
-    "patient unsaid": -0.3,
-    "patient's distance": -1.5,
-    "rivals": -0.3,
+# As judgement had it, and as it was fitted from there.
+_WORTH = {
+    "link": (-4.0, -1.6),
+    "deed": (9.0, 7.0),
+    "deed behind the best": (-3.0, -0.7),
+    "topic": (2.0, 0.1),
+    "topic behind the best": (-2.0, -1.0),
+    "words of the name": (1.0, 0.0),
+    "verb of the name": (0.5, 0.0),
+    "result's topic": (1.0, 1.9),
+    "precedent": (3.0, 3.0),
+    "no verb": (0.0, 0.0),
+    "a check that changes things": (-3.0, -3.0),
+    "named": (1.0, 1.2),
+    "hinted": (0.3, 1.2),
+    "pronoun": (0.5, 0.0),
+    "guessed": (-2.0, -3.9),
+    "guess's likeness": (4.0, 5.5),
+    "guessed though named": (-1.5, -0.7),
+    "object in another slot": (-1.0, -0.5),
+    "near": (-1.5, -1.7),
+    "wrong role": (-2.0, -0.5),
+    "right role": (0.7, 1.3),
+    "patient after a preposition": (-0.3, -0.4),
+    "out of order": (-0.5, -1.5),
+    "no such thing": (-4.0, -1.0),
+    "object left out": (-2.0, -2.2),
+    "thing left out": (-0.3, -1.5),
+    "strange words": (-0.2, -0.8),
+    "strange tool": (-0.7, -2.0),
+    "strange object": (-2.0, -2.4),
+    "strange object's fit": (3.0, 4.4),
+    "already so": (-0.5, -4.2),
+    "thing's distance": (-0.3, -0.1),
+    "unmet": (-1.5, -1.5),
+    "more unmet": (-1.0, -2.9),
+    "impossible": (-3.0, -3.4),
+    "unrelated thing": (-1.0, 0.0),
+    "patient unsaid": (-0.3, -0.9),
+    "patient's distance": (-1.5, -1.0),
+    "rivals": (-0.3, -1.6),
 }
+JUDGED = {name: judged for name, (judged, _) in _WORTH.items()}
+WEIGHTS = {name: fitted for name, (_, fitted) in _WORTH.items()}
 
 
-def score(evidence: Evidence) -> float:
+OF_THE_WORLD = frozenset({"unmet", "more unmet", "already so"})
+
+
+def score_of(evidence: Evidence) -> float:
     return sum(WEIGHTS[name] * amount for name, amount in evidence.items())
