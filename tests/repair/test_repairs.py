@@ -170,6 +170,15 @@ def test_the_first_repair_of_a_sketch_fills_every_gap_and_keeps_the_authors_step
     assert "node 3 breaker 5 not to be energised" in fault.message
 
 
+def test_a_step_about_the_wrong_thing_does_not_keep_a_sketch_from_being_filled_in():
+    world, sketch = World(Workspace.open([example_folder()]).ontology), swap_the_fan()
+    given = arguments_of(right := sketch.steps[15])
+    sketch = replaced(sketch, (15,), with_arguments(right, (given[0], "command_computer", *given[2:])))
+    filled = next(repairs(world, sketch)).procedure
+    assert filled.step(assess(world, filled).faults[0].place).text == right.text
+    assert assess(world, next(repairs(world, filled)).procedure).faults == ()
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_every_repair_mends_a_fault_and_adds_none(seed):
     world, rng = plant(), random.Random(seed)

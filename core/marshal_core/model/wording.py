@@ -253,7 +253,7 @@ def noun_text(ontology: Ontology, name: str) -> str:
 
 def _links_text(ontology: Ontology, step: Step) -> str:
     """The actor is shown beside the step. Any other doer is named, and so is an argument that is blank."""
-    said = []
+    said: list[str] = []
     for link in step.links or (Link(""),):
         cast = zip(roles(ontology, link, step.actor), link.arguments, strict=True)
         aside = [

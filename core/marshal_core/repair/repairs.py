@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from typing import TypeVar
 
 from marshal_core.model.assessment import Fault, FaultKind, Repair, RepairKind, unwaived
-from marshal_core.model.procedures import Place, Procedure
+from marshal_core.model.procedures import Place, Procedure, arguments_of, outline
 from marshal_core.repair import labels
 from marshal_core.repair.bridging import bridged
 from marshal_core.repair.engines import Engine, best_engine
@@ -59,15 +59,11 @@ def repairs(world: World, procedure: Procedure, engine: Engine | None = None) ->
         found = {mended: repair for mended, repair in found.items() if repair.kind is not RepairKind.INSERT}
     # Where one repair mends everything, the faults are one mistake, and to mend part of it would mislead.
     worthwhile = (repair for repair in found.values() if 0 not in left.values() or not left[repair.procedure])
-    yield from sorted(worthwhile, key=lambda repair: (len(repair.changed) or 1, left[repair.procedure]))
-    if whole or not targets or 0 in left.values():
+    yield from sorted(worthwhile, key=lambda repair: _rank(procedure, repair, left[repair.procedure]))
+    if (whole and not case.remaining(whole, targets)) or not targets or 0 in left.values():
         return
     engine, budget = engine or best_engine(), WHOLE_BUDGET * _scale(case)
-    whole = (
-        insertion(case, case.original, targets, budget)
-        or (None if is_sketch else swept(case, targets, budget))
-        or bridged(case, targets, engine)
-    )
+    whole = insertion(case, case.original, targets, budget) or bridged(case, targets, engine)
     if whole is None and len(targets) > 1 and not found:
         whole = bridged(case, targets := targets[:1], engine)
     if whole and (repair := _inserted(case, whole, targets)).procedure not in found:
@@ -86,6 +82,15 @@ def why_none(world: World, procedure: Procedure) -> str:
     if any(fault.kind in (FaultKind.NEED, FaultKind.GOAL) for fault in faults):
         return "No repair was found: no action can bring about what is needed, and no other argument fits."
     return "No repair was found: moving a step or swapping an argument does not mend this."
+
+
+def _rank(original: Procedure, repair: Repair, left: int) -> tuple[int, int, int]:
+    """Small ones first, then those that leave fewest faults, then those that bring in fewest new things."""
+    before, after = (
+        {name for _, step in outline(each.steps) for name in arguments_of(step)}
+        for each in (original, repair.procedure)
+    )
+    return len(repair.changed) or 1, left, len(after - before)
 
 
 def _of_step(case: Case, fault: Fault) -> Iterator[Repair]:

@@ -18,15 +18,15 @@ MOST_BUDGETS = 3
 
 
 def swept(case: Case, targets: Collection[Place | None], budget: int) -> Variant | None:
-    """A variant that mends the targets, if `budget` steps are enough to find what each gap lacks.
+    """A variant that mends the targets for which `budget` steps are enough to find what is missing.
 
     Each gap is filled as if the procedure ended there. That may break a later step, as going back for a tool
-    does, which is then the next gap.
+    does, which is then the next gap. A target that no steps mend, such as one about the wrong thing, is left.
     """
     variant, limit = case.original, case.spent + MOST_BUDGETS * budget
     for _ in range(MOST_GAPS):
         if not (failures := case.remaining(variant, targets)):
-            return variant if case.is_repair(variant, targets) else None
+            return variant if variant.changed and case.is_repair(variant, targets) else None
         procedure, place = variant.procedure, failures[0].place
         cut = place[0] + 1 if place else len(procedure.steps)
         head = structs.replace(procedure, steps=procedure.steps[:cut], goal=TRUE) if place else procedure
@@ -37,8 +37,14 @@ def swept(case: Case, targets: Collection[Place | None], budget: int) -> Variant
         tries = ((budget // 6, ()), (budget, gap_before(head, place)), (budget, ())) if part.choices else ()
         filled = next(filter(None, (insertion(part, part.original, failing, *each) for each in tries)), None)
         case.spent += part.spent
-        if filled is None or not filled.changed or case.spent > limit:
+        if case.spent > limit:
             return None
+        if filled is None or not filled.changed:
+            others = [target for target in targets if variant.where(target) != place]
+            if len(others) == len(targets) or not others:
+                return None
+            targets = others
+            continue
         whole = structs.replace(procedure, steps=filled.procedure.steps + procedure.steps[cut:])
         variant = variant.then(filled._replace(procedure=whole))
     return None

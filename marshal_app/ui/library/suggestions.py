@@ -51,7 +51,8 @@ class NextSteps(_Advice):
         if inner:
             company.append(f"{counted(inner, 'step')} in it")
         needed = "; ".join(step.text for step in loan.groundwork)
-        details = (needed and f"First: {needed}", company and f"With {' and '.join(dict.fromkeys(company))}")
+        along = " and ".join(dict.fromkeys(company))
+        details = (needed and f"First: {needed}", along and f"With {along}")
         contents = signed("plus", Tone.ACCENT, self.worded(loan), detail=". ".join(filter(None, details)))
         line = WideButton(f"Insert: {self.worded(loan)}", contents, partial(take_next, self.session, loan))
         source = f"From “{self.session.desk.named(loan.source, Kind.PROCEDURE)}”."

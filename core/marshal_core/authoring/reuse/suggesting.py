@@ -85,7 +85,7 @@ def next_steps(
         if not step and searches:
             searches -= 1
             prepared = _prepared(world, procedure, offer.loan, place)
-            step = prepared and _checked(world, procedure, prepared, place)
+            step = _checked(world, procedure, prepared, place) if prepared else None
         if step:
             checked.append((merit(offer) * (GROUNDWORK_WEIGHT if step.loan.groundwork else 1), step))
     return [step for _, step in sorted(checked, key=lambda pair: -pair[0])[:MOST_OFFERED]]
