@@ -73,8 +73,8 @@ def lose_track(state: State, things: Collection[str], actor: object, doubt: Doub
     is_known = isinstance(actor, str) and actor in world.ontology.instances
     for predicate in _whereabouts(world, things):
         subjects = world.instances(world.ontology.predicates[predicate].parameters[0].categories)
-        if about := frozenset(name for name in ([str(actor)] if is_known else subjects) if name in subjects):
-            _blur(state, Vague(predicate, (None, None), None, doubt, about))
+        if moved := frozenset(name for name in ([str(actor)] if is_known else subjects) if name in subjects):
+            _blur(state, Vague(predicate, (None, None), None, doubt, moved))
 
 
 def _blur(state: State, vague: Vague) -> None:
