@@ -86,14 +86,14 @@ def test_an_insertion_among_repeated_steps_moves_nothing():
 
 
 def test_borrowed_steps_suit_this_procedure_go_where_they_belong_and_bring_their_cautions():
-    ours = outline(do("trip breaker_2 pump_b", text="Trip it"), do("open south_valve", text="Reopen"))
+    ours = outline(do("trip breaker_2 pump_b", text="Trip it"), do("open south_valve", text="Open it"))
     procedure, places = borrowed(ours, DRAIN_A, (2,), (5,))
     assert sketch(procedure) == [
         "Trip it",
         "Close the south valve",
         "Pump B may be hot.",
         "Drain pump B",
-        "Reopen",
+        "Open it",
     ]
     assert places == ((1,), (2,), (3,))
     assert assess(PLANT, procedure).valid
