@@ -1,4 +1,7 @@
-"""The analyser's process, as the window sees it. Importing this loads none of the reasoning."""
+"""The analyser's and the reader's processes, as the window sees them.
+
+Importing this loads none of the reasoning.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +11,7 @@ import threading
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
+from typing import NamedTuple
 
 from marshal_core.assistant.messages import (
     Apply,
@@ -15,6 +19,7 @@ from marshal_core.assistant.messages import (
     Findings,
     Load,
     Question,
+    Readings,
     Reply,
     Request,
     Trouble,
@@ -24,8 +29,46 @@ from marshal_core.model.advice import Settings
 from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology
 
-# An analyser that dies this many times without settling would only go on dying.
+# A process that dies this many times without finishing any work would only go on dying.
 MOST_RESTARTS = 3
+
+
+class Service(NamedTuple):
+    """What a resident process does. `work` names that in a message."""
+
+    name: str
+    work: str
+    niceness: int
+    serve: Callable[[Connection], None]
+
+
+def _analyse(connection: Connection) -> None:
+    sys.setswitchinterval(0.001)
+    from marshal_core.assistant.analyser import Analyser
+    from marshal_core.assistant.librarian import Librarian
+
+    sending = threading.Lock()
+
+    def reply(message: Reply) -> None:
+        with sending, contextlib.suppress(OSError):
+            connection.send(message)
+
+    analyser, librarian = Analyser(reply), Librarian(reply)
+    while True:
+        requests = [connection.recv()]
+        while connection.poll():
+            requests.append(connection.recv())
+        analyser.handle(librarian.handle(requests))
+
+
+def _read(connection: Connection) -> None:
+    from marshal_core.assistant.reader import Reader
+
+    Reader(connection).serve()
+
+
+ANALYSER = Service("analyser", "The background analysis", 5, _analyse)
+READER = Service("reader", "The reading of steps", 1, _read)
 
 
 class _Died:
@@ -33,11 +76,14 @@ class _Died:
 
 
 class Assistant:
-    """No method waits for the analyser. `on_reply` is called on a thread of the assistant's."""
+    """A resident process with its own copy of the ontology, which is started again if it dies.
 
-    def __init__(self, on_reply: Callable[[Reply], None]) -> None:
+    No method waits for the process. `on_reply` is called on a thread of the assistant's.
+    """
+
+    def __init__(self, on_reply: Callable[[Reply], None], service: Service = ANALYSER) -> None:
         self.revision = 0
-        self._on_reply = on_reply
+        self._on_reply, self._service = on_reply, service
         self._outbox: SimpleQueue[Request | _Died | None] = SimpleQueue()
         self._closing = False
         self._deaths = 0
@@ -57,7 +103,7 @@ class Assistant:
         self._outbox.put(request)
 
     def close(self) -> None:
-        """The analyser holds nothing that is not here too, so it is simply killed."""
+        """The process holds nothing that is not here too, so it is simply killed."""
         if not self._closing:
             self._closing = True
             self.process.kill()
@@ -66,7 +112,8 @@ class Assistant:
             self._stop()
 
     def _start(self) -> None:
-        self.process, self._connection = spawn("analyser", 5, _serve)
+        name, _, niceness, serve = self._service
+        self.process, self._connection = spawn(name, niceness, serve)
         self._receiver = threading.Thread(target=self._receive_all, name="assistant receiver", daemon=True)
         self._receiver.start()
 
@@ -77,7 +124,7 @@ class Assistant:
         self._connection.close()
 
     def _send_all(self) -> None:
-        # What a new analyser would need to take over.
+        # What a new process would need to take over.
         state, settings = Load(0, Ontology()), Settings()
         models: list[Request] = []
         questions: dict[type, Request] = {}
@@ -98,7 +145,7 @@ class Assistant:
                 case _Died() if not self._closing:
                     self._stop()
                     self._start()
-                    # A question is put again only once, since it may be what the analyser died of.
+                    # A question is put again only once, since it may be what the process died of.
                     requests, questions = [settings, state, *models, *questions.values()], {}
             with contextlib.suppress(OSError):  # The receiver notices the death.
                 for message in requests:
@@ -108,30 +155,11 @@ class Assistant:
         with contextlib.suppress(EOFError, OSError):
             while not self._closing:
                 reply = self._connection.recv()
-                if isinstance(reply, Findings) and reply.settled:
+                if isinstance(reply, Findings | Readings) and reply.settled:
                     self._deaths = 0
                 self._on_reply(reply)
         self._deaths += 1
         if self._deaths <= MOST_RESTARTS:
             self._outbox.put(_Died())
         elif not self._closing:
-            self._on_reply(Trouble("The background analysis keeps stopping. You can still edit and save."))
-
-
-def _serve(connection: Connection) -> None:
-    sys.setswitchinterval(0.001)
-    from marshal_core.assistant.analyser import Analyser
-    from marshal_core.assistant.librarian import Librarian
-
-    sending = threading.Lock()
-
-    def reply(message: Reply) -> None:
-        with sending, contextlib.suppress(OSError):
-            connection.send(message)
-
-    analyser, librarian = Analyser(reply), Librarian(reply)
-    while True:
-        requests = [connection.recv()]
-        while connection.poll():
-            requests.append(connection.recv())
-        analyser.handle(librarian.handle(requests))
+            self._on_reply(Trouble(f"{self._service.work} keeps stopping. You can still edit and save."))

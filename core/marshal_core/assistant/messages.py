@@ -1,4 +1,4 @@
-"""What passes between the window's process and the analyser's."""
+"""What passes between the window's process and the analyser's or the reader's."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from marshal_core.authoring.reading.readings import Unknown
+from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
@@ -29,7 +29,10 @@ class Apply(Struct, frozen=True):
 
 
 class Pause(Struct, frozen=True):
-    """Stop analysing until the next edit or change of settings. Questions are still answered."""
+    """Stop the long work: analysis until the next edit or change of settings, or a reading of the library.
+
+    Other questions are still answered.
+    """
 
 
 class AskInstance(Struct, frozen=True):
@@ -94,6 +97,26 @@ class AskModels(Struct, frozen=True):
     renewed: bool = False
 
 
+class AskReadings(Struct, frozen=True):
+    """Answered by the reader with Readings of the same ticket. A later one about the procedure ends it."""
+
+    procedure: str
+    ticket: int
+    places: tuple[Place, ...]
+
+
+class AskAlternatives(AskReadings, frozen=True):
+    """As AskReadings, for readings that are only shown. Any later one of these ends it."""
+
+
+class Readings(Struct, frozen=True):
+    """The next of the readings that were asked for. `settled` is true of the last."""
+
+    ticket: int
+    readings: dict[Place, Reading]
+    settled: bool
+
+
 class Findings(Struct, frozen=True):
     """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
 
@@ -118,7 +141,9 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey | AskModels
+Question = (
+    AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey | AskModels | AskReadings
+)
 Request = Load | Apply | Pause | Settings | Question
 Reply = (
     Findings
@@ -132,4 +157,5 @@ Reply = (
     | Precedents
     | Survey
     | Standing
+    | Readings
 )
