@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from marshal_app.ui.agenda import Agenda
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.procedures.desk import Desk
+from marshal_app.ui.procedures.reader import StepReader
 from marshal_app.ui.training.school import School
-from marshal_core.assistant.client import Assistant
+from marshal_core.assistant.client import READER, Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
@@ -60,6 +61,8 @@ class Session(QObject):
         self.assistant = Assistant(self._replied.emit)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
+        # It follows the history before the screens do, so that steps are read while those refresh.
+        self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
         self.history.listeners.append(self._follow)
         self.school = School(self)
 

@@ -12,6 +12,7 @@ from marshal_app.ui.procedures.lines import BLANK, Line
 from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
+from marshal_core.authoring.reading.confirming import as_free_text
 from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import REMARKS, STRUCTURES, Step, StepKind
 
@@ -102,7 +103,7 @@ def duplicate(page: Manuscript, rows: range) -> None:
     page.commit(f"Duplicate {_some(rows)}", lines, page.spot._replace(row=page.spot.row + len(rows)))
 
 
-def paste(page: Manuscript, steps: Sequence[Step], replacing: range | None, link: bool) -> None:
+def paste(page: Manuscript, steps: Sequence[Step], replacing: range | None) -> None:
     """In place of the given rows or of an empty step; else before the caret's step or after it."""
     page.settle()
     lines, (row, column) = page.lines, page.spot
@@ -114,8 +115,6 @@ def paste(page: Manuscript, steps: Sequence[Step], replacing: range | None, link
         replacing = range(gap, gap)
     start, new = replacing.start, outlining.shifted(outlining.flattened(steps), depth)
     lines[start : replacing.stop] = new
-    if link:
-        lines[start : start + len(new)] = _linked(page, lines, range(start, start + len(new)))
     page.commit(f"Paste {_some(new)}", lines, Spot(start + len(new) - 1, END))
 
 
@@ -125,9 +124,10 @@ def reread(page: Manuscript, rows: range) -> None:
     lines = page.lines
     for row in rows:
         if (step := lines[row].step).text and step.kind not in REMARKS:
-            lines[row] = lines[row]._replace(step=as_kind(step, StepKind.TEXT))
+            lines[row] = lines[row]._replace(step=as_free_text(step))
     lines[rows.start : rows.stop] = _linked(page, lines, rows)
     page.commit(f"Read {_some(rows)} again", lines, page.spot, page.anchor)
+    page.session.reader.read(page.name, (lines[row].step.text for row in rows))
 
 
 def set_kind(page: Manuscript, rows: range, kind: StepKind) -> None:

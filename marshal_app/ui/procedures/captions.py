@@ -3,35 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 from marshal_app.ui.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
 from marshal_core.model.facts import Parameter
-from marshal_core.model.grammar import capitalised
+from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Link, Step, StepKind, arguments_of
-from marshal_core.model.wording import condition_text, display, duration_text, quantity_text
+from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
+from marshal_core.model.wording import display, duration_text, quantity_text, step_text
 
 GAP = "  ·  "
-
-
-class Piece(NamedTuple):
-    text: str
-    argument: str = ""  # the instance, where the piece is one of the step's arguments
 
 
 class Caption(NamedTuple):
     symbol: str
     tone: Tone
-    pieces: tuple[Piece, ...]
+    pieces: tuple[str, ...]
 
     @property
     def text(self) -> str:
-        return GAP.join(piece.text for piece in self.pieces)
+        return GAP.join(self.pieces)
+
+
+UNREAD = Caption("dots-three", Tone.FAINT, ())
 
 
 def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[Parameter]:
@@ -49,41 +46,37 @@ def role_title(variable: str) -> str:
 
 def understanding(ontology: Ontology, step: Step) -> tuple[Caption, ...]:
     """Nothing for plain text. A step that is worded from its links has only its details."""
-    links = list(_links(ontology, step)) if step.text else []
-    pieces = (*links, *map(Piece, _details(ontology, step, linked=bool(links))))
-    symbol = KINDS[step.kind].symbol if links else "user" if step.actor else "sliders-horizontal"
-    return (Caption(symbol, Tone.MUTED, pieces),) if pieces else ()
+    phrase = reading_text(ontology, step) if step.text else ""
+    pieces = tuple(filter(None, (phrase, *_details(ontology, step, linked=bool(phrase)))))
+    symbol = KINDS[step.kind].symbol if phrase else "user" if step.actor else "sliders-horizontal"
+    captions = [Caption(symbol, Tone.MUTED, pieces)] if pieces else []
+    if step.unread and step.basis is Basis.CONFIRMED:
+        captions.append(Caption("circle-dashed", Tone.MUTED, (f"Not checked: {quoted(step.unread)}",)))
+    elif step.unread:
+        captions.append(Caption("question", Tone.WARN, (f"Not understood: {quoted(step.unread)}",)))
+    return tuple(captions)
 
 
 def verdict(fault: Fault) -> Caption:
     _, symbol, tone = STATUSES[Status.WAIVED if fault.waiver else Status.INVALID]
     if waiver := fault.waiver:
-        pieces = Piece(fault.message), Piece(f"Waived by {waiver.stamp.who}: {waiver.reason}")
-        return Caption(symbol, tone, pieces)
-    return Caption("warning-circle", tone, (Piece(fault.message),))
+        return Caption(symbol, tone, (fault.message, f"Waived by {waiver.stamp.who}: {waiver.reason}"))
+    return Caption("warning-circle", tone, (fault.message,))
 
 
-def _links(ontology: Ontology, step: Step) -> Iterator[Piece]:
-    if step.kind in (StepKind.ACTION, StepKind.CALL):
-        kind = Kind.ACTION if step.kind is StepKind.ACTION else Kind.PROCEDURE
-        for link in step.links or (Link(""),):
-            yield Piece(
-                capitalised(display(ontology, Ref(kind, link.target))) if link.target else f"Which {kind}?"
-            )
-            for parameter, argument in zip_longest(
-                parameters_of(ontology, step.kind, link.target), link.arguments
-            ):
-                if argument:
-                    yield Piece(display(ontology, Ref(Kind.INSTANCE, argument)), argument)
-                elif parameter:
-                    yield Piece(f"{role_title(parameter.name)}?")
-    elif step.kind not in (StepKind.TEXT, *REMARKS) and step.text != KINDS[step.kind].title:
-        yield Piece(KINDS[step.kind].title)
-        if step.times is not None:
-            yield Piece(f"{'at most ' if step.condition else ''}{step.times} ×")
-        if step.condition:
-            until = "until " if step.kind in (StepKind.WAIT, StepKind.REPEAT) else ""
-            yield Piece(until + condition_text(ontology, step.condition))
+def quoted(passages: Sequence[str]) -> str:
+    return listed([f"“{passage}”" for passage in passages])
+
+
+def reading_text(ontology: Ontology, step: Step) -> str:
+    """What a step is taken to mean, as a plain phrase. Free text and remarks have none."""
+    if step.kind is StepKind.TEXT and step.basis is Basis.CONFIRMED:
+        return "Confirmed: changes nothing that is checked"
+    if step.kind in (StepKind.TEXT, *REMARKS) or step.text == KINDS[step.kind].title:
+        return ""
+    if step.links or step.condition or step.times is not None:
+        return step_text(ontology, Step(step.kind, "", step.links, step.condition, step.times))
+    return KINDS[step.kind].title
 
 
 def _details(ontology: Ontology, step: Step, linked: bool) -> Iterator[str]:

@@ -10,8 +10,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
 from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed, doubts
-from marshal_core.authoring.reading.updating import meaning
-from marshal_core.model.procedures import REMARKS, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
 
@@ -108,7 +107,7 @@ class Confirming(QObject):
     def _doubt(self) -> Doubt | None:
         return self._doubts().get(self.page.place)
 
-    def _doubts(self) -> dict[tuple[int, ...], Doubt]:
+    def _doubts(self) -> dict[Place, Doubt]:
         return doubts(self.page.procedure, self.page.assessment) if self.page.assessment else {}
 
     def _is_seen(self) -> bool:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from marshal_app.ui.procedures.captions import parameters_of
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, with_link
+from marshal_core.model.procedures import Basis, Link, Step, StepKind, arguments_of, with_link
 
 CONDITIONAL = (StepKind.VERIFY, StepKind.WAIT, StepKind.IF, StepKind.REPEAT)
 
@@ -18,7 +18,9 @@ def as_kind(step: Step, kind: StepKind) -> Step:
     if kind is step.kind:
         return step
     condition = step.condition if kind in CONDITIONAL else None
-    return structs.replace(step, kind=kind, links=(), unread=(), waivers=(), times=None, condition=condition)
+    return structs.replace(
+        step, kind=kind, links=(), condition=condition, times=None, waivers=(), basis=Basis.WORDS, unread=()
+    )
 
 
 def with_target(ontology: Ontology, step: Step, index: int, target: str, mentioned: Sequence[str]) -> Step:

@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from marshal_app.ui.commands import Command
 from marshal_app.ui.procedures import arranging
+from marshal_app.ui.procedures.confirming import CONFIRM_KEY, NEXT_READING_KEY, Confirming
 from marshal_app.ui.procedures.details import Details
 from marshal_app.ui.procedures.editor import Editor
 from marshal_app.ui.procedures.finder import Finder
 from marshal_app.ui.procedures.flow import Flow
 from marshal_app.ui.procedures.heading import Heading
+from marshal_app.ui.procedures.hints import KeyHints
 from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame, icon_button, row, split
@@ -44,6 +46,8 @@ class Document(QWidget):
         self.heading = Heading(session)
         self.editor = editor = Editor(session, self.heading)
         self.finder, self.flow, self.details = Finder(editor), Flow(session.desk), Details(editor)
+        self.confirming = Confirming(editor)
+        self.hints = KeyHints(self.confirming)
         self._kind = button("", self._offer_kinds, "quiet")
         self._kind.setAccessibleName("Change the kind of step")
         self._kind.setToolTip("Change the kind of step (Alt+/)")
@@ -127,7 +131,10 @@ class Document(QWidget):
 
     def _alterations(self) -> list[Command]:
         on = self._on_steps
+        confirm, next_reading = self.confirming.confirm, self.confirming.next_reading
         return [
+            self._command("Confirm the reading", "reading", confirm, CONFIRM_KEY, "check"),
+            self._command("Show the next reading", "reading", next_reading, NEXT_READING_KEY, "arrows-left-right"),
             self._command("Step details", "change", self._enter_details, "Ctrl+Return", "sliders-horizontal"),
             self._command("Add a picture…", "change", self.details.add_pictures, symbol="image"),
             self._command(
@@ -207,6 +214,7 @@ class Document(QWidget):
         menu.popup(at)
 
     def _prepare(self) -> None:
+        self.session.reader.start()
         if not (self.isVisible() and self.session.desk.linker.prepare()):
             self._idle.stop()
 

@@ -117,13 +117,13 @@ class Editor(Manuscript):
         elif source.hasImage() and not text:
             self.pictures_pasted.emit({Path("pasted.png"): png(source.imageData())})
         elif steps := unpacked(source):
-            arranging.paste(self, steps, self.whole_steps(), link=False)
+            arranging.paste(self, steps, self.whole_steps())
         elif len(text.strip().splitlines()) > 1:
             try:
                 if not self.whole_steps():
                     self.textCursor().removeSelectedText()
                 if steps := steps_from_text(text):
-                    arranging.paste(self, steps, self.whole_steps(), link=True)
+                    arranging.paste(self, steps, self.whole_steps())
             except MarshalError as error:
                 self.session.warned.emit(str(error))
         elif text := " ".join(text.splitlines()).replace("\t", " "):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from PySide6.QtGui import (
     QPen,
     QPixmap,
     QTextBlock,
-    QTextCharFormat,
     QTextLayout,
     QTextOption,
 )
@@ -65,7 +64,7 @@ class Gutter:
         return room + SPACING + XS * (row.step.kind in REMARKS)
 
     def understood_area(self, row: Row, text: QRectF) -> QRectF:
-        layouts = [self._layout(caption, text.width(), ()) for caption in row.understood]
+        layouts = [self._layout(caption, text.width()) for caption in row.understood]
         lines = [layout.lineAt(index) for layout in layouts for index in range(layout.lineCount())]
         width = max((line.naturalTextWidth() + _SIGN for line in lines), default=0)
         return QRectF(text.left(), text.bottom() + 2, width, len(lines) * self._metrics.height())
@@ -79,7 +78,7 @@ class Gutter:
             )
             yield picture, QRectF(corner, _PICTURE.toSizeF())
 
-    def paint(self, painter: QPainter, row: Row, text: QRectF, band: QRectF, reading: Reading) -> None:
+    def paint(self, painter: QPainter, row: Row, text: QRectF, band: QRectF) -> None:
         """`text` is where the step's words are, and `band` is its whole height."""
         look, first = KINDS[row.step.kind], QFontMetricsF(self.font)
         baseline, middle = text.top() + first.ascent(), text.top() + first.height() / 2
@@ -99,13 +98,13 @@ class Gutter:
             _paint_words(painter, QPointF(left, baseline), row.number, scaled(self.font, 0.92), Tone.MUTED)
         if row.status:
             _paint_glyph(painter, M, middle, *STATUSES[row.status][1:], L)
-        top, said = text.bottom(), {span.ref.name for span in reading.spans}
+        top = text.bottom()
         for caption in row.captions:
             _paint_glyph(
                 painter, text.left(), top + 2 + self._metrics.height() / 2, caption.symbol, caption.tone, 13
             )
             painter.setPen(colour(caption.tone))
-            self._layout(caption, text.width(), said).draw(painter, QPointF(text.left() + _SIGN, top + 2))
+            self._layout(caption, text.width()).draw(painter, QPointF(text.left() + _SIGN, top + 2))
             top += self._height(caption, text.width())
         for picture, area in self._picture_areas(row, text):
             self._paint_picture(painter, picture, area)
@@ -128,31 +127,18 @@ class Gutter:
             return QPixmap()
 
     def _measure(self, caption: Caption, width: float) -> float:
-        return self._layout(caption, width, ()).lineCount() * round(self._metrics.height()) + 2
+        return self._layout(caption, width).lineCount() * round(self._metrics.height()) + 2
 
-    def _layout(self, caption: Caption, width: float, said: Collection[str]) -> QTextLayout:
-        """The arguments that the step's words do not say are slanted."""
+    def _layout(self, caption: Caption, width: float) -> QTextLayout:
         # A line does not break inside a short piece, nor before a dot.
-        texts = (
-            piece.text.replace(" ", "\xa0") if len(piece.text) < 28 else piece.text
-            for piece in caption.pieces
-        )
-        layout, start, slanted = QTextLayout(GAP.replace(" ", "\xa0", 2).join(texts), self.small), 0, []
-        for piece in caption.pieces:
-            if piece.argument and piece.argument not in said:
-                slanted.append(span := QTextLayout.FormatRange())
-                slant = QTextCharFormat()
-                slant.setFontItalic(True)
-                span.start, span.length, span.format = start, units(piece.text), slant
-            start += units(piece.text + GAP)
-        layout.setFormats(slanted)
+        texts = (piece.replace(" ", "\xa0") if len(piece) < 28 else piece for piece in caption.pieces)
+        layout = QTextLayout(GAP.replace(" ", "\xa0", 2).join(texts), self.small)
         options = QTextOption()
         options.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(options)
         layout.beginLayout()
         while (line := layout.createLine()).isValid():
-            # Measured with all arguments slanted, and a little narrower, so that upright ones fit too.
-            line.setLineWidth(max(width - _SIGN - S * (not said), 40))
+            line.setLineWidth(max(width - _SIGN, 40))
             line.setPosition(QPointF(0, line.lineNumber() * round(self._metrics.height())))
         layout.endLayout()
         return layout

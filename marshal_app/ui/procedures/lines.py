@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.model.outlining import differing
 from marshal_core.model.procedures import Step, StepKind, outline
 
-T = TypeVar("T")
 
 
 class Line(NamedTuple):
@@ -107,16 +107,6 @@ def aligned_else(lines: Sequence[Line], row: int) -> list[Line]:
                 ]
             depth = above.depth
     return list(lines)
-
-
-def differing(old: Sequence[T], new: Sequence[T]) -> tuple[int, int, int]:
-    """Where two sequences begin to differ, and where the difference ends in the one and in the other."""
-    start, old_stop, new_stop = 0, len(old), len(new)
-    while start < min(old_stop, new_stop) and old[start] == new[start]:
-        start += 1
-    while start < min(old_stop, new_stop) and old[old_stop - 1] == new[new_stop - 1]:
-        old_stop, new_stop = old_stop - 1, new_stop - 1
-    return start, old_stop, new_stop
 
 
 def traced(old: Sequence[Line], new: Sequence[Line], row: int) -> int | None:

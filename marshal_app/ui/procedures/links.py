@@ -18,6 +18,7 @@ from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import ConditionEditor
 from marshal_app.ui.widgets.controls import choice, field, frame, icon_button, row
 from marshal_app.ui.widgets.theme import XS, icon
+from marshal_core.authoring.reading.confirming import confirmed
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.grammar import capitalised
@@ -140,7 +141,8 @@ class Links(QFrame):
         return offered(self.session.catalogue, Kind.INSTANCE, names, text, self._given()[index])
 
     def _change(self, step: Step) -> None:
-        self.page.change("Correct a step", step)
+        """What is set by hand is confirmed."""
+        self.page.change("Correct a step", confirmed(step))
         self.refresh()
 
     def _row(self) -> range:

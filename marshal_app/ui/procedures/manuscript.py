@@ -11,25 +11,28 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, differing, nested, traced
+from marshal_app.ui.procedures.captions import UNREAD
+from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, nested, traced
 from marshal_app.ui.procedures.outline import Outline, Spot
 from marshal_app.ui.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session import Session
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.retyping import retyped
+from marshal_core.authoring.reading.updating import with_reading
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.edits import Edit, Table
-from marshal_core.model.procedures import Procedure, Step, StepKind, outline
+from marshal_core.model.edits import Table
+from marshal_core.model.outlining import differing
+from marshal_core.model.procedures import Basis, Procedure, Step, StepKind, outline
 from marshal_core.text.tokens import Span
 
-_GLANCE_MS, _PAUSE_MS = 30, 900
+_GLANCE_MS, _PAUSE_MS = 30, 500
 Mark = TypeVar("Mark", Span, Unknown)
 
 
 class Trace(NamedTuple):
-    """Where the caret was around an edit. It holds the edits, so that their identity stays theirs."""
+    """Where the caret was around an edit. It holds the procedure before, so that its identity stays its own."""
 
-    edits: Sequence[Edit]
+    procedure: Procedure
     before: Spot
     after: Spot
 
@@ -45,7 +48,7 @@ class Manuscript(Outline):
         self._typed: int | None = None  # the row whose words are not in the procedure yet
         self._original: tuple[int, Step, str] | None = None  # that row, and its step and words before typing
         self._marked = "", Reading(Step())  # that row's words when they were last read, and their marks
-        self._traces: dict[int, Trace] = {}
+        self._traces: dict[tuple[str, int], Trace] = {}  # by the label, and the identity of the procedure
         self._resting = Spot(0)  # the caret before the typing
         self._wanted: tuple[Spot, Spot | None] | None = None
         self._done = len(session.history.done)
@@ -60,6 +63,11 @@ class Manuscript(Outline):
     @property
     def lines(self) -> list[Line]:
         return [row.line for row in self.rows]
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether words wait to go into the procedure."""
+        return self._typed is not None
 
     def untyped_lines(self) -> list[Line]:
         """With the step that is being typed in as it was before, which is what its words are read against."""
@@ -83,14 +91,17 @@ class Manuscript(Outline):
         if before == self._done:
             return None
         undone = self._done < before
-        edits = next((step.edits for step in (history.undone if undone else history.done)[-1:]), [])
-        if (trace := self._traces.get(id(edits))) and self._wanted is None:
+        label, edits = (history.undone if undone else history.done)[-1]
+        if (trace := self._traces.get((label, id(edits[0].before)))) and self._wanted is None:
             return edits[0].key, trace.before if undone else trace.after
         lone = undone and len(edits) == 1 and edits[0].table is Table.PROCEDURES and edits[0].before
         return (edits[0].key, None) if lone else None
 
     def refresh(self) -> None:
         """Follow the procedure, with the caret and any waiting words on the step that they were on."""
+        if self.session.reader.applying:
+            self._show_readings()
+            return
         old, spot, typed = self.lines, self.spot, self._typed
         if self._wanted:
             self._show()
@@ -120,7 +131,7 @@ class Manuscript(Outline):
         self._original, self._wanted, before = None, (spot, anchor), self._resting
         try:
             if edits := self.session.history.do(label, [SetProcedure(self.name, self.written(lines))]):
-                self._traces[id(edits)] = Trace(edits, before, spot)
+                self._traces[label, id(edits[0].before)] = Trace(edits[0].before, before, spot)
                 if edits[0].before.approval:
                     self.session.told.emit(f"Revision {self.procedure.revision} is begun, as a draft.")
             else:
@@ -163,7 +174,8 @@ class Manuscript(Outline):
         procedure = structs.replace(self.procedure, steps=nested(lines))
         place = next(islice(outline(procedure.steps), row, None))[0]
         before, now = (desk.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
-        return retyped(step, before, now)
+        # An assumed reading was of the old words, and is no correction of the author's.
+        return retyped(with_reading(step, before) if step.basis is Basis.ASSUMED else step, before, now)
 
     def marks(self, row: Row) -> Reading:
         """A key must show at once, so until the next glance the marks only move with their words."""
@@ -184,10 +196,18 @@ class Manuscript(Outline):
         super().focusOutEvent(event)
         self.settle()
 
-    def _show(self) -> None:
-        self.show_procedure(
-            self.session.ontology.procedures[self.name], self.session.desk.assessment(self.name)
-        )
+    def _show(self, typed: int | None = None) -> None:
+        procedure = self.session.ontology.procedures[self.name]
+        self.show_procedure(procedure, self.session.desk.assessment(self.name), typed)
+
+    def _show_readings(self) -> None:
+        """No words have changed, so the typing and the selection go on, and the caret stays where it is seen."""
+        caret, bar = self.cursorRect(), self.verticalScrollBar()
+        self._show(self._typed)
+        if self.viewport().rect().intersects(caret):
+            if bar.value():
+                bar.setValue(bar.value() + self.cursorRect().top() - caret.top())
+            self.bring_into_sight()
 
     def _is_whole(self) -> bool:
         return self.document().blockCount() == len(self.rows)
@@ -209,7 +229,8 @@ class Manuscript(Outline):
             if self._typed != row:
                 self._marked = self.rows[row].text, super().marks(self.rows[row])
             self._typed = row
-            self.show_row(row, self.rows[row]._replace(text=words))
+            # The status and the faults were those of the old words.
+            self.show_row(row, self.rows[row]._replace(text=words, status=None, faults=()))
             self._glance.start()
             self._pause.start()
 
@@ -238,6 +259,8 @@ class Manuscript(Outline):
         if (row := self._typed) is not None and self.hasFocus():
             understood = self.typesetter.understanding(step := self._reading(row))
             self._marked = self.rows[row].text, super().marks(self.rows[row])
+            # A line that came and went with each pause would shake the steps below.
+            understood = understood or ((UNREAD,) if self.rows[row].understood else ())
             self.show_row(row, self.rows[row]._replace(understood=understood))
             self.bring_into_sight()
             self.glanced.emit()

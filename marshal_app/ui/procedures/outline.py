@@ -19,7 +19,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip, QWidget
 
 from marshal_app.ui.procedures.gutter import SPACING, STATUS_WIDTH, Gutter, paint_marks, text_left
-from marshal_app.ui.procedures.lines import differing
 from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.procedures.rows import Row, Typesetter, characters, units
 from marshal_app.ui.session import Session
@@ -27,6 +26,7 @@ from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, L, scaled
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment
+from marshal_core.model.outlining import differing
 from marshal_core.model.procedures import Place, Procedure, Step
 
 _WIDEST = 820  # beyond which a line is hard to read
@@ -46,6 +46,7 @@ class Outline(QTextEdit):
     """
 
     moved = Signal()  # the caret, to another step
+    laid_out = Signal()  # a row, or the room that it takes, has changed
 
     def __init__(self, session: Session, heading: QWidget) -> None:
         super().__init__()
@@ -76,10 +77,14 @@ class Outline(QTextEdit):
         heading.setParent(self.viewport())
         heading.setCursor(Qt.CursorShape.ArrowCursor)
 
-    def show_procedure(self, procedure: Procedure, assessment: Assessment | None = None) -> None:
-        """Only the steps that differ from those shown are set again."""
+    def show_procedure(
+        self, procedure: Procedure, assessment: Assessment | None = None, typed: int | None = None
+    ) -> None:
+        """Only the steps that differ from those shown are set again. The `typed` row stays as it looks."""
         self.procedure, self.assessment = procedure, assessment
         rows = self.typesetter.rows(procedure, assessment)
+        if typed is not None:
+            rows[typed] = self.rows[typed]._replace(line=rows[typed].line)
         start, old_stop, new_stop = differing([row.text for row in self.rows], [row.text for row in rows])
         with self._changing() as cursor:
             if start < max(old_stop, new_stop):
@@ -194,8 +199,8 @@ class Outline(QTextEdit):
                 if (band := self.band(index)).intersects(QRectF(event.rect())):
                     row, text = self.rows[index], self.text_area(index)
                     self.paint_behind(painter, index, band)
-                    self.gutter.paint(painter, row, text, band, marks := self.marks(row))
-                    paint_marks(painter, self.block(index), QPointF(0, text.top()), marks)
+                    self.gutter.paint(painter, row, text, band)
+                    paint_marks(painter, self.block(index), QPointF(0, text.top()), self.marks(row))
         super().paintEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -232,9 +237,10 @@ class Outline(QTextEdit):
         if not self.band(index).contains(QPointF(point)):
             return ""
         if point.x() < STATUS_WIDTH and row.status and self.assessment:
-            return f"{STATUSES[row.status].title}. {self.assessment.unchecked.get(row.place, '')}".strip()
+            why = self.assessment.unchecked.get(row.place) or self.assessment.assumed.get(row.place, "")
+            return f"{STATUSES[row.status].title}. {why}".strip()
         if point.y() > self.text_area(index).bottom():
-            return "How Marshal read the step. It filled in what is slanted." if row.understood else ""
+            return "How Marshal read the step. Click to correct it." if row.understood else ""
         column, marks = self.spot_at(self.cursorForPosition(point).position()).column, self.marks(row)
         for start, end, (kind, name) in marks.spans:
             if start <= column < end:
@@ -268,6 +274,7 @@ class Outline(QTextEdit):
                 cursor.setPosition(self.block(index).position())
                 cursor.setBlockFormat(margins)
         self._frame()
+        self.laid_out.emit()
 
     def _fit_heading(self) -> None:
         width = min(self.viewport().width(), _WIDEST)

@@ -66,10 +66,8 @@ class StepReader(QObject):
         procedure = self.session.ontology.procedures.get(name)
         if procedure and not procedure.approval and (places := places_to_read(procedure, unread, self.chosen)):
             self._unread[name] = {procedure.step(place).text for place in places}
-            if not self.session.history.undone:
-                self._asked[name] = next(self._tickets)
-                self.send(AskReadings(name, self._asked[name], places))
-        self.changed.emit()
+            self._asked[name] = next(self._tickets)
+            self.send(AskReadings(name, self._asked[name], places))
 
     def awaited(self, name: str) -> set[str]:
         """The words of a procedure's steps that are being read."""
@@ -84,7 +82,7 @@ class StepReader(QObject):
 
     def _follow(self, edits: Sequence[Edit]) -> None:
         history = self.session.history
-        is_new = not history.undone and edits is not self._redoable
+        is_new = edits is not self._redoable
         self._redoable = history.undone[-1].edits if history.undone else ()
         if self._process:
             self._process.apply(edits)
@@ -92,7 +90,8 @@ class StepReader(QObject):
             return
         self._shown = self._alternatives = None
         if history.undone:
-            self._asked.clear()
+            self._asked.clear()  # Their steps are read after the next edit, so that redoing stays possible.
+            return
         rewritten = [edit for edit in edits if edit.table is Table.PROCEDURES]
         for _, name, before, after in rewritten:
             if is_new and len(rewritten) == 1 and before and after:
@@ -105,7 +104,9 @@ class StepReader(QObject):
     def _follow_rename(self, renames: dict[Ref, str]) -> None:
         for (kind, old), new in renames.items():
             if kind is Kind.PROCEDURE and old in self._unread:
-                self.read(new, self._unread.pop(old))
+                self._unread[new] = self._unread.pop(old)
+                if not self.session.history.undone:
+                    self.read(new, ())
 
     def _hear(self, reply: object) -> None:
         if not isinstance(reply, Readings):
@@ -123,7 +124,7 @@ class StepReader(QObject):
         if reply.settled:
             del self._asked[name], self._unread[name]
         changes = [SetProcedure(name, with_readings(procedure, reply.readings))]
-        latest = history.done[-1].edits if history.done else []
+        latest = history.done[-1].edits if history.done and not history.undone else []
         self.applying = True
         try:
             if any((edit.table, edit.key) == (Table.PROCEDURES, name) for edit in latest):

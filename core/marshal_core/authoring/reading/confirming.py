@@ -1,0 +1,54 @@
+"""What an author can confirm of a step, and the readings to choose among."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from msgspec import structs
+
+from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading.updating import meaning, with_reading
+from marshal_core.model.assessment import Assessment
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.wording import is_heading
+
+
+class Doubt(Enum):
+    """What confirming a step would say."""
+
+    READING = auto()  # its links are what its words mean
+    HEADING = auto()  # it does not govern the steps under it
+    FREE_TEXT = auto()  # it changes nothing that is checked
+
+
+def doubts(procedure: Procedure, assessment: Assessment) -> dict[Place, Doubt]:
+    """The steps that a person can confirm, in order. One that only relies on such a step is not among them."""
+    found = {}
+    for place, step in outline(procedure.steps):
+        if step.basis is Basis.ASSUMED:
+            found[place] = Doubt.READING
+        elif step.kind is StepKind.TEXT and step.text and step.basis is Basis.WORDS:
+            found[place] = Doubt.HEADING if is_heading(step) else Doubt.FREE_TEXT
+    return found
+
+
+def confirmed(step: Step) -> Step:
+    return structs.replace(step, basis=Basis.CONFIRMED)
+
+
+def as_free_text(step: Step) -> Step:
+    """With its words and its details, and no reading."""
+    return with_reading(step, Step())
+
+
+def choices(step: Step, reading: Reading) -> tuple[Step, ...]:
+    """The step as it is, then as each other reading would make it, the best first.
+
+    Free text comes last, unless the step is that already.
+    """
+    found = {meaning(step): step}
+    for read in (reading.step, *reading.alternatives):
+        if read.kind is not StepKind.TEXT:
+            found.setdefault(meaning(read), structs.replace(with_reading(step, read), basis=Basis.ASSUMED))
+    found.setdefault(meaning(free := as_free_text(step)), free)
+    return tuple(found.values())
