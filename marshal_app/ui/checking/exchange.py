@@ -47,6 +47,8 @@ def import_procedure(parent: QWidget, session: Session) -> None:
 
     procedures, left_out = patiently(parent, f"Reading {path.name}", read)
     session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
+    for name, procedure in procedures.items():
+        session.reader.read(name, (step.text for _, step in outline(procedure.steps)))
     session.reveal(Caret(next(iter(procedures))))
     steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
     loose = sum(step.kind is StepKind.TEXT and not is_heading(step) for step in steps)

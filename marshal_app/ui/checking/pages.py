@@ -8,10 +8,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from marshal_app.ui.checking.faults import Faults, Verdict, Waivers
+from marshal_app.ui.checking.questions import DidYouMean, UnsureLimit
 from marshal_app.ui.checking.repairs import Repairs
 from marshal_app.ui.checking.section import Section
 from marshal_app.ui.checking.terms import UnknownWords
-from marshal_app.ui.checking.unchecked import Unchecked
+from marshal_app.ui.checking.unchecked import Assumed, Unchecked
 from marshal_app.ui.checking.world import WorldAtStep
 from marshal_app.ui.library.neighbours import Similar
 from marshal_app.ui.library.suggestions import Customs, NextSteps
@@ -24,10 +25,13 @@ from marshal_app.ui.widgets.theme import M
 # From the top of the page down.
 SECTIONS: tuple[Callable[[Session], Section], ...] = (
     Verdict,
+    UnsureLimit,
+    DidYouMean,
     UnknownWords,
     Faults,
     Repairs,
     Waivers,
+    Assumed,
     Unchecked,
     NextSteps,
     Customs,

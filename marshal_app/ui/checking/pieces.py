@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy, QWidget
 
-from marshal_app.ui.widgets.controls import column, frame, row
+from marshal_app.ui.widgets.controls import Part, column, frame, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, glyph
 
@@ -63,3 +63,11 @@ class WideButton(QPushButton):
 
     def sizeHint(self) -> QSize:
         return self._layout.sizeHint()
+
+
+def question_card(
+    title: str, detail: str, answers: Mapping[str, Callable[[], object]], *below: Part
+) -> QWidget:
+    heading = column(signed("question", Tone.WARN, title, "strong", detail), margin=(S, XS))
+    offers = (WideButton(text, signed("arrow-right", Tone.ACCENT, text), run) for text, run in answers.items())
+    return frame(column(heading, *offers, *below, gap=0, margin=XS), "card")

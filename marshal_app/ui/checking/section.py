@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from msgspec import structs
 from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, row
+from marshal_core.model.changes import SetProcedure
 from marshal_core.model.grammar import spaced
+from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Place, Procedure, Step
 
 T = TypeVar("T")
@@ -54,6 +57,11 @@ class Section(Remark):
         """Speak about `procedure`, with the author at `caret`."""
         raise NotImplementedError
 
+    def refresh_if_current(self) -> None:
+        """For news from the background, which may come while the page is out of sight or behind an edit."""
+        if self.caret == self.session.subject and self.ontology.procedures.get(self.caret.procedure) is self.procedure:
+            self.refresh()
+
     def rest(self) -> None:
         """The page has gone out of sight."""
 
@@ -71,6 +79,13 @@ class Section(Remark):
         if not (current := self.ontology.procedures.get(name) == shown):
             self.session.warned.emit("The procedure has changed since. Nothing was done: please look again.")
         return current
+
+    def replace_step(self, label: str, step: Step) -> None:
+        """Put another in place of the step at the caret, unless the procedure has changed since it was shown."""
+        name, place, procedure = self.caret.procedure, self.caret.place, self.procedure
+        if place and self.is_current():
+            step = structs.replace(step, children=procedure.step(place).children)
+            self.session.attempt(label, [SetProcedure(name, replaced(procedure, place, step))])
 
     def folded(
         self, items: Sequence[T], room: int, wanted: Callable[[T], bool] | None = None

@@ -7,14 +7,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.checking.pieces import WideButton, signed
+from marshal_app.ui.checking.pieces import question_card
 from marshal_app.ui.checking.relinking import with_relinking
 from marshal_app.ui.checking.section import Section, links
 from marshal_app.ui.ontology.editing import picked, picker
 from marshal_app.ui.session import Session
-from marshal_app.ui.widgets.controls import button, column, frame
+from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.dialogs import Form
-from marshal_app.ui.widgets.theme import XS, S, Tone
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.changes import AddInstance
@@ -22,7 +21,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS
+from marshal_core.model.procedures import REMARKS, Basis
 from marshal_core.model.records import Origin
 from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import is_heading
@@ -47,17 +46,28 @@ class UnknownWords(Section):
         self._advice: dict[Unknown, tuple[Resolution, ...]] = {}
         self._asked: object = None
         session.answered.connect(self._hear)
+        session.reader.changed.connect(self.refresh_if_current)
 
     def refresh(self) -> None:
-        desk, step, place = self.session.desk, self.step, self.caret.place
-        self._words = ()
-        if step and place and step.text and step.kind not in REMARKS and not is_heading(step):
-            self._words = desk.linker.link(step.text, self.procedure, place, desk.world).unknown[:_WORDS]
+        desk = self.session.desk
+        self._words = self._unknown()[:_WORDS]
         if (asked := (self.caret.procedure, self._words, desk.epoch)) != self._asked:
             self._asked, self._advice = asked, {}
             for word in self._words:
                 self.session.assistant.send(AskTerm(word, Origin(stamp(), self.caret.procedure)))
         self._show()
+
+    def _unknown(self) -> Sequence[Unknown]:
+        """A word is new only once reading by meaning has made nothing of it either."""
+        desk, reader, step, place = self.session.desk, self.session.reader, self.step, self.caret.place
+        if not (step and place and step.text) or step.kind in REMARKS or is_heading(step):
+            return ()
+        if step.basis is Basis.CONFIRMED or step.text in reader.awaited(self.caret.procedure):
+            return ()
+        if step.basis is Basis.ASSUMED:
+            reading = reader.alternatives(self.caret)
+            return reading.unknown if reading else ()
+        return desk.linker.link(step.text, self.procedure, place, desk.world).unknown
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, TermAdvice) and answer.word in self._words:
@@ -70,18 +80,14 @@ class UnknownWords(Section):
 
     def _card(self, word: Unknown, options: Sequence[Resolution] | None) -> QWidget:
         waiting = "" if options else "Thinking…" if options is None else "It can stay as plain text."
-        title = signed("question", Tone.WARN, f"“{word.text}” is new to Marshal", "strong", waiting)
-        offers = [
-            WideButton(o.label, signed("arrow-right", Tone.ACCENT, o.label), partial(self._take, word, o))
-            for o in options or ()
-        ]
+        offers = {option.label: partial(self._take, word, option) for option in options or ()}
         others = []
         if self.session.catalogue.names[word.kind].ordered:
             others.append(button("Same as…", partial(self._pick_synonym, word), "link"))
         new = next((o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None)
         if new and self.ontology.categories:
             others.append(button("New, under…", partial(self._pick_category, word, new), "link"))
-        return frame(column(column(title, margin=(S, XS)), *offers, links(*others), gap=0, margin=XS), "card")
+        return question_card(f"“{word.text}” is new to Marshal", waiting, offers, links(*others))
 
     def _take(self, word: Unknown, option: Resolution) -> None:
         try:

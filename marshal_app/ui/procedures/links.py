@@ -43,11 +43,14 @@ class Links(QFrame):
         self.condition = ConditionEditor(self.session.catalogue, "Condition", "What should be so")
         self.times = field("Times", "How often, or at most")
         self.arguments: list[CompletingField] = []
-        kind = frame(row((self.kind, 1), again, gap=XS))
+        self._adder = icon_button("plus", "Add another action to this step", self._add_action, 16)
+        remover = icon_button("minus", "Remove this action from the step", self._remove_action, 16)
+        kind = frame(row((self.kind, 1), self._adder, again, gap=XS))
+        self._part = frame(row((self.which, 1), remover, gap=XS))
         self._form = form(
             {
                 "Kind": kind,
-                "Part": self.which,
+                "Part": self._part,
                 "Action": self.target,
                 "Condition": self.condition,
                 "Times": self.times,
@@ -89,9 +92,23 @@ class Links(QFrame):
         names = [action_name(self.session.ontology, step, index) for index in range(len(step.links))]
         index = self._index()
         self.which.clear()
-        self.which.addItems([f"{number}. {capitalised(name)}" for number, name in enumerate(names, 1)])
+        self.which.addItems([f"{n} of {len(names)}: {name}" for n, name in enumerate(names, 1)])
         self.which.setCurrentIndex(index)
-        self._show_row(self.which, "Part" * (len(names) > 1))
+        self._show_row(self._part, "Part" if len(names) > 1 else "")
+        self._adder.setVisible(step.kind is StepKind.ACTION and bool(step.links))
+
+    def _add_action(self) -> None:
+        self.session.settling.emit()
+        step = self.page.step
+        self._change(with_link(step, len(step.links), Link("")))
+        self.which.setCurrentIndex(len(step.links))
+        self.refresh()
+        self.target.setFocus()
+
+    def _remove_action(self) -> None:
+        self.session.settling.emit()
+        step, index = self.page.step, self._index()
+        self._change(structs.replace(step, links=step.links[:index] + step.links[index + 1 :]))
 
     def _index(self) -> int:
         """Which of the step's links the form shows."""
