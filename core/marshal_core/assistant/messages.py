@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.reading.rereading import Rereading
 from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
@@ -29,10 +30,7 @@ class Apply(Struct, frozen=True):
 
 
 class Pause(Struct, frozen=True):
-    """Stop the long work: analysis until the next edit or change of settings, or a reading of the library.
-
-    Other questions are still answered.
-    """
+    """Stop analysing until the next edit or change of settings. Questions are still answered."""
 
 
 class AskInstance(Struct, frozen=True):
@@ -117,6 +115,19 @@ class Readings(Struct, frozen=True):
     settled: bool
 
 
+class AskRereading(Struct, frozen=True):
+    """Answered by the reader with a Reread."""
+
+    procedure: str
+
+
+class Reread(Struct, frozen=True):
+    """How a stored procedure would change if it were read again, or None if it could not be read."""
+
+    procedure: str
+    rereading: Rereading | None
+
+
 class Findings(Struct, frozen=True):
     """All findings so far, decided ones too, which replace the earlier ones. Most urgent first.
 
@@ -142,7 +153,15 @@ class Trouble(Struct, frozen=True):
 
 
 Question = (
-    AskInstance | AskCategory | AskInsights | AskTerm | AskPrecedents | AskSurvey | AskModels | AskReadings
+    AskInstance
+    | AskCategory
+    | AskInsights
+    | AskTerm
+    | AskPrecedents
+    | AskSurvey
+    | AskModels
+    | AskReadings
+    | AskRereading
 )
 Request = Load | Apply | Pause | Settings | Question
 Reply = (
@@ -158,4 +177,5 @@ Reply = (
     | Survey
     | Standing
     | Readings
+    | Reread
 )

@@ -12,14 +12,17 @@ from marshal_core.assistant.messages import (
     Apply,
     AskAlternatives,
     AskReadings,
+    AskRereading,
     Load,
     Readings,
     Reply,
     Request,
+    Reread,
     Trouble,
 )
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading.rereading import reread
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place
 from marshal_core.simulation.world import World
@@ -38,7 +41,7 @@ class Reader:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._waiting: deque[Request] = deque()
-        self._ontology = Ontology()
+        self._ontology, self._by_meaning = Ontology(), False
         self._linker, self._world = Linker(self._ontology), World(self._ontology)
 
     def serve(self) -> None:
@@ -54,7 +57,7 @@ class Reader:
             match request:
                 case Load(_, ontology):
                     encoder = Encoder.installed()
-                    self._ontology, self._world = ontology, World(ontology)
+                    self._ontology, self._world, self._by_meaning = ontology, World(ontology), bool(encoder)
                     self._linker = Linker(ontology, Meanings(encoder) if encoder else None)
                 case Apply(_, edits):
                     self._ontology.apply(edits)
@@ -62,11 +65,15 @@ class Reader:
                     self._linker.follow(edits)
                 case AskReadings() if not self._is_ended(request):
                     yield from self._readings(request)
+                case AskRereading(name):
+                    yield Reread(name, reread(self._linker, self._world, name, self._by_meaning))
         except Exception as error:
             log.error("The reader failed", exc_info=error)
             yield Trouble(f"Reading the steps failed: {error}")
             if isinstance(request, AskReadings):
                 yield Readings(request.ticket, {}, settled=True)
+            elif isinstance(request, AskRereading):
+                yield Reread(request.procedure, None)
 
     def _readings(self, question: AskReadings) -> Iterator[Readings]:
         procedure = self._ontology.procedures[question.procedure]

@@ -13,6 +13,7 @@ from marshal_app.ui.checking.exchange import (
     open_procedure,
     print_procedure,
 )
+from marshal_app.ui.checking.rereading import read_library
 from marshal_app.ui.checking.usage import show_usage
 from marshal_app.ui.commands import Command
 from marshal_app.ui.exchange.commands import guarded
@@ -30,6 +31,13 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
         Command("Export the procedure…", files, guard(export_procedure), "Ctrl+Shift+E", "export", is_open),
         Command("Print the procedure…", files, guard(print_procedure), "Ctrl+P", "printer", is_open),
         Command("Go to the next fault", check, guard(_next_fault), "F8", "x-circle", is_open),
+        Command(
+            "Read the library again…",
+            check,
+            guard(read_library),
+            symbol="books",
+            enabled=lambda: session.ontology.procedures,
+        ),
         Command(
             "Edit this step's action…",
             check,

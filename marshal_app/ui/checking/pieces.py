@@ -69,5 +69,7 @@ def question_card(
     title: str, detail: str, answers: Mapping[str, Callable[[], object]], *below: Part
 ) -> QWidget:
     heading = column(signed("question", Tone.WARN, title, "strong", detail), margin=(S, XS))
-    offers = (WideButton(text, signed("arrow-right", Tone.ACCENT, text), run) for text, run in answers.items())
+    offers = (
+        WideButton(text, signed("arrow-right", Tone.ACCENT, text), run) for text, run in answers.items()
+    )
     return frame(column(heading, *offers, *below, gap=0, margin=XS), "card")

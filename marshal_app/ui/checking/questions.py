@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 
 from marshal_app.ui.checking.pieces import question_card
 from marshal_app.ui.checking.section import Section
-from marshal_app.ui.procedures.captions import quoted, reading_text
+from marshal_app.ui.procedures.captions import quoted, reading_phrase
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column
 from marshal_core.authoring.reading.confirming import choices, confirmed
@@ -44,7 +44,7 @@ class DidYouMean(Section):
             return
         reading = reader.alternatives(self.caret)
         others = [c for c in choices(step, reading)[1:] if c.kind is not StepKind.TEXT] if reading else []
-        offers = {reading_text(self.ontology, other): other for other in others[:_OFFERED]}
+        offers = {reading_phrase(self.ontology, other): other for other in others[:_OFFERED]}
         unread = step.unread or (reading.step.unread if reading and step.kind is StepKind.TEXT else ())
         detail = f"Marshal did not understand {quoted(unread)}." if unread else ""
         if installed_folder() is None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
 from marshal_app.ui.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
@@ -13,7 +15,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
-from marshal_core.model.wording import display, duration_text, quantity_text, step_text
+from marshal_core.model.wording import display, duration_text, quantity_text, reading_text
 
 GAP = "  ·  "
 
@@ -46,7 +48,7 @@ def role_title(variable: str) -> str:
 
 def understanding(ontology: Ontology, step: Step) -> tuple[Caption, ...]:
     """Nothing for plain text. A step that is worded from its links has only its details."""
-    phrase = reading_text(ontology, step) if step.text else ""
+    phrase = reading_phrase(ontology, step) if step.text else ""
     pieces = tuple(filter(None, (phrase, *_details(ontology, step, linked=bool(phrase)))))
     symbol = KINDS[step.kind].symbol if phrase else "user" if step.actor else "sliders-horizontal"
     captions = [Caption(symbol, Tone.MUTED, pieces)] if pieces else []
@@ -68,14 +70,14 @@ def quoted(passages: Sequence[str]) -> str:
     return listed([f"“{passage}”" for passage in passages])
 
 
-def reading_text(ontology: Ontology, step: Step) -> str:
+def reading_phrase(ontology: Ontology, step: Step) -> str:
     """What a step is taken to mean, as a plain phrase. Free text and remarks have none."""
     if step.kind is StepKind.TEXT and step.basis is Basis.CONFIRMED:
         return "Confirmed: changes nothing that is checked"
     if step.kind in (StepKind.TEXT, *REMARKS) or step.text == KINDS[step.kind].title:
         return ""
     if step.links or step.condition or step.times is not None:
-        return step_text(ontology, Step(step.kind, "", step.links, step.condition, step.times))
+        return reading_text(ontology, structs.replace(step, quantity=None, seconds=None))
     return KINDS[step.kind].title
 
 

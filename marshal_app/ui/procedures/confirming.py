@@ -97,7 +97,9 @@ class Confirming(QObject):
         page.change("Show another reading", readings[position])
         last = position + 1 == len(readings)
         self.session.told.emit(
-            "None of these: the step is free text." if last else f"Reading {position + 1} of {len(readings) - 1}"
+            "None of these: the step is free text."
+            if last
+            else f"Reading {position + 1} of {len(readings) - 1}"
         )
         self.changed.emit()
 

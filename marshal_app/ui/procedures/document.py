@@ -134,7 +134,9 @@ class Document(QWidget):
         confirm, next_reading = self.confirming.confirm, self.confirming.next_reading
         return [
             self._command("Confirm the reading", "reading", confirm, CONFIRM_KEY, "check"),
-            self._command("Show the next reading", "reading", next_reading, NEXT_READING_KEY, "arrows-left-right"),
+            self._command(
+                "Show the next reading", "reading", next_reading, NEXT_READING_KEY, "arrows-left-right"
+            ),
             self._command("Step details", "change", self._enter_details, "Ctrl+Return", "sliders-horizontal"),
             self._command("Add a picture…", "change", self.details.add_pictures, symbol="image"),
             self._command(

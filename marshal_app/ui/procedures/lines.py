@@ -11,7 +11,6 @@ from marshal_core.model.outlining import differing
 from marshal_core.model.procedures import Step, StepKind, outline
 
 
-
 class Line(NamedTuple):
     """The step has no children: they are the deeper lines that follow."""
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -64,7 +65,11 @@ class StepReader(QObject):
         unread = self._unread.pop(name, set()).union(texts)
         self._asked.pop(name, None)
         procedure = self.session.ontology.procedures.get(name)
-        if procedure and not procedure.approval and (places := places_to_read(procedure, unread, self.chosen)):
+        if (
+            procedure
+            and not procedure.approval
+            and (places := places_to_read(procedure, unread, self.chosen))
+        ):
             self._unread[name] = {procedure.step(place).text for place in places}
             self._asked[name] = next(self._tickets)
             self.send(AskReadings(name, self._asked[name], places))
@@ -79,6 +84,15 @@ class StepReader(QObject):
             self._shown, self._alternatives = (caret, next(self._tickets)), None
             self.send(AskAlternatives(caret.procedure, self._shown[1], (caret.place,)))
         return self._alternatives if caret.place else None
+
+    @contextmanager
+    def storing(self) -> Iterator[None]:
+        """For an edit that only stores readings, and so leaves nothing to be read."""
+        self.applying = True
+        try:
+            yield
+        finally:
+            self.applying = False
 
     def _follow(self, edits: Sequence[Edit]) -> None:
         history = self.session.history
@@ -125,14 +139,11 @@ class StepReader(QObject):
             del self._asked[name], self._unread[name]
         changes = [SetProcedure(name, with_readings(procedure, reply.readings))]
         latest = history.done[-1].edits if history.done and not history.undone else []
-        self.applying = True
-        try:
+        with self.storing():
             if any((edit.table, edit.key) == (Table.PROCEDURES, name) for edit in latest):
                 history.amend(changes)
             else:
                 history.do("Read the steps", changes)
-        finally:
-            self.applying = False
 
     def _reload(self) -> None:
         self._shown = self._alternatives = None

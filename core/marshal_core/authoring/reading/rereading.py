@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
-from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.errors import ChangeError
@@ -14,7 +14,10 @@ from marshal_core.model.facts import Literal
 from marshal_core.model.formulas import walk
 from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, numbers, outline
-from marshal_core.simulation.world import World
+
+if TYPE_CHECKING:
+    from marshal_core.authoring.reading.linking import Linker
+    from marshal_core.simulation.world import World
 
 LABEL = "Read the library again"
 
@@ -53,15 +56,20 @@ def reread_library(linker: Linker, world: World, by_meaning: bool = True) -> Ite
     Confirmed steps, words, values and limits stay as they are. A linker that has no encoder does not read
     `by_meaning`, and so knows no better than what was assumed: only an exact reading replaces one then.
     """
-    for name, procedure in sorted(linker.ontology.procedures.items()):
-        read, numbered = dict(outline(linker.link_all(procedure, world).steps)), numbers(procedure.steps)
-        steps = tuple(
-            RereadStep(place, numbered[place], step, after)
-            for place, step in outline(procedure.steps)
-            if (after := _taken(step, read[place], by_meaning)) != step
-        )
-        if steps:
-            yield Rereading(name, procedure, steps)
+    rereadings = (reread(linker, world, name, by_meaning) for name in sorted(linker.ontology.procedures))
+    return (rereading for rereading in rereadings if rereading.steps)
+
+
+def reread(linker: Linker, world: World, name: str, by_meaning: bool = True) -> Rereading:
+    """One procedure's, which has no steps if none would change."""
+    procedure = linker.ontology.procedures[name]
+    read, numbered = dict(outline(linker.link_all(procedure, world).steps)), numbers(procedure.steps)
+    steps = tuple(
+        RereadStep(place, numbered[place], step, after)
+        for place, step in outline(procedure.steps)
+        if (after := _taken(step, read[place], by_meaning)) != step
+    )
+    return Rereading(name, procedure, steps)
 
 
 def _taken(old: Step, new: Step, by_meaning: bool) -> Step:

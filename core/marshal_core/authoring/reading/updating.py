@@ -33,7 +33,9 @@ def affected(before: Procedure, after: Procedure) -> set[str]:
     return {*worded, *(step.text for _, step in around if step.basis is Basis.ASSUMED)}
 
 
-def places_to_read(procedure: Procedure, texts: Collection[str], chosen: Collection[Step]) -> tuple[Place, ...]:
+def places_to_read(
+    procedure: Procedure, texts: Collection[str], chosen: Collection[Step]
+) -> tuple[Place, ...]:
     """The open steps that have these words. `chosen` are readings that the author picked."""
     return tuple(
         place
@@ -76,7 +78,9 @@ def with_readings(procedure: Procedure, readings: Mapping[Place, Reading]) -> Pr
         for index, step in enumerate(steps):
             if reading := readings.get(place := (*above, index)):
                 step = with_reading(step, reading.step)
-            found.append(structs.replace(step, children=updated(step.children, place)) if step.children else step)
+            found.append(
+                structs.replace(step, children=updated(step.children, place)) if step.children else step
+            )
         return tuple(found)
 
     return structs.replace(procedure, steps=updated(procedure.steps, ()))
