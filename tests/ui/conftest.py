@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
+from marshal_core.assistant.client import READER
+from tests.ui.reader import ScriptedReader
 from tests.ui.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
 
 
@@ -56,7 +58,10 @@ def plant(tmp_path):
 
 @pytest.fixture
 def scripted(monkeypatch):
-    monkeypatch.setattr("marshal_app.ui.session.Assistant", ScriptedAssistant)
+    def start(on_reply, service=None):
+        return (ScriptedReader if service is READER else ScriptedAssistant)(on_reply)
+
+    monkeypatch.setattr("marshal_app.ui.session.Assistant", start)
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ PROBLEM = """(define (problem today) (:domain plant)
 
 
 class ScriptedAssistant:
-    def __init__(self, on_reply, service=None):
+    def __init__(self, on_reply):
         self.on_reply, self.revision, self.requests = on_reply, 0, []
 
     def load(self, ontology):

@@ -84,7 +84,7 @@ class Section(Remark):
         return current
 
     def replace_step(self, label: str, step: Step) -> None:
-        """Put another in place of the step at the caret, unless the procedure has changed since it was shown."""
+        """Put another in place of the step at the caret, unless the procedure has changed meanwhile."""
         name, place, procedure = self.caret.procedure, self.caret.place, self.procedure
         if place and self.is_current():
             step = structs.replace(step, children=procedure.step(place).children)

@@ -30,7 +30,7 @@ Mark = TypeVar("Mark", Span, Unknown)
 
 
 class Trace(NamedTuple):
-    """Where the caret was around an edit. It holds the procedure before, so that its identity stays its own."""
+    """Where the caret was around an edit. It holds the old procedure, whose identity is its key."""
 
     procedure: Procedure
     before: Spot
@@ -201,7 +201,7 @@ class Manuscript(Outline):
         self.show_procedure(procedure, self.session.desk.assessment(self.name), typed)
 
     def _show_readings(self) -> None:
-        """No words have changed, so the typing and the selection go on, and the caret stays where it is seen."""
+        """No words have changed, so typing and selecting go on, and the caret stays where it is seen."""
         caret, bar = self.cursorRect(), self.verticalScrollBar()
         self._show(self._typed)
         if self.viewport().rect().intersects(caret):

@@ -1,4 +1,4 @@
-"""The window's side of reading by meaning: what to ask the reader's process, and what to do with its answers."""
+"""The window's side of reading by meaning: the questions to the reader's process, and their answers."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ class Doubt(Enum):
 
 
 def doubts(procedure: Procedure, assessment: Assessment) -> dict[Place, Doubt]:
-    """The steps that a person can confirm, in order. One that only relies on such a step is not among them."""
+    """The steps that a person can confirm, in order. Those that only rely on one are left out."""
     found = {}
     for place, step in outline(procedure.steps):
         if step.basis is Basis.ASSUMED:
