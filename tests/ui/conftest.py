@@ -57,9 +57,14 @@ def plant(tmp_path):
 
 
 @pytest.fixture
-def scripted(monkeypatch):
+def analyser():
+    return ScriptedAssistant
+
+
+@pytest.fixture
+def scripted(monkeypatch, analyser):
     def start(on_reply, service=None):
-        return (ScriptedReader if service is READER else ScriptedAssistant)(on_reply)
+        return (ScriptedReader if service is READER else analyser)(on_reply)
 
     monkeypatch.setattr("marshal_app.ui.session.Assistant", start)
 

@@ -24,7 +24,7 @@ from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.rereading import reread
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place
+from marshal_core.model.procedures import Basis, Place
 from marshal_core.simulation.world import World
 from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
@@ -82,7 +82,9 @@ class Reader:
         for place, reading in self._linker.read(procedure, self._world, question.places):
             if self._is_ended(question):
                 return
-            batch[place] = reading
+            # Without the encoder, nothing is known that is better than what was assumed.
+            if self._by_meaning or procedure.step(place).basis is not Basis.ASSUMED:
+                batch[place] = reading
             if monotonic() - began > _BATCH_SECONDS:
                 yield Readings(question.ticket, batch, settled=False)
                 batch, began = {}, monotonic()

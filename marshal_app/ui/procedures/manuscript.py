@@ -18,7 +18,7 @@ from marshal_app.ui.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session import Session
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.retyping import retyped
-from marshal_core.authoring.reading.updating import with_reading
+from marshal_core.authoring.reading.updating import meaning, with_reading
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
 from marshal_core.model.outlining import differing
@@ -174,8 +174,13 @@ class Manuscript(Outline):
         procedure = structs.replace(self.procedure, steps=nested(lines))
         place = next(islice(outline(procedure.steps), row, None))[0]
         before, now = (desk.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
-        # An assumed reading was of the old words, and is no correction of the author's.
-        return retyped(with_reading(step, before) if step.basis is Basis.ASSUMED else step, before, now)
+        chosen = self.session.reader.chosen
+        if step.basis is Basis.ASSUMED and step not in chosen:
+            return retyped(with_reading(step, before), before, now)  # That reading was of the old words.
+        step = retyped(step, before, now)
+        if before.kind is not StepKind.TEXT and meaning(step) != meaning(now):
+            chosen.add(step)  # The author corrected the reading, and the new words do not say otherwise.
+        return step
 
     def marks(self, row: Row) -> Reading:
         """A key must show at once, so until the next glance the marks only move with their words."""

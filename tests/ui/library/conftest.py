@@ -26,8 +26,8 @@ class Prompt(ScriptedAssistant):
 
 
 @pytest.fixture
-def scripted(monkeypatch):
-    monkeypatch.setattr("marshal_app.ui.session.Assistant", Prompt)
+def analyser():
+    return Prompt
 
 
 @pytest.fixture

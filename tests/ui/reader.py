@@ -1,0 +1,66 @@
+"""A reader in the test's own process, which links exact wording, and reads by meaning as the test says."""
+
+from functools import cached_property
+
+from msgspec import structs
+
+from marshal_core.assistant.messages import AskReadings, AskRereading, Readings, Reread
+from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading.rereading import Rereading, RereadStep
+from marshal_core.authoring.reading.updating import is_open
+from marshal_core.model.procedures import Basis, Link, Step, StepKind, numbers, outline
+from marshal_core.simulation.world import World
+
+
+def assumed(*links, unread=()):
+    """As in assumed("stop feed_pump", "close inlet_valve feed_pump")."""
+    links = tuple(Link(target, tuple(arguments)) for target, *arguments in map(str.split, links))
+    return Step(StepKind.ACTION, links=links, basis=Basis.ASSUMED, unread=unread)
+
+
+class ScriptedReader:
+    def __init__(self, on_reply):
+        self.on_reply = on_reply
+        self.meanings = {}  # from words to their readings, the best first
+        self.held = None  # a list, while answers are held back
+
+    def load(self, ontology):
+        self.ontology = ontology
+
+    def apply(self, edits):
+        for follower in vars(self).get("exact", ()):
+            follower.follow(edits)
+
+    @cached_property
+    def exact(self):
+        return Linker(self.ontology), World(self.ontology)
+
+    def send(self, request):
+        procedure = self.ontology.procedures[request.procedure]
+        if isinstance(request, AskReadings):
+            reply = Readings(request.ticket, {at: self.read(procedure, at) for at in request.places}, True)
+        else:
+            assert isinstance(request, AskRereading)
+            steps = tuple(
+                RereadStep(place, numbers(procedure.steps)[place], step, self.read(procedure, place).step)
+                for place, step in outline(procedure.steps)
+                if is_open(step) and step.text in self.meanings
+            )
+            reply = Reread(request.procedure, Rereading(request.procedure, procedure, steps))
+        self.on_reply(reply) if self.held is None else self.held.append(reply)
+
+    def read(self, procedure, place):
+        (linker, world), text = self.exact, procedure.step(place).text
+        if text not in self.meanings:
+            return linker.link(text, procedure, place, world)
+        best, *others = (structs.replace(step, text=text) for step in self.meanings[text])
+        return Reading(best, alternatives=tuple(others))
+
+    def release(self):
+        held, self.held = self.held, None
+        for reply in held:
+            self.on_reply(reply)
+
+    def close(self):
+        pass
