@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from threading import Thread
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -20,7 +19,6 @@ from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN, Edit, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
-from marshal_core.text import units
 from marshal_core.workspace.journal import Journal
 from marshal_core.workspace.workspace import Workspace
 
@@ -67,16 +65,12 @@ class Session(QObject):
         self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
         self.history.listeners.append(self._follow)
         self.school = School(self)
-        # The first step with a value would otherwise wait for the units library.
-        self._warming = Thread(target=units.warm, name="units")
-        self._warming.start()
 
     def close(self) -> None:
         self._open = False
         self.closing.emit()
         self.assistant.close()
         self.journal.close()
-        self._warming.join()
 
     @property
     def subject(self) -> object:

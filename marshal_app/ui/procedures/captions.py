@@ -15,7 +15,7 @@ from marshal_core.model.grammar import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
-from marshal_core.model.wording import display, duration_text, quantity_text, reading_text
+from marshal_core.model.wording import action_tail, display, duration_text, quantity_text, reading_text
 
 GAP = "  ·  "
 
@@ -85,6 +85,8 @@ def _details(ontology: Ontology, step: Step, linked: bool) -> Iterator[str]:
     def named(name: str) -> str:
         return display(ontology, Ref(Kind.INSTANCE, name))
 
+    if linked and step.kind is StepKind.ACTION:
+        yield from dict.fromkeys(action_tail(ontology, link, step.actor) for link in step.links)
     if step.actor and not (linked and step.actor in arguments_of(step)):
         yield f"by {named(step.actor)}"
     if tools := [named(tool) for tool in step.tools if tool not in arguments_of(step)]:

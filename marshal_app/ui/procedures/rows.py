@@ -9,10 +9,12 @@ from typing import NamedTuple
 from marshal_app.ui.procedures.captions import Caption, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
-from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.names import Kind
 from marshal_core.model.procedures import (
     REMARKS,
+    Basis,
     Place,
     Procedure,
     Step,
@@ -21,6 +23,7 @@ from marshal_core.model.procedures import (
     numbers,
     outline,
 )
+from marshal_core.model.substitution import names_in
 from marshal_core.model.wording import is_heading
 
 # A step is one block of the document, so its own line breaks are shown as this character.
@@ -94,9 +97,19 @@ class Typesetter:
             linked = (
                 step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL
             )
-            self._marks[key] = reading._replace(unknown=()) if linked else reading
+            reading = reading._replace(unknown=()) if linked else reading
+            self._marks[key] = reading if step.basis is Basis.WORDS else _marks_by_meaning(row, reading)
         heads_others = procedure.steps and is_heading(procedure.step(row.place))
         return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]
+
+
+def _marks_by_meaning(row: Row, exact: Reading) -> Reading:
+    """Of what exact wording finds, only the names that the step holds. Its unread words are the unknown."""
+    held = names_in(row.step)
+    unread = row.step.unread if row.step.basis is Basis.ASSUMED else ()
+    starts = ((row.text.find(words), words) for words in unread)
+    unknown = tuple(Unknown(at, at + len(words), words, Kind.ACTION) for at, words in starts if at >= 0)
+    return Reading(row.step, tuple(span for span in exact.spans if span.ref in held), unknown)
 
 
 def units(text: str) -> int:

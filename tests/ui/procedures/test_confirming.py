@@ -13,7 +13,12 @@ from tests.ui.procedures.author import fill, sketch, stored, type_steps
 from tests.ui.reader import assumed
 from tests.ui.user import answering, click, control, front, press, settle, wait_until, words, write
 
-KILL, SEAL, BOTH, VAGUE = "Kill the feeder", "Seal off the intake", "Quiet it and seal it up", "Deal with the water"
+KILL, SEAL, BOTH, VAGUE = (
+    "Kill the feeder",
+    "Seal off the intake",
+    "Quiet it and seal it up",
+    "Deal with the water",
+)
 STOP, CLOSE, START = "stop feed_pump", "close inlet_valve feed_pump", "start bilge_pump"
 
 
@@ -41,7 +46,11 @@ def bases(editor):
 
 def hints(screen):
     settle()
-    return {button.accessibleName() for button in screen.document.hints.children()[1:] if button.isWidgetType() and button.isVisible()}
+    return {
+        button.accessibleName()
+        for button in screen.document.hints.children()[1:]
+        if button.isWidgetType() and button.isVisible()
+    }
 
 
 def test_a_step_is_read_after_a_pause_as_part_of_its_typing(editor, session, reader):
