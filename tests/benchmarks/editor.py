@@ -2,16 +2,20 @@
 
 Run it on a display (xvfb-run will do). Every time includes painting the result. The procedures are the
 example's steps, end to end, so that many of them have faults to word. The baseline is a bare QTextEdit.
+
+The steps that are read by meaning are the example's too, with another first word, so that none is exact wording.
+A reading is timed from the end of the pause in typing. Its baseline is the commit of the same words alone.
 """
 
 import shutil
 import tempfile
 from functools import partial
-from itertools import cycle
+from itertools import cycle, pairwise, product
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
@@ -20,11 +24,21 @@ from marshal_app.ui.procedures.lines import flattened, nested
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.procedures import Procedure, StepKind
+from marshal_core.model.procedures import Basis, Procedure, StepKind, outline
 from marshal_resources import example_folder
 from tests.benchmarks.window import idle, report, timed
 
 SENTENCE = "Flight engineer 1 fetches ratchet 2 from the lab toolbox"
+VERBS = {
+    "Fetch": ("Grab", "Collect", "Pick up"),
+    "Go": ("Head over", "Float", "Proceed"),
+    "Open": ("Swing open", "Undo"),
+    "Close": ("Shut", "Seal"),
+    "Remove": ("Take out", "Pull"),
+    "Install": ("Fit", "Mount"),
+    "Stow": ("Put away", "Return"),
+    "Verify": ("Make sure", "Double-check"),
+}
 
 
 def spread(times):
@@ -78,6 +92,68 @@ def edit(window, length):
         report(f"{what}, {length} steps", spread(measured), "16 ms" if baseline else "100 ms", baseline)
 
 
+def own_words(ontology):
+    """All different, so that none is read from the cache."""
+    texts = (step.text for _, p in sorted(ontology.procedures.items()) for _, step in outline(p.steps))
+    parts = [text.partition(" ") for text in dict.fromkeys(texts)]
+    return [
+        f"{VERBS[verb][choice]} {rest}{ending}"
+        for ending, choice, (verb, _, rest) in product(("", " now", " next"), range(3), parts)
+        if choice < len(VERBS.get(verb, ()))
+    ]
+
+
+def until_read(editor):
+    """The gaps between the window's frames, until no step is being read."""
+    loop, timer, times = QEventLoop(), QTimer(interval=1), [perf_counter()]
+
+    def frame():
+        times.append(perf_counter())
+        if not editor.session.reader.awaited(editor.name):
+            loop.quit()
+
+    timer.timeout.connect(frame)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return [1000 * (later - earlier) for earlier, later in pairwise(times)]
+
+
+def assumed(editor):
+    return sum(row.step.basis is Basis.ASSUMED for row in editor.rows)
+
+
+def read(window, length, texts):
+    session, editor = window.files.session, window.bench.screens[0].document.editor
+    session.reveal(Caret(f"steps_{length}"))
+    commits, readings = [], []
+    for tenth, text in enumerate(texts):
+        editor.go(editor.rows[length * tenth // len(texts)].place)
+        QTest.keyClick(editor, Qt.Key.Key_Return)
+        idle(300)
+        QTest.keyClicks(editor, text)
+        idle(100)
+        commits.append(timed(editor.settle))
+        readings.append(commits[-1] + timed(partial(until_read, editor)))
+        editor.offers.dismiss()
+    what = f"Reading after the pause, {length} steps ({assumed(editor)} of {len(texts)} assumed)"
+    report(what, spread(readings), "100 ms", spread(commits))
+    editor.go(editor.rows[0].place)
+    confirmations = [timed(partial(QTest.keyClick, editor, Qt.Key.Key_F9)) for _ in texts]
+    report(f"Confirm, {length} steps", spread(confirmations), "100 ms")
+
+
+def paste(window, texts):
+    session, editor = window.files.session, window.bench.screens[0].document.editor
+    session.do("Write", [SetProcedure("pasted", Procedure("Pasted"))])
+    session.reveal(Caret("pasted"))
+    QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
+    idle(500)
+    gaps = [timed(editor.paste), *until_read(editor)]
+    report(f"Paste and read {len(texts)} steps ({assumed(editor)} assumed)", f"{sum(gaps) / 1000:.1f} s", "4 s")
+    report("Longest frame meanwhile", f"{max(gaps):.0f} ms", "100 ms")
+
+
 def shelve(window, count):
     session, shelf = window.files.session, window.bench.screens[0].shelf
     steps = of_length(session.ontology, 30).steps
@@ -99,9 +175,14 @@ def main():
         while not window.files.session.settled:
             idle(100)
         print("| what | measured | target | baseline |\n| --- | --- | --- | --- |")
+        texts = own_words(window.files.session.ontology)
         edit(window, 30)
         window.activateWindow()
+        read(window, 30, texts[500:510])
         edit(window, 500)
+        window.activateWindow()
+        read(window, 500, texts[510:520])
+        paste(window, texts[:500])
         shelve(window, 10_000)
         window.leave()
     app.quit()
