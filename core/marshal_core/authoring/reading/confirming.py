@@ -8,9 +8,10 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.updating import meaning, with_reading
-from marshal_core.model.assessment import Assessment
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import is_heading
+from marshal_core.simulation.understanding import NO_GAPS, gaps_in
+from marshal_core.simulation.world import World
 
 
 class Doubt(Enum):
@@ -21,14 +22,20 @@ class Doubt(Enum):
     FREE_TEXT = auto()  # it changes nothing that is checked
 
 
-def doubts(procedure: Procedure, assessment: Assessment) -> dict[Place, Doubt]:
+def doubts(world: World, procedure: Procedure) -> dict[Place, Doubt]:
     """The steps that a person can confirm, in order. Those that only rely on one are left out."""
-    found = {}
+    found, gaps = {}, gaps_in(world, procedure)
     for place, step in outline(procedure.steps):
-        if step.basis is Basis.ASSUMED:
-            found[place] = Doubt.READING
-        elif step.kind is StepKind.TEXT and step.text and step.basis is Basis.WORDS:
-            found[place] = Doubt.HEADING if is_heading(step) else Doubt.FREE_TEXT
+        own = gaps.get(place, NO_GAPS)
+        if step.basis is Basis.CONFIRMED or not step.text:
+            continue
+        if step.kind is not StepKind.TEXT:
+            if own.assumed or step.unread or step.basis is Basis.ASSUMED:
+                found[place] = Doubt.READING
+        elif not is_heading(step):
+            found[place] = Doubt.FREE_TEXT
+        elif own.assumed or own.unchecked:
+            found[place] = Doubt.HEADING
     return found
 
 
