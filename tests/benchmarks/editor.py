@@ -150,7 +150,9 @@ def paste(window, texts):
     QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
     idle(500)
     gaps = [timed(editor.paste), *until_read(editor)]
-    report(f"Paste and read {len(texts)} steps ({assumed(editor)} assumed)", f"{sum(gaps) / 1000:.1f} s", "4 s")
+    report(
+        f"Paste and read {len(texts)} steps ({assumed(editor)} assumed)", f"{sum(gaps) / 1000:.1f} s", "4 s"
+    )
     report("Longest frame meanwhile", f"{max(gaps):.0f} ms", "100 ms")
 
 

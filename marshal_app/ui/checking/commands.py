@@ -19,7 +19,7 @@ from marshal_app.ui.commands import Command
 from marshal_app.ui.exchange.commands import guarded
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
-from marshal_core.model.assessment import unwaived
+from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.names import Kind, Ref
 
 
@@ -75,9 +75,9 @@ def _show_usage(parent: QWidget, session: Session) -> None:
 
 def _next_fault(parent: QWidget, session: Session) -> None:
     if isinstance(caret := session.subject, Caret):
-        faults = unwaived(session.desk.assessment(caret.procedure))
+        faults = unwaived(assessment := session.desk.assessment(caret.procedure))
         later = (fault for fault in faults if (fault.place or ()) > (caret.place or ()))
         goal = (fault for fault in faults if fault.place is None and caret.place)
         if fault := next(later, None) or next(goal, None) or next(iter(faults), None):
             session.reveal(caret._replace(place=fault.place))
-        session.told.emit(fault.message if fault else "This procedure has no faults.")
+        session.told.emit(fault.message if fault else f"{headline(assessment)}.")

@@ -5,52 +5,51 @@ from __future__ import annotations
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section, links
-from marshal_app.ui.procedures.looks import STATUSES
+from marshal_app.ui.procedures.confirming import CONFIRM_KEY
+from marshal_app.ui.procedures.looks import STATUSES, standing
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph, shortened
-from marshal_app.ui.widgets.theme import XS, S, Tone
-from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, unwaived
+from marshal_app.ui.widgets.theme import XS, S
+from marshal_core.authoring.reading.confirming import Doubt
+from marshal_core.model.assessment import Fault, FaultKind, Status, headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.formulas import conjuncts
-from marshal_core.model.grammar import counted
+from marshal_core.model.grammar import capitalised, counted
 from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Place, Procedure, Waiver, numbers, outline
+from marshal_core.model.procedures import Place, Waiver, numbers, outline
 from marshal_core.workspace.deciding import stamp
 
 
 class Verdict(Section):
+    """How much was checked and what was found, and how many readings wait for the author."""
+
     def refresh(self) -> None:
-        symbol, tone, title, detail = verdict(
-            self.procedure, self.session.desk.assessment(self.caret.procedure)
-        )
-        self.say((title, detail), lambda: signed(symbol, tone, title, "strong", detail))
+        desk, name = self.session.desk, self.caret.procedure
+        assessment = desk.assessment(name)
+        _, symbol, tone = standing(self.procedure, assessment)
+        extent, _, found = headline(assessment).partition("; ")
+        title, detail = extent, capitalised(found)
+        if unwaived(assessment):
+            title, detail = detail, title
+        elif not self.procedure.steps:
+            symbol, title, detail = (
+                "pencil-simple",
+                "Nothing to check yet",
+                "Each step is checked as you write it.",
+            )
+        waiting = [place for place, doubt in desk.doubts(name).items() if doubt is Doubt.READING]
 
+        def build() -> QLayout:
+            offer = f"{counted(len(waiting), 'reading')} to confirm ({CONFIRM_KEY})"
+            offers = [links(button(offer, partial(self.go, waiting[0]), "link"))] if waiting else []
+            return column(signed(symbol, tone, title, "strong", detail), *offers, gap=0)
 
-def verdict(procedure: Procedure, assessment: Assessment) -> tuple[str, Tone, str, str]:
-    standing = len(unwaived(assessment))
-    waived = len(assessment.faults) - standing
-    unchecked = sum(place is not None for place in assessment.unchecked)
-    counts = (
-        f"{counted(unchecked, 'step')} unchecked" if unchecked else "",
-        f"{waived} waived" if waived else "",
-    )
-    detail = ", ".join(filter(None, counts))
-    if not procedure.steps:
-        return "pencil-simple", Tone.MUTED, "Nothing to check yet", "Each step is checked as you write it."
-    if standing:
-        return "x-circle-fill", Tone.BAD, counted(standing, "fault"), detail
-    if assessment.valid is None:
-        return "circle-dashed", Tone.MUTED, "No faults in what could be checked", detail
-    if waived:
-        return "hand-palm", Tone.WARN, "No faults but those waived", detail
-    met = ", and the goal is met" if any(conjuncts(procedure.goal)) else ""
-    return "check-circle-fill", Tone.GOOD, "No faults", f"Every step can be done{met}."
+        self.say((symbol, title, detail, len(waiting), waiting[:1]), build)
 
 
 class Faults(Section):

@@ -112,8 +112,9 @@ class Repairs(Section):
 
     def _card(self, repair: Repair, first: bool) -> QWidget:
         lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 6)
-        left = len(unwaived(assess(self.session.desk.world, repair.procedure)))
-        outcome = f"Leaves {counted(left, 'fault')}" if left else "Leaves no fault"
+        after = assess(self.session.desk.world, repair.procedure)
+        outcome = f"Leaves {counted(left, 'fault')}" if (left := len(unwaived(after))) else "Leaves no fault"
+        outcome += "" if left or after.valid else " in what is checked"
         times = self._kinds()[repair.kind] if first else 0
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")
         take.setAccessibleName(f"Apply: {repair.label}")
@@ -121,7 +122,7 @@ class Repairs(Section):
             Paragraph(_heading(repair), "strong"),
             *(signed(*line) for line in lines),
             *more(),
-            row(take, (Label(outcome, "muted"), 1)),
+            row(take, (Paragraph(outcome, "muted"), 1)),
             *(
                 [Paragraph(f"You chose this kind for {counted(times, 'similar procedure')}.", "muted")]
                 if times

@@ -9,8 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
-from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed, doubts
-from marshal_core.model.assessment import Assessment
+from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
@@ -41,7 +40,6 @@ class Confirming(QObject):
     def __init__(self, page: Manuscript) -> None:
         super().__init__(page)
         self.page, self.session, self.reader = page, page.session, page.session.reader
-        self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
         self._cycle: Cycle | None = None
         self._waiting: Caret | None = None  # the step whose next reading was asked for before it was known
         self.reader.changed.connect(self._resume)
@@ -112,9 +110,8 @@ class Confirming(QObject):
         return self._doubts().get(self.page.place)
 
     def _doubts(self) -> dict[Place, Doubt]:
-        if self._doubted[0] is not self.page.assessment:
-            self._doubted = self.page.assessment, doubts(self.session.desk.world, self.page.procedure)
-        return self._doubted[1]
+        name = self.page.name
+        return self.session.desk.doubts(name) if name in self.session.ontology.procedures else {}
 
     def _is_seen(self) -> bool:
         page = self.page

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
+from marshal_core.authoring.reading.confirming import Doubt, doubts
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -29,6 +30,7 @@ class Desk:
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
         self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
+        self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
         self._callers: set[str] = set()
         workspace.history.listeners.insert(0, self._follow)
 
@@ -49,6 +51,12 @@ class Desk:
             if any(step.kind is StepKind.CALL for _, step in outline(procedure.steps)):
                 self._callers.add(name)
         return self._assessments[name]
+
+    def doubts(self, name: str) -> dict[Place, Doubt]:
+        """The steps of a procedure that a person can confirm."""
+        if self._doubted[0] is not (assessment := self.assessment(name)):
+            self._doubted = assessment, doubts(self.world, self.ontology.procedures[name])
+        return self._doubted[1]
 
     def named(self, name: str, kind: Kind = Kind.INSTANCE) -> str:
         return display(self.ontology, Ref(kind, name))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -56,14 +57,20 @@ def labelled(step: Step, text: str) -> str:
 
 
 def standing(procedure: Procedure, assessment: Assessment) -> Look:
-    """The verdict on a whole procedure."""
+    """The verdict on a whole procedure in a few words. `headline` gives it in full."""
+    counts = Counter(assessment.statuses.values())
     if faults := len(unwaived(assessment)):
         return STATUSES[Status.INVALID]._replace(title=counted(faults, "fault"))
     if not procedure.steps:
         return STATUSES[Status.UNCHECKED]._replace(title="No steps")
+    if assumed := counts[Status.ASSUMED]:
+        return STATUSES[Status.ASSUMED]._replace(title=f"{assumed:,} of {counts.total():,} assumed")
     if not assessment.valid:
-        checked = Status.VALID in assessment.statuses.values()
-        return STATUSES[Status.UNCHECKED]._replace(title="Partly checked" if checked else "Unchecked")
+        checked = counts.total() - counts[Status.UNCHECKED]
+        extent = (
+            f"{checked:,} of {counts.total():,} checked" if counts[Status.UNCHECKED] else "Partly checked"
+        )
+        return STATUSES[Status.UNCHECKED]._replace(title=extent if checked else "Unchecked")
     if assessment.faults:
         return STATUSES[Status.WAIVED]._replace(title=counted(len(assessment.faults), "waiver"))
     return STATUSES[Status.VALID]

@@ -12,11 +12,10 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.model.assessment import unwaived
+from marshal_core.model.assessment import headline
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
@@ -80,9 +79,8 @@ def delete(parent: QWidget, session: Session, name: str) -> None:
 def approve(parent: QWidget, session: Session, name: str) -> None:
     procedure = session.ontology.procedures[name]
     label = f"Approve revision {procedure.revision}"
-    faults = len(unwaived(session.desk.assessment(name)))
-    text = f"It has {counted(faults, 'fault')} that nobody has waived."
-    if not faults or ask(parent, f"{label}?", text, "Approve anyway"):
+    assessment = session.desk.assessment(name)
+    if assessment.valid or ask(parent, f"{label}?", f"{headline(assessment)}.", "Approve anyway"):
         session.do(label, [SetProcedure(name, structs.replace(procedure, approval=stamp()))])
 
 

@@ -23,6 +23,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
 from marshal_app.ui.widgets.text import Label, tooltip
 from marshal_app.ui.widgets.theme import XS, L, icon
+from marshal_core.model.assessment import headline
 from marshal_core.model.names import Kind, Ref
 
 _INVITATION = (
@@ -224,7 +225,7 @@ class ProceduresScreen(Screen):
             assessment, approval = self.session.desk.assessment(self.name), procedure.approval
             title, symbol, tone = standing(procedure, assessment)
             self._sign.setPixmap(icon(symbol, tone).pixmap(L, L))
-            self._sign.setToolTip(tooltip(assessment.unchecked.get(None, "")))
+            self._sign.setToolTip(tooltip(f"{headline(assessment)}. {assessment.unchecked.get(None, '')}"))
             self.verdict.setText(title)
             state = f"approved by {approval.who}, {approval.when[:10]}" if approval else "draft"
             self.revision.setText(f"Revision {procedure.revision}, {state}")

@@ -9,8 +9,9 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from marshal_app.ui.checking.pieces import Sign
-from marshal_app.ui.procedures.looks import KINDS, labelled
+from marshal_app.ui.checking.pieces import Sign, signed
+from marshal_app.ui.procedures.captions import reading_phrase
+from marshal_app.ui.procedures.looks import KINDS, STATUSES, labelled
 from marshal_app.ui.running.looks import RESULTS, reading
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
@@ -22,9 +23,10 @@ from marshal_core.authoring.runs.progress import ALERTS
 from marshal_core.authoring.runs.replay import as_done
 from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs.text import read_value
+from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import listed
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, arguments_of
+from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Entry, Result
 from marshal_core.model.wording import duration_text, is_heading, quantity_text, step_text, term_text
@@ -168,6 +170,10 @@ class StepCard(QFrame):
             f"Takes {duration_text(step.seconds)}" if step.seconds else "",
         ]
         words += [Paragraph(text, "muted")] if (text := "  ·  ".join(filter(None, details))) else []
+        if step.basis is Basis.ASSUMED:
+            _, symbol, tone = STATUSES[Status.ASSUMED]
+            unconfirmed = f"Assumed, and not confirmed: {reading_phrase(ontology, step)}"
+            words.append(signed(symbol, tone, unconfirmed, "muted"))
         used = self.arguments or arguments_of(as_done(step, mark) if mark else step)
         if used != arguments_of(step):
             others = [term_text(ontology, name) for name in used if name not in arguments_of(step)]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from marshal_app.ui.procedures.looks import KINDS, Look, labelled
+from marshal_app.ui.procedures.looks import KINDS, STATUSES, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.marking import Clipboard
 from marshal_core.authoring.runs.progress import ALERTS, is_ticked
+from marshal_core.model.assessment import Status
 from marshal_core.model.grammar import spaced
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind
 from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.model.wording import number_text, step_text, term_text
 from marshal_core.simulation.places import actor_of
@@ -69,6 +70,9 @@ def step_cell(board: Clipboard, place: Place) -> Cell:
         aside = f"Now: {who}" if who and board.due[1:] else "Now"
         return cell._replace(symbol="arrow-circle-right-fill", symbol_tone=Tone.ACCENT, aside=aside)
     if is_ticked(step) and step.kind not in (StepKind.IF, StepKind.REPEAT):
+        if step.basis is Basis.ASSUMED:
+            title, symbol, _ = STATUSES[Status.ASSUMED]
+            return cell._replace(symbol=symbol, symbol_tone=Tone.FAINT, aside=title)
         return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)
     symbol = "caret-down" if step.kind is StepKind.TEXT else KINDS[step.kind].symbol
     return cell._replace(symbol=symbol, tone=Tone.MUTED)

@@ -21,7 +21,7 @@ from marshal_app.ui.widgets.dialogs import Form, patiently
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.importing import Importer, named_runs
 from marshal_core.authoring.runs.script import begin
-from marshal_core.model.assessment import unwaived
+from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
@@ -106,8 +106,8 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
     parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
-    if faults := len(unwaived(session.desk.assessment(name))):
-        parts.append(Paragraph(f"Marshal finds {counted(faults, 'fault')} in this procedure.", "error"))
+    assessment = session.desk.assessment(name)
+    parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
     parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
     form = Form(parent, f"Run “{title}”", "Start the run", 520)

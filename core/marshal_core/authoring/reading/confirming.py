@@ -45,7 +45,7 @@ def confirmed(step: Step) -> Step:
 
 def as_free_text(step: Step) -> Step:
     """With its words and its details, and no reading."""
-    return with_reading(step, Step())
+    return structs.replace(with_reading(step, Step()), waivers=())
 
 
 def choices(step: Step, reading: Reading) -> tuple[Step, ...]:

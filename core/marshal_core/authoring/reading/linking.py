@@ -14,12 +14,12 @@ from marshal_core.authoring.reading.context import Context, Contexts
 from marshal_core.authoring.reading.likening import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.readings import Completion, Reading, Said
-from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.authoring.reading.steps import FOLLOWED, MOST_FOLLOWED, StepReader
+from marshal_core.authoring.reading.updating import is_open, with_readings
 from marshal_core.authoring.reading.weights import WEIGHTS
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.clauses import Mood
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from marshal_core.text.meaning import Meanings
 
 _MOST_PENDING = 8  # steps that a choice between readings may wait for
-_TESTING = frozenset({StepKind.IF, StepKind.REPEAT, StepKind.WAIT})
 
 
 class _Story(NamedTuple):
@@ -134,16 +133,7 @@ class Linker:
         places = [
             p for p, s in steps.items() if is_open(s) and (self.meanings or s.basis is not Basis.ASSUMED)
         ]
-        read = {
-            place: _merged(steps[place], reading.step)
-            for place, reading in self.read(procedure, world, places)
-        }
-
-        def rebuilt(children: Sequence[Step], above: Place) -> tuple[Step, ...]:
-            placed = (((*above, index), step) for index, step in enumerate(children))
-            return tuple(structs.replace(read.get(p, s), children=rebuilt(s.children, p)) for p, s in placed)
-
-        return structs.replace(procedure, steps=rebuilt(procedure.steps, ()))
+        return with_readings(procedure, dict(self.read(procedure, world, places)))
 
     def complete(
         self, text: str, cursor: int, procedure: Procedure, place: Place, world: World | None = None
@@ -211,24 +201,6 @@ class Linker:
     @cached_property
     def _own_world(self) -> World:
         return World(self.ontology)
-
-
-def is_open(step: Step) -> bool:
-    """Whether a new reading may replace its links: it is free text, assumed, or a test with no condition."""
-    untested = step.kind in _TESTING and step.condition is None
-    is_loose = step.kind is StepKind.TEXT or step.basis is Basis.ASSUMED or untested
-    return bool(step.text) and step.basis is not Basis.CONFIRMED and is_loose
-
-
-def _merged(step: Step, read: Step) -> Step:
-    if step.kind in _TESTING:  # A diagram gives the kind, and leaves the condition in words.
-        if read.kind is not step.kind or not read.condition:
-            return step
-        return structs.replace(
-            step, condition=read.condition, times=step.times or read.times, basis=read.basis
-        )
-    before = Step(step.kind, step.text, step.links, basis=step.basis, unread=step.unread)
-    return retyped(step, before, read)
 
 
 def _names(scope: Scope, step: Step) -> bool:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import structs
 
 from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.outlining import differing
-from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 
 # How far before and after an edit, in steps, an assumed reading may change with it.
 _BEFORE, _AFTER = 4, 12
-_CONDITIONAL = frozenset({StepKind.VERIFY, StepKind.WAIT, StepKind.IF, StepKind.REPEAT})
+_TESTING = frozenset({StepKind.IF, StepKind.REPEAT, StepKind.WAIT})
 
 
 def affected(before: Procedure, after: Procedure) -> set[str]:
@@ -45,11 +46,10 @@ def places_to_read(
 
 
 def is_open(step: Step) -> bool:
-    """Whether a reading may replace the step's own: no person and no exact wording has settled it."""
-    if not step.text or step.kind in REMARKS or step.basis is Basis.CONFIRMED or step.waivers:
-        return False
-    untested = step.kind in _CONDITIONAL and step.condition is None
-    return step.basis is Basis.ASSUMED or step.kind is StepKind.TEXT or untested or bool(step.unread)
+    """Whether a new reading may replace its links: it is free text, assumed, or a test with no condition."""
+    untested = step.kind in _TESTING and step.condition is None
+    is_loose = step.kind is StepKind.TEXT or step.basis is Basis.ASSUMED or untested
+    return bool(step.text) and step.basis is not Basis.CONFIRMED and is_loose
 
 
 def meaning(step: Step) -> tuple[object, ...]:
@@ -58,29 +58,29 @@ def meaning(step: Step) -> tuple[object, ...]:
 
 
 def with_reading(step: Step, read: Step) -> Step:
-    """The step as it was read, with the details that it had."""
-    return structs.replace(
-        read,
-        text=step.text,
-        quantity=step.quantity or read.quantity,
-        actor=read.actor or step.actor,
-        tools=step.tools or read.tools,
-        seconds=read.seconds if step.seconds is None else step.seconds,
-        pictures=step.pictures,
-        waivers=step.waivers if read.links == step.links else (),
-        children=step.children,
-    )
+    """The step with another reading of the same words, and the details that it had."""
+    before = Step(step.kind, step.text, step.links, step.condition, step.times, unread=step.unread)
+    return retyped(structs.replace(step, basis=Basis.WORDS), before, structs.replace(read, text=step.text))
 
 
 def with_readings(procedure: Procedure, readings: Mapping[Place, Reading]) -> Procedure:
-    def updated(steps: tuple[Step, ...], above: Place) -> tuple[Step, ...]:
-        found = []
+    def updated(steps: tuple[Step, ...], above: Place) -> Iterator[Step]:
         for index, step in enumerate(steps):
             if reading := readings.get(place := (*above, index)):
-                step = with_reading(step, reading.step)
-            found.append(
-                structs.replace(step, children=updated(step.children, place)) if step.children else step
+                step = _merged(step, reading.step)
+            yield (
+                structs.replace(step, children=tuple(updated(step.children, place)))
+                if step.children
+                else step
             )
-        return tuple(found)
 
-    return structs.replace(procedure, steps=updated(procedure.steps, ()))
+    return structs.replace(procedure, steps=tuple(updated(procedure.steps, ())))
+
+
+def _merged(step: Step, read: Step) -> Step:
+    if step.kind not in _TESTING:
+        return with_reading(step, read)
+    # A diagram or the author gives the kind, and leaves the condition in words.
+    if read.kind is not step.kind or not read.condition:
+        return step
+    return structs.replace(step, condition=read.condition, times=step.times or read.times, basis=read.basis)
