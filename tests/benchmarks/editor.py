@@ -3,8 +3,8 @@
 Run it on a display (xvfb-run will do). Every time includes painting the result. The procedures are the
 example's steps, end to end, so that many of them have faults to word. The baseline is a bare QTextEdit.
 
-The steps that are read by meaning are the example's too, with another first word, so that none is exact wording.
-A reading is timed from the end of the pause in typing. Its baseline is the commit of the same words alone.
+The steps that are read by meaning are the example's too, with another first word. A reading is timed from the
+end of the pause in typing, and its baseline is the commit of the same words alone.
 """
 
 import shutil

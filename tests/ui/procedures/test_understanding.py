@@ -21,7 +21,7 @@ from tests.ui.user import click, control, front, lines, press, settle, wait_unti
 def test_a_step_shows_how_it_was_read_and_its_fault_until_it_is_mended(editor):
     write("Close the inlet valve")
     wait_until(lambda: editor.rows[0].understood)
-    assert editor.rows[0].understood[0].text.split("  ·  ") == ["Close", "inlet valve", "feed pump"]
+    assert editor.rows[0].understood[0].text.split("  ·  ") == ["Close the inlet valve", "feed pump"]
     assert [span.ref.name for span in editor.marks(editor.rows[0]).spans] == ["close", "inlet_valve"]
     press("Home", "Return", "Up")
     assert editor.rows[1].status is Status.INVALID
