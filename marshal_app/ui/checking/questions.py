@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from msgspec import structs
@@ -9,12 +10,12 @@ from PySide6.QtWidgets import QLayout
 
 from marshal_app.ui.checking.pieces import question_card
 from marshal_app.ui.checking.section import Section
-from marshal_app.ui.procedures.captions import quoted, reading_phrase
+from marshal_app.ui.procedures.captions import filled_in, quoted, reading_phrase
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column
 from marshal_core.authoring.reading.confirming import choices, confirmed
 from marshal_core.authoring.reading.updating import is_open
-from marshal_core.model.grammar import capitalised
+from marshal_core.model.grammar import capitalised, spaced
 from marshal_core.model.procedures import Basis, Quantity, Step, StepKind
 from marshal_core.model.wording import is_heading, quantity_text
 from marshal_core.text.encoder import installed_folder
@@ -44,21 +45,34 @@ class DidYouMean(Section):
             return
         reading = reader.alternatives(self.caret)
         others = [c for c in choices(step, reading)[1:] if c.kind is not StepKind.TEXT] if reading else []
-        offers = {reading_phrase(self.ontology, other): other for other in others[:_OFFERED]}
+        offers = self._worded(step, others[:_OFFERED])
         unread = step.unread or (reading.step.unread if reading and step.kind is StepKind.TEXT else ())
-        detail = f"Marshal did not understand {quoted(unread)}." if unread else ""
+        details = [
+            filled_in(self.ontology, step),
+            f"Marshal did not understand {quoted(unread)}." if unread else "",
+        ]
         if installed_folder() is None:
-            detail = f"{detail} {_NO_ENCODER}".strip()
-        if offers:
-            title = "Did you mean…" if step.kind is StepKind.TEXT else "Or did you mean…"
+            details.append(_NO_ENCODER)
+        if step.basis is Basis.ASSUMED:
+            title = f"Read as “{reading_phrase(self.ontology, step)}”"
+            details.append("Or did you mean…" if offers else "")
         else:
-            title = "Not understood" if step.kind is StepKind.TEXT else "Partly understood"
+            title = "Did you mean…" if offers else "Not understood"
+        detail = spaced(*details)
 
         def build() -> QLayout:
             answers = {phrase: partial(self._take, other) for phrase, other in offers.items()}
             return column(question_card(title, detail, answers))
 
         self.say((offers or detail) and (self.caret, title, detail, offers), build)
+
+    def _worded(self, step: Step, others: Sequence[Step]) -> dict[str, Step]:
+        """Readings that share a phrase are told apart by what it leaves out."""
+        phrases = [reading_phrase(self.ontology, each) for each in (step, *others)]
+        return {
+            f"{phrase}. {filled_in(self.ontology, other)}" if phrases.count(phrase) > 1 else phrase: other
+            for phrase, other in zip(phrases[1:], others, strict=True)
+        }
 
     def _take(self, reading: Step) -> None:
         self.replace_step("Choose a reading", confirmed(reading))

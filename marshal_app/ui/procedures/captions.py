@@ -11,11 +11,19 @@ from marshal_app.ui.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
 from marshal_core.model.facts import Parameter
-from marshal_core.model.grammar import listed
+from marshal_core.model.grammar import capitalised, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
-from marshal_core.model.wording import action_tail, display, duration_text, quantity_text, reading_text
+from marshal_core.model.roles import Part, roles
+from marshal_core.model.wording import (
+    action_tail,
+    action_text,
+    display,
+    duration_text,
+    quantity_text,
+    reading_text,
+)
 
 GAP = "  ·  "
 
@@ -46,11 +54,17 @@ def role_title(variable: str) -> str:
     return variable[1:].replace("_", " ")
 
 
-def understanding(ontology: Ontology, step: Step) -> tuple[Caption, ...]:
-    """Nothing for plain text. A step that is worded from its links has only its details."""
+def understanding(
+    ontology: Ontology, step: Step, doubted: bool = False, doer: str = ""
+) -> tuple[Caption, ...]:
+    """Nothing for plain text. A step that is worded from its links has only its details.
+
+    A `doubted` reading awaits confirmation. `doer` did the step before, and is not named again.
+    """
     phrase = reading_phrase(ontology, step) if step.text else ""
-    pieces = tuple(filter(None, (phrase, *_details(ontology, step, linked=bool(phrase)))))
+    pieces = tuple(filter(None, (phrase, *_details(ontology, step, doer))))
     symbol = KINDS[step.kind].symbol if phrase else "user" if step.actor else "sliders-horizontal"
+    symbol = STATUSES[Status.ASSUMED].symbol if doubted else symbol
     captions = [Caption(symbol, Tone.MUTED, pieces)] if pieces else []
     if step.unread and step.basis is Basis.CONFIRMED:
         captions.append(Caption("circle-dashed", Tone.MUTED, (f"Not checked: {quoted(step.unread)}",)))
@@ -76,19 +90,35 @@ def reading_phrase(ontology: Ontology, step: Step) -> str:
         return "Confirmed: changes nothing that is checked"
     if step.kind in (StepKind.TEXT, *REMARKS) or step.text == KINDS[step.kind].title:
         return ""
+    if step.kind is StepKind.ACTION and step.links and all(arguments_of(step)):
+        first, *rest = (action_text(ontology, link, step.actor) for link in step.links)
+        return "; then ".join([first, *(text[:1].lower() + text[1:] for text in rest)])
     if step.links or step.condition or step.times is not None:
         return reading_text(ontology, structs.replace(step, quantity=None, seconds=None))
     return KINDS[step.kind].title
 
 
-def _details(ontology: Ontology, step: Step, linked: bool) -> Iterator[str]:
+def filled_in(ontology: Ontology, step: Step) -> str:
+    """The arguments that the phrase leaves out, as a sentence: "By Ann, from the galley, hatch 2"."""
+    links = step.links if step.kind is StepKind.ACTION else ()
+    tails = dict.fromkeys(action_tail(ontology, link, step.actor) for link in links)
+    return f"{capitalised(said)}." if (said := "; ".join(filter(None, tails))) else ""
+
+
+def doer_of(ontology: Ontology, step: Step) -> str:
+    links = step.links if step.kind is StepKind.ACTION else ()
+    cast = (
+        pair for link in links for pair in zip(roles(ontology, link, step.actor), link.arguments, strict=True)
+    )
+    return step.actor or next((argument for role, argument in cast if role.part is Part.DOER), "")
+
+
+def _details(ontology: Ontology, step: Step, doer_before: str) -> Iterator[str]:
     def named(name: str) -> str:
         return display(ontology, Ref(Kind.INSTANCE, name))
 
-    if linked and step.kind is StepKind.ACTION:
-        yield from dict.fromkeys(action_tail(ontology, link, step.actor) for link in step.links)
-    if step.actor and not (linked and step.actor in arguments_of(step)):
-        yield f"by {named(step.actor)}"
+    if (doer := doer_of(ontology, step)) and doer != doer_before:
+        yield f"by {named(doer)}"
     if tools := [named(tool) for tool in step.tools if tool not in arguments_of(step)]:
         yield f"with {', '.join(tools)}"
     if step.quantity and step.text:

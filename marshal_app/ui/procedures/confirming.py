@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from marshal_app.ui.procedures.captions import filled_in
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
 from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
+from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
@@ -26,7 +28,7 @@ _CONFIRMED = {
 
 
 class Cycle(NamedTuple):
-    """The readings of one step that the author is going through. Free text is the last."""
+    """The readings of one step that the author is going through. One is free text."""
 
     caret: Caret
     readings: tuple[Step, ...]
@@ -51,9 +53,10 @@ class Confirming(QObject):
         if doubt is None or not self._is_seen():
             return "", ""
         if self._is_declined():
-            return "Leave as free text", "First reading"
+            return "Leave as free text", "Next reading"
         if (position := self._position()) is not None and self._cycle:
-            last = position + 2 == len(self._cycle.readings)
+            readings = self._cycle.readings
+            last = readings[(position + 1) % len(readings)].kind is StepKind.TEXT
             return _CONFIRMS[doubt], "None of these: free text" if last else "Next reading"
         return _CONFIRMS[doubt], "Next reading" if doubt is Doubt.READING else ""
 
@@ -90,17 +93,18 @@ class Confirming(QObject):
             self._cycle = Cycle(caret, choices(step, reading))
         readings = self._cycle.readings if self._cycle else ()
         if len(readings) < 2:
+            self._cycle = None
             self.session.told.emit("Marshal has no other reading of this step. Its details can set one.")
             return
         position = ((self._position() or 0) + 1) % len(readings)
         self.reader.chosen.add(readings[position])
         page.change("Show another reading", readings[position])
-        last = position + 1 == len(readings)
-        self.session.told.emit(
-            "None of these: the step is free text."
-            if last
-            else f"Reading {position + 1} of {len(readings) - 1}"
-        )
+        tail = filled_in(self.session.ontology, page.step)
+        if page.step.kind is StepKind.TEXT:
+            self.session.told.emit("None of these: the step is free text.")
+        else:
+            number = position + (readings[0].kind is not StepKind.TEXT)
+            self.session.told.emit(spaced(f"Reading {number} of {len(readings) - 1}.", tail))
         self.changed.emit()
 
     def _caret(self) -> Caret:
@@ -126,7 +130,7 @@ class Confirming(QObject):
 
     def _is_declined(self) -> bool:
         """To turn down every reading is not to say that the step changes nothing."""
-        return bool(self._position()) and self.page.step.kind is StepKind.TEXT
+        return self._position() is not None and self.page.step.kind is StepKind.TEXT
 
     def _following(self) -> int | None:
         """The next row with a reading to confirm, going round at the end."""

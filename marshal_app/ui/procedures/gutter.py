@@ -26,12 +26,14 @@ from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
 from marshal_core.authoring.reading.readings import Reading
+from marshal_core.model.assessment import Status
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS
 
 STATUS_WIDTH = 36
-SPACING = 12
+SPACING = 14
 _SIGN = 17  # before a caption
+_ASSUMED = STATUSES[Status.ASSUMED]
 _PICTURE = QSize(112, 84)
 
 
@@ -100,9 +102,8 @@ class Gutter:
             _paint_glyph(painter, M, middle, *STATUSES[row.status][1:], L)
         top = text.bottom()
         for caption in row.captions:
-            _paint_glyph(
-                painter, text.left(), top + 2 + self._metrics.height() / 2, caption.symbol, caption.tone, 13
-            )
+            tone = _ASSUMED.tone if caption.symbol == _ASSUMED.symbol else caption.tone
+            _paint_glyph(painter, text.left(), top + 2 + self._metrics.height() / 2, caption.symbol, tone, 13)
             painter.setPen(colour(caption.tone))
             self._layout(caption, text.width()).draw(painter, QPointF(text.left() + _SIGN, top + 2))
             top += self._height(caption, text.width())

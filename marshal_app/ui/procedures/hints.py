@@ -46,4 +46,4 @@ class KeyHints(QFrame):
         if not self.isHidden():
             self.adjustSize()
             band = self.page.band(self.page.spot.row)
-            self.move(int(band.right()) - self.width() - S, int(band.bottom()) - self.height() // 2)
+            self.move(int(band.right()) - self.width() - S, int(band.bottom()) - self.height() // 2 + 1)

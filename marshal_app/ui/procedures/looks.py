@@ -64,13 +64,13 @@ def standing(procedure: Procedure, assessment: Assessment) -> Look:
     if not procedure.steps:
         return STATUSES[Status.UNCHECKED]._replace(title="No steps")
     if assumed := counts[Status.ASSUMED]:
-        return STATUSES[Status.ASSUMED]._replace(title=f"{assumed:,} of {counts.total():,} assumed")
+        return STATUSES[Status.ASSUMED]._replace(title=f"{assumed:,} assumed")
     if not assessment.valid:
-        checked = counts.total() - counts[Status.UNCHECKED]
-        extent = (
-            f"{checked:,} of {counts.total():,} checked" if counts[Status.UNCHECKED] else "Partly checked"
+        unchecked = counts[Status.UNCHECKED]
+        extent = f"{unchecked:,} unchecked" if unchecked else "Partly checked"
+        return STATUSES[Status.UNCHECKED]._replace(
+            title=extent if unchecked < counts.total() else "Unchecked"
         )
-        return STATUSES[Status.UNCHECKED]._replace(title=extent if checked else "Unchecked")
     if assessment.faults:
         return STATUSES[Status.WAIVED]._replace(title=counted(len(assessment.faults), "waiver"))
     return STATUSES[Status.VALID]

@@ -16,6 +16,7 @@ from marshal_app.ui.procedures.lines import BLANK, Line, aligned_else, nested, t
 from marshal_app.ui.procedures.outline import Outline, Spot
 from marshal_app.ui.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session import Session
+from marshal_core.authoring.reading.confirming import Doubt
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.authoring.reading.updating import meaning, with_reading
@@ -202,8 +203,9 @@ class Manuscript(Outline):
         self.settle()
 
     def _show(self, typed: int | None = None) -> None:
-        procedure = self.session.ontology.procedures[self.name]
-        self.show_procedure(procedure, self.session.desk.assessment(self.name), typed)
+        desk, name = self.session.desk, self.name
+        doubted = {place for place, doubt in desk.doubts(name).items() if doubt is Doubt.READING}
+        self.show_procedure(desk.ontology.procedures[name], desk.assessment(name), doubted, typed)
 
     def _show_readings(self) -> None:
         """No words have changed, so typing and selecting go on, and the caret stays where it is seen."""
@@ -262,7 +264,10 @@ class Manuscript(Outline):
         """Show how the waiting words would be understood."""
         self._glance.stop()
         if (row := self._typed) is not None and self.hasFocus():
-            understood = self.typesetter.understanding(step := self._reading(row))
+            step = self._reading(row)
+            understood = self.typesetter.understanding(
+                step, step.basis is Basis.ASSUMED, self.rows[row].doer_before
+            )
             self._marked = self.rows[row].text, super().marks(self.rows[row])
             # A line that came and went with each pause would shake the steps below.
             understood = understood or ((UNREAD,) if self.rows[row].understood else ())

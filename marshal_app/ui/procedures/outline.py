@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip, QWidget
 
+from marshal_app.ui.procedures.captions import filled_in
 from marshal_app.ui.procedures.gutter import SPACING, STATUS_WIDTH, Gutter, paint_marks, text_left
 from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.procedures.rows import Row, Typesetter, characters, units
@@ -26,6 +27,7 @@ from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, L, scaled
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment
+from marshal_core.model.grammar import spaced
 from marshal_core.model.outlining import differing
 from marshal_core.model.procedures import Place, Procedure, Step
 
@@ -78,11 +80,15 @@ class Outline(QTextEdit):
         heading.setCursor(Qt.CursorShape.ArrowCursor)
 
     def show_procedure(
-        self, procedure: Procedure, assessment: Assessment | None = None, typed: int | None = None
+        self,
+        procedure: Procedure,
+        assessment: Assessment | None = None,
+        doubted: Container[Place] = (),
+        typed: int | None = None,
     ) -> None:
         """Only the steps that differ from those shown are set again. The `typed` row stays as it looks."""
         self.procedure, self.assessment = procedure, assessment
-        rows = self.typesetter.rows(procedure, assessment)
+        rows = self.typesetter.rows(procedure, assessment, doubted)
         if typed is not None:
             rows[typed] = self.rows[typed]._replace(line=rows[typed].line)
         start, old_stop, new_stop = differing([row.text for row in self.rows], [row.text for row in rows])
@@ -240,7 +246,8 @@ class Outline(QTextEdit):
             why = self.assessment.unchecked.get(row.place) or self.assessment.assumed.get(row.place, "")
             return f"{STATUSES[row.status].title}. {why}".strip()
         if point.y() > self.text_area(index).bottom():
-            return "How Marshal read the step. Click to correct it." if row.understood else ""
+            said = spaced(filled_in(self.session.ontology, row.step), "Click to correct the reading.")
+            return said if row.understood else ""
         column, marks = self.spot_at(self.cursorForPosition(point).position()).column, self.marks(row)
         for start, end, (kind, name) in marks.spans:
             if start <= column < end:

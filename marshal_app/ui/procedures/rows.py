@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from marshal_app.ui.procedures.captions import Caption, understanding, verdict
+from marshal_app.ui.procedures.captions import Caption, doer_of, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
 from marshal_core.authoring.reading.readings import Reading, Unknown
@@ -21,7 +22,6 @@ from marshal_core.model.procedures import (
     StepKind,
     arguments_of,
     numbers,
-    outline,
 )
 from marshal_core.model.substitution import names_in
 from marshal_core.model.wording import is_heading
@@ -40,6 +40,7 @@ class Row(NamedTuple):
     status: Status | None
     understood: tuple[Caption, ...]
     faults: tuple[Caption, ...]
+    doer_before: str = ""
 
     @property
     def step(self) -> Step:
@@ -56,14 +57,18 @@ class Typesetter:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, desk.ontology))
+        self._doer = lru_cache(_MOST_REMEMBERED)(partial(doer_of, desk.ontology))
         self._marks: dict[tuple[str, Step], Reading] = {}
         self._epoch = desk.epoch
 
-    def rows(self, procedure: Procedure, assessment: Assessment | None) -> list[Row]:
+    def rows(
+        self, procedure: Procedure, assessment: Assessment | None, doubted: Container[Place] = ()
+    ) -> list[Row]:
         """A procedure without steps has a blank row to type in."""
         if self._epoch != self.desk.epoch:
             self._epoch = self.desk.epoch
             self.understanding.cache_clear()
+            self._doer.cache_clear()
             self._marks.clear()
         if not procedure.steps:
             return [Row(BLANK, (0,), "1", "", None, (), ())]
@@ -71,18 +76,15 @@ class Typesetter:
         for fault in assessment.faults if assessment else ():
             faults[fault.place] += (verdict(fault),)
         numbered, statuses = numbers(procedure.steps), assessment.statuses if assessment else {}
-        return [
-            Row(
-                line,
-                place,
-                numbered[place],
-                (line.step.text or self.desk.worded(line.step)).translate(_BREAKS),
-                None if line.step == BLANK.step else statuses.get(place),
-                self.understanding(line.step),
-                faults[place],
-            )
-            for line, (place, _) in zip(flattened(procedure.steps), outline(procedure.steps), strict=True)
-        ]
+        rows, doer = [], ""
+        for line, (place, number) in zip(flattened(procedure.steps), numbered.items(), strict=True):
+            step = line.step
+            text = (step.text or self.desk.worded(step)).translate(_BREAKS)
+            status = None if step == BLANK.step else statuses.get(place)
+            understood = self.understanding(step, place in doubted, doer)
+            rows.append(Row(line, place, number, text, status, understood, faults[place], doer))
+            doer = self._doer(step) or doer
+        return rows
 
     def marks(self, row: Row, procedure: Procedure) -> Reading:
         """Which words are names. It is read without the world, which is slow to reach and adds little."""

@@ -21,7 +21,7 @@ from tests.ui.user import click, control, front, lines, press, settle, wait_unti
 def test_a_step_shows_how_it_was_read_and_its_fault_until_it_is_mended(editor):
     write("Close the inlet valve")
     wait_until(lambda: editor.rows[0].understood)
-    assert editor.rows[0].understood[0].text.split("  ·  ") == ["Close the inlet valve", "feed pump"]
+    assert editor.rows[0].understood[0].text == "Close the inlet valve"
     assert [span.ref.name for span in editor.marks(editor.rows[0]).spans] == ["close", "inlet_valve"]
     press("Home", "Return", "Up")
     assert editor.rows[1].status is Status.INVALID
@@ -151,7 +151,7 @@ def test_the_outline_follows_a_rename_in_the_ontology(editor, session):
     write("Close the inlet valve")
     stored(editor)
     session.do("Rename", [Rename(Kind.INSTANCE, "feed_pump", "main_pump")])
-    assert editor.rows[0].understood[0].text.endswith("main pump")
+    assert "main pump" in editor.rows[0].faults[0].text
     assert QApplication.focusWidget() is editor
 
 
