@@ -59,7 +59,7 @@ class Faults(Section):
 
     def refresh(self) -> None:
         faults = unwaived(self.session.desk.assessment(self.caret.procedure))
-        shown, more = self.folded(faults, 3, lambda fault: fault.place == self.caret.place)
+        shown, more = self.folded(faults, 2, lambda fault: fault.place == self.caret.place)
         numbered = numbers(self.procedure.steps) if shown else {}
         cards = [(fault, numbered.get(fault.culprit or (), "")) for fault in shown]
         self.say(cards and (cards, len(faults)), lambda: column(*(self._card(*c) for c in cards), *more()))

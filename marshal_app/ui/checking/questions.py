@@ -54,7 +54,7 @@ class DidYouMean(Section):
         if installed_folder() is None:
             details.append(_NO_ENCODER)
         if step.basis is Basis.ASSUMED:
-            title = f"Read as “{reading_phrase(self.ontology, step)}”"
+            title = "Read by its meaning"
             details.append("Or did you mean…" if offers else "")
         else:
             title = "Did you mean…" if offers else "Not understood"
