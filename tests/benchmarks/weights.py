@@ -7,6 +7,7 @@ linking nothing in a trap, and are drawn towards the values that judgement gave 
 """
 
 import argparse
+import random
 import re
 from collections import Counter
 from pathlib import Path
@@ -32,7 +33,8 @@ from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.worlds import DEVELOPMENT, documents
 
 NAMES = list(weights.WEIGHTS)
-PENALTY = 0.25
+TRAP = 1.0  # what a trap weighs, against a step
+PENALTY, SKIPPED = 1.0, 0.3
 
 
 def rankings(folder, meanings, tally):
@@ -40,10 +42,16 @@ def rankings(folder, meanings, tally):
     ontology = Workspace.open([folder]).ontology
     lexicon, world = Lexicon(ontology), World(ontology)
     scope, glosses, precedents = Scope(lexicon, ()), Glosses(lexicon, meanings), Precedents(lexicon)
-    for document in documents(folder):
+    chance, found = random.Random(0), documents(folder)
+    whole = [each for each in found if "left_out" not in each and each["steps"][-1]["links"]]
+    # Authors skip steps and Marshal misreads some, so the world is not always as a step needs it.
+    skipping = [{**each, "skips": [chance.random() < SKIPPED for _ in each["steps"]]} for each in whole]
+    for document in (*found, *skipping):
         context, steps = beginning(scope, world, Procedure(document["title"])), document["steps"]
         is_whole = "left_out" not in document and steps[-1]["links"] is not None
         for at, step in enumerate(steps):
+            if "skips" in document and document["skips"][at] and at:
+                continue
             links = tuple(Link(name, tuple(arguments)) for name, *arguments in step["links"] or ())
             if is_whole or step is steps[-1]:
                 said = parse(scope, step["text"], meanings.is_word)
@@ -57,7 +65,7 @@ def rankings(folder, meanings, tally):
                     tally.update(clauses=1, offered=any(right))
                     if any(right):
                         rows = [[option.evidence.get(name, 0) for name in NAMES] for option in options]
-                        yield np.array([[0] * len(NAMES), *rows], float), np.array(right)
+                        yield 1 if link else TRAP, np.array([[0] * len(NAMES), *rows], float), np.array(right)
                     here = here.after_link(link) if link else here
             context = context.after(Step(StepKind.ACTION, links=links), (at,))
 
@@ -67,11 +75,11 @@ def fitted(found):
 
     def loss(vector):
         total, gradient = PENALTY * np.sum((vector - prior) ** 2) / 2, PENALTY * (vector - prior)
-        for rows, right in found:
+        for weight, rows, right in found:
             scores = rows @ vector
             every, true = logsumexp(scores), logsumexp(scores[right])
-            total += every - true
-            gradient += np.exp(scores - every) @ rows - np.exp(scores[right] - true) @ rows[right]
+            total += weight * (every - true)
+            gradient += weight * (np.exp(scores - every) @ rows - np.exp(scores[right] - true) @ rows[right])
         return total, gradient
 
     # Evidence keeps its sign: the ranking's shortcut relies on the world never counting for a link.
@@ -86,7 +94,7 @@ def main():
     meanings, tally = Meanings(Encoder.installed()), Counter()
     found = [ranking for folder in DEVELOPMENT for ranking in rankings(folder, meanings, tally)]
     vector = fitted(found)
-    first = sum(right[np.argmax(rows @ vector)] for rows, right in found)
+    first = sum(right[np.argmax(rows @ vector)] for _, rows, right in found)
     print(dict(tally), f"first: {first}")
     path = Path(weights.__file__)
     text = path.read_text(encoding="utf-8")

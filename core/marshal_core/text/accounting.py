@@ -193,7 +193,10 @@ def _of_control(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
     """The words are read again, with the stored condition's things as all that was spoken of."""
     claim, opening = _claim(step), said.opener
     if claim == (None, None, None) and step.kind not in (StepKind.ELSE, StepKind.PARALLEL):
-        return [], ""  # Nothing is linked, and checking says so.
+        # Nothing is linked, and checking says so. But a wait needs only its time to be valid.
+        rest = [i for i, t in enumerate(said.sentence.tokens) if opening and t.start >= opening.end]
+        words = [i for i in rest if said.sentence.is_content(i) and i not in said.measures.tokens]
+        return (_passages(said, words) if opening else [step.text]) if step.kind is StepKind.WAIT else [], ""
     if opening is None or opening.kind is not step.kind:
         words = _of_heading(scope, said, step) if step.kind is StepKind.PARALLEL else (step.text,)
         return list(words), ""

@@ -99,6 +99,8 @@ class Frames:
     @cached_property
     def _reversible(self) -> set[str]:
         def is_inverse(one: Frame, other: Frame) -> bool:
+            if [slot.categories for slot in one.slots] != [slot.categories for slot in other.slots]:
+                return False
             restores = one.adds == other.deletes and one.deletes <= other.adds
             return one.undoes(other) and (
                 restores or (one.deletes == other.adds and one.adds <= other.deletes)

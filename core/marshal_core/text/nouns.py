@@ -158,8 +158,8 @@ class Nouns:
 
     def _described(self, stems: Sequence[str]) -> Names:
         nouns = [word for word in stems if not is_serial(word)]
-        if not nouns:
-            return NOTHING
+        if not nouns:  # "A1" alone
+            return frozenset(self._instances.postings.get(" ".join(stems), ())) if stems[1:] else NOTHING
         words = [self._under("", word) for word in nouns]
         for before, serial in pairwise(("", *stems)):
             if is_serial(serial):

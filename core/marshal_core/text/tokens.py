@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     r"(?P<numbering>(?i:\b(?:no\.?|nr\.?|number)\s*(?=\d)))"
     r"|(?P<not>(?i:n['’]t\b))|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<with>\bw/(?!o))"
     r"|(?P<will>(?<=\w)['’]ll\b)|(?P<are>(?<=\w)['’]re\b)"
-    r"|(?P<ordinal>\b[1-9](?:st|nd|rd|th)\b)|(?P<also>(?i:\bas well\b(?! as)))|(?P<and>(?i:\bas well as\b))"
+    r"|(?P<ordinal>\b[1-9](?:st|nd|rd|th)\b)|(?P<also>(?i:\bas well\b(?! as)))|(?P<again>(?i:\bonce (?:more|again)\b))"
+    r"|(?P<and>(?i:\bas well as\b))"
     rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<=\s)\+(?=\s\D)|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
 )
 _READ_AS = {
@@ -27,6 +28,7 @@ _READ_AS = {
     "will": "will",
     "are": "are",
     "also": "also",
+    "again": "again",
     "and": "and",
 }
 _SIGNS = {"&": "and", "+": "and"}

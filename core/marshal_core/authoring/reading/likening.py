@@ -22,6 +22,7 @@ from marshal_core.text.tokens import name_stems, name_words
 
 _MOST_NOUNS = 600
 _MOST_NAMED = 200  # instances of one category whose own nouns are compared
+_FAINTEST, _ENDS_ALIKE = 0.3, 0.8
 _AS_GOOD = 0.06  # a noun this much less like than the best is a candidate too
 
 
@@ -40,6 +41,7 @@ class Glosses:
         self._lexicon, self._ontology, self._meanings = lexicon, lexicon.ontology, meanings
         self.version, self._actions = lexicon.version, lexicon.frames.actions
         self.alike = lru_cache(maxsize=4096)(self._alike)
+        self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
         self.part = lru_cache(maxsize=4096)(self._part)
 
     def prepare(self) -> None:
@@ -60,22 +62,30 @@ class Glosses:
 
     def _alike(self, noun: str, categories: tuple[str, ...], but: Names) -> tuple[float, Names]:
         """The instances under the categories that a strange noun most likely means, and how likely."""
-        words, vectors, members = self._nouns
-        scores = (vectors @ self._meanings.of(noun).topic).tolist() if words else []
-        last = noun.split()[-1].removesuffix("s")
+        members = self._nouns[2]
         best, found = 0.0, set[str]()
-        # "Meter" is a multimeter, whatever the encoder makes of the longer word.
-        ranked = (
-            (max(s, 0.8 * (len(last) > 3 and w.endswith(last))), w)
-            for s, w in zip(scores, words, strict=True)
-        )
-        for score, word in sorted(ranked, reverse=True):
-            if score < max(best - _AS_GOOD, 0.2):
+        for score, word in self._nearest(noun):
+            if score < best - _AS_GOOD:
                 break
             if fitting := self._lexicon.nouns.within(members[word] - but, categories):
                 best = max(best, score)
                 found |= fitting
         return best, frozenset(found)
+
+    def _find_nearest(self, noun: str) -> list[tuple[float, str]]:
+        words, vectors, _ = self._nouns
+        scores = (vectors @ self._meanings.of(noun).topic).tolist() if words else []
+        last = noun.split()[-1].removesuffix("s")
+        # "Meter" is a multimeter, whatever the encoder makes of the longer word.
+        ending = (
+            len(last) > 3 and word.endswith(last) and not word.endswith(f" {last}") and word != last
+            for word in words
+        )
+        ranked = (
+            (max(score, _ENDS_ALIKE * ends), word)
+            for score, word, ends in zip(scores, words, ending, strict=True)
+        )
+        return sorted((each for each in ranked if each[0] > _FAINTEST), reverse=True)
 
     def _part(self, noun: str, action: str) -> float:
         """How well a noun goes with what an action says of itself, as "bolts" does with unbolt."""
@@ -117,6 +127,7 @@ class Glosses:
         for category in sorted(taken):
             for name in islice(sorted(ontology.members(category)), _MOST_NAMED):
                 for spelling in spellings(ontology, Ref(Kind.INSTANCE, name)):
+                    members[_noun(spelling)].add(name)
                     members["".join(_noun(spelling).split()[-1:])].add(name)
         words = [word for word in members if word and members[word]][:_MOST_NOUNS]
         vectors = np.array([self._meanings.of(word).topic for word in words])

@@ -37,7 +37,6 @@ _MOST_MENTIONS = 12
 _STRANGE_PATIENT, _STRANGE_THING = 1.5, 0.3
 _SPARE = 0.3  # of the cost of a strange thing, for a spare where the words do not ask for one
 _SAME_AGAIN = 0.8
-_FAINTEST_NOUN = 0.3
 _POINTED_AT = 0.4  # the greatest distance of what a pronoun may mean
 
 # Each slot with the mention that fills it, and the names that it may then take.
@@ -67,14 +66,15 @@ class Ranker:
         self.discourse, self.scope = context.discourse, context.discourse.scope
         self.frames, self.precedents = self.scope.lexicon.frames, precedents.of(said, clause)
         self.mentions = clause.mentions[:_MOST_MENTIONS]
-        self._verbs = [said.sentence.tokens[index].stem for index in clause.verb]
+        self._named = (
+            self.frames.by_verb.get(said.sentence.tokens[clause.verb[0]].stem, ()) if clause.verb else ()
+        )
         self.stems = {said.sentence.tokens[index].stem for index in clause.tokens}
 
     def plain(self) -> list[Option]:
         """Those that need no meaning, best first: exact or remembered, or exact but for unknown things."""
         options = [option for each in sorted(self.precedents, key=repr) for option in self._remembered(each)]
-        verb = self.said.sentence.tokens[self.clause.verb[0]].stem if self.clause.verb else ""
-        for frame in self.frames.by_verb.get(verb, ()):
+        for frame in self._named:
             if said_name(self.scope, self.said, self.clause, frame):
                 options += [self.option(frame, cast, evidence) for cast, evidence in self._casts(frame, None)]
         return sorted(options, key=lambda option: (not (option.exact or option.remembered), -option.score))
@@ -89,7 +89,7 @@ class Ranker:
         names = {
             *nlargest(_MOST_ACTIONS, alike, key=lambda name: alike[name].deed),
             *nlargest(_MOST_ACTIONS // 2, alike, key=lambda name: alike[name].topic),
-            *(frame.ref.name for verb in self._verbs for frame in self.frames.by_verb.get(verb, ())),
+            *(frame.ref.name for frame in self._named),
             *(precedent.action for precedent in self.precedents),
         }
         tried = []
@@ -119,7 +119,7 @@ class Ranker:
             "topic": likeness.topic,
             "topic behind the best": best.topic - likeness.topic,
             "words of the name": spelled,
-            "verb of the name": any(frame in self.frames.by_verb.get(verb, ()) for verb in self._verbs),
+            "verb of the name": frame in self._named,
             "result's topic": likeness.result,
             "precedent": any(precedent.action == frame.ref.name for precedent in self.precedents),
             "no verb": not self.clause.verb,
@@ -149,6 +149,7 @@ class Ranker:
         self, frame: Frame, mention: Mention, glosses: Glosses | None
     ) -> Iterator[tuple[int | None, Names, Evidence]]:
         role = mention.role
+        qualifies = role == "of" and any(other.tokens[0] == mention.tokens[-1] + 1 for other in self.mentions)
         for index, slot in enumerate(frame.slots):
             placing: dict[str, float] = {}
             if not suits(frame, index, mention):
@@ -170,9 +171,9 @@ class Ranker:
             is_vague = mention.sort is not Sort.NAMED or (
                 len(mention.tokens) == 1 and not self._is_at_hand(names)
             )
-            if glosses and is_vague and role not in (ASIDE, "for") and not slot.agent:
+            if glosses and is_vague and role not in (ASIDE, "for") and not (slot.agent or qualifies):
                 likeness, guessed = self._guess(glosses, mention, slot.categories)
-                if likeness > _FAINTEST_NOUN and guessed - names:
+                if guessed - names:
                     guess = {
                         "guessed": 1,
                         "guess's likeness": likeness,
@@ -185,7 +186,11 @@ class Ranker:
 
     def _guess(self, glosses: Glosses, mention: Mention, categories: tuple[str, ...]) -> tuple[float, Names]:
         """By the meaning of its nouns. Its numbers and letters must be the thing's own."""
-        tokens = [self.said.sentence.tokens[index] for index in mention.tokens]
+        first = mention.tokens[0]
+        for other in reversed(self.mentions):  # with the words that qualify it: "hard drive"
+            first = other.tokens[0] if other.role == "of" and other.tokens[-1] == first - 1 else first
+        indexes = (*range(first, mention.tokens[0]), *mention.tokens)
+        tokens = [self.said.sentence.tokens[index] for index in indexes]
         nouns = " ".join(token.word for token in tokens if not english.is_serial(token.word))
         if not nouns or (
             mention.sort is Sort.NAMED and len(mention.names) == 1 and tokens[0].text[0].isupper()
@@ -298,7 +303,9 @@ class Ranker:
         others = [
             name for m in loose if m.role in ("with", SUBJECT) and len(m.names) == 1 for name in m.names
         ]
-        exact = not left_over(self.scope, self.said, self.clause, frame, arguments, others)
+        exact = frame in self._named and not left_over(
+            self.scope, self.said, self.clause, frame, arguments, others
+        )
         return Option(
             score_of(evidence), link, frame, cast, evidence, tuple(r.arguments for r in rivals), exact, False
         )
@@ -311,22 +318,7 @@ class Ranker:
 
     def _domains(self, frame: Frame, cast: Cast, loose: Sequence[Mention]) -> dict[int, Names]:
         domains = {index: names for index, (_, names) in cast.items()}
-        if self.discourse.doers:
-            doer = self.discourse.doers[0]
-            fits = (
-                i
-                for i, slot in enumerate(frame.slots)
-                if slot.categories and self.scope.is_a(doer, slot.categories)
-            )
-            index = frame.agent if frame.agent is not None else next(fits, None)
-            if index is not None and index not in cast and (index == frame.agent or index != frame.patient):
-                is_known = self.scope.is_a(doer, ())
-                if (
-                    not is_known
-                    or self.scope.is_a(doer, frame.slots[index].categories)
-                    or self.said.actor.name
-                ):
-                    domains[index] = frozenset({doer} if is_known else ())
+        domains |= {index: names for index, names in self._doer(frame) if index not in cast}
         # A word or a number that fills no slot may still say which one is meant: "the port genset".
         for mention in (m for m in self.mentions if all(m is not placed for placed, _ in cast.values())):
             words = {self.said.sentence.tokens[index].stem for index in mention.tokens}
@@ -349,6 +341,20 @@ class Ranker:
         ):
             domains[frame.patient] = NOTHING
         return domains
+
+    def _doer(self, frame: Frame) -> Iterator[tuple[int, Names]]:
+        """The slot for whoever is at work. It stays blank for somebody that the ontology does not have."""
+        for doer in self.discourse.doers[:1]:
+            fits = [
+                i for i, s in enumerate(frame.slots) if s.categories and self.scope.is_a(doer, s.categories)
+            ]
+            if frame.agent is None:
+                yield from ((index, frozenset({doer})) for index in fits[:1] if index != frame.patient)
+            elif frame.agent in fits or (self.said.actor.name and self.scope.is_a(doer, ())):
+                yield frame.agent, frozenset({doer})
+            elif not self.scope.is_a(doer, ()):
+                able = self.scope.nouns.within(None, frame.slots[frame.agent].categories)
+                yield frame.agent, able if len(able) == 1 else NOTHING
 
     def _grounded(
         self, frame: Frame, cast: Cast, domains: Mapping[int, Names], here: Situation

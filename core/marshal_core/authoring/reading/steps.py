@@ -35,7 +35,7 @@ from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import Span
 
 # In log-odds: how far behind the best a reading may be and still be followed, or be offered as another.
-FOLLOWED, _OFFERED = 2.0, 5.0
+FOLLOWED, _OFFERED = 2.0, 4.0
 MOST_FOLLOWED, _MOST_OFFERED = 3, 3
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 _MOST_SEARCHED = 200  # steps, for who works in a procedure
@@ -365,4 +365,4 @@ def _rivals(option: Option) -> Sequence[Option]:
 
 def _is_of_its_kind(scope: Scope, names: Names, option: Option) -> bool:
     patient = option.frame.patient
-    return patient is not None and bool(scope.fitting(names, option.frame.slots[patient].categories))
+    return patient in option.cast and bool(scope.fitting(names, option.frame.slots[patient or 0].categories))
