@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from marshal_core.text.encoder import Encoder, own_folder
-from tests.hub import serving
+from tests.helpers.hub import serving
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # A process that a test gives a home of its own still finds the encoder.

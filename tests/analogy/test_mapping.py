@@ -7,7 +7,7 @@ import pytest
 from marshal_core.analogy.descriptions import TRICKLE_DOWN, Description
 from marshal_core.analogy.expressions import Case, Expression, Function
 from marshal_core.analogy.mapping import Skolem, StructureSimilarity, match
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 SALLY = ["crew sally", "o2use-rate sally slow", "has-iss-location sally intra-vehicle"]
 SALLY += ["possesses sally brt_1", "possesses sally pgt_2"]

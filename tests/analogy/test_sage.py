@@ -3,7 +3,7 @@ import pytest
 from marshal_core.analogy.explain import comparison, portrait
 from marshal_core.analogy.sage import SAMPLE, entities_of, generalise
 from marshal_core.model.findings import Evidence
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 CREW = world(
     instances=["sally crew", "joe crew", "bob crew"],

@@ -20,8 +20,8 @@ from marshal_core.model.renaming import Rename
 from marshal_core.retrieval.holdings import Holdings
 from marshal_core.retrieval.macfac import FeatureStage
 from marshal_core.retrieval.nesting import graph_of
-from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
-from tests.workshop import do
+from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
+from tests.helpers.workshop import do
 
 TRIP_B, CLOSE_B, DRAIN_B = map(
     do, ("trip breaker_2 pump_b", "close south_valve", "drain pump_b breaker_2 galley")

@@ -15,7 +15,7 @@ from marshal_core.neural.training import Training
 from marshal_core.retrieval.holdings import Holdings, library_of
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.nesting import graph_of
-from tests.loops import CLOSE, DRAIN, TRIP, VERIFY, loops, outline
+from tests.helpers.loops import CLOSE, DRAIN, TRIP, VERIFY, loops, outline
 
 
 def station(count):

@@ -15,7 +15,7 @@ from marshal_core.assistant.repairing import STOPPED, Repairer
 from marshal_core.model.formulas import Compound
 from marshal_core.model.procedures import Procedure
 from marshal_core.repair.engines import Engine
-from tests.workshop import plant, procedure, step, world_from
+from tests.helpers.workshop import plant, procedure, step, world_from
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="It finds processes through /proc.")
 

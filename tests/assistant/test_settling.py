@@ -16,7 +16,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Rename
-from tests.worksite import carried_out, job, procedure, worksite
+from tests.helpers.worksite import carried_out, job, procedure, worksite
 
 HASTY = procedure(job(0, ["tether"]), title="Open in haste")
 

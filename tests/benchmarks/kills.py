@@ -7,7 +7,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from tests.killing import kill_once
+from tests.helpers.killing import kill_once
 from tests.ui.user import DOMAIN, PROBLEM
 from tests.ui.victim import windowed
 

@@ -17,8 +17,8 @@ from marshal_core.simulation.options import actions_at, arguments_at
 from marshal_core.simulation.world import World
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
-from tests.peer import Peer, mutated, verdict
-from tests.workshop import DOMAIN, procedure, step, world_from
+from tests.helpers.peer import Peer, mutated, verdict
+from tests.helpers.workshop import DOMAIN, procedure, step, world_from
 
 ROOMS = 500
 

@@ -2,7 +2,7 @@ import pytest
 
 from marshal_core.workspace.workspace import Workspace
 from tests.cli.test_program import imported
-from tests.pictures import png
+from tests.helpers.pictures import png
 
 POWER_OFF = "Power off Node 2 breaker 1 at the Node 2 panel"
 

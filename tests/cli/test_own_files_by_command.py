@@ -1,6 +1,6 @@
 import shutil
 
-from tests.own_files import CODED
+from tests.helpers.own_files import CODED
 
 
 def test_people_read_labels_beside_codes_and_programs_get_names(marshal, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from marshal_core.model.procedures import arguments_of, sole_link
 from marshal_core.workspace.workspace import Workspace
-from tests.pictures import png
+from tests.helpers.pictures import png
 
 STEPS = "1. Power off Node 2 breaker 1 at the Node 2 panel\n2. Hum a tune\n"
 

@@ -2,7 +2,7 @@ import pytest
 
 from marshal_core.formats.runs.text import dumps
 from marshal_core.workspace.workspace import Workspace
-from tests.worksite import as_plan, carried_out, job, worksite
+from tests.helpers.worksite import as_plan, carried_out, job, worksite
 
 NAMES = ["sas_plan", "b.plan", "c.txt", "d.pddl", "e.run", "deep/f.plan.2", "deep/g"]
 

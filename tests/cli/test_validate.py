@@ -2,7 +2,7 @@ import pytest
 
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.model.procedures import Basis, sole_link
-from tests.workshop import DOMAIN, PROBLEM, SERVICE, do, procedure, step
+from tests.helpers.workshop import DOMAIN, PROBLEM, SERVICE, do, procedure, step
 
 
 @pytest.fixture

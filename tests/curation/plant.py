@@ -2,7 +2,7 @@
 
 import random
 
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 
 def plant(loops=12, named=False):

@@ -26,7 +26,7 @@ from marshal_core.model.formulas import Action, Atom
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, sole_link
 from tests.curation.plant import plant
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 
 def refile(ontology, name, *categories):

@@ -8,7 +8,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
 from tests.curation.plant import plant
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 
 def test_a_deleted_supercategory_comes_back_first_with_its_name():

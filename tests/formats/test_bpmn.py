@@ -10,7 +10,7 @@ from marshal_core.formats.bpmn.structuring import END, Box, Split, structured
 from marshal_core.formats.bpmn.writing import write_bpmn
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 
 def read(tmp_path, body, flows=""):

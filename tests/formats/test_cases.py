@@ -4,7 +4,7 @@ import pytest
 
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.errors import FileError
-from tests.fuzzing import CASE
+from tests.helpers.fuzzing import CASE
 
 
 def read(tmp_path, text):

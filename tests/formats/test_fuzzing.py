@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fuzzing import mutant, opens, targets
+from tests.helpers.fuzzing import mutant, opens, targets
 
 
 @pytest.mark.parametrize("name", list(targets()))

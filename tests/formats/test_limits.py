@@ -18,9 +18,9 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import outline
 from marshal_core.workspace.adopting import adopt_all
 from marshal_core.workspace.workspace import Workspace
-from tests.fuzzing import PLANT, unzipped, word_document, workbook, zipped
-from tests.pictures import png
-from tests.samples import on_disk
+from tests.helpers.fuzzing import PLANT, unzipped, word_document, workbook, zipped
+from tests.helpers.pictures import png
+from tests.helpers.samples import on_disk
 
 SHEET, BODY = "xl/worksheets/sheet1.xml", "word/document.xml"
 OLE = bytes.fromhex("d0cf11e0a1b11ae1")

@@ -10,8 +10,8 @@ from marshal_core.formats.pddl.syntax import LEXEME
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMBER, Literal, Parameter, Predicate
 from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Member, Quantified, Rule
-from tests.samples import DIALECT, HIERARCHICAL, TYPED, UNTYPED, opened
-from tests.worlds import fact
+from tests.helpers.samples import DIALECT, HIERARCHICAL, TYPED, UNTYPED, opened
+from tests.helpers.worlds import fact
 
 
 def test_names_take_the_spelling_of_their_declaration_and_every_declaration_counts():

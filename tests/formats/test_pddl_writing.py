@@ -23,9 +23,9 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Merge, Rename
-from tests.editing import content, edit_at_random
-from tests.samples import DIALECT, HIERARCHICAL, TYPED, UNTYPED, opened, reopened
-from tests.worlds import fact
+from tests.helpers.editing import content, edit_at_random
+from tests.helpers.samples import DIALECT, HIERARCHICAL, TYPED, UNTYPED, opened, reopened
+from tests.helpers.worlds import fact
 
 
 def diff(sample, *changes):

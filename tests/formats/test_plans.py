@@ -12,7 +12,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import StepKind
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.adopting import holds_a_plan
-from tests.workshop import world_from
+from tests.helpers.workshop import world_from
 
 RIG = world_from(
     """(define (domain rig) (:types valve pump)

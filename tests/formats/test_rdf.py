@@ -8,9 +8,9 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, LINK, Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from tests.editing import content, edit_at_random
-from tests.samples import PLANT, opened, reopened
-from tests.worlds import fact
+from tests.helpers.editing import content, edit_at_random
+from tests.helpers.samples import PLANT, opened, reopened
+from tests.helpers.worlds import fact
 
 XML = """<?xml version="1.0"?>
 {}

@@ -12,8 +12,8 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, Note, Topic, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
-from tests.samples import PLANT, TYPED, on_disk, opened
-from tests.worlds import fact
+from tests.helpers.samples import PLANT, TYPED, on_disk, opened
+from tests.helpers.worlds import fact
 
 # Users have files like this one: it must go on opening as it does now.
 VERSION_1 = """marshal 1

@@ -24,7 +24,7 @@ from marshal_core.model.formulas import Action, Atom, Compound
 from marshal_core.model.names import Kind, Ref, legal_name, name_fault, words
 from marshal_core.model.records import Decision, Topic, Verdict
 from marshal_core.model.renaming import Merge, Rename
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 
 def shop():

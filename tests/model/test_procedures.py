@@ -3,7 +3,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.outlining import spliced
 from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline
 from marshal_core.model.records import Stamp
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 JOB = Procedure(
     steps=(Step(text="a"), Step(StepKind.CAUTION, "b"), Step(text="c", children=(Step(text="d"),)))

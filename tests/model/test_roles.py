@@ -5,7 +5,7 @@ import pytest
 from marshal_core.model.wording import action_tail, action_text, step_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.workshop import do, plant
+from tests.helpers.workshop import do, plant
 
 STATION = Workspace.open([example_folder()]).ontology
 

@@ -17,7 +17,7 @@ from marshal_core.model.usage import uses
 from marshal_core.simulation.world import World
 from marshal_core.workspace.publishing import checklist_of, publish
 from marshal_core.workspace.workspace import Workspace
-from tests.worksite import STAMP, act, worksite
+from tests.helpers.worksite import STAMP, act, worksite
 
 LINKS = (
     Link("fetch", ("ann", "wrench_1")),

@@ -13,7 +13,7 @@ from marshal_core.model.records import Note, Stamp
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.model.substitution import names_in
 from marshal_core.model.usage import uses
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 STAMP = Stamp("Flight director", "2027-01-02")
 

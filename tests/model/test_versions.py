@@ -13,7 +13,7 @@ from marshal_core.model.records import Decision, Note, Stamp, Topic, Verdict
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.model.runs import Ending, Entry, Result, Run
 from marshal_core.model.versions import Area, Difference, Verb, compare
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 FIX = Action(
     (Parameter("?p", ("pump",)),), Atom("failed", ("?p",)), Compound("not", (Atom("failed", ("?p",)),))

@@ -15,8 +15,8 @@ from marshal_core.model.wording import (
     quantity_text,
     step_text,
 )
-from tests.workshop import do, formula, plant, step
-from tests.worlds import fact
+from tests.helpers.workshop import do, formula, plant, step
+from tests.helpers.worlds import fact
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ from marshal_core.preferences.reviewing import lessons
 from marshal_core.preferences.search import guided_search
 from marshal_core.workspace.workspace import Workspace
 from tests.curation.plant import plant
+from tests.helpers.worlds import world
 from tests.ui.user import DOMAIN, PROBLEM
-from tests.worlds import world
 
 NOW = Stamp("curator", "2027-01-02")
 

@@ -26,9 +26,9 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.peer import mutated
+from tests.helpers.peer import mutated
+from tests.helpers.workshop import GOAL, SERVICE, do, plant, procedure, step
 from tests.repair.fan import swap_the_fan
-from tests.workshop import GOAL, SERVICE, do, plant, procedure, step
 
 
 def found(*items, world=None, **fields):

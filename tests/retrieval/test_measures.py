@@ -8,7 +8,7 @@ from marshal_core.model.nest import Edge, Graph, Measures, Node, Rule
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.nesting import graph_of, place_of
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 TAXONOMY = {"tool": [], "wrench": ["tool"], "spanner": ["tool"]}
 

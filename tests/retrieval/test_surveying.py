@@ -4,8 +4,8 @@ import pytest
 
 from marshal_core.retrieval.holdings import Holdings
 from marshal_core.retrieval.surveying import Surveyor
-from tests.loops import TRIP, loops, outline
-from tests.workshop import do
+from tests.helpers.loops import TRIP, loops, outline
+from tests.helpers.workshop import do
 
 
 def survey(**procedures):

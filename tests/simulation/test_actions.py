@@ -16,9 +16,20 @@ from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.options import actions_at, arguments_at
 from marshal_core.simulation.state import State
 from marshal_core.simulation.world import World
-from tests.peer import Peer, mutated, verdict
-from tests.workshop import DOMAIN, GOAL, PROBLEM, SERVICE, do, formula, plant, procedure, step, world_from
-from tests.worlds import fact
+from tests.helpers.peer import Peer, mutated, verdict
+from tests.helpers.workshop import (
+    DOMAIN,
+    GOAL,
+    PROBLEM,
+    SERVICE,
+    do,
+    formula,
+    plant,
+    procedure,
+    step,
+    world_from,
+)
+from tests.helpers.worlds import fact
 
 
 def messages(*items, world=None, **fields):

@@ -4,7 +4,7 @@ import pytest
 
 from marshal_core.model.procedures import Procedure
 from marshal_core.simulation.checking import assess
-from tests.workshop import do, world_from
+from tests.helpers.workshop import do, world_from
 
 
 def verdict(effect, then="(and)"):

@@ -9,7 +9,7 @@ from marshal_core.model.procedures import Choice, Procedure, Step, StepKind
 from marshal_core.model.records import Note
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.history import History
-from tests.workshop import do, plant, procedure
+from tests.helpers.workshop import do, plant, procedure
 
 NO_SPARE = Compound("not", (Member("spare", "pump_a"),))
 SPARES_OFF = Quantified("forall", (Parameter("?s", ("spare",)),), Compound("not", (Atom("on", ("?s",)),)))

@@ -11,8 +11,8 @@ from marshal_core.model.records import Stamp
 from marshal_core.simulation import checking
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.options import arguments_at
-from tests.workshop import do, formula, plant, procedure, step
-from tests.worlds import fact
+from tests.helpers.workshop import do, formula, plant, procedure, step
+from tests.helpers.worlds import fact
 
 PUMP = (Choice("?pump", ("pump",)),)
 

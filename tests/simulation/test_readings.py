@@ -14,8 +14,8 @@ from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.text import accounting
 from marshal_core.text.accounting import Account
-from tests.workshop import do, formula, plant, procedure, step
-from tests.worlds import fact
+from tests.helpers.workshop import do, formula, plant, procedure, step
+from tests.helpers.worlds import fact
 
 LETTERS = {
     Status.VALID: "v",

@@ -5,7 +5,7 @@ import pytest
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.procedures import Basis
 from marshal_core.text.phrasing import Phrasebook
-from tests.workshop import do, plant, procedure
+from tests.helpers.workshop import do, plant, procedure
 
 PLAIN = "Service fan 1 with the key"
 

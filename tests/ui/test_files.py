@@ -10,6 +10,7 @@ from marshal_core.model.renaming import Rename
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
+from tests.helpers.worlds import fact
 from tests.ui.user import (
     PROBLEM,
     answering,
@@ -27,7 +28,6 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.worlds import fact
 
 
 def palette(title):

@@ -14,7 +14,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.history import History
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 names = st.sampled_from(["p_1", "P_01", "p_10", "q", "r"])
 categories = st.sampled_from("abc")

@@ -13,6 +13,7 @@ from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.workspace.workspace import Workspace
+from tests.helpers.worlds import fact, world
 from tests.ui.user import (
     DOMAIN,
     answering,
@@ -31,7 +32,6 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.worlds import fact, world
 
 PUMPS = ("device", "pump")
 

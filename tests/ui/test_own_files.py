@@ -3,9 +3,9 @@
 import pytest
 
 from marshal_core.model.names import Kind, Ref
-from tests.own_files import CODED
+from tests.helpers.own_files import CODED
+from tests.helpers.worlds import fact
 from tests.ui.user import PROBLEM, answering, click, command, control, front, lines, press, settle, write
-from tests.worlds import fact
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.window import Window
-from tests.killing import work
+from tests.helpers.killing import work
 
 
 def _print_complaint(kind, context, message):

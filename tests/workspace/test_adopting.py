@@ -4,9 +4,9 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Step
 from marshal_core.workspace.adopting import adopt_all
 from marshal_core.workspace.workspace import Workspace
-from tests.fuzzing import PLANT
-from tests.samples import on_disk
-from tests.workshop import do
+from tests.helpers.fuzzing import PLANT
+from tests.helpers.samples import on_disk
+from tests.helpers.workshop import do
 
 
 def test_a_tables_actors_and_tools_become_instances_or_plain_words(tmp_path):

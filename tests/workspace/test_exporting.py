@@ -11,10 +11,10 @@ from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
-from tests import own_files
-from tests.editing import content, edit_at_random
-from tests.samples import DIALECT, PLANT, PREFIXES, TYPED, UNTYPED, on_disk, opened
-from tests.worlds import fact
+from tests.helpers import own_files
+from tests.helpers.editing import content, edit_at_random
+from tests.helpers.samples import DIALECT, PLANT, PREFIXES, TYPED, UNTYPED, on_disk, opened
+from tests.helpers.worlds import fact
 
 
 def store(*documents, syntax=ox.RdfFormat.TURTLE):

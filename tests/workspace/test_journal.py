@@ -19,8 +19,8 @@ from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.journal import Journal, discard, journals, read_journal, unsaved
 from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
-from tests.editing import content, edit_at_random
-from tests.killing import headless, kill_once
+from tests.helpers.editing import content, edit_at_random
+from tests.helpers.killing import headless, kill_once
 from tests.ui.user import DOMAIN, PROBLEM
 
 # As version 1 wrote it, with a last line that a crash cut short.

@@ -12,7 +12,7 @@ from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
 from marshal_core.model.versions import compare
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
-from tests.pictures import png
+from tests.helpers.pictures import png
 
 FILES = {
     "domain.pddl": "(define (domain d) (:types pump) (:action stop :parameters (?p - pump) :effect (and)))",

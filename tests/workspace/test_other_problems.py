@@ -1,8 +1,8 @@
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
-from tests.fuzzing import PLANT
-from tests.samples import on_disk
+from tests.helpers.fuzzing import PLANT
+from tests.helpers.samples import on_disk
 
 SECOND = "(define (problem two) (:domain plant) (:objects p9 - pump) (:init (worn p9)) (:goal (on p9)))"
 

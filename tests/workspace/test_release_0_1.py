@@ -21,7 +21,7 @@ from marshal_core.model.runs import Entry, Result
 from marshal_core.workspace.journal import read_journal
 from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
-from tests.worksite import STAMP, act
+from tests.helpers.worksite import STAMP, act
 
 SAMPLES = Path(__file__).with_name("release_0_1")
 OPEN_PUMP = Procedure(

@@ -7,8 +7,8 @@ from marshal_core.model.changes import AddCategory, AddInstance, Delete
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
-from tests.editing import content, edit_at_random
-from tests.samples import DIALECT, HIERARCHICAL, PLANT, TYPED, on_disk
+from tests.helpers.editing import content, edit_at_random
+from tests.helpers.samples import DIALECT, HIERARCHICAL, PLANT, TYPED, on_disk
 
 
 def names(paths):

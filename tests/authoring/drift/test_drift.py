@@ -20,8 +20,8 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.worksite import UNITS, carried_out, job, procedure, worksite
-from tests.worlds import fact
+from tests.helpers.worksite import UNITS, carried_out, job, procedure, worksite
+from tests.helpers.worlds import fact
 
 TETHERED = Atom("tethered", ("?c",))
 

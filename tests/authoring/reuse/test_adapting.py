@@ -22,8 +22,8 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.loops import DRAIN, DRAIN_A, loops
-from tests.worlds import world
+from tests.helpers.loops import DRAIN, DRAIN_A, loops
+from tests.helpers.worlds import world
 
 
 def adapted(ontology, procedure, **chosen):

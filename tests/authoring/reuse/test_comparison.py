@@ -8,8 +8,8 @@ from marshal_core.authoring.reuse.comparison import Comparison, Verdict
 from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.procedures import outline as placed
 from marshal_core.simulation.checking import assess
-from tests.loops import CLOSE, DRAIN, DRAIN_A, FETCH, HOT, TRIP, loops, outline
-from tests.workshop import do
+from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, FETCH, HOT, TRIP, loops, outline
+from tests.helpers.workshop import do
 
 PLANT = loops()
 

@@ -17,7 +17,7 @@ from marshal_core.simulation.choices import choices
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from marshal_resources import example_folder
-from tests.worksite import STAMP, carried_out, job, worksite
+from tests.helpers.worksite import STAMP, carried_out, job, worksite
 
 MAIN = """
 parameter: ?unit

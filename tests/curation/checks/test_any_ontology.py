@@ -13,7 +13,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Note, Origin, Stamp
 from tests.curation.checks.checking import findings, signature
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 CATEGORIES = ["pump", "pumps", "valve", "valv", "tool", "thing"]
 PREDICATES = {"feeds": 2, "feed": 2, "in": 2, "on": 1, "joins": 3, "flow": 2}

@@ -2,7 +2,7 @@ from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Rule
 from tests.curation.checks.checking import findings, labels, only, resolved, signature
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 CATEGORIES = ["pump unit", "fan unit", "channel"]
 THINGS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]

@@ -1,7 +1,7 @@
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Rule
 from tests.curation.checks.checking import findings, labels, only, resolved
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 PUMPS = [f"pump_{n}" for n in range(12)]
 POWERED = [f"powered_by {pump} {'ab'[n % 2]}" for n, pump in enumerate(PUMPS)]

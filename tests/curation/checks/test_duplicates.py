@@ -4,7 +4,7 @@ from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from tests.curation.checks.checking import findings, labels, only, signature
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 
 def pair(one, other, *more, shared=("in {} lab", "powered_by {} main")):

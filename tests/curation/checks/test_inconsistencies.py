@@ -1,7 +1,7 @@
 from marshal_core.model.facts import NUMBER
 from marshal_core.model.formulas import Atom
 from tests.curation.checks.checking import findings, labels, only, resolved, signature
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
 POWERED = {"powered_by": signature("pump", "channel")}

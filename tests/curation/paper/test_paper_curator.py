@@ -11,7 +11,7 @@ from marshal_core.model.advice import Method, Scored
 from marshal_core.model.changes import AddSupercategory, Delete
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 every_method = pytest.mark.parametrize("method", [m for m in Method if not (m.weighs_evidence or m.trained)])
 ROLES = {

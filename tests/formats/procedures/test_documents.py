@@ -7,7 +7,7 @@ from docx.oxml import parse_xml
 from marshal_core.formats.procedures.lists import read_document, steps_from_text
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import StepKind, outline
-from tests.pictures import png
+from tests.helpers.pictures import png
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 

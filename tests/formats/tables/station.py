@@ -8,7 +8,7 @@ from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.facts import NUMBER, Fact, Parameter, Predicate
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 
 def station():

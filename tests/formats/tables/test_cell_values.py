@@ -8,7 +8,7 @@ from marshal_core.formats.tables.importing import Options
 from marshal_core.formats.tables.values import DATE, DateOrder, DecimalMark
 from marshal_core.model.facts import Fact, Literal
 from tests.formats.tables.station import new_facts, values_of, workbook
-from tests.worlds import fact
+from tests.helpers.worlds import fact
 
 
 def test_typed_cells_are_never_ambiguous_and_sheets_name_each_others_rows(load, tmp_path):

@@ -11,7 +11,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from tests.formats.tables.station import new_facts, station, workbook
-from tests.worlds import fact
+from tests.helpers.worlds import fact
 
 CLEAN = "name,category,powered by,flow\npump_2,pump,bus_a,1.5\nvalve_é,check_valve,bus_a,1200\nthing_3,,,\n"
 

@@ -14,7 +14,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from tests.formats.tables.station import new_facts, planned, station
-from tests.worlds import fact, world
+from tests.helpers.worlds import fact, world
 
 
 @pytest.mark.parametrize(

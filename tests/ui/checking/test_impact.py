@@ -16,6 +16,7 @@ from marshal_core.model.renaming import Merge
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
+from tests.helpers.worlds import fact
 from tests.ui.checking.bay import BROKEN, DOMAIN, PROBLEM, SOUND, act, from_menu, procedure, put, sees
 from tests.ui.user import (
     answering,
@@ -30,7 +31,6 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.worlds import fact
 
 CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
 FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")

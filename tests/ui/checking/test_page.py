@@ -11,9 +11,9 @@ from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step, arguments_of, sole_link
 from marshal_core.model.terms import AddSynonym
+from tests.helpers.worlds import fact
 from tests.ui.checking.bay import BROKEN, SOUND, act, buttons, procedure, put, sees, write_and_open
 from tests.ui.user import answering, click, control, fill, front, press, settle, wait_until, words, write
-from tests.worlds import fact
 
 FAULT = "Step 3 needs main pump to be off, but step 2 turned it on."
 UNBOLTED = Compound("not", (Atom("bolted", ("main_pump",)),))

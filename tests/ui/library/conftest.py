@@ -7,7 +7,7 @@ from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import AskPrecedents, AskSurvey
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.retrieval.surveying import Surveyor
-from tests.loops import DOMAIN, PROBLEM, library
+from tests.helpers.loops import DOMAIN, PROBLEM, library
 from tests.ui.user import ScriptedAssistant, wait_until
 
 

@@ -12,7 +12,8 @@ from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Custom, Loan, Neighbour
 from marshal_core.model.procedures import Basis, Step, arguments_of
 from marshal_core.model.renaming import Rename
-from tests.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, outline
+from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, outline
+from tests.helpers.workshop import do
 from tests.ui.user import (
     answering,
     click,
@@ -26,7 +27,6 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.workshop import do
 
 TRIP_B = do("trip breaker_2 pump_b", text="Trip breaker 2")
 CLOSE_B = do("close south_valve", text="Close the south valve")

@@ -11,7 +11,7 @@ from marshal_core.model.formulas import Atom, Compound, Member, Quantified, conj
 from marshal_core.model.wording import condition_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.worlds import world
+from tests.helpers.worlds import world
 
 FLOW, LEAKING = Atom("flow", ("pump_1",)), Atom("leaking", ("pump_1",))
 FEEDS = Atom("feeds", ("pump_10", "loop_a"))

@@ -11,6 +11,7 @@ from marshal_core.model.changes import SetProcedure
 from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result
+from tests.helpers.worksite import as_plan, carried_out, job, worksite
 from tests.ui.user import (
     answering,
     click,
@@ -25,7 +26,6 @@ from tests.ui.user import (
     words,
     write,
 )
-from tests.worksite import as_plan, carried_out, job, worksite
 
 OPEN_UP = """Marshal procedure 1
 title: Open a <b>unit</b>

@@ -1,7 +1,7 @@
 """Two cooling loops and a few procedures for them, to compare, borrow from and suggest by."""
 
 from marshal_core.model.procedures import Procedure, Step, StepKind
-from tests.workshop import do, world_from
+from tests.helpers.workshop import do, world_from
 
 DOMAIN = """(define (domain loops) (:requirements :strips :typing :negative-preconditions)
   (:types part tool room loop - object pump valve breaker - part wrench goggles - tool)

@@ -13,7 +13,7 @@ from marshal_core.model.procedures import Procedure, Step
 from marshal_core.workspace.journal import Journal, discard, journals, read_journal
 from marshal_core.workspace.restoring import is_news, restore
 from marshal_core.workspace.workspace import Workspace
-from tests.editing import content, edit_at_random
+from tests.helpers.editing import content, edit_at_random
 
 
 def digest(ontology):

@@ -1,6 +1,6 @@
 """A sample of each kind of file that Marshal reads, ways to damage it, and what a user goes on to do.
 
-python -m tests.fuzzing SECONDS [FILE_NAME...] searches for longer than the tests do.
+python -m tests.helpers.fuzzing SECONDS [FILE_NAME...] searches for longer than the tests do.
 """
 
 import io
@@ -44,11 +44,11 @@ from marshal_core.workspace.journal import read_journal
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
-from tests import samples, workshop
-from tests.editing import content
 from tests.formats.test_side_files import VERSION_1
-from tests.pictures import png
-from tests.workshop import procedure, step
+from tests.helpers import samples, workshop
+from tests.helpers.editing import content
+from tests.helpers.pictures import png
+from tests.helpers.workshop import procedure, step
 from tests.workspace.test_journal import SAMPLE
 
 PLANT = {"domain.pddl": workshop.DOMAIN.replace("MORE", ""), "problem.pddl": workshop.PROBLEM}
@@ -300,7 +300,7 @@ def targets():
     return {name: (encode(d) if isinstance(d, str) else d, *rest) for name, (d, *rest) in found.items()}
 
 
-FORMAT_1 = Path(__file__).parent / "formats/procedures/format_1.procedure"
+FORMAT_1 = Path(__file__).parents[1] / "formats/procedures/format_1.procedure"
 RUN_ENTRIES = (
     Entry((0,), Result.DONE, when="2031-02-03T04:06:00"),
     Entry((2,), Result.DESPITE, arguments=("bob", "store", "hall"), unmet=(workshop.formula("(on fan_1)"),)),
