@@ -19,9 +19,9 @@ from marshal_core.preferences.casebase import CaseBase
 from marshal_core.preferences.inference import choice_probability
 from marshal_core.preferences.interview import Answer, Interview
 from marshal_core.preferences.reviewing import lessons
-from marshal_core.preferences.search import guided_search
 from tests.benchmarks.corpus import load, opaque
 from tests.benchmarks.evidence import trials
+from tests.helpers.guided_search import guided_search
 
 BETA = 14
 MOST_QUESTIONS = 60

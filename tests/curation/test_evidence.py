@@ -84,15 +84,6 @@ def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own
     assert sum(chance >= 0.5 for *_, chance in curator.anomalies()) < 8
 
 
-def test_a_group_that_an_instance_is_in_is_no_precedent_for_it():
-    crews = [f"member {name} {team}" for name in ("ann", "bob") for team in ("red", "blue")]
-    crews += ["member cy green", "member di green"]
-    filed = ["ann pilot", "bob medic", "cy medic", "di cook", "red team", "blue team", "green team"]
-    census = Census(world((), filed, crews))
-    votes = Dossier(census).batch(ints([census.rows["ann"]])).gaps.toarray()[0]
-    assert [census.lattice.names[category] for category in np.flatnonzero(votes)] == ["cook"]
-
-
 def test_having_no_facts_is_no_evidence_of_a_mistake():
     ontology, _ = plant()
     perform(ontology, [AddCategory("verb"), *(AddInstance(f"v{n}", ("verb",)) for n in range(40))])
@@ -162,7 +153,7 @@ def test_a_new_instance_is_judged_while_its_facts_are_typed():
 @pytest.mark.parametrize("seed", range(3))
 def test_asking_about_one_instance_agrees_with_the_whole_analysis(seed):
     ontology = tangle(seed)
-    curator = EvidenceCurator(Census(ontology), [Source.JOINT])
+    curator = EvidenceCurator(Census(ontology))
     filed = [name for name, own in ontology.instances.items() if own]
     for whole in curator.classify(filed[:10]):
         alone = curator.reconsider(ontology, whole.instance)[0]

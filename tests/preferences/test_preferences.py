@@ -21,9 +21,9 @@ from marshal_core.preferences.inference import Belief, Comparison, choice_probab
 from marshal_core.preferences.interview import Answer, Interview
 from marshal_core.preferences.remembering import Offer, Prefer, chosen, reordered
 from marshal_core.preferences.reviewing import lessons
-from marshal_core.preferences.search import guided_search
 from marshal_core.workspace.workspace import Workspace
 from tests.curation.plant import plant
+from tests.helpers.guided_search import guided_search
 from tests.helpers.worlds import world
 from tests.ui.user import DOMAIN, PROBLEM
 

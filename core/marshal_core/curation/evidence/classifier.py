@@ -96,14 +96,10 @@ class Classifier:
         )
         order = np.argsort(np.concatenate([taught, rest]))
         self.judgement = Judgement(*(np.concatenate(parts)[order] for parts in zip(*judged, strict=True)))
-        if Source.JOINT not in without:
-            self._reconsider(census.ontology)
 
     def judge(self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None) -> Judgement:
         """One instance as a later state of the ontology has it, or as the facts describe it."""
-        jointly = Source.JOINT not in self.dossier.without and not ontology.instances.get(name)
-        guesses = self._guesses(without=name) if jointly else {}
-        observer = self.dossier.census.observer.later(ontology, guesses)
+        observer = self.dossier.census.observer.later(ontology)
         if facts is not None:
             observer.suppose(name, facts)
         batch = self.dossier.observe(observer, [name])
@@ -111,28 +107,6 @@ class Classifier:
         structure = self.dossier.structure
         case = self._case(batch, lambda _, rows: structure.probe(name, described, rows.astype(np.intp)))
         return self._judge(case, batch.selves)
-
-    def _reconsider(self, ontology: Ontology) -> None:
-        """Classify neighbours jointly: what is nearly sure of one becomes evidence for those around it."""
-        dossier, guesses = self.dossier, self._guesses()
-        observer = dossier.census.observer.later(ontology, guesses)
-        around = {p for name in guesses for _, p in observer.surroundings(name).links}
-        rows = [
-            row
-            for row in np.flatnonzero(~dossier.census.categorised).tolist()
-            if any(p in guesses or p in around for _, p in observer.surroundings(dossier.names[row]).links)
-        ]
-        for block in _blocks(ints(rows)):
-            self._checkpoint(0.95)
-            batch = dossier.observe(observer, [dossier.names[row] for row in block])
-            for whole, part in zip(self.judgement, self._judge(self._case(batch), block), strict=True):
-                whole[block] = part
-
-    def _guesses(self, without: str | None = None) -> dict[str, str]:
-        dossier, judgement = self.dossier, self.judgement
-        sure = np.flatnonzero(~dossier.census.categorised & (judgement.probabilities[:, 0] > 0.8))
-        guesses = {dossier.names[row]: dossier.lattice.names[judgement.categories[row, 0]] for row in sure}
-        return {name: category for name, category in guesses.items() if name != without}
 
     def _learn_nearness(self, batches: Sequence[Batch]) -> Choice:
         """Neighbourhood components analysis: weigh the views so that the nearest share a category."""

@@ -12,7 +12,6 @@ from marshal_core.analogy.mapping import StructureSimilarity
 from marshal_core.curation.evidence import tallies
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, incidence, ints
 from marshal_core.curation.evidence.census import Census
-from marshal_core.curation.evidence.gaps import Gaps
 from marshal_core.curation.evidence.hints import HINTS_OF, Hint, expectations
 from marshal_core.curation.evidence.learnt import Learnt
 from marshal_core.curation.evidence.neighbours import Neighbours
@@ -28,7 +27,6 @@ class Batch(NamedTuple):
     traits: csr_array
     labels: csr_array
     described: Mask  # whether any fact mentions it
-    gaps: csr_array
     neighbours: Ints
     cosines: Floats
     learnt: Floats | None  # the trained network's vote for each category
@@ -49,8 +47,6 @@ class Dossier:
         norms = self.neighbours.norms(traits)
         self.counts = tallies.count(traits, self.lattice.labels, views, self.neighbours.rarity, norms)
         self.structure = StructureSimilarity(census.ontology, self.names)
-        self._gaps = Gaps(census.observer, self.lattice, self.names)
-        self._gap_votes = self._gaps.votes(census.observer, self.names)
         network = None if Source.NETWORK in without else census.embedded
         self._learnt = Learnt(census, network) if network else None
 
@@ -68,7 +64,7 @@ class Dossier:
         near = self.neighbours.search(self.heeded(traits), rows, rows)
         described = _described(self.census.observer, names)
         labels, learnt = self.lattice.labels[rows], self._learnt.indexed(rows) if self._learnt else None
-        return Batch(names, rows, traits, labels, described, self._gap_votes[rows], *near, learnt)
+        return Batch(names, rows, traits, labels, described, *near, learnt)
 
     def observe(self, observer: Observer, names: Sequence[str]) -> Batch:
         """Instances as an observer of a later or a supposed state sees them."""
@@ -78,9 +74,8 @@ class Dossier:
         filed = [self.lattice.filed(observer.ontology, name) for name in names]
         labels = incidence(filed, len(self.lattice.names))
         near = self.neighbours.search(self.heeded(traits), selves, places)
-        gaps = self._gaps.votes(observer, names)
         learnt = self._learnt.observed(observer, names, selves) if self._learnt else None
-        return Batch(names, selves, traits, labels, _described(observer, names), gaps, *near, learnt)
+        return Batch(names, selves, traits, labels, _described(observer, names), *near, learnt)
 
 
 def _described(observer: Observer, names: Sequence[str]) -> Mask:

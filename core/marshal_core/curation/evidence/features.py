@@ -124,7 +124,7 @@ class Features:
         """A rough score for every category, which owes nothing to where the instance itself is filed."""
         pointed = batch.traits @ self._pointers
         pointed -= self._counted(batch).multiply((batch.traits @ self._pointing)[:, None])
-        rough = votes + batch.gaps + pointed.maximum(0)
+        rough = votes + pointed.maximum(0)
         rough += 0.3 * ((votes @ self._families) @ self._lattice.parents.T)
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
             rough += 2 * (self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]).power(3)
@@ -146,9 +146,6 @@ class Features:
         yield Feature(None, 0, floats(sizes == 0))
         yield Feature(None, 0, floats(sizes == 1))
         yield Feature(None, -2, floats((sizes == 0) & ~leaves))
-        gaps = _at(batch.gaps.toarray(), shortlist.categories)
-        unclaimed = np.maximum(1 - batch.gaps.sum(axis=1), 0)[:, None] * (sizes + 0.2)
-        yield Feature(Source.GAPS, 0.2, np.log(gaps + unclaimed / (self._lattice.sizes.sum() + 1) + FLOOR))
 
     def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         traits = self._dossier.heeded(batch.traits)

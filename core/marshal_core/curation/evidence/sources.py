@@ -18,6 +18,4 @@ class Source(StrEnum):
     STRUCTURE = "structure-mapping"
     GENERALISATIONS = "generalisations"
     HIERARCHY = "kin in the hierarchy"
-    GAPS = "what a group lacks"
-    JOINT = "joint classification"
     NETWORK = "the trained network"

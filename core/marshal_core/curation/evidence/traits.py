@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable
 from enum import IntEnum
 from itertools import groupby, islice
 from operator import itemgetter
@@ -81,21 +81,16 @@ class Surroundings(NamedTuple):
 
 
 class Observer:
-    """Describes the instances of one state of an ontology. `guesses` stand in for missing categories."""
+    """Describes the instances of one state of an ontology."""
 
-    def __init__(
-        self, ontology: Ontology, vocabulary: Vocabulary, mentions: Mentions, guesses: Mapping[str, str] = {}
-    ) -> None:
-        self.ontology, self.vocabulary, self.mentions, self.guesses = ontology, vocabulary, mentions, guesses
+    def __init__(self, ontology: Ontology, vocabulary: Vocabulary, mentions: Mentions) -> None:
+        self.ontology, self.vocabulary, self.mentions = ontology, vocabulary, mentions
         self._surroundings: dict[str, Surroundings] = {}
         # Instances repeat one another, so each part of a description is worked out once.
         self._parts: dict[Hashable, list[int]] = {}
 
-    def later(self, ontology: Ontology, guesses: Mapping[str, str]) -> Observer:
-        return Observer(ontology, self.vocabulary, Mentions(ontology, self.mentions), guesses)
-
-    def categories(self, name: str) -> tuple[str, ...]:
-        return self.ontology.instances.get(name) or ((self.guesses[name],) if name in self.guesses else ())
+    def later(self, ontology: Ontology) -> Observer:
+        return Observer(ontology, self.vocabulary, Mentions(ontology, self.mentions))
 
     def suppose(self, name: str, facts: Collection[Fact]) -> None:
         """Describe the name by these facts instead of the ontology's."""
@@ -114,7 +109,7 @@ class Observer:
         for link in links:
             found.update(self._of_link(link))
             if isinstance(link[1], str):
-                kinds.add((link[0], self.categories(link[1])))
+                kinds.add((link[0], self.ontology.instances.get(link[1], ())))
         found.update(number(View.ALL_KINDS, [(tuple(role for role, _ in roles), frozenset(kinds))]))
         found.update(number(View.ALL_PARTNERS, [links]))
         found.update(number(View.USES, self.mentions.of(name)))
@@ -137,7 +132,8 @@ class Observer:
         if link not in self._parts:
             (role, partner), number = link, self.vocabulary.number
             if isinstance(partner, str):
-                kind = self._of_kind(role, self.categories(partner), self.surroundings(partner).roles)
+                categories = self.ontology.instances.get(partner, ())
+                kind = self._of_kind(role, categories, self.surroundings(partner).roles)
                 self._parts[link] = number(View.PARTNERS, [link, partner]) + kind
             else:
                 self._parts[link] = number(View.PARTNERS, [link]) + number(View.KINDS, _range(role, partner))

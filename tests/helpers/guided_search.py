@@ -1,6 +1,4 @@
-"""Preference-guided search: ask an oracle about one promising neighbour at a time."""
-
-from __future__ import annotations
+"""Preference-guided search (Abdel-Aziz et al.), which measures what a case base is worth."""
 
 from collections.abc import Callable, Iterable, Sequence
 
