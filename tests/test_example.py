@@ -1,6 +1,7 @@
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
+from marshal_core.curation.review import shown
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.advice import Settings
 from marshal_core.model.changes import Recategorise
@@ -8,7 +9,6 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
 from marshal_core.model.procedures import Step, StepKind, numbers, outline, sole_link
-from marshal_core.model.review import shown
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
-from marshal_core.authoring.runs.importing import Importer, named_runs
+from marshal_core.authoring.runs.start import Importer, named_runs
 from marshal_core.formats.text import files_in
 from marshal_core.model.errors import FileError
 from marshal_core.model.runs import Result, Run

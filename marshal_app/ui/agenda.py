@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
+from marshal_core.curation.review import FILING
 from marshal_core.model.advice import Settings
 from marshal_core.model.decisions import canonical, standing_decision
 from marshal_core.model.edits import Edit, Table, touched
@@ -12,7 +13,6 @@ from marshal_core.model.findings import Finding
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Topic, Verdict
-from marshal_core.preferences.reviewing import FILING
 
 
 class Status(StrEnum):

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 
 from marshal_core.model.edits import DECLARED_IN, Edit, Table, touched
-from marshal_core.model.labelling import Labels, is_code
+from marshal_core.model.labels import TermLabels, is_code
 from marshal_core.model.names import Kind, Ref, unaccented
 from marshal_core.model.ontology import Ontology
 
@@ -122,7 +122,7 @@ class Catalogue:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.names = {kind: Names(ontology, kind) for kind in Kind}
-        self.labels = Labels(ontology.notes)
+        self.labels = TermLabels(ontology.notes)
         self.uses = Counter(fact.predicate for fact in ontology.facts)
         self._filings = Counter(ontology.instances.values())
         # The ontology builds its indexes on first use, which would otherwise stall the first click.
@@ -152,7 +152,7 @@ class Catalogue:
         for table, key, before, after in edits:
             if table is Table.NOTES:
                 refs.add(key)
-                self.labels = Labels(self.ontology.notes)
+                self.labels = TermLabels(self.ontology.notes)
             elif table is Table.FACTS:
                 self.uses[key.predicate] += 1 if after else -1
             elif table is Table.INSTANCES:

@@ -4,8 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from marshal_core.analogy.descriptions import TRICKLE_DOWN, Description
-from marshal_core.analogy.expressions import Case, Expression, Function
+from marshal_core.analogy.descriptions import TRICKLE_DOWN, AnalogyCase, Description, Expression, Function
 from marshal_core.analogy.mapping import Skolem, StructureSimilarity, match
 from tests.helpers.worlds import fact, world
 
@@ -16,7 +15,7 @@ UNARY, BINARY = 1 + TRICKLE_DOWN, 1 + 2 * TRICKLE_DOWN
 
 
 def described(facts, focus=None):
-    return Description(Case([fact(text) for text in facts], focus))
+    return Description(AnalogyCase([fact(text) for text in facts], focus))
 
 
 def relation(predicate, *args):
@@ -55,7 +54,7 @@ def test_water_flow_explains_heat_flow(seed):
     flow = relation("flow", "coffee", "ice", "heat", "bar")
     heat = [hotter, flow, *(relation(attribute, "coffee") for attribute in ("liquid", "flat-top"))]
     random.Random(seed).shuffle(water)
-    mapping = match(Description(Case(water)), Description(Case(heat)))
+    mapping = match(Description(AnalogyCase(water)), Description(AnalogyCase(heat)))
     assert entities(mapping) == {"beaker": "coffee", "vial": "ice", "water": "heat", "pipe": "bar"}
     assert mapping.correspondences[pressure] == hotter
     assert relation("cause", hotter, flow) in mapping.inferences()
@@ -63,7 +62,7 @@ def test_water_flow_explains_heat_flow(seed):
 
 def test_relations_must_be_identical_and_functions_need_matching_parents():
     def score(base, target):
-        return match(Description(Case([base])), Description(Case([target]))).score
+        return match(Description(AnalogyCase([base])), Description(AnalogyCase([target]))).score
 
     assert score(function("mass", "a"), function("charge", "b")) == 0
     assert score(relation("not", relation("hot", "a")), relation("not", relation("wet", "b"))) == 0
@@ -76,7 +75,9 @@ def test_a_system_of_relations_outweighs_more_isolated_ones():
 
     base = [system("sun", "planet"), *(relation(p, "sun", "planet") for p in "pqr")]
     target = [system("nucleus", "electron"), *(relation(p, "lamp", "moth") for p in "pqr")]
-    assert entities(match(Description(Case(base)), Description(Case(target))))["sun"] == "nucleus"
+    assert (
+        entities(match(Description(AnalogyCase(base)), Description(AnalogyCase(target))))["sun"] == "nucleus"
+    )
 
 
 def test_ties_prefer_identical_entities():
@@ -139,7 +140,7 @@ def test_the_batch_is_the_explained_mapping_on_any_number_of_threads():
     ontology = world(instances=names, facts=facts)
     similarity = StructureSimilarity(ontology, names)
     base, target = np.indices((30, 30)).reshape(2, -1)
-    cases = [Description(Case(ontology.facts_about(name), name)) for name in names]
+    cases = [Description(AnalogyCase(ontology.facts_about(name), name)) for name in names]
     expected = np.array([match(cases[b], cases[t]).score for b, t in zip(base, target, strict=True)])
     assert similarity.pairs(base, target) == pytest.approx(expected)
     assert np.allclose(similarity.pairs(np.tile(base, 31), np.tile(target, 31)), np.tile(expected, 31))

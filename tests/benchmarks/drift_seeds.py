@@ -7,7 +7,7 @@ from collections import Counter
 from msgspec import structs
 
 from marshal_core.analogy.sage import role
-from marshal_core.curation.checks.satisfiability import conditions
+from marshal_core.curation.checks.actions import conditions
 from marshal_core.curation.usage import disjoint, facts_by_predicate, fluents
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import Fact, Predicate

@@ -11,16 +11,16 @@ from statistics import fmean
 
 import numpy as np
 
-from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
-from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.corpus import load, opaque
 
-DEFINITIONS = (Source.SIGNATURES, Source.ACTIONS)
+DEFINITIONS = (EvidenceSource.SIGNATURES, EvidenceSource.ACTIONS)
 
 
 def trials(truth: Ontology, seed):
@@ -40,7 +40,7 @@ def trials(truth: Ontology, seed):
             wrong.sort(key=partial(truth.proximity, home), reverse=True)
         moves += [Recategorise(name, truth.instances[name], (c,)) for c in wrong[:1]]
     perform(muddled := truth.copy(), moves)
-    return truth, Census(blanked), hidden, Census(muddled), {move.instance for move in moves}
+    return truth, InstanceTraits(blanked), hidden, InstanceTraits(muddled), {move.instance for move in moves}
 
 
 def score(trial, without):
@@ -85,7 +85,7 @@ def report(title, ontologies, sources):
 
 def main(corpus):
     neutral = [load(folder) for folder in sorted((corpus / "ontologies").iterdir())]
-    facts = [source for source in Source if source not in (*DEFINITIONS, Source.NETWORK)]
+    facts = [source for source in EvidenceSource if source not in (*DEFINITIONS, EvidenceSource.NETWORK)]
     report("Real names", neutral, facts)
     report("Opaque names", [opaque(o) for o in neutral], [s for s in facts if "names" not in s])
 

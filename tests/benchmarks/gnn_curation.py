@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import fmean
 
 from marshal_core.assistant.analysis import CATEGORIES, Analysis
+from marshal_core.curation.review import shown
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.findings import FindingKind
-from marshal_core.model.review import shown
 from marshal_core.neural.instances.embedding import InstanceEmbedding
 from marshal_core.neural.instances.fitting import Fitting
 from marshal_core.workspace.workspace import Workspace

@@ -20,9 +20,9 @@ from pathlib import Path
 
 from msgspec import structs
 
-from marshal_core.authoring.drift.correcting import corrected
-from marshal_core.authoring.drift.learning import diagnose
-from marshal_core.authoring.runs.replay import Replay, as_test, category_test, needs_of
+from marshal_core.authoring.drift.diagnosis import diagnose
+from marshal_core.authoring.drift.findings import corrected
+from marshal_core.authoring.runs.replay import RunReplay, as_test, category_test, needs_of
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, conjuncts
@@ -178,7 +178,7 @@ def slipped(steps, world, rate, rng):
 def logged(model, steps):
     """As run mode would log it."""
     script = Procedure(steps=tuple(Step(StepKind.ACTION, links=(Link(n, args),)) for n, args, _ in steps))
-    replay, entries = Replay(model, script), []
+    replay, entries = RunReplay(model, script), []
     for index, (step, (_, _, failed)) in enumerate(zip(script.steps, steps, strict=True)):
         unmet = replay.unmet(step)
         result = Result.FAILED if failed else Result.DESPITE if unmet else Result.DONE
@@ -277,10 +277,10 @@ def report(group, trials, verbose=False):
         if drift is None:
             rows[None].append((bool(noisy), bool(naive), seconds))
             if verbose and noisy:
-                print("ALARM", domain, noisy[0].chance, noisy[0].explanations[0].drift)
+                print("ALARM", domain, noisy[0].chance, noisy[0].hypotheses[0].drift)
             continue
         clean, naive, seconds = judged(model, walks, 0, rng)
-        first, despite = ([e.drift for d in found[:1] for e in d.explanations] for found in (clean, noisy))
+        first, despite = ([e.drift for d in found[:1] for e in d.hypotheses] for found in (clean, noisy))
         row = (first[:1] == [drift], drift in first[:3], despite[:1] == [drift], naive == [drift], seconds)
         rows[drift.kind].append(row)
         if verbose and not row[0]:

@@ -15,9 +15,7 @@ from statistics import fmean
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, rand_score
 
-from marshal_core.curation.paper.anomalies import outliers
-from marshal_core.curation.paper.classification import spread_activation
-from marshal_core.curation.paper.curator import PaperCurator
+from marshal_core.curation.paper.curator import PaperCurator, outliers, spread_activation
 from marshal_core.model.advice import Method
 from marshal_core.model.ontology import Ontology
 from tests.benchmarks.corpus import load

@@ -10,15 +10,14 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.findings import Reporter
+from marshal_core.curation.review import implied_preferences
 from marshal_core.model.draft import perform
 from marshal_core.model.records import Stamp
-from marshal_core.preferences.casebase import CaseBase
-from marshal_core.preferences.inference import choice_probability
+from marshal_core.preferences.inference import CaseBase, choice_probability
 from marshal_core.preferences.interview import Answer, Interview
-from marshal_core.preferences.reviewing import lessons
 from tests.benchmarks.corpus import load, opaque
 from tests.benchmarks.evidence import trials
 from tests.helpers.guided_search import guided_search
@@ -62,7 +61,7 @@ def interviews(truth, oracle, candid):
 
 
 def flags(ontology, least):
-    curator, reporter = EvidenceCurator(Census(ontology)), Reporter(ontology)
+    curator, reporter = EvidenceCurator(InstanceTraits(ontology)), Reporter(ontology)
     found = sorted((anomaly for anomaly in curator.anomalies() if anomaly[2] >= least), key=lambda a: -a[2])
     return [reporter.miscategorised(curator.classify([name])[0], *rest) for name, *rest in found]
 
@@ -76,7 +75,7 @@ def review(truth, seed, least):
         fix = finding.resolutions[0] if (finding.subject.name in moved) != (rng.random() < 0.1) else None
         changes = fix.changes if fix else ()
         perform(plain, changes)
-        perform(taught, [*changes, *lessons(finding, fix, Stamp("oracle", ""))])
+        perform(taught, [*changes, *implied_preferences(finding, fix, Stamp("oracle", ""))])
     for ontology in (plain, taught):
         left = {f.subject.name for f in flags(ontology, least)} - {f.subject.name for f in decided}
         yield from (len(left - moved), len(left & moved))

@@ -3,15 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from marshal_core.curation.evidence import tallies
 from marshal_core.curation.evidence.arrays import floats, ints
-from marshal_core.curation.evidence.census import Census
-from marshal_core.curation.evidence.choice import Examples, Training, learn, softmax
+from marshal_core.curation.evidence.choice import Examples, FitSettings, learn, softmax
 from marshal_core.curation.evidence.curator import EvidenceCurator
-from marshal_core.curation.evidence.dossier import Dossier
-from marshal_core.curation.evidence.mentions import Mentions
-from marshal_core.curation.evidence.sources import Source
-from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
+from marshal_core.curation.evidence.index import EvidenceIndex, fit_traits
+from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource, NamedRoles
 from marshal_core.model.changes import (
     AddCategory,
     AddFact,
@@ -34,12 +31,14 @@ def refile(ontology, name, *categories):
 
 
 def suggestion(ontology, name, without=()):
-    return EvidenceCurator(Census(ontology), without).classify([name])[0]
+    return EvidenceCurator(InstanceTraits(ontology), without).classify([name])[0]
 
 
 def flags(ontology):
     return {
-        name: home for name, home, chance in EvidenceCurator(Census(ontology)).anomalies() if chance >= 0.5
+        name: home
+        for name, home, chance in EvidenceCurator(InstanceTraits(ontology)).anomalies()
+        if chance >= 0.5
     }
 
 
@@ -78,7 +77,7 @@ def noise(categories, size):
 
 def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own_away():
     ontology = noise(400, 800)
-    curator = EvidenceCurator(Census(ontology))
+    curator = EvidenceCurator(InstanceTraits(ontology))
     suggestions = curator.classify(ontology.instances)
     assert np.mean([s.categories[0].name in ontology.instances[s.instance] for s in suggestions]) < 0.02
     assert sum(chance >= 0.5 for *_, chance in curator.anomalies()) < 8
@@ -123,13 +122,13 @@ def test_a_name_points_to_an_empty_category(name):
     assert suggestion(ontology, name).categories[0].name == empty[name == "cdra_1"]
 
 
-@pytest.mark.parametrize("source", [Source.SIGNATURES, Source.ACTIONS])
+@pytest.mark.parametrize("source", [EvidenceSource.SIGNATURES, EvidenceSource.ACTIONS])
 def test_definitions_point_to_an_empty_category(source):
     ontology, _ = plant()
     typed = (Parameter("?x", ("c2",)),)
-    signature = Predicate(typed if source is Source.SIGNATURES else (Parameter("?x"),))
+    signature = Predicate(typed if source is EvidenceSource.SIGNATURES else (Parameter("?x"),))
     perform(ontology, [*(AddCategory(f"c{n}") for n in range(4)), SetPredicate("latched", signature)])
-    if source is Source.ACTIONS:
+    if source is EvidenceSource.ACTIONS:
         perform(ontology, [SetAction("unlatch", Action(typed, Atom("latched", ("?x",))))])
     perform(ontology, [AddInstance("q1"), AddFact(fact("latched q1"))])
 
@@ -141,7 +140,7 @@ def test_definitions_point_to_an_empty_category(source):
 
 def test_a_new_instance_is_judged_while_its_facts_are_typed():
     ontology, names = plant()
-    curator = EvidenceCurator(Census(ontology))
+    curator = EvidenceCurator(InstanceTraits(ontology))
     loop = names["loop", 0]
     typed = [fact(f"seals new {loop}"), fact(f"vents new {loop}")]
     found, anomaly = curator.reconsider(ontology, "new", typed)
@@ -153,7 +152,7 @@ def test_a_new_instance_is_judged_while_its_facts_are_typed():
 @pytest.mark.parametrize("seed", range(3))
 def test_asking_about_one_instance_agrees_with_the_whole_analysis(seed):
     ontology = tangle(seed)
-    curator = EvidenceCurator(Census(ontology))
+    curator = EvidenceCurator(InstanceTraits(ontology))
     filed = [name for name, own in ontology.instances.items() if own]
     for whole in curator.classify(filed[:10]):
         alone = curator.reconsider(ontology, whole.instance)[0]
@@ -164,7 +163,9 @@ def test_the_order_of_rows_changes_nothing():
     ontology = tangle(5)
     tables = (ontology.categories, ontology.instances, ontology.predicates, ontology.facts)
     backwards = Ontology(*(dict(reversed(table.items())) for table in tables))
-    first, second = (EvidenceCurator(Census(o)).classify(sorted(o.instances)) for o in (ontology, backwards))
+    first, second = (
+        EvidenceCurator(InstanceTraits(o)).classify(sorted(o.instances)) for o in (ontology, backwards)
+    )
     assert first == second
 
 
@@ -180,7 +181,7 @@ def test_the_order_of_rows_changes_nothing():
     ],
 )
 def test_tiny_ontologies_get_an_answer_for_every_instance(ontology):
-    curator = EvidenceCurator(Census(ontology))
+    curator = EvidenceCurator(InstanceTraits(ontology))
     answers = curator.classify(ontology.instances)
     assert [bool(s.categories) for s in answers] == [bool(ontology.categories)] * len(ontology.instances)
     assert all(0 <= option.score <= 1 for s in answers for option in s.categories)
@@ -190,7 +191,7 @@ def test_tiny_ontologies_get_an_answer_for_every_instance(ontology):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_kernels_agree_with_brute_force(seed):
     ontology = tangle(seed)
-    dossier = Dossier(census := Census(ontology))
+    dossier = EvidenceIndex(census := InstanceTraits(ontology))
     traits, labels, names = census.traits.toarray(), census.lattice.labels.toarray(), census.lattice.names
     rows, everything = ints(range(len(traits))), ints(range(len(names)))
 
@@ -198,7 +199,7 @@ def test_the_kernels_agree_with_brute_force(seed):
     assert proximities == pytest.approx(np.array([[ontology.proximity(a, b) for b in names] for a in names]))
 
     batch, rarity = dossier.batch(rows), dossier.neighbours.rarity
-    fit = tallies.fit(dossier.counts, census.traits, rows, ints(np.tile(everything, (len(rows), 1))))
+    fit = fit_traits(dossier.counts, census.traits, rows, ints(np.tile(everything, (len(rows), 1))))
     for view in range(PARTIAL_VIEWS):
         vectors = traits * np.sqrt(rarity) * (census.views == view)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-3)
@@ -217,7 +218,7 @@ def test_the_choice_model_recovers_known_probabilities():
     features, ones = floats(rng.normal(size=(4000, 5, 3))), np.ones((4000, 5), np.float32)
     truth = softmax(floats(2 * features[..., 0] - np.abs(features[..., 1])), ones)
     chosen = np.eye(5)[(np.log(truth) + rng.gumbel(size=truth.shape)).argmax(axis=1)]
-    training = Training(epochs=8, most_steps=1000, rate=0.03, linear_prior=1, hidden_prior=1)
+    training = FitSettings(epochs=8, most_steps=1000, rate=0.03, linear_prior=1, hidden_prior=1)
     choice = learn(
         Examples(features, ones, floats(chosen)), ints(range(4000)), floats([0, 0, 0]), training, 0
     )
@@ -226,12 +227,12 @@ def test_the_choice_model_recovers_known_probabilities():
 
 def test_the_roles_in_procedures_follow_edits_without_touching_the_earlier_state():
     rng, ontology = random.Random(0), world(instances=["a", "b", "c"])
-    first = mentions = Mentions(ontology)
+    first = mentions = NamedRoles(ontology)
     for _ in range(60):
         steps = (Step(StepKind.ACTION, links=(Link(rng.choice("xy"), (rng.choice("abc"),)),)) for _ in "12")
         ontology.procedures[rng.choice("pq")] = Procedure(steps=tuple(steps))
         ontology.procedures.pop(rng.choice("pqrs"), None)
-        mentions = Mentions(ontology, mentions)
+        mentions = NamedRoles(ontology, mentions)
         for name in "abc":
             played = {
                 sole_link(s).target

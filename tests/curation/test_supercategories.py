@@ -1,8 +1,7 @@
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.curation.supercategories.likeness import nouns
-from marshal_core.curation.supercategories.naming import Namer
+from marshal_core.curation.supercategories import GroupNamer, nouns
 from marshal_core.model.changes import Delete
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
@@ -56,7 +55,7 @@ def test_categories_of_which_nothing_is_said_are_not_grouped():
     ],
 )
 def test_a_name_follows_the_members(members, name):
-    assert Namer(world(members)).name(members) == name
+    assert GroupNamer(world(members)).name(members) == name
 
 
 def test_the_head_noun_comes_last():

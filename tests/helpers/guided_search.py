@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from marshal_core.preferences.inference import Belief, Comparison, Solution
+from marshal_core.preferences.inference import Belief, PairChoice, Solution
 
 
 def guided_search(
@@ -11,19 +11,19 @@ def guided_search(
     neighbourhood: Callable[[Solution], Iterable[Solution]],
     prefers: Callable[[Solution, Solution], bool],
     questions: int,
-    experience: Iterable[Comparison[Solution]] = (),
-) -> tuple[Solution, list[Comparison[Solution]]]:
+    experience: Iterable[PairChoice[Solution]] = (),
+) -> tuple[Solution, list[PairChoice[Solution]]]:
     """The best solution found, and the comparisons made on the way, which belong in the case base.
 
     It starts from the candidate that the experience makes most plausible. `prefers` says whether its first
     argument is the better.
     """
-    known, made = list(experience), list[Comparison[Solution]]()
+    known, made = list(experience), list[PairChoice[Solution]]()
     current, _ = Belief(candidates, distance, known).ideal()
     tried = {current}
     while len(made) < questions and (untried := [y for y in neighbourhood(current) if y not in tried]):
         challenger, _ = Belief(untried, distance, [*known, *made]).ideal()
         tried.add(challenger)
         better, worse = (challenger, current) if prefers(challenger, current) else (current, challenger)
-        made.append(Comparison(current := better, worse))
+        made.append(PairChoice(current := better, worse))
     return current, made

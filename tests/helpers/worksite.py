@@ -1,6 +1,6 @@
 """A small worksite with tethers and valves, and runs on it written briefly."""
 
-from marshal_core.authoring.runs.marking import Clipboard
+from marshal_core.authoring.runs.progress import RunState
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Entry, Result, Run
@@ -69,7 +69,7 @@ def procedure(text, **more):
 def carried_out(ontology, text, fails=""):
     """Every step is done, warned of or not, until one with the action that `fails`."""
     world, run = World(ontology), Run(procedure(text), STAMP)
-    while (board := Clipboard(world, run)).due:
+    while (board := RunState(world, run)).due:
         if sole_link(run.script.step(place := board.due[0])).target == fails:
             return board.marked(Entry(place, Result.FAILED))
         run = board.marked(Entry(place, board.results(Entry(place, Result.DONE))[0]))

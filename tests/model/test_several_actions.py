@@ -3,10 +3,9 @@
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.drift.attempts import observe, surprises
-from marshal_core.authoring.drift.witnesses import accounts
-from marshal_core.authoring.runs.marking import Clipboard
-from marshal_core.authoring.runs.script import begin
+from marshal_core.authoring.drift.attempts import observe, run_records, surprises
+from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.start import begin
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
@@ -52,17 +51,17 @@ def test_a_plan_has_a_line_for_each_action(workspace, tmp_path):
 
 def test_a_run_holds_each_action_against_what_the_one_before_leaves(workspace):
     world = World(workspace.ontology)
-    board = Clipboard(world, begin(workspace.ontology, "job", {}, STAMP))
+    board = RunState(world, begin(workspace.ontology, "job", {}, STAMP))
     untethered = Atom("tethered", ("?c",))
     for _ in range(2):  # asking changes nothing
         assert [objection.need for objection in board.objections(Entry((0,), Result.DONE))] == [untethered]
     other = Entry((0,), Result.DONE, arguments=("ann", "wrench_1", "pump_2", "ann", "pump_1", "wrench_1"))
     assert "pump 1 not to be powered" in board.objections(other)[-1].text
     run = board.marked(Entry((0,), Result.DESPITE))
-    attempts = observe(world, accounts(world, {"run": run}))
+    attempts = observe(world, run_records(world, {"run": run}))
     found = [(attempt.action, [each.need for each in surprises(attempt)]) for attempt in attempts]
     assert found == [("fetch", []), ("power_off", []), ("open", [untethered])]
-    assert observe(world, accounts(world, {"run": board.marked(Entry((0,), Result.FAILED))})) == []
+    assert observe(world, run_records(world, {"run": board.marked(Entry((0,), Result.FAILED))})) == []
 
 
 def test_a_printout_says_how_much_was_checked_and_marks_the_rest(workspace):

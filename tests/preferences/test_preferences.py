@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
+from marshal_core.curation.review import implied_preferences
 from marshal_core.model.advice import Scored
 from marshal_core.model.changes import Recategorise, SetProcedure
 from marshal_core.model.draft import perform
@@ -15,12 +16,10 @@ from marshal_core.model.preferences import Matter, Preference
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Stamp
 from marshal_core.model.renaming import Rename
-from marshal_core.preferences import remembering
-from marshal_core.preferences.casebase import CaseBase
-from marshal_core.preferences.inference import Belief, Comparison, choice_probability
+from marshal_core.preferences import memory
+from marshal_core.preferences.inference import Belief, CaseBase, PairChoice, choice_probability
 from marshal_core.preferences.interview import Answer, Interview
-from marshal_core.preferences.remembering import Offer, Prefer, chosen, reordered
-from marshal_core.preferences.reviewing import lessons
+from marshal_core.preferences.memory import Prefer, RankedSolution, chosen, reordered
 from marshal_core.workspace.workspace import Workspace
 from tests.curation.plant import plant
 from tests.helpers.guided_search import guided_search
@@ -47,7 +46,7 @@ def test_inference_recovers_the_ideal_solution_and_the_precision():
     rng, comparisons = random.Random(0), []
     for y, z in list(combinations(range(21), 2)) * 4:
         first = rng.random() < choice_probability(6, apart(y, 13), apart(z, 13))
-        comparisons.append(Comparison(y, z) if first else Comparison(z, y))
+        comparisons.append(PairChoice(y, z) if first else PairChoice(z, y))
     assert Belief(range(21), apart, comparisons).ideal() == (13, 6)
 
 
@@ -72,7 +71,7 @@ def test_a_full_case_base_forgets_a_problem_that_another_stands_in_for():
 
 
 def test_stored_preferences_are_bounded(monkeypatch):
-    monkeypatch.setattr(remembering, "CAPACITY", 5)
+    monkeypatch.setattr(memory, "CAPACITY", 5)
     ontology, names = plant()
     perform(
         ontology,
@@ -128,7 +127,7 @@ def test_a_dismissed_flag_quietens_its_like_and_no_other():
     one, like, other = names["pump", 1], names["pump", 2], names["relief_valve", 3]
     perform(ontology, [Recategorise(n, ontology.instances[n], ("channel",)) for n in (one, like, other)])
     before = flags()
-    perform(ontology, lessons(before[one], None, NOW))
+    perform(ontology, implied_preferences(before[one], None, NOW))
     after = flags()
     assert before[like].confidence > 0.1
     assert like not in after or after[like].confidence < before[like].confidence / 2
@@ -141,10 +140,10 @@ def test_a_choice_among_repairs_reorders_them_for_a_like_procedure_only():
     a, b, c = (Ref(Kind.PROCEDURE, name) for name in titles)
     perform(ontology, [chosen(Matter.REPAIR, a, "reorder", ["insert", "reorder"], NOW)])
     assert reordered(ontology, Matter.REPAIR, b, ["insert", "reorder"]) == [
-        Offer("reorder", 1),
-        Offer("insert", 0),
+        RankedSolution("reorder", 1),
+        RankedSolution("insert", 0),
     ]
-    assert reordered(ontology, Matter.REPAIR, c, ["insert", "reorder"])[0] == Offer("insert", 0)
+    assert reordered(ontology, Matter.REPAIR, c, ["insert", "reorder"])[0] == RankedSolution("insert", 0)
 
 
 def test_preferences_follow_renames_and_two_peoples_merge_in_git(tmp_path):

@@ -1,4 +1,4 @@
-"""Cases laid out in flat arrays for the kernel.
+"""Cases of expressions over entities, and their layout in flat arrays for the kernel.
 
 An expression's *shape* is what is left of it when entities and nested function names are blanked, keeping
 where the focus stands and which arguments repeat. Its *parts* are itself and all that is under it. Two
@@ -9,17 +9,42 @@ their parts then correspond in order.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marshal_core.analogy.expressions import Case, Expression, Function, Node, Statement
 from marshal_core.model.facts import Fact
+
+
+class Expression(NamedTuple):
+    """A relation over entities and other expressions. It matches only one with the same predicate."""
+
+    predicate: str
+    args: tuple[Node, ...]
+
+
+class Function(Expression):
+    """A term such as pressure(beaker). It may match any other function where their parents match."""
+
+    __slots__ = ()
+
+
+Statement: TypeAlias = Fact | Expression
+# A statement, or an entity: anything else that is hashable, but for a tuple.
+Node: TypeAlias = Hashable
+
+
+class AnalogyCase(NamedTuple):
+    """Statements about a `focus`, which corresponds to the other case's focus and to nothing else."""
+
+    statements: Iterable[Statement]
+    focus: Node = None
+
 
 # How many times its own score a match passes down to each pair of its arguments.
 TRICKLE_DOWN = 8.0
@@ -29,7 +54,7 @@ _STATEMENTS = (Fact, Expression)
 _Outline = tuple[int, list[int], list[Node]]
 
 
-class Descriptions(NamedTuple):
+class PackedCases(NamedTuple):
     """Case c has expressions `bounds[c]:bounds[c + 1]`, by shape; e has parts `starts[e]:starts[e + 1]`."""
 
     bounds: NDArray[np.int64]
@@ -43,20 +68,20 @@ class Descriptions(NamedTuple):
     most_parts: int  # of any one case
 
 
-def describe(cases: Iterable[Case]) -> Descriptions:
-    layout = _Layout()
+def describe(cases: Iterable[AnalogyCase]) -> PackedCases:
+    layout = _CasePacker()
     for case in cases:
         layout.add(case)
     return layout.arrays()
 
 
-def joined(singles: Sequence[Descriptions]) -> Descriptions:
+def joined(singles: Sequence[PackedCases]) -> PackedCases:
     """One layout from several that hold one case each."""
     _, self_scores, shapes, shape_ends, starts, nodes, symbols, values, sizes = zip(*singles, strict=True)
     counts = list(map(len, shapes))
     bounds, offsets = np.cumsum([0, *counts]), np.cumsum([0, *sizes])
     ends = np.concatenate([own[1:] for own in starts]) + np.repeat(offsets[:-1], counts)
-    return Descriptions(
+    return PackedCases(
         bounds,
         np.concatenate(self_scores),
         np.concatenate(shapes),
@@ -72,14 +97,14 @@ def joined(singles: Sequence[Descriptions]) -> Descriptions:
 class Description:
     """One case, with the way back from each of the kernel's parts to what it stands for."""
 
-    def __init__(self, case: Case, probabilities: Mapping[Node, float] | None = None) -> None:
-        layout = _Layout()
+    def __init__(self, case: AnalogyCase, probabilities: Mapping[Node, float] | None = None) -> None:
+        layout = _CasePacker()
         self.focus = case.focus
         self.parts = layout.add(case, probabilities)
         self.arrays = layout.arrays()
 
 
-class _Layout:
+class _CasePacker:
     def __init__(self) -> None:
         self.bounds, self.starts = [0], [0]
         self.self_scores: list[float] = []
@@ -90,7 +115,7 @@ class _Layout:
         self.values: list[float] = []
         self.most_parts = 0
 
-    def add(self, case: Case, probabilities: Mapping[Node, float] | None = None) -> list[Node]:
+    def add(self, case: AnalogyCase, probabilities: Mapping[Node, float] | None = None) -> list[Node]:
         values: dict[Node, float] = {}
         outlines: list[_Outline] = []
         for statement in case.statements:
@@ -119,8 +144,8 @@ class _Layout:
         self.most_parts = max(self.most_parts, len(laid))
         return laid
 
-    def arrays(self) -> Descriptions:
-        return Descriptions(
+    def arrays(self) -> PackedCases:
+        return PackedCases(
             np.array(self.bounds, np.int64),
             np.array(self.self_scores, np.float64),
             np.array(self.shapes, np.int64),

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from marshal_core.analogy.expressions import Expression
+from marshal_core.analogy.descriptions import Expression
 from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of, generalise, role, sample
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.facts import Fact

@@ -10,7 +10,7 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from marshal_core.analogy.descriptions import Descriptions
+from marshal_core.analogy.descriptions import PackedCases
 from marshal_core.model.similarity import Rows, Scores
 
 # An expression is tried against this many of its shape on either side of its own rank, which is all of them
@@ -47,7 +47,7 @@ class Scratch(NamedTuple):
     trail: NDArray[np.int64]
 
     @staticmethod
-    def to_fit(base: Descriptions, target: Descriptions) -> Scratch:
+    def to_fit(base: PackedCases, target: PackedCases) -> Scratch:
         fewer, more = sorted((base.most_parts, target.most_parts))
         most = fewer * min(more, 2 * REACH + 1)
         return Scratch(
@@ -61,14 +61,14 @@ class Scratch(NamedTuple):
 
 @_kernel
 def score_pairs(
-    base: Descriptions, target: Descriptions, bases: Rows, targets: Rows, scratch: Scratch, scores: Scores
+    base: PackedCases, target: PackedCases, bases: Rows, targets: Rows, scratch: Scratch, scores: Scores
 ) -> None:
     for pair in range(len(scores)):
         scores[pair] = map_pair(base, target, bases[pair], targets[pair], scratch)[0]
 
 
 @_kernel
-def map_pair(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> tuple[float, int]:
+def map_pair(base: PackedCases, target: PackedCases, b: int, t: int, scratch: Scratch) -> tuple[float, int]:
     """The normalised score of case b with case t (Friedman et al., eq. 1), and how many parts correspond."""
     count = _hypothesise(base, target, b, t, scratch)
     if count == 0:
@@ -82,7 +82,7 @@ def map_pair(base: Descriptions, target: Descriptions, b: int, t: int, scratch: 
 
 
 @_part
-def _hypothesise(base: Descriptions, target: Descriptions, b: int, t: int, scratch: Scratch) -> int:
+def _hypothesise(base: PackedCases, target: PackedCases, b: int, t: int, scratch: Scratch) -> int:
     """List the match hypotheses, which are the pairs of expressions of one shape, and count them."""
     count, i, j = 0, base.bounds[b], target.bounds[t]
     while i < base.bounds[b + 1] and j < target.bounds[t + 1]:
@@ -100,7 +100,7 @@ def _hypothesise(base: Descriptions, target: Descriptions, b: int, t: int, scrat
 
 
 @_part
-def _prioritise(base: Descriptions, target: Descriptions, count: int, scratch: Scratch) -> None:
+def _prioritise(base: PackedCases, target: PackedCases, count: int, scratch: Scratch) -> None:
     """Rank a hypothesis by its own score and by what all the others trickle down to its arguments."""
     for h in range(count):
         p, q, size = _parts(base, target, scratch, h)
@@ -125,7 +125,7 @@ def _prioritise(base: Descriptions, target: Descriptions, count: int, scratch: S
 
 @_part
 def _merge_greedily(
-    base: Descriptions, target: Descriptions, count: int, scratch: Scratch
+    base: PackedCases, target: PackedCases, count: int, scratch: Scratch
 ) -> tuple[float, int]:
     """Take the hypotheses best first, keeping each that leaves the mapping one-to-one.
 
@@ -159,7 +159,7 @@ def _merge_greedily(
 
 
 @_part
-def _fits(base: Descriptions, target: Descriptions, p: int, q: int, size: int, scratch: Scratch) -> bool:
+def _fits(base: PackedCases, target: PackedCases, p: int, q: int, size: int, scratch: Scratch) -> bool:
     """One-to-one: each pair of parts is either both free or already mapped to each other."""
     for k in range(size):
         here, there = base.nodes[p + k], target.nodes[q + k]
@@ -170,18 +170,18 @@ def _fits(base: Descriptions, target: Descriptions, p: int, q: int, size: int, s
 
 
 @_part
-def _parts(base: Descriptions, target: Descriptions, scratch: Scratch, h: int) -> tuple[int, int, int]:
+def _parts(base: PackedCases, target: PackedCases, scratch: Scratch, h: int) -> tuple[int, int, int]:
     """Where a hypothesis's parts start in the base and in the target, and how many there are."""
     i, j = scratch.hypotheses[h, 0], scratch.hypotheses[h, 1]
     return base.starts[i], target.starts[j], base.starts[i + 1] - base.starts[i]
 
 
 @_part
-def _worth(base: Descriptions, target: Descriptions, p: int, q: int) -> float:
+def _worth(base: PackedCases, target: PackedCases, p: int, q: int) -> float:
     """Different functions earn nothing of their own. A fact counts as far as it is probable."""
     return float(min(base.values[p], target.values[q])) if base.symbols[p] == target.symbols[q] else 0.0
 
 
 @_part
-def _cell(base: Descriptions, target: Descriptions, p: int, q: int) -> tuple[int, int]:
+def _cell(base: PackedCases, target: PackedCases, p: int, q: int) -> tuple[int, int]:
     return base.nodes[p] & (_SIDE - 1), target.nodes[q] & (_SIDE - 1)

@@ -9,8 +9,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marshal_core.analogy.descriptions import Description, Descriptions, describe
-from marshal_core.analogy.expressions import Case, Expression, Node, Statement
+from marshal_core.analogy.descriptions import (
+    AnalogyCase,
+    Description,
+    Expression,
+    Node,
+    PackedCases,
+    Statement,
+    describe,
+)
 from marshal_core.analogy.kernel import Scratch, map_pair, score_pairs
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
@@ -65,7 +72,7 @@ def match(base: Description, target: Description) -> Mapping:
     return Mapping(base, correspondences, score)
 
 
-def scores(base: Descriptions, target: Descriptions, bases: Rows, targets: Rows) -> Scores:
+def scores(base: PackedCases, target: PackedCases, bases: Rows, targets: Rows) -> Scores:
     """The normalised score of each of the base cases with the target case at the same place."""
     bases, targets = _checked(bases, base), _checked(targets, target)
     if bases.shape != targets.shape:
@@ -92,16 +99,16 @@ class StructureSimilarity:
     """
 
     def __init__(self, ontology: Ontology, names: Sequence[str]) -> None:
-        self.descriptions = describe(Case(ontology.facts_about(name), name) for name in names)
+        self.descriptions = describe(AnalogyCase(ontology.facts_about(name), name) for name in names)
 
     def pairs(self, base: Rows, target: Rows) -> Scores:
         return scores(self.descriptions, self.descriptions, base, target)
 
     def probe(self, name: str, facts: Collection[Fact], target: Rows) -> Scores:
-        return scores(describe([Case(facts, name)]), self.descriptions, np.zeros_like(target), target)
+        return scores(describe([AnalogyCase(facts, name)]), self.descriptions, np.zeros_like(target), target)
 
 
-def _checked(rows: Rows, cases: Descriptions) -> Rows:
+def _checked(rows: Rows, cases: PackedCases) -> Rows:
     """The kernel checks no bounds, and is compiled for one kind of array."""
     rows = np.require(rows, np.intp, ["C", "W"])
     if rows.ndim != 1 or (len(rows) and not 0 <= rows.min() <= rows.max() < len(cases.self_scores)):

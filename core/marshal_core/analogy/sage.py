@@ -10,8 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from marshal_core.analogy.descriptions import Description
-from marshal_core.analogy.expressions import Case, Expression, Node, Statement
+from marshal_core.analogy.descriptions import AnalogyCase, Description, Expression, Node, Statement
 from marshal_core.analogy.mapping import Mapping, match
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.ontology import Ontology
@@ -62,7 +61,7 @@ class Generalisation:
         if name in self.members:
             self.remove(name)
         facts = sketch(name, facts)
-        mapping = match(self.description(), Description(Case(facts, name)))
+        mapping = match(self.description(), Description(AnalogyCase(facts, name)))
         entities = {
             own: general
             for general, own in mapping.correspondences.items()
@@ -101,7 +100,7 @@ class Generalisation:
     def description(self, without: str | None = None) -> Description:
         """What the kernel matches: the facts weighed by their probabilities, with a member left out."""
         if self._description is None:
-            self._description = Description(Case(self.holders, self.focus), self.probabilities())
+            self._description = Description(AnalogyCase(self.holders, self.focus), self.probabilities())
         if without not in self.members:
             return self._description
         whole, rest, reweighed = self.probabilities(), self.probabilities(without), copy(self._description)
@@ -112,7 +111,7 @@ class Generalisation:
 
     def match(self, name: str, facts: Collection[Fact]) -> Mapping:
         """The mapping from the other members to an instance. Its score is the omission score."""
-        return match(self.description(without=name), Description(Case(sketch(name, facts), name)))
+        return match(self.description(without=name), Description(AnalogyCase(sketch(name, facts), name)))
 
 
 def generalise(ontology: Ontology, names: Collection[str], most: int = SAMPLE) -> Generalisation:

@@ -29,12 +29,12 @@ from marshal_core.assistant.messages import (
 from marshal_core.assistant.standings import cached_embedding
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.advising import Adviser
+from marshal_core.curation.review import by_urgency
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.review import by_urgency
 from marshal_core.model.terms import Part, parts_played
 from marshal_core.model.training import Site
 

@@ -6,18 +6,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 
 from marshal_core.authoring.drift.findings import drift_findings
+from marshal_core.curation import supercategories
 from marshal_core.curation.checks.catalogue import CHECKS, COMPILED
-from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.findings import Reporter
 from marshal_core.curation.insights import insights
 from marshal_core.curation.paper.curator import PaperCurator
-from marshal_core.curation.supercategories import proposals
+from marshal_core.curation.review import by_urgency
 from marshal_core.model.advice import Insights, Method, Proposal, Settings, SimilarityMap, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.review import by_urgency
 from marshal_core.model.similarity import Embedding
 
 CATEGORIES = "Comparing instances with categories"
@@ -77,15 +77,15 @@ class Analysis:
     def proposals(self) -> list[Proposal]:
         """The supercategories that the hierarchy lacks, the clearest first."""
         if self._method.weighs_evidence:
-            return proposals.lacking(self._census)
-        found = [p for p in self.hierarchy() if proposals.is_lacking(self.ontology, p.members)]
-        return sorted(found, key=lambda proposal: -proposal.confidence)[: proposals.MOST_PROPOSALS]
+            return supercategories.lacking(self._instances)
+        found = [p for p in self.hierarchy() if supercategories.is_lacking(self.ontology, p.members)]
+        return sorted(found, key=lambda proposal: -proposal.confidence)[: supercategories.MOST_PROPOSALS]
 
     def hierarchy(self) -> list[Proposal]:
         """A whole hierarchy over the categories in use, children before parents."""
         if not self._method.weighs_evidence and isinstance(self._curator, PaperCurator):
             return self._curator.hierarchy()
-        return proposals.hierarchy(self._census)
+        return supercategories.hierarchy(self._instances)
 
     def insights(self) -> Insights:
         return insights(self.ontology, self._curator.classify)
@@ -93,7 +93,7 @@ class Analysis:
     def similarity_map(self) -> SimilarityMap:
         from marshal_core.curation.similarity_map import similarity_map  # scikit-learn is slow to import
 
-        return similarity_map(self._census)
+        return similarity_map(self._instances)
 
     def suggest(self, later: Ontology, name: str, facts: Collection[Fact] | None = None) -> Suggestion:
         """Categories for one instance of a later state of the ontology, or for one with these facts."""
@@ -114,14 +114,14 @@ class Analysis:
                 yield reporter.miscategorised(suggestion, *anomaly[1:])
 
     @cached_property
-    def _census(self) -> Census:
-        return Census(self.ontology, self._embedding if self._method.weighs_evidence else None)
+    def _instances(self) -> InstanceTraits:
+        return InstanceTraits(self.ontology, self._embedding if self._method.weighs_evidence else None)
 
     @property
     def _curator(self) -> EvidenceCurator | PaperCurator:
         # Not a cached_property, whose lock in Python 3.11 would make one analysis wait for another.
         if self._built is None and self._method.weighs_evidence:
-            self._built = EvidenceCurator(self._census, checkpoint=self._checkpoint)
+            self._built = EvidenceCurator(self._instances, checkpoint=self._checkpoint)
         elif self._built is None:
             self._built = PaperCurator(self.ontology, self._method, embedding=self._embedding)
         return self._built

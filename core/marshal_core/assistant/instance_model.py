@@ -13,9 +13,9 @@ import numpy as np
 
 from marshal_core.analogy.sage import sample
 from marshal_core.curation.embedded import EmbeddedMeasure
-from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.curator import EvidenceCurator
-from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.curation.paper.curator import PaperCurator
 from marshal_core.model.advice import Method
 from marshal_core.model.ontology import Ontology
@@ -42,11 +42,11 @@ def train(ontology: Ontology, folder: Path, seed: int = 0) -> Generator[Progress
             yield pace(activity, _FITTING * done)
     yield pace(_VALIDATING, _FITTING)
     embedding = InstanceEmbedding(fitting.weights, fitting.known, ontology)
-    census, names = Census(ontology, embedding), sample(fitting.known, MOST_JUDGED)
+    census, names = InstanceTraits(ontology, embedding), sample(fitting.known, MOST_JUDGED)
     hits = []
     for done, curator in (
         (0.9, lambda: EvidenceCurator(census)),
-        (0.95, lambda: EvidenceCurator(census, [Source.NETWORK])),
+        (0.95, lambda: EvidenceCurator(census, [EvidenceSource.NETWORK])),
         (0.99, lambda: PaperCurator(ontology, Method.GNN, embedding=embedding)),
     ):
         firsts = ((s.instance, s.categories[:1]) for s in curator().classify(names))
@@ -82,7 +82,7 @@ def verdict(combined: list[bool], evidence: list[bool]) -> tuple[bool, str]:
     return False, f"It does not {'clearly ' if chance else ''}help: Marshal is {figures}{chance}."
 
 
-def _errors(census: Census, measure: EmbeddedMeasure) -> tuple[float, float, float]:
+def _errors(census: InstanceTraits, measure: EmbeddedMeasure) -> tuple[float, float, float]:
     """The error, the correctness, and the error of always answering the mean."""
     known = np.random.default_rng(0).permutation(np.flatnonzero(census.categorised))[:MOST_CASES]
     labels = census.lattice.labels[known]

@@ -17,7 +17,7 @@ _UPDATES = frozenset(("assign", "increase", "decrease", "scale-up", "scale-down"
 _DIRECTION_WORDS = frozenset(("has", "is", "of", "by", "for"))
 
 
-class Use(NamedTuple):
+class AtomUse(NamedTuple):
     """An atom in an action, a rule or the goal. `user` says which, in words."""
 
     atom: Atom
@@ -37,7 +37,7 @@ def scope_of(*parameters: Parameter) -> Scope:
     return {parameter.name: parameter.categories for parameter in parameters}
 
 
-def uses(ontology: Ontology) -> Iterator[Use]:
+def uses(ontology: Ontology) -> Iterator[AtomUse]:
     """Every atom of every action, rule and goal."""
     for name, action in sorted(ontology.actions.items()):
         parts = (action.precondition, action.effect, action.duration or Compound("and"))
@@ -47,14 +47,14 @@ def uses(ontology: Ontology) -> Iterator[Use]:
     yield from _atoms(ontology.goals, {}, "the goal")
 
 
-def effects(name: str, action: Action) -> Iterator[Use]:
+def effects(name: str, action: Action) -> Iterator[AtomUse]:
     """What an action can add, delete or assign, under whatever condition."""
     return _effects(
         action.effect, scope_of(*action.parameters, *action.variables), f"the action {name}", True
     )
 
 
-def derivations(ontology: Ontology) -> Iterator[Use]:
+def derivations(ontology: Ontology) -> Iterator[AtomUse]:
     for rule in ontology.rules:
         yield from _effects(rule.head, scope_of(*rule.variables), "a rule", True)
 
@@ -112,22 +112,22 @@ def _passive(predicate: str) -> bool:
     return words(predicate)[-1:] in (("of",), ("by",), ("for",))
 
 
-def _atoms(terms: Iterable[Term], scope: Scope, user: str) -> Iterator[Use]:
+def _atoms(terms: Iterable[Term], scope: Scope, user: str) -> Iterator[AtomUse]:
     for term in terms:
         if isinstance(term, Atom):
-            yield Use(term, scope, user)
+            yield AtomUse(term, scope, user)
         inner = {**scope, **scope_of(*term.variables)} if isinstance(term, Quantified) else scope
         yield from _atoms(children(term), inner, user)
 
 
-def _effects(effect: Formula | Term, scope: Scope, user: str, holds: bool) -> Iterator[Use]:
+def _effects(effect: Formula | Term, scope: Scope, user: str, holds: bool) -> Iterator[AtomUse]:
     match effect:
         case Atom():
-            yield Use(effect, scope, user, holds)
+            yield AtomUse(effect, scope, user, holds)
         case Quantified():
             yield from _effects(effect.body, {**scope, **scope_of(*effect.variables)}, user, holds)
         case Compound(operator, (Atom(function, terms), value)) if operator in _UPDATES or operator == "=":
-            yield Use(Atom(function, (*terms, value)), scope, user, holds)
+            yield AtomUse(Atom(function, (*terms, value)), scope, user, holds)
         case Compound(operator, parts):
             for part in parts[1:] if operator == "when" else parts:
                 yield from _effects(part, scope, user, holds != (operator == "not"))

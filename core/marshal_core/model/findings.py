@@ -62,7 +62,7 @@ class Resolution(Struct, frozen=True):
     consequence: str = ""  # what else follows from it, as a sentence
 
 
-class Question(Struct, frozen=True):
+class DecidingQuestion(Struct, frozen=True):
     """What separates two resolutions, with the place of the one that each answer picks."""
 
     text: str
@@ -79,7 +79,7 @@ class Finding(Struct, frozen=True):
     message: str
     evidence: tuple[Evidence, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
-    question: Question | None = None
+    question: DecidingQuestion | None = None
     drift: Drift | None = None  # what the first resolution corrects
 
     @property

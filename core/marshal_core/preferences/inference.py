@@ -1,8 +1,10 @@
-"""The discrete choice model, and case-based inference from it."""
+"""The discrete choice model, the case base, and case-based inference from the two."""
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,7 +19,7 @@ BETAS = np.array([3.0, 6.0, 12.0, 24.0])
 LAPSE = 0.02
 
 
-class Comparison(NamedTuple, Generic[Solution]):
+class PairChoice(NamedTuple, Generic[Solution]):
     """`weight` is less than 1 where it was made for a problem that is only similar."""
 
     better: Solution
@@ -44,7 +46,7 @@ class Belief(Generic[Solution]):
         self,
         candidates: Sequence[Solution],
         distance: Callable[[Solution, Solution], float],
-        comparisons: Iterable[Comparison[Solution]] = (),
+        comparisons: Iterable[PairChoice[Solution]] = (),
     ) -> None:
         self.candidates, self._distance = candidates, distance
         self._columns: dict[Solution, Reals] = {}
@@ -57,7 +59,7 @@ class Belief(Generic[Solution]):
             self._columns[solution] = np.array([self._distance(solution, other) for other in self.candidates])
         return self._columns[solution]
 
-    def observe(self, comparison: Comparison[Solution]) -> None:
+    def observe(self, comparison: PairChoice[Solution]) -> None:
         better, worse = (self.distances(solution)[:, None] for solution in comparison[:2])
         self.logs += log_likelihood(better, worse, [comparison.weight])
 
@@ -69,3 +71,47 @@ class Belief(Generic[Solution]):
     def posterior(self) -> Reals:
         odds = np.exp(self.logs - self.logs.max())
         return np.asarray(odds / odds.sum())
+
+
+Problem = TypeVar("Problem", bound=Hashable)
+Similarity = TypeVar("Similarity", float, Reals)
+
+NEAREST = 5
+# Only the oldest cases are weighed for eviction, which keeps it linear in the size of the base.
+OLDEST = 24
+
+
+class CaseBase(Generic[Problem, Solution]):
+    """`distance` is in [0, 1]. With a `capacity`, the problems that others can best stand in for go first."""
+
+    def __init__(self, distance: Callable[[Problem, Problem], float], capacity: int | None = None) -> None:
+        self._distance, self._capacity = distance, capacity
+        self.cases: dict[Problem, list[PairChoice[Solution]]] = {}  # the oldest first
+
+    def store(self, problem: Problem, comparisons: Iterable[PairChoice[Solution]]) -> list[Problem]:
+        """Returns the problems that were forgotten to make room."""
+        self.cases[problem] = [*self.cases.pop(problem, ()), *comparisons]
+        forgotten = []
+        while self._capacity and len(self.cases) > self._capacity:
+            forgotten.append(min(islice(self.cases, min(OLDEST, len(self.cases) - 1)), key=self._isolation))
+            del self.cases[forgotten[-1]]
+        return forgotten
+
+    def nearest(self, problem: Problem, k: int = NEAREST) -> list[tuple[Problem, float]]:
+        """The nearest problems, each with the weight that its comparisons have for this one."""
+        found = heapq.nsmallest(
+            k, ((p, self._distance(problem, p)) for p in self.cases), key=lambda pair: pair[1]
+        )
+        return [(other, relevance(1 - distance)) for other, distance in found if distance < 1]
+
+    def retrieve(self, problem: Problem, k: int = NEAREST) -> list[PairChoice[Solution]]:
+        nearest = self.nearest(problem, k)
+        return [c._replace(weight=c.weight * weight) for other, weight in nearest for c in self.cases[other]]
+
+    def _isolation(self, problem: Problem) -> float:
+        return min(self._distance(problem, other) for other in self.cases if other != problem)
+
+
+def relevance(similarity: Similarity) -> Similarity:
+    """How much a choice counts for a problem that is this similar to its own."""
+    return similarity * similarity * similarity

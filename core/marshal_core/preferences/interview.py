@@ -1,16 +1,21 @@
-"""Help me choose: a few either/or questions that search the hierarchy for an instance's category."""
+"""The either/or questions of Help me choose, which search the hierarchy for an instance's category."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marshal_core.model.advice import Scored
+from marshal_core.model.facts import Fact
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.preferences.inference import BETAS, LAPSE, Belief, Comparison, Reals, choice_probability
+from marshal_core.model.wording import display, fact_text
+from marshal_core.preferences.inference import BETAS, LAPSE, Belief, PairChoice, Reals, choice_probability
 
 MOST_CANDIDATES = 400
 CONTENDERS = 16
@@ -41,7 +46,7 @@ class Interview:
         self._under: dict[str, NDArray[np.bool_]] = {}
         self._asked: set[frozenset[str]] = set()
         self._unknown: set[str] = set()
-        self.comparisons: list[Comparison[str]] = []
+        self.comparisons: list[PairChoice[str]] = []
 
     def ranking(self) -> list[Scored]:
         chances, names = self._posterior()[0], self._belief.candidates
@@ -73,7 +78,7 @@ class Interview:
         neither = np.where(self._within(question)[:, None], LAPSE, CANDOUR)
         self._candour += np.log(neither if answer is Answer.NEITHER else 1 - neither)
         if answer is not Answer.NEITHER:
-            self.comparisons.append(Comparison(*(question if answer is Answer.FIRST else question[::-1])))
+            self.comparisons.append(PairChoice(*(question if answer is Answer.FIRST else question[::-1])))
             self._belief.observe(self.comparisons[-1])
 
     def _within(self, question: tuple[str, str]) -> NDArray[np.bool_]:
@@ -119,3 +124,45 @@ def _prior(ontology: Ontology, suggested: Sequence[Scored]) -> dict[str, float]:
 
 def _entropy(chances: Reals) -> Reals:
     return np.asarray(-(chances * np.log(chances)).sum(axis=0))
+
+
+PROFILED = 24
+
+
+class Profile(NamedTuple):
+    traits: tuple[str, ...]
+    examples: tuple[str, ...]
+
+
+def contrast(ontology: Ontology, one: str, other: str, judged: str = "") -> tuple[Profile, Profile]:
+    """The usual facts of each category, those that the other lacks first. `judged` is no example."""
+    members = [_members(ontology, category, judged) for category in (one, other)]
+    shares = [_shares(ontology, names) for names in members]
+
+    def profile(side: int) -> Profile:
+        own, rival = shares[side], shares[1 - side]
+        usual = sorted(
+            (f for f in own if own[f] >= 0.5), key=lambda f: (rival.get(f, 0) - own[f], f.sort_key())
+        )
+        examples = (
+            display(ontology, Ref(Kind.INSTANCE, name))
+            for name in members[side][:: len(members[side]) // 3 + 1]
+        )
+        return Profile(tuple(fact_text(ontology, fact) for fact in usual[:4]), tuple(examples))
+
+    return profile(0), profile(1)
+
+
+def _members(ontology: Ontology, category: str, judged: str) -> list[str]:
+    names = sorted(ontology.extension(category) - {judged})
+    return names[:: max(len(names) // PROFILED, 1)]
+
+
+def _shares(ontology: Ontology, names: list[str]) -> dict[Fact, float]:
+    def pattern(fact: Fact, name: str) -> Fact:
+        return Fact(fact.predicate, tuple("it" if arg == name else "something" for arg in fact.args))
+
+    counts = Counter(
+        p for name in names for p in {pattern(fact, name) for fact in ontology.facts_about(name)}
+    )
+    return {fact: count / len(names) for fact, count in counts.items()}

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
+from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.grammar import counted
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 from marshal_core.model.names import Kind
-from marshal_core.model.review import shown
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def run(args: Namespace) -> Outcome:
 
         use_runs(workspace, args.runs)
     findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
-    labels = Labels(workspace.ontology.notes)
+    labels = TermLabels(workspace.ontology.notes)
     if args.report:
         write_report(args.report, [*map(labels.glossed_finding, findings)], workspace.name)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
 from marshal_core.model.advice import Scored, Suggestion
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 
 LISTED = 3
 
@@ -33,7 +33,7 @@ def run(args: Namespace) -> Outcome:
         }
         for suggestion in suggestions
     ]
-    lines = reworded(_lines(suggestions), Labels(workspace.ontology.notes).glossed)
+    lines = reworded(_lines(suggestions), TermLabels(workspace.ontology.notes).glossed)
     return Outcome({"suggestions": rows}, lines, Status.FOUND if rows else Status.CLEAN)
 
 

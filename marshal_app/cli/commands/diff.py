@@ -11,7 +11,7 @@ from marshal_app.cli import inputs
 from marshal_app.cli.revisions import ontology_at
 from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 from marshal_core.model.versions import Difference, compare
 
 
@@ -47,7 +47,7 @@ def run(args: Namespace) -> Outcome:
         )
     differences = compare(old, new)
     data = {"differences": [_row(difference) for difference in differences]}
-    lines = reworded(_lines(differences), Labels(old.notes | new.notes).glossed)
+    lines = reworded(_lines(differences), TermLabels(old.notes | new.notes).glossed)
     return Outcome(data, lines, Status.FOUND if differences else Status.CLEAN)
 
 

@@ -17,7 +17,7 @@ from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import counted
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.adopting import holds_a_procedure
 
@@ -85,7 +85,7 @@ def run(args: Namespace) -> Outcome:
         args.decimal and DecimalMark(args.decimal), args.dates and DateOrder(args.dates), args.replace
     )
     plan = plan_import(workspace.ontology, tables, options)
-    gloss = Labels(dict(workspace.ontology.notes)).glossed
+    gloss = TermLabels(dict(workspace.ontology.notes)).glossed
     if plan.problems and not (args.dry_run or args.skip_problems):
         advice = "--dry-run shows how the columns were read, and --skip-problems imports the rest."
         problems = map(gloss, _problem_lines(plan.problems))

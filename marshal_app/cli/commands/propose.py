@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.model.advice import Proposal
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(args: Namespace) -> Outcome:
         for p in proposals
     ]
     status = Status.FOUND if rows and not args.all else Status.CLEAN
-    lines = reworded(_lines(proposals), Labels(workspace.ontology.notes).glossed)
+    lines = reworded(_lines(proposals), TermLabels(workspace.ontology.notes).glossed)
     return Outcome({"proposals": rows}, lines, status)
 
 

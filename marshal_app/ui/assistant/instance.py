@@ -19,7 +19,7 @@ from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.preferences import Matter
-from marshal_core.preferences.remembering import Prefer, chosen
+from marshal_core.preferences.memory import Prefer, chosen
 from marshal_core.workspace.deciding import stamp
 
 _MOST = 5

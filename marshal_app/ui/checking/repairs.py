@@ -25,7 +25,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.preferences import Matter
 from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.wording import step_text
-from marshal_core.preferences.remembering import chosen, reordered
+from marshal_core.preferences.memory import chosen, reordered
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.deciding import stamp
 

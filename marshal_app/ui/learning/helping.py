@@ -13,8 +13,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, no_mnemonic, percent, 
 from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.names import Kind, Ref
-from marshal_core.preferences.interview import Answer, Interview
-from marshal_core.preferences.typical import Profile, contrast
+from marshal_core.preferences.interview import Answer, Interview, Profile, contrast
 
 
 class Helper(Dialog):

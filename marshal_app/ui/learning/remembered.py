@@ -11,7 +11,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.grammar import counted
 from marshal_core.model.preferences import Preference
-from marshal_core.preferences.remembering import Forget
+from marshal_core.preferences.memory import Forget
 
 
 def show_preferences(parent: QWidget, session: Session) -> None:

@@ -16,7 +16,7 @@ from marshal_core.model.outlining import spliced
 from marshal_core.model.precedents import Neighbour, Precedents
 from marshal_core.model.preferences import Matter
 from marshal_core.model.procedures import Procedure, Step
-from marshal_core.preferences.remembering import Prefer, chosen, reordered
+from marshal_core.preferences.memory import Prefer, chosen, reordered
 from marshal_core.workspace.deciding import stamp
 
 _GATHER_MS = 30

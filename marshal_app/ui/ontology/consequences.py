@@ -10,7 +10,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.grammar import counted
-from marshal_core.model.labelling import Labels
+from marshal_core.model.labels import TermLabels
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 
@@ -46,7 +46,7 @@ def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, li
     effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
     tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)
     summary = ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in tally.items())
-    labels = Labels(ontology.notes)
+    labels = TermLabels(ontology.notes)
     return f"{summary}.", [_line(edit, verb, labels) for edit, verb in effects]
 
 
@@ -57,7 +57,7 @@ def _verb(edit: Edit, merging: bool) -> str | None:
     return "removed" if edit.after is None else "changed"
 
 
-def _line(edit: Edit, verb: str, labels: Labels) -> Cell:
+def _line(edit: Edit, verb: str, labels: TermLabels) -> Cell:
     text = edit.key.name if edit.table is Table.NOTES else str(edit.key)
     if edit.table in (Table.RULES, Table.GOALS):
         text = "One that mentions it"

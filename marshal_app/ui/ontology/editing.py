@@ -25,7 +25,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.grammar import counted
-from marshal_core.model.labelling import is_code
+from marshal_core.model.labels import is_code
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.renaming import Merge
 

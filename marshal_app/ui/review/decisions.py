@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import attempt_with_care
 from marshal_app.ui.session import Session
+from marshal_core.curation.review import implied_preferences
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import Change, supposing
@@ -16,7 +17,6 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.records import Verdict
-from marshal_core.preferences.reviewing import lessons
 from marshal_core.workspace.deciding import decision, stamp
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
@@ -57,7 +57,7 @@ def accept(
             else f"{fix.label} ({first.subject.name})"
         )
         changes = [change for _, resolution in fitting for change in resolution.changes]
-        changes += [lesson for choice in fitting for lesson in lessons(*choice, now)]
+        changes += [lesson for choice in fitting for lesson in implied_preferences(*choice, now)]
         session.agenda.remember([finding for finding, _ in fitting])
         changes += [Decide(finding.topic, made) for finding, _ in fitting]
         if not fitting[1:]:  # Its card has said what it breaks.
@@ -80,6 +80,6 @@ def record(session: Session, findings: Sequence[Finding], verdict: Verdict | Non
     what = (
         counted(len(findings), "finding") if findings[1:] else f"the finding on “{findings[0].subject.name}”"
     )
-    taught = [lesson for finding in findings for lesson in lessons(finding, None, stamp())]
+    taught = [lesson for finding in findings for lesson in implied_preferences(finding, None, stamp())]
     learning: list[Change] = [*taught] if verdict is Verdict.DISMISSED else [t.retraction() for t in taught]
     session.do(f"{_VERBS[verdict]} {what}", [*learning, *(Decide(f.topic, made) for f in findings)])

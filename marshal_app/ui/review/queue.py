@@ -17,10 +17,10 @@ from marshal_app.ui.widgets.controls import choice, column, row, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import percent
 from marshal_app.ui.widgets.theme import S, Tone
+from marshal_core.curation.review import FILING, moves
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
-from marshal_core.preferences.reviewing import FILING, moves
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 

@@ -23,13 +23,13 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button, column, field, frame, header, row, split
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.theme import L, S
+from marshal_core.curation.review import FILING, moves
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic, Verdict
-from marshal_core.preferences.reviewing import FILING, moves
 
 
 class ReviewScreen(Screen):

@@ -18,8 +18,7 @@ from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, f
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
-from marshal_core.authoring.runs.marking import Clipboard, asks_for_a_value, takes_words
-from marshal_core.authoring.runs.progress import ALERTS
+from marshal_core.authoring.runs.progress import ALERTS, RunState, asks_for_a_value, takes_words
 from marshal_core.authoring.runs.replay import as_done
 from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs.text import read_value
@@ -62,7 +61,7 @@ class StepCard(QFrame):
         self.offers: dict[str, Result] = {}
         self.arguments: tuple[str, ...] = ()
         self.takes_words = False  # in its value
-        self._shown: tuple[Clipboard, Place] | None = None
+        self._shown: tuple[RunState, Place] | None = None
         self._at: Hashable = None  # the run and the step that the fields are filled in for
         self._drafts: dict[Hashable, tuple[str, str, tuple[str, ...]]] = {}
         self._words, self._objections, self._buttons = Slot(), Slot(), Slot()
@@ -78,7 +77,7 @@ class StepCard(QFrame):
         self._buttons.fill(row(*buttons, None))
         self._show_parts(objections=False, inputs=False, buttons=bool(buttons))
 
-    def show_step(self, name: str, board: Clipboard, place: Place) -> None:
+    def show_step(self, name: str, board: RunState, place: Place) -> None:
         """What was typed waits with its step until that is marked."""
         if (at := (name, board.run.began, place)) != self._at:
             self._drafts[self._at] = self.value.text(), self.remark.text(), self.arguments
@@ -145,7 +144,7 @@ class StepCard(QFrame):
             part.setVisible(shown)
         self.changed.emit()
 
-    def _described(self, board: Clipboard, place: Place) -> Iterator[Part]:
+    def _described(self, board: RunState, place: Place) -> Iterator[Part]:
         ontology, script = self.session.ontology, board.run.script
         step, mark = script.step(place), board.progress.marks.get(place)
         if step.kind in REMARKS:
@@ -190,7 +189,7 @@ class StepCard(QFrame):
         text = step_text(self.session.ontology, step)
         return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
 
-    def _against(self, board: Clipboard, entry: Entry) -> Iterator[QWidget]:
+    def _against(self, board: RunState, entry: Entry) -> Iterator[QWidget]:
         for text, _, waiver in board.objections(entry):
             if waiver:
                 yield _banner(

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from marshal_app.ui.procedures.looks import KINDS, STATUSES, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.authoring.runs.marking import Clipboard
-from marshal_core.authoring.runs.progress import ALERTS, is_ticked
+from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
 from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind
@@ -49,7 +48,7 @@ def reading(step: Step, entry: Entry) -> str:
     return "" if entry.value is None else spaced(number_text(entry.value), unit)
 
 
-def step_cell(board: Clipboard, place: Place) -> Cell:
+def step_cell(board: RunState, place: Place) -> Cell:
     ontology, step, progress = board.world.ontology, board.run.script.step(place), board.progress
     number = "" if step.kind in REMARKS else f"{board.labels[place].split()[-1]}  "
     cell = Cell(number + labelled(step, step_text(ontology, step)), depth=len(place) - 1)

@@ -19,8 +19,7 @@ from marshal_app.ui.widgets.completion import CompletingField, SearchList
 from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, patiently
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.authoring.runs.importing import Importer, named_runs
-from marshal_core.authoring.runs.script import begin
+from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError

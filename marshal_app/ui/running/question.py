@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 from marshal_app.ui.widgets.controls import button, column, row
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import M, S
-from marshal_core.model.findings import Question
+from marshal_core.model.findings import DecidingQuestion
 
 
 class QuestionBox(QFrame):
@@ -21,14 +21,14 @@ class QuestionBox(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "well")
-        self._question: Question | None = None
+        self._question: DecidingQuestion | None = None
         self._text, self._outcome = Paragraph(role="strong"), Label(role="muted")
         answers = (
             button(text, partial(self.answer, yes)) for text, yes in (("Yes (Y)", True), ("No (N)", False))
         )
         self.setLayout(column(self._text, row(*answers, (self._outcome, 1)), gap=S, margin=M))
 
-    def ask(self, question: Question | None) -> None:
+    def ask(self, question: DecidingQuestion | None) -> None:
         self.setVisible(question is not None)
         if question != self._question:
             self._question = question

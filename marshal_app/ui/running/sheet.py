@@ -14,7 +14,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_core.authoring.runs.marking import Clipboard
+from marshal_core.authoring.runs.progress import RunState
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
@@ -27,7 +27,7 @@ class Sheet(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.name = session, ""
-        self.board: Clipboard | None = None
+        self.board: RunState | None = None
         self.steps: Rows[Place] = Rows("Steps of the run", Column("", self._cell))
         self.steps.keys = {Qt.Key.Key_Space: self._tick, Qt.Key.Key_Backspace: self.take_back}
         self.card = StepCard(session)
@@ -43,7 +43,7 @@ class Sheet(QWidget):
     def open(self, name: str) -> None:
         run = self.session.ontology.runs.get(name)
         moved = self.board is None or (self.name, self.board.run) != (name, run)
-        self.name, self.board = name, Clipboard(self.session.desk.world, run) if run else None
+        self.name, self.board = name, RunState(self.session.desk.world, run) if run else None
         self.steps.show_rows(list(self.board.labels) if self.board else [])
         if moved:
             self._go_on()

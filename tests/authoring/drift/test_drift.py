@@ -6,7 +6,7 @@ import pytest
 from msgspec import structs
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.drift.slips import at_least
+from marshal_core.authoring.drift.symptoms import at_least
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.changes import AddFact, RemoveFact, SetAction
 from marshal_core.model.draft import perform

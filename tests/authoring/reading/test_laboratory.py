@@ -3,7 +3,7 @@
 import pytest
 
 from marshal_core.authoring.reading.linking import Linker
-from marshal_core.authoring.runs.progress import Progress
+from marshal_core.authoring.runs.progress import RunProgress
 from marshal_core.formats.procedures.checklist import checklist
 from marshal_core.formats.procedures.lists import steps_from_text
 from marshal_core.model.changes import SetProcedure
@@ -83,7 +83,7 @@ def test_a_step_with_remarks_or_details_under_it_is_still_work_to_do():
 4. Clean up
    - Wipe the bench""")
     work = [(0,), (1,), (1, 0), (2,), (3, 0)]
-    progress, ontology = Progress(procedure), holding(procedure)
+    progress, ontology = RunProgress(procedure), holding(procedure)
     for place in work:
         assert progress.due() == [place]
         progress.enter(Entry(place, Result.DONE))

@@ -1,8 +1,8 @@
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.runs.marking import Clipboard
-from marshal_core.authoring.runs.script import begin
+from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.start import begin
 from marshal_core.formats.procedures.text import loads
 from marshal_core.formats.runs.text import RunReader, dumps
 from marshal_core.model.drift import SetRun
@@ -92,7 +92,7 @@ class Walk:
 
     @property
     def board(self):
-        return Clipboard(self.world, self.run)
+        return RunState(self.world, self.run)
 
     def due(self):
         return [self.board.labels[place] for place in self.board.due]
@@ -200,7 +200,7 @@ def test_a_saved_run_resumes_after_its_procedure_has_gone(workspace, walk):
     assert workspace.folder / "runs/first.run" in workspace.save()
     again = Workspace.open([workspace.folder]).ontology
     assert again.runs == {"first": walk.run}
-    assert Clipboard(World(again), again.runs["first"]).due == [(1, 0)]
+    assert RunState(World(again), again.runs["first"]).due == [(1, 0)]
     workspace.history.undo()
     workspace.save()
     assert list((workspace.folder / "runs").iterdir()) == []

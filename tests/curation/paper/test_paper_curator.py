@@ -3,10 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from marshal_core.curation.paper.anomalies import outliers
-from marshal_core.curation.paper.classification import spread_activation, suggestion
-from marshal_core.curation.paper.curator import PaperCurator
-from marshal_core.curation.paper.vectors import VectorMeasure, argument_vector, predicate_vector
+from marshal_core.curation.paper.curator import PaperCurator, outliers, spread_activation, suggestion
+from marshal_core.curation.paper.measures import VectorMeasure, argument_vector, predicate_vector
 from marshal_core.model.advice import Method, Scored
 from marshal_core.model.changes import AddSupercategory, Delete
 from marshal_core.model.draft import perform

@@ -1,19 +1,33 @@
-"""Each time that something was tried, held against what the model expects."""
+"""Attempts: each time that a run or a waiving procedure tried something, held against the model."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.drift.witnesses import Account, Witness
-from marshal_core.authoring.runs.replay import DONE, Replay, as_done
+from marshal_core.authoring.runs.progress import RunProgress
+from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done
+from marshal_core.authoring.runs.start import begin
+from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Atom, Formula, conjuncts
-from marshal_core.model.procedures import Link, Step, StepKind, one_by_one, sole_link
-from marshal_core.model.runs import Ending, Entry, Result
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    Waiver,
+    one_by_one,
+    outline,
+    sole_link,
+    targets_of,
+)
+from marshal_core.model.records import Stamp
+from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import ground, narrowed
 from marshal_core.simulation.schema import Schema, literals
@@ -21,11 +35,82 @@ from marshal_core.simulation.state import Doubt, Key, State
 from marshal_core.simulation.units import converted
 from marshal_core.simulation.world import World
 
+# Procedures that meet a need show where it still holds. A few dozen show that as well as thousands.
+MOST_COMPARED = 40
+
+
+class AttemptSource(NamedTuple):
+    """A run, or a procedure. However often it shows something, that counts once."""
+
+    name: str
+    is_run: bool = True
+
+
+class RunRecord(NamedTuple):
+    """`authors` names the procedure that each waiver came from: a copied or called one is no second word."""
+
+    source: AttemptSource
+    run: Run
+    authors: Mapping[Waiver, str]
+
+    def source_of(self, step: Step) -> AttemptSource:
+        if self.source.is_run or not step.waivers:
+            return self.source
+        return AttemptSource(self.authors.get(step.waivers[0], self.source.name), False)
+
+
+def run_records(world: World, runs: Mapping[str, Run]) -> list[RunRecord]:
+    return [
+        *(RunRecord(AttemptSource(name), run, {}) for name, run in sorted(runs.items())),
+        *_simulated_runs(world),
+    ]
+
+
+def waivers_in(procedure: Procedure | None) -> list[tuple[str, Waiver]]:
+    """Each with every action, or the called procedure, that it may be about."""
+    steps = outline(procedure.steps if procedure else ())
+    return [(target, w) for _, step in steps for w in step.waivers for target in targets_of(step) or ("",)]
+
+
+def _simulated_runs(world: World) -> Iterator[RunRecord]:
+    ontology = world.ontology
+    authors: dict[Waiver, str] = {}
+    waived: set[str] = set()
+    for name, procedure in sorted(ontology.procedures.items()):
+        for target, waiver in waivers_in(procedure):
+            waived.add(target)
+            authors.setdefault(waiver, name)
+    if len(set(authors.values())) < 2:
+        return
+    compared = (sorted(ontology.procedures_mentioning(action))[:MOST_COMPARED] for action in waived)
+    for name in sorted(set(authors.values()).union(*compared)):
+        try:
+            choice = next(choices(world, ontology.procedures[name]), None) or {}
+            script = begin(ontology, name, choice, Stamp("", "")).script
+        except MarshalError:
+            continue  # checking the procedure says what is wrong with it
+        for entries in dict.fromkeys(_walk(script, answer) for answer in (Result.YES, Result.NO)):
+            yield RunRecord(
+                AttemptSource(name, False), Run(script, Stamp("", ""), name, entries=entries), authors
+            )
+
+
+def _walk(script: Procedure, answer: Result) -> tuple[Entry, ...]:
+    """Once through, with the same answer to every if."""
+    progress, entries = RunProgress(script), []
+    while due := progress.due():
+        step = script.step(due[0])
+        result = answer if step.kind is StepKind.IF else Result.DONE
+        entries.append(Entry(due[0], result, unmet=tuple(waiver.need for waiver in step.waivers)))
+        progress.enter(entries[-1])
+    return tuple(entries)
+
+
 # How many earlier steps about the same thing are suspected of an effect.
 LOOKBACK = 30
 
 
-class Effect(NamedTuple):
+class SuspectedEffect(NamedTuple):
     """That an action makes a fact true, or false."""
 
     action: str
@@ -41,14 +126,14 @@ class Attempt:
     only they are evidence: the others may come of facts that have been edited since.
     """
 
-    account: Account
+    record: RunRecord
     step: Step
     entry: Entry | None
     binding: Binding
     false: frozenset[Formula]
     unmet: tuple[Formula, ...]
     unsure: frozenset[Formula]
-    clues: dict[Formula | None, set[Effect]] = field(default_factory=dict)
+    clues: dict[Formula | None, set[SuspectedEffect]] = field(default_factory=dict)
 
     @property
     def action(self) -> str:
@@ -59,8 +144,8 @@ class Attempt:
         return sole_link(self.step).arguments
 
     @property
-    def witness(self) -> Witness:
-        return self.account.witness_of(self.step)
+    def source(self) -> AttemptSource:
+        return self.record.source_of(self.step)
 
     @property
     def failed(self) -> bool:
@@ -80,18 +165,18 @@ def surprises(attempt: Attempt) -> list[Surprise]:
     return [Surprise(attempt, need) for need in attempt.unmet]
 
 
-class Observer:
-    """Replays one account. With a `trial` effect, it does so as if the model had that too."""
+class AttemptReader:
+    """Replays one record. With a `trial` effect, it does so as if the model had that too."""
 
-    def __init__(self, world: World, account: Account, trial: Effect | None = None) -> None:
-        self._replay, self._account, self._trial = Replay(world, account.run.script), account, trial
+    def __init__(self, world: World, record: RunRecord, trial: SuspectedEffect | None = None) -> None:
+        self._replay, self._record, self._trial = RunReplay(world, record.run.script), record, trial
         self.state = self._replay.state
         self.tried = self.idle = 0  # how often the trial effect took place, and how often it changed nothing
         self._done: dict[object, list[tuple[int, Link]]] = {}  # by each argument, and all under None
 
     def attempts(self) -> Iterator[Attempt]:
         """While each is yielded, `state` is the one just before it."""
-        run, replay = self._account.run, self._replay
+        run, replay = self._record.run, self._replay
         for entry in run.entries:
             parts = one_by_one(as_done(run.script.step(entry.place), entry))
             # The log does not say which of several actions failed.
@@ -116,7 +201,7 @@ class Observer:
             if goals := [goal for goal in goals if _is_unreachable(replay.world.schema, goal)]:
                 yield self._attempt(Step(StepKind.VERIFY), None, goals, {})
 
-    def clues(self, attempt: Attempt, need: Formula | None) -> set[Effect]:
+    def clues(self, attempt: Attempt, need: Formula | None) -> set[SuspectedEffect]:
         """The effects of earlier steps that would have met the need or, for none, have spoiled one."""
         state = self.state
         if need is not None:
@@ -135,7 +220,7 @@ class Observer:
         false = [need for need, truth in truths if truth is False]
         unmet = tuple(need for need in false if entry is None or need in entry.unmet)
         unsure = frozenset(need for need, _ in truths if need not in unmet)
-        return Attempt(self._account, step, entry, binding, frozenset(false), unmet, unsure)
+        return Attempt(self._record, step, entry, binding, frozenset(false), unmet, unsure)
 
     def _trial_on(self, link: Link, binding: Binding) -> tuple[Key, bool] | None:
         if (trial := self._trial) is None or link.target != trial.action:
@@ -149,7 +234,7 @@ class Observer:
         self.idle += self.state.get(trial.atom.predicate, args) is trial.holds
         return (trial.atom.predicate, args), trial.holds
 
-    def _suspects(self, atom: Atom, binding: Binding, sought: bool) -> Iterator[Effect]:
+    def _suspects(self, atom: Atom, binding: Binding, sought: bool) -> Iterator[SuspectedEffect]:
         state = self.state
         args = arguments(state, atom.terms, binding)
         if isinstance(args, Doubt) or not _is_stated(state, atom.predicate):
@@ -163,16 +248,17 @@ class Observer:
                     for arg in args
                 )
                 yield from (
-                    Effect(link.target, Atom(atom.predicate, terms), sought) for terms in product(*roles)
+                    SuspectedEffect(link.target, Atom(atom.predicate, terms), sought)
+                    for terms in product(*roles)
                 )
 
 
-def observe(world: World, accounts: Iterable[Account]) -> list[Attempt]:
+def observe(world: World, records: Iterable[RunRecord]) -> list[Attempt]:
     found = []
-    for account in accounts:
-        observer = Observer(world, account)
-        for attempt in observer.attempts():
-            attempt.clues = {need: observer.clues(attempt, need) for _, need in surprises(attempt)}
+    for record in records:
+        reader = AttemptReader(world, record)
+        for attempt in reader.attempts():
+            attempt.clues = {need: reader.clues(attempt, need) for _, need in surprises(attempt)}
             found.append(attempt)
     return found
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marshal_core.analogy.descriptions import describe
-from marshal_core.analogy.expressions import Case, Expression
+from marshal_core.analogy.descriptions import AnalogyCase, Expression, describe
 from marshal_core.analogy.mapping import scores
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.formulas import Atom, is_variable
@@ -37,9 +36,11 @@ def likeness(uses: Sequence[Use], names: Sequence[str]) -> dict[str, float]:
     needs = [(number, use, need) for number, use in enumerate(uses) for need in _needs(use)]
     if not needs or not names:
         return dict.fromkeys(names, 0.0)
-    word = Case([s for number, _, need in needs for s in _statements(number, need, need.terms, _WORD)], _WORD)
+    word = AnalogyCase(
+        [s for number, _, need in needs for s in _statements(number, need, need.terms, _WORD)], _WORD
+    )
     known = (
-        Case([s for number, use, need in needs for s in _had(number, use, need, name)], name)
+        AnalogyCase([s for number, use, need in needs for s in _had(number, use, need, name)], name)
         for name in names
     )
     rows = np.arange(len(names))

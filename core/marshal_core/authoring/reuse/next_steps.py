@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, diags_array
 
 from marshal_core.analogy.sage import sample
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence, ints
-from marshal_core.curation.evidence.choice import Examples, Training, learn, softmax
+from marshal_core.curation.evidence.choice import Examples, FitSettings, learn, softmax
 from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph, Node
 from marshal_core.retrieval.columns import stems
 from marshal_core.retrieval.sequences import tasks_in_order
@@ -21,7 +21,7 @@ CANDIDATES = 24
 MOST_TAUGHT = 600  # procedures that the weights are fitted to
 MOST_LESSONS = 4000
 VIEWS = 9
-TRAINING = Training(epochs=8, most_steps=500, rate=0.01, linear_prior=4.0, hidden_prior=8.0)
+TRAINING = FitSettings(epochs=8, most_steps=500, rate=0.01, linear_prior=4.0, hidden_prior=8.0)
 
 
 class Forecast(NamedTuple):

@@ -32,7 +32,7 @@ DONE = (Result.DONE, Result.DESPITE)
 _UNKNOWN = Doubt("The run does not tell.")
 
 
-class Replay:
+class RunReplay:
     """It starts from the ontology's facts. Only what was done takes effect, even if it was warned of."""
 
     def __init__(self, world: World, script: Procedure) -> None:

@@ -1,30 +1,155 @@
-"""Actions that nothing can satisfy, with the smallest changes that would let them run."""
+"""The check for actions that can never run, with the smallest changes that would let them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from msgspec import structs
 
 from marshal_core.analogy.explain import few, phrase
-from marshal_core.curation.checks.satisfiability import Possibilities, conditions, contradiction
-from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.wording import argument, either, names_of
-from marshal_core.curation.usage import disjoint, lowest_common, scope_of
+from marshal_core.curation.checks.phrases import argument, either, names_of
+from marshal_core.curation.usage import (
+    AtomUse,
+    Scope,
+    derivations,
+    disjoint,
+    effects,
+    facts_by_predicate,
+    lowest_common,
+    scope_of,
+)
 from marshal_core.model.changes import Delete, SetAction
+from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Formula, Member, Term, children
+from marshal_core.model.formulas import (
+    TRUE,
+    Action,
+    Atom,
+    Compound,
+    Formula,
+    Member,
+    Term,
+    children,
+    conjuncts,
+    is_variable,
+)
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.substitution import names_in
+from marshal_core.text.lookalikes import meant
+
+Value = str | Literal
+_MOMENTS = ("at start", "at end", "over all")
+
+
+def conditions(precondition: Term) -> Iterator[tuple[str, Term]]:
+    """Each conjunct, with the moment of a durative action at which it must hold."""
+    for part in conjuncts(precondition):
+        if isinstance(part, Compound) and part.operator in _MOMENTS:
+            yield from ((part.operator, inner) for timed in part.parts for inner in conjuncts(timed))
+        else:
+            yield "", part
+
+
+def contradiction(action: Action) -> Term | None:
+    """A condition that must both hold and not hold."""
+    needs = dict.fromkeys(conditions(action.precondition))
+    return next((term for moment, term in needs if (moment, Compound("not", (term,))) in needs), None)
+
+
+class Possibilities:
+    """What could ever stand in each place of each predicate: by a fact, an effect or a rule."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.facts = facts_by_predicate(ontology)
+        self.makers: dict[str, list[AtomUse]] = {}
+        made = [use for item in ontology.actions.items() for use in effects(*item)]
+        for use in (*made, *derivations(ontology)):
+            if use.holds:
+                self.makers.setdefault(use.atom.predicate, []).append(use)
+        self._extensions: dict[tuple[str, ...], Set[Value]] = {(): set(ontology.instances)}
+        self._fillers: dict[tuple[str, int], Set[Value] | None] = {}
+
+    def extension(self, categories: tuple[str, ...]) -> Set[Value]:
+        if categories not in self._extensions:
+            self._extensions[categories] = set[Value]().union(*map(self.ontology.extension, categories))
+        return self._extensions[categories]
+
+    def made_elsewhere(self, predicate: str, action: str) -> bool:
+        """Whether a rule or another action can make the predicate true."""
+        return any(use.user != f"the action {action}" for use in self.makers.get(predicate, ()))
+
+    def satisfiable(self, name: str, action: Action) -> bool:
+        """Narrow each variable's values by each positive condition in turn, until none changes."""
+        scope = scope_of(*action.parameters, *action.variables)
+        domains = {variable: self.extension(categories) for variable, categories in scope.items()}
+        atoms = []
+        for moment, term in conditions(action.precondition):
+            if isinstance(term, Member) and isinstance(term.term, str) and term.term in domains:
+                domains[term.term] = domains[term.term] & self.extension((term.category,))
+            elif isinstance(term, Atom) and all(isinstance(arg, Value) for arg in term.terms):
+                # An action cannot bring about what it needs in order to start.
+                in_time = moment in _MOMENTS[1:] and term.predicate in self.makers
+                atoms.append((term, in_time or self.made_elsewhere(term.predicate, name)))
+        sizes = None
+        while sizes != (sizes := [len(domain) for domain in domains.values()]):
+            for atom, made in atoms:
+                if not (self._narrow_by_places if made else self._narrow_by_facts)(atom, domains):
+                    return False
+        return all(domains.values()) and contradiction(action) is None
+
+    def _narrow_by_facts(self, atom: Atom, domains: dict[str, Set[Value]]) -> bool:
+        constants = [t for t in atom.terms if isinstance(t, str) and not is_variable(t)]
+        near = self.ontology.facts_about(constants[0]) if constants else self.facts.get(atom.predicate, ())
+        facts: Sequence[Fact] = [
+            f for f in near if (f.predicate, len(f.args)) == (atom.predicate, len(atom.terms))
+        ]
+        for place, term in enumerate(atom.terms):
+            if isinstance(term, str) and term in domains:
+                domain, first = domains[term], atom.terms.index(term)
+                facts = [f for f in facts if f.args[place] in domain and f.args[place] == f.args[first]]
+            elif term in constants:
+                facts = [f for f in facts if f.args[place] == term]
+        for place, term in enumerate(atom.terms):
+            if isinstance(term, str) and term in domains:
+                domains[term] = {fact.args[place] for fact in facts}
+        return bool(facts)
+
+    def _narrow_by_places(self, atom: Atom, domains: dict[str, Set[Value]]) -> bool:
+        for place, term in enumerate(atom.terms):
+            if isinstance(term, str) and (fillers := self.fillers(atom.predicate, place)) is not None:
+                if term in domains:
+                    domains[term] = domains[term] & fillers
+                elif not is_variable(term) and term not in fillers:
+                    return False
+        return True
+
+    def fillers(self, predicate: str, place: int) -> Set[Value] | None:
+        """None if anything at all might stand there."""
+        if (predicate, place) not in self._fillers:
+            found = {fact.args[place] for fact in self.facts.get(predicate, ()) if place < len(fact.args)}
+            made = {_source(u.atom.terms[place : place + 1], u.scope) for u in self.makers.get(predicate, ())}
+            for source in made - {None}:
+                found.update(self.extension(source) if isinstance(source, tuple) else [str(source)])
+            self._fillers[predicate, place] = None if None in made else found
+        return self._fillers[predicate, place]
+
+
+def _source(terms: Sequence[Term], scope: Scope) -> tuple[str, ...] | str | None:
+    """A variable's categories, a constant's name, or None for what cannot be told."""
+    if not terms or not isinstance(term := terms[0], str):
+        return None
+    return scope.get(term) if is_variable(term) else term
+
 
 _SUBJECTS = 3
 _CONDITIONS_TRIED = 24
 _UNSTATED = 0.55  # the confidence where a condition's predicate is never true of anything
 
 
-class Diagnosis(NamedTuple):
+class _Obstacle(NamedTuple):
     """`cause` is the predicate or category at fault, and `repairs` are labelled versions that can run."""
 
     cause: Ref | None
@@ -37,14 +162,14 @@ def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
     if not ontology.actions:
         return
     possible = Possibilities(ontology)
-    stopped: dict[object, dict[str, Diagnosis]] = {}
+    stopped: dict[object, dict[str, _Obstacle]] = {}
     for name, action in sorted(ontology.actions.items()):
         # Without facts there is no world to hold an action against; an undeclared name has its own finding.
         dead = not possible.satisfiable(name, action) if ontology.facts else contradiction(action) is not None
         if dead and all(map(ontology.declares, names_in(action))):
             found = _diagnose(possible, name, action)
             stopped.setdefault((found.cause or name, found.confidence), {})[name] = found
-    findings = [_finding(ontology, alike) for alike in stopped.values()]
+    findings = [_dead_action_finding(ontology, alike) for alike in stopped.values()]
     # Where several predicates go unstated, the domain is simply wider than this world.
     wider = sum(finding.confidence == _UNSTATED for finding in findings) > 1
     for finding in findings:
@@ -55,7 +180,7 @@ def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
         )
 
 
-def _finding(ontology: Ontology, stopped: dict[str, Diagnosis]) -> Finding:
+def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> Finding:
     name, found = next(iter(stopped.items()))
     if len(stopped) == 1:
         message = f"The action {name} can never run: {found.reason}."
@@ -79,7 +204,7 @@ def _finding(ontology: Ontology, stopped: dict[str, Diagnosis]) -> Finding:
     )
 
 
-def _diagnose(possible: Possibilities, name: str, action: Action) -> Diagnosis:
+def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
     def working(*repairs: tuple[str, Action]) -> list[tuple[str, Action]]:
         if not possible.ontology.facts:
             return [repair for repair in repairs if contradiction(repair[1]) is None]
@@ -87,21 +212,21 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> Diagnosis:
 
     if (term := contradiction(action)) is not None:
         drops = working(_dropping(action, Compound("not", (term,))), _dropping(action, term))
-        return Diagnosis(None, 0.97, f"it needs “{_worded(term)}” to be both true and false", drops)
+        return _Obstacle(None, 0.97, f"it needs “{_worded(term)}” to be both true and false", drops)
 
     terms = [term for _, term in conditions(action.precondition)]
     atoms = [term for term in terms if isinstance(term, Atom)]
     for atom in atoms:
         if reason := _misfit(possible.ontology, action, atom):
             repairs = working(*_rewordings(possible, action, atom), _dropping(action, atom))
-            return Diagnosis(Ref(Kind.PREDICATE, atom.predicate), 0.9, reason, repairs)
+            return _Obstacle(Ref(Kind.PREDICATE, atom.predicate), 0.9, reason, repairs)
 
     kinds = [p.categories for p in (*action.parameters, *action.variables)]
     for categories in (*kinds, *((term.category,) for term in terms if isinstance(term, Member))):
         if not possible.extension(categories):
             # This world happens to lack the equipment, which is no fault of the action.
             cause = Ref(Kind.CATEGORY, either(categories))
-            return Diagnosis(cause, 0.25, f"nothing is filed under {either(categories)}", [])
+            return _Obstacle(cause, 0.25, f"nothing is filed under {either(categories)}", [])
 
     def support(atom: Atom) -> int:
         return len(possible.facts.get(atom.predicate, ())) + possible.made_elsewhere(atom.predicate, name)
@@ -114,8 +239,8 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> Diagnosis:
                 reason += " together with its other conditions"
             # A durative action may wait for a timed fact, and the model holds none.
             confidence = 0.3 if action.duration else 0.45 if support(atom) else _UNSTATED
-            return Diagnosis(Ref(Kind.PREDICATE, atom.predicate), confidence, reason, repairs)
-    return Diagnosis(None, 0.3, "no instances meet all of its conditions at once", [])
+            return _Obstacle(Ref(Kind.PREDICATE, atom.predicate), confidence, reason, repairs)
+    return _Obstacle(None, 0.3, "no instances meet all of its conditions at once", [])
 
 
 def _misfit(ontology: Ontology, action: Action, atom: Atom) -> str | None:

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 
 from marshal_core.curation.checks.actions import unsatisfiable_actions
 from marshal_core.curation.checks.cycles import cycles
-from marshal_core.curation.checks.duplicate_instances import duplicate_instances
-from marshal_core.curation.checks.duplicate_terms import duplicate_categories, duplicate_predicates
+from marshal_core.curation.checks.duplicates import (
+    duplicate_categories,
+    duplicate_instances,
+    duplicate_predicates,
+)
 from marshal_core.curation.checks.malformed import malformed_facts
+from marshal_core.curation.checks.missing_facts import missing_facts
 from marshal_core.curation.checks.new_terms import new_terms
-from marshal_core.curation.checks.partial import partial_descriptions
-from marshal_core.curation.checks.signatures import signature_breaches
+from marshal_core.curation.checks.signatures import signature_breaches, wide_signatures
 from marshal_core.curation.checks.splits import split_categories
 from marshal_core.curation.checks.undeclared import undeclared_names
-from marshal_core.curation.checks.wide_signatures import wide_signatures
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 
@@ -32,8 +34,8 @@ CHECKS: tuple[tuple[str, Check], ...] = (
     ("Looking for duplicate categories", duplicate_categories),
     ("Looking for categories that are two", split_categories),
     ("Looking for duplicate instances", duplicate_instances),
-    ("Looking for missing facts", partial_descriptions),
+    ("Looking for missing facts", missing_facts),
 )
 
 # Those that run a kernel, which the first run on a machine has yet to compile.
-COMPILED: tuple[Check, ...] = (partial_descriptions,)
+COMPILED: tuple[Check, ...] = (missing_facts,)

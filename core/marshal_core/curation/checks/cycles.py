@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.wording import names_of
+from marshal_core.curation.checks.phrases import names_of
 from marshal_core.model.changes import MoveCategory
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref

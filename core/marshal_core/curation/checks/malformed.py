@@ -7,9 +7,8 @@ from decimal import Context
 
 from msgspec import structs
 
-from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.widening import with_places
-from marshal_core.curation.checks.wording import argument, either, names_of, quoted, removal
+from marshal_core.curation.checks.phrases import argument, either, names_of, quoted, removal
+from marshal_core.curation.checks.signatures import with_places
 from marshal_core.curation.usage import facts_by_predicate, uses
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
@@ -17,6 +16,7 @@ from marshal_core.model.findings import Evidence, Finding, FindingKind, Resoluti
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.lookalikes import meant
 
 _SEPARATE = 3  # more faults than this in one predicate are its own
 _EXACT = Context(prec=100, traps=[])

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from marshal_core.curation.checks.spelling import meant, numbered_alike
-from marshal_core.curation.checks.wording import either, names_of
+from marshal_core.curation.checks.phrases import either, names_of
 from marshal_core.model.changes import Recategorise, SetNote
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -15,6 +14,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge
 from marshal_core.model.terms import AddSynonym, KeepTerm, Part, parts_played
+from marshal_core.text.lookalikes import meant, numbered_alike
 
 _MOST_OFFERED = 3
 

@@ -1,24 +1,34 @@
-"""Facts against signatures, each breach laid to its likeliest cause.
+"""The checks of signatures against facts and actions: those that are breached, and those that are too wide.
 
-That is a category left out of the hierarchy, a signature that is habitually exceeded, or else the instance.
+A breach is laid to its likeliest cause: a category left out of the hierarchy, a signature that is
+habitually exceeded, or else the instance.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from msgspec import structs
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.breaches import Breach, lone_breach
-from marshal_core.curation.checks.widening import all_declared, widenings
-from marshal_core.curation.checks.wording import argument, either, names_of, quoted
-from marshal_core.curation.usage import disjoint, effects, facts_by_predicate, lowest_common, within
-from marshal_core.model.changes import MoveCategory
-from marshal_core.model.facts import Fact
+from marshal_core.curation.checks.phrases import argument, either, names_of, quoted, removal
+from marshal_core.curation.usage import (
+    AtomUse,
+    disjoint,
+    effects,
+    facts_by_predicate,
+    lowest_common,
+    uses,
+    within,
+)
+from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact, SetPredicate
+from marshal_core.model.facts import Fact, Literal, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
@@ -43,14 +53,14 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
         if name in ontology.predicates and any(ontology.predicates[name].places)
     }
     breaches = sorted(_breaches(ontology, stated), key=lambda breach: (breach.fact.sort_key(), breach.place))
-    adrift = _adrift(ontology, breaches)
+    unattached = _unattached(ontology, breaches)
     for parent, alike in _grouped(
-        (b for b in breaches if b.home in adrift), lambda b: adrift[b.home]
+        (b for b in breaches if b.home in unattached), lambda b: unattached[b.home]
     ).items():
         yield _left_out(parent, alike)
 
     excess, lone = _forbidden_effects(ontology), list[Breach]()
-    placed = (breach for breach in breaches if breach.home not in adrift)
+    placed = (breach for breach in breaches if breach.home not in unattached)
     for (name, place), alike in _grouped(placed, lambda b: (b.fact.predicate, b.place)).items():
         habits = _habits(ontology, alike)
         lone += [breach for breach in alike if breach.home not in habits]
@@ -65,7 +75,7 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
         # A fact the wrong way round offends twice.
         if not told.issuperset(facts := [breach.fact for breach in alike]):
             told.update(facts)
-            yield lone_breach(ontology, alike, stated[facts[0].predicate])
+            yield _lone_breach(ontology, alike, stated[facts[0].predicate])
 
 
 def _breaches(ontology: Ontology, stated: Mapping[str, list[Fact]]) -> Iterator[Breach]:
@@ -73,13 +83,13 @@ def _breaches(ontology: Ontology, stated: Mapping[str, list[Fact]]) -> Iterator[
     admits = cache(lambda homes, allowed: any(within(ontology, [home], allowed) for home in homes))
     for name, facts in stated.items():
         for place, allowed in enumerate(ontology.predicates[name].places):
-            for fact in facts if all_declared(ontology, allowed) else ():
+            for fact in facts if _all_declared(ontology, allowed) else ():
                 homes = ontology.instances.get(arg) if isinstance(arg := fact.args[place], str) else None
                 if homes and not admits(homes, allowed):
                     yield Breach(fact, place, str(arg), homes[0], allowed)
 
 
-def _adrift(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
+def _unattached(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
     """Categories that no hierarchy or signature mentions, each with the branch that its members act as."""
     known = {
         name for signature in ontology.predicates.values() for place in signature.places for name in place
@@ -139,7 +149,7 @@ def _forbidden_effects(ontology: Ontology) -> dict[str, dict[int, _Excess]]:
     """Where actions write facts that their signature could never allow."""
     found: dict[str, dict[int, _Excess]] = {}
     apart = cache(
-        lambda some, others: all_declared(ontology, some + others) and disjoint(ontology, some, others)
+        lambda some, others: _all_declared(ontology, some + others) and disjoint(ontology, some, others)
     )
     for use in (use for item in ontology.actions.items() for use in effects(*item)):
         name, terms = use.atom.predicate, use.atom.terms
@@ -155,7 +165,7 @@ def _forbidden_effects(ontology: Ontology) -> dict[str, dict[int, _Excess]]:
 def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Finding:
     places = ontology.predicates[name].places
     wanted = {place: found.categories for place, found in sorted(excess.items())}
-    resolutions = widenings(ontology, name, wanted)
+    resolutions = _widenings(ontology, name, wanted)
     strays, homes = set[str]().union(*wanted.values()), {places[place] for place in wanted}
     if len(strays) == 1 == len(homes) and len(home := min(homes)) == 1:
         stray = min(strays)
@@ -181,3 +191,155 @@ def _grouped(breaches: Iterable[Breach], key: Callable[[Breach], K]) -> dict[K, 
     for breach in breaches:
         groups.setdefault(key(breach), []).append(breach)
     return groups
+
+
+class Breach(NamedTuple):
+    """The instance at `place` in the fact is filed under `home`, and under none of the `allowed`."""
+
+    fact: Fact
+    place: int
+    offender: str
+    home: str
+    allowed: tuple[str, ...]
+
+
+def _lone_breach(ontology: Ontology, breaches: Sequence[Breach], stated: Sequence[Fact]) -> Finding:
+    """The breaches have one offender and allow the same. `stated` are the facts of the first's predicate."""
+    first, place, name, home, allowed = breaches[0]
+    facts, homes = list(dict.fromkeys(breach.fact for breach in breaches)), ontology.instances[name]
+    fillers = {fact.args[place] for fact in stated}
+    filed = (category for f in fillers if isinstance(f, str) for category in ontology.instances.get(f, ()))
+    kin = Counter(category for category in filed if within(ontology, [category], allowed))
+    usual = min((category for category, times in kin.items() if 2 * times > kin.total()), default=allowed[0])
+
+    move = Resolution(f"Move {name} to {usual}", (Recategorise(name, homes, (usual,)),))
+    also = Resolution(f"File {name} under {usual} too", (Recategorise(name, (), (usual,)),))
+    # Moving is right only if no fact that fits it now would stop fitting.
+    if any(
+        _fits(ontology, f) and not _fits(ontology, f, {name: (usual,)}) for f in ontology.facts_about(name)
+    ):
+        resolutions = [removal(facts), also]
+    elif ontology.children(usual):
+        resolutions = [also, removal(facts)]  # a move would trade its category for a vaguer one
+    else:
+        resolutions = [move, also, removal(facts)]
+    if len({fact.predicate for fact in facts}) == 1:
+        resolutions.append(_widenings(ontology, first.predicate, {b.place: {home} for b in breaches})[0])
+    turned = [Fact(fact.predicate, fact.args[::-1]) for fact in facts]
+    if all(_is_relation(ontology, fact) and _fits(ontology, fact) for fact in turned):
+        label = f"Turn it round: “{turned[0]}”" if len(facts) == 1 else f"Turn the {len(facts)} facts round"
+        resolutions.insert(0, Resolution(label, (*map(RemoveFact, facts), *map(AddFact, turned))))
+    usually = [f"{c}: {counted(kin[c], 'instance')}" for c in sorted(kin, key=lambda c: (-kin[c], c))]
+    return Finding(
+        FindingKind.INCONSISTENT,
+        (Ref(Kind.INSTANCE, name), *(Ref(Kind.CATEGORY, category) for category in allowed)),
+        0.92,
+        f"{name} is filed under {names_of(homes)}, but “{first}” needs {either(allowed)} there.",
+        (Evidence(f"The {argument(place)} of {first.predicate}", extra=quoted(facts), remarks=few(usually)),),
+        tuple(resolutions),
+    )
+
+
+def _is_relation(ontology: Ontology, fact: Fact) -> bool:
+    return len(fact.args) == len(ontology.predicates[fact.predicate].parameters) == 2
+
+
+def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] | None = None) -> bool:
+    def admits(arg: str | Literal, allowed: tuple[str, ...]) -> bool:
+        if isinstance(arg, Literal) or arg not in ontology.instances:
+            return isinstance(arg, Literal) and not allowed
+        homes = (moved or {}).get(arg, ontology.instances[arg])
+        return not allowed or any(within(ontology, [home], allowed) for home in homes)
+
+    places = ontology.predicates[fact.predicate].places if fact.predicate in ontology.predicates else ()
+    return all(map(admits, fact.args, places))
+
+
+def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
+    """A place that admits many instances that no fact, action, rule or goal ever puts there."""
+    facts, used = facts_by_predicate(ontology), dict[str, list[AtomUse]]()
+    for use in uses(ontology):
+        used.setdefault(use.atom.predicate, []).append(use)
+    size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
+    for name, signature in sorted(ontology.predicates.items()):
+        # A signature without any category was never meant to constrain.
+        if not any(signature.places):
+            continue
+        users = sorted({use.user for use in used.get(name, ())})
+        acted_on = any(user.startswith("the action") for user in users)
+        slack: dict[str, dict[int, float]] = {}
+        for place, allowed in enumerate(parameter.categories for parameter in signature.parameters):
+            fillers = {fact.args[place] for fact in facts.get(name, ()) if place < len(fact.args)}
+            choices = [ontology.instances.get(f, ()) if isinstance(f, str) else () for f in fillers]
+            choices += [choice for use in used.get(name, ()) for choice in _choices(ontology, use, place)]
+            narrow = lowest_common(ontology, choices)
+            if not narrow or not within(ontology, [narrow], allowed) or within(ontology, allowed, [narrow]):
+                continue
+            share = size((narrow,)) / max(size(allowed) if allowed else len(ontology.instances), 1)
+            # Actions show what the authors mean. Facts show one world, and count only if it is no accident.
+            if acted_on or share ** len(fillers) < 0.01:
+                slack.setdefault(narrow, {})[place] = 0.55 if acted_on and 0 < share <= 0.5 else 0.2
+        for narrow, places in slack.items():
+            yield _too_wide(ontology, name, narrow, places, len(facts.get(name, ())), users)
+
+
+def _choices(ontology: Ontology, use: AtomUse, place: int) -> list[tuple[str, ...]]:
+    """What a formula may put in a place: for each possibility, the categories that it has."""
+    term = use.atom.terms[place] if place < len(use.atom.terms) else None
+    if not isinstance(term, str):
+        return [()]
+    if term in use.scope:
+        return [(category,) for category in use.scope[term]] or [()]
+    return [ontology.instances.get(term, ())]
+
+
+def _too_wide(
+    ontology: Ontology, name: str, narrow: str, places: dict[int, float], facts: int, users: list[str]
+) -> Finding:
+    """`places` are those that only `narrow` fills, each with the confidence that it is too wide."""
+    signature, place = ontology.predicates[name], max(places, key=places.__getitem__)
+    allowed = either(signature.places[place])
+    sources = [counted(facts, "fact"), *users] if facts else users
+    change = SetPredicate(name, with_places(signature, dict.fromkeys(places, (narrow,))))
+    return Finding(
+        FindingKind.CONSTRAINT,
+        (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
+        places[place],
+        f"{name} allows {allowed} as its {argument(place)}, but is only ever used with {narrow}.",
+        (Evidence(f"What puts only {narrow} there", corresponds=few(sources)),),
+        (Resolution(f"Narrow {'those arguments' if len(places) > 1 else 'it'} to {narrow}", (change,)),),
+    )
+
+
+def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) -> list[Resolution]:
+    """Admit more categories, by their common supercategory or by listing them: the tighter fit first."""
+    signature = ontology.predicates[name]
+    snug: dict[int, tuple[str, ...]] = {}
+    other: dict[int, tuple[str, ...]] = {}
+    for place, more in sorted(wanted.items()):
+        if signature.places[place]:
+            every = tuple(dict.fromkeys([*signature.places[place], *sorted(more)]))
+            common = lowest_common(ontology, ([category] for category in every))
+            above = (common,) if common else ()
+            listing = every if len(every) <= 4 and _all_declared(ontology, every) else above
+            loose = not common or len(ontology.subs(common)) > 2 * sum(len(ontology.subs(c)) for c in every)
+            snug[place], other[place] = (listing, above) if loose else (above, listing)
+    return [
+        Resolution(
+            f"Let {name} take {' and '.join(dict.fromkeys(map(either, wider.values())))}",
+            (SetPredicate(name, with_places(signature, wider)),),
+        )
+        for wider in (snug, other)
+    ]
+
+
+def with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
+    parameters = tuple(
+        structs.replace(parameter, categories=places.get(place, parameter.categories))
+        for place, parameter in enumerate(signature.parameters)
+    )
+    return Predicate(parameters, places.get(len(parameters), signature.result))
+
+
+def _all_declared(ontology: Ontology, categories: tuple[str, ...]) -> bool:
+    return bool(categories) and all(category in ontology.categories for category in categories)

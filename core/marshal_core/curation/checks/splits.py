@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.analogy.sage import sample
-from marshal_core.curation.checks.wording import names_of
+from marshal_core.curation.checks.phrases import names_of
 from marshal_core.curation.usage import fluents, inverses
 from marshal_core.model.changes import AddCategory, Recategorise
 from marshal_core.model.draft import Change
@@ -22,7 +22,7 @@ _SAMPLE = 200
 _TRAITS = 60
 
 
-class Source(Enum):
+class _TraitKind(Enum):
     ROLE = "role"
     NEIGHBOUR = "neighbour"
     WORD = "word"
@@ -31,19 +31,19 @@ class Source(Enum):
 class Trait(NamedTuple):
     """A role, a role towards a category of neighbour, or a word of the name."""
 
-    source: Source
+    source: _TraitKind
     word: str  # the predicate, or the word
     place: int = 0
     arity: int = 0
     neighbour: str = "something"
 
     def __str__(self) -> str:
-        if self.source is Source.WORD:
+        if self.source is _TraitKind.WORD:
             return f"“{self.word}” in the name"
         return phrase(self.word, [self.neighbour] * self.arity, self.place)
 
 
-class Split(NamedTuple):
+class _Division(NamedTuple):
     confidence: float
     marks: tuple[list[Trait], list[Trait]]
 
@@ -60,7 +60,7 @@ class _Splitter:
         self.ontology, self.fluents, self.inverses = ontology, fluents(ontology), inverses(ontology)
 
     def traits(self, name: str) -> set[Trait]:
-        found = {Trait(Source.WORD, word) for word in words(name) if len(word) > 2 and word.isalpha()}
+        found = {Trait(_TraitKind.WORD, word) for word in words(name) if len(word) > 2 and word.isalpha()}
         played = {
             (predicate, args.index(name), len(args), self._homes(args, name))
             for predicate, args in self.ontology.facts_about(name)
@@ -70,15 +70,17 @@ class _Splitter:
             # A fact and its inverse are one trait.
             if arity == 2 and predicate in self.inverses:
                 predicate, place = min((predicate, place), (min(self.inverses[predicate]), 1 - place))
-            found.add(Trait(Source.ROLE, predicate, place, arity))
-            found.update(Trait(Source.NEIGHBOUR, predicate, place, arity, f"some {home}") for home in homes)
+            found.add(Trait(_TraitKind.ROLE, predicate, place, arity))
+            found.update(
+                Trait(_TraitKind.NEIGHBOUR, predicate, place, arity, f"some {home}") for home in homes
+            )
         return found
 
     def _homes(self, args: tuple[object, ...], name: str) -> tuple[str, ...]:
         other = args[args[0] == name] if len(args) == 2 else None
         return self.ontology.instances.get(other, ()) if isinstance(other, str) else ()
 
-    def best(self, category: str) -> Split | None:
+    def best(self, category: str) -> _Division | None:
         """Try each trait as the dividing line, and keep the line that most other traits follow."""
         members = sample(self.ontology.members(category), _SAMPLE)
         holders: dict[Trait, int] = {}  # as bits
@@ -94,7 +96,7 @@ class _Splitter:
                 [t for t in usable if _marks(holders[t], half, everyone)] for half in (line, everyone ^ line)
             )
             smaller = min(line.bit_count(), len(members) - line.bit_count())
-            splits.append(Split(_confidence(one, other, smaller), (one, other)))
+            splits.append(_Division(_confidence(one, other, smaller), (one, other)))
         best = max(splits, key=lambda split: split.confidence, default=None)
         return best if best and best.confidence >= 0.1 else None
 
@@ -109,11 +111,11 @@ def _confidence(one: list[Trait], other: list[Trait], smaller: int) -> float:
     """Each half needs something of its own: a half that only lacks things is merely less described."""
     strengths = []
     for marks in (one, other):
-        roles = {(trait.word, trait.place) for trait in marks if trait.source is Source.ROLE}
+        roles = {(trait.word, trait.place) for trait in marks if trait.source is _TraitKind.ROLE}
         neighbours = {
-            (trait.word, trait.place) for trait in marks if trait.source is Source.NEIGHBOUR
+            (trait.word, trait.place) for trait in marks if trait.source is _TraitKind.NEIGHBOUR
         } - roles
-        named = any(trait.source is Source.WORD for trait in marks)
+        named = any(trait.source is _TraitKind.WORD for trait in marks)
         strengths.append(min(len(roles), 3) + 0.4 * min(len(neighbours), 2) + 0.5 * named)
     if min(strengths) == 0 or max(strengths) <= 0.5:
         return 0.0
@@ -121,7 +123,7 @@ def _confidence(one: list[Trait], other: list[Trait], smaller: int) -> float:
     return min(0.9, 0.22 * strength) * smaller / (smaller + 0.7)
 
 
-def _finding(splitter: _Splitter, category: str, split: Split) -> Finding:
+def _finding(splitter: _Splitter, category: str, split: _Division) -> Finding:
     ontology = splitter.ontology
     halves: tuple[list[str], list[str]] = ([], [])
     for name in sorted(ontology.members(category)):
@@ -135,8 +137,8 @@ def _finding(splitter: _Splitter, category: str, split: Split) -> Finding:
     for members, marks in sorted(
         zip(halves, split.marks, strict=True), key=lambda half: (-len(half[0]), half[0])
     ):
-        marks = sorted(marks, key=lambda trait: ([*Source].index(trait.source), str(trait)))
-        named = [t.word for t in marks if t.source is Source.WORD and t.word not in words(category)]
+        marks = sorted(marks, key=lambda trait: ([*_TraitKind].index(trait.source), str(trait)))
+        named = [t.word for t in marks if t.source is _TraitKind.WORD and t.word not in words(category)]
         stem = f"{named[0]}_{category}" if named else f"{category}_with_{marks[0].word}"
         names.append(name := unused(legal_name(stem), taken))
         taken.add(name.lower())
@@ -144,7 +146,7 @@ def _finding(splitter: _Splitter, category: str, split: Split) -> Finding:
         evidence.append(
             Evidence(f"{len(members):,} of them", few([*map(str, marks)]), remarks=(names_of(members),))
         )
-        what = str(marks[0]) if marks[0].source is Source.WORD else f"“{marks[0]}”"
+        what = str(marks[0]) if marks[0].source is _TraitKind.WORD else f"“{marks[0]}”"
         summaries.append(f"{len(members):,} {'others' if summaries else 'of its instances'} have {what}")
     return Finding(
         FindingKind.SPLIT,

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.spelling import meant
-from marshal_core.curation.checks.wording import names_of, quoted, removal
+from marshal_core.curation.checks.phrases import names_of, quoted, removal
 from marshal_core.curation.usage import facts_by_predicate, lowest_common, uses
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
@@ -20,32 +19,33 @@ from marshal_core.model.names import Kind, Ref, legal_name, name_fault, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 from marshal_core.model.substitution import names_in
+from marshal_core.text.lookalikes import meant
 
 # More undeclared names of a kind than this, with no known name near them, are one fault: a missing file.
 _SEPARATE = 3
 # Nor are more than this slips of the hand, so no time is spent on what each may have meant.
-_SLIPS = 100
+_MOST_TYPOS = 100
 
 
 @dataclass
-class _Mentions:
+class _Occurrences:
     facts: list[Fact] = field(default_factory=list)
     users: set[str] = field(default_factory=set)
 
 
 def undeclared_names(ontology: Ontology) -> Iterator[Finding]:
-    mentions = _mentions(ontology)
+    mentions = _occurrences(ontology)
     for kind in Kind:
         names = {ref.name: mentions[ref] for ref in sorted(mentions) if ref.kind is kind}
         if names:
             yield from _Undeclared(ontology, kind, names).findings()
 
 
-def _mentions(ontology: Ontology) -> dict[Ref, _Mentions]:
-    found: dict[Ref, _Mentions] = {}
+def _occurrences(ontology: Ontology) -> dict[Ref, _Occurrences]:
+    found: dict[Ref, _Occurrences] = {}
 
-    def at(kind: Kind, name: str) -> _Mentions:
-        return found.setdefault(Ref(kind, name), _Mentions())
+    def at(kind: Kind, name: str) -> _Occurrences:
+        return found.setdefault(Ref(kind, name), _Occurrences())
 
     for fact in ontology.facts:
         if fact.predicate not in ontology.predicates:
@@ -72,14 +72,14 @@ def _mentions(ontology: Ontology) -> dict[Ref, _Mentions]:
 class _Undeclared:
     """The undeclared names of one kind."""
 
-    def __init__(self, ontology: Ontology, kind: Kind, names: dict[str, _Mentions]) -> None:
+    def __init__(self, ontology: Ontology, kind: Kind, names: dict[str, _Occurrences]) -> None:
         self.ontology, self.kind, self.names = ontology, kind, names
         self.known = list(ontology.table(DECLARED_IN[kind]))
         self.taken = {name.lower(): name for name in self.known}
         self._homes: dict[tuple[str, int], str | None] = {}
 
     def findings(self) -> Iterator[Finding]:
-        guesses = {name: self._guesses(name) for name in self.names} if len(self.names) <= _SLIPS else {}
+        guesses = {name: self._guesses(name) for name in self.names} if len(self.names) <= _MOST_TYPOS else {}
         strangers = [name for name in self.names if not guesses.get(name)]
         for name, guess in guesses.items():
             if guess or len(strangers) <= _SEPARATE:

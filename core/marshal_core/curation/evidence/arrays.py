@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 
-class Rows(NamedTuple):
+class RaggedRows(NamedTuple):
     """Row r holds `items[starts[r]:starts[r + 1]]`, each with a value."""
 
     starts: Ints
@@ -32,10 +32,10 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> csr_array:
     return matrix
 
 
-def ragged(matrix: Any) -> Rows:
+def ragged(matrix: Any) -> RaggedRows:
     rows = csr_array(matrix)
     rows.sort_indices()
-    return Rows(ints(rows.indptr), ints(rows.indices), floats(rows.data))
+    return RaggedRows(ints(rows.indptr), ints(rows.indices), floats(rows.data))
 
 
 def ints(values: Any) -> Ints:

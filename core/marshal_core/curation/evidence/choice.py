@@ -25,7 +25,7 @@ class Examples(NamedTuple):
     likelihood: Floats  # of what was observed, were this option the true one
 
 
-class Training(NamedTuple):
+class FitSettings(NamedTuple):
     epochs: int
     most_steps: int
     rate: float
@@ -33,14 +33,14 @@ class Training(NamedTuple):
     hidden_prior: float
 
 
-class Choice(NamedTuple):
+class ChoiceModel(NamedTuple):
     weights: Floats  # a row for each feature, then the biases, then the outputs; a column for each unit
 
     def scores(self, features: Floats) -> Floats:
         return _scores(self.weights, features)
 
 
-def learn(examples: Examples, rows: Ints, start: Floats, training: Training, seed: int) -> Choice:
+def learn(examples: Examples, rows: Ints, start: Floats, training: FitSettings, seed: int) -> ChoiceModel:
     """Maximise the posterior on the given rows of the examples."""
     features, rng = examples.features[rows], np.random.default_rng(seed)
     width = len(start)
@@ -65,7 +65,7 @@ def learn(examples: Examples, rows: Ints, start: Floats, training: Training, see
         weights = _descend(floats(weights), floats(centre), pull, chosen, batches, training.rate)
     weights[:width] /= spread[:, None]
     weights[width] -= (mean[:, None] * weights[:width]).sum(axis=0)
-    return Choice(floats(weights))
+    return ChoiceModel(floats(weights))
 
 
 def softmax(scores: Floats, multiplicity: Floats) -> Floats:

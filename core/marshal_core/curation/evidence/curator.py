@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 
-from marshal_core.curation.evidence.census import Census
 from marshal_core.curation.evidence.classifier import Classifier, Judgement
-from marshal_core.curation.evidence.sources import Source
+from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.grammar import capitalised, counted, first_few
@@ -23,20 +23,22 @@ FAINTEST_FLAG = 0.1
 class EvidenceCurator:
     def __init__(
         self,
-        census: Census,
-        without: Collection[Source] = (),
+        instances: InstanceTraits,
+        without: Collection[EvidenceSource] = (),
         checkpoint: Callable[[float], None] = lambda _: None,
     ) -> None:
-        self._census = census
-        usable = census.names and census.lattice.names
-        self._classifier = Classifier(census, without, checkpoint) if usable else None
+        self._instances = instances
+        usable = instances.names and instances.lattice.names
+        self._classifier = Classifier(instances, without, checkpoint) if usable else None
 
     def classify(self, names: Iterable[str]) -> list[Suggestion]:
-        """Categories for instances of the census, ignoring their own."""
-        census, classifier = self._census, self._classifier
+        """Categories for instances of the instances, ignoring their own."""
+        instances, classifier = self._instances, self._classifier
         if classifier is None:
             return [Suggestion(name, ()) for name in names]
-        return [self._suggestion(census.ontology, n, classifier.judgement, census.rows[n]) for n in names]
+        return [
+            self._suggestion(instances.ontology, n, classifier.judgement, instances.rows[n]) for n in names
+        ]
 
     def anomalies(self) -> list[tuple[str, str, float]]:
         """Each doubtful instance, the category that it is doubtful in, and the chance of a mistake."""
@@ -44,7 +46,7 @@ class EvidenceCurator:
             return []
         judgement = self._classifier.judgement
         rows = np.flatnonzero(judgement.misfiled >= FAINTEST_FLAG).tolist()
-        return [self._anomaly(self._census.names[row], judgement, row) for row in rows]
+        return [self._anomaly(self._instances.names[row], judgement, row) for row in rows]
 
     def reconsider(
         self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None
@@ -58,15 +60,15 @@ class EvidenceCurator:
 
     def _anomaly(self, name: str, judgement: Judgement, row: int) -> tuple[str, str, float]:
         least_likely = judgement.categories[row][judgement.filed[row]][-1]
-        return name, self._census.lattice.names[least_likely], round(float(judgement.misfiled[row]), 3)
+        return name, self._instances.lattice.names[least_likely], round(float(judgement.misfiled[row]), 3)
 
     def _suggestion(self, ontology: Ontology, name: str, judgement: Judgement, row: int) -> Suggestion:
-        census = self._census
+        instances = self._instances
         chances = zip(judgement.categories[row].tolist(), judgement.probabilities[row].tolist(), strict=True)
-        ranked = [Scored(census.lattice.names[category], round(chance, 3)) for category, chance in chances]
+        ranked = [Scored(instances.lattice.names[category], round(chance, 3)) for category, chance in chances]
         ranked = [option for option in ranked if option.name in ontology.categories]
         near = zip(judgement.similar[row].tolist(), judgement.similarities[row].tolist(), strict=True)
-        similar = [Scored(census.names[other], round(score, 3)) for other, score in near if other >= 0]
+        similar = [Scored(instances.names[other], round(score, 3)) for other, score in near if other >= 0]
         similar = sorted((s for s in similar if s.name in ontology.instances), key=lambda s: -s.score)
         if not ranked:
             return Suggestion(name, (), None, tuple(similar))

@@ -10,18 +10,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array, diags_array
 
-from marshal_core.curation.evidence import tallies
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
-from marshal_core.curation.evidence.dossier import Batch, Dossier
-from marshal_core.curation.evidence.hints import Hint
-from marshal_core.curation.evidence.sources import Source
-from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, View
+from marshal_core.curation.evidence.index import Batch, EvidenceIndex, fit_traits
+from marshal_core.curation.evidence.instances import Hint
+from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource, TraitView
 
 LIKELIEST = 15
 SHORTLIST = 22  # the rest are drawn by lot, and stand for all other categories
 FLOOR = 0.003
 
-# The structure-mapping score of each instance of a batch, by its place there, with a row of the dossier.
+# The structure-mapping score of each instance of a batch, by its place there, with a row of the index.
 Mapper = Callable[[Ints, Ints], Floats]
 
 
@@ -41,7 +39,7 @@ class Shortlist(NamedTuple):
 class Feature(NamedTuple):
     """`start` is the weight that it has before any example is seen."""
 
-    source: Source | None
+    source: EvidenceSource | None
     start: float
     values: Floats
 
@@ -55,17 +53,17 @@ class Measurements(NamedTuple):
 
 
 class Features:
-    def __init__(self, dossier: Dossier) -> None:
-        self._dossier, self._lattice = dossier, dossier.lattice
-        lattice, counts = dossier.lattice, dossier.counts
+    def __init__(self, index: EvidenceIndex) -> None:
+        self._index, self._lattice = index, index.lattice
+        lattice, counts = index.lattice, index.counts
         width = len(lattice.names)
         self._prior = floats(
             (lattice.sizes + 0.2 * lattice.leaves + 0.02) / (lattice.sizes.sum() + 0.2 * width)
         )
-        self._hints = [(h.traits @ diags_array(h.weights)).T.tocsr() for h in dossier.hints]
+        self._hints = [(h.traits @ diags_array(h.weights)).T.tocsr() for h in index.hints]
         self._hint_totals = [floats(np.maximum(matrix.sum(axis=0), 1e-6)) for matrix in self._hints]
         table = csr_array((counts.categories.values, *counts.categories[1::-1]), (len(counts.views), width))
-        whole = (counts.views >= PARTIAL_VIEWS) * 0.2 + (counts.views == View.PARTNERS) * 0.05
+        whole = (counts.views >= PARTIAL_VIEWS) * 0.2 + (counts.views == TraitView.PARTNERS) * 0.05
         self._pointing = floats(whole / (counts.holders + 1))
         self._pointers = csr_array(diags_array(self._pointing) @ table)
         self._pointers.eliminate_zeros()
@@ -76,7 +74,7 @@ class Features:
     def measure(self, batch: Batch, pull: Floats, mapper: Mapper) -> Measurements:
         """`pull` is each neighbour's share of the vote."""
         rows, count = batch.neighbours.shape
-        starts, shape = np.arange(rows + 1) * count, (rows, len(self._dossier.names))
+        starts, shape = np.arange(rows + 1) * count, (rows, len(self._index.names))
         near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
         votes = near @ self._lattice.labels
         shared = [batch.traits @ matrix for matrix in self._hints]
@@ -89,7 +87,7 @@ class Features:
             *matches,
             *self._learnt(batch, shortlist),
         ]
-        kept = [feature for feature in features if feature.source not in self._dossier.without]
+        kept = [feature for feature in features if feature.source not in self._index.without]
         blocks = [feature.values.reshape(*shortlist.categories.shape, -1) for feature in kept]
         # Having no facts is no evidence against a category, since any member may be undescribed.
         named = self._covered(Hint.WORDS, shortlist, shared) > 0.5
@@ -129,13 +127,13 @@ class Features:
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
             rough += 2 * (self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]).power(3)
         promise = floats(rough.toarray()) + 0.05 * self._prior
-        if (places := shared[Hint.SIGNATURE]).nnz and Source.SIGNATURES not in self._dossier.without:
+        if (places := shared[Hint.SIGNATURE]).nnz and EvidenceSource.SIGNATURES not in self._index.without:
             admitted = places.toarray()
             promise += 0.2 * _normalised((admitted >= admitted.max(axis=1, keepdims=True)) * self._prior)
         return promise
 
     def _counted(self, batch: Batch) -> csr_array:
-        """The categories that each instance is counted under in the dossier."""
+        """The categories that each instance is counted under in the index."""
         labels = self._lattice.labels[np.maximum(batch.selves, 0)]
         return csr_array(labels.multiply((batch.selves >= 0)[:, None]))
 
@@ -146,30 +144,31 @@ class Features:
         yield Feature(None, 0, floats(sizes == 0))
         yield Feature(None, 0, floats(sizes == 1))
         yield Feature(None, -2, floats((sizes == 0) & ~leaves))
+        yield Feature(None, 0.2, np.log((sizes + 0.2) / (self._lattice.sizes.sum() + 1) + FLOOR))
 
     def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
-        traits = self._dossier.heeded(batch.traits)
-        fit = tallies.fit(self._dossier.counts, traits, batch.selves, shortlist.categories)
+        traits = self._index.heeded(batch.traits)
+        fit = fit_traits(self._index.counts, traits, batch.selves, shortlist.categories)
         evidence = fit.evidence[..., :PARTIAL_VIEWS]
-        yield Feature(Source.GENERALISATIONS, 0.03, np.log(fit.votes + FLOOR))
-        yield Feature(Source.GENERALISATIONS, 0.2, fit.matched[..., :PARTIAL_VIEWS])
-        yield Feature(Source.GENERALISATIONS, 0.2, fit.covered[..., :PARTIAL_VIEWS])
-        yield Feature(Source.GENERALISATIONS, 0.05, np.arcsinh(evidence))
+        yield Feature(EvidenceSource.GENERALISATIONS, 0.03, np.log(fit.votes + FLOOR))
+        yield Feature(EvidenceSource.GENERALISATIONS, 0.2, fit.matched[..., :PARTIAL_VIEWS])
+        yield Feature(EvidenceSource.GENERALISATIONS, 0.2, fit.covered[..., :PARTIAL_VIEWS])
+        yield Feature(EvidenceSource.GENERALISATIONS, 0.05, np.arcsinh(evidence))
 
     def _nearness(
         self, batch: Batch, shortlist: Shortlist, votes: csr_array, pull: Floats, mapper: Mapper
     ) -> Iterator[Feature]:
         empty = self._others(batch, shortlist) == 0
-        yield Feature(Source.NEAREST, 0.3, np.log(_at(votes.toarray(), shortlist.categories) + FLOOR))
+        yield Feature(EvidenceSource.NEAREST, 0.3, np.log(_at(votes.toarray(), shortlist.categories) + FLOOR))
         homes = np.where(batch.neighbours >= 0, self._first_label[batch.neighbours], -1)
         within = (homes[:, None, :] == shortlist.categories[:, :, None]) * (pull[:, None, :] + 1e-20)
         nearest, present = within.argmax(axis=2), within.any(axis=2)
         likeness = _at(batch.cosines.mean(axis=2), nearest) * present
-        yield Feature(Source.NEAREST, 1, likeness)
-        yield Feature(Source.NEAREST, 0, empty * (1 - likeness.max(axis=1, keepdims=True)))
+        yield Feature(EvidenceSource.NEAREST, 1, likeness)
+        yield Feature(EvidenceSource.NEAREST, 0, empty * (1 - likeness.max(axis=1, keepdims=True)))
         mapped = np.zeros(present.shape, np.float32)
         mapped[present] = mapper(ints(present.nonzero()[0]), ints(_at(batch.neighbours, nearest)[present]))
-        yield Feature(Source.STRUCTURE, 1, mapped)
+        yield Feature(EvidenceSource.STRUCTURE, 1, mapped)
 
         # A tiny category has little to show, so it borrows from those that lie near it.
         shares = within.sum(axis=2)
@@ -177,12 +176,14 @@ class Features:
         leaders = ints(_at(shortlist.categories, leading))
         proximity = self._lattice.proximity(shortlist.categories[:, :, None], leaders[:, None, :])
         kin = np.log((proximity**2 * _at(shares, leading)[:, None, :]).sum(axis=2) + FLOOR)
-        yield Feature(Source.HIERARCHY, 0.1, kin)
-        yield Feature(Source.HIERARCHY, 0, kin * empty)
+        yield Feature(EvidenceSource.HIERARCHY, 0.1, kin)
+        yield Feature(EvidenceSource.HIERARCHY, 0, kin * empty)
 
     def _learnt(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         if batch.learnt is not None:
-            yield Feature(Source.NETWORK, 0.1, np.log(_at(batch.learnt, shortlist.categories) + FLOOR))
+            yield Feature(
+                EvidenceSource.NETWORK, 0.1, np.log(_at(batch.learnt, shortlist.categories) + FLOOR)
+            )
 
     def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
         """Hints that are left out expect nothing, so their features need no source."""
@@ -198,7 +199,7 @@ class Features:
 
     def _share(self, batch: Batch, hint: Hint, shared: list[csr_array]) -> csr_array:
         """How much of what the instance shows the category accounts for."""
-        totals = np.maximum(batch.traits @ self._dossier.hints[hint].weights, 1e-6)
+        totals = np.maximum(batch.traits @ self._index.hints[hint].weights, 1e-6)
         return csr_array(diags_array(floats(1 / totals)) @ shared[hint])
 
     def _others(self, batch: Batch, shortlist: Shortlist) -> Floats:

@@ -1,29 +1,94 @@
-"""What can be said of an instance without looking at its own category, from several points of view."""
+"""An instance's traits: what can be said of it without looking at its own category."""
 
 from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from marshal_core.analogy.sage import Role
-from marshal_core.curation.evidence.mentions import Mentions
-from marshal_core.curation.evidence.sources import Source
 from marshal_core.model.facts import NUMBER, Fact, Literal
+from marshal_core.model.formulas import Atom, Term, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Procedure
+from marshal_core.model.terms import parts_played
 
-Link = tuple[Role, str | Literal]  # a role, and another argument of the same fact
+
+class EvidenceSource(StrEnum):
+    ROLES = "roles"
+    NEIGHBOUR_CATEGORIES = "neighbours' categories"
+    NEIGHBOUR_IDENTITIES = "neighbours' identities"
+    TWO_HOP = "two-hop roles"
+    NAMES = "instance names"
+    CATEGORY_NAMES = "category names"
+    SIGNATURES = "predicate signatures"
+    ACTIONS = "actions, rules and goals"
+    NEAREST = "nearest instances"
+    STRUCTURE = "structure-mapping"
+    GENERALISATIONS = "generalisations"
+    HIERARCHY = "kin in the hierarchy"
+    NETWORK = "the trained network"
+
+
+class NamedRoles:
+    """Given those of an `earlier` state, it reads only the procedures that have changed since."""
+
+    def __init__(self, ontology: Ontology, earlier: NamedRoles | None = None) -> None:
+        self._in_formulas = _in_formulas(ontology)
+        self._procedures: dict[str, Procedure] = dict(ontology.procedures)
+        # For each instance, how many procedures make it each argument of each action.
+        self.parts: dict[str, Counter[tuple[str, int]]] = dict(earlier.parts) if earlier else {}
+        before, now = earlier._procedures if earlier else {}, self._procedures
+        changes: dict[str, Counter[tuple[str, int]]] = {}
+        for name in before.keys() | now.keys():
+            if before.get(name) is not now.get(name):
+                for procedure, step in ((before.get(name), -1), (now.get(name), 1)):
+                    for instance, action, place in parts_played(procedure):
+                        if instance not in changes:
+                            changes[instance] = Counter(self.parts.get(instance))
+                        changes[instance][action, place] += step
+        self.parts |= {instance: +counts for instance, counts in changes.items()}
+
+    def of(self, name: str) -> list[Hashable]:
+        """Each role with where it is given, and then alone."""
+        steps = {("step", *argument_role(*part)) for part in self.parts.get(name, ())}
+        found = steps.union(self._in_formulas.get(name, ()))
+        return [*sorted(found), *sorted({use[1:] for use in found})]
+
+
+def argument_role(action: str, place: int) -> Role:
+    """No predicate has a space in its name, so this is no fact's role."""
+    return f"do {action}", place
+
+
+def _in_formulas(ontology: Ontology) -> dict[str, set[tuple[str, str, int]]]:
+    formulas: list[tuple[str, Term]] = [("goal", goal) for goal in ontology.goals]
+    formulas += [("rule", part) for rule in ontology.rules for part in (rule.head, rule.body)]
+    formulas += [("needs", action.precondition) for action in ontology.actions.values()]
+    formulas += [("gives", action.effect) for action in ontology.actions.values()]
+    found: dict[str, set[tuple[str, str, int]]] = {}
+    for where, formula in formulas:
+        for atom in walk(formula):
+            if isinstance(atom, Atom):
+                for place, term in enumerate(atom.terms):
+                    if isinstance(term, str) and not is_variable(term):
+                        found.setdefault(term, set()).add((where, atom.predicate, place))
+    return found
+
+
+RoleLink = tuple[Role, str | Literal]  # a role, and another argument of the same fact
 
 # A hub's first links tell what it is; thousands more would only cost time.
 MOST_LINKS = 256
 
 
-class View(IntEnum):
+class TraitView(IntEnum):
     ROLES = 0
     ROLE_COUNTS = 1
     KINDS = 2
@@ -42,27 +107,27 @@ class View(IntEnum):
     STEM = 14
 
 
-PARTIAL_VIEWS = int(View.ALL_ROLES)
+PARTIAL_VIEWS = int(TraitView.ALL_ROLES)
 
 VIEWS_OF = {
-    Source.ROLES: (View.ROLES, View.ROLE_COUNTS, View.ALL_ROLES, View.ALL_COUNTS),
-    Source.NEIGHBOUR_CATEGORIES: (View.KINDS, View.BROAD_KINDS, View.ALL_KINDS),
-    Source.NEIGHBOUR_IDENTITIES: (View.PARTNERS, View.ALL_PARTNERS),
-    Source.TWO_HOP: (View.TWO_HOP,),
-    Source.ACTIONS: (View.USES,),
-    Source.NAMES: (View.WORDS, View.OWN_WORDS, View.SPELLING, View.STEM),
+    EvidenceSource.ROLES: (TraitView.ROLES, TraitView.ROLE_COUNTS, TraitView.ALL_ROLES, TraitView.ALL_COUNTS),
+    EvidenceSource.NEIGHBOUR_CATEGORIES: (TraitView.KINDS, TraitView.BROAD_KINDS, TraitView.ALL_KINDS),
+    EvidenceSource.NEIGHBOUR_IDENTITIES: (TraitView.PARTNERS, TraitView.ALL_PARTNERS),
+    EvidenceSource.TWO_HOP: (TraitView.TWO_HOP,),
+    EvidenceSource.ACTIONS: (TraitView.USES,),
+    EvidenceSource.NAMES: (TraitView.WORDS, TraitView.OWN_WORDS, TraitView.SPELLING, TraitView.STEM),
 }
 
 
-class Vocabulary:
+class TraitNumbers:
     """Numbers the traits. Once closed, it passes over those that it has not met."""
 
     def __init__(self) -> None:
-        self.numbers: list[dict[Hashable, int]] = [{} for _ in View]
+        self.numbers: list[dict[Hashable, int]] = [{} for _ in TraitView]
         self.views: list[int] = []
         self.closed = False
 
-    def number(self, view: View, traits: Iterable[Hashable]) -> list[int]:
+    def number(self, view: TraitView, traits: Iterable[Hashable]) -> list[int]:
         known, found = self.numbers[view], []
         for trait in traits:
             if (number := known.get(trait)) is None:
@@ -77,20 +142,20 @@ class Vocabulary:
 class Surroundings(NamedTuple):
     facts: Collection[Fact]
     roles: tuple[tuple[Role, int], ...]  # each with how often it is played
-    links: tuple[Link, ...]
+    links: tuple[RoleLink, ...]
 
 
-class Observer:
+class Describer:
     """Describes the instances of one state of an ontology."""
 
-    def __init__(self, ontology: Ontology, vocabulary: Vocabulary, mentions: Mentions) -> None:
+    def __init__(self, ontology: Ontology, vocabulary: TraitNumbers, mentions: NamedRoles) -> None:
         self.ontology, self.vocabulary, self.mentions = ontology, vocabulary, mentions
         self._surroundings: dict[str, Surroundings] = {}
         # Instances repeat one another, so each part of a description is worked out once.
         self._parts: dict[Hashable, list[int]] = {}
 
-    def later(self, ontology: Ontology) -> Observer:
-        return Observer(ontology, self.vocabulary, Mentions(ontology, self.mentions))
+    def later(self, ontology: Ontology) -> Describer:
+        return Describer(ontology, self.vocabulary, NamedRoles(ontology, self.mentions))
 
     def suppose(self, name: str, facts: Collection[Fact]) -> None:
         """Describe the name by these facts instead of the ontology's."""
@@ -110,33 +175,35 @@ class Observer:
             found.update(self._of_link(link))
             if isinstance(link[1], str):
                 kinds.add((link[0], self.ontology.instances.get(link[1], ())))
-        found.update(number(View.ALL_KINDS, [(tuple(role for role, _ in roles), frozenset(kinds))]))
-        found.update(number(View.ALL_PARTNERS, [links]))
-        found.update(number(View.USES, self.mentions.of(name)))
+        found.update(number(TraitView.ALL_KINDS, [(tuple(role for role, _ in roles), frozenset(kinds))]))
+        found.update(number(TraitView.ALL_PARTNERS, [links]))
+        found.update(number(TraitView.USES, self.mentions.of(name)))
         return found
 
     def _of_roles(self, roles: tuple[tuple[Role, int], ...]) -> list[int]:
-        if (key := (View.ROLES, roles)) not in self._parts:
+        if (key := (TraitView.ROLES, roles)) not in self._parts:
             number, played = self.vocabulary.number, tuple(role for role, _ in roles)
             steps = [(role, step) for role, count in roles for step in range(_magnitude(count) + 1)]
             # To play no role at all is a trait too.
             self._parts[key] = [
-                *number(View.ROLES, played or [None]),
-                *number(View.ROLE_COUNTS, steps or [None]),
-                *number(View.ALL_ROLES, [played]),
-                *number(View.ALL_COUNTS, [roles]),
+                *number(TraitView.ROLES, played or [None]),
+                *number(TraitView.ROLE_COUNTS, steps or [None]),
+                *number(TraitView.ALL_ROLES, [played]),
+                *number(TraitView.ALL_COUNTS, [roles]),
             ]
         return self._parts[key]
 
-    def _of_link(self, link: Link) -> list[int]:
+    def _of_link(self, link: RoleLink) -> list[int]:
         if link not in self._parts:
             (role, partner), number = link, self.vocabulary.number
             if isinstance(partner, str):
                 categories = self.ontology.instances.get(partner, ())
                 kind = self._of_kind(role, categories, self.surroundings(partner).roles)
-                self._parts[link] = number(View.PARTNERS, [link, partner]) + kind
+                self._parts[link] = number(TraitView.PARTNERS, [link, partner]) + kind
             else:
-                self._parts[link] = number(View.PARTNERS, [link]) + number(View.KINDS, _range(role, partner))
+                self._parts[link] = number(TraitView.PARTNERS, [link]) + number(
+                    TraitView.KINDS, _range(role, partner)
+                )
         return self._parts[link]
 
     def _of_kind(self, role: Role, kinds: tuple[str, ...], roles: tuple[tuple[Role, int], ...]) -> list[int]:
@@ -146,31 +213,31 @@ class Observer:
             onward = [other for other, _ in roles if other[0] != role[0] or other == role]
             busyness = _magnitude(sum(count for _, count in roles))
             self._parts[key] = [
-                *number(View.KINDS, [(role, kind) for kind in sorted(kinds)]),
-                *number(View.BROAD_KINDS, [(role, kind) for kind in broad]),
-                *number(View.TWO_HOP, [(role, beyond) for beyond in (*onward, busyness)]),
+                *number(TraitView.KINDS, [(role, kind) for kind in sorted(kinds)]),
+                *number(TraitView.BROAD_KINDS, [(role, kind) for kind in broad]),
+                *number(TraitView.TWO_HOP, [(role, beyond) for beyond in (*onward, busyness)]),
             ]
         return self._parts[key]
 
-    def _of_name(self, name: str, links: tuple[Link, ...]) -> list[int]:
-        text = wording(self.ontology, Ref(Kind.INSTANCE, name))
+    def _of_name(self, name: str, links: tuple[RoleLink, ...]) -> list[int]:
+        text = name_and_label(self.ontology, Ref(Kind.INSTANCE, name))
         letters = tuple(word for word in words(text) if not word.isdigit())
         borrowed = {word for _, partner in links[:16] if isinstance(partner, str) for word in words(partner)}
         own = tuple(word for word in letters if word not in borrowed)
         number = self.vocabulary.number
-        if (key := (View.WORDS, letters, own)) not in self._parts:
+        if (key := (TraitView.WORDS, letters, own)) not in self._parts:
             self._parts[key] = [
-                *number(View.WORDS, [*letters, *zip(("", *letters), (*letters, ""), strict=True)]),
-                *number(View.OWN_WORDS, [*own, own]),
-                *number(View.SPELLING, trigrams(letters)),
-                *number(View.STEM, [letters]),
+                *number(TraitView.WORDS, [*letters, *zip(("", *letters), (*letters, ""), strict=True)]),
+                *number(TraitView.OWN_WORDS, [*own, own]),
+                *number(TraitView.SPELLING, trigrams(letters)),
+                *number(TraitView.STEM, [letters]),
             ]
         if not is_telling(letters):
-            return number(View.STEM, [letters])
-        return self._parts[key] + number(View.WORDS, codes(text))
+            return number(TraitView.STEM, [letters])
+        return self._parts[key] + number(TraitView.WORDS, codes(text))
 
 
-def wording(ontology: Ontology, ref: Ref) -> str:
+def name_and_label(ontology: Ontology, ref: Ref) -> str:
     """The name, with any label that says more."""
     note = ontology.notes.get(ref)
     return f"{note.label} {ref.name}" if note and words(note.label) != words(ref.name) else ref.name
@@ -192,7 +259,7 @@ def codes(text: str) -> list[str]:
 
 def _surroundings(name: str, facts: Collection[Fact]) -> Surroundings:
     roles: dict[Role, int] = {}
-    links: list[Link] = []
+    links: list[RoleLink] = []
     for predicate, args in facts:
         for place, arg in enumerate(args):
             if arg == name:

@@ -1,28 +1,210 @@
-"""The paper's three tasks on an ontology, by any of its similarities."""
+"""The paper's three tasks, by any of its similarities: induction, anomalies and classification."""
 
 from __future__ import annotations
 
+import heapq
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
 from marshal_core.analogy.explain import usual_roles
 from marshal_core.analogy.sage import SAMPLE, lot
 from marshal_core.curation.embedded import EmbeddedMeasure
-from marshal_core.curation.paper.anomalies import oddities
-from marshal_core.curation.paper.classification import NEIGHBOURS, suggestion
-from marshal_core.curation.paper.induction import Cluster, descendants, induce
-from marshal_core.curation.paper.measure import Measure, Portfolio
-from marshal_core.curation.paper.retrieval import SHORTLIST, Retriever
-from marshal_core.curation.paper.structure import StructureMeasure
-from marshal_core.curation.paper.vectors import VectorMeasure, argument_vector, predicate_vector
+from marshal_core.curation.paper.measures import (
+    SHORTLIST,
+    G,
+    MacFac,
+    Measure,
+    Portfolio,
+    StructureMeasure,
+    VectorMeasure,
+    argument_vector,
+    predicate_vector,
+)
 from marshal_core.model.advice import Method, Proposal, Scored, Suggestion
 from marshal_core.model.facts import Fact
+from marshal_core.model.grammar import first_few
 from marshal_core.model.names import legal_name, unused, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.similarity import Embedding
+from marshal_core.model.similarity import Embedding, Rows, Scores
+
+
+@dataclass(eq=False)
+class InducedCategory:
+    """A leaf category, or an induced one with the similarity of the pair that founded it."""
+
+    number: int
+    rows: Rows
+    similarity: float = 1.0
+    children: list[InducedCategory] = field(default_factory=list)
+    parent: InducedCategory | None = None
+
+
+def induce(measure: Measure[G], leaves: Sequence[Rows]) -> list[InducedCategory]:
+    """The induced categories, children before parents. A leaf's number is its place in `leaves`."""
+    induction = _Induction(measure, leaves)
+    induction.run()
+    roots = [cluster for cluster in induction.clusters if cluster.parent is None]
+    return [cluster for cluster in reversed(descendants(roots)) if cluster.children]
+
+
+def descendants(clusters: Sequence[InducedCategory]) -> list[InducedCategory]:
+    """The clusters and all under them, from the top down."""
+    found = list(clusters)
+    for cluster in found:
+        found += cluster.children
+    return found
+
+
+class _Induction(Generic[G]):
+    """Only the best pair of each category that has no parent is queued, so no matrix of all pairs is held."""
+
+    def __init__(self, measure: Measure[G], leaves: Sequence[Rows]) -> None:
+        self.measure = measure
+        self.clusters = [InducedCategory(number, rows) for number, rows in enumerate(leaves)]
+        self.groups = [measure.generalise(rows) for rows in leaves]
+        self.best = np.zeros(2 * len(leaves))
+        self.queue: list[tuple[float, int, int]] = []
+
+    def run(self) -> None:
+        for leaf in self.clusters:
+            self._seek_partner(leaf)
+        while self.queue:
+            negated, first, second = heapq.heappop(self.queue)
+            orphan, other = self.clusters[first], self.clusters[second]
+            if orphan.parent is not None:
+                continue
+            if _root(other) is orphan:
+                self._seek_partner(orphan)
+            elif other.children and not orphan.children:
+                _adopt(other, orphan)
+            elif other.parent is not None:
+                _adopt(other.parent, orphan)
+            elif orphan.children and not other.children:
+                _adopt(orphan, other)
+                self._seek_partner(orphan)
+            else:
+                self._found(orphan, other, -negated)
+
+    def _found(self, one: InducedCategory, other: InducedCategory, similarity: float) -> None:
+        rows = np.unique(np.concatenate([c.rows for c in descendants([one, other]) if not c.children]))
+        self.clusters.append(parent := InducedCategory(len(self.clusters), rows, similarity))
+        self.groups.append(self.measure.generalise(rows))
+        _adopt(parent, one)
+        _adopt(parent, other)
+        scores = self._seek_partner(parent)
+        for number in np.flatnonzero(scores > self.best[: len(scores)]).tolist():
+            self._offer(number, parent.number, float(scores[number]))
+
+    def _seek_partner(self, orphan: InducedCategory) -> Scores:
+        scores = self.measure.likeness(self.groups[orphan.number], self.groups)
+        scores[[cluster.number for cluster in descendants([orphan])]] = 0
+        self._offer(orphan.number, int(scores.argmax()), float(scores.max()))
+        return scores
+
+    def _offer(self, orphan: int, other: int, score: float) -> None:
+        self.best[orphan] = score
+        if score > 0:
+            heapq.heappush(self.queue, (-score, orphan, other))
+
+
+def _adopt(parent: InducedCategory, child: InducedCategory) -> None:
+    parent.children.append(child)
+    child.parent = parent
+
+
+def _root(cluster: InducedCategory) -> InducedCategory:
+    while cluster.parent is not None:
+        cluster = cluster.parent
+    return cluster
+
+
+DEVIATIONS = 1.5
+_NOISE = 1e-4
+
+
+class Outlier(NamedTuple):
+    row: int
+    category: str
+    omission: float
+    rival: float  # its best fit with any other category
+
+    @property
+    def fits_elsewhere(self) -> bool:
+        return self.rival > self.omission + _NOISE
+
+    @property
+    def confidence(self) -> float:
+        return (1 + self.rival - self.omission) / 2 if self.fits_elsewhere else 0.25
+
+
+def outliers(omissions: Scores) -> Rows:
+    """The places of the omission scores that lie far below their mean, the lowest first."""
+    places = np.flatnonzero(omissions < omissions.mean() - DEVIATIONS * omissions.std() - _NOISE)
+    return places[np.argsort(omissions[places], kind="stable")]
+
+
+def all_outliers(
+    measure: Measure[G], members: Mapping[str, Rows], is_rival: Callable[[int, str], bool]
+) -> Iterator[Outlier]:
+    """Every category's outliers. `is_rival` says whether a row could be moved to a category."""
+    groups = {category: measure.generalise(rows) for category, rows in members.items() if len(rows) > 1}
+    odd: list[tuple[int, str, float]] = []
+    for category, group in groups.items():
+        omissions = measure.fit(group, members[category])
+        odd += [(int(members[category][p]), category, float(omissions[p])) for p in outliers(omissions)]
+    rows = np.array([row for row, _, _ in odd], np.intp)
+    rivals = np.zeros(len(odd))
+    for category, group in groups.items():
+        fits = measure.fit(group, rows)
+        for place in np.flatnonzero(fits > rivals):
+            if is_rival(rows[place], category):
+                rivals[place] = fits[place]
+    return (Outlier(*found, rival) for found, rival in zip(odd, rivals.tolist(), strict=True))
+
+
+NEIGHBOURS = 10
+DECAY = 0.25
+_SHOWN = 5
+
+
+def spread_activation(ontology: Ontology, neighbours: Iterable[Scored]) -> list[Scored]:
+    """Categories, most active first. A neighbour reaches each once, by the shortest way up."""
+    activation: dict[str, float] = {}
+    for neighbour in neighbours:
+        reached: set[str] = set()
+        level, energy = set(ontology.instances[neighbour.name]), neighbour.score
+        while level:
+            for category in sorted(level):
+                activation[category] = activation.get(category, 0.0) + energy
+            reached |= level
+            level = {
+                parent for category in level for parent in ontology.categories.get(category, ())
+            } - reached
+            energy *= DECAY
+    # A stable sort, so that a tie goes to the nearer neighbour's category.
+    return [Scored(*item) for item in sorted(activation.items(), key=lambda item: -round(item[1], 9))]
+
+
+def suggestion(ontology: Ontology, instance: str, neighbours: Sequence[Scored]) -> Suggestion:
+    """Confidence is a category's share of the vote, scaled by how alike the nearest neighbour is.
+
+    A supercategory that gathers more activation than any neighbour's own category is the safer choice.
+    """
+    active = [found for found in spread_activation(ontology, neighbours) if found.name in ontology.categories]
+    voted = {category for neighbour in neighbours for category in ontology.instances[neighbour.name]}
+    if not active:
+        return Suggestion(instance, (), reason="No instance with a category has facts like its own.")
+    scale = neighbours[0].score / sum(neighbour.score for neighbour in neighbours)
+    ranked = [Scored(found.name, min(1.0, found.score * scale)) for found in active]
+    categories = tuple(found for found in ranked if found.name in voted)[:_SHOWN]
+    voters = [n.name for n in neighbours if categories[0].name in ontology.instances[n.name]]
+    reason = f"Its facts are like those of {first_few(voters, 2)}, filed under {categories[0].name}."
+    safer = None if ranked[0].name in voted else ranked[0]
+    return Suggestion(instance, categories, safer, tuple(neighbours[:_SHOWN]), reason)
 
 
 class PaperCurator:
@@ -57,7 +239,7 @@ class PaperCurator:
         elif method is Method.PORTFOLIO:
             self.measure = Portfolio(vectors, StructureMeasure(ontology, self.names))
         filed = np.flatnonzero([bool(ontology.instances[name]) for name in self.names])
-        self._retriever = Retriever(vectors, self.measure, filed, shortlist)
+        self._retriever = MacFac(vectors, self.measure, filed, shortlist)
 
     def neighbours(
         self, name: str, facts: Collection[Fact] | None = None, k: int = NEIGHBOURS
@@ -82,7 +264,7 @@ class PaperCurator:
         """
         found = [
             (self.names[odd.row], odd.category, odd.confidence)
-            for odd in oddities(self.measure, self.members, self._is_rival)
+            for odd in all_outliers(self.measure, self.members, self._is_rival)
             if odd.fits_elsewhere or not must_fit_elsewhere
         ]
         return sorted(found, key=lambda anomaly: (-anomaly[2], anomaly))
@@ -108,7 +290,7 @@ class PaperCurator:
         own = self.ontology.instances[self.names[row]]
         return not any(category in supers(home) or home in supers(category) for home in own)
 
-    def _shared(self, cluster: Cluster) -> tuple[str, ...]:
+    def _shared(self, cluster: InducedCategory) -> tuple[str, ...]:
         """The roles that most instances under the cluster play."""
         names = [self.names[row] for row in cluster.rows]
         usual = usual_roles(self.ontology, names, SAMPLE)

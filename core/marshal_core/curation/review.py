@@ -1,17 +1,42 @@
-"""What a decision in Review teaches, and the like cases that it could settle too."""
+"""The rules of review: which findings are shown, and what accepting or dismissing one changes."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
 
+from marshal_core.model.advice import Settings
 from marshal_core.model.changes import AddFact, Recategorise
+from marshal_core.model.decisions import standing_decision
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.preferences import Matter
-from marshal_core.model.records import Stamp
-from marshal_core.preferences.remembering import Prefer, chosen
+from marshal_core.model.records import Stamp, Verdict
+from marshal_core.preferences.memory import Prefer, chosen
+
+
+def shown(ontology: Ontology, findings: Iterable[Finding], settings: Settings) -> list[Finding]:
+    """The findings that are confident enough and not dismissed. Deferred ones stay."""
+    return [f for f in findings if f.confidence >= 1 - settings.sensitivity and not _dismissed(ontology, f)]
+
+
+def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
+    """Kind by kind, the surest first."""
+    ranks = {kind: rank for rank, kind in enumerate(FindingKind)}
+
+    def key(finding: Finding) -> tuple[object, ...]:
+        best = finding.resolutions[0].confidence if finding.resolutions else None
+        return ranks[finding.kind], -finding.confidence, -(best or 0), finding.subjects
+
+    return sorted(findings, key=key)
+
+
+def _dismissed(ontology: Ontology, finding: Finding) -> bool:
+    decision = standing_decision(ontology, finding.topic)
+    return decision is not None and decision.verdict is Verdict.DISMISSED
+
 
 FILING = (FindingKind.MISCATEGORISED, FindingKind.UNCATEGORISED)
 
@@ -20,7 +45,7 @@ def moves(*resolutions: Resolution) -> list[Recategorise]:
     return [change for each in resolutions for change in each.changes if isinstance(change, Recategorise)]
 
 
-def lessons(finding: Finding, choice: Resolution | None, stamp: Stamp) -> Iterator[Prefer]:
+def implied_preferences(finding: Finding, choice: Resolution | None, stamp: Stamp) -> Iterator[Prefer]:
     """The preferences in accepting a resolution or, with none, in dismissing the finding."""
     if finding.kind in FILING:
         offered = moves(*finding.resolutions)

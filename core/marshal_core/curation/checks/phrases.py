@@ -1,4 +1,4 @@
-"""Words and small parts that the checks' findings share."""
+"""Phrases and resolutions that several checks share."""
 
 from __future__ import annotations
 

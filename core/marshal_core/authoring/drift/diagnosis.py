@@ -1,4 +1,4 @@
-"""From runs and waivers to diagnoses: what keeps surprising the model, and what explains it most simply."""
+"""Diagnoses from runs and waivers: what keeps surprising the model, and what explains it most simply."""
 
 from __future__ import annotations
 
@@ -8,57 +8,60 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from marshal_core.authoring.drift.attempts import Attempt, Surprise, observe, surprises
-from marshal_core.authoring.drift.circumstances import Circumstance, circumstances, predicates_in
-from marshal_core.authoring.drift.effects import Effects
-from marshal_core.authoring.drift.explanations import Explanation, Symptom
-from marshal_core.authoring.drift.relaxing import relaxations
-from marshal_core.authoring.drift.requiring import requirements
-from marshal_core.authoring.drift.slips import chance, slip_rate
-from marshal_core.authoring.drift.witnesses import accounts
+from marshal_core.authoring.drift.attempts import Attempt, Surprise, observe, run_records, surprises
+from marshal_core.authoring.drift.hypotheses import MissingEffects, relaxations, requirements
+from marshal_core.authoring.drift.symptoms import (
+    Circumstance,
+    Hypothesis,
+    Symptom,
+    chance,
+    circumstances,
+    noise_rate,
+    predicates_in,
+)
 from marshal_core.model.formulas import Formula
 from marshal_core.model.runs import Run
 from marshal_core.simulation.world import World
 
-# Nothing is proposed that slips alone would show more often than this.
+# Nothing is proposed that noise alone would show more often than this.
 MOST_CHANCE = 0.002
 
 
 class Diagnosis(NamedTuple):
-    """`explanations` are ranked, the simplest first. `chance` is that of the symptom, from slips alone."""
+    """`hypotheses` are ranked, the simplest first. `chance` is that of the symptom, from noise alone."""
 
     symptom: Symptom
-    explanations: Sequence[Explanation]
+    hypotheses: Sequence[Hypothesis]
     chance: float
 
 
 def diagnose(world: World, runs: Mapping[str, Run]) -> Iterator[Diagnosis]:
-    """The surest first. What one explains is neither reported again nor counted among the slips."""
-    attempts = observe(world, accounts(world, runs))
-    effects, settled = Effects(world, attempts), set[Surprise]()
+    """The surest first. What one explains is neither reported again nor counted as noise."""
+    attempts = observe(world, run_records(world, runs))
+    effects, explained = MissingEffects(world, attempts), set[Surprise]()
     background = _Background(attempts)
     for symptom in sorted(_symptoms(world, attempts, background), key=_urgency):
-        if 2 * len(settled.intersection(symptom.surprises)) > len(symptom.surprises):
+        if 2 * len(explained.intersection(symptom.surprises)) > len(symptom.surprises):
             continue
         symptom.rate = background.rate(symptom.action, symptom.need)
-        found = _ranked(symptom, list(effects.explanations(symptom)))
+        found = _ranked(symptom, list(effects.hypotheses(symptom)))
         if found and (by_chance := min(_chance(symptom), found[0].chance)) <= MOST_CHANCE:
-            background.discount(found[0].explained - settled)
-            settled |= found[0].explained
+            background.discount(found[0].explained - explained)
+            explained |= found[0].explained
             yield Diagnosis(symptom, found, by_chance)
 
 
-def _ranked(symptom: Symptom, effects: Sequence[Explanation]) -> list[Explanation]:
+def _ranked(symptom: Symptom, effects: Sequence[Hypothesis]) -> list[Hypothesis]:
     found = list(effects)
     if symptom.action:
         found += requirements(symptom) if symptom.need is None else relaxations(symptom, symptom.need)
-    found = [e for e in found if len(e.against) < len(e.explained) and _witnesses(e.explained) > 1]
+    found = [e for e in found if len(e.against) < len(e.explained) and _sources(e.explained) > 1]
     # A missing effect leaves a hole in its own predicate, such as a rover that is nowhere: no true context.
     holes = set[str]().union(*(predicates_in(e.drift.condition) for e in effects if e.cost < 0))
 
-    def cost(explanation: Explanation) -> float:
-        context = explanation.drift.context
-        return max(explanation.cost, 0) if context and holes & predicates_in(context) else explanation.cost
+    def cost(hypothesis: Hypothesis) -> float:
+        context = hypothesis.drift.context
+        return max(hypothesis.cost, 0) if context and holes & predicates_in(context) else hypothesis.cost
 
     return sorted((replace(e, cost=cost(e)) for e in found), key=lambda e: (round(e.cost, 6), repr(e.drift)))
 
@@ -67,20 +70,22 @@ class _Background:
     """How often the steps of runs are surprises that nothing explains."""
 
     def __init__(self, attempts: Sequence[Attempt]) -> None:
-        self._steps = Counter(attempt.action for attempt in attempts if attempt.witness.is_run)
-        self._open = {attempt for attempt in attempts if attempt.witness.is_run and surprises(attempt)}
-        self._slips = Counter((attempt.action, _about(attempt)) for attempt in self._open)
+        self._steps = Counter(attempt.action for attempt in attempts if attempt.source.is_run)
+        self._open = {attempt for attempt in attempts if attempt.source.is_run and surprises(attempt)}
+        self._unexplained = Counter((attempt.action, _about(attempt)) for attempt in self._open)
 
     def discount(self, explained: Iterable[Surprise]) -> None:
         gone = self._open.intersection(attempt for attempt, _ in explained)
         self._open -= gone
-        self._slips.subtract((attempt.action, _about(attempt)) for attempt in gone)
+        self._unexplained.subtract((attempt.action, _about(attempt)) for attempt in gone)
 
     def rate(self, action: str, need: Formula | None) -> float:
         """In other actions, and about other predicates, where the same cause cannot be at work."""
         about = predicates_in(need) if need else set()
-        slips = sum(n for (other, names), n in self._slips.items() if other != action and not about & names)
-        return slip_rate(slips, self._steps.total() - self._steps[action])
+        unexplained = sum(
+            n for (other, names), n in self._unexplained.items() if other != action and not about & names
+        )
+        return noise_rate(unexplained, self._steps.total() - self._steps[action])
 
 
 def _symptoms(world: World, attempts: Sequence[Attempt], background: _Background) -> Iterator[Symptom]:
@@ -96,7 +101,7 @@ def _symptoms(world: World, attempts: Sequence[Attempt], background: _Background
         return circumstances(world, tried[action])
 
     for (action, _), found in groups.items():
-        if _witnesses(found) > 1:
+        if _sources(found) > 1:
             rate = background.rate(action, need := found[0].need)
             yield Symptom(world, action, need, found, tried[action], rate, partial(around, action))
 
@@ -119,5 +124,5 @@ def _about(attempt: Attempt) -> frozenset[str]:
     return frozenset[str]().union(*map(predicates_in, attempt.unmet))
 
 
-def _witnesses(found: Sequence[Surprise] | frozenset[Surprise]) -> int:
-    return len({attempt.witness for attempt, _ in found})
+def _sources(found: Sequence[Surprise] | frozenset[Surprise]) -> int:
+    return len({attempt.source for attempt, _ in found})

@@ -1,4 +1,4 @@
-"""Choices in the window become preferences, and preferences reorder what is offered next."""
+"""Stored preferences: the changes that record them, and the order that they give to later offers."""
 
 from __future__ import annotations
 
@@ -15,8 +15,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.preferences import Matter, Preference
 from marshal_core.model.procedures import outline, targets_of
 from marshal_core.model.records import Stamp
-from marshal_core.preferences.casebase import CaseBase
-from marshal_core.preferences.inference import Belief, Comparison
+from marshal_core.preferences.inference import Belief, CaseBase, PairChoice
 
 # Problems remembered for each matter.
 CAPACITY = 500
@@ -55,7 +54,7 @@ class Forget(Change, frozen=True):
             draft.put(Table.PREFERENCES, preference, None)
 
 
-class Offer(NamedTuple):
+class RankedSolution(NamedTuple):
     """`times` is for how many like problems it was chosen before."""
 
     solution: str
@@ -68,16 +67,21 @@ def chosen(matter: Matter, problem: Ref, choice: str, offered: Sequence[str], st
     return Prefer(matter, problem, tuple((choice, other) for other in passed[:3]), stamp)
 
 
-def reordered(ontology: Ontology, matter: Matter, problem: Ref, offered: Iterable[str]) -> list[Offer]:
+def reordered(
+    ontology: Ontology, matter: Matter, problem: Ref, offered: Iterable[str]
+) -> list[RankedSolution]:
     """The solutions by their plausibility, given their order and what was chosen for the nearest problems."""
     solutions, base = list(dict.fromkeys(offered)), _case_base(ontology, matter)
     near = [other for other, weight in base.nearest(problem) if weight > 0.05]
     if not (near and solutions):
-        return [Offer(solution, 0) for solution in solutions]
+        return [RankedSolution(solution, 0) for solution in solutions]
     belief = Belief(solutions, lambda a, b: float(a != b), base.retrieve(problem))
     belief.logs -= 0.3 * np.log1p(np.arange(len(solutions)))[:, None]
     ranked = (solutions[place] for place in np.argsort(-belief.posterior().sum(axis=1), kind="stable"))
-    return [Offer(s, sum(any(c.better == s for c in base.cases[other]) for other in near)) for s in ranked]
+    return [
+        RankedSolution(s, sum(any(c.better == s for c in base.cases[other]) for other in near))
+        for s in ranked
+    ]
 
 
 def _case_base(ontology: Ontology, matter: Matter) -> CaseBase[Ref, str]:
@@ -101,5 +105,5 @@ def _case_base(ontology: Ontology, matter: Matter) -> CaseBase[Ref, str]:
         ontology.preferences, key=lambda known: (ontology.preferences[known].order, known)
     ):
         if preference.matter is matter:
-            base.cases.setdefault(preference.problem, []).append(Comparison(*preference[2:]))
+            base.cases.setdefault(preference.problem, []).append(PairChoice(*preference[2:]))
     return base

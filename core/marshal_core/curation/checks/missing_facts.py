@@ -1,22 +1,28 @@
-"""Partial descriptions: an instance lacks a fact that its category's generalisation makes nearly certain."""
+"""The check for instances that lack a fact which nearly all of their category have."""
 
 from __future__ import annotations
 
 import math
+from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Prefix
+
 from marshal_core.analogy.explain import comparison, few, phrase
 from marshal_core.analogy.sage import Generalisation, Role, generalise, sample
-from marshal_core.curation.checks.guessing import Guess, Guesser
-from marshal_core.curation.checks.wording import names_of
-from marshal_core.curation.usage import fluents, inverses
+from marshal_core.curation.checks.phrases import names_of
+from marshal_core.curation.usage import facts_by_predicate, fluents, inverses
+from marshal_core.model.changes import AddFact, AddInstance
+from marshal_core.model.draft import Change
+from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import Atom, Rule, conjuncts, is_variable
 from marshal_core.model.grammar import first_few
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 
 _FEWEST = 4  # members with the fact
@@ -25,7 +31,7 @@ _LEAST_SHARE = 0.7
 _RULE_DEPTH = 3
 
 
-class Gap(NamedTuple):
+class MissingRole(NamedTuple):
     """A role that the `lacking` members of a category do not play, and its `holders` do."""
 
     category: str
@@ -35,10 +41,10 @@ class Gap(NamedTuple):
     confidence: float
 
 
-def partial_descriptions(ontology: Ontology) -> Iterator[Finding]:
-    survey = _Survey(ontology)
-    alone: dict[str, dict[Role, Gap]] = {}
-    together: dict[tuple[str, str], Gap] = {}
+def missing_facts(ontology: Ontology) -> Iterator[Finding]:
+    survey = _RoleCounts(ontology)
+    alone: dict[str, dict[Role, MissingRole]] = {}
+    together: dict[tuple[str, str], MissingRole] = {}
     gaps = [gap for category in sorted(ontology.categories) for gap in survey.gaps(category)]
     for gap in sorted(gaps, key=lambda gap: -gap.confidence):
         if gap.lacking[1:]:
@@ -57,7 +63,7 @@ def partial_descriptions(ontology: Ontology) -> Iterator[Finding]:
         yield from survey.many(gap)
 
 
-class _Survey:
+class _RoleCounts:
     """The share of members that play a role is the probability of SAGE's likeliest fact of that role.
 
     So roles are counted over all members, and only a category with a gap is generalised, for the evidence.
@@ -66,7 +72,7 @@ class _Survey:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.fluents = fluents(ontology)
-        self.guesser = Guesser(ontology)
+        self.guesser = FactGuesser(ontology)
         self.roles: dict[str, dict[Role, int]] = {name: {} for name in ontology.instances}
         for predicate, args in ontology.facts:
             for place, arg in enumerate(args):
@@ -78,7 +84,7 @@ class _Survey:
         }
         self._generalisations: dict[str, Generalisation] = {}
 
-    def gaps(self, category: str) -> Iterator[Gap]:
+    def gaps(self, category: str) -> Iterator[MissingRole]:
         members = sorted(self.ontology.members(category))
         for role, count in sorted(self._counts[category].items()):
             if not max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
@@ -96,7 +102,7 @@ class _Survey:
                     names
                     and (confidence := weight * self._confidence(category, role, holders, len(names))) >= 0.1
                 ):
-                    yield Gap(category, role, holders, names, confidence)
+                    yield MissingRole(category, role, holders, names, confidence)
 
     def _confidence(self, category: str, role: Role, holders: list[str], lacking: int) -> float:
         # Where members have any number of such facts, none is just another number, and each counts for less.
@@ -152,7 +158,7 @@ class _Survey:
             self._plays(name, (atom.predicate, atom.terms.index(term)), depth) for atom in atoms
         )
 
-    def one(self, name: str, gaps: list[Gap]) -> Iterator[Finding]:
+    def one(self, name: str, gaps: list[MissingRole]) -> Iterator[Finding]:
         options = [
             (gap, found) for gap in gaps if (found := self.guesser.guesses(name, gap.role, gap.holders))
         ]
@@ -176,7 +182,7 @@ class _Survey:
             tuple(_adding([guess, *rest]) for guess in guesses),
         )
 
-    def many(self, gap: Gap) -> Iterator[Finding]:
+    def many(self, gap: MissingRole) -> Iterator[Finding]:
         guesses = self.guesser.guess_all(gap.lacking, gap.role, gap.holders)
         if len(guesses) == len(gap.lacking):
             yield Finding(
@@ -188,12 +194,12 @@ class _Survey:
                 (_adding(guesses),),
             )
 
-    def _rule_of(self, gap: Gap) -> str:
+    def _rule_of(self, gap: MissingRole) -> str:
         size = len(self.ontology.members(gap.category))
         share = f"{len(gap.holders):,} of the {size:,} instances of {gap.category}"
         return f"{share} have a fact {self._wanted(gap)}"
 
-    def _wanted(self, gap: Gap) -> str:
+    def _wanted(self, gap: MissingRole) -> str:
         (predicate, place), holder = gap.role, gap.holders[0]
         arity = max(
             len(fact.args) for fact in self.ontology.facts_about(holder) if fact.predicate == predicate
@@ -214,9 +220,145 @@ class _Survey:
         return rules
 
 
-def _adding(guesses: list[Guess]) -> Resolution:
+def _adding(guesses: list[FactGuess]) -> Resolution:
     more = f" and {len(guesses) - 1:,} more" if guesses[1:] else ""
     changes = dict.fromkeys(change for guess in guesses for change in guess.changes)
     caveat = f" ({guesses[0].caveat})" if guesses[0].caveat else ""
     label = f"Add “{guesses[0].fact}”{caveat}{more}"
     return Resolution(label, tuple(changes), min(guess.likelihood for guess in guesses))
+
+
+_DONORS = 50
+_ADJACENT = 8
+_FACTS_READ = 50  # of any one instance, so that a hub costs no more
+_OFFERED = 3
+
+
+class FactGuess(NamedTuple):
+    fact: Fact
+    likelihood: float
+    changes: tuple[Change, ...]
+    caveat: str = ""
+
+
+class FactGuesser:
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self._donations: dict[tuple[str, Role], tuple[set[Fact], list[Fact]]] = {}
+        self._free: dict[tuple[Role, str], list[str]] = {}
+
+    def guesses(
+        self, name: str, role: Role, holders: list[str], spent: Container[str] = ()
+    ) -> list[FactGuess]:
+        """Facts that would give the instance the role, the likeliest first. `spent` names are not spare."""
+        predicate, place = role
+        signature = self.ontology.predicates.get(predicate)
+        # Its neighbours in name order are likely to be its neighbours in the world.
+        at = bisect(holders, name)
+        chosen = {*holders[:: len(holders) // _DONORS + 1], *holders[max(0, at - _ADJACENT) : at + _ADJACENT]}
+        donors = [(donor, *self._donation(donor, role)) for donor in sorted(chosen)]
+        given = [fact for _, _, facts in donors for fact in facts]
+        if not given or (signature and not self.ontology.is_a(name, signature.places[place])):
+            return []
+        # A function that had the instance as its value would lose the value that it has now.
+        displaces = (
+            signature is not None and signature.result is not None and place == len(signature.parameters)
+        )
+        personal = len({_without(fact, place) for fact in given}) > 0.9 * len(given)
+        if len(given[0].args) == 2 and (personal or displaces):
+            return self._of_its_own(name, role, given, spent)
+        if displaces:
+            return []
+        own, votes = self._context(name), dict[Fact, float]()
+        for donor, context, facts in donors:
+            weight = 3.0 ** min(len(own & context), 6) * _kinship(name, donor)
+            for fact in facts:
+                fact = _with(fact, place, name)
+                if fact.args.count(name) == 1:
+                    votes[fact] = votes.get(fact, 0.0) + weight / len(facts)
+        ranked = sorted(votes, key=lambda fact: (-votes[fact], fact.sort_key()))[:_OFFERED]
+        return [FactGuess(fact, votes[fact] / sum(votes.values()), (AddFact(fact),)) for fact in ranked]
+
+    def guess_all(self, names: list[str], role: Role, holders: list[str]) -> list[FactGuess]:
+        """The best guess for each, where no two share what should be one's own."""
+        found: list[FactGuess] = []
+        spent: set[str] = set()
+        for name in names:
+            for guess in self.guesses(name, role, holders, spent)[:1]:
+                found.append(guess)
+                spent.update(guess.fact.names)
+        return found
+
+    def _of_its_own(self, name: str, role: Role, given: list[Fact], spent: Container[str]) -> list[FactGuess]:
+        """Where no two share a value, copying one would be wrong: offer a spare, a new or a blank one."""
+        place = 1 - role[1]
+
+        def guess(value: str | Literal, likelihood: float, *before: Change, caveat: str = "") -> FactGuess:
+            fact = _with(_with(given[0], role[1], name), place, value)
+            return FactGuess(fact, likelihood, (*before, AddFact(fact)), caveat)
+
+        values = [fact.args[place] for fact in given]
+        if literals := [value for value in values if isinstance(value, Literal)]:
+            if literals[0].type == TEXT:
+                return [guess(Literal("unknown"), 0.0, caveat="a placeholder")]
+            numbers = all(value.type == NUMBER for value in literals)
+            literals.sort(key=lambda value: (float(value.text) if numbers else 0, value.text))
+            return [guess(literals[len(literals) // 2], 1 / len(literals), caveat="the middle value")]
+        homes = Counter(home for value in values for home in self.ontology.instances[str(value)])
+        home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")
+        spare = [other for other in self._free_of(role, home) if other != name and other not in spent]
+        spare.sort(key=lambda other: -_kinship(name, other))
+        new = unused(legal_name(f"{name}_{home or role[0]}"), self._taken)
+        creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()), caveat="a new instance")
+        return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
+
+    def _donation(self, donor: str, role: Role) -> tuple[set[Fact], list[Fact]]:
+        """A holder's context, and its well-formed facts of the role."""
+        if (donor, role) not in self._donations:
+            self._donations[donor, role] = self._context(donor), self._facts_of(donor, role)
+        return self._donations[donor, role]
+
+    def _facts_of(self, name: str, role: Role) -> list[Fact]:
+        (predicate, place), ontology = role, self.ontology
+        signature = ontology.predicates.get(predicate)
+        facts = (
+            fact
+            for fact in ontology.facts_about(name)
+            if (fact.predicate, fact.args[place : place + 1]) == (predicate, (name,))
+            and (signature is None or len(fact.args) == len(signature.places))
+            and all(other in ontology.instances for other in fact.names)
+        )
+        return sorted(facts, key=Fact.sort_key)[:_FACTS_READ]
+
+    def _context(self, name: str) -> set[Fact]:
+        facts = self.ontology.facts_about(name)
+        return {_without(f, f.args.index(name)) for f in facts} if len(facts) <= _FACTS_READ else set()
+
+    def _free_of(self, role: Role, home: str) -> list[str]:
+        """The members of a category that nothing has yet in this role."""
+        if (role, home) not in self._free:
+            place = 1 - role[1]
+            used = {fact.args[place] for fact in self._facts[role[0]] if len(fact.args) == 2}
+            self._free[role, home] = sample(set(self.ontology.members(home)) - used, _DONORS)
+        return self._free[role, home]
+
+    @cached_property
+    def _facts(self) -> dict[str, list[Fact]]:
+        return facts_by_predicate(self.ontology)
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return {name.lower() for name in self.ontology.instances}
+
+
+def _kinship(one: str, other: str) -> float:
+    """A weight that grows steeply as names are alike, above all at the start, where a site or system goes."""
+    return (0.5 + fuzz.ratio(one, other) / 100) ** 4 * 1.5 ** min(Prefix.similarity(one, other), 12)
+
+
+def _with(fact: Fact, place: int, value: str | Literal) -> Fact:
+    return Fact(fact.predicate, (*fact.args[:place], value, *fact.args[place + 1 :]))
+
+
+def _without(fact: Fact, place: int) -> Fact:
+    return _with(fact, place, "")

@@ -1,20 +1,75 @@
-"""What was so of an action's arguments each time: the stuff of contexts and of missing preconditions."""
+"""Symptoms: repeated surprises, the circumstances that go with them, and the chance that they are noise.
+
+Noise is a surprise with no cause in the model, such as a step that was marked by mistake.
+"""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
-from marshal_core.authoring.drift.attempts import Attempt, Observer
+from marshal_core.authoring.drift.attempts import Attempt, AttemptReader, Surprise
+from marshal_core.model.drift import Drift
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, denial, walk
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.state import MOST_TRIES, State
 from marshal_core.simulation.world import World
+
+
+@dataclass
+class Symptom:
+    """The surprises about one need of one action or, with no need, its failures.
+
+    `attempts` are all of the action's, and `rate` is how often steps of the other actions are noise.
+    """
+
+    world: World
+    action: str
+    need: Formula | None
+    surprises: Sequence[Surprise]
+    attempts: Sequence[Attempt]
+    rate: float
+    circumstances: Callable[[], Sequence[Circumstance]]
+
+    @cached_property
+    def surprising(self) -> frozenset[Attempt]:
+        return frozenset(attempt for attempt, _ in self.surprises)
+
+    @cached_property
+    def usual(self) -> frozenset[Attempt]:
+        """The successes with the need met."""
+        return frozenset(
+            attempt
+            for attempt in self.attempts
+            if not attempt.failed and self.need not in attempt.unmet and self.need not in attempt.unsure
+        )
+
+    @cached_property
+    def enforced(self) -> frozenset[Attempt]:
+        """The failures that nothing but the need accounts for."""
+        return frozenset(a for a in self.attempts if a.failed and a.false == {self.need})
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`cost` is in nats, for its complexity and for what it leaves to noise. The least is the simplest.
+
+    `chance` is that of so much support from noise alone. `against` are the attempts that contradict it.
+    """
+
+    drift: Drift
+    explained: frozenset[Surprise]
+    cost: float
+    chance: float
+    against: frozenset[Attempt] = frozenset()
+    replaces: Formula | None = None  # the need that it widens
+
 
 MOST_ATOMS = 500  # for one predicate over one action's parameters
 MOST_RELATED = 20  # things that one predicate relates one argument to
@@ -45,7 +100,7 @@ def predicates_in(formula: Formula) -> set[str]:
 
 def circumstances(world: World, attempts: Sequence[Attempt]) -> list[Circumstance]:
     """Every condition that tells some of one action's attempts from the others."""
-    survey = Survey(world, attempts[0].action)
+    survey = ConditionFinder(world, attempts[0].action)
     # What the action undoes is of interest even if it never held.
     undone = (o.atom for o in world.schema.outcomes[attempts[0].action] if o.operator == "delete")
     present: dict[Formula, list[Attempt]] = {atom: [] for atom in undone if atom in survey.atoms}
@@ -72,12 +127,12 @@ def circumstances(world: World, attempts: Sequence[Attempt]) -> list[Circumstanc
 
 def revisited(world: World, attempts: Sequence[Attempt]) -> Iterator[tuple[Attempt, State]]:
     """Each attempt with the state before it, which lasts until the next is asked for."""
-    wanted = {(id(attempt.account), id(attempt.entry)): attempt for attempt in attempts}
-    for account in {id(attempt.account): attempt.account for attempt in attempts}.values():
-        observer = Observer(world, account)
-        for again in observer.attempts():
-            if attempt := wanted.get((id(account), id(again.entry))):
-                yield attempt, observer.state
+    wanted = {(id(attempt.record), id(attempt.entry)): attempt for attempt in attempts}
+    for record in {id(attempt.record): attempt.record for attempt in attempts}.values():
+        reader = AttemptReader(world, record)
+        for again in reader.attempts():
+            if attempt := wanted.get((id(record), id(again.entry))):
+                yield attempt, reader.state
 
 
 def _tier(formula: Formula) -> float:
@@ -89,7 +144,7 @@ def _tier(formula: Formula) -> float:
     return 0.5
 
 
-class Survey:
+class ConditionFinder:
     def __init__(self, world: World, action: str) -> None:
         self._world, ontology = world, world.ontology
         self._parameters = parameters = ontology.actions[action].parameters
@@ -168,3 +223,57 @@ def distinct(attempts: Iterable[Attempt], among: Collection[Attempt] | None = No
     """How much the attempts weigh: the same step with the same arguments says less each time."""
     counts = Counter(a.arguments for a in attempts if among is None or a in among)
     return math.fsum(map(math.sqrt, counts.values()))
+
+
+# One step in twenty is taken to be noise, until the other actions' runs show otherwise.
+PRIOR_SURPRISES, PRIOR_STEPS = 2, 40
+LEAST_RATE, MOST_RATE = 0.015, 0.08
+# The chance that an author waives a need, with a reason, by mistake.
+MISTAKEN_WAIVER = 0.01
+
+
+def noise_rate(unexplained: int, steps: int) -> float:
+    """On the high side of the estimate, by one standard deviation."""
+    expected = unexplained + PRIOR_SURPRISES
+    return min(max((expected + math.sqrt(expected)) / (steps + PRIOR_STEPS), LEAST_RATE), MOST_RATE)
+
+
+def chance(surprising: Collection[Attempt], occasions: Iterable[Attempt], rate: float) -> float:
+    """That noise alone would bring surprises to so many sources. One source is never enough."""
+    sources = {attempt.source for attempt in surprising}
+    runs = sum(source.is_run for source in sources)
+    waivers = len(sources) - runs
+    logged = [(a.source, a.arguments) for a in occasions if a.source.is_run]
+    sizes = Counter(source for source, _ in logged)
+    # Equal chances give a heavier upper tail than unequal ones with the same mean (Hoeffding, 1956).
+    each = math.fsum(1 - (1 - rate) ** size for size in sizes.values()) / max(len(sizes), 1)
+    by_runs = at_least(runs, len(sizes), each) if runs > 1 else 1.0
+    # Where every run has many occasions, the steps say more. They count half, since noise comes in clusters.
+    broken = len({(a.source, a.arguments) for a in surprising if a.source.is_run})
+    by_steps = at_least(broken // 2, (len(set(logged)) + 1) // 2, rate) if runs > 2 else 1.0
+    return min(by_runs, by_steps, MISTAKEN_WAIVER**waivers if waivers > 1 else 1.0)
+
+
+def surprisal(count: int, occasions: int, rate: float) -> float:
+    """In nats: how unlikely it is that so many are noise."""
+    return -math.log(max(at_least(count, max(occasions, count), rate), 1e-300))
+
+
+def at_least(count: int, trials: int, rate: float) -> float:
+    """The binomial distribution's upper tail."""
+    if count <= 0 or rate >= 1:
+        return 1.0
+    terms = (
+        _log_choose(trials, k) + k * math.log(rate) + (trials - k) * math.log1p(-rate)
+        for k in range(count, trials + 1)
+    )
+    return min(math.fsum(map(math.exp, terms)), 1.0)
+
+
+def code_length(some: float, others: float) -> float:
+    """In nats: of which attempts are of one sort and which of the other, at a rate that is not known."""
+    return math.lgamma(some + others + 2) - math.lgamma(some + 1) - math.lgamma(others + 1)
+
+
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -15,13 +15,13 @@ from rapidfuzz.distance import OSA
 from marshal_core.model.names import Kind, run_together, words
 from marshal_core.model.ontology import Ontology
 
-_SERIAL = re.compile(r"\d+|[a-z]|x{0,3}(ix|iv|v?i{0,3})")
+_NUMERAL = re.compile(r"\d+|[a-z]|x{0,3}(ix|iv|v?i{0,3})")
 _SIGN = re.compile(r"[^\w\s.:/#-]")
 _SHORTEST_TYPO = 5
 _LARGEST_BLOCK = 6  # more names than this that read alike are a naming scheme
 
 
-class Likeness(Enum):
+class NameLikeness(Enum):
     """How two names are alike, as a finding says it."""
 
     SYNONYM = "one is noted as another name for the other"
@@ -33,7 +33,7 @@ class Likeness(Enum):
 
 
 class Resemblance(NamedTuple):
-    likeness: Likeness
+    likeness: NameLikeness
     misspelt: str | None = None
 
 
@@ -44,17 +44,17 @@ def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> dict[t
         spelled.setdefault(_tokens(name), []).append(name)
     found: dict[tuple[str, str], Resemblance] = {}
 
-    def note(some: Iterable[str], others: Iterable[str], likeness: Likeness) -> None:
+    def note(some: Iterable[str], others: Iterable[str], likeness: NameLikeness) -> None:
         for a, b in ((a, b) for a in some for b in others if a != b):
             found.setdefault(
-                (min(a, b), max(a, b)), Resemblance(likeness, a if likeness is Likeness.TYPO else None)
+                (min(a, b), max(a, b)), Resemblance(likeness, a if likeness is NameLikeness.TYPO else None)
             )
 
     for ref, noted in ontology.notes.items():
         if ref.kind is kind and ref.name in names:
             for synonym in noted.synonyms:
-                note([ref.name], spelled.get(_tokens(synonym), ()), Likeness.SYNONYM)
-    for likeness, key in ((Likeness.PUNCTUATION, run_together), (Likeness.ORDER, _unordered)):
+                note([ref.name], spelled.get(_tokens(synonym), ()), NameLikeness.SYNONYM)
+    for likeness, key in ((NameLikeness.PUNCTUATION, run_together), (NameLikeness.ORDER, _unordered)):
         blocks: dict[object, list[str]] = {}
         for tokens, alike in spelled.items():
             blocks.setdefault(key(tokens), []).extend(alike)
@@ -73,7 +73,7 @@ def lookalikes(ontology: Ontology, kind: Kind, names: Collection[str]) -> dict[t
 
 def numbered_alike(one: str, other: str) -> bool:
     """Whether names differ only in a number, a letter or a numeral, as pump_1 and pump_2 or type_ii do."""
-    first, second = ([word for word in words(name) if not _SERIAL.fullmatch(word)] for name in (one, other))
+    first, second = ([word for word in words(name) if not _NUMERAL.fullmatch(word)] for name in (one, other))
     return first == second and run_together(_tokens(one)) != run_together(_tokens(other))
 
 
@@ -102,15 +102,15 @@ def _unordered(tokens: tuple[str, ...]) -> object:
     return (*long, *rest) if all(map(str.isdigit, rest)) else tokens
 
 
-def _variants(uses: Counter[str]) -> dict[str, list[tuple[str, Likeness]]]:
+def _variants(uses: Counter[str]) -> dict[str, list[tuple[str, NameLikeness]]]:
     """For a word, its singular, and the commoner words that it is one slip away from if it is used once."""
-    found: dict[str, list[tuple[str, Likeness]]] = {}
+    found: dict[str, list[tuple[str, NameLikeness]]] = {}
     slips: dict[str, list[str]] = {}
     for word in sorted(uses):
-        if len(word) > 3 and word.isalpha() and not _SERIAL.fullmatch(word):
+        if len(word) > 3 and word.isalpha() and not _NUMERAL.fullmatch(word):
             for singular in _singulars(word):
                 if singular in uses:
-                    found.setdefault(word, []).append((singular, Likeness.PLURAL))
+                    found.setdefault(word, []).append((singular, NameLikeness.PLURAL))
             for shortened in {word, *(word[:i] + word[i + 1 :] for i in range(1, len(word)))}:
                 slips.setdefault(shortened, []).append(word)
     for pair in sorted(
@@ -124,7 +124,9 @@ def _variants(uses: Counter[str]) -> dict[str, list[tuple[str, Likeness]]]:
             and max(map(len, pair)) >= _SHORTEST_TYPO
             and OSA.distance(*pair) == 1
         ):
-            found.setdefault(rare, []).append((usual, Likeness.TYPO if uses[usual] > 1 else Likeness.NEAR))
+            found.setdefault(rare, []).append(
+                (usual, NameLikeness.TYPO if uses[usual] > 1 else NameLikeness.NEAR)
+            )
     return found
 
 

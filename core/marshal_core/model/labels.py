@@ -29,7 +29,7 @@ def _spells(label: str, name: str) -> bool:
     return name in (legal_name(label), plain_name(label))
 
 
-class Labels:
+class TermLabels:
     """Holds only as long as the notes stay as they are."""
 
     def __init__(self, notes: Mapping[Ref, Note]) -> None:

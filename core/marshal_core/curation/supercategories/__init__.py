@@ -1,1 +1,0 @@
-"""Supercategories that the categories call for: a whole hierarchy, or only what it lacks."""
