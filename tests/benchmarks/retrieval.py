@@ -1,6 +1,8 @@
 """Queries of every size on each library, against a long search, and on 10,000 procedures.
 
 python -m tests.benchmarks.retrieval CORPUS
+
+Times and time budgets are CPU time, so that other work on the machine does not change what is found.
 """
 
 import random
@@ -8,12 +10,14 @@ import sys
 import time
 from pathlib import Path
 from statistics import fmean, median
+from unittest import mock
 
 from marshal_core.formats.cases import read_cases, read_taxonomy
 from marshal_core.model.nest import Graph, Node
 from marshal_core.retrieval.library import Library
 
 LONG_SECONDS = 3
+TIE = 1e-4
 
 
 def timed(work, *args, **options):
@@ -33,9 +37,14 @@ def report(title, library, queries):
         for quick, slow in zip(found, long, strict=True)
         for match, best in zip(quick.matches, slow.matches, strict=True)
     )
+    recall = fmean(
+        match.similarity >= slow.matches[-1].similarity - TIE
+        for quick, slow in zip(found, long, strict=True)
+        for match in quick.matches
+    )
     proven = fmean(quick.proven for quick in found), fmean(m.proven for quick in found for m in quick.matches)
     _, update = timed(library.update, queries[:1])
-    cells = f"{median(times):.0f} | {max(times):.0f} | {proven[0]:.0%} | {proven[1]:.0%}"
+    cells = f"{median(times):.0f} | {max(times):.0f} | {recall:.0%} | {proven[0]:.0%} | {proven[1]:.0%}"
     print(f"| {title} | {cells} | {gap:.4f} | {update:.1f} |", flush=True)
 
 
@@ -60,14 +69,19 @@ def by_size(cases, count):
 
 
 def main(corpus):
-    print("| library | median ms | worst ms | top ten proven | mappings proven | gap | one edit, ms |")
-    print("|---|---|---|---|---|---|---|")
-    for name in ("myfixit", "rapidminer", "xwlp"):
-        cases = read_cases(path := corpus / "procedures" / name / "cases.jsonl")
-        report(f"{name} (target 250 ms)", Library(cases, read_taxonomy(path)), by_size(cases, 25))
-        many = list(varied(cases, 10_000, random.Random(0)))
-        report("10,000 variants of it (target 500 ms)", Library(many, read_taxonomy(path)), by_size(many, 8))
+    print("| library | median ms | worst ms | found | top ten proven | mappings proven | gap | one edit, ms |")
+    print("|---|---|---|---|---|---|---|---|")
+    paths = {name: corpus / "procedures" / name / "cases.jsonl" for name in ("myfixit", "rapidminer", "xwlp")}
+    for name, path in paths.items():
+        cases = read_cases(path)
+        title = f"{name}, up to {max(len(case.nodes) for case in cases)} nodes (target 250 ms)"
+        report(title, Library(cases, read_taxonomy(path)), by_size(cases, 25))
+    for name, path in paths.items():
+        many = list(varied(read_cases(path), 10_000, random.Random(0)))
+        title = f"10,000 variants of {name} (target 500 ms)"
+        report(title, Library(many, read_taxonomy(path)), by_size(many, 8))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with mock.patch("time.perf_counter", time.process_time):
+        main(Path(sys.argv[1]))
