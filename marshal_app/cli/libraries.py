@@ -62,8 +62,8 @@ def open_collection(paths: Sequence[Path]) -> Collection:
 
 
 def library_of(collection: Collection, measures: Measures) -> Library:
+    from marshal_core.retrieval.arrays import fits
     from marshal_core.retrieval.library import Library  # numba is slow to import
-    from marshal_core.retrieval.packing import fits
 
     cases = collection.cases
     terminal.warn(f"{case.id} is too large to match, and is passed over." for case in cases if not fits(case))

@@ -12,13 +12,13 @@ from marshal_app.cli import terminal
 from marshal_app.cli.libraries import Collection
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Measures
-from marshal_core.neural.progress import Progress
+from marshal_core.neural.progress import TrainingProgress
 from marshal_core.neural.reports import DEFAULTS, Report, Snapshot, saved_model, trainable
 from marshal_core.neural.store import model_folder
 
 if TYPE_CHECKING:
     from marshal_core.retrieval.library import Library
-    from marshal_core.retrieval.macfac import Stage
+    from marshal_core.retrieval.macfac import FirstStage
 
 
 def folder_for(collection: Collection, measures: Measures) -> Path:
@@ -36,7 +36,7 @@ def train(
     return training.reports
 
 
-def follow(steps: Generator[Progress, None, None]) -> None:
+def follow(steps: Generator[TrainingProgress, None, None]) -> None:
     """Tells the progress on standard error, at each tenth and each new activity."""
     told = None
     with closing(steps):
@@ -45,7 +45,7 @@ def follow(steps: Generator[Progress, None, None]) -> None:
                 print(f"marshal: {_worded(progress)}", file=sys.stderr, flush=True)
 
 
-def stage(library: Library, folder: Path, method: str) -> Stage:
+def stage(library: Library, folder: Path, method: str) -> FirstStage:
     """The method's model, trained first if the cache has none that is whole."""
     name = DEFAULTS[method]
     if not (saved := saved_model(folder, name)):
@@ -62,6 +62,6 @@ def stage(library: Library, folder: Path, method: str) -> Stage:
     return saved_stage(saved, library)
 
 
-def _worded(progress: Progress) -> str:
+def _worded(progress: TrainingProgress) -> str:
     left = "" if progress.seconds_left is None else f", about {progress.seconds_left:.0f} s left"
     return f"{progress.activity}: {progress.done:.0%}{left}"

@@ -11,7 +11,7 @@ from marshal_app.ui.agenda import Agenda
 from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.reader import StepReader
-from marshal_app.ui.training.school import School
+from marshal_app.ui.training.controller import TrainingController
 from marshal_core.assistant.client import READER, Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
 from marshal_core.model.advice import Settings
@@ -64,7 +64,7 @@ class Session(QObject):
         # It follows the history before the screens do, so that steps are read while those refresh.
         self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
         self.history.listeners.append(self._follow)
-        self.school = School(self)
+        self.training = TrainingController(self)
 
     def close(self) -> None:
         self._open = False

@@ -5,10 +5,10 @@ from queue import Queue
 import pytest
 from msgspec import structs
 
-from marshal_core.assistant import librarian as library_module
-from marshal_core.assistant.consulting import Consultant
-from marshal_core.assistant.librarian import Librarian
+from marshal_core.assistant import retrieval_service as library_module
 from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
+from marshal_core.assistant.precedents import PrecedentFinder
+from marshal_core.assistant.retrieval_service import RetrievalService
 from marshal_core.authoring.reuse.borrowing import after
 from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.model.changes import Delete, Recategorise, SetProcedure
@@ -17,7 +17,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Precedents, Survey
 from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
 from marshal_core.model.renaming import Rename
-from marshal_core.retrieval.holdings import Holdings
+from marshal_core.retrieval.index import ProcedureIndex
 from marshal_core.retrieval.macfac import FeatureStage
 from marshal_core.retrieval.nesting import graph_of
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
@@ -29,9 +29,9 @@ TRIP_B, CLOSE_B, DRAIN_B = map(
 
 
 def ask(draft, caret=None, folder=None, **procedures):
-    consultant = Consultant(loops(**procedures or library()).ontology)
-    consultant.forecaster = Forecaster(consultant.holdings.graphs())
-    return consultant.precedents(AskPrecedents("mine", 1, folder, True, caret, draft))
+    finder = PrecedentFinder(loops(**procedures or library()).ontology)
+    finder.forecaster = Forecaster(finder.index.graphs())
+    return finder.precedents(AskPrecedents("mine", 1, folder, True, caret, draft))
 
 
 def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
@@ -97,11 +97,11 @@ def test_sections_do_not_hide_a_procedure():
 
 def test_similarity_toml_is_honoured_and_a_broken_one_is_reported(tmp_path):
     procedures = {"worded": outline("Slowly lift the heavy lid"), "named": outline("Lift the tank lid")}
-    consultant = Consultant(loops(**procedures).ontology)
+    finder = PrecedentFinder(loops(**procedures).ontology)
 
     def answer(text):
         (tmp_path / "similarity.toml").write_text(text)
-        return consultant.precedents(AskPrecedents("", folder=tmp_path, draft=outline("Lift the heavy lid")))
+        return finder.precedents(AskPrecedents("", folder=tmp_path, draft=outline("Lift the heavy lid")))
 
     assert answer("version = 1").neighbours[0].name == "named"
     assert answer("version = 1\n[task.name]\nweight = 0").neighbours[0].name == "worded"
@@ -119,7 +119,7 @@ def test_a_procedure_past_the_limit_is_refused_and_spoils_no_other():
 @pytest.mark.parametrize("seed", range(4))
 def test_the_library_follows_edits_to_where_a_fresh_one_would_be(seed):
     rng, ontology = random.Random(seed), loops(**library()).ontology
-    holdings = Holdings(ontology)
+    index = ProcedureIndex(ontology)
     changes = [
         SetProcedure("new", outline(CLOSE_B, DRAIN_B)),
         SetProcedure("daily", outline(DRAIN, TRIP)),
@@ -129,23 +129,23 @@ def test_the_library_follows_edits_to_where_a_fresh_one_would_be(seed):
         Recategorise("north_valve", ("valve",), ("pump",)),
     ]
     for change in rng.sample(changes, len(changes)):
-        holdings.follow(perform(ontology, [change]))
+        index.follow(perform(ontology, [change]))
         query = graph_of(ontology, "", outline(TRIP_B, CLOSE_B, DRAIN_B))
-        found, fresh = (h.retrieve(query, 9, seconds=None).matches for h in (holdings, Holdings(ontology)))
+        found, fresh = (h.retrieve(query, 9, seconds=None).matches for h in (index, ProcedureIndex(ontology)))
         assert [(m.case, m.similarity) for m in found] == [(m.case, m.similarity) for m in fresh]
 
 
 def test_a_first_stage_narrows_the_search_but_hides_nothing_newer():
     ontology = loops(**library()).ontology
-    holdings = Holdings(ontology)
-    stage = FeatureStage(holdings.graphs().values())
-    holdings.follow(perform(ontology, [SetProcedure(f"copy_{n}", DRAIN_A) for n in range(60)]))
-    holdings.use(FeatureStage(holdings.graphs().values()))
+    index = ProcedureIndex(ontology)
+    stage = FeatureStage(index.graphs().values())
+    index.follow(perform(ontology, [SetProcedure(f"copy_{n}", DRAIN_A) for n in range(60)]))
+    index.use(FeatureStage(index.graphs().values()))
     query = graph_of(ontology, "", exact := outline(TRIP_B, CLOSE_B))
-    assert not holdings.retrieve(query, 1, seconds=None).proven
-    holdings.use(stage)
-    holdings.follow(perform(ontology, [SetProcedure("new", exact)]))
-    assert holdings.retrieve(query, 1, seconds=None).matches[0].case == "new"
+    assert not index.retrieve(query, 1, seconds=None).proven
+    index.use(stage)
+    index.follow(perform(ontology, [SetProcedure("new", exact)]))
+    assert index.retrieve(query, 1, seconds=None).matches[0].case == "new"
 
 
 def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
@@ -158,26 +158,28 @@ def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
 
     def answer(*changes):
         question = AskPrecedents("hasty", len(changes), writing=True)
-        others = librarian.handle([Apply(0, perform(ontology, changes)), question, AskCategory("pump")])
+        others = retrieval_service.handle(
+            [Apply(0, perform(ontology, changes)), question, AskCategory("pump")]
+        )
         assert [type(request) for request in others] == [Apply, AskCategory]
         return replies.get(timeout=180)
 
     monkeypatch.setattr(library_module, "Forecaster", slow_forecaster)
-    ontology, librarian = loops(**library()).ontology, Librarian(replies.put)
+    ontology, retrieval_service = loops(**library()).ontology, RetrievalService(replies.put)
     try:
-        librarian.handle([Load(0, ontology)])
+        retrieval_service.handle([Load(0, ontology)])
         assert answer().neighbours
         hasty = structs.replace(ontology.procedures["hasty"], steps=(Step(text="Boil the water"),))
         assert [n.name for n in answer(SetProcedure("hasty", hasty)).neighbours] == ["lunch"]
         go_on.set()
         assert isinstance(replies.get(timeout=180), Precedents)  # again, now with forecasts
         answer(Delete(Kind.PROCEDURE, "daily"))
-        librarian.handle([AskSurvey()])
+        retrieval_service.handle([AskSurvey()])
         assert isinstance(replies.get(timeout=180), Survey)
         assert fits == [library().keys(), library().keys() - {"daily"}]
     finally:
         go_on.set()
-        librarian.close()
+        retrieval_service.close()
 
 
 def test_a_step_with_only_a_note_under_it_is_no_heading():

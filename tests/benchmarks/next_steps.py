@@ -14,7 +14,7 @@ from statistics import fmean, median
 from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.nest import WORKFLOW
-from marshal_core.retrieval.sequences import beginning, tasks_in_order
+from marshal_core.retrieval.nesting import beginning, tasks_in_order
 
 TARGETS = {"myfixit": 0.52, "xwlp": 0.73, "rapidminer": 0.47}
 FOLDS = 5
@@ -22,7 +22,7 @@ ORDER = 5
 
 
 class NGram:
-    """Task names after the last ORDER - 1 or fewer, interpolated by Witten-Bell, which has nothing to tune."""
+    """An n-gram model of task names, interpolated by Witten-Bell, which has nothing to tune."""
 
     def __init__(self, cases):
         self._after = defaultdict(Counter)

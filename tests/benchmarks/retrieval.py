@@ -69,7 +69,9 @@ def by_size(cases, count):
 
 
 def main(corpus):
-    print("| library | median ms | worst ms | found | top ten proven | mappings proven | gap | one edit, ms |")
+    print(
+        "| library | median ms | worst ms | found | top ten proven | mappings proven | gap | one edit, ms |"
+    )
     print("|---|---|---|---|---|---|---|---|")
     paths = {name: corpus / "procedures" / name / "cases.jsonl" for name in ("myfixit", "rapidminer", "xwlp")}
     for name, path in paths.items():

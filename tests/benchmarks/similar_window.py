@@ -24,8 +24,8 @@ from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
-from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import AskCategory, AskPrecedents
+from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.advice import Portrait
@@ -33,7 +33,7 @@ from marshal_core.model.changes import SetNote, SetProcedure
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Procedure, outline
 from marshal_core.model.records import Note
-from marshal_core.retrieval.unnesting import procedure_of
+from marshal_core.retrieval.nesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.benchmarks.window import idle, report, timed
@@ -180,8 +180,8 @@ def suggestions(library, ontology):
     """How often the very next step, word for word, is among three, in procedures left out of the library."""
     rng, names = random.Random(2), sorted(ontology.procedures)
     unseen = [ontology.procedures.pop(name) for name in rng.sample(names, min(len(names) // 5, 50))]
-    consultant, after = Consultant(ontology), defaultdict(Counter)
-    consultant.forecaster = Forecaster(consultant.holdings.graphs())
+    finder, after = PrecedentFinder(ontology), defaultdict(Counter)
+    finder.forecaster = Forecaster(finder.index.graphs())
     for first, then in (pair for p in ontology.procedures.values() for pair in pairwise(deeds(p))):
         after[first.text][then.text] += 1
     hits, known = [], {step.text for p in ontology.procedures.values() for step in deeds(p)}
@@ -192,7 +192,7 @@ def suggestions(library, ontology):
         ):
             draft = Procedure(procedure.title, steps=tuple(steps[:count]))
             answer, right = (
-                consultant.precedents(AskPrecedents("", writing=True, draft=draft)),
+                finder.precedents(AskPrecedents("", writing=True, draft=draft)),
                 steps[count].text,
             )
             bigram = [text for text, _ in after[steps[count - 1].text].most_common(3)]

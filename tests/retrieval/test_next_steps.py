@@ -3,7 +3,7 @@ from itertools import pairwise
 
 from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.model.nest import Edge, Graph, Node
-from marshal_core.retrieval.sequences import beginning, tasks_in_order
+from marshal_core.retrieval.nesting import beginning, tasks_in_order
 
 
 def chain(name, tasks, title=""):

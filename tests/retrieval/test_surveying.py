@@ -2,14 +2,14 @@ import random
 
 import pytest
 
-from marshal_core.retrieval.holdings import Holdings
-from marshal_core.retrieval.surveying import Surveyor
+from marshal_core.retrieval.index import ProcedureIndex
+from marshal_core.retrieval.survey import Surveyor
 from tests.helpers.loops import TRIP, loops, outline
 from tests.helpers.workshop import do
 
 
 def survey(**procedures):
-    return Surveyor().survey(Holdings(loops(**procedures).ontology).graphs())
+    return Surveyor().survey(ProcedureIndex(loops(**procedures).ontology).graphs())
 
 
 def test_clusters_are_named_by_what_their_titles_share():

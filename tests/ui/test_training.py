@@ -1,11 +1,11 @@
 import pytest
 
-from marshal_app.ui.training.school import time_left
+from marshal_app.ui.training.controller import time_left
 from marshal_core.assistant.messages import AskModels
-from marshal_core.assistant.training import Ended
+from marshal_core.assistant.training import TrainingEnded
 from marshal_core.model.advice import Method
-from marshal_core.model.training import Standing, State, Subject
-from marshal_core.neural.progress import Progress
+from marshal_core.model.training import ModelState, ModelStatus, Subject
+from marshal_core.neural.progress import TrainingProgress
 from tests.ui.user import click, command, control, press, settle, words
 
 
@@ -32,7 +32,7 @@ def runs(monkeypatch):
         started.append(ScriptedRun(job, hear))
         return started[-1]
 
-    monkeypatch.setattr("marshal_app.ui.training.school.Run", start)
+    monkeypatch.setattr("marshal_app.ui.training.controller.TrainingProcess", start)
     return started
 
 
@@ -41,12 +41,12 @@ def page(screens, session, runs):
     click("Insights")
     bar = control("Insights on")
     click(bar, bar.tabRect(1).center())
-    tell(session, State.UNTRAINED)
+    tell(session, ModelState.UNTRAINED)
     return screens["Insights"].models
 
 
 def tell(session, state, *lines, begun=False, subject=Subject.ONTOLOGY):
-    session.assistant.say(Standing(subject, state, lines, begun))
+    session.assistant.say(ModelStatus(subject, state, lines, begun))
 
 
 def choose_method(title):
@@ -58,36 +58,36 @@ def choose_method(title):
 
 def test_training_shows_progress_and_is_stopped_and_resumed(page, session, window, runs):
     click("Train: Ontology")
-    runs[0].say(Progress("Learning", 0.4, 12))
+    runs[0].say(TrainingProgress("Learning", 0.4, 12))
     assert (page.cards[Subject.ONTOLOGY].bar.value(), window.status.training.bar.value()) == (40, 40)
     assert "Learning, about 15 s left" in words(page)
     click("Stop training")
     assert runs[0].stopping
-    runs[0].say(Ended())
-    tell(session, State.UNTRAINED, begun=True)
+    runs[0].say(TrainingEnded())
+    tell(session, ModelState.UNTRAINED, begun=True)
     assert not window.status.training.isVisible()
     click("Resume: Ontology")
-    runs[1].say(Ended(finished=True))
+    runs[1].say(TrainingEnded(finished=True))
     asked = [request for request in session.assistant.requests if isinstance(request, AskModels)]
     assert [request.renewed for request in asked[-2:]] == [False, True]
 
 
 def test_a_network_is_used_only_while_it_helps(page, session):
-    tell(session, State.UNHELPFUL, "It does not help.")
+    tell(session, ModelState.UNHELPFUL, "It does not help.")
     assert (session.settings.method, "Not used" in words(page)) == (Method.EVIDENCE, True)
-    tell(session, State.HELPS, "It helps.")
+    tell(session, ModelState.HELPS, "It helps.")
     assert (session.settings.method, "In use" in words(page)) == (Method.COMBINED, True)
     click("Review")
     assert control("Method").currentText() == "All evidence and network"
-    tell(session, State.STALE, "It helps.")
+    tell(session, ModelState.STALE, "It helps.")
     command("Trained models")
     assert (session.settings.method, "Out of date" in words(page)) == (Method.EVIDENCE, True)
 
 
 def test_the_users_choice_of_method_holds(page, session):
-    tell(session, State.HELPS, "It helps.")
+    tell(session, ModelState.HELPS, "It helps.")
     choose_method("All evidence")
-    tell(session, State.HELPS, "It helps more.")
+    tell(session, ModelState.HELPS, "It helps more.")
     command("Trained models")
     assert (session.settings.method, "Not used, by your choice" in words(page)) == (Method.EVIDENCE, True)
 
@@ -95,12 +95,12 @@ def test_the_users_choice_of_method_holds(page, session):
 def test_choosing_the_network_trains_it(page, session, runs):
     choose_method("Trained network")
     assert (session.settings.method, runs[0].job.subject) == (Method.GNN, Subject.ONTOLOGY)
-    runs[0].say(Ended(trouble="The disk is full."))
+    runs[0].say(TrainingEnded(trouble="The disk is full."))
     assert control("Method").currentText() == "All evidence"
 
 
 def test_too_little_data_is_said(page, session, window, runs):
-    tell(session, State.TOO_LITTLE, "Training needs 30 <b>instances</b>.")
+    tell(session, ModelState.TOO_LITTLE, "Training needs 30 <b>instances</b>.")
     assert "Training needs 30 <b>instances</b>." in words(page)
     assert not page.cards[Subject.ONTOLOGY].button.isVisible()
     choose_method("Trained network")
@@ -108,11 +108,11 @@ def test_too_little_data_is_said(page, session, window, runs):
 
 
 def test_a_damaged_model_is_rebuilt_and_closing_ends_that(page, session, window, runs):
-    tell(session, State.DAMAGED, subject=Subject.PROCEDURES)
+    tell(session, ModelState.DAMAGED, subject=Subject.PROCEDURES)
     window.leave()
     assert [(run.job.subject, run.closed) for run in runs] == [(Subject.PROCEDURES, True)]
 
 
 def test_time_left_is_rounded():
-    told = [time_left(Progress("Learning", 0.5, seconds)) for seconds in (None, 0.2, 200)]
+    told = [time_left(TrainingProgress("Learning", 0.5, seconds)) for seconds in (None, 0.2, 200)]
     assert told == ["Learning…", "Learning, about 5 s left", "Learning, about 3 min left"]

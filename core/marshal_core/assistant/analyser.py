@@ -36,7 +36,7 @@ from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.terms import Part, parts_played
-from marshal_core.model.training import Site
+from marshal_core.model.training import WorkspacePaths
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
@@ -81,7 +81,7 @@ class Analyser:
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
-        self._site: Site | None = None
+        self._site: WorkspacePaths | None = None
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="settling", daemon=True)
         self._thread.start()

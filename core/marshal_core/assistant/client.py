@@ -45,7 +45,7 @@ class Service(NamedTuple):
 def _analyse(connection: Connection) -> None:
     sys.setswitchinterval(0.001)
     from marshal_core.assistant.analyser import Analyser
-    from marshal_core.assistant.librarian import Librarian
+    from marshal_core.assistant.retrieval_service import RetrievalService
 
     sending = threading.Lock()
 
@@ -53,12 +53,12 @@ def _analyse(connection: Connection) -> None:
         with sending, contextlib.suppress(OSError):
             connection.send(message)
 
-    analyser, librarian = Analyser(reply), Librarian(reply)
+    analyser, retrieval_service = Analyser(reply), RetrievalService(reply)
     while True:
         requests = [connection.recv()]
         while connection.poll():
             requests.append(connection.recv())
-        analyser.handle(librarian.handle(requests))
+        analyser.handle(retrieval_service.handle(requests))
 
 
 def _read(connection: Connection) -> None:

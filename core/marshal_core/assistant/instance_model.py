@@ -23,7 +23,7 @@ from marshal_core.neural import store
 from marshal_core.neural.instances.cards import NAME, InstanceCard, InstanceReport
 from marshal_core.neural.instances.embedding import InstanceEmbedding
 from marshal_core.neural.instances.fitting import Fitting
-from marshal_core.neural.progress import Pace, Progress
+from marshal_core.neural.progress import Pace, TrainingProgress
 from marshal_core.neural.reports import model_file
 from marshal_core.retrieval.metrics import correctness, mae
 
@@ -33,7 +33,7 @@ _FITTING = 0.8  # of the whole time
 _VALIDATING = "Checking whether it helps"
 
 
-def train(ontology: Ontology, folder: Path, seed: int = 0) -> Generator[Progress, None, None]:
+def train(ontology: Ontology, folder: Path, seed: int = 0) -> Generator[TrainingProgress, None, None]:
     """Leaves the model in the folder. Closing the generator stops; the same call then goes on from there."""
     store.refuse_newer(model_file(folder, NAME))
     start, pace, fitting = time.monotonic(), Pace(), Fitting(ontology, folder, seed)

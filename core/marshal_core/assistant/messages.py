@@ -16,7 +16,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import Precedents, Survey
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Origin
-from marshal_core.model.training import Site, Standing
+from marshal_core.model.training import ModelStatus, WorkspacePaths
 
 
 class Load(Struct, frozen=True):
@@ -86,12 +86,12 @@ class AskSurvey(Struct, frozen=True):
 
 
 class AskModels(Struct, frozen=True):
-    """Answered by a Standing for each subject. The workspace's cached models are used from now on.
+    """Answered by a ModelStatus for each subject. The workspace's cached models are used from now on.
 
     `renewed` if the ontology's has just been trained, so that findings which rest on it are out of date.
     """
 
-    site: Site
+    site: WorkspacePaths
     renewed: bool = False
 
 
@@ -175,7 +175,7 @@ Reply = (
     | TermAdvice
     | Precedents
     | Survey
-    | Standing
+    | ModelStatus
     | Readings
     | Reread
 )

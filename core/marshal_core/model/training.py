@@ -1,4 +1,4 @@
-"""How things stand with a workspace's trained models."""
+"""The state of a workspace's trained models."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ from msgspec import Struct
 
 
 class Subject(StrEnum):
+    """What a model is trained on."""
+
     ONTOLOGY = auto()
     PROCEDURES = auto()
 
 
-class State(StrEnum):
+class ModelState(StrEnum):
+    """Whether a subject has a trained model, and whether that is worth using."""
+
     TOO_LITTLE = auto()
     UNTRAINED = auto()
     DAMAGED = auto()
@@ -23,20 +27,23 @@ class State(StrEnum):
 
     @property
     def trained(self) -> bool:
-        return self in (State.STALE, State.UNHELPFUL, State.HELPS)
+        return self in (ModelState.STALE, ModelState.UNHELPFUL, ModelState.HELPS)
 
 
-class Site(Struct, frozen=True):
+class WorkspacePaths(Struct, frozen=True):
     """A workspace's sources, by which its cache is found, and its folder, which may hold similarity.toml."""
 
     sources: tuple[Path, ...]
     folder: Path
 
 
-class Standing(Struct, frozen=True):
-    """`lines` say what was measured, or why nothing can be. `begun` if a run was stopped part of the way."""
+class ModelStatus(Struct, frozen=True):
+    """The state of one subject's models.
+
+    `lines` say what was measured, or why nothing can be. `begun` if training was stopped part of the way.
+    """
 
     subject: Subject
-    state: State
+    state: ModelState
     lines: tuple[str, ...] = ()
     begun: bool = False

@@ -19,8 +19,8 @@ from torch import Tensor
 
 from marshal_core.model.nest import Description, Graph, Measures, Taxonomy
 from marshal_core.neural.ragged import Ragged, distinct, pick
-from marshal_core.retrieval.columns import Knowledge, stems
-from marshal_core.retrieval.packing import Descriptions
+from marshal_core.retrieval.arrays import DistinctDescriptions
+from marshal_core.retrieval.measures import MeasureContext, stems
 
 # What an entry of a description holds, as `Knowledge.reading` names it. The first three are composite.
 KINDS = ("map", "list", "set", "string", "exact", "number", "timestamp")
@@ -71,10 +71,10 @@ class Graphs:
 
 class Encoder:
     def __init__(self, taxonomy: Taxonomy | None = None, measures: Measures = Measures()) -> None:
-        self._knowledge = Knowledge(measures.rules, taxonomy or {}, {})
+        self._context = MeasureContext(measures.rules, taxonomy or {}, {})
 
     def __call__(self, graphs: Sequence[Graph]) -> Graphs:
-        described = Descriptions()
+        described = DistinctDescriptions()
         nodes: list[int] = []
         edges: list[int] = []
         for graph in graphs:
@@ -85,7 +85,7 @@ class Encoder:
             for edge in graph.edges:
                 number = described(edge.type, edge.semantic)
                 edges += _hash(edge.type), number, places[edge.source], places[edge.target]
-        trees = _Trees(self._knowledge)
+        trees = _Trees(self._context)
         for kind, description in described.typed:
             trees.add(kind, description)
         return Graphs(
@@ -96,8 +96,8 @@ class Encoder:
 
 
 class _Trees:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+    def __init__(self, context: MeasureContext) -> None:
+        self._context = context
         self._entries: list[int] = []
         self._tokens: list[int] = []
         self._bundles: list[int] = []  # what the tokens of one form in one entry have in common
@@ -115,7 +115,7 @@ class _Trees:
         return _table(self._entries, 3, self._entry_counts), _table(tokens.T, 6, self._token_counts)
 
     def _enter(self, value: Any, path: str, parent: int, share: float) -> None:
-        kind, read = self._knowledge.reading(path, value)
+        kind, read = self._context.measure_for(path, value)
         entry, amount = self._entry_counts[-1], _amount(kind, read)
         self._entry_counts[-1] += 1
         self._entries += KINDS.index(kind), parent, round(amount * UNIT)
@@ -126,7 +126,7 @@ class _Trees:
                 self._bundles += entry, form, groups[form], weight, len(texts)
                 self._token_counts[-1] += len(texts)
         if kind == "map":
-            weights = {key: self._knowledge.rule(f"{path}.{key}").weight for key in read}
+            weights = {key: self._context.rule(f"{path}.{key}").weight for key in read}
             whole = sum(weights.values()) or 1
             for key in sorted(read):
                 self._enter(read[key], f"{path}.{key}", entry, share * weights[key] / whole)
@@ -140,7 +140,7 @@ class _Trees:
             yield VALUE, (str(read),)
         if kind == "string":
             yield WORD, stems(read)
-            yield ANCESTOR, self._knowledge.supers(read)
+            yield ANCESTOR, self._context.supers(read)
         elif kind in ("number", "timestamp"):
             yield RANGE, [f"{steps} {math.floor(amount * steps)}" for steps in (0.5, 2, 8)]
 

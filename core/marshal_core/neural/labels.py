@@ -13,8 +13,8 @@ from numpy.random import Generator
 from marshal_core.model.nest import Graph
 from marshal_core.neural.reports import content
 from marshal_core.neural.store import Arrays
+from marshal_core.retrieval.arrays import Floats, Ints
 from marshal_core.retrieval.library import Library
-from marshal_core.retrieval.packing import Floats, Ints
 
 EFFORT = 80
 BLOCK = 16, 48

@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 
-class Progress(NamedTuple):
+class TrainingProgress(NamedTuple):
     activity: str
     done: float
     seconds_left: float | None  # None until there is a pace to go by
@@ -18,8 +18,10 @@ class Pace:
     def __init__(self) -> None:
         self._first: tuple[float, float] | None = None
 
-    def __call__(self, activity: str, done: float) -> Progress:
+    def __call__(self, activity: str, done: float) -> TrainingProgress:
         now = time.monotonic()
         start, before = self._first = self._first or (now, done)
         gained = done - before
-        return Progress(activity, done, (now - start) * (1 - done) / gained if gained > 0.01 else None)
+        return TrainingProgress(
+            activity, done, (now - start) * (1 - done) / gained if gained > 0.01 else None
+        )

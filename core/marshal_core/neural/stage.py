@@ -15,8 +15,8 @@ from marshal_core.neural.layers import Network
 from marshal_core.neural.reports import MOST_NODES, Saved
 from marshal_core.neural.trainer import load_weights, one_thread, seeded
 from marshal_core.neural.variants import VARIANTS
+from marshal_core.retrieval.arrays import Floats
 from marshal_core.retrieval.library import Library
-from marshal_core.retrieval.packing import Floats
 
 # How many nodes of cases are indexed together. Few bound the memory of a network that matches them.
 SHELF, MATCHING_SHELF = 100_000, 2500

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from marshal_core.neural import store, validation
 from marshal_core.neural.encoding import Encoder
 from marshal_core.neural.labels import label, pair_work, plan_labels, unlabelled
-from marshal_core.neural.progress import Pace, Progress
+from marshal_core.neural.progress import Pace, TrainingProgress
 from marshal_core.neural.reports import (
     CHECKPOINT,
     DEFAULTS,
@@ -84,7 +84,7 @@ class Training:
         """Of the models that are finished and saved."""
         return self._state.reports
 
-    def steps(self) -> Generator[Progress, None, None]:
+    def steps(self) -> Generator[TrainingProgress, None, None]:
         """Yields after each small piece of work. Closing the generator stops, and leaves a checkpoint."""
         pace, whole = Pace(), self._labelling + len(self._names)
         self._save()

@@ -12,10 +12,10 @@ import numpy as np
 from marshal_core.model.nest import Graph
 from marshal_core.neural.labels import EFFORT, Block, Labels
 from marshal_core.neural.reports import Report
+from marshal_core.retrieval.arrays import Floats, Ints
 from marshal_core.retrieval.library import Library
-from marshal_core.retrieval.macfac import FILTER_SIZE, FeatureStage, Stage, mac_fac, shortlist
+from marshal_core.retrieval.macfac import FILTER_SIZE, FeatureStage, FirstStage, mac_fac, shortlist
 from marshal_core.retrieval.metrics import correctness, mae
-from marshal_core.retrieval.packing import Floats, Ints
 
 TOP = 10
 RACES = 20
@@ -66,7 +66,7 @@ def rows(test: Block) -> Iterator[tuple[int, Ints, Floats]]:
 
 
 def trials(
-    stage: Stage, library: Library, graphs: Sequence[Graph], labels: Labels, alone: bool
+    stage: FirstStage, library: Library, graphs: Sequence[Graph], labels: Labels, alone: bool
 ) -> Iterator[Trial]:
     """`stage` is over all the graphs. It answers `alone`, or else it shortlists for exact matching."""
     features = FeatureStage(graphs)
@@ -112,7 +112,7 @@ def _verdict(model: Quality, features: Quality, race: Race) -> tuple[bool, str]:
     return False, f"It beats counting shared features, but exact search is the better choice. {told}"
 
 
-def _race(stage: Stage, library: Library, query: Graph, known: Mapping[str, float], alone: bool) -> Race:
+def _race(stage: FirstStage, library: Library, query: Graph, known: Mapping[str, float], alone: bool) -> Race:
     """Over the whole library. The true ten are the best that the labels or either side knows of."""
     start = time.perf_counter()
     if alone:

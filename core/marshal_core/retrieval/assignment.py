@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from marshal_core.retrieval.packing import Ints
+from marshal_core.retrieval.arrays import Ints
 
 Reals = NDArray[np.float64]
 
@@ -28,6 +28,7 @@ class Assignment(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def assignment(rows: int, columns: int) -> Assignment:
+    """An empty solution for a table of this size."""
     width = max(rows, columns)
     whole, real = np.zeros((4, width), np.int32), np.zeros((4, width))
     return Assignment(whole[0, :rows], real[0], real[1], whole[1], whole[2], real[2], real[3], whole[3])
@@ -35,9 +36,10 @@ def assignment(rows: int, columns: int) -> Assignment:
 
 @njit(cache=True, nogil=True)
 def assign(worth: Reals, top: int, bottom: int, left: int, right: int, result: Assignment) -> float:
-    """Maximise over one block of non-negative values, by shortest augmenting paths (Jonker and Volgenant).
+    """The greatest total over one block of non-negative values, whose solution is left in `result`.
 
-    Where rows outnumber columns, the missing columns are worth nothing.
+    It is found by shortest augmenting paths (Jonker and Volgenant). Where rows outnumber columns, the missing
+    columns are worth nothing.
     """
     columns, row_prices, column_prices, owners, trail, distances, prices, waiting = result
     real = right - left

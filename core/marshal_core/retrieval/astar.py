@@ -12,15 +12,14 @@ from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from marshal_core.retrieval.assignment import Assignment, Reals, assignment
-from marshal_core.retrieval.packing import Arrays, Floats, Ints
-from marshal_core.retrieval.polishing import achieve, polish
+from marshal_core.retrieval.arrays import Floats, GraphArrays, Ints
+from marshal_core.retrieval.assignment import Assignment, Reals, assign, assignment
 from marshal_core.retrieval.relaxation import (
     BARRED,
     FIXED,
     FREE,
-    Locals,
-    Pairing,
+    LocalSimilarities,
+    PairTable,
     balance,
     pair_up,
     relax,
@@ -29,11 +28,16 @@ from marshal_core.retrieval.relaxation import (
 
 TOLERANCE = 1e-4
 ROOT_STEPS, BRANCH_STEPS = 100, 6
-POLISH_EVERY = 4
+LOCAL_SEARCH_EVERY = 4
 UNDECIDED = -2  # in a partial mapping, where -1 leaves a node unmapped
+SWEEPS = 3  # of local search
+# A Polyak step's size is halved after so many steps without a lower bound, until it is too small to matter.
+FIRST_PACE, LEAST_PACE, MOST_STALLED = 0.5, 0.005, 5
+# In choosing a node to branch on, how much its claim counts beside how far that is from its gain.
+CLAIM_WEIGHT = 0.3
 
 
-class Standings(NamedTuple):
+class BestMappings(NamedTuple):
     """What is known of each case: its best mapping so far, the score of that, and a bound on any."""
 
     mappings: Ints
@@ -41,7 +45,9 @@ class Standings(NamedTuple):
     bounds: Reals
 
 
-class Search(NamedTuple):
+class SearchState(NamedTuple):
+    """The working space of the search in one case."""
+
     solution: Assignment
     states: NDArray[np.int8]
     tilts: Floats
@@ -52,8 +58,11 @@ class Search(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def rough_bounds(query: Arrays, cases: Arrays, local: Locals) -> Reals:
-    """Every node with its best partner and all of its edges preserved, from whichever side says less."""
+def rough_bounds(query: GraphArrays, cases: GraphArrays, local: LocalSimilarities) -> Reals:
+    """A bound for each case: every node with its best partner and all of its edges preserved.
+
+    It is counted from the query's side and from the case's, and the lesser holds.
+    """
     rows = len(query.kinds)
     bounds, reach, tops = np.zeros(len(cases.edge_counts)), np.ones(rows), np.zeros(rows)
     for i in range(rows):
@@ -76,51 +85,51 @@ def rough_bounds(query: Arrays, cases: Arrays, local: Locals) -> Reals:
 
 @njit(cache=True, nogil=True)
 def improve(
-    query: Arrays,
-    cases: Arrays,
-    local: Locals,
+    query: GraphArrays,
+    cases: GraphArrays,
+    local: LocalSimilarities,
     order: Ints,
-    standings: Standings,
-    leaders: Reals,
+    best: BestMappings,
+    top_scores: Reals,
     effort: int,
     max_pms: int,
 ) -> None:
-    """Search each case that could still get among the leaders, whose scores are kept in rising order."""
+    """Search each case that could still get among the `top_scores`, which are kept in rising order."""
     for case in order:
-        before = standings.scores[case]
-        floor = leaders[0] if len(leaders) else -1.0
-        if before >= 0 and standings.bounds[case] <= before:
+        before = best.scores[case]
+        floor = top_scores[0] if len(top_scores) else -1.0
+        if before >= 0 and best.bounds[case] <= before:
             continue
-        if before < floor and standings.bounds[case] <= floor + TOLERANCE:
+        if before < floor and best.bounds[case] <= floor + TOLERANCE:
             continue
         pairing = pair_up(query, cases, case, local)
         rows, columns = pairing.own.shape
         slots = query.edge_counts[0] * cases.edge_counts[case]
         tally = np.zeros(3)
         tally[0], tally[1], tally[2] = before, floor, effort
-        search = Search(
+        search = SearchState(
             assignment(rows, columns),
             np.zeros(rows * columns, np.int8),
             np.zeros(slots, np.float32),
             np.zeros(slots, np.float32),
             np.zeros(rows),
-            standings.mappings[case],
+            best.mappings[case],
             tally,
         )
-        bound = min(_astar(pairing, search, max_pms), standings.bounds[case])
-        score = standings.scores[case] = tally[0]
-        standings.bounds[case] = bound if bound > score + TOLERANCE else score
-        if len(leaders) and score > max(before, floor):
+        bound = min(_astar(pairing, search, max_pms), best.bounds[case])
+        score = best.scores[case] = tally[0]
+        best.bounds[case] = bound if bound > score + TOLERANCE else score
+        if len(top_scores) and score > max(before, floor):
             place = 0
-            while before >= floor and place < len(leaders) - 1 and leaders[place] < before:
+            while before >= floor and place < len(top_scores) - 1 and top_scores[place] < before:
                 place += 1
-            while place < len(leaders) - 1 and leaders[place + 1] < score:
-                leaders[place], place = leaders[place + 1], place + 1
-            leaders[place] = score
+            while place < len(top_scores) - 1 and top_scores[place + 1] < score:
+                top_scores[place], place = top_scores[place + 1], place + 1
+            top_scores[place] = score
 
 
 @register_jitable
-def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
+def _astar(pairing: PairTable, search: SearchState, max_pms: int) -> float:
     """Returns a bound on all mappings, which is the best one's score if the search ran to its end."""
     rows, columns = pairing.own.shape
     tally, solution, partial = search.tally, search.solution, np.full(rows, UNDECIDED, np.int32)
@@ -129,7 +138,7 @@ def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
     if bound <= max(tally[0], tally[1]) + TOLERANCE or tally[2] <= 0:
         return bound
     root = search.tilts.copy()
-    queue, promises = np.zeros((max_pms, rows), np.int32), np.zeros(max_pms)
+    queue, estimates = np.zeros((max_pms, rows), np.int32), np.zeros(max_pms)
     size, given_up = 0, 0.0
     while True:
         enough = max(tally[0], tally[1]) + TOLERANCE
@@ -138,62 +147,62 @@ def _astar(pairing: Pairing, search: Search, max_pms: int) -> float:
             given_up = max(given_up, bound if node >= 0 else 0.0)
         else:
             for column in range(0 if spare else -1, columns):
-                promise = bound
+                estimate = bound
                 if column >= 0:
                     if search.states[node * columns + column] == BARRED:
                         continue
                     price = solution.row_prices[node] + solution.column_prices[column]
-                    promise = min(bound, latest - price + pairing.worth[node, column])
-                slot = size if size < max_pms else _extreme(promises, size, -1)
-                if promise <= enough or (slot < size and promise <= promises[slot]):
-                    given_up = max(given_up, promise)
+                    estimate = min(bound, latest - price + pairing.worth[node, column])
+                slot = size if size < max_pms else _extreme(estimates, size, -1)
+                if estimate <= enough or (slot < size and estimate <= estimates[slot]):
+                    given_up = max(given_up, estimate)
                     continue
-                given_up = max(given_up, promises[slot] if slot < size else 0.0)
+                given_up = max(given_up, estimates[slot] if slot < size else 0.0)
                 for i in range(rows):
                     queue[slot, i] = column if i == node else partial[i]
-                promises[slot], size = promise, max(size, slot + 1)
+                estimates[slot], size = estimate, max(size, slot + 1)
         if size == 0:
             return given_up
-        slot = _extreme(promises, size, 1)
-        if promises[slot] <= enough or tally[2] <= 0:
-            return max(given_up, promises[slot])
-        promise, size = promises[slot], size - 1
+        slot = _extreme(estimates, size, 1)
+        if estimates[slot] <= enough or tally[2] <= 0:
+            return max(given_up, estimates[slot])
+        estimate, size = estimates[slot], size - 1
         for i in range(rows):
             partial[i], queue[slot, i] = queue[slot, i], queue[size, i]
-        promises[slot] = promises[size]
+        estimates[slot] = estimates[size]
         _copy(root, search.tilts)
         _restrict(pairing, partial, search.states)
         bound, latest = _tighten(pairing, search, BRANCH_STEPS)
-        bound = min(bound, promise)
+        bound = min(bound, estimate)
 
 
 @register_jitable
-def _tighten(pairing: Pairing, search: Search, steps: int) -> tuple[float, float]:
+def _tighten(pairing: PairTable, search: SearchState, steps: int) -> tuple[float, float]:
     """The least bound that some steps reach, and the last one, which the prices belong to."""
     tally, mapping = search.tally, search.solution.columns
-    least, pace, stalled, trial = np.inf, 0.5, 0, mapping.copy()
+    least, pace, stalled, trial = np.inf, FIRST_PACE, 0, mapping.copy()
     while True:
         bound = relax(pairing, search.states, search.tilts, search.solution)
-        score = achieve(pairing, mapping, search.gains)
+        score = score_mapping(pairing, mapping, search.gains)
         _copy(mapping, trial)
-        if (tally[2] - 1) % POLISH_EVERY == 0 and bound > max(tally[0], tally[1], score) + TOLERANCE:
-            score = polish(pairing, trial)
+        if (tally[2] - 1) % LOCAL_SEARCH_EVERY == 0 and bound > max(tally[0], tally[1], score) + TOLERANCE:
+            score = local_search(pairing, trial)
         if score > tally[0]:
             tally[0] = score
             _copy(trial, search.best)
         stalled = 0 if bound < least - TOLERANCE else stalled + 1
-        if stalled == 5:
+        if stalled == MOST_STALLED:
             pace, stalled = pace / 2, 0
         least, enough, steps = min(least, bound), max(tally[0], tally[1]), steps - 1
         tally[2] -= 1
-        if least <= enough + TOLERANCE or steps == 0 or tally[2] <= 0 or pace < 0.005:
+        if least <= enough + TOLERANCE or steps == 0 or tally[2] <= 0 or pace < LEAST_PACE:
             return least, bound
         balance(pairing, search.states, search.tilts, search.slopes, search.solution)
         tilt(pairing, mapping, search.tilts, search.slopes, pace * (bound - enough))
 
 
 @register_jitable
-def _restrict(pairing: Pairing, partial: Ints, states: NDArray[np.int8]) -> None:
+def _restrict(pairing: PairTable, partial: Ints, states: NDArray[np.int8]) -> None:
     columns, blocks = pairing.own.shape[1], pairing.blocks
     for block in range(len(blocks)):
         for a in range(blocks[block, 2], blocks[block, 3]):
@@ -206,7 +215,7 @@ def _restrict(pairing: Pairing, partial: Ints, states: NDArray[np.int8]) -> None
 
 
 @register_jitable
-def _most_doubtful(pairing: Pairing, search: Search, partial: Ints) -> tuple[int, bool]:
+def _most_doubtful(pairing: PairTable, search: SearchState, partial: Ints) -> tuple[int, bool]:
     """The undecided node whose claim is furthest from what it gains, and whether it can surely be mapped.
 
     No score is negative, so where there are enough case nodes to go round none need be left unmapped.
@@ -220,7 +229,7 @@ def _most_doubtful(pairing: Pairing, search: Search, partial: Ints) -> tuple[int
             if partial[i] == UNDECIDED:
                 column = search.solution.columns[i]
                 claimed = pairing.worth[i, column] if column >= 0 else 0.0
-                doubt = abs(claimed - search.gains[i]) + 0.3 * claimed
+                doubt = abs(claimed - search.gains[i]) + CLAIM_WEIGHT * claimed
                 if doubt > most:
                     node, spare, most = i, room >= 0, doubt
     return node, spare
@@ -240,3 +249,51 @@ def _copy(source: Ints | Floats, target: Ints | Floats) -> None:
     # Assigning to a slice takes seconds longer to compile.
     for place in range(len(source)):
         target[place] = source[place]
+
+
+@register_jitable
+def score_mapping(pairing: PairTable, mapping: Ints, gains: Reals) -> float:
+    """What a mapping really scores, and in `gains` what each of its pairs contributes."""
+    columns, claims, offers, total = pairing.own.shape[1], pairing.claims, pairing.offers, 0.0
+    for i in range(len(mapping)):
+        gains[i] = 0
+        if mapping[i] >= 0:
+            pair = i * columns + mapping[i]
+            gains[i] = pairing.own[i, mapping[i]]
+            for offer in range(offers[claims[pair]], offers[claims[pair + 1]]):
+                if mapping[pairing.far[offer] // columns] == pairing.far[offer] % columns:
+                    gains[i] += pairing.scores[offer] / 2
+        total += gains[i]
+    return total
+
+
+@register_jitable
+def local_search(pairing: PairTable, mapping: Ints) -> float:
+    """The score after reassigning each kind of node as if its neighbours stayed put, while that helps."""
+    blocks, claims, offers = pairing.blocks, pairing.claims, pairing.offers
+    rows, columns = pairing.own.shape
+    worth, gains, solution = np.zeros((rows, columns)), np.zeros(rows), assignment(rows, columns)
+    score, trial = score_mapping(pairing, mapping, gains), solution.columns
+    for _ in range(SWEEPS):
+        before = score
+        for block in range(len(blocks)):
+            mapped = np.zeros(rows * columns, np.bool_)
+            for i in range(rows):
+                trial[i] = mapping[i]
+                if mapping[i] >= 0:
+                    mapped[i * columns + mapping[i]] = True
+            for i in range(blocks[block, 0], blocks[block, 1]):
+                for a in range(blocks[block, 2], blocks[block, 3]):
+                    pair, total = i * columns + a, pairing.own[i, a]
+                    for offer in range(offers[claims[pair]], offers[claims[pair + 1]]):
+                        total += pairing.scores[offer] * mapped[pairing.far[offer]]
+                    worth[i, a] = total
+            assign(worth, blocks[block, 0], blocks[block, 1], blocks[block, 2], blocks[block, 3], solution)
+            achieved = score_mapping(pairing, trial, gains)
+            if achieved >= score:
+                score = achieved
+                for i in range(rows):
+                    mapping[i] = trial[i]
+        if score <= before:
+            break
+    return score

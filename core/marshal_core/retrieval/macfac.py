@@ -1,4 +1,4 @@
-"""MAC/FAC: a cheap first stage calls many cases, and exact matching chooses among them."""
+"""MAC/FAC: a cheap first stage shortlists cases, and exact matching chooses among them."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from typing import Protocol
 import numpy as np
 
 from marshal_core.model.nest import Graph, Retrieval
-from marshal_core.retrieval.columns import stems
+from marshal_core.retrieval.arrays import Floats
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
-from marshal_core.retrieval.packing import Floats
+from marshal_core.retrieval.measures import stems
 
 FILTER_SIZE = 50
 
 
-class Stage(Protocol):
+class FirstStage(Protocol):
     """An estimate, in [0, 1], of a query's similarity to each of the cases named by `ids`."""
 
     @property
@@ -25,7 +25,7 @@ class Stage(Protocol):
     def scores(self, query: Graph) -> Floats: ...
 
 
-def shortlist(stage: Stage, query: Graph, size: int) -> list[tuple[str, float]]:
+def shortlist(stage: FirstStage, query: Graph, size: int) -> list[tuple[str, float]]:
     """The cases that the stage rates highest, with their scores, the query itself left out."""
     scores = stage.scores(query)
     best = (
@@ -36,18 +36,18 @@ def shortlist(stage: Stage, query: Graph, size: int) -> list[tuple[str, float]]:
 
 def mac_fac(
     library: Library,
-    stage: Stage,
+    stage: FirstStage,
     query: Graph,
     k: int = 10,
     size: int = FILTER_SIZE,
     seconds: float | None = SECONDS,
     max_pms: int = MAX_PMS,
 ) -> Retrieval:
-    called = [name for name, _ in shortlist(stage, query, max(size, k))]
-    found = library.retrieve(query, k, among=called, seconds=seconds, max_pms=max_pms)
-    return Retrieval(
-        found.matches, found.proven and len(called) >= len(library.cases) - (query.id in library.cases)
-    )
+    """The k cases most like the query, among the `size` that the stage shortlists."""
+    shortlisted = [name for name, _ in shortlist(stage, query, max(size, k))]
+    found = library.retrieve(query, k, among=shortlisted, seconds=seconds, max_pms=max_pms)
+    whole = len(shortlisted) >= len(library.cases) - (query.id in library.cases)
+    return Retrieval(found.matches, found.proven and whole)
 
 
 class FeatureStage:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 
 def mae(true: ArrayLike, estimated: ArrayLike) -> float:
+    """The mean absolute error."""
     return float(np.abs(np.asarray(true) - np.asarray(estimated)).mean())
 
 

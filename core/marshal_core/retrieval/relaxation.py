@@ -14,20 +14,20 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from marshal_core.retrieval.arrays import Floats, GraphArrays, Ints
 from marshal_core.retrieval.assignment import Assignment, Reals, assign
-from marshal_core.retrieval.packing import Arrays, Floats, Ints
 
 BARRED, FREE, FIXED = 0, 1, 2
 
 
-class Locals(NamedTuple):
+class LocalSimilarities(NamedTuple):
     """Local similarities: the query's distinct descriptions by the cases'."""
 
     nodes: Floats
     edges: Floats
 
 
-class Pairing(NamedTuple):
+class PairTable(NamedTuple):
     """A query against one case. Pair `i * columns + a` is query node i with case node a.
 
     A pair has claims, each the choice of at most one of some offers. An offer is a pair of edges.
@@ -48,7 +48,8 @@ class Pairing(NamedTuple):
 
 
 @register_jitable
-def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
+def pair_up(query: GraphArrays, cases: GraphArrays, case: int, local: LocalSimilarities) -> PairTable:
+    """The table of a query against one of the cases."""
     first, rows = cases.starts[case], len(query.kinds)
     columns = cases.starts[case + 1] - first
     blocks = _blocks(query.kinds, cases.kinds[first : first + columns])
@@ -94,11 +95,11 @@ def pair_up(query: Arrays, cases: Arrays, case: int, local: Locals) -> Pairing:
                 x += ours if order <= 0 else 0
                 y += theirs if order >= 0 else 0
     claims[rows * columns], offers[claim] = claim, offer
-    return Pairing(blocks, alone, claims, offers, far, slots, signs, shares, scores, whole[3], real[3], own)
+    return PairTable(blocks, alone, claims, offers, far, slots, signs, shares, scores, whole[3], real[3], own)
 
 
 @register_jitable
-def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: Assignment) -> float:
+def relax(pairing: PairTable, states: NDArray[np.int8], tilts: Floats, solution: Assignment) -> float:
     """The bound on all mappings that keep to the pairs' states. Leaves its own mapping in the solution."""
     blocks, own, claims, offers, far, slots, signs, shares, scores, chosen, tops, worth = pairing
     columns, bound = own.shape[1], 0.0
@@ -135,7 +136,7 @@ def relax(pairing: Pairing, states: NDArray[np.int8], tilts: Floats, solution: A
 
 @register_jitable
 def balance(
-    pairing: Pairing, states: NDArray[np.int8], tilts: Floats, slopes: Floats, solution: Assignment
+    pairing: PairTable, states: NDArray[np.int8], tilts: Floats, slopes: Floats, solution: Assignment
 ) -> None:
     """Even out the room that each share has, at its two ends, before it would raise the bound."""
     blocks, _, claims, offers, far, slots, signs, shares, _, _, tops, worth = pairing
@@ -158,7 +159,7 @@ def balance(
 
 
 @register_jitable
-def tilt(pairing: Pairing, mapping: Ints, tilts: Floats, slopes: Floats, excess: float) -> None:
+def tilt(pairing: PairTable, mapping: Ints, tilts: Floats, slopes: Floats, excess: float) -> None:
     """Polyak's step: far enough to take `excess` off the bound, were the same claims made again."""
     columns, norm = pairing.own.shape[1], 0.0
     for sweep in range(2):

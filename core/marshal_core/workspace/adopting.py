@@ -25,7 +25,7 @@ from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
 from marshal_core.model.procedures import Procedure, Step, outline
 from marshal_core.model.substitution import Substitution
-from marshal_core.retrieval.unnesting import procedure_of
+from marshal_core.retrieval.nesting import procedure_of
 from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")

@@ -15,7 +15,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
 from marshal_core.model.procedures import called
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
-from marshal_core.retrieval.macfac import FeatureStage, Stage, mac_fac, shortlist
+from marshal_core.retrieval.macfac import FeatureStage, FirstStage, mac_fac, shortlist
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -85,7 +85,7 @@ def _retriever(library: Library, collection: Collection, args: Namespace) -> Cal
     if args.method == "exact":
         return lambda query: library.retrieve(query, args.k, seconds=args.seconds, max_pms=args.max_pms)
     if args.method == "features":
-        stage: Stage = FeatureStage(library.cases.values())
+        stage: FirstStage = FeatureStage(library.cases.values())
     else:
         stage = models.stage(library, models.folder_for(collection, library.measures), args.method)
     if args.method == "sgmn":
@@ -93,7 +93,7 @@ def _retriever(library: Library, collection: Collection, args: Namespace) -> Cal
     return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds, max_pms=args.max_pms)
 
 
-def _estimates(stage: Stage, query: Graph, k: int) -> Retrieval:
+def _estimates(stage: FirstStage, query: Graph, k: int) -> Retrieval:
     found = (Match(case, round(score, 6), {}, math.inf) for case, score in shortlist(stage, query, k))
     return Retrieval(tuple(found), proven=False)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.commands import Command
 from marshal_app.ui.screen import Screen
 from marshal_app.ui.session import Session
-from marshal_app.ui.training.cards import ModelsPage
+from marshal_app.ui.training.page import ModelsPage
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
@@ -57,7 +57,7 @@ class InsightsScreen(Screen):
         )
         self.list.opened.connect(lambda name: session.reveal(Ref(Kind.CATEGORY, name)))
         session.found.connect(self.invalidate)
-        session.school.changed.connect(self.invalidate)
+        session.training.changed.connect(self.invalidate)
         session.progressed.connect(self._note_pause)
         session.answered.connect(self._hear)
         session.selected.connect(self._mark)
@@ -91,7 +91,7 @@ class InsightsScreen(Screen):
     def refresh(self) -> None:
         session = self.session
         method = session.settings.method
-        network = session.school.standings.get(Subject.ONTOLOGY) if method.trained else None
+        network = session.training.statuses.get(Subject.ONTOLOGY) if method.trained else None
         state = (session.assistant.revision, method, network)
         if self._asked != state and not session.paused:
             self._asked = state

@@ -1,4 +1,4 @@
-"""What the librarian has to say about the selected procedure, kept up with the selection and the typing."""
+"""What retrieval has to say about the selected procedure, kept up with the selection and the typing."""
 
 from __future__ import annotations
 

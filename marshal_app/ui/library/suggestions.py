@@ -64,7 +64,7 @@ class NextSteps(_Advice):
 class Customs(_Advice):
     def refresh(self) -> None:
         customs = self.enquiry.answer.customs if self.enquiry.answer else ()
-        # The librarian may have heard of a later edit before it answered.
+        # The retrieval service may have heard of a later edit before it answered.
         said = [(c, self._sentence(c)) for c in customs if step_at(self.enquiry.about, c.before)]
         self.say(said, lambda: column(frame(column(*starmap(self._line, said), gap=0, margin=2), "card")))
 

@@ -54,7 +54,7 @@ class Tuning(QWidget):
 
     def _chosen(self) -> None:
         self._changed()
-        self.session.school.provide()
+        self.session.training.method_chosen()
 
     def _changed(self) -> None:
         self.session.configure(

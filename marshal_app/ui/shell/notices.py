@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
 from marshal_app.ui.session import Session
-from marshal_app.ui.training.gauge import Gauge
+from marshal_app.ui.training.indicator import TrainingIndicator
 from marshal_app.ui.widgets.controls import button, frame, icon_button, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
@@ -62,7 +62,7 @@ class Status(QStatusBar):
         self.bar.setFixedWidth(120)
         self.bar.setAccessibleName("Progress of the analysis")
         self.stop, self.resume = button("Stop", self._switch, "link"), button("Resume", self._switch, "link")
-        self.training = Gauge()
+        self.training = TrainingIndicator()
         parts = (
             self.counts,
             self.notice,
@@ -83,7 +83,7 @@ class Status(QStatusBar):
         self.session = session
         self.setVisible(session is not None)
         self.say("")
-        self.training.follow(session.school if session else None)
+        self.training.follow(session.training if session else None)
         if session:
             session.told.connect(self.say)
             session.progressed.connect(self._refresh)

@@ -1,28 +1,28 @@
-"""The cooling loops and their library in the window, with the librarian's reasoning answering on the spot."""
+"""The cooling loops and their library in the window, with retrieval answering on the spot."""
 
 import pytest
 
 from marshal_app.ui.library.enquiry import Enquiry
-from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import AskPrecedents, AskSurvey
+from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.formats.procedures.text import dumps
-from marshal_core.retrieval.surveying import Surveyor
+from marshal_core.retrieval.survey import Surveyor
 from tests.helpers.loops import DOMAIN, PROBLEM, library
 from tests.ui.user import ScriptedAssistant, wait_until
 
 
 class Prompt(ScriptedAssistant):
     def load(self, ontology):
-        self.consultant = Consultant(ontology)
+        self.finder = PrecedentFinder(ontology)
 
     def apply(self, edits):
-        self.consultant.follow(edits)
+        self.finder.follow(edits)
 
     def send(self, request):
         if isinstance(request, AskPrecedents):
-            self.on_reply(self.consultant.precedents(request))
+            self.on_reply(self.finder.precedents(request))
         elif isinstance(request, AskSurvey):
-            self.on_reply(Surveyor().survey(self.consultant.holdings.graphs()))
+            self.on_reply(Surveyor().survey(self.finder.index.graphs()))
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from marshal_core.analogy.sage import sample
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence, ints
 from marshal_core.curation.evidence.choice import Examples, FitSettings, learn, softmax
 from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph, Node
-from marshal_core.retrieval.columns import stems
-from marshal_core.retrieval.sequences import tasks_in_order
+from marshal_core.retrieval.measures import stems
+from marshal_core.retrieval.nesting import tasks_in_order
 
 CANDIDATES = 24
 MOST_TAUGHT = 600  # procedures that the weights are fitted to

@@ -27,7 +27,7 @@ from marshal_core.model.procedures import (
     targets_of,
 )
 from marshal_core.model.wording import step_text
-from marshal_core.retrieval.columns import stems
+from marshal_core.retrieval.measures import stems
 
 # Just over what "remove the screws" and "remove the battery" have: half of their words.
 LEAST_RESEMBLANCE = 0.52

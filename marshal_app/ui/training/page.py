@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from marshal_app.ui.screen import View
 from marshal_app.ui.session import Session
-from marshal_app.ui.training.school import time_left
+from marshal_app.ui.training.controller import time_left
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import L, M
-from marshal_core.model.training import Standing, State, Subject
+from marshal_core.model.training import ModelState, ModelStatus, Subject
 
 INTRODUCTION = (
     "Marshal can train neural networks on this workspace, on this computer, while you go on working. "
@@ -30,39 +30,43 @@ _ABOUT = {
     ),
 }
 _BADGES = {
-    State.TOO_LITTLE: ("Too little data", "caption"),
-    State.UNTRAINED: ("Not trained", "caption"),
-    State.DAMAGED: ("Damaged", "warn"),
-    State.STALE: ("Out of date", "warn"),
-    State.UNHELPFUL: ("Not used", "caption"),
-    State.HELPS: ("In use", "good"),
+    ModelState.TOO_LITTLE: ("Too little data", "caption"),
+    ModelState.UNTRAINED: ("Not trained", "caption"),
+    ModelState.DAMAGED: ("Damaged", "warn"),
+    ModelState.STALE: ("Out of date", "warn"),
+    ModelState.UNHELPFUL: ("Not used", "caption"),
+    ModelState.HELPS: ("In use", "good"),
 }
 _NOTES = {
-    State.DAMAGED: "The saved model cannot be read, so it has to be trained again.",
-    State.STALE: "Much has changed since it was trained, so these figures may no longer hold. "
+    ModelState.DAMAGED: "The saved model cannot be read, so it has to be trained again.",
+    ModelState.STALE: "Much has changed since it was trained, so these figures may no longer hold. "
     "Marshal does not use it by default until it is trained again.",
 }
 
 
 class ModelsPage(View):
+    """The page with a card for each subject."""
+
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.school.changed, session.found)
-        self.cards = {subject: Card(session, subject) for subject in Subject}
+        super().__init__(session, session.training.changed, session.found)
+        self.cards = {subject: TrainingCard(session, subject) for subject in Subject}
         self.setLayout(column(scrolling(Paragraph(INTRODUCTION, "muted"), *self.cards.values())))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.session.school.ask()
+        self.session.training.ask()
 
     def refresh(self) -> None:
         for card in self.cards.values():
             card.refresh()
 
 
-class Card(QFrame):
+class TrainingCard(QFrame):
+    """One subject's status and progress, with the button that trains, stops or resumes."""
+
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__()
-        self._session, self._school, self._subject = session, session.school, subject
+        self._session, self._training, self._subject = session, session.training, subject
         self.setProperty("role", "card")
         self.setMaximumWidth(860)
         title, purpose = _ABOUT[subject]
@@ -75,49 +79,49 @@ class Card(QFrame):
         self._running = frame(column(self.bar, self._activity))
         top = row(Label(title, "heading"), self._badge, None, self.button, gap=M)
         self.setLayout(column(top, Paragraph(purpose, "muted"), self._findings, self._running, margin=L))
-        self._school.progressed.connect(self._advance)
+        self._training.progressed.connect(self._advance)
 
     def refresh(self) -> None:
-        standing = self._school.standings.get(self._subject)
-        running = self._subject in self._school.progress
-        badge = ("Training", "caption") if running else self._badge_for(standing)
-        if self._shown == (shown := (standing, badge)):
+        status = self._training.statuses.get(self._subject)
+        running = self._subject in self._training.progress
+        badge = ("Training", "caption") if running else self._badge_for(status)
+        if self._shown == (shown := (status, badge)):
             return
         self._shown = shown
         self._badge.fill(row(Label(*badge)))
-        lines = [_NOTES.get(standing.state, ""), *standing.lines] if standing else []
+        lines = [_NOTES.get(status.state, ""), *status.lines] if status else []
         self._findings.fill(column(*(Paragraph(line) for line in lines if line)))
         self._findings.setVisible(any(lines))
-        verb = "Stop" if running else _verb(standing)
+        verb = "Stop" if running else _verb(status)
         self.button.setText(verb)
         self.button.setAccessibleName(f"{verb}: {_ABOUT[self._subject][0]}")
-        self.button.setVisible(running or not standing or standing.state is not State.TOO_LITTLE)
+        self.button.setVisible(running or not status or status.state is not ModelState.TOO_LITTLE)
         self._running.setVisible(running)
         self._advance()
 
-    def _badge_for(self, standing: Standing | None) -> tuple[str, str]:
-        if standing is None:
+    def _badge_for(self, status: ModelStatus | None) -> tuple[str, str]:
+        if status is None:
             return "", "caption"
-        if standing.begun and standing.state is State.UNTRAINED:
+        if status.begun and status.state is ModelState.UNTRAINED:
             return "Stopped", "caption"
         chosen = self._session.settings.method.trained
-        if self._subject is Subject.ONTOLOGY and standing.state is (
-            State.UNHELPFUL if chosen else State.HELPS
+        if self._subject is Subject.ONTOLOGY and status.state is (
+            ModelState.UNHELPFUL if chosen else ModelState.HELPS
         ):
             return f"{'In use' if chosen else 'Not used'}, by your choice of Method in Review", "caption"
-        return _BADGES[standing.state]
+        return _BADGES[status.state]
 
     def _advance(self) -> None:
-        if progress := self._school.progress.get(self._subject):
+        if progress := self._training.progress.get(self._subject):
             self.bar.setValue(round(100 * progress.done))
             self._activity.setText(time_left(progress))
 
     def _switch(self) -> None:
-        school = self._school
-        (school.stop if self._subject in school.progress else school.train)(self._subject)
+        training = self._training
+        (training.stop if self._subject in training.progress else training.train)(self._subject)
 
 
-def _verb(standing: Standing | None) -> str:
-    if standing and standing.begun:
+def _verb(status: ModelStatus | None) -> str:
+    if status and status.begun:
         return "Resume"
-    return "Train again" if standing and standing.state.trained else "Train"
+    return "Train again" if status and status.state.trained else "Train"

@@ -1,4 +1,4 @@
-"""Everything that the library has to say about a procedure that is being written."""
+"""The similar procedures, next steps and customs for a procedure that is being written."""
 
 from __future__ import annotations
 
@@ -18,27 +18,29 @@ from marshal_core.model.nest import TASK, Match, Measures
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import Neighbour, Precedents
 from marshal_core.model.procedures import Place, Procedure
-from marshal_core.retrieval.columns import stems
-from marshal_core.retrieval.holdings import Holdings
-from marshal_core.retrieval.nesting import graph_of, place_of
-from marshal_core.retrieval.packing import MOST_NODES
-from marshal_core.retrieval.sequences import beginning
+from marshal_core.retrieval.arrays import MOST_NODES
+from marshal_core.retrieval.index import ProcedureIndex
+from marshal_core.retrieval.measures import stems
+from marshal_core.retrieval.nesting import beginning, graph_of, place_of
 from marshal_core.simulation.world import World
 
 NEIGHBOURS = 5
 FORECASTS = 4
 
 
-class Consultant:
-    """The ontology is read in place, so pass every later edit to `follow`."""
+class PrecedentFinder:
+    """What the library has to say about a procedure, as answers to `AskPrecedents`.
+
+    The ontology is read in place, so pass every later edit to `follow`.
+    """
 
     def __init__(self, ontology: Ontology) -> None:
-        self.holdings, self.world = Holdings(ontology), World(ontology)
+        self.index, self.world = ProcedureIndex(ontology), World(ontology)
         self.forecaster: Forecaster | None = None
-        self._latest: _Consultation | None = None
+        self._latest: _DraftMatches | None = None
 
     def follow(self, edits: Sequence[Edit]) -> None:
-        self.holdings.follow(edits)
+        self.index.follow(edits)
         self.world.follow(edits)
         self._latest = None
 
@@ -53,7 +55,7 @@ class Consultant:
         # Most questions only move the caret, which changes no neighbour.
         if not self._latest or self._latest.subject != (name, procedure, measures):
             try:
-                self._latest = _Consultation(self.holdings, name, procedure, measures)
+                self._latest = _DraftMatches(self.index, name, procedure, measures)
             except MarshalError:
                 too_long = (
                     f"This procedure is too long to match: the limit is {MOST_NODES:,} steps and objects."
@@ -70,14 +72,14 @@ class Consultant:
         return Precedents(name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
 
 
-class _Consultation:
+class _DraftMatches:
     """One state of one procedure, and its comparisons with others as they come to be needed."""
 
-    def __init__(self, holdings: Holdings, name: str, procedure: Procedure, measures: Measures) -> None:
+    def __init__(self, index: ProcedureIndex, name: str, procedure: Procedure, measures: Measures) -> None:
         self.subject = name, procedure, measures
-        self._ontology, self._procedure = holdings.ontology, procedure
+        self._ontology, self._procedure = index.ontology, procedure
         self._graph = graph_of(self._ontology, name, procedure)
-        found = holdings.retrieve(self._graph, NEIGHBOURS, measures)
+        found = index.retrieve(self._graph, NEIGHBOURS, measures)
         self.proven = found.proven
         self._matches = {match.case: match for match in found.matches}
         self._comparisons: dict[str, Comparison] = {}

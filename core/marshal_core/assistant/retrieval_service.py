@@ -1,4 +1,4 @@
-"""The analyser's librarian. It has its own thread and its own copy of the ontology, and shares no lock."""
+"""Retrieval in the analyser's process, with its own threads and its own copy of the ontology."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from queue import SimpleQueue
 
 from marshal_core.analogy.sage import sample
-from marshal_core.assistant.consulting import Consultant
 from marshal_core.assistant.messages import (
     Apply,
     AskModels,
@@ -20,42 +19,43 @@ from marshal_core.assistant.messages import (
     Request,
     Trouble,
 )
+from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.assistant.standings import LibraryModels, ontology_standing
 from marshal_core.authoring.reuse.next_steps import Forecaster
 from marshal_core.model.edits import Table
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.training import Site
-from marshal_core.retrieval.surveying import Surveyor
+from marshal_core.model.training import WorkspacePaths
+from marshal_core.retrieval.survey import Surveyor
 
 # The forecaster is fitted again once this share of the library has changed.
 REFIT_SHARE = 0.05
 # It learns from a sample of a larger library. The similar procedures still come from all of it.
 MOST_LEARNT = 2000
 
-Errand = Callable[[], object]
+Task = Callable[[], object]
 
 log = logging.getLogger(__name__)
 
 
-class _Worker:
-    """A thread that runs errands in order. Of those that wait under one topic, only the latest is run."""
+class _TaskThread:
+    """A thread that runs tasks in order. Of those that wait under one topic, only the latest is run."""
 
     def __init__(self, name: str, reply: Callable[[Reply], None]) -> None:
         self._reply = reply
-        self._inbox: SimpleQueue[tuple[Errand, object] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[Task, object] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, name=name, daemon=True)
         self._thread.start()
 
-    def post(self, errand: Errand, topic: object = None) -> None:
-        self._inbox.put((errand, topic))
+    def post(self, task: Task, topic: object = None) -> None:
+        self._inbox.put((task, topic))
 
     def close(self) -> None:
         self._inbox.put(None)
         self._thread.join()
 
     def _work(self) -> None:
-        waiting: dict[object, Errand] = {}
+        waiting: dict[object, Task] = {}
         while True:
             if waiting and self._inbox.empty():
                 self._run(waiting.pop(next(iter(waiting))))
@@ -66,20 +66,25 @@ class _Worker:
             else:
                 waiting[posted[1]] = posted[0]
 
-    def _run(self, errand: Errand) -> None:
+    def _run(self, task: Task) -> None:
         try:
-            errand()
+            task()
         except Exception as error:
-            log.error("The librarian failed", exc_info=error)
+            log.error("Retrieval failed", exc_info=error)
             self._reply(Trouble(f"Looking through the procedures failed: {error}"))
 
 
-class Librarian:
-    """Does nothing but follow edits until it is first asked. `reply` is called on threads of its own."""
+class RetrievalService:
+    """The answerer of questions about the library. `reply` is called on threads of its own.
+
+    It does nothing but follow edits until it is first asked.
+    """
 
     def __init__(self, reply: Callable[[Reply], None]) -> None:
         self._reply = reply
-        self._desk, self._stacks = _Worker("librarian", reply), _Worker("library work", reply)
+        # Learning, surveying and loading models are slow, and must hold up no answer.
+        self._foreground = _TaskThread("retrieval", reply)
+        self._background = _TaskThread("retrieval background", reply)
         self._surveyor = Surveyor()
         self._start(Ontology())
 
@@ -90,60 +95,60 @@ class Librarian:
         return [request for request in requests if not isinstance(request, AskPrecedents | AskSurvey)]
 
     def close(self) -> None:
-        self._desk.close()
-        self._stacks.close()
+        self._foreground.close()
+        self._background.close()
 
     def _take(self, request: Request) -> None:
         match request:
             case Load():
                 ontology = request.ontology.copy()
-                self._desk.post(lambda: self._start(ontology))
+                self._foreground.post(lambda: self._start(ontology))
             case Apply():
-                self._desk.post(lambda: self._follow(request))
+                self._foreground.post(lambda: self._follow(request))
             case AskPrecedents():
-                self._desk.post(lambda: self._answer(request), AskPrecedents)
+                self._foreground.post(lambda: self._answer(request), AskPrecedents)
             case AskSurvey():
-                self._desk.post(self._survey, AskSurvey)
+                self._foreground.post(self._survey, AskSurvey)
             case AskModels(site):
-                self._desk.post(lambda: self._take_stock(site), AskModels)
+                self._foreground.post(lambda: self._report_models(site), AskModels)
 
     def _start(self, ontology: Ontology) -> None:
-        self._ontology, self.consultant = ontology, Consultant(ontology)
+        self._ontology, self.finder = ontology, PrecedentFinder(ontology)
         self._unlearnt = set(ontology.procedures)
         self._question: AskPrecedents | None = None
         self._staged: object = {}  # the cards of the models that retrieval uses
 
     def _follow(self, request: Apply) -> None:
         self._ontology.apply(request.edits)
-        self.consultant.follow(request.edits)
+        self.finder.follow(request.edits)
         self._unlearnt.update(edit.key for edit in request.edits if edit.table is Table.PROCEDURES)
 
     def _answer(self, question: AskPrecedents) -> None:
         self._question = question
-        self._reply(self.consultant.precedents(question))
+        self._reply(self.finder.precedents(question))
         # A procedure is never its own precedent, so typing in it is no reason to learn.
         news = len(self._unlearnt) - (question.procedure in self._unlearnt)
         if question.writing and news > REFIT_SHARE * len(self._ontology.procedures):
             self._unlearnt = set()
-            consultant, graphs = self.consultant, dict(self.consultant.holdings.graphs())
-            self._stacks.post(lambda: self._learn(consultant, graphs), Forecaster)
+            finder, graphs = self.finder, dict(self.finder.index.graphs())
+            self._background.post(lambda: self._learn(finder, graphs), Forecaster)
 
-    def _learn(self, consultant: Consultant, graphs: Mapping[str, Graph]) -> None:
+    def _learn(self, finder: PrecedentFinder, graphs: Mapping[str, Graph]) -> None:
         if len(graphs) > MOST_LEARNT:
             graphs = {name: graphs[name] for name in sample(graphs, MOST_LEARNT)}
             # Each search for cycles would walk the whole index, while every thread waits.
             gc.freeze()
-        first, consultant.forecaster = consultant.forecaster is None, Forecaster(graphs)
+        first, finder.forecaster = finder.forecaster is None, Forecaster(graphs)
         if first:
-            self._desk.post(self._answer_again, Forecaster)
+            self._foreground.post(self._answer_again, Forecaster)
 
     def _answer_again(self) -> None:
         if self._question:
             self._answer(self._question)
 
-    def _take_stock(self, site: Site) -> None:
-        ontology, holdings, models = self._ontology.copy(), self.consultant.holdings, LibraryModels(site)
-        graphs = list(holdings.graphs().values()) if models.needs_graphs(ontology) else None
+    def _report_models(self, site: WorkspacePaths) -> None:
+        ontology, index, models = self._ontology.copy(), self.finder.index, LibraryModels(site)
+        graphs = list(index.graphs().values()) if models.needs_graphs(ontology) else None
 
         def tell() -> None:
             self._reply(ontology_standing(site, ontology))
@@ -152,10 +157,10 @@ class Librarian:
             if (cards := {method: saved.card for method, saved in helpful.items()}) != self._staged:
                 self._staged = cards
                 stages = {m: models.stage(saved, ontology, graphs or ()) for m, saved in helpful.items()}
-                self._desk.post(lambda: holdings.use(stages.get("sgem"), stages.get("sgmn")))
+                self._foreground.post(lambda: index.use(stages.get("sgem"), stages.get("sgmn")))
 
-        self._stacks.post(tell, AskModels)
+        self._background.post(tell, AskModels)
 
     def _survey(self) -> None:
-        graphs = dict(self.consultant.holdings.graphs())
-        self._stacks.post(lambda: self._reply(self._surveyor.survey(graphs)), AskSurvey)
+        graphs = dict(self.finder.index.graphs())
+        self._background.post(lambda: self._reply(self._surveyor.survey(graphs)), AskSurvey)

@@ -9,17 +9,20 @@ from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Measures, Retrieval
 from marshal_core.model.ontology import Ontology
+from marshal_core.retrieval.arrays import fits, require_fit
 from marshal_core.retrieval.library import SECONDS, Library
-from marshal_core.retrieval.macfac import FILTER_SIZE, Stage, shortlist
+from marshal_core.retrieval.macfac import FILTER_SIZE, FirstStage, shortlist
 from marshal_core.retrieval.nesting import graph_of
-from marshal_core.retrieval.packing import check, fits
 
 # Edits to these change how the procedures that mention their key are worded or described.
 _DESCRIBING = (Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES, Table.ACTIONS, Table.PROCEDURES)
 
 
-class Holdings:
-    """The ontology is read in place, so pass every later edit to `follow`. Work waits until it is needed."""
+class ProcedureIndex:
+    """The graphs of an ontology's procedures, and retrieval among them, worked out when needed.
+
+    The ontology is read in place, so pass every later edit to `follow`.
+    """
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
@@ -27,8 +30,8 @@ class Holdings:
         self._library: Library | None = None
         self._stale = set(ontology.procedures)
         self._unindexed: set[str] = set()
-        self._stage: Stage | None = None
-        self._estimator: Stage | None = None
+        self._stage: FirstStage | None = None
+        self._estimator: FirstStage | None = None
         self._unstaged: set[str] = set()
 
     def follow(self, edits: Sequence[Edit]) -> None:
@@ -43,7 +46,7 @@ class Holdings:
                 self._library = None
 
     def graphs(self) -> dict[str, Graph]:
-        """Of every procedure that has a step. Copy it to keep it."""
+        """The graph of every procedure that has a step. Copy the mapping to keep it."""
         for name in sorted(self._stale):
             procedure = self.ontology.procedures.get(name)
             graph = graph_of(self.ontology, name, procedure) if procedure else None
@@ -55,8 +58,8 @@ class Holdings:
         self._stale.clear()
         return self._graphs
 
-    def use(self, stage: Stage | None, estimator: Stage | None = None) -> None:
-        """From now on match only what a first stage calls, and procedures that have changed since.
+    def use(self, stage: FirstStage | None, estimator: FirstStage | None = None) -> None:
+        """From now on match only what a first stage shortlists, and procedures that have changed since.
 
         Where time runs out before the search ends, those that the `estimator` rates highest are matched too.
         """
@@ -66,19 +69,23 @@ class Holdings:
     def retrieve(
         self, query: Graph, k: int, measures: Measures = Measures(), seconds: float | None = SECONDS
     ) -> Retrieval:
-        """Raises MarshalError if the query is too large to match. Procedures that large are passed over."""
-        check(query)
+        """The k procedures most like the query, without those that are too large to match.
+
+        Raises MarshalError if the query is that large.
+        """
+        require_fit(query)
         library = self._indexed(measures)
-        called = _called(self._stage, query, max(FILTER_SIZE, k)) | self._unstaged if self._stage else None
-        found = library.retrieve(query, k, among=called, seconds=seconds)
+        shortlisted = (
+            _shortlisted(self._stage, query, max(FILTER_SIZE, k)) | self._unstaged if self._stage else None
+        )
+        found = library.retrieve(query, k, among=shortlisted, seconds=seconds)
         matches = found.matches
         if self._estimator and not found.proven:
             with suppress(MarshalError):  # The estimator has a limit of its own.
-                named = _called(self._estimator, query, k)
-                matches = _best(
-                    [*matches, *library.retrieve(query, k, among=named, seconds=seconds).matches], k
-                )
-        whole = called is None or library.cases.keys() <= called | {query.id}
+                named = _shortlisted(self._estimator, query, k)
+                more = library.retrieve(query, k, among=named, seconds=seconds).matches
+                matches = _best([*matches, *more], k)
+        whole = shortlisted is None or library.cases.keys() <= shortlisted | {query.id}
         return Retrieval(matches, found.proven and whole)
 
     def _indexed(self, measures: Measures) -> Library:
@@ -96,7 +103,7 @@ def library_of(ontology: Ontology, graphs: Iterable[Graph], measures: Measures) 
     return Library(filter(fits, graphs), dict(ontology.categories), measures)
 
 
-def _called(stage: Stage, query: Graph, size: int) -> set[str]:
+def _shortlisted(stage: FirstStage, query: Graph, size: int) -> set[str]:
     return {name for name, _ in shortlist(stage, query, size)}
 
 

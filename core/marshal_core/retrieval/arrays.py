@@ -20,11 +20,12 @@ MOST_NODES = 2000
 MOST_EDGES = 8000
 
 
-class Arrays(NamedTuple):
-    """A graph's nodes are in order of kind. Each edge is two arcs, one at each end, in order of key.
+class GraphArrays(NamedTuple):
+    """Graphs as flat arrays of nodes and arcs.
 
-    An arc's key stands for its edge's type, its direction and the kind of node at its other end, so two
-    arcs can correspond only if their keys are equal. A fan is the arcs of one node with one key.
+    A graph's nodes are in order of kind. Each edge is two arcs, one at each end, in order of key. An arc's
+    key stands for its edge's type, its direction and the kind of node at its other end, so two arcs can
+    correspond only if their keys are equal. A fan is the arcs of one node with one key.
     """
 
     starts: Ints  # of each graph's nodes
@@ -43,7 +44,7 @@ class Arrays(NamedTuple):
 
 
 class Numbering:
-    """Numbers things as they come. A query and its library must share one for their kinds and keys."""
+    """A number for each thing, in order of arrival. A query and its library must share one."""
 
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}
@@ -52,7 +53,7 @@ class Numbering:
         return self._numbers.setdefault(thing, len(self._numbers))
 
 
-class Descriptions:
+class DistinctDescriptions:
     """The distinct descriptions, each with the type of its node or edge."""
 
     def __init__(self) -> None:
@@ -67,16 +68,18 @@ class Descriptions:
         return number
 
 
-class Pack:
+class PackedGraphs:
+    """Some graphs with their arrays, their node ids in the arrays' order, and their descriptions."""
+
     def __init__(self, graphs: Sequence[Graph], numbering: Numbering) -> None:
         self.graphs = list(graphs)
-        self.nodes, self.edges = Descriptions(), Descriptions()
+        self.nodes, self.edges = DistinctDescriptions(), DistinctDescriptions()
         self.node_ids: list[list[str]] = []
         nodes: list[tuple[int, int]] = []
         arcs: list[tuple[int, ...]] = []
         edge_counts = []
         for graph in graphs:
-            check(graph)
+            require_fit(graph)
             ordered = sorted(graph.nodes, key=lambda node: numbering(node.type))
             places, first = {node.id: place for place, node in enumerate(ordered)}, len(nodes)
             self.node_ids.append(list(places))
@@ -93,14 +96,16 @@ class Pack:
                 arcs.append((first + b, numbering((kind, back, ordered[a].type)), a, *rest, back))
         starts = np.cumsum([0, *map(len, self.node_ids)])
         columns = (starts, edge_counts, *np.array(nodes).reshape(-1, 2).T, *_sorted_arcs(arcs, len(nodes)))
-        self.arrays = Arrays(*(np.ascontiguousarray(column, np.int32) for column in columns))
+        self.arrays = GraphArrays(*(np.ascontiguousarray(column, np.int32) for column in columns))
 
 
 def fits(graph: Graph) -> bool:
+    """Whether a graph is small enough to match."""
     return len(graph.nodes) <= MOST_NODES and len(graph.edges) <= MOST_EDGES
 
 
-def check(graph: Graph) -> None:
+def require_fit(graph: Graph) -> None:
+    """Raise MarshalError if a graph is too large to match."""
     if not fits(graph):
         raise MarshalError(
             f"{graph.id} is too large to match: over {MOST_NODES:,} nodes or {MOST_EDGES:,} edges."
