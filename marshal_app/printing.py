@@ -22,9 +22,8 @@ from PySide6.QtGui import (
 )
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.procedures import checklist_html as parts
-from marshal_core.formats.procedures.checklist import Checklist
-from marshal_core.formats.procedures.paper import MARGIN
+from marshal_core.formats.checklists import html as parts
+from marshal_core.formats.checklists.layout import MARGIN, Checklist
 from marshal_core.workspace.publishing import checklist_of
 from marshal_core.workspace.workspace import Workspace
 

@@ -77,8 +77,8 @@ def try_commands(scratch: Path) -> None:
     run(MARSHAL, "check", scratch / "station.ttl", "--report", scratch / "findings.xlsx")
     run(MARSHAL, "import", scratch / "checklist.docx", scratch / "station.ttl")
     run(MARSHAL, "train", example, "--model", "sgem-overlap")
-    ferry = [HERE / "ferry", "--procedure", HERE / "ferry/empty.plan"]
-    result = json.loads(run(MARSHAL, "validate", *ferry, "--repair", "--json"))
+    smoke_test = [HERE / "smoke_test", "--procedure", HERE / "smoke_test/empty.plan"]
+    result = json.loads(run(MARSHAL, "validate", *smoke_test, "--repair", "--json"))
     if not result["repairs"]:
         sys.exit("The bundled planner found no plan.")
 

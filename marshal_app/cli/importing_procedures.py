@@ -17,8 +17,7 @@ from marshal_core.model.grammar import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import StepKind
 from marshal_core.model.wording import reading_text, step_text
-from marshal_core.workspace.collecting import Adopted, collect
-from marshal_core.workspace.passages import Passage, passages
+from marshal_core.workspace.adopting import Adopted, Passage, collect, passages
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 

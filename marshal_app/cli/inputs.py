@@ -59,7 +59,7 @@ def open_workspace(paths: Sequence[Path]) -> Workspace:
 
 def open_or_start(paths: Sequence[Path]) -> Workspace:
     """A folder that is empty, or not there, becomes a new workspace once it is saved."""
-    from marshal_core.workspace.finding import is_vacant
+    from marshal_core.workspace.discovery import is_vacant
     from marshal_core.workspace.workspace import Workspace
 
     if len(paths) > 1 or not is_vacant(paths[0]):

@@ -36,7 +36,7 @@ def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
             found.cases.extend(read_cases(file))
             found.taxonomy.update(read_taxonomy(file))
         elif file.suffix.lower().startswith(".bpmn"):
-            from marshal_core.formats.bpmn.reading import read_bpmn  # networkx is slow to import
+            from marshal_core.formats.bpmn.reader import read_bpmn  # networkx is slow to import
 
             procedures, left_out = read_bpmn(file)
             found.cases.extend(graph_of(Ontology(), *named) for named in procedures.items())

@@ -9,12 +9,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from marshal_core.formats import runs as runs
 from marshal_core.formats.procedures import library as procedures
-from marshal_core.formats.runs import text as runs
-from marshal_core.formats.side.files import source_of
+from marshal_core.formats.side_files import source_of
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
-from marshal_core.workspace.finding import SUFFIXES
+from marshal_core.workspace.discovery import SUFFIXES
 from marshal_core.workspace.workspace import Workspace
 
 _SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}

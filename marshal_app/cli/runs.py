@@ -8,11 +8,11 @@ from pathlib import Path
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.authoring.runs.start import Importer, named_runs
-from marshal_core.formats.text import files_in
+from marshal_core.formats.files import files_in
 from marshal_core.model.errors import FileError
 from marshal_core.model.runs import Result, Run
-from marshal_core.workspace.deciding import stamp
 from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ def use_runs(workspace: Workspace, folder: Path) -> None:
 
 def import_runs(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
     runs = _read(workspace, path)
-    taken = (*workspace.ontology.runs, *workspace.logbook.faults)
+    taken = (*workspace.ontology.runs, *workspace.run_files.faults)
     changes = named_runs(((args.name or file.stem, run) for file, run in runs.items()), taken)
     workspace.history.do(f"Import {path.name}", changes)
     saved = [] if args.dry_run else inputs.save(workspace)

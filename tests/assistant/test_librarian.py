@@ -9,12 +9,12 @@ from marshal_core.assistant import retrieval_service as library_module
 from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
 from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.assistant.retrieval_service import RetrievalService
-from marshal_core.authoring.reuse.borrowing import after
-from marshal_core.authoring.reuse.next_steps import Forecaster
+from marshal_core.authoring.reuse.borrow import after
+from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.changes import Delete, Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind
-from marshal_core.model.precedents import Precedents, Survey
+from marshal_core.model.precedents import LibraryAdvice, LibrarySummary
 from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
 from marshal_core.model.renaming import Rename
 from marshal_core.retrieval.index import ProcedureIndex
@@ -38,7 +38,7 @@ def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
     answer = ask(outline(TRIP_B, CLOSE_B))
     assert {n.name for n in answer.neighbours} == library().keys() - {"lunch"}
     assert answer.proven
-    verify, drain = (step.loan.step for step in answer.next_steps[:2])
+    verify, drain = (step.borrowed.step for step in answer.next_steps[:2])
     assert verify == VERIFY
     assert (drain.text, arguments_of(drain)) == ("Drain pump B", arguments_of(DRAIN_B))
     assert answer.next_steps[1].status == "valid"
@@ -46,31 +46,33 @@ def test_two_steps_find_their_like_and_a_next_step_for_this_pump():
 
 def test_a_suggested_step_brings_its_caution_and_the_steps_that_make_it_work():
     (first, *_) = ask(outline(CLOSE_B, VERIFY), drain_a=DRAIN_A).next_steps
-    assert [step.text for step in (*first.loan.remarks, first.loan.step)] == [
+    assert [step.text for step in (*first.borrowed.remarks, first.borrowed.step)] == [
         "Pump B may be hot.",
         "Drain pump B",
     ]
-    assert [(step.text, step.basis) for step in first.loan.groundwork] == [("Trip breaker 2", "confirmed")]
+    assert [(step.text, step.basis) for step in first.borrowed.preparation] == [
+        ("Trip breaker 2", "confirmed")
+    ]
     assert first.status == "valid"
 
 
 def test_a_step_that_nothing_can_make_work_is_not_suggested():
     done = outline(TRIP_B, CLOSE_B, VERIFY)
-    assert "drain" in [sole_link(step.loan.step).target for step in ask(done, drain_a=DRAIN_A).next_steps]
+    assert "drain" in [sole_link(step.borrowed.step).target for step in ask(done, drain_a=DRAIN_A).next_steps]
     impossible = outline(TRIP, CLOSE, VERIFY, do("drain pump_a breaker_9 galley", text="Drain pump A"))
     assert ask(done, drain_a=impossible).next_steps == ()
 
 
 def test_suggestions_are_for_the_caret_and_never_what_is_there():
     answer = ask(outline(TRIP_B, VERIFY, DRAIN_B), caret=(0,))
-    assert answer.next_steps[0].loan.step.text == "Close the south valve"
-    assert not {"drain", "trip"} & {sole_link(step.loan.step).target for step in answer.next_steps}
+    assert answer.next_steps[0].borrowed.step.text == "Close the south valve"
+    assert not {"drain", "trip"} & {sole_link(step.borrowed.step).target for step in answer.next_steps}
 
 
 def test_four_of_five_verify_the_pressure_first():
-    (custom,) = ask(outline(TRIP_B, CLOSE_B, DRAIN_B), caret=(2,)).customs
-    assert (custom.count, custom.among, custom.before, custom.loan.step) == (4, 5, (2,), VERIFY)
-    assert ask(outline(TRIP_B, CLOSE_B, VERIFY, DRAIN_B)).customs == ()
+    (omission,) = ask(outline(TRIP_B, CLOSE_B, DRAIN_B), caret=(2,)).omitted
+    assert (omission.count, omission.among, omission.before, omission.borrowed.step) == (4, 5, (2,), VERIFY)
+    assert ask(outline(TRIP_B, CLOSE_B, VERIFY, DRAIN_B)).omitted == ()
 
 
 def test_what_is_done_later_or_only_sometimes_or_to_other_things_is_no_custom():
@@ -80,7 +82,7 @@ def test_what_is_done_later_or_only_sometimes_or_to_other_things_is_no_custom():
         Step(StepKind.VERIFY, "Verify the flow"),
     )
     procedures = {f"p{n}": outline(TRIP, middle, DRAIN, VERIFY) for n, middle in enumerate(middles)}
-    assert ask(outline(TRIP_B, DRAIN_B), **procedures).customs == ()
+    assert ask(outline(TRIP_B, DRAIN_B), **procedures).omitted == ()
 
 
 def test_what_shares_no_step_is_not_called_similar():
@@ -172,10 +174,10 @@ def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
         hasty = structs.replace(ontology.procedures["hasty"], steps=(Step(text="Boil the water"),))
         assert [n.name for n in answer(SetProcedure("hasty", hasty)).neighbours] == ["lunch"]
         go_on.set()
-        assert isinstance(replies.get(timeout=180), Precedents)  # again, now with forecasts
+        assert isinstance(replies.get(timeout=180), LibraryAdvice)  # again, now with forecasts
         answer(Delete(Kind.PROCEDURE, "daily"))
         retrieval_service.handle([AskSurvey()])
-        assert isinstance(replies.get(timeout=180), Survey)
+        assert isinstance(replies.get(timeout=180), LibrarySummary)
         assert fits == [library().keys(), library().keys() - {"daily"}]
     finally:
         go_on.set()
@@ -187,5 +189,5 @@ def test_a_step_with_only_a_note_under_it_is_no_heading():
         Step(text=text, children=(Step(StepKind.NOTE, "Gently"),)) for text in ("Stir it", "Pour off")
     )
     (suggestion,) = ask(outline(first), caret=(0,), soup=outline(first, then)).next_steps
-    assert suggestion.loan.step == then
+    assert suggestion.borrowed.step == then
     assert after(outline(first), (0,)) == after(outline(first), (0, 0)) == (1,)

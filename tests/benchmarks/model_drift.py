@@ -28,7 +28,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, conjuncts
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.options import solutions
@@ -182,7 +182,7 @@ def logged(model, steps):
     for index, (step, (_, _, failed)) in enumerate(zip(script.steps, steps, strict=True)):
         unmet = replay.unmet(step)
         result = Result.FAILED if failed else Result.DESPITE if unmet else Result.DONE
-        entries.append(Entry((index,), result, unmet=unmet))
+        entries.append(LogEntry((index,), result, unmet=unmet))
         replay.do(step, entries[-1])
     return Run(script, Stamp("", ""), entries=tuple(entries), ending=Ending.FINISHED)
 

@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean, median
 
-from marshal_core.authoring.reuse.next_steps import Forecaster
+from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.nest import WORKFLOW
 from marshal_core.retrieval.nesting import beginning, tasks_in_order

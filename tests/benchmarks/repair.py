@@ -16,8 +16,7 @@ from pathlib import Path
 
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.formulas import Atom, Compound, conjuncts
-from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import StepKind, outline
+from marshal_core.model.procedures import StepKind, outline, spliced
 from marshal_core.repair import planning
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.repairs import repairs

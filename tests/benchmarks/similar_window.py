@@ -26,7 +26,7 @@ from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.messages import AskCategory, AskPrecedents
 from marshal_core.assistant.precedents import PrecedentFinder
-from marshal_core.authoring.reuse.next_steps import Forecaster
+from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.formats.cases import read_cases
 from marshal_core.model.advice import Portrait
 from marshal_core.model.changes import SetNote, SetProcedure
@@ -198,7 +198,7 @@ def suggestions(library, ontology):
             bigram = [text for text, _ in after[steps[count - 1].text].most_common(3)]
             hits.append(
                 (
-                    right in [step.loan.step.text for step in answer.next_steps],
+                    right in [step.borrowed.step.text for step in answer.next_steps],
                     right in bigram,
                     right in known,
                 )

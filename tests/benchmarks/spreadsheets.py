@@ -11,13 +11,13 @@ import tempfile
 import time
 from pathlib import Path
 
+from marshal_core.authoring.reuse.versions import compare
 from marshal_core.formats.tables.importing import plan_import
 from marshal_core.formats.tables.mapping import guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.draft import Draft, perform
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.renaming import substitute
-from marshal_core.model.versions import compare
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 

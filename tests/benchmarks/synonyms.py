@@ -15,13 +15,13 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.advising import Adviser
 from marshal_core.authoring.reading.linking import Linker
+from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import perform
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step, arguments_of, sole_link, with_arguments
 from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.substitution import names_in
-from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.world import World
 from tests.benchmarks.linking import plans

@@ -9,8 +9,8 @@ import statistics
 import time
 from pathlib import Path
 
+from marshal_core.formats.files import decode
 from marshal_core.formats.pddl.plans import read_plan
-from marshal_core.formats.text import decode
 from marshal_core.model.procedures import Choice
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.options import actions_at, arguments_at

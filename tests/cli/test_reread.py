@@ -2,7 +2,7 @@ import pytest
 
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, Step
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 from tests.cli.test_importing_documents import POWER_OFF
 

@@ -1,6 +1,6 @@
 import pytest
 
-from marshal_core.formats.runs.text import dumps
+from marshal_core.formats.runs import dumps
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.worksite import as_plan, carried_out, job, worksite
 

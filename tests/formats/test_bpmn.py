@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marshal_core.formats.bpmn.reading import MODEL, read_bpmn
-from marshal_core.formats.bpmn.structuring import END, Box, Split, structured
-from marshal_core.formats.bpmn.writing import write_bpmn
+from marshal_core.formats.bpmn.flowchart import END, Branching, FlowNode, structured
+from marshal_core.formats.bpmn.reader import MODEL, read_bpmn
+from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline
 from tests.helpers.worlds import world
@@ -101,7 +101,9 @@ def test_any_chart_of_choices_keeps_each_task_once_and_the_ways_between_them(see
         targets = (
             {*targets, *names[place + 1 : place + rng.randrange(1, 3)]} if rng.random() < 0.85 else set()
         )
-        boxes[name] = Box(name, [Step(text=name)], Split.ONE, place == 0, [(t, "") for t in sorted(targets)])
+        boxes[name] = FlowNode(
+            name, [Step(text=name)], Branching.ONE, place == 0, [(t, "") for t in sorted(targets)]
+        )
     steps = structured(boxes)
     assert sorted(step.text for _, step in outline(steps) if step.text in boxes) == sorted(names)
     successors(steps, {"end"}, found := {})

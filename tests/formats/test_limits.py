@@ -10,8 +10,8 @@ import sys
 import pytest
 import xlsxwriter
 
-from marshal_core.formats.bpmn.reading import MODEL
-from marshal_core.formats.procedures.lists import read_document, steps_from_text
+from marshal_core.formats.bpmn.reader import MODEL
+from marshal_core.formats.documents.reader import read_document, steps_from_text
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.changes import AddCategory
 from marshal_core.model.errors import FileError

@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 from msgspec import structs
 
+from marshal_core.formats.files import decode
 from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.formats.pddl.syntax import LEXEME
-from marshal_core.formats.text import decode
 from marshal_core.model.changes import (
     AddCategory,
     AddFact,

@@ -2,9 +2,9 @@
 
 import pytest
 
+from marshal_core.formats.documents.reader import read_document
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.procedures.lists import read_document
 from marshal_core.formats.rdf import triples
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.assessment import FaultKind

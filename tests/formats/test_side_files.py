@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from marshal_core.formats.side.lines import read_lines, write_lines
+from marshal_core.formats.side_files import read_lines, write_lines
 from marshal_core.model.changes import AddFact, AddInstance, Recategorise, SetNote
 from marshal_core.model.decisions import Decide, standing_decision
 from marshal_core.model.errors import FileError

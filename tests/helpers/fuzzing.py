@@ -22,27 +22,26 @@ import xlsxwriter
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.curation.checks.catalogue import CHECKS
-from marshal_core.formats.bpmn.writing import write_bpmn
+from marshal_core.formats import runs as runs
+from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.formats.cases import read_measures
+from marshal_core.formats.files import encode
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.formats.rdf.triples import FORMATS, parse, serialise
-from marshal_core.formats.runs import text as runs
 from marshal_core.formats.tables.importing import plan_import
 from marshal_core.formats.tables.mapping import guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
-from marshal_core.formats.text import encode
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import Entry, Result, Run
+from marshal_core.model.runs import LogEntry, Result, Run
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.world import World
 from marshal_core.workspace.adopting import adopt_all
 from marshal_core.workspace.exporting import export
-from marshal_core.workspace.journal import read_journal
+from marshal_core.workspace.journal import clashes, read_journal, restore
 from marshal_core.workspace.publishing import publish
-from marshal_core.workspace.restoring import clashes, restore
 from marshal_core.workspace.workspace import Workspace
 from tests.formats.test_side_files import VERSION_1
 from tests.helpers import samples, workshop
@@ -219,7 +218,7 @@ def author(path):
 
 def review_run(path):
     workspace = Workspace.open([path.parent.parent])
-    for fault in workspace.logbook.faults.values():
+    for fault in workspace.run_files.faults.values():
         raise fault
     list(drift_findings(workspace.ontology))
     for run in workspace.ontology.runs.values():
@@ -302,9 +301,11 @@ def targets():
 
 FORMAT_1 = Path(__file__).parents[1] / "formats/procedures/format_1.procedure"
 RUN_ENTRIES = (
-    Entry((0,), Result.DONE, when="2031-02-03T04:06:00"),
-    Entry((2,), Result.DESPITE, arguments=("bob", "store", "hall"), unmet=(workshop.formula("(on fan_1)"),)),
-    Entry((5,), Result.YES, value=2.5, remark="Loud."),
+    LogEntry((0,), Result.DONE, when="2031-02-03T04:06:00"),
+    LogEntry(
+        (2,), Result.DESPITE, arguments=("bob", "store", "hall"), unmet=(workshop.formula("(on fan_1)"),)
+    ),
+    LogEntry((5,), Result.YES, value=2.5, remark="Loud."),
 )
 
 

@@ -10,8 +10,7 @@ from msgspec import structs
 
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, Step
-from marshal_core.workspace.journal import Journal, discard, journals, read_journal
-from marshal_core.workspace.restoring import is_news, restore
+from marshal_core.workspace.journal import Journal, discard, is_news, journals, read_journal, restore
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from marshal_core.formats.text import encode
+from marshal_core.formats.files import encode
 from marshal_core.workspace.workspace import Workspace
 
 TYPED = {

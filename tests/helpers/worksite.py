@@ -3,7 +3,7 @@
 from marshal_core.authoring.runs.progress import RunState
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import Entry, Result, Run
+from marshal_core.model.runs import LogEntry, Result, Run
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 
@@ -71,8 +71,8 @@ def carried_out(ontology, text, fails=""):
     world, run = World(ontology), Run(procedure(text), STAMP)
     while (board := RunState(world, run)).due:
         if sole_link(run.script.step(place := board.due[0])).target == fails:
-            return board.marked(Entry(place, Result.FAILED))
-        run = board.marked(Entry(place, board.results(Entry(place, Result.DONE))[0]))
+            return board.marked(LogEntry(place, Result.FAILED))
+        run = board.marked(LogEntry(place, board.results(LogEntry(place, Result.DONE))[0]))
     return run
 
 

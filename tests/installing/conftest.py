@@ -59,5 +59,5 @@ def python(tmp_path):
 
 
 @pytest.fixture
-def ferry():
-    return ROOT / "packaging/ferry"
+def smoke_test():
+    return ROOT / "packaging/smoke_test"

@@ -51,8 +51,10 @@ def test_the_encoder_leaves_no_record_for_its_makers(python, encoder):
     assert (list(python.home.iterdir()), python.noted("network")) == ([], [])
 
 
-def test_the_planner_runs_without_a_network(python, ferry, tmp_path):
-    done = python(*MARSHAL, "validate", ferry, "--procedure", ferry / "empty.plan", "--repair", "--json")
+def test_the_planner_runs_without_a_network(python, smoke_test, tmp_path):
+    done = python(
+        *MARSHAL, "validate", smoke_test, "--procedure", smoke_test / "empty.plan", "--repair", "--json"
+    )
     assert json.loads(done.stdout)["repairs"]
     assert any("up-aries" in program for program in python.noted("program"))
     assert (python.noted("network"), strays(python, tmp_path)) == ([], [])

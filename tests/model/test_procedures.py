@@ -1,7 +1,6 @@
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
-from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline
+from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline, spliced
 from marshal_core.model.records import Stamp
 from tests.helpers.worlds import world
 

@@ -11,7 +11,7 @@ from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind
 from marshal_core.model.renaming import Rename
-from marshal_core.model.runs import Entry, Result
+from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.usage import uses
 from marshal_core.simulation.world import World
 from marshal_core.workspace.publishing import checklist_of, publish
@@ -54,14 +54,14 @@ def test_a_run_holds_each_action_against_what_the_one_before_leaves(workspace):
     board = RunState(world, begin(workspace.ontology, "job", {}, STAMP))
     untethered = Atom("tethered", ("?c",))
     for _ in range(2):  # asking changes nothing
-        assert [objection.need for objection in board.objections(Entry((0,), Result.DONE))] == [untethered]
-    other = Entry((0,), Result.DONE, arguments=("ann", "wrench_1", "pump_2", "ann", "pump_1", "wrench_1"))
+        assert [objection.need for objection in board.objections(LogEntry((0,), Result.DONE))] == [untethered]
+    other = LogEntry((0,), Result.DONE, arguments=("ann", "wrench_1", "pump_2", "ann", "pump_1", "wrench_1"))
     assert "pump 1 not to be powered" in board.objections(other)[-1].text
-    run = board.marked(Entry((0,), Result.DESPITE))
+    run = board.marked(LogEntry((0,), Result.DESPITE))
     attempts = observe(world, run_records(world, {"run": run}))
     found = [(attempt.action, [each.need for each in surprises(attempt)]) for attempt in attempts]
     assert found == [("fetch", []), ("power_off", []), ("open", [untethered])]
-    assert observe(world, run_records(world, {"run": board.marked(Entry((0,), Result.FAILED))})) == []
+    assert observe(world, run_records(world, {"run": board.marked(LogEntry((0,), Result.FAILED))})) == []
 
 
 def test_a_printout_says_how_much_was_checked_and_marks_the_rest(workspace):

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
+from marshal_core.authoring.reuse.versions import Area, Difference, DifferenceKind, compare
 from marshal_core.model.changes import AddInstance, Delete
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import perform
@@ -11,8 +12,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.records import Decision, Note, Stamp, Topic, Verdict
 from marshal_core.model.renaming import Merge, Rename
-from marshal_core.model.runs import Ending, Entry, Result, Run
-from marshal_core.model.versions import Area, Difference, Verb, compare
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from tests.helpers.worlds import world
 
 FIX = Action(
@@ -87,7 +87,12 @@ def test_a_recorded_rename_is_one_difference_in_either_direction():
     sentence = "The category pump was renamed mover."
     assert compare(station(), new) == [
         Difference(
-            Area.CATEGORIES, Verb.RENAMED, Ref(Kind.CATEGORY, "mover"), sentence, ("pump",), ("mover",)
+            Area.CATEGORIES,
+            DifferenceKind.RENAMED,
+            Ref(Kind.CATEGORY, "mover"),
+            sentence,
+            ("pump",),
+            ("mover",),
         )
     ]
     assert told(new, station()) == ["The category mover was renamed pump."]
@@ -122,14 +127,14 @@ NAMES += [(Kind.PREDICATE, "feeds"), (Kind.PREDICATE, "failed")]
 def test_renames_are_inferred_from_identical_descriptions(chosen):
     new = changed(*(Rename(kind, name, f"new_{name}") for kind, name in chosen), recorded=False)
     found = {(d.verb, d.inferred, d.before, d.after) for d in compare(station(), new)}
-    assert found == {(Verb.RENAMED, True, (name,), (f"new_{name}",)) for _, name in chosen}
+    assert found == {(DifferenceKind.RENAMED, True, (name,), (f"new_{name}",)) for _, name in chosen}
 
 
 def test_no_rename_is_inferred_between_lookalikes_or_from_a_category_alone():
     twins = [
         world(instances=[f"{a} pump", f"{b} pump"], facts=[f"on {a}", f"on {b}"]) for a, b in ("ab", "cd")
     ]
-    assert Verb.RENAMED not in {d.verb for d in compare(*twins)}
+    assert DifferenceKind.RENAMED not in {d.verb for d in compare(*twins)}
     assert [d.verb for d in compare(world(instances=["a pump"]), world(instances=["b pump"]))] == [
         "added",
         "removed",
@@ -141,7 +146,7 @@ def test_no_rename_is_inferred_between_lookalikes_or_from_a_category_alone():
 
 def test_runs_that_came_went_or_went_on():
     begun = Run(Procedure(steps=(Step(text="Look"), Step(text="Go"))), Stamp("ana", "2026-01-01"))
-    ended = structs.replace(begun, entries=(Entry((0,), Result.DONE),), ending=Ending.STOPPED)
+    ended = structs.replace(begun, entries=(LogEntry((0,), Result.DONE),), ending=Ending.STOPPED)
     old = world(runs={"a": begun, "b": begun, "c": begun, "e": ended})
     new = world(runs={"a": begun, "b": ended, "d": begun, "e": structs.replace(ended, remark="Late")})
     assert told(old, new) == [

@@ -12,9 +12,8 @@ from marshal_core.model.changes import Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.preferences import Matter, Preference
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Stamp
+from marshal_core.model.records import Matter, Preference, Stamp
 from marshal_core.model.renaming import Rename
 from marshal_core.preferences import memory
 from marshal_core.preferences.inference import Belief, CaseBase, PairChoice, choice_probability

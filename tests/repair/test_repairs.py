@@ -5,7 +5,6 @@ import pytest
 from msgspec import structs
 
 from marshal_core.model.assessment import RepairKind
-from marshal_core.model.outlining import replaced
 from marshal_core.model.procedures import (
     Basis,
     Choice,
@@ -14,6 +13,7 @@ from marshal_core.model.procedures import (
     StepKind,
     arguments_of,
     outline,
+    replaced,
     sole_link,
     with_arguments,
 )

@@ -4,7 +4,7 @@ import pytest
 
 from marshal_core.formats.cases import read_cases, read_measures, read_taxonomy
 from marshal_core.model.errors import FileError
-from marshal_core.model.nest import Edge, Graph, Measures, Node, Rule
+from marshal_core.model.nest import AttributeRule, Edge, Graph, Measures, Node
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.nesting import graph_of, place_of
@@ -43,10 +43,10 @@ def test_each_type_has_its_measure(ours, theirs, others, expected):
 
 
 def test_rules_change_the_measure():
-    assert similarity("open valve", "close valve", rule=Rule("exact")) == 0
-    assert similarity("wrench", "spanner", rule=Rule("text")) == 0
-    assert similarity(["red", "big"], ["big", "red"], rule=Rule("set")) == 1
-    assert similarity("red", "big", rule=Rule(weight=0)) == 1
+    assert similarity("open valve", "close valve", rule=AttributeRule("exact")) == 0
+    assert similarity("wrench", "spanner", rule=AttributeRule("text")) == 0
+    assert similarity(["red", "big"], ["big", "red"], rule=AttributeRule("set")) == 1
+    assert similarity("red", "big", rule=AttributeRule(weight=0)) == 1
 
 
 def test_an_edge_scores_its_ends_times_its_own_description():
@@ -111,7 +111,10 @@ def test_measures_are_read_from_their_file(tmp_path):
     (path := tmp_path / "similarity.toml").write_text(
         'version = 1\n[task.settings]\nweight = 3\nunit.measure = "exact"'
     )
-    assert read_measures(path).rules == {"task.settings": Rule(weight=3), "task.settings.unit": Rule("exact")}
+    assert read_measures(path).rules == {
+        "task.settings": AttributeRule(weight=3),
+        "task.settings.unit": AttributeRule("exact"),
+    }
     for text, cause in (
         ("version = 2", "newer"),
         ("version = 1\n[task.x]\nwieght = 2", "wieght"),

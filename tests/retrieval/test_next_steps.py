@@ -1,7 +1,7 @@
 import random
 from itertools import pairwise
 
-from marshal_core.authoring.reuse.next_steps import Forecaster
+from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.nest import Edge, Graph, Node
 from marshal_core.retrieval.nesting import beginning, tasks_in_order
 

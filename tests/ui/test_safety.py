@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSplitter
 
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_core.model.changes import AddInstance
-from marshal_core.workspace.deciding import stamp
 from marshal_core.workspace.journal import Journal, journals
+from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.user import (
     answering,

@@ -16,8 +16,7 @@ from marshal_core.model.changes import AddInstance, Recategorise
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Merge, Rename
-from marshal_core.workspace.journal import Journal, discard, journals, read_journal, unsaved
-from marshal_core.workspace.restoring import clashes, restore
+from marshal_core.workspace.journal import Journal, clashes, discard, journals, read_journal, restore, unsaved
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
 from tests.helpers.killing import headless, kill_once

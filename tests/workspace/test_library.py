@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from marshal_core.authoring.reuse.versions import compare
 from marshal_core.formats import atomic
 from marshal_core.model.changes import Delete, SetNote, SetProcedure
 from marshal_core.model.errors import FileError
@@ -10,7 +11,6 @@ from marshal_core.model.names import Kind, Ref, file_name_fault
 from marshal_core.model.procedures import Procedure, Step, arguments_of, sole_link
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
-from marshal_core.model.versions import compare
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from tests.helpers.pictures import png
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from marshal_core.model.errors import FileError
-from marshal_core.workspace.locating import workspace_of, workspace_of_procedure
+from marshal_core.workspace.discovery import workspace_of, workspace_of_procedure
 from marshal_resources import example_folder
 
 

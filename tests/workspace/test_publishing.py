@@ -7,8 +7,8 @@ import docx
 import pytest
 
 from marshal_app import printing
+from marshal_core.formats.checklists.layout import checklist
 from marshal_core.formats.pddl.plans import read_plan
-from marshal_core.formats.procedures.checklist import checklist
 from marshal_core.formats.procedures.text import loads
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.errors import MarshalError

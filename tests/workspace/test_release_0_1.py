@@ -14,12 +14,10 @@ from marshal_core.model.decisions import standing_decision
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.preferences import Matter, Preference
 from marshal_core.model.procedures import Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
-from marshal_core.model.records import Note, Stamp
-from marshal_core.model.runs import Entry, Result
-from marshal_core.workspace.journal import read_journal
-from marshal_core.workspace.restoring import clashes, restore
+from marshal_core.model.records import Matter, Note, Preference, Stamp
+from marshal_core.model.runs import LogEntry, Result
+from marshal_core.workspace.journal import clashes, read_journal, restore
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.worksite import STAMP, act
 
@@ -73,8 +71,8 @@ def test_procedures_and_runs(workspace):
     assert run.script.step((1, 1, 0)) == act("power_off pump_2")
     used, remark = ("ann", "wrench_2"), "The big one was in use."
     assert run.entries == (
-        Entry((0,), Result.DONE),
-        Entry((1, 0), Result.DONE, "2026-05-04T10:01:00+00:00", arguments=used, remark=remark),
+        LogEntry((0,), Result.DONE),
+        LogEntry((1, 0), Result.DONE, "2026-05-04T10:01:00+00:00", arguments=used, remark=remark),
     )
 
 
@@ -107,7 +105,7 @@ def test_the_journal_keeps_every_link(stored, workspace):
     assert procedures["cut_power"].steps == (act("power_off ?unit"), added)
     assert procedures["open_pump"].step((1, 0)).links == (Link("fetch", ("ann", "wrench_9")),)
     assert run.script.step((1, 1)).links == (Link("cut_power", ("pump_2",)),)
-    assert run.entries[-1] == Entry((1, 1, 0), Result.DONE, arguments=("pump_3",))
+    assert run.entries[-1] == LogEntry((1, 1, 0), Result.DONE, arguments=("pump_3",))
     for _ in work.steps:
         workspace.history.undo()
     assert workspace.ontology == before

@@ -35,7 +35,7 @@ from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.terms import Part, parts_played
+from marshal_core.model.procedures import ArgumentUse, argument_uses
 from marshal_core.model.training import WorkspacePaths
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
@@ -61,7 +61,7 @@ def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
         {edit.key: edit.before for edit in reversed(revised)},
         {edit.key: edit.after for edit in revised},
     )
-    before, after = (set[Part]().union(*map(parts_played, side.values())) for side in versions)
+    before, after = (set[ArgumentUse]().union(*map(argument_uses, side.values())) for side in versions)
     return before != after
 
 

@@ -13,7 +13,7 @@ from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.precedents import Precedents, Survey
+from marshal_core.model.precedents import LibraryAdvice, LibrarySummary
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Origin
 from marshal_core.model.training import ModelStatus, WorkspacePaths
@@ -68,7 +68,7 @@ class TermAdvice(Struct, frozen=True):
 
 
 class AskPrecedents(Struct, frozen=True):
-    """Answered by Precedents with the same ticket. Next steps and customs are only for one who is `writing`.
+    """Answered by LibraryAdvice with the same ticket. Steps are suggested only to one who is `writing`.
 
     `draft` is the procedure with words that are still being typed. `folder` may hold similarity.toml.
     """
@@ -173,8 +173,8 @@ Reply = (
     | Insights
     | SimilarityMap
     | TermAdvice
-    | Precedents
-    | Survey
+    | LibraryAdvice
+    | LibrarySummary
     | ModelStatus
     | Readings
     | Reread

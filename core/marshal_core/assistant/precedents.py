@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from marshal_core.assistant.messages import AskPrecedents
-from marshal_core.authoring.reuse.borrowing import after
+from marshal_core.authoring.reuse.borrow import after
 from marshal_core.authoring.reuse.comparison import Comparison
-from marshal_core.authoring.reuse.customs import customs
-from marshal_core.authoring.reuse.next_steps import Forecast, Forecaster
-from marshal_core.authoring.reuse.suggesting import leads, next_steps
+from marshal_core.authoring.reuse.forecast import Forecast, Forecaster
+from marshal_core.authoring.reuse.suggestions import candidate_steps, next_steps, omitted_steps
 from marshal_core.formats.cases import measures_in
 from marshal_core.model.edits import Edit
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import TASK, Match, Measures
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.precedents import Neighbour, Precedents
+from marshal_core.model.precedents import LibraryAdvice, Neighbour
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.retrieval.arrays import MOST_NODES
 from marshal_core.retrieval.index import ProcedureIndex
@@ -44,10 +43,10 @@ class PrecedentFinder:
         self.world.follow(edits)
         self._latest = None
 
-    def precedents(self, question: AskPrecedents) -> Precedents:
+    def precedents(self, question: AskPrecedents) -> LibraryAdvice:
         name, ticket, caveat = question.procedure, question.ticket, ""
         if (procedure := question.draft or self.world.ontology.procedures.get(name)) is None:
-            return Precedents(name, ticket)
+            return LibraryAdvice(name, ticket)
         try:
             measures = measures_in(question.folder) if question.folder else Measures()
         except MarshalError as error:
@@ -60,16 +59,18 @@ class PrecedentFinder:
                 too_long = (
                     f"This procedure is too long to match: the limit is {MOST_NODES:,} steps and objects."
                 )
-                return Precedents(name, ticket, caveat=too_long)
+                return LibraryAdvice(name, ticket, caveat=too_long)
         latest = self._latest
         if not question.writing:
-            return Precedents(name, ticket, latest.neighbours, latest.proven, caveat=caveat)
+            return LibraryAdvice(name, ticket, latest.neighbours, latest.proven, caveat=caveat)
         place = after(procedure, question.caret)
-        found = leads(latest.neighbours, latest.compared, place)
+        found = candidate_steps(latest.neighbours, latest.compared, place)
         forecasts = latest.forecasts(self.forecaster, place) if self.forecaster else []
         steps = next_steps(self.world, procedure, place, found, forecasts, latest.compared)
-        kept = customs({n.name: latest.compared(n.name) for n in latest.neighbours}, question.caret)
-        return Precedents(name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
+        kept = omitted_steps({n.name: latest.compared(n.name) for n in latest.neighbours}, question.caret)
+        return LibraryAdvice(
+            name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat
+        )
 
 
 class _DraftMatches:

@@ -21,7 +21,7 @@ from marshal_core.assistant.messages import (
 )
 from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.assistant.standings import LibraryModels, ontology_standing
-from marshal_core.authoring.reuse.next_steps import Forecaster
+from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.edits import Table
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology

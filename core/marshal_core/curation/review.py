@@ -12,8 +12,7 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.preferences import Matter
-from marshal_core.model.records import Stamp, Verdict
+from marshal_core.model.records import Matter, Stamp, Verdict
 from marshal_core.preferences.memory import Prefer, chosen
 
 

@@ -15,10 +15,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from marshal_core.formats.text import read_bytes, read_if_there
+from marshal_core.formats.files import read_bytes, read_if_there
 from marshal_core.model.errors import FileError
 
 JOURNAL, VERSION = ".marshal-saving", 1
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def write_atomically(files: Mapping[Path, bytes | None]) -> None:
@@ -102,9 +104,6 @@ def _require_writable(target: Path) -> None:
         is_there = path.exists() and not path.is_symlink()
         if is_there and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
             raise FileError(target, f"{what} is read-only. Save somewhere else, or make it writable.")
-
-
-_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def staging(target: Path) -> Path:

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.text import read_bytes
+from marshal_core.formats.files import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import words
 from marshal_core.model.nest import (
@@ -26,11 +26,11 @@ from marshal_core.model.nest import (
     PART_OF,
     TASK,
     WORKFLOW,
+    AttributeRule,
     Edge,
     Graph,
     Measures,
     Node,
-    Rule,
 )
 
 MEASURES_FILE = "similarity.toml"
@@ -105,12 +105,12 @@ def _json_of(path: Path) -> bytes:
     return data.removeprefix(_BOM)
 
 
-def _rules(path: Path, table: Mapping[str, Any], attribute: str) -> Iterator[tuple[str, Rule]]:
+def _rules(path: Path, table: Mapping[str, Any], attribute: str) -> Iterator[tuple[str, AttributeRule]]:
     if attribute.count(".") > DEEPEST:
         raise FileError(path, f"An attribute is nested deeper than the limit of {DEEPEST}.")
     if own := {key: value for key, value in table.items() if not isinstance(value, dict)}:
         try:
-            rule = msgspec.convert(own, Rule)
+            rule = msgspec.convert(own, AttributeRule)
         except msgspec.ValidationError as error:
             raise FileError(path, f"In [{attribute}]: {error}.") from error
         if rule.measure not in MEASURES:

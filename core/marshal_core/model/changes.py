@@ -10,7 +10,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action
 from marshal_core.model.grammar import first_few
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
@@ -230,3 +230,24 @@ def _require_under(name: str, categories: tuple[str, ...], expected: tuple[str, 
 
 def _swapped(names: tuple[str, ...], remove: tuple[str, ...], add: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(name for name in names if name not in remove), *add]))
+
+
+class AddSynonym(Change, frozen=True):
+    subject: Ref
+    synonym: str
+
+    def apply(self, draft: Draft) -> None:
+        note = draft.ontology.notes.get(self.subject, Note())
+        if words(self.synonym) not in map(words, (self.subject.name, note.label, *note.synonyms)):
+            note = structs.replace(note, synonyms=(*note.synonyms, self.synonym))
+        SetNote(self.subject, note).apply(draft)
+
+
+class KeepTerm(Change, frozen=True):
+    """The curator has seen a term that an author added."""
+
+    subject: Ref
+
+    def apply(self, draft: Draft) -> None:
+        note = draft.ontology.notes.get(self.subject, Note())
+        SetNote(self.subject, structs.replace(note, origin=None)).apply(draft)

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Stamp, Topic
+from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.runs import Run
 
 

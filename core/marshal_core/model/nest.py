@@ -61,7 +61,7 @@ class Retrieval(Struct, frozen=True):
     proven: bool
 
 
-class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+class AttributeRule(Struct, frozen=True, forbid_unknown_fields=True):
     """How one attribute is compared, and its weight among its siblings."""
 
     measure: str = "auto"
@@ -71,7 +71,7 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
 class Measures(Struct, frozen=True):
     """Rules by attribute path, such as "task.parameters.depth". `words` replaces them all."""
 
-    rules: dict[str, Rule] = {}
+    rules: dict[str, AttributeRule] = {}
     words: bool = False
 
 

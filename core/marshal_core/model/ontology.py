@@ -9,12 +9,11 @@ from typing import Any
 from marshal_core.model.edits import DECLARED_IN, Edit, Table
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
-from marshal_core.model.mentions import mentioned
 from marshal_core.model.names import Ref
-from marshal_core.model.preferences import Preference
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Stamp, Topic
+from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.runs import Run
+from marshal_core.model.substitution import mentioned
 
 
 @dataclass(repr=False)

@@ -18,33 +18,33 @@ class Neighbour(Struct, frozen=True):
     mapping: tuple[tuple[Place, Place], ...]  # from the query's steps to this one's, weak pairs too
 
 
-class Loan(Struct, frozen=True):
+class BorrowedStep(Struct, frozen=True):
     """A step of the procedure `source`, after the remarks that go with it, with its objects replaced."""
 
     source: str
     step: Step
     remarks: tuple[Step, ...] = ()
     parameters: tuple[Choice, ...] = ()  # which it uses, and the borrower lacks
-    groundwork: tuple[Step, ...] = ()  # new steps that go first, without which it would fail
+    preparation: tuple[Step, ...] = ()  # new steps that go first, without which it would fail
 
 
 class NextStep(Struct, frozen=True):
-    """`status` is what the step would have at the caret, after its groundwork. It is never invalid."""
+    """`status` is what the step would have at the caret, after its preparation. It is never invalid."""
 
-    loan: Loan
+    borrowed: BorrowedStep
     status: Status | None
 
 
-class Custom(Struct, frozen=True):
+class OmittedStep(Struct, frozen=True):
     """Something that `count` of the `among` most similar procedures do before a step, and this one omits."""
 
-    loan: Loan
+    borrowed: BorrowedStep
     before: Place
     count: int
     among: int
 
 
-class Precedents(Struct, frozen=True):
+class LibraryAdvice(Struct, frozen=True):
     """`proven` if no other procedure is nearer. `caveat` says what stood in the way, if anything did."""
 
     procedure: str
@@ -52,16 +52,16 @@ class Precedents(Struct, frozen=True):
     neighbours: tuple[Neighbour, ...] = ()
     proven: bool = True
     next_steps: tuple[NextStep, ...] = ()
-    customs: tuple[Custom, ...] = ()
+    omitted: tuple[OmittedStep, ...] = ()
     caveat: str = ""
 
 
-class Cluster(Struct, frozen=True):
+class ProcedureCluster(Struct, frozen=True):
     name: str
     members: tuple[str, ...]
 
 
-class Twin(Struct, frozen=True):
+class NearDuplicate(Struct, frozen=True):
     """A near-duplicate: `share` of the steps of the two are the same, whichever objects they are done to."""
 
     name: str
@@ -69,10 +69,10 @@ class Twin(Struct, frozen=True):
     share: float
 
 
-class Survey(Struct, frozen=True):
+class LibrarySummary(Struct, frozen=True):
     """`words` holds each procedure's distinct words, in lower case and parted by spaces, for searching."""
 
-    clusters: tuple[Cluster, ...]
-    twins: tuple[Twin, ...]
+    clusters: tuple[ProcedureCluster, ...]
+    twins: tuple[NearDuplicate, ...]
     words: dict[str, str]
     lengths: dict[str, int]  # in steps

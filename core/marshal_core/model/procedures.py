@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct, structs
 
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.formulas import TRUE, Atom, Formula
+from marshal_core.model.formulas import TRUE, Atom, Formula, is_variable
 from marshal_core.model.records import Stamp
 
 # Where a step is: its index among the top steps, then among that one's children, and so on.
 Place = tuple[int, ...]
+
+T = TypeVar("T")
 
 
 class StepKind(StrEnum):
@@ -211,3 +214,54 @@ def numbers(steps: Sequence[Step]) -> dict[Place, str]:
 
     visit(steps, (), "", 0)
     return found
+
+
+def spliced(procedure: Procedure, place: Place, remove: int, insert: Sequence[Step]) -> Procedure:
+    """With `remove` siblings from the place on replaced by others. The place may be one past the last."""
+    return structs.replace(procedure, steps=_spliced(procedure.steps, place, remove, tuple(insert)))
+
+
+def replaced(procedure: Procedure, place: Place, step: Step) -> Procedure:
+    return spliced(procedure, place, 1, [step])
+
+
+def differing(old: Sequence[T], new: Sequence[T]) -> tuple[int, int, int]:
+    """Where two sequences begin to differ, and where the difference ends in the one and in the other."""
+    start, old_stop, new_stop = 0, len(old), len(new)
+    while start < min(old_stop, new_stop) and old[start] == new[start]:
+        start += 1
+    while start < min(old_stop, new_stop) and old[old_stop - 1] == new[new_stop - 1]:
+        old_stop, new_stop = old_stop - 1, new_stop - 1
+    return start, old_stop, new_stop
+
+
+def _spliced(
+    steps: tuple[Step, ...], place: Place, remove: int, insert: tuple[Step, ...]
+) -> tuple[Step, ...]:
+    index = place[0]
+    if len(place) > 1:
+        children = _spliced(steps[index].children, place[1:], remove, insert)
+        remove, insert = 1, (structs.replace(steps[index], children=children),)
+    return steps[:index] + insert + steps[index + remove :]
+
+
+class ArgumentUse(NamedTuple):
+    """An instance as an action's argument in some step."""
+
+    instance: str
+    action: str
+    place: int
+
+
+def argument_uses(procedure: Procedure | None) -> set[ArgumentUse]:
+    """All that curation takes from a procedure. A parameter's part is played by each of its options."""
+    options = {choice.name: choice.options for choice in procedure.parameters} if procedure else {}
+    return {
+        ArgumentUse(instance, link.target, place)
+        for _, step in outline(procedure.steps if procedure else ())
+        if step.kind is StepKind.ACTION
+        for link in step.links
+        for place, argument in enumerate(link.arguments)
+        for instance in options.get(argument, (argument,))
+        if instance and not is_variable(instance)
+    }

@@ -1,4 +1,4 @@
-"""What people say about an ontology, beside what it says itself."""
+"""What people say about an ontology: notes, decisions and preferences, with who said them and when."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from marshal_core.model.names import Ref
+from marshal_core.model.names import Kind, Ref
 
 
 class Stamp(Struct, frozen=True):
@@ -74,3 +74,22 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     when: str
     reason: str = ""
     fingerprint: str = ""
+
+
+class Matter(StrEnum):
+    """What was being chosen."""
+
+    CATEGORY = "category"  # for an instance
+    REPAIR = "repair"  # a kind of repair, for a procedure
+    PRECEDENT = "precedent"  # another procedure to take after, for a procedure
+
+
+# What the solutions are names of, so that they follow renames.
+SOLUTION_KINDS = {Matter.CATEGORY: Kind.CATEGORY, Matter.PRECEDENT: Kind.PROCEDURE}
+
+
+class Preference(NamedTuple):
+    matter: Matter
+    problem: Ref
+    better: str
+    worse: str

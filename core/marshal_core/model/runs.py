@@ -28,7 +28,7 @@ class Ending(StrEnum):
     STOPPED = "stopped"
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class LogEntry(Struct, frozen=True, omit_defaults=True):
     """One line of a run's log. `arguments`, of all the step's actions, are given if they were not its own.
 
     `unmet` are the needs that the person was warned of at the time, as the action writes them.
@@ -53,7 +53,7 @@ class Run(Struct, frozen=True, omit_defaults=True):
     began: Stamp
     procedure: str = ""
     choices: tuple[tuple[str, str], ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[LogEntry, ...] = ()
     ending: Ending | None = None
     remark: str = ""
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from msgspec import structs
 
-from marshal_core.model.mentions import may_link
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Step, outline
-from marshal_core.model.substitution import names_in
+from marshal_core.model.substitution import may_link, names_in
 
 
 def uses(ontology: Ontology, ref: Ref) -> list[tuple[str, Place | None]]:

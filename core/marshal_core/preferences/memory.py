@@ -12,9 +12,8 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.preferences import Matter, Preference
 from marshal_core.model.procedures import outline, targets_of
-from marshal_core.model.records import Stamp
+from marshal_core.model.records import Matter, Preference, Stamp
 from marshal_core.preferences.inference import Belief, CaseBase, PairChoice
 
 # Problems remembered for each matter.

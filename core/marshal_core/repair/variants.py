@@ -7,8 +7,16 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.model.outlining import replaced, spliced
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import (
+    REMARKS,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    outline,
+    replaced,
+    spliced,
+)
 from marshal_core.simulation.places import actor_of, remarks_of, siblings
 
 _ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from marshal_core.model.names import words
-from marshal_core.model.nest import Description, Rule, Taxonomy
+from marshal_core.model.nest import AttributeRule, Description, Taxonomy
 from marshal_core.model.ontology import reach
 from marshal_core.retrieval.arrays import Floats, Numbering
 from marshal_core.text.stemming import stem
@@ -22,7 +22,7 @@ _STOP_WORDS = frozenset(
 )
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NAME = Rule(weight=2)
+_NAME = AttributeRule(weight=2)
 _COLLECTIONS = (list, tuple, frozenset, set)
 Typed = Sequence[tuple[str, Description]]
 
@@ -30,13 +30,15 @@ Typed = Sequence[tuple[str, Description]]
 class MeasureContext:
     """What comparing needs besides the values: the rules, the taxonomy, and each attribute's range."""
 
-    def __init__(self, rules: Mapping[str, Rule], taxonomy: Taxonomy, ranges: Mapping[str, float]) -> None:
+    def __init__(
+        self, rules: Mapping[str, AttributeRule], taxonomy: Taxonomy, ranges: Mapping[str, float]
+    ) -> None:
         self._rules, self.taxonomy, self.ranges = rules, taxonomy, ranges
         self.rule, self.supers = cache(self._rule), cache(self._supers)
 
-    def _rule(self, path: str) -> Rule:
+    def _rule(self, path: str) -> AttributeRule:
         """The rule for an attribute. A node's name counts double unless a rule says otherwise."""
-        return self._rules.get(path) or (_NAME if path.partition(".")[2] == "name" else Rule())
+        return self._rules.get(path) or (_NAME if path.partition(".")[2] == "name" else AttributeRule())
 
     def measure_for(self, path: str, value: Any) -> tuple[str, Any]:
         """The measure for a value, and the value as that measure takes it."""

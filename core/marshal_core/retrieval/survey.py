@@ -14,7 +14,7 @@ import numpy as np
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import unaccented
 from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph
-from marshal_core.model.precedents import Cluster, Survey, Twin
+from marshal_core.model.precedents import LibrarySummary, NearDuplicate, ProcedureCluster
 from marshal_core.retrieval.measures import stems
 
 TWIN_SHARE = 0.8
@@ -52,7 +52,7 @@ class Surveyor:
         self._profiles: dict[str, _Profile] = {}
         self._kinds: dict[Hashable, int] = {}
 
-    def survey(self, graphs: Mapping[str, Graph]) -> Survey:
+    def survey(self, graphs: Mapping[str, Graph]) -> LibrarySummary:
         known = self._profiles
         self._profiles = profiles = {
             name: known[name] if name in known and known[name].graph is graph else self._profile(graph)
@@ -60,7 +60,7 @@ class Surveyor:
         }
         words = {name: profile.words for name, profile in profiles.items()}
         lengths = {name: len(profile.steps) for name, profile in profiles.items()}
-        return Survey(tuple(_clusters(profiles)), tuple(_twins(profiles)), words, lengths)
+        return LibrarySummary(tuple(_clusters(profiles)), tuple(_twins(profiles)), words, lengths)
 
     def _profile(self, graph: Graph) -> _Profile:
         nodes, used = {node.id: node for node in graph.nodes}, dict[str, list[str]]()
@@ -87,7 +87,7 @@ class Surveyor:
         return _Profile(graph, steps, tuple(sorted(traits)), title, purpose, " ".join(words))
 
 
-def _twins(profiles: Mapping[str, _Profile]) -> Iterator[Twin]:
+def _twins(profiles: Mapping[str, _Profile]) -> Iterator[NearDuplicate]:
     """Each procedure with the earlier one that it is most like, so there are fewer pairs than procedures.
 
     Two that share enough must share one of their rarest steps, so only those are looked up.
@@ -105,13 +105,13 @@ def _twins(profiles: Mapping[str, _Profile]) -> Iterator[Twin]:
         }
         original = min(shares, key=lambda other: (-shares[other], other), default="")
         if shares.get(original, 0) >= TWIN_SHARE:
-            yield Twin(name, original, shares[original])
+            yield NearDuplicate(name, original, shares[original])
         if shares.get(original) != 1:
             for step in rarest:
                 holders.setdefault(step, []).append(name)
 
 
-def _clusters(profiles: Mapping[str, _Profile]) -> list[Cluster]:
+def _clusters(profiles: Mapping[str, _Profile]) -> list[ProcedureCluster]:
     """Procedures gathered by what they are about, under names from their own titles and purposes.
 
     The largest is first, and last come those that are like nothing much. A small or uniform library has none.
@@ -128,7 +128,7 @@ def _clusters(profiles: Mapping[str, _Profile]) -> list[Cluster]:
     found = sorted(named.items(), key=lambda item: (-len(item[1]), item[0]))
     if named:
         found.append((OTHERS, set(names).difference(*named.values())))
-    return [Cluster(name, tuple(sorted(members))) for name, members in found if members]
+    return [ProcedureCluster(name, tuple(sorted(members))) for name, members in found if members]
 
 
 def _groups(profiles: Sequence[_Profile]) -> Iterator[list[int]]:

@@ -1,36 +1,44 @@
-"""Bringing a procedure in from a file of any kind."""
+"""Importing procedures from a file of any kind, or from a folder of such files."""
 
 from __future__ import annotations
 
+import mimetypes
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.bpmn.reading import BPMN_SUFFIXES, Imported, read_bpmn
+from marshal_core.formats.bpmn.reader import BPMN_SUFFIXES, Imported, read_bpmn
 from marshal_core.formats.cases import read_cases
-from marshal_core.formats.pddl.fresh import domain_beside
-from marshal_core.formats.pddl.planners import is_printed
-from marshal_core.formats.pddl.plans import read_plan
+from marshal_core.formats.documents.blocks import is_reference_note
+from marshal_core.formats.documents.markers import split_marker
+from marshal_core.formats.documents.reader import DOCUMENT_SUFFIXES, read_document
+from marshal_core.formats.files import decode, files_in, read_bytes
+from marshal_core.formats.pddl.new_files import domain_beside
+from marshal_core.formats.pddl.plans import is_printed, read_plan
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure
-from marshal_core.formats.procedures.lists import DOCUMENT_SUFFIXES, read_document
-from marshal_core.formats.procedures.markers import split_marker
 from marshal_core.formats.procedures.pictures import within
-from marshal_core.formats.text import decode, read_bytes
-from marshal_core.model.errors import FileError
+from marshal_core.model.assessment import Status
+from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
-from marshal_core.model.procedures import Procedure, Step, outline
+from marshal_core.model.procedures import Procedure, Step, numbers, outline
 from marshal_core.model.substitution import Substitution
+from marshal_core.model.wording import is_heading
 from marshal_core.retrieval.nesting import procedure_of
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")
 PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, *BPMN_SUFFIXES, ".jsonl", SUFFIX)
 _ACTION = re.compile(rb"([\d.]+\s*:\s*)?\([^()]*\)\s*(\[.*\])?")
+
+HEADING = "heading"
 
 
 def holds_a_procedure(path: Path) -> bool:
@@ -166,3 +174,86 @@ def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) 
         )
         for step in steps
     )
+
+
+class Adopted(NamedTuple):
+    name: str
+    procedure: Procedure
+    source: Path
+
+
+class Collected(NamedTuple):
+    """`left_out` is what the files that were read lost, and `refused` says why each other file was not."""
+
+    procedures: list[Adopted]
+    left_out: list[str]
+    refused: dict[Path, str]
+
+
+def collect(
+    workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure], any_text: bool = False
+) -> Collected:
+    """Linked, and under free names. A bad file does not stop a folder, but something must be read.
+
+    A folder's .txt file that looks like a spreadsheet is refused, unless `any_text` is set.
+    """
+    if not path.is_dir():
+        procedures, left_out = adopt_all(workspace, path, link)
+        return Collected([Adopted(*named, path) for named in procedures.items()], left_out, {})
+    found, given = Collected([], [], {}), set[str]()
+    for file in _documents(workspace, path):
+        try:
+            if not (holds_a_procedure(file) or (any_text and file.suffix.lower() == ".txt")):
+                raise FileError(file, _not_a_document(file))
+            procedures, left_out = adopt_all(workspace, file, link, given)
+        except MarshalError as error:
+            found.refused[file] = str(error) if isinstance(error, FileError) else f"{file}: {error}"
+        else:
+            found.procedures.extend(Adopted(*named, file) for named in procedures.items())
+            found.left_out.extend(f"{file.name}: {remark}" for remark in left_out)
+            given.update(map(str.lower, procedures))
+    if not found.procedures:
+        raise FileError(path, "\n".join(["This folder has no procedure to import.", *found.refused.values()]))
+    return found
+
+
+def _documents(workspace: Workspace, folder: Path) -> Iterator[Path]:
+    """Not the workspace's own files, Word's lock files, or pictures, which come with their documents."""
+    own = [path.resolve() for path in workspace.own_paths()]
+    for file in files_in(folder):
+        picture = (mimetypes.guess_type(file.name)[0] or "").startswith("image/")
+        if not (picture or file.name.startswith("~$") or any(map(file.resolve().is_relative_to, own))):
+            yield file
+
+
+def _not_a_document(file: Path) -> str:
+    if file.suffix.lower() == ".txt":
+        return "This looks like a spreadsheet. Import it by itself, or say that it is a procedure."
+    return "Steps are not read from this kind of file. A spreadsheet or a run is imported by itself."
+
+
+class Passage(NamedTuple):
+    """`kind` is the step's, or HEADING. A fault is INVALID even if it is waived, and a remark UNCHECKED."""
+
+    step: Step
+    depth: int
+    number: str
+    kind: str
+    status: Status
+
+
+def passages(world: World, procedure: Procedure) -> list[Passage]:
+    """In reading order. The notes that an import adds about changed numbers are not the author's."""
+    statuses, numbered = assess(world, procedure).statuses, numbers(procedure.steps)
+    return [
+        Passage(
+            step,
+            len(place) - 1,
+            numbered[place],
+            HEADING if is_heading(step) else step.kind,
+            Status.INVALID if status is Status.WAIVED else status,
+        )
+        for place, step in outline(procedure.steps)
+        if not is_reference_note(step)
+        for status in [statuses.get(place, Status.UNCHECKED)]
+    ]

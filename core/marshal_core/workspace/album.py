@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from marshal_core.formats.files import read_bytes
 from marshal_core.formats.procedures.pictures import FOLDER, kept_name, within
-from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, outline
 
 
-class Album:
+class PictureStore:
     """`folder` is that of the procedures. Saving never removes a picture, since undo may want it back."""
 
     def __init__(self, folder: Path) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.text import read_bytes
+from marshal_core.formats.files import read_bytes
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.text.encoder import (
     FILES,

@@ -9,19 +9,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import domain_beside, empty_files, standard_name, uncommon, written_out
+from marshal_core.formats.files import encode, read_if_there
+from marshal_core.formats.pddl.new_files import (
+    domain_beside,
+    empty_files,
+    standard_name,
+    uncommon,
+    written_out,
+)
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.rdf.naming import OWN
-from marshal_core.formats.side.statements import Statement, statements_between
+from marshal_core.formats.rdf.graph import OWN
 from marshal_core.formats.sources import RDF_SUFFIXES
-from marshal_core.formats.text import encode, read_if_there
+from marshal_core.formats.statements import Statement, statements_between
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import FileError
-from marshal_core.workspace.finding import EXPORT_NOTICE
+from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace, without_procedures
 
 if TYPE_CHECKING:
-    from marshal_core.formats.rdf.revision import Revision
+    from marshal_core.formats.rdf.changes import TripleChanges
 
 UPDATE_SUFFIXES = (".ru", ".sparql")
 EXPORT_SUFFIXES = (*RDF_SUFFIXES, *UPDATE_SUFFIXES, ".pddl")
@@ -101,15 +107,14 @@ def _as_pddl(
 
 
 def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path, bytes], list[str]]:
-    from marshal_core.formats.rdf.revision import Revision
+    from marshal_core.formats.rdf.changes import TripleChanges, update_text
     from marshal_core.formats.rdf.sources import RdfSources
-    from marshal_core.formats.rdf.sparql import update_text
 
     sources = workspace.sources if isinstance(workspace.sources, RdfSources) else RdfSources({})
     is_update = target.suffix.lower() in UPDATE_SUFFIXES
     if is_update and not sources.files:
         raise FileError(target, "An update holds changes to RDF sources, and this ontology has none.")
-    revision = Revision(
+    revision = TripleChanges(
         sources, without_procedures(workspace.ontology), f"{OWN}{standard_name(workspace.name)}"
     )
     losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
@@ -132,7 +137,7 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
     return {target: data}, losses
 
 
-def _document(revision: Revision, target: Path, notice: str) -> bytes:
+def _document(revision: TripleChanges, target: Path, notice: str) -> bytes:
     from marshal_core.formats.rdf.triples import FORMATS, PREFIXES, parse, serialise
 
     suffix, triples = target.suffix.lower(), revision.merged()

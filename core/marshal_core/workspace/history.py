@@ -10,7 +10,7 @@ from marshal_core.model.edits import Edit, combined, inverse
 from marshal_core.model.ontology import Ontology
 
 
-class Step(NamedTuple):
+class UndoEntry(NamedTuple):
     label: str
     edits: list[Edit]
 
@@ -20,18 +20,18 @@ class History:
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[UndoEntry] = []
+        self.undone: list[UndoEntry] = []
         self.listeners: list[Callable[[Sequence[Edit]], None]] = []
         self.savers: list[Callable[[], None]] = []  # called after each save
         # What leads from the saved files to here. A saved step that was undone is one more step.
-        self.unsaved: list[Step] = []
-        self._saved: Step | None = None
+        self.unsaved: list[UndoEntry] = []
+        self._saved: UndoEntry | None = None
 
     def do(self, label: str, changes: Iterable[Change]) -> list[Edit]:
         """Make the changes as one undo step, or raise ChangeError and make none."""
         if edits := perform(self.ontology, changes):
-            self.done.append(Step(label, edits))
+            self.done.append(UndoEntry(label, edits))
             self.undone.clear()
             self._announce(self.done[-1])
         return edits
@@ -40,18 +40,18 @@ class History:
         """Make the changes as part of the latest undo step, or raise ChangeError and make none."""
         latest = self.done[-1]
         if edits := perform(self.ontology, changes):
-            self.done[-1] = Step(latest.label, combined([*latest.edits, *edits]))
+            self.done[-1] = UndoEntry(latest.label, combined([*latest.edits, *edits]))
             self.undone.clear()
             if self.unsaved and self.unsaved[-1] is latest:
                 self.unsaved[-1] = self.done[-1]
             else:
-                self.unsaved.append(Step(latest.label, edits))
+                self.unsaved.append(UndoEntry(latest.label, edits))
             self._tell(edits)
 
     def undo(self) -> None:
         if self.done:
             self.undone.append(step := self.done.pop())
-            self._replay(Step(f"Undo {step.label}", inverse(step.edits)))
+            self._replay(UndoEntry(f"Undo {step.label}", inverse(step.edits)))
 
     def redo(self) -> None:
         if self.undone:
@@ -67,14 +67,14 @@ class History:
         for saver in self.savers:
             saver()
 
-    def _latest(self) -> Step | None:
+    def _latest(self) -> UndoEntry | None:
         return self.done[-1] if self.done else None
 
-    def _replay(self, step: Step) -> None:
+    def _replay(self, step: UndoEntry) -> None:
         self.ontology.apply(step.edits)
         self._announce(step, cancels=bool(self.unsaved) and self.unsaved[-1].edits == inverse(step.edits))
 
-    def _announce(self, step: Step, cancels: bool = False) -> None:
+    def _announce(self, step: UndoEntry, cancels: bool = False) -> None:
         if cancels:
             self.unsaved.pop()
         else:

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.pddl.fresh import domain_beside, uncommon, written_out
-from marshal_core.formats.pddl.printing import listed
-from marshal_core.formats.text import encode
+from marshal_core.formats.files import encode
+from marshal_core.formats.pddl.new_files import domain_beside, uncommon, written_out
+from marshal_core.formats.pddl.printing import print_list
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
@@ -51,7 +51,9 @@ def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> lis
     ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
     written, _, names = written_out(ontology, empty_pddl(workspace, domain, problem))
     flat = Substitution(names)(Procedure(goal=Compound("and", tuple(goals)), steps=tuple(steps)))
-    lines = "".join(f"{listed(link.target, *link.arguments)}\n" for step in flat.steps for link in step.links)
+    lines = "".join(
+        f"{print_list(link.target, *link.arguments)}\n" for step in flat.steps for link in step.links
+    )
     files = {plan: encode(lines), **written.files}
     write_atomically({path: encode(f"; {export_notice(workspace)}\n") + data for path, data in files.items()})
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.bpmn.writing import write_bpmn
-from marshal_core.formats.procedures.checklist import Checklist, checklist
-from marshal_core.formats.procedures.checklist_html import html
+from marshal_core.formats.bpmn.writer import write_bpmn
+from marshal_core.formats.checklists.html import html
+from marshal_core.formats.checklists.layout import Checklist, checklist
+from marshal_core.formats.files import encode, read_bytes
 from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.formats.procedures.pictures import Picture, as_picture
-from marshal_core.formats.text import encode, read_bytes
 from marshal_core.model.assessment import unwaived
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.procedures import Procedure, called
@@ -40,7 +40,7 @@ def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
         return ["BPMN holds the steps' words and their flow, and no links, tolerances, pictures or waivers."]
     sheet, remarks = checklist_of(workspace, name)
     if suffix == ".docx":
-        from marshal_core.formats.procedures.checklist_word import word
+        from marshal_core.formats.checklists.word import word
 
         write_atomically({target: word(sheet)})
     else:

@@ -10,24 +10,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from marshal_core.formats.atomic import recover, write_atomically
-from marshal_core.formats.pddl.fresh import empty_files
+from marshal_core.formats.files import read_bytes, read_if_there
+from marshal_core.formats.pddl.new_files import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.procedures.library import FOLDER, PROCEDURES, Library
+from marshal_core.formats.procedures.library import FOLDER, PROCEDURES, FolderStore
 from marshal_core.formats.procedures.pictures import FOLDER as PICTURES
-from marshal_core.formats.runs import text as run_files
-from marshal_core.formats.side.files import SideFiles, merge_rules, side_paths
+from marshal_core.formats.runs import FOLDER as RUN_FOLDER
+from marshal_core.formats.runs import RUNS
+from marshal_core.formats.side_files import SideFiles, merge_rules, side_paths
 from marshal_core.formats.sources import Sources
-from marshal_core.formats.text import read_bytes, read_if_there
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.substitution import Substitution
-from marshal_core.workspace import finding
-from marshal_core.workspace.album import Album
+from marshal_core.workspace import discovery
+from marshal_core.workspace.album import PictureStore
 from marshal_core.workspace.history import History
 
-SUFFIXES = finding.SUFFIXES
+SUFFIXES = discovery.SUFFIXES
 
 
 class ChangedOutside(MarshalError):
@@ -50,24 +51,27 @@ class Workspace:
         self.ontology = self._sides.ontology.copy()
         self.history = History(self.ontology)
         self.warnings = [*self.sources.warnings, *self._sides.warnings]
-        self.library, self._album = Library(self.folder / FOLDER, PROCEDURES), Album(self.folder / FOLDER)
-        self.logbook = Library(self.folder / run_files.FOLDER, run_files.RUNS)
+        self.library, self._album = (
+            FolderStore(self.folder / FOLDER, PROCEDURES),
+            PictureStore(self.folder / FOLDER),
+        )
+        self.run_files = FolderStore(self.folder / RUN_FOLDER, RUNS)
 
     @classmethod
     def open(cls, paths: Sequence[Path]) -> Workspace:
         """Ontology files in any order, or a folder. A problem's domain is looked for beside it."""
         folders = sorted({path if path.is_dir() else path.parent for path in map(Path, paths)})
         # A save leaves a journal in each folder that it reaches.
-        parts = ("", FOLDER, f"{FOLDER}/{PICTURES}", run_files.FOLDER)
+        parts = ("", FOLDER, f"{FOLDER}/{PICTURES}", RUN_FOLDER)
         recovered = [said for f in folders for said in max([recover(f / part) for part in parts], key=bool)]
-        found, warnings = finding.find_sources(paths)
+        found, warnings = discovery.find_sources(paths)
         sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}
         workspace = cls({path: read_bytes(path) for path in found}, sides)
         with _collector_paused():
             workspace.ontology.procedures.update(workspace.library.open(workspace.ontology))
-            workspace.ontology.runs.update(workspace.logbook.open(workspace.ontology))
+            workspace.ontology.runs.update(workspace.run_files.open(workspace.ontology))
         workspace.warnings = [*recovered, *warnings, *workspace.warnings, *workspace.library.warnings]
-        workspace.warnings += workspace.logbook.warnings
+        workspace.warnings += workspace.run_files.warnings
         return workspace
 
     @classmethod
@@ -91,7 +95,7 @@ class Workspace:
 
     def own_paths(self) -> list[Path]:
         """Its sources, Marshal's files beside them, and the folders of its procedures and runs."""
-        return [*self._all_paths(), self.library.folder, self.logbook.folder]
+        return [*self._all_paths(), self.library.folder, self.run_files.folder]
 
     @property
     def folder(self) -> Path:
@@ -140,18 +144,18 @@ class Workspace:
 
     def changed_outside(self) -> list[Path]:
         changed = [path for path in self._all_paths() if read_if_there(path) != self._on_disk.get(path)]
-        return changed + self.library.changed_outside() + self.logbook.changed_outside()
+        return changed + self.library.changed_outside() + self.run_files.changed_outside()
 
     def save(self, overwrite: bool = False) -> list[Path]:
         """Write the files that differ, all or none, and return them. RDF sources are never written."""
         if not self._on_disk:
             return self.save_as(self.folder)
         files, warnings = self._render()
-        ours = [path for path in self._all_paths() if not finding.is_rdf(path)]
+        ours = [path for path in self._all_paths() if not discovery.is_rdf(path)]
         procedures = self.library.pending(self.ontology.procedures)
         changed = [path for path in procedures if self.library.differs(path)]
-        runs = self.logbook.pending(self.ontology.runs)
-        changed += filter(self.logbook.differs, runs)
+        runs = self.run_files.pending(self.ontology.runs)
+        changed += filter(self.run_files.differs, runs)
         writes: dict[Path, bytes | None] = {}
         if overwrite or any(files.get(path) != self._on_disk.get(path) for path in ours):
             now = {path: read_if_there(path) for path in ours}
@@ -163,7 +167,7 @@ class Workspace:
         _make_folders([*procedures, *pictures, *runs])
         write_atomically(writes := {**writes, **merge_rules(writes), **procedures, **pictures, **runs})
         self.library.mark_saved(self.ontology.procedures, procedures)
-        self.logbook.mark_saved(self.ontology.runs, runs)
+        self.run_files.mark_saved(self.ontology.runs, runs)
         self._saved(files, warnings)
         return list(writes)
 
@@ -179,9 +183,9 @@ class Workspace:
         files, warnings = self._render()
         procedures = self.library.copied(self.ontology.procedures, folder / FOLDER)
         pictures = self._album.copied(self.ontology.procedures.values(), folder / FOLDER)
-        runs = self.logbook.copied(self.ontology.runs, folder / run_files.FOLDER)
+        runs = self.run_files.copied(self.ontology.runs, folder / RUN_FOLDER)
         _write_new(folder, pictures | moved(files) | procedures | runs)
-        self.logbook.move(folder / run_files.FOLDER, self.ontology.runs, runs)
+        self.run_files.move(folder / RUN_FOLDER, self.ontology.runs, runs)
         self.library.move(folder / FOLDER, self.ontology.procedures, procedures)
         self._album.folder = folder / FOLDER
         self.sources, self._sides = _read(moved(self.sources.files), moved(self._sides.files))
@@ -214,7 +218,7 @@ def without_procedures(ontology: Ontology) -> Ontology:
 def _read(files: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> tuple[Sources, SideFiles]:
     sources: Sources
     with _collector_paused():
-        if any(map(finding.is_rdf, files)):
+        if any(map(discovery.is_rdf, files)):
             from marshal_core.formats.rdf.sources import RdfSources
 
             sources = RdfSources(files)

@@ -9,8 +9,15 @@ from pathlib import Path
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
-from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role, data_sheets, guess_mapping
-from marshal_core.formats.tables.matching import loose
+from marshal_core.formats.tables.mapping import (
+    ColumnMapping,
+    ColumnRole,
+    Content,
+    SheetMapping,
+    data_sheets,
+    guess_mapping,
+)
+from marshal_core.formats.tables.names import loose
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Problem
@@ -51,7 +58,7 @@ def configure(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="HEADING=ROLE",
-        help=f"correct a guess. HEADING may be a column's letter. ROLE is one of {', '.join(Role)}; "
+        help=f"correct a guess. HEADING may be a column's letter. ROLE is one of {', '.join(ColumnRole)}; "
         f"or fact:PREDICATE:CONTENT, where CONTENT is one of {', '.join(Content)}, and either may be empty",
     )
     add("--header-row", type=int, metavar="N", help="the row with the headings, or 0 if there is none")
@@ -105,15 +112,15 @@ def run(args: Namespace) -> Outcome:
     return Outcome(data, lines, Status.FOUND if plan.problems else Status.CLEAN)
 
 
-def _choice(text: str) -> tuple[str, Column]:
+def _choice(text: str) -> tuple[str, ColumnMapping]:
     heading, _, meaning = text.rpartition("=")
     role, _, rest = meaning.partition(":")
     predicate, _, content = rest.rpartition(":")
     if content not in ("", *Content) or ":" not in rest:
         predicate, content = rest, ""
-    if not heading or role.lower() not in list(Role):
-        raise ArgumentTypeError(f"{text!r} is not HEADING=ROLE, with a role among {', '.join(Role)}")
-    return heading, Column(Role(role.lower()), predicate, Content(content) if content else None)
+    if not heading or role.lower() not in list(ColumnRole):
+        raise ArgumentTypeError(f"{text!r} is not HEADING=ROLE, with a role among {', '.join(ColumnRole)}")
+    return heading, ColumnMapping(ColumnRole(role.lower()), predicate, Content(content) if content else None)
 
 
 def _named(sheets: Sequence[Sheet], name: str) -> Sheet:
@@ -126,9 +133,9 @@ def _named(sheets: Sequence[Sheet], name: str) -> Sheet:
 
 
 def _mapped(
-    ontology: Ontology, sheets: Sequence[Sheet], choices: Sequence[tuple[str, Column]]
-) -> list[tuple[Sheet, Mapping]]:
-    chosen: list[dict[int, Column]] = [{} for _ in sheets]
+    ontology: Ontology, sheets: Sequence[Sheet], choices: Sequence[tuple[str, ColumnMapping]]
+) -> list[tuple[Sheet, SheetMapping]]:
+    chosen: list[dict[int, ColumnMapping]] = [{} for _ in sheets]
     for heading, column in choices:
         places = [(n, at) for n, sheet in enumerate(sheets) for at in range(len(sheet.headings))]
         headed = [(n, at) for n, at in places if loose(sheets[n].headings[at]) == loose(heading)]
@@ -143,7 +150,7 @@ def _mapped(
     ]
 
 
-def _sheet_row(sheet: Sheet, mapping: Mapping) -> dict[str, object]:
+def _sheet_row(sheet: Sheet, mapping: SheetMapping) -> dict[str, object]:
     described = [
         {"heading": heading, "role": column.role, "predicate": column.predicate, "content": column.content}
         for heading, column in zip(sheet.headings, mapping, strict=True)
@@ -152,11 +159,13 @@ def _sheet_row(sheet: Sheet, mapping: Mapping) -> dict[str, object]:
 
 
 def _lines(
-    tables: Sequence[tuple[Sheet, Mapping]], left_out: Sequence[str], plan: ImportPlan
+    tables: Sequence[tuple[Sheet, SheetMapping]], left_out: Sequence[str], plan: ImportPlan
 ) -> Iterator[str]:
     for sheet, mapping in tables:
         yield Heading(f"{sheet.name}: {counted(len(sheet.rows), 'row')}")
-        roles = [f"fact: {c.predicate} ({c.content})" if c.role is Role.FACT else c.role for c in mapping]
+        roles = [
+            f"fact: {c.predicate} ({c.content})" if c.role is ColumnRole.FACT else c.role for c in mapping
+        ]
         yield from columns(list(zip(sheet.letters, sheet.headings, roles, strict=True)), "  ")
         yield from (f"  {remark}" for remark in sheet.remarks)
     if left_out:

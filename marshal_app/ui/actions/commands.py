@@ -14,10 +14,9 @@ from marshal_core.model.draft import Change
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref, words
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, targets_of
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, replaced, targets_of
 from marshal_core.model.records import Origin
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 
 
 def new_action(parent: QWidget, session: Session) -> None:

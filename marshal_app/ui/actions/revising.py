@@ -13,7 +13,7 @@ from marshal_core.model.edits import Table
 from marshal_core.model.formulas import Action, Compound, Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, targets_of, with_arguments
-from marshal_core.model.runs import Entry
+from marshal_core.model.runs import LogEntry
 from marshal_core.simulation.explaining import ground
 
 _MOMENTS = ("at start", "at end", "over all")
@@ -50,7 +50,7 @@ class ReviseAction(Change, frozen=True):
             script = structs.replace(run.script, steps=steps)
             draft.put(Table.RUNS, name, structs.replace(run, script=script, entries=entries))
 
-    def _logged(self, step: Step, entry: Entry, old: Action, roles: Mapping[str, str]) -> Entry:
+    def _logged(self, step: Step, entry: LogEntry, old: Action, roles: Mapping[str, str]) -> LogEntry:
         if step.kind is not StepKind.ACTION or self.name not in targets_of(step):
             return entry
         used = entry.arguments and arguments_of(

@@ -18,9 +18,9 @@ from marshal_core.assistant.messages import AskInstance
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.preferences import Matter
+from marshal_core.model.records import Matter
 from marshal_core.preferences.memory import Prefer, chosen
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 
 _MOST = 5
 

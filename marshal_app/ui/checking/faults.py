@@ -20,9 +20,8 @@ from marshal_core.model.assessment import Fault, FaultKind, Status, headline, un
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.grammar import capitalised, counted
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Place, Waiver, numbers, outline
-from marshal_core.workspace.deciding import stamp
+from marshal_core.model.procedures import Place, Waiver, numbers, outline, replaced
+from marshal_core.workspace.stamps import stamp
 
 
 class Verdict(Section):

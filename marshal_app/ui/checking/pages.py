@@ -15,7 +15,7 @@ from marshal_app.ui.checking.terms import UnknownWords
 from marshal_app.ui.checking.unchecked import Assumed, Unchecked
 from marshal_app.ui.checking.world import WorldAtStep
 from marshal_app.ui.library.neighbours import Similar
-from marshal_app.ui.library.suggestions import Customs, NextSteps
+from marshal_app.ui.library.suggestions import NextSteps, OmittedSteps
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.screen import Page
 from marshal_app.ui.session import Session
@@ -34,7 +34,7 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     Assumed,
     Unchecked,
     NextSteps,
-    Customs,
+    OmittedSteps,
     WorldAtStep,
     Similar,
 )

@@ -10,8 +10,7 @@ from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import inverse
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Procedure, outline
+from marshal_core.model.procedures import Procedure, outline, replaced
 
 
 def with_relinking(desk: Desk, name: str, changes: Sequence[Change]) -> list[Change]:

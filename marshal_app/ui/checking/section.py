@@ -13,8 +13,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, row
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.grammar import spaced
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Place, Procedure, Step
+from marshal_core.model.procedures import Place, Procedure, Step, replaced
 
 T = TypeVar("T")
 _MORE = 20

@@ -16,16 +16,15 @@ from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.authoring.reading.readings import Unknown
-from marshal_core.model.changes import AddInstance
+from marshal_core.model.changes import AddInstance, AddSynonym
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Basis
 from marshal_core.model.records import Origin
-from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import is_heading
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 
 _WORDS, _OPTIONS = 3, 4
 _A_GUESS = 0.1

@@ -12,23 +12,23 @@ from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import choice, frame
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, M, S
-from marshal_core.formats.tables.mapping import Column, Content, Mapping, Role, as_predicate
+from marshal_core.formats.tables.mapping import ColumnMapping, ColumnRole, Content, SheetMapping, as_predicate
 from marshal_core.formats.tables.sheet import Sheet, text_of
 from marshal_core.model.names import Kind
 
-_MEANINGS: dict[str, tuple[Role, Content | None]] = {
-    "Name": (Role.NAME, None),
-    "Category": (Role.CATEGORY, None),
-    "Label": (Role.LABEL, None),
-    "Definition": (Role.DEFINITION, None),
-    "Fact: an instance": (Role.FACT, Content.INSTANCE),
-    "Fact: a number": (Role.FACT, Content.NUMBER),
-    "Fact: a date": (Role.FACT, Content.DATE),
-    "Fact: text": (Role.FACT, Content.TEXT),
-    "Fact: yes or no": (Role.FACT, Content.TICK),
-    "The row's predicate": (Role.PREDICATE, None),
-    "The row's object": (Role.OBJECT, None),
-    "Leave out": (Role.IGNORE, None),
+_MEANINGS: dict[str, tuple[ColumnRole, Content | None]] = {
+    "Name": (ColumnRole.NAME, None),
+    "Category": (ColumnRole.CATEGORY, None),
+    "Label": (ColumnRole.LABEL, None),
+    "Definition": (ColumnRole.DEFINITION, None),
+    "Fact: an instance": (ColumnRole.FACT, Content.INSTANCE),
+    "Fact: a number": (ColumnRole.FACT, Content.NUMBER),
+    "Fact: a date": (ColumnRole.FACT, Content.DATE),
+    "Fact: text": (ColumnRole.FACT, Content.TEXT),
+    "Fact: yes or no": (ColumnRole.FACT, Content.TICK),
+    "The row's predicate": (ColumnRole.PREDICATE, None),
+    "The row's object": (ColumnRole.OBJECT, None),
+    "Leave out": (ColumnRole.IGNORE, None),
 }
 _SHOWN_ROWS = 6
 
@@ -36,7 +36,7 @@ _SHOWN_ROWS = 6
 class Columns(QScrollArea):
     changed = Signal()
 
-    def __init__(self, session: Session, sheet: Sheet, guess: Mapping) -> None:
+    def __init__(self, session: Session, sheet: Sheet, guess: SheetMapping) -> None:
         super().__init__()
         self.sheet = sheet
         self.meanings: list[QComboBox] = []
@@ -46,7 +46,7 @@ class Columns(QScrollArea):
         grid.setHorizontalSpacing(M)
         grid.setVerticalSpacing(XS)
         for at, guessed in enumerate(guess):
-            title, fact = sheet.title(at), guessed.role is Role.FACT
+            title, fact = sheet.title(at), guessed.role is ColumnRole.FACT
             meaning = choice(f"Meaning of {title}", _MEANINGS)
             meaning.setCurrentIndex(
                 list(_MEANINGS.values()).index(
@@ -81,13 +81,15 @@ class Columns(QScrollArea):
         grid, bar = self.widget(), self.horizontalScrollBar()
         return (grid.sizeHint().height() if grid else 0) + bar.sizeHint().height()
 
-    def mapping(self) -> Mapping:
+    def mapping(self) -> SheetMapping:
         columns = []
         for meaning, predicate in zip(self.meanings, self.predicates, strict=True):
             role, content = _MEANINGS[meaning.currentText()]
-            columns.append(Column(role, predicate.text().strip() if role is Role.FACT else "", content))
+            columns.append(
+                ColumnMapping(role, predicate.text().strip() if role is ColumnRole.FACT else "", content)
+            )
         return tuple(columns)
 
     def _rethink(self, at: int, _: int) -> None:
-        self.predicates[at].setVisible(self.mapping()[at].role is Role.FACT)
+        self.predicates[at].setVisible(self.mapping()[at].role is ColumnRole.FACT)
         self.changed.emit()

@@ -16,7 +16,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import ask, patiently, tell
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
-from marshal_core.workspace.finding import is_rdf
+from marshal_core.workspace.discovery import is_rdf
 from marshal_core.workspace.workspace import Workspace
 
 _REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
@@ -128,7 +128,7 @@ def choose_target(
 
 def _may_write_domain(parent: QWidget, workspace: Workspace, target: Path) -> bool:
     """PDDL is two files, and the system's dialog has asked about only one."""
-    from marshal_core.formats.pddl.fresh import domain_beside
+    from marshal_core.formats.pddl.new_files import domain_beside
     from marshal_core.workspace.exporting import require_free
 
     # Refusing comes first, so that Replace is offered only where it can be done.

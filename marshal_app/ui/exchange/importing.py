@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
-from marshal_core.formats.tables.mapping import Mapping, data_sheets, guess_mapping
+from marshal_core.formats.tables.mapping import SheetMapping, data_sheets, guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
@@ -99,7 +99,7 @@ class ImportForm(Form):
     def _read(self) -> None:
         encoding, header = _ENCODINGS[self.encoding.currentText()], _HEADERS[self.header.currentText()]
 
-        def read() -> list[tuple[Sheet, Mapping]]:
+        def read() -> list[tuple[Sheet, SheetMapping]]:
             sheets = read_sheets(self.path, encoding, header)
             return [(sheet, guess_mapping(self.session.ontology, sheet, sheets)) for sheet in sheets]
 

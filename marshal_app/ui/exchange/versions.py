@@ -16,18 +16,18 @@ from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
+from marshal_core.authoring.reuse.versions import Difference, DifferenceKind, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
-from marshal_core.model.versions import Difference, Verb, compare
 from marshal_core.workspace.workspace import Workspace
 
 _LOOKS = {
-    Verb.ADDED: ("plus", Tone.GOOD),
-    Verb.REMOVED: ("minus", Tone.BAD),
-    Verb.RENAMED: ("text-aa", Tone.WARN),
-    Verb.MERGED: ("git-merge", Tone.WARN),
-    Verb.MOVED: ("arrow-right", Tone.WARN),
-    Verb.CHANGED: ("pencil-simple", Tone.WARN),
+    DifferenceKind.ADDED: ("plus", Tone.GOOD),
+    DifferenceKind.REMOVED: ("minus", Tone.BAD),
+    DifferenceKind.RENAMED: ("text-aa", Tone.WARN),
+    DifferenceKind.MERGED: ("git-merge", Tone.WARN),
+    DifferenceKind.MOVED: ("arrow-right", Tone.WARN),
+    DifferenceKind.CHANGED: ("pencil-simple", Tone.WARN),
 }
 _MOST_BYTES = 2_000_000
 

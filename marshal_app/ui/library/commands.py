@@ -9,7 +9,7 @@ from marshal_app.ui.library.enquiry import Enquiry, Shelved
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.precedents import Loan
+from marshal_core.model.precedents import BorrowedStep
 from marshal_core.model.procedures import Place
 
 NEXT_STEP_KEYS = "Ctrl+."
@@ -24,7 +24,7 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
 
     def take_first() -> None:
         if enquiry.answer and enquiry.answer.next_steps:
-            take_next(session, enquiry.answer.next_steps[0].loan)
+            take_next(session, enquiry.answer.next_steps[0].borrowed)
         else:
             session.told.emit("There is no step to suggest here.")
 
@@ -85,21 +85,26 @@ def start_from(parent: QWidget, session: Session, source: str) -> None:
     Starting(parent, session, source).show_form()
 
 
-def take_next(session: Session, loan: Loan) -> None:
-    from marshal_core.authoring.reuse.borrowing import after
+def take_next(session: Session, borrowed: BorrowedStep) -> None:
+    from marshal_core.authoring.reuse.borrow import after
 
     session.settling.emit()
     if isinstance(caret := session.subject, Caret):
-        take(session, caret.procedure, loan, after(session.ontology.procedures[caret.procedure], caret.place))
+        take(
+            session,
+            caret.procedure,
+            borrowed,
+            after(session.ontology.procedures[caret.procedure], caret.place),
+        )
 
 
-def take(session: Session, name: str, loan: Loan, place: Place) -> None:
+def take(session: Session, name: str, borrowed: BorrowedStep, place: Place) -> None:
     """Once for each answer: a second click that comes before the next answer would write the step twice."""
-    from marshal_core.authoring.reuse.borrowing import taking
+    from marshal_core.authoring.reuse.borrow import with_borrowed
 
     enquiry = Enquiry.of(session)
     if enquiry.answer and enquiry.answer.ticket > enquiry.spent:
         enquiry.spent = enquiry.ticket
-        procedure, places = taking(session.ontology.procedures[name], loan, place)
+        procedure, places = with_borrowed(session.ontology.procedures[name], borrowed, place)
         if session.attempt("Insert a suggested step", [SetProcedure(name, procedure)]):
             session.reveal(Caret(name, places[-1]))

@@ -13,7 +13,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.text import shortened
-from marshal_core.authoring.reuse.comparison import Comparison, Verdict
+from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Neighbour
@@ -46,7 +46,7 @@ class Comparing(Dialog):
 
     def _missing(self, *, selected: bool) -> list[Place]:
         pairings = self.sides.list.selected() if selected else self.sides.pairings
-        return [p.theirs for p in pairings if p.verdict is Verdict.MISSING and p.theirs]
+        return [p.theirs for p in pairings if p.verdict is PairVerdict.MISSING and p.theirs]
 
     def _count(self) -> None:
         some, every = self._missing(selected=True), self._missing(selected=False)

@@ -12,12 +12,11 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_core.assistant.messages import AskPrecedents
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.outlining import spliced
-from marshal_core.model.precedents import Neighbour, Precedents
-from marshal_core.model.preferences import Matter
-from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.precedents import LibraryAdvice, Neighbour
+from marshal_core.model.procedures import Procedure, Step, spliced
+from marshal_core.model.records import Matter
 from marshal_core.preferences.memory import Prefer, chosen, reordered
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 
 _GATHER_MS = 30
 
@@ -36,7 +35,7 @@ class Enquiry(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.answer: Precedents | None = None
+        self.answer: LibraryAdvice | None = None
         self.about = Procedure()
         self.ticket = 0
         self.spent = 0  # answers up to this ticket do not know of the latest step that was taken from one
@@ -102,7 +101,7 @@ class Enquiry(QObject):
         session.assistant.send(AskPrecedents(self._name, self.ticket, folder, writing, caret, draft))
 
     def _hear(self, reply: object) -> None:
-        if isinstance(reply, Precedents) and reply.ticket in self._asked:
+        if isinstance(reply, LibraryAdvice) and reply.ticket in self._asked:
             self.answer, self.about = reply, self._asked[reply.ticket]
             self._asked = {ticket: asked for ticket, asked in self._asked.items() if ticket >= reply.ticket}
             self.changed.emit()

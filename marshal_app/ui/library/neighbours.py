@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.controls import Part, column, frame, row, section
 from marshal_app.ui.widgets.text import Label, Paragraph, percent, tooltip
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.precedents import Neighbour, Precedents
+from marshal_core.model.precedents import LibraryAdvice, Neighbour
 
 _UNPROVEN = (
     "The search ran out of time, so these are the best so far, and ≥ marks a figure that may be higher."
@@ -46,7 +46,7 @@ class Neighbours(Remark):
 
         self.say(len(procedures) > 1 and (shown, notes), build)
 
-    def _notes(self, answer: Precedents | None, found: list[Neighbour]) -> Iterator[str]:
+    def _notes(self, answer: LibraryAdvice | None, found: list[Neighbour]) -> Iterator[str]:
         if answer is None:
             yield "Looking through the library…"
         elif answer.caveat:

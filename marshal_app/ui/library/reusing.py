@@ -23,8 +23,8 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import shortened
 from marshal_app.ui.widgets.theme import L, Tone
-from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, objects_of
-from marshal_core.authoring.reuse.borrowing import borrow, with_company
+from marshal_core.authoring.reuse.adaptation import Adaptation, objects_in, objects_of
+from marshal_core.authoring.reuse.borrow import borrow, with_dependencies
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.counterparts import counterparts
 from marshal_core.model.assessment import Assessment, unwaived
@@ -167,7 +167,7 @@ class Borrowing(_Reuse):
         comparison: Comparison,
         places: Collection[Place],
     ) -> None:
-        self.name, self.comparison, self.places = name, comparison, with_company(comparison, places)
+        self.name, self.comparison, self.places = name, comparison, with_dependencies(comparison, places)
         used = {each for place in self.places for each in objects_in(comparison.theirs.step(place))}
         objects = [each for each in objects_of(session.ontology, comparison.theirs) if each in used]
         parameters = [choice.name for choice in comparison.ours.parameters]

@@ -22,7 +22,7 @@ from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.assistant.messages import AskSurvey
 from marshal_core.model.grammar import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.precedents import Survey, Twin
+from marshal_core.model.precedents import LibrarySummary, NearDuplicate
 from marshal_core.model.procedures import Place, Procedure
 
 # No cluster is called so, since no title begins with a space.
@@ -34,10 +34,10 @@ class LibraryScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
-        self.survey: Survey | None = None
+        self.survey: LibrarySummary | None = None
         self._titles: dict[str, str] = {}  # as they are searched, in reading order
         self._groups: dict[str, Sequence[str]] = {}
-        self._twins: dict[str, Twin] = {}
+        self._twins: dict[str, NearDuplicate] = {}
         self._named = partial(session.desk.named, kind=Kind.PROCEDURE)
         self.query, self.count = search_field("Search titles, steps and objects"), Label(role="muted")
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
@@ -91,7 +91,7 @@ class LibraryScreen(Screen):
         return reading_order(self.session.ontology.procedures[name].title or name), name
 
     def _hear(self, reply: object) -> None:
-        if isinstance(reply, Survey):
+        if isinstance(reply, LibrarySummary):
             self.survey, self._twins = reply, {twin.name: twin for twin in reply.twins}
             self._busy.clear()
             if self.isVisible():

@@ -19,14 +19,14 @@ from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, s
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
-from marshal_core.authoring.reuse.comparison import Comparison, Pairing, Verdict
+from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict, StepPair
 from marshal_core.model.procedures import Place, Procedure
 
 _LOOKS = {
-    Verdict.MATCH: Look("Matches", "equals"),
-    Verdict.DIFFER: Look("Differs", "pencil-simple", Tone.WARN),
-    Verdict.MISSING: Look("Missing", "minus-circle", Tone.BAD),
-    Verdict.EXTRA: Look("Extra", "plus-circle", Tone.GOOD),
+    PairVerdict.MATCH: Look("Matches", "equals"),
+    PairVerdict.DIFFER: Look("Differs", "pencil-simple", Tone.WARN),
+    PairVerdict.MISSING: Look("Missing", "minus-circle", Tone.BAD),
+    PairVerdict.EXTRA: Look("Extra", "plus-circle", Tone.GOOD),
 }
 _BETWEEN_VERSIONS = {"Matches": "Same", "Differs": "Changed", "Missing": "Removed", "Extra": "Added"}
 _MOVED = Look("Moved", "arrows-down-up", Tone.ACCENT)
@@ -67,10 +67,10 @@ class Sides(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.pairings: list[Pairing] = []
+        self.pairings: list[StepPair] = []
         self._versions = False
         self._theirs = self._ours = Listing(desk, Procedure())
-        self.list: Rows[Pairing] = Rows("Steps compared", many=True)
+        self.list: Rows[StepPair] = Rows("Steps compared", many=True)
         self.list.paint_cell = paint_wrapped
         self.graphs = _Graph(desk), _Graph(desk)
         self._captions = Label(role="caption"), Label(role="caption")
@@ -116,7 +116,7 @@ class Sides(QWidget):
             graph.tag({place: self._look(p) for p in notable if (place := getattr(p, side))})
         counts = Counter(self._look(p._replace(moved=False)).title for p in self.pairings)
         counts[_MOVED.title] = sum(pairing.moved for pairing in self.pairings)
-        order = [*(self._look(Pairing(verdict, None, None)).title for verdict in Verdict), _MOVED.title]
+        order = [*(self._look(StepPair(verdict, None, None)).title for verdict in PairVerdict), _MOVED.title]
         said = (f"{counts[word]:,} {_COUNTED.get(word, word.lower())}" for word in order if counts[word])
         self.summary.setText(" · ".join(said))
         self._next.setEnabled(bool(notable))
@@ -127,14 +127,14 @@ class Sides(QWidget):
         first = next((row for row, pairing in enumerate(self.list.rows) if pairing.ours), 0)
         self.list.scrollTo(self.list.model().index(first, 0), self.list.ScrollHint.PositionAtCenter)
 
-    def _look(self, pairing: Pairing) -> Look:
+    def _look(self, pairing: StepPair) -> Look:
         look = _LOOKS[pairing.verdict]
         title = _BETWEEN_VERSIONS[look.title] if self._versions else look.title
         if pairing.moved:
             return _MOVED._replace(title=f"Moved, {title.lower()}") if pairing.differences else _MOVED
         return look._replace(title=title)
 
-    def _verdict(self, pairing: Pairing) -> Cell:
+    def _verdict(self, pairing: StepPair) -> Cell:
         title, symbol, tone = self._look(pairing)
         aspects = ", ".join(_ASPECTS.get(each.aspect, each.aspect) for each in pairing.differences)
         detail = aspects or "other objects" * pairing.by_analogy
@@ -181,5 +181,5 @@ class Sides(QWidget):
         self.chosen.emit()
 
 
-def _is_notable(pairing: Pairing) -> bool:
-    return pairing.moved or pairing.verdict is not Verdict.MATCH
+def _is_notable(pairing: StepPair) -> bool:
+    return pairing.moved or pairing.verdict is not PairVerdict.MATCH

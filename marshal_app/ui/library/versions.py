@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.formats.procedures.library import SUFFIX, read_procedure, spelling, text_of
-from marshal_core.formats.procedures.reader import Reader
+from marshal_core.formats.procedures.reader import ProcedureReader
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind
@@ -79,7 +79,7 @@ def _versions(session: Session, name: str) -> Iterator[tuple[str, Callable[[], P
 
     def committed(commit: str, file: str) -> Procedure:
         where, data = Path(f"{commit}:{file}"), git(library.folder, "show", f"{commit}:{file}")
-        return Reader(spelling(ontology, ontology.procedures)).read(text_of(where, data), where)
+        return ProcedureReader(spelling(ontology, ontology.procedures)).read(text_of(where, data), where)
 
     with suppress(MarshalError):  # Not every workspace is kept in git.
         options = (

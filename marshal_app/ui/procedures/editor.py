@@ -32,7 +32,7 @@ from marshal_app.ui.procedures.rows import LINE_BREAK
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, Tone, colour, glyph
-from marshal_core.formats.procedures.lists import steps_from_text
+from marshal_core.formats.documents.reader import steps_from_text
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS, StepKind
 

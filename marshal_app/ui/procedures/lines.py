@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.model.outlining import differing
-from marshal_core.model.procedures import Step, StepKind, outline
+from marshal_core.model.procedures import Step, StepKind, differing, outline
 
 
 class Line(NamedTuple):

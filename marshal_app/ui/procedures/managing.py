@@ -20,7 +20,7 @@ from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.adopting import free_name
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 
 _UNTITLED = re.compile(r"untitled(_\d+)?")

@@ -22,8 +22,7 @@ from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.authoring.reading.updating import meaning, with_reading
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
-from marshal_core.model.outlining import differing
-from marshal_core.model.procedures import Basis, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Procedure, Step, StepKind, differing, outline
 from marshal_core.text.tokens import Span
 
 _GLANCE_MS, _PAUSE_MS = 30, 500

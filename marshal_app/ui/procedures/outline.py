@@ -28,8 +28,7 @@ from marshal_app.ui.widgets.theme import XL, L, scaled
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.grammar import spaced
-from marshal_core.model.outlining import differing
-from marshal_core.model.procedures import Place, Procedure, Step
+from marshal_core.model.procedures import Place, Procedure, Step, differing
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96

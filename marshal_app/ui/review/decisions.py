@@ -17,7 +17,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.deciding import decision, stamp
+from marshal_core.workspace.stamps import decision, stamp
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
 

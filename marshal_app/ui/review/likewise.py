@@ -16,14 +16,14 @@ from marshal_core.curation.review import like_cases, transferred
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.history import Step
+from marshal_core.workspace.history import UndoEntry
 
 
 class _Precedent(NamedTuple):
     finding: Finding
     resolution: Resolution | None  # none, if it was dismissed
     reason: str
-    step: Step
+    step: UndoEntry
 
 
 class Likewise(QFrame):

@@ -21,13 +21,13 @@ from marshal_app.ui.widgets.thumbnails import read_thumbnail
 from marshal_core.authoring.runs.progress import ALERTS, RunState, asks_for_a_value, takes_words
 from marshal_core.authoring.runs.replay import as_done
 from marshal_core.formats.procedures.notation import NotationError
-from marshal_core.formats.runs.text import read_value
+from marshal_core.formats.runs import read_value
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.grammar import listed
 from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
-from marshal_core.model.runs import Entry, Result
+from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.wording import duration_text, is_heading, quantity_text, step_text, term_text
 from marshal_core.simulation.places import actor_of
 
@@ -97,7 +97,7 @@ class StepCard(QFrame):
         self.remark.setText(remark)
         self.arguments = arguments
 
-    def entry(self, result: Result = Result.DONE) -> Entry:
+    def entry(self, result: Result = Result.DONE) -> LogEntry:
         """Raises MarshalError if the value is not a number. Where words will do, they go into the remark."""
         place, text = self._shown[1] if self._shown else (), self.value.text().strip()
         remark = self.remark.text().strip()
@@ -107,7 +107,7 @@ class StepCard(QFrame):
             if not self.takes_words:
                 raise MarshalError(error.args[0]) from None
             value, remark = None, "; ".join(filter(None, (text, remark)))
-        return Entry(place, result, value=value, arguments=self.arguments, remark=remark)
+        return LogEntry(place, result, value=value, arguments=self.arguments, remark=remark)
 
     def judge(self) -> None:
         """Show what speaks against the step as it is now filled in, and the marks that it may get."""
@@ -117,7 +117,7 @@ class StepCard(QFrame):
         try:
             entry = self.entry()
         except MarshalError:
-            entry = Entry(place, Result.DONE, arguments=self.arguments)
+            entry = LogEntry(place, Result.DONE, arguments=self.arguments)
         step, results = board.run.script.step(place), board.results(entry)
         banners = [*self._against(board, entry)] if results else []
         self._objections.fill(column(*banners, gap=XS))
@@ -189,7 +189,7 @@ class StepCard(QFrame):
         text = step_text(self.session.ontology, step)
         return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
 
-    def _against(self, board: RunState, entry: Entry) -> Iterator[QWidget]:
+    def _against(self, board: RunState, entry: LogEntry) -> Iterator[QWidget]:
         for text, _, waiver in board.objections(entry):
             if waiver:
                 yield _banner(
@@ -220,7 +220,7 @@ def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QW
     return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
 
 
-def _record(step: Step, mark: Entry, due: bool) -> str:
+def _record(step: Step, mark: LogEntry, due: bool) -> str:
     if mark.result is Result.AGAIN:
         return ""
     said = [RESULTS[mark.result].title, moment(mark.when, "%H:%M"), reading(step, mark)]

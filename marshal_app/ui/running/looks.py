@@ -11,7 +11,7 @@ from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
 from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind
-from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.model.wording import number_text, step_text, term_text
 from marshal_core.simulation.places import actor_of
 
@@ -43,7 +43,7 @@ def standing(run: Run) -> Look:
     return RESULTS[Result.DONE]._replace(title="Finished")
 
 
-def reading(step: Step, entry: Entry) -> str:
+def reading(step: Step, entry: LogEntry) -> str:
     unit = step.quantity.unit if step.quantity else ""
     return "" if entry.value is None else spaced(number_text(entry.value), unit)
 

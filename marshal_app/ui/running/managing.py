@@ -35,8 +35,8 @@ from marshal_core.simulation.choices import choices, options
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.state import State
-from marshal_core.workspace.deciding import stamp
 from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.stamps import stamp
 
 
 def choose_and_start(parent: QWidget, session: Session) -> None:
@@ -196,7 +196,7 @@ def _revision(procedure: Procedure) -> str:
 
 
 def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
-    session.do(label, named_runs(runs, (*session.ontology.runs, *session.workspace.logbook.faults)))
+    session.do(label, named_runs(runs, (*session.ontology.runs, *session.workspace.run_files.faults)))
 
 
 def _reveal_latest(session: Session) -> None:

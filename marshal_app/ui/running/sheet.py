@@ -20,7 +20,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import Place, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result, Run
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 
 
 class Sheet(QWidget):

@@ -11,7 +11,7 @@ from marshal_app.ui.shell.files import Files
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_core.formats.procedures.library import SUFFIX
 from marshal_core.model.errors import MarshalError
-from marshal_core.workspace.locating import workspace_of_procedure
+from marshal_core.workspace.discovery import workspace_of_procedure
 
 
 def open_documents(files: Files, paths: Sequence[Path]) -> None:

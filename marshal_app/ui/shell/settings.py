@@ -8,7 +8,7 @@ from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.widgets.controls import choice, field, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.workspace.deciding import login
+from marshal_core.workspace.stamps import login
 
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 

@@ -27,8 +27,8 @@ from marshal_app.ui.shell.welcome import Welcome
 from marshal_app.ui.shell.workbench import Workbench
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme
-from marshal_core.workspace.deciding import NAME_VARIABLE
 from marshal_core.workspace.journal import interrupted
+from marshal_core.workspace.stamps import NAME_VARIABLE
 
 _FRAME = QSize(8, 40)  # room for the title bar and borders, which are not known before the window shows
 

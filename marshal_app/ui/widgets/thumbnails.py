@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImageReader, QPixmap
 
-from marshal_core.formats.text import read_bytes
+from marshal_core.formats.files import read_bytes
 
 
 def read_thumbnail(path: Path, box: QSize, ratio: float) -> QPixmap:

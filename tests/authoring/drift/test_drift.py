@@ -13,8 +13,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Link, Procedure, Step, StepKind, Waiver
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind, Waiver, replaced
 from marshal_core.model.records import Stamp
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World

@@ -4,13 +4,13 @@ import pytest
 
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.runs.progress import RunProgress
-from marshal_core.formats.procedures.checklist import checklist
-from marshal_core.formats.procedures.lists import steps_from_text
+from marshal_core.formats.checklists.layout import checklist
+from marshal_core.formats.documents.reader import steps_from_text
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, outline
-from marshal_core.model.runs import Entry, Result
+from marshal_core.model.runs import LogEntry, Result
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 
@@ -86,7 +86,7 @@ def test_a_step_with_remarks_or_details_under_it_is_still_work_to_do():
     progress, ontology = RunProgress(procedure), holding(procedure)
     for place in work:
         assert progress.due() == [place]
-        progress.enter(Entry(place, Result.DONE))
+        progress.enter(LogEntry(place, Result.DONE))
     assert sorted(assess(World(ontology), procedure).statuses) == work
     entries = [entry for (entry,) in checklist(ontology, "job").rows]
     assert [entry.text for entry in entries if entry.heads] == ["Clean up"]

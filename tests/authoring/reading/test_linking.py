@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from marshal_core.authoring.reading.linking import Linker
-from marshal_core.model.changes import AddInstance, Delete, SetAction, SetNote, SetProcedure
+from marshal_core.model.changes import AddInstance, AddSynonym, Delete, SetAction, SetNote, SetProcedure
 from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
@@ -23,7 +23,6 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
-from marshal_core.model.terms import AddSynonym
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.text.parsing import LONGEST_STEP

@@ -3,8 +3,8 @@
 import pytest
 from msgspec import structs
 
-from marshal_core.formats.bpmn.reading import read_bpmn
-from marshal_core.formats.bpmn.writing import write_bpmn
+from marshal_core.formats.bpmn.reader import read_bpmn
+from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.simulation.checking import assess

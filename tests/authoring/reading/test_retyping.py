@@ -4,9 +4,9 @@ import pytest
 from msgspec import structs
 
 from marshal_core.authoring.reading.retyping import retyped
+from marshal_core.model.changes import AddSynonym
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Basis, Link, Quantity, Step, StepKind, sole_link
-from marshal_core.model.terms import AddSynonym
 from tests.authoring.reading.workshop import Author
 
 

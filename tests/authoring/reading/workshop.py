@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.draft import perform
-from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import Procedure, arguments_of, sole_link
+from marshal_core.model.procedures import Procedure, arguments_of, sole_link, spliced
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 

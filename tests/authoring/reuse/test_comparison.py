@@ -3,8 +3,8 @@ import random
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.reuse.borrowing import borrow
-from marshal_core.authoring.reuse.comparison import Comparison, Verdict
+from marshal_core.authoring.reuse.borrow import borrow
+from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
 from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.procedures import outline as placed
 from marshal_core.simulation.checking import assess
@@ -28,7 +28,7 @@ def sketch(procedure):
 
 def borrowed(ours, theirs, *places):
     comparison = compared(ours, theirs)
-    places = places or [p.theirs for p in comparison.pairings if p.verdict is Verdict.MISSING]
+    places = places or [p.theirs for p in comparison.pairings if p.verdict is PairVerdict.MISSING]
     return borrow(comparison, places, comparison.adaptation)
 
 

@@ -4,14 +4,14 @@ from msgspec import structs
 from marshal_core.authoring.runs.progress import RunState
 from marshal_core.authoring.runs.start import begin
 from marshal_core.formats.procedures.text import loads
-from marshal_core.formats.runs.text import RunReader, dumps
+from marshal_core.formats.runs import RunReader, dumps
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step, arguments_of
 from marshal_core.model.renaming import Rename
-from marshal_core.model.runs import Ending, Entry, Result
+from marshal_core.model.runs import Ending, LogEntry, Result
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.world import World
@@ -99,7 +99,7 @@ class Walk:
 
     def mark(self, *results, lane=0, **more):
         for result in results:
-            self.run = self.board.marked(Entry(self.board.due[lane], Result[result.upper()], **more))
+            self.run = self.board.marked(LogEntry(self.board.due[lane], Result[result.upper()], **more))
         return self
 
 
@@ -138,7 +138,7 @@ def test_a_caution_cannot_be_skipped_and_stays_with_its_step(walk):
 
 def test_a_warned_step_is_never_plainly_done(walk):
     walk.mark("skipped", "done", "yes", "done", "done")
-    texts = [objection.text for objection in walk.board.objections(Entry((4,), Result.DONE))]
+    texts = [objection.text for objection in walk.board.objections(LogEntry((4,), Result.DONE))]
     assert [text.split(",")[0] for text in texts] == [
         "This needs ann to be tethered",
         "This needs pump 1 not to be powered",
@@ -154,7 +154,7 @@ def test_a_value_is_held_against_its_tolerance(walk, value, fits):
     walk.mark("done", "done", "yes", "done", "done", "despite")
     with pytest.raises(MarshalError, match="Enter the value"):
         walk.mark("done")
-    assert walk.board.results(Entry((5, 0), Result.DONE, value=value))[0] is (
+    assert walk.board.results(LogEntry((5, 0), Result.DONE, value=value))[0] is (
         Result.DONE if fits else Result.DESPITE
     )
 
@@ -187,8 +187,8 @@ def test_the_examples_sound_procedures_run_without_a_warning():
             while (board := walk.board).due:
                 quantity = walk.run.script.step(place := board.due[0]).quantity
                 value = quantity and next((n for n in (quantity.low, quantity.high) if n is not None), 1)
-                result = board.results(Entry(place, Result.DONE, value=value))[0]
-                walk.run = board.marked(Entry(place, result, value=value))
+                result = board.results(LogEntry(place, Result.DONE, value=value))[0]
+                walk.run = board.marked(LogEntry(place, result, value=value))
             assert Result.DESPITE not in {entry.result for entry in walk.run.entries}, name
             finished += 1
     assert finished > 20

@@ -4,7 +4,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 
-from marshal_core.formats.procedures.lists import read_document, steps_from_text
+from marshal_core.formats.documents.reader import read_document, steps_from_text
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import StepKind, outline
 from tests.helpers.pictures import png

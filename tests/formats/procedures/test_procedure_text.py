@@ -10,8 +10,18 @@ from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMBER, Literal, Parameter
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified
-from marshal_core.model.outlining import replaced, spliced
-from marshal_core.model.procedures import Basis, Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.procedures import (
+    Basis,
+    Choice,
+    Link,
+    Procedure,
+    Quantity,
+    Step,
+    StepKind,
+    Waiver,
+    replaced,
+    spliced,
+)
 from marshal_core.model.records import Stamp
 
 # Files in this format must open for ever: add to the sample, but never change what it holds.

@@ -6,7 +6,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml import parse_xml
 
-from marshal_core.formats.procedures.lists import read_document, steps_from_text
+from marshal_core.formats.documents.reader import read_document, steps_from_text
 from tests.formats.procedures.test_documents import W, sketch
 
 CITED = ["Spin", "note: Step 2 of the original is “Spin”"]

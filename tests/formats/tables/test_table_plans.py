@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marshal_core.formats.tables.importing import Options, plan_import
-from marshal_core.formats.tables.mapping import Column, Content, Role, guess_mapping
+from marshal_core.formats.tables.mapping import ColumnMapping, ColumnRole, Content, guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind, Ref
@@ -103,12 +103,14 @@ def test_the_guess_works_around_the_users_choices(tmp_path):
     (path := tmp_path / "a.csv").write_text("Serial,Part,Sort,Feed\n17,p2,pump,bus_a\n")
     [sheet] = read_sheets(path)
     assert guess_mapping(
-        station(), sheet, fixed={1: Column(Role.NAME), 3: Column(Role.FACT, "Powered By")}
+        station(),
+        sheet,
+        fixed={1: ColumnMapping(ColumnRole.NAME), 3: ColumnMapping(ColumnRole.FACT, "Powered By")},
     ) == (
-        Column(Role.FACT, "serial", Content.NUMBER),
-        Column(Role.NAME),
-        Column(Role.CATEGORY),
-        Column(Role.FACT, "powered_by", Content.INSTANCE),
+        ColumnMapping(ColumnRole.FACT, "serial", Content.NUMBER),
+        ColumnMapping(ColumnRole.NAME),
+        ColumnMapping(ColumnRole.CATEGORY),
+        ColumnMapping(ColumnRole.FACT, "powered_by", Content.INSTANCE),
     )
 
 

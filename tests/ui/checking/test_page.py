@@ -5,12 +5,11 @@ from msgspec import structs
 from marshal_app.ui.procedures.caret import Caret
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.model.assessment import Repair, RepairKind
-from marshal_core.model.changes import AddInstance, Delete, RemoveFact
+from marshal_core.model.changes import AddInstance, AddSynonym, Delete, RemoveFact
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step, arguments_of, sole_link
-from marshal_core.model.terms import AddSynonym
 from tests.helpers.worlds import fact
 from tests.ui.checking.bay import BROKEN, SOUND, act, buttons, procedure, put, sees, write_and_open
 from tests.ui.user import answering, click, control, fill, front, press, settle, wait_until, words, write

@@ -9,7 +9,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.names import Kind
-from marshal_core.model.precedents import Custom, Loan, Neighbour
+from marshal_core.model.precedents import BorrowedStep, Neighbour, OmittedStep
 from marshal_core.model.procedures import Basis, Step, arguments_of
 from marshal_core.model.renaming import Rename
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, outline
@@ -293,8 +293,8 @@ def test_borrowing_from_one_further_down_the_list_moves_it_up(window, session, b
 def test_advice_about_a_step_that_is_not_there_is_left_out(session, begin, window):
     begin(TRIP_B)
     enquiry = Enquiry.of(session)
-    customs = tuple(Custom(Loan("mine", CLOSE_B), (at,), 2 + at, 9) for at in (0, 5))
-    enquiry.answer = structs.replace(enquiry.answer, customs=customs)
+    omitted = tuple(OmittedStep(BorrowedStep("mine", CLOSE_B), (at,), 2 + at, 9) for at in (0, 5))
+    enquiry.answer = structs.replace(enquiry.answer, omitted=omitted)
     enquiry.changed.emit()
     settle()
     assert "2 of the 9" in words(window)

@@ -8,7 +8,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.procedures import Basis, Link, Procedure, Quantity, Step, StepKind, targets_of
-from marshal_core.workspace.deciding import stamp
+from marshal_core.workspace.stamps import stamp
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
 from tests.ui.reader import assumed
 from tests.ui.user import answering, click, control, front, press, settle, wait_until, words, write

@@ -8,8 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.outlining import spliced
-from marshal_core.model.procedures import Procedure, Step, StepKind, arguments_of
+from marshal_core.model.procedures import Procedure, Step, StepKind, arguments_of, spliced
 from marshal_core.workspace.workspace import Workspace
 from tests.ui.procedures.author import number_of, sketch, stored, type_steps
 from tests.ui.user import click, press, settle, wait_until, words, write

@@ -26,7 +26,7 @@ from marshal_core.model.procedures import (
     targets_of,
 )
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import ground, narrowed
@@ -95,13 +95,13 @@ def _simulated_runs(world: World) -> Iterator[RunRecord]:
             )
 
 
-def _walk(script: Procedure, answer: Result) -> tuple[Entry, ...]:
+def _walk(script: Procedure, answer: Result) -> tuple[LogEntry, ...]:
     """Once through, with the same answer to every if."""
     progress, entries = RunProgress(script), []
     while due := progress.due():
         step = script.step(due[0])
         result = answer if step.kind is StepKind.IF else Result.DONE
-        entries.append(Entry(due[0], result, unmet=tuple(waiver.need for waiver in step.waivers)))
+        entries.append(LogEntry(due[0], result, unmet=tuple(waiver.need for waiver in step.waivers)))
         progress.enter(entries[-1])
     return tuple(entries)
 
@@ -128,7 +128,7 @@ class Attempt:
 
     record: RunRecord
     step: Step
-    entry: Entry | None
+    entry: LogEntry | None
     binding: Binding
     false: frozenset[Formula]
     unmet: tuple[Formula, ...]
@@ -214,7 +214,7 @@ class AttemptReader:
         }
 
     def _attempt(
-        self, step: Step, entry: Entry | None, needs: Sequence[Formula], binding: Binding
+        self, step: Step, entry: LogEntry | None, needs: Sequence[Formula], binding: Binding
     ) -> Attempt:
         truths = [(need, truth) for need in needs if (truth := holds(self.state, need, binding)) is not True]
         false = [need for need, truth in truths if truth is False]

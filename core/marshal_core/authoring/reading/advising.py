@@ -19,15 +19,14 @@ from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.newcomers import draft_action, new_instance
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.assessment import FaultKind
+from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, inverse
 from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Procedure, StepKind, arguments_of, outline, targets_of
+from marshal_core.model.procedures import Procedure, StepKind, arguments_of, outline, replaced, targets_of
 from marshal_core.model.records import Origin
-from marshal_core.model.terms import AddSynonym
 from marshal_core.model.wording import display
 from marshal_core.simulation.checking import assess, situation
 from marshal_core.simulation.world import World

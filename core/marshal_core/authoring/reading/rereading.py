@@ -12,8 +12,7 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Literal
 from marshal_core.model.formulas import walk
-from marshal_core.model.outlining import replaced
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, numbers, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, numbers, outline, replaced
 
 if TYPE_CHECKING:
     from marshal_core.authoring.reading.linking import Linker

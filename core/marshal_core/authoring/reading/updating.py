@@ -9,8 +9,7 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.retyping import retyped
-from marshal_core.model.outlining import differing
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, differing, outline
 
 # How far before and after an edit, in steps, an assumed reading may change with it.
 _BEFORE, _AFTER = 4, 12

@@ -2,47 +2,71 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+import math
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from marshal_core.authoring.reuse.adapting import Adaptation, objects_in, objects_of
-from marshal_core.authoring.reuse.counterparts import Counterpart, counterparts
-from marshal_core.authoring.reuse.pairing import Entry, correspondence, entries, in_order, pair
+from rapidfuzz.distance import LCSseq
+
+from marshal_core.authoring.reuse.adaptation import Adaptation, objects_in, objects_of
+from marshal_core.authoring.reuse.counterparts import RELATED, Counterpart, category_proximity, counterparts
+from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, arguments_of, targets_of
+from marshal_core.model.procedures import (
+    REMARKS,
+    STRUCTURES,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    outline,
+    targets_of,
+)
 from marshal_core.model.versions_procedures import aspects
 from marshal_core.model.wording import step_text
+from marshal_core.retrieval.measures import stems
 from marshal_core.text.phrasing import Phrasebook
 
 # What may differ between two procedures whose steps do the same.
 _INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
 
+# Just over what "remove the screws" and "remove the battery" have: half of their words.
+LEAST_RESEMBLANCE = 0.52
+_CONTAINED = 0.7
+_MAPPED_BONUS = 0.1
+_CANDIDATES = 12
 
-class Verdict(StrEnum):
+Pairs = dict[int, int]
+
+
+class PairVerdict(StrEnum):
     MATCH = "match"
     DIFFER = "differ"
     MISSING = "missing"  # from ours
     EXTRA = "extra"  # in ours
 
 
-class Difference(NamedTuple):
+class AspectDifference(NamedTuple):
     aspect: str
     ours: str
     theirs: str
 
 
-class Pairing(NamedTuple):
+class StepPair(NamedTuple):
     """Steps that match `by_analogy` act on corresponding objects."""
 
-    verdict: Verdict
+    verdict: PairVerdict
     ours: Place | None
     theirs: Place | None
     moved: bool = False
-    differences: tuple[Difference, ...] = ()
+    differences: tuple[AspectDifference, ...] = ()
     by_analogy: bool = False
 
 
@@ -62,7 +86,10 @@ class Comparison:
         versions: bool = False,
     ) -> None:
         self.ontology, self.ours, self.theirs, self.versions = ontology, ours, theirs, versions
-        self.our_entries, self.their_entries = entries(ontology, ours), entries(ontology, theirs)
+        self.our_entries, self.their_entries = (
+            compared_steps(ontology, ours),
+            compared_steps(ontology, theirs),
+        )
         self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
         rows, others = list(self.pairs), list(self.pairs.values())
         self.steady = {rows[at]: others[at] for at in in_order(others, sorted(others))}
@@ -107,35 +134,35 @@ class Comparison:
         return {old: replacement(old) for old in objects}
 
     @cached_property
-    def pairings(self) -> list[Pairing]:
+    def pairings(self) -> list[StepPair]:
         """In our order. Missing steps stand where they would go."""
         return list(self._merged())
 
-    def _merged(self) -> Iterator[Pairing]:
+    def _merged(self) -> Iterator[StepPair]:
         ours, theirs, taken = self.our_entries, self.their_entries, set(self.pairs.values())
         row = other = 0
         for next_row, next_other in [*self.steady.items(), (len(ours), len(theirs))]:
             for at in range(row, next_row):
                 moved = at in self.pairs
-                yield self._judged(at) if moved else Pairing(Verdict.EXTRA, ours[at].place, None)
+                yield self._judged(at) if moved else StepPair(PairVerdict.EXTRA, ours[at].place, None)
             for at in range(other, next_other):
                 if at not in taken:
-                    yield Pairing(Verdict.MISSING, None, theirs[at].place)
+                    yield StepPair(PairVerdict.MISSING, None, theirs[at].place)
             if next_row < len(ours):
                 yield self._judged(next_row)
             row, other = next_row + 1, next_other + 1
 
-    def _judged(self, row: int) -> Pairing:
+    def _judged(self, row: int) -> StepPair:
         a, b = self.our_entries[row], self.their_entries[self.pairs[row]]
         found = self._differences(a, b.step, len(b.place))
         by_analogy = bool(found) and not self.versions
         if by_analogy:
             left = {difference.aspect for difference in self._differences(a, self.adaptation.step(b.step), 0)}
             found = tuple(difference for difference in found if difference.aspect in left)
-        verdict = Verdict.DIFFER if found else Verdict.MATCH
-        return Pairing(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
+        verdict = PairVerdict.DIFFER if found else PairVerdict.MATCH
+        return StepPair(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
 
-    def _differences(self, a: Entry, step: Step, depth: int) -> tuple[Difference, ...]:
+    def _differences(self, a: ComparedStep, step: Step, depth: int) -> tuple[AspectDifference, ...]:
         ours, theirs = aspects(self.ontology, a.step, len(a.place)), aspects(self.ontology, step, depth)
         differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
         if "link" in differing:
@@ -148,17 +175,185 @@ class Comparison:
             differing -= _INCIDENTAL | ({"duration"} if a.step.kind is not StepKind.WAIT else set())
             if _say_the_same(a, step.text):
                 differing -= {"text"}
-        return tuple(Difference(name, ours[name], theirs[name]) for name in ours if name in differing)
+        return tuple(AspectDifference(name, ours[name], theirs[name]) for name in ours if name in differing)
 
     def _link_text(self, step: Step) -> str:
         return step_text(self.ontology, Step(step.kind, "", step.links)) if targets_of(step) else ""
 
 
-def _say_the_same(ours: Entry, theirs: str) -> bool:
+def _say_the_same(ours: ComparedStep, theirs: str) -> bool:
     """A link says what a step does, whatever its words. But numbers in the words may say more."""
     texts = ours.step.text, theirs
-    if ours.deed and ours.objects:
+    if ours.action_key and ours.objects:
         in_names = {word for name in objects_in(ours.step) for word in words(name)}
         a, b = ({word for word in words(text) if word.isdecimal()} - in_names for text in texts)
         return a == b or not all(texts)
     return len({tuple(text.casefold().rstrip(". ").split()) for text in texts}) == 1
+
+
+class ComparedStep(NamedTuple):
+    """A step that says something, ready to be compared."""
+
+    place: Place
+    step: Step
+    text: str
+    words: frozenset[str]
+    action_key: str  # what a linked step does, whatever it does it to; or ""
+    objects: Sequence[str]
+
+
+def compared_steps(ontology: Ontology, procedure: Procedure) -> list[ComparedStep]:
+    found = (compared_step(ontology, place, step) for place, step in outline(procedure.steps))
+    return [each for each in found if each.text or each.step.children]
+
+
+def compared_step(ontology: Ontology, place: Place, step: Step) -> ComparedStep:
+    text = step_text(ontology, step)
+    tested = (
+        [part.predicate for part in walk(step.condition) if isinstance(part, Atom)] if step.condition else []
+    )
+    action_key = f"{step.kind} {' '.join(targets_of(step) or tested)}" if step.links or tested else ""
+    objects = arguments_of(step) or [
+        name for name in objects_in(step) if name not in (step.actor, *step.tools)
+    ]
+    return ComparedStep(place, step, text, stems(text), action_key, objects)
+
+
+def resemblance(
+    ontology: Ontology, a: ComparedStep, b: ComparedStep, known: Mapping[str, str] | None = None
+) -> float:
+    """From 0 to 1. `known` leads from objects of b's procedure to those that they are known to stand for."""
+    if _family(a.step) != _family(b.step):
+        return 0.0
+    shared = shared_words(a.words, b.words) if a.text != b.text else 1.0
+    actions = a.step.kind is b.step.kind is StepKind.ACTION and a.step.links and b.step.links
+    if actions and set(targets_of(a.step)).isdisjoint(targets_of(b.step)):
+        return float(bool(a.step.text) and a.text == b.text) * LEAST_RESEMBLANCE
+    if not (a.action_key and a.action_key == b.action_key and a.objects and len(a.objects) == len(b.objects)):
+        return shared
+    kin = [
+        0.9 if (known or {}).get(y) == x != y else _kin(ontology, x, y)
+        for x, y in zip(a.objects, b.objects, strict=True)
+    ]
+    # Fetching a wrench is not fetching goggles, though the same person does it at the same locker.
+    return 0.5 + 0.4 * sum(kin) / len(kin) + 0.1 * shared if min(kin) >= 0.8 * RELATED else 0.0
+
+
+def shared_words(a: frozenset[str], b: frozenset[str]) -> float:
+    """The cosine, or more for a short step that a long one nearly contains."""
+    shared = len(a & b)
+    contained = _CONTAINED * shared / min(len(a), len(b)) if shared > 2 else 0.0
+    return max(shared / math.sqrt(len(a) * len(b) or 1), contained)
+
+
+def pair(
+    ontology: Ontology,
+    ours: Sequence[ComparedStep],
+    theirs: Sequence[ComparedStep],
+    mapping: Collection[tuple[Place, Place]] = (),
+) -> Pairs:
+    """From our rows to theirs. The graph mapping decides between steps that are about as alike."""
+    pairs = in_order([_identity(each) for each in ours], [_identity(each) for each in theirs])
+    mapped = dict(mapping)
+    _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, {}))
+    # An action that each does just once is the same step, and shows which objects stand for which.
+    mine, yours = _sole(ours), _sole(theirs)
+    _extend(pairs, ((row, yours[action_key]) for action_key, row in mine.items() if action_key in yours))
+    if known := correspondence(ontology, ours, theirs, pairs):
+        _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, known))
+    return dict(sorted(pairs.items()))
+
+
+def correspondence(
+    ontology: Ontology, ours: Sequence[ComparedStep], theirs: Sequence[ComparedStep], pairs: Pairs
+) -> dict[str, str]:
+    """From their objects to ours, one to one, by the votes of the paired steps."""
+    votes: Counter[tuple[str, str]] = Counter()
+    for a, b in ((ours[row], theirs[other]) for row, other in pairs.items()):
+        if a.action_key == b.action_key and len(a.objects) == len(b.objects):
+            votes.update(zip(b.objects, a.objects, strict=True))
+        tools = (
+            (y, x) for x in a.step.tools for y in b.step.tools if category_proximity(ontology, x, y) == 1
+        )
+        votes.update([(b.step.actor, a.step.actor), *tools])
+    found: dict[str, str] = {}
+    for old, new in sorted(votes, key=lambda vote: (-votes[vote], vote[0] != vote[1], vote)):
+        linked = all(name in ontology.instances or is_variable(name) for name in (old, new))
+        if linked and old not in found and new not in found.values():
+            found[old] = new
+    return found
+
+
+def in_order(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> Pairs:
+    """The rows of a longest common subsequence."""
+    numbers: dict[Hashable, int] = {}
+    a, b = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (ours, theirs))
+    blocks = LCSseq.editops(a, b).as_matching_blocks()
+    return {block.a + at: block.b + at for block in blocks for at in range(block.size)}
+
+
+def _ranked(
+    ontology: Ontology,
+    ours: Sequence[ComparedStep],
+    theirs: Sequence[ComparedStep],
+    pairs: Pairs,
+    mapped: Mapping[Place, Place],
+    known: Mapping[str, str],
+) -> list[tuple[int, int]]:
+    """The pairs of free rows that are alike enough, the best first, and then those nearest to their place."""
+    taken, holders = set(pairs.values()), dict[str, list[int]]()
+    free = {each.place: row for row, each in enumerate(theirs) if row not in taken}
+    for other in free.values():
+        for trait in _traits(ontology, theirs[other]):
+            holders.setdefault(trait, []).append(other)
+    paired, found = sorted(pairs), []
+    for row, each in enumerate(ours):
+        if row not in pairs:
+            above = paired[: bisect_left(paired, row)][-1:]
+            expected = row + (pairs[above[0]] - above[0] if above else 0)
+            shared = Counter(chain.from_iterable(holders.get(t, ()) for t in _traits(ontology, each)))
+            near = sorted(shared, key=lambda other: (-shared[other], abs(other - expected), other))
+            hinted = free.get(mapped.get(each.place, ()))
+            for other in {*near[:_CANDIDATES], *(() if hinted is None else (hinted,))}:
+                if (score := resemblance(ontology, each, theirs[other], known)) >= LEAST_RESEMBLANCE:
+                    score += _MAPPED_BONUS * (other == hinted and score < 1) + (score == 1)
+                    found.append((-round(score, 2), abs(other - expected), row, other))
+    return [(row, other) for _, _, row, other in sorted(found)]
+
+
+def _extend(pairs: Pairs, offers: Iterable[tuple[int, int]]) -> None:
+    taken = set(pairs.values())
+    for row, other in offers:
+        if row not in pairs and other not in taken:
+            pairs[row] = other
+            taken.add(other)
+
+
+def _kin(ontology: Ontology, a: str, b: str) -> float:
+    if a == b:
+        return 1.0
+    return 0.8 * (category_proximity(ontology, a, b) if {a, b} <= ontology.instances.keys() else RELATED)
+
+
+def _traits(ontology: Ontology, each: ComparedStep) -> set[str]:
+    kinds = (
+        f"{each.action_key} {kind}" for name in each.objects for kind in ontology.instances.get(name, ())
+    )
+    return {*each.words, *kinds, each.action_key or f" {each.text}"}
+
+
+def _identity(each: ComparedStep) -> Hashable:
+    return each.step.kind, each.text, each.step.links
+
+
+def _sole(side: Sequence[ComparedStep]) -> dict[str, int]:
+    counts = Counter(each.action_key for each in side)
+    return {
+        e.action_key: row
+        for row, e in enumerate(side)
+        if e.step.links and e.objects and counts[e.action_key] == 1
+    }
+
+
+def _family(step: Step) -> str:
+    return "remark" if step.kind in REMARKS else step.kind if step.kind in STRUCTURES else "task"

@@ -10,7 +10,7 @@ from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 
 # The proximity from which two categories are kin: that of two children of a category with one parent.
-KIN = 0.5
+RELATED = 0.5
 
 
 class Counterpart(NamedTuple):
@@ -20,7 +20,7 @@ class Counterpart(NamedTuple):
     because: Fact | None = None
 
 
-def kinship(ontology: Ontology, a: str, b: str) -> float:
+def category_proximity(ontology: Ontology, a: str, b: str) -> float:
     """The proximity of two instances' nearest categories."""
     ours, theirs = ontology.instances.get(a, ()), ontology.instances.get(b, ())
     return 1.0 if a == b else max((ontology.proximity(x, y) for x in ours for y in theirs), default=0.0)
@@ -40,7 +40,7 @@ def counterparts(
     return found
 
 
-class _Mend(NamedTuple):
+class _Replacement(NamedTuple):
     way: dict[str, str]  # from a fact's unsettled objects to what stands in their places in the mirror
     mirror: Fact
 
@@ -71,10 +71,14 @@ class _Analogy:
             pending = [*mends, *(fact for old in changed for fact in self._facts[old])]
         # One that was chosen to replace its like changes places with it.
         for old, new in chosen.items():
-            if new not in settled and old not in settled.values() and kinship(self._ontology, old, new) == 1:
+            if (
+                new not in settled
+                and old not in settled.values()
+                and category_proximity(self._ontology, old, new) == 1
+            ):
                 yield new, Counterpart(old)
 
-    def _mends(self, fact: Fact) -> list[_Mend]:
+    def _mends(self, fact: Fact) -> list[_Replacement]:
         """The ways to replace a broken fact's unsettled objects. Another value alone does not break it."""
         ontology, settled = self._ontology, self._settled
         if self._carried(fact, {}) in ontology.facts or settled.keys() >= set(fact.names):
@@ -88,12 +92,13 @@ class _Analogy:
             mend
             for mend in alternatives
             if all(
-                old == new or (new not in taken and (sole or kinship(ontology, old, new) >= KIN))
+                old == new
+                or (new not in taken and (sole or category_proximity(ontology, old, new) >= RELATED))
                 for old, new in mend.way.items()
             )
         ]
 
-    def _alike(self, fact: Fact, fixed: Mapping[str, str]) -> list[_Mend]:
+    def _alike(self, fact: Fact, fixed: Mapping[str, str]) -> list[_Replacement]:
         """Each fact that has the fixed objects in their places."""
         about = min((self._ontology.facts_about(fixed[n]) for n in fact.names if n in fixed), key=len)
         found = []
@@ -102,7 +107,7 @@ class _Analogy:
                 pairs = [(a, b) for a, b in zip(fact.args, other.args, strict=True) if isinstance(a, str)]
                 way = {a: str(b) for a, b in pairs if a not in fixed}
                 if all(way.get(a, fixed.get(a)) == b and b in self._ontology.instances for a, b in pairs):
-                    found.append(_Mend(way, other))
+                    found.append(_Replacement(way, other))
         return sorted(found, key=lambda mend: (list(mend.way.values()), mend.mirror.sort_key()))
 
     def _merit(self, way: Mapping[str, str]) -> tuple[float, ...]:
@@ -111,7 +116,7 @@ class _Analogy:
         return (
             sum(old == new for old, new in way.items()),
             sum(len(fact.names) > 1 and decided.issuperset(fact.names) for fact in kept),
-            sum(kinship(ontology, old, new) for old, new in way.items()),
+            sum(category_proximity(ontology, old, new) for old, new in way.items()),
             len(kept),
             sum(map(self._namesakes, way, way.values())),
         )

@@ -23,7 +23,7 @@ from marshal_core.model.procedures import (
     outline,
     partner,
 )
-from marshal_core.model.runs import Ending, Entry, Result, Run, labels
+from marshal_core.model.runs import Ending, LogEntry, Result, Run, labels
 from marshal_core.model.wording import is_heading, number_text, quantity_text
 from marshal_core.simulation.places import remarks_of, siblings
 from marshal_core.simulation.steps import EMPTY_LINE, is_counted
@@ -37,15 +37,15 @@ _STILL_DUE = (Result.FAILED, Result.AGAIN)
 class RunProgress:
     """`marks` holds each step's latest entry, in the present round of any repeat."""
 
-    def __init__(self, script: Procedure, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, script: Procedure, entries: Iterable[LogEntry] = ()) -> None:
         self.script = script
-        self.marks: dict[Place, Entry] = {}
+        self.marks: dict[Place, LogEntry] = {}
         self._rounds: Counter[Place] = Counter()
         self._over = 0  # how many of the top steps are behind
         for entry in entries:
             self.enter(entry)
 
-    def enter(self, entry: Entry) -> None:
+    def enter(self, entry: LogEntry) -> None:
         self.marks[entry.place] = entry
         if entry.result is Result.AGAIN:
             self._rounds[entry.place] += 1
@@ -158,7 +158,7 @@ class RunState:
         self.progress = RunProgress(run.script, run.entries)
         self.due = [] if run.ending else self.progress.due()
 
-    def objections(self, entry: Entry) -> list[Objection]:
+    def objections(self, entry: LogEntry) -> list[Objection]:
         """To an entry that is yet to be made, with its value and arguments."""
         step, replay = as_done(self.run.script.step(entry.place), entry), self._replay
         waivers = {waiver.need: waiver for waiver in step.waivers}
@@ -168,7 +168,7 @@ class RunState:
             found.append(Objection(f"{number_text(entry.value)} is out of tolerance: it should be {asked}."))
         return found
 
-    def results(self, entry: Entry) -> tuple[Result, ...]:
+    def results(self, entry: LogEntry) -> tuple[Result, ...]:
         """The marks that the entry may get, the usual one first."""
         step = self.run.script.step(entry.place)
         if entry.place not in self.due:
@@ -182,7 +182,7 @@ class RunState:
         warned = any(not objection.waiver for objection in self.objections(entry))
         return Result.DESPITE if warned else Result.DONE, Result.SKIPPED, Result.FAILED
 
-    def marked(self, entry: Entry) -> Run:
+    def marked(self, entry: LogEntry) -> Run:
         """With the entry, and finished if nothing is left. Raises MarshalError if it may not be made."""
         run, step = self.run, self.run.script.step(entry.place)
         if entry.result not in self.results(entry):

@@ -16,7 +16,7 @@ from marshal_core.model.procedures import (
     sole_link,
     with_arguments,
 )
-from marshal_core.model.runs import Entry, Result
+from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.wording import categories_text, term_text
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds
@@ -87,7 +87,7 @@ class RunReplay:
         wanted, reason, _ = explain(self.state, ground(need, binding))
         return f"This needs {wanted}, but {reason}."
 
-    def do(self, step: Step, entry: Entry, label: str = "") -> None:
+    def do(self, step: Step, entry: LogEntry, label: str = "") -> None:
         state, step = self.state, as_done(step, entry)
         state.site = Site((self.count,), label)
         self.count += 1
@@ -113,7 +113,7 @@ class RunReplay:
             effects.apply(self.state, link.target, binding)
 
 
-def as_done(step: Step, entry: Entry) -> Step:
+def as_done(step: Step, entry: LogEntry) -> Step:
     return with_arguments(step, entry.arguments) if entry.arguments else step
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import structs
 
 from marshal_core.authoring.runs.replay import RunReplay
+from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.library import spelling, text_of
-from marshal_core.formats.runs.text import RunReader, holds_a_run
-from marshal_core.formats.text import decode, read_bytes
+from marshal_core.formats.runs import RunReader, holds_a_run
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind, Ref, legal_name, unused
@@ -27,7 +27,7 @@ from marshal_core.model.procedures import (
     with_arguments,
 )
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import Ending, Entry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.model.wording import display, term_text
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.world import World
@@ -59,7 +59,7 @@ def run_of_plan(world: World, plan: Procedure, stamp: Stamp) -> Run:
     replay, entries = RunReplay(world, plan), []
     for index, step in enumerate(plan.steps):
         unmet = replay.unmet(step)
-        entries.append(Entry((index,), Result.DESPITE if unmet else Result.DONE, unmet=unmet))
+        entries.append(LogEntry((index,), Result.DESPITE if unmet else Result.DONE, unmet=unmet))
         replay.do(step, entries[-1])
     return Run(plan, stamp, entries=tuple(entries), ending=Ending.FINISHED)
 

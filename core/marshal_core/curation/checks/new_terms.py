@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from marshal_core.curation.checks.phrases import either, names_of
-from marshal_core.model.changes import Recategorise, SetNote
+from marshal_core.model.changes import AddSynonym, KeepTerm, Recategorise, SetNote
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import ArgumentUse, argument_uses
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge
-from marshal_core.model.terms import AddSynonym, KeepTerm, Part, parts_played
 from marshal_core.text.lookalikes import meant, numbered_alike
 
 _MOST_OFFERED = 3
@@ -21,7 +21,7 @@ _MOST_OFFERED = 3
 
 def new_terms(ontology: Ontology) -> Iterator[Finding]:
     added = sorted(ref for ref, note in ontology.notes.items() if note.origin and ontology.declares(ref))
-    parts = {part for p in ontology.procedures.values() for part in parts_played(p)} if added else set()
+    parts = {part for p in ontology.procedures.values() for part in argument_uses(p)} if added else set()
     for ref in added:
         if (origin := (note := ontology.notes[ref]).origin) is None:
             continue
@@ -42,7 +42,7 @@ def new_terms(ontology: Ontology) -> Iterator[Finding]:
         yield Finding(FindingKind.NEW_TERM, (ref,), 1.0, message, (evidence,), resolutions)
 
 
-def _remarks(ontology: Ontology, ref: Ref, parts: set[Part], peers: Counter[str]) -> Iterator[str]:
+def _remarks(ontology: Ontology, ref: Ref, parts: set[ArgumentUse], peers: Counter[str]) -> Iterator[str]:
     if ref.kind is Kind.INSTANCE:
         filed = ontology.instances[ref.name]
         yield f"It is filed under {names_of(filed)}." if filed else "It has no category."

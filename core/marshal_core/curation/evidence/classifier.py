@@ -21,7 +21,7 @@ from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.preferences import Matter
+from marshal_core.model.records import Matter
 from marshal_core.preferences.inference import log_likelihood, relevance
 
 NEAREST_CHOICES = 8

@@ -16,8 +16,7 @@ from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure
-from marshal_core.model.terms import parts_played
+from marshal_core.model.procedures import Procedure, argument_uses
 
 
 class EvidenceSource(StrEnum):
@@ -49,7 +48,7 @@ class NamedRoles:
         for name in before.keys() | now.keys():
             if before.get(name) is not now.get(name):
                 for procedure, step in ((before.get(name), -1), (now.get(name), 1)):
-                    for instance, action, place in parts_played(procedure):
+                    for instance, action, place in argument_uses(procedure):
                         if instance not in changes:
                             changes[instance] = Counter(self.parts.get(instance))
                         changes[instance][action, place] += step

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from marshal_core.formats.pddl.formulas import ELAPSED
-from marshal_core.formats.pddl.vocabulary import ROOT
+from marshal_core.formats.pddl.formulas import ELAPSED, ROOT
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter
 from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Member, Quantified, Rule, Term
 
 
-def listed(*words: str) -> str:
+def print_list(*words: str) -> str:
     return f"({' '.join(filter(None, words))})"
 
 
@@ -22,17 +21,21 @@ def print_term(term: Term) -> str:
             escaped = term.text.replace("\\", "\\\\").replace('"', '\\"')
             return term.text if term.type == NUMBER else f'"{escaped}"'
         case Atom():
-            return listed(term.predicate, *map(print_term, term.terms))
+            return print_list(term.predicate, *map(print_term, term.terms))
         case Member():
-            return listed(term.category, print_term(term.term))
+            return print_list(term.category, print_term(term.term))
         case Compound():
-            return term.operator if term == ELAPSED else listed(term.operator, *map(print_term, term.parts))
+            return (
+                term.operator if term == ELAPSED else print_list(term.operator, *map(print_term, term.parts))
+            )
         case Quantified():
-            return listed(term.operator, listed(print_parameters(term.variables)), print_term(term.body))
+            return print_list(
+                term.operator, print_list(print_parameters(term.variables)), print_term(term.body)
+            )
 
 
 def print_type(categories: Sequence[str], joiner: str = "either") -> str:
-    return listed(joiner, *categories) if len(categories) > 1 else categories[0] if categories else ROOT
+    return print_list(joiner, *categories) if len(categories) > 1 else categories[0] if categories else ROOT
 
 
 def print_parameters(parameters: Sequence[Parameter]) -> str:
@@ -47,15 +50,15 @@ def print_parameters(parameters: Sequence[Parameter]) -> str:
 def print_fact(fact: Fact, assignment: bool = False) -> str:
     args = [*map(print_term, fact.args)]
     if assignment:
-        return listed("=", listed(fact.predicate, *args[:-1]), args[-1])
-    return listed(fact.predicate, *args)
+        return print_list("=", print_list(fact.predicate, *args[:-1]), args[-1])
+    return print_list(fact.predicate, *args)
 
 
 def action_fields(action: Action) -> dict[str, str]:
     """The keywords that the action needs, in PDDL's order, each with its value."""
-    found = {":parameters": listed(print_parameters(action.parameters))}
+    found = {":parameters": print_list(print_parameters(action.parameters))}
     if action.variables:
-        found[":vars"] = listed(print_parameters(action.variables))
+        found[":vars"] = print_list(print_parameters(action.variables))
     if action.duration is not None:
         found[":duration"] = print_term(action.duration)
         found[":condition"] = print_term(action.precondition)
@@ -77,5 +80,5 @@ def is_derivation(rule: Rule) -> bool:
 def print_rule(rule: Rule) -> str:
     variables, body = print_parameters(rule.variables), print_term(rule.body)
     if isinstance(rule.head, Atom) and is_derivation(rule):
-        return f"(:derived {listed(rule.head.predicate, variables)}\n  {body})"
+        return f"(:derived {print_list(rule.head.predicate, variables)}\n  {body})"
     return f"(:axiom\n  :vars ({variables})\n  :context {body}\n  :implies {print_term(rule.head)})"

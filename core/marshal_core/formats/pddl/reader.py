@@ -7,10 +7,28 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from marshal_core.formats.pddl.documents import LINKS, Document, in_order
-from marshal_core.formats.pddl.formulas import FormulaReader, conjunct_nodes, field_value, fields
-from marshal_core.formats.pddl.syntax import Group, Node, Token, as_group, as_token, fault
-from marshal_core.formats.pddl.vocabulary import ROOT, Run, Use, Vocabulary, runs
+from marshal_core.formats.pddl.formulas import (
+    ROOT,
+    FormulaReader,
+    NameUse,
+    PddlNames,
+    TypeGroup,
+    conjunct_nodes,
+    field_value,
+    fields,
+    type_groups,
+)
+from marshal_core.formats.pddl.syntax import (
+    LINKS,
+    ListNode,
+    Node,
+    PddlDocument,
+    WordNode,
+    as_group,
+    as_token,
+    fault,
+    in_order,
+)
 from marshal_core.model.facts import NUMBER, NUMERAL, Fact, Predicate
 from marshal_core.model.formulas import TRUE, Action, Atom, Formula, Rule, is_variable
 from marshal_core.model.names import Kind
@@ -33,45 +51,45 @@ class TimedLiteral(NamedTuple):
 
 
 @dataclass(eq=False)
-class Listing:
+class TypedList:
     """A section that is a typed list."""
 
-    document: Document
-    section: Group
-    runs: list[Run]
+    document: PddlDocument
+    section: ListNode
+    runs: list[TypeGroup]
 
 
-class Entry(NamedTuple):
+class Declaration(NamedTuple):
     """One declaration: a name, or a predicate with its parameters."""
 
-    listing: Listing
-    run: Run
+    listing: TypedList
+    run: TypeGroup
     node: Node
 
 
-class Reading:
+class ParsedPddl:
     """The ontology that documents hold. Raises FileError at the first thing that cannot be understood."""
 
-    def __init__(self, documents: Iterable[Document]) -> None:
+    def __init__(self, documents: Iterable[PddlDocument]) -> None:
         self.documents = in_order(documents)
         self.ontology = Ontology()
-        self.vocabulary = Vocabulary()
+        self.vocabulary = PddlNames()
         self.timed_literals: list[TimedLiteral] = []
-        self.unheld: list[Use] = []
+        self.unheld: list[NameUse] = []
         self.scanned: set[str] = set()  # the keywords of sections that the model does not hold
-        self.listings: list[Listing] = []
-        self.entries: dict[Kind, dict[str, list[Entry]]] = {kind: {} for kind in Kind}
-        self.facts: dict[Fact, list[Group]] = {}
-        self.denials: dict[Fact, list[Group]] = {}
+        self.listings: list[TypedList] = []
+        self.entries: dict[Kind, dict[str, list[Declaration]]] = {kind: {} for kind in Kind}
+        self.facts: dict[Fact, list[ListNode]] = {}
+        self.denials: dict[Fact, list[ListNode]] = {}
         # Where a domain without types files an instance under a category, as Fact(category, (instance,)).
-        self.memberships: dict[Fact, list[Group]] = {}
-        self.actions: dict[str, list[Group]] = defaultdict(list)
-        self.rules: dict[Rule, list[Group]] = defaultdict(list)
+        self.memberships: dict[Fact, list[ListNode]] = {}
+        self.actions: dict[str, list[ListNode]] = defaultdict(list)
+        self.rules: dict[Rule, list[ListNode]] = defaultdict(list)
         self.goals: dict[Formula, list[Node]] = defaultdict(list)
 
         for document in self.documents:
             for section in document.find(*_LISTS, *_SIGNATURES):
-                self.listings.append(Listing(document, section, list(runs(section.items[1:]))))
+                self.listings.append(TypedList(document, section, list(type_groups(section.items[1:]))))
         self.typed = self._has_types()
         if not self.typed:
             self.vocabulary.tests = self._static_unary_predicates()
@@ -83,21 +101,21 @@ class Reading:
     def reader(self) -> FormulaReader:
         return FormulaReader(self.vocabulary, self.unheld)
 
-    def sections(self, *keywords: str) -> list[Group]:
+    def sections(self, *keywords: str) -> list[ListNode]:
         return [section for document in self.documents for section in document.find(*keywords)]
 
     def _has_types(self) -> bool:
         if self.sections(":types") or not any(document.is_domain for document in self.documents):
             return True
         named = (run for li in self.listings if li.section.head in _LISTS for run in li.runs)
-        return any(isinstance(r.type, Group) or (r.type and r.type.key != ROOT) for r in named)
+        return any(isinstance(r.type, ListNode) or (r.type and r.type.key != ROOT) for r in named)
 
     def _static_unary_predicates(self) -> set[str]:
         unary, other = set[str](), set[str]()
         for section in self.sections(*_SIGNATURES):
             for item in section.items:
-                if isinstance(item, Group):
-                    arity = sum(len(run.items) for run in runs(item.items[1:]))
+                if isinstance(item, ListNode):
+                    arity = sum(len(run.items) for run in type_groups(item.items[1:]))
                     (unary if arity == 1 and section.head == ":predicates" else other).add(item.head)
         for section in self.sections(*ACTIONS, ":axiom", ":process", ":event") if unary else ():
             for index, item in enumerate(section.items[1:]):
@@ -114,7 +132,7 @@ class Reading:
         for listing in self.listings:
             for run in listing.runs:
                 for node in run.items:
-                    self._enter(Entry(listing, run, node))
+                    self._enter(Declaration(listing, run, node))
         for section in self.sections(*ACTIONS):
             self.actions[self.vocabulary.use(Kind.ACTION, section.token(1, "a name"))].append(section)
         for listing in self.listings:
@@ -136,7 +154,7 @@ class Reading:
                 result = run.categories if listing.section.head == ":functions" else None
                 ontology.predicates.setdefault(name, Predicate(parameters, result))
 
-    def _enter(self, entry: Entry) -> None:
+    def _enter(self, entry: Declaration) -> None:
         if kind := _LISTS.get(entry.listing.section.head):
             token = as_token(entry.node, "a name")
             if is_variable(token.text) or token.text[0] in ':"':
@@ -150,7 +168,7 @@ class Reading:
                 self.reader().parameters(as_group(entry.node, "a predicate").items[1:])
         self.entries[kind].setdefault(self.vocabulary.use(kind, token), []).append(entry)
 
-    def _read(self, section: Group) -> None:
+    def _read(self, section: ListNode) -> None:
         keyword, rest = section.head, section.items[1:]
         if keyword in ACTIONS:
             name = self.vocabulary.spellings[Kind.ACTION][section.key(1)]
@@ -172,7 +190,7 @@ class Reading:
             self.scanned.add(keyword)
             self.reader().scan(rest[1:] if keyword in _TITLED else rest)
 
-    def _action(self, section: Group) -> Action:
+    def _action(self, section: ListNode) -> Action:
         reader, given = self.reader(), fields(section.items[2:])
         parameters, variables = (
             reader.parameters(field_value(given.pop(key)).items) if key in given else ()
@@ -187,7 +205,7 @@ class Reading:
             reader.scan(field)
         return Action(parameters, precondition, effect, duration, variables)
 
-    def _derivation(self, section: Group) -> Rule:
+    def _derivation(self, section: ListNode) -> Rule:
         if len(section.items) != 3:
             raise fault(section, "“:derived” takes a predicate and one formula.")
         reader, head = self.reader(), as_group(section.items[1], "a predicate")
@@ -195,7 +213,7 @@ class Reading:
         variables = reader.parameters(head.items[1:])
         return Rule(variables, Atom(name, tuple(v.name for v in variables)), reader.formula(section.items[2]))
 
-    def _axiom(self, section: Group) -> Rule:
+    def _axiom(self, section: ListNode) -> Rule:
         reader, given = self.reader(), fields(section.items[1:])
         if ":implies" not in given:
             raise fault(section, "This axiom has no “:implies”.")
@@ -205,7 +223,7 @@ class Reading:
             reader.scan(field)
         return rule
 
-    def _initial(self, group: Group, reader: FormulaReader) -> None:
+    def _initial(self, group: ListNode, reader: FormulaReader) -> None:
         first = len(self.vocabulary.uses)
         literal = as_group(group.items[2], "a fact") if _is_timed(group) else group
         denied = literal.head == "not" and len(literal.items) == 2
@@ -227,14 +245,14 @@ class Reading:
             self.ontology.facts[fact] = True
             self.facts.setdefault(fact, []).append(group)
 
-    def _fact(self, atom: Group, reader: FormulaReader) -> tuple[Kind, Fact] | None:
+    def _fact(self, atom: ListNode, reader: FormulaReader) -> tuple[Kind, Fact] | None:
         """None for what is no plain fact, such as (oneof ...)."""
         items = atom.items
         if atom.head == "=" and len(items) == 3:
-            if isinstance(items[1], Token) and self.vocabulary.knows(Kind.INSTANCE, items[1]):
+            if isinstance(items[1], WordNode) and self.vocabulary.knows(Kind.INSTANCE, items[1]):
                 return None
-            items = [*(items[1].items if isinstance(items[1], Group) else items[1:2]), items[2]]
-        tokens = [item for item in items if isinstance(item, Token)]
+            items = [*(items[1].items if isinstance(items[1], ListNode) else items[1:2]), items[2]]
+        tokens = [item for item in items if isinstance(item, WordNode)]
         if not tokens or len(tokens) < len(items):
             return None
         args = tuple(map(reader.value, tokens[1:]))
@@ -249,23 +267,23 @@ def _formula(reader: FormulaReader, given: dict[str, list[Node]], keyword: str) 
 
 def _is_formula(given: dict[str, list[Node]], keyword: str) -> bool:
     """The AP planner also takes a bare number as a duration."""
-    return keyword in given and isinstance(given[keyword][-1], Group)
+    return keyword in given and isinstance(given[keyword][-1], ListNode)
 
 
-def _is_numeric(run: Run) -> bool:
-    return run.type is None or (isinstance(run.type, Token) and run.type.key == NUMBER)
+def _is_numeric(run: TypeGroup) -> bool:
+    return run.type is None or (isinstance(run.type, WordNode) and run.type.key == NUMBER)
 
 
 def _is_timed(node: Node) -> bool:
-    if isinstance(node, Token) or len(node.items) != 3 or isinstance(node.items[2], Token):
+    if isinstance(node, WordNode) or len(node.items) != 3 or isinstance(node.items[2], WordNode):
         return False
     return node.head == "at" and NUMERAL.fullmatch(node.key(1)) is not None
 
 
 def _changed_by(effect: Node) -> Iterator[str]:
-    if isinstance(effect, Group):
+    if isinstance(effect, ListNode):
         inner = [
-            item for item in effect.items[2 if effect.head == "when" else 0 :] if isinstance(item, Group)
+            item for item in effect.items[2 if effect.head == "when" else 0 :] if isinstance(item, ListNode)
         ]
         if not inner:
             yield effect.head

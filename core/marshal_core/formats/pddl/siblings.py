@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
+from marshal_core.formats.files import decode
 from marshal_core.formats.pddl.syntax import LEXEME
-from marshal_core.formats.text import decode
 from marshal_core.model.errors import FileError
 from marshal_core.model.grammar import first_few
 
@@ -18,7 +18,7 @@ _TITLE = re.compile(r"\( define \( (domain|problem|situation) (\S+)")
 _LINK = re.compile(r"\( :(?:domain|extends) ([^()]*)")
 
 
-class Outline(NamedTuple):
+class FileHeader(NamedTuple):
     """Names are in lower case. A file that cannot be made out has none."""
 
     path: Path
@@ -38,7 +38,7 @@ class SeveralProblems(FileError):
         self.problems = problems
 
 
-def outline(path: Path) -> Outline:
+def _header(path: Path) -> FileHeader:
     try:
         with path.open("rb") as file:
             head = decode(file.read(_HEAD_BYTES))
@@ -48,12 +48,12 @@ def outline(path: Path) -> Outline:
     titles = _TITLE.findall(code)
     domains = frozenset(name for kind, name in titles if kind == "domain")
     needs = frozenset(name for names in _LINK.findall(code) for name in names.split())
-    return Outline(path, domains, any(kind != "domain" for kind, _ in titles), needs - domains)
+    return FileHeader(path, domains, any(kind != "domain" for kind, _ in titles), needs - domains)
 
 
 def in_folder(paths: Sequence[Path]) -> list[Path]:
     """The one ontology among a folder's files: a problem and its domains, or related domains alone."""
-    outlines = [*map(outline, paths)]
+    outlines = [*map(_header, paths)]
     problems = [o for o in outlines if o.is_problem]
     if len(problems) > 1:
         raise SeveralProblems([o.path for o in problems])
@@ -72,7 +72,7 @@ def in_folder(paths: Sequence[Path]) -> list[Path]:
 
 def with_domains(paths: Sequence[Path], beside: Iterable[Path]) -> tuple[list[Path], list[Path]]:
     """The files with the domains that they need from beside them, and the other problems that use those."""
-    given, others = [*map(outline, paths)], [*map(outline, beside)]
+    given, others = [*map(_header, paths)], [*map(_header, beside)]
     domains = [o for o in others if o.domains and not o.is_problem]
     chosen = _with_needs(given, domains)
     if not any(o.domains for o in chosen) and len(_family(domains[:1], domains)) == len(domains):
@@ -81,7 +81,7 @@ def with_domains(paths: Sequence[Path], beside: Iterable[Path]) -> tuple[list[Pa
     return [o.path for o in chosen], [o.path for o in others if o.is_problem and o.needs & names]
 
 
-def _with_needs(chosen: Sequence[Outline], domains: Sequence[Outline]) -> list[Outline]:
+def _with_needs(chosen: Sequence[FileHeader], domains: Sequence[FileHeader]) -> list[FileHeader]:
     found = list(chosen)
     for user in found:
         for name in sorted(user.needs):
@@ -91,7 +91,7 @@ def _with_needs(chosen: Sequence[Outline], domains: Sequence[Outline]) -> list[O
     return found
 
 
-def _nearest(user: Outline, candidates: Sequence[Outline]) -> Outline:
+def _nearest(user: FileHeader, candidates: Sequence[FileHeader]) -> FileHeader:
     """Of files that define the same domain, p07.pddl goes with p07-domain.pddl."""
     scores = [SequenceMatcher(None, user.path.stem, o.path.stem).ratio() for o in candidates]
     if scores.count(max(scores)) > 1:
@@ -101,7 +101,7 @@ def _nearest(user: Outline, candidates: Sequence[Outline]) -> Outline:
     return candidates[scores.index(max(scores))]
 
 
-def _family(chosen: Sequence[Outline], domains: Sequence[Outline]) -> list[Outline]:
+def _family(chosen: Sequence[FileHeader], domains: Sequence[FileHeader]) -> list[FileHeader]:
     """With every domain that extends one of them or is extended by one, but no second copy of any."""
     found = list(chosen)
     for member in found:
@@ -112,6 +112,6 @@ def _family(chosen: Sequence[Outline], domains: Sequence[Outline]) -> list[Outli
     return found
 
 
-def _several(what: str, outlines: Sequence[Outline], advice: str) -> FileError:
+def _several(what: str, outlines: Sequence[FileHeader], advice: str) -> FileError:
     names = first_few([o.path.name for o in outlines])
     return FileError(outlines[0].path.parent, f"This folder holds {len(outlines)} {what} ({names}). {advice}")

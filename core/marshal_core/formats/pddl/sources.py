@@ -6,13 +6,11 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from pathlib import Path
 
-from marshal_core.formats.pddl.documents import Document, documents_in
-from marshal_core.formats.pddl.editor import Editor
-from marshal_core.formats.pddl.reader import Reading
-from marshal_core.formats.pddl.renaming import rename
-from marshal_core.formats.pddl.syntax import LEXEME, Source
-from marshal_core.formats.pddl.writer import stray_constants, write
-from marshal_core.formats.text import decode, encode
+from marshal_core.formats.files import decode, encode
+from marshal_core.formats.pddl.editor import PddlEditor
+from marshal_core.formats.pddl.reader import ParsedPddl
+from marshal_core.formats.pddl.syntax import LEXEME, PddlDocument, SourceText, documents_in
+from marshal_core.formats.pddl.writer import stray_constants, write, write_renames
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
@@ -23,13 +21,15 @@ class PddlSources:
     def __init__(self, files: Mapping[Path, bytes], earlier: PddlSources | None = None) -> None:
         """Files that are the same as in `earlier` are not parsed again."""
         self.files = dict(files)
-        self._documents: dict[Path, list[Document]] = {
+        self._documents: dict[Path, list[PddlDocument]] = {
             path: earlier._documents[path]
             if earlier and earlier.files[path] == data
-            else documents_in(Source(path, decode(data)))
+            else documents_in(SourceText(path, decode(data)))
             for path, data in sorted(files.items())
         }
-        self.reading = Reading(document for documents in self._documents.values() for document in documents)
+        self.reading = ParsedPddl(
+            document for documents in self._documents.values() for document in documents
+        )
         self.ontology = self.reading.ontology
         self.warnings = [] if earlier else _warnings(self.reading)
         self.iris: dict[Ref, str] = {}
@@ -46,14 +46,14 @@ class PddlSources:
         return (domains if schema else reading.documents)[-1].node.source.path
 
     def holding(self, wanted: Ontology) -> PddlSources:
-        editor = Editor(self.reading)
-        rename(editor, wanted.renamed)
+        editor = PddlEditor(self.reading)
+        write_renames(editor, wanted.renamed)
         renamed = self._edited(editor)
         tolerated = {wanted.renamed.get(Ref(Kind.INSTANCE, n), n) for n in stray_constants(editor)}
-        warnings = write(editor := Editor(renamed.reading), wanted, tolerated)
+        warnings = write(editor := PddlEditor(renamed.reading), wanted, tolerated)
         return renamed._edited(editor, warnings)
 
-    def _edited(self, editor: Editor, warnings: Sequence[str] = ()) -> PddlSources:
+    def _edited(self, editor: PddlEditor, warnings: Sequence[str] = ()) -> PddlSources:
         files = self.files | {path: encode(text) for path, text in editor.finish().texts().items()}
         edited = copy(self) if files == self.files else PddlSources(files, self)
         edited.warnings = list(warnings)
@@ -86,7 +86,7 @@ def _is_numeric_value(fact: Fact, ontology: Ontology) -> bool:
     return fact.predicate not in ontology.predicates or ontology.predicates[fact.predicate].numeric
 
 
-def _warnings(reading: Reading) -> list[str]:
+def _warnings(reading: ParsedPddl) -> list[str]:
     documents, warnings = reading.documents, []
     defined = {document.name.key for document in documents}
     for document in documents:

@@ -1,15 +1,17 @@
-"""S-expressions that remember where in their file they stand."""
+"""PDDL's syntax tree, whose nodes know their place in the file, and the documents in it."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
 from msgspec import Struct
 
 from marshal_core.formats import limits
-from marshal_core.formats.text import refuse_conflict
+from marshal_core.formats.files import refuse_conflict
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMERAL
 
@@ -28,8 +30,10 @@ LEXEME = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
+LINKS = (":domain", ":extends", ":situation")
 
-class Source(Struct, eq=False, gc=False):
+
+class SourceText(Struct, eq=False, gc=False):
     path: Path
     text: str
 
@@ -41,21 +45,21 @@ class Source(Struct, eq=False, gc=False):
         return FileError(self.path, cause, *self.place(offset))
 
 
-class Token(Struct, eq=False, gc=False):
+class WordNode(Struct, eq=False, gc=False):
     """`key` is the text in lower case, since PDDL ignores case."""
 
-    source: Source
+    source: SourceText
     start: int
     end: int
     text: str
     key: str
 
 
-class Group(Struct, eq=False, gc=False):
-    source: Source
+class ListNode(Struct, eq=False, gc=False):
+    source: SourceText
     start: int
     end: int
-    items: list[Token | Group]
+    items: list[WordNode | ListNode]
 
     @property
     def head(self) -> str:
@@ -64,34 +68,34 @@ class Group(Struct, eq=False, gc=False):
 
     def key(self, index: int) -> str:
         item = self.items[index] if index < len(self.items) else None
-        return item.key if isinstance(item, Token) else ""
+        return item.key if isinstance(item, WordNode) else ""
 
-    def token(self, index: int, what: str) -> Token:
+    def token(self, index: int, what: str) -> WordNode:
         if index >= len(self.items):
             raise self.source.error(self.end - 1, f"Expected {what} before this “)”.")
         return as_token(self.items[index], what)
 
 
-Node = Token | Group
+Node = WordNode | ListNode
 
 
 def fault(node: Node, cause: str) -> FileError:
     return node.source.error(node.start, cause)
 
 
-def as_token(node: Node, what: str) -> Token:
-    if isinstance(node, Group):
+def as_token(node: Node, what: str) -> WordNode:
+    if isinstance(node, ListNode):
         raise fault(node, f"Expected {what}, not a list in parentheses.")
     return node
 
 
-def as_group(node: Node, what: str) -> Group:
-    if isinstance(node, Token):
+def as_group(node: Node, what: str) -> ListNode:
+    if isinstance(node, WordNode):
         raise fault(node, f"Expected {what} in parentheses, not “{node.text[:40]}”.")
     return node
 
 
-def parse(source: Source) -> list[Node]:
+def parse(source: SourceText) -> list[Node]:
     """The expressions at the top level. Comments stay in the text, between the nodes' spans."""
     if len(source.text) > limits.PDDL.most:
         limits.PDDL.check(source.path, _rough_count(source.text))
@@ -102,13 +106,13 @@ def parse(source: Source) -> list[Node]:
         raise source.error(divider.start(), "A merge conflict is unresolved here.")
     top: list[Node] = []
     items = top
-    opened: list[Group] = []
+    opened: list[ListNode] = []
     for found in LEXEME.finditer(source.text):
         text = found[0]
         if text == "(":
             if len(opened) == MAX_DEPTH:
                 raise source.error(found.start(), f"Parentheses nest deeper than the limit of {MAX_DEPTH}.")
-            opened.append(group := Group(source, found.start(), 0, []))
+            opened.append(group := ListNode(source, found.start(), 0, []))
             items.append(group)
             items = group.items
         elif text == ")":
@@ -117,7 +121,7 @@ def parse(source: Source) -> list[Node]:
             opened.pop().end = found.end()
             items = opened[-1].items if opened else top
         elif found.lastgroup is None:
-            items.append(Token(source, found.start(), found.end(), text, text.lower()))
+            items.append(WordNode(source, found.start(), found.end(), text, text.lower()))
         elif found.lastgroup == "unclosed":
             raise source.error(found.start(), f"This “{text}” is never closed.")
     if opened:
@@ -138,15 +142,15 @@ def _rough_count(text: str) -> int:
     return sum(len(piece.split()) for piece in pieces) + sum(map(text.count, '("?'))
 
 
-def _left_open(opened: list[Group]) -> Group:
+def _left_open(opened: list[ListNode]) -> ListNode:
     """The likeliest culprit: a section that has swallowed the next one, or else the innermost."""
     for section in opened[0].items:
-        if isinstance(section, Group) and any(map(_is_section, section.items)):
+        if isinstance(section, ListNode) and any(map(_is_section, section.items)):
             return section
     return opened[-1]
 
 
-def _closed_early(source: Source, top: list[Node], offset: int) -> FileError:
+def _closed_early(source: SourceText, top: list[Node], offset: int) -> FileError:
     for before, node in pairwise(top):
         if _is_section(node):
             return source.error(before.end - 1, "The definition ends here, before its last section.")
@@ -154,4 +158,58 @@ def _closed_early(source: Source, top: list[Node], offset: int) -> FileError:
 
 
 def _is_section(node: Node) -> bool:
-    return isinstance(node, Group) and node.head.startswith(":")
+    return isinstance(node, ListNode) and node.head.startswith(":")
+
+
+@dataclass(eq=False)
+class PddlDocument:
+    """One "(define ...)". A situation counts as a problem."""
+
+    node: ListNode
+    name: WordNode
+    is_domain: bool
+    sections: list[ListNode]
+
+    def find(self, *keywords: str) -> list[ListNode]:
+        return [section for section in self.sections if section.head in keywords]
+
+    @property
+    def needs(self) -> list[WordNode]:
+        """The names of the documents that this one builds on."""
+        return [item for link in self.find(*LINKS) for item in link.items[1:] if isinstance(item, WordNode)]
+
+
+def documents_in(source: SourceText) -> list[PddlDocument]:
+    if not (documents := list(_documents(source))):
+        raise source.error(0, "Expected “(define (domain ...” or “(define (problem ...”.")
+    return documents
+
+
+def in_order(documents: Iterable[PddlDocument]) -> list[PddlDocument]:
+    """Domains before problems and each after those that it extends, whatever order they came in."""
+    waiting = sorted(documents, key=lambda d: (not d.is_domain, d.node.source.path.name, d.node.source.path))
+    ordered = []
+    while waiting:
+        domains = {document.name.key for document in waiting if document.is_domain}
+        free = (d for d in waiting if domains.isdisjoint({n.key for n in d.needs} - {d.name.key}))
+        first = next(free, waiting[0])
+        ordered.append(first if first.is_domain else waiting[0])
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+def _documents(source: SourceText) -> Iterator[PddlDocument]:
+    for node in parse(source):
+        group = as_group(node, "a definition")
+        if group.head.startswith(":"):
+            raise fault(group, "This section stands outside any “(define ...)”.")
+        if group.head != "define":
+            continue  # Lisp, such as (in-package :ap)
+        title = group.items[1] if len(group.items) > 1 else group
+        if not isinstance(title, ListNode) or title.head not in ("domain", "problem", "situation"):
+            raise fault(title, "Expected “(domain NAME)” or “(problem NAME)” after “define”.")
+        sections = [as_group(item, "a section") for item in group.items[2:]]
+        for section in sections:
+            if not section.head.startswith(":"):
+                raise fault(section, "Expected a section such as “(:init”. Is there a “)” too many above?")
+        yield PddlDocument(group, title.token(1, "a name"), title.head == "domain", sections)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from marshal_core.formats.files import encode, read_bytes
 from marshal_core.formats.procedures.notation import Spelling
-from marshal_core.formats.procedures.reader import Reader, check_length
+from marshal_core.formats.procedures.reader import ProcedureReader, check_length
 from marshal_core.formats.procedures.text import dumps
-from marshal_core.formats.text import encode, read_bytes
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, file_name_fault
@@ -23,7 +23,7 @@ LISTED_FAULTS = 10
 T = TypeVar("T")
 
 
-class Format(NamedTuple, Generic[T]):
+class FileType(NamedTuple, Generic[T]):
     """A kind of file. `reader` makes a function that reads the text of one."""
 
     noun: str
@@ -32,13 +32,15 @@ class Format(NamedTuple, Generic[T]):
     dumps: Callable[[T], str]
 
 
-PROCEDURES: Format[Procedure] = Format("procedure", SUFFIX, lambda spelling: Reader(spelling).read, dumps)
+PROCEDURES: FileType[Procedure] = FileType(
+    "procedure", SUFFIX, lambda spelling: ProcedureReader(spelling).read, dumps
+)
 
 
-class Library(Generic[T]):
+class FolderStore(Generic[T]):
     """Only the file of an item that was edited is ever written, whatever happens to the others."""
 
-    def __init__(self, folder: Path, format: Format[T]) -> None:
+    def __init__(self, folder: Path, format: FileType[T]) -> None:
         self.folder, self._format = folder, format
         self.faults: dict[str, FileError] = {}
         self._saved: dict[str, T] = {}
@@ -147,7 +149,9 @@ def text_of(path: Path, data: bytes) -> str:
 
 def read_procedure(path: Path, ontology: Ontology) -> Procedure:
     """A procedure file from anywhere."""
-    return Reader(spelling(ontology, ontology.procedures)).read(text_of(path, read_bytes(path)), path)
+    return ProcedureReader(spelling(ontology, ontology.procedures)).read(
+        text_of(path, read_bytes(path)), path
+    )
 
 
 def spelling(ontology: Ontology, procedures: Mapping[str, object]) -> Spelling:

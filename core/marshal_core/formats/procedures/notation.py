@@ -1,10 +1,15 @@
-"""Names and conditions as a procedure file spells them: `not running(pump_a) and pressure(loop) < 40`."""
+"""Names, conditions, text, numbers and durations as a procedure file spells them.
+
+A condition reads `not running(pump_a) and pressure(loop) < 40`.
+"""
 
 from __future__ import annotations
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from marshal_core.model.facts import NUMBER, NUMERAL, TEXT, Literal, Parameter
@@ -25,6 +30,12 @@ _WORD = r'[^\s(){},"<>=|^#]+'
 _TOKEN = re.compile(rf'#?"(?:[^"\\]|\\.)*"|[<>]=|{_WORD}|\S')
 _BARE = re.compile(_WORD)
 _SIMPLE_CALL = re.compile(r"([^\W\d][\w-]*)\(((?:\??[^\W\d][\w-]*(?:, |(?=\))))*)\)")
+
+_SECONDS = {"s": 1, "sec": 1, "second": 1, "min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600}
+# Python calls these unprintable, but French, Persian and emoji are written with them.
+_HARMLESS = dict.fromkeys(map(ord, "\xa0\u202f\u2009\u3000\u200c\u200d"))
+_SPAN = re.compile(r"\s*([-+]?[\d.,]+(?:e[-+]?\d+)?)\s*([a-z]+)")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 class NotationError(ValueError):
@@ -97,12 +108,12 @@ def _is_name(word: str) -> bool:
 
 
 def read_formula(text: str, spelling: Spelling) -> Formula:
-    reader = _Reader(text, spelling)
+    reader = _NotationParser(text, spelling)
     return reader.whole(reader.formula)
 
 
 def read_names(text: str, kind: Kind, spelling: Spelling) -> tuple[str, ...]:
-    reader = _Reader(text, spelling)
+    reader = _NotationParser(text, spelling)
     return reader.whole(lambda: reader.listed(lambda: reader.name(kind), ""))
 
 
@@ -112,7 +123,7 @@ def read_call(text: str, kind: Kind, spelling: Spelling) -> tuple[str, tuple[str
         names = found[2].split(", ") if found[2] else []
         if found[1] != "_" and "_" not in names and "" not in names:
             return spelling(kind, found[1]), tuple([spelling(Kind.INSTANCE, name) for name in names])
-    reader = _Reader(text, spelling)
+    reader = _NotationParser(text, spelling)
 
     def call() -> tuple[str, tuple[str, ...]]:
         target = reader.name(kind)
@@ -121,7 +132,7 @@ def read_call(text: str, kind: Kind, spelling: Spelling) -> tuple[str, tuple[str
     return reader.whole(call)
 
 
-class _Reader:
+class _NotationParser:
     def __init__(self, text: str, spelling: Spelling) -> None:
         self._text, self._spelling = text, spelling
         self._tokens: list[str] = [*_TOKEN.findall(text), ""]
@@ -247,3 +258,48 @@ class _Reader:
         return NotationError(
             f"Expected {wanted}{f', not “{token[:40]}”' if token else ''}.", starts[self._at]
         )
+
+
+def write_line(text: str) -> str:
+    """As it is, unless an editor or the reader could take it for something else."""
+    return (
+        text if text.translate(_HARMLESS).isprintable() and read_line(text.strip()) == text else quoted(text)
+    )
+
+
+def read_line(text: str) -> str:
+    if text[:1] == '"' == text[-1]:
+        with suppress(ValueError):
+            return str(json.loads(text))
+    return text
+
+
+def write_number(number: float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def read_number(text: str) -> float:
+    if _THOUSANDS.fullmatch(text):
+        either = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise NotationError(f"“{text}” could be {either}. Write one of those.", 0)
+    with suppress(ValueError):
+        if not math.isnan(number := float(text.replace(",", ".").replace("−", "-"))):
+            return number
+    raise NotationError(f"Expected a number, not “{text[:40]}”.", 0)
+
+
+def write_duration(seconds: float) -> str:
+    for unit in ("h", "min"):
+        if 0 < seconds < 1e9 and seconds % _SECONDS[unit] == 0:
+            return f"{write_number(seconds / _SECONDS[unit])} {unit}"
+    return f"{write_number(seconds)} s"
+
+
+def read_duration(text: str) -> float:
+    spans = [
+        (number, unit if unit == "s" else unit.removesuffix("s"))
+        for number, unit in _SPAN.findall(text.lower())
+    ]
+    if not spans or _SPAN.sub("", text.lower()).strip() or any(unit not in _SECONDS for _, unit in spans):
+        raise NotationError(f"Expected a duration such as “90 s” or “1 h 30 min”, not “{text[:40]}”.", 0)
+    return sum(read_number(number) * _SECONDS[unit] for number, unit in spans)

@@ -5,18 +5,11 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from msgspec import structs
-
-from marshal_core.formats.procedures.blocks import Block
-from marshal_core.formats.text import read_bytes
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import unaccented
-from marshal_core.model.procedures import StepKind
 
 FOLDER = "pictures"
 _SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/bmp": ".bmp"}
@@ -62,21 +55,3 @@ def within(root: Path, folder: Path, relative: str) -> Path:
         if path.is_relative_to(root) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)):
             return path
     raise FileError(Path(relative.replace("\0", "")), f"A picture must lie within {root}.")
-
-
-def gathered(
-    blocks: Iterable[Block], embedded: Mapping[str, bytes], folder: Path | None, kept: dict[str, bytes]
-) -> Iterator[Block]:
-    """A document's blocks, with their pictures put in `kept`. Files are taken only from its own folder."""
-    root = folder and Path(os.path.normpath(folder.absolute()))
-    for block in blocks:
-        names, lost = [], []
-        for source in block.pictures:
-            try:
-                data = read_bytes(within(root, root, unquote(source))) if root else embedded.get(source, b"")
-                names.append(kept_name(Path(unquote(source)), data))
-                kept[names[-1]] = data
-            except FileError:
-                lost.append(f"The picture {source} was not imported.")
-        yield structs.replace(block, pictures=tuple(names))
-        yield from (Block(text, indent=block.indent + 2, kind=StepKind.NOTE) for text in lost)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
+import unicodedata
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,17 +14,20 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.procedures.confirmations import digest, read_basis
+from marshal_core.formats.files import CONFLICT_MARKS
 from marshal_core.formats.procedures.notation import (
     MAX_DEPTH,
     NotationError,
     Spelling,
     read_call,
+    read_duration,
     read_formula,
+    read_line,
     read_names,
+    read_number,
+    write_number,
+    write_term,
 )
-from marshal_core.formats.procedures.values import read_duration, read_line, read_number
-from marshal_core.formats.text import CONFLICT_MARKS
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Atom, Compound, Formula
 from marshal_core.model.names import Kind
@@ -40,7 +46,7 @@ _STEP, _MORE = "-", "|"
 Fields = dict[str, Any]
 
 
-class _Field(NamedTuple):
+class _FieldRule(NamedTuple):
     """`owner` is what it belongs to: the procedure, a step, or the latest parameter, value or waiver."""
 
     owner: str
@@ -50,41 +56,41 @@ class _Field(NamedTuple):
 
 
 _FIELDS = {
-    "title": _Field("procedure", "title", "text"),
-    "purpose": _Field("procedure", "purpose", "text"),
-    "revision": _Field("procedure", "revision", "count"),
-    "approved by": _Field("procedure", "who", "text"),
-    "approved on": _Field("procedure", "when", "text"),
-    "start": _Field("procedure", "start", "condition"),
-    "goal": _Field("procedure", "goal", "condition"),
-    "parameter": _Field("procedure", "parameters", "text", True),
-    "category": _Field("parameter", "categories", "categories"),
-    "options": _Field("parameter", "options", "instances"),
-    "do": _Field("step", "links", "call", True),
-    "reading": _Field("step", "basis", "basis"),
-    "unread": _Field("step", "unread", "text", True),
-    "condition": _Field("step", "condition", "condition"),
-    "times": _Field("step", "times", "count"),
-    "by": _Field("step", "actor", "thing"),
-    "tool": _Field("step", "tools", "thing", True),
-    "takes": _Field("step", "seconds", "duration"),
-    "picture": _Field("step", "pictures", "text", True),
-    "value": _Field("step", "quantity", "text"),
-    "unit": _Field("value", "unit", "text"),
-    "nominal": _Field("value", "nominal", "number"),
-    "low": _Field("value", "low", "number"),
-    "high": _Field("value", "high", "number"),
-    "reads": _Field("value", "fluent", "function"),
-    "waive": _Field("step", "waivers", "condition", True),
-    "because": _Field("waive", "reason", "text"),
-    "waived by": _Field("waive", "who", "text"),
-    "waived on": _Field("waive", "when", "text"),
+    "title": _FieldRule("procedure", "title", "text"),
+    "purpose": _FieldRule("procedure", "purpose", "text"),
+    "revision": _FieldRule("procedure", "revision", "count"),
+    "approved by": _FieldRule("procedure", "who", "text"),
+    "approved on": _FieldRule("procedure", "when", "text"),
+    "start": _FieldRule("procedure", "start", "condition"),
+    "goal": _FieldRule("procedure", "goal", "condition"),
+    "parameter": _FieldRule("procedure", "parameters", "text", True),
+    "category": _FieldRule("parameter", "categories", "categories"),
+    "options": _FieldRule("parameter", "options", "instances"),
+    "do": _FieldRule("step", "links", "call", True),
+    "reading": _FieldRule("step", "basis", "basis"),
+    "unread": _FieldRule("step", "unread", "text", True),
+    "condition": _FieldRule("step", "condition", "condition"),
+    "times": _FieldRule("step", "times", "count"),
+    "by": _FieldRule("step", "actor", "thing"),
+    "tool": _FieldRule("step", "tools", "thing", True),
+    "takes": _FieldRule("step", "seconds", "duration"),
+    "picture": _FieldRule("step", "pictures", "text", True),
+    "value": _FieldRule("step", "quantity", "text"),
+    "unit": _FieldRule("value", "unit", "text"),
+    "nominal": _FieldRule("value", "nominal", "number"),
+    "low": _FieldRule("value", "low", "number"),
+    "high": _FieldRule("value", "high", "number"),
+    "reads": _FieldRule("value", "fluent", "function"),
+    "waive": _FieldRule("step", "waivers", "condition", True),
+    "because": _FieldRule("waive", "reason", "text"),
+    "waived by": _FieldRule("waive", "who", "text"),
+    "waived on": _FieldRule("waive", "when", "text"),
 }
 # The fields that begin a record of their own, each with the name of its value there.
 _OPENS = {"parameter": "name", "value": "label", "waive": "need"}
 
 
-class _Line(NamedTuple):
+class _FileLine(NamedTuple):
     indent: int
     key: str
     text: str
@@ -110,12 +116,12 @@ def versioned_rows(path: Path, text: str, noun: str, version: int) -> list[tuple
     return list(rows)
 
 
-class Reader:
+class ProcedureReader:
     """Remembers the lines that it has read, since the procedures of a library share many."""
 
     def __init__(self, spelling: Spelling = lambda _, name: name) -> None:
         self._spelling = spelling
-        self._lines: dict[str, _Line] = {}
+        self._lines: dict[str, _FileLine] = {}
         self._values: dict[tuple[str, str], Any] = {}
         self._forms: dict[str, Callable[[str], Any]] = {
             "count": _count,
@@ -154,9 +160,9 @@ class Reader:
             raise FileError(path, f"It has more parameters than the limit of {MAX_PARAMETERS}.")
         return _procedure(head)
 
-    def _entries(self, text: str) -> list[tuple[int, _Line, list[tuple[int, _Line]]]]:
+    def _entries(self, text: str) -> list[tuple[int, _FileLine, list[tuple[int, _FileLine]]]]:
         """The steps and fields, each with its number and the lines that continue it."""
-        entries: list[tuple[int, _Line, list[tuple[int, _Line]]]] = []
+        entries: list[tuple[int, _FileLine, list[tuple[int, _FileLine]]]] = []
         for number, row in versioned_rows(self._path, text, "procedure", VERSION):
             if (line := self._lines.get(row)) is None:
                 line = self._lines[row] = self._line(row, number)
@@ -168,7 +174,7 @@ class Reader:
                 entries.append((number, line, []))
         return entries
 
-    def _line(self, row: str, number: int) -> _Line:
+    def _line(self, row: str, number: int) -> _FileLine:
         row = row.rstrip()
         body = row.lstrip()
         margin = len(row) - len(body)
@@ -184,15 +190,15 @@ class Reader:
         elif not colon or (key := " ".join(opening.lower().split())) not in _FIELDS:
             raise FileError(self._path, _misread(body), number, margin + 1)
         text = text.lstrip()
-        return _Line(indent, key, text, len(row) - len(text), kind)
+        return _FileLine(indent, key, text, len(row) - len(text), kind)
 
     def _set(
         self,
         owners: dict[str, Fields],
         nest: list[tuple[int, Fields]],
         number: int,
-        line: _Line,
-        more: list[tuple[int, _Line]],
+        line: _FileLine,
+        more: list[tuple[int, _FileLine]],
     ) -> None:
         owner, name, form, repeats = _FIELDS[line.key]
         if (fields := owners.get(owner)) is None:
@@ -223,13 +229,13 @@ class Reader:
         else:
             fields[name] = value
 
-    def _condition(self, number: int, line: _Line, more: list[tuple[int, _Line]]) -> Formula:
+    def _condition(self, number: int, line: _FileLine, more: list[tuple[int, _FileLine]]) -> Formula:
         listed = " ".join(line.text.lower().split()) == ALL_OF or (more and not line.text)
         rows = more if listed else [(number, line), *more]
         parts: list[Formula] = [self._value("condition", *row) for row in rows]
         return Compound("and", tuple(parts)) if listed or more else parts[0]
 
-    def _value(self, form: str, number: int, line: _Line) -> Any:
+    def _value(self, form: str, number: int, line: _FileLine) -> Any:
         if (value := self._values.get((form, line.text))) is None:
             try:
                 value = self._values[form, line.text] = self._forms[form](line.text)
@@ -243,7 +249,7 @@ class Reader:
         return atom
 
 
-def _words(line: _Line, more: list[tuple[int, _Line]]) -> str:
+def _words(line: _FileLine, more: list[tuple[int, _FileLine]]) -> str:
     first = read_line(line.text)
     return "\n".join((first, *(read_line(row.text) for _, row in more))) if more else first
 
@@ -292,3 +298,39 @@ def _misread(body: str) -> str:
     if colon and (near := get_close_matches(opening[:40].lower(), _FIELDS, 1)):
         return f"There is no field “{opening[:40]}”. Is it “{near[0]}”?"
     return "Expected “- ” before a step, a field such as “by:”, or “| ” to continue the line above."
+
+
+def write_basis(step: Step) -> str:
+    return f"{step.basis} {digest(step)}" if step.basis is Basis.CONFIRMED else step.basis
+
+
+def read_basis(text: str) -> tuple[Basis, str]:
+    """The basis, and the digest that follows it."""
+    word, *rest = text.lower().split() or [""]
+    if word not in list(Basis):
+        raise NotationError(f"Expected “assumed” or “confirmed”, not “{text[:40]}”.", 0)
+    return Basis(word), " ".join(rest)
+
+
+def digest(step: Step) -> str:
+    """Of the words and how they are read. Stored confirmations lapse if this is ever computed otherwise."""
+    value = step.quantity or Quantity()
+    parts = [
+        step.kind,
+        _normal_words(step.text),
+        [[name.lower() for name in (link.target, *link.arguments)] for link in step.links],
+        _normal_formula(step.condition),
+        step.times,
+        _normal_words(value.unit),
+        [None if n is None else write_number(n + 0.0) for n in (value.nominal, value.low, value.high)],
+        _normal_formula(value.fluent),
+    ]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]
+
+
+def _normal_words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).split()
+
+
+def _normal_formula(formula: Formula | None) -> str:
+    return "" if formula is None else write_term(formula).lower()

@@ -5,10 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from marshal_core.formats.procedures.confirmations import write_basis
-from marshal_core.formats.procedures.notation import write_call, write_names, write_term
-from marshal_core.formats.procedures.reader import ALL_OF, HEADING, KINDS, VERSION, Reader
-from marshal_core.formats.procedures.values import write_duration, write_line, write_number
+from marshal_core.formats.procedures.notation import (
+    write_call,
+    write_duration,
+    write_line,
+    write_names,
+    write_number,
+    write_term,
+)
+from marshal_core.formats.procedures.reader import (
+    ALL_OF,
+    HEADING,
+    KINDS,
+    VERSION,
+    ProcedureReader,
+    write_basis,
+)
 from marshal_core.model.formulas import TRUE, Compound, Formula
 from marshal_core.model.procedures import Basis, Procedure, Quantity, Step, StepKind
 
@@ -17,7 +29,7 @@ _INDENT = "    "
 
 def loads(text: str, path: Path = Path("procedure")) -> Procedure:
     """Raises FileError, with the line and the column."""
-    return Reader().read(text, path)
+    return ProcedureReader().read(text, path)
 
 
 def dumps(procedure: Procedure) -> str:

@@ -1,13 +1,18 @@
-"""Triples indexed by subject, and RDF's idioms for values, lists and class expressions."""
+"""Triples indexed by subject, RDF's idioms for values and lists, and short names for IRIs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from urllib.parse import unquote
 
 import pyoxigraph as ox
 
 from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, SHACL, SKOS, XSD, Triple, Value, is_blank
 from marshal_core.model.facts import BOOLEAN, LINK, NUMBER, NUMERAL, TEXT, Literal
+from marshal_core.model.formulas import is_variable
+from marshal_core.model.names import name_fault
 
 TYPE, SUBCLASS, EQUIVALENT = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
 DOMAIN, RANGE = f"{RDFS}domain", f"{RDFS}range"
@@ -27,8 +32,12 @@ _TYPES = {f"{XSD}{name}": NUMBER for name in (*_NUMERIC, *_UNSIGNED)} | {
     f"{RDF}langString": TEXT,
 }
 
+_VALUE = ("#value", "/value", "/numericValue")
 
-class Graph:
+OWN = "urn:marshal:"  # begins the IRIs that Marshal makes where the sources have none
+
+
+class TripleIndex:
     def __init__(self, triples: Iterable[Triple]) -> None:
         self.about: dict[str, dict[str, list[Value]]] = {}
         for subject, predicate, value in triples:
@@ -73,9 +82,6 @@ class Graph:
             head = next(iter(self.values(head, f"{RDF}rest")), head)
 
 
-_VALUE = ("#value", "/value", "/numericValue")
-
-
 def from_rdf(value: str | ox.Literal) -> Literal:
     """A literal, or an address that names no instance."""
     if isinstance(value, str):
@@ -97,3 +103,36 @@ def to_rdf(literal: Literal) -> Value:
     if kind == NUMBER:
         kind = XSD + ("double" if "e" in text.lower() else "decimal" if "." in text else "integer")
     return ox.Literal(text, datatype=ox.NamedNode(f"{XSD}boolean" if kind == BOOLEAN else kind))
+
+
+def split(iri: str) -> tuple[str, str]:
+    """The namespace and the local name."""
+    trimmed = iri.rstrip("#/")
+    cut = trimmed.find("#") + 1 or trimmed.rfind("/") + 1 or trimmed.rfind(":") + 1
+    return trimmed[:cut], trimmed[cut:] or iri
+
+
+def qualifier(namespace: str) -> str:
+    """The last word of a namespace: "http://example.org/plant/north#" gives "north"."""
+    return re.split("[/:#]", namespace.rstrip("#/:"))[-1]
+
+
+def short_names(iris: Collection[str]) -> dict[str, str]:
+    """The local name where no other IRI has it, or else "north:pump_1", or else the whole IRI."""
+    names = {iri: _readable(iri) for iri in iris}
+    names |= {iri: f"{qualifier(split(iri)[0])}:{names[iri]}" for iri in _ambiguous(names)}
+    return names | {iri: iri for iri in _ambiguous(names)}
+
+
+def _ambiguous(names: dict[str, str]) -> list[str]:
+    uses = Counter(names.values())
+    return [iri for iri, name in names.items() if uses[name] > 1]
+
+
+def _readable(iri: str) -> str:
+    if "%" in (local := split(iri)[1]):
+        plain = unquote(local, errors="surrogateescape" if (own := iri.startswith(OWN)) else "replace")
+        if name_fault(plain) is None or (own and not is_variable(plain)):
+            return plain
+    # The model would take it for a variable.
+    return f"%3F{local[1:]}" if local.startswith("?") else local

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from marshal_core.formats.tables.matching import loose
+from marshal_core.formats.tables.names import loose
 
 
 def _spellings(text: str) -> frozenset[str]:

@@ -11,12 +11,20 @@ from decimal import Decimal, InvalidOperation
 from msgspec import Struct, structs
 
 from marshal_core.formats.tables import values
-from marshal_core.formats.tables.interpreting import CellError, Interpreter
-from marshal_core.formats.tables.mapping import Mapping, Role, Vocabulary, without_unit
+from marshal_core.formats.tables.mapping import ColumnRole, ImportVocabulary, SheetMapping, without_unit
 from marshal_core.formats.tables.sheet import Sheet
-from marshal_core.formats.tables.statements import Place, Problem, Statement, read_statements
+from marshal_core.formats.tables.statements import (
+    CellAddress,
+    CellError,
+    CellReader,
+    CellStatement,
+    Problem,
+    SheetContents,
+    Slot,
+    Value,
+    read_statements,
+)
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
-from marshal_core.formats.tables.wishes import Slot, Value, Wishes
 from marshal_core.model import changes
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, Fact
@@ -57,12 +65,12 @@ class ImportPlan:
 
 
 def plan_import(
-    ontology: Ontology, tables: Sequence[tuple[Sheet, Mapping]], options: Options | None = None
+    ontology: Ontology, tables: Sequence[tuple[Sheet, SheetMapping]], options: Options | None = None
 ) -> ImportPlan:
     """Several sheets go together, so that one can name the rows of another. The ontology is not altered."""
-    options, vocabulary = options or Options(), Vocabulary(ontology)
+    options, vocabulary = options or Options(), ImportVocabulary(ontology)
     problems: list[Problem] = []
-    statements: list[Statement] = []
+    statements: list[CellStatement] = []
     for sheet, mapping in tables:
         problems += _header_problems(vocabulary, sheet, mapping)
         for said in read_statements(sheet, mapping):
@@ -71,13 +79,14 @@ def plan_import(
             else:
                 statements.append(said)
 
-    wishes = Wishes(vocabulary, Interpreter(vocabulary, statements, options.decimal, options.dates))
+    wishes = SheetContents(vocabulary, CellReader(vocabulary, statements, options.decimal, options.dates))
     unclear = set()
     # Rows' own names and labels go first, so that a mention finds them wherever it stands.
     for statement in sorted(
-        statements, key=lambda s: (s.column.role is not Role.NAME, s.column.role is not Role.LABEL)
+        statements,
+        key=lambda s: (s.column.role is not ColumnRole.NAME, s.column.role is not ColumnRole.LABEL),
     ):
-        naming = statement.column.role is Role.NAME
+        naming = statement.column.role is ColumnRole.NAME
         try:
             if naming or statement.subject not in unclear:
                 wishes.take(statement)
@@ -99,23 +108,23 @@ def plan_import(
     return plan
 
 
-def _header_problems(vocabulary: Vocabulary, sheet: Sheet, mapping: Mapping) -> Iterator[Problem]:
+def _header_problems(vocabulary: ImportVocabulary, sheet: Sheet, mapping: SheetMapping) -> Iterator[Problem]:
     """A first row of data that was taken for headings would be lost without a word."""
     for heading, column in zip(sheet.headings, mapping, strict=True) if not sheet.header_certain else ():
-        if column.role is Role.NAME:
+        if column.role is ColumnRole.NAME:
             datum = bool(re.search(r"\d", heading) or vocabulary.matches(Kind.INSTANCE, heading))
         else:
-            datum = column.role is Role.CATEGORY and bool(vocabulary.matches(Kind.CATEGORY, heading))
+            datum = column.role is ColumnRole.CATEGORY and bool(vocabulary.matches(Kind.CATEGORY, heading))
         if datum or values.number_readings(heading):
             message = f"“{heading}” looks like data, not a heading. Add headings, or say which row has them."
-            yield Problem(Place(sheet.name, sheet.header_row), message, "header_row")
+            yield Problem(CellAddress(sheet.name, sheet.header_row), message, "header_row")
             return
 
 
 class _Reconciliation:
     """Holds the wishes against the ontology: what is there needs no change, and what differs needs leave."""
 
-    def __init__(self, ontology: Ontology, wishes: Wishes, replace: bool) -> None:
+    def __init__(self, ontology: Ontology, wishes: SheetContents, replace: bool) -> None:
         self.ontology, self.wishes, self.replace = ontology, wishes, replace
         self.plan = ImportPlan(created={kind: list(names) for kind, names in wishes.new.items()})
         self._declare()
@@ -161,10 +170,10 @@ class _Reconciliation:
             ref = Ref(Kind.INSTANCE, instance)
             stored = self.ontology.notes.get(ref, Note())
             held, note = getattr(stored, role), notes.get(ref, stored)
-            if role is Role.LABEL and text == instance:
+            if role is ColumnRole.LABEL and text == instance:
                 continue
             if held != text and (not held or self._overrules(place, f"{instance} has the {role} “{held}”")):
-                if role is Role.LABEL and note.label != held:
+                if role is ColumnRole.LABEL and note.label != held:
                     # The next import must still find the instance by the text that named it.
                     note = structs.replace(note, synonyms=(note.label,))
                 notes[ref] = structs.replace(note, **{role.value: text})
@@ -203,7 +212,7 @@ class _Reconciliation:
             ):
                 self._do(changes.RemoveFact(fact), "facts removed")
 
-    def _overrules(self, place: Place, disagreement: str) -> bool:
+    def _overrules(self, place: CellAddress, disagreement: str) -> bool:
         if not self.replace:
             message = f"{disagreement}. Correct the sheet, or let it replace what is there."
             self.plan.problems.append(Problem(place, message, "replace"))

@@ -10,14 +10,14 @@ from enum import StrEnum
 from msgspec import Struct
 
 from marshal_core.formats.tables import headings, values
-from marshal_core.formats.tables.matching import Names, loose
+from marshal_core.formats.tables.names import NameLookup, loose
 from marshal_core.formats.tables.sheet import Cell, Sheet, text_of
 from marshal_core.model.facts import BOOLEAN, NUMBER, Literal
 from marshal_core.model.names import Kind, words
 from marshal_core.model.ontology import Ontology
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     """A table of facts has NAME for its subjects, one PREDICATE, and an OBJECT for each further argument."""
 
     NAME = "name"
@@ -40,25 +40,27 @@ class Content(StrEnum):
     TICK = "tick"
 
 
-class Column(Struct, frozen=True):
+class ColumnMapping(Struct, frozen=True):
     """A FACT has a `predicate`, which may be new. If its `content` is None, the cells decide."""
 
-    role: Role
+    role: ColumnRole
     predicate: str = ""
     content: Content | None = None
 
 
-Mapping = tuple[Column, ...]
+SheetMapping = tuple[ColumnMapping, ...]
 
 _LIST_MARKS = re.compile(r"\s*[;|\n]\s*")
 
 
-class Vocabulary:
+class ImportVocabulary:
     """An ontology's names and how it uses its predicates, indexed once."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.names = {kind: Names(ontology, kind) for kind in (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)}
+        self.names = {
+            kind: NameLookup(ontology, kind) for kind in (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)
+        }
         self.arities = {fact.predicate: len(fact.args) for fact in ontology.facts}
         self.arities |= {name: len(signature.places) for name, signature in ontology.predicates.items()}
         self._uses = Counter((f.predicate, _content_of(f.args[-1])) for f in ontology.facts if f.args)
@@ -127,25 +129,30 @@ class Vocabulary:
 
 
 def guess_mapping(
-    ontology: Ontology, sheet: Sheet, others: Sequence[Sheet] = (), fixed: dict[int, Column] | None = None
-) -> Mapping:
+    ontology: Ontology,
+    sheet: Sheet,
+    others: Sequence[Sheet] = (),
+    fixed: dict[int, ColumnMapping] | None = None,
+) -> SheetMapping:
     """A role for each column, from its heading and its cells, which may name rows of the `others` too.
 
     The `fixed` columns are the user's choices: the guess works around them, and fills in what they omit.
     """
-    vocabulary, fixed = Vocabulary(ontology), fixed or {}
-    chosen = [at for at, column in fixed.items() if column.role is Role.NAME]
+    vocabulary, fixed = ImportVocabulary(ontology), fixed or {}
+    chosen = [at for at, column in fixed.items() if column.role is ColumnRole.NAME]
     name = chosen[0] if chosen else _name_column(vocabulary, sheet, taken=fixed)
     naming = [(sheet, name), *((o, _name_column(vocabulary, o)) for o in others if o is not sheet)]
     named = {loose(text_of(cell)) for table, at in naming if at is not None for cell in table.column(at)}
     columns = []
     for at, role in enumerate(_roles(vocabulary, sheet, name)):
-        column = fixed.get(at, Column(role))
-        if column.role is Role.FACT:
+        column = fixed.get(at, ColumnMapping(role))
+        if column.role is ColumnRole.FACT:
             text = column.predicate or sheet.headings[at]
             known = vocabulary.matches(Kind.PREDICATE, text)
             content = column.content or vocabulary.content(text, sheet.column(at), named)
-            column = Column(Role.FACT, known[0] if len(known) == 1 else as_predicate(text), content)
+            column = ColumnMapping(
+                ColumnRole.FACT, known[0] if len(known) == 1 else as_predicate(text), content
+            )
         columns.append(column)
     return tuple(columns)
 
@@ -167,7 +174,7 @@ def data_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
     return familiar or [sheet for sheet in visible if len(sheet.headings) > 1] or visible
 
 
-def _roles(vocabulary: Vocabulary, sheet: Sheet, name: int | None) -> list[Role]:
+def _roles(vocabulary: ImportVocabulary, sheet: Sheet, name: int | None) -> list[ColumnRole]:
     keys = [loose(heading) for heading in sheet.headings]
     objects = [
         at for at, key in enumerate(keys) if key.rstrip("0123456789") in headings.OBJECT and at != name
@@ -175,26 +182,26 @@ def _roles(vocabulary: Vocabulary, sheet: Sheet, name: int | None) -> list[Role]
     predicate = next((at for at, key in enumerate(keys) if key in headings.PREDICATE and objects), None)
     categorised = not headings.CATEGORY.isdisjoint(keys)
 
-    def role(at: int, key: str) -> Role:
+    def role(at: int, key: str) -> ColumnRole:
         cells = sheet.column(at)
         if at in (name, predicate):
-            return Role.NAME if at == name else Role.PREDICATE
+            return ColumnRole.NAME if at == name else ColumnRole.PREDICATE
         if predicate is not None and at in objects:
-            return Role.OBJECT
+            return ColumnRole.OBJECT
         if key.rstrip("0123456789") in headings.CATEGORY:
-            return Role.CATEGORY
+            return ColumnRole.CATEGORY
         if key in headings.DEFINITION or key in headings.LABEL:
-            return Role.DEFINITION if key in headings.DEFINITION else Role.LABEL
+            return ColumnRole.DEFINITION if key in headings.DEFINITION else ColumnRole.LABEL
         if key and vocabulary.matches(Kind.PREDICATE, sheet.headings[at]):
-            return Role.FACT
+            return ColumnRole.FACT
         if not categorised and _share_known(vocabulary, Kind.CATEGORY, cells) > 0.5:
-            return Role.CATEGORY
-        return Role.FACT if key and any(cells) and not _counts_rows(key, cells) else Role.IGNORE
+            return ColumnRole.CATEGORY
+        return ColumnRole.FACT if key and any(cells) and not _counts_rows(key, cells) else ColumnRole.IGNORE
 
     return [role(at, key) for at, key in enumerate(keys)]
 
 
-def _name_column(vocabulary: Vocabulary, sheet: Sheet, taken: Container[int] = ()) -> int | None:
+def _name_column(vocabulary: ImportVocabulary, sheet: Sheet, taken: Container[int] = ()) -> int | None:
     """Where several columns could name the rows, the one that matches instances or tells rows apart."""
     keys = [loose(heading) for heading in sheet.headings]
     facts = not headings.PREDICATE.isdisjoint(keys)
@@ -224,7 +231,7 @@ def _counts_rows(key: str, cells: Sequence[Cell]) -> bool:
     return any(all(text_of(cell) == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))
 
 
-def _share_known(vocabulary: Vocabulary, kind: Kind, cells: Sequence[Cell]) -> float:
+def _share_known(vocabulary: ImportVocabulary, kind: Kind, cells: Sequence[Cell]) -> float:
     texts = Counter(text_of(cell) for cell in cells if cell)
     return sum(n for text, n in texts.items() if vocabulary.knows(kind, text)) / max(texts.total(), 1)
 

@@ -26,13 +26,10 @@ from python_calamine import (
 )
 
 from marshal_core.formats import limits
-from marshal_core.formats.archives import parts
-from marshal_core.formats.tables.padding import padded_cells
-from marshal_core.formats.tables.records import xls_spans
-from marshal_core.formats.tables.sheet import Cell, Row, Sheet, tidy_sheet
-from marshal_core.formats.tables.sizing import check_size
+from marshal_core.formats.files import parts, read_bytes, refuse_conflict, visible
+from marshal_core.formats.tables.sheet import Cell, Sheet, SheetRow, tidy_sheet
 from marshal_core.formats.tables.values import moment, number
-from marshal_core.formats.text import read_bytes, refuse_conflict, visible
+from marshal_core.formats.tables.workbooks import check_size, padded_cells, xls_spans
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, Literal
 
@@ -91,7 +88,7 @@ def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int 
         yield sheet._replace(remarks=(remark, *sheet.remarks)) if guessed else sheet
 
 
-def _text_rows(path: Path, text: str) -> Iterator[Row]:
+def _text_rows(path: Path, text: str) -> Iterator[SheetRow]:
     limits.CELLS.check(path, max(text.count("\n"), text.count("\r")))
     declared = _SEP_LINE.match(text)
     text = text[declared.end() :] if declared else text
@@ -108,7 +105,7 @@ def _text_rows(path: Path, text: str) -> Iterator[Row]:
             limits.CELLS.check(path, filled * width)
             line = reader.line_num + 1
             if record:
-                yield Row(at, tuple(map(_cleaned, record)))
+                yield SheetRow(at, tuple(map(_cleaned, record)))
     except csv.Error as error:
         cause = (
             f'A quotation mark is left open or out of place ({error}). Within a quoted cell, write it as "".'
@@ -173,7 +170,7 @@ def _grid_rows(
     grid: CalamineSheet,
     merged: list[tuple[tuple[int, int], tuple[int, int]]],
     padded: Iterable[tuple[int, int, int]],
-) -> list[Row]:
+) -> list[SheetRow]:
     top, left = grid.start or (0, 0)
     cells = [[_typed(value) for value in row] for row in grid.to_python(preserve_errors=True)]
     for at, column, digits in padded:
@@ -186,7 +183,7 @@ def _grid_rows(
         if column == last_column and 0 <= first - top < len(cells) and 0 <= column - left < grid.width:
             for row in cells[first - top + 1 : last - top + 1]:
                 row[column - left] = cells[first - top][column - left]
-    return [Row(top + at, ("",) * left + tuple(row)) for at, row in enumerate(cells, 1)]
+    return [SheetRow(top + at, ("",) * left + tuple(row)) for at, row in enumerate(cells, 1)]
 
 
 def _typed(value: object) -> Cell:

@@ -9,7 +9,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from marshal_core.formats.tables import headings
-from marshal_core.formats.tables.matching import loose
+from marshal_core.formats.tables.names import loose
 from marshal_core.model.facts import Literal
 
 # A workbook knows that a cell is a number or a date. Everything else is text, and "" is an empty cell.
@@ -23,7 +23,7 @@ _TOTAL = re.compile(
 )
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """`number` is the one that a spreadsheet shows. `overflow` is what lay to the right of the table."""
 
     number: int
@@ -36,7 +36,7 @@ class Sheet(NamedTuple):
 
     name: str
     headings: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     letters: tuple[str, ...]
     header_row: int = 1
     header_certain: bool = True
@@ -55,7 +55,7 @@ def text_of(cell: Cell) -> str:
     return cell if isinstance(cell, str) else cell.text
 
 
-def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet | None:
+def tidy_sheet(name: str, rows: Sequence[SheetRow], header_row: int | None) -> Sheet | None:
     """The table in some rows, if there is one. `header_row` is None to find it, and 0 if it has no header."""
     rows = [row for row in rows if not all(isinstance(c, str) and _RULING.fullmatch(c) for c in row.cells)]
     if not rows:
@@ -63,7 +63,7 @@ def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet 
     given = header_row is not None
     if header_row is None:
         header_row = _find_header(rows[:HEADER_WITHIN]).number
-    blank = Row(0, ("",) * max(len(row.cells) for row in rows))
+    blank = SheetRow(0, ("",) * max(len(row.cells) for row in rows))
     header = next((row for row in rows if row.number == header_row), blank)
     below = [row for row in rows if row.number > header_row]
     if below and _continues(header, below[0]):
@@ -85,10 +85,10 @@ def tidy_sheet(name: str, rows: Sequence[Row], header_row: int | None) -> Sheet 
     )
 
 
-def _body(header: Row, rows: Sequence[Row]) -> tuple[list[Row], list[Row], int | None]:
+def _body(header: SheetRow, rows: Sequence[SheetRow]) -> tuple[list[SheetRow], list[SheetRow], int | None]:
     """The rows of data, the clutter among them, and where another table starts."""
     known = headings.FAMILIAR | {loose(text_of(cell)) for cell in header.cells if cell}
-    body: list[Row] = []
+    body: list[SheetRow] = []
     clutter, next_table = [], None
     for row in rows:
         repeats = _repeats(header, row)
@@ -111,13 +111,13 @@ def _body(header: Row, rows: Sequence[Row]) -> tuple[list[Row], list[Row], int |
     return body, clutter, next_table
 
 
-def _find_header(rows: Sequence[Row]) -> Row:
+def _find_header(rows: Sequence[SheetRow]) -> SheetRow:
     """The first row with a familiar heading, if only titles come before it; or else the first wide row."""
     widest = max(map(_filled, rows))
     wide = [row for row in rows if _filled(row) >= min(2, widest) and not _is_comment(row)] or rows
     numbers = {row.number for row in rows}
 
-    def is_title(row: Row, header: Row) -> bool:
+    def is_title(row: SheetRow, header: SheetRow) -> bool:
         set_apart = any(number not in numbers for number in range(row.number, header.number))
         return widest == 1 or set_apart or _filled(row) < _filled(header) or _first(row).endswith(":")
 
@@ -131,7 +131,7 @@ def _find_header(rows: Sequence[Row]) -> Row:
     return full[1] if dated and wordy else full[0]
 
 
-def _continues(header: Row, row: Row) -> bool:
+def _continues(header: SheetRow, row: SheetRow) -> bool:
     """Whether a row holds the headings under a group's, such as "Bore" and "Length" under "Size"."""
     pairs = list(zip_longest(header.cells, row.cells, fillvalue=""))
     naming = [(upper, lower) for upper, lower in pairs if loose(text_of(upper)) in headings.FAMILIAR]
@@ -144,7 +144,7 @@ def _continues(header: Row, row: Row) -> bool:
     )
 
 
-def _joined(header: Row, row: Row) -> Row:
+def _joined(header: SheetRow, row: SheetRow) -> SheetRow:
     """A lower heading takes its group's name only if it needs that to differ from another."""
     uses, group, cells = Counter(row.cells), "", list[Cell]()
     for upper, lower in zip_longest(header.cells, row.cells, fillvalue=""):
@@ -153,30 +153,30 @@ def _joined(header: Row, row: Row) -> Row:
     return header._replace(cells=tuple(cells))
 
 
-def _is_headings(row: Row, known: frozenset[str]) -> bool:
+def _is_headings(row: SheetRow, known: frozenset[str]) -> bool:
     if loose(_first(row)) not in known:
         return False
     hits = sum(loose(text_of(cell)) in known for cell in row.cells if cell)
     return hits >= 2 and 2 * hits >= _filled(row)
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: SheetRow) -> bool:
     figures = (text_of(cell) for cell in [*filter(None, row.cells)][1:])
     return bool(_TOTAL.fullmatch(_first(row))) and all(re.search(r"\d", figure) for figure in figures)
 
 
-def _is_familiar(row: Row) -> bool:
+def _is_familiar(row: SheetRow) -> bool:
     return not _first(row).endswith(":") and any(loose(text_of(c)) in headings.FAMILIAR for c in row.cells)
 
 
-def _repeats(header: Row, row: Row) -> bool:
+def _repeats(header: SheetRow, row: SheetRow) -> bool:
     pairs = zip(header.cells, row.cells, strict=False)
     return all(text_of(a).casefold() == text_of(b).casefold() for a, b in pairs) and _filled(row) == _filled(
         header
     )
 
 
-def _is_footnote(row: Row, above: Row, header: Row) -> bool:
+def _is_footnote(row: SheetRow, above: SheetRow, header: SheetRow) -> bool:
     """A sentence standing alone beneath a wider table."""
     first = _first(row)
     if _filled(row) > 1 or _filled(header) < 2:
@@ -185,24 +185,24 @@ def _is_footnote(row: Row, above: Row, header: Row) -> bool:
     return first.startswith(("# ", "* ")) or (set_apart and (": " in first or first.count(" ") >= 4))
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: SheetRow) -> bool:
     return _first(row).startswith("# ") and _filled(row) <= 2
 
 
-def _fitted(row: Row, used: Sequence[int], width: int) -> Row:
+def _fitted(row: SheetRow, used: Sequence[int], width: int) -> SheetRow:
     cells = row.cells + ("",) * (width - len(row.cells))
-    return Row(row.number, tuple([cells[i] for i in used]), tuple(filter(None, cells[width:])))
+    return SheetRow(row.number, tuple([cells[i] for i in used]), tuple(filter(None, cells[width:])))
 
 
-def _filled(row: Row) -> int:
+def _filled(row: SheetRow) -> int:
     return sum(map(bool, row.cells))
 
 
-def _first(row: Row) -> str:
+def _first(row: SheetRow) -> str:
     return text_of(next(filter(None, row.cells)))
 
 
-def _gist(row: Row) -> str:
+def _gist(row: SheetRow) -> str:
     text = " ".join(" ".join(map(text_of, row.cells)).split())
     return text if len(text) <= 60 else f"{text[:59]}…"
 

@@ -1,17 +1,36 @@
-"""What the rows of a mapped sheet say, whether a row is an instance or a fact."""
+"""What the rows of mapped sheets say: cell by cell, and then together in the ontology's names."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, NamedTuple
 
 from marshal_core.formats.tables import headings, values
-from marshal_core.formats.tables.mapping import Column, Mapping, Role
-from marshal_core.formats.tables.matching import loose
-from marshal_core.formats.tables.sheet import Cell, Row, Sheet, text_of
+from marshal_core.formats.tables.mapping import (
+    ColumnMapping,
+    ColumnRole,
+    Content,
+    ImportVocabulary,
+    SheetMapping,
+    as_predicate,
+)
+from marshal_core.formats.tables.names import loose
+from marshal_core.formats.tables.sheet import Cell, Sheet, SheetRow, text_of
+from marshal_core.formats.tables.values import Convention, DateOrder, DecimalMark
+from marshal_core.model.facts import BOOLEAN, NUMBER, Fact, Literal, Parameter, Predicate
+from marshal_core.model.names import Kind
+
+# A sheet, and a predicate in it.
+Group = tuple[str, str]
+
+Value = str | Literal
+# A fact but for its last argument.
+Slot = tuple[str, tuple[Value, ...]]
 
 
-class Place(NamedTuple):
+class CellAddress(NamedTuple):
     sheet: str
     row: int
     column: str = ""
@@ -23,7 +42,7 @@ class Place(NamedTuple):
 class Problem(NamedTuple):
     """Why a row or a cell is left out. `option` names the field of `Options` that would settle it."""
 
-    place: Place
+    place: CellAddress
     message: str
     option: str = ""
 
@@ -31,30 +50,32 @@ class Problem(NamedTuple):
         return f"{self.place}: {self.message}"
 
 
-class Statement(NamedTuple):
+class CellStatement(NamedTuple):
     """One thing that a row says of its subject. With the role NAME, only that it exists."""
 
-    place: Place
+    place: CellAddress
     subject: str
-    column: Column
+    column: ColumnMapping
     cells: tuple[Cell, ...] = ()
 
 
-def read_statements(sheet: Sheet, mapping: Mapping) -> Iterator[Statement | Problem]:
+def read_statements(sheet: Sheet, mapping: SheetMapping) -> Iterator[CellStatement | Problem]:
     roles = [column.role for column in mapping]
     if fault := _mapping_fault(sheet, mapping):
-        yield Problem(Place(sheet.name, sheet.header_row), fault)
+        yield Problem(CellAddress(sheet.name, sheet.header_row), fault)
         return
     if sheet.next_table:
         message = "Another table starts here, with other headings. Move it to a sheet or a file of its own."
-        yield Problem(Place(sheet.name, sheet.next_table), message)
-    name = roles.index(Role.NAME)
+        yield Problem(CellAddress(sheet.name, sheet.next_table), message)
+    name = roles.index(ColumnRole.NAME)
     titles = [sheet.title(at) for at in range(len(mapping))]
     plain = [
-        at for at, role in enumerate(roles) if role in (Role.CATEGORY, Role.LABEL, Role.DEFINITION, Role.FACT)
+        at
+        for at, role in enumerate(roles)
+        if role in (ColumnRole.CATEGORY, ColumnRole.LABEL, ColumnRole.DEFINITION, ColumnRole.FACT)
     ]
     for row in sheet.rows:
-        place, subject = Place(sheet.name, row.number), text_of(row.cells[name])
+        place, subject = CellAddress(sheet.name, row.number), text_of(row.cells[name])
         if row.overflow:
             extra = text_of(row.overflow[0])
             yield Problem(
@@ -63,45 +84,276 @@ def read_statements(sheet: Sheet, mapping: Mapping) -> Iterator[Statement | Prob
                 "Put quotes around a cell that has the separator in it, or add a heading.",
             )
         elif values.is_placeholder(subject) or values.is_formula_error(subject):
-            if any(cell for cell, role in zip(row.cells, roles, strict=True) if role is not Role.IGNORE):
+            if any(
+                cell for cell, role in zip(row.cells, roles, strict=True) if role is not ColumnRole.IGNORE
+            ):
                 yield Problem(
                     place, f"The row has no name under “{titles[name]}”. Fill it in, or delete the row."
                 )
         else:
-            yield Statement(Place(sheet.name, row.number, titles[name]), subject, mapping[name])
+            yield CellStatement(CellAddress(sheet.name, row.number, titles[name]), subject, mapping[name])
             for at in plain:
                 if not values.is_placeholder(text_of(cell := row.cells[at])):
-                    yield Statement(Place(sheet.name, row.number, titles[at]), subject, mapping[at], (cell,))
-            if Role.PREDICATE in roles:
+                    yield CellStatement(
+                        CellAddress(sheet.name, row.number, titles[at]), subject, mapping[at], (cell,)
+                    )
+            if ColumnRole.PREDICATE in roles:
                 yield from _fact_in_row(place, subject, row, mapping)
 
 
-def _fact_in_row(place: Place, subject: str, row: Row, mapping: Mapping) -> Iterator[Statement | Problem]:
+def _fact_in_row(
+    place: CellAddress, subject: str, row: SheetRow, mapping: SheetMapping
+) -> Iterator[CellStatement | Problem]:
     paired = list(zip(row.cells, mapping, strict=True))
-    predicate = next(text_of(cell) for cell, column in paired if column.role is Role.PREDICATE)
+    predicate = next(text_of(cell) for cell, column in paired if column.role is ColumnRole.PREDICATE)
     objects = tuple(
-        c for c, column in paired if column.role is Role.OBJECT and not values.is_placeholder(text_of(c))
+        c
+        for c, column in paired
+        if column.role is ColumnRole.OBJECT and not values.is_placeholder(text_of(c))
     )
     key = loose(predicate)
     if not key:
         if objects:
             yield Problem(place, "The row has no predicate. Fill it in.")
     elif key == "a" or key in headings.CATEGORY:
-        yield from (Statement(place, subject, Column(Role.CATEGORY), (cell,)) for cell in objects)
+        yield from (
+            CellStatement(place, subject, ColumnMapping(ColumnRole.CATEGORY), (cell,)) for cell in objects
+        )
     elif key in headings.DEFINITION or key in ("label", "rdfslabel"):
-        role = Role.DEFINITION if key in headings.DEFINITION else Role.LABEL
-        yield from (Statement(place, subject, Column(role), (cell,)) for cell in objects)
+        role = ColumnRole.DEFINITION if key in headings.DEFINITION else ColumnRole.LABEL
+        yield from (CellStatement(place, subject, ColumnMapping(role), (cell,)) for cell in objects)
     else:
-        yield Statement(place._replace(column=predicate), subject, Column(Role.FACT, predicate), objects)
+        yield CellStatement(
+            place._replace(column=predicate), subject, ColumnMapping(ColumnRole.FACT, predicate), objects
+        )
 
 
-def _mapping_fault(sheet: Sheet, mapping: Mapping) -> str | None:
+def _mapping_fault(sheet: Sheet, mapping: SheetMapping) -> str | None:
     roles = [column.role for column in mapping]
-    if roles.count(Role.NAME) != 1:
+    if roles.count(ColumnRole.NAME) != 1:
         return "Exactly one column must hold the names. Give it the heading “name”, or that role."
-    if roles.count(Role.PREDICATE) > 1 or (Role.OBJECT in roles and Role.PREDICATE not in roles):
+    if roles.count(ColumnRole.PREDICATE) > 1 or (
+        ColumnRole.OBJECT in roles and ColumnRole.PREDICATE not in roles
+    ):
         return "A table of facts needs exactly one column of predicates."
     for at, column in enumerate(mapping):
-        if column.role is Role.FACT and not column.predicate.strip():
+        if column.role is ColumnRole.FACT and not column.predicate.strip():
             return f"The facts under “{sheet.title(at)}” need a predicate."
     return None
+
+
+class CellError(Exception):
+    """A cell cannot be taken as it stands. `option` would settle it."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+
+class CellReader:
+    """Reads the last cell of each fact in the light of all the others in its column."""
+
+    def __init__(
+        self,
+        vocabulary: ImportVocabulary,
+        statements: Sequence[CellStatement],
+        decimal: DecimalMark | None,
+        dates: DateOrder | None,
+    ) -> None:
+        cells: dict[Group, list[Cell]] = defaultdict(list)
+        self._contents: dict[Group, Content] = {}
+        for statement in statements:
+            if statement.column.role is ColumnRole.FACT:
+                cells[_group(statement)] += statement.cells[-1:]
+                if statement.column.content:
+                    self._contents[_group(statement)] = statement.column.content
+        named = {loose(s.subject) for s in statements if s.column.role is ColumnRole.NAME}
+        for group in cells.keys() - self._contents.keys():
+            content = vocabulary.content(group[1], cells[group], named)
+            self._contents[group] = content if cells[group] or content is not Content.TEXT else Content.TICK
+
+        def texts(content: Content) -> dict[Group, set[str]]:
+            groups = (group for group in cells if self._contents[group] is content)
+            return {group: {cell for cell in cells[group] if isinstance(cell, str)} for group in groups}
+
+        self._numbers = _Conventions(values.number_readings, texts(Content.NUMBER), decimal)
+        self._dates = _Conventions(values.date_readings, texts(Content.DATE), dates)
+
+    def content(self, statement: CellStatement) -> Content:
+        return self._contents[_group(statement)]
+
+    def literal(self, statement: CellStatement) -> Literal:
+        cell, content = statement.cells[-1], self.content(statement)
+        text = text_of(cell)
+        if content is Content.TEXT:
+            return Literal(text)
+        wanted = (NUMBER,) if content is Content.NUMBER else (values.DATE, values.DATE_TIME)
+        if isinstance(cell, Literal) and cell.type in wanted:
+            return cell
+        notation = self._numbers if content is Content.NUMBER else self._dates
+        match sorted(notation.meanings(_group(statement), text), key=str):
+            case [only]:
+                return only
+            case [one, other] if content is Content.NUMBER:
+                raise CellError(
+                    f"“{text}” may be {one.text} or {other.text}. Say which is the decimal mark.", "decimal"
+                )
+            case [one, other]:
+                raise CellError(
+                    f"“{text}” may be {one.text} or {other.text}. Say which comes first, day or month.",
+                    "dates",
+                )
+        raise CellError(f"“{text}” is not a {content}. Correct it, or import the column as text.")
+
+    def ticked(self, statement: CellStatement) -> bool:
+        text = text_of(statement.cells[-1]) if statement.cells else "yes"
+        if (tick := (values.TICKS | {"1": True, "0": False}).get(text.lower())) is None:
+            raise CellError(f"“{text}” is neither yes nor no. Correct it, or import the column as text.")
+        return tick
+
+
+class _Conventions(Generic[Convention]):
+    """Settles a two-way value by the user's word, or its own column's other cells, or the whole sheet's."""
+
+    def __init__(
+        self,
+        readings: Callable[[str], dict[Convention, Literal]],
+        texts: dict[Group, set[str]],
+        chosen: Convention | None,
+    ) -> None:
+        self._readings: Callable[[str], dict[Convention, Literal]] = readings
+        by_sheet: dict[str, set[str]] = defaultdict(set)
+        for (sheet, _), column in texts.items():
+            by_sheet[sheet] |= column
+        overall = {sheet: values.convention(cells, readings) for sheet, cells in by_sheet.items()}
+        self._conventions: dict[Group, Convention | None] = {
+            group: chosen or values.convention(column, readings) or overall[group[0]]
+            for group, column in texts.items()
+        }
+
+    def meanings(self, group: Group, text: str) -> set[Literal]:
+        readings, convention = self._readings(text), self._conventions[group]
+        return {readings[convention]} if convention and convention in readings else set(readings.values())
+
+
+def _group(statement: CellStatement) -> Group:
+    return statement.place.sheet, statement.column.predicate
+
+
+class SheetContents:
+    """Gathers statements. Each wish keeps the place that first made it."""
+
+    def __init__(self, vocabulary: ImportVocabulary, interpreter: CellReader) -> None:
+        self._vocabulary, self._interpreter = vocabulary, interpreter
+        self._resolved: dict[tuple[Kind, str], str] = {}
+        # New names, each with the text that it was made from.
+        self.new: dict[Kind, dict[str, str]] = {kind: {} for kind in vocabulary.names}
+        self.signatures: dict[str, Predicate] = {}
+        self.categories: dict[str, dict[str, CellAddress]] = defaultdict(dict)
+        self.notes: dict[tuple[str, ColumnRole], tuple[str, CellAddress]] = {}
+        self.values: dict[Slot, dict[Value, CellAddress]] = defaultdict(dict)
+        self.ticks: dict[Fact, tuple[bool, CellAddress]] = {}
+
+    def take(self, statement: CellStatement) -> None:
+        place, role = statement.place, statement.column.role
+        subject = self._name(Kind.INSTANCE, statement.subject)
+        for text in map(text_of, statement.cells):
+            if values.is_formula_error(text):
+                raise CellError(f"The cell shows the error {text}. Correct its formula.")
+        if role is ColumnRole.CATEGORY:
+            for category in self._names(Kind.CATEGORY, statement.cells[0]):
+                self.categories[subject].setdefault(category, place)
+        elif role in (ColumnRole.LABEL, ColumnRole.DEFINITION):
+            self._take_note(subject, role, text_of(statement.cells[0]), place)
+        elif role is ColumnRole.FACT:
+            self._take_fact(subject, statement)
+
+    def _take_note(self, subject: str, role: ColumnRole, text: str, place: CellAddress) -> None:
+        instances = self._vocabulary.names[Kind.INSTANCE]
+        for other in instances.matches(text) if role is ColumnRole.LABEL else ():
+            if other != subject and loose(other) == loose(text):
+                raise CellError(f"“{text}” names the instance {other}, so it cannot label {subject}.")
+        first, where = self.notes.setdefault((subject, role), (text, place))
+        if first != text:
+            raise CellError(f"{subject} has another {role} in row {where.row}. Keep one.")
+        if role is ColumnRole.LABEL:
+            instances.add_label(subject, text)
+
+    def _take_fact(self, subject: str, statement: CellStatement) -> None:
+        content, cells = self._interpreter.content(statement), statement.cells
+        known = self._known(Kind.PREDICATE, statement.column.predicate)
+        arity = self._vocabulary.arities.get(known or "")
+        if content is Content.TICK and len(cells) <= 1 and arity in (None, 1):
+            self._take_tick(subject, statement, known)
+            return
+        if not cells:
+            return
+        if arity not in (None, len(cells) + 1):
+            raise CellError(
+                f"“{known}” relates {arity} things, not {len(cells) + 1}. Choose another predicate."
+            )
+        signature = self._signature(known)
+        if signature and signature.numeric and content is not Content.NUMBER:
+            raise CellError(f"“{known}” takes numbers. Choose another predicate, or import them as numbers.")
+        lasts: list[Value]
+        if content is Content.INSTANCE:
+            lasts = [*self._names(Kind.INSTANCE, cells[-1])]
+        elif content is Content.TICK:
+            lasts = [Literal(str(self._interpreter.ticked(statement)).lower(), BOOLEAN)]
+        else:
+            lasts = [self._interpreter.literal(statement)]
+        others = [self._name(Kind.INSTANCE, text_of(cell)) for cell in cells[:-1]]
+        predicate = known or self._declare(statement, len(cells) + 1, content is Content.NUMBER)
+        given, signature = self.values[predicate, (subject, *others)], self._signature(predicate)
+        for value in lasts:
+            if signature and signature.result and given and value not in given:
+                first, where = next(iter(given.items()))
+                raise CellError(
+                    f"{subject} can have one {predicate}, and row {where.row} gives {first}. Keep one."
+                )
+            given.setdefault(value, statement.place)
+
+    def _take_tick(self, subject: str, statement: CellStatement, known: str | None) -> None:
+        holds = self._interpreter.ticked(statement)
+        if holds or known:
+            fact = Fact(known or self._declare(statement, 1, numeric=False), (subject,))
+            first, where = self.ticks.setdefault(fact, (holds, statement.place))
+            if first != holds:
+                raise CellError(f"Row {where.row} says the opposite of {subject}. Keep one.")
+
+    def _declare(self, statement: CellStatement, arity: int, numeric: bool) -> str:
+        name = self._name(Kind.PREDICATE, as_predicate(statement.column.predicate))
+        variables = ["?subject", *("?object" + str(n) * (n > 1) for n in range(1, arity - numeric))]
+        self.signatures[name] = Predicate(tuple(map(Parameter, variables)), (NUMBER,) if numeric else None)
+        self._vocabulary.arities[name] = arity
+        return name
+
+    def _signature(self, predicate: str | None) -> Predicate | None:
+        name = predicate or ""
+        return self._vocabulary.ontology.predicates.get(name) or self.signatures.get(name)
+
+    def _names(self, kind: Kind, cell: Cell) -> list[str]:
+        return [self._name(kind, text) for text in self._vocabulary.listed(kind, text_of(cell))]
+
+    def _name(self, kind: Kind, text: str) -> str:
+        if (name := self._known(kind, text)) is None:
+            text = _plain(text)
+            name = self._vocabulary.names[kind].add(text)
+            self.new[kind][name] = text
+        return name
+
+    def _known(self, kind: Kind, text: str) -> str | None:
+        if (kind, text) not in self._resolved:
+            match self._vocabulary.matches(kind, _plain(text)):
+                case []:
+                    return None
+                case [name]:
+                    self._resolved[kind, text] = name
+                case [one, other]:
+                    raise CellError(f"“{text}” may be the {kind} {one} or {other}. Write the exact name.")
+        return self._resolved[kind, text]
+
+
+def _plain(text: str) -> str:
+    """A name on one line, and an identifier as it was before some program made a float of it."""
+    return text[:-2] if re.fullmatch(r"\d\d+\.0", text) else " ".join(text.split())

@@ -10,7 +10,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
 
-from marshal_core.formats.tables.matching import FULL_WIDTH
+from marshal_core.formats.tables.names import FULL_WIDTH
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.names import unaccented
 

@@ -1,0 +1,1 @@
+"""Reading the steps of Word, Markdown and text documents."""

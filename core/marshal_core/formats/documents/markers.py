@@ -1,0 +1,103 @@
+"""List numbers and bullets, and how deeply each is nested."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marshal_core.text.english import FUNCTION_WORDS
+from marshal_core.text.units import is_symbol
+
+_COUNT = r"(?:\d{1,4}|[a-zA-Z]|[ivx]{1,6}|[IVX]{1,6})"
+_BOX = r"(?:\[[ xX]?\]|[☐☑☒□❑])"
+_MARKER = re.compile(
+    rf"""(?: (?i:step) \s* (?P<step> \d{{1,4}} (?:\.\d{{1,3}})* ) \s* (?:[.:)]|[-–—](?=\s))? (?:\s+|$)
+       | (?P<dotted> (?!0\.) \d{{1,3}} (?:\.\d{{1,3}})+ (?:[.)] | (?=\s+[^\W\da-z]) | (?=\s\s) ) ) \s+
+       | (?P<count> \({_COUNT}\) | \[\d{{1,3}}\] | (?:{_COUNT}|\d{{1,3}}[a-z]) (?:\.?\)|\.) ) (?:\s+|$)
+       | (?P<tight> \d{{1,3}} [.)] ) (?=[^\W\d])
+       | (?P<loose> \d{{1,3}} ) (?: \s*:\s+ | \s+[-–—]\s+(?!\d) | \s*\t | \s{{2,}} )
+       | (?P<bullet> [-*+–—](?=\s) | o(?=\s\s|\t) | [•◦▪▫‣·●○■➢►\uf0b7\uf0a7] | {_BOX} ) \s*
+    ) (?:{_BOX}\s*)?""",
+    re.VERBOSE,
+)
+_SYMBOL = re.compile(r"[%°º]|[xX×]\b(?!-)|([^\W\d_]{1,4})\b(?!-| [a-z]+ (?:is|must))")
+# "E. coli" is not the fifth item of a list.
+_SPECIES = re.compile(r"[A-Z]\. [a-z]{2,}(?:i|ae|is|a|um|[ae]ns|eus|aster|mbe)\b")
+_ROMAN = {"i": 1, "v": 5, "x": 10}
+
+
+class Level(NamedTuple):
+    """An open list: its style, such as "(a)" or "1.1", its latest count, and its indentation."""
+
+    style: str
+    ordinal: int
+    indent: int
+
+
+def split_marker(text: str) -> tuple[str, str]:
+    if not (found := _MARKER.match(text)) or _SPECIES.match(text) or _is_measurement(found):
+        return "", text
+    rest = text[found.end() :]
+    if re.fullmatch(_BOX, found[0].strip()) and rest[:1].isdigit() and (numbered := split_marker(rest))[0]:
+        return numbered
+    return found[found.lastgroup or 0], rest
+
+
+def _is_measurement(marker: re.Match[str]) -> bool:
+    """As "2.5 V across the pins" is. After a whole number, a capital more likely begins a step."""
+    found = _SYMBOL.match(marker.string, marker.end()) if marker["dotted"] or marker["loose"] else None
+    if found is None or (word := found[1]) is None:
+        return found is not None
+    plain = marker["dotted"] or word[0].islower() or word in ("M", "U")
+    return bool(plain) and (word == "A" or word.lower() not in FUNCTION_WORDS) and is_symbol(word)
+
+
+def list_depth(marker: str, indent: int, levels: Sequence[Level]) -> tuple[int, Level]:
+    """How many of the open lists an item comes under. A style that is not open yet begins a deeper list."""
+    readings = [Level(style, count, indent) for style, count in _readings(marker)]
+    # Numbers that are set flush right differ in indentation by a column or two.
+    beside = [
+        (depth, level, reading)
+        for depth, level in reversed(list(enumerate(levels)))
+        for reading in readings
+        if reading.style == level.style
+    ]
+    for depth, level, reading in beside:
+        if reading.ordinal == level.ordinal + 1 and abs(indent - level.indent) < 2:
+            return depth, reading
+    fresh = next((reading for reading in readings if reading.ordinal == 1), None)
+    beside = [each for each in beside if fresh in (None, each[2])]
+    for depth, level, reading in beside:
+        if abs(indent - level.indent) < 2:
+            return depth, reading
+    for depth, level, reading in beside:
+        if reading.ordinal == level.ordinal + 1:
+            return depth, reading._replace(indent=level.indent)
+    reading = fresh or readings[0]
+    if reading.style.startswith("1.1"):
+        return sum(not level.style.startswith(reading.style) for level in levels), reading
+    return sum(level.indent < indent + 2 for level in levels), reading
+
+
+def _readings(marker: str) -> list[tuple[str, int]]:
+    """Each style and count that a marker could have: "i." may be the ninth letter or the first numeral."""
+    core = marker.strip("()[].")
+    if found := re.fullmatch(r"\d+(\.\d+)+", core):
+        numbers = [int(number) for number in found[0].split(".")]
+        if numbers[1:] != [0]:
+            return [(".".join("1" * len(numbers)), numbers[-1])]
+        return [("1.", numbers[0])]
+    if core.isdecimal():
+        return [(marker.replace(core, "1") if marker != core else "1.", int(core))]
+    if re.fullmatch(r"\d+[a-z]", core):
+        return [("1a", ord(core[-1]) - ord("a") + 1)]
+    if core == marker or not (core.isascii() and core.isalpha()) or marker[0] == "[":
+        return [(marker, 0)]
+    letter, numeral = (marker.replace(core, c.upper() if core.isupper() else c) for c in "ai")
+    readings = [(letter, ord(core.lower()) - ord("a") + 1)] if len(core) == 1 else []
+    if set(core.lower()) <= _ROMAN.keys():
+        values = [_ROMAN[c] for c in core.lower()]
+        count = sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))
+        readings.append((numeral, count))
+    return readings

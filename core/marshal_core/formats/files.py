@@ -1,0 +1,73 @@
+"""Reading files and archives within the limits, and bytes as text that turns back into the same bytes."""
+
+from __future__ import annotations
+
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from marshal_core.formats import limits
+from marshal_core.model.errors import FileError
+
+CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>")  # which a failed merge leaves at the start of lines
+_CONFLICT = re.compile(r"(?:^\ufeff?|[\r\n])(?:<{7}|>{7})(?=\s|$)")
+# Terminal colours, control codes, and marks that only steer how text is laid out.
+_INVISIBLE = re.compile("\x1b\\[[\\d;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
+
+
+def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
+    try:
+        limit.check(path, path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise FileError(path, f"The file cannot be read: {error.strerror}.") from error
+
+
+def read_if_there(path: Path) -> bytes | None:
+    return read_bytes(path) if path.exists() else None
+
+
+def refuse_conflict(path: Path, text: str) -> None:
+    """Raises FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
+    if any(mark in text for mark in CONFLICT_MARKS[::2]) and (found := _CONFLICT.search(text)):
+        line = len(re.findall(r"\r\n|\r|\n", text[: found.end()])) + 1
+        raise FileError(path, "A merge conflict is unresolved here.", line, 1)
+
+
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or those in and below a folder that are not hidden."""
+    if not path.exists():
+        raise FileError(path, "There is no such file or folder.")
+    found = (file for file in sorted(path.rglob("*")) if file.is_file())
+    shown = [file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts)]
+    return shown if path.is_dir() else [path]
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def parts(path: Path, data: bytes) -> Iterator[tuple[str, bytes]]:
+    """Each with its name. Raises BadZipFile, whatever the damage."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            limits.UNPACKED.check(path, sum(entry.file_size for entry in archive.infolist()))
+            for entry in archive.infolist():
+                # Read in one go, a part would be unpacked whole before its stated size was found false.
+                with archive.open(entry) as part:
+                    yield entry.filename, b"".join(iter(partial(part.read, 1 << 20), b""))
+    except (zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError) as error:
+        raise zipfile.BadZipFile(str(error)) from error

@@ -1,1 +1,0 @@
-"""Run files, and folders of them."""

@@ -1,0 +1,271 @@
+"""Side files, which hold beside each source whatever that source does not.
+
+Each source has its own, named after it, and a statement goes beside the source of its subject. So they are
+found however the sources are opened, and reach no ontology that lacks that source. A side file is a version
+and then one statement a line, sorted; docs/file-formats.md describes it.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from marshal_core.formats import limits
+from marshal_core.formats.files import CONFLICT_MARKS, decode, encode
+from marshal_core.formats.sources import Sources
+from marshal_core.formats.statements import Statement, applied, mentions, statements_between
+from marshal_core.model.edits import ROW_TYPES, Table
+from marshal_core.model.errors import FileError
+from marshal_core.model.facts import Fact, Literal
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Preference, Topic
+from marshal_core.model.substitution import Substitution
+
+SUFFIX = ".marshal"
+_ENDINGS = (SUFFIX, f".decisions{SUFFIX}")
+
+VERSION = 1
+_NOUNS = {
+    Table.RENAMED: "name",
+    Table.CATEGORIES: "category",
+    Table.INSTANCES: "instance",
+    Table.PREDICATES: "predicate",
+    Table.FACTS: "fact",
+    Table.ACTIONS: "action",
+    Table.RULES: "rule",
+    Table.GOALS: "goal",
+    Table.NOTES: "note",
+    Table.DECISIONS: "decision",
+}
+# No table of the model is ever left unsaved for want of a word here.
+_NOUNS |= {table: table.removesuffix("s") for table in Table if table not in _NOUNS}
+_TABLES = {noun: table for table, noun in _NOUNS.items()}
+_ORDER = {table: rank for rank, table in enumerate(_NOUNS)}
+_VALUED = set(Table) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
+_BARE = re.compile(r'[^\s"\[{]\S*')
+_WORD_START = re.compile(r"\S")
+_JSON = json.JSONDecoder()
+
+# A literal is its text, then its type unless it is plain text, then its language if it has one.
+_LITERAL_FIELDS = (tuple[str], tuple[str], tuple[str, str], tuple[str, str, str])
+
+
+def side_paths(source: Path) -> list[Path]:
+    """Where a source's changes go, and where its review decisions do."""
+    return [source.with_name(source.name + ending) for ending in _ENDINGS]
+
+
+def source_of(side: Path) -> Path:
+    return side.with_name(side.name.removesuffix(_ENDINGS[1]).removesuffix(SUFFIX))
+
+
+def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
+    """Beside decisions in a git repository, the rule by which two people's merge. A user's own rules stay."""
+    folders = {path.parent for path, data in written.items() if data and path.name.endswith(_ENDINGS[1])}
+    tracked = (f for f in folders if any((above / ".git").exists() for above in (f, *f.parents)))
+    rules = (folder / ".gitattributes" for folder in tracked)
+    return {path: f"*{_ENDINGS[1]} merge=union\n".encode() for path in rules if not path.exists()}
+
+
+class SideFiles:
+    """The side files as they were opened, and the ontology that they and the sources hold together."""
+
+    def __init__(self, sources: Sources, files: Mapping[Path, bytes]) -> None:
+        self.files = dict(files)
+        self.warnings: list[str] = []
+        self._statements: list[tuple[Path, Statement]] = []
+        # Of names whose own source is not open, or has lost them.
+        self._foreign_iris: dict[Ref, str] = {}
+        for path in sorted(files):
+            statements, iris = read_lines(path, files[path])
+            now = {ref: name for ref, iri in iris.items() if (name := sources.name_of(ref.kind, iri))}
+            self._foreign_iris |= {ref: iri for ref, iri in iris.items() if ref not in now}
+            self._statements += [(source_of(path), s) for s in _respelled(statements, now)]
+        self.ontology = applied(sources.ontology, (statement for _, statement in self._statements))
+        limits.check_hierarchy(min(sources.files), self.ontology)
+        self._dormant = [(path, s) for path, s in self._statements if _is_dormant(s, self.ontology)]
+        for path, statement in self._dormant[:1]:
+            self.warnings.append(
+                f"{side_paths(path)[0].name} files “{statement.key}”, which the sources no longer have. "
+                f"Such lines ({len(self._dormant)}) are kept, and ignored."
+            )
+
+    def completing(self, sources: Sources, wanted: Ontology) -> dict[Path, bytes]:
+        """The side files that make the sources hold the whole of an ontology. None is empty."""
+        limits.check_hierarchy(min(sources.files), wanted)
+        iris = sources.iris
+        stored = self.ontology.renamed
+        renames = {
+            r: new for r, new in wanted.renamed.items() if (r in iris or r in stored) and new != r.name
+        }
+        statements = statements_between(sources.ontology, wanted, renames)
+        statements += [s for _, s in self._dormant if _is_dormant(s, wanted)]
+        kept = {statement.slot: path for path, statement in self._statements}
+        homes = {s.subject: path for path, s in self._statements if s.value is True and _declares(s)}
+        homes |= {
+            Ref(ref.kind, name): sources.home(ref)
+            for ref, name in sorted(renames.items())
+            if Ref(ref.kind, name) not in iris
+        }
+        groups: dict[Path, dict[Any, Statement]] = defaultdict(dict)
+        for statement in statements:
+            # A constant's facts belong to the problem, not to every problem of its domain.
+            subject = None if statement.table is Table.FACTS and not iris else statement.subject
+            source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
+            groups[side_paths(source)[statement.table in (Table.DECISIONS, Table.PREFERENCES)]][
+                statement.slot
+            ] = statement
+        files = {}
+        for path, group in groups.items():
+            # A name that has been renamed away now means something else, but in its own renaming.
+            stale = renames.keys() - {s.key for s in group.values() if s.table is Table.RENAMED}
+            bound = {r: iris.get(r) or self._foreign_iris.get(r) for r in mentions(group.values()) - stale}
+            files[path] = write_lines(group.values(), {ref: iri for ref, iri in bound.items() if iri})
+            # What could not be opened again is not saved.
+            limits.ANY_FILE.check(path, len(files[path]))
+            limits.STATEMENTS.check(path, files[path].count(b"\n"))
+        return files
+
+
+def _respelled(statements: list[Statement], now: Mapping[Ref, str]) -> Iterable[Statement]:
+    """From the names of the session that wrote them to those of this one, which may have other files open."""
+    gone = {s.key for s in statements if s.table is Table.RENAMED}
+    rewrite = Substitution({ref: name for ref, name in now.items() if ref not in gone})
+    for statement in statements:
+        respelled = statement.respelled(rewrite)
+        if statement.table is Table.RENAMED:
+            respelled = respelled._replace(key=Substitution(now)(statement.key))
+        yield respelled
+
+
+def _declares(statement: Statement) -> bool:
+    return statement.table in (Table.CATEGORIES, Table.INSTANCES) and statement.under is None
+
+
+def _is_dormant(statement: Statement, ontology: Ontology) -> bool:
+    return statement.under is not None and statement.key not in ontology.table(statement.table)
+
+
+class _ParsedLines(NamedTuple):
+    statements: list[Statement]
+    iris: dict[Ref, str]
+
+
+def write_lines(statements: Iterable[Statement], iris: Mapping[Ref, str]) -> bytes:
+    rows = sorted((_ORDER[s.table], [*map(_word, _words(s))], s.value is None, s.table) for s in statements)
+    lines = [f"marshal {VERSION}"]
+    for _, words, removed, table in rows:
+        lines.append(
+            " ".join(["remove" if removed else "set" if table in _VALUED else "add", _NOUNS[table], *words])
+        )
+    lines += [f"iri {kind} {_word(name)} {_word(iri)}" for (kind, name), iri in sorted(iris.items())]
+    return encode("\n".join(lines) + "\n")
+
+
+def read_lines(path: Path, data: bytes) -> _ParsedLines:
+    limits.STATEMENTS.check(path, data.count(b"\n"))
+    side, versioned = _ParsedLines([], {}), False
+    for number, line in enumerate(decode(data).removeprefix("\ufeff").split("\n"), 1):
+        if not line.strip():
+            continue
+        if line.startswith(CONFLICT_MARKS):
+            # Decisions stand alone, so where two people's meet in a merge, both sides hold.
+            if path.name.endswith(".decisions.marshal"):
+                continue
+            raise FileError(path, "A merge conflict has yet to be resolved here.", number, 1)
+        try:
+            match [*_split(line)]:
+                case ["marshal", str(version)] if int(version) > VERSION:
+                    raise FileError(
+                        path, "A newer Marshal wrote this file. Update Marshal to open it.", number, 1
+                    )
+                case ["marshal", _]:
+                    versioned = True
+                case _ if not versioned:
+                    raise ValueError(f"the file does not begin with “marshal {VERSION}”")
+                case ["iri", str(kind), str(name), str(iri)]:
+                    side.iris[Ref(Kind(kind), name)] = iri
+                case ["add" | "set" | "remove" as verb, str(noun), *words] if noun in _TABLES:
+                    side.statements.append(_statement(verb != "remove", _TABLES[noun], words))
+                case _:
+                    raise ValueError("it is not a statement")
+        except (ValueError, TypeError, RecursionError, msgspec.ValidationError) as error:
+            raise FileError(path, f"This line cannot be understood: {error}.", number, 1) from error
+    return side
+
+
+def _words(statement: Statement) -> list[Any]:
+    table, key, value, under = statement
+    match key:
+        case Fact(predicate, args):
+            words = [*args[:1], predicate, *args[1:]]
+        case Topic(kind, subjects):
+            words = [kind, *(word for subject in subjects for word in subject)]
+        case Preference(matter, (kind, name), better, worse):
+            words = [matter, kind, name, better, "over", worse]
+        case Ref(kind, name):
+            words = [kind, name]
+        case _:
+            words = [key] if under is None else [key, "under", under]
+    return [*words, value] if table in _VALUED and value is not None else words
+
+
+def _statement(present: bool, table: Table, words: list[Any]) -> Statement:
+    key_type, value_type = ROW_TYPES[table]
+    value, under = True if present else None, None
+    if present and table in _VALUED and words:
+        value = msgspec.convert(words.pop(), value_type)
+    key: Any
+    match table, words:
+        case Table.FACTS, [str(predicate)]:
+            key = Fact(predicate, ())
+        case Table.FACTS, [first, str(predicate), *rest]:
+            key = Fact(predicate, tuple(map(_argument, (first, *rest))))
+        case Table.DECISIONS, [kind, *rest]:
+            key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)]], Topic)
+        case Table.PREFERENCES, [matter, kind, name, better, "over", worse]:
+            key = msgspec.convert([matter, [kind, name], better, worse], Preference)
+        case Table.NOTES | Table.RENAMED, [_, _] if present or table is Table.NOTES:
+            key = msgspec.convert(words, Ref)
+        case Table.CATEGORIES | Table.INSTANCES, [str(name), "under", str(category)]:
+            key, under = name, category
+        case _, [word] if key_type not in (Fact, Ref):
+            key = msgspec.convert(word, key_type)
+        case _:
+            raise ValueError("it has too many words, or too few")
+    return Statement(table, key, value, under)
+
+
+def _argument(word: Any) -> str | Literal:
+    return (
+        word if isinstance(word, str) else Literal(*msgspec.convert(word, _LITERAL_FIELDS[min(len(word), 3)]))
+    )
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, str) and _BARE.fullmatch(value) and value.isprintable():
+        return value
+    if isinstance(value, Literal):
+        value = [value.text, value.type, value.language][
+            : 3 if value.language else 1 + (value != Literal(value.text))
+        ]
+    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+    return text if text.isprintable() else json.dumps(msgspec.to_builtins(value))
+
+
+def _split(line: str) -> Iterator[Any]:
+    position = 0
+    while start := _WORD_START.search(line, position):
+        position = start.start()
+        if bare := _BARE.match(line, position):
+            word, position = bare[0], bare.end()
+        else:
+            word, position = _JSON.raw_decode(line, position)
+        yield word

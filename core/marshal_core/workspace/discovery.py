@@ -1,0 +1,140 @@
+"""From the paths that a user gives to the workspace and the source files that they mean."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from marshal_core.formats.files import decode
+from marshal_core.formats.pddl import siblings
+from marshal_core.formats.procedures.library import FOLDER
+from marshal_core.formats.side_files import SUFFIX, source_of
+from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.grammar import first_few
+
+SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
+# An export says so near its top, so that its folder does not open as the ontology twice over.
+EXPORT_NOTICE = "Exported by Marshal from “{}”."
+_EXPORTED = re.compile(EXPORT_NOTICE.format("(.+?)"))
+
+
+def is_rdf(path: Path) -> bool:
+    return path.suffix.lower() in RDF_SUFFIXES
+
+
+def is_vacant(path: Path) -> bool:
+    """Whether it is an empty folder or none yet. A missing "plant.ttl" is a mistyped file instead."""
+    if path.is_dir():
+        return all(entry.name.startswith(".") for entry in path.iterdir())
+    return not path.exists() and path.suffix.lower() not in (*SUFFIXES, SUFFIX)
+
+
+def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    """The files to read, sorted, and warnings about those that were added or left out."""
+    if not given:
+        raise MarshalError("No files were given.")
+    found: dict[Path, Path] = {}
+    warnings: list[str] = []
+    for path in (Path(os.path.normpath(Path(path).absolute())) for path in given):
+        if not path.exists():
+            raise FileError(path, "There is no such file or folder.")
+        for source in _in_folder(path, warnings) if path.is_dir() else [_as_source(path)]:
+            found.setdefault(source.resolve(), source)
+    paths = sorted(found.values())
+    if len({is_rdf(path) for path in paths}) > 1:
+        raise MarshalError(
+            "PDDL and RDF files cannot be opened together. Export one kind as the other first."
+        )
+    if not is_rdf(paths[0]):
+        folders = sorted({path.parent for path in paths})
+        beside = [p for f in folders for p in _listed(f) if not is_rdf(p) and p.resolve() not in found]
+        if beside:
+            paths, others = siblings.with_domains(
+                paths, [p for p in beside if _exported_from(p) not in paths]
+            )
+            if others:
+                warnings.append(
+                    f"Other problems here use the same domain ({_named(others)}). "
+                    "They are left as they are. For a rename to reach them, open them together with this one."
+                )
+    return sorted(paths), warnings
+
+
+def _as_source(path: Path) -> Path:
+    source = source_of(path) if path.suffix == SUFFIX else path
+    if source.suffix.lower() not in SUFFIXES:
+        raise FileError(path, f"Marshal opens ontologies in files that end in {', '.join(SUFFIXES)}.")
+    return source
+
+
+def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
+    if not (listed := _listed(folder)):
+        why = f"no file in it ends in {', '.join(SUFFIXES)}"
+        raise FileError(folder, f"This folder holds no ontology: {why}. File > New workspace starts one.")
+    paths = [path for path in listed if _exported_from(path) not in listed] or listed
+    if pddl := [path for path in paths if not is_rdf(path)]:
+        paths = siblings.in_folder(pddl)
+    if left := [path for path in listed if path not in paths]:
+        warnings.append(f"Not opened, as exports or parts of another ontology: {_named(left)}.")
+    sides = sorted(folder.glob(f"[!.]*{SUFFIX}"))
+    if orphans := [path for path in sides if not source_of(path).exists()]:
+        warnings.append(f"Not used, since no source has the same name any more: {_named(orphans)}.")
+    return paths
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise FileError(folder, f"The folder cannot be read: {error.strerror}.") from error
+    return [p for p in paths if p.suffix.lower() in SUFFIXES and not p.name.startswith(".") and p.is_file()]
+
+
+def _exported_from(path: Path) -> Path | None:
+    try:
+        with path.open("rb") as file:
+            found = _EXPORTED.search(decode(file.read(512)))
+    except OSError:
+        return None
+    return path.parent / found[1] if found and found[1] != path.name else None
+
+
+def _named(paths: Sequence[Path]) -> str:
+    return first_few([path.name for path in paths])
+
+
+def workspace_of(source: Path) -> Path:
+    """Its folder if that opens as an ontology which includes it, and otherwise the path itself."""
+    source = source.absolute()
+    if not _is_catch_all(source.parent):
+        with suppress(MarshalError):
+            if source in find_sources([source.parent])[0]:
+                return source.parent
+    return source
+
+
+def workspace_of_procedure(path: Path) -> Path:
+    if not path.is_file():
+        raise FileError(path, "There is no such file.")
+    if (folder := path.absolute().parent).name != FOLDER:
+        advice = f"Move it into a workspace's “{FOLDER}” folder, or open a workspace and import it."
+        raise FileError(path, f"A procedure opens together with its ontology. {advice}")
+    return folder.parent
+
+
+def _is_catch_all(folder: Path) -> bool:
+    """Files lie side by side in such a folder without belonging together."""
+    return folder in (
+        Path.home(),
+        Path(tempfile.gettempdir()),
+        platformdirs.user_desktop_path(),
+        platformdirs.user_documents_path(),
+        platformdirs.user_downloads_path(),
+    )
