@@ -66,17 +66,18 @@ def test_only_the_misfiled_are_flagged():
     assert flags(ontology) == {names["pump", 3]: "channel", names["relief_valve", 5]: "check_valve"}
 
 
-def noise(categories, size):
+def noise(categories, size, seed):
     """Names and facts that say nothing of where anything is filed."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
     words = ["".join(rng.choices("abdeiklmnorstu", k=6)) for _ in range(3 * categories)]
     kinds, names = (["_".join(rng.sample(words, 2)) for _ in range(count)] for count in (categories, size))
     facts = [f"p{rng.randrange(20)} {rng.choice(names)} {rng.choice(names)}" for _ in range(2 * size)]
     return world(kinds, [f"{name} {rng.choice(kinds)}" for name in names], facts)
 
 
-def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own_away():
-    ontology = noise(400, 800)
+@pytest.mark.parametrize("seed", [0, 5])
+def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own_away(seed):
+    ontology = noise(400, 800, seed)
     curator = EvidenceCurator(InstanceTraits(ontology))
     suggestions = curator.classify(ontology.instances)
     assert np.mean([s.categories[0].name in ontology.instances[s.instance] for s in suggestions]) < 0.02

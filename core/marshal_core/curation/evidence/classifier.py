@@ -246,6 +246,8 @@ class Classifier:
         wrong = ERROR_RATE * (probabilities * multiplicity * case.mistakes * grounded).sum(axis=1)
         right = (1 - ERROR_RATE) * ((learned + novelty * defined * (defined > 0.5)) * filed).sum(axis=1)
         misfiled = filed.any(axis=1) * wrong / np.maximum(wrong + right, 1e-30)
+        # A category that is listed only because the instance is filed there must not lead its suggestions.
+        probabilities *= shortlist.drawn
         order = np.argsort(-probabilities, axis=1, kind="stable")
 
         def ranked(part: Any) -> Any:

@@ -28,6 +28,7 @@ class Shortlist(NamedTuple):
 
     categories: Ints
     filed: Mask
+    drawn: Mask  # whether it would be here wherever the instance were filed
     inverse_chance: Floats  # of being drawn, had the instance's own categories been left to the lots too
 
     @property
@@ -105,7 +106,7 @@ class Features:
         rows, width = filed.shape
         if width <= SHORTLIST:
             every = ints(np.tile(np.arange(width), (rows, 1)))
-            return Shortlist(every, filed, np.ones(filed.shape, np.float32))
+            return Shortlist(every, filed, np.ones_like(filed), np.ones(filed.shape, np.float32))
         promise = self._promise(batch, votes, shared)
         likeliest = promise >= np.partition(promise, -LIKELIEST, axis=1)[:, [-LIKELIEST]]
         # Half of the lots ignore the evidence, so that categories without any are heard too.
@@ -116,7 +117,8 @@ class Features:
         drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
         bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
         inverse_chance = floats(np.maximum(bar / _at(weights, chosen), 1))
-        return Shortlist(ints(chosen), _at(filed, chosen) > 0, inverse_chance)
+        by_lot = _at(weights / lots, chosen) >= bar
+        return Shortlist(ints(chosen), _at(filed, chosen) > 0, by_lot, inverse_chance)
 
     def _promise(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Floats:
         """A rough score for every category, which owes nothing to where the instance itself is filed."""
