@@ -48,7 +48,7 @@ def shown(check, ontology):
 
 def survey(name, ontologies):
     start = time.perf_counter()
-    found = [f for ontology in ontologies for _, check in checks.CHECKS for f in shown(check, ontology)]
+    found = [f for ontology in ontologies for check, *_ in checks.CHECKS for f in shown(check, ontology)]
     seconds, kinds = time.perf_counter() - start, Counter(finding.kind.value for finding in found)
     listing = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items())) or "none"
     size = sum(len(ontology.instances) for ontology in ontologies)

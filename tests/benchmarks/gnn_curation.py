@@ -49,7 +49,7 @@ class Curator:
         if asked is self.truth:  # That is for the figure `alarmed`, which is not reported.
             return set()
         analysis = self.analysis(asked)
-        findings = shown(analysis.ontology, dict(analysis.stages())[CATEGORIES](), self.settings)
+        findings = shown(analysis.ontology, CATEGORIES.find(analysis), self.settings)
         return {f.subject.name for f in findings if f.kind is FindingKind.MISCATEGORISED}
 
     def propose(self, asked):

@@ -188,7 +188,7 @@ def reopens(workspace):
 def curate(path):
     workspace = Workspace.open([path.parent])
     ontology = workspace.ontology
-    for _, check in CHECKS:
+    for check, *_ in CHECKS:
         list(check(ontology))
     things = sorted(ontology.instances) * 9
     steps = [

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from marshal_core.analogy.explain import portrait
-from marshal_core.assistant.analysis import CATEGORIES, DRIFT, Analysis
+from marshal_core.assistant.analysis import CATEGORIES, DRIFT, STAGES, Analysis, AnalysisStage
 from marshal_core.assistant.logs import log_path
 from marshal_core.assistant.messages import (
     Apply,
@@ -71,7 +71,7 @@ class Analyser:
         # Guards everything below. The settling thread works on its own copy of the ontology.
         self._lock = threading.Condition()
         self._ontology, self._settings, self._revision = Ontology(), Settings(), 0
-        self._findings: dict[str, list[Finding]] = {}
+        self._findings: dict[AnalysisStage, list[Finding]] = {}
         self._ready: Analysis | None = None  # the latest that can suggest categories
         self._settled: Analysis | None = None  # that of the ontology as it is now, but for drift
         self._paused, self._delay = True, 0.0
@@ -145,8 +145,8 @@ class Analyser:
         if _reaches_beyond_drift(edits):
             self._unsettle(QUIET_SECONDS)
             stale = touched(edits)
-            for label, findings in self._findings.items():
-                self._findings[label] = [f for f in findings if stale.isdisjoint(f.subjects)]
+            for stage, findings in self._findings.items():
+                self._findings[stage] = [f for f in findings if stale.isdisjoint(f.subjects)]
             names = sorted(ref.name for ref in stale if ref.kind is Kind.INSTANCE and ontology.declares(ref))
             if self._ready and len(names) <= MOST_REFRESHED:
                 self._findings.setdefault(CATEGORIES, []).extend(self._ready.refresh(ontology, names))
@@ -166,7 +166,7 @@ class Analyser:
             self._reply(self._ready.suggest(self._ontology, question.name, question.facts))
 
     def _publish(self) -> None:
-        findings = by_urgency(finding for stage in self._findings.values() for finding in stage)
+        findings = by_urgency(finding for found in self._findings.values() for finding in found)
         self._reply(Findings(self._revision, tuple(findings), self._is_current()))
 
     def _work(self) -> None:
@@ -208,7 +208,10 @@ class Analyser:
             self._report(turn, "Loading the trained network", 0)
             embedding = cached_embedding(site, snapshot)
         analysis = Analysis(
-            snapshot, settings, lambda done: self._report(turn, CATEGORIES, 0.1 + 0.6 * done), embedding
+            snapshot,
+            settings,
+            lambda done: self._report(turn, CATEGORIES.activity, 0.1 + 0.6 * done),
+            embedding,
         )
         stand_in = threading.Timer(PATIENCE_SECONDS, self._look_quickly, (snapshot, turn))
         if self._ready is None:
@@ -220,33 +223,33 @@ class Analyser:
 
     def _look_quickly(self, snapshot: Ontology, turn: int) -> None:
         quick = Analysis(snapshot.copy(), Settings(Method.ARGUMENT))
-        for label, findings in quick.first_look() if self._ready is None else ():
+        for stage, findings in quick.first_look() if self._ready is None else ():
             with self._lock:
                 if self._is_past(turn) or self._ready not in (None, quick):
                     return
-                self._findings.setdefault(label, findings)
+                self._findings.setdefault(stage, findings)
                 if self._ready is None:
                     self._ready = quick
                     self._answer()
                 self._publish()
 
     def _run(self, analysis: Analysis, turn: int) -> None:
-        stages, done = analysis.stages(), 0.0
-        for label, stage in stages:
-            self._report(turn, label, done)
+        done = 0.0
+        for stage in STAGES:
+            self._report(turn, stage.activity, done)
             found = []
-            for finding in stage():
+            for finding in stage.find(analysis):
                 self._require(turn)
                 found.append(finding)
-            done = 0.7 if label == CATEGORIES else done + 0.3 / len(stages)
+            done = 0.7 if stage is CATEGORIES else done + 0.3 / len(STAGES)
             with self._lock:
                 self._require(turn)
-                news = found != self._findings.get(label, [])
-                self._findings[label] = found
-                if label == CATEGORIES:
+                news = found != self._findings.get(stage, [])
+                self._findings[stage] = found
+                if stage is CATEGORIES:
                     self._ready = analysis
                     self._answer()
-                if label == stages[-1][0]:
+                if stage is STAGES[-1]:
                     self._settled = analysis
                 if news or self._settled:
                     self._publish()

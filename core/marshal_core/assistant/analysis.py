@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import cached_property
 
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.curation import supercategories
-from marshal_core.curation.checks.catalogue import CHECKS, COMPILED
+from marshal_core.curation.checks.catalogue import CHECKS, Check
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.findings import Reporter
@@ -20,14 +21,11 @@ from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
 
-CATEGORIES = "Comparing instances with categories"
-SUPERCATEGORIES = "Looking for supercategories"
-DRIFT = "Comparing runs with the actions"
-
 
 class Analysis:
-    """Works only when asked, and only once. The ontology must not change meanwhile: analyse a copy.
+    """The findings, suggestions and proposals for one state of an ontology, worked out when asked for.
 
+    The ontology must not change meanwhile: analyse a copy.
     `checkpoint` hears the share done of the longest stage, and may raise to stop it. A trained method
     needs an `embedding` of the ontology, and without one gives way to the evidence alone.
     """
@@ -45,28 +43,15 @@ class Analysis:
         self._built: EvidenceCurator | PaperCurator | None = None
 
     def findings(self) -> list[Finding]:
-        """All of them, the faint and the decided too, most urgent first."""
-        return by_urgency(finding for _, stage in self.stages() for finding in stage())
+        """All findings, the faint and the decided too, most urgent first."""
+        return by_urgency(finding for stage in STAGES for finding in stage.find(self))
 
-    def stages(self) -> list[tuple[str, Callable[[], Iterable[Finding]]]]:
-        """The work behind `findings`, with a label for each part. The quickest check goes first."""
-        first, *rest = ((label, partial(check, self.ontology)) for label, check in CHECKS)
-        return [
-            first,
-            (DRIFT, partial(drift_findings, self.ontology)),
-            (CATEGORIES, self._category_findings),
-            (SUPERCATEGORIES, self._proposal_findings),
-            *rest,
-        ]
-
-    def first_look(self) -> Iterator[tuple[str, list[Finding]]]:
-        """Those stages that need no compiled kernel, if the method is one of the vectors."""
+    def first_look(self) -> Iterator[tuple[AnalysisStage, list[Finding]]]:
+        """The findings that need no compiled kernel, by stage. The method must be one of the vectors."""
         reporter = Reporter(self.ontology, comparing=False)
-        yield (
-            CATEGORIES,
-            [reporter.uncategorised(found) for found in self.classify() if self.ontology.categories],
-        )
-        yield from ((label, list(check(self.ontology))) for label, check in CHECKS if check not in COMPILED)
+        suggestions = self.classify() if self.ontology.categories else []
+        yield CATEGORIES, [reporter.uncategorised(found) for found in suggestions]
+        yield from ((stage, list(stage.find(self))) for stage in _CHECKS if not stage.compiled)
 
     def classify(self) -> list[Suggestion]:
         """Categories for every instance that has none."""
@@ -137,3 +122,24 @@ class Analysis:
 
     def _proposal_findings(self) -> Iterator[Finding]:
         return map(Reporter(self.ontology).supercategory, self.proposals())
+
+
+@dataclass(frozen=True, eq=False)
+class AnalysisStage:
+    """A part of the analysis whose findings are renewed together. `activity` is for the status bar."""
+
+    find: Callable[[Analysis], Iterable[Finding]]
+    activity: str
+    compiled: bool = False
+
+
+def _stage(check: Check) -> AnalysisStage:
+    return AnalysisStage(lambda analysis: check.find(analysis.ontology), check.activity, check.compiled)
+
+
+DRIFT = _stage(Check(drift_findings, "Comparing runs with the actions"))
+CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories", compiled=True)
+SUPERCATEGORIES = AnalysisStage(Analysis._proposal_findings, "Looking for supercategories")
+_CHECKS = [_stage(check) for check in CHECKS]
+# The quickest check goes first, so that something shows at once.
+STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:])

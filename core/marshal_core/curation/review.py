@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 
 from marshal_core.model.advice import Settings
 from marshal_core.model.changes import AddFact, Recategorise
-from marshal_core.model.decisions import standing_decision
-from marshal_core.model.draft import Change
+from marshal_core.model.decisions import Decide, standing_decision
+from marshal_core.model.draft import Change, supposing
+from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.records import Matter, Stamp, Verdict
+from marshal_core.model.records import Decision, Matter, Stamp, Verdict
 from marshal_core.preferences.memory import Prefer, chosen
 
 
@@ -30,6 +32,52 @@ def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
         return ranks[finding.kind], -finding.confidence, -(best or 0), finding.subjects
 
     return sorted(findings, key=key)
+
+
+def acceptable(
+    ontology: Ontology, choices: Sequence[tuple[Finding, Resolution | None]]
+) -> tuple[list[tuple[Finding, Resolution]], list[str]]:
+    """The choices that can be applied one after another, and why each of the others cannot.
+
+    Drift and placeholders are accepted only one at a time.
+    """
+    fitting: list[tuple[Finding, Resolution]] = []
+    skipped: list[str] = []
+    with ExitStack() as trial:
+        for finding, resolution in choices:
+            try:
+                if resolution is None:
+                    raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
+                if len(choices) > 1 and resolution.confidence == 0:
+                    raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
+                if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
+                    raise ChangeError("It changes an action's rules, so it needs a look of its own.")
+                trial.enter_context(supposing(ontology, resolution.changes))
+                fitting.append((finding, resolution))
+            except ChangeError as error:
+                skipped.append(f"{finding.subject.name}: {error}")
+    return fitting, skipped
+
+
+def acceptance_changes(
+    choices: Sequence[tuple[Finding, Resolution]], decision: Decision, stamp: Stamp
+) -> list[Change]:
+    """The changes that apply `acceptable` resolutions, and record the preferences and the decision."""
+    return [
+        *(change for _, resolution in choices for change in resolution.changes),
+        *(preference for choice in choices for preference in implied_preferences(*choice, stamp)),
+        *(Decide(finding.topic, decision) for finding, _ in choices),
+    ]
+
+
+def verdict_changes(findings: Sequence[Finding], decision: Decision | None, stamp: Stamp) -> list[Change]:
+    """The changes that dismiss or defer findings or, with no decision, open them again."""
+    implied = [preference for finding in findings for preference in implied_preferences(finding, None, stamp)]
+    dismissed = decision is not None and decision.verdict is Verdict.DISMISSED
+    return [
+        *(preference if dismissed else preference.retraction() for preference in implied),
+        *(Decide(finding.topic, decision) for finding in findings),
+    ]
 
 
 def _dismissed(ontology: Ontology, finding: Finding) -> bool:

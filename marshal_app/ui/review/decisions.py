@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.checking.breakage import attempt_with_care
 from marshal_app.ui.session import Session
-from marshal_core.curation.review import implied_preferences
+from marshal_core.curation.review import acceptable, acceptance_changes, verdict_changes
 from marshal_core.model.changes import AddSupercategory
-from marshal_core.model.decisions import Decide
-from marshal_core.model.draft import Change, supposing
-from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
 from marshal_core.model.records import Verdict
@@ -34,32 +30,16 @@ def accept(
     parent: QWidget, session: Session, choices: Sequence[tuple[Finding, Resolution | None]], reason: str
 ) -> bool:
     """Apply the resolutions that fit after those before them, and say which did not. True if any did."""
-    fitting: list[tuple[Finding, Resolution]] = []
-    skipped: list[str] = []
-    with ExitStack() as trial:
-        for finding, resolution in choices:
-            try:
-                if resolution is None:
-                    raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
-                if len(choices) > 1 and resolution.confidence == 0:
-                    raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
-                if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
-                    raise ChangeError("It changes an action's rules, so it needs a look of its own.")
-                trial.enter_context(supposing(session.ontology, resolution.changes))
-                fitting.append((finding, resolution))
-            except ChangeError as error:
-                skipped.append(f"{finding.subject.name}: {error}")
+    fitting, skipped = acceptable(session.ontology, choices)
     if fitting:
-        (first, fix), made, now = fitting[0], decision(Verdict.ACCEPTED, reason), stamp()
+        first, fix = fitting[0]
         label = (
             f"Accept {counted(len(fitting), 'finding')}"
             if fitting[1:]
             else f"{fix.label} ({first.subject.name})"
         )
-        changes = [change for _, resolution in fitting for change in resolution.changes]
-        changes += [lesson for choice in fitting for lesson in implied_preferences(*choice, now)]
+        changes = acceptance_changes(fitting, decision(Verdict.ACCEPTED, reason), stamp())
         session.agenda.remember([finding for finding, _ in fitting])
-        changes += [Decide(finding.topic, made) for finding, _ in fitting]
         if not fitting[1:]:  # Its card has said what it breaks.
             session.do(label, changes)
         elif not attempt_with_care(parent, session, label, changes):
@@ -80,6 +60,4 @@ def record(session: Session, findings: Sequence[Finding], verdict: Verdict | Non
     what = (
         counted(len(findings), "finding") if findings[1:] else f"the finding on “{findings[0].subject.name}”"
     )
-    taught = [lesson for finding in findings for lesson in implied_preferences(finding, None, stamp())]
-    learning: list[Change] = [*taught] if verdict is Verdict.DISMISSED else [t.retraction() for t in taught]
-    session.do(f"{_VERBS[verdict]} {what}", [*learning, *(Decide(f.topic, made) for f in findings)])
+    session.do(f"{_VERBS[verdict]} {what}", verdict_changes(findings, made, stamp()))

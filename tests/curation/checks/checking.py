@@ -22,7 +22,7 @@ def resolved(ontology, finding, choice=0):
 def findings(ontology, least=0.5):
     """What all the checks say, having made sure that each resolution applies and settles its finding."""
     before = ontology.copy()
-    found = [(check, finding) for _, check in CHECKS for finding in check(ontology)]
+    found = [(check, finding) for check, *_ in CHECKS for finding in check(ontology)]
     assert ontology == before
     assert len({canonical(finding.topic) for _, finding in found}) == len(found)
     for check, finding in found:

@@ -62,10 +62,10 @@ def messy(seed):
 def test_messy_ontologies(seed):
     ontology = messy(seed)
     backwards = Ontology(**{table.value: dict(reversed(ontology.table(table).items())) for table in Table})
-    assert findings(ontology, 0) == [finding for _, check in CHECKS for finding in check(backwards)]
+    assert findings(ontology, 0) == [finding for check, *_ in CHECKS for finding in check(backwards)]
 
 
 def test_the_messy_ontologies_meet_nearly_every_check():
     worlds = [messy(seed) for seed in range(60)]
-    silent = {check.__name__ for _, check in CHECKS if not any(any(check(world)) for world in worlds)}
+    silent = {check.__name__ for check, *_ in CHECKS if not any(any(check(world)) for world in worlds)}
     assert silent <= {"split_categories"}

@@ -1,8 +1,9 @@
-"""Every check, with what to tell the user while it runs. The cheapest come first."""
+"""The list of checks, the cheapest first. A new check is a function and one line here."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from marshal_core.curation.checks.actions import unsatisfiable_actions
 from marshal_core.curation.checks.cycles import cycles
@@ -20,22 +21,26 @@ from marshal_core.curation.checks.undeclared import undeclared_names
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 
-Check = Callable[[Ontology], Iterator[Finding]]
 
-CHECKS: tuple[tuple[str, Check], ...] = (
-    ("Looking for cycles", cycles),
-    ("Looking for new terms", new_terms),
-    ("Looking for malformed facts", malformed_facts),
-    ("Looking for undeclared names", undeclared_names),
-    ("Checking facts against signatures", signature_breaches),
-    ("Checking signatures against their use", wide_signatures),
-    ("Checking that actions can run", unsatisfiable_actions),
-    ("Looking for duplicate predicates", duplicate_predicates),
-    ("Looking for duplicate categories", duplicate_categories),
-    ("Looking for categories that are two", split_categories),
-    ("Looking for duplicate instances", duplicate_instances),
-    ("Looking for missing facts", missing_facts),
+class Check(NamedTuple):
+    """A function that yields findings, with what the status bar says while it runs."""
+
+    find: Callable[[Ontology], Iterator[Finding]]
+    activity: str
+    compiled: bool = False  # whether it runs a kernel, which the first run on a machine has yet to compile
+
+
+CHECKS = (
+    Check(cycles, "Looking for cycles"),
+    Check(new_terms, "Looking for new terms"),
+    Check(malformed_facts, "Looking for malformed facts"),
+    Check(undeclared_names, "Looking for undeclared names"),
+    Check(signature_breaches, "Checking facts against signatures"),
+    Check(wide_signatures, "Checking signatures against their use"),
+    Check(unsatisfiable_actions, "Checking that actions can run"),
+    Check(duplicate_predicates, "Looking for duplicate predicates"),
+    Check(duplicate_categories, "Looking for duplicate categories"),
+    Check(split_categories, "Looking for categories that are two"),
+    Check(duplicate_instances, "Looking for duplicate instances"),
+    Check(missing_facts, "Looking for missing facts", compiled=True),
 )
-
-# Those that run a kernel, which the first run on a machine has yet to compile.
-COMPILED: tuple[Check, ...] = (missing_facts,)
