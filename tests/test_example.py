@@ -197,7 +197,7 @@ def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
     assert {procedure.approval is None for procedure in procedures} == {True, False}
     for name, procedure in station.procedures.items():
         path = example_folder() / "procedures" / f"{name}.procedure"
-        assert path.read_text(encoding="utf-8").splitlines()[1:] == dumps(procedure).splitlines()[1:]
+        assert path.read_text(encoding="utf-8") == dumps(procedure)
 
 
 def test_only_the_planted_procedures_fail(station):
@@ -211,6 +211,7 @@ def test_only_the_planted_procedures_fail(station):
             # A reading is known only when the work is done, and free text never.
             unchecked = {procedure.step(place).kind for place in assessment.unchecked}
             assert unchecked <= {StepKind.RECORD, StepKind.TEXT}, name
+        assert not assessment.assumed, name
     assert failing == FAULTY_DRAFTS
 
 

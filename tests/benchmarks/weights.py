@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp
+from scipy.special import expit, logsumexp
 
 from marshal_core.authoring.reading import weights
 from marshal_core.authoring.reading.context import beginning
@@ -32,9 +32,29 @@ from marshal_core.text.parsing import parse
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.worlds import DEVELOPMENT, documents
 
-NAMES = list(weights.WEIGHTS)
-TRAP = 1.0  # what a trap weighs, against a step
+NAMES = list(weights.WORTH)
+TRAP, LACKING = 2.0, 0.4  # what these weigh, against a step
+MARGIN = 12
 PENALTY, SKIPPED = 1.0, 0.3
+
+
+class Without:
+    """Glosses that lack one action."""
+
+    def __init__(self, glosses, action):
+        self.glosses, self.action = glosses, action
+        self.alike, self.fit, self.known = glosses.alike, glosses.fit, glosses.known
+
+    def likenesses(self, said, clause):
+        return {
+            name: each for name, each in self.glosses.likenesses(said, clause).items() if name != self.action
+        }
+
+
+def rows_of(options):
+    return np.array(
+        [[0] * len(NAMES), *([o.evidence.get(name, 0) for name in NAMES] for o in options)], float
+    )
 
 
 def rankings(folder, meanings, tally):
@@ -60,31 +80,62 @@ def rankings(folder, meanings, tally):
                 is_aligned = len(orders) == len(links) or not links
                 tally.update(steps=1, aligned=is_aligned)
                 for clause, link in zip(orders, links or [None] * len(orders)) if is_aligned else ():  # noqa: B905
-                    options = Ranker(said, clause, here, precedents, glosses).by_meaning()
+                    options = Ranker(said, clause, here, precedents).by_meaning(glosses, MARGIN)
                     right = [link is None, *(option.link == link for option in options)]
                     tally.update(clauses=1, offered=any(right))
-                    if any(right):
-                        rows = [[option.evidence.get(name, 0) for name in NAMES] for option in options]
-                        yield 1 if link else TRAP, np.array([[0] * len(NAMES), *rows], float), np.array(right)
-                    here = here.after_link(link) if link else here
+                    if options:
+                        yield 1 if link else TRAP, rows_of(options), np.array(right)
+                    if link and is_whole and "skips" not in document:
+                        # In a world without its action, the clause is a trap too.
+                        lacking = Without(glosses, link.target)
+                        options = Ranker(said, clause, here, precedents).by_meaning(lacking, MARGIN)
+                        if options:
+                            yield LACKING, rows_of(options), np.arange(len(options) + 1) == 0
+                    here = here.after_links([link]) if link else here
             context = context.after(Step(StepKind.ACTION, links=links), (at,))
 
 
-def fitted(found):
-    prior = np.array([weights.JUDGED[name] for name in NAMES])
+def fitted(loss, held=()):
+    """The weights that minimise a loss, drawn towards the judged ones. Those that are `held` stay at 0."""
+    prior = np.array([0 if name in held else weights.WORTH[name].judged for name in NAMES])
+
+    def penalised(vector):
+        total, gradient = loss(vector)
+        return total + PENALTY * np.sum((vector - prior) ** 2) / 2, gradient + PENALTY * (vector - prior)
+
+    bounds = [(0 if weight >= 0 else None, 0 if weight <= 0 else None) for weight in prior]  # Signs stay.
+    return minimize(penalised, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
+
+
+def for_which(found):
+    """The true link against the clause's others."""
+    linked = [(rows[1:], right[1:]) for _, rows, right in found if right[1:].any()]
 
     def loss(vector):
-        total, gradient = PENALTY * np.sum((vector - prior) ** 2) / 2, PENALTY * (vector - prior)
-        for weight, rows, right in found:
+        total, gradient = 0, np.zeros(len(NAMES))
+        for rows, right in linked:
             scores = rows @ vector
             every, true = logsumexp(scores), logsumexp(scores[right])
-            total += weight * (every - true)
-            gradient += weight * (np.exp(scores - every) @ rows - np.exp(scores[right] - true) @ rows[right])
+            total += every - true
+            gradient += np.exp(scores - every) @ rows - np.exp(scores[right] - true) @ rows[right]
         return total, gradient
 
-    # Evidence keeps its sign: the ranking's shortcut relies on the world never counting for a link.
-    bounds = [(None, None) if not w else (0, None) if w > 0 else (None, 0) for w in prior]
-    return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return fitted(loss)
+
+
+def for_whether(found, which):
+    """Whether the clause's best link is the true one."""
+    best = [1 + np.argmax(rows[1:] @ which) for _, rows, _ in found]
+    rows = np.array([rows[at] for (_, rows, _), at in zip(found, best, strict=True)])
+    truths = np.array([right[at] for (_, _, right), at in zip(found, best, strict=True)])
+    shares = np.array([share for share, _, _ in found])
+    print(f"The best link is right for {truths.sum():,} clauses.")
+
+    def loss(vector):
+        odds = rows @ vector
+        return shares @ (np.logaddexp(0, odds) - truths * odds), (shares * (expit(odds) - truths)) @ rows
+
+    return fitted(loss, weights.SKIPPED_STEPS[:1])
 
 
 def main():
@@ -93,14 +144,14 @@ def main():
     args = parser.parse_args()
     meanings, tally = Meanings(Encoder.installed()), Counter()
     found = [ranking for folder in DEVELOPMENT for ranking in rankings(folder, meanings, tally)]
-    vector = fitted(found)
-    first = sum(right[np.argmax(rows @ vector)] for _, rows, right in found)
-    print(dict(tally), f"first: {first}")
+    print(dict(tally))
+    which = for_which(found)
     path = Path(weights.__file__)
     text = path.read_text(encoding="utf-8")
-    for name, weight in zip(NAMES, vector, strict=True):
-        print(f"{name}: {weight:.1f}", end="; ")
-        text = re.sub(rf'("{re.escape(name)}": \([-\d.]+, )[-\d.]+', rf"\g<1>{round(weight, 1) + 0.0}", text)
+    for name, *pair in zip(NAMES, which, for_whether(found, which), strict=True):
+        values = ", ".join(str(round(weight, 1) + 0.0) for weight in pair)
+        print(f"{name}: {values}", end="; ")
+        text = re.sub(rf'("{re.escape(name)}": Worth\([-\d.]+, )[^)]+', rf"\g<1>{values}", text)
     if args.write:
         path.write_text(text, encoding="utf-8")
 

@@ -26,7 +26,7 @@ class Topics:
     def of(self, step: Step, binding: Binding) -> set[str]:
         """What its links and its condition are about, other than who does it and where."""
         links = step.links if step.kind is StepKind.ACTION else ()
-        given = [name for link in links for name in self._objects(link, binding)] or arguments_of(step)
+        given = [name for link in links for name in self._objects(link)] or arguments_of(step)
         return _instances((*given, *_tested(step)), binding) - _instances([step.actor], binding)
 
     def meant(self, mentions: Sequence[frozenset[str]], binding: Binding) -> set[str]:
@@ -50,15 +50,11 @@ class Topics:
         self._latest = next(filter(None, latest), self._latest)
         self._heard.clear()
 
-    def _objects(self, link: Link, binding: Binding) -> Iterator[str]:
-        world = self._world
-        if frame := world.lexicon.frames.actions.get(link.target):
-            changed = {term for outcome in world.schema.outcomes[link.target] for term in outcome.atom.terms}
-            parameters = world.ontology.actions[link.target].parameters
-            for parameter, slot, name in zip(parameters, frame.slots, link.arguments, strict=False):
-                is_place = any(_whereabouts(world, _instances([name], binding)))
-                if not slot.agent and (parameter.name in changed or not is_place):
-                    yield name
+    def _objects(self, link: Link) -> Iterator[str]:
+        """What the action is done to."""
+        frame = self._world.lexicon.frames.actions.get(link.target)
+        if frame and frame.patient is not None:
+            yield from link.arguments[frame.patient :][:1]
 
 
 def lose_track(state: State, things: Collection[str], actor: object, doubt: Doubt) -> None:

@@ -213,7 +213,9 @@ class Run:
         return site
 
     def _lose_track(self, step: Step, gaps: Gaps, site: Site, frame: Frame) -> None:
-        things = self._topics.meant(gaps.things, frame.binding)
+        # In a step that is partly linked, "it" is what the step's own actions are done to.
+        mentions = [each for each in gaps.things if each or not step.unread]
+        things = self._topics.meant(mentions, frame.binding)
         if step.kind not in STRUCTURES and (not gaps.loose or frozenset() in gaps.things):
             things = things | self._topics.of(step, frame.binding)
         why = _PARTLY if step.unread else "is free text" if gaps.loose else UNCONFIRMED

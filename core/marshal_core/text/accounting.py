@@ -70,7 +70,7 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
     if step.kind is StepKind.ACTION and targets_of(step):
         words, opposed = _of_actions(scope, said, step)
         things = tuple(each for passage in step.unread for each in things_named(scope, passage))
-        return Account((*words, *loose, *_SYMBOLS.findall(said.text)), opposed or contradiction, things)
+        return Account((*words, *loose, *symbols(said.text)), opposed or contradiction, things)
     if step.kind is StepKind.CALL and step.links:
         return Account(() if _is_that_call(scope, said, step) else (step.text,))
     if step.kind in (StepKind.TEXT, StepKind.ACTION):
@@ -84,6 +84,10 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
 def things_named(scope: Scope, text: str) -> tuple[frozenset[str], ...]:
     pieces = (text[at : at + LONGEST_STEP] for at in range(0, len(text), LONGEST_STEP - 100))
     return tuple(dict.fromkeys(each for piece in pieces for each in _things(parse(scope, piece))))
+
+
+def symbols(text: str) -> list[str]:
+    return _SYMBOLS.findall(text)
 
 
 def is_temporary(scope: Scope, said: Parse, frame: Frame) -> bool:
@@ -149,7 +153,8 @@ def _contradictions(
         for other in frames.by_verb.get(said.sentence.tokens[clause.verb[0]].stem, ()):
             alike = [slot.categories for slot in other.slots] == [slot.categories for slot in frame.slots]
             if alike and other.undoes(frame) and not left_over(scope, said, clause, other, link.arguments):
-                yield f"says “{display(ontology, other.ref)}”, but is linked to “{display(ontology, frame.ref)}”"
+                words, linked = display(ontology, other.ref), display(ontology, frame.ref)
+                yield f"says “{words}”, but is linked to “{linked}”"
     if frame.patient is None or basis is Basis.CONFIRMED or not (own := link.arguments[frame.patient]):
         return
     if not any(own in mention.names or scope.options(own) <= mention.names for mention in clause.mentions):
@@ -223,7 +228,7 @@ def _of_heading(scope: Scope, said: Parse, step: Step) -> tuple[str, ...]:
     known = {*english.DEFINITE, "and", "of", *_words_of(scope, [step, *under])}
     tokens = said.sentence.tokens
     words = [i for i, t in enumerate(tokens) if t.is_word and t.stem not in known and t.word not in known]
-    return (*_passages(said, words), *_SYMBOLS.findall(said.text))
+    return (*_passages(said, words), *symbols(said.text))
 
 
 def _words_of(scope: Scope, steps: Iterable[Step]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from marshal_core.text import english
@@ -32,6 +33,8 @@ class Mood(Enum):
 class Clause(NamedTuple):
     """`tokens` has those that it shares with its neighbours too, and `own` only its own.
 
+    `order` has what is left of them as an order: the verb, its object, and then the rest.
+
     Its subject, if it names one, is among the `mentions`: as the object, if the verb is passive.
     """
 
@@ -40,6 +43,7 @@ class Clause(NamedTuple):
     tokens: tuple[int, ...]
     own: tuple[int, ...]
     mentions: tuple[Mention, ...]
+    order: tuple[int, ...] = ()
 
 
 @dataclass
@@ -145,11 +149,10 @@ class _Cutter:
                 return
         elif "or" in part.joint and (words[1:] or self._names_a_thing(words[0])):
             part.mood = Mood.DOUBTFUL
-        elif last and not apart and self._continues(part, last, words):
+        elif (last and not apart and self._continues(part, last, words)) or (
+            part.verb and self.sentence.tokens[part.verb[0]].stem == _USE and self._used(part)
+        ):
             return
-        elif part.verb and self.sentence.tokens[part.verb[0]].stem == _USE and not self._is_inflected(part):
-            if self._used(part):
-                return
         if part.mood is Mood.ORDER:
             part.adjuncts, self.waiting = part.adjuncts + self.waiting, []
         self.found.append(part)
@@ -195,6 +198,11 @@ class _Cutter:
         auxiliary = next((i for i in words if self._is_auxiliary(i)), None)
         if auxiliary is not None:
             return self._after_auxiliary(part, auxiliary)
+        participles = (i for i in words[1:] if english.is_past(self.word(i)) and self._ends_a_phrase(i))
+        if self.found and self.found[-1].passive and (verb := next(participles, None)):
+            # As in "The clip shall be taken off and the breaker closed".
+            part.subject, part.passive = part.tokens[: part.tokens.index(verb)], True
+            return self._take_verb(part, verb)
         verb = next((index for index in words[1:] if self._follows_a_phrase(index, words)), None)
         if verb is None:
             part.rest = part.tokens
@@ -311,7 +319,7 @@ class _Cutter:
     def _share(self) -> None:
         """What is said once of several verbs or objects: "drain and remove it", "put A and B back"."""
         parts = self.found
-        for part, following in reversed(list(zip(parts, parts[1:], strict=False))):
+        for part, following in reversed(list(pairwise(parts))):
             if part.mood is not Mood.ORDER or following.mood is not Mood.ORDER:
                 continue
             if (
@@ -319,7 +327,7 @@ class _Cutter:
                 and following.subject
                 and "and" in following.joint | {*part.joint}
             ):
-                # "The cover and the seal shall be removed"
+                # As in "The cover and the seal shall be removed".
                 part.verb, part.passive, part.subject = following.verb, following.passive, part.rest
                 part.rest = following.rest
             elif part.verb == following.verb and part.verb and self._tail(part.rest) == []:
@@ -338,24 +346,25 @@ class _Cutter:
 
     def _clause(self, part: _Part) -> Clause:
         def mentions(tokens: Sequence[int]) -> list[Mention]:
-            return self.scope.mentions(self.sentence, tokens, self.values)
+            return self.scope.mentions(self.sentence, tokens, self.values, is_object=not part.passive)
 
         if part.mood not in (Mood.ORDER, Mood.REMINDER):
             return Clause(part.mood, (), tuple(part.tokens), tuple(part.tokens), tuple(mentions(part.tokens)))
         subject = mentions(part.subject)
         if not part.passive:
             subject = [m if m.role else m._replace(role=SUBJECT) for m in subject]
-        adjuncts = [m._replace(role=self._adjunct_role(m, part)) for m in mentions(part.adjuncts)]
+        # An adjunct has no object: a bare noun there is the tool that is used, or qualifies something.
+        used = [index for index in part.adjuncts if self.sentence.tokens[index].stem == _USE]
+        adjuncts = [
+            m._replace(role=m.role or ("with" if used and used[0] < m.tokens[0] else "of"))
+            for m in mentions([index for index in part.adjuncts if index not in used])
+        ]
+        tokens = dict.fromkeys((*part.subject, *part.verb, *part.rest, *part.adjuncts, *part.tokens))
         own = sorted({*part.tokens, *part.adjuncts, *part.subject})
-        tokens = dict.fromkeys((*part.subject, *part.verb, *part.rest, *part.adjuncts))
-        unsaid = [index for index in part.tokens if index not in tokens]
+        acted_on = [i for i in part.subject if part.passive and not self.sentence.is_adverb(i)]
+        order = (*part.verb, *acted_on, *part.rest, *part.adjuncts)
         found = (*subject, *mentions(part.rest), *adjuncts)
-        return Clause(part.mood, tuple(part.verb), (*tokens, *unsaid), tuple(own), found)
-
-    def _adjunct_role(self, mention: Mention, part: _Part) -> str:
-        """An adjunct has no object: a bare noun there qualifies something, or is the tool that is used."""
-        before = (i for i in part.adjuncts if i < mention.tokens[0] and self.sentence.tokens[i].stem == _USE)
-        return mention.role or ("with" if any(True for _ in before) else "of")
+        return Clause(part.mood, tuple(part.verb), tuple(tokens), tuple(own), found, order)
 
     def _marked(self, part: _Part) -> list[int]:
         """With the mark before it, which ends the phrase that it is put after."""
@@ -420,6 +429,13 @@ class _Cutter:
         acts = len(names) == 1 and self.scope.may_act(min(names))
         return acts or (self.word(index).endswith("s") and index in sentence.verbs)
 
+    def _ends_a_phrase(self, index: int) -> bool:
+        return (
+            self._is_a_thing(index - 1)
+            and not self.sentence.is_content(index + 1)
+            and not self._is_named(index)
+        )
+
     def _is_verb(self, index: int) -> bool:
         """Whether it could be one. "Back" is in "back out the bolts"."""
         word = self.word(index)
@@ -434,9 +450,6 @@ class _Cutter:
             and self._is_verb(index)
             and not any(start == index for start, _ in self.sentence.name_spans)
         )
-
-    def _is_inflected(self, part: _Part) -> bool:
-        return english.is_past(self.word(part.verb[0])) and not part.passive
 
     def _is_auxiliary(self, index: int) -> bool:
         is_contracted = self.word(index) == "'s" and self.word(index - 1) in ("it", "that", "there", "let")

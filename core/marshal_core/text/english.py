@@ -23,7 +23,7 @@ PREPOSITIONS = {
         "from off out",
         "in at on inside within upon",
         "near under over beside behind above below against around round between among alongside beneath "
-        "underneath atop opposite past",
+        "underneath atop opposite past about",
         "with using",
         "via through along across",
         "by",
@@ -45,7 +45,8 @@ SUBORDINATORS = (
 # These change nothing of what a step says to do.
 FILLERS = _words("now next first finally lastly please also again then afterwards carefully gently slowly")
 ADVERBS = FILLERS | _words(
-    "last too nicely just still here there together always already later likewise meanwhile optional well overnight"
+    "last too just still here there together always already later likewise meanwhile optional well "
+    "overnight approx"
 )
 # With one of these, a thing is not quite so, or not quite done.
 HEDGES = _words(
@@ -68,7 +69,7 @@ OPPOSITE_STATES = ("on, off", "open, closed", "open, shut", "up, down", "full, e
 # Prefixes that reverse a word, so that no slip of the fingers adds, drops or swaps one.
 REVERSING = ("un", "de", "dis", "non")
 
-IRREGULAR_PAST = frozenset(IRREGULAR) | _words("put shut set cut let reset undone withdrawn bled blown run")
+IRREGULAR_PAST = frozenset(IRREGULAR) | _words("put shut set cut let reset run")
 
 
 def stems(phrase: str) -> tuple[str, ...]:

@@ -97,6 +97,12 @@ class Frames:
         return frame.ref.name in self._reversible
 
     @cached_property
+    def changed(self) -> tuple[str, ...]:
+        """The categories whose instances some action changes, or takes as a tool. None means any."""
+        kinds = [s.categories for frame in self.actions.values() for s in frame.slots if s.changed or s.tool]
+        return tuple(sorted({c for each in kinds for c in each})) if all(kinds) else ()
+
+    @cached_property
     def _reversible(self) -> set[str]:
         def is_inverse(one: Frame, other: Frame) -> bool:
             if [slot.categories for slot in one.slots] != [slot.categories for slot in other.slots]:

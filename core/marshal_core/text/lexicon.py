@@ -96,7 +96,8 @@ class Lexicon:
         if token.word in english.FUNCTION_WORDS:
             # As "can" is in "the can", and "first" in "the first tube".
             is_noun = token.word in english.MODALS | {"first", "last"} and sentence.word(index - 1) == "the"
-            return is_noun or index in sentence.category_names
+            is_compound = token.hyphenated and english.is_past(sentence.word(index - 1))  # "burned-out"
+            return is_noun or is_compound or index in sentence.category_names
         if english.is_adverb(token.word) and not self.knows(token.stem):
             # "Sally stows" and "to Sally", but "Gently stow".
             after = sentence.word(index + 1)
@@ -150,11 +151,11 @@ class Lexicon:
         return token._replace(word=meant, stem=stemming.stem(meant)) if meant else token
 
     def _spelled_out(self, token: Token) -> list[Token]:
-        """ "FE" as flight and engineer, and "pickup" as pick and up, where that is how the ontology has it."""
+        """ "FE" as flight and engineer, and "pickup" as pick and up, if the ontology has them so."""
         start, end, text, word, stem, hyphenated = token
-        if text.isupper() and not self.knows(stem) and word not in english.FUNCTION_WORDS:
-            if len(spelled := self.nouns.acronyms.get(word, ())) == 1:
-                return [token._replace(word=each, stem=stemming.stem(each)) for each in min(spelled)]
+        is_initials = text.isupper() and not self.knows(stem) and word not in english.FUNCTION_WORDS
+        if is_initials and len(spelled := self.nouns.acronyms.get(word, ())) == 1:
+            return [token._replace(word=each, stem=stemming.stem(each)) for each in min(spelled)]
         if 4 < len(word) == end - start < 30 and word not in english.FUNCTION_WORDS and not self.knows(stem):
             for cut in range(3, len(word) - 1):
                 left, right = word[:cut], word[cut:]

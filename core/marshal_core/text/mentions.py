@@ -104,9 +104,12 @@ class Scope:
         return found.union(own) if own else found
 
     def mentions(
-        self, sentence: Sentence, clause: Sequence[int], values: Collection[int] = ()
+        self, sentence: Sentence, clause: Sequence[int], values: Collection[int] = (), is_object: bool = True
     ) -> list[Mention]:
-        """Of the tokens of a clause, less its verb. `values` are the tokens of its values."""
+        """Of the tokens of a clause, less its verb. `values` are the tokens of its values.
+
+        If they begin with the verb's object, a word such as "off" before it is a particle.
+        """
         found: list[Mention] = []
         role, determiner, aside, at = "", "", False, 0
         while at < len(clause):
@@ -133,7 +136,7 @@ class Scope:
             elif word in english.DETERMINERS or word in english.NEGATIONS:
                 determiner = determiner if determiner in english.SEVERAL else word
             elif word in english.PREPOSITIONS:
-                role = _role(word, role, leads=at == 0, before=sentence.word(index - 1))
+                role = _role(word, role, leads=at == 0 and is_object, before=sentence.word(index - 1))
             elif word in english.SUBORDINATORS:
                 aside = True
             elif not sentence.tokens[index].is_word and word != "'s":
@@ -188,6 +191,9 @@ class Scope:
     def _described(self, sentence: Sentence, run: Sequence[int]) -> Names:
         """ "The new pump" is a spare one, if there are any, and "the old pump" is not."""
         first, last = sentence.tokens[run[0]].stem, sentence.tokens[run[-1]].stem
+        word = sentence.word(run[0])
+        if len(run) == 1 and word.endswith(("ing", "ed")) and word not in self.nouns.speller:
+            return NOTHING  # "Mounting" is no mount.
         if names := self.named(sentence, run):
             return names
         if first not in NEW | OLD and not (run[1:] and last in NEW):
@@ -195,6 +201,8 @@ class Scope:
         rest = run[1:] if first in NEW | OLD else run[:-1]
         names = self.named(sentence, rest) if rest else NOTHING.union(*self._spares(first))
         wanted = first not in OLD
+        if wanted and len(names) == 1 and names <= self.choices.keys():  # The new pump is not ‹pump›.
+            names = self.nouns.described([sentence.tokens[index].stem for index in rest])
         return frozenset(n for n in names if self.is_spare(n) == wanted) if len(names) <= FEW else NOTHING
 
     def _spares(self, word: str) -> Iterator[Names]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import Stemmer
@@ -33,6 +34,10 @@ IRREGULAR = {
         "build built",
         "hang hung",
         "write wrote written",
+        "withdraw withdrew withdrawn",
+        "undo undid undone",
+        "bleed bled",
+        "blow blew blown",
         "use used using",
     )
     for form in forms.split()[1:]
@@ -55,3 +60,11 @@ def stem(word: str) -> str:
     if plain.startswith(root) and plain[len(root) :] != root[-1]:
         root = re.sub("y$", "i", plain) if plain != root else root
     return re.sub(r"(?<=..[iy])z$", "s", root)
+
+
+def base_form(verb: str, is_word: Callable[[str], bool]) -> str:
+    """The form that an order has: "stow" for "stowed", as far as a dictionary can tell."""
+    plain = _INFLECTION.sub("", verb)
+    forms = (IRREGULAR.get(verb, plain), f"{plain}e", plain[:-1], f"{plain[:-1]}y")
+    fitting = [form for form in forms if stem(form) == stem(verb)]
+    return next(filter(is_word, fitting), fitting[0] if verb.endswith("ed") and fitting else verb)

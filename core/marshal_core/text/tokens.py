@@ -13,25 +13,22 @@ from marshal_core.text.stemming import stem
 _LOWER = r"(?:[^\W\dA-Z_]|[\u0300-\u036f])"
 _WORD = rf"[A-Z]{{2,}}s\b|[A-Z]+(?!{_LOWER})|[^\W\d_]{_LOWER}*|\d+"
 _WORDS = re.compile(_WORD)
+# Short forms and set phrases, under the one word that each is read as.
+_READ_AS = {
+    "not": r"(?i:n['’]t\b)",
+    "will": r"(?<=\w)['’]ll\b",
+    "are": r"(?<=\w)['’]re\b",
+    "with": r"\bw/(?!o)",
+    "and": r"(?i:\bas well as\b)|&|(?<=\s)\+(?=\s\D)",
+    "also": r"(?i:\bas well\b)",
+    "again": r"(?i:\bonce (?:more|again)\b)",
+}
 _TOKEN = re.compile(
     r"(?P<numbering>(?i:\b(?:no\.?|nr\.?|number)\s*(?=\d)))"
-    r"|(?P<not>(?i:n['’]t\b))|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<with>\bw/(?!o))"
-    r"|(?P<will>(?<=\w)['’]ll\b)|(?P<are>(?<=\w)['’]re\b)"
-    r"|(?P<ordinal>\b[1-9](?:st|nd|rd|th)\b)|(?P<also>(?i:\bas well\b(?! as)))|(?P<again>(?i:\bonce (?:more|again)\b))"
-    r"|(?P<and>(?i:\bas well as\b))"
-    rf"|{_WORD}|(?P<mark>[;:()\[\]!&—–]|(?<=\s)\+(?=\s\D)|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s))"
+    + "".join(f"|(?P<{word}>{pattern})" for word, pattern in _READ_AS.items())
+    + r"|(?i:[a-z]+(?=n['’]t\b))|(?P<owner>(?<=\w)['’][sS]\b)|(?P<ordinal>\b[1-9](?:st|nd|rd|th)\b)"
+    + rf"|{_WORD}|[;:()\[\]!—–]|(?<!\d)[.,]|[.,](?!\d)|\?(?!\w)|(?<=\s)-(?=\s)"
 )
-_READ_AS = {
-    "not": "not",
-    "owner": "'s",
-    "with": "with",
-    "will": "will",
-    "are": "are",
-    "also": "also",
-    "again": "again",
-    "and": "and",
-}
-_SIGNS = {"&": "and", "+": "and"}
 
 
 class Token(NamedTuple):
@@ -59,12 +56,17 @@ def tokenise(text: str) -> list[Token]:
     tokens: list[Token] = []
     for found in _TOKEN.finditer(text):
         if found.lastgroup != "numbering":
-            word = _READ_AS.get(found.lastgroup or "") or _SIGNS.get(found[0]) or unaccented(found[0]).lower()
-            word = ORDINALS[int(word[0]) - 1] if found.lastgroup == "ordinal" else word
+            word = _word(found)
             start, end = found.span()
             hyphenated = bool(tokens) and text[tokens[-1].end : start] in ("-", "‐", "‑")
             tokens.append(Token(start, end, found[0], word, stem(word), hyphenated))
     return tokens
+
+
+def _word(found: re.Match[str]) -> str:
+    if found.lastgroup == "ordinal":
+        return ORDINALS[int(found[0][0]) - 1]
+    return "'s" if found.lastgroup == "owner" else found.lastgroup or unaccented(found[0]).lower()
 
 
 def name_words(name: str) -> list[str]:

@@ -7,6 +7,7 @@ to have worked, as if whatever its author skipped had been done.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -50,7 +51,16 @@ class Context(NamedTuple):
     last: Link | None = None  # the latest action
     unmet: int = 0  # how many needs have failed so far
 
-    def after_link(self, link: Link) -> Context:
+    def after_links(self, links: Sequence[Link]) -> Context:
+        context, focus = self, list[str]()
+        for link in links:
+            context = context._after_link(link)
+            focus += context.discourse.focus
+        if len({link.target for link in links}) < len(links):  # One action on several things makes a "them".
+            return context._replace(discourse=replace(context.discourse, focus=tuple(dict.fromkeys(focus))))
+        return context
+
+    def _after_link(self, link: Link) -> Context:
         frame = self.discourse.scope.lexicon.frames.actions.get(link.target)
         if frame is None or len(frame.slots) != len(link.arguments):
             return self
@@ -65,13 +75,7 @@ class Context(NamedTuple):
         """Before the steps under it. The work under an if is taken to be done, unless it has an else."""
         context = self._replace(discourse=self.discourse.by(step.actor))
         if step.kind is StepKind.ACTION:
-            focus = []
-            for link in step.links:
-                context = context.after_link(link)
-                focus += context.discourse.focus
-            if len({link.target for link in step.links}) < len(step.links):  # for "them"
-                context = context._replace(discourse=context.discourse.after(tuple(dict.fromkeys(focus))))
-            return context
+            return context.after_links(step.links)
         if step.kind is StepKind.IF:
             context = context._replace(forks={**self.forks, len(place): self.situations})
         elif step.kind is StepKind.ELSE:

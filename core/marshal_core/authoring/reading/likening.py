@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
@@ -15,9 +16,10 @@ from marshal_core.text.clauses import Clause
 from marshal_core.text.frames import Frame
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.meaning import Meanings, Vector
-from marshal_core.text.mentions import NEW, OLD, SUBJECT, Sort
+from marshal_core.text.mentions import NEW, OLD, Sort
 from marshal_core.text.nouns import Names, spellings
 from marshal_core.text.parsing import Parse
+from marshal_core.text.stemming import base_form
 from marshal_core.text.tokens import name_stems, name_words
 
 _MOST_NOUNS = 600
@@ -42,7 +44,7 @@ class Glosses:
         self.version, self._actions = lexicon.version, lexicon.frames.actions
         self.alike = lru_cache(maxsize=4096)(self._alike)
         self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
-        self.part = lru_cache(maxsize=4096)(self._part)
+        self.fit = lru_cache(maxsize=4096)(self._fit)
 
     def prepare(self) -> None:
         _ = self._vectors, self._nouns
@@ -51,7 +53,7 @@ class Glosses:
         """By action."""
         if not self._actions:
             return {}
-        meaning = self._meanings.of(plain_words(said, clause))
+        meaning = self._meanings.of(plain_words(said, clause, self._meanings.is_word))
         cosines = (
             np.maximum.reduceat(vectors @ vector, starts).tolist()
             for (vectors, starts), vector in zip(
@@ -59,6 +61,12 @@ class Glosses:
             )
         )
         return dict(zip(self._actions, map(Likeness, *cosines), strict=True))
+
+    def known(self, said: Parse, clause: Clause) -> float:
+        """How like the clause is the closest of the deeds that the head knows, be that an action's or not."""
+        return self._meanings.sense(
+            self._meanings.of(plain_words(said, clause, self._meanings.is_word)).deed
+        ).cosine
 
     def _alike(self, noun: str, categories: tuple[str, ...], but: Names) -> tuple[float, Names]:
         """The instances under the categories that a strange noun most likely means, and how likely."""
@@ -87,10 +95,10 @@ class Glosses:
         )
         return sorted((each for each in ranked if each[0] > _FAINTEST), reverse=True)
 
-    def _part(self, noun: str, action: str) -> float:
+    def _fit(self, noun: str, frame: Frame) -> float:
         """How well a noun goes with what an action says of itself, as "bolts" does with unbolt."""
         topic = self._meanings.of(noun).topic
-        return max(float(self._meanings.of(words).topic @ topic) for words in self._about(action))
+        return max(float(self._meanings.of(words).topic @ topic) for words in self._about(frame.ref.name))
 
     def _about(self, action: str) -> list[str]:
         """Its name, and those of the predicates that it changes."""
@@ -150,28 +158,22 @@ class Glosses:
         return found
 
 
-def plain_words(said: Parse, clause: Clause) -> str:
-    """A clause in lower case, without its doer and its values, and with plain nouns for the things named."""
-    sentence = said.sentence
-    dropped = set(said.measures.sizes)
-    for mention in clause.mentions:
+def plain_words(said: Parse, clause: Clause, is_word: Callable[[str], bool]) -> str:
+    """A clause as an order in lower case, with plain nouns for the things that it names."""
+    sentence, dropped = said.sentence, set(said.measures.sizes)
+    for mention in (mention for mention in clause.mentions if mention.sort is Sort.NAMED):
         nouns = [index for index in mention.tokens if not english.is_serial(sentence.word(index))]
-        if mention.role == SUBJECT and mention.tokens[0] < min(clause.verb, default=0):
-            dropped.update(range(clause.verb[0]))
-        elif mention.sort is Sort.NAMED:
-            kept = [
-                i
-                for i in nouns
-                if i == nouns[-1] or i in sentence.category_names or sentence.tokens[i].stem in NEW | OLD
-            ]
-            dropped.update(set(mention.tokens).difference(kept))
-    tokens = (sentence.tokens[index] for index in clause.tokens if index not in dropped)
-    words = (
-        f"{'-' if token.hyphenated else ' '}{token.word}"
-        for token in tokens
-        if token.is_word or token.word == "'s"
-    )
-    return "".join(words).replace(" 's", "'s").strip(" -")
+        kind = (i for i in nouns if i in sentence.category_names or sentence.tokens[i].stem in NEW | OLD)
+        dropped.update(set(mention.tokens).difference(nouns[-1:], kind))
+    text = ""
+    for index in clause.order:
+        token = sentence.tokens[index]
+        word = base_form(token.word, is_word) if index in clause.verb[-1:] else token.word
+        if word == "'s":
+            text += word
+        elif token.is_word and index not in dropped and word not in english.FILLERS - {"again"}:
+            text += f"{'-' if token.hyphenated else ' '}{'using' if word == 'use' else word}"
+    return text.strip(" -")
 
 
 def _noun(name: str) -> str:

@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
+from marshal_core.authoring.reading.choosing import FOLLOWED, MOST_FOLLOWED
 from marshal_core.authoring.reading.completing import completions
 from marshal_core.authoring.reading.context import Context, Contexts
 from marshal_core.authoring.reading.likening import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.readings import Completion, Reading, Said
-from marshal_core.authoring.reading.steps import FOLLOWED, MOST_FOLLOWED, StepReader
+from marshal_core.authoring.reading.steps import Candidate, StepReader
 from marshal_core.authoring.reading.updating import is_open, with_readings
-from marshal_core.authoring.reading.weights import WEIGHTS
+from marshal_core.authoring.reading.weights import WORTH
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, outline
+from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.clauses import Mood
@@ -98,7 +99,7 @@ class Linker:
         Of the step that is there, its children and pictures stay, and an actor that was set by hand.
         """
         context = self._context(procedure, place, world)
-        return self._readings(text, procedure, place, context)[0][1]
+        return self._readings(text, procedure, place, context)[0].reading
 
     def read(
         self, procedure: Procedure, world: World | None = None, places: Collection[Place] | None = None
@@ -143,49 +144,45 @@ class Linker:
             return []
         context = self._context(procedure, place, world)
         read = partial(self._readings, procedure=procedure, place=place, context=context)
-        return completions(text[:cursor], context, procedure, place, lambda words: read(words)[0][1])
+        return completions(text[:cursor], context, procedure, place, lambda words: read(words)[0].reading)
 
     def _grown(
         self, stories: Sequence[_Story], procedure: Procedure, place: Place, step: Step, is_wanted: bool
     ) -> list[_Story]:
         if not is_wanted:
             passed = [(story, story.context.after(step, place)) for story in stories]
-            grown = [
+            moved = [
                 _Story(
-                    story.score + WEIGHTS["unmet"] * (after.unmet > story.context.unmet),
+                    story.score + WORTH["unmet"].which * (after.unmet > story.context.unmet),
                     story.readings,
                     after,
                 )
                 for story, after in passed
             ]
-            best = max(story.score for story in grown)
-            return sorted((s for s in grown if s.score >= best - FOLLOWED), key=lambda story: -story.score)
+            best = max(story.score for story in moved)
+            return sorted((s for s in moved if s.score >= best - FOLLOWED), key=lambda story: -story.score)
         ways = [
-            (story.score + score, story, reading)
+            (story.score + candidate.score, story, candidate)
             for story in stories
-            for score, reading in self._readings(step.text, procedure, place, story.context)
+            for candidate in self._readings(step.text, procedure, place, story.context)
         ]
-        kept = nlargest(MOST_FOLLOWED, ways, key=lambda way: way[0])
-        return [
-            _Story(score, (*story.readings, (place, reading)), story.context.after(reading.step, place))
-            for score, story, reading in kept
-            if score >= kept[0][0] - FOLLOWED
-        ]
+        kept, grown = nlargest(MOST_FOLLOWED, ways, key=lambda way: way[0]), []
+        for score, story, (_, reading, links) in (way for way in kept if way[0] >= kept[0][0] - FOLLOWED):
+            done = structs.replace(reading.step, kind=StepKind.ACTION, links=links) if links else reading.step
+            grown.append(_Story(score, (*story.readings, (place, reading)), story.context.after(done, place)))
+        return grown
 
-    def _readings(
-        self, text: str, procedure: Procedure, place: Place, context: Context
-    ) -> list[tuple[float, Reading]]:
+    def _readings(self, text: str, procedure: Procedure, place: Place, context: Context) -> list[Candidate]:
         scope, steps = context.discourse.scope, siblings(procedure, place)
         old = steps[place[-1]] if place[-1] < len(steps) else Step()
         kept = Step(text=text, pictures=old.pictures, children=old.children)
         if old.actor and not _names(scope, old):
             kept = structs.replace(kept, actor=old.actor)
         if len(text) > LONGEST_STEP:
-            return [(0, Reading(kept))]
+            return [Candidate(0, Reading(kept))]
         said = parse(scope, text, self.meanings and self.meanings.is_word)
-        return StepReader(said, procedure, place, kept, self._precedents, self._current_glosses()).readings(
-            context
-        )
+        reader = StepReader(said, procedure, place, kept, context, self._precedents)
+        return reader.readings(self._current_glosses())
 
     def _context(self, procedure: Procedure, place: Place, world: World | None) -> Context:
         self._last_world = world or self._last_world or self._own_world

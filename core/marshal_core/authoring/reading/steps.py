@@ -3,63 +3,54 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.authoring.reading.choosing import Path, paths
 from marshal_core.authoring.reading.context import Context
 from marshal_core.authoring.reading.likening import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.ranking import Option, Ranker
-from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb, with_gaps
-from marshal_core.authoring.reading.weights import OF_THE_WORLD, score_of
+from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
 from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline
 from marshal_core.model.wording import display, has_steps
 from marshal_core.simulation.places import actor_of
 from marshal_core.text import english
-from marshal_core.text.accounting import account_of, is_temporary
+from marshal_core.text.accounting import account_of, is_temporary, symbols
 from marshal_core.text.calls import called
 from marshal_core.text.clauses import Clause, Mood
 from marshal_core.text.controls import ControlReader
 from marshal_core.text.discourse import named_spans, span_of
 from marshal_core.text.matching import said_name
 from marshal_core.text.measures import target
-from marshal_core.text.mentions import SUBJECT, Scope, Sort
-from marshal_core.text.nouns import Names
+from marshal_core.text.mentions import SUBJECT, Mention, Sort
 from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import Span
 
-# In log-odds: how far behind the best a reading may be and still be followed, or be offered as another.
-FOLLOWED, _OFFERED = 2.0, 4.0
-MOST_FOLLOWED, _MOST_OFFERED = 3, 3
-_MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 _MOST_SEARCHED = 200  # steps, for who works in a procedure
+_MOST_UNKNOWN = 4  # clauses whose words are asked about
 _SUBJECT = re.compile(r"\s*([A-Z]\w*(?: [A-Z0-9]\w*)?) [a-z]+[^\Ws]s\b( (?:the|an?|it|them|each|all)\b)?")
 
 
-class Choice(NamedTuple):
-    """How one clause is read: as some links, or as none. `others` are the options that came close."""
-
-    clause: Clause
-    options: tuple[Option, ...]
-    others: tuple[Option, ...] = ()
-
-
-class Path(NamedTuple):
-    """One reading of a step's clauses so far, and the context that it leaves."""
+class Candidate(NamedTuple):
+    """A reading with its score. `story` is what the step probably does, which may be more than it links."""
 
     score: float
-    choices: tuple[Choice, ...]
-    context: Context
+    reading: Reading
+    story: tuple[Link, ...] = ()
 
 
 class StepReader:
-    """`kept` has what stays of the step that is there: its children, and an actor that was set by hand."""
+    """Reads the words of the step at a place.
+
+    `kept` has its text, and what stays whatever that says: pictures, children and an actor set by hand.
+    """
 
     def __init__(
         self,
@@ -67,273 +58,166 @@ class StepReader:
         procedure: Procedure,
         place: Place,
         kept: Step,
+        context: Context,
         precedents: Precedents,
-        glosses: Glosses | None,
     ) -> None:
         self.said, self.procedure, self.place, self.kept = said, procedure, place, kept
-        self.precedents, self.glosses = precedents, glosses
-        self.actor = said.actor.name or kept.actor
+        self.actor, self.precedents = said.actor.name or kept.actor, precedents
+        self._told = self.actor or actor_of(procedure, place[:-1])
+        self.context = context._replace(discourse=context.discourse.by(self._told))
+        self.scope = context.discourse.scope
 
-    def readings(self, context: Context) -> list[tuple[float, Reading]]:
-        """The likeliest, best first, each with its score."""
-        said, opening = self.said, self.said.opener
-        context = context._replace(
-            discourse=context.discourse.by(self.actor or actor_of(self.procedure, self.place[:-1]))
-        )
-        if opening and opening.kind in REMARKS:
-            return [(0, self._finished(Reading(Step(opening.kind))))]
-        calling = opening is not None and opening.kind is StepKind.CALL
-        call = called(
-            context.discourse, said.sentence, opening.end if opening and calling else 0, self.procedure.title
-        )
-        control = None
-        if opening and not calling:
-            heads_others = has_steps(self.kept) or said.text.rstrip().endswith(":")
-            reader = ControlReader(said.text, said.sentence, context.discourse, said.measures)
-            control = Reading(*reader.read(opening, heads_others))
-            if opening.kind not in ALSO_VERBS:
-                return [(0, self._finished(control))]
-        is_tested = control and (
-            control.step.condition or (control.step.quantity and control.step.quantity.fluent)
-        )
+    def readings(self, glosses: Glosses | None) -> list[Candidate]:
+        """The likeliest, best first."""
+        opening, other = self.said.opener, self._other_kind()
+        if other and opening and (opening.kind not in ALSO_VERBS or other.step.links):
+            return [Candidate(0, self._finished(other))]
+        step = other.step if other else Step()
+        is_linked = step.links or step.condition or (step.quantity and step.quantity.fluent)
         # A heading names the work under it, and does not do it a second time.
-        by_meaning = not (call or is_tested or has_steps(self.kept))
-        paths = self._paths(context, by_meaning) if not (call and calling) else []
-        found = [
-            (path.score, self._actions(path, context))
-            for path in paths
-            if any(c.options for c in path.choices)
-        ]
-        if (call or is_tested) and not (
-            found and found[0][1].step.basis is Basis.WORDS and not found[0][1].step.unread
-        ):
-            found = []
-        if not found or not any(choice.options for choice in paths[0].choices):
-            other = Reading(Step(StepKind.CALL, links=call[:1]), call[1]) if call else control
-            free = other or self._free(context)
-            offers = [self._actions(path, context).step for path in self._near(paths[0])] if paths else []
-            found.insert(0, (0, free._replace(alternatives=tuple(offers))))
-        return [(score, self._finished(reading)) for score, reading in found]
-
-    def _paths(self, context: Context, by_meaning: bool) -> list[Path]:
-        paths, clauses = [Path(0, (), context)], self.said.clauses
-        for number, clause in enumerate(clauses):
-            if clause.mood not in (Mood.ORDER, Mood.REMINDER) or number >= _MOST_CLAUSES:
-                paths = [path._replace(choices=(*path.choices, Choice(clause, ()))) for path in paths]
-                continue
-            grown = [
-                (path.score + score, path, choice)
-                for path in paths
-                for score, choice in self._choices(clause, path, by_meaning)
-            ]
-            best = nlargest(MOST_FOLLOWED, grown, key=lambda each: each[0])
-            paths = [
-                Path(
-                    score,
-                    (*path.choices, choice),
-                    _after(path.context, choice) if clause is not clauses[-1] else context,
+        ways = paths(
+            self.said, self.context, self.precedents, None if is_linked or has_steps(self.kept) else glosses
+        )
+        if other and is_linked:
+            own = self._actions(ways[0]) if ways[0].options else other
+            return [Candidate(0, self._finished(other if own.step.basis is Basis.ASSUMED else own))]
+        found = []
+        for path in ways:
+            reading = self._actions(path) if path.options else other or self._free
+            if reading.step.basis is Basis.ASSUMED or not path.options:
+                reading = reading._replace(
+                    alternatives=tuple(self._actions(p).step for p in path.neighbours())
                 )
-                for score, path, choice in best
-                if score >= best[0][0] - FOLLOWED
-            ]
-        return paths
-
-    def _choices(self, clause: Clause, path: Path, by_meaning: bool) -> list[tuple[float, Choice]]:
-        context = path.context
-        # One verb does the same to each of its objects.
-        shared = [c for c in path.choices[-1:] if c.clause.verb == clause.verb and clause.verb]
-        only = [option.link.target for choice in shared for option in choice.options]
-        ranker = Ranker(self.said, clause, context, self.precedents, self.glosses)
-        plain = ranker.plain()
-        if sure := [option for option in plain if option.exact or option.remembered]:
-            # Exact words are not weighed against meanings, only against other exact readings.
-            options = [
-                option._replace(score=option.score - sure[0].score + _OFFERED) for option in _distinct(sure)
-            ]
-        elif self.glosses and by_meaning:
-            options = _distinct(ranker.by_meaning(_OFFERED, only))
-        else:
-            gapped = (with_gaps(context.discourse.scope, self.said, clause, option) for option in plain)
-            options = [option._replace(score=_OFFERED) for option in gapped if option][:1]
-        if clause.mood is Mood.REMINDER:  # Another step may do it, and that step decides.
-            options = [
-                o._replace(score=min(o.score, FOLLOWED / 4)) for o in options if not o.evidence["unmet"]
-            ]
-        found = [(0.0, Choice(clause, (), tuple(options[:_MOST_OFFERED])))]
-        # "Undo the nut and lift the wheel off" may say one action in two clauses.
-        done = [option.link for choice in path.choices[-1:] for option in choice.options]
-        if again := [option for option in options if option.link in done]:
-            options = [option for option in options if option not in again]
-            worth = score_of({name: n for name, n in again[0].evidence.items() if name not in OF_THE_WORLD})
-            found.append((worth / 2, Choice(clause._replace(mood=Mood.ASIDE), ())))
-        for option in options[:MOST_FOLLOWED]:
-            others = (*_rivals(option), *(other for other in options if other is not option))[:_MOST_OFFERED]
-            close = [other for other in options if other is not option and other.score > option.score - 1]
-            option = option._replace(rivals=(*option.rivals, *(other.link.arguments for other in close)))
-            found.append((option.score, Choice(clause, self._plural(clause, option, context), others)))
+            story = tuple(link for verdict in path.verdicts for link in verdict.story)
+            found.append(Candidate(path.score, self._finished(reading), story))
         return found
 
-    def _plural(self, clause: Clause, option: Option, context: Context) -> tuple[Option, ...]:
-        """ "Put the tools back" is done to each of them that is at hand."""
-        patient, found = option.frame.patient, [option]
-        if patient is None or patient not in option.cast or not (mention := option.cast[patient][0]).several:
-            return (option,)
-        names, spoken = option.cast[patient][1], context.discourse.spoken
-        if mention.sort is Sort.PRONOUN:
-            names = names.intersection(context.discourse.focus)
-        elif mention.determiner not in english.SEVERAL or len(names) > _MOST_OF_A_PLURAL:
-            names = names.intersection(spoken) or (names if len(names) == 2 else frozenset())
-        order = {name: at for at, name in enumerate(spoken)}
-        found = []
-        for name in sorted(names, key=lambda name: (order.get(name, len(order)), name))[
-            : 3 * _MOST_OF_A_PLURAL
-        ]:
-            ranker = Ranker(self.said, clause, context, self.precedents, self.glosses)
-            each = ranker.option(option.frame, {**option.cast, patient: (mention, frozenset({name}))}, {})
-            if each.evidence["unmet"] <= option.evidence["unmet"] and not each.evidence["impossible"]:
-                found.append(each)
-                context = context.after_link(each.link)
-        return tuple(found) or (option,)
+    def _other_kind(self) -> Reading | None:
+        """As a remark, a call, or a step that tests or steers."""
+        said, opening, discourse = self.said, self.said.opener, self.context.discourse
+        if opening and opening.kind in REMARKS:
+            return Reading(Step(opening.kind))
+        if opening and opening.kind is not StepKind.CALL:
+            heads_others = has_steps(self.kept) or said.text.rstrip().endswith(":")
+            return Reading(
+                *ControlReader(said.text, said.sentence, discourse, said.measures).read(opening, heads_others)
+            )
+        call = called(discourse, said.sentence, opening.end if opening else 0, self.procedure.title)
+        return call and Reading(Step(StepKind.CALL, links=call[:1]), call[1])
 
-    def _near(self, path: Path) -> Iterator[Path]:
-        """The path with one clause read in another way, the likeliest first."""
-        swaps = [(other, at) for at, choice in enumerate(path.choices) for other in choice.others]
-
-        def loss(swap: tuple[Option, int]) -> float:
-            return sum(option.score for option in path.choices[swap[1]].options[:1]) - swap[0].score
-
-        for other, at in sorted(swaps, key=loss)[:_MOST_OFFERED]:
-            if other.score > -_OFFERED:
-                choice = Choice(path.choices[at].clause, (other._replace(exact=False, remembered=False),))
-                others = [each._replace(others=()) for each in path.choices]
-                yield path._replace(choices=(*others[:at], choice, *others[at + 1 :]))
-
-    def _actions(self, path: Path, context: Context) -> Reading:
-        said, scope = self.said, context.discourse.scope
-        options = [(choice.clause, option) for choice in path.choices for option in choice.options]
-        unread = [
-            said.passage(choice.clause.own)
-            for choice in path.choices
-            if not choice.options and choice.clause.mood not in (Mood.ASIDE, Mood.REMINDER)
-        ]
-        if (said.measures.times or 1) > 1 or any(
-            is_temporary(scope, said, option.frame) for _, option in options
-        ):
-            unread.append(said.passage(said.measures.tokens))
-        spans, actor, tools = list[Span](), self.actor, list[str]()
-        for clause, option in options:
-            link, placed = option.link, [mention for mention, _ in option.cast.values()]
-            spans += [
-                span_of(said.sentence, m, link.arguments[i])
-                for i, (m, _) in option.cast.items()
-                if link.arguments[i]
-            ]
-            verb = said_name(scope, said, clause, option.frame, link.arguments) or clause.verb
+    def _actions(self, path: Path) -> Reading:
+        said, options = self.said, path.options
+        spans, unknown, actor, tools = list[Span](), list[Unknown](), self.actor, list[str]()
+        for clause, option in ((v.clause, option) for v in path.verdicts for option in v.options):
+            arguments, loose = option.link.arguments, _left_out(clause, option)
+            filled = [(mention, arguments[at]) for at, (mention, _) in option.cast.items() if arguments[at]]
+            filled += [(mention, min(mention.names)) for mention in loose if len(mention.names) == 1]
+            verb = said_name(self.scope, said, clause, option.frame, arguments) or clause.verb
+            spans += [span_of(said.sentence, mention, name) for mention, name in filled]
             spans += [Span(*said.extent([index]), option.frame.ref) for index in verb]
-            loose = [m for m in clause.mentions if m not in placed and m.sort is Sort.NAMED]
-            # Which one is meant turns on words that were not understood.
-            unread += [
-                said.passage(m.tokens)
-                for m in loose
-                if m.role == "near" and _is_of_its_kind(scope, m.names, option)
-            ]
-            unread += [
-                said.passage(m.tokens) for m in clause.mentions if m.sort is Sort.MISSING and not m.role
-            ]
-            tools += [min(m.names) for m in loose if m.role == "with" and len(m.names) == 1]
-            doers = [link.arguments[i] for i, (m, _) in option.cast.items() if m.role == SUBJECT and m.names]
-            doers += [min(m.names) for m in loose if m.role == SUBJECT and len(m.names) == 1]
-            actor = next(filter(scope.may_act, doers), actor)
+            unknown += unknown_things(self.scope, said, clause, option)
+            tools += [name for mention, name in filled if mention.role == "with" and mention in loose]
+            doers = (name for mention, name in filled if mention.role == SUBJECT and mention.names)
+            actor = next(filter(self.scope.may_act, doers), actor)
         step = Step(
             StepKind.ACTION,
             said.text,
-            tuple(option.link for _, option in options),
-            quantity=target(said.text, said.measures, display(scope.ontology, options[-1][1].frame.ref)),
+            tuple(option.link for option in options),
+            quantity=target(said.text, said.measures, display(self.scope.ontology, options[-1].frame.ref)),
             actor=actor,
             tools=tuple(dict.fromkeys(tools)),
             seconds=said.measures.seconds,
-            unread=tuple(dict.fromkeys(unread)),
+            unread=tuple(dict.fromkeys(self._unread(path))),
         )
-        step = structs.replace(step, basis=self._basis(step, path, context))
-        unknown = [word for clause, option in options for word in unknown_things(scope, said, clause, option)]
-        near = self._near(path) if step.basis is Basis.ASSUMED else ()
-        return Reading(
-            step, tuple(spans), tuple(unknown), tuple(self._actions(p, context).step for p in near)
-        )
+        return Reading(structs.replace(step, basis=self._basis(step, path)), tuple(spans), tuple(unknown))
 
-    def _basis(self, step: Step, path: Path, context: Context) -> Basis:
-        options = [option for choice in path.choices for option in choice.options]
-        scope, doers = context.discourse.scope, context.discourse.doers
-        is_told = step.actor or actor_of(self.procedure, self.place[:-1]) or len(doers) < 2
-        plain = all(len(choice.options) == 1 for choice in path.choices) and not self.said.sentence.respelled
-        if (
-            step.unread
-            or not plain
-            or any(option.rivals or not (is_told or option.frame.agent is None) for option in options)
-        ):
-            return Basis.ASSUMED
-        if not all(option.exact or option.remembered for option in options):
-            return Basis.ASSUMED
-        if not all(option.exact for option in options):
-            return (
-                Basis.ASSUMED if self.said.measures.unsure or self.said.measures.timings else Basis.CONFIRMED
-            )
-        return Basis.ASSUMED if account_of(scope, self.said, step).unaccounted else Basis.WORDS
+    def _unread(self, path: Path) -> Iterator[str]:
+        """The passages that may change what the links do."""
+        said = self.said
+        for clause, options, *_ in path.verdicts:
+            if not options and clause.mood not in (Mood.ASIDE, Mood.REMINDER):
+                yield said.passage(clause.own)
+            for option in options:
+                slot = option.frame.patient
+                kind = (
+                    option.frame.slots[slot].categories if slot in option.cast and slot is not None else None
+                )
+                # In "the breaker next to breaker 1", which one is meant turns on words that no link holds.
+                others = (m for m in _left_out(clause, option) if m.role == "near" and kind is not None)
+                yield from (said.passage(m.tokens) for m in others if self.scope.fitting(m.names, kind or ()))
+                missing = (m for m in clause.mentions if m.sort is Sort.MISSING and not m.role)
+                yield from (said.passage(m.tokens) for m in missing if slot not in option.cast)
+        is_repeated = (said.measures.times or 1) > 1
+        if is_repeated or any(is_temporary(self.scope, said, option.frame) for option in path.options):
+            yield said.passage(said.measures.tokens)
 
-    def _free(self, context: Context) -> Reading:
-        said, scope = self.said, context.discourse.scope
-        verbs = {index for clause in said.clauses for index in clause.verb}
-        rest = [
-            i for i in range(len(said.sentence.tokens)) if i not in verbs and i not in said.measures.tokens
-        ]
-        step = Step(seconds=said.measures.seconds, quantity=target(said.text, said.measures, ""))
-        step = structs.replace(step, actor=self.actor or self._doer(context))
-        ranked = (
-            (clause, Ranker(said, clause, context, self.precedents, None).plain()) for clause in said.clauses
-        )
-        unknown = []
-        for clause, options in islice(ranked, _MOST_CLAUSES):
-            if clause.mood is Mood.ORDER and clause.verb:
-                things = [
-                    word for option in options[:1] for word in unknown_things(scope, said, clause, option)
-                ]
-                unknown += things or [unknown_verb(context.discourse, said, clause)]
-        return Reading(step, named_spans(scope, said.sentence, rest), tuple(unknown))
+    def _basis(self, step: Step, path: Path) -> Basis:
+        options, measures = path.options, self.said.measures
+        is_whole = all(len(verdict.options) == 1 for verdict in path.verdicts) and not step.unread
+        knows_who = step.actor or self._told or len(self.context.discourse.doers) < 2
+        is_sure = not any(o.rivals or not (knows_who or o.frame.agent is None) for o in options)
+        if not (is_whole and is_sure and all(option.exact or option.remembered for option in options)):
+            return Basis.ASSUMED
+        if all(option.exact for option in options):
+            return Basis.ASSUMED if account_of(self.scope, self.said, step).unaccounted else Basis.WORDS
+        # A precedent vouches for a phrase, and not for a value or a symbol beside it.
+        is_bare = not (measures.unsure or measures.timings or measures.sizes or symbols(self.said.text))
+        is_doable = not any(option.remembered and option.evidence["unmet"] for option in options)
+        return Basis.CONFIRMED if is_bare and is_doable else Basis.ASSUMED
+
+    @cached_property
+    def _free(self) -> Reading:
+        said, unknown = self.said, list[Unknown]()
+        for clause in islice((c for c in said.clauses if c.mood is Mood.ORDER and c.verb), _MOST_UNKNOWN):
+            options = Ranker(said, clause, self.context, self.precedents).by_words()[:1]
+            things = [word for option in options for word in unknown_things(self.scope, said, clause, option)]
+            unknown += things or [unknown_verb(self.context.discourse, said, clause)]
+        taken = {*(index for clause in said.clauses for index in clause.verb), *said.measures.tokens}
+        rest = [index for index in range(len(said.sentence.tokens)) if index not in taken]
+        quantity = target(said.text, said.measures, "")
+        step = Step(seconds=said.measures.seconds, quantity=quantity, actor=self.actor or self._doer())
+        return Reading(step, named_spans(self.scope, said.sentence, rest), tuple(unknown))
 
     def _finished(self, reading: Reading) -> Reading:
+        """With what is kept of the step, and its spans in order and apart."""
+        kept = self.kept
+
         def own(step: Step) -> Step:
+            is_guessed = self.said.sentence.respelled and step.kind not in (StepKind.TEXT, *REMARKS)
             return structs.replace(
                 step,
-                text=self.kept.text,
+                text=kept.text,
                 actor=step.actor or self.actor,
-                pictures=self.kept.pictures,
-                children=self.kept.children,
+                pictures=kept.pictures,
+                basis=Basis.ASSUMED if is_guessed else step.basis,
+                children=kept.children,
             )
 
-        step = own(reading.step)
-        if self.said.sentence.respelled and step.kind not in (StepKind.TEXT, *REMARKS):
-            step = structs.replace(step, basis=Basis.ASSUMED)
-        ordered = sorted(
-            {*self.said.actor.spans, *reading.spans}, key=lambda span: (span.start, -span.end, span.ref)
-        )
+        ordered = sorted({*self.said.actor.spans, *reading.spans}, key=lambda s: (s.start, -s.end, s.ref))
         apart = [span for at, span in enumerate(ordered) if all(s.end <= span.start for s in ordered[:at])]
-        unknown = tuple(sorted(set(reading.unknown), key=lambda word: word.start))
-        return Reading(step, tuple(apart), unknown, tuple(dict.fromkeys(map(own, reading.alternatives))))
+        unknown = sorted(dict.fromkeys(reading.unknown), key=lambda word: word.start)
+        step, others = own(reading.step), dict.fromkeys(map(own, reading.alternatives))
+        return Reading(step, tuple(apart), tuple(unknown), tuple(o for o in others if o.links != step.links))
 
-    def _doer(self, context: Context) -> str:
-        """As in "Sally receives the box". "Ethanol removes the salt" reads alike, so grammar is not enough."""
-        found, scope = _SUBJECT.match(self.said.text), context.discourse.scope
+    def _doer(self) -> str:
+        """As in "Sally receives the box". "Ethanol removes the salt" reads alike, so grammar cannot tell."""
+        found = _SUBJECT.match(self.said.text)
         if not found or found[1].split()[0].lower() in english.FUNCTION_WORDS:
             return ""
-        sentence = scope.lexicon.sentence(found[1])
-        names = scope.named(sentence, range(len(sentence.tokens)))
+        sentence = self.scope.lexicon.sentence(found[1])
+        names = self.scope.named(sentence, range(len(sentence.tokens)))
         name, above = min(names) if len(names) == 1 else found[1], self.place[:-1]
         if found[2] and above and self.procedure.step(above).kind is StepKind.PARALLEL:
             return name
-        others = [
-            s for place, s in islice(outline(self.procedure.steps), _MOST_SEARCHED) if place != self.place
-        ]
+        steps = islice(outline(self.procedure.steps), _MOST_SEARCHED)
+        others = [step for place, step in steps if place != self.place]
         return name if any(step.actor == name for step in others) or found[1] in _side_by_side(others) else ""
+
+
+def _left_out(clause: Clause, option: Option) -> list[Mention]:
+    """The things that a clause names and its link has no slot for."""
+    placed = [filler.mention for filler in option.cast.values()]
+    return [mention for mention in clause.mentions if mention.sort is Sort.NAMED and mention not in placed]
 
 
 def _side_by_side(steps: Iterable[Step]) -> Iterator[str]:
@@ -343,26 +227,3 @@ def _side_by_side(steps: Iterable[Step]) -> Iterator[str]:
         if StepKind.PARALLEL in (step.kind, opening and opening.kind):
             subjects = filter(None, (_SUBJECT.match(child.text) for child in step.children))
             yield from (found[1] for found in subjects if found[2])
-
-
-def _after(context: Context, choice: Choice) -> Context:
-    for option in choice.options:
-        context = context.after_link(option.link)
-    return context
-
-
-def _distinct(options: Iterable[Option]) -> list[Option]:
-    best: dict[Link, Option] = {}
-    for option in options:
-        best.setdefault(option.link, option)
-    return list(best.values())
-
-
-def _rivals(option: Option) -> Sequence[Option]:
-    links = (Link(option.link.target, arguments) for arguments in option.rivals)
-    return [option._replace(link=link, score=option.score - 0.5) for link in links][:2]
-
-
-def _is_of_its_kind(scope: Scope, names: Names, option: Option) -> bool:
-    patient = option.frame.patient
-    return patient in option.cast and bool(scope.fitting(names, option.frame.slots[patient or 0].categories))

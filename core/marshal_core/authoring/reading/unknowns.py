@@ -33,7 +33,7 @@ def vacancy(frame: Frame, taken: set[int], mention: Mention) -> int | None:
 
 
 def with_gaps(scope: Scope, said: Parse, clause: Clause, option: Option) -> Option | None:
-    """An option that is exact but for some unknown things, with blanks for those. None if its object is one."""
+    """An option that is exact but for unknown things, with blanks for those. None if its object is one."""
     gaps = dict(_gaps(scope, said, clause, option))
     left = left_over(scope, said, clause, option.frame, option.link.arguments)
     if (

@@ -1,62 +1,81 @@
-"""What each piece of evidence for a link is worth, in log-odds against linking nothing.
+"""What each piece of evidence for a link is worth, in log-odds.
 
-`python -m tests.benchmarks.weights` fits them to the development worlds.
+There are two questions. Which link is the best turns much on the world. Whether even the best is meant must
+not, since an author who skips a step still means the next one.
+
+`python -m tests.benchmarks.weights` fits both to the development worlds, starting from the judged values.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 Evidence = Mapping[str, float]
 
-# As judgement had it, and as it was fitted from there.
-_WORTH = {
-    "link": (-4.0, -1.9),
-    "deed": (9.0, 7.5),
-    "deed behind the best": (-3.0, -0.7),
-    "topic": (2.0, 0.9),
-    "topic behind the best": (-2.0, -0.8),
-    "words of the name": (1.0, 0.0),
-    "verb of the name": (0.5, 0.0),
-    "result's topic": (1.0, 1.7),
-    "precedent": (3.0, 3.0),
-    "no verb": (0.0, 0.0),
-    "a check that changes things": (-3.0, -3.2),
-    "named": (1.0, 1.6),
-    "hinted": (0.3, 1.4),
-    "pronoun": (0.5, 0.5),
-    "guessed": (-2.0, -3.4),
-    "guess's likeness": (4.0, 4.9),
-    "guessed though named": (-1.5, -1.0),
-    "object in another slot": (-1.0, -0.6),
-    "near": (-1.5, -1.9),
-    "wrong role": (-2.0, -0.6),
-    "right role": (0.7, 1.2),
-    "patient after a preposition": (-0.3, -0.3),
-    "out of order": (-0.5, -0.5),
-    "no such thing": (-4.0, -3.0),
-    "object left out": (-2.0, -2.0),
-    "thing left out": (-0.3, -1.8),
-    "strange words": (-0.2, -0.8),
-    "strange tool": (-0.7, -1.7),
-    "strange object": (-2.0, -2.0),
-    "strange object's fit": (3.0, 3.8),
-    "already so": (-0.5, -3.4),
-    "thing's distance": (-0.3, -0.4),
-    "unmet": (-1.5, -1.9),
-    "more unmet": (-1.0, -2.3),
-    "impossible": (-3.0, -3.2),
-    "unrelated thing": (-1.0, 0.0),
-    "patient unsaid": (-0.3, -0.4),
-    "patient's distance": (-1.5, -1.3),
-    "rivals": (-0.3, -1.9),
+
+class Worth(NamedTuple):
+    judged: float
+    which: float
+    whether: float
+
+
+WORTH = {
+    # What the clause means, as cosines with the action's glosses.
+    "link": Worth(-3.0, -3.0, -1.9),
+    "deed": Worth(8.0, 6.9, 4.8),
+    "deed behind the best": Worth(-2.0, -0.9, -0.8),
+    "deed behind a known one": Worth(-2.0, -0.9, -0.8),
+    "topic": Worth(2.0, 1.7, 0.6),
+    "topic behind the best": Worth(-1.0, -0.7, 0.0),
+    "result's topic": Worth(1.0, 2.3, 0.1),
+    "words of the name": Worth(0.5, 0.0, 0.0),
+    "precedent": Worth(3.0, 3.0, 3.0),
+    "no verb": Worth(-0.1, -0.1, -0.1),
+    "a check that changes things": Worth(-3.0, -3.0, -3.1),
+    # The mentions that fill slots.
+    "named": Worth(1.0, 2.5, 0.9),
+    "hinted": Worth(0.5, 1.7, 0.6),
+    "qualifier": Worth(0.1, 0.8, 0.7),
+    "pronoun": Worth(0.5, 0.2, 0.0),
+    "guessed": Worth(-3.0, -3.3, -3.0),
+    "guess's likeness": Worth(5.0, 5.5, 5.6),
+    "guessed though named": Worth(-1.5, -0.9, -1.6),
+    "right role": Worth(0.7, 1.5, 0.4),
+    "wrong role": Worth(-1.5, -0.5, -0.9),
+    "near": Worth(-1.5, -1.6, -0.7),
+    "object in another slot": Worth(-1.0, -1.2, -0.5),
+    "patient after a preposition": Worth(-0.3, 0.0, -0.3),
+    "out of order": Worth(-0.5, -0.9, -0.3),
+    # The mentions that fill none.
+    "no such thing": Worth(-4.0, -4.1, -1.8),
+    "object left out": Worth(-2.5, -2.4, -2.7),
+    "thing left out": Worth(-0.3, -1.3, -1.2),
+    "strange words": Worth(-0.3, -1.1, -0.5),
+    "strange tool": Worth(-1.0, -1.4, -1.2),
+    "strange object": Worth(-2.0, -1.4, -1.7),
+    "strange object's fit": Worth(3.5, 4.0, 4.1),
+    # The arguments. These only ever count against a link, which lets the ranking stop early.
+    "unrelated thing": Worth(-1.5, 0.0, -0.6),
+    "patient unsaid": Worth(-0.3, -0.2, -0.6),
+    "patient's distance": Worth(-1.5, -1.9, -0.3),
+    "thing's distance": Worth(-0.3, 0.0, -1.1),
+    "rivals": Worth(-0.5, -2.2, -2.3),
+    "rival patients": Worth(-0.5, 0.0, -0.2),
+    "impossible": Worth(-3.0, -3.1, -3.2),
+    "already so": Worth(-1.5, -3.4, -3.3),
+    "unmet": Worth(-1.5, -2.1, 0.0),
+    "more unmet": Worth(-1.0, -2.4, -2.7),
 }
-JUDGED = {name: judged for name, (judged, _) in _WORTH.items()}
-WEIGHTS = {name: fitted for name, (_, fitted) in _WORTH.items()}
+SKIPPED_STEPS = ("unmet", "more unmet")  # what a skipped step explains
+_WHICH = {name: worth.which for name, worth in WORTH.items()}
 
 
-OF_THE_WORLD = frozenset({"unmet", "more unmet", "already so"})
+def which(evidence: Evidence) -> float:
+    """For comparing a clause's links with one another."""
+    return sum([_WHICH[name] * amount for name, amount in evidence.items()])
 
 
-def score_of(evidence: Evidence) -> float:
-    return sum(WEIGHTS[name] * amount for name, amount in evidence.items())
+def whether(evidence: Evidence) -> float:
+    """For its best link, against linking nothing."""
+    return sum(WORTH[name].whether * amount for name, amount in evidence.items())

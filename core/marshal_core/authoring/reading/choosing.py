@@ -1,0 +1,187 @@
+"""The likeliest ways to link all of a step's clauses, each clause in the world that those before it leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from operator import itemgetter
+from typing import NamedTuple
+
+from marshal_core.authoring.reading.casting import Filler
+from marshal_core.authoring.reading.context import Context
+from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.precedents import Precedents
+from marshal_core.authoring.reading.ranking import Option, Ranker
+from marshal_core.authoring.reading.unknowns import with_gaps
+from marshal_core.authoring.reading.weights import SKIPPED_STEPS, whether, which
+from marshal_core.model.procedures import Link
+from marshal_core.text import english
+from marshal_core.text.clauses import Clause, Mood
+from marshal_core.text.mentions import Sort
+from marshal_core.text.parsing import Parse
+
+# In log-odds: how far behind the best a reading may be and still be followed, or be offered as another.
+FOLLOWED, _OFFERED = 1.5, 4.0
+MOST_FOLLOWED, _MOST_OFFERED = 3, 3
+_CLOSE = 1.0  # an exact link with another this near is not sure
+_SURE = 5.0  # what exact words are worth
+_SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure what
+_CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
+_LISTED = 2.0  # for a further object of a verb that is linked
+_HOPELESS = -6.0  # below this, a link is not even what the author may have meant
+_MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
+
+
+class Verdict(NamedTuple):
+    """How one clause is read: as some links, or as none. `others` are the next best.
+
+    A link that is too unsure to make may still be `supposed`, so that later steps are read in the world
+    that it would leave.
+    """
+
+    clause: Clause
+    options: tuple[Option, ...] = ()
+    others: tuple[Option, ...] = ()
+    supposed: tuple[Option, ...] = ()
+
+    @property
+    def story(self) -> list[Link]:
+        return [option.link for option in self.options or self.supposed]
+
+
+class Path(NamedTuple):
+    """One way to read a step's clauses."""
+
+    score: float
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def options(self) -> list[Option]:
+        return [option for verdict in self.verdicts for option in verdict.options]
+
+    def neighbours(self) -> Iterator[Path]:
+        """The paths that read one clause in another way, the likeliest first."""
+        swaps = [
+            (sum(option.score for option in verdict.options[:1]) - other.score, at, other)
+            for at, verdict in enumerate(self.verdicts)
+            for other in verdict.others
+        ]
+        for _, at, other in sorted(swaps, key=itemgetter(0))[:_MOST_OFFERED]:
+            verdicts = [verdict._replace(others=()) for verdict in self.verdicts]
+            verdicts[at] = Verdict(verdicts[at].clause, (other._replace(exact=False, remembered=False),))
+            yield Path(self.score, tuple(verdicts))
+
+
+def paths(said: Parse, context: Context, precedents: Precedents, glosses: Glosses | None) -> list[Path]:
+    """Best first. Without glosses, only exact and remembered wording links."""
+    beam = [(Path(0, ()), context)]
+    for number, clause in enumerate(said.clauses):
+        grown = []
+        for path, before in beam:
+            here = before.after_links(path.verdicts[-1].story if path.verdicts else ())
+            found = [(0.0, Verdict(clause))]
+            if clause.mood in (Mood.ORDER, Mood.REMINDER) and number < _MOST_CLAUSES:
+                found = _verdicts(Ranker(said, clause, here, precedents), path, precedents, glosses)
+            grown += [(Path(path.score + score, (*path.verdicts, each)), here) for score, each in found]
+        best = nlargest(MOST_FOLLOWED, grown, key=lambda each: each[0].score)
+        beam = [each for each in best if each[0].score >= best[0][0].score - FOLLOWED]
+    return [path._replace(verdicts=_with_lists(path.verdicts)) for path, _ in beam]
+
+
+def _with_lists(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
+    """What was supposed of a verb's first object is linked, once its second is."""
+    found = list(verdicts)
+    for at in reversed(range(len(found) - 1)):
+        if (
+            found[at].supposed
+            and found[at + 1].options
+            and _share_a_verb(found[at].clause, found[at + 1].clause)
+        ):
+            found[at] = Verdict(found[at].clause, found[at].supposed, found[at].others[1:])
+    return tuple(found)
+
+
+def _share_a_verb(one: Clause, other: Clause) -> bool:
+    return bool(one.verb) and one.verb == other.verb
+
+
+def _verdicts(
+    ranker: Ranker, path: Path, precedents: Precedents, glosses: Glosses | None
+) -> list[tuple[float, Verdict]]:
+    clause, last = ranker.clause, path.verdicts[-1] if path.verdicts else None
+    done = [option.link for option in last.options] if last else []
+    by_words = ranker.by_words()
+    sure = [o for o in by_words if o.exact or (o.remembered and not (glosses and o.evidence["unmet"]))]
+    if sure or not glosses:
+        gapped = filter(None, (with_gaps(ranker.scope, ranker.said, clause, option) for option in by_words))
+        options, odds = _distinct(sure) or list(gapped)[:1], _SURE
+    else:
+        # One verb does the same to each of its objects.
+        only = [link.target for link in last.story] if last and _share_a_verb(last.clause, clause) else []
+        options = _distinct(ranker.by_meaning(glosses, _OFFERED, only))
+        odds = whether(options[0].evidence) + _CHECKED_BY_THE_AUTHOR if options else 0
+        odds += _LISTED * bool(only and done)
+    if not options or odds < _HOPELESS:
+        return [(0, Verdict(clause))]
+    best = options[0]
+    if not (sure or (last and _share_a_verb(last.clause, clause))) and any(
+        option.link in done and option.score > best.score - _OFFERED for option in options
+    ):
+        again = next(option for option in options if option.link in done)
+        # "Undo the nut and lift the wheel off" says one action twice.
+        if whether({**again.evidence, "already so": 0}) > max(odds, 0) - FOLLOWED:
+            return [(0, Verdict(clause._replace(mood=Mood.ASIDE)))]
+    # Between stories, one in which fewer steps were skipped is the likelier.
+    skipped = which({name: best.evidence[name] for name in SKIPPED_STEPS})
+    if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
+        odds = min(odds, FOLLOWED / 4) if not skipped else -FOLLOWED
+    if odds <= 0:
+        unlinked = Verdict(clause, others=tuple(options[:_MOST_OFFERED]))
+        supposing = unlinked._replace(supposed=_each(ranker, best, precedents))
+        return [(0, unlinked), (min(odds / 2 + _SUPPOSED, _SUPPOSED / 2), supposing)]
+    found = [(0.0, Verdict(clause))] if clause.mood is Mood.REMINDER else []
+    for option in (each for each in options[:MOST_FOLLOWED] if each.score >= best.score - FOLLOWED):
+        others = [other for other in options if other is not option]
+        rivals = [option._replace(link=Link(option.link.target, arguments)) for arguments in option.rivals]
+        close = [other.link.arguments for other in others if other.score > option.score - _CLOSE]
+        each = _each(ranker, option._replace(rivals=(*option.rivals, *close)), precedents)
+        score = max(odds + skipped, odds / 4) + option.score - best.score
+        found.append((score, Verdict(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED])))
+        # Which of several alike was meant, a later step may tell.
+        for at, rival in enumerate(rivals if len(each) == 1 and option is best else (), 1):
+            if _patient(rival) != _patient(option) and not option.evidence["unmet"]:
+                rest = (option, *(other for other in rivals if other is not rival))
+                found.append((score - at / 10, Verdict(clause, (rival,), rest[:_MOST_OFFERED])))
+    return found
+
+
+def _each(ranker: Ranker, option: Option, precedents: Precedents) -> tuple[Option, ...]:
+    """ "Put the tools back" is done to each of them that is at hand."""
+    slot = next((index for index, filler in option.cast.items() if filler.mention.several), None)
+    if slot is None:
+        return (option,)
+    (mention, names), context = option.cast[slot], ranker.context
+    spoken = list(context.discourse.spoken)
+    if mention.sort is Sort.PRONOUN:
+        names = names.intersection(context.discourse.focus)
+    elif mention.determiner not in english.SEVERAL or len(names) > _MOST_OF_A_PLURAL:
+        names = names.intersection(spoken) or (names if len(names) == 2 else frozenset())
+    found = []
+    for name in sorted(names, key=lambda name: ((*spoken, name).index(name), name))[: 3 * _MOST_OF_A_PLURAL]:
+        cast = {**option.cast, slot: Filler(mention, frozenset({name}))}
+        each = Ranker(ranker.said, ranker.clause, context, precedents).option(option.frame, cast, {})
+        if all(each.evidence[key] <= option.evidence[key] for key in (*SKIPPED_STEPS, "impossible")):
+            found.append(each._replace(score=option.score))
+            context = context.after_links([each.link])
+    return tuple(found) or (option,)
+
+
+def _patient(option: Option) -> str:
+    return "" if option.frame.patient is None else option.link.arguments[option.frame.patient]
+
+
+def _distinct(options: Iterable[Option]) -> list[Option]:
+    best: dict[Link, Option] = {}
+    for option in options:
+        best.setdefault(option.link, option)
+    return list(best.values())
