@@ -11,7 +11,8 @@ from marshal_core.analogy.sage import Generalisation, Role, by_role, entities_of
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Evidence
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import Message, first_of, joined, say, term
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 _LINES = 4
@@ -83,13 +84,13 @@ def comparison(
         if played not in own:
             if 2 * count >= size:
                 wanted = _general_phrase(usual[played], generalisation, instance)
-                missing.append(f"{wanted} ({_share(count, size)})")
+                missing.append(say("{} ({})", wanted, _share(count, size)))
         elif count < _RARE * size:
             only = "only " if count else ""
-            extra.append(f"{_own_phrase(own[played], instance)} ({only}{_share(count, size)})")
+            extra.append(say("{} ({}{})", _own_phrase(own[played], instance), only, _share(count, size)))
         else:
             common = _in_common(usual[played], own[played], generalisation, instance, count)
-            corresponds.append(f"{_own_phrase(own[played], instance)} ({common})")
+            corresponds.append(say("{} ({})", _own_phrase(own[played], instance), common))
     remarks = [] if own else ["No fact mentions it."]
     if generalisation.unsampled:
         whole = len(generalisation.members) + generalisation.unsampled
@@ -103,10 +104,11 @@ def _players(generalisation: Generalisation, without: str) -> Counter[Role]:
     return Counter(played for facts in others for played in {role(f, generalisation.focus) for f in facts})
 
 
-def phrase(predicate: str, args: Sequence[str], place: int) -> str:
+def phrase(predicate: str, args: Sequence[str | Ref], place: int) -> Message:
     """A fact as said of the argument at `place`: "feeds vav_1", or "ahu_1 feeds it"."""
     first, *rest = ["it" if at == place else arg for at, arg in enumerate(args)]
-    return f"{first if place else ''} {predicate} {', '.join(rest)}".strip()
+    subject, objects = [first] if place else [], [joined(", ", rest)] if rest else []
+    return joined(" ", [*subject, Ref(Kind.PREDICATE, predicate), *objects])
 
 
 def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counter[Pattern]:
@@ -117,21 +119,21 @@ def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counte
     return Counter({pattern: times for pattern, times in counts.items() if 2 * times >= len(some)})
 
 
-def _own_phrase(facts: list[Fact], instance: str) -> str:
+def _own_phrase(facts: list[Fact], instance: str) -> Message:
     predicate, place = role(facts[0], instance)
     if all(len(fact.args) == 2 for fact in facts):
-        others = first_few([str(fact.args[1 - place]) for fact in facts], 2)
+        others = first_of([term(fact.args[1 - place]) for fact in facts], 2)
         return phrase(predicate, [others, others], place)
     more = f" and {len(facts) - 1:,} more like it" if len(facts) > 1 else ""
-    return phrase(predicate, [*map(str, facts[0].args)], place) + more
+    return phrase(predicate, [*map(term, facts[0].args)], place) + more
 
 
-def _general_phrase(fact: Expression, generalisation: Generalisation, instance: str) -> str:
-    args = []
+def _general_phrase(fact: Expression, generalisation: Generalisation, instance: str) -> Message:
+    args: list[str | Ref] = []
     for entity in entities_of(fact):
         filler, count = entity.commonest(without=instance)
         always = count == generalisation.count(fact, without=instance)
-        args.append(str(filler) if always else f"something like {filler}")
+        args.append(term(filler) if always else say("something like {:instance}", filler))
     return phrase(fact.predicate, args, role(fact, generalisation.focus)[1])
 
 
@@ -145,7 +147,7 @@ def _in_common(
             filler, count = entity.commonest(without=instance)
             shared = any(filler in fact.args for fact in own)
             if not shared and count >= max(2, 0.7 * generalisation.count(usual, without=instance)):
-                return f"{_share(players, size, _HAVE)}, but {count} of them with {filler}"
+                return say("{}, but {} of them with {:instance}", _share(players, size, _HAVE), count, filler)
             alike = alike and shared and count == players
     return f"as {_share(players, size)}" if alike else _share(players, size, _HAVE)
 

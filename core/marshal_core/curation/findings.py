@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
 from marshal_core.model.advice import Proposal, Scored, Suggestion
 from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted, first_few
+from marshal_core.model.grammar import counted
+from marshal_core.model.messages import Message, first_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
@@ -30,18 +31,18 @@ class Reporter:
             o for o in _options(suggestion) if o.name not in own and o.name not in ontology.supers(home)
         ]
         moves = [
-            Resolution(f"Move to {o.name}", (Recategorise(name, (home,), (o.name,)),), o.score)
+            Resolution(say("Move to {:category}", o.name), (Recategorise(name, (home,), (o.name,)),), o.score)
             for o in options
         ]
-        moves.append(Resolution(f"Take out of {home}", (Recategorise(name, (home,)),)))
-        evidence = [self._against(name, home, f"{home}, where it is filed")]
+        moves.append(Resolution(say("Take out of {:category}", home), (Recategorise(name, (home,)),)))
+        evidence = [self._against(name, home, ", where it is filed")]
         fellows = _population(home, len(ontology.members(home)) - 1, "other ")
-        message = f"{name} is unlike {fellows}, where it is filed."
+        message = say("{:instance} is unlike {}, where it is filed.", name, fellows)
         if options:
             best = options[0].name
-            evidence.append(self._against(name, best, f"{best}, which it resembles", suggestion.reason, home))
+            evidence.append(self._against(name, best, ", which it resembles", suggestion.reason, home))
             others = _population(best, len(ontology.members(best)))
-            message = f"{name} looks like {others}, not like {fellows}, where it is filed."
+            message = say("{:instance} looks like {}, not like {}, where it is filed.", name, others, fellows)
         subjects = (Ref(Kind.INSTANCE, name),)
         return Finding(
             FindingKind.MISCATEGORISED, subjects, confidence, message, tuple(evidence), tuple(moves)
@@ -51,33 +52,39 @@ class Reporter:
         """That it has no category is certain; the resolutions carry the doubt."""
         name, options = suggestion.instance, _options(suggestion)
         filings = (
-            Resolution(f"File under {o.name}", (Recategorise(name, (), (o.name,)),), o.score) for o in options
+            Resolution(say("File under {:category}", o.name), (Recategorise(name, (), (o.name,)),), o.score)
+            for o in options
         )
-        message, evidence = f"{name} has no category.", list[Evidence]()
+        message, evidence = say("{:instance} has no category.", name), list[Evidence]()
         if suggestion.categories:
             best = suggestion.categories[0]
             if suggestion.safer:
-                message += f" {suggestion.reason}"
+                message += say(" {}", suggestion.reason)
             else:
-                message += f" It {'probably belongs' if best.score >= 0.5 else 'may belong'} in {best.name}."
-            evidence.append(
-                self._against(name, best.name, best.name, "" if suggestion.safer else suggestion.reason)
-            )
-            evidence += [
-                self._against(name, o.name, o.name) for o in suggestion.categories[1:2] if o.score > 0.15
-            ]
+                message += say(
+                    " It {} in {:category}.",
+                    "probably belongs" if best.score >= 0.5 else "may belong",
+                    best.name,
+                )
+            evidence.append(self._against(name, best.name, "", "" if suggestion.safer else suggestion.reason))
+            evidence += [self._against(name, o.name) for o in suggestion.categories[1:2] if o.score > 0.15]
         subjects = (Ref(Kind.INSTANCE, name),)
         return Finding(FindingKind.UNCATEGORISED, subjects, 1.0, message, tuple(evidence), tuple(filings))
 
     def supercategory(self, proposal: Proposal) -> Finding:
         name, members = proposal.name, proposal.members
         above = nearest_shared(self._ontology, members)
-        rest = f"the rest of {first_few(above)}" if above else "the other top categories"
-        message = f"{first_few(members)} are more like one another than like {rest}. Group them as {name}?"
-        sizes = (
-            f"{member}: {counted(len(self._ontology.extension(member)), 'instance')}" for member in members
+        rest = say("the rest of {}", _categories(above)) if above else "the other top categories"
+        message = say(
+            "{} are more like one another than like {}. Group them as {}?", _categories(members), rest, name
         )
-        creation = Resolution(f"Create {name}", (AddSupercategory(name, members),), proposal.confidence)
+        sizes = (
+            say("{:category}: {}", member, counted(len(self._ontology.extension(member)), "instance"))
+            for member in members
+        )
+        creation = Resolution(
+            Message("Create ", name), (AddSupercategory(name, members),), proposal.confidence
+        )
         evidence = Evidence("What they share", corresponds=proposal.shared, remarks=tuple(sizes))
         return Finding(
             FindingKind.SUPERCATEGORY,
@@ -97,9 +104,12 @@ class Reporter:
                 MoveCategory(other, tuple(p for p in ontology.categories[other] if p in above), (head,))
                 for other in rest
             )
-            yield Resolution(f"Put {first_few(rest)} under {head}", tuple(moves))
+            yield Resolution(say("Put {} under {:category}", _categories(rest), head), tuple(moves))
 
-    def _against(self, name: str, category: str, title: str, reason: str = "", rival: str = "") -> Evidence:
+    def _against(
+        self, name: str, category: str, aside: str = "", reason: str = "", rival: str = ""
+    ) -> Evidence:
+        title = Message(Ref(Kind.CATEGORY, category), aside)
         if not self._comparing:
             return Evidence(title, remarks=(reason or "The comparison is still being made.",))
         general, other = self._generalisation(category), self._generalisation(rival) if rival else None
@@ -123,7 +133,13 @@ def _options(suggestion: Suggestion) -> list[Scored]:
 
 def _population(category: str, size: int, other: str = "") -> str:
     if size < 1:
-        return f"what belongs in {category}"
+        return say("what belongs in {:category}", category)
     return (
-        f"the {other}instance in {category}" if size == 1 else f"the {size:,} {other}instances in {category}"
+        say("the {}instance in {:category}", other, category)
+        if size == 1
+        else say("the {:,} {}instances in {:category}", size, other, category)
     )
+
+
+def _categories(names: Sequence[str]) -> Message:
+    return first_of([Ref(Kind.CATEGORY, name) for name in names])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Formula, Quantified, Term, children
+from marshal_core.model.messages import say
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 
@@ -41,7 +42,9 @@ def uses(ontology: Ontology) -> Iterator[AtomUse]:
     """Every atom of every action, rule and goal."""
     for name, action in sorted(ontology.actions.items()):
         parts = (action.precondition, action.effect, action.duration or Compound("and"))
-        yield from _atoms(parts, scope_of(*action.parameters, *action.variables), f"the action {name}")
+        yield from _atoms(
+            parts, scope_of(*action.parameters, *action.variables), say("the action {:action}", name)
+        )
     for rule in ontology.rules:
         yield from _atoms((rule.head, rule.body), scope_of(*rule.variables), "a rule")
     yield from _atoms(ontology.goals, {}, "the goal")
@@ -50,7 +53,10 @@ def uses(ontology: Ontology) -> Iterator[AtomUse]:
 def effects(name: str, action: Action) -> Iterator[AtomUse]:
     """What an action can add, delete or assign, under whatever condition."""
     return _effects(
-        action.effect, scope_of(*action.parameters, *action.variables), f"the action {name}", True
+        action.effect,
+        scope_of(*action.parameters, *action.variables),
+        say("the action {:action}", name),
+        True,
     )
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from marshal_core.model.draft import Change
 from marshal_core.model.drift import Drift
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Ref
 from marshal_core.model.records import Topic
 
@@ -44,7 +45,7 @@ _HEADINGS = {
 
 
 class Evidence(Struct, frozen=True):
-    """The subject held against one thing, such as "pump, where it is filed". All of it is plain text."""
+    """The subject held against one thing, such as "pump, where it is filed". A line may be a `Message`."""
 
     title: str
     corresponds: tuple[str, ...] = ()  # what both have
@@ -56,7 +57,7 @@ class Evidence(Struct, frozen=True):
 class Resolution(Struct, frozen=True):
     """One way to settle a finding. `label` is an imperative: "Move to check_valve"."""
 
-    label: str
+    label: Message
     changes: tuple[Change, ...]
     confidence: float | None = None
     consequence: str = ""  # what else follows from it, as a sentence
@@ -76,7 +77,7 @@ class Finding(Struct, frozen=True):
     kind: FindingKind
     subjects: tuple[Ref, ...]
     confidence: float
-    message: str
+    message: Message
     evidence: tuple[Evidence, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
     question: DecidingQuestion | None = None

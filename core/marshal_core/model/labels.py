@@ -1,15 +1,16 @@
-"""Labels in place of names, in sentences that were made with names."""
+"""Terms spelled by their labels, in messages and in other text that has their names."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from msgspec import structs
 
 from marshal_core.model.findings import Evidence, Finding
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref, legal_name, plain_name, words
 from marshal_core.model.records import Note
 
@@ -30,32 +31,18 @@ def _spells(label: str, name: str) -> bool:
 
 
 class TermLabels:
-    """Holds only as long as the notes stay as they are."""
+    """The labels of the terms, for as long as the notes stay as they are."""
 
     def __init__(self, notes: Mapping[Ref, Note]) -> None:
         self._notes = notes
 
-    def spoken(self, sentence: str) -> str:
-        """Names as they were typed, and codes by their labels. One that shares its label keeps its code."""
+    def spoken(self, text: str) -> str:
+        """The text with names as they were typed, and codes by their labels. Namesakes keep their codes."""
+        return _respelled(text, self._spoken)
 
-        def spelling(found: re.Match[str]) -> str:
-            for kind, label in self._labels(name := found[0]):
-                if _spells(label, name):
-                    return label
-                if is_code(name, label):
-                    return label if self._uses[kind, label] == 1 else f"{label} ({name})"
-            return name
-
-        return _NAME.sub(spelling, sentence)
-
-    def glossed(self, sentence: str) -> str:
-        """Each code after its label, for text that is read where a name cannot be looked up."""
-
-        def gloss(found: re.Match[str]) -> str:
-            name = found[0]
-            return next((f"{text} ({name})" for _, text in self._labels(name) if is_code(name, text)), name)
-
-        return _NAME.sub(gloss, sentence) if self._notes else sentence
+    def glossed(self, text: str) -> str:
+        """The text with each code after its label, for reading where a name cannot be looked up."""
+        return _respelled(text, self._glossed)
 
     def glossed_finding(self, finding: Finding) -> Finding:
         def each(lines: Iterable[str]) -> tuple[str, ...]:
@@ -63,19 +50,41 @@ class TermLabels:
 
         return structs.replace(
             finding,
-            message=self.glossed(finding.message),
+            message=Message(self.glossed(finding.message)),
             evidence=tuple(
                 Evidence(self.glossed(e.title), *map(each, (e.corresponds, e.missing, e.extra, e.remarks)))
                 for e in finding.evidence
             ),
-            resolutions=tuple(structs.replace(r, label=self.glossed(r.label)) for r in finding.resolutions),
+            resolutions=tuple(
+                structs.replace(r, label=Message(self.glossed(r.label))) for r in finding.resolutions
+            ),
         )
 
-    def _labels(self, name: str) -> Iterator[tuple[Kind, str]]:
-        for kind in Kind:
-            if (note := self._notes.get(Ref(kind, name))) and note.label not in ("", name):
-                yield kind, note.label
+    def _spoken(self, ref: Ref) -> str | None:
+        label = self._label(ref)
+        if is_code(ref.name, label):
+            return label if self._uses[ref.kind, label] == 1 else f"{label} ({ref.name})"
+        return label if label and _spells(label, ref.name) else None
+
+    def _glossed(self, ref: Ref) -> str | None:
+        label = self._label(ref)
+        return f"{label} ({ref.name})" if is_code(ref.name, label) else None
+
+    def _label(self, ref: Ref) -> str:
+        note = self._notes.get(ref)
+        return note.label if note and note.label != ref.name else ""
 
     @cached_property
     def _uses(self) -> Counter[tuple[Kind, str]]:
         return Counter((ref.kind, note.label) for ref, note in self._notes.items())
+
+
+def _respelled(text: str, spelling: Callable[[Ref], str | None]) -> str:
+    """A message says where its terms are. In other text, any word may be the name of any kind of term."""
+    if isinstance(text, Message):
+        return "".join(spelling(p) or p.name if isinstance(p, Ref) else p for p in text.parts)
+
+    def word(found: re.Match[str]) -> str:
+        return next(filter(None, (spelling(Ref(kind, found[0])) for kind in Kind)), found[0])
+
+    return _NAME.sub(word, text)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
+from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.report import require_report_suffix, write_report
@@ -53,7 +53,7 @@ def run(args: Namespace) -> Outcome:
         write_report(args.report, [*map(labels.glossed_finding, findings)], workspace.name)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
     data = {"findings": [_row(finding) for finding in findings]}
-    return Outcome(data, reworded(_lines(findings), labels.glossed), Status.FOUND if failed else Status.CLEAN)
+    return Outcome(data, _lines(findings, labels), Status.FOUND if failed else Status.CLEAN)
 
 
 def _kinds(text: str) -> list[FindingKind]:
@@ -89,12 +89,12 @@ def _drift(finding: Finding) -> dict[str, object]:
     }
 
 
-def _lines(findings: Sequence[Finding]) -> Iterator[str]:
+def _lines(findings: Sequence[Finding], labels: TermLabels) -> Iterator[str]:
     for kind in FindingKind:
         if group := [finding for finding in findings if finding.kind is kind]:
             yield Heading(f"{kind.heading} ({len(group)})")
             for finding in group:
-                yield f"  {finding.confidence:4.0%}  {finding.message}"
-                yield from (f"        → {resolution.label}" for resolution in finding.resolutions[:1])
+                yield f"  {finding.confidence:4.0%}  {labels.glossed(finding.message)}"
+                yield from (f"        → {labels.glossed(first.label)}" for first in finding.resolutions[:1])
             yield ""
     yield f"{counted(len(findings), 'finding')}." if findings else "Nothing to report."

@@ -35,6 +35,7 @@ from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, moment
 
@@ -127,7 +128,9 @@ class Card(QWidget):
             else christened(Kind.CATEGORY, self.name.text())
         )
         members = tuple(member for member in proposal.members if member not in self._left_out)
-        return Resolution(f"Add the supercategory {name}", (AddSupercategory(name, members), *labelling))
+        return Resolution(
+            Message(f"Add the supercategory {name}"), (AddSupercategory(name, members), *labelling)
+        )
 
     def _chosen(self) -> Resolution | None:
         at = self.fixes.current()

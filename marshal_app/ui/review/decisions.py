@@ -12,6 +12,7 @@ from marshal_core.curation.review import acceptable, acceptance_changes, verdict
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import say
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.stamps import decision, stamp
 
@@ -36,7 +37,7 @@ def accept(
         label = (
             f"Accept {counted(len(fitting), 'finding')}"
             if fitting[1:]
-            else f"{fix.label} ({first.subject.name})"
+            else say("{} ({})", fix.label, first.subject)
         )
         changes = acceptance_changes(fitting, decision(Verdict.ACCEPTED, reason), stamp())
         session.agenda.remember([finding for finding, _ in fitting])

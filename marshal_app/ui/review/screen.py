@@ -28,6 +28,7 @@ from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import say
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic, Verdict
 
@@ -250,7 +251,7 @@ class ReviewScreen(Screen):
         name = finding.subject.name
         doubted = (move.remove for move in moves(*finding.resolutions))
         leaving = next(doubted, self.session.ontology.instances.get(name, ()))
-        return Resolution(f"Move to {category}", (Recategorise(name, leaving, (category,)),))
+        return Resolution(say("Move to {:category}", category), (Recategorise(name, leaving, (category,)),))
 
     def _record(self, verdict: Verdict | None) -> None:
         findings, reason = self.queue.selected(), self._take_reason()

@@ -29,6 +29,7 @@ from marshal_core.model.formulas import (
     walk,
 )
 from marshal_core.model.grammar import capitalised, counted, first_few, listed
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Topic
@@ -68,13 +69,15 @@ def _finding(
         name = hypothesis.drift.action
         after = corrected(before := ontology.actions[name], hypothesis.drift, hypothesis.replaces)
         label, change = words.label(hypothesis.drift, need), CorrectAction(name, before, after)
-        resolutions.append(Resolution(label, (change,), consequence=consequences.consequence(name, after)))
+        resolutions.append(
+            Resolution(Message(label), (change,), consequence=consequences.consequence(name, after))
+        )
     shown = {attempt for attempt, _ in best.explained}
     return Finding(
         FindingKind.DRIFT,
         _subjects(best),
         min(1 - SUSPECTS * diagnosis.chance, 0.99),
-        words.message(best.drift, shown, need),
+        Message(words.message(best.drift, shown, need)),
         tuple(_evidence(diagnosis, shown, words)),
         tuple(resolutions),
         _question([hypothesis.drift for hypothesis in offered], words),

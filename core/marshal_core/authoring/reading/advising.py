@@ -23,6 +23,7 @@ from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import Edit, inverse
 from marshal_core.model.findings import Resolution
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, StepKind, arguments_of, outline, replaced, targets_of
@@ -98,7 +99,7 @@ class Adviser:
         return tuple({o.label: o for o in sorted(options, key=lambda o: -(o.confidence or 0))}.values())
 
     def _same_as(self, change: AddSynonym, chance: float) -> Resolution:
-        return Resolution(f"Same as {display(self.ontology, change.subject)}?", (change,), chance)
+        return Resolution(Message(f"Same as {display(self.ontology, change.subject)}?"), (change,), chance)
 
     def _uses(self, word: Unknown, procedure: Procedure) -> list[Use]:
         said, uses = name_stems(word.text), list[Use]()

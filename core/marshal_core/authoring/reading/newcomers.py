@@ -11,6 +11,7 @@ from marshal_core.model.changes import AddInstance, SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Action
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note, Origin
@@ -37,7 +38,9 @@ def new_instance(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float], or
         if category
         else "New instance"
     )
-    return Resolution(label, (AddInstance(ref.name, (category,) if category else ()), SetNote(ref, note)))
+    return Resolution(
+        Message(label), (AddInstance(ref.name, (category,) if category else ()), SetNote(ref, note))
+    )
 
 
 def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
@@ -64,7 +67,9 @@ def draft_action(lexicon: Lexicon, word: Unknown, origin: Origin) -> Resolution:
     action = Action(tuple(_parameters(kinds)))
     takes = ", ".join(display(ontology, Ref(Kind.CATEGORY, kind)) if kind else "anything" for kind in kinds)
     label = f"New draft action “{display(ontology, ref)}”{takes and f' ({takes})'}"
-    return Resolution(label, (SetAction(ref.name, action), SetNote(ref, Note(origin=origin, draft=True))))
+    return Resolution(
+        Message(label), (SetAction(ref.name, action), SetNote(ref, Note(origin=origin, draft=True)))
+    )
 
 
 def _category(lexicon: Lexicon, word: Unknown, alike: Mapping[str, float]) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.analogy.explain import few, phrase
-from marshal_core.curation.checks.phrases import argument, either, names_of
+from marshal_core.curation.checks.phrases import argument, either
 from marshal_core.curation.usage import (
     AtomUse,
     Scope,
@@ -34,6 +34,7 @@ from marshal_core.model.formulas import (
     conjuncts,
     is_variable,
 )
+from marshal_core.model.messages import Message, joined, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.substitution import names_in
@@ -154,8 +155,8 @@ class _Obstacle(NamedTuple):
 
     cause: Ref | None
     confidence: float
-    reason: str
-    repairs: list[tuple[str, Action]]
+    reason: Message
+    repairs: list[tuple[Message, Action]]
 
 
 def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
@@ -183,20 +184,30 @@ def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
 def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> Finding:
     name, found = next(iter(stopped.items()))
     if len(stopped) == 1:
-        message = f"The action {name} can never run: {found.reason}."
+        message = say("The action {:action} can never run: {}.", name, found.reason)
         resolutions = [Resolution(label, (SetAction(name, action),)) for label, action in found.repairs[:3]]
         needs = [_worded(term) for _, term in conditions(ontology.actions[name].precondition)]
-        evidence = Evidence(f"What {name} needs", missing=(found.reason,), remarks=few(needs))
+        evidence = Evidence(say("What {:action} needs", name), missing=(found.reason,), remarks=few(needs))
     else:
-        message = f"{len(stopped):,} actions can never run ({names_of(stopped)}). In {name}, {found.reason}."
+        message = say(
+            "{:,} actions can never run ({}). In {:action}, {}.",
+            len(stopped),
+            names_of(Kind.ACTION, stopped),
+            name,
+            found.reason,
+        )
         changes = tuple(SetAction(n, d.repairs[0][1]) for n, d in stopped.items() if d.repairs)
         resolutions = (
-            [Resolution(f"{found.repairs[0][0]}, and likewise", changes)]
+            [Resolution(say("{}, and likewise", found.repairs[0][0]), changes)]
             if len(changes) == len(stopped)
             else []
         )
-        evidence = Evidence("What they need", missing=few([f"{n}: {d.reason}" for n, d in stopped.items()]))
-    label = f"Delete {name}" if len(stopped) == 1 else f"Delete the {len(stopped):,} actions"
+        evidence = Evidence(
+            "What they need", missing=few([say("{:action}: {}", n, d.reason) for n, d in stopped.items()])
+        )
+    label = (
+        say("Delete {:action}", name) if len(stopped) == 1 else say("Delete the {:,} actions", len(stopped))
+    )
     resolutions.append(Resolution(label, tuple(Delete(Kind.ACTION, dead) for dead in stopped)))
     subjects = tuple(Ref(Kind.ACTION, dead) for dead in stopped)[:_SUBJECTS]
     return Finding(
@@ -205,14 +216,14 @@ def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> F
 
 
 def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
-    def working(*repairs: tuple[str, Action]) -> list[tuple[str, Action]]:
+    def working(*repairs: tuple[Message, Action]) -> list[tuple[Message, Action]]:
         if not possible.ontology.facts:
             return [repair for repair in repairs if contradiction(repair[1]) is None]
         return [repair for repair in repairs if possible.satisfiable(name, repair[1])]
 
     if (term := contradiction(action)) is not None:
         drops = working(_dropping(action, Compound("not", (term,))), _dropping(action, term))
-        return _Obstacle(None, 0.97, f"it needs “{_worded(term)}” to be both true and false", drops)
+        return _Obstacle(None, 0.97, say("it needs “{}” to be both true and false", _worded(term)), drops)
 
     terms = [term for _, term in conditions(action.precondition)]
     atoms = [term for term in terms if isinstance(term, Atom)]
@@ -226,7 +237,7 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
         if not possible.extension(categories):
             # This world happens to lack the equipment, which is no fault of the action.
             cause = Ref(Kind.CATEGORY, either(categories))
-            return _Obstacle(cause, 0.25, f"nothing is filed under {either(categories)}", [])
+            return _Obstacle(cause, 0.25, say("nothing is filed under {}", either(categories)), [])
 
     def support(atom: Atom) -> int:
         return len(possible.facts.get(atom.predicate, ())) + possible.made_elsewhere(atom.predicate, name)
@@ -234,39 +245,43 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
     for atom in sorted(atoms, key=support)[:_CONDITIONS_TRIED]:
         if (drop := working(_dropping(action, atom))) or not support(atom):
             repairs = working(*_rewordings(possible, action, atom)) + drop
-            reason = f"no fact, rule or other action makes “{_worded(atom)}” true"
+            reason = say("no fact, rule or other action makes “{}” true", _worded(atom))
             if support(atom):
                 reason += " together with its other conditions"
             # A durative action may wait for a timed fact, and the model holds none.
             confidence = 0.3 if action.duration else 0.45 if support(atom) else _UNSTATED
             return _Obstacle(Ref(Kind.PREDICATE, atom.predicate), confidence, reason, repairs)
-    return _Obstacle(None, 0.3, "no instances meet all of its conditions at once", [])
+    return _Obstacle(None, 0.3, say("no instances meet all of its conditions at once"), [])
 
 
-def _misfit(ontology: Ontology, action: Action, atom: Atom) -> str | None:
+def _misfit(ontology: Ontology, action: Action, atom: Atom) -> Message | None:
     """Why the predicate's signature rules the condition out in any world, if it does."""
     places, scope = (
         ontology.predicates[atom.predicate].places,
         scope_of(*action.parameters, *action.variables),
     )
     if len(atom.terms) != len(places):
-        return f"“{_worded(atom)}” has the wrong number of arguments"
+        return say("“{}” has the wrong number of arguments", _worded(atom))
     for place, (term, allowed) in enumerate(zip(atom.terms, places, strict=True)):
         if isinstance(term, str) and disjoint(ontology, scope.get(term, ()), allowed):
-            return (
-                f"its {_worded(term)} is any {either(scope[term])}, "
-                f"but {atom.predicate} takes only {either(allowed)} as its {argument(place)}"
+            return say(
+                "its {} is any {}, but {:predicate} takes only {} as its {}",
+                _worded(term),
+                either(scope[term]),
+                atom.predicate,
+                either(allowed),
+                argument(place),
             )
     return None
 
 
-def _rewordings(possible: Possibilities, action: Action, atom: Atom) -> Iterator[tuple[str, Action]]:
+def _rewordings(possible: Possibilities, action: Action, atom: Atom) -> Iterator[tuple[Message, Action]]:
     """The usual slips undone: arguments in the wrong order, a predicate's namesake, a wrong category."""
     ontology = possible.ontology
     others = [Atom(near, atom.terms) for near in meant(atom.predicate, list(ontology.predicates))]
     for new in (Atom(atom.predicate, atom.terms[::-1]), *others):
         if new != atom and not _misfit(ontology, action, new):
-            yield f"Require “{_worded(new)}” instead", _with_condition(action, atom, new)
+            yield say("Require “{}” instead", _worded(new)), _with_condition(action, atom, new)
     places = ontology.predicates[atom.predicate].places
     for place, (term, allowed) in enumerate(zip(atom.terms, places, strict=False)):
         filed = (
@@ -279,13 +294,13 @@ def _rewordings(possible: Possibilities, action: Action, atom: Atom) -> Iterator
             )
             if parameters != action.parameters:
                 yield (
-                    f"Let its {_worded(term)} be any {either(wanted)}",
+                    say("Let its {} be any {}", _worded(term), either(wanted)),
                     structs.replace(action, parameters=parameters),
                 )
 
 
-def _dropping(action: Action, condition: Term) -> tuple[str, Action]:
-    return f"Drop the condition “{_worded(condition)}”", _with_condition(action, condition, TRUE)
+def _dropping(action: Action, condition: Term) -> tuple[Message, Action]:
+    return say("Drop the condition “{}”", _worded(condition)), _with_condition(action, condition, TRUE)
 
 
 def _with_condition(action: Action, old: Term, new: Formula) -> Action:
@@ -301,16 +316,16 @@ def _with_condition(action: Action, old: Term, new: Formula) -> Action:
     return structs.replace(action, precondition=rewritten(action.precondition))
 
 
-def _worded(term: Term) -> str:
+def _worded(term: Term) -> Message:
     """A condition without parentheses or question marks: "tool stowed-in bag"."""
     parts = [_worded(part) for part in children(term)]
     match term:
         case Atom():
-            return phrase(term.predicate, parts, len(parts)) if parts else term.predicate
+            return phrase(term.predicate, parts, len(parts)) if parts else say("{:predicate}", term.predicate)
         case Member():
-            return f"{parts[0]} is under {term.category}"
+            return say("{} is under {:category}", parts[0], term.category)
         case Compound():
-            return f" {term.operator} ".join(parts) if parts[1:] else " ".join([term.operator, *parts])
+            return joined(f" {term.operator} ", parts) if parts[1:] else joined(" ", [term.operator, *parts])
         case str() if term[1:] and term[0] == "?":
-            return term[1:]
-    return " ".join(parts) or str(term)
+            return Message(term[1:])
+    return joined(" ", parts) or say("{:instance}" if isinstance(term, str) else "{}", term)

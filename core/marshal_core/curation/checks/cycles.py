@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.phrases import names_of
 from marshal_core.model.changes import MoveCategory
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
@@ -35,16 +35,23 @@ def _finding(ontology: Ontology, knot: list[str]) -> Finding:
     tops = sorted(knot, key=generality, reverse=True)[:3]
     resolutions = list(dict.fromkeys(_untangling(ontology, inside, top) for top in tops))
     if len(knot) == 2 == len(links):
-        label = f"Merge {tops[1]} into {tops[0]}"
+        label = say("Merge {:category} into {:category}", tops[1], tops[0])
         resolutions.append(Resolution(label, (Merge(Kind.CATEGORY, tops[1], tops[0]),)))
     return Finding(
         FindingKind.INCONSISTENT,
         tuple(Ref(Kind.CATEGORY, name) for name in knot),
         0.99,
-        f"{names_of(knot)} come under one another in a circle."
+        say("{} come under one another in a circle.", names_of(Kind.CATEGORY, knot))
         if knot[1:]
-        else f"{knot[0]} is under itself.",
-        (Evidence("The circle", remarks=few([f"{child} is under {parent}" for child, parent in links])),),
+        else say("{:category} is under itself.", knot[0]),
+        (
+            Evidence(
+                "The circle",
+                remarks=few(
+                    [say("{:category} is under {:category}", child, parent) for child, parent in links]
+                ),
+            ),
+        ),
         tuple(resolutions),
     )
 
@@ -64,4 +71,6 @@ def _untangling(ontology: Ontology, knot: set[str], top: str) -> Resolution:
             seen.add(child)
             path[child] = iter(sorted(ontology.children(child)))
     more = f", and cut {len(cuts) - 1} more" if cuts[1:] else ""
-    return Resolution(f"Take {cuts[0].name} from under {cuts[0].remove[0]}{more}", tuple(cuts))
+    return Resolution(
+        say("Take {:category} from under {:category}{}", cuts[0].name, cuts[0].remove[0], more), tuple(cuts)
+    )

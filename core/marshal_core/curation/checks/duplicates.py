@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase, usual_roles
 from marshal_core.analogy.sage import SAMPLE, Role
-from marshal_core.curation.checks.phrases import names_of
 from marshal_core.curation.usage import disjoint, facts_by_predicate, uses
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import joined, names_of, say, term
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
@@ -26,57 +26,59 @@ _SERIES = 3  # this many pairs that differ only in their numbers are one fault
 
 
 class DuplicatePair(NamedTuple):
-    gone: str
-    kept: str
+    gone: Ref
+    kept: Ref
     confidence: float
     reason: str
     evidence: Evidence
 
 
-def _gone_and_kept(uses: Mapping[str, int], resemblance: Resemblance | None) -> tuple[str, str]:
+def _gone_and_kept(kind: Kind, uses: Mapping[str, int], resemblance: Resemblance | None) -> tuple[Ref, Ref]:
     """The name to give up is the misspelt one, or else the less used, or else the longer."""
     misspelt = resemblance and resemblance.misspelt
     kept, gone = sorted(uses, key=lambda name: (name == misspelt, -uses[name], len(name), name))
-    return gone, kept
+    return Ref(kind, gone), Ref(kind, kept)
 
 
-def _contrast(gone: str, kept: str, said: Mapping[str, set[str]], remarks: tuple[str, ...] = ()) -> Evidence:
-    first, second = said[gone], said[kept]
+def _contrast(gone: Ref, kept: Ref, said: Mapping[str, set[str]], remarks: tuple[str, ...] = ()) -> Evidence:
+    first, second = said[gone.name], said[kept.name]
     both, missing, extra = (few(sorted(side)) for side in (first & second, second - first, first - second))
-    return Evidence(f"{gone} against {kept}", both, missing, extra, remarks)
+    return Evidence(say("{} against {}", gone, kept), both, missing, extra, remarks)
 
 
 def _merge_findings(kind: Kind, pairs: Iterable[DuplicatePair]) -> Iterator[Finding]:
     """A name is offered for merging once, and a numbered series of pairs as a whole."""
-    best: dict[str, DuplicatePair] = {}
-    for twins in sorted(pairs, key=lambda twins: (-twins.confidence, twins.gone, twins.kept)):
-        best.setdefault(twins.gone, twins)
+    best: dict[Ref, DuplicatePair] = {}
+    for pair in sorted(pairs, key=lambda pair: (-pair.confidence, pair.gone, pair.kept)):
+        best.setdefault(pair.gone, pair)
     series: dict[object, list[DuplicatePair]] = {}
-    for twins in best.values():
-        patterns = (re.sub(r"\d", "0", name) for name in (twins.gone, twins.kept))
-        chained = twins.gone if twins.kept in best else None
-        series.setdefault((*patterns, twins.confidence >= 0.5, chained), []).append(twins)
+    for pair in best.values():
+        patterns = (re.sub(r"\d", "0", ref.name) for ref in (pair.gone, pair.kept))
+        chained = pair.gone if pair.kept in best else None
+        series.setdefault((*patterns, pair.confidence >= 0.5, chained), []).append(pair)
     for alike in series.values():
-        for group in [alike] if len(alike) >= _SERIES else [[twins] for twins in alike]:
+        for group in [alike] if len(alike) >= _SERIES else [[pair] for pair in alike]:
             yield _finding(kind, group)
 
 
 def _finding(kind: Kind, group: list[DuplicatePair]) -> Finding:
     gone, kept, confidence, reason, evidence = group[0]
-    message = f"{gone} may be the same {kind} as {kept}: {reason}."
+    message = say("{} may be the same {} as {}: {}.", gone, kind, kept, reason)
     shown, likewise = [evidence], ""
-    if others := [f"{twins.gone} and {twins.kept}" for twins in group[1:]]:
+    if others := [say("{} and {}", pair.gone, pair.kept) for pair in group[1:]]:
         message += f" So may {len(others):,} more pairs that are named the same way."
         shown.append(Evidence("The other pairs", remarks=few(others)))
         likewise = f", and the {len(others):,} others likewise"
     resolutions = [
-        Resolution(f"Merge {gone} into {kept}{likewise}", tuple(Merge(kind, t.gone, t.kept) for t in group))
+        Resolution(
+            say("Merge {} into {}{}", gone, kept, likewise),
+            tuple(Merge(kind, t.gone.name, t.kept.name) for t in group),
+        )
     ]
-    if len({twins.kept for twins in group}) == len(group):
-        changes = tuple(Merge(kind, twins.kept, twins.gone) for twins in group)
-        resolutions.append(Resolution(f"Merge {kept} into {gone}{likewise}", changes))
-    subjects = Ref(kind, gone), Ref(kind, kept)
-    return Finding(FindingKind.DUPLICATE, subjects, confidence, message, tuple(shown), tuple(resolutions))
+    if len({pair.kept for pair in group}) == len(group):
+        changes = tuple(Merge(kind, pair.kept.name, pair.gone.name) for pair in group)
+        resolutions.append(Resolution(say("Merge {} into {}{}", kept, gone, likewise), changes))
+    return Finding(FindingKind.DUPLICATE, (gone, kept), confidence, message, tuple(shown), tuple(resolutions))
 
 
 _FEWEST_KEYS = 8  # claims of a role, before it can be seen to identify
@@ -94,7 +96,7 @@ class Claim(NamedTuple):
         return Fact(predicate, (*self.others[:place], name, *self.others[place:]))
 
     def __str__(self) -> str:
-        return phrase(self.role[0], [*map(str, self.of("").args)], self.role[1])
+        return phrase(self.role[0], [*map(term, self.of("").args)], self.role[1])
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
@@ -119,12 +121,14 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[DuplicatePair]:
             confidence = census.by_facts(claims[fewer], claims[more])
         if confidence >= 0.1:
             keys = (
-                f"both have “{c}”, which is usually unique"
+                say("both have “{}”, which is usually unique", c)
                 for c in claims[one] & claims[other]
                 if census.is_key(c)
             )
             reason = resemblance.likeness.value if resemblance else min(keys)
-            gone, kept = _gone_and_kept({name: len(own) for name, own in claims.items()}, resemblance)
+            gone, kept = _gone_and_kept(
+                Kind.INSTANCE, {name: len(own) for name, own in claims.items()}, resemblance
+            )
             said = {name: {*map(str, own)} for name, own in claims.items()}
             remarks = () if claims[more] else ("No fact mentions either.",)
             yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said, remarks))
@@ -267,8 +271,11 @@ def _duplicate_categories(ontology: Ontology) -> Iterator[DuplicatePair]:
         weights = {
             n: len(members[n]) + len(ontology.instances) * bool(ontology.categories[n]) for n in members
         }
-        gone, kept = _gone_and_kept(weights, resemblance)
-        remarks = tuple(f"{name}: {names_of(members[name]) or 'no instances'}" for name in (gone, kept))
+        gone, kept = _gone_and_kept(Kind.CATEGORY, weights, resemblance)
+        remarks = tuple(
+            say("{}: {}", ref, names_of(Kind.INSTANCE, members[ref.name]) or "no instances")
+            for ref in (gone, kept)
+        )
         yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, roles, remarks))
 
 
@@ -294,8 +301,10 @@ def _duplicate_predicates(ontology: Ontology) -> Iterator[DuplicatePair]:
             reason = f"{counted(len(first & second), 'fact')} of one are stated with the other too"
             confidence = 0.6 if first == second and not declared[one].numeric else 0.35
         weights = {name: len(stated[name]) + len(ontology.facts) * len(users[name]) for name in (one, other)}
-        gone, kept = _gone_and_kept(weights, resemblance)
-        said = {name: {", ".join(map(str, args)) for args in stated[name]} for name in (one, other)}
+        gone, kept = _gone_and_kept(Kind.PREDICATE, weights, resemblance)
+        said: dict[str, set[str]] = {
+            name: {joined(", ", [*map(term, args)]) for args in stated[name]} for name in (one, other)
+        }
         yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said))
 
 

@@ -7,13 +7,14 @@ from decimal import Context
 
 from msgspec import structs
 
-from marshal_core.curation.checks.phrases import argument, either, names_of, quoted, removal
+from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.checks.signatures import with_places
 from marshal_core.curation.usage import facts_by_predicate, uses
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import Message, first_of, joined, say, term
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.lookalikes import meant
@@ -36,7 +37,7 @@ def malformed_facts(ontology: Ontology) -> Iterator[Finding]:
             yield from _conflicts(ontology, facts)
 
 
-def _finding(fact: Fact, message: str, evidence: Evidence, *resolutions: Resolution) -> Finding:
+def _finding(fact: Fact, message: Message, evidence: Evidence, *resolutions: Resolution) -> Finding:
     subjects = (Ref(Kind.PREDICATE, fact.predicate), *(Ref(Kind.INSTANCE, name) for name in fact.names[:1]))
     return Finding(FindingKind.INCONSISTENT, subjects, 0.97, message, (evidence,), resolutions)
 
@@ -49,14 +50,24 @@ def _wrong_arity(ontology: Ontology, wrong: list[Fact], facts: list[Fact]) -> Fi
         size = min(sizes)
         added = (Parameter(f"?argument{place + 1}") for place in range(arity, size))
         change = SetPredicate(name, Predicate((*signature.parameters[:size], *added)))
-        resolutions.append(Resolution(f"Declare {name} with {counted(size, 'argument')}", (change,)))
+        resolutions.append(
+            Resolution(say("Declare {:predicate} with {}", name, counted(size, "argument")), (change,))
+        )
     cut = [Fact(name, fact.args[:arity]) for fact in wrong]
     declared = all(arg in ontology.instances for fact in cut for arg in fact.names)
     if min(sizes) > arity and declared and signature.result is None:
-        label = f"Shorten it to “{cut[0]}”" if len(cut) == 1 else "Drop the surplus arguments"
+        label = say("Shorten it to “{}”", cut[0]) if len(cut) == 1 else say("Drop the surplus arguments")
         resolutions.append(Resolution(label, (*map(RemoveFact, wrong), *map(AddFact, cut))))
-    message = f"{name} takes {counted(arity, 'argument')}, but “{wrong[0]}” has {len(wrong[0].args)}."
-    evidence = Evidence(f"{name}, as declared", quoted(set(facts) - set(wrong)), extra=quoted(wrong))
+    message = say(
+        "{:predicate} takes {}, but “{}” has {}.",
+        name,
+        counted(arity, "argument"),
+        wrong[0],
+        len(wrong[0].args),
+    )
+    evidence = Evidence(
+        say("{:predicate}, as declared", name), quoted(set(facts) - set(wrong)), extra=quoted(wrong)
+    )
     return _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
 
 
@@ -78,16 +89,27 @@ def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
     admitted = set[str]().union(*map(ontology.extension, allowed))
     if allowed and (len(wrong) > _SEPARATE or not admitted):
         change = SetPredicate(name, with_places(ontology.predicates[name], {place: ()}))
-        resolutions.append(Resolution(f"Let {name} take plain values", (change,)))
+        resolutions.append(Resolution(say("Let {:predicate} take plain values", name), (change,)))
     elif isinstance(value, Literal) and len(wrong) == 1:
         for guess in meant(value.text.replace(" ", "_"), admitted):
             mended = Fact(name, (*args[:place], guess, *args[place + 1 :]))
             if all(arg in ontology.instances for arg in mended.names):
                 changes = RemoveFact(wrong[0]), AddFact(mended)
-                resolutions.append(Resolution(f"Replace {value} with the instance {guess}", changes))
-    wanted = f"an instance of {either(allowed)}" if allowed else "a number"
-    message = f"{name} takes {wanted} as its {argument(place)}, but “{wrong[0]}” has {value} there."
-    evidence = Evidence(f"The {argument(place)} of {name}", extra=quoted(wrong))
+                resolutions.append(
+                    Resolution(
+                        say("Replace {:instance} with the instance {:instance}", value, guess), changes
+                    )
+                )
+    wanted = say("an instance of {}", either(allowed)) if allowed else "a number"
+    message = say(
+        "{:predicate} takes {} as its {}, but “{}” has {:instance} there.",
+        name,
+        wanted,
+        argument(place),
+        wrong[0],
+        value,
+    )
+    evidence = Evidence(say("The {} of {:predicate}", argument(place), name), extra=quoted(wrong))
     finding = _finding(wrong[0], message + _likewise(wrong), evidence, *resolutions, removal(wrong))
     # A category without instances only describes the values, as Brick's shapes do.
     return structs.replace(finding, confidence=0.15) if allowed and not admitted else finding
@@ -115,7 +137,9 @@ def _conflicts(ontology: Ontology, facts: list[Fact]) -> Iterator[Finding]:
             _clash(rivals),
             (Evidence("The values given", extra=quoted(rivals)),),
             tuple(
-                Resolution(f"Keep {kept.args[-1]}", tuple(RemoveFact(f) for f in rivals if f != kept))
+                Resolution(
+                    say("Keep {:instance}", kept.args[-1]), tuple(RemoveFact(f) for f in rivals if f != kept)
+                )
                 for kept in rivals[:5]
             ),
         )
@@ -127,18 +151,21 @@ def _many_conflicts(ontology: Ontology, clashes: list[list[Fact]]) -> Finding:
     if _unused(ontology, first.predicate):
         relation = Predicate((*signature.parameters, Parameter("?value", signature.places[-1])))
         change = SetPredicate(first.predicate, relation)
-        resolutions.append(Resolution(f"Let {first.predicate} have several values", (change,)))
+        resolutions.append(
+            Resolution(say("Let {:predicate} have several values", first.predicate), (change,))
+        )
     surplus = tuple(RemoveFact(fact) for rivals in clashes for fact in rivals[1:])
-    resolutions.append(Resolution("Keep only the first value of each, alphabetically", surplus))
-    message = f"{_clash(clashes[0])} The same goes for {counted(len(clashes) - 1, 'other')}."
+    resolutions.append(Resolution(say("Keep only the first value of each, alphabetically"), surplus))
+    message = say("{} The same goes for {}.", _clash(clashes[0]), counted(len(clashes) - 1, "other"))
     evidence = Evidence("The values given", extra=quoted(fact for rivals in clashes for fact in rivals))
     return _finding(first, message, evidence, *resolutions)
 
 
-def _clash(rivals: list[Fact]) -> str:
+def _clash(rivals: list[Fact]) -> Message:
     name, args = rivals[0]
-    owner = f" for {', '.join(map(str, args[:-1]))}" if args[:-1] else ""
-    return f"{name} can have one value{owner}, but has {names_of(str(fact.args[-1]) for fact in rivals)}."
+    values = [term(value) for value in sorted((fact.args[-1] for fact in rivals), key=str)]
+    owner = say(" for {}", joined(", ", [*map(term, args[:-1])])) if args[:-1] else ""
+    return say("{:predicate} can have one value{}, but has {}.", name, owner, first_of(values))
 
 
 def _likewise(wrong: list[Fact]) -> str:

@@ -14,14 +14,13 @@ from rapidfuzz.distance import Prefix
 
 from marshal_core.analogy.explain import comparison, few, phrase
 from marshal_core.analogy.sage import Generalisation, Role, generalise, sample
-from marshal_core.curation.checks.phrases import names_of
 from marshal_core.curation.usage import facts_by_predicate, fluents, inverses
 from marshal_core.model.changes import AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import Atom, Rule, conjuncts, is_variable
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import Message, first_of, names_of, say
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 
@@ -171,13 +170,13 @@ class _RoleCounts:
             self._generalisations[gap.category] = generalise(
                 self.ontology, self.ontology.members(gap.category)
             )
-        title = f"{gap.category}, where it is filed"
+        title = say("{:category}, where it is filed", gap.category)
         yield Finding(
             FindingKind.INCOMPLETE,
             (Ref(Kind.INSTANCE, name), *dict.fromkeys(Ref(Kind.PREDICATE, g.role[0]) for g, _ in options)),
             gap.confidence,
-            f"{self._rule_of(gap)}; {name} has none."
-            + (f" It also lacks {first_few(also)}." if also else ""),
+            say("{}; {:instance} has none.", self._rule_of(gap), name)
+            + (say(" It also lacks {}.", first_of(also)) if also else ""),
             (comparison(self.ontology, name, self._generalisations[gap.category], title),),
             tuple(_adding([guess, *rest]) for guess in guesses),
         )
@@ -189,22 +188,22 @@ class _RoleCounts:
                 FindingKind.INCOMPLETE,
                 (Ref(Kind.CATEGORY, gap.category), Ref(Kind.PREDICATE, gap.role[0])),
                 gap.confidence,
-                f"{self._rule_of(gap)}; {names_of(gap.lacking)} have none.",
-                (Evidence("The likeliest facts", missing=few([str(guess.fact) for guess in guesses])),),
+                say("{}; {} have none.", self._rule_of(gap), names_of(Kind.INSTANCE, gap.lacking)),
+                (Evidence("The likeliest facts", missing=few([say("{}", guess.fact) for guess in guesses])),),
                 (_adding(guesses),),
             )
 
-    def _rule_of(self, gap: MissingRole) -> str:
+    def _rule_of(self, gap: MissingRole) -> Message:
         size = len(self.ontology.members(gap.category))
-        share = f"{len(gap.holders):,} of the {size:,} instances of {gap.category}"
-        return f"{share} have a fact {self._wanted(gap)}"
+        share = say("{:,} of the {:,} instances of {:category}", len(gap.holders), size, gap.category)
+        return say("{} have a fact {}", share, self._wanted(gap))
 
-    def _wanted(self, gap: MissingRole) -> str:
+    def _wanted(self, gap: MissingRole) -> Message:
         (predicate, place), holder = gap.role, gap.holders[0]
         arity = max(
             len(fact.args) for fact in self.ontology.facts_about(holder) if fact.predicate == predicate
         )
-        return f"“{phrase(predicate, ['…'] * arity, place)}”"
+        return say("“{}”", phrase(predicate, ["…"] * arity, place))
 
     @cached_property
     def _inverses(self) -> dict[str, set[str]]:
@@ -224,7 +223,7 @@ def _adding(guesses: list[FactGuess]) -> Resolution:
     more = f" and {len(guesses) - 1:,} more" if guesses[1:] else ""
     changes = dict.fromkeys(change for guess in guesses for change in guess.changes)
     caveat = f" ({guesses[0].caveat})" if guesses[0].caveat else ""
-    label = f"Add “{guesses[0].fact}”{caveat}{more}"
+    label = say("Add “{}”{}{}", guesses[0].fact, caveat, more)
     return Resolution(label, tuple(changes), min(guess.likelihood for guess in guesses))
 
 

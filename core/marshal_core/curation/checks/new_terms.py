@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from marshal_core.curation.checks.phrases import either, names_of
+from marshal_core.curation.checks.phrases import either
 from marshal_core.model.changes import AddSynonym, KeepTerm, Recategorise, SetNote
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import joined, names_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import ArgumentUse, argument_uses
@@ -30,11 +31,11 @@ def new_terms(ontology: Ontology) -> Iterator[Finding]:
             p.instance for p in sorted(parts) if (p.action, p.place) in own and p.instance != ref.name
         )
         peers = Counter({name: count for name, count in peers.items() if name in ontology.instances})
-        where = f" while writing {origin.procedure}" if origin.procedure else ""
-        what = f"{'draft ' * note.draft}{ref.kind} {ref.name}"
-        message = f"{origin.stamp.who} added the {what} on {origin.stamp.when[:10]}{where}."
+        where = say(" while writing {:procedure}", origin.procedure) if origin.procedure else ""
+        what = say("draft {} {}" if note.draft else "{} {}", ref.kind, ref)
+        message = say("{} added the {} on {}{}.", origin.stamp.who, what, origin.stamp.when[:10], where)
         resolutions = (
-            Resolution(f"Keep {ref.name}", (KeepTerm(ref),)),
+            Resolution(say("Keep {}", ref), (KeepTerm(ref),)),
             *_refilings(ontology, ref, peers),
             *(_merger(ref, note, other) for other in _twins(ontology, ref, peers)),
         )
@@ -45,16 +46,16 @@ def new_terms(ontology: Ontology) -> Iterator[Finding]:
 def _remarks(ontology: Ontology, ref: Ref, parts: set[ArgumentUse], peers: Counter[str]) -> Iterator[str]:
     if ref.kind is Kind.INSTANCE:
         filed = ontology.instances[ref.name]
-        yield f"It is filed under {names_of(filed)}." if filed else "It has no category."
+        yield say("It is filed under {}.", names_of(Kind.CATEGORY, filed)) if filed else "It has no category."
         if actions := {part.action for part in parts if part.instance == ref.name}:
-            yield f"Steps use it to {names_of(actions)}."
+            yield say("Steps use it to {}.", names_of(Kind.ACTION, actions))
         if peers:
-            yield f"They use {names_of(peers)} in the same way."
+            yield say("They use {} in the same way.", names_of(Kind.INSTANCE, peers))
     elif ref.kind is Kind.ACTION:
         takes = [either(parameter.categories) for parameter in ontology.actions[ref.name].parameters]
-        yield f"It takes {', '.join(takes) or 'no arguments'}."
+        yield say("It takes {}.", joined(", ", takes) or "no arguments")
         if used := {part.instance for part in parts if part.action == ref.name}:
-            yield f"Steps use it with {names_of(used)}."
+            yield say("Steps use it with {}.", names_of(Kind.INSTANCE, used))
 
 
 def _refilings(ontology: Ontology, ref: Ref, peers: Counter[str]) -> Iterator[Resolution]:
@@ -69,7 +70,8 @@ def _refilings(ontology: Ontology, ref: Ref, peers: Counter[str]) -> Iterator[Re
         )
         for category in ranked[:_MOST_OFFERED]:
             yield Resolution(
-                f"Keep, under {category}", (Recategorise(ref.name, filed, (category,)), KeepTerm(ref))
+                say("Keep, under {:category}", category),
+                (Recategorise(ref.name, filed, (category,)), KeepTerm(ref)),
             )
 
 
@@ -88,4 +90,6 @@ def _merger(ref: Ref, note: Note, into: str) -> Resolution:
     """The author's word stays as a synonym, so that the steps that have it still read."""
     plain = SetNote(ref, Note(definition=note.definition, synonyms=note.synonyms))
     synonym = AddSynonym(Ref(ref.kind, into), note.label or ref.name.replace("_", " "))
-    return Resolution(f"Merge into {into}", (plain, Merge(ref.kind, ref.name, into), synonym))
+    return Resolution(
+        say("Merge into {}", Ref(ref.kind, into)), (plain, Merge(ref.kind, ref.name, into), synonym)
+    )

@@ -8,7 +8,8 @@ from marshal_core.analogy.explain import few
 from marshal_core.model.changes import RemoveFact
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Resolution
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import Message, joined, say
+from marshal_core.model.names import Kind, Ref
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -17,19 +18,15 @@ def argument(place: int) -> str:
     return f"{_ORDINALS[place]} argument" if place < len(_ORDINALS) else f"argument {place + 1}"
 
 
-def either(categories: Collection[str]) -> str:
-    return " or ".join(sorted(categories)) or "anything"
-
-
-def names_of(names: Iterable[str]) -> str:
-    return first_few(sorted(names))
+def either(categories: Collection[str]) -> Message:
+    return joined(" or ", [Ref(Kind.CATEGORY, name) for name in sorted(categories)] or ["anything"])
 
 
 def quoted(facts: Iterable[Fact]) -> tuple[str, ...]:
-    return few(sorted(map(str, facts)))
+    return few([say("{}", fact) for fact in sorted(facts, key=str)])
 
 
 def removal(facts: Iterable[Fact]) -> Resolution:
     ordered = sorted(set(facts), key=Fact.sort_key)
-    what = f"“{ordered[0]}”" if len(ordered) == 1 else f"these {len(ordered):,} facts"
-    return Resolution(f"Remove {what}", tuple(map(RemoveFact, ordered)))
+    what = say("“{}”", ordered[0]) if len(ordered) == 1 else f"these {len(ordered):,} facts"
+    return Resolution(say("Remove {}", what), tuple(map(RemoveFact, ordered)))

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import structs
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.phrases import argument, either, names_of, quoted, removal
+from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.usage import (
     AtomUse,
     disjoint,
@@ -29,6 +29,7 @@ from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, Remo
 from marshal_core.model.facts import Fact, Literal, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.grammar import counted
+from marshal_core.model.messages import joined, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
@@ -67,7 +68,7 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
         if habits:
             found = excess.setdefault(name, {}).setdefault(place, _Excess())
             found.categories.update(habits)
-            found.examples.update(str(breach.fact) for breach in alike if breach.home in habits)
+            found.examples.update(say("{}", breach.fact) for breach in alike if breach.home in habits)
     yield from (_too_narrow(ontology, name, excess[name]) for name in sorted(excess))
 
     told: set[Fact] = set()
@@ -109,9 +110,9 @@ def _unattached(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
 def _left_out(parent: str, breaches: list[Breach]) -> Finding:
     homes = sorted({breach.home for breach in breaches})
     which = (
-        f"{names_of(homes)} are under no category, but their"
+        say("{} are under no category, but their", names_of(Kind.CATEGORY, homes))
         if homes[1:]
-        else f"{homes[0]} is under no category, but its"
+        else say("{:category} is under no category, but its", homes[0])
     )
     changes = tuple(MoveCategory(home, (), (parent,)) for home in homes)
     return Finding(
@@ -122,9 +123,16 @@ def _left_out(parent: str, breaches: list[Breach]) -> Finding:
             Ref(Kind.PREDICATE, breaches[0].fact.predicate),
         ),
         0.9,
-        f"{which} instances are used where only {parent} is allowed.",
-        (Evidence(f"Used as {parent}", extra=quoted({breach.fact for breach in breaches})),),
-        (Resolution(f"Put {'them' if homes[1:] else homes[0]} under {parent}", changes),),
+        say("{} instances are used where only {:category} is allowed.", which, parent),
+        (Evidence(say("Used as {:category}", parent), extra=quoted({breach.fact for breach in breaches})),),
+        (
+            Resolution(
+                say(
+                    "Put {} under {:category}", "them" if homes[1:] else Ref(Kind.CATEGORY, homes[0]), parent
+                ),
+                changes,
+            ),
+        ),
     )
 
 
@@ -158,7 +166,7 @@ def _forbidden_effects(ontology: Ontology) -> dict[str, dict[int, _Excess]]:
             if isinstance(term, str) and allowed and apart(categories := use.scope.get(term, ()), allowed):
                 excess = found.setdefault(name, {}).setdefault(place, _Excess())
                 excess.categories.update(categories)
-                excess.examples.add(f"{use.user} changes it for {either(categories)}")
+                excess.examples.add(say("{} changes it for {}", use.user, either(categories)))
     return found
 
 
@@ -170,16 +178,25 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
     if len(strays) == 1 == len(homes) and len(home := min(homes)) == 1:
         stray = min(strays)
         if stray in ontology.categories and stray not in ontology.supers(home[0]):
-            resolutions.append(Resolution(f"Put {stray} under {home[0]}", (MoveCategory(stray, (), home),)))
+            resolutions.append(
+                Resolution(
+                    say("Put {:category} under {:category}", stray, home[0]), (MoveCategory(stray, (), home),)
+                )
+            )
     first = min(wanted)
     return Finding(
         FindingKind.CONSTRAINT,
         (Ref(Kind.PREDICATE, name),),
         0.85,
-        f"{name} allows only {either(places[first])} as its {argument(first)}, "
-        f"but is used with {names_of(wanted[first])} there.",
+        say(
+            "{:predicate} allows only {} as its {}, but is used with {} there.",
+            name,
+            either(places[first]),
+            argument(first),
+            names_of(Kind.CATEGORY, wanted[first]),
+        ),
         tuple(
-            Evidence(f"Its {argument(p)}: {either(places[p])}", extra=few(sorted(excess[p].examples)))
+            Evidence(say("Its {}: {}", argument(p), either(places[p])), extra=few(sorted(excess[p].examples)))
             for p in wanted
         ),
         tuple(dict.fromkeys(resolutions)),
@@ -212,8 +229,12 @@ def _lone_breach(ontology: Ontology, breaches: Sequence[Breach], stated: Sequenc
     kin = Counter(category for category in filed if within(ontology, [category], allowed))
     usual = min((category for category, times in kin.items() if 2 * times > kin.total()), default=allowed[0])
 
-    move = Resolution(f"Move {name} to {usual}", (Recategorise(name, homes, (usual,)),))
-    also = Resolution(f"File {name} under {usual} too", (Recategorise(name, (), (usual,)),))
+    move = Resolution(
+        say("Move {:instance} to {:category}", name, usual), (Recategorise(name, homes, (usual,)),)
+    )
+    also = Resolution(
+        say("File {:instance} under {:category} too", name, usual), (Recategorise(name, (), (usual,)),)
+    )
     # Moving is right only if no fact that fits it now would stop fitting.
     if any(
         _fits(ontology, f) and not _fits(ontology, f, {name: (usual,)}) for f in ontology.facts_about(name)
@@ -227,15 +248,34 @@ def _lone_breach(ontology: Ontology, breaches: Sequence[Breach], stated: Sequenc
         resolutions.append(_widenings(ontology, first.predicate, {b.place: {home} for b in breaches})[0])
     turned = [Fact(fact.predicate, fact.args[::-1]) for fact in facts]
     if all(_is_relation(ontology, fact) and _fits(ontology, fact) for fact in turned):
-        label = f"Turn it round: “{turned[0]}”" if len(facts) == 1 else f"Turn the {len(facts)} facts round"
+        label = (
+            say("Turn it round: “{}”", turned[0])
+            if len(facts) == 1
+            else say("Turn the {} facts round", len(facts))
+        )
         resolutions.insert(0, Resolution(label, (*map(RemoveFact, facts), *map(AddFact, turned))))
-    usually = [f"{c}: {counted(kin[c], 'instance')}" for c in sorted(kin, key=lambda c: (-kin[c], c))]
+    usually = [
+        say("{:category}: {}", c, counted(kin[c], "instance"))
+        for c in sorted(kin, key=lambda c: (-kin[c], c))
+    ]
     return Finding(
         FindingKind.INCONSISTENT,
         (Ref(Kind.INSTANCE, name), *(Ref(Kind.CATEGORY, category) for category in allowed)),
         0.92,
-        f"{name} is filed under {names_of(homes)}, but “{first}” needs {either(allowed)} there.",
-        (Evidence(f"The {argument(place)} of {first.predicate}", extra=quoted(facts), remarks=few(usually)),),
+        say(
+            "{:instance} is filed under {}, but “{}” needs {} there.",
+            name,
+            names_of(Kind.CATEGORY, homes),
+            first,
+            either(allowed),
+        ),
+        (
+            Evidence(
+                say("The {} of {:predicate}", argument(place), first.predicate),
+                extra=quoted(facts),
+                remarks=few(usually),
+            ),
+        ),
         tuple(resolutions),
     )
 
@@ -305,9 +345,20 @@ def _too_wide(
         FindingKind.CONSTRAINT,
         (Ref(Kind.PREDICATE, name), Ref(Kind.CATEGORY, narrow)),
         places[place],
-        f"{name} allows {allowed} as its {argument(place)}, but is only ever used with {narrow}.",
-        (Evidence(f"What puts only {narrow} there", corresponds=few(sources)),),
-        (Resolution(f"Narrow {'those arguments' if len(places) > 1 else 'it'} to {narrow}", (change,)),),
+        say(
+            "{:predicate} allows {} as its {}, but is only ever used with {:category}.",
+            name,
+            allowed,
+            argument(place),
+            narrow,
+        ),
+        (Evidence(say("What puts only {:category} there", narrow), corresponds=few(sources)),),
+        (
+            Resolution(
+                say("Narrow {} to {:category}", "those arguments" if len(places) > 1 else "it", narrow),
+                (change,),
+            ),
+        ),
     )
 
 
@@ -326,7 +377,11 @@ def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) ->
             snug[place], other[place] = (listing, above) if loose else (above, listing)
     return [
         Resolution(
-            f"Let {name} take {' and '.join(dict.fromkeys(map(either, wider.values())))}",
+            say(
+                "Let {:predicate} take {}",
+                name,
+                joined(" and ", [*dict.fromkeys(map(either, wider.values()))]),
+            ),
             (SetPredicate(name, with_places(signature, wider)),),
         )
         for wider in (snug, other)

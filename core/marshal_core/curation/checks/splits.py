@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.analogy.sage import sample
-from marshal_core.curation.checks.phrases import names_of
 from marshal_core.curation.usage import fluents, inverses
 from marshal_core.model.changes import AddCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import names_of, say
 from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 
@@ -35,12 +35,13 @@ class Trait(NamedTuple):
     word: str  # the predicate, or the word
     place: int = 0
     arity: int = 0
-    neighbour: str = "something"
+    neighbour: str = ""  # its category
 
     def __str__(self) -> str:
         if self.source is _TraitKind.WORD:
             return f"“{self.word}” in the name"
-        return phrase(self.word, [self.neighbour] * self.arity, self.place)
+        other = say("some {:category}", self.neighbour) if self.neighbour else "something"
+        return phrase(self.word, [other] * self.arity, self.place)
 
 
 class _Division(NamedTuple):
@@ -71,9 +72,7 @@ class _Splitter:
             if arity == 2 and predicate in self.inverses:
                 predicate, place = min((predicate, place), (min(self.inverses[predicate]), 1 - place))
             found.add(Trait(_TraitKind.ROLE, predicate, place, arity))
-            found.update(
-                Trait(_TraitKind.NEIGHBOUR, predicate, place, arity, f"some {home}") for home in homes
-            )
+            found.update(Trait(_TraitKind.NEIGHBOUR, predicate, place, arity, home) for home in homes)
         return found
 
     def _homes(self, args: tuple[object, ...], name: str) -> tuple[str, ...]:
@@ -139,20 +138,26 @@ def _finding(splitter: _Splitter, category: str, split: _Division) -> Finding:
     ):
         marks = sorted(marks, key=lambda trait: ([*_TraitKind].index(trait.source), str(trait)))
         named = [t.word for t in marks if t.source is _TraitKind.WORD and t.word not in words(category)]
-        stem = f"{named[0]}_{category}" if named else f"{category}_with_{marks[0].word}"
+        stem = "_".join((named[0], category) if named else (category, "with", marks[0].word))
         names.append(name := unused(legal_name(stem), taken))
         taken.add(name.lower())
         changes += [AddCategory(name, (category,)), *(Recategorise(m, (category,), (name,)) for m in members)]
         evidence.append(
-            Evidence(f"{len(members):,} of them", few([*map(str, marks)]), remarks=(names_of(members),))
+            Evidence(
+                f"{len(members):,} of them",
+                few([*map(str, marks)]),
+                remarks=(names_of(Kind.INSTANCE, members),),
+            )
         )
-        what = str(marks[0]) if marks[0].source is _TraitKind.WORD else f"“{marks[0]}”"
-        summaries.append(f"{len(members):,} {'others' if summaries else 'of its instances'} have {what}")
+        what = str(marks[0]) if marks[0].source is _TraitKind.WORD else say("“{}”", marks[0])
+        summaries.append(
+            say("{:,} {} have {}", len(members), "others" if summaries else "of its instances", what)
+        )
     return Finding(
         FindingKind.SPLIT,
         (Ref(Kind.CATEGORY, category),),
         split.confidence,
-        f"{category} may be two categories: {summaries[0]}, and {summaries[1]} instead.",
+        say("{:category} may be two categories: {}, and {} instead.", category, summaries[0], summaries[1]),
         tuple(evidence),
-        (Resolution(f"Split it into {names[0]} and {names[1]}", tuple(changes)),),
+        (Resolution(say("Split it into {} and {}", *names), tuple(changes)),),
     )

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.checks.phrases import names_of, quoted, removal
+from marshal_core.curation.checks.phrases import quoted, removal
 from marshal_core.curation.usage import facts_by_predicate, lowest_common, uses
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import Message, names_of, say
 from marshal_core.model.names import Kind, Ref, legal_name, name_fault, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
@@ -53,13 +54,17 @@ def _occurrences(ontology: Ontology) -> dict[Ref, _Occurrences]:
         for arg in fact.args:
             if arg not in ontology.instances and isinstance(arg, str):
                 at(Kind.INSTANCE, arg).facts.append(fact)
-    for name, above in (*ontology.categories.items(), *ontology.instances.items()):
-        for category in above:
-            if category not in ontology.categories:
-                at(Kind.CATEGORY, category).users.add(name)
+    for kind, table in ((Kind.CATEGORY, ontology.categories), (Kind.INSTANCE, ontology.instances)):
+        for name, above in table.items():
+            for category in above:
+                if category not in ontology.categories:
+                    at(Kind.CATEGORY, category).users.add(Message(Ref(kind, name)))
     for user, definition in (
-        *((f"the action {name}", action) for name, action in ontology.actions.items()),
-        *((f"the predicate {name}", signature) for name, signature in ontology.predicates.items()),
+        *((say("the action {:action}", name), action) for name, action in ontology.actions.items()),
+        *(
+            (say("the predicate {:predicate}", name), signature)
+            for name, signature in ontology.predicates.items()
+        ),
         *(("a rule", rule) for rule in ontology.rules),
         *(("the goal", goal) for goal in ontology.goals),
     ):
@@ -88,20 +93,23 @@ class _Undeclared:
             yield self._many(strangers)
 
     def _one(self, name: str, guesses: list[str]) -> Finding:
-        mentions = self.names[name]
-        resolutions = [Resolution(f"Replace it with {g}", (Merge(self.kind, name, g),)) for g in guesses]
+        mentions, ref = self.names[name], Ref(self.kind, name)
+        resolutions = [
+            Resolution(say("Replace it with {}", Ref(self.kind, g)), (Merge(self.kind, name, g),))
+            for g in guesses
+        ]
         if name.lower() not in self.taken or not guesses:
             home = self._home(name)
-            label = f"Declare {name}" + (f" under {home}" if home else "")
+            label = say("Declare {}", ref) + (say(" under {:category}", home) if home else "")
             resolutions.append(Resolution(label, self._declarations([name])))
         if not mentions.users:
             resolutions.append(removal(mentions.facts))
-        question = f" Did you mean {guesses[0]}?" if guesses else ""
+        question = say(" Did you mean {}?", Ref(self.kind, guesses[0])) if guesses else ""
         return Finding(
             FindingKind.INCONSISTENT,
-            (Ref(self.kind, name),),
+            (ref,),
             0.97 if guesses else 0.9,
-            f"The {self.kind} {name} is used but never declared.{question}",
+            say("The {} {} is used but never declared.{}", self.kind, ref, question),
             (
                 Evidence(
                     "Where it is used", remarks=(*quoted(set(mentions.facts)), *few(sorted(mentions.users)))
@@ -115,14 +123,23 @@ class _Undeclared:
             FindingKind.INCONSISTENT,
             tuple(Ref(self.kind, name) for name in names[: _SEPARATE + 1]),
             0.9,
-            f"{len(names):,} {self.kind} names are used but never declared: {names_of(names)}.",
-            (Evidence("Is a file missing?", remarks=few([f"{n}, in {self._example(n)}" for n in names])),),
-            (Resolution(f"Declare all {len(names):,}", self._declarations(names)),),
+            say(
+                "{:,} {} names are used but never declared: {}.",
+                len(names),
+                self.kind,
+                names_of(self.kind, names),
+            ),
+            (
+                Evidence(
+                    "Is a file missing?", remarks=few([say("{}, in {}", n, self._example(n)) for n in names])
+                ),
+            ),
+            (Resolution(say("Declare all {:,}", len(names)), self._declarations(names)),),
         )
 
     def _example(self, name: str) -> str:
         mentions = self.names[name]
-        return min(mentions.users) if mentions.users else f"“{min(map(str, mentions.facts))}”"
+        return min(mentions.users) if mentions.users else say("“{}”", min(mentions.facts, key=str))
 
     def _guesses(self, name: str) -> list[str]:
         guesses = meant(name, self.known)

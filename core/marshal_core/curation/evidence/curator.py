@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
@@ -12,8 +11,9 @@ from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import capitalised, counted, first_few
-from marshal_core.model.names import words
+from marshal_core.model.grammar import counted
+from marshal_core.model.messages import Message, first_of, say
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
 SUGGESTED = 5
@@ -75,7 +75,9 @@ class EvidenceCurator:
         safer = safer_category(ontology, ranked)
         reason = _reason(ontology, name, ranked, safer, similar)
         if (times := int(judgement.chosen[row, 0])) and not safer:
-            reason = f"You chose this for {counted(times, 'similar item')}. {reason}".strip()
+            reason = Message(
+                f"You chose this for {counted(times, 'similar item')}.", " " if reason else "", reason
+            )
         first, others = tuple(ranked[:SUGGESTED]), tuple(ranked[SUGGESTED:])
         return Suggestion(name, first, safer, tuple(similar), reason, others)
 
@@ -99,15 +101,25 @@ def _reason(
 ) -> str:
     best = ranked[0].name
     if safer:
-        rivals = [option.name for option in ranked[:3] if safer.name in ontology.supers(option.name)]
-        return f"The evidence cannot tell {first_few(rivals)} apart, but each is a kind of {safer.name}."
-    grounds = []
-    homes = Counter(category for other in similar for category in ontology.instances[other.name])
-    if homes[best] and len(similar) > 1:
-        verb = "is" if homes[best] == 1 else "are"
-        grounds.append(f"{homes[best]} of the {len(similar)} most similar instances {verb} in {best}")
-    if shared := [word for word in dict.fromkeys(words(best)) if len(word) > 2 and word in words(name)]:
-        grounds.append(f"its name shares “{' '.join(shared)}” with {'it' if grounds else best}")
-    if not grounds:
-        return "Nothing in particular points to one category." if ranked[0].score < 0.5 else ""
-    return capitalised(", and ".join(grounds)) + "."
+        rivals = [Ref(Kind.CATEGORY, o.name) for o in ranked[:3] if safer.name in ontology.supers(o.name)]
+        return say(
+            "The evidence cannot tell {} apart, but each is a kind of {:category}.",
+            first_of(rivals),
+            safer.name,
+        )
+    members = sum(best in ontology.instances[other.name] for other in similar) if len(similar) > 1 else 0
+    shared = " ".join(word for word in dict.fromkeys(words(best)) if len(word) > 2 and word in words(name))
+    if members:
+        verb = "is" if members == 1 else "are"
+        also = f", and its name shares “{shared}” with it" if shared else ""
+        return say(
+            "{} of the {} most similar instances {} in {:category}{}.",
+            members,
+            len(similar),
+            verb,
+            best,
+            also,
+        )
+    if shared:
+        return say("Its name shares “{}” with {:category}.", shared, best)
+    return "Nothing in particular points to one category." if ranked[0].score < 0.5 else ""

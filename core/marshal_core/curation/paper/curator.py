@@ -26,8 +26,8 @@ from marshal_core.curation.paper.measures import (
 )
 from marshal_core.model.advice import Method, Proposal, Scored, Suggestion
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import first_few
-from marshal_core.model.names import legal_name, unused, words
+from marshal_core.model.messages import first_of, say
+from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding, Rows, Scores
 
@@ -201,8 +201,12 @@ def suggestion(ontology: Ontology, instance: str, neighbours: Sequence[Scored]) 
     scale = neighbours[0].score / sum(neighbour.score for neighbour in neighbours)
     ranked = [Scored(found.name, min(1.0, found.score * scale)) for found in active]
     categories = tuple(found for found in ranked if found.name in voted)[:_SHOWN]
-    voters = [n.name for n in neighbours if categories[0].name in ontology.instances[n.name]]
-    reason = f"Its facts are like those of {first_few(voters, 2)}, filed under {categories[0].name}."
+    voters = [
+        Ref(Kind.INSTANCE, n.name) for n in neighbours if categories[0].name in ontology.instances[n.name]
+    ]
+    reason = say(
+        "Its facts are like those of {}, filed under {:category}.", first_of(voters, 2), categories[0].name
+    )
     safer = None if ranked[0].name in voted else ranked[0]
     return Suggestion(instance, categories, safer, tuple(neighbours[:_SHOWN]), reason)
 
