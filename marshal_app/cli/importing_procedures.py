@@ -18,6 +18,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import StepKind
 from marshal_core.model.wording import reading_text, step_text
 from marshal_core.workspace.adopting import Adopted, Passage, collect, passages
+from marshal_core.workspace.history import Phase
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
@@ -27,7 +28,7 @@ SHOWN_IN_FULL = 4
 
 def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
     ontology, world = workspace.ontology, world_of(workspace)
-    workspace.history.listeners.append(world.follow)
+    workspace.history.listen(Phase.CACHES, world.follow)
     linker = Linker(ontology, reading.meanings())
     link = partial(linker.link_all, world=world)
     adopted, left_out, refused = collect(workspace, path, link, any_text=args.content == "procedure")

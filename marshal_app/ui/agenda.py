@@ -55,7 +55,7 @@ class Agenda:
 
     def follow(self, edits: Sequence[Edit]) -> None:
         """Forget what the edits outdate, and bring back the findings whose acceptance they undo."""
-        stale = touched(edits).union(*(edit.key.subjects for edit in edits if edit.table is Table.DECISIONS))
+        stale = touched(edits).union(*(edit.key.subjects for edit in Table.DECISIONS.edits_in(edits)))
         self._standing = {t: made for t, made in self._standing.items() if stale.isdisjoint(t.subjects)}
         if undone := [topic for topic in self._accepted if canonical(topic) not in self.ontology.decisions]:
             self._restored |= {topic: self._accepted.pop(topic) for topic in undone}

@@ -149,16 +149,18 @@ class Catalogue:
 
     def update(self, edits: Sequence[Edit]) -> None:
         refs = touched([edit for edit in edits if edit.table is not Table.FACTS])
-        for table, key, before, after in edits:
-            if table is Table.NOTES:
-                refs.add(key)
+        for edit in edits:
+            if Table.NOTES.owns(edit):
+                refs.add(edit.key)
                 self.labels = TermLabels(self.ontology.notes)
-            elif table is Table.FACTS:
-                self.uses[key.predicate] += 1 if after else -1
-            elif table is Table.INSTANCES:
-                self._filings[before] -= before is not None
-                self._filings[after] += after is not None
-            if table in (Table.INSTANCES, Table.CATEGORIES):
+            elif Table.FACTS.owns(edit):
+                self.uses[edit.key.predicate] += 1 if edit.after else -1
+            elif Table.INSTANCES.owns(edit):
+                if edit.before is not None:
+                    self._filings[edit.before] -= 1
+                if edit.after is not None:
+                    self._filings[edit.after] += 1
+            if edit.table in (Table.INSTANCES, Table.CATEGORIES):
                 vars(self).pop("sizes", None)
         for kind, names in self.names.items():
             names.update([ref.name for ref in refs if ref.kind is kind])

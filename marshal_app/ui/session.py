@@ -19,6 +19,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN, Edit, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import Journal
 from marshal_core.workspace.workspace import Workspace
 
@@ -61,9 +62,8 @@ class Session(QObject):
         self.assistant = Assistant(self._replied.emit)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
-        # It follows the history before the screens do, so that steps are read while those refresh.
         self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
-        self.history.listeners.append(self._follow)
+        self.history.listen(Phase.VIEWS, self._follow)
         self.training = TrainingController(self)
 
     def close(self) -> None:
@@ -150,8 +150,8 @@ class Session(QObject):
         """A name that is used anew after a rename, as "untitled" is, leaves no trail the second time."""
         moved = {}
         for kind, table in DECLARED_IN.items():
-            gone = [edit for edit in edits if edit.table is table and edit.after is None]
-            come = [edit for edit in edits if edit.table is table and edit.before is None]
+            gone = [edit for edit in table.edits_in(edits) if edit.after is None]
+            come = [edit for edit in table.edits_in(edits) if edit.before is None]
             if len(gone) == len(come) == 1 and gone[0].before == come[0].after:
                 moved[Ref(kind, gone[0].key)] = come[0].key
         return {old: new for old, new in (moved | renames(edits)).items() if not self.ontology.declares(old)}

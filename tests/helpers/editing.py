@@ -18,7 +18,7 @@ from marshal_core.model.changes import (
     SetPredicate,
 )
 from marshal_core.model.decisions import Decide
-from marshal_core.model.edits import DECLARED_IN, Table
+from marshal_core.model.edits import DECLARED_IN, TABLES, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom, Compound, conjuncts
@@ -30,7 +30,7 @@ AWKWARD = ('a "quoted" \\ text', "two\nlines", "{brace} [é] \u2028", "", "; not
 
 
 def content(ontology):
-    tables = {table: dict(ontology.table(table)) for table in Table if table is not Table.RENAMED}
+    tables = {table: dict(ontology.table(table)) for table in TABLES.values() if table is not Table.RENAMED}
     for table in (Table.CATEGORIES, Table.INSTANCES):
         tables[table] = {name: set(above) for name, above in tables[table].items()}
     return tables

@@ -27,7 +27,8 @@ def digest(ontology):
 def work(workspace, save, rng, reports, pause=lambda: None):
     """Reports each state before the journal hears of it, and again once the step is complete."""
     history = workspace.history
-    history.listeners.insert(0, lambda _: reports.send(("begun", digest(workspace.ontology))))
+    tell = history._tell
+    history._tell = lambda edits: (reports.send(("begun", digest(workspace.ontology))), tell(edits))
     while True:
         reports.send(("complete", digest(workspace.ontology)))
         pause()

@@ -8,7 +8,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Procedure, Step, StepKind
 from marshal_core.model.records import Note
 from marshal_core.simulation.checking import assess
-from marshal_core.workspace.history import History
+from marshal_core.workspace.history import History, Phase
 from tests.helpers.workshop import do, plant, procedure
 
 NO_SPARE = Compound("not", (Member("spare", "pump_a"),))
@@ -17,7 +17,7 @@ SPARES_OFF = Quantified("forall", (Parameter("?s", ("spare",)),), Compound("not"
 
 def changed(world, *changes):
     history = History(world.ontology)
-    history.listeners.append(world.follow)
+    history.listen(Phase.CACHES, world.follow)
     history.do("Change", changes)
     return world
 

@@ -13,7 +13,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
-from marshal_core.workspace.history import History
+from marshal_core.workspace.history import History, Phase
 from tests.helpers.worlds import world
 
 names = st.sampled_from(["p_1", "P_01", "p_10", "q", "r"])
@@ -37,7 +37,7 @@ changes = st.one_of(
 def test_a_catalogue_that_follows_edits_equals_a_fresh_one(steps):
     ontology = world(["a", "b a", "c"], ["p_1 b", "q c", "r"], ["near p_1 q"])
     history, catalogue = History(ontology), Catalogue(ontology)
-    history.listeners.append(catalogue.update)
+    history.listen(Phase.CACHES, catalogue.update)
     for step in steps:
         with suppress(ChangeError):
             history.do("", [step]) if step else history.undo()

@@ -16,6 +16,7 @@ from marshal_core.model.changes import AddInstance, Recategorise
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Merge, Rename
+from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import Journal, clashes, discard, journals, read_journal, restore, unsaved
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
@@ -82,7 +83,7 @@ def test_a_full_disk_is_told_once_and_the_journal_catches_up(plant, monkeypatch)
             workspace.history.do(name, [AddInstance(name)])
     workspace.history.do("c", [AddInstance("c")])
     assert ["No space left" in trouble for trouble in troubles] == [True]
-    assert read_journal(journal._path).steps == workspace.history.done
+    assert read_journal(journal._path).entries == workspace.history.done
     journal.close()
 
 
@@ -176,7 +177,7 @@ def test_any_edits_undos_saves_and_reopenings_settle_to_a_fresh_analysis(tmp_pat
         def open(self):
             self.workspace = Workspace.open([self.folder])
             self.saved = content(self.workspace.ontology)
-            self.workspace.history.listeners.append(lambda edits: tell(Apply, list(edits)))
+            self.workspace.history.listen(Phase.BACKGROUND, lambda edits: tell(Apply, list(edits)))
             tell(Load, self.workspace.ontology.copy())
 
         @rule(seed=st.integers(0, 10_000))

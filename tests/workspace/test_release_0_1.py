@@ -106,7 +106,7 @@ def test_the_journal_keeps_every_link(stored, workspace):
     assert procedures["open_pump"].step((1, 0)).links == (Link("fetch", ("ann", "wrench_9")),)
     assert run.script.step((1, 1)).links == (Link("cut_power", ("pump_2",)),)
     assert run.entries[-1] == LogEntry((1, 1, 0), Result.DONE, arguments=("pump_3",))
-    for _ in work.steps:
+    for _ in work.entries:
         workspace.history.undo()
     assert workspace.ontology == before
 

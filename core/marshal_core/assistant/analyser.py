@@ -56,7 +56,7 @@ def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
     """Only drift reads runs, or more of the procedures than the parts that instances play in any of them."""
     if any(edit.table not in (*_PRACTICE, Table.DECISIONS, Table.RENAMED) for edit in edits):
         return True
-    revised = [edit for edit in edits if edit.table is Table.PROCEDURES]
+    revised = Table.PROCEDURES.edits_in(edits)
     versions = (
         {edit.key: edit.before for edit in reversed(revised)},
         {edit.key: edit.after for edit in revised},

@@ -121,7 +121,7 @@ class RetrievalService:
     def _follow(self, request: Apply) -> None:
         self._ontology.apply(request.edits)
         self.finder.follow(request.edits)
-        self._unlearnt.update(edit.key for edit in request.edits if edit.table is Table.PROCEDURES)
+        self._unlearnt.update(edit.key for edit in Table.PROCEDURES.edits_in(request.edits))
 
     def _answer(self, question: AskPrecedents) -> None:
         self._question = question

@@ -20,7 +20,7 @@ from marshal_core.formats import limits
 from marshal_core.formats.files import CONFLICT_MARKS, decode, encode
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.statements import Statement, applied, mentions, statements_between
-from marshal_core.model.edits import ROW_TYPES, Table
+from marshal_core.model.edits import ROW_TYPES, TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
@@ -32,7 +32,7 @@ SUFFIX = ".marshal"
 _ENDINGS = (SUFFIX, f".decisions{SUFFIX}")
 
 VERSION = 1
-_NOUNS = {
+_NOUNS: dict[AnyTable, str] = {
     Table.RENAMED: "name",
     Table.CATEGORIES: "category",
     Table.INSTANCES: "instance",
@@ -45,10 +45,10 @@ _NOUNS = {
     Table.DECISIONS: "decision",
 }
 # No table of the model is ever left unsaved for want of a word here.
-_NOUNS |= {table: table.removesuffix("s") for table in Table if table not in _NOUNS}
+_NOUNS |= {table: table.removesuffix("s") for table in TABLES.values() if table not in _NOUNS}
 _TABLES = {noun: table for table, noun in _NOUNS.items()}
 _ORDER = {table: rank for rank, table in enumerate(_NOUNS)}
-_VALUED = set(Table) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
+_VALUED = set(ROW_TYPES) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
 _BARE = re.compile(r'[^\s"\[{]\S*')
 _WORD_START = re.compile(r"\S")
 _JSON = json.JSONDecoder()
@@ -217,7 +217,7 @@ def _words(statement: Statement) -> list[Any]:
     return [*words, value] if table in _VALUED and value is not None else words
 
 
-def _statement(present: bool, table: Table, words: list[Any]) -> Statement:
+def _statement(present: bool, table: AnyTable, words: list[Any]) -> Statement:
     key_type, value_type = ROW_TYPES[table]
     value, under = True if present else None, None
     if present and table in _VALUED and words:

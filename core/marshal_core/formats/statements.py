@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from marshal_core.model.decisions import canonical
 from marshal_core.model.draft import Draft
-from marshal_core.model.edits import DECLARED_IN, Table
+from marshal_core.model.edits import DECLARED_IN, AnyTable, Table
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology, difference
 from marshal_core.model.renaming import substitute
@@ -24,13 +24,13 @@ class Statement(NamedTuple):
     categories alone, so that the others can change in the source.
     """
 
-    table: Table
+    table: AnyTable
     key: Any
     value: Any
     under: str | None = None
 
     @property
-    def slot(self) -> tuple[Table, Any, str | None]:
+    def slot(self) -> tuple[AnyTable, Any, str | None]:
         return self.table, self.key, self.under
 
     @property
@@ -65,11 +65,11 @@ def renamings(renames: Mapping[Ref, str]) -> list[Statement]:
 def statements_between(held: Ontology, wanted: Ontology, renames: Mapping[Ref, str]) -> list[Statement]:
     """What `applied` needs to turn one ontology into the other."""
     found = renamings(renames)
-    for table, key, before, after in difference(applied(held, found) if found else held, wanted):
-        if table in _FILED:
-            found += _filing(table, key, before, after)
-        elif table is not Table.RENAMED:
-            found.append(Statement(table, key, after))
+    for edit in difference(applied(held, found) if found else held, wanted):
+        if Table.CATEGORIES.owns(edit) or Table.INSTANCES.owns(edit):
+            found += _filing(*edit)
+        elif edit.table is not Table.RENAMED:
+            found.append(Statement(edit.table, edit.key, edit.after))
     return found
 
 
@@ -103,7 +103,7 @@ def mentions(statements: Iterable[Statement]) -> set[Ref]:
 
 
 def _filing(
-    table: Table, name: str, before: tuple[str, ...] | None, after: tuple[str, ...] | None
+    table: AnyTable, name: str, before: tuple[str, ...] | None, after: tuple[str, ...] | None
 ) -> Iterator[Statement]:
     if before is None or after is None:
         yield Statement(table, name, None if after is None else True)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from msgspec import Struct
 
-from marshal_core.model.edits import DECLARED_IN, Edit, Table, inverse
+from marshal_core.model.edits import DECLARED_IN, Edit, K, Table, V, inverse
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref, file_name_fault, name_fault
 from marshal_core.model.ontology import Ontology
@@ -22,7 +21,7 @@ class Draft:
         self.edits: list[Edit] = []
         self._spellings: dict[Kind, dict[str, str]] = {}
 
-    def put(self, table: Table, key: Any, value: Any) -> None:
+    def put(self, table: Table[K, V], key: K, value: V | None) -> None:
         """Write a row, or remove it if the value is None."""
         edit = Edit(table, key, self.ontology.table(table).get(key), value)
         if edit.before != edit.after:

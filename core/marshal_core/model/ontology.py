@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from marshal_core.model.edits import DECLARED_IN, Edit, Table
+from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Table, V
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Ref
@@ -41,17 +41,17 @@ class Ontology:
     renamed: dict[Ref, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._indexes: dict[Table, dict[str, dict[Any, None]]] = {}
+        self._indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}
         self._supers: dict[str, frozenset[str]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Ontology, tuple(self.table(table) for table in Table)
+        return Ontology, tuple(self.table(table) for table in TABLES.values())
 
     def copy(self) -> Ontology:
-        return replace(self, **{table.value: dict(self.table(table)) for table in Table})
+        return replace(self, **{name: dict(self.table(table)) for name, table in TABLES.items()})
 
-    def table(self, table: Table) -> dict[Any, Any]:
-        rows: dict[Any, Any] = getattr(self, table.value)
+    def table(self, table: Table[K, V]) -> dict[K, V]:
+        rows: dict[K, V] = getattr(self, table)
         return rows
 
     def declares(self, ref: Ref) -> bool:
@@ -111,7 +111,7 @@ class Ontology:
         above_a, above_b = self.supers(a), self.supers(b)
         return len(above_a & above_b) / len(above_a | above_b)
 
-    def _index(self, table: Table) -> dict[str, dict[Any, None]]:
+    def _index(self, table: AnyTable) -> dict[str, dict[Any, None]]:
         if table not in self._indexes:
             index: dict[str, dict[Any, None]] = {}
             for key, value in self.table(table).items():
@@ -124,14 +124,14 @@ class Ontology:
 def difference(old: Ontology, new: Ontology) -> list[Edit]:
     """The edits that turn one ontology into another."""
     edits = []
-    for table in Table:
+    for table in TABLES.values():
         before, after = old.table(table), new.table(table)
         edits += [Edit(table, key, value, None) for key, value in before.items() if key not in after]
         edits += [Edit(table, key, before.get(key), v) for key, v in after.items() if before.get(key) != v]
     return edits
 
 
-def _indexed_under(table: Table, key: Any, value: Any) -> Iterable[str]:
+def _indexed_under(table: AnyTable, key: Any, value: Any) -> Iterable[str]:
     if value is None:
         return ()
     if table is Table.PROCEDURES:

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from marshal_core.model.decisions import Decide, canonical, standing_decision
 from marshal_core.model.draft import Change, Draft
-from marshal_core.model.edits import DECLARED_IN, Table
+from marshal_core.model.edits import DECLARED_IN, K, Table, V
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import conjuncts
@@ -95,11 +95,13 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
         facts = []
     facts += [fact for kind, name in names if kind is Kind.INSTANCE for fact in ontology.facts_about(name)]
     _rekey(draft, Table.FACTS, {fact: rewrite(fact) for fact in facts})
-    for table in (Table.RULES, Table.GOALS, Table.PREFERENCES):
-        _rekey(draft, table, {key: rewrite(key) for key in ontology.table(table)})
-    for table in (Table.PREDICATES, Table.ACTIONS):
-        for name, value in list(ontology.table(table).items()):
-            draft.put(table, name, rewrite(value))
+    _rekey(draft, Table.RULES, {rule: rewrite(rule) for rule in ontology.rules})
+    _rekey(draft, Table.GOALS, {goal: rewrite(goal) for goal in ontology.goals})
+    _rekey(draft, Table.PREFERENCES, {each: rewrite(each) for each in ontology.preferences})
+    for name, signature in list(ontology.predicates.items()):
+        draft.put(Table.PREDICATES, name, rewrite(signature))
+    for name, action in list(ontology.actions.items()):
+        draft.put(Table.ACTIONS, name, rewrite(action))
     for kind in sorted(kinds):
         _rekey(draft, DECLARED_IN[kind], {ref.name: new for ref, new in names.items() if ref.kind is kind})
     if Kind.CATEGORY in kinds:
@@ -217,7 +219,7 @@ class _Variables(Substitution):
         return self._variables.get(value, value) if isinstance(value, str) else super()._rewrite(value)
 
 
-def _rekey(draft: Draft, table: Table, keys: Mapping[Any, Any]) -> None:
+def _rekey(draft: Draft, table: Table[K, V], keys: Mapping[K, K]) -> None:
     rows = draft.ontology.table(table)
     moving = {old: rows[old] for old, new in keys.items() if old != new and old in rows}
     for old in moving:

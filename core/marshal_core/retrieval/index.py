@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from typing import Any
 
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import MarshalError
@@ -15,7 +16,13 @@ from marshal_core.retrieval.macfac import FILTER_SIZE, FirstStage, shortlist
 from marshal_core.retrieval.nesting import graph_of
 
 # Edits to these change how the procedures that mention their key are worded or described.
-_DESCRIBING = (Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES, Table.ACTIONS, Table.PROCEDURES)
+_DESCRIBING: Collection[Table[str, Any]] = (
+    Table.CATEGORIES,
+    Table.INSTANCES,
+    Table.PREDICATES,
+    Table.ACTIONS,
+    Table.PROCEDURES,
+)
 
 
 class ProcedureIndex:
@@ -35,15 +42,12 @@ class ProcedureIndex:
         self._unstaged: set[str] = set()
 
     def follow(self, edits: Sequence[Edit]) -> None:
-        for table, key, _, _ in edits:
-            if table in _DESCRIBING or table is Table.NOTES:
-                self._stale.update(
-                    self.ontology.procedures_mentioning(key.name if table is Table.NOTES else key)
-                )
-            if table is Table.PROCEDURES:
-                self._stale.add(key)
-            elif table is Table.CATEGORIES:
-                self._library = None
+        names = [edit.key for table in _DESCRIBING for edit in table.edits_in(edits)]
+        names += [edit.key.name for edit in Table.NOTES.edits_in(edits)]
+        self._stale.update(*map(self.ontology.procedures_mentioning, names))
+        self._stale.update(edit.key for edit in Table.PROCEDURES.edits_in(edits))
+        if Table.CATEGORIES.edits_in(edits):
+            self._library = None
 
     def graphs(self) -> dict[str, Graph]:
         """The graph of every procedure that has a step. Copy the mapping to keep it."""

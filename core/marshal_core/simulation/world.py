@@ -69,15 +69,14 @@ class World:
             self.schema = Schema(self.ontology)
         if tables & {Table.CATEGORIES, Table.INSTANCES}:
             self._instances.clear()
-        for table, fact, _, after in edits:
-            if table is Table.FACTS:
-                rows = self._rows.setdefault(fact.predicate, {})
-                if after is None:
-                    rows.pop(fact.args, None)
-                else:
-                    rows[fact.args] = None
-                self._by_position.pop(fact.predicate, None)
-                self._values.pop(fact.predicate, None)
+        for _, fact, _, after in Table.FACTS.edits_in(edits):
+            rows = self._rows.setdefault(fact.predicate, {})
+            if after is None:
+                rows.pop(fact.args, None)
+            else:
+                rows[fact.args] = None
+            self._by_position.pop(fact.predicate, None)
+            self._values.pop(fact.predicate, None)
 
     def instances(self, categories: tuple[str, ...]) -> Collection[str]:
         """Those under any of the categories, in order. No categories allow every instance."""
@@ -144,10 +143,9 @@ class World:
 
 
 def _bears_on_words(edit: Edit) -> bool:
-    table, _, before, after = edit
-    if table is Table.PROCEDURES and before and after:
-        return bool((before.title, before.parameters) != (after.title, after.parameters))
-    return table not in (Table.RUNS, Table.DECISIONS, Table.PREFERENCES)
+    if Table.PROCEDURES.owns(edit) and (before := edit.before) and (after := edit.after):
+        return (before.title, before.parameters) != (after.title, after.parameters)
+    return edit.table not in (Table.RUNS, Table.DECISIONS, Table.PREFERENCES)
 
 
 def value_of(argument: Argument) -> float | Argument:

@@ -46,8 +46,8 @@ class Lexicon:
         return Titles(self.ontology)
 
     def follow(self, edits: Sequence[Edit]) -> None:
-        refs = [Ref(_KINDS[edit.table], edit.key) for edit in edits if edit.table in _KINDS]
-        refs += [edit.key for edit in edits if edit.table is Table.NOTES]
+        refs = [Ref(kind, edit.key) for table, kind in _KINDS.items() for edit in table.edits_in(edits)]
+        refs += [edit.key for edit in Table.NOTES.edits_in(edits)]
         if "titles" in vars(self):
             for ref in (*refs, *touched(edits)):
                 if ref.kind is Kind.PROCEDURE:

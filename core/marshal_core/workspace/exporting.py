@@ -21,7 +21,7 @@ from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.rdf.graph import OWN
 from marshal_core.formats.sources import RDF_SUFFIXES
 from marshal_core.formats.statements import Statement, statements_between
-from marshal_core.model.edits import Table
+from marshal_core.model.edits import TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace, without_procedures
@@ -32,14 +32,14 @@ if TYPE_CHECKING:
 UPDATE_SUFFIXES = (".ru", ".sparql")
 EXPORT_SUFFIXES = (*RDF_SUFFIXES, *UPDATE_SUFFIXES, ".pddl")
 
-_NOT_IN_RDF = {
+_NOT_IN_RDF: dict[AnyTable, str] = {
     Table.DECISIONS: "review decisions",
     Table.FACTS: "facts that are not a subject with one valid value",
     Table.PREDICATES: "predicates with no arguments or more than two",
     Table.CATEGORIES: "removals of a parent that a class expression implies",
     Table.NOTES: "notes on actions",
 }
-_NOT_IN_PDDL = {
+_NOT_IN_PDDL: dict[AnyTable, str] = {
     Table.DECISIONS: "review decisions",
     Table.FACTS: "facts with text, addresses or several numbers as values",
     Table.PREDICATES: "signatures",
@@ -161,9 +161,11 @@ def _document(revision: TripleChanges, target: Path, notice: str) -> bytes:
     return encode(f"# {notice}\n") + data
 
 
-def _left_out(statements: Iterable[Statement], language: str, wording: Mapping[Table, str]) -> Iterator[str]:
+def _left_out(
+    statements: Iterable[Statement], language: str, wording: Mapping[AnyTable, str]
+) -> Iterator[str]:
     counts = Counter(statement.table for statement in statements)
-    for table in Table:
+    for table in TABLES.values():
         if counts[table]:
             what = wording.get(table, table)
             yield f"Left out, since {language} cannot hold them: {what} ({counts[table]})."

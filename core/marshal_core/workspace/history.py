@@ -3,33 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.edits import Edit, combined, inverse
 from marshal_core.model.ontology import Ontology
 
+Listener = Callable[[Sequence[Edit]], None]
+
+
+class Phase(Enum):
+    """When a listener hears of edits. The phases run in this order, and none may rely on its own peers."""
+
+    JOURNAL = auto()  # first, so that no other listener's fault keeps an edit from being written down
+    CACHES = auto()  # whatever is computed from the ontology, and read in the later phases
+    BACKGROUND = auto()  # requests to other processes, which can then work while the views refresh
+    VIEWS = auto()
+
 
 class UndoEntry(NamedTuple):
+    """The edits that one Undo takes back, with the label that the menu shows."""
+
     label: str
     edits: list[Edit]
 
 
 class History:
-    """The one way to alter an open ontology. Listeners hear every group of edits, undone ones too."""
+    """The one way to alter an open ontology, with undo and redo."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.done: list[UndoEntry] = []
         self.undone: list[UndoEntry] = []
-        self.listeners: list[Callable[[Sequence[Edit]], None]] = []
-        self.savers: list[Callable[[], None]] = []  # called after each save
-        # What leads from the saved files to here. A saved step that was undone is one more step.
+        # What leads from the saved files to here. A saved entry that was undone is one more entry.
         self.unsaved: list[UndoEntry] = []
         self._saved: UndoEntry | None = None
+        self._listeners: dict[Phase, list[Listener]] = {phase: [] for phase in Phase}
+
+    def listen(self, phase: Phase, listener: Listener) -> None:
+        """Call the listener with every group of edits. The journal also hears of a save, with no edits."""
+        self._listeners[phase].append(listener)
+
+    def stop_listening(self, phase: Phase, listener: Listener) -> None:
+        self._listeners[phase].remove(listener)
 
     def do(self, label: str, changes: Iterable[Change]) -> list[Edit]:
-        """Make the changes as one undo step, or raise ChangeError and make none."""
+        """Make the changes as one undo entry, or raise ChangeError and make none."""
         if edits := perform(self.ontology, changes):
             self.done.append(UndoEntry(label, edits))
             self.undone.clear()
@@ -37,7 +57,7 @@ class History:
         return edits
 
     def amend(self, changes: Iterable[Change]) -> None:
-        """Make the changes as part of the latest undo step, or raise ChangeError and make none."""
+        """Make the changes as part of the latest undo entry, or raise ChangeError and make none."""
         latest = self.done[-1]
         if edits := perform(self.ontology, changes):
             self.done[-1] = UndoEntry(latest.label, combined([*latest.edits, *edits]))
@@ -50,13 +70,13 @@ class History:
 
     def undo(self) -> None:
         if self.done:
-            self.undone.append(step := self.done.pop())
-            self._replay(UndoEntry(f"Undo {step.label}", inverse(step.edits)))
+            self.undone.append(entry := self.done.pop())
+            self._replay(UndoEntry(f"Undo {entry.label}", inverse(entry.edits)))
 
     def redo(self) -> None:
         if self.undone:
-            self.done.append(step := self.undone.pop())
-            self._replay(step)
+            self.done.append(entry := self.undone.pop())
+            self._replay(entry)
 
     @property
     def modified(self) -> bool:
@@ -64,23 +84,24 @@ class History:
 
     def mark_saved(self) -> None:
         self._saved, self.unsaved = self._latest(), []
-        for saver in self.savers:
-            saver()
+        for listener in self._listeners[Phase.JOURNAL]:
+            listener(())
 
     def _latest(self) -> UndoEntry | None:
         return self.done[-1] if self.done else None
 
-    def _replay(self, step: UndoEntry) -> None:
-        self.ontology.apply(step.edits)
-        self._announce(step, cancels=bool(self.unsaved) and self.unsaved[-1].edits == inverse(step.edits))
+    def _replay(self, entry: UndoEntry) -> None:
+        self.ontology.apply(entry.edits)
+        self._announce(entry, cancels=bool(self.unsaved) and self.unsaved[-1].edits == inverse(entry.edits))
 
-    def _announce(self, step: UndoEntry, cancels: bool = False) -> None:
+    def _announce(self, entry: UndoEntry, cancels: bool = False) -> None:
         if cancels:
             self.unsaved.pop()
         else:
-            self.unsaved.append(step)
-        self._tell(step.edits)
+            self.unsaved.append(entry)
+        self._tell(entry.edits)
 
     def _tell(self, edits: Sequence[Edit]) -> None:
-        for listener in self.listeners:
-            listener(edits)
+        for phase in Phase:
+            for listener in self._listeners[phase]:
+                listener(edits)

@@ -1,4 +1,4 @@
-"""Unsaved steps, written down as they are made, so that a crash loses none of them.
+"""Unsaved entries, written down as they are made, so that a crash loses none of them.
 
 Each open window keeps one journal, and holds its lock. A journal whose lock is free was left by a crash.
 """
@@ -21,11 +21,11 @@ from platformdirs import user_state_path
 
 from marshal_core.formats.atomic import staging, write_atomically
 from marshal_core.model.draft import Change, Draft
-from marshal_core.model.edits import ROW_TYPES, Edit, Table, renames
+from marshal_core.model.edits import ROW_TYPES, TABLES, Edit, Table, combined, renames
 from marshal_core.model.errors import FileError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import note_renames
-from marshal_core.workspace.history import UndoEntry
+from marshal_core.workspace.history import Phase, UndoEntry
 from marshal_core.workspace.workspace import Workspace
 
 VERSION = 2
@@ -35,7 +35,7 @@ _FILED = (Table.CATEGORIES, Table.INSTANCES)
 
 
 class Unsaved(NamedTuple):
-    steps: list[UndoEntry]
+    entries: list[UndoEntry]
     pictures: dict[str, bytes]
 
 
@@ -58,9 +58,7 @@ class Journal:
         self._pictures: set[str] = set()
         self.failing = False
         self.follow()
-        # First, so that a fault in another listener cannot keep a step from being written.
-        workspace.history.listeners.insert(0, self.follow)
-        workspace.history.savers.append(self.follow)
+        workspace.history.listen(Phase.JOURNAL, self.follow)
 
     def follow(self, _: Sequence[Edit] = ()) -> None:
         try:
@@ -74,13 +72,12 @@ class Journal:
 
     def close(self) -> None:
         """The user has saved, or chosen not to."""
-        self._workspace.history.listeners.remove(self.follow)
-        self._workspace.history.savers.remove(self.follow)
+        self._workspace.history.stop_listening(Phase.JOURNAL, self.follow)
         with suppress(OSError):
             self._leave()
 
     def _write(self) -> None:
-        steps, folder = self._workspace.history.unsaved, _folder(self._workspace)
+        entries, folder = self._workspace.history.unsaved, _folder(self._workspace)
         moved = self._path is None or self._path.parent != folder
         if moved:
             self._leave()
@@ -91,13 +88,13 @@ class Journal:
             self._path = path
         assert self._path
         # After a failure, the last line may be torn.
-        afresh = moved or self.failing or not steps
+        afresh = moved or self.failing or not entries
         if afresh:
             self._written, self._pictures = [], set()
-        kept = min(len(steps), len(self._written))
-        if kept and steps[kept - 1] is not self._written[kept - 1]:  # It was amended.
+        kept = min(len(entries), len(self._written))
+        if kept and entries[kept - 1] is not self._written[kept - 1]:  # It was amended.
             kept -= 1
-        pictures = self._workspace.unsaved_pictures(besides=self._pictures) if steps else {}
+        pictures = self._workspace.unsaved_pictures(besides=self._pictures) if entries else {}
         records: list[Any] = (
             [{"marshal journal": VERSION, "paths": [*map(str, self._workspace.paths)]}] if afresh else []
         )
@@ -105,14 +102,16 @@ class Journal:
             {"picture": name, "data": base64.b64encode(data).decode()} for name, data in pictures.items()
         ]
         records += [{"undo": True}] * (len(self._written) - kept)
-        records += [{"do": step.label, "edits": msgspec.to_builtins(step.edits)} for step in steps[kept:]]
+        for label, edits in entries[kept:]:
+            rows = [(str(table), *row) for table, *row in edits]
+            records.append({"do": label, "edits": msgspec.to_builtins(rows)})
         text = "".join(f"{json.dumps(record)}\n" for record in records).encode()
         if afresh:
             write_atomically({self._path: text})
         else:
             with self._path.open("ab") as file:
                 file.write(text)
-        self._written[kept:] = steps[kept:]
+        self._written[kept:] = entries[kept:]
         self._pictures.update(pictures)
 
     def _leave(self) -> None:
@@ -136,7 +135,7 @@ def journals(workspace: Workspace) -> tuple[list[Path], int]:
 
 
 def interrupted() -> list[list[Path]]:
-    """The sources of each workspace in which a crash left unsaved steps, the latest first."""
+    """The sources of each workspace in which a crash left unsaved entries, the latest first."""
     found = []
     for path in sorted(
         (state_folder() / "unsaved").glob(f"*/*{SUFFIX}"), key=lambda path: path.name, reverse=True
@@ -149,7 +148,7 @@ def interrupted() -> list[list[Path]]:
 
 
 def read_journal(path: Path) -> Unsaved:
-    """A last line that was cut short is a step that never completed."""
+    """A last line that was cut short is an entry that never completed."""
     found, version = Unsaved([], {}), VERSION
     try:
         for record in map(json.loads, path.read_bytes().split(b"\n")[:-1]):
@@ -160,9 +159,9 @@ def read_journal(path: Path) -> Unsaved:
                             path, "A newer Marshal left unsaved work here. Open it with that one."
                         )
                 case {"do": label, "edits": edits}:
-                    found.steps.append(UndoEntry(label, list(_edits(edits, version))))
+                    found.entries.append(UndoEntry(label, list(_edits(edits, version))))
                 case {"undo": _}:
-                    found.steps.pop()
+                    found.entries.pop()
                 case {"picture": name, "data": data}:
                     found.pictures[name] = base64.b64decode(data)
     except (
@@ -196,9 +195,9 @@ def _edits(rows: list[Any], version: int) -> Iterator[Edit]:
         if version == 1 and table in (Table.PROCEDURES, Table.RUNS):
             for value in filter(None, values):
                 _gather_links((value["script"] if table == Table.RUNS else value).get("steps", []))
-        key_type, value_type = ROW_TYPES[Table(table)]
+        key_type, value_type = ROW_TYPES[TABLES[table]]
         before, after = (None if value is None else msgspec.convert(value, value_type) for value in values)
-        yield Edit(Table(table), msgspec.convert(key, key_type), before, after)
+        yield Edit(TABLES[table], msgspec.convert(key, key_type), before, after)
 
 
 def _gather_links(steps: list[Any]) -> None:
@@ -233,8 +232,9 @@ class RedoEdits(Change, frozen=True):
             draft, {old: new for old, new in renames(self.edits).items() if not ontology.declares(old)}
         )
         # A category may have gone, or come into use, in the meantime.
-        wanted = {name for edit in self.edits if edit.table in _FILED for name in edit.after or ()}
-        wanted |= {edit.key for edit in self.edits if edit.table is Table.CATEGORIES}
+        categories, instances = Table.CATEGORIES.edits_in(self.edits), Table.INSTANCES.edits_in(self.edits)
+        wanted = {name for edit in (*categories, *instances) for name in edit.after or ()}
+        wanted |= {edit.key for edit in categories}
         for name in sorted(wanted - ontology.categories.keys()):
             if ontology.members(name) or ontology.children(name):
                 draft.put(Table.CATEGORIES, name, ())
@@ -246,31 +246,28 @@ def is_news(ontology: Ontology, work: Unsaved) -> bool:
 
 
 def clashes(ontology: Ontology, work: Unsaved) -> list[str]:
-    """What was changed both by the steps and, in another way, by somebody else."""
+    """What was changed both by the entries and, in another way, by somebody else."""
     both = (e for e in _net(work) if not (_holds(ontology, e, e.before) or _holds(ontology, e, e.after)))
     return [edit.key if isinstance(edit.key, str) else f"one of the {edit.table}" for edit in both]
 
 
 def restore(workspace: Workspace, work: Unsaved) -> None:
-    """Each step can be undone as before."""
+    """Each entry can be undone as before."""
     for name, data in work.pictures.items():
         workspace.keep_picture(Path(name), data)
-    # What the steps changed and then changed back is not theirs to overwrite, if somebody else changed it.
+    # What the entries changed and then changed back is not theirs to overwrite, if somebody else changed it.
     others = {
         (edit.table, edit.key)
         for edit in _rows(work)
         if edit.before == edit.after and not _holds(workspace.ontology, edit, edit.before)
     }
-    for label, edits in work.steps:
+    for label, edits in work.entries:
         workspace.history.do(label, [RedoEdits(tuple(e for e in edits if (e.table, e.key) not in others))])
 
 
 def _rows(work: Unsaved) -> list[Edit]:
-    """Each row that the steps touched, from its first value to its last."""
-    rows: dict[tuple[Table, Any], Edit] = {}
-    for edit in (edit for step in work.steps for edit in step.edits if edit.table is not Table.RENAMED):
-        rows[edit.table, edit.key] = rows.get((edit.table, edit.key), edit)._replace(after=edit.after)
-    return list(rows.values())
+    """Each row that the entries touched, from its first value to its last."""
+    return combined(edit for entry in work.entries for edit in entry.edits if edit.table is not Table.RENAMED)
 
 
 def _net(work: Unsaved) -> list[Edit]:

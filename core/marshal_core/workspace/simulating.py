@@ -9,7 +9,7 @@ from marshal_core.workspace.workspace import Workspace
 
 
 def world_of(workspace: Workspace) -> World:
-    """Add its `follow` to the history's listeners to keep it current."""
+    """Return the world that procedures are checked against. Its `follow` keeps it current as a listener."""
     return World(workspace.ontology, (timed.fact for timed in workspace.timed_literals), _caveat(workspace))
 
 

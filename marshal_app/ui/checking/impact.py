@@ -78,10 +78,10 @@ def _identity(fault: Fault) -> tuple[object, ...]:
 def _suspects(world: World, edits: Sequence[Edit]) -> dict[str, None]:
     """Those that name something edited, then those that may read it unnamed, each with its callers."""
     ontology, refs = world.ontology, touched(edits)
-    refiled = {edit.key for edit in edits if edit.table is Table.INSTANCES}
+    refiled = {edit.key for edit in Table.INSTANCES.edits_in(edits)}
     refiled.update(*(ontology.extension(name) for kind, name in refs if kind is Kind.CATEGORY))
     instances = refiled | {name for kind, name in refs if kind is Kind.INSTANCE}
-    predicates = {edit.key.predicate for edit in edits if edit.table is Table.FACTS}
+    predicates = {edit.key.predicate for edit in Table.FACTS.edits_in(edits)}
     predicates |= {name for kind, name in refs if kind is Kind.PREDICATE}
     anyhow = refiled or any(edit.table is Table.RULES for edit in edits)
     derived = {name for name, sources in world.schema.sources.items() if anyhow or sources & predicates}

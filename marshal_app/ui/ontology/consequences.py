@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
-from marshal_core.model.edits import Edit, Table
+from marshal_core.model.edits import AnyTable, Edit, Table
 from marshal_core.model.grammar import counted
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 
-_NOUNS = {
+_NOUNS: dict[AnyTable, str] = {
     Table.CATEGORIES: "category",
     Table.INSTANCES: "instance",
     Table.PREDICATES: "predicate",
@@ -35,7 +35,7 @@ _LOOKS = {
 
 def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, list[Cell]]:
     """A summary, and a line for each thing affected. Raises ChangeError if the changes do not fit."""
-    net: dict[tuple[Table, object], Edit] = {}
+    net: dict[tuple[AnyTable, object], Edit] = {}
     with supposing(ontology, changes) as edits:
         for edit in edits:
             net[edit.table, edit.key] = net.get((edit.table, edit.key), edit)._replace(after=edit.after)
@@ -58,10 +58,10 @@ def _verb(edit: Edit, merging: bool) -> str | None:
 
 
 def _line(edit: Edit, verb: str, labels: TermLabels) -> Cell:
-    text = edit.key.name if edit.table is Table.NOTES else str(edit.key)
+    text = edit.key.name if Table.NOTES.owns(edit) else str(edit.key)
     if edit.table in (Table.RULES, Table.GOALS):
         text = "One that mentions it"
-    elif edit.table in (Table.CATEGORIES, Table.INSTANCES) and verb == "changed":
-        text += f" goes under {', '.join(edit.after) or 'no category'}"
+    elif (Table.CATEGORIES.owns(edit) or Table.INSTANCES.owns(edit)) and verb == "changed":
+        text += f" goes under {', '.join(edit.after or ()) or 'no category'}"
     symbol, tone = _LOOKS[verb]
     return Cell(labels.spoken(text), symbol, symbol_tone=tone, aside=f"{_NOUNS[edit.table]} {verb}")

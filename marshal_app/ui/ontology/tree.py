@@ -113,7 +113,7 @@ class CategoryTree(View):
             self.place = self.place[:-1]
         if self.session.history.done:
             edits = self.session.history.done[-1].edits
-            self._kept |= {edit.key for edit in edits if edit.table is Table.CATEGORIES}
+            self._kept |= {edit.key for edit in Table.CATEGORIES.edits_in(edits)}
         query = self.search.text().strip()
         if query:
             visible = self._with_ancestors(self._names.find(query))

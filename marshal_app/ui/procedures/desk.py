@@ -14,6 +14,7 @@ from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outl
 from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.workspace.history import Phase
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
@@ -32,7 +33,7 @@ class Desk:
         self._assessments: dict[str, Assessment] = {}
         self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
         self._callers: set[str] = set()
-        workspace.history.listeners.insert(0, self._follow)
+        workspace.history.listen(Phase.CACHES, self._follow)
 
     @cached_property
     def world(self) -> World:
@@ -70,7 +71,7 @@ class Desk:
             if built in vars(self):
                 vars(self)[built].follow(edits)
         if all(map(_is_within_a_procedure, edits)):
-            for name in (*self._callers, *(edit.key for edit in edits)):
+            for name in (*self._callers, *(edit.key for edit in Table.PROCEDURES.edits_in(edits))):
                 self._assessments.pop(name, None)
         else:
             self.epoch += 1
@@ -80,8 +81,9 @@ class Desk:
 
 
 def _is_within_a_procedure(edit: Edit) -> bool:
-    table, _, before, after = edit
-    return table is Table.RUNS or (table is Table.PROCEDURES and _face(before) == _face(after))
+    if Table.PROCEDURES.owns(edit):
+        return _face(edit.before) == _face(edit.after)
+    return edit.table is Table.RUNS
 
 
 def _face(procedure: Procedure | None) -> object:

@@ -92,10 +92,11 @@ class Manuscript(Outline):
             return None
         undone = self._done < before
         label, edits = (history.undone if undone else history.done)[-1]
-        if (trace := self._traces.get((label, id(edits[0].before)))) and self._wanted is None:
-            return edits[0].key, trace.before if undone else trace.after
-        lone = undone and len(edits) == 1 and edits[0].table is Table.PROCEDURES and edits[0].before
-        return (edits[0].key, None) if lone else None
+        if not Table.PROCEDURES.owns(first := edits[0]):
+            return None
+        if (trace := self._traces.get((label, id(first.before)))) and self._wanted is None:
+            return first.key, trace.before if undone else trace.after
+        return (first.key, None) if undone and len(edits) == 1 and first.before else None
 
     def refresh(self) -> None:
         """Follow the procedure, with the caret and any waiting words on the step that they were on."""
@@ -130,9 +131,12 @@ class Manuscript(Outline):
         """Make the lines the procedure's steps, as one undo step, and put the caret at the spot."""
         self._original, self._wanted, before = None, (spot, anchor), self._resting
         try:
-            if edits := self.session.history.do(label, [SetProcedure(self.name, self.written(lines))]):
-                self._traces[label, id(edits[0].before)] = Trace(edits[0].before, before, spot)
-                if edits[0].before.approval:
+            edits = Table.PROCEDURES.edits_in(
+                self.session.history.do(label, [SetProcedure(self.name, self.written(lines))])
+            )
+            if edits and (old := edits[0].before):
+                self._traces[label, id(old)] = Trace(old, before, spot)
+                if old.approval:
                     self.session.told.emit(f"Revision {self.procedure.revision} is begun, as a draft.")
             else:
                 self.refresh()

@@ -18,6 +18,7 @@ from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step
+from marshal_core.workspace.history import Phase
 
 if TYPE_CHECKING:
     from marshal_app.ui.session import Session
@@ -44,7 +45,7 @@ class StepReader(QObject):
         self._shown: tuple[Caret, int] | None = None  # the step whose alternatives were asked for
         self._alternatives: Reading | None = None
         self._redoable: Sequence[Edit] = ()
-        session.history.listeners.append(self._follow)
+        session.history.listen(Phase.BACKGROUND, self._follow)
         session.answered.connect(self._hear)
         session.renamed.connect(self._follow_rename)
         session.encoder_installed.connect(self._reload)
@@ -106,7 +107,7 @@ class StepReader(QObject):
         if history.undone:
             self._asked.clear()  # Their steps are read after the next edit, so that redoing stays possible.
             return
-        rewritten = [edit for edit in edits if edit.table is Table.PROCEDURES]
+        rewritten = Table.PROCEDURES.edits_in(edits)
         for _, name, before, after in rewritten:
             if is_new and len(rewritten) == 1 and before and after:
                 self.read(name, affected(before, after))

@@ -18,6 +18,7 @@ from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scale
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
+from marshal_core.workspace.history import Phase
 
 _SHOWN: dict[str, Callable[[Procedure], object]] = {
     "All procedures": lambda _: True,
@@ -41,7 +42,7 @@ class Shelf(QFrame):
         self.list.follow_search(self.search)
         self.search.textChanged.connect(self._fill)
         self.shown.currentIndexChanged.connect(self._fill)
-        session.history.listeners.insert(0, self._follow)
+        session.history.listen(Phase.CACHES, self._follow)
 
     def refresh(self) -> None:
         if self._stale:
@@ -73,8 +74,8 @@ class Shelf(QFrame):
         self.list.show_rows([name for name in self.matching(self.search.text()) if wanted(procedures[name])])
 
     def _follow(self, edits: Sequence[Edit]) -> None:
-        for table, name, before, after in edits:
-            if table is Table.PROCEDURES and _label(before) != _label(after):
+        for _, name, before, after in Table.PROCEDURES.edits_in(edits):
+            if _label(before) != _label(after):
                 self._entries.pop(name, None)
                 self._stale = True
 

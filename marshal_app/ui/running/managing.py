@@ -22,6 +22,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
+from marshal_core.model.edits import Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts
@@ -200,4 +201,4 @@ def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
 
 
 def _reveal_latest(session: Session) -> None:
-    session.reveal(OnRecord(session.history.done[-1].edits[0].key))
+    session.reveal(OnRecord(Table.RUNS.edits_in(session.history.done[-1].edits)[0].key))

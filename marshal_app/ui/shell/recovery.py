@@ -56,8 +56,8 @@ def carry_over(parent: QWidget, workspace: Workspace, work: Unsaved) -> bool:
 
 
 def _account(workspace: Workspace, work: Unsaved) -> str:
-    earlier = [f"… and {counted(len(work.steps) - 6, 'earlier change')}"] if len(work.steps) > 6 else []
-    lines = [*(f"• {step.label}" for step in reversed(work.steps[-6:])), *earlier]
+    earlier = [f"… and {counted(len(work.entries) - 6, 'earlier change')}"] if len(work.entries) > 6 else []
+    lines = [*(f"• {step.label}" for step in reversed(work.entries[-6:])), *earlier]
     if both := sorted(set(clashes(workspace.ontology, work))):
         lines.append(f"\nThe files have other changes to {first_few(both, 8)}. Yours would replace those.")
     return "\n".join(lines)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from marshal_core.curation.checks.catalogue import CHECKS
-from marshal_core.model.edits import Table
+from marshal_core.model.edits import TABLES
 from marshal_core.model.facts import NUMBER, Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Member
 from marshal_core.model.names import Kind, Ref
@@ -61,7 +61,9 @@ def messy(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_messy_ontologies(seed):
     ontology = messy(seed)
-    backwards = Ontology(**{table.value: dict(reversed(ontology.table(table).items())) for table in Table})
+    backwards = Ontology(
+        **{str(table): dict(reversed(ontology.table(table).items())) for table in TABLES.values()}
+    )
     assert findings(ontology, 0) == [finding for check, *_ in CHECKS for finding in check(backwards)]
 
 

@@ -61,7 +61,7 @@ class Linker:
         if "_own_world" in vars(self):
             self._own_world.follow(edits)
         # A procedure's own steps are compared when it is asked about, but not those that it calls.
-        if any(e.table is not Table.PROCEDURES or self.ontology.procedures_mentioning(e.key) for e in edits):
+        if any(not Table.PROCEDURES.owns(e) or self.ontology.procedures_mentioning(e.key) for e in edits):
             self._contexts.clear()
 
     def prepare(self) -> bool:

@@ -53,8 +53,8 @@ class Precedents:
         self._version = lexicon.version
 
     def follow(self, edits: Sequence[Edit]) -> None:
-        for table, _, before, after in edits:
-            if table is Table.PROCEDURES and self._steps is not None:
+        for _, _, before, after in Table.PROCEDURES.edits_in(edits):
+            if self._steps is not None:
                 old, new = Counter(_confirmed(before)), Counter(_confirmed(after))
                 for step in (old - new) + (new - old):
                     self._steps[step] += new[step] - old[step]
