@@ -24,7 +24,7 @@ from PySide6.QtGui import (
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.checklists import html as parts
 from marshal_core.formats.checklists.layout import MARGIN, Checklist
-from marshal_core.workspace.publishing import checklist_of
+from marshal_core.workspace.exporting import checklist_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from marshal_core.formats import runs as runs
-from marshal_core.formats.procedures import library as procedures
+from marshal_core.formats.procedures import text as procedures
 from marshal_core.formats.side_files import source_of
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology

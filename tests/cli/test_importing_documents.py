@@ -36,7 +36,7 @@ def test_a_folder_goes_into_a_new_workspace_in_spite_of_bad_files(marshal, docum
     assert (done.status, [row["source"] for row in done.json["refused"]]) == (1, refused)
     assert all(name in done.err for name in refused)
     workspace = Workspace.open([new])
-    assert workspace.picture(workspace.ontology.procedures["Drain_2"].steps[-1].pictures[0]).exists()
+    assert workspace.pictures.path(workspace.ontology.procedures["Drain_2"].steps[-1].pictures[0]).exists()
 
 
 def test_no_workspace_is_left_by_a_dry_run_a_failure_or_a_mistyped_file(marshal, documents, tmp_path):

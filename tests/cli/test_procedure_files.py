@@ -29,7 +29,7 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
         "power_off",
         ("node_2_breaker_1", "node_2_panel"),
     )
-    assert workspace.picture(second.pictures[0]).read_bytes() == png()
+    assert workspace.pictures.path(second.pictures[0]).read_bytes() == png()
     assert marshal("import", document, example, "--json").json["procedures"][0]["procedure"] == "Safe_it_2"
     assert "already" in marshal("import", document, example, "--name", "Safe_it").err
     assert marshal("info", example, "--json").json["procedures"] == before + 2

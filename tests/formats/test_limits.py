@@ -225,7 +225,7 @@ def test_an_import_takes_no_picture_from_outside_the_documents_folder(tmp_path, 
     (on_disk(folder := tmp_path / "in", files) / "link.png").symlink_to(tmp_path / "outside.png")
     for name in files:
         assert adopt_all(workspace, folder / name, lambda read: read).procedures["a"].steps[0].text == "Look"
-    assert workspace.unsaved_pictures() == {}
+    assert workspace.pictures.waiting() == {}
 
 
 def test_terminal_colours_are_no_part_of_a_step():

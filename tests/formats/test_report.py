@@ -1,14 +1,15 @@
 import csv
 import zipfile
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import pytest
 from python_calamine import CalamineWorkbook
 
-from marshal_core.formats.report import SUFFIXES, write_report
 from marshal_core.model.errors import FileError
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.exporting import Exportable, export_findings, suffixes_of
 
 AWKWARD = [
     "=1+1",
@@ -21,6 +22,10 @@ AWKWARD = [
     '"><script>x</script>&amp;',
     "007",
 ]
+
+
+def write_report(path, findings, title):
+    export_findings(SimpleNamespace(name=title, paths=[]), findings, path)
 
 
 def finding(text):
@@ -77,7 +82,7 @@ def test_excel_holds_every_name_as_plain_text(tmp_path):
     assert b"hyperlink" not in sheet
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", suffixes_of(Exportable.FINDINGS))
 @pytest.mark.parametrize("findings", [[], [finding("caf\udce9\x01")]])
 def test_empty_reports_and_stray_bytes(tmp_path, suffix, findings):
     write_report(path := tmp_path / f"a{suffix}", findings, "station")
@@ -85,6 +90,6 @@ def test_empty_reports_and_stray_bytes(tmp_path, suffix, findings):
 
 
 def test_another_suffix_is_refused(tmp_path):
-    with pytest.raises(FileError, match=r"\.html, \.csv, \.xlsx"):
+    with pytest.raises(FileError, match=r"\.html, \.xlsx, \.csv"):
         write_report(tmp_path / "domain.pddl", [], "station")
     assert not list(tmp_path.iterdir())

@@ -27,7 +27,7 @@ from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.formats.cases import read_measures
 from marshal_core.formats.files import encode
 from marshal_core.formats.procedures.text import dumps
-from marshal_core.formats.rdf.triples import FORMATS, parse, serialise
+from marshal_core.formats.rdf.triples import parse, write_document
 from marshal_core.formats.tables.importing import plan_import
 from marshal_core.formats.tables.mapping import guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
@@ -277,7 +277,10 @@ def targets():
         for name, text in files.items()
     }
     found["plant.ttl"] = turtle, {}, curate
-    found |= {f"plant{s}": (serialise(triples, FORMATS[s], {}), {}, curate) for s in (".rdf", ".jsonld")}
+    found |= {
+        f"plant{s}": (write_document(Path(f"plant{s}"), triples, {}, ""), {}, curate)
+        for s in (".rdf", ".jsonld")
+    }
     found["south.ttl.marshal"] = VERSION_1, samples.PLANT, curate
     beside_plant = {
         "in/job.plan": ("".join(f"{n}.0: ({s}) [1]\n" for n, s in enumerate(workshop.SERVICE)), author),

@@ -124,7 +124,7 @@ def test_an_interrupted_save_leaves_ontology_and_procedures_in_step(folder, monk
         real(target, keep)
 
     workspace = Workspace.open([folder])
-    kept = workspace.keep_picture(Path("soup.png"), png())
+    kept = workspace.pictures.keep(Path("soup.png"), png())
     with monkeypatch.context() as patch:
         patch.setattr(atomic, "_commit", commit)
         with pytest.raises(KeyboardInterrupt):
@@ -138,16 +138,16 @@ def test_an_interrupted_save_leaves_ontology_and_procedures_in_step(folder, monk
 def test_pictures_are_stored_by_the_save_and_go_along_with_save_as(folder, tmp_path):
     workspace = Workspace.open([folder])
     (photo := tmp_path / "My photo.PNG").write_bytes(png())
-    kept = workspace.keep_picture(photo)
-    workspace.keep_picture(Path("unused.png"), png(grey=0))
+    kept = workspace.pictures.keep(photo)
+    workspace.pictures.keep(Path("unused.png"), png(grey=0))
     photo.unlink()
-    assert (workspace.picture(kept).read_bytes(), on_disk(folder)) == (png(), FILES)
+    assert (workspace.pictures.path(kept).read_bytes(), on_disk(folder)) == (png(), FILES)
     assert len(saved(workspace, SetProcedure("look", Procedure(steps=(Step(pictures=(kept,)),))))) == 2
     before, workspace = on_disk(folder), Workspace.open([folder])
     workspace.save_as(copy := tmp_path / "copy")
     assert on_disk(copy) == before
     shutil.rmtree(folder)
-    assert workspace.picture(kept).read_bytes() == png()
+    assert workspace.pictures.path(kept).read_bytes() == png()
     assert saved(workspace, RENAME) == {"problem.pddl", "shutdown.procedure"}
     assert workspace.changed_outside() == []
 
@@ -156,13 +156,13 @@ def test_a_picture_is_a_picture_within_the_workspace(folder, tmp_path):
     (tmp_path / "private.png").write_bytes(png())
     (folder / "procedures/link.png").symlink_to(tmp_path / "private.png")
     workspace = Workspace.open([folder])
-    assert workspace.picture("..\\figures\\a.png") == folder / "figures/a.png"
+    assert workspace.pictures.path("..\\figures\\a.png") == folder / "figures/a.png"
     outside = ("../../private.png", str(tmp_path / "private.png"), "link.png", "C:\\private.png")
     for relative in outside:
         with pytest.raises(FileError, match="must lie within"):
-            workspace.picture(relative)
+            workspace.pictures.path(relative)
     with pytest.raises(FileError, match="not a PNG"):
-        workspace.keep_picture(folder / "domain.pddl")
+        workspace.pictures.keep(folder / "domain.pddl")
     workspace.history.do("", [SetProcedure("look", Procedure(steps=(Step(pictures=outside),)))])
     assert not [path for path in workspace.save_as(tmp_path / "deep/copy") if path.suffix == ".png"]
 
@@ -191,9 +191,9 @@ def test_versions_tell_what_happened_to_procedures(folder):
 @pytest.mark.parametrize("name", ["2031-02-03T04:05:06.png", "a*b.png", "я" * 59 + " 2.png", "().png"])
 def test_any_picture_gets_a_name_that_every_system_allows_and_that_recovery_keeps(folder, name):
     workspace = Workspace.open([folder])
-    kept = workspace.keep_picture(Path(name), png())
+    kept = workspace.pictures.keep(Path(name), png())
     assert file_name_fault(Path(kept).name) is None
-    assert Workspace.open([folder]).keep_picture(Path(kept), png()) == kept
+    assert Workspace.open([folder]).pictures.keep(Path(kept), png()) == kept
 
 
 @pytest.mark.parametrize("change", [Rename(Kind.PROCEDURE, "lunch", "meal"), Delete(Kind.PROCEDURE, "lunch")])

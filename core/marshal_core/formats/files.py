@@ -32,6 +32,14 @@ def read_if_there(path: Path) -> bytes | None:
     return read_bytes(path) if path.exists() else None
 
 
+def make_folder(folder: Path) -> None:
+    """Make a folder and those above it, unless it is there."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(folder, f"The folder cannot be made: {error.strerror}.") from error
+
+
 def refuse_conflict(path: Path, text: str) -> None:
     """Raises FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
     if any(mark in text for mark in CONFLICT_MARKS[::2]) and (found := _CONFLICT.search(text)):

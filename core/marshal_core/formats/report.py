@@ -5,12 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
-from pathlib import Path
 
-from marshal_core.formats.atomic import write_atomically
-from marshal_core.model.errors import FileError
 from marshal_core.model.findings import Evidence, Finding, FindingKind
 from marshal_core.model.grammar import counted
 
@@ -68,22 +65,7 @@ dd { margin: 0 }
 _UNFOLDED_UP_TO = 25
 
 
-def write_report(path: Path, findings: Sequence[Finding], title: str) -> None:
-    """The suffix picks the format. `title` is the ontology's name."""
-    require_report_suffix(path)
-    write_atomically({path: _FORMATS[path.suffix.lower()](findings, title)})
-
-
-def require_report_suffix(path: Path) -> None:
-    if path.suffix.lower() not in _FORMATS:
-        raise FileError(path, f"A report's name must end in {', '.join(SUFFIXES)}.")
-
-
-def _html(findings: Sequence[Finding], title: str) -> bytes:
-    return _encodable(page(findings, title)).encode()
-
-
-def _csv(findings: Sequence[Finding], title: str) -> bytes:
+def csv_report(findings: Sequence[Finding], title: str) -> bytes:
     text = io.StringIO()
     # With every text quoted, a spreadsheet that splits at semicolons cannot start a cell inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
@@ -96,7 +78,7 @@ def _csv(findings: Sequence[Finding], title: str) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _xlsx(findings: Sequence[Finding], title: str) -> bytes:
+def excel_report(findings: Sequence[Finding], title: str) -> bytes:
     import xlsxwriter
 
     file = io.BytesIO()
@@ -123,7 +105,7 @@ def _xlsx(findings: Sequence[Finding], title: str) -> bytes:
 
 
 def _row(finding: Finding) -> list[str | float]:
-    best, *others = [resolution.label for resolution in finding.resolutions] or [""]
+    best, *others = [str(resolution.label) for resolution in finding.resolutions] or [""]
     cells: list[str | float] = [
         finding.kind.heading,
         finding.subject.name,
@@ -147,15 +129,7 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-_FORMATS: dict[str, Callable[[Sequence[Finding], str], bytes]] = {
-    ".html": _html,
-    ".csv": _csv,
-    ".xlsx": _xlsx,
-}
-SUFFIXES = tuple(_FORMATS)
-
-
-def page(findings: Sequence[Finding], title: str) -> str:
+def html_report(findings: Sequence[Finding], title: str) -> bytes:
     groups = {kind: group for kind in FindingKind if (group := [f for f in findings if f.kind is kind])}
     unfolded = len(findings) <= _UNFOLDED_UP_TO
     tally = f"{counted(len(findings), 'finding')} by Marshal." if findings else "Nothing to report."
@@ -165,7 +139,7 @@ def page(findings: Sequence[Finding], title: str) -> str:
         f"{''.join(_article(finding, unfolded) for finding in group)}</section>\n"
         for kind, group in groups.items()
     )
-    return f"""<!doctype html>
+    page = f"""<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -181,6 +155,7 @@ def page(findings: Sequence[Finding], title: str) -> str:
 {"".join(sections)}</body>
 </html>
 """
+    return page.encode(errors="replace")
 
 
 def _article(finding: Finding, unfolded: bool) -> str:

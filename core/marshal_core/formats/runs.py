@@ -10,7 +10,6 @@ from typing import Any
 
 from marshal_core.formats.files import CONFLICT_MARKS
 from marshal_core.formats.procedures import text as procedures
-from marshal_core.formats.procedures.library import FileType
 from marshal_core.formats.procedures.notation import (
     NotationError,
     Spelling,
@@ -173,6 +172,3 @@ def _set(fields: dict[str, Any], name: str, value: object, key: str) -> None:
     if name in fields:
         raise NotationError(f"“{key}:” is given twice.")
     fields[name] = value
-
-
-RUNS: FileType[Run] = FileType("run", SUFFIX, lambda spelling: RunReader(spelling).read, dumps)

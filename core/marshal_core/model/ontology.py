@@ -9,7 +9,7 @@ from typing import Any
 from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Table, V
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
-from marshal_core.model.names import Ref
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.runs import Run
@@ -49,6 +49,11 @@ class Ontology:
 
     def copy(self) -> Ontology:
         return replace(self, **{name: dict(self.table(table)) for name, table in TABLES.items()})
+
+    def without_procedures(self) -> Ontology:
+        """Return what the sources and their side files hold. It shares those tables with this one."""
+        renamed = {ref: name for ref, name in self.renamed.items() if ref.kind is not Kind.PROCEDURE}
+        return replace(self, procedures={}, runs={}, renamed=renamed)
 
     def table(self, table: Table[K, V]) -> dict[K, V]:
         rows: dict[K, V] = getattr(self, table)

@@ -20,8 +20,8 @@ from marshal_core.formats.documents.reader import DOCUMENT_SUFFIXES, read_docume
 from marshal_core.formats.files import decode, files_in, read_bytes
 from marshal_core.formats.pddl.new_files import domain_beside
 from marshal_core.formats.pddl.plans import is_printed, read_plan
-from marshal_core.formats.procedures.library import SUFFIX, read_procedure
 from marshal_core.formats.procedures.pictures import within
+from marshal_core.formats.procedures.text import SUFFIX, read_procedure
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound
@@ -107,7 +107,7 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
         return structs.replace(plan, goal=_exported_goal(path) or plan.goal)
     procedure = read_document(path, pictures := dict[str, bytes]())
     for relative, data in pictures.items():
-        workspace.keep_picture(Path(relative), data)
+        workspace.pictures.keep(Path(relative), data)
     return procedure
 
 
@@ -162,7 +162,7 @@ def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) 
 
     def kept(relative: str) -> str:
         try:
-            return workspace.keep_picture(within(folder, folder, relative))
+            return workspace.pictures.keep(within(folder, folder, relative))
         except FileError:
             return relative  # the step goes on showing that it is missing
 

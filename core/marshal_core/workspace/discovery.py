@@ -13,7 +13,7 @@ import platformdirs
 
 from marshal_core.formats.files import decode
 from marshal_core.formats.pddl import siblings
-from marshal_core.formats.procedures.library import FOLDER
+from marshal_core.formats.procedures.text import FOLDER
 from marshal_core.formats.side_files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError

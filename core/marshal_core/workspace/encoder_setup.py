@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.files import read_bytes
+from marshal_core.formats.files import make_folder, read_bytes
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.text.encoder import (
     FILES,
@@ -93,9 +93,6 @@ def _find(file: EncoderFile, folder: Path) -> Path:
 
 
 def _write(contents: Mapping[EncoderFile, bytes], folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(folder, f"The folder cannot be made: {error.strerror}.") from error
+    make_folder(folder)
     write_atomically({folder / file.name: data for file, data in contents.items()})
     return folder

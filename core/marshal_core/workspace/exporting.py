@@ -1,15 +1,22 @@
-"""Writing an ontology in another format, and saying what that format could not hold."""
+"""Exporting an ontology, a procedure or findings, and saying what the format could not hold.
+
+To add a format, write a function from an `ExportRequest` to an `Export`, and give it a line in
+`EXPORT_FORMATS`. Writers import their libraries when they are called, since most exports need few of them.
+"""
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from marshal_core.formats import report
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.files import encode, read_if_there
+from marshal_core.formats.checklists.html import html
+from marshal_core.formats.checklists.layout import Checklist, checklist
+from marshal_core.formats.files import encode, read_bytes, read_if_there
 from marshal_core.formats.pddl.new_files import (
     domain_beside,
     empty_files,
@@ -18,19 +25,18 @@ from marshal_core.formats.pddl.new_files import (
     written_out,
 )
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.rdf.graph import OWN
-from marshal_core.formats.sources import RDF_SUFFIXES
+from marshal_core.formats.procedures.pictures import Picture, as_picture
 from marshal_core.formats.statements import Statement, statements_between
+from marshal_core.model.assessment import unwaived
 from marshal_core.model.edits import TABLES, AnyTable, Table
-from marshal_core.model.errors import FileError
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.findings import Finding
+from marshal_core.model.procedures import Procedure
 from marshal_core.workspace.discovery import EXPORT_NOTICE
-from marshal_core.workspace.workspace import Workspace, without_procedures
+from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from marshal_core.formats.rdf.changes import TripleChanges
-
-UPDATE_SUFFIXES = (".ru", ".sparql")
-EXPORT_SUFFIXES = (*RDF_SUFFIXES, *UPDATE_SUFFIXES, ".pddl")
 
 _NOT_IN_RDF: dict[AnyTable, str] = {
     Table.DECISIONS: "review decisions",
@@ -49,35 +55,84 @@ _NOT_IN_PDDL: dict[AnyTable, str] = {
 }
 
 
+class Exportable(StrEnum):
+    """What can be exported, as a sentence begins with it."""
+
+    ONTOLOGY = "An ontology"
+    PROCEDURE = "A procedure"
+    FINDINGS = "A report"
+
+
+class ExportRequest(NamedTuple):
+    """What to export and where. `procedure` is a name, and only procedures' formats need it."""
+
+    workspace: Workspace
+    target: Path
+    procedure: str = ""
+    findings: Sequence[Finding] = ()
+
+
+class Export(NamedTuple):
+    """The files of an export, and sentences on what is amiss or left out."""
+
+    files: dict[Path, bytes]
+    remarks: Sequence[str] = ()
+
+
+class ExportFormat(NamedTuple):
+    """A kind of file to export to. The first of its suffixes is the usual one."""
+
+    holds: Exportable
+    title: str
+    suffixes: tuple[str, ...]
+    write: Callable[[ExportRequest], Export]
+    needs_rdf: bool = False
+
+
 def export(workspace: Workspace, target: Path) -> list[str]:
-    """Write the format that the suffix names, and return sentences on what it could not hold.
+    """Write the ontology in the format that the suffix names, and return sentences on what was left out.
 
     For "plant.pddl" the problem goes there, and the domain into "plant-domain.pddl" beside it.
     """
-    suffix = target.suffix.lower()
-    if suffix not in EXPORT_SUFFIXES:
-        raise FileError(
-            target, f"An ontology is exported to a file that ends in {', '.join(EXPORT_SUFFIXES)}."
-        )
-    paths = [target, domain_beside(target)] if suffix == ".pddl" else [target]
-    require_free(workspace, target, paths)
-    notice = export_notice(workspace)
-    if suffix == ".pddl":
-        files, losses = _as_pddl(workspace, paths[1], target, notice)
-    else:
-        files, losses = _as_rdf(workspace, target, notice)
-    write_atomically(files)
+    losses = write_export(Exportable.ONTOLOGY, ExportRequest(workspace, target))
     if count := len(workspace.ontology.procedures):
         losses.append(f"Left out, since they are exported one at a time: procedures ({count}).")
-    return [*losses, *unmodelled(workspace, suffix)]
+    return [*losses, *_unmodelled(workspace, target.suffix.lower())]
 
 
-def export_notice(workspace: Workspace) -> str:
-    return EXPORT_NOTICE.format("".join(c for c in workspace.sources.home(None).name if c.isprintable()))
+def export_findings(workspace: Workspace, findings: Sequence[Finding], target: Path) -> None:
+    """Write a report of the findings in the format that the suffix names."""
+    write_export(Exportable.FINDINGS, ExportRequest(workspace, target, findings=findings))
+
+
+def write_export(what: Exportable, request: ExportRequest) -> list[str]:
+    """Write all of an export's files or none, and return its remarks."""
+    files, remarks = format_for(what, request.target).write(request)
+    require_free(request.workspace, request.target, files)
+    write_atomically(files)
+    return list(remarks)
+
+
+def formats_of(what: Exportable) -> list[ExportFormat]:
+    """Return the formats that hold it, in the order in which they are offered."""
+    return [each for each in EXPORT_FORMATS if each.holds is what]
+
+
+def suffixes_of(what: Exportable) -> list[str]:
+    """Return the suffixes of all the formats that hold it."""
+    return [suffix for each in formats_of(what) for suffix in each.suffixes]
+
+
+def format_for(what: Exportable, target: Path) -> ExportFormat:
+    """Return the format that a file's suffix names, or raise FileError."""
+    for each in formats_of(what):
+        if target.suffix.lower() in each.suffixes:
+            return each
+    raise FileError(target, f"{what} is exported to a file that ends in {', '.join(suffixes_of(what))}.")
 
 
 def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> None:
-    """Only the target was named, so the other files may only replace an earlier export."""
+    """Raise FileError if a path is a source, or is not the target and holds anything but an export."""
     exported = encode(f"; {EXPORT_NOTICE.partition('{')[0]}")
     for path in paths:
         if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
@@ -86,36 +141,149 @@ def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> N
             raise FileError(path, "The export would replace this file too. Export under another name.")
 
 
-def empty_pddl(workspace: Workspace, domain: Path, problem: Path) -> dict[Path, bytes]:
-    """Without types, if the sources are."""
-    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
-    return empty_files(domain, problem, problem.stem, typed)
+def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]:
+    """Return a procedure's checklist, and the faults and missing pictures that it shows."""
+    from marshal_core.simulation.checking import assess
+    from marshal_core.workspace.simulating import world_of
+
+    assessment = assess(world_of(workspace), _procedure(workspace, name))
+    remarks = [fault.message for fault in unwaived(assessment)]
+
+    def picture(relative: str) -> Picture | None:
+        try:
+            return as_picture(path := workspace.pictures.path(relative), read_bytes(path))
+        except FileError as error:
+            remarks.append(f"The picture {relative} is left out. {error.cause}")
+            return None
+
+    return checklist(workspace.ontology, name, picture, assessment), remarks
 
 
-def _as_pddl(
-    workspace: Workspace, domain: Path, problem: Path, notice: str
-) -> tuple[dict[Path, bytes], list[str]]:
-    written, meant, names = written_out(
-        without_procedures(workspace.ontology), empty_pddl(workspace, domain, problem)
-    )
+def _as_pddl(request: ExportRequest) -> Export:
+    ontology = request.workspace.ontology.without_procedures()
+    written, meant, names = written_out(ontology, _empty_pddl(request.workspace, request.target))
     losses = [*_left_out(statements_between(written.ontology, meant, {}), "PDDL", _NOT_IN_PDDL)]
     if names:
         old, new = min(names.items())
         losses.append(f"Names changed to suit PDDL: {len(names)}, such as “{old.name}” to “{new}”.")
     losses += uncommon(written)
-    return {path: encode(f"; {notice}\n") + data for path, data in written.files.items()}, losses
+    return Export(_with_notice(request.workspace, written.files), losses)
 
 
-def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path, bytes], list[str]]:
-    from marshal_core.formats.rdf.changes import TripleChanges, update_text
+def _as_rdf(request: ExportRequest) -> Export:
+    from marshal_core.formats.rdf.triples import PREFIXES, write_document
+
+    revision, losses = _triple_changes(request.workspace)
+    prefixes = PREFIXES | revision.sources.prefixes | revision.prefixes
+    data = write_document(request.target, revision.merged(), prefixes, _notice(request.workspace))
+    return Export({request.target: data}, losses)
+
+
+def _as_sparql_update(request: ExportRequest) -> Export:
+    from marshal_core.formats.rdf.changes import update_text
+
+    if isinstance(request.workspace.sources, PddlSources):
+        raise FileError(request.target, "An update holds changes to RDF sources, and this ontology has none.")
+    revision, losses = _triple_changes(request.workspace)
+    return Export(
+        {request.target: encode(f"# {_notice(request.workspace)}\n{update_text(revision)}")}, losses
+    )
+
+
+def _as_pdf(request: ExportRequest) -> Export:
+    raise MarshalError("A PDF is set by Qt, which the core lacks. Use marshal_app.printing.write_pdf.")
+
+
+def _as_word(request: ExportRequest) -> Export:
+    from marshal_core.formats.checklists.word import word
+
+    sheet, remarks = checklist_of(request.workspace, request.procedure)
+    return Export({request.target: word(sheet)}, remarks)
+
+
+def _as_html(request: ExportRequest) -> Export:
+    sheet, remarks = checklist_of(request.workspace, request.procedure)
+    return Export({request.target: encode(html(sheet))}, remarks)
+
+
+def _as_bpmn(request: ExportRequest) -> Export:
+    from marshal_core.formats.bpmn.writer import write_bpmn
+
+    data = write_bpmn(request.workspace.ontology, _procedure(request.workspace, request.procedure))
+    remark = "BPMN holds the steps' words and their flow, and no links, tolerances, pictures or waivers."
+    return Export({request.target: data}, [remark])
+
+
+def _as_plan(request: ExportRequest) -> Export:
+    from marshal_core.workspace.plans import plan_of
+
+    workspace, target = request.workspace, request.target
+    plan, problem = (
+        target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
+    )
+    text, written, remarks = plan_of(
+        workspace, _procedure(workspace, request.procedure), _empty_pddl(workspace, problem)
+    )
+    files = _with_notice(workspace, {plan: encode(text), **written.files})
+    return Export(files, [*remarks, *_unmodelled(workspace, ".pddl")])
+
+
+def _as_report(write: Callable[[Sequence[Finding], str], bytes]) -> Callable[[ExportRequest], Export]:
+    return lambda request: Export({request.target: write(request.findings, request.workspace.name)})
+
+
+EXPORT_FORMATS = (
+    ExportFormat(Exportable.ONTOLOGY, "RDF as Turtle", (".ttl",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "RDF/XML", (".rdf", ".owl"), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "RDF as N-Triples", (".nt",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "RDF as JSON-LD", (".jsonld",), _as_rdf),
+    ExportFormat(
+        Exportable.ONTOLOGY,
+        "Only the changes, as a SPARQL update",
+        (".ru", ".sparql"),
+        _as_sparql_update,
+        needs_rdf=True,
+    ),
+    ExportFormat(Exportable.ONTOLOGY, "PDDL", (".pddl",), _as_pddl),
+    ExportFormat(Exportable.PROCEDURE, "Checklist as PDF", (".pdf",), _as_pdf),
+    ExportFormat(Exportable.PROCEDURE, "Checklist for Word", (".docx",), _as_word),
+    ExportFormat(Exportable.PROCEDURE, "Checklist as a web page", (".html", ".htm"), _as_html),
+    ExportFormat(Exportable.PROCEDURE, "BPMN diagram", (".bpmn",), _as_bpmn),
+    ExportFormat(Exportable.PROCEDURE, "PDDL plan, with its problem", (".plan", ".pddl"), _as_plan),
+    ExportFormat(Exportable.FINDINGS, "Web page", (".html",), _as_report(report.html_report)),
+    ExportFormat(Exportable.FINDINGS, "Excel workbook", (".xlsx",), _as_report(report.excel_report)),
+    ExportFormat(Exportable.FINDINGS, "CSV table", (".csv",), _as_report(report.csv_report)),
+)
+
+
+def _procedure(workspace: Workspace, name: str) -> Procedure:
+    if name not in workspace.ontology.procedures:
+        raise workspace.library.faults.get(name) or MarshalError(f"There is no procedure called “{name}”.")
+    return workspace.ontology.procedures[name]
+
+
+def _notice(workspace: Workspace) -> str:
+    return EXPORT_NOTICE.format("".join(c for c in workspace.sources.home(None).name if c.isprintable()))
+
+
+def _with_notice(workspace: Workspace, files: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    return {path: encode(f"; {_notice(workspace)}\n") + data for path, data in files.items()}
+
+
+def _empty_pddl(workspace: Workspace, problem: Path) -> dict[Path, bytes]:
+    """Return a problem and its domain, without types if the sources are."""
+    typed = not isinstance(workspace.sources, PddlSources) or workspace.sources.reading.typed
+    return empty_files(domain_beside(problem), problem, problem.stem, typed)
+
+
+def _triple_changes(workspace: Workspace) -> tuple[TripleChanges, list[str]]:
+    from marshal_core.formats.rdf.changes import TripleChanges
+    from marshal_core.formats.rdf.graph import OWN
     from marshal_core.formats.rdf.sources import RdfSources
 
     sources = workspace.sources if isinstance(workspace.sources, RdfSources) else RdfSources({})
-    is_update = target.suffix.lower() in UPDATE_SUFFIXES
-    if is_update and not sources.files:
-        raise FileError(target, "An update holds changes to RDF sources, and this ontology has none.")
     revision = TripleChanges(
-        sources, without_procedures(workspace.ontology), f"{OWN}{standard_name(workspace.name)}"
+        sources, workspace.ontology.without_procedures(), f"{OWN}{standard_name(workspace.name)}"
     )
     losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
     if dangling := revision.dangling():
@@ -131,34 +299,7 @@ def _as_rdf(workspace: Workspace, target: Path, notice: str) -> tuple[dict[Path,
         losses.append(f"Functions, written as properties that may have several values: {functions}.")
     if signatures and not sources.files:
         losses.append("Left out, since RDF cannot hold them: the names of predicates' parameters.")
-    data = (
-        encode(f"# {notice}\n{update_text(revision)}") if is_update else _document(revision, target, notice)
-    )
-    return {target: data}, losses
-
-
-def _document(revision: TripleChanges, target: Path, notice: str) -> bytes:
-    from marshal_core.formats.rdf.triples import FORMATS, PREFIXES, parse, serialise
-
-    suffix, triples = target.suffix.lower(), revision.merged()
-    prefixes = PREFIXES | revision.sources.prefixes | revision.prefixes
-    try:
-        data = serialise(triples, FORMATS[suffix], {} if suffix == ".jsonld" else prefixes)
-        if suffix in (".rdf", ".owl") and len(set(parse(target, data)[0])) != len(set(triples)):
-            raise ValueError("some triples would change")
-    except (OSError, ValueError, FileError) as error:
-        cause = error.cause if isinstance(error, FileError) else error
-        raise FileError(
-            target, f"This format cannot hold the ontology, though Turtle can: {cause}"
-        ) from error
-    if suffix == ".jsonld":
-        # A term that the context maps to null is ignored, which makes it a comment.
-        document = {"@context": {"comment": None}, "comment": notice, "@graph": json.loads(data)}
-        return encode(json.dumps(document, indent=1, ensure_ascii=False) + "\n")
-    if suffix in (".rdf", ".owl"):
-        declaration, rest = data.split(b"\n", 1)
-        return declaration + encode(f"\n<!-- {notice.replace('--', '- -')} -->\n") + rest
-    return encode(f"# {notice}\n") + data
+    return revision, losses
 
 
 def _left_out(
@@ -171,7 +312,7 @@ def _left_out(
             yield f"Left out, since {language} cannot hold them: {what} ({counts[table]})."
 
 
-def unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
+def _unmodelled(workspace: Workspace, suffix: str) -> Iterator[str]:
     if isinstance(workspace.sources, PddlSources):
         if constructs := workspace.sources.unmodelled():
             yield f"Left out, since Marshal only keeps them in their sources: {', '.join(constructs)}."

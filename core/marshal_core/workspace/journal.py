@@ -45,7 +45,7 @@ def state_folder() -> Path:
 
 
 def unsaved(workspace: Workspace) -> Unsaved:
-    return Unsaved(list(workspace.history.unsaved), workspace.unsaved_pictures())
+    return Unsaved(list(workspace.history.unsaved), workspace.pictures.waiting())
 
 
 class Journal:
@@ -94,7 +94,7 @@ class Journal:
         kept = min(len(entries), len(self._written))
         if kept and entries[kept - 1] is not self._written[kept - 1]:  # It was amended.
             kept -= 1
-        pictures = self._workspace.unsaved_pictures(besides=self._pictures) if entries else {}
+        pictures = self._workspace.pictures.waiting(besides=self._pictures) if entries else {}
         records: list[Any] = (
             [{"marshal journal": VERSION, "paths": [*map(str, self._workspace.paths)]}] if afresh else []
         )
@@ -254,7 +254,7 @@ def clashes(ontology: Ontology, work: Unsaved) -> list[str]:
 def restore(workspace: Workspace, work: Unsaved) -> None:
     """Each entry can be undone as before."""
     for name, data in work.pictures.items():
-        workspace.keep_picture(Path(name), data)
+        workspace.pictures.keep(Path(name), data)
     # What the entries changed and then changed back is not theirs to overwrite, if somebody else changed it.
     others = {
         (edit.table, edit.key)

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.files import encode
-from marshal_core.formats.pddl.new_files import domain_beside, uncommon, written_out
+from marshal_core.formats.pddl.new_files import uncommon, written_out
 from marshal_core.formats.pddl.printing import print_list
+from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
@@ -24,9 +23,8 @@ from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
 from marshal_core.simulation.steps import Doer, Frame
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
-from marshal_core.workspace.exporting import empty_pddl, export_notice, require_free, unmodelled
 from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.workspace import Workspace, without_procedures
+from marshal_core.workspace.workspace import Workspace
 
 _FLATTENED = {
     StepKind.IF: "A plan has no branches. It takes the side that the world decides, or else the first",
@@ -35,32 +33,29 @@ _FLATTENED = {
 }
 
 
-def export_plan(workspace: Workspace, procedure: Procedure, target: Path) -> list[str]:
-    """The problem starts where the procedure does, and has its goal."""
-    plan, problem = (
-        target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
-    )
-    domain = domain_beside(problem)
-    require_free(workspace, target, (plan, problem, domain))
+def plan_of(
+    workspace: Workspace, procedure: Procedure, empty: dict[Path, bytes]
+) -> tuple[str, PddlSources, list[str]]:
+    """Return a plan's text, its problem and domain written into `empty`, and sentences on what was lost.
+
+    The problem starts where the procedure does, and has its goal.
+    """
     world = world_of(workspace)
     choice = next(choices(world, procedure), None) or {}
     steps = _actions(world, procedure, choice)
     goal = converted(procedure.goal, units_of(world.ontology, procedure))
     goals = [part for part in conjuncts(ground(goal, choice)) if isinstance(part, Formula)]
     start = dict.fromkeys(moment(world, procedure, (0,)).before, True)
-    ontology = replace(without_procedures(world.ontology), facts=start, goals=dict.fromkeys(goals, True))
-    written, _, names = written_out(ontology, empty_pddl(workspace, domain, problem))
+    ontology = replace(world.ontology.without_procedures(), facts=start, goals=dict.fromkeys(goals, True))
+    written, _, names = written_out(ontology, empty)
     flat = Substitution(names)(Procedure(goal=Compound("and", tuple(goals)), steps=tuple(steps)))
     lines = "".join(
         f"{print_list(link.target, *link.arguments)}\n" for step in flat.steps for link in step.links
     )
-    files = {plan: encode(lines), **written.files}
-    write_atomically({path: encode(f"; {export_notice(workspace)}\n") + data for path, data in files.items()})
-
-    remarks = [*_left_out(world, procedure, choice), *uncommon(written), *unmodelled(workspace, ".pddl")]
+    remarks = [*_left_out(world, procedure, choice), *uncommon(written)]
     if faults := assess(World(written.ontology), flat).faults:
         remarks.append(f"A validator will reject the plan, which holds no waivers. {faults[0].message}")
-    return remarks
+    return lines, written, remarks
 
 
 class _Recorder(Doer):

@@ -10,11 +10,11 @@ from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
-from marshal_core.formats.report import require_report_suffix, write_report
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.grammar import counted
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.names import Kind
+from marshal_core.workspace.exporting import Exportable, export_findings, format_for, suffixes_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -35,13 +35,16 @@ def configure(parser: ArgumentParser) -> None:
         help="look for model drift in these run files and PDDL plans, instead of the workspace's runs",
     )
     parser.add_argument(
-        "--report", type=Path, metavar="FILE", help="also write an .html, .csv or .xlsx report"
+        "--report",
+        type=Path,
+        metavar="FILE",
+        help=f"also write a report: {', '.join(suffixes_of(Exportable.FINDINGS))}",
     )
 
 
 def run(args: Namespace) -> Outcome:
     if args.report:
-        require_report_suffix(args.report)
+        format_for(Exportable.FINDINGS, args.report)  # A wrong suffix is refused before the long analysis.
     workspace = inputs.open_workspace(args.paths)
     if args.runs:
         from marshal_app.cli.runs import use_runs
@@ -50,7 +53,7 @@ def run(args: Namespace) -> Outcome:
     findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
     labels = TermLabels(workspace.ontology.notes)
     if args.report:
-        write_report(args.report, [*map(labels.glossed_finding, findings)], workspace.name)
+        export_findings(workspace, [*map(labels.glossed_finding, findings)], args.report)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
     data = {"findings": [_row(finding) for finding in findings]}
     return Outcome(data, _lines(findings, labels), Status.FOUND if failed else Status.CLEAN)

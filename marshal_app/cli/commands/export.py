@@ -8,8 +8,10 @@ from pathlib import Path
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.model.errors import MarshalError
+from marshal_core.workspace.exporting import Exportable, export, suffixes_of
+from marshal_core.workspace.publishing import procedure_named, publish
 
-_CHECKLISTS = (".pdf", ".docx", ".html", ".htm", ".plan", ".bpmn")
+_PROCEDURE_ONLY = [s for s in suffixes_of(Exportable.PROCEDURE) if s not in suffixes_of(Exportable.ONTOLOGY)]
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,22 +20,18 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--procedure",
         metavar="NAME",
-        help="export this procedure, by its name, title or file: to .pdf, .docx, .html, .bpmn or .plan",
+        help=f"export this procedure, by its name, title or file: to {', '.join(_PROCEDURE_ONLY)}",
     )
 
 
 def run(args: Namespace) -> Outcome:
     workspace, suffix = inputs.open_workspace(args.paths), args.to.suffix.lower()
     if args.procedure is not None:
-        from marshal_core.workspace.publishing import procedure_named, publish
-
         write = args.write_pdf if suffix == ".pdf" else publish
         remarks = write(workspace, procedure_named(workspace, args.procedure), args.to)
-    elif suffix in _CHECKLISTS:
+    elif suffix in _PROCEDURE_ONLY:
         raise MarshalError(f"A {suffix} file holds one procedure. Name it with --procedure.")
     else:
-        from marshal_core.workspace.exporting import export
-
         remarks = export(workspace, args.to)
     terminal.warn(remarks)
     return Outcome({"exported": str(args.to), "warnings": remarks}, [f"Exported to {args.to}"])

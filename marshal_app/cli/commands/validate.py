@@ -15,8 +15,7 @@ from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.printing import print_term
-from marshal_core.formats.procedures.library import SUFFIX
-from marshal_core.formats.procedures.text import dumps, loads
+from marshal_core.formats.procedures.text import SUFFIX, dumps, loads
 from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, headline, unwaived
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology

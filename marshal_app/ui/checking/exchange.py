@@ -20,15 +20,8 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
 from marshal_core.model.wording import is_heading
+from marshal_core.workspace.exporting import Exportable, formats_of
 from marshal_core.workspace.simulating import world_of
-
-_FORMATS = {
-    ".pdf": "Checklist as PDF",
-    ".docx": "Checklist for Word",
-    ".html": "Checklist as a web page",
-    ".bpmn": "BPMN diagram",
-    ".plan": "PDDL plan, with its problem",
-}
 
 
 def import_procedure(parent: QWidget, session: Session) -> None:
@@ -59,7 +52,7 @@ def import_procedure(parent: QWidget, session: Session) -> None:
 
 def export_procedure(parent: QWidget, session: Session) -> None:
     name = open_procedure(session)
-    if target := choose_target(parent, "Export the procedure", name, _FORMATS, (".htm", ".pddl")):
+    if target := choose_target(parent, "Export the procedure", name, formats_of(Exportable.PROCEDURE)):
         remarks = _write(parent, session, name, target)
         beside = ", with its problem and domain beside it" * (target.suffix.lower() in (".plan", ".pddl"))
         session.told.emit(f"Exported {target.name}{beside}")

@@ -17,17 +17,15 @@ from marshal_app.ui.widgets.dialogs import ask, patiently, tell
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import counted
 from marshal_core.workspace.discovery import is_rdf
+from marshal_core.workspace.exporting import (
+    Exportable,
+    ExportFormat,
+    export,
+    export_findings,
+    formats_of,
+    require_free,
+)
 from marshal_core.workspace.workspace import Workspace
-
-_REPORTS = {".html": "Web page", ".xlsx": "Excel workbook", ".csv": "CSV table"}
-_ONTOLOGIES = {
-    ".ttl": "RDF as Turtle",
-    ".rdf": "RDF/XML",
-    ".nt": "RDF as N-Triples",
-    ".jsonld": "RDF as JSON-LD",
-    ".ru": "Only the changes, as a SPARQL update",
-    ".pddl": "PDDL",
-}
 
 
 def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
@@ -85,11 +83,10 @@ def _import(parent: QWidget, session: Session) -> None:
 
 
 def _export_ontology(parent: QWidget, session: Session) -> None:
-    from marshal_core.workspace.exporting import export
 
     workspace = session.workspace
-    formats = {end: name for end, name in _ONTOLOGIES.items() if end != ".ru" or is_rdf(workspace.paths[0])}
-    target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats, (".owl",))
+    formats = [f for f in formats_of(Exportable.ONTOLOGY) if not f.needs_rdf or is_rdf(workspace.paths[0])]
+    target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats)
     if target and (target.suffix.lower() != ".pddl" or _may_write_domain(parent, workspace, target)):
         lost = patiently(parent, "Exporting", partial(export, workspace, target))
         session.told.emit(f"Exported {target.name}")
@@ -98,29 +95,28 @@ def _export_ontology(parent: QWidget, session: Session) -> None:
 
 
 def _export_findings(parent: QWidget, session: Session) -> None:
-    from marshal_core.formats.report import write_report
 
     text = "The analysis has not finished, so the report may lack some findings."
     if not session.settled and not ask(parent, "Export the findings so far?", text, "Export"):
         return
-    if target := choose_target(parent, "Export the findings", f"{session.workspace.name}-findings", _REPORTS):
+    if target := choose_target(
+        parent, "Export the findings", f"{session.workspace.name}-findings", formats_of(Exportable.FINDINGS)
+    ):
         agenda = session.agenda
         topics = (*agenda.topics[Status.OPEN], *agenda.topics[Status.DEFERRED])
         findings = [session.catalogue.labels.glossed_finding(agenda.findings[topic]) for topic in topics]
-        patiently(parent, "Exporting", partial(write_report, target, findings, session.workspace.name))
+        patiently(parent, "Exporting", partial(export_findings, session.workspace, findings, target))
         session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
 
 
-def choose_target(
-    parent: QWidget, title: str, stem: str, formats: dict[str, str], also: tuple[str, ...] = ()
-) -> Path | None:
+def choose_target(parent: QWidget, title: str, stem: str, formats: Sequence[ExportFormat]) -> Path | None:
     """A file to write. A name typed without an ending gets that of the chosen format."""
-    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in formats.items()}
+    suffixes = {f"{each.title} (*{each.suffixes[0]})": each.suffixes[0] for each in formats}
     start = str(user_documents_path() / stem)
     name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(suffixes))
     if not name:
         return None
-    if Path(name).suffix.lower() in (*formats, *also):
+    if any(Path(name).suffix.lower() in each.suffixes for each in formats):
         return Path(name)
     target = Path(name + suffixes[chosen])
     return target if _may_replace(parent, target) else None
@@ -129,7 +125,6 @@ def choose_target(
 def _may_write_domain(parent: QWidget, workspace: Workspace, target: Path) -> bool:
     """PDDL is two files, and the system's dialog has asked about only one."""
     from marshal_core.formats.pddl.new_files import domain_beside
-    from marshal_core.workspace.exporting import require_free
 
     # Refusing comes first, so that Replace is offered only where it can be done.
     require_free(workspace, target, [domain := domain_beside(target)])

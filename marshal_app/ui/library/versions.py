@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from msgspec import structs
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marshal_app.cli.revisions import git
@@ -18,13 +17,13 @@ from marshal_app.ui.widgets.controls import button, choice, row
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_core.authoring.reuse.comparison import Comparison
-from marshal_core.formats.procedures.library import SUFFIX, read_procedure, spelling, text_of
+from marshal_core.authoring.reuse.versions import heading_changes
 from marshal_core.formats.procedures.reader import ProcedureReader
+from marshal_core.formats.procedures.text import SUFFIX, declared_spelling, read_procedure, text_of
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.versions_procedures import revisions
 
 MOST_REVISIONS = 50
 
@@ -52,8 +51,9 @@ class Versions(Dialog):
             title, read = self._versions[self.version.currentIndex()]
             try:
                 earlier = read()
-                heads = (structs.replace(version, steps=()) for version in (earlier, now))
-                note = " ".join(f"{capitalised(change.what)}." for change in revisions(ontology, *heads))
+                note = " ".join(
+                    f"{capitalised(change.what)}." for change in heading_changes(ontology, earlier, now)
+                )
             except MarshalError as error:
                 now, note = Procedure(), str(error)
         self.note.setText(shortened(note, 600))
@@ -79,7 +79,9 @@ def _versions(session: Session, name: str) -> Iterator[tuple[str, Callable[[], P
 
     def committed(commit: str, file: str) -> Procedure:
         where, data = Path(f"{commit}:{file}"), git(library.folder, "show", f"{commit}:{file}")
-        return ProcedureReader(spelling(ontology, ontology.procedures)).read(text_of(where, data), where)
+        return ProcedureReader(declared_spelling(ontology, ontology.procedures)).read(
+            text_of(where, data), where
+        )
 
     with suppress(MarshalError):  # Not every workspace is kept in git.
         options = (

@@ -104,7 +104,7 @@ class Details(QFrame):
     def attach(self, pictures: Mapping[Path, bytes | None]) -> None:
         self.session.settling.emit()
         try:
-            kept = [self.session.workspace.keep_picture(*picture) for picture in pictures.items()]
+            kept = [self.session.workspace.pictures.keep(*picture) for picture in pictures.items()]
         except MarshalError as error:
             self.session.warned.emit(str(error))
         else:

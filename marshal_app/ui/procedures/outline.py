@@ -59,7 +59,7 @@ class Outline(QTextEdit):
         self.setting = False  # the text is being changed by the program
         self._shapes: list[tuple[float, float, float] | None] = [None]
         self._place: Place | None = None
-        self.gutter = Gutter(scaled(self.font(), 1.1), session.workspace.picture)
+        self.gutter = Gutter(scaled(self.font(), 1.1), session.workspace.pictures.path)
         self.setFont(self.gutter.font)
         self.setAccessibleName("Steps")
         self.setUndoRedoEnabled(False)

@@ -202,7 +202,7 @@ class StepCard(QFrame):
         box, ratio = QSize(2 * PICTURE_HEIGHT, PICTURE_HEIGHT), self.devicePixelRatioF()
         for relative in step.pictures[:2]:
             try:
-                picture = read_thumbnail(self.session.workspace.picture(relative), box, ratio)
+                picture = read_thumbnail(self.session.workspace.pictures.path(relative), box, ratio)
             except FileError:
                 picture = QPixmap()
             if picture.isNull():

@@ -9,7 +9,7 @@ from marshal_app.ui.exchange.commands import import_sheets
 from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.shell.files import Files
 from marshal_app.ui.widgets.dialogs import tell
-from marshal_core.formats.procedures.library import SUFFIX
+from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.errors import MarshalError
 from marshal_core.workspace.discovery import workspace_of_procedure
 

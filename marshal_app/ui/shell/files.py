@@ -23,9 +23,9 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
-from marshal_core.workspace.discovery import find_sources, is_rdf
+from marshal_core.workspace.discovery import SUFFIXES, find_sources, is_rdf
 from marshal_core.workspace.journal import Unsaved, discard, unsaved
-from marshal_core.workspace.workspace import SUFFIXES, ChangedOutside, Workspace
+from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from marshal_resources import example_folder
 
 ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"

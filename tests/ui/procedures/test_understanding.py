@@ -114,7 +114,7 @@ def test_a_steps_details(screen, editor, tmp_path, choose_file):
     step = stored(editor).steps[0]
     assert (step.actor, step.tools, step.seconds) == ("tom", ("wrench", "a rag"), 5400)
     assert step.quantity == Quantity("Torque", "N·m", 2.3, 2.2, 2.4)
-    assert screen.session.workspace.picture(step.pictures[0]).is_file()
+    assert screen.session.workspace.pictures.path(step.pictures[0]).is_file()
     assert editor.band(0).height() > 84
 
 
@@ -122,7 +122,7 @@ def test_a_picture_is_pasted(editor):
     QApplication.clipboard().setImage(QImage(40, 30, QImage.Format.Format_RGB32))
     press("Ctrl+V")
     (picture,) = stored(editor).steps[0].pictures
-    assert QImage(str(editor.session.workspace.picture(picture))).width() == 40
+    assert QImage(str(editor.session.workspace.pictures.path(picture))).width() == 40
 
 
 def test_a_refused_entry_says_why_and_waits_with_its_step(screen, editor):

@@ -29,8 +29,12 @@ from marshal_core.model.procedures import (
     outline,
     targets_of,
 )
-from marshal_core.model.versions_procedures import aspects
-from marshal_core.model.wording import step_text
+from marshal_core.model.wording import (
+    condition_text,
+    duration_text,
+    quantity_text,
+    step_text,
+)
 from marshal_core.retrieval.measures import stems
 from marshal_core.text.phrasing import Phrasebook
 
@@ -163,10 +167,11 @@ class Comparison:
         return StepPair(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
 
     def _differences(self, a: ComparedStep, step: Step, depth: int) -> tuple[AspectDifference, ...]:
-        ours, theirs = aspects(self.ontology, a.step, len(a.place)), aspects(self.ontology, step, depth)
+        ours, theirs = _aspects(self.ontology, a.step, len(a.place)), _aspects(self.ontology, step, depth)
         differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
-        if "link" in differing:
-            ours["link"], theirs["link"] = (self._link_text(each) for each in (a.step, step))
+        # Links that differ only in what the words leave out are shown as they are stored.
+        if "link" in differing and self._link_text(a.step) != self._link_text(step):
+            ours["link"], theirs["link"] = self._link_text(a.step), self._link_text(step)
         if not self.versions:
             # What the author has not said yet is no difference.
             given = zip_longest(arguments_of(a.step), arguments_of(step))
@@ -357,3 +362,27 @@ def _sole(side: Sequence[ComparedStep]) -> dict[str, int]:
 
 def _family(step: Step) -> str:
     return "remark" if step.kind in REMARKS else step.kind if step.kind in STRUCTURES else "task"
+
+
+def _aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
+    """Everything about a step but its children, in words."""
+    fluent = step.quantity and step.quantity.fluent
+    waivers = (
+        f"{condition_text(ontology, w.need)}: {w.reason} ({w.stamp.who}, {w.stamp.when})"
+        for w in step.waivers
+    )
+    return {
+        "kind": step.kind,
+        "level": str(depth),
+        "text": step.text,
+        "link": "; ".join(f"{link.target}({', '.join(link.arguments)})" for link in step.links),
+        "condition": condition_text(ontology, step.condition) if step.condition else "",
+        "repeats": "" if step.times is None else str(step.times),
+        "value": quantity_text(step.quantity) if step.quantity else "",
+        "function": f"{fluent.predicate}({', '.join(map(str, fluent.terms))})" if fluent else "",
+        "actor": step.actor,
+        "tools": ", ".join(step.tools),
+        "duration": "" if step.seconds is None else duration_text(step.seconds),
+        "pictures": ", ".join(step.pictures),
+        "waivers": "; ".join(waivers),
+    }

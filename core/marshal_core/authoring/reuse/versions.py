@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.renames import inferred_renames, recorded_renames
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
@@ -16,10 +18,11 @@ from marshal_core.model.formulas import Action, Atom, Compound, Member, Quantifi
 from marshal_core.model.grammar import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Place, Procedure, numbers, outline
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
 from marshal_core.model.runs import Run
-from marshal_core.model.versions_procedures import revisions
+from marshal_core.model.wording import categories_text, condition_text, step_text
 
 
 class DifferenceKind(StrEnum):
@@ -60,6 +63,15 @@ class Difference(Struct, frozen=True):
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     inferred: bool = False
+
+
+class ProcedureChange(NamedTuple):
+    """One change within a procedure. `what` is a clause, such as "step 3 was added"."""
+
+    kind: DifferenceKind
+    what: str
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
 
 
 def compare(old: Ontology, new: Ontology) -> list[Difference]:
@@ -190,10 +202,67 @@ def _rules_and_goals(old: Ontology, new: Ontology) -> Iterator[Difference]:
 def _procedures(old: Ontology, new: Ontology) -> Iterator[Difference]:
     yield from _came_and_went(Kind.PROCEDURE, old.procedures, new.procedures)
     for name in old.procedures.keys() & new.procedures.keys():
-        if old.procedures[name] != new.procedures[name]:
-            for verb, what, before, after in revisions(new, old.procedures[name], new.procedures[name]):
-                subject, sentence = Ref(Kind.PROCEDURE, name), f"In {name}, {what}."
-                yield Difference(Area.PROCEDURES, DifferenceKind(verb), subject, sentence, before, after)
+        was, now = old.procedures[name], new.procedures[name]
+        if was != now:
+            for kind, what, before, after in (*heading_changes(new, was, now), *_step_changes(new, was, now)):
+                yield Difference(
+                    Area.PROCEDURES, kind, Ref(Kind.PROCEDURE, name), f"In {name}, {what}.", before, after
+                )
+
+
+def heading_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
+    """Yield what changed in a procedure other than its steps."""
+    was, now = _heading(ontology, old), _heading(ontology, new)
+    return (_changed(aspect, was[aspect], now[aspect]) for aspect in was if was[aspect] != now[aspect])
+
+
+def _step_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
+    """Steps have their newer numbers, unless they are gone."""
+    was, now = _step_names(old), _step_names(new)
+    for pair in Comparison(ontology, new, old, versions=True).pairings:
+        text = step_text(ontology, new.step(pair.ours) if pair.ours else old.step(pair.theirs or ()))
+        name, former = now.get(pair.ours), was.get(pair.theirs)
+        if former is None:
+            yield ProcedureChange(DifferenceKind.ADDED, f"{name} was added: “{text}”", (), (text,))
+        elif name is None:
+            yield ProcedureChange(DifferenceKind.REMOVED, f"what was {former} was removed: “{text}”", (text,))
+        elif pair.moved:
+            yield ProcedureChange(DifferenceKind.MOVED, f"{name} moved (it was {former}): “{text}”")
+        yield from (_changed(f"{each.aspect} of {name}", each.theirs, each.ours) for each in pair.differences)
+
+
+def _step_names(procedure: Procedure) -> dict[Place | None, str]:
+    numbered, latest, names = numbers(procedure.steps), "", dict[Place | None, str]()
+    for place, step in outline(procedure.steps):
+        if numbered[place]:
+            names[place] = latest = f"step {numbered[place]}"
+        else:
+            names[place] = f"a {step.kind} after {latest}" if latest else f"a {step.kind} at the start"
+    return names
+
+
+def _changed(aspect: str, before: str, after: str) -> ProcedureChange:
+    now, was = (f"“{text}”" if text else "none" for text in (after, before))
+    what = f"the {aspect} changed to {now} from {was}"
+    return ProcedureChange(
+        DifferenceKind.CHANGED, what, (before,) if before else (), (after,) if after else ()
+    )
+
+
+def _heading(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
+    stamp = procedure.approval
+    state = f"approved by {stamp.who} on {stamp.when}" if stamp else "a draft"
+    parameters = (
+        f"{choice.name}: {' or '.join(choice.options)} ({categories_text(ontology, choice.categories)})"
+        for choice in procedure.parameters
+    )
+    conditions = {"starting conditions": procedure.start, "goal": procedure.goal}
+    return {
+        "title": procedure.title,
+        "purpose": procedure.purpose,
+        "revision": f"{procedure.revision}, {state}",
+        "parameters": "; ".join(parameters),
+    } | {name: "; ".join(condition_text(ontology, p) for p in conjuncts(f)) for name, f in conditions.items()}
 
 
 def _runs(old: Ontology, new: Ontology) -> Iterator[Difference]:

@@ -10,7 +10,7 @@ from msgspec import structs
 from marshal_core.authoring.runs.replay import RunReplay
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
-from marshal_core.formats.procedures.library import spelling, text_of
+from marshal_core.formats.procedures.text import declared_spelling, text_of
 from marshal_core.formats.runs import RunReader, holds_a_run
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
@@ -130,7 +130,7 @@ class Importer:
 
     def __init__(self, world: World, stamp: Stamp) -> None:
         self._world, self._stamp = world, stamp
-        self._reader = RunReader(spelling(world.ontology, world.ontology.procedures))
+        self._reader = RunReader(declared_spelling(world.ontology, world.ontology.procedures))
 
     def read(self, path: Path) -> Run:
         """Raises FileError."""

@@ -1,11 +1,13 @@
-"""A procedure as plain text. docs/procedure-files.md describes it."""
+"""A procedure as plain text, and the files that hold it. docs/procedure-files.md describes it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from marshal_core.formats.files import read_bytes
 from marshal_core.formats.procedures.notation import (
+    Spelling,
     write_call,
     write_duration,
     write_line,
@@ -21,10 +23,18 @@ from marshal_core.formats.procedures.reader import (
     ProcedureReader,
     write_basis,
 )
+from marshal_core.model.edits import DECLARED_IN
+from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import TRUE, Compound, Formula
+from marshal_core.model.names import Kind
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Procedure, Quantity, Step, StepKind
 
 _INDENT = "    "
+
+FOLDER = "procedures"
+
+SUFFIX = ".procedure"
 
 
 def loads(text: str, path: Path = Path("procedure")) -> Procedure:
@@ -122,3 +132,37 @@ def _words(key: str, text: str, always: bool = False) -> Iterator[str]:
 def _continued(opening: str, text: str) -> Iterator[str]:
     for index, line in enumerate(text.split("\n")):
         yield f"{f'{_INDENT}|' if index else opening} {write_line(line)}".rstrip()
+
+
+def text_of(path: Path, data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(path, "This is not UTF-8. Save the file again, as UTF-8.", line) from None
+
+
+def read_procedure(path: Path, ontology: Ontology) -> Procedure:
+    """A procedure file from anywhere."""
+    return ProcedureReader(declared_spelling(ontology, ontology.procedures)).read(
+        text_of(path, read_bytes(path)), path
+    )
+
+
+def declared_spelling(ontology: Ontology, procedures: Mapping[str, object]) -> Spelling:
+    """A name that is not declared takes the case of the one that is, if there is just one."""
+    declared = {kind: ontology.table(table) for kind, table in DECLARED_IN.items()} | {
+        Kind.PROCEDURE: procedures
+    }
+    lowered: dict[Kind, dict[str, str | None]] = {}
+
+    def spelled(kind: Kind, name: str) -> str:
+        if name in declared[kind]:
+            return name
+        if kind not in lowered:
+            alike = lowered[kind] = {}
+            for known in declared[kind]:
+                alike[known.lower()] = None if known.lower() in alike else known
+        return lowered[kind].get(name.lower()) or name
+
+    return spelled

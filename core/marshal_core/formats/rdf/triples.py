@@ -9,7 +9,7 @@ import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from xml.parsers import expat
 import pyoxigraph as ox
 
 from marshal_core.formats import limits
-from marshal_core.formats.files import decode, refuse_conflict
+from marshal_core.formats.files import decode, encode, refuse_conflict
 from marshal_core.model.errors import FileError
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -114,9 +114,32 @@ def in_order(triples: Iterable[Triple]) -> list[Triple]:
     return sorted(set(triples), key=lambda t: (is_blank(t[0]), t[0], t[1] != f"{RDF}type", t[1], str(t[2])))
 
 
-def serialise(triples: Iterable[Triple], syntax: ox.RdfFormat, prefixes: Mapping[str, str]) -> bytes:
+def write_document(
+    path: Path, triples: Collection[Triple], prefixes: Mapping[str, str], comment: str
+) -> bytes:
+    """Return a file in the syntax that the path's suffix names, with a comment at its top."""
+    syntax = FORMATS[path.suffix.lower()]
     rows = (ox.Triple(_node(s), ox.NamedNode(p), term(o)) for s, p, o in in_order(triples))
-    return ox.serialize(rows, format=syntax, prefixes=dict(prefixes)) or b""
+    try:
+        data = (
+            ox.serialize(
+                rows, format=syntax, prefixes={} if syntax == ox.RdfFormat.JSON_LD else dict(prefixes)
+            )
+            or b""
+        )
+        if syntax == ox.RdfFormat.RDF_XML and len(set(parse(path, data)[0])) != len(set(triples)):
+            raise ValueError("some triples would change")
+    except (OSError, ValueError, FileError) as error:
+        cause = error.cause if isinstance(error, FileError) else error
+        raise FileError(path, f"This format cannot hold the ontology, though Turtle can: {cause}") from error
+    if syntax == ox.RdfFormat.JSON_LD:
+        # A term that the context maps to null is ignored, which makes it a comment.
+        document = {"@context": {"comment": None}, "comment": comment, "@graph": json.loads(data)}
+        return encode(json.dumps(document, indent=1, ensure_ascii=False) + "\n")
+    if syntax == ox.RdfFormat.RDF_XML:
+        declaration, rest = data.split(b"\n", 1)
+        return declaration + encode(f"\n<!-- {comment.replace('--', '- -')} -->\n") + rest
+    return encode(f"# {comment}\n") + data
 
 
 def _node(value: str) -> ox.NamedNode | ox.BlankNode:
