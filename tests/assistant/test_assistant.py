@@ -23,7 +23,7 @@ from marshal_core.model.advice import Insights, Method, Portrait, Settings, Simi
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
-from tests.curation.plant import plant
+from tests.helpers.plant import plant
 
 
 class Desk:

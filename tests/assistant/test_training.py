@@ -15,7 +15,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.training import ModelState, Subject, WorkspacePaths
 from marshal_core.neural.instances.cards import NAME
 from marshal_core.neural.reports import model_file
-from tests.curation.plant import plant
+from tests.helpers.plant import plant
 from tests.neural.libraries import from_the_future
 
 

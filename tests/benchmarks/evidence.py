@@ -21,10 +21,12 @@ from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.corpus import load, opaque
 
 DEFINITIONS = (EvidenceSource.SIGNATURES, EvidenceSource.ACTIONS)
+# Each stands in for the other, so leaving out one at a time shows nothing.
+OVERLAPPING = (EvidenceSource.TWO_HOP, EvidenceSource.NEIGHBOUR_IDENTITIES)
 
 
 def trials(truth: Ontology, seed):
-    """The census with a fifth of the categories hidden, and that with 3% of them wrong."""
+    """The instances with a fifth of the categories hidden, and with 3% of them wrong."""
     rng = random.Random(seed)
     filed = sorted(name for name, own in truth.instances.items() if own)
     hidden = rng.sample(filed, max(1, len(filed) // 5))
@@ -69,13 +71,21 @@ def report(title, ontologies, sources):
     runs = [[trials(o, seed) for seed in range(2 if len(o.instances) > 300 else 6)] for o in ontologies]
     print(f"\n{title} ({len(ontologies)} ontologies)\n")
     print("| evidence | top1 | top3 | flags, f1 |\n|---|---|---|---|")
-    for without in [(), *((source,) for source in sources)]:
+    jointly = [OVERLAPPING] if set(OVERLAPPING) <= set(sources) else []
+    for without in [(), *((source,) for source in sources), *jointly]:
         scores = [[score(trial, without) for trial in run] for run in runs]
         means = np.mean([np.mean([s["figures"] for s in run], axis=0) for run in scores], axis=0)
         if not without:
             whole, everything = means, scores
         cells = (f"{value:+.3f}" for value in means - whole) if without else (f"{v:.3f}" for v in means)
-        print("|", f"without {without[0]}" if without else "all", "|", " | ".join(cells), "|", flush=True)
+        print(
+            "|",
+            f"without {' and '.join(without)}" if without else "all",
+            "|",
+            " | ".join(cells),
+            "|",
+            flush=True,
+        )
     for kind in ("suggested", "flagged"):
         each = [[outcome for s in run for outcome in s[kind]] for run in everything]
         pooled = calibration_error([outcome for outcomes in each for outcome in outcomes])

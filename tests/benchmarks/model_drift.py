@@ -1,11 +1,11 @@
-"""How often the right correction comes first after a domain drifts, and how often slips propose one.
+"""How often the right correction comes first after a domain drifts, and how often noise proposes one.
 
 python -m tests.benchmarks.model_drift CORPUS_PATH [--trials N] [--seed N] [--set development|held-out]
 
 A trial changes one action, so that Marshal's model and the true one differ, and makes ten runs that show it:
 random walks of the true model, in which people know what is true. Where the truth has a further precondition,
 they do not, and the step fails. It is right if the first finding's first correction is just that change.
-A slip is a step that is left out of the log, logged with a wrong argument, or logged as failed by mistake.
+Noise is a step that is left out of the log, logged with a wrong argument, or logged as failed by mistake.
 The baseline drops the need that was broken most often, or does nothing for failures.
 """
 
@@ -56,8 +56,6 @@ DOMAINS = {
         "2006-trucks-propositional",
         "2008-elevator-sequential-optimal-strips",
         "2008-woodworking-sequential-satisficing-strips",
-    ],
-    "held-out": [
         "2006-tpp-propositional",
         "2008-peg-solitaire-sequential-optimal-strips",
         "2008-sokoban-sequential-optimal-strips",
@@ -69,8 +67,21 @@ DOMAINS = {
         "2014-child-snack-sequential-optimal",
         "2014-hiking-sequential-optimal",
     ],
+    # No rule was drawn from these. Once one is, move its domain to the list above.
+    "held-out": [
+        "2006-openstacks-propositional",
+        "2006-pathways-propositional",
+        "2008-scanalyzer-3d-sequential-optimal-strips",
+        "2011-tidybot-sequential-optimal",
+        "2011-visit-all-sequential-optimal",
+        "2014-cave-diving-sequential-optimal",
+        "2014-city-car-sequential-optimal",
+        "2014-genome-edit-distances-sequential-optimal",
+        "2014-maintenance-sequential-optimal",
+        "2014-tetris-sequential-optimal",
+    ],
 }
-RUNS, LENGTH, SLIPS = 10, 20, 0.05
+RUNS, LENGTH, NOISE = 10, 20, 0.05
 
 
 def with_action(ontology, name, action):
@@ -273,7 +284,7 @@ def trials(corpus, group, count, seed):
 def report(group, trials, verbose=False):
     rows, rng = defaultdict(list), random.Random(0)
     for domain, model, walks, drift in trials:
-        noisy, naive, seconds = judged(model, walks, SLIPS, rng)
+        noisy, naive, seconds = judged(model, walks, NOISE, rng)
         if drift is None:
             rows[None].append((bool(noisy), bool(naive), seconds))
             if verbose and noisy:
@@ -287,7 +298,7 @@ def report(group, trials, verbose=False):
             verbose(domain, drift, clean)
     quiet = rows.pop(None)
     rows["all"] = [row for each in rows.values() for row in each]
-    print(f"\n| {group} | trials | first | target | in three | first, 5% slips | baseline | median s |")
+    print(f"\n| {group} | trials | first | target | in three | first, 5% noise | baseline | median s |")
     print("| --- | --- | --- | --- | --- | --- | --- | --- |")
     for kind, each in rows.items():
         *shares, seconds = zip(*each, strict=True)

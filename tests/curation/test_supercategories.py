@@ -6,7 +6,7 @@ from marshal_core.model.changes import Delete
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
-from tests.curation.plant import plant
+from tests.helpers.plant import plant
 from tests.helpers.worlds import world
 
 

@@ -17,7 +17,7 @@ from marshal_core.neural.instances.embedding import InstanceEmbedding
 from marshal_core.neural.instances.fitting import Fitting
 from marshal_core.neural.instances.folds import Folds, known_instances
 from marshal_core.neural.reports import TooLittleData
-from tests.curation.plant import plant
+from tests.helpers.plant import plant
 from tests.helpers.worlds import fact, world
 
 TRAINED = pytest.mark.parametrize("method", [Method.GNN, Method.COMBINED])

@@ -79,7 +79,7 @@ class UnknownWords(Section):
 
     def _card(self, word: Unknown, options: Sequence[Resolution] | None) -> QWidget:
         waiting = "" if options else "Thinking…" if options is None else "It can stay as plain text."
-        offers = {option.label: partial(self._take, word, option) for option in options or ()}
+        offers = {str(option.label): partial(self._take, word, option) for option in options or ()}
         others = []
         if self.session.catalogue.names[word.kind].ordered:
             others.append(button("Same as…", partial(self._pick_synonym, word), "link"))

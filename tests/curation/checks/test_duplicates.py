@@ -3,7 +3,7 @@ import pytest
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from tests.curation.checks.checking import findings, labels, only, signature
+from tests.helpers.checks import findings, labels, only, signature
 from tests.helpers.worlds import world
 
 

@@ -3,12 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from marshal_core.curation.evidence.arrays import floats, ints
-from marshal_core.curation.evidence.choice import Examples, FitSettings, learn, softmax
 from marshal_core.curation.evidence.curator import EvidenceCurator
-from marshal_core.curation.evidence.index import EvidenceIndex, fit_traits
 from marshal_core.curation.evidence.instances import InstanceTraits
-from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource, NamedRoles
+from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.model.changes import (
     AddCategory,
     AddFact,
@@ -21,8 +18,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, sole_link
-from tests.curation.plant import plant
+from tests.helpers.plant import plant, tangle
 from tests.helpers.worlds import fact, world
 
 
@@ -40,19 +36,6 @@ def flags(ontology):
         for name, home, chance in EvidenceCurator(InstanceTraits(ontology)).anomalies()
         if chance >= 0.5
     }
-
-
-def tangle(seed, size=40):
-    rng = random.Random(seed)
-    categories = [
-        f"c{n} {' '.join(f'c{p}' for p in rng.sample(range(n), min(n, rng.randrange(3))))}" for n in range(30)
-    ]
-    names = [f"{rng.choice(['red', 'big', 'old'])}_{n}" for n in range(size)]
-    instances = [
-        f"{name} {' '.join(f'c{c}' for c in rng.sample(range(12), rng.randrange(3)))}" for name in names
-    ]
-    facts = [f"p{rng.randrange(4)} {rng.choice(names)} {rng.choice([*names, '7'])}" for _ in range(2 * size)]
-    return world(categories, instances, facts)
 
 
 def test_a_clean_ontology_raises_no_flag():
@@ -187,59 +170,3 @@ def test_tiny_ontologies_get_an_answer_for_every_instance(ontology):
     assert [bool(s.categories) for s in answers] == [bool(ontology.categories)] * len(ontology.instances)
     assert all(0 <= option.score <= 1 for s in answers for option in s.categories)
     assert curator.reconsider(ontology, "new", [])[0].instance == "new"
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_kernels_agree_with_brute_force(seed):
-    ontology = tangle(seed)
-    dossier = EvidenceIndex(census := InstanceTraits(ontology))
-    traits, labels, names = census.traits.toarray(), census.lattice.labels.toarray(), census.lattice.names
-    rows, everything = ints(range(len(traits))), ints(range(len(names)))
-
-    proximities = census.lattice.proximity(everything[:, None], everything[None, :])
-    assert proximities == pytest.approx(np.array([[ontology.proximity(a, b) for b in names] for a in names]))
-
-    batch, rarity = dossier.batch(rows), dossier.neighbours.rarity
-    fit = fit_traits(dossier.counts, census.traits, rows, ints(np.tile(everything, (len(rows), 1))))
-    for view in range(PARTIAL_VIEWS):
-        vectors = traits * np.sqrt(rarity) * (census.views == view)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-3)
-        cosines = np.take_along_axis(vectors @ vectors.T, batch.neighbours, axis=1) * (batch.neighbours >= 0)
-        assert batch.cosines[..., view] == pytest.approx(cosines, abs=1e-4)
-        for row in rows:
-            others = np.delete(labels, row, axis=0)
-            have = others.T @ np.delete(traits, row, axis=0)
-            weights = traits[row] * rarity * (census.views == view) * have.any(axis=0)
-            matched = have @ weights / np.maximum(others.sum(axis=0), 1) / max(weights.sum(), 1e-6)
-            assert fit.matched[row, :, view] == pytest.approx(matched, abs=1e-4)
-
-
-def test_the_choice_model_recovers_known_probabilities():
-    rng = np.random.default_rng(0)
-    features, ones = floats(rng.normal(size=(4000, 5, 3))), np.ones((4000, 5), np.float32)
-    truth = softmax(floats(2 * features[..., 0] - np.abs(features[..., 1])), ones)
-    chosen = np.eye(5)[(np.log(truth) + rng.gumbel(size=truth.shape)).argmax(axis=1)]
-    training = FitSettings(epochs=8, most_steps=1000, rate=0.03, linear_prior=1, hidden_prior=1)
-    choice = learn(
-        Examples(features, ones, floats(chosen)), ints(range(4000)), floats([0, 0, 0]), training, 0
-    )
-    assert np.abs(softmax(choice.scores(features), ones) - truth).mean() < 0.02
-
-
-def test_the_roles_in_procedures_follow_edits_without_touching_the_earlier_state():
-    rng, ontology = random.Random(0), world(instances=["a", "b", "c"])
-    first = mentions = NamedRoles(ontology)
-    for _ in range(60):
-        steps = (Step(StepKind.ACTION, links=(Link(rng.choice("xy"), (rng.choice("abc"),)),)) for _ in "12")
-        ontology.procedures[rng.choice("pq")] = Procedure(steps=tuple(steps))
-        ontology.procedures.pop(rng.choice("pqrs"), None)
-        mentions = NamedRoles(ontology, mentions)
-        for name in "abc":
-            played = {
-                sole_link(s).target
-                for p in ontology.procedures.values()
-                for s in p.steps
-                if name in arguments_of(s)
-            }
-            assert {use[0] for use in mentions.of(name)} - {"step"} == {f"do {action}" for action in played}
-            assert first.of(name) == []

@@ -12,7 +12,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Note, Origin, Stamp
-from tests.curation.checks.checking import findings, signature
+from tests.helpers.checks import findings, signature
 from tests.helpers.worlds import world
 
 CATEGORIES = ["pump", "pumps", "valve", "valv", "tool", "thing"]

@@ -1,4 +1,4 @@
-"""A small plant with regular structure, for tests that plant faults in it."""
+"""Small ontologies for curation: a plant with regular structure to put faults in, and a random one."""
 
 import random
 
@@ -19,3 +19,17 @@ def plant(loops=12, named=False):
     categories = ["pump machine", "check_valve valve", "relief_valve valve", "valve machine"]
     categories += ["flow_sensor sensor", "heat_sensor sensor"]
     return world(categories, [f"{name} {kind}" for (kind, _), name in names.items()], facts), names
+
+
+def tangle(seed, size=40):
+    """A random ontology, with several parents to a category and several categories to an instance."""
+    rng = random.Random(seed)
+    categories = [
+        f"c{n} {' '.join(f'c{p}' for p in rng.sample(range(n), min(n, rng.randrange(3))))}" for n in range(30)
+    ]
+    names = [f"{rng.choice(['red', 'big', 'old'])}_{n}" for n in range(size)]
+    instances = [
+        f"{name} {' '.join(f'c{c}' for c in rng.sample(range(12), rng.randrange(3)))}" for name in names
+    ]
+    facts = [f"p{rng.randrange(4)} {rng.choice(names)} {rng.choice([*names, '7'])}" for _ in range(2 * size)]
+    return world(categories, instances, facts)

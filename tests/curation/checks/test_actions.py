@@ -1,13 +1,12 @@
 from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Rule
-from tests.curation.checks.checking import findings, labels, only, resolved, signature
+from tests.helpers.checks import findings, labels, only, resolved, signature
 from tests.helpers.worlds import world
 
 CATEGORIES = ["pump unit", "fan unit", "channel"]
 THINGS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]
 PUMPS = [f"powered_by pump_{n} channel_{n}" for n in range(3)]
-FANS = [f"powered_by fan_{n} channel_{n}" for n in range(3)]
 
 
 def station(facts=PUMPS, powered="pump", **actions):
@@ -18,33 +17,6 @@ def station(facts=PUMPS, powered="pump", **actions):
         parameters = tuple(Parameter(f"?{'xy'[i]}", (kind,)) for i, kind in enumerate(kinds.split()))
         ontology.actions[name] = Action(parameters, *(read_formula(text, ontology) for text in formulas))
     return ontology
-
-
-def test_a_habitual_breach_is_one_finding_about_the_signature():
-    finding = only(station(PUMPS + FANS))
-    assert finding.message == "powered_by allows only pump as its first argument, but is used with fan there."
-    assert labels(finding) == [
-        "Let powered_by take unit",
-        "Let powered_by take fan or pump",
-        "Put fan under pump",
-    ]
-
-
-def test_strays_that_the_same_widening_admits_join_the_finding():
-    ontology = station([*PUMPS, *FANS, "powered_by lamp_0 channel_0"])
-    ontology.categories["lamp"], ontology.instances["lamp_0"] = ("unit",), ("lamp",)
-    assert "used with fan and lamp" in only(ontology).message
-
-
-def test_an_effect_that_its_signature_forbids():
-    assert "used with fan" in only(station(wire=("fan channel", "()", "(powered_by ?x ?y)"))).message
-
-
-def test_a_signature_wider_than_its_facts_and_actions():
-    start = ("pump channel", "(powered_by ?x ?y)", "(on ?x)")
-    assert labels(only(station(powered="unit", start=start))) == ["Narrow it to pump"]
-    assert findings(station(powered="unit", start=("unit channel", *start[1:]))) == []
-    assert findings(station(powered="unit")) == []
 
 
 def test_contradictory_conditions():

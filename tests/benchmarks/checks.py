@@ -1,6 +1,6 @@
 """The checks on real ontologies: what they say of them as they are, how fast, and what they find when seeded.
 
-python -m tests.benchmarks.drift CORPUS_PATH
+python -m tests.benchmarks.checks CORPUS_PATH
 
 Only findings that show by default count. Precision is over the findings that a seeded fault adds.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 from marshal_core.curation.checks import catalogue as checks
 from marshal_core.model.draft import supposing
 from marshal_core.workspace.workspace import Workspace
-from tests.benchmarks import drift_seeds as seeds
+from tests.benchmarks import seeded_faults as seeds
 from tests.benchmarks.corpus import load
 
 FAULTS = {

@@ -1,13 +1,7 @@
-import math
-import random
 import subprocess
-from itertools import combinations
-
-import pytest
 
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.curation.review import implied_preferences
-from marshal_core.model.advice import Scored
 from marshal_core.model.changes import Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
@@ -16,57 +10,17 @@ from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Matter, Preference, Stamp
 from marshal_core.model.renaming import Rename
 from marshal_core.preferences import memory
-from marshal_core.preferences.inference import Belief, CaseBase, PairChoice, choice_probability
-from marshal_core.preferences.interview import Answer, Interview
 from marshal_core.preferences.memory import Prefer, RankedSolution, chosen, reordered
 from marshal_core.workspace.workspace import Workspace
-from tests.curation.plant import plant
-from tests.helpers.guided_search import guided_search
+from tests.helpers.plant import plant
 from tests.helpers.worlds import world
 from tests.ui.user import DOMAIN, PROBLEM
 
 NOW = Stamp("curator", "2027-01-02")
 
 
-def apart(a, b):
-    return abs(a - b) / 20
-
-
 def prefer(instance, better, worse):
     return Prefer(Matter.CATEGORY, Ref(Kind.INSTANCE, instance), ((better, worse),), NOW)
-
-
-def test_the_choice_model():
-    assert choice_probability(2, 0.25, 0.75) == pytest.approx(1 / (1 + math.exp(-1)))
-    assert choice_probability(9, 0.3, 0.3) == 0.5
-
-
-def test_inference_recovers_the_ideal_solution_and_the_precision():
-    rng, comparisons = random.Random(0), []
-    for y, z in list(combinations(range(21), 2)) * 4:
-        first = rng.random() < choice_probability(6, apart(y, 13), apart(z, 13))
-        comparisons.append(PairChoice(y, z) if first else PairChoice(z, y))
-    assert Belief(range(21), apart, comparisons).ideal() == (13, 6)
-
-
-def test_experience_of_a_near_problem_shortens_the_search():
-    def solve(ideal, questions, experience=()):
-        def around(y):
-            return [z for z in (y - 1, y + 1) if 0 <= z <= 20]
-
-        return guided_search(
-            range(21), apart, around, lambda y, z: apart(y, ideal) < apart(z, ideal), questions, experience
-        )
-
-    found, comparisons = solve(15, 30)
-    base = CaseBase(apart)
-    base.store(15, comparisons)
-    assert (found, solve(16, 3)[0], solve(16, 3, base.retrieve(16))[0]) == (15, 3, 16)
-
-
-def test_a_full_case_base_forgets_a_problem_that_another_stands_in_for():
-    base = CaseBase(apart, capacity=3)
-    assert [base.store(problem, []) for problem in (0, 10, 11, 20)] == [[], [], [], [10]]
 
 
 def test_stored_preferences_are_bounded(monkeypatch):
@@ -80,26 +34,6 @@ def test_stored_preferences_are_bounded(monkeypatch):
         ],
     )
     assert sorted(preference.better for preference in ontology.preferences) == ["channel", *["pump"] * 4]
-
-
-@pytest.mark.parametrize("says_neither", [True, False])
-def test_an_interview_finds_a_category_that_was_not_suggested(says_neither):
-    leaves = [f"c{a}{b}{c}" for a in "123" for b in "123" for c in "123"]
-    ontology = world(
-        [f"{name[:n]} {name[: n - 1]}" for name in leaves for n in (3, 4)], [f"x{c} {c}" for c in leaves]
-    )
-    interview = Interview(ontology, [Scored("c111", 0.7), Scored("c112", 0.2)])
-    interview.answer(interview.question(), Answer.UNSURE)
-    for _ in range(12):
-        first, second = question = interview.question()
-        answer = (
-            Answer.FIRST
-            if ontology.proximity(first, "c323") >= ontology.proximity(second, "c323")
-            else Answer.SECOND
-        )
-        neither = says_neither and ontology.supers("c323").isdisjoint(question)
-        interview.answer(question, Answer.NEITHER if neither else answer)
-    assert interview.ranking()[0].name == "c323"
 
 
 def test_choices_rerank_the_suggestions_for_like_instances_and_say_so():

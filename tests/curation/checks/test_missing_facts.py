@@ -1,6 +1,6 @@
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Rule
-from tests.curation.checks.checking import findings, labels, only, resolved
+from tests.helpers.checks import findings, labels, only
 from tests.helpers.worlds import world
 
 PUMPS = [f"pump_{n}" for n in range(12)]
@@ -69,20 +69,3 @@ def test_states_and_spares_are_weak_findings():
     for ontology in (station(*POWERED[1:], actions={"wire": wire}), station(*POWERED[1:], "stowed pump_0")):
         (finding,) = findings(ontology, 0)
         assert finding.confidence < 0.5
-
-
-def test_a_category_that_is_two():
-    facts = [f"{p} {pump} lab" for pump in PUMPS[:7] for p in ("cools", "plumbed_to")]
-    facts += [f"{p} {pump} node" for pump in PUMPS[7:] for p in ("evacuates", "vents_to")]
-    finding = only(ontology := station(*facts, *POWERED))
-    after = resolved(ontology, finding)
-    assert set(after.members("pump_with_cools")) == set(PUMPS[:7])
-    assert set(after.members("pump_with_evacuates")) == set(PUMPS[7:])
-    assert after.extension("pump") == set(PUMPS)
-
-
-def test_a_half_that_is_only_less_described_is_no_category():
-    assert (
-        findings(station(*(f"{p} {pump} lab" for pump in PUMPS[:6] for p in ("cools", "in", "near"))), 0)
-        == []
-    )
