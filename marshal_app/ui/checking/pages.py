@@ -71,5 +71,7 @@ class ProcedurePage(Page):
     def _tell(self, *, patient: bool) -> None:
         if isinstance(caret := self.session.subject, Caret) and self.speaks_about(caret):
             for section in self.sections:
-                if section.patient is patient:
+                if section.patient and caret.procedure in self.session.desk.awaited:
+                    section.hide()
+                elif section.patient is patient:
                     section.follow(caret, self.session.ontology.procedures[caret.procedure])

@@ -50,7 +50,8 @@ class Repairs(Section):
             self._about = assessment
             self.search.forget()
             self._pause.stop()
-            if any(fault.place for fault in unwaived(assessment)):
+            is_read = self.caret.procedure not in self.session.desk.awaited
+            if is_read and any(fault.place for fault in unwaived(assessment)):
                 self._pause.start()
         self._show()
 

@@ -59,7 +59,8 @@ class Section(Remark):
     def refresh_if_current(self) -> None:
         """For news from the background, which may come while the page is out of sight or behind an edit."""
         if (
-            self.caret == self.session.subject
+            self.caret.procedure not in self.session.desk.awaited
+            and self.caret == self.session.subject
             and self.ontology.procedures.get(self.caret.procedure) is self.procedure
         ):
             self.refresh()

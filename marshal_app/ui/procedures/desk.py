@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from marshal_core.authoring.reading.confirming import Doubt, doubts
+from marshal_core.authoring.reading.updating import read_so_far, with_rest_unchecked
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -21,6 +22,8 @@ from marshal_core.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from marshal_core.authoring.reading.linking import Linker
 
+_MANY_UNREAD = 40
+
 
 class Desk:
     """`epoch` counts the edits after which the same step may be worded or read differently."""
@@ -32,6 +35,7 @@ class Desk:
         self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
         self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
+        self.awaited: dict[str, Collection[str]] = {}
         self._callers: set[str] = set()
         workspace.history.listen(Phase.CACHES, self._follow)
 
@@ -48,7 +52,8 @@ class Desk:
     def assessment(self, name: str) -> Assessment:
         if name not in self._assessments:
             procedure = self.ontology.procedures[name]
-            self._assessments[name] = assess(self.world, procedure)
+            found = assess(self.world, self._checkable(name))
+            self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
             if any(step.kind is StepKind.CALL for _, step in outline(procedure.steps)):
                 self._callers.add(name)
         return self._assessments[name]
@@ -56,11 +61,22 @@ class Desk:
     def doubts(self, name: str) -> dict[Place, Doubt]:
         """The steps of a procedure that a person can confirm."""
         if self._doubted[0] is not (assessment := self.assessment(name)):
-            self._doubted = assessment, doubts(self.world, self.ontology.procedures[name])
+            self._doubted = assessment, doubts(self.world, self._checkable(name))
         return self._doubted[1]
 
     def named(self, name: str, kind: Kind = Kind.INSTANCE) -> str:
         return display(self.ontology, Ref(kind, name))
+
+    def await_readings(self, name: str, texts: Collection[str]) -> None:
+        """While many steps are being read, checking stops at the first, since free text is slow to check."""
+        if self.awaited.pop(name, None) is not None or len(texts) > _MANY_UNREAD:
+            self._assessments.pop(name, None)
+        if len(texts) > _MANY_UNREAD:
+            self.awaited[name] = texts
+
+    def _checkable(self, name: str) -> Procedure:
+        procedure = self.ontology.procedures[name]
+        return read_so_far(procedure, self.awaited[name]) if name in self.awaited else procedure
 
     def _read(self, text: str, procedure: Procedure, place: Place) -> Step:
         return self.linker.link(text, procedure, place, self.world).step

@@ -64,7 +64,7 @@ class StepReader(QObject):
     def read(self, name: str, texts: Iterable[str]) -> None:
         """Have those steps of a procedure read that have these words, and are not settled already."""
         unread = self._unread.pop(name, set()).union(texts)
-        self._asked.pop(name, None)
+        self._end(name)
         procedure = self.session.ontology.procedures.get(name)
         if (
             procedure
@@ -74,6 +74,7 @@ class StepReader(QObject):
             self._unread[name] = {procedure.step(place).text for place in places}
             self._asked[name] = next(self._tickets)
             self.send(AskReadings(name, self._asked[name], places))
+            self.session.desk.await_readings(name, self._unread[name])
 
     def awaited(self, name: str) -> set[str]:
         """The words of a procedure's steps that are being read."""
@@ -105,7 +106,9 @@ class StepReader(QObject):
             return
         self._shown = self._alternatives = None
         if history.undone:
-            self._asked.clear()  # Their steps are read after the next edit, so that redoing stays possible.
+            # Their steps are read after the next edit, so that redoing stays possible.
+            for name in list(self._asked):
+                self._end(name)
             return
         rewritten = Table.PROCEDURES.edits_in(edits)
         for _, name, before, after in rewritten:
@@ -114,7 +117,11 @@ class StepReader(QObject):
             elif name in self._unread and after:
                 self.read(name, ())
             else:
-                self._asked.pop(name, None)
+                self._end(name)
+
+    def _end(self, name: str) -> None:
+        self._asked.pop(name, None)
+        self.session.desk.await_readings(name, ())
 
     def _follow_rename(self, renames: dict[Ref, str]) -> None:
         for (kind, old), new in renames.items():
@@ -135,16 +142,20 @@ class StepReader(QObject):
 
     def _store(self, name: str, reply: Readings) -> None:
         history, procedure = self.session.history, self.session.ontology.procedures[name]
+        was_partial = name in self.session.desk.awaited
         self._unread[name] -= {procedure.step(place).text for place in reply.readings}
         if reply.settled:
             del self._asked[name], self._unread[name]
-        changes = [SetProcedure(name, with_readings(procedure, reply.readings))]
+        self.session.desk.await_readings(name, self.awaited(name))
+        changes = [SetProcedure(name, read := with_readings(procedure, reply.readings))]
         latest = history.done[-1].edits if history.done and not history.undone else []
         with self.storing():
             if any((edit.table, edit.key) == (Table.PROCEDURES, name) for edit in latest):
                 history.amend(changes)
             else:
                 history.do("Read the steps", changes)
+            if was_partial and read == procedure:  # No edit tells that more of it can be checked.
+                self.session.edited.emit()
 
     def _reload(self) -> None:
         self._shown = self._alternatives = None

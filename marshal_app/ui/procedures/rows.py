@@ -7,6 +7,8 @@ from collections.abc import Container
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec import structs
+
 from marshal_app.ui.procedures.captions import Caption, doer_of, understanding, verdict
 from marshal_app.ui.procedures.desk import Desk
 from marshal_app.ui.procedures.lines import BLANK, Line, flattened
@@ -87,14 +89,14 @@ class Typesetter:
         return rows
 
     def marks(self, row: Row, procedure: Procedure) -> Reading:
-        """Which words are names. It is read without the world, which is slow to reach and adds little."""
+        """Which words are names. It is read without the steps before it, which are slow and add little."""
         step = row.step
         if step.kind in REMARKS or not row.text:
             return Reading(step)
         if (key := (row.text, step)) not in self._marks:
             if len(self._marks) > _MOST_REMEMBERED:
                 self._marks.clear()
-            reading = self.desk.linker.link(row.text, procedure, row.place)
+            reading = self.desk.linker.link(row.text, structs.replace(procedure, steps=()), (0,))
             # However a fully linked step is worded, nothing in it is unknown.
             linked = (
                 step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL

@@ -8,6 +8,7 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.procedures import Basis, Link, Procedure, Quantity, Step, StepKind, targets_of
+from marshal_core.simulation.checking import assess
 from marshal_core.workspace.stamps import stamp
 from tests.ui.procedures.author import fill, sketch, stored, type_steps
 from tests.ui.reader import assumed
@@ -286,3 +287,18 @@ def test_reading_the_library_can_be_stopped(editor, session, reader):
     with answering(lambda: (write("Read the library again"), press("Return")), stop):
         press("Ctrl+K")
     assert [bool(session.ontology.procedures[name].steps[0].links) for name in "ab"] == [True, False]
+
+
+@pytest.mark.parametrize("understood", [True, False])
+def test_a_long_paste_is_checked_in_full_once_it_has_been_read(editor, reader, understood):
+    texts = [f"Ponder {'!' * n}" for n in range(1, 60)]
+    reader.meanings |= {text: [assumed("fetch tom torch") if understood else Step()] for text in texts}
+    enter(editor, "Close the inlet valve")
+    reader.held = []
+    QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
+    press("Ctrl+V")
+    assert [row.status for row in editor.rows] == [Status.INVALID] + [Status.UNCHECKED] * 59
+    assert editor.assessment.unchecked[59,] == "It is still being read."
+    reader.release()
+    settle()
+    assert editor.assessment == assess(editor.session.desk.world, stored(editor))

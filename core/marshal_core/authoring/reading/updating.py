@@ -9,7 +9,9 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.retyping import retyped
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, differing, outline
+from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.formulas import TRUE
+from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, differing, outline
 
 # How far before and after an edit, in steps, an assumed reading may change with it.
 _BEFORE, _AFTER = 4, 12
@@ -83,3 +85,31 @@ def _merged(step: Step, read: Step) -> Step:
     if read.kind is not step.kind or not read.condition:
         return step
     return structs.replace(step, condition=read.condition, times=step.times or read.times, basis=read.basis)
+
+
+def read_so_far(procedure: Procedure, awaited: Collection[str]) -> Procedure:
+    """Without its goal, and without its top steps from the first that holds free text with these words."""
+    count = next(
+        (
+            at[0]
+            for at, step in outline(procedure.steps)
+            if step.kind is StepKind.TEXT and step.text in awaited
+        ),
+        len(procedure.steps),
+    )
+    return structs.replace(procedure, steps=procedure.steps[:count], goal=TRUE)
+
+
+def with_rest_unchecked(assessment: Assessment, procedure: Procedure) -> Assessment:
+    """The assessment of what was `read_so_far`, as one of the whole procedure."""
+    rest = [
+        at
+        for at, step in outline(procedure.steps)
+        if at not in assessment.statuses and step.kind not in REMARKS
+    ]
+    return structs.replace(
+        assessment,
+        valid=False if assessment.valid is False else None,
+        statuses=assessment.statuses | dict.fromkeys(rest, Status.UNCHECKED),
+        unchecked=assessment.unchecked | dict.fromkeys(rest, "It is still being read."),
+    )
