@@ -7,7 +7,7 @@ from queue import Queue
 import pytest
 
 from marshal_core.assistant.client import READER, Assistant
-from marshal_core.assistant.messages import AskReadings, AskRereading
+from marshal_core.assistant.messages import AskReadings, AskRereading, Readings
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind
@@ -33,7 +33,13 @@ def reader(tmp_path):
     def ask(question, *steps):
         client.apply(perform(ontology, [SetProcedure("job", Procedure(steps=steps))]))
         client.send(question)
-        return replies.get(timeout=180)
+        reply, readings = replies.get(timeout=180), {}
+        while isinstance(reply, Readings):
+            readings |= reply.readings
+            if reply.settled:
+                return Readings(reply.ticket, readings, settled=True)
+            reply = replies.get(timeout=180)
+        return reply
 
     yield ask
     client.close()
