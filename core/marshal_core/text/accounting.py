@@ -67,6 +67,8 @@ def account(lexicon: Lexicon, parameters: Sequence[Choice], step: Step) -> Accou
 def account_of(scope: Scope, said: Parse, step: Step) -> Account:
     """As `account`, for words that have been parsed."""
     loose, contradiction = value_account(said.text, said.measures, step)
+    if said.actor.name and not scope.is_a(said.actor.name, ()):  # "Obsolete:" looks just like "Tom:".
+        loose = (said.actor.name, *loose)
     if step.kind is StepKind.ACTION and targets_of(step):
         words, opposed = _of_actions(scope, said, step)
         things = tuple(each for passage in step.unread for each in things_named(scope, passage))

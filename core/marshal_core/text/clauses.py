@@ -250,6 +250,9 @@ class _Cutter:
         listed = not part.joint.isdisjoint({"and", ",", "then"}) and "(" not in part.joint
         if part.verb or part.mood is not Mood.ORDER:
             if not last.verb and part.verb and part.joint & {":", "-", "–", "—"}:  # "Inlet valve: close"
+                if not any(m.names for m in self.scope.mentions(self.sentence, last.tokens, self.values)):
+                    last.mood = Mood.UNCLEAR  # a label, such as "Deleted:"
+                    return False
                 self.found.remove(last)
                 if any(map(self._is_a_thing, part.rest)):
                     part.adjuncts += last.tokens
@@ -286,7 +289,9 @@ class _Cutter:
         ):
             last.rest, last.tokens = last.rest + self._marked(part), last.tokens + part.tokens
             return True  # "Scrub the weed and shells off it" does one thing.
-        if english.is_serial(self.word(words[0])) and len(words) == 1:  # "pumps 1 and 2"
+        if english.is_serial(self.word(words[0])) and not self.sentence.is_content(
+            words[0] + 1
+        ):  # "pumps 1 and 2"
             part.rest = [*objects[-1].tokens[:-1], *part.rest]
         if not last.verb or "," not in part.joint or len(objects) == 1 or not self._ends_in_a_particle(part):
             lead = (

@@ -19,7 +19,7 @@ from marshal_core.text.tokens import Span, Token
 _MOST_REMEMBERED = 120
 # A thing that an action only involves, as a rack is when its fan is unbolted, counts as so many steps older.
 _INVOLVED = 2
-_TIED, _MOST_TIES = 0.65, 8
+_TIED, _MOST_TIES = 0.8, 8
 _FADING = 5  # in steps
 _FURTHEST = 0.6  # of the distance of something that was never spoken of
 
@@ -71,7 +71,7 @@ class Discourse:
         latest = nlargest(_MOST_TIES, self.spoken, key=self.spoken.__getitem__)
         for rank, name in reversed(list(enumerate(latest))):
             facts = about(name) if len(about(name)) < FEW else ()
-            found |= {other: _TIED + rank / 50 for fact in facts for other in fact.names}
+            found |= {other: _TIED + rank / 60 for fact in facts for other in fact.names}
         return found
 
     def sole(self, mention: Mention | None, categories: Categories) -> str:

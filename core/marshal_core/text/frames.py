@@ -57,10 +57,16 @@ class Frame(NamedTuple):
     patient: int | None  # the slot that a verb's object fills
     adds: frozenset[str]  # the predicates that it makes true
     deletes: frozenset[str]
+    unconstrained: frozenset[int]  # the slots that none of its needs is about
 
     @property
     def agent(self) -> int | None:
         return next((index for index, slot in enumerate(self.slots) if slot.agent), None)
+
+    @property
+    def has_noun(self) -> bool:
+        """Whether its name has more than a verb and its particle."""
+        return any(word not in PARTICLES for spelling in self.spellings for word in spelling[1:])
 
     def undoes(self, other: Frame) -> bool:
         """Whether the two work against each other, as turning off and turning on do."""
@@ -147,7 +153,9 @@ class Frames:
             return nouns.isdisjoint(slot.words), slot.categories in doers, slot.name in moved
 
         adds, deletes = (frozenset(atom.predicate for atom in atoms) for atoms in (added, deleted))
-        return Frame(ref, slots, spelled, min(things, key=unlikeness, default=None), adds, deletes)
+        needed = set(walk(action.precondition))
+        free = frozenset(index for index, slot in enumerate(slots) if slot.name not in needed)
+        return Frame(ref, slots, spelled, min(things, key=unlikeness, default=None), adds, deletes, free)
 
     def _slots(self, action: Action, added: list[Atom], deleted: list[Atom]) -> Iterator[Slot]:
         needs, has_agent = list(conjuncts(action.precondition)), False

@@ -52,6 +52,8 @@ def suits(frame: Frame, index: int, mention: Mention) -> bool:
         return index == frame.patient
     if not slot.categories and (role in ("for", "of") or slot.role == "with"):
         return False
+    if index == frame.patient and role != slot.role and not frame.has_noun:
+        return False  # The thing is the verb's object, unless the name has one: "open the cover of".
     twins = sum(other.categories == slot.categories for other in frame.slots) > 1
     return {role, slot.role} != {"from", "to"} or (index == frame.patient and not twins)
 
@@ -88,6 +90,11 @@ def left_over(
     claims = {"that", "is", "are"} if name[1:] and said.opener else set()
     claims |= {"is", "are"} if any(m.role == SUBJECT for m in mentions) else set()
     claims |= {"to", "is", "are"} if clause.verb and sentence.word(clause.verb[0] - 2) == "to" else set()
+    claims |= (
+        {"use", "to"}
+        if name and sentence.word(0) == "use" and sentence.word(clause.verb[0] - 1) == "to"
+        else set()
+    )
     left = set()
     for at, index in enumerate(clause.tokens):
         word = sentence.word(index)

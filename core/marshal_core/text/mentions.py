@@ -116,7 +116,8 @@ class Scope:
             index, end = clause[at], at + 1
             word, after = sentence.word(index), sentence.word(clause[end]) if end < len(clause) else ""
             if index in values:
-                role = role if end < len(clause) and (clause[end] in values or after == "of") else ""
+                leads = end < len(clause) and (clause[end] in values or sentence.is_content(clause[end]))
+                role = role if leads or after == "of" else ""  # as in "with 5 ml of water"
             elif sentence.is_content(index):
                 while end < len(clause) and sentence.is_content(clause[end]) and clause[end] not in values:
                     end += 1
@@ -201,7 +202,7 @@ class Scope:
         rest = run[1:] if first in NEW | OLD else run[:-1]
         names = self.named(sentence, rest) if rest else NOTHING.union(*self._spares(first))
         wanted = first not in OLD
-        if wanted and len(names) == 1 and names <= self.choices.keys():  # The new pump is not ‹pump›.
+        if wanted and len(names) == 1 and names <= self.choices.keys():  # The new pump is not the parameter.
             names = self.nouns.described([sentence.tokens[index].stem for index in rest])
         return frozenset(n for n in names if self.is_spare(n) == wanted) if len(names) <= FEW else NOTHING
 

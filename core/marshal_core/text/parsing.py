@@ -88,7 +88,12 @@ def _prefixed(text: str, scope: Scope) -> Actor | None:
     if len(people := [name for name in sorted(names)[:8] if scope.may_act(name)]) == 1:
         return Actor(people[0], rest, (Span(start, end, Ref(Kind.INSTANCE, people[0])),))
     plain = len(tokens) == len(sentence.content) < 4 and text[end:rest].strip()[0] in ":]"
-    known = any(scope.nouns.knows(token.stem) for token in tokens if not english.is_serial(token.word))
+    words = [token for token in tokens if not english.is_serial(token.word)]
+    # Nobody is called "Deleted" or "N/A".
+    known = not words or any(
+        scope.nouns.knows(token.stem) or (token.word.endswith("ed") and len(token.word) > 5)
+        for token in words
+    )
     # "Buffer A: 5 mL" gives nobody an order.
     if (
         plain

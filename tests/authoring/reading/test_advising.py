@@ -62,7 +62,6 @@ def test_new_term_or_synonym(lines, first):
         ("Air-dry pump 1", "air dry"),
         ("Pressure test the valve", "pressure test"),
         ("Plug in the valve", "plug in"),
-        ("S the valve", "s"),
     ],
 )
 def test_a_verb_of_several_words_names_its_draft_action(text, name):

@@ -87,7 +87,9 @@ def test_a_step_with_remarks_or_details_under_it_is_still_work_to_do():
     for place in work:
         assert progress.due() == [place]
         progress.enter(LogEntry(place, Result.DONE))
-    assert sorted(assess(World(ontology), procedure).statuses) == work
+    assert sorted(assess(World(ontology), procedure).statuses) == sorted(
+        [*work, (3,)]
+    )  # until it is confirmed
     entries = [entry for (entry,) in checklist(ontology, "job").rows]
     assert [entry.text for entry in entries if entry.heads] == ["Clean up"]
     assert [entry.number for entry in entries if entry.stays_with_next] == ["1", "2", "3", "4"]

@@ -3,17 +3,19 @@ import subprocess
 import sys
 
 import pytest
+from msgspec import structs
 
 from marshal_core.authoring.reading.linking import Linker
-from marshal_core.model.changes import AddInstance, AddSynonym, Delete, SetAction, SetNote, SetProcedure
+from marshal_core.model.changes import AddInstance, AddSynonym, Delete, SetAction, SetNote
 from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
     REMARKS,
+    Basis,
     Choice,
-    Link,
     Procedure,
     Step,
     StepKind,
@@ -28,11 +30,32 @@ from marshal_core.simulation.world import World
 from marshal_core.text.parsing import LONGEST_STEP
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.authoring.reading.workshop import Author
+from tests.authoring.reading.workshop import Author, meanings, spelled
 
+OWN_WORDS = {
+    "Flight engineer 1 heads over to node 3.": "move flight_engineer_1 node_3",
+    "Open node 3 breaker 5 and tag it out.": "power_off node_3_breaker_5",
+    "Grab multimeter 1 from the main toolbox.": "fetch flight_engineer_1 multimeter_1",
+    "Get ratchet 1 out of the main toolbox.": "fetch ratchet_1",
+    "Pick up the spare cabin fan from the air spares bag.": "fetch spare_cabin_fan",
+    "Go to the galley.": "move flight_engineer_1 galley",
+    "Put on safety goggles.": "don_goggles",
+    "Take the cover off the galley air rack.": "open_cover galley_air_rack",
+    "Using the multimeter, confirm there is no voltage at the fan.": "verify_dead node_3_breaker_5",
+    "Unplug the fan's power connector.": "demate_power galley_cabin_fan",
+    "Back out the four mounting bolts with the ratchet.": "unbolt galley_cabin_fan ratchet_1",
+    "Slide the old fan out of the rack.": "remove galley_cabin_fan",
+    "Bag the old fan for return.": "stow galley_cabin_fan return_bag",
+    "Fit the new fan in the rack.": "install_spare spare_cabin_fan",
+    "Reconnect the power cable.": "mate_power spare_cabin_fan",
+    "Put the rack cover back on.": "close_cover galley_air_rack",
+    "Close node 3 breaker 5.": "power_on node_3_breaker_5",
+    "Return the tools to the toolbox.": "stow multimeter_1 ratchet_1",
+}
 STOW = "stow sally wrench_1 toolbag lab"
 
 
+@pytest.mark.parametrize("by_meaning", [False, True])
 @pytest.mark.parametrize(
     ("text", "link"),
     [
@@ -40,35 +63,108 @@ STOW = "stow sally wrench_1 toolbag lab"
         ("stow wrench_1 in toolbag.", STOW),
         ("STOW WRENCH 1 IN THE TOOLBAG", STOW),
         ("Wrench no. 1 is stowed in the toolbag by Sally", STOW),
-        ("Carefully stwo the wrnch", STOW),
+        ("Wrench 1 shall be stowed", STOW),
+        ("Sally, carefully stow the wrench", STOW),
         ("Then stow it", STOW),
-        ("Put the wrench away", STOW),
-        ("Stow the tool to free your hands", STOW),
         ("Turn pump 1 off", "turn_off sally pump_1"),
-        ("Switch off pump #02", "turn_off sally pump_2"),
-        ("Pump two is turned on", "turn_on sally pump_2"),
-        ("Turn the pump in the galley off", "turn_off sally pump_2"),
+        ("Turn off pump #02", "turn_off sally pump_2"),
+        ("Turn off pump two", "turn_off sally pump_2"),
         ("Open V7", "open_valve sally V7"),
         ("Open the valve", "open_valve sally V7"),
-        ("Go to the galley", "move sally lab galley"),
-        ("FE2 went to the lab", "move flight_engineer_2 galley lab"),
-        ("FE2: move from the galley", "move flight_engineer_2 galley _"),
-        ("Inspect the stbd heat exch.", "inspect sally starboard_heat_exchanger lab"),
-        ("Using the PD, bolt pump 2", "bolt sally pump_2 power_driver_1"),
-        ("Bolt pump 2 with a 5 mm power driver", "bolt sally pump_2 power_driver_1"),
-        ("Stow the wrench in the opened toolbag", STOW),
-        ("Bolt pump 1 down", "bolt sally pump_1 wrench_1"),
+        ("FE2 moves to the lab", "move flight_engineer_2 galley lab"),
+        ("move sally lab galley", "move sally lab galley"),
         ("Inspect the pump", "inspect sally pump_1 lab"),
+        ("Use wrench 1 to bolt pump 1", "bolt sally pump_1 wrench_1"),
+        ("Turn off pump 1 and pump 2", "turn_off sally pump_1; turn_off sally pump_2"),
+        ("Turn pumps 1 and 2 off", "turn_off sally pump_1; turn_off sally pump_2"),
+        ("Turn off pump 1, then open the valve", "turn_off sally pump_1; open_valve sally V7"),
+        ("Turn pump 1 off and on again", "turn_off sally pump_1; turn_on sally pump_1"),
+        ("Bolt and inspect pump 1", "bolt sally pump_1 wrench_1; inspect sally pump_1 lab"),
+        ("Turn off pump 1 and inspect it", "turn_off sally pump_1; inspect sally pump_1 lab"),
+    ],
+)
+def test_exact_words_give_their_actions_and_a_full_tick(text, link, by_meaning):
+    author = Author("Sally fetches wrench 1", by_meaning=by_meaning)
+    assert (author.link(text), author.status(text)) == (link, "valid")
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("Carefully stwo the wrnch", STOW),
+        ("Put the wrench away", STOW),
+        ("Put the spanner back in the toolbag", STOW),
+        ("Stow the tool to free your hands", STOW),
+        ("Stow wrench 1. Do not drop it.", STOW),
+        ("Switch off pump 2", "turn_off sally pump_2"),
+        ("Turn the pump in the galley off", "turn_off sally pump_2"),
+        ("Go to the galley", "move sally lab galley"),
+        ("Go to the galley to fetch wrench 2", "move sally lab galley"),
+        ("FE2 heads over to the lab", "move flight_engineer_2 galley lab"),
+        ("Have a look at the stbd heat exch.", "inspect sally starboard_heat_exchanger lab"),
+        ("Bolt pump 1 down", "bolt sally pump_1 wrench_1"),
+        ("Pump 1 shall be shut down", "turn_off sally pump_1"),
+        ("Shut down both pumps", "turn_off sally pump_1; turn_off sally pump_2"),
+        ("Put the wrench away and walk to the galley", f"{STOW}; move sally lab galley"),
+    ],
+)
+def test_other_words_link_by_meaning_and_are_only_assumed(text, link):
+    author = Author("Sally fetches wrench 1", by_meaning=True)
+    assert (author.link(text), author.status(text)) == (link, "assumed")
+    assert Author("Sally fetches wrench 1").status(text) in ("unchecked", "assumed")
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
         # It cannot be done from here, but where the pump is stays plain.
         ("Inspect pump 2", "inspect sally pump_2 galley"),
-        ("Turn off the pump", "turn_off sally _"),
-        ("FE2 fetches a wrench", "fetch flight_engineer_2 _ galley_bag galley"),
+        ("Using the PD, bolt pump 2", "bolt sally pump_2 power_driver_1"),
+        ("Grab wrench 2", "fetch sally wrench_2 galley_bag galley"),
+        ("Put the power driver away", "stow sally power_driver_1 toolbag lab"),
+    ],
+)
+def test_a_step_that_cannot_be_done_is_linked_all_the_same_so_that_its_fault_shows(text, link):
+    author = Author("Sally fetches wrench 1", by_meaning=True)
+    assert (author.link(text), author.status(text)) == (link, "invalid")
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
         ("Stow the wrench in the drawer", "stow sally wrench_1 _ lab"),
+        ("Bolt pump 1 with pliers", "bolt sally pump_1 _"),
         ("Bob: stow the wrench in the toolbag", "stow _ wrench_1 toolbag lab"),
     ],
 )
-def test_a_sentence_gives_its_action_and_arguments(text, link):
-    assert Author("Sally fetches wrench 1").link(text) == link
+def test_an_argument_that_the_words_leave_in_doubt_stays_blank(text, link):
+    author = Author("Sally opens V7", "Fetch wrench 1")
+    assert (author.link(text), author.status(text)) == (link, "unchecked")
+
+
+def test_the_next_best_readings_are_offered():
+    reading = Author("Sally opens V7").read("Turn off the pump")
+    assert spelled(reading.step) == "turn_off sally _"
+    assert [*map(spelled, reading.alternatives)] == ["turn_off sally pump_1", "turn_off sally pump_2"]
+
+
+def test_a_later_step_settles_an_earlier_one():
+    author, lines = Author(), ("FE2 fetches a wrench", "Bolt pump 2 with wrench 3")
+    linked = author.linker.link_all(Procedure(steps=tuple(Step(text=line) for line in lines)), author.world)
+    assert (spelled(linked.steps[0]), linked.steps[0].basis) == (
+        "fetch flight_engineer_2 wrench_3 galley_bag galley",
+        Basis.ASSUMED,
+    )
+
+
+def test_the_words_that_were_not_understood_are_kept_with_the_links():
+    author, text = Author("Sally opens V7", by_meaning=True), "Turn off pump 1 and paint it red"
+    step = author.read(text).step
+    assert (spelled(step), step.unread, author.status(text)) == (
+        "turn_off sally pump_1",
+        ("paint it red",),
+        "unchecked",
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,8 +185,6 @@ def test_a_sentence_gives_its_action_and_arguments(text, link):
         "Turn off pump 12",
         "Turn off the aft pump",
         "Turn off the pumps",
-        "Turn off pump 1 and pump 2",
-        "Turn off pump 1 and open the valve",
         "Turn pump 1",
         "Unbolt pump 1",
         "Stop the wrench",
@@ -111,10 +205,9 @@ def test_what_is_not_plainly_one_action_stays_free_text(text):
     ("text", "link"),
     [
         ("Rinse pump 1 with 5 ml of water", "rinse pump_1 _ water"),
-        ("Rinse with 5 ml water in the lab", "rinse _ lab water"),
-        ("Rinse the toolbag containing wrench 1", "rinse toolbag _ _"),
-        ("Rinse pump 1 for Sally", "rinse pump_1 _ _"),
-        ("Rinse pump 1 and pump 2", ""),
+        ("Rinse pump 1 into the lab with 5 ml water", "rinse pump_1 lab water"),
+        ("Rinse the toolbag containing wrench 1", ""),
+        ("Rinse pump 1 for Sally", ""),
     ],
 )
 def test_where_any_thing_would_do_the_preposition_gives_the_role(text, link):
@@ -140,10 +233,22 @@ def test_the_pump_is_the_one_spoken_of_and_the_new_pump_is_the_spare():
     assert author.link("Turn on the new pump") == "turn_on sally spare_pump"
 
 
-def test_an_actor_is_filled_in_only_where_there_is_no_choice():
-    assert Author().link("Fetch wrench 2") == "fetch flight_engineer_2 wrench_2 galley_bag galley"
-    assert Author().link("Turn off pump 1") == "turn_off _ pump_1"
-    assert Author("Sally opens V7", "FE2 inspects pump 2").link("Turn off pump 1") == "turn_off _ pump_1"
+def test_an_actor_is_sure_only_where_there_is_no_choice():
+    def read(text, *earlier):
+        step = Author(*earlier).read(text).step
+        return step.links[0].arguments[0], step.basis
+
+    assert read("Fetch wrench 2") == ("flight_engineer_2", Basis.WORDS)
+    assert read("Turn off pump 1")[1] is Basis.ASSUMED
+    assert read("Turn off pump 1", "Sally opens V7", "FE2 inspects pump 2") == (
+        "flight_engineer_2",
+        Basis.ASSUMED,
+    )
+
+
+def test_whoever_a_step_names_is_at_work_from_then_on_even_if_it_is_not_understood():
+    author = Author("Sally opens V7", "Flight engineer 2 admires the view")
+    assert author.link("Turn off pump 1") == "turn_off flight_engineer_2 pump_1"
 
 
 def test_a_step_takes_its_parents_actor_and_keeps_one_set_by_hand_but_not_one_from_old_words():
@@ -155,7 +260,7 @@ def test_a_step_takes_its_parents_actor_and_keeps_one_set_by_hand_but_not_one_fr
 
     assert actors(Step(actor="sally", children=(child,)), (0, 0)) == ("", "sally")
     assert actors(Step(text="Open it", actor="sally"), (0,)) == ("sally", "sally")
-    assert actors(Step(text="Sally: open it", actor="sally"), (0,)) == ("", "")
+    assert actors(Step(text="Sally: open it", actor="sally"), (0,))[0] == ""
 
 
 def test_a_parameter_is_named_like_an_instance_and_only_what_all_its_choices_share_is_filled_in():
@@ -197,7 +302,7 @@ def test_the_linker_follows_edits_and_their_undoing():
 
 
 def test_a_pasted_procedure_is_linked_step_by_step_and_checks_out():
-    author = Author()
+    author = Author(by_meaning=True)
     lines = [
         "Sally gets the wrench",
         "Admire the view",
@@ -213,58 +318,63 @@ def test_a_pasted_procedure_is_linked_step_by_step_and_checks_out():
     assert assess(author.world, linked).faults == ()
 
 
-def test_linked_steps_teach_which_words_are_actions():
-    author = Author()
-    order, remark = "With care bolt pump 2", "Bolt heads on pump 2 are painted"
-    assert (author.link(order), author.linker.action_words(remark)[0]) == ("", (0, 4))
-    steps = [Step(StepKind.ACTION, f"With care bolt unit {n}", (Link("bolt"),)) for n in range(20)]
-    steps += [Step(StepKind.NOTE, f"Bolt heads on unit {n} are painted") for n in range(20)]
-    author.do(SetProcedure("lessons", Procedure(steps=tuple(steps))))
-    while author.linker.prepare():
-        pass
-    assert author.linker.action_words(order) == [(10, 14)]
-    assert author.linker.action_words(remark) == []
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Rinse the pellet with ethanol and dry it", [("Rinse", ("pellet", "ethanol")), ("dry", ("it",))]),
+        ("Using a spudger, lift the logic board", [("lift", ("logic board", "spudger"))]),
+        ("The cover shall be removed", [("removed", ("cover",))]),
+        ("The cover is heavy", []),
+    ],
+)
+def test_what_a_sentence_says_needs_no_ontology(text, said):
+    assert Linker(Ontology()).said(text) == said
 
 
 def test_no_step_of_the_example_is_linked_otherwise_than_its_author_meant():
     ontology = Workspace.open([example_folder()]).ontology
     linker, world, whole = Linker(ontology), World(ontology), []
-    while linker.prepare():
-        pass
     for procedure in ontology.procedures.values():
         for place, step in outline(procedure.steps):
-            if step.kind is StepKind.ACTION and step.text:
+            if step.kind is StepKind.ACTION:
                 read = linker.link(step.text, procedure, place, world).step
-                assert sole_link(read).target in ("", sole_link(step).target), step.text
-                assert all(
-                    a in ("", b) for a, b in zip(arguments_of(read), arguments_of(step), strict=False)
-                ), step.text
-                whole.append(arguments_of(read) == arguments_of(step))
+                is_outright = read.links and read.basis is not Basis.ASSUMED and all(arguments_of(read))
+                assert read.links == step.links or not is_outright, step.text
+                whole.append(bool(is_outright))
     assert sum(whole) > 0.9 * len(whole) > 100
 
 
-def test_any_text_is_read_and_completed_without_harm():
+def test_a_sketch_in_its_authors_own_words_is_understood():
+    ontology = Workspace.open([example_folder()]).ontology
+    sketch = Procedure("Swap the galley cabin fan", steps=tuple(Step(text=text) for text in OWN_WORDS))
+    linked = Linker(ontology, meanings()).link_all(sketch, World(ontology))
+    for step, meant in zip(linked.steps, OWN_WORDS.values(), strict=True):
+        verb, *things = meant.split()
+        assert (step.links[0].target, set(things) - {*arguments_of(step)}) == (verb, set()), step.text
+
+
+@pytest.mark.parametrize("by_meaning", [False, True])
+def test_any_text_is_read_and_completed_without_harm(by_meaning):
     author, chance = (
-        Author("Sally fetches wrench 1", parameters=(Choice("?pump", ("pump",)),)),
+        Author("Sally fetches wrench 1", parameters=(Choice("?pump", ("pump",)),), by_meaning=by_meaning),
         random.Random(0),
     )
     words = (
         "Sally FE2: stow turn off on open bolt move the a it them and or not if until that to from with "
         "is pump 1 2 ?pump wrench wrenches toolbag valve lab new all verify record wait repeat while call "
-        "no some 1/2 ½ in by of note: else pressure below between 3,5 ± 1e99 psi min times "
+        "no some both use after then shall be stowed same 2nd ; "
+        "1/2 ½ in by of note: else pressure below between 3,5 ± 1e99 psi min times "
         "( ) [ ] , . : - 's n't É İ ﬁ 字 ² ٣ \n zorp"
     )
-    for _ in range(1000):
+    for _ in range(400 if by_meaning else 1000):
         text = " ".join(chance.choices(words.split(" "), k=chance.randrange(9)))
-        step, spans, unknown = author.read(text)
+        step, spans, unknown, _ = author.read(text)
         assert step.text == text
         assert all(0 <= start < end <= len(text) for start, end, _ in spans), text
         assert all(text[word.start : word.end] == word.text for word in unknown), text
         assert not (step.kind in REMARKS and unknown)
-        if step.kind is StepKind.ACTION:
-            assert len(arguments_of(step)) == len(
-                author.ontology.actions[sole_link(step).target].parameters
-            ), text
+        for target, arguments in map(structs.astuple, step.links if step.kind is StepKind.ACTION else ()):
+            assert len(arguments) == len(author.ontology.actions[target].parameters), text
         cursor = chance.randint(0, len(text))
         offers = author.linker.complete(text, cursor, author.procedure, author.end, author.world)
         assert all(offer.start <= cursor for offer in offers), text

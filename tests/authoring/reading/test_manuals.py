@@ -14,7 +14,6 @@ from tests.authoring.reading.workshop import Author
 @pytest.mark.parametrize(
     "text",
     [
-        "Stow wrench 1, then power driver 1",
         "Stow wrench 1 (also power driver 1)",
         "Stow wrench 1. Likewise power driver 1.",
         "Stow wrench 1. Repeat for power driver 1.",
@@ -32,11 +31,9 @@ from tests.authoring.reading.workshop import Author
         "Go to the galley without wrench 1",
         "Go to the lab with flight engineer 2",
         "Take wrench 2 from flight engineer 2",
-        "Turn off pump 1, 2",
         "Turn off pump 1 (and 2)",
         "Turn off pump 1 through 4",
         "Turn off pump 1 to 2",
-        "Turn pump 1 off and on again",
         "Turn off pump 1 twice",
         "Turn off pump 1 as required",
         "Turn off pump 1 (optional)",
@@ -47,23 +44,37 @@ from tests.authoring.reading.workshop import Author
         "Wrench 1 should already have been stowed",
     ],
 )
-def test_a_step_that_says_more_than_one_action_holds_is_unchecked(text):
-    author = Author("Sally fetches wrench 1", text)
-    assert author.procedure.steps[-1].kind is StepKind.TEXT
-    assert assess(author.world, author.procedure).valid is None
+@pytest.mark.parametrize("by_meaning", [False, True])
+def test_a_step_that_says_more_than_its_links_hold_is_never_valid(text, by_meaning):
+    assert Author("Sally fetches wrench 1", by_meaning=by_meaning).status(text) != "valid"
 
 
 @pytest.mark.parametrize(
-    ("text", "link"),
+    "text",
     [
-        ("Wrench 1 shall be stowed", "stow sally wrench_1 toolbag lab"),
-        ("Stow wrench 1. Do not drop it.", "stow sally wrench_1 toolbag lab"),
-        ("Go to the galley to fetch wrench 2", "move sally lab galley"),
-        ("Bolt pump 1 to 2 Nm", "bolt sally pump_1 wrench_1"),
+        "Do not open the valve",
+        "Open the valve if it is stuck",
+        "Open the valve?",
+        "Partially open the valve",
+        "Prepare to open the valve",
+        "Turn off pump 3",
+        "Turn off pump 1 - DELETED",
+        "Turn off pump 1 (optional)",
+        "Turn off pump 1 as required",
+        "Turn off pump 1 twice",
+        "Turn off pump 1 for 5 seconds",
+        "Turn off pump 1 after the valve is open",
+        "Turn off the pump next to pump 1",
+        "Turn off pump 1 or pump 2",
+        "Stow wrench 1, but not in the toolbag",
+        "Wrench 1 should already have been stowed",
+        "Verify that the valve is wide open",
+        "Paint pump 1",
+        "Order another wrench",
     ],
 )
-def test_an_aside_or_a_purpose_leaves_the_link(text, link):
-    assert Author("Sally fetches wrench 1").link(text) == link
+def test_what_only_sounds_like_an_action_is_not_even_assumed(text):
+    assert Author("Sally fetches wrench 1", by_meaning=True).status(text) == "unchecked"
 
 
 @pytest.mark.parametrize(
@@ -76,7 +87,10 @@ def test_an_aside_or_a_purpose_leaves_the_link(text, link):
     ],
 )
 def test_a_number_that_is_not_the_target_is_not_taken_for_it(said, quantity):
-    assert Author().read(f"Bolt pump 1 {said}").step.quantity == quantity
+    assert (
+        Author("Sally fetches wrench 1", by_meaning=True).read(f"Bolt pump 1 {said}").step.quantity
+        == quantity
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +138,8 @@ def over(text, work):
 @pytest.mark.parametrize(
     ("heading", "valid"),
     [
-        ("Open up", True),
+        ("Open up", None),
+        ("Inspect pump 1", True),
         ("Otherwise", True),
         ("Otherwise, if it leaks", None),
         ("In case of smoke", None),

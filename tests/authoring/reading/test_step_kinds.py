@@ -53,7 +53,6 @@ from tests.authoring.reading.workshop import Author
         ("Wait outside until V7 is open", "wait", None),
         ("Wait 5 min or until V7 is open", "wait", None),
         ("Repeat slowly until V7 is open", "repeat", None),
-        ("Wait 5 min, then open the valve", "text", None),
         ("Unless pump 1 is on:", "if", "pump 1 is off"),
         ("If the pressure of pump 1 is below 3 psi", "if", "pressure of pump 1 is less than 3 psi"),
         ("If pump 1 is on, call the ground", "text", None),
@@ -117,7 +116,7 @@ def test_an_opener_gives_the_kind_and_the_rest_its_condition(text, kind, conditi
     ],
 )
 def test_a_value_keeps_its_unit_and_tolerance_apart_from_the_numbers_in_names(said, value):
-    step = Author().read(f"Bolt pump 1 {said} with wrench 2").step
+    step = Author("FE2 fetches wrench 2", by_meaning=True).read(f"Bolt pump 1 {said} with wrench 2").step
     assert (arguments_of(step)[1:], step.quantity) == (("pump_1", "wrench_2"), Quantity("bolt", *value))
 
 

@@ -4,10 +4,16 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec import structs
+
 from marshal_core.authoring.reading.linking import Linker
+from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
-from marshal_core.model.procedures import Procedure, arguments_of, sole_link, spliced
+from marshal_core.model.procedures import Basis, Procedure, spliced
+from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.encoder import Encoder
+from marshal_core.text.meaning import Meanings
 from marshal_core.workspace.workspace import Workspace
 
 DOMAIN = """(define (domain workshop) (:requirements :adl :fluents)
@@ -43,6 +49,17 @@ PROBLEM = """(define (problem shift) (:domain workshop)
 
 
 @cache
+def meanings():
+    return Meanings(Encoder.installed())
+
+
+def spelled(step):
+    return "; ".join(
+        " ".join([link.target, *(name or "_" for name in link.arguments)]) for link in step.links
+    )
+
+
+@cache
 def _workshop():
     with TemporaryDirectory() as folder:
         for name, text in (("domain", DOMAIN), ("problem", PROBLEM)):
@@ -51,11 +68,14 @@ def _workshop():
 
 
 class Author:
-    """Types one step after another."""
+    """Types one step after another. Without `by_meaning`, the encoder is not installed."""
 
-    def __init__(self, *lines, parameters=()):
+    def __init__(self, *lines, parameters=(), by_meaning=False):
         self.ontology = _workshop().copy()
-        self.linker, self.world = Linker(self.ontology), World(self.ontology)
+        self.linker, self.world = (
+            Linker(self.ontology, meanings() if by_meaning else None),
+            World(self.ontology),
+        )
         self.procedure = Procedure(parameters=parameters)
         for line in lines:
             self.type(line)
@@ -73,8 +93,18 @@ class Author:
         return reading
 
     def link(self, text):
-        step = self.read(text).step
-        return " ".join([sole_link(step).target, *(argument or "_" for argument in arguments_of(step))])
+        return spelled(self.read(text).step)
+
+    def status(self, text):
+        """Of the step, were it typed next."""
+        procedure = spliced(self.procedure, self.end, 0, [self.read(text).step])
+        return assess(self.world, procedure).statuses.get(self.end)
+
+    def confirm(self, text):
+        """Type a step, confirm its reading and keep the procedure in the library."""
+        step = structs.replace(self.read(text).step, basis=Basis.CONFIRMED)
+        self.procedure = spliced(self.procedure, self.end, 0, [step])
+        self.do(SetProcedure("confirmed", self.procedure))
 
     def do(self, *changes):
         edits = perform(self.ontology, changes)

@@ -80,6 +80,8 @@ class Caster:
         for index, slot in enumerate(frame.slots):
             if slot.agent and not suits(frame, index, mention) and (mention.role or not mention.names):
                 continue
+            if mention.role == SUBJECT and not slot.agent and self._is_a_doer(frame, mention):
+                continue
             if mention.sort is Sort.PRONOUN:
                 if names := self.scope.fitting(self._pointed_at(mention), slot.categories):
                     yield index, names, {"pronoun": 1, **_placing(frame, index, mention)}
@@ -91,6 +93,9 @@ class Caster:
                 guess := self._guess(frame, mention, slot.categories, names)
             ):
                 yield index, guess[0], {**guess[1], **_placing(frame, index, mention)}
+
+    def _is_a_doer(self, frame: Frame, mention: Mention) -> bool:
+        return any(slot.agent and self.scope.fitting(mention.names, slot.categories) for slot in frame.slots)
 
     def _guess(
         self, frame: Frame, mention: Mention, categories: tuple[str, ...], named: Names
@@ -158,6 +163,8 @@ def _placing(frame: Frame, index: int, mention: Mention) -> Evidence:
     """How well a mention's place in the sentence suits a slot."""
     role, slot = mention.role, frame.slots[index]
     if not suits(frame, index, mention):
+        if index == frame.patient and role in ("in", "from", "to", "of", "for"):
+            return {"patient after a preposition": 1 + (not frame.has_noun)}
         return {"near" if role in ("near", ASIDE) else "wrong role" if role else "object in another slot": 1}
     return {
         "right role": bool(role) and (role in (slot.role, SUBJECT) or (role == "with" and slot.tool)),

@@ -131,6 +131,10 @@ def _verdicts(
         # "Undo the nut and lift the wheel off" says one action twice.
         if whether({**again.evidence, "already so": 0}) > max(odds, 0) - FOLLOWED:
             return [(0, Verdict(clause._replace(mood=Mood.ASIDE)))]
+    if sure and _is_a_toss_up(ranker, best):
+        blank = tuple("" if at == best.frame.patient else name for at, name in enumerate(best.link.arguments))
+        meant = (best, *_rivals(best))[:_MOST_OFFERED]
+        return [(0, Verdict(clause, (best._replace(link=Link(best.link.target, blank)),), meant))]
     # Between stories, one in which fewer steps were skipped is the likelier.
     skipped = which({name: best.evidence[name] for name in SKIPPED_STEPS})
     if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
@@ -142,7 +146,7 @@ def _verdicts(
     found = [(0.0, Verdict(clause))] if clause.mood is Mood.REMINDER else []
     for option in (each for each in options[:MOST_FOLLOWED] if each.score >= best.score - FOLLOWED):
         others = [other for other in options if other is not option]
-        rivals = [option._replace(link=Link(option.link.target, arguments)) for arguments in option.rivals]
+        rivals = _rivals(option)
         close = [other.link.arguments for other in others if other.score > option.score - _CLOSE]
         each = _each(ranker, option._replace(rivals=(*option.rivals, *close)), precedents)
         score = max(odds + skipped, odds / 4) + option.score - best.score
@@ -174,6 +178,18 @@ def _each(ranker: Ranker, option: Option, precedents: Precedents) -> tuple[Optio
             found.append(each._replace(score=option.score))
             context = context.after_links([each.link])
     return tuple(found) or (option,)
+
+
+def _rivals(option: Option) -> list[Option]:
+    return [option._replace(link=Link(option.link.target, arguments)) for arguments in option.rivals]
+
+
+def _is_a_toss_up(ranker: Ranker, option: Option) -> bool:
+    """As "the pump" is where either of two would do, and no step has spoken of one."""
+    filler = option.cast.get(option.frame.patient or 0)
+    if option.evidence["unmet"] or (filler and filler.mention.determiner in english.INDEFINITE):
+        return False
+    return bool(option.evidence["rival patients"]) and ranker.discourse.distance(_patient(option)) == 1
 
 
 def _patient(option: Option) -> str:

@@ -56,7 +56,13 @@ def completions(
 
 def _offered(text: str, start: int, context: Context, read: Callable[[str], Reading]) -> Iterator[Completion]:
     before, typed = text[:start], _Typed(context, text[start:])
-    reading, ontology = read(before), context.discourse.scope.ontology
+    # The words that lead up to the next name are not yet part of what the step says.
+    said = [
+        t
+        for t in tokenise(before)
+        if t.word not in (*english.DETERMINERS, *english.PREPOSITIONS) or t.word in ("on", "off")
+    ]
+    reading, ontology = read(before[: said[-1].end] if said else before), context.discourse.scope.ontology
     step, tokens = reading.step, tokenise(before)
     actor_ends = max((s.end for s in reading.spans if s.start < 5 and s.ref.kind is Kind.INSTANCE), default=0)
     opening = opener(before) or opener(before, actor_ends + before[actor_ends:].startswith(":"))
@@ -134,7 +140,7 @@ def _arguments(
     given = {
         i: name
         for i, name in enumerate(step.links[-1].arguments)
-        if name in named or (name and frame.slots[i].agent)
+        if name in named or (frame.slots[i].agent and name in (step.actor, *context.discourse.doers))
     }
     last = next((token.word for token in reversed(tokens) if token.word not in english.DETERMINERS), "")
     ends_action = any(s.ref == frame.ref and s.end == tokens[-1].end for s in reading.spans)

@@ -11,7 +11,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from marshal_core.model.edits import Edit, Table
 from marshal_core.model.formulas import Formula, walk
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
     REMARKS,
     Choice,
@@ -116,8 +118,16 @@ class Contexts:
         self._passed: list[tuple[Place, Step]] = []
         self._contexts: list[Context] = []
 
-    def clear(self) -> None:
-        self._beginning = None
+    def follow(self, ontology: Ontology, edits: Sequence[Edit]) -> None:
+        """A procedure's own steps are compared when it is asked about, but not those that it calls."""
+        called = {sole_link(step).target for _, step in self._passed if step.kind is StepKind.CALL}
+        for table, name, _, _ in edits:
+            if (
+                table is not Table.PROCEDURES
+                or name in called
+                or (called and ontology.procedures_mentioning(str(name)))
+            ):
+                self._beginning = None
 
     def at(self, scope: Scope, world: World, procedure: Procedure, place: Place) -> Context:
         """The place may be one past the last step."""

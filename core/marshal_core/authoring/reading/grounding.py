@@ -20,7 +20,7 @@ from marshal_core.text.frames import Frame
 
 # Costs, in unmet needs.
 IMPOSSIBLE = 3.0  # a need that no action can meet
-_TWICE = 1.2
+_MOVED, _TWICE = 1.4, 1.2
 CLOSE = 0.35  # a grounding within this much of the best is its rival
 _MOST_RIVALS = 4
 _MOST_TRIED = 12  # values of a variable that no fact narrows down
@@ -68,6 +68,12 @@ class _Search:
         self.patient = None if frame.patient is None else frame.slots[frame.patient].name
         needs = guards(state.world.ontology.actions[frame.ref.name].precondition)
         self.needs = [need for need in needs if need.variables <= self.domains.keys()]
+        agent = None if frame.agent is None else frame.slots[frame.agent].name
+        # That the doer skipped a step is likelier than that a thing is not where the facts have it.
+        self.costs = {
+            id(n): _MOVED if n.plain and len(n.variables) > 1 and agent not in n.variables else 1
+            for n in self.needs
+        }
         self.static = {id(need) for need in self.needs if state.schema.is_static(need.formula)}
 
     def run(self) -> None:
@@ -85,7 +91,7 @@ class _Search:
             elif truth(self.state, need.formula, bound) is (not need.holds):
                 fixed = id(need) in self.static
                 cost, unmet, impossible = (
-                    cost + (IMPOSSIBLE if fixed else 1),
+                    cost + (IMPOSSIBLE if fixed else self.costs[id(need)]),
                     unmet + (not fixed),
                     impossible + fixed,
                 )
@@ -116,7 +122,7 @@ class _Search:
                 break
             self._visit({**bound, **dict(more)}, rest, cost + extra, unmet, impossible)
         if id(need) not in self.static:
-            self._visit(bound, rest, cost + 1, unmet + 1, impossible)
+            self._visit(bound, rest, cost + self.costs[id(need)], unmet + 1, impossible)
         elif not ways:
             self._visit(bound, rest, cost + IMPOSSIBLE, unmet, impossible + 1)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from marshal_core.text.clauses import Clause
 from marshal_core.text.frames import Frame
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.meaning import Meanings, Vector
-from marshal_core.text.mentions import NEW, OLD, Sort
+from marshal_core.text.mentions import ASIDE, NEW, OLD, Sort
 from marshal_core.text.nouns import Names, spellings
 from marshal_core.text.parsing import Parse
 from marshal_core.text.stemming import base_form
@@ -53,12 +53,17 @@ class Glosses:
         """By action."""
         if not self._actions:
             return {}
-        meaning = self._meanings.of(plain_words(said, clause, self._meanings.is_word))
+        # The first verb says what is done in "go there to fetch it", and the last in "turn it to shut it".
+        reason = next((min(m.tokens) - 1 for m in clause.mentions if m.role == ASIDE), None)
+        orders = {clause.order, tuple(takewhile(lambda index: index != reason, clause.order)) or clause.order}
+        found = [
+            self._meanings.of(plain_words(said, clause._replace(order=o), self._meanings.is_word))
+            for o in orders
+        ]
+        deeds, topics = np.array([m.deed for m in found]).T, np.array([m.topic for m in found]).T
         cosines = (
-            np.maximum.reduceat(vectors @ vector, starts).tolist()
-            for (vectors, starts), vector in zip(
-                self._vectors, (meaning.deed, meaning.topic, meaning.topic), strict=True
-            )
+            np.maximum.reduceat((vectors @ own).max(axis=1), starts).tolist()
+            for (vectors, starts), own in zip(self._vectors, (deeds, topics, topics), strict=True)
         )
         return dict(zip(self._actions, map(Likeness, *cosines), strict=True))
 

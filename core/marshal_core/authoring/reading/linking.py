@@ -18,7 +18,7 @@ from marshal_core.authoring.reading.readings import Completion, Reading, Said
 from marshal_core.authoring.reading.steps import Candidate, StepReader
 from marshal_core.authoring.reading.updating import is_open, with_readings
 from marshal_core.authoring.reading.weights import WORTH
-from marshal_core.model.edits import Edit, Table
+from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
@@ -60,9 +60,7 @@ class Linker:
         self._precedents.follow(edits)
         if "_own_world" in vars(self):
             self._own_world.follow(edits)
-        # A procedure's own steps are compared when it is asked about, but not those that it calls.
-        if any(not Table.PROCEDURES.owns(e) or self.ontology.procedures_mentioning(e.key) for e in edits):
-            self._contexts.clear()
+        self._contexts.follow(self.ontology, edits)
 
     def prepare(self) -> bool:
         """A little indexing, for idle time. False once there is none left."""

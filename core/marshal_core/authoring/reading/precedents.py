@@ -41,6 +41,7 @@ class _Confirmed(NamedTuple):
     links: tuple[Link, ...]
     unread: tuple[str, ...]
     parameters: tuple[Choice, ...]
+    actor: str
 
 
 class Precedents:
@@ -70,13 +71,20 @@ class Precedents:
             self._by_word[word] = self._read(word)
         return self._by_word[word].get(wanted, set()) if word else set()
 
-    def _read(self, word: str) -> dict[Phrase, set[Precedent]]:
+    def has_actor(self, name: str) -> bool:
+        """Whether a confirmed step is that person's."""
+        return any(step.actor == name for step in +self._confirmed_steps())
+
+    def _confirmed_steps(self) -> Counter[_Confirmed]:
         if self._steps is None:
             procedures = self._lexicon.ontology.procedures.values()
             self._steps = Counter(step for procedure in procedures for step in _confirmed(procedure))
+        return self._steps
+
+    def _read(self, word: str) -> dict[Phrase, set[Precedent]]:
         sharing = [
             (-n, step.text, step)
-            for step, n in self._steps.items()
+            for step, n in self._confirmed_steps().items()
             if n > 0 and word in name_stems(step.text)
         ]
         found: dict[Phrase, set[Precedent]] = defaultdict(set)
@@ -141,4 +149,6 @@ def _confirmed(procedure: Procedure | None) -> Iterator[_Confirmed]:
             and step.kind is StepKind.ACTION
             and 0 < len(step.text) <= LONGEST_STEP
         ):
-            yield _Confirmed(step.text, step.links, step.unread, procedure.parameters if procedure else ())
+            yield _Confirmed(
+                step.text, step.links, step.unread, procedure.parameters if procedure else (), step.actor
+            )

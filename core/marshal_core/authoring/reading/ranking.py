@@ -101,8 +101,9 @@ class Ranker:
         for hoped, frame, cast, evidence in sorted(tried, key=lambda each: -each[0]):
             if hoped < highest - margin:
                 break
-            options.append(self.option(frame, cast, evidence))
-            highest = max(highest, options[-1].score)
+            if not _is_far_fetched(option := self.option(frame, cast, evidence)):
+                options.append(option)
+                highest = max(highest, option.score)
         return sorted((o for o in options if o.score >= highest - margin), key=lambda option: -option.score)
 
     def option(self, frame: Frame, cast: Cast, evidence: Evidence) -> Option:
@@ -212,15 +213,21 @@ class Ranker:
                     narrow(index, partial(self._related, others=self._meant(mention)))
             if mention.sort is Sort.MISSING and frame.patient is not None and frame.patient not in cast:
                 domains[frame.patient] = NOTHING
-        # A verb may name a thing: to "bag" it is to put it in a bag.
-        for verb in (self.said.sentence.tokens[index].stem for index in self.clause.verb[:1]):
-            for index in set(range(len(frame.slots))) - {*domains, frame.patient}:
-                if frame.slots[index].changed and self.scope.nouns.is_head(verb):
-                    narrow(index, self.scope.nouns.described([verb]).intersection)
-                    narrow(
-                        index, partial(_most_alike, self._stems) if index in domains else NOTHING.intersection
-                    )
-        return domains
+        for index in frame.unconstrained - {*domains, frame.patient, frame.agent}:
+            names = self.scope.nouns.within(None, frame.slots[index].categories)
+            domains[index] = names if len(names) == 1 else NOTHING
+        return domains | dict(self._named_by_verb(frame, domains))
+
+    def _named_by_verb(self, frame: Frame, domains: Mapping[int, Names]) -> Iterator[tuple[int, Names]]:
+        """To "bag" a thing is to put it in a bag."""
+        verb, nouns = (
+            self.said.sentence.tokens[self.clause.verb[0]].stem if self.clause.verb else "",
+            self.scope.nouns,
+        )
+        for index, slot in enumerate(frame.slots if nouns.is_head(verb) else ()):
+            is_open = slot.changed and not (domains.get(index) or slot.agent or index == frame.patient)
+            if is_open and (names := nouns.within(nouns.described([verb]), slot.categories)):
+                yield index, _most_alike(self._stems, names) or names
 
     def _doer(self, frame: Frame) -> Iterator[tuple[int, Names]]:
         """The slot for whoever is at work. It stays blank for somebody that the ontology does not have."""
@@ -289,6 +296,13 @@ class Ranker:
         if len(names) < len(others):
             return frozenset(n for n in names if any(not others.isdisjoint(fact.names) for fact in about(n)))
         return names.intersection(name for other in others for fact in about(other) for name in fact.names)
+
+
+def _is_far_fetched(option: Option) -> bool:
+    """ "Undo the bolts" is about the thing at hand. "Remove the tape" is not about some tap."""
+    evidence = option.evidence
+    is_unnamed = evidence.get("strange object") and evidence["patient unsaid"] and not option.frame.has_noun
+    return bool(is_unnamed) and evidence["patient's distance"] == 1
 
 
 def _most_alike(words: Collection[str], names: Names) -> Names:

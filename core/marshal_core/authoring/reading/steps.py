@@ -28,7 +28,7 @@ from marshal_core.text.controls import ControlReader
 from marshal_core.text.discourse import named_spans, span_of
 from marshal_core.text.matching import said_name
 from marshal_core.text.measures import target
-from marshal_core.text.mentions import SUBJECT, Mention, Sort
+from marshal_core.text.mentions import ASIDE, SUBJECT, Mention, Sort
 from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import Span
@@ -138,15 +138,13 @@ class StepReader:
             if not options and clause.mood not in (Mood.ASIDE, Mood.REMINDER):
                 yield said.passage(clause.own)
             for option in options:
-                slot = option.frame.patient
-                kind = (
-                    option.frame.slots[slot].categories if slot in option.cast and slot is not None else None
-                )
                 # In "the breaker next to breaker 1", which one is meant turns on words that no link holds.
-                others = (m for m in _left_out(clause, option) if m.role == "near" and kind is not None)
-                yield from (said.passage(m.tokens) for m in others if self.scope.fitting(m.names, kind or ()))
+                filler = option.cast.get(option.frame.patient or 0)
+                others = [m for m in _left_out(clause, option) if m.role != ASIDE]
+                if filler and any(m.names < filler.names or m.names > filler.names for m in others):
+                    yield said.passage(i for m in clause.mentions for i in m.tokens)
                 missing = (m for m in clause.mentions if m.sort is Sort.MISSING and not m.role)
-                yield from (said.passage(m.tokens) for m in missing if slot not in option.cast)
+                yield from (said.passage(m.tokens) for m in missing if not filler)
         is_repeated = (said.measures.times or 1) > 1
         if is_repeated or any(is_temporary(self.scope, said, option.frame) for option in path.options):
             yield said.passage(said.measures.tokens)
@@ -158,8 +156,19 @@ class StepReader:
         is_sure = not any(o.rivals or not (knows_who or o.frame.agent is None) for o in options)
         if not (is_whole and is_sure and all(option.exact or option.remembered for option in options)):
             return Basis.ASSUMED
+        actor = self.said.actor.name
+        is_stranger = bool(actor) and not self.scope.is_a(actor, ())
+        if is_stranger and not self.precedents.has_actor(actor):
+            return Basis.ASSUMED
         if all(option.exact for option in options):
-            return Basis.ASSUMED if account_of(self.scope, self.said, step).unaccounted else Basis.WORDS
+            left = account_of(self.scope, self.said, step).unaccounted
+            return (
+                Basis.WORDS
+                if not left
+                else Basis.CONFIRMED
+                if is_stranger and left == (actor,)
+                else Basis.ASSUMED
+            )
         # A precedent vouches for a phrase, and not for a value or a symbol beside it.
         is_bare = not (measures.unsure or measures.timings or measures.sizes or symbols(self.said.text))
         is_doable = not any(option.remembered and option.evidence["unmet"] for option in options)
