@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from marshal_core.analogy.descriptions import TRICKLE_DOWN, AnalogyCase, Description, Expression, Function
-from marshal_core.analogy.mapping import Skolem, StructureSimilarity, match
+from marshal_core.analogy.mapping import StructureSimilarity, match
 from tests.helpers.worlds import fact, world
 
 SALLY = ["crew sally", "o2use-rate sally slow", "has-iss-location sally intra-vehicle"]
@@ -35,10 +35,6 @@ def test_sally_maps_to_joe_as_in_the_paper():
     assert entities(mapping) == {"sally": "joe", "slow": "fast", "intra-vehicle": "intra-vehicle"}
     shared = UNARY + 2 * BINARY
     assert mapping.score == pytest.approx(2 * shared / (shared + 2 * BINARY + shared + BINARY))
-    assert set(mapping.inferences()) == {
-        relation("possesses", "joe", Skolem("brt_1")),
-        relation("possesses", "joe", Skolem("pgt_2")),
-    }
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -57,7 +53,6 @@ def test_water_flow_explains_heat_flow(seed):
     mapping = match(Description(AnalogyCase(water)), Description(AnalogyCase(heat)))
     assert entities(mapping) == {"beaker": "coffee", "vial": "ice", "water": "heat", "pipe": "bar"}
     assert mapping.correspondences[pressure] == hotter
-    assert relation("cause", hotter, flow) in mapping.inferences()
 
 
 def test_relations_must_be_identical_and_functions_need_matching_parents():

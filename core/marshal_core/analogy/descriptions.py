@@ -55,7 +55,10 @@ _Outline = tuple[int, list[int], list[Node]]
 
 
 class PackedCases(NamedTuple):
-    """Case c has expressions `bounds[c]:bounds[c + 1]`, by shape; e has parts `starts[e]:starts[e + 1]`."""
+    """Cases in flat arrays.
+
+    Case c has expressions `bounds[c]:bounds[c + 1]`, by shape; e has parts `starts[e]:starts[e + 1]`.
+    """
 
     bounds: NDArray[np.int64]
     self_scores: NDArray[np.float64]
@@ -69,6 +72,7 @@ class PackedCases(NamedTuple):
 
 
 def describe(cases: Iterable[AnalogyCase]) -> PackedCases:
+    """The cases, packed for the kernel."""
     layout = _CasePacker()
     for case in cases:
         layout.add(case)
@@ -105,6 +109,8 @@ class Description:
 
 
 class _CasePacker:
+    """The lists from which `PackedCases` are made, a case at a time."""
+
     def __init__(self) -> None:
         self.bounds, self.starts = [0], [0]
         self.self_scores: list[float] = []

@@ -34,6 +34,7 @@ class GeneralisedEntity:
         return min(counts.items(), key=lambda item: (-item[1], str(item[0])), default=("", 0))
 
     def fill(self, member: str, filler: str | Literal | None) -> None:
+        """Set what a member has in this place or, with None, forget it."""
         self._spelling = ""
         if filler is None:
             del self.fillers[member]
@@ -78,6 +79,7 @@ class Generalisation:
         self._description = None
 
     def remove(self, name: str) -> None:
+        """Take a member out, with the facts that it alone had."""
         own = self.members.pop(name)
         for entity in {self.focus, *(entity for fact in own for entity in entities_of(fact))}:
             entity.fill(name, None)
@@ -88,12 +90,15 @@ class Generalisation:
         self._description = None
 
     def size(self, without: str | None = None) -> int:
+        """How many members there are, but for one."""
         return len(self.members) - (without in self.members)
 
     def count(self, fact: Expression, without: str | None = None) -> int:
+        """How many members have a fact, but for one."""
         return len(self.holders[fact]) - (without in self.holders[fact])
 
     def probabilities(self, without: str | None = None) -> dict[Node, float]:
+        """Each fact's share of the members, but for one."""
         size = max(self.size(without), 1)
         return {fact: self.count(fact, without) / size for fact in self.holders}
 
@@ -124,7 +129,7 @@ def generalise(ontology: Ontology, names: Collection[str], most: int = SAMPLE) -
 
 
 def sample(names: Iterable[str], most: int) -> list[str]:
-    """As good as random, but the same in any order, and hardly changed by one name more or less."""
+    """A sample of the names that is the same in any order, and hardly changed by one name more or less."""
     return sorted(heapq.nsmallest(most, names, key=lot))
 
 
@@ -139,6 +144,7 @@ def sketch(name: str, facts: Collection[Fact]) -> list[Fact]:
 
 
 def by_role(name: str, facts: Collection[Fact]) -> dict[Role, list[Fact]]:
+    """An instance's facts by its role in them, in a fixed order."""
     roles: dict[Role, list[Fact]] = {}
     for fact in sorted(facts, key=Fact.sort_key):
         if name in fact.args:
@@ -153,4 +159,5 @@ def role(statement: Statement, node: Node) -> Role:
 
 
 def entities_of(fact: Expression) -> list[GeneralisedEntity]:
+    """The arguments of a generalisation's fact."""
     return [arg for arg in fact.args if isinstance(arg, GeneralisedEntity)]

@@ -73,9 +73,11 @@ class Analysis:
         return supercategories.hierarchy(self._instances)
 
     def insights(self) -> Insights:
+        """How well each category holds together, and how often the suggestions are right."""
         return insights(self.ontology, self._curator.classify)
 
     def similarity_map(self) -> SimilarityMap:
+        """A place in the plane for each instance, near those that are like it."""
         from marshal_core.curation.similarity_map import similarity_map  # scikit-learn is slow to import
 
         return similarity_map(self._instances)

@@ -16,12 +16,14 @@ SHARPNESS = 4
 
 
 class Pool(NamedTuple):
+    """A group of instances, with the sum of their vectors."""
+
     members: Rows
     total: Scores  # of their vectors, by network
 
 
 class EmbeddedMeasure:
-    """A base is compared with its targets only in the networks that may judge it.
+    """A `Measure` by trained networks. A base is compared only in the networks that may judge it.
 
     `queries` are the `vectors` weighted to that end, so one product gives the mean cosine in those networks.
     """
@@ -35,17 +37,18 @@ class EmbeddedMeasure:
             self._weights[row] = self._say(name)
 
     def queries(self, rows: Rows) -> Scores:
+        """The rows' vectors, weighted by the networks that may judge each."""
         return self.vectors[rows] * self._weights[rows][:, :, None]
 
     def query(self, name: str, facts: Collection[Fact]) -> Scores:
-        """Of an instance as the facts describe it, indexed or not."""
+        """The weighted vector of an instance as the facts describe it, indexed or not."""
         known = self._ontology.facts_about(name)
         if name in self._rows and (facts is known or set(facts) == set(known)):
             return self.queries(np.array([self._rows[name]]))
         return self._embedding.vectors([name], facts) * self._say(name)[:, None]
 
     def cosines(self, queries: Scores, target: Rows) -> Scores:
-        """Queries by targets."""
+        """The mean cosines, queries by targets."""
         return np.tensordot(queries, self.vectors[target], ((1, 2), (1, 2)))
 
     def pairs(self, base: Rows, target: Rows) -> Scores:

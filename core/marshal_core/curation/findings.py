@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
@@ -18,13 +19,14 @@ _SAMPLE = 24
 
 
 class Reporter:
-    """Without `comparing`, findings come without the comparisons that need structure-mapping."""
+    """A maker of findings. Without `comparing`, they lack the evidence that needs structure-mapping."""
 
     def __init__(self, ontology: Ontology, comparing: bool = True) -> None:
         self._ontology, self._comparing = ontology, comparing
-        self._generalisations: dict[str, Generalisation] = {}
+        self._generalisation = cache(self._generalise)
 
     def miscategorised(self, suggestion: Suggestion, home: str, confidence: float) -> Finding:
+        """The finding that an instance does not belong in `home`."""
         ontology, name = self._ontology, suggestion.instance
         own = ontology.instances[name]
         options = [
@@ -49,7 +51,7 @@ class Reporter:
         )
 
     def uncategorised(self, suggestion: Suggestion) -> Finding:
-        """That it has no category is certain; the resolutions carry the doubt."""
+        """The finding that an instance has no category. Its resolutions carry the doubt."""
         name, options = suggestion.instance, _options(suggestion)
         filings = (
             Resolution(say("File under {:category}", o.name), (Recategorise(name, (), (o.name,)),), o.score)
@@ -72,6 +74,7 @@ class Reporter:
         return Finding(FindingKind.UNCATEGORISED, subjects, 1.0, message, tuple(evidence), tuple(filings))
 
     def supercategory(self, proposal: Proposal) -> Finding:
+        """The finding that some categories could be grouped."""
         name, members = proposal.name, proposal.members
         above = nearest_shared(self._ontology, members)
         rest = say("the rest of {}", _categories(above)) if above else "the other top categories"
@@ -117,11 +120,9 @@ class Reporter:
         remarks = (reason, *found.remarks) if reason else found.remarks
         return Evidence(title, found.corresponds, found.missing, found.extra, remarks)
 
-    def _generalisation(self, category: str) -> Generalisation:
-        if category not in self._generalisations:
-            members = self._ontology.members(category) or self._ontology.extension(category)
-            self._generalisations[category] = generalise(self._ontology, members, _SAMPLE)
-        return self._generalisations[category]
+    def _generalise(self, category: str) -> Generalisation:
+        members = self._ontology.members(category) or self._ontology.extension(category)
+        return generalise(self._ontology, members, _SAMPLE)
 
 
 def _options(suggestion: Suggestion) -> list[Scored]:

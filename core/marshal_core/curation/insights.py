@@ -16,6 +16,7 @@ MEMBERS_JUDGED = 30
 
 
 def insights(ontology: Ontology, classify: Callable[[Iterable[str]], list[Suggestion]]) -> Insights:
+    """Each category's coherence, and the accuracy of `classify`, on samples of the filed instances."""
     judged = sample((name for name, categories in ontology.instances.items() if categories), MOST_JUDGED)
     members = {c: sample(ontology.members(c), MEMBERS_JUDGED) for c in sorted(ontology.categories)}
     members = {category: names for category, names in members.items() if len(names) > 1}

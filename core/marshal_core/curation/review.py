@@ -24,7 +24,7 @@ def shown(ontology: Ontology, findings: Iterable[Finding], settings: Settings) -
 
 
 def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
-    """Kind by kind, the surest first."""
+    """The findings kind by kind, the surest first."""
     ranks = {kind: rank for rank, kind in enumerate(FindingKind)}
 
     def key(finding: Finding) -> tuple[object, ...]:
@@ -89,6 +89,7 @@ FILING = (FindingKind.MISCATEGORISED, FindingKind.UNCATEGORISED)
 
 
 def moves(*resolutions: Resolution) -> list[Recategorise]:
+    """The changes of category in some resolutions."""
     return [change for each in resolutions for change in each.changes if isinstance(change, Recategorise)]
 
 

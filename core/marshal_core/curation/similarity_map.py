@@ -22,6 +22,7 @@ LANDMARKS = 800
 
 
 def similarity_map(instances: InstanceTraits) -> SimilarityMap:
+    """A place in the plane for each instance."""
     # With a core busy elsewhere, t-SNE's threads spin waiting for each other, and take many times as long.
     with threadpool_limits(1):
         return SimilarityMap(tuple(instances.names), tuple((x, y) for x, y in _places(instances).tolist()))

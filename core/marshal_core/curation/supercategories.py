@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ MOST_PROPOSALS = 20
 
 
 class _LinkageNode(NamedTuple):
+    """A cluster of categories."""
+
     leaves: list[int]
     likeness: float  # between its two halves
     halves: tuple[_LinkageNode, ...]
@@ -47,7 +50,7 @@ def hierarchy(instances: InstanceTraits) -> list[Proposal]:
         raise MarshalError(f"A whole hierarchy is induced for at most {MOST_CATEGORIES:,} categories in use.")
     if len(names) < 3:
         return []
-    root = _clusters(CategoryLikeness(instances, pooled=False)(names))[-1]
+    root = _clusters(_CategoryLikeness(instances, pooled=False)(names))[-1]
     # Each level that is kept, with its own members and those of the level above, which it joins once named.
     levels: list[tuple[_LinkageNode, list[str], list[str]]] = []
     todo = [(half, FAINTEST - STEP, list[str]()) for half in root.halves]
@@ -70,7 +73,7 @@ def hierarchy(instances: InstanceTraits) -> list[Proposal]:
 
 def lacking(instances: InstanceTraits) -> list[Proposal]:
     """Groups of siblings that are like one another and unlike the rest, the clearest first."""
-    likeness = CategoryLikeness(instances, pooled=True)
+    likeness = _CategoryLikeness(instances, pooled=True)
     found = [
         (clarity, members, siblings)
         for siblings in _families(instances)
@@ -113,7 +116,7 @@ def _families(instances: InstanceTraits) -> Iterator[list[str]]:
             yield sorted(children)[:MOST_SIBLINGS]
 
 
-def _groups(likeness: CategoryLikeness, siblings: Sequence[str]) -> Iterator[tuple[float, tuple[str, ...]]]:
+def _groups(likeness: _CategoryLikeness, siblings: Sequence[str]) -> Iterator[tuple[float, tuple[str, ...]]]:
     behaviour, count = likeness.behaviour(siblings), len(siblings)
     naming = (likeness.heads(siblings) + likeness.shared_nouns(siblings)) / 2
     views = (behaviour, naming, (behaviour + naming) / 2) if naming.any() else (behaviour,)
@@ -152,8 +155,8 @@ def _clusters(likeness: Matrix) -> list[_LinkageNode]:
 Matrix = NDArray[np.float64]
 
 
-class CategoryLikeness:
-    """With `pooled`, a category stands for everything under it; without, for its direct members."""
+class _CategoryLikeness:
+    """How alike categories are, by their direct members or, if `pooled`, by all under them."""
 
     def __init__(self, instances: InstanceTraits, *, pooled: bool) -> None:
         lattice = instances.lattice
@@ -240,15 +243,17 @@ _FILLER = frozenset({"has", "is", "was", "of", "for", "to", "by", "in", "at", "o
 
 
 class GroupNamer:
-    """Never gives the same name twice, nor one that the ontology has."""
+    """A source of names for groups of categories, never the same twice nor one that the ontology has."""
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._taken = {words(name) for name in ontology.categories}
-        self._roles: dict[str, set[Pattern]] = {}
+        self._usual_roles = cache(
+            lambda category: set(usual_roles(ontology, ontology.extension(category), 12))
+        )
 
     def name(self, members: Sequence[str], others: Collection[str] = ()) -> str:
-        """After the nouns that the members share, or else after a role that sets them apart from others."""
+        """A name after the nouns that the members share, or else a role that sets them apart."""
         options = [*self._options(members, others)]
         numbered = ((*options[0], "group", *([str(n)] if n > 1 else [])) for n in count(1))
         chosen = next(
@@ -258,6 +263,7 @@ class GroupNamer:
         return legal_name(_styled(chosen, members))
 
     def shared(self, members: Sequence[str], others: Collection[str] = ()) -> tuple[str, ...]:
+        """What the members have in common, as lines of evidence."""
         common = _common_words(members)
         lines = [f"“{' '.join(common)}” in their names"] if common else []
         return (*lines, *map(str, self._marks(members, others)[:4]))
@@ -288,11 +294,6 @@ class GroupNamer:
         common = [role for role, times in inside.items() if times >= 0.7 * len(members)]
         kept = (role for role in common if not telling or outside[role] <= 0.2 * len(compared))
         return sorted(kept, key=lambda role: (outside[role], -inside[role], role))
-
-    def _usual_roles(self, category: str) -> set[Pattern]:
-        if category not in self._roles:
-            self._roles[category] = set(usual_roles(self._ontology, self._ontology.extension(category), 12))
-        return self._roles[category]
 
 
 def _common_words(members: Sequence[str]) -> tuple[str, ...]:

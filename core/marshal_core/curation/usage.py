@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from marshal_core.model.facts import Fact, Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Formula, Quantified, Term, children
@@ -12,6 +13,8 @@ from marshal_core.model.messages import say
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 
+T = TypeVar("T")
+K = TypeVar("K")
 Scope = Mapping[str, tuple[str, ...]]  # each variable's categories
 
 _UPDATES = frozenset(("assign", "increase", "decrease", "scale-up", "scale-down"))
@@ -27,14 +30,21 @@ class AtomUse(NamedTuple):
     holds: bool = True  # false for an effect that deletes it
 
 
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """The items by their keys, both in the order that they came in."""
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
 def facts_by_predicate(ontology: Ontology) -> dict[str, list[Fact]]:
-    grouped: dict[str, list[Fact]] = {}
-    for fact in ontology.facts:
-        grouped.setdefault(fact.predicate, []).append(fact)
-    return dict(sorted(grouped.items()))
+    """The facts of each predicate, in the order of the predicates' names."""
+    return dict(sorted(grouped(ontology.facts, attrgetter("predicate")).items()))
 
 
 def scope_of(*parameters: Parameter) -> Scope:
+    """Each variable's categories."""
     return {parameter.name: parameter.categories for parameter in parameters}
 
 
@@ -61,6 +71,7 @@ def effects(name: str, action: Action) -> Iterator[AtomUse]:
 
 
 def derivations(ontology: Ontology) -> Iterator[AtomUse]:
+    """What the rules can make true."""
     for rule in ontology.rules:
         yield from _effects(rule.head, scope_of(*rule.variables), "a rule", True)
 

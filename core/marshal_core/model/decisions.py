@@ -26,6 +26,7 @@ class Decide(Change, frozen=True):
 
 
 def standing_decision(ontology: Ontology, topic: Topic) -> Decision | None:
+    """The decision on a topic, unless its subjects' facts have changed since."""
     decision = ontology.decisions.get(canonical(topic))
     return decision if decision and decision.fingerprint == fingerprint(ontology, topic) else None
 

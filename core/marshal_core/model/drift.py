@@ -15,6 +15,8 @@ from marshal_core.model.runs import Run
 
 
 class DriftKind(StrEnum):
+    """A way in which an action can depart from practice."""
+
     DROPPED = "dropped_precondition"
     WAIVED = "waived_in_context"
     WIDER = "wider_parameter"

@@ -14,6 +14,8 @@ from marshal_core.model.records import Topic
 
 
 class FindingKind(StrEnum):
+    """What a finding is about, the most urgent first."""
+
     MISCATEGORISED = "miscategorised"
     UNCATEGORISED = "uncategorised"
     SUPERCATEGORY = "supercategory"
@@ -55,7 +57,7 @@ class Evidence(Struct, frozen=True):
 
 
 class Resolution(Struct, frozen=True):
-    """One way to settle a finding. `label` is an imperative: "Move to check_valve"."""
+    """One way to resolve a finding. `label` is an imperative: "Move to check_valve"."""
 
     label: Message
     changes: tuple[Change, ...]
@@ -72,7 +74,7 @@ class DecidingQuestion(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    """`subjects` are its identity, the main one first. `resolutions` are ranked, the best first."""
+    """Something that needs attention. `subjects` are its identity. They and `resolutions` are ranked."""
 
     kind: FindingKind
     subjects: tuple[Ref, ...]

@@ -45,6 +45,8 @@ class TermLabels:
         return _respelled(text, self._glossed)
 
     def glossed_finding(self, finding: Finding) -> Finding:
+        """The finding with all of its text glossed, for a report."""
+
         def each(lines: Iterable[str]) -> tuple[str, ...]:
             return tuple(map(self.glossed, lines))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
@@ -20,7 +21,7 @@ LAPSE = 0.02
 
 
 class PairChoice(NamedTuple, Generic[Solution]):
-    """`weight` is less than 1 where it was made for a problem that is only similar."""
+    """A choice between two solutions. `weight` is below 1 where its problem is only similar."""
 
     better: Solution
     worse: Solution
@@ -48,18 +49,14 @@ class Belief(Generic[Solution]):
         distance: Callable[[Solution, Solution], float],
         comparisons: Iterable[PairChoice[Solution]] = (),
     ) -> None:
-        self.candidates, self._distance = candidates, distance
-        self._columns: dict[Solution, Reals] = {}
+        self.candidates = candidates
+        self.distances = cache(lambda solution: np.array([distance(solution, c) for c in candidates]))
         self.logs = np.zeros((len(candidates), len(BETAS)))
         for comparison in comparisons:
             self.observe(comparison)
 
-    def distances(self, solution: Solution) -> Reals:
-        if solution not in self._columns:
-            self._columns[solution] = np.array([self._distance(solution, other) for other in self.candidates])
-        return self._columns[solution]
-
     def observe(self, comparison: PairChoice[Solution]) -> None:
+        """Take in one more choice."""
         better, worse = (self.distances(solution)[:, None] for solution in comparison[:2])
         self.logs += log_likelihood(better, worse, [comparison.weight])
 
@@ -69,6 +66,7 @@ class Belief(Generic[Solution]):
         return self.candidates[int(place)], float(BETAS[beta])
 
     def posterior(self) -> Reals:
+        """The probabilities, candidates by precisions."""
         odds = np.exp(self.logs - self.logs.max())
         return np.asarray(odds / odds.sum())
 
@@ -82,14 +80,17 @@ OLDEST = 24
 
 
 class CaseBase(Generic[Problem, Solution]):
-    """`distance` is in [0, 1]. With a `capacity`, the problems that others can best stand in for go first."""
+    """Problems, each with the choices that were made in solving it.
+
+    `distance` is in [0, 1]. With a `capacity`, the problems that others can best stand in for go first.
+    """
 
     def __init__(self, distance: Callable[[Problem, Problem], float], capacity: int | None = None) -> None:
         self._distance, self._capacity = distance, capacity
         self.cases: dict[Problem, list[PairChoice[Solution]]] = {}  # the oldest first
 
     def store(self, problem: Problem, comparisons: Iterable[PairChoice[Solution]]) -> list[Problem]:
-        """Returns the problems that were forgotten to make room."""
+        """Add a problem's choices, and return the problems that were forgotten to make room."""
         self.cases[problem] = [*self.cases.pop(problem, ()), *comparisons]
         forgotten = []
         while self._capacity and len(self.cases) > self._capacity:
@@ -105,6 +106,7 @@ class CaseBase(Generic[Problem, Solution]):
         return [(other, relevance(1 - distance)) for other, distance in found if distance < 1]
 
     def retrieve(self, problem: Problem, k: int = NEAREST) -> list[PairChoice[Solution]]:
+        """The choices of the nearest problems, weighted for this one."""
         nearest = self.nearest(problem, k)
         return [c._replace(weight=c.weight * weight) for other, weight in nearest for c in self.cases[other]]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ CANDOUR = np.array([0.03, 0.5, 0.9])
 
 
 class Answer(Enum):
+    """What a person says to an either/or question."""
+
     FIRST = auto()
     SECOND = auto()
     NEITHER = auto()
@@ -34,7 +37,10 @@ class Answer(Enum):
 
 
 class Interview:
-    """Each question is the one whose answer is expected to tell most. Either side may be a supercategory."""
+    """A search for an instance's category by asking.
+
+    Each question is the one whose answer is expected to tell most. Either side may be a supercategory.
+    """
 
     def __init__(self, ontology: Ontology, suggested: Sequence[Scored]) -> None:
         self._ontology = ontology
@@ -43,17 +49,18 @@ class Interview:
         self._belief = Belief(names, lambda a, b: 1 - ontology.proximity(a, b))
         self._belief.logs += np.log([[prior[name]] for name in names])
         self._candour = np.zeros((len(names), len(CANDOUR)))
-        self._under: dict[str, NDArray[np.bool_]] = {}
+        self._under = cache(lambda side: np.array([side in ontology.supers(name) for name in names]))
         self._asked: set[frozenset[str]] = set()
         self._unknown: set[str] = set()
         self.comparisons: list[PairChoice[str]] = []
 
     def ranking(self) -> list[Scored]:
+        """The candidate categories, the likeliest first."""
         chances, names = self._posterior()[0], self._belief.candidates
         return [Scored(names[place], float(chances[place])) for place in np.argsort(-chances, kind="stable")]
 
     @property
-    def settled(self) -> bool:
+    def is_sure(self) -> bool:
         return self.ranking()[0].score >= SURE
 
     def question(self) -> tuple[str, str] | None:
@@ -71,6 +78,7 @@ class Interview:
         return pairs[int(self._information(pairs).argmax())] if pairs else None
 
     def answer(self, question: tuple[str, str], answer: Answer) -> None:
+        """Take in the answer to a question."""
         self._asked.add(frozenset(question))
         if answer is Answer.UNSURE:
             self._unknown.add(question[1])
@@ -82,12 +90,7 @@ class Interview:
             self._belief.observe(self.comparisons[-1])
 
     def _within(self, question: tuple[str, str]) -> NDArray[np.bool_]:
-        for side in question:
-            if side not in self._under:
-                self._under[side] = np.array(
-                    [side in self._ontology.supers(c) for c in self._belief.candidates]
-                )
-        return self._under[question[0]] | self._under[question[1]]
+        return self._under(question[0]) | self._under(question[1])
 
     def _posterior(self) -> tuple[Reals, float, float]:
         """The chance of each candidate, and the expected precision and candour."""
@@ -129,17 +132,21 @@ def _entropy(chances: Reals) -> Reals:
 PROFILED = 24
 
 
-class Profile(NamedTuple):
+class CategoryProfile(NamedTuple):
+    """A category's usual facts and a few of its members, in words."""
+
     traits: tuple[str, ...]
     examples: tuple[str, ...]
 
 
-def contrast(ontology: Ontology, one: str, other: str, judged: str = "") -> tuple[Profile, Profile]:
+def contrast(
+    ontology: Ontology, one: str, other: str, judged: str = ""
+) -> tuple[CategoryProfile, CategoryProfile]:
     """The usual facts of each category, those that the other lacks first. `judged` is no example."""
     members = [_members(ontology, category, judged) for category in (one, other)]
     shares = [_shares(ontology, names) for names in members]
 
-    def profile(side: int) -> Profile:
+    def profile(side: int) -> CategoryProfile:
         own, rival = shares[side], shares[1 - side]
         usual = sorted(
             (f for f in own if own[f] >= 0.5), key=lambda f: (rival.get(f, 0) - own[f], f.sort_key())
@@ -148,7 +155,7 @@ def contrast(ontology: Ontology, one: str, other: str, judged: str = "") -> tupl
             display(ontology, Ref(Kind.INSTANCE, name))
             for name in members[side][:: len(members[side]) // 3 + 1]
         )
-        return Profile(tuple(fact_text(ontology, fact) for fact in usual[:4]), tuple(examples))
+        return CategoryProfile(tuple(fact_text(ontology, fact) for fact in usual[:4]), tuple(examples))
 
     return profile(0), profile(1)
 

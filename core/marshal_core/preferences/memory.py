@@ -21,7 +21,7 @@ CAPACITY = 500
 
 
 class Prefer(Change, frozen=True):
-    """Each pair is a better solution and a worse one. It takes back any earlier word to the contrary."""
+    """Record pairs of a better solution and a worse one, in place of any word to the contrary."""
 
     matter: Matter
     problem: Ref
@@ -42,10 +42,13 @@ class Prefer(Change, frozen=True):
             Forget(tuple(known for known in ontology.preferences if known[:2] in gone)).apply(draft)
 
     def retraction(self) -> Forget:
+        """The change that forgets these preferences."""
         return Forget(tuple(Preference(self.matter, self.problem, *pair) for pair in self.pairs))
 
 
 class Forget(Change, frozen=True):
+    """Remove stored preferences."""
+
     preferences: tuple[Preference, ...]
 
     def apply(self, draft: Draft) -> None:
@@ -54,14 +57,14 @@ class Forget(Change, frozen=True):
 
 
 class RankedSolution(NamedTuple):
-    """`times` is for how many like problems it was chosen before."""
+    """A solution, with the number of like problems that it was chosen for."""
 
     solution: str
     times: int
 
 
 def chosen(matter: Matter, problem: Ref, choice: str, offered: Sequence[str], stamp: Stamp) -> Prefer:
-    """A choice is preferred to those that were offered above it. Those below may not have been read."""
+    """The preference for a choice over those offered above it. Those below may not have been read."""
     passed = offered[: offered.index(choice)] if choice in offered else offered
     return Prefer(matter, problem, tuple((choice, other) for other in passed[:3]), stamp)
 

@@ -14,6 +14,7 @@ from rapidfuzz.distance import OSA
 
 from marshal_core.model.names import Kind, run_together, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.spelling import typos_allowed
 
 _NUMERAL = re.compile(r"\d+|[a-z]|x{0,3}(ix|iv|v?i{0,3})")
 _SIGN = re.compile(r"[^\w\s.:/#-]")
@@ -33,6 +34,8 @@ class NameLikeness(Enum):
 
 
 class Resemblance(NamedTuple):
+    """How two names are alike, and which is misspelt if that can be told."""
+
     likeness: NameLikeness
     misspelt: str | None = None
 
@@ -78,8 +81,8 @@ def numbered_alike(one: str, other: str) -> bool:
 
 
 def meant(name: str, known: Collection[str]) -> list[str]:
-    """The known names that an unknown one may be a slip for, the likeliest first."""
-    most = 0 if len(name) < 4 else 1 if len(name) < 10 else 2
+    """The known names that an unknown one may be a typo for, the likeliest first."""
+    most = typos_allowed(name)
     near = process.extract(name, known, scorer=OSA.distance, processor=_bare, score_cutoff=most, limit=None)
     ranked = sorted((distance, other) for other, distance, _ in near)
     return [other for _, other in ranked if not numbered_alike(name, other)][:3]
@@ -103,18 +106,18 @@ def _unordered(tokens: tuple[str, ...]) -> object:
 
 
 def _variants(uses: Counter[str]) -> dict[str, list[tuple[str, NameLikeness]]]:
-    """For a word, its singular, and the commoner words that it is one slip away from if it is used once."""
+    """For a word, its singular, and the commoner words that it is one typo away from if it is used once."""
     found: dict[str, list[tuple[str, NameLikeness]]] = {}
-    slips: dict[str, list[str]] = {}
+    near_misses: dict[str, list[str]] = {}
     for word in sorted(uses):
         if len(word) > 3 and word.isalpha() and not _NUMERAL.fullmatch(word):
             for singular in _singulars(word):
                 if singular in uses:
                     found.setdefault(word, []).append((singular, NameLikeness.PLURAL))
             for shortened in {word, *(word[:i] + word[i + 1 :] for i in range(1, len(word)))}:
-                slips.setdefault(shortened, []).append(word)
+                near_misses.setdefault(shortened, []).append(word)
     for pair in sorted(
-        {pair for block in slips.values() if len(block) < 20 for pair in combinations(block, 2)}
+        {pair for block in near_misses.values() if len(block) < 20 for pair in combinations(block, 2)}
     ):
         rare, usual = sorted(pair, key=uses.__getitem__)
         plural = pair[0] in _singulars(pair[1])

@@ -32,13 +32,18 @@ class Speller:
     def meant(self, word: str) -> str | None:
         """The known word that one which is in no dictionary is a slip or a short form for."""
         known, singular = sorted(self._by_initial[word[0]]), word.removesuffix("s")
-        most = 2 if len(word) > 8 else 1 if len(word) > 3 else 0
+        most = typos_allowed(word)
         for typed in dict.fromkeys((word, singular, re.sub("ed$|ing$", "", word))):
             near = process.extract(typed, known, scorer=OSA.distance, score_cutoff=most, limit=None)
             if found := [other for other, _, _ in near if _reversal(other) == _reversal(word)]:
                 return found[0] + "s" * (typed == singular != word and not found[0].endswith("s"))
         longer = [other for other in known if _is_short_for(word, other) or _is_short_for(other, word)]
         return min(longer, key=len, default=None)
+
+
+def typos_allowed(word: str) -> int:
+    """How many letters of a word or a name may be wrong, missing, surplus or swapped."""
+    return 2 if len(word) > 8 else 1 if len(word) > 3 else 0
 
 
 def _reversal(word: str) -> str:

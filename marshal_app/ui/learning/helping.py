@@ -13,7 +13,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, no_mnemonic, percent, 
 from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.names import Kind, Ref
-from marshal_core.preferences.interview import Answer, Interview, Profile, contrast
+from marshal_core.preferences.interview import Answer, CategoryProfile, Interview, contrast
 
 
 class Helper(Dialog):
@@ -38,7 +38,7 @@ class Helper(Dialog):
 
     def _ask(self) -> None:
         interview = self.interview
-        best, done = interview.ranking()[0], interview.settled and self._question is not None
+        best, done = interview.ranking()[0], interview.is_sure and self._question is not None
         self._question = interview.question()
         if self._question:
             profiles = contrast(self._session.ontology, *self._question, judged=self._instance)
@@ -54,7 +54,7 @@ class Helper(Dialog):
         self._take.setText(no_mnemonic(f"File under {shortened(title, 30)}"))
         self._take.setAccessibleName(f"File under {title}")
 
-    def _card(self, category: str, profile: Profile, answer: Answer) -> QWidget:
+    def _card(self, category: str, profile: CategoryProfile, answer: Answer) -> QWidget:
         note = self._session.ontology.notes.get(Ref(Kind.CATEGORY, category))
         parts: list[Part] = [Paragraph(self._title(category), "strong")]
         if note and note.definition:

@@ -47,27 +47,29 @@ class AttemptSource(NamedTuple):
 
 
 class RunRecord(NamedTuple):
-    """`authors` names the procedure that each waiver came from: a copied or called one is no second word."""
+    """A real or a simulated run. `authors` names each waiver's procedure, so that a copy counts once."""
 
     source: AttemptSource
     run: Run
     authors: Mapping[Waiver, str]
 
     def source_of(self, step: Step) -> AttemptSource:
+        """The run or the procedure that speaks for a step."""
         if self.source.is_run or not step.waivers:
             return self.source
         return AttemptSource(self.authors.get(step.waivers[0], self.source.name), False)
 
 
 def run_records(world: World, runs: Mapping[str, Run]) -> list[RunRecord]:
+    """The real runs, and a simulated run of each procedure that bears on a waiver."""
     return [
         *(RunRecord(AttemptSource(name), run, {}) for name, run in sorted(runs.items())),
         *_simulated_runs(world),
     ]
 
 
-def waivers_in(procedure: Procedure | None) -> list[tuple[str, Waiver]]:
-    """Each with every action, or the called procedure, that it may be about."""
+def _waivers_in(procedure: Procedure | None) -> list[tuple[str, Waiver]]:
+    """The waivers, each with every action, or the called procedure, that it may be about."""
     steps = outline(procedure.steps if procedure else ())
     return [(target, w) for _, step in steps for w in step.waivers for target in targets_of(step) or ("",)]
 
@@ -77,7 +79,7 @@ def _simulated_runs(world: World) -> Iterator[RunRecord]:
     authors: dict[Waiver, str] = {}
     waived: set[str] = set()
     for name, procedure in sorted(ontology.procedures.items()):
-        for target, waiver in waivers_in(procedure):
+        for target, waiver in _waivers_in(procedure):
             waived.add(target)
             authors.setdefault(waiver, name)
     if len(set(authors.values())) < 2:
@@ -160,13 +162,14 @@ class Surprise(NamedTuple):
 
 
 def surprises(attempt: Attempt) -> list[Surprise]:
+    """What the model did not expect of an attempt."""
     if attempt.failed:
         return [] if attempt.false or attempt.unsure else [Surprise(attempt, None)]
     return [Surprise(attempt, need) for need in attempt.unmet]
 
 
 class AttemptReader:
-    """Replays one record. With a `trial` effect, it does so as if the model had that too."""
+    """A replay of one record that yields its attempts, as if the model had any `trial` effect too."""
 
     def __init__(self, world: World, record: RunRecord, trial: SuspectedEffect | None = None) -> None:
         self._replay, self._record, self._trial = RunReplay(world, record.run.script), record, trial
@@ -175,7 +178,7 @@ class AttemptReader:
         self._done: dict[object, list[tuple[int, Link]]] = {}  # by each argument, and all under None
 
     def attempts(self) -> Iterator[Attempt]:
-        """While each is yielded, `state` is the one just before it."""
+        """The attempts in order. While each is yielded, `state` is the one just before it."""
         run, replay = self._record.run, self._replay
         for entry in run.entries:
             parts = one_by_one(as_done(run.script.step(entry.place), entry))
@@ -254,6 +257,7 @@ class AttemptReader:
 
 
 def observe(world: World, records: Iterable[RunRecord]) -> list[Attempt]:
+    """The attempts in the records, each with the effects that could explain its surprises."""
     found = []
     for record in records:
         reader = AttemptReader(world, record)
@@ -264,6 +268,7 @@ def observe(world: World, records: Iterable[RunRecord]) -> list[Attempt]:
 
 
 def can_bring_about(schema: Schema, predicate: str, truth: bool) -> bool:
+    """Whether any action makes a fact of the predicate true, or false."""
     operator = "add" if truth else "delete"
     return any(outcome.operator == operator for _, outcome in schema.changers.get(predicate, ()))
 

@@ -28,7 +28,7 @@ MOST_CHANCE = 0.002
 
 
 class Diagnosis(NamedTuple):
-    """`hypotheses` are ranked, the simplest first. `chance` is that of the symptom, from noise alone."""
+    """A symptom, its hypotheses with the simplest first, and the chance that it is only noise."""
 
     symptom: Symptom
     hypotheses: Sequence[Hypothesis]
@@ -36,7 +36,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(world: World, runs: Mapping[str, Run]) -> Iterator[Diagnosis]:
-    """The surest first. What one explains is neither reported again nor counted as noise."""
+    """The diagnoses, the surest first. What one explains is not reported again, nor counted as noise."""
     attempts = observe(world, run_records(world, runs))
     effects, explained = MissingEffects(world, attempts), set[Surprise]()
     background = _Background(attempts)
@@ -80,7 +80,7 @@ class _Background:
         self._unexplained.subtract((attempt.action, _about(attempt)) for attempt in gone)
 
     def rate(self, action: str, need: Formula | None) -> float:
-        """In other actions, and about other predicates, where the same cause cannot be at work."""
+        """The noise in other actions and about other predicates, where this cause cannot be at work."""
         about = predicates_in(need) if need else set()
         unexplained = sum(
             n for (other, names), n in self._unexplained.items() if other != action and not about & names

@@ -50,7 +50,7 @@ SUSPECTS = 25
 
 
 def drift_findings(ontology: Ontology) -> Iterator[Finding]:
-    """From the ontology's runs, and its procedures' waivers."""
+    """The findings of drift, from the ontology's runs and its procedures' waivers."""
     world = World(ontology)
     words, consequences, topics = _DriftText(ontology), _Consequences(world), set[Topic]()
     for diagnosis in diagnose(world, ontology.runs):
@@ -150,7 +150,7 @@ def _order(attempt: Attempt) -> tuple[object, ...]:
 
 
 def corrected(action: Action, drift: Drift, replaces: Formula | None = None) -> Action:
-    """`replaces` is the test of category that a wider one takes the place of."""
+    """The action after a correction. `replaces` is the test of category that a wider one replaces."""
     condition = drift.condition
     if drift.kind is DriftKind.EFFECT:
         return structs.replace(action, effect=Compound("and", (*conjuncts(action.effect), condition)))
@@ -188,6 +188,8 @@ def _writable(action: Action, formula: Formula) -> Formula:
 
 
 class _Consequences:
+    """What a correction to an action would do to the procedures."""
+
     def __init__(self, world: World) -> None:
         self._ontology = world.ontology
         self._now = cache(lambda name: assess(world, world.ontology.procedures[name]))
@@ -227,11 +229,13 @@ def _change(before: Assessment, after: Assessment) -> str:
 
 
 class _DriftText:
+    """Drift in words: what was seen, what to do about it, and the question between two hypotheses."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
 
     def message(self, drift: Drift, attempts: Collection[Attempt], need: Formula | None) -> str:
-        """`need` is the one that the attempts broke, or None if they failed."""
+        """What was seen. `need` is the one that the attempts broke, or None if they failed."""
         action, seen, said = self.action(drift), _counted_sources(attempts), self._said
         match drift.kind:
             case DriftKind.DROPPED:

@@ -51,6 +51,7 @@ EACH_CATEGORY = 1.0
 
 
 def relaxations(symptom: Symptom, need: Formula) -> Iterator[Hypothesis]:
+    """The hypotheses that a need is dropped, is waived in a context, or allows a wider category."""
     if (test := category_test(need)) and symptom.surprises[0].attempt.binding.get(test.name):
         yield from _widenings(symptom, need, test)
         return
@@ -154,7 +155,7 @@ class _Opportunities:
         self._symptom, self._need = symptom, need
 
     def share(self, context: Formula) -> float:
-        """Of the openings, those in the context. It is never 0."""
+        """The share of the opportunities that are in the context. It is never 0."""
         weights, total = self._weights
         within = total - weights[denial(context)] if isinstance(context, Compound) else weights[context]
         return (max(within, 0) + 1) / (total + 1)
@@ -172,8 +173,10 @@ class _Opportunities:
                 ways = list(solutions(state, action.parameters, condition, {}, tries=MOST_TRIES))
             except TooMuch:
                 continue
+            if not ways:
+                continue
             ways.sort(key=lambda way: [str(way[p.name]) for p in action.parameters])
-            for way in draw.choices(ways, k=MOST_EACH) if ways else ():
+            for way in draw.choices(ways, k=MOST_EACH):
                 weights.update(survey.look(state, way)[0])
                 total += 1
         return weights, total
@@ -184,6 +187,7 @@ USED_UP = 2.0
 
 
 def requirements(symptom: Symptom) -> Iterator[Hypothesis]:
+    """The hypotheses that an action which fails needs something more."""
     for found in symptom.circumstances():
         for needed, extra in ((found, 0), (found.denial(), DENIAL)):
             covered, against = symptom.surprising & needed.absent, symptom.usual & needed.absent
@@ -225,6 +229,8 @@ ELSEWHERE = 3.0
 
 
 class _EffectTest(NamedTuple):
+    """What a replay with one more effect explained and contradicted."""
+
     explained: frozenset[Surprise]
     against: frozenset[Attempt]
     tried: int
@@ -232,13 +238,14 @@ class _EffectTest(NamedTuple):
 
 
 class MissingEffects:
-    """Tries an effect by replaying everything as if the model had it."""
+    """The hypotheses that an earlier step has a further effect, each tried by a replay with it."""
 
     def __init__(self, world: World, attempts: Sequence[Attempt]) -> None:
         self._world, self._attempts = world, attempts
         self._trial = cache(self._try)
 
     def hypotheses(self, symptom: Symptom) -> Iterator[Hypothesis]:
+        """Those that explain most of a symptom."""
         support = Counter(effect for attempt, need in symptom.surprises for effect in attempt.clues[need])
         likely = [e for e, n in support.items() if 2 * n > len(symptom.surprises) and self._is_new(e)]
         likely.sort(key=lambda effect: (-support[effect], self._prior(effect), repr(effect)))
@@ -284,7 +291,8 @@ class MissingEffects:
                 else:
                     explained.update(s for s in surprises(before) if s.need not in after.false | after.unsure)
                     contradicts = not after.false <= before.false
-                against.update([before] if contradicts else ())
+                if contradicts:
+                    against.add(before)
             tried, idle = tried + reader.tried, idle + reader.idle
         return _EffectTest(frozenset(explained), frozenset(against), tried, idle)
 

@@ -13,6 +13,8 @@ from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
+from scipy.special import bdtrc
+
 from marshal_core.authoring.drift.attempts import Attempt, AttemptReader, Surprise
 from marshal_core.model.drift import Drift
 from marshal_core.model.facts import Parameter
@@ -58,7 +60,7 @@ class Symptom:
 
 @dataclass(frozen=True)
 class Hypothesis:
-    """`cost` is in nats, for its complexity and for what it leaves to noise. The least is the simplest.
+    """A correction with its support. `cost` is in nats, for its complexity and what it leaves to noise.
 
     `chance` is that of so much support from noise alone. `against` are the attempts that contradict it.
     """
@@ -91,10 +93,12 @@ class Circumstance(NamedTuple):
         return predicates_in(self.formula)
 
     def denial(self) -> Circumstance:
+        """The circumstance that the condition does not hold."""
         return Circumstance(denial(self.formula), self.absent, self.present, self.cost)
 
 
 def predicates_in(formula: Formula) -> set[str]:
+    """The predicates of a formula's atoms."""
     return {part.predicate for part in walk(formula) if isinstance(part, Atom)}
 
 
@@ -145,6 +149,8 @@ def _tier(formula: Formula) -> float:
 
 
 class ConditionFinder:
+    """The conditions that can be put on one action's arguments."""
+
     def __init__(self, world: World, action: str) -> None:
         self._world, ontology = world, world.ontology
         self._parameters = parameters = ontology.actions[action].parameters
@@ -233,13 +239,13 @@ MISTAKEN_WAIVER = 0.01
 
 
 def noise_rate(unexplained: int, steps: int) -> float:
-    """On the high side of the estimate, by one standard deviation."""
+    """The share of steps that are noise, estimated one standard deviation on the high side."""
     expected = unexplained + PRIOR_SURPRISES
     return min(max((expected + math.sqrt(expected)) / (steps + PRIOR_STEPS), LEAST_RATE), MOST_RATE)
 
 
 def chance(surprising: Collection[Attempt], occasions: Iterable[Attempt], rate: float) -> float:
-    """That noise alone would bring surprises to so many sources. One source is never enough."""
+    """The chance that noise alone would bring surprises to so many sources. One source is never enough."""
     sources = {attempt.source for attempt in surprising}
     runs = sum(source.is_run for source in sources)
     waivers = len(sources) - runs
@@ -255,7 +261,7 @@ def chance(surprising: Collection[Attempt], occasions: Iterable[Attempt], rate: 
 
 
 def surprisal(count: int, occasions: int, rate: float) -> float:
-    """In nats: how unlikely it is that so many are noise."""
+    """How unlikely it is, in nats, that so many occasions are noise."""
     return -math.log(max(at_least(count, max(occasions, count), rate), 1e-300))
 
 
@@ -263,17 +269,9 @@ def at_least(count: int, trials: int, rate: float) -> float:
     """The binomial distribution's upper tail."""
     if count <= 0 or rate >= 1:
         return 1.0
-    terms = (
-        _log_choose(trials, k) + k * math.log(rate) + (trials - k) * math.log1p(-rate)
-        for k in range(count, trials + 1)
-    )
-    return min(math.fsum(map(math.exp, terms)), 1.0)
+    return float(bdtrc(count - 1, trials, rate)) if count <= trials else 0.0
 
 
 def code_length(some: float, others: float) -> float:
-    """In nats: of which attempts are of one sort and which of the other, at a rate that is not known."""
+    """The nats that it takes to say which attempts are of which sort, at a rate that is not known."""
     return math.lgamma(some + others + 2) - math.lgamma(some + 1) - math.lgamma(others + 1)
-
-
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)

@@ -35,7 +35,7 @@ _STILL_DUE = (Result.FAILED, Result.AGAIN)
 
 
 class RunProgress:
-    """`marks` holds each step's latest entry, in the present round of any repeat."""
+    """How far a run has come. `marks` holds each step's latest entry, in any repeat's present round."""
 
     def __init__(self, script: Procedure, entries: Iterable[LogEntry] = ()) -> None:
         self.script = script
@@ -46,6 +46,7 @@ class RunProgress:
             self.enter(entry)
 
     def enter(self, entry: LogEntry) -> None:
+        """Take in the run's next entry."""
         self.marks[entry.place] = entry
         if entry.result is Result.AGAIN:
             self._rounds[entry.place] += 1
@@ -54,7 +55,7 @@ class RunProgress:
                 self._rounds.pop(place, None)
 
     def round(self, repeat: Place) -> int:
-        """The one under way, from 1."""
+        """The round of a repeat that is under way, from 1."""
         return self._rounds[repeat] + 1
 
     def due(self) -> list[Place]:
@@ -122,12 +123,8 @@ class RunProgress:
                     return False
             elif not lanes.get(who):
                 lanes[who] = self._due(child, here)
-                if (
-                    child.kind in ALERTS
-                    and not child.actor
-                    and lanes[who] == [here]
-                    and step.kind is StepKind.PARALLEL
-                ):
+                for_everybody = child.kind in ALERTS and not child.actor and step.kind is StepKind.PARALLEL
+                if for_everybody and lanes[who] == [here]:
                     return False
         return True
 
@@ -159,7 +156,7 @@ class RunState:
         self.due = [] if run.ending else self.progress.due()
 
     def objections(self, entry: LogEntry) -> list[Objection]:
-        """To an entry that is yet to be made, with its value and arguments."""
+        """What speaks against an entry that is yet to be made, with its value and arguments."""
         step, replay = as_done(self.run.script.step(entry.place), entry), self._replay
         waivers = {waiver.need: waiver for waiver in step.waivers}
         found = [Objection(text, need, waivers.get(need)) for need, text in replay.warnings(step)]
@@ -183,7 +180,7 @@ class RunState:
         return Result.DESPITE if warned else Result.DONE, Result.SKIPPED, Result.FAILED
 
     def marked(self, entry: LogEntry) -> Run:
-        """With the entry, and finished if nothing is left. Raises MarshalError if it may not be made."""
+        """The run with the entry, finished if nothing is left. Raises MarshalError if it is not allowed."""
         run, step = self.run, self.run.script.step(entry.place)
         if entry.result not in self.results(entry):
             raise MarshalError(
@@ -215,7 +212,7 @@ class RunState:
 
 
 def asks_for_a_value(step: Step) -> bool:
-    """A setting with no tolerance is only to be made, and not to be read back."""
+    """Whether a value must be entered. A setting with no tolerance is made, and not read back."""
     quantity = step.quantity
     if quantity is None or step.kind in (StepKind.IF, StepKind.REPEAT, *ALERTS):
         return False
@@ -223,6 +220,6 @@ def asks_for_a_value(step: Step) -> bool:
 
 
 def takes_words(step: Step) -> bool:
-    """What is recorded without a unit or a limit may be no number, but a time or a serial number."""
+    """Whether text will do, as for a time or a serial number, which has no unit and no limit."""
     quantity = step.quantity
     return step.kind is StepKind.RECORD and quantity is not None and quantity == Quantity(quantity.label)

@@ -33,7 +33,7 @@ _UNKNOWN = Doubt("The run does not tell.")
 
 
 class RunReplay:
-    """It starts from the ontology's facts. Only what was done takes effect, even if it was warned of."""
+    """The world as a run leaves it. Only what was done takes effect, even if it was warned of."""
 
     def __init__(self, world: World, script: Procedure) -> None:
         self.world, self.state = world, State(world)
@@ -42,7 +42,7 @@ class RunReplay:
         effects.assume(self.state, converted(script.start, self.state.units), {}, True, _UNKNOWN)
 
     def binding(self, step: Step) -> Binding | None:
-        """None unless the step is one known action, with a known instance for each parameter."""
+        """The step's arguments by parameter, or None unless it is a known action on known instances."""
         ontology, link = self.world.ontology, sole_link(step)
         action = ontology.actions.get(link.target) if step.kind is StepKind.ACTION else None
         if action is None or len(action.parameters) != len(link.arguments):
@@ -60,6 +60,7 @@ class RunReplay:
         return needs_of(self.world.ontology.actions[sole_link(step).target]), binding
 
     def unmet(self, step: Step) -> tuple[Formula, ...]:
+        """The needs of a step that are false now."""
         return tuple(dict.fromkeys(need for need, _ in self._failing(step)))
 
     def warnings(self, step: Step) -> list[tuple[Formula, str]]:
@@ -88,15 +89,16 @@ class RunReplay:
         return f"This needs {wanted}, but {reason}."
 
     def do(self, step: Step, entry: LogEntry, label: str = "") -> None:
+        """Apply what an entry says was done, seen or measured."""
         state, step = self.state, as_done(step, entry)
         state.site = Site((self.count,), label)
         self.count += 1
+        seen = _observed(step, entry.result)
         if step.kind is StepKind.ACTION:
-            for part in one_by_one(step) if entry.result in DONE else ():
-                self._act(part)
-        elif (test := condition_of(step, state.units)) and (
-            seen := _observed(step, entry.result)
-        ) is not None:
+            if entry.result in DONE:
+                for part in one_by_one(step):
+                    self._act(part)
+        elif seen is not None and (test := condition_of(step, state.units)):
             effects.assume(state, test, {}, seen, _UNKNOWN)
         if entry.value is not None and step.quantity and (fluent := step.quantity.fluent):
             args = arguments(state, fluent.terms, {})
@@ -114,10 +116,12 @@ class RunReplay:
 
 
 def as_done(step: Step, entry: LogEntry) -> Step:
+    """The step with the arguments that were really used."""
     return with_arguments(step, entry.arguments) if entry.arguments else step
 
 
 def is_within(quantity: Quantity, value: float) -> bool:
+    """Whether a value is within a quantity's limits."""
     return (quantity.low is None or value >= quantity.low) and (
         quantity.high is None or value <= quantity.high
     )
@@ -125,13 +129,14 @@ def is_within(quantity: Quantity, value: float) -> bool:
 
 @lru_cache(maxsize=1024)
 def needs_of(action: Action) -> tuple[Formula, ...]:
-    """Its parameters' categories, as tests, and then the parts of its precondition."""
+    """An action's needs: its parameters' categories, as tests, and then the parts of its precondition."""
     tests = [as_test(parameter) for parameter in action.parameters if parameter.categories]
     parts = separate_needs(action)
     return tuple(dict.fromkeys([*tests, *(part for part in parts if isinstance(part, Formula))]))
 
 
 def as_test(parameter: Parameter) -> Formula:
+    """The condition that a parameter's value is in one of its categories."""
     tests = tuple(Member(category, parameter.name) for category in parameter.categories)
     return tests[0] if len(tests) == 1 else Compound("or" if tests else "and", tests)
 
@@ -149,7 +154,9 @@ def category_test(need: Formula) -> Parameter | None:
 def _observed(step: Step, result: Result) -> bool | None:
     """What the person has seen of the step's condition."""
     if step.kind is StepKind.REPEAT:  # whose end may only be that its rounds are used up
-        return False if result is Result.AGAIN else True if result in DONE and step.times is None else None
+        if result is Result.AGAIN:
+            return False
+        return True if result in DONE and step.times is None else None
     if result is Result.NO:
         return False
     return True if result is Result.YES or result in DONE else None

@@ -38,7 +38,7 @@ MOST_DEPTH = 45
 
 
 def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stamp) -> Run:
-    """Raises MarshalError if a parameter is not chosen, or a call cannot be written out."""
+    """A new run. Raises MarshalError if a parameter is not chosen, or a call cannot be written out."""
     procedure = ontology.procedures[name]
     for parameter in procedure.parameters:
         if not choices.get(parameter.name):
@@ -65,6 +65,8 @@ def run_of_plan(world: World, plan: Procedure, stamp: Stamp) -> Run:
 
 
 class _Writer:
+    """A writer of steps with their calls written out, up to a limit."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._ontology, self._count = ontology, 0
 
@@ -76,7 +78,7 @@ class _Writer:
         waivers: tuple[Waiver, ...],
         depth: int,
     ) -> tuple[Step, ...]:
-        """`waivers` are those of the calls above, which hold for everything that is called."""
+        """The steps in full. `waivers` are those of the calls above, which hold for all that is called."""
         self._count += len(steps)
         if steps and (self._count > MOST_STEPS or depth > MOST_DEPTH):
             raise MarshalError(
@@ -126,14 +128,14 @@ def _filled(step: Step, binding: Mapping[str, str]) -> Step:
 
 
 class Importer:
-    """Tells the two kinds apart by what a file holds, whatever it is called. Plans get the `stamp`."""
+    """A reader of run files and plans, which it tells apart by their content. Plans get the `stamp`."""
 
     def __init__(self, world: World, stamp: Stamp) -> None:
         self._world, self._stamp = world, stamp
         self._reader = RunReader(declared_spelling(world.ontology, world.ontology.procedures))
 
     def read(self, path: Path) -> Run:
-        """Raises FileError."""
+        """The run in a file. Raises FileError."""
         data = read_bytes(path)
         if holds_a_run(decode(data[:200])):
             return self._reader.read(text_of(path, data), path)
@@ -169,7 +171,7 @@ class Importer:
 
 
 def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[SetRun]:
-    """Each under a free name like the one given, with the day first: "2026-11-03_replace_pump_2"."""
+    """The changes that add runs, under free names with the day first: "2026-11-03_replace_pump_2"."""
     used, changes = {name.lower() for name in taken}, []
     for wanted, run in runs:
         day = run.began.when[:10]

@@ -1,1 +1,1 @@
-"""Checks for drift other than wrong categories. Each is a function from an ontology to findings."""
+"""The checks for faults other than wrong categories. Each is a function from an ontology to findings."""

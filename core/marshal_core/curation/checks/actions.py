@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import structs
@@ -10,12 +11,12 @@ from msgspec import structs
 from marshal_core.analogy.explain import few, phrase
 from marshal_core.curation.checks.phrases import argument, either
 from marshal_core.curation.usage import (
-    AtomUse,
     Scope,
     derivations,
     disjoint,
     effects,
     facts_by_predicate,
+    grouped,
     lowest_common,
     scope_of,
 )
@@ -53,37 +54,34 @@ def conditions(precondition: Term) -> Iterator[tuple[str, Term]]:
             yield "", part
 
 
-def contradiction(action: Action) -> Term | None:
+def _contradiction(action: Action) -> Term | None:
     """A condition that must both hold and not hold."""
     needs = dict.fromkeys(conditions(action.precondition))
     return next((term for moment, term in needs if (moment, Compound("not", (term,))) in needs), None)
 
 
-class Possibilities:
+class _Possibilities:
     """What could ever stand in each place of each predicate: by a fact, an effect or a rule."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.facts = facts_by_predicate(ontology)
-        self.makers: dict[str, list[AtomUse]] = {}
         made = [use for item in ontology.actions.items() for use in effects(*item)]
-        for use in (*made, *derivations(ontology)):
-            if use.holds:
-                self.makers.setdefault(use.atom.predicate, []).append(use)
-        self._extensions: dict[tuple[str, ...], Set[Value]] = {(): set(ontology.instances)}
-        self._fillers: dict[tuple[str, int], Set[Value] | None] = {}
+        holding = (use for use in (*made, *derivations(ontology)) if use.holds)
+        self.makers = grouped(holding, lambda use: use.atom.predicate)
+        self.extension, self.fillers = cache(self._extension), cache(self._fillers)
 
-    def extension(self, categories: tuple[str, ...]) -> Set[Value]:
-        if categories not in self._extensions:
-            self._extensions[categories] = set[Value]().union(*map(self.ontology.extension, categories))
-        return self._extensions[categories]
+    def _extension(self, categories: tuple[str, ...]) -> Set[Value]:
+        if not categories:
+            return set(self.ontology.instances)
+        return set[Value]().union(*map(self.ontology.extension, categories))
 
     def made_elsewhere(self, predicate: str, action: str) -> bool:
         """Whether a rule or another action can make the predicate true."""
         return any(use.user != f"the action {action}" for use in self.makers.get(predicate, ()))
 
     def satisfiable(self, name: str, action: Action) -> bool:
-        """Narrow each variable's values by each positive condition in turn, until none changes."""
+        """Whether an action's precondition could ever hold. It errs only towards yes."""
         scope = scope_of(*action.parameters, *action.variables)
         domains = {variable: self.extension(categories) for variable, categories in scope.items()}
         atoms = []
@@ -94,12 +92,13 @@ class Possibilities:
                 # An action cannot bring about what it needs in order to start.
                 in_time = moment in _MOMENTS[1:] and term.predicate in self.makers
                 atoms.append((term, in_time or self.made_elsewhere(term.predicate, name)))
-        sizes = None
-        while sizes != (sizes := [len(domain) for domain in domains.values()]):
+        before = None
+        while (sizes := [len(domain) for domain in domains.values()]) != before:
+            before = sizes
             for atom, made in atoms:
                 if not (self._narrow_by_places if made else self._narrow_by_facts)(atom, domains):
                     return False
-        return all(domains.values()) and contradiction(action) is None
+        return all(domains.values()) and _contradiction(action) is None
 
     def _narrow_by_facts(self, atom: Atom, domains: dict[str, Set[Value]]) -> bool:
         constants = [t for t in atom.terms if isinstance(t, str) and not is_variable(t)]
@@ -127,15 +126,14 @@ class Possibilities:
                     return False
         return True
 
-    def fillers(self, predicate: str, place: int) -> Set[Value] | None:
-        """None if anything at all might stand there."""
-        if (predicate, place) not in self._fillers:
-            found = {fact.args[place] for fact in self.facts.get(predicate, ()) if place < len(fact.args)}
-            made = {_source(u.atom.terms[place : place + 1], u.scope) for u in self.makers.get(predicate, ())}
-            for source in made - {None}:
-                found.update(self.extension(source) if isinstance(source, tuple) else [str(source)])
-            self._fillers[predicate, place] = None if None in made else found
-        return self._fillers[predicate, place]
+    def _fillers(self, predicate: str, place: int) -> Set[Value] | None:
+        """What could stand in a place, or None if anything at all might."""
+        found = {fact.args[place] for fact in self.facts.get(predicate, ()) if place < len(fact.args)}
+        for use in self.makers.get(predicate, ()):
+            if (source := _source(use.atom.terms[place : place + 1], use.scope)) is None:
+                return None
+            found.update(self.extension(source) if isinstance(source, tuple) else [source])
+        return found
 
 
 def _source(terms: Sequence[Term], scope: Scope) -> tuple[str, ...] | str | None:
@@ -151,7 +149,7 @@ _UNSTATED = 0.55  # the confidence where a condition's predicate is never true o
 
 
 class _Obstacle(NamedTuple):
-    """`cause` is the predicate or category at fault, and `repairs` are labelled versions that can run."""
+    """Why an action cannot run: any predicate or category at fault, and labelled versions that can."""
 
     cause: Ref | None
     confidence: float
@@ -160,13 +158,16 @@ class _Obstacle(NamedTuple):
 
 
 def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
+    """A finding for each cause that stops actions from ever running."""
     if not ontology.actions:
         return
-    possible = Possibilities(ontology)
+    possible = _Possibilities(ontology)
     stopped: dict[object, dict[str, _Obstacle]] = {}
     for name, action in sorted(ontology.actions.items()):
         # Without facts there is no world to hold an action against; an undeclared name has its own finding.
-        dead = not possible.satisfiable(name, action) if ontology.facts else contradiction(action) is not None
+        dead = (
+            not possible.satisfiable(name, action) if ontology.facts else _contradiction(action) is not None
+        )
         if dead and all(map(ontology.declares, names_in(action))):
             found = _diagnose(possible, name, action)
             stopped.setdefault((found.cause or name, found.confidence), {})[name] = found
@@ -174,11 +175,8 @@ def unsatisfiable_actions(ontology: Ontology) -> Iterator[Finding]:
     # Where several predicates go unstated, the domain is simply wider than this world.
     wider = sum(finding.confidence == _UNSTATED for finding in findings) > 1
     for finding in findings:
-        yield (
-            structs.replace(finding, confidence=0.35)
-            if wider and finding.confidence == _UNSTATED
-            else finding
-        )
+        doubtful = wider and finding.confidence == _UNSTATED
+        yield structs.replace(finding, confidence=0.35) if doubtful else finding
 
 
 def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> Finding:
@@ -215,13 +213,13 @@ def _dead_action_finding(ontology: Ontology, stopped: dict[str, _Obstacle]) -> F
     )
 
 
-def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
+def _diagnose(possible: _Possibilities, name: str, action: Action) -> _Obstacle:
     def working(*repairs: tuple[Message, Action]) -> list[tuple[Message, Action]]:
         if not possible.ontology.facts:
-            return [repair for repair in repairs if contradiction(repair[1]) is None]
+            return [repair for repair in repairs if _contradiction(repair[1]) is None]
         return [repair for repair in repairs if possible.satisfiable(name, repair[1])]
 
-    if (term := contradiction(action)) is not None:
+    if (term := _contradiction(action)) is not None:
         drops = working(_dropping(action, Compound("not", (term,))), _dropping(action, term))
         return _Obstacle(None, 0.97, say("it needs “{}” to be both true and false", _worded(term)), drops)
 
@@ -256,10 +254,8 @@ def _diagnose(possible: Possibilities, name: str, action: Action) -> _Obstacle:
 
 def _misfit(ontology: Ontology, action: Action, atom: Atom) -> Message | None:
     """Why the predicate's signature rules the condition out in any world, if it does."""
-    places, scope = (
-        ontology.predicates[atom.predicate].places,
-        scope_of(*action.parameters, *action.variables),
-    )
+    places = ontology.predicates[atom.predicate].places
+    scope = scope_of(*action.parameters, *action.variables)
     if len(atom.terms) != len(places):
         return say("“{}” has the wrong number of arguments", _worded(atom))
     for place, (term, allowed) in enumerate(zip(atom.terms, places, strict=True)):
@@ -275,8 +271,8 @@ def _misfit(ontology: Ontology, action: Action, atom: Atom) -> Message | None:
     return None
 
 
-def _rewordings(possible: Possibilities, action: Action, atom: Atom) -> Iterator[tuple[Message, Action]]:
-    """The usual slips undone: arguments in the wrong order, a predicate's namesake, a wrong category."""
+def _rewordings(possible: _Possibilities, action: Action, atom: Atom) -> Iterator[tuple[Message, Action]]:
+    """The usual mistakes undone: arguments in the wrong order, a predicate's namesake, a wrong category."""
     ontology = possible.ontology
     others = [Atom(near, atom.terms) for near in meant(atom.predicate, list(ontology.predicates))]
     for new in (Atom(atom.predicate, atom.terms[::-1]), *others):

@@ -25,7 +25,9 @@ from marshal_core.text.lookalikes import NameLikeness, Resemblance, lookalikes, 
 _SERIES = 3  # this many pairs that differ only in their numbers are one fault
 
 
-class DuplicatePair(NamedTuple):
+class _DuplicatePair(NamedTuple):
+    """Two names that may denote one thing."""
+
     gone: Ref
     kept: Ref
     confidence: float
@@ -46,12 +48,12 @@ def _contrast(gone: Ref, kept: Ref, said: Mapping[str, set[str]], remarks: tuple
     return Evidence(say("{} against {}", gone, kept), both, missing, extra, remarks)
 
 
-def _merge_findings(kind: Kind, pairs: Iterable[DuplicatePair]) -> Iterator[Finding]:
+def _merge_findings(kind: Kind, pairs: Iterable[_DuplicatePair]) -> Iterator[Finding]:
     """A name is offered for merging once, and a numbered series of pairs as a whole."""
-    best: dict[Ref, DuplicatePair] = {}
+    best: dict[Ref, _DuplicatePair] = {}
     for pair in sorted(pairs, key=lambda pair: (-pair.confidence, pair.gone, pair.kept)):
         best.setdefault(pair.gone, pair)
-    series: dict[object, list[DuplicatePair]] = {}
+    series: dict[object, list[_DuplicatePair]] = {}
     for pair in best.values():
         patterns = (re.sub(r"\d", "0", ref.name) for ref in (pair.gone, pair.kept))
         chained = pair.gone if pair.kept in best else None
@@ -61,7 +63,7 @@ def _merge_findings(kind: Kind, pairs: Iterable[DuplicatePair]) -> Iterator[Find
             yield _finding(kind, group)
 
 
-def _finding(kind: Kind, group: list[DuplicatePair]) -> Finding:
+def _finding(kind: Kind, group: list[_DuplicatePair]) -> Finding:
     gone, kept, confidence, reason, evidence = group[0]
     message = say("{} may be the same {} as {}: {}.", gone, kind, kept, reason)
     shown, likewise = [evidence], ""
@@ -85,7 +87,7 @@ _FEWEST_KEYS = 8  # claims of a role, before it can be seen to identify
 _CROWD = 200  # claims that more instances than this have single out nobody
 
 
-class Claim(NamedTuple):
+class _Claim(NamedTuple):
     """A fact with one instance taken out, which another instance could equally have."""
 
     role: Role
@@ -100,10 +102,11 @@ class Claim(NamedTuple):
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for instances with like names, or with facts that elsewhere single one out."""
     return _merge_findings(Kind.INSTANCE, _duplicate_instances(ontology))
 
 
-def _duplicate_instances(ontology: Ontology) -> Iterator[DuplicatePair]:
+def _duplicate_instances(ontology: Ontology) -> Iterator[_DuplicatePair]:
     named, census = lookalikes(ontology, Kind.INSTANCE, ontology.instances), _ClaimIndex(ontology)
     claims_of = cache(partial(_claims, ontology))
     for one, other in named.keys() | census.sharing_a_key():
@@ -131,7 +134,7 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[DuplicatePair]:
             )
             said = {name: {*map(str, own)} for name, own in claims.items()}
             remarks = () if claims[more] else ("No fact mentions either.",)
-            yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said, remarks))
+            yield _DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said, remarks))
 
 
 class _ClaimIndex:
@@ -155,14 +158,14 @@ class _ClaimIndex:
             if len(players) <= 1.1 * len(set(players)):
                 self.single.add(role)
 
-    def is_key(self, claim: Claim) -> bool:
+    def is_key(self, claim: _Claim) -> bool:
         return claim.role in self.keys and len(self.holders[claim.role][claim.others]) == 2
 
     def sharing_a_key(self) -> set[tuple[str, str]]:
         shared = (names for role in self.keys for names in self.holders[role].values() if len(names) == 2)
         return {(min(names), max(names)) for names in shared}
 
-    def by_name(self, fewer: set[Claim], more: set[Claim], likeness: NameLikeness) -> float:
+    def by_name(self, fewer: set[_Claim], more: set[_Claim], likeness: NameLikeness) -> float:
         """How sure it is that two names that read alike, with these claims, are one instance."""
         shared, conflicts = fewer & more, self._conflicts(fewer, more)
         exclusive = self._exclusive(shared)
@@ -178,7 +181,7 @@ class _ClaimIndex:
             return 0.3 if shared else 0.1
         return 0.6 if shared else 0.3
 
-    def by_facts(self, fewer: set[Claim], more: set[Claim]) -> float:
+    def by_facts(self, fewer: set[_Claim], more: set[_Claim]) -> float:
         """The same for two names that have nothing in common, and so need claims that identify."""
         shared = fewer & more
         alike = len(shared) / (len(fewer) + len(more) - len(shared))
@@ -193,23 +196,23 @@ class _ClaimIndex:
         coincidences = min(len({claim.others for claim in keys}), len(_roles(keys)))
         return (0.7 if coincidences > 1 else 0.3) * alike
 
-    def _conflicts(self, one: set[Claim], other: set[Claim]) -> int:
+    def _conflicts(self, one: set[_Claim], other: set[_Claim]) -> int:
         return len(_roles(one - other) & _roles(other - one) & self.single)
 
-    def _exclusive(self, shared: set[Claim]) -> bool:
+    def _exclusive(self, shared: set[_Claim]) -> bool:
         """Whether no third instance has all of these claims."""
         rarest = min((self.holders[role][others] for role, others in shared), key=len, default=[])
         alike = (name for name in rarest if all(claim.of(name) in self.facts for claim in shared))
         return len(rarest) <= _CROWD and sum(1 for _ in alike) == 2
 
 
-def _roles(claims: Iterable[Claim]) -> set[Role]:
+def _roles(claims: Iterable[_Claim]) -> set[Role]:
     return {claim.role for claim in claims}
 
 
-def _claims(ontology: Ontology, name: str) -> set[Claim]:
+def _claims(ontology: Ontology, name: str) -> set[_Claim]:
     places = ((fact, fact.args.index(name)) for fact in ontology.facts_about(name))
-    return {Claim((f.predicate, at), f.args[:at] + f.args[at + 1 :]) for f, at in places}
+    return {_Claim((f.predicate, at), f.args[:at] + f.args[at + 1 :]) for f, at in places}
 
 
 def _compatible(ontology: Ontology, one: str, other: str) -> bool:
@@ -233,14 +236,16 @@ _FEWEST_SHARED = 5
 
 
 def duplicate_categories(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for categories with like names or the same instances."""
     return _merge_findings(Kind.CATEGORY, _duplicate_categories(ontology))
 
 
 def duplicate_predicates(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for predicates with like names or the same facts."""
     return _merge_findings(Kind.PREDICATE, _duplicate_predicates(ontology))
 
 
-def _duplicate_categories(ontology: Ontology) -> Iterator[DuplicatePair]:
+def _duplicate_categories(ontology: Ontology) -> Iterator[_DuplicatePair]:
     named = lookalikes(ontology, Kind.CATEGORY, ontology.categories)
     for one, other in named.keys() | _overlapping(
         {name: ontology.members(name) for name in ontology.categories}
@@ -276,16 +281,18 @@ def _duplicate_categories(ontology: Ontology) -> Iterator[DuplicatePair]:
             say("{}: {}", ref, names_of(Kind.INSTANCE, members[ref.name]) or "no instances")
             for ref in (gone, kept)
         )
-        yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, roles, remarks))
+        yield _DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, roles, remarks))
 
 
-def _duplicate_predicates(ontology: Ontology) -> Iterator[DuplicatePair]:
+def _duplicate_predicates(ontology: Ontology) -> Iterator[_DuplicatePair]:
     declared, facts = ontology.predicates, facts_by_predicate(ontology)
     named = lookalikes(ontology, Kind.PREDICATE, declared)
     stated = {name: {fact.args for fact in facts.get(name, ())} for name in declared}
     pairs = named.keys() | _overlapping({name: args for name, args in stated.items() if _varied(args)})
+    if not pairs:
+        return
     users: dict[str, set[str]] = {name: set() for name in declared}
-    for use in uses(ontology) if pairs else ():
+    for use in uses(ontology):
         users.setdefault(use.atom.predicate, set()).add(use.user)
     for one, other in pairs:
         first, second = stated[one], stated[other]
@@ -305,7 +312,7 @@ def _duplicate_predicates(ontology: Ontology) -> Iterator[DuplicatePair]:
         said: dict[str, set[str]] = {
             name: {joined(", ", [*map(term, args)]) for args in stated[name]} for name in (one, other)
         }
-        yield DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said))
+        yield _DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said))
 
 
 def _varied(stated: Collection[tuple[object, ...]]) -> bool:
@@ -324,8 +331,9 @@ def _overlapping(sets: Mapping[str, Collection[Hashable]]) -> set[tuple[str, str
     """The pairs of names whose sets are large enough to tell, and nine tenths the same."""
     holders: dict[Hashable, list[str]] = {}
     for name in sorted(sets):
-        for element in sets[name] if len(sets[name]) >= _FEWEST_SHARED else ():
-            holders.setdefault(element, []).append(name)
+        if len(sets[name]) >= _FEWEST_SHARED:
+            for element in sets[name]:
+                holders.setdefault(element, []).append(name)
     shared = Counter(
         pair for names in holders.values() if 1 < len(names) < 10 for pair in combinations(names, 2)
     )

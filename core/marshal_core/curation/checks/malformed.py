@@ -9,7 +9,7 @@ from msgspec import structs
 
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.checks.signatures import with_places
-from marshal_core.curation.usage import facts_by_predicate, uses
+from marshal_core.curation.usage import facts_by_predicate, grouped, uses
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -24,7 +24,7 @@ _EXACT = Context(prec=100, traps=[])
 
 
 def malformed_facts(ontology: Ontology) -> Iterator[Finding]:
-    """A predicate's worst fault only: its later ones cannot be judged until that is mended."""
+    """Findings for each predicate's worst fault. Its others cannot be judged until that is mended."""
     for name, facts in facts_by_predicate(ontology).items():
         if (signature := ontology.predicates.get(name)) is None:
             continue
@@ -117,9 +117,7 @@ def _wrong_value(ontology: Ontology, place: int, wrong: list[Fact]) -> Finding:
 
 def _conflicts(ontology: Ontology, facts: list[Fact]) -> Iterator[Finding]:
     """A function that is given two values for the same arguments."""
-    values: dict[tuple[str | Literal, ...], list[Fact]] = {}
-    for fact in facts:
-        values.setdefault(fact.args[:-1], []).append(fact)
+    values = grouped(facts, lambda fact: fact.args[:-1])
     differing = (rivals for rivals in values.values() if rivals[1:] and len(set(map(_value, rivals))) > 1)
     clashes = sorted(
         (sorted(rivals, key=Fact.sort_key) for rivals in differing), key=lambda c: c[0].sort_key()

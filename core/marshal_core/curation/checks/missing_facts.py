@@ -6,14 +6,14 @@ import math
 from bisect import bisect
 from collections import Counter
 from collections.abc import Container, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
 from marshal_core.analogy.explain import comparison, few, phrase
-from marshal_core.analogy.sage import Generalisation, Role, generalise, sample
+from marshal_core.analogy.sage import Role, generalise, sample
 from marshal_core.curation.usage import facts_by_predicate, fluents, inverses
 from marshal_core.model.changes import AddFact, AddInstance
 from marshal_core.model.draft import Change
@@ -30,7 +30,7 @@ _LEAST_SHARE = 0.7
 _RULE_DEPTH = 3
 
 
-class MissingRole(NamedTuple):
+class _MissingRole(NamedTuple):
     """A role that the `lacking` members of a category do not play, and its `holders` do."""
 
     category: str
@@ -41,9 +41,10 @@ class MissingRole(NamedTuple):
 
 
 def missing_facts(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for instances that lack a role which most of their category play."""
     survey = _RoleCounts(ontology)
-    alone: dict[str, dict[Role, MissingRole]] = {}
-    together: dict[tuple[str, str], MissingRole] = {}
+    alone: dict[str, dict[Role, _MissingRole]] = {}
+    together: dict[tuple[str, str], _MissingRole] = {}
     gaps = [gap for category in sorted(ontology.categories) for gap in survey.gaps(category)]
     for gap in sorted(gaps, key=lambda gap: -gap.confidence):
         if gap.lacking[1:]:
@@ -63,15 +64,16 @@ def missing_facts(ontology: Ontology) -> Iterator[Finding]:
 
 
 class _RoleCounts:
-    """The share of members that play a role is the probability of SAGE's likeliest fact of that role.
+    """The roles that each category's members play, and the findings for those that some lack.
 
-    So roles are counted over all members, and only a category with a gap is generalised, for the evidence.
+    The share of members that play a role is the probability of SAGE's likeliest fact of that role. So roles
+    are counted over all members, and only a category with a gap is generalised, for the evidence.
     """
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.fluents = fluents(ontology)
-        self.guesser = FactGuesser(ontology)
+        self.guesser = _FactGuesser(ontology)
         self.roles: dict[str, dict[Role, int]] = {name: {} for name in ontology.instances}
         for predicate, args in ontology.facts:
             for place, arg in enumerate(args):
@@ -81,9 +83,9 @@ class _RoleCounts:
             category: Counter(role for name in ontology.members(category) for role in self.roles[name])
             for category in ontology.categories
         }
-        self._generalisations: dict[str, Generalisation] = {}
+        self._generalisation = cache(lambda category: generalise(ontology, ontology.members(category)))
 
-    def gaps(self, category: str) -> Iterator[MissingRole]:
+    def gaps(self, category: str) -> Iterator[_MissingRole]:
         members = sorted(self.ontology.members(category))
         for role, count in sorted(self._counts[category].items()):
             if not max(_FEWEST, _LEAST_SHARE * len(members)) <= count < len(members):
@@ -97,19 +99,17 @@ class _RoleCounts:
             unlike = {name for name in lacking if any(theirs[own] <= count / 10 for own in self.roles[name])}
             plain = [name for name in lacking if name not in unlike]
             for names, weight in ((plain, 1.0), (sorted(unlike), 0.4)):
-                if (
-                    names
-                    and (confidence := weight * self._confidence(category, role, holders, len(names))) >= 0.1
-                ):
-                    yield MissingRole(category, role, holders, names, confidence)
+                confidence = weight * self._confidence(category, role, holders, len(names)) if names else 0
+                if confidence >= 0.1:
+                    yield _MissingRole(category, role, holders, names, confidence)
 
     def _confidence(self, category: str, role: Role, holders: list[str], lacking: int) -> float:
         # Where members have any number of such facts, none is just another number, and each counts for less.
         times = Counter(self.roles[name][role] for name in holders)
-        witnesses = len(holders) / (1 if max(times.values()) >= 0.8 * len(holders) else 5)
-        witnesses += min(witnesses, self._cousins(category, role))
-        # One exception among many is a slip. Several are a sign that the fact is optional.
-        confidence = 0.95 * witnesses / (witnesses + 5) / math.sqrt(lacking)
+        support = len(holders) / (1 if max(times.values()) >= 0.8 * len(holders) else 5)
+        support += min(support, self._cousins(category, role))
+        # One exception among many is a mistake. Several are a sign that the fact is optional.
+        confidence = 0.95 * support / (support + 5) / math.sqrt(lacking)
         # A fact whose subject is something else says less about what the instance must be.
         return confidence * (0.85 if role[1] else 1) * (0.5 if role[0] in self.fluents else 1)
 
@@ -157,7 +157,7 @@ class _RoleCounts:
             self._plays(name, (atom.predicate, atom.terms.index(term)), depth) for atom in atoms
         )
 
-    def one(self, name: str, gaps: list[MissingRole]) -> Iterator[Finding]:
+    def one(self, name: str, gaps: list[_MissingRole]) -> Iterator[Finding]:
         options = [
             (gap, found) for gap in gaps if (found := self.guesser.guesses(name, gap.role, gap.holders))
         ]
@@ -166,10 +166,6 @@ class _RoleCounts:
         gap, guesses = options[0]
         rest = [found[0] for _, found in options[1:]]
         also = [self._wanted(other) for other, _ in options[1:]]
-        if gap.category not in self._generalisations:
-            self._generalisations[gap.category] = generalise(
-                self.ontology, self.ontology.members(gap.category)
-            )
         title = say("{:category}, where it is filed", gap.category)
         yield Finding(
             FindingKind.INCOMPLETE,
@@ -177,11 +173,11 @@ class _RoleCounts:
             gap.confidence,
             say("{}; {:instance} has none.", self._rule_of(gap), name)
             + (say(" It also lacks {}.", first_of(also)) if also else ""),
-            (comparison(self.ontology, name, self._generalisations[gap.category], title),),
+            (comparison(self.ontology, name, self._generalisation(gap.category), title),),
             tuple(_adding([guess, *rest]) for guess in guesses),
         )
 
-    def many(self, gap: MissingRole) -> Iterator[Finding]:
+    def many(self, gap: _MissingRole) -> Iterator[Finding]:
         guesses = self.guesser.guess_all(gap.lacking, gap.role, gap.holders)
         if len(guesses) == len(gap.lacking):
             yield Finding(
@@ -193,12 +189,12 @@ class _RoleCounts:
                 (_adding(guesses),),
             )
 
-    def _rule_of(self, gap: MissingRole) -> Message:
+    def _rule_of(self, gap: _MissingRole) -> Message:
         size = len(self.ontology.members(gap.category))
         share = say("{:,} of the {:,} instances of {:category}", len(gap.holders), size, gap.category)
         return say("{} have a fact {}", share, self._wanted(gap))
 
-    def _wanted(self, gap: MissingRole) -> Message:
+    def _wanted(self, gap: _MissingRole) -> Message:
         (predicate, place), holder = gap.role, gap.holders[0]
         arity = max(
             len(fact.args) for fact in self.ontology.facts_about(holder) if fact.predicate == predicate
@@ -219,7 +215,7 @@ class _RoleCounts:
         return rules
 
 
-def _adding(guesses: list[FactGuess]) -> Resolution:
+def _adding(guesses: list[_FactGuess]) -> Resolution:
     more = f" and {len(guesses) - 1:,} more" if guesses[1:] else ""
     changes = dict.fromkeys(change for guess in guesses for change in guess.changes)
     caveat = f" ({guesses[0].caveat})" if guesses[0].caveat else ""
@@ -233,22 +229,25 @@ _FACTS_READ = 50  # of any one instance, so that a hub costs no more
 _OFFERED = 3
 
 
-class FactGuess(NamedTuple):
+class _FactGuess(NamedTuple):
+    """A fact that may be the missing one, with the changes that add it."""
+
     fact: Fact
     likelihood: float
     changes: tuple[Change, ...]
     caveat: str = ""
 
 
-class FactGuesser:
+class _FactGuesser:
+    """A source of likely facts for an instance, from the instances that have one of the kind."""
+
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self._donations: dict[tuple[str, Role], tuple[set[Fact], list[Fact]]] = {}
-        self._free: dict[tuple[Role, str], list[str]] = {}
+        self._donation, self._free_of = cache(self._donation_of), cache(self._unused_members)
 
     def guesses(
         self, name: str, role: Role, holders: list[str], spent: Container[str] = ()
-    ) -> list[FactGuess]:
+    ) -> list[_FactGuess]:
         """Facts that would give the instance the role, the likeliest first. `spent` names are not spare."""
         predicate, place = role
         signature = self.ontology.predicates.get(predicate)
@@ -276,11 +275,11 @@ class FactGuesser:
                 if fact.args.count(name) == 1:
                     votes[fact] = votes.get(fact, 0.0) + weight / len(facts)
         ranked = sorted(votes, key=lambda fact: (-votes[fact], fact.sort_key()))[:_OFFERED]
-        return [FactGuess(fact, votes[fact] / sum(votes.values()), (AddFact(fact),)) for fact in ranked]
+        return [_FactGuess(fact, votes[fact] / sum(votes.values()), (AddFact(fact),)) for fact in ranked]
 
-    def guess_all(self, names: list[str], role: Role, holders: list[str]) -> list[FactGuess]:
+    def guess_all(self, names: list[str], role: Role, holders: list[str]) -> list[_FactGuess]:
         """The best guess for each, where no two share what should be one's own."""
-        found: list[FactGuess] = []
+        found: list[_FactGuess] = []
         spent: set[str] = set()
         for name in names:
             for guess in self.guesses(name, role, holders, spent)[:1]:
@@ -288,13 +287,15 @@ class FactGuesser:
                 spent.update(guess.fact.names)
         return found
 
-    def _of_its_own(self, name: str, role: Role, given: list[Fact], spent: Container[str]) -> list[FactGuess]:
+    def _of_its_own(
+        self, name: str, role: Role, given: list[Fact], spent: Container[str]
+    ) -> list[_FactGuess]:
         """Where no two share a value, copying one would be wrong: offer a spare, a new or a blank one."""
         place = 1 - role[1]
 
-        def guess(value: str | Literal, likelihood: float, *before: Change, caveat: str = "") -> FactGuess:
+        def guess(value: str | Literal, likelihood: float, *before: Change, caveat: str = "") -> _FactGuess:
             fact = _with(_with(given[0], role[1], name), place, value)
-            return FactGuess(fact, likelihood, (*before, AddFact(fact)), caveat)
+            return _FactGuess(fact, likelihood, (*before, AddFact(fact)), caveat)
 
         values = [fact.args[place] for fact in given]
         if literals := [value for value in values if isinstance(value, Literal)]:
@@ -311,11 +312,9 @@ class FactGuesser:
         creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()), caveat="a new instance")
         return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
 
-    def _donation(self, donor: str, role: Role) -> tuple[set[Fact], list[Fact]]:
+    def _donation_of(self, donor: str, role: Role) -> tuple[set[Fact], list[Fact]]:
         """A holder's context, and its well-formed facts of the role."""
-        if (donor, role) not in self._donations:
-            self._donations[donor, role] = self._context(donor), self._facts_of(donor, role)
-        return self._donations[donor, role]
+        return self._context(donor), self._facts_of(donor, role)
 
     def _facts_of(self, name: str, role: Role) -> list[Fact]:
         (predicate, place), ontology = role, self.ontology
@@ -333,13 +332,10 @@ class FactGuesser:
         facts = self.ontology.facts_about(name)
         return {_without(f, f.args.index(name)) for f in facts} if len(facts) <= _FACTS_READ else set()
 
-    def _free_of(self, role: Role, home: str) -> list[str]:
+    def _unused_members(self, role: Role, home: str) -> list[str]:
         """The members of a category that nothing has yet in this role."""
-        if (role, home) not in self._free:
-            place = 1 - role[1]
-            used = {fact.args[place] for fact in self._facts[role[0]] if len(fact.args) == 2}
-            self._free[role, home] = sample(set(self.ontology.members(home)) - used, _DONORS)
-        return self._free[role, home]
+        used = {fact.args[1 - role[1]] for fact in self._facts[role[0]] if len(fact.args) == 2}
+        return sample(set(self.ontology.members(home)) - used, _DONORS)
 
     @cached_property
     def _facts(self) -> dict[str, list[Fact]]:

@@ -21,6 +21,7 @@ _MOST_OFFERED = 3
 
 
 def new_terms(ontology: Ontology) -> Iterator[Finding]:
+    """A finding for each term that an author added, with ways to keep, refile or merge it."""
     added = sorted(ref for ref, note in ontology.notes.items() if note.origin and ontology.declares(ref))
     parts = {part for p in ontology.procedures.values() for part in argument_uses(p)} if added else set()
     for ref in added:

@@ -7,10 +7,10 @@ habitually exceeded, or else the instance.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -21,6 +21,7 @@ from marshal_core.curation.usage import (
     disjoint,
     effects,
     facts_by_predicate,
+    grouped,
     lowest_common,
     uses,
     within,
@@ -32,8 +33,6 @@ from marshal_core.model.grammar import counted
 from marshal_core.model.messages import joined, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-
-K = TypeVar("K", bound=Hashable)
 
 _HABIT = 3  # this many instances of one category, or both of its two, in a place that forbids it
 _SCATTERED = 5  # or more than this many, of any categories
@@ -48,6 +47,7 @@ class _Excess:
 
 
 def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for the facts and effects that a signature forbids."""
     stated = {
         name: [fact for fact in facts if len(fact.args) == len(ontology.predicates[name].places)]
         for name, facts in facts_by_predicate(ontology).items()
@@ -55,14 +55,13 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
     }
     breaches = sorted(_breaches(ontology, stated), key=lambda breach: (breach.fact.sort_key(), breach.place))
     unattached = _unattached(ontology, breaches)
-    for parent, alike in _grouped(
-        (b for b in breaches if b.home in unattached), lambda b: unattached[b.home]
-    ).items():
+    outside = (breach for breach in breaches if breach.home in unattached)
+    for parent, alike in grouped(outside, lambda breach: unattached[breach.home]).items():
         yield _left_out(parent, alike)
 
-    excess, lone = _forbidden_effects(ontology), list[Breach]()
+    excess, lone = _forbidden_effects(ontology), list[_Breach]()
     placed = (breach for breach in breaches if breach.home not in unattached)
-    for (name, place), alike in _grouped(placed, lambda b: (b.fact.predicate, b.place)).items():
+    for (name, place), alike in grouped(placed, lambda b: (b.fact.predicate, b.place)).items():
         habits = _habits(ontology, alike)
         lone += [breach for breach in alike if breach.home not in habits]
         if habits:
@@ -72,31 +71,33 @@ def signature_breaches(ontology: Ontology) -> Iterator[Finding]:
     yield from (_too_narrow(ontology, name, excess[name]) for name in sorted(excess))
 
     told: set[Fact] = set()
-    for alike in _grouped(lone, lambda breach: (breach.offender, frozenset(breach.allowed))).values():
+    for alike in grouped(lone, lambda breach: (breach.offender, frozenset(breach.allowed))).values():
         # A fact the wrong way round offends twice.
         if not told.issuperset(facts := [breach.fact for breach in alike]):
             told.update(facts)
             yield _lone_breach(ontology, alike, stated[facts[0].predicate])
 
 
-def _breaches(ontology: Ontology, stated: Mapping[str, list[Fact]]) -> Iterator[Breach]:
+def _breaches(ontology: Ontology, stated: Mapping[str, list[Fact]]) -> Iterator[_Breach]:
     """An instance without a category offends nothing: it has a finding of its own."""
     admits = cache(lambda homes, allowed: any(within(ontology, [home], allowed) for home in homes))
     for name, facts in stated.items():
         for place, allowed in enumerate(ontology.predicates[name].places):
-            for fact in facts if _all_declared(ontology, allowed) else ():
+            if not _all_declared(ontology, allowed):
+                continue
+            for fact in facts:
                 homes = ontology.instances.get(arg) if isinstance(arg := fact.args[place], str) else None
                 if homes and not admits(homes, allowed):
-                    yield Breach(fact, place, str(arg), homes[0], allowed)
+                    yield _Breach(fact, place, str(arg), homes[0], allowed)
 
 
-def _unattached(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
+def _unattached(ontology: Ontology, breaches: list[_Breach]) -> dict[str, str]:
     """Categories that no hierarchy or signature mentions, each with the branch that its members act as."""
     known = {
         name for signature in ontology.predicates.values() for place in signature.places for name in place
     }
     found = {}
-    for home, alike in _grouped(breaches, lambda breach: breach.home).items():
+    for home, alike in grouped(breaches, lambda breach: breach.home).items():
         wanted = sorted({category for breach in alike for category in breach.allowed})
         parent = max(wanted, key=lambda category: len(ontology.supers(category)))
         enough = all(within(ontology, [parent], breach.allowed) for breach in alike)
@@ -107,7 +108,7 @@ def _unattached(ontology: Ontology, breaches: list[Breach]) -> dict[str, str]:
     return found
 
 
-def _left_out(parent: str, breaches: list[Breach]) -> Finding:
+def _left_out(parent: str, breaches: list[_Breach]) -> Finding:
     homes = sorted({breach.home for breach in breaches})
     which = (
         say("{} are under no category, but their", names_of(Kind.CATEGORY, homes))
@@ -136,8 +137,8 @@ def _left_out(parent: str, breaches: list[Breach]) -> Finding:
     )
 
 
-def _habits(ontology: Ontology, breaches: list[Breach]) -> set[str]:
-    """The categories for which breaches of one place are the rule rather than a slip."""
+def _habits(ontology: Ontology, breaches: list[_Breach]) -> set[str]:
+    """The categories for which breaches of one place are the rule rather than a mistake."""
     homes = Counter(home for _, home in {(breach.offender, breach.home) for breach in breaches})
     habits = {
         home for home, times in homes.items() if times >= min(_HABIT, max(2, len(ontology.members(home))))
@@ -203,14 +204,7 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
     )
 
 
-def _grouped(breaches: Iterable[Breach], key: Callable[[Breach], K]) -> dict[K, list[Breach]]:
-    groups: dict[K, list[Breach]] = {}
-    for breach in breaches:
-        groups.setdefault(key(breach), []).append(breach)
-    return groups
-
-
-class Breach(NamedTuple):
+class _Breach(NamedTuple):
     """The instance at `place` in the fact is filed under `home`, and under none of the `allowed`."""
 
     fact: Fact
@@ -220,7 +214,7 @@ class Breach(NamedTuple):
     allowed: tuple[str, ...]
 
 
-def _lone_breach(ontology: Ontology, breaches: Sequence[Breach], stated: Sequence[Fact]) -> Finding:
+def _lone_breach(ontology: Ontology, breaches: Sequence[_Breach], stated: Sequence[Fact]) -> Finding:
     """The breaches have one offender and allow the same. `stated` are the facts of the first's predicate."""
     first, place, name, home, allowed = breaches[0]
     facts, homes = list(dict.fromkeys(breach.fact for breach in breaches)), ontology.instances[name]
@@ -296,10 +290,8 @@ def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] |
 
 
 def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
-    """A place that admits many instances that no fact, action, rule or goal ever puts there."""
-    facts, used = facts_by_predicate(ontology), dict[str, list[AtomUse]]()
-    for use in uses(ontology):
-        used.setdefault(use.atom.predicate, []).append(use)
+    """Findings for places that admit many instances which nothing ever puts there."""
+    facts, used = facts_by_predicate(ontology), grouped(uses(ontology), lambda use: use.atom.predicate)
     size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
     for name, signature in sorted(ontology.predicates.items()):
         # A signature without any category was never meant to constrain.
@@ -389,6 +381,7 @@ def _widenings(ontology: Ontology, name: str, wanted: Mapping[int, set[str]]) ->
 
 
 def with_places(signature: Predicate, places: Mapping[int, tuple[str, ...]]) -> Predicate:
+    """The signature with other categories in some of its places."""
     parameters = tuple(
         structs.replace(parameter, categories=places.get(place, parameter.categories))
         for place, parameter in enumerate(signature.parameters)

@@ -23,12 +23,14 @@ _TRAITS = 60
 
 
 class _TraitKind(Enum):
+    """What a trait is about."""
+
     ROLE = "role"
     NEIGHBOUR = "neighbour"
     WORD = "word"
 
 
-class Trait(NamedTuple):
+class _Trait(NamedTuple):
     """A role, a role towards a category of neighbour, or a word of the name."""
 
     source: _TraitKind
@@ -45,11 +47,14 @@ class Trait(NamedTuple):
 
 
 class _Division(NamedTuple):
+    """Two halves of a category, by the traits that mark each."""
+
     confidence: float
-    marks: tuple[list[Trait], list[Trait]]
+    marks: tuple[list[_Trait], list[_Trait]]
 
 
 def split_categories(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for categories whose members fall into two halves."""
     splitter = _Splitter(ontology)
     for category in sorted(ontology.categories):
         if len(ontology.members(category)) >= 2 * _SMALLEST_HALF and (split := splitter.best(category)):
@@ -57,11 +62,13 @@ def split_categories(ontology: Ontology) -> Iterator[Finding]:
 
 
 class _Splitter:
+    """The search for a category's best division."""
+
     def __init__(self, ontology: Ontology) -> None:
         self.ontology, self.fluents, self.inverses = ontology, fluents(ontology), inverses(ontology)
 
-    def traits(self, name: str) -> set[Trait]:
-        found = {Trait(_TraitKind.WORD, word) for word in words(name) if len(word) > 2 and word.isalpha()}
+    def traits(self, name: str) -> set[_Trait]:
+        found = {_Trait(_TraitKind.WORD, word) for word in words(name) if len(word) > 2 and word.isalpha()}
         played = {
             (predicate, args.index(name), len(args), self._homes(args, name))
             for predicate, args in self.ontology.facts_about(name)
@@ -71,18 +78,18 @@ class _Splitter:
             # A fact and its inverse are one trait.
             if arity == 2 and predicate in self.inverses:
                 predicate, place = min((predicate, place), (min(self.inverses[predicate]), 1 - place))
-            found.add(Trait(_TraitKind.ROLE, predicate, place, arity))
-            found.update(Trait(_TraitKind.NEIGHBOUR, predicate, place, arity, home) for home in homes)
+            found.add(_Trait(_TraitKind.ROLE, predicate, place, arity))
+            found.update(_Trait(_TraitKind.NEIGHBOUR, predicate, place, arity, home) for home in homes)
         return found
 
     def _homes(self, args: tuple[object, ...], name: str) -> tuple[str, ...]:
-        other = args[args[0] == name] if len(args) == 2 else None
+        other = (args[1] if args[0] == name else args[0]) if len(args) == 2 else None
         return self.ontology.instances.get(other, ()) if isinstance(other, str) else ()
 
     def best(self, category: str) -> _Division | None:
         """Try each trait as the dividing line, and keep the line that most other traits follow."""
         members = sample(self.ontology.members(category), _SAMPLE)
-        holders: dict[Trait, int] = {}  # as bits
+        holders: dict[_Trait, int] = {}  # as bits
         for bit, name in enumerate(members):
             for trait in self.traits(name):
                 holders[trait] = holders.get(trait, 0) | 1 << bit
@@ -106,7 +113,7 @@ def _marks(holders: int, half: int, everyone: int) -> bool:
     return inside >= 0.9 * half.bit_count() and outside <= 0.05 * (everyone ^ half).bit_count()
 
 
-def _confidence(one: list[Trait], other: list[Trait], smaller: int) -> float:
+def _confidence(one: list[_Trait], other: list[_Trait], smaller: int) -> float:
     """Each half needs something of its own: a half that only lacks things is merely less described."""
     strengths = []
     for marks in (one, other):
@@ -129,7 +136,7 @@ def _finding(splitter: _Splitter, category: str, split: _Division) -> Finding:
         traits = splitter.traits(name)
         first, second = (len(traits.intersection(marks)) / len(marks) for marks in split.marks)
         if first != second:
-            halves[second > first].append(name)
+            halves[0 if first > second else 1].append(name)
     taken = {name.lower() for name in ontology.categories}
     changes: list[Change] = []
     evidence, names, summaries = [], [], list[str]()

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import quoted, removal
-from marshal_core.curation.usage import facts_by_predicate, lowest_common, uses
+from marshal_core.curation.usage import AtomUse, facts_by_predicate, grouped, lowest_common, uses
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
@@ -24,17 +24,20 @@ from marshal_core.text.lookalikes import meant
 
 # More undeclared names of a kind than this, with no known name near them, are one fault: a missing file.
 _SEPARATE = 3
-# Nor are more than this slips of the hand, so no time is spent on what each may have meant.
+# Nor are more than this typos, so no time is spent on what each may have meant.
 _MOST_TYPOS = 100
 
 
 @dataclass
 class _Occurrences:
+    """The facts and the definitions that use a name."""
+
     facts: list[Fact] = field(default_factory=list)
     users: set[str] = field(default_factory=set)
 
 
 def undeclared_names(ontology: Ontology) -> Iterator[Finding]:
+    """Findings for the names that are used but never declared."""
     mentions = _occurrences(ontology)
     for kind in Kind:
         names = {ref.name: mentions[ref] for ref in sorted(mentions) if ref.kind is kind}
@@ -81,6 +84,7 @@ class _Undeclared:
         self.ontology, self.kind, self.names = ontology, kind, names
         self.known = list(ontology.table(DECLARED_IN[kind]))
         self.taken = {name.lower(): name for name in self.known}
+        self._facts = facts_by_predicate(ontology) if kind is Kind.INSTANCE else {}
         self._homes: dict[tuple[str, int], str | None] = {}
 
     def findings(self) -> Iterator[Finding]:
@@ -179,7 +183,7 @@ class _Undeclared:
 
     def _signature(self, name: str) -> Predicate:
         facts = self.names[name].facts
-        arities = Counter([len(f.args) for f in facts] or self._arities_in_formulas[name])
+        arities = Counter([len(f.args) for f in facts] or [len(use.atom.terms) for use in self._uses[name]])
         arity = min(arities, key=lambda arity: (-arities[arity], arity))
         values = [fact.args[-1] if fact.args else "" for fact in facts]
         numeric = bool(values) and all(isinstance(v, Literal) and v.type == NUMBER for v in values)
@@ -188,12 +192,5 @@ class _Undeclared:
         return Predicate(parameters, (NUMBER,) if numeric else None)
 
     @cached_property
-    def _facts(self) -> dict[str, list[Fact]]:
-        return facts_by_predicate(self.ontology)
-
-    @cached_property
-    def _arities_in_formulas(self) -> dict[str, list[int]]:
-        arities: dict[str, list[int]] = {}
-        for use in uses(self.ontology):
-            arities.setdefault(use.atom.predicate, []).append(len(use.atom.terms))
-        return arities
+    def _uses(self) -> dict[str, list[AtomUse]]:
+        return grouped(uses(self.ontology), lambda use: use.atom.predicate)

@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 
 
 class RaggedRows(NamedTuple):
-    """Row r holds `items[starts[r]:starts[r + 1]]`, each with a value."""
+    """A sparse matrix for kernels. Row r holds `items[starts[r]:starts[r + 1]]`, each with a value."""
 
     starts: Ints
     items: Ints
@@ -33,14 +33,17 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> csr_array:
 
 
 def ragged(matrix: Any) -> RaggedRows:
+    """A matrix as ragged rows, each in order."""
     rows = csr_array(matrix)
     rows.sort_indices()
     return RaggedRows(ints(rows.indptr), ints(rows.indices), floats(rows.data))
 
 
 def ints(values: Any) -> Ints:
+    """The values as the kernels' integers."""
     return np.ascontiguousarray(values, np.int32)
 
 
 def floats(values: Any) -> Floats:
+    """The values as the kernels' reals."""
     return np.ascontiguousarray(values, np.float32)

@@ -20,12 +20,16 @@ FEWEST_STEPS = 80
 
 
 class Examples(NamedTuple):
+    """Observed choices, each among the same number of options."""
+
     features: Floats  # examples by options by features
     multiplicity: Floats  # how many options each one stands for; 0 for padding
     likelihood: Floats  # of what was observed, were this option the true one
 
 
 class FitSettings(NamedTuple):
+    """How long and how freely a model is fitted."""
+
     epochs: int
     most_steps: int
     rate: float
@@ -34,14 +38,17 @@ class FitSettings(NamedTuple):
 
 
 class ChoiceModel(NamedTuple):
+    """A small network that scores an option by its features."""
+
     weights: Floats  # a row for each feature, then the biases, then the outputs; a column for each unit
 
     def scores(self, features: Floats) -> Floats:
+        """The scores, examples by options."""
         return _scores(self.weights, features)
 
 
 def learn(examples: Examples, rows: Ints, start: Floats, training: FitSettings, seed: int) -> ChoiceModel:
-    """Maximise the posterior on the given rows of the examples."""
+    """The model that maximises the posterior on the given rows of the examples."""
     features, rng = examples.features[rows], np.random.default_rng(seed)
     width = len(start)
     mean, spread = np.zeros(width), np.ones(width)

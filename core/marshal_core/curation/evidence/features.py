@@ -17,14 +17,20 @@ from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource,
 
 LIKELIEST = 15
 SHORTLIST = 22  # the rest are drawn by lot, and stand for all other categories
-FLOOR = 0.003
+FLOOR = 0.003  # added to a share before its logarithm is taken
+# The members that a category is credited with before any is counted: a leaf, and any category.
+LEAF_MEMBERS, ANY_MEMBERS = 0.2, 0.02
+# What each thing counts for in the rough score that picks the shortlist, against a neighbour's vote.
+WHOLE_TRAIT, PARTNER_TRAIT, SIBLING_VOTE, NAME_MATCH, PRIOR, SIGNATURE_MATCH = 0.2, 0.05, 0.3, 2, 0.05, 0.2
+LOT_OFFSETS = 4096  # an instance's name picks one of these into a fixed run of random numbers
+LEADERS = 5  # the best voted categories, whose kin gain from them
 
 # The structure-mapping score of each instance of a batch, by its place there, with a row of the index.
 Mapper = Callable[[Ints, Ints], Floats]
 
 
 class Shortlist(NamedTuple):
-    """Each is instances by candidates."""
+    """Each instance's candidate categories. Each array is instances by candidates."""
 
     categories: Ints
     filed: Mask
@@ -38,7 +44,7 @@ class Shortlist(NamedTuple):
 
 
 class Feature(NamedTuple):
-    """`start` is the weight that it has before any example is seen."""
+    """One piece of evidence for each candidate. `start` is its weight before any example is seen."""
 
     source: EvidenceSource | None
     start: float
@@ -46,6 +52,8 @@ class Feature(NamedTuple):
 
 
 class Measurements(NamedTuple):
+    """A batch's shortlist, with the evidence for each candidate."""
+
     shortlist: Shortlist
     features: Floats  # instances by candidates by features
     start: Floats  # the features' weights before any example is seen
@@ -54,26 +62,36 @@ class Measurements(NamedTuple):
 
 
 class Features:
+    """The measurer of the evidence in one index."""
+
     def __init__(self, index: EvidenceIndex) -> None:
         self._index, self._lattice = index, index.lattice
         lattice, counts = index.lattice, index.counts
         width = len(lattice.names)
         self._prior = floats(
-            (lattice.sizes + 0.2 * lattice.leaves + 0.02) / (lattice.sizes.sum() + 0.2 * width)
+            (lattice.sizes + LEAF_MEMBERS * lattice.leaves + ANY_MEMBERS)
+            / (lattice.sizes.sum() + LEAF_MEMBERS * width)
         )
         self._hints = [(h.traits @ diags_array(h.weights)).T.tocsr() for h in index.hints]
         self._hint_totals = [floats(np.maximum(matrix.sum(axis=0), 1e-6)) for matrix in self._hints]
-        table = csr_array((counts.categories.values, *counts.categories[1::-1]), (len(counts.views), width))
-        whole = (counts.views >= PARTIAL_VIEWS) * 0.2 + (counts.views == TraitView.PARTNERS) * 0.05
+        table = csr_array(
+            (counts.categories.values, counts.categories.items, counts.categories.starts),
+            (len(counts.views), width),
+        )
+        whole = (counts.views >= PARTIAL_VIEWS) * WHOLE_TRAIT + (
+            counts.views == TraitView.PARTNERS
+        ) * PARTNER_TRAIT
         self._pointing = floats(whole / (counts.holders + 1))
         self._pointers = csr_array(diags_array(self._pointing) @ table)
         self._pointers.eliminate_zeros()
-        self._lots = sliding_window_view(floats(1 - np.random.default_rng(0).random(width + 4096)), width)
+        self._lots = sliding_window_view(
+            floats(1 - np.random.default_rng(0).random(width + LOT_OFFSETS)), width
+        )
         self._families = lattice.parents @ diags_array(floats(1 / np.maximum(lattice.parents.sum(axis=0), 1)))
         self._first_label = ints(np.append(lattice.labels.indices, 0)[lattice.labels.indptr[:-1]])
 
     def measure(self, batch: Batch, pull: Floats, mapper: Mapper) -> Measurements:
-        """`pull` is each neighbour's share of the vote."""
+        """The measurements of a batch. `pull` is each neighbour's share of the vote."""
         rows, count = batch.neighbours.shape
         starts, shape = np.arange(rows + 1) * count, (rows, len(self._index.names))
         near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
@@ -112,7 +130,7 @@ class Features:
         # Half of the lots ignore the evidence, so that categories without any are heard too.
         weights = _normalised(promise * ~likeliest + 1e-30) + (self._prior + 1 / width) / 2
         weights[likeliest] = 1e9 * (1 + promise[likeliest])
-        lots = self._lots[[crc32(name.encode(errors="replace")) % 4096 for name in batch.names]]
+        lots = self._lots[[crc32(name.encode(errors="replace")) % LOT_OFFSETS for name in batch.names]]
         priority = np.where(filed, np.inf, weights / lots)
         drawn = np.argpartition(priority, -SHORTLIST - 1, axis=1)[:, -SHORTLIST - 1 :]
         bar, chosen = np.minimum(_at(priority, drawn[:, :1]), 1e3), np.sort(drawn[:, 1:], axis=1)
@@ -125,13 +143,17 @@ class Features:
         pointed = batch.traits @ self._pointers
         pointed -= self._counted(batch).multiply((batch.traits @ self._pointing)[:, None])
         rough = votes + pointed.maximum(0)
-        rough += 0.3 * ((votes @ self._families) @ self._lattice.parents.T)
+        rough += SIBLING_VOTE * ((votes @ self._families) @ self._lattice.parents.T)
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
-            rough += 2 * (self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]).power(3)
-        promise = floats(rough.toarray()) + 0.05 * self._prior
+            rough += NAME_MATCH * (
+                self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]
+            ).power(3)
+        promise = floats(rough.toarray()) + PRIOR * self._prior
         if (places := shared[Hint.SIGNATURE]).nnz and EvidenceSource.SIGNATURES not in self._index.without:
             admitted = places.toarray()
-            promise += 0.2 * _normalised((admitted >= admitted.max(axis=1, keepdims=True)) * self._prior)
+            promise += SIGNATURE_MATCH * _normalised(
+                (admitted >= admitted.max(axis=1, keepdims=True)) * self._prior
+            )
         return promise
 
     def _counted(self, batch: Batch) -> csr_array:
@@ -146,7 +168,7 @@ class Features:
         yield Feature(None, 0, floats(sizes == 0))
         yield Feature(None, 0, floats(sizes == 1))
         yield Feature(None, -2, floats((sizes == 0) & ~leaves))
-        yield Feature(None, 0.2, np.log((sizes + 0.2) / (self._lattice.sizes.sum() + 1) + FLOOR))
+        yield Feature(None, 0.2, np.log((sizes + LEAF_MEMBERS) / (self._lattice.sizes.sum() + 1) + FLOOR))
 
     def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         traits = self._index.heeded(batch.traits)
@@ -174,7 +196,7 @@ class Features:
 
         # A tiny category has little to show, so it borrows from those that lie near it.
         shares = within.sum(axis=2)
-        leading = np.argsort(-shares, axis=1, kind="stable")[:, :5]
+        leading = np.argsort(-shares, axis=1, kind="stable")[:, :LEADERS]
         leaders = ints(_at(shortlist.categories, leading))
         proximity = self._lattice.proximity(shortlist.categories[:, :, None], leaders[:, None, :])
         kin = np.log((proximity**2 * _at(shares, leading)[:, None, :]).sum(axis=2) + FLOOR)

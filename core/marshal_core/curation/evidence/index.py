@@ -39,6 +39,8 @@ REACH = 100
 
 
 class _InvertedIndex(NamedTuple):
+    """The traits of each instance, and the holders of each trait."""
+
     traits: RaggedRows  # of each instance
     holders: RaggedRows  # of each trait, among the categorised, each with one over its norm
     views: Ints
@@ -47,6 +49,8 @@ class _InvertedIndex(NamedTuple):
 
 
 class NeighbourSearch:
+    """A search for the categorised instances that are most like a given one."""
+
     def __init__(self, traits: csr_array, views: Ints, categorised: Mask) -> None:
         spread = traits.sum(axis=0)
         self.rarity = floats(np.log1p(traits.shape[0] / (spread + 1)) * np.where(spread > 1, 1, 0.5))
@@ -58,14 +62,15 @@ class NeighbourSearch:
         holders.eliminate_zeros()
         holders.data = 1 / norms[holders.indices, np.repeat(views, np.diff(holders.indptr))]
         self._index = _InvertedIndex(ragged(traits), ragged(holders), views, self.rarity, norms)
-        self.count = min(NEIGHBOURS, int(categorised.sum()))
+        self._count = min(NEIGHBOURS, int(categorised.sum()))
 
     def norms(self, traits: csr_array) -> Floats:
+        """The length of each instance's vector in each view."""
         return floats(np.sqrt(np.maximum((traits @ self._by_view).toarray(), 1e-6)))
 
     def search(self, traits: csr_array, selves: Ints, places: Ints) -> tuple[Ints, Floats]:
         """Each query's neighbours (-1 where they run out), and its cosine with them in each view."""
-        return _search(self._index, ragged(traits), self.norms(traits), selves, places, max(self.count, 1))
+        return _search(self._index, ragged(traits), self.norms(traits), selves, places, max(self._count, 1))
 
 
 @njit(cache=True, nogil=True)
@@ -131,6 +136,8 @@ VIEWS = len(TraitView)
 
 
 class TraitCounts(NamedTuple):
+    """Each category's generalisation, which as in SAGE counts the members that have each trait."""
+
     traits: RaggedRows  # of each instance
     labels: RaggedRows  # of each instance
     categories: RaggedRows  # of each trait, with how many of their members have it
@@ -142,7 +149,7 @@ class TraitCounts(NamedTuple):
 
 
 class TraitFit(NamedTuple):
-    """Each is instances by candidates by views."""
+    """How instances fit generalisations. Each array is instances by candidates by views."""
 
     votes: Floats  # the mean over the instance's traits of P(category | trait), shrunk for rare traits
     matched: Floats  # the mean probability of the instance's traits in the generalisation
@@ -150,7 +157,7 @@ class TraitFit(NamedTuple):
     evidence: Floats  # naive Bayes: the log-likelihood ratio of the traits that it has
 
 
-def count_traits(
+def _count_traits(
     traits: csr_array, labels: csr_array, views: Ints, rarity: Floats, norms: Floats
 ) -> TraitCounts:
     table = traits.T @ labels
@@ -159,6 +166,7 @@ def count_traits(
 
 
 def fit_traits(counts: TraitCounts, traits: csr_array, selves: Ints, candidates: Ints) -> TraitFit:
+    """The fit of each instance to each of its candidates, with the instance itself left out."""
     return TraitFit(*_fit(counts, ragged(traits), selves, candidates))
 
 
@@ -225,7 +233,9 @@ MOST_VOTERS = 6000
 VOTE_SHARPNESS = 16
 
 
-class NetworkVotes:
+class _NetworkVotes:
+    """A trained network's vote for each category, by how near its members' vectors lie."""
+
     def __init__(self, instances: InstanceTraits, measure: EmbeddedMeasure) -> None:
         self._measure = measure
         voters = sample((instances.names[row] for row in np.flatnonzero(instances.categorised)), MOST_VOTERS)
@@ -260,6 +270,8 @@ class Batch(NamedTuple):
 
 
 class EvidenceIndex:
+    """The evidence about one state of an ontology, against which any instance can be held."""
+
     def __init__(self, instances: InstanceTraits, without: Collection[EvidenceSource] = ()) -> None:
         self.instances, self.without = instances, frozenset(without)
         self.names, self.lattice, views = instances.names, instances.lattice, instances.views
@@ -272,13 +284,13 @@ class EvidenceIndex:
         traits = self.heeded(instances.traits)
         self.neighbours = NeighbourSearch(traits, views, instances.categorised)
         norms = self.neighbours.norms(traits)
-        self.counts = count_traits(traits, self.lattice.labels, views, self.neighbours.rarity, norms)
+        self.counts = _count_traits(traits, self.lattice.labels, views, self.neighbours.rarity, norms)
         self.structure = StructureSimilarity(instances.ontology, self.names)
         network = None if EvidenceSource.NETWORK in without else instances.embedded
-        self._learnt = NetworkVotes(instances, network) if network else None
+        self._learnt = _NetworkVotes(instances, network) if network else None
 
     def heeded(self, traits: csr_array) -> csr_array:
-        """Without the views that are left out. Hints still see them."""
+        """The traits without the views that are left out. Hints still see those."""
         if self._heeded.all():
             return traits
         kept = traits.multiply(self._heeded[None, :]).tocsr()
@@ -286,7 +298,7 @@ class EvidenceIndex:
         return kept
 
     def batch(self, rows: Ints) -> Batch:
-        """Instances as they were indexed."""
+        """A batch of instances as they were indexed."""
         traits, names = self.instances.traits[rows], [self.names[row] for row in rows]
         near = self.neighbours.search(self.heeded(traits), rows, rows)
         described = _described(self.instances.describer, names)
@@ -294,7 +306,7 @@ class EvidenceIndex:
         return Batch(names, rows, traits, labels, described, *near, learnt)
 
     def observe(self, describer: Describer, names: Sequence[str]) -> Batch:
-        """Instances as a describer of a later or a supposed state sees them."""
+        """A batch of instances as they are in a later or a supposed state."""
         selves = ints([self.instances.rows.get(name, -1) for name in names])
         places = ints([self.instances.place(describer, name) for name in names])
         traits = incidence([describer.traits(name) for name in names], len(self.instances.views))

@@ -38,6 +38,8 @@ LONE_MEMBER = 0.05
 
 
 class Lattice:
+    """The categories as numbers: who is filed where, how near they lie, and how people confuse them."""
+
     def __init__(self, ontology: Ontology, instances: Sequence[str]) -> None:
         self.names = sorted(ontology.categories)
         self.numbers = {name: number for number, name in enumerate(self.names)}
@@ -52,6 +54,7 @@ class Lattice:
         self._totals = floats([self._confusion(np.int32(c), used).sum(axis=1) for c in range(width)])
 
     def number(self, categories: Iterable[str]) -> list[int]:
+        """The numbers of those categories that are declared."""
         return [self.numbers[name] for name in categories if name in self.numbers]
 
     def filed(self, ontology: Ontology, instance: str) -> list[int]:
@@ -100,6 +103,8 @@ def _compare(supers: RaggedRows, left: Ints, right: Ints) -> Floats:
 
 
 class Hint(IntEnum):
+    """A way in which a category's name or uses point to instances, before it has any."""
+
     WORDS = 0
     SPELLING = 1
     INITIALS = 2
@@ -151,6 +156,7 @@ def expected_traits(describer: Describer, lattice: Lattice) -> list[list[list[in
 
 
 def expectations(hint: Hint, traits: list[list[int]], views: Ints) -> Expectations:
+    """What the categories expect by one hint, from each one's traits."""
     matrix = incidence([set(row) for row in traits], len(views))
     spread = matrix.sum(axis=0)
     if hint >= Hint.SIGNATURE:
@@ -200,7 +206,7 @@ def _roles_in_actions(ontology: Ontology, mentions: NamedRoles) -> dict[Role, tu
 
 
 class InstanceTraits:
-    """Rows are in an order that puts like descriptions together, and owes nothing to their categories."""
+    """Every instance's traits, in rows that put like ones together and owe nothing to categories."""
 
     def __init__(self, ontology: Ontology, embedding: Embedding | None = None) -> None:
         self.ontology = ontology

@@ -20,6 +20,8 @@ from marshal_core.model.procedures import Procedure, argument_uses
 
 
 class EvidenceSource(StrEnum):
+    """A source of evidence. Each can be left out, to measure what it adds."""
+
     ROLES = "roles"
     NEIGHBOUR_CATEGORIES = "neighbours' categories"
     NEIGHBOUR_IDENTITIES = "neighbours' identities"
@@ -36,7 +38,7 @@ class EvidenceSource(StrEnum):
 
 
 class NamedRoles:
-    """Given those of an `earlier` state, it reads only the procedures that have changed since."""
+    """The roles that formulas and procedures give to instances, reread where they differ from `earlier`."""
 
     def __init__(self, ontology: Ontology, earlier: NamedRoles | None = None) -> None:
         self._in_formulas = _in_formulas(ontology)
@@ -88,6 +90,8 @@ MOST_LINKS = 256
 
 
 class TraitView(IntEnum):
+    """A kind of trait. Instances are compared in each view apart."""
+
     ROLES = 0
     ROLE_COUNTS = 1
     KINDS = 2
@@ -119,7 +123,7 @@ VIEWS_OF = {
 
 
 class TraitNumbers:
-    """Numbers the traits. Once closed, it passes over those that it has not met."""
+    """A number for each trait. Once closed, it passes over the traits that it has not met."""
 
     def __init__(self) -> None:
         self.numbers: list[dict[Hashable, int]] = [{} for _ in TraitView]
@@ -127,6 +131,7 @@ class TraitNumbers:
         self.closed = False
 
     def number(self, view: TraitView, traits: Iterable[Hashable]) -> list[int]:
+        """The numbers of some traits of one view."""
         known, found = self.numbers[view], []
         for trait in traits:
             if (number := known.get(trait)) is None:
@@ -139,13 +144,15 @@ class TraitNumbers:
 
 
 class Surroundings(NamedTuple):
+    """An instance's facts, with its roles and partners in them."""
+
     facts: Collection[Fact]
     roles: tuple[tuple[Role, int], ...]  # each with how often it is played
     links: tuple[RoleLink, ...]
 
 
 class Describer:
-    """Describes the instances of one state of an ontology."""
+    """The source of instances' traits in one state of an ontology."""
 
     def __init__(self, ontology: Ontology, vocabulary: TraitNumbers, mentions: NamedRoles) -> None:
         self.ontology, self.vocabulary, self.mentions = ontology, vocabulary, mentions
@@ -154,6 +161,7 @@ class Describer:
         self._parts: dict[Hashable, list[int]] = {}
 
     def later(self, ontology: Ontology) -> Describer:
+        """A describer of a later state, which numbers traits alike."""
         return Describer(ontology, self.vocabulary, NamedRoles(ontology, self.mentions))
 
     def suppose(self, name: str, facts: Collection[Fact]) -> None:
@@ -161,11 +169,13 @@ class Describer:
         self._surroundings[name] = _surroundings(name, facts)
 
     def surroundings(self, name: str) -> Surroundings:
+        """An instance's surroundings, real or supposed."""
         if name not in self._surroundings:
             self.suppose(name, self.ontology.facts_about(name))
         return self._surroundings[name]
 
     def traits(self, name: str) -> set[int]:
+        """The numbers of all of an instance's traits."""
         _, roles, links = self.surroundings(name)
         number = self.vocabulary.number
         found = {*self._of_roles(roles), *self._of_name(name, links)}
@@ -243,11 +253,12 @@ def name_and_label(ontology: Ontology, ref: Ref) -> str:
 
 
 def is_telling(letters: Collection[str]) -> bool:
-    """A letter and a serial number say nothing."""
+    """Whether a name's words say anything, as a letter and a serial number do not."""
     return sum(map(len, letters)) > 1
 
 
 def trigrams(letters: Iterable[str]) -> list[str]:
+    """Each run of three letters in the words, with a space at either end."""
     return [f" {word} "[start : start + 3] for word in letters for start in range(len(word))]
 
 

@@ -33,25 +33,25 @@ from marshal_core.model.similarity import Embedding, Rows, Scores
 
 
 @dataclass(eq=False)
-class InducedCategory:
+class _InducedCategory:
     """A leaf category, or an induced one with the similarity of the pair that founded it."""
 
     number: int
     rows: Rows
     similarity: float = 1.0
-    children: list[InducedCategory] = field(default_factory=list)
-    parent: InducedCategory | None = None
+    children: list[_InducedCategory] = field(default_factory=list)
+    parent: _InducedCategory | None = None
 
 
-def induce(measure: Measure[G], leaves: Sequence[Rows]) -> list[InducedCategory]:
+def _induce(measure: Measure[G], leaves: Sequence[Rows]) -> list[_InducedCategory]:
     """The induced categories, children before parents. A leaf's number is its place in `leaves`."""
     induction = _Induction(measure, leaves)
     induction.run()
     roots = [cluster for cluster in induction.clusters if cluster.parent is None]
-    return [cluster for cluster in reversed(descendants(roots)) if cluster.children]
+    return [cluster for cluster in reversed(_descendants(roots)) if cluster.children]
 
 
-def descendants(clusters: Sequence[InducedCategory]) -> list[InducedCategory]:
+def _descendants(clusters: Sequence[_InducedCategory]) -> list[_InducedCategory]:
     """The clusters and all under them, from the top down."""
     found = list(clusters)
     for cluster in found:
@@ -60,11 +60,14 @@ def descendants(clusters: Sequence[InducedCategory]) -> list[InducedCategory]:
 
 
 class _Induction(Generic[G]):
-    """Only the best pair of each category that has no parent is queued, so no matrix of all pairs is held."""
+    """The greedy induction of supercategories (the paper's experiment 1).
+
+    Only the best pair of each category that has no parent is queued, so no matrix of all pairs is held.
+    """
 
     def __init__(self, measure: Measure[G], leaves: Sequence[Rows]) -> None:
         self.measure = measure
-        self.clusters = [InducedCategory(number, rows) for number, rows in enumerate(leaves)]
+        self.clusters = [_InducedCategory(number, rows) for number, rows in enumerate(leaves)]
         self.groups = [measure.generalise(rows) for rows in leaves]
         self.best = np.zeros(2 * len(leaves))
         self.queue: list[tuple[float, int, int]] = []
@@ -89,9 +92,9 @@ class _Induction(Generic[G]):
             else:
                 self._found(orphan, other, -negated)
 
-    def _found(self, one: InducedCategory, other: InducedCategory, similarity: float) -> None:
-        rows = np.unique(np.concatenate([c.rows for c in descendants([one, other]) if not c.children]))
-        self.clusters.append(parent := InducedCategory(len(self.clusters), rows, similarity))
+    def _found(self, one: _InducedCategory, other: _InducedCategory, similarity: float) -> None:
+        rows = np.unique(np.concatenate([c.rows for c in _descendants([one, other]) if not c.children]))
+        self.clusters.append(parent := _InducedCategory(len(self.clusters), rows, similarity))
         self.groups.append(self.measure.generalise(rows))
         _adopt(parent, one)
         _adopt(parent, other)
@@ -99,9 +102,9 @@ class _Induction(Generic[G]):
         for number in np.flatnonzero(scores > self.best[: len(scores)]).tolist():
             self._offer(number, parent.number, float(scores[number]))
 
-    def _seek_partner(self, orphan: InducedCategory) -> Scores:
+    def _seek_partner(self, orphan: _InducedCategory) -> Scores:
         scores = self.measure.likeness(self.groups[orphan.number], self.groups)
-        scores[[cluster.number for cluster in descendants([orphan])]] = 0
+        scores[[cluster.number for cluster in _descendants([orphan])]] = 0
         self._offer(orphan.number, int(scores.argmax()), float(scores.max()))
         return scores
 
@@ -111,12 +114,12 @@ class _Induction(Generic[G]):
             heapq.heappush(self.queue, (-score, orphan, other))
 
 
-def _adopt(parent: InducedCategory, child: InducedCategory) -> None:
+def _adopt(parent: _InducedCategory, child: _InducedCategory) -> None:
     parent.children.append(child)
     child.parent = parent
 
 
-def _root(cluster: InducedCategory) -> InducedCategory:
+def _root(cluster: _InducedCategory) -> _InducedCategory:
     while cluster.parent is not None:
         cluster = cluster.parent
     return cluster
@@ -126,7 +129,9 @@ DEVIATIONS = 1.5
 _NOISE = 1e-4
 
 
-class Outlier(NamedTuple):
+class _Outlier(NamedTuple):
+    """An instance whose omission score is far below its category's (the paper's experiment 2)."""
+
     row: int
     category: str
     omission: float
@@ -147,9 +152,9 @@ def outliers(omissions: Scores) -> Rows:
     return places[np.argsort(omissions[places], kind="stable")]
 
 
-def all_outliers(
+def _all_outliers(
     measure: Measure[G], members: Mapping[str, Rows], is_rival: Callable[[int, str], bool]
-) -> Iterator[Outlier]:
+) -> Iterator[_Outlier]:
     """Every category's outliers. `is_rival` says whether a row could be moved to a category."""
     groups = {category: measure.generalise(rows) for category, rows in members.items() if len(rows) > 1}
     odd: list[tuple[int, str, float]] = []
@@ -163,7 +168,7 @@ def all_outliers(
         for place in np.flatnonzero(fits > rivals):
             if is_rival(rows[place], category):
                 rivals[place] = fits[place]
-    return (Outlier(*found, rival) for found, rival in zip(odd, rivals.tolist(), strict=True))
+    return (_Outlier(*found, rival) for found, rival in zip(odd, rivals.tolist(), strict=True))
 
 
 NEIGHBOURS = 10
@@ -190,9 +195,10 @@ def spread_activation(ontology: Ontology, neighbours: Iterable[Scored]) -> list[
 
 
 def suggestion(ontology: Ontology, instance: str, neighbours: Sequence[Scored]) -> Suggestion:
-    """Confidence is a category's share of the vote, scaled by how alike the nearest neighbour is.
+    """A suggestion from the nearest neighbours (the paper's experiment 3).
 
-    A supercategory that gathers more activation than any neighbour's own category is the safer choice.
+    Confidence is a category's share of the vote, scaled by how alike the nearest neighbour is. A
+    supercategory that gathers more activation than any neighbour's own category is the safer choice.
     """
     active = [found for found in spread_activation(ontology, neighbours) if found.name in ontology.categories]
     voted = {category for neighbour in neighbours for category in ontology.instances[neighbour.name]}
@@ -212,7 +218,9 @@ def suggestion(ontology: Ontology, instance: str, neighbours: Sequence[Scored]) 
 
 
 class PaperCurator:
-    """Indexes the ontology as it is now. After an edit, `suggest` is right at once for the edited instance;
+    """Suggestions, anomalies and a hierarchy by one of the paper's methods.
+
+    Indexes the ontology as it is now. After an edit, `suggest` is right at once for the edited instance;
     everything else needs a new curator. `Method.GNN` needs an `embedding`.
     """
 
@@ -259,6 +267,7 @@ class PaperCurator:
         return suggestion(self.ontology, name, self.neighbours(name, facts))
 
     def classify(self, names: Iterable[str]) -> list[Suggestion]:
+        """A suggestion for each instance."""
         return [self.suggest(name) for name in names]
 
     def anomalies(self, *, must_fit_elsewhere: bool = True) -> list[tuple[str, str, float]]:
@@ -268,7 +277,7 @@ class PaperCurator:
         """
         found = [
             (self.names[odd.row], odd.category, odd.confidence)
-            for odd in all_outliers(self.measure, self.members, self._is_rival)
+            for odd in _all_outliers(self.measure, self.members, self._is_rival)
             if odd.fits_elsewhere or not must_fit_elsewhere
         ]
         return sorted(found, key=lambda anomaly: (-anomaly[2], anomaly))
@@ -278,8 +287,8 @@ class PaperCurator:
         names = dict(enumerate(self.members))
         taken = {name.lower() for name in self.ontology.categories}
         proposals = []
-        for cluster in induce(self.measure, list(self.members.values())):
-            leaves = [names[leaf.number] for leaf in descendants([cluster]) if not leaf.children]
+        for cluster in _induce(self.measure, list(self.members.values())):
+            leaves = [names[leaf.number] for leaf in _descendants([cluster]) if not leaf.children]
             names[cluster.number] = _unused_name(leaves, taken)
             taken.add(names[cluster.number].lower())
             members = tuple(sorted(names[child.number] for child in cluster.children))
@@ -294,7 +303,7 @@ class PaperCurator:
         own = self.ontology.instances[self.names[row]]
         return not any(category in supers(home) or home in supers(category) for home in own)
 
-    def _shared(self, cluster: InducedCategory) -> tuple[str, ...]:
+    def _shared(self, cluster: _InducedCategory) -> tuple[str, ...]:
         """The roles that most instances under the cluster play."""
         names = [self.names[row] for row in cluster.rows]
         usual = usual_roles(self.ontology, names, SAMPLE)

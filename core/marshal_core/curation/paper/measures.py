@@ -80,13 +80,15 @@ def argument_vector(name: str, facts: Collection[Fact]) -> Mapping[Role, int]:
 
 
 class Centroid(NamedTuple):
+    """A group of instances, with the sum of their unit vectors."""
+
     members: Rows
     direction: Vector  # of the members' sum
     length: float
 
 
 class VectorMeasure:
-    """`vectors` holds each distinct vector once, and `kinds[row]` says which is that row's."""
+    """A `Measure` by dot product. `vectors` holds each distinct vector, and `kinds` each row's."""
 
     def __init__(self, ontology: Ontology, names: Sequence[str], encoding: Encoding) -> None:
         self._encoding = encoding
@@ -142,6 +144,8 @@ def _scores(dots: Vector) -> Scores:
 
 
 class StructureMeasure(StructureSimilarity):
+    """A `Measure` by structure-mapping, with SAGE for its groups."""
+
     def __init__(self, ontology: Ontology, names: Sequence[str]) -> None:
         super().__init__(ontology, names)
         self._ontology, self._names = ontology, names
@@ -174,7 +178,7 @@ SHORTLIST = 2000
 
 
 class MacFac:
-    """Searches the `library` rows. Ties go to the row that comes first in it."""
+    """MAC/FAC (Forbus, Gentner and Law, 1995): vectors shortlist the `library`, and a finer measure ranks."""
 
     def __init__(
         self, coarse: VectorMeasure, fine: Similarity, library: Rows, shortlist: int = SHORTLIST
