@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marshal_app.cli import terminal
+from marshal_app.cli.models import trained
 from marshal_core.model.advice import Method, Settings
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def add_paths(parser: ArgumentParser) -> None:
+    """Add the files or folder to work on."""
     parser.add_argument(
         "paths",
         nargs="+",
@@ -27,6 +29,7 @@ def add_paths(parser: ArgumentParser) -> None:
 
 
 def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
+    """Add --similarity, and --sensitivity if it is asked for."""
     default = Settings()
     parser.set_defaults(sensitivity=default.sensitivity)
     parser.add_argument(
@@ -46,10 +49,12 @@ def add_settings(parser: ArgumentParser, sensitivity: bool = False) -> None:
 
 
 def settings(args: Namespace) -> Settings:
+    """The settings that `add_settings`' arguments stand for."""
     return Settings(Method(args.similarity), args.sensitivity)
 
 
 def open_workspace(paths: Sequence[Path]) -> Workspace:
+    """The workspace at these paths, once its warnings are told."""
     from marshal_core.workspace.workspace import Workspace
 
     workspace = Workspace.open(paths)
@@ -58,7 +63,7 @@ def open_workspace(paths: Sequence[Path]) -> Workspace:
 
 
 def open_or_start(paths: Sequence[Path]) -> Workspace:
-    """A folder that is empty, or not there, becomes a new workspace once it is saved."""
+    """The workspace at these paths, or a new one, as yet unsaved, if a folder is empty or not there."""
     from marshal_core.workspace.discovery import is_vacant
     from marshal_core.workspace.workspace import Workspace
 
@@ -77,17 +82,20 @@ def save(workspace: Workspace) -> list[str]:
 
 
 def saved_lines(saved: Sequence[str], dry_run: bool = False) -> list[str]:
+    """The lines that tell which files were saved."""
     return ["A dry run: nothing was saved."] if dry_run else [f"Saved {path}" for path in saved]
 
 
 def analyse(workspace: Workspace, args: Namespace) -> Analysis:
+    """The analysis that the arguments ask for, with the ontology's network if they name it."""
     from marshal_core.assistant.analysis import Analysis
 
     chosen, embedding = settings(args), None
     if chosen.method.trained:
-        from marshal_app.cli import ontology_model
+        from marshal_core.assistant.models import OntologyModels
 
-        embedding = ontology_model.embedding(workspace)
+        models = OntologyModels(workspace.paths, workspace.ontology)
+        embedding = models.embedding(trained(models))
     return Analysis(workspace.ontology, chosen, embedding=embedding)
 
 

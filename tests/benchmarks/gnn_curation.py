@@ -18,8 +18,7 @@ from marshal_core.assistant.analysis import CATEGORIES, Analysis
 from marshal_core.curation.review import shown
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.findings import FindingKind
-from marshal_core.neural.instances.embedding import InstanceEmbedding
-from marshal_core.neural.instances.fitting import Fitting
+from marshal_core.neural.instances import FoldTraining
 from marshal_core.workspace.workspace import Workspace
 
 METHODS = (Method.GNN, Method.COMBINED, Method.EVIDENCE)
@@ -36,10 +35,10 @@ class Curator:
         if not self.trained:
             with tempfile.TemporaryDirectory() as folder:
                 ontology = Workspace.open(list(map(Path, asked.write(Path(folder))))).ontology
-                start, fitting = time.process_time(), Fitting(ontology, Path(folder))
-                list(fitting.steps())
+                start, run = time.process_time(), FoldTraining(ontology, Path(folder))
+                list(run.steps())
             self.seconds = time.process_time() - start
-            self.trained = ontology, InstanceEmbedding(fitting.weights, fitting.known, ontology)
+            self.trained = ontology, run.embedding()
         return Analysis(self.trained[0], self.settings, embedding=self.trained[1])
 
     def classify(self, asked):

@@ -13,11 +13,10 @@ from unittest import mock
 import numpy as np
 import torch
 
-from marshal_core.neural.encoding import Encoder
-from marshal_core.neural.instances.fitting import Fitting
-from marshal_core.neural.stage import NeuralStage
+from marshal_core.neural.batches import GraphEncoder
+from marshal_core.neural.instances import FoldTraining
+from marshal_core.neural.procedures import VARIANTS, NeuralStage, trainer_for
 from marshal_core.neural.trainer import load_weights, one_thread, seeded, weights_of
-from marshal_core.neural.variants import VARIANTS, trainer_for
 from tests.benchmarks.corpus import load
 from tests.benchmarks.neural_papers import SEED, heading, judged, labels_for, open_library, row
 
@@ -46,7 +45,7 @@ def procedures(name, graphs, library, labels):
         scores = {query: stage.scores(graphs[query]) for query in labels.test.queries}
         return scores, judged(stage.scores, graphs, labels.test)[0].correctness
 
-    encoder = Encoder(library.taxonomy)
+    encoder = GraphEncoder(library.taxonomy)
     with without_gpu():
         plain = trainer()
     stopped, resumed, whole = trainer(), trainer(), trainer()
@@ -61,13 +60,13 @@ def procedures(name, graphs, library, labels):
 
 
 def instances(ontology, folder):
-    stopped = Fitting(ontology, folder / "broken").steps()
-    next(done for _, done in stopped if done > 0.5)
+    stopped = FoldTraining(ontology, folder / "broken").steps()
+    next(progress for progress in stopped if progress.done > 0.5)
     stopped.close()
-    resumed, whole = Fitting(ontology, folder / "broken"), Fitting(ontology, folder / "whole")
+    resumed, whole = FoldTraining(ontology, folder / "broken"), FoldTraining(ontology, folder / "whole")
     timed(resumed.steps())
     with without_gpu():
-        plain = timed(Fitting(ontology, folder / "plain").steps())
+        plain = timed(FoldTraining(ontology, folder / "plain").steps())
     return timed(whole.steps()), plain, "", "", gap(whole.weights, resumed.weights), ""
 
 

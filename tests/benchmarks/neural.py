@@ -19,9 +19,8 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from marshal_core.model.nest import WORKFLOW, Edge, Graph, Node
-from marshal_core.neural.reports import saved_model
-from marshal_core.neural.stage import saved_stage
-from marshal_core.retrieval.library import Library
+from marshal_core.neural.cards import saved_model
+from marshal_core.neural.procedures import saved_stage
 from tests.benchmarks.neural_papers import LIBRARIES, SEED, heading, open_library, row
 from tests.benchmarks.retrieval import by_size, varied
 
@@ -75,11 +74,11 @@ def main(corpus, names):
     for name in names:
         graphs, taxonomy = graphs_of(corpus, name)
         extra = varied(graphs, (CASES - len(graphs)) * (name in LIBRARIES), random.Random(0))
-        library = Library([*graphs, *extra], taxonomy)
+        cases = [*graphs, *extra]
         with TemporaryDirectory() as folder:
             trained, usage = train(graphs, taxonomy, Path(folder))
             for model in trained["models"]:
-                stage = saved_stage(saved_model(Path(trained["folder"]), model["name"]), library)
+                stage = saved_stage(saved_model(Path(trained["folder"]), model["name"]), cases, taxonomy)
                 stage.scores(graphs[0])
                 times = [milliseconds(stage, query) for query in by_size(graphs, 25)]
                 pairs = [("correctness", "feature_correctness"), ("mae", "constant_mae")]

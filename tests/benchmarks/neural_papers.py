@@ -17,13 +17,12 @@ import numpy as np
 
 from marshal_core.formats.cases import read_cases, read_taxonomy
 from marshal_core.neural import store
-from marshal_core.neural.encoding import Encoder
-from marshal_core.neural.labels import EFFORT, Block, label, plan_labels, unlabelled
-from marshal_core.neural.reports import DEFAULTS
-from marshal_core.neural.stage import NeuralStage
+from marshal_core.neural.batches import GraphEncoder
+from marshal_core.neural.cards import DEFAULTS
+from marshal_core.neural.labels import EFFORT, PairBlock, label, plan_labels, unlabelled
+from marshal_core.neural.procedures import VARIANTS, NeuralStage, trainer_for
 from marshal_core.neural.trainer import one_thread
-from marshal_core.neural.validation import mean_quality, quality, rows
-from marshal_core.neural.variants import VARIANTS, trainer_for
+from marshal_core.neural.validation import held_out_rows, mean_quality, quality
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import FeatureStage
 
@@ -44,7 +43,7 @@ def open_library(corpus, name):
 def labels_for(graphs, library, path):
     labels = plan_labels(graphs, SEED)
     queries, cases, similarities = labels.test
-    labels = labels._replace(test=Block(queries[:QUERIES], cases, similarities[:QUERIES]))
+    labels = labels._replace(test=PairBlock(queries[:QUERIES], cases, similarities[:QUERIES]))
     if found := store.load(path, int):
         labels.fill(found[0])
     for block, row in unlabelled(labels):
@@ -58,21 +57,21 @@ def with_share(labels, share):
     kept = (slice(max(round(share * len(block.queries)), 1)) for block in labels.training)
     pairs = zip(labels.training, kept, strict=True)
     return labels._replace(
-        training=[Block(b.queries[some], b.cases, b.similarities[some]) for b, some in pairs]
+        training=[PairBlock(b.queries[some], b.cases, b.similarities[some]) for b, some in pairs]
     )
 
 
 def mac_fac_quality(true, estimated, size, k):
     """Hoffmann and Bergmann, eq. 16: each of the true nearest cases that is missed costs its similarity."""
-    called = np.argsort(-estimated, kind="stable")[:size]
+    shortlisted = np.argsort(-estimated, kind="stable")[:size]
     # Among equals, the true nearest are taken to be those that were called.
-    nearest = np.lexsort((~np.isin(np.arange(len(true)), called), -true))[:k]
-    return 1 - float(true[np.setdiff1d(nearest, called)].sum()) / len(nearest)
+    nearest = np.lexsort((~np.isin(np.arange(len(true)), shortlisted), -true))[:k]
+    return 1 - float(true[np.setdiff1d(nearest, shortlisted)].sum()) / len(nearest)
 
 
 def judged(scores, graphs, test):
     start = time.process_time()
-    found = [(true, scores(graphs[query])[cases]) for query, cases, true in rows(test)]
+    found = [(true, scores(graphs[query])[cases]) for query, cases, true in held_out_rows(test)]
     milliseconds = (time.process_time() - start) * 1000 / len(found)
     means = mean_quality(quality(*pair) for pair in found)
     return means, milliseconds, [fmean(mac_fac_quality(*pair, *f) for pair in found) for f in FILTERS]
@@ -89,10 +88,10 @@ def heading(*cells):
 
 
 def tables(title, graphs, library, labels, scale):
-    encoder, variants = Encoder(library.taxonomy), dict(VARIANTS)
+    encoder, variants = GraphEncoder(library.taxonomy), dict(VARIANTS)
     for name in DEFAULTS.values():
         variants[f"{name}, no ranking loss"] = VARIANTS[name]._replace(
-            recipe=VARIANTS[name].recipe._replace(ranking=0)
+            hyperparameters=VARIANTS[name].hyperparameters._replace(ranking=0)
         )
 
     @cache
@@ -116,7 +115,7 @@ def tables(title, graphs, library, labels, scale):
 
     filters = (f"fs {size}, k {k}" for size, k in FILTERS)
     heading(title, "MAE", "correctness", "top ten in 50", "query ms", "training s", *filters)
-    mean = np.concatenate([true for _, _, true in rows(labels.test)]).mean()
+    mean = np.concatenate([true for _, _, true in held_out_rows(labels.test)]).mean()
     line("the mean", *judged(lambda _: np.full(len(graphs), mean), graphs, labels.test))
     line("features", *judged(FeatureStage(graphs).scores, graphs, labels.test))
     for effort in (1, 4, 12, EFFORT):

@@ -3,16 +3,17 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from marshal_core.neural import store
-from marshal_core.neural.instances import fitting
-from marshal_core.neural.variants import VARIANTS
-from tests.neural.libraries import from_the_future, workflows
+from marshal_core.neural import instances, store
+from marshal_core.neural.procedures import VARIANTS
+from tests.helpers.libraries import from_the_future, workflows
 
 
 @pytest.fixture
 def cases(tmp_path, monkeypatch):
     for name, variant in VARIANTS.items():
-        monkeypatch.setitem(VARIANTS, name, variant._replace(recipe=variant.recipe._replace(steps=32)))
+        monkeypatch.setitem(
+            VARIANTS, name, variant._replace(hyperparameters=variant.hyperparameters._replace(steps=32))
+        )
     return written(tmp_path / "cases.jsonl", workflows(40))
 
 
@@ -56,7 +57,7 @@ def test_a_damaged_cache_is_rebuilt_and_a_stale_one_is_told(marshal, cases):
     assert "has changed much" in marshal(*ask).err
 
 
-@pytest.mark.parametrize("name", ["sgem-overlap", "labels", "checkpoint"])
+@pytest.mark.parametrize("name", ["sgem-overlap", "labels", "procedures.checkpoint"])
 def test_a_newer_marshals_file_is_refused_untouched(marshal, cases, name):
     folder = store.model_folder([cases])
     newer = from_the_future(folder / f"{name}.safetensors")
@@ -76,8 +77,8 @@ def test_too_little_data_is_said(marshal, cases):
 
 
 def test_the_ontologys_network_is_trained_and_used_when_asked_for(marshal, plant, monkeypatch):
-    monkeypatch.setattr(fitting, "PRETRAINING_STEPS", 2)
-    monkeypatch.setattr(fitting, "FEWEST_STEPS", 8)
+    monkeypatch.setattr(instances, "PRETRAINING_STEPS", 2)
+    monkeypatch.setattr(instances, "FEWEST_STEPS", 8)
     refused = marshal("classify", plant, "--similarity", "gnn")
     assert (refused.status, "at least 30 instances" in refused.err) == (2, True)
     objects = " ".join(f"p{n} - Pump v{n} - valve b{n} - bus" for n in range(12))

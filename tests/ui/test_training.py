@@ -4,8 +4,7 @@ from marshal_app.ui.training.controller import time_left
 from marshal_core.assistant.messages import AskModels
 from marshal_core.assistant.training import TrainingEnded
 from marshal_core.model.advice import Method
-from marshal_core.model.training import ModelState, ModelStatus, Subject
-from marshal_core.neural.progress import TrainingProgress
+from marshal_core.model.training import ModelState, ModelStatus, Subject, TrainingProgress
 from tests.ui.user import click, command, control, press, settle, words
 
 

@@ -26,7 +26,7 @@ from marshal_core.assistant.messages import (
     TermAdvice,
     Trouble,
 )
-from marshal_core.assistant.standings import cached_embedding
+from marshal_core.assistant.models import cached_embedding
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.advising import Adviser
 from marshal_core.curation.review import by_urgency

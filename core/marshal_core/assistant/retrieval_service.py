@@ -19,13 +19,14 @@ from marshal_core.assistant.messages import (
     Request,
     Trouble,
 )
+from marshal_core.assistant.models import OntologyModels, library_models, needs_graphs
 from marshal_core.assistant.precedents import PrecedentFinder
-from marshal_core.assistant.standings import LibraryModels, ontology_standing
 from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.edits import Table
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.training import WorkspacePaths
+from marshal_core.model.training import ModelState, WorkspacePaths
+from marshal_core.neural.cards import DEFAULTS
 from marshal_core.retrieval.survey import Surveyor
 
 # The forecaster is fitted again once this share of the library has changed.
@@ -109,14 +110,14 @@ class RetrievalService:
                 self._foreground.post(lambda: self._answer(request), AskPrecedents)
             case AskSurvey():
                 self._foreground.post(self._survey, AskSurvey)
-            case AskModels(site):
-                self._foreground.post(lambda: self._report_models(site), AskModels)
+            case AskModels(paths):
+                self._foreground.post(lambda: self._report_models(paths), AskModels)
 
     def _start(self, ontology: Ontology) -> None:
         self._ontology, self.finder = ontology, PrecedentFinder(ontology)
         self._unlearnt = set(ontology.procedures)
         self._question: AskPrecedents | None = None
-        self._staged: object = {}  # the cards of the models that retrieval uses
+        self._staged: object = []  # the cards of the models that retrieval uses
 
     def _follow(self, request: Apply) -> None:
         self._ontology.apply(request.edits)
@@ -146,18 +147,21 @@ class RetrievalService:
         if self._question:
             self._answer(self._question)
 
-    def _report_models(self, site: WorkspacePaths) -> None:
-        ontology, index, models = self._ontology.copy(), self.finder.index, LibraryModels(site)
-        graphs = list(index.graphs().values()) if models.needs_graphs(ontology) else None
+    def _report_models(self, paths: WorkspacePaths) -> None:
+        ontology, index = self._ontology.copy(), self.finder.index
+        graphs = list(index.graphs().values()) if needs_graphs(paths, ontology) else None
 
         def tell() -> None:
-            self._reply(ontology_standing(site, ontology))
-            self._reply(standing := models.standing(ontology, graphs))
-            helpful = models.helpful(standing)
-            if (cards := {method: saved.card for method, saved in helpful.items()}) != self._staged:
+            models = library_models(paths, ontology, graphs)
+            self._reply(OntologyModels(paths.sources, ontology).status())
+            self._reply(status := models.status())
+            usable = models.saved if status.state is ModelState.HELPS else {}
+            helpful = {name: saved for name, saved in usable.items() if saved.card.report.helps}
+            if (cards := [saved.card for saved in helpful.values()]) != self._staged:
                 self._staged = cards
-                stages = {m: models.stage(saved, ontology, graphs or ()) for m, saved in helpful.items()}
-                self._foreground.post(lambda: index.use(stages.get("sgem"), stages.get("sgmn")))
+                stages = {name: models.stage(saved) for name, saved in helpful.items()}
+                shortlister, estimator = stages.get(DEFAULTS["sgem"]), stages.get(DEFAULTS["sgmn"])
+                self._foreground.post(lambda: index.use(shortlister, estimator))
 
         self._background.post(tell, AskModels)
 

@@ -6,7 +6,7 @@ import contextlib
 import logging
 import threading
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
@@ -14,8 +14,7 @@ from marshal_core.assistant.logs import log_path
 from marshal_core.assistant.processes import spawn
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.training import Subject, WorkspacePaths
-from marshal_core.neural.progress import TrainingProgress
+from marshal_core.model.training import Subject, TrainingProgress, WorkspacePaths
 
 REPORT_SECONDS = 0.25
 # A run that takes longer than this to stop is killed, and later goes on from its last checkpoint.
@@ -25,20 +24,25 @@ log = logging.getLogger(__name__)
 
 
 class TrainingJob(NamedTuple):
+    """What a training process is to train."""
+
     subject: Subject
-    site: WorkspacePaths
+    paths: WorkspacePaths
     ontology: Ontology
 
 
 class TrainingEnded(NamedTuple):
-    """Neither `finished` nor in `trouble`, it was stopped."""
+    """The last news of a training process. Neither `finished` nor in `trouble`, it was stopped."""
 
     finished: bool = False
     trouble: str = ""
 
 
 class TrainingProcess:
-    """Starts at once. `hear` is called on a thread of the run's, last with Ended once the process is gone."""
+    """A process that starts on a job at once.
+
+    `hear` is called on a thread of its own, last with TrainingEnded once the process is gone.
+    """
 
     def __init__(self, job: TrainingJob, hear: Callable[[TrainingProgress | TrainingEnded], None]) -> None:
         self.process, self._connection = spawn("trainer", 10, _serve)
@@ -97,30 +101,23 @@ def _serve(connection: Connection) -> None:
 
 
 def _train(job: TrainingJob, connection: Connection) -> TrainingEnded:
-    from marshal_core.assistant.standings import plainly
+    from marshal_core.assistant.models import Models, OntologyModels, library_models
+    from marshal_core.neural.cards import DEFAULTS
+    from marshal_core.retrieval.index import ProcedureIndex
 
+    models: Models = OntologyModels(job.paths.sources, job.ontology)
+    if job.subject is Subject.PROCEDURES:
+        models = library_models(job.paths, job.ontology, ProcedureIndex(job.ontology).graphs().values())
+    # Only the command line has a use for the models' names.
+    plain = {DEFAULTS["sgem"]: "the shortlisting network", DEFAULTS["sgmn"]: "the estimating network"}
     told, activity = 0.0, ""
-    with contextlib.closing(_steps(job)) as steps:
+    with contextlib.closing(models.training().steps()) as steps:
         for progress in steps:
             if connection.poll():
                 return TrainingEnded()
             if time.monotonic() > told + REPORT_SECONDS or progress.activity != activity:
-                connection.send(progress._replace(activity=plainly(progress.activity)))
                 told, activity = time.monotonic(), progress.activity
+                connection.send(
+                    progress._replace(activity=" ".join(plain.get(w, w) for w in activity.split()))
+                )
     return TrainingEnded(finished=True)
-
-
-def _steps(job: TrainingJob) -> Generator[TrainingProgress, None, None]:
-    from marshal_core.assistant.standings import cache_of, measures_of
-
-    folder = cache_of(job.site, job.subject)
-    if job.subject is Subject.ONTOLOGY:
-        from marshal_core.assistant.instance_model import train
-
-        return train(job.ontology, folder)
-
-    from marshal_core.neural.training import Training
-    from marshal_core.retrieval.index import ProcedureIndex, library_of
-
-    graphs = ProcedureIndex(job.ontology).graphs().values()
-    return Training(library_of(job.ontology, graphs, measures_of(job.site)), folder).steps()

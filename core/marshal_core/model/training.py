@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -47,3 +48,11 @@ class ModelStatus(Struct, frozen=True):
     state: ModelState
     lines: tuple[str, ...] = ()
     begun: bool = False
+
+
+class TrainingProgress(NamedTuple):
+    """What training is doing, and the share of it that is done."""
+
+    activity: str
+    done: float
+    seconds_left: float | None  # None until there is a pace to go by

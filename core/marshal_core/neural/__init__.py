@@ -1,1 +1,1 @@
-"""Graph neural networks that estimate similarity. Only `reports` and `store` load without torch."""
+"""Graph neural networks that estimate similarity. Only `cards` and `store` load without torch."""

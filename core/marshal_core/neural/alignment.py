@@ -15,9 +15,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from marshal_core.neural.encoding import Graphs
-from marshal_core.neural.layers import Network, mlp
-from marshal_core.neural.lexicon import Lexicon
+from marshal_core.neural.batches import GraphBatch
+from marshal_core.neural.layers import Network, TokenWeights, mlp
 from marshal_core.neural.ragged import Sparse, distinct, join, pick, total
 
 ROUNDS = 6
@@ -27,10 +26,13 @@ _TINY = 1e-9
 _STEEPEST = 12.0
 
 
-class Cases(NamedTuple):
-    """An arc is an edge seen from one of its ends. Its relation is its type and its direction."""
+class IndexedCases(NamedTuple):
+    """Cases with their arcs.
 
-    graphs: Graphs
+    An arc is an edge seen from one end, and its relation is its type and direction.
+    """
+
+    graphs: GraphBatch
     descriptions: Sparse
     edge_types: Tensor  # sorted
     arcs: Tensor  # the far end times the number of relations, plus the relation; in order of near end
@@ -46,22 +48,24 @@ class _Pairs(NamedTuple):
     room: Tensor  # the most edges that they could preserve
 
 
-class Aligner(Network[Cases]):
+class AlignmentNetwork(Network[IndexedCases]):
+    """The model `sgmn-align`."""
+
     matches_nodes = True
 
     def __init__(self) -> None:
         super().__init__()
-        self.lexicon = Lexicon()
+        self.token_weights = TokenWeights()
         # For each round, as logarithms: the pull of a pair's own likeness, of its preserved edges, of its
         # neighbours' likeness, and of edges whatever their ends.
         self.pulls = nn.Parameter(torch.tensor([1.0, 0.5, 0.5, 0.1]).log().repeat(ROUNDS, 1))
         self.opening = nn.Parameter(torch.tensor([1.0, 0.3, 0.1]).log())
         self.readout = mlp(2 * ROUNDS + 9, HIDDEN, HIDDEN)
-        self.correction = mlp(HIDDEN + ROUNDS + 3, HIDDEN, 2, silent=True)
+        self.correction = mlp(HIDDEN + ROUNDS + 3, HIDDEN, 2, zeroed=True)
 
-    def index(self, cases: Graphs) -> Cases:
+    def index(self, cases: GraphBatch) -> IndexedCases:
         tokens, order = cases.tokens.columns[0].sort(stable=True)
-        weights, _ = self.lexicon(cases)
+        weights, _ = self.token_weights(cases)
         descriptions = Sparse(tokens, pick(cases.tokens.owners, order), pick(weights[:, 1], order))
         edge_types, _ = distinct(cases.edges.columns[0])
         near, far, relations = _arcs(cases, edge_types)
@@ -70,12 +74,12 @@ class Aligner(Network[Cases]):
         near, arcs = keys // (nodes * width), keys % (nodes * width)
         degrees = (near * width + arcs % width).bincount(minlength=nodes * width).view(nodes, width)
         counts = degrees.sum(1)
-        return Cases(cases, descriptions, edge_types, arcs, counts.cumsum(0) - counts, degrees.float())
+        return IndexedCases(cases, descriptions, edge_types, arcs, counts.cumsum(0) - counts, degrees.float())
 
-    def score(self, queries: Graphs, index: Cases) -> Tensor:
+    def score(self, queries: GraphBatch, index: IndexedCases) -> Tensor:
         return torch.stack([self._score(queries.take([place]), index) for place in range(len(queries))])
 
-    def _score(self, query: Graphs, cases: Cases) -> Tensor:
+    def _score(self, query: GraphBatch, cases: IndexedCases) -> Tensor:
         nodes = cases.graphs.nodes
         if not (len(query.nodes.owners) and len(nodes.owners)):
             return self.opening[0].expand(len(nodes)) * 0
@@ -87,7 +91,7 @@ class Aligner(Network[Cases]):
         pairs = _Pairs(allowed, self._likeness(query, cases) * allowed, room)
         return self._read(self._rounds(pairs, links, cases), pairs, query, cases.graphs)
 
-    def _rounds(self, pairs: _Pairs, links: Tensor, cases: Cases) -> Iterator[tuple[Tensor, Tensor]]:
+    def _rounds(self, pairs: _Pairs, links: Tensor, cases: IndexedCases) -> Iterator[tuple[Tensor, Tensor]]:
         """Each round's attention, and how many edges each pair would preserve under it."""
         (allowed, alike, room), nodes = pairs, cases.graphs.nodes
         own, hoped, bare = self.opening.exp()
@@ -108,7 +112,7 @@ class Aligner(Network[Cases]):
                 pull = pull + near_pull * support(attention * alike, links, cases)
 
     def _read(
-        self, rounds: Iterable[tuple[Tensor, Tensor]], pairs: _Pairs, query: Graphs, cases: Graphs
+        self, rounds: Iterable[tuple[Tensor, Tensor]], pairs: _Pairs, query: GraphBatch, cases: GraphBatch
     ) -> Tensor:
         """The last round's own score, corrected by how each query node fared over the rounds."""
         (allowed, alike, room), nodes, size = pairs, cases.nodes, query.sizes
@@ -131,9 +135,9 @@ class Aligner(Network[Cases]):
         scale, shift = self.correction(torch.cat([read, sums, sizes], 1)).unbind(1)
         return cast(Tensor, sums[:, ROUNDS - 1] * (scale / 2).exp() + shift / 8 * (nodes.sizes > 0))
 
-    def _likeness(self, query: Graphs, cases: Cases) -> Tensor:
+    def _likeness(self, query: GraphBatch, cases: IndexedCases) -> Tensor:
         """Of each case node to each query node, by their descriptions. One scores 1 against itself."""
-        weights, shares = self.lexicon(query)
+        weights, shares = self.token_weights(query)
         owners, ours, theirs = query.tokens.owners, len(query.tokens), len(cases.graphs.tokens)
         asked = weights[:, 0] * shares
         asked = asked / pick(total(asked * weights[:, 1], owners, ours), owners)
@@ -153,7 +157,7 @@ class _Support(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(ctx: Any, pairs: Tensor, links: Tensor, cases: Cases) -> Tensor:
+    def forward(ctx: Any, pairs: Tensor, links: Tensor, cases: IndexedCases) -> Tensor:
         ctx.links, ctx.cases = links, cases
         return _support(pairs, links, cases)
 
@@ -162,15 +166,15 @@ class _Support(torch.autograd.Function):
         return _support(gradients[0], ctx.links, ctx.cases), None, None
 
 
-support: Callable[[Tensor, Tensor, Cases], Tensor] = _Support.apply
+support: Callable[[Tensor, Tensor, IndexedCases], Tensor] = _Support.apply
 
 
-def _support(pairs: Tensor, links: Tensor, cases: Cases) -> Tensor:
+def _support(pairs: Tensor, links: Tensor, cases: IndexedCases) -> Tensor:
     by_relation = (pairs @ links).view(-1, pairs.shape[1])
     return embedding_bag(cases.arcs, by_relation, cases.arc_starts, mode="sum")
 
 
-def links_of(query: Graphs, edge_types: Tensor) -> Tensor:
+def links_of(query: GraphBatch, edge_types: Tensor) -> Tensor:
     """How many arcs the query has, as far ends by relations and near ends."""
     near, far, relations = _arcs(query, edge_types)
     nodes, width = len(query.nodes.owners), _relations(edge_types)
@@ -178,7 +182,7 @@ def links_of(query: Graphs, edge_types: Tensor) -> Tensor:
     return cells.bincount(minlength=nodes * width * nodes).view(nodes, -1).float()
 
 
-def _arcs(graphs: Graphs, edge_types: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _arcs(graphs: GraphBatch, edge_types: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Near ends, far ends and relations, for the edges of these types."""
     edges, types = join(graphs.edges.columns[0], edge_types)
     sources, targets = (pick(end, edges) for end in graphs.ends)

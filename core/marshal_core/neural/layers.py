@@ -10,26 +10,28 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from marshal_core.neural.encoding import Graphs
+from marshal_core.neural.batches import FORMS, UNIT, GraphBatch
 from marshal_core.neural.ragged import Ragged, pick, total
 
 Index = TypeVar("Index")
+# By form, before training: that an attribute is there says little, and its value and its parts about half.
+_START = (0.03, 0.5, 0.5, 0.5, 0.5)
 
 
 class Network(nn.Module, ABC, Generic[Index]):
-    """Estimates similarities, as a table of queries by cases."""
+    """An estimator of similarities, as a table of queries by cases."""
 
     # An sGMN does, and answers alone. An sGEM shortlists for exact matching.
     matches_nodes = False
 
     @abstractmethod
-    def index(self, cases: Graphs) -> Index:
+    def index(self, cases: GraphBatch) -> Index:
         """All that can be worked out before a query is known."""
 
     @abstractmethod
-    def score(self, queries: Graphs, index: Index) -> Tensor: ...
+    def score(self, queries: GraphBatch, index: Index) -> Tensor: ...
 
-    def forward(self, queries: Graphs, cases: Graphs) -> Tensor:
+    def forward(self, queries: GraphBatch, cases: GraphBatch) -> Tensor:
         return self.score(queries, self.index(cases))
 
 
@@ -44,13 +46,19 @@ class Hashed(nn.Module):
         return pick(self.table, hashes % len(self.table))
 
 
-def mlp(inputs: int, hidden: int, outputs: int, silent: bool = False) -> nn.Sequential:
-    """A `silent` one answers zero until it is trained, so it can correct a guess without spoiling it."""
-    return nn.Sequential(linear(inputs, hidden, 1.4), nn.ReLU(), linear(hidden, outputs, 0 if silent else 1))
+def mlp(inputs: int, hidden: int, outputs: int, zeroed: bool = False) -> nn.Sequential:
+    """A perceptron with one hidden layer.
+
+    A `zeroed` one answers zero until it is trained, so it can correct a guess without spoiling it.
+    """
+    return nn.Sequential(linear(inputs, hidden, 1.4), nn.ReLU(), linear(hidden, outputs, 0 if zeroed else 1))
 
 
 def linear(inputs: int, outputs: int, gain: float = 1) -> nn.Linear:
-    """Keeps the spread of its inputs. With torch's own start, all graphs look alike after a few layers."""
+    """A linear layer that keeps the spread of its inputs.
+
+    With torch's own start, all graphs look alike after a few layers.
+    """
     layer = nn.Linear(inputs, outputs)
     nn.init.normal_(layer.weight, std=gain / math.sqrt(inputs))
     nn.init.zeros_(layer.bias)
@@ -94,7 +102,7 @@ class Aggregator(nn.Module):
 
 
 class CrossAttention:
-    """Between the nodes of each left graph and those of the right graph in the same place (eq. 4 and 5).
+    """Attention between each left graph's nodes and those of the right graph in its place (eq. 4 and 5).
 
     If `constrained`, a node attends only to nodes of its own type (4.2.2).
     """
@@ -124,3 +132,30 @@ class CrossAttention:
     def _padded(self, values: Tensor, side: int) -> Tensor:
         shape = self._pairs, self._longest[side]
         return total(values, self._slots[side], shape[0] * shape[1]).view(*shape, values.shape[1])
+
+
+class TokenWeights(nn.Module):
+    """Descriptions as sparse vectors, with a dimension for each token and a learnt weight in it.
+
+    A word that training never saw still matches itself and nothing else, which a short dense vector cannot
+    do.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        # For queries and for cases: a level, and how it changes with the number of tokens in the entry.
+        self.forms, self.groups = Hashed(4, len(FORMS), spread=0), Hashed(4, 2039, spread=0)
+        self.tokens = Hashed(2, 16_381, spread=0)
+        with torch.no_grad():
+            self.forms.table[:, :2] = self.forms.table.new_tensor(_START).log()[:, None] / 2
+
+    def forward(self, graphs: GraphBatch) -> tuple[Tensor, Tensor]:
+        """Each token's weight in a query and in a case, as two columns, and its entry's share of the whole.
+
+        Before training, the products of the two columns add up to a cosine for each entry.
+        """
+        tokens, _, forms, groups, shares, counts = graphs.tokens.columns
+        levels, slopes = (self.forms(forms) + self.groups(groups)).chunk(2, 1)
+        # A single token's own weight learns slowly: most are seen in only a few graphs.
+        logs = levels + self.tokens(tokens) / 4 + (slopes / 4 - 0.5) * counts.log()[:, None]
+        return logs.exp(), shares / UNIT

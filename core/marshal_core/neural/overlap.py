@@ -12,9 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from marshal_core.neural.encoding import Graphs
-from marshal_core.neural.layers import Hashed, Network, Propagation, mlp
-from marshal_core.neural.lexicon import Lexicon
+from marshal_core.neural.batches import GraphBatch
+from marshal_core.neural.layers import Hashed, Network, Propagation, TokenWeights, mlp
 from marshal_core.neural.ragged import Sparse, count, distinct, join, pick, spans, total
 
 WIDTH = 16
@@ -22,27 +21,35 @@ HIDDEN = 48
 QUERY, CASE = 0, 1
 
 
-class Embeddings(NamedTuple):
+class SparseEmbeddings(NamedTuple):
+    """Some graphs, each as a sparse vector of tokens and a short dense one."""
+
     sparse: Sparse
     groups: Tensor  # of each value in `sparse`
     dense: Tensor
     sizes: Tensor
 
 
-class Overlap(Network[Embeddings]):
+class OverlapNetwork(Network[SparseEmbeddings]):
+    """The model `sgem-overlap`."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.lexicon, self.types, self.names = Lexicon(), Hashed(WIDTH), Hashed(WIDTH, 2039, spread=0.02)
+        self.token_weights, self.types, self.names = (
+            TokenWeights(),
+            Hashed(WIDTH),
+            Hashed(WIDTH, 2039, spread=0.02),
+        )
         self.propagation = Propagation(WIDTH, both_ways=True)
-        self.gates, self.dense = mlp(WIDTH, WIDTH, 4, silent=True), nn.Linear(WIDTH, WIDTH)
+        self.gates, self.dense = mlp(WIDTH, WIDTH, 4, zeroed=True), nn.Linear(WIDTH, WIDTH)
         self.edge_weights = Hashed(2, spread=0)
         self.channels, self.shapes = Hashed(HIDDEN, 2039), nn.Linear(2 * WIDTH + 3, HIDDEN)
-        self.correction = mlp(HIDDEN, HIDDEN, 2, silent=True)
+        self.correction = mlp(HIDDEN, HIDDEN, 2, zeroed=True)
 
-    def index(self, cases: Graphs) -> Embeddings:
+    def index(self, cases: GraphBatch) -> SparseEmbeddings:
         return self._embed(cases, CASE)
 
-    def score(self, queries: Graphs, index: Embeddings) -> Tensor:
+    def score(self, queries: GraphBatch, index: SparseEmbeddings) -> Tensor:
         ours = self._embed(queries, QUERY)
         shape, sizes = (len(ours.sizes), len(index.sizes)), ours.sizes[:, None, None]
         groups, channels = distinct(ours.groups)
@@ -63,7 +70,7 @@ class Overlap(Network[Embeddings]):
         scale, shift = self.correction(hidden.tanh()).unbind(2)
         return cast(Tensor, overlaps.sum(1) / sizes[:, 0] * (scale / 4).exp() + shift / 16)
 
-    def _embed(self, graphs: Graphs, side: int) -> Embeddings:
+    def _embed(self, graphs: GraphBatch, side: int) -> SparseEmbeddings:
         nodes, edges = graphs.nodes, graphs.edges
         states = self.types(nodes.columns[0]) + self.names(nodes.columns[2])
         states = self.propagation(states, self.propagation.edge(self.types(edges.columns[0])), graphs.ends)
@@ -76,12 +83,12 @@ class Overlap(Network[Embeddings]):
         sparse = Sparse(keys // len(graphs), keys % len(graphs), total(values, places, len(keys)))
         groups = torch.zeros_like(keys).scatter_reduce(0, places, groups, "amax")
         dense = total(softplus(self.dense(states)), nodes.owners, len(graphs))
-        return Embeddings(sparse, groups, dense, graphs.sizes)
+        return SparseEmbeddings(sparse, groups, dense, graphs.sizes)
 
-    def _described(self, graphs: Graphs, gates: Tensor, side: int) -> tuple[Tensor, ...]:
+    def _described(self, graphs: GraphBatch, gates: Tensor, side: int) -> tuple[Tensor, ...]:
         """The tokens in the descriptions of all nodes and edges: each with its group, graph and amount."""
         nodes, edges, table = graphs.nodes, graphs.edges, graphs.tokens
-        weights, shares = self.lexicon(graphs)
+        weights, shares = self.token_weights(graphs)
         described = torch.cat([nodes.columns[1], edges.columns[1]])
         holders, rows = spans(pick(table.starts, described), pick(table.sizes, described))
         gates = torch.cat([gates, gates.new_ones(len(edges.owners))])
@@ -92,7 +99,7 @@ class Overlap(Network[Embeddings]):
             pick(weights[:, side].square() * shares, rows) * pick(gates, holders),
         )
 
-    def _linked(self, graphs: Graphs, gates: Tensor, side: int) -> tuple[Tensor, ...]:
+    def _linked(self, graphs: GraphBatch, gates: Tensor, side: int) -> tuple[Tensor, ...]:
         """The same for the tokens that tell which nodes each edge joins."""
         (types, _, names), (sources, targets) = graphs.nodes.columns, graphs.ends
         relations = _mixed(_mixed(graphs.edges.columns[0], pick(types, sources)), pick(types, targets))

@@ -9,7 +9,10 @@ from torch import Tensor
 
 
 class Ragged:
-    """`columns` is columns by rows. Each group's rows lie together, and `owners` gives each row's group."""
+    """A table whose rows fall into groups, each group's rows together.
+
+    `columns` is columns by rows, and `owners` gives each row's group.
+    """
 
     def __init__(self, columns: Tensor, sizes: Tensor) -> None:
         self.columns, self.sizes = columns, sizes
@@ -21,7 +24,7 @@ class Ragged:
 
     @property
     def places(self) -> Tensor:
-        """Of each row within its group."""
+        """The place of each row within its group."""
         return count(self.owners) - pick(self.starts, self.owners)
 
     def rows(self, groups: Tensor) -> Tensor:
@@ -67,8 +70,10 @@ def pick(values: Tensor, rows: Tensor) -> Tensor:
 
 
 def total(values: Tensor, owners: Tensor, groups: int) -> Tensor:
+    """The sum of the values in each group."""
     return values.new_zeros((groups, *values.shape[1:])).index_add_(0, owners, values)
 
 
 def count(rows: Tensor) -> Tensor:
+    """The numbers from 0, as many as there are rows."""
     return torch.arange(len(rows), device=rows.device)

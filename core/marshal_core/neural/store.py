@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +20,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Measures
 
 # Raise it with any change to the encoding, a network or a record. Older files are rebuilt.
-VERSION = 1
+VERSION = 2
 
 Arrays = dict[str, NDArray[Any]]
 Record = TypeVar("Record")
@@ -28,7 +28,7 @@ _DAMAGE = (OSError, KeyError, TypeError, ValueError, safetensors.SafetensorError
 
 
 class NewerFile(FileError):
-    """It is neither read nor replaced."""
+    """A file that a newer Marshal wrote. It is neither read nor replaced."""
 
 
 def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
@@ -39,10 +39,12 @@ def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path
 
 
 def digest(value: object) -> str:
+    """A short hash of any value that JSON can hold."""
     return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()[:16]
 
 
 def save(path: Path, arrays: Arrays, record: object) -> None:
+    """Write arrays and their record, with a version and a checksum. Raises NewerFile."""
     refuse_newer(path)
     text = msgspec.json.encode(record).decode()
     metadata = {"version": str(VERSION), "record": text, "checksum": _checksum(arrays, text)}
@@ -51,7 +53,7 @@ def save(path: Path, arrays: Arrays, record: object) -> None:
 
 
 def load(path: Path, kind: type[Record]) -> tuple[Arrays, Record] | None:
-    """None if the file is missing, damaged or older. Raises NewerFile."""
+    """The arrays and their record, or None if the file is missing, damaged or older. Raises NewerFile."""
     refuse_newer(path)
     with suppress(*_DAMAGE):
         with safetensors.safe_open(path, "np") as file:
@@ -62,7 +64,22 @@ def load(path: Path, kind: type[Record]) -> tuple[Arrays, Record] | None:
     return None
 
 
+def joined(sections: Mapping[str, Arrays]) -> Arrays:
+    """Several named sets of arrays as one, which `sections` takes apart again."""
+    return {f"{name}/{key}": array for name, arrays in sections.items() for key, array in arrays.items()}
+
+
+def sections(arrays: Arrays) -> dict[str, Arrays]:
+    """The sets of arrays that were `joined`, without those that were empty."""
+    found: dict[str, Arrays] = {}
+    for path, array in arrays.items():
+        name, _, key = path.partition("/")
+        found.setdefault(name, {})[key] = array
+    return found
+
+
 def refuse_newer(path: Path) -> None:
+    """Raise NewerFile if a newer Marshal wrote the file."""
     with suppress(*_DAMAGE), safetensors.safe_open(path, "np") as file:
         if int(file.metadata()["version"]) > VERSION:
             raise NewerFile(

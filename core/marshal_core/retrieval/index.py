@@ -103,10 +103,6 @@ class ProcedureIndex:
         return self._library
 
 
-def library_of(ontology: Ontology, graphs: Iterable[Graph], measures: Measures) -> Library:
-    return Library(filter(fits, graphs), dict(ontology.categories), measures)
-
-
 def _shortlisted(stage: FirstStage, query: Graph, size: int) -> set[str]:
     return {name for name, _ in shortlist(stage, query, size)}
 

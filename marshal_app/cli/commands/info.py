@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from marshal_app.cli import inputs
-from marshal_app.cli.libraries import loose_cases
+from marshal_app.cli.library import loose_cases
 from marshal_app.cli.terminal import Outcome
 
 _ALWAYS = ("categories", "instances", "facts", "actions", "procedures")

@@ -1,4 +1,4 @@
-"""marshal similar PATH... --to ID"""
+"""`marshal similar PATH... --to ID`, which finds the procedures most like one."""
 
 from __future__ import annotations
 
@@ -8,18 +8,23 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
-from marshal_app.cli import inputs, models
-from marshal_app.cli.libraries import Collection, add_measure, chosen_measures, library_of, open_collection
+from marshal_app.cli import inputs
+from marshal_app.cli.library import LoadedLibrary, add_library, open_library
+from marshal_app.cli.models import trained
 from marshal_app.cli.terminal import Heading, Outcome
+from marshal_core.assistant.models import ProcedureModels
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Retrieval
 from marshal_core.model.procedures import called
+from marshal_core.neural.cards import DEFAULTS
+from marshal_core.retrieval.arrays import fits
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.macfac import FeatureStage, FirstStage, mac_fac, shortlist
 
 
 def configure(parser: ArgumentParser) -> None:
-    inputs.add_paths(parser)
+    """Add the command's arguments."""
+    add_library(parser)
     parser.add_argument(
         "--to",
         action="append",
@@ -28,7 +33,6 @@ def configure(parser: ArgumentParser) -> None:
         help="a procedure's name or title; may be repeated",
     )
     parser.add_argument("-k", type=_count, default=10, help="how many to find (default: %(default)s)")
-    add_measure(parser)
     parser.add_argument(
         "--method",
         choices=("exact", "features", "sgem", "sgmn"),
@@ -48,10 +52,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    collection = open_collection(args.paths)
-    queries = [_case(collection, name) for name in args.to]
-    library = library_of(collection, chosen_measures(args.measure, collection))
-    retrieve = _retriever(library, collection, args)
+    """The nearest cases to each query."""
+    loaded, measures = open_library(args)
+    queries = [_case(loaded, name) for name in args.to]
+    library = Library(filter(fits, loaded.cases), loaded.taxonomy, measures)
+    retrieve = _retriever(library, loaded, args)
     retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
     results = []
     for query in queries:
@@ -63,31 +68,32 @@ def run(args: Namespace) -> Outcome:
             "query": query.id,
             "seconds": round(seconds, 6),
             "proven": found.proven,
-            "cases": [
-                {
-                    "id": m.case,
-                    "similarity": m.similarity,
-                    "mapping": m.mapping,
-                    "proven": m.proven,
-                    "estimated": estimated,
-                }
-                for m in found.matches
-            ],
+            "cases": [_match_data(match) | {"estimated": estimated} for match in found.matches],
         }
         for query, found, seconds in results
     ]
-    return Outcome(
-        {"results": rows}, (line for q, found, _ in results for line in _lines(library, q, found, estimated))
-    )
+    lines = (line for query, found, _ in results for line in _lines(library, query, found, estimated))
+    return Outcome({"results": rows}, lines)
 
 
-def _retriever(library: Library, collection: Collection, args: Namespace) -> Callable[[Graph], Retrieval]:
+def _match_data(match: Match) -> dict[str, object]:
+    return {
+        "id": match.case,
+        "similarity": match.similarity,
+        "mapping": match.mapping,
+        "proven": match.proven,
+    }
+
+
+def _retriever(library: Library, loaded: LoadedLibrary, args: Namespace) -> Callable[[Graph], Retrieval]:
     if args.method == "exact":
         return lambda query: library.retrieve(query, args.k, seconds=args.seconds, max_pms=args.max_pms)
     if args.method == "features":
         stage: FirstStage = FeatureStage(library.cases.values())
     else:
-        stage = models.stage(library, models.folder_for(collection, library.measures), args.method)
+        names = [DEFAULTS[args.method]]
+        models = ProcedureModels(loaded.files, loaded.cases, library.taxonomy, library.measures, names)
+        stage = models.stage(trained(models))
     if args.method == "sgmn":
         return lambda query: _estimates(stage, query, args.k)
     return lambda query: mac_fac(library, stage, query, args.k, seconds=args.seconds, max_pms=args.max_pms)
@@ -98,8 +104,8 @@ def _estimates(stage: FirstStage, query: Graph, k: int) -> Retrieval:
     return Retrieval(tuple(found), proven=False)
 
 
-def _case(collection: Collection, given: str) -> Graph:
-    cases = {case.id: case for case in collection.cases}
+def _case(loaded: LoadedLibrary, given: str) -> Graph:
+    cases = {case.id: case for case in loaded.cases}
     if (found := called(given, {name: case.title for name, case in cases.items()})) is None:
         near = "".join(f" Did you mean “{name}”?" for name in get_close_matches(given, cases, 1))
         raise MarshalError(f"There is no procedure called “{given}”.{near}")

@@ -1,4 +1,4 @@
-"""marshal train PATH..."""
+"""`marshal train PATH...`, which trains networks on the procedures and the ontology."""
 
 from __future__ import annotations
 
@@ -7,57 +7,59 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from marshal_app.cli import inputs, models, ontology_model
-from marshal_app.cli.libraries import add_measure, chosen_measures, library_of, open_collection
+from marshal_app.cli.library import add_library, open_library
+from marshal_app.cli.models import train
 from marshal_app.cli.terminal import Heading, Outcome
+from marshal_core.assistant.models import Models, OntologyModels, ProcedureModels
 from marshal_core.model.errors import MarshalError
-from marshal_core.neural.instances.cards import NAME as ONTOLOGY
-from marshal_core.neural.instances.cards import InstanceReport
-from marshal_core.neural.reports import DEFAULTS, NAMES, Report, TooLittleData, trainable
+from marshal_core.neural.cards import DEFAULTS, ONTOLOGY_MODEL, PROCEDURE_MODELS, ModelReport, TooLittleData
 
 
 def configure(parser: ArgumentParser) -> None:
-    inputs.add_paths(parser)
-    add_measure(parser)
+    """Add the command's arguments."""
+    add_library(parser)
+    names = *PROCEDURE_MODELS, ONTOLOGY_MODEL
     parser.add_argument(
         "--model",
         action="append",
-        choices=(*NAMES, ONTOLOGY),
+        choices=names,
         metavar="NAME",
-        help=f"one of {', '.join(NAMES)}, {ONTOLOGY}; may be repeated (default: the first two and the last)",
+        help=f"one of {', '.join(names)}; may be repeated (default: the first two and the last)",
     )
     parser.add_argument("--pretrain", action="store_true", help="pretrain the papers' models without labels")
     parser.add_argument("--seed", type=_seed, default=0, help="the same seed gives the same models")
 
 
 def run(args: Namespace) -> Outcome:
-    collection = open_collection(args.paths)
-    measures = chosen_measures(args.measure, collection)
-    folder, workspace = models.folder_for(collection, measures), collection.workspace
-    names = list(dict.fromkeys(args.model or [*DEFAULTS.values(), *[ONTOLOGY] * bool(workspace)]))
-    reports: list[Report | InstanceReport] = []
-    lacks = []
-    try:
-        if for_procedures := [name for name in names if name != ONTOLOGY]:
-            trainable(collection.cases)
-            library = library_of(collection, measures)
-            reports += models.train(library, folder, for_procedures, args.seed, args.pretrain)
-    except TooLittleData as lack:
-        lacks.append(str(lack))
-    try:
-        if ONTOLOGY in names:
-            if not workspace:
-                raise MarshalError(f"{ONTOLOGY} needs an ontology, and these files hold none.")
-            reports.append(ontology_model.train(workspace, args.seed).card.report)
-    except TooLittleData as lack:
-        lacks.append(str(lack))
-    data = {"models": msgspec.to_builtins(reports), "folder": str(folder), "message": " ".join(lacks)}
+    """The reports of the models that there was enough data to train."""
+    (cases, taxonomy, files, workspace), measures = open_library(args)
+    names = dict.fromkeys(args.model or DEFAULTS.values())
+    for_procedures = [name for name in names if name != ONTOLOGY_MODEL]
+    procedures = ProcedureModels(files, cases, taxonomy, measures, for_procedures, args.pretrain)
+    subjects: list[Models] = [procedures] if for_procedures else []
+    if workspace and (ONTOLOGY_MODEL in names or not args.model):
+        subjects.append(OntologyModels(workspace.paths, workspace.ontology))
+    elif ONTOLOGY_MODEL in names:
+        raise MarshalError(f"{ONTOLOGY_MODEL} needs an ontology, and these files hold none.")
+    reports, lacks = [], []
+    for models in subjects:
+        try:
+            reports += train(models, args.seed)
+        except TooLittleData as lack:
+            lacks.append(str(lack))
+    data = {"models": list(map(_flat, reports)), "folder": str(procedures.folder), "message": " ".join(lacks)}
     return Outcome(data, [*_lines(reports), *lacks])
 
 
-def _lines(reports: Sequence[Report | InstanceReport]) -> Iterator[str]:
+def _flat(report: ModelReport) -> dict[str, object]:
+    fields = msgspec.structs.asdict(report)
+    del fields["figures"]
+    return fields | report.figures
+
+
+def _lines(reports: Sequence[ModelReport]) -> Iterator[str]:
     for report in reports:
-        judged = f"{report.queries} procedures" if isinstance(report, Report) else "instances"
+        judged = "instances" if report.name == ONTOLOGY_MODEL else f"{report.figures['queries']} procedures"
         yield Heading(f"{report.name} ({report.seconds:.0f} s)")
         yield (
             f"  On {judged} kept out of training: correctness {report.correctness:.2f}, "

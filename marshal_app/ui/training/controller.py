@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from marshal_core.assistant.adoption import Adoption, AdoptionPolicy
 from marshal_core.assistant.messages import AskModels
 from marshal_core.assistant.training import TrainingEnded, TrainingJob, TrainingProcess
-from marshal_core.model.training import ModelStatus, Subject, WorkspacePaths
-from marshal_core.neural.progress import TrainingProgress
+from marshal_core.model.training import ModelStatus, Subject, TrainingProgress, WorkspacePaths
 
 if TYPE_CHECKING:
     from marshal_app.ui.session import Session

@@ -1,12 +1,13 @@
 """Small libraries of made-up workflows, and a file for their cache."""
 
 import random
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 import safetensors.numpy
 
 from marshal_core.model.nest import Edge, Graph, Node
 from marshal_core.neural import store
+from tests.helpers.loops import CLOSE, DRAIN, TRIP, VERIFY, loops, outline
 
 VERBS = ["open", "close", "mix", "heat", "cool", "weigh", "rinse", "cut"]
 THINGS = ["pump", "valve", "filter", "flask", "tube"]
@@ -45,3 +46,14 @@ def from_the_future(path):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content := safetensors.numpy.save({}, {"version": str(store.VERSION + 1)}))
     return content
+
+
+def chain(name, tasks, title=""):
+    nodes = [Node(f"t{n}", "task", {"name": task}) for n, task in enumerate(tasks)]
+    edges = [Edge(a.id, b.id, "control-flow") for a, b in pairwise(nodes)]
+    return Graph(name, (Node("w", "workflow", {"name": title}), *reversed(nodes)), tuple(edges))
+
+
+def station(count):
+    orders = islice(product([CLOSE, DRAIN, TRIP, VERIFY], repeat=3), count)
+    return loops(**{f"p{n}": outline(*steps) for n, steps in enumerate(orders)}).ontology

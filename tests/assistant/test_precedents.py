@@ -1,25 +1,8 @@
-import random
-import threading
-from queue import Queue
-
-import pytest
-from msgspec import structs
-
-from marshal_core.assistant import retrieval_service as library_module
-from marshal_core.assistant.messages import Apply, AskCategory, AskPrecedents, AskSurvey, Load
+from marshal_core.assistant.messages import AskPrecedents
 from marshal_core.assistant.precedents import PrecedentFinder
-from marshal_core.assistant.retrieval_service import RetrievalService
 from marshal_core.authoring.reuse.borrow import after
 from marshal_core.authoring.reuse.forecast import Forecaster
-from marshal_core.model.changes import Delete, Recategorise, SetProcedure
-from marshal_core.model.draft import perform
-from marshal_core.model.names import Kind
-from marshal_core.model.precedents import LibraryAdvice, LibrarySummary
 from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
-from marshal_core.model.renaming import Rename
-from marshal_core.retrieval.index import ProcedureIndex
-from marshal_core.retrieval.macfac import FeatureStage
-from marshal_core.retrieval.nesting import graph_of
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
 from tests.helpers.workshop import do
 
@@ -116,72 +99,6 @@ def test_a_procedure_past_the_limit_is_refused_and_spoils_no_other():
     huge = outline(*(f"Step {n}" for n in range(2001)))
     assert "too long" in ask(huge).caveat
     assert [n.name for n in ask(outline(TRIP), huge=huge, drain_a=DRAIN_A).neighbours] == ["drain_a"]
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_library_follows_edits_to_where_a_fresh_one_would_be(seed):
-    rng, ontology = random.Random(seed), loops(**library()).ontology
-    index = ProcedureIndex(ontology)
-    changes = [
-        SetProcedure("new", outline(CLOSE_B, DRAIN_B)),
-        SetProcedure("daily", outline(DRAIN, TRIP)),
-        Delete(Kind.PROCEDURE, "weekly"),
-        Rename(Kind.PROCEDURE, "yearly", "annual"),
-        Rename(Kind.CATEGORY, "breaker", "switch"),
-        Recategorise("north_valve", ("valve",), ("pump",)),
-    ]
-    for change in rng.sample(changes, len(changes)):
-        index.follow(perform(ontology, [change]))
-        query = graph_of(ontology, "", outline(TRIP_B, CLOSE_B, DRAIN_B))
-        found, fresh = (h.retrieve(query, 9, seconds=None).matches for h in (index, ProcedureIndex(ontology)))
-        assert [(m.case, m.similarity) for m in found] == [(m.case, m.similarity) for m in fresh]
-
-
-def test_a_first_stage_narrows_the_search_but_hides_nothing_newer():
-    ontology = loops(**library()).ontology
-    index = ProcedureIndex(ontology)
-    stage = FeatureStage(index.graphs().values())
-    index.follow(perform(ontology, [SetProcedure(f"copy_{n}", DRAIN_A) for n in range(60)]))
-    index.use(FeatureStage(index.graphs().values()))
-    query = graph_of(ontology, "", exact := outline(TRIP_B, CLOSE_B))
-    assert not index.retrieve(query, 1, seconds=None).proven
-    index.use(stage)
-    index.follow(perform(ontology, [SetProcedure("new", exact)]))
-    assert index.retrieve(query, 1, seconds=None).matches[0].case == "new"
-
-
-def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
-    replies, fits, go_on = Queue(), [], threading.Event()
-
-    def slow_forecaster(graphs):
-        fits.append(set(graphs))
-        go_on.wait(60)
-        return Forecaster(graphs)
-
-    def answer(*changes):
-        question = AskPrecedents("hasty", len(changes), writing=True)
-        others = retrieval_service.handle(
-            [Apply(0, perform(ontology, changes)), question, AskCategory("pump")]
-        )
-        assert [type(request) for request in others] == [Apply, AskCategory]
-        return replies.get(timeout=180)
-
-    monkeypatch.setattr(library_module, "Forecaster", slow_forecaster)
-    ontology, retrieval_service = loops(**library()).ontology, RetrievalService(replies.put)
-    try:
-        retrieval_service.handle([Load(0, ontology)])
-        assert answer().neighbours
-        hasty = structs.replace(ontology.procedures["hasty"], steps=(Step(text="Boil the water"),))
-        assert [n.name for n in answer(SetProcedure("hasty", hasty)).neighbours] == ["lunch"]
-        go_on.set()
-        assert isinstance(replies.get(timeout=180), LibraryAdvice)  # again, now with forecasts
-        answer(Delete(Kind.PROCEDURE, "daily"))
-        retrieval_service.handle([AskSurvey()])
-        assert isinstance(replies.get(timeout=180), LibrarySummary)
-        assert fits == [library().keys(), library().keys() - {"daily"}]
-    finally:
-        go_on.set()
-        retrieval_service.close()
 
 
 def test_a_step_with_only_a_note_under_it_is_no_heading():

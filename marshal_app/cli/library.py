@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -15,21 +15,21 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.retrieval.nesting import graph_of
 
 if TYPE_CHECKING:
-    from marshal_core.retrieval.library import Library
     from marshal_core.workspace.workspace import Workspace
 
 
-class Collection(NamedTuple):
+class LoadedLibrary(NamedTuple):
+    """The graphs of some procedures, and the files that they came from, by which their models are found."""
+
     cases: list[Graph]
     taxonomy: dict[str, Sequence[str]]
-    folder: Path
     files: list[Path]
     workspace: Workspace | None = None
 
 
-def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
+def loose_cases(paths: Sequence[Path]) -> tuple[LoadedLibrary, list[Path]]:
     """The procedures in those of the paths that need no workspace, and the other paths."""
-    found, rest = Collection([], {}, paths[0] if paths[0].is_dir() else paths[0].parent, []), []
+    found, rest = LoadedLibrary([], {}, []), []
     for path in paths:
         file = path / "cases.jsonl" if (path / "cases.jsonl").is_file() else path
         if file.suffix.lower() == ".jsonl":
@@ -48,8 +48,18 @@ def loose_cases(paths: Sequence[Path]) -> tuple[Collection, list[Path]]:
     return found, rest
 
 
-def open_collection(paths: Sequence[Path]) -> Collection:
-    (cases, taxonomy, folder, files, workspace), rest = loose_cases(paths)
+def add_library(parser: ArgumentParser) -> None:
+    """Add the paths of a library, and --measure."""
+    inputs.add_paths(parser)
+    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
+
+
+def open_library(args: Namespace) -> tuple[LoadedLibrary, Measures]:
+    """The library and the measures that `add_library`'s arguments stand for."""
+    from marshal_core.retrieval.arrays import fits  # numpy is slow to import
+
+    (cases, taxonomy, files, workspace), rest = loose_cases(args.paths)
+    folder = args.paths[0] if args.paths[0].is_dir() else args.paths[0].parent
     if rest:
         workspace = inputs.open_workspace(rest)
         ontology, folder = workspace.ontology, workspace.folder
@@ -58,23 +68,10 @@ def open_collection(paths: Sequence[Path]) -> Collection:
         files += workspace.paths
     if len({case.id for case in cases}) < len(cases):
         raise MarshalError("Two of these files hold a procedure of the same name.")
-    return Collection(sorted(cases, key=lambda case: case.id), taxonomy, folder, files, workspace)
-
-
-def library_of(collection: Collection, measures: Measures) -> Library:
-    from marshal_core.retrieval.arrays import fits
-    from marshal_core.retrieval.library import Library  # numba is slow to import
-
-    cases = collection.cases
+    cases.sort(key=lambda case: case.id)
     terminal.warn(f"{case.id} is too large to match, and is passed over." for case in cases if not fits(case))
-    return Library(filter(fits, cases), collection.taxonomy, measures)
-
-
-def add_measure(parser: ArgumentParser) -> None:
-    parser.add_argument("--measure", metavar="words|FILE", help="the local similarity, if not the default")
-
-
-def chosen_measures(choice: str | None, collection: Collection) -> Measures:
-    if choice is None:
-        return measures_in(collection.folder)
-    return Measures(words=True) if choice == "words" else read_measures(Path(choice))
+    if args.measure is None:
+        measures = measures_in(folder)
+    else:
+        measures = Measures(words=True) if args.measure == "words" else read_measures(Path(args.measure))
+    return LoadedLibrary(cases, taxonomy, files, workspace), measures

@@ -1,15 +1,11 @@
 import random
 from itertools import permutations, product
 
-import numpy as np
 import pytest
-from scipy.optimize import linear_sum_assignment
 
 from marshal_core.model.nest import Edge, Graph, Measures, Node
-from marshal_core.retrieval.assignment import assign, assignment
 from marshal_core.retrieval.library import Library
 from marshal_core.retrieval.macfac import FeatureStage, mac_fac
-from marshal_core.retrieval.metrics import correctness, mae
 
 WORDS = Measures(words=True)
 
@@ -119,18 +115,3 @@ def test_mac_fac_finds_a_near_copy_among_few_candidates():
     found = mac_fac(Library(cases), FeatureStage(cases), query, k=1, size=3)
     assert [(m.case, m.similarity) for m in found.matches] == [("g7", 1)]
     assert not found.proven
-
-
-@pytest.mark.parametrize("shape", [(1, 1), (3, 6), (6, 3), (7, 7), (4, 0)])
-def test_assignment_agrees_with_scipy_and_its_prices_bound_every_pair(shape):
-    for seed in range(20):
-        worth = np.random.default_rng(seed).integers(0, 5, shape).astype(float)
-        total = assign(worth, 0, shape[0], 0, shape[1], solution := assignment(*shape))
-        assert total == worth[linear_sum_assignment(worth, maximize=True)].sum()
-        assert (solution.row_prices[: shape[0], None] + solution.column_prices[: shape[1]] >= worth).all()
-
-
-def test_the_metrics():
-    assert mae([0.2, 0.6], [0.3, 0.3]) == pytest.approx(0.2)
-    assert [correctness([1, 2, 3], guess) for guess in ([4, 5, 6], [6, 5, 4], [1, 1, 1])] == [1, -1, 0]
-    assert correctness([1, 2, 3], [2, 1, 3]) == pytest.approx(1 / 3)

@@ -35,7 +35,7 @@ _EPOCH = datetime(2020, 1, 1, tzinfo=UTC).timestamp()
 
 
 @dataclass(frozen=True)
-class Graphs:
+class GraphBatch:
     """Some graphs with their distinct descriptions, each a tree of entries that hold tokens."""
 
     nodes: Ragged  # by graph: type, description, name
@@ -57,23 +57,27 @@ class Graphs:
         """Nodes and edges together: what a query's similarity is divided by."""
         return (self.nodes.sizes + self.edges.sizes).clamp(min=1)
 
-    def take(self, places: Iterable[int] | Tensor) -> Graphs:
+    def take(self, places: Iterable[int] | Tensor) -> GraphBatch:
         """These graphs, which may repeat, with only the descriptions that they use, each once."""
         chosen = torch.as_tensor(places, dtype=torch.int64, device=self.nodes.sizes.device)
         nodes, edges = self.nodes.take(chosen), self.edges.take(chosen)
         used, numbers = distinct(torch.cat([nodes.columns[1], edges.columns[1]]))
         nodes.columns[1], edges.columns[1] = torch.split(numbers, [len(nodes.owners), len(edges.owners)])
-        return Graphs(nodes, edges, self.entries.take(used), self.tokens.take(used))
+        return GraphBatch(nodes, edges, self.entries.take(used), self.tokens.take(used))
 
-    def to(self, device: torch.device) -> Graphs:
-        return Graphs(*(table.to(device) for table in (self.nodes, self.edges, self.entries, self.tokens)))
+    def to(self, device: torch.device) -> GraphBatch:
+        return GraphBatch(
+            *(table.to(device) for table in (self.nodes, self.edges, self.entries, self.tokens))
+        )
 
 
-class Encoder:
+class GraphEncoder:
+    """A function from graphs to a batch, which reads descriptions as the measures do."""
+
     def __init__(self, taxonomy: Taxonomy | None = None, measures: Measures = Measures()) -> None:
         self._context = MeasureContext(measures.rules, taxonomy or {}, {})
 
-    def __call__(self, graphs: Sequence[Graph]) -> Graphs:
+    def __call__(self, graphs: Sequence[Graph]) -> GraphBatch:
         described = DistinctDescriptions()
         nodes: list[int] = []
         edges: list[int] = []
@@ -88,7 +92,7 @@ class Encoder:
         trees = _Trees(self._context)
         for kind, description in described.typed:
             trees.add(kind, description)
-        return Graphs(
+        return GraphBatch(
             _table(nodes, 3, [len(graph.nodes) for graph in graphs]),
             _table(edges, 4, [len(graph.edges) for graph in graphs]),
             *trees.tables(),
@@ -96,6 +100,8 @@ class Encoder:
 
 
 class _Trees:
+    """The entries and tokens of descriptions, gathered into a batch's tables."""
+
     def __init__(self, context: MeasureContext) -> None:
         self._context = context
         self._entries: list[int] = []
@@ -146,7 +152,7 @@ class _Trees:
 
 
 def _amount(kind: str, read: Any) -> float:
-    """Linear near zero and logarithmic far from it, so that no value swamps a network."""
+    """A number's size, linear near zero and logarithmic far from it, so that none swamps a network."""
     if kind == "timestamp":
         return math.asinh((read - _EPOCH) / _YEAR)
     return math.asinh(read) if kind == "number" else 0.0

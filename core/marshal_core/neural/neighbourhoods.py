@@ -1,9 +1,10 @@
-"""An instance and those that it shares facts with, as a semantic graph."""
+"""An ontology's instances as semantic graphs, and the folds that keep each from seeing its own category."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from itertools import islice, zip_longest
 
 from marshal_core.analogy.sage import lot
@@ -11,18 +12,21 @@ from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.nest import Description, Edge, Graph, Node
 from marshal_core.model.ontology import Ontology
+from marshal_core.neural.cards import instance_digest
 
 SUBJECT, PARTNER, VALUE = "instance", "partner", "value"
 MOST_PARTNERS = 8
 LONGEST_VALUE = 80
 
 Link = tuple[str, str | Literal]  # the two places that a fact joins, and what is at the far one
+FOLDS = 3
 
 
 class Neighbourhoods:
-    """The subject is a graph's first node. Its own category is nowhere in it.
+    """Each instance with those that it shares facts with, as a graph whose first node it is.
 
-    `taxonomy` grows with the graphs: beside the categories, it has each set of roles under its single roles.
+    Its own category is nowhere in its graph. `taxonomy` grows with the graphs: beside the categories, it has
+    each set of roles under its single roles.
     """
 
     def __init__(self, ontology: Ontology) -> None:
@@ -61,7 +65,7 @@ class Neighbourhoods:
         return words(f"{name} {note.label}" if note else name)
 
     def _wording(self, name: str) -> str:
-        """Without the words that no other name has: by those, a network could only learn it by heart."""
+        """A name without the words that no other has: by those, a network could only learn it by heart."""
         own = name in self.ontology.instances
         return " ".join(w for w in self._words(name) if self._uses[w] > own and not w.isdigit())
 
@@ -74,7 +78,7 @@ class Neighbourhoods:
 
 
 def _links(name: str, facts: Collection[Fact]) -> list[Link]:
-    """Each role in turn gives a partner, so that a hub's rare roles are not crowded out."""
+    """A partner from each role in turn, so that a hub's rare roles are not crowded out."""
     by_role: dict[str, set[str | Literal]] = {}
     for predicate, args in facts:
         for far, other in enumerate(args):
@@ -85,3 +89,33 @@ def _links(name: str, facts: Collection[Fact]) -> list[Link]:
         for role in sorted(by_role)
     )
     return list(islice((link for turn in zip_longest(*queues) for link in turn if link), MOST_PARTNERS))
+
+
+class Folds:
+    """The split of instances for cross-fitting, so that each is judged by a network blind to its category.
+
+    The network of a fold never sees the categories in it, neither as answers nor in partners' graphs. `known`
+    has the digest of each instance as it was trained on.
+    """
+
+    def __init__(self, ontology: Ontology, known: Mapping[str, str]) -> None:
+        self._ontology, self._known = ontology, known
+        # A renamed instance keeps its fold. It is recognised by its facts.
+        gone = {digest: name for name, digest in sorted(known.items()) if name not in ontology.instances}
+        fresh = [name for name in ontology.instances if name not in known] if gone else []
+        self._former = {name: gone[d] for name in fresh if (d := instance_digest(ontology, name)) in gone}
+
+    def of(self, name: str) -> int:
+        return lot(self._former.get(name, name))[0] % FOLDS
+
+    def judges(self, name: str) -> list[int]:
+        """The folds whose networks may judge an instance: all, where there is no category to give away."""
+        filed = self._ontology.instances.get(name) or name in self._known or name in self._former
+        return [self.of(name)] if filed else list(range(FOLDS))
+
+    @property
+    def views(self) -> list[Callable[[str], bool]]:
+        return [partial(self._shows, fold) for fold in range(FOLDS)]
+
+    def _shows(self, fold: int, name: str) -> bool:
+        return self.of(name) != fold
