@@ -14,8 +14,8 @@ from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import WEIGHTS, Meanings, Vector
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.worlds import DEVELOPMENT, written
-from training.sentences import PARTICLES, examples, read_senses
-from training.train import is_unseen_sense, is_unseen_wording
+from training.sentences import PARTICLES, Composer
+from training.train import composer, is_unseen_sense, is_unseen_wording
 
 Embed = Callable[[str], Vector]
 
@@ -75,13 +75,13 @@ def on_worlds(embed: Embed) -> None:
     )
 
 
-def on_held_out(embed: Embed) -> None:
+def on_held_out(embed: Embed, texts: Composer) -> None:
     """Composed clauses against the first name of every sense, with "the item" as its object."""
-    senses = read_senses()
+    senses = texts.senses
     keys = [sense.key for sense in senses]
     glosses = np.stack([embed(sense.names[0].replace("_", "the item")) for sense in senses])
     groups = defaultdict(list)
-    for row in examples(senses)[::3]:
+    for row in texts.examples()[::6]:
         if not row.is_gloss and is_unseen_sense(row, senses):
             groups["unseen senses"].append(row)
         elif not row.is_gloss and is_unseen_wording(row, senses):
@@ -122,7 +122,7 @@ def main() -> None:
         print(name)
         on_worlds(embed)
         if options.hold_out:
-            on_held_out(embed)
+            on_held_out(embed, composer(encoder))
 
 
 if __name__ == "__main__":

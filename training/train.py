@@ -10,16 +10,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 from torch.nn import functional
 
 from marshal_core.text.encoder import VOCABULARY, WIDTH, Encoder
 from marshal_core.text.meaning import WEIGHTS
-from training.sentences import Example, Sense, examples, is_held_out, plain, read_senses, verb_examples
+from training.sentences import Composer, Example, Sense, is_held_out, plain, read_senses
 
-FEATURES, HIDDEN, ATTENTIONS, POSITIONS = 384, 512, 4, 12
-CLAUSES, GLOSSES, VERBS = 224, 160, 48
+FEATURES, HIDDEN, ATTENTIONS, POSITIONS = 256, 512, 4, 16
+CLAUSES, GLOSSES, VERBS = 224, 128, 32
 TEMPERATURE = 0.08
 # The cosines that the head is held to, so that one threshold serves every world.
 SAME, KIN, OTHER, OPPOSITE = 0.85, 0.5, 0.25, 0.0
@@ -34,12 +34,15 @@ class Head(nn.Module):
         super().__init__()
         self.features = nn.Linear(WIDTH, FEATURES)
         self.positions = nn.Parameter(torch.zeros(POSITIONS, FEATURES))
+        self.neighbours = nn.Linear(3 * FEATURES, FEATURES)
         self.attention = nn.Linear(FEATURES, 1 + ATTENTIONS)
         self.hidden = nn.Linear(WIDTH + FEATURES, HIDDEN)
         self.correction = nn.Linear(HIDDEN, WIDTH)
-        self.dropout = nn.Dropout(0.2)
+        self.dropout = nn.Dropout(0.1)
 
     def forward(self, texts: list[Tokens]) -> Tensor:
+        # A last text of zeros rounds the size up, since torch compiles a kernel for each new size.
+        texts = [*texts, np.zeros((256 - sum(map(len, texts)) % 256, WIDTH), np.float16)]
         tokens = torch.from_numpy(np.concatenate(texts)).float()
         lengths = torch.tensor([len(text) for text in texts])
         owner = torch.repeat_interleave(lengths)
@@ -50,12 +53,15 @@ class Head(nn.Module):
 
         positions = functional.embedding(position.clamp(max=POSITIONS - 1), self.positions)
         features = (self.features(tokens) + positions).relu()
+        before = features.roll(1, 0) * (position > 0)[:, None]
+        after = features.roll(-1, 0) * (position < lengths[owner] - 1)[:, None]
+        features = features + self.neighbours(torch.cat([before, features, after], 1)).relu()
         attention = self.attention(features).float().clamp(-30, 30).exp()
         attention = attention / total(attention)[owner]
         verb = total(attention[:, :1] * tokens)
         pooled = total((attention[:, 1:, None] * features.view(len(tokens), ATTENTIONS, -1)).flatten(1))
         hidden = self.hidden(self.dropout(torch.cat([verb, pooled], 1))).relu()
-        return functional.normalize(verb + self.correction(self.dropout(hidden)))
+        return functional.normalize(verb + self.correction(self.dropout(hidden)))[:-1]
 
 
 def encode(encoder: Encoder, texts: list[str], folder: Path) -> list[Tokens]:
@@ -68,16 +74,25 @@ def encode(encoder: Encoder, texts: list[str], folder: Path) -> list[Tokens]:
         return [kept[text] for text in texts]
 
 
+def vocabulary(encoder: Encoder) -> set[str]:
+    entries = json.loads((encoder.folder / VOCABULARY.name).read_bytes())["model"]["vocab"]
+    return {entry for entry in entries if len(entry) > 3 and entry.isalpha()}
+
+
+def composer(encoder: Encoder) -> Composer:
+    """Its nouns are the words that have a plural in the encoder's vocabulary."""
+    words = vocabulary(encoder)
+    return Composer(read_senses(), sorted(word for word in words if f"{word}s" in words))
+
+
 def other_verbs(encoder: Encoder, senses: list[Sense]) -> list[str]:
     """The regular verbs in the encoder's vocabulary that open no wording."""
-    words = json.loads((encoder.folder / VOCABULARY.name).read_bytes())["model"]["vocab"]
+    words = vocabulary(encoder)
     known = {wording.split()[0] for sense in senses for wording in sense.names + sense.wordings}
     return [
         word
-        for word in sorted(words.keys() - known)
-        if len(word) > 3
-        and word.isalpha()
-        and all(word.removesuffix("e") + ending in words for ending in ("ed", "ing"))
+        for word in sorted(words - known)
+        if any(word.removesuffix("e") + ending in words for ending in ("ed", "ing"))
     ]
 
 
@@ -114,7 +129,7 @@ def pair_loss(cosines: Tensor, same: Tensor, kin: Tensor, opposed: Tensor) -> Te
     )
 
 
-def chances(rows: list[Example], senses: list[Sense], is_gloss: bool) -> Tensor:
+def chances(rows: list[Example], is_gloss: bool) -> Tensor:
     """How often to draw each example. A sense, or a verb within it, gains little by having many wordings."""
     groups = [(row.senses[:1], row.wording.split()[0]) for row in rows]
     counted = [group for row, group in zip(rows, groups, strict=True) if row.is_gloss == is_gloss]
@@ -131,15 +146,15 @@ def chances(rows: list[Example], senses: list[Sense], is_gloss: bool) -> Tensor:
 
 def train(encoder: Encoder, steps: int, hold_out: bool, cache: Path) -> dict[str, Tensor]:
     torch.manual_seed(0)
-    senses = read_senses()
-    rows = examples(senses)
+    texts = composer(encoder)
+    senses, rows = texts.senses, texts.examples()
     if hold_out:
         rows = [
             row for row in rows if not is_unseen_sense(row, senses) and not is_unseen_wording(row, senses)
         ]
     verbs = other_verbs(encoder, senses)
     first_verb = len(rows)
-    rows += verb_examples(verbs)
+    rows += texts.verb_examples(verbs)
     tokens = encode(encoder, [row.text for row in rows], cache)
     labels = torch.zeros(len(rows), len(senses))
     for number, row in enumerate(rows):
@@ -156,18 +171,15 @@ def train(encoder: Encoder, steps: int, hold_out: bool, cache: Path) -> dict[str
     anchors = functional.normalize(anchors)
 
     kin, opposed = relations(senses)
-    clause_chances, gloss_chances = chances(rows, senses, False), chances(rows, senses, True)
     head = Head()
     optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps, pct_start=0.1)
-    for step in range(steps):
-        batch = torch.cat(
-            [
-                torch.multinomial(clause_chances, CLAUSES, replacement=True),
-                torch.multinomial(gloss_chances, GLOSSES, replacement=True),
-                torch.randint(first_verb, len(rows), (VERBS,)),
-            ]
-        )
+    draws = [
+        torch.multinomial(chances(rows, False), steps * CLAUSES, replacement=True),
+        torch.multinomial(chances(rows, True), steps * GLOSSES, replacement=True),
+        torch.randint(first_verb, len(rows), (steps * VERBS,)),
+    ]
+    for step, batch in enumerate(torch.cat([drawn.view(steps, -1) for drawn in draws], 1)):
         with torch.autocast("cpu", torch.bfloat16):
             deeds = head([tokens[number] for number in batch.tolist()])
         own = labels[batch[:-VERBS]]
@@ -177,7 +189,7 @@ def train(encoder: Encoder, steps: int, hold_out: bool, cache: Path) -> dict[str
             cosines, (own @ own.T > 0) & different, own @ kin @ own.T > 0, own @ opposed @ own.T > 0
         )
         drift = 1 - (deeds * anchors[batch]).sum(1)
-        loss = loss + 1.0 * drift[:-VERBS].mean() + 1.5 * drift[-VERBS:].mean()
+        loss = loss + 0.7 * drift[:-VERBS].mean() + 1.5 * drift[-VERBS:].mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -187,8 +199,9 @@ def train(encoder: Encoder, steps: int, hold_out: bool, cache: Path) -> dict[str
 
     with torch.no_grad():
         head.eval()
-        deeds = torch.cat([head(tokens[start : start + 1000]) for start in range(0, len(tokens), 1000)])
-        centroids = functional.normalize((labels / labels.sum(1, keepdim=True).clamp(min=1) ** 2).T @ deeds)
+        some, own = tokens[:first_verb:5], labels[:first_verb:5]
+        deeds = torch.cat([head(some[start : start + 500]) for start in range(0, len(some), 500)])
+        centroids = functional.normalize((own / own.sum(1, keepdim=True) ** 2).T @ deeds)
     keys = [sense.key for sense in senses]
     opposites = torch.tensor([keys.index(sense.opposite) if sense.opposite else -1 for sense in senses])
     weights = {name: tensor.half() for name, tensor in head.state_dict().items()}
@@ -208,7 +221,7 @@ def is_unseen_wording(row: Example, senses: list[Sense]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the deed head.")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=5000)
     parser.add_argument("--hold-out", action="store_true", help="leave some senses and wordings out")
     parser.add_argument("--cache", type=Path, default=user_cache_path("marshal-training", appauthor=False))
     options = parser.parse_args()
@@ -216,7 +229,7 @@ def main() -> None:
     if encoder is None:
         parser.error("Install the encoder first: marshal encoder download")
     torch.set_num_threads(1)
-    save_file(train(encoder, options.steps, options.hold_out, options.cache), options.out)
+    options.out.write_bytes(save(train(encoder, options.steps, options.hold_out, options.cache)))
 
 
 if __name__ == "__main__":

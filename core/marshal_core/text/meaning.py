@@ -62,7 +62,7 @@ def _deed(tokens: Vector, weights: Mapping[str, Vector]) -> Vector:
     """The tokens that say what is done, pooled by attention, plus a correction from one hidden layer.
 
     The first attention pools the encoder's own vectors, so an untrained verb keeps what the encoder knows
-    of it. Each of the others pools its share of the tokens' features.
+    of it. Each of the others pools its share of the tokens' features, which see a neighbour on each side.
     """
 
     def layer(name: str, inputs: Vector) -> Vector:
@@ -71,6 +71,8 @@ def _deed(tokens: Vector, weights: Mapping[str, Vector]) -> Vector:
 
     positions = weights["positions"].take(np.arange(len(tokens)), axis=0, mode="clip")
     features = np.maximum(layer("features", tokens) + positions, 0)
+    padded = np.pad(features, ((1, 1), (0, 0)))
+    features += np.maximum(layer("neighbours", np.hstack([padded[:-2], features, padded[2:]])), 0)
     scores = layer("attention", features)
     attention = np.exp(scores - scores.max(axis=0))
     attention /= attention.sum(axis=0)
