@@ -199,7 +199,8 @@ class Composer:
                 letters = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 4)))
                 return letters + rng.choice(["", "", f"{rng.randint(1, 9)}", f"-{rng.randint(1, 40)}"])
             case "amount":
-                return f"{rng.choice([rng.randint(1, 12), rng.randint(2, 60) * 5, rng.randint(1, 40) / 10])} @unit"
+                number = rng.choice([rng.randint(1, 12), rng.randint(2, 60) * 5, rng.randint(1, 40) / 10])
+                return f"{number} @unit"
             case "deed":
                 return f"{rng.choice(FRAMES['verb'])} the @any"
             case "done":
