@@ -90,7 +90,7 @@ class Interview:
             self._belief.observe(self.comparisons[-1])
 
     def _within(self, question: tuple[str, str]) -> NDArray[np.bool_]:
-        return self._under(question[0]) | self._under(question[1])
+        return np.asarray(self._under(question[0]) | self._under(question[1]))
 
     def _posterior(self) -> tuple[Reals, float, float]:
         """The chance of each candidate, and the expected precision and candour."""
