@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.checking.pieces import WideButton, signed
 from marshal_app.ui.checking.section import Section, links
-from marshal_app.ui.procedures.confirming import CONFIRM_KEY
 from marshal_app.ui.procedures.looks import STATUSES, standing
 from marshal_app.ui.widgets.controls import button, column, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
@@ -44,7 +43,7 @@ class Verdict(Section):
         waiting = [place for place, doubt in desk.doubts(name).items() if doubt is Doubt.READING]
 
         def build() -> QLayout:
-            offer = f"{counted(len(waiting), 'reading')} to confirm ({CONFIRM_KEY})"
+            offer = f"{counted(len(waiting), 'reading')} to confirm"
             offers = [links(button(offer, partial(self.go, waiting[0]), "link"))] if waiting else []
             return column(signed(symbol, tone, title, "strong", detail), *offers, gap=0)
 

@@ -18,8 +18,8 @@ CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
 
 _CONFIRMS = {
     Doubt.READING: "Confirm",
-    Doubt.HEADING: "Just a heading",
-    Doubt.FREE_TEXT: "Changes nothing that is checked",
+    Doubt.HEADING: "Confirm: just a heading",
+    Doubt.FREE_TEXT: "Confirm: it changes nothing",
 }
 _CONFIRMED = {
     Doubt.HEADING: "Confirmed as a heading that changes nothing about the steps under it.",
@@ -58,6 +58,9 @@ class Confirming(QObject):
             readings = self._cycle.readings
             last = readings[(position + 1) % len(readings)].kind is StepKind.TEXT
             return _CONFIRMS[doubt], "None of these: free text" if last else "Next reading"
+        if doubt is Doubt.FREE_TEXT:
+            reading = self.reader.alternatives(self._caret())
+            return _CONFIRMS[doubt], "Try a reading" if reading and reading.alternatives else ""
         return _CONFIRMS[doubt], "Next reading" if doubt is Doubt.READING else ""
 
     def confirm(self) -> None:

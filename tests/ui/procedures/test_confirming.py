@@ -93,7 +93,7 @@ def test_free_text_is_confirmed_only_once_it_has_been_seen_as_that(screen, edito
     press("F9", "F9")
     assert (bases(editor), hints(screen)) == ([Basis.WORDS], set())
     reader.release()
-    assert hints(screen) == {"Changes nothing that is checked"}
+    assert hints(screen) == {"Confirm: it changes nothing"}
     press("F9")
     assert bases(editor) == [Basis.CONFIRMED]
     assert "changes nothing" in editor.rows[0].understood[0].text
