@@ -302,3 +302,35 @@ def test_a_long_paste_is_checked_in_full_once_it_has_been_read(editor, reader, u
     reader.release()
     settle()
     assert editor.assessment == assess(editor.session.desk.world, stored(editor))
+
+
+def test_stored_links_that_the_words_do_not_bear_out_are_confirmed_like_a_reading(editor, session):
+    step = Step(StepKind.ACTION, "Stop the feed pump unless it is raining", (Link("stop", ("feed_pump",)),))
+    session.do("Add", [SetProcedure("old", Procedure(steps=(step,)))])
+    session.reveal(Caret("old", (0,)))
+    settle()
+    assert (editor.step, editor.rows[0].status) == (step, Status.ASSUMED)
+    press("F9")
+    assert (editor.step.links, editor.rows[0].status) == (step.links, Status.VALID)
+
+
+def test_a_heading_that_is_not_accounted_for_holds_its_steps_back_until_it_is_confirmed(screen, editor):
+    enter(editor, "Tuesdays only", "Stop the feed pump")
+    press("Tab", "F9")
+    assert (editor.spot.row, bases(editor)) == (1, [Basis.WORDS] * 2)
+    assert editor.rows[1].status is not Status.VALID
+    press("Up", "F9")
+    assert editor.rows[1].status is Status.VALID
+
+
+def test_approving_what_was_not_checked_asks_first_and_says_how_much_was(window, editor, reader):
+    enter(editor, KILL, "Have a smile")
+    assert "no faults" not in words(window).lower()
+
+    def cancel():
+        assert "0 of 2 steps checked, 1 assumed, 1 not checked" in words(front())
+        click("Cancel")
+
+    with answering(cancel):
+        click("Approve")
+    assert stored(editor).approval is None
