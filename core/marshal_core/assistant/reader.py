@@ -66,7 +66,7 @@ class Reader:
                 case AskReadings() if not self._is_ended(request):
                     yield from self._readings(request)
                 case AskRereading(name):
-                    yield Reread(name, reread(self._linker, self._world, name, self._by_meaning))
+                    yield Reread(name, reread(self._linker, self._world, name))
         except Exception as error:
             log.error("The reader failed", exc_info=error)
             yield Trouble(f"Reading the steps failed: {error}")

@@ -25,7 +25,7 @@ def run(args: Namespace) -> Outcome:
     workspace, meanings = inputs.open_workspace(args.paths), reading.meanings()
     ontology = workspace.ontology
     linker = Linker(ontology, meanings)
-    found = list(reread_library(linker, world_of(workspace), by_meaning=meanings is not None))
+    found = list(reread_library(linker, world_of(workspace)))
     workspace.history.do(LABEL, found)
     saved = [] if args.dry_run else inputs.save(workspace)
     lines = [line for rereading in found for line in _lines(ontology, rereading)]

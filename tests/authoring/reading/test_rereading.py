@@ -30,8 +30,10 @@ def reread(stored, read, by_meaning=True, names=("job",)):
     (history := History(ontology)).do(
         "Add", [SetProcedure(name, Procedure(steps=(stored,))) for name in names]
     )
-    linker = SimpleNamespace(ontology=ontology, link_all=lambda *_: Procedure(steps=(read,)))
-    return history, list(reread_library(linker, None, by_meaning))
+    linker = SimpleNamespace(
+        ontology=ontology, meanings=by_meaning or None, link_all=lambda *_: Procedure(steps=(read,))
+    )
+    return history, list(reread_library(linker, None))
 
 
 @pytest.mark.parametrize(

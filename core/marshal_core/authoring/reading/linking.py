@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, partial
 from heapq import nlargest
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
@@ -77,7 +78,7 @@ class Linker:
         said: dict[tuple[int, ...], list[tuple[bool, str]]] = {}
         for clause in orders:
             things, first = said.setdefault(clause.verb, []), None
-            for mention, following in zip(clause.mentions, (*clause.mentions[1:], None), strict=True):
+            for mention, following in zip_longest(clause.mentions, clause.mentions[1:]):
                 first = mention.tokens[0] if first is None else first
                 if not (following and mention.role == "of" and following.tokens[0] == mention.tokens[-1] + 1):
                     if mention.role not in (ASIDE, SUBJECT, "for"):

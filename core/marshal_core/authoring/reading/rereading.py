@@ -49,24 +49,24 @@ class Rereading(Change, frozen=True):
         SetProcedure(self.name, procedure).apply(draft)
 
 
-def reread_library(linker: Linker, world: World, by_meaning: bool = True) -> Iterator[Rereading]:
+def reread_library(linker: Linker, world: World) -> Iterator[Rereading]:
     """One for each procedure that would change, by name. Pass them all to one `History.do`.
 
-    Confirmed steps, words, values and limits stay as they are. A linker that has no encoder does not read
-    `by_meaning`, and so knows no better than what was assumed: only an exact reading replaces one then.
+    Confirmed steps, words, values and limits stay as they are. A linker that has no encoder knows no better
+    than what was assumed, so only an exact reading replaces one then.
     """
-    rereadings = (reread(linker, world, name, by_meaning) for name in sorted(linker.ontology.procedures))
+    rereadings = (reread(linker, world, name) for name in sorted(linker.ontology.procedures))
     return (rereading for rereading in rereadings if rereading.steps)
 
 
-def reread(linker: Linker, world: World, name: str, by_meaning: bool = True) -> Rereading:
+def reread(linker: Linker, world: World, name: str) -> Rereading:
     """One procedure's, which has no steps if none would change."""
     procedure = linker.ontology.procedures[name]
     read, numbered = dict(outline(linker.link_all(procedure, world).steps)), numbers(procedure.steps)
     steps = tuple(
         RereadStep(place, numbered[place], step, after)
         for place, step in outline(procedure.steps)
-        if (after := _taken(step, read[place], by_meaning)) != step
+        if (after := _taken(step, read[place], bool(linker.meanings))) != step
     )
     return Rereading(name, procedure, steps)
 
