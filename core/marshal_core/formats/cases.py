@@ -1,4 +1,4 @@
-"""Libraries of NEST graphs (cases.jsonl with its taxonomy.json), and the file of similarity measures."""
+"""Files of NEST graphs (cases.jsonl with its taxonomy.json), and the file of similarity measures."""
 
 from __future__ import annotations
 
@@ -45,6 +45,7 @@ Part = TypeVar("Part", Node, Edge)
 
 
 def read_cases(path: Path) -> list[Graph]:
+    """The graphs of a file that holds one on each line."""
     decoder, cases = msgspec.json.Decoder(Graph), dict[str, Graph]()
     for number, line in enumerate(_json_of(path).splitlines(), 1):
         if line.strip():
@@ -60,7 +61,7 @@ def read_cases(path: Path) -> list[Graph]:
 
 
 def read_taxonomy(cases: Path) -> dict[str, list[str]]:
-    """The taxonomy beside a library, if it has one. A term that is only ever a parent is a root."""
+    """The taxonomy beside a file of cases, if it has one. A term that is only ever a parent is a root."""
     if not (path := cases.with_name("taxonomy.json")).exists():
         return {}
     try:
@@ -76,6 +77,7 @@ def measures_in(folder: Path) -> Measures:
 
 
 def read_measures(path: Path) -> Measures:
+    """The measures that a file of settings gives."""
     limits.SETTINGS.check(path, len(data := read_bytes(path)))
     try:
         table = tomllib.loads(data.decode("utf-8-sig"))

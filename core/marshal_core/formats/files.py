@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -20,28 +21,42 @@ _CONFLICT = re.compile(r"(?:^\ufeff?|[\r\n])(?:<{7}|>{7})(?=\s|$)")
 _INVISIBLE = re.compile("\x1b\\[[\\d;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u2060\ufeff\xad]")
 
 
-def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
+@contextmanager
+def reported(path: Path, failure: str) -> Iterator[None]:
+    """A block whose OSError becomes a FileError, which begins with the failure and ends with its cause."""
     try:
+        yield
+    except OSError as error:
+        raise FileError(path, f"{failure}: {error.strerror}.") from error
+
+
+def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
+    """A file's content. Raises FileError if it cannot be read or is over the limit."""
+    with reported(path, "The file cannot be read"):
         limit.check(path, path.stat().st_size)
         return path.read_bytes()
-    except OSError as error:
-        raise FileError(path, f"The file cannot be read: {error.strerror}.") from error
 
 
 def read_if_there(path: Path) -> bytes | None:
+    """A file's content, or None if there is no such file."""
     return read_bytes(path) if path.exists() else None
+
+
+def read_start(path: Path, size: int) -> str:
+    """The text of a file's first bytes, or nothing if it cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return decode(file.read(size))
+    return ""
 
 
 def make_folder(folder: Path) -> None:
     """Make a folder and those above it, unless it is there."""
-    try:
+    with reported(folder, "The folder cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(folder, f"The folder cannot be made: {error.strerror}.") from error
 
 
 def refuse_conflict(path: Path, text: str) -> None:
-    """Raises FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
+    """Raise FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
     if any(mark in text for mark in CONFLICT_MARKS[::2]) and (found := _CONFLICT.search(text)):
         line = len(re.findall(r"\r\n|\r|\n", text[: found.end()])) + 1
         raise FileError(path, "A merge conflict is unresolved here.", line, 1)
@@ -57,19 +72,22 @@ def files_in(path: Path) -> list[Path]:
 
 
 def visible(text: str) -> str:
+    """The text without control codes and invisible marks."""
     return _INVISIBLE.sub("", text)
 
 
 def decode(data: bytes) -> str:
+    """The bytes as UTF-8 text, in which stray bytes survive."""
     return data.decode("utf-8", "surrogateescape")
 
 
 def encode(text: str) -> bytes:
+    """The bytes that `decode` made the text from."""
     return text.encode("utf-8", "surrogateescape")
 
 
 def parts(path: Path, data: bytes) -> Iterator[tuple[str, bytes]]:
-    """Each with its name. Raises BadZipFile, whatever the damage."""
+    """Each part of a Word document or a workbook, with its name. Raises BadZipFile, whatever the damage."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             limits.UNPACKED.check(path, sum(entry.file_size for entry in archive.infolist()))

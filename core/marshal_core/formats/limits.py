@@ -10,6 +10,8 @@ from marshal_core.model.ontology import Ontology
 
 
 class Limit(NamedTuple):
+    """The most of something that a file may have."""
+
     most: int
     unit: str
     advice: str = "Split it."
@@ -20,6 +22,8 @@ class Limit(NamedTuple):
 
 
 class Size(NamedTuple):
+    """The most megabytes that a file may have."""
+
     megabytes: int
     when: str = ""
 
@@ -51,7 +55,10 @@ SETTINGS = Limit(20_000, "characters", "Shorten it.")
 
 
 def check_hierarchy(path: Path, ontology: Ontology) -> None:
-    """Each category keeps a set of its ancestors, so a long chain would take the square of its length."""
+    """Raise FileError if the categories go too deep.
+
+    Each category keeps a set of its ancestors, so a long chain would take the square of its length.
+    """
     level = {name for name, parents in ontology.categories.items() if not parents}
     seen, depth = set(level), 0
     while level:
@@ -61,5 +68,8 @@ def check_hierarchy(path: Path, ontology: Ontology) -> None:
 
 
 def check_json(path: Path, data: bytes) -> None:
-    """Before it is decoded. The commas within its strings count too, which leaves room enough."""
+    """Raise FileError if JSON has too many values, before it is decoded.
+
+    The commas within its strings count too, which leaves room enough.
+    """
     JSON_VALUES.check(path, data.count(b",") + data.count(b"[") + data.count(b"{"))

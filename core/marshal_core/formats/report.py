@@ -66,6 +66,7 @@ _UNFOLDED_UP_TO = 25
 
 
 def csv_report(findings: Sequence[Finding], title: str) -> bytes:
+    """The findings as a CSV table, in which no cell is a formula."""
     text = io.StringIO()
     # With every text quoted, a spreadsheet that splits at semicolons cannot start a cell inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
@@ -79,6 +80,7 @@ def csv_report(findings: Sequence[Finding], title: str) -> bytes:
 
 
 def excel_report(findings: Sequence[Finding], title: str) -> bytes:
+    """The findings as an Excel workbook."""
     import xlsxwriter
 
     file = io.BytesIO()
@@ -130,6 +132,7 @@ def _encodable(text: str) -> str:
 
 
 def html_report(findings: Sequence[Finding], title: str) -> bytes:
+    """The findings as one web page, with no script and nothing to fetch."""
     groups = {kind: group for kind in FindingKind if (group := [f for f in findings if f.kind is kind])}
     unfolded = len(findings) <= _UNFOLDED_UP_TO
     tally = f"{counted(len(findings), 'finding')} by Marshal." if findings else "Nothing to report."
@@ -171,7 +174,7 @@ def _article(finding: Finding, unfolded: bool) -> str:
         parts.append(f'<p><span class="best">→ {best}</span><span class="faint">{rest}</span></p>')
     if finding.evidence:
         held = "".join(map(_evidence_html, finding.evidence))
-        parts.append(f"<details{' open' * unfolded}><summary>Evidence</summary>")
+        parts.append(f"<details{' open' if unfolded else ''}><summary>Evidence</summary>")
         parts.append(f'<div class="evidence">{held}</div></details>')
     return f"<article>{''.join(parts)}</article>\n"
 

@@ -41,6 +41,7 @@ _INDENT = "    "
 
 
 def dumps(run: Run) -> str:
+    """The text of a run's file."""
     head = {
         "procedure": run.procedure,
         "run by": run.began.who,
@@ -54,7 +55,7 @@ def dumps(run: Run) -> str:
     named = labels(run.script.steps)
     for entry in run.entries:
         lines += [f"{named[entry.place]}: {entry.result}", *(_INDENT + line for line in _details(entry))]
-    return "\n".join(lines) + "\n" * (1 + bool(run.entries)) + procedures.dumps(run.script)
+    return "\n".join(lines) + ("\n\n" if run.entries else "\n") + procedures.dumps(run.script)
 
 
 def _details(entry: LogEntry) -> Iterator[str]:
@@ -70,11 +71,12 @@ def _details(entry: LogEntry) -> Iterator[str]:
 
 
 def holds_a_run(text: str) -> bool:
+    """Whether a text begins as a run's file does."""
     return bool(_FIRST_LINE.match(text.lstrip("\ufeff \t\r\n")))
 
 
 class RunReader:
-    """Remembers the lines that it has read, since runs of one procedure share most."""
+    """A reader of run files, which remembers lines since runs of one procedure share most."""
 
     def __init__(self, spelling: Spelling = lambda _, name: name) -> None:
         self._spelling, self._scripts = spelling, ProcedureReader(spelling)
@@ -97,6 +99,8 @@ class RunReader:
 
 
 class _Log:
+    """A run's log as it is being read."""
+
     def __init__(self, script: Procedure, spelling: Spelling) -> None:
         self._script, self._spelling = script, spelling
         self._places = {label: place for place, label in labels(script.steps).items()}

@@ -12,7 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -63,6 +63,7 @@ def side_paths(source: Path) -> list[Path]:
 
 
 def source_of(side: Path) -> Path:
+    """The source that a side file lies beside."""
     return side.with_name(side.name.removesuffix(_ENDINGS[1]).removesuffix(SUFFIX))
 
 
@@ -119,9 +120,9 @@ class SideFiles:
             # A constant's facts belong to the problem, not to every problem of its domain.
             subject = None if statement.table is Table.FACTS and not iris else statement.subject
             source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
-            groups[side_paths(source)[statement.table in (Table.DECISIONS, Table.PREFERENCES)]][
-                statement.slot
-            ] = statement
+            changes, decisions = side_paths(source)
+            is_decision = statement.table in (Table.DECISIONS, Table.PREFERENCES)
+            groups[decisions if is_decision else changes][statement.slot] = statement
         files = {}
         for path, group in groups.items():
             # A name that has been renamed away now means something else, but in its own renaming.
@@ -153,12 +154,8 @@ def _is_dormant(statement: Statement, ontology: Ontology) -> bool:
     return statement.under is not None and statement.key not in ontology.table(statement.table)
 
 
-class _ParsedLines(NamedTuple):
-    statements: list[Statement]
-    iris: dict[Ref, str]
-
-
 def write_lines(statements: Iterable[Statement], iris: Mapping[Ref, str]) -> bytes:
+    """The content of a side file."""
     rows = sorted((_ORDER[s.table], [*map(_word, _words(s))], s.value is None, s.table) for s in statements)
     lines = [f"marshal {VERSION}"]
     for _, words, removed, table in rows:
@@ -169,9 +166,10 @@ def write_lines(statements: Iterable[Statement], iris: Mapping[Ref, str]) -> byt
     return encode("\n".join(lines) + "\n")
 
 
-def read_lines(path: Path, data: bytes) -> _ParsedLines:
+def read_lines(path: Path, data: bytes) -> tuple[list[Statement], dict[Ref, str]]:
+    """A side file's statements, and the IRI of each name that they use."""
     limits.STATEMENTS.check(path, data.count(b"\n"))
-    side, versioned = _ParsedLines([], {}), False
+    statements, iris, versioned = list[Statement](), dict[Ref, str](), False
     for number, line in enumerate(decode(data).removeprefix("\ufeff").split("\n"), 1):
         if not line.strip():
             continue
@@ -191,14 +189,14 @@ def read_lines(path: Path, data: bytes) -> _ParsedLines:
                 case _ if not versioned:
                     raise ValueError(f"the file does not begin with “marshal {VERSION}”")
                 case ["iri", str(kind), str(name), str(iri)]:
-                    side.iris[Ref(Kind(kind), name)] = iri
+                    iris[Ref(Kind(kind), name)] = iri
                 case ["add" | "set" | "remove" as verb, str(noun), *words] if noun in _TABLES:
-                    side.statements.append(_statement(verb != "remove", _TABLES[noun], words))
+                    statements.append(_statement(verb != "remove", _TABLES[noun], words))
                 case _:
                     raise ValueError("it is not a statement")
         except (ValueError, TypeError, RecursionError, msgspec.ValidationError) as error:
             raise FileError(path, f"This line cannot be understood: {error}.", number, 1) from error
-    return side
+    return statements, iris
 
 
 def _words(statement: Statement) -> list[Any]:
@@ -253,9 +251,8 @@ def _word(value: Any) -> str:
     if isinstance(value, str) and _BARE.fullmatch(value) and value.isprintable():
         return value
     if isinstance(value, Literal):
-        value = [value.text, value.type, value.language][
-            : 3 if value.language else 1 + (value != Literal(value.text))
-        ]
+        count = 3 if value.language else 1 if value == Literal(value.text) else 2
+        value = [value.text, value.type, value.language][:count]
     text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
     return text if text.isprintable() else json.dumps(msgspec.to_builtins(value))
 

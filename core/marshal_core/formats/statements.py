@@ -18,7 +18,7 @@ _FILED = (Table.CATEGORIES, Table.INSTANCES)
 
 
 class Statement(NamedTuple):
-    """A row is to have a value, or to go if that is None.
+    """A statement that a row is to have a value, or to go if that is None.
 
     For a category or an instance the value is True. With `under`, it is about one of its parents or
     categories alone, so that the others can change in the source.
@@ -59,6 +59,7 @@ class Statement(NamedTuple):
 
 
 def renamings(renames: Mapping[Ref, str]) -> list[Statement]:
+    """The statements that make some renames."""
     return [Statement(Table.RENAMED, ref, name) for ref, name in renames.items()]
 
 
@@ -88,14 +89,18 @@ def applied(held: Ontology, statements: Iterable[Statement]) -> Ontology:
         elif row is not None and (under in row) != bool(value):
             draft.put(table, key, (*row, under) if value else tuple(name for name in row if name != under))
     # A source may have dropped a category that is filed under here, or begun to use one that is removed here.
-    for above in [*ontology.categories.values(), *ontology.instances.values()] if ordered else ():
-        for name in above:
+    if ordered:
+        used = [
+            name for above in (*ontology.categories.values(), *ontology.instances.values()) for name in above
+        ]
+        for name in used:
             if name not in ontology.categories:
                 draft.put(Table.CATEGORIES, name, ())
     return ontology
 
 
 def mentions(statements: Iterable[Statement]) -> set[Ref]:
+    """Every name in the statements."""
     survey = Substitution({})
     for statement in statements:
         statement.respelled(survey)

@@ -28,13 +28,15 @@ class Method(StrEnum):
 
 
 class Settings(Struct, frozen=True):
-    """A finding is shown if its confidence is at least 1 - `sensitivity`."""
+    """How the ontology is analysed. A finding is shown if its confidence is at least 1 - `sensitivity`."""
 
     method: Method = Method.EVIDENCE
     sensitivity: float = 0.5
 
 
 class Scored(Struct, frozen=True):
+    """A name with its score."""
+
     name: str
     score: float
 
@@ -94,14 +96,17 @@ class Coherence(Struct, frozen=True):
 
 
 class SimilarityMap(Struct, frozen=True):
-    """`places[i]` is where `instances[i]` lies."""
+    """Instances laid out on a plane. `places[i]` is where `instances[i]` lies."""
 
     instances: tuple[str, ...]
     places: tuple[tuple[float, float], ...]
 
 
 class Insights(Struct, frozen=True):
-    """`top1` and `top3` are leave-one-out accuracies over `judged` instances, or None for too few."""
+    """How well the categories hold together.
+
+    `top1` and `top3` are leave-one-out accuracies over `judged` instances, or None for too few.
+    """
 
     coherence: tuple[Coherence, ...]
     judged: int

@@ -13,6 +13,8 @@ from marshal_core.model.procedures import Place, Procedure, Waiver
 
 
 class Status(StrEnum):
+    """What checking found of one step."""
+
     VALID = "valid"
     WAIVED = "waived"
     ASSUMED = "assumed"
@@ -21,6 +23,8 @@ class Status(StrEnum):
 
 
 class FaultKind(StrEnum):
+    """What sort of thing is wrong."""
+
     NEED = "need"  # a precondition, a verification or a called procedure's starting condition is unmet
     ARGUMENT = "argument"  # an unknown name, or one of the wrong category
     WORDS = "words"  # the links contradict the text
@@ -31,7 +35,10 @@ class FaultKind(StrEnum):
 
 
 class Fault(Struct, frozen=True):
-    """`message` reads "Step 7 needs the pump to be off, but step 3 turned it on"."""
+    """Something wrong with a procedure.
+
+    `message` reads "Step 7 needs the pump to be off, but step 3 turned it on".
+    """
 
     kind: FaultKind
     place: Place | None  # None for the goal
@@ -44,7 +51,7 @@ class Fault(Struct, frozen=True):
 
 
 class Assessment(Struct, frozen=True):
-    """`valid` is None where it cannot be told. Remarks have no status."""
+    """The result of checking a procedure. `valid` is None where it cannot be told. Remarks have no status."""
 
     valid: bool | None
     statuses: dict[Place, Status]
@@ -54,6 +61,7 @@ class Assessment(Struct, frozen=True):
 
 
 def unwaived(assessment: Assessment) -> list[Fault]:
+    """The faults that nobody has waived."""
     return [fault for fault in assessment.faults if not fault.waiver]
 
 
@@ -63,14 +71,17 @@ def headline(assessment: Assessment) -> str:
     assumed, unchecked = counts[Status.ASSUMED], counts[Status.UNCHECKED]
     checked = total - assumed - unchecked
     extent = [f"{checked:,} of {counted(total, 'step')} checked" if total else "No steps to check"]
-    extent += [f"{assumed:,} assumed"] * bool(assumed) + [f"{unchecked:,} not checked"] * bool(unchecked)
+    extent += [
+        f"{count:,} {what}" for count, what in ((assumed, "assumed"), (unchecked, "not checked")) if count
+    ]
     faults = len(unwaived(assessment))
     waived = len(assessment.faults) - faults
     said = [", ".join(extent)]
     if faults:
-        said.append(counted(faults, "fault") + f", and {waived:,} waived" * bool(waived))
+        said.append(counted(faults, "fault") + (f", and {waived:,} waived" if waived else ""))
     elif checked:
-        said.append("no faults" + " in those" * (checked < total) + f" but {waived:,} waived" * bool(waived))
+        none = "no faults in those" if checked < total else "no faults"
+        said.append(f"{none} but {waived:,} waived" if waived else none)
     if None in assessment.unchecked and checked:
         said.append("not checked as a whole")
     elif None in assessment.assumed:
@@ -79,6 +90,8 @@ def headline(assessment: Assessment) -> str:
 
 
 class RepairKind(StrEnum):
+    """What a repair does to the steps."""
+
     INSERT = "insert"
     REORDER = "reorder"
     SWAP = "swap"

@@ -1,4 +1,4 @@
-"""Creating, filing, describing and deleting. Renames and decisions have modules of their own."""
+"""The changes that create, file, describe and delete. Renames and decisions have modules of their own."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from marshal_core.model.substitution import names_in
 
 
 class AddCategory(Change, frozen=True):
+    """Add a category under some parents, or at the top."""
+
     name: str
     parents: tuple[str, ...] = ()
 
@@ -63,6 +65,8 @@ class AddSupercategory(Change, frozen=True):
 
 
 class AddInstance(Change, frozen=True):
+    """Add an instance under some categories, or under none."""
+
     name: str
     categories: tuple[str, ...] = ()
 
@@ -88,7 +92,7 @@ class Recategorise(Change, frozen=True):
 
 
 class AddFact(Change, frozen=True):
-    """The predicate and the instances must exist. A function's new value replaces its old one."""
+    """Add a fact. The predicate and the instances must exist. A function's new value replaces its old one."""
 
     fact: Fact
 
@@ -111,6 +115,8 @@ class AddFact(Change, frozen=True):
 
 
 class RemoveFact(Change, frozen=True):
+    """Remove a fact, which must still be there."""
+
     fact: Fact
 
     def apply(self, draft: Draft) -> None:
@@ -155,6 +161,8 @@ class SetProcedure(Change, frozen=True):
 
 
 class SetNote(Change, frozen=True):
+    """Replace what is noted of a name."""
+
     subject: Ref
     note: Note
 
@@ -164,7 +172,9 @@ class SetNote(Change, frozen=True):
 
 
 class Delete(Change, frozen=True):
-    """Facts go with their instance or predicate; a category's members and children move up to its parents.
+    """Delete a name.
+
+    Facts go with their instance or predicate; a category's members and children move up to its parents.
 
     What a signature, action, rule or goal mentions cannot go: dropping the mention would change its meaning.
     Procedures are left as they are, so that their steps go on naming what has gone, and show as broken.
@@ -233,6 +243,8 @@ def _swapped(names: tuple[str, ...], remove: tuple[str, ...], add: tuple[str, ..
 
 
 class AddSynonym(Change, frozen=True):
+    """Give a name a synonym, unless it goes by those words already."""
+
     subject: Ref
     synonym: str
 
@@ -244,7 +256,7 @@ class AddSynonym(Change, frozen=True):
 
 
 class KeepTerm(Change, frozen=True):
-    """The curator has seen a term that an author added."""
+    """Record that the curator has seen a term that an author added."""
 
     subject: Ref
 

@@ -31,7 +31,7 @@ class Compound(Struct, frozen=True, tag=True, tag_field="is"):
 
 
 class Quantified(Struct, frozen=True, tag=True, tag_field="is"):
-    """`operator` is forall or exists."""
+    """A formula over variables, whose `operator` is forall or exists."""
 
     operator: str
     variables: tuple[Parameter, ...]
@@ -46,7 +46,10 @@ TRUE = Compound("and")
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
-    """`duration` is set for a durative action. `variables` are bound by the precondition (PDDL's :vars)."""
+    """Something that can be done, with what it needs and what it brings about.
+
+    `duration` is set for a durative action. `variables` are bound by the precondition (PDDL's :vars).
+    """
 
     parameters: tuple[Parameter, ...] = ()
     precondition: Formula = TRUE
@@ -64,11 +67,13 @@ class Rule(Struct, frozen=True):
 
 
 def is_variable(term: Term) -> bool:
+    """Whether a term is a variable, such as "?tool"."""
     # A lone question mark is a name in real files.
     return isinstance(term, str) and len(term) > 1 and term[0] == "?"
 
 
 def denial(formula: Formula) -> Formula:
+    """The formula's negation, without a double "not"."""
     match formula:
         case Compound("not", (inner,)) if isinstance(inner, Formula):
             return inner
@@ -76,6 +81,7 @@ def denial(formula: Formula) -> Formula:
 
 
 def children(term: Term) -> tuple[Term, ...]:
+    """The terms directly within a term."""
     match term:
         case Atom():
             return term.terms

@@ -53,7 +53,10 @@ class Verb(NamedTuple):
 
 
 def verb_of(words: Sequence[str], subject: frozenset[str], transitive: bool) -> Verb:
-    """`subject` holds words for the first argument, which a name such as "crew_at" repeats."""
+    """The verb phrase in a predicate's words.
+
+    `subject` holds words for the first argument, which a name such as "crew_at" repeats.
+    """
     repeats = len(words) > 1 and words[0] in subject and words[1] not in ("for", "of")
     if repeats and (is_state(words[1]) or _is_verb(words[1])):
         words = words[1:]
@@ -70,20 +73,22 @@ def verb_of(words: Sequence[str], subject: frozenset[str], transitive: bool) -> 
 
 
 def spaced(*parts: str) -> str:
+    """The parts that are not empty, with spaces between them."""
     return " ".join(filter(None, parts))
 
 
 def listed(items: Sequence[str], joiner: str = "and") -> str:
-    """As in "a, b and c"."""
+    """The items as in "a, b and c"."""
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def first_few(items: Sequence[str], most: int = 3) -> str:
-    """As in "a, b and c", or "a, b, c and 1,200 more"."""
+    """The items as in "a, b and c", or "a, b, c and 1,200 more"."""
     return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
 
 
 def capitalised(text: str) -> str:
+    """The text with its first letter a capital, and the rest as it is."""
     return text[:1].upper() + text[1:]
 
 
@@ -93,6 +98,7 @@ def is_particle(word: str) -> bool:
 
 
 def is_state(word: str) -> bool:
+    """Whether a word can follow "is", as "open", "bolted" and "in" can."""
     participle = word.endswith(("ed", "ing")) and not word.endswith("eed") and len(word) > 4
     return participle or word in _STATES or word in PREPOSITIONS or word == "used"
 
@@ -116,6 +122,6 @@ def _third_person(base: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """ "1 category", "1,200 categories"."""
+    """A count with its noun: "1 category", "1,200 categories"."""
     plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
     return f"{count:,} {noun if count == 1 else plural}"

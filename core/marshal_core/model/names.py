@@ -12,7 +12,10 @@ from typing import NamedTuple
 
 
 class Kind(StrEnum):
-    """Each kind has its own names: a category and an instance may both be called "tool"."""
+    """What sort of thing a name stands for.
+
+    Each kind has its own names: a category and an instance may both be called "tool".
+    """
 
     CATEGORY = "category"
     INSTANCE = "instance"
@@ -22,6 +25,8 @@ class Kind(StrEnum):
 
 
 class Ref(NamedTuple):
+    """A name with its kind."""
+
     kind: Kind
     name: str
 
@@ -85,11 +90,12 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def unaccented(text: str) -> str:
+    """The text without its accents."""
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)))
 
 
 def run_together(words: Iterable[str]) -> str:
-    """The same for every way of spacing a name, as long as its numbers stay apart."""
+    """A key that is the same for every way of spacing a name, as long as its numbers stay apart."""
     return "".join([f" {word.lstrip('0')} " if word.isdigit() else word for word in words])

@@ -19,12 +19,16 @@ Taxonomy = Mapping[str, Collection[str]]
 
 
 class Node(Struct, frozen=True, gc=False):
+    """A workflow, task, piece of data or control point, with its description."""
+
     id: str
     type: str
     semantic: Description = {}
 
 
 class Edge(Struct, frozen=True, gc=False):
+    """A typed link between two nodes."""
+
     source: str
     target: str
     type: str
@@ -32,6 +36,8 @@ class Edge(Struct, frozen=True, gc=False):
 
 
 class Graph(Struct, frozen=True):
+    """A case: one workflow's nodes and edges."""
+
     id: str
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...] = ()

@@ -18,11 +18,13 @@ from marshal_core.model.substitution import mentioned
 
 @dataclass(repr=False)
 class Ontology:
-    """Read the tables freely; after construction, write them only through `apply`.
+    """Everything that a workspace holds, as tables.
 
-    Names match exactly: a reader gives each name the spelling of its declaration. The implicit root
-    (PDDL's object, owl:Thing) is not a category. Facts may use names that nothing declares, and the
-    hierarchy may have cycles: those are findings, not reasons to refuse a file. Row order has no meaning.
+    Read the tables freely; after construction, write them only through `apply`.
+
+    Names match exactly: a reader gives each name the spelling of its declaration. The implicit root (PDDL's
+    object, owl:Thing) is not a category. Facts may use names that nothing declares, and the hierarchy may
+    have cycles: those are findings, not reasons to refuse a file. Row order has no meaning.
     """
 
     categories: dict[str, tuple[str, ...]] = field(default_factory=dict)  # each with its parents

@@ -29,7 +29,10 @@ class BorrowedStep(Struct, frozen=True):
 
 
 class NextStep(Struct, frozen=True):
-    """`status` is what the step would have at the caret, after its preparation. It is never invalid."""
+    """A step that could come next.
+
+    `status` is what the step would have at the caret, after its preparation. It is never invalid.
+    """
 
     borrowed: BorrowedStep
     status: Status | None
@@ -45,7 +48,10 @@ class OmittedStep(Struct, frozen=True):
 
 
 class LibraryAdvice(Struct, frozen=True):
-    """`proven` if no other procedure is nearer. `caveat` says what stood in the way, if anything did."""
+    """What the library has to say about one procedure.
+
+    `proven` if no other procedure is nearer. `caveat` says what stood in the way, if anything did.
+    """
 
     procedure: str
     ticket: int = 0
@@ -57,6 +63,8 @@ class LibraryAdvice(Struct, frozen=True):
 
 
 class ProcedureCluster(Struct, frozen=True):
+    """A named group of similar procedures."""
+
     name: str
     members: tuple[str, ...]
 
@@ -70,7 +78,10 @@ class NearDuplicate(Struct, frozen=True):
 
 
 class LibrarySummary(Struct, frozen=True):
-    """`words` holds each procedure's distinct words, in lower case and parted by spaces, for searching."""
+    """The library's groups and near-duplicates.
+
+    `words` holds each procedure's distinct words, in lower case and parted by spaces, for searching.
+    """
 
     clusters: tuple[ProcedureCluster, ...]
     twins: tuple[NearDuplicate, ...]

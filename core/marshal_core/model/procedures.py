@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 
 class StepKind(StrEnum):
+    """What a step is for."""
+
     TEXT = "text"
     ACTION = "action"
     VERIFY = "verify"
@@ -74,11 +76,13 @@ class Basis(StrEnum):
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
-    """`text` is the author's own words; if it is empty, the step is worded from its links.
+    """One line of a procedure, with the steps under it.
 
-    An argument, actor or tool is an instance or one of the procedure's parameters ("?pump"). An actor or
-    tool may also be plain words, and an argument that is not known yet is "". Children follow their step,
-    and take its actor unless they have their own.
+    `text` is the author's own words; if it is empty, the step is worded from its links.
+
+    An argument, actor or tool is an instance or one of the procedure's parameters ("?pump"). An actor or tool
+    may also be plain words, and an argument that is not known yet is "". Children follow their step, and take
+    its actor unless they have their own.
 
     Free text or a heading that is confirmed changes nothing that is checked, and does not govern the steps
     under it.
@@ -109,7 +113,9 @@ class Choice(Struct, frozen=True, omit_defaults=True):
 
 
 class Procedure(Struct, frozen=True, omit_defaults=True):
-    """`start` is assumed when it is checked alone, and required when it is called.
+    """An outline of steps, with what it starts from and aims at.
+
+    `start` is assumed when it is checked alone, and required when it is called.
 
     It is a draft unless `approval` is set. Editing an approved revision begins the next one, as a draft.
     """
@@ -137,18 +143,27 @@ def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, S
         yield from outline(step.children, place)
 
 
+def map_steps(procedure: Procedure, change: Callable[[Step], Step]) -> Procedure:
+    """The procedure with a change made to every step, at any depth."""
+
+    def changed(step: Step) -> Step:
+        return structs.replace(change(step), children=tuple(map(changed, step.children)))
+
+    return structs.replace(procedure, steps=tuple(map(changed, procedure.steps)))
+
+
 def targets_of(step: Step) -> tuple[str, ...]:
     """The actions that a step does, or the procedure that it calls."""
     return tuple(link.target for link in step.links if link.target)
 
 
 def arguments_of(step: Step) -> tuple[str, ...]:
-    """Those of all its links, in order."""
+    """The arguments of all of a step's links, in order."""
     return tuple(argument for link in step.links for argument in link.arguments)
 
 
 def with_arguments(step: Step, arguments: Iterable[str]) -> Step:
-    """With these in place of `arguments_of(step)`. The last link takes all that are left."""
+    """The step with these in place of `arguments_of(step)`. The last link takes all that are left."""
     rest = iter(arguments)
     counts = [*(len(link.arguments) for link in step.links[:-1]), None]
     links = (Link(link.target, tuple(islice(rest, n))) for link, n in zip(step.links, counts, strict=False))
@@ -156,7 +171,7 @@ def with_arguments(step: Step, arguments: Iterable[str]) -> Step:
 
 
 def with_link(step: Step, index: int, link: Link) -> Step:
-    """With this in place of one of its links, or after the last."""
+    """The step with this in place of one of its links, or after the last."""
     return structs.replace(step, links=(*step.links[:index], link, *step.links[index + 1 :]))
 
 
@@ -168,7 +183,7 @@ def one_by_one(step: Step) -> list[Step]:
 
 
 def sole_link(step: Step) -> Link:
-    """That of a call, or of a step with one action. It has no target if none is chosen yet."""
+    """The link of a call, or of a step with one action. It has no target if none is chosen yet."""
     return step.links[0] if step.links else Link("")
 
 
@@ -217,11 +232,15 @@ def numbers(steps: Sequence[Step]) -> dict[Place, str]:
 
 
 def spliced(procedure: Procedure, place: Place, remove: int, insert: Sequence[Step]) -> Procedure:
-    """With `remove` siblings from the place on replaced by others. The place may be one past the last."""
+    """The procedure with `remove` siblings from the place on replaced by others.
+
+    The place may be one past the last.
+    """
     return structs.replace(procedure, steps=_spliced(procedure.steps, place, remove, tuple(insert)))
 
 
 def replaced(procedure: Procedure, place: Place, step: Step) -> Procedure:
+    """The procedure with another step at a place."""
     return spliced(procedure, place, 1, [step])
 
 
@@ -254,7 +273,10 @@ class ArgumentUse(NamedTuple):
 
 
 def argument_uses(procedure: Procedure | None) -> set[ArgumentUse]:
-    """All that curation takes from a procedure. A parameter's part is played by each of its options."""
+    """The arguments of a procedure's actions, which is all that curation takes from it.
+
+    A parameter's part is played by each of its options.
+    """
     options = {choice.name: choice.options for choice in procedure.parameters} if procedure else {}
     return {
         ArgumentUse(instance, link.target, place)

@@ -21,11 +21,11 @@ class Stamp(Struct, frozen=True):
     @property
     def order(self) -> float:
         """For sorting, since stamps from different time zones do not sort as text."""
-        return time.timestamp() if (time := local_time(self.when)) else -math.inf
+        return time.timestamp() if (time := _local_time(self.when)) else -math.inf
 
 
-def local_time(when: str) -> datetime | None:
-    """None if it is no time: the files are plain text, and may have been edited."""
+def _local_time(when: str) -> datetime | None:
+    """A stamp's time in this zone, or None if it is no time, since the files may have been edited."""
     try:
         return datetime.fromisoformat(when).astimezone()
     except (ValueError, OverflowError, OSError):
@@ -33,7 +33,8 @@ def local_time(when: str) -> datetime | None:
 
 
 def moment(when: str, form: str = "%d %b %Y, %H:%M") -> str:
-    return time.strftime(form) if (time := local_time(when)) else when
+    """A stamp's time as it is shown, or its text if it is no time."""
+    return time.strftime(form) if (time := _local_time(when)) else when
 
 
 class Origin(Struct, frozen=True):
@@ -44,7 +45,10 @@ class Origin(Struct, frozen=True):
 
 
 class Note(Struct, frozen=True, omit_defaults=True):
-    """`origin` is set until a curator has seen the term. A `draft` action has yet to say what it does."""
+    """What people have written about a name.
+
+    `origin` is set until a curator has seen the term. A `draft` action has yet to say what it does.
+    """
 
     label: str = ""
     definition: str = ""
@@ -61,13 +65,18 @@ class Topic(NamedTuple):
 
 
 class Verdict(StrEnum):
+    """What a curator decided about a finding."""
+
     ACCEPTED = "accepted"
     DISMISSED = "dismissed"
     DEFERRED = "deferred"
 
 
 class Decision(Struct, frozen=True, omit_defaults=True):
-    """`when` is in ISO 8601. `fingerprint` digests the subjects' facts as they were then."""
+    """A verdict, with who gave it and why.
+
+    `when` is in ISO 8601. `fingerprint` digests the subjects' facts as they were then.
+    """
 
     verdict: Verdict
     who: str
@@ -89,6 +98,8 @@ SOLUTION_KINDS = {Matter.CATEGORY: Kind.CATEGORY, Matter.PRECEDENT: Kind.PROCEDU
 
 
 class Preference(NamedTuple):
+    """For one problem, the solution that was chosen over another."""
+
     matter: Matter
     problem: Ref
     better: str

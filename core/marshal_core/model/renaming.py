@@ -20,10 +20,19 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, Waiver, outline, targets_of
 from marshal_core.model.records import Note
 from marshal_core.model.runs import Run
-from marshal_core.model.substitution import Substitution, identifiers, may_link, mentioned, names_in
+from marshal_core.model.substitution import (
+    Substitution,
+    TermSubstitution,
+    identifiers,
+    may_link,
+    mentioned,
+    names_in,
+)
 
 
 class Rename(Change, frozen=True):
+    """Give something another name, wherever it is used."""
+
     kind: Kind
     old: str
     new: str
@@ -38,7 +47,10 @@ class Rename(Change, frozen=True):
 
 
 class Merge(Change, frozen=True):
-    """`name` goes, and `into` takes over its uses. `name` may be undeclared, such as a misspelling."""
+    """Make two names one.
+
+    `name` goes, and `into` takes over its uses. `name` may be undeclared, such as a misspelling.
+    """
 
     kind: Kind
     name: str
@@ -89,11 +101,9 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     for name, run in sorted(ontology.runs.items()):
         draft.put(Table.RUNS, name, revision.of_run(run))
 
+    facts = [fact for kind, name in names if kind is Kind.INSTANCE for fact in ontology.facts_about(name)]
     if Kind.PREDICATE in kinds:
-        facts = [fact for fact in ontology.facts if Ref(Kind.PREDICATE, fact.predicate) in names]
-    else:
-        facts = []
-    facts += [fact for kind, name in names if kind is Kind.INSTANCE for fact in ontology.facts_about(name)]
+        facts[:0] = [fact for fact in ontology.facts if Ref(Kind.PREDICATE, fact.predicate) in names]
     _rekey(draft, Table.FACTS, {fact: rewrite(fact) for fact in facts})
     _rekey(draft, Table.RULES, {rule: rewrite(rule) for rule in ontology.rules})
     _rekey(draft, Table.GOALS, {goal: rewrite(goal) for goal in ontology.goals})
@@ -114,8 +124,8 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
             draft.put(Table.CATEGORIES, name, tuple(p for p in above if p != name or name not in merged))
 
     _rekey(draft, Table.NOTES, {ref: rewrite(ref) for ref in names})
-    for ref, note in list(ontology.notes.items()) if Kind.PROCEDURE in kinds else ():
-        if note.origin:
+    for ref, note in list(ontology.notes.items()):
+        if note.origin and Kind.PROCEDURE in kinds:
             origin = structs.replace(
                 note.origin, procedure=rewrite.name(Kind.PROCEDURE, note.origin.procedure)
             )
@@ -133,6 +143,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
 
 
 def note_renames(draft: Draft, names: Mapping[Ref, str]) -> None:
+    """Extend the trail of renames, by which a save follows them."""
     renamed = draft.ontology.renamed
     trail = {source: names.get(Ref(source.kind, now), now) for source, now in renamed.items()}
     for source, now in (dict(names) | trail).items():
@@ -140,7 +151,7 @@ def note_renames(draft: Draft, names: Mapping[Ref, str]) -> None:
 
 
 class _ProcedureRenamer:
-    """Rewrites a procedure's links and words. That is no edit of its meaning, so an approval stands."""
+    """A rewriting of a procedure's links and words. That is no edit of its meaning, so an approval stands."""
 
     def __init__(self, ontology: Ontology, names: Mapping[Ref, str]) -> None:
         self._actions, self._names = ontology.actions, names
@@ -207,16 +218,7 @@ class _ProcedureRenamer:
                 variables.update(zip(old, new, strict=False))
         others = [self._actions.get(t) for t in targets_of(step) if Ref(Kind.ACTION, t) not in self._names]
         kept = {need for action in others if action for need in conjuncts(action.precondition)}
-        return tuple(w if w.need in kept else _Variables(variables)(w) for w in step.waivers)
-
-
-class _Variables(Substitution):
-    def __init__(self, variables: Mapping[str, str]) -> None:
-        super().__init__({})
-        self._variables = variables
-
-    def _rewrite(self, value: Any) -> Any:
-        return self._variables.get(value, value) if isinstance(value, str) else super()._rewrite(value)
+        return tuple(w if w.need in kept else TermSubstitution(variables)(w) for w in step.waivers)
 
 
 def _rekey(draft: Draft, table: Table[K, V], keys: Mapping[K, K]) -> None:
@@ -250,7 +252,7 @@ def _merged(kept: Any, gone: Any) -> Any:
 
 
 class Respelling:
-    """Replaces a name only where the text spells all of it, and not as a part of a longer name."""
+    """A rename carried into an author's words, where they spell the whole name and no longer one."""
 
     def __init__(self, ontology: Ontology, names: Mapping[Ref, str]) -> None:
         self._ontology, self._names = ontology, names

@@ -18,22 +18,27 @@ _DOERS = frozenset({"person", "human", "crew", "staff", "worker", "operator", "t
 _HOLDING = frozenset({"held", "holding", "have", "has", "carried", "carrying"})
 _PLACING = ("at", "in", "on")
 _FEWEST_ACTIONS = 5  # from which the one who does them all can be told
+_MOST_ACTIONS = 0.75  # the share of the actions that must begin with them
 
 
 class Part(Enum):
+    """The part that an argument plays."""
+
     DOER = "doer"
     OBJECT = "object"  # the thing acted on
     NAMED = "named"  # another that a reader must be told
-    INFERRED = "inferred"  # where the doer is, or what the facts settle
+    INFERRED = "inferred"  # where the doer is, or what the facts determine
 
 
 class Role(NamedTuple):
+    """An argument's part, with the preposition that leads to it."""
+
     part: Part
     preposition: str = ""
 
 
 def roles(ontology: Ontology, link: Link, actor: str = "") -> list[Role]:
-    """One for each of the link's arguments. `actor` is who is known to do the step."""
+    """The role of each of the link's arguments. `actor` is who is known to do the step."""
     action, args = ontology.actions.get(link.target), link.arguments
     if action is None or len(args) != len(action.parameters):
         return [Role(Part.NAMED, "with") if at else Role(Part.OBJECT) for at in range(len(args))]
@@ -41,9 +46,11 @@ def roles(ontology: Ontology, link: Link, actor: str = "") -> list[Role]:
     found, open_ones = _by_definition(action, has_doer, words(link.target)[1:][-1:])
     found, given = dict(found), {p.name: arg for p, arg in zip(action.parameters, args, strict=True)}
     needs = [need for need in conjuncts(action.precondition) if isinstance(need, Atom)]
-    unsettled = list(open_ones)
-    while name := next((n for n in unsettled if _is_settled(ontology, needs, given, n, unsettled)), None):
-        unsettled.remove(name)
+    undetermined = list(open_ones)
+    while name := next(
+        (n for n in undetermined if _is_determined(ontology, needs, given, n, undetermined)), None
+    ):
+        undetermined.remove(name)
         found[name] = Role(Part.INFERRED)
     return [found[parameter.name] for parameter in action.parameters]
 
@@ -54,6 +61,7 @@ def doer_of(ontology: Ontology, link: Link) -> str:
 
 
 def is_person(ontology: Ontology, instance: str) -> bool:
+    """Whether an instance is under a category of people."""
     return _is_people(ontology, ontology.instances.get(instance, ()))
 
 
@@ -71,7 +79,7 @@ def _is_doer(ontology: Ontology, first: Parameter) -> bool:
         return True
     actions = ontology.actions.values()
     alike = sum(len(a.parameters) > 1 and a.parameters[0].categories == first.categories for a in actions)
-    return bool(first.categories) and alike >= max(_FEWEST_ACTIONS, 0.75 * len(actions))
+    return bool(first.categories) and alike >= max(_FEWEST_ACTIONS, _MOST_ACTIONS * len(actions))
 
 
 @lru_cache(maxsize=1024)
@@ -133,7 +141,7 @@ def _by_definition(
             found[name] = Role(Part.NAMED, word)
             open_ones += [] if held or receives else [name]
     if names and all(role.part in (Part.DOER, Part.INFERRED) for role in found.values()):
-        found[names[0]] = Role(Part.OBJECT, "at" * (standing(names[0]) == "at"))
+        found[names[0]] = Role(Part.OBJECT, "at" if standing(names[0]) == "at" else "")
     return found, tuple(open_ones)
 
 
@@ -154,7 +162,8 @@ def _changes(effect: Term) -> Iterator[tuple[Atom, bool]]:
 def _placing(atom: Atom) -> str:
     """The preposition of a fact that says where something is: "in" for stowed_in."""
     said = words(atom.predicate)
-    return next((word for word in _PLACING if word in (*said[:1], *said[-1:])), "") * (len(atom.terms) == 2)
+    ends = (*said[:1], *said[-1:]) if len(atom.terms) == 2 else ()
+    return next((word for word in _PLACING if word in ends), "")
 
 
 def _way(name: str, changes: Sequence[tuple[Atom, bool]]) -> str:
@@ -166,15 +175,15 @@ def _way(name: str, changes: Sequence[tuple[Atom, bool]]) -> str:
     return ""
 
 
-def _is_settled(
-    ontology: Ontology, needs: Sequence[Atom], given: dict[str, str], name: str, unsettled: Sequence[str]
+def _is_determined(
+    ontology: Ontology, needs: Sequence[Atom], given: dict[str, str], name: str, undetermined: Sequence[str]
 ) -> bool:
     """Whether the facts allow only the given argument, once the others of some need are known.
 
-    Where they allow none, an earlier step or a parameter has to, which settles it just as well.
+    Where they allow none, an earlier step or a parameter has to, which determines it just as well.
     """
     for need in needs:
-        known = [at for at, term in enumerate(need.terms) if term not in unsettled]
+        known = [at for at, term in enumerate(need.terms) if term not in undetermined]
         if name not in need.terms or not known:
             continue
         wanted = tuple(given.get(term, term) if isinstance(term, str) else term for term in need.terms)

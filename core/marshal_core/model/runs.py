@@ -14,6 +14,8 @@ from marshal_core.model.records import Stamp
 
 
 class Result(StrEnum):
+    """What came of a step."""
+
     DONE = "done"  # of a caution or a warning: read. Of a repeat: over
     DESPITE = "done despite a warning"
     SKIPPED = "skipped"
@@ -24,6 +26,8 @@ class Result(StrEnum):
 
 
 class Ending(StrEnum):
+    """How a run ended."""
+
     FINISHED = "finished"
     STOPPED = "stopped"
 
@@ -44,7 +48,9 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
 
 
 class Run(Struct, frozen=True, omit_defaults=True):
-    """`script` is the revision that was run, with its `choices` filled in and its calls written out.
+    """A procedure as it was carried out.
+
+    `script` is the revision that was run, with its `choices` filled in and its calls written out.
 
     So a run can be read, resumed and replayed whatever becomes of its procedure. A plan has no `procedure`.
     """

@@ -30,7 +30,7 @@ _IDENTIFIER = re.compile(r"[\w-]+")
 
 
 class Substitution:
-    """Rewrites any value of the model under a simultaneous renaming, and notes the names that it meets."""
+    """A simultaneous renaming of any value of the model, which notes the names that it meets."""
 
     def __init__(self, names: Mapping[Ref, str]) -> None:
         self.names = names
@@ -106,6 +106,21 @@ class Substitution:
         return {name: self(value) for name in names if (value := getattr(part, name))}
 
 
+class TermSubstitution(Substitution):
+    """A substitution of instances and free variables, given by their plain names."""
+
+    def __init__(self, terms: Mapping[str, str]) -> None:
+        super().__init__({})
+        self._terms = terms
+
+    def _rewrite(self, value: Any) -> Any:
+        if isinstance(value, Quantified):
+            bound = {variable.name for variable in value.variables}
+            free = TermSubstitution({old: new for old, new in self._terms.items() if old not in bound})
+            return structs.replace(value, body=free(value.body))
+        return self._terms.get(value, value) if isinstance(value, str) else super()._rewrite(value)
+
+
 def names_in(value: Struct | Fact) -> set[Ref]:
     """Every name in a fact, signature, formula, action, rule, procedure or step. Actors and tools count."""
     survey = Substitution({})
@@ -126,7 +141,10 @@ def mentioned(procedure: Procedure) -> set[str]:
 
 
 def may_link(step: Step, names: set[str]) -> bool:
-    """False for most steps that link none of the names, and never for one that does. Not its children."""
+    """Whether a step itself may link one of the names: a quick test that never misses one.
+
+    Not its children.
+    """
     formulas = step.condition or step.quantity or step.waivers
     return bool(formulas) or not names.isdisjoint(
         (step.actor, *step.tools, *targets_of(step), *arguments_of(step))

@@ -78,7 +78,7 @@ def term_text(ontology: Ontology, term: Term) -> str:
 
 
 def fact_text(ontology: Ontology, fact: Fact) -> str:
-    """As in "sally is at lab", or "flow of pump a is 40"."""
+    """A fact, as in "sally is at lab" or "flow of pump a is 40"."""
     signature = ontology.predicates.get(fact.predicate)
     if signature and signature.result is not None and fact.args:
         return condition_text(ontology, Compound("=", (Atom(fact.predicate, fact.args[:-1]), fact.args[-1])))
@@ -86,7 +86,10 @@ def fact_text(ontology: Ontology, fact: Fact) -> str:
 
 
 def condition_text(ontology: Ontology, formula: Term, holds: bool = True, wanted: bool = False) -> str:
-    """On one line: "pump a is off" or, if `wanted`, "pump a to be off". Without `holds`, its denial."""
+    """A condition on one line: "pump a is off" or, if `wanted`, "pump a to be off".
+
+    Without `holds`, its denial.
+    """
 
     def text(part: Term, holds: bool = holds, wanted: bool = wanted) -> str:
         line = condition_text(ontology, part, holds, wanted)
@@ -151,6 +154,7 @@ def _is_quantified(part: Term) -> bool:
 
 
 def predicate_verb(ontology: Ontology, predicate: str, arity: int) -> Verb:
+    """The verb phrase that says a predicate of its first argument."""
     first = ontology.predicates.get(predicate, Predicate()).parameters[:1]
     subject = frozenset(word for p in first for name in (p.name, *p.categories) for word in words(name))
     name = display(ontology, Ref(Kind.PREDICATE, predicate))
@@ -244,7 +248,7 @@ def action_tail(ontology: Ontology, link: Link, actor: str = "") -> str:
 
 
 def noun_text(ontology: Ontology, name: str) -> str:
-    """With "the", unless it is a parameter, a person, or ends in a number or a letter as "pump A" does."""
+    """A name with "the", unless it is a parameter, a person, or ends as "pump A" or "pump 2" does."""
     said = term_text(ontology, name)
     last = re.split(r"[\s-]", said)[-1]
     is_proper = len(last) < 2 or any(map(str.isdigit, last)) or is_person(ontology, name)
@@ -279,7 +283,7 @@ def action_name(ontology: Ontology, step: Step, index: int) -> str:
 
 
 def quantity_text(quantity: Quantity) -> str:
-    """As in "torque 25 ± 2 N·m", "flow 3 to 5 l/min" or "pressure (kPa)"."""
+    """A value, as in "torque 25 ± 2 N·m", "flow 3 to 5 l/min" or "pressure (kPa)"."""
     nominal, low, high = quantity.nominal, quantity.low, quantity.high
     unit = quantity.unit
     if low is not None and high is not None:
@@ -297,7 +301,10 @@ def quantity_text(quantity: Quantity) -> str:
 
 
 def is_heading(step: Step) -> bool:
-    """Free text that only names the steps under it. A sentence, or words with a value, is work of its own."""
+    """Whether a step is free text that only names the steps under it.
+
+    A sentence, or words with a value, is work of its own.
+    """
     return (
         step.kind is StepKind.TEXT
         and has_steps(step)
@@ -307,20 +314,22 @@ def is_heading(step: Step) -> bool:
 
 
 def has_steps(step: Step) -> bool:
-    """Under it, and not just remarks about it."""
+    """Whether a step has steps under it, and not just remarks."""
     return any(child.kind not in REMARKS or has_steps(child) for child in step.children)
 
 
 def number_text(number: float) -> str:
+    """A number to twelve digits, without trailing zeros."""
     return f"{number + 0.0:.12g}"
 
 
 def as_argument(known: float | str | Literal) -> str | Literal:
+    """A value as a fact's argument."""
     return Literal(number_text(known), NUMBER) if isinstance(known, int | float) else known
 
 
 def duration_text(seconds: float) -> str:
-    """As in "45 s", "5 min" or "1 h 30 min"."""
+    """A duration, as in "45 s", "5 min" or "1 h 30 min"."""
     minutes, rest = divmod(round(seconds, 3), 60)
     parts = zip((*divmod(minutes, 60), round(rest, 3)), ("h", "min", "s"), strict=True)
     return spaced(*(f"{number_text(count)} {unit}" for count, unit in parts if count)) or "0 s"
@@ -332,11 +341,12 @@ def role(ontology: Ontology, parameter: Parameter) -> str:
 
 
 def categories_text(ontology: Ontology, categories: Sequence[str], otherwise: str = "thing") -> str:
+    """The categories as alternatives: "pump or fan"."""
     return " or ".join(display(ontology, Ref(Kind.CATEGORY, name)) for name in categories) or otherwise
 
 
 def signature_phrase(ontology: Ontology, name: str, signature: Predicate) -> str:
-    """As in "pump feeds loop", or "flow of pump is a number", with the categories in angle quotes."""
+    """A signature, as in "pump feeds loop", with the categories in angle quotes."""
     places = [f"‹{categories_text(ontology, p.categories, 'anything')}›" for p in signature.parameters]
     if signature.result is not None:
         result = "a number" if signature.numeric else categories_text(ontology, signature.result, "anything")

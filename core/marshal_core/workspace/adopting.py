@@ -26,7 +26,7 @@ from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
-from marshal_core.model.procedures import Procedure, Step, numbers, outline
+from marshal_core.model.procedures import Procedure, Step, map_steps, numbers, outline
 from marshal_core.model.substitution import Substitution
 from marshal_core.model.wording import is_heading
 from marshal_core.retrieval.nesting import procedure_of
@@ -36,19 +36,23 @@ from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")
 PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, *BPMN_SUFFIXES, ".jsonl", SUFFIX)
+_SNIFFED_BYTES, _SNIFFED_ROWS = 1 << 16, 50
+_LONGEST_NAME = 60
 _ACTION = re.compile(rb"([\d.]+\s*:\s*)?\([^()]*\)\s*(\[.*\])?")
 
 HEADING = "heading"
 
 
 def holds_a_procedure(path: Path) -> bool:
-    """Rather than a spreadsheet, which may also be saved as .txt: then its rows have as many cells."""
+    """Whether a file is a procedure. A .txt file whose rows have as many cells is a spreadsheet."""
     if path.suffix.lower() != ".txt":
         return path.suffix.lower() in (*PROCEDURE_SUFFIXES, ".doc", ".odt", ".rtf") or holds_a_plan(path)
-    rows = [row for row in read_bytes(path)[:65536].replace(b"\0", b"").splitlines() if row.strip()][:50]
+    rows = [row for row in read_bytes(path)[:_SNIFFED_BYTES].replace(b"\0", b"").splitlines() if row.strip()][
+        :_SNIFFED_ROWS
+    ]
     items = sum(bool(split_marker(row.decode("latin-1").lstrip())[0].strip("0123456789")) for row in rows)
     # A single item is a list too, where nothing but a title stands beside it.
-    if holds_a_plan(path) or items > (len(rows) > 2):
+    if holds_a_plan(path) or items >= (2 if len(rows) > 2 else 1):
         return True
     if rows and all(len(row.split()) == 1 for row in rows):
         return False
@@ -57,7 +61,10 @@ def holds_a_procedure(path: Path) -> bool:
 
 
 def holds_a_plan(path: Path) -> bool:
-    """Planners write "sas_plan" and "job.plan.2", and people save plans as text."""
+    """Whether a file is a PDDL plan.
+
+    Planners write "sas_plan" and "job.plan.2", and people save plans as text.
+    """
     if path.suffix.lower() != ".txt":
         return path.suffix.lower() in PLAN_SUFFIXES or bool(re.search(r"^sas_plan|\.plan\.\d+$", path.name))
     data = read_bytes(path)
@@ -91,16 +98,15 @@ def adopt_all(
     rewrite = Substitution(names if suffix in BPMN_SUFFIXES else {})
     procedures = list(map(rewrite, found.procedures.values()))
     if suffix != SUFFIX:
-        named = _helper_names(workspace.ontology.instances)
-        procedures = [link(structs.replace(p, steps=_with_helpers(p.steps, named))) for p in procedures]
+        with_names = _actor_and_tool_namer(workspace.ontology.instances)
+        procedures = [link(map_steps(procedure, with_names)) for procedure in procedures]
     return Imported(dict(zip(names.values(), procedures, strict=True)), found.left_out)
 
 
 def adopt(workspace: Workspace, path: Path) -> Procedure:
     """The file's procedure, with its pictures kept by the workspace. A document's steps are not linked."""
     if path.suffix.lower() == SUFFIX:
-        procedure = read_procedure(path, workspace.ontology)
-        return structs.replace(procedure, steps=_with_pictures(workspace, procedure.steps, path))
+        return _with_pictures(workspace, read_procedure(path, workspace.ontology), path.resolve().parent)
     if holds_a_plan(path):
         if not (plan := read_plan(path, workspace.ontology)).steps:
             raise FileError(path, "There are no steps in this file.")
@@ -123,7 +129,7 @@ def _exported_goal(plan: Path) -> Compound | None:
 
 def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = "") -> str:
     """A legal name like the wanted one, which no other procedure has, nor a file that could not be read."""
-    stem = legal_name(wanted[:60])
+    stem = legal_name(wanted[:_LONGEST_NAME])
     stem = stem if file_name_fault(stem) is None else f"n_{re.sub(r'[^A-Za-z0-9-]', '_', stem)}"
     taken = {
         name.lower() for name in (*workspace.ontology.procedures, *workspace.library.faults) if name != own
@@ -131,59 +137,47 @@ def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (),
     return unused(stem, taken, promised)
 
 
-def _helper_names(instances: Collection[str]) -> Callable[[str], str]:
-    """For an actor or a tool, the one instance that it spells, or else plain words."""
+def _actor_and_tool_namer(instances: Collection[str]) -> Callable[[Step], Step]:
+    """A function that gives each actor and tool of a step the one instance that it spells, or plain words."""
     spelled: dict[tuple[str, ...], str] = {(): ""}
     for name in instances:
         spelled[words(name)] = "" if words(name) in spelled else name
 
-    def named(helper: str) -> str:
-        if helper in instances:
-            return helper
-        return spelled.get(words(helper)) or helper.replace("_", " ").lstrip("? ").strip()
+    def named(text: str) -> str:
+        if text in instances:
+            return text
+        return spelled.get(words(text)) or text.replace("_", " ").lstrip("? ").strip()
 
-    return named
+    def with_names(step: Step) -> Step:
+        tools = dict.fromkeys(filter(None, map(named, step.tools)))
+        return structs.replace(step, actor=named(step.actor), tools=tuple(tools))
 
-
-def _with_helpers(steps: tuple[Step, ...], named: Callable[[str], str]) -> tuple[Step, ...]:
-    return tuple(
-        structs.replace(
-            step,
-            actor=named(step.actor),
-            tools=tuple(dict.fromkeys(filter(None, map(named, step.tools)))),
-            children=_with_helpers(step.children, named),
-        )
-        for step in steps
-    )
+    return with_names
 
 
-def _with_pictures(workspace: Workspace, steps: tuple[Step, ...], source: Path) -> tuple[Step, ...]:
-    folder = source.resolve().parent
-
+def _with_pictures(workspace: Workspace, procedure: Procedure, folder: Path) -> Procedure:
     def kept(relative: str) -> str:
         try:
             return workspace.pictures.keep(within(folder, folder, relative))
         except FileError:
             return relative  # the step goes on showing that it is missing
 
-    return tuple(
-        structs.replace(
-            step,
-            pictures=tuple(map(kept, step.pictures)),
-            children=_with_pictures(workspace, step.children, source),
-        )
-        for step in steps
-    )
+    return map_steps(procedure, lambda step: structs.replace(step, pictures=tuple(map(kept, step.pictures))))
 
 
 class Adopted(NamedTuple):
+    """An imported procedure, with its name and its file."""
+
     name: str
     procedure: Procedure
     source: Path
 
 
 class Collected(NamedTuple):
-    """`left_out` is what the files that were read lost, and `refused` says why each other file was not."""
+    """The result of an import.
+
+    `left_out` is what the files that were read lost, and `refused` says why each other file was not.
+    """
 
     procedures: list[Adopted]
     left_out: list[str]
@@ -193,7 +187,9 @@ class Collected(NamedTuple):
 def collect(
     workspace: Workspace, path: Path, link: Callable[[Procedure], Procedure], any_text: bool = False
 ) -> Collected:
-    """Linked, and under free names. A bad file does not stop a folder, but something must be read.
+    """The procedures of a file or a folder, linked and under free names.
+
+    A bad file does not stop a folder, but something must be read.
 
     A folder's .txt file that looks like a spreadsheet is refused, unless `any_text` is set.
     """
@@ -233,7 +229,10 @@ def _not_a_document(file: Path) -> str:
 
 
 class Passage(NamedTuple):
-    """`kind` is the step's, or HEADING. A fault is INVALID even if it is waived, and a remark UNCHECKED."""
+    """A step as a line of an import's outline.
+
+    `kind` is the step's, or HEADING. A fault is INVALID even if it is waived, and a remark UNCHECKED.
+    """
 
     step: Step
     depth: int
@@ -243,7 +242,10 @@ class Passage(NamedTuple):
 
 
 def passages(world: World, procedure: Procedure) -> list[Passage]:
-    """In reading order. The notes that an import adds about changed numbers are not the author's."""
+    """A procedure's passages, in reading order.
+
+    The notes that an import adds about changed numbers are not the author's.
+    """
     statuses, numbered = assess(world, procedure).statuses, numbers(procedure.steps)
     return [
         Passage(

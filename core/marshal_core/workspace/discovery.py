@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from marshal_core.formats.files import decode
+from marshal_core.formats.files import read_start, reported
 from marshal_core.formats.pddl import siblings
 from marshal_core.formats.procedures.text import FOLDER
 from marshal_core.formats.side_files import SUFFIX, source_of
@@ -22,10 +22,12 @@ from marshal_core.model.grammar import first_few
 SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
 # An export says so near its top, so that its folder does not open as the ontology twice over.
 EXPORT_NOTICE = "Exported by Marshal from “{}”."
+_NOTICE_BYTES = 512
 _EXPORTED = re.compile(EXPORT_NOTICE.format("(.+?)"))
 
 
 def is_rdf(path: Path) -> bool:
+    """Whether a path has the suffix of an RDF file."""
     return path.suffix.lower() in RDF_SUFFIXES
 
 
@@ -42,7 +44,7 @@ def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
         raise MarshalError("No files were given.")
     found: dict[Path, Path] = {}
     warnings: list[str] = []
-    for path in (Path(os.path.normpath(Path(path).absolute())) for path in given):
+    for path in (Path(os.path.normpath(Path(each).absolute())) for each in given):
         if not path.exists():
             raise FileError(path, "There is no such file or folder.")
         for source in _in_folder(path, warnings) if path.is_dir() else [_as_source(path)]:
@@ -90,19 +92,13 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
 
 
 def _listed(folder: Path) -> list[Path]:
-    try:
+    with reported(folder, "The folder cannot be read"):
         paths = sorted(folder.iterdir())
-    except OSError as error:
-        raise FileError(folder, f"The folder cannot be read: {error.strerror}.") from error
     return [p for p in paths if p.suffix.lower() in SUFFIXES and not p.name.startswith(".") and p.is_file()]
 
 
 def _exported_from(path: Path) -> Path | None:
-    try:
-        with path.open("rb") as file:
-            found = _EXPORTED.search(decode(file.read(512)))
-    except OSError:
-        return None
+    found = _EXPORTED.search(read_start(path, _NOTICE_BYTES))
     return path.parent / found[1] if found and found[1] != path.name else None
 
 
@@ -111,7 +107,7 @@ def _named(paths: Sequence[Path]) -> str:
 
 
 def workspace_of(source: Path) -> Path:
-    """Its folder if that opens as an ontology which includes it, and otherwise the path itself."""
+    """A source's folder if that opens as an ontology which includes it, and otherwise the source."""
     source = source.absolute()
     if not _is_catch_all(source.parent):
         with suppress(MarshalError):
@@ -121,6 +117,7 @@ def workspace_of(source: Path) -> Path:
 
 
 def workspace_of_procedure(path: Path) -> Path:
+    """The workspace folder that a procedure's file lies in."""
     if not path.is_file():
         raise FileError(path, "There is no such file.")
     if (folder := path.absolute().parent).name != FOLDER:

@@ -28,7 +28,7 @@ MEGABYTES = SIZE // 10**6
 
 
 def download(progress: Callable[[float], object] = lambda fraction: None) -> Path:
-    """Install it from the hub, and return its folder."""
+    """Install the encoder from the hub, and return its folder."""
     contents = {file: bytearray() for file in FILES}
     for file, data in contents.items():
         for chunk in _chunks(file):

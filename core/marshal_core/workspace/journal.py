@@ -35,21 +35,27 @@ _FILED = (Table.CATEGORIES, Table.INSTANCES)
 
 
 class Unsaved(NamedTuple):
+    """The work since the last save: its undo entries and its new pictures."""
+
     entries: list[UndoEntry]
     pictures: dict[str, bytes]
 
 
 def state_folder() -> Path:
-    """For journals and the log. Nothing here belongs to the workspace or to version control."""
+    """The folder for journals and the log. Nothing here belongs to the workspace or to version control."""
     return Path(os.environ.get("MARSHAL_STATE") or user_state_path("Marshal", appauthor=False))
 
 
 def unsaved(workspace: Workspace) -> Unsaved:
+    """An open workspace's unsaved work."""
     return Unsaved(list(workspace.history.unsaved), workspace.pictures.waiting())
 
 
 class Journal:
-    """Follows the workspace's history until it is closed. `on_trouble` hears when writing begins to fail."""
+    """A file that follows the workspace's history until it is closed.
+
+    `on_trouble` hears when writing begins to fail.
+    """
 
     def __init__(self, workspace: Workspace, on_trouble: Callable[[str], None] = lambda _: None) -> None:
         self._workspace, self._on_trouble = workspace, on_trouble
@@ -122,7 +128,7 @@ class Journal:
 
 
 def journals(workspace: Workspace) -> tuple[list[Path], int]:
-    """Those that crashes left behind, the oldest first, and how many windows have the workspace open."""
+    """The journals that crashes left behind, the oldest first, and how many windows have the workspace open."""
     folder = _folder(workspace)
     for path in [lock.with_suffix(SUFFIX) for lock in folder.glob("*.lock")]:
         # The crash came before the journal's first line was in place.
@@ -148,7 +154,7 @@ def interrupted() -> list[list[Path]]:
 
 
 def read_journal(path: Path) -> Unsaved:
-    """A last line that was cut short is an entry that never completed."""
+    """The work that a journal records. A last line that was cut short is an entry that never completed."""
     found, version = Unsaved([], {}), VERSION
     try:
         for record in map(json.loads, path.read_bytes().split(b"\n")[:-1]):
@@ -178,6 +184,7 @@ def read_journal(path: Path) -> Unsaved:
 
 
 def discard(path: Path) -> None:
+    """Remove a journal and its lock."""
     for file in (staging(path), path, path.with_suffix(".lock")):
         file.unlink(missing_ok=True)
 
@@ -218,7 +225,7 @@ def _lock(journal: Path) -> FileLock:
 
 
 class RedoEdits(Change, frozen=True):
-    """Each row gets the value that it got the first time."""
+    """Give each row the value that it got the first time."""
 
     edits: tuple[Edit, ...]
 
@@ -241,7 +248,7 @@ class RedoEdits(Change, frozen=True):
 
 
 def is_news(ontology: Ontology, work: Unsaved) -> bool:
-    """False if the files hold it all already, as when the crash came just after a save."""
+    """Whether the files lack any of the work. They do not if the crash came just after a save."""
     return any(not _holds(ontology, edit, edit.after) for edit in _net(work))
 
 
@@ -252,7 +259,7 @@ def clashes(ontology: Ontology, work: Unsaved) -> list[str]:
 
 
 def restore(workspace: Workspace, work: Unsaved) -> None:
-    """Each entry can be undone as before."""
+    """Make the unsaved work again, so that each entry can be undone as before."""
     for name, data in work.pictures.items():
         workspace.pictures.keep(Path(name), data)
     # What the entries changed and then changed back is not theirs to overwrite, if somebody else changed it.

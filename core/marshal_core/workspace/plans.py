@@ -59,7 +59,9 @@ def plan_of(
 
 
 class _Recorder(Doer):
-    """Notes the actions on one way through: into an undecided branch, and out of an open repeat."""
+    """An executor that notes the actions on one way through: into an undecided branch, and out of an open
+    repeat.
+    """
 
     def __init__(self, run: Run, choice: Binding) -> None:
         super().__init__(run.state, run.books.real, choice)

@@ -12,7 +12,8 @@ from marshal_core.workspace.workspace import Workspace
 
 
 def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
-    """Write the format that the suffix names, and return sentences on what is amiss or left out.
+    """Write a procedure in the format that the suffix names, and return sentences on what is amiss or left
+    out.
 
     A plan is three files: "job.plan", its problem "job.pddl", and "job-domain.pddl".
     """
@@ -20,7 +21,7 @@ def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
 
 
 def procedure_named(workspace: Workspace, given: str) -> str:
-    """From a name in any case, a title, or one of the workspace's files."""
+    """The name of the procedure meant by a name in any case, a title, or one of the workspace's files."""
     titles = {name: procedure.title for name, procedure in workspace.ontology.procedures.items()}
     if given not in titles and given.lower().endswith(SUFFIX):
         path = Path(given)

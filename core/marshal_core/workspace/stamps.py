@@ -12,6 +12,7 @@ NAME_VARIABLE = "MARSHAL_USER"
 
 
 def login() -> str:
+    """The name of the user's account."""
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # An account without a name, as in some containers.
@@ -19,11 +20,12 @@ def login() -> str:
 
 
 def stamp() -> Stamp:
-    """In local time, since its first ten characters are shown and printed as the day."""
+    """Who is working and when, in local time, since the first ten characters are shown as the day."""
     now = datetime.now().astimezone()
     return Stamp(os.environ.get(NAME_VARIABLE) or login(), now.isoformat(timespec="seconds"))
 
 
 def decision(verdict: Verdict, reason: str = "") -> Decision:
+    """A decision with the verdict, stamped now."""
     now = stamp()
     return Decision(verdict, now.who, now.when, reason.strip())

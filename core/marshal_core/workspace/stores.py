@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from marshal_core.formats import runs
-from marshal_core.formats.files import encode, read_bytes, read_if_there
+from marshal_core.formats.files import encode, read_bytes, read_if_there, reported
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures import pictures
 from marshal_core.formats.procedures.notation import Spelling
@@ -337,14 +337,9 @@ def _listing(folder: Path, suffix: str) -> dict[str, tuple[int, int]]:
     """The name of each such file, with its time and size."""
     if not folder.is_dir():
         return {}
-    try:
-        with os.scandir(folder) as entries:
-            files = [
-                e for e in entries if e.name.lower().endswith(suffix) and e.name[0] != "." and e.is_file()
-            ]
-            return {file.name: (file.stat().st_mtime_ns, file.stat().st_size) for file in files}
-    except OSError as error:
-        raise FileError(folder, f"The folder cannot be read: {error.strerror}.") from error
+    with reported(folder, "The folder cannot be read"), os.scandir(folder) as entries:
+        files = [e for e in entries if e.name.lower().endswith(suffix) and e.name[0] != "." and e.is_file()]
+        return {file.name: (file.stat().st_mtime_ns, file.stat().st_size) for file in files}
 
 
 @contextmanager

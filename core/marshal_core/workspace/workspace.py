@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from marshal_core.formats.atomic import recover, write_atomically
-from marshal_core.formats.files import make_folder, read_bytes, read_if_there
+from marshal_core.formats.files import make_folder, read_bytes, read_if_there, reported
 from marshal_core.formats.pddl.new_files import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
@@ -172,12 +172,10 @@ class Workspace:
 
 
 def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
-    try:
+    with reported(folder, "The folder cannot be used"):
         folder.mkdir(parents=True, exist_ok=True)
         sides = {side for path in files for side in side_paths(path)}
         taken = sorted(p for p in folder.iterdir() if p.suffix.lower() in discovery.SUFFIXES or p in sides)
-    except OSError as error:
-        raise FileError(folder, f"The folder cannot be used: {error.strerror}.") from error
     if taken:
         raise FileError(
             folder, f"This folder already holds an ontology ({taken[0].name}). Choose an empty one."

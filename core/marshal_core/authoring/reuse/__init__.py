@@ -1,1 +1,1 @@
-"""Comparing procedures, and borrowing from them: counterparts, next steps and customs."""
+"""Comparing procedures and versions, and reusing the steps of past procedures."""

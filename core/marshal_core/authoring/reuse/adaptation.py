@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -24,7 +24,7 @@ from marshal_core.model.procedures import (
     with_link,
 )
 from marshal_core.model.records import Note
-from marshal_core.model.substitution import Substitution
+from marshal_core.model.substitution import TermSubstitution
 from marshal_core.model.wording import display
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
@@ -63,11 +63,11 @@ def _terms(term: Term | None) -> Iterator[str]:
 
 
 class Adaptation:
-    """Nobody has waived or approved anything for the new objects, so waivers and approvals are dropped."""
+    """A rewriting of steps for other objects. It drops waivers and approvals, which were for the old ones."""
 
     def __init__(self, ontology: Ontology, objects: Mapping[str, str]) -> None:
         self.objects, self._ontology = objects, ontology
-        self._relink, self._reword = _Relinking(objects), Rewording(ontology, objects)
+        self._relink, self._reword = TermSubstitution(objects), Rewording(ontology, objects)
 
     def step(self, step: Step) -> Step:
         linked = objects_in(step)
@@ -114,21 +114,6 @@ class Adaptation:
         return any(name in mentioning(old) for old, new in self.objects.items() if old != new)
 
 
-class _Relinking(Substitution):
-    """Unlike a renaming, it replaces parameters too."""
-
-    def __init__(self, objects: Mapping[str, str]) -> None:
-        super().__init__({})
-        self._objects = objects
-
-    def _rewrite(self, value: Any) -> Any:
-        if isinstance(value, Quantified):
-            bound = {variable.name for variable in value.variables}
-            free = _Relinking({old: new for old, new in self._objects.items() if old not in bound})
-            return structs.replace(value, body=free(value.body))
-        return self._objects.get(value, value) if isinstance(value, str) else super()._rewrite(value)
-
-
 class _Alias(NamedTuple):
     """One way to speak of `old`. It becomes other words one for one, or else a phrase as a whole."""
 
@@ -139,7 +124,10 @@ class _Alias(NamedTuple):
 
 
 class Rewording:
-    """`objects` leads from each object to its replacement. Those that stay protect their own names."""
+    """A rewriting of text, in which `objects` leads from each object to its replacement.
+
+    Those that stay protect their own names.
+    """
 
     def __init__(self, ontology: Ontology, objects: Mapping[str, str]) -> None:
         self._ontology, self._objects = ontology, objects
@@ -155,7 +143,7 @@ class Rewording:
         self._longest = max(map(len, self._mentions), default=0)
 
     def __call__(self, text: str, linked: Collection[str] = ()) -> str:
-        """`linked` is what the text is known to be about, which settles what "the pump" or "pump A" is."""
+        """`linked` is what the text is known to be about, which decides what "the pump" or "pump A" is."""
         parts = _PARAMETER.split(text)
         return "".join(self._parameters.get(part) or self._reworded(part, linked) for part in parts)
 

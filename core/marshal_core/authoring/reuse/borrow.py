@@ -28,12 +28,14 @@ from marshal_core.text.phrasing import is_one_action
 
 
 class Insertion(NamedTuple):
+    """A procedure with borrowed steps in it."""
+
     procedure: Procedure
     places: tuple[Place, ...]  # of the new steps
 
 
 def holds_steps(step: Step) -> bool:
-    """Remarks under a step are a part of it, and do not make it a heading."""
+    """Whether a step has steps under it, and not just remarks."""
     return step.kind in STRUCTURES or any(child.kind not in REMARKS for child in step.children)
 
 
@@ -44,33 +46,33 @@ def with_dependencies(comparison: Comparison, places: Collection[Place]) -> set[
     todo = [place for place in places if place in missing]
     while todo:
         found.add(place := todo.pop())
-        company = [
+        needed = [
             place[:depth] for depth in range(1, len(place)) if theirs.step(place[:depth]).kind in STRUCTURES
         ]
-        company += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
-        company += [test] if (test := _if_of(theirs, place)) else []
+        needed += _remarks_before(theirs, place) if theirs.step(place).kind not in REMARKS else []
+        needed += [test] if (test := _if_of(theirs, place)) else []
         below = enumerate(theirs.step(place).children)
-        company += [(*place, index) for index, child in below if child.kind in REMARKS]
-        todo += [other for other in company if other in missing and other not in found]
+        needed += [(*place, index) for index, child in below if child.kind in REMARKS]
+        todo += [other for other in needed if other in missing and other not in found]
     return found
 
 
 def borrow(comparison: Comparison, places: Collection[Place], adaptation: Adaptation) -> Insertion:
     """Our procedure with some missing steps, each beside the counterpart of a step that it stood beside."""
     wanted, procedure, theirs = with_dependencies(comparison, places), comparison.ours, comparison.theirs
-    homes, batches = _Destinations(comparison), dict[Place, list[Step]]()
+    destinations, batches = _Destinations(comparison), dict[Place, list[Step]]()
     for place in sorted(wanted):
         if not any(place[:depth] in wanted for depth in range(1, len(place))):
             (step,) = _pruned([(place, theirs.step(place))], wanted)
-            batch = batches.setdefault(homes.of(place), [])
+            batch = batches.setdefault(destinations.of(place), [])
             # The else of one of our ifs goes ahead of whatever else comes after that.
             test = _if_of(theirs, place)
             at = 0 if test and test not in wanted else len(batch)
             adapted = adaptation.step(_with_actor(theirs, place, step))
             # The author has seen their words beside ours, and takes the step for those too.
             batch.insert(at, adapted if step.text else _phrased(comparison, step, adapted))
-    for home in sorted(batches, reverse=True):
-        procedure = spliced(procedure, home, 0, batches[home])
+    for destination in sorted(batches, reverse=True):
+        procedure = spliced(procedure, destination, 0, batches[destination])
     new = [step for batch in batches.values() for step in batch]
     identities = {id(step) for _, step in outline(new)}
     return Insertion(
@@ -103,7 +105,10 @@ def _phrased(comparison: Comparison, theirs: Step, adapted: Step) -> Step:
 
 
 def with_borrowed(procedure: Procedure, offer: BorrowedStep, place: Place) -> Insertion:
-    """With the borrowed at a place, instead of any blank step there. The last of the places is the step's."""
+    """The procedure with a borrowed step at a place, instead of any blank step there.
+
+    The last of the places is the step's.
+    """
     steps = [*offer.preparation, *offer.remarks, offer.step]
     blank = siblings(procedure, place)[place[-1] :][:1] == (Step(),)
     procedure = _with_parameters(spliced(procedure, place, int(blank), steps), offer.parameters)
@@ -134,12 +139,12 @@ class _Destinations:
     def __init__(self, comparison: Comparison) -> None:
         self._ours, self._theirs = comparison.ours, comparison.theirs
         ours, theirs = comparison.our_entries, comparison.their_entries
-        self._paired, self._twins = (
+        self._paired, self._in_order = (
             {theirs[other].place: ours[row].place for row, other in pairs.items()}
             for pairs in (comparison.pairs, comparison.steady)
         )
-        # Twins are in reading order on both sides, so each step is left with the last twin under it.
-        self._inner = {place[:n]: own for place, own in self._twins.items() for n in range(1, len(place))}
+        # These are in reading order on both sides, so each step is left with the last one under it.
+        self._inner = {place[:n]: own for place, own in self._in_order.items() for n in range(1, len(place))}
 
     def of(self, place: Place) -> Place:
         """An else stays with its if, and a remark with the step after it."""
@@ -155,16 +160,19 @@ class _Destinations:
 
     def _by_neighbours(self, place: Place) -> Place:
         """After an earlier sibling's counterpart, or else under the parent's, or else beside the nearest."""
-        ours, twins = self._ours, self._twins
+        ours, counterparts = self._ours, self._in_order
         for depth in range(len(place), 0, -1):
             parent = place[: depth - 1]
             for index in reversed(range(place[depth - 1])):
-                if twin := twins.get((*parent, index)) or self._inner.get((*parent, index), ())[:depth]:
-                    return _past(ours, twin)
-            if parent in twins:
-                return (*twins[parent], 0)
-        later = min((other for other in twins if other > place), default=None)
-        return after(ours, None) if later is None else ahead_of(ours, twins[later][: len(place)])
+                if (
+                    counterpart := counterparts.get((*parent, index))
+                    or self._inner.get((*parent, index), ())[:depth]
+                ):
+                    return _past(ours, counterpart)
+            if parent in counterparts:
+                return (*counterparts[parent], 0)
+        later = min((other for other in counterparts if other > place), default=None)
+        return after(ours, None) if later is None else ahead_of(ours, counterparts[later][: len(place)])
 
 
 def _past(ours: Procedure, place: Place) -> Place:

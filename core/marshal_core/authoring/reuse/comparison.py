@@ -46,11 +46,17 @@ LEAST_RESEMBLANCE = 0.52
 _CONTAINED = 0.7
 _MAPPED_BONUS = 0.1
 _CANDIDATES = 12
+# How alike two objects are when one is known to stand for the other, and at most when they are only related.
+_CORRESPONDING, _OTHER_OBJECT = 0.9, 0.8
+# The shares of the action, the objects and the words in the resemblance of two steps with one action.
+_ACTION_SHARE, _OBJECT_SHARE, _WORD_SHARE = 0.5, 0.4, 0.1
 
 Pairs = dict[int, int]
 
 
 class PairVerdict(StrEnum):
+    """How a step of one procedure stands to the other procedure."""
+
     MATCH = "match"
     DIFFER = "differ"
     MISSING = "missing"  # from ours
@@ -58,13 +64,18 @@ class PairVerdict(StrEnum):
 
 
 class AspectDifference(NamedTuple):
+    """One aspect in which two paired steps differ, with the words for each side."""
+
     aspect: str
     ours: str
     theirs: str
 
 
 class StepPair(NamedTuple):
-    """Steps that match `by_analogy` act on corresponding objects."""
+    """A row of a comparison: a step of ours, of theirs, or of both.
+
+    Steps that match `by_analogy` act on corresponding objects.
+    """
 
     verdict: PairVerdict
     ours: Place | None
@@ -75,7 +86,9 @@ class StepPair(NamedTuple):
 
 
 class Comparison:
-    """Between `versions` of one procedure every change counts. Between two procedures, what is done does.
+    """Two procedures with their steps paired.
+
+    Between `versions` of one procedure every change counts. Between two procedures, what is done does.
 
     `mapping` is the graph matcher's. It pairs whatever it can, so a pair stands only if the two are alike.
     """
@@ -91,12 +104,12 @@ class Comparison:
     ) -> None:
         self.ontology, self.ours, self.theirs, self.versions = ontology, ours, theirs, versions
         self.our_entries, self.their_entries = (
-            compared_steps(ontology, ours),
-            compared_steps(ontology, theirs),
+            _compared_steps(ontology, ours),
+            _compared_steps(ontology, theirs),
         )
         self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
         rows, others = list(self.pairs), list(self.pairs.values())
-        self.steady = {rows[at]: others[at] for at in in_order(others, sorted(others))}
+        self.steady = {rows[at]: others[at] for at in _in_order(others, sorted(others))}
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
@@ -105,7 +118,7 @@ class Comparison:
     @cached_property
     def objects(self) -> dict[str, str]:
         """From their objects to ours, as far as the paired steps show."""
-        return correspondence(self.ontology, self.our_entries, self.their_entries, self.pairs)
+        return _correspondence(self.ontology, self.our_entries, self.their_entries, self.pairs)
 
     @cached_property
     def adaptation(self) -> Adaptation:
@@ -207,12 +220,13 @@ class ComparedStep(NamedTuple):
     objects: Sequence[str]
 
 
-def compared_steps(ontology: Ontology, procedure: Procedure) -> list[ComparedStep]:
+def _compared_steps(ontology: Ontology, procedure: Procedure) -> list[ComparedStep]:
     found = (compared_step(ontology, place, step) for place, step in outline(procedure.steps))
     return [each for each in found if each.text or each.step.children]
 
 
 def compared_step(ontology: Ontology, place: Place, step: Step) -> ComparedStep:
+    """A step with its words, its action and its objects worked out."""
     text = step_text(ontology, step)
     tested = (
         [part.predicate for part in walk(step.condition) if isinstance(part, Atom)] if step.condition else []
@@ -227,24 +241,29 @@ def compared_step(ontology: Ontology, place: Place, step: Step) -> ComparedStep:
 def resemblance(
     ontology: Ontology, a: ComparedStep, b: ComparedStep, known: Mapping[str, str] | None = None
 ) -> float:
-    """From 0 to 1. `known` leads from objects of b's procedure to those that they are known to stand for."""
+    """How alike two steps are, from 0 to 1.
+
+    `known` leads from objects of b's procedure to those that they are known to stand for.
+    """
     if _family(a.step) != _family(b.step):
         return 0.0
-    shared = shared_words(a.words, b.words) if a.text != b.text else 1.0
+    shared = _shared_words(a.words, b.words) if a.text != b.text else 1.0
     actions = a.step.kind is b.step.kind is StepKind.ACTION and a.step.links and b.step.links
     if actions and set(targets_of(a.step)).isdisjoint(targets_of(b.step)):
-        return float(bool(a.step.text) and a.text == b.text) * LEAST_RESEMBLANCE
+        return LEAST_RESEMBLANCE if a.step.text and a.text == b.text else 0.0
     if not (a.action_key and a.action_key == b.action_key and a.objects and len(a.objects) == len(b.objects)):
         return shared
-    kin = [
-        0.9 if (known or {}).get(y) == x != y else _kin(ontology, x, y)
+    likenesses = [
+        _CORRESPONDING if (known or {}).get(y) == x != y else _object_likeness(ontology, x, y)
         for x, y in zip(a.objects, b.objects, strict=True)
     ]
     # Fetching a wrench is not fetching goggles, though the same person does it at the same locker.
-    return 0.5 + 0.4 * sum(kin) / len(kin) + 0.1 * shared if min(kin) >= 0.8 * RELATED else 0.0
+    if min(likenesses) < _OTHER_OBJECT * RELATED:
+        return 0.0
+    return _ACTION_SHARE + _OBJECT_SHARE * sum(likenesses) / len(likenesses) + _WORD_SHARE * shared
 
 
-def shared_words(a: frozenset[str], b: frozenset[str]) -> float:
+def _shared_words(a: frozenset[str], b: frozenset[str]) -> float:
     """The cosine, or more for a short step that a long one nearly contains."""
     shared = len(a & b)
     contained = _CONTAINED * shared / min(len(a), len(b)) if shared > 2 else 0.0
@@ -257,19 +276,22 @@ def pair(
     theirs: Sequence[ComparedStep],
     mapping: Collection[tuple[Place, Place]] = (),
 ) -> Pairs:
-    """From our rows to theirs. The graph mapping decides between steps that are about as alike."""
-    pairs = in_order([_identity(each) for each in ours], [_identity(each) for each in theirs])
+    """The row of theirs that each of our rows is paired with.
+
+    The graph mapping decides between steps that are about as alike.
+    """
+    pairs = _in_order([_identity(each) for each in ours], [_identity(each) for each in theirs])
     mapped = dict(mapping)
     _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, {}))
     # An action that each does just once is the same step, and shows which objects stand for which.
     mine, yours = _sole(ours), _sole(theirs)
     _extend(pairs, ((row, yours[action_key]) for action_key, row in mine.items() if action_key in yours))
-    if known := correspondence(ontology, ours, theirs, pairs):
+    if known := _correspondence(ontology, ours, theirs, pairs):
         _extend(pairs, _ranked(ontology, ours, theirs, pairs, mapped, known))
     return dict(sorted(pairs.items()))
 
 
-def correspondence(
+def _correspondence(
     ontology: Ontology, ours: Sequence[ComparedStep], theirs: Sequence[ComparedStep], pairs: Pairs
 ) -> dict[str, str]:
     """From their objects to ours, one to one, by the votes of the paired steps."""
@@ -289,7 +311,7 @@ def correspondence(
     return found
 
 
-def in_order(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> Pairs:
+def _in_order(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> Pairs:
     """The rows of a longest common subsequence."""
     numbers: dict[Hashable, int] = {}
     a, b = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (ours, theirs))
@@ -321,7 +343,10 @@ def _ranked(
             hinted = free.get(mapped.get(each.place, ()))
             for other in {*near[:_CANDIDATES], *(() if hinted is None else (hinted,))}:
                 if (score := resemblance(ontology, each, theirs[other], known)) >= LEAST_RESEMBLANCE:
-                    score += _MAPPED_BONUS * (other == hinted and score < 1) + (score == 1)
+                    if score == 1:
+                        score += 1  # No bonus may put another pair ahead of an exact one.
+                    elif other == hinted and score < 1:
+                        score += _MAPPED_BONUS
                     found.append((-round(score, 2), abs(other - expected), row, other))
     return [(row, other) for _, _, row, other in sorted(found)]
 
@@ -334,10 +359,12 @@ def _extend(pairs: Pairs, offers: Iterable[tuple[int, int]]) -> None:
             taken.add(other)
 
 
-def _kin(ontology: Ontology, a: str, b: str) -> float:
+def _object_likeness(ontology: Ontology, a: str, b: str) -> float:
     if a == b:
         return 1.0
-    return 0.8 * (category_proximity(ontology, a, b) if {a, b} <= ontology.instances.keys() else RELATED)
+    return _OTHER_OBJECT * (
+        category_proximity(ontology, a, b) if {a, b} <= ontology.instances.keys() else RELATED
+    )
 
 
 def _traits(ontology: Ontology, each: ComparedStep) -> set[str]:

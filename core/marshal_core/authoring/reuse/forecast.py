@@ -21,6 +21,9 @@ CANDIDATES = 24
 MOST_FITTED = 600  # procedures that the weights are fitted to
 MOST_EXAMPLES = 4000
 VIEWS = 9
+BATCH = 256  # moments that are measured at once
+# In tasks: how far back a moment remembers, what counts as lately, and the last position that is told apart.
+MEMORY, LATELY, LAST_POSITION = 50, 6, 12
 TRAINING = FitSettings(epochs=8, most_steps=500, rate=0.01, linear_prior=4.0, hidden_prior=8.0)
 
 
@@ -43,6 +46,8 @@ class _Moment(NamedTuple):
 
 
 class Forecaster:
+    """A model of which task comes next, fitted to past procedures."""
+
     def __init__(self, cases: Mapping[str, Graph]) -> None:
         self._past = past = _MomentIndex([cases[name] for name in sorted(cases)])
         if len(cases) > MOST_FITTED:
@@ -50,8 +55,8 @@ class Forecaster:
         rows = ints(np.random.default_rng(0).permutation(len(past.moments))[:MOST_EXAMPLES])
         self._choice = None
         if len(rows):
-            lessons = [past.lesson(rows[start : start + 256]) for start in range(0, len(rows), 256)]
-            examples = Examples(*(np.concatenate(part) for part in zip(*lessons, strict=True)))
+            batches = [past.examples(rows[start : start + BATCH]) for start in range(0, len(rows), BATCH)]
+            examples = Examples(*(np.concatenate(part) for part in zip(*batches, strict=True)))
             self._choice = learn(examples, ints(range(len(rows))), _START, TRAINING, seed=0)
 
     def forecast(self, beginning: Graph, k: int = 3) -> list[Forecast]:
@@ -93,7 +98,7 @@ class _MomentIndex:
             rarity = floats(np.log1p(len(rows) / (matrix.sum(axis=0) + 1)))
             self._views.append((csr_array(_unit(matrix, rarity).T), rarity))
 
-    def lesson(self, rows: Ints) -> Examples:
+    def examples(self, rows: Ints) -> Examples:
         candidates, features, _ = self.measure([self.moments[row] for row in rows])
         right = candidates == self.outcomes[rows, None]
         return Examples(features, np.ones(right.shape, np.float32), floats(right + 1e-3))
@@ -104,9 +109,11 @@ class _MomentIndex:
         counts = foreign @ self._next
         prior = (counts + 0.1) / (counts + 0.1).sum(axis=1, keepdims=True)
 
-        def vote(weights: Floats, doubt: float) -> Floats:
+        def vote(weights: Floats, smoothing: float) -> Floats:
             votes = weights @ self._next
-            return floats(np.log((votes + doubt * prior) / (votes.sum(axis=1, keepdims=True) + doubt)))
+            return floats(
+                np.log((votes + smoothing * prior) / (votes.sum(axis=1, keepdims=True) + smoothing))
+            )
 
         evidence, blend, latest = [np.log(prior)], np.zeros_like(foreign), foreign
         for view, ((past, rarity), known) in enumerate(zip(self._views, self._traits, strict=True)):
@@ -120,21 +127,22 @@ class _MomentIndex:
         sharp = nearness * nearness
         evidence += [vote(sharp, 1.0), vote(sharp * sharp, 0.3), vote(sharp * latest, 0.5)]
         candidates = np.argsort(-evidence[-3], axis=1, kind="stable")[:, :CANDIDATES]
-        stacked = np.concatenate([np.stack(evidence, axis=2), self._habits(moments)], axis=2)
+        stacked = np.concatenate([np.stack(evidence, axis=2), self._own_history(moments)], axis=2)
         return ints(candidates), floats(np.take_along_axis(stacked, candidates[:, :, None], axis=1)), nearness
 
-    def _habits(self, moments: Sequence[_Moment]) -> Floats:
+    def _own_history(self, moments: Sequence[_Moment]) -> Floats:
         """What the procedure itself has done: at all, just now, one before, and after its latest task."""
         found = np.zeros((len(moments), len(self._names) + 1, 4), np.float32)
-        for habits, moment in zip(found, moments, strict=True):
+        for history, moment in zip(found, moments, strict=True):
             done = [self._names.get(name, -1) for name in moment.done]
             repeated = [then for first, then in pairwise(done) if first == done[-1]]
             for column, names in enumerate((done, done[-1:], done[-2:-1], repeated)):
                 for name, count in Counter(names).items():
-                    habits[name, column] = np.log1p(count)
+                    history[name, column] = np.log1p(count)
         return found[:, :-1]
 
 
+# The weights before fitting: of the prior, each view, the three blends, and the procedure's own history.
 _START = floats([-0.1, *[0.07] * VIEWS, 0.3, 0.1, 0.1, 0, 0, 0, 0.3])
 
 
@@ -149,10 +157,18 @@ def _moments(graph: Graph) -> Iterator[_Moment]:
     tasks = tasks_in_order(graph)
     names, wording = [_name(task) for task in tasks], [[], [], *map(_words, tasks)]
     for count in range(len(tasks) + 1):
-        done = names[max(count - 50, 0) : count]
+        done = names[max(count - MEMORY, 0) : count]
         recent = [(tuple(done[-length:]),) for length in (1, 2, 3)]
         used = touched.get(tasks[count - 1].id, []) if count else []
-        views = (*recent, wording[count + 1], wording[count], used, done[-6:], title, (min(count, 12),))
+        views = (
+            *recent,
+            wording[count + 1],
+            wording[count],
+            used,
+            done[-LATELY:],
+            title,
+            (min(count, LAST_POSITION),),
+        )
         yield _Moment(graph.id, done, views, tasks[count] if count < len(tasks) else None)
 
 

@@ -20,7 +20,7 @@ Statement = tuple[tuple[Hashable, ...], tuple[Ref, ...]]
 
 
 def recorded_renames(old: Ontology, new: Ontology) -> dict[Ref, str]:
-    """Those that the two trails from the sources' spellings show."""
+    """The renames that the two versions' trails from the sources' spellings show."""
     was, now = _names(old), _names(new)
     steps = {}
     for source in sorted(old.renamed.keys() | new.renamed.keys()):
@@ -116,7 +116,7 @@ def _statements(ontology: Ontology, names: set[Ref]) -> Iterator[Statement]:
 
 
 class _Numbering(Substitution):
-    """Replaces each name by the order in which it was first met."""
+    """A substitution that replaces each name by the order in which it was first met."""
 
     def __init__(self) -> None:
         super().__init__({})

@@ -31,6 +31,10 @@ MOST_OFFERED, MOST_CHECKED = 3, 8
 FADING = 0.4
 LOOK_AHEAD = 3
 SHARPNESS = 4
+# Each of our steps that a similar procedure lacks makes it this much less sure that we are where it was.
+UNMATCHED_FADING = 0.7
+# How much a forecast adds to a step that a neighbour offers, and what it weighs as an offer of its own.
+FORECAST_BOOST, FORECAST_WEIGHT = 2, 0.5
 # For a step that would fail: how many are searched for, in steps simulated each, and how it then ranks.
 MOST_SEARCHES, SEARCH_BUDGET = 3, 2_000
 MOST_PREPARATION = 6
@@ -52,6 +56,8 @@ class CandidateStep(NamedTuple):
 
 
 class _Offer(NamedTuple):
+    """A step to suggest, with the weight of each candidate that comes to it."""
+
     borrowed: BorrowedStep
     entry: ComparedStep
     weights: list[float]
@@ -61,27 +67,27 @@ def next_steps(
     world: World,
     procedure: Procedure,
     place: Place,
-    leads: Iterable[CandidateStep],
+    candidates: Iterable[CandidateStep],
     forecasts: Sequence[Forecast],
     compared: Callable[[str], Comparison],
 ) -> list[NextStep]:
-    """For a place in the procedure, from leads and from the forecast of the next task.
+    """The steps to suggest at a place, from candidate steps and from the forecast of the next task.
 
-    The forecast knows the whole library but only tasks' names; the leads know which step of that name.
-    A step that would fail there comes with the steps that make it work, or not at all.
+    The forecast knows the whole library but only tasks' names; the candidates know which step of that name. A
+    step that would fail there comes with the steps that make it work, or not at all.
     """
     ontology, offers = world.ontology, list[_Offer]()
     chances = {forecast.name: forecast.probability for forecast in forecasts}
-    for source, theirs, weight in (*leads, *_forecast(forecasts, compared)):
-        lent = borrowed_step(compared(source), source, theirs)
-        each = compared_step(ontology, theirs, lent.step)
+    for source, theirs, weight in (*candidates, *_forecast(forecasts, compared)):
+        borrowed = borrowed_step(compared(source), source, theirs)
+        each = compared_step(ontology, theirs, borrowed.step)
         if same := next((o for o in offers if _same(world, o.entry, each)), None):
             same.weights.append(weight)
         else:
-            offers.append(_Offer(lent, each, [weight]))
+            offers.append(_Offer(borrowed, each, [weight]))
 
     def merit(offer: _Offer) -> float:
-        return sum(offer.weights) * (1 + 2 * chances.get(task_name(offer.borrowed.step), 0))
+        return sum(offer.weights) * (1 + FORECAST_BOOST * chances.get(task_name(offer.borrowed.step), 0))
 
     checked: list[tuple[float, NextStep]] = []
     searches = MOST_SEARCHES
@@ -118,7 +124,7 @@ def _forecast(
         if named and (comparison.pairs or not comparison.our_entries):
             meant = place_of(forecast.node) or ()
             nearest = min(named, key=lambda other: (other < meant, other))
-            yield CandidateStep(forecast.case, nearest, forecast.probability / 2)
+            yield CandidateStep(forecast.case, nearest, forecast.probability * FORECAST_WEIGHT)
 
 
 def _following(comparison: Comparison, place: Place) -> Iterator[tuple[Place, float]]:
@@ -130,8 +136,7 @@ def _following(comparison: Comparison, place: Place) -> Iterator[tuple[Place, fl
         return
     start = comparison.pairs.get(latest, -1) + 1
     stop = min((o for row, o in comparison.steady.items() if row >= written and o >= start), default=None)
-    # Each of our steps since then that they lack makes it less sure that we are where they were.
-    share = 0.7 ** sum(row > latest for row in done)
+    share = UNMATCHED_FADING ** sum(row > latest for row in done)
     for each in _unused(comparison, start, stop)[:LOOK_AHEAD]:
         yield each.place, share
         share *= FADING
@@ -186,6 +191,8 @@ def _failing(assessment: Assessment, places: Sequence[Place]) -> list[Place]:
 
 
 class _Omission(NamedTuple):
+    """A step of a similar procedure that ours lacks."""
+
     source: str
     entry: ComparedStep
     row: int  # theirs
@@ -194,7 +201,10 @@ class _Omission(NamedTuple):
 
 
 def omitted_steps(comparisons: Mapping[str, Comparison], caret: Place | None) -> list[OmittedStep]:
-    """Those that more than half of the procedures keep, and two at least. The caret's step comes first."""
+    """The steps that ours lacks and more than half of the procedures have, two at least.
+
+    The caret's step comes first.
+    """
     groups: list[list[_Omission]] = []
     for source, comparison in comparisons.items():
         for omission in _omissions(source, comparison, caret):

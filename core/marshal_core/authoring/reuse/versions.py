@@ -26,6 +26,8 @@ from marshal_core.model.wording import categories_text, condition_text, step_tex
 
 
 class DifferenceKind(StrEnum):
+    """What happened to something between two versions."""
+
     RENAMED = "renamed"
     MERGED = "merged"
     MOVED = "moved"
@@ -35,7 +37,7 @@ class DifferenceKind(StrEnum):
 
 
 class Area(StrEnum):
-    """Each value serves as a heading."""
+    """The part of an ontology that a difference is in. Each value serves as a heading."""
 
     CATEGORIES = "categories"
     INSTANCES = "instances"
@@ -51,7 +53,9 @@ class Area(StrEnum):
 
 
 class Difference(Struct, frozen=True):
-    """`subject` has its newer name. `before` and `after` are the names or phrases that went and came.
+    """One thing that changed between two versions.
+
+    `subject` has its newer name. `before` and `after` are the names or phrases that went and came.
 
     `inferred` marks a rename that nothing recorded: one name went, and another came with its description.
     """
@@ -75,7 +79,10 @@ class ProcedureChange(NamedTuple):
 
 
 def compare(old: Ontology, new: Ontology) -> list[Difference]:
-    """A rename is one difference, however often the name is used. Neither ontology is altered."""
+    """The differences between two versions, in the order in which they are shown.
+
+    A rename is one difference, however often the name is used. Neither ontology is altered.
+    """
     old = old.copy()
     found: list[Difference] = []
     for renames, inferred in ((recorded_renames, False), (inferred_renames, True)):

@@ -20,7 +20,7 @@ Exit = tuple[str, str]  # the box that an arrow leads to, and the arrow's label
 
 
 class TooTangled(Exception):
-    pass
+    """A diagram is too large or too deeply nested to be read."""
 
 
 class Branching(Enum):
@@ -33,6 +33,8 @@ class Branching(Enum):
 
 @dataclass
 class FlowNode:
+    """A task, event or gateway, with its steps and the arrows that leave it."""
+
     label: str
     steps: list[Step]
     split: Branching
@@ -42,7 +44,9 @@ class FlowNode:
 
 
 def structured(boxes: Mapping[str, FlowNode]) -> tuple[Step, ...]:
-    """Branches that meet again become if, else and parallel steps, and simple loops repeats.
+    """The nodes as an outline of steps.
+
+    Branches that meet again become if, else and parallel steps, and simple loops repeats.
 
     Any other arrow becomes a step that says where to go.
     """
@@ -55,6 +59,8 @@ def structured(boxes: Mapping[str, FlowNode]) -> tuple[Step, ...]:
 
 
 class _Flowchart:
+    """A flow chart that is being written out as an outline."""
+
     def __init__(self, boxes: Mapping[str, FlowNode]) -> None:
         self._boxes, self.written = boxes, set[str]()
         self._forward = graph = nx.DiGraph()

@@ -39,6 +39,8 @@ _UNITS = {"D": 86400, "H": 3600, "M": 60, "S": 1}
 
 
 class Imported(NamedTuple):
+    """The procedures of a file by name, and sentences on what was left out of them."""
+
     procedures: dict[str, Procedure]
     left_out: list[str]
 
@@ -67,6 +69,8 @@ def read_bpmn(path: Path) -> Imported:
 
 
 class _Diagram:
+    """A BPMN document that is being read."""
+
     def __init__(self, root: Element, stem: str) -> None:
         self._root, self._stem = root, stem
         self._elements = {key: element for element in root.iter() if (key := element.get("id"))}

@@ -25,7 +25,7 @@ COLUMN, ROW = 190, 260
 
 
 class _Shape(NamedTuple):
-    """Placed by the centre of a cell in its lane, and an offset from there."""
+    """An element's place in the diagram: the centre of a cell in its lane, and an offset from there."""
 
     element: Element
     actor: str
@@ -40,6 +40,7 @@ _Tail = tuple[_Shape, str]
 
 
 def write_bpmn(ontology: Ontology, procedure: Procedure) -> bytes:
+    """The procedure as a BPMN file."""
     root = Element("definitions", _NAMESPACES, id="definitions", targetNamespace="urn:marshal:procedures")
     process = _add(root, "process", id="process", name=procedure.title, isExecutable="false")
     if procedure.purpose:

@@ -48,7 +48,7 @@ img { max-width: 100%; height: auto }
 
 
 def html(sheet: Checklist) -> str:
-    """One file, with its pictures inside it and no scripts."""
+    """The checklist as one web page, with its pictures inside it and no scripts."""
     # Every browser repeats a table's head and foot on each page, where only some print the margins.
     across = f'<td colspan="{len(sheet.columns)}">'
     running = f'<tr class="running">{across}{_text(sheet.title)} · {_status(sheet)}</td></tr>'
@@ -56,7 +56,7 @@ def html(sheet: Checklist) -> str:
     ending = f"<tr>{across}{sections(sheet.after)}</td></tr>"
     columns = f"<colgroup>{'<col>' * len(sheet.columns)}</colgroup>"
     steps = f"{columns}<thead>{running}{column_row(sheet)}</thead>\n<tbody>{rows}{ending}</tbody>"
-    size = f"{sheet.paper.name}{' landscape' * sheet.landscape}"
+    size = f"{sheet.paper.name}{' landscape' if sheet.landscape else ''}"
     page = f"@page {{ margin: {MARGIN}mm; size: {size} }} body {{ max-width: {width(sheet)}px }}"
     return (
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">\n'
@@ -68,7 +68,7 @@ def html(sheet: Checklist) -> str:
 
 
 def width(sheet: Checklist) -> int:
-    """Within the margins, in CSS pixels."""
+    """The width within the margins, in CSS pixels."""
     return int((sheet.page[0] - 2 * MARGIN) / 25.4 * 96)
 
 
@@ -79,14 +79,17 @@ def number_width(entry: ChecklistItem) -> int:
 
 
 def table(rows: str, padding: int = 4, attributes: str = "") -> str:
+    """A table of the page's full width around some rows."""
     return f'<table width="100%" cellspacing="0" cellpadding="{padding}"{attributes}>{rows}</table>'
 
 
 def title_block(sheet: Checklist) -> str:
+    """The title, the status and the sections before the steps."""
     return f'<h1>{_text(sheet.title)}</h1><p class="status">{_status(sheet)}</p>{sections(sheet.before)}'
 
 
 def sections(parts: Iterable[Section]) -> str:
+    """A table of headings, each with its lines beside it."""
     rows = (
         f'<tr><td class="label" width="125">{heading}</td><td>{"".join(map(_paragraph, lines))}</td></tr>'
         for heading, lines in parts
@@ -95,6 +98,7 @@ def sections(parts: Iterable[Section]) -> str:
 
 
 def column_row(sheet: Checklist) -> str:
+    """The row that names the actors' columns."""
     share = f"{100 / len(sheet.columns):.2f}%"
     return (
         f"<tr>{''.join(f'<td class=column width={share}>{_text(name)}</td>' for name in sheet.columns)}</tr>"
@@ -102,16 +106,17 @@ def column_row(sheet: Checklist) -> str:
 
 
 def step_row(sheet: Checklist, row: Row) -> str:
+    """One row of steps."""
     span = f' colspan="{len(sheet.columns)}"' if len(row) < len(sheet.columns) else ""
     if span and row[0] and row[0].kind not in SIGNS:
         span += ' bgcolor="#efefef"'  # it is everybody's, and not the first actor's
     cells = (
-        f'<td class="step{" beside" * bool(at)}" width="{100 / len(row):.2f}%"{span}>'
+        f'<td class="step{" beside" if at else ""}" width="{100 / len(row):.2f}%"{span}>'
         f"{_entry(entry, width(sheet) // len(row)) if entry else ''}</td>"
         for at, entry in enumerate(row)
     )
     leads = any(entry and entry.stays_with_next for entry in row)
-    return f"<tr{' class=leads' * leads}>{''.join(cells)}</tr>"
+    return f"<tr{' class=leads' if leads else ''}>{''.join(cells)}</tr>"
 
 
 def _entry(entry: ChecklistItem, room: int) -> str:

@@ -70,7 +70,7 @@ MOST_CALLS = 20
 
 
 class Paper(NamedTuple):
-    """`name` is the one in CSS. Sizes are in millimetres."""
+    """A size of paper, with its name in CSS. Sizes are in millimetres."""
 
     name: str
     width: float
@@ -80,7 +80,7 @@ class Paper(NamedTuple):
 A4, LETTER = Paper("A4", 210, 297), Paper("letter", 215.9, 279.4)
 
 
-def local_paper() -> Paper:
+def _local_paper() -> Paper:
     named = filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG")))
     return LETTER if _LETTER_LANDS.search(next(named, locale.setlocale(locale.LC_CTYPE))) else A4
 
@@ -106,6 +106,8 @@ Row = Sequence[ChecklistItem | None]
 
 
 class Checklist(NamedTuple):
+    """A procedure laid out for printing."""
+
     title: str
     status: str
     draft: bool
@@ -132,6 +134,7 @@ def checklist(
     picture: Callable[[str], Picture | None] = lambda _: None,
     assessment: Assessment | None = None,
 ) -> Checklist:
+    """A procedure's checklist, with the faults that an assessment found."""
     procedure, layout = ontology.procedures[name], _ChecklistLayout(ontology, name, picture, assessment)
     faults = assessment.faults if assessment else ()
     stamp = procedure.approval
@@ -162,11 +165,13 @@ def checklist(
         [_printable(term_text(ontology, actor).upper()) for actor in layout.actors] or ["STEPS"],
         list(layout.rows(procedure.steps, ())),
         [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
-        local_paper(),
+        _local_paper(),
     )
 
 
 class _ChecklistLayout:
+    """The placing of a procedure's steps in rows, with a column for each actor."""
+
     def __init__(
         self,
         ontology: Ontology,
@@ -246,11 +251,12 @@ class _ChecklistLayout:
             yield f"By: {term_text(ontology, self._actor[place])}"
         if step.text and step.kind in (StepKind.ELSE, StepKind.PARALLEL):
             word = step_text(ontology, Step(step.kind))
-            yield from [] if word.lower() in step.text.lower() else [word]
+            if word.lower() not in step.text.lower():
+                yield word
         if step.text and (step.condition or step.times is not None or step.kind is StepKind.CALL):
             links = Step(step.kind, "", step.links, step.condition, step.times)
-            if not _same_words(said := step_text(ontology, links), step.text):
-                yield from filter(None, [said])
+            if (said := step_text(ontology, links)) and not _same_words(said, step.text):
+                yield said
         tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)
         if not all(re.search(rf"(?<!\w){re.escape(tool)}(?!\w)", text, re.IGNORECASE) for tool in tools):
             yield f"With: {listed(tools)}"
@@ -310,11 +316,15 @@ def _printable(text: str) -> str:
 
 
 class Needs(NamedTuple):
+    """The tools and the time that a procedure takes."""
+
     tools: tuple[str, ...] = ()
     seconds: float = 0
 
 
 class Totals:
+    """The needs of procedures, with those of the procedures that they call."""
+
     def __init__(self, ontology: Ontology) -> None:
         self._procedures = ontology.procedures
         self._known: dict[str, Needs] = {}

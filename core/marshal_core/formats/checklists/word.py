@@ -26,6 +26,7 @@ _LATER = ("w:tabs", "w:spacing", "w:ind", "w:jc", "w:rPr")
 
 
 def word(sheet: Checklist) -> bytes:
+    """The checklist as a Word file."""
     document = docx.Document()
     _set_page(document, sheet)
     document.add_paragraph(sheet.title, "Title")

@@ -69,7 +69,10 @@ def signal(text: str) -> tuple[StepKind | None, str]:
 
 
 def procedure_of(blocks: Sequence[TextBlock]) -> Procedure:
-    """What comes before the first step or remark is the title and the purpose."""
+    """The procedure that a document's paragraphs make.
+
+    What comes before the first step or remark is the title and the purpose.
+    """
     blocks = _paragraphs(blocks)
     title, purpose = "", []
     listed = any(block.marker and not block.heading for block in blocks)
@@ -96,6 +99,7 @@ def procedure_of(blocks: Sequence[TextBlock]) -> Procedure:
 
 
 def steps_of(blocks: Sequence[TextBlock]) -> tuple[Step, ...]:
+    """The outline that paragraphs make, with none of them taken as a title."""
     return _outline(_paragraphs(blocks))
 
 
@@ -152,6 +156,8 @@ def _continues(last: TextBlock, block: TextBlock, listed: bool) -> bool:
 
 @dataclass
 class _OutlineNode:
+    """A paragraph with those that come under it."""
+
     block: TextBlock
     level: Level | None = None
     children: list[_OutlineNode] = field(default_factory=list)
@@ -182,7 +188,7 @@ def _outline(blocks: Sequence[TextBlock]) -> tuple[Step, ...]:
             items.append(node)
         remarks = []
     sections[-1].children += remarks
-    return with_references(_steps(root.children), dict(_originals(root.children, ())))
+    return _with_references(_steps(root.children), dict(_originals(root.children, ())))
 
 
 def _depth(node: _OutlineNode, items: Sequence[_OutlineNode]) -> int:
@@ -235,7 +241,7 @@ def _originals(nodes: Iterable[_OutlineNode], above: Place) -> Iterator[tuple[Pl
         yield from _originals(node.children, (*above, index))
 
 
-def with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> tuple[Step, ...]:
+def _with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> tuple[Step, ...]:
     """With a note before each step that cites a changed number. It quotes words, which outlast edits."""
     placed, now = dict(outline(steps)), numbers(steps)
     within: dict[tuple[Place, str], list[Place]] = defaultdict(list)
@@ -266,7 +272,7 @@ def with_references(steps: tuple[Step, ...], originals: Mapping[Place, str]) -> 
 
 
 def is_reference_note(step: Step) -> bool:
-    """Whether it is one of the notes that `with_references` adds."""
+    """Whether it is one of the notes that `_with_references` adds."""
     return step.kind is StepKind.NOTE and bool(
         re.match(rf"Step {_STEP_NUMBER} of the original is “", step.text)
     )

@@ -18,14 +18,14 @@ _STRAYS = re.compile("\uf06d(?=\\w)|[\uf0a3\uf0b0\uf0b1\uf0b3\uf0b4]")
 
 
 def in_font(text: str, font: str) -> str:
-    """In the Symbol font, "mL" reads "µL"."""
+    """The text as a font shows it: in the Symbol font, "mL" reads "µL"."""
     if (signs := _FONTS.get(font.lower())) is None:
         return text
     return re.sub("[\uf020-\uf0ff]", lambda found: chr(ord(found[0]) - _PRIVATE), text).translate(signs)
 
 
 def without_fonts(text: str) -> str:
-    """For text that was copied from a PDF or from Word."""
+    """Text that was copied from a PDF or from Word, with its symbols restored."""
     # Some PDFs give every dash as a soft hyphen, and to drop that would make 2550 of 25-50.
     text = re.sub("\xad(?=\\d)", "-", text)
     return _STRAYS.sub(lambda found: in_font(found[0], "symbol"), text)

@@ -36,6 +36,7 @@ class Level(NamedTuple):
 
 
 def split_marker(text: str) -> tuple[str, str]:
+    """The number or bullet that begins a text, if any, and the rest."""
     if not (found := _MARKER.match(text)) or _SPECIES.match(text) or _is_measurement(found):
         return "", text
     rest = text[found.end() :]

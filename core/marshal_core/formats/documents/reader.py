@@ -44,11 +44,13 @@ _PAGE = re.compile(r"page \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 
 def steps_from_text(text: str) -> tuple[Step, ...]:
     """The steps in pasted text or Markdown. Nothing is taken as a title, and no picture is followed."""
-    return steps_of([structs.replace(block, pictures=()) for block in rewrapped([*_blocks(text, True)])])
+    return steps_of([structs.replace(block, pictures=()) for block in _rewrapped([*_blocks(text, True)])])
 
 
 def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Procedure:
-    """Text, Markdown or Word. If `pictures` is given, it gains the content of each that the steps name.
+    """The procedure in a text, Markdown or Word file.
+
+    If `pictures` is given, it gains the content of each that the steps name.
 
     Without it, the steps have no pictures. A picture that cannot be had leaves a note in its place.
     """
@@ -64,11 +66,11 @@ def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Proce
     else:
         read = _blocks(_text_of(path), suffix in MARKDOWN_SUFFIXES)
     limits.PARAGRAPHS.check(path, len(blocks := list(islice(read, limits.PARAGRAPHS.most + 1))))
-    blocks = blocks if suffix == ".docx" else [*rewrapped(blocks)]
+    blocks = blocks if suffix == ".docx" else [*_rewrapped(blocks)]
     if pictures is None:
         blocks = [structs.replace(block, pictures=()) for block in blocks]
     else:
-        blocks = list(gathered(blocks, found, None if suffix == ".docx" else path.parent, pictures))
+        blocks = list(_gathered(blocks, found, None if suffix == ".docx" else path.parent, pictures))
     if not (procedure := procedure_of(blocks)).steps:
         raise FileError(path, "There are no steps in this document.")
     return procedure if procedure.title else structs.replace(procedure, title=path.stem.replace("_", " "))
@@ -127,7 +129,7 @@ def _block(text: str, markdown: bool, heading: int = 0, indent: int = 0) -> Text
     return structs.replace(marked(text.strip()), heading=heading, indent=indent, pictures=pictures)
 
 
-def gathered(
+def _gathered(
     blocks: Iterable[TextBlock], embedded: Mapping[str, bytes], folder: Path | None, kept: dict[str, bytes]
 ) -> Iterator[TextBlock]:
     """A document's blocks, with their pictures put in `kept`. Files are taken only from its own folder."""
@@ -145,7 +147,8 @@ def gathered(
         yield from (TextBlock(text, indent=block.indent + 2, kind=StepKind.NOTE) for text in lost)
 
 
-def rewrapped(lines: Sequence[TextBlock]) -> Iterator[TextBlock]:
+def _rewrapped(lines: Sequence[TextBlock]) -> Iterator[TextBlock]:
+    """The lines, with numbers and dashes that only look like markers put back into their text."""
     lines = [line for line in lines if line.marker or line.pictures or not _PAGE.fullmatch(line.text)]
     last, expected, listing = TextBlock(""), {1}, False
     for at, line in enumerate(lines):

@@ -28,7 +28,10 @@ _ROLES = {
 
 
 def table_blocks(rows: Sequence[Sequence[Cell]]) -> Iterator[TextBlock]:
-    """No cell is dropped: what no field of a step holds becomes a note under it."""
+    """A table's rows as paragraphs.
+
+    No cell is dropped: what no field of a step holds becomes a note under it.
+    """
     headings: list[str] = []
     roles: list[str] = []
     for at, row in enumerate(rows):

@@ -40,7 +40,7 @@ _FIRST_COUNTS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upp
 
 
 def word_blocks(path: Path, pictures: dict[str, bytes]) -> Iterator[TextBlock]:
-    """As the document reads with its tracked changes accepted. `pictures` gains those that it embeds."""
+    """The document's paragraphs, with its tracked changes accepted. `pictures` gains those that it embeds."""
     data = read_bytes(path)
     try:
         xml = (part for _, part in parts(path, data) if part.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"))
@@ -55,6 +55,8 @@ def word_blocks(path: Path, pictures: dict[str, bytes]) -> Iterator[TextBlock]:
 
 
 class _WordDocument:
+    """A Word document that is being read, with its styles, lists and footnotes."""
+
     def __init__(self, document: Any, pictures: dict[str, bytes]) -> None:
         self._parts, self._pictures = document.part.related_parts, pictures
         self._styles = {style.get(qn("w:styleId")): style for style in document.styles.element}

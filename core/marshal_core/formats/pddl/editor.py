@@ -30,13 +30,15 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 
 @dataclass
 class _NewGroup:
+    """Names that are to be declared together under one type."""
+
     type: str
     near: TypeGroup | None
     items: list[str] = field(default_factory=list)
 
 
 class PddlEditor:
-    """Gathers the edits to one reading. `finish` turns them into a patch."""
+    """A collection of edits to the sections of parsed documents. `finish` turns them into a patch."""
 
     def __init__(self, reading: ParsedPddl) -> None:
         self.reading = reading
@@ -118,7 +120,7 @@ class PddlEditor:
             self.patch.remove(item)
         if joining:
             last = run.items[-1]
-            if isinstance(last, ListNode) or (len(run.items) > 1 and all(map(starts_line, run.items[-2:]))):
+            if isinstance(last, ListNode) or (len(run.items) > 1 and all(map(_starts_line, run.items[-2:]))):
                 self.patch.after(last, "\n".join(joining))
             else:
                 self.patch.beside(last, _wrapped(joining), run.items[0])
@@ -170,7 +172,10 @@ def _wrapped(names: Sequence[str]) -> str:
 
 
 class Patch:
-    """Edits refer to the texts as they were parsed. One inside a span that is removed or replaced is void."""
+    """A set of edits to spans of text.
+
+    Edits refer to the texts as they were parsed. One inside a span that is removed or replaced is void.
+    """
 
     def __init__(self) -> None:
         self._edits: dict[SourceText, list[tuple[int, int, str]]] = defaultdict(list)
@@ -200,14 +205,14 @@ class Patch:
 
     def before(self, node: Node, text: str) -> None:
         line = _new_line(node)
-        gap = line if starts_line(node) or "\n" in text else " "
+        gap = line if _starts_line(node) or "\n" in text else " "
         self._edits[node.source].append((node.start, node.start, text.replace("\n", line) + gap))
 
     def after(self, last: Node, text: str, first: Node | None = None) -> None:
         """Insert after the span from `first` to `last`: on a line of its own, if the span is laid out so."""
         first = first or last
         rest = _REST_OF_LINE.match(last.source.text, last.end)
-        if rest or starts_line(first) or "\n" in text:
+        if rest or _starts_line(first) or "\n" in text:
             self._line_after(last, _new_line(first), text)
         else:
             self.beside(last, text)
@@ -234,7 +239,7 @@ class Patch:
         self._edits[node.source].append((position, position, line + text.replace("\n", line)))
 
 
-def starts_line(node: Node) -> bool:
+def _starts_line(node: Node) -> bool:
     text, position = node.source.text, node.start
     while position and text[position - 1] in " \t":
         position -= 1

@@ -38,6 +38,8 @@ ELAPSED = Compound("#t")
 
 
 class NameUse(NamedTuple):
+    """A word that stands for a name."""
+
     kind: Kind
     name: str
     token: WordNode
@@ -54,6 +56,7 @@ class TypeGroup:
 
 
 def type_groups(nodes: Sequence[Node]) -> Iterator[TypeGroup]:
+    """The groups of a typed list, in order."""
     items: list[Node] = []
     rest = iter(nodes)
     for node in rest:
@@ -71,7 +74,10 @@ def type_groups(nodes: Sequence[Node]) -> Iterator[TypeGroup]:
 
 
 class PddlNames:
-    """A name takes the spelling that it is first met with, so declarations are to be read first."""
+    """The spelling of each name, and every word that uses it.
+
+    A name takes the spelling that it is first met with, so declarations are to be read first.
+    """
 
     def __init__(self) -> None:
         self.spellings: dict[Kind, dict[str, str]] = {kind: {} for kind in Kind}
@@ -111,7 +117,7 @@ class PddlNames:
         return tuple(dict.fromkeys(name for names in each for name in names))
 
 
-def allows_anything(node: Node | None) -> bool:
+def _allows_anything(node: Node | None) -> bool:
     """Whether a parameter's type is a choice that includes the root."""
     if not isinstance(node, ListNode) or node.head == "and":
         return False
@@ -127,10 +133,10 @@ def read_formula(text: str, ontology: Ontology, path: Path = Path("formula")) ->
 
 
 class FormulaReader:
-    """Reads the formulas of one definition, within which a variable keeps its first spelling.
+    """A reader of the formulas of one definition, within which a variable keeps its first spelling.
 
-    A preference never makes a plan invalid, so it reads as true. The names in it, and in whatever is
-    only scanned, are added to `unheld`.
+    A preference never makes a plan invalid, so it reads as true. The names in it, and in whatever is only
+    scanned, are added to `unheld`.
     """
 
     def __init__(self, vocabulary: PddlNames, unheld: list[NameUse] | None = None) -> None:
@@ -146,7 +152,7 @@ class FormulaReader:
                 if not is_variable((token := as_token(item, "a variable")).text):
                     raise fault(token, f"Expected a variable such as “?x”, not “{token.text}”.")
                 name = self._variables.setdefault(token.key, token.text)
-                parameters.append(Parameter(name, () if allows_anything(run.type) else categories))
+                parameters.append(Parameter(name, () if _allows_anything(run.type) else categories))
         return tuple(parameters)
 
     def formula(self, node: Node) -> Formula:
@@ -245,6 +251,7 @@ def is_preference(node: Node) -> bool:
 
 
 def conjunct_nodes(node: Node) -> Iterator[Node]:
+    """The parts of a conjunction, however it is nested."""
     if isinstance(node, ListNode) and node.head == "and":
         for item in node.items[1:]:
             yield from conjunct_nodes(item)
@@ -268,6 +275,7 @@ def fields(nodes: Sequence[Node]) -> dict[str, list[Node]]:
 
 
 def field_value(field: list[Node]) -> ListNode:
+    """The one list that follows a keyword."""
     if len(field) != 2:
         raise fault(field[min(2, len(field) - 1)], "Expected one list in parentheses after the keyword.")
     return as_group(field[1], "a list")

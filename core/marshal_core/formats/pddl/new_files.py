@@ -30,8 +30,11 @@ _PROBLEM = """(define (problem {name}-world)
 
 
 def empty_files(domain: Path, problem: Path, name: str, typed: bool = True) -> dict[Path, bytes]:
+    """A domain and a problem with nothing in them."""
     name = standard_name(name)
-    text = _DOMAIN.format(name=name, typing=" :typing" * typed, types="  (:types\n  )\n" * typed)
+    text = _DOMAIN.format(
+        name=name, typing=" :typing" if typed else "", types="  (:types\n  )\n" if typed else ""
+    )
     return {domain: encode(text), problem: encode(_PROBLEM.format(name=name))}
 
 
@@ -41,7 +44,7 @@ def domain_beside(problem: Path) -> Path:
 
 
 def standard_name(text: str) -> str:
-    """A letter, then letters, digits, "-" and "_"."""
+    """The nearest name that planners accept: a letter, then letters, digits, "-" and "_"."""
     name = re.sub(r"[^A-Za-z0-9_-]+", "_", unaccented(text))
     return name if name[:1].isalpha() and name_fault(name) is None else f"n_{name}"
 

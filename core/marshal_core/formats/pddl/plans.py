@@ -49,7 +49,9 @@ _IS_EMPTY = re.compile(r"(?i)plan[ -]length: ?0\b|No action in solution|The empt
 
 
 def read_plan(path: Path, ontology: Ontology, in_turn: bool = False) -> Procedure:
-    """Its goal is the problem's. Names take the ontology's spelling; unknown ones are left to checking.
+    """A plan file as a procedure, whose goal is the problem's.
+
+    Names take the ontology's spelling; unknown ones are left to checking.
 
     Actions at one instant are parallel work, unless they are to be taken `in_turn`.
     """
@@ -58,7 +60,7 @@ def read_plan(path: Path, ontology: Ontology, in_turn: bool = False) -> Procedur
     lasting = {name for name, action in ontology.actions.items() if action.duration is not None}
     refuse_conflict(path, text := decode(read_bytes(path, limits.PLAN)))
     steps: list[Step] = []
-    for groups in _instants(parse(last_plan(SourceText(path, text)))):
+    for groups in _instants(parse(_last_plan(SourceText(path, text)))):
         at_once: list[Step] = []
         for group in groups:
             token = group.token(0, "an action")
@@ -111,7 +113,7 @@ def is_printed(text: str) -> bool:
     return any(map(_BEGINS.match, lines)) and any(map(_actions, lines))
 
 
-def last_plan(source: SourceText) -> SourceText:
+def _last_plan(source: SourceText) -> SourceText:
     """The last plan's actions in parentheses, each on the line where it stood, and nothing else.
 
     Planners that go on searching print better and better plans. A file without any planner's marks is

@@ -10,10 +10,12 @@ from marshal_core.model.formulas import TRUE, Action, Atom, Compound, Member, Qu
 
 
 def print_list(*words: str) -> str:
+    """The words in parentheses, without the empty ones."""
     return f"({' '.join(filter(None, words))})"
 
 
 def print_term(term: Term) -> str:
+    """A formula, name or value as PDDL."""
     match term:
         case str():
             return term
@@ -35,10 +37,12 @@ def print_term(term: Term) -> str:
 
 
 def print_type(categories: Sequence[str], joiner: str = "either") -> str:
+    """The type that allows the categories."""
     return print_list(joiner, *categories) if len(categories) > 1 else categories[0] if categories else ROOT
 
 
 def print_parameters(parameters: Sequence[Parameter]) -> str:
+    """The parameters as a typed list."""
     # A variable without a type would take that of the next one, so only the last ones go without.
     typed = max((index for index, p in enumerate(parameters) if p.categories), default=-1)
     return " ".join(
@@ -48,6 +52,7 @@ def print_parameters(parameters: Sequence[Parameter]) -> str:
 
 
 def print_fact(fact: Fact, assignment: bool = False) -> str:
+    """A fact of the initial state, or the assignment of a function's value."""
     args = [*map(print_term, fact.args)]
     if assignment:
         return print_list("=", print_list(fact.predicate, *args[:-1]), args[-1])
@@ -68,6 +73,7 @@ def action_fields(action: Action) -> dict[str, str]:
 
 
 def print_action(name: str, action: Action) -> str:
+    """An action's section."""
     keyword = ":action" if action.duration is None else ":durative-action"
     return f"({keyword} {name}" + "".join(f"\n  {k} {v}" for k, v in action_fields(action).items()) + ")"
 
@@ -78,6 +84,7 @@ def is_derivation(rule: Rule) -> bool:
 
 
 def print_rule(rule: Rule) -> str:
+    """A rule's section, as a derived predicate or else an axiom."""
     variables, body = print_parameters(rule.variables), print_term(rule.body)
     if isinstance(rule.head, Atom) and is_derivation(rule):
         return f"(:derived {print_list(rule.head.predicate, variables)}\n  {body})"

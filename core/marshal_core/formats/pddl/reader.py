@@ -117,7 +117,7 @@ class ParsedPddl:
                 if isinstance(item, ListNode):
                     arity = sum(len(run.items) for run in type_groups(item.items[1:]))
                     (unary if arity == 1 and section.head == ":predicates" else other).add(item.head)
-        for section in self.sections(*ACTIONS, ":axiom", ":process", ":event") if unary else ():
+        for section in self.sections(*ACTIONS, ":axiom", ":process", ":event"):
             for index, item in enumerate(section.items[1:]):
                 if section.key(index) in (":effect", ":implies"):
                     other.update(_changed_by(item))

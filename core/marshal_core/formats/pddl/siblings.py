@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from marshal_core.formats.files import decode
+from marshal_core.formats.files import read_start
 from marshal_core.formats.pddl.syntax import LEXEME
 from marshal_core.model.errors import FileError
 from marshal_core.model.grammar import first_few
@@ -19,7 +19,10 @@ _LINK = re.compile(r"\( :(?:domain|extends) ([^()]*)")
 
 
 class FileHeader(NamedTuple):
-    """Names are in lower case. A file that cannot be made out has none."""
+    """The domains that a file defines and needs.
+
+    Names are in lower case. A file that cannot be made out has none.
+    """
 
     path: Path
     domains: frozenset[str]
@@ -28,6 +31,8 @@ class FileHeader(NamedTuple):
 
 
 class SeveralProblems(FileError):
+    """A folder holds more than one problem, so the user must choose."""
+
     def __init__(self, problems: Sequence[Path]) -> None:
         super().__init__(
             problems[0].parent,
@@ -39,11 +44,7 @@ class SeveralProblems(FileError):
 
 
 def _header(path: Path) -> FileHeader:
-    try:
-        with path.open("rb") as file:
-            head = decode(file.read(_HEAD_BYTES))
-    except OSError:
-        head = ""
+    head = read_start(path, _HEAD_BYTES)
     code = " ".join(found[0] for found in LEXEME.finditer(head.lower()) if found.lastgroup is None)
     titles = _TITLE.findall(code)
     domains = frozenset(name for kind, name in titles if kind == "domain")

@@ -18,6 +18,8 @@ from marshal_core.model.ontology import Ontology
 
 
 class PddlSources:
+    """PDDL files, and the ontology that they hold."""
+
     def __init__(self, files: Mapping[Path, bytes], earlier: PddlSources | None = None) -> None:
         """Files that are the same as in `earlier` are not parsed again."""
         self.files = dict(files)

@@ -34,6 +34,8 @@ LINKS = (":domain", ":extends", ":situation")
 
 
 class SourceText(Struct, eq=False, gc=False):
+    """A file's text, which turns offsets into lines and columns."""
+
     path: Path
     text: str
 
@@ -46,7 +48,7 @@ class SourceText(Struct, eq=False, gc=False):
 
 
 class WordNode(Struct, eq=False, gc=False):
-    """`key` is the text in lower case, since PDDL ignores case."""
+    """A name, number or string. `key` is the text in lower case, since PDDL ignores case."""
 
     source: SourceText
     start: int
@@ -56,6 +58,8 @@ class WordNode(Struct, eq=False, gc=False):
 
 
 class ListNode(Struct, eq=False, gc=False):
+    """A list in parentheses."""
+
     source: SourceText
     start: int
     end: int
@@ -80,16 +84,19 @@ Node = WordNode | ListNode
 
 
 def fault(node: Node, cause: str) -> FileError:
+    """The error to raise about a node."""
     return node.source.error(node.start, cause)
 
 
 def as_token(node: Node, what: str) -> WordNode:
+    """The node, which must be a word. `what` says in the error what was expected."""
     if isinstance(node, ListNode):
         raise fault(node, f"Expected {what}, not a list in parentheses.")
     return node
 
 
 def as_group(node: Node, what: str) -> ListNode:
+    """The node, which must be a list. `what` says in the error what was expected."""
     if isinstance(node, WordNode):
         raise fault(node, f"Expected {what} in parentheses, not “{node.text[:40]}”.")
     return node
@@ -180,6 +187,7 @@ class PddlDocument:
 
 
 def documents_in(source: SourceText) -> list[PddlDocument]:
+    """The domains and problems that a file defines."""
     if not (documents := list(_documents(source))):
         raise source.error(0, "Expected “(define (domain ...” or “(define (problem ...”.")
     return documents

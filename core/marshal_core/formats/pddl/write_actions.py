@@ -23,6 +23,7 @@ from marshal_core.model.ontology import Ontology
 
 
 def write_predicates(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the signatures to be the target's."""
     held, entries = editor.reading.ontology.predicates, editor.reading.entries[Kind.PREDICATE]
     for name in sorted(held.keys() | target.predicates.keys()):
         old, new = held.get(name), target.predicates.get(name)
@@ -42,6 +43,7 @@ def write_predicates(editor: PddlEditor, target: Ontology) -> None:
 
 
 def write_actions(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the actions to be the target's."""
     reading = editor.reading
     for name in sorted(reading.actions.keys() | target.actions.keys()):
         old, new = reading.ontology.actions.get(name), target.actions.get(name)
@@ -56,6 +58,7 @@ def write_actions(editor: PddlEditor, target: Ontology) -> None:
 
 
 def write_rules(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the rules to be the target's."""
     held = editor.reading.rules
     for rule in held.keys() - target.rules.keys():
         for section in held[rule]:

@@ -13,7 +13,7 @@ from marshal_core.model.formulas import is_variable
 from marshal_core.model.ontology import Ontology
 
 
-def is_standard(fact: Fact, signature: Predicate | None) -> bool:
+def _is_standard(fact: Fact, signature: Predicate | None) -> bool:
     """Whether planners could read the fact: it has only names, but for a numeric function's value."""
     args = fact.args
     if signature and signature.numeric:
@@ -26,6 +26,7 @@ def is_standard(fact: Fact, signature: Predicate | None) -> bool:
 
 
 def write_facts(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the initial state to be the target's facts."""
     reading = editor.reading
     places, wanted = reading.facts | reading.memberships, dict(target.facts)
     if not reading.typed:
@@ -54,7 +55,7 @@ def _add_facts(
     texts: dict[ListNode | None, list[str]] = defaultdict(list)
     for fact in facts:
         signature, like = target.predicates.get(fact.predicate), last.get(_form(fact))
-        if is_standard(fact, signature) or (like and all(map(_is_plain, fact.args))):
+        if _is_standard(fact, signature) or (like and all(map(_is_plain, fact.args))):
             assignment = like.head == "=" if like else signature is not None and signature.result is not None
             anchor = next((last[likeness] for likeness in _likenesses(fact) if likeness in last), None)
             texts[anchor].append(print_fact(fact, assignment and bool(fact.args)))
@@ -66,6 +67,7 @@ def _add_facts(
 
 
 def write_goals(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the goal to be the target's."""
     reading, patch = editor.reading, editor.patch
     stale = [node for goal, nodes in reading.goals.items() if goal not in target.goals for node in nodes]
     fresh = sorted(print_term(goal) for goal in target.goals if goal not in reading.goals)

@@ -15,6 +15,7 @@ Place = tuple[PddlDocument, str]
 
 
 def write_categories(editor: PddlEditor, target: Ontology) -> None:
+    """Edit the types to be the target's categories."""
     reading = editor.reading
     held, entries = reading.ontology.categories, reading.entries[Kind.CATEGORY]
     _drop_missing(editor, entries, target.categories)
@@ -33,7 +34,10 @@ def write_categories(editor: PddlEditor, target: Ontology) -> None:
 
 
 def write_instances(editor: PddlEditor, target: Ontology, constants: Mapping[str, PddlDocument]) -> None:
-    """`constants` are the names that a domain has come to use, and so has to declare itself."""
+    """Edit the objects and constants to be the target's instances.
+
+    `constants` are the names that a domain has come to use, and so has to declare itself.
+    """
     reading = editor.reading
     held, entries = reading.ontology.instances, reading.entries[Kind.INSTANCE]
     _drop_missing(editor, entries, target.instances)

@@ -58,7 +58,10 @@ Place = TypeVar("Place")
 
 
 def write(editor: PddlEditor, wanted: Ontology, tolerated: Collection[str] = ()) -> list[str]:
-    """Returns warnings. `tolerated` names were stray constants before any edit."""
+    """Edit the documents to hold the wanted ontology, and return warnings.
+
+    `tolerated` names were stray constants before any edit.
+    """
     reading, target = editor.reading, wanted.copy()
     if not reading.typed:
         _without_types(reading, target)
@@ -75,8 +78,9 @@ def write(editor: PddlEditor, wanted: Ontology, tolerated: Collection[str] = ())
     write_actions(editor, target)
     write_facts(editor, target)
     write_goals(editor, target)
-    for requirement in missing_requirements(reading, target) if editor.domains else ():
-        editor.append(editor.domains[-1], ":requirements", requirement)
+    if editor.domains:
+        for requirement in _missing_requirements(reading, target):
+            editor.append(editor.domains[-1], ":requirements", requirement)
     return warnings
 
 
@@ -138,15 +142,18 @@ def _leave_unwritable(reading: ParsedPddl, target: Ontology) -> Iterator[str]:
     for kind in (Kind.PREDICATE, Kind.ACTION):
         old, new = held.table(DECLARED_IN[kind]), target.table(DECLARED_IN[kind])
         for name in sorted(new):
-            if new[name] != old.get(name) and not is_writable(new[name], reading.typed):
+            if new[name] != old.get(name) and not _is_writable(new[name], reading.typed):
                 yield f"The domain cannot express the {kind} “{name}” as it now is: only Marshal sees that."
                 del new[name]
                 if name in old:
                     new[name] = old[name]
 
 
-def is_writable(definition: Predicate | Action, typed: bool) -> bool:
-    """A domain has either types or tests of category, and its variables begin with a question mark."""
+def _is_writable(definition: Predicate | Action, typed: bool) -> bool:
+    """Whether a domain can express a definition.
+
+    A domain has either types or tests of category, and its variables begin with a question mark.
+    """
     terms: list[Term] = []
     parameters = [*definition.parameters]
     if isinstance(definition, Action):
@@ -183,8 +190,11 @@ def _restore(held: Ontology, target: Ontology, ref: Ref) -> None:
             _restore(held, target, need)
 
 
-def missing_requirements(reading: ParsedPddl, target: Ontology) -> list[str]:
-    """Those that edits have made necessary. What the files did without before is left as it was."""
+def _missing_requirements(reading: ParsedPddl, target: Ontology) -> list[str]:
+    """The requirements that edits have made necessary.
+
+    What the files did without before is left as it was.
+    """
     stated = {s.key(index) for s in reading.sections(":requirements") for index in range(1, len(s.items))}
     stated |= {implied for key in stated for implied in _IMPLIED.get(key, ())}
     wanted = set(_needed(target, reading.typed)) - stated
@@ -246,6 +256,7 @@ def _for_effect(term: Term) -> Iterator[str]:
 
 
 def write_renames(editor: PddlEditor, names: Mapping[Ref, str]) -> None:
+    """Rename words by their role. Where two names become one, what is then said twice is said once."""
     reading, rewrite = editor.reading, Substitution(names)
     for kind, name, token in reading.vocabulary.uses:
         if (new := names.get(Ref(kind, name), name)) != name:

@@ -39,31 +39,34 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 class NotationError(ValueError):
-    """`args` are the cause, and how far into the text it lies."""
+    """Some text is not in the notation. `args` are the cause, and how far into the text it lies."""
 
 
-def quoted(text: str) -> str:
+def _quoted(text: str) -> str:
     return "".join(
         c if c.isprintable() else json.dumps(c)[1:-1] for c in json.dumps(text, ensure_ascii=False)
     )
 
 
 def write_name(name: str) -> str:
+    """A name, in quotes if it could be taken for something else."""
     if not name:
         return "_"
-    return name if _is_name(name) and name.isprintable() else f"#{quoted(name)}"
+    return name if _is_name(name) and name.isprintable() else f"#{_quoted(name)}"
 
 
 def write_names(names: Iterable[str]) -> str:
+    """Names with commas between them."""
     return ", ".join(map(write_name, names))
 
 
 def write_call(target: str, arguments: Sequence[str]) -> str:
+    """An action or a procedure with its arguments."""
     return f"{write_name(target)}({write_names(arguments)})"
 
 
 def write_term(term: Term, above: int = -1) -> str:
-    """In parentheses, unless it binds more tightly than what it is a part of."""
+    """A term, in parentheses unless it binds more tightly than what it is a part of."""
     text, binding = _written(term)
     return text if binding > above else f"({text})"
 
@@ -74,9 +77,9 @@ def _written(term: Term) -> tuple[str, int]:
             return write_name(term), _TIGHT
         case Literal(text, type, language):
             if type == NUMBER and not language and NUMERAL.fullmatch(text):
-                return f"{text} {quoted(term.unit)}" if term.unit else text, _TIGHT
+                return f"{text} {_quoted(term.unit)}" if term.unit else text, _TIGHT
             marks = (type, language) if language else () if type == TEXT else (type,)
-            return "^".join((quoted(text), *map(write_name, marks))), _TIGHT
+            return "^".join((_quoted(text), *map(write_name, marks))), _TIGHT
         case Atom(predicate, terms):
             return f"{write_name(predicate)}({', '.join(map(write_term, terms))})", _TIGHT
         case Member(category, member):
@@ -108,16 +111,19 @@ def _is_name(word: str) -> bool:
 
 
 def read_formula(text: str, spelling: Spelling) -> Formula:
+    """The condition that a text spells."""
     reader = _NotationParser(text, spelling)
     return reader.whole(reader.formula)
 
 
 def read_names(text: str, kind: Kind, spelling: Spelling) -> tuple[str, ...]:
+    """The names in a list with commas."""
     reader = _NotationParser(text, spelling)
     return reader.whole(lambda: reader.listed(lambda: reader.name(kind), ""))
 
 
 def read_call(text: str, kind: Kind, spelling: Spelling) -> tuple[str, tuple[str, ...]]:
+    """The action or procedure that a text calls, and its arguments."""
     # Most lines of most files are of this form, which is worth a short cut.
     if found := _SIMPLE_CALL.fullmatch(text):
         names = found[2].split(", ") if found[2] else []
@@ -133,6 +139,8 @@ def read_call(text: str, kind: Kind, spelling: Spelling) -> tuple[str, tuple[str
 
 
 class _NotationParser:
+    """A parser of one line of the notation, by precedence."""
+
     def __init__(self, text: str, spelling: Spelling) -> None:
         self._text, self._spelling = text, spelling
         self._tokens: list[str] = [*_TOKEN.findall(text), ""]
@@ -261,13 +269,14 @@ class _NotationParser:
 
 
 def write_line(text: str) -> str:
-    """As it is, unless an editor or the reader could take it for something else."""
+    """A line of text, in quotes if an editor or the reader could take it for something else."""
     return (
-        text if text.translate(_HARMLESS).isprintable() and read_line(text.strip()) == text else quoted(text)
+        text if text.translate(_HARMLESS).isprintable() and read_line(text.strip()) == text else _quoted(text)
     )
 
 
 def read_line(text: str) -> str:
+    """The text that `write_line` wrote."""
     if text[:1] == '"' == text[-1]:
         with suppress(ValueError):
             return str(json.loads(text))
@@ -275,10 +284,12 @@ def read_line(text: str) -> str:
 
 
 def write_number(number: float) -> str:
+    """A number in the fewest digits that read back as it."""
     return repr(number).removesuffix(".0")
 
 
 def read_number(text: str) -> float:
+    """A number with a decimal point or comma. One that could be read two ways is refused."""
     if _THOUSANDS.fullmatch(text):
         either = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise NotationError(f"“{text}” could be {either}. Write one of those.", 0)
@@ -289,6 +300,7 @@ def read_number(text: str) -> float:
 
 
 def write_duration(seconds: float) -> str:
+    """A duration in the largest unit that it is a whole number of."""
     for unit in ("h", "min"):
         if 0 < seconds < 1e9 and seconds % _SECONDS[unit] == 0:
             return f"{write_number(seconds / _SECONDS[unit])} {unit}"
@@ -296,6 +308,7 @@ def write_duration(seconds: float) -> str:
 
 
 def read_duration(text: str) -> float:
+    """The seconds in a duration such as "1 h 30 min"."""
     spans = [
         (number, unit if unit == "s" else unit.removesuffix("s"))
         for number, unit in _SPAN.findall(text.lower())

@@ -16,6 +16,8 @@ _SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "im
 
 
 class Picture(NamedTuple):
+    """A picture's content, with its size in pixels."""
+
     data: bytes
     media_type: str
     width: int
@@ -28,7 +30,7 @@ class Picture(NamedTuple):
 
 
 def as_picture(path: Path, data: bytes) -> Picture:
-    """Only what a browser, Word and Qt can all show."""
+    """The picture in some data, if it is one that a browser, Word and Qt can all show."""
     from docx.image.image import Image
 
     try:
@@ -41,7 +43,10 @@ def as_picture(path: Path, data: bytes) -> Picture:
 
 
 def kept_name(path: Path, data: bytes) -> str:
-    """The digest in it keeps two "photo.jpg" apart, and one picture from being kept twice."""
+    """The path under which a picture is stored.
+
+    The digest in it keeps two "photo.jpg" apart, and one picture from being kept twice.
+    """
     suffix, digest = _SUFFIXES[as_picture(path, data).media_type], hashlib.sha256(data).hexdigest()[:8]
     stem = re.sub(r"[^\w-]+", "_", unaccented(path.stem.removesuffix(f"-{digest}")))[:50]
     return f"{FOLDER}/{stem}-{digest}{suffix}"

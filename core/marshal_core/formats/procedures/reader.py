@@ -47,7 +47,10 @@ Fields = dict[str, Any]
 
 
 class _FieldRule(NamedTuple):
-    """`owner` is what it belongs to: the procedure, a step, or the latest parameter, value or waiver."""
+    """How a field is read.
+
+    `owner` is what it belongs to: the procedure, a step, or the latest parameter, value or waiver.
+    """
 
     owner: str
     name: str
@@ -91,6 +94,8 @@ _OPENS = {"parameter": "name", "value": "label", "waive": "need"}
 
 
 class _FileLine(NamedTuple):
+    """A line of a procedure file, split into its key and its text."""
+
     indent: int
     key: str
     text: str
@@ -99,6 +104,7 @@ class _FileLine(NamedTuple):
 
 
 def check_length(path: Path, text: str) -> None:
+    """Raise FileError if a procedure or a run is too long."""
     limits.PROCEDURE.check(path, len(text))
     limits.LINES.check(path, max(text.count("\n"), text.count("\r")))
 
@@ -117,7 +123,7 @@ def versioned_rows(path: Path, text: str, noun: str, version: int) -> list[tuple
 
 
 class ProcedureReader:
-    """Remembers the lines that it has read, since the procedures of a library share many."""
+    """A reader of procedure files, which remembers lines since a library's procedures share many."""
 
     def __init__(self, spelling: Spelling = lambda _, name: name) -> None:
         self._spelling = spelling
@@ -125,7 +131,7 @@ class ProcedureReader:
         self._values: dict[tuple[str, str], Any] = {}
         self._forms: dict[str, Callable[[str], Any]] = {
             "count": _count,
-            "basis": read_basis,
+            "basis": _read_basis,
             "number": read_number,
             "duration": read_duration,
             "condition": lambda text: read_formula(text, spelling),
@@ -273,7 +279,7 @@ def _close(nest: list[tuple[int, Fields]]) -> None:
     fields["children"] = tuple(fields["children"])
     fields["basis"], confirmed = fields.get("basis", (Basis.WORDS, ""))
     step = Step(**fields)
-    if step.basis is Basis.CONFIRMED and confirmed != digest(step):
+    if step.basis is Basis.CONFIRMED and confirmed != _digest(step):
         step = structs.replace(step, basis=Basis.ASSUMED)
     nest[-1][1]["children"].append(step)
 
@@ -301,10 +307,11 @@ def _misread(body: str) -> str:
 
 
 def write_basis(step: Step) -> str:
-    return f"{step.basis} {digest(step)}" if step.basis is Basis.CONFIRMED else step.basis
+    """A step's basis as a file states it, with a digest that binds a confirmation to the step."""
+    return f"{step.basis} {_digest(step)}" if step.basis is Basis.CONFIRMED else step.basis
 
 
-def read_basis(text: str) -> tuple[Basis, str]:
+def _read_basis(text: str) -> tuple[Basis, str]:
     """The basis, and the digest that follows it."""
     word, *rest = text.lower().split() or [""]
     if word not in list(Basis):
@@ -312,8 +319,11 @@ def read_basis(text: str) -> tuple[Basis, str]:
     return Basis(word), " ".join(rest)
 
 
-def digest(step: Step) -> str:
-    """Of the words and how they are read. Stored confirmations lapse if this is ever computed otherwise."""
+def _digest(step: Step) -> str:
+    """A digest of a step's words and how they are read.
+
+    Stored confirmations lapse if this is ever computed otherwise.
+    """
     value = step.quantity or Quantity()
     parts = [
         step.kind,

@@ -38,11 +38,12 @@ SUFFIX = ".procedure"
 
 
 def loads(text: str, path: Path = Path("procedure")) -> Procedure:
-    """Raises FileError, with the line and the column."""
+    """The procedure in a text. Raises FileError, with the line and the column."""
     return ProcedureReader().read(text, path)
 
 
 def dumps(procedure: Procedure) -> str:
+    """The text of a procedure's file."""
     lines = [f"{HEADING} {VERSION}", *_head(procedure)]
     for step in procedure.steps:
         lines += ["", *_step(step)]
@@ -135,6 +136,7 @@ def _continued(opening: str, text: str) -> Iterator[str]:
 
 
 def text_of(path: Path, data: bytes) -> str:
+    """A file's content as text. Raises FileError, with the line, if it is not UTF-8."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -143,14 +145,14 @@ def text_of(path: Path, data: bytes) -> str:
 
 
 def read_procedure(path: Path, ontology: Ontology) -> Procedure:
-    """A procedure file from anywhere."""
+    """The procedure in a file from anywhere, its names spelled as the ontology spells them."""
     return ProcedureReader(declared_spelling(ontology, ontology.procedures)).read(
         text_of(path, read_bytes(path)), path
     )
 
 
 def declared_spelling(ontology: Ontology, procedures: Mapping[str, object]) -> Spelling:
-    """A name that is not declared takes the case of the one that is, if there is just one."""
+    """A function that gives an undeclared name the case of the declared one, if there is just one."""
     declared = {kind: ontology.table(table) for kind, table in DECLARED_IN.items()} | {
         Kind.PROCEDURE: procedures
     }

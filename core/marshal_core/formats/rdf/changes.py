@@ -49,10 +49,12 @@ _ALL_DIFFER = (f"{OWL}members", f"{OWL}distinctMembers", f"{OWL}disjointUnionOf"
 
 
 class TripleChanges:
-    """First IRIs are replaced as in `moves`, then `removed` goes and `added` comes.
+    """The changes to RDF sources that make them hold an ontology.
 
-    Each removal is a triple followed by all that is said of the blank nodes that only it leads to.
-    `unheld` are the statements that RDF cannot make. New names go into `namespace` if the sources have none.
+    First IRIs are replaced as in `moves`, then `removed` goes and `added` comes.
+
+    Each removal is a triple followed by all that is said of the blank nodes that only it leads to. `unheld`
+    are the statements that RDF cannot make. New names go into `namespace` if the sources have none.
     """
 
     def __init__(self, sources: RdfSources, wanted: Ontology, namespace: str) -> None:
@@ -240,10 +242,12 @@ class TripleChanges:
         ):
             found = self._unsay(iri, links, {was}) if was != now else []
             # The new text takes the old one's place, with its property and its language.
-            for link, value in found if now else ():
+            if now in ("", was):
+                continue
+            for link, value in found:
                 self._reworded[iri, link, value] = text = ox.Literal(now, language=value.language)
                 self.added.append((iri, link, text))
-            if now not in ("", was) and not found:
+            if not found:
                 self.added.append((iri, self._usual(links), ox.Literal(now)))
         had, has = {*old.synonyms} - ({old.label} & {note.label}), {*note.synonyms}
         self._unsay(iri, (*SYNONYMS, *LABELS), had - has)
@@ -269,9 +273,9 @@ class TripleChanges:
         before, targets = self.sources.graph, Counter(self.moves.values())
         for old, new in self.moves.items():
             own = {value for link in LABELS for value in before.values(new, link) if new not in self.moves}
-            for link in LABELS if own else ():
+            for link in LABELS:
                 for label in before.values(old, link):
-                    if label not in own and (new, link, label) not in self.removed:
+                    if own and label not in own and (new, link, label) not in self.removed:
                         self._remove([(new, link, label)])
                         self.added.append((new, self._usual(SYNONYMS), label))
             if targets[new] > 1 or new in before.about:
@@ -321,6 +325,7 @@ def _escaped(name: str) -> str:
 
 
 def update_text(revision: TripleChanges) -> str:
+    """The changes as a SPARQL 1.1 update."""
     return ";\n".join(_operations(revision))
 
 

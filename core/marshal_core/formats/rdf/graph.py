@@ -38,6 +38,8 @@ OWN = "urn:marshal:"  # begins the IRIs that Marshal makes where the sources hav
 
 
 class TripleIndex:
+    """Triples by subject and predicate."""
+
     def __init__(self, triples: Iterable[Triple]) -> None:
         self.about: dict[str, dict[str, list[Value]]] = {}
         for subject, predicate, value in triples:
@@ -94,7 +96,10 @@ def from_rdf(value: str | ox.Literal) -> Literal:
 
 
 def to_rdf(literal: Literal) -> Value:
-    """Raises ValueError for an address, datatype or language that RDF does not allow."""
+    """A literal as an RDF value.
+
+    Raises ValueError for an address, datatype or language that RDF does not allow.
+    """
     text, kind = literal.text, literal.type
     if kind == LINK:
         return ox.NamedNode(text).value

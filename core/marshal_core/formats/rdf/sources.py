@@ -45,7 +45,10 @@ DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", f"{OWN}vocabulary"
 
 
 class RdfSources:
-    """`names` gives the name of each IRI, by kind. Equivalent classes share one."""
+    """RDF files, and the ontology that they hold.
+
+    `names` gives the name of each IRI, by kind. Equivalent classes share one.
+    """
 
     def __init__(self, files: Mapping[Path, bytes]) -> None:
         self.files = dict(files)
@@ -128,7 +131,7 @@ class RdfSources:
 
     def _read_instances(self) -> None:
         graph, instances, facts = self.graph, self.names[Kind.INSTANCE], self.ontology.facts
-        predicates = {iri: name for iri, name in self.names[Kind.PREDICATE].items() if states_fact(iri)}
+        predicates = {iri: name for iri, name in self.names[Kind.PREDICATE].items() if _states_fact(iri)}
         for iri, name in instances.items():
             self.ontology.instances[name] = self._categories(graph.named(iri, TYPE))
             for link, values in graph.about.get(iri, {}).items():
@@ -196,12 +199,15 @@ def _leaders(graph: TripleIndex, roles: _IriKinds) -> dict[str, str]:
     return leaders
 
 
-def states_fact(predicate: str) -> bool:
+def _states_fact(predicate: str) -> bool:
     return predicate == f"{RDF}value" or not (predicate.startswith(BUILT_IN) or predicate in NOTES)
 
 
 class _IriKinds:
-    """`subjects` are the IRIs that each file describes. `vocabulary` holds each schema's individuals."""
+    """Which IRIs are classes, properties and the individuals to curate.
+
+    `subjects` are the IRIs that each file describes. `vocabulary` holds each schema's individuals.
+    """
 
     def __init__(self, graph: TripleIndex, subjects: Mapping[Path, Collection[str]]) -> None:
         self.graph = graph
@@ -220,8 +226,9 @@ class _IriKinds:
         for subject, said in graph.about.items():
             if not subject.startswith(("_:", *BUILT_IN)):
                 types[subject] = graph.named(subject, TYPE)
-                for parent in graph.named(subject, SUBCLASS) if SUBCLASS in said else ():
-                    children[parent].append(subject)
+                if SUBCLASS in said:
+                    for parent in graph.named(subject, SUBCLASS):
+                        children[parent].append(subject)
         # Kinds of class or property are part of the language too, and what they type is no individual.
         used = {*children, *(name for names in types.values() for name in names)}
         built_in = {name for name in used if name.startswith(BUILT_IN)} - _ANYTHING
@@ -236,7 +243,7 @@ class _IriKinds:
                     self.classes.update(graph.named(subject, SUBCLASS))
             elif not (property_types.isdisjoint(own) and links.isdisjoint(_PROPERTY_AXIOMS)):
                 self.properties.add(subject)
-            elif not own and not any(map(states_fact, links)):
+            elif not own and not any(map(_states_fact, links)):
                 self._only_labelled.add(subject)
             elif language.isdisjoint(own):
                 self.individuals.add(subject)
@@ -254,7 +261,9 @@ class _IriKinds:
                     schemas.append(path)
         data = {name for path in subjects if path not in schemas for name in own[path]}
         alike = self._types_of(data) - _ANYTHING if schemas else set()
-        for path in schemas if data else ():
+        if not data:
+            return
+        for path in schemas:
             if names := {n for n in own[path] - data if alike.isdisjoint(self.graph.named(n, TYPE))}:
                 self.vocabulary[path] = names
                 self.individuals -= names
@@ -264,7 +273,7 @@ class _IriKinds:
         graph, used, mentioned = self.graph, set[str](), set[str]()
         for name in self.individuals:
             for predicate, values in graph.about[name].items():
-                if predicate in used or states_fact(predicate):
+                if predicate in used or _states_fact(predicate):
                     used.add(predicate)
                     mentioned.update(v for v in values if isinstance(v, str))
         self.properties |= used

@@ -60,6 +60,7 @@ _TERM_NESTING = re.compile(rb"(<<\()|(\)>>)")
 
 
 def is_blank(value: Value) -> bool:
+    """Whether a value is a blank node."""
     return isinstance(value, str) and value.startswith("_:")
 
 
@@ -70,11 +71,11 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     if path.suffix.lower() == ".owl" and not _XML_START.match(data):
         syntax = ox.RdfFormat.TURTLE
     if syntax == ox.RdfFormat.RDF_XML:
-        check_xml(path, data := _as_utf8(path, data))
+        _check_xml(path, data := _as_utf8(path, data))
     elif syntax == ox.RdfFormat.JSON_LD:
-        check_json_ld(path, data)
+        _check_json_ld(path, data)
     else:
-        check_turtle(path, data)
+        _check_turtle(path, data)
     labels: dict[str, str] = {}
     iris: dict[str, str] = {}
     written_out = 0
@@ -106,11 +107,12 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
 
 
 def term(value: Value) -> ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple:
+    """A value as pyoxigraph's term."""
     return _node(value) if isinstance(value, str) else value
 
 
 def in_order(triples: Iterable[Triple]) -> list[Triple]:
-    """Without repeats, by subject, its types first and blank nodes last."""
+    """The triples without repeats, by subject, its types first and blank nodes last."""
     return sorted(set(triples), key=lambda t: (is_blank(t[0]), t[0], t[1] != f"{RDF}type", t[1], str(t[2])))
 
 
@@ -163,7 +165,7 @@ def _as_utf8(path: Path, data: bytes) -> bytes:
         raise FileError(path, f"It is not in the encoding that it names: {error}.", 1, 1) from error
 
 
-def check_xml(path: Path, data: bytes) -> None:
+def _check_xml(path: Path, data: bytes) -> None:
     """Only expat tells where a fault is."""
     _check_entities(path, data)
     checker, depth = expat.ParserCreate(namespace_separator=""), 0
@@ -191,7 +193,7 @@ def check_xml(path: Path, data: bytes) -> None:
         raise FileError(path, f"Its encoding cannot be read: {error}.", 1, 1) from error
 
 
-def check_json_ld(path: Path, data: bytes) -> None:
+def _check_json_ld(path: Path, data: bytes) -> None:
     limits.check_json(path, data)
     _check_depth(path, data, _JSON_NESTING)
 
@@ -207,7 +209,7 @@ def check_json_ld(path: Path, data: bytes) -> None:
         json.loads(data.decode(errors="replace"), object_pairs_hook=check_contexts, parse_int=str)
 
 
-def check_turtle(path: Path, data: bytes) -> None:
+def _check_turtle(path: Path, data: bytes) -> None:
     if b"<<(" in data:
         _check_depth(path, data, _TERM_NESTING)
 

@@ -38,7 +38,10 @@ _NAMED_IN_SUMMARY = 8
 
 
 class Options(Struct, frozen=True):
-    """`decimal` and `dates` settle two-way values. With `replace`, the sheet wins where the two disagree."""
+    """The user's choices for an import.
+
+    `decimal` and `dates` decide two-way values. With `replace`, the sheet wins where the two disagree.
+    """
 
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
@@ -47,7 +50,10 @@ class Options(Struct, frozen=True):
 
 @dataclass
 class ImportPlan:
-    """`changes` leave out whatever has a problem, and apply as they are."""
+    """What an import would change, and what stands in its way.
+
+    `changes` leave out whatever has a problem, and apply as they are.
+    """
 
     changes: list[Change] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -67,7 +73,10 @@ class ImportPlan:
 def plan_import(
     ontology: Ontology, tables: Sequence[tuple[Sheet, SheetMapping]], options: Options | None = None
 ) -> ImportPlan:
-    """Several sheets go together, so that one can name the rows of another. The ontology is not altered."""
+    """The plan for importing mapped sheets.
+
+    Several sheets go together, so that one can name the rows of another. The ontology is not altered.
+    """
     options, vocabulary = options or Options(), ImportVocabulary(ontology)
     problems: list[Problem] = []
     statements: list[CellStatement] = []
@@ -79,7 +88,7 @@ def plan_import(
             else:
                 statements.append(said)
 
-    wishes = SheetContents(vocabulary, CellReader(vocabulary, statements, options.decimal, options.dates))
+    contents = SheetContents(vocabulary, CellReader(vocabulary, statements, options.decimal, options.dates))
     unclear = set()
     # Rows' own names and labels go first, so that a mention finds them wherever it stands.
     for statement in sorted(
@@ -89,28 +98,30 @@ def plan_import(
         naming = statement.column.role is ColumnRole.NAME
         try:
             if naming or statement.subject not in unclear:
-                wishes.take(statement)
+                contents.take(statement)
         except CellError as error:
             problems.append(Problem(statement.place, str(error), error.option))
             if naming:
                 unclear.add(statement.subject)
 
-    plan = _Reconciliation(ontology, wishes, options.replace).plan
+    plan = _Reconciliation(ontology, contents, options.replace).plan
     order = {sheet.name: at for at, (sheet, _) in enumerate(tables)}
     plan.problems = sorted(problems + plan.problems, key=lambda p: (order[p.place.sheet], p.place.row))
     plan.remarks = [
         f"“{text}” is kept apart from {known}. If their units agree, give its column that predicate."
-        for text in wishes.new[Kind.PREDICATE].values()
+        for text in contents.new[Kind.PREDICATE].values()
         if (measure := without_unit(text)) not in ("", text)
         for known in vocabulary.matches(Kind.PREDICATE, measure)
-        if known not in wishes.new[Kind.PREDICATE]
+        if known not in contents.new[Kind.PREDICATE]
     ]
     return plan
 
 
 def _header_problems(vocabulary: ImportVocabulary, sheet: Sheet, mapping: SheetMapping) -> Iterator[Problem]:
     """A first row of data that was taken for headings would be lost without a word."""
-    for heading, column in zip(sheet.headings, mapping, strict=True) if not sheet.header_certain else ():
+    if sheet.header_certain:
+        return
+    for heading, column in zip(sheet.headings, mapping, strict=True):
         if column.role is ColumnRole.NAME:
             datum = bool(re.search(r"\d", heading) or vocabulary.matches(Kind.INSTANCE, heading))
         else:
@@ -122,11 +133,11 @@ def _header_problems(vocabulary: ImportVocabulary, sheet: Sheet, mapping: SheetM
 
 
 class _Reconciliation:
-    """Holds the wishes against the ontology: what is there needs no change, and what differs needs leave."""
+    """The sheets held against the ontology: what is there needs no change, and what differs needs leave."""
 
-    def __init__(self, ontology: Ontology, wishes: SheetContents, replace: bool) -> None:
-        self.ontology, self.wishes, self.replace = ontology, wishes, replace
-        self.plan = ImportPlan(created={kind: list(names) for kind, names in wishes.new.items()})
+    def __init__(self, ontology: Ontology, contents: SheetContents, replace: bool) -> None:
+        self.ontology, self.contents, self.replace = ontology, contents, replace
+        self.plan = ImportPlan(created={kind: list(names) for kind, names in contents.new.items()})
         self._declare()
         self._file()
         self._describe()
@@ -134,16 +145,18 @@ class _Reconciliation:
         self._tick()
 
     def _declare(self) -> None:
-        new, categories = self.wishes.new, self.wishes.categories
+        new, categories = self.contents.new, self.contents.categories
         self.plan.changes += [changes.AddCategory(name) for name in new[Kind.CATEGORY]]
-        self.plan.changes += [changes.SetPredicate(*declared) for declared in self.wishes.signatures.items()]
+        self.plan.changes += [
+            changes.SetPredicate(*declared) for declared in self.contents.signatures.items()
+        ]
         for name in new[Kind.INSTANCE]:
             self.plan.changes.append(changes.AddInstance(name, tuple(categories.get(name, ()))))
             self.plan.counts["new instances without a category"] += name not in categories
 
     def _file(self) -> None:
         supers = self.ontology.supers
-        for instance, wanted in self.wishes.categories.items():
+        for instance, wanted in self.contents.categories.items():
             if (held := self.ontology.instances.get(instance)) is None:
                 continue
             add = tuple(category for category in wanted if not self.ontology.is_a(instance, (category,)))
@@ -162,11 +175,11 @@ class _Reconciliation:
     def _describe(self) -> None:
         notes = {
             Ref(kind, name): Note(label=text)
-            for kind, names in self.wishes.new.items()
+            for kind, names in self.contents.new.items()
             for name, text in names.items()
             if text != name
         }
-        for (instance, role), (text, place) in self.wishes.notes.items():
+        for (instance, role), (text, place) in self.contents.notes.items():
             ref = Ref(Kind.INSTANCE, instance)
             stored = self.ontology.notes.get(ref, Note())
             held, note = getattr(stored, role), notes.get(ref, stored)
@@ -183,9 +196,9 @@ class _Reconciliation:
     def _relate(self) -> None:
         stored: dict[Slot, dict[object, Fact]] = defaultdict(dict)
         for fact in self.ontology.facts:
-            if (slot := (fact.predicate, fact.args[:-1])) in self.wishes.values:
+            if (slot := (fact.predicate, fact.args[:-1])) in self.contents.values:
                 stored[slot][_meaning(fact.args[-1])] = fact
-        for (predicate, args), wanted in self.wishes.values.items():
+        for (predicate, args), wanted in self.contents.values.items():
             held = stored.get((predicate, args), {})
             if held and held.keys().isdisjoint(map(_meaning, wanted)):
                 value, place = next(iter(wanted.items()))
@@ -202,7 +215,7 @@ class _Reconciliation:
                     self._do(changes.AddFact(Fact(predicate, (*args, value))), "new facts")
 
     def _tick(self) -> None:
-        for fact, (holds, place) in self.wishes.ticks.items():
+        for fact, (holds, place) in self.contents.ticks.items():
             if holds and fact not in self.ontology.facts:
                 self._do(changes.AddFact(fact), "new facts")
             elif (

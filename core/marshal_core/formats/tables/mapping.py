@@ -18,7 +18,10 @@ from marshal_core.model.ontology import Ontology
 
 
 class ColumnRole(StrEnum):
-    """A table of facts has NAME for its subjects, one PREDICATE, and an OBJECT for each further argument."""
+    """What a column means.
+
+    A table of facts has NAME for its subjects, one PREDICATE, and an OBJECT for each further argument.
+    """
 
     NAME = "name"
     CATEGORY = "category"
@@ -41,7 +44,10 @@ class Content(StrEnum):
 
 
 class ColumnMapping(Struct, frozen=True):
-    """A FACT has a `predicate`, which may be new. If its `content` is None, the cells decide."""
+    """How one column is read.
+
+    A FACT has a `predicate`, which may be new. If its `content` is None, the cells decide.
+    """
 
     role: ColumnRole
     predicate: str = ""
@@ -158,12 +164,13 @@ def guess_mapping(
 
 
 def as_predicate(heading: str) -> str:
-    """In lower case, but for a unit in brackets: MW is not mW."""
+    """A heading in lower case, but for a unit in brackets: MW is not mW."""
     measure = without_unit(heading)
     return measure.lower() + heading[len(measure) :]
 
 
 def without_unit(heading: str) -> str:
+    """A heading up to its first bracket."""
     return re.split(r"[(\[\uff08\uff3b]", heading, maxsplit=1)[0].rstrip()
 
 

@@ -24,7 +24,10 @@ _TOTAL = re.compile(
 
 
 class SheetRow(NamedTuple):
-    """`number` is the one that a spreadsheet shows. `overflow` is what lay to the right of the table."""
+    """A row of cells.
+
+    `number` is the one that a spreadsheet shows. `overflow` is what lay to the right of the table.
+    """
 
     number: int
     cells: tuple[Cell, ...]
@@ -32,7 +35,10 @@ class SheetRow(NamedTuple):
 
 
 class Sheet(NamedTuple):
-    """Every row has one cell for each heading. `remarks` say what was left out, and how the file was read."""
+    """A table with its headings.
+
+    Every row has one cell for each heading. `remarks` say what was left out, and how the file was read.
+    """
 
     name: str
     headings: tuple[str, ...]
@@ -52,6 +58,7 @@ class Sheet(NamedTuple):
 
 
 def text_of(cell: Cell) -> str:
+    """A cell as text."""
     return cell if isinstance(cell, str) else cell.text
 
 

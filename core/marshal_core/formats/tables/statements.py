@@ -31,6 +31,8 @@ Slot = tuple[str, tuple[Value, ...]]
 
 
 class CellAddress(NamedTuple):
+    """Where in the sheets something is said."""
+
     sheet: str
     row: int
     column: str = ""
@@ -40,7 +42,7 @@ class CellAddress(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """Why a row or a cell is left out. `option` names the field of `Options` that would settle it."""
+    """Why a row or a cell is left out. `option` names the field of `Options` that would decide it."""
 
     place: CellAddress
     message: str
@@ -60,6 +62,7 @@ class CellStatement(NamedTuple):
 
 
 def read_statements(sheet: Sheet, mapping: SheetMapping) -> Iterator[CellStatement | Problem]:
+    """What each row of a sheet says, or why it cannot be taken."""
     roles = [column.role for column in mapping]
     if fault := _mapping_fault(sheet, mapping):
         yield Problem(CellAddress(sheet.name, sheet.header_row), fault)
@@ -143,7 +146,7 @@ def _mapping_fault(sheet: Sheet, mapping: SheetMapping) -> str | None:
 
 
 class CellError(Exception):
-    """A cell cannot be taken as it stands. `option` would settle it."""
+    """A cell cannot be taken as it stands. `option` would decide it."""
 
     def __init__(self, message: str, option: str = "") -> None:
         super().__init__(message)
@@ -151,7 +154,7 @@ class CellError(Exception):
 
 
 class CellReader:
-    """Reads the last cell of each fact in the light of all the others in its column."""
+    """A reader of each fact's last cell, in the light of all the others in its column."""
 
     def __init__(
         self,
@@ -213,7 +216,7 @@ class CellReader:
 
 
 class _Conventions(Generic[Convention]):
-    """Settles a two-way value by the user's word, or its own column's other cells, or the whole sheet's."""
+    """How two-way values are read: by the user's word, their own column, or else the whole sheet."""
 
     def __init__(
         self,
@@ -241,7 +244,7 @@ def _group(statement: CellStatement) -> Group:
 
 
 class SheetContents:
-    """Gathers statements. Each wish keeps the place that first made it."""
+    """What the sheets say, in the ontology's names. Each item keeps the place that first said it."""
 
     def __init__(self, vocabulary: ImportVocabulary, interpreter: CellReader) -> None:
         self._vocabulary, self._interpreter = vocabulary, interpreter
@@ -270,7 +273,8 @@ class SheetContents:
 
     def _take_note(self, subject: str, role: ColumnRole, text: str, place: CellAddress) -> None:
         instances = self._vocabulary.names[Kind.INSTANCE]
-        for other in instances.matches(text) if role is ColumnRole.LABEL else ():
+        namesakes = instances.matches(text) if role is ColumnRole.LABEL else []
+        for other in namesakes:
             if other != subject and loose(other) == loose(text):
                 raise CellError(f"“{text}” names the instance {other}, so it cannot label {subject}.")
         first, where = self.notes.setdefault((subject, role), (text, place))
@@ -323,7 +327,8 @@ class SheetContents:
 
     def _declare(self, statement: CellStatement, arity: int, numeric: bool) -> str:
         name = self._name(Kind.PREDICATE, as_predicate(statement.column.predicate))
-        variables = ["?subject", *("?object" + str(n) * (n > 1) for n in range(1, arity - numeric))]
+        parameters = arity - 1 if numeric else arity
+        variables = ["?subject", *(f"?object{n}" if n > 1 else "?object" for n in range(1, parameters))]
         self.signatures[name] = Predicate(tuple(map(Parameter, variables)), (NUMBER,) if numeric else None)
         self._vocabulary.arities[name] = arity
         return name

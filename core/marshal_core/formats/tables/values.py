@@ -19,11 +19,15 @@ DATE_TIME = "http://www.w3.org/2001/XMLSchema#dateTime"
 
 
 class DecimalMark(StrEnum):
+    """The sign before a number's decimals."""
+
     POINT = "point"
     COMMA = "comma"
 
 
 class DateOrder(StrEnum):
+    """Which of the day and the month comes first."""
+
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
 
@@ -74,6 +78,7 @@ def is_placeholder(text: str) -> bool:
 
 
 def is_formula_error(text: str) -> bool:
+    """Whether a cell shows a spreadsheet's error, such as #REF!."""
     return _FORMULA_ERROR.fullmatch(text) is not None
 
 
@@ -82,17 +87,19 @@ def is_code(text: str) -> bool:
     return re.fullmatch(r"0\d+|\d{16,}|\d+[eE]\d+", text) is not None
 
 
-def is_date_serial(text: str) -> bool:
+def _is_date_serial(text: str) -> bool:
     """Whether a number could be Excel's count of days for a date from 1954 to 2091."""
     return re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text) is not None
 
 
 def number(value: Decimal) -> Literal:
+    """A number as a literal, in its shortest form."""
     text = f"{value:f}" if value else "0"
     return Literal(text.rstrip("0").rstrip(".") if "." in text else text, NUMBER)
 
 
 def moment(value: datetime) -> Literal:
+    """A time as a literal, which is a date if the time is midnight."""
     if value.time() == time() and value.tzinfo is None:
         return Literal(value.date().isoformat(), DATE)
     return Literal(value.isoformat(), DATE_TIME)
@@ -109,7 +116,9 @@ def number_readings(text: str) -> dict[DecimalMark, Literal]:
     for mark, pattern in _NUMBERS.items():
         if found := pattern.fullmatch(digits.removesuffix("%").strip()):
             whole = re.sub(r"\D", "", found["whole"])
-            value = Decimal(f"{'-' * negative}{whole or 0}.{found['part'] or 0}{found['power'] or ''}")
+            value = Decimal(
+                f"{'-' if negative else ''}{whole or 0}.{found['part'] or 0}{found['power'] or ''}"
+            )
             readings[mark] = number(value * scale)
     return readings
 
@@ -117,7 +126,7 @@ def number_readings(text: str) -> dict[DecimalMark, Literal]:
 @lru_cache(maxsize=1 << 16)
 def date_readings(text: str) -> dict[DateOrder, Literal]:
     """What the text means under each order that it fits: "13/02/2024" fits one, and "01/02/2024" both."""
-    if is_date_serial(text):
+    if _is_date_serial(text):
         seconds = round(float(text) * 86_400)
         return dict.fromkeys(DateOrder, moment(datetime(1899, 12, 30) + timedelta(seconds=seconds)))
     clock = _CLOCK.search(text[:60])

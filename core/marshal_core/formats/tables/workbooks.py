@@ -38,10 +38,11 @@ _ZEROS = re.compile(r"0{2,30}")
 
 
 def check_size(path: Path, parts: Mapping[str, bytes]) -> None:
+    """Raise FileError if a zipped workbook has too many cells, or too much text."""
     if "content.xml" in parts:
         _check_open_document(path, parts["content.xml"])
     binary = (data for name, data in parts.items() if _BINARY_SHEET.search(name))
-    limits.CELLS.check(path, sum(map(xlsb_span, binary)))
+    limits.CELLS.check(path, sum(map(_xlsb_span, binary)))
     sheets = [data for data in parts.values() if _SHEET_DATA.search(data)]
     # A count is quick, and spares a look at each cell.
     limits.CELLS.check(path, sum(sheet.count(b"</c>") for sheet in sheets))
@@ -81,6 +82,7 @@ def _check_open_document(path: Path, content: bytes) -> None:
 
 
 def xls_spans(data: bytes) -> Iterator[int]:
+    """How many cells each sheet of an .xls file spans."""
     stream, at = b"".join(_sectors_in_order(data)), 0
     while beginning := _XLS_BEGINNING.search(stream, at):
         at, rows, columns = beginning.start(), set[int](), set[int]()
@@ -98,7 +100,7 @@ def xls_spans(data: bytes) -> Iterator[int]:
         yield _cells_spanned(rows, columns)
 
 
-def xlsb_span(sheet: bytes) -> int:
+def _xlsb_span(sheet: bytes) -> int:
     at, row, rows, columns = 0, 0, set[int](), set[int]()
     while header := _XLSB_HEADER.match(sheet, at):
         kind, size = header[1][0], sum((byte & 0x7F) << 7 * n for n, byte in enumerate(header[2]))
@@ -147,7 +149,9 @@ def padded_cells(parts: Mapping[str, bytes], sheet: str) -> Iterator[tuple[int, 
     codes = {tag.get("numFmtId"): tag.get("formatCode", "") for tag in _tags(styles, b"numFmt")}
     formats = (codes.get(tag.get("numFmtId"), "") for tag in _tags(_CELL_FORMATS.split(styles)[-1], b"xf"))
     digits = {style: len(code) for style, code in enumerate(formats) if _ZEROS.fullmatch(code)}
-    for attributes in _FILLED.findall(_part(parts, sheet)) if digits else ():
+    if not digits:
+        return
+    for attributes in _FILLED.findall(_part(parts, sheet)):
         style, address = _STYLE.search(attributes), _ADDRESS.search(attributes)
         if style and address and (width := digits.get(int(style[1]))):
             yield int(address[2]) - 1, _column_number(address[1]) - 1, width
