@@ -13,10 +13,10 @@ from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model import assessment
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import StepKind
-from marshal_core.model.wording import reading_text, step_text
+from marshal_core.text.wording import reading_text, step_text
 from marshal_core.workspace.adopting import Adopted, Passage, collect, passages
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.simulating import world_of

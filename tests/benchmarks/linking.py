@@ -32,10 +32,10 @@ from marshal_core.model.procedures import (
     sole_link,
     with_arguments,
 )
-from marshal_core.model.wording import step_text
 from marshal_core.simulation.world import World
 from marshal_core.text.stemming import stem
 from marshal_core.text.tokens import tokenise
+from marshal_core.text.wording import step_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 

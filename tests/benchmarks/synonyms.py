@@ -22,8 +22,8 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Step, arguments_of, sole_link, with_arguments
 from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.substitution import names_in
-from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import display, step_text
 from tests.benchmarks.linking import plans
 
 STEPS, TERMS = 30, {Kind.INSTANCE: 8, Kind.ACTION: 3}

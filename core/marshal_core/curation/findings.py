@@ -10,8 +10,7 @@ from marshal_core.analogy.sage import Generalisation, generalise
 from marshal_core.model.advice import Proposal, Scored, Suggestion
 from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import Message, first_of, say
+from marshal_core.model.messages import Message, counted, first_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from marshal_core.model.findings import Evidence, Finding, FindingKind
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 
 _WIDTHS = {
     "Kind": 20,

@@ -8,7 +8,7 @@ from enum import StrEnum
 from msgspec import Struct, field
 
 from marshal_core.model.formulas import Formula
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import Place, Procedure, Waiver
 
 

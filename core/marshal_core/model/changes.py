@@ -9,7 +9,7 @@ from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure

@@ -1,12 +1,12 @@
-"""Messages: text that knows which of its words are the names of terms."""
+"""Messages: text that knows which of its words are the names of terms, and the lists and counts in it."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from string import Formatter
 
 from marshal_core.model.facts import Fact, Literal
-from marshal_core.model.grammar import first_few
 from marshal_core.model.names import Kind, Ref
 
 _KINDS = {kind.value: kind for kind in Kind}
@@ -76,3 +76,19 @@ def _piece(value: object, spec: str) -> str | Ref:
         case str() | Literal() if spec in _KINDS:
             return Ref(_KINDS[spec], value) if isinstance(value, str) else str(value)
     return format(value, spec) if spec else str(value)
+
+
+def listed(items: Sequence[str], joiner: str = "and") -> str:
+    """The items as in "a, b and c"."""
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def first_few(items: Sequence[str], most: int = 3) -> str:
+    """The items as in "a, b and c", or "a, b, c and 1,200 more"."""
+    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun: "1 category", "1,200 categories"."""
+    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{count:,} {noun if count == 1 else plural}"

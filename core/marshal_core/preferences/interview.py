@@ -15,8 +15,8 @@ from marshal_core.model.advice import Scored
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.wording import display, fact_text
 from marshal_core.preferences.inference import BETAS, LAPSE, Belief, PairChoice, Reals, choice_probability
+from marshal_core.text.wording import display, fact_text
 
 MOST_CANDIDATES = 400
 CONTENDERS = 16

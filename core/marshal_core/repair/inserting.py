@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
 from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
-from marshal_core.model.roles import doer_of, is_person
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
@@ -18,6 +17,7 @@ from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.places import actor_of, siblings
 from marshal_core.simulation.running import Run
+from marshal_core.text.roles import doer_of, is_person
 
 # How far back from a failure, in gaps between steps, a missing step is looked for.
 MOST_GAPS = 80

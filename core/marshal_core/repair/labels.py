@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from marshal_core.model.grammar import counted, listed
+from marshal_core.model.messages import counted, listed
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of, numbers, outline
-from marshal_core.model.wording import step_text, term_text
 from marshal_core.repair.variants import Variant
+from marshal_core.text.wording import step_text, term_text
 
 MOST_NAMED = 3
 

@@ -28,7 +28,6 @@ from marshal_core.model.procedures import (
     with_arguments,
     with_link,
 )
-from marshal_core.model.wording import term_text
 from marshal_core.repair.achieving import Want, causes, wants
 from marshal_core.repair.probing import Case, Failure
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
@@ -36,6 +35,7 @@ from marshal_core.simulation.choices import options
 from marshal_core.simulation.options import arguments_at
 from marshal_core.simulation.places import remarks_of
 from marshal_core.simulation.schema import literals
+from marshal_core.text.wording import term_text
 
 # How many gaps to each side of the steps concerned a step is tried at.
 REACH = 6

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Literal, Parameter
 from marshal_core.model.formulas import TRUE, Atom, Compound, Quantified, Term
-from marshal_core.model.wording import as_argument
 from marshal_core.simulation.conditions import (
     ARITHMETIC,
     Binding,
@@ -19,6 +18,7 @@ from marshal_core.simulation.conditions import (
     value,
 )
 from marshal_core.simulation.state import Doubt, State, TooMuch
+from marshal_core.text.wording import as_argument
 
 FALSE = Compound("or")
 MOST_CASES = 2_000

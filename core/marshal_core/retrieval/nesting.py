@@ -32,7 +32,7 @@ from marshal_core.model.procedures import (
     arguments_of,
     targets_of,
 )
-from marshal_core.model.wording import display, step_text
+from marshal_core.text.wording import display, step_text
 
 ROOT = "workflow"
 

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import unaccented
 from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate, ProcedureCluster
 from marshal_core.retrieval.measures import stems
+from marshal_core.text.grammar import capitalised
 
 TWIN_SHARE = 0.8
 # So that a step which thousands of procedures have costs no more than one which a hundred have.

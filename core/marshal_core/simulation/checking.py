@@ -8,7 +8,6 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
-from marshal_core.model.wording import as_argument, is_heading
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.ledger import Ledger
@@ -16,6 +15,7 @@ from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, W
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
 from marshal_core.simulation.steps import UNCONFIRMED, Doer
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import as_argument, is_heading
 
 MOST_BINDINGS = 200
 # No further binding is begun once this many steps have been run.

@@ -20,9 +20,9 @@ from marshal_core.model.formulas import (
     is_variable,
     walk,
 )
-from marshal_core.model.wording import as_argument
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, State, TooMuch, Truth, Undefined, Value
 from marshal_core.simulation.world import Argument, Arguments, Pattern, value_of
+from marshal_core.text.wording import as_argument
 
 # A variable's argument, or the doubt about it.
 Binding = Mapping[str, Argument | Doubt]

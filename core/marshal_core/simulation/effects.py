@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound, Quantified, Term
-from marshal_core.model.wording import term_text
 from marshal_core.simulation.conditions import (
     TOO_MUCH,
     Binding,
@@ -36,6 +35,7 @@ from marshal_core.simulation.state import (
     Value,
 )
 from marshal_core.simulation.world import Argument
+from marshal_core.text.wording import term_text
 
 _OPERATIONS = {"increase": "+", "decrease": "-", "scale-up": "*", "scale-down": "/"}
 _TRUTHS = {"add": True, "delete": False}

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, Term, walk
-from marshal_core.model.grammar import listed
-from marshal_core.model.wording import as_argument, condition_text, predicate_verb, term_text
+from marshal_core.model.messages import listed
 from marshal_core.simulation.conditions import Binding, arguments, guards, holds, value
 from marshal_core.simulation.effects import bindings
 from marshal_core.simulation.state import Doubt, Site, State, Touch
 from marshal_core.simulation.world import Arguments
+from marshal_core.text.wording import as_argument, condition_text, predicate_verb, term_text
 
 
 class Explanation(NamedTuple):

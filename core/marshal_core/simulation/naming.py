@@ -8,9 +8,9 @@ from collections.abc import Container, Iterable, Iterator
 from marshal_core.model.formulas import Atom, Member, Quantified, Term, is_variable, walk
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Step
-from marshal_core.model.wording import term_text
 from marshal_core.simulation.state import UNDEFINED
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import term_text
 
 _NOT_PLAIN_WORDS = re.compile(r"\?\S+|[^\s_]*_\S*")
 

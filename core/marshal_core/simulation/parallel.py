@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.formulas import Atom
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outline
-from marshal_core.model.wording import condition_text, is_heading, term_text
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import Site, Touch
 from marshal_core.simulation.steps import Doer, Frame, condition_of
 from marshal_core.simulation.world import fits
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import condition_text, is_heading, term_text
 
 
 class Turn(NamedTuple):

@@ -21,7 +21,6 @@ from marshal_core.model.procedures import (
     partner,
     sole_link,
 )
-from marshal_core.model.wording import display, is_heading, term_text
 from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
@@ -43,6 +42,7 @@ from marshal_core.simulation.steps import (
 from marshal_core.simulation.understanding import NO_GAPS, Gaps, gaps_in
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import display, is_heading, term_text
 
 MOST_ROUNDS = 200
 # Rounds after the first, where it is not known when a repeat ends.

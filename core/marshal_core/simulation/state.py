@@ -10,8 +10,8 @@ from typing import NamedTuple
 from marshal_core.model.facts import Fact
 from marshal_core.model.formulas import Atom
 from marshal_core.model.procedures import Place
-from marshal_core.model.wording import term_text
 from marshal_core.simulation.world import Argument, Arguments, Pattern, World, fits
+from marshal_core.text.wording import term_text
 
 # The value of a function over instances that has none, as PDDL spells it.
 UNDEFINED = "undefined"

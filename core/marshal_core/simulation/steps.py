@@ -8,16 +8,9 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula, Term, conjuncts, walk
-from marshal_core.model.grammar import capitalised, counted, listed
+from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Link, Place, Quantity, Step, Waiver
-from marshal_core.model.wording import (
-    action_name,
-    categories_text,
-    condition_text,
-    display,
-    term_text,
-)
 from marshal_core.simulation import effects
 from marshal_core.simulation.branching import Finding, settle
 from marshal_core.simulation.conditions import Binding, arguments, holds, pattern
@@ -28,6 +21,14 @@ from marshal_core.simulation.state import Doubt, Site, State, Vague
 from marshal_core.simulation.understanding import Gaps
 from marshal_core.simulation.units import Units, as_written, clash, clashes, converted, without_units
 from marshal_core.simulation.world import Argument
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import (
+    action_name,
+    categories_text,
+    condition_text,
+    display,
+    term_text,
+)
 
 EMPTY_LINE = Step()
 FREE_TEXT = "It is free text, which is not linked to an action."

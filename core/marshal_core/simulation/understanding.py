@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, targets_of
-from marshal_core.model.wording import has_steps, is_heading
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import has_steps, is_heading
 
 _BY_MEANING = "It was linked by meaning, and nobody has confirmed that."
 _STEERS = "Its words may say whether the steps under it are done, and nobody has confirmed that they do not."

@@ -9,9 +9,9 @@ from marshal_core.model.formulas import Atom, Compound, Formula, Quantified, Ter
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline, targets_of
-from marshal_core.model.wording import display, number_text
 from marshal_core.text import units
 from marshal_core.text.quantities import numbers
+from marshal_core.text.wording import display, number_text
 
 # By the function's name.
 Units = Mapping[str, str]

@@ -19,7 +19,6 @@ from marshal_core.model.procedures import (
     outline,
     targets_of,
 )
-from marshal_core.model.wording import condition_text, display, has_steps
 from marshal_core.text import english
 from marshal_core.text.calls import called
 from marshal_core.text.clauses import Clause, Mood
@@ -32,6 +31,7 @@ from marshal_core.text.matching import left_over, said_name
 from marshal_core.text.mentions import Mention, Scope, Sort
 from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
 from marshal_core.text.tokens import name_stems
+from marshal_core.text.wording import condition_text, display, has_steps
 
 # No word holds these, and they may mean anything: ~~struck out~~, ❌, →.
 _SYMBOLS = re.compile(r"[^\w\s.,;:!?()\[\]'’‘\"“”«»‹›#&+*`/°%±×·⋅<>=≤≥^✓✔√\u0300-\u036f‐‑–—−-]+")

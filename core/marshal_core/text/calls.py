@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from marshal_core.model.names import Ref
 from marshal_core.model.procedures import Link
-from marshal_core.model.wording import display
 from marshal_core.text import english
 from marshal_core.text.discourse import Discourse, span_of
 from marshal_core.text.mentions import Sort
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.titles import IDLE, Titles
 from marshal_core.text.tokens import Span
+from marshal_core.text.wording import display
 
 _LONGEST_TITLE = 60
 _AFTER_TITLE = ("", "with", "for", "on", "using")

@@ -8,10 +8,10 @@ from itertools import groupby, product
 
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import Compound, Formula, Quantified, Term, denial, walk
-from marshal_core.model.wording import number_text
 from marshal_core.text import english, quantities
 from marshal_core.text.statements import Meaning, Statements, Words, ranked
 from marshal_core.text.units import may_be_unit
+from marshal_core.text.wording import number_text
 
 
 def _signs(phrases: dict[str, str]) -> dict[str, re.Pattern[str]]:

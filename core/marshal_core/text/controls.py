@@ -11,7 +11,6 @@ from msgspec import structs
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import Atom, Compound, Formula, denial
 from marshal_core.model.procedures import Quantity, Step, StepKind
-from marshal_core.model.wording import number_text
 from marshal_core.text import english
 from marshal_core.text.conditions import Conditions
 from marshal_core.text.discourse import Discourse, StepWords, named_spans
@@ -22,6 +21,7 @@ from marshal_core.text.senses import Sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.statements import Meaning
 from marshal_core.text.tokens import Span
+from marshal_core.text.wording import number_text
 
 # The only adverbs that change nothing in a claim. "Usually open" and "previously open" are not "open".
 _HARMLESS = frozenset({"still", "fully", "completely", "now", "again", "already", "currently", "also"})

@@ -11,11 +11,11 @@ from msgspec import structs
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import walk
 from marshal_core.model.procedures import REMARKS, Quantity, Step
-from marshal_core.model.wording import quantity_text
 from marshal_core.text.measures import Measures, target
 from marshal_core.text.quantities import Form, Value, numbers, values
 from marshal_core.text.senses import Sense
 from marshal_core.text.units import converted
+from marshal_core.text.wording import quantity_text
 
 
 class Question(NamedTuple):

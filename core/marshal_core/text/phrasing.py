@@ -12,14 +12,14 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.formulas import Atom, is_variable, walk
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind, outline
-from marshal_core.model.roles import Part, doer_of, roles
-from marshal_core.model.wording import action_text, display, noun_text, term_text
 from marshal_core.text import english
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.roles import Part, doer_of, roles
 from marshal_core.text.tokens import Token, name_stems, tokenise
+from marshal_core.text.wording import action_text, display, noun_text, term_text
 
 # How many procedures are consulted about an action, and about the spelling of a name.
 MOST_CONSULTED, MOST_SPELLERS = 40, 5

@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.wording import display
 from marshal_core.text.english import stems
 from marshal_core.text.nouns import spellings
 from marshal_core.text.tokens import name_stems
+from marshal_core.text.wording import display
 
 IDLE = frozenset(stems("the procedure"))
 

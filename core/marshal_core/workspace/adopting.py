@@ -28,10 +28,10 @@ from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused, words
 from marshal_core.model.procedures import Procedure, Step, map_steps, numbers, outline
 from marshal_core.model.substitution import Substitution
-from marshal_core.model.wording import is_heading
 from marshal_core.retrieval.nesting import procedure_of
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import is_heading
 from marshal_core.workspace.workspace import Workspace
 
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")

@@ -17,7 +17,7 @@ from marshal_core.formats.procedures.text import FOLDER
 from marshal_core.formats.side_files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 
 SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
 # An export says so near its top, so that its folder does not open as the ontology twice over.

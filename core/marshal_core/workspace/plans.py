@@ -14,7 +14,6 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.substitution import Substitution
-from marshal_core.model.wording import term_text
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
@@ -23,6 +22,7 @@ from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
 from marshal_core.simulation.steps import Doer, Frame
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import term_text
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 

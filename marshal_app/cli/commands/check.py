@@ -11,8 +11,8 @@ from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.findings import Finding, FindingKind
-from marshal_core.model.grammar import counted
 from marshal_core.model.labels import TermLabels
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.workspace.exporting import Exportable, export_findings, format_for, suffixes_of
 

@@ -23,8 +23,8 @@ from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.grammar import counted
 from marshal_core.model.labels import TermLabels
+from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.adopting import holds_a_procedure
 

@@ -9,10 +9,10 @@ from marshal_app.cli import inputs, reading
 from marshal_app.cli.terminal import Heading, Outcome, Status
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_library
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Step
-from marshal_core.model.wording import reading_text
+from marshal_core.text.wording import reading_text
 from marshal_core.workspace.simulating import world_of
 
 

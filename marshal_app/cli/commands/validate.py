@@ -20,9 +20,9 @@ from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind,
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
-from marshal_core.model.wording import step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import step_text
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 

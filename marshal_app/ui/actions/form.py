@@ -27,11 +27,11 @@ from marshal_core.model.changes import SetAction, SetNote, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, walk
-from marshal_core.model.grammar import listed
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.records import Note, Origin
-from marshal_core.model.wording import condition_text, display, role, term_text
 from marshal_core.simulation.explaining import ground
+from marshal_core.text.wording import condition_text, display, role, term_text
 
 
 class ActionForm(Form):

@@ -11,7 +11,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.assistant.messages import AskCategory
 from marshal_core.model.advice import Portrait
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 
 _KEY = (

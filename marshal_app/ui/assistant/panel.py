@@ -14,7 +14,7 @@ from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, sc
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
 from marshal_core.model.findings import Finding
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
 
 

@@ -21,7 +21,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 
 _LOOKS = {

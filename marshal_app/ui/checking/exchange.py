@@ -17,9 +17,9 @@ from marshal_app.ui.widgets.dialogs import patiently, tell
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
-from marshal_core.model.wording import is_heading
+from marshal_core.text.wording import is_heading
 from marshal_core.workspace.exporting import Exportable, formats_of
 from marshal_core.workspace.simulating import world_of
 

@@ -18,8 +18,9 @@ from marshal_core.authoring.reading.confirming import Doubt
 from marshal_core.model.assessment import Fault, FaultKind, Status, headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.grammar import capitalised, counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import Place, Waiver, numbers, outline, replaced
+from marshal_core.text.grammar import capitalised
 from marshal_core.workspace.stamps import stamp
 
 

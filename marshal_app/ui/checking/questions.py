@@ -15,12 +15,12 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column
 from marshal_core.authoring.reading.confirming import choices, confirmed
 from marshal_core.authoring.reading.updating import is_open
-from marshal_core.model.grammar import capitalised, spaced
 from marshal_core.model.procedures import Basis, Quantity, Step, StepKind
-from marshal_core.model.wording import is_heading, quantity_text
 from marshal_core.text.encoder import installed_folder
+from marshal_core.text.grammar import capitalised, spaced
 from marshal_core.text.limits import Question, limit_question
 from marshal_core.text.measures import measures
+from marshal_core.text.wording import is_heading, quantity_text
 
 _OFFERED = 3
 _NO_ENCODER = (

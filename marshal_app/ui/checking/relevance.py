@@ -11,9 +11,9 @@ from marshal_core.model.formulas import Atom, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of
 from marshal_core.model.substitution import names_in
-from marshal_core.model.wording import fact_text
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.explaining import ground
+from marshal_core.text.wording import fact_text
 
 
 def relevant(desk: Desk, procedure: Procedure, place: Place | None, facts: frozenset[Fact]) -> list[Fact]:

@@ -19,14 +19,15 @@ from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.model.assessment import Assessment, Repair, RepairKind, unwaived
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.grammar import counted, spaced
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.records import Matter
-from marshal_core.model.wording import step_text
 from marshal_core.preferences.memory import chosen, reordered
 from marshal_core.simulation.checking import assess
+from marshal_core.text.grammar import spaced
+from marshal_core.text.wording import step_text
 from marshal_core.workspace.stamps import stamp
 
 _PAUSE_MS = 400

@@ -20,7 +20,7 @@ from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.assistant.messages import AskRereading, Reread
 from marshal_core.authoring.reading.rereading import LABEL, Rereading
 from marshal_core.model.assessment import Status
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Basis, Step
 

@@ -12,8 +12,8 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Slot, button, row
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import Place, Procedure, Step, replaced
+from marshal_core.text.grammar import spaced
 
 T = TypeVar("T")
 _MORE = 20

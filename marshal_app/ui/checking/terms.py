@@ -23,7 +23,7 @@ from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Basis
 from marshal_core.model.records import Origin
-from marshal_core.model.wording import is_heading
+from marshal_core.text.wording import is_heading
 from marshal_core.workspace.stamps import stamp
 
 _WORDS, _OPTIONS = 3, 4

@@ -12,7 +12,7 @@ from marshal_app.ui.checking.section import Section
 from marshal_app.ui.procedures.looks import STATUSES
 from marshal_app.ui.widgets.controls import section
 from marshal_core.model.assessment import Assessment, Status
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.procedures import Place, numbers
 
 _NAMED = 5

@@ -20,13 +20,13 @@ from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog, patiently
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.grammar import counted, first_few, listed
+from marshal_core.model.messages import counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, numbers
 from marshal_core.model.substitution import names_in
 from marshal_core.model.usage import uses
-from marshal_core.model.wording import display, step_text
+from marshal_core.text.wording import display, step_text
 
 
 class Use(NamedTuple):

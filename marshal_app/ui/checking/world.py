@@ -19,8 +19,8 @@ from marshal_app.ui.widgets.theme import XS, M, Tone
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, StepKind, numbers, targets_of
-from marshal_core.model.wording import fact_text, is_heading
 from marshal_core.simulation.checking import Moment, moment
+from marshal_core.text.wording import fact_text, is_heading
 
 _ROOM = 6
 

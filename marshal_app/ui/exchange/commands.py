@@ -15,7 +15,7 @@ from marshal_app.ui.exchange.versions import show_changes, show_source
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.dialogs import ask, patiently, tell
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.workspace.discovery import is_rdf
 from marshal_core.workspace.exporting import (
     Exportable,

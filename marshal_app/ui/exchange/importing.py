@@ -23,7 +23,7 @@ from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.findings import FindingKind
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 
 _DECIMALS = {

@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.reuse.versions import Difference, DifferenceKind, compare
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.workspace.workspace import Workspace
 
 _LOOKS = {

@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
 from marshal_core.model.advice import Coherence, Insights, SimilarityMap
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.training import Subject
 

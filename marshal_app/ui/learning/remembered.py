@@ -9,7 +9,7 @@ from marshal_app.ui.widgets.controls import boxed, button
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.records import Preference
 from marshal_core.preferences.memory import Forget
 

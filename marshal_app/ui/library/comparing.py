@@ -14,7 +14,7 @@ from marshal_app.ui.widgets.controls import button
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.text import shortened
 from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Neighbour
 from marshal_core.model.procedures import Place

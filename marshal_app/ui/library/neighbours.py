@@ -15,7 +15,7 @@ from marshal_app.ui.library.enquiry import Enquiry
 from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import Part, column, frame, row, section
 from marshal_app.ui.widgets.text import Label, Paragraph, percent, tooltip
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibraryAdvice, Neighbour
 

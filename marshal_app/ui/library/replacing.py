@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.authoring.reuse.counterparts import Counterpart
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind
-from marshal_core.model.wording import categories_text, fact_text
+from marshal_core.text.wording import categories_text, fact_text
 
 Follow = Callable[[Mapping[str, str]], dict[str, Counterpart]]
 

@@ -31,7 +31,7 @@ from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import is_variable
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Place, Procedure, outline
 from marshal_core.simulation.checking import assess

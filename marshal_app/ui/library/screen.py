@@ -20,7 +20,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.assistant.messages import AskSurvey
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate
 from marshal_core.model.procedures import Place, Procedure

@@ -15,7 +15,7 @@ from marshal_app.ui.session import Session
 from marshal_app.ui.widgets.controls import column, frame, section
 from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.precedents import BorrowedStep, NextStep, OmittedStep
 from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline, targets_of

@@ -21,9 +21,9 @@ from marshal_core.authoring.reuse.versions import heading_changes
 from marshal_core.formats.procedures.reader import ProcedureReader
 from marshal_core.formats.procedures.text import SUFFIX, declared_spelling, read_procedure, text_of
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
+from marshal_core.text.grammar import capitalised
 
 MOST_REVISIONS = 50
 

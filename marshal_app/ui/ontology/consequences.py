@@ -9,8 +9,8 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.draft import Change, supposing
 from marshal_core.model.edits import AnyTable, Edit, Table
-from marshal_core.model.grammar import counted
 from marshal_core.model.labels import TermLabels
+from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 

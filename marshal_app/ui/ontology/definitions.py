@@ -31,9 +31,9 @@ from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import counted, first_few
+from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.wording import Clause, clauses, condition_text, role, signature_phrase
+from marshal_core.text.wording import Clause, clauses, condition_text, role, signature_phrase
 
 
 class Definitions(View):

@@ -21,7 +21,7 @@ from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, Remo
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 
 

@@ -24,8 +24,8 @@ from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.grammar import counted
 from marshal_core.model.labels import is_code
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.renaming import Merge
 

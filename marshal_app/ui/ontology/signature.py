@@ -16,9 +16,9 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.model.changes import SetPredicate, definitions_using
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref, legal_name
-from marshal_core.model.wording import signature_phrase
+from marshal_core.text.wording import signature_phrase
 
 
 class SignatureForm(Form):

@@ -13,7 +13,7 @@ from marshal_app.ui.procedures.looks import KINDS
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
 from marshal_core.authoring.reading.confirming import as_free_text
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import REMARKS, STRUCTURES, Step, StepKind
 
 # The words that an empty step begins with when its kind is chosen.

@@ -11,12 +11,13 @@ from marshal_app.ui.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
 from marshal_core.model.facts import Parameter
-from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
-from marshal_core.model.roles import Part, roles
-from marshal_core.model.wording import (
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.roles import Part, roles
+from marshal_core.text.wording import (
     action_tail,
     action_text,
     display,

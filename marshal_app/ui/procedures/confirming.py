@@ -11,8 +11,8 @@ from marshal_app.ui.procedures.caret import Caret
 from marshal_app.ui.procedures.manuscript import Manuscript
 from marshal_app.ui.procedures.outline import END, Spot
 from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
-from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
+from marshal_core.text.grammar import spaced
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
 

@@ -12,9 +12,9 @@ from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
-from marshal_core.model.wording import display, step_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import display, step_text
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace

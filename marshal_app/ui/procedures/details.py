@@ -26,7 +26,7 @@ from marshal_core.formats.procedures.notation import NotationError, read_duratio
 from marshal_core.model.errors import ChangeError, MarshalError
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Quantity, targets_of
-from marshal_core.model.wording import duration_text, number_text
+from marshal_core.text.wording import duration_text, number_text
 
 _PLUS_MINUS = re.compile(r"±|\+/?-")
 

@@ -20,7 +20,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon, scaled
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import conjuncts
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 

@@ -21,11 +21,11 @@ from marshal_app.ui.widgets.theme import XS, icon
 from marshal_core.authoring.reading.confirming import confirmed
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import TRUE
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Link, Step, StepKind, with_link
-from marshal_core.model.wording import action_name, categories_text
 from marshal_core.simulation.options import actions_at, arguments_at
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import action_name, categories_text
 
 _TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics
 
 from marshal_app.ui.widgets.theme import Tone, colour
 from marshal_core.model.assessment import Assessment, Status, unwaived
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 
 

@@ -27,8 +27,8 @@ from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, L, scaled
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment
-from marshal_core.model.grammar import spaced
 from marshal_core.model.procedures import Place, Procedure, Step, differing
+from marshal_core.text.grammar import spaced
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96

@@ -10,11 +10,11 @@ from marshal_app.ui.catalogue import Catalogue, matches
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
-from marshal_core.model.grammar import listed
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Procedure
-from marshal_core.model.wording import categories_text, display, term_text
+from marshal_core.text.wording import categories_text, display, term_text
 
 _MOST_OFFERED = 50
 _BETWEEN = re.compile(r"\s+or\s+|\s*,\s*", re.IGNORECASE)

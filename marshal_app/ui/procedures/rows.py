@@ -26,7 +26,7 @@ from marshal_core.model.procedures import (
     numbers,
 )
 from marshal_core.model.substitution import names_in
-from marshal_core.model.wording import is_heading
+from marshal_core.text.wording import is_heading
 
 # A step is one block of the document, so its own line breaks are shown as this character.
 LINE_BREAK = "\u2028"

@@ -34,8 +34,7 @@ from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import Message
+from marshal_core.model.messages import Message, counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, moment
 

@@ -11,8 +11,7 @@ from marshal_app.ui.session import Session
 from marshal_core.curation.review import acceptable, acceptance_changes, verdict_changes
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.findings import Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import say
+from marshal_core.model.messages import counted, say
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.stamps import decision, stamp
 

@@ -14,7 +14,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation.review import like_cases, transferred
 from marshal_core.model.findings import Finding, Resolution
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.history import UndoEntry
 

@@ -27,8 +27,7 @@ from marshal_core.curation.review import FILING, moves
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import say
+from marshal_core.model.messages import counted, say
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic, Verdict
 

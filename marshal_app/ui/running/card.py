@@ -24,12 +24,12 @@ from marshal_core.formats.procedures.notation import NotationError
 from marshal_core.formats.runs import read_value
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.grammar import listed
+from marshal_core.model.messages import listed
 from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
 from marshal_core.model.runs import LogEntry, Result
-from marshal_core.model.wording import duration_text, is_heading, quantity_text, step_text, term_text
 from marshal_core.simulation.places import actor_of
+from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
 
 PICTURE_HEIGHT = 120
 _BANNERS = {StepKind.NOTE: "well", StepKind.CAUTION: "caution", StepKind.WARNING: "danger"}

@@ -26,16 +26,17 @@ from marshal_core.model.edits import Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts
-from marshal_core.model.grammar import capitalised, counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step, arguments_of
 from marshal_core.model.runs import Ending, Run
-from marshal_core.model.wording import categories_text, condition_text
 from marshal_core.simulation.checking import MOST_BINDINGS
 from marshal_core.simulation.choices import choices, options
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.state import State
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import categories_text, condition_text
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.stamps import stamp
 

@@ -14,9 +14,9 @@ from marshal_app.ui.widgets.controls import Part, Slot, button, column, frame, r
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
 from marshal_core.model.findings import FindingKind
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Run, labels
+from marshal_core.text.grammar import capitalised
 
 MOST_DEPARTURES, MOST_FINDINGS = 12, 2
 

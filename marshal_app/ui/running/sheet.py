@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_core.authoring.runs.progress import RunState
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 from marshal_core.model.procedures import Place, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result, Run
 from marshal_core.workspace.stamps import stamp

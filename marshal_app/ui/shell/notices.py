@@ -13,7 +13,7 @@ from marshal_app.ui.widgets.controls import button, frame, icon_button, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
-from marshal_core.model.grammar import counted
+from marshal_core.model.messages import counted
 
 
 class Banner(QFrame):

@@ -16,7 +16,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
-from marshal_core.model.wording import condition_text
+from marshal_core.text.wording import condition_text
 
 
 class Chips(Slot):

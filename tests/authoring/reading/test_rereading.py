@@ -11,7 +11,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Link, Procedure, Quantity, Step, StepKind
-from marshal_core.model.wording import as_argument
+from marshal_core.text.wording import as_argument
 from marshal_core.workspace.history import History
 
 FREE = Step(text="Shut it")

@@ -12,8 +12,8 @@ from marshal_core.model.procedures import (
     arguments_of,
     sole_link,
 )
-from marshal_core.model.wording import condition_text
 from marshal_core.simulation.checking import assess
+from marshal_core.text.wording import condition_text
 from tests.authoring.reading.workshop import Author
 
 

@@ -8,7 +8,7 @@ from marshal_app.ui.catalogue import Catalogue
 from marshal_app.ui.widgets.phrasebook import Phrasebook
 from marshal_core.model.facts import NUMBER, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, conjuncts
-from marshal_core.model.wording import condition_text
+from marshal_core.text.wording import condition_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.helpers.worlds import world

@@ -28,16 +28,16 @@ from marshal_core.model.formulas import (
     is_variable,
     walk,
 )
-from marshal_core.model.grammar import capitalised, counted, first_few, listed
-from marshal_core.model.messages import Message
+from marshal_core.model.messages import Message, counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Topic
 from marshal_core.model.runs import labels
 from marshal_core.model.substitution import names_in
-from marshal_core.model.wording import categories_text, condition_text, display, step_text, term_text
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import categories_text, condition_text, display, step_text, term_text
 
 MOST_OFFERED, MOST_OF_A_KIND = 4, 2
 MOST_LISTED = 50

@@ -28,12 +28,12 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, StepKind, arguments_of, outline, replaced, targets_of
 from marshal_core.model.records import Origin
-from marshal_core.model.wording import display
 from marshal_core.simulation.checking import assess, situation
 from marshal_core.simulation.world import World
 from marshal_core.text.english import is_serial
 from marshal_core.text.nouns import FEW
 from marshal_core.text.tokens import name_stems, name_words
+from marshal_core.text.wording import display
 
 MOST_SYNONYMS = 3
 _MOST_TRIED = 16

@@ -14,7 +14,6 @@ from marshal_core.authoring.reading.unknowns import vacancy
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
-from marshal_core.model.wording import display
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.options import solutions
 from marshal_core.simulation.places import actor_of
@@ -25,6 +24,7 @@ from marshal_core.text.mentions import Mention, Sort
 from marshal_core.text.nouns import spellings
 from marshal_core.text.openers import opener
 from marshal_core.text.tokens import Token, name_words, tokenise
+from marshal_core.text.wording import display
 
 MOST_OFFERED = 30
 _MOST_WAYS = 500

@@ -15,10 +15,10 @@ from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note, Origin
-from marshal_core.model.wording import display
 from marshal_core.text.english import PARTICLES, is_serial
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.tokens import name_stems, name_words
+from marshal_core.text.wording import display
 
 # A category is the likely one if it holds this share of the terms that are used most like the word.
 _MAJORITY = 0.6

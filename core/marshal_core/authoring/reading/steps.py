@@ -18,7 +18,6 @@ from marshal_core.authoring.reading.ranking import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
 from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline
-from marshal_core.model.wording import display, has_steps
 from marshal_core.simulation.places import actor_of
 from marshal_core.text import english
 from marshal_core.text.accounting import account_of, is_temporary, symbols
@@ -32,6 +31,7 @@ from marshal_core.text.mentions import ASIDE, SUBJECT, Mention, Sort
 from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import Span
+from marshal_core.text.wording import display, has_steps
 
 _MOST_SEARCHED = 200  # steps, for who works in a procedure
 _MOST_UNKNOWN = 4  # clauses whose words are asked about

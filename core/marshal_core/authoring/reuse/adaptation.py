@@ -10,7 +10,6 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, children, is_variable
-from marshal_core.model.grammar import capitalised
 from marshal_core.model.names import Kind, Ref, unaccented, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
@@ -25,7 +24,8 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Note
 from marshal_core.model.substitution import TermSubstitution
-from marshal_core.model.wording import display
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import display
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+")
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w)|(?<=\d\.)(?=\d)"), re.compile(r"\w|(?<=\d)\.\d")

@@ -22,9 +22,9 @@ from marshal_core.model.procedures import (
     partner,
     spliced,
 )
-from marshal_core.model.roles import doer_of
 from marshal_core.simulation.places import actor_of, siblings
 from marshal_core.text.phrasing import is_one_action
+from marshal_core.text.roles import doer_of
 
 
 class Insertion(NamedTuple):

@@ -29,14 +29,14 @@ from marshal_core.model.procedures import (
     outline,
     targets_of,
 )
-from marshal_core.model.wording import (
+from marshal_core.retrieval.measures import stems
+from marshal_core.text.phrasing import Phrasebook
+from marshal_core.text.wording import (
     condition_text,
     duration_text,
     quantity_text,
     step_text,
 )
-from marshal_core.retrieval.measures import stems
-from marshal_core.text.phrasing import Phrasebook
 
 # What may differ between two procedures whose steps do the same.
 _INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})

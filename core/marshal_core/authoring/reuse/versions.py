@@ -15,14 +15,14 @@ from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Action, Atom, Compound, Member, Quantified, Rule, Term, conjuncts
-from marshal_core.model.grammar import counted, listed
+from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers, outline
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
 from marshal_core.model.runs import Run
-from marshal_core.model.wording import categories_text, condition_text, step_text
+from marshal_core.text.wording import categories_text, condition_text, step_text
 
 
 class DifferenceKind(StrEnum):

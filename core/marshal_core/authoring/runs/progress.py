@@ -24,10 +24,10 @@ from marshal_core.model.procedures import (
     partner,
 )
 from marshal_core.model.runs import Ending, LogEntry, Result, Run, labels
-from marshal_core.model.wording import is_heading, number_text, quantity_text
 from marshal_core.simulation.places import remarks_of, siblings
 from marshal_core.simulation.steps import EMPTY_LINE, is_counted
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import is_heading, number_text, quantity_text
 
 ALERTS = frozenset({StepKind.CAUTION, StepKind.WARNING})
 # A failed step stays due, to be tried again or skipped.

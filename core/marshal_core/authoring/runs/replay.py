@@ -17,7 +17,6 @@ from marshal_core.model.procedures import (
     with_arguments,
 )
 from marshal_core.model.runs import LogEntry, Result
-from marshal_core.model.wording import categories_text, term_text
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explaining import explain, ground
@@ -27,6 +26,7 @@ from marshal_core.simulation.steps import condition_of
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 from marshal_core.text import units
+from marshal_core.text.wording import categories_text, term_text
 
 DONE = (Result.DONE, Result.DESPITE)
 _UNKNOWN = Doubt("The run does not tell.")

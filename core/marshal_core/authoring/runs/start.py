@@ -28,9 +28,9 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.model.wording import display, term_text
 from marshal_core.simulation.explaining import ground
 from marshal_core.simulation.world import World
+from marshal_core.text.wording import display, term_text
 
 MOST_STEPS = 5_000
 # A run's file must be readable again, and the reader stops at 50.

@@ -15,8 +15,7 @@ from marshal_core.analogy.sage import SAMPLE, Role
 from marshal_core.curation.usage import disjoint, facts_by_predicate, uses
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import joined, names_of, say, term
+from marshal_core.model.messages import counted, joined, names_of, say, term
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge

@@ -13,8 +13,7 @@ from marshal_core.curation.usage import facts_by_predicate, grouped, uses
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import Message, first_of, joined, say, term
+from marshal_core.model.messages import Message, counted, first_of, joined, say, term
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.lookalikes import meant

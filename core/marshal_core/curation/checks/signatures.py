@@ -29,8 +29,7 @@ from marshal_core.curation.usage import (
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact, SetPredicate
 from marshal_core.model.facts import Fact, Literal, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import joined, names_of, say
+from marshal_core.model.messages import counted, joined, names_of, say
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 

@@ -21,8 +21,7 @@ from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.facts import Fact
-from marshal_core.model.grammar import counted
-from marshal_core.model.messages import Message, first_of, say
+from marshal_core.model.messages import Message, counted, first_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Matter

@@ -12,7 +12,7 @@ from marshal_core.formats.bpmn.reader import MODEL
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner, sole_link
-from marshal_core.model.wording import display, number_text, step_text
+from marshal_core.text.wording import display, number_text, step_text
 
 _NAMESPACES = {
     "xmlns": MODEL,

@@ -15,7 +15,7 @@ from msgspec import structs
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.model.assessment import Assessment, Fault, Status, headline
 from marshal_core.model.formulas import conjuncts
-from marshal_core.model.grammar import capitalised, listed
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
@@ -30,7 +30,8 @@ from marshal_core.model.procedures import (
     outline,
     sole_link,
 )
-from marshal_core.model.wording import (
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import (
     categories_text,
     condition_text,
     display,

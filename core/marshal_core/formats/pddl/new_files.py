@@ -12,7 +12,7 @@ from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import NUMBER, Fact, Literal, Predicate
-from marshal_core.model.grammar import listed
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, name_fault, unaccented
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import substitute

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from marshal_core.formats.files import read_start
 from marshal_core.formats.pddl.syntax import LEXEME
 from marshal_core.model.errors import FileError
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 
 _HEAD_BYTES = 1 << 16
 _TITLE = re.compile(r"\( define \( (domain|problem|situation) (\S+)")

@@ -12,7 +12,7 @@ from marshal_core.formats.pddl.reader import ParsedPddl
 from marshal_core.formats.pddl.syntax import LEXEME, PddlDocument, SourceText, documents_in
 from marshal_core.formats.pddl.writer import stray_constants, write, write_renames
 from marshal_core.model.facts import NUMBER, Fact, Literal
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 

@@ -28,7 +28,7 @@ from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model import changes
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, Fact
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note

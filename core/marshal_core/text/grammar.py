@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -77,16 +76,6 @@ def spaced(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def listed(items: Sequence[str], joiner: str = "and") -> str:
-    """The items as in "a, b and c"."""
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def first_few(items: Sequence[str], most: int = 3) -> str:
-    """The items as in "a, b and c", or "a, b, c and 1,200 more"."""
-    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
-
-
 def capitalised(text: str) -> str:
     """The text with its first letter a capital, and the rest as it is."""
     return text[:1].upper() + text[1:]
@@ -119,9 +108,3 @@ def _third_person(base: str) -> str:
     if base.endswith("y") and base[-2] not in "aeiou":
         return f"{base[:-1]}ies"
     return f"{base}es" if base.endswith(("ch", "sh", "ss", "x", "o")) else f"{base}s"
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun: "1 category", "1,200 categories"."""
-    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
-    return f"{count:,} {noun if count == 1 else plural}"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, Term, conjuncts, is_variable
-from marshal_core.model.grammar import PREPOSITIONS
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link
+from marshal_core.text.grammar import PREPOSITIONS
 
 _DOERS = frozenset({"person", "human", "crew", "staff", "worker", "operator", "technician", "actor", "who"})
 _HOLDING = frozenset({"held", "holding", "have", "has", "carried", "carrying"})

@@ -9,20 +9,12 @@ from msgspec import structs
 
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, conjuncts, is_variable
-from marshal_core.model.grammar import (
-    PREPOSITIONS,
-    Verb,
-    capitalised,
-    is_particle,
-    is_state,
-    listed,
-    spaced,
-    verb_of,
-)
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Link, Quantity, Step, StepKind, sole_link
-from marshal_core.model.roles import Part, is_person, roles
+from marshal_core.text.grammar import PREPOSITIONS, Verb, capitalised, is_particle, is_state, spaced, verb_of
+from marshal_core.text.roles import Part, is_person, roles
 
 BLANK = "…"
 _COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}

@@ -2,12 +2,12 @@ import pytest
 
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Atom
-from marshal_core.model.grammar import first_few
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.model.records import Note, Stamp
-from marshal_core.model.wording import (
+from marshal_core.text.wording import (
     clauses,
     condition_text,
     duration_text,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from marshal_core.model.wording import action_tail, action_text, step_text
+from marshal_core.text.wording import action_tail, action_text, step_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
 from tests.helpers.workshop import do, plant
