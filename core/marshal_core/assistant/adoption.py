@@ -34,7 +34,7 @@ class AdoptionPolicy:
         return any(s.state.trained or s.state is ModelState.TOO_LITTLE for s in self.statuses.values())
 
     def status_arrived(self, status: ModelStatus, method: Method) -> Adoption:
-        """Only a change of verdict moves the method, so the user's own choice holds in between."""
+        """What follows from a new status. Only a change of verdict overrides the user's choice of method."""
         helped = self._state is ModelState.HELPS
         self.statuses[status.subject] = status
         helps = self._state is ModelState.HELPS
@@ -48,7 +48,7 @@ class AdoptionPolicy:
         return Adoption(method, train)
 
     def method_chosen(self, method: Method) -> Adoption:
-        """If the user's choice needs a network and there is none, one is trained."""
+        """What follows from the user's choice. If it needs a network and there is none, one is trained."""
         if not method.trained or self._state.trained:
             return Adoption(method)
         if self._state is ModelState.TOO_LITTLE:
@@ -56,7 +56,7 @@ class AdoptionPolicy:
         return Adoption(method, Subject.ONTOLOGY, _WAITING)
 
     def training_unfinished(self, subject: Subject, method: Method) -> Adoption:
-        """A method that was waiting for its first network is given up."""
+        """What follows when training stops or fails. A method that waits for its first network is dropped."""
         waiting = subject is Subject.ONTOLOGY and method.trained and not self._state.trained
         return Adoption(Method.EVIDENCE if waiting else method)
 

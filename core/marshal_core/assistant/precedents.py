@@ -87,7 +87,7 @@ class _DraftMatches:
 
     @cached_property
     def neighbours(self) -> tuple[Neighbour, ...]:
-        """Any two procedures are a little alike, just for having steps. That alone makes no neighbour."""
+        """The matches that share a step or most of the title: any two procedures are a little alike."""
         found = [
             Neighbour(name, m.similarity, m.proven, len(self.compared(name).pairs), _steps_mapped(m))
             for name, m in self._matches.items()

@@ -136,7 +136,7 @@ class AlignmentNetwork(Network[IndexedCases]):
         return cast(Tensor, sums[:, ROUNDS - 1] * (scale / 2).exp() + shift / 8 * (nodes.sizes > 0))
 
     def _likeness(self, query: GraphBatch, cases: IndexedCases) -> Tensor:
-        """Of each case node to each query node, by their descriptions. One scores 1 against itself."""
+        """The likeness of each case node's description to each query node's. One scores 1 against itself."""
         weights, shares = self.token_weights(query)
         owners, ours, theirs = query.tokens.owners, len(query.tokens), len(cases.graphs.tokens)
         asked = weights[:, 0] * shares

@@ -46,7 +46,7 @@ BATCH = 64
 SHARPNESS = 10  # multiplies cosines before the softmax
 TOKEN_DROPOUT = 0.15  # the share of a batch's tokens that are blanked, so that no single one is relied on
 RATE = 0.005
-SPREAD = 0.25
+SPREAD = 0.25  # of the tokens' first vectors
 PARTNER_WEIGHT = 0.7  # their weight together, against the subject's
 # By `encoding.FORMS`: that an attribute is there says nothing, and its parts say more than its whole value.
 _FORM_WEIGHTS = (0, 0.5, 1, 1, 1)

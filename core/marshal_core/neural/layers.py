@@ -78,7 +78,7 @@ class Propagation(nn.Module):
         nn.init.constant_(self.update.bias_hh[width : 2 * width], 2)
 
     def forward(self, nodes: Tensor, edges: Tensor, ends: tuple[Tensor, Tensor], *crossed: Tensor) -> Tensor:
-        """`edges` has been through `self.edge`, which gives the same in every round."""
+        """The nodes' next states. `edges` has been through `self.edge`, which is the same in every round."""
         sources, targets = ends
         messages = (pick(self.source(nodes), sources) + pick(self.target(nodes), targets) + edges).relu()
         ways = zip(torch.split(messages, nodes.shape[1], 1), (targets, sources), strict=False)

@@ -49,7 +49,7 @@ def supervised(
     """The objective of estimating the labels' similarities."""
 
     def loss_of(queries: GraphBatch, cases: GraphBatch, similarities: np.ndarray) -> Tensor:
-        estimated = network(queries, cases)
+        estimated: Tensor = network(queries, cases)
         true = estimated.new_tensor(similarities)
         loss = (estimated - true).square().mean()  # Hoffmann and Bergmann, eq. 15
         return loss + settings.ranking * ranking_loss(estimated, true) if settings.ranking else loss

@@ -91,7 +91,7 @@ class GMN(Network[Embedded]):
         return torch.sigmoid(self.similarity(torch.cat(vectors, 1))).view(len(ours), len(theirs))
 
     def triplet(self, anchors: GraphBatch, positives: GraphBatch, negatives: GraphBatch) -> Triplet:
-        """An anchor has one vector beside its positive and one beside its negative. An MLP merges them."""
+        """The three vectors. An anchor has one beside each of the others, and an MLP merges those two."""
         embedded = self.index(anchors)
         first, positive = self._match(embedded, self.index(positives))
         second, negative = self._match(embedded, self.index(negatives))

@@ -232,7 +232,7 @@ class TrainingRun(ABC):
         self._states[name] = self._active.pop(name).checkpoint()
 
     def _take_seconds(self) -> float:
-        """The time worked since the last call, over all sittings."""
+        """The time worked since the last call, before any stop as well as after it."""
         seconds, self._record.seconds = self._record.seconds, 0
         return seconds
 

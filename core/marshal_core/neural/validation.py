@@ -21,6 +21,7 @@ TOP = 10
 TIMED_QUERIES = 20
 # A smaller lead over exact search may be the clock's doing.
 LEAD = 0.02
+SPEED_UP = 2  # by which a model helps, if it finds about as much
 _TIE = 1e-5
 
 
@@ -118,7 +119,7 @@ def _verdict(model: EstimateQuality, features: EstimateQuality, timed: TimedSear
     lead = timed.found - timed.exact_found
     if (model.recall, model.correctness) <= (features.recall, features.correctness):
         return False, f"It does not help: it shortlists no better than counting shared features. {told}"
-    if lead >= LEAD or (lead > -LEAD and 2 * timed.query_seconds <= timed.exact_seconds):
+    if lead >= LEAD or (lead > -LEAD and SPEED_UP * timed.query_seconds <= timed.exact_seconds):
         return True, f"It helps: it beats both counting shared features and exact search. {told}"
     return False, f"It beats counting shared features, but exact search is the better choice. {told}"
 
