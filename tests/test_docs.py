@@ -1,8 +1,12 @@
 import doctest
 import re
+import shutil
 from pathlib import Path
 
 import pytest
+import xlsxwriter
+
+from marshal_resources import example_folder
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
@@ -13,9 +17,35 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_the_examples_of_the_api_work():
-    failed, tried = doctest.testfile(str(ROOT / "docs/python-api.md"), module_relative=False)
-    assert (failed, tried > 20) == (0, True)
+def examples(page):
+    return re.findall(r"(?ms)^```python\n(.*?)^```", page.read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def users_files(tmp_path, monkeypatch):
+    """The working folder, with the files that the examples name."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(example_folder(), "station")
+    Path("plant").mkdir()
+    Path("plant/domain.pddl").write_text(
+        "(define (domain d) (:types pump) (:predicates (running ?p - pump)))"
+    )
+    Path("plant/problem.pddl").write_text("(define (problem p) (:domain d) (:objects pump_1 - pump))")
+    Path("swap.md").write_text("# Swap the pump\n\n1. Stop the pump.\n2. Drain it.\n")
+    with xlsxwriter.Workbook("parts.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["name", "category"])
+        sheet.write_row(1, 0, ["spare_fan", "rack_fan"])
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_every_example_works(page, users_files):
+    if any(example.startswith(">>>") for example in examples(page)):
+        failed, tried = doctest.testfile(str(page), module_relative=False)
+        assert (failed, tried > 0) == (0, True)
+    for example in examples(page):
+        if not example.startswith(">>>"):
+            exec(compile(example, page.name, "exec"), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -12,31 +12,13 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, Note, Topic, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.samples import PLANT, TYPED, on_disk, opened
+from tests.helpers.samples import PLANT, SIDE_FILE_1, TYPED, on_disk, opened
 from tests.helpers.worlds import fact
-
-# Users have files like this one: it must go on opening as it does now.
-VERSION_1 = """marshal 1
-set name instance p1 main
-add category Booster
-add category Booster under Pump
-add instance main under Booster
-remove instance main under Pump
-set predicate on {"parameters": [{"name": "?x", "categories": ["Pump"]}], "result": ["number"]}
-remove fact main feeds lobby
-add fact main rated ["40", "number"]
-add fact main says ["ça \\"va\\"", "text", "fr"]
-set action start {"parameters": [{"name": "?x"}], "precondition": {"is": "Member", "category": "Pump", \
-"term": "?x"}, "effect": {"is": "Atom", "predicate": "on", "terms": ["?x"]}}
-set note category Pump {"label": "Pump", "synonyms": ["a b"]}
-set decision miscategorised instance main {"verdict": "dismissed", "who": "ana", "when": "2031-02-03"}
-iri instance p1 http://example.org/south#p1
-""".encode()
 
 
 def test_version_1_opens_whole_and_is_written_back_the_same():
-    assert write_lines(*read_lines(Path("side"), VERSION_1)) == VERSION_1
-    ontology = opened(PLANT, {Path("south.ttl.marshal"): VERSION_1}).ontology
+    assert write_lines(*read_lines(Path("side"), SIDE_FILE_1)) == SIDE_FILE_1
+    ontology = opened(PLANT, {Path("south.ttl.marshal"): SIDE_FILE_1}).ontology
     assert ontology.instances["main"] == ("Booster",)
     assert ontology.categories["Booster"] == ("Pump",)
     assert ontology.predicates["on"].result == (NUMBER,)

@@ -43,12 +43,11 @@ from marshal_core.workspace.exporting import export
 from marshal_core.workspace.journal import clashes, read_journal, restore
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.workspace import Workspace
-from tests.formats.test_side_files import VERSION_1
 from tests.helpers import samples, workshop
 from tests.helpers.editing import content
 from tests.helpers.pictures import png
+from tests.helpers.samples import JOURNAL_1, SIDE_FILE_1
 from tests.helpers.workshop import procedure, step
-from tests.workspace.test_journal import SAMPLE
 
 PLANT = {"domain.pddl": workshop.DOMAIN.replace("MORE", ""), "problem.pddl": workshop.PROBLEM}
 JOB = procedure(
@@ -281,7 +280,7 @@ def targets():
         f"plant{s}": (write_document(Path(f"plant{s}"), triples, {}, ""), {}, curate)
         for s in (".rdf", ".jsonld")
     }
-    found["south.ttl.marshal"] = VERSION_1, samples.PLANT, curate
+    found["south.ttl.marshal"] = SIDE_FILE_1, samples.PLANT, curate
     beside_plant = {
         "in/job.plan": ("".join(f"{n}.0: ({s}) [1]\n" for n, s in enumerate(workshop.SERVICE)), author),
         "in/job.procedure": (dumps(JOB), author),
@@ -294,7 +293,7 @@ def targets():
         "in/parts.csv": ("".join(";".join(map(str, row)) + "\n" for row in ROWS), import_table),
         "in/parts.xlsx": (workbook(), import_table),
         "in/similarity.toml": ('version = 1\n[task.name]\nmeasure = "text"\nweight = 2\n', read_measures),
-        "in/unsaved.journal": (SAMPLE, recover),
+        "in/unsaved.journal": (JOURNAL_1, recover),
         "in/typed.words": (WORDS, type_words),
         "runs/first.run": (runs.dumps(run), review_run),
     }

@@ -145,6 +145,33 @@ s:feeds a owl:ObjectProperty ; rdfs:domain s:Device ; rdfs:range [ owl:unionOf (
 """,
 }
 
+# Users have files like this one: it must go on opening as it does now.
+SIDE_FILE_1 = """marshal 1
+set name instance p1 main
+add category Booster
+add category Booster under Pump
+add instance main under Booster
+remove instance main under Pump
+set predicate on {"parameters": [{"name": "?x", "categories": ["Pump"]}], "result": ["number"]}
+remove fact main feeds lobby
+add fact main rated ["40", "number"]
+add fact main says ["ça \\"va\\"", "text", "fr"]
+set action start {"parameters": [{"name": "?x"}], "precondition": {"is": "Member", "category": "Pump", \
+"term": "?x"}, "effect": {"is": "Atom", "predicate": "on", "terms": ["?x"]}}
+set note category Pump {"label": "Pump", "synonyms": ["a b"]}
+set decision miscategorised instance main {"verdict": "dismissed", "who": "ana", "when": "2031-02-03"}
+iri instance p1 http://example.org/south#p1
+""".encode()
+
+
+# As version 1 wrote it, with a last line that a crash cut short.
+JOURNAL_1 = b"""{"marshal journal": 1}
+{"do": "Add pump_9", "edits": [["instances", "pump_9", null, ["pump"]]]}
+{"do": "Add pump_8", "edits": [["instances", "pump_8", null, []]]}
+{"undo": true}
+{"do": "Add a fact", "edits": [["facts", ["rated", ["pump_9", {"is": "Literal", "text": "4"}]], null, true]]}
+{"do": "Add pu"""
+
 
 def opened(files, sides=None):
     """Without touching the disk."""

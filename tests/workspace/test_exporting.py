@@ -9,6 +9,7 @@ from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
+from marshal_core.workspace import exporting
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers import own_files
@@ -232,3 +233,13 @@ def test_a_new_value_has_the_datatype_of_its_range(tmp_path):
 
 def test_an_export_from_pddl_tells_of_the_parameters_names(tmp_path):
     assert any("parameters" in loss for loss in export(opened(TYPED), tmp_path / "a.ttl"))
+
+
+def test_a_new_format_is_one_line_in_the_table(tmp_path, monkeypatch):
+    def as_names(request):
+        return exporting.Export({request.target: " ".join(request.workspace.ontology.categories).encode()})
+
+    names = exporting.ExportFormat(exporting.Exportable.ONTOLOGY, "Names", (".names",), as_names)
+    monkeypatch.setattr(exporting, "EXPORT_FORMATS", (*exporting.EXPORT_FORMATS, names))
+    export(Workspace({tmp_path / "d.pddl": b"(define (domain d) (:types pump))"}, {}), tmp_path / "a.names")
+    assert (tmp_path / "a.names").read_text() == "pump"

@@ -21,15 +21,8 @@ from marshal_core.workspace.journal import Journal, clashes, discard, journals, 
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
 from tests.helpers.killing import headless, kill_once
+from tests.helpers.samples import JOURNAL_1
 from tests.ui.user import DOMAIN, PROBLEM
-
-# As version 1 wrote it, with a last line that a crash cut short.
-SAMPLE = b"""{"marshal journal": 1}
-{"do": "Add pump_9", "edits": [["instances", "pump_9", null, ["pump"]]]}
-{"do": "Add pump_8", "edits": [["instances", "pump_8", null, []]]}
-{"undo": true}
-{"do": "Add a fact", "edits": [["facts", ["rated", ["pump_9", {"is": "Literal", "text": "4"}]], null, true]]}
-{"do": "Add pu"""
 
 
 def plant_in(folder):
@@ -51,14 +44,14 @@ def test_two_hundred_kills_damage_no_file_and_lose_no_step(tmp_path):
 
 
 def test_the_sample_is_restored_with_undo_and_a_newer_one_is_refused(plant, tmp_path):
-    (path := tmp_path / "sample.journal").write_bytes(SAMPLE)
+    (path := tmp_path / "sample.journal").write_bytes(JOURNAL_1)
     restore(workspace := Workspace.open([plant]), read_journal(path))
     assert [step.label for step in workspace.history.done] == ["Add pump_9", "Add a fact"]
     assert [str(fact) for fact in workspace.ontology.facts_about("pump_9")] == ["pump_9 rated “4”"]
     workspace.history.undo()
     workspace.history.undo()
     assert workspace.ontology == Workspace.open([plant]).ontology
-    path.write_bytes(newer := SAMPLE.replace(b": 1}", b": 3}"))
+    path.write_bytes(newer := JOURNAL_1.replace(b": 1}", b": 3}"))
     with pytest.raises(FileError, match="newer"):
         read_journal(path)
     assert path.read_bytes() == newer

@@ -7,7 +7,7 @@ from docx.opc.part import Part
 from docx.oxml import parse_xml
 
 from marshal_core.formats.documents.reader import read_document, steps_from_text
-from tests.formats.procedures.test_documents import W, sketch
+from tests.helpers.documents import W, sketch
 
 CITED = ["Spin", "note: Step 2 of the original is “Spin”"]
 M = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'

@@ -6,19 +6,8 @@ from docx.oxml import parse_xml
 
 from marshal_core.formats.documents.reader import read_document, steps_from_text
 from marshal_core.model.errors import FileError
-from marshal_core.model.procedures import StepKind, outline
+from tests.helpers.documents import W, sketch
 from tests.helpers.pictures import png
-
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def sketch(steps):
-    """A line for each step: a dash for each level below the top, its kind unless it is text, and its text."""
-    return [
-        "-" * (len(place) - 1) + ("" if step.kind is StepKind.TEXT else f"{step.kind}: ") + step.text
-        for place, step in outline(steps)
-    ]
-
 
 NESTED = ["Stop", "-Drain", "--Open", "--Wait", "-Dry", "Start"]
 
