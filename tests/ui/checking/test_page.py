@@ -76,8 +76,8 @@ def test_unchecked_steps_share_a_line_that_walks_through_them(session):
 
 def test_many_faults_are_folded_except_those_at_the_caret(window, session):
     write_and_open(session, procedure(*(f"take tool_{number}" for number in range(1, 9))), (6,))
-    assert [name[:6] for name in buttons() if " uses " in name] == ["Step 1", "Step 2", "Step 3", "Step 7"]
-    click("Show more faults (4)")
+    assert [name[:6] for name in buttons() if " uses " in name] == ["Step 1", "Step 2", "Step 7"]
+    click("Show more faults (5)")
     assert sum(" uses " in name for name in buttons()) == 8
 
 
