@@ -14,8 +14,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from marshal_core.formats import report
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.checklists.html import html
-from marshal_core.formats.checklists.layout import Checklist, checklist
 from marshal_core.formats.files import encode, read_bytes, read_if_there
 from marshal_core.formats.pddl.new_files import (
     domain_beside,
@@ -36,6 +34,7 @@ from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from marshal_core.formats.checklists.layout import Checklist
     from marshal_core.formats.rdf.changes import TripleChanges
 
 _NOT_IN_RDF: dict[AnyTable, str] = {
@@ -143,6 +142,7 @@ def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> N
 
 def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]:
     """Return a procedure's checklist, and the faults and missing pictures that it shows."""
+    from marshal_core.formats.checklists.layout import checklist
     from marshal_core.simulation.checking import assess
     from marshal_core.workspace.simulating import world_of
 
@@ -202,6 +202,8 @@ def _as_word(request: ExportRequest) -> Export:
 
 
 def _as_html(request: ExportRequest) -> Export:
+    from marshal_core.formats.checklists.html import html
+
     sheet, remarks = checklist_of(request.workspace, request.procedure)
     return Export({request.target: encode(html(sheet))}, remarks)
 

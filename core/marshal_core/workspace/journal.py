@@ -1,4 +1,4 @@
-"""Unsaved entries, written down as they are made, so that a crash loses none of them.
+"""The journal of unsaved work, and restoring that work after a crash or over changes from outside.
 
 Each open window keeps one journal, and holds its lock. A journal whose lock is free was left by a crash.
 """
@@ -128,7 +128,7 @@ class Journal:
 
 
 def journals(workspace: Workspace) -> tuple[list[Path], int]:
-    """The journals that crashes left behind, the oldest first, and how many windows have the workspace open."""
+    """The journals that crashes left, the oldest first, and how many windows have the workspace open."""
     folder = _folder(workspace)
     for path in [lock.with_suffix(SUFFIX) for lock in folder.glob("*.lock")]:
         # The crash came before the journal's first line was in place.

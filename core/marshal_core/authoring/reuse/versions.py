@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.renames import inferred_renames, recorded_renames
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
@@ -225,6 +224,9 @@ def heading_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Itera
 
 def _step_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
     """Steps have their newer numbers, unless they are gone."""
+    # It is slow to import, and most differences are in no procedure.
+    from marshal_core.authoring.reuse.comparison import Comparison
+
     was, now = _step_names(old), _step_names(new)
     for pair in Comparison(ontology, new, old, versions=True).pairings:
         text = step_text(ontology, new.step(pair.ours) if pair.ours else old.step(pair.theirs or ()))
