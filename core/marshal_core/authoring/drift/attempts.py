@@ -46,7 +46,7 @@ class AttemptSource(NamedTuple):
     is_run: bool = True
 
 
-class RunRecord(NamedTuple):
+class ObservedRun(NamedTuple):
     """A real or a simulated run. `authors` names each waiver's procedure, so that a copy counts once."""
 
     source: AttemptSource
@@ -60,10 +60,10 @@ class RunRecord(NamedTuple):
         return AttemptSource(self.authors.get(step.waivers[0], self.source.name), False)
 
 
-def run_records(world: World, runs: Mapping[str, Run]) -> list[RunRecord]:
+def run_records(world: World, runs: Mapping[str, Run]) -> list[ObservedRun]:
     """The real runs, and a simulated run of each procedure that bears on a waiver."""
     return [
-        *(RunRecord(AttemptSource(name), run, {}) for name, run in sorted(runs.items())),
+        *(ObservedRun(AttemptSource(name), run, {}) for name, run in sorted(runs.items())),
         *_simulated_runs(world),
     ]
 
@@ -74,7 +74,7 @@ def _waivers_in(procedure: Procedure | None) -> list[tuple[str, Waiver]]:
     return [(target, w) for _, step in steps for w in step.waivers for target in targets_of(step) or ("",)]
 
 
-def _simulated_runs(world: World) -> Iterator[RunRecord]:
+def _simulated_runs(world: World) -> Iterator[ObservedRun]:
     ontology = world.ontology
     authors: dict[Waiver, str] = {}
     waived: set[str] = set()
@@ -92,7 +92,7 @@ def _simulated_runs(world: World) -> Iterator[RunRecord]:
         except MarshalError:
             continue  # checking the procedure says what is wrong with it
         for entries in dict.fromkeys(_walk(script, answer) for answer in (Result.YES, Result.NO)):
-            yield RunRecord(
+            yield ObservedRun(
                 AttemptSource(name, False), Run(script, Stamp("", ""), name, entries=entries), authors
             )
 
@@ -128,7 +128,7 @@ class Attempt:
     only they are evidence: the others may come of facts that have been edited since.
     """
 
-    record: RunRecord
+    record: ObservedRun
     step: Step
     entry: LogEntry | None
     binding: Binding
@@ -171,7 +171,7 @@ def surprises(attempt: Attempt) -> list[Surprise]:
 class AttemptReader:
     """A replay of one record that yields its attempts, as if the model had any `trial` effect too."""
 
-    def __init__(self, world: World, record: RunRecord, trial: SuspectedEffect | None = None) -> None:
+    def __init__(self, world: World, record: ObservedRun, trial: SuspectedEffect | None = None) -> None:
         self._replay, self._record, self._trial = RunReplay(world, record.run.script), record, trial
         self.state = self._replay.state
         self.tried = self.idle = 0  # how often the trial effect took place, and how often it changed nothing
@@ -256,7 +256,7 @@ class AttemptReader:
                 )
 
 
-def observe(world: World, records: Iterable[RunRecord]) -> list[Attempt]:
+def observe(world: World, records: Iterable[ObservedRun]) -> list[Attempt]:
     """The attempts in the records, each with the effects that could explain its surprises."""
     found = []
     for record in records:
