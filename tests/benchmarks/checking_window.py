@@ -14,11 +14,11 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.checking.breakage import Breakage
-from marshal_app.ui.checking.pages import ProcedurePage
-from marshal_app.ui.checking.usage import Usage
-from marshal_app.ui.checking.world import WorldAtStep
-from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.panels.checking.breakage import Breakage
+from marshal_app.ui.panels.checking.pages import ProcedurePage
+from marshal_app.ui.panels.checking.usage import Usage
+from marshal_app.ui.panels.checking.world import WorldAtStep
+from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import Delete, Recategorise

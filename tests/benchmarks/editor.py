@@ -19,8 +19,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.lines import flattened, nested
+from marshal_app.ui.screens.procedures.lines import flattened, nested
+from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import SetProcedure

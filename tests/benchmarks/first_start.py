@@ -17,7 +17,7 @@ import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from marshal_app.ui.app import run
-from marshal_app.ui.session import Session
+from marshal_app.ui.session.session import Session
 def watch(session, *args, start=Session.__init__):
     start(session, *args)
     session._replied.connect(heard)

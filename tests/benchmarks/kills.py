@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from tests.helpers.killing import kill_once
-from tests.ui.user import DOMAIN, PROBLEM
-from tests.ui.victim import windowed
+from tests.helpers.user import DOMAIN, PROBLEM
+from tests.helpers.victim import windowed
 
 
 def main():

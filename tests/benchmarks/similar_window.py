@@ -19,9 +19,9 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.library.comparing import Comparing
-from marshal_app.ui.library.enquiry import Enquiry
-from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.panels.library.comparing import Comparing
+from marshal_app.ui.panels.library.enquiry import Enquiry
+from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.messages import AskCategory, AskPrecedents

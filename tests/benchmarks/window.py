@@ -15,8 +15,8 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.catalogue import Catalogue
-from marshal_app.ui.session import Session
+from marshal_app.ui.session.catalogue import Catalogue
+from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.advice import Settings, Suggestion

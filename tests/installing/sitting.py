@@ -9,9 +9,9 @@ from marshal_app import __main__ as program
 
 def sit(window):
     from marshal_app.printing import write_pdf
-    from marshal_app.ui.procedures.caret import Caret
+    from marshal_app.ui.session.caret import Caret
     from marshal_app.ui.shell.preferences import Preferences
-    from tests.ui.user import wait_until
+    from tests.helpers.user import wait_until
 
     wait_until(lambda: window.files.session and window.files.session.settled, 200)
     session = window.files.session

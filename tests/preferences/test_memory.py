@@ -13,8 +13,8 @@ from marshal_core.preferences import memory
 from marshal_core.preferences.memory import Prefer, RankedSolution, chosen, reordered
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.plant import plant
+from tests.helpers.user import DOMAIN, PROBLEM
 from tests.helpers.worlds import world
-from tests.ui.user import DOMAIN, PROBLEM
 
 NOW = Stamp("curator", "2027-01-02")
 

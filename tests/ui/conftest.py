@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.client import READER
-from tests.ui.reader import ScriptedReader
-from tests.ui.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
+from tests.helpers.reader import ScriptedReader
+from tests.helpers.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def scripted(monkeypatch, analyser):
     def start(on_reply, service=None):
         return (ScriptedReader if service is READER else analyser)(on_reply)
 
-    monkeypatch.setattr("marshal_app.ui.session.Assistant", start)
+    monkeypatch.setattr("marshal_app.ui.session.session.Assistant", start)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.window import Window
 from marshal_core.text.encoder import NETWORK, Encoder
-from tests.ui.user import click, command, wait_until
+from tests.helpers.user import click, command, wait_until
 
 
 @pytest.fixture

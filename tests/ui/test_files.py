@@ -10,8 +10,7 @@ from marshal_core.model.renaming import Rename
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.helpers.worlds import fact
-from tests.ui.user import (
+from tests.helpers.user import (
     PROBLEM,
     answering,
     click,
@@ -28,6 +27,7 @@ from tests.ui.user import (
     words,
     write,
 )
+from tests.helpers.worlds import fact
 
 
 def palette(title):
@@ -198,7 +198,7 @@ def test_typing_goes_on_while_a_long_sheet_is_checked(session, tmp_path, choose_
         return plan_import(*arguments)
 
     def retype():
-        monkeypatch.setattr("marshal_app.ui.exchange.importing.plan_import", slow_plan)
+        monkeypatch.setattr("marshal_app.ui.panels.exchange.importing.plan_import", slow_plan)
         fill("Predicate for Shelf", "kept")
         wait_until(begun.is_set)
         assert lines(control("What will happen")) == ["Checking the rows…"]

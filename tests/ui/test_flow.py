@@ -2,12 +2,12 @@
 
 import shutil
 
-from marshal_app.ui.agenda import Status
+from marshal_app.ui.session.agenda import Status
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.ui.user import click, click_row, control, front, press, settle, wait_until
+from tests.helpers.user import click, click_row, control, front, press, settle, wait_until
 
 
 def test_accept_two_undo_one_and_save_only_that(window, tmp_path, choose_file):

@@ -4,7 +4,7 @@ from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.names import Kind, Ref
 from marshal_core.workspace.workspace import Workspace
-from tests.ui.user import answering, click, click_row, control, front, misfiled, press, words, write
+from tests.helpers.user import answering, click, click_row, control, front, misfiled, press, words, write
 
 FLAGS = [misfiled(name, "pump", "gate_valve", "check_valve") for name in ("valve_7", "pump_10", "pump_2")]
 

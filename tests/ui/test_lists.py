@@ -6,8 +6,8 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marshal_app.ui.catalogue import Catalogue
-from marshal_app.ui.ontology.outline import outline
+from marshal_app.ui.screens.ontology.outline import outline
+from marshal_app.ui.session.catalogue import Catalogue
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.catalogue import Catalogue
-from marshal_app.ui.ontology.dragging import Cargo
-from marshal_app.ui.ontology.typed import categories_typed, category_offers
+from marshal_app.ui.panels.ontology.dragging import Cargo
+from marshal_app.ui.panels.ontology.typed import categories_typed, category_offers
+from marshal_app.ui.session.catalogue import Catalogue
 from marshal_core.assistant.messages import AskCategory, AskInstance
 from marshal_core.model.advice import GeneralFact, Portrait, Scored, Suggestion
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
@@ -13,8 +13,7 @@ from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.worlds import fact, world
-from tests.ui.user import (
+from tests.helpers.user import (
     DOMAIN,
     answering,
     click,
@@ -32,6 +31,7 @@ from tests.ui.user import (
     words,
     write,
 )
+from tests.helpers.worlds import fact, world
 
 PUMPS = ("device", "pump")
 

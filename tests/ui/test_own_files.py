@@ -4,8 +4,8 @@ import pytest
 
 from marshal_core.model.names import Kind, Ref
 from tests.helpers.own_files import CODED
+from tests.helpers.user import PROBLEM, answering, click, command, control, front, lines, press, settle, write
 from tests.helpers.worlds import fact
-from tests.ui.user import PROBLEM, answering, click, command, control, front, lines, press, settle, write
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from marshal_app.ui.agenda import Status
+from marshal_app.ui.session.agenda import Status
 from marshal_core.assistant.messages import Findings, Pause, Progress
 from marshal_core.model.advice import Method
 from marshal_core.model.changes import AddFact, AddInstance, AddSupercategory, SetNote
@@ -11,7 +11,18 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note, Verdict
 from marshal_core.model.renaming import Merge
 from marshal_core.workspace.workspace import Workspace
-from tests.ui.user import answering, click, click_row, control, fill, lines, misfiled, press, words, write
+from tests.helpers.user import (
+    answering,
+    click,
+    click_row,
+    control,
+    fill,
+    lines,
+    misfiled,
+    press,
+    words,
+    write,
+)
 
 VALVE = misfiled("valve_7", "pump", "gate_valve", "check_valve")
 PUMP = misfiled("pump_10", "pump", "loop", confidence=0.7)

@@ -12,7 +12,7 @@ from marshal_core.model.changes import AddInstance
 from marshal_core.workspace.journal import Journal, journals
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
-from tests.ui.user import (
+from tests.helpers.user import (
     answering,
     click,
     command,

@@ -24,7 +24,7 @@ from marshal_core.model.advice import Coherence, Insights, SimilarityMap
 from marshal_core.model.changes import SetNote
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from tests.ui.user import click, click_row, command, control, lines, misfiled, press, words
+from tests.helpers.user import click, click_row, command, control, lines, misfiled, press, words
 
 CONTROLS = (QComboBox, QGraphicsView, QLineEdit, QPlainTextEdit, QSlider, QTableView)
 

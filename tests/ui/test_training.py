@@ -1,11 +1,11 @@
 import pytest
 
-from marshal_app.ui.training.controller import time_left
+from marshal_app.ui.session.training import time_left
 from marshal_core.assistant.messages import AskModels
 from marshal_core.assistant.training import TrainingEnded
 from marshal_core.model.advice import Method
 from marshal_core.model.training import ModelState, ModelStatus, Subject, TrainingProgress
-from tests.ui.user import click, command, control, press, settle, words
+from tests.helpers.user import click, command, control, press, settle, words
 
 
 class ScriptedRun:
@@ -31,7 +31,7 @@ def runs(monkeypatch):
         started.append(ScriptedRun(job, hear))
         return started[-1]
 
-    monkeypatch.setattr("marshal_app.ui.training.controller.TrainingProcess", start)
+    monkeypatch.setattr("marshal_app.ui.session.training.TrainingProcess", start)
     return started
 
 

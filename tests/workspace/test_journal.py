@@ -22,7 +22,7 @@ from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
 from tests.helpers.killing import headless, kill_once
 from tests.helpers.samples import JOURNAL_1
-from tests.ui.user import DOMAIN, PROBLEM
+from tests.helpers.user import DOMAIN, PROBLEM
 
 
 def plant_in(folder):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from marshal_app.ui.exchange.commands import import_sheets
-from marshal_app.ui.procedures.caret import Caret
+from marshal_app.ui.panels.exchange.commands import import_sheets
+from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.shell.files import Files
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_core.formats.procedures.text import SUFFIX

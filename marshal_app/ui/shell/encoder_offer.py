@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
-from marshal_app.ui.commands import Command
 from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, row
 from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
 from marshal_app.ui.widgets.theme import L, S

@@ -11,12 +11,12 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from marshal_app.ui.catalogue import Catalogue
-from marshal_app.ui.commands import Command
-from marshal_app.ui.session import Session
+from marshal_app.ui.session.catalogue import Catalogue
+from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.recovery import carry_over, may_join, offer_back
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, choice, field, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
 from marshal_app.ui.widgets.text import Paragraph

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QKeySequence, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from marshal_app.ui.commands import Command
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, search_field
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from marshal_app.ui.commands import Command
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.text import no_mnemonic, shortened
 from marshal_app.ui.widgets.theme import icon
 

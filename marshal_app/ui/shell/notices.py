@@ -7,8 +7,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
 
-from marshal_app.ui.session import Session
-from marshal_app.ui.training.indicator import TrainingIndicator
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.shell.training_indicator import TrainingIndicator
 from marshal_app.ui.widgets.controls import button, frame, icon_button, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened

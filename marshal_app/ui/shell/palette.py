@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.catalogue import folded, matches
-from marshal_app.ui.commands import Command, Entry
+from marshal_app.ui.session.catalogue import folded, matches
 from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.dialogs import Dialog

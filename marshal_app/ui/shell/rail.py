@@ -9,7 +9,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from marshal_app.ui.screen import Screen
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.controls import column
 from marshal_app.ui.widgets.theme import XS, S, Tone, colour, icon, scaled

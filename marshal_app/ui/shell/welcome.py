@@ -8,8 +8,8 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
-from marshal_app.ui.commands import Command
 from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import boxed, button, column, frame, row
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph

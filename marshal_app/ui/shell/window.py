@@ -10,8 +10,7 @@ from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from marshal_app.ui.commands import Command
-from marshal_app.ui.session import Session
+from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.documents import open_documents
 from marshal_app.ui.shell.encoder_offer import EncoderOffer
 from marshal_app.ui.shell.files import Files
@@ -25,6 +24,7 @@ from marshal_app.ui.shell.settings import THEMES, edit_settings
 from marshal_app.ui.shell.tour import Tour
 from marshal_app.ui.shell.welcome import Welcome
 from marshal_app.ui.shell.workbench import Workbench
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme
 from marshal_core.workspace.journal import interrupted

@@ -9,20 +9,20 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from marshal_app.ui.assistant.instance import InstancePage
-from marshal_app.ui.assistant.panel import Panel
-from marshal_app.ui.commands import Command, Entry
-from marshal_app.ui.exchange.commands import exchange_commands
-from marshal_app.ui.insights.screen import InsightsScreen
-from marshal_app.ui.library.screen import LibraryScreen
-from marshal_app.ui.ontology.screen import OntologyScreen
-from marshal_app.ui.procedures.caret import Caret
-from marshal_app.ui.procedures.screen import ProceduresScreen
-from marshal_app.ui.review.screen import ReviewScreen
-from marshal_app.ui.running.screen import RunsScreen
-from marshal_app.ui.screen import Screen
-from marshal_app.ui.session import Session
+from marshal_app.ui.panels.assistant.instance import InstancePage
+from marshal_app.ui.panels.assistant.panel import Panel
+from marshal_app.ui.panels.exchange.commands import exchange_commands
+from marshal_app.ui.screens.insights.screen import InsightsScreen
+from marshal_app.ui.screens.library.screen import LibraryScreen
+from marshal_app.ui.screens.ontology.screen import OntologyScreen
+from marshal_app.ui.screens.procedures.screen import ProceduresScreen
+from marshal_app.ui.screens.review.screen import ReviewScreen
+from marshal_app.ui.screens.runs.screen import RunsScreen
+from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.shell.rail import Rail
+from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import row, split
 from marshal_core.model.names import Ref
 

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import Slot, column, frame, icon_button, row
 from marshal_app.ui.widgets.phrasebook import Phrasebook

@@ -7,7 +7,7 @@ from functools import cache, partial
 from heapq import nsmallest
 from itertools import islice, product
 
-from marshal_app.ui.catalogue import Catalogue
+from marshal_app.ui.session.catalogue import Catalogue
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula
 from marshal_core.model.names import Kind, Ref

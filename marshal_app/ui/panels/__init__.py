@@ -1,0 +1,1 @@
+"""The Assistant panel, and the forms and commands that several screens share."""

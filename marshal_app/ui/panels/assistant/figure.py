@@ -1,0 +1,149 @@
+"""A generalisation, drawn as in figure 1 of Friedman et al.
+
+Each generalised entity is a box over the entities that it stands for, with "(none)" where a member has no
+counterpart. Facts are links, light green where every member has them and darker where fewer do.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from math import ceil
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.session.catalogue import Catalogue
+from marshal_app.ui.widgets.cells import paint_line
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, scaled
+from marshal_core.model.advice import GeneralFact, Portrait
+from marshal_core.model.names import Kind
+
+_MOST_LINKS = 5  # into one box
+_COLUMN = 190  # the least width for a member's name
+
+
+class Link(NamedTuple):
+    text: str
+    share: float
+
+
+class Box(NamedTuple):
+    name: str
+    fillers: tuple[str | None, ...]
+    links: list[Link]
+
+
+def boxes(portrait: Portrait, catalogue: Catalogue, most: int) -> tuple[list[Box], int]:
+    """The member's box, then the others' by their commonest fact; and how many facts are left out."""
+    facts: dict[int, list[GeneralFact]] = defaultdict(list)
+    for fact in sorted(portrait.facts, key=lambda fact: (-fact.probability, not any(fact.entities))):
+        facts[max(fact.entities, default=0)].append(fact)
+    drawn = list(facts)[:most]
+    names = {entity: f"{chr(65 + at % 26)}{at // 26 or ''}" for at, entity in enumerate(filter(None, drawn))}
+
+    def link(fact: GeneralFact) -> Link:
+        first, *rest = [names.get(e, "something") if e else "it" for e in fact.entities] or [""]
+        predicate = catalogue.names[Kind.PREDICATE].title(fact.predicate)
+        text = f"{first} {predicate} {', '.join(rest)}".strip() if any(fact.entities) else predicate
+        return Link(text, fact.probability)
+
+    # Facts about the member alone get a box with nothing under it.
+    found = [
+        Box(names.get(e, ""), portrait.entities[e] if e else (), list(map(link, facts[e][:_MOST_LINKS])))
+        for e in drawn
+    ]
+    return [Box("it", portrait.entities[0], []), *found], len(portrait.facts) - sum(
+        len(b.links) for b in found
+    )
+
+
+def link_colour(share: float) -> QColor:
+    return QColor.fromHslF(0.38, 0.48, 0.2 + 0.48 * share**2)
+
+
+class Figure(QWidget):
+    def __init__(self, catalogue: Catalogue, members: int, entities: int) -> None:
+        super().__init__()
+        self._catalogue, self._members, self._entities = catalogue, members, entities
+        self.boxes: list[Box] = []
+        self._left_out = 0
+        self.setAccessibleName("A typical member")
+
+    def draw(self, portrait: Portrait) -> None:
+        self.boxes, self._left_out = boxes(portrait, self._catalogue, self._entities)
+        links = (link for box in self.boxes for link in box.links)
+        self.setAccessibleDescription("; ".join(f"{link.text}: {link.share:.0%}" for link in links))
+        self._fit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(max((area.bottom() for area in self._areas()), default=0) + XL + XS)
+
+    def _columns(self) -> int:
+        return max(1, (self.width() - 2 * XL) // _COLUMN)
+
+    def _areas(self) -> list[QRect]:
+        line, areas, top = self.fontMetrics().height(), list[QRect](), 0
+        for box in self.boxes:
+            rows = ceil(min(len(box.fillers), self._members) / self._columns())
+            height, left = len(box.links) * (line + S) + rows * line + M, XL if areas else 0
+            areas.append(QRect(left, top, self.width() - left, height))
+            top += height + S
+        return areas
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        areas = self._areas()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for box, area in reversed(list(zip(self.boxes, areas, strict=True))):
+                if box.links:
+                    self._paint_stem(painter, areas[0].bottom(), area, box.links[0].share)
+                self._paint_box(painter, box, area)
+            if self._left_out:
+                rest, text = (
+                    QRect(XL, areas[-1].bottom() + XS, self.width(), XL),
+                    f"and {self._left_out:,} more",
+                )
+                paint_line(painter, rest, text, scaled(self.font(), 0.9), Tone.MUTED)
+
+    def _paint_stem(self, painter: QPainter, source: int, target: QRect, share: float) -> None:
+        level = target.top() + L
+        path = QPainterPath(QPointF(10, source))
+        path.lineTo(10, level - S)
+        path.quadTo(10, level, 10 + S, level)
+        path.lineTo(target.left(), level)
+        painter.strokePath(path, QPen(link_colour(share), 2.5))
+
+    def _paint_box(self, painter: QPainter, box: Box, area: QRect) -> None:
+        line, small = self.fontMetrics().height(), scaled(self.font(), 0.9)
+        painter.setPen(colour(Tone.BORDER if box.links else Tone.ACCENT))
+        painter.setBrush(colour(Tone.SURFACE if box.links else Tone.TINT))
+        painter.drawRoundedRect(area.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+        spot = QRect(area.left() + S, area.top() + 6, area.width() - L, line + XS)
+        for link in box.links:
+            pill = QRect(spot.right() - 42, spot.top() + 1, 43, line + 2)
+            paint_line(painter, spot.adjusted(0, 0, -48, 0), link.text, self.font())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(shade := link_colour(link.share))
+            painter.drawRoundedRect(pill, 9, 9)
+            painter.setFont(small)
+            painter.setPen(Qt.GlobalColor.black if shade.lightnessF() > 0.36 else Qt.GlobalColor.white)
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, f"{link.share:.0%}")
+            spot.translate(0, line + S)
+        paint_line(
+            painter, QRect(spot.left(), spot.top(), XL, line), box.name, scaled(small, bold=True), Tone.ACCENT
+        )
+        # Every box has the same columns, so that one member can be followed down the figure.
+        columns = self._columns()
+        width = (self.width() - 2 * XL - XS) // columns
+        for at, filler in enumerate(box.fillers[: self._members]):
+            place = QRect(
+                2 * XL + XS + at % columns * width, spot.top() + at // columns * line, width - S, line
+            )
+            title = "(none)" if filler is None else self._catalogue.names[Kind.INSTANCE].title(filler)
+            paint_line(painter, place, title, small, Tone.MUTED if box.links else Tone.TEXT)

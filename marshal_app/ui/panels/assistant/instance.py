@@ -1,0 +1,157 @@
+"""Where an instance belongs, and which instances are like it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from marshal_app.ui.panels.assistant.help_choose import Helper
+from marshal_app.ui.panels.looks import filing
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.sketch import Sketch
+from marshal_app.ui.session.views import Page
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, row, section
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Paragraph, no_mnemonic, percent, shortened
+from marshal_app.ui.widgets.theme import XS, M, S, Tone
+from marshal_core.assistant.messages import AskInstance
+from marshal_core.model.advice import Suggestion
+from marshal_core.model.changes import Recategorise
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Matter
+from marshal_core.preferences.memory import Prefer, chosen
+from marshal_core.workspace.stamps import stamp
+
+_MOST = 5
+
+
+class InstancePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.selected, session.edited)
+        self.suggestion: Suggestion | None = None
+        self._name = ""
+        self._chances: dict[str, float] = {}
+        self._likeness: dict[str, float] = {}
+        self.title, self.reason, self.safer = Paragraph(role="strong"), Paragraph(role="muted"), Slot()
+        self.categories: Rows[str] = Rows("Likely categories", Column("", self._category_cell))
+        self.similar: Rows[str] = Rows("Most similar instances", Column("", self._similar_cell), lines=2)
+        self.file = button("", self._file_chosen)
+        unsure = button("Help me choose…", self.help_choose, "link")
+        self._categories = frame(
+            section("Likely categories", boxed(self.categories), self.file, row(unsure, None))
+        )
+        self._similar = frame(section("Most similar", boxed(self.similar)))
+        self.setLayout(
+            column(
+                column(self.title, self.reason, gap=XS), self._categories, self.safer, self._similar, gap=M
+            )
+        )
+        self.categories.chosen.connect(self._offer)
+        self.categories.opened.connect(self._file_under)
+        self.similar.opened.connect(lambda name: session.reveal(Ref(Kind.INSTANCE, name)))
+        session.answered.connect(self._hear)
+
+    def speaks_about(self, subject: object) -> bool:
+        return isinstance(subject, Sketch) or (isinstance(subject, Ref) and subject.kind is Kind.INSTANCE)
+
+    def refresh(self) -> None:
+        subject = self.session.subject
+        if isinstance(subject, Sketch | Ref) and self.speaks_about(subject):
+            sketched = isinstance(subject, Sketch)
+            self.session.assistant.send(
+                AskInstance(subject.name, subject.facts if isinstance(subject, Sketch) else None)
+            )
+            title = self.session.catalogue.title(subject) if isinstance(subject, Ref) else "The new instance"
+            # A sketch's name changes with every key, and its advice should not blink meanwhile.
+            if subject.name != self._name and not (sketched and title == self.title.text()):
+                self.suggestion = None
+            self._name = subject.name
+            self.title.setText(title)
+            self._show()
+
+    def _hear(self, answer: object) -> None:
+        if isinstance(answer, Suggestion) and answer.instance == self._name:
+            self.suggestion = answer
+            self._show()
+
+    def _show(self) -> None:
+        ontology, advice = self.session.ontology, self.suggestion or Suggestion("", ())
+        leaders = list(self._chances)[:1]
+        likely = [s for rank, s in enumerate(advice.categories[:_MOST]) if rank < 3 or s.score >= 0.01]
+        self._chances = {s.name: s.score for s in likely if s.name in ontology.categories}
+        self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
+        nothing = "" if self._chances else "Too little is known to suggest a category."
+        reason = self.session.catalogue.spoken(advice.reason)
+        self.reason.setText(reason or nothing if self.suggestion else "Looking for instances like it…")
+        self.reason.setVisible(bool(self.reason.text()))
+        for box, view, scores in (
+            (self._categories, self.categories, self._chances),
+            (self._similar, self.similar, self._likeness),
+        ):
+            view.show_rows(list(scores))
+            view.fit_rows()
+            box.setVisible(bool(scores))
+        if not self.categories.selected() or leaders != list(self._chances)[:1]:
+            # A move is offered first only where there is a reason to doubt the present category.
+            doubted = self.session.agenda.flags(Ref(Kind.INSTANCE, self._name))
+            home = [name for name in self._chances if name in self._filed() and not doubted]
+            self.categories.select([*home, *self._chances][:1])
+        self._offer()
+        safer = advice.safer if advice.safer and advice.safer.name in ontology.categories else None
+        if safer and ontology.is_a(self._name, [safer.name]):
+            safer = None
+        self.safer.setVisible(safer is not None)
+        if safer:
+            title = self.session.catalogue.title(Ref(Kind.CATEGORY, safer.name))
+            text = f"Safer: {title}, which covers the likeliest ones ({percent(safer.score)})."
+            take = button(f"File under {shortened(title, 20)}", partial(self._file_under, safer.name))
+            self.safer.fill(column(frame(column(Paragraph(text), row(take, None), margin=(M, S)), "card")))
+
+    def _filed(self) -> tuple[str, ...]:
+        return self.session.ontology.instances.get(self._name, ())
+
+    def _category_cell(self, name: str) -> Cell:
+        title, here = self.session.catalogue.title(Ref(Kind.CATEGORY, name)), name in self._filed()
+        symbol, tone = ("check-circle-fill", Tone.GOOD) if here else ("folder-simple", Tone.MUTED)
+        return Cell(title, symbol, symbol_tone=tone, meter=self._chances.get(name))
+
+    def _similar_cell(self, name: str) -> Cell:
+        title = self.session.catalogue.title(Ref(Kind.INSTANCE, name))
+        return Cell(
+            title, "cube", detail=filing(self.session, name), aside=f"{self._likeness.get(name, 0):.0%}"
+        )
+
+    def _offer(self) -> None:
+        if picked := self.categories.current():
+            title = shortened(self.session.catalogue.title(Ref(Kind.CATEGORY, picked)), 22)
+            here = picked in self._filed()
+            text = f"{'Filed under' if here else 'Move to' if self._filed() else 'File under'} {title}"
+            self.file.setText(no_mnemonic(text))
+            self.file.setAccessibleName(text)
+            self.file.setEnabled(not here)
+
+    def _file_chosen(self) -> None:
+        if picked := self.categories.current():
+            self._file_under(picked)
+
+    def help_choose(self) -> None:
+        if self.suggestion:
+            helper = Helper(self, self.session, self.suggestion, self.title.text())
+            if helper.run():
+                answers = tuple((answer.better, answer.worse) for answer in helper.interview.comparisons)
+                self._file_under(helper.interview.ranking()[0].name, answers)
+
+    def _file_under(self, category: str, answers: tuple[tuple[str, str], ...] = ()) -> None:
+        session, filed = self.session, self._filed()
+        if isinstance(session.subject, Sketch):
+            session.subject.file_under(category)
+        elif category not in filed:
+            # Of several categories, it leaves the one that the new one is closest to.
+            leaving = sorted(filed, key=lambda old: -session.ontology.proximity(old, category))[:1]
+            ref, now = Ref(Kind.INSTANCE, self._name), stamp()
+            changes = (
+                Recategorise(self._name, tuple(leaving), (category,)),
+                Prefer(Matter.CATEGORY, ref, answers, now),
+                chosen(Matter.CATEGORY, ref, category, list(self._chances), now),
+            )
+            session.attempt(f"Move “{self._name}” to “{category}”", changes)

@@ -1,0 +1,122 @@
+"""The words of a step that name nothing known, and what they may be."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.panels.checking.pieces import question_card
+from marshal_app.ui.panels.checking.relinking import with_relinking
+from marshal_app.ui.panels.checking.section import Section, links
+from marshal_app.ui.panels.ontology.editing import picked, picker
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import button, column
+from marshal_app.ui.widgets.dialogs import Form
+from marshal_core.assistant.messages import AskTerm, TermAdvice
+from marshal_core.authoring.reading.readings import Unknown
+from marshal_core.model.changes import AddInstance, AddSynonym
+from marshal_core.model.draft import Change
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.findings import Resolution
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import REMARKS, Basis
+from marshal_core.model.records import Origin
+from marshal_core.text.wording import is_heading
+from marshal_core.workspace.stamps import stamp
+
+_WORDS, _OPTIONS = 3, 4
+_A_GUESS = 0.1
+
+
+def _is_worth_offering(option: Resolution) -> bool:
+    """Where many terms would do equally well, to name a few of them would mislead."""
+    synonym = all(isinstance(change, AddSynonym) for change in option.changes)
+    return not synonym or option.confidence is None or option.confidence >= _A_GUESS
+
+
+class UnknownWords(Section):
+    patient = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._words: Sequence[Unknown] = ()
+        self._advice: dict[Unknown, tuple[Resolution, ...]] = {}
+        self._asked: object = None
+        session.answered.connect(self._hear)
+        session.reader.changed.connect(self.refresh_if_current)
+
+    def refresh(self) -> None:
+        desk = self.session.desk
+        self._words = self._unknown()[:_WORDS]
+        if (asked := (self.caret.procedure, self._words, desk.epoch)) != self._asked:
+            self._asked, self._advice = asked, {}
+            for word in self._words:
+                self.session.assistant.send(AskTerm(word, Origin(stamp(), self.caret.procedure)))
+        self._show()
+
+    def _unknown(self) -> Sequence[Unknown]:
+        """A word is new only once reading by meaning has made nothing of it either."""
+        desk, reader, step, place = self.session.desk, self.session.reader, self.step, self.caret.place
+        if not (step and place and step.text) or step.kind in REMARKS or is_heading(step):
+            return ()
+        if step.basis is Basis.CONFIRMED or step.text in reader.awaited(self.caret.procedure):
+            return ()
+        if step.basis is Basis.ASSUMED:
+            reading = reader.alternatives(self.caret)
+            return reading.unknown if reading else ()
+        return desk.linker.link(step.text, self.procedure, place, desk.world).unknown
+
+    def _hear(self, answer: object) -> None:
+        if isinstance(answer, TermAdvice) and answer.word in self._words:
+            self._advice[answer.word] = tuple(filter(_is_worth_offering, answer.options))[:_OPTIONS]
+            self._show()
+
+    def _show(self) -> None:
+        cards = [(word, self._advice.get(word)) for word in self._words]
+        self.say(cards, lambda: column(*(self._card(*card) for card in cards)))
+
+    def _card(self, word: Unknown, options: Sequence[Resolution] | None) -> QWidget:
+        waiting = "" if options else "Thinking…" if options is None else "It can stay as plain text."
+        offers = {str(option.label): partial(self._take, word, option) for option in options or ()}
+        others = []
+        if self.session.catalogue.names[word.kind].ordered:
+            others.append(button("Same as…", partial(self._pick_synonym, word), "link"))
+        new = next((o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None)
+        if new and self.ontology.categories:
+            others.append(button("New, under…", partial(self._pick_category, word, new), "link"))
+        return question_card(f"“{word.text}” is new to Marshal", waiting, offers, links(*others))
+
+    def _take(self, word: Unknown, option: Resolution) -> None:
+        try:
+            if self.is_current():
+                self._learn(word, option.changes)
+        except ChangeError as error:
+            self.session.warned.emit(str(error))
+
+    def _pick_synonym(self, word: Unknown) -> None:
+        def changes(name: str) -> list[Change]:
+            return [AddSynonym(Ref(word.kind, name), word.text)]
+
+        self._pick(word, f"“{word.text}” is another name for…", word.kind, changes)
+
+    def _pick_category(self, word: Unknown, new: Resolution) -> None:
+        def changes(category: str) -> list[Change]:
+            return [
+                AddInstance(c.name, (category,)) if isinstance(c, AddInstance) else c for c in new.changes
+            ]
+
+        self._pick(word, f"File “{word.text}” under…", Kind.CATEGORY, changes)
+
+    def _pick(self, word: Unknown, title: str, kind: Kind, changes: Callable[[str], list[Change]]) -> None:
+        if self.is_current():
+            form = Form(self, title, "Choose")
+            finder = picker(form, self.session, kind)
+            form.resize(520, 480)
+            form.ask((finder, 1), commit=lambda: self._learn(word, changes(picked(finder))))
+
+    def _learn(self, word: Unknown, changes: Sequence[Change]) -> None:
+        self.session.do(
+            f"Learn “{word.text}”", with_relinking(self.session.desk, self.caret.procedure, changes)
+        )

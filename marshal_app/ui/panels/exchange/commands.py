@@ -1,0 +1,136 @@
+"""The File menu's imports and exports. Their libraries are imported only when one is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from platformdirs import user_documents_path
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from marshal_app.ui.panels.exchange.versions import show_changes, show_source
+from marshal_app.ui.session.agenda import Status
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.dialogs import ask, patiently, tell
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.messages import counted
+from marshal_core.workspace.discovery import is_rdf
+from marshal_core.workspace.exporting import (
+    Exportable,
+    ExportFormat,
+    export,
+    export_findings,
+    formats_of,
+    require_free,
+)
+from marshal_core.workspace.workspace import Workspace
+
+
+def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
+    def command(
+        title: str, menu: str, run: Callable[[QWidget, Session], None], keys: str, symbol: str
+    ) -> Command:
+        return Command(title, menu, guarded(parent, session, run), keys, symbol)
+
+    return [
+        import_command(parent, session),
+        command("Export the ontology…", "File/exchange", _export_ontology, "", "export"),
+        command("Export the findings…", "File/exchange", _export_findings, "", "file-text"),
+        command("What changed…", "View/files", show_changes, "Ctrl+D", "git-diff"),
+        command("Source files…", "View/files", show_source, "Ctrl+U", "code"),
+    ]
+
+
+def import_command(parent: QWidget, session: Session) -> Command:
+    run = guarded(parent, session, _import)
+    return Command("Import a spreadsheet…", "File/exchange", run, "Ctrl+Shift+I", "table")
+
+
+def import_sheets(parent: QWidget, session: Session, paths: Sequence[Path]) -> bool:
+    """Offer each for import, if they are all spreadsheets."""
+    from marshal_app.ui.panels.exchange.importing import ImportForm
+    from marshal_core.formats.tables.reading import SUFFIXES
+
+    if sheets := all(path.suffix.lower() in SUFFIXES for path in paths):
+        session.settling.emit()
+        for path in paths:
+            ImportForm(parent, session, path).show_form()
+    return sheets
+
+
+def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session], None]) -> Callable[[], None]:
+    """A command that first takes in what was typed, and says why if it fails."""
+
+    def attempt() -> None:
+        session.settling.emit()
+        try:
+            run(parent, session)
+        except MarshalError as error:
+            tell(parent, "That did not work", str(error))
+
+    return attempt
+
+
+def _import(parent: QWidget, session: Session) -> None:
+    from marshal_app.ui.panels.exchange.importing import ImportForm
+    from marshal_core.formats.tables.reading import SUFFIXES
+
+    kinds = f"Spreadsheets ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+    if name := QFileDialog.getOpenFileName(parent, "Import a spreadsheet", "", kinds)[0]:
+        ImportForm(parent, session, Path(name)).show_form()
+
+
+def _export_ontology(parent: QWidget, session: Session) -> None:
+
+    workspace = session.workspace
+    formats = [f for f in formats_of(Exportable.ONTOLOGY) if not f.needs_rdf or is_rdf(workspace.paths[0])]
+    target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats)
+    if target and (target.suffix.lower() != ".pddl" or _may_write_domain(parent, workspace, target)):
+        lost = patiently(parent, "Exporting", partial(export, workspace, target))
+        session.told.emit(f"Exported {target.name}")
+        if lost:
+            tell(parent, "Exported, except for what the format cannot hold", "\n\n".join(lost))
+
+
+def _export_findings(parent: QWidget, session: Session) -> None:
+
+    text = "The analysis has not finished, so the report may lack some findings."
+    if not session.settled and not ask(parent, "Export the findings so far?", text, "Export"):
+        return
+    if target := choose_target(
+        parent, "Export the findings", f"{session.workspace.name}-findings", formats_of(Exportable.FINDINGS)
+    ):
+        agenda = session.agenda
+        topics = (*agenda.topics[Status.OPEN], *agenda.topics[Status.DEFERRED])
+        findings = [session.catalogue.labels.glossed_finding(agenda.findings[topic]) for topic in topics]
+        patiently(parent, "Exporting", partial(export_findings, session.workspace, findings, target))
+        session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
+
+
+def choose_target(parent: QWidget, title: str, stem: str, formats: Sequence[ExportFormat]) -> Path | None:
+    """A file to write. A name typed without an ending gets that of the chosen format."""
+    suffixes = {f"{each.title} (*{each.suffixes[0]})": each.suffixes[0] for each in formats}
+    start = str(user_documents_path() / stem)
+    name, chosen = QFileDialog.getSaveFileName(parent, title, start, ";;".join(suffixes))
+    if not name:
+        return None
+    if any(Path(name).suffix.lower() in each.suffixes for each in formats):
+        return Path(name)
+    target = Path(name + suffixes[chosen])
+    return target if _may_replace(parent, target) else None
+
+
+def _may_write_domain(parent: QWidget, workspace: Workspace, target: Path) -> bool:
+    """PDDL is two files, and the system's dialog has asked about only one."""
+    from marshal_core.formats.pddl.new_files import domain_beside
+
+    # Refusing comes first, so that Replace is offered only where it can be done.
+    require_free(workspace, target, [domain := domain_beside(target)])
+    return _may_replace(parent, domain)
+
+
+def _may_replace(parent: QWidget, file: Path) -> bool:
+    text = f"{file.name} already exists."
+    return not file.exists() or bool(ask(parent, "Replace the file?", text, "Replace"))

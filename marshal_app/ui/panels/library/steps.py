@@ -1,0 +1,47 @@
+"""Steps as lines of a list that is only read."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFont, QPainter
+
+from marshal_app.ui.panels.procedures.looks import KINDS, fitted
+from marshal_app.ui.session.desk import Desk
+from marshal_app.ui.widgets.cells import INDENT, Cell
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph
+from marshal_core.model.procedures import REMARKS, Place, Procedure, numbers
+
+_DEEPEST = 6
+
+
+class Listing:
+    """A procedure with its steps' numbers."""
+
+    def __init__(self, desk: Desk, procedure: Procedure) -> None:
+        self.desk, self.procedure, self.numbers = desk, procedure, numbers(procedure.steps)
+
+    def text(self, place: Place) -> str:
+        return f"{self.numbers[place]}  {self.desk.worded(self.procedure.step(place))}".strip()
+
+    def cell(self, place: Place | None) -> Cell:
+        if place is None:
+            return Cell("")
+        kind = self.procedure.step(place).kind
+        _, symbol, tone = KINDS[kind] if kind in REMARKS else ("", "", Tone.MUTED)
+        return Cell(self.text(place), symbol, symbol_tone=tone, depth=min(len(place) - 1, _DEEPEST))
+
+
+def paint_wrapped(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
+    """On two lines, where the row has room for them."""
+    area = area.adjusted(M + cell.depth * INDENT, 0, -S, 0)
+    if cell.symbol:
+        sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())
+        painter.drawPixmap(area.left(), area.center().y() - S + 1, sign)
+        area.setLeft(area.left() + L + XS + 2)
+    painter.setFont(font)
+    painter.setPen(colour(cell.tone))
+    metrics = painter.fontMetrics()
+    text = fitted(
+        metrics, cell.text[:400].replace("\n", " "), area.width(), area.height() > 2 * metrics.height()
+    )
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)

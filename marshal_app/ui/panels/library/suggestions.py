@@ -1,0 +1,98 @@
+"""What other procedures did next, and what most do before a step, each to insert in one click."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import starmap
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from marshal_app.ui.panels.checking.pieces import WideButton, signed
+from marshal_app.ui.panels.checking.section import Section, step_at
+from marshal_app.ui.panels.library.commands import NEXT_STEP_KEYS, take, take_next
+from marshal_app.ui.panels.library.enquiry import Enquiry
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import column, frame, section
+from marshal_app.ui.widgets.text import shortened, tooltip
+from marshal_app.ui.widgets.theme import Tone
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind, words
+from marshal_core.model.precedents import BorrowedStep, NextStep, OmittedStep
+from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline, targets_of
+
+_LONGEST = 130
+
+
+class _Advice(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.enquiry = Enquiry.of(session)
+        self.enquiry.changed.connect(self.refresh)
+
+    def worded(self, borrowed: BorrowedStep) -> str:
+        return shortened(" ".join(self.session.desk.worded(borrowed.step).split()), _LONGEST)
+
+
+class NextSteps(_Advice):
+    def refresh(self) -> None:
+        steps = self.enquiry.answer.next_steps if self.enquiry.answer else ()
+
+        def build() -> QLayout:
+            lines = (self._line(step, first=not rank) for rank, step in enumerate(steps))
+            return section("Next step", frame(column(*lines, gap=0, margin=2), "card"))
+
+        self.say(steps, build)
+
+    def _line(self, suggestion: NextStep, first: bool) -> QWidget:
+        borrowed = suggestion.borrowed
+        inner = sum(step.kind not in REMARKS for _, step in outline(borrowed.step.children))
+        remarks = (*borrowed.remarks, *(child for child in borrowed.step.children if child.kind in REMARKS))
+        company = [f"its {remark.kind}" for remark in remarks]
+        if inner:
+            company.append(f"{counted(inner, 'step')} in it")
+        needed = "; ".join(step.text for step in borrowed.preparation)
+        along = " and ".join(dict.fromkeys(company))
+        details = (needed and f"First: {needed}", along and f"With {along}")
+        contents = signed("plus", Tone.ACCENT, self.worded(borrowed), detail=". ".join(filter(None, details)))
+        line = WideButton(
+            f"Insert: {self.worded(borrowed)}", contents, partial(take_next, self.session, borrowed)
+        )
+        source = f"From “{self.session.desk.named(borrowed.source, Kind.PROCEDURE)}”."
+        line.setAccessibleDescription(source)
+        line.setToolTip(tooltip(source + f"\n{NEXT_STEP_KEYS} inserts it." * first))
+        return line
+
+
+class OmittedSteps(_Advice):
+    def refresh(self) -> None:
+        omitted = self.enquiry.answer.omitted if self.enquiry.answer else ()
+        # The retrieval service may have heard of a later edit before it answered.
+        said = [(c, self._sentence(c)) for c in omitted if step_at(self.enquiry.about, c.before)]
+        self.say(said, lambda: column(frame(column(*starmap(self._line, said), gap=0, margin=2), "card")))
+
+    def _line(self, omission: OmittedStep, sentence: str) -> QWidget:
+        contents = signed("lightbulb", Tone.WARN, sentence, detail="Click to insert it there")
+        return WideButton(f"Insert it: {sentence}", contents, partial(self._insert, omission))
+
+    def _sentence(self, omission: OmittedStep) -> str:
+        """As in "4 of the 5 most similar procedures verify the pressure before this step"."""
+        step, text = omission.borrowed.step, self.worded(omission.borrowed).rstrip(".")
+        verbs = {"check", "confirm", step.kind.value, *words(" ".join(targets_of(step)))[:1]}
+        if step.kind in REMARKS:
+            deed = f"give the {step.kind} “{text}”"
+        elif step.kind is not StepKind.TEXT and text.partition(" ")[0].lower() in verbs:
+            deed = text[0].lower() + text[1:]
+        else:
+            deed = f"do “{text}”"
+        who = f"{omission.count} of the {omission.among}"
+        number = numbers(self.enquiry.about.steps)[omission.before]
+        where = "this step" if omission.before == self.caret.place else f"step\N{NO-BREAK SPACE}{number}"
+        return f"{who} most similar procedures {deed} before {where}."
+
+    def _insert(self, omission: OmittedStep) -> None:
+        from marshal_core.authoring.reuse.borrow import ahead_of
+
+        name, meant = self.caret.procedure, step_at(self.enquiry.about, omission.before)
+        self.session.settling.emit()
+        if (procedure := self.ontology.procedures.get(name)) and step_at(procedure, omission.before) == meant:
+            take(self.session, name, omission.borrowed, ahead_of(procedure, omission.before))

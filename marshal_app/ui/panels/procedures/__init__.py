@@ -1,0 +1,1 @@
+"""How procedures are shown and managed on any screen."""

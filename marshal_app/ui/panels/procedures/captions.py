@@ -1,0 +1,128 @@
+"""The small lines under a step: how it was understood, its details, and its faults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES
+from marshal_app.ui.widgets.theme import Tone
+from marshal_core.model.assessment import Fault, Status
+from marshal_core.model.facts import Parameter
+from marshal_core.model.messages import listed
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.roles import Part, roles
+from marshal_core.text.wording import (
+    action_tail,
+    action_text,
+    display,
+    duration_text,
+    quantity_text,
+    reading_text,
+)
+
+GAP = "  ·  "
+
+
+class Caption(NamedTuple):
+    symbol: str
+    tone: Tone
+    pieces: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return GAP.join(self.pieces)
+
+
+UNREAD = Caption("dots-three", Tone.FAINT, ())
+
+
+def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[Parameter]:
+    """What an action, or a procedure that is called, takes."""
+    if kind is StepKind.ACTION and (action := ontology.actions.get(target)):
+        return action.parameters
+    if kind is StepKind.CALL and (called := ontology.procedures.get(target)):
+        return [Parameter(choice.name, choice.categories) for choice in called.parameters]
+    return ()
+
+
+def role_title(variable: str) -> str:
+    return variable[1:].replace("_", " ")
+
+
+def understanding(
+    ontology: Ontology, step: Step, doubted: bool = False, doer: str = ""
+) -> tuple[Caption, ...]:
+    """Nothing for plain text. A step that is worded from its links has only its details.
+
+    A `doubted` reading awaits confirmation. `doer` did the step before, and is not named again.
+    """
+    phrase = reading_phrase(ontology, step) if step.text else ""
+    pieces = tuple(filter(None, (phrase, *_details(ontology, step, doer))))
+    symbol = KINDS[step.kind].symbol if phrase else "user" if step.actor else "sliders-horizontal"
+    symbol = STATUSES[Status.ASSUMED].symbol if doubted else symbol
+    captions = [Caption(symbol, Tone.MUTED, pieces)] if pieces else []
+    if step.unread and step.basis is Basis.CONFIRMED:
+        captions.append(Caption("circle-dashed", Tone.MUTED, (f"Not checked: {quoted(step.unread)}",)))
+    elif step.unread:
+        captions.append(Caption("question", Tone.WARN, (f"Not understood: {quoted(step.unread)}",)))
+    return tuple(captions)
+
+
+def verdict(fault: Fault) -> Caption:
+    _, symbol, tone = STATUSES[Status.WAIVED if fault.waiver else Status.INVALID]
+    if waiver := fault.waiver:
+        return Caption(symbol, tone, (fault.message, f"Waived by {waiver.stamp.who}: {waiver.reason}"))
+    return Caption("warning-circle", tone, (fault.message,))
+
+
+def quoted(passages: Sequence[str]) -> str:
+    return listed([f"“{passage}”" for passage in passages])
+
+
+def reading_phrase(ontology: Ontology, step: Step) -> str:
+    """What a step is taken to mean, as a plain phrase. Free text and remarks have none."""
+    if step.kind is StepKind.TEXT and step.basis is Basis.CONFIRMED:
+        return "Confirmed: changes nothing that is checked"
+    if step.kind in (StepKind.TEXT, *REMARKS) or step.text == KINDS[step.kind].title:
+        return ""
+    if step.kind is StepKind.ACTION and step.links and all(arguments_of(step)):
+        first, *rest = (action_text(ontology, link, step.actor) for link in step.links)
+        return "; then ".join([first, *(text[:1].lower() + text[1:] for text in rest)])
+    if step.links or step.condition or step.times is not None:
+        return reading_text(ontology, structs.replace(step, quantity=None, seconds=None))
+    return KINDS[step.kind].title
+
+
+def filled_in(ontology: Ontology, step: Step) -> str:
+    """The arguments that the phrase leaves out, as a sentence: "By Ann, from the galley, hatch 2"."""
+    links = step.links if step.kind is StepKind.ACTION else ()
+    tails = dict.fromkeys(action_tail(ontology, link, step.actor) for link in links)
+    return f"{capitalised(said)}." if (said := "; ".join(filter(None, tails))) else ""
+
+
+def doer_of(ontology: Ontology, step: Step) -> str:
+    links = step.links if step.kind is StepKind.ACTION else ()
+    cast = (
+        pair for link in links for pair in zip(roles(ontology, link, step.actor), link.arguments, strict=True)
+    )
+    return step.actor or next((argument for role, argument in cast if role.part is Part.DOER), "")
+
+
+def _details(ontology: Ontology, step: Step, doer_before: str) -> Iterator[str]:
+    def named(name: str) -> str:
+        return display(ontology, Ref(Kind.INSTANCE, name))
+
+    if (doer := doer_of(ontology, step)) and doer != doer_before:
+        yield f"by {named(doer)}"
+    if tools := [named(tool) for tool in step.tools if tool not in arguments_of(step)]:
+        yield f"with {', '.join(tools)}"
+    if step.quantity and step.text:
+        yield quantity_text(step.quantity)
+    if step.seconds is not None and (step.text or step.kind is not StepKind.WAIT):
+        yield duration_text(step.seconds)

@@ -1,0 +1,1 @@
+"""The screens of the rail, one package each. No screen imports another."""

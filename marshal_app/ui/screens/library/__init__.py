@@ -1,0 +1,1 @@
+"""The Library screen: every procedure, by search and by cluster."""

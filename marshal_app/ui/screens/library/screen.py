@@ -1,0 +1,179 @@
+"""The Library screen: every procedure, by search, by cluster, and where two are nearly the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from marshal_app.ui.panels.library.commands import commands, compare, start_from
+from marshal_app.ui.panels.library.enquiry import Shelved
+from marshal_app.ui.panels.library.page import ShelvedPage
+from marshal_app.ui.panels.library.steps import Listing
+from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.catalogue import folded, reading_order
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label, percent
+from marshal_app.ui.widgets.theme import XS, M, S
+from marshal_core.assistant.messages import AskSurvey
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind
+from marshal_core.model.precedents import LibrarySummary, NearDuplicate
+from marshal_core.model.procedures import Place, Procedure
+
+# No cluster is called so, since no title begins with a space.
+ALL, TWINS = " All procedures", " Near-duplicates"
+
+
+class LibraryScreen(Screen):
+    title, symbol = "Library", "books"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.edited)
+        self.survey: LibrarySummary | None = None
+        self._titles: dict[str, str] = {}  # as they are searched, in reading order
+        self._groups: dict[str, Sequence[str]] = {}
+        self._twins: dict[str, NearDuplicate] = {}
+        self._named = partial(session.desk.named, kind=Kind.PROCEDURE)
+        self.query, self.count = search_field("Search titles, steps and objects"), Label(role="muted")
+        self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
+        self.list: Rows[str] = Rows("Library", Column("", self._procedure), many=True, lines=2)
+        self.steps: Rows[Place] = Rows("Steps")
+        self.compare = button("Compare…", self._compare, symbol="columns")
+        self.start = button("Start from it…", lambda: start_from(self, session, self.list.selected()[0]))
+        self.open = button("Open", self._open, "primary")
+        bar = frame(row((self.count, 1), self.compare, self.start, self.open, margin=(M, S)), "footer")
+        middle = split(
+            (frame(column(column(self.query, margin=S), self.list, bar, gap=0)), 400),
+            (self.steps, 220),
+            down=True,
+            growing=0,
+        )
+        self.groups.setMinimumWidth(170)
+        sides = split((frame(column(self.groups, margin=(0, XS))), 240), (middle, 640))
+        self._busy = Label(role="muted")
+        self.setLayout(column(header(self.title, None, self._busy), (sides, 1), gap=0))
+        self.list.follow_search(self.query)
+        self.query.textChanged.connect(self._fill)
+        self.groups.chosen.connect(self._fill)
+        self.list.chosen.connect(self._select)
+        self.list.opened.connect(lambda: self._compare() if self._is_twins() else self._open())
+        self.steps.opened.connect(self._open)
+        session.answered.connect(self._hear)
+
+    def refresh(self) -> None:
+        procedures = self.session.ontology.procedures
+        titles = {name: f"{procedure.title}\n{name}" for name, procedure in procedures.items()}
+        self._titles = {name: folded(titles[name]) for name in sorted(titles, key=self._order)}
+        self._busy.setText("Sorting the library…" * bool(procedures))
+        self.session.assistant.send(AskSurvey())
+        self._regroup()
+
+    def commands(self) -> list[Command]:
+        return commands(self, self.session)
+
+    def pages(self) -> list[Page]:
+        return [ShelvedPage(self.session)]
+
+    def enter(self) -> None:
+        self.query.setFocus()
+        self._regroup()  # The survey may have come while another screen was in sight.
+
+    def search(self) -> None:
+        self.query.setFocus()
+        self.query.selectAll()
+
+    def _order(self, name: str) -> tuple[str, str]:
+        return reading_order(self.session.ontology.procedures[name].title or name), name
+
+    def _hear(self, reply: object) -> None:
+        if isinstance(reply, LibrarySummary):
+            self.survey, self._twins = reply, {twin.name: twin for twin in reply.twins}
+            self._busy.clear()
+            if self.isVisible():
+                self._regroup()
+
+    def _regroup(self) -> None:
+        ranks = {name: rank for rank, name in enumerate(self._titles)}
+        twins = [t for t in self._twins.values() if t.name in ranks and t.original in ranks]
+        twins.sort(key=lambda twin: (-twin.share, ranks[twin.name]))
+        self._twins = {twin.name: twin for twin in twins}
+        self._groups = {ALL: list(ranks), TWINS: list(self._twins)}
+        for cluster in self.survey.clusters if self.survey else ():
+            self._groups[cluster.name] = sorted(ranks.keys() & cluster.members, key=ranks.__getitem__)
+        self.groups.show_rows(list(self._groups))
+        self.groups.select(self.groups.selected() or [ALL])
+        self._fill()
+
+    def _is_twins(self) -> bool:
+        return self.groups.current() == TWINS
+
+    def _fill(self) -> None:
+        """Those whose title has every word come before those that have some only in their steps."""
+        found, titles = self._groups.get(self.groups.current() or ALL, ()), self._titles
+        titled, inside = found, self.survey.words if self.survey else {}
+        for word in folded(self.query.text()).split():
+            titled = [name for name in titled if word in titles[name]]
+            found = [name for name in found if word in titles[name] or word in inside.get(name, "")]
+        self.list.empty_text = self._excuse()
+        self.list.show_rows(list(dict.fromkeys([*titled, *found])))
+        self.list.select(self.list.selected() or self.list.rows[:1])
+        self.steps.setVisible(bool(found))
+        self.count.setText(counted(len(found), "procedure"))
+        self._select()
+
+    def _excuse(self) -> str:
+        if not self._titles:
+            return "The procedures that you write or import are gathered here."
+        if self.query.text().strip() or not self._is_twins():
+            return "Nothing matches."
+        return "No two procedures are nearly the same." if self.survey else "Looking…"
+
+    def _group(self, name: str) -> Cell:
+        symbol = {ALL: "books", TWINS: "copy"}.get(name, "circles-three")
+        return Cell(name.strip(), symbol, aside=f"{len(self._groups[name]):,}")
+
+    def _procedure(self, name: str) -> Cell:
+        if (procedure := self.session.ontology.procedures.get(name)) is None:
+            return Cell("")
+        length = self.survey.lengths.get(name) if self.survey else None
+        detail = " · ".join(filter(None, ("Approved" if procedure.approval else "Draft", procedure.purpose)))
+        if (twin := self._twins.get(name)) and self._is_twins():
+            detail = f"Shares {percent(twin.share)} of its steps with “{self._named(twin.original)}”"
+        return Cell(self._named(name), detail=detail, aside=counted(length, "step") if length else "")
+
+    def _pair(self) -> list[str]:
+        """The two that are selected, or the one with its near-duplicate."""
+        names = self.list.selected()
+        return (
+            [*names, self._twins[names[0]].original] if len(names) == 1 and names[0] in self._twins else names
+        )
+
+    def _select(self) -> None:
+        names, procedures = self.list.selected(), self.session.ontology.procedures
+        lone = len(names) == 1 and names[0] in procedures
+        self.compare.setEnabled(len(self._pair()) == 2)
+        self.start.setEnabled(lone)
+        self.open.setEnabled(lone)
+        listing = Listing(self.session.desk, procedures[names[0]] if lone else Procedure())
+        self.steps.empty_text = (
+            "It has no steps yet."
+            if lone
+            else "Select one procedure to read its steps, or two to compare them."
+        )
+        self.steps.set_columns([Column("", listing.cell)])
+        self.steps.show_rows(list(listing.numbers))
+        if self.isVisible():
+            self.session.select([Shelved(names[0])] if lone else [])
+
+    def _open(self, place: Place | None = None) -> None:
+        if names := self.list.selected():
+            self.session.reveal(Caret(names[0], place))
+
+    def _compare(self) -> None:
+        if len(pair := self._pair()) == 2:
+            compare(self, self.session, *pair)

@@ -1,0 +1,133 @@
+"""The pane under the table: the selected instance or category, ready to edit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.panels.checking.usage import show_usage
+from marshal_app.ui.panels.ontology import editing
+from marshal_app.ui.panels.ontology.dragging import Cargo
+from marshal_app.ui.screens.ontology.facts import FactEditor
+from marshal_app.ui.screens.ontology.notes import NoteEditor
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import View
+from marshal_app.ui.widgets.controls import Slot, button, column, frame, icon_button, row, tabs
+from marshal_app.ui.widgets.text import Label, shortened
+from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact
+from marshal_core.model.draft import Change
+from marshal_core.model.edits import DECLARED_IN
+from marshal_core.model.facts import Fact
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind, Ref
+
+
+def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> list[QWidget]:
+    """The buttons that alter what is selected."""
+    filed = kind in (Kind.INSTANCE, Kind.CATEGORY)
+    offers = (
+        (
+            len(names) == 1,
+            "crosshair",
+            "Where is this used (Shift+F12)",
+            partial(show_usage, parent, session, Ref(kind, names[0])),
+        ),
+        (
+            len(names) == 1,
+            "pencil-simple",
+            "Rename (F2)",
+            partial(editing.rename, parent, session, Ref(kind, names[0])),
+        ),
+        (
+            filed,
+            "arrow-square-right",
+            "Move (Ctrl+M)",
+            partial(editing.move, parent, session, Cargo(kind, tuple(names), None)),
+        ),
+        (
+            kind is not Kind.ACTION,
+            "git-merge",
+            "Merge (Ctrl+Shift+M)",
+            partial(editing.merge, parent, session, kind, names),
+        ),
+        (True, "trash", "Delete (Del)", partial(editing.delete, parent, session, kind, names)),
+    )
+    return [
+        button(name, run, symbol=symbol) if names[1:] else icon_button(symbol, name, run)
+        for offered, symbol, name, run in offers
+        if offered
+    ]
+
+
+def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
+    title = session.catalogue.title(ref)
+    spelling = Label(ref.kind if title == ref.name else f"{ref.kind} {ref.name}", "muted")
+    return frame(
+        row(Label(title, "heading"), (spelling, 1), row(*tools(parent, session, ref.kind, [ref.name]), gap=0))
+    )
+
+
+class Details(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.edited, session.selected)
+        self.top = Slot()
+        self.facts, self.notes = FactEditor(session, self._write), NoteEditor(session)
+        self.tabs, self._pages = tabs("Details", {"Facts": self.facts, "Definition": self.notes})
+        self._filing = Slot()
+        self._body = frame(
+            column(frame(row((self._filing, 1), self.tabs, margin=(L, 0)), "header"), self._pages, gap=0)
+        )
+        self.top.setContentsMargins(L, S, S, 0)
+        self.setLayout(column(self.top, (self._body, 1), gap=0))
+
+    def refresh(self) -> None:
+        session, ref = self.session, self.session.subject
+        instances = session.selected_names(Kind.INSTANCE)
+        single = isinstance(ref, Ref) and ref.kind in (Kind.INSTANCE, Kind.CATEGORY)
+        self._body.setVisible(single)
+        if isinstance(ref, Ref) and single:
+            self.top.fill(row(heading(self, session, ref)))
+            self._show_filing(ref)
+            self.notes.show_note(ref)
+            self.tabs.setVisible(ref.kind is Kind.INSTANCE)
+            self._pages.setCurrentIndex(self.tabs.currentIndex() if ref.kind is Kind.INSTANCE else 1)
+            if ref.kind is Kind.INSTANCE:
+                self.facts.show_facts(ref.name, session.ontology.facts_about(ref.name))
+        elif instances:
+            title = Label(f"{counted(len(instances), 'instance')} selected", "heading")
+            hint = Label("Drag them onto a category to move them.", "muted")
+            buttons = row(None, *tools(self, session, Kind.INSTANCE, instances), None)
+            self.top.fill(column(None, row(None, title, None), row(None, hint, None), buttons, None))
+
+    def _show_filing(self, ref: Ref) -> None:
+        session = self.session
+        above: tuple[str, ...] = session.ontology.table(DECLARED_IN[ref.kind])[ref.name]
+        chips = [self._chip(ref, category, 60 // len(above)) for category in above]
+        cargo = Cargo(ref.kind, (ref.name,), None)
+        add = icon_button(
+            "plus", "File under another category", partial(editing.move, self, session, cargo, keep=True), 14
+        )
+        lead = "Under" if above else "No category" if ref.kind is Kind.INSTANCE else "At the top"
+        self._filing.fill(row(Label(lead, "muted"), *chips, add, None, gap=XS, margin=(0, XS)))
+
+    def _chip(self, ref: Ref, category: str, room: int) -> QWidget:
+        session, above = self.session, Ref(Kind.CATEGORY, category)
+        leave = (Recategorise if ref.kind is Kind.INSTANCE else MoveCategory)(ref.name, (category,))
+        label = f"Take “{ref.name}” out of “{category}”"
+        visit = button(
+            shortened(session.catalogue.title(above), max(room, 12)), partial(session.reveal, above), "quiet"
+        )
+        visit.setMinimumWidth(3 * M)
+        return frame(
+            row(visit, icon_button("x", label, partial(session.attempt, label, [leave]), 10), gap=0), "chip"
+        )
+
+    def _write(self, dropped: Sequence[Fact], added: Sequence[Fact], needs: Sequence[Change]) -> None:
+        if list(dropped) != list(added):
+            label = f"Remove {counted(len(dropped), 'fact')}"
+            if added:
+                label = f"{'Change to' if dropped else 'Add'} “{added[0]}”"
+            self.session.do(label, [*needs, *map(RemoveFact, dropped), *map(AddFact, added)])

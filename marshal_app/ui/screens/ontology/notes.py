@@ -1,0 +1,63 @@
+"""The definition and the synonyms of something, kept as soon as the cursor leaves them."""
+
+from __future__ import annotations
+
+from msgspec import structs
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import column, field
+from marshal_app.ui.widgets.theme import L, S
+from marshal_core.model.changes import SetNote
+from marshal_core.model.names import Ref
+from marshal_core.model.records import Note
+
+
+class NoteEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._ref: Ref | None = None
+        self._note = Note()
+        self.definition = QPlainTextEdit()
+        self.definition.setAccessibleName("Definition")
+        self.definition.setPlaceholderText("Definition: say what belongs here, and what does not.")
+        self.definition.setTabChangesFocus(True)
+        self.definition.setMinimumHeight(48)
+        self.synonyms = field("Synonyms", "Also called: other names, with commas between")
+        self.setLayout(column(self.definition, self.synonyms, margin=(L, S)))
+        self.definition.installEventFilter(self)
+        self.synonyms.editingFinished.connect(self._commit)
+        session.settling.connect(self._commit)
+
+    def show_note(self, ref: Ref) -> None:
+        note = self.session.ontology.notes.get(ref, Note())
+        if (ref, note) != (self._ref, self._note):
+            self._ref, self._note = ref, note
+            self.definition.setPlainText(note.definition)
+            self.synonyms.setText(", ".join(note.synonyms))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.FocusOut:
+            self._commit()
+        return False
+
+    def _commit(self) -> None:
+        document, ontology = self.definition.document(), self.session.ontology
+        if (
+            self._ref
+            and ontology.declares(self._ref)
+            and (document.isModified() or self.synonyms.isModified())
+        ):
+            # Only what was typed in is read back, since a field does not hold every text exactly.
+            note = ontology.notes.get(self._ref, Note())
+            if document.isModified():
+                note = structs.replace(note, definition=self.definition.toPlainText().strip())
+            if self.synonyms.isModified():
+                names = filter(None, map(str.strip, self.synonyms.text().split(",")))
+                note = structs.replace(note, synonyms=tuple(dict.fromkeys(names)))
+            document.setModified(False)
+            self.synonyms.setModified(False)
+            self._note = note
+            self.session.attempt(f"Describe “{self._ref.name}”", [SetNote(self._ref, note)])

@@ -1,0 +1,32 @@
+"""A step with its kind, or its action, corrected by hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from marshal_app.ui.panels.procedures.captions import parameters_of
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Basis, Link, Step, StepKind, arguments_of, with_link
+
+CONDITIONAL = (StepKind.VERIFY, StepKind.WAIT, StepKind.IF, StepKind.REPEAT)
+
+
+def as_kind(step: Step, kind: StepKind) -> Step:
+    """Without the links that the new kind has no use for."""
+    if kind is step.kind:
+        return step
+    condition = step.condition if kind in CONDITIONAL else None
+    return structs.replace(
+        step, kind=kind, links=(), condition=condition, times=None, waivers=(), basis=Basis.WORDS, unread=()
+    )
+
+
+def with_target(ontology: Ontology, step: Step, index: int, target: str, mentioned: Sequence[str]) -> Step:
+    """With another action or called procedure in one link, and the names so far that fit its arguments."""
+    names, arguments = list(dict.fromkeys(filter(None, (step.actor, *mentioned, *arguments_of(step))))), []
+    for parameter in parameters_of(ontology, step.kind, target):
+        fitting = (name for name in names if name in ontology.instances and name not in arguments)
+        arguments.append(next((name for name in fitting if ontology.is_a(name, parameter.categories)), ""))
+    return with_link(structs.replace(step, waivers=()), index, Link(target, tuple(arguments)))

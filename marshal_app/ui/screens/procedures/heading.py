@@ -1,0 +1,119 @@
+"""The top of the document: title, purpose, parameters, starting conditions and goal."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from msgspec import structs
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from marshal_app.ui.panels.procedures.managing import retitling
+from marshal_app.ui.panels.procedures.parameters import choice_text, endings, read_choice, variables
+from marshal_app.ui.screens.procedures.fields import Fields, Prose, form
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.completion import CompletingField
+from marshal_app.ui.widgets.conditions import Chips, ConditionEditor
+from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon, scaled
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.formulas import conjuncts
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Procedure
+
+
+class Heading(QFrame):
+    finished = Signal()  # Enter was pressed in the title or the purpose
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.name = session, ""
+        catalogue = session.catalogue
+        self.title = Prose("Title", "Untitled procedure")
+        self.title.setFont(scaled(self.font(), 1.6, bold=True))
+        self.purpose = Prose("Purpose", "Say what this procedure is for")
+        self.choices = Chips()
+        offers = partial(endings, catalogue, kinds=(Kind.CATEGORY, Kind.INSTANCE))
+        self.parameter = CompletingField("Add a parameter", offers, "A category, or “this one or that one”")
+        self.start = ConditionEditor(catalogue, "Add a starting condition", "What must be so at the start")
+        self.goal = ConditionEditor(catalogue, "Add a goal", "What should be so at the end")
+        self.fields = Fields(self, session)
+        self.opener = button("", lambda: self.unfold(self.terms.isHidden()), "link")
+        self.opener.setAccessibleName("Parameters, start and goal")
+        parameters = frame(column(self.choices, self.parameter, self.fields.problem, gap=2))
+        self.terms = frame(form({"Parameters": parameters, "Start": self.start, "Goal": self.goal}))
+        self.faults = Paragraph(role="error")
+        parts = (self.title, self.purpose, row(self.opener, None), self.terms, self.faults)
+        layout = column(*parts, gap=XS + 2)
+        layout.setContentsMargins(L, L, XL, M)
+        self.opener.setStyleSheet("padding-left: 0")
+        self.terms.setContentsMargins(0, 0, 0, S)
+        self.setLayout(layout)
+        self.setProperty("role", "header")
+        self.unfold(False)
+        self.fields.bind(self.title, self._retitle)
+        self.fields.bind(self.purpose, lambda text: self._change("Change the purpose", purpose=text))
+        self.fields.bind(self.parameter, self._add_choice)
+        self.fields.bind_conditions(self.start)
+        self.fields.bind_conditions(self.goal)
+        self.choices.removed.connect(self._remove_choice)
+        self.start.changed.connect(lambda: self._change("Change the start", start=self.start.formula))
+        self.goal.changed.connect(lambda: self._change("Change the goal", goal=self.goal.formula))
+        self.title.returnPressed.connect(self.purpose.setFocus)
+        self.purpose.returnPressed.connect(self.finished)
+
+    @property
+    def procedure(self) -> Procedure:
+        return self.session.ontology.procedures[self.name]
+
+    def show_procedure(self, name: str, renamed: bool = False) -> None:
+        if renamed:
+            self.fields.subject = name
+        self.fields.turn_to(name)
+        self.name = name
+        procedure, ontology = self.procedure, self.session.ontology
+        self.fields.show(self.title, procedure.title)
+        self.fields.show(self.purpose, procedure.purpose)
+        self.choices.show_texts([choice_text(ontology, choice) for choice in procedure.parameters])
+        self.start.show_formula(procedure.start, variables(procedure))
+        self.goal.show_formula(procedure.goal, variables(procedure))
+        sizes = len(procedure.parameters), *(len([*conjuncts(f)]) for f in (procedure.start, procedure.goal))
+        nouns = ("parameter", "starting condition", "goal")
+        summary = ", ".join(counted(size, noun) for size, noun in zip(sizes, nouns, strict=True) if size)
+        self.opener.setText(summary or "Add parameters, a start or a goal")
+        faults = [fault.message for fault in self.session.desk.assessment(name).faults if fault.place is None]
+        self.faults.setText("\n".join(faults[:3] + [f"And {len(faults) - 3} more."] * (len(faults) > 3)))
+        self.faults.setVisible(bool(faults))
+
+    def unfold(self, unfolded: bool) -> None:
+        self.terms.setVisible(unfolded)
+        self.opener.setIcon(icon("caret-down" if unfolded else "caret-right"))
+
+    # It lies on the outline, which must not take its clicks for its own.
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    mouseMoveEvent = mouseReleaseEvent = mouseDoubleClickEvent = mousePressEvent
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.accept()
+
+    def _change(self, label: str, **fields: object) -> None:
+        self.session.do(label, [SetProcedure(self.name, structs.replace(self.procedure, **fields))])
+
+    def _retitle(self, text: str) -> None:
+        self.session.do("Change the title", retitling(self.session.workspace, self.name, text))
+
+    def _add_choice(self, text: str) -> None:
+        if text:
+            choices = {choice.name: choice for choice in self.procedure.parameters}
+            new = read_choice(self.session.catalogue, text, list(choices))
+            self.parameter.clear()
+            self._change("Add a parameter", parameters=tuple((choices | {new.name: new}).values()))
+
+    def _remove_choice(self, index: int) -> None:
+        choices = self.procedure.parameters
+        self._change("Remove a parameter", parameters=choices[:index] + choices[index + 1 :])

@@ -1,0 +1,126 @@
+"""What the outline shows of each step, and the room that it takes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from msgspec import structs
+
+from marshal_app.ui.panels.procedures.captions import Caption, doer_of, understanding, verdict
+from marshal_app.ui.screens.procedures.lines import BLANK, Line, flattened
+from marshal_app.ui.session.desk import Desk
+from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.model.assessment import Assessment, Status
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import (
+    REMARKS,
+    Basis,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    numbers,
+)
+from marshal_core.model.substitution import names_in
+from marshal_core.text.wording import is_heading
+
+# A step is one block of the document, so its own line breaks are shown as this character.
+LINE_BREAK = "\u2028"
+_BREAKS = str.maketrans(dict.fromkeys("\n\r\u2029\ufdd0\ufdd1", LINE_BREAK))
+_MOST_REMEMBERED = 4096
+
+
+class Row(NamedTuple):
+    line: Line
+    place: Place
+    number: str
+    text: str
+    status: Status | None
+    understood: tuple[Caption, ...]
+    faults: tuple[Caption, ...]
+    doer_before: str = ""
+
+    @property
+    def step(self) -> Step:
+        return self.line.step
+
+    @property
+    def captions(self) -> tuple[Caption, ...]:
+        return self.understood + self.faults
+
+
+class Typesetter:
+    """Makes rows, and remembers the captions of the steps that have not changed."""
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, desk.ontology))
+        self._doer = lru_cache(_MOST_REMEMBERED)(partial(doer_of, desk.ontology))
+        self._marks: dict[tuple[str, Step], Reading] = {}
+        self._epoch = desk.epoch
+
+    def rows(
+        self, procedure: Procedure, assessment: Assessment | None, doubted: Container[Place] = ()
+    ) -> list[Row]:
+        """A procedure without steps has a blank row to type in."""
+        if self._epoch != self.desk.epoch:
+            self._epoch = self.desk.epoch
+            self.understanding.cache_clear()
+            self._doer.cache_clear()
+            self._marks.clear()
+        if not procedure.steps:
+            return [Row(BLANK, (0,), "1", "", None, (), ())]
+        faults: defaultdict[Place | None, tuple[Caption, ...]] = defaultdict(tuple)
+        for fault in assessment.faults if assessment else ():
+            faults[fault.place] += (verdict(fault),)
+        numbered, statuses = numbers(procedure.steps), assessment.statuses if assessment else {}
+        rows, doer = [], ""
+        for line, (place, number) in zip(flattened(procedure.steps), numbered.items(), strict=True):
+            step = line.step
+            text = (step.text or self.desk.worded(step)).translate(_BREAKS)
+            status = None if step == BLANK.step else statuses.get(place)
+            understood = self.understanding(step, place in doubted, doer)
+            rows.append(Row(line, place, number, text, status, understood, faults[place], doer))
+            doer = self._doer(step) or doer
+        return rows
+
+    def marks(self, row: Row, procedure: Procedure) -> Reading:
+        """Which words are names. It is read without the steps before it, which are slow and add little."""
+        step = row.step
+        if step.kind in REMARKS or not row.text:
+            return Reading(step)
+        if (key := (row.text, step)) not in self._marks:
+            if len(self._marks) > _MOST_REMEMBERED:
+                self._marks.clear()
+            reading = self.desk.linker.link(row.text, structs.replace(procedure, steps=()), (0,))
+            # However a fully linked step is worded, nothing in it is unknown.
+            linked = (
+                step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL
+            )
+            reading = reading._replace(unknown=()) if linked else reading
+            self._marks[key] = reading if step.basis is Basis.WORDS else _marks_by_meaning(row, reading)
+        heads_others = procedure.steps and is_heading(procedure.step(row.place))
+        return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]
+
+
+def _marks_by_meaning(row: Row, exact: Reading) -> Reading:
+    """Of what exact wording finds, only the names that the step holds. Its unread words are the unknown."""
+    held = names_in(row.step)
+    unread = row.step.unread if row.step.basis is Basis.ASSUMED else ()
+    starts = ((row.text.find(words), words) for words in unread)
+    unknown = tuple(Unknown(at, at + len(words), words, Kind.ACTION) for at, words in starts if at >= 0)
+    return Reading(row.step, tuple(span for span in exact.spans if span.ref in held), unknown)
+
+
+def units(text: str) -> int:
+    """The length of a text as Qt counts it, where an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def characters(text: str, count: int) -> int:
+    """The index in a text that lies so many of Qt's units from its start."""
+    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * count].decode("utf-16-le", "surrogatepass"))

@@ -1,0 +1,238 @@
+"""The Procedures screen: the list and the open procedure put together, and their commands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
+
+from marshal_app.ui.panels.checking.commands import commands as checking_commands
+from marshal_app.ui.panels.checking.pages import pages as checking_pages
+from marshal_app.ui.panels.checking.pieces import invitation
+from marshal_app.ui.panels.procedures import managing
+from marshal_app.ui.panels.procedures.looks import standing
+from marshal_app.ui.screens.procedures.document import Document
+from marshal_app.ui.screens.procedures.shelf import Shelf
+from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command, Entry
+from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
+from marshal_app.ui.widgets.text import Label, tooltip
+from marshal_app.ui.widgets.theme import XS, L, icon
+from marshal_core.model.assessment import headline
+from marshal_core.model.names import Kind, Ref
+
+_INVITATION = (
+    "Type the steps in your own words, or paste them from a document. Marshal checks them as you go."
+)
+
+
+class ProceduresScreen(Screen):
+    title, symbol = "Procedures", "list-numbers"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.edited)
+        self.name = ""  # of the open procedure
+        self.shelf, self.document = Shelf(session), Document(session)
+        self._first = button("Write a procedure", self._new, "primary", "plus")
+        self.views = QStackedWidget()
+        self.views.addWidget(invitation(self.symbol, "No procedures yet", _INVITATION, self._first))
+        self.views.addWidget(self.document)
+        self._sign, self.verdict, self.revision = QLabel(), Label(), Label(role="muted")
+        self._approve = button("Approve", self._with_open(partial(managing.approve, self, session)))
+        self._about = frame(row(row(self._sign, self.verdict, gap=XS), self.revision, self._approve, gap=L))
+        toggles = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run) for c in self._toggles()]
+        new = button("New", self._new, "primary", "plus")
+        new.setAccessibleName("New procedure")
+        bar = header(self.title, None, self._about, row(*toggles, gap=0), new)
+        self.setLayout(column(bar, (split((self.shelf, 200), (self.views, 700)), 1), gap=0))
+        names = self.shelf.list
+        names.chosen.connect(self._open_chosen)
+        names.opened.connect(self.enter)
+        names.keys = {Qt.Key.Key_F2: self._rename, Qt.Key.Key_Delete: self._delete}
+        names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        names.customContextMenuRequested.connect(self._offer_changes)
+        self.document.moved.connect(self._select)
+        session.renamed.connect(self._follow_rename)
+
+    def refresh(self) -> None:
+        procedures, editor = self.session.ontology.procedures, self.document.editor
+        row = self.shelf.list.currentIndex().row()
+        self.shelf.refresh()
+        name, spot = editor.history_moved() or (self.name, None)
+        if name in procedures and name != self.name:
+            self.open(name)
+        elif self.name in procedures:
+            self.document.refresh(self.name)
+        else:
+            listed = self.shelf.list.rows or self.shelf.matching("")
+            self.open(listed[min(max(row, 0), len(listed) - 1)] if listed else "")
+        if spot and name == self.name:
+            editor.put_caret(spot)
+        self.shelf.list.select([self.name])
+        self._show_standing()
+
+    def open(self, name: str) -> None:
+        if self.name in self.session.ontology.procedures:
+            self.session.settling.emit()
+        else:
+            self.document.put_away()
+        self.name = name
+        self.views.setCurrentIndex(bool(name))
+        if name:
+            self.shelf.go(name)
+            self.document.open(name)
+        else:
+            self._select()
+        self._show_standing()
+        self.changed.emit()
+
+    def commands(self) -> list[Command]:
+        side = Command(
+            "Go between the list and the steps", "View/go", self._switch_side, "F6", "", self.isVisible
+        )
+        own = [*self._alterations(), side, *self._toggles(), *self.document.commands()]
+        return [*own, *checking_commands(self, self.session)]
+
+    def pages(self) -> list[Page]:
+        return checking_pages(self.session)
+
+    def entries(self, query: str) -> list[Entry]:
+        named, reveal = self.session.desk.named, self.session.reveal
+        return [
+            Entry(
+                Cell(named(name, Kind.PROCEDURE), self.symbol, aside=Kind.PROCEDURE),
+                partial(reveal, Caret(name)),
+            )
+            for name in self.shelf.matching(query)[:50]
+        ]
+
+    def shows(self, subject: object) -> bool:
+        caret = _as_caret(subject)
+        return caret is not None and caret.procedure in self.session.ontology.procedures
+
+    def reveal(self, subject: object) -> None:
+        if caret := _as_caret(subject):
+            if caret.procedure != self.name:
+                self.open(caret.procedure)
+            self.enter()
+            if caret.place:
+                self.document.go(caret.place)
+            else:
+                self.document.editor.verticalScrollBar().setValue(0)
+
+    def enter(self) -> None:
+        (self.document.editor if self.name else self._first).setFocus()
+        self._select()
+
+    def search(self) -> None:
+        if self.name and not self.shelf.isAncestorOf(self.focusWidget()):
+            self.document.finder.begin()
+        else:
+            self.shelf.show()
+            self.shelf.search.setFocus()
+            self.shelf.search.selectAll()
+
+    def _alterations(self) -> list[Command]:
+        def is_open() -> bool:
+            return self.isVisible() and bool(self.name)
+
+        def is_draft() -> bool:
+            return is_open() and not self.session.ontology.procedures[self.name].approval
+
+        menu = "Procedure/change"
+        return [
+            Command("New procedure", "Procedure/new", self._new, "Ctrl+T", "plus"),
+            Command("Duplicate procedure", "Procedure/new", self._duplicate, "", "copy", is_open),
+            Command("Rename procedure…", menu, self._rename, "", "pencil-simple", is_open),
+            Command("Parameters, start and goal", menu, self._edit_terms, "Ctrl+G", "flag", is_open),
+            Command("Approve this revision", menu, self._approve.click, "", "circle-wavy-check", is_draft),
+            Command("Delete procedure…", menu, self._delete, "", "trash", is_open),
+        ]
+
+    def _switch_side(self) -> None:
+        """Tab nests steps, so another key has to lead out of the outline."""
+        self.shelf.show()
+        (self.enter if self.shelf.list.hasFocus() else self.shelf.list.setFocus)()
+
+    def _toggles(self) -> list[Command]:
+        def toggle(
+            title: str, keys: str, symbol: str, part: QWidget, show: Callable[[bool], None]
+        ) -> Command:
+            def run() -> None:
+                show(part.isHidden())
+                self.changed.emit()
+
+            return Command(
+                title, "View/panels", run, keys, symbol, self.isVisible, lambda: not part.isHidden()
+            )
+
+        return [
+            toggle("List of procedures", "Ctrl+B", "list-bullets", self.shelf, self.shelf.setVisible),
+            toggle("Flow diagram", "Ctrl+L", "flow-arrow", self.document.flow, self.document.show_flow),
+        ]
+
+    def _with_open(self, run: Callable[[str], object]) -> Callable[[], None]:
+        def guarded() -> None:
+            self.session.settling.emit()
+            if self.name:
+                run(self.name)
+
+        return guarded
+
+    def _new(self) -> None:
+        self.session.settling.emit()
+        self.session.reveal(Caret(managing.create(self.session)))
+        self.document.heading.title.setFocus()
+
+    def _duplicate(self) -> None:
+        self._with_open(lambda name: self.open(managing.duplicate(self.session, name)))()
+
+    def _rename(self) -> None:
+        self._with_open(partial(managing.rename, self, self.session))()
+
+    def _delete(self) -> None:
+        self._with_open(partial(managing.delete, self, self.session))()
+
+    def _edit_terms(self) -> None:
+        self.document.heading.unfold(True)
+        self.document.editor.verticalScrollBar().setValue(0)
+        self.document.heading.parameter.setFocus()
+
+    def _offer_changes(self) -> None:
+        pop_up(self, {command.title: command.run for command in self._alterations() if command.enabled()})
+
+    def _open_chosen(self) -> None:
+        if (name := self.shelf.list.current()) and name != self.name:
+            self.open(name)
+
+    def _follow_rename(self, renames: Mapping[Ref, str]) -> None:
+        self.name = renames.get(Ref(Kind.PROCEDURE, self.name), self.name)
+
+    def _select(self) -> None:
+        editor = self.document.editor
+        if self.isVisible():
+            place = editor.place if editor.procedure.steps else None
+            self.session.select([Caret(self.name, place)] if self.name else [])
+
+    def _show_standing(self) -> None:
+        self._about.setVisible(bool(self.name))
+        if procedure := self.session.ontology.procedures.get(self.name):
+            assessment, approval = self.session.desk.assessment(self.name), procedure.approval
+            title, symbol, tone = standing(procedure, assessment)
+            self._sign.setPixmap(icon(symbol, tone).pixmap(L, L))
+            self._sign.setToolTip(tooltip(f"{headline(assessment)}. {assessment.unchecked.get(None, '')}"))
+            self.verdict.setText(title)
+            state = f"approved by {approval.who}, {approval.when[:10]}" if approval else "draft"
+            self.revision.setText(f"Revision {procedure.revision}, {state}")
+            self._approve.setVisible(not approval)
+
+
+def _as_caret(subject: object) -> Caret | None:
+    if isinstance(subject, Ref) and subject.kind is Kind.PROCEDURE:
+        return Caret(subject.name)
+    return subject if isinstance(subject, Caret) else None

@@ -1,0 +1,192 @@
+"""One finding in full: its sentence, the ways to settle it, and its evidence."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.panels.checking.breakage import Breakage
+from marshal_app.ui.panels.checking.usage import first_uses
+from marshal_app.ui.panels.looks import CERTAIN
+from marshal_app.ui.panels.ontology.typed import christened
+from marshal_app.ui.screens.review.decisions import proposal_of
+from marshal_app.ui.screens.review.evidence import side_by_side
+from marshal_app.ui.screens.review.question import QuestionBox
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import (
+    Part,
+    Slot,
+    boxed,
+    button,
+    column,
+    field,
+    frame,
+    row,
+    scrolling,
+    section,
+)
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label, Paragraph, percent
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
+from marshal_core.model.changes import AddSupercategory
+from marshal_core.model.draft import Change
+from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.messages import Message, counted
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Decision, moment
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
+
+class Card(QWidget):
+    confirmed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._spoken = session, session.catalogue.spoken
+        self.finding: Finding | None = None
+        self._resolutions: tuple[Resolution, ...] = ()
+        self._left_out: set[str] = set()
+        self._top, self._evidence = Slot(), Slot()
+        self.fixes: Rows[int] = Rows("Ways to settle it", Column("", self._fix_cell))
+        self.name = field("Name of the supercategory")
+        self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
+        self.members.keys = {Qt.Key.Key_Space: self._toggle}
+        self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
+        self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
+        self.breakage = Breakage(session, self._changes)
+        fix = column(boxed(self.fixes), self._consequence, self.breakage, gap=XS)
+        self._fixes = frame(column(self.question, fix, gap=M))
+        self._proposal = frame(
+            column(
+                section("Name", self.name),
+                section("Members: untick those that do not belong", boxed(self.members)),
+            )
+        )
+        self._area = scrolling(
+            self._top, self._proposal, self._fixes, self._evidence, gap=S + 2, margin=(L, S)
+        )
+        self.setLayout(column(self._area))
+        self.members.clicked.connect(self._toggle)
+        self.fixes.opened.connect(self.confirmed)
+        self.fixes.selectionModel().selectionChanged.connect(self._show_consequence)
+        self.question.picked.connect(lambda at: self.fixes.select([at]))
+        self.name.returnPressed.connect(self.confirmed)
+
+    def show_message(self, title: str, text: str, *more: Part) -> None:
+        self.finding = None
+        self.question.ask(None)
+        self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), *more))
+        for part in (self._proposal, self._fixes, self._evidence):
+            part.hide()
+
+    def show_finding(self, finding: Finding) -> None:
+        """What the user has chosen or typed stays if this is only a fresher form of the same finding."""
+        before = self.finding if self.finding and self.finding.topic == finding.topic else None
+        chosen = self._chosen() if before else None
+        self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
+        self._top.fill(column(*self._introduction(finding), gap=XS))
+        if finding != before:
+            self._evidence.fill(side_by_side(finding.evidence, self._spoken))
+        self._evidence.setVisible(bool(finding.evidence))
+        self.fixes.show_rows(range(len(self._resolutions)))
+        self.fixes.fit_rows()
+        self.fixes.select(
+            [
+                next(
+                    (at for at, r in enumerate(self._resolutions) if chosen and r.changes == chosen.changes),
+                    0,
+                )
+            ]
+        )
+        self.question.ask(finding.question)
+        self._show_consequence()
+        proposal = proposal_of(finding)
+        self._fixes.setVisible(len(self._resolutions) > (1 if proposal else 0))
+        self._proposal.setVisible(proposal is not None)
+        if before is None:
+            self._left_out = set()
+            self._area.verticalScrollBar().setValue(0)
+        if proposal:
+            self.members.show_rows(proposal.members)
+            self.members.fit_rows()
+            if before is None or not self.name.isModified():
+                self.name.setText(proposal.name)
+
+    def resolution(self) -> Resolution | None:
+        """The chosen way, as the user has amended it. Raises ChangeError for a name that will not do."""
+        proposal = proposal_of(self.finding) if self.finding else None
+        if proposal is None or self.fixes.current() != 0:
+            return self._chosen()
+        name, labelling = (
+            (proposal.name, [])
+            if self.name.text() == proposal.name
+            else christened(Kind.CATEGORY, self.name.text())
+        )
+        members = tuple(member for member in proposal.members if member not in self._left_out)
+        return Resolution(
+            Message(f"Add the supercategory {name}"), (AddSupercategory(name, members), *labelling)
+        )
+
+    def _chosen(self) -> Resolution | None:
+        at = self.fixes.current()
+        return None if at is None else self._resolutions[at]
+
+    def _show_consequence(self) -> None:
+        fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
+        self._consequence.setText(fixes[0].consequence if fixes else "")
+        self._consequence.setVisible(bool(self._consequence.text()))
+        # A consequence has said what the fix does to the procedures already.
+        telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
+        self.breakage.setVisible(telling)
+        if telling:
+            self.breakage.reconsider()
+
+    def _changes(self) -> tuple[Change, ...]:
+        chosen = self._chosen() if self.finding else None
+        return chosen.changes if chosen else ()
+
+    def _introduction(self, finding: Finding) -> list[Part]:
+        session = self.session
+        sureness = f"  ·  {percent(finding.confidence)} sure" * (finding.kind not in CERTAIN)
+        kind = Label(finding.kind.heading + sureness, "warn")
+        visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
+        visit.setEnabled(session.ontology.declares(finding.subject))
+        decided = session.agenda.decision(finding.topic)
+        stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
+        steps = first_uses(session, finding.subject) if finding.kind is FindingKind.NEW_TERM else []
+        return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
+
+    def _fix_cell(self, at: int) -> Cell:
+        fix = self._resolutions[at]
+        amended = at == 0 and self.finding and proposal_of(self.finding)
+        return Cell(
+            "Create it, with the name and members above" if amended else self._spoken(fix.label),
+            f"number-square-{_NUMBERS[at]}",
+            meter=fix.confidence,
+        )
+
+    def _member_cell(self, name: str) -> Cell:
+        catalogue = self.session.catalogue
+        symbol, tone = (
+            ("square", Tone.MUTED) if name in self._left_out else ("check-square-fill", Tone.ACCENT)
+        )
+        return Cell(
+            catalogue.title(Ref(Kind.CATEGORY, name)),
+            symbol,
+            symbol_tone=tone,
+            aside=counted(catalogue.sizes[name], "instance"),
+        )
+
+    def _toggle(self) -> None:
+        if member := self.members.current():
+            self._left_out ^= {member}
+            self.members.viewport().update()
+
+
+def _stamp(decision: Decision) -> str:
+    reason = f": “{decision.reason}”" if decision.reason else "."
+    return f"{decision.verdict.capitalize()} by {decision.who} on {moment(decision.when)}{reason}"

@@ -1,0 +1,110 @@
+"""The list of findings, and its filters."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QWidget
+
+from marshal_app.ui.panels.looks import CERTAIN, FINDING_SYMBOLS
+from marshal_app.ui.screens.review.decisions import proposal_of
+from marshal_app.ui.session.agenda import Status
+from marshal_app.ui.session.catalogue import matches
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import choice, column, row, search_field
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import percent
+from marshal_app.ui.widgets.theme import S, Tone
+from marshal_core.curation.review import FILING, moves
+from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.names import Kind
+from marshal_core.model.records import Topic
+
+_KINDS: list[FindingKind | None] = [None, *FindingKind]
+
+
+class Queue(QWidget):
+    filtered = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._findings: dict[Topic, Finding] = {}
+        self.search = search_field("Search findings")
+        self.status, self.kind = choice("Status", Status), choice("Kind of finding", [""] * len(_KINDS))
+        self.search.setPlaceholderText("Search")
+        for box in (self.status, self.kind):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.list: Rows[Topic] = Rows("Findings", Column("", self._cell), many=True, lines=2)
+        filters = column(row((self.search, 1), (self.status, 1)), self.kind, margin=S)
+        self.setLayout(column(filters, self.list, gap=0))
+        self.list.follow_search(self.search)
+        for signal in (
+            self.search.textChanged,
+            self.status.currentIndexChanged,
+            self.kind.currentIndexChanged,
+        ):
+            signal.connect(lambda: self.filtered.emit())
+
+    @property
+    def listed_status(self) -> Status:
+        return list(Status)[self.status.currentIndex()]
+
+    def selected(self) -> list[Finding]:
+        return [self._findings[topic] for topic in self.list.selected()]
+
+    def filter(self, status: Status, kind: FindingKind | None = None) -> None:
+        with QSignalBlocker(self):
+            self.search.clear()
+            self.status.setCurrentIndex(list(Status).index(status))
+            self.kind.setCurrentIndex(_KINDS.index(kind))
+        self.filtered.emit()
+
+    def refresh(self) -> None:
+        """If the selected findings have gone, the next one takes their place."""
+        agenda, rows, chosen = self.session.agenda, self.list.rows, self.list.selected()
+        topics = agenda.topics[self.listed_status]
+        self._count(topics)
+        self._findings = agenda.findings
+        if kind := _KINDS[self.kind.currentIndex()]:
+            topics = [topic for topic in topics if topic.kind == kind]
+        if query := self.search.text().strip():
+            topics = [t for t in topics if matches(query, f"{self._title(t)} {self._findings[t].message}")]
+        self.list.empty_text = "Nothing matches the filters." if agenda.topics[self.listed_status] else ""
+        watched = self.list.current_in_sight()
+        self.list.show_rows(topics)
+        if watched:  # The keys decide on it, so new findings must not push it away.
+            self.list.bring_into_sight()
+        if topics and not self.list.selectionModel().hasSelection():
+            here = set(topics)
+            later = (
+                (topic for topic in rows[rows.index(chosen[0]) :] if topic in here) if chosen else iter(())
+            )
+            self.list.select([next(later, topics[-1] if chosen and not here.isdisjoint(rows) else topics[0])])
+
+    def _count(self, topics: list[Topic]) -> None:
+        for at, (status, members) in enumerate(self.session.agenda.topics.items()):
+            self.status.setItemText(at, f"{status} ({len(members):,})")
+        counts = Counter(topic.kind for topic in topics)
+        for at, kind in enumerate(_KINDS):
+            self.kind.setItemText(at, f"{kind.heading} ({counts[kind]:,})" if kind else "All kinds")
+
+    def _title(self, topic: Topic) -> str:
+        if proposal := proposal_of(self._findings[topic]):
+            return proposal.name
+        subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
+        return ", ".join(map(self.session.catalogue.title, subjects))
+
+    def _cell(self, topic: Topic) -> Cell:
+        """Where an instance would go is shown too, so that many can be judged at a glance."""
+        finding = self._findings[topic]
+        detail, first = finding.kind.heading, finding.resolutions[:1] if finding.kind in FILING else ()
+        if homes := [home for move in moves(*first) for home in move.add]:
+            detail += f" → {self.session.catalogue.names[Kind.CATEGORY].title(homes[0])}"
+        share = (
+            next((fix.confidence for fix in first), None) if finding.kind in CERTAIN else finding.confidence
+        )
+        symbol, sureness = FINDING_SYMBOLS[finding.kind], "" if share is None else percent(share)
+        return Cell(self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=detail, aside=sureness)

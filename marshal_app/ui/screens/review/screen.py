@@ -1,0 +1,271 @@
+"""The Review screen: the queue beside the selected finding, and the keys that decide."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from marshal_app.ui.panels.ontology.editing import picked, picker
+from marshal_app.ui.screens.review import decisions
+from marshal_app.ui.screens.review.card import Card
+from marshal_app.ui.screens.review.likewise import Likewise
+from marshal_app.ui.screens.review.preferences import show_preferences
+from marshal_app.ui.screens.review.queue import Queue
+from marshal_app.ui.screens.review.tuning import Tuning
+from marshal_app.ui.session.agenda import Status
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import Screen
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.controls import button, column, field, frame, header, row, split
+from marshal_app.ui.widgets.dialogs import Form
+from marshal_app.ui.widgets.theme import L, S
+from marshal_core.curation.review import FILING, moves
+from marshal_core.model.changes import Recategorise
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.messages import counted, say
+from marshal_core.model.names import Kind
+from marshal_core.model.records import Topic, Verdict
+
+
+class ReviewScreen(Screen):
+    title, symbol, lists_findings = "Review", "check-square-offset", True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.found)
+        self.queue, self.card, self.tuning = Queue(session), Card(session), Tuning(session)
+        self.likewise = Likewise(session)
+        self.reason = field("Reason", "Reason, kept with your decision (optional)")
+        dismiss, defer = partial(self._record, Verdict.DISMISSED), partial(self._record, Verdict.DEFERRED)
+        self._verdicts = [
+            Command(
+                "Accept",
+                "Review/decide",
+                self._accept,
+                "A",
+                "check",
+                self._when(Status.OPEN, Status.DEFERRED),
+            ),
+            Command("Pick another", "Review/decide", self._pick, "P", "list-bullets", self._can_pick),
+            Command("Dismiss", "Review/decide", dismiss, "D", "x", self._when(Status.OPEN, Status.DEFERRED)),
+            Command("Defer", "Review/decide", defer, "L", "clock", self._when(Status.OPEN)),
+            Command(
+                "Reopen",
+                "Review/decide",
+                partial(self._record, None),
+                "O",
+                "arrow-u-up-left",
+                self._when(Status.DEFERRED, Status.DECIDED),
+            ),
+        ]
+        self._buttons = [
+            button(f"{c.title} ({c.shortcut})", c.run, "" if at else "primary")
+            for at, c in enumerate(self._verdicts)
+        ]
+        why = button("Reason (R)", self._ask_reason, "link")
+        self._footer = frame(column(self.reason, row(*self._buttons, None, why), margin=(L, S)), "footer")
+        self.reason.hide()
+        detail = frame(column((self.card, 1), self.likewise, self._footer, gap=0))
+        self.setLayout(
+            column(header(self.title, None, self.tuning), (split((self.queue, 290), (detail, 500)), 1), gap=0)
+        )
+        session.edited.connect(self._edited)
+        self.queue.filtered.connect(self.invalidate)
+        self.queue.list.chosen.connect(self._show_selected)
+        self.queue.list.opened.connect(lambda topic: session.reveal(topic.subjects[0]))
+        self.card.confirmed.connect(self._accept)
+        self.reason.returnPressed.connect(self.queue.list.setFocus)
+
+    def badge(self) -> int:
+        return len(self.session.agenda.topics[Status.OPEN])
+
+    def commands(self) -> list[Command]:
+        anything = self._when(*Status)
+        return [
+            *self._verdicts,
+            Command(
+                "Do the same for the like cases",
+                "Review/more",
+                self.likewise.apply,
+                "S",
+                enabled=self.likewise.isVisible,
+            ),
+            Command(
+                "What Marshal has learned…", "Review/learning", partial(show_preferences, self, self.session)
+            ),
+            Command("Give a reason", "Review/more", self._ask_reason, "R", "chat-text", anything),
+            Command(
+                "Next finding", "Review/more", partial(self._step, 1), "J", enabled=anything, repeats=True
+            ),
+            Command(
+                "Previous finding",
+                "Review/more",
+                partial(self._step, -1),
+                "K",
+                enabled=anything,
+                repeats=True,
+            ),
+        ]
+
+    def shows(self, subject: object) -> bool:
+        return isinstance(subject, Topic | Status | FindingKind)
+
+    def reveal(self, subject: object) -> None:
+        if subject not in self.queue.list.rows:
+            self.queue.filter(Status.OPEN, subject if isinstance(subject, FindingKind) else None)
+        if isinstance(subject, Topic):
+            self.queue.list.select([subject])
+            self._show_selected()
+
+    def enter(self) -> None:
+        self.queue.list.setFocus()
+        self._show_selected()
+
+    def search(self) -> None:
+        self.queue.search.setFocus()
+        self.queue.search.selectAll()
+
+    def refresh(self) -> None:
+        self.queue.refresh()
+        self._show_selected()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (
+            Qt.Key.Key_1 <= event.key() <= Qt.Key.Key_9
+            and (at := event.key() - Qt.Key.Key_1) in self.card.fixes.rows
+        ):
+            self.card.fixes.select([at])
+        elif event.key() in (Qt.Key.Key_Y, Qt.Key.Key_N):
+            self.card.question.answer(event.key() == Qt.Key.Key_Y)
+        else:
+            super().keyPressEvent(event)
+
+    def _edited(self) -> None:
+        """Undo goes back to the findings that it brings back."""
+        listed = set(self.queue.list.rows)
+        self.invalidate()
+        if self.session.history.undone and (back := [t for t in self.queue.list.rows if t not in listed]):
+            self.queue.list.select(back)
+            self._show_selected()
+
+    def _when(self, *statuses: Status) -> Callable[[], bool]:
+        return lambda: (
+            self.isVisible()
+            and self.queue.listed_status in statuses
+            and self.queue.list.selectionModel().hasSelection()
+        )
+
+    def _can_pick(self) -> bool:
+        several = self.card.finding is not None and len(self.card.finding.resolutions) > 1
+        return self._when(Status.OPEN, Status.DEFERRED)() and (several or self._all_about_filing())
+
+    def _all_about_filing(self) -> bool:
+        return all(
+            topic.kind in FILING and topic.subjects[0].kind is Kind.INSTANCE
+            for topic in self.queue.list.selected()
+        )
+
+    def _show_selected(self) -> None:
+        session, findings = self.session, self.queue.selected()
+        if len(findings) == 1:
+            self.card.show_finding(findings[0])
+        elif findings:
+            kinds = Counter(finding.kind.heading for finding in findings).most_common()
+            tally = "\n".join(f"{heading}: {count:,}" for heading, count in kinds)
+            advice = "Accept applies the first suggested fix of each. One undo takes them all back."
+            self.card.show_message(f"{counted(len(findings), 'finding')} selected", f"{tally}\n\n{advice}")
+        elif (others := len(session.agenda.topics[self.queue.listed_status])) and not self.queue.list.rows:
+            widen = partial(self.queue.filter, self.queue.listed_status)
+            coming = "" if session.settled else " More may come as the analysis goes on."
+            self.card.show_message(
+                "No finding matches",
+                f"The filters leave out {counted(others, 'finding')}.{coming}",
+                row(button("Show all", widen), None),
+            )
+        else:
+            self.card.show_message(*self._nothing())
+        self._footer.setVisible(bool(findings))
+        for command, pressable in zip(self._verdicts, self._buttons, strict=True):
+            pressable.setVisible(bool(command.enabled()))
+        session.select(
+            f.subject for f in findings if len(findings) == 1 and session.ontology.declares(f.subject)
+        )
+        self.changed.emit()
+
+    def _nothing(self) -> tuple[str, str]:
+        status = self.queue.listed_status
+        if self.session.agenda.topics[status]:
+            return "No finding is selected", "Select one in the list."
+        if status is not Status.OPEN:
+            return f"Nothing is {status.lower()}", "Choose Open to see what waits for a decision."
+        if self.session.settled:
+            return "Nothing to review", "Raise the sensitivity to see findings that Marshal is less sure of."
+        return "No findings yet", "They will appear here as the analysis goes on."
+
+    def _step(self, by: int) -> None:
+        rows = self.queue.list
+        rows.select([rows.rows[min(max(rows.currentIndex().row() + by, 0), len(rows.rows) - 1)]])
+        self._show_selected()
+
+    def _accept(self) -> None:
+        findings = self.queue.selected()
+        try:
+            fixes = (
+                [self.card.resolution()]
+                if self.card.finding
+                else [next(iter(f.resolutions), None) for f in findings]
+            )
+        except ChangeError as error:
+            self.session.warned.emit(str(error))
+        else:
+            self._settle(list(zip(findings, fixes, strict=True)))
+
+    def _pick(self) -> None:
+        """Any category at all for findings about filing; for the others, the next way that is offered."""
+        if not self._all_about_filing():
+            self.card.fixes.select([((self.card.fixes.current() or 0) + 1) % len(self.card.fixes.rows)])
+            return
+        findings = self.queue.selected()
+        title = self.session.catalogue.title(findings[0].subject)
+        what = counted(len(findings), "instance") if findings[1:] else f"“{title}”"
+        form = Form(self, f"File {what} under…", "Accept")
+        offered = [name for move in moves(*findings[0].resolutions) for name in move.add]
+        finder = picker(form, self.session, Kind.CATEGORY, first=[*offered[1:], *offered[:1]])
+        form.resize(520, 480)
+        if form.ask((finder, 1), commit=partial(picked, finder)):
+            self._settle([(finding, self._refiling(finding, picked(finder))) for finding in findings])
+
+    def _settle(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
+        if decisions.accept(self, self.session, choices, self.reason.text()):
+            reason = self._take_reason()
+            if len(choices) == 1:
+                self.likewise.offer(*choices[0], reason)
+                self.changed.emit()
+
+    def _refiling(self, finding: Finding, category: str) -> Resolution:
+        name = finding.subject.name
+        doubted = (move.remove for move in moves(*finding.resolutions))
+        leaving = next(doubted, self.session.ontology.instances.get(name, ()))
+        return Resolution(say("Move to {:category}", category), (Recategorise(name, leaving, (category,)),))
+
+    def _record(self, verdict: Verdict | None) -> None:
+        findings, reason = self.queue.selected(), self._take_reason()
+        decisions.record(self.session, findings, verdict, reason)
+        if len(findings) == 1 and verdict is Verdict.DISMISSED:
+            self.likewise.offer(findings[0], None, reason)
+            self.changed.emit()
+
+    def _ask_reason(self) -> None:
+        self.reason.show()
+        self.reason.setFocus()
+
+    def _take_reason(self) -> str:
+        reason = self.reason.text()
+        self.queue.list.setFocus()
+        self.reason.clear()
+        self.reason.hide()
+        return reason

@@ -1,0 +1,228 @@
+"""The step at hand: its cautions, its words, what speaks against it, and the ways to mark it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import partial
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
+
+from marshal_app.ui.panels.checking.pieces import Sign, signed
+from marshal_app.ui.panels.procedures.captions import reading_phrase
+from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, labelled
+from marshal_app.ui.screens.runs.looks import RESULTS, reading
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
+from marshal_app.ui.widgets.thumbnails import read_thumbnail
+from marshal_core.authoring.runs.progress import ALERTS, RunState, asks_for_a_value, takes_words
+from marshal_core.authoring.runs.replay import as_done
+from marshal_core.formats.procedures.notation import NotationError
+from marshal_core.formats.runs import read_value
+from marshal_core.model.assessment import Status
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.messages import listed
+from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind, arguments_of
+from marshal_core.model.records import moment
+from marshal_core.model.runs import LogEntry, Result
+from marshal_core.simulation.places import actor_of
+from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
+
+PICTURE_HEIGHT = 120
+_BANNERS = {StepKind.NOTE: "well", StepKind.CAUTION: "caution", StepKind.WARNING: "danger"}
+
+
+def caption(step: Step, result: Result) -> tuple[str, str]:
+    """A mark's button, and its key. A caution and a warned step have keys that no run of ticks will hit."""
+    if step.kind in ALERTS:
+        return "I have read it", "C"
+    if step.kind is StepKind.REPEAT and result is not Result.FAILED:
+        if result is Result.SKIPPED:
+            return "Leave the repeat", "S"
+        return ("Go round again", "G") if result is Result.AGAIN else ("The repeat is over", "Space")
+    verbs = {Result.DESPITE: "Done despite the warning", Result.SKIPPED: "Skip"}
+    keys = {Result.DONE: "Enter" if asks_for_a_value(step) else "Space", Result.DESPITE: "W"}
+    return verbs.get(result, RESULTS[result].title), keys.get(result, result[0].upper())
+
+
+class StepCard(QFrame):
+    """`offers` are the marks that may be made now, by their keys."""
+
+    marked = Signal(object)
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setProperty("role", "footer")
+        self.session = session
+        self.offers: dict[str, Result] = {}
+        self.arguments: tuple[str, ...] = ()
+        self.takes_words = False  # in its value
+        self._shown: tuple[RunState, Place] | None = None
+        self._at: Hashable = None  # the run and the step that the fields are filled in for
+        self._drafts: dict[Hashable, tuple[str, str, tuple[str, ...]]] = {}
+        self._words, self._objections, self._buttons = Slot(), Slot(), Slot()
+        self.value, self._unit = field("Value", "Value"), Label()
+        self.remark = field("Remark", "Remark, kept with this step (R)")
+        self._inputs = frame(row(self.value, self._unit, (self.remark, 1)))
+        self.setLayout(column(self._words, self._objections, self._inputs, self._buttons, margin=(L, M)))
+        self.value.textEdited.connect(self.judge)
+
+    def show_message(self, title: str, text: str, *buttons: QWidget) -> None:
+        self._shown, self.offers = None, {}
+        self._words.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), gap=XS))
+        self._buttons.fill(row(*buttons, None))
+        self._show_parts(objections=False, inputs=False, buttons=bool(buttons))
+
+    def show_step(self, name: str, board: RunState, place: Place) -> None:
+        """What was typed waits with its step until that is marked."""
+        if (at := (name, board.run.began, place)) != self._at:
+            self._drafts[self._at] = self.value.text(), self.remark.text(), self.arguments
+            self._at = at
+            self.fill_in(*self._drafts.pop(self._at, ("", "", ())))
+        self._shown, step = (board, place), board.run.script.step(place)
+        self.takes_words = takes_words(step)
+        self.value.setFixedWidth(220 if self.takes_words else 110)
+        self._unit.setText(step.quantity.unit if step.quantity else "")
+        self.value.setVisible(asks_for_a_value(step))
+        self._unit.setVisible(asks_for_a_value(step) and bool(self._unit.text()))
+        self._words.fill(column(*self._described(board, place)))
+        self.judge()
+
+    def fill_in(self, value: str = "", remark: str = "", arguments: tuple[str, ...] = ()) -> None:
+        self.value.setText(value)
+        self.remark.setText(remark)
+        self.arguments = arguments
+
+    def entry(self, result: Result = Result.DONE) -> LogEntry:
+        """Raises MarshalError if the value is not a number. Where words will do, they go into the remark."""
+        place, text = self._shown[1] if self._shown else (), self.value.text().strip()
+        remark = self.remark.text().strip()
+        try:
+            value = read_value(text.removesuffix(self._unit.text()).strip()) if text else None
+        except NotationError as error:
+            if not self.takes_words:
+                raise MarshalError(error.args[0]) from None
+            value, remark = None, "; ".join(filter(None, (text, remark)))
+        return LogEntry(place, result, value=value, arguments=self.arguments, remark=remark)
+
+    def judge(self) -> None:
+        """Show what speaks against the step as it is now filled in, and the marks that it may get."""
+        if self._shown is None:
+            return
+        board, place = self._shown
+        try:
+            entry = self.entry()
+        except MarshalError:
+            entry = LogEntry(place, Result.DONE, arguments=self.arguments)
+        step, results = board.run.script.step(place), board.results(entry)
+        banners = [*self._against(board, entry)] if results else []
+        self._objections.fill(column(*banners, gap=XS))
+        self.offers = {caption(step, result)[1]: result for result in results}
+        plain = results[:1] != (Result.DESPITE,) and step.kind is not StepKind.IF
+        buttons = [
+            button(
+                "{} ({})".format(*caption(step, result)),
+                partial(self.marked.emit, result),
+                "primary" if plain and not at else "",
+            )
+            for at, result in enumerate(results)
+        ]
+        self._buttons.fill(row(*buttons, None))
+        self._show_parts(bool(banners), bool(results) and step.kind not in ALERTS, bool(results))
+
+    def complain(self, text: str) -> None:
+        self.judge()
+        self._objections.fill(column(Paragraph(text, "error")))
+        self._objections.show()
+
+    def _show_parts(self, objections: bool, inputs: bool, buttons: bool) -> None:
+        for part, shown in ((self._objections, objections), (self._inputs, inputs), (self._buttons, buttons)):
+            part.setVisible(shown)
+        self.changed.emit()
+
+    def _described(self, board: RunState, place: Place) -> Iterator[Part]:
+        ontology, script = self.session.ontology, board.run.script
+        step, mark = script.step(place), board.progress.marks.get(place)
+        if step.kind in REMARKS:
+            yield self._remark(step, "lead")
+            return
+        leading = board.progress.remarks_before(place) if place in board.due else []
+        yield from (self._remark(script.step(each)) for each in leading)
+        heading = [board.labels[place].capitalize()]
+        heading += [term_text(ontology, actor)] if (actor := actor_of(script, place)) else []
+        if step.kind is StepKind.REPEAT and place in board.due:
+            heading.append(f"round {board.progress.round(place)} is done")
+        # A heading gets no mark, but its words may say whether the step is done at all.
+        above = (script.step(place[:depth]) for depth in range(1, len(place)))
+        words: list[Part] = [
+            Label("  ·  ".join(heading), "caption"),
+            *(Paragraph(each.text, "muted") for each in above if each.text and is_heading(each)),
+            Paragraph(step_text(ontology, step), "lead"),
+        ]
+        details = [
+            quantity_text(step.quantity) if step.quantity else "",
+            f"Tools: {listed([term_text(ontology, tool) for tool in step.tools])}" if step.tools else "",
+            f"Takes {duration_text(step.seconds)}" if step.seconds else "",
+        ]
+        words += [Paragraph(text, "muted")] if (text := "  ·  ".join(filter(None, details))) else []
+        if step.basis is Basis.ASSUMED:
+            _, symbol, tone = STATUSES[Status.ASSUMED]
+            unconfirmed = f"Assumed, and not confirmed: {reading_phrase(ontology, step)}"
+            words.append(signed(symbol, tone, unconfirmed, "muted"))
+        used = self.arguments or arguments_of(as_done(step, mark) if mark else step)
+        if used != arguments_of(step):
+            others = [term_text(ontology, name) for name in used if name not in arguments_of(step)]
+            words.append(
+                Paragraph(f"Not as written: done with {listed(others) or 'their parts swapped'}", "warn")
+            )
+        words += [Paragraph(_record(step, mark, place in board.due), "strong")] if mark else []
+        yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
+        # What is said under a step is needed while it is done.
+        yield from (self._remark(child) for child in step.children if child.kind in REMARKS)
+
+    def _remark(self, step: Step, role: str = "") -> QWidget:
+        _, symbol, tone = KINDS[step.kind]
+        text = step_text(self.session.ontology, step)
+        return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
+
+    def _against(self, board: RunState, entry: LogEntry) -> Iterator[QWidget]:
+        for text, _, waiver in board.objections(entry):
+            if waiver:
+                yield _banner(
+                    "well", "hand-palm", Tone.WARN, f"{text} Waived by {waiver.stamp.who}: {waiver.reason}"
+                )
+            else:
+                yield _banner("danger", "x-circle-fill", Tone.BAD, text)
+
+    def _pictures(self, step: Step) -> Iterator[QWidget]:
+        box, ratio = QSize(2 * PICTURE_HEIGHT, PICTURE_HEIGHT), self.devicePixelRatioF()
+        for relative in step.pictures[:2]:
+            try:
+                picture = read_thumbnail(self.session.workspace.pictures.path(relative), box, ratio)
+            except FileError:
+                picture = QPixmap()
+            if picture.isNull():
+                yield Label("A picture is missing", "warn")
+                continue
+            shown = QLabel()
+            shown.setPixmap(picture)
+            shown.setAccessibleName(f"Picture: {relative}")
+            yield shown
+
+
+def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QWidget:
+    sign = Sign(symbol, tone, XL + S if role else L + XS)
+    sign.setFixedHeight(sign.width())
+    return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
+
+
+def _record(step: Step, mark: LogEntry, due: bool) -> str:
+    if mark.result is Result.AGAIN:
+        return ""
+    said = [RESULTS[mark.result].title, moment(mark.when, "%H:%M"), reading(step, mark)]
+    said += [f"“{mark.remark}”"] if mark.remark else []
+    return "  ·  ".join(filter(None, said)) + (". Try again, skip it, or stop the run." if due else "")

@@ -1,0 +1,205 @@
+"""Starting, importing, stopping and deleting runs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+from pathlib import Path
+
+from msgspec import structs
+from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
+
+from marshal_app.ui.panels.procedures.captions import role_title
+from marshal_app.ui.panels.procedures.parameters import offered, spelled
+from marshal_app.ui.screens.runs.looks import OnRecord
+from marshal_app.ui.session.catalogue import matches
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.completion import CompletingField, SearchList
+from marshal_app.ui.widgets.controls import Part, choice, field, section
+from marshal_app.ui.widgets.dialogs import Form, patiently
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.authoring.runs.start import Importer, begin, named_runs
+from marshal_core.model.assessment import headline, unwaived
+from marshal_core.model.drift import SetRun
+from marshal_core.model.edits import Table
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.facts import Parameter
+from marshal_core.model.formulas import TRUE, conjuncts
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Procedure, Step, arguments_of
+from marshal_core.model.runs import Ending, Run
+from marshal_core.simulation.checking import MOST_BINDINGS
+from marshal_core.simulation.choices import choices, options
+from marshal_core.simulation.conditions import holds
+from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.state import State
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import categories_text, condition_text
+from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.stamps import stamp
+
+
+def choose_and_start(parent: QWidget, session: Session) -> None:
+    procedures = session.ontology.procedures
+    titles = {name: session.desk.named(name, Kind.PROCEDURE) for name in procedures}
+
+    def find(query: str) -> list[str]:
+        return sorted(
+            (name for name, title in titles.items() if matches(query, title)), key=titles.__getitem__
+        )
+
+    def commit() -> None:
+        if finder.list.current() is None:
+            raise MarshalError("Choose a procedure from the list.")
+
+    form = Form(parent, "Which procedure do you want to run?", "Next")
+    finder = SearchList(
+        "Search for the procedure",
+        find,
+        lambda n: Cell(titles[n], "list-numbers", aside=_revision(procedures[n])),
+    )
+    finder.list.opened.connect(form.accept)
+    form.resize(560, 480)
+    if form.ask((finder, 1), commit=commit) and (name := finder.list.current()):
+        start(parent, session, name)
+
+
+def start(parent: QWidget, session: Session, name: str) -> None:
+    """Show what is about to be run, and ask for its parameters."""
+    session.settling.emit()
+    ontology, world = session.ontology, session.desk.world
+    procedure, title = ontology.procedures[name], session.desk.named(name, Kind.PROCEDURE)
+    usual = next(choices(world, procedure), None) or {}
+    boxes = {
+        p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters
+    }
+    assumed = Paragraph()
+
+    def chosen() -> dict[str, str]:
+        return {parameter: box.currentData() or "" for parameter, box in boxes.items()}
+
+    def show_start() -> None:
+        lines = [
+            f"•  {capitalised(condition_text(ontology, part))}"
+            + " (the ontology says otherwise)" * (holds(State(world), part, {}) is False)
+            for part in conjuncts(ground(procedure.start, chosen()))
+        ]
+        assumed.setText("\n".join(lines))
+
+    def follow(parameter: str) -> None:
+        """Keep the later choices fitting: another pump has another breaker."""
+        names, now = list(boxes), chosen()
+        earlier = names[: names.index(parameter) + 1]
+        ways = islice(filter(None, choices(world, procedure)), MOST_BINDINGS)
+        fitting = [way for way in ways if all(way.get(name) == now[name] for name in earlier)]
+        for name, instance in fitting[0].items() if fitting and now not in fitting else ():
+            boxes[name].setCurrentIndex(boxes[name].findData(instance))
+        show_start()
+
+    def commit() -> None:
+        if not procedure.steps:
+            raise MarshalError("It has no steps yet.")
+        _add(session, f"Start a run of “{title}”", [(name, begin(ontology, name, chosen(), stamp()))])
+
+    for parameter, box in boxes.items():
+        box.activated.connect(lambda _, parameter=parameter: follow(parameter))
+    show_start()
+    parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
+    assessment = session.desk.assessment(name)
+    parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
+    parts += [section(box.accessibleName(), box) for box in boxes.values()]
+    parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
+    form = Form(parent, f"Run “{title}”", "Start the run", 520)
+    if form.ask(*parts, commit=commit):
+        _reveal_latest(session)
+
+
+def import_plans(parent: QWidget, session: Session) -> None:
+    paths = [Path(path) for path in QFileDialog.getOpenFileNames(parent, "Import plans as runs", "", "")[0]]
+    if not paths:
+        return
+    importer = Importer(world_of(session.workspace), stamp())
+    runs, faults = patiently(parent, "Reading the plans", lambda: importer.read_all(paths))
+    if runs:
+        _add(session, f"Import {counted(len(runs), 'run')}", ((path.stem, run) for path, run in runs.items()))
+        _reveal_latest(session)
+    if faults:
+        causes = (f"{fault.path.name}: {fault.cause}" for fault in faults)
+        session.warned.emit("\n".join([f"{counted(len(faults), 'file')} could not be imported.", *causes]))
+
+
+def stop(parent: QWidget, session: Session, name: str) -> None:
+    reason = field("Why it was stopped", "Why (optional)")
+
+    def commit() -> None:
+        run = structs.replace(
+            session.ontology.runs[name], ending=Ending.STOPPED, remark=reason.text().strip()
+        )
+        session.do("Stop the run", [SetRun(name, run)])
+
+    note = Paragraph("What was done stays on record, and you can resume the run later.")
+    Form(parent, "Stop this run?", "Stop the run").ask(note, reason, commit=commit)
+
+
+def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str, ...] | None:
+    """What a step was really done with. Anything may be named, since it may be the model that is wrong."""
+    catalogue, used = session.catalogue, list[str]()
+    lines = [
+        _instance_field(session, parameter, name)
+        for link in step.links
+        for parameter, name in zip(
+            session.ontology.actions[link.target].parameters, link.arguments, strict=True
+        )
+    ]
+
+    def commit() -> None:
+        used.clear()
+        for line, written in zip(lines, arguments_of(step), strict=True):
+            name = catalogue.names[Kind.INSTANCE].resolve(text := line.text().strip())
+            if name is None and text != (written and spelled(catalogue, Kind.INSTANCE, written)):
+                raise MarshalError(f"There is no instance called “{text}”.")
+            used.append(name or written)
+
+    form = Form(parent, "What is it really done with?", "Use these")
+    for line in lines:
+        line.entered.connect(form.accept)
+    parts = (section(line.accessibleName(), line) for line in lines)
+    return tuple(used) if form.ask(*parts, commit=commit) else None
+
+
+def _instance_field(session: Session, parameter: Parameter, written: str) -> CompletingField:
+    """Those of the parameter's categories are offered first."""
+    catalogue, fitting = session.catalogue, session.desk.world.instances(parameter.categories)
+
+    def offers(text: str) -> list[str]:
+        others = catalogue.names[Kind.INSTANCE].best(text)
+        return offered(catalogue, Kind.INSTANCE, [*fitting, *others], text, written)
+
+    hint = f"Any {categories_text(session.ontology, parameter.categories)}"
+    line = CompletingField(capitalised(role_title(parameter.name)), offers, hint)
+    line.setText(written and spelled(catalogue, Kind.INSTANCE, written))
+    line.selectAll()
+    return line
+
+
+def _box(session: Session, parameter: str, names: Collection[str], chosen: str) -> QComboBox:
+    box = choice(capitalised(role_title(parameter)))
+    box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    for name in names:
+        box.addItem(session.desk.named(name), name)
+    box.setCurrentIndex(max(box.findData(chosen), 0))
+    return box
+
+
+def _revision(procedure: Procedure) -> str:
+    return f"Revision {procedure.revision}, {'approved' if procedure.approval else 'a draft'}"
+
+
+def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
+    session.do(label, named_runs(runs, (*session.ontology.runs, *session.workspace.run_files.faults)))
+
+
+def _reveal_latest(session: Session) -> None:
+    session.reveal(OnRecord(Table.RUNS.edits_in(session.history.done[-1].edits)[0].key))

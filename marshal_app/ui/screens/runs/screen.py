@@ -1,0 +1,164 @@
+"""The Runs screen: the runs on record beside the open one, and their commands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from marshal_app.ui.panels.checking.exchange import open_procedure
+from marshal_app.ui.panels.checking.pieces import invitation
+from marshal_app.ui.screens.runs import operations
+from marshal_app.ui.screens.runs.looks import OnRecord, standing
+from marshal_app.ui.screens.runs.page import RunPage
+from marshal_app.ui.screens.runs.sheet import Sheet
+from marshal_app.ui.session.catalogue import matches
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label
+from marshal_app.ui.widgets.theme import S
+from marshal_core.model.drift import SetRun
+from marshal_core.model.records import moment
+
+_INVITATION = (
+    "Start a run to go through a procedure step by step, or import plans that were carried out. "
+    "From runs, Marshal learns where the actions no longer match practice."
+)
+# These keys are the sheet's own and not the window's shortcuts, since Review has other uses for them.
+_MARKS = {
+    "Space": "Done",
+    "W": "Done despite the warning",
+    "S": "Skip the step",
+    "F": "The step failed",
+    "C": "I have read the caution",
+    "Y": "Answer yes",
+    "N": "Answer no",
+    "G": "Go round again",
+}
+
+
+class RunsScreen(Screen):
+    title, symbol = "Runs", "play-circle"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.edited)
+        self.sheet, self.query = Sheet(session), search_field("Search runs")
+        self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
+        self.views = QStackedWidget()
+        self.views.addWidget(invitation(self.symbol, "No runs yet", _INVITATION))
+        self.views.addWidget(self.sheet)
+        self._standing, self._stop = Label(role="muted"), button("Stop…", self._stop_run)
+        self._start = button("Start a run", self._choose, "primary", "play")
+        buttons = row(self._stop, button("Import plans…", self._import), self._start)
+        shelf = frame(column(column(self.query, margin=S), self.list, gap=0))
+        body = split((shelf, 280), (self.views, 610))
+        self.setLayout(column(header(self.title, None, self._standing, buttons), (body, 1), gap=0))
+        self.list.follow_search(self.query)
+        self.list.keys = {Qt.Key.Key_Delete: lambda: self._delete() if self.list.selected() else None}
+        self.list.chosen.connect(lambda: self.open(self.list.current() or ""))
+        self.list.opened.connect(self.sheet.enter)
+        self.query.textChanged.connect(self.invalidate)
+        self.sheet.card.changed.connect(self.changed)
+
+    def refresh(self) -> None:
+        runs, query = self.session.ontology.runs, self.query.text()
+        found = (n for n, run in runs.items() if matches(query, f"{run.script.title} {n} {run.began.who}"))
+        self.list.empty_text = "Nothing matches." if runs else ""
+        self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
+        self._start.setEnabled(bool(self.session.ontology.procedures))
+        self.open(self.sheet.name if self.sheet.name in runs else next(iter(self.list.rows), ""))
+
+    def open(self, name: str) -> None:
+        self.views.setCurrentIndex(bool(name))
+        self.sheet.open(name)
+        self.list.select([name])
+        run = self.session.ontology.runs.get(name)
+        self._standing.setText(standing(run).title if run else "")
+        self._stop.setVisible(bool(run and not run.ending))
+        self.session.select([OnRecord(name)] if name else [])
+        self.changed.emit()
+
+    def badge(self) -> int:
+        return sum(run.ending is None for run in self.session.ontology.runs.values())
+
+    def pages(self) -> list[Page]:
+        return [RunPage(self.session)]
+
+    def shows(self, subject: object) -> bool:
+        return isinstance(subject, OnRecord)
+
+    def reveal(self, subject: object) -> None:
+        if isinstance(subject, OnRecord):
+            self.query.clear()
+            self.open(subject.run)
+            self.enter()
+
+    def enter(self) -> None:
+        self.open(self.sheet.name)
+        self.sheet.enter()
+
+    def search(self) -> None:
+        self.query.setFocus()
+        self.query.selectAll()
+
+    def commands(self) -> list[Command]:
+        session, sheet, card = self.session, self.sheet, self.sheet.card
+
+        def when(test: Callable[[], object]) -> Callable[[], object]:
+            return lambda: self.isVisible() and test()
+
+        def offered(key: str) -> bool:
+            return self.isVisible() and key in card.offers
+
+        edited, runs, marks, more = partial(open_procedure, session), "Run/runs", "Run/marks", "Run/more"
+        return [
+            Command("Run this procedure…", runs, self._run_edited, "F5", "play", edited),
+            Command(
+                "Start a run…", runs, self._choose, "Shift+F5", enabled=lambda: session.ontology.procedures
+            ),
+            Command("Import plans as runs…", runs, self._import, symbol="file-arrow-down"),
+            Command("Stop the run…", runs, self._stop_run, "", "stop", when(self._stop.isVisible)),
+            Command("Delete the run", runs, self._delete, "", "trash", when(lambda: sheet.name)),
+            *(
+                Command(f"{title} ({key})", marks, partial(sheet.press, key), enabled=partial(offered, key))
+                for key, title in _MARKS.items()
+            ),
+            Command("Add a remark (R)", more, partial(sheet.press, "R"), enabled=card.remark.isVisible),
+            Command(
+                "Done with something else… (E)", more, sheet.substitute, enabled=when(sheet.action_at_hand)
+            ),
+            Command(
+                "Take back the last mark (Backspace)",
+                more,
+                sheet.take_back,
+                enabled=when(sheet.can_take_back),
+            ),
+        ]
+
+    def _cell(self, name: str) -> Cell | str:
+        if (run := self.session.ontology.runs.get(name)) is None:
+            return ""
+        title, symbol, tone = standing(run)
+        detail = f"{moment(run.began.when, '%d %b %Y')} · {title}"
+        return Cell(run.script.title or name, symbol, symbol_tone=tone, detail=detail)
+
+    def _run_edited(self) -> None:
+        operations.start(self, self.session, open_procedure(self.session))
+
+    def _choose(self) -> None:
+        operations.choose_and_start(self, self.session)
+
+    def _import(self) -> None:
+        operations.import_plans(self, self.session)
+
+    def _stop_run(self) -> None:
+        operations.stop(self, self.session, self.sheet.name)
+
+    def _delete(self) -> None:
+        self.session.do(f"Delete the run {self.sheet.name}", [SetRun(self.sheet.name, None)])

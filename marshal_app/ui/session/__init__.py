@@ -1,0 +1,1 @@
+"""An open workspace and its background work, which every screen and panel shares."""

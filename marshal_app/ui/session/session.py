@@ -1,0 +1,175 @@
+"""An open workspace, its analyser and what is selected: all that the screens share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from marshal_app.ui.session.agenda import Agenda
+from marshal_app.ui.session.catalogue import Catalogue
+from marshal_app.ui.session.desk import Desk
+from marshal_app.ui.session.reader import StepReader
+from marshal_app.ui.session.training import TrainingController
+from marshal_core.assistant.client import READER, Assistant
+from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
+from marshal_core.model.advice import Settings
+from marshal_core.model.draft import Change
+from marshal_core.model.edits import DECLARED_IN, Edit, renames
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.names import Kind, Ref
+from marshal_core.workspace.history import Phase
+from marshal_core.workspace.journal import Journal
+from marshal_core.workspace.workspace import Workspace
+
+
+class Session(QObject):
+    """A selection holds Refs, or values of a screen's own that one of its Assistant pages knows."""
+
+    edited = Signal()
+    renamed = Signal(object)  # from old Refs to new names, just before `edited`
+    found = Signal()  # the agenda changed, and not through an edit
+    selected = Signal()
+    revealing = Signal(object)  # some screen should come forward and show this
+    answered = Signal(object)
+    progressed = Signal()
+    told = Signal(str)
+    warned = Signal(str)
+    settling = Signal()  # editors should commit what was typed in them
+    drafted = Signal(object)  # the step at the caret, as the words typed so far would make it
+    encoder_installed = Signal()  # steps can now be read by meaning
+    closing = Signal()  # background work should end
+    _replied = Signal(object)
+
+    def __init__(self, workspace: Workspace, catalogue: Catalogue, settings: Settings) -> None:
+        super().__init__()
+        if settings.method.trained:  # That was another workspace's network.
+            settings = Settings(sensitivity=settings.sensitivity)
+        self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
+        self.ontology, self.history = workspace.ontology, workspace.history
+        self.agenda = Agenda(self.ontology)
+        self.desk = Desk(workspace)
+        self.selection: tuple[object, ...] = ()
+        self.unfinished = ""  # a form that holds typing which the journal does not
+        self.progress = Progress("Starting")
+        self.settled = self.paused = False
+        self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+        self._open = True
+        self.journal = Journal(
+            workspace, lambda trouble: QTimer.singleShot(0, self, partial(self.warned.emit, trouble))
+        )
+        self.assistant = Assistant(self._replied.emit)
+        self.assistant.send(settings)
+        self.assistant.load(self.ontology)
+        self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
+        self.history.listen(Phase.VIEWS, self._follow)
+        self.training = TrainingController(self)
+
+    def close(self) -> None:
+        self._open = False
+        self.closing.emit()
+        self.assistant.close()
+        self.journal.close()
+
+    @property
+    def subject(self) -> object:
+        """What is selected, if it is one thing."""
+        return self.selection[0] if len(self.selection) == 1 else None
+
+    def selected_names(self, kind: Kind) -> list[str]:
+        return [ref.name for ref in self.selection if isinstance(ref, Ref) and ref.kind is kind]
+
+    def select(self, subjects: Iterable[object]) -> None:
+        if (subjects := tuple(subjects)) != self.selection:
+            self.settling.emit()
+            self.selection = subjects
+            self.selected.emit()
+
+    def reveal(self, subject: object) -> None:
+        self.revealing.emit(subject)
+
+    def do(self, label: str, changes: Iterable[Change]) -> None:
+        """Make the changes as one undo step, or raise ChangeError."""
+        if self.history.do(label := self.catalogue.spoken(label), changes):
+            self.told.emit(f"Done: {label}")
+
+    def attempt(self, label: str, changes: Iterable[Change]) -> bool:
+        """As `do`, for where no form is open to show a refusal."""
+        try:
+            self.do(label, changes)
+        except ChangeError as error:
+            self.warned.emit(str(error))
+            return False
+        return True
+
+    def undo(self) -> None:
+        self.settling.emit()
+        if self.history.done:
+            self.history.undo()
+            self.told.emit(f"Undone: {self.history.undone[-1].label}")
+
+    def redo(self) -> None:
+        self.settling.emit()
+        if self.history.undone:
+            self.history.redo()
+            self.told.emit(f"Redone: {self.history.done[-1].label}")
+
+    def configure(self, settings: Settings) -> None:
+        if settings.method is not self.settings.method or self.paused:
+            self.settled = self.paused = False
+            self.assistant.send(settings)
+        self.settings = settings
+        self.agenda.sort(settings)
+        self.found.emit()
+        self.progressed.emit()
+
+    def pause(self) -> None:
+        self.paused = True
+        self.assistant.send(Pause())
+        self.progressed.emit()
+
+    def _follow(self, edits: Sequence[Edit]) -> None:
+        self.assistant.apply(edits)
+        self.catalogue.update(edits)
+        self.settled = self.paused = False
+        self.agenda.follow(edits)
+        self.agenda.sort(self.settings)
+        moved = self._renames(edits)
+        followed = (Ref(s.kind, moved[s]) if isinstance(s, Ref) and s in moved else s for s in self.selection)
+        kept = (s for s in dict.fromkeys(followed) if not isinstance(s, Ref) or self.ontology.declares(s))
+        before, self.selection = self.selection, tuple(kept)
+        if moved:
+            self.renamed.emit(moved)
+        self.edited.emit()
+        if self.selection != before:
+            self.selected.emit()
+        self.progressed.emit()
+
+    def _renames(self, edits: Sequence[Edit]) -> dict[Ref, str]:
+        """A name that is used anew after a rename, as "untitled" is, leaves no trail the second time."""
+        moved = {}
+        for kind, table in DECLARED_IN.items():
+            gone = [edit for edit in table.edits_in(edits) if edit.after is None]
+            come = [edit for edit in table.edits_in(edits) if edit.before is None]
+            if len(gone) == len(come) == 1 and gone[0].before == come[0].after:
+                moved[Ref(kind, gone[0].key)] = come[0].key
+        return {old: new for old, new in (moved | renames(edits)).items() if not self.ontology.declares(old)}
+
+    def _hear(self, reply: Reply) -> None:
+        match reply:
+            case _ if not self._open:
+                pass
+            case Findings(revision, findings, settled):
+                self.settled = settled and revision == self.assistant.revision
+                self.agenda.replace(findings, settled=self.settled)
+                self.agenda.sort(self.settings)
+                self.found.emit()
+                self.progressed.emit()
+            case Progress():
+                self.progress = reply
+                self.progressed.emit()
+            case Trouble(message):
+                self.warned.emit(message)
+            case _:
+                self.answered.emit(reply)

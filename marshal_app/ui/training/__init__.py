@@ -1,1 +1,0 @@
-"""Training in the background, and what the window says of the trained models."""

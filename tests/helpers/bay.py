@@ -1,0 +1,95 @@
+"""A small workspace in which procedures can go wrong, and a repairer whose lines the test writes."""
+
+from PySide6.QtWidgets import QAbstractButton
+
+from marshal_app.ui.session.caret import Caret
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.procedures import Link, Procedure, Step, StepKind
+from tests.helpers.user import front, settle, wait_until, words
+
+DOMAIN = """(define (domain bay)
+  (:requirements :adl :typing :durative-actions :derived-predicates)
+  (:types pump fan - unit wrench - tool unit tool)
+  (:predicates (on ?u - unit) (bolted ?u - unit) (held ?t - tool) (fits ?t - tool ?u - unit) (quiet))
+  (:derived (quiet) (forall (?u - unit) (not (on ?u))))
+  (:action start :parameters (?unit - unit) :precondition (not (on ?unit)) :effect (on ?unit))
+  (:action stop :parameters (?unit - unit) :precondition (on ?unit) :effect (not (on ?unit)))
+  (:action take :parameters (?tool - tool) :precondition (not (held ?tool)) :effect (held ?tool))
+  (:action unbolt
+    :parameters (?unit - unit ?tool - wrench)
+    :precondition (and (not (on ?unit)) (held ?tool) (fits ?tool ?unit))
+    :effect (not (bolted ?unit)))
+  (:action sweep
+    :parameters (?tool - tool)
+    :precondition (exists (?pump - pump) (fits ?tool ?pump))
+    :effect (forall (?fan - fan) (when (on ?fan) (not (on ?fan)))))
+  (:action listen :parameters (?tool - tool) :precondition (quiet) :effect (not (held ?tool)))
+  (:durative-action drain
+    :parameters (?unit - pump)
+    :duration (= ?duration 5)
+    :condition (at start (bolted ?unit))
+    :effect (at end (not (on ?unit)))))
+"""
+PROBLEM = """(define (problem today) (:domain bay)
+  (:objects main_pump spare_pump - pump cabin_fan - fan big_wrench small_wrench - wrench)
+  (:init (bolted main_pump) (bolted cabin_fan) (fits big_wrench main_pump) (fits small_wrench cabin_fan))
+  (:goal (not (bolted main_pump))))
+"""
+
+
+def act(call, **fields):
+    target, *arguments = call.split()
+    return Step(StepKind.ACTION, links=(Link(target, tuple(arguments)),), **fields)
+
+
+def procedure(*steps, **fields):
+    return Procedure(steps=tuple(act(step) if isinstance(step, str) else step for step in steps), **fields)
+
+
+SOUND = procedure("take big_wrench", "unbolt main_pump big_wrench")
+BROKEN = procedure("take big_wrench", "start main_pump", "unbolt main_pump big_wrench")
+
+
+def put(session, **procedures):
+    session.do("Write", [SetProcedure(name, written) for name, written in procedures.items()])
+    settle()
+
+
+def write_and_open(session, written, place=None):
+    put(session, job=written)
+    session.reveal(Caret("job", place))
+    settle()
+
+
+def sees(text, widget=None, seconds=5):
+    wait_until(lambda: text in words(widget or front()), seconds)
+
+
+def buttons():
+    return [b.accessibleName() for b in front().findChildren(QAbstractButton) if b.isVisible()]
+
+
+def from_menu(title):
+    window = front()
+    (action,) = (action for action, command in window.menus.commands.items() if command.title == title)
+    assert action.isEnabled()
+    action.trigger()
+    window.activateWindow()  # On a slow machine, a dialog that says to wait has come and gone.
+    settle()
+
+
+class ScriptedRepairer:
+    latest = None
+
+    def __init__(self, on_repair, on_done):
+        self.on_repair, self.on_done, self.searches, self.cancelled = on_repair, on_done, [], 0
+        ScriptedRepairer.latest = self
+
+    def start(self, ontology, procedure, timed):
+        self.searches.append(procedure)
+
+    def cancel(self):
+        self.cancelled += 1
+
+    def close(self):
+        pass

@@ -1,0 +1,234 @@
+from functools import partial
+
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+from marshal_app.ui.panels.checking.impact import Effect, Trial
+from marshal_app.ui.panels.ontology.dragging import Cargo
+from marshal_app.ui.session.caret import Caret
+from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, Recategorise, RemoveFact
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.formulas import Atom
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Choice, Link, Step, StepKind
+from marshal_core.model.renaming import Merge
+from marshal_core.simulation.checking import assess
+from marshal_core.simulation.world import World
+from marshal_core.workspace.workspace import Workspace
+from tests.helpers.bay import BROKEN, DOMAIN, PROBLEM, SOUND, act, from_menu, procedure, put, sees
+from tests.helpers.user import (
+    answering,
+    click,
+    click_row,
+    control,
+    front,
+    lines,
+    misfiled,
+    press,
+    settle,
+    words,
+    write,
+)
+from tests.helpers.worlds import fact
+
+CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
+FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")
+LIBRARY = {
+    "job": SOUND,
+    "caller": CALLER,
+    "outer": procedure(Step(StepKind.CALL, links=(Link("caller"),))),
+    "fan_job": FAN_JOB,
+    "broken": BROKEN,
+    "sweeping": procedure("sweep big_wrench"),
+    "listening": procedure("listen small_wrench"),
+    "checking": procedure(Step(StepKind.VERIFY, condition=Atom("quiet"))),
+    "any_pump": procedure("start ?pump", parameters=(Choice("?pump", ("pump",)),)),
+    "anything": procedure(
+        Step(StepKind.VERIFY, condition=Atom("bolted", ("?x",))), parameters=(Choice("?x"),)
+    ),
+}
+CHANGES = [
+    *(Delete(Kind.INSTANCE, name) for name in ("main_pump", "spare_pump", "cabin_fan", "small_wrench")),
+    Delete(Kind.ACTION, "take"),
+    AddFact(fact("on cabin_fan")),
+    RemoveFact(fact("bolted cabin_fan")),
+    Delete(Kind.PROCEDURE, "job"),
+    AddFact(fact("on spare_pump")),
+    AddFact(fact("held big_wrench")),
+    AddInstance("old_pump", ("pump",)),
+    RemoveFact(fact("fits big_wrench main_pump")),
+    Recategorise("main_pump", ("pump",), ("fan",)),
+    MoveCategory("pump", ("unit",), ("tool",)),
+    MoveCategory("wrench", ("tool",)),
+    Merge(Kind.INSTANCE, "small_wrench", "big_wrench"),
+    Merge(Kind.PREDICATE, "on", "bolted"),
+    Merge(Kind.CATEGORY, "fan", "pump"),
+]
+
+
+def trial_of(changes, plant):
+    ontology = Workspace.open([plant]).ontology
+    ontology.procedures.update(LIBRARY)
+    world = World(ontology)
+    return Trial(world, changes, lambda name: assess(world, ontology.procedures[name]))
+
+
+def test_no_procedure_outside_the_suspects_is_affected(tmp_path):
+    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    (tmp_path / "problem.pddl").write_text(PROBLEM)
+
+    @settings(max_examples=100)
+    @given(st.lists(st.sampled_from(CHANGES), min_size=1, max_size=2, unique=True))
+    def holds(changes):
+        try:
+            trial = trial_of(changes, tmp_path)
+        except ChangeError:
+            reject()
+        gone = {change.name for change in changes if change == Delete(Kind.PROCEDURE, "job")}
+        assert [name for name in LIBRARY.keys() - {*trial.suspects, *gone} if trial.impact(name)] == []
+
+    holds()
+
+
+def test_a_change_reaches_callers_and_spares_strangers(plant):
+    trial = trial_of([RemoveFact(fact("fits big_wrench main_pump"))], plant)
+    broken = {i.procedure for i in map(trial.impact, trial.suspects) if i and i.effect is Effect.BREAKS}
+    assert broken == {"job", "caller", "outer", "broken", "sweeping"}
+    assert "fan_job" not in trial.suspects
+
+
+def test_the_preview_of_a_deletion_says_which_procedures_break(session):
+    put(session, job=SOUND, caller=CALLER, fan_job=FAN_JOB)
+    session.reveal(Ref(Kind.INSTANCE, "big_wrench"))
+
+    def look():
+        sees("Breaks 2 procedures.")
+        assert lines(control("Procedures that this affects")) == ["caller", "job"]
+        click("Cancel")
+
+    with answering(look):
+        press("Del")
+    assert session.desk.assessment("job").valid
+
+
+def test_the_preview_of_a_move_follows_the_chosen_category(session):
+    put(session, job=SOUND, fan_job=FAN_JOB)
+    session.reveal(Ref(Kind.INSTANCE, "main_pump"))
+
+    def look():
+        write("fan")
+        sees("Breaks no procedure.")
+        press("Ctrl+A")
+        write("wrench")
+        sees("Breaks 1 procedure.")
+        click("Cancel")
+
+    with answering(look):
+        press("Ctrl+M")
+
+
+def test_the_preview_of_a_merge_sees_a_clash(session):
+    put(session, both=procedure("take big_wrench", "take small_wrench"), job=SOUND)
+    session.reveal(Ref(Kind.INSTANCE, "small_wrench"))
+    with answering(lambda: (write("big"), sees("Breaks 1 procedure."), click("Merge"))):
+        press("Ctrl+Shift+M")
+    assert session.desk.assessment("both").valid is False
+    assert session.desk.assessment("job").valid
+
+
+def test_a_drop_asks_only_if_it_breaks_something(session, screens):
+    put(session, job=SOUND)
+    session.reveal(Ref(Kind.INSTANCE, "main_pump"))
+    drop = partial(screens["Ontology"].tree.list.dropped.emit, Cargo(Kind.INSTANCE, ("main_pump",), None))
+    drop(("unit", "fan"), False)
+    settle()
+    assert session.ontology.instances["main_pump"] == ("fan",)
+    with answering(lambda: (sees("Breaks 1 procedure."), click("Cancel"))):
+        drop(("tool",), False)
+        settle()
+    assert session.ontology.instances["main_pump"] == ("fan",)
+
+
+def test_a_use_leads_to_its_step(session):
+    put(session, job=SOUND, fan_job=FAN_JOB)
+    session.reveal(Ref(Kind.INSTANCE, "main_pump"))
+
+    def follow():
+        assert "It is used by 1 procedure, 2 facts and the problem's goal." in words(front())
+        view = control("Matches")
+        click_row(view, view.rows[0])
+
+    with answering(follow):
+        press("Shift+F12")
+    assert session.subject == Caret("job", (1,))
+
+
+def test_a_category_is_used_through_its_members_and_by_definitions(session):
+    put(session, job=SOUND, fan_job=FAN_JOB)
+    session.reveal(Ref(Kind.CATEGORY, "fan"))
+
+    def follow():
+        assert lines(control("Matches")) == ["sweep", "fan job"]
+        write("cabin")
+        press("Return")
+
+    with answering(follow):
+        click("Where is this used (Shift+F12)")
+    assert session.subject == Caret("fan_job", (1,))
+
+
+def test_a_procedure_is_used_by_its_callers(session):
+    put(session, job=SOUND, caller=CALLER)
+    session.reveal(Caret("job"))
+    with answering(lambda: press("Return")):
+        press("Shift+F12")
+    assert session.subject == Caret("caller", (0,))
+
+
+def test_what_changed_leads_to_a_procedure(window, session):
+    put(session, job=SOUND, other=FAN_JOB)
+    press("Ctrl+S")
+    put(session, job=BROKEN)
+    session.reveal(Caret("other"))
+
+    def follow():
+        view = control("Changes")
+        assert ["Start the main pump" in line for line in lines(view)] == [True]
+        click_row(view, view.rows[0])
+        press("Return")
+
+    with answering(follow):
+        press("Ctrl+D")
+    assert session.subject.procedure == "job"
+
+
+def test_deleting_a_called_procedure_says_whom_it_breaks(session):
+    put(session, job=SOUND, caller=CALLER)
+    session.reveal(Caret("job"))
+    with answering(lambda: (sees("Breaks 1 procedure."), click("Delete"))):
+        from_menu("Delete procedure…")
+    assert list(session.ontology.procedures) == ["caller"]
+
+
+def test_a_new_term_is_reviewed_with_the_steps_that_use_it(session):
+    put(session, job=procedure("take big_wrench", act("unbolt main_pump big_wrench", text="Free the pump")))
+    finding = Finding(FindingKind.NEW_TERM, (Ref(Kind.INSTANCE, "main_pump"),), 1.0, "Sally added main_pump.")
+    session.assistant.find(finding)
+    session.reveal(finding.topic)
+    settle()
+    assert "100% sure" not in words(front())
+    click("Step 2: Free the pump")
+    assert session.subject == Caret("job", (1,))
+
+
+def test_review_says_what_a_fix_breaks_and_asks_before_several_do(session):
+    put(session, job=SOUND)
+    session.assistant.find(misfiled("big_wrench", "wrench", "fan"), misfiled("spare_pump", "pump", "fan"))
+    click("Review")
+    sees("Breaks 1 procedure.")
+    press("J")
+    sees("Breaks no procedure.")
+    with answering(lambda: (sees("Breaks 1 procedure."), click("Cancel"))):
+        press("Ctrl+A", "A")
+    assert session.ontology.instances["big_wrench"] == ("wrench",)

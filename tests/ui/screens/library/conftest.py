@@ -1,0 +1,46 @@
+"""The cooling loops and their library in the window, with retrieval answering on the spot."""
+
+import pytest
+
+from marshal_app.ui.panels.library.enquiry import Enquiry
+from marshal_core.assistant.messages import AskPrecedents, AskSurvey
+from marshal_core.assistant.precedents import PrecedentFinder
+from marshal_core.formats.procedures.text import dumps
+from marshal_core.retrieval.survey import Surveyor
+from tests.helpers.loops import DOMAIN, PROBLEM, library
+from tests.helpers.user import ScriptedAssistant, wait_until
+
+
+class Prompt(ScriptedAssistant):
+    def load(self, ontology):
+        self.finder = PrecedentFinder(ontology)
+
+    def apply(self, edits):
+        self.finder.follow(edits)
+
+    def send(self, request):
+        if isinstance(request, AskPrecedents):
+            self.on_reply(self.finder.precedents(request))
+        elif isinstance(request, AskSurvey):
+            self.on_reply(Surveyor().survey(self.finder.index.graphs()))
+
+
+@pytest.fixture
+def analyser():
+    return Prompt
+
+
+@pytest.fixture
+def plant(tmp_path):
+    folder = tmp_path / "loops"
+    (folder / "procedures").mkdir(parents=True)
+    (folder / "domain.pddl").write_bytes(DOMAIN.encode())
+    (folder / "problem.pddl").write_bytes(PROBLEM.encode())
+    for name, procedure in library().items():
+        (folder / "procedures" / f"{name}.procedure").write_bytes(dumps(procedure).encode())
+    return folder
+
+
+@pytest.fixture
+def answered(session):
+    return lambda: wait_until(lambda: Enquiry.of(session).current, 180)
