@@ -10,9 +10,9 @@ from typing import NamedTuple
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, is_variable
 from marshal_core.simulation.conditions import Binding, holds, pattern
-from marshal_core.simulation.explaining import ground, narrowed
+from marshal_core.simulation.explanations import ground, narrowed
 from marshal_core.simulation.options import solutions
-from marshal_core.simulation.schema import Outcome, literals
+from marshal_core.simulation.schema import ActionEffect, literals
 from marshal_core.simulation.state import State, TooMuch, Touch
 from marshal_core.simulation.world import Argument, Pattern, World
 
@@ -62,7 +62,7 @@ def wants(state: State, unmet: Formula) -> list[Want]:
     return list(found)
 
 
-def causes(world: World, want: Want) -> Iterator[tuple[str, Outcome, dict[str, Argument]]]:
+def causes(world: World, want: Want) -> Iterator[tuple[str, ActionEffect, dict[str, Argument]]]:
     """The outcomes of checkable actions that may meet a want, with the arguments that this fixes."""
     for name, outcome in world.schema.changers.get(want.predicate, ()):
         action = world.ontology.actions[name]

@@ -19,8 +19,8 @@ from marshal_core.repair.simplifying import Unsupported
 from marshal_core.repair.variants import Variant, gap_before
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.running import Books, Exhausted, Run, Watch
 from marshal_core.simulation.schema import literals
+from marshal_core.simulation.simulator import Simulation, TooManySteps, Watch
 from marshal_core.simulation.state import State, Touch
 
 MOST_BRIDGES = 6
@@ -118,18 +118,19 @@ def _goals(
 ) -> tuple[State, tuple[Formula, Formula]]:
     failures: list[Failure] = []
     touches: list[Touch] = []
-    run = Run(case.world, variant.procedure, failure.choice, Books())
+    simulation = Simulation(case.world, variant.procedure, failure.choice)
     states: list[State] = []
 
     def arrive(_: Place) -> None:
         if not states:
-            states.append(run.state.copy())
+            states.append(simulation.state.copy())
             failures.clear()
-            run.state.touches = touches
+            simulation.state.touches = touches
 
-    run.doer, run.watch = Prober(run, failure.choice, failures.append), Watch(gap, arrive)
-    with suppress(Exhausted):
-        run.through()
+    simulation.executor = Prober(simulation, failure.choice, failures.append)
+    simulation.watch = Watch(gap, arrive)
+    with suppress(TooManySteps):
+        simulation.run()
     if not states:
         raise Unsupported
     unmet = [each.unmet for each in failures if each.unmet]

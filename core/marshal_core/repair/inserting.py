@@ -14,9 +14,9 @@ from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, holds
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.places import actor_of, siblings
-from marshal_core.simulation.running import Run
+from marshal_core.simulation.simulator import Simulation
 from marshal_core.text.roles import doer_of, is_person
 
 # How far back from a failure, in gaps between steps, a missing step is looked for.
@@ -162,9 +162,9 @@ def _lacking(
     procedure = variant.procedure
     gaps: dict[Place, None] = {}
 
-    def gather(place: Place, run: Run) -> None:
-        real = run.doer.ledger is run.books.real
-        if real and not run.state.sides and holds(run.state, failure.unmet or TRUE, {}) is True:
+    def gather(place: Place, simulation: Simulation) -> None:
+        real = simulation.executor.found is simulation.results.taken
+        if real and not simulation.state.sides and holds(simulation.state, failure.unmet or TRUE, {}) is True:
             gaps.clear()
         # A branch that is not taken can only help its own steps.
         if is_gap(procedure, place) and (real or within(failure.place or (), enclosure(procedure, place))):
@@ -174,9 +174,11 @@ def _lacking(
     case.state_at(variant, failure, gather)
     lacking = dict.fromkeys([gap for gap in gaps if gap >= earliest][: -MOST_GAPS - 1 : -1], 0)
 
-    def measure(place: Place, run: Run) -> None:
+    def measure(place: Place, simulation: Simulation) -> None:
         if place in lacking:
-            lacking[place] = sum(bit for need, bit in needs.items() if holds(run.state, need, {}) is not True)
+            lacking[place] = sum(
+                bit for need, bit in needs.items() if holds(simulation.state, need, {}) is not True
+            )
 
     case.state_at(variant, failure, measure)
     return list(lacking.items())

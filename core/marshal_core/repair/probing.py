@@ -13,14 +13,15 @@ from marshal_core.model.formulas import Formula, Quantified
 from marshal_core.model.procedures import Place, Procedure, Waiver
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation import effects
-from marshal_core.simulation.branching import Finding
 from marshal_core.simulation.checking import MOST_BINDINGS, assess
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.explaining import ground
-from marshal_core.simulation.running import Books, Exhausted, Run, Watch
+from marshal_core.simulation.explanations import ground
+from marshal_core.simulation.forks import Evaluation
+from marshal_core.simulation.results import SimulationResults
+from marshal_core.simulation.simulator import Simulation, StopSimulation, TooManySteps, Watch
 from marshal_core.simulation.state import State
-from marshal_core.simulation.steps import Doer
+from marshal_core.simulation.steps import StepExecutor
 from marshal_core.simulation.world import World
 from marshal_core.text.phrasing import Phrasebook
 
@@ -46,25 +47,21 @@ class Failure(NamedTuple):
         return self.place, self.kind, self.need, self.link
 
 
-class _Arrived(Exception):
-    pass
-
-
-class Prober(Doer):
+class Prober(StepExecutor):
     """Takes a failed need as met, so that each gap in the procedure fails once and the rest is tried."""
 
-    def __init__(self, run: Run, choice: Binding, heard: Callable[[Failure], None]) -> None:
-        super().__init__(run.state, run.books.real, choice)
+    def __init__(self, simulation: Simulation, choice: Binding, heard: Callable[[Failure], None]) -> None:
+        super().__init__(simulation.state, simulation.results.taken, choice)
         self._heard = heard
 
-    def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
+    def report(self, need: Formula, binding: Binding, result: Evaluation, waiver: Waiver | None) -> None:
         if waiver:
             return
         state, site, weight = self.state, self.state.site, 1
         if isinstance(need, Quantified) and need.operator == "forall":
             weight = len(effects.bindings(state, need.variables, need.body, False, binding) or ()) or 1
         kind, place = (FaultKind.NEED, site.place) if site else (FaultKind.GOAL, None)
-        with state.supposing(*found.sides):
+        with state.supposing(*result.sides):
             self._heard(Failure(place, kind, need, ground(need, binding), self.choice, weight, self.link))
 
     def excuse(self, need: Formula, binding: Binding) -> None:
@@ -87,24 +84,24 @@ class Case:
 
     def failures(self, variant: Variant, among: Sequence[Binding] | None = None) -> list[Failure]:
         """In the order in which they are met."""
-        books, procedure = Books(), variant.procedure
+        results, procedure = SimulationResults(), variant.procedure
         found: list[tuple[Failure, bool]] = []
 
-        def heard(run: Run, failure: Failure) -> None:
-            found.append((failure, run.doer.ledger is books.real))
+        def heard(simulation: Simulation, failure: Failure) -> None:
+            found.append((failure, simulation.executor.found is results.taken))
 
         for choice in self.choices if among is None else among:
-            run = Run(self.world, procedure, choice, books)
-            run.doer = Prober(run, choice, partial(heard, run))
-            with suppress(Exhausted):
-                run.through()
-        self.spent += books.steps + 5
-        failures = [failure for failure, real in found if real or failure.place not in books.real.reached]
-        books.real.fill_from(books.supposed)
+            simulation = Simulation(self.world, procedure, choice, results)
+            simulation.executor = Prober(simulation, choice, partial(heard, simulation))
+            with suppress(TooManySteps):
+                simulation.run()
+        self.spent += results.steps + 5
+        failures = [failure for failure, real in found if real or failure.place not in results.taken.reached]
+        results.taken.fill_from(results.untaken)
         if variant is self.original:
-            self._doubted |= books.real.unchecked.keys()
-            self.length = max(self.length, books.steps // len(among or self.choices))
-        others = (fault for fault in books.real.faults.values() if not fault.waiver)
+            self._doubted |= results.taken.unchecked.keys()
+            self.length = max(self.length, results.steps // len(among or self.choices))
+        others = (fault for fault in results.taken.faults.values() if not fault.waiver)
         return failures + [
             Failure(fault.place, fault.kind, fault.need, None, {}, link=fault.link) for fault in others
         ]
@@ -115,22 +112,22 @@ class Case:
         return [failure for failure in self.failures(variant) if failure.mark not in allowed]
 
     def state_at(
-        self, variant: Variant, failure: Failure, passing: Callable[[Place, Run], None] | None = None
+        self, variant: Variant, failure: Failure, passing: Callable[[Place, Simulation], None] | None = None
     ) -> State | None:
         """The state in which a need fails. `passing` hears of each place on the way there."""
-        run = Run(self.world, variant.procedure, failure.choice, Books())
+        simulation = Simulation(self.world, variant.procedure, failure.choice)
         states = []
 
         def heard(met: Failure) -> None:
             if met.mark == failure.mark:
-                states.append(run.state.copy())
-                raise _Arrived
+                states.append(simulation.state.copy())
+                raise StopSimulation
 
-        run.doer = Prober(run, failure.choice, heard)
-        run.watch = Watch(None, lambda place: passing(place, run)) if passing else None
-        with suppress(_Arrived, Exhausted):
-            run.through()
-        self.spent += run.books.steps + 5
+        simulation.executor = Prober(simulation, failure.choice, heard)
+        simulation.watch = Watch(None, lambda place: passing(place, simulation)) if passing else None
+        with suppress(StopSimulation, TooManySteps):
+            simulation.run()
+        self.spent += simulation.results.steps + 5
         return states[0] if states else None
 
     def is_repair(self, variant: Variant, targets: Collection[Place | None]) -> bool:

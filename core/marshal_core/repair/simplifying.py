@@ -29,7 +29,7 @@ class Unsupported(Exception):
 
 
 class Effect(NamedTuple):
-    operator: str  # as in an Outcome
+    operator: str  # as in an ActionEffect
     atom: Atom
     amount: Term | None
     condition: Term

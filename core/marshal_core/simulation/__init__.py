@@ -1,1 +1,1 @@
-"""Running a procedure against the world."""
+"""Simulating a procedure in the ontology's world, to find its faults."""

@@ -10,10 +10,10 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.ledger import Ledger
-from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run, Watch
+from marshal_core.simulation.results import SimulationResults, StepResults
+from marshal_core.simulation.simulator import MOST_STEPS, Simulation, StopSimulation, TooManySteps, Watch
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
-from marshal_core.simulation.steps import UNCONFIRMED, Doer
+from marshal_core.simulation.steps import UNCONFIRMED, StepExecutor
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import as_argument, is_heading
 
@@ -39,17 +39,13 @@ class Situation(NamedTuple):
     binding: Binding
 
 
-class _Arrived(Exception):
-    pass
+class _StrictExecutor(StepExecutor):
+    """An executor that trusts neither a step whose reading is assumed, nor one that relies on it."""
 
+    strict = True
 
-class _Sceptic(Doer):
-    """Trusts neither a step whose reading is assumed, nor one that relies on such a step."""
-
-    sceptical = True
-
-    def __init__(self, run: Run, choice: Binding, known: Ledger) -> None:
-        super().__init__(run.state, run.books.real, choice)
+    def __init__(self, simulation: Simulation, choice: Binding, known: StepResults) -> None:
+        super().__init__(simulation.state, simulation.results.taken, choice)
         self._known = known
 
     def doubt(self, reason: str) -> None:
@@ -59,43 +55,47 @@ class _Sceptic(Doer):
 
 
 def assess(world: World, procedure: Procedure) -> Assessment:
-    """Faults come from taking every reading at its links. What stands only if it is so taken is assumed."""
-    books = _checked(world, procedure)
-    ledger, outlines = books.real, books.outlines
+    """The procedure's faults, each step's status and the verdict, over the choices of its parameters.
+
+    Faults come from taking every step at its links. A step that passes only if unconfirmed links are
+    right is assumed.
+    """
+    results = _checked(world, procedure)
+    found, outlines = results.taken, results.outlines
     if world.caveat:
-        ledger.doubt(None, world.caveat)
+        found.doubt(None, world.caveat)
     if any(gaps.assumed or gaps.assumed_under for _, each in outlines.values() for gaps in each.values()):
-        doubted = _checked(world, procedure, ledger).real
-        failing = (fault for key, fault in doubted.faults.items() if key not in ledger.faults)
-        ledger.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
-        ledger.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
+        doubted = _checked(world, procedure, found).taken
+        failing = (fault for key, fault in doubted.faults.items() if key not in found.faults)
+        found.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
+        found.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
     for place, gaps in outlines[""][1].items() if outlines else ():
         # A heading has a status only while its words are open.
         if is_heading(procedure.step(place)) and (gaps.unchecked or gaps.assumed):
-            ledger.reached.add(place)
+            found.reached.add(place)
             if gaps.unchecked:
-                ledger.doubt(place, gaps.unchecked)
-        if gaps.assumed and place in ledger.reached:
-            ledger.assumed[place] = gaps.assumed
-    return ledger.assessment()
+                found.doubt(place, gaps.unchecked)
+        if gaps.assumed and place in found.reached:
+            found.assumed[place] = gaps.assumed
+    return found.assessment()
 
 
-def _checked(world: World, procedure: Procedure, known: Ledger | None = None) -> Books:
-    """With every choice of the parameters. Given what is `known` from a first check, it is sceptical."""
-    books = Books()
+def _checked(world: World, procedure: Procedure, known: StepResults | None = None) -> SimulationResults:
+    """The results over every choice of the parameters. Given a first check's, this one is strict."""
+    results = SimulationResults()
     for count, choice in enumerate(choices(world, procedure)):
-        if choice is None or count == MOST_BINDINGS or (count > 1 and books.steps > MOST_STEPS_IN_ALL):
-            books.real.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
+        if choice is None or count == MOST_BINDINGS or (count > 1 and results.steps > MOST_STEPS_IN_ALL):
+            results.taken.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
             break
-        run = Run(world, procedure, choice, books)
-        run.doer = _Sceptic(run, choice, known) if known else run.doer
+        simulation = Simulation(world, procedure, choice, results)
+        simulation.executor = _StrictExecutor(simulation, choice, known) if known else simulation.executor
         try:
-            run.through()
-        except Exhausted:
-            _leave_unchecked(books, procedure)
+            simulation.run()
+        except TooManySteps:
+            _leave_unchecked(results, procedure)
             break
-    books.real.fill_from(books.supposed)
-    return books
+    results.taken.fill_from(results.untaken)
+    return results
 
 
 def _on_assumption(reason: str) -> str:
@@ -104,19 +104,22 @@ def _on_assumption(reason: str) -> str:
 
 
 def situation(world: World, procedure: Procedure, place: Place | None) -> Situation:
-    """The place may be one past the last step; None is the end."""
-    return _visit(_first_run(world, procedure), place)[0]
+    """The state before the step at a place, which may be one past the last step. None is the end."""
+    return _visit(_first_simulation(world, procedure), place)[0]
 
 
 def onward(here: Situation, steps: tuple[Step, ...], place: Place | None) -> Situation:
     """The situation at a place among some further steps, which are numbered as if they stood alone."""
     rest = Procedure(parameters=tuple(map(Choice, here.binding)), steps=steps)
-    return _visit(Run(here.state.world, rest, here.binding, Books(), here.state.copy()), place)[0]
+    return _visit(Simulation(here.state.world, rest, here.binding, state=here.state.copy()), place)[0]
 
 
 def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
-    """For the first binding of the parameters. A function's value is a fact; derived facts are left out."""
-    (before, _), written = _visit(_first_run(world, procedure), place, beyond=True)
+    """The facts around a step, for the first binding of the parameters.
+
+    A function's value is a fact. Derived facts are left out.
+    """
+    (before, _), written = _visit(_first_simulation(world, procedure), place, beyond=True)
     facts, unknown = set(world.ontology.facts), set[Fact]()
     for key, cell in before.written().items():
         facts -= _stated(world, key)
@@ -139,30 +142,32 @@ def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
     return Moment(frozenset(facts), frozenset(added), frozenset(removed), frozenset(unknown))
 
 
-def _first_run(world: World, procedure: Procedure) -> Run:
+def _first_simulation(world: World, procedure: Procedure) -> Simulation:
     choice = next(choices(world, procedure), None)
-    return Run(world, procedure, choice or {}, Books())
+    return Simulation(world, procedure, choice or {})
 
 
-def _visit(run: Run, place: Place | None, beyond: bool = False) -> tuple[Situation, dict[Key, Value]]:
+def _visit(
+    simulation: Simulation, place: Place | None, beyond: bool = False
+) -> tuple[Situation, dict[Key, Value]]:
     """The situation at a place and, if asked to go beyond it, what the step there writes."""
-    state = run.state
+    state = simulation.state
     seen: list[tuple[State, Mark]] = []
     written: dict[Key, Value] = {}
 
     def before(_: Place) -> None:
         seen.append((state.copy(), state.mark()))
         if not beyond:
-            raise _Arrived
+            raise StopSimulation
 
     def after() -> None:
         written.update((key, cell.value) for key, cell in state.written(seen[0][1]).items())
-        raise _Arrived
+        raise StopSimulation
 
-    run.watch = Watch(place or (len(run.procedure.steps),), before, after)
-    with suppress(_Arrived, Exhausted):
-        run.through()
-    return Situation(seen[0][0] if seen else state.copy(), run.frame.binding), written
+    simulation.watch = Watch(place or (len(simulation.procedure.steps),), before, after)
+    with suppress(StopSimulation, TooManySteps):
+        simulation.run()
+    return Situation(seen[0][0] if seen else state.copy(), simulation.frame.binding), written
 
 
 def _facts(key: Key, value: Value) -> set[Fact]:
@@ -179,13 +184,13 @@ def _stated(world: World, key: Key) -> set[Fact]:
     return {Fact(predicate, row) for row in world.rows(predicate, args) if row[:-1] == args}
 
 
-def _leave_unchecked(books: Books, procedure: Procedure) -> None:
+def _leave_unchecked(results: SimulationResults, procedure: Procedure) -> None:
     reason = f"Checking stopped at the limit of {MOST_STEPS:,} steps in repeats and calls."
-    ledger = books.real
-    last = max(ledger.reached, default=(0,))[:1]
+    found = results.taken
+    last = max(found.reached, default=(0,))[:1]
     for place, step in outline(procedure.steps):
         heading = step.kind in REMARKS or is_heading(step)
         if not heading and (place >= last or procedure.parameters):
-            ledger.reached.add(place)
-            ledger.doubt(place, reason)
-    ledger.doubt(None, reason)
+            found.reached.add(place)
+            found.doubt(place, reason)
+    found.doubt(None, reason)

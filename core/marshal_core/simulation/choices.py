@@ -18,6 +18,7 @@ MOST_TRIED = 20_000
 
 
 def options(world: World, choice: Choice) -> Collection[str]:
+    """The instances that a parameter may stand for."""
     return choice.options or world.instances(choice.categories)
 
 
@@ -35,12 +36,17 @@ def choices(world: World, procedure: Procedure) -> Iterator[Mapping[str, str] | 
     ):
         about = [choice for choice in parameters if choice.name in guard.variables]
         picks = len(about) > 1 or (about and not about[0].options and world.schema.is_static(guard.formula))
-        if picks and next(_Search(state, [*filters, guard]).bindings(parameters, {}), None) is not None:
+        if (
+            picks
+            and next(_BindingSearch(state, [*filters, guard]).bindings(parameters, {}), None) is not None
+        ):
             filters.append(guard)
-    return _Search(state, filters).bindings(parameters, {})
+    return _BindingSearch(state, filters).bindings(parameters, {})
 
 
-class _Search:
+class _BindingSearch:
+    """A search, of limited length, for the bindings that pass some filters."""
+
     def __init__(self, state: State, filters: Sequence[Guard]) -> None:
         self.state, self.filters, self.left = state, filters, MOST_TRIED
 

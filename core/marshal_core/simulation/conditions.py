@@ -38,6 +38,7 @@ _ORDERS = {"=": (0,), "<": (-1,), ">": (1,), "<=": (-1, 0), ">=": (0, 1)}
 
 
 def holds(state: State, formula: Term, binding: Binding) -> Truth:
+    """Whether a condition holds. It is in doubt if finding out takes too many tries."""
     state.begin_question()
     try:
         return truth(state, formula, binding)
@@ -47,7 +48,7 @@ def holds(state: State, formula: Term, binding: Binding) -> Truth:
 
 
 def truth(state: State, formula: Term, binding: Binding, fixpoint: _Fixpoint | None = None) -> Truth:
-    """As `holds`, but within the tries that are left. Raises TooMuch."""
+    """Whether a condition holds, within the tries that are left. Raises TooMuch."""
     if type(formula) is Atom:
         args = arguments(state, formula.terms, binding)
         if isinstance(args, Doubt):
@@ -91,6 +92,7 @@ def valueless(state: State, literal: Term, binding: Binding) -> Atom | None:
 
 
 def value(state: State, term: Term, binding: Binding) -> Value:
+    """The number or the instance that a term stands for."""
     match term:
         case str():
             bound = _bound(term, binding)
@@ -126,6 +128,7 @@ def calculate(name: str, operands: Sequence[Value]) -> float | Doubt:
 
 
 def arguments(state: State, terms: Sequence[Term], binding: Binding) -> Arguments | Doubt:
+    """The terms' values, or the first doubt among them."""
     args = []
     for term in terms:
         arg = _bound(term, binding) if type(term) is str else _argument(state, term, binding)
@@ -136,6 +139,7 @@ def arguments(state: State, terms: Sequence[Term], binding: Binding) -> Argument
 
 
 def pattern(state: State, terms: Sequence[Term], binding: Binding) -> Pattern:
+    """The terms' values, with None for each that is in doubt."""
     args = (_argument(state, term, binding) for term in terms)
     return tuple(None if isinstance(arg, Doubt) else arg for arg in args)
 
@@ -151,6 +155,7 @@ class Guard(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def guards(formula: Term, sought: bool = True) -> tuple[Guard, ...]:
+    """The parts that must each hold, or fail, for a formula to have the truth that is sought."""
     match formula:
         case Compound("not", (inner,)):
             return guards(inner, not sought)

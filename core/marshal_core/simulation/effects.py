@@ -21,7 +21,7 @@ from marshal_core.simulation.conditions import (
     value,
     valueless,
 )
-from marshal_core.simulation.schema import Outcome, literals, separate_needs
+from marshal_core.simulation.schema import ActionEffect, literals, separate_needs
 from marshal_core.simulation.state import (
     Doubt,
     Either,
@@ -52,7 +52,7 @@ class Flaw(NamedTuple):
 
 
 def bind(state: State, name: str, args: Sequence[Argument | Doubt]) -> Binding:
-    """An action's parameters, and the variables that its precondition settles."""
+    """The binding of an action's parameters, and of the variables that its precondition decides."""
     action = state.world.ontology.actions[name]
     binding = {parameter.name: arg for parameter, arg in zip(action.parameters, args, strict=True)}
     if not action.variables:
@@ -157,17 +157,17 @@ def assume(state: State, formula: Term, binding: Binding, sought: bool, doubt: D
                 for each in bindings(state, variables, body, not guard.holds, binding) or ():
                     assume(state, body, each, guard.holds, doubt)
             case _:
-                unsettle(state, guard.formula, binding, guard.holds, doubt, anything=True)
+                put_in_doubt(state, guard.formula, binding, guard.holds, doubt, anything=True)
 
 
-def unsettle(
+def put_in_doubt(
     state: State, formula: Term, binding: Binding, sought: bool, doubt: Doubt, anything: bool = False
 ) -> None:
     """Put in doubt whatever keeps a condition from the truth that is sought, of what actions can change."""
     schema = state.schema
     if isinstance(formula, Quantified) and sought == (formula.operator == "forall"):
         for each in bindings(state, formula.variables, formula.body, not sought, binding) or ():
-            unsettle(state, formula.body, each, sought, doubt, anything)
+            put_in_doubt(state, formula.body, each, sought, doubt, anything)
         return
     for atom, helps in literals(formula, sought):
         if not anything and schema.is_static(atom):
@@ -180,7 +180,7 @@ def unsettle(
         elif holds(state, atom, binding) is not helps:
             _write(state, atom.predicate, atom.terms, binding, doubt, helps)
             if not helps and atom.predicate in schema.rules:
-                _unsettle_sources(state, atom.predicate, doubt)
+                _put_sources_in_doubt(state, atom.predicate, doubt)
 
 
 def forget(state: State, args: Sequence[Argument | Doubt], doubt: Doubt) -> None:
@@ -196,7 +196,7 @@ def forget(state: State, args: Sequence[Argument | Doubt], doubt: Doubt) -> None
 def bindings(
     state: State, variables: Sequence[Parameter], formula: Term, sought: bool, binding: Binding
 ) -> list[Binding] | None:
-    """Those under which the formula may have the truth that is sought, or None if there are too many."""
+    """The bindings under which a formula may have the sought truth, or None if there are too many."""
     state.begin_question()
     try:
         tried = candidates(state, variables, guards(formula, sought), binding)
@@ -207,7 +207,7 @@ def bindings(
 
 def _firing(
     state: State, name: str, binding: Binding, doubt: Doubt | None
-) -> Iterator[tuple[Outcome, Binding, Truth]]:
+) -> Iterator[tuple[ActionEffect, Binding, Truth]]:
     for outcome in state.schema.outcomes[name]:
         unsure = doubt or (None if outcome.certain else Doubt(f"What “{name}” does is left to chance."))
         if not outcome.variables and not outcome.conditions:
@@ -225,11 +225,11 @@ def _firing(
             yield outcome, each, unsure or holds(state, condition, each)
 
 
-def _adds(firing: tuple[Outcome, Binding, Truth]) -> bool:
+def _adds(firing: tuple[ActionEffect, Binding, Truth]) -> bool:
     return firing[0].operator != "delete"
 
 
-def _lacking(state: State, outcome: Outcome, binding: Binding) -> Undefined | None:
+def _lacking(state: State, outcome: ActionEffect, binding: Binding) -> Undefined | None:
     """Why an effect is about nothing, or copies nothing: a function over instances in it is undefined."""
     amount = outcome.amount
     parts = (outcome.atom, amount, Compound("=", (amount,))) if isinstance(amount, Atom) else (outcome.atom,)
@@ -240,7 +240,7 @@ def _lacking(state: State, outcome: Outcome, binding: Binding) -> Undefined | No
     return None
 
 
-def _new_value(state: State, outcome: Outcome, binding: Binding, old: Value) -> Value:
+def _new_value(state: State, outcome: ActionEffect, binding: Binding, old: Value) -> Value:
     if outcome.amount is None:
         return _TRUTHS[outcome.operator]
     if outcome.atom.predicate == _COST and isinstance(old, Undefined):
@@ -272,7 +272,7 @@ def _write(
     state.put((predicate, args), new)
 
 
-def _unsettle_sources(state: State, derived: str, doubt: Doubt) -> None:
+def _put_sources_in_doubt(state: State, derived: str, doubt: Doubt) -> None:
     """A derived fact ceases only when what it rests on changes."""
     predicates = state.world.ontology.predicates
     for name in sorted(state.schema.sources[derived] & state.schema.changed & predicates.keys()):

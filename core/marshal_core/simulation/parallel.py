@@ -11,7 +11,7 @@ from marshal_core.model.formulas import Atom
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outline
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import Site, Touch
-from marshal_core.simulation.steps import Doer, Frame, condition_of
+from marshal_core.simulation.steps import CallFrame, StepExecutor, condition_of
 from marshal_core.simulation.world import fits
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import condition_text, is_heading, term_text
@@ -29,13 +29,15 @@ class Turn(NamedTuple):
 
 
 class _Event(NamedTuple):
+    """An actor's read or write, with its place in time."""
+
     actor: str
     clock: dict[str, int]  # how many of each actor's turns are certainly over when this one ends
     touch: Touch
     waits: bool
 
 
-def lanes(step: Step, place: Place, frame: Frame, whole: Place | None) -> dict[str, deque[Turn]]:
+def lanes(step: Step, place: Place, frame: CallFrame, whole: Place | None) -> dict[str, deque[Turn]]:
     """Each actor's turns. Headings but the one at `whole` are opened, so that waits in them are seen."""
     found: dict[str, deque[Turn]] = {}
 
@@ -51,16 +53,20 @@ def lanes(step: Step, place: Place, frame: Frame, whole: Place | None) -> dict[s
     return found
 
 
-def work_together(doer: Doer, frame: Frame, todo: dict[str, deque[Turn]], do: Callable[[Turn], None]) -> None:
+def work_together(
+    executor: StepExecutor, frame: CallFrame, todo: dict[str, deque[Turn]], do: Callable[[Turn], None]
+) -> None:
     """Take the turns in reading order, holding back an actor who waits, and report what hangs on it."""
-    state, outer = doer.state, doer.state.touches
+    state, outer = executor.state, executor.state.touches
     clocks: dict[str, dict[str, int]] = {actor: {} for actor in todo}
     events: dict[str, list[_Event]] = {}
     tools: dict[str, list[_Event]] = {}
     steps = {p: s for lane in todo.values() for turn in lane for p, s in _within(turn)}
     while actors := sorted((actor for actor in todo if todo[actor]), key=lambda actor: todo[actor][0].place):
         state.touches = None
-        actor = next((actor for actor in actors if not _is_held(doer, frame, todo[actor][0].step)), actors[0])
+        actor = next(
+            (actor for actor in actors if not _is_held(executor, frame, todo[actor][0].step)), actors[0]
+        )
         turn = todo[actor].popleft()
         touches: list[Touch] = []
         state.touches = touches
@@ -75,16 +81,16 @@ def work_together(doer: Doer, frame: Frame, todo: dict[str, deque[Turn]], do: Ca
             event = _Event(actor, clock, touch, waits)
             for other in _unordered(event, events.setdefault(touch.predicate, [])):
                 if touch.vague or other.touch.vague:
-                    _doubt(doer, other.touch, touch)
+                    _doubt(executor, other.touch, touch)
                 elif waits and other.touch.changes:
                     clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
                 elif _clash(other, event):
-                    _report(doer, frame, steps, other.touch, touch)
+                    _report(executor, frame, steps, other.touch, touch)
             events[touch.predicate].append(event)
-        for tool, site in _tools(doer, frame, turn):
+        for tool, site in _tools(executor, frame, turn):
             event = _Event(actor, clock, Touch("", (tool,), site), False)
             for other in _unordered(event, tools.setdefault(tool, [])):
-                _report_tool(doer, tool, other.touch.site, site)
+                _report_tool(executor, tool, other.touch.site, site)
                 break
             tools[tool].append(event)
 
@@ -94,16 +100,16 @@ def _within(turn: Turn) -> Iterator[tuple[Place, Step]]:
     yield from outline(turn.step.children, turn.place)
 
 
-def _tools(doer: Doer, frame: Frame, turn: Turn) -> Iterator[tuple[str, Site]]:
+def _tools(executor: StepExecutor, frame: CallFrame, turn: Turn) -> Iterator[tuple[str, Site]]:
     for place, step in _within(turn):
         for tool in (frame.binding.get(name, name) for name in step.tools):
-            if isinstance(tool, str) and tool in doer.ontology.instances:
+            if isinstance(tool, str) and tool in executor.ontology.instances:
                 yield tool, frame.site(place)
 
 
-def _is_held(doer: Doer, frame: Frame, step: Step) -> bool:
-    test = condition_of(step, doer.state.units) if step.kind is StepKind.WAIT else None
-    return test is not None and holds(doer.state, test, frame.binding) is not True
+def _is_held(executor: StepExecutor, frame: CallFrame, step: Step) -> bool:
+    test = condition_of(step, executor.state.units) if step.kind is StepKind.WAIT else None
+    return test is not None and holds(executor.state, test, frame.binding) is not True
 
 
 def _unordered(event: _Event, earlier: Sequence[_Event]) -> Iterator[_Event]:
@@ -121,30 +127,32 @@ def _clash(first: _Event, second: _Event) -> bool:
     return a.value != b.value and not (a.adds_up and b.adds_up)
 
 
-def _doubt(doer: Doer, first: Touch, second: Touch) -> None:
+def _doubt(executor: StepExecutor, first: Touch, second: Touch) -> None:
     """Words may take effect at any time, before or after another actor's step that came first or second."""
     words, other = (first, second) if first.vague else (second, first)
     if other.vague or not (words.vague and words.vague.covers(other.pattern)):
         return
     if other.value is not None:
-        doer.state.put((other.predicate, tuple(arg or "" for arg in other.pattern)), words.vague.doubt)
+        executor.state.put((other.predicate, tuple(arg or "" for arg in other.pattern)), words.vague.doubt)
     elif other.site:
-        doer.ledger.doubt(other.site.place, words.vague.doubt.reason)
+        executor.found.doubt(other.site.place, words.vague.doubt.reason)
 
 
-def _report(doer: Doer, frame: Frame, steps: dict[Place, Step], first: Touch, second: Touch) -> None:
+def _report(
+    executor: StepExecutor, frame: CallFrame, steps: dict[Place, Step], first: Touch, second: Touch
+) -> None:
     """At the step that relies on the fact or, if both change it, at the later one."""
     mine, other = (first, second) if first.value is None else (second, first)
     if mine.site is None or other.site is None:
         return
     pair = {mine.site.place, other.site.place}
-    if any({fault.place, fault.culprit} == pair for fault in doer.ledger.faults.values()):
+    if any({fault.place, fault.culprit} == pair for fault in executor.found.faults.values()):
         return
     atom = Atom(other.predicate, tuple(arg or "" for arg in other.pattern))
-    if atom.predicate in doer.state.schema.functions:
-        matter = f"the {term_text(doer.ontology, atom)}"
+    if atom.predicate in executor.state.schema.functions:
+        matter = f"the {term_text(executor.ontology, atom)}"
     else:
-        matter = f"whether {condition_text(doer.ontology, atom)}"
+        matter = f"whether {condition_text(executor.ontology, atom)}"
     verb = "depends on" if mine.value is None else "changes"
     deed = "changes" if mine.value is None else "changes otherwise"
     message = (
@@ -152,11 +160,13 @@ def _report(doer: Doer, frame: Frame, steps: dict[Place, Step], first: Touch, se
     )
     own = steps[mine.site.place].waivers if frame.call is None and mine.site.place in steps else ()
     waiver = next((waiver for waiver in own + frame.waivers if waiver.need == atom), None)
-    doer.ledger.add(Fault(FaultKind.CONFLICT, mine.site.place, message, atom, atom, other.site.place, waiver))
+    executor.found.add(
+        Fault(FaultKind.CONFLICT, mine.site.place, message, atom, atom, other.site.place, waiver)
+    )
 
 
-def _report_tool(doer: Doer, tool: str, other: Site | None, mine: Site) -> None:
+def _report_tool(executor: StepExecutor, tool: str, other: Site | None, mine: Site) -> None:
     if other:
-        name = term_text(doer.ontology, tool)
+        name = term_text(executor.ontology, tool)
         message = f"{capitalised(mine.name)} uses {name}, which {other.name} uses at the same time."
-        doer.ledger.add(Fault(FaultKind.CONFLICT, mine.place, message, culprit=other.place))
+        executor.found.add(Fault(FaultKind.CONFLICT, mine.place, message, culprit=other.place))

@@ -10,7 +10,7 @@ def siblings(procedure: Procedure, place: Place) -> tuple[Step, ...]:
 
 
 def actor_of(procedure: Procedure, place: Place) -> str:
-    """The step's own, or else that of the nearest step above it that has one."""
+    """A step's own actor, or else that of the nearest step above it that has one."""
     actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
     return next(filter(None, actors), "")
 

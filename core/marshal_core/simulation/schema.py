@@ -27,7 +27,7 @@ UPDATES = frozenset({"assign", "increase", "decrease", "scale-up", "scale-down"}
 _CHANCES = ("oneof", "probabilistic")
 
 
-class Outcome(NamedTuple):
+class ActionEffect(NamedTuple):
     """One thing that an action does to `atom`, for each binding of `variables` that meets `conditions`."""
 
     operator: str  # add, delete, or one of UPDATES
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
 
 def separate_needs(action: Action) -> list[Term]:
-    """The conjuncts of its precondition. Those about variables of its own are together one need."""
+    """The conjuncts of an action's precondition. Those about its own variables are together one need."""
     parts, own = list(conjuncts(action.precondition)), {variable.name for variable in action.variables}
     if not own:
         return parts
@@ -49,13 +49,15 @@ def separate_needs(action: Action) -> list[Term]:
 
 
 class Schema:
+    """The actions' needs and effects and the rules, indexed by predicate."""
+
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.outcomes = {
             name: tuple(_outcomes(_unshadowed(a))) for name, a in sorted(ontology.actions.items())
         }
         self.needs = {name: tuple(conjuncts(a.precondition)) for name, a in ontology.actions.items()}
-        self.changers: dict[str, list[tuple[str, Outcome]]] = {}
+        self.changers: dict[str, list[tuple[str, ActionEffect]]] = {}
         for name, outcomes in self.outcomes.items():
             for outcome in outcomes:
                 self.changers.setdefault(outcome.atom.predicate, []).append((name, outcome))
@@ -167,17 +169,17 @@ def _outcomes(
     variables: tuple[Parameter, ...] = (),
     conditions: tuple[Term, ...] = (),
     certain: bool = True,
-) -> Iterator[Outcome]:
+) -> Iterator[ActionEffect]:
     for part in conjuncts(effect):
         match part:
             case Atom(name, terms) if name.lower() in _CHANCES and not all(isinstance(t, str) for t in terms):
                 yield from _outcomes(Compound("and", terms), variables, conditions, False)
             case Atom():
-                yield Outcome("add", part, None, variables, conditions, certain)
+                yield ActionEffect("add", part, None, variables, conditions, certain)
             case Compound("not", (Atom() as atom,)):
-                yield Outcome("delete", atom, None, variables, conditions, certain)
+                yield ActionEffect("delete", atom, None, variables, conditions, certain)
             case Compound(operator, (Atom() as atom, amount)) if operator in UPDATES:
-                yield Outcome(operator, atom, amount, variables, conditions, certain)
+                yield ActionEffect(operator, atom, amount, variables, conditions, certain)
             case Compound("when", (condition, outcome)):
                 yield from _outcomes(outcome, variables, (*conditions, condition), certain)
             case Quantified(operator, more, body):

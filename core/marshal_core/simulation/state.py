@@ -30,7 +30,7 @@ class Site(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Doubt:
-    """Stands for a truth or a value that cannot be told. `reason` is a sentence."""
+    """A truth or a value that cannot be told. `reason` is a sentence."""
 
     reason: str
 
@@ -59,22 +59,24 @@ class Either(Doubt):
     """A value that a fork decides: `cells[taken]`. This is what keeps n branches from making 2^n states."""
 
     fork: Fork
-    cells: tuple[Cell, Cell]
+    cells: tuple[StoredValue, StoredValue]
 
 
 Truth = bool | Doubt
 Value = Truth | float | Argument
 
 
-class Cell(NamedTuple):
+class StoredValue(NamedTuple):
+    """The value of a fact or a function, with its cause."""
+
     value: Value
     cause: Site | None = None  # the step that last changed it
 
 
 class Vague(NamedTuple):
-    """Facts that fit the pattern may have taken `value`, or any value if that is None.
+    """A doubt about all the facts that fit a pattern: they may have taken `value`, or any if it is None.
 
-    With `about`, only those may have that have one of these things as an argument.
+    With `about`, it covers only the facts that have one of these things as an argument.
     """
 
     predicate: str
@@ -101,6 +103,8 @@ class Touch(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """A point in a state's past, which `State.undo` goes back to."""
+
     length: int
     vague: tuple[Vague, ...]
 
@@ -137,7 +141,7 @@ class _VagueIndex:
 
 
 class State:
-    """It is changed in place, and a trail of the changes lets it be taken back to any `mark`."""
+    """The facts and values at some step. It is changed in place, and can be taken back to any `mark`."""
 
     def __init__(self, world: World) -> None:
         self.world, self.schema = world, world.schema
@@ -148,9 +152,9 @@ class State:
         self.touches: list[Touch] | None = None
         self.derived: dict[Key, Truth] = {}
         self.tries = self._allowance = MOST_TRIES
-        self._changes: dict[str, dict[Arguments, Cell]] = {}
+        self._changes: dict[str, dict[Arguments, StoredValue]] = {}
         self._index = _VagueIndex()
-        self._trail: list[tuple[Key, Cell | None]] = []
+        self._trail: list[tuple[Key, StoredValue | None]] = []
         self._timed = {(p, args[:-1] if p in self.schema.functions else args) for p, args in world.timed}
         for key in self._timed:
             self.put(key, False)
@@ -163,7 +167,7 @@ class State:
             return (predicate, args) in self.world.ontology.facts
         return self.cell(predicate, args).value
 
-    def cell(self, predicate: str, args: Arguments) -> Cell:
+    def cell(self, predicate: str, args: Arguments) -> StoredValue:
         changes = self._changes.get(predicate)
         if changes and (cell := changes.get(args)):
             while isinstance(cell.value, Either) and cell.value.fork in self.sides:
@@ -172,16 +176,16 @@ class State:
         value = self._initial(predicate, args)
         for vague in self._indexed().covering(predicate, args) if self.vague else ():
             if vague.value is not value:
-                return Cell(vague.doubt)
-        return Cell(value)
+                return StoredValue(vague.doubt)
+        return StoredValue(value)
 
     def put(self, key: Key, value: Value) -> None:
         if key in self._timed:
             value = Doubt(f"It depends on the time, which changes “{key[0]}”.")
         if self.cell(*key).value != value:
-            self.restore(key, Cell(value, self.site))
+            self.restore(key, StoredValue(value, self.site))
 
-    def restore(self, key: Key, cell: Cell) -> None:
+    def restore(self, key: Key, cell: StoredValue) -> None:
         changes = self._changes.setdefault(key[0], {})
         self._trail.append((key, changes.get(key[1])))
         changes[key[1]] = cell
@@ -189,6 +193,7 @@ class State:
             self.derived.clear()
 
     def blur(self, vague: Vague) -> None:
+        """Put in doubt all the facts that a vague change covers."""
         for args in [args for args in self._changes.get(vague.predicate, ()) if vague.covers(args)]:
             if self.cell(vague.predicate, args).value is not vague.value:
                 self.put((vague.predicate, args), vague.doubt)
@@ -221,7 +226,7 @@ class State:
         return [row for row in rows if row not in changes or self.cell(predicate, row).value is not False]
 
     def of_subject(self, predicate: str, args: Arguments) -> list[Arguments]:
-        """Those that share only the first argument."""
+        """The arguments of the facts that share only the first argument."""
         return self.matching(predicate, (*args[:1], *[None] * len(args[1:])))
 
     def begin_question(self) -> None:
@@ -247,7 +252,7 @@ class State:
         self.vague = mark.vague
         self.derived.clear()
 
-    def written(self, mark: Mark | None = None) -> dict[Key, Cell]:
+    def written(self, mark: Mark | None = None) -> dict[Key, StoredValue]:
         """What was written since the mark, or the start, as it now stands."""
         if mark is None:
             return {(p, args): self.cell(p, args) for p, changes in self._changes.items() for args in changes}
@@ -276,6 +281,7 @@ class State:
 
     @contextmanager
     def supposing(self, *sides: tuple[Fork, bool]) -> Iterator[None]:
+        """Read and write on these sides of some forks."""
         self.sides.update(sides)
         self.derived.clear()
         try:

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Formula, Term, conjuncts, walk
+from marshal_core.model.formulas import Atom, Formula, Member, Quantified, Term, conjuncts, is_variable, walk
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Link, Place, Quantity, Step, Waiver
 from marshal_core.simulation import effects
-from marshal_core.simulation.branching import Finding, settle
 from marshal_core.simulation.conditions import Binding, arguments, holds, pattern
-from marshal_core.simulation.explaining import explain, ground
-from marshal_core.simulation.ledger import Ledger
-from marshal_core.simulation.naming import lost_names, no_such_argument
-from marshal_core.simulation.state import Doubt, Site, State, Vague
-from marshal_core.simulation.understanding import Gaps
+from marshal_core.simulation.explanations import explain, ground
+from marshal_core.simulation.forks import Evaluation, evaluate
+from marshal_core.simulation.gaps import Gaps
+from marshal_core.simulation.results import StepResults
+from marshal_core.simulation.state import UNDEFINED, Doubt, Site, State, Vague
 from marshal_core.simulation.units import Units, as_written, clash, clashes, converted, without_units
-from marshal_core.simulation.world import Argument
+from marshal_core.simulation.world import Argument, World
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import (
     action_name,
@@ -35,10 +36,11 @@ FREE_TEXT = "It is free text, which is not linked to an action."
 CONFIRMED_TEXT = "It is free text, which is confirmed to change nothing that is checked."
 UNCONFIRMED = "has a reading that is not confirmed"
 _BLANK = "One of its arguments is not filled in."
+_NOT_PLAIN_WORDS = re.compile(r"\?\S+|[^\s_]*_\S*")
 
 
-class Frame(NamedTuple):
-    """A procedure that is being run, with the step and the procedures that called it."""
+class CallFrame(NamedTuple):
+    """A procedure that is being simulated, with the step and the procedures that called it."""
 
     binding: Binding
     numbers: Mapping[Place, str]
@@ -67,22 +69,23 @@ def is_counted(repeat: Step) -> bool:
 
 
 def depending_on(site: Site | None, why: str) -> Doubt:
+    """A doubt that blames a step: "It depends on step 3, which fails"."""
     return Doubt(f"It depends on {site.name if site else 'the start'}, which {why}.")
 
 
-class Doer:
-    """Does steps in a state, and enters what it finds in a ledger. The step at hand is `state.site`."""
+class StepExecutor:
+    """What checks and does single steps in a state. The step at hand is `state.site`."""
 
-    sceptical = False  # whether it refuses to rely on readings that are only assumed
+    strict = False  # whether it refuses to rely on readings that are only assumed
 
-    def __init__(self, state: State, ledger: Ledger, choice: Binding) -> None:
-        self.state, self.ledger, self.choice = state, ledger, choice
+    def __init__(self, state: State, found: StepResults, choice: Binding) -> None:
+        self.state, self.found, self.choice = state, found, choice
         self.ontology = state.world.ontology
         self.link, self._which = 0, ""  # the step's action at hand, and its name where there are several
         # Why the step at hand may not do what its links say. What it would change is then unknown.
         self.unsure: Doubt | None = None
 
-    def act(self, step: Step, frame: Frame) -> None:
+    def act(self, step: Step, frame: CallFrame) -> None:
         mark = self.state.mark()
         for index, link in enumerate(step.links or (Link(""),)):
             self.link = index
@@ -93,7 +96,9 @@ class Doer:
             for key in self.state.written(mark):
                 self.state.put(key, self.unsure)
 
-    def _perform(self, link: Link, waivers: Sequence[Waiver], frame: Frame, value: Quantity | None) -> None:
+    def _perform(
+        self, link: Link, waivers: Sequence[Waiver], frame: CallFrame, value: Quantity | None
+    ) -> None:
         state, name = self.state, link.target
         if (action := self.ontology.actions.get(name)) is None:
             if name:
@@ -113,7 +118,7 @@ class Doer:
             effects.apply(state, name, binding, self.dependence("cannot be checked"))
         else:
             self.require(effects.needs(state, name), binding, waivers)
-            self.object_to(effects.apply(state, name, binding))
+            self.report_flaws(effects.apply(state, name, binding))
         if value:
             self._lose_amounts(name, binding, value)
 
@@ -128,7 +133,7 @@ class Doer:
                 args = pattern(state, outcome.atom.terms, binding)
                 state.blur(Vague(function, args, None, self.dependence("has a value of its own")))
 
-    def verify(self, step: Step, frame: Frame) -> None:
+    def verify(self, step: Step, frame: CallFrame) -> None:
         if (test := condition_of(step, self.state.units)) is None:
             self.doubt("What it verifies is not linked to the ontology.")
         elif self.known(test):
@@ -136,7 +141,7 @@ class Doer:
             if step.quantity and not step.quantity.fluent:
                 self.doubt("Its value is only known when the work is done.")
 
-    def record(self, step: Step, frame: Frame) -> None:
+    def record(self, step: Step, frame: CallFrame) -> None:
         self.doubt("Its value is only known when the work is done.")
         if step.quantity and (fluent := step.quantity.fluent) and self.known(fluent):
             for problem in clash(self.ontology, fluent.predicate, step.quantity.unit, self.state.units):
@@ -145,38 +150,39 @@ class Doer:
             if not isinstance(args, Doubt):
                 self.state.put((fluent.predicate, args), self.dependence("records a value"))
 
-    def wait(self, step: Step, frame: Frame) -> None:
+    def wait(self, step: Step, frame: CallFrame) -> None:
         if (test := condition_of(step, self.state.units)) is None:
             if step.seconds is None:
                 self.doubt("What it waits for is not linked to the ontology.")
         elif self.known(test) and holds(self.state, test, frame.binding) is not True:
             self.await_outside(test, frame)
 
-    def await_outside(self, test: Formula, frame: Frame) -> None:
-        """No step brings the condition about, but the work only goes on once something has."""
+    def await_outside(self, test: Formula, frame: CallFrame) -> None:
+        """Assume a condition that no step brings about, since the work goes on only once it holds."""
         said = condition_text(self.ontology, ground(test, frame.binding))
         self.doubt(f"It goes on only once {said}, and no step is known to see to that.")
         if self.unsure:
-            effects.unsettle(self.state, test, frame.binding, True, self.unsure, anything=True)
+            effects.put_in_doubt(self.state, test, frame.binding, True, self.unsure, anything=True)
         else:
             effects.assume(self.state, test, frame.binding, True, self.dependence("waits"))
 
     def require(self, needs: Iterable[Term], binding: Binding, waivers: Sequence[Waiver] = ()) -> None:
+        """Report each need that is unmet, and doubt the step for each that cannot be told."""
         failed = []
         for need in needs:
-            found = settle(self.state, need, binding)
-            if found.truth is True:
+            result = evaluate(self.state, need, binding)
+            if result.truth is True:
                 continue
             waiver = next((waiver for waiver in waivers if waiver.need in (need, without_units(need))), None)
-            if isinstance(found.truth, Doubt):
-                self.doubt(found.truth.reason)
+            if isinstance(result.truth, Doubt):
+                self.doubt(result.truth.reason)
             elif isinstance(need, Formula):
-                self.report(need, binding, found, waiver)
+                self.report(need, binding, result, waiver)
                 failed += [] if waiver else [need]
         for need in failed if self.state.site else ():
             self.excuse(need, binding)
 
-    def object_to(self, flaws: Iterable[effects.Flaw]) -> None:
+    def report_flaws(self, flaws: Iterable[effects.Flaw]) -> None:
         for flaw in flaws:
             if flaw.certain:
                 self.fail(FaultKind.EFFECT, flaw.predicate)
@@ -184,13 +190,13 @@ class Doer:
                 self.doubt(f"It {flaw.predicate}.")
 
     def excuse(self, need: Formula, binding: Binding) -> None:
-        """What a failed need rests on falls into doubt, so that one mistake is not reported at every step."""
-        effects.unsettle(self.state, need, binding, True, self.dependence("fails"))
+        """Put in doubt what a failed need rests on, so that one mistake is not reported at every step."""
+        effects.put_in_doubt(self.state, need, binding, True, self.dependence("fails"))
 
     def arguments(
-        self, link: Link, frame: Frame, parameters: Sequence[Parameter | Choice]
+        self, link: Link, frame: CallFrame, parameters: Sequence[Parameter | Choice]
     ) -> list[Argument | Doubt]:
-        """One for each parameter. One that is missing or wrong is a doubt."""
+        """A link's argument for each parameter. One that is missing or wrong is a doubt."""
         given = self._given(link, frame)
         if len(given) != len(parameters):
             count = counted(len(given), "argument")
@@ -213,7 +219,7 @@ class Doer:
 
     def fail(self, kind: FaultKind, predicate: str, subject: str = "") -> None:
         site = self.state.site
-        self.ledger.add(
+        self.found.add(
             Fault(
                 kind,
                 site.place if site else None,
@@ -225,18 +231,19 @@ class Doer:
     def doubt(self, reason: str) -> None:
         site = self.state.site
         within = site.name.partition(" (")[2][:-1] if site else ""
-        self.ledger.doubt(
+        self.found.doubt(
             site.place if site else None, f"{capitalised(within)}: {reason}" if within else reason
         )
 
     def dependence(self, why: str) -> Doubt:
+        """A doubt that blames the step at hand."""
         return depending_on(self.state.site, why)
 
-    def report(self, need: Formula, binding: Binding, found: Finding, waiver: Waiver | None) -> None:
+    def report(self, need: Formula, binding: Binding, result: Evaluation, waiver: Waiver | None) -> None:
         state, unmet = self.state, ground(need, binding)
-        with state.supposing(*found.sides):
+        with state.supposing(*result.sides):
             wanted, reason, culprit = explain(state, unmet)
-        cases = [fork.meaning(taken) for fork, taken in found.sides]
+        cases = [fork.meaning(taken) for fork, taken in result.sides]
         cases += [fork.meaning(taken) for fork, taken in state.sides.items() if fork.again and taken][-1:]
         names = {term for term in walk(unmet) if isinstance(term, str)}
         chosen = ((name, arg) for name, arg in self.choice.items() if isinstance(arg, str) and arg in names)
@@ -246,16 +253,16 @@ class Doer:
         message = (
             f"{self._subject()} needs {wanted}, but {reason}{f' (if {listed(cases)})' if cases else ''}."
         )
-        culprit = culprit or (found.sides[-1][0].site if found.sides else None)
+        culprit = culprit or (result.sides[-1][0].site if result.sides else None)
         kind, place = (FaultKind.NEED, state.site.place) if state.site else (FaultKind.GOAL, None)
-        self.ledger.add(
+        self.found.add(
             Fault(kind, place, message, need, unmet, culprit.place if culprit else None, waiver, self.link)
         )
 
     def _subject(self) -> str:
         return capitalised(self.state.site.name) + self._which if self.state.site else "The goal"
 
-    def _given(self, link: Link, frame: Frame) -> list[Argument | Doubt]:
+    def _given(self, link: Link, frame: CallFrame) -> list[Argument | Doubt]:
         return [
             frame.binding.get(arg, arg) if arg else self.dependence("is not filled in")
             for arg in link.arguments
@@ -276,3 +283,40 @@ class Doer:
         kind = categories_text(ontology, ontology.instances[name], "no category")
         said = display(ontology, Ref(Kind.INSTANCE, name))
         return f"needs {wanted} as its {parameter.name[1:]}, but has {said} ({kind})"
+
+
+def lost_names(world: World, condition: Term) -> Iterator[str]:
+    """Each name in a condition that the ontology lacks, as the rest of a sentence: "uses ..."."""
+    ontology = world.ontology
+    for part in walk(condition):
+        match part:
+            case Atom(predicate) if not world.knows(predicate):
+                yield _no_such("predicate", predicate)
+            case Member(category):
+                yield from lost_categories(ontology, [category])
+            case Quantified(_, variables):
+                yield from lost_categories(ontology, (c for each in variables for c in each.categories))
+            case str() if not (part in ontology.instances or part in ("", UNDEFINED) or is_variable(part)):
+                yield _no_such("instance", part)
+
+
+def lost_categories(ontology: Ontology, categories: Iterable[str]) -> Iterator[str]:
+    return (_no_such("category", name) for name in categories if name not in ontology.categories)
+
+
+def lost_helpers(ontology: Ontology, step: Step, parameters: Container[str]) -> Iterator[str]:
+    """The same for an actor or a tool, which may be plain words unless it looks like "ratchet_4"."""
+    for name in (step.actor, *step.tools):
+        known = not name or name in ontology.instances or name in parameters
+        if not known and _NOT_PLAIN_WORDS.fullmatch(name):
+            yield no_such_argument(ontology, name)
+
+
+def no_such_argument(ontology: Ontology, name: str) -> str:
+    if is_variable(name):
+        return f"uses {term_text(ontology, name)}, but the procedure has no such parameter"
+    return _no_such("instance", name)
+
+
+def _no_such(kind: str, name: str) -> str:
+    return f"uses “{name}”, but there is no such {kind}"

@@ -20,7 +20,7 @@ _COMPARISONS = frozenset({"=", "<", ">", "<=", ">="})
 
 
 def units_of(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
-    """In reading order, with each called procedure in the place of its first call."""
+    """Each function's unit: the first in reading order, with a called procedure read at its first call."""
     found, seen = dict[str, str](), set[str]()
 
     def uses(procedure: Procedure) -> Iterator[tuple[str, str] | Procedure]:
@@ -72,7 +72,7 @@ def as_written(step: Step) -> Formula | None:
 
 
 def converted(formula: Formula, known: Units) -> Formula:
-    """With each number in the unit of the function that it is compared with, where that can be done."""
+    """The formula with each number in the unit of the function that it is compared with, if it can be."""
     match formula:
         case _ if not known:
             return formula
@@ -90,7 +90,7 @@ def converted(formula: Formula, known: Units) -> Formula:
 
 
 def clashes(ontology: Ontology, formula: Term, known: Units) -> Iterator[str]:
-    """Where it compares what cannot be compared, each as the rest of a sentence that begins "Step 3 "."""
+    """Each comparison of unlike units, as the rest of a sentence that begins "Step 3 "."""
     for function, other in _compared(formula) if known else ():
         if isinstance(other, Literal):
             yield from clash(ontology, function, other.unit, known)

@@ -29,7 +29,7 @@ Pattern = tuple[Argument | None, ...]
 
 
 class World:
-    """The ontology is read in place, so pass every later edit to `follow`.
+    """The ontology as simulation reads it. It is read in place, so pass every later edit to `follow`.
 
     The files may say more than the ontology holds: `timed` facts change with the clock, and `caveat` is
     why no procedure can be called valid, such as constraints on the whole plan.
@@ -46,13 +46,13 @@ class World:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        """It follows the edits that the world does. A plan has no words, so checking one never loads it."""
+        """The ontology's words. A plan has none, so checking one never loads this."""
         from marshal_core.text.lexicon import Lexicon
 
         return Lexicon(self.ontology)
 
     def account(self, parameters: tuple[Choice, ...], step: Step) -> Account:
-        """Of a step's words. It is kept until the step or the vocabulary is edited."""
+        """What a step's words say beyond its links. It is kept until the vocabulary is edited."""
         if step.children:
             step = structs.replace(step, children=(Step(),) * has_steps(step))
         return self._accounted(parameters, step)
@@ -79,7 +79,7 @@ class World:
             self._values.pop(fact.predicate, None)
 
     def instances(self, categories: tuple[str, ...]) -> Collection[str]:
-        """Those under any of the categories, in order. No categories allow every instance."""
+        """The instances under any of the categories, in order. No categories allow every instance."""
         if categories not in self._instances:
             found = (
                 set().union(*map(self.ontology.extension, categories))
@@ -149,6 +149,7 @@ def _bears_on_words(edit: Edit) -> bool:
 
 
 def value_of(argument: Argument) -> float | Argument:
+    """An argument's number, if it is one, or else the argument itself."""
     if isinstance(argument, Literal) and argument.type == NUMBER:
         try:
             return number if math.isfinite(number := float(argument.text)) else argument
@@ -158,6 +159,7 @@ def value_of(argument: Argument) -> float | Argument:
 
 
 def fits(args: Pattern, pattern: Pattern) -> bool:
+    """Whether two patterns can be the same arguments."""
     if len(args) != len(pattern):
         return False
     return all(p is None or a is None or p == a for a, p in zip(args, pattern, strict=True))

@@ -17,9 +17,9 @@ from marshal_core.model.substitution import Substitution
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.explaining import ground
-from marshal_core.simulation.running import MOST_STEPS, Books, Exhausted, Run
-from marshal_core.simulation.steps import Doer, Frame
+from marshal_core.simulation.explanations import ground
+from marshal_core.simulation.simulator import MOST_STEPS, Simulation, TooManySteps
+from marshal_core.simulation.steps import CallFrame, StepExecutor
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import term_text
@@ -58,22 +58,22 @@ def plan_of(
     return lines, written, remarks
 
 
-class _Recorder(Doer):
+class _Recorder(StepExecutor):
     """An executor that notes the actions on one way through: into an undecided branch, and out of an open
     repeat.
     """
 
-    def __init__(self, run: Run, choice: Binding) -> None:
-        super().__init__(run.state, run.books.real, choice)
-        self._real = run.books.real
+    def __init__(self, simulation: Simulation, choice: Binding) -> None:
+        super().__init__(simulation.state, simulation.results.taken, choice)
+        self._real = simulation.results.taken
         self.done: list[Step] = []
 
-    def act(self, step: Step, frame: Frame) -> None:
-        if self.ledger is self._real and all(side != fork.again for fork, side in self.state.sides.items()):
+    def act(self, step: Step, frame: CallFrame) -> None:
+        if self.found is self._real and all(side != fork.again for fork, side in self.state.sides.items()):
             self.done += [self._grounded(sole_link(part), frame) for part in one_by_one(step)]
         super().act(step, frame)
 
-    def _grounded(self, link: Link, frame: Frame) -> Step:
+    def _grounded(self, link: Link, frame: CallFrame) -> Step:
         given = [frame.binding.get(argument, argument) for argument in link.arguments]
         arguments = tuple(argument for argument in given if argument and isinstance(argument, str))
         if not link.target or len(arguments) < len(given):
@@ -83,12 +83,12 @@ class _Recorder(Doer):
 
 
 def _actions(world: World, procedure: Procedure, choice: Binding) -> list[Step]:
-    run = Run(world, procedure, choice, Books())
-    run.every_round = True
-    run.doer = recorder = _Recorder(run, choice)
+    simulation = Simulation(world, procedure, choice)
+    simulation.every_round = True
+    simulation.executor = recorder = _Recorder(simulation, choice)
     try:
-        run.through()
-    except Exhausted:
+        simulation.run()
+    except TooManySteps:
         raise MarshalError(f"Its repeats and calls come to more than {MOST_STEPS:,} steps.") from None
     return recorder.done
 

@@ -36,7 +36,7 @@ from marshal_core.model.changes import nearest_shared
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, conjuncts, denial
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import TooMuch
 from marshal_core.simulation.world import World

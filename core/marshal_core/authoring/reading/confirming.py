@@ -9,7 +9,7 @@ from msgspec import structs
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.updating import meaning, with_reading
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
-from marshal_core.simulation.understanding import NO_GAPS, gaps_in
+from marshal_core.simulation.gaps import NO_GAPS, gaps_in
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import is_heading
 

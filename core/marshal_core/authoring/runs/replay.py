@@ -19,7 +19,7 @@ from marshal_core.model.procedures import (
 from marshal_core.model.runs import LogEntry, Result
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds
-from marshal_core.simulation.explaining import explain, ground
+from marshal_core.simulation.explanations import explain, ground
 from marshal_core.simulation.schema import separate_needs
 from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.steps import condition_of

@@ -28,7 +28,7 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, term_text
 

@@ -30,7 +30,7 @@ from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conju
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.records import Note, Origin
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.text.wording import condition_text, display, role, term_text
 
 

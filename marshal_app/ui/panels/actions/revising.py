@@ -14,7 +14,7 @@ from marshal_core.model.formulas import Action, Compound, Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, targets_of, with_arguments
 from marshal_core.model.runs import LogEntry
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 
 _MOMENTS = ("at start", "at end", "over all")
 

@@ -12,7 +12,7 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of
 from marshal_core.model.substitution import names_in
 from marshal_core.simulation.choices import choices
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.text.wording import fact_text
 
 

@@ -33,7 +33,7 @@ from marshal_core.model.runs import Ending, Run
 from marshal_core.simulation.checking import MOST_BINDINGS
 from marshal_core.simulation.choices import choices, options
 from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.explaining import ground
+from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.state import State
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import categories_text, condition_text

@@ -1,9 +1,8 @@
-"""One run through a procedure's outline: branches, repeats, parallel work and calls."""
+"""One pass through a procedure's outline: branches, repeats, parallel work and calls."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from marshal_core.model.assessment import FaultKind
@@ -22,24 +21,24 @@ from marshal_core.model.procedures import (
     sole_link,
 )
 from marshal_core.simulation import effects, parallel
-from marshal_core.simulation.branching import both_ways, decided_by
 from marshal_core.simulation.conditions import Binding, holds
-from marshal_core.simulation.forgetting import Topics, lose_track
-from marshal_core.simulation.ledger import Ledger
-from marshal_core.simulation.naming import lost_categories, lost_helpers
+from marshal_core.simulation.forks import both_ways, decided_by
+from marshal_core.simulation.gaps import NO_GAPS, Gaps, Topics, gaps_in, lose_track
+from marshal_core.simulation.results import SimulationResults
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
 from marshal_core.simulation.steps import (
     CONFIRMED_TEXT,
     EMPTY_LINE,
     FREE_TEXT,
     UNCONFIRMED,
-    Doer,
-    Frame,
+    CallFrame,
+    StepExecutor,
     condition_of,
     depending_on,
     is_counted,
+    lost_categories,
+    lost_helpers,
 )
-from marshal_core.simulation.understanding import NO_GAPS, Gaps, gaps_in
 from marshal_core.simulation.units import converted, units_of
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, is_heading, term_text
@@ -48,42 +47,43 @@ MOST_ROUNDS = 200
 # Rounds after the first, where it is not known when a repeat ends.
 MOST_OPEN_ROUNDS = 2
 MOST_CALLS = 20
-# Steps that one run may take beyond the procedure's own, in repeats and calls.
+# Steps that one simulation may take beyond the procedure's own, in repeats and calls.
 MOST_STEPS = 5_000
 _PARTLY = "is not understood in full"
 _UNLINKED = Doubt("Its condition is not linked to the ontology, so both ways were checked.")
 
 
-class Exhausted(Exception):
-    """The run has taken as many steps as it may."""
+class TooManySteps(Exception):
+    """The simulation has taken as many steps as it may."""
+
+
+class StopSimulation(Exception):
+    """Raised by a watch or an executor that has seen what it needs."""
 
 
 class Watch(NamedTuple):
-    """Called before and after the step at a place, or at every place. Places go one past the last step."""
+    """Functions to call before and after the step at a place, or at every place and one past the last."""
 
     place: Place | None
     before: Callable[[Place], None]
     after: Callable[[], None] = lambda: None
 
 
-@dataclass
-class Books:
-    """Shared by a procedure's runs. `supposed` is for the branches that the world at hand does not take."""
+class Simulation:
+    """One pass through a procedure, for one choice of its parameters.
 
-    real: Ledger = field(default_factory=Ledger)
-    supposed: Ledger = field(default_factory=Ledger)
-    aside: set[Place] = field(default_factory=set)
-    outlines: dict[str, tuple[dict[Place, str], dict[Place, Gaps]]] = field(default_factory=dict)
-    steps: int = 0
-
-
-class Run:
-    """Set `watch`, `every_round` or another `doer` before going `through`."""
+    Set `watch`, `every_round` or another `executor` before calling `run`.
+    """
 
     def __init__(
-        self, world: World, procedure: Procedure, choice: Binding, books: Books, state: State | None = None
+        self,
+        world: World,
+        procedure: Procedure,
+        choice: Binding,
+        results: SimulationResults | None = None,
+        state: State | None = None,
     ) -> None:
-        self.procedure, self.books = procedure, books
+        self.procedure, self.results = procedure, results or SimulationResults()
         self.watch: Watch | None = None
         # Checking can leave a counted repeat once a round changes nothing, but a plan needs them all.
         self.every_round = False
@@ -93,45 +93,45 @@ class Run:
             p.name: choice.get(p.name) or Doubt(f"No instance fits {term_text(world.ontology, p.name)}.")
             for p in procedure.parameters
         }
-        self.frame = Frame(binding, *self._outline("", procedure))
+        self.frame = CallFrame(binding, *self._outline("", procedure))
         self._topics = Topics(world, procedure, binding)
-        self.doer = Doer(self.state, books.real, choice)
-        self._limit = books.steps + 2 * len(self.frame.numbers) + MOST_STEPS
+        self.executor = StepExecutor(self.state, self.results.taken, choice)
+        self._limit = self.results.steps + 2 * len(self.frame.numbers) + MOST_STEPS
 
-    def through(self) -> None:
-        """Raises Exhausted."""
-        doer, ontology = self.doer, self.state.world.ontology
+    def run(self) -> None:
+        """Do the steps and check the goal. Raises TooManySteps."""
+        executor, ontology = self.executor, self.state.world.ontology
         for choice in self.procedure.parameters:
             for problem in lost_categories(ontology, choice.categories):
-                doer.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
-        doer.known(self.procedure.start, "A starting condition")
+                executor.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
+        executor.known(self.procedure.start, "A starting condition")
         doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
         effects.assume(self.state, self._converted(self.procedure.start), self.frame.binding, True, doubt)
         self._steps(self.procedure.steps, (), self.frame)
-        self.state.site = doer.unsure = None
+        self.state.site = executor.unsure = None
         # The problem's own goal may use names that nothing declares, as its facts may.
         goals = (
             goal
             for goal in conjuncts(self._converted(self.procedure.goal))
-            if goal in ontology.goals or doer.known(goal)
+            if goal in ontology.goals or executor.known(goal)
         )
-        doer.require(goals, self.frame.binding)
+        executor.require(goals, self.frame.binding)
 
-    def _steps(self, steps: Sequence[Step], above: Place, frame: Frame) -> None:
+    def _steps(self, steps: Sequence[Step], above: Place, frame: CallFrame) -> None:
         for index in range(len(steps)):
             self._step(steps, (*above, index), frame)
         self._look((*above, len(steps)), frame, lambda: None)
 
-    def _step(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
-        self.books.steps += 1
-        if self.books.steps > self._limit:
-            raise Exhausted
+    def _step(self, siblings: Sequence[Step], place: Place, frame: CallFrame) -> None:
+        self.results.steps += 1
+        if self.results.steps > self._limit:
+            raise TooManySteps
         if self.watch is None:
             self._do(siblings, place, frame)
         else:
             self._look(place, frame, lambda: self._do(siblings, place, frame))
 
-    def _look(self, place: Place, frame: Frame, do: Callable[[], None]) -> None:
+    def _look(self, place: Place, frame: CallFrame, do: Callable[[], None]) -> None:
         watch = self.watch if self.watch and self.watch.place in (None, place) and not frame.call else None
         if watch:
             watch.before(place)
@@ -139,12 +139,12 @@ class Run:
         if watch:
             watch.after()
 
-    def _do(self, siblings: Sequence[Step], place: Place, frame: Frame) -> None:
-        step, doer = siblings[place[-1]], self.doer
+    def _do(self, siblings: Sequence[Step], place: Place, frame: CallFrame) -> None:
+        step, executor = siblings[place[-1]], self.executor
         if (step.actor or step.tools) and step.kind not in REMARKS:
-            for problem in lost_helpers(doer.ontology, step, frame.binding):
+            for problem in lost_helpers(executor.ontology, step, frame.binding):
                 self._enter(place, frame)
-                doer.fail(FaultKind.ARGUMENT, problem)
+                executor.fail(FaultKind.ARGUMENT, problem)
         gaps = frame.gaps.get(place, NO_GAPS)
         if step.kind in REMARKS or is_heading(step) or step == EMPTY_LINE:
             self._topics.meant(gaps.things, frame.binding)
@@ -157,13 +157,13 @@ class Run:
             self._topics.hear(step, frame.binding)
         match step.kind:
             case StepKind.ACTION:
-                doer.act(step, frame)
+                executor.act(step, frame)
             case StepKind.VERIFY:
-                doer.verify(step, frame)
+                executor.verify(step, frame)
             case StepKind.RECORD:
-                doer.record(step, frame)
+                executor.record(step, frame)
             case StepKind.WAIT:
-                doer.wait(step, frame)
+                executor.wait(step, frame)
             case StepKind.CALL:
                 self._call(step, site, frame)
             case StepKind.IF:
@@ -173,46 +173,46 @@ class Run:
             case StepKind.PARALLEL:
                 self._together(step, place, frame)
             case StepKind.ELSE:
-                doer.fail(FaultKind.STRUCTURE, "is an “otherwise” with no “if” before it")
-                self._aside(step.children, place, frame, lambda: None)
+                executor.fail(FaultKind.STRUCTURE, "is an “otherwise” with no “if” before it")
+                self._check_untaken(step.children, place, frame, lambda: None)
             case _:
-                doer.doubt(CONFIRMED_TEXT if step.basis is Basis.CONFIRMED else FREE_TEXT)
-        if gaps.loose or (gaps.assumed and self.doer.sceptical):
+                executor.doubt(CONFIRMED_TEXT if step.basis is Basis.CONFIRMED else FREE_TEXT)
+        if gaps.loose or (gaps.assumed and self.executor.strict):
             self._lose_track(step, gaps, site, frame)
         if step.kind not in STRUCTURES:
             self._topics.hear(step, frame.binding)
             if step.children or self.watch:
                 self._steps(step.children, place, frame)
 
-    def _enter(self, place: Place, frame: Frame) -> Site:
+    def _enter(self, place: Place, frame: CallFrame) -> Site:
         site = self.state.site = frame.site(place)
-        self.doer.ledger.reached.add(site.place)
+        self.executor.found.reached.add(site.place)
         return site
 
-    def _begin(self, place: Place, frame: Frame) -> Site:
+    def _begin(self, place: Place, frame: CallFrame) -> Site:
         """Enter a step, and say what its words, and those above it, leave open."""
-        site, doer = self._enter(place, frame), self.doer
-        doer.unsure = frame.unsure
+        site, executor = self._enter(place, frame), self.executor
+        executor.unsure = frame.unsure
         if (gaps := frame.gaps.get(place)) is None:
             return site
-        if self.doer.sceptical and (gaps.assumed or gaps.assumed_under):
-            doer.unsure = depending_on(
+        if self.executor.strict and (gaps.assumed or gaps.assumed_under):
+            executor.unsure = depending_on(
                 site if gaps.assumed else frame.site(gaps.assumed_under or place), UNCONFIRMED
             )
-            doer.doubt(gaps.assumed or doer.unsure.reason)
+            executor.doubt(gaps.assumed or executor.unsure.reason)
         if gaps.contradiction:
-            doer.fail(FaultKind.WORDS, gaps.contradiction)
-            doer.unsure = doer.dependence("fails")
+            executor.fail(FaultKind.WORDS, gaps.contradiction)
+            executor.unsure = executor.dependence("fails")
         if gaps.unchecked:
-            doer.doubt(gaps.unchecked)
-            doer.unsure = doer.dependence(_PARTLY)
+            executor.doubt(gaps.unchecked)
+            executor.unsure = executor.dependence(_PARTLY)
         if gaps.steered_by:
             above = frame.site(gaps.steered_by)
-            doer.doubt(f"The words of {above.name} may say whether it is done.")
-            doer.unsure = depending_on(above, "may say whether the steps under it are done")
+            executor.doubt(f"The words of {above.name} may say whether it is done.")
+            executor.unsure = depending_on(above, "may say whether the steps under it are done")
         return site
 
-    def _lose_track(self, step: Step, gaps: Gaps, site: Site, frame: Frame) -> None:
+    def _lose_track(self, step: Step, gaps: Gaps, site: Site, frame: CallFrame) -> None:
         # In a step that is partly linked, "it" is what the step's own actions are done to.
         mentions = [each for each in gaps.things if each or not step.unread]
         things = self._topics.meant(mentions, frame.binding)
@@ -222,21 +222,21 @@ class Run:
         self.state.site = site
         lose_track(self.state, things, frame.binding.get(gaps.actor, gaps.actor), depending_on(site, why))
 
-    def _test(self, step: Step, place: Place, frame: Frame) -> tuple[Formula | None, Truth]:
+    def _test(self, step: Step, place: Place, frame: CallFrame) -> tuple[Formula | None, Truth]:
         test = condition_of(step, self.state.units)
-        if test is None or not self.doer.known(test):
-            self.doer.doubt(_UNLINKED.reason)
+        if test is None or not self.executor.known(test):
+            self.executor.doubt(_UNLINKED.reason)
             return None, _UNLINKED
         if self._is_misread(place, frame):
             return None, _UNLINKED
         return test, holds(self.state, test, frame.binding)
 
-    def _is_misread(self, place: Place, frame: Frame) -> bool:
+    def _is_misread(self, place: Place, frame: CallFrame) -> bool:
         """Whether a condition may not be what the words say, so that it decides nothing."""
         gaps = frame.gaps.get(place, NO_GAPS)
-        return bool(gaps.contradiction or gaps.unchecked or (gaps.assumed and self.doer.sceptical))
+        return bool(gaps.contradiction or gaps.unchecked or (gaps.assumed and self.executor.strict))
 
-    def _branch(self, siblings: Sequence[Step], place: Place, site: Site, frame: Frame) -> None:
+    def _branch(self, siblings: Sequence[Step], place: Place, site: Site, frame: CallFrame) -> None:
         state = self.state
         test, known = self._test(siblings[place[-1]], place, frame)
         other = partner(siblings, place[-1])
@@ -247,7 +247,7 @@ class Run:
         def suppose(taken: bool) -> None:
             state.site = site
             if test is not None:
-                effects.assume(state, test, frame.binding, taken, self.doer.dependence("is a choice"))
+                effects.assume(state, test, frame.binding, taken, self.executor.dependence("is a choice"))
 
         def follow(taken: bool) -> None:
             suppose(taken)
@@ -256,30 +256,34 @@ class Run:
 
         if isinstance(known, bool):
             if (skipped := sides.get(not known)) is not None:
-                self._aside(siblings[skipped[-1]].children, skipped, frame, lambda: suppose(not known))
+                self._check_untaken(
+                    siblings[skipped[-1]].children, skipped, frame, lambda: suppose(not known)
+                )
             follow(known)
         elif test is not None and (earlier := decided_by(state, test, frame.binding)):
             both_ways(state, earlier[0], lambda taken: follow(taken == earlier[1]))
         else:
             both_ways(state, Fork(site, dict(state.sides)), follow)
 
-    def _aside(self, steps: Sequence[Step], above: Place, frame: Frame, suppose: Callable[[], None]) -> None:
+    def _check_untaken(
+        self, steps: Sequence[Step], above: Place, frame: CallFrame, suppose: Callable[[], None]
+    ) -> None:
         """Check a branch that is not taken as if it were, once, and leave no trace of it in the state."""
-        state, doer, supposed = self.state, self.doer, self.books.supposed
-        if frame.call or above in self.books.aside:
+        state, executor, untaken = self.state, self.executor, self.results.untaken
+        if frame.call or above in self.results.untaken_branches:
             return
-        self.books.aside.add(above)
-        mark, ledger, touches = state.mark(), doer.ledger, state.touches
-        doer.ledger, state.touches = supposed, None
+        self.results.untaken_branches.add(above)
+        mark, found, touches = state.mark(), executor.found, state.touches
+        executor.found, state.touches = untaken, None
         suppose()
         self._steps(steps, above, frame)
-        doer.ledger, state.touches = ledger, touches
+        executor.found, state.touches = found, touches
         state.undo(mark)
 
-    def _repeat(self, step: Step, place: Place, site: Site, frame: Frame) -> None:
+    def _repeat(self, step: Step, place: Place, site: Site, frame: CallFrame) -> None:
         """The condition is tested after each round."""
         if step.times is not None and step.times < 1:
-            self._aside(step.children, place, frame, lambda: None)
+            self._check_untaken(step.children, place, frame, lambda: None)
             return
         counted = is_counted(step)
         if counted and self.every_round:
@@ -299,18 +303,20 @@ class Run:
                 return
             if not self.state.changed(mark):
                 if test is not None and step.times is None:
-                    self.doer.await_outside(test, frame)
+                    self.executor.await_outside(test, frame)
                 return
         self._give_up(mark, MOST_ROUNDS)
 
-    def _open_rounds(self, step: Step, place: Place, site: Site, frame: Frame, left: int, spare: int) -> None:
+    def _open_rounds(
+        self, step: Step, place: Place, site: Site, frame: CallFrame, left: int, spare: int
+    ) -> None:
         state = self.state
         test = None if self._is_misread(place, frame) else condition_of(step, state.units)
 
         def follow(again: bool) -> None:
             state.site = site
             if test is not None:
-                effects.assume(state, test, frame.binding, not again, self.doer.dependence("is a choice"))
+                effects.assume(state, test, frame.binding, not again, self.executor.dependence("is a choice"))
             if not again:
                 return
             mark = state.mark()
@@ -326,12 +332,12 @@ class Run:
         both_ways(state, Fork(site, dict(state.sides), again=True), follow)
 
     def _give_up(self, last_round: Mark, rounds: int) -> None:
-        self.doer.doubt(f"Only its first {rounds} rounds were checked.")
-        doubt = self.doer.dependence("repeats more often than was checked")
+        self.executor.doubt(f"Only its first {rounds} rounds were checked.")
+        doubt = self.executor.dependence("repeats more often than was checked")
         for key in self.state.written(last_round):
             self.state.put(key, doubt)
 
-    def _together(self, step: Step, place: Place, frame: Frame) -> None:
+    def _together(self, step: Step, place: Place, frame: CallFrame) -> None:
         watched = self.watch.place if self.watch and not frame.call else None
         todo = parallel.lanes(step, place, frame, watched)
 
@@ -340,30 +346,32 @@ class Run:
             if turn.place[-1] == len(turn.siblings) - 1 and turn.place[:-1] != place:
                 self._look((*turn.place[:-1], len(turn.siblings)), frame, lambda: None)
 
-        parallel.work_together(self.doer, frame, todo, do)
+        parallel.work_together(self.executor, frame, todo, do)
         self._look((*place, len(step.children)), frame, lambda: None)
 
-    def _call(self, step: Step, site: Site, frame: Frame) -> None:
-        doer, ontology = self.doer, self.state.world.ontology
+    def _call(self, step: Step, site: Site, frame: CallFrame) -> None:
+        executor, ontology = self.executor, self.state.world.ontology
         link = sole_link(step)
         callee = ontology.procedures.get(link.target)
         title = display(ontology, Ref(Kind.PROCEDURE, link.target))
         if not link.target:
-            doer.doubt("The procedure that it calls is not chosen yet.")
+            executor.doubt("The procedure that it calls is not chosen yet.")
         elif callee is None:
-            doer.fail(FaultKind.ARGUMENT, f"calls “{link.target}”, but there is no such procedure")
+            executor.fail(FaultKind.ARGUMENT, f"calls “{link.target}”, but there is no such procedure")
         elif link.target in frame.calls or callee == self.procedure:
-            doer.fail(FaultKind.STRUCTURE, f"calls “{title}”, which is already under way")
+            executor.fail(FaultKind.STRUCTURE, f"calls “{title}”, which is already under way")
         elif len(frame.calls) >= MOST_CALLS:
-            raise Exhausted
+            raise TooManySteps
         else:
-            args = doer.arguments(link, frame, callee.parameters)
+            args = executor.arguments(link, frame, callee.parameters)
             binding = {choice.name: arg for choice, arg in zip(callee.parameters, args, strict=True)}
             waivers = step.waivers + frame.waivers
-            doer.require(filter(doer.known, conjuncts(self._converted(callee.start))), binding, waivers)
+            executor.require(
+                filter(executor.known, conjuncts(self._converted(callee.start))), binding, waivers
+            )
             calls = (*frame.calls, link.target)
-            inner = Frame(
-                binding, *self._outline(link.target, callee), site, calls, title, waivers, doer.unsure
+            inner = CallFrame(
+                binding, *self._outline(link.target, callee), site, calls, title, waivers, executor.unsure
             )
             self._steps(callee.steps, (), inner)
 
@@ -371,6 +379,6 @@ class Run:
         return converted(condition, self.state.units)
 
     def _outline(self, name: str, procedure: Procedure) -> tuple[dict[Place, str], dict[Place, Gaps]]:
-        if name not in self.books.outlines:
-            self.books.outlines[name] = numbers(procedure.steps), gaps_in(self.state.world, procedure)
-        return self.books.outlines[name]
+        if name not in self.results.outlines:
+            self.results.outlines[name] = numbers(procedure.steps), gaps_in(self.state.world, procedure)
+        return self.results.outlines[name]

@@ -1,13 +1,16 @@
-"""What is found about each step, over all the times that it is run."""
+"""What simulating finds about each step, over all the times that it is done."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+
 from marshal_core.model.assessment import Assessment, Fault, Status
 from marshal_core.model.procedures import Place
+from marshal_core.simulation.gaps import Gaps
 
 
-class Ledger:
-    """A fault is entered once, however many bindings, rounds or branches meet it."""
+class StepResults:
+    """The steps that were reached, with their faults and doubts. A fault that recurs is held once."""
 
     def __init__(self) -> None:
         self.reached: set[Place] = set()
@@ -20,9 +23,10 @@ class Ledger:
         self.faults.setdefault(key, fault)
 
     def doubt(self, place: Place | None, reason: str) -> None:
+        """Note why a step, or with None the whole procedure, could not be checked."""
         self.unchecked.setdefault(place, reason)
 
-    def fill_from(self, other: Ledger) -> None:
+    def fill_from(self, other: StepResults) -> None:
         """Take what the other has found about the steps that this one never reached."""
         missing = other.reached - self.reached
         self.faults |= {key: fault for key, fault in other.faults.items() if fault.place in missing}
@@ -50,3 +54,14 @@ class Ledger:
             unchecked,
             assumed,
         )
+
+
+@dataclass
+class SimulationResults:
+    """What all the simulations of one procedure have found, and the work that they share."""
+
+    taken: StepResults = field(default_factory=StepResults)
+    untaken: StepResults = field(default_factory=StepResults)  # in branches that this world does not take
+    untaken_branches: set[Place] = field(default_factory=set)  # those that have been checked
+    outlines: dict[str, tuple[dict[Place, str], dict[Place, Gaps]]] = field(default_factory=dict)
+    steps: int = 0

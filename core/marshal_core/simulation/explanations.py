@@ -14,6 +14,8 @@ from marshal_core.text.wording import as_argument, condition_text, predicate_ver
 
 
 class Explanation(NamedTuple):
+    """What was needed, why it is not so, and the step to blame."""
+
     wanted: str
     reason: str
     culprit: Site | None
@@ -40,7 +42,7 @@ def ground(formula: Formula, binding: Binding) -> Formula:
 
 
 def explain(state: State, unmet: Formula) -> Explanation:
-    """For a condition without variables that is false in the state."""
+    """Why a condition without variables is false in the state."""
     touches, state.touches = state.touches, None
     try:
         formula, sought = narrowed(state, unmet, True)

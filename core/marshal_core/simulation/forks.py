@@ -7,37 +7,37 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import Term
 from marshal_core.simulation.conditions import Binding, holds
-from marshal_core.simulation.state import Cell, Doubt, Either, Fork, State, Truth
+from marshal_core.simulation.state import Doubt, Either, Fork, State, StoredValue, Truth
 
 # How many forks one condition is split on.
 MOST_SPLITS = 5
 
 
-class Finding(NamedTuple):
-    """`sides` are those of the forks on which a condition is false."""
+class Evaluation(NamedTuple):
+    """A condition's truth, and the sides of the forks on which it is false."""
 
     truth: Truth
     sides: tuple[tuple[Fork, bool], ...] = ()
 
 
-def settle(state: State, formula: Term, binding: Binding, splits: int = MOST_SPLITS) -> Finding:
-    """False if it is false on some way here that can certainly be taken.
+def evaluate(state: State, formula: Term, binding: Binding, splits: int = MOST_SPLITS) -> Evaluation:
+    """A condition's truth: false if it is false on some way here that can certainly be taken.
 
     Two forks, one after the other, may hang on the same circumstance, so no failure that takes a side of
     each is certain.
     """
     known = holds(state, formula, binding)
     if not isinstance(known, Either) or not splits:
-        return Finding(known)
-    fork, result = known.fork, Finding(True)
+        return Evaluation(known)
+    fork, result = known.fork, Evaluation(True)
     certain = state.sides.items() <= fork.within.items()
     for taken in (True, False):
         with state.supposing((fork, taken)):
-            found = settle(state, formula, binding, splits - 1)
+            found = evaluate(state, formula, binding, splits - 1)
         if found.truth is False and certain:
-            return Finding(False, ((fork, taken), *found.sides))
+            return Evaluation(False, ((fork, taken), *found.sides))
         if found.truth is not True:
-            result = Finding(found.truth or Doubt(known.reason))
+            result = Evaluation(found.truth or Doubt(known.reason))
     return result
 
 
@@ -74,7 +74,7 @@ def both_ways(state: State, fork: Fork, follow: Callable[[bool], None]) -> None:
         state.blur(each)
 
 
-def _joined(fork: Fork, skipped: Cell, taken: Cell) -> Cell:
+def _joined(fork: Fork, skipped: StoredValue, taken: StoredValue) -> StoredValue:
     if skipped.value == taken.value:
         return taken if taken.cause else skipped
-    return Cell(Either(f"It depends on which way {fork.site.name} goes.", fork, (skipped, taken)))
+    return StoredValue(Either(f"It depends on which way {fork.site.name} goes.", fork, (skipped, taken)))
