@@ -31,9 +31,11 @@ from marshal_core.text.mentions import Scope
 from marshal_core.text.parsing import parse
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.worlds import DEVELOPMENT, documents
+from tests.benchmarks.worlds.near_misses import near_misses
 
 NAMES = list(weights.WORTH)
-TRAP, LACKING = 2.0, 0.4  # what these weigh, against a step
+NEAR_MISSES = 90  # in each world
+LACKING = 0.2  # what a clause weighs in a world without its action
 MARGIN = 12
 PENALTY, SKIPPED = 1.0, 0.3
 
@@ -66,7 +68,7 @@ def rankings(folder, meanings, tally):
     whole = [each for each in found if "left_out" not in each and each["steps"][-1]["links"]]
     # Authors skip steps and Marshal misreads some, so the world is not always as a step needs it.
     skipping = [{**each, "skips": [chance.random() < SKIPPED for _ in each["steps"]]} for each in whole]
-    for document in (*found, *skipping):
+    for document in (*found, *skipping, *near_misses(ontology, whole, NEAR_MISSES)):
         context, steps = beginning(scope, world, Procedure(document["title"])), document["steps"]
         is_whole = "left_out" not in document and steps[-1]["links"] is not None
         for at, step in enumerate(steps):
@@ -84,7 +86,7 @@ def rankings(folder, meanings, tally):
                     right = [link is None, *(option.link == link for option in options)]
                     tally.update(clauses=1, offered=any(right))
                     if options:
-                        yield 1 if link else TRAP, rows_of(options), np.array(right)
+                        yield 1, rows_of(options), np.array(right)
                     if link and is_whole and "skips" not in document:
                         # In a world without its action, the clause is a trap too.
                         lacking = Without(glosses, link.target)
@@ -104,6 +106,7 @@ def fitted(loss, held=()):
         return total + PENALTY * np.sum((vector - prior) ** 2) / 2, gradient + PENALTY * (vector - prior)
 
     bounds = [(0 if weight >= 0 else None, 0 if weight <= 0 else None) for weight in prior]  # Signs stay.
+    bounds[NAMES.index("link")] = (None, None)
     return minimize(penalised, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Formula, denial, walk
@@ -125,12 +125,12 @@ def _of_actions(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
         frame = frames[link.target]
         if len(link.arguments) != len(frame.slots):
             return [step.text], ""
-        words += _passages(
-            said, left_over(scope, said, clause, frame, link.arguments, (*step.tools, step.actor))
+        words += said.passages(
+            left_over(scope, said, clause, frame, link.arguments, (*step.tools, step.actor))
         )
         valued = said.measures.values and scope.lexicon.frames.is_reversible(frame)
         if valued or is_temporary(scope, said, frame) or (said.measures.times or 1) > 1:
-            words += _passages(said, said.measures.tokens)
+            words += said.passages(said.measures.tokens)
         if (
             said.actor.name
             and frame.agent is not None
@@ -139,12 +139,6 @@ def _of_actions(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
             words.append(said.actor.name)
         contradictions += _contradictions(scope, said, clause, frame, link, step.basis)
     return words, next(iter(contradictions), "")
-
-
-def _passages(said: Parse, tokens: Collection[int]) -> list[str]:
-    """Each run of the tokens."""
-    firsts, lasts = ([i for i in sorted(tokens) if i + way not in tokens] for way in (-1, 1))
-    return [said.passage(run) for run in zip(firsts, lasts, strict=True)]
 
 
 def _contradictions(
@@ -203,7 +197,7 @@ def _of_control(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
         # Nothing is linked, and checking says so. But a wait needs only its time to be valid.
         rest = [i for i, t in enumerate(said.sentence.tokens) if opening and t.start >= opening.end]
         words = [i for i in rest if said.sentence.is_content(i) and i not in said.measures.tokens]
-        return (_passages(said, words) if opening else [step.text]) if step.kind is StepKind.WAIT else [], ""
+        return (said.passages(words) if opening else [step.text]) if step.kind is StepKind.WAIT else [], ""
     if opening is None or opening.kind is not step.kind:
         words = _of_heading(scope, said, step) if step.kind is StepKind.PARALLEL else (step.text,)
         return list(words), ""
@@ -230,7 +224,7 @@ def _of_heading(scope: Scope, said: Parse, step: Step) -> tuple[str, ...]:
     known = {*english.DEFINITE, "and", "of", *_words_of(scope, [step, *under])}
     tokens = said.sentence.tokens
     words = [i for i, t in enumerate(tokens) if t.is_word and t.stem not in known and t.word not in known]
-    return (*_passages(said, words), *symbols(said.text))
+    return (*said.passages(words), *symbols(said.text))
 
 
 def _words_of(scope: Scope, steps: Iterable[Step]) -> Iterator[str]:

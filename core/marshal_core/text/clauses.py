@@ -17,6 +17,7 @@ _AUXILIARIES = english.BE | english.MODALS
 _ORDERING = english.OBLIGATIONS | {"be", "is", "are", "to", "can", "have", "has"}
 _OBJECTS = (english.DETERMINERS | {"it", "them", "yourself"}) - {"that"}
 _SENTENCE_ENDS = frozenset(".;!?")
+_NO_DOERS = frozenset({"who", "whom", "what", "how", "why", "nobody", "nothing", "none", "else"})
 _USE = english.stems("use")[0]
 # After these, "to open the valve" is still the order. After "prepare" or "try", it is not.
 _LEADS_TO_AN_ORDER = frozenset(english.stems("need want have going remember forget sure proceed time"))
@@ -224,7 +225,8 @@ class _Cutter:
         part.passive = not said.isdisjoint(english.BE)
         if said == {"have"} and not part.subject:  # "Have a look at it"
             return self._take_verb(part, auxiliary)
-        denied = not english.NEGATIONS.isdisjoint(map(self.word, part.subject[:1]))
+        # In "Decide who will open it" and "Nobody is to open it", what stands before the verb is no doer.
+        denied = not (english.NEGATIONS | _NO_DOERS).isdisjoint(map(self.word, part.subject))
         is_deed = at in part.tokens and (not part.passive or english.is_past(self.word(at)))
         is_order = said <= _ORDERING and (said.isdisjoint({"have", "has"}) or "to" in said)
         if denied or not (is_deed and is_order):

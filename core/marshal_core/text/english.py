@@ -64,6 +64,8 @@ NUMERALS = {
     )
 }
 
+# These say little, and leave the deed to a noun: "take a photo", "give it a wipe".
+LIGHT_VERBS = _words("give take have do make get put run carry perform conduct apply")
 ALIKE_STATES = ("on, running, energised, powered, active, live", "closed, shut")
 OPPOSITE_STATES = ("on, off", "open, closed", "open, shut", "up, down", "full, empty", "in, out")
 # Prefixes that reverse a word, so that no slip of the fingers adds, drops or swaps one.

@@ -5,6 +5,7 @@ vectors hears what is done. training/README.md says how its weights are made, an
 """
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load
+from threadpoolctl import ThreadpoolController
 
 from marshal_core.text.encoder import Encoder
 
@@ -47,7 +49,13 @@ class Meanings:
         self._weights = _read_weights(weights)
         self.senses = self._weights["senses"]
         self.opposites: NDArray[np.intp] = self._weights["opposites"].astype(np.intp)
+        self._threads = ThreadpoolController()
         self.of = lru_cache(maxsize=8192)(self._meaning)
+
+    def one_thread(self) -> AbstractContextManager[object]:
+        """While it is entered, numpy uses one thread. On vectors this small, a second only waits and spins."""
+        limit: AbstractContextManager[object] = self._threads.limit(limits=1, user_api="blas")
+        return limit
 
     def sense(self, deed: Vector) -> Sense:
         cosines = self.senses @ deed

@@ -158,6 +158,10 @@ class Scope:
         elif stems[-1] == "one" and not self.named(sentence, run):
             run = run[:-1] or run
         *qualifiers, head = self._parts(sentence, run)
+        last = sentence.word(run[-1])
+        is_a_state = head.tokens == (run[-1],) and (english.is_past(last) or last == "open") and last != "set"
+        if is_a_state and head.sort is Sort.UNKNOWN and qualifiers and qualifiers[-1].names:
+            return self._phrase(sentence, run[:-1], role, determiner)  # "Swing the valve shut"
         if any(part.sort is Sort.UNKNOWN for part in qualifiers) and head.sort is Sort.UNKNOWN:
             head = head._replace(tokens=tuple(run))
         several = several and (len(head.names) != 1 or determiner in english.SEVERAL)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from marshal_core.model.names import Kind, Ref
@@ -57,6 +57,11 @@ class Parse(NamedTuple):
 
     def passage(self, tokens: Iterable[int]) -> str:
         return self.text[slice(*self.extent(tokens))]
+
+    def passages(self, tokens: Collection[int]) -> list[str]:
+        """Each run of the tokens."""
+        firsts, lasts = ([i for i in sorted(tokens) if i + way not in tokens] for way in (-1, 1))
+        return [self.passage(run) for run in zip(firsts, lasts, strict=True)]
 
 
 def parse(scope: Scope, text: str, is_word: Callable[[str], bool] | None = None) -> Parse:

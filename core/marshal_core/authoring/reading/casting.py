@@ -129,19 +129,20 @@ class Caster:
         return (*next(map(self._phrase, before), ()), *mention.tokens)
 
     def _left_out(self, frame: Frame, mention: Mention) -> Evidence:
-        if mention.role == ASIDE or (mention.sort is Sort.PRONOUN and mention.role == SUBJECT):
+        if mention.role == ASIDE or (mention.role == SUBJECT and not self.is_a_thing(mention)):
             return {}
         if mention.sort is Sort.MISSING:
             return {"no such thing": 1}
         if mention.sort is Sort.PRONOUN or self.is_a_thing(mention):
             return {"thing left out" if mention.role else "object left out": 1}
-        if mention.role:
-            return {"strange tool" if mention.role == "with" else "strange words": 1}
-        words = self.said.passage(mention.tokens).lower()
-        return {
-            "strange object": 1,
-            "strange object's fit": self.glosses.fit(words, frame) if self.glosses else 0,
-        }
+        if self.qualified(mention):
+            return {"strange adjective": 1}
+        named = {index for other in self.mentions if self.is_a_thing(other) for index in other.tokens}
+        words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in named)
+        fit = self.glosses.fit(words, frame) if self.glosses else 0
+        if not mention.role:
+            return {"strange object": 1, "strange object's fit": fit}
+        return {"strange tool" if mention.role == "with" else "strange words": 1, "strange words' fit": fit}
 
     def _pointed_at(self, mention: Mention) -> Names:
         if mention.role == SUBJECT and mention.determiner not in ("it", "this", "that"):

@@ -13,7 +13,7 @@ from marshal_core.authoring.reading.likening import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.ranking import Option, Ranker
 from marshal_core.authoring.reading.unknowns import with_gaps
-from marshal_core.authoring.reading.weights import SKIPPED_STEPS, whether, which
+from marshal_core.authoring.reading.weights import SKIPPED_STEPS, STRANGE, Evidence, whether, which
 from marshal_core.model.procedures import Link
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, Mood
@@ -21,13 +21,15 @@ from marshal_core.text.mentions import Sort
 from marshal_core.text.parsing import Parse
 
 # In log-odds: how far behind the best a reading may be and still be followed, or be offered as another.
-FOLLOWED, _OFFERED = 1.5, 4.0
+FOLLOWED, _OFFERED = 1.5, 3.5
 MOST_FOLLOWED, _MOST_OFFERED = 3, 3
 _CLOSE = 1.0  # an exact link with another this near is not sure
 _SURE = 5.0  # what exact words are worth
 _SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure what
-_CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
+_CHECKED_BY_THE_AUTHOR = 0.4  # so a link is assumed from two chances in five
 _LISTED = 2.0  # for a further object of a verb that is linked
+_WITH_STRANGE_WORDS = -1.0  # a link that is partial leaves its step unchecked, and so risks less
+_CONTRIBUTES, _BELONGS = 0.15, 0.42  # in cosines
 _HOPELESS = -6.0  # below this, a link is not even what the author may have meant
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 
@@ -43,6 +45,7 @@ class Verdict(NamedTuple):
     options: tuple[Option, ...] = ()
     others: tuple[Option, ...] = ()
     supposed: tuple[Option, ...] = ()
+    is_partial: bool = False  # whether the words that its link has no place for may change its sense
 
     @property
     def story(self) -> list[Link]:
@@ -115,10 +118,12 @@ def _verdicts(
     if sure or not glosses:
         gapped = filter(None, (with_gaps(ranker.scope, ranker.said, clause, option) for option in by_words))
         options, odds = _distinct(sure) or list(gapped)[:1], _SURE
+        whole = {option.link for option in options}
     else:
         # One verb does the same to each of its objects.
         only = [link.target for link in last.story] if last and _share_a_verb(last.clause, clause) else []
-        options = _distinct(ranker.by_meaning(glosses, _OFFERED, only))
+        ranked = ranker.by_meaning(glosses, _OFFERED, only)
+        options, whole = _distinct(ranked), {o.link for o in ranked if _explains_its_words(o.evidence)}
         odds = whether(options[0].evidence) + _CHECKED_BY_THE_AUTHOR if options else 0
         odds += _LISTED * bool(only and done)
     if not options or odds < _HOPELESS:
@@ -139,7 +144,8 @@ def _verdicts(
     skipped = which({name: best.evidence[name] for name in SKIPPED_STEPS})
     if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
         odds = min(odds, FOLLOWED / 4) if not skipped else -FOLLOWED
-    if odds <= 0:
+    is_partial = best.link not in whole
+    if odds <= (_WITH_STRANGE_WORDS if is_partial else 0):
         unlinked = Verdict(clause, others=tuple(options[:_MOST_OFFERED]))
         supposing = unlinked._replace(supposed=_each(ranker, best, precedents))
         return [(0, unlinked), (min(odds / 2 + _SUPPOSED, _SUPPOSED / 2), supposing)]
@@ -149,13 +155,15 @@ def _verdicts(
         rivals = _rivals(option)
         close = [other.link.arguments for other in others if other.score > option.score - _CLOSE]
         each = _each(ranker, option._replace(rivals=(*option.rivals, *close)), precedents)
-        score = max(odds + skipped, odds / 4) + option.score - best.score
-        found.append((score, Verdict(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED])))
+        score = max(odds + skipped, odds / 4, 0) + option.score - best.score
+        found.append((score, Verdict(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED], (), is_partial)))
         # Which of several alike was meant, a later step may tell.
         for at, rival in enumerate(rivals if len(each) == 1 and option is best else (), 1):
             if _patient(rival) != _patient(option) and not option.evidence["unmet"]:
                 rest = (option, *(other for other in rivals if other is not rival))
-                found.append((score - at / 10, Verdict(clause, (rival,), rest[:_MOST_OFFERED])))
+                found.append(
+                    (score - at / 10, Verdict(clause, (rival,), rest[:_MOST_OFFERED], (), is_partial))
+                )
     return found
 
 
@@ -178,6 +186,16 @@ def _each(ranker: Ranker, option: Option, precedents: Precedents) -> tuple[Optio
             found.append(each._replace(score=option.score))
             context = context.after_links([each.link])
     return tuple(found) or (option,)
+
+
+def _explains_its_words(evidence: Evidence) -> bool:
+    """Whether each strange word helps to say the action, belongs with it, or is much like an argument."""
+    count = sum(evidence.get(name, 0) for name in STRANGE)
+    fit = evidence.get("strange object's fit", 0) + evidence.get("strange words' fit", 0)
+    is_alike = evidence.get("guess's likeness", 0) >= _BELONGS * evidence.get("guessed", 0)
+    is_fitting = fit >= _BELONGS * count or evidence["deed in strange words"] >= _CONTRIBUTES
+    is_in_a_noun = count and evidence["faint verb"] > _CONTRIBUTES
+    return is_alike and is_fitting and not (is_in_a_noun or evidence.get("object left out"))
 
 
 def _rivals(option: Option) -> list[Option]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, islice, takewhile
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from marshal_core.text.parsing import Parse
 from marshal_core.text.stemming import base_form
 from marshal_core.text.tokens import name_stems, name_words
 
+_PREPARED_AT_ONCE = 10
 _MOST_NOUNS = 600
 _MOST_NAMED = 200  # instances of one category whose own nouns are compared
 _FAINTEST, _ENDS_ALIKE = 0.3, 0.8
@@ -33,6 +34,8 @@ class Likeness(NamedTuple):
 
     deed: float
     topic: float
+    plain: float  # the deed's, without the clause's reasons
+    bare: float  # the deed's, without its strange words either
     result: float  # the topic's, with the closest of the things that the action needs or changes
 
 
@@ -46,8 +49,16 @@ class Glosses:
         self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
         self.fit = lru_cache(maxsize=4096)(self._fit)
 
-    def prepare(self) -> None:
-        _ = self._vectors, self._nouns
+    def prepare(self) -> bool:
+        """Encode a few more of the ontology's words. False once there are none left."""
+        with self._meanings.one_thread():
+            return bool([self._meanings.of(words) for words in islice(self._unprepared, _PREPARED_AT_ONCE)])
+
+    @cached_property
+    def _unprepared(self) -> Iterator[str]:
+        for name, frame in self._actions.items():
+            yield from (*self._glosses(frame), *self._about(name))
+        yield from self._members
 
     def likenesses(self, said: Parse, clause: Clause) -> dict[str, Likeness]:
         """By action."""
@@ -55,15 +66,21 @@ class Glosses:
             return {}
         # The first verb says what is done in "go there to fetch it", and the last in "turn it to shut it".
         reason = next((min(m.tokens) - 1 for m in clause.mentions if m.role == ASIDE), None)
-        orders = {clause.order, tuple(takewhile(lambda index: index != reason, clause.order)) or clause.order}
-        found = [
-            self._meanings.of(plain_words(said, clause._replace(order=o), self._meanings.is_word))
-            for o in orders
-        ]
-        deeds, topics = np.array([m.deed for m in found]).T, np.array([m.topic for m in found]).T
+        plain = tuple(takewhile(lambda index: index != reason, clause.order)) or clause.order
+        strange = {i for m in clause.mentions if m.sort in (Sort.UNKNOWN, Sort.HINTED) for i in m.tokens}
+        verb = said.sentence.word(clause.verb[0]) if clause.verb else "do"
+        strange = set() if base_form(verb, self._meanings.is_word) in english.LIGHT_VERBS else strange
+        whole, main, bare = (
+            self._meanings.of(plain_words(said, clause._replace(order=order), self._meanings.is_word, hidden))
+            for order, hidden in ((clause.order, ()), (plain, ()), (plain, strange))
+        )
+        deeds, topics, results = self._vectors
         cosines = (
-            np.maximum.reduceat((vectors @ own).max(axis=1), starts).tolist()
-            for (vectors, starts), own in zip(self._vectors, (deeds, topics, topics), strict=True)
+            _best(deeds, whole.deed, main.deed),
+            _best(topics, whole.topic, main.topic),
+            _best(deeds, main.deed),
+            _best(deeds, bare.deed),
+            _best(results, whole.topic, main.topic),
         )
         return dict(zip(self._actions, map(Likeness, *cosines), strict=True))
 
@@ -75,7 +92,7 @@ class Glosses:
 
     def _alike(self, noun: str, categories: tuple[str, ...], but: Names) -> tuple[float, Names]:
         """The instances under the categories that a strange noun most likely means, and how likely."""
-        members = self._nouns[2]
+        members = self._members
         best, found = 0.0, set[str]()
         for score, word in self._nearest(noun):
             if score < best - _AS_GOOD:
@@ -86,7 +103,7 @@ class Glosses:
         return best, frozenset(found)
 
     def _find_nearest(self, noun: str) -> list[tuple[float, str]]:
-        words, vectors, _ = self._nouns
+        words, vectors = self._members, self._nouns
         scores = (vectors @ self._meanings.of(noun).topic).tolist() if words else []
         last = noun.split()[-1].removesuffix("s")
         # "Meter" is a multimeter, whatever the encoder makes of the longer word.
@@ -102,8 +119,9 @@ class Glosses:
 
     def _fit(self, noun: str, frame: Frame) -> float:
         """How well a noun goes with what an action says of itself, as "bolts" does with unbolt."""
-        topic = self._meanings.of(noun).topic
-        return max(float(self._meanings.of(words).topic @ topic) for words in self._about(frame.ref.name))
+        meaning, (deeds, _, results) = self._meanings.of(noun), self._vectors
+        row = list(self._actions).index(frame.ref.name)
+        return max(_best(results, meaning.topic)[row], _best(deeds, meaning.deed)[row])
 
     def _about(self, action: str) -> list[str]:
         """Its name, and those of the predicates that it changes."""
@@ -123,7 +141,7 @@ class Glosses:
         return [(np.array([*chain(*part)]), [0, *accumulate(map(len, part[:-1]))]) for part in parts]
 
     @cached_property
-    def _nouns(self) -> tuple[list[str], Vector, dict[str, Names]]:
+    def _members(self) -> dict[str, Names]:
         """What the things that actions take are called, without their numbers."""
         ontology, members = self._ontology, defaultdict[str, set[str]](set)
         frames = self._lexicon.frames.actions.values()
@@ -143,8 +161,11 @@ class Glosses:
                     members[_noun(spelling)].add(name)
                     members["".join(_noun(spelling).split()[-1:])].add(name)
         words = [word for word in members if word and members[word]][:_MOST_NOUNS]
-        vectors = np.array([self._meanings.of(word).topic for word in words])
-        return words, vectors, {word: frozenset(members[word]) for word in words}
+        return {word: frozenset(members[word]) for word in words}
+
+    @cached_property
+    def _nouns(self) -> Vector:
+        return np.array([self._meanings.of(word).topic for word in self._members])
 
     def _glosses(self, frame: Frame) -> list[str]:
         """Each spelling, with the thing that it acts on where it names none: "power off the breaker"."""
@@ -163,8 +184,20 @@ class Glosses:
         return found
 
 
-def plain_words(said: Parse, clause: Clause, is_word: Callable[[str], bool]) -> str:
-    """A clause as an order in lower case, with plain nouns for the things that it names."""
+def _best(glosses: tuple[Vector, list[int]], *vectors: Vector) -> list[float]:
+    """For each action, the highest cosine between one of its glosses and one of the vectors."""
+    rows, starts = glosses
+    cosines: list[float] = np.maximum.reduceat(np.max([rows @ v for v in vectors], axis=0), starts).tolist()
+    return cosines
+
+
+def plain_words(
+    said: Parse, clause: Clause, is_word: Callable[[str], bool], hidden: Collection[int] = ()
+) -> str:
+    """A clause as an order in lower case, with plain nouns for the things that it names.
+
+    A noun that says nothing stands for the `hidden` tokens.
+    """
     sentence, dropped = said.sentence, set(said.measures.sizes)
     for mention in (mention for mention in clause.mentions if mention.sort is Sort.NAMED):
         nouns = [index for index in mention.tokens if not english.is_serial(sentence.word(index))]
@@ -174,7 +207,9 @@ def plain_words(said: Parse, clause: Clause, is_word: Callable[[str], bool]) -> 
     for index in clause.order:
         token = sentence.tokens[index]
         word = base_form(token.word, is_word) if index in clause.verb[-1:] else token.word
-        if word == "'s":
+        if index in hidden:
+            text += "" if text.endswith(" unit") else " unit"
+        elif word == "'s":
             text += word
         elif token.is_word and index not in dropped and word not in english.FILLERS - {"again"}:
             text += f"{'-' if token.hyphenated else ' '}{'using' if word == 'use' else word}"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, partial
+from contextlib import nullcontext
+from functools import cached_property, lru_cache, partial
 from heapq import nlargest
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,17 +22,18 @@ from marshal_core.authoring.reading.updating import is_open, with_readings
 from marshal_core.authoring.reading.weights import WORTH
 from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.clauses import Mood
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.mentions import ASIDE, SUBJECT, Scope
-from marshal_core.text.parsing import LONGEST_STEP, parse
+from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
 
 if TYPE_CHECKING:
     from marshal_core.text.meaning import Meanings
 
+_MOST_PARSED = 1024
 _MOST_PENDING = 8  # steps that a choice between readings may wait for
 
 
@@ -54,6 +56,7 @@ class Linker:
         self.lexicon = Lexicon(ontology)
         self._precedents, self._contexts = Precedents(self.lexicon), Contexts()
         self._glosses: Glosses | None = None
+        self._parsed = lru_cache(_MOST_PARSED)(self._parse)
         self._last_world: World | None = None
 
     def follow(self, edits: Sequence[Edit]) -> None:
@@ -65,11 +68,8 @@ class Linker:
 
     def prepare(self) -> bool:
         """A little indexing, for idle time. False once there is none left."""
-        if self.lexicon.prepare():
-            return True
-        if glosses := self._current_glosses():
-            glosses.prepare()
-        return False
+        glosses = None if (indexing := self.lexicon.prepare()) else self._current_glosses()
+        return indexing or (glosses is not None and glosses.prepare())
 
     def said(self, text: str) -> list[Said]:
         """What the words say to do, be those known actions or not."""
@@ -179,9 +179,14 @@ class Linker:
             kept = structs.replace(kept, actor=old.actor)
         if len(text) > LONGEST_STEP:
             return [Candidate(0, Reading(kept))]
-        said = parse(scope, text, self.meanings and self.meanings.is_word)
+        said = self._parsed(text, procedure.parameters, self.lexicon.version)
         reader = StepReader(said, procedure, place, kept, context, self._precedents)
-        return reader.readings(self._current_glosses())
+        with self.meanings.one_thread() if self.meanings else nullcontext():
+            return reader.readings(self._current_glosses())
+
+    def _parse(self, text: str, parameters: tuple[Choice, ...], version: int) -> Parse:
+        """The version of the lexicon is there to tell cached results apart."""
+        return parse(Scope(self.lexicon, parameters), text, self.meanings.is_word if self.meanings else None)
 
     def _context(self, procedure: Procedure, place: Place, world: World | None) -> Context:
         self._last_world = world or self._last_world or self._own_world

@@ -32,7 +32,10 @@ _MOST_BY_DEED, _MOST_BY_TOPIC = 7, 3  # actions that are tried for their meaning
 # spare where the words do not ask for one.
 _STRANGE_PATIENT, _STRANGE_THING, _SPARE = 1.5, 0.3, 0.3
 _PASSED_OVER = 0.4
-_SAME_AGAIN = Likeness(0.8, 0.5, 0.5)
+_FAINT = 0.6  # a cosine below which a deed is seldom the same one
+_FAINT_VERB = 0.4  # likewise without the nouns, as in "Log the removal of the pump"
+_OUT_OF_REACH = 4.0  # beyond the margin, how far behind the best meaning another is not worth casting
+_SAME_AGAIN = Likeness(0.8, 0.5, 0.8, 0.8, 0.5)
 
 
 class Option(NamedTuple):
@@ -81,7 +84,7 @@ class Ranker:
             *(precedent.action for precedent in self.precedents),
         }
         best = (
-            Likeness(*map(max, zip(Likeness(0, 0, 0), *alike.values(), strict=True)))
+            Likeness(*map(max, zip(Likeness(0, 0, 0, 0, 0), *alike.values(), strict=True)))
             if alike
             else _SAME_AGAIN
         )
@@ -91,10 +94,12 @@ class Ranker:
             else glosses.known(self.said, self.clause)
         )
         caster, tried = Caster(self.said, self.clause, self.discourse, glosses), []
-        for frame in (self.frames.actions[name] for name in sorted(alike.keys() & names)):
-            if self._only_checks and self.frames.is_reversible(frame):
-                continue  # "Verify that the valve is wide open" does not open it.
-            own = self._of_meaning(frame, alike[frame.ref.name], best, known)
+        frames = [self.frames.actions[name] for name in sorted(alike.keys() & names)]
+        # "Verify that the valve is wide open" does not open it.
+        frames = [frame for frame in frames if not (self._only_checks and self.frames.is_reversible(frame))]
+        meant = [(frame, self._of_meaning(frame, alike[frame.ref.name], best, known)) for frame in frames]
+        least = max((which(own) for _, own in meant), default=0) - margin - _OUT_OF_REACH
+        for frame, own in (each for each in meant if which(each[1]) > least):
             for cast, more in caster.casts(frame):
                 tried.append((which(evidence := {**own, **more}), frame, cast, evidence))
         options, highest = list[Option](), -math.inf
@@ -147,8 +152,12 @@ class Ranker:
         return {
             "link": 1,
             "deed": likeness.deed,
+            "faint deed": max(_FAINT - likeness.deed, 0),
             "deed behind the best": best.deed - likeness.deed,
             "deed behind a known one": max(known - likeness.deed, 0),
+            "deed in a reason": likeness.deed - likeness.plain,
+            "deed in strange words": max(likeness.plain - likeness.bare, 0),
+            "faint verb": max(_FAINT_VERB - likeness.bare, 0),
             "topic": likeness.topic,
             "topic behind the best": best.topic - likeness.topic,
             "result's topic": likeness.result,
@@ -257,6 +266,7 @@ class Ranker:
         }
         parameters = {str(value): name for name, value in here.binding.items()}
         pronouns = {slots[i].name for i, (mention, _) in cast.items() if mention.sort is Sort.PRONOUN}
+        pronouns |= {patient} if patient and frame.patient not in cast else set()  # as in "Undo the bolts"
         focus = self.discourse.focus
         spare = _SPARE * NEW.isdisjoint(self._stems)
 

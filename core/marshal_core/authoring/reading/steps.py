@@ -134,10 +134,17 @@ class StepReader:
     def _unread(self, path: Path) -> Iterator[str]:
         """The passages that may change what the links do."""
         said = self.said
-        for clause, options, *_ in path.verdicts:
+        for clause, options, _, _, is_partial in path.verdicts:
             if not options and clause.mood not in (Mood.ASIDE, Mood.REMINDER):
                 yield said.passage(clause.own)
             for option in options:
+                placed = [filler.mention for filler in option.cast.values()]
+                known = [m for m in placed if m.names or m.sort is Sort.PRONOUN]
+                if is_partial:
+                    strange = [
+                        m for m in clause.mentions if m not in known and m.role not in (ASIDE, SUBJECT)
+                    ]
+                    yield from said.passages([i for m in strange for i in m.tokens] or clause.own)
                 # In "the breaker next to breaker 1", which one is meant turns on words that no link holds.
                 filler = option.cast.get(option.frame.patient or 0)
                 others = [m for m in _left_out(clause, option) if m.role != ASIDE]
