@@ -22,7 +22,7 @@ FAULTS = {
     seeds.wrong_arity: checks.malformed_facts,
     seeds.undeclared_name: checks.undeclared_names,
     seeds.cycle: checks.cycles,
-    seeds.missing_fact: checks.partial_descriptions,
+    seeds.missing_fact: checks.missing_facts,
     seeds.respelt_instance: checks.duplicate_instances,
     seeds.renamed_instance: checks.duplicate_instances,
     seeds.respelt_category: checks.duplicate_categories,
@@ -71,7 +71,7 @@ def trial(seed, check, ontology, clean, rng):
 def main(corpus):
     curated = {folder.name: opened(folder) for folder in sorted((corpus / "ontologies").glob("*/"))}
     problems = [opened(folder) for folder in sorted((corpus / "pddl" / "ipc").glob("*/"))]
-    shown(checks.partial_descriptions, curated["iss-eva"].copy())  # loads the kernel
+    shown(checks.missing_facts, curated["iss-eva"].copy())  # loads the kernel
     print("| as it is | instances | findings | seconds | target |\n| --- | --- | --- | --- | --- |")
     for name, ontology in (curated | {"brick-mortar": opened(corpus / "large" / "brick-mortar")}).items():
         survey(name, [ontology])
