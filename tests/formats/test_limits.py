@@ -32,7 +32,8 @@ from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.adopting import adopt_all
 from marshal_core.workspace.journal import read_journal
-from marshal_core.workspace.workspace import SUFFIXES, Workspace
+from marshal_core.workspace.discovery import SUFFIXES
+from marshal_core.workspace.workspace import Workspace
 
 plant = Workspace.open([Path(sys.argv[1])])
 readers = dict.fromkeys(SUFFIXES, lambda path: Workspace.open([path]))
