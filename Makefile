@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 COMPILED := .venv/compiled
+KERNELS := $(addprefix core/marshal_core/,$(shell grep -o '[a-z_/]*\.py' core/marshal_core/kernels.py))
 # The bundle has an environment of its own, so that nothing that only developers install gets into it.
 BUNDLER := build/environment/bin/python
 PIP := -m pip install --quiet --disable-pip-version-check
@@ -50,6 +51,6 @@ $(INSTALLED): pyproject.toml
 	$(BIN)/python $(PIP) --editable '.[dev]' $(TORCH)
 	touch $@
 
-$(COMPILED): $(INSTALLED) $(shell grep -rl --include='*.py' '^from numba' core)
+$(COMPILED): $(INSTALLED) $(KERNELS)
 	$(BIN)/python packaging/compile_kernels.py $(BIN)/marshal
 	touch $@

@@ -8,6 +8,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from up_aries.solver import _find_executable
 
+from marshal_core import kernels
 from marshal_core.text import encoder
 
 sys.path.insert(0, SPECPATH)
@@ -25,6 +26,8 @@ found = Analysis(
     datas=[
         *collect_data_files("marshal_app"),
         *collect_data_files("marshal_core"),
+        # The kernels' cache files are named by a digest of these.
+        *collect_data_files("marshal_core", include_py_files=True, includes=list(kernels.SOURCES)),
         *collect_data_files("marshal_resources"),
         *collect_data_files("chardet"),
         *collect_data_files("pint", includes=["*.txt"]),

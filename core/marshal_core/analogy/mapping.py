@@ -6,14 +6,14 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from marshal_core.analogy.descriptions import AnalogyCase, Description, Node, PackedCases, describe
+from marshal_core.kernels import kernel
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Rows, Scores
@@ -34,7 +34,7 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "forceinline": True}
 
 
 def _kernel(function: F) -> F:
-    return cast(F, njit(function, cache=True, nogil=True, **_OPTIONS))
+    return kernel(function, **_OPTIONS)
 
 
 def _part(function: F) -> F:

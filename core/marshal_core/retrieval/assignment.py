@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from marshal_core.kernels import kernel
 from marshal_core.retrieval.arrays import Ints
 
 Reals = NDArray[np.float64]
@@ -26,7 +26,7 @@ class Assignment(NamedTuple):
     waiting: Ints
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def assignment(rows: int, columns: int) -> Assignment:
     """An empty solution for a table of this size."""
     width = max(rows, columns)
@@ -34,7 +34,7 @@ def assignment(rows: int, columns: int) -> Assignment:
     return Assignment(whole[0, :rows], real[0], real[1], whole[1], whole[2], real[2], real[3], whole[3])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def assign(worth: Reals, top: int, bottom: int, left: int, right: int, result: Assignment) -> float:
     """The greatest total over one block of non-negative values, whose solution is left in `result`.
 

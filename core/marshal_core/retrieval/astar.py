@@ -8,10 +8,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from marshal_core.kernels import kernel
 from marshal_core.retrieval.arrays import Floats, GraphArrays, Ints
 from marshal_core.retrieval.assignment import Assignment, Reals, assign, assignment
 from marshal_core.retrieval.relaxation import (
@@ -57,7 +57,7 @@ class SearchState(NamedTuple):
     tally: Reals  # the score of `best`, the score worth beating, and the effort left
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def rough_bounds(query: GraphArrays, cases: GraphArrays, local: LocalSimilarities) -> Reals:
     """A bound for each case: every node with its best partner and all of its edges preserved.
 
@@ -83,7 +83,7 @@ def rough_bounds(query: GraphArrays, cases: GraphArrays, local: LocalSimilaritie
     return bounds
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def improve(
     query: GraphArrays,
     cases: GraphArrays,

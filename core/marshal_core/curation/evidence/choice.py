@@ -8,10 +8,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, ints
+from marshal_core.kernels import kernel
 
 # Unit 0 is linear, and the others are rectified.
 UNITS = 16
@@ -94,7 +94,7 @@ def _forward(weights: Floats, options: Floats, units: Floats, scores: Floats) ->
         scores[option] = score
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _scores(weights: Floats, features: Floats) -> Floats:
     scores = np.zeros(features.shape[:2], np.float32)
     units = np.zeros((features.shape[1], UNITS), np.float32)
@@ -103,7 +103,7 @@ def _scores(weights: Floats, features: Floats) -> Floats:
     return scores
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _descend(
     weights: Floats, centre: Floats, pull: Floats, examples: Examples, batches: Ints, rate: float
 ) -> Floats:

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numba.extending import register_jitable
 from scipy.sparse import csr_array
 
@@ -31,6 +30,7 @@ from marshal_core.curation.evidence.traits import (
     EvidenceSource,
     TraitView,
 )
+from marshal_core.kernels import kernel
 
 NEIGHBOURS = 32
 # Of the holders of a common trait, only those beside the instance in the index's order are visited.
@@ -73,7 +73,7 @@ class NeighbourSearch:
         return _search(self._index, ragged(traits), self.norms(traits), selves, places, max(self._count, 1))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _search(
     index: _InvertedIndex, queries: RaggedRows, norms: Floats, selves: Ints, places: Ints, count: int
 ) -> tuple[Ints, Floats]:
@@ -170,7 +170,7 @@ def fit_traits(counts: TraitCounts, traits: csr_array, selves: Ints, candidates:
     return TraitFit(*_fit(counts, ragged(traits), selves, candidates))
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _fit(counts: TraitCounts, queries: RaggedRows, selves: Ints, candidates: Ints) -> Floats:
     width = candidates.shape[1]
     result = np.zeros((4, len(selves), width, VIEWS), np.float32)

@@ -8,7 +8,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from marshal_core.analogy.sage import Role
@@ -27,6 +26,7 @@ from marshal_core.curation.evidence.traits import (
     trigrams,
 )
 from marshal_core.curation.usage import uses
+from marshal_core.kernels import kernel
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
@@ -84,7 +84,7 @@ class Lattice:
         return _compare(self._supers, ints(left.flatten()), ints(right.flatten())).reshape(2, *left.shape)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _compare(supers: RaggedRows, left: Ints, right: Ints) -> Floats:
     """Each pair's proximity, and whether neither lies above the other: to be vague is no mistake."""
     result = np.zeros((2, len(left)), np.float32)
