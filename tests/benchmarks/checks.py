@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from marshal_core.curation.checks import catalogue as checks
-from marshal_core.model.draft import supposing
+from marshal_core.model.draft import perform
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks import seeded_faults as seeds
 from tests.benchmarks.corpus import load
@@ -63,8 +63,8 @@ def trial(seed, check, ontology, clean, rng):
     hits = [finding for finding in fresh if names & {subject.name for subject in finding.subjects}]
     resolved = False
     if hits:
-        with supposing(seeded, hits[0].resolutions[0].changes):
-            resolved = all(finding.topic != hits[0].topic for finding in shown(check, seeded))
+        perform(seeded, hits[0].resolutions[0].changes)
+        resolved = all(finding.topic != hits[0].topic for finding in shown(check, seeded))
     return Counter(seeded=1, found=bool(hits), fresh=len(fresh), right=len(hits), resolved=resolved)
 
 

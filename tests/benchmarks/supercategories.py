@@ -10,7 +10,7 @@ from statistics import fmean
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.curation.supercategories import is_lacking
 from marshal_core.model.changes import Delete
-from marshal_core.model.draft import supposing
+from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind
 from tests.benchmarks.corpus import load
 
@@ -20,12 +20,11 @@ def overlaps(ontology):
     for category in sorted(ontology.categories):
         children = set(ontology.children(category))
         if len(children) > 1 and not ontology.members(category):
-            with supposing(ontology, [Delete(Kind.CATEGORY, category)]):
-                if all(set(ontology.children(p)) != children for p in ontology.categories) or is_lacking(
-                    ontology, sorted(children)
-                ):
-                    found = [set(proposal.members) for proposal in Analysis(ontology).proposals()[:5]]
-                    yield max((len(f & children) / len(f | children) for f in found), default=0)
+            perform(without := ontology.overlay(), [Delete(Kind.CATEGORY, category)])
+            leaves_gap = all(set(without.children(p)) != children for p in without.categories)
+            if leaves_gap or is_lacking(without, sorted(children)):
+                found = [set(proposal.members) for proposal in Analysis(without).proposals()[:5]]
+                yield max((len(f & children) / len(f | children) for f in found), default=0)
 
 
 def main(corpus):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter
 
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_core.model.changes import AddInstance
+from marshal_core.model.draft import perform
 from marshal_core.workspace.journal import Journal, journals
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
@@ -22,7 +23,6 @@ from tests.helpers.user import (
     lines,
     press,
     settle,
-    wait_until,
     words,
 )
 
@@ -153,20 +153,23 @@ def test_the_manual_and_the_shortcuts_can_be_searched(window, session):
         press("Ctrl+/")
 
 
-def test_no_timer_runs_while_a_slow_save_reads_the_ontology(window, session, monkeypatch):
-    """Some timers try changes out on the ontology, and a save must not catch one halfway."""
-    events, save = [], session.workspace.save
+def test_a_trial_edit_during_a_slow_save_is_not_saved(window, session, plant, monkeypatch):
+    tried, save = [], session.workspace.save
 
     def slow_save(overwrite):
-        time.sleep(0.4)
-        events.append("saved")
+        while not tried:
+            time.sleep(0.01)
         return save(overwrite)
 
+    def try_out():
+        perform(overlay := session.ontology.overlay(), [AddInstance("pump_99", ("pump",))])
+        tried.append(overlay)
+
+    add(session.workspace, "pump_98")
     monkeypatch.setattr(session.workspace, "save", slow_save)
-    QTimer(window.bench, singleShot=True, interval=100, timeout=lambda: events.append("tried")).start()
+    QTimer.singleShot(0, window, try_out)
     window.files.save()
-    wait_until(lambda: len(events) == 2)
-    assert events == ["saved", "tried"]
+    assert ("pump_98" in on_disk(plant), "pump_99" in on_disk(plant)) == (True, False)
 
 
 def test_a_reload_comes_back_to_the_same_place(window, session):

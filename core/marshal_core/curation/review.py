@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
 
 from marshal_core.model.advice import Settings
 from marshal_core.model.changes import AddFact, Recategorise
 from marshal_core.model.decisions import Decide, standing_decision
-from marshal_core.model.draft import Change, supposing
+from marshal_core.model.draft import Change, perform
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
@@ -43,19 +42,19 @@ def acceptable(
     """
     fitting: list[tuple[Finding, Resolution]] = []
     skipped: list[str] = []
-    with ExitStack() as trial:
-        for finding, resolution in choices:
-            try:
-                if resolution is None:
-                    raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
-                if len(choices) > 1 and resolution.confidence == 0:
-                    raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
-                if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
-                    raise ChangeError("It changes an action's rules, so it needs a look of its own.")
-                trial.enter_context(supposing(ontology, resolution.changes))
-                fitting.append((finding, resolution))
-            except ChangeError as error:
-                skipped.append(f"{finding.subject.name}: {error}")
+    overlay = ontology.overlay()
+    for finding, resolution in choices:
+        try:
+            if resolution is None:
+                raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
+            if len(choices) > 1 and resolution.confidence == 0:
+                raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
+            if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
+                raise ChangeError("It changes an action's rules, so it needs a look of its own.")
+            perform(overlay, resolution.changes)
+            fitting.append((finding, resolution))
+        except ChangeError as error:
+            skipped.append(f"{finding.subject.name}: {error}")
     return fitting, skipped
 
 

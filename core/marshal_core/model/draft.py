@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -63,13 +62,3 @@ def perform(ontology: Ontology, changes: Iterable[Change]) -> list[Edit]:
         ontology.apply(inverse(draft.edits))
         raise
     return draft.edits
-
-
-@contextmanager
-def supposing(ontology: Ontology, changes: Iterable[Change]) -> Iterator[list[Edit]]:
-    """The ontology as it would be after the changes, for the length of the block."""
-    edits = perform(ontology, changes)
-    try:
-        yield edits
-    finally:
-        ontology.apply(inverse(edits))

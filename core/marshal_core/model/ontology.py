@@ -15,6 +15,8 @@ from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.runs import Run
 from marshal_core.model.substitution import mentioned
 
+_INDEXED: tuple[AnyTable, ...] = (Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.PROCEDURES)
+
 
 @dataclass(repr=False)
 class Ontology:
@@ -45,12 +47,23 @@ class Ontology:
     def __post_init__(self) -> None:
         self._indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}
         self._supers: dict[str, frozenset[str]] = {}
+        self._base_indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}  # an overlay never writes these
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Ontology, tuple(self.table(table) for table in TABLES.values())
 
     def copy(self) -> Ontology:
         return replace(self, **{name: dict(self.table(table)) for name, table in TABLES.items()})
+
+    def overlay(self) -> Ontology:
+        """Return a copy for trial edits, which shares each index entry with this one until it writes it.
+
+        So it is cheap to make and to read, but it is valid only until this one is next edited.
+        """
+        overlay = self.copy()
+        overlay._base_indexes = {table: self._index(table) for table in _INDEXED}
+        overlay._indexes = {table: index.copy() for table, index in overlay._base_indexes.items()}
+        return overlay
 
     def without_procedures(self) -> Ontology:
         """Return what the sources and their side files hold. It shares those tables with this one."""
@@ -67,11 +80,11 @@ class Ontology:
     def apply(self, edits: Iterable[Edit]) -> None:
         for table, key, _, after in edits:
             rows = self.table(table)
-            if (index := self._indexes.get(table)) is not None:
+            if table in self._indexes:
                 for name in _indexed_under(table, key, rows.get(key)):
-                    index[name].pop(key, None)
+                    self._own_entry(table, name).pop(key, None)
                 for name in _indexed_under(table, key, after):
-                    index.setdefault(name, {})[key] = None
+                    self._own_entry(table, name)[key] = None
             if after is None:
                 del rows[key]
             else:
@@ -117,6 +130,13 @@ class Ontology:
         """Shared ancestors over all ancestors (Friedman et al., eq. 2)."""
         above_a, above_b = self.supers(a), self.supers(b)
         return len(above_a & above_b) / len(above_a | above_b)
+
+    def _own_entry(self, table: AnyTable, name: str) -> dict[Any, None]:
+        index = self._indexes[table]
+        entry = index.setdefault(name, {})
+        if entry is self._base_indexes.get(table, {}).get(name):
+            entry = index[name] = entry.copy()
+        return entry
 
     def _index(self, table: AnyTable) -> dict[str, dict[Any, None]]:
         if table not in self._indexes:

@@ -27,6 +27,10 @@ class Lexicon:
         self.version = 0  # It goes up whenever a sentence may read differently.
         self._start()
 
+    def start_from(self, other: Lexicon) -> None:
+        """Copy the index of the ontology under this one's overlay, which is quicker than indexing afresh."""
+        self._nouns, self._indexing = other.nouns.copy_for(self.ontology), iter(())
+
     def prepare(self) -> bool:
         """Index a little more. False once there is nothing left to do."""
         return next(self._indexing, False) is None

@@ -70,6 +70,15 @@ class Nouns:
                     yield
         self.ontology.members("")  # The ontology builds its own index on first use.
 
+    def copy_for(self, overlay: Ontology) -> Nouns:
+        copy = Nouns(overlay)
+        for kind, index in self._indexes.items():
+            copy._indexes[kind].postings.update({key: names.copy() for key, names in index.postings.items()})
+            copy._indexes[kind].spelled.update(index.spelled)
+        for words in self._heard:
+            copy._hear(words)
+        return copy
+
     def update(self, ref: Ref) -> None:
         """Take in a category or an instance as it now is, or is no more."""
         index = self._indexes[ref.kind]

@@ -18,7 +18,7 @@ from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.recovery import carry_over, may_join, offer_back
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, choice, field, row, section
-from marshal_app.ui.widgets.dialogs import Form, ask, patiently, tell
+from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress, tell
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.model.advice import Settings
@@ -138,7 +138,7 @@ class Files(QObject):
         session.settling.emit()
         known = len(session.workspace.warnings)
         try:
-            written = patiently(self.window, "Saving", lambda: session.workspace.save(overwrite))
+            written = run_with_progress(self.window, "Saving", lambda: session.workspace.save(overwrite))
         except ChangedOutside as error:
             text = (
                 f"{error}\n\nMarshal can read those changes, make yours again on top of them, and save both."
@@ -168,7 +168,7 @@ class Files(QObject):
         workspace = session.workspace
 
         def write(folder: Path) -> None:
-            patiently(self.window, "Saving", lambda: workspace.save_as(folder))
+            run_with_progress(self.window, "Saving", lambda: workspace.save_as(folder))
             self._opened = [folder]
             self.preferences.note_opened([str(folder)])
             session.told.emit(f"Saved in {folder}")
@@ -202,14 +202,14 @@ class Files(QObject):
     def _load(
         self, paths: Sequence[Path], read: Callable[[], Workspace], work: Unsaved | None = None
     ) -> bool:
-        workspace = patiently(self.window, "Opening", read)
+        workspace = run_with_progress(self.window, "Opening", read)
         again = self.session is not None and (not paths or self.session.workspace.paths == workspace.paths)
         if not (again or may_join(self.window, workspace)) or (
             work and not carry_over(self.window, workspace, work)
         ):
             return False
         served = [] if again else offer_back(self.window, workspace)
-        catalogue = patiently(self.window, "Opening", lambda: Catalogue(workspace.ontology))
+        catalogue = run_with_progress(self.window, "Opening", lambda: Catalogue(workspace.ontology))
         self._opened = paths or self._opened
         if paths and not _is_example(workspace):
             self.preferences.note_opened([str(path) for path in paths])

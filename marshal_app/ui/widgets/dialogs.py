@@ -8,9 +8,8 @@ from functools import partial
 from threading import Thread
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
-from shiboken6 import isValid
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from marshal_app.ui.widgets.controls import Part, button, column, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -94,42 +93,24 @@ def tell(parent: QWidget, title: str, text: str) -> None:
     ask(parent, title, text, cancel="Close")
 
 
-class _Wait(Dialog):
-    """It holds the other timers back, since some of them try changes out on the ontology."""
+class _ProgressDialog(Dialog):
+    """A dialog that says what is being waited for, and closes once that is done."""
 
     def __init__(self, parent: QWidget, activity: str, done: Callable[[], bool]) -> None:
         super().__init__(parent, "Marshal", 360)
-        self._held: list[QTimer] = []
         bar = QProgressBar()
         bar.setRange(0, 0)
         bar.setAccessibleName(activity)
         self.setLayout(column(Label(f"{activity}…", "strong"), bar, gap=M, margin=XL))
-        self._timers = [t for top in QApplication.topLevelWidgets() for t in top.findChildren(QTimer)]
-        for timer in self._timers:
-            timer.installEventFilter(self)
         poll = QTimer(self, interval=20)
         poll.timeout.connect(lambda: self.accept() if done() else None)
         poll.start()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() is not QEvent.Type.Timer or not isinstance(watched, QTimer):
-            return False
-        watched.stop()
-        self._held.append(watched)
-        return True
-
-    def accept(self) -> None:
-        for timer in filter(isValid, self._timers):
-            timer.removeEventFilter(self)
-        for timer in filter(isValid, self._held):
-            timer.start()
-        super().accept()
 
     def reject(self) -> None:
         """Stay: the work reads the ontology or writes files, and must end before anything else starts."""
 
 
-def patiently(parent: QWidget, activity: str, work: Callable[[], T]) -> T:
+def run_with_progress(parent: QWidget, activity: str, work: Callable[[], T]) -> T:
     """Do slow work on a thread, while the window keeps painting and says what it waits for."""
     outcome: Future[T] = Future()
 
@@ -142,6 +123,6 @@ def patiently(parent: QWidget, activity: str, work: Callable[[], T]) -> T:
     thread = Thread(target=perform, name=activity)
     thread.start()
     if not wait([outcome], timeout=0.2).done:
-        _Wait(parent, activity, outcome.done).run()
+        _ProgressDialog(parent, activity, outcome.done).run()
     thread.join()
     return outcome.result()

@@ -6,8 +6,7 @@ It imports numba, so it belongs in the analyser's process.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from heapq import nlargest, nsmallest
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from marshal_core.authoring.reading.newcomers import draft_action, new_instance
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.changes import AddSynonym
-from marshal_core.model.draft import Change, supposing
+from marshal_core.model.draft import perform
 from marshal_core.model.edits import Edit, inverse
 from marshal_core.model.findings import Resolution
 from marshal_core.model.messages import Message
@@ -55,12 +54,14 @@ class _Trial(NamedTuple):
 
 
 class Adviser:
-    """The ontology is read in place, so pass every later edit to `follow`."""
+    """The options for an unknown word. It tries synonyms on its own copy, so pass later edits to `follow`."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self.ontology, self.linker, self.world = ontology, Linker(ontology), World(ontology)
+        self.ontology = ontology.copy()
+        self.linker, self.world = Linker(self.ontology), World(self.ontology)
 
     def follow(self, edits: Sequence[Edit]) -> None:
+        self.ontology.apply(edits)
         self.linker.follow(edits)
         self.world.follow(edits)
 
@@ -167,10 +168,15 @@ class Adviser:
         self, synonym: AddSynonym, procedure: Procedure, uses: Sequence[Use], before: set[object]
     ) -> _Trial:
         places = [use.place for use in uses]
-        with self._supposing(synonym):
+        edits = perform(self.ontology, [synonym])
+        try:
+            self.linker.follow(edits)
             for place in places:
                 step = self.linker.link(procedure.step(place).text, procedure, place, self.world).step
                 procedure = replaced(procedure, place, step)
+        finally:
+            self.ontology.apply(inverse(edits))
+            self.linker.follow(inverse(edits))
         after, steps = _faults(self.world, procedure), [procedure.step(place) for place in places]
         name = synonym.subject.name
         lost = [
@@ -183,16 +189,6 @@ class Adviser:
         mended = before - after - {*places}
         odds = _FAILS * len(failed) + _MENDS * min(len(mended), 1) + _WORKS * bool(checked and not failed)
         return _Trial(tuple(step.links for step in steps), odds)
-
-    @contextmanager
-    def _supposing(self, change: Change) -> Iterator[None]:
-        edits: list[Edit] = []
-        try:
-            with supposing(self.ontology, [change]) as edits:
-                self.linker.follow(edits)
-                yield
-        finally:
-            self.linker.follow(inverse(edits))
 
 
 def _faults(world: World, procedure: Procedure) -> set[object]:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from marshal_app.ui.panels.exchange.commands import choose_target
 from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.dialogs import patiently, tell
+from marshal_app.ui.widgets.dialogs import run_with_progress, tell
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
@@ -38,7 +38,7 @@ def import_procedure(parent: QWidget, session: Session) -> None:
             workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
         )
 
-    procedures, left_out = patiently(parent, f"Reading {path.name}", read)
+    procedures, left_out = run_with_progress(parent, f"Reading {path.name}", read)
     session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
     for name, procedure in procedures.items():
         session.reader.read(name, (step.text for _, step in outline(procedure.steps)))
@@ -83,4 +83,4 @@ def _write(parent: QWidget, session: Session, name: str, target: Path) -> list[s
     from marshal_core.workspace.publishing import publish
 
     write = write_pdf if target.suffix.lower() == ".pdf" else publish
-    return patiently(parent, "Exporting", partial(write, session.workspace, name, target))
+    return run_with_progress(parent, "Exporting", partial(write, session.workspace, name, target))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Assessment, Fault, unwaived
-from marshal_core.model.draft import Change, supposing
+from marshal_core.model.draft import Change, perform
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, walk
 from marshal_core.model.names import Kind
@@ -42,11 +42,11 @@ class Trial:
         self, world: World, changes: Sequence[Change], assessment: Callable[[str], Assessment]
     ) -> None:
         self._world, self._assessment = world, assessment
-        with supposing(world.ontology, changes) as self._edits:
-            left = set(world.ontology.procedures)
-            suspects = _suspects(world, self._edits)
-        suspects |= _suspects(world, self._edits)
-        self.suspects = [name for name in suspects if name in left and name in world.ontology.procedures]
+        overlay = world.ontology.overlay()
+        self._edits = perform(overlay, changes)
+        suspects = _suspects(overlay, world, self._edits) | _suspects(world.ontology, world, self._edits)
+        kept = overlay.procedures.keys() & world.ontology.procedures.keys()
+        self.suspects = [name for name in suspects if name in kept]
 
     def impact(self, name: str) -> Impact | None:
         before, after = self._assessment(name), assess(self._after, self._after.ontology.procedures[name])
@@ -75,9 +75,9 @@ def _identity(fault: Fault) -> tuple[object, ...]:
     return fault.place, fault.kind
 
 
-def _suspects(world: World, edits: Sequence[Edit]) -> dict[str, None]:
+def _suspects(ontology: Ontology, world: World, edits: Sequence[Edit]) -> dict[str, None]:
     """Those that name something edited, then those that may read it unnamed, each with its callers."""
-    ontology, refs = world.ontology, touched(edits)
+    refs = touched(edits)
     refiled = {edit.key for edit in Table.INSTANCES.edits_in(edits)}
     refiled.update(*(ontology.extension(name) for kind, name in refs if kind is Kind.CATEGORY))
     instances = refiled | {name for kind, name in refs if kind is Kind.INSTANCE}

@@ -17,7 +17,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import button
-from marshal_app.ui.widgets.dialogs import Dialog, patiently
+from marshal_app.ui.widgets.dialogs import Dialog, run_with_progress
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.messages import counted, first_few, listed
@@ -79,7 +79,7 @@ class Usage(Dialog):
         super().__init__(parent, f"Where “{display(session.ontology, ref)}” is used")
         self.ontology = ontology = session.ontology
         self._texts: dict[Use, str] = {}
-        self._found = patiently(parent, "Searching the procedures", partial(uses_of, ontology, ref))
+        self._found = run_with_progress(parent, "Searching the procedures", partial(uses_of, ontology, ref))
         self.finder = SearchList("Search the uses", self._find, self._cell, lines=2)
         self.finder.list.empty_text = "Nothing matches." if self._found else "No procedure or action uses it."
         summary = Paragraph(_summary(ontology, ref, self._found), "muted")

@@ -13,7 +13,7 @@ from marshal_app.ui.panels.exchange.versions import show_changes, show_source
 from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.dialogs import ask, patiently, tell
+from marshal_app.ui.widgets.dialogs import ask, run_with_progress, tell
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.workspace.discovery import is_rdf
@@ -88,7 +88,7 @@ def _export_ontology(parent: QWidget, session: Session) -> None:
     formats = [f for f in formats_of(Exportable.ONTOLOGY) if not f.needs_rdf or is_rdf(workspace.paths[0])]
     target = choose_target(parent, "Export the ontology", f"{workspace.name}-export", formats)
     if target and (target.suffix.lower() != ".pddl" or _may_write_domain(parent, workspace, target)):
-        lost = patiently(parent, "Exporting", partial(export, workspace, target))
+        lost = run_with_progress(parent, "Exporting", partial(export, workspace, target))
         session.told.emit(f"Exported {target.name}")
         if lost:
             tell(parent, "Exported, except for what the format cannot hold", "\n\n".join(lost))
@@ -105,7 +105,7 @@ def _export_findings(parent: QWidget, session: Session) -> None:
         agenda = session.agenda
         topics = (*agenda.topics[Status.OPEN], *agenda.topics[Status.DEFERRED])
         findings = [session.catalogue.labels.glossed_finding(agenda.findings[topic]) for topic in topics]
-        patiently(parent, "Exporting", partial(export_findings, session.workspace, findings, target))
+        run_with_progress(parent, "Exporting", partial(export_findings, session.workspace, findings, target))
         session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
 
 

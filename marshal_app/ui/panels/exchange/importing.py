@@ -12,7 +12,7 @@ from marshal_app.ui.panels.exchange.columns import Columns
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, choice, column, frame, row, section
-from marshal_app.ui.widgets.dialogs import Form, ask, patiently
+from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
@@ -104,7 +104,7 @@ class ImportForm(Form):
             return [(sheet, guess_mapping(self.session.ontology, sheet, sheets)) for sheet in sheets]
 
         try:
-            tables, fault = patiently(self, "Reading", read), ""
+            tables, fault = run_with_progress(self, "Reading", read), ""
         except MarshalError as error:
             tables, fault = [], str(error)
         self.complain(fault)
@@ -170,7 +170,7 @@ class ImportForm(Form):
     def _import(self) -> None:
         if self._pause.isActive():
             self._replan()
-        plan = patiently(self, "Checking the rows", self._plan.result)
+        plan = run_with_progress(self, "Checking the rows", self._plan.result)
         if problems := plan.problems:
             text = (
                 f"Marshal found {counted(len(problems), 'problem')}, "

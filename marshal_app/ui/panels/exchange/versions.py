@@ -12,7 +12,7 @@ from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, choice, row, search_field
-from marshal_app.ui.widgets.dialogs import Dialog, patiently
+from marshal_app.ui.widgets.dialogs import Dialog, run_with_progress
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
@@ -58,7 +58,7 @@ class Changes(Dialog):
 
     def compare_with(self, paths: Sequence[Path], name: str) -> None:
         try:
-            self._differences = patiently(
+            self._differences = run_with_progress(
                 self, "Comparing", lambda: compare(Workspace.open(paths).ontology, self.session.ontology)
             )
             self.summary.setText(
@@ -104,7 +104,7 @@ def show_changes(parent: QWidget, session: Session) -> None:
 
 
 def show_source(parent: QWidget, session: Session) -> None:
-    files = patiently(parent, "Preparing the files", session.workspace.render)
+    files = run_with_progress(parent, "Preparing the files", session.workspace.render)
     dialog, names = Dialog(parent, "Source files"), choice("File", (path.name for path in files))
     text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
     text.setAccessibleName("The file's text")

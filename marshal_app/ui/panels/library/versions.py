@@ -14,7 +14,7 @@ from marshal_app.ui.panels.library.reusing import roomy
 from marshal_app.ui.panels.library.sides import Sides
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, choice, row
-from marshal_app.ui.widgets.dialogs import Dialog, patiently
+from marshal_app.ui.widgets.dialogs import Dialog, run_with_progress
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.versions import heading_changes
@@ -33,7 +33,9 @@ class Versions(Dialog):
         super().__init__(parent, f"Versions of “{shortened(session.desk.named(name, Kind.PROCEDURE), 90)}”")
         self.session, self.procedure = session, session.ontology.procedures[name]
         self.sides, self.note = Sides(session.desk), Paragraph(role="muted")
-        self._versions = patiently(parent, "Looking for versions", lambda: list(_versions(session, name)))
+        self._versions = run_with_progress(
+            parent, "Looking for versions", lambda: list(_versions(session, name))
+        )
         self.version = choice("Earlier version", (title for title, _ in self._versions))
         self.version.setSizeAdjustPolicy(self.version.SizeAdjustPolicy.AdjustToContents)
         self.version.setPlaceholderText("None yet")

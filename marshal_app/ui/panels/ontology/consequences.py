@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.draft import Change, supposing
-from marshal_core.model.edits import AnyTable, Edit, Table
+from marshal_core.model.draft import Change, perform
+from marshal_core.model.edits import AnyTable, Edit, Table, combined
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
@@ -35,13 +35,10 @@ _LOOKS = {
 
 def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, list[Cell]]:
     """A summary, and a line for each thing affected. Raises ChangeError if the changes do not fit."""
-    net: dict[tuple[AnyTable, object], Edit] = {}
-    with supposing(ontology, changes) as edits:
-        for edit in edits:
-            net[edit.table, edit.key] = net.get((edit.table, edit.key), edit)._replace(after=edit.after)
+    net = combined(perform(ontology.overlay(), changes))
     merging = any(isinstance(change, Merge) for change in changes)
     order = list(_NOUNS)
-    real = [edit for edit in net.values() if edit.table in _NOUNS and edit.before != edit.after]
+    real = [edit for edit in net if edit.table in _NOUNS and edit.before != edit.after]
     real.sort(key=lambda edit: (order.index(edit.table), edit.after is not None))
     effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
     tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)

@@ -17,7 +17,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
 from marshal_app.ui.widgets.controls import Part, choice, field, section
-from marshal_app.ui.widgets.dialogs import Form, patiently
+from marshal_app.ui.widgets.dialogs import Form, run_with_progress
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
@@ -121,7 +121,7 @@ def import_plans(parent: QWidget, session: Session) -> None:
     if not paths:
         return
     importer = Importer(world_of(session.workspace), stamp())
-    runs, faults = patiently(parent, "Reading the plans", lambda: importer.read_all(paths))
+    runs, faults = run_with_progress(parent, "Reading the plans", lambda: importer.read_all(paths))
     if runs:
         _add(session, f"Import {counted(len(runs), 'run')}", ((path.stem, run) for path, run in runs.items()))
         _reveal_latest(session)
