@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.panels.checking.breakage import Breakage
 from marshal_app.ui.panels.checking.pages import ProcedurePage
-from marshal_app.ui.panels.checking.usage import Usage
+from marshal_app.ui.panels.checking.usage import UsageDialog
 from marshal_app.ui.panels.checking.world import WorldAtStep
 from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.shell.preferences import Preferences
@@ -84,7 +84,11 @@ def measure(window):
             f"{everything:.2f} s (twice one check of all)",
         )
     for ref in (Ref(Kind.INSTANCE, "flight_engineer_1"), Ref(Kind.CATEGORY, "item")):
-        report(f"{size}: uses of {ref.name}", f"{timed(partial(Usage, window, session, ref)):.0f} ms", "1 s")
+        report(
+            f"{size}: uses of {ref.name}",
+            f"{timed(partial(UsageDialog, window, session, ref)):.0f} ms",
+            "1 s",
+        )
 
 
 def main():

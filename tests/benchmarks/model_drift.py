@@ -22,10 +22,10 @@ from msgspec import structs
 
 from marshal_core.authoring.drift.diagnosis import diagnose
 from marshal_core.authoring.drift.findings import corrected
-from marshal_core.authoring.runs.replay import RunReplay, as_test, category_test, needs_of
+from marshal_core.authoring.runs.replay import RunReplay, category_test
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Compound, conjuncts
+from marshal_core.model.formulas import Atom, Compound, as_test, conjuncts, needs_of
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run

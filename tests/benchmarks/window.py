@@ -15,7 +15,6 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.preferences import Preferences
 from marshal_app.ui.shell.window import Window
@@ -24,6 +23,7 @@ from marshal_core.model.changes import Recategorise, RemoveFact
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology, difference
+from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.workspace import Workspace
 
 SOURCES = {"iss-eva": ("ontologies/iss-eva", 100), "brick-mortar": ("large/brick-mortar", 500)}
@@ -120,7 +120,7 @@ def at_scale(window, folder):
     small, workspace = window.files.session.ontology, Workspace.create(folder)
     workspace.ontology.apply(difference(workspace.ontology, enlarged(small, 200_000)))
     figures = [browsing(window)]
-    window.files.switch(session := Session(workspace, Catalogue(workspace.ontology), Settings()))
+    window.files.switch(session := Session(workspace, NameIndex(workspace.ontology), Settings()))
     figures.append(browsing(window))
     for what, figure in figures[1].items():
         baseline = f"{figures[0][what]:.0f} ms at {len(small.instances):,} instances"
@@ -135,7 +135,7 @@ def browsing(window):
     session.pause()
     screen.tree.go(None)
     idle(5000)  # for the analyser to take delivery of the ontology
-    name, category = max(session.ontology.instances), min(session.catalogue.sizes)
+    name, category = max(session.ontology.instances), min(session.names.sizes)
     queries = [name[:length] for length in range(9)]
     return {
         "Slowest key of a search": max(timed(partial(table.search.setText, q)) for q in [*queries, ""]),

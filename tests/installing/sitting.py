@@ -17,7 +17,7 @@ def sit(window):
     session = window.files.session
     assert isinstance(session.subject, Caret)
     name, folder = session.subject.procedure, session.workspace.folder
-    finding = next(finding for finding in session.agenda.findings.values() if finding.resolutions)
+    finding = next(finding for finding in session.queue.findings.values() if finding.resolutions)
     session.do("Accept", finding.resolutions[0].changes)
     assert window.files.save()
     assert Preferences.load().recent == [[str(folder)]]

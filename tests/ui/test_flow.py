@@ -2,7 +2,7 @@
 
 import shutil
 
-from marshal_app.ui.session.agenda import Status
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.workspace import Workspace
@@ -18,13 +18,13 @@ def test_accept_two_undo_one_and_save_only_that(window, tmp_path, choose_file):
     window.activateWindow()
     session = window.files.session
     wait_until(lambda: session.settled, 240)
-    kinds = {topic.kind for topic in session.agenda.topics[Status.OPEN]}
+    kinds = {topic.kind for topic in session.queue.topics[ReviewStatus.OPEN]}
     assert {FindingKind.MISCATEGORISED, FindingKind.UNCATEGORISED} <= kinds
 
     click("Review")
     queue = control("Findings")
     first, second = [topic for topic in queue.rows if topic.kind == FindingKind.MISCATEGORISED][:2]
-    (move,) = session.agenda.findings[first].resolutions[0].changes
+    (move,) = session.queue.findings[first].resolutions[0].changes
     click_row(queue, first)
     wait_until(
         lambda: any(

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from marshal_app.ui.screens.ontology.outline import outline
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
+from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.history import History, Phase
 from tests.helpers.worlds import world
 
@@ -36,18 +36,18 @@ changes = st.one_of(
 @given(st.lists(st.none() | changes, max_size=12))
 def test_a_catalogue_that_follows_edits_equals_a_fresh_one(steps):
     ontology = world(["a", "b a", "c"], ["p_1 b", "q c", "r"], ["near p_1 q"])
-    history, catalogue = History(ontology), Catalogue(ontology)
-    history.listen(Phase.CACHES, catalogue.update)
+    history, name_index = History(ontology), NameIndex(ontology)
+    history.listen(Phase.CACHES, name_index.update)
     for step in steps:
         with suppress(ChangeError):
             history.do("", [step]) if step else history.undo()
-        fresh = Catalogue(ontology)
+        fresh = NameIndex(ontology)
         for query in ("", "zebre", "p 1"):
-            assert catalogue.names[Kind.INSTANCE].find(query) == fresh.names[Kind.INSTANCE].find(query)
-        assert catalogue.sizes == Counter(
+            assert name_index[Kind.INSTANCE].find(query) == fresh[Kind.INSTANCE].find(query)
+        assert name_index.sizes == Counter(
             {name: len(ontology.extension(name)) for name in ontology.categories}
         )
-        assert (catalogue.uses, catalogue.unfiled) == (fresh.uses, fresh.unfiled)
+        assert (name_index.uses, name_index.unfiled) == (fresh.uses, fresh.unfiled)
 
 
 def test_the_outline_repeats_a_category_under_each_parent_and_ends_in_a_cycle():

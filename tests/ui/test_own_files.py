@@ -52,10 +52,9 @@ def test_the_words_as_typed_come_first_in_a_merge(coded):
 
 def test_codes_are_spoken_by_their_labels_and_keep_apart_where_those_are_shared(coded):
     assert (
-        coded.catalogue.spoken("EQ_021 is no EQ_002, nor EQ_023.")
-        == "Pump P-1 is no pump, nor Spare (EQ_023)."
+        coded.names.spoken("EQ_021 is no EQ_002, nor EQ_023.") == "Pump P-1 is no pump, nor Spare (EQ_023)."
     )
-    assert coded.catalogue.names[Kind.INSTANCE].offers("spare") == ["EQ_023", "EQ_024"]
+    assert coded.names[Kind.INSTANCE].offers("spare") == ["EQ_023", "EQ_024"]
 
 
 def test_a_folder_of_several_problems_asks_which(window, plant, scripted):

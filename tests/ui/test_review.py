@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from marshal_app.ui.session.agenda import Status
 from marshal_core.assistant.messages import Findings, Pause, Progress
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.advice import Method
 from marshal_core.model.changes import AddFact, AddInstance, AddSupercategory, SetNote
 from marshal_core.model.facts import Fact
@@ -86,13 +86,13 @@ def test_a_dismissal_is_saved_with_its_reason_and_can_be_reopened(review, sessio
     press("Down", "Down")
     assert f"Dismissed by {saved.who}" in words(review.card)
     click("Reopen (O)")
-    assert session.agenda.topics[Status.OPEN] == [VALVE.topic, PUMP.topic]
+    assert session.queue.topics[ReviewStatus.OPEN] == [VALVE.topic, PUMP.topic]
 
 
 def test_deferring_in_bulk_is_one_step(review, session):
     click_row(review.queue.list, PUMP.topic, Qt.KeyboardModifier.ShiftModifier)
     press("L")
-    assert session.agenda.topics[Status.DEFERRED] == [VALVE.topic, PUMP.topic]
+    assert session.queue.topics[ReviewStatus.DEFERRED] == [VALVE.topic, PUMP.topic]
     assert len(session.history.done) == 1
 
 
@@ -114,7 +114,7 @@ def test_a_proposal_is_renamed_and_trimmed_while_results_stream_in(review, sessi
     session.assistant.find(PUMP, PROPOSAL)
     press("Return")
     assert set(session.ontology.children("Shut-off_device")) == {"gate_valve", "check_valve"}
-    assert session.catalogue.title(Ref(Kind.CATEGORY, "Shut-off_device")) == "Shut-off device"
+    assert session.names.title(Ref(Kind.CATEGORY, "Shut-off_device")) == "Shut-off device"
 
 
 def test_filters_sensitivity_and_method(review, session):
@@ -163,7 +163,7 @@ def test_findings_spell_names_as_they_were_typed(review, session):
     labels = {Ref(Kind.INSTANCE, "valve_7"): "válve 7", Ref(Kind.CATEGORY, "pump"): "Mover"}
     session.do("Label", [SetNote(ref, Note(label=label)) for ref, label in labels.items()])
     assert "válve 7 is no pump." in words(review.card)
-    assert session.catalogue.spoken("a:valve_7, valve_70, valve_7.b") == "a:valve_7, valve_70, valve_7.b"
+    assert session.names.spoken("a:valve_7, valve_70, valve_7.b") == "a:valve_7, valve_70, valve_7.b"
 
 
 def test_a_refused_fix_keeps_the_reason_and_sets_no_precedent(review, session):

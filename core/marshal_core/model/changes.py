@@ -8,8 +8,9 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
-from marshal_core.model.formulas import Action
+from marshal_core.model.formulas import Action, Compound, conjuncts
 from marshal_core.model.messages import first_few
+from marshal_core.model.migration import migrate_uses
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
@@ -135,14 +136,27 @@ class SetPredicate(Change, frozen=True):
         _define(draft, Ref(Kind.PREDICATE, self.name), self.signature)
 
 
-class SetAction(Change, frozen=True):
-    """Define an action, or replace its definition."""
+class SetAction(Change, frozen=True, omit_defaults=True):
+    """Define an action, or replace its definition. The steps and runs that use it follow its parameters.
+
+    `origins` gives, for each parameter, its place among the former ones, or None if it is new. By default a
+    parameter is known by its name, or else takes over from one that has gone from the same place.
+    A draft action is finished once it says what it needs or does.
+    """
 
     name: str
     action: Action
+    origins: tuple[int | None, ...] | None = None
 
     def apply(self, draft: Draft) -> None:
-        _define(draft, Ref(Kind.ACTION, self.name), self.action)
+        ref, old, new = Ref(Kind.ACTION, self.name), draft.ontology.actions.get(self.name), self.action
+        _define(draft, ref, new)
+        if old is None:
+            return
+        note = draft.ontology.notes.get(ref)
+        if note and any(conjuncts(Compound("and", (new.precondition, new.effect)))):
+            SetNote(ref, structs.replace(note, draft=False)).apply(draft)
+        migrate_uses(draft, self.name, old, self.origins)
 
 
 class SetProcedure(Change, frozen=True):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -43,6 +44,7 @@ Formula = Atom | Member | Compound | Quantified
 Term = str | Literal | Formula
 
 TRUE = Compound("and")
+_MOMENTS = ("at start", "at end", "over all")
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
@@ -108,3 +110,59 @@ def conjuncts(formula: Term) -> Iterator[Term]:
             yield from conjuncts(part)
     else:
         yield formula
+
+
+def ground(formula: Formula, binding: Mapping[str, object]) -> Formula:
+    """The formula with the arguments that are known in place of its variables."""
+
+    def filled(term: Term) -> Term:
+        if isinstance(term, str):
+            return arg if isinstance(arg := binding.get(term), str | Literal) else term
+        return ground(term, binding) if isinstance(term, Formula) else term
+
+    match formula:
+        case Atom(predicate, terms):
+            return Atom(predicate, tuple(map(filled, terms)))
+        case Member(category, term):
+            return Member(category, filled(term))
+        case Compound(operator, parts):
+            return Compound(operator, tuple(map(filled, parts)))
+    shadowed = {variable.name for variable in formula.variables}
+    outer = {name: arg for name, arg in binding.items() if name not in shadowed}
+    return Quantified(formula.operator, formula.variables, ground(formula.body, outer))
+
+
+def separate_needs(action: Action) -> list[Term]:
+    """The conjuncts of an action's precondition. Those about its own variables are together one need."""
+    parts, own = list(conjuncts(action.precondition)), {variable.name for variable in action.variables}
+    if not own:
+        return parts
+    joint = tuple(part for part in parts if any(term in own for term in walk(part)))
+    whole = Quantified("exists", action.variables, Compound("and", joint))
+    return [*(part for part in parts if part not in joint), whole]
+
+
+@lru_cache(maxsize=1024)
+def needs_of(action: Action) -> tuple[Formula, ...]:
+    """An action's needs: its parameters' categories, as tests, and then the parts of its precondition."""
+    tests = [as_test(parameter) for parameter in action.parameters if parameter.categories]
+    parts = separate_needs(action)
+    return tuple(dict.fromkeys([*tests, *(part for part in parts if isinstance(part, Formula))]))
+
+
+def as_test(parameter: Parameter) -> Formula:
+    """The condition that a parameter's value is in one of its categories."""
+    tests = tuple(Member(category, parameter.name) for category in parameter.categories)
+    return tests[0] if len(tests) == 1 else Compound("or" if tests else "and", tests)
+
+
+def timed(formula: Formula, old: Formula, moment: str) -> Formula:
+    """The formula with a moment on each statement that is new, as an action that takes time needs."""
+    kept = set(conjuncts(old))
+    parts = tuple(
+        part
+        if part in kept or (isinstance(part, Compound) and part.operator in _MOMENTS)
+        else Compound(moment, (part,))
+        for part in conjuncts(formula)
+    )
+    return formula if parts == tuple(conjuncts(formula)) else Compound("and", parts)

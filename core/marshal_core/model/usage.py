@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from msgspec import structs
 
-from marshal_core.model.names import Ref
+from marshal_core.model.messages import counted, listed
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Step, outline
 from marshal_core.model.substitution import may_link, names_in
@@ -23,3 +28,49 @@ def uses(ontology: Ontology, ref: Ref) -> list[tuple[str, Place | None]]:
 
 def _links(step: Step, ref: Ref) -> bool:
     return may_link(step, {ref.name}) and ref in names_in(structs.replace(step, children=()))
+
+
+class UseSite(NamedTuple):
+    """`user` names it at `place` or, for a procedure that does not, names each of `through`."""
+
+    user: Ref
+    place: Place | None = None
+    through: tuple[Ref, ...] = ()
+
+
+def uses_of(ontology: Ontology, ref: Ref) -> list[UseSite]:
+    """Steps, then definitions, then the procedures that use it through its members or its actions."""
+    steps = [UseSite(Ref(Kind.PROCEDURE, name), place) for name, place in uses(ontology, ref)]
+    actions = [Ref(Kind.ACTION, name) for name, a in sorted(ontology.actions.items()) if ref in names_in(a)]
+    signatures = [
+        Ref(Kind.PREDICATE, n) for n, p in sorted(ontology.predicates.items()) if ref in names_in(p)
+    ]
+    means = actions
+    if ref.kind is Kind.CATEGORY:
+        means = [Ref(Kind.INSTANCE, name) for name in sorted(ontology.extension(ref.name))]
+    direct, through = {use.user.name for use in steps}, dict[str, list[Ref]]()
+    for each in means:
+        for name in ontology.procedures_mentioning(each.name):
+            if name not in direct:
+                through.setdefault(name, []).append(each)
+    indirect = [UseSite(Ref(Kind.PROCEDURE, name), None, tuple(through[name])) for name in sorted(through)]
+    return [*steps, *map(UseSite, actions + signatures), *indirect]
+
+
+def usage_summary(ontology: Ontology, ref: Ref, found: list[UseSite]) -> str:
+    users = Counter(user.kind for user in dict.fromkeys(use.user for use in found))
+    counts = [counted(count, kind) for kind, count in users.items()]
+    counts += [counted(count, noun) for noun, count in _unlisted(ontology, ref) if count]
+    if any(ref in names_in(goal) for goal in ontology.goals):
+        counts.append("the problem's goal")
+    return f"It is used by {listed(counts)}." if counts else "Nothing uses it."
+
+
+def _unlisted(ontology: Ontology, ref: Ref) -> Iterator[tuple[str, int]]:
+    if ref.kind is Kind.INSTANCE:
+        yield "fact", len(ontology.facts_about(ref.name))
+    elif ref.kind is Kind.PREDICATE:
+        yield "fact", sum(fact.predicate == ref.name for fact in ontology.facts)
+    elif ref.kind is Kind.CATEGORY:
+        yield "instance", len(ontology.extension(ref.name))
+    yield "rule", sum(ref in names_in(rule) for rule in ontology.rules)

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, is_variable
+from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, ground, is_variable
 from marshal_core.simulation.conditions import Binding, holds, pattern
-from marshal_core.simulation.explanations import ground, narrowed
+from marshal_core.simulation.explanations import narrowed
 from marshal_core.simulation.options import solutions
 from marshal_core.simulation.schema import ActionEffect, literals
 from marshal_core.simulation.state import State, TooMuch, Touch

@@ -7,14 +7,13 @@ from collections.abc import Collection, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, walk
+from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, ground, walk
 from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
 from marshal_core.repair.achieving import Deed, achievers, wants
 from marshal_core.repair.probing import Case, Failure, weight
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, holds
-from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.places import actor_of, siblings
 from marshal_core.simulation.simulator import Simulation
 from marshal_core.text.roles import doer_of, is_person

@@ -9,14 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from marshal_core.model.assessment import FaultKind, unwaived
-from marshal_core.model.formulas import Formula, Quantified
+from marshal_core.model.formulas import Formula, Quantified, ground
 from marshal_core.model.procedures import Place, Procedure, Waiver
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation import effects
 from marshal_core.simulation.checking import MOST_BINDINGS, assess
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.forks import Evaluation
 from marshal_core.simulation.results import SimulationResults
 from marshal_core.simulation.simulator import Simulation, StopSimulation, TooManySteps, Watch

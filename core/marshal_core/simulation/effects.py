@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Compound, Quantified, Term
+from marshal_core.model.formulas import Atom, Compound, Quantified, Term, separate_needs
 from marshal_core.simulation.conditions import (
     TOO_MUCH,
     Binding,
@@ -21,7 +21,7 @@ from marshal_core.simulation.conditions import (
     value,
     valueless,
 )
-from marshal_core.simulation.schema import ActionEffect, literals, separate_needs
+from marshal_core.simulation.schema import ActionEffect, literals
 from marshal_core.simulation.state import (
     Doubt,
     Either,

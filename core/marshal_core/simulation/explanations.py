@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from marshal_core.model.formulas import Atom, Compound, Formula, Member, Quantified, Term, walk
+from marshal_core.model.formulas import Atom, Compound, Formula, Quantified, Term, ground, walk
 from marshal_core.model.messages import listed
-from marshal_core.simulation.conditions import Binding, arguments, guards, holds, value
+from marshal_core.simulation.conditions import arguments, guards, holds, value
 from marshal_core.simulation.effects import bindings
 from marshal_core.simulation.state import Doubt, Site, State, Touch
 from marshal_core.simulation.world import Arguments
@@ -19,26 +19,6 @@ class Explanation(NamedTuple):
     wanted: str
     reason: str
     culprit: Site | None
-
-
-def ground(formula: Formula, binding: Binding) -> Formula:
-    """The formula with the arguments that are known in place of its variables."""
-
-    def filled(term: Term) -> Term:
-        if isinstance(term, str):
-            return term if isinstance(arg := binding.get(term, term), Doubt) else arg
-        return ground(term, binding) if isinstance(term, Formula) else term
-
-    match formula:
-        case Atom(predicate, terms):
-            return Atom(predicate, tuple(map(filled, terms)))
-        case Member(category, term):
-            return Member(category, filled(term))
-        case Compound(operator, parts):
-            return Compound(operator, tuple(map(filled, parts)))
-    shadowed = {variable.name for variable in formula.variables}
-    outer = {name: arg for name, arg in binding.items() if name not in shadowed}
-    return Quantified(formula.operator, formula.variables, ground(formula.body, outer))
 
 
 def explain(state: State, unmet: Formula) -> Explanation:

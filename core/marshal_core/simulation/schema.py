@@ -38,16 +38,6 @@ class ActionEffect(NamedTuple):
     certain: bool = True  # not so under a construct that is not simulated, such as (oneof ...)
 
 
-def separate_needs(action: Action) -> list[Term]:
-    """The conjuncts of an action's precondition. Those about its own variables are together one need."""
-    parts, own = list(conjuncts(action.precondition)), {variable.name for variable in action.variables}
-    if not own:
-        return parts
-    joint = tuple(part for part in parts if any(term in own for term in walk(part)))
-    whole = Quantified("exists", action.variables, Compound("and", joint))
-    return [*(part for part in parts if part not in joint), whole]
-
-
 class Schema:
     """The actions' needs and effects and the rules, indexed by predicate."""
 

@@ -8,14 +8,24 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Atom, Formula, Member, Quantified, Term, conjuncts, is_variable, walk
+from marshal_core.model.formulas import (
+    Atom,
+    Formula,
+    Member,
+    Quantified,
+    Term,
+    conjuncts,
+    ground,
+    is_variable,
+    walk,
+)
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Link, Place, Quantity, Step, Waiver
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds, pattern
-from marshal_core.simulation.explanations import explain, ground
+from marshal_core.simulation.explanations import explain
 from marshal_core.simulation.forks import Evaluation, evaluate
 from marshal_core.simulation.gaps import Gaps
 from marshal_core.simulation.results import StepResults

@@ -11,13 +11,12 @@ from marshal_core.formats.pddl.new_files import uncommon, written_out
 from marshal_core.formats.pddl.printing import print_list
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.formulas import Compound, Formula, conjuncts
+from marshal_core.model.formulas import Compound, Formula, conjuncts, ground
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.substitution import Substitution
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.simulator import MOST_STEPS, Simulation, TooManySteps
 from marshal_core.simulation.steps import CallFrame, StepExecutor
 from marshal_core.simulation.units import converted, units_of

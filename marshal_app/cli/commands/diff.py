@@ -8,11 +8,11 @@ from itertools import groupby
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.revisions import ontology_at
 from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
 from marshal_core.authoring.reuse.versions import Difference, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.labels import TermLabels
+from marshal_core.workspace.revisions import ontology_at
 
 
 def configure(parser: ArgumentParser) -> None:

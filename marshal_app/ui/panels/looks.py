@@ -33,10 +33,10 @@ CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM)
 
 def name_cell(session: Session, kind: Kind, name: str) -> Cell:
     ref = Ref(kind, name)
-    return Cell(session.catalogue.title(ref), SYMBOLS[kind], flags=session.agenda.flags(ref))
+    return Cell(session.names.title(ref), SYMBOLS[kind], flags=session.queue.flags(ref))
 
 
 def filing(session: Session, instance: str) -> str:
     """An instance's categories, in words."""
-    titles = map(session.catalogue.names[Kind.CATEGORY].title, session.ontology.instances.get(instance, ()))
+    titles = map(session.names[Kind.CATEGORY].title, session.ontology.instances.get(instance, ()))
     return ", ".join(titles) or "No category"

@@ -7,18 +7,18 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from marshal_app.ui.session.agenda import Agenda
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.session.desk import Desk
 from marshal_app.ui.session.reader import StepReader
 from marshal_app.ui.session.training import TrainingController
 from marshal_core.assistant.client import READER, Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
+from marshal_core.curation.review_queue import ReviewQueue
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN, Edit, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
+from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import Journal
 from marshal_core.workspace.workspace import Workspace
@@ -29,7 +29,7 @@ class Session(QObject):
 
     edited = Signal()
     renamed = Signal(object)  # from old Refs to new names, just before `edited`
-    found = Signal()  # the agenda changed, and not through an edit
+    found = Signal()  # the review queue changed, and not through an edit
     selected = Signal()
     revealing = Signal(object)  # some screen should come forward and show this
     answered = Signal(object)
@@ -42,13 +42,13 @@ class Session(QObject):
     closing = Signal()  # background work should end
     _replied = Signal(object)
 
-    def __init__(self, workspace: Workspace, catalogue: Catalogue, settings: Settings) -> None:
+    def __init__(self, workspace: Workspace, name_index: NameIndex, settings: Settings) -> None:
         super().__init__()
         if settings.method.trained:  # That was another workspace's network.
             settings = Settings(sensitivity=settings.sensitivity)
-        self.workspace, self.catalogue, self.settings = workspace, catalogue, settings
+        self.workspace, self.names, self.settings = workspace, name_index, settings
         self.ontology, self.history = workspace.ontology, workspace.history
-        self.agenda = Agenda(self.ontology)
+        self.queue = ReviewQueue(self.ontology)
         self.desk = Desk(workspace)
         self.selection: tuple[object, ...] = ()
         self.unfinished = ""  # a form that holds typing which the journal does not
@@ -91,7 +91,7 @@ class Session(QObject):
 
     def do(self, label: str, changes: Iterable[Change]) -> None:
         """Make the changes as one undo step, or raise ChangeError."""
-        if self.history.do(label := self.catalogue.spoken(label), changes):
+        if self.history.do(label := self.names.spoken(label), changes):
             self.told.emit(f"Done: {label}")
 
     def attempt(self, label: str, changes: Iterable[Change]) -> bool:
@@ -120,7 +120,7 @@ class Session(QObject):
             self.settled = self.paused = False
             self.assistant.send(settings)
         self.settings = settings
-        self.agenda.sort(settings)
+        self.queue.sort(settings)
         self.found.emit()
         self.progressed.emit()
 
@@ -131,10 +131,10 @@ class Session(QObject):
 
     def _follow(self, edits: Sequence[Edit]) -> None:
         self.assistant.apply(edits)
-        self.catalogue.update(edits)
+        self.names.update(edits)
         self.settled = self.paused = False
-        self.agenda.follow(edits)
-        self.agenda.sort(self.settings)
+        self.queue.follow(edits)
+        self.queue.sort(self.settings)
         moved = self._renames(edits)
         followed = (Ref(s.kind, moved[s]) if isinstance(s, Ref) and s in moved else s for s in self.selection)
         kept = (s for s in dict.fromkeys(followed) if not isinstance(s, Ref) or self.ontology.declares(s))
@@ -162,8 +162,8 @@ class Session(QObject):
                 pass
             case Findings(revision, findings, settled):
                 self.settled = settled and revision == self.assistant.revision
-                self.agenda.replace(findings, settled=self.settled)
-                self.agenda.sort(self.settings)
+                self.queue.replace(findings, settled=self.settled)
+                self.queue.sort(self.settings)
                 self.found.emit()
                 self.progressed.emit()
             case Progress():

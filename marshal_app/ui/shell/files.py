@@ -11,7 +11,6 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.preferences import Preferences
@@ -23,6 +22,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
+from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.discovery import SUFFIXES, find_sources, is_rdf
 from marshal_core.workspace.journal import Unsaved, discard, unsaved
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
@@ -209,14 +209,14 @@ class Files(QObject):
         ):
             return False
         served = [] if again else offer_back(self.window, workspace)
-        catalogue = run_with_progress(self.window, "Opening", lambda: Catalogue(workspace.ontology))
+        name_index = run_with_progress(self.window, "Opening", lambda: NameIndex(workspace.ontology))
         self._opened = paths or self._opened
         if paths and not _is_example(workspace):
             self.preferences.note_opened([str(path) for path in paths])
         settings = (
             self.session.settings if self.session else Settings(sensitivity=self.preferences.sensitivity)
         )
-        self.switch(session := Session(workspace, catalogue, settings))
+        self.switch(session := Session(workspace, name_index, settings))
         for journal in () if session.journal.failing else served:
             discard(journal)
         self._warn(workspace.warnings)

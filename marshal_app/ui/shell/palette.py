@@ -8,13 +8,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.session.catalogue import folded, matches
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.theme import S
+from marshal_core.text.name_index import folded, matches
 
 
 def show_palette(window: QWidget, commands: Iterable[Command], names: Callable[[str], list[Entry]]) -> None:

@@ -8,14 +8,14 @@ from functools import partial
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import Slot, column, frame, icon_button, row
-from marshal_app.ui.widgets.phrasebook import Phrasebook
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS
+from marshal_core.authoring.condition_completer import ConditionCompleter
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts
+from marshal_core.text.name_index import NameIndex
 from marshal_core.text.wording import condition_text
 
 
@@ -46,15 +46,15 @@ class ConditionEditor(QWidget):
     """`changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are."""
 
     changed = Signal()
-    puzzled = Signal(str)  # by words that mean nothing to it
+    not_understood = Signal(str)  # by words that mean nothing to it
 
     def __init__(
-        self, catalogue: Catalogue, name: str, hint: str = "", *, effect: bool = False, units: bool = True
+        self, name_index: NameIndex, name: str, hint: str = "", *, effect: bool = False, units: bool = True
     ) -> None:
         super().__init__()
-        self.ontology = catalogue.ontology
+        self.ontology = name_index.ontology
         self.formula: Formula = TRUE
-        self._phrasebook = Phrasebook(catalogue, (), effect, units)
+        self._completer = ConditionCompleter(name_index, (), effect, units)
         self._offered: dict[str, Formula] = {}
         self._list, self.problem = Chips(), Paragraph(role="error")
         self.field = CompletingField(name, self._offers, hint)
@@ -68,7 +68,7 @@ class ConditionEditor(QWidget):
 
     def show_formula(self, formula: Formula, variables: Sequence[Parameter] = ()) -> None:
         self.formula = formula
-        self._phrasebook.variables = {variable.name: variable for variable in variables}
+        self._completer.variables = {variable.name: variable for variable in variables}
         self._list.show_texts([condition_text(self.ontology, part) for part in conjuncts(formula)])
 
     @property
@@ -79,8 +79,8 @@ class ConditionEditor(QWidget):
         """Add what was typed. Words that do not make one statement stay in the field, with the reason."""
         if not (text := self.field.text().strip()):
             return True
-        if (formula := self._offered.get(text) or self._phrasebook.meaning(text)) is None:
-            meanings = self._phrasebook.meanings(text)
+        if (formula := self._offered.get(text) or self._completer.meaning(text)) is None:
+            meanings = self._completer.meanings(text)
             self.problem.setText(
                 "That could mean several things. Press Down to choose one."
                 if meanings
@@ -88,7 +88,7 @@ class ConditionEditor(QWidget):
             )
             self.problem.show()
             if not any(meaning.complete for meaning in meanings):
-                self.puzzled.emit(text)
+                self.not_understood.emit(text)
             return False
         self.add(formula)
         return True
@@ -106,7 +106,7 @@ class ConditionEditor(QWidget):
 
     def _offers(self, text: str) -> list[str]:
         self._offered = {}
-        for meaning in self._phrasebook.meanings(text):
+        for meaning in self._completer.meanings(text):
             self._offered.setdefault(condition_text(self.ontology, meaning.formula), meaning.formula)
         return list(self._offered)
 
@@ -117,5 +117,5 @@ class ConditionEditor(QWidget):
     def _change(self, parts: Sequence[Term]) -> None:
         first, *others = tuple(dict.fromkeys(parts)) or (TRUE,)
         formula = first if not others and isinstance(first, Formula) else Compound("and", (first, *others))
-        self.show_formula(formula, list(self._phrasebook.variables.values()))
+        self.show_formula(formula, list(self._completer.variables.values()))
         self.changed.emit()

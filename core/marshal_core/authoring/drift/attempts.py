@@ -13,7 +13,7 @@ from marshal_core.authoring.runs.progress import RunProgress
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done
 from marshal_core.authoring.runs.start import begin
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.formulas import Atom, Formula, conjuncts
+from marshal_core.model.formulas import Atom, Formula, conjuncts, ground
 from marshal_core.model.procedures import (
     Link,
     Procedure,
@@ -29,7 +29,7 @@ from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, arguments, holds
-from marshal_core.simulation.explanations import ground, narrowed
+from marshal_core.simulation.explanations import narrowed
 from marshal_core.simulation.schema import Schema, literals
 from marshal_core.simulation.state import Doubt, Key, State
 from marshal_core.simulation.units import converted

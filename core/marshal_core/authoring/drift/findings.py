@@ -11,7 +11,7 @@ from msgspec import structs
 from marshal_core.authoring.drift.attempts import Attempt, AttemptSource
 from marshal_core.authoring.drift.diagnosis import Diagnosis, diagnose
 from marshal_core.authoring.drift.symptoms import Hypothesis, predicates_in
-from marshal_core.authoring.runs.replay import as_test, category_test
+from marshal_core.authoring.runs.replay import category_test
 from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.drift import CorrectAction, Drift, DriftKind
 from marshal_core.model.facts import Parameter
@@ -23,6 +23,7 @@ from marshal_core.model.formulas import (
     Formula,
     Member,
     Quantified,
+    as_test,
     conjuncts,
     denial,
     is_variable,

@@ -31,12 +31,11 @@ from marshal_core.authoring.drift.symptoms import (
     revisited,
     surprisal,
 )
-from marshal_core.authoring.runs.replay import as_test, category_test
+from marshal_core.authoring.runs.replay import category_test
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Compound, Formula, conjuncts, denial
-from marshal_core.simulation.explanations import ground
+from marshal_core.model.formulas import Compound, Formula, as_test, conjuncts, denial, ground
 from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import TooMuch
 from marshal_core.simulation.world import World

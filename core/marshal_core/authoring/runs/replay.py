@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action, Compound, Formula, Member, conjuncts
+from marshal_core.model.formulas import (
+    Compound,
+    Formula,
+    Member,
+    conjuncts,
+    ground,
+    needs_of,
+)
 from marshal_core.model.procedures import (
     Procedure,
     Quantity,
@@ -19,8 +25,7 @@ from marshal_core.model.procedures import (
 from marshal_core.model.runs import LogEntry, Result
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, arguments, holds
-from marshal_core.simulation.explanations import explain, ground
-from marshal_core.simulation.schema import separate_needs
+from marshal_core.simulation.explanations import explain
 from marshal_core.simulation.state import Doubt, Site, State
 from marshal_core.simulation.steps import condition_of
 from marshal_core.simulation.units import converted, units_of
@@ -125,20 +130,6 @@ def is_within(quantity: Quantity, value: float) -> bool:
     return (quantity.low is None or value >= quantity.low) and (
         quantity.high is None or value <= quantity.high
     )
-
-
-@lru_cache(maxsize=1024)
-def needs_of(action: Action) -> tuple[Formula, ...]:
-    """An action's needs: its parameters' categories, as tests, and then the parts of its precondition."""
-    tests = [as_test(parameter) for parameter in action.parameters if parameter.categories]
-    parts = separate_needs(action)
-    return tuple(dict.fromkeys([*tests, *(part for part in parts if isinstance(part, Formula))]))
-
-
-def as_test(parameter: Parameter) -> Formula:
-    """The condition that a parameter's value is in one of its categories."""
-    tests = tuple(Member(category, parameter.name) for category in parameter.categories)
-    return tests[0] if len(tests) == 1 else Compound("or" if tests else "and", tests)
 
 
 def category_test(need: Formula) -> Parameter | None:

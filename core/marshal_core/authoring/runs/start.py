@@ -14,6 +14,7 @@ from marshal_core.formats.procedures.text import declared_spelling, text_of
 from marshal_core.formats.runs import RunReader, holds_a_run
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.formulas import ground
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
@@ -28,7 +29,6 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, term_text
 

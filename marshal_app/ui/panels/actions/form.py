@@ -10,27 +10,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.actions.coining import coined
-from marshal_app.ui.panels.actions.revising import ReviseAction, timed
 from marshal_app.ui.panels.actions.roles import Roles
 from marshal_app.ui.panels.checking.breakage import Breakage
 from marshal_app.ui.panels.ontology.editing import name_field
 from marshal_app.ui.panels.ontology.signature import SignatureForm
-from marshal_app.ui.panels.ontology.typed import christened
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.conditions import ConditionEditor
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, row, scrolling, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, L
+from marshal_core.authoring.fields import name_from_text, predicate_from_text
 from marshal_core.model.changes import SetAction, SetNote, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, walk
+from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, ground, timed, walk
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.records import Note, Origin
-from marshal_core.simulation.explanations import ground
 from marshal_core.text.wording import condition_text, display, role, term_text
 
 
@@ -48,10 +45,10 @@ class ActionForm(Form):
         self.afterwards: Callable[[str], list[Change]] = lambda name: []  # in the undo step that creates it
         self._kept = action = ontology.actions[name] if name else start or Action()
         self.name, self._name_box = name_field()
-        self.needs = ConditionEditor(session.catalogue, "Needs", "Add what must be so", units=False)
-        self.results = ConditionEditor(session.catalogue, "Results", "Add what becomes so", effect=True)
+        self.needs = ConditionEditor(session.names, "Needs", "Add what must be so", units=False)
+        self.results = ConditionEditor(session.names, "Results", "Add what becomes so", effect=True)
         self.needs.formula, self.results.formula = action.precondition, action.effect
-        self.roles = Roles(session.catalogue, self._may_drop, self._bound_inside)
+        self.roles = Roles(session.names, self._may_drop, self._bound_inside)
         self.roles.show_parameters(action.parameters, saved=bool(name))
         self.breakage = Breakage(session, self._revision) if name else None
         self._follow({})
@@ -61,7 +58,7 @@ class ActionForm(Form):
         self._offers = {editor: Slot() for editor in (self.needs, self.results)}
         for editor, offer in self._offers.items():
             offer.hide()
-            editor.puzzled.connect(partial(self._offer_predicate, editor))
+            editor.not_understood.connect(partial(self._offer_predicate, editor))
             editor.field.textChanged.connect(offer.hide)
 
     def show_form(self) -> str:
@@ -106,25 +103,25 @@ class ActionForm(Form):
         SignatureForm(self, self.session).show_form()
 
     def _offer_predicate(self, editor: ConditionEditor, text: str) -> None:
-        coinage, offer = coined(text, self.roles.parameters), self._offers[editor]
-        if (
-            coinage
-            and offer.isHidden()
-            and legal_name(coinage.wording) not in self.session.ontology.predicates
-        ):
-            title = f"Add “{coinage.wording}” as a new kind of statement"
-            offer.fill(row(take := button(title, partial(self._coin, editor, text), "link", "plus"), None))
+        new, offer = predicate_from_text(text, self.roles.parameters), self._offers[editor]
+        if new and offer.isHidden() and legal_name(new.wording) not in self.session.ontology.predicates:
+            title = f"Add “{new.wording}” as a new kind of statement"
+            offer.fill(
+                row(
+                    take := button(title, partial(self._create_predicate, editor, text), "link", "plus"), None
+                )
+            )
             offer.show()
             QWidget.setTabOrder(editor.field, take)
         if not offer.isHidden():
             editor.problem.hide()
 
-    def _coin(self, editor: ConditionEditor, text: str) -> None:
-        if coinage := coined(text, self.roles.parameters):
-            name, labelling = christened(Kind.PREDICATE, coinage.wording)
-            changes = [SetPredicate(name, coinage.signature), *labelling]
+    def _create_predicate(self, editor: ConditionEditor, text: str) -> None:
+        if new := predicate_from_text(text, self.roles.parameters):
+            name, labelling = name_from_text(Kind.PREDICATE, new.wording)
+            changes = [SetPredicate(name, new.signature), *labelling]
             if self.session.attempt(f"Create the predicate “{name}”", changes):
-                editor.add(coinage.statement)
+                editor.add(new.statement)
                 editor.setFocus()
 
     def _unchangeable(self) -> list[Part]:
@@ -176,7 +173,7 @@ class ActionForm(Form):
                 timed(results, kept.effect, "at end"),
             )
         action = structs.replace(kept, parameters=self.roles.parameters, precondition=needs, effect=results)
-        return [ReviseAction(name or self.action, action, tuple(role.origin for role in self.roles.roles))]
+        return [SetAction(name or self.action, action, tuple(role.origin for role in self.roles.roles))]
 
     def _save(self) -> None:
         self.roles.settle(strictly=True)
@@ -186,7 +183,7 @@ class ActionForm(Form):
         if self.action:
             self.session.do(f"Change the action “{self.action}”", self._revision())
             return
-        name, labelling = christened(Kind.ACTION, self.name.text())
+        name, labelling = name_from_text(Kind.ACTION, self.name.text())
         if name in self.session.ontology.actions:
             raise ChangeError(f"The action “{name}” already exists.")
         label = " ".join(self.name.text().split()) if labelling else ""

@@ -9,27 +9,27 @@ from itertools import count, pairwise
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.ontology.typed import EITHER, categories_typed, category_offers, existing
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import button, column, field, icon_button, row
 from marshal_app.ui.widgets.theme import XS
+from marshal_core.authoring.fields import EITHER, categories_as_typed, category_offers, existing_name
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.names import Kind, legal_name, unused
+from marshal_core.text.name_index import NameIndex
 
 
 class Role(QWidget):
     """`parameter` is what its fields last said that made sense. `origin` is its place in the saved action."""
 
-    def __init__(self, catalogue: Catalogue, parameter: Parameter, origin: int | None, number: int) -> None:
+    def __init__(self, name_index: NameIndex, parameter: Parameter, origin: int | None, number: int) -> None:
         super().__init__()
-        self.catalogue, self.parameter, self.origin = catalogue, parameter, origin
+        self.name_index, self.parameter, self.origin = name_index, parameter, origin
         self.title = field(f"Name of thing {number}", "Called", parameter.name[1:])
         self.category = CompletingField(
-            f"Category of thing {number}", partial(category_offers, catalogue), "Any category"
+            f"Category of thing {number}", partial(category_offers, name_index), "Any category"
         )
-        self.category.setText(categories_typed(catalogue, parameter.categories))
+        self.category.setText(categories_as_typed(name_index, parameter.categories))
         self._given = self.title.text(), self.category.text(), parameter
 
     def categories(self) -> tuple[str, ...]:
@@ -37,7 +37,9 @@ class Role(QWidget):
         text = self.category.text().strip()
         if text == self._given[1]:
             return self._given[2].categories
-        return tuple(existing(self.catalogue, Kind.CATEGORY, part) for part in text.split(EITHER) if part)
+        return tuple(
+            existing_name(self.name_index, Kind.CATEGORY, part) for part in text.split(EITHER) if part
+        )
 
     def variable(self, taken: Collection[str]) -> str:
         """What it is called, or else its category, with a number if that is taken."""
@@ -54,10 +56,10 @@ class Roles(QWidget):
     changed = Signal(object)  # from old variables to their new names
 
     def __init__(
-        self, catalogue: Catalogue, may_drop: Callable[[str], bool], reserved: Callable[[], Collection[str]]
+        self, name_index: NameIndex, may_drop: Callable[[str], bool], reserved: Callable[[], Collection[str]]
     ) -> None:
         super().__init__()
-        self.catalogue, self._may_drop, self._reserved = catalogue, may_drop, reserved
+        self.name_index, self._may_drop, self._reserved = name_index, may_drop, reserved
         self.roles: list[Role] = []
         self._lines, self._numbers = column(gap=XS), count(1)
         self._more = button("Add a thing", self._add_blank, "link", "plus")
@@ -65,7 +67,7 @@ class Roles(QWidget):
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return tuple(role.parameter for role in self.roles)
+        return tuple(line.parameter for line in self.roles)
 
     def show_parameters(self, parameters: Sequence[Parameter], *, saved: bool) -> None:
         for place, parameter in enumerate(parameters):
@@ -75,42 +77,42 @@ class Roles(QWidget):
     def settle(self, *, strictly: bool = False) -> None:
         """Read the fields. A category that is not known raises ChangeError, or else leaves the former one."""
         before = self.parameters
-        for role in self.roles:
+        for line in self.roles:
             try:
-                role.parameter = Parameter(role.parameter.name, role.categories())
+                line.parameter = Parameter(line.parameter.name, line.categories())
             except ChangeError:
                 if strictly:
                     raise
-            others = [other.parameter.name for other in self.roles if other is not role]
-            taken = {name.lower() for name in (*others, *self._reserved())} - {role.parameter.name.lower()}
-            name = role.variable(taken)
-            role.parameter = Parameter(name, role.parameter.categories)
-            role.title.setPlaceholderText(name[1:])
+            others = [other.parameter.name for other in self.roles if other is not line]
+            taken = {name.lower() for name in (*others, *self._reserved())} - {line.parameter.name.lower()}
+            name = line.variable(taken)
+            line.parameter = Parameter(name, line.parameter.categories)
+            line.title.setPlaceholderText(name[1:])
         if self.parameters != before:
             self.changed.emit({old.name: new.name for old, new in zip(before, self.parameters, strict=True)})
 
     def _add(self, parameter: Parameter, origin: int | None) -> Role:
-        role = Role(self.catalogue, parameter, origin, number := next(self._numbers))
-        remover = icon_button("x", f"Remove thing {number}", lambda: self._drop(role), 14)
-        role.setLayout(row((role.category, 3), (role.title, 2), remover, gap=XS))
-        role.title.editingFinished.connect(self.settle)
-        role.category.textChanged.connect(lambda: self.settle())
-        role.category.entered.connect(role.title.setFocus)
-        self.roles.append(role)
-        self._lines.addWidget(role)
-        for earlier, later in pairwise((self._more, role.category, role.title, remover, self._more)):
+        line = Role(self.name_index, parameter, origin, number := next(self._numbers))
+        remover = icon_button("x", f"Remove thing {number}", lambda: self._drop(line), 14)
+        line.setLayout(row((line.category, 3), (line.title, 2), remover, gap=XS))
+        line.title.editingFinished.connect(self.settle)
+        line.category.textChanged.connect(lambda: self.settle())
+        line.category.entered.connect(line.title.setFocus)
+        self.roles.append(line)
+        self._lines.addWidget(line)
+        for earlier, later in pairwise((self._more, line.category, line.title, remover, self._more)):
             QWidget.setTabOrder(earlier, later)
-        return role
+        return line
 
     def _add_blank(self) -> None:
-        role = self._add(Parameter(""), None)
-        role.show()
-        role.category.setFocus()
+        line = self._add(Parameter(""), None)
+        line.show()
+        line.category.setFocus()
         self.settle()
 
-    def _drop(self, role: Role) -> None:
-        if self._may_drop(role.parameter.name):
+    def _drop(self, line: Role) -> None:
+        if self._may_drop(line.parameter.name):
             self._more.setFocus()
-            self.roles.remove(role)
-            role.hide()
+            self.roles.remove(line)
+            line.hide()
             self.changed.emit({})

@@ -26,7 +26,7 @@ class CategoryPage(Page):
         self.portrait: Portrait | None = None
         self._name = ""
         self.title, self.remark = Paragraph(role="strong"), Paragraph(role="muted")
-        self.figure = Figure(session.catalogue, members=3, entities=8)
+        self.figure = Figure(session.names, members=3, entities=8)
         self._enlarge = button("Enlarge", self._show_large, "link")
         self._caption = frame(row(Label("A typical member", "caption"), None, self._enlarge))
         self.setLayout(
@@ -40,7 +40,7 @@ class CategoryPage(Page):
     def refresh(self) -> None:
         if isinstance(subject := self.session.subject, Ref) and self.speaks_about(subject):
             self.session.assistant.send(AskCategory(subject.name))
-            self.title.setText(self.session.catalogue.title(subject))
+            self.title.setText(self.session.names.title(subject))
             if subject.name != self._name:
                 self._name = subject.name
                 self._show(None)
@@ -69,7 +69,7 @@ class CategoryPage(Page):
     def _show_large(self) -> None:
         if self.portrait:
             dialog = Dialog(self, f"A typical member of {self.title.text()}")
-            figure = Figure(self.session.catalogue, members=8, entities=60)
+            figure = Figure(self.session.names, members=8, entities=60)
             figure.draw(self.portrait)
             close = button("Close", dialog.reject, "primary")
             dialog.arrange(Paragraph(_KEY, "muted"), (scrolling(figure, margin=(XS, 0)), 1), buttons=[close])

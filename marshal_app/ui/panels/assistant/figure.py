@@ -14,11 +14,11 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_app.ui.widgets.cells import paint_line
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, scaled
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.names import Kind
+from marshal_core.text.name_index import NameIndex
 
 _MOST_LINKS = 5  # into one box
 _COLUMN = 190  # the least width for a member's name
@@ -35,7 +35,7 @@ class Box(NamedTuple):
     links: list[Link]
 
 
-def boxes(portrait: Portrait, catalogue: Catalogue, most: int) -> tuple[list[Box], int]:
+def boxes(portrait: Portrait, name_index: NameIndex, most: int) -> tuple[list[Box], int]:
     """The member's box, then the others' by their commonest fact; and how many facts are left out."""
     facts: dict[int, list[GeneralFact]] = defaultdict(list)
     for fact in sorted(portrait.facts, key=lambda fact: (-fact.probability, not any(fact.entities))):
@@ -45,7 +45,7 @@ def boxes(portrait: Portrait, catalogue: Catalogue, most: int) -> tuple[list[Box
 
     def link(fact: GeneralFact) -> Link:
         first, *rest = [names.get(e, "something") if e else "it" for e in fact.entities] or [""]
-        predicate = catalogue.names[Kind.PREDICATE].title(fact.predicate)
+        predicate = name_index[Kind.PREDICATE].title(fact.predicate)
         text = f"{first} {predicate} {', '.join(rest)}".strip() if any(fact.entities) else predicate
         return Link(text, fact.probability)
 
@@ -64,9 +64,9 @@ def link_colour(share: float) -> QColor:
 
 
 class Figure(QWidget):
-    def __init__(self, catalogue: Catalogue, members: int, entities: int) -> None:
+    def __init__(self, name_index: NameIndex, members: int, entities: int) -> None:
         super().__init__()
-        self._catalogue, self._members, self._entities = catalogue, members, entities
+        self._catalogue, self._members, self._entities = name_index, members, entities
         self.boxes: list[Box] = []
         self._left_out = 0
         self.setAccessibleName("A typical member")
@@ -145,5 +145,5 @@ class Figure(QWidget):
             place = QRect(
                 2 * XL + XS + at % columns * width, spot.top() + at // columns * line, width - S, line
             )
-            title = "(none)" if filler is None else self._catalogue.names[Kind.INSTANCE].title(filler)
+            title = "(none)" if filler is None else self._catalogue[Kind.INSTANCE].title(filler)
             paint_line(painter, place, title, small, Tone.MUTED if box.links else Tone.TEXT)

@@ -79,4 +79,4 @@ class Helper(Dialog):
             self._ask()
 
     def _title(self, category: str) -> str:
-        return self._session.catalogue.title(Ref(Kind.CATEGORY, category))
+        return self._session.names.title(Ref(Kind.CATEGORY, category))

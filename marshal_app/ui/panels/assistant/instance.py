@@ -61,7 +61,7 @@ class InstancePage(Page):
             self.session.assistant.send(
                 AskInstance(subject.name, subject.facts if isinstance(subject, Sketch) else None)
             )
-            title = self.session.catalogue.title(subject) if isinstance(subject, Ref) else "The new instance"
+            title = self.session.names.title(subject) if isinstance(subject, Ref) else "The new instance"
             # A sketch's name changes with every key, and its advice should not blink meanwhile.
             if subject.name != self._name and not (sketched and title == self.title.text()):
                 self.suggestion = None
@@ -81,7 +81,7 @@ class InstancePage(Page):
         self._chances = {s.name: s.score for s in likely if s.name in ontology.categories}
         self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
         nothing = "" if self._chances else "Too little is known to suggest a category."
-        reason = self.session.catalogue.spoken(advice.reason)
+        reason = self.session.names.spoken(advice.reason)
         self.reason.setText(reason or nothing if self.suggestion else "Looking for instances like it…")
         self.reason.setVisible(bool(self.reason.text()))
         for box, view, scores in (
@@ -93,7 +93,7 @@ class InstancePage(Page):
             box.setVisible(bool(scores))
         if not self.categories.selected() or leaders != list(self._chances)[:1]:
             # A move is offered first only where there is a reason to doubt the present category.
-            doubted = self.session.agenda.flags(Ref(Kind.INSTANCE, self._name))
+            doubted = self.session.queue.flags(Ref(Kind.INSTANCE, self._name))
             home = [name for name in self._chances if name in self._filed() and not doubted]
             self.categories.select([*home, *self._chances][:1])
         self._offer()
@@ -102,7 +102,7 @@ class InstancePage(Page):
             safer = None
         self.safer.setVisible(safer is not None)
         if safer:
-            title = self.session.catalogue.title(Ref(Kind.CATEGORY, safer.name))
+            title = self.session.names.title(Ref(Kind.CATEGORY, safer.name))
             text = f"Safer: {title}, which covers the likeliest ones ({percent(safer.score)})."
             take = button(f"File under {shortened(title, 20)}", partial(self._file_under, safer.name))
             self.safer.fill(column(frame(column(Paragraph(text), row(take, None), margin=(M, S)), "card")))
@@ -111,19 +111,19 @@ class InstancePage(Page):
         return self.session.ontology.instances.get(self._name, ())
 
     def _category_cell(self, name: str) -> Cell:
-        title, here = self.session.catalogue.title(Ref(Kind.CATEGORY, name)), name in self._filed()
+        title, here = self.session.names.title(Ref(Kind.CATEGORY, name)), name in self._filed()
         symbol, tone = ("check-circle-fill", Tone.GOOD) if here else ("folder-simple", Tone.MUTED)
         return Cell(title, symbol, symbol_tone=tone, meter=self._chances.get(name))
 
     def _similar_cell(self, name: str) -> Cell:
-        title = self.session.catalogue.title(Ref(Kind.INSTANCE, name))
+        title = self.session.names.title(Ref(Kind.INSTANCE, name))
         return Cell(
             title, "cube", detail=filing(self.session, name), aside=f"{self._likeness.get(name, 0):.0%}"
         )
 
     def _offer(self) -> None:
         if picked := self.categories.current():
-            title = shortened(self.session.catalogue.title(Ref(Kind.CATEGORY, picked)), 22)
+            title = shortened(self.session.names.title(Ref(Kind.CATEGORY, picked)), 22)
             here = picked in self._filed()
             text = f"{'Filed under' if here else 'Move to' if self._filed() else 'File under'} {title}"
             self.file.setText(no_mnemonic(text))

@@ -7,12 +7,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Page, View
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import Finding
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
@@ -40,8 +40,8 @@ class Panel(View):
         page = next((page for page in self.pages if page.speaks_about(subject)), None)
         for other in self.pages:
             other.setVisible(other is page)
-        topics = session.agenda.about.get(subject, []) if isinstance(subject, Ref) else []
-        findings = [] if self.in_review else [session.agenda.findings[topic] for topic in topics[:3]]
+        topics = session.queue.about.get(subject, []) if isinstance(subject, Ref) else []
+        findings = [] if self.in_review else [session.queue.findings[topic] for topic in topics[:3]]
         overview = None if page or findings else self._overview()
         if (findings, overview) != self._shown:
             self._shown = (findings, overview)
@@ -50,13 +50,13 @@ class Panel(View):
 
     def _card(self, finding: Finding) -> QWidget:
         review = button("Review…", partial(self.session.reveal, finding.topic), "link")
-        message = self.session.catalogue.spoken(finding.message)
+        message = self.session.names.spoken(finding.message)
         top = row(Label(finding.kind.heading, "warn"), None, review)
         return frame(column(top, Paragraph(message), gap=XS, margin=(M, S)), "card")
 
     def _overview(self) -> tuple[str, bool]:
         session = self.session
-        if waiting := len(session.agenda.topics[Status.OPEN]):
+        if waiting := len(session.queue.topics[ReviewStatus.OPEN]):
             return f"{counted(waiting, 'finding')} to review.", not self.in_review
         if not session.ontology.instances:
             return (
@@ -73,7 +73,7 @@ class Panel(View):
             return []
         text, inviting = overview
         start = (
-            [row(button("Start reviewing", partial(self.session.reveal, Status.OPEN), "primary"), None)]
+            [row(button("Start reviewing", partial(self.session.reveal, ReviewStatus.OPEN), "primary"), None)]
             if inviting
             else []
         )

@@ -10,7 +10,6 @@ from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.checking.impact import Effect, Impact, Trial
 from marshal_app.ui.panels.checking.pieces import Sign
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -23,11 +22,12 @@ from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
+from marshal_core.simulation.impact import Impact, ImpactCheck, ImpactKind
 
 _LOOKS = {
-    Effect.BREAKS: ("x-circle-fill", Tone.BAD, "Breaks {}."),
-    Effect.UNCHECKS: ("circle-dashed", Tone.WARN, "Leaves steps unchecked in {}."),
-    Effect.MENDS: ("check-circle-fill", Tone.GOOD, "Mends {}."),
+    ImpactKind.BREAKS: ("x-circle-fill", Tone.BAD, "Breaks {}."),
+    ImpactKind.UNCHECKS: ("circle-dashed", Tone.WARN, "Leaves steps unchecked in {}."),
+    ImpactKind.MENDS: ("check-circle-fill", Tone.GOOD, "Mends {}."),
 }
 _SLICE_SECONDS, _GLANCE_SECONDS, _PAUSE_MS, _ROWS = 0.015, 0.15, 120, 3
 
@@ -40,7 +40,7 @@ class Breakage(QWidget):
     ) -> None:
         super().__init__()
         self.session, self._changes = session, changes
-        self._trial: Trial | None = None
+        self._trial: ImpactCheck | None = None
         self._checked = 0
         self._impacts: list[Impact] = []
         self._sign, self.summary = Sign("hourglass", Tone.MUTED), Paragraph(role="strong")
@@ -74,7 +74,7 @@ class Breakage(QWidget):
         if self._trial is None:
             self._checked, self._impacts = 0, []
             try:
-                self._trial = Trial(desk.world, self._changes(), desk.assessment)
+                self._trial = ImpactCheck(desk.world, self._changes(), desk.assessment)
             except ChangeError:  # The form says why when it is confirmed.
                 self._say("circle-dashed", Tone.MUTED, "The procedures cannot be checked against this yet.")
                 self._box.hide()
@@ -90,13 +90,13 @@ class Breakage(QWidget):
 
     def _report(self, suspects: int) -> None:
         tally = Counter(impact.effect for impact in self._impacts)
-        effects = [effect for effect in Effect if tally[effect]]
+        effects = [effect for effect in ImpactKind if tally[effect]]
         said = [_LOOKS[effect][2].format(counted(tally[effect], "procedure")) for effect in effects]
         symbol, tone = _LOOKS[effects[0]][:2] if effects else ("check-circle-fill", Tone.GOOD)
         if self._checked < suspects:
             symbol, tone = "hourglass", Tone.MUTED
             said.append(f"Checked {self._checked:,} of {suspects:,} so far…")
-        elif not tally[Effect.BREAKS]:
+        elif not tally[ImpactKind.BREAKS]:
             said.insert(0, "Breaks no procedure.")
         self._say(symbol, tone, " ".join(said))
         self.list.show_rows(
@@ -133,10 +133,10 @@ def attempt_with_care(parent: QWidget, session: Session, label: str, changes: Se
     if session.ontology.procedures:
         deadline = monotonic() + _GLANCE_SECONDS
         try:
-            trial = Trial(session.desk.world, changes, session.desk.assessment)
+            trial = ImpactCheck(session.desk.world, changes, session.desk.assessment)
         except ChangeError:
             return session.attempt(label, changes)
         for impact in map(trial.impact, trial.suspects):
-            if monotonic() > deadline or (impact and impact.effect is Effect.BREAKS):
+            if monotonic() > deadline or (impact and impact.effect is ImpactKind.BREAKS):
                 return confirm(parent, session, label, "Go ahead", changes)
     return session.attempt(label, changes)

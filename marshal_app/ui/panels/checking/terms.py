@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.checking.pieces import question_card
-from marshal_app.ui.panels.checking.relinking import with_relinking
 from marshal_app.ui.panels.checking.section import Section, links
 from marshal_app.ui.panels.ontology.editing import picked, picker
 from marshal_app.ui.session.session import Session
@@ -16,6 +15,7 @@ from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.authoring.reading.readings import Unknown
+from marshal_core.authoring.reading.relinking import with_relinking
 from marshal_core.model.changes import AddInstance, AddSynonym
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -81,7 +81,7 @@ class UnknownWords(Section):
         waiting = "" if options else "Thinking…" if options is None else "It can stay as plain text."
         offers = {str(option.label): partial(self._take, word, option) for option in options or ()}
         others = []
-        if self.session.catalogue.names[word.kind].ordered:
+        if self.session.names[word.kind].ordered:
             others.append(button("Same as…", partial(self._pick_synonym, word), "link"))
         new = next((o for o in options or () if any(isinstance(c, AddInstance) for c in o.changes)), None)
         if new and self.ontology.categories:
@@ -117,6 +117,6 @@ class UnknownWords(Section):
             form.ask((finder, 1), commit=lambda: self._learn(word, changes(picked(finder))))
 
     def _learn(self, word: Unknown, changes: Sequence[Change]) -> None:
-        self.session.do(
-            f"Learn “{word.text}”", with_relinking(self.session.desk, self.caret.procedure, changes)
-        )
+        desk = self.session.desk
+        relinked = with_relinking(desk.world, desk.linker, self.caret.procedure, changes)
+        self.session.do(f"Learn “{word.text}”", relinked)

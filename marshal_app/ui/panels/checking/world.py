@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QLayout
 
 from marshal_app.ui.panels.actions.commands import edit_action, new_action_from_step
 from marshal_app.ui.panels.checking.pieces import signed
-from marshal_app.ui.panels.checking.relevance import matching, relevant
 from marshal_app.ui.panels.checking.section import Remark, Section, links
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame, search_field, section
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, Tone
+from marshal_core.authoring.relevance import matching_facts, relevant_facts
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, StepKind, numbers, targets_of
@@ -50,7 +50,7 @@ class WorldAtStep(Section):
             self._asked = self.caret.procedure, place
             self._moment = now = moment(desk.world, self.procedure, place)
             self._facts = now.before | now.unknown if now.unknown else now.before
-            self._relevant = relevant(desk, self.procedure, place, self._facts)
+            self._relevant = relevant_facts(desk.world, desk.linker, self.procedure, place, self._facts)
         number = numbers(self.procedure.steps)[place] if place else ""
         title = f"step {number}" if number else "this point"
         self._caption.setText(f"The world before {title}" if step else "The world at the end")
@@ -97,7 +97,7 @@ class WorldAtStep(Section):
     def _show_facts(self) -> None:
         """Facts that have nothing to do with the step are listed only on a search or on request."""
         query, room = self.search.text().strip(), _ROOM + self.unfolded
-        find = partial(matching, self.session.catalogue, query)
+        find = partial(matching_facts, self.session.names, query)
         shown, total = find(self._relevant)[:room], len(self._facts)
         if query or self.unfolded:
             total = len(found := find(self._facts))

@@ -41,7 +41,7 @@ class Columns(QScrollArea):
         self.sheet = sheet
         self.meanings: list[QComboBox] = []
         self.predicates: list[CompletingField] = []
-        names, grid = session.catalogue.names[Kind.PREDICATE], QGridLayout()
+        names, grid = session.names[Kind.PREDICATE], QGridLayout()
         grid.setContentsMargins(S, S, S, XS)
         grid.setHorizontalSpacing(M)
         grid.setVerticalSpacing(XS)

@@ -10,10 +10,10 @@ from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marshal_app.ui.panels.exchange.versions import show_changes, show_source
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.dialogs import ask, run_with_progress, tell
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.workspace.discovery import is_rdf
@@ -102,9 +102,9 @@ def _export_findings(parent: QWidget, session: Session) -> None:
     if target := choose_target(
         parent, "Export the findings", f"{session.workspace.name}-findings", formats_of(Exportable.FINDINGS)
     ):
-        agenda = session.agenda
-        topics = (*agenda.topics[Status.OPEN], *agenda.topics[Status.DEFERRED])
-        findings = [session.catalogue.labels.glossed_finding(agenda.findings[topic]) for topic in topics]
+        queue = session.queue
+        topics = (*queue.topics[ReviewStatus.OPEN], *queue.topics[ReviewStatus.DEFERRED])
+        findings = [session.names.labels.glossed_finding(queue.findings[topic]) for topic in topics]
         run_with_progress(parent, "Exporting", partial(export_findings, session.workspace, findings, target))
         session.told.emit(f"Exported {counted(len(findings), 'finding')} to {target.name}")
 

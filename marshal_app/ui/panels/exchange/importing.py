@@ -155,7 +155,7 @@ class ImportForm(Form):
             self.confirm.setEnabled(True)
         elif not self._plan.cancelled():
             plan, sheets = self._plan.result(), [self.pages[at].sheet for at in sorted(self._wanted)]
-            gloss = self.session.catalogue.labels.glossed
+            gloss = self.session.names.labels.glossed
             lines = [Cell(gloss(line), "check", symbol_tone=Tone.GOOD) for line in plan.summary()]
             problems = (gloss(str(problem)) for problem in plan.problems)
             lines += [Cell(text, "warning", symbol_tone=Tone.WARN, aside="left out") for text in problems]

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
-from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, choice, row, search_field
@@ -19,6 +18,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.reuse.versions import Difference, DifferenceKind, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
+from marshal_core.text.name_index import matches
 from marshal_core.workspace.workspace import Workspace
 
 _LOOKS = {
@@ -89,7 +89,7 @@ class Changes(Dialog):
             self.compare_with(paths, f"“{paths[0].name}”")
 
     def _sentence(self, difference: Difference) -> str:
-        return self.session.catalogue.labels.glossed(difference.sentence)
+        return self.session.names.labels.glossed(difference.sentence)
 
     def _cell(self, difference: Difference) -> Cell:
         symbol, tone = _LOOKS[difference.verb]

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, column, row, search_field, section
@@ -18,6 +17,7 @@ from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.authoring.reuse.counterparts import Counterpart
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind
+from marshal_core.text.name_index import matches
 from marshal_core.text.wording import categories_text, fact_text
 
 Follow = Callable[[Mapping[str, str]], dict[str, Counterpart]]
@@ -33,7 +33,7 @@ class Replacing(QWidget):
     ) -> None:
         super().__init__()
         self.ontology, self.named = session.ontology, session.desk.named
-        self._names = session.catalogue.names[Kind.INSTANCE]
+        self._names = session.names[Kind.INSTANCE]
         self._follow, self._parameters = follow, parameters
         self.chosen: dict[str, str] = {}
         self.found = follow(self.chosen)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from marshal_app.cli.revisions import git
 from marshal_app.ui.panels.library.reusing import roomy
 from marshal_app.ui.panels.library.sides import Sides
 from marshal_app.ui.session.session import Session
@@ -24,6 +23,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 from marshal_core.text.grammar import capitalised
+from marshal_core.workspace.revisions import git
 
 MOST_REVISIONS = 50
 

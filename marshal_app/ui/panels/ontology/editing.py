@@ -12,7 +12,6 @@ from marshal_app.ui.panels.checking.breakage import Breakage
 from marshal_app.ui.panels.looks import SYMBOLS, filing
 from marshal_app.ui.panels.ontology.consequences import consequences
 from marshal_app.ui.panels.ontology.dragging import Cargo
-from marshal_app.ui.panels.ontology.typed import christened, existing, renaming
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
@@ -20,6 +19,7 @@ from marshal_app.ui.widgets.controls import boxed, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.authoring.fields import existing_name, name_from_text, rename_changes
 from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
@@ -50,7 +50,7 @@ def name_field(text: str = "") -> tuple[QLineEdit, QWidget]:
 
 
 def category_field(session: Session, name: str, hint: str, text: str = "") -> CompletingField:
-    categories = session.catalogue.names[Kind.CATEGORY]
+    categories = session.names[Kind.CATEGORY]
     line = CompletingField(name, categories.offers, hint)
     line.setText(categories.typed(text))
     return line
@@ -62,8 +62,8 @@ def new_category(parent: QWidget, session: Session, under: str | None) -> None:
     above.entered.connect(form.accept)
 
     def commit() -> None:
-        name, labelling = christened(Kind.CATEGORY, line.text())
-        parents = (existing(session.catalogue, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
+        name, labelling = name_from_text(Kind.CATEGORY, line.text())
+        parents = (existing_name(session.names, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
         session.do(f"Create the category “{line.text().strip()}”", [AddCategory(name, parents), *labelling])
         session.reveal(Ref(Kind.CATEGORY, name))
 
@@ -71,7 +71,7 @@ def new_category(parent: QWidget, session: Session, under: str | None) -> None:
 
 
 def rename(parent: QWidget, session: Session, ref: Ref) -> None:
-    title = session.catalogue.title(ref)
+    title = session.names.title(ref)
     form, (line, box) = Form(parent, f"Rename the {ref.kind}", "Rename"), name_field(title)
     # Others refer to a term by its code, which is there to outlast any label.
     keeping = QCheckBox("Keep its identifier, and change only the label")
@@ -81,7 +81,7 @@ def rename(parent: QWidget, session: Session, ref: Ref) -> None:
 
     def commit() -> None:
         if line.text() != title or (coded and not keeping.isChecked()):
-            changes = renaming(session.ontology, ref, line.text(), keep_name=keeping.isChecked())
+            changes = rename_changes(session.ontology, ref, line.text(), keep_name=keeping.isChecked())
             session.do(f"Rename “{ref.name}”", changes)
 
     note = Paragraph(f"Every use of “{ref.name}” will follow.", "muted")
@@ -109,7 +109,7 @@ def refile(
 
 def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False) -> None:
     verb = "File" if keep else "Move"
-    what = session.catalogue.spoken(described(cargo.kind, cargo.names))
+    what = session.names.spoken(described(cargo.kind, cargo.names))
     form = Form(parent, f"{verb} {what} {'under' if keep else 'to'}…", verb)
     finder = picker(form, session, Kind.CATEGORY, cargo.names if cargo.kind is Kind.CATEGORY else ())
     keeping = QCheckBox("Keep the present categories too")
@@ -124,7 +124,7 @@ def move(parent: QWidget, session: Session, cargo: Cargo, *, keep: bool = False)
 
 
 def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
-    form = Form(parent, session.catalogue.spoken(f"Merge {described(kind, names)} into…"), "Merge", 620)
+    form = Form(parent, session.names.spoken(f"Merge {described(kind, names)} into…"), "Merge", 620)
     finder = picker(form, session, kind, names if len(names) == 1 else (), names if len(names) > 1 else ())
 
     def changes() -> list[Change]:
@@ -162,7 +162,7 @@ def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) 
     except ChangeError as error:
         session.warned.emit(str(error))
         return
-    form = Form(parent, f"{session.catalogue.spoken(label)}?", "Delete", 620)
+    form = Form(parent, f"{session.names.spoken(label)}?", "Delete", 620)
     lines = listing("What this affects", cells)
     lines.opened.connect(form.accept)
     form.resize(620, 480)
@@ -174,14 +174,14 @@ def picker(
     form: Form, session: Session, kind: Kind, without: Sequence[str] = (), first: Sequence[str] = ()
 ) -> SearchList[str]:
     """A list to choose a name from, which confirms the form on Enter."""
-    names, left_out = session.catalogue.names[kind], set(without)
+    names, left_out = session.names[kind], set(without)
 
     def find(query: str) -> list[str]:
         found = names.best(query, 2000, lambda name: name not in left_out)
         return found if query.strip() else list(dict.fromkeys([*first, *found]))
 
     def cell(name: str) -> Cell:
-        size = f"{session.catalogue.sizes[name]:,}" if kind is Kind.CATEGORY else ""
+        size = f"{session.names.sizes[name]:,}" if kind is Kind.CATEGORY else ""
         return Cell(
             names.title(name), SYMBOLS[kind], aside=filing(session, name) if kind is Kind.INSTANCE else size
         )

@@ -7,18 +7,18 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from marshal_app.ui.panels.ontology.editing import name_field
-from marshal_app.ui.panels.ontology.typed import (
-    EITHER,
-    categories_typed,
-    category_offers,
-    christened,
-    existing,
-)
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.controls import button, choice, column, field, icon_button, row, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.authoring.fields import (
+    EITHER,
+    categories_as_typed,
+    category_offers,
+    existing_name,
+    name_from_text,
+)
 from marshal_core.model.changes import SetPredicate, definitions_using
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
@@ -31,7 +31,7 @@ class SignatureForm(Form):
     """Makes a predicate or, given the name of one, changes what it takes."""
 
     def __init__(self, parent: QWidget, session: Session, predicate: str | None = None) -> None:
-        title = session.catalogue.spoken(f"What “{predicate}” takes") if predicate else "New predicate"
+        title = session.names.spoken(f"What “{predicate}” takes") if predicate else "New predicate"
         super().__init__(parent, title, "Change" if predicate else "Create", 600)
         self.session, self.predicate = session, predicate
         signature = (
@@ -69,9 +69,9 @@ class SignatureForm(Form):
 
     def _add(self, parameter: Parameter) -> None:
         number = len(self.places) + 1
-        offers = partial(category_offers, catalogue := self.session.catalogue)
+        offers = partial(category_offers, name_index := self.session.names)
         categories = CompletingField(f"Category of argument {number}", offers, "Anything")
-        categories.setText(categories_typed(catalogue, parameter.categories))
+        categories.setText(categories_as_typed(name_index, parameter.categories))
         categories.textChanged.connect(self._read_back)
         categories.entered.connect(self.accept)
         role = field(f"Role of argument {number}", "Role (optional)", parameter.name.removeprefix("?"))
@@ -107,7 +107,7 @@ class SignatureForm(Form):
         parameters: dict[str, Parameter] = {}
         for _, line, role in self.places:
             typed = line.text().split(EITHER) if line.text().strip() else []
-            categories = tuple(existing(self.session.catalogue, Kind.CATEGORY, text) for text in typed)
+            categories = tuple(existing_name(self.session.names, Kind.CATEGORY, text) for text in typed)
             stem = "?" + legal_name(role.text().strip() or next(iter(categories), "thing"))
             name = next(
                 n for n in (stem, *(f"{stem}{i + 2}" for i in range(len(parameters)))) if n not in parameters
@@ -121,7 +121,7 @@ class SignatureForm(Form):
             self._require_same_shape(name, signature)
             session.do(f"Change what “{name}” takes", [SetPredicate(name, signature)])
         else:
-            name, labelling = christened(Kind.PREDICATE, self.name.text())
+            name, labelling = name_from_text(Kind.PREDICATE, self.name.text())
             if name in session.ontology.predicates:
                 raise ChangeError(f"The predicate “{name}” already exists.")
             session.do(

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from marshal_app.ui.session.catalogue import Catalogue, matches
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
@@ -14,6 +13,7 @@ from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Procedure
+from marshal_core.text.name_index import NameIndex, matches
 from marshal_core.text.wording import categories_text, display, term_text
 
 _MOST_OFFERED = 50
@@ -31,56 +31,56 @@ def choice_text(ontology: Ontology, choice: Choice) -> str:
     return f"{term_text(ontology, choice.name)} is {options or anything}"
 
 
-def read_choice(catalogue: Catalogue, text: str, taken: Sequence[str]) -> Choice:
+def read_choice(name_index: NameIndex, text: str, taken: Sequence[str]) -> Choice:
     """Without a name of its own, it is called after its category."""
     name, _, rest = text.rpartition(":")
     parts = _BETWEEN.split(re.sub(r"^\s*any\s+", "", rest, flags=re.IGNORECASE).strip())
-    categories = tuple(filter(None, map(catalogue.names[Kind.CATEGORY].resolve, parts)))
+    categories = tuple(filter(None, map(name_index[Kind.CATEGORY].resolve, parts)))
     options: tuple[str, ...] = ()
     if len(categories) < len(parts):
-        options = tuple(dict.fromkeys(_instance(catalogue, part) for part in parts))
-        own = tuple({category for option in options for category in catalogue.ontology.instances[option]})
-        categories = nearest_shared(catalogue.ontology, own) if own[1:] else own
+        options = tuple(dict.fromkeys(_instance(name_index, part) for part in parts))
+        own = tuple({category for option in options for category in name_index.ontology.instances[option]})
+        categories = nearest_shared(name_index.ontology, own) if own[1:] else own
     if name.strip():
         return Choice(f"?{legal_name(name.strip(' ‹›?').lower())}", categories, options)
     stem = f"?{categories[0] if categories else 'thing'}"
     return Choice(unused(stem, {name.lower() for name in taken}), categories, options)
 
 
-def endings(catalogue: Catalogue, text: str, kinds: Sequence[Kind], own: Sequence[str] = ()) -> list[str]:
+def endings(name_index: NameIndex, text: str, kinds: Sequence[Kind], own: Sequence[str] = ()) -> list[str]:
     """A typed list, with its last name finished in each way. `own` are the procedure's parameters."""
     before, last = found.groups("") if (found := _LAST.fullmatch(text)) else ("", text)
     refs = [Ref(Kind.INSTANCE, name) for name in own if last.strip(" ‹").lower() in name.lower()]
-    refs += [Ref(kind, name) for kind in kinds for name in catalogue.names[kind].best(last, 20)]
-    return [before + spelled(catalogue, *ref) for ref in refs]
+    refs += [Ref(kind, name) for kind in kinds for name in name_index[kind].best(last, 20)]
+    return [before + spelled(name_index, *ref) for ref in refs]
 
 
-def spelled(catalogue: Catalogue, kind: Kind, name: str) -> str:
+def spelled(name_index: NameIndex, kind: Kind, name: str) -> str:
     """As a field shows it, so that it can be read back: a label that others share will not do."""
-    title = display(catalogue.ontology, ref := Ref(kind, name))
-    return name if ref in catalogue.ontology.notes and catalogue.names[kind].resolve(title) != name else title
+    title = display(name_index.ontology, ref := Ref(kind, name))
+    return name if ref in name_index.ontology.notes and name_index[kind].resolve(title) != name else title
 
 
-def offered(catalogue: Catalogue, kind: Kind, names: Iterable[str], text: str, present: str) -> list[str]:
+def offered(name_index: NameIndex, kind: Kind, names: Iterable[str], text: str, present: str) -> list[str]:
     """The first of the names that fit the text. All fit while it is still that of the `present` one."""
-    query = "" if present and text == spelled(catalogue, kind, present) else text
+    query = "" if present and text == spelled(name_index, kind, present) else text
     fitting = (
         name
         for name in dict.fromkeys(names)
-        if matches(query, f"{display(catalogue.ontology, Ref(kind, name))} {name}")
+        if matches(query, f"{display(name_index.ontology, Ref(kind, name))} {name}")
     )
-    return [spelled(catalogue, kind, name) for name in islice(fitting, _MOST_OFFERED)]
+    return [spelled(name_index, kind, name) for name in islice(fitting, _MOST_OFFERED)]
 
 
-def _instance(catalogue: Catalogue, text: str) -> str:
-    if (name := catalogue.names[Kind.INSTANCE].resolve(text)) is None:
+def _instance(name_index: NameIndex, text: str) -> str:
+    if (name := name_index[Kind.INSTANCE].resolve(text)) is None:
         raise ChangeError(
             f"“{text}” is not an instance. Name a category, or instances with “or” between them."
         )
     return name
 
 
-def term_named(catalogue: Catalogue, procedure: Procedure, text: str) -> str | None:
+def term_named(name_index: NameIndex, procedure: Procedure, text: str) -> str | None:
     """The parameter or the instance that some words name."""
     own = (choice.name for choice in procedure.parameters if words(choice.name) == words(text))
-    return next(own, None) or catalogue.names[Kind.INSTANCE].resolve(text)
+    return next(own, None) or name_index[Kind.INSTANCE].resolve(text)

@@ -109,7 +109,7 @@ class Atlas(Canvas):
 
     def _paint_labels(self, painter: QPainter, spots: NDArray[np.float64], seen: NDArray[np.bool_]) -> None:
         """The lit instance, then the largest categories, wherever there is room."""
-        title, font = self.session.catalogue.title, scaled(self.font(), 0.9)
+        title, font = self.session.names.title, scaled(self.font(), 0.9)
         labels = [(title(Ref(Kind.CATEGORY, name)), dot) for name, dot in self._labels]
         if len(lit := np.flatnonzero(self._lit)) == 1:
             labels.insert(0, (title(Ref(Kind.INSTANCE, self.names[lit[0]])), lit[0]))

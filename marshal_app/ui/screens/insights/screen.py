@@ -32,7 +32,7 @@ class InsightsScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
         self.insights: Insights | None = None
-        self._names = session.catalogue.names[Kind.CATEGORY]
+        self._names = session.names[Kind.CATEGORY]
         self._coherence: dict[str, Coherence] = {}
         self._asked: object = None
         self._figures, self._map, self._state = Slot(), Slot(), Label(role="muted")

@@ -10,7 +10,6 @@ from marshal_app.ui.panels.library.enquiry import Shelved
 from marshal_app.ui.panels.library.page import ShelvedPage
 from marshal_app.ui.panels.library.steps import Listing
 from marshal_app.ui.session.caret import Caret
-from marshal_app.ui.session.catalogue import folded, reading_order
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Page, Screen
 from marshal_app.ui.widgets.cells import Cell
@@ -24,6 +23,7 @@ from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate
 from marshal_core.model.procedures import Place, Procedure
+from marshal_core.text.name_index import folded, reading_order
 
 # No cluster is called so, since no title begins with a space.
 ALL, TWINS = " All procedures", " Near-duplicates"

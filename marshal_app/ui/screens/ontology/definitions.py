@@ -64,7 +64,7 @@ class Definitions(View):
     def refresh(self) -> None:
         session = self.session
         self.list.empty_text = "Nothing matches." if self.search.text() else self._nothing
-        self.list.show_rows(session.catalogue.names[self.kind].find(self.search.text()))
+        self.list.show_rows(session.names[self.kind].find(self.search.text()))
         self.list.select(names := session.selected_names(self.kind))
         self._body.setVisible(bool(names))
         if names:
@@ -90,7 +90,7 @@ class Predicates(Definitions):
         self.facts.opened.connect(self._visit)
 
     def cell(self, name: str) -> Cell:
-        return super().cell(name)._replace(aside=f"{self.session.catalogue.uses[name]:,}")
+        return super().cell(name)._replace(aside=f"{self.session.names.uses[name]:,}")
 
     def describe(self, name: str) -> None:
         session, ontology = self.session, self.session.ontology

@@ -63,7 +63,7 @@ def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
 
 
 def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
-    title = session.catalogue.title(ref)
+    title = session.names.title(ref)
     spelling = Label(ref.kind if title == ref.name else f"{ref.kind} {ref.name}", "muted")
     return frame(
         row(Label(title, "heading"), (spelling, 1), row(*tools(parent, session, ref.kind, [ref.name]), gap=0))
@@ -118,7 +118,7 @@ class Details(View):
         leave = (Recategorise if ref.kind is Kind.INSTANCE else MoveCategory)(ref.name, (category,))
         label = f"Take “{ref.name}” out of “{category}”"
         visit = button(
-            shortened(session.catalogue.title(above), max(room, 12)), partial(session.reveal, above), "quiet"
+            shortened(session.names.title(above), max(room, 12)), partial(session.reveal, above), "quiet"
         )
         visit.setMinimumWidth(3 * M)
         return frame(

@@ -11,7 +11,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.ontology.signature import SignatureForm
-from marshal_app.ui.panels.ontology.typed import UnknownInstance, argument, christened, existing
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField
@@ -20,6 +19,7 @@ from marshal_app.ui.widgets.dialogs import ask
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
+from marshal_core.authoring.fields import UnknownInstance, argument_from_text, existing_name, name_from_text
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -32,7 +32,7 @@ Writer = Callable[[Sequence[Fact], Sequence[Fact], Sequence[Change]], None]
 
 def fact_columns(session: Session, subject: Callable[[], str] = str) -> list[Column[Fact]]:
     """A fact read from left to right. The subject, which every row repeats, is set back."""
-    instance, predicate = (session.catalogue.names[kind].title for kind in (Kind.INSTANCE, Kind.PREDICATE))
+    instance, predicate = (session.names[kind].title for kind in (Kind.INSTANCE, Kind.PREDICATE))
 
     def cell(args: Sequence[str | Literal]) -> Cell:
         text = ", ".join(instance(arg) if isinstance(arg, str) else str(arg) for arg in args)
@@ -50,7 +50,7 @@ class FactEditor(QWidget):
         super().__init__()
         self.session, self._write = session, write
         self.subject = ""
-        self._names = session.catalogue.names
+        self._names = session.names
         self._laid_out: tuple[str, Predicate] | None = None
         self._editing: Fact | None = None
         self.list: Rows[Fact] = Rows("Facts", *fact_columns(session, lambda: self.subject), many=True)
@@ -105,7 +105,7 @@ class FactEditor(QWidget):
         return next(fitting, None)
 
     def _predicates(self, text: str) -> list[str]:
-        signatures, uses = self.session.ontology.predicates, self.session.catalogue.uses
+        signatures, uses = self.session.ontology.predicates, self.session.names.uses
         names = self._names[Kind.PREDICATE]
         found = [name for name in names.find(text) if signatures[name].places]
         found.sort(key=lambda name: (names.typed(name) != text, self._own_place(name) is None, -uses[name]))
@@ -136,7 +136,7 @@ class FactEditor(QWidget):
                 place = CompletingField(
                     f"Argument {at + 1}",
                     (lambda _: []) if number else partial(self._instances, allowed),
-                    self.session.catalogue.spoken(hint),
+                    self.session.names.spoken(hint),
                 )
                 place.setText(self._spelling(self.subject) if at == (own or 0) else "")
                 place.entered.connect(self._advance)
@@ -178,7 +178,7 @@ class FactEditor(QWidget):
 
     def _typed_fact(self) -> tuple[Fact, list[Change]] | None:
         ontology = self.session.ontology
-        predicate = existing(self.session.catalogue, Kind.PREDICATE, self.predicate.text())
+        predicate = existing_name(self.session.names, Kind.PREDICATE, self.predicate.text())
         args: list[str | Literal] = []
         needs: list[Change] = []
         for at, (place, allowed) in enumerate(
@@ -193,7 +193,7 @@ class FactEditor(QWidget):
                 if answer == "Keep it as text":
                     args.append(Literal(unknown.text))
                 else:
-                    name, labelling = christened(Kind.INSTANCE, unknown.text)
+                    name, labelling = name_from_text(Kind.INSTANCE, unknown.text)
                     needs += [AddInstance(name), *labelling]
                     args.append(name)
         if self.subject not in args:
@@ -212,7 +212,9 @@ class FactEditor(QWidget):
         like = model.args[at] if model and at < len(model.args) and not allowed else None
         if signature.numeric and at == len(signature.parameters):
             like = Literal("", NUMBER)
-        return argument(self.session.catalogue, text, allowed, like if isinstance(like, Literal) else None)
+        return argument_from_text(
+            self.session.names, text, allowed, like if isinstance(like, Literal) else None
+        )
 
     def _edit(self) -> None:
         if fact := self.list.current():
@@ -237,7 +239,7 @@ class FactEditor(QWidget):
             others = [Ref(Kind.INSTANCE, name) for name in fact.names if name != self.subject]
             known = filter(self.session.ontology.declares, [*others, Ref(Kind.PREDICATE, fact.predicate)])
             visits = {
-                self.session.catalogue.spoken(f"Go to {ref.name}"): partial(self.session.reveal, ref)
+                self.session.names.spoken(f"Go to {ref.name}"): partial(self.session.reveal, ref)
                 for ref in known
             }
             pop_up(self.list, {"Change": self._edit, "Remove": self._remove, **visits})

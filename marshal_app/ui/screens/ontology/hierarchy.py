@@ -25,7 +25,7 @@ _HEIGHT, _STEP, _GAP = 28, 36, 40
 
 def neighbourhood(session: Session, centres: list[str]) -> tuple[list[str], dict[str, int]]:
     """The centres, their ancestors and their fullest children, with how many children were left out."""
-    ontology, sizes = session.ontology, session.catalogue.sizes
+    ontology, sizes = session.ontology, session.names.sizes
     names = set[str]().union(*map(ontology.supers, centres))
     left_out = {}
     for centre in centres:
@@ -83,15 +83,15 @@ class Hierarchy(View):
 
     def refresh(self) -> None:
         session, graph = self.session, self.graph
-        ontology, titles = session.ontology, session.catalogue.names[Kind.CATEGORY]
+        ontology, titles = session.ontology, session.names[Kind.CATEGORY]
         filed = (c for name in session.selected_names(Kind.INSTANCE)[:1] for c in ontology.instances[name])
         centres = [c for c in (*session.selected_names(Kind.CATEGORY), *filed) if c in ontology.categories]
-        fullest = sorted(tops(ontology), key=lambda name: (-session.catalogue.sizes[name], name))
+        fullest = sorted(tops(ontology), key=lambda name: (-session.names.sizes[name], name))
         names, left_out = neighbourhood(session, centres or fullest[:8])
         cells = [
             Cell(
                 titles.title(name) + (f"  (+{left_out[name]} not drawn)" if left_out.get(name) else ""),
-                aside=f"{session.catalogue.sizes[name]:,}",
+                aside=f"{session.names.sizes[name]:,}",
             )
             for name in names
         ]

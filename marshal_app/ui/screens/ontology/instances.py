@@ -20,7 +20,7 @@ class InstanceTable(View):
     def __init__(self, session: Session, tree: CategoryTree) -> None:
         super().__init__(session, session.edited, tree.moved)
         self.tree = tree
-        self._names = session.catalogue.names[Kind.INSTANCE]
+        self._names = session.names[Kind.INSTANCE]
         self._listed: tuple[object, ...] = ()
         self.search = search_field("Search instances")
         self.list: Draggable[str] = Draggable(

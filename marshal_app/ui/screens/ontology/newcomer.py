@@ -9,7 +9,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.ontology.editing import category_field
-from marshal_app.ui.panels.ontology.typed import christened
 from marshal_app.ui.screens.ontology.facts import FactEditor
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.sketch import Sketch
@@ -17,6 +16,7 @@ from marshal_app.ui.widgets.controls import button, column, field, frame, row
 from marshal_app.ui.widgets.dialogs import ask
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import L, S
+from marshal_core.authoring.fields import name_from_text
 from marshal_core.model.changes import AddCategory, AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -76,7 +76,7 @@ class Newcomer(QWidget):
         self.session.select([Sketch(name, self._named_facts(name), self._file_under)])
 
     def _file_under(self, category: str) -> None:
-        self.category.setText(self.session.catalogue.names[Kind.CATEGORY].typed(category))
+        self.category.setText(self.session.names[Kind.CATEGORY].typed(category))
 
     def _write(self, dropped: Sequence[Fact], added: Sequence[Fact], needs: Sequence[Change]) -> None:
         inherited = [change for fact in dropped for change in self._facts.pop(fact)]
@@ -93,9 +93,9 @@ class Newcomer(QWidget):
         """The categories and the changes that they need first, or None if the user thinks again."""
         if not (typed := self.category.text().strip()):
             return (), []
-        if known := self.session.catalogue.names[Kind.CATEGORY].resolve(typed):
+        if known := self.session.names[Kind.CATEGORY].resolve(typed):
             return (known,), []
-        name, labelling = christened(Kind.CATEGORY, typed)
+        name, labelling = name_from_text(Kind.CATEGORY, typed)
         wanted = ask(
             self, "A new category?", f"There is no category called “{typed}”.", "Create the category"
         )
@@ -106,7 +106,7 @@ class Newcomer(QWidget):
         try:
             if self.facts.predicate.text():
                 raise ChangeError("Add the fact that you are typing, or clear it with Esc.")
-            name, labelling = christened(Kind.INSTANCE, self.name.text())
+            name, labelling = name_from_text(Kind.INSTANCE, self.name.text())
             if (filing := self._filing()) is None:
                 return
             categories, first = filing

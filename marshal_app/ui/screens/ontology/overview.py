@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 
 from marshal_app.ui.panels.looks import FINDING_SYMBOLS
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.cells import Cell
@@ -15,6 +14,7 @@ from marshal_app.ui.widgets.controls import boxed, button, column, row, section
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import L, M, Tone
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import FindingKind
 
 
@@ -32,7 +32,7 @@ class Overview(View):
         self.kinds.clicked.connect(lambda index: session.reveal(self.kinds.rows[index.row()]))
 
     def refresh(self) -> None:
-        self._counts = Counter(topic.kind for topic in self.session.agenda.topics[Status.OPEN])
+        self._counts = Counter(topic.kind for topic in self.session.queue.topics[ReviewStatus.OPEN])
         self.kinds.show_rows([kind for kind in FindingKind if self._counts[kind]])
 
     def _cell(self, kind: FindingKind) -> Cell:

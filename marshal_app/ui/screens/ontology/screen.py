@@ -97,7 +97,7 @@ class OntologyScreen(Screen):
                 name_cell(session, kind, name)._replace(aside=kind), partial(session.reveal, Ref(kind, name))
             )
             for kind in _KINDS
-            for name in session.catalogue.names[kind].best(query)
+            for name in session.names[kind].best(query)
         ]
 
     def shows(self, subject: object) -> bool:

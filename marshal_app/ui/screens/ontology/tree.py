@@ -80,16 +80,16 @@ class CategoryTree(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
         self.place: Trail = EVERYTHING
-        self._names = session.catalogue.names[Kind.CATEGORY]
+        self._names = session.names[Kind.CATEGORY]
         self._lines: dict[Trail, Line] = {}
         self._flags: Counter[str] = Counter()
         self._kept: set[str] = set()  # empty, but made or visited in this sitting
         self._folded: set[str] = set()  # of the search's results
-        categories, used = session.ontology.categories, len(session.catalogue.sizes)
+        categories, used = session.ontology.categories, len(session.names.sizes)
         self.search = search_field("Search categories")
         self.show_empty = QCheckBox()
         self.show_empty.setChecked(not used or len(categories) - used < max(50, used // 2))
-        self.expanded = first_look(session.ontology, session.catalogue.sizes)
+        self.expanded = first_look(session.ontology, session.names.sizes)
         self.list = _Outline("Categories", Column("", self._cell))
         self.list.setAcceptDrops(True)
         self.list.cargo = self._cargo
@@ -107,7 +107,7 @@ class CategoryTree(View):
         session.found.connect(self._count_flags)
 
     def refresh(self) -> None:
-        ontology, catalogue = self.session.ontology, self.session.catalogue
+        ontology, name_index = self.session.ontology, self.session.names
         was = self.place
         while (category := category_of(self.place)) and category not in ontology.categories:
             self.place = self.place[:-1]
@@ -119,14 +119,14 @@ class CategoryTree(View):
             visible = self._with_ancestors(self._names.find(query))
             self._lines = outline(ontology, visible, visible - self._folded, self._names.order, once=True)
         else:
-            wanted = ontology.categories if self.show_empty.isChecked() else [*catalogue.sizes, *self._kept]
+            wanted = ontology.categories if self.show_empty.isChecked() else [*name_index.sizes, *self._kept]
             self._lines = outline(ontology, self._with_ancestors(wanted), self.expanded, self._names.order)
-        fixed = [EVERYTHING, UNFILED] if catalogue.unfiled or self.place == UNFILED else [EVERYTHING]
+        fixed = [EVERYTHING, UNFILED] if name_index.unfiled or self.place == UNFILED else [EVERYTHING]
         self.list.show_rows([*([] if query else fixed), *self._lines])
         if category and self.place not in self._lines:
             self.place = next((trail for trail in self._lines if trail[-1] == category), self.place)
         self.list.select([self.place])
-        empty = len(ontology.categories.keys() - catalogue.sizes.keys())
+        empty = len(ontology.categories.keys() - name_index.sizes.keys())
         self.show_empty.setText(f"Show empty categories ({empty:,})")
         self._footer.setVisible(empty > 0)
         self._count_flags()
@@ -154,7 +154,7 @@ class CategoryTree(View):
         """A line counts the findings about everything under it, so that they show while it is folded."""
         ontology = self.session.ontology
         filed: Counter[tuple[str, ...]] = Counter()
-        for (kind, name), topics in self.session.agenda.about.items():
+        for (kind, name), topics in self.session.queue.about.items():
             if kind in (Kind.INSTANCE, Kind.CATEGORY):
                 filed[ontology.instances.get(name, ()) if kind is Kind.INSTANCE else (name,)] += len(topics)
         self._flags = Counter()
@@ -166,10 +166,10 @@ class CategoryTree(View):
         if trail == EVERYTHING:
             return Cell("All instances", "squares-four", aside=f"{len(self.session.ontology.instances):,}")
         if trail == UNFILED:
-            unfiled = f"{self.session.catalogue.unfiled:,}"
+            unfiled = f"{self.session.names.unfiled:,}"
             return Cell("No category", "circle-dashed", aside=unfiled, flags=self._flags[""])
         name, line = trail[-1], self._lines.get(trail, Line(False, False))
-        size = self.session.catalogue.sizes[name]
+        size = self.session.names.sizes[name]
         symbol = ("caret-down" if line.expanded else "caret-right") if line.branches else "blank"
         tone = Tone.TEXT if size else Tone.MUTED
         return Cell(

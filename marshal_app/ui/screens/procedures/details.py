@@ -81,7 +81,7 @@ class Details(QFrame):
 
     def refresh(self) -> None:
         page, step, show = self.page, self.page.step, self.fields.show
-        named = partial(spelled, self.session.catalogue, Kind.INSTANCE)
+        named = partial(spelled, self.session.names, Kind.INSTANCE)
         self.fields.turn_to((page.name, page.place, step.kind, targets_of(step)))
         if self.isHidden():
             return
@@ -122,11 +122,11 @@ class Details(QFrame):
 
     def _names(self, text: str) -> list[str]:
         own = [choice.name for choice in self.page.procedure.parameters]
-        return endings(self.session.catalogue, text, [Kind.INSTANCE], own)
+        return endings(self.session.names, text, [Kind.INSTANCE], own)
 
     def _term(self, text: str) -> str:
         """An actor or a tool that the ontology does not know is kept in plain words."""
-        return term_named(self.session.catalogue, self.page.procedure, text) or text
+        return term_named(self.session.names, self.page.procedure, text) or text
 
     def _take_tools(self, text: str) -> None:
         tools = (self._term(part.strip()) for part in text.split(",") if part.strip())

@@ -31,15 +31,15 @@ class Heading(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.name = session, ""
-        catalogue = session.catalogue
+        name_index = session.names
         self.title = Prose("Title", "Untitled procedure")
         self.title.setFont(scaled(self.font(), 1.6, bold=True))
         self.purpose = Prose("Purpose", "Say what this procedure is for")
         self.choices = Chips()
-        offers = partial(endings, catalogue, kinds=(Kind.CATEGORY, Kind.INSTANCE))
+        offers = partial(endings, name_index, kinds=(Kind.CATEGORY, Kind.INSTANCE))
         self.parameter = CompletingField("Add a parameter", offers, "A category, or “this one or that one”")
-        self.start = ConditionEditor(catalogue, "Add a starting condition", "What must be so at the start")
-        self.goal = ConditionEditor(catalogue, "Add a goal", "What should be so at the end")
+        self.start = ConditionEditor(name_index, "Add a starting condition", "What must be so at the start")
+        self.goal = ConditionEditor(name_index, "Add a goal", "What should be so at the end")
         self.fields = Fields(self, session)
         self.opener = button("", lambda: self.unfold(self.terms.isHidden()), "link")
         self.opener.setAccessibleName("Parameters, start and goal")
@@ -110,7 +110,7 @@ class Heading(QFrame):
     def _add_choice(self, text: str) -> None:
         if text:
             choices = {choice.name: choice for choice in self.procedure.parameters}
-            new = read_choice(self.session.catalogue, text, list(choices))
+            new = read_choice(self.session.names, text, list(choices))
             self.parameter.clear()
             self._change("Add a parameter", parameters=tuple((choices | {new.name: new}).values()))
 

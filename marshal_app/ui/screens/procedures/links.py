@@ -40,7 +40,7 @@ class Links(QFrame):
         again = icon_button("arrows-clockwise", "Read the words again", self._reread, 16)
         self.which = choice("Which of the step's actions")
         self.target = CompletingField("Action or procedure", self._targets, "Press Down for a list")
-        self.condition = ConditionEditor(self.session.catalogue, "Condition", "What should be so")
+        self.condition = ConditionEditor(self.session.names, "Condition", "What should be so")
         self.times = field("Times", "How often, or at most")
         self.arguments: list[CompletingField] = []
         self._adder = icon_button("plus", "Add another action to this step", self._add_action, 16)
@@ -66,7 +66,7 @@ class Links(QFrame):
 
     def refresh(self) -> None:
         step, ontology, kind = self.page.step, self.session.ontology, _TARGETS.get(self.page.step.kind)
-        spell = partial(spelled, self.session.catalogue)
+        spell = partial(spelled, self.session.names)
         self.kind.setCurrentIndex(list(KINDS).index(step.kind))
         self._list_actions(step)
         link = self._link()
@@ -143,7 +143,7 @@ class Links(QFrame):
             ]
         else:
             names = sorted(ontology.procedures.keys() - {self.page.name})
-        return offered(self.session.catalogue, kind, names, text, self._link().target)
+        return offered(self.session.names, kind, names, text, self._link().target)
 
     def _arguments(self, index: int, text: str) -> list[str]:
         step, page, ontology = self.page.step, self.page, self.session.ontology
@@ -155,7 +155,7 @@ class Links(QFrame):
             wanted = ontology.procedures[self._link().target].parameters[index]
             options = wanted.options or self.desk.world.instances(wanted.categories)
             names = [*(choice.name for choice in page.procedure.parameters), *options]
-        return offered(self.session.catalogue, Kind.INSTANCE, names, text, self._given()[index])
+        return offered(self.session.names, Kind.INSTANCE, names, text, self._given()[index])
 
     def _change(self, step: Step) -> None:
         """What is set by hand is confirmed."""
@@ -174,9 +174,9 @@ class Links(QFrame):
     def _take_target(self, text: str) -> None:
         kind, ontology = _TARGETS[self.page.step.kind], self.session.ontology
         titled = (name for name, p in ontology.procedures.items() if p.title.casefold() == text.casefold())
-        name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.catalogue.names[
-            kind
-        ].resolve(text)
+        name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.names[kind].resolve(
+            text
+        )
         if not name or not text:
             raise ChangeError(
                 f"There is no {kind} called “{text}”."
@@ -191,7 +191,7 @@ class Links(QFrame):
         )
 
     def _take_argument(self, index: int, text: str) -> None:
-        if (name := text and term_named(self.session.catalogue, self.page.procedure, text)) is None:
+        if (name := text and term_named(self.session.names, self.page.procedure, text)) is None:
             raise ChangeError(f"There is no instance called “{text}”.")
         step, arguments = self.page.step, self._given()
         actor = name if step.actor and step.actor == arguments[index] else step.actor

@@ -9,7 +9,6 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.looks import fitted, standing
-from marshal_app.ui.session.catalogue import folded, reading_order
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
@@ -18,6 +17,7 @@ from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scale
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
+from marshal_core.text.name_index import folded, reading_order
 from marshal_core.workspace.history import Phase
 
 _SHOWN: dict[str, Callable[[Procedure], object]] = {

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.panels.checking.breakage import Breakage
 from marshal_app.ui.panels.checking.usage import first_uses
 from marshal_app.ui.panels.looks import CERTAIN
-from marshal_app.ui.panels.ontology.typed import christened
 from marshal_app.ui.screens.review.decisions import proposal_of
 from marshal_app.ui.screens.review.evidence import side_by_side
 from marshal_app.ui.screens.review.question import QuestionBox
@@ -31,6 +30,7 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
+from marshal_core.authoring.fields import name_from_text
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Finding, FindingKind, Resolution
@@ -46,7 +46,7 @@ class Card(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self._spoken = session, session.catalogue.spoken
+        self.session, self._spoken = session, session.names.spoken
         self.finding: Finding | None = None
         self._resolutions: tuple[Resolution, ...] = ()
         self._left_out: set[str] = set()
@@ -124,7 +124,7 @@ class Card(QWidget):
         name, labelling = (
             (proposal.name, [])
             if self.name.text() == proposal.name
-            else christened(Kind.CATEGORY, self.name.text())
+            else name_from_text(Kind.CATEGORY, self.name.text())
         )
         members = tuple(member for member in proposal.members if member not in self._left_out)
         return Resolution(
@@ -155,7 +155,7 @@ class Card(QWidget):
         kind = Label(finding.kind.heading + sureness, "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
-        decided = session.agenda.decision(finding.topic)
+        decided = session.queue.decision(finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
         steps = first_uses(session, finding.subject) if finding.kind is FindingKind.NEW_TERM else []
         return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
@@ -170,15 +170,15 @@ class Card(QWidget):
         )
 
     def _member_cell(self, name: str) -> Cell:
-        catalogue = self.session.catalogue
+        name_index = self.session.names
         symbol, tone = (
             ("square", Tone.MUTED) if name in self._left_out else ("check-square-fill", Tone.ACCENT)
         )
         return Cell(
-            catalogue.title(Ref(Kind.CATEGORY, name)),
+            name_index.title(Ref(Kind.CATEGORY, name)),
             symbol,
             symbol_tone=tone,
-            aside=counted(catalogue.sizes[name], "instance"),
+            aside=counted(name_index.sizes[name], "instance"),
         )
 
     def _toggle(self) -> None:

@@ -39,7 +39,7 @@ def accept(
             else say("{} ({})", fix.label, first.subject)
         )
         changes = acceptance_changes(fitting, decision(Verdict.ACCEPTED, reason), stamp())
-        session.agenda.remember([finding for finding, _ in fitting])
+        session.queue.remember([finding for finding, _ in fitting])
         if not fitting[1:]:  # Its card has said what it breaks.
             session.do(label, changes)
         elif not attempt_with_care(parent, session, label, changes):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.screens.review import decisions
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation.review import like_cases, transferred
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.messages import counted
 from marshal_core.model.records import Verdict
@@ -48,10 +48,12 @@ class Likewise(QFrame):
         self._show()
 
     def cases(self) -> list[Finding]:
-        agenda, done = self._session.agenda, self._session.history.done
+        queue, done = self._session.queue, self._session.history.done
         if not (self._precedent and done and done[-1] is self._precedent.step):
             return []
-        return like_cases(self._precedent.finding, (agenda.findings[t] for t in agenda.topics[Status.OPEN]))
+        return like_cases(
+            self._precedent.finding, (queue.findings[t] for t in queue.topics[ReviewStatus.OPEN])
+        )
 
     def apply(self) -> None:
         if self._precedent and (cases := self.cases()):
@@ -68,5 +70,5 @@ class Likewise(QFrame):
             names = ", ".join(case.subject.name for case in cases[:3]) + ("…" if cases[3:] else "")
             verb = self._precedent.resolution.label if self._precedent.resolution else "Dismiss"
             offer = f"{verb}, for {counted(len(cases), 'like case')} too? {names}"
-            self._text.setText(self._session.catalogue.spoken(offer))
+            self._text.setText(self._session.names.spoken(offer))
         self.setVisible(bool(cases))

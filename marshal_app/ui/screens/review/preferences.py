@@ -18,7 +18,7 @@ def show_preferences(parent: QWidget, session: Session) -> None:
     dialog, known = Dialog(parent, "What Marshal has learned", 860), session.ontology.preferences
     rows: Rows[Preference] = Rows(
         "Learned preferences",
-        Column("For", lambda preference: session.catalogue.title(preference.problem)),
+        Column("For", lambda preference: session.names.title(preference.problem)),
         Column("Chosen", lambda preference: preference.better),
         Column("Over", lambda preference: preference.worse),
         Column("By", lambda preference: f"{known[preference].who}, {known[preference].when[:10]}"),

@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.looks import CERTAIN, FINDING_SYMBOLS
 from marshal_app.ui.screens.review.decisions import proposal_of
-from marshal_app.ui.session.agenda import Status
-from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, row, search_field
@@ -18,9 +16,11 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import percent
 from marshal_app.ui.widgets.theme import S, Tone
 from marshal_core.curation.review import FILING, moves
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
+from marshal_core.text.name_index import matches
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 
@@ -33,7 +33,7 @@ class Queue(QWidget):
         self.session = session
         self._findings: dict[Topic, Finding] = {}
         self.search = search_field("Search findings")
-        self.status, self.kind = choice("Status", Status), choice("Kind of finding", [""] * len(_KINDS))
+        self.status, self.kind = choice("Status", ReviewStatus), choice("Kind of finding", [""] * len(_KINDS))
         self.search.setPlaceholderText("Search")
         for box in (self.status, self.kind):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -49,30 +49,30 @@ class Queue(QWidget):
             signal.connect(lambda: self.filtered.emit())
 
     @property
-    def listed_status(self) -> Status:
-        return list(Status)[self.status.currentIndex()]
+    def listed_status(self) -> ReviewStatus:
+        return list(ReviewStatus)[self.status.currentIndex()]
 
     def selected(self) -> list[Finding]:
         return [self._findings[topic] for topic in self.list.selected()]
 
-    def filter(self, status: Status, kind: FindingKind | None = None) -> None:
+    def filter(self, status: ReviewStatus, kind: FindingKind | None = None) -> None:
         with QSignalBlocker(self):
             self.search.clear()
-            self.status.setCurrentIndex(list(Status).index(status))
+            self.status.setCurrentIndex(list(ReviewStatus).index(status))
             self.kind.setCurrentIndex(_KINDS.index(kind))
         self.filtered.emit()
 
     def refresh(self) -> None:
         """If the selected findings have gone, the next one takes their place."""
-        agenda, rows, chosen = self.session.agenda, self.list.rows, self.list.selected()
-        topics = agenda.topics[self.listed_status]
+        queue, rows, chosen = self.session.queue, self.list.rows, self.list.selected()
+        topics = queue.topics[self.listed_status]
         self._count(topics)
-        self._findings = agenda.findings
+        self._findings = queue.findings
         if kind := _KINDS[self.kind.currentIndex()]:
             topics = [topic for topic in topics if topic.kind == kind]
         if query := self.search.text().strip():
             topics = [t for t in topics if matches(query, f"{self._title(t)} {self._findings[t].message}")]
-        self.list.empty_text = "Nothing matches the filters." if agenda.topics[self.listed_status] else ""
+        self.list.empty_text = "Nothing matches the filters." if queue.topics[self.listed_status] else ""
         watched = self.list.current_in_sight()
         self.list.show_rows(topics)
         if watched:  # The keys decide on it, so new findings must not push it away.
@@ -85,7 +85,7 @@ class Queue(QWidget):
             self.list.select([next(later, topics[-1] if chosen and not here.isdisjoint(rows) else topics[0])])
 
     def _count(self, topics: list[Topic]) -> None:
-        for at, (status, members) in enumerate(self.session.agenda.topics.items()):
+        for at, (status, members) in enumerate(self.session.queue.topics.items()):
             self.status.setItemText(at, f"{status} ({len(members):,})")
         counts = Counter(topic.kind for topic in topics)
         for at, kind in enumerate(_KINDS):
@@ -95,14 +95,14 @@ class Queue(QWidget):
         if proposal := proposal_of(self._findings[topic]):
             return proposal.name
         subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
-        return ", ".join(map(self.session.catalogue.title, subjects))
+        return ", ".join(map(self.session.names.title, subjects))
 
     def _cell(self, topic: Topic) -> Cell:
         """Where an instance would go is shown too, so that many can be judged at a glance."""
         finding = self._findings[topic]
         detail, first = finding.kind.heading, finding.resolutions[:1] if finding.kind in FILING else ()
         if homes := [home for move in moves(*first) for home in move.add]:
-            detail += f" → {self.session.catalogue.names[Kind.CATEGORY].title(homes[0])}"
+            detail += f" → {self.session.names[Kind.CATEGORY].title(homes[0])}"
         share = (
             next((fix.confidence for fix in first), None) if finding.kind in CERTAIN else finding.confidence
         )

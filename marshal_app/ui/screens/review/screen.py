@@ -16,7 +16,6 @@ from marshal_app.ui.screens.review.likewise import Likewise
 from marshal_app.ui.screens.review.preferences import show_preferences
 from marshal_app.ui.screens.review.queue import Queue
 from marshal_app.ui.screens.review.tuning import Tuning
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command
@@ -24,6 +23,7 @@ from marshal_app.ui.widgets.controls import button, column, field, frame, header
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation.review import FILING, moves
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
@@ -48,18 +48,25 @@ class ReviewScreen(Screen):
                 self._accept,
                 "A",
                 "check",
-                self._when(Status.OPEN, Status.DEFERRED),
+                self._when(ReviewStatus.OPEN, ReviewStatus.DEFERRED),
             ),
             Command("Pick another", "Review/decide", self._pick, "P", "list-bullets", self._can_pick),
-            Command("Dismiss", "Review/decide", dismiss, "D", "x", self._when(Status.OPEN, Status.DEFERRED)),
-            Command("Defer", "Review/decide", defer, "L", "clock", self._when(Status.OPEN)),
+            Command(
+                "Dismiss",
+                "Review/decide",
+                dismiss,
+                "D",
+                "x",
+                self._when(ReviewStatus.OPEN, ReviewStatus.DEFERRED),
+            ),
+            Command("Defer", "Review/decide", defer, "L", "clock", self._when(ReviewStatus.OPEN)),
             Command(
                 "Reopen",
                 "Review/decide",
                 partial(self._record, None),
                 "O",
                 "arrow-u-up-left",
-                self._when(Status.DEFERRED, Status.DECIDED),
+                self._when(ReviewStatus.DEFERRED, ReviewStatus.DECIDED),
             ),
         ]
         self._buttons = [
@@ -81,10 +88,10 @@ class ReviewScreen(Screen):
         self.reason.returnPressed.connect(self.queue.list.setFocus)
 
     def badge(self) -> int:
-        return len(self.session.agenda.topics[Status.OPEN])
+        return len(self.session.queue.topics[ReviewStatus.OPEN])
 
     def commands(self) -> list[Command]:
-        anything = self._when(*Status)
+        anything = self._when(*ReviewStatus)
         return [
             *self._verdicts,
             Command(
@@ -112,11 +119,11 @@ class ReviewScreen(Screen):
         ]
 
     def shows(self, subject: object) -> bool:
-        return isinstance(subject, Topic | Status | FindingKind)
+        return isinstance(subject, Topic | ReviewStatus | FindingKind)
 
     def reveal(self, subject: object) -> None:
         if subject not in self.queue.list.rows:
-            self.queue.filter(Status.OPEN, subject if isinstance(subject, FindingKind) else None)
+            self.queue.filter(ReviewStatus.OPEN, subject if isinstance(subject, FindingKind) else None)
         if isinstance(subject, Topic):
             self.queue.list.select([subject])
             self._show_selected()
@@ -152,7 +159,7 @@ class ReviewScreen(Screen):
             self.queue.list.select(back)
             self._show_selected()
 
-    def _when(self, *statuses: Status) -> Callable[[], bool]:
+    def _when(self, *statuses: ReviewStatus) -> Callable[[], bool]:
         return lambda: (
             self.isVisible()
             and self.queue.listed_status in statuses
@@ -161,7 +168,9 @@ class ReviewScreen(Screen):
 
     def _can_pick(self) -> bool:
         several = self.card.finding is not None and len(self.card.finding.resolutions) > 1
-        return self._when(Status.OPEN, Status.DEFERRED)() and (several or self._all_about_filing())
+        return self._when(ReviewStatus.OPEN, ReviewStatus.DEFERRED)() and (
+            several or self._all_about_filing()
+        )
 
     def _all_about_filing(self) -> bool:
         return all(
@@ -178,7 +187,7 @@ class ReviewScreen(Screen):
             tally = "\n".join(f"{heading}: {count:,}" for heading, count in kinds)
             advice = "Accept applies the first suggested fix of each. One undo takes them all back."
             self.card.show_message(f"{counted(len(findings), 'finding')} selected", f"{tally}\n\n{advice}")
-        elif (others := len(session.agenda.topics[self.queue.listed_status])) and not self.queue.list.rows:
+        elif (others := len(session.queue.topics[self.queue.listed_status])) and not self.queue.list.rows:
             widen = partial(self.queue.filter, self.queue.listed_status)
             coming = "" if session.settled else " More may come as the analysis goes on."
             self.card.show_message(
@@ -198,9 +207,9 @@ class ReviewScreen(Screen):
 
     def _nothing(self) -> tuple[str, str]:
         status = self.queue.listed_status
-        if self.session.agenda.topics[status]:
+        if self.session.queue.topics[status]:
             return "No finding is selected", "Select one in the list."
-        if status is not Status.OPEN:
+        if status is not ReviewStatus.OPEN:
             return f"Nothing is {status.lower()}", "Choose Open to see what waits for a decision."
         if self.session.settled:
             return "Nothing to review", "Raise the sensitivity to see findings that Marshal is less sure of."
@@ -230,7 +239,7 @@ class ReviewScreen(Screen):
             self.card.fixes.select([((self.card.fixes.current() or 0) + 1) % len(self.card.fixes.rows)])
             return
         findings = self.queue.selected()
-        title = self.session.catalogue.title(findings[0].subject)
+        title = self.session.names.title(findings[0].subject)
         what = counted(len(findings), "instance") if findings[1:] else f"“{title}”"
         form = Form(self, f"File {what} under…", "Accept")
         offered = [name for move in moves(*findings[0].resolutions) for name in move.add]

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.parameters import offered, spelled
 from marshal_app.ui.screens.runs.looks import OnRecord
-from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
@@ -25,7 +24,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import TRUE, conjuncts
+from marshal_core.model.formulas import TRUE, conjuncts, ground
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step, arguments_of
@@ -33,9 +32,9 @@ from marshal_core.model.runs import Ending, Run
 from marshal_core.simulation.checking import MOST_BINDINGS
 from marshal_core.simulation.choices import choices, options
 from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.explanations import ground
 from marshal_core.simulation.state import State
 from marshal_core.text.grammar import capitalised
+from marshal_core.text.name_index import matches
 from marshal_core.text.wording import categories_text, condition_text
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.stamps import stamp
@@ -145,7 +144,7 @@ def stop(parent: QWidget, session: Session, name: str) -> None:
 
 def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str, ...] | None:
     """What a step was really done with. Anything may be named, since it may be the model that is wrong."""
-    catalogue, used = session.catalogue, list[str]()
+    name_index, used = session.names, list[str]()
     lines = [
         _instance_field(session, parameter, name)
         for link in step.links
@@ -157,8 +156,8 @@ def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str,
     def commit() -> None:
         used.clear()
         for line, written in zip(lines, arguments_of(step), strict=True):
-            name = catalogue.names[Kind.INSTANCE].resolve(text := line.text().strip())
-            if name is None and text != (written and spelled(catalogue, Kind.INSTANCE, written)):
+            name = name_index[Kind.INSTANCE].resolve(text := line.text().strip())
+            if name is None and text != (written and spelled(name_index, Kind.INSTANCE, written)):
                 raise MarshalError(f"There is no instance called “{text}”.")
             used.append(name or written)
 
@@ -171,15 +170,15 @@ def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str,
 
 def _instance_field(session: Session, parameter: Parameter, written: str) -> CompletingField:
     """Those of the parameter's categories are offered first."""
-    catalogue, fitting = session.catalogue, session.desk.world.instances(parameter.categories)
+    name_index, fitting = session.names, session.desk.world.instances(parameter.categories)
 
     def offers(text: str) -> list[str]:
-        others = catalogue.names[Kind.INSTANCE].best(text)
-        return offered(catalogue, Kind.INSTANCE, [*fitting, *others], text, written)
+        others = name_index[Kind.INSTANCE].best(text)
+        return offered(name_index, Kind.INSTANCE, [*fitting, *others], text, written)
 
     hint = f"Any {categories_text(session.ontology, parameter.categories)}"
     line = CompletingField(capitalised(role_title(parameter.name)), offers, hint)
-    line.setText(written and spelled(catalogue, Kind.INSTANCE, written))
+    line.setText(written and spelled(name_index, Kind.INSTANCE, written))
     line.selectAll()
     return line
 

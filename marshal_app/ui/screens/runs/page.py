@@ -6,13 +6,13 @@ from functools import partial
 
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.screens.runs.looks import DEPARTURES, RESULTS, OnRecord
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.caret import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Page
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, frame, row, section
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Run, labels
@@ -34,9 +34,9 @@ class RunPage(Page):
         session, subject = self.session, self.session.subject
         if not isinstance(subject, OnRecord) or (run := session.ontology.runs.get(subject.run)) is None:
             return
-        topics = [t for t in session.agenda.topics[Status.OPEN] if t.kind == FindingKind.DRIFT]
+        topics = [t for t in session.queue.topics[ReviewStatus.OPEN] if t.kind == FindingKind.DRIFT]
         # Nobody at work should read that a rule may not hold, before a curator has said so.
-        findings = [session.agenda.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
+        findings = [session.queue.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
         cards: list[Part] = []
         for finding in findings:
             review = button("Review…", partial(session.reveal, finding.topic), "link")

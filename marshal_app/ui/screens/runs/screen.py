@@ -14,7 +14,6 @@ from marshal_app.ui.screens.runs import operations
 from marshal_app.ui.screens.runs.looks import OnRecord, standing
 from marshal_app.ui.screens.runs.page import RunPage
 from marshal_app.ui.screens.runs.sheet import Sheet
-from marshal_app.ui.session.catalogue import matches
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Page, Screen
 from marshal_app.ui.widgets.cells import Cell
@@ -25,6 +24,7 @@ from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import S
 from marshal_core.model.drift import SetRun
 from marshal_core.model.records import moment
+from marshal_core.text.name_index import matches
 
 _INVITATION = (
     "Start a run to go through a procedure step by step, or import plans that were carried out. "

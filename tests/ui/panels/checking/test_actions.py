@@ -1,7 +1,7 @@
 import pytest
 from msgspec import structs
 
-from marshal_app.ui.panels.actions.coining import coined
+from marshal_core.authoring.fields import predicate_from_text
 from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, conjuncts
@@ -234,5 +234,5 @@ def test_a_statement_in_new_words_becomes_a_predicate_with_one_click(session, pl
     ],
 )
 def test_only_one_plain_statement_about_the_things_is_coined(text, expected):
-    coinage = coined(text, [Parameter("?pump"), Parameter("?spare_pump")])
-    assert (coinage and coinage.statement) == expected
+    new = predicate_from_text(text, [Parameter("?pump"), Parameter("?spare_pump")])
+    assert (new and new.statement) == expected

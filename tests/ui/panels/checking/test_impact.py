@@ -3,7 +3,6 @@ from functools import partial
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from marshal_app.ui.panels.checking.impact import Effect, Trial
 from marshal_app.ui.panels.ontology.dragging import Cargo
 from marshal_app.ui.session.caret import Caret
 from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, Recategorise, RemoveFact
@@ -14,6 +13,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Choice, Link, Step, StepKind
 from marshal_core.model.renaming import Merge
 from marshal_core.simulation.checking import assess
+from marshal_core.simulation.impact import ImpactCheck, ImpactKind
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.bay import BROKEN, DOMAIN, PROBLEM, SOUND, act, from_menu, procedure, put, sees
@@ -71,7 +71,7 @@ def trial_of(changes, plant):
     ontology = Workspace.open([plant]).ontology
     ontology.procedures.update(LIBRARY)
     world = World(ontology)
-    return Trial(world, changes, lambda name: assess(world, ontology.procedures[name]))
+    return ImpactCheck(world, changes, lambda name: assess(world, ontology.procedures[name]))
 
 
 def test_no_procedure_outside_the_suspects_is_affected(tmp_path):
@@ -93,7 +93,7 @@ def test_no_procedure_outside_the_suspects_is_affected(tmp_path):
 
 def test_a_change_reaches_callers_and_spares_strangers(plant):
     trial = trial_of([RemoveFact(fact("fits big_wrench main_pump"))], plant)
-    broken = {i.procedure for i in map(trial.impact, trial.suspects) if i and i.effect is Effect.BREAKS}
+    broken = {i.procedure for i in map(trial.impact, trial.suspects) if i and i.effect is ImpactKind.BREAKS}
     assert broken == {"job", "caller", "outer", "broken", "sweeping"}
     assert "fan_job" not in trial.suspects
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from marshal_app.ui.session.catalogue import Catalogue
-from marshal_app.ui.widgets.phrasebook import Phrasebook
+from marshal_core.authoring.condition_completer import ConditionCompleter
 from marshal_core.model.facts import NUMBER, Literal, Parameter, Predicate
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, conjuncts
+from marshal_core.text.name_index import NameIndex
 from marshal_core.text.wording import condition_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
@@ -21,7 +21,7 @@ def every(variable, body):
     return Quantified("forall", (Parameter(variable, ("pump",)),), body)
 
 
-def phrasebook(*variables, effect=False):
+def completer(*variables, effect=False):
     ontology = world(
         instances=["pump_1 pump", "pump_10 pump", "loop_a loop", "loop_b loop"],
         predicates={
@@ -33,7 +33,7 @@ def phrasebook(*variables, effect=False):
             "has_twin": Predicate((Parameter("?a"), Parameter("?b"))),
         },
     )
-    return Phrasebook(Catalogue(ontology), variables, effect)
+    return ConditionCompleter(NameIndex(ontology), variables, effect)
 
 
 @pytest.mark.parametrize(
@@ -62,18 +62,18 @@ def phrasebook(*variables, effect=False):
     ],
 )
 def test_words_mean_one_formula_or_none(text, formula):
-    assert phrasebook().meaning(text) == formula
+    assert completer().meaning(text) == formula
 
 
 def test_effects_and_variables():
-    book = phrasebook(Parameter("?pump", ("pump",)), effect=True)
+    book = completer(Parameter("?pump", ("pump",)), effect=True)
     assert book.meaning("pump is no longer leaking") == Compound("not", (Atom("leaking", ("?pump",)),))
     more = Compound("increase", (Atom("flow", ("?pump",)), Literal("5", NUMBER)))
     assert book.meaning("flow of pump goes up by 5") == more
 
 
 def test_an_effect_leaves_no_choice():
-    book = phrasebook(Parameter("?pump", ("pump",)), effect=True)
+    book = completer(Parameter("?pump", ("pump",)), effect=True)
     assert book.meaning("all pumps are leaking") == every("?other_pump", Atom("leaking", ("?other_pump",)))
     assert book.meaning("backup of pump is pump 1") == Compound(
         "assign", (Atom("backup", ("?pump",)), "pump_1")
@@ -92,21 +92,21 @@ def test_an_effect_leaves_no_choice():
     ],
 )
 def test_a_relation_said_from_its_other_end_keeps_its_direction(text, formula):
-    assert phrasebook().meaning(text) == formula
+    assert completer().meaning(text) == formula
 
 
 def test_unfinished_words_are_offered_endings_of_the_right_category():
-    offered = [meaning.formula for meaning in phrasebook().meanings("pump 10 fee")]
+    offered = [meaning.formula for meaning in completer().meanings("pump 10 fee")]
     assert offered == [FEEDS, Atom("feeds", ("pump_10", "loop_b"))]
 
 
 def test_what_marshal_says_can_be_typed_back():
     ontology = Workspace.open([example_folder()]).ontology
-    catalogue, chance = Catalogue(ontology), random.Random(4)
+    name_index, chance = NameIndex(ontology), random.Random(4)
     facts = chance.sample(sorted(ontology.facts, key=lambda fact: fact.sort_key()), 40)
     cases = [((), Atom(*fact)) for fact in facts] + [((), Compound("not", (Atom(*fact),))) for fact in facts]
     for name in chance.sample(sorted(ontology.actions), 10):
         action = ontology.actions[name]
         cases += [(action.parameters, need) for need in conjuncts(action.precondition)]
     for variables, formula in cases:
-        assert Phrasebook(catalogue, variables).meaning(condition_text(ontology, formula)) == formula
+        assert ConditionCompleter(name_index, variables).meaning(condition_text(ontology, formula)) == formula

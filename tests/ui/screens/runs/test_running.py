@@ -3,11 +3,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.panels.actions.revising import ReviseAction
-from marshal_app.ui.session.agenda import Status
 from marshal_app.ui.session.caret import Caret
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.model.changes import SetProcedure
+from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.model.changes import SetAction, SetProcedure
 from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.runs import Ending, Result
@@ -169,7 +168,7 @@ def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(ses
     click("Done despite the warning (W)")
     action = session.ontology.actions["open"]
     backwards = type(action)(action.parameters[::-1], action.precondition, action.effect)
-    session.do("Revise", [ReviseAction("open", backwards, (2, 1, 0))])
+    session.do("Revise", [SetAction("open", backwards, (2, 1, 0))])
     assert run_of(session).entries[-1].arguments == ("driver_1", "pump_2", "ann")
     assert arguments_of(run_of(session).script.step((4,))) == ("wrench_1", "pump_2", "ann")
 
@@ -211,7 +210,7 @@ def test_a_bulk_accept_leaves_drift_alone(session):
     press("Ctrl+A", "A")
     assert session.ontology.instances["fan_3"] == ("pump",)
     assert session.ontology.actions["open"] == before
-    assert session.agenda.topics[Status.OPEN] == [finding.topic]
+    assert session.queue.topics[ReviewStatus.OPEN] == [finding.topic]
 
 
 def test_what_was_typed_for_a_step_outlasts_a_look_at_another(session, sheet):

@@ -19,7 +19,7 @@ from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 
 
-class Effect(Enum):
+class ImpactKind(Enum):
     BREAKS = "breaks"
     UNCHECKS = "unchecks"
     MENDS = "mends"
@@ -27,12 +27,12 @@ class Effect(Enum):
 
 class Impact(NamedTuple):
     procedure: str
-    effect: Effect
+    effect: ImpactKind
     place: Place | None
     message: str
 
 
-class Trial:
+class ImpactCheck:
     """A change made on a copy of the world. Raises ChangeError if it does not fit.
 
     `suspects` are the procedures that it could affect, the likeliest first. `impact` judges one of them.
@@ -53,14 +53,14 @@ class Trial:
         known = [_identity(fault) for fault in unwaived(before)]
         for fault in unwaived(after):
             if _identity(fault) not in known:
-                return Impact(name, Effect.BREAKS, fault.place, fault.message)
+                return Impact(name, ImpactKind.BREAKS, fault.place, fault.message)
             known.remove(_identity(fault))
         failed = {fault.place for fault in unwaived(before)}
         if before.valid is False and after.valid is not False and failed.isdisjoint(after.unchecked):
-            return Impact(name, Effect.MENDS, None, "Its faults go away.")
+            return Impact(name, ImpactKind.MENDS, None, "Its faults go away.")
         for place, reason in after.unchecked.items():
             if place not in before.unchecked:
-                return Impact(name, Effect.UNCHECKS, place, reason)
+                return Impact(name, ImpactKind.UNCHECKS, place, reason)
         return None
 
     @cached_property
@@ -85,7 +85,7 @@ def _suspects(ontology: Ontology, world: World, edits: Sequence[Edit]) -> dict[s
     predicates |= {name for kind, name in refs if kind is Kind.PREDICATE}
     anyhow = refiled or any(edit.table is Table.RULES for edit in edits)
     derived = {name for name, sources in world.schema.sources.items() if anyhow or sources & predicates}
-    shift = _Shift(instances, _above(ontology, refiled), predicates | derived, derived, bool(refiled))
+    shift = _WorldChange(instances, _above(ontology, refiled), predicates | derived, derived, bool(refiled))
     readers = {name for name, action in ontology.actions.items() if shift.reaches(action)}
     edited = [name for kind, name in refs if kind is Kind.PROCEDURE]
     found = _with_users(
@@ -97,7 +97,7 @@ def _suspects(ontology: Ontology, world: World, edits: Sequence[Edit]) -> dict[s
     )
 
 
-class _Shift(NamedTuple):
+class _WorldChange(NamedTuple):
     """What the edits changed in the world."""
 
     instances: set[str]

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from marshal_app.ui.session.catalogue import Catalogue, matches
-from marshal_app.ui.session.desk import Desk
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.model.facts import Fact
-from marshal_core.model.formulas import Atom, walk
+from marshal_core.model.formulas import Atom, ground, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of
 from marshal_core.model.substitution import names_in
 from marshal_core.simulation.choices import choices
-from marshal_core.simulation.explanations import ground
+from marshal_core.simulation.world import World
+from marshal_core.text.name_index import NameIndex, matches
 from marshal_core.text.wording import fact_text
 
 
-def relevant(desk: Desk, procedure: Procedure, place: Place | None, facts: frozenset[Fact]) -> list[Fact]:
+def relevant_facts(
+    world: World, linker: Linker, procedure: Procedure, place: Place | None, facts: frozenset[Fact]
+) -> list[Fact]:
     """What the step needs, then what is said of its things, then what earlier steps brought about."""
-    stated, changing = desk.ontology.facts, desk.world.schema.changed
-    needed, things = _concerns(desk, procedure, place) if place else (set[Fact](), set[str]())
+    stated, changing = world.ontology.facts, world.schema.changed
+    needed, things = _concerns(world, linker, procedure, place) if place else (set[Fact](), set[str]())
     # Where somebody is matters most when it is not where they should be.
     instead = {(fact.predicate, *fact.args[:1]) for fact in needed - facts}
-    near = needed.union(*map(desk.ontology.facts_about, things))
+    near = needed.union(*map(world.ontology.facts_about, things))
 
     def rank(fact: Fact) -> tuple[object, ...]:
         names = fact.names
@@ -38,16 +40,16 @@ def relevant(desk: Desk, procedure: Procedure, place: Place | None, facts: froze
     return sorted((near & facts) | facts.difference(stated), key=rank)
 
 
-def _concerns(desk: Desk, procedure: Procedure, place: Place) -> tuple[set[Fact], set[str]]:
+def _concerns(world: World, linker: Linker, procedure: Procedure, place: Place) -> tuple[set[Fact], set[str]]:
     """The facts that the step reads, and the instances that it names."""
-    step, binding = procedure.step(place), next(choices(desk.world, procedure), None) or {}
+    step, binding = procedure.step(place), next(choices(world, procedure), None) or {}
     refs = names_in(step)
     if step.kind is StepKind.TEXT:
-        refs |= {span.ref for span in desk.linker.link(step.text, procedure, place).spans}
+        refs |= {span.ref for span in linker.link(step.text, procedure, place).spans}
     arguments = [binding.get(argument, argument) for argument in arguments_of(step)]
     conditions = [ground(step.condition, binding)] if step.condition else []
     for link in step.links if step.kind is StepKind.ACTION else ():
-        if action := desk.ontology.actions.get(link.target):
+        if action := world.ontology.actions.get(link.target):
             given = {
                 p.name: binding.get(a, a) for p, a in zip(action.parameters, link.arguments, strict=False)
             }
@@ -58,16 +60,16 @@ def _concerns(desk: Desk, procedure: Procedure, place: Place) -> tuple[set[Fact]
     return needed, {name for name in named if isinstance(name, str)}
 
 
-def matching(catalogue: Catalogue, query: str, facts: Iterable[Fact]) -> list[Fact]:
+def matching_facts(name_index: NameIndex, query: str, facts: Iterable[Fact]) -> list[Fact]:
     """Each word is looked up among the names once, since wording every fact would be slow."""
     for word in query.split():
-        facts = filter(_mentioning(catalogue, word), facts)
+        facts = filter(_mentioning(name_index, word), facts)
     return list(facts)
 
 
-def _mentioning(catalogue: Catalogue, word: str) -> Callable[[Fact], bool]:
-    ontology = catalogue.ontology
-    instances, predicates = (set(catalogue.names[k].find(word)) for k in (Kind.INSTANCE, Kind.PREDICATE))
+def _mentioning(name_index: NameIndex, word: str) -> Callable[[Fact], bool]:
+    ontology = name_index.ontology
+    instances, predicates = (set(name_index[k].find(word)) for k in (Kind.INSTANCE, Kind.PREDICATE))
     for name, signature in ontology.predicates.items():
         if matches(word, fact_text(ontology, Fact(name, ("",) * len(signature.places)))):
             predicates.add(name)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from marshal_app.ui.session.desk import Desk
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.changes import SetProcedure
@@ -13,19 +12,19 @@ from marshal_core.model.procedures import outline, replaced
 from marshal_core.simulation.world import World
 
 
-def with_relinking(desk: Desk, name: str, changes: Sequence[Change]) -> list[Change]:
+def with_relinking(world: World, linker: Linker, name: str, changes: Sequence[Change]) -> list[Change]:
     """The changes, and the procedure as its words read after them. What an author set by hand stays."""
-    procedure = desk.ontology.procedures[name]
+    procedure = world.ontology.procedures[name]
     worded = [(place, step) for place, step in outline(procedure.steps) if step.text]
-    before = {place: desk.linker.link(step.text, procedure, place, desk.world) for place, step in worded}
-    overlay = desk.ontology.overlay()
+    before = {place: linker.link(step.text, procedure, place, world) for place, step in worded}
+    overlay = world.ontology.overlay()
     edits = perform(overlay, changes)
-    world, linker = World(overlay, desk.world.timed, desk.world.caveat), Linker(overlay)
-    linker.lexicon.start_from(desk.linker.lexicon)
-    linker.follow(edits)
+    new_world, new_linker = World(overlay, world.timed, world.caveat), Linker(overlay)
+    new_linker.lexicon.start_from(linker.lexicon)
+    new_linker.follow(edits)
     relinked = overlay.procedures[name]
     for place, step in worded:
         if before[place].unknown:
-            after = linker.link(step.text, relinked, place, world).step
+            after = new_linker.link(step.text, relinked, place, new_world).step
             relinked = replaced(relinked, place, retyped(relinked.step(place), before[place].step, after))
     return [*changes, SetProcedure(name, relinked)]

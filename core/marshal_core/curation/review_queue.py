@@ -15,19 +15,19 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Topic, Verdict
 
 
-class Status(StrEnum):
+class ReviewStatus(StrEnum):
     OPEN = "Open"
     DEFERRED = "Deferred"
     DECIDED = "Decided"
 
 
-class Agenda:
+class ReviewQueue:
     """Decisions count at once here, without waiting for the analyser to hear of them."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self.findings: dict[Topic, Finding] = {}
-        self.topics: dict[Status, list[Topic]] = {status: [] for status in Status}
+        self.topics: dict[ReviewStatus, list[Topic]] = {status: [] for status in ReviewStatus}
         self.about: dict[Ref, list[Topic]] = {}  # the open ones, by their main subject
         # Each with its place in the list.
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
@@ -65,13 +65,13 @@ class Agenda:
 
     def sort(self, settings: Settings) -> None:
         decided = {subject for topic in self.ontology.decisions for subject in topic.subjects}
-        self.topics, self.about = {status: [] for status in Status}, {}
-        opened, least = self.topics[Status.OPEN], 1 - settings.sensitivity
+        self.topics, self.about = {status: [] for status in ReviewStatus}, {}
+        opened, least = self.topics[ReviewStatus.OPEN], 1 - settings.sensitivity
         for topic, finding in self.findings.items():
             subject = topic.subjects[0]
             if subject in decided and (decision := self.decision(topic)):
                 deferred = decision.verdict is Verdict.DEFERRED
-                self.topics[Status.DEFERRED if deferred else Status.DECIDED].append(topic)
+                self.topics[ReviewStatus.DEFERRED if deferred else ReviewStatus.DECIDED].append(topic)
             elif finding.confidence >= least:
                 opened.append(topic)
                 self.about.setdefault(subject, []).append(topic)

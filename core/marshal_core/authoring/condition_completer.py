@@ -7,12 +7,12 @@ from functools import cache, partial
 from heapq import nsmallest
 from itertools import islice, product
 
-from marshal_app.ui.session.catalogue import Catalogue
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Formula
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text.conditions import Conditions, clear
 from marshal_core.text.english import FUNCTION_WORDS
+from marshal_core.text.name_index import NameIndex
 from marshal_core.text.nouns import spellings
 from marshal_core.text.statements import Categories, Meaning, Naming
 from marshal_core.text.tokens import Token, name_words, tokenise
@@ -22,22 +22,22 @@ _MOST_SEARCHED, _MOST_FOR_A_PLACE = 60, 4
 _EXAMPLE = 3.0  # the doubt of a thing that has not been typed
 
 
-class Phrasebook:
+class ConditionCompleter:
     def __init__(
         self,
-        catalogue: Catalogue,
+        name_index: NameIndex,
         variables: Sequence[Parameter] = (),
         effect: bool = False,
         units: bool = True,
     ) -> None:
-        self.catalogue, self.effect, self.units = catalogue, effect, units
+        self.name_index, self.effect, self.units = name_index, effect, units
         self.variables = {variable.name: variable for variable in variables}
 
     def meanings(self, text: str) -> list[Meaning]:
         """The likeliest first."""
         if len(text) > _LONGEST:
             return []
-        words = _Typed(self.catalogue, text, self.variables)
+        words = _FieldWords(self.name_index, text, self.variables)
         return Conditions(words, self.effect, self.units).meanings(range(len(words.tokens)))
 
     def meaning(self, text: str) -> Formula | None:
@@ -46,11 +46,11 @@ class Phrasebook:
         return found.formula if found else None
 
 
-class _Typed:
+class _FieldWords:
     unfinished = True
 
-    def __init__(self, catalogue: Catalogue, text: str, variables: Mapping[str, Parameter]) -> None:
-        self.ontology, self.text, self._instances = catalogue.ontology, text, catalogue.names[Kind.INSTANCE]
+    def __init__(self, name_index: NameIndex, text: str, variables: Mapping[str, Parameter]) -> None:
+        self.ontology, self.text, self._instances = name_index.ontology, text, name_index[Kind.INSTANCE]
         self.tokens: Sequence[Token] = tokenise(text)
         self.variables: Mapping[str, Categories] = {name: each.categories for name, each in variables.items()}
         self._found = cache(self._search)

@@ -32,7 +32,7 @@ def reading_order(text: str) -> str:
     return _DIGITS.sub(lambda number: number[0].zfill(12), folded(text))
 
 
-class Names:
+class SortedNames:
     """The declared names of one kind, sorted by title."""
 
     def __init__(self, ontology: Ontology, kind: Kind) -> None:
@@ -52,14 +52,16 @@ class Names:
         """What a field shows for a name: a code's label, if that leads back to it."""
         label = self.title(name)
         return (
-            label if is_code(name, label) and self._bearers[label] == 1 and label not in self._keys else name
+            label
+            if is_code(name, label) and self._title_counts[label] == 1 and label not in self._keys
+            else name
         )
 
     def offers(self, query: str, allowed: Callable[[str], bool] | None = None) -> list[str]:
         return [*map(self.typed, self.best(query, allowed=allowed))]
 
     @cached_property
-    def _bearers(self) -> Counter[str]:
+    def _title_counts(self) -> Counter[str]:
         return Counter(map(self.title, self._keys))
 
     def order(self, name: str) -> str:
@@ -68,7 +70,7 @@ class Names:
     def update(self, names: Sequence[str]) -> None:
         few = len(names) < 500
         if names:
-            vars(self).pop("_bearers", None)
+            vars(self).pop("_title_counts", None)
         for name in names:
             if name in self._keys:
                 if few:
@@ -118,18 +120,21 @@ class Names:
         return meant[0] if text and len(meant) == 1 else None
 
 
-class Catalogue:
+class NameIndex:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
-        self.names = {kind: Names(ontology, kind) for kind in Kind}
+        self._names = {kind: SortedNames(ontology, kind) for kind in Kind}
         self.labels = TermLabels(ontology.notes)
         self.uses = Counter(fact.predicate for fact in ontology.facts)
         self._filings = Counter(ontology.instances.values())
         # The ontology builds its indexes on first use, which would otherwise stall the first click.
         ontology.facts_about(""), ontology.members("")
 
+    def __getitem__(self, kind: Kind) -> SortedNames:
+        return self._names[kind]
+
     def title(self, ref: Ref) -> str:
-        return self.names[ref.kind].title(ref.name)
+        return self._names[ref.kind].title(ref.name)
 
     def spoken(self, sentence: str) -> str:
         return self.labels.spoken(sentence)
@@ -162,5 +167,5 @@ class Catalogue:
                     self._filings[edit.after] += 1
             if edit.table in (Table.INSTANCES, Table.CATEGORIES):
                 vars(self).pop("sizes", None)
-        for kind, names in self.names.items():
+        for kind, names in self._names.items():
             names.update([ref.name for ref in refs if ref.kind is kind])
