@@ -14,7 +14,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.shell.documents import open_documents
+from marshal_app.ui.shell.files import open_documents
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
 from marshal_core.assistant.logs import log_path, start_logging

@@ -14,12 +14,12 @@ from time import perf_counter
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.panels.checking.breakage import Breakage
-from marshal_app.ui.panels.checking.pages import ProcedurePage
-from marshal_app.ui.panels.checking.usage import UsageDialog
-from marshal_app.ui.panels.checking.world import WorldAtStep
-from marshal_app.ui.session.caret import Caret
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.panels.assistant.procedure.page import ProcedurePage
+from marshal_app.ui.panels.assistant.procedure.world import WorldSection
+from marshal_app.ui.panels.impact import ImpactPreview
+from marshal_app.ui.panels.usage import UsageDialog
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import Delete, Recategorise
 from marshal_core.model.names import Kind, Ref
@@ -45,18 +45,18 @@ def library(folder, copies):
 def preview(session, change):
     """The seconds until the verdict, and the longest that the window was kept waiting."""
     loop, timer, times = QEventLoop(), QTimer(interval=1), [perf_counter()]
-    breakage = Breakage(session, lambda: [change])
-    breakage.show()
+    impact = ImpactPreview(session, lambda: [change])
+    impact.show()
 
     def tick():
         times.append(perf_counter())
-        if not breakage.summary.text().endswith("…"):
+        if not impact.summary.text().endswith("…"):
             loop.quit()
 
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
-    breakage.close()
+    impact.close()
     return times[-1] - times[0], 1000 * max(later - earlier for earlier, later in pairwise(times))
 
 
@@ -69,7 +69,7 @@ def measure(window):
     session.reveal(Caret(name))
     idle(300)
     page = window.findChild(ProcedurePage)
-    world = next(section for section in page.sections if isinstance(section, WorldAtStep))
+    world = next(section for section in page.sections if isinstance(section, WorldSection))
     carets = [Caret(name, place) for place, _ in outline(procedures[name].steps)]
     times = [timed(partial(world.follow, caret, procedures[name])) for caret in carets]
     report(f"{size}: the world at a step", f"{median(times):.0f} ms (slowest {max(times):.0f} ms)", "100 ms")
@@ -95,7 +95,7 @@ def main():
     QApplication([])
     print("| what | figure | target | baseline |\n| --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
-        Preferences.file = staticmethod(lambda: Path(scratch, "preferences.json"))
+        WindowSettings.file = staticmethod(lambda: Path(scratch, "preferences.json"))
         window = Window()
         window.show()
         for copies in (1, 100):

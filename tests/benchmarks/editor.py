@@ -20,8 +20,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
 from marshal_app.ui.screens.procedures.lines import flattened, nested
-from marshal_app.ui.session.caret import Caret
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Basis, Procedure, StepKind, outline
@@ -168,7 +168,7 @@ def shelve(window, count):
 def main():
     app = QApplication([])
     with tempfile.TemporaryDirectory() as scratch:
-        Preferences.file = staticmethod(lambda: Path(scratch) / "preferences.json")
+        WindowSettings.file = staticmethod(lambda: Path(scratch) / "preferences.json")
         window = Window()
         window.resize(1280, 720)
         window.show()

@@ -117,10 +117,10 @@ def figures(pairs):
     return f"{right / max(found, 1):.3f} | {right / true:.3f} | {2 * right / (found + true):.3f}"
 
 
-def wet_lab(corpus, tuning):
+def wet_lab(corpus, controls):
     source = corpus / "procedures/wlp/source"
     training = list(protocols(source / "train"))
-    if tuning:
+    if controls:
         training, held_out = [p for n, p in enumerate(training) if n % 5], training[::5]
     else:
         held_out = list(protocols(source / "dev"))

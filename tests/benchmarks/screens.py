@@ -13,7 +13,7 @@ from time import perf_counter
 
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.changes import AddInstance
 from marshal_resources import example_folder
@@ -23,7 +23,7 @@ from tests.benchmarks.window import idle, timed
 
 # The screens that are painted at once, and filled in by the analyser: Insights' figures, and then its map.
 AWAITED = {
-    "Insights": (lambda screen: screen.insights, lambda screen: screen.atlas.names),
+    "Insights": (lambda screen: screen.insights, lambda screen: screen.map_view.names),
     "Library": (lambda screen: screen.survey,),
 }
 
@@ -78,6 +78,6 @@ if __name__ == "__main__":
         main(Path(sys.argv[1]))
     else:
         with tempfile.TemporaryDirectory() as home:
-            Preferences.file = staticmethod(lambda: Path(home, "window.json"))
+            WindowSettings.file = staticmethod(lambda: Path(home, "window.json"))
             application = QApplication([])
             tour(sys.argv[1], Path(sys.argv[2]))

@@ -19,10 +19,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.panels.library.comparing import Comparing
-from marshal_app.ui.panels.library.enquiry import Enquiry
-from marshal_app.ui.session.caret import Caret
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.panels.library.comparisons import ComparisonDialog
+from marshal_app.ui.panels.library.precedents import PrecedentSearch
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.messages import AskCategory, AskPrecedents
 from marshal_core.assistant.precedents import PrecedentFinder
@@ -96,7 +96,7 @@ class Trial:
         QTest.qWaitForWindowActive(self.window)
         self.session = session = self.window.files.session
         self.screens = {screen.title: screen for screen in self.window.bench.screens}
-        self.enquiry, self.procedures = Enquiry.of(session), session.ontology.procedures
+        self.precedents, self.procedures = PrecedentSearch.of(session), session.ontology.procedures
         usable = sorted(name for name, procedure in self.procedures.items() if len(deeds(procedure)) > 2)
         self.names = random.Random(1).sample(usable, TRIALS)
         session.answered.connect(self.answers.append)
@@ -111,8 +111,10 @@ class Trial:
         report(f"{self.library}: {what}", *figures)
 
     def answered(self, act, *arguments):
-        enquiry, before = self.enquiry, self.enquiry.ticket
-        return timed(lambda: (act(*arguments), until(lambda: enquiry.ticket > before and enquiry.current)))
+        precedents, before = self.precedents, self.precedents.ticket
+        return timed(
+            lambda: (act(*arguments), until(lambda: precedents.ticket > before and precedents.current))
+        )
 
     def curation(self):
         self.answers.clear()
@@ -122,7 +124,7 @@ class Trial:
     def opening(self):
         start, busy = perf_counter(), []
         self.curation()
-        while not (busy and self.enquiry.current):
+        while not (busy and self.precedents.current):
             busy.append(self.curation())
             idle(100)
         self.report("first answer after opening", f"{perf_counter() - start:.1f} s")
@@ -149,7 +151,7 @@ class Trial:
             until(lambda: session.settled)
             session.settling.emit()
             wholes.append(self.answered(session.reveal, Caret(name, (0,))))
-            proven += self.enquiry.answer.proven
+            proven += self.precedents.answer.proven
         target = "500 ms" if self.library.isdecimal() else "250 ms for the search"
         self.report("a key in a fragment of two steps, to the panel", spread(calm), target)
         self.report("the same while the ontology is analysed", spread(busy), target)
@@ -159,7 +161,7 @@ class Trial:
 
     def comparing(self):
         def compare(name):
-            dialog = Comparing(self.window, self.session, name, self.names[0], None)
+            dialog = ComparisonDialog(self.window, self.session, name, self.names[0], None)
             dialog.show()
             QApplication.processEvents()
             dialog.deleteLater()
@@ -217,7 +219,7 @@ def main(corpus, libraries):
     print("| what | figure | target | baseline |\n|---|---|---|---|")
     for library in libraries or ("example", "myfixit", "xwlp", "10000"):
         with tempfile.TemporaryDirectory() as scratch:
-            Preferences.file = staticmethod(lambda: Path(scratch, "window.json"))
+            WindowSettings.file = staticmethod(lambda: Path(scratch, "window.json"))
             workspace = workspace_for(corpus, library)
             workspace.save_as(Path(scratch, library))
             Trial(library, Path(scratch, library)).run()

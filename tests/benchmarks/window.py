@@ -16,7 +16,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.model.advice import Settings, Suggestion
 from marshal_core.model.changes import Recategorise, RemoveFact
@@ -148,7 +148,7 @@ def browsing(window):
 
 
 def main(corpus, scratch):
-    Preferences.file = staticmethod(lambda: scratch / "preferences.json")
+    WindowSettings.file = staticmethod(lambda: scratch / "preferences.json")
     app = QApplication([])
     print("| what | measured | target | baseline |\n| --- | --- | --- | --- |")
     report(

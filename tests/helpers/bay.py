@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QAbstractButton
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from tests.helpers.user import front, settle, wait_until, words

@@ -141,9 +141,9 @@ def click_row(view, row, modifier=Qt.KeyboardModifier.NoModifier):
 
 
 def drop(window, path):
-    parcel = QMimeData()
-    parcel.setUrls([QUrl.fromLocalFile(path)])
-    how = (Qt.DropAction.CopyAction, parcel, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    how = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     for event in (QDragEnterEvent, QDropEvent):
         QApplication.sendEvent(window, event(QPointF(5, 5), *how))
     settle()

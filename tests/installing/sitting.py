@@ -9,8 +9,8 @@ from marshal_app import __main__ as program
 
 def sit(window):
     from marshal_app.printing import write_pdf
-    from marshal_app.ui.session.caret import Caret
-    from marshal_app.ui.shell.preferences import Preferences
+    from marshal_app.ui.session.selection import Caret
+    from marshal_app.ui.shell.settings import WindowSettings
     from tests.helpers.user import wait_until
 
     wait_until(lambda: window.files.session and window.files.session.settled, 200)
@@ -20,7 +20,7 @@ def sit(window):
     finding = next(finding for finding in session.queue.findings.values() if finding.resolutions)
     session.do("Accept", finding.resolutions[0].changes)
     assert window.files.save()
-    assert Preferences.load().recent == [[str(folder)]]
+    assert WindowSettings.load().recent == [[str(folder)]]
     write_pdf(session.workspace, name, folder / f"{name}.pdf")
 
 

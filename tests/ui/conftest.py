@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
 from marshal_core.assistant.client import READER
 from tests.helpers.reader import ScriptedReader
@@ -17,9 +17,9 @@ from tests.helpers.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
 @pytest.fixture
 def window(qtbot, qtlog, tmp_path, monkeypatch):
     """An empty window, which must leave no widget, thread, process or complaint from Qt behind."""
-    monkeypatch.setattr(Preferences, "file", staticmethod(lambda: tmp_path / "preferences.json"))
+    monkeypatch.setattr(WindowSettings, "file", staticmethod(lambda: tmp_path / "preferences.json"))
     monkeypatch.setenv("MARSHAL_USER", "")
-    Preferences(toured=True).store()
+    WindowSettings(toured=True).store()
     threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
     window = Window()
     window.resize(1280, 720)

@@ -2,7 +2,7 @@ from threading import Event
 
 import pytest
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_core.formats.tables.importing import plan_import
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.names import Kind, Ref
@@ -77,7 +77,7 @@ def test_a_broken_file_says_where_and_leaves_the_open_workspace(window, session,
 
 def test_recent_workspaces_are_remembered(window, session, plant):
     press("Ctrl+W")
-    assert Preferences.load().recent == [[str(plant)]]
+    assert WindowSettings.load().recent == [[str(plant)]]
     click_row(control("Recent workspaces"), (plant,))
     assert "pump_1" in window.files.session.ontology.instances
 
@@ -198,7 +198,7 @@ def test_typing_goes_on_while_a_long_sheet_is_checked(session, tmp_path, choose_
         return plan_import(*arguments)
 
     def retype():
-        monkeypatch.setattr("marshal_app.ui.panels.exchange.importing.plan_import", slow_plan)
+        monkeypatch.setattr("marshal_app.ui.panels.exchange.import_form.plan_import", slow_plan)
         fill("Predicate for Shelf", "kept")
         wait_until(begun.is_set)
         assert lines(control("What will happen")) == ["Checking the rows…"]

@@ -25,13 +25,13 @@ def test_a_dismissal_is_a_preference_until_it_is_undone(review, session):
     assert learned(session) == {("valve_7", "pump", "gate_valve")}
     press("Ctrl+Z")
     assert learned(session) == set()
-    assert not review.likewise.isVisible()
+    assert not review.like_cases.isVisible()
 
 
 def test_a_choice_goes_to_the_like_cases_in_one_step(review, session):
     press("2", "A")
     assert ("valve_7", "check_valve", "gate_valve") in learned(session)
-    assert "for 2 like cases too? pump_10, pump_2" in words(review.likewise)
+    assert "for 2 like cases too? pump_10, pump_2" in words(review.like_cases)
     press("S")
     assert session.ontology.instances["pump_10"] == session.ontology.instances["pump_2"] == ("check_valve",)
     press("Ctrl+Z")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marshal_app.ui.screens.ontology.outline import outline
+from marshal_app.ui.screens.ontology.tree import outline
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.ontology.dragging import Cargo
+from marshal_app.ui.panels.ontology.forms import NamesToMove
 from marshal_core.assistant.messages import AskCategory, AskInstance
 from marshal_core.authoring.fields import categories_as_typed, category_offers
 from marshal_core.model.advice import GeneralFact, Portrait, Scored, Suggestion
@@ -127,10 +127,10 @@ def test_several_instances_move_by_key(screen, session):
 
 def test_a_drop_moves_from_where_it_was_listed_and_refuses_a_cycle(screen, session, window):
     session.do("Add", [AddInstance("both", ("gate_valve", "loop"))])
-    screen.tree.list.dropped.emit(Cargo(Kind.INSTANCE, ("both",), "valve"), PUMPS, False)
+    screen.tree.list.dropped.emit(NamesToMove(Kind.INSTANCE, ("both",), "valve"), PUMPS, False)
     settle()
     assert session.ontology.instances["both"] == ("loop", "pump")
-    screen.tree.list.dropped.emit(Cargo(Kind.CATEGORY, ("device",), None), PUMPS, False)
+    screen.tree.list.dropped.emit(NamesToMove(Kind.CATEGORY, ("device",), None), PUMPS, False)
     settle()
     assert "would come under itself" in words(window.banner)
 

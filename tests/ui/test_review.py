@@ -174,7 +174,7 @@ def test_a_refused_fix_keeps_the_reason_and_sets_no_precedent(review, session):
     write("as agreed")
     click("Accept (A)")
     assert review.reason.text() == "as agreed"
-    assert not review.likewise.isVisible()
+    assert not review.like_cases.isVisible()
 
 
 def test_a_filter_that_has_run_dry_offers_the_other_findings(review, session):

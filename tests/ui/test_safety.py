@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QTimer, QUrl
 from PySide6.QtWidgets import QSplitter
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.draft import perform
 from marshal_core.workspace.journal import Journal, journals
@@ -101,7 +101,7 @@ def test_a_full_disk_leaves_the_files_and_the_work_and_a_choice(window, session,
 
 
 def test_the_tour_visits_the_screens_once(window, plant, scripted):
-    window.preferences.toured = False
+    window.settings.toured = False
     window.files.open([plant])
     settle()
     assert "1 of 6: Ontology" in words(window.tour)
@@ -109,7 +109,7 @@ def test_the_tour_visits_the_screens_once(window, plant, scripted):
     click("Next")
     assert window.bench.current.title == "Review"
     click("End the tour")
-    assert Preferences.load().toured
+    assert WindowSettings.load().toured
     window.files.reload()
     assert not window.tour.isVisible()
 
@@ -117,7 +117,7 @@ def test_the_tour_visits_the_screens_once(window, plant, scripted):
 def test_the_name_in_the_settings_signs_decisions(window):
     with answering(lambda: (fill("Your name", "Night shift"), click("Save"))):
         press("Ctrl+,")
-    assert stamp().who == Preferences.load().name == "Night shift"
+    assert stamp().who == WindowSettings.load().name == "Night shift"
 
 
 def test_the_layout_is_remembered(window, session):
@@ -130,9 +130,9 @@ def test_the_layout_is_remembered(window, session):
 
 
 def test_a_newer_marshals_preferences_are_left_untouched(window):
-    Preferences.file().write_text(newer := json.dumps({"version": 2, "theme": {"name": "sepia"}}))
-    Preferences.load().note_opened(["plant"])
-    assert Preferences.file().read_text() == newer
+    WindowSettings.file().write_text(newer := json.dumps({"version": 2, "theme": {"name": "sepia"}}))
+    WindowSettings.load().note_opened(["plant"])
+    assert WindowSettings.file().read_text() == newer
 
 
 def test_the_manual_and_the_shortcuts_can_be_searched(window, session):

@@ -77,14 +77,14 @@ def test_insights_are_linked_to_the_selection(session, screens):
     assert lines(categories) == ["pump", "loop"]
     places = (0, 0), (1, 2), (5, 1), (2, 4)
     session.assistant.say(SimilarityMap(("pump_1", "pump_2", "loop_a", "gate_1"), places))
-    atlas = control("Similarity map")
+    map_view = control("Similarity map")
     click("Zoom out")
-    click(atlas.viewport(), atlas.point_of("loop_a"))
+    click(map_view.viewport(), map_view.point_of("loop_a"))
     assert session.subject == Ref(Kind.INSTANCE, "loop_a")
     click_row(categories, "pump")
     assert session.subject == Ref(Kind.CATEGORY, "pump")
-    picture = atlas.parentWidget().grab().toImage()
-    lit, dimmed = (picture.pixelColor(atlas.point_of(name)).lightness() for name in ("pump_1", "gate_1"))
+    picture = map_view.parentWidget().grab().toImage()
+    lit, dimmed = (picture.pixelColor(map_view.point_of(name)).lightness() for name in ("pump_1", "gate_1"))
     assert lit + 40 < dimmed
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_core.formats.atomic import recover
 from marshal_core.formats.cases import measures_in
 from marshal_core.model.changes import SetProcedure
@@ -125,8 +125,8 @@ def test_an_interrupted_save_is_completed(stored):
 
 
 def test_the_settings_of_the_window(stored, monkeypatch):
-    monkeypatch.setattr(Preferences, "file", staticmethod(lambda: stored / "window.json"))
-    assert Preferences.load() == Preferences(
+    monkeypatch.setattr(WindowSettings, "file", staticmethod(lambda: stored / "window.json"))
+    assert WindowSettings.load() == WindowSettings(
         recent=[["plant"]],
         theme="dark",
         sensitivity=0.7,

@@ -36,7 +36,7 @@ SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "a
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
 
 
-class Slot(NamedTuple):
+class ArgumentSlot(NamedTuple):
     """A parameter of an action, or of a procedure that is called."""
 
     name: str
@@ -52,7 +52,7 @@ class Frame(NamedTuple):
     """An action's slots, and the stems of each of its spellings."""
 
     ref: Ref
-    slots: tuple[Slot, ...]
+    slots: tuple[ArgumentSlot, ...]
     spellings: tuple[tuple[str, ...], ...]
     patient: int | None  # the slot that a verb's object fills
     adds: frozenset[str]  # the predicates that it makes true
@@ -157,7 +157,7 @@ class Frames:
         free = frozenset(index for index, slot in enumerate(slots) if slot.name not in needed)
         return Frame(ref, slots, spelled, min(things, key=unlikeness, default=None), adds, deletes, free)
 
-    def _slots(self, action: Action, added: list[Atom], deleted: list[Atom]) -> Iterator[Slot]:
+    def _slots(self, action: Action, added: list[Atom], deleted: list[Atom]) -> Iterator[ArgumentSlot]:
         needs, has_agent = list(conjuncts(action.precondition)), False
         for parameter in action.parameters:
             name = parameter.name
@@ -172,7 +172,7 @@ class Frames:
             leads = len(action.parameters) > 1 and not self._doers.isdisjoint(above)
             agent = not has_agent and (leads or not _AGENTS.isdisjoint(broad))
             has_agent |= agent
-            yield Slot(
+            yield ArgumentSlot(
                 name,
                 categories,
                 words,

@@ -12,7 +12,7 @@ from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import walk
 from marshal_core.model.procedures import REMARKS, Quantity, Step
 from marshal_core.text.measures import Measures, target
-from marshal_core.text.quantities import Form, Value, numbers, values
+from marshal_core.text.quantities import QuantityForm, Value, numbers, values
 from marshal_core.text.senses import Sense
 from marshal_core.text.units import converted
 from marshal_core.text.wording import quantity_text
@@ -40,7 +40,7 @@ def limit_question(text: str, measured: Measures, step: Step) -> Question | None
         return None
     said = structs.replace(value.quantity, label=held.label, fluent=held.fluent)
     said = structs.replace(said, unit=said.unit or held.unit)
-    if value.form is Form.PLAIN:
+    if value.form is QuantityForm.PLAIN:
         asked = "the value to reach, or a limit"
         most, least = ({"nominal": None, side: said.nominal} for side in ("high", "low"))
         answers = [said, structs.replace(said, **most), structs.replace(said, **least)]

@@ -13,7 +13,7 @@ from msgspec import structs
 from marshal_core.model.procedures import Quantity
 from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
-from marshal_core.text.quantities import Form, Value, durations, repeats, values
+from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values
 from marshal_core.text.senses import Sense, sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.stemming import stem
@@ -124,7 +124,11 @@ def _as_range(text: str, found: list[Value]) -> list[Value]:
     if not opposed or len(units) > 1 or found[0].strict != found[1].strict:
         return found
     quantity = structs.replace(above, unit="".join(units), high=below.high)
-    form = Form.LIMIT if found[0].form is found[1].form is Form.LIMIT else Form.COMPARISON
+    form = (
+        QuantityForm.LIMIT
+        if found[0].form is found[1].form is QuantityForm.LIMIT
+        else QuantityForm.COMPARISON
+    )
     return [found[0]._replace(end=found[1].end, quantity=quantity, form=form)]
 
 
@@ -134,7 +138,7 @@ def _is_serial(text: str, sentence: Sentence, index: int, nouns: Nouns) -> bool:
     if not (numbered and sentence.is_content(index - 1) and index > 1) or _GOES_ON.match(text, token.end):
         return False
     value = next(values(text[token.start :]), None)
-    unit = value.quantity.unit if value and value.form is Form.PLAIN else ""
+    unit = value.quantity.unit if value and value.form is QuantityForm.PLAIN else ""
     timed = next(durations(text[token.start :]), (1,))[0] == 0
     return not timed and not (unit not in ("in", "A") and _names_unit(unit, nouns))
 
@@ -150,7 +154,9 @@ def _with_unit(text: str, value: Value, sentence: Sentence, nouns: Nouns) -> Val
     before = "=" if text[: value.start].rstrip().endswith("=") else before
     if _names_unit(unit, nouns):
         return value
-    if before == "steps" or (value.form is Form.PLAIN and (before == "(" or stem(before) not in _LEADS)):
+    if before == "steps" or (
+        value.form is QuantityForm.PLAIN and (before == "(" or stem(before) not in _LEADS)
+    ):
         return None
     if not unit:
         return value
@@ -158,7 +164,7 @@ def _with_unit(text: str, value: Value, sentence: Sentence, nouns: Nouns) -> Val
         end = len(text[: value.end - len(unit)].rstrip())
         return value._replace(end=end, quantity=structs.replace(value.quantity, unit=""))
     # A unit that pint does not know is told from a thing that is counted by its looks, or by "is".
-    stated = stem(before) in _STATES or (value.form is not Form.PLAIN and before in ("does", "must"))
+    stated = stem(before) in _STATES or (value.form is not QuantityForm.PLAIN and before in ("does", "must"))
     believed = may_be_unit(unit) if stated else is_abbreviation(unit)
     return value if believed and not nouns.categories_headed(stem(unit.lower())) else None
 
@@ -180,7 +186,7 @@ def _is_size(text: str, value: Value, sentence: Sentence) -> bool:
     fractions = ((int(top), int(bottom)) for top, bottom in _FRACTION.findall(said))
     if any(top >= bottom or math.gcd(top, bottom) > 1 for top, bottom in fractions):
         return True
-    if value.form is Form.PLAIN and _is_lettered(said) and stem(before) not in _LEADS:
+    if value.form is QuantityForm.PLAIN and _is_lettered(said) and stem(before) not in _LEADS:
         return sentence.tokens[0].word != before or " " not in said
     # "To 25 Nm dry" and "to 50 mL tube" read alike, so those are asked about.
     noun = _noun_after(text, value)
@@ -189,7 +195,9 @@ def _is_size(text: str, value: Value, sentence: Sentence) -> bool:
 
 def _noun_after(text: str, value: Value) -> str:
     """The word that it may be the size of. Not "following" in "to 25 Nm following the pattern"."""
-    if value.form not in (Form.PLAIN, Form.RANGE) or not (found := _NEXT_WORD.match(text, value.end)):
+    if value.form not in (QuantityForm.PLAIN, QuantityForm.RANGE) or not (
+        found := _NEXT_WORD.match(text, value.end)
+    ):
         return ""
     word = found[1].lower()
     governs = re.match(r" (?:an?|the|it)\b", text[found.end() :]) and word.endswith(("ing", "s"))

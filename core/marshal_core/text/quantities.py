@@ -95,7 +95,7 @@ _REPEATS = re.compile(
 )
 
 
-class Form(Enum):
+class QuantityForm(Enum):
     PLAIN = auto()  # 5 bar
     LIMIT = auto()  # 5 ± 1 bar, at most 5 bar: the words themselves say that this is what is allowed
     RANGE = auto()  # 3 to 5 bar
@@ -109,7 +109,7 @@ class Value(NamedTuple):
     end: int
     quantity: Quantity
     strict: bool = False
-    form: Form = Form.PLAIN
+    form: QuantityForm = QuantityForm.PLAIN
 
 
 class Duration(NamedTuple):
@@ -150,13 +150,13 @@ def values(text: str) -> Iterator[Value]:
         )
 
 
-def _form(found: re.Match[str]) -> Form:
+def _form(found: re.Match[str]) -> QuantityForm:
     if found["second"]:
-        return Form.RANGE
+        return QuantityForm.RANGE
     bound = found["most"] or found["least"] or found["or_less"] or found["or_more"] or ""
     if found["below"] or found["above"] or bound.lower().startswith("or "):
-        return Form.COMPARISON
-    return Form.LIMIT if bound or found["margin"] or found["uneven"] else Form.PLAIN
+        return QuantityForm.COMPARISON
+    return QuantityForm.LIMIT if bound or found["margin"] or found["uneven"] else QuantityForm.PLAIN
 
 
 def numbers(quantity: Quantity | None) -> tuple[float | None, ...]:

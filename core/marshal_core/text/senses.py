@@ -14,7 +14,7 @@ from typing import NamedTuple
 from marshal_core.model.procedures import StepKind
 from marshal_core.text import english, units
 from marshal_core.text.openers import opener, prefix
-from marshal_core.text.quantities import Form, Value, numbers
+from marshal_core.text.quantities import QuantityForm, Value, numbers
 from marshal_core.text.stemming import stem
 
 
@@ -114,7 +114,12 @@ def _is_circumstance(around: _Around, value: Value) -> bool:
     """Not so "is at 5 bar"."""
     *_, verb, lead = "", "", *around.before
     placed = lead in ("at", "with", "using", "after", "before", "in", "on") and stem(verb) not in _STATES
-    return placed and value.form is Form.PLAIN and not around.earlier and not any(map(_stops, around.before))
+    return (
+        placed
+        and value.form is QuantityForm.PLAIN
+        and not around.earlier
+        and not any(map(_stops, around.before))
+    )
 
 
 def _unsettles(word: str) -> bool:
@@ -141,7 +146,7 @@ def _since(words: Sequence[str], marks: Sequence[str]) -> list[str]:
 
 
 def _is_framed(around: _Around, value: Value) -> bool:
-    if around.before[-1:] == ["within"] and value.form is Form.PLAIN:
+    if around.before[-1:] == ["within"] and value.form is QuantityForm.PLAIN:
         return False
     clause = [word for word in around.before if word not in _ROUGHLY]
     clause = _since(clause, ("then",))
@@ -153,22 +158,24 @@ def _is_framed(around: _Around, value: Value) -> bool:
         return True
     order = _since(clause, ("and",))
     if not order or (around.kind is StepKind.RECORD and not around.earlier):
-        return value.form is Form.LIMIT
+        return value.form is QuantityForm.LIMIT
     if order[-1] == "to":
-        return value.form is not Form.COMPARISON or (_is_simple(order[:-1]) and not any(map(_stops, order)))
+        return value.form is not QuantityForm.COMPARISON or (
+            _is_simple(order[:-1]) and not any(map(_stops, order))
+        )
     if any(map(_stops, (*order, *around.after))) or {"for", "of", "than", "from"} & {order[-1]}:
         return False
     if stem(order[0]) in _KEEPS and _is_simple(order[:-1] if order[-1] == "at" else order):
-        return not around.after or value.form is not Form.COMPARISON
+        return not around.after or value.form is not QuantityForm.COMPARISON
     aside = bool(around.earlier) and (around.earlier[-1] in "([" or not {"then", "and"} & {*around.before})
-    if value.form is Form.RANGE:
+    if value.form is QuantityForm.RANGE:
         amount = any(units.comparable(value.quantity.unit, unit) for unit in _AMOUNTS)
         return not aside and (amount or order[-1] in ("at", "by"))
-    if value.form is Form.LIMIT:
+    if value.form is QuantityForm.LIMIT:
         # An aside may name what it limits, as in "Fill it (pressure 5 ± 1 bar)", but "worn" is no such name.
         known = _SPECIFYING.union(map(stem, around.earlier))
         return not aside or value.quantity.nominal is not None or known.issuperset(map(stem, order))
-    return value.form is Form.PLAIN and not aside
+    return value.form is QuantityForm.PLAIN and not aside
 
 
 def _is_claim(around: _Around, clause: Sequence[str], value: Value) -> bool:
@@ -181,7 +188,7 @@ def _is_claim(around: _Around, clause: Sequence[str], value: Value) -> bool:
         # "Parts that are over 5 mm" tells which parts, and claims nothing.
         return "that" not in clause[3:]
     if verbs := [at for at, word in enumerate(clause) if word in english.BE]:
-        return value.form is Form.PLAIN or _SPECIFYING.issuperset(map(stem, clause[verbs[-1] :]))
+        return value.form is QuantityForm.PLAIN or _SPECIFYING.issuperset(map(stem, clause[verbs[-1] :]))
     # Without a verb, "Check wear over 2 mm" may as well be a search.
     terse = verified and stem(clause[0]) != "check" and _is_simple([w for w in clause if w != "that"])
     return terse and not any(map(_stops, clause))
@@ -209,13 +216,13 @@ def _stands_alone(around: _Around, value: Value, label: Sequence[str]) -> bool:
     if not {"out", "off", "away", "clear", "through"}.isdisjoint(head[1:]) and around.kind is None:
         return False
     named = {stem(word) for word in (*label, *head)} & (_SPECIFYING - _stems("is are the a of in it do"))
-    if value.form is Form.LIMIT:
+    if value.form is QuantityForm.LIMIT:
         return True
     if around.earlier[-1:] == [":"] and not named and (around.kind is None or head != around.earlier[:-1]):
         return False  # under a label that Marshal does not know
-    if value.form is Form.RANGE:
+    if value.form is QuantityForm.RANGE:
         return bool(around.earlier or named)
-    if value.form is Form.PLAIN:  # "Limit 5 bar" does not say which way, and "(10 mm)" may be a size.
+    if value.form is QuantityForm.PLAIN:  # "Limit 5 bar" does not say which way, and "(10 mm)" may be a size.
         return bool(named & _stems("target nominal setpoint expected expect"))
     return bool(named - _stems("limit range"))
 
@@ -229,4 +236,4 @@ def _is_forbidden(around: _Around, value: Value) -> bool:
         clause += [*around.earlier[-2:], *_until(around.later[1:], (")", ";"))]
     turns = sum(word in ("not", "never", "no", "unless", "until", "outside") for word in clause)
     forbids = any(map(_stops, clause)) + turns == 1 and not {"until", "unless"} & {*clause}
-    return forbids and value.form is not Form.PLAIN and (not turns or around.before[:1] != ["if"])
+    return forbids and value.form is not QuantityForm.PLAIN and (not turns or around.before[:1] != ["if"])

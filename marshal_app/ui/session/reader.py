@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import AskAlternatives, AskReadings, Readings, Request
 from marshal_core.authoring.reading.readings import Reading

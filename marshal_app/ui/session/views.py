@@ -34,7 +34,7 @@ class View(QWidget):
             self.refresh()
 
 
-class Page(View):
+class AssistantPage(View):
     def speaks_about(self, subject: object) -> bool:
         raise NotImplementedError
 
@@ -51,7 +51,7 @@ class Screen(View):
     def commands(self) -> list[Command]:
         return []
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[AssistantPage]:
         """Pages for the Assistant panel."""
         return []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
 
-from marshal_app.ui.shell.preferences import Preferences
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, row
 from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
@@ -27,10 +27,10 @@ class EncoderOffer(QFrame):
 
     installed = Signal()
 
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, settings: WindowSettings) -> None:
         super().__init__()
         self.setProperty("role", "tour")
-        self._preferences = preferences
+        self._settings = settings
         self._installation: Installation | None = None
         self._missing = installed_folder() is None
         self._clock = QTimer(self, interval=100)
@@ -53,7 +53,7 @@ class EncoderOffer(QFrame):
         self._ask()
         if not self._missing:
             self.reminder.hide()
-        if not self._missing or preferences.encoder_answered:
+        if not self._missing or settings.encoder_answered:
             self.hide()
 
     def command(self) -> Command:
@@ -121,5 +121,5 @@ class EncoderOffer(QFrame):
         self._working.setVisible(self._installation is not None)
 
     def _note_answered(self) -> None:
-        self._preferences.encoder_answered = True
-        self._preferences.store()
+        self._settings.encoder_answered = True
+        self._settings.store()

@@ -1,4 +1,4 @@
-"""Opening, saving and closing workspaces. No path here loses unsaved work without asking."""
+"""Opening, saving, recovering and closing workspaces. Nothing here loses unsaved work without asking."""
 
 from __future__ import annotations
 
@@ -11,33 +11,45 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from marshal_app.ui.panels.exchange.commands import import_sheets
+from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
-from marshal_app.ui.shell.preferences import Preferences
-from marshal_app.ui.shell.recovery import carry_over, may_join, offer_back
+from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, choice, field, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress, tell
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.pddl.siblings import SeveralProblems
+from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.advice import Settings
-from marshal_core.model.errors import MarshalError
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.messages import counted, first_few
 from marshal_core.text.name_index import NameIndex
-from marshal_core.workspace.discovery import SUFFIXES, find_sources, is_rdf
-from marshal_core.workspace.journal import Unsaved, discard, unsaved
+from marshal_core.workspace.discovery import SUFFIXES, find_sources, is_rdf, workspace_of_procedure
+from marshal_core.workspace.journal import (
+    Unsaved,
+    clashes,
+    discard,
+    is_news,
+    journals,
+    read_journal,
+    restore,
+    unsaved,
+)
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from marshal_resources import example_folder
 
 ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"
 
 
-class Files(QObject):
+class WorkspaceFiles(QObject):
     switched = Signal(object)
     saved = Signal()
 
-    def __init__(self, window: QWidget, preferences: Preferences, banner: Banner) -> None:
+    def __init__(self, window: QWidget, settings: WindowSettings, banner: Banner) -> None:
         super().__init__(window)
-        self.window, self.preferences, self.banner = window, preferences, banner
+        self.window, self.settings, self.banner = window, settings, banner
         self.session: Session | None = None
         self._noticed: list[Path] = []
         self._opened: Sequence[Path] = []  # as they were given, so perhaps a folder
@@ -121,7 +133,7 @@ class Files(QObject):
 
     def switch(self, session: Session | None) -> None:
         if self.session:
-            self.preferences.sensitivity = self.session.settings.sensitivity
+            self.settings.sensitivity = self.session.settings.sensitivity
             self.session.close()
         self.session, self._noticed = session, []
         self.switched.emit(session)
@@ -170,7 +182,7 @@ class Files(QObject):
         def write(folder: Path) -> None:
             run_with_progress(self.window, "Saving", lambda: workspace.save_as(folder))
             self._opened = [folder]
-            self.preferences.note_opened([str(folder)])
+            self.settings.note_opened([str(folder)])
             session.told.emit(f"Saved in {folder}")
             self.saved.emit()
 
@@ -204,19 +216,17 @@ class Files(QObject):
     ) -> bool:
         workspace = run_with_progress(self.window, "Opening", read)
         again = self.session is not None and (not paths or self.session.workspace.paths == workspace.paths)
-        if not (again or may_join(self.window, workspace)) or (
+        if not (again or may_open_twice(self.window, workspace)) or (
             work and not carry_over(self.window, workspace, work)
         ):
             return False
-        served = [] if again else offer_back(self.window, workspace)
+        served = [] if again else offer_recovery(self.window, workspace)
         name_index = run_with_progress(self.window, "Opening", lambda: NameIndex(workspace.ontology))
         self._opened = paths or self._opened
         if paths and not _is_example(workspace):
-            self.preferences.note_opened([str(path) for path in paths])
-        settings = (
-            self.session.settings if self.session else Settings(sensitivity=self.preferences.sensitivity)
-        )
-        self.switch(session := Session(workspace, name_index, settings))
+            self.settings.note_opened([str(path) for path in paths])
+        analysis = self.session.settings if self.session else Settings(sensitivity=self.settings.sensitivity)
+        self.switch(session := Session(workspace, name_index, analysis))
         for journal in () if session.journal.failing else served:
             discard(journal)
         self._warn(workspace.warnings)
@@ -265,3 +275,68 @@ class Files(QObject):
 
 def _is_example(workspace: Workspace) -> bool:
     return workspace.folder.resolve().is_relative_to(example_folder().resolve())
+
+
+def open_documents(files: WorkspaceFiles, paths: Sequence[Path]) -> None:
+    """A procedure is shown in its workspace, which is looked for unless it is given too."""
+    if files.session and import_sheets(files.window, files.session, paths):
+        return
+    procedures = [path for path in paths if path.suffix == SUFFIX]
+    try:
+        files.open(
+            [path for path in paths if path not in procedures] or [workspace_of_procedure(procedures[0])]
+        )
+    except MarshalError as error:
+        tell(files.window, "That cannot be opened", str(error))
+    if procedures and files.session and procedures[0].stem in files.session.ontology.procedures:
+        files.session.reveal(Caret(procedures[0].stem))
+
+
+def may_open_twice(parent: QWidget, workspace: Workspace) -> bool:
+    """Whether to open it, although another window may have it open."""
+    text = (
+        f"“{workspace.name}” is open in another Marshal window. Neither sees the other's unsaved changes, "
+        "and whichever saves second is asked what to do."
+    )
+    return not journals(workspace)[1] or bool(ask(parent, "Open it here too?", text, "Open anyway"))
+
+
+def offer_recovery(parent: QWidget, workspace: Workspace) -> list[Path]:
+    """Restore what crashes left, if wanted. Returns the journals that can go once a new one is kept."""
+    served = []
+    for path in journals(workspace)[0]:
+        try:
+            work = read_journal(path)
+        except FileError as error:
+            workspace.warnings.insert(0, str(error))
+            continue
+        answer: str | None = "Discard"
+        if is_news(workspace.ontology, work):
+            text = f"Marshal stopped before these were saved in “{workspace.name}”.\n\n"
+            text += _summary(workspace, work)
+            answer = ask(
+                parent, "Restore your unsaved changes?", text, "Discard", "Restore", cancel="Not now"
+            )
+        if answer == "Restore":
+            restore(workspace, work)
+        if answer:
+            served.append(path)
+    return served
+
+
+def carry_over(parent: QWidget, workspace: Workspace, work: Unsaved) -> bool:
+    """Make unsaved steps again on the files as they now are, unless the user would rather not."""
+    if clashes(workspace.ontology, work) and not ask(
+        parent, "Keep your version?", _summary(workspace, work), "Keep mine"
+    ):
+        return False
+    restore(workspace, work)
+    return True
+
+
+def _summary(workspace: Workspace, work: Unsaved) -> str:
+    earlier = [f"… and {counted(len(work.entries) - 6, 'earlier change')}"] if len(work.entries) > 6 else []
+    lines = [*(f"• {step.label}" for step in reversed(work.entries[-6:])), *earlier]
+    if both := sorted(set(clashes(workspace.ontology, work))):
+        lines.append(f"\nThe files have other changes to {first_few(both, 8)}. Yours would replace those.")
+    return "\n".join(lines)

@@ -22,7 +22,7 @@ INDEX = "README.md"
 _PICTURE_WIDTH = 720
 
 
-class _Reader(QTextBrowser):
+class _ManualBrowser(QTextBrowser):
     def doSetSource(
         self, name: QUrl | str, kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
     ) -> None:
@@ -54,7 +54,7 @@ def show_manual(parent: QWidget) -> None:
     titles = {folder / name: title for title, name in listed}
     texts = {path: path.read_text(encoding="utf-8").lower() for path in titles}
     pages: Rows[Path] = Rows("Pages of the manual", Column("", titles.__getitem__))
-    reader, search = _Reader(), search_field("Search the manual")
+    reader, search = _ManualBrowser(), search_field("Search the manual")
     reader.setAccessibleName("Page of the manual")
     reader.document().setDocumentMargin(L)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar, QWidget
 
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.shell.training_indicator import TrainingIndicator
+from marshal_app.ui.session.training import TrainingController, time_left
 from marshal_app.ui.widgets.controls import button, frame, icon_button, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
@@ -49,7 +49,7 @@ class Banner(QFrame):
             self._remedy()
 
 
-class Status(QStatusBar):
+class StatusBar(QStatusBar):
     """What was last done, the workspace's size, and the analyser's work."""
 
     def __init__(self) -> None:
@@ -114,3 +114,36 @@ class Status(QStatusBar):
             self.bar.setVisible(busy)
             self.stop.setVisible(busy)
             self.resume.setVisible(session.paused)
+
+
+class TrainingIndicator(QWidget):
+    """The progress of the slowest training, and a link that stops all. It is hidden while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._training: TrainingController | None = None
+        self._activity, self.bar = Label(role="muted"), QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(80)
+        self.bar.setAccessibleName("Progress of training")
+        self.setLayout(row(self._activity, self.bar, button("Stop training", self._stop, "link"), gap=M))
+        self.hide()
+
+    def follow(self, training: TrainingController | None) -> None:
+        self._training = training
+        if training:
+            training.changed.connect(self._refresh)
+            training.progressed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        runs = self._training.progress.values() if self._training else ()
+        slowest = max(runs, key=lambda progress: progress.seconds_left or 0, default=None)
+        self.setVisible(slowest is not None)
+        if slowest:
+            self._activity.setText(time_left(slowest))
+            self.bar.setValue(round(100 * slowest.done))
+
+    def _stop(self) -> None:
+        if training := self._training:
+            for subject in list(training.progress):
+                training.stop(subject)

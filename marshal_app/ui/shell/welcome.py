@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.theme import ICONS, XL, L, M, S
 Paths = tuple[Path, ...]
 
 
-class Welcome(QFrame):
+class WelcomePage(QFrame):
     def __init__(self, starts: Sequence[tuple[Command, str]], open_paths: Callable[[Paths], object]) -> None:
         super().__init__()
         self.setProperty("role", "chrome")

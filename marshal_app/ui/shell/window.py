@@ -11,19 +11,15 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.shell.documents import open_documents
 from marshal_app.ui.shell.encoder_offer import EncoderOffer
-from marshal_app.ui.shell.files import Files
+from marshal_app.ui.shell.files import WorkspaceFiles, open_documents
 from marshal_app.ui.shell.help import show_manual, show_shortcuts
-from marshal_app.ui.shell.layout import remember_layout
-from marshal_app.ui.shell.menus import Menus
-from marshal_app.ui.shell.notices import Banner, Status
-from marshal_app.ui.shell.palette import show_palette
-from marshal_app.ui.shell.preferences import Preferences
-from marshal_app.ui.shell.settings import THEMES, edit_settings
+from marshal_app.ui.shell.menus import Menus, show_palette
+from marshal_app.ui.shell.notices import Banner, StatusBar
+from marshal_app.ui.shell.settings import THEMES, WindowSettings, edit_settings
 from marshal_app.ui.shell.tour import Tour
-from marshal_app.ui.shell.welcome import Welcome
-from marshal_app.ui.shell.workbench import Workbench
+from marshal_app.ui.shell.welcome import WelcomePage
+from marshal_app.ui.shell.workbench import Workbench, remember_layout
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme
@@ -36,21 +32,21 @@ _FRAME = QSize(8, 40)  # room for the title bar and borders, which are not known
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.preferences, self._given_name = Preferences.load(), os.environ.get(NAME_VARIABLE, "")
-        self._dress()
-        self._sign()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
+        self.settings, self._given_name = WindowSettings.load(), os.environ.get(NAME_VARIABLE, "")
+        self._apply_theme()
+        self._apply_user_name()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.bench: Workbench | None = None
-        self.menus, self.status, self.banner = Menus(), Status(), Banner()
+        self.menus, self.status, self.banner = Menus(), StatusBar(), Banner()
         self.tour = Tour()
         self.tour.ended.connect(self._note_toured)
-        self.encoder_offer = EncoderOffer(self.preferences)
+        self.encoder_offer = EncoderOffer(self.settings)
         self.encoder_offer.installed.connect(self._announce_encoder)
         self.status.addPermanentWidget(self.encoder_offer.reminder)
-        self.files = Files(self, self.preferences, self.banner)
+        self.files = WorkspaceFiles(self, self.settings, self.banner)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
-        self.welcome = Welcome(self.files.starts(), self.files.open)
+        self.welcome = WelcomePage(self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(
@@ -59,7 +55,7 @@ class Window(QMainWindow):
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(self.preferences.geometry):
+        if not self.restoreGeometry(self.settings.geometry):
             room = self.screen().availableSize() - _FRAME
             self.resize(QSize(1440, 900).boundedTo(room).expandedTo(QSize(1100, 640)))
         self._show(None)
@@ -67,7 +63,7 @@ class Window(QMainWindow):
 
     def resume(self) -> None:
         """Go back to where a crash left unsaved work or, if the user likes, to the last workspace."""
-        last = self.preferences.recent[:1] if self.preferences.reopen else []
+        last = self.settings.recent[:1] if self.settings.reopen else []
         for paths in [*interrupted(), *([Path(path) for path in paths] for paths in last)][:1]:
             self.files.open(paths)
 
@@ -77,7 +73,7 @@ class Window(QMainWindow):
 
     def _show(self, session: Session | None) -> None:
         if earlier := self.bench:
-            self.preferences.assistant_hidden = earlier.panel.isHidden()
+            self.settings.assistant_hidden = earlier.panel.isHidden()
             self._pages.removeWidget(earlier)
             earlier.deleteLater()
         self.banner.hide()
@@ -90,14 +86,14 @@ class Window(QMainWindow):
             session.edited.connect(self.banner.hide)
             self.bench.changed.connect(self._refresh)
             self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
-            remember_layout(self.bench, self.preferences)
+            remember_layout(self.bench, self.settings)
             if earlier and earlier.session.workspace.folder == session.workspace.folder:
                 self.bench.take_over(earlier)
             else:
                 self.bench.go(self.bench.current)
-            if not self.preferences.toured:
+            if not self.settings.toured:
                 self._tour()
-        self.welcome.show_recent(self.preferences.recent)
+        self.welcome.show_recent(self.settings.recent)
         self.menus.show_commands(self._commands())
         self._refresh()
 
@@ -121,7 +117,7 @@ class Window(QMainWindow):
                 )
                 for name, title in THEMES.items()
             ),
-            Command("Settings…", "File/settings", self._settings, "Ctrl+,", "gear"),
+            Command("Settings…", "File/settings", self._edit_settings, "Ctrl+,", "gear"),
             self.encoder_offer.command(),
             Command("Manual", "Help/help", partial(show_manual, self), "F1", "book-open"),
             Command("Keyboard shortcuts", "Help/help", self._shortcuts, "Ctrl+/", "keyboard"),
@@ -147,13 +143,13 @@ class Window(QMainWindow):
     def _find(self) -> None:
         show_palette(self, self.menus.commands.values(), self.bench.entries if self.bench else lambda _: [])
 
-    def _settings(self) -> None:
-        edit_settings(self, self.preferences, self._given_name)
-        self._sign()
-        self._choose(self.preferences.theme)
+    def _edit_settings(self) -> None:
+        edit_settings(self, self.settings, self._given_name)
+        self._apply_user_name()
+        self._choose(self.settings.theme)
 
-    def _sign(self) -> None:
-        os.environ[NAME_VARIABLE] = self.preferences.name or self._given_name
+    def _apply_user_name(self) -> None:
+        os.environ[NAME_VARIABLE] = self.settings.name or self._given_name
 
     def _shortcuts(self) -> None:
         show_shortcuts(self, self.menus.commands.values())
@@ -163,19 +159,19 @@ class Window(QMainWindow):
             self.tour.start(self.bench)
 
     def _note_toured(self) -> None:
-        self.preferences.toured = True
-        self.preferences.store()
+        self.settings.toured = True
+        self.settings.store()
 
     def _has_theme(self, theme: str) -> bool:
-        return self.preferences.theme == theme
+        return self.settings.theme == theme
 
     def _choose(self, theme: str) -> None:
-        self.preferences.theme = theme
-        self._dress()
+        self.settings.theme = theme
+        self._apply_theme()
         self.menus.refresh()
 
-    def _dress(self) -> None:
-        apply_theme(self.preferences.theme)
+    def _apply_theme(self) -> None:
+        apply_theme(self.settings.theme)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         urls = event.mimeData().urls()
@@ -194,5 +190,5 @@ class Window(QMainWindow):
         event.setAccepted(self.files.close())
         if event.isAccepted():
             self.encoder_offer.stop()
-        self.preferences.geometry = bytes(self.saveGeometry().data())
-        self.preferences.store()
+        self.settings.geometry = bytes(self.saveGeometry().data())
+        self.settings.store()

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from marshal_app.ui.panels.assistant.instance import InstancePage
-from marshal_app.ui.panels.assistant.panel import Panel
+from marshal_app.ui.panels.assistant.panel import AssistantPanel
 from marshal_app.ui.panels.exchange.commands import exchange_commands
 from marshal_app.ui.screens.insights.screen import InsightsScreen
 from marshal_app.ui.screens.library.screen import LibraryScreen
@@ -18,12 +19,14 @@ from marshal_app.ui.screens.ontology.screen import OntologyScreen
 from marshal_app.ui.screens.procedures.screen import ProceduresScreen
 from marshal_app.ui.screens.review.screen import ReviewScreen
 from marshal_app.ui.screens.runs.screen import RunsScreen
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
-from marshal_app.ui.shell.rail import Rail
+from marshal_app.ui.shell.settings import WindowSettings
+from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.commands import Command, Entry
-from marshal_app.ui.widgets.controls import row, split
+from marshal_app.ui.widgets.controls import column, row, split
+from marshal_app.ui.widgets.theme import XS, S, Tone, colour, icon, scaled
 from marshal_core.model.names import Ref
 
 # In the order of the rail. Each brings its own commands, palette entries and Assistant pages.
@@ -46,7 +49,7 @@ class Workbench(QWidget):
         self.screens = [screen(session) for screen in SCREENS]
         self.current = self.screens[0 if session.ontology.procedures else 1]
         self.rail = Rail(self.screens, self.go, show_palette)
-        self.panel = Panel(session, [page for screen in self.screens for page in screen.pages()])
+        self.panel = AssistantPanel(session, [page for screen in self.screens for page in screen.pages()])
         self._stack = QStackedWidget()
         for screen in self.screens:
             self._stack.addWidget(screen)
@@ -147,3 +150,75 @@ class Workbench(QWidget):
         if screen := next((screen for screen in self.screens if screen.shows(subject)), None):
             self.go(screen)
             screen.reveal(subject)
+
+
+class RailButton(QToolButton):
+    def __init__(self, title: str, symbol: str, run: Callable[[], object]) -> None:
+        super().__init__()
+        self.count = 0
+        self.setText(title)
+        self.setAccessibleName(title)
+        self.setIcon(icon(symbol))
+        self.setIconSize(QSize(24, 24))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self.setFixedWidth(76)
+        self.toggled.connect(lambda on: self.setIcon(icon(symbol, Tone.ACCENT if on else Tone.MUTED)))
+        self.clicked.connect(lambda: run())
+
+    def show_count(self, count: int) -> None:
+        self.count = count
+        self.setAccessibleDescription(f"{count} waiting" if count else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.count:
+            text, font = (
+                str(self.count) if self.count < 1000 else "999+",
+                scaled(self.font(), 0.85, bold=True),
+            )
+            width = max(QFontMetrics(font).horizontalAdvance(text) + S, 16)
+            pill = QRect(min(self.width() // 2 + 6, self.width() - width), 3, width, 16)
+            with QPainter(self) as painter:
+                paint_pill(painter, pill, Tone.BUTTON, 8)
+                painter.setFont(font)
+                painter.setPen(colour(Tone.ON_BUTTON))
+                painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Rail(QFrame):
+    def __init__(
+        self, screens: Sequence[Screen], go: Callable[[Screen], None], find: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "rail")
+        self.buttons = {
+            screen: RailButton(screen.title, screen.symbol, partial(go, screen)) for screen in screens
+        }
+        for button in self.buttons.values():
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+        finder = RailButton("Find", "magnifying-glass", find)
+        finder.setToolTip("Find a command or a name (Ctrl+K)")
+        self.setLayout(column(*self.buttons.values(), None, finder, gap=XS, margin=(XS, S)))
+
+    def refresh(self) -> None:
+        for screen, button in self.buttons.items():
+            button.show_count(screen.badge())
+
+
+def remember_layout(bench: Workbench, settings: WindowSettings) -> None:
+    """Put the panes back, and from now on note where the user drags them."""
+    bench.panel.setVisible(not settings.assistant_hidden)
+    splitters = {"bench": bench.findChild(QSplitter, options=Qt.FindChildOption.FindDirectChildrenOnly)}
+    for screen in bench.screens:
+        splitters |= {f"{screen.title} {n}": each for n, each in enumerate(screen.findChildren(QSplitter))}
+    for key, splitter in splitters.items():
+        if splitter:
+            _remember_sizes(splitter, key, settings.panes)
+
+
+def _remember_sizes(splitter: QSplitter, key: str, panes: dict[str, list[int]]) -> None:
+    if len(sizes := panes.get(key, [])) == splitter.count() and all(0 < size < 100_000 for size in sizes):
+        splitter.setSizes(sizes)
+    splitter.splitterMoved.connect(lambda: panes.update({key: splitter.sizes()}))

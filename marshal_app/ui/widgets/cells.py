@@ -25,7 +25,7 @@ class Cell(NamedTuple):
     flags: int = 0  # findings that wait for a decision
     depth: int = 0
 
-    def spoken(self) -> str:
+    def accessible_text(self) -> str:
         meter = "" if self.meter is None else percent(self.meter)
         flags = f"{self.flags} to review" if self.flags else ""
         return "\n".join(part for part in (self.text, self.detail, self.aside, meter, flags) if part)

@@ -8,7 +8,7 @@ from functools import partial
 from threading import Thread
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from marshal_app.ui.widgets.controls import Part, button, column, row, scrolling
@@ -126,3 +126,9 @@ def run_with_progress(parent: QWidget, activity: str, work: Callable[[], T]) -> 
         _ProgressDialog(parent, activity, outcome.done).run()
     thread.join()
     return outcome.result()
+
+
+def fill_window(dialog: QWidget) -> None:
+    """Nearly as large as the window under it."""
+    below = dialog.parentWidget() or dialog
+    dialog.resize((below.size() - QSize(60, 50)).boundedTo(QSize(1500, 950)).expandedTo(QSize(760, 480)))

@@ -66,8 +66,8 @@ class _Model(QAbstractTableModel, Generic[Row]):
         if role == Qt.ItemDataRole.DisplayRole:
             return self.cell(index).text
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            return self.cell(index).spoken()
-        return tooltip(self.cell(index).spoken()) if role == Qt.ItemDataRole.ToolTipRole else None
+            return self.cell(index).accessible_text()
+        return tooltip(self.cell(index).accessible_text()) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
         titled = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal

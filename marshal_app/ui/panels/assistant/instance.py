@@ -1,31 +1,34 @@
-"""Where an instance belongs, and which instances are like it."""
+"""The Assistant's page on an instance: where it belongs, and which instances are like it."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from marshal_app.ui.panels.assistant.help_choose import Helper
+from PySide6.QtWidgets import QWidget
+
 from marshal_app.ui.panels.looks import filing
+from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.sketch import Sketch
-from marshal_app.ui.session.views import Page
+from marshal_app.ui.session.views import AssistantPage
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, row, section
+from marshal_app.ui.widgets.controls import Part, Slot, boxed, button, column, frame, row, section
+from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Paragraph, no_mnemonic, percent, shortened
+from marshal_app.ui.widgets.text import Label, Paragraph, no_mnemonic, percent, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.assistant.messages import AskInstance
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Matter
+from marshal_core.preferences.interview import Answer, CategoryProfile, Interview, contrast
 from marshal_core.preferences.memory import Prefer, chosen
 from marshal_core.workspace.stamps import stamp
 
 _MOST = 5
 
 
-class InstancePage(Page):
+class InstancePage(AssistantPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited)
         self.suggestion: Suggestion | None = None
@@ -52,18 +55,20 @@ class InstancePage(Page):
         session.answered.connect(self._hear)
 
     def speaks_about(self, subject: object) -> bool:
-        return isinstance(subject, Sketch) or (isinstance(subject, Ref) and subject.kind is Kind.INSTANCE)
+        return isinstance(subject, DraftInstance) or (
+            isinstance(subject, Ref) and subject.kind is Kind.INSTANCE
+        )
 
     def refresh(self) -> None:
         subject = self.session.subject
-        if isinstance(subject, Sketch | Ref) and self.speaks_about(subject):
-            sketched = isinstance(subject, Sketch)
+        if isinstance(subject, DraftInstance | Ref) and self.speaks_about(subject):
+            is_draft = isinstance(subject, DraftInstance)
             self.session.assistant.send(
-                AskInstance(subject.name, subject.facts if isinstance(subject, Sketch) else None)
+                AskInstance(subject.name, subject.facts if isinstance(subject, DraftInstance) else None)
             )
             title = self.session.names.title(subject) if isinstance(subject, Ref) else "The new instance"
             # A sketch's name changes with every key, and its advice should not blink meanwhile.
-            if subject.name != self._name and not (sketched and title == self.title.text()):
+            if subject.name != self._name and not (is_draft and title == self.title.text()):
                 self.suggestion = None
             self._name = subject.name
             self.title.setText(title)
@@ -136,14 +141,14 @@ class InstancePage(Page):
 
     def help_choose(self) -> None:
         if self.suggestion:
-            helper = Helper(self, self.session, self.suggestion, self.title.text())
-            if helper.run():
-                answers = tuple((answer.better, answer.worse) for answer in helper.interview.comparisons)
-                self._file_under(helper.interview.ranking()[0].name, answers)
+            dialog = HelpChooseDialog(self, self.session, self.suggestion, self.title.text())
+            if dialog.run():
+                answers = tuple((answer.better, answer.worse) for answer in dialog.interview.comparisons)
+                self._file_under(dialog.interview.ranking()[0].name, answers)
 
     def _file_under(self, category: str, answers: tuple[tuple[str, str], ...] = ()) -> None:
         session, filed = self.session, self._filed()
-        if isinstance(session.subject, Sketch):
+        if isinstance(session.subject, DraftInstance):
             session.subject.file_under(category)
         elif category not in filed:
             # Of several categories, it leaves the one that the new one is closest to.
@@ -155,3 +160,69 @@ class InstancePage(Page):
                 chosen(Matter.CATEGORY, ref, category, list(self._chances), now),
             )
             session.attempt(f"Move “{self._name}” to “{category}”", changes)
+
+
+class HelpChooseDialog(Dialog):
+    """Accepted once the user takes `interview.ranking()[0]`."""
+
+    def __init__(self, parent: QWidget, session: Session, suggestion: Suggestion, title: str) -> None:
+        super().__init__(parent, f"Which is {shortened(title, 40)} more like?", 680)
+        self._session, self._instance = session, suggestion.instance
+        self.interview = Interview(session.ontology, suggestion.categories + suggestion.others)
+        self._question: tuple[str, str] | None = None
+        self._sides, self._standing = Slot(), Paragraph(role="muted")
+        self._sides.setMinimumHeight(240)
+        self._shrugs = [
+            self._answer_button("Neither", "N", Answer.NEITHER),
+            self._answer_button("Don’t know", "D", Answer.UNSURE),
+        ]
+        self._take = button("", self.accept, "primary")
+        self._take.setDefault(True)
+        parts = ((self._sides, 1), row(None, *self._shrugs, None), self._standing)
+        self.arrange(*parts, buttons=[button("Cancel", self.reject), self._take])
+        self._ask()
+
+    def _ask(self) -> None:
+        interview = self.interview
+        best, done = interview.ranking()[0], interview.is_sure and self._question is not None
+        self._question = interview.question()
+        if self._question:
+            profiles = contrast(self._session.ontology, *self._question, judged=self._instance)
+            cards = map(self._card, self._question, profiles, (Answer.FIRST, Answer.SECOND))
+            self._sides.fill(row(*((card, 1) for card in cards), gap=M))
+        else:
+            self._sides.fill(column(Paragraph("There is nothing more to ask.", "muted"), None))
+        for shrug in self._shrugs:
+            shrug.setVisible(self._question is not None)
+        title = self._title(best.name)
+        verdict = "Your answers point to" if done else "The likeliest so far is"
+        self._standing.setText(f"{verdict} {title} ({percent(best.score)}).")
+        self._take.setText(no_mnemonic(f"File under {shortened(title, 30)}"))
+        self._take.setAccessibleName(f"File under {title}")
+
+    def _card(self, category: str, profile: CategoryProfile, answer: Answer) -> QWidget:
+        note = self._session.ontology.notes.get(Ref(Kind.CATEGORY, category))
+        parts: list[Part] = [Paragraph(self._title(category), "strong")]
+        if note and note.definition:
+            parts.append(Paragraph(shortened(note.definition, 200)))
+        for caption, lines in (("Typically", profile.traits), ("For example", profile.examples)):
+            if lines:
+                parts += [Label(caption, "caption"), Paragraph("\n".join(lines))]
+        if not profile.examples:
+            parts.append(Paragraph("Nothing is filed here yet.", "muted"))
+        pick = self._answer_button("More like this", "1" if answer is Answer.FIRST else "2", answer)
+        pick.setAccessibleName(f"More like {self._title(category)}")
+        return frame(column(*parts, None, pick, gap=XS, margin=M), "card")
+
+    def _answer_button(self, text: str, key: str, answer: Answer) -> QWidget:
+        pressable = button(f"{text} ({key})", partial(self._answer, answer))
+        pressable.setShortcut(key)
+        return pressable
+
+    def _answer(self, answer: Answer) -> None:
+        if self._question:
+            self.interview.answer(self._question, answer)
+            self._ask()
+
+    def _title(self, category: str) -> str:
+        return self._session.names.title(Ref(Kind.CATEGORY, category))

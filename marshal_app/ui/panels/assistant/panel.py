@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import Page, View
+from marshal_app.ui.session.views import AssistantPage, View
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S
@@ -18,8 +18,8 @@ from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
 
 
-class Panel(View):
-    def __init__(self, session: Session, pages: Sequence[Page]) -> None:
+class AssistantPanel(View):
+    def __init__(self, session: Session, pages: Sequence[AssistantPage]) -> None:
         super().__init__(session, session.selected, session.found, session.edited)
         self.pages = pages
         self.setAccessibleName("Assistant")

@@ -9,7 +9,7 @@ from pathlib import Path
 from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from marshal_app.ui.panels.exchange.versions import show_changes, show_source
+from marshal_app.ui.panels.exchange.changes import show_changes, show_source
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.dialogs import ask, run_with_progress, tell
@@ -50,7 +50,7 @@ def import_command(parent: QWidget, session: Session) -> Command:
 
 def import_sheets(parent: QWidget, session: Session, paths: Sequence[Path]) -> bool:
     """Offer each for import, if they are all spreadsheets."""
-    from marshal_app.ui.panels.exchange.importing import ImportForm
+    from marshal_app.ui.panels.exchange.import_form import ImportForm
     from marshal_core.formats.tables.reading import SUFFIXES
 
     if sheets := all(path.suffix.lower() in SUFFIXES for path in paths):
@@ -74,7 +74,7 @@ def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session],
 
 
 def _import(parent: QWidget, session: Session) -> None:
-    from marshal_app.ui.panels.exchange.importing import ImportForm
+    from marshal_app.ui.panels.exchange.import_form import ImportForm
     from marshal_core.formats.tables.reading import SUFFIXES
 
     kinds = f"Spreadsheets ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"

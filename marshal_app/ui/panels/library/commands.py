@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.library.enquiry import Enquiry, Shelved
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.panels.library.precedents import PrecedentSearch
+from marshal_app.ui.session.selection import Caret, LibrarySelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_core.model.changes import SetProcedure
@@ -16,21 +16,21 @@ NEXT_STEP_KEYS = "Ctrl+."
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
-    enquiry, menu = Enquiry.of(session), "Procedure/similar"
+    precedents, menu = PrecedentSearch.of(session), "Procedure/similar"
 
     def chosen() -> str:
-        name = session.subject.procedure if isinstance(session.subject, Caret | Shelved) else ""
+        name = session.subject.procedure if isinstance(session.subject, Caret | LibrarySelection) else ""
         return name if name in session.ontology.procedures else ""
 
     def take_first() -> None:
-        if enquiry.answer and enquiry.answer.next_steps:
-            take_next(session, enquiry.answer.next_steps[0].borrowed)
+        if precedents.answer and precedents.answer.next_steps:
+            take_next(session, precedents.answer.next_steps[0].borrowed)
         else:
             session.told.emit("There is no step to suggest here.")
 
     def compare_nearest() -> None:
-        if enquiry.answer and enquiry.answer.neighbours:
-            compare(parent, session, chosen(), enquiry.answer.neighbours[0].name)
+        if precedents.answer and precedents.answer.neighbours:
+            compare(parent, session, chosen(), precedents.answer.neighbours[0].name)
         else:
             session.told.emit("No similar procedure has been found.")
 
@@ -60,10 +60,10 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
 
 
 def compare(parent: QWidget, session: Session, name: str, other: str) -> None:
-    from marshal_app.ui.panels.library.comparing import compare_procedures
+    from marshal_app.ui.panels.library.comparisons import compare_procedures
 
     session.settling.emit()
-    answer = Enquiry.of(session).answer
+    answer = PrecedentSearch.of(session).answer
     neighbours = answer.neighbours if answer and answer.procedure == name else ()
     if {name, other} <= session.ontology.procedures.keys():
         compare_procedures(
@@ -72,17 +72,17 @@ def compare(parent: QWidget, session: Session, name: str, other: str) -> None:
 
 
 def compare_versions(parent: QWidget, session: Session, name: str) -> None:
-    from marshal_app.ui.panels.library.versions import Versions
+    from marshal_app.ui.panels.library.comparisons import VersionsDialog
 
     session.settling.emit()
-    Versions(parent, session, name).run()
+    VersionsDialog(parent, session, name).run()
 
 
 def start_from(parent: QWidget, session: Session, source: str) -> None:
-    from marshal_app.ui.panels.library.reusing import Starting
+    from marshal_app.ui.panels.library.reuse_forms import StartFromForm
 
     session.settling.emit()
-    Starting(parent, session, source).show_form()
+    StartFromForm(parent, session, source).show_form()
 
 
 def take_next(session: Session, borrowed: BorrowedStep) -> None:
@@ -102,9 +102,9 @@ def take(session: Session, name: str, borrowed: BorrowedStep, place: Place) -> N
     """Once for each answer: a second click that comes before the next answer would write the step twice."""
     from marshal_core.authoring.reuse.borrow import with_borrowed
 
-    enquiry = Enquiry.of(session)
-    if enquiry.answer and enquiry.answer.ticket > enquiry.spent:
-        enquiry.spent = enquiry.ticket
+    precedents = PrecedentSearch.of(session)
+    if precedents.answer and precedents.answer.ticket > precedents.spent:
+        precedents.spent = precedents.ticket
         procedure, places = with_borrowed(session.ontology.procedures[name], borrowed, place)
         if session.attempt("Insert a suggested step", [SetProcedure(name, procedure)]):
             session.reveal(Caret(name, places[-1]))

@@ -14,7 +14,7 @@ from marshal_core.model.procedures import REMARKS, Place, Procedure, numbers
 _DEEPEST = 6
 
 
-class Listing:
+class NumberedSteps:
     """A procedure with its steps' numbers."""
 
     def __init__(self, desk: Desk, procedure: Procedure) -> None:

@@ -7,7 +7,7 @@ import re
 from msgspec import structs
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.checking.breakage import confirm
+from marshal_app.ui.panels.impact import confirm_changes
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
@@ -73,7 +73,7 @@ def delete(parent: QWidget, session: Session, name: str) -> None:
     if session.ontology.procedures[name] == Procedure():
         session.attempt(label, [Delete(Kind.PROCEDURE, name)])
     else:
-        confirm(parent, session, label, "Delete", [Delete(Kind.PROCEDURE, name)], Paragraph(text))
+        confirm_changes(parent, session, label, "Delete", [Delete(Kind.PROCEDURE, name)], Paragraph(text))
 
 
 def approve(parent: QWidget, session: Session, name: str) -> None:

@@ -23,7 +23,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.training import Subject
 
 if TYPE_CHECKING:
-    from marshal_app.ui.screens.insights.atlas import Atlas
+    from marshal_app.ui.screens.insights.similarity_map import SimilarityMapView
 
 
 class InsightsScreen(Screen):
@@ -63,12 +63,12 @@ class InsightsScreen(Screen):
         session.selected.connect(self._mark)
 
     @cached_property
-    def atlas(self) -> Atlas:
+    def map_view(self) -> SimilarityMapView:
         # numpy takes a tenth of a second to import, which the start can do without.
-        from marshal_app.ui.screens.insights.atlas import Atlas
+        from marshal_app.ui.screens.insights.similarity_map import SimilarityMapView
 
-        self._map.fill(column(atlas := Atlas(self.session)))
-        return atlas
+        self._map.fill(column(map_view := SimilarityMapView(self.session)))
+        return map_view
 
     def commands(self) -> list[Command]:
         return [Command("Trained models", "View/models", lambda: self.session.reveal(Subject.ONTOLOGY))]
@@ -98,7 +98,7 @@ class InsightsScreen(Screen):
             session.assistant.send(AskInsights())
             self._state.setText("Bringing this up to date…")
         if self.insights is None:
-            self.atlas.message = "The map is being drawn…"
+            self.map_view.message = "The map is being drawn…"
             self._show_figures(None)
         self._list()
 
@@ -118,8 +118,8 @@ class InsightsScreen(Screen):
             self._mark()
         elif isinstance(answer, SimilarityMap):
             self._state.setText("")
-            self.atlas.message = "There are no instances to map yet."
-            self.atlas.show_places(answer)
+            self.map_view.message = "There are no instances to map yet."
+            self.map_view.show_places(answer)
             self._mark()
 
     def _list(self) -> None:
@@ -158,7 +158,7 @@ class InsightsScreen(Screen):
         if self.isVisible():
             session = self.session
             self.list.select(categories := session.selected_names(Kind.CATEGORY))
-            self.atlas.light(
+            self.map_view.highlight(
                 set(session.selected_names(Kind.INSTANCE)).union(*map(session.ontology.extension, categories))
             )
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from marshal_app.ui.panels.assistant.library import LibraryPage
 from marshal_app.ui.panels.library.commands import commands, compare, start_from
-from marshal_app.ui.panels.library.enquiry import Shelved
-from marshal_app.ui.panels.library.page import ShelvedPage
-from marshal_app.ui.panels.library.steps import Listing
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.panels.library.steps import NumberedSteps
+from marshal_app.ui.session.selection import Caret, LibrarySelection
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.session.views import AssistantPage, Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
@@ -26,7 +25,7 @@ from marshal_core.model.procedures import Place, Procedure
 from marshal_core.text.name_index import folded, reading_order
 
 # No cluster is called so, since no title begins with a space.
-ALL, TWINS = " All procedures", " Near-duplicates"
+ALL, DUPLICATES = " All procedures", " Near-duplicates"
 
 
 class LibraryScreen(Screen):
@@ -37,7 +36,7 @@ class LibraryScreen(Screen):
         self.survey: LibrarySummary | None = None
         self._titles: dict[str, str] = {}  # as they are searched, in reading order
         self._groups: dict[str, Sequence[str]] = {}
-        self._twins: dict[str, NearDuplicate] = {}
+        self._duplicates: dict[str, NearDuplicate] = {}
         self._named = partial(session.desk.named, kind=Kind.PROCEDURE)
         self.query, self.count = search_field("Search titles, steps and objects"), Label(role="muted")
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
@@ -61,7 +60,7 @@ class LibraryScreen(Screen):
         self.query.textChanged.connect(self._fill)
         self.groups.chosen.connect(self._fill)
         self.list.chosen.connect(self._select)
-        self.list.opened.connect(lambda: self._compare() if self._is_twins() else self._open())
+        self.list.opened.connect(lambda: self._compare() if self._lists_duplicates() else self._open())
         self.steps.opened.connect(self._open)
         session.answered.connect(self._hear)
 
@@ -76,8 +75,8 @@ class LibraryScreen(Screen):
     def commands(self) -> list[Command]:
         return commands(self, self.session)
 
-    def pages(self) -> list[Page]:
-        return [ShelvedPage(self.session)]
+    def pages(self) -> list[AssistantPage]:
+        return [LibraryPage(self.session)]
 
     def enter(self) -> None:
         self.query.setFocus()
@@ -92,25 +91,25 @@ class LibraryScreen(Screen):
 
     def _hear(self, reply: object) -> None:
         if isinstance(reply, LibrarySummary):
-            self.survey, self._twins = reply, {twin.name: twin for twin in reply.twins}
+            self.survey, self._duplicates = reply, {duplicate.name: duplicate for duplicate in reply.twins}
             self._busy.clear()
             if self.isVisible():
                 self._regroup()
 
     def _regroup(self) -> None:
         ranks = {name: rank for rank, name in enumerate(self._titles)}
-        twins = [t for t in self._twins.values() if t.name in ranks and t.original in ranks]
-        twins.sort(key=lambda twin: (-twin.share, ranks[twin.name]))
-        self._twins = {twin.name: twin for twin in twins}
-        self._groups = {ALL: list(ranks), TWINS: list(self._twins)}
+        twins = [t for t in self._duplicates.values() if t.name in ranks and t.original in ranks]
+        twins.sort(key=lambda duplicate: (-duplicate.share, ranks[duplicate.name]))
+        self._duplicates = {duplicate.name: duplicate for duplicate in twins}
+        self._groups = {ALL: list(ranks), DUPLICATES: list(self._duplicates)}
         for cluster in self.survey.clusters if self.survey else ():
             self._groups[cluster.name] = sorted(ranks.keys() & cluster.members, key=ranks.__getitem__)
         self.groups.show_rows(list(self._groups))
         self.groups.select(self.groups.selected() or [ALL])
         self._fill()
 
-    def _is_twins(self) -> bool:
-        return self.groups.current() == TWINS
+    def _lists_duplicates(self) -> bool:
+        return self.groups.current() == DUPLICATES
 
     def _fill(self) -> None:
         """Those whose title has every word come before those that have some only in their steps."""
@@ -119,22 +118,22 @@ class LibraryScreen(Screen):
         for word in folded(self.query.text()).split():
             titled = [name for name in titled if word in titles[name]]
             found = [name for name in found if word in titles[name] or word in inside.get(name, "")]
-        self.list.empty_text = self._excuse()
+        self.list.empty_text = self._empty_text()
         self.list.show_rows(list(dict.fromkeys([*titled, *found])))
         self.list.select(self.list.selected() or self.list.rows[:1])
         self.steps.setVisible(bool(found))
         self.count.setText(counted(len(found), "procedure"))
         self._select()
 
-    def _excuse(self) -> str:
+    def _empty_text(self) -> str:
         if not self._titles:
             return "The procedures that you write or import are gathered here."
-        if self.query.text().strip() or not self._is_twins():
+        if self.query.text().strip() or not self._lists_duplicates():
             return "Nothing matches."
         return "No two procedures are nearly the same." if self.survey else "Looking…"
 
     def _group(self, name: str) -> Cell:
-        symbol = {ALL: "books", TWINS: "copy"}.get(name, "circles-three")
+        symbol = {ALL: "books", DUPLICATES: "copy"}.get(name, "circles-three")
         return Cell(name.strip(), symbol, aside=f"{len(self._groups[name]):,}")
 
     def _procedure(self, name: str) -> Cell:
@@ -142,15 +141,19 @@ class LibraryScreen(Screen):
             return Cell("")
         length = self.survey.lengths.get(name) if self.survey else None
         detail = " · ".join(filter(None, ("Approved" if procedure.approval else "Draft", procedure.purpose)))
-        if (twin := self._twins.get(name)) and self._is_twins():
-            detail = f"Shares {percent(twin.share)} of its steps with “{self._named(twin.original)}”"
+        if (duplicate := self._duplicates.get(name)) and self._lists_duplicates():
+            detail = (
+                f"Shares {percent(duplicate.share)} of its steps with “{self._named(duplicate.original)}”"
+            )
         return Cell(self._named(name), detail=detail, aside=counted(length, "step") if length else "")
 
     def _pair(self) -> list[str]:
         """The two that are selected, or the one with its near-duplicate."""
         names = self.list.selected()
         return (
-            [*names, self._twins[names[0]].original] if len(names) == 1 and names[0] in self._twins else names
+            [*names, self._duplicates[names[0]].original]
+            if len(names) == 1 and names[0] in self._duplicates
+            else names
         )
 
     def _select(self) -> None:
@@ -159,7 +162,7 @@ class LibraryScreen(Screen):
         self.compare.setEnabled(len(self._pair()) == 2)
         self.start.setEnabled(lone)
         self.open.setEnabled(lone)
-        listing = Listing(self.session.desk, procedures[names[0]] if lone else Procedure())
+        listing = NumberedSteps(self.session.desk, procedures[names[0]] if lone else Procedure())
         self.steps.empty_text = (
             "It has no steps yet."
             if lone
@@ -168,7 +171,7 @@ class LibraryScreen(Screen):
         self.steps.set_columns([Column("", listing.cell)])
         self.steps.show_rows(list(listing.numbers))
         if self.isVisible():
-            self.session.select([Shelved(names[0])] if lone else [])
+            self.session.select([LibrarySelection(names[0])] if lone else [])
 
     def _open(self, place: Place | None = None) -> None:
         if names := self.list.selected():

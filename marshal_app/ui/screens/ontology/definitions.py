@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from marshal_app.ui.panels.actions.commands import edit_action
+from marshal_app.ui.panels.action_form import edit_action
 from marshal_app.ui.panels.looks import name_cell
-from marshal_app.ui.panels.ontology.signature import SignatureForm
+from marshal_app.ui.panels.ontology.predicate_form import PredicateForm
 from marshal_app.ui.screens.ontology.details import heading
 from marshal_app.ui.screens.ontology.facts import fact_columns
 from marshal_app.ui.screens.ontology.notes import NoteEditor
@@ -36,7 +36,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.text.wording import Clause, clauses, condition_text, role, signature_phrase
 
 
-class Definitions(View):
+class DefinitionsTab(View):
     """A searchable list of the names of one kind, beside the selected one."""
 
     def __init__(self, session: Session, kind: Kind, body: QWidget, nothing: str) -> None:
@@ -75,7 +75,7 @@ class Definitions(View):
             self.top.fill(row(None, Label(f"The selected {self.kind} is shown here.", "muted"), None))
 
 
-class Predicates(Definitions):
+class PredicatesTab(DefinitionsTab):
     def __init__(self, session: Session) -> None:
         self.about = Slot()
         self.facts: Rows[Fact] = Rows("Facts with this predicate", *fact_columns(session))
@@ -97,7 +97,7 @@ class Predicates(Definitions):
         facts = [fact for fact in ontology.facts if fact.predicate == name]
         self.facts.show_rows(sorted(facts, key=Fact.sort_key) if len(facts) < 20_000 else facts)
         reading = Paragraph(signature_phrase(ontology, name, ontology.predicates[name]), "lead")
-        change = button("Edit…", lambda: SignatureForm(self, session, name).show_form())
+        change = button("Edit…", lambda: PredicateForm(self, session, name).show_form())
         users = definitions_using(ontology, Ref(Kind.PREDICATE, name))
         used = [Paragraph(f"Used by {first_few(users, 6)}.", "muted")] if users else []
         signature = frame(row((reading, 1), change, margin=M), "well")
@@ -108,7 +108,7 @@ class Predicates(Definitions):
             self.session.reveal(Ref(Kind.INSTANCE, fact.names[0]))
 
 
-class Actions(Definitions):
+class ActionsTab(DefinitionsTab):
     def __init__(self, session: Session) -> None:
         self.about = Slot()
         super().__init__(
@@ -154,7 +154,7 @@ def _indented(lines: list[Clause], most: int = 200) -> QLayout:
     return layout
 
 
-class Aims(View):
+class GoalAndRulesTab(View):
     """The goal and the rules, which have no names to be listed by."""
 
     def __init__(self, session: Session) -> None:

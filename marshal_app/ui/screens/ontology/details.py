@@ -1,26 +1,43 @@
-"""The pane under the table: the selected instance or category, ready to edit."""
+"""The panes under the table: the selected instance or category, or else an overview."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.checking.usage import show_usage
-from marshal_app.ui.panels.ontology import editing
-from marshal_app.ui.panels.ontology.dragging import Cargo
+from marshal_app.ui.panels.looks import FINDING_SYMBOLS
+from marshal_app.ui.panels.ontology import forms
+from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.panels.usage import show_usage
 from marshal_app.ui.screens.ontology.facts import FactEditor
 from marshal_app.ui.screens.ontology.notes import NoteEditor
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
-from marshal_app.ui.widgets.controls import Slot, button, column, frame, icon_button, row, tabs
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.controls import (
+    Slot,
+    boxed,
+    button,
+    column,
+    frame,
+    icon_button,
+    row,
+    section,
+    tabs,
+)
+from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, shortened
-from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
+from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import Fact
+from marshal_core.model.findings import FindingKind
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 
@@ -39,21 +56,21 @@ def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
             len(names) == 1,
             "pencil-simple",
             "Rename (F2)",
-            partial(editing.rename, parent, session, Ref(kind, names[0])),
+            partial(forms.rename, parent, session, Ref(kind, names[0])),
         ),
         (
             filed,
             "arrow-square-right",
             "Move (Ctrl+M)",
-            partial(editing.move, parent, session, Cargo(kind, tuple(names), None)),
+            partial(forms.move, parent, session, NamesToMove(kind, tuple(names), None)),
         ),
         (
             kind is not Kind.ACTION,
             "git-merge",
             "Merge (Ctrl+Shift+M)",
-            partial(editing.merge, parent, session, kind, names),
+            partial(forms.merge, parent, session, kind, names),
         ),
-        (True, "trash", "Delete (Del)", partial(editing.delete, parent, session, kind, names)),
+        (True, "trash", "Delete (Del)", partial(forms.delete, parent, session, kind, names)),
     )
     return [
         button(name, run, symbol=symbol) if names[1:] else icon_button(symbol, name, run)
@@ -70,7 +87,7 @@ def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
     )
 
 
-class Details(View):
+class DetailsPane(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited, session.selected)
         self.top = Slot()
@@ -106,9 +123,9 @@ class Details(View):
         session = self.session
         above: tuple[str, ...] = session.ontology.table(DECLARED_IN[ref.kind])[ref.name]
         chips = [self._chip(ref, category, 60 // len(above)) for category in above]
-        cargo = Cargo(ref.kind, (ref.name,), None)
+        moving = NamesToMove(ref.kind, (ref.name,), None)
         add = icon_button(
-            "plus", "File under another category", partial(editing.move, self, session, cargo, keep=True), 14
+            "plus", "File under another category", partial(forms.move, self, session, moving, keep=True), 14
         )
         lead = "Under" if above else "No category" if ref.kind is Kind.INSTANCE else "At the top"
         self._filing.fill(row(Label(lead, "muted"), *chips, add, None, gap=XS, margin=(0, XS)))
@@ -131,3 +148,25 @@ class Details(View):
             if added:
                 label = f"{'Change to' if dropped else 'Add'} “{added[0]}”"
             self.session.do(label, [*needs, *map(RemoveFact, dropped), *map(AddFact, added)])
+
+
+class OverviewPane(View):
+    def __init__(self, session: Session, additions: Sequence[Command]) -> None:
+        super().__init__(session, session.edited, session.found)
+        self._counts: Counter[str] = Counter()
+        self.kinds: Rows[FindingKind] = Rows("Open findings by kind", Column("", self._cell))
+        self.kinds.empty_text = "Nothing so far."
+        buttons = (button(each.title, each.run, symbol=each.symbol) for each in additions)
+        parts = row((section("To review", (boxed(self.kinds), 1)), 1), section("Add", *buttons, None), gap=L)
+        hint = Label("Select a category or an instance to see and edit it here.", "muted")
+        self.setLayout(column(hint, (parts, 1), gap=M, margin=(L, M)))
+        self.kinds.opened.connect(session.reveal)
+        self.kinds.clicked.connect(lambda index: session.reveal(self.kinds.rows[index.row()]))
+
+    def refresh(self) -> None:
+        self._counts = Counter(topic.kind for topic in self.session.queue.topics[ReviewStatus.OPEN])
+        self.kinds.show_rows([kind for kind in FindingKind if self._counts[kind]])
+
+    def _cell(self, kind: FindingKind) -> Cell:
+        count = f"{self._counts[kind]:,}"
+        return Cell(kind.heading, FINDING_SYMBOLS[kind], symbol_tone=Tone.ACCENT, aside=count)

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.ontology.signature import SignatureForm
+from marshal_app.ui.panels.ontology.predicate_form import PredicateForm
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField
@@ -153,7 +153,7 @@ class FactEditor(QWidget):
     def _advance(self) -> None:
         typed = self.predicate.text().strip()
         if typed and not self._names[Kind.PREDICATE].find(typed):
-            form = SignatureForm(self, self.session)
+            form = PredicateForm(self, self.session)
             form.name.setText(typed)
             if not form.show_form():
                 return

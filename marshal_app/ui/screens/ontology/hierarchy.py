@@ -10,7 +10,7 @@ from fast_sugiyama import from_edges
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from marshal_app.ui.screens.ontology.outline import tops
+from marshal_app.ui.screens.ontology.tree import tops
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.canvas import Canvas
@@ -51,7 +51,7 @@ def arrange(widths: list[int], links: Iterable[tuple[int, int]]) -> list[QRect]:
     return [QRect(lefts[at], round(places[node][0]), spans[at], _HEIGHT) for node, at in enumerate(columns)]
 
 
-class _Graph(Canvas):
+class _HierarchyCanvas(Canvas):
     def __init__(self) -> None:
         super().__init__("Hierarchy around the selection", (0.8, 1.0), 3)
         self.boxes: dict[str, tuple[QRect, Cell]] = {}
@@ -74,10 +74,10 @@ class _Graph(Canvas):
             paint_cell(painter, box, cell, self.font())
 
 
-class Hierarchy(View):
+class HierarchyView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited, session.selected)
-        self.graph = _Graph()
+        self.graph = _HierarchyCanvas()
         self.graph.tapped.connect(self._tapped)
         self.setLayout(column(self.graph))
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from marshal_app.ui.panels.looks import filing, name_cell
-from marshal_app.ui.panels.ontology.dragging import Cargo, Draggable
+from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.screens.ontology.draggable import DraggableRows
 from marshal_app.ui.screens.ontology.tree import UNFILED, CategoryTree, category_of
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
@@ -23,7 +24,7 @@ class InstanceTable(View):
         self._names = session.names[Kind.INSTANCE]
         self._listed: tuple[object, ...] = ()
         self.search = search_field("Search instances")
-        self.list: Draggable[str] = Draggable(
+        self.list: DraggableRows[str] = DraggableRows(
             "Instances",
             Column("Name", partial(name_cell, session, Kind.INSTANCE), order=self._names.order),
             Column(
@@ -34,7 +35,7 @@ class InstanceTable(View):
             Column("Facts", lambda name: Cell(f"{self._facts(name):,}", tone=Tone.MUTED), 76, self._facts),
             many=True,
         )
-        self.list.cargo = self._cargo
+        self.list.moving = self._moving
         self.setLayout(column(self.list))
         self.search.textChanged.connect(self.invalidate)
         self.list.follow_search(self.search)
@@ -75,8 +76,8 @@ class InstanceTable(View):
     def _facts(self, name: str) -> int:
         return len(self.session.ontology.facts_about(name))
 
-    def _cargo(self) -> Cargo:
-        return Cargo(Kind.INSTANCE, tuple(self.list.selected()), category_of(self.tree.place))
+    def _moving(self) -> NamesToMove:
+        return NamesToMove(Kind.INSTANCE, tuple(self.list.selected()), category_of(self.tree.place))
 
     def _chosen(self) -> None:
         self.session.select(Ref(Kind.INSTANCE, name) for name in self.list.selected())

@@ -8,27 +8,30 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from marshal_app.ui.panels.actions.commands import new_action
+from marshal_app.ui.panels.action_form import new_action
 from marshal_app.ui.panels.assistant.category import CategoryPage
 from marshal_app.ui.panels.assistant.instance import InstancePage
-from marshal_app.ui.panels.checking.breakage import attempt_with_care
-from marshal_app.ui.panels.checking.usage import show_usage
 from marshal_app.ui.panels.exchange.commands import import_command
+from marshal_app.ui.panels.impact import attempt_or_confirm
 from marshal_app.ui.panels.looks import name_cell
-from marshal_app.ui.panels.ontology import editing
-from marshal_app.ui.panels.ontology.dragging import Cargo
-from marshal_app.ui.panels.ontology.signature import SignatureForm
-from marshal_app.ui.screens.ontology.definitions import Actions, Aims, Definitions, Predicates
-from marshal_app.ui.screens.ontology.details import Details
-from marshal_app.ui.screens.ontology.hierarchy import Hierarchy
+from marshal_app.ui.panels.ontology import forms
+from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.panels.ontology.predicate_form import PredicateForm
+from marshal_app.ui.panels.usage import show_usage
+from marshal_app.ui.screens.ontology.definitions import (
+    ActionsTab,
+    DefinitionsTab,
+    GoalAndRulesTab,
+    PredicatesTab,
+)
+from marshal_app.ui.screens.ontology.details import DetailsPane, OverviewPane
+from marshal_app.ui.screens.ontology.hierarchy import HierarchyView
 from marshal_app.ui.screens.ontology.instances import InstanceTable
-from marshal_app.ui.screens.ontology.newcomer import Newcomer
-from marshal_app.ui.screens.ontology.outline import Trail
-from marshal_app.ui.screens.ontology.overview import Overview
-from marshal_app.ui.screens.ontology.tree import UNFILED, CategoryTree, category_of
+from marshal_app.ui.screens.ontology.new_instance import NewInstanceForm
+from marshal_app.ui.screens.ontology.tree import UNFILED, CategoryPath, CategoryTree, category_of
+from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.sketch import Sketch
-from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.session.views import AssistantPage, Screen
 from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import button, column, frame, header, pop_up, row, split, tabs
 from marshal_app.ui.widgets.theme import L
@@ -43,21 +46,21 @@ class OntologyScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tree = CategoryTree(session)
-        self.table, self.hierarchy = InstanceTable(session, self.tree), Hierarchy(session)
+        self.table, self.hierarchy = InstanceTable(session, self.tree), HierarchyView(session)
         self.views, views = tabs("View", {"Instances": self.table, "Hierarchy": self.hierarchy})
         self.table.search.setFixedWidth(220)
         bar = frame(row(self.views, None, self.table.search, margin=(L, 0)))
         bar.setFixedHeight(44)
-        self.details, self.newcomer = Details(session), Newcomer(session)
-        self.overview = Overview(session, [*self._creations()[:3], import_command(self, session)])
+        self.details, self.new_instance = DetailsPane(session), NewInstanceForm(session)
+        self.overview = OverviewPane(session, [*self._creations()[:3], import_command(self, session)])
         self._lower = QStackedWidget()
-        for pane in (self.overview, self.details, self.newcomer):
+        for pane in (self.overview, self.details, self.new_instance):
             self._lower.addWidget(pane)
         centre = split((frame(column(bar, views, gap=0)), 300), (self._lower, 270), down=True, growing=0)
         centre.setStretchFactor(1, 1)
-        self.definitions: dict[Kind, Definitions] = {
-            Kind.PREDICATE: Predicates(session),
-            Kind.ACTION: Actions(session),
+        self.definitions: dict[Kind, DefinitionsTab] = {
+            Kind.PREDICATE: PredicatesTab(session),
+            Kind.ACTION: ActionsTab(session),
         }
         self.tabs, self._pages = tabs(
             "Part of the ontology",
@@ -65,7 +68,7 @@ class OntologyScreen(Screen):
                 "Categories": split((self.tree, 290), (centre, 500)),
                 "Predicates": self.definitions[Kind.PREDICATE],
                 "Actions": self.definitions[Kind.ACTION],
-                "Goal and rules": Aims(session),
+                "Goal and rules": GoalAndRulesTab(session),
             },
         )
         self.tabs.setProperty("role", "tall")
@@ -87,7 +90,7 @@ class OntologyScreen(Screen):
     def commands(self) -> list[Command]:
         return [*self._creations(), *self._alterations()]
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[AssistantPage]:
         return [InstancePage(self.session), CategoryPage(self.session)]
 
     def entries(self, query: str) -> list[Entry]:
@@ -101,7 +104,7 @@ class OntologyScreen(Screen):
         ]
 
     def shows(self, subject: object) -> bool:
-        return isinstance(subject, Sketch) or (
+        return isinstance(subject, DraftInstance) or (
             isinstance(subject, Ref) and subject.kind in _KINDS and self.session.ontology.declares(subject)
         )
 
@@ -129,7 +132,7 @@ class OntologyScreen(Screen):
         self.session.select(filter(self.shows, self.session.selection))
         for subject in self.session.selection[:1]:
             self.tabs.setCurrentIndex(self._tab_of(subject))
-        if isinstance(tab := self._pages.currentWidget(), Definitions):
+        if isinstance(tab := self._pages.currentWidget(), DefinitionsTab):
             tab.list.setFocus()
         else:
             (self.table if self.session.selected_names(Kind.INSTANCE) else self.tree).list.setFocus()
@@ -137,7 +140,7 @@ class OntologyScreen(Screen):
     def search(self) -> None:
         tab = self._pages.currentWidget()
         in_tree = self.tree.list.hasFocus() or not self.table.isVisible()
-        line = (tab if isinstance(tab, Definitions) else self.tree if in_tree else self.table).search
+        line = (tab if isinstance(tab, DefinitionsTab) else self.tree if in_tree else self.table).search
         line.setFocus()
         line.selectAll()
 
@@ -168,10 +171,10 @@ class OntologyScreen(Screen):
 
         def rename() -> None:
             kind, names = self._selected()
-            editing.rename(self, session, Ref(kind, names[0]))
+            forms.rename(self, session, Ref(kind, names[0]))
 
         def move() -> None:
-            editing.move(self, session, Cargo(*self._selected(), None))
+            forms.move(self, session, NamesToMove(*self._selected(), None))
 
         menu, filed = "Ontology/change", (Kind.CATEGORY, Kind.INSTANCE)
         return [
@@ -183,7 +186,7 @@ class OntologyScreen(Screen):
             Command(
                 "Merge…",
                 menu,
-                lambda: editing.merge(self, session, *self._selected()),
+                lambda: forms.merge(self, session, *self._selected()),
                 "Ctrl+Shift+M",
                 "git-merge",
                 on(*filed, Kind.PREDICATE),
@@ -191,7 +194,7 @@ class OntologyScreen(Screen):
             Command(
                 "Delete…",
                 menu,
-                lambda: editing.delete(self, session, *self._selected()),
+                lambda: forms.delete(self, session, *self._selected()),
                 "Del",
                 "trash",
                 on(*_KINDS),
@@ -203,13 +206,13 @@ class OntologyScreen(Screen):
         return kind, tuple(self.session.selected_names(kind))
 
     def _new_instance(self) -> None:
-        self.newcomer.begin(category_of(self.tree.place))
+        self.new_instance.begin(category_of(self.tree.place))
 
     def _new_category(self) -> None:
-        editing.new_category(self, self.session, category_of(self.tree.place))
+        forms.new_category(self, self.session, category_of(self.tree.place))
 
     def _new_predicate(self) -> None:
-        SignatureForm(self, self.session).show_form()
+        PredicateForm(self, self.session).show_form()
 
     def _add_fact(self) -> None:
         self.tabs.setCurrentIndex(0)
@@ -229,8 +232,8 @@ class OntologyScreen(Screen):
 
     def _choose_lower(self) -> None:
         session = self.session
-        if isinstance(session.subject, Sketch):
-            self._lower.setCurrentWidget(self.newcomer)
+        if isinstance(session.subject, DraftInstance):
+            self._lower.setCurrentWidget(self.new_instance)
         else:
             named = session.selected_names(Kind.INSTANCE) or session.selected_names(Kind.CATEGORY)
             self._lower.setCurrentWidget(self.details if named else self.overview)
@@ -246,18 +249,18 @@ class OntologyScreen(Screen):
             if self._tab_of(selection[0]) == at:
                 return
             self._left[self._tab_of(selection[0])] = selection
-        if not left and isinstance(tab := self._pages.widget(at), Definitions):
+        if not left and isinstance(tab := self._pages.widget(at), DefinitionsTab):
             left = [Ref(tab.kind, name) for name in tab.list.rows[:1]]
         self.session.select(left)
 
-    def _dropped(self, cargo: Cargo, trail: Trail, keep: bool) -> None:
-        target = category_of(trail)
-        if cargo.kind is Kind.CATEGORY:
-            pointless = target in cargo.names or trail == UNFILED
+    def _dropped(self, moving: NamesToMove, path: CategoryPath, keep: bool) -> None:
+        target = category_of(path)
+        if moving.kind is Kind.CATEGORY:
+            pointless = target in moving.names or path == UNFILED
         else:
-            pointless = not trail or target == cargo.source is not None
-        moved = not pointless and attempt_with_care(
-            self, self.session, *editing.refile(self.session, cargo, target, keep=keep)
+            pointless = not path or target == moving.source is not None
+        moved = not pointless and attempt_or_confirm(
+            self, self.session, *forms.refile(self.session, moving, target, keep=keep)
         )
-        if moved and cargo.kind is Kind.CATEGORY:
-            self.tree.go(cargo.names[0])
+        if moved and moving.kind is Kind.CATEGORY:
+            self.tree.go(moving.names[0])

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import cast
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox
 
-from marshal_app.ui.panels.ontology.dragging import Cargo, Draggable
-from marshal_app.ui.screens.ontology.outline import Line, Trail, first_look, outline
+from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.screens.ontology.draggable import DraggableRows
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.cells import INDENT, Cell
@@ -20,29 +20,89 @@ from marshal_app.ui.widgets.rows import Column
 from marshal_app.ui.widgets.theme import XL, M, S, Tone
 from marshal_core.model.edits import Table
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
 
+# From a top category down to a line's own. A category with two parents has two lines.
+CategoryPath = tuple[str, ...]
 # Two lines above the categories. No category has an empty name.
-EVERYTHING: Trail = ()
-UNFILED: Trail = ("",)
+EVERYTHING: CategoryPath = ()
+UNFILED: CategoryPath = ("",)
 
 
-def category_of(trail: Trail | None) -> str | None:
-    return trail[-1] or None if trail else None
+class TreeLine(NamedTuple):
+    branches: bool
+    expanded: bool
 
 
-class _Outline(Draggable[Trail]):
+def tops(ontology: Ontology) -> list[str]:
+    """The categories to start from. A cycle has no top, so one of its members stands in."""
+    categories = ontology.categories
+    found = [name for name, parents in categories.items() if not any(p in categories for p in parents)]
+    reached = set[str]().union(*map(ontology.subs, found))
+    for name in sorted(categories.keys() - reached, key=lambda name: (len(ontology.supers(name)), name)):
+        if name not in reached:
+            found.append(name)
+            reached |= ontology.subs(name)
+    return found
+
+
+def first_expanded(ontology: Ontology, sizes: Counter[str], lines: int = 20) -> set[str]:
+    """The categories to open at the start: the fullest ones, until there is a screenful."""
+    closed, opened = set(tops(ontology)), set[str]()
+    while closed and sum(sizes[name] > 0 for name in closed | opened) < lines:
+        opened.add(fullest := max(closed, key=lambda name: (sizes[name], name)))
+        closed = {*closed, *ontology.children(fullest)} - opened
+        if not sizes[fullest]:
+            break
+    return opened
+
+
+def outline(
+    ontology: Ontology,
+    visible: Collection[str],
+    expanded: Collection[str],
+    order: Callable[[str], str],
+    *,
+    once: bool = False,
+) -> dict[CategoryPath, TreeLine]:
+    """With `once`, a category is listed under the first of its parents only."""
+    lines: dict[CategoryPath, TreeLine] = {}
+    listed: set[str] = set()
+
+    def below(path: CategoryPath, names: Iterable[str]) -> list[CategoryPath]:
+        fresh = (name for name in names if name in visible and name not in path and name not in listed)
+        return [(*path, name) for name in sorted(fresh, key=order, reverse=True)]
+
+    todo = below((), tops(ontology))
+    while todo:
+        path = todo.pop()
+        if (name := path[-1]) not in listed:
+            children = below(path, ontology.children(name))
+            lines[path] = TreeLine(bool(children), name in expanded)
+            if once:
+                listed.add(name)
+            if name in expanded:
+                todo += children
+    return lines
+
+
+def category_of(path: CategoryPath | None) -> str | None:
+    return path[-1] or None if path else None
+
+
+class _TreeRows(DraggableRows[CategoryPath]):
     toggled = Signal(object)
     dropped = Signal(object, object, bool)  # the cargo, the line, and whether to keep the old place too
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        trail = self._trail_at(event.position().toPoint())
-        if trail and category_of(trail) and 0 < event.position().x() - (len(trail) - 1) * INDENT < XL + S:
-            self.toggled.emit(trail)
+        path = self._path_at(event.position().toPoint())
+        if path and category_of(path) and 0 < event.position().x() - (len(path) - 1) * INDENT < XL + S:
+            self.toggled.emit(path)
         else:
             super().mousePressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(isinstance(event.source(), Draggable))
+        event.setAccepted(isinstance(event.source(), DraggableRows))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         point, bar = event.position().toPoint(), self.verticalScrollBar()
@@ -55,19 +115,19 @@ class _Outline(Draggable[Trail]):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._aim(-1)
-        cargo, trail = (
-            cast(Draggable[str], event.source()).cargo(),
-            self._trail_at(event.position().toPoint()),
+        moving, path = (
+            cast(DraggableRows[str], event.source()).moving(),
+            self._path_at(event.position().toPoint()),
         )
-        if cargo and trail is not None:
+        if moving and path is not None:
             event.acceptProposedAction()
-            self.dropped.emit(cargo, trail, event.proposedAction() is Qt.DropAction.CopyAction)
+            self.dropped.emit(moving, path, event.proposedAction() is Qt.DropAction.CopyAction)
 
     def _aim(self, place: int) -> None:
         self.target = place
         self.viewport().update()
 
-    def _trail_at(self, point: QPoint) -> Trail | None:
+    def _path_at(self, point: QPoint) -> CategoryPath | None:
         index = self.indexAt(point)
         return self.rows[index.row()] if index.isValid() else None
 
@@ -79,9 +139,9 @@ class CategoryTree(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
-        self.place: Trail = EVERYTHING
+        self.place: CategoryPath = EVERYTHING
         self._names = session.names[Kind.CATEGORY]
-        self._lines: dict[Trail, Line] = {}
+        self._lines: dict[CategoryPath, TreeLine] = {}
         self._flags: Counter[str] = Counter()
         self._kept: set[str] = set()  # empty, but made or visited in this sitting
         self._folded: set[str] = set()  # of the search's results
@@ -89,10 +149,10 @@ class CategoryTree(View):
         self.search = search_field("Search categories")
         self.show_empty = QCheckBox()
         self.show_empty.setChecked(not used or len(categories) - used < max(50, used // 2))
-        self.expanded = first_look(session.ontology, session.names.sizes)
-        self.list = _Outline("Categories", Column("", self._cell))
+        self.expanded = first_expanded(session.ontology, session.names.sizes)
+        self.list = _TreeRows("Categories", Column("", self._cell))
         self.list.setAcceptDrops(True)
-        self.list.cargo = self._cargo
+        self.list.moving = self._moving
         self.list.keys = {Qt.Key.Key_Left: self._go_out, Qt.Key.Key_Right: self._go_in}
         self.list.empty_text = "No category matches."
         self._footer = frame(column(self.show_empty, margin=(M, S)), "footer")
@@ -124,7 +184,7 @@ class CategoryTree(View):
         fixed = [EVERYTHING, UNFILED] if name_index.unfiled or self.place == UNFILED else [EVERYTHING]
         self.list.show_rows([*([] if query else fixed), *self._lines])
         if category and self.place not in self._lines:
-            self.place = next((trail for trail in self._lines if trail[-1] == category), self.place)
+            self.place = next((path for path in self._lines if path[-1] == category), self.place)
         self.list.select([self.place])
         empty = len(ontology.categories.keys() - name_index.sizes.keys())
         self.show_empty.setText(f"Show empty categories ({empty:,})")
@@ -139,7 +199,7 @@ class CategoryTree(View):
             self.place = EVERYTHING if category is None else (category,)
         if category is not None:
             self._kept.add(category)
-            if all(trail[-1] != category for trail in self._lines):
+            if all(path[-1] != category for path in self._lines):
                 self.search.clear()
                 self.expanded |= self.session.ontology.supers(category) - {category}
         else:
@@ -162,13 +222,13 @@ class CategoryTree(View):
             self._flags.update(dict.fromkeys(self._with_ancestors(categories) or UNFILED, count))
         self.list.viewport().update()
 
-    def _cell(self, trail: Trail) -> Cell:
-        if trail == EVERYTHING:
+    def _cell(self, path: CategoryPath) -> Cell:
+        if path == EVERYTHING:
             return Cell("All instances", "squares-four", aside=f"{len(self.session.ontology.instances):,}")
-        if trail == UNFILED:
+        if path == UNFILED:
             unfiled = f"{self.session.names.unfiled:,}"
             return Cell("No category", "circle-dashed", aside=unfiled, flags=self._flags[""])
-        name, line = trail[-1], self._lines.get(trail, Line(False, False))
+        name, line = path[-1], self._lines.get(path, TreeLine(False, False))
         size = self.session.names.sizes[name]
         symbol = ("caret-down" if line.expanded else "caret-right") if line.branches else "blank"
         tone = Tone.TEXT if size else Tone.MUTED
@@ -178,12 +238,12 @@ class CategoryTree(View):
             tone,
             aside=f"{size:,}",
             flags=self._flags[name],
-            depth=len(trail) - 1,
+            depth=len(path) - 1,
         )
 
-    def _cargo(self) -> Cargo | None:
+    def _moving(self) -> NamesToMove | None:
         category = category_of(self.place)
-        return Cargo(Kind.CATEGORY, (category,), category_of(self.place[:-1])) if category else None
+        return NamesToMove(Kind.CATEGORY, (category,), category_of(self.place[:-1])) if category else None
 
     def _chosen(self) -> None:
         if chosen := self.list.selected():
@@ -199,8 +259,8 @@ class CategoryTree(View):
             self.expanded |= set(self.place[:-1])
         self.invalidate()
 
-    def _toggle(self, trail: Trail) -> None:
-        if category := category_of(trail):
+    def _toggle(self, path: CategoryPath) -> None:
+        if category := category_of(path):
             (self._folded if self.search.text().strip() else self.expanded).symmetric_difference_update(
                 {category}
             )

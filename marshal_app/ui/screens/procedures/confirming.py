@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from marshal_app.ui.panels.procedures.captions import filled_in
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.screens.procedures.outline import END, Spot
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 from marshal_core.text.grammar import spaced

@@ -8,19 +8,19 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from marshal_app.ui.panels.checking.commands import commands as checking_commands
-from marshal_app.ui.panels.checking.pages import pages as checking_pages
-from marshal_app.ui.panels.checking.pieces import invitation
+from marshal_app.ui.panels.assistant.procedure.page import pages as checking_pages
 from marshal_app.ui.panels.procedures import managing
+from marshal_app.ui.panels.procedures.commands import commands as checking_commands
 from marshal_app.ui.panels.procedures.looks import standing
 from marshal_app.ui.screens.procedures.document import Document
 from marshal_app.ui.screens.procedures.shelf import Shelf
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.session.views import AssistantPage, Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
+from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label, tooltip
 from marshal_app.ui.widgets.theme import XS, L, icon
 from marshal_core.model.assessment import headline
@@ -40,7 +40,7 @@ class ProceduresScreen(Screen):
         self.shelf, self.document = Shelf(session), Document(session)
         self._first = button("Write a procedure", self._new, "primary", "plus")
         self.views = QStackedWidget()
-        self.views.addWidget(invitation(self.symbol, "No procedures yet", _INVITATION, self._first))
+        self.views.addWidget(empty_state(self.symbol, "No procedures yet", _INVITATION, self._first))
         self.views.addWidget(self.document)
         self._sign, self.verdict, self.revision = QLabel(), Label(), Label(role="muted")
         self._approve = button("Approve", self._with_open(partial(managing.approve, self, session)))
@@ -98,7 +98,7 @@ class ProceduresScreen(Screen):
         own = [*self._alterations(), side, *self._toggles(), *self.document.commands()]
         return [*own, *checking_commands(self, self.session)]
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[AssistantPage]:
         return checking_pages(self.session)
 
     def entries(self, query: str) -> list[Entry]:

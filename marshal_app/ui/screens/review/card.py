@@ -1,18 +1,17 @@
-"""One finding in full: its sentence, the ways to settle it, and its evidence."""
+"""One finding in full: its sentence, its resolutions and its evidence."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
-from marshal_app.ui.panels.checking.breakage import Breakage
-from marshal_app.ui.panels.checking.usage import first_uses
+from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
+from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.screens.review.decisions import proposal_of
-from marshal_app.ui.screens.review.evidence import side_by_side
-from marshal_app.ui.screens.review.question import QuestionBox
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import (
@@ -33,15 +32,16 @@ from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.authoring.fields import name_from_text
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
-from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.findings import DecidingQuestion, Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import Message, counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, moment
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_MOST = 12
 
 
-class Card(QWidget):
+class FindingCard(QWidget):
     confirmed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -57,8 +57,8 @@ class Card(QWidget):
         self.members.keys = {Qt.Key.Key_Space: self._toggle}
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
         self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
-        self.breakage = Breakage(session, self._changes)
-        fix = column(boxed(self.fixes), self._consequence, self.breakage, gap=XS)
+        self.impact = ImpactPreview(session, self._changes)
+        fix = column(boxed(self.fixes), self._consequence, self.impact, gap=XS)
         self._fixes = frame(column(self.question, fix, gap=M))
         self._proposal = frame(
             column(
@@ -141,9 +141,9 @@ class Card(QWidget):
         self._consequence.setVisible(bool(self._consequence.text()))
         # A consequence has said what the fix does to the procedures already.
         telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
-        self.breakage.setVisible(telling)
+        self.impact.setVisible(telling)
         if telling:
-            self.breakage.reconsider()
+            self.impact.reconsider()
 
     def _changes(self) -> tuple[Change, ...]:
         chosen = self._chosen() if self.finding else None
@@ -190,3 +190,67 @@ class Card(QWidget):
 def _stamp(decision: Decision) -> str:
     reason = f": “{decision.reason}”" if decision.reason else "."
     return f"{decision.verdict.capitalize()} by {decision.who} on {moment(decision.when)}{reason}"
+
+
+class QuestionBox(QFrame):
+    """An answer only selects a resolution. Accepting it is a step of its own."""
+
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "well")
+        self._question: DecidingQuestion | None = None
+        self._text, self._outcome = Paragraph(role="strong"), Label(role="muted")
+        answers = (
+            button(text, partial(self.answer, yes)) for text, yes in (("Yes (Y)", True), ("No (N)", False))
+        )
+        self.setLayout(column(self._text, row(*answers, (self._outcome, 1)), gap=S, margin=M))
+
+    def ask(self, question: DecidingQuestion | None) -> None:
+        self.setVisible(question is not None)
+        if question != self._question:
+            self._question = question
+            self._text.setText(question.text if question else "")
+            self._outcome.setText("Your answer picks the fix.")
+
+    def answer(self, yes: bool) -> None:
+        if self._question:
+            self.picked.emit(at := self._question.yes if yes else self._question.no)
+            self._outcome.setText(f"{'Yes' if yes else 'No'}: that is fix {at + 1}. Accept to make it.")
+
+
+def side_by_side(evidence: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
+    return column(*(_pair(evidence[at : at + 2], spoken) for at in range(0, len(evidence), 2)))
+
+
+def _pair(pieces: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
+    compared = any(piece.missing or piece.extra or piece.corresponds for piece in pieces)
+    # The differences come first: they are what decides, and what corresponds is usually long.
+    bands: list[tuple[str, str, list[tuple[str, ...]]]] = [
+        ("", "strong", [(piece.title,) for piece in pieces]),
+        ("−  Missing", "bad", [piece.missing for piece in pieces]),
+        ("+  Extra", "warn", [piece.extra for piece in pieces]),
+        ("✓  Corresponds", "good", [piece.corresponds for piece in pieces]),
+        ("", "aside" if compared else "small", [piece.remarks for piece in pieces]),
+    ]
+    bands = [band for band in bands if any(band[2])]
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(S)
+    grid.setVerticalSpacing(XS + 2)
+    for side in range(len(pieces)):
+        grid.addWidget(frame(column(), "well"), 0, side, len(bands) + 2, 1)
+        grid.setColumnStretch(side, 1)
+        for level, (title, role, sides) in enumerate(bands, 1):
+            grid.addLayout(_band(title, role, sides[side], spoken), level, side)
+    for edge in (0, len(bands) + 1):
+        grid.setRowMinimumHeight(edge, 2)
+    return grid
+
+
+def _band(title: str, role: str, lines: Sequence[str], spoken: Callable[[str], str]) -> QLayout:
+    texts = [Paragraph(spoken(line), "small" if title else role) for line in lines[:_MOST]]
+    if len(lines) > _MOST:
+        texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "aside"))
+    parts = [Label(title, role), *(texts or [Paragraph("Nothing", "aside")])] if title else texts
+    return column(*parts, None, gap=XS, margin=(M, 0))

@@ -8,19 +8,20 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.ontology.editing import picked, picker
+from marshal_app.ui.panels.ontology.forms import picked, picker
 from marshal_app.ui.screens.review import decisions
-from marshal_app.ui.screens.review.card import Card
-from marshal_app.ui.screens.review.likewise import Likewise
-from marshal_app.ui.screens.review.preferences import show_preferences
-from marshal_app.ui.screens.review.queue import Queue
-from marshal_app.ui.screens.review.tuning import Tuning
+from marshal_app.ui.screens.review.card import FindingCard
+from marshal_app.ui.screens.review.decisions import LikeCasesOffer
+from marshal_app.ui.screens.review.queue import AnalysisControls, FindingList
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import button, column, field, frame, header, row, split
-from marshal_app.ui.widgets.dialogs import Form
+from marshal_app.ui.widgets.controls import boxed, button, column, field, frame, header, row, split
+from marshal_app.ui.widgets.dialogs import Dialog, Form
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation.review import FILING, moves
 from marshal_core.curation.review_queue import ReviewStatus
@@ -29,7 +30,8 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.names import Kind
-from marshal_core.model.records import Topic, Verdict
+from marshal_core.model.records import Preference, Topic, Verdict
+from marshal_core.preferences.memory import Forget
 
 
 class ReviewScreen(Screen):
@@ -37,8 +39,12 @@ class ReviewScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.found)
-        self.queue, self.card, self.tuning = Queue(session), Card(session), Tuning(session)
-        self.likewise = Likewise(session)
+        self.queue, self.card, self.controls = (
+            FindingList(session),
+            FindingCard(session),
+            AnalysisControls(session),
+        )
+        self.like_cases = LikeCasesOffer(session)
         self.reason = field("Reason", "Reason, kept with your decision (optional)")
         dismiss, defer = partial(self._record, Verdict.DISMISSED), partial(self._record, Verdict.DEFERRED)
         self._verdicts = [
@@ -76,9 +82,11 @@ class ReviewScreen(Screen):
         why = button("Reason (R)", self._ask_reason, "link")
         self._footer = frame(column(self.reason, row(*self._buttons, None, why), margin=(L, S)), "footer")
         self.reason.hide()
-        detail = frame(column((self.card, 1), self.likewise, self._footer, gap=0))
+        detail = frame(column((self.card, 1), self.like_cases, self._footer, gap=0))
         self.setLayout(
-            column(header(self.title, None, self.tuning), (split((self.queue, 290), (detail, 500)), 1), gap=0)
+            column(
+                header(self.title, None, self.controls), (split((self.queue, 290), (detail, 500)), 1), gap=0
+            )
         )
         session.edited.connect(self._edited)
         self.queue.filtered.connect(self.invalidate)
@@ -97,9 +105,9 @@ class ReviewScreen(Screen):
             Command(
                 "Do the same for the like cases",
                 "Review/more",
-                self.likewise.apply,
+                self.like_cases.apply,
                 "S",
-                enabled=self.likewise.isVisible,
+                enabled=self.like_cases.isVisible,
             ),
             Command(
                 "What Marshal has learned…", "Review/learning", partial(show_preferences, self, self.session)
@@ -231,7 +239,7 @@ class ReviewScreen(Screen):
         except ChangeError as error:
             self.session.warned.emit(str(error))
         else:
-            self._settle(list(zip(findings, fixes, strict=True)))
+            self._accept_choices(list(zip(findings, fixes, strict=True)))
 
     def _pick(self) -> None:
         """Any category at all for findings about filing; for the others, the next way that is offered."""
@@ -246,13 +254,13 @@ class ReviewScreen(Screen):
         finder = picker(form, self.session, Kind.CATEGORY, first=[*offered[1:], *offered[:1]])
         form.resize(520, 480)
         if form.ask((finder, 1), commit=partial(picked, finder)):
-            self._settle([(finding, self._refiling(finding, picked(finder))) for finding in findings])
+            self._accept_choices([(finding, self._refiling(finding, picked(finder))) for finding in findings])
 
-    def _settle(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
+    def _accept_choices(self, choices: Sequence[tuple[Finding, Resolution | None]]) -> None:
         if decisions.accept(self, self.session, choices, self.reason.text()):
             reason = self._take_reason()
             if len(choices) == 1:
-                self.likewise.offer(*choices[0], reason)
+                self.like_cases.offer(*choices[0], reason)
                 self.changed.emit()
 
     def _refiling(self, finding: Finding, category: str) -> Resolution:
@@ -265,7 +273,7 @@ class ReviewScreen(Screen):
         findings, reason = self.queue.selected(), self._take_reason()
         decisions.record(self.session, findings, verdict, reason)
         if len(findings) == 1 and verdict is Verdict.DISMISSED:
-            self.likewise.offer(findings[0], None, reason)
+            self.like_cases.offer(findings[0], None, reason)
             self.changed.emit()
 
     def _ask_reason(self) -> None:
@@ -278,3 +286,39 @@ class ReviewScreen(Screen):
         self.reason.clear()
         self.reason.hide()
         return reason
+
+
+def show_preferences(parent: QWidget, session: Session) -> None:
+    dialog, known = Dialog(parent, "What Marshal has learned", 860), session.ontology.preferences
+    rows: Rows[Preference] = Rows(
+        "Learned preferences",
+        Column("For", lambda preference: session.names.title(preference.problem)),
+        Column("Chosen", lambda preference: preference.better),
+        Column("Over", lambda preference: preference.worse),
+        Column("By", lambda preference: f"{known[preference].who}, {known[preference].when[:10]}"),
+        many=True,
+    )
+    rows.empty_text = "Nothing yet. Marshal learns when you dismiss a flag, or choose other than it suggests."
+
+    def show() -> None:
+        rows.show_rows(
+            sorted(known, key=lambda preference: (known[preference].order, preference), reverse=True)
+        )
+        some.setEnabled(bool(rows.selected()))
+        everything.setEnabled(bool(known))
+
+    def forget(preferences: list[Preference]) -> None:
+        rows.show_rows([])
+        session.do(f"Forget {counted(len(preferences), 'preference')}", [Forget(tuple(preferences))])
+        show()
+
+    some = button("Forget selected", lambda: forget(rows.selected()))
+    everything = button("Forget all", lambda: forget(list(known)))
+    rows.chosen.connect(show)
+    about = Paragraph("These choices reorder what Marshal suggests for similar items.", "muted")
+    dialog.arrange(
+        about, (boxed(rows), 1), buttons=[some, everything, button("Close", dialog.reject, "primary")]
+    )
+    dialog.resize(860, 480)
+    show()
+    dialog.run()

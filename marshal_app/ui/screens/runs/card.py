@@ -9,12 +9,12 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from marshal_app.ui.panels.checking.pieces import Sign, signed
 from marshal_app.ui.panels.procedures.captions import reading_phrase
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, labelled
-from marshal_app.ui.screens.runs.looks import RESULTS, reading
+from marshal_app.ui.panels.procedures.run_looks import RESULTS, value_text
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
+from marshal_app.ui.widgets.sentences import LineIcon, icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
@@ -77,19 +77,19 @@ class StepCard(QFrame):
         self._buttons.fill(row(*buttons, None))
         self._show_parts(objections=False, inputs=False, buttons=bool(buttons))
 
-    def show_step(self, name: str, board: RunState, place: Place) -> None:
+    def show_step(self, name: str, state: RunState, place: Place) -> None:
         """What was typed waits with its step until that is marked."""
-        if (at := (name, board.run.began, place)) != self._at:
+        if (at := (name, state.run.began, place)) != self._at:
             self._drafts[self._at] = self.value.text(), self.remark.text(), self.arguments
             self._at = at
             self.fill_in(*self._drafts.pop(self._at, ("", "", ())))
-        self._shown, step = (board, place), board.run.script.step(place)
+        self._shown, step = (state, place), state.run.script.step(place)
         self.takes_words = takes_words(step)
         self.value.setFixedWidth(220 if self.takes_words else 110)
         self._unit.setText(step.quantity.unit if step.quantity else "")
         self.value.setVisible(asks_for_a_value(step))
         self._unit.setVisible(asks_for_a_value(step) and bool(self._unit.text()))
-        self._words.fill(column(*self._described(board, place)))
+        self._words.fill(column(*self._described(state, place)))
         self.judge()
 
     def fill_in(self, value: str = "", remark: str = "", arguments: tuple[str, ...] = ()) -> None:
@@ -113,13 +113,13 @@ class StepCard(QFrame):
         """Show what speaks against the step as it is now filled in, and the marks that it may get."""
         if self._shown is None:
             return
-        board, place = self._shown
+        state, place = self._shown
         try:
             entry = self.entry()
         except MarshalError:
             entry = LogEntry(place, Result.DONE, arguments=self.arguments)
-        step, results = board.run.script.step(place), board.results(entry)
-        banners = [*self._against(board, entry)] if results else []
+        step, results = state.run.script.step(place), state.results(entry)
+        banners = [*self._against(state, entry)] if results else []
         self._objections.fill(column(*banners, gap=XS))
         self.offers = {caption(step, result)[1]: result for result in results}
         plain = results[:1] != (Result.DESPITE,) and step.kind is not StepKind.IF
@@ -144,18 +144,18 @@ class StepCard(QFrame):
             part.setVisible(shown)
         self.changed.emit()
 
-    def _described(self, board: RunState, place: Place) -> Iterator[Part]:
-        ontology, script = self.session.ontology, board.run.script
-        step, mark = script.step(place), board.progress.marks.get(place)
+    def _described(self, state: RunState, place: Place) -> Iterator[Part]:
+        ontology, script = self.session.ontology, state.run.script
+        step, mark = script.step(place), state.progress.marks.get(place)
         if step.kind in REMARKS:
             yield self._remark(step, "lead")
             return
-        leading = board.progress.remarks_before(place) if place in board.due else []
+        leading = state.progress.remarks_before(place) if place in state.due else []
         yield from (self._remark(script.step(each)) for each in leading)
-        heading = [board.labels[place].capitalize()]
+        heading = [state.labels[place].capitalize()]
         heading += [term_text(ontology, actor)] if (actor := actor_of(script, place)) else []
-        if step.kind is StepKind.REPEAT and place in board.due:
-            heading.append(f"round {board.progress.round(place)} is done")
+        if step.kind is StepKind.REPEAT and place in state.due:
+            heading.append(f"round {state.progress.round(place)} is done")
         # A heading gets no mark, but its words may say whether the step is done at all.
         above = (script.step(place[:depth]) for depth in range(1, len(place)))
         words: list[Part] = [
@@ -172,14 +172,14 @@ class StepCard(QFrame):
         if step.basis is Basis.ASSUMED:
             _, symbol, tone = STATUSES[Status.ASSUMED]
             unconfirmed = f"Assumed, and not confirmed: {reading_phrase(ontology, step)}"
-            words.append(signed(symbol, tone, unconfirmed, "muted"))
+            words.append(icon_line(symbol, tone, unconfirmed, "muted"))
         used = self.arguments or arguments_of(as_done(step, mark) if mark else step)
         if used != arguments_of(step):
             others = [term_text(ontology, name) for name in used if name not in arguments_of(step)]
             words.append(
                 Paragraph(f"Not as written: done with {listed(others) or 'their parts swapped'}", "warn")
             )
-        words += [Paragraph(_record(step, mark, place in board.due), "strong")] if mark else []
+        words += [Paragraph(_record(step, mark, place in state.due), "strong")] if mark else []
         yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
         # What is said under a step is needed while it is done.
         yield from (self._remark(child) for child in step.children if child.kind in REMARKS)
@@ -189,8 +189,8 @@ class StepCard(QFrame):
         text = step_text(self.session.ontology, step)
         return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
 
-    def _against(self, board: RunState, entry: LogEntry) -> Iterator[QWidget]:
-        for text, _, waiver in board.objections(entry):
+    def _against(self, state: RunState, entry: LogEntry) -> Iterator[QWidget]:
+        for text, _, waiver in state.objections(entry):
             if waiver:
                 yield _banner(
                     "well", "hand-palm", Tone.WARN, f"{text} Waived by {waiver.stamp.who}: {waiver.reason}"
@@ -215,7 +215,7 @@ class StepCard(QFrame):
 
 
 def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QWidget:
-    sign = Sign(symbol, tone, XL + S if role else L + XS)
+    sign = LineIcon(symbol, tone, XL + S if role else L + XS)
     sign.setFixedHeight(sign.width())
     return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
 
@@ -223,6 +223,6 @@ def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QW
 def _record(step: Step, mark: LogEntry, due: bool) -> str:
     if mark.result is Result.AGAIN:
         return ""
-    said = [RESULTS[mark.result].title, moment(mark.when, "%H:%M"), reading(step, mark)]
+    said = [RESULTS[mark.result].title, moment(mark.when, "%H:%M"), value_text(step, mark)]
     said += [f"“{mark.remark}”"] if mark.remark else []
     return "  ·  ".join(filter(None, said)) + (". Try again, skip it, or stop the run." if due else "")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.parameters import offered, spelled
-from marshal_app.ui.screens.runs.looks import OnRecord
+from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
@@ -201,4 +201,4 @@ def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
 
 
 def _reveal_latest(session: Session) -> None:
-    session.reveal(OnRecord(Table.RUNS.edits_in(session.history.done[-1].edits)[0].key))
+    session.reveal(RunSelection(Table.RUNS.edits_in(session.history.done[-1].edits)[0].key))

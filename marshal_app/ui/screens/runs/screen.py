@@ -8,29 +8,30 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from marshal_app.ui.panels.checking.exchange import open_procedure
-from marshal_app.ui.panels.checking.pieces import invitation
+from marshal_app.ui.panels.assistant.run import RunPage
+from marshal_app.ui.panels.procedures.commands import open_procedure
+from marshal_app.ui.panels.procedures.run_looks import run_look
 from marshal_app.ui.screens.runs import operations
-from marshal_app.ui.screens.runs.looks import OnRecord, standing
-from marshal_app.ui.screens.runs.page import RunPage
-from marshal_app.ui.screens.runs.sheet import Sheet
+from marshal_app.ui.screens.runs.checklist import RunChecklist
+from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import Page, Screen
+from marshal_app.ui.session.views import AssistantPage, Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
 from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import S
 from marshal_core.model.drift import SetRun
 from marshal_core.model.records import moment
 from marshal_core.text.name_index import matches
 
-_INVITATION = (
+_EMPTY = (
     "Start a run to go through a procedure step by step, or import plans that were carried out. "
     "From runs, Marshal learns where the actions no longer match practice."
 )
-# These keys are the sheet's own and not the window's shortcuts, since Review has other uses for them.
+# These keys are the checklist's own and not the window's shortcuts, since Review has other uses for them.
 _MARKS = {
     "Space": "Done",
     "W": "Done despite the warning",
@@ -48,23 +49,23 @@ class RunsScreen(Screen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
-        self.sheet, self.query = Sheet(session), search_field("Search runs")
+        self.checklist, self.query = RunChecklist(session), search_field("Search runs")
         self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
         self.views = QStackedWidget()
-        self.views.addWidget(invitation(self.symbol, "No runs yet", _INVITATION))
-        self.views.addWidget(self.sheet)
+        self.views.addWidget(empty_state(self.symbol, "No runs yet", _EMPTY))
+        self.views.addWidget(self.checklist)
         self._standing, self._stop = Label(role="muted"), button("Stop…", self._stop_run)
         self._start = button("Start a run", self._choose, "primary", "play")
         buttons = row(self._stop, button("Import plans…", self._import), self._start)
-        shelf = frame(column(column(self.query, margin=S), self.list, gap=0))
-        body = split((shelf, 280), (self.views, 610))
+        listed = frame(column(column(self.query, margin=S), self.list, gap=0))
+        body = split((listed, 280), (self.views, 610))
         self.setLayout(column(header(self.title, None, self._standing, buttons), (body, 1), gap=0))
         self.list.follow_search(self.query)
         self.list.keys = {Qt.Key.Key_Delete: lambda: self._delete() if self.list.selected() else None}
         self.list.chosen.connect(lambda: self.open(self.list.current() or ""))
-        self.list.opened.connect(self.sheet.enter)
+        self.list.opened.connect(self.checklist.enter)
         self.query.textChanged.connect(self.invalidate)
-        self.sheet.card.changed.connect(self.changed)
+        self.checklist.card.changed.connect(self.changed)
 
     def refresh(self) -> None:
         runs, query = self.session.ontology.runs, self.query.text()
@@ -72,43 +73,43 @@ class RunsScreen(Screen):
         self.list.empty_text = "Nothing matches." if runs else ""
         self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
         self._start.setEnabled(bool(self.session.ontology.procedures))
-        self.open(self.sheet.name if self.sheet.name in runs else next(iter(self.list.rows), ""))
+        self.open(self.checklist.name if self.checklist.name in runs else next(iter(self.list.rows), ""))
 
     def open(self, name: str) -> None:
         self.views.setCurrentIndex(bool(name))
-        self.sheet.open(name)
+        self.checklist.open(name)
         self.list.select([name])
         run = self.session.ontology.runs.get(name)
-        self._standing.setText(standing(run).title if run else "")
+        self._standing.setText(run_look(run).title if run else "")
         self._stop.setVisible(bool(run and not run.ending))
-        self.session.select([OnRecord(name)] if name else [])
+        self.session.select([RunSelection(name)] if name else [])
         self.changed.emit()
 
     def badge(self) -> int:
         return sum(run.ending is None for run in self.session.ontology.runs.values())
 
-    def pages(self) -> list[Page]:
+    def pages(self) -> list[AssistantPage]:
         return [RunPage(self.session)]
 
     def shows(self, subject: object) -> bool:
-        return isinstance(subject, OnRecord)
+        return isinstance(subject, RunSelection)
 
     def reveal(self, subject: object) -> None:
-        if isinstance(subject, OnRecord):
+        if isinstance(subject, RunSelection):
             self.query.clear()
             self.open(subject.run)
             self.enter()
 
     def enter(self) -> None:
-        self.open(self.sheet.name)
-        self.sheet.enter()
+        self.open(self.checklist.name)
+        self.checklist.enter()
 
     def search(self) -> None:
         self.query.setFocus()
         self.query.selectAll()
 
     def commands(self) -> list[Command]:
-        session, sheet, card = self.session, self.sheet, self.sheet.card
+        session, checklist, card = self.session, self.checklist, self.checklist.card
 
         def when(test: Callable[[], object]) -> Callable[[], object]:
             return lambda: self.isVisible() and test()
@@ -124,27 +125,32 @@ class RunsScreen(Screen):
             ),
             Command("Import plans as runs…", runs, self._import, symbol="file-arrow-down"),
             Command("Stop the run…", runs, self._stop_run, "", "stop", when(self._stop.isVisible)),
-            Command("Delete the run", runs, self._delete, "", "trash", when(lambda: sheet.name)),
+            Command("Delete the run", runs, self._delete, "", "trash", when(lambda: checklist.name)),
             *(
-                Command(f"{title} ({key})", marks, partial(sheet.press, key), enabled=partial(offered, key))
+                Command(
+                    f"{title} ({key})", marks, partial(checklist.press, key), enabled=partial(offered, key)
+                )
                 for key, title in _MARKS.items()
             ),
-            Command("Add a remark (R)", more, partial(sheet.press, "R"), enabled=card.remark.isVisible),
+            Command("Add a remark (R)", more, partial(checklist.press, "R"), enabled=card.remark.isVisible),
             Command(
-                "Done with something else… (E)", more, sheet.substitute, enabled=when(sheet.action_at_hand)
+                "Done with something else… (E)",
+                more,
+                checklist.substitute,
+                enabled=when(checklist.action_at_hand),
             ),
             Command(
                 "Take back the last mark (Backspace)",
                 more,
-                sheet.take_back,
-                enabled=when(sheet.can_take_back),
+                checklist.take_back,
+                enabled=when(checklist.can_take_back),
             ),
         ]
 
     def _cell(self, name: str) -> Cell | str:
         if (run := self.session.ontology.runs.get(name)) is None:
             return ""
-        title, symbol, tone = standing(run)
+        title, symbol, tone = run_look(run)
         detail = f"{moment(run.began.when, '%d %b %Y')} · {title}"
         return Cell(run.script.title or name, symbol, symbol_tone=tone, detail=detail)
 
@@ -158,7 +164,7 @@ class RunsScreen(Screen):
         operations.import_plans(self, self.session)
 
     def _stop_run(self) -> None:
-        operations.stop(self, self.session, self.sheet.name)
+        operations.stop(self, self.session, self.checklist.name)
 
     def _delete(self) -> None:
-        self.session.do(f"Delete the run {self.sheet.name}", [SetRun(self.sheet.name, None)])
+        self.session.do(f"Delete the run {self.checklist.name}", [SetRun(self.checklist.name, None)])

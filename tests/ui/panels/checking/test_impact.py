@@ -3,8 +3,8 @@ from functools import partial
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from marshal_app.ui.panels.ontology.dragging import Cargo
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.session.selection import Caret
 from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind
@@ -140,7 +140,9 @@ def test_the_preview_of_a_merge_sees_a_clash(session):
 def test_a_drop_asks_only_if_it_breaks_something(session, screens):
     put(session, job=SOUND)
     session.reveal(Ref(Kind.INSTANCE, "main_pump"))
-    drop = partial(screens["Ontology"].tree.list.dropped.emit, Cargo(Kind.INSTANCE, ("main_pump",), None))
+    drop = partial(
+        screens["Ontology"].tree.list.dropped.emit, NamesToMove(Kind.INSTANCE, ("main_pump",), None)
+    )
     drop(("unit", "fan"), False)
     settle()
     assert session.ontology.instances["main_pump"] == ("fan",)

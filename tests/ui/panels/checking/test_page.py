@@ -2,7 +2,7 @@ import multiprocessing
 
 from msgspec import structs
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.assistant.messages import AskTerm, TermAdvice
 from marshal_core.model.assessment import Repair, RepairKind
 from marshal_core.model.changes import AddInstance, AddSynonym, Delete, RemoveFact

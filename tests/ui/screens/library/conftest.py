@@ -2,7 +2,7 @@
 
 import pytest
 
-from marshal_app.ui.panels.library.enquiry import Enquiry
+from marshal_app.ui.panels.library.precedents import PrecedentSearch
 from marshal_core.assistant.messages import AskPrecedents, AskSurvey
 from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.formats.procedures.text import dumps
@@ -43,4 +43,4 @@ def plant(tmp_path):
 
 @pytest.fixture
 def answered(session):
-    return lambda: wait_until(lambda: Enquiry.of(session).current, 180)
+    return lambda: wait_until(lambda: PrecedentSearch.of(session).current, 180)

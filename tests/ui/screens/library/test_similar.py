@@ -4,8 +4,8 @@ import sys
 import pytest
 from msgspec import structs
 
-from marshal_app.ui.panels.library.enquiry import Enquiry
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.panels.library.precedents import PrecedentSearch
+from marshal_app.ui.session.selection import Caret
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.names import Kind
@@ -103,11 +103,11 @@ def test_a_custom_is_told_and_inserted_before_its_step(window, session, begin, a
 
 
 def test_unproven_results_are_marked_and_answers_about_another_procedure_ignored(window, session, begin):
-    earlier = Enquiry.of(session).ticket
+    earlier = PrecedentSearch.of(session).ticket
     begin(TRIP_B)
     assert "≥" not in words(window)
     answer = structs.replace(
-        Enquiry.of(session).answer, neighbours=(Neighbour("hasty", 0.5, False, 1, ()),), proven=False
+        PrecedentSearch.of(session).answer, neighbours=(Neighbour("hasty", 0.5, False, 1, ()),), proven=False
     )
     session.assistant.say(structs.replace(answer, ticket=earlier))
     assert "≥" not in words(window)
@@ -269,7 +269,7 @@ def test_a_procedure_that_was_never_saved_says_so(begin):
 
 
 def test_the_dialogs_load_no_matcher():
-    modules = "marshal_app.ui.panels.library.comparing, marshal_app.ui.panels.library.versions"
+    modules = "marshal_app.ui.panels.library.comparisons"
     code = f"import sys, {modules}; print({{'numba', 'scipy', 'sklearn'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
@@ -281,21 +281,21 @@ def test_borrowing_from_one_further_down_the_list_moves_it_up(window, session, b
         click("Borrow steps…")
 
     begin(CLOSE_B, TRIP_B)
-    first, second, *_ = (neighbour.name for neighbour in Enquiry.of(session).neighbours())
+    first, second, *_ = (neighbour.name for neighbour in PrecedentSearch.of(session).neighbours())
     with answering(borrow, "Insert"):
         click(f"Compare with {session.ontology.procedures[second].title}")
     answered()
     assert [(p.better, p.worse) for p in session.ontology.preferences] == [(second, first)]
-    assert next(iter(Enquiry.of(session).neighbours())).name == second
+    assert next(iter(PrecedentSearch.of(session).neighbours())).name == second
     assert "You chose the first for 1 similar procedure." in words(window)
 
 
 def test_advice_about_a_step_that_is_not_there_is_left_out(session, begin, window):
     begin(TRIP_B)
-    enquiry = Enquiry.of(session)
+    precedents = PrecedentSearch.of(session)
     omitted = tuple(OmittedStep(BorrowedStep("mine", CLOSE_B), (at,), 2 + at, 9) for at in (0, 5))
-    enquiry.answer = structs.replace(enquiry.answer, omitted=omitted)
-    enquiry.changed.emit()
+    precedents.answer = structs.replace(precedents.answer, omitted=omitted)
+    precedents.changed.emit()
     settle()
     assert "2 of the 9" in words(window)
     assert "7 of the 9" not in words(window)

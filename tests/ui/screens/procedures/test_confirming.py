@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.procedures import Basis, Link, Procedure, Quantity, Step, StepKind, targets_of

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
 from marshal_core.model.procedures import Choice, Procedure, arguments_of

@@ -3,7 +3,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.session.caret import Caret
+from marshal_app.ui.session.selection import Caret
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import SetAction, SetProcedure
@@ -57,14 +57,14 @@ def plant(tmp_path):
 
 
 @pytest.fixture
-def sheet(window, session, screens):
+def checklist(window, session, screens):
     """A run of the second pump, begun from the editor."""
     session.reveal(Caret("open_up"))
     settle()
     with answering(lambda: (control("Unit").setFocus(), press("Down"), click("Start the run"))):
         press("F5")
     assert window.bench.current is screens["Runs"]
-    return screens["Runs"].sheet
+    return screens["Runs"].checklist
 
 
 def run_of(session):
@@ -83,53 +83,53 @@ def drifted(session):
     return finding
 
 
-def test_a_run_is_ticked_off_by_key_and_saved(session, sheet, plant):
+def test_a_run_is_ticked_off_by_key_and_saved(session, checklist, plant):
     assert run_of(session).choices == (("?unit", "pump_2"),)
     press("Space", "Space", "Space", "C", "Space")
     write("12,5 kPa")
     press("Return", "Ctrl+S")
     assert run_of(session).ending is Ending.FINISHED
-    assert "All went as written" in words(sheet.card)
+    assert "All went as written" in words(checklist.card)
     (file,) = (plant / "runs").iterdir()
     assert "value: 12.5" in file.read_text()
 
 
-def test_ticking_on_never_passes_a_caution_or_a_warning(session, sheet):
+def test_ticking_on_never_passes_a_caution_or_a_warning(session, checklist):
     press("Space", "S", "Space", "Space", "Space", "S", "W")
     assert results(session) == [Result.DONE, Result.SKIPPED, Result.DONE]
-    assert "WARNING: The edge is sharp." in words(sheet.card)
+    assert "WARNING: The edge is sharp." in words(checklist.card)
     press("C", "Space", "Return")
     assert len(results(session)) == 4
-    assert "WARNING: The edge is sharp." in words(sheet.card)
-    assert "This needs pump 2 not to be powered" in words(sheet.card)
+    assert "WARNING: The edge is sharp." in words(checklist.card)
+    assert "This needs pump 2 not to be powered" in words(checklist.card)
     press("R")
     write("Was dead anyway")
     press("Return", "W")
     assert (results(session)[-1], run_of(session).entries[-1].remark) == (Result.DESPITE, "Was dead anyway")
 
 
-def test_a_note_under_a_step_is_shown_with_it(sheet):
+def test_a_note_under_a_step_is_shown_with_it(checklist):
     press("Space")
-    assert "The switch is behind it." in words(sheet.card)
+    assert "The switch is behind it." in words(checklist.card)
 
 
-def test_a_key_that_is_held_down_marks_nothing_more(session, sheet):
+def test_a_key_that_is_held_down_marks_nothing_more(session, checklist):
     press("Space")
     for key, text in ((Qt.Key.Key_Space, " "), (Qt.Key.Key_S, "s")):
         held = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier, text, True)
-        QApplication.sendEvent(sheet.steps, held)
+        QApplication.sendEvent(checklist.steps, held)
     assert results(session) == [Result.DONE]
 
 
-def test_a_value_out_of_tolerance_needs_a_decision(session, sheet):
+def test_a_value_out_of_tolerance_needs_a_decision(session, checklist):
     press("Space", "Space", "Space", "C", "Space", "Return")
-    assert "Enter the value first" in words(sheet.card)
+    assert "Enter the value first" in words(checklist.card)
     write("25")
     press("Return")
-    assert "25 is out of tolerance: it should be 10 to 20 kPa." in words(sheet.card)
+    assert "25 is out of tolerance: it should be 10 to 20 kPa." in words(checklist.card)
     assert len(results(session)) == 5
     press("F")
-    assert "Try again, skip it, or stop the run." in words(sheet.card)
+    assert "Try again, skip it, or stop the run." in words(checklist.card)
     press("S")
     assert [(e.result, e.value) for e in run_of(session).entries[5:]] == [
         (Result.FAILED, 25),
@@ -137,7 +137,7 @@ def test_a_value_out_of_tolerance_needs_a_decision(session, sheet):
     ]
 
 
-def test_marks_are_taken_back_and_a_stopped_run_resumes(session, sheet):
+def test_marks_are_taken_back_and_a_stopped_run_resumes(session, checklist):
     click("Done (Space)")
     click("Skip (S)")
     press("Space", "Backspace", "Ctrl+Z", "Ctrl+Z")
@@ -145,7 +145,7 @@ def test_marks_are_taken_back_and_a_stopped_run_resumes(session, sheet):
     with answering(lambda: (write("Shift over"), press("Return"))):
         click("Stop…")
     assert (run_of(session).ending, run_of(session).remark) == (Ending.STOPPED, "Shift over")
-    click_row(sheet.steps, (0,))
+    click_row(checklist.steps, (0,))
     press("Backspace", "Space")
     assert len(results(session)) == 2
     click("Resume")
@@ -153,7 +153,7 @@ def test_marks_are_taken_back_and_a_stopped_run_resumes(session, sheet):
     assert results(session)[2:] == [Result.DONE]
 
 
-def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(session, sheet):
+def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(session, checklist):
     def choose_a_driver():
         fill("T", "no such thing")
         click("Use these")
@@ -164,7 +164,7 @@ def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(ses
     press("Space", "Space", "Space", "C")
     with answering(choose_a_driver):
         press("E")
-    assert "This needs some wrench, but has driver 1 (driver)." in words(sheet.card)
+    assert "This needs some wrench, but has driver 1 (driver)." in words(checklist.card)
     click("Done despite the warning (W)")
     action = session.ontology.actions["open"]
     backwards = type(action)(action.parameters[::-1], action.precondition, action.effect)
@@ -213,13 +213,13 @@ def test_a_bulk_accept_leaves_drift_alone(session):
     assert session.queue.topics[ReviewStatus.OPEN] == [finding.topic]
 
 
-def test_what_was_typed_for_a_step_outlasts_a_look_at_another(session, sheet):
+def test_what_was_typed_for_a_step_outlasts_a_look_at_another(session, checklist):
     press("Space", "Space", "Space", "C", "Space")
     write("15")
     click(control("Remark"))
     write("Needle shakes")
-    click_row(sheet.steps, (0,))
-    click_row(sheet.steps, (5,))
+    click_row(checklist.steps, (0,))
+    click_row(checklist.steps, (5,))
     click("Done (Enter)")
     assert [(e.value, e.remark) for e in run_of(session).entries[4:]] == [(None, ""), (15, "Needle shakes")]
 
@@ -234,12 +234,12 @@ def test_a_remark_that_begins_with_its_kind_says_so_once(session, screens):
     session.reveal(Caret("hot"))
     with answering("Start the run"):
         press("F5")
-    sheet = screens["Runs"].sheet
-    assert lines(sheet.steps) == ["Warning: it is hot", "NOTE: Notebooks burn", "1  Go"]
-    assert words(sheet.card).strip() == "Warning: it is hot"
+    checklist = screens["Runs"].checklist
+    assert lines(checklist.steps) == ["Warning: it is hot", "NOTE: Notebooks burn", "1  Go"]
+    assert words(checklist.card).strip() == "Warning: it is hot"
 
 
-def test_delete_spares_a_run_that_the_search_hides(session, sheet):
+def test_delete_spares_a_run_that_the_search_hides(session, checklist):
     fill("Search runs", "nothing like it")
     press("Return", "Del")
     assert session.ontology.runs

@@ -1,1 +1,0 @@
-"""Actions, created and edited in forms."""

@@ -1,0 +1,88 @@
+"""The Assistant's page about the procedure that is being written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from marshal_app.ui.panels.assistant.procedure.faults import (
+    AssumedSection,
+    FaultsSection,
+    UncheckedSection,
+    VerdictSection,
+    WaiversSection,
+)
+from marshal_app.ui.panels.assistant.procedure.questions import (
+    LimitSection,
+    ReadingSection,
+    UnknownWordsSection,
+)
+from marshal_app.ui.panels.assistant.procedure.repairs import RepairsSection
+from marshal_app.ui.panels.assistant.procedure.section import Section
+from marshal_app.ui.panels.assistant.procedure.similar import (
+    NextStepsSection,
+    OmittedStepsSection,
+    SimilarSection,
+)
+from marshal_app.ui.panels.assistant.procedure.world import WorldSection
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.views import AssistantPage
+from marshal_app.ui.widgets.controls import column
+from marshal_app.ui.widgets.theme import M
+
+# From the top of the page down.
+SECTIONS: tuple[Callable[[Session], Section], ...] = (
+    VerdictSection,
+    LimitSection,
+    ReadingSection,
+    UnknownWordsSection,
+    FaultsSection,
+    RepairsSection,
+    WaiversSection,
+    AssumedSection,
+    UncheckedSection,
+    NextStepsSection,
+    OmittedStepsSection,
+    WorldSection,
+    SimilarSection,
+)
+_PAUSE_MS = 60
+
+
+def pages(session: Session) -> list[AssistantPage]:
+    return [ProcedurePage(session)]
+
+
+class ProcedurePage(AssistantPage):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, session.selected, session.edited)
+        self.sections = [build(session) for build in SECTIONS]
+        self.setLayout(column(*self.sections, gap=M))
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(lambda: self._refresh_sections(waits_for_pause=True))
+
+    def speaks_about(self, subject: object) -> bool:
+        return isinstance(subject, Caret) and subject.procedure in self.session.ontology.procedures
+
+    def refresh(self) -> None:
+        self._refresh_sections(waits_for_pause=False)
+        self._pause.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause.stop()
+        for section in self.sections:
+            section.stop()
+
+    def _refresh_sections(self, *, waits_for_pause: bool) -> None:
+        if isinstance(caret := self.session.subject, Caret) and self.speaks_about(caret):
+            for section in self.sections:
+                if section.waits_for_pause and caret.procedure in self.session.desk.awaited:
+                    section.hide()
+                elif section.waits_for_pause is waits_for_pause:
+                    section.follow(caret, self.session.ontology.procedures[caret.procedure])

@@ -1,0 +1,98 @@
+"""What retrieval has to say about the selected procedure, kept up with the selection and the typing."""
+
+from __future__ import annotations
+
+from msgspec import structs
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from marshal_app.ui.session.selection import Caret, LibrarySelection, step_at
+from marshal_app.ui.session.session import Session
+from marshal_core.assistant.messages import AskPrecedents
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.precedents import LibraryAdvice, Neighbour
+from marshal_core.model.procedures import Procedure, Step, spliced
+from marshal_core.model.records import Matter
+from marshal_core.preferences.memory import Prefer, chosen, reordered
+from marshal_core.workspace.stamps import stamp
+
+_GATHER_MS = 30
+
+
+class PrecedentSearch(QObject):
+    """An answer stays until the next comes, so nothing flickers. `about` is the procedure that it is for."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.answer: LibraryAdvice | None = None
+        self.about = Procedure()
+        self.ticket = 0
+        self.spent = 0  # answers up to this ticket do not know of the latest step that was taken from one
+        self._name = ""
+        self._typed: Step | None = None
+        self._asked: dict[int, Procedure] = {}
+        self._gather = QTimer(self, singleShot=True, interval=_GATHER_MS)
+        self._gather.timeout.connect(self._ask)
+        session.selected.connect(self._follow)
+        session.edited.connect(self._follow)
+        session.drafted.connect(self._follow)
+        session.answered.connect(self._hear)
+        session.closing.connect(self._gather.stop)
+
+    @staticmethod
+    def of(session: Session) -> PrecedentSearch:
+        """The one that the panel and the commands share."""
+        return session.findChild(PrecedentSearch) or PrecedentSearch(session)
+
+    @property
+    def current(self) -> bool:
+        return self.answer is not None and self.answer.ticket == self.ticket and not self._gather.isActive()
+
+    def neighbours(self) -> dict[Neighbour, int]:
+        """In order, by similarity and by what was chosen for like procedures, each with how often it was."""
+        ontology = self.session.ontology
+        found = (
+            {n.name: n for n in self.answer.neighbours if n.name in ontology.procedures}
+            if self.answer
+            else {}
+        )
+        offers = reordered(ontology, Matter.PRECEDENT, Ref(Kind.PROCEDURE, self._name), found)
+        return {found[name]: times for name, times in offers}
+
+    def implied_preferences(self, source: str) -> list[Prefer]:
+        """What taking steps from one of the similar procedures says of those that were listed above it."""
+        listed, problem = [neighbour.name for neighbour in self.neighbours()], Ref(Kind.PROCEDURE, self._name)
+        return [chosen(Matter.PRECEDENT, problem, source, listed, stamp())] if source in listed else []
+
+    def _follow(self, typed: Step | None = None) -> None:
+        subject, self._typed = self.session.subject, typed
+        name = subject.procedure if isinstance(subject, Caret | LibrarySelection) else ""
+        if name != self._name:
+            self._name, self.answer = name, None
+            self._asked.clear()
+            self.changed.emit()
+        if name and not self._gather.isActive():
+            self._gather.start()
+
+    def _ask(self) -> None:
+        session, subject = self.session, self.session.subject
+        if (procedure := session.ontology.procedures.get(self._name)) is None:
+            return
+        caret, draft = subject.place if isinstance(subject, Caret) else None, None
+        if self._typed is not None:
+            old = step_at(procedure, caret)
+            typed = structs.replace(self._typed, children=old.children if old else ())
+            caret = caret if caret and old else (len(procedure.steps),)
+            draft = spliced(procedure, caret, 1, [typed])
+        self.ticket += 1
+        self._asked[self.ticket] = draft or procedure
+        folder, writing = session.workspace.folder, isinstance(subject, Caret)
+        session.assistant.send(AskPrecedents(self._name, self.ticket, folder, writing, caret, draft))
+
+    def _hear(self, reply: object) -> None:
+        if isinstance(reply, LibraryAdvice) and reply.ticket in self._asked:
+            self.answer, self.about = reply, self._asked[reply.ticket]
+            self._asked = {ticket: asked for ticket, asked in self._asked.items() if ticket >= reply.ticket}
+            self.changed.emit()

@@ -1,0 +1,157 @@
+"""The commands that check, import, export and print procedures. Each imports its libraries on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTemporaryDir, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from marshal_app.ui.panels.action_form import (
+    action_at_caret,
+    edit_action,
+    new_action_from_step,
+    step_at_caret,
+)
+from marshal_app.ui.panels.exchange.commands import choose_target, guarded
+from marshal_app.ui.panels.procedures.reread_form import read_library
+from marshal_app.ui.panels.usage import show_usage
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.dialogs import run_with_progress, tell
+from marshal_core.authoring.reading.linking import Linker
+from marshal_core.model.assessment import headline, unwaived
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
+from marshal_core.text.wording import is_heading
+from marshal_core.workspace.exporting import Exportable, formats_of
+from marshal_core.workspace.simulating import world_of
+
+
+def commands(parent: QWidget, session: Session) -> list[Command]:
+    guard, is_open = partial(guarded, parent, session), partial(open_procedure, session)
+    files, check = "File/procedures", "Procedure/check"
+    return [
+        Command("Import a procedure…", files, guard(import_procedure), symbol="file-arrow-down"),
+        Command("Export the procedure…", files, guard(export_procedure), "Ctrl+Shift+E", "export", is_open),
+        Command("Print the procedure…", files, guard(print_procedure), "Ctrl+P", "printer", is_open),
+        Command("Go to the next fault", check, guard(_next_fault), "F8", "x-circle", is_open),
+        Command(
+            "Read the library again…",
+            check,
+            guard(read_library),
+            symbol="books",
+            enabled=lambda: session.ontology.procedures,
+        ),
+        Command(
+            "Edit this step's action…",
+            check,
+            guard(lambda parent, session: edit_action(parent, session, action_at_caret(session))),
+            symbol="lightning",
+            enabled=partial(action_at_caret, session),
+        ),
+        Command(
+            "New action from this step…",
+            check,
+            guard(new_action_from_step),
+            enabled=partial(step_at_caret, session),
+        ),
+        Command(
+            "Where is this used…",
+            "Edit/find",
+            guard(_show_usage),
+            "Shift+F12",
+            "crosshair",
+            partial(_subject, session),
+        ),
+    ]
+
+
+def _subject(session: Session) -> Ref | None:
+    if isinstance(subject := session.subject, Ref):
+        return subject
+    return Ref(Kind.PROCEDURE, name) if (name := open_procedure(session)) else None
+
+
+def _show_usage(parent: QWidget, session: Session) -> None:
+    if ref := _subject(session):
+        show_usage(parent, session, ref)
+
+
+def _next_fault(parent: QWidget, session: Session) -> None:
+    if isinstance(caret := session.subject, Caret):
+        faults = unwaived(assessment := session.desk.assessment(caret.procedure))
+        later = (fault for fault in faults if (fault.place or ()) > (caret.place or ()))
+        goal = (fault for fault in faults if fault.place is None and caret.place)
+        if fault := next(later, None) or next(goal, None) or next(iter(faults), None):
+            session.reveal(caret._replace(place=fault.place))
+        session.told.emit(fault.message if fault else f"{headline(assessment)}.")
+
+
+def import_procedure(parent: QWidget, session: Session) -> None:
+    from marshal_core.workspace.adopting import PROCEDURE_SUFFIXES, adopt_all
+
+    kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
+    if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
+        return
+    path, workspace = Path(chosen), session.workspace
+
+    def read() -> tuple[dict[str, Procedure], Sequence[str]]:
+        # Not the desk's linker, which the window's thread goes on using.
+        return adopt_all(
+            workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
+        )
+
+    procedures, left_out = run_with_progress(parent, f"Reading {path.name}", read)
+    session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
+    for name, procedure in procedures.items():
+        session.reader.read(name, (step.text for _, step in outline(procedure.steps)))
+    session.reveal(Caret(next(iter(procedures))))
+    steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
+    loose = sum(step.kind is StepKind.TEXT and not is_heading(step) for step in steps)
+    session.told.emit(f"Imported {counted(len(steps), 'step')}" + f", {loose:,} as free text" * bool(loose))
+    if left_out:
+        session.warned.emit(" ".join(left_out))
+
+
+def export_procedure(parent: QWidget, session: Session) -> None:
+    name = open_procedure(session)
+    if target := choose_target(parent, "Export the procedure", name, formats_of(Exportable.PROCEDURE)):
+        remarks = _write(parent, session, name, target)
+        beside = ", with its problem and domain beside it" * (target.suffix.lower() in (".plan", ".pddl"))
+        session.told.emit(f"Exported {target.name}{beside}")
+        if remarks:
+            tell(parent, "Exported, with these remarks", "\n\n".join(remarks))
+
+
+def print_procedure(parent: QWidget, session: Session) -> None:
+    """The system's PDF viewer is the preview and the print dialog. The file goes with the session."""
+    name, folder = open_procedure(session), QTemporaryDir()
+    session.closing.connect(lambda: folder.remove())
+    target = Path(folder.filePath(f"{name}.pdf"))
+    if remarks := _write(parent, session, name, target):
+        session.warned.emit("\n".join([f"The printout shows {counted(len(remarks), 'fault')}.", *remarks]))
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(target)):
+        raise MarshalError("No program opened the PDF. Export the procedure, and print that file.")
+
+
+def open_procedure(session: Session) -> str:
+    caret = session.subject
+    return (
+        caret.procedure if isinstance(caret, Caret) and caret.procedure in session.ontology.procedures else ""
+    )
+
+
+def _write(parent: QWidget, session: Session, name: str, target: Path) -> list[str]:
+    from marshal_app.printing import write_pdf
+    from marshal_core.workspace.publishing import publish
+
+    write = write_pdf if target.suffix.lower() == ".pdf" else publish
+    return run_with_progress(parent, "Exporting", partial(write, session.workspace, name, target))

@@ -1,0 +1,154 @@
+"""Reading the whole library again, with a preview of each step that would change."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
+
+from marshal_app.ui.panels.procedures.captions import understanding
+from marshal_app.ui.panels.procedures.looks import STATUSES
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, row
+from marshal_app.ui.widgets.dialogs import Form
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.sentences import icon_line
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XS, M, S, Tone
+from marshal_core.assistant.messages import AskRereading, Reread
+from marshal_core.authoring.reading.rereading import LABEL, Rereading
+from marshal_core.model.assessment import Status
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import Basis, Step
+
+_ABOUT = (
+    "Free text and assumed steps are read again, with all that has been confirmed since. "
+    "Their words and values, and confirmed steps, stay as they are."
+)
+
+
+class _ChangedStep(NamedTuple):
+    """One step of a procedure's rereading."""
+
+    procedure: str
+    step: int
+
+
+class RereadForm(Form):
+    """It asks the reader about one procedure at a time, so Stop only has to stop asking."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, LABEL, "Apply", 720)
+        self.session = session
+        self._left = deque(sorted(session.ontology.procedures))
+        self._found: dict[str, Rereading] = {}
+        self._read, self._total = 0, len(self._left)
+        self._summary = Label(role="strong")
+        self._bar = QProgressBar(maximum=self._total, textVisible=False)
+        self._bar.setAccessibleName("Progress of the reading")
+        self._working = frame(row((self._bar, 1), button("Stop", self._stop, "link")))
+        self.list: Rows[_ChangedStep] = Rows(
+            "Steps that would change",
+            Column("Step", self._step),
+            Column("New reading", self._reading),
+            lines=2,
+        )
+        self._preview = Slot()
+        self._approved = QCheckBox("Change approved procedures too. Each begins a new revision, as a draft.")
+        self._approved.setAccessibleName("Change approved procedures too")
+        self._approved.toggled.connect(self._show)
+        self.list.chosen.connect(self._show_preview)
+
+    def show_form(self) -> None:
+        self.resize(860, 600)
+        self.session.answered.connect(self._hear)
+        self._ask()
+        parts = (
+            row((self._summary, 1), (self._working, 1)),
+            (boxed(self.list), 1),
+            self._preview,
+            self._approved,
+        )
+        self.ask(Paragraph(_ABOUT, "muted"), *parts, commit=self._apply)
+        self.session.answered.disconnect(self._hear)
+
+    def _ask(self) -> None:
+        if self._left:
+            self.session.reader.send(AskRereading(self._left[0]))
+        self._show()
+
+    def _hear(self, reply: object) -> None:
+        if isinstance(reply, Reread) and self._left and reply.procedure == self._left[0]:
+            self._read += 1
+            self._left.popleft()
+            if reply.rereading and reply.rereading.steps:
+                self._found[reply.procedure] = reply.rereading
+            self._ask()
+
+    def _stop(self) -> None:
+        self._left.clear()
+        self._show()
+
+    def _taken(self) -> list[Rereading]:
+        return [each for each in self._found.values() if self._approved.isChecked() or not each.becomes_draft]
+
+    def _apply(self) -> None:
+        with self.session.reader.storing():
+            self.session.do(LABEL, self._taken())
+
+    def _show(self) -> None:
+        self.list.empty_text = "" if self._left else "No step would change."
+        self.list.show_rows(
+            [_ChangedStep(name, i) for name, each in self._found.items() for i in range(len(each.steps))]
+        )
+        if not self.list.selected():
+            self.list.select(self.list.rows[:1])
+        read = f"{self._read:,} of " if self._read < self._total else ""
+        differently = f"{counted(len(self.list.rows), 'step')} read differently"
+        self._summary.setText(f"{differently} in {read}{counted(self._total, 'procedure')}")
+        self._bar.setValue(self._read)
+        self._working.setVisible(bool(self._left))
+        self._approved.setEnabled(any(each.becomes_draft for each in self._found.values()))
+        taken = sum(len(each.steps) for each in self._taken())
+        self.confirm.setText(f"Change {counted(taken, 'step')}")
+        self.confirm.setEnabled(bool(taken) and not self._left)
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        if change := self.list.current():
+            step = self._found[change.procedure].steps[change.step]
+            lines = (
+                Paragraph(step.before.text, "strong"),
+                icon_line("minus", Tone.BAD, self._said(step.before), "muted"),
+                icon_line("plus", Tone.GOOD, self._said(step.after)),
+            )
+            self._preview.fill(column(frame(column(*lines, gap=XS, margin=(M, S)), "well")))
+
+    def _said(self, step: Step) -> str:
+        said = (
+            ". ".join(caption.text for caption in understanding(self.session.ontology, step)) or "Free text"
+        )
+        return f"{said} (assumed)" if step.basis is Basis.ASSUMED else said
+
+    def _step(self, change: _ChangedStep) -> Cell:
+        step = self._found[change.procedure].steps[change.step]
+        title = self.session.desk.named(change.procedure, Kind.PROCEDURE)
+        return Cell(step.before.text, detail=f"{title}, step {step.number}")
+
+    def _reading(self, change: _ChangedStep) -> Cell:
+        rereading = self._found[change.procedure]
+        step = rereading.steps[change.step]
+        if rereading.becomes_draft and not self._approved.isChecked():
+            return Cell(self._said(step.after), "lock", Tone.MUTED, detail="Approved, so it is left as it is")
+        _, symbol, tone = STATUSES[Status.ASSUMED]
+        symbol = symbol if step.after.basis is Basis.ASSUMED else "arrow-right"
+        return Cell(
+            self._said(step.after), symbol, symbol_tone=tone, detail=f"Was: {self._said(step.before)}"
+        )
+
+
+def read_library(parent: QWidget, session: Session) -> None:
+    RereadForm(parent, session).show_form()

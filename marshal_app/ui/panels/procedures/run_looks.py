@@ -1,0 +1,69 @@
+"""How marks, steps and whole runs look. Each has a shape and a word of its own."""
+
+from __future__ import annotations
+
+from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, Look, labelled
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.theme import Tone
+from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
+from marshal_core.model.assessment import Status
+from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
+from marshal_core.simulation.places import actor_of
+from marshal_core.text.grammar import spaced
+from marshal_core.text.wording import number_text, step_text, term_text
+
+RESULTS = {
+    Result.DONE: Look("Done", "check-circle-fill", Tone.GOOD),
+    Result.DESPITE: Look("Done despite a warning", "warning-circle-fill", Tone.WARN),
+    Result.SKIPPED: Look("Skipped", "skip-forward-circle", Tone.WARN),
+    Result.FAILED: Look("Failed", "x-circle-fill", Tone.BAD),
+    Result.YES: Look("Yes", "check-circle-fill", Tone.GOOD),
+    Result.NO: Look("No", "minus-circle", Tone.GOOD),
+    Result.AGAIN: Look("Going round again", "repeat", Tone.ACCENT),
+}
+DEPARTURES = (Result.DESPITE, Result.SKIPPED, Result.FAILED)
+
+
+def run_look(run: Run) -> Look:
+    if run.ending is None:
+        return Look("Under way", "play-circle", Tone.ACCENT)
+    if run.ending is Ending.STOPPED:
+        return Look("Stopped", "stop-circle", Tone.BAD)
+    if any(entry.result in DEPARTURES for entry in run.entries):
+        return RESULTS[Result.DESPITE]._replace(title="Finished with departures")
+    return RESULTS[Result.DONE]._replace(title="Finished")
+
+
+def value_text(step: Step, entry: LogEntry) -> str:
+    unit = step.quantity.unit if step.quantity else ""
+    return "" if entry.value is None else spaced(number_text(entry.value), unit)
+
+
+def step_cell(state: RunState, place: Place) -> Cell:
+    ontology, step, progress = state.world.ontology, state.run.script.step(place), state.progress
+    number = "" if step.kind in REMARKS else f"{state.labels[place].split()[-1]}  "
+    cell = Cell(number + labelled(step, step_text(ontology, step)), depth=len(place) - 1)
+    mark = progress.marks.get(place)
+    if progress.is_bypassed(place):
+        return cell._replace(symbol="minus", tone=Tone.FAINT, symbol_tone=Tone.FAINT, aside="Not taken")
+    if step.kind in ALERTS:
+        _, symbol, tone = KINDS[step.kind]
+        return cell._replace(symbol=f"{symbol}-fill", tone=tone, symbol_tone=tone, aside="Read" * bool(mark))
+    if mark:
+        title, symbol, tone = RESULTS[mark.result]
+        said = [value_text(step, mark), "" if mark.result is Result.DONE else title]
+        if mark.result is Result.AGAIN:
+            said = [f"Round {progress.round(place)}"]
+        return cell._replace(symbol=symbol, symbol_tone=tone, aside=" · ".join(filter(None, said)))
+    if place in state.due:
+        who = term_text(ontology, actor) if (actor := actor_of(state.run.script, place)) else ""
+        aside = f"Now: {who}" if who and state.due[1:] else "Now"
+        return cell._replace(symbol="arrow-circle-right-fill", symbol_tone=Tone.ACCENT, aside=aside)
+    if is_ticked(step) and step.kind not in (StepKind.IF, StepKind.REPEAT):
+        if step.basis is Basis.ASSUMED:
+            title, symbol, _ = STATUSES[Status.ASSUMED]
+            return cell._replace(symbol=symbol, symbol_tone=Tone.FAINT, aside=title)
+        return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)
+    symbol = "caret-down" if step.kind is StepKind.TEXT else KINDS[step.kind].symbol
+    return cell._replace(symbol=symbol, tone=Tone.MUTED)

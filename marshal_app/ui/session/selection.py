@@ -1,0 +1,43 @@
+"""What the session can select, besides the ontology's names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from marshal_core.model.facts import Fact
+from marshal_core.model.procedures import Place, Procedure, Step
+
+
+class Caret(NamedTuple):
+    """What the session selects while a procedure is edited. Without a place, it is the whole procedure."""
+
+    procedure: str
+    place: Place | None = None
+
+
+class LibrarySelection(NamedTuple):
+    """What the session selects in the library."""
+
+    procedure: str
+
+
+class RunSelection(NamedTuple):
+    """What the session selects while a run is open."""
+
+    run: str
+
+
+def step_at(procedure: Procedure, place: Place | None) -> Step | None:
+    try:
+        return procedure.step(place) if place else None
+    except IndexError:  # The caret may be past the last step, or a moment behind an edit.
+        return None
+
+
+class DraftInstance(NamedTuple):
+    """It is selected in place of an instance, so that the assistant can speak about it."""
+
+    name: str
+    facts: tuple[Fact, ...]
+    file_under: Callable[[str], None]
