@@ -73,7 +73,7 @@ def measure(window):
     carets = [Caret(name, place) for place, _ in outline(procedures[name].steps)]
     times = [timed(partial(world.follow, caret, procedures[name])) for caret in carets]
     report(f"{size}: the world at a step", f"{median(times):.0f} ms (slowest {max(times):.0f} ms)", "100 ms")
-    everything = timed(lambda: [assess(session.desk.world, each) for each in procedures.values()]) / 500
+    everything = timed(lambda: [assess(session.checks.world, each) for each in procedures.values()]) / 500
     for what, change in CHANGES.items():
         seconds, stall = preview(session, change)
         figure = f"{seconds:.2f} s (longest stall {stall:.0f} ms)"

@@ -19,10 +19,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextEdit
 
-from marshal_app.ui.screens.procedures.lines import flattened, nested
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
+from marshal_core.authoring.lines import flattened, nested
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Basis, Procedure, StepKind, outline
 from marshal_resources import example_folder

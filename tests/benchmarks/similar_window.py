@@ -149,7 +149,7 @@ class Trial:
             until(lambda: session.progress.activity or session.settled)
             busy.append(self.answered(self.key))
             until(lambda: session.settled)
-            session.settling.emit()
+            session.flush()
             wholes.append(self.answered(session.reveal, Caret(name, (0,))))
             proven += self.precedents.answer.proven
         target = "500 ms" if self.library.isdecimal() else "250 ms for the search"

@@ -23,14 +23,14 @@ def fill(name, text):
 
 
 def stored(editor):
-    editor.session.settling.emit()
+    editor.session.flush()
     return editor.session.ontology.procedures[editor.name]
 
 
 def sketch(editor):
     """The stored steps' texts, with a dash for each level. The screen must show the same."""
     steps = list(outline(stored(editor).steps))
-    assert editor.toPlainText().split("\n") == ([editor.session.desk.worded(s) for _, s in steps] or [""])
+    assert editor.toPlainText().split("\n") == ([editor.session.checks.worded(s) for _, s in steps] or [""])
     return ["-" * (len(place) - 1) + step.text for place, step in steps]
 
 

@@ -75,7 +75,7 @@ class Basis(StrEnum):
     CONFIRMED = "confirmed"  # a person confirmed the reading, or set them by hand
 
 
-class Step(Struct, frozen=True, omit_defaults=True):
+class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """One line of a procedure, with the steps under it.
 
     `text` is the author's own words; if it is empty, the step is worded from its links.

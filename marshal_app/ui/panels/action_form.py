@@ -60,7 +60,6 @@ def new_action(parent: QWidget, session: Session) -> None:
 
 
 def edit_action(parent: QWidget, session: Session, name: str) -> None:
-    session.settling.emit()
     if name in session.ontology.actions:
         ActionForm(parent, session, name).show_form()
 
@@ -80,12 +79,11 @@ def action_at_caret(session: Session) -> str:
 
 def new_action_from_step(parent: QWidget, session: Session) -> None:
     """The form starts with the step's verb and the things that it names, and the step takes the action."""
-    session.settling.emit()
-    caret, step, desk = session.subject, step_at_caret(session), session.desk
+    caret, step, checks = session.subject, step_at_caret(session), session.checks
     if not (isinstance(caret, Caret) and step and (place := caret.place)):
         return
     procedure = session.ontology.procedures[caret.procedure]
-    reading = desk.linker.link(step.text, procedure, place, desk.world)
+    reading = checks.linker.link(step.text, procedure, place, checks.world)
     said = (span.ref.name for span in reading.spans if span.ref.kind is Kind.INSTANCE)
     things = {
         name: _categories(session, procedure, name) for name in (step.actor, *said, *arguments_of(step))
@@ -281,7 +279,7 @@ class ActionForm(Form):
     def _require_settable(self, effect: Formula) -> None:
         for part in set(conjuncts(effect)) - set(conjuncts(self._kept.effect)):
             for atom in (term for term in walk(part) if isinstance(term, Atom)):
-                if atom.predicate in self.session.desk.world.schema.rules:
+                if atom.predicate in self.session.checks.world.schema.rules:
                     said = condition_text(self.session.ontology, atom)
                     raise ChangeError(
                         f"“{said}” follows from other facts by a rule, so no action can set it."

@@ -70,11 +70,11 @@ class ImpactPreview(QWidget):
             self._timer.stop()
 
     def _work(self) -> None:
-        deadline, desk = monotonic() + _SLICE_SECONDS, self.session.desk
+        deadline, checks = monotonic() + _SLICE_SECONDS, self.session.checks
         if self._check is None:
             self._checked, self._impacts = 0, []
             try:
-                self._check = ImpactCheck(desk.world, self._changes(), desk.assessment)
+                self._check = ImpactCheck(checks.world, self._changes(), checks.assessment)
             except ChangeError:  # The form says why when it is confirmed.
                 self._say("circle-dashed", Tone.MUTED, "The procedures cannot be checked against this yet.")
                 self._box.hide()
@@ -114,7 +114,7 @@ class ImpactPreview(QWidget):
 
     def _cell(self, impact: Impact) -> Cell:
         symbol, tone, _ = _LOOKS[impact.effect]
-        title = self.session.desk.named(impact.procedure, Kind.PROCEDURE)
+        title = self.session.checks.named(impact.procedure, Kind.PROCEDURE)
         return Cell(title, symbol, symbol_tone=tone, detail=impact.message)
 
 
@@ -133,7 +133,7 @@ def attempt_or_confirm(parent: QWidget, session: Session, label: str, changes: S
     if session.ontology.procedures:
         deadline = monotonic() + _GLANCE_SECONDS
         try:
-            check = ImpactCheck(session.desk.world, changes, session.desk.assessment)
+            check = ImpactCheck(session.checks.world, changes, session.checks.assessment)
         except ChangeError:
             return session.attempt(label, changes)
         for impact in map(check.impact, check.suspects):

@@ -84,7 +84,6 @@ def first_uses(session: Session, ref: Ref) -> list[QWidget]:
 
 
 def show_usage(parent: QWidget, session: Session, ref: Ref) -> None:
-    session.settling.emit()
     dialog = UsageDialog(parent, session, ref)
     if dialog.run() and (destination := dialog.destination()):
         session.reveal(destination)

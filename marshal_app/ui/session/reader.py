@@ -74,7 +74,7 @@ class StepReader(QObject):
             self._unread[name] = {procedure.step(place).text for place in places}
             self._asked[name] = next(self._tickets)
             self.send(AskReadings(name, self._asked[name], places))
-            self.session.desk.await_readings(name, self._unread[name])
+            self.session.checks.await_readings(name, self._unread[name])
 
     def awaited(self, name: str) -> set[str]:
         """The words of a procedure's steps that are being read."""
@@ -121,7 +121,7 @@ class StepReader(QObject):
 
     def _end(self, name: str) -> None:
         self._asked.pop(name, None)
-        self.session.desk.await_readings(name, ())
+        self.session.checks.await_readings(name, ())
 
     def _follow_rename(self, renames: dict[Ref, str]) -> None:
         for (kind, old), new in renames.items():
@@ -142,11 +142,11 @@ class StepReader(QObject):
 
     def _store(self, name: str, reply: Readings) -> None:
         history, procedure = self.session.history, self.session.ontology.procedures[name]
-        was_partial = name in self.session.desk.awaited
+        was_partial = name in self.session.checks.awaited
         self._unread[name] -= {procedure.step(place).text for place in reply.readings}
         if reply.settled:
             del self._asked[name], self._unread[name]
-        self.session.desk.await_readings(name, self.awaited(name))
+        self.session.checks.await_readings(name, self.awaited(name))
         changes = [SetProcedure(name, read := with_readings(procedure, reply.readings))]
         latest = history.done[-1].edits if history.done and not history.undone else []
         with self.storing():

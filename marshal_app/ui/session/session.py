@@ -7,11 +7,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from marshal_app.ui.session.desk import Desk
 from marshal_app.ui.session.reader import StepReader
 from marshal_app.ui.session.training import TrainingController
 from marshal_core.assistant.client import READER, Assistant
 from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
+from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.curation.review_queue import ReviewQueue
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
@@ -21,6 +21,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import Journal
+from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 
 
@@ -36,7 +37,7 @@ class Session(QObject):
     progressed = Signal()
     told = Signal(str)
     warned = Signal(str)
-    settling = Signal()  # editors should commit what was typed in them
+    flushing = Signal()  # editors should commit what was typed in them
     drafted = Signal(object)  # the step at the caret, as the words typed so far would make it
     encoder_installed = Signal()  # steps can now be read by meaning
     closing = Signal()  # background work should end
@@ -49,7 +50,8 @@ class Session(QObject):
         self.workspace, self.names, self.settings = workspace, name_index, settings
         self.ontology, self.history = workspace.ontology, workspace.history
         self.queue = ReviewQueue(self.ontology)
-        self.desk = Desk(workspace)
+        self.checks = CheckCache(world_of(workspace))
+        self.history.listen(Phase.CACHES, self.checks.follow)
         self.selection: tuple[object, ...] = ()
         self.unfinished = ""  # a form that holds typing which the journal does not
         self.progress = Progress("Starting")
@@ -80,9 +82,13 @@ class Session(QObject):
     def selected_names(self, kind: Kind) -> list[str]:
         return [ref.name for ref in self.selection if isinstance(ref, Ref) and ref.kind is kind]
 
+    def flush(self) -> None:
+        """Commit all that has been typed. The window does so before every command that `dispatch` runs."""
+        self.flushing.emit()
+
     def select(self, subjects: Iterable[object]) -> None:
         if (subjects := tuple(subjects)) != self.selection:
-            self.settling.emit()
+            self.flush()
             self.selection = subjects
             self.selected.emit()
 
@@ -104,13 +110,13 @@ class Session(QObject):
         return True
 
     def undo(self) -> None:
-        self.settling.emit()
+        self.flush()
         if self.history.done:
             self.history.undo()
             self.told.emit(f"Undone: {self.history.undone[-1].label}")
 
     def redo(self) -> None:
-        self.settling.emit()
+        self.flush()
         if self.history.undone:
             self.history.redo()
             self.told.emit(f"Redone: {self.history.done[-1].label}")

@@ -104,7 +104,7 @@ class WorkspaceFiles(QObject):
 
     def reload(self) -> None:
         if session := self.session:
-            session.settling.emit()
+            session.flush()
             answer: str | None = "Discard mine"
             if session.history.modified:
                 text = "Your unsaved changes can be made again on the files as they now are."
@@ -147,7 +147,7 @@ class WorkspaceFiles(QObject):
     def save(self, overwrite: bool = False) -> bool:
         if (session := self.session) is None or _is_example(session.workspace):
             return self.save_as()
-        session.settling.emit()
+        session.flush()
         known = len(session.workspace.warnings)
         try:
             written = run_with_progress(self.window, "Saving", lambda: session.workspace.save(overwrite))
@@ -176,7 +176,7 @@ class WorkspaceFiles(QObject):
     def save_as(self) -> bool:
         if (session := self.session) is None:
             return False
-        session.settling.emit()
+        session.flush()
         workspace = session.workspace
 
         def write(folder: Path) -> None:
@@ -201,7 +201,7 @@ class WorkspaceFiles(QObject):
     def _may_leave(self) -> bool:
         if (session := self.session) is None:
             return True
-        session.settling.emit()
+        session.flush()
         text = f"{session.unfinished} has been typed, but not created."
         if session.unfinished and not ask(self.window, "Leave it unfinished?", text, "Discard it"):
             return False

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.commands import Command, Entry
+from marshal_app.ui.widgets.commands import Command, Entry, dispatch
 from marshal_app.ui.widgets.completion import SearchList
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.dialogs import Dialog
@@ -45,7 +45,7 @@ class Menus(QMenuBar):
                 menu.aboutToShow.connect(self.refresh)
                 for members in groups.values():
                     menu.addSeparator()
-                    self.commands |= {_action(menu, command): command for command in members}
+                    self.commands |= {_action(self, menu, command): command for command in members}
         self.refresh()
 
     def refresh(self) -> None:
@@ -57,7 +57,7 @@ class Menus(QMenuBar):
                 action.setText(no_mnemonic(shortened(command.caption())))
 
 
-def _action(menu: QMenu, command: Command) -> QAction:
+def _action(bar: QMenuBar, menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(no_mnemonic(command.title))
     if command.shortcut:
         action.setShortcuts(QKeySequence.listFromString(command.shortcut))
@@ -65,7 +65,7 @@ def _action(menu: QMenu, command: Command) -> QAction:
     action.setCheckable(command.checked is not None)
     if command.symbol:
         action.setIcon(icon(command.symbol))
-    action.triggered.connect(lambda: command.run())
+    action.triggered.connect(lambda: dispatch(bar, command.run) if command.flushes else command.run())
     return action
 
 

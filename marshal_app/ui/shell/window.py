@@ -20,7 +20,7 @@ from marshal_app.ui.shell.settings import THEMES, WindowSettings, edit_settings
 from marshal_app.ui.shell.tour import Tour
 from marshal_app.ui.shell.welcome import WelcomePage
 from marshal_app.ui.shell.workbench import Workbench, remember_layout
-from marshal_app.ui.widgets.commands import Command
+from marshal_app.ui.widgets.commands import BEFORE_COMMAND, Command
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme
 from marshal_core.workspace.journal import interrupted
@@ -180,6 +180,10 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
         QTimer.singleShot(0, self, lambda: open_documents(self.files, paths))
+
+    def customEvent(self, event: QEvent) -> None:
+        if event.type() == BEFORE_COMMAND and self.files.session:
+            self.files.session.flush()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
@@ -62,7 +61,7 @@ class Workbench(QWidget):
             signal.connect(self.changed)
 
     def go(self, screen: Screen) -> None:
-        self.session.settling.emit()
+        self.session.flush()
         self.current = screen
         self.rail.buttons[screen].setChecked(True)
         self._stack.setCurrentWidget(screen)
@@ -122,7 +121,7 @@ class Workbench(QWidget):
                 checked=lambda: not self.panel.isHidden(),
             ),
             *exchange_commands(self, session),
-            *(self._settling(command) for screen in self.screens for command in screen.commands()),
+            *(command for screen in self.screens for command in screen.commands()),
             Command(
                 "Help me choose…",
                 "Review/learning",
@@ -135,16 +134,6 @@ class Workbench(QWidget):
     def _toggle_panel(self) -> None:
         self.panel.setVisible(self.panel.isHidden())
         self.changed.emit()
-
-    def _settling(self, command: Command) -> Command:
-        """Typed words go in before a command looks at the selection, since a first title renames it."""
-
-        def run() -> None:
-            self.session.settling.emit()
-            command.run()
-
-        # The step commands work on the words as they are being typed.
-        return command if command.menu.startswith("Step/") else replace(command, run=run)
 
     def _reveal(self, subject: object) -> None:
         if screen := next((screen for screen in self.screens if screen.shows(subject)), None):

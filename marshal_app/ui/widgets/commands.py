@@ -6,7 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
 from marshal_app.ui.widgets.cells import Cell
+
+# Sent to a window just before one of its commands runs.
+BEFORE_COMMAND = QEvent.Type(QEvent.registerEventType())
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     caption: Callable[[], str] | None = None  # where the title follows the state: "Undo Rename"
     repeats: bool = False  # while its key is held down
+    flushes: bool = True  # False for one that works on the words as they are being typed
 
 
 class Entry(NamedTuple):
@@ -29,3 +36,14 @@ class Entry(NamedTuple):
 
     cell: Cell
     run: Callable[[], object]
+
+
+def dispatch(source: QWidget, run: Callable[[], object]) -> None:
+    """Run the command of a menu or a button, once the window has committed all that was typed.
+
+    A button that this removes stood for the old words, so it does nothing.
+    """
+    was_shown = source.isVisible()
+    QApplication.sendEvent(source.window(), QEvent(BEFORE_COMMAND))
+    if source.isVisible() or not was_shown:
+        run()

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from marshal_app.ui.widgets.commands import dispatch
 from marshal_app.ui.widgets.text import Label, no_mnemonic, shortened, tooltip
 from marshal_app.ui.widgets.theme import XS, L, S, Tone, icon
 
@@ -82,7 +83,7 @@ def button(text: str, run: Callable[[], object], role: str = "", symbol: str = "
         pressable.setToolTip(tooltip(text))
     if symbol:
         pressable.setIcon(icon(symbol, Tone.ON_BUTTON if role == "primary" else Tone.MUTED))
-    pressable.clicked.connect(lambda: run())
+    pressable.clicked.connect(lambda: dispatch(pressable, run))
     return pressable
 
 
@@ -101,7 +102,7 @@ def pop_up(parent: QWidget, offers: Mapping[str, Callable[[], object]], at: QPoi
     chosen = runs.get(menu.exec(at or QCursor.pos()))
     menu.deleteLater()
     if chosen:
-        chosen()
+        dispatch(parent, chosen)
 
 
 def field(name: str, hint: str = "", text: str = "") -> QLineEdit:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
+from marshal_app.ui.widgets.commands import dispatch
 from marshal_app.ui.widgets.controls import Part, Slot, column, frame, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, glyph
@@ -59,7 +60,7 @@ class WideButton(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._layout = column(contents, margin=(S, XS + 1))
         self.setLayout(self._layout)
-        self.clicked.connect(lambda: run())
+        self.clicked.connect(lambda: dispatch(self, run))
 
     def sizeHint(self) -> QSize:
         return self._layout.sizeHint()

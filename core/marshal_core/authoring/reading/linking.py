@@ -51,9 +51,11 @@ class Linker:
     The ontology is read in place, so pass every later edit to `follow`.
     """
 
-    def __init__(self, ontology: Ontology, meanings: Meanings | None = None) -> None:
+    def __init__(
+        self, ontology: Ontology, meanings: Meanings | None = None, lexicon: Lexicon | None = None
+    ) -> None:
         self.ontology, self.meanings = ontology, meanings
-        self.lexicon = Lexicon(ontology)
+        self.lexicon = lexicon or Lexicon(ontology)
         self._precedents, self._contexts = Precedents(self.lexicon), Contexts()
         self._glosses: Glosses | None = None
         self._parsed = lru_cache(_MOST_PARSED)(self._parse)

@@ -34,7 +34,7 @@ class LibraryPage(AssistantPage):
 
     def refresh(self) -> None:
         if isinstance(subject := self.session.subject, LibrarySelection) and self.speaks_about(subject):
-            self.heading.setText(self.session.desk.named(subject.procedure, Kind.PROCEDURE))
+            self.heading.setText(self.session.checks.named(subject.procedure, Kind.PROCEDURE))
             self.purpose.setText(self.session.ontology.procedures[subject.procedure].purpose)
             self.purpose.setVisible(bool(self.purpose.text()))
             self.neighbours.refresh()
@@ -82,7 +82,7 @@ class SimilarProcedures(OptionalSlot):
             yield _UNPROVEN
 
     def _title(self, neighbour: Neighbour) -> str:
-        return self.session.desk.named(neighbour.name, Kind.PROCEDURE)
+        return self.session.checks.named(neighbour.name, Kind.PROCEDURE)
 
     def _line(self, neighbour: Neighbour) -> QWidget:
         title, figure = self._title(neighbour), percent(neighbour.similarity)

@@ -48,7 +48,7 @@ class RunPage(AssistantPage):
         session, script = self.session, run.script
         lines = [", ".join(filter(None, (run.began.who, moment(run.began.when))))]
         lines += [
-            f"{capitalised(role_title(name))}: {session.desk.named(chosen)}" for name, chosen in run.choices
+            f"{capitalised(role_title(name))}: {session.checks.named(chosen)}" for name, chosen in run.choices
         ]
         links: list[Part] = []
         if not run.procedure:

@@ -54,17 +54,15 @@ def import_sheets(parent: QWidget, session: Session, paths: Sequence[Path]) -> b
     from marshal_core.formats.tables.reading import SUFFIXES
 
     if sheets := all(path.suffix.lower() in SUFFIXES for path in paths):
-        session.settling.emit()
         for path in paths:
             ImportForm(parent, session, path).show_form()
     return sheets
 
 
 def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session], None]) -> Callable[[], None]:
-    """A command that first takes in what was typed, and says why if it fails."""
+    """A command that says why if it fails."""
 
     def attempt() -> None:
-        session.settling.emit()
         try:
             run(parent, session)
         except MarshalError as error:

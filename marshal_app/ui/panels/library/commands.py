@@ -62,7 +62,6 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
 def compare(parent: QWidget, session: Session, name: str, other: str) -> None:
     from marshal_app.ui.panels.library.comparisons import compare_procedures
 
-    session.settling.emit()
     answer = PrecedentSearch.of(session).answer
     neighbours = answer.neighbours if answer and answer.procedure == name else ()
     if {name, other} <= session.ontology.procedures.keys():
@@ -74,21 +73,18 @@ def compare(parent: QWidget, session: Session, name: str, other: str) -> None:
 def compare_versions(parent: QWidget, session: Session, name: str) -> None:
     from marshal_app.ui.panels.library.comparisons import VersionsDialog
 
-    session.settling.emit()
     VersionsDialog(parent, session, name).run()
 
 
 def start_from(parent: QWidget, session: Session, source: str) -> None:
     from marshal_app.ui.panels.library.reuse_forms import StartFromForm
 
-    session.settling.emit()
     StartFromForm(parent, session, source).show_form()
 
 
 def take_next(session: Session, borrowed: BorrowedStep) -> None:
     from marshal_core.authoring.reuse.borrow import after
 
-    session.settling.emit()
     if isinstance(caret := session.subject, Caret):
         take(
             session,

@@ -35,12 +35,12 @@ class ComparisonDialog(Dialog):
     def __init__(
         self, parent: QWidget, session: Session, name: str, other: str, near: Neighbour | None
     ) -> None:
-        ontology, named = session.ontology, partial(session.desk.named, kind=Kind.PROCEDURE)
+        ontology, named = session.ontology, partial(session.checks.named, kind=Kind.PROCEDURE)
         super().__init__(parent, f"Compared with “{shortened(named(other), 90)}”")
         self.session, self.name, self.other = session, name, other
         ours, theirs = ontology.procedures[name], ontology.procedures[other]
         self.comparison = Comparison(ontology, ours, theirs, near.mapping if near else ())
-        self.sides = SideBySide(session.desk)
+        self.sides = SideBySide(session.checks)
         self.borrow = button("", self._borrow, "primary", "arrow-right")
         self.borrow.setAccessibleName("Borrow steps…")
         self.outcome: Caret | None = None
@@ -93,9 +93,9 @@ def compare_procedures(
 
 class VersionsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
-        super().__init__(parent, f"Versions of “{shortened(session.desk.named(name, Kind.PROCEDURE), 90)}”")
+        super().__init__(parent, f"Versions of “{shortened(session.checks.named(name, Kind.PROCEDURE), 90)}”")
         self.session, self.procedure = session, session.ontology.procedures[name]
-        self.sides, self.note = SideBySide(session.desk), Paragraph(role="muted")
+        self.sides, self.note = SideBySide(session.checks), Paragraph(role="muted")
         self._versions = run_with_progress(
             parent, "Looking for versions", lambda: list(_versions(session, name))
         )

@@ -58,7 +58,10 @@ class _ReuseForm(Form):
     ) -> None:
         super().__init__(parent, title, verb)
         self.session, self.picker = session, picker
-        self.listing, self.assessment = NumberedSteps(session.desk, Procedure()), Assessment(None, {}, (), {})
+        self.listing, self.assessment = (
+            NumberedSteps(session.checks, Procedure()),
+            Assessment(None, {}, (), {}),
+        )
         self.marked: Collection[Place] = ()
         self.outcome: Caret | None = None
         self.preview: Rows[Place] = Rows("Preview", Column("", self._step), Column("", self._status, 150))
@@ -85,8 +88,8 @@ class _ReuseForm(Form):
         return self.outcome
 
     def show_result(self, procedure: Procedure, marked: Collection[Place]) -> None:
-        self.listing, self.marked = NumberedSteps(self.session.desk, procedure), set(marked)
-        self.assessment = assess(self.session.desk.world, procedure)
+        self.listing, self.marked = NumberedSteps(self.session.checks, procedure), set(marked)
+        self.assessment = assess(self.session.checks.world, procedure)
         self.preview.show_rows([place for place, _ in outline(procedure.steps)])
         self._judge()
 
@@ -128,7 +131,7 @@ class StartFromForm(_ReuseForm):
             _by_interest(self.source, [name for name in objects if not is_variable(name)]),
             lambda chosen: counterparts(ontology, objects, chosen or known),
         )
-        self._original = session.desk.named(source, Kind.PROCEDURE)
+        self._original = session.checks.named(source, Kind.PROCEDURE)
         super().__init__(parent, session, f"Start from “{shortened(self._original, 90)}”", "Create", picker)
         self.title = field("Title")
 
@@ -181,7 +184,7 @@ class BorrowForm(_ReuseForm):
         )
         self._preferences = PrecedentSearch.of(session).implied_preferences(source)
         self._label = f"Borrow {counted(len(self.places), 'step')}"
-        title = shortened(session.desk.named(source, Kind.PROCEDURE), 90)
+        title = shortened(session.checks.named(source, Kind.PROCEDURE), 90)
         super().__init__(parent, session, f"{self._label} from “{title}”", "Insert", picker)
 
     def adapt(self) -> None:
@@ -212,7 +215,7 @@ class ReplacementPicker(QWidget):
         self, session: Session, objects: Sequence[str], follow: Follow, parameters: Sequence[str] = ()
     ) -> None:
         super().__init__()
-        self.ontology, self.named = session.ontology, session.desk.named
+        self.ontology, self.named = session.ontology, session.checks.named
         self._names = session.names[Kind.INSTANCE]
         self._follow, self._parameters = follow, parameters
         self.chosen: dict[str, str] = {}

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from marshal_app.ui.panels.library.steps import NumberedSteps, paint_wrapped
 from marshal_app.ui.panels.procedures.flow import Flow
 from marshal_app.ui.panels.procedures.looks import Look
-from marshal_app.ui.session.desk import Desk
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, scrolling, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
+from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict, StepPair
 from marshal_core.model.procedures import Place, Procedure
 
@@ -39,8 +39,8 @@ _COUNTED = {"Matches": "matching", "Differs": "different"}
 class _TaggedFlow(Flow):
     """A flow diagram with a word on each step that does not simply match."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, checks: CheckCache) -> None:
+        super().__init__(checks)
         self.tags: Mapping[Place, Look] = {}
 
     def tag(self, tags: Mapping[Place, Look]) -> None:
@@ -64,15 +64,15 @@ class SideBySide(QWidget):
 
     chosen = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, checks: CheckCache) -> None:
         super().__init__()
-        self.desk = desk
+        self.checks = checks
         self.pairings: list[StepPair] = []
         self._versions = False
-        self._theirs = self._ours = NumberedSteps(desk, Procedure())
+        self._theirs = self._ours = NumberedSteps(checks, Procedure())
         self.list: Rows[StepPair] = Rows("Steps compared", many=True)
         self.list.paint_cell = paint_wrapped
-        self.graphs = _TaggedFlow(desk), _TaggedFlow(desk)
+        self.graphs = _TaggedFlow(checks), _TaggedFlow(checks)
         self._captions = Label(role="caption"), Label(role="caption")
         panes = (column(c, (g, 1), gap=XS) for c, g in zip(self._captions, self.graphs, strict=True))
         self.views, stack = tabs("View", {"Outlines": boxed(self.list), "Graphs": frame(row(*panes))})
@@ -96,7 +96,9 @@ class SideBySide(QWidget):
 
     def show_comparison(self, comparison: Comparison, their_title: str, our_title: str) -> None:
         self.pairings, self._versions = comparison.pairings, comparison.versions
-        self._theirs, self._ours = (NumberedSteps(self.desk, p) for p in (comparison.theirs, comparison.ours))
+        self._theirs, self._ours = (
+            NumberedSteps(self.checks, p) for p in (comparison.theirs, comparison.ours)
+        )
         self.list.set_columns(
             [
                 Column(their_title, lambda pairing: self._theirs.cell(pairing.theirs)),

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFont, QPainter
 
 from marshal_app.ui.panels.procedures.looks import KINDS, fitted
-from marshal_app.ui.session.desk import Desk
 from marshal_app.ui.widgets.cells import INDENT, Cell
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph
+from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.model.procedures import REMARKS, Place, Procedure, numbers
 
 _DEEPEST = 6
@@ -17,11 +17,11 @@ _DEEPEST = 6
 class NumberedSteps:
     """A procedure with its steps' numbers."""
 
-    def __init__(self, desk: Desk, procedure: Procedure) -> None:
-        self.desk, self.procedure, self.numbers = desk, procedure, numbers(procedure.steps)
+    def __init__(self, checks: CheckCache, procedure: Procedure) -> None:
+        self.checks, self.procedure, self.numbers = checks, procedure, numbers(procedure.steps)
 
     def text(self, place: Place) -> str:
-        return f"{self.numbers[place]}  {self.desk.worded(self.procedure.step(place))}".strip()
+        return f"{self.numbers[place]}  {self.checks.worded(self.procedure.step(place))}".strip()
 
     def cell(self, place: Place | None) -> Cell:
         if place is None:

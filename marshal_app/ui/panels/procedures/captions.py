@@ -10,7 +10,6 @@ from msgspec import structs
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
-from marshal_core.model.facts import Parameter
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -40,15 +39,6 @@ class Caption(NamedTuple):
 
 
 UNREAD = Caption("dots-three", Tone.FAINT, ())
-
-
-def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[Parameter]:
-    """What an action, or a procedure that is called, takes."""
-    if kind is StepKind.ACTION and (action := ontology.actions.get(target)):
-        return action.parameters
-    if kind is StepKind.CALL and (called := ontology.procedures.get(target)):
-        return [Parameter(choice.name, choice.categories) for choice in called.parameters]
-    return ()
 
 
 def role_title(variable: str) -> str:

@@ -87,7 +87,7 @@ def _show_usage(parent: QWidget, session: Session) -> None:
 
 def _next_fault(parent: QWidget, session: Session) -> None:
     if isinstance(caret := session.subject, Caret):
-        faults = unwaived(assessment := session.desk.assessment(caret.procedure))
+        faults = unwaived(assessment := session.checks.assessment(caret.procedure))
         later = (fault for fault in faults if (fault.place or ()) > (caret.place or ()))
         goal = (fault for fault in faults if fault.place is None and caret.place)
         if fault := next(later, None) or next(goal, None) or next(iter(faults), None):
@@ -104,7 +104,7 @@ def import_procedure(parent: QWidget, session: Session) -> None:
     path, workspace = Path(chosen), session.workspace
 
     def read() -> tuple[dict[str, Procedure], Sequence[str]]:
-        # Not the desk's linker, which the window's thread goes on using.
+        # Not the checks's linker, which the window's thread goes on using.
         return adopt_all(
             workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
         )

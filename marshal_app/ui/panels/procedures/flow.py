@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPen, QPolygonF, QTransform, QWhe
 
 from marshal_app.ui.panels.procedures.chart import HEIGHT, WIDTH, Arrow, Box, Chart, Lane
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, fitted, wash
-from marshal_app.ui.session.desk import Desk
 from marshal_app.ui.widgets.canvas import Canvas
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, glyph, scaled
+from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
 
@@ -25,9 +25,9 @@ class Flow(Canvas):
 
     chosen = Signal(object)  # a Place
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, checks: CheckCache) -> None:
         super().__init__("Flow diagram", (0.72, 1.05), 3)
-        self.desk = desk
+        self.checks = checks
         self.chart = Chart(())
         self.current: Place | None = None
         self.highlights: Mapping[Place, Tone] = {}
@@ -112,7 +112,7 @@ class Flow(Canvas):
         paint_pill(painter, area, Tone.FILL, S)
         area.setHeight(22)
         painter.setPen(colour(Tone.TEXT))
-        painter.drawText(area, _MIDDLE, self.desk.named(lane.actor) if lane.actor else "Anyone")
+        painter.drawText(area, _MIDDLE, self.checks.named(lane.actor) if lane.actor else "Anyone")
 
     def _paint_box(self, painter: QPainter, box: Box) -> None:
         area, step = _area(box), box.step
@@ -138,7 +138,7 @@ class Flow(Canvas):
         if status:
             self._paint_glyph(painter, area.right() - 14, area, *STATUSES[status][1:])
             area.adjust(0, 0, -L, 0)
-        text = f"{self._numbers[box.place]}  {' '.join(self.desk.worded(step)[:200].split())}".strip()
+        text = f"{self._numbers[box.place]}  {' '.join(self.checks.worded(step)[:200].split())}".strip()
         painter.setPen(colour(Tone.TEXT))
         lines = fitted(painter.fontMetrics(), text, int(area.width()), box.height == HEIGHT)
         painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, lines)

@@ -79,10 +79,10 @@ def delete(parent: QWidget, session: Session, name: str) -> None:
 def approve(parent: QWidget, session: Session, name: str) -> None:
     procedure = session.ontology.procedures[name]
     label = f"Approve revision {procedure.revision}"
-    assessment = session.desk.assessment(name)
+    assessment = session.checks.assessment(name)
     if assessment.valid or ask(parent, f"{label}?", f"{headline(assessment)}.", "Approve anyway"):
         session.do(label, [SetProcedure(name, structs.replace(procedure, approval=stamp()))])
 
 
 def _title(session: Session, name: str) -> str:
-    return session.desk.named(name, Kind.PROCEDURE)
+    return session.checks.named(name, Kind.PROCEDURE)

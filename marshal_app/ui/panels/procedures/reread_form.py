@@ -135,7 +135,7 @@ class RereadForm(Form):
 
     def _step(self, change: _ChangedStep) -> Cell:
         step = self._found[change.procedure].steps[change.step]
-        title = self.session.desk.named(change.procedure, Kind.PROCEDURE)
+        title = self.session.checks.named(change.procedure, Kind.PROCEDURE)
         return Cell(step.before.text, detail=f"{title}, step {step.number}")
 
     def _reading(self, change: _ChangedStep) -> Cell:

@@ -37,7 +37,7 @@ class LibraryScreen(Screen):
         self._titles: dict[str, str] = {}  # as they are searched, in reading order
         self._groups: dict[str, Sequence[str]] = {}
         self._duplicates: dict[str, NearDuplicate] = {}
-        self._named = partial(session.desk.named, kind=Kind.PROCEDURE)
+        self._named = partial(session.checks.named, kind=Kind.PROCEDURE)
         self.query, self.count = search_field("Search titles, steps and objects"), Label(role="muted")
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
         self.list: Rows[str] = Rows("Library", Column("", self._procedure), many=True, lines=2)
@@ -162,7 +162,7 @@ class LibraryScreen(Screen):
         self.compare.setEnabled(len(self._pair()) == 2)
         self.start.setEnabled(lone)
         self.open.setEnabled(lone)
-        listing = NumberedSteps(self.session.desk, procedures[names[0]] if lone else Procedure())
+        listing = NumberedSteps(self.session.checks, procedures[names[0]] if lone else Procedure())
         self.steps.empty_text = (
             "It has no steps yet."
             if lone

@@ -129,7 +129,7 @@ class ActionsTab(DefinitionsTab):
             "Needs": list(clauses(ontology, action.precondition)) or [(0, "Nothing")],
             "Results": list(clauses(ontology, action.effect, effect=True)) or [(0, "Nothing")],
         }
-        draft = self.session.desk.world.schema.is_draft(name)
+        draft = self.session.checks.world.schema.is_draft(name)
         change = button("Finish…" if draft else "Edit…", lambda: edit_action(self, self.session, name))
         remark = "A draft. Its steps are unchecked until it says what it needs and does." * draft
         self.about.fill(

@@ -29,7 +29,7 @@ class NoteEditor(QWidget):
         self.setLayout(column(self.definition, self.synonyms, margin=(L, S)))
         self.definition.installEventFilter(self)
         self.synonyms.editingFinished.connect(self._commit)
-        session.settling.connect(self._commit)
+        session.flushing.connect(self._commit)
 
     def show_note(self, ref: Ref) -> None:
         note = self.session.ontology.notes.get(ref, Note())

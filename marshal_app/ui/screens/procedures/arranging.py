@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from marshal_app.ui.panels.procedures.looks import KINDS
-from marshal_app.ui.screens.procedures import lines as outlining
-from marshal_app.ui.screens.procedures.corrections import as_kind
-from marshal_app.ui.screens.procedures.lines import BLANK, Line
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.screens.procedures.outline import END, Spot
+from marshal_core.authoring import lines as outlining
+from marshal_core.authoring.corrections import as_kind
+from marshal_core.authoring.lines import BLANK, Line
 from marshal_core.authoring.reading.confirming import as_free_text
 from marshal_core.model.messages import counted
 from marshal_core.model.procedures import REMARKS, STRUCTURES, Step, StepKind
@@ -145,9 +145,9 @@ def set_kind(page: Manuscript, rows: range, kind: StepKind) -> None:
 
 
 def _linked(page: Manuscript, lines: Sequence[Line], rows: range) -> list[Line]:
-    desk = page.session.desk
+    checks = page.session.checks
     procedure = structs.replace(page.procedure, steps=outlining.nested(lines[: rows.stop]))
-    return outlining.flattened(desk.linker.link_all(procedure, desk.world).steps)[rows.start :]
+    return outlining.flattened(checks.linker.link_all(procedure, checks.world).steps)[rows.start :]
 
 
 def _some(rows: Sequence[object]) -> str:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QBuffer, QMimeData
 from PySide6.QtGui import QImage, QImageWriter
 
 from marshal_app.ui.panels.procedures.looks import labelled
-from marshal_app.ui.screens.procedures.lines import nested
 from marshal_app.ui.screens.procedures.rows import LINE_BREAK, Row
+from marshal_core.authoring.lines import nested
 from marshal_core.model.procedures import Step, numbers
 
 _STEPS = "application/x-marshal-steps"

@@ -65,7 +65,7 @@ class Confirming(QObject):
 
     def confirm(self) -> None:
         page, seen = self.page, self._is_seen()
-        self.session.settling.emit()
+        self.session.flush()
         if not seen:
             return
         doubt, lines, row = self._doubt(), page.lines, page.spot.row
@@ -84,7 +84,6 @@ class Confirming(QObject):
 
     def next_reading(self) -> None:
         page = self.page
-        self.session.settling.emit()
         caret, step, self._waiting = self._caret(), page.step, None
         if not step.text or step.kind in REMARKS:
             return
@@ -118,7 +117,7 @@ class Confirming(QObject):
 
     def _doubts(self) -> dict[Place, Doubt]:
         name = self.page.name
-        return self.session.desk.doubts(name) if name in self.session.ontology.procedures else {}
+        return self.session.checks.doubts(name) if name in self.session.ontology.procedures else {}
 
     def _is_seen(self) -> bool:
         page = self.page

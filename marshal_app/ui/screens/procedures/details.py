@@ -102,7 +102,6 @@ class Details(QFrame):
         self.attach(dict.fromkeys(map(Path, names)))
 
     def attach(self, pictures: Mapping[Path, bytes | None]) -> None:
-        self.session.settling.emit()
         try:
             kept = [self.session.workspace.pictures.keep(*picture) for picture in pictures.items()]
         except MarshalError as error:
@@ -158,7 +157,6 @@ class Details(QFrame):
         self._change("value", quantity=None if quantity == Quantity() else quantity)
 
     def _remove_picture(self, index: int) -> None:
-        self.session.settling.emit()  # The button leaves the keyboard where it is.
         pictures = self.page.step.pictures
         self._change("pictures", pictures=pictures[:index] + pictures[index + 1 :])
 

@@ -45,7 +45,7 @@ class Document(QWidget):
         self.session = session
         self.heading = Heading(session)
         self.editor = editor = Editor(session, self.heading)
-        self.finder, self.flow, self.details = Finder(editor), Flow(session.desk), Details(editor)
+        self.finder, self.flow, self.details = Finder(editor), Flow(session.checks), Details(editor)
         self.confirming = Confirming(editor)
         self.hints = KeyHints(self.confirming)
         self._kind = button("", self._offer_kinds, "quiet")
@@ -105,7 +105,6 @@ class Document(QWidget):
             self._show_rest()
 
     def open_details(self) -> None:
-        self.session.settling.emit()
         self.details.show()
         self.details.refresh()
         self.details.setFocus()
@@ -166,11 +165,21 @@ class Document(QWidget):
     def _command(
         self, title: str, group: str, run: Callable[[], object], keys: str = "", symbol: str = ""
     ) -> Command:
-        return Command(title, f"Step/{group}", run, keys, symbol, self.isVisible, repeats=group == "move")
+        # Only a reading that has been seen is confirmed, and completing and finding leave the words open.
+        flushes = group != "help" and keys != CONFIRM_KEY
+        return Command(
+            title,
+            f"Step/{group}",
+            run,
+            keys,
+            symbol,
+            self.isVisible,
+            repeats=group == "move",
+            flushes=flushes,
+        )
 
     def _on_steps(self, change: Callable[..., None], *arguments: object) -> Callable[[], None]:
         def run() -> None:
-            self.session.settling.emit()
             self.editor.offers.dismiss()
             change(self.editor, self.editor.chosen(), *arguments)
 
@@ -217,7 +226,7 @@ class Document(QWidget):
 
     def _prepare(self) -> None:
         self.session.reader.start()
-        if not (self.isVisible() and self.session.desk.linker.prepare()):
+        if not (self.isVisible() and self.session.checks.linker.prepare()):
             self._idle.stop()
 
     def _show_rest(self) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.screens.procedures import arranging
 from marshal_app.ui.screens.procedures.gutter import number_left
-from marshal_app.ui.screens.procedures.lines import depths_at, without
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.widgets.theme import XL, L, Tone, colour
+from marshal_core.authoring.lines import depths_at, without
 
 
 class Drag:

@@ -24,7 +24,6 @@ from marshal_app.ui.screens.procedures import arranging
 from marshal_app.ui.screens.procedures.clipboard import packed, png, unpacked
 from marshal_app.ui.screens.procedures.dragging import Drag
 from marshal_app.ui.screens.procedures.gutter import text_left
-from marshal_app.ui.screens.procedures.lines import families
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.screens.procedures.offers import Offers
 from marshal_app.ui.screens.procedures.outline import END, Spot
@@ -32,6 +31,7 @@ from marshal_app.ui.screens.procedures.rows import LINE_BREAK
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XS, Tone, colour, glyph
+from marshal_core.authoring.lines import families
 from marshal_core.formats.documents.reader import steps_from_text
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import REMARKS, StepKind
@@ -112,6 +112,8 @@ class Editor(Manuscript):
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         text = source.text()
+        if source.hasUrls() or source.hasImage():
+            self.settle()
         if files := [Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile()]:
             self.pictures_pasted.emit(dict.fromkeys(files))
         elif source.hasImage() and not text:

@@ -71,7 +71,7 @@ class Fields(QObject):
         self.subject: Hashable = None
         self._busy = False
         self._form = parent
-        session.settling.connect(self._settle)
+        session.flushing.connect(self._settle)
 
     def bind(self, field: Field, take: Callable[[str], object]) -> None:
         """`take` gets the changed text, and refuses it by raising a MarshalError or returning False."""

@@ -84,7 +84,9 @@ class Heading(QFrame):
         nouns = ("parameter", "starting condition", "goal")
         summary = ", ".join(counted(size, noun) for size, noun in zip(sizes, nouns, strict=True) if size)
         self.opener.setText(summary or "Add parameters, a start or a goal")
-        faults = [fault.message for fault in self.session.desk.assessment(name).faults if fault.place is None]
+        faults = [
+            fault.message for fault in self.session.checks.assessment(name).faults if fault.place is None
+        ]
         self.faults.setText("\n".join(faults[:3] + [f"And {len(faults) - 3} more."] * (len(faults) > 3)))
         self.faults.setVisible(bool(faults))
 

@@ -7,17 +7,17 @@ from functools import partial
 from msgspec import structs
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from marshal_app.ui.panels.procedures.captions import parameters_of, role_title
+from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.looks import KINDS
 from marshal_app.ui.panels.procedures.parameters import offered, spelled, term_named, variables
 from marshal_app.ui.screens.procedures import arranging
-from marshal_app.ui.screens.procedures.corrections import CONDITIONAL, with_target
 from marshal_app.ui.screens.procedures.fields import Fields, form, form_label
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import ConditionEditor
 from marshal_app.ui.widgets.controls import choice, field, frame, icon_button, row
 from marshal_app.ui.widgets.theme import XS, icon
+from marshal_core.authoring.corrections import CONDITIONAL, parameters_of, with_target
 from marshal_core.authoring.reading.confirming import confirmed
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import TRUE
@@ -33,7 +33,7 @@ _TARGETS = {StepKind.ACTION: Kind.ACTION, StepKind.CALL: Kind.PROCEDURE}
 class Links(QFrame):
     def __init__(self, page: Manuscript, fields: Fields) -> None:
         super().__init__()
-        self.page, self.session, self.desk, self.fields = page, page.session, page.session.desk, fields
+        self.page, self.session, self.checks, self.fields = page, page.session, page.session.checks, fields
         self.kind = choice("Kind of step")
         for look in KINDS.values():
             self.kind.addItem(icon(look.symbol, look.tone), look.title)
@@ -98,7 +98,6 @@ class Links(QFrame):
         self._adder.setVisible(step.kind is StepKind.ACTION and bool(step.links))
 
     def _add_action(self) -> None:
-        self.session.settling.emit()
         step = self.page.step
         self._change(with_link(step, len(step.links), Link("")))
         self.which.setCurrentIndex(len(step.links))
@@ -106,7 +105,6 @@ class Links(QFrame):
         self.target.setFocus()
 
     def _remove_action(self) -> None:
-        self.session.settling.emit()
         step, index = self.page.step, self._index()
         self._change(structs.replace(step, links=step.links[:index] + step.links[index + 1 :]))
 
@@ -138,7 +136,7 @@ class Links(QFrame):
         kind, ontology = _TARGETS[self.page.step.kind], self.session.ontology
         if kind is Kind.ACTION:
             names = [
-                *actions_at(self.desk.world, self.page.procedure, self.page.place),
+                *actions_at(self.checks.world, self.page.procedure, self.page.place),
                 *sorted(ontology.actions),
             ]
         else:
@@ -149,11 +147,11 @@ class Links(QFrame):
         step, page, ontology = self.page.step, self.page, self.session.ontology
         if step.kind is StepKind.ACTION:
             names = arguments_at(
-                self.desk.world, page.procedure, page.place, self._link().target, self._given(), index
+                self.checks.world, page.procedure, page.place, self._link().target, self._given(), index
             )
         else:
             wanted = ontology.procedures[self._link().target].parameters[index]
-            options = wanted.options or self.desk.world.instances(wanted.categories)
+            options = wanted.options or self.checks.world.instances(wanted.categories)
             names = [*(choice.name for choice in page.procedure.parameters), *options]
         return offered(self.session.names, Kind.INSTANCE, names, text, self._given()[index])
 

@@ -12,10 +12,10 @@ from PySide6.QtGui import QFocusEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.procedures.captions import UNREAD
-from marshal_app.ui.screens.procedures.lines import BLANK, Line, aligned_else, nested, traced
 from marshal_app.ui.screens.procedures.outline import Outline, Spot
 from marshal_app.ui.screens.procedures.rows import LINE_BREAK, Row
 from marshal_app.ui.session.session import Session
+from marshal_core.authoring.lines import BLANK, Line, aligned_else, nested, traced
 from marshal_core.authoring.reading.confirming import Doubt
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.retyping import retyped
@@ -58,7 +58,7 @@ class Manuscript(Outline):
         self._pause.timeout.connect(self.paused)
         self.textChanged.connect(self._note_typing)
         self.cursorPositionChanged.connect(self._note_rest)
-        session.settling.connect(self.settle)
+        session.flushing.connect(self.settle)
 
     @property
     def lines(self) -> list[Line]:
@@ -174,10 +174,10 @@ class Manuscript(Outline):
 
     def reworded(self, lines: Sequence[Line], row: int, old: str, new: str) -> Step:
         """The step of a line, whose words were the old ones, as it is with the new ones."""
-        desk, step = self.session.desk, lines[row].step
+        checks, step = self.session.checks, lines[row].step
         procedure = structs.replace(self.procedure, steps=nested(lines))
         place = next(islice(outline(procedure.steps), row, None))[0]
-        before, now = (desk.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
+        before, now = (checks.read(text.replace(LINE_BREAK, "\n"), procedure, place) for text in (old, new))
         chosen = self.session.reader.chosen
         if step.basis is Basis.ASSUMED and step not in chosen:
             return retyped(with_reading(step, before), before, now)  # That reading was of the old words.
@@ -206,9 +206,9 @@ class Manuscript(Outline):
         self.settle()
 
     def _show(self, typed: int | None = None) -> None:
-        desk, name = self.session.desk, self.name
-        doubted = {place for place, doubt in desk.doubts(name).items() if doubt is Doubt.READING}
-        self.show_procedure(desk.ontology.procedures[name], desk.assessment(name), doubted, typed)
+        checks, name = self.session.checks, self.name
+        doubted = {place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING}
+        self.show_procedure(checks.ontology.procedures[name], checks.assessment(name), doubted, typed)
 
     def _show_readings(self) -> None:
         """No words have changed, so typing and selecting go on, and the caret stays where it is seen."""

@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.looks import SYMBOLS, filing
-from marshal_app.ui.screens.procedures.lines import nested
 from marshal_app.ui.screens.procedures.manuscript import Manuscript
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import column, row
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
+from marshal_core.authoring.lines import nested
 from marshal_core.authoring.reading.readings import Completion
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import REMARKS
@@ -43,11 +43,11 @@ class Offers(QFrame):
 
     def offer(self, asked: bool = True) -> None:
         """Unasked, they come only for a word that has been begun and is not yet whole."""
-        page, desk, (index, at) = self.page, self.page.session.desk, self.page.spot
+        page, checks, (index, at) = self.page, self.page.session.checks, self.page.spot
         here, found = page.rows[index], []
         if asked or (here.step.kind not in REMARKS and not here.text[at : at + 1].isalnum()):
             procedure = structs.replace(page.procedure, steps=nested(page.untyped_lines()))
-            found = desk.linker.complete(here.text, at, procedure, here.place, desk.world)
+            found = checks.linker.complete(here.text, at, procedure, here.place, checks.world)
         if not asked:
             whole = any(here.text[offer.start : at].lower() == offer.text.lower() for offer in found[:1])
             found = [offer for offer in found if not whole and at - offer.start > 1]

@@ -52,7 +52,7 @@ class Outline(QTextEdit):
     def __init__(self, session: Session, heading: QWidget) -> None:
         super().__init__()
         self.session, self.heading = session, heading
-        self.typesetter = Typesetter(session.desk)
+        self.typesetter = Typesetter(session.checks)
         self.procedure = Procedure()
         self.assessment: Assessment | None = None
         self.rows = self.typesetter.rows(self.procedure, None)
@@ -250,7 +250,7 @@ class Outline(QTextEdit):
         column, marks = self.spot_at(self.cursorForPosition(point).position()).column, self.marks(row)
         for start, end, (kind, name) in marks.spans:
             if start <= column < end:
-                return f"{self.session.desk.named(name, kind)} ({kind})"
+                return f"{self.session.checks.named(name, kind)} ({kind})"
         return next((f"“{w.text}” is not known yet." for w in marks.unknown if w.start <= column < w.end), "")
 
     def _width(self, index: int) -> float:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_app.ui.panels.procedures.captions import Caption, doer_of, understanding, verdict
-from marshal_app.ui.screens.procedures.lines import BLANK, Line, flattened
-from marshal_app.ui.session.desk import Desk
+from marshal_core.authoring.check_cache import CheckCache
+from marshal_core.authoring.lines import BLANK, Line, flattened
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.names import Kind
@@ -56,19 +56,19 @@ class Row(NamedTuple):
 class Typesetter:
     """Makes rows, and remembers the captions of the steps that have not changed."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
-        self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, desk.ontology))
-        self._doer = lru_cache(_MOST_REMEMBERED)(partial(doer_of, desk.ontology))
+    def __init__(self, checks: CheckCache) -> None:
+        self.checks = checks
+        self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, checks.ontology))
+        self._doer = lru_cache(_MOST_REMEMBERED)(partial(doer_of, checks.ontology))
         self._marks: dict[tuple[str, Step], Reading] = {}
-        self._epoch = desk.epoch
+        self._epoch = checks.epoch
 
     def rows(
         self, procedure: Procedure, assessment: Assessment | None, doubted: Container[Place] = ()
     ) -> list[Row]:
         """A procedure without steps has a blank row to type in."""
-        if self._epoch != self.desk.epoch:
-            self._epoch = self.desk.epoch
+        if self._epoch != self.checks.epoch:
+            self._epoch = self.checks.epoch
             self.understanding.cache_clear()
             self._doer.cache_clear()
             self._marks.clear()
@@ -81,7 +81,7 @@ class Typesetter:
         rows, doer = [], ""
         for line, (place, number) in zip(flattened(procedure.steps), numbered.items(), strict=True):
             step = line.step
-            text = (step.text or self.desk.worded(step)).translate(_BREAKS)
+            text = (step.text or self.checks.worded(step)).translate(_BREAKS)
             status = None if step == BLANK.step else statuses.get(place)
             understood = self.understanding(step, place in doubted, doer)
             rows.append(Row(line, place, number, text, status, understood, faults[place], doer))
@@ -96,7 +96,7 @@ class Typesetter:
         if (key := (row.text, step)) not in self._marks:
             if len(self._marks) > _MOST_REMEMBERED:
                 self._marks.clear()
-            reading = self.desk.linker.link(row.text, structs.replace(procedure, steps=()), (0,))
+            reading = self.checks.linker.link(row.text, structs.replace(procedure, steps=()), (0,))
             # However a fully linked step is worded, nothing in it is unknown.
             linked = (
                 step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL

@@ -78,7 +78,7 @@ class ProceduresScreen(Screen):
 
     def open(self, name: str) -> None:
         if self.name in self.session.ontology.procedures:
-            self.session.settling.emit()
+            self.session.flush()
         else:
             self.document.put_away()
         self.name = name
@@ -102,7 +102,7 @@ class ProceduresScreen(Screen):
         return checking_pages(self.session)
 
     def entries(self, query: str) -> list[Entry]:
-        named, reveal = self.session.desk.named, self.session.reveal
+        named, reveal = self.session.checks.named, self.session.reveal
         return [
             Entry(
                 Cell(named(name, Kind.PROCEDURE), self.symbol, aside=Kind.PROCEDURE),
@@ -178,14 +178,12 @@ class ProceduresScreen(Screen):
 
     def _with_open(self, run: Callable[[str], object]) -> Callable[[], None]:
         def guarded() -> None:
-            self.session.settling.emit()
             if self.name:
                 run(self.name)
 
         return guarded
 
     def _new(self) -> None:
-        self.session.settling.emit()
         self.session.reveal(Caret(managing.create(self.session)))
         self.document.heading.title.setFocus()
 
@@ -222,7 +220,7 @@ class ProceduresScreen(Screen):
     def _show_standing(self) -> None:
         self._about.setVisible(bool(self.name))
         if procedure := self.session.ontology.procedures.get(self.name):
-            assessment, approval = self.session.desk.assessment(self.name), procedure.approval
+            assessment, approval = self.session.checks.assessment(self.name), procedure.approval
             title, symbol, tone = standing(procedure, assessment)
             self._sign.setPixmap(icon(symbol, tone).pixmap(L, L))
             self._sign.setToolTip(tooltip(f"{headline(assessment)}. {assessment.unchecked.get(None, '')}"))

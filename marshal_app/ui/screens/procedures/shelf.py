@@ -80,12 +80,12 @@ class Shelf(QFrame):
                 self._stale = True
 
     def _cell(self, name: str) -> Cell:
-        desk = self.session.desk
+        checks = self.session.checks
         if (procedure := self.session.ontology.procedures.get(name)) is None:
             return Cell("", "circle-dashed")
-        title, symbol, tone = standing(procedure, desk.assessment(name))
+        title, symbol, tone = standing(procedure, checks.assessment(name))
         detail = f"{'Approved' if procedure.approval else 'Draft'} · {title}"
-        return Cell(desk.named(name, Kind.PROCEDURE), symbol, symbol_tone=tone, detail=detail)
+        return Cell(checks.named(name, Kind.PROCEDURE), symbol, symbol_tone=tone, detail=detail)
 
 
 def _paint(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:

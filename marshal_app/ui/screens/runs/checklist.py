@@ -43,7 +43,7 @@ class RunChecklist(QWidget):
     def open(self, name: str) -> None:
         run = self.session.ontology.runs.get(name)
         moved = self.state is None or (self.name, self.state.run) != (name, run)
-        self.name, self.state = name, RunState(self.session.desk.world, run) if run else None
+        self.name, self.state = name, RunState(self.session.checks.world, run) if run else None
         self.steps.show_rows(list(self.state.labels) if self.state else [])
         if moved:
             self._go_on()

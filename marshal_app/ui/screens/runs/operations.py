@@ -42,7 +42,7 @@ from marshal_core.workspace.stamps import stamp
 
 def choose_and_start(parent: QWidget, session: Session) -> None:
     procedures = session.ontology.procedures
-    titles = {name: session.desk.named(name, Kind.PROCEDURE) for name in procedures}
+    titles = {name: session.checks.named(name, Kind.PROCEDURE) for name in procedures}
 
     def find(query: str) -> list[str]:
         return sorted(
@@ -67,9 +67,8 @@ def choose_and_start(parent: QWidget, session: Session) -> None:
 
 def start(parent: QWidget, session: Session, name: str) -> None:
     """Show what is about to be run, and ask for its parameters."""
-    session.settling.emit()
-    ontology, world = session.ontology, session.desk.world
-    procedure, title = ontology.procedures[name], session.desk.named(name, Kind.PROCEDURE)
+    ontology, world = session.ontology, session.checks.world
+    procedure, title = ontology.procedures[name], session.checks.named(name, Kind.PROCEDURE)
     usual = next(choices(world, procedure), None) or {}
     boxes = {
         p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters
@@ -106,7 +105,7 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
     parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
-    assessment = session.desk.assessment(name)
+    assessment = session.checks.assessment(name)
     parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
     parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
@@ -170,7 +169,7 @@ def other_arguments(parent: QWidget, session: Session, step: Step) -> tuple[str,
 
 def _instance_field(session: Session, parameter: Parameter, written: str) -> CompletingField:
     """Those of the parameter's categories are offered first."""
-    name_index, fitting = session.names, session.desk.world.instances(parameter.categories)
+    name_index, fitting = session.names, session.checks.world.instances(parameter.categories)
 
     def offers(text: str) -> list[str]:
         others = name_index[Kind.INSTANCE].best(text)
@@ -187,7 +186,7 @@ def _box(session: Session, parameter: str, names: Collection[str], chosen: str) 
     box = choice(capitalised(role_title(parameter)))
     box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     for name in names:
-        box.addItem(session.desk.named(name), name)
+        box.addItem(session.checks.named(name), name)
     box.setCurrentIndex(max(box.findData(chosen), 0))
     return box
 

@@ -70,9 +70,9 @@ def test_a_new_need_says_what_it_breaks(session):
         click("Save the action")
 
     editing(session, "unbolt", change)
-    assert session.desk.assessment("job").valid is False
+    assert session.checks.assessment("job").valid is False
     press("Ctrl+Z")
-    assert session.desk.assessment("job").valid
+    assert session.checks.assessment("job").valid
 
 
 def test_steps_and_waivers_follow_the_parameters(session):
@@ -178,11 +178,11 @@ def test_a_draft_is_finished_from_its_step(session):
     draft = SetAction("prime", Action((Parameter("?pump", ("pump",)),)))
     session.do("Draft", [draft, SetNote(Ref(Kind.ACTION, "prime"), Note(draft=True))])
     write_and_open(session, procedure("prime main_pump", "stop main_pump"), (0,))
-    assert session.desk.assessment("job").valid is None
+    assert session.checks.assessment("job").valid is None
     wait_until(lambda: "Finish the action “prime”…" in buttons())
     with answering(lambda: (state("Results", "pump is on"), click("Save the action"))):
         click("Finish the action “prime”…")
-    assert session.desk.assessment("job").valid
+    assert session.checks.assessment("job").valid
     assert session.ontology.notes == {}
     sees("Now main pump is on")
 

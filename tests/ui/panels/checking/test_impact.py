@@ -109,7 +109,7 @@ def test_the_preview_of_a_deletion_says_which_procedures_break(session):
 
     with answering(look):
         press("Del")
-    assert session.desk.assessment("job").valid
+    assert session.checks.assessment("job").valid
 
 
 def test_the_preview_of_a_move_follows_the_chosen_category(session):
@@ -133,8 +133,8 @@ def test_the_preview_of_a_merge_sees_a_clash(session):
     session.reveal(Ref(Kind.INSTANCE, "small_wrench"))
     with answering(lambda: (write("big"), sees("Breaks 1 procedure."), click("Merge"))):
         press("Ctrl+Shift+M")
-    assert session.desk.assessment("both").valid is False
-    assert session.desk.assessment("job").valid
+    assert session.checks.assessment("both").valid is False
+    assert session.checks.assessment("job").valid
 
 
 def test_a_drop_asks_only_if_it_breaks_something(session, screens):

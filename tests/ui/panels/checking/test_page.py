@@ -48,7 +48,7 @@ def test_a_waiver_needs_a_reason_stays_in_sight_and_can_be_taken_back(window, se
         click("Waive…")
     (waiver,) = session.ontology.procedures["job"].steps[2].waivers
     assert waiver.reason == "It is <b>dry</b>"
-    assert session.desk.assessment("job").valid
+    assert session.checks.assessment("job").valid
     assert FAULT in words(window.bench.panel)
     assert f"“It is <b>dry</b>” — {waiver.stamp.who}" in words(window.bench.panel)
     click("Take the waiver back")
@@ -156,7 +156,7 @@ def test_repairs_lapse_when_the_ontology_changes(repairer, session):
 
 def test_a_synonym_relinks_every_step_in_one_undo_step(session):
     texts = ("Take the spanner", "Unbolt the main pump with the spanner")
-    written = session.desk.linker.link_all(Procedure(steps=tuple(Step(text=text) for text in texts)))
+    written = session.checks.linker.link_all(Procedure(steps=tuple(Step(text=text) for text in texts)))
     write_and_open(session, written, (0,))
     assistant = session.assistant
     wait_until(lambda: any(isinstance(request, AskTerm) for request in assistant.requests))

@@ -86,7 +86,7 @@ def test_a_step_that_would_fail_goes_in_with_what_makes_it_work_as_one_edit(wind
     assert "First: Trip breaker 2" in words(window)
     click("Insert: Drain pump B")
     assert [text for text in texts(session)[2:] if "hot" not in text] == ["Trip breaker 2", "Drain pump B"]
-    assert not session.desk.assessment("mine").faults
+    assert not session.checks.assessment("mine").faults
     press("Ctrl+Z")
     assert session.ontology.procedures["mine"].steps == (CLOSE_B, VERIFY)
 

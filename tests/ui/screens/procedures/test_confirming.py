@@ -301,7 +301,7 @@ def test_a_long_paste_is_checked_in_full_once_it_has_been_read(editor, reader, u
     assert editor.assessment.unchecked[59,] == "It is still being read."
     reader.release()
     settle()
-    assert editor.assessment == assess(editor.session.desk.world, stored(editor))
+    assert editor.assessment == assess(editor.session.checks.world, stored(editor))
 
 
 def test_stored_links_that_the_words_do_not_bear_out_are_confirmed_like_a_reading(editor, session):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from marshal_app.ui.panels.procedures.chart import Chart
-from marshal_app.ui.screens.procedures import lines
+from marshal_core.authoring import lines
 from marshal_core.model.procedures import STRUCTURES, Step, StepKind, outline
 
 KINDS = st.sampled_from([StepKind.TEXT, StepKind.NOTE, *sorted(STRUCTURES)])

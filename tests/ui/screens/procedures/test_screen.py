@@ -37,8 +37,8 @@ def test_procedures_are_duplicated_renamed_searched_and_deleted(screen, editor, 
 
 
 def test_only_the_procedures_in_sight_are_checked(screen, session, monkeypatch):
-    checked, assessment = set(), session.desk.assessment
-    monkeypatch.setattr(session.desk, "assessment", lambda name: checked.add(name) or assessment(name))
+    checked, assessment = set(), session.checks.assessment
+    monkeypatch.setattr(session.checks, "assessment", lambda name: checked.add(name) or assessment(name))
     session.do("Many", [SetProcedure(f"job_{n}", Procedure(f"Job {n}")) for n in range(2000)])
     fill("Search procedures", "job 199")
     assert lines(screen.shelf.list)[:3] == ["Job 199", "Job 1199", "Job 1990"]
@@ -83,7 +83,7 @@ def test_refused_words_do_not_bring_back_a_procedure_that_is_gone(screen, sessio
     fill("Add a parameter", "no such thing")
     session.undo()
     session.undo()
-    session.settling.emit()
+    session.flush()
     assert (session.ontology.procedures, session.selection) == ({}, ())
 
 

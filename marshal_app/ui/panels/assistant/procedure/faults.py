@@ -31,8 +31,8 @@ class VerdictSection(Section):
     """How much was checked and what was found, and how many readings wait for the author."""
 
     def refresh(self) -> None:
-        desk, name = self.session.desk, self.caret.procedure
-        assessment = desk.assessment(name)
+        checks, name = self.session.checks, self.caret.procedure
+        assessment = checks.assessment(name)
         _, symbol, tone = standing(self.procedure, assessment)
         extent, _, found = headline(assessment).partition("; ")
         title, detail = extent, capitalised(found)
@@ -44,7 +44,7 @@ class VerdictSection(Section):
                 "Nothing to check yet",
                 "Each step is checked as you write it.",
             )
-        waiting = [place for place, doubt in desk.doubts(name).items() if doubt is Doubt.READING]
+        waiting = [place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING]
 
         def build() -> QLayout:
             offer = f"{counted(len(waiting), 'reading')} to confirm"
@@ -60,7 +60,7 @@ class FaultsSection(Section):
     listing = "faults"
 
     def refresh(self) -> None:
-        faults = unwaived(self.session.desk.assessment(self.caret.procedure))
+        faults = unwaived(self.session.checks.assessment(self.caret.procedure))
         shown, more = self.folded(faults, 2, lambda fault: fault.place == self.caret.place)
         numbered = numbers(self.procedure.steps) if shown else {}
         cards = [(fault, numbered.get(fault.culprit or (), "")) for fault in shown]
@@ -103,7 +103,7 @@ class WaiversSection(Section):
 
     def refresh(self) -> None:
         waivers = [(place, w) for place, step in outline(self.procedure.steps) for w in step.waivers]
-        faults = self.session.desk.assessment(self.caret.procedure).faults
+        faults = self.session.checks.assessment(self.caret.procedure).faults
         messages = {(fault.place, fault.waiver): fault.message for fault in faults}
         numbered = numbers(self.procedure.steps) if waivers else {}
         shown, more = self.folded(waivers, 3, lambda entry: entry[0] == self.caret.place)
@@ -141,7 +141,7 @@ class UncheckedSection(Section):
         return assessment.unchecked
 
     def refresh(self) -> None:
-        unchecked = self.reasons(self.session.desk.assessment(self.caret.procedure))
+        unchecked = self.reasons(self.session.checks.assessment(self.caret.procedure))
         reasons: dict[tuple[str, bool], list[Place]] = {}
         for place in sorted(unchecked, key=lambda place: (place is None, place or ())):
             reasons.setdefault((unchecked[place], place is None), []).extend([place] if place else [])

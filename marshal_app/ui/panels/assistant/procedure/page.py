@@ -82,7 +82,7 @@ class ProcedurePage(AssistantPage):
     def _refresh_sections(self, *, waits_for_pause: bool) -> None:
         if isinstance(caret := self.session.subject, Caret) and self.speaks_about(caret):
             for section in self.sections:
-                if section.waits_for_pause and caret.procedure in self.session.desk.awaited:
+                if section.waits_for_pause and caret.procedure in self.session.checks.awaited:
                     section.hide()
                 elif section.waits_for_pause is waits_for_pause:
                     section.follow(caret, self.session.ontology.procedures[caret.procedure])

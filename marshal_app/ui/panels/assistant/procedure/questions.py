@@ -104,7 +104,7 @@ class LimitSection(Section):
     def refresh(self) -> None:
         step, question = self.step, None
         if step and step.text and step.basis is not Basis.CONFIRMED and step.text not in self._unlimited:
-            lexicon = self.session.desk.linker.lexicon
+            lexicon = self.session.checks.linker.lexicon
             measured = measures(step.text, lexicon.sentence(step.text), lexicon.nouns)
             question = limit_question(step.text, measured, step)
         if question:
@@ -147,9 +147,9 @@ class UnknownWordsSection(Section):
         session.reader.changed.connect(self.refresh_if_current)
 
     def refresh(self) -> None:
-        desk = self.session.desk
+        checks = self.session.checks
         self._words = self._unknown()[:_WORDS]
-        if (asked := (self.caret.procedure, self._words, desk.epoch)) != self._asked:
+        if (asked := (self.caret.procedure, self._words, checks.epoch)) != self._asked:
             self._asked, self._advice = asked, {}
             for word in self._words:
                 self.session.assistant.send(AskTerm(word, Origin(stamp(), self.caret.procedure)))
@@ -157,7 +157,7 @@ class UnknownWordsSection(Section):
 
     def _unknown(self) -> Sequence[Unknown]:
         """A word is new only once reading by meaning has made nothing of it either."""
-        desk, reader, step, place = self.session.desk, self.session.reader, self.step, self.caret.place
+        checks, reader, step, place = self.session.checks, self.session.reader, self.step, self.caret.place
         if not (step and place and step.text) or step.kind in REMARKS or is_heading(step):
             return ()
         if step.basis is Basis.CONFIRMED or step.text in reader.awaited(self.caret.procedure):
@@ -165,7 +165,7 @@ class UnknownWordsSection(Section):
         if step.basis is Basis.ASSUMED:
             reading = reader.alternatives(self.caret)
             return reading.unknown if reading else ()
-        return desk.linker.link(step.text, self.procedure, place, desk.world).unknown
+        return checks.linker.link(step.text, self.procedure, place, checks.world).unknown
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, TermAdvice) and answer.word in self._words:
@@ -216,6 +216,6 @@ class UnknownWordsSection(Section):
             form.ask((finder, 1), commit=lambda: self._learn(word, changes(picked(finder))))
 
     def _learn(self, word: Unknown, changes: Sequence[Change]) -> None:
-        desk = self.session.desk
-        relinked = with_relinking(desk.world, desk.linker, self.caret.procedure, changes)
+        checks = self.session.checks
+        relinked = with_relinking(checks.world, checks.linker, self.caret.procedure, changes)
         self.session.do(f"Learn “{word.text}”", relinked)

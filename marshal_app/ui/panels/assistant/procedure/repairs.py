@@ -39,19 +39,19 @@ class RepairsSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.search = Search(self, session)
-        self._about: Assessment | None = None  # the desk makes a new one after any edit that matters
+        self._about: Assessment | None = None  # the checks makes a new one after any edit that matters
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start)
         self.search.changed.connect(self._show)
         session.closing.connect(self._pause.stop)
 
     def refresh(self) -> None:
-        assessment = self.session.desk.assessment(self.caret.procedure)
+        assessment = self.session.checks.assessment(self.caret.procedure)
         if assessment is not self._about:
             self._about = assessment
             self.search.forget()
             self._pause.stop()
-            is_read = self.caret.procedure not in self.session.desk.awaited
+            is_read = self.caret.procedure not in self.session.checks.awaited
             if is_read and any(fault.place for fault in unwaived(assessment)):
                 self._pause.start()
         self._show()
@@ -60,10 +60,6 @@ class RepairsSection(Section):
         if self._pause.isActive() or self.search.stage is Stage.SEARCHING:
             self._about = None
             self._cancel()
-
-    def _ask(self) -> None:
-        self.session.settling.emit()
-        self._start()
 
     def _start(self) -> None:
         self._pause.stop()
@@ -101,7 +97,7 @@ class RepairsSection(Section):
     def _status(self, stage: Stage, completing: bool) -> Iterator[Part]:
         if stage is Stage.IDLE:
             verb = "Complete to the goal" if completing else "Find repairs"
-            yield row(button(verb, self._ask, symbol="magic-wand"), None)
+            yield row(button(verb, self._start, symbol="magic-wand"), None)
         elif stage is Stage.SEARCHING:
             activity = "Looking for more" if self.search.repairs else "Looking for repairs"
             activity = "Planning the remaining steps" if completing else activity
@@ -114,7 +110,7 @@ class RepairsSection(Section):
 
     def _card(self, repair: Repair, first: bool) -> QWidget:
         lines, more = self.folded(list(preview(self.ontology, self.procedure, repair)), 6)
-        after = assess(self.session.desk.world, repair.procedure)
+        after = assess(self.session.checks.world, repair.procedure)
         outcome = f"Leaves {counted(left, 'fault')}" if (left := len(unwaived(after))) else "Leaves no fault"
         outcome += "" if left or after.valid else " in what is checked"
         times = self._kinds()[repair.kind] if first else 0

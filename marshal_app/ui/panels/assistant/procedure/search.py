@@ -39,7 +39,7 @@ class Search(QObject):
 
     def start(self, procedure: Procedure) -> None:
         self.forget()
-        self._repairer.start(self.session.ontology, procedure, self.session.desk.world.timed)
+        self._repairer.start(self.session.ontology, procedure, self.session.checks.world.timed)
         self.stage = Stage.SEARCHING
         self.changed.emit()
 

@@ -45,7 +45,7 @@ class Section(OptionalSlot):
     def refresh_if_current(self) -> None:
         """For news from the background, which may come while the page is out of sight or behind an edit."""
         if (
-            self.caret.procedure not in self.session.desk.awaited
+            self.caret.procedure not in self.session.checks.awaited
             and self.caret == self.session.subject
             and self.ontology.procedures.get(self.caret.procedure) is self.procedure
         ):
@@ -62,10 +62,8 @@ class Section(OptionalSlot):
         self.session.reveal(Caret(self.caret.procedure, place))
 
     def is_current(self) -> bool:
-        """Whether the procedure is still as it is shown, once any waiting words are in it."""
-        name, shown = self.caret.procedure, self.procedure
-        self.session.settling.emit()
-        if not (current := self.ontology.procedures.get(name) == shown):
+        """Whether the procedure is still as it is shown."""
+        if not (current := self.ontology.procedures.get(self.caret.procedure) == self.procedure):
             self.session.warned.emit("The procedure has changed since. Nothing was done: please look again.")
         return current
 

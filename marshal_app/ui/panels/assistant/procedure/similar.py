@@ -32,7 +32,7 @@ class _SuggestionSection(Section):
         self.precedents.changed.connect(self.refresh)
 
     def worded(self, borrowed: BorrowedStep) -> str:
-        return shortened(" ".join(self.session.desk.worded(borrowed.step).split()), _LONGEST)
+        return shortened(" ".join(self.session.checks.worded(borrowed.step).split()), _LONGEST)
 
 
 class NextStepsSection(_SuggestionSection):
@@ -61,7 +61,7 @@ class NextStepsSection(_SuggestionSection):
         line = WideButton(
             f"Insert: {self.worded(borrowed)}", contents, partial(take_next, self.session, borrowed)
         )
-        source = f"From “{self.session.desk.named(borrowed.source, Kind.PROCEDURE)}”."
+        source = f"From “{self.session.checks.named(borrowed.source, Kind.PROCEDURE)}”."
         line.setAccessibleDescription(source)
         line.setToolTip(tooltip(source + f"\n{NEXT_STEP_KEYS} inserts it." * first))
         return line
@@ -97,7 +97,6 @@ class OmittedStepsSection(_SuggestionSection):
         from marshal_core.authoring.reuse.borrow import ahead_of
 
         name, meant = self.caret.procedure, step_at(self.precedents.about, omission.before)
-        self.session.settling.emit()
         if (procedure := self.ontology.procedures.get(name)) and step_at(procedure, omission.before) == meant:
             take(self.session, name, omission.borrowed, ahead_of(procedure, omission.before))
 

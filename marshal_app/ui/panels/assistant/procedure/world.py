@@ -44,13 +44,13 @@ class WorldSection(Section):
         session.edited.connect(self._forget)
 
     def refresh(self) -> None:
-        desk, step = self.session.desk, self.step
+        checks, step = self.session.checks, self.step
         place = self.caret.place if step else None
         if (self.caret.procedure, place) != self._asked:
             self._asked = self.caret.procedure, place
-            self._moment = now = moment(desk.world, self.procedure, place)
+            self._moment = now = moment(checks.world, self.procedure, place)
             self._facts = now.before | now.unknown if now.unknown else now.before
-            self._relevant = relevant_facts(desk.world, desk.linker, self.procedure, place, self._facts)
+            self._relevant = relevant_facts(checks.world, checks.linker, self.procedure, place, self._facts)
         number = numbers(self.procedure.steps)[place] if place else ""
         title = f"step {number}" if number else "this point"
         self._caption.setText(f"The world before {title}" if step else "The world at the end")
@@ -81,10 +81,10 @@ class WorldSection(Section):
         session = self.session
         known = [name for name in targets_of(step) if name in self.ontology.actions]
         if step.kind is StepKind.ACTION and known:
-            action = max(known, key=session.desk.world.schema.is_draft)
-            name = shortened(session.desk.named(action, Kind.ACTION), 18)
+            action = max(known, key=session.checks.world.schema.is_draft)
+            name = shortened(session.checks.named(action, Kind.ACTION), 18)
             edit = partial(edit_action, self, session, action)
-            if session.desk.world.schema.is_draft(action):
+            if session.checks.world.schema.is_draft(action):
                 return "Its action is a draft, which does not say yet.", f"Finish the action “{name}”…", edit
             return "Nothing that is certain.", f"Edit the action “{name}”…", edit
         loose = step.kind is StepKind.TEXT and bool(step.text) and not is_heading(step)

@@ -6,11 +6,20 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from marshal_app.ui.panels.procedures.captions import parameters_of
+from marshal_core.model.facts import Parameter
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Link, Step, StepKind, arguments_of, with_link
 
 CONDITIONAL = (StepKind.VERIFY, StepKind.WAIT, StepKind.IF, StepKind.REPEAT)
+
+
+def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[Parameter]:
+    """What an action, or a procedure that is called, takes."""
+    if kind is StepKind.ACTION and (action := ontology.actions.get(target)):
+        return action.parameters
+    if kind is StepKind.CALL and (called := ontology.procedures.get(target)):
+        return [Parameter(choice.name, choice.categories) for choice in called.parameters]
+    return ()
 
 
 def as_kind(step: Step, kind: StepKind) -> Step:

@@ -1,4 +1,4 @@
-"""What checking and linking need, built on first use and kept up to date edit by edit."""
+"""The assessments, readings and wordings of an open ontology's procedures, kept between edits."""
 
 from __future__ import annotations
 
@@ -15,9 +15,6 @@ from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outl
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, step_text
-from marshal_core.workspace.history import Phase
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from marshal_core.authoring.reading.linking import Linker
@@ -25,11 +22,14 @@ if TYPE_CHECKING:
 _MANY_UNREAD = 40
 
 
-class Desk:
-    """`epoch` counts the edits after which the same step may be worded or read differently."""
+class CheckCache:
+    """A cache of what checking and linking find. Pass every edit of the ontology to `follow`.
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self.ontology = workspace, workspace.ontology
+    `epoch` counts the edits after which the same step may be worded or read differently.
+    """
+
+    def __init__(self, world: World) -> None:
+        self.world, self.ontology = world, world.ontology
         self.epoch = 0
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
         self.read = lru_cache(8)(self._read)
@@ -37,17 +37,12 @@ class Desk:
         self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
         self.awaited: dict[str, Collection[str]] = {}
         self._callers: set[str] = set()
-        workspace.history.listen(Phase.CACHES, self._follow)
-
-    @cached_property
-    def world(self) -> World:
-        return world_of(self._workspace)
 
     @cached_property
     def linker(self) -> Linker:
         from marshal_core.authoring.reading.linking import Linker
 
-        return Linker(self.ontology)
+        return Linker(self.ontology, lexicon=self.world.lexicon)
 
     def assessment(self, name: str) -> Assessment:
         if name not in self._assessments:
@@ -81,11 +76,11 @@ class Desk:
     def _read(self, text: str, procedure: Procedure, place: Place) -> Step:
         return self.linker.link(text, procedure, place, self.world).step
 
-    def _follow(self, edits: Sequence[Edit]) -> None:
+    def follow(self, edits: Sequence[Edit]) -> None:
         self.read.cache_clear()
-        for built in ("world", "linker"):
-            if built in vars(self):
-                vars(self)[built].follow(edits)
+        self.world.follow(edits)
+        if "linker" in vars(self):
+            self.linker.follow(edits)
         if all(map(_is_within_a_procedure, edits)):
             for name in (*self._callers, *(edit.key for edit in Table.PROCEDURES.edits_in(edits))):
                 self._assessments.pop(name, None)
