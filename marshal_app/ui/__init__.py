@@ -1,1 +1,1 @@
-"""The window: one folder a screen, plus the shell and shared widgets."""
+"""The window: shell, screens, panels, session and widgets, each importing only from those after it."""

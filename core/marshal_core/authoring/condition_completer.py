@@ -23,6 +23,8 @@ _EXAMPLE = 3.0  # the doubt of a thing that has not been typed
 
 
 class ConditionCompleter:
+    """A reader of conditions, or of effects, that may be only partly typed."""
+
     def __init__(
         self,
         name_index: NameIndex,
@@ -47,6 +49,8 @@ class ConditionCompleter:
 
 
 class _FieldWords:
+    """The words in a field, as `Conditions` asks about them."""
+
     unfinished = True
 
     def __init__(self, name_index: NameIndex, text: str, variables: Mapping[str, Parameter]) -> None:
@@ -85,7 +89,8 @@ class _FieldWords:
         yield from self.variables
         for sub in sorted({sub for category in allowed for sub in self.ontology.subs(category)}):
             yield from nsmallest(_MOST_FOR_A_PLACE, self.ontology.members(sub))
-        yield from () if allowed else self._instances.ordered[:_MOST_FOR_A_PLACE]
+        if not allowed:
+            yield from self._instances.ordered[:_MOST_FOR_A_PLACE]
 
     def _fitting(self, found: Iterable[tuple[float, str]], allowed: Categories) -> list[tuple[float, str]]:
         return list(islice((pair for pair in found if self._fits(pair[1], allowed)), _MOST_FOR_A_PLACE))

@@ -28,6 +28,8 @@ _JOINERS = frozenset(("and", "or"))
 
 
 class UnknownInstance(ChangeError):
+    """The error for a name that no instance has, with the categories that one could be created in."""
+
     def __init__(self, text: str, allowed: Sequence[str]) -> None:
         super().__init__(f"There is no instance called “{text}”.")
         self.text, self.allowed = text, allowed
@@ -42,7 +44,10 @@ def name_from_text(kind: Kind, text: str) -> tuple[str, list[Change]]:
 
 
 def rename_changes(ontology: Ontology, ref: Ref, text: str, *, keep_name: bool = False) -> list[Change]:
-    """What has a label keeps one, since other programs show it and its translations hang on it."""
+    """The changes that give something the typed name.
+
+    What has a label keeps one, since other programs show it and its translations hang on it.
+    """
     name = ref.name if keep_name and text.strip() else name_from_text(ref.kind, text)[0]
     note, text = ontology.notes.get(ref, Note()), " ".join(text.split())
     note = structs.replace(note, label=text if note.label or text != name else "")
@@ -50,7 +55,7 @@ def rename_changes(ontology: Ontology, ref: Ref, text: str, *, keep_name: bool =
 
 
 def categories_as_typed(name_index: NameIndex, categories: Sequence[str]) -> str:
-    """As a field holds them. A label that has "or" in it would be read back as two."""
+    """Categories as a field holds them. A label that has "or" in it would be read back as two."""
     texts = ((name, name_index[Kind.CATEGORY].typed(name)) for name in categories)
     return EITHER.join(name if EITHER in text else text for name, text in texts)
 
@@ -63,6 +68,7 @@ def category_offers(name_index: NameIndex, text: str) -> list[str]:
 
 
 def existing_name(name_index: NameIndex, kind: Kind, text: str) -> str:
+    """The declared name that was typed. Raises ChangeError if there is none."""
     if (name := name_index[kind].resolve(text)) is None:
         raise ChangeError(
             f"There is no {kind} called “{text.strip()}”." if text.strip() else f"Choose a {kind}."
@@ -73,7 +79,7 @@ def existing_name(name_index: NameIndex, kind: Kind, text: str) -> str:
 def argument_from_text(
     name_index: NameIndex, text: str, allowed: Sequence[str], like: Literal | None
 ) -> str | Literal:
-    """What was typed for one place of a fact. `like` is a value of the sort that the place holds."""
+    """The instance or value typed for one place of a fact. `like` is a value of the sort that it holds."""
     if not (text := text.strip()):
         raise ChangeError("Fill in every part of the fact.")
     quoted = _QUOTED.fullmatch(text)
@@ -93,13 +99,18 @@ def argument_from_text(
 
 
 class NewPredicate(NamedTuple):
+    """A predicate that some words call for, and the statement that they make with it."""
+
     wording: str
     signature: Predicate
     statement: Formula
 
 
 def predicate_from_text(text: str, things: Sequence[Parameter]) -> NewPredicate | None:
-    """ "valve is not open" calls for "open", said of a valve. It must be one statement about the things."""
+    """The predicate that a statement in new words calls for, or None.
+
+    "valve is not open" calls for "open", said of a valve. It must be one statement about the things.
+    """
     text, denials = _DENIAL.subn(" ", text)
     typed = re.findall(r"[^\W_]+", text)
     longest_first = sorted(things, key=lambda thing: -len(words(thing.name)))

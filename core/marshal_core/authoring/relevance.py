@@ -19,7 +19,7 @@ from marshal_core.text.wording import fact_text
 def relevant_facts(
     world: World, linker: Linker, procedure: Procedure, place: Place | None, facts: frozenset[Fact]
 ) -> list[Fact]:
-    """What the step needs, then what is said of its things, then what earlier steps brought about."""
+    """The facts that a step needs, then those about its things, then what earlier steps brought about."""
     stated, changing = world.ontology.facts, world.schema.changed
     needed, things = _concerns(world, linker, procedure, place) if place else (set[Fact](), set[str]())
     # Where somebody is matters most when it is not where they should be.
@@ -48,7 +48,8 @@ def _concerns(world: World, linker: Linker, procedure: Procedure, place: Place) 
         refs |= {span.ref for span in linker.link(step.text, procedure, place).spans}
     arguments = [binding.get(argument, argument) for argument in arguments_of(step)]
     conditions = [ground(step.condition, binding)] if step.condition else []
-    for link in step.links if step.kind is StepKind.ACTION else ():
+    links = step.links if step.kind is StepKind.ACTION else ()
+    for link in links:
         if action := world.ontology.actions.get(link.target):
             given = {
                 p.name: binding.get(a, a) for p, a in zip(action.parameters, link.arguments, strict=False)
@@ -61,7 +62,10 @@ def _concerns(world: World, linker: Linker, procedure: Procedure, place: Place) 
 
 
 def matching_facts(name_index: NameIndex, query: str, facts: Iterable[Fact]) -> list[Fact]:
-    """Each word is looked up among the names once, since wording every fact would be slow."""
+    """The facts that have every word of a query.
+
+    Each word is looked up among the names once, since wording every fact would be slow.
+    """
     for word in query.split():
         facts = filter(_mentioning(name_index, word), facts)
     return list(facts)

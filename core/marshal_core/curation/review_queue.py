@@ -16,13 +16,15 @@ from marshal_core.model.records import Decision, Topic, Verdict
 
 
 class ReviewStatus(StrEnum):
+    """Where a finding stands with the curator."""
+
     OPEN = "Open"
     DEFERRED = "Deferred"
     DECIDED = "Decided"
 
 
 class ReviewQueue:
-    """Decisions count at once here, without waiting for the analyser to hear of them."""
+    """The findings by status. Decisions count at once, without waiting for the analyser to hear of them."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology

@@ -1,4 +1,4 @@
-"""Where procedures use a name."""
+"""Where a name is used: in procedures, in actions and in the ontology's other definitions."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def _links(step: Step, ref: Ref) -> bool:
 
 
 class UseSite(NamedTuple):
-    """`user` names it at `place` or, for a procedure that does not, names each of `through`."""
+    """A use of a name: `user` names it at `place`, or is a procedure that names each of `through`."""
 
     user: Ref
     place: Place | None = None
@@ -39,7 +39,7 @@ class UseSite(NamedTuple):
 
 
 def uses_of(ontology: Ontology, ref: Ref) -> list[UseSite]:
-    """Steps, then definitions, then the procedures that use it through its members or its actions."""
+    """The uses of a name: steps, then definitions, then procedures that use its members or its actions."""
     steps = [UseSite(Ref(Kind.PROCEDURE, name), place) for name, place in uses(ontology, ref)]
     actions = [Ref(Kind.ACTION, name) for name, a in sorted(ontology.actions.items()) if ref in names_in(a)]
     signatures = [
@@ -58,6 +58,7 @@ def uses_of(ontology: Ontology, ref: Ref) -> list[UseSite]:
 
 
 def usage_summary(ontology: Ontology, ref: Ref, found: list[UseSite]) -> str:
+    """A sentence that counts the uses that were `found`, and the facts, rules and goals with the name."""
     users = Counter(user.kind for user in dict.fromkeys(use.user for use in found))
     counts = [counted(count, kind) for kind, count in users.items()]
     counts += [counted(count, noun) for noun, count in _unlisted(ontology, ref) if count]

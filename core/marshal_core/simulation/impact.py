@@ -20,12 +20,16 @@ from marshal_core.simulation.world import World
 
 
 class ImpactKind(Enum):
+    """What a change does to a procedure."""
+
     BREAKS = "breaks"
     UNCHECKS = "unchecks"
     MENDS = "mends"
 
 
 class Impact(NamedTuple):
+    """What a change does to one procedure, with the first step that shows it."""
+
     procedure: str
     effect: ImpactKind
     place: Place | None

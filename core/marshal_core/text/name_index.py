@@ -23,12 +23,13 @@ def folded(text: str) -> str:
 
 
 def matches(query: str, text: str) -> bool:
+    """Whether the text has every word of the query, once both are `folded`."""
     text = folded(text)
     return all(word in text for word in folded(query).split())
 
 
 def reading_order(text: str) -> str:
-    """Sorts pump_2 before pump_10."""
+    """A key that sorts pump_2 before pump_10."""
     return _DIGITS.sub(lambda number: number[0].zfill(12), folded(text))
 
 
@@ -121,6 +122,8 @@ class SortedNames:
 
 
 class NameIndex:
+    """The `SortedNames` of each kind, with labels and counts. Give `update` every edit."""
+
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self._names = {kind: SortedNames(ontology, kind) for kind in Kind}

@@ -21,7 +21,10 @@ _SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
 
 
 def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
-    """Empty if the paths did not exist then. Their folders come too, for domains and Marshal's own files."""
+    """The ontology as it was at a revision.
+
+    Empty if the paths did not exist then. Their folders come too, for domains and Marshal's own files.
+    """
     paths = [path.resolve() for path in paths]
     folders = sorted({path if path.is_dir() else path.parent for path in paths})
     with tempfile.TemporaryDirectory() as scratch:
@@ -63,6 +66,7 @@ def _is_read(name: Path) -> bool:
 
 
 def git(folder: Path, *arguments: str, given: str = "") -> bytes:
+    """The output of a git command that is run in a folder. Raises MarshalError if it fails."""
     try:
         command = ["git", "-C", str(folder), *arguments]
         done = subprocess.run(command, input=given.encode(), capture_output=True, check=False)

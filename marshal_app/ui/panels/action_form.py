@@ -60,6 +60,7 @@ def new_action(parent: QWidget, session: Session) -> None:
 
 
 def edit_action(parent: QWidget, session: Session, name: str) -> None:
+    """Open the form for an action that exists."""
     if name in session.ontology.actions:
         ActionForm(parent, session, name).show_form()
 
@@ -73,12 +74,14 @@ def step_at_caret(session: Session) -> Step | None:
 
 
 def action_at_caret(session: Session) -> str:
+    """The action of the step at the caret, or ""."""
     step = step_at_caret(session)
-    return next((name for name in (targets_of(step) if step else ()) if name in session.ontology.actions), "")
+    targets = targets_of(step) if step else ()
+    return next((name for name in targets if name in session.ontology.actions), "")
 
 
 def new_action_from_step(parent: QWidget, session: Session) -> None:
-    """The form starts with the step's verb and the things that it names, and the step takes the action."""
+    """Open the form with the step's verb and the things that it names. The step takes the new action."""
     caret, step, checks = session.subject, step_at_caret(session), session.checks
     if not (isinstance(caret, Caret) and step and (place := caret.place)):
         return
@@ -115,7 +118,7 @@ def _categories(session: Session, procedure: Procedure, name: str) -> tuple[str,
 
 
 class ActionForm(Form):
-    """Changes the named action or, without a name, makes one. What the form cannot edit is shown and kept."""
+    """The form that changes an action or, without a name, makes one. It keeps what it cannot edit."""
 
     def __init__(
         self, parent: QWidget, session: Session, name: str = "", start: Action | None = None
@@ -287,7 +290,10 @@ class ActionForm(Form):
 
 
 class ParameterRow(QWidget):
-    """`parameter` is what its fields last said that made sense. `origin` is its place in the saved action."""
+    """The fields for one of an action's parameters.
+
+    `parameter` is what its fields last said that made sense. `origin` is its place in the saved action.
+    """
 
     def __init__(self, name_index: NameIndex, parameter: Parameter, origin: int | None, number: int) -> None:
         super().__init__()
@@ -318,7 +324,10 @@ class ParameterRow(QWidget):
 
 
 class ParameterEditor(QWidget):
-    """`may_drop` is asked before a role goes. `reserved` gives the names of the action's other variables."""
+    """The rows for an action's parameters.
+
+    `may_drop` is asked before a role goes. `reserved` gives the names of the action's other variables.
+    """
 
     changed = Signal(object)  # from old variables to their new names
 

@@ -33,7 +33,10 @@ _SLICE_SECONDS, _GLANCE_SECONDS, _PAUSE_MS, _ROWS = 0.015, 0.15, 120, 3
 
 
 class ImpactPreview(QWidget):
-    """The `signals` tell when `changes` would give others. It checks between keys, a slice at a time."""
+    """A list of the procedures that a change would break or mend.
+
+    The `signals` tell when `changes` would give others. It checks between keys, a slice at a time.
+    """
 
     def __init__(
         self, session: Session, changes: Callable[[], Sequence[Change]], *signals: SignalInstance
@@ -129,7 +132,7 @@ def confirm_changes(
 
 
 def attempt_or_confirm(parent: QWidget, session: Session, label: str, changes: Sequence[Change]) -> bool:
-    """As `Session.attempt`, but it asks first unless a quick look shows that no procedure breaks."""
+    """Make the changes, asking first unless a quick check shows that no procedure breaks."""
     if session.ontology.procedures:
         deadline = monotonic() + _GLANCE_SECONDS
         try:

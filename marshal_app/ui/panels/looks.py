@@ -1,10 +1,17 @@
-"""How the ontology's things look wherever they are listed."""
+"""How the ontology's names and findings look wherever they are listed."""
 
 from __future__ import annotations
 
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_core.model.findings import FindingKind
+from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XS, M, S
+from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind, Ref
 
 SYMBOLS = {
@@ -32,6 +39,7 @@ CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM)
 
 
 def name_cell(session: Session, kind: Kind, name: str) -> Cell:
+    """A name's cell in a list, with its icon and its open findings."""
     ref = Ref(kind, name)
     return Cell(session.names.title(ref), SYMBOLS[kind], flags=session.queue.flags(ref))
 
@@ -40,3 +48,10 @@ def filing(session: Session, instance: str) -> str:
     """An instance's categories, in words."""
     titles = map(session.names[Kind.CATEGORY].title, session.ontology.instances.get(instance, ()))
     return ", ".join(titles) or "No category"
+
+
+def finding_card(session: Session, finding: Finding) -> QWidget:
+    """A finding's kind and sentence, with a link to it in Review."""
+    review = button("Review…", partial(session.reveal, finding.topic), "link")
+    top = row(Label(finding.kind.heading, "warn"), None, review)
+    return frame(column(top, Paragraph(session.names.spoken(finding.message)), gap=XS, margin=(M, S)), "card")

@@ -26,6 +26,8 @@ from marshal_core.text.wording import display, step_text
 
 
 class UsageDialog(Dialog):
+    """A searchable list of the places where a name is used."""
+
     def __init__(self, parent: QWidget, session: Session, ref: Ref) -> None:
         super().__init__(parent, f"Where “{display(session.ontology, ref)}” is used")
         self.ontology = ontology = session.ontology
@@ -84,6 +86,7 @@ def first_uses(session: Session, ref: Ref) -> list[QWidget]:
 
 
 def show_usage(parent: QWidget, session: Session, ref: Ref) -> None:
+    """Show where a name is used, and go to the place that the user picks."""
     dialog = UsageDialog(parent, session, ref)
     if dialog.run() and (destination := dialog.destination()):
         session.reveal(destination)

@@ -29,6 +29,7 @@ class RunSelection(NamedTuple):
 
 
 def step_at(procedure: Procedure, place: Place | None) -> Step | None:
+    """The step at a place, or None if there is none."""
     try:
         return procedure.step(place) if place else None
     except IndexError:  # The caret may be past the last step, or a moment behind an edit.
@@ -36,7 +37,7 @@ def step_at(procedure: Procedure, place: Place | None) -> Step | None:
 
 
 class DraftInstance(NamedTuple):
-    """It is selected in place of an instance, so that the assistant can speak about it."""
+    """An instance that is still being typed. It can be selected, so that the Assistant can advise on it."""
 
     name: str
     facts: tuple[Fact, ...]

@@ -26,7 +26,10 @@ from marshal_core.workspace.workspace import Workspace
 
 
 class Session(QObject):
-    """A selection holds Refs, or values of a screen's own that one of its Assistant pages knows."""
+    """An open workspace with its indexes, its background work and the selection.
+
+    A selection holds Refs, or values of a screen's own that one of its Assistant pages knows.
+    """
 
     edited = Signal()
     renamed = Signal(object)  # from old Refs to new names, just before `edited`

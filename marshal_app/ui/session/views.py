@@ -1,4 +1,4 @@
-"""What a screen of the rail, and a page of the Assistant panel, has to provide."""
+"""The base classes of screens and of the Assistant panel's pages."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from marshal_app.ui.widgets.commands import Command, Entry
 
 
 class View(QWidget):
-    """Shows part of a session. Out of sight it only notes that it is stale."""
+    """A widget that shows part of a session, and refreshes on its `signals` while it is in sight."""
 
     def __init__(self, session: Session, *signals: SignalInstance) -> None:
         super().__init__()
@@ -23,7 +23,12 @@ class View(QWidget):
     def refresh(self) -> None:
         """Bring what is shown up to date."""
 
+    def commands(self) -> list[Command]:
+        """What a screen or an Assistant page adds to the menus, the shortcuts and the palette."""
+        return []
+
     def invalidate(self) -> None:
+        """Refresh now if in sight, or else on coming into sight."""
         self._stale = not self.isVisible()
         if not self._stale:
             self.refresh()
@@ -35,25 +40,22 @@ class View(QWidget):
 
 
 class AssistantPage(View):
+    """A page of the Assistant panel. To add one, list its class in `panels.assistant.panel.PAGES`."""
+
     def speaks_about(self, subject: object) -> bool:
+        """Whether the page shows while this is selected."""
         raise NotImplementedError
 
 
 class Screen(View):
-    """Built with a session alone, and listed in shell.workbench.SCREENS."""
+    """A screen of the rail. To add one, list its class in `shell.workbench.SCREENS`."""
 
     changed = Signal()  # something of its own that its commands depend on
 
     title: str
-    symbol: str
+    symbol: str  # the name of a Phosphor icon
+    introduction = ""  # its stop on the tour, if it has one
     lists_findings = False  # so the Assistant panel need not repeat them
-
-    def commands(self) -> list[Command]:
-        return []
-
-    def pages(self) -> list[AssistantPage]:
-        """Pages for the Assistant panel."""
-        return []
 
     def entries(self, query: str) -> list[Entry]:
         """The names that the palette should offer for what was typed."""

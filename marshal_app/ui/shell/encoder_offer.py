@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QFrame, QProgressBar
+from PySide6.QtWidgets import QFileDialog, QFrame
 
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.controls import button, column, frame, progress_bar, row
 from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.assistant.installing import Installation
@@ -23,7 +23,10 @@ _WHY = (
 
 
 class EncoderOffer(QFrame):
-    """It shows by itself until it is first answered. `reminder`, for the status bar, brings it back."""
+    """The bar that offers and installs the encoder.
+
+    It shows by itself until it is first answered. `reminder`, for the status bar, brings it back.
+    """
 
     installed = Signal()
 
@@ -36,9 +39,7 @@ class EncoderOffer(QFrame):
         self._clock = QTimer(self, interval=100)
         self._clock.timeout.connect(self._follow)
         self.title, self.message = Label(role="strong"), Paragraph()
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(200)
-        self.bar.setAccessibleName("Progress of the encoder's installation")
+        self.bar = progress_bar("Progress of the encoder's installation", 200)
         answers = row(
             button("Not now", self._decline, "link"),
             button("Choose a folder…", self._choose_folder),

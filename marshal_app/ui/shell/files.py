@@ -44,6 +44,8 @@ ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFI
 
 
 class WorkspaceFiles(QObject):
+    """The File menu's commands, and the session that they have opened."""
+
     switched = Signal(object)
     saved = Signal()
 
@@ -227,8 +229,9 @@ class WorkspaceFiles(QObject):
             self.settings.note_opened([str(path) for path in paths])
         analysis = self.session.settings if self.session else Settings(sensitivity=self.settings.sensitivity)
         self.switch(session := Session(workspace, name_index, analysis))
-        for journal in () if session.journal.failing else served:
-            discard(journal)
+        if not session.journal.failing:
+            for journal in served:
+                discard(journal)
         self._warn(workspace.warnings)
         return True
 
@@ -278,7 +281,10 @@ def _is_example(workspace: Workspace) -> bool:
 
 
 def open_documents(files: WorkspaceFiles, paths: Sequence[Path]) -> None:
-    """A procedure is shown in its workspace, which is looked for unless it is given too."""
+    """Open what the command line, the desktop or a drop hands over.
+
+    A procedure is shown in its workspace, which is looked for unless it is given too.
+    """
     if files.session and import_sheets(files.window, files.session, paths):
         return
     procedures = [path for path in paths if path.suffix == SUFFIX]

@@ -23,6 +23,8 @@ _PICTURE_WIDTH = 720
 
 
 class _ManualBrowser(QTextBrowser):
+    """A page of the manual, with links to headings and pictures that fit."""
+
     def doSetSource(
         self, name: QUrl | str, kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
     ) -> None:
@@ -91,7 +93,7 @@ def show_shortcuts(parent: QWidget, commands: Iterable[Command]) -> None:
         sheet.show_rows([line for line in lines if search.text().lower() in " ".join(line).lower()])
 
     search.textChanged.connect(narrow)
-    dialog.arrange(search, (boxed(sheet), 1), buttons=[button("Close", dialog.reject, "primary")])
+    dialog.arrange(search, (boxed(sheet), 1))
     dialog.resize(680, 620)
     narrow()
     dialog.run()

@@ -19,6 +19,8 @@ from marshal_core.text.name_index import folded, matches
 
 
 class Menus(QMenuBar):
+    """The menu bar, whose actions also carry the shortcuts."""
+
     def __init__(self) -> None:
         super().__init__()
         self.commands: dict[QAction, Command] = {}
@@ -70,6 +72,7 @@ def _action(bar: QMenuBar, menu: QMenu, command: Command) -> QAction:
 
 
 def show_palette(window: QWidget, commands: Iterable[Command], names: Callable[[str], list[Entry]]) -> None:
+    """Show the palette, which finds any command or name, and run what is chosen."""
     offers = [(command, _entry(command)) for command in commands if command.enabled()]
 
     def find(query: str) -> list[Entry]:

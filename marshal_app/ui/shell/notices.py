@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QStatusBar, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.training import TrainingController, time_left
-from marshal_app.ui.widgets.controls import button, frame, icon_button, row
+from marshal_app.ui.widgets.controls import button, frame, icon_button, progress_bar, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
@@ -58,9 +58,7 @@ class StatusBar(QStatusBar):
         self.notice, self.counts, self.activity = Label(), Label(role="muted"), Label(role="muted")
         self._fade = QTimer(self, singleShot=True, interval=8000)
         self._fade.timeout.connect(lambda: self.say(""))
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(120)
-        self.bar.setAccessibleName("Progress of the analysis")
+        self.bar = progress_bar("Progress of the analysis", 120)
         self.stop, self.resume = button("Stop", self._switch, "link"), button("Resume", self._switch, "link")
         self.training = TrainingIndicator()
         parts = (
@@ -122,9 +120,8 @@ class TrainingIndicator(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._training: TrainingController | None = None
-        self._activity, self.bar = Label(role="muted"), QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(80)
-        self.bar.setAccessibleName("Progress of training")
+        self._activity = Label(role="muted")
+        self.bar = progress_bar("Progress of training", 80)
         self.setLayout(row(self._activity, self.bar, button("Stop training", self._stop, "link"), gap=M))
         self.hide()
 

@@ -22,10 +22,14 @@ THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
 class _Header(msgspec.Struct):
+    """The part of the settings file that every version has."""
+
     version: int
 
 
 class WindowSettings(msgspec.Struct):
+    """The contents of window.json, in the user's configuration folder."""
+
     version: int = VERSION
     recent: list[list[str]] = []
     theme: str = "system"
@@ -65,6 +69,7 @@ class WindowSettings(msgspec.Struct):
 
 
 def edit_settings(parent: QWidget, settings: WindowSettings, given_name: str) -> None:
+    """Open the settings dialog. `given_name` is the user's name as the environment has it."""
     name = field("Your name", given_name or login(), settings.name)
     theme = choice("Theme", THEMES.values())
     theme.setCurrentText(THEMES.get(settings.theme, ""))

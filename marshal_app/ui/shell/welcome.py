@@ -19,6 +19,8 @@ Paths = tuple[Path, ...]
 
 
 class WelcomePage(QFrame):
+    """The ways to start, and the recent workspaces."""
+
     def __init__(self, starts: Sequence[tuple[Command, str]], open_paths: Callable[[Paths], object]) -> None:
         super().__init__()
         self.setProperty("role", "chrome")

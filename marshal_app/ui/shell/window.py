@@ -30,6 +30,8 @@ _FRAME = QSize(8, 40)  # room for the title bar and borders, which are not known
 
 
 class Window(QMainWindow):
+    """The main window: the menus and notices, around the welcome page or a workbench."""
+
     def __init__(self) -> None:
         super().__init__()
         self.settings, self._given_name = WindowSettings.load(), os.environ.get(NAME_VARIABLE, "")

@@ -9,7 +9,6 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QWidget
 
-from marshal_app.ui.panels.assistant.instance import InstancePage
 from marshal_app.ui.panels.assistant.panel import AssistantPanel
 from marshal_app.ui.panels.exchange.commands import exchange_commands
 from marshal_app.ui.screens.insights.screen import InsightsScreen
@@ -28,7 +27,7 @@ from marshal_app.ui.widgets.controls import column, row, split
 from marshal_app.ui.widgets.theme import XS, S, Tone, colour, icon, scaled
 from marshal_core.model.names import Ref
 
-# In the order of the rail. Each brings its own commands, palette entries and Assistant pages.
+# In the order of the rail. Each brings its own commands and palette entries.
 SCREENS: tuple[Callable[[Session], Screen], ...] = (
     ProceduresScreen,
     OntologyScreen,
@@ -40,15 +39,18 @@ SCREENS: tuple[Callable[[Session], Screen], ...] = (
 
 
 class Workbench(QWidget):
+    """The `SCREENS` of one session, between the rail and the Assistant panel."""
+
     changed = Signal()  # something that commands depend on
 
     def __init__(self, session: Session, show_palette: Callable[[], None]) -> None:
         super().__init__()
         self.session = session
         self.screens = [screen(session) for screen in SCREENS]
-        self.current = self.screens[0 if session.ontology.procedures else 1]
+        first = ProceduresScreen if session.ontology.procedures else OntologyScreen
+        self.current = self.screens[SCREENS.index(first)]
         self.rail = Rail(self.screens, self.go, show_palette)
-        self.panel = AssistantPanel(session, [page for screen in self.screens for page in screen.pages()])
+        self.panel = AssistantPanel(session)
         self._stack = QStackedWidget()
         for screen in self.screens:
             self._stack.addWidget(screen)
@@ -84,7 +86,6 @@ class Workbench(QWidget):
 
     def commands(self) -> list[Command]:
         session, history = self.session, self.session.history
-        advice = next(page for page in self.panel.pages if isinstance(page, InstancePage))
         return [
             Command(
                 "Undo",
@@ -122,13 +123,7 @@ class Workbench(QWidget):
             ),
             *exchange_commands(self, session),
             *(command for screen in self.screens for command in screen.commands()),
-            Command(
-                "Help me choose…",
-                "Review/learning",
-                advice.help_choose,
-                "Alt+C",
-                enabled=lambda: advice.isVisible() and session.ontology.categories,
-            ),
+            *(command for page in self.panel.pages for command in page.commands()),
         ]
 
     def _toggle_panel(self) -> None:
@@ -142,6 +137,8 @@ class Workbench(QWidget):
 
 
 class RailButton(QToolButton):
+    """A button of the rail, with a count of what waits."""
+
     def __init__(self, title: str, symbol: str, run: Callable[[], object]) -> None:
         super().__init__()
         self.count = 0
@@ -162,10 +159,8 @@ class RailButton(QToolButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.count:
-            text, font = (
-                str(self.count) if self.count < 1000 else "999+",
-                scaled(self.font(), 0.85, bold=True),
-            )
+            text = str(self.count) if self.count < 1000 else "999+"
+            font = scaled(self.font(), 0.85, bold=True)
             width = max(QFontMetrics(font).horizontalAdvance(text) + S, 16)
             pill = QRect(min(self.width() // 2 + 6, self.width() - width), 3, width, 16)
             with QPainter(self) as painter:
@@ -176,6 +171,8 @@ class RailButton(QToolButton):
 
 
 class Rail(QFrame):
+    """The column of buttons that switches between screens."""
+
     def __init__(
         self, screens: Sequence[Screen], go: Callable[[Screen], None], find: Callable[[], None]
     ) -> None:

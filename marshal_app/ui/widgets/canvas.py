@@ -11,7 +11,10 @@ from marshal_app.ui.widgets.theme import XL, S
 
 
 class Canvas(QGraphicsView):
-    """It keeps `extent` fitted until the user moves it. `tapped` is a click that was no drag."""
+    """A view that zooms and pans.
+
+    It keeps `extent` fitted until the user moves it. `tapped` is a click that was no drag.
+    """
 
     tapped = Signal(QPoint)
 
@@ -51,7 +54,8 @@ class Canvas(QGraphicsView):
         least, most = self._fitted_zoom
         zoom = min(self._zoom_for_all(), most)
         cropped = zoom < least and not whole
-        self.setTransform(QTransform.fromScale(*[least if cropped else zoom] * 2))
+        scale = least if cropped else zoom
+        self.setTransform(QTransform.fromScale(scale, scale))
         self.centerOn((self.focus if cropped and self.focus else self.extent).center())
 
     def zoom(self, factor: float, around: QPoint | None = None) -> None:
@@ -66,10 +70,8 @@ class Canvas(QGraphicsView):
 
     def _zoom_for_all(self) -> float:
         room = self.viewport().rect().adjusted(XL, XL, -XL, -XL)
-        across, down = (
-            room.width() / max(self.extent.width(), 1),
-            room.height() / max(self.extent.height(), 1),
-        )
+        across = room.width() / max(self.extent.width(), 1)
+        down = room.height() / max(self.extent.height(), 1)
         return max(min(across, down), 0.01)
 
     def wheelEvent(self, event: QWheelEvent) -> None:

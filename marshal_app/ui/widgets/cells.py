@@ -15,6 +15,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag
 
 
 class Cell(NamedTuple):
+    """What one cell of a list shows."""
+
     text: str
     symbol: str = ""
     tone: Tone = Tone.TEXT
@@ -32,7 +34,7 @@ class Cell(NamedTuple):
 
 
 def paint_cell(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
-    """Paints from both edges inwards; the text gets what is left."""
+    """Paint a cell from both edges inwards. The text gets what is left."""
     area = area.adjusted(M + cell.depth * INDENT, 0, -M, 0)
     small = scaled(font, 0.9)
     if cell.symbol:
@@ -56,7 +58,7 @@ def paint_cell(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
 
 
 def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, tone: Tone = Tone.TEXT) -> None:
-    """One line. A sentence is cut at its end, and a name in its middle: names often differ at their ends."""
+    """Paint one line. A sentence is cut at its end, and a name in its middle: names differ at the end."""
     painter.setFont(font)
     painter.setPen(colour(tone))
     cut = Qt.TextElideMode.ElideRight if text.count(" ") > 5 or ", " in text else Qt.TextElideMode.ElideMiddle
@@ -65,6 +67,7 @@ def paint_line(painter: QPainter, area: QRect, text: str, font: QFont, tone: Ton
 
 
 def paint_pill(painter: QPainter, area: QRect | QRectF, tone: Tone, radius: float = 6) -> None:
+    """Fill a rounded rectangle."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(tone))

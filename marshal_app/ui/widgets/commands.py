@@ -17,7 +17,10 @@ BEFORE_COMMAND = QEvent.Type(QEvent.registerEventType())
 
 @dataclass(frozen=True)
 class Command:
-    """`menu` is a menu's title, then after a slash a group in it. Groups are parted by lines."""
+    """Something that the user can do, from a menu, a shortcut or the palette.
+
+    `menu` is a menu's title, then after a slash a group in it. Groups are parted by lines.
+    """
 
     title: str
     menu: str

@@ -18,7 +18,10 @@ _UNDOING = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
 
 
 class CompletingField(QLineEdit):
-    """Down shows the offers, Tab takes the first, and Enter takes the marked one or else what was typed."""
+    """A field that offers completions.
+
+    Down shows the offers, Tab takes the first, and Enter takes the marked one or else what was typed.
+    """
 
     entered = Signal()
 

@@ -43,7 +43,10 @@ class Chips(Slot):
 
 
 class ConditionEditor(QWidget):
-    """`changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are."""
+    """An editor of a formula's statements.
+
+    `changed` tells of the user's changes to `formula`. Parts that cannot be typed are kept as they are.
+    """
 
     changed = Signal()
     not_understood = Signal(str)  # by words that mean nothing to it
@@ -81,12 +84,11 @@ class ConditionEditor(QWidget):
             return True
         if (formula := self._offered.get(text) or self._completer.meaning(text)) is None:
             meanings = self._completer.meanings(text)
-            self.problem.setText(
+            self.problem.show_text(
                 "That could mean several things. Press Down to choose one."
                 if meanings
                 else "Marshal knows no such statement. Name a thing, then what is so about it."
             )
-            self.problem.show()
             if not any(meaning.complete for meaning in meanings):
                 self.not_understood.emit(text)
             return False

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QMenu,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QSplitter,
@@ -33,10 +34,12 @@ Margin = int | tuple[int, int]
 
 
 def row(*parts: Part, gap: int = S, margin: Margin = 0) -> QBoxLayout:
+    """A layout of the parts from left to right."""
     return _filled(QHBoxLayout(), parts, gap, margin)
 
 
 def column(*parts: Part, gap: int = S, margin: Margin = 0) -> QBoxLayout:
+    """A layout of the parts from the top down."""
     return _filled(QVBoxLayout(), parts, gap, margin)
 
 
@@ -56,6 +59,7 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], gap: int, margin: Margin)
 
 
 def frame(layout: QLayout, role: str = "") -> QFrame:
+    """A widget that holds a layout. Every `role` here is a look that style.qss defines."""
     holder = QFrame()
     holder.setProperty("role", role)
     holder.setLayout(layout)
@@ -63,6 +67,7 @@ def frame(layout: QLayout, role: str = "") -> QFrame:
 
 
 def boxed(rows: QWidget) -> QFrame:
+    """A list with a border around it."""
     return frame(column(rows, margin=(0, XS)), "card")
 
 
@@ -74,6 +79,7 @@ def header(title: str, *parts: Part) -> QFrame:
 
 
 def button(text: str, run: Callable[[], object], role: str = "", symbol: str = "") -> QPushButton:
+    """A button that does not take the keyboard when it is clicked."""
     pressable = QPushButton(no_mnemonic(shortened(text)))
     pressable.setProperty("role", role)
     pressable.setAccessibleName(text)
@@ -88,6 +94,7 @@ def button(text: str, run: Callable[[], object], role: str = "", symbol: str = "
 
 
 def icon_button(symbol: str, name: str, run: Callable[[], object], size: int = 18) -> QPushButton:
+    """A button without text. `name` is its tooltip, and what a screen reader says."""
     pressable = button("", run, "quiet", symbol)
     pressable.setIconSize(QSize(size, size))
     pressable.setAccessibleName(name)
@@ -106,6 +113,7 @@ def pop_up(parent: QWidget, offers: Mapping[str, Callable[[], object]], at: QPoi
 
 
 def field(name: str, hint: str = "", text: str = "") -> QLineEdit:
+    """A line to type in. `name` is what a screen reader says."""
     line = QLineEdit(text)
     line.setAccessibleName(name)
     line.setPlaceholderText(hint)
@@ -120,6 +128,7 @@ def search_field(name: str) -> QLineEdit:
 
 
 def choice(name: str, options: Iterable[str] = ()) -> QComboBox:
+    """A drop-down list."""
     box = QComboBox()
     box.setAccessibleName(name)
     box.addItems(list(options))
@@ -142,7 +151,7 @@ def tabs(name: str, pages: dict[str, QWidget]) -> tuple[QTabBar, QStackedWidget]
 
 
 def split(*panes: tuple[QWidget, int], down: bool = False, growing: int = -1) -> QSplitter:
-    """Panes with their first sizes. Only the `growing` one takes up more room."""
+    """A splitter of panes with their first sizes. Only the `growing` one takes up more room."""
     splitter = QSplitter(Qt.Orientation.Vertical if down else Qt.Orientation.Horizontal)
     splitter.setHandleWidth(1)
     splitter.setChildrenCollapsible(False)
@@ -173,6 +182,7 @@ class Slot(QWidget):
 
 
 def scrolling(*parts: Part, gap: int = L, margin: Margin = L) -> QScrollArea:
+    """A column of the parts that scrolls up and down."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -182,4 +192,14 @@ def scrolling(*parts: Part, gap: int = L, margin: Margin = L) -> QScrollArea:
 
 
 def section(caption: str, *parts: Part) -> QBoxLayout:
+    """A column of the parts under a caption."""
     return column(Label(caption, "caption"), *parts, gap=XS)
+
+
+def progress_bar(name: str, width: int = 0, maximum: int = 100) -> QProgressBar:
+    """A bar without text. With no `width` it stretches, and with a `maximum` of 0 it only shows activity."""
+    bar = QProgressBar(maximum=maximum, textVisible=False)
+    bar.setAccessibleName(name)
+    if width:
+        bar.setFixedWidth(width)
+    return bar

@@ -20,12 +20,16 @@ T = TypeVar("T")
 
 
 class Dialog(QDialog):
+    """A modal dialog that is shown once."""
+
     def __init__(self, parent: QWidget, title: str, width: int = 480) -> None:
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setMinimumWidth(width)
 
-    def arrange(self, *parts: Part, buttons: Sequence[QWidget]) -> None:
+    def arrange(self, *parts: Part, buttons: Sequence[QWidget] = ()) -> None:
+        """Put the parts under the title and above the buttons, which by default are Close alone."""
+        buttons = buttons or [button("Close", self.reject, "primary")]
         title = Paragraph(self.windowTitle(), "heading")
         self.setLayout(column(title, *parts, row(None, *buttons), gap=M, margin=(XL, XL - S)))
 
@@ -57,8 +61,7 @@ class Form(Dialog):
         return bool(self.run())
 
     def complain(self, text: str) -> None:
-        self.problem.setText(text)
-        self.problem.setVisible(bool(text))
+        self.problem.show_text(text)
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
@@ -90,6 +93,7 @@ def ask(parent: QWidget, title: str, text: str, *answers: str, cancel: str = "Ca
 
 
 def tell(parent: QWidget, title: str, text: str) -> None:
+    """Show a message until the user closes it."""
     ask(parent, title, text, cancel="Close")
 
 
@@ -129,6 +133,6 @@ def run_with_progress(parent: QWidget, activity: str, work: Callable[[], T]) -> 
 
 
 def fill_window(dialog: QWidget) -> None:
-    """Nearly as large as the window under it."""
+    """Make a dialog nearly as large as the window under it."""
     below = dialog.parentWidget() or dialog
     dialog.resize((below.size() - QSize(60, 50)).boundedTo(QSize(1500, 950)).expandedTo(QSize(760, 480)))

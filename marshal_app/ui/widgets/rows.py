@@ -38,7 +38,10 @@ _ROOT = QModelIndex()
 
 @dataclass(frozen=True)
 class Column(Generic[Row]):
-    """A column without a `width` stretches. One with an `order` sorts when its title is clicked."""
+    """A column of a list.
+
+    A column without a `width` stretches. One with an `order` sorts when its title is clicked.
+    """
 
     title: str
     cell: Callable[[Row], Cell | str]
@@ -47,6 +50,8 @@ class Column(Generic[Row]):
 
 
 class _Model(QAbstractTableModel, Generic[Row]):
+    """The rows and columns, as Qt asks for them."""
+
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self.columns: Sequence[Column[Row]] = ()
@@ -75,6 +80,8 @@ class _Model(QAbstractTableModel, Generic[Row]):
 
 
 class _Painter(QStyledItemDelegate, Generic[Row]):
+    """The delegate that paints a cell over its row's selection."""
+
     def __init__(self, view: Rows[Row]) -> None:
         super().__init__(view)
         self.view = view
@@ -98,7 +105,10 @@ class _Painter(QStyledItemDelegate, Generic[Row]):
 
 
 class Rows(QTableView, Generic[Row]):
-    """A row is its own identity. `chosen` tells of the user's selecting, never of the program's."""
+    """A list of any values, which are worded only while they are in sight.
+
+    A row is its own identity. `chosen` tells of the user's selecting, never of the program's.
+    """
 
     chosen = Signal()
     opened = Signal(object)
@@ -288,5 +298,6 @@ def listing(name: str, lines: Sequence[Cell | str]) -> Rows[int]:
 
 
 def relist(view: Rows[int], lines: Sequence[Cell | str]) -> None:
+    """Replace the lines of a `listing`."""
     view.set_columns([Column("", lines.__getitem__)])
     view.show_rows(range(len(lines)))

@@ -30,6 +30,7 @@ class LineIcon(QWidget):
 
 
 def icon_line(symbol: str, tone: Tone, text: str, role: str = "", detail: str = "") -> QBoxLayout:
+    """An icon beside a sentence, with any detail under it."""
     lines = [Paragraph(text, role), *([Paragraph(detail, "muted")] if detail else [])]
     return row(LineIcon(symbol, tone), (column(*lines, gap=0), 1), gap=XS + 2)
 
@@ -69,6 +70,7 @@ class WideButton(QPushButton):
 def question_card(
     title: str, detail: str, answers: Mapping[str, Callable[[], object]], *below: Part
 ) -> QWidget:
+    """A card with a question, and a button for each answer."""
     heading = column(icon_line("question", Tone.WARN, title, "strong", detail), margin=(S, XS))
     offers = (
         WideButton(text, icon_line("arrow-right", Tone.ACCENT, text), run) for text, run in answers.items()
@@ -77,7 +79,7 @@ def question_card(
 
 
 class OptionalSlot(Slot):
-    """Hidden while it has nothing to say, and rebuilt only when that changes."""
+    """A slot that hides while it has no content, and is rebuilt only when that changes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -92,4 +94,5 @@ class OptionalSlot(Slot):
 
 
 def link_row(*buttons: QWidget) -> QLayout:
+    """A row of links, from the left."""
     return row(*buttons, None, gap=0)

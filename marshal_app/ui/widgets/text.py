@@ -13,15 +13,17 @@ _BREAK = "\u200b"
 
 
 def tooltip(text: str) -> str:
+    """The text as a tooltip that shows it literally."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
 def no_mnemonic(text: str) -> str:
+    """The text as a button or a menu shows it literally."""
     return text.replace("&", "&&")
 
 
 def percent(share: float) -> str:
-    """Rounding should not turn "very likely" into "certain"."""
+    """A share as a percentage, which rounding never makes 0% or 100%."""
     return ">99%" if 0.995 <= share < 1 else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
@@ -66,6 +68,11 @@ class Paragraph(QLabel):
     def setText(self, text: str) -> None:
         self.setAccessibleName(text)
         super().setText(re.sub(r"\S{22,}", _breakable, text))
+
+    def show_text(self, text: str) -> None:
+        """Show the text, or hide if it is empty."""
+        self.setText(text)
+        self.setVisible(bool(text))
 
     def text(self) -> str:
         return super().text().replace(_BREAK, "")

@@ -111,6 +111,7 @@ def _glyph(name: str, shade: str, size: int, ratio: float) -> QPixmap:
 
 
 def scaled(font: QFont, factor: float = 1.0, *, bold: bool = False) -> QFont:
+    """A copy of a font, at another size or in bold."""
     font = QFont(font)
     font.setPointSizeF(font.pointSizeF() * factor)
     if bold:

@@ -11,7 +11,10 @@ from marshal_core.formats.files import read_bytes
 
 
 def read_thumbnail(path: Path, box: QSize, ratio: float) -> QPixmap:
-    """Null if the file is no picture. Python reads it, since Qt cannot open a path that is not UTF-8."""
+    """A picture scaled to fit a box.
+
+    Null if the file is no picture. Python reads it, since Qt cannot open a path that is not UTF-8.
+    """
     file = QBuffer()
     file.setData(read_bytes(path))
     reader = QImageReader(file)

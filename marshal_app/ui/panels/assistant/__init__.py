@@ -1,1 +1,1 @@
-"""The Assistant panel, which speaks about whatever is selected."""
+"""The Assistant panel, and a page for each kind of thing that can be selected."""

@@ -32,6 +32,8 @@ _COLUMN = 190  # the least width for a member's name
 
 
 class CategoryPage(AssistantPage):
+    """The page that draws a typical member of the selected category."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited)
         self.portrait: Portrait | None = None
@@ -82,18 +84,21 @@ class CategoryPage(AssistantPage):
             dialog = Dialog(self, f"A typical member of {self.title.text()}")
             figure = GeneralisationFigure(self.session.names, members=8, entities=60)
             figure.draw(self.portrait)
-            close = button("Close", dialog.reject, "primary")
-            dialog.arrange(Paragraph(_KEY, "muted"), (scrolling(figure, margin=(XS, 0)), 1), buttons=[close])
+            dialog.arrange(Paragraph(_KEY, "muted"), (scrolling(figure, margin=(XS, 0)), 1))
             dialog.resize(920, 640)
             dialog.run()
 
 
 class _FactLink(NamedTuple):
+    """A fact in a box, with the share of members that have it."""
+
     text: str
     share: float
 
 
 class _EntityBox(NamedTuple):
+    """A generalised entity, with what it is in each member."""
+
     name: str
     fillers: tuple[str | None, ...]
     links: list[_FactLink]
@@ -120,9 +125,8 @@ def _boxes(portrait: Portrait, name_index: NameIndex, most: int) -> tuple[list[_
         )
         for e in drawn
     ]
-    return [_EntityBox("it", portrait.entities[0], []), *found], len(portrait.facts) - sum(
-        len(b.links) for b in found
-    )
+    left_out = len(portrait.facts) - sum(len(box.links) for box in found)
+    return [_EntityBox("it", portrait.entities[0], []), *found], left_out
 
 
 def _link_colour(share: float) -> QColor:
@@ -130,6 +134,12 @@ def _link_colour(share: float) -> QColor:
 
 
 class GeneralisationFigure(QWidget):
+    """A generalisation, drawn as in figure 1 of Friedman et al.
+
+    Each generalised entity is a box over the entities that it stands for, with "(none)" where a member has no
+    counterpart. Facts are links, light green where every member has them and darker where fewer do.
+    """
+
     def __init__(self, name_index: NameIndex, members: int, entities: int) -> None:
         super().__init__()
         self._catalogue, self._members, self._entities = name_index, members, entities
@@ -171,10 +181,8 @@ class GeneralisationFigure(QWidget):
                     self._paint_stem(painter, areas[0].bottom(), area, box.links[0].share)
                 self._paint_box(painter, box, area)
             if self._left_out:
-                rest, text = (
-                    QRect(XL, areas[-1].bottom() + XS, self.width(), XL),
-                    f"and {self._left_out:,} more",
-                )
+                rest = QRect(XL, areas[-1].bottom() + XS, self.width(), XL)
+                text = f"and {self._left_out:,} more"
                 paint_line(painter, rest, text, scaled(self.font(), 0.9), Tone.MUTED)
 
     def _paint_stem(self, painter: QPainter, source: int, target: QRect, share: float) -> None:

@@ -11,6 +11,7 @@ from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
 from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import Part, Slot, boxed, button, column, frame, row, section
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
@@ -29,6 +30,8 @@ _MOST = 5
 
 
 class InstancePage(AssistantPage):
+    """The page that suggests categories for the selected instance, or for one that is being typed."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited)
         self.suggestion: Suggestion | None = None
@@ -53,6 +56,12 @@ class InstancePage(AssistantPage):
         self.categories.opened.connect(self._file_under)
         self.similar.opened.connect(lambda name: session.reveal(Ref(Kind.INSTANCE, name)))
         session.answered.connect(self._hear)
+
+    def commands(self) -> list[Command]:
+        def enabled() -> bool:
+            return self.isVisible() and bool(self.session.ontology.categories)
+
+        return [Command("Help me choose…", "Review/learning", self.help_choose, "Alt+C", enabled=enabled)]
 
     def speaks_about(self, subject: object) -> bool:
         return isinstance(subject, DraftInstance) or (
@@ -87,8 +96,7 @@ class InstancePage(AssistantPage):
         self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
         nothing = "" if self._chances else "Too little is known to suggest a category."
         reason = self.session.names.spoken(advice.reason)
-        self.reason.setText(reason or nothing if self.suggestion else "Looking for instances like it…")
-        self.reason.setVisible(bool(self.reason.text()))
+        self.reason.show_text(reason or nothing if self.suggestion else "Looking for instances like it…")
         for box, view, scores in (
             (self._categories, self.categories, self._chances),
             (self._similar, self.similar, self._likeness),
@@ -163,7 +171,7 @@ class InstancePage(AssistantPage):
 
 
 class HelpChooseDialog(Dialog):
-    """Accepted once the user takes `interview.ranking()[0]`."""
+    """Either/or questions that lead to a category. Once accepted, that is `interview.ranking()[0]`."""
 
     def __init__(self, parent: QWidget, session: Session, suggestion: Suggestion, title: str) -> None:
         super().__init__(parent, f"Which is {shortened(title, 40)} more like?", 680)

@@ -1,4 +1,4 @@
-"""The Assistant's page about a procedure that is selected in the library."""
+"""The Assistant's page on a procedure in the library, and the list of similar procedures."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ from marshal_core.model.precedents import LibraryAdvice, Neighbour
 
 
 class LibraryPage(AssistantPage):
+    """The page with a procedure's title, its purpose and those like it."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited)
         self.heading, self.purpose = Paragraph(role="strong"), Paragraph(role="muted")
@@ -35,8 +37,7 @@ class LibraryPage(AssistantPage):
     def refresh(self) -> None:
         if isinstance(subject := self.session.subject, LibrarySelection) and self.speaks_about(subject):
             self.heading.setText(self.session.checks.named(subject.procedure, Kind.PROCEDURE))
-            self.purpose.setText(self.session.ontology.procedures[subject.procedure].purpose)
-            self.purpose.setVisible(bool(self.purpose.text()))
+            self.purpose.show_text(self.session.ontology.procedures[subject.procedure].purpose)
             self.neighbours.refresh()
 
 
@@ -46,6 +47,8 @@ _UNPROVEN = (
 
 
 class SimilarProcedures(OptionalSlot):
+    """The list of procedures like the selected one. A click compares the two."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.precedents = session, PrecedentSearch.of(session)

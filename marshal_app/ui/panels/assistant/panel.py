@@ -1,27 +1,45 @@
-"""The panel itself: the open findings about the selection, and the page that knows its kind."""
+"""The Assistant panel, and the list of its pages."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.panels.assistant.category import CategoryPage
+from marshal_app.ui.panels.assistant.instance import InstancePage
+from marshal_app.ui.panels.assistant.library import LibraryPage
+from marshal_app.ui.panels.assistant.procedure.page import ProcedurePage
+from marshal_app.ui.panels.assistant.run import RunPage
+from marshal_app.ui.panels.looks import finding_card
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage, View
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
-from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_app.ui.widgets.theme import XS, L, M
 from marshal_core.curation.review_queue import ReviewStatus
-from marshal_core.model.findings import Finding
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
 
+_NO_INSTANCES = "Once there are instances with facts, Marshal suggests categories and flags what looks wrong."
+_HINT = "Select an instance to see where it belongs, or a category to see what its members have in common."
+# The first page that speaks about the selection is shown.
+PAGES: tuple[Callable[[Session], AssistantPage], ...] = (
+    ProcedurePage,
+    InstancePage,
+    CategoryPage,
+    LibraryPage,
+    RunPage,
+)
+
 
 class AssistantPanel(View):
-    def __init__(self, session: Session, pages: Sequence[AssistantPage]) -> None:
+    """The panel beside every screen: the open findings about the selection, and the page for its kind."""
+
+    def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.found, session.edited)
-        self.pages = pages
+        self.pages = pages = [build(session) for build in PAGES]
         self.setAccessibleName("Assistant")
         self.setMinimumWidth(280)
         self.general = Slot()
@@ -46,43 +64,23 @@ class AssistantPanel(View):
         if (findings, overview) != self._shown:
             self._shown = (findings, overview)
             self.general.setVisible(bool(findings or overview))
-            self.general.fill(column(*map(self._card, findings), *self._summary(overview)))
-
-    def _card(self, finding: Finding) -> QWidget:
-        review = button("Review…", partial(self.session.reveal, finding.topic), "link")
-        message = self.session.names.spoken(finding.message)
-        top = row(Label(finding.kind.heading, "warn"), None, review)
-        return frame(column(top, Paragraph(message), gap=XS, margin=(M, S)), "card")
+            cards = [finding_card(session, finding) for finding in findings]
+            self.general.fill(column(*cards, *(self._summary(*overview) if overview else ())))
 
     def _overview(self) -> tuple[str, bool]:
+        """What to say while no page is shown, and whether to offer Review."""
         session = self.session
         if waiting := len(session.queue.topics[ReviewStatus.OPEN]):
             return f"{counted(waiting, 'finding')} to review.", not self.in_review
         if not session.ontology.instances:
-            return (
-                (
-                    "Once there are instances with facts, "
-                    "Marshal suggests categories and flags what looks wrong."
-                ),
-                False,
-            )
+            return _NO_INSTANCES, False
         return "Nothing needs your attention." if session.settled else "No findings yet.", False
 
-    def _summary(self, overview: tuple[str, bool] | None) -> list[QWidget]:
-        if overview is None:
-            return []
-        text, inviting = overview
-        start = (
-            [row(button("Start reviewing", partial(self.session.reveal, ReviewStatus.OPEN), "primary"), None)]
-            if inviting
-            else []
-        )
-        hint = Paragraph(
-            (
-                "Select an instance to see where it belongs, "
-                "or a category to see what its members have in common."
-            ),
-            "muted",
-        )
+    def _summary(self, text: str, offers_review: bool) -> list[QWidget]:
+        card = column(Paragraph(text, "strong"), gap=M, margin=M)
+        if offers_review:
+            start = button("Start reviewing", partial(self.session.reveal, ReviewStatus.OPEN), "primary")
+            card.addLayout(row(start, None))
+        hint = Paragraph(_HINT, "muted")
         hint.setContentsMargins(XS, XS, XS, 0)
-        return [frame(column(Paragraph(text, "strong"), *start, gap=M, margin=M), "card"), hint]
+        return [frame(card, "card"), hint]

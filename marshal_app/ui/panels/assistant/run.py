@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
+from marshal_app.ui.panels.looks import finding_card
 from marshal_app.ui.panels.procedures.captions import role_title
-from marshal_app.ui.panels.procedures.run_looks import DEPARTURES, RESULTS
+from marshal_app.ui.panels.procedures.run_looks import DEPARTURES, RESULTS, revision_text
 from marshal_app.ui.session.selection import Caret, RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
-from marshal_app.ui.widgets.controls import Part, Slot, button, column, frame, row, section
-from marshal_app.ui.widgets.text import Label, Paragraph
-from marshal_app.ui.widgets.theme import XS, L, M, S
+from marshal_app.ui.widgets.controls import Part, Slot, button, column, row, section
+from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.theme import XS, L
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.records import moment
@@ -22,6 +23,8 @@ MOST_DEPARTURES, MOST_FINDINGS = 12, 2
 
 
 class RunPage(AssistantPage):
+    """The page on the open run."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited, session.found)
         self._slot = Slot()
@@ -37,11 +40,7 @@ class RunPage(AssistantPage):
         topics = [t for t in session.queue.topics[ReviewStatus.OPEN] if t.kind == FindingKind.DRIFT]
         # Nobody at work should read that a rule may not hold, before a curator has said so.
         findings = [session.queue.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
-        cards: list[Part] = []
-        for finding in findings:
-            review = button("Review…", partial(session.reveal, finding.topic), "link")
-            top = row(Label(finding.kind.heading, "warn"), None, review)
-            cards.append(frame(column(top, Paragraph(finding.message), gap=XS, margin=(M, S)), "card"))
+        cards = [finding_card(session, finding) for finding in findings]
         self._slot.fill(column(self._about(run), self._departures(run), *cards, gap=L))
 
     def _about(self, run: Run) -> Part:
@@ -54,15 +53,12 @@ class RunPage(AssistantPage):
         if not run.procedure:
             lines.insert(0, "Imported from a plan")
         else:
-            lines.insert(0, f"Revision {script.revision}, {'approved' if script.approval else 'a draft'}")
+            lines.insert(0, revision_text(script))
             if now := session.ontology.procedures.get(run.procedure):
-                lines[0] += f" (now at revision {now.revision})" * (now.revision != script.revision)
-                links = [
-                    row(
-                        button("Open the procedure", partial(session.reveal, Caret(run.procedure)), "link"),
-                        None,
-                    )
-                ]
+                if now.revision != script.revision:
+                    lines[0] += f" (now at revision {now.revision})"
+                visit = button("Open the procedure", partial(session.reveal, Caret(run.procedure)), "link")
+                links.append(row(visit, None))
         return column(
             Paragraph(script.title, "heading"), *(Paragraph(t, "muted") for t in lines), *links, gap=XS
         )

@@ -33,7 +33,7 @@ _MOST_BYTES = 2_000_000
 
 
 class ChangesDialog(Dialog):
-    """From an older version to the ontology as it now is."""
+    """The differences between an older version and the ontology as it now is."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "What changed")
@@ -45,13 +45,7 @@ class ChangesDialog(Dialog):
             button("Compare with a folder…", self._with_folder),
             button("Compare with files…", self._with_files),
         )
-        body = boxed(self.list)
-        self.arrange(
-            self.summary,
-            row((self.search, 1), *others),
-            (body, 1),
-            buttons=[button("Close", self.reject, "primary")],
-        )
+        self.arrange(self.summary, row((self.search, 1), *others), (boxed(self.list), 1))
         self.resize(900, 560)
         self.search.textChanged.connect(self._list)
         self.list.opened.connect(self.accept)
@@ -72,13 +66,10 @@ class ChangesDialog(Dialog):
     def _list(self) -> None:
         query = self.search.text()
         self.list.empty_text = "Nothing matches." if self._differences else "No differences to show."
-        self.list.show_rows(
-            [
-                d
-                for d in self._differences
-                if not query or matches(query, f"{self._sentence(d)} {d.area} {d.verb}")
-            ]
-        )
+        found = self._differences
+        if query:
+            found = [d for d in found if matches(query, f"{self._sentence(d)} {d.area} {d.verb}")]
+        self.list.show_rows(found)
 
     def _with_folder(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "The older version"):
@@ -97,6 +88,7 @@ class ChangesDialog(Dialog):
 
 
 def show_changes(parent: QWidget, session: Session) -> None:
+    """Show what changed since the last save, and go to the change that the user opens."""
     dialog = ChangesDialog(parent, session)
     dialog.compare_with(session.workspace.paths, "the saved files")
     if dialog.run() and (chosen := dialog.list.current()):
@@ -104,6 +96,7 @@ def show_changes(parent: QWidget, session: Session) -> None:
 
 
 def show_source(parent: QWidget, session: Session) -> None:
+    """Show the files' text as a save would leave it."""
     files = run_with_progress(parent, "Preparing the files", session.workspace.render)
     dialog, names = Dialog(parent, "Source files"), choice("File", (path.name for path in files))
     text = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
@@ -118,6 +111,6 @@ def show_source(parent: QWidget, session: Session) -> None:
     names.currentIndexChanged.connect(turn)
     turn()
     note = Paragraph("As a save would leave them.", "muted")
-    dialog.arrange(row(names, (note, 1)), (text, 1), buttons=[button("Close", dialog.reject, "primary")])
+    dialog.arrange(row(names, (note, 1)), (text, 1))
     dialog.resize(900, 620)
     dialog.run()

@@ -29,21 +29,19 @@ from marshal_core.workspace.workspace import Workspace
 
 
 def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
-    def command(
-        title: str, menu: str, run: Callable[[QWidget, Session], None], keys: str, symbol: str
-    ) -> Command:
-        return Command(title, menu, guarded(parent, session, run), keys, symbol)
-
+    """The commands that import, export and show the workspace's files."""
+    guard = partial(guarded, parent, session)
     return [
         import_command(parent, session),
-        command("Export the ontology…", "File/exchange", _export_ontology, "", "export"),
-        command("Export the findings…", "File/exchange", _export_findings, "", "file-text"),
-        command("What changed…", "View/files", show_changes, "Ctrl+D", "git-diff"),
-        command("Source files…", "View/files", show_source, "Ctrl+U", "code"),
+        Command("Export the ontology…", "File/exchange", guard(_export_ontology), "", "export"),
+        Command("Export the findings…", "File/exchange", guard(_export_findings), "", "file-text"),
+        Command("What changed…", "View/files", guard(show_changes), "Ctrl+D", "git-diff"),
+        Command("Source files…", "View/files", guard(show_source), "Ctrl+U", "code"),
     ]
 
 
 def import_command(parent: QWidget, session: Session) -> Command:
+    """The command that imports a spreadsheet."""
     run = guarded(parent, session, _import)
     return Command("Import a spreadsheet…", "File/exchange", run, "Ctrl+Shift+I", "table")
 

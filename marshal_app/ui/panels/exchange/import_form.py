@@ -69,7 +69,10 @@ _SHOWN_ROWS = 6
 
 
 class ImportForm(Form):
-    """The rows are checked on a thread, against a copy of the ontology, so that typing is never held up."""
+    """The form that imports a spreadsheet.
+
+    The rows are checked on a thread, against a copy of the ontology, so that typing is never held up.
+    """
 
     _planned = Signal()
 
@@ -84,11 +87,9 @@ class ImportForm(Form):
         self.header, self.encoding = choice("Row of headings", _HEADERS), choice("Encoding", _ENCODINGS)
         self.decimal, self.dates = choice("Decimal mark", _DECIMALS), choice("Order in dates", _DATES)
         self.replace = QCheckBox("Where the sheet and the ontology disagree, the sheet wins")
-        self.preview, self._size, self._stack = (
-            listing("What will happen", []),
-            Label(role="muted"),
-            QStackedWidget(),
-        )
+        self.preview = listing("What will happen", [])
+        self._size = Label(role="muted")
+        self._stack = QStackedWidget()
         self._sheets = frame(row(self.sheet, self.included))
         self._sheets.setParent(self)
         self._pause = QTimer(self, singleShot=True, interval=250)
@@ -206,6 +207,8 @@ class ImportForm(Form):
 
 
 class ColumnsEditor(QScrollArea):
+    """One sheet of an import: what each column means, over its first rows."""
+
     changed = Signal()
 
     def __init__(self, session: Session, sheet: Sheet, guess: SheetMapping) -> None:

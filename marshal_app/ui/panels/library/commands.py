@@ -16,6 +16,7 @@ NEXT_STEP_KEYS = "Ctrl+."
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
+    """The commands that compare and reuse the selected procedure."""
     precedents, menu = PrecedentSearch.of(session), "Procedure/similar"
 
     def chosen() -> str:
@@ -60,42 +61,44 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
 
 
 def compare(parent: QWidget, session: Session, name: str, other: str) -> None:
-    from marshal_app.ui.panels.library.comparisons import compare_procedures
+    """Show two procedures side by side, and go where the user leaves that for."""
+    from marshal_app.ui.panels.library.comparisons import ComparisonDialog
 
     answer = PrecedentSearch.of(session).answer
     neighbours = answer.neighbours if answer and answer.procedure == name else ()
     if {name, other} <= session.ontology.procedures.keys():
-        compare_procedures(
-            parent, session, name, other, next((n for n in neighbours if n.name == other), None)
-        )
+        near = next((neighbour for neighbour in neighbours if neighbour.name == other), None)
+        dialog = ComparisonDialog(parent, session, name, other, near)
+        if dialog.run():
+            session.reveal(dialog.outcome)
 
 
 def compare_versions(parent: QWidget, session: Session, name: str) -> None:
+    """Show a procedure beside its earlier versions."""
     from marshal_app.ui.panels.library.comparisons import VersionsDialog
 
     VersionsDialog(parent, session, name).run()
 
 
 def start_from(parent: QWidget, session: Session, source: str) -> None:
+    """Open the form that makes a new procedure from `source`."""
     from marshal_app.ui.panels.library.reuse_forms import StartFromForm
 
-    StartFromForm(parent, session, source).show_form()
+    if caret := StartFromForm(parent, session, source).run_form():
+        session.reveal(caret)
 
 
 def take_next(session: Session, borrowed: BorrowedStep) -> None:
+    """Insert a suggested step after the caret."""
     from marshal_core.authoring.reuse.borrow import after
 
     if isinstance(caret := session.subject, Caret):
-        take(
-            session,
-            caret.procedure,
-            borrowed,
-            after(session.ontology.procedures[caret.procedure], caret.place),
-        )
+        place = after(session.ontology.procedures[caret.procedure], caret.place)
+        take(session, caret.procedure, borrowed, place)
 
 
 def take(session: Session, name: str, borrowed: BorrowedStep, place: Place) -> None:
-    """Once for each answer: a second click that comes before the next answer would write the step twice."""
+    """Insert a suggested step, once for each answer: a second click would write it twice."""
     from marshal_core.authoring.reuse.borrow import with_borrowed
 
     precedents = PrecedentSearch.of(session)

@@ -32,6 +32,8 @@ MOST_REVISIONS = 50
 
 
 class ComparisonDialog(Dialog):
+    """A procedure beside a similar one. `outcome` is where the user wants to go from there."""
+
     def __init__(
         self, parent: QWidget, session: Session, name: str, other: str, near: Neighbour | None
     ) -> None:
@@ -83,15 +85,9 @@ class ComparisonDialog(Dialog):
             self.accept()
 
 
-def compare_procedures(
-    parent: QWidget, session: Session, name: str, other: str, near: Neighbour | None
-) -> None:
-    dialog = ComparisonDialog(parent, session, name, other, near)
-    if dialog.run():
-        session.reveal(dialog.outcome)
-
-
 class VersionsDialog(Dialog):
+    """A procedure beside an earlier version: the saved one, one that git has, or another file."""
+
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
         super().__init__(parent, f"Versions of “{shortened(session.checks.named(name, Kind.PROCEDURE), 90)}”")
         self.session, self.procedure = session, session.ontology.procedures[name]
@@ -103,7 +99,7 @@ class VersionsDialog(Dialog):
         self.version.setSizeAdjustPolicy(self.version.SizeAdjustPolicy.AdjustToContents)
         self.version.setPlaceholderText("None yet")
         chooser = row(Label("Compare with"), self.version, button("Another file…", self._with_file), None)
-        self.arrange(chooser, self.note, (self.sides, 1), buttons=[button("Close", self.reject, "primary")])
+        self.arrange(chooser, self.note, (self.sides, 1))
         fill_window(self)
         self.version.currentIndexChanged.connect(self._show)
         self._show()
@@ -121,8 +117,7 @@ class VersionsDialog(Dialog):
                 )
             except MarshalError as error:
                 now, note = Procedure(), str(error)
-        self.note.setText(shortened(note, 600))
-        self.note.setVisible(bool(note))
+        self.note.show_text(shortened(note, 600))
         self.sides.show_comparison(Comparison(ontology, now, earlier, versions=True), title, "As it is now")
 
     def _with_file(self) -> None:

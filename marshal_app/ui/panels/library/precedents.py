@@ -19,7 +19,10 @@ _GATHER_MS = 30
 
 
 class PrecedentSearch(QObject):
-    """An answer stays until the next comes, so nothing flickers. `about` is the procedure that it is for."""
+    """The search for procedures like the selected one.
+
+    An answer stays until the next comes, so nothing flickers. `about` is the procedure that it is for.
+    """
 
     changed = Signal()
 

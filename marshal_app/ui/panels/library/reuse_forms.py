@@ -51,6 +51,8 @@ Follow = Callable[[Mapping[str, str]], dict[str, Counterpart]]
 
 
 class _ReuseForm(Form):
+    """A form with the objects to replace, beside a checked preview of the result."""
+
     mark = ""  # the word beside the steps to look at
 
     def __init__(
@@ -58,10 +60,8 @@ class _ReuseForm(Form):
     ) -> None:
         super().__init__(parent, title, verb)
         self.session, self.picker = session, picker
-        self.listing, self.assessment = (
-            NumberedSteps(session.checks, Procedure()),
-            Assessment(None, {}, (), {}),
-        )
+        self.listing = NumberedSteps(session.checks, Procedure())
+        self.assessment = Assessment(None, {}, (), {})
         self.marked: Collection[Place] = ()
         self.outcome: Caret | None = None
         self.preview: Rows[Place] = Rows("Preview", Column("", self._step), Column("", self._status, 150))
@@ -116,6 +116,8 @@ class _ReuseForm(Form):
 
 
 class StartFromForm(_ReuseForm):
+    """The form that makes a new procedure from another."""
+
     mark = "changed"
 
     def __init__(
@@ -134,10 +136,6 @@ class StartFromForm(_ReuseForm):
         self._original = session.checks.named(source, Kind.PROCEDURE)
         super().__init__(parent, session, f"Start from “{shortened(self._original, 90)}”", "Create", picker)
         self.title = field("Title")
-
-    def show_form(self) -> None:
-        if caret := self.run_form():
-            self.session.reveal(caret)
 
     def run_form(self, *above: Part) -> Caret | None:
         return super().run_form(section("Title", self.title), *above)
@@ -164,6 +162,8 @@ class StartFromForm(_ReuseForm):
 
 
 class BorrowForm(_ReuseForm):
+    """The form that inserts another procedure's steps into this one."""
+
     mark = "new"
 
     def __init__(
@@ -207,7 +207,10 @@ def _by_interest(procedure: Procedure, objects: Sequence[str]) -> list[str]:
 
 
 class ReplacementPicker(QWidget):
-    """`follow` gives a counterpart for every object, from those that were chosen."""
+    """The lists in which replacements for objects are chosen.
+
+    `follow` gives a counterpart for every object, from those that were chosen.
+    """
 
     changed = Signal()
 
@@ -275,7 +278,8 @@ class ReplacementPicker(QWidget):
             for kinds in set(instances.values())
         }
         ranked = sorted(self._names.ordered, key=lambda name: -nearness[instances[name]])
-        self._offered = [*dict.fromkeys([*self._parameters, *[old] * is_variable(old)]), *ranked]
+        variables = [*self._parameters, old] if is_variable(old) else self._parameters
+        self._offered = [*dict.fromkeys(variables), *ranked]
         self._caption.setText(f"Replace {self.named(old)} with")
         self.search.clear()
         self._filter()

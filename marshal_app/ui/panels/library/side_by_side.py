@@ -60,7 +60,7 @@ class _TaggedFlow(Flow):
 
 
 class SideBySide(QWidget):
-    """Theirs on the left, ours on the right."""
+    """Two procedures compared, with theirs on the left and ours on the right."""
 
     chosen = Signal()
 
@@ -108,7 +108,9 @@ class SideBySide(QWidget):
         )
         texts = [each.text for each in (*comparison.our_entries, *comparison.their_entries)]
         wordy = sum(len(text) > _SHORT for text in texts) > len(texts) / 5
-        self.list.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() * (1 + wordy) + M)
+        self.list.verticalHeader().setDefaultSectionSize(
+            self.fontMetrics().height() * (2 if wordy else 1) + M
+        )
         notable = [pairing for pairing in self.pairings if _is_notable(pairing)]
         sides = (their_title, comparison.theirs, "theirs"), (our_title, comparison.ours, "ours")
         for graph, caption, (title, procedure, side) in zip(self.graphs, self._captions, sides, strict=True):
@@ -139,7 +141,7 @@ class SideBySide(QWidget):
     def _verdict(self, pairing: StepPair) -> Cell:
         title, symbol, tone = self._look(pairing)
         aspects = ", ".join(_ASPECTS.get(each.aspect, each.aspect) for each in pairing.differences)
-        detail = aspects or "other objects" * pairing.by_analogy
+        detail = aspects or ("other objects" if pairing.by_analogy else "")
         return Cell(f"{title}: {detail}" if detail else title, symbol, tone, tone)
 
     def _fill(self) -> None:

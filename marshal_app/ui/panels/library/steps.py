@@ -32,7 +32,7 @@ class NumberedSteps:
 
 
 def paint_wrapped(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
-    """On two lines, where the row has room for them."""
+    """Paint a cell on two lines, where the row has room for them."""
     area = area.adjusted(M + cell.depth * INDENT, 0, -S, 0)
     if cell.symbol:
         sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())

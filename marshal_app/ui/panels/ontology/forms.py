@@ -51,6 +51,7 @@ _LOOKS = {
 
 
 def described(kind: Kind, names: Sequence[str]) -> str:
+    """The one name in quotes, or else how many there are."""
     return f"“{names[0]}”" if len(names) == 1 else counted(len(names), kind)
 
 
@@ -70,6 +71,7 @@ def name_field(text: str = "") -> tuple[QLineEdit, QWidget]:
 
 
 def category_field(session: Session, name: str, hint: str, text: str = "") -> CompletingField:
+    """A field that completes the name of a category."""
     categories = session.names[Kind.CATEGORY]
     line = CompletingField(name, categories.offers, hint)
     line.setText(categories.typed(text))
@@ -77,6 +79,7 @@ def category_field(session: Session, name: str, hint: str, text: str = "") -> Co
 
 
 def new_category(parent: QWidget, session: Session, under: str | None) -> None:
+    """Open the form that makes a category."""
     form, (line, box) = Form(parent, "New category", "Create"), name_field()
     above = category_field(session, "Under", "Nothing: at the top", under or "")
     above.entered.connect(form.accept)
@@ -91,6 +94,7 @@ def new_category(parent: QWidget, session: Session, under: str | None) -> None:
 
 
 def rename(parent: QWidget, session: Session, ref: Ref) -> None:
+    """Open the form that renames something, or changes only its label."""
     title = session.names.title(ref)
     form, (line, box) = Form(parent, f"Rename the {ref.kind}", "Rename"), name_field(title)
     # Others refer to a term by its code, which is there to outlast any label.
@@ -128,6 +132,7 @@ def refile(
 
 
 def move(parent: QWidget, session: Session, moving: NamesToMove, *, keep: bool = False) -> None:
+    """Open the form that moves names to a category or, with `keep`, files them there too."""
     verb = "File" if keep else "Move"
     what = session.names.spoken(described(moving.kind, moving.names))
     form = Form(parent, f"{verb} {what} {'under' if keep else 'to'}…", verb)
@@ -144,6 +149,7 @@ def move(parent: QWidget, session: Session, moving: NamesToMove, *, keep: bool =
 
 
 def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
+    """Open the form that merges names into another."""
     form = Form(parent, session.names.spoken(f"Merge {described(kind, names)} into…"), "Merge", 620)
     finder = picker(form, session, kind, names if len(names) == 1 else (), names if len(names) > 1 else ())
 
@@ -175,6 +181,7 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
 
 
 def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:
+    """Show what deleting the names would affect, and delete them if the user agrees."""
     label = f"Delete {described(kind, names)}"
     changes = [Delete(kind, name) for name in names]
     try:
@@ -212,13 +219,14 @@ def picker(
 
 
 def picked(finder: SearchList[str]) -> str:
+    """The name that is chosen in a `picker`. Raises ChangeError if there is none."""
     if (name := finder.list.current()) is None:
         raise ChangeError("Choose one from the list.")
     return name
 
 
 class NamesToMove(NamedTuple):
-    """`source` is the category that the names are dragged out of, if they were listed under one."""
+    """Instances or categories to move. `source` is the category that they were listed under, if any."""
 
     kind: Kind
     names: tuple[str, ...]

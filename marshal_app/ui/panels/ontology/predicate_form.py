@@ -28,7 +28,7 @@ from marshal_core.text.wording import signature_phrase
 
 
 class PredicateForm(Form):
-    """Makes a predicate or, given the name of one, changes what it takes."""
+    """The form that makes a predicate or, given the name of one, changes what it takes."""
 
     def __init__(self, parent: QWidget, session: Session, predicate: str | None = None) -> None:
         title = session.names.spoken(f"What “{predicate}” takes") if predicate else "New predicate"
@@ -77,13 +77,8 @@ class PredicateForm(Form):
         role = field(f"Role of argument {number}", "Role (optional)", parameter.name.removeprefix("?"))
         line = QWidget()
         place = (line, categories, role)
-        line.setLayout(
-            row(
-                (categories, 2),
-                (role, 1),
-                icon_button("x", f"Remove argument {number}", lambda: self._drop(place), 14),
-            )
-        )
+        remover = icon_button("x", f"Remove argument {number}", lambda: self._drop(place), 14)
+        line.setLayout(row((categories, 2), (role, 1), remover))
         self.places.append(place)
         self._lines.addWidget(line)
         if self.isVisible():
@@ -134,9 +129,8 @@ class PredicateForm(Form):
         old = ontology.predicates[name]
         if (len(old.places), old.result is None) != (len(signature.places), signature.result is None):
             facts = sum(f.predicate == name and len(f.args) == len(old.places) for f in ontology.facts)
-            users = [counted(facts, "fact")] * bool(facts) + definitions_using(
-                ontology, Ref(Kind.PREDICATE, name)
-            )
+            users = [counted(facts, "fact")] if facts else []
+            users += definitions_using(ontology, Ref(Kind.PREDICATE, name))
             if users:
                 raise ChangeError(
                     f"It is used by {', '.join(users[:3])}, "

@@ -36,6 +36,7 @@ from marshal_core.workspace.simulating import world_of
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
+    """The commands, for the Procedures screen."""
     guard, is_open = partial(guarded, parent, session), partial(open_procedure, session)
     files, check = "File/procedures", "Procedure/check"
     return [
@@ -116,7 +117,8 @@ def import_procedure(parent: QWidget, session: Session) -> None:
     session.reveal(Caret(next(iter(procedures))))
     steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
     loose = sum(step.kind is StepKind.TEXT and not is_heading(step) for step in steps)
-    session.told.emit(f"Imported {counted(len(steps), 'step')}" + f", {loose:,} as free text" * bool(loose))
+    imported = f"Imported {counted(len(steps), 'step')}"
+    session.told.emit(f"{imported}, {loose:,} as free text" if loose else imported)
     if left_out:
         session.warned.emit(" ".join(left_out))
 
@@ -125,14 +127,15 @@ def export_procedure(parent: QWidget, session: Session) -> None:
     name = open_procedure(session)
     if target := choose_target(parent, "Export the procedure", name, formats_of(Exportable.PROCEDURE)):
         remarks = _write(parent, session, name, target)
-        beside = ", with its problem and domain beside it" * (target.suffix.lower() in (".plan", ".pddl"))
+        is_plan = target.suffix.lower() in (".plan", ".pddl")
+        beside = ", with its problem and domain beside it" if is_plan else ""
         session.told.emit(f"Exported {target.name}{beside}")
         if remarks:
             tell(parent, "Exported, with these remarks", "\n\n".join(remarks))
 
 
 def print_procedure(parent: QWidget, session: Session) -> None:
-    """The system's PDF viewer is the preview and the print dialog. The file goes with the session."""
+    """Open the procedure in the system's PDF viewer, to print from there. The file goes with the session."""
     name, folder = open_procedure(session), QTemporaryDir()
     session.closing.connect(lambda: folder.remove())
     target = Path(folder.filePath(f"{name}.pdf"))
@@ -143,6 +146,7 @@ def print_procedure(parent: QWidget, session: Session) -> None:
 
 
 def open_procedure(session: Session) -> str:
+    """The name of the procedure that is being edited, or ""."""
     caret = session.subject
     return (
         caret.procedure if isinstance(caret, Caret) and caret.procedure in session.ontology.procedures else ""

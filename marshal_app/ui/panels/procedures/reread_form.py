@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import deque
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from marshal_app.ui.panels.procedures.captions import understanding
 from marshal_app.ui.panels.procedures.looks import STATUSES
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, row
+from marshal_app.ui.widgets.controls import Slot, boxed, button, column, frame, progress_bar, row
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import icon_line
@@ -38,7 +38,10 @@ class _ChangedStep(NamedTuple):
 
 
 class RereadForm(Form):
-    """It asks the reader about one procedure at a time, so Stop only has to stop asking."""
+    """The form that reads the whole library again.
+
+    It asks the reader about one procedure at a time, so Stop only has to stop asking.
+    """
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, LABEL, "Apply", 720)
@@ -47,8 +50,7 @@ class RereadForm(Form):
         self._found: dict[str, Rereading] = {}
         self._read, self._total = 0, len(self._left)
         self._summary = Label(role="strong")
-        self._bar = QProgressBar(maximum=self._total, textVisible=False)
-        self._bar.setAccessibleName("Progress of the reading")
+        self._bar = progress_bar("Progress of the reading", maximum=self._total)
         self._working = frame(row((self._bar, 1), button("Stop", self._stop, "link")))
         self.list: Rows[_ChangedStep] = Rows(
             "Steps that would change",

@@ -7,7 +7,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.places import actor_of
 from marshal_core.text.grammar import spaced
@@ -26,6 +26,7 @@ DEPARTURES = (Result.DESPITE, Result.SKIPPED, Result.FAILED)
 
 
 def run_look(run: Run) -> Look:
+    """A run's state in a few words, with its icon."""
     if run.ending is None:
         return Look("Under way", "play-circle", Tone.ACCENT)
     if run.ending is Ending.STOPPED:
@@ -36,11 +37,13 @@ def run_look(run: Run) -> Look:
 
 
 def value_text(step: Step, entry: LogEntry) -> str:
+    """The value that a mark recorded, with the step's unit."""
     unit = step.quantity.unit if step.quantity else ""
     return "" if entry.value is None else spaced(number_text(entry.value), unit)
 
 
 def step_cell(state: RunState, place: Place) -> Cell:
+    """A step's line in the checklist of a run."""
     ontology, step, progress = state.world.ontology, state.run.script.step(place), state.progress
     number = "" if step.kind in REMARKS else f"{state.labels[place].split()[-1]}  "
     cell = Cell(number + labelled(step, step_text(ontology, step)), depth=len(place) - 1)
@@ -49,7 +52,8 @@ def step_cell(state: RunState, place: Place) -> Cell:
         return cell._replace(symbol="minus", tone=Tone.FAINT, symbol_tone=Tone.FAINT, aside="Not taken")
     if step.kind in ALERTS:
         _, symbol, tone = KINDS[step.kind]
-        return cell._replace(symbol=f"{symbol}-fill", tone=tone, symbol_tone=tone, aside="Read" * bool(mark))
+        aside = "Read" if mark else ""
+        return cell._replace(symbol=f"{symbol}-fill", tone=tone, symbol_tone=tone, aside=aside)
     if mark:
         title, symbol, tone = RESULTS[mark.result]
         said = [value_text(step, mark), "" if mark.result is Result.DONE else title]
@@ -67,3 +71,8 @@ def step_cell(state: RunState, place: Place) -> Cell:
         return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)
     symbol = "caret-down" if step.kind is StepKind.TEXT else KINDS[step.kind].symbol
     return cell._replace(symbol=symbol, tone=Tone.MUTED)
+
+
+def revision_text(procedure: Procedure) -> str:
+    """A procedure's revision in words: "Revision 2, approved"."""
+    return f"Revision {procedure.revision}, {'approved' if procedure.approval else 'a draft'}"

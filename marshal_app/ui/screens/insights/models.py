@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.training import time_left
 from marshal_app.ui.session.views import View
-from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
+from marshal_app.ui.widgets.controls import Slot, button, column, frame, progress_bar, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import L, M
 from marshal_core.model.training import ModelState, ModelStatus, Subject
@@ -74,8 +74,7 @@ class TrainingCard(QFrame):
         self._badge, self._findings, self._activity = Slot(), Slot(), Label(role="muted")
         self.button = button("", self._switch)
         self.button.setMinimumWidth(104)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setAccessibleName(f"Progress of training: {title}")
+        self.bar = progress_bar(f"Progress of training: {title}")
         self._running = frame(column(self.bar, self._activity))
         top = row(Label(title, "heading"), self._badge, None, self.button, gap=M)
         self.setLayout(column(top, Paragraph(purpose, "muted"), self._findings, self._running, margin=L))

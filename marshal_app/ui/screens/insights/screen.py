@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 
 class InsightsScreen(Screen):
+    """The screen with the figures on the categories, and the trained models."""
+
     title, symbol = "Insights", "chart-pie-slice"
+    introduction = "See which categories hold together, and how often Marshal is right on your data."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)

@@ -27,6 +27,8 @@ _HUES = [QColor.fromHslF((0.62 + 0.382 * n) % 1, 0.62, (0.52, 0.42, 0.62)[n % 3]
 
 
 class SimilarityMapView(Canvas):
+    """A canvas of the instances, on which a click selects one."""
+
     def __init__(self, session: Session) -> None:
         super().__init__("Similarity map", (0.01, 10), 400)
         self.session = session

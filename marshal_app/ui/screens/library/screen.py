@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from marshal_app.ui.panels.assistant.library import LibraryPage
 from marshal_app.ui.panels.library.commands import commands, compare, start_from
 from marshal_app.ui.panels.library.steps import NumberedSteps
 from marshal_app.ui.session.selection import Caret, LibrarySelection
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import AssistantPage, Screen
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
@@ -29,7 +28,10 @@ ALL, DUPLICATES = " All procedures", " Near-duplicates"
 
 
 class LibraryScreen(Screen):
+    """The screen with the clusters, their procedures, and the selected one's steps."""
+
     title, symbol = "Library", "books"
+    introduction = "Find the procedures that are like yours, compare two side by side, and reuse their steps."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
@@ -68,15 +70,12 @@ class LibraryScreen(Screen):
         procedures = self.session.ontology.procedures
         titles = {name: f"{procedure.title}\n{name}" for name, procedure in procedures.items()}
         self._titles = {name: folded(titles[name]) for name in sorted(titles, key=self._order)}
-        self._busy.setText("Sorting the library…" * bool(procedures))
+        self._busy.setText("Sorting the library…" if procedures else "")
         self.session.assistant.send(AskSurvey())
         self._regroup()
 
     def commands(self) -> list[Command]:
         return commands(self, self.session)
-
-    def pages(self) -> list[AssistantPage]:
-        return [LibraryPage(self.session)]
 
     def enter(self) -> None:
         self.query.setFocus()
@@ -102,7 +101,8 @@ class LibraryScreen(Screen):
         twins.sort(key=lambda duplicate: (-duplicate.share, ranks[duplicate.name]))
         self._duplicates = {duplicate.name: duplicate for duplicate in twins}
         self._groups = {ALL: list(ranks), DUPLICATES: list(self._duplicates)}
-        for cluster in self.survey.clusters if self.survey else ():
+        clusters = self.survey.clusters if self.survey else ()
+        for cluster in clusters:
             self._groups[cluster.name] = sorted(ranks.keys() & cluster.members, key=ranks.__getitem__)
         self.groups.show_rows(list(self._groups))
         self.groups.select(self.groups.selected() or [ALL])

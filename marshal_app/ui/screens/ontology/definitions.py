@@ -76,6 +76,8 @@ class DefinitionsTab(View):
 
 
 class PredicatesTab(DefinitionsTab):
+    """The predicates, each with its signature and its facts."""
+
     def __init__(self, session: Session) -> None:
         self.about = Slot()
         self.facts: Rows[Fact] = Rows("Facts with this predicate", *fact_columns(session))
@@ -109,6 +111,8 @@ class PredicatesTab(DefinitionsTab):
 
 
 class ActionsTab(DefinitionsTab):
+    """The actions, each with what it involves, needs and results in."""
+
     def __init__(self, session: Session) -> None:
         self.about = Slot()
         super().__init__(
@@ -131,7 +135,7 @@ class ActionsTab(DefinitionsTab):
         }
         draft = self.session.checks.world.schema.is_draft(name)
         change = button("Finish…" if draft else "Edit…", lambda: edit_action(self, self.session, name))
-        remark = "A draft. Its steps are unchecked until it says what it needs and does." * draft
+        remark = "A draft. Its steps are unchecked until it says what it needs and does." if draft else ""
         self.about.fill(
             column(
                 row((Paragraph(remark, "muted"), 1), change),
@@ -145,7 +149,9 @@ class ActionsTab(DefinitionsTab):
 
 
 def _indented(lines: list[Clause], most: int = 200) -> QLayout:
-    shown = lines[:most] + [(0, f"and {len(lines) - most:,} more")] * (len(lines) > most)
+    shown = lines[:most]
+    if len(lines) > most:
+        shown.append((0, f"and {len(lines) - most:,} more"))
     layout = column(gap=XS)
     for depth, text in shown:
         line = Paragraph(text, "muted" if text.endswith(":") else "")

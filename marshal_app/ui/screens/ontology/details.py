@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -44,42 +44,28 @@ from marshal_core.model.names import Kind, Ref
 
 def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> list[QWidget]:
     """The buttons that alter what is selected."""
-    filed = kind in (Kind.INSTANCE, Kind.CATEGORY)
-    offers = (
-        (
-            len(names) == 1,
-            "crosshair",
-            "Where is this used (Shift+F12)",
-            partial(show_usage, parent, session, Ref(kind, names[0])),
-        ),
-        (
-            len(names) == 1,
-            "pencil-simple",
-            "Rename (F2)",
-            partial(forms.rename, parent, session, Ref(kind, names[0])),
-        ),
-        (
-            filed,
-            "arrow-square-right",
-            "Move (Ctrl+M)",
-            partial(forms.move, parent, session, NamesToMove(kind, tuple(names), None)),
-        ),
-        (
-            kind is not Kind.ACTION,
-            "git-merge",
-            "Merge (Ctrl+Shift+M)",
-            partial(forms.merge, parent, session, kind, names),
-        ),
-        (True, "trash", "Delete (Del)", partial(forms.delete, parent, session, kind, names)),
-    )
-    return [
-        button(name, run, symbol=symbol) if names[1:] else icon_button(symbol, name, run)
-        for offered, symbol, name, run in offers
-        if offered
-    ]
+    offers: list[tuple[str, str, Callable[[], object]]] = []
+    if len(names) == 1:
+        ref = Ref(kind, names[0])
+        offers.append(
+            ("crosshair", "Where is this used (Shift+F12)", partial(show_usage, parent, session, ref))
+        )
+        offers.append(("pencil-simple", "Rename (F2)", partial(forms.rename, parent, session, ref)))
+    if kind in (Kind.INSTANCE, Kind.CATEGORY):
+        moving = NamesToMove(kind, tuple(names), None)
+        offers.append(("arrow-square-right", "Move (Ctrl+M)", partial(forms.move, parent, session, moving)))
+    if kind is not Kind.ACTION:
+        offers.append(
+            ("git-merge", "Merge (Ctrl+Shift+M)", partial(forms.merge, parent, session, kind, names))
+        )
+    offers.append(("trash", "Delete (Del)", partial(forms.delete, parent, session, kind, names)))
+    if len(names) == 1:
+        return [icon_button(symbol, title, run) for symbol, title, run in offers]
+    return [button(title, run, symbol=symbol) for symbol, title, run in offers]
 
 
 def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
+    """A name's title, with its kind and its `tools`."""
     title = session.names.title(ref)
     spelling = Label(ref.kind if title == ref.name else f"{ref.kind} {ref.name}", "muted")
     return frame(
@@ -88,6 +74,8 @@ def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
 
 
 class DetailsPane(View):
+    """The selected instance or category, ready to edit."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited, session.selected)
         self.top = Slot()
@@ -151,6 +139,8 @@ class DetailsPane(View):
 
 
 class OverviewPane(View):
+    """The pane while nothing is selected: what waits for review, and ways to add more."""
+
     def __init__(self, session: Session, additions: Sequence[Command]) -> None:
         super().__init__(session, session.edited, session.found)
         self._counts: Counter[str] = Counter()

@@ -15,7 +15,10 @@ from marshal_app.ui.widgets.theme import XL, Tone, icon
 
 
 class DraggableRows(Rows[Row]):
-    """Qt's own item dragging would ask the model for the flags and data of every selected cell."""
+    """A list whose names can be dragged.
+
+    Qt's own item dragging would ask the model for the flags and data of every selected cell.
+    """
 
     moving: Callable[[], NamesToMove | None]
     _pressed: QPoint | None = None

@@ -31,7 +31,7 @@ Writer = Callable[[Sequence[Fact], Sequence[Fact], Sequence[Change]], None]
 
 
 def fact_columns(session: Session, subject: Callable[[], str] = str) -> list[Column[Fact]]:
-    """A fact read from left to right. The subject, which every row repeats, is set back."""
+    """The columns of a list of facts. The subject, which every row repeats, is set back."""
     instance, predicate = (session.names[kind].title for kind in (Kind.INSTANCE, Kind.PREDICATE))
 
     def cell(args: Sequence[str | Literal]) -> Cell:
@@ -46,6 +46,8 @@ def fact_columns(session: Session, subject: Callable[[], str] = str) -> list[Col
 
 
 class FactEditor(QWidget):
+    """A list of facts, above the fields that add or change one. `write` makes the change."""
+
     def __init__(self, session: Session, write: Writer) -> None:
         super().__init__()
         self.session, self._write = session, write
@@ -173,8 +175,7 @@ class FactEditor(QWidget):
                 self.list.select([fact])
                 self._drop.setEnabled(True)
         except ChangeError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            self.problem.show_text(str(error))
 
     def _typed_fact(self) -> tuple[Fact, list[Change]] | None:
         ontology = self.session.ontology

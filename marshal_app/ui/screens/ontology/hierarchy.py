@@ -30,7 +30,8 @@ def neighbourhood(session: Session, centres: list[str]) -> tuple[list[str], dict
     left_out = {}
     for centre in centres:
         # A category with nothing under it is seen best among its siblings.
-        for parent in [centre] if ontology.children(centre) else ontology.categories[centre]:
+        parents = [centre] if ontology.children(centre) else ontology.categories[centre]
+        for parent in parents:
             children = sorted(ontology.children(parent), key=lambda name: (-sizes[name], name))
             names.update(children[:_MOST])
             left_out[parent] = len(set(children) - names)
@@ -52,6 +53,8 @@ def arrange(widths: list[int], links: Iterable[tuple[int, int]]) -> list[QRect]:
 
 
 class _HierarchyCanvas(Canvas):
+    """The drawing of the categories' boxes and links."""
+
     def __init__(self) -> None:
         super().__init__("Hierarchy around the selection", (0.8, 1.0), 3)
         self.boxes: dict[str, tuple[QRect, Cell]] = {}
@@ -75,6 +78,8 @@ class _HierarchyCanvas(Canvas):
 
 
 class HierarchyView(View):
+    """The categories around the selection, as a graph. A click goes to one."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited, session.selected)
         self.graph = _HierarchyCanvas()

@@ -18,6 +18,8 @@ from marshal_core.model.names import Kind, Ref
 
 
 class InstanceTable(View):
+    """The searchable table of the instances in the category that the tree is at."""
+
     def __init__(self, session: Session, tree: CategoryTree) -> None:
         super().__init__(session, session.edited, tree.moved)
         self.tree = tree

@@ -29,7 +29,10 @@ _ITSELF = "this instance"
 
 
 class NewInstanceForm(QWidget):
-    """What was typed stays until it is created or cancelled, even if the user looks at something else."""
+    """The pane in which a new instance is typed.
+
+    What was typed stays until it is created or cancelled, even if the user looks at something else.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -117,8 +120,7 @@ class NewInstanceForm(QWidget):
                 [*first, AddInstance(name, categories), *labelling, *needs, *facts],
             )
         except ChangeError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            self.problem.show_text(str(error))
         else:
             self._cancel()
             session.reveal(Ref(Kind.INSTANCE, name))

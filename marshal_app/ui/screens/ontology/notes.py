@@ -15,6 +15,8 @@ from marshal_core.model.records import Note
 
 
 class NoteEditor(QWidget):
+    """The fields for a name's definition and synonyms."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

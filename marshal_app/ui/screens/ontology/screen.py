@@ -9,8 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from marshal_app.ui.panels.action_form import new_action
-from marshal_app.ui.panels.assistant.category import CategoryPage
-from marshal_app.ui.panels.assistant.instance import InstancePage
 from marshal_app.ui.panels.exchange.commands import import_command
 from marshal_app.ui.panels.impact import attempt_or_confirm
 from marshal_app.ui.panels.looks import name_cell
@@ -31,7 +29,7 @@ from marshal_app.ui.screens.ontology.new_instance import NewInstanceForm
 from marshal_app.ui.screens.ontology.tree import UNFILED, CategoryPath, CategoryTree, category_of
 from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import AssistantPage, Screen
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import button, column, frame, header, pop_up, row, split, tabs
 from marshal_app.ui.widgets.theme import L
@@ -41,7 +39,13 @@ _KINDS = (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE, Kind.ACTION)
 
 
 class OntologyScreen(Screen):
+    """The screen with the categories and their instances, the predicates, the actions and the rules."""
+
     title, symbol = "Ontology", "tree-structure"
+    introduction = (
+        "These are the things that your procedures speak of, filed under categories. Select one to see its "
+        "facts, and where Marshal thinks it belongs."
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -89,9 +93,6 @@ class OntologyScreen(Screen):
 
     def commands(self) -> list[Command]:
         return [*self._creations(), *self._alterations()]
-
-    def pages(self) -> list[AssistantPage]:
-        return [InstancePage(self.session), CategoryPage(self.session)]
 
     def entries(self, query: str) -> list[Entry]:
         session = self.session

@@ -30,6 +30,8 @@ UNFILED: CategoryPath = ("",)
 
 
 class TreeLine(NamedTuple):
+    """Whether a line of the tree has children, and whether they are shown."""
+
     branches: bool
     expanded: bool
 
@@ -65,7 +67,7 @@ def outline(
     *,
     once: bool = False,
 ) -> dict[CategoryPath, TreeLine]:
-    """With `once`, a category is listed under the first of its parents only."""
+    """The tree's lines in order. With `once`, a category is listed under the first of its parents only."""
     lines: dict[CategoryPath, TreeLine] = {}
     listed: set[str] = set()
 
@@ -87,10 +89,13 @@ def outline(
 
 
 def category_of(path: CategoryPath | None) -> str | None:
-    return path[-1] or None if path else None
+    """The category at the end of a path, or None for the two lines above the categories."""
+    return path[-1] if path and path != UNFILED else None
 
 
 class _TreeRows(DraggableRows[CategoryPath]):
+    """The tree's list, which folds on a click and takes drops."""
+
     toggled = Signal(object)
     dropped = Signal(object, object, bool)  # the cargo, the line, and whether to keep the old place too
 
@@ -115,10 +120,8 @@ class _TreeRows(DraggableRows[CategoryPath]):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._aim(-1)
-        moving, path = (
-            cast(DraggableRows[str], event.source()).moving(),
-            self._path_at(event.position().toPoint()),
-        )
+        moving = cast(DraggableRows[str], event.source()).moving()
+        path = self._path_at(event.position().toPoint())
         if moving and path is not None:
             event.acceptProposedAction()
             self.dropped.emit(moving, path, event.proposedAction() is Qt.DropAction.CopyAction)
@@ -133,7 +136,10 @@ class _TreeRows(DraggableRows[CategoryPath]):
 
 
 class CategoryTree(View):
-    """`place` is the line whose instances are listed. It stays when an instance is selected."""
+    """The tree of categories, with a search field.
+
+    `place` is the line whose instances are listed. It stays when an instance is selected.
+    """
 
     moved = Signal()
 
@@ -261,9 +267,8 @@ class CategoryTree(View):
 
     def _toggle(self, path: CategoryPath) -> None:
         if category := category_of(path):
-            (self._folded if self.search.text().strip() else self.expanded).symmetric_difference_update(
-                {category}
-            )
+            toggled = self._folded if self.search.text().strip() else self.expanded
+            toggled ^= {category}
             self.refresh()
 
     def _go_in(self) -> None:

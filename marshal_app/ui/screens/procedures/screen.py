@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from marshal_app.ui.panels.assistant.procedure.page import pages as checking_pages
 from marshal_app.ui.panels.procedures import managing
 from marshal_app.ui.panels.procedures.commands import commands as checking_commands
 from marshal_app.ui.panels.procedures.looks import standing
@@ -16,7 +15,7 @@ from marshal_app.ui.screens.procedures.document import Document
 from marshal_app.ui.screens.procedures.shelf import Shelf
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import AssistantPage, Screen
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
@@ -33,6 +32,10 @@ _INVITATION = (
 
 class ProceduresScreen(Screen):
     title, symbol = "Procedures", "list-numbers"
+    introduction = (
+        "Type each step in your own words. Marshal links it to the things that it names, checks it against "
+        "the steps before it, and offers repairs in the Assistant panel."
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
@@ -97,9 +100,6 @@ class ProceduresScreen(Screen):
         )
         own = [*self._alterations(), side, *self._toggles(), *self.document.commands()]
         return [*own, *checking_commands(self, self.session)]
-
-    def pages(self) -> list[AssistantPage]:
-        return checking_pages(self.session)
 
     def entries(self, query: str) -> list[Entry]:
         named, reveal = self.session.checks.named, self.session.reveal

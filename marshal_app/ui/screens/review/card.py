@@ -42,6 +42,8 @@ _MOST = 12
 
 
 class FindingCard(QWidget):
+    """The selected finding, with the resolution that the user chooses or amends."""
+
     confirmed = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -94,14 +96,8 @@ class FindingCard(QWidget):
         self._evidence.setVisible(bool(finding.evidence))
         self.fixes.show_rows(range(len(self._resolutions)))
         self.fixes.fit_rows()
-        self.fixes.select(
-            [
-                next(
-                    (at for at, r in enumerate(self._resolutions) if chosen and r.changes == chosen.changes),
-                    0,
-                )
-            ]
-        )
+        same = (at for at, fix in enumerate(self._resolutions) if chosen and fix.changes == chosen.changes)
+        self.fixes.select([next(same, 0)])
         self.question.ask(finding.question)
         self._show_consequence()
         proposal = proposal_of(finding)
@@ -137,8 +133,7 @@ class FindingCard(QWidget):
 
     def _show_consequence(self) -> None:
         fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
-        self._consequence.setText(fixes[0].consequence if fixes else "")
-        self._consequence.setVisible(bool(self._consequence.text()))
+        self._consequence.show_text(fixes[0].consequence if fixes else "")
         # A consequence has said what the fix does to the procedures already.
         telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
         self.impact.setVisible(telling)
@@ -151,7 +146,7 @@ class FindingCard(QWidget):
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
-        sureness = f"  ·  {percent(finding.confidence)} sure" * (finding.kind not in CERTAIN)
+        sureness = "" if finding.kind in CERTAIN else f"  ·  {percent(finding.confidence)} sure"
         kind = Label(finding.kind.heading + sureness, "warn")
         visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
@@ -193,7 +188,10 @@ def _stamp(decision: Decision) -> str:
 
 
 class QuestionBox(QFrame):
-    """An answer only selects a resolution. Accepting it is a step of its own."""
+    """A question that picks between two resolutions.
+
+    An answer only selects a resolution. Accepting it is a step of its own.
+    """
 
     picked = Signal(int)
 
@@ -221,6 +219,7 @@ class QuestionBox(QFrame):
 
 
 def side_by_side(evidence: Sequence[Evidence], spoken: Callable[[str], str]) -> QLayout:
+    """A finding's evidence in pairs, with like beside like."""
     return column(*(_pair(evidence[at : at + 2], spoken) for at in range(0, len(evidence), 2)))
 
 

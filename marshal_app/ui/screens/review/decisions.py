@@ -76,6 +76,8 @@ def record(session: Session, findings: Sequence[Finding], verdict: Verdict | Non
 
 
 class _LastDecision(NamedTuple):
+    """The decision that can be repeated, with its undo step."""
+
     finding: Finding
     resolution: Resolution | None  # none, if it was dismissed
     reason: str
@@ -83,7 +85,7 @@ class _LastDecision(NamedTuple):
 
 
 class LikeCasesOffer(QFrame):
-    """The offer stands until anything else is done or undone."""
+    """The offer to decide the like cases too. It stands until anything else is done or undone."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()

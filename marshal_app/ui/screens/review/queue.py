@@ -37,6 +37,8 @@ METHODS = {
 
 
 class FindingList(QWidget):
+    """The review queue as a list, filtered by status, kind and words."""
+
     filtered = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -122,6 +124,8 @@ class FindingList(QWidget):
 
 
 class AnalysisControls(QWidget):
+    """The controls for how much Marshal flags, and by which method."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

@@ -35,15 +35,19 @@ from marshal_core.preferences.memory import Forget
 
 
 class ReviewScreen(Screen):
+    """The screen on which findings are accepted, dismissed or deferred."""
+
     title, symbol, lists_findings = "Review", "check-square-offset", True
+    introduction = (
+        "What looks wrong or missing waits here, with its evidence. A accepts and D dismisses. Marshal "
+        "changes nothing by itself, and Ctrl+Z takes anything back."
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.found)
-        self.queue, self.card, self.controls = (
-            FindingList(session),
-            FindingCard(session),
-            AnalysisControls(session),
-        )
+        self.queue = FindingList(session)
+        self.card = FindingCard(session)
+        self.controls = AnalysisControls(session)
         self.like_cases = LikeCasesOffer(session)
         self.reason = field("Reason", "Reason, kept with your decision (optional)")
         dismiss, defer = partial(self._record, Verdict.DISMISSED), partial(self._record, Verdict.DEFERRED)
@@ -289,6 +293,7 @@ class ReviewScreen(Screen):
 
 
 def show_preferences(parent: QWidget, session: Session) -> None:
+    """Show the preferences that Marshal has learned, to see and to forget."""
     dialog, known = Dialog(parent, "What Marshal has learned", 860), session.ontology.preferences
     rows: Rows[Preference] = Rows(
         "Learned preferences",

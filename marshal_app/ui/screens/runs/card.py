@@ -49,7 +49,7 @@ def caption(step: Step, result: Result) -> tuple[str, str]:
 
 
 class StepCard(QFrame):
-    """`offers` are the marks that may be made now, by their keys."""
+    """The step at hand in a run. `offers` are the marks that may be made now, by their keys."""
 
     marked = Signal(object)
     changed = Signal()

@@ -24,6 +24,8 @@ from marshal_core.workspace.stamps import stamp
 
 
 class RunChecklist(QWidget):
+    """The steps of the open run, and the keys that mark them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.name = session, ""

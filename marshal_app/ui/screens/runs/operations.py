@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.parameters import offered, spelled
+from marshal_app.ui.panels.procedures.run_looks import revision_text
 from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -27,7 +28,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts, ground
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Step, arguments_of
+from marshal_core.model.procedures import Step, arguments_of
 from marshal_core.model.runs import Ending, Run
 from marshal_core.simulation.checking import MOST_BINDINGS
 from marshal_core.simulation.choices import choices, options
@@ -41,6 +42,7 @@ from marshal_core.workspace.stamps import stamp
 
 
 def choose_and_start(parent: QWidget, session: Session) -> None:
+    """Ask which procedure to run, and then `start` it."""
     procedures = session.ontology.procedures
     titles = {name: session.checks.named(name, Kind.PROCEDURE) for name in procedures}
 
@@ -57,7 +59,7 @@ def choose_and_start(parent: QWidget, session: Session) -> None:
     finder = SearchList(
         "Search for the procedure",
         find,
-        lambda n: Cell(titles[n], "list-numbers", aside=_revision(procedures[n])),
+        lambda n: Cell(titles[n], "list-numbers", aside=revision_text(procedures[n])),
     )
     finder.list.opened.connect(form.accept)
     form.resize(560, 480)
@@ -79,11 +81,10 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         return {parameter: box.currentData() or "" for parameter, box in boxes.items()}
 
     def show_start() -> None:
-        lines = [
-            f"•  {capitalised(condition_text(ontology, part))}"
-            + " (the ontology says otherwise)" * (holds(State(world), part, {}) is False)
-            for part in conjuncts(ground(procedure.start, chosen()))
-        ]
+        lines = []
+        for part in conjuncts(ground(procedure.start, chosen())):
+            denied = " (the ontology says otherwise)" if holds(State(world), part, {}) is False else ""
+            lines.append(f"•  {capitalised(condition_text(ontology, part))}{denied}")
         assumed.setText("\n".join(lines))
 
     def follow(parameter: str) -> None:
@@ -92,8 +93,9 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         earlier = names[: names.index(parameter) + 1]
         ways = islice(filter(None, choices(world, procedure)), MOST_BINDINGS)
         fitting = [way for way in ways if all(way.get(name) == now[name] for name in earlier)]
-        for name, instance in fitting[0].items() if fitting and now not in fitting else ():
-            boxes[name].setCurrentIndex(boxes[name].findData(instance))
+        if fitting and now not in fitting:
+            for name, instance in fitting[0].items():
+                boxes[name].setCurrentIndex(boxes[name].findData(instance))
         show_start()
 
     def commit() -> None:
@@ -104,7 +106,7 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     for parameter, box in boxes.items():
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
-    parts: list[Part] = [Paragraph(f"{_revision(procedure)}. {procedure.purpose}".strip(), "muted")]
+    parts: list[Part] = [Paragraph(f"{revision_text(procedure)}. {procedure.purpose}".strip(), "muted")]
     assessment = session.checks.assessment(name)
     parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
@@ -115,6 +117,7 @@ def start(parent: QWidget, session: Session, name: str) -> None:
 
 
 def import_plans(parent: QWidget, session: Session) -> None:
+    """Ask for plan files, and add each as a run."""
     paths = [Path(path) for path in QFileDialog.getOpenFileNames(parent, "Import plans as runs", "", "")[0]]
     if not paths:
         return
@@ -129,6 +132,7 @@ def import_plans(parent: QWidget, session: Session) -> None:
 
 
 def stop(parent: QWidget, session: Session, name: str) -> None:
+    """Ask why, and stop a run."""
     reason = field("Why it was stopped", "Why (optional)")
 
     def commit() -> None:
@@ -189,10 +193,6 @@ def _box(session: Session, parameter: str, names: Collection[str], chosen: str) 
         box.addItem(session.checks.named(name), name)
     box.setCurrentIndex(max(box.findData(chosen), 0))
     return box
-
-
-def _revision(procedure: Procedure) -> str:
-    return f"Revision {procedure.revision}, {'approved' if procedure.approval else 'a draft'}"
 
 
 def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:

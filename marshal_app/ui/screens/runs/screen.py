@@ -8,14 +8,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from marshal_app.ui.panels.assistant.run import RunPage
 from marshal_app.ui.panels.procedures.commands import open_procedure
 from marshal_app.ui.panels.procedures.run_looks import run_look
 from marshal_app.ui.screens.runs import operations
 from marshal_app.ui.screens.runs.checklist import RunChecklist
 from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.session.views import AssistantPage, Screen
+from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
@@ -45,10 +44,15 @@ _MARKS = {
 
 
 class RunsScreen(Screen):
+    """The screen on which procedures are carried out, and past runs are read."""
+
     title, symbol = "Runs", "play-circle"
+    introduction = "Tick off a procedure as you carry it out. Marshal learns from steps that went otherwise."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
+        self._choose = partial(operations.choose_and_start, self, session)
+        self._import = partial(operations.import_plans, self, session)
         self.checklist, self.query = RunChecklist(session), search_field("Search runs")
         self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
         self.views = QStackedWidget()
@@ -87,9 +91,6 @@ class RunsScreen(Screen):
 
     def badge(self) -> int:
         return sum(run.ending is None for run in self.session.ontology.runs.values())
-
-    def pages(self) -> list[AssistantPage]:
-        return [RunPage(self.session)]
 
     def shows(self, subject: object) -> bool:
         return isinstance(subject, RunSelection)
@@ -156,12 +157,6 @@ class RunsScreen(Screen):
 
     def _run_edited(self) -> None:
         operations.start(self, self.session, open_procedure(self.session))
-
-    def _choose(self) -> None:
-        operations.choose_and_start(self, self.session)
-
-    def _import(self) -> None:
-        operations.import_plans(self, self.session)
 
     def _stop_run(self) -> None:
         operations.stop(self, self.session, self.checklist.name)

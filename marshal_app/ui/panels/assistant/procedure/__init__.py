@@ -1,1 +1,1 @@
-"""What the Assistant says about a procedure, and what a change would do to procedures."""
+"""The Assistant's page on the procedure that is being written, and its sections."""

@@ -39,11 +39,8 @@ class VerdictSection(Section):
         if unwaived(assessment):
             title, detail = detail, title
         elif not self.procedure.steps:
-            symbol, title, detail = (
-                "pencil-simple",
-                "Nothing to check yet",
-                "Each step is checked as you write it.",
-            )
+            symbol = "pencil-simple"
+            title, detail = "Nothing to check yet", "Each step is checked as you write it."
         waiting = [place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING]
 
         def build() -> QLayout:
@@ -55,7 +52,7 @@ class VerdictSection(Section):
 
 
 class FaultsSection(Section):
-    """In reading order. Those of the step at the caret are never folded away."""
+    """The faults in reading order. Those of the step at the caret are never folded away."""
 
     listing = "faults"
 
@@ -97,7 +94,7 @@ class FaultsSection(Section):
 
 
 class WaiversSection(Section):
-    """A line each, and in full at the caret. One whose fault has gone would hide it if it came back."""
+    """The waivers, in full at the caret. Unused ones show too, since they would hide a returning fault."""
 
     listing = "waivers"
 
@@ -133,7 +130,7 @@ class WaiversSection(Section):
 
 
 class UncheckedSection(Section):
-    """One line for each reason. A click goes to the next step that it holds for."""
+    """The unchecked steps, a line for each reason. A click goes to the next step that it holds for."""
 
     listing, status = "reasons", Status.UNCHECKED
 
@@ -144,7 +141,9 @@ class UncheckedSection(Section):
         unchecked = self.reasons(self.session.checks.assessment(self.caret.procedure))
         reasons: dict[tuple[str, bool], list[Place]] = {}
         for place in sorted(unchecked, key=lambda place: (place is None, place or ())):
-            reasons.setdefault((unchecked[place], place is None), []).extend([place] if place else [])
+            places = reasons.setdefault((unchecked[place], place is None), [])
+            if place:
+                places.append(place)
         groups = [(reason, places) for (reason, _), places in reasons.items()]
         shown, more = self.folded(groups, 3, lambda group: self.caret.place in group[1])
         numbered = numbers(self.procedure.steps) if shown else {}
@@ -165,6 +164,8 @@ class UncheckedSection(Section):
 
 
 class AssumedSection(UncheckedSection):
+    """The steps whose reading is only assumed, a line for each reason."""
+
     status = Status.ASSUMED
 
     def reasons(self, assessment: Assessment) -> Mapping[Place | None, str]:

@@ -52,11 +52,9 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
 _PAUSE_MS = 60
 
 
-def pages(session: Session) -> list[AssistantPage]:
-    return [ProcedurePage(session)]
-
-
 class ProcedurePage(AssistantPage):
+    """The page that holds `SECTIONS`, and keeps them up with the caret."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.selected, session.edited)
         self.sections = [build(session) for build in SECTIONS]

@@ -136,6 +136,8 @@ def _is_worth_offering(option: Resolution) -> bool:
 
 
 class UnknownWordsSection(Section):
+    """The step's words that name nothing known, each with what it may be."""
+
     waits_for_pause = True
 
     def __init__(self, session: Session) -> None:

@@ -7,13 +7,13 @@ from functools import partial
 
 from msgspec import structs
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.panels.assistant.procedure.search import Search, Stage
 from marshal_app.ui.panels.assistant.procedure.section import Section
 from marshal_app.ui.session.selection import Caret, step_at
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.controls import Part, button, column, frame, row, section
+from marshal_app.ui.widgets.controls import Part, button, column, frame, progress_bar, row, section
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
@@ -34,7 +34,10 @@ _PAUSE_MS = 400
 
 
 class RepairsSection(Section):
-    """A failing step starts a search by itself. An unmet goal does not: it is unmet until the last step."""
+    """The repairs on offer, and the search for them.
+
+    A failing step starts a search by itself. An unmet goal does not: it is unmet until the last step.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -101,8 +104,7 @@ class RepairsSection(Section):
         elif stage is Stage.SEARCHING:
             activity = "Looking for more" if self.search.repairs else "Looking for repairs"
             activity = "Planning the remaining steps" if completing else activity
-            bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
-            bar.setAccessibleName(activity)
+            bar = progress_bar(activity, maximum=0)
             cancel = button("Cancel", self._cancel, "link")
             yield column(row((Label(f"{activity}…", "muted"), 1), cancel), bar, gap=0)
         elif self.search.message:
@@ -116,17 +118,12 @@ class RepairsSection(Section):
         times = self._kinds()[repair.kind] if first else 0
         take = button("Apply", partial(self._apply, repair), "primary" if first else "")
         take.setAccessibleName(f"Apply: {repair.label}")
-        parts: tuple[Part, ...] = (
-            Paragraph(_heading(repair), "strong"),
-            *(icon_line(*line) for line in lines),
-            *more(),
-            row(take, (Paragraph(outcome, "muted"), 1)),
-            *(
-                [Paragraph(f"You chose this kind for {counted(times, 'similar procedure')}.", "muted")]
-                if times
-                else []
-            ),
-        )
+        parts: list[Part] = [Paragraph(_heading(repair), "strong"), *(icon_line(*line) for line in lines)]
+        parts += [*more(), row(take, (Paragraph(outcome, "muted"), 1))]
+        if times:
+            parts.append(
+                Paragraph(f"You chose this kind for {counted(times, 'similar procedure')}.", "muted")
+            )
         return frame(column(*parts, gap=XS + 2, margin=(M, S + 2)), "card")
 
     def _apply(self, repair: Repair) -> None:

@@ -1,4 +1,4 @@
-"""What a section of the Assistant's page about a procedure has to provide."""
+"""The base class of the sections on the Assistant's page about a procedure."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MORE = 20
 
 
 class Section(OptionalSlot):
-    """Built with a session alone, and listed in pages.SECTIONS."""
+    """A part of the procedure page. To add one, define `refresh` and list the class in `page.SECTIONS`."""
 
     waits_for_pause = False  # so it waits until the caret has come to rest
     listing = ""  # what it folds, in the plural
@@ -85,11 +85,8 @@ class Section(OptionalSlot):
         return shown, lambda: self.more(rest)
 
     def more(self, rest: int) -> list[QLayout]:
-        return (
-            [link_row(button(spaced("Show more", self.listing, f"({rest:,})"), self._unfold, "link"))]
-            if rest
-            else []
-        )
+        title = spaced("Show more", self.listing, f"({rest:,})")
+        return [link_row(button(title, self._unfold, "link"))] if rest else []
 
     def _unfold(self) -> None:
         self.unfolded += _MORE

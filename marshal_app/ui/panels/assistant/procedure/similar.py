@@ -26,6 +26,8 @@ _LONGEST = 130
 
 
 class _SuggestionSection(Section):
+    """A section that offers steps from similar procedures."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.precedents = PrecedentSearch.of(session)
@@ -36,6 +38,8 @@ class _SuggestionSection(Section):
 
 
 class NextStepsSection(_SuggestionSection):
+    """What similar procedures did next, each to insert in one click."""
+
     def refresh(self) -> None:
         steps = self.precedents.answer.next_steps if self.precedents.answer else ()
 
@@ -63,11 +67,13 @@ class NextStepsSection(_SuggestionSection):
         )
         source = f"From “{self.session.checks.named(borrowed.source, Kind.PROCEDURE)}”."
         line.setAccessibleDescription(source)
-        line.setToolTip(tooltip(source + f"\n{NEXT_STEP_KEYS} inserts it." * first))
+        line.setToolTip(tooltip(f"{source}\n{NEXT_STEP_KEYS} inserts it." if first else source))
         return line
 
 
 class OmittedStepsSection(_SuggestionSection):
+    """The steps that most similar procedures have and this one lacks."""
+
     def refresh(self) -> None:
         omitted = self.precedents.answer.omitted if self.precedents.answer else ()
         # The retrieval service may have heard of a later edit before it answered.
@@ -102,6 +108,8 @@ class OmittedStepsSection(_SuggestionSection):
 
 
 class SimilarSection(Section):
+    """The list of similar procedures."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.neighbours = SimilarProcedures(session)

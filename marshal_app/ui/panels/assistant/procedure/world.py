@@ -26,7 +26,7 @@ _ROOM = 6
 
 
 class WorldSection(Section):
-    """With the caret outside the steps, it is the world at the end."""
+    """What the step at the caret changes, and the facts before it, or else those at the end."""
 
     waits_for_pause, listing = True, "facts"
 
@@ -88,11 +88,8 @@ class WorldSection(Section):
                 return "Its action is a draft, which does not say yet.", f"Finish the action “{name}”…", edit
             return "Nothing that is certain.", f"Edit the action “{name}”…", edit
         loose = step.kind is StepKind.TEXT and bool(step.text) and not is_heading(step)
-        return (
-            "Free text does not say.",
-            "Make it a new action…" * loose,
-            partial(new_action_from_step, self, session),
-        )
+        verb = "Make it a new action…" if loose else ""
+        return "Free text does not say.", verb, partial(new_action_from_step, self, session)
 
     def _show_facts(self) -> None:
         """Facts that have nothing to do with the step are listed only on a search or on request."""
