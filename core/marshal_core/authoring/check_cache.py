@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
@@ -11,8 +12,9 @@ from marshal_core.authoring.reading.updating import read_so_far, with_rest_unche
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline
-from marshal_core.simulation.checking import assess
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind, outline, targets_of
+from marshal_core.simulation.checking import SavedChecks, assess
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, step_text
 
@@ -36,7 +38,8 @@ class CheckCache:
         self._assessments: dict[str, Assessment] = {}
         self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
         self.awaited: dict[str, Collection[str]] = {}
-        self._callers: set[str] = set()
+        self._called: dict[str, set[str]] = {}  # by each procedure that has an assessment
+        self._saved: defaultdict[str, SavedChecks] = defaultdict(SavedChecks)
 
     @cached_property
     def linker(self) -> Linker:
@@ -47,10 +50,9 @@ class CheckCache:
     def assessment(self, name: str) -> Assessment:
         if name not in self._assessments:
             procedure = self.ontology.procedures[name]
-            found = assess(self.world, self._checkable(name))
+            found = assess(self.world, self._checkable(name), self._saved[name])
             self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
-            if any(step.kind is StepKind.CALL for _, step in outline(procedure.steps)):
-                self._callers.add(name)
+            self._called[name] = _called_by(self.ontology, procedure)
         return self._assessments[name]
 
     def doubts(self, name: str) -> dict[Place, Doubt]:
@@ -60,10 +62,11 @@ class CheckCache:
         return self._doubted[1]
 
     def named(self, name: str, kind: Kind = Kind.INSTANCE) -> str:
+        """A name as the window shows it."""
         return display(self.ontology, Ref(kind, name))
 
     def await_readings(self, name: str, texts: Collection[str]) -> None:
-        """While many steps are being read, checking stops at the first, since free text is slow to check."""
+        """Note which words are being read. While there are many, checking stops at the first of them."""
         if self.awaited.pop(name, None) is not None or len(texts) > _MANY_UNREAD:
             self._assessments.pop(name, None)
         if len(texts) > _MANY_UNREAD:
@@ -81,21 +84,37 @@ class CheckCache:
         self.world.follow(edits)
         if "linker" in vars(self):
             self.linker.follow(edits)
-        if all(map(_is_within_a_procedure, edits)):
-            for name in (*self._callers, *(edit.key for edit in Table.PROCEDURES.edits_in(edits))):
-                self._assessments.pop(name, None)
+        edited = {edit.key for edit in Table.PROCEDURES.edits_in(edits)}
+        if is_local := all(map(_is_within_a_procedure, edits)):
+            stale = {name for name, called in self._called.items() if called & edited}
         else:
+            stale = set(self._called)
             self.epoch += 1
             self.worded.cache_clear()
-            self._assessments.clear()
-        self._callers.clear()
+        for name in list(self._saved):
+            if name in stale or not is_local or edited != {name}:
+                del self._saved[name]
+        for name in stale | edited:
+            self._assessments.pop(name, None)
+            self._called.pop(name, None)
+
+
+def _called_by(ontology: Ontology, procedure: Procedure) -> set[str]:
+    """The procedures that it calls, and those that they call in turn."""
+    found, todo = set[str](), [procedure]
+    while todo:
+        calls = (step for _, step in outline(todo.pop().steps) if step.kind is StepKind.CALL)
+        fresh = {name for step in calls for name in targets_of(step)} - found
+        found |= fresh
+        todo += [ontology.procedures[name] for name in fresh if name in ontology.procedures]
+    return found
 
 
 def _is_within_a_procedure(edit: Edit) -> bool:
     if Table.PROCEDURES.owns(edit):
-        return _face(edit.before) == _face(edit.after)
+        return _signature(edit.before) == _signature(edit.after)
     return edit.table is Table.RUNS
 
 
-def _face(procedure: Procedure | None) -> object:
+def _signature(procedure: Procedure | None) -> object:
     return procedure and (procedure.title, procedure.parameters)

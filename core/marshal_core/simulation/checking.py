@@ -8,6 +8,7 @@ from typing import NamedTuple
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
+from marshal_core.simulation.checkpoints import Checkpoints
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.results import SimulationResults, StepResults
@@ -39,6 +40,13 @@ class Situation(NamedTuple):
     binding: Binding
 
 
+class SavedChecks:
+    """The checkpoints of both passes that `assess` makes over one procedure."""
+
+    def __init__(self) -> None:
+        self.plain, self.strict = Checkpoints(), Checkpoints()
+
+
 class _StrictExecutor(StepExecutor):
     """An executor that trusts neither a step whose reading is assumed, nor one that relies on it."""
 
@@ -54,18 +62,18 @@ class _StrictExecutor(StepExecutor):
         super().doubt(reason)
 
 
-def assess(world: World, procedure: Procedure) -> Assessment:
+def assess(world: World, procedure: Procedure, saved: SavedChecks | None = None) -> Assessment:
     """The procedure's faults, each step's status and the verdict, over the choices of its parameters.
 
     Faults come from taking every step at its links. A step that passes only if unconfirmed links are
-    right is assumed.
+    right is assumed. With `saved`, the steps before the first edited one are not simulated again.
     """
-    results = _checked(world, procedure)
+    results = _checked(world, procedure, saved.plain if saved else None)
     found, outlines = results.taken, results.outlines
     if world.caveat:
         found.doubt(None, world.caveat)
     if any(gaps.assumed or gaps.assumed_under for _, each in outlines.values() for gaps in each.values()):
-        doubted = _checked(world, procedure, found).taken
+        doubted = _checked(world, procedure, saved.strict if saved else None, results).taken
         failing = (fault for key, fault in doubted.faults.items() if key not in found.faults)
         found.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
         found.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
@@ -80,20 +88,28 @@ def assess(world: World, procedure: Procedure) -> Assessment:
     return found.assessment()
 
 
-def _checked(world: World, procedure: Procedure, known: StepResults | None = None) -> SimulationResults:
+def _checked(
+    world: World,
+    procedure: Procedure,
+    checkpoints: Checkpoints | None,
+    first: SimulationResults | None = None,
+) -> SimulationResults:
     """The results over every choice of the parameters. Given a first check's, this one is strict."""
-    results = SimulationResults()
+    results = SimulationResults(outlines={"": first.outlines[""]} if first else {})
     for count, choice in enumerate(choices(world, procedure)):
         if choice is None or count == MOST_BINDINGS or (count > 1 and results.steps > MOST_STEPS_IN_ALL):
             results.taken.doubt(None, f"Only the first {count} ways to choose its parameters were checked.")
             break
         simulation = Simulation(world, procedure, choice, results)
-        simulation.executor = _StrictExecutor(simulation, choice, known) if known else simulation.executor
+        if first:
+            simulation.executor = _StrictExecutor(simulation, choice, first.taken)
         try:
-            simulation.run()
+            simulation.run(None if procedure.parameters else checkpoints)
         except TooManySteps:
-            _leave_unchecked(results, procedure)
+            _leave_unchecked(simulation.results, procedure)
             break
+        finally:
+            results = simulation.results  # A checkpoint brings its own.
     results.taken.fill_from(results.untaken)
     return results
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
@@ -115,6 +116,11 @@ class Topics:
         self._spoken = _instances((*binding, *_names(procedure.start)), binding)
         self._latest: set[str] = set()
         self._heard: list[tuple[Step, Binding]] = []
+
+    def copy(self) -> Topics:
+        twin = copy(self)
+        twin._spoken, twin._heard = set(self._spoken), list(self._heard)
+        return twin
 
     def hear(self, step: Step, binding: Binding) -> None:
         """Note a step. It is looked into only once some words need it."""

@@ -9,14 +9,17 @@ from marshal_core.model.procedures import Place
 from marshal_core.simulation.gaps import Gaps
 
 
+@dataclass
 class StepResults:
     """The steps that were reached, with their faults and doubts. A fault that recurs is held once."""
 
-    def __init__(self) -> None:
-        self.reached: set[Place] = set()
-        self.faults: dict[tuple[object, ...], Fault] = {}
-        self.unchecked: dict[Place | None, str] = {}
-        self.assumed: dict[Place | None, str] = {}
+    reached: set[Place] = field(default_factory=set)
+    faults: dict[tuple[object, ...], Fault] = field(default_factory=dict)
+    unchecked: dict[Place | None, str] = field(default_factory=dict)
+    assumed: dict[Place | None, str] = field(default_factory=dict)
+
+    def copy(self) -> StepResults:
+        return StepResults(set(self.reached), dict(self.faults), dict(self.unchecked), dict(self.assumed))
 
     def add(self, fault: Fault) -> None:
         key = fault.place, fault.link, fault.kind, fault.need or fault.message, fault.waiver is None
@@ -65,3 +68,12 @@ class SimulationResults:
     untaken_branches: set[Place] = field(default_factory=set)  # those that have been checked
     outlines: dict[str, tuple[dict[Place, str], dict[Place, Gaps]]] = field(default_factory=dict)
     steps: int = 0
+
+    def copy(self) -> SimulationResults:
+        return SimulationResults(
+            self.taken.copy(),
+            self.untaken.copy(),
+            set(self.untaken_branches),
+            dict(self.outlines),
+            self.steps,
+        )

@@ -21,6 +21,7 @@ from marshal_core.model.procedures import (
     sole_link,
 )
 from marshal_core.simulation import effects, parallel
+from marshal_core.simulation.checkpoints import Checkpoint, Checkpoints
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.forks import both_ways, decided_by
 from marshal_core.simulation.gaps import NO_GAPS, Gaps, Topics, gaps_in, lose_track
@@ -98,16 +99,16 @@ class Simulation:
         self.executor = StepExecutor(self.state, self.results.taken, choice)
         self._limit = self.results.steps + 2 * len(self.frame.numbers) + MOST_STEPS
 
-    def run(self) -> None:
-        """Do the steps and check the goal. Raises TooManySteps."""
+    def run(self, checkpoints: Checkpoints | None = None) -> None:
+        """Do the steps, from the last checkpoint that holds, and check the goal. Raises TooManySteps."""
+        steps = self.procedure.steps
+        first = self._start(checkpoints.resume(self.procedure, self.state.units) if checkpoints else None)
+        for index in range(first, len(steps)):
+            if checkpoints and self.results.steps < MOST_STEPS:
+                checkpoints.offer(Checkpoint(index, self.state, self.results, self._topics))
+            self._step(steps, (index,), self.frame)
+        self._look((len(steps),), self.frame, lambda: None)
         executor, ontology = self.executor, self.state.world.ontology
-        for choice in self.procedure.parameters:
-            for problem in lost_categories(ontology, choice.categories):
-                executor.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
-        executor.known(self.procedure.start, "A starting condition")
-        doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
-        effects.assume(self.state, self._converted(self.procedure.start), self.frame.binding, True, doubt)
-        self._steps(self.procedure.steps, (), self.frame)
         self.state.site = executor.unsure = None
         # The problem's own goal may use names that nothing declares, as its facts may.
         goals = (
@@ -116,6 +117,22 @@ class Simulation:
             if goal in ontology.goals or executor.known(goal)
         )
         executor.require(goals, self.frame.binding)
+
+    def _start(self, saved: Checkpoint | None) -> int:
+        """Take up a checkpoint, or else the starting conditions. Returns the first step to do."""
+        executor = self.executor
+        if saved:
+            saved.results.outlines |= self.results.outlines
+            first, self.state, self.results, self._topics = saved
+            executor.state, executor.found = self.state, self.results.taken
+            return first
+        for choice in self.procedure.parameters:
+            for problem in lost_categories(executor.ontology, choice.categories):
+                executor.fail(FaultKind.ARGUMENT, problem, f"The parameter {choice.name}")
+        executor.known(self.procedure.start, "A starting condition")
+        doubt = Doubt("It depends on a starting condition that can be met in more than one way.")
+        effects.assume(self.state, self._converted(self.procedure.start), self.frame.binding, True, doubt)
+        return 0
 
     def _steps(self, steps: Sequence[Step], above: Place, frame: CallFrame) -> None:
         for index in range(len(steps)):

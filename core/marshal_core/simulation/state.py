@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -273,10 +274,10 @@ class State:
         return forgotten or any(not _alike(self.cell(*key).value, value) for key, value in was.items())
 
     def copy(self) -> State:
-        twin = State(self.world)
-        twin.vague, twin.sides, twin.units = self.vague, dict(self.sides), self.units
-        for key, cell in self.written().items():
-            twin.restore(key, cell)
+        twin = copy(self)
+        twin.site, twin.touches, twin.sides = None, None, dict(self.sides)
+        twin.derived, twin._trail, twin._index = {}, [], _VagueIndex()
+        twin._changes = {predicate: dict(changes) for predicate, changes in self._changes.items()}
         return twin
 
     @contextmanager

@@ -286,7 +286,7 @@ class StepExecutor:
             if name in parameter.options:
                 return None
             wanted = listed([term_text(ontology, option) for option in parameter.options], "or")
-        elif ontology.is_a(name, parameter.categories):
+        elif name in self.state.world.instances(parameter.categories):
             return None
         else:
             wanted = f"some {categories_text(ontology, parameter.categories)}"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.authoring.reading.confirming import Doubt, doubts
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_within
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula
@@ -202,6 +203,13 @@ class RunState:
         if is_counted(repeat):
             return (Result.AGAIN, Result.SKIPPED) if spare else (Result.DONE,)
         return (Result.DONE, Result.AGAIN) if spare else (Result.DONE, Result.SKIPPED, Result.FAILED)
+
+    @cached_property
+    def assumed(self) -> set[Place]:
+        """The steps whose readings nobody has confirmed, and which their words do not bear out."""
+        return {
+            place for place, doubt in doubts(self.world, self.run.script).items() if doubt is Doubt.READING
+        }
 
     @cached_property
     def _replay(self) -> RunReplay:
