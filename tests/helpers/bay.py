@@ -3,9 +3,18 @@
 from PySide6.QtWidgets import QAbstractButton
 
 from marshal_app.ui.session.selection import Caret
-from marshal_core.model.changes import SetProcedure
+from marshal_core.model.changes import (
+    SetProcedure,
+)
+from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
-from tests.helpers.user import front, settle, wait_until, words
+from marshal_core.workspace.workspace import Workspace
+from tests.helpers.user import (
+    front,
+    settle,
+    wait_until,
+    words,
+)
 
 DOMAIN = """(define (domain bay)
   (:requirements :adl :typing :durative-actions :derived-predicates)
@@ -93,3 +102,22 @@ class ScriptedRepairer:
 
     def close(self):
         pass
+
+
+CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
+
+
+FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")
+
+
+def write_bay(folder):
+    folder.mkdir(exist_ok=True)
+    (folder / "domain.pddl").write_bytes(DOMAIN.encode())
+    (folder / "problem.pddl").write_bytes(PROBLEM.encode())
+    return folder
+
+
+def bay_ontology(folder, **procedures):
+    ontology = Workspace.open([write_bay(folder)]).ontology
+    perform(ontology, [SetProcedure(*named) for named in procedures.items()])
+    return ontology

@@ -243,3 +243,12 @@ def test_a_synonym_is_not_offered_where_there_is_nothing_to_choose(session):
     write_and_open(session, procedure(Step(text="Polish the main pump")), (0,))
     sees("“Polish” is new to Marshal")
     assert "Same as…" not in buttons()
+
+
+def test_a_step_that_is_written_twice_is_previewed_and_removed(planner, window, session):
+    write_and_open(session, procedure("start main_pump", "start main_pump"))
+    apply = "Apply: Remove step 2, which does the same as step 1"
+    wait_until(lambda: apply in buttons(), 60)
+    assert "2. Start" in words(window.bench.panel)
+    click(apply)
+    assert session.ontology.procedures["job"].steps == procedure("start main_pump").steps

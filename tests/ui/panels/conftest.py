@@ -1,15 +1,11 @@
 import pytest
 
-from tests.helpers.bay import DOMAIN, PROBLEM, ScriptedRepairer
+from tests.helpers.bay import ScriptedRepairer, write_bay
 
 
 @pytest.fixture
 def plant(tmp_path):
-    folder = tmp_path / "bay"
-    folder.mkdir()
-    (folder / "domain.pddl").write_bytes(DOMAIN.encode())
-    (folder / "problem.pddl").write_bytes(PROBLEM.encode())
-    return folder
+    return write_bay(tmp_path / "bay")
 
 
 @pytest.fixture(autouse=True)

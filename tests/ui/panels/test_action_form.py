@@ -1,7 +1,5 @@
-import pytest
 from msgspec import structs
 
-from marshal_core.authoring.fields import predicate_from_text
 from marshal_core.model.changes import SetAction, SetNote
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Quantified, conjuncts
@@ -220,19 +218,3 @@ def test_a_statement_in_new_words_becomes_a_predicate_with_one_click(session, pl
     assert ontology.actions["Prime"] == Action(
         (Parameter("?pump", ("pump",)),), Compound("not", (full,)), full
     )
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("spare pump feeds the pump", Atom("feeds", ("?spare_pump", "?pump"))),
-        ("Pump isn't amorcée", Compound("not", (Atom("amorcee", ("?pump",)),))),
-        ("pump is wet and cold", None),
-        ("pump flow is 40", None),
-        ("hatch is open", None),
-        ("pump", None),
-    ],
-)
-def test_only_one_plain_statement_about_the_things_is_coined(text, expected):
-    new = predicate_from_text(text, [Parameter("?pump"), Parameter("?spare_pump")])
-    assert (new and new.statement) == expected

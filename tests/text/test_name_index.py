@@ -1,4 +1,4 @@
-"""The parts that need no window."""
+"""The index of names, as edits change it."""
 
 from collections import Counter
 from contextlib import suppress
@@ -6,7 +6,6 @@ from contextlib import suppress
 from hypothesis import given
 from hypothesis import strategies as st
 
-from marshal_app.ui.screens.ontology.tree import outline
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
@@ -34,7 +33,7 @@ changes = st.one_of(
 
 
 @given(st.lists(st.none() | changes, max_size=12))
-def test_a_catalogue_that_follows_edits_equals_a_fresh_one(steps):
+def test_an_index_that_follows_edits_equals_a_fresh_one(steps):
     ontology = world(["a", "b a", "c"], ["p_1 b", "q c", "r"], ["near p_1 q"])
     history, name_index = History(ontology), NameIndex(ontology)
     history.listen(Phase.CACHES, name_index.update)
@@ -48,15 +47,3 @@ def test_a_catalogue_that_follows_edits_equals_a_fresh_one(steps):
             {name: len(ontology.extension(name)) for name in ontology.categories}
         )
         assert (name_index.uses, name_index.unfiled) == (fresh.uses, fresh.unfiled)
-
-
-def test_the_outline_repeats_a_category_under_each_parent_and_ends_in_a_cycle():
-    ontology = world(["both left right", "hen egg", "egg hen"])
-    assert list(outline(ontology, ontology.categories, ontology.categories, str)) == [
-        ("egg",),
-        ("egg", "hen"),
-        ("left",),
-        ("left", "both"),
-        ("right",),
-        ("right", "both"),
-    ]

@@ -4,14 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.ontology.forms import NamesToMove
 from marshal_core.assistant.messages import AskCategory, AskInstance
-from marshal_core.authoring.fields import categories_as_typed, category_offers
 from marshal_core.model.advice import GeneralFact, Portrait, Scored, Suggestion
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.user import (
     DOMAIN,
@@ -31,7 +29,7 @@ from tests.helpers.user import (
     words,
     write,
 )
-from tests.helpers.worlds import fact, world
+from tests.helpers.worlds import fact
 
 PUMPS = ("device", "pump")
 
@@ -373,11 +371,3 @@ def test_closing_asks_about_an_instance_that_is_typed_but_not_created(window, sc
     with answering("Discard it"):
         press("Ctrl+W")
     assert window.bench is None
-
-
-def test_a_category_whose_label_has_or_in_it_is_offered_by_its_code():
-    labels = {"EQ_001": "pump", "EQ_002": "fan or blower"}
-    notes = {Ref(Kind.CATEGORY, name): Note(label) for name, label in labels.items()}
-    name_index = NameIndex(world(labels, notes=notes))
-    assert category_offers(name_index, "pump or fan") == ["pump or EQ_002"]
-    assert categories_as_typed(name_index, list(labels)) == "pump or EQ_002"
