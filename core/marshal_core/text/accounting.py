@@ -66,6 +66,8 @@ def account(lexicon: Lexicon, parameters: Sequence[Choice], step: Step) -> Accou
 
 def account_of(scope: Scope, said: Parse, step: Step) -> Account:
     """As `account`, for words that have been parsed."""
+    if said.listed and step.kind is StepKind.ACTION and step.links == (said.listed,) and not said.actor.name:
+        return Account()
     loose, contradiction = value_account(said.text, said.measures, step)
     if said.actor.name and not scope.is_a(said.actor.name, ()):  # "Obsolete:" looks just like "Tom:".
         loose = (said.actor.name, *loose)
@@ -76,8 +78,8 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
     if step.kind is StepKind.CALL and step.links:
         return Account(() if _is_that_call(scope, said, step) else (step.text,))
     if step.kind in (StepKind.TEXT, StepKind.ACTION):
-        words = _of_heading(scope, said, step)
-        return Account(words, contradiction, _things(said), bool(words) and _steers(said))
+        free = _of_heading(scope, said, step)
+        return Account(free, contradiction, _things(said), bool(free) and _steers(said))
     words, opposed = _of_control(scope, said, step)
     is_linked = step.condition or (step.quantity and step.quantity.fluent)
     return Account((*words, *loose), opposed or contradiction, () if is_linked else _things(said))
@@ -120,7 +122,8 @@ def _of_actions(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
     if len(orders) != len(step.links) or not all(link.target in frames for link in step.links):
         return [step.text], _denied(scope, said, step)
     words = [said.passage(clause.own) for clause in said.clauses if clause not in orders]
-    contradictions = []
+    words += said.passages(said.measures.sizes)  # Nothing says that wrench 1 is "the 10 mm wrench".
+    contradictions: list[str] = []
     for clause, link in zip(orders, step.links, strict=True):
         frame = frames[link.target]
         if len(link.arguments) != len(frame.slots):
@@ -199,8 +202,7 @@ def _of_control(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
         words = [i for i in rest if said.sentence.is_content(i) and i not in said.measures.tokens]
         return (said.passages(words) if opening else [step.text]) if step.kind is StepKind.WAIT else [], ""
     if opening is None or opening.kind is not step.kind:
-        words = _of_heading(scope, said, step) if step.kind is StepKind.PARALLEL else (step.text,)
-        return list(words), ""
+        return [*_of_heading(scope, said, step)] if step.kind is StepKind.PARALLEL else [step.text], ""
     terms = [t for part in claim[:2] for t in walk(part or "") if isinstance(t, str) and scope.is_a(t, ())]
     reader = ControlReader(said.text, said.sentence, Discourse(scope).after(terms), said.measures)
     read = reader.read(opening, has_children=False).step
@@ -213,7 +215,7 @@ def _of_control(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
 
 
 def _claim(step: Step) -> tuple[Formula | None, Formula | None, int | None]:
-    return step.condition, step.quantity and step.quantity.fluent, step.times
+    return step.condition, step.quantity.fluent if step.quantity else None, step.times
 
 
 def _of_heading(scope: Scope, said: Parse, step: Step) -> tuple[str, ...]:

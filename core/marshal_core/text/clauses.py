@@ -123,8 +123,8 @@ class _Cutter:
                 part.joint.add(token.word)
             else:
                 part.tokens.append(index)
-        if part.tokens:
-            yield part
+        if part.tokens or "or" in part.joint:
+            yield part if part.tokens else _Part(part.joint, [len(self.sentence.tokens) - 1], Mood.DOUBTFUL)
 
     def _add(self, part: _Part) -> None:
         """As a clause of its own, or to a neighbour."""
@@ -138,12 +138,15 @@ class _Cutter:
         ):
             self._add_verbless()  # "Back to the store; stow the wrench"
             last, apart = self.found[-1], False
-        if not english.HEDGES.isdisjoint(self.word(i) for i in part.tokens if not self._is_named(i)):
+        is_hedged = any(self.word(i) in english.HEDGES and not self._is_named(i) for i in part.tokens)
+        if is_hedged or part.mood is Mood.DOUBTFUL:
             part.mood = Mood.DOUBTFUL
         elif words and (self.word(words[0]) in english.SUBORDINATORS or self.word(words[0] + 1) == "case"):
             self._subordinate(part, words, leads=apart)
         elif not words or not (self._find_verb(part, words) or self._names_a_thing(words[0])):
-            if last and words and self._repeats_the_verb(part, last, words[0]):
+            if "or" in part.joint:
+                part.mood = Mood.DOUBTFUL
+            elif last and words and self._repeats_the_verb(part, last, words[0]):
                 part.verb, part.rest = last.verb, part.tokens
             elif part.mood is Mood.ORDER:
                 (last.adjuncts if last and not apart else self.waiting).extend(self._marked(part))
@@ -245,6 +248,10 @@ class _Cutter:
         while self.word(part.verb[-1] + 1).isalpha() and tokens[part.verb[-1] + 1].hyphenated:
             part.verb.append(part.verb[-1] + 1)
         part.rest = [index for index in part.tokens if index > part.verb[-1]]
+        # In "Let the contractor open the valve", the order is not to open it.
+        later = (i for i in part.rest[1:] if i in self.sentence.verbs and self._is_a_thing(i - 1))
+        if any(self.word(i + 1) in _OBJECTS and not self._is_named(i) for i in later):
+            part.mood = Mood.UNCLEAR
         return True
 
     def _continues(self, part: _Part, last: _Part, words: Sequence[int]) -> bool:

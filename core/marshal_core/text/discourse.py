@@ -58,13 +58,17 @@ class Discourse:
 
     def distance(self, name: str) -> float:
         """From 0, for what was just spoken of, to 1 for what never was."""
-        if name in self.scope.choices and name not in self.spoken:
-            return _FURTHEST / 2
-        when = self.spoken.get(name)
-        far = 1.0 if when is None else _FURTHEST * (1 - math.exp((when - self.clock) / _FADING))
-        return min(far, self._tied.get(name, 1.0))
+        return self._distances.get(name, 1.0)
 
     @cached_property
+    def _distances(self) -> dict[str, float]:
+        spoken = {
+            name: _FURTHEST * (1 - math.exp((when - self.clock) / _FADING))
+            for name, when in self.spoken.items()
+        }
+        return self._tied | dict.fromkeys(self.scope.choices, _FURTHEST / 2) | spoken
+
+    @property
     def _tied(self) -> dict[str, float]:
         """What a fact ties to the latest things, as a filter's cover is to the filter."""
         about, found = self.scope.ontology.facts_about, dict[str, float]()

@@ -44,6 +44,7 @@ class ArgumentSlot(NamedTuple):
     words: frozenset[str] = frozenset()  # the stems in its own name and its categories'
     role: str = ""  # of the preposition that suits it
     agent: bool = False
+    person: bool = False  # An agent that is none, such as a lorry, can be a verb's object too.
     tool: bool = False
     changed: bool = False  # whether the action's effect is about it
 
@@ -140,7 +141,7 @@ class Frames:
         moved = {  # as the place that somebody leaves for another
             old
             for gone, come in product(deleted, added)
-            if gone.predicate == come.predicate
+            if gone.predicate == come.predicate and (gone.terms[1:] or len(added) == len(deleted) == 1)
             for old, new in zip(gone.terms, come.terms, strict=False)
             if old != new
         }
@@ -178,6 +179,7 @@ class Frames:
                 words,
                 role=next((_ROLES[word] for word in name_stems(name) if word in _ROLES), moved),
                 agent=agent,
+                person=not _AGENTS.isdisjoint(broad),
                 tool=not agent and not _TOOLS.isdisjoint(broad.union(*held)),
                 changed=comes or goes,
             )

@@ -42,19 +42,22 @@ def said_name(
 def suits(frame: Frame, index: int, mention: Mention) -> bool:
     """Whether a mention's place in the sentence lets it fill a slot."""
     slot, role = frame.slots[index], mention.role
+    twins = sum(other.categories == slot.categories for other in frame.slots) > 1
+    if slot.agent and not (role or slot.person):
+        return True
     if slot.agent or role == SUBJECT:
         return role == SUBJECT and (slot.agent or (frame.agent is None and index == 0))
     if role in ("near", ASIDE):
         return False
     if role in ("with", "via"):
-        return index != frame.patient and (bool(slot.categories) or slot.role in ("with", "via"))
+        is_a_means = slot.role in ("with", "via") or (bool(slot.categories) and not twins)
+        return index != frame.patient and is_a_means
     if not role:
         return index == frame.patient
     if not slot.categories and (role in ("for", "of") or slot.role == "with"):
         return False
     if index == frame.patient and role != slot.role and not frame.has_noun:
         return False  # The thing is the verb's object, unless the name has one: "open the cover of".
-    twins = sum(other.categories == slot.categories for other in frame.slots) > 1
     return {role, slot.role} != {"from", "to"} or (index == frame.patient and not twins)
 
 
@@ -74,7 +77,6 @@ def left_over(
     name = said_name(scope, said, clause, frame, arguments)
     taken, free = {*name, *values, *said.measures.sizes}, set(range(len(frame.slots)))
     mentions = [m for m in clause.mentions if not taken.issuperset(m.tokens)]
-    listed = _is_a_list(scope, mentions, frame, arguments)
     for mention in mentions:
         slots = (i for i in sorted(free) if suits(frame, i, mention) and means(scope, mention, arguments[i]))
         index = next(slots, None)
@@ -83,7 +85,7 @@ def left_over(
         helps = mention.role in ("with", SUBJECT) and (
             not mention.names.isdisjoint(others) or said.passage(mention.tokens) in others
         )
-        if index is not None or listed or helps or _is_the_actions(said, mention, frame, name):
+        if index is not None or helps or _is_the_actions(said, mention, frame, name):
             taken.update(mention.tokens)
     leading = {mention.tokens[0] for mention in clause.mentions if mention.role not in ("", ASIDE, "near")}
     # "Verify that it is dead" says verify_dead, and "The pump is removed" may only say how things stand.
@@ -103,7 +105,9 @@ def left_over(
         following = (
             i for i in clause.tokens[at + 1 :] if sentence.word(i) not in (*english.DETERMINERS, "of")
         )
-        governs = word in english.PREPOSITIONS and next(following, -1) in leading | values
+        governs = (
+            word in english.PREPOSITIONS and next(following, -1) in leading | values | said.measures.sizes
+        )
         if not governs and (word not in _IDLE or sentence.is_content(index)):
             left.add(index)
     return left if name else left | set(clause.verb or clause.own)
@@ -130,18 +134,6 @@ def _is_implied(scope: Scope, word: str, frame: Frame, arguments: Sequence[str])
     return not arguments or any(
         word in scope.words_of(argument) for argument in arguments[frame.patient or 0 :][:1]
     )
-
-
-def _is_a_list(scope: Scope, mentions: Sequence[Mention], frame: Frame, arguments: Sequence[str]) -> bool:
-    """As in "drive truck1 depot0 depot1", which gives every argument in order, but perhaps the doer."""
-    wanted = [
-        name
-        for index, name in enumerate(arguments)
-        if index != frame.agent or len(mentions) == len(arguments)
-    ]
-    if len(mentions) != len(wanted) or any(m.role not in ("", "of") or m.determiner for m in mentions):
-        return False
-    return all(mention.names == {name} for mention, name in zip(mentions, wanted, strict=True))
 
 
 def _is_the_actions(said: Parse, mention: Mention, frame: Frame, name: Collection[int]) -> bool:

@@ -53,7 +53,7 @@ class Meanings:
         self.of = lru_cache(maxsize=8192)(self._meaning)
 
     def one_thread(self) -> AbstractContextManager[object]:
-        """While it is entered, numpy uses one thread. On vectors this small, a second only waits and spins."""
+        """While it is entered, numpy uses one thread. On vectors this small, a second only spins."""
         limit: AbstractContextManager[object] = self._threads.limit(limits=1, user_api="blas")
         return limit
 

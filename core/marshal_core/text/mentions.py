@@ -173,7 +173,12 @@ class Scope:
         parts: list[Mention] = []
         end = len(run)
         while end:
-            starts = range(max(end - LONGEST_NAME, 0), end)
+            # The number in "truck5 city2" belongs to the word before it.
+            starts = [
+                at
+                for at in range(max(end - LONGEST_NAME, 0), end)
+                if not (at and sentence.is_numbered(run[at] - 1))
+            ]
             described = ((start, self._described(sentence, run[start:end])) for start in starts)
             start, names = next(((start, names) for start, names in described if names), (end - 1, NOTHING))
             tokens, last = tuple(run[start:end]), sentence.tokens[run[end - 1]].stem
@@ -183,7 +188,8 @@ class Scope:
                 parts.append(Mention(tokens, Sort.NAMED if kind else Sort.HINTED, names))
             elif english.is_serial(last) and start:
                 start = next(
-                    (at for at in starts[:-1] if self._described(sentence, run[at : end - 1])), start - 1
+                    (at for at in starts if at < end - 1 and self._described(sentence, run[at : end - 1])),
+                    start - 1,
                 )
                 parts.append(Mention(tuple(run[start:end]), Sort.MISSING))
             elif parts and parts[-1].sort is Sort.UNKNOWN:

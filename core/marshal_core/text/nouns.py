@@ -174,7 +174,9 @@ class Nouns:
             if is_serial(serial):
                 # "Spanner 2" and "the A inlet" have the serial that ends a name, whatever stands before it.
                 postings = self._instances.postings
-                words.append(frozenset(postings.get(f"{before} {serial}") or postings.get(f"${serial}", ())))
+                words.append(
+                    frozenset(postings.get(f"{before} {serial}") or postings.get(f"${serial}") or [])
+                )
         loose = _common(words)
         found = loose & self._under("^", nouns[-1])
         whole = frozenset(n for n in loose if self._is_whole(n, stems)) if len(loose) <= FEW else NOTHING

@@ -7,14 +7,14 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, StepKind
+from marshal_core.model.procedures import REMARKS, Link, StepKind
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, clauses
 from marshal_core.text.measures import Measures, measures
 from marshal_core.text.mentions import Scope
 from marshal_core.text.openers import Opener, opener, prefix
 from marshal_core.text.sentences import Sentence
-from marshal_core.text.tokens import Span, name_words
+from marshal_core.text.tokens import Span, name_stems, name_words
 
 # Longer text is prose, and is not read.
 LONGEST_STEP = 600
@@ -48,6 +48,7 @@ class Parse(NamedTuple):
     sentence: Sentence
     measures: Measures
     clauses: tuple[Clause, ...]
+    listed: Link | None = None  # if the text is a line of a plan, such as "drive truck1 depot0 depot1"
 
     def extent(self, tokens: Iterable[int]) -> tuple[int, int]:
         """Where the words among some tokens begin and end."""
@@ -60,7 +61,7 @@ class Parse(NamedTuple):
 
     def passages(self, tokens: Collection[int]) -> list[str]:
         """Each run of the tokens."""
-        firsts, lasts = ([i for i in sorted(tokens) if i + way not in tokens] for way in (-1, 1))
+        firsts, lasts = ([i for i in sorted({*tokens}) if i + way not in tokens] for way in (-1, 1))
         return [self.passage(run) for run in zip(firsts, lasts, strict=True)]
 
 
@@ -75,7 +76,19 @@ def parse(scope: Scope, text: str, is_word: Callable[[str], bool] | None = None)
     if opening is None and (found := _after_subject(body, sentence, scope)):
         actor, opening = found
     cut = clauses(scope, sentence, measured.tokens | measured.sizes)
-    return Parse(body, actor, opening, sentence, measured, tuple(cut))
+    return Parse(body, actor, opening, sentence, measured, tuple(cut), _listed(scope, body))
+
+
+def _listed(scope: Scope, text: str) -> Link | None:
+    verb, *names = text.strip(" ().").split() or [""]
+    for frame in (each for word in name_stems(verb) for each in scope.lexicon.frames.by_verb.get(word, ())):
+        if frame.ref.name.lower() == verb.lower() and 1 < len(names) == len(frame.slots):
+            found = [
+                [n for n in scope.nouns.called(name_words(name)) if n.lower() == name.lower()]
+                for name in names
+            ]
+            return Link(frame.ref.name, tuple(each[0] for each in found)) if all(found) else None
+    return None
 
 
 def _prefixed(text: str, scope: Scope) -> Actor | None:

@@ -111,6 +111,12 @@ def _by_definition(
     subject = max(candidates, key=weight, default=None)
     if doer and subject and not weight(subject) and any(map(weight, names)):
         subject = None
+    if subject and not _way(
+        subject, changes
+    ):  # Of two alike, as a part and its whole, the first is the object.
+        subject = next(
+            name for name in candidates if kinds[name] == kinds[subject] and (kinds[name] or name == subject)
+        )
     called = (n for n in bare if any(words(kind)[-1:] == noun for kind in (n, *kinds[n])))
     subject, open_ones = next(called, subject), []
     for name in names:

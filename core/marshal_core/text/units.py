@@ -9,7 +9,7 @@ import math
 import re
 import unicodedata
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 if TYPE_CHECKING:
     from pint import UnitRegistry
@@ -137,7 +137,7 @@ def _scale(spelling: str) -> _Scale | None:
         if name.startswith("decibel"):
             return _Scale(tuple(factors), 1)
         factor, root = registry.get_root_units(name, check_nonmult=False)
-        size, kind = size * float(factor or 1) ** power, kind * root**power
+        size, kind = size * float(cast(float, factor or 1)) ** power, kind * root**power
         # In a rate such as °C/min, a temperature is a difference.
         zero = registry.convert(0.0, name, root) if factors == [(name, 1)] else 0.0
     return _Scale((kind, datum), size, zero)
@@ -185,7 +185,7 @@ def _is_in_use(prefix: str, unit: str) -> bool:
         return False
     if not prefix:
         return True
-    factor = float(_registry().get_root_units(unit, check_nonmult=False)[0] or 0)
+    factor = float(cast(float, _registry().get_root_units(unit, check_nonmult=False)[0] or 0))
     metric = factor > 0 and math.isclose(math.log10(factor), round(math.log10(factor)), abs_tol=1e-9)
     return prefix in _PREFIXES and (metric or unit.endswith(("_hour", "_volt", "_Hg", "_H2O", "torr")))
 

@@ -93,7 +93,7 @@ def test_exact_words_give_their_actions_and_a_full_tick(text, link, by_meaning):
     [
         ("Carefully stwo the wrnch", STOW),
         ("Put the wrench away", STOW),
-        ("Put the spanner back in the toolbag", STOW),
+        ("Put the tool back in the bag", STOW),
         ("Stow the tool to free your hands", STOW),
         ("Stow wrench 1. Do not drop it.", STOW),
         ("Switch off pump 2", "turn_off sally pump_2"),

@@ -21,6 +21,7 @@ from marshal_core.text.parsing import Parse
 from marshal_core.text.tokens import name_stems
 
 _MOST_CASTS, _BEAM = 4, 6
+_BEHIND = 4.0  # in log-odds, the furthest behind the best that a cast is kept
 _MOST_MENTIONS = 12
 _BY_NUMBER = 0.7  # the likeness of a number alone to the things that have it
 _POINTED_AT = 0.4  # the greatest distance of what a pronoun may mean
@@ -61,7 +62,9 @@ class Caster:
                     filled = {**cast, index: Filler(mention, names)}
                     grown.append((total + which(added), filled, _sum(evidence, added)))
             beam = nlargest(_BEAM, grown, key=itemgetter(0))
-        return [(cast, evidence) for _, cast, evidence in beam[:_MOST_CASTS]]
+        return [
+            (cast, evidence) for total, cast, evidence in beam[:_MOST_CASTS] if total > beam[0][0] - _BEHIND
+        ]
 
     def stems(self, mention: Mention) -> list[str]:
         return [self.said.sentence.tokens[index].stem for index in mention.tokens]

@@ -21,15 +21,16 @@ from marshal_core.text.mentions import Sort
 from marshal_core.text.parsing import Parse
 
 # In log-odds: how far behind the best a reading may be and still be followed, or be offered as another.
-FOLLOWED, _OFFERED = 1.5, 3.5
+FOLLOWED, _OFFERED = 0.7, 3.0
 MOST_FOLLOWED, _MOST_OFFERED = 3, 3
 _CLOSE = 1.0  # an exact link with another this near is not sure
 _SURE = 5.0  # what exact words are worth
 _SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure what
-_CHECKED_BY_THE_AUTHOR = 0.4  # so a link is assumed from two chances in five
+_CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
+_SAID_AGAIN = 1.5  # for a clause that only says more of the action before it
 _LISTED = 2.0  # for a further object of a verb that is linked
 _WITH_STRANGE_WORDS = -1.0  # a link that is partial leaves its step unchecked, and so risks less
-_CONTRIBUTES, _BELONGS = 0.15, 0.42  # in cosines
+_CONTRIBUTES, _UNLIKE, _BELONGS = 0.15, 0.3, 0.42  # in cosines
 _HOPELESS = -6.0  # below this, a link is not even what the author may have meant
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 
@@ -125,6 +126,8 @@ def _verdicts(
         ranked = ranker.by_meaning(glosses, _OFFERED, only)
         options, whole = _distinct(ranked), {o.link for o in ranked if _explains_its_words(o.evidence)}
         odds = whether(options[0].evidence) + _CHECKED_BY_THE_AUTHOR if options else 0
+        if options and options[0].evidence["deed"] < _UNLIKE and options[0].evidence["topic"] < 2 * _UNLIKE:
+            odds = min(odds, _WITH_STRANGE_WORDS)  # However well it fits the world, the words do not say it.
         odds += _LISTED * bool(only and done)
     if not options or odds < _HOPELESS:
         return [(0, Verdict(clause))]
@@ -134,7 +137,7 @@ def _verdicts(
     ):
         again = next(option for option in options if option.link in done)
         # "Undo the nut and lift the wheel off" says one action twice.
-        if whether({**again.evidence, "already so": 0}) > max(odds, 0) - FOLLOWED:
+        if whether({**again.evidence, "already so": 0}) > max(odds, 0) - _SAID_AGAIN:
             return [(0, Verdict(clause._replace(mood=Mood.ASIDE)))]
     if sure and _is_a_toss_up(ranker, best):
         blank = tuple("" if at == best.frame.patient else name for at, name in enumerate(best.link.arguments))

@@ -57,12 +57,12 @@ def completions(
 def _offered(text: str, start: int, context: Context, read: Callable[[str], Reading]) -> Iterator[Completion]:
     before, typed = text[:start], _Typed(context, text[start:])
     # The words that lead up to the next name are not yet part of what the step says.
-    said = [
+    words = [
         t
         for t in tokenise(before)
         if t.word not in (*english.DETERMINERS, *english.PREPOSITIONS) or t.word in ("on", "off")
     ]
-    reading, ontology = read(before[: said[-1].end] if said else before), context.discourse.scope.ontology
+    reading, ontology = read(before[: words[-1].end] if words else before), context.discourse.scope.ontology
     step, tokens = reading.step, tokenise(before)
     actor_ends = max((s.end for s in reading.spans if s.start < 5 and s.ref.kind is Kind.INSTANCE), default=0)
     opening = opener(before) or opener(before, actor_ends + before[actor_ends:].startswith(":"))

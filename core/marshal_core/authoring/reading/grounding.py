@@ -9,12 +9,14 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from heapq import nsmallest
 from itertools import islice
 from typing import NamedTuple
 
 from marshal_core.model.formulas import is_variable
 from marshal_core.simulation.conditions import Guard, guards, truth
+from marshal_core.simulation.schema import Schema
 from marshal_core.simulation.state import MOST_TRIES, State, TooMuch
 from marshal_core.text.frames import Frame
 
@@ -54,6 +56,24 @@ def groundings(
     ]
 
 
+class _Need(NamedTuple):
+    guard: Guard
+    variables: frozenset[str]
+    is_static: bool
+    cost: float  # if it is unmet
+
+
+@lru_cache(maxsize=1024)
+def _needs(schema: Schema, frame: Frame) -> list[_Need]:
+    """In the order that narrows the arguments down best: static ones, and those about the patient, first."""
+    patient = None if frame.patient is None else frame.slots[frame.patient].name
+    found = []
+    for guard in guards(schema.ontology.actions[frame.ref.name].precondition):
+        is_static = schema.is_static(guard.formula)
+        found.append(_Need(guard, guard.variables, is_static, IMPOSSIBLE if is_static else 1))
+    return sorted(found, key=lambda need: (not need.is_static, patient not in need.variables))
+
+
 class _Search:
     def __init__(
         self, state: State, frame: Frame, domains: Mapping[str, Collection[str]], preference: Preference
@@ -66,65 +86,56 @@ class _Search:
         self.variables, self.domains = list(every), {name: values for name, values in every.items() if values}
         self.given = {name: min(values) for name, values in self.domains.items() if len(values) == 1}
         self.patient = None if frame.patient is None else frame.slots[frame.patient].name
-        needs = guards(state.world.ontology.actions[frame.ref.name].precondition)
-        self.needs = [need for need in needs if need.variables <= self.domains.keys()]
-        agent = None if frame.agent is None else frame.slots[frame.agent].name
-        # That the doer skipped a step is likelier than that a thing is not where the facts have it.
-        self.costs = {
-            id(n): _MOVED if n.plain and len(n.variables) > 1 and agent not in n.variables else 1
-            for n in self.needs
-        }
-        self.static = {id(need) for need in self.needs if state.schema.is_static(need.formula)}
+        self.needs = [need for need in _needs(state.schema, frame) if need.variables <= self.domains.keys()]
 
     def run(self) -> None:
         cost = sum(self.preference(name, value) for name, value in self.given.items())
-        self._visit(self.given, self.needs, cost, 0, 0)
+        self._visit(self.given, self.needs, cost, ())
 
     def _visit(
-        self, bound: dict[str, str], needs: Sequence[Guard], cost: float, unmet: int, impossible: int
+        self, bound: dict[str, str], needs: Sequence[_Need], cost: float, failed: tuple[_Need, ...]
     ) -> None:
         self.nodes += 1
         waiting = []
         for need in needs:
             if not need.variables <= bound.keys():
                 waiting.append(need)
-            elif truth(self.state, need.formula, bound) is (not need.holds):
-                fixed = id(need) in self.static
-                cost, unmet, impossible = (
-                    cost + (IMPOSSIBLE if fixed else self.costs[id(need)]),
-                    unmet + (not fixed),
-                    impossible + fixed,
-                )
+            elif truth(self.state, need.guard.formula, bound) is (not need.guard.holds):
+                cost, failed = cost + need.cost, (*failed, need)
+                if self._is_hopeless(cost):
+                    return
         if self._is_hopeless(cost):
             return
         if len(bound) == len(self.domains):
             # One thing seldom fills two places: nobody goes from the lab to the lab.
             cost += _TWICE * (len(bound) - len(set(bound.values())))
-            self._enter(
-                Grounding(cost, tuple(bound.get(name, "") for name in self.variables), unmet, impossible)
-            )
+            cost += _MOVED * sum(self._is_elsewhere(need, bound) for need in failed)
+            impossible = sum(need.is_static for need in failed)
+            arguments = tuple(bound.get(name, "") for name in self.variables)
+            self._enter(Grounding(cost, arguments, len(failed) - impossible, impossible))
             return
-        joins = [need for need in waiting if need.plain and self.state.is_listed(need.plain.predicate)]
-        need = min(
-            joins, key=lambda n: (n.variables.isdisjoint(bound), id(n) not in self.static), default=None
-        )
-        open_ = next(
+        joins = [
+            need for need in waiting if need.guard.plain and self.state.is_listed(need.guard.plain.predicate)
+        ]
+        join = next((need for need in joins if not need.variables.isdisjoint(bound)), None)
+        variable = next(
             name for name in (self.patient, *self.domains) if name in self.domains and name not in bound
         )
-        if need is None or (need.variables.isdisjoint(bound) and len(self.domains[open_]) <= _MOST_TRIED):
-            values = islice(self.domains[open_], _MOST_SCANNED)
-            for extra, value in nsmallest(_MOST_TRIED, ((self.preference(open_, v), v) for v in values)):
-                self._visit({**bound, open_: value}, waiting, cost + extra, unmet, impossible)
+        is_few = len(self.domains[variable]) <= _MOST_TRIED
+        if (is_few and variable == self.patient) or (join is None and (is_few or not joins)):
+            values = islice(self.domains[variable], _MOST_SCANNED)
+            for extra, value in nsmallest(_MOST_TRIED, ((self.preference(variable, v), v) for v in values)):
+                if not self._is_hopeless(cost + extra):
+                    self._visit({**bound, variable: value}, waiting, cost + extra, failed)
             return
-        rest, ways = [other for other in waiting if other is not need], sorted(self._ways(need, bound))
+        join = join or joins[0]
+        rest, ways = [other for other in waiting if other is not join], sorted(self._ways(join.guard, bound))
         for extra, more in ways:
             if self._is_hopeless(cost + extra):
                 break
-            self._visit({**bound, **dict(more)}, rest, cost + extra, unmet, impossible)
-        if id(need) not in self.static:
-            self._visit(bound, rest, cost + self.costs[id(need)], unmet + 1, impossible)
-        elif not ways:
-            self._visit(bound, rest, cost + IMPOSSIBLE, unmet, impossible + 1)
+            self._visit({**bound, **dict(more)}, rest, cost + extra, failed)
+        if not (join.is_static and ways) and not self._is_hopeless(cost + join.cost):
+            self._visit(bound, rest, cost + join.cost, (*failed, join))
 
     def _ways(self, need: Guard, bound: Mapping[str, str]) -> Iterator[tuple[float, list[tuple[str, str]]]]:
         """The values with which the facts meet a need, each with its cost."""
@@ -137,6 +148,12 @@ class _Search:
                 more = [(name, str(row[at])) for at, name in free]
                 if len(set(more)) == len(dict(more)):
                     yield sum(self.preference(name, value) for name, value in more), more
+
+    def _is_elsewhere(self, need: _Need, bound: Mapping[str, str]) -> bool:
+        """Whether the facts have the patient somewhere else than this guess does, as in another bag."""
+        known = {name: bound[name] for name in (*self.given, self.patient) if name and name in bound}
+        is_guess = need.guard.plain and self.patient in need.variables and not need.variables <= known.keys()
+        return bool(is_guess) and any(True for _ in self._ways(need.guard, known))
 
     def _is_hopeless(self, cost: float) -> bool:
         if not self.found:

@@ -9,6 +9,7 @@ from itertools import accumulate, chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text import english
@@ -115,7 +116,9 @@ class Glosses:
             (max(score, _ENDS_ALIKE * ends), word)
             for score, word, ends in zip(scores, words, ending, strict=True)
         )
-        return sorted((each for each in ranked if each[0] > _FAINTEST), reverse=True)
+        # To the encoder, "tape" is much like "tap".
+        apart = (each for each in ranked if each[0] > _FAINTEST and OSA.distance(each[1], last) != 1)
+        return sorted(apart, reverse=True)
 
     def _fit(self, noun: str, frame: Frame) -> float:
         """How well a noun goes with what an action says of itself, as "bolts" does with unbolt."""

@@ -69,6 +69,8 @@ class StepReader:
 
     def readings(self, glosses: Glosses | None) -> list[Candidate]:
         """The likeliest, best first."""
+        if self.said.listed:
+            return [Candidate(0, self._finished(Reading(Step(StepKind.ACTION, links=(self.said.listed,)))))]
         opening, other = self.said.opener, self._other_kind()
         if other and opening and (opening.kind not in ALSO_VERBS or other.step.links):
             return [Candidate(0, self._finished(other))]
