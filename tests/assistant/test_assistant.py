@@ -8,7 +8,6 @@ import pytest
 
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import (
     AskCategory,
     AskInsights,
@@ -18,18 +17,21 @@ from marshal_core.assistant.messages import (
     Progress,
     Trouble,
 )
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.services import ANALYSER
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.model.advice import Insights, Method, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from tests.helpers.plant import plant
+from tests.helpers.workers import Mailbox
 
 
-class Desk:
+class Curator:
     def __init__(self):
-        self.replies = Queue()
-        self.assistant = Assistant(self.replies.put)
+        self.replies = Mailbox()
+        self.assistant = ResidentWorker(ANALYSER, self.replies.post, self.replies.put)
         self.ontology, self.names = plant()
         self.assistant.load(self.ontology)
 
@@ -51,54 +53,56 @@ class Desk:
 
 
 @pytest.fixture
-def desk():
-    desk = Desk()
-    yield desk
-    desk.assistant.close()
-    assert not desk.assistant.process.is_alive()
+def curator():
+    curator = Curator()
+    yield curator
+    process = curator.assistant.process
+    curator.assistant.close()
+    assert not process.is_alive()
 
 
 def flagged(findings):
     return [f.subject.name for f in findings if f.kind is FindingKind.MISCATEGORISED and f.confidence >= 0.5]
 
 
-def test_an_edit_is_judged_at_once_and_then_settles_to_a_fresh_analysis(desk):
-    assert flagged(desk.findings()) == []
-    name = desk.misfile("pump", "channel")
-    assert flagged(desk.findings(settled=False)) == [name]
-    assert list(desk.findings()) == Analysis(desk.ontology).findings()
+def test_an_edit_is_judged_at_once_and_then_settles_to_a_fresh_analysis(curator):
+    assert flagged(curator.findings()) == []
+    name = curator.misfile("pump", "channel")
+    assert flagged(curator.findings(settled=False)) == [name]
+    assert list(curator.findings()) == Analysis(curator.ontology).findings()
 
-    desk.assistant.send(AskInstance(name))
-    assert desk.next(Suggestion).categories[0].name == "pump"
-    desk.assistant.send(AskCategory("valve"))
-    assert desk.next(Portrait).size == 24
-    desk.assistant.send(AskInsights())
-    assert desk.next(Insights).judged == 84
-    assert len(desk.next(SimilarityMap).places) == 84
+    curator.assistant.send(AskInstance(name))
+    assert curator.next(Suggestion).categories[0].name == "pump"
+    curator.assistant.send(AskCategory("valve"))
+    assert curator.next(Portrait).size == 24
+    curator.assistant.send(AskInsights())
+    assert curator.next(Insights).judged == 84
+    assert len(curator.next(SimilarityMap).places) == 84
 
-    desk.assistant.send(settings := Settings(Method.STRUCTURE))
-    assert list(desk.findings()) == Analysis(desk.ontology, settings).findings()
-
-
-def test_a_killed_analyser_is_replaced_and_misses_no_edit(desk):
-    first = desk.misfile("pump", "channel")
-    desk.findings()
-    desk.assistant.process.kill()
-    second = desk.misfile("loop", "pump")
-    assert sorted(flagged(desk.findings())) == sorted([first, second])
+    curator.assistant.send(settings := Settings(Method.STRUCTURE))
+    assert list(curator.findings()) == Analysis(curator.ontology, settings).findings()
 
 
-def test_a_question_that_died_with_the_analyser_is_answered_by_the_next(desk):
-    first = desk.assistant.process
-    desk.assistant.send(AskInsights())
-    desk.next(Progress)
+def test_a_killed_analyser_is_replaced_and_misses_no_edit(curator):
+    first = curator.misfile("pump", "channel")
+    curator.findings()
+    curator.assistant.process.kill()
+    second = curator.misfile("loop", "pump")
+    assert sorted(flagged(curator.findings())) == sorted([first, second])
+
+
+def test_a_question_that_died_with_the_analyser_is_answered_by_the_next(curator):
+    first = curator.assistant.process
+    curator.assistant.send(AskInsights())
+    curator.next(Progress)
     first.kill()
-    assert desk.next(Insights).judged == 84
-    assert desk.assistant.process is not first
+    assert curator.next(Insights).judged == 84
+    assert curator.assistant.process is not first
 
 
-def test_the_client_loads_none_of_the_reasoning():
-    code = "import sys, marshal_core.assistant.client; print({'numpy', 'numba', 'scipy'} & set(sys.modules))"
+def test_a_workers_owner_loads_none_of_the_reasoning():
+    modules = "marshal_core.assistant.resident, marshal_core.assistant.services"
+    code = f"import sys, {modules}; print({{'numpy', 'numba', 'scipy'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

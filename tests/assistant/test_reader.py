@@ -2,16 +2,18 @@
 
 import subprocess
 import sys
-from queue import Queue
 
 import pytest
 
-from marshal_core.assistant.client import READER, Assistant
-from marshal_core.assistant.messages import AskReadings, AskRereading, Readings
+from marshal_core.assistant.messages import AskReadings, AskRereading
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.services import READER
+from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind
 from marshal_core.workspace.workspace import Workspace
+from tests.helpers.workers import Mailbox
 
 DOMAIN = """(define (domain shop) (:requirements :strips :typing) (:types pump valve)
   (:predicates (stopped ?p - pump) (closed ?v - valve))
@@ -26,37 +28,34 @@ SHUT, CLOSE = "Shut the inlet valve", (Link("close", ("inlet_valve",)),)
 def reader(tmp_path):
     (tmp_path / "domain.pddl").write_text(DOMAIN)
     (tmp_path / "problem.pddl").write_text(PROBLEM)
-    ontology, replies = Workspace.open([tmp_path]).ontology, Queue()
-    client = Assistant(replies.put, READER)
+    ontology, replies = Workspace.open([tmp_path]).ontology, Mailbox()
+    client = ResidentWorker(READER, replies.post, replies.put)
     client.load(ontology)
 
     def ask(question, *steps):
         client.apply(perform(ontology, [SetProcedure("job", Procedure(steps=steps))]))
-        client.send(question)
-        reply, readings = replies.get(timeout=180), {}
-        while isinstance(reply, Readings):
-            readings |= reply.readings
-            if reply.settled:
-                return Readings(reply.ticket, readings, settled=True)
-            reply = replies.get(timeout=180)
-        return reply
+        client.start(question, replies.put, replies.put)
+        readings = {}
+        while not isinstance(reply := replies.get(), TaskEnd):
+            readings |= reply
+        return readings | reply.result if readings else reply.result
 
     yield ask
     client.close()
 
 
 def test_steps_are_read_by_meaning_as_the_latest_edit_left_them(encoder, reader):
-    reader(AskReadings("job", 1, ((0,),)), Step(text="Stop the feed pump"))
-    reply = reader(AskReadings("job", 2, ((0,),)), Step(text=SHUT))
-    assert (reply.ticket, reply.readings[0,].step.links) == (2, CLOSE)
-    (change,) = reader(AskRereading("job"), Step(text=SHUT)).rereading.steps
+    reader(AskReadings("job", ((0,),)), Step(text="Stop the feed pump"))
+    reply = reader(AskReadings("job", ((0,),)), Step(text=SHUT))
+    assert reply[0,].step.links == CLOSE
+    (change,) = reader(AskRereading("job"), Step(text=SHUT)).steps
     assert change.after.links == CLOSE
 
 
 def test_without_the_encoder_exact_wording_links_and_what_was_assumed_stays(no_encoder, reader):
     assumed = Step(StepKind.ACTION, "Seal off the intake", CLOSE, basis=Basis.ASSUMED)
-    reply = reader(AskReadings("job", 1, ((0,), (1,))), assumed, Step(text="Close the inlet valve"))
-    assert {place: reading.step.links for place, reading in reply.readings.items()} == {(1,): CLOSE}
+    reply = reader(AskReadings("job", ((0,), (1,))), assumed, Step(text="Close the inlet valve"))
+    assert {place: reading.step.links for place, reading in reply.items()} == {(1,): CLOSE}
 
 
 def test_the_reader_loads_no_numba():

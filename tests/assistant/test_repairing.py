@@ -7,17 +7,29 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from queue import SimpleQueue
 
 import pytest
 
-from marshal_core.assistant.repairing import STOPPED, Repairer
+from marshal_core.assistant.messages import AskRepairs
+from marshal_core.assistant.services import REPAIRER
+from marshal_core.assistant.worker import Worker
 from marshal_core.model.formulas import Compound
 from marshal_core.model.procedures import Procedure
 from marshal_core.repair.engines import Engine
+from tests.helpers.workers import Mailbox
 from tests.helpers.workshop import plant, procedure, step, world_from
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="It finds processes through /proc.")
+
+
+class Repairer(Worker):
+    def __init__(self, replies):
+        super().__init__(REPAIRER, replies.post)
+        self.put = replies.put
+
+    def start(self, ontology, procedure):
+        question = AskRepairs(ontology, procedure, engine=Engine.ARIES)
+        super().start(question, self.put, lambda end: self.put(end.trouble or end.result))
 
 
 def pigeons():
@@ -53,13 +65,13 @@ def eventually(condition):
 
 @pytest.fixture
 def replies():
-    return SimpleQueue()
+    return Mailbox()
 
 
 @pytest.fixture
 def repairer(replies, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    repairer = Repairer(replies.put, replies.put, Engine.ARIES)
+    repairer = Repairer(replies)
     yield repairer
     repairer.close()
     assert list(tmp_path.iterdir()) == []
@@ -76,7 +88,7 @@ def test_one_process_serves_search_after_search_and_is_replaced_if_it_dies(repai
     repairer.start(*pigeons())
     assert process.is_alive()
     process.kill()
-    assert replies.get(timeout=60) == STOPPED
+    assert replies.get(timeout=60) == "The search for repairs stopped unexpectedly."
     repairer.start(ontology, procedure())
     assert replies.get(timeout=60) == "There is nothing to repair."
 
@@ -94,8 +106,8 @@ def test_cancelling_leaves_no_planner_no_file_and_no_word(repairer, replies, tmp
 def test_the_death_of_the_parent_leaves_no_planner_and_no_file(tmp_path):
     code = f"""
 import runpy, time
-from marshal_core.assistant.repairing import Engine, Repairer
-Repairer(print, print, Engine.ARIES).start(*runpy.run_path({__file__!r})["pigeons"]())
+test = runpy.run_path({__file__!r})
+test["Repairer"](test["Mailbox"]()).start(*test["pigeons"]())
 time.sleep(100)
 """
     environment = os.environ | {"TMPDIR": str(tmp_path)}

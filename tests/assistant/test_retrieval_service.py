@@ -1,3 +1,4 @@
+import pickle
 import threading
 from queue import Queue
 
@@ -8,6 +9,7 @@ from marshal_core.assistant import retrieval_service as library_module
 from marshal_core.assistant.messages import Apply, AskCategory, AskModels, AskPrecedents, AskSurvey, Load
 from marshal_core.assistant.models import library_models
 from marshal_core.assistant.retrieval_service import RetrievalService
+from marshal_core.assistant.tasks import TaskState
 from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import perform
@@ -24,6 +26,10 @@ from tests.helpers.libraries import station
 from tests.helpers.loops import library, loops
 
 
+def tasks(replies, *requests):
+    return [TaskState(pickle.dumps(request), replies.put) for request in requests]
+
+
 def test_retrieval_uses_the_models_that_help_until_they_are_stale(tmp_path, monkeypatch):
     ontology, paths, used = station(36), WorkspacePaths((tmp_path / "loops.pddl",), tmp_path), Queue()
     folder, graphs = store.model_folder(paths.sources), list(ProcedureIndex(ontology).graphs().values())
@@ -38,10 +44,10 @@ def test_retrieval_uses_the_models_that_help_until_they_are_stale(tmp_path, monk
     replies, grown = Queue(), station(60)
     service = RetrievalService(replies.put)
     try:
-        service.handle([Load(1, ontology), AskModels(paths)])
+        service.handle(tasks(replies, Load(1, ontology), AskModels(paths)))
         stage, estimator = used.get(timeout=60)
         assert (sorted(stage.ids), estimator) == (sorted(ontology.procedures), None)
-        service.handle([Load(2, grown), AskModels(paths)])
+        service.handle(tasks(replies, Load(2, grown), AskModels(paths)))
         statuses = [replies.get(timeout=60) for _ in range(4)]
     finally:
         service.close()
@@ -61,24 +67,22 @@ def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
         return Forecaster(graphs)
 
     def answer(*changes):
-        question = AskPrecedents("hasty", len(changes), writing=True)
-        others = retrieval_service.handle(
-            [Apply(0, perform(ontology, changes)), question, AskCategory("pump")]
-        )
-        assert [type(request) for request in others] == [Apply, AskCategory]
+        question = AskPrecedents("hasty", writing=True)
+        edits = Apply(0, perform(ontology, changes))
+        retrieval_service.handle(tasks(replies, edits, question, AskCategory("pump")))
         return replies.get(timeout=180)
 
     monkeypatch.setattr(library_module, "Forecaster", slow_forecaster)
     ontology, retrieval_service = loops(**library()).ontology, RetrievalService(replies.put)
     try:
-        retrieval_service.handle([Load(0, ontology)])
+        retrieval_service.handle(tasks(replies, Load(0, ontology)))
         assert answer().neighbours
         hasty = structs.replace(ontology.procedures["hasty"], steps=(Step(text="Boil the water"),))
         assert [n.name for n in answer(SetProcedure("hasty", hasty)).neighbours] == ["lunch"]
         go_on.set()
         assert isinstance(replies.get(timeout=180), LibraryAdvice)  # again, now with forecasts
         answer(Delete(Kind.PROCEDURE, "daily"))
-        retrieval_service.handle([AskSurvey()])
+        retrieval_service.handle(tasks(replies, AskSurvey()))
         assert isinstance(replies.get(timeout=180), LibrarySummary)
         assert fits == [library().keys(), library().keys() - {"daily"}]
     finally:

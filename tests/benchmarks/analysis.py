@@ -8,12 +8,12 @@ import resource
 import sys
 import time
 from pathlib import Path
-from queue import Queue
 from statistics import median
 
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.assistant.client import Assistant
 from marshal_core.assistant.messages import AskInstance, Findings
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.services import ANALYSER
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import RemoveFact
 from marshal_core.model.draft import perform
@@ -21,6 +21,7 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
+from tests.helpers.workers import Mailbox
 
 
 def tenfold(ontology):
@@ -53,8 +54,8 @@ def whole(folder, variation):
 
 def waits(ontology):
     """A curator edits twice a second, so that each edit meets an analysis under way."""
-    replies = Queue()
-    assistant = Assistant(replies.put)
+    replies = Mailbox()
+    assistant = ResidentWorker(ANALYSER, replies.post, replies.put)
     assistant.load(ontology)
     while not (isinstance(reply := replies.get(), Findings) and reply.settled):
         pass

@@ -111,9 +111,9 @@ class Trial:
         report(f"{self.library}: {what}", *figures)
 
     def answered(self, act, *arguments):
-        precedents, before = self.precedents, self.precedents.ticket
+        precedents, before = self.precedents, self.precedents.answer
         return timed(
-            lambda: (act(*arguments), until(lambda: precedents.ticket > before and precedents.current))
+            lambda: (act(*arguments), until(lambda: precedents.answer is not before and precedents.current))
         )
 
     def curation(self):

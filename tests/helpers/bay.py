@@ -6,15 +6,14 @@ from marshal_app.ui.session.selection import Caret
 from marshal_core.model.changes import (
     SetProcedure,
 )
-from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
-from marshal_core.workspace.workspace import Workspace
 from tests.helpers.user import (
     front,
     settle,
     wait_until,
     words,
 )
+from tests.helpers.workers import ScriptedWorker
 
 DOMAIN = """(define (domain bay)
   (:requirements :adl :typing :durative-actions :derived-predicates)
@@ -87,27 +86,16 @@ def from_menu(title):
     settle()
 
 
-class ScriptedRepairer:
+class ScriptedRepairer(ScriptedWorker):
     latest = None
+    cancelled = 0
 
-    def __init__(self, on_repair, on_done):
-        self.on_repair, self.on_done, self.searches, self.cancelled = on_repair, on_done, [], 0
+    def answer(self, number, request):
         ScriptedRepairer.latest = self
 
-    def start(self, ontology, procedure, timed):
-        self.searches.append(procedure)
-
-    def cancel(self):
-        self.cancelled += 1
-
-    def close(self):
-        pass
-
-
-CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
-
-
-FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")
+    def cancel(self, topic=None):
+        self.cancelled += self.is_running(topic)
+        super().cancel(topic)
 
 
 def write_bay(folder):

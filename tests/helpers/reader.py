@@ -4,13 +4,16 @@ from functools import cached_property
 
 from msgspec import structs
 
-from marshal_core.assistant.messages import AskReadings, AskRereading, Readings, Reread
+from marshal_core.assistant.messages import AskReadings, AskRereading
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.authoring.reading.linking import Linker
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.rereading import Rereading, RereadStep
 from marshal_core.authoring.reading.updating import is_open
 from marshal_core.model.procedures import Basis, Link, Step, StepKind, numbers, outline
 from marshal_core.simulation.world import World
+from tests.helpers.workers import ScriptedWorker
 
 
 def assumed(*links, unread=()):
@@ -19,9 +22,9 @@ def assumed(*links, unread=()):
     return Step(StepKind.ACTION, links=links, basis=Basis.ASSUMED, unread=unread)
 
 
-class ScriptedReader:
-    def __init__(self, on_reply):
-        self.on_reply = on_reply
+class ScriptedReader(ScriptedWorker, ResidentWorker):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
         self.meanings = {}  # from words to their readings, the best first
         self.held = None  # a list, while answers are held back
 
@@ -36,10 +39,10 @@ class ScriptedReader:
     def exact(self):
         return Linker(self.ontology), World(self.ontology)
 
-    def send(self, request):
+    def answer(self, number, request):
         procedure = self.ontology.procedures[request.procedure]
         if isinstance(request, AskReadings):
-            reply = Readings(request.ticket, {at: self.read(procedure, at) for at in request.places}, True)
+            reply = {at: self.read(procedure, at) for at in request.places}
         else:
             assert isinstance(request, AskRereading)
             steps = tuple(
@@ -47,8 +50,8 @@ class ScriptedReader:
                 for place, step in outline(procedure.steps)
                 if is_open(step) and step.text in self.meanings
             )
-            reply = Reread(request.procedure, Rereading(request.procedure, procedure, steps))
-        self.on_reply(reply) if self.held is None else self.held.append(reply)
+            reply = Rereading(request.procedure, procedure, steps)
+        self.reply(TaskEnd(reply), number) if self.held is None else self.held.append((reply, number))
 
     def read(self, procedure, place):
         (linker, world), text = self.exact, procedure.step(place).text
@@ -59,8 +62,5 @@ class ScriptedReader:
 
     def release(self):
         held, self.held = self.held, None
-        for reply in held:
-            self.on_reply(reply)
-
-    def close(self):
-        pass
+        for reply, number in held:
+            self.reply(TaskEnd(reply), number)

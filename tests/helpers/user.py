@@ -8,9 +8,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from marshal_core.assistant.messages import Findings
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.tasks import NO_TASK
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
+from tests.helpers.workers import ScriptedWorker
 
 DOMAIN = """; The plant. Keep this comment.
 (define (domain plant)
@@ -44,23 +47,14 @@ PROBLEM = """(define (problem today) (:domain plant)
 """
 
 
-class ScriptedAssistant:
-    def __init__(self, on_reply):
-        self.on_reply, self.revision, self.requests = on_reply, 0, []
-
+class ScriptedAssistant(ScriptedWorker, ResidentWorker):
     def load(self, ontology):
         self.revision += 1
 
     apply = load
 
-    def send(self, request):
-        self.requests.append(request)
-
-    def close(self):
-        pass
-
-    def say(self, reply):
-        self.on_reply(reply)
+    def say(self, reply, number=NO_TASK):
+        self.reply(reply, number)
         settle()
 
     def find(self, *findings):

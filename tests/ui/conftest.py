@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.window import Window
-from marshal_core.assistant.client import READER
+from marshal_core.assistant.services import READER
 from tests.helpers.reader import ScriptedReader
 from tests.helpers.user import DOMAIN, PROBLEM, ScriptedAssistant, settle
 
@@ -63,10 +63,10 @@ def analyser():
 
 @pytest.fixture
 def scripted(monkeypatch, analyser):
-    def start(on_reply, service=None):
-        return (ScriptedReader if service is READER else analyser)(on_reply)
+    def start(service, *callbacks):
+        return (ScriptedReader if service is READER else analyser)(service, *callbacks)
 
-    monkeypatch.setattr("marshal_app.ui.session.session.Assistant", start)
+    monkeypatch.setattr("marshal_app.ui.session.session.ResidentWorker", start)
 
 
 @pytest.fixture

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import logging
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from marshal_core.analogy.explain import portrait
 from marshal_core.assistant.analysis import CATEGORIES, DRIFT, STAGES, Analysis, AnalysisStage
-from marshal_core.assistant.logs import log_path
+from marshal_core.assistant.logs import log_failure
 from marshal_core.assistant.messages import (
     Apply,
     AskCategory,
@@ -45,8 +44,6 @@ MOST_REFRESHED = 12
 PATIENCE_SECONDS = 1.5
 _PRACTICE = (Table.RUNS, Table.PROCEDURES)
 
-log = logging.getLogger(__name__)
-
 
 class _Superseded(Exception):
     """The ontology has changed, or the user has stopped the work."""
@@ -81,7 +78,7 @@ class Analyser:
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
-        self._site: WorkspacePaths | None = None
+        self._paths: WorkspacePaths | None = None
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="settling", daemon=True)
         self._thread.start()
@@ -101,7 +98,7 @@ class Analyser:
                 try:
                     self._handle(request)
                 except Exception as error:
-                    self._complain(error)
+                    self._reply(Trouble(log_failure("The analysis", error)))
             self._lock.notify()
 
     def _handle(self, request: Request) -> None:
@@ -129,9 +126,9 @@ class Analyser:
                 self._adviser = self._adviser or Adviser(self._ontology)
                 self._reply(TermAdvice(request.word, self._adviser.options(request.word, request.origin)))
             case AskModels():
-                if self._settings.method.trained and (request.renewed or request.site != self._site):
+                if self._settings.method.trained and (request.renewed or request.paths != self._paths):
                     self._unsettle(0)
-                self._site = request.site
+                self._paths = request.paths
             case AskInsights():
                 self._wants_insights, self._paused = True, False
 
@@ -192,7 +189,7 @@ class Analyser:
                 continue
             except Exception as error:
                 with self._lock:
-                    self._complain(error)
+                    self._reply(Trouble(log_failure("The analysis", error)))
                     self._paused |= not self._is_past(turn)
                     self._wants_insights = False
             with self._lock:
@@ -201,12 +198,12 @@ class Analyser:
     def _settle(self, turn: int) -> None:
         with self._lock:
             self._require(turn)
-            snapshot, settings, site = self._ontology.copy(), self._settings, self._site
+            snapshot, settings, paths = self._ontology.copy(), self._settings, self._paths
             self._practice_seen = self._practice
         embedding = None
-        if site and settings.method.trained:
+        if paths and settings.method.trained:
             self._report(turn, "Loading the trained network", 0)
-            embedding = cached_embedding(site, snapshot)
+            embedding = cached_embedding(paths, snapshot)
         analysis = Analysis(
             snapshot,
             settings,
@@ -290,7 +287,3 @@ class Analyser:
     def _require(self, turn: int) -> None:
         if self._is_past(turn):
             raise _Superseded
-
-    def _complain(self, error: Exception) -> None:
-        log.error("The analysis failed", exc_info=error)
-        self._reply(Trouble(f"The analysis failed ({error}). The details are in {log_path()}"))

@@ -1,4 +1,4 @@
-"""The log of faults, which the window's process and the analyser's share."""
+"""The log of faults, which all of Marshal's processes share."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ from marshal_core.workspace.journal import state_folder
 
 def log_path() -> Path:
     return state_folder() / "marshal.log"
+
+
+def log_failure(work: str, error: Exception) -> str:
+    """Log an error that nothing expected, and return what to tell the user. `work` begins the sentence."""
+    logging.getLogger(__name__).error("%s failed", work, exc_info=error)
+    return f"{work} failed ({error}). The details are in {log_path()}"
 
 
 def start_logging() -> None:

@@ -1,4 +1,4 @@
-"""What passes between the window's process and the analyser's or the reader's."""
+"""The requests to the background services, and those of their replies that are not the model's own values."""
 
 from __future__ import annotations
 
@@ -7,24 +7,28 @@ from pathlib import Path
 from msgspec import Struct
 
 from marshal_core.authoring.reading.readings import Reading, Unknown
-from marshal_core.authoring.reading.rereading import Rereading
 from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.precedents import LibraryAdvice, LibrarySummary
+from marshal_core.model.precedents import LibrarySummary
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Origin
-from marshal_core.model.training import ModelStatus, WorkspacePaths
+from marshal_core.model.training import ModelStatus, Subject, WorkspacePaths
+from marshal_core.repair.engines import Engine
 
 
 class Load(Struct, frozen=True):
+    """The whole ontology, in place of the process's copy."""
+
     revision: int
     ontology: Ontology
 
 
 class Apply(Struct, frozen=True):
+    """Edits to the process's copy of the ontology."""
+
     revision: int
     edits: list[Edit]
 
@@ -68,13 +72,13 @@ class TermAdvice(Struct, frozen=True):
 
 
 class AskPrecedents(Struct, frozen=True):
-    """Answered by LibraryAdvice with the same ticket. Steps are suggested only to one who is `writing`.
+    """A task whose results are LibraryAdvice, each better than the last.
 
-    `draft` is the procedure with words that are still being typed. `folder` may hold similarity.toml.
+    Steps are suggested only to one who is `writing`. `draft` is the procedure with words that are still being
+    typed. `folder` may hold similarity.toml.
     """
 
     procedure: str
-    ticket: int = 0
     folder: Path | None = None
     writing: bool = False
     caret: Place | None = None
@@ -82,7 +86,7 @@ class AskPrecedents(Struct, frozen=True):
 
 
 class AskSurvey(Struct, frozen=True):
-    """Answered by a Survey."""
+    """Answered by a LibrarySummary."""
 
 
 class AskModels(Struct, frozen=True):
@@ -91,41 +95,47 @@ class AskModels(Struct, frozen=True):
     `renewed` if the ontology's has just been trained, so that findings which rest on it are out of date.
     """
 
-    site: WorkspacePaths
+    paths: WorkspacePaths
     renewed: bool = False
 
 
 class AskReadings(Struct, frozen=True):
-    """Answered by the reader with Readings of the same ticket. A later one about the procedure ends it."""
+    """A task for the reader. Its results are batches of Readings, and it ends with the last."""
 
     procedure: str
-    ticket: int
     places: tuple[Place, ...]
 
 
-class AskAlternatives(AskReadings, frozen=True):
-    """As AskReadings, for readings that are only shown. Any later one of these ends it."""
-
-
-class Readings(Struct, frozen=True):
-    """The next of the readings that were asked for. `settled` is true of the last."""
-
-    ticket: int
-    readings: dict[Place, Reading]
-    settled: bool
+Readings = dict[Place, Reading]
 
 
 class AskRereading(Struct, frozen=True):
-    """Answered by the reader with a Reread."""
+    """A task for the reader, which ends with the Rereading of a stored procedure."""
 
     procedure: str
 
 
-class Reread(Struct, frozen=True):
-    """How a stored procedure would change if it were read again, or None if it could not be read."""
+class AskRepairs(Struct, frozen=True):
+    """A task for the repairer. `timed` are the world's facts that change with the clock."""
 
-    procedure: str
-    rereading: Rereading | None
+    ontology: Ontology
+    procedure: Procedure
+    timed: tuple[Fact, ...] = ()
+    engine: Engine | None = None
+
+
+class Train(Struct, frozen=True):
+    """A task for the trainer, which goes on from the last checkpoint."""
+
+    subject: Subject
+    paths: WorkspacePaths
+    ontology: Ontology
+
+
+class InstallEncoder(Struct, frozen=True):
+    """A task for the installer. Without a folder to copy from, it downloads."""
+
+    folder: Path | None
 
 
 class Findings(Struct, frozen=True):
@@ -152,17 +162,7 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = (
-    AskInstance
-    | AskCategory
-    | AskInsights
-    | AskTerm
-    | AskPrecedents
-    | AskSurvey
-    | AskModels
-    | AskReadings
-    | AskRereading
-)
+Question = AskInstance | AskCategory | AskInsights | AskTerm | AskSurvey | AskModels
 Request = Load | Apply | Pause | Settings | Question
 Reply = (
     Findings
@@ -173,9 +173,6 @@ Reply = (
     | Insights
     | SimilarityMap
     | TermAdvice
-    | LibraryAdvice
     | LibrarySummary
     | ModelStatus
-    | Readings
-    | Reread
 )

@@ -44,9 +44,9 @@ class PrecedentFinder:
         self._latest = None
 
     def precedents(self, question: AskPrecedents) -> LibraryAdvice:
-        name, ticket, caveat = question.procedure, question.ticket, ""
+        name, caveat = question.procedure, ""
         if (procedure := question.draft or self.world.ontology.procedures.get(name)) is None:
-            return LibraryAdvice(name, ticket)
+            return LibraryAdvice(name)
         try:
             measures = measures_in(question.folder) if question.folder else Measures()
         except MarshalError as error:
@@ -59,18 +59,16 @@ class PrecedentFinder:
                 too_long = (
                     f"This procedure is too long to match: the limit is {MOST_NODES:,} steps and objects."
                 )
-                return LibraryAdvice(name, ticket, caveat=too_long)
+                return LibraryAdvice(name, caveat=too_long)
         latest = self._latest
         if not question.writing:
-            return LibraryAdvice(name, ticket, latest.neighbours, latest.proven, caveat=caveat)
+            return LibraryAdvice(name, latest.neighbours, latest.proven, caveat=caveat)
         place = after(procedure, question.caret)
         found = candidate_steps(latest.neighbours, latest.compared, place)
         forecasts = latest.forecasts(self.forecaster, place) if self.forecaster else []
         steps = next_steps(self.world, procedure, place, found, forecasts, latest.compared)
         kept = omitted_steps({n.name: latest.compared(n.name) for n in latest.neighbours}, question.caret)
-        return LibraryAdvice(
-            name, ticket, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat
-        )
+        return LibraryAdvice(name, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
 
 
 class _DraftMatches:

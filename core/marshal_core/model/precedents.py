@@ -54,7 +54,6 @@ class LibraryAdvice(Struct, frozen=True):
     """
 
     procedure: str
-    ticket: int = 0
     neighbours: tuple[Neighbour, ...] = ()
     proven: bool = True
     next_steps: tuple[NextStep, ...] = ()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -84,18 +84,22 @@ def _procedure(given: str, workspace: Workspace) -> Procedure:
 
 def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]:
     """In a process of its own, which takes its planners and files with it however this one ends."""
-    from marshal_core.assistant.repairing import Repairer
+    from marshal_core.assistant.messages import AskRepairs
+    from marshal_core.assistant.services import REPAIRER
+    from marshal_core.assistant.tasks import TaskEnd
+    from marshal_core.assistant.worker import Worker
 
-    replies: SimpleQueue[Repair | str] = SimpleQueue()
-    with closing(Repairer(replies.put, replies.put)) as repairer:
+    calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+    with closing(Worker(REPAIRER, calls.put)) as repairer:
         for result in results:
-            found, why_none = list[Repair](), ""
+            found, ends = list[Repair](), list[TaskEnd]()
             if result.assessment.valid is False:
-                repairer.start(world.ontology, result.procedure, world.timed)
-                while isinstance(reply := replies.get(), Repair):
-                    found.append(reply)
-                why_none = reply
-            yield result._replace(repairs=found, why_none=why_none)
+                repairer.start(
+                    AskRepairs(world.ontology, result.procedure, world.timed), found.append, ends.append
+                )
+            while repairer.is_running():
+                calls.get()()
+            yield result._replace(repairs=found, why_none="".join(end.trouble or end.result for end in ends))
 
 
 def _row(result: _Result) -> dict[str, object]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.reader import StepReader
+from marshal_app.ui.session.relay import Relay
 from marshal_app.ui.session.training import TrainingController
-from marshal_core.assistant.client import READER, Assistant
-from marshal_core.assistant.messages import Findings, Pause, Progress, Reply, Trouble
+from marshal_core.assistant.messages import Findings, Pause, Progress, Trouble
+from marshal_core.assistant.resident import ResidentWorker
+from marshal_core.assistant.services import ANALYSER, READER
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.curation.review_queue import ReviewQueue
 from marshal_core.model.advice import Settings
@@ -44,7 +46,6 @@ class Session(QObject):
     drafted = Signal(object)  # the step at the caret, as the words typed so far would make it
     encoder_installed = Signal()  # steps can now be read by meaning
     closing = Signal()  # background work should end
-    _replied = Signal(object)
 
     def __init__(self, workspace: Workspace, name_index: NameIndex, settings: Settings) -> None:
         super().__init__()
@@ -59,20 +60,16 @@ class Session(QObject):
         self.unfinished = ""  # a form that holds typing which the journal does not
         self.progress = Progress("Starting")
         self.settled = self.paused = False
-        self._replied.connect(self._hear, Qt.ConnectionType.QueuedConnection)
-        self._open = True
-        self.journal = Journal(
-            workspace, lambda trouble: QTimer.singleShot(0, self, partial(self.warned.emit, trouble))
-        )
-        self.assistant = Assistant(self._replied.emit)
+        self.post = Relay(self).post
+        self.journal = Journal(workspace, lambda trouble: self.post(partial(self.warned.emit, trouble)))
+        self.assistant = ResidentWorker(ANALYSER, self.post, self._hear)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
-        self.reader = StepReader(self, lambda: Assistant(self._replied.emit, READER))
+        self.reader = StepReader(self, ResidentWorker(READER, self.post, self._hear))
         self.history.listen(Phase.VIEWS, self._follow)
         self.training = TrainingController(self)
 
     def close(self) -> None:
-        self._open = False
         self.closing.emit()
         self.assistant.close()
         self.journal.close()
@@ -165,10 +162,8 @@ class Session(QObject):
                 moved[Ref(kind, gone[0].key)] = come[0].key
         return {old: new for old, new in (moved | renames(edits)).items() if not self.ontology.declares(old)}
 
-    def _hear(self, reply: Reply) -> None:
+    def _hear(self, reply: object) -> None:
         match reply:
-            case _ if not self._open:
-                pass
             case Findings(revision, findings, settled):
                 self.settled = settled and revision == self.assistant.revision
                 self.queue.replace(findings, settled=self.settled)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from marshal_core.assistant.adoption import Adoption, AdoptionPolicy
-from marshal_core.assistant.messages import AskModels
-from marshal_core.assistant.training import TrainingEnded, TrainingJob, TrainingProcess
+from marshal_core.assistant.messages import AskModels, Train
+from marshal_core.assistant.services import TRAINER
+from marshal_core.assistant.tasks import TaskEnd
+from marshal_core.assistant.worker import Worker
 from marshal_core.model.training import ModelStatus, Subject, TrainingProgress, WorkspacePaths
 
 if TYPE_CHECKING:
@@ -24,7 +27,6 @@ class TrainingController(QObject):
 
     changed = Signal()
     progressed = Signal()
-    _reported = Signal(object, object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -32,12 +34,11 @@ class TrainingController(QObject):
         self._policy = AdoptionPolicy()
         self.statuses = self._policy.statuses
         self.progress: dict[Subject, TrainingProgress] = {}
-        self._runs: dict[Subject, TrainingProcess] = {}
-        self._reached: dict[Subject, float] = {}  # by runs that were stopped
+        self._trainers: dict[Subject, Worker] = {}
+        self._reached: dict[Subject, float] = {}  # by training that was stopped
         self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
         self._quiet.timeout.connect(self.ask)
-        self._reported.connect(self._follow, Qt.ConnectionType.QueuedConnection)
-        session.answered.connect(self._hear)
+        session.answered.connect(self._hear_status)
         session.edited.connect(self._note_edit)
         session.closing.connect(self._close)
         self.ask()
@@ -46,15 +47,16 @@ class TrainingController(QObject):
         self._session.assistant.send(AskModels(self._paths(), renewed))
 
     def train(self, subject: Subject) -> None:
-        if subject not in self._runs:
-            job = TrainingJob(subject, self._paths(), self._session.ontology)
-            self._runs[subject] = TrainingProcess(job, lambda news: self._reported.emit(subject, news))
+        if subject not in self._trainers:
+            trainer = self._trainers[subject] = Worker(TRAINER, self._session.post)
+            request = Train(subject, self._paths(), self._session.ontology.copy())
+            trainer.start(request, partial(self._hear_progress, subject), partial(self._hear_end, subject))
             self.progress[subject] = TrainingProgress("Getting ready", self._reached.get(subject, 0), None)
             self.changed.emit()
 
     def stop(self, subject: Subject) -> None:
-        if run := self._runs.get(subject):
-            run.stop()
+        if trainer := self._trainers.get(subject):
+            trainer.stop()
             self.progress[subject] = TrainingProgress("Stopping", self.progress[subject].done, None)
             self.progressed.emit()
 
@@ -79,37 +81,35 @@ class TrainingController(QObject):
         if self._policy.depends_on_edits:
             self._quiet.start()
 
-    def _hear(self, status: object) -> None:
+    def _hear_status(self, status: object) -> None:
         if isinstance(status, ModelStatus) and status != self.statuses.get(status.subject):
             self._adopt(self._policy.status_arrived(status, self._session.settings.method))
             self.changed.emit()
 
-    def _follow(self, subject: Subject, news: TrainingProgress | TrainingEnded) -> None:
-        if subject not in self._runs:
-            return
-        if isinstance(news, TrainingProgress):
-            if not self._runs[subject].stopping:
-                self.progress[subject] = news
-                self.progressed.emit()
-            return
-        self._runs.pop(subject).close()
+    def _hear_progress(self, subject: Subject, progress: TrainingProgress) -> None:
+        self.progress[subject] = progress
+        self.progressed.emit()
+
+    def _hear_end(self, subject: Subject, end: TaskEnd) -> None:
+        finished = bool(end.result)
+        self._trainers.pop(subject).close()
         session, done = self._session, self.progress.pop(subject).done
-        self._reached[subject] = 0 if news.finished else done
-        renewed = news.finished and subject is Subject.ONTOLOGY
+        self._reached[subject] = 0 if finished else done
+        renewed = finished and subject is Subject.ONTOLOGY
         if renewed and session.settings.method.trained:
             session.settled = False
         self.ask(renewed)
-        if news.finished:
+        if finished:
             session.told.emit("Training is finished. The verdict is in Insights, under Trained models.")
         else:
             adoption = self._policy.training_unfinished(subject, session.settings.method)
-            self._adopt(adoption._replace(warning=news.trouble))
+            self._adopt(adoption._replace(warning=end.trouble))
         self.changed.emit()
 
     def _close(self) -> None:
         self._quiet.stop()
-        while self._runs:
-            self._runs.popitem()[1].close()
+        while self._trainers:
+            self._trainers.popitem()[1].close()
 
 
 def time_left(progress: TrainingProgress) -> str:

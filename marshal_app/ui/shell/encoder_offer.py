@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QFrame
 
+from marshal_app.ui.session.relay import Relay
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, progress_bar, row
 from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.assistant.installing import Installation
+from marshal_core.assistant.messages import InstallEncoder
+from marshal_core.assistant.services import INSTALLER
+from marshal_core.assistant.tasks import TaskEnd
+from marshal_core.assistant.worker import Worker
 from marshal_core.text.encoder import installed_folder
 from marshal_core.workspace.encoder_setup import MEGABYTES
 
@@ -34,10 +38,9 @@ class EncoderOffer(QFrame):
         super().__init__()
         self.setProperty("role", "tour")
         self._settings = settings
-        self._installation: Installation | None = None
+        self._relay = Relay(self)
+        self._installer: Worker | None = None
         self._missing = installed_folder() is None
-        self._clock = QTimer(self, interval=100)
-        self._clock.timeout.connect(self._follow)
         self.title, self.message = Label(role="strong"), Paragraph()
         self.bar = progress_bar("Progress of the encoder's installation", 200)
         answers = row(
@@ -76,10 +79,9 @@ class EncoderOffer(QFrame):
             self.installed.emit()
 
     def stop(self) -> None:
-        self._clock.stop()
-        if self._installation:
-            self._installation.close()
-            self._installation = None
+        if self._installer:
+            self._installer.close()
+            self._installer = None
 
     def _offer(self) -> None:
         if self.isHidden():
@@ -102,24 +104,23 @@ class EncoderOffer(QFrame):
 
     def _start(self, folder: Path | None) -> None:
         self._note_answered()
-        self._installation = Installation(folder)
+        self._installer = Worker(INSTALLER, self._relay.post)
+        self._installer.start(InstallEncoder(folder), self._hear_progress, self._hear_end)
         self.bar.setValue(0)
         self._say(f"{'Copying' if folder else 'Downloading'} the encoder…", "You can go on working.")
-        self._clock.start()
 
-    def _follow(self) -> None:
-        if installation := self._installation:
-            ended = installation.poll()
-            self.bar.setValue(round(100 * installation.fraction))
-            if ended:
-                self._ask("The encoder was not installed", installation.trouble)
-                self.notice_arrival()
+    def _hear_progress(self, done: float) -> None:
+        self.bar.setValue(round(100 * done))
+
+    def _hear_end(self, end: TaskEnd) -> None:
+        self._ask("The encoder was not installed", end.trouble)
+        self.notice_arrival()
 
     def _say(self, title: str, message: str) -> None:
         self.title.setText(title)
         self.message.setText(message)
-        self._answers.setVisible(self._installation is None)
-        self._working.setVisible(self._installation is not None)
+        self._answers.setVisible(self._installer is None)
+        self._working.setVisible(self._installer is not None)
 
     def _note_answered(self) -> None:
         self._settings.encoder_answered = True

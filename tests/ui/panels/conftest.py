@@ -12,7 +12,7 @@ def plant(tmp_path):
 def repairer(request, monkeypatch):
     """Scripted, except for a test that asks for the real one by the name `planner`."""
     if "planner" not in request.fixturenames:
-        monkeypatch.setattr("marshal_core.assistant.repairing.Repairer", ScriptedRepairer)
+        monkeypatch.setattr("marshal_app.ui.panels.assistant.procedure.search.Worker", ScriptedRepairer)
         monkeypatch.setattr(ScriptedRepairer, "latest", None)
     return ScriptedRepairer
 

@@ -102,8 +102,8 @@ def take(session: Session, name: str, borrowed: BorrowedStep, place: Place) -> N
     from marshal_core.authoring.reuse.borrow import with_borrowed
 
     precedents = PrecedentSearch.of(session)
-    if precedents.answer and precedents.answer.ticket > precedents.spent:
-        precedents.spent = precedents.ticket
+    if precedents.answer and not precedents.spent:
+        precedents.spend()
         procedure, places = with_borrowed(session.ontology.procedures[name], borrowed, place)
         if session.attempt("Insert a suggested step", [SetProcedure(name, procedure)]):
             session.reveal(Caret(name, places[-1]))

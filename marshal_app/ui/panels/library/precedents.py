@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from msgspec import structs
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -31,17 +33,15 @@ class PrecedentSearch(QObject):
         self.session = session
         self.answer: LibraryAdvice | None = None
         self.about = Procedure()
-        self.ticket = 0
-        self.spent = 0  # answers up to this ticket do not know of the latest step that was taken from one
+        self.spent = False  # whether a step has been taken from the answer
+        self._answered = False  # whether the answer is to the latest question
         self._name = ""
         self._typed: Step | None = None
-        self._asked: dict[int, Procedure] = {}
         self._gather = QTimer(self, singleShot=True, interval=_GATHER_MS)
         self._gather.timeout.connect(self._ask)
         session.selected.connect(self._follow)
         session.edited.connect(self._follow)
         session.drafted.connect(self._follow)
-        session.answered.connect(self._hear)
         session.closing.connect(self._gather.stop)
 
     @staticmethod
@@ -51,7 +51,12 @@ class PrecedentSearch(QObject):
 
     @property
     def current(self) -> bool:
-        return self.answer is not None and self.answer.ticket == self.ticket and not self._gather.isActive()
+        return self.answer is not None and self._answered and not self._gather.isActive()
+
+    def spend(self) -> None:
+        """Note that a step is being taken from the answer. One that is on its way does not know of that."""
+        self.spent = True
+        self.session.assistant.cancel(AskPrecedents)
 
     def neighbours(self) -> dict[Neighbour, int]:
         """In order, by similarity and by what was chosen for like procedures, each with how often it was."""
@@ -74,7 +79,7 @@ class PrecedentSearch(QObject):
         name = subject.procedure if isinstance(subject, Caret | LibrarySelection) else ""
         if name != self._name:
             self._name, self.answer = name, None
-            self._asked.clear()
+            self.session.assistant.cancel(AskPrecedents)
             self.changed.emit()
         if name and not self._gather.isActive():
             self._gather.start()
@@ -89,13 +94,12 @@ class PrecedentSearch(QObject):
             typed = structs.replace(self._typed, children=old.children if old else ())
             caret = caret if caret and old else (len(procedure.steps),)
             draft = spliced(procedure, caret, 1, [typed])
-        self.ticket += 1
-        self._asked[self.ticket] = draft or procedure
+        self._answered = False
         folder, writing = session.workspace.folder, isinstance(subject, Caret)
-        session.assistant.send(AskPrecedents(self._name, self.ticket, folder, writing, caret, draft))
+        question = AskPrecedents(self._name, folder, writing, caret, draft)
+        session.assistant.start(question, partial(self._hear, draft or procedure), topic=AskPrecedents)
 
-    def _hear(self, reply: object) -> None:
-        if isinstance(reply, LibraryAdvice) and reply.ticket in self._asked:
-            self.answer, self.about = reply, self._asked[reply.ticket]
-            self._asked = {ticket: asked for ticket, asked in self._asked.items() if ticket >= reply.ticket}
-            self.changed.emit()
+    def _hear(self, about: Procedure, answer: LibraryAdvice) -> None:
+        self.answer, self.about = answer, about
+        self._answered, self.spent = True, False
+        self.changed.emit()

@@ -17,7 +17,8 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.assistant.messages import AskRereading, Reread
+from marshal_core.assistant.messages import AskRereading
+from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.authoring.reading.rereading import LABEL, Rereading
 from marshal_core.model.assessment import Status
 from marshal_core.model.messages import counted
@@ -66,7 +67,6 @@ class RereadForm(Form):
 
     def show_form(self) -> None:
         self.resize(860, 600)
-        self.session.answered.connect(self._hear)
         self._ask()
         parts = (
             row((self._summary, 1), (self._working, 1)),
@@ -75,22 +75,25 @@ class RereadForm(Form):
             self._approved,
         )
         self.ask(Paragraph(_ABOUT, "muted"), *parts, commit=self._apply)
-        self.session.answered.disconnect(self._hear)
+        self.session.reader.worker().cancel(AskRereading)
 
     def _ask(self) -> None:
         if self._left:
-            self.session.reader.send(AskRereading(self._left[0]))
+            question = AskRereading(self._left[0])
+            self.session.reader.worker().start(question, on_end=self._hear, topic=AskRereading)
         self._show()
 
-    def _hear(self, reply: object) -> None:
-        if isinstance(reply, Reread) and self._left and reply.procedure == self._left[0]:
-            self._read += 1
-            self._left.popleft()
-            if reply.rereading and reply.rereading.steps:
-                self._found[reply.procedure] = reply.rereading
-            self._ask()
+    def _hear(self, end: TaskEnd) -> None:
+        self._read += 1
+        name = self._left.popleft()
+        if end.trouble:
+            self.session.warned.emit(end.trouble)
+        elif end.result.steps:
+            self._found[name] = end.result
+        self._ask()
 
     def _stop(self) -> None:
+        self.session.reader.worker().cancel(AskRereading)
         self._left.clear()
         self._show()
 

@@ -225,7 +225,7 @@ class Document(QWidget):
         menu.popup(at)
 
     def _prepare(self) -> None:
-        self.session.reader.start()
+        self.session.reader.worker()
         if not (self.isVisible() and self.session.checks.linker.prepare()):
             self._idle.stop()
 

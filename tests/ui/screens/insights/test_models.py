@@ -2,36 +2,27 @@ import pytest
 
 from marshal_app.ui.session.training import time_left
 from marshal_core.assistant.messages import AskModels
-from marshal_core.assistant.training import TrainingEnded
 from marshal_core.model.advice import Method
 from marshal_core.model.training import ModelState, ModelStatus, Subject, TrainingProgress
 from tests.helpers.user import click, command, control, press, settle, words
+from tests.helpers.workers import ScriptedWorker
 
 
-class ScriptedRun:
-    def __init__(self, job, hear):
-        self.job, self._hear, self.stopping, self.closed = job, hear, False, False
-
-    def say(self, news):
-        self._hear(news)
+class ScriptedTrainer(ScriptedWorker):
+    def reply(self, result):
+        super().reply(result)
         settle()
-
-    def stop(self):
-        self.stopping = True
-
-    def close(self):
-        self.closed = True
 
 
 @pytest.fixture
 def runs(monkeypatch):
     started = []
 
-    def start(job, hear):
-        started.append(ScriptedRun(job, hear))
+    def start(service, post):
+        started.append(ScriptedTrainer(service, post))
         return started[-1]
 
-    monkeypatch.setattr("marshal_app.ui.session.training.TrainingProcess", start)
+    monkeypatch.setattr("marshal_app.ui.session.training.Worker", start)
     return started
 
 
@@ -57,16 +48,16 @@ def choose_method(title):
 
 def test_training_shows_progress_and_is_stopped_and_resumed(page, session, window, runs):
     click("Train: Ontology")
-    runs[0].say(TrainingProgress("Learning", 0.4, 12))
+    runs[0].reply(TrainingProgress("Learning", 0.4, 12))
     assert (page.cards[Subject.ONTOLOGY].bar.value(), window.status.training.bar.value()) == (40, 40)
     assert "Learning, about 15 s left" in words(page)
     click("Stop training")
-    assert runs[0].stopping
-    runs[0].say(TrainingEnded())
+    assert runs[0].stops == 1
+    runs[0].end(False)
     tell(session, ModelState.UNTRAINED, begun=True)
     assert not window.status.training.isVisible()
     click("Resume: Ontology")
-    runs[1].say(TrainingEnded(finished=True))
+    runs[1].end(True)
     asked = [request for request in session.assistant.requests if isinstance(request, AskModels)]
     assert [request.renewed for request in asked[-2:]] == [False, True]
 
@@ -93,8 +84,8 @@ def test_the_users_choice_of_method_holds(page, session):
 
 def test_choosing_the_network_trains_it(page, session, runs):
     choose_method("Trained network")
-    assert (session.settings.method, runs[0].job.subject) == (Method.GNN, Subject.ONTOLOGY)
-    runs[0].say(TrainingEnded(trouble="The disk is full."))
+    assert (session.settings.method, runs[0].requests[0].subject) == (Method.GNN, Subject.ONTOLOGY)
+    runs[0].end(trouble="The disk is full.")
     assert control("Method").currentText() == "All evidence"
 
 
@@ -109,7 +100,7 @@ def test_too_little_data_is_said(page, session, window, runs):
 def test_a_damaged_model_is_rebuilt_and_closing_ends_that(page, session, window, runs):
     tell(session, ModelState.DAMAGED, subject=Subject.PROCEDURES)
     window.leave()
-    assert [(run.job.subject, run.closed) for run in runs] == [(Subject.PROCEDURES, True)]
+    assert [(run.requests[0].subject, run.closed) for run in runs] == [(Subject.PROCEDURES, True)]
 
 
 def test_time_left_is_rounded():

@@ -18,11 +18,11 @@ class Prompt(ScriptedAssistant):
     def apply(self, edits):
         self.finder.follow(edits)
 
-    def send(self, request):
+    def answer(self, number, request):
         if isinstance(request, AskPrecedents):
-            self.on_reply(self.finder.precedents(request))
+            self.reply(self.finder.precedents(request), number)
         elif isinstance(request, AskSurvey):
-            self.on_reply(Surveyor().survey(self.finder.index.graphs()))
+            self.reply(Surveyor().survey(self.finder.index.graphs()), number)
 
 
 @pytest.fixture

@@ -103,15 +103,15 @@ def test_a_custom_is_told_and_inserted_before_its_step(window, session, begin, a
 
 
 def test_unproven_results_are_marked_and_answers_about_another_procedure_ignored(window, session, begin):
-    earlier = PrecedentSearch.of(session).ticket
+    earlier = session.assistant.number
     begin(TRIP_B)
     assert "≥" not in words(window)
     answer = structs.replace(
         PrecedentSearch.of(session).answer, neighbours=(Neighbour("hasty", 0.5, False, 1, ()),), proven=False
     )
-    session.assistant.say(structs.replace(answer, ticket=earlier))
+    session.assistant.say(answer, earlier)
     assert "≥" not in words(window)
-    session.assistant.say(answer)
+    session.assistant.say(answer, session.assistant.number)
     assert "≥ 50%" in words(window)
     assert "best so far" in words(window)
 

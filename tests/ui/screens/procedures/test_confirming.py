@@ -25,7 +25,7 @@ STOP, CLOSE, START = "stop feed_pump", "close inlet_valve feed_pump", "start bil
 
 @pytest.fixture
 def reader(session):
-    reader = session.reader.start()
+    reader = session.reader.worker()
     reader.meanings = {
         KILL: [assumed(STOP), assumed("stop bilge_pump"), assumed(START)],
         SEAL: [assumed(CLOSE)],

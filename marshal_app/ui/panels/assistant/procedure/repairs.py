@@ -9,7 +9,7 @@ from msgspec import structs
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QWidget
 
-from marshal_app.ui.panels.assistant.procedure.search import Search, Stage
+from marshal_app.ui.panels.assistant.procedure.search import RepairSearch, SearchStage
 from marshal_app.ui.panels.assistant.procedure.section import Section
 from marshal_app.ui.session.selection import Caret, step_at
 from marshal_app.ui.session.session import Session
@@ -41,7 +41,7 @@ class RepairsSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.search = Search(self, session)
+        self.search = RepairSearch(self, session)
         self._about: Assessment | None = None  # the checks makes a new one after any edit that matters
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._start)
@@ -60,7 +60,7 @@ class RepairsSection(Section):
         self._show()
 
     def stop(self) -> None:
-        if self._pause.isActive() or self.search.stage is Stage.SEARCHING:
+        if self._pause.isActive() or self.search.stage is SearchStage.SEARCHING:
             self._about = None
             self._cancel()
 
@@ -76,7 +76,7 @@ class RepairsSection(Section):
     def _show(self) -> None:
         search = self.search
         faults = unwaived(self._about) if self._about else []
-        stage = Stage.SEARCHING if self._pause.isActive() else search.stage
+        stage = SearchStage.SEARCHING if self._pause.isActive() else search.stage
         completing = all(fault.place is None for fault in faults)
         shown, more = self.folded(self._ranked(), 2)
 
@@ -97,11 +97,11 @@ class RepairsSection(Section):
             self.search.repairs, key=lambda r: favoured.index(r.kind) if r.kind in favoured else len(favoured)
         )
 
-    def _status(self, stage: Stage, completing: bool) -> Iterator[Part]:
-        if stage is Stage.IDLE:
+    def _status(self, stage: SearchStage, completing: bool) -> Iterator[Part]:
+        if stage is SearchStage.IDLE:
             verb = "Complete to the goal" if completing else "Find repairs"
             yield row(button(verb, self._start, symbol="magic-wand"), None)
-        elif stage is Stage.SEARCHING:
+        elif stage is SearchStage.SEARCHING:
             activity = "Looking for more" if self.search.repairs else "Looking for repairs"
             activity = "Planning the remaining steps" if completing else activity
             bar = progress_bar(activity, maximum=0)

@@ -21,7 +21,7 @@ REPAIR = Repair(RepairKind.INSERT, "Stop it first", MENDED, ((2,),))
 
 
 def searching(repairer, count=1):
-    wait_until(lambda: repairer.latest and len(repairer.latest.searches) == count)
+    wait_until(lambda: repairer.latest and len(repairer.latest.requests) == count)
     return repairer.latest
 
 
@@ -118,18 +118,18 @@ def test_a_search_can_be_cancelled_and_begun_again(repairer, window, session):
     scripted = searching(repairer)
     settle()
     cancel = control("Cancel")
-    scripted.on_repair(REPAIR)  # in the queue as the click comes
+    scripted.reply(REPAIR)  # in the queue as the click comes
     click(cancel)
     assert scripted.cancelled == 1
     assert "Apply: Stop it first" not in buttons()
     click("Find repairs")
-    searching(repairer, 2).on_done("No repair was found.")
+    searching(repairer, 2).end("No repair was found.")
     sees("No repair was found.", window.bench.panel)
 
 
 def test_a_repair_never_overwrites_words_typed_since(repairer, session):
     write_and_open(session, BROKEN, (0,))
-    searching(repairer).on_repair(REPAIR)
+    searching(repairer).reply(REPAIR)
     settle()
     press("End")
     write(" now")
@@ -142,7 +142,7 @@ def test_a_repair_never_overwrites_words_typed_since(repairer, session):
 
 def test_repairs_lapse_when_the_ontology_changes(repairer, session):
     write_and_open(session, BROKEN)
-    searching(repairer).on_repair(REPAIR)
+    searching(repairer).reply(REPAIR)
     settle()
     assert "Apply: Stop it first" in buttons()
     assert "3. Stop the main pump\n4. Unbolt the main pump with the big wrench\nLeaves no fault" in words(
@@ -194,8 +194,8 @@ def test_an_author_can_overrule_the_advice(session):
 
 def test_the_kind_of_repair_that_was_chosen_comes_first_the_next_time(repairer, window, session):
     def offer(search):
-        searching(repairer, search).on_repair(structs.replace(REPAIR, kind=RepairKind.SWAP, label="Swap it"))
-        repairer.latest.on_repair(REPAIR)
+        searching(repairer, search).reply(structs.replace(REPAIR, kind=RepairKind.SWAP, label="Swap it"))
+        repairer.latest.reply(REPAIR)
         settle()
         return [name for name in buttons() if name.startswith("Apply")]
 

@@ -1,0 +1,88 @@
+"""The five background services. Each imports its reasoning only once it runs, in its own process."""
+
+from __future__ import annotations
+
+import contextlib
+from functools import partial
+
+from marshal_core.assistant.tasks import Inbox, Service, TaskState, run_each
+from marshal_core.model.training import Subject
+from marshal_core.workspace.encoder_setup import download, install_from
+
+
+def _analyse(inbox: Inbox) -> None:
+    from marshal_core.assistant.analyser import Analyser
+    from marshal_core.assistant.retrieval_service import RetrievalService
+
+    analyser, retrieval = Analyser(inbox.announce), RetrievalService(inbox.announce)
+    while True:
+        tasks = [inbox.take()]
+        while not inbox.is_empty:
+            tasks.append(inbox.take())
+        retrieval.handle(tasks)
+        analyser.handle([task.request for task in tasks])
+
+
+def _read(inbox: Inbox) -> None:
+    from marshal_core.assistant.reader import BackgroundReader
+
+    reader = BackgroundReader()
+    while True:
+        while inbox.is_empty and reader.linker.prepare():
+            pass
+        inbox.run_next(reader.handle)
+
+
+def _repair(task: TaskState) -> str:
+    """Send each Repair for an AskRepairs. Return why there is none, or "" if there are some."""
+    from marshal_core.repair.repairs import repairs, why_none
+    from marshal_core.simulation.world import World
+
+    question, found = task.request, False
+    world = World(question.ontology, question.timed)
+    for repair in repairs(world, question.procedure, question.engine):
+        found = True
+        task.send(repair)
+    return "" if found else why_none(world, question.procedure)
+
+
+def _train(task: TaskState) -> bool:
+    """Report the TrainingProgress of a Train. Return whether it finished, or else stopped at a checkpoint."""
+    from marshal_core.assistant.models import Models, OntologyModels, library_models
+    from marshal_core.neural.cards import DEFAULTS
+    from marshal_core.retrieval.index import ProcedureIndex
+
+    paths, ontology = task.request.paths, task.request.ontology
+    models: Models = OntologyModels(paths.sources, ontology)
+    if task.request.subject is Subject.PROCEDURES:
+        models = library_models(paths, ontology, ProcedureIndex(ontology).graphs().values())
+    # Only the command line has a use for the models' names.
+    plain = {DEFAULTS["sgem"]: "the shortlisting network", DEFAULTS["sgmn"]: "the estimating network"}
+    previous = ""
+    with contextlib.closing(models.training().steps()) as steps:
+        for progress in steps:
+            if task.cancelled:
+                return False
+            activity = " ".join(plain.get(word, word) for word in progress.activity.split())
+            task.report(progress._replace(activity=activity), urgent=activity != previous)
+            previous = activity
+    return True
+
+
+def _install(task: TaskState) -> None:
+    """Install the encoder for an InstallEncoder, and report the share that is done."""
+    if folder := task.request.folder:
+        install_from(folder)
+    else:
+        download(task.report)
+
+
+ANALYSER = Service("analyser", "The background analysis", 5, _analyse)
+READER = Service("reader", "The reading of steps", 1, _read)
+REPAIRER = Service(
+    "repairer", "The search for repairs", 5, partial(run_each, _repair), disposable=True, runs_programs=True
+)
+TRAINER = Service("trainer", "Training", 10, partial(run_each, _train), disposable=True)
+INSTALLER = Service(
+    "installer", "The encoder's installation", 0, partial(run_each, _install), disposable=True
+)
