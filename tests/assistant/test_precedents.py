@@ -14,7 +14,7 @@ TRIP_B, CLOSE_B, DRAIN_B = map(
 def ask(draft, caret=None, folder=None, **procedures):
     finder = PrecedentFinder(loops(**procedures or library()).ontology)
     finder.forecaster = Forecaster(finder.index.graphs())
-    return finder.precedents(AskPrecedents("mine", 1, folder, True, caret, draft))
+    return finder.precedents(AskPrecedents("mine", folder, True, caret, draft))
 
 
 def test_two_steps_find_their_like_and_a_next_step_for_this_pump():

@@ -7,7 +7,6 @@ from functools import partial
 
 from marshal_core.assistant.tasks import Inbox, Service, TaskState, run_each
 from marshal_core.model.training import Subject
-from marshal_core.workspace.encoder_setup import download, install_from
 
 
 def _analyse(inbox: Inbox) -> None:
@@ -71,6 +70,8 @@ def _train(task: TaskState) -> bool:
 
 def _install(task: TaskState) -> None:
     """Install the encoder for an InstallEncoder, and report the share that is done."""
+    from marshal_core.workspace.encoder_setup import download, install_from
+
     if folder := task.request.folder:
         install_from(folder)
     else:

@@ -29,7 +29,8 @@ class Lexicon:
 
     def start_from(self, other: Lexicon) -> None:
         """Copy the index of the ontology under this one's overlay, which is quicker than indexing afresh."""
-        self._nouns, self._indexing = other.nouns.copy_for(self.ontology), iter(())
+        self._nouns = other.nouns.copy_for(self.ontology)
+        self._indexing: Iterator[None] = iter(())
 
     def prepare(self) -> bool:
         """Index a little more. False once there is nothing left to do."""
