@@ -3,16 +3,11 @@
 from PySide6.QtWidgets import QAbstractButton
 
 from marshal_app.ui.session.selection import Caret
-from marshal_core.model.changes import (
-    SetProcedure,
-)
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
-from tests.helpers.user import (
-    front,
-    settle,
-    wait_until,
-    words,
-)
+from marshal_core.workspace.workspace import Workspace
+from tests.helpers.user import front, settle, wait_until, words
 from tests.helpers.workers import ScriptedWorker
 
 DOMAIN = """(define (domain bay)
