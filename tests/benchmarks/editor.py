@@ -74,21 +74,21 @@ def edit(window, length):
     times = {"Keystroke": [], "Link and complete": [], "Commit": [], "Enter": [], "Down": [], "Undo": []}
 
     def key(what, *keys):
-        times[what].append(timed(partial(QTest.keyClick, editor, *keys)))
+        times[what].append(timed(partial(QTest.keyClick, editor.view, *keys)))
         idle(150)
 
     for tenth in (1, 5, 9):
-        editor.go(editor.rows[length * tenth // 10].place)
+        editor.view.go(editor.view.rows[length * tenth // 10].place)
         key("Enter", Qt.Key.Key_Return)
         for letter in SENTENCE:
-            times["Keystroke"].append(timed(partial(QTest.keyClicks, editor, letter)))
-            times["Link and complete"].append(timed(editor.glance))
-        times["Commit"].append(timed(editor.settle))
-        editor.offers.dismiss()
+            times["Keystroke"].append(timed(partial(QTest.keyClicks, editor.view, letter)))
+            times["Link and complete"].append(timed(editor.preview))
+        times["Commit"].append(timed(editor.flush))
+        window.bench.screens[0].document.input.completions.dismiss()
         key("Down", Qt.Key.Key_Down)
         key("Undo", Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     for what, measured in times.items():
-        baseline = bare(editor.toPlainText()) if what == "Keystroke" else ""
+        baseline = bare(editor.view.toPlainText()) if what == "Keystroke" else ""
         report(f"{what}, {length} steps", spread(measured), "16 ms" if baseline else "100 ms", baseline)
 
 
@@ -120,7 +120,7 @@ def until_read(editor):
 
 
 def assumed(editor):
-    return sum(row.step.basis is Basis.ASSUMED for row in editor.rows)
+    return sum(row.step.basis is Basis.ASSUMED for row in editor.view.rows)
 
 
 def read(window, length, texts):
@@ -128,18 +128,18 @@ def read(window, length, texts):
     session.reveal(Caret(f"steps_{length}"))
     commits, readings = [], []
     for tenth, text in enumerate(texts):
-        editor.go(editor.rows[length * tenth // len(texts)].place)
-        QTest.keyClick(editor, Qt.Key.Key_Return)
+        editor.view.go(editor.view.rows[length * tenth // len(texts)].place)
+        QTest.keyClick(editor.view, Qt.Key.Key_Return)
         idle(300)
-        QTest.keyClicks(editor, text)
+        QTest.keyClicks(editor.view, text)
         idle(100)
-        commits.append(timed(editor.settle))
+        commits.append(timed(editor.flush))
         readings.append(commits[-1] + timed(partial(until_read, editor)))
-        editor.offers.dismiss()
+        window.bench.screens[0].document.input.completions.dismiss()
     what = f"Reading after the pause, {length} steps ({assumed(editor)} of {len(texts)} assumed)"
     report(what, spread(readings), "100 ms", spread(commits))
-    editor.go(editor.rows[0].place)
-    confirmations = [timed(partial(QTest.keyClick, editor, Qt.Key.Key_F9)) for _ in texts]
+    editor.view.go(editor.view.rows[0].place)
+    confirmations = [timed(partial(QTest.keyClick, editor.view, Qt.Key.Key_F9)) for _ in texts]
     report(f"Confirm, {length} steps", spread(confirmations), "100 ms")
 
 
@@ -149,19 +149,19 @@ def paste(window, texts):
     session.reveal(Caret("pasted"))
     QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
     idle(500)
-    gaps = [timed(editor.paste), *until_read(editor)]
+    gaps = [timed(editor.view.paste), *until_read(editor)]
     report(
         f"Paste and read {len(texts)} steps ({assumed(editor)} assumed)", f"{sum(gaps) / 1000:.1f} s", "4 s"
     )
     report("Longest frame meanwhile", f"{max(gaps):.0f} ms", "100 ms")
 
 
-def shelve(window, count):
-    session, shelf = window.files.session, window.bench.screens[0].shelf
+def search(window, count):
+    session, sidebar = window.files.session, window.bench.screens[0].sidebar
     steps = of_length(session.ontology, 30).steps
     session.do("Write", [SetProcedure(f"job_{n}", Procedure(f"Job {n}", steps=steps)) for n in range(count)])
     idle(500)
-    times = [timed(partial(shelf.search.setText, "job 4321"[:typed])) for typed in range(1, 9)]
+    times = [timed(partial(sidebar.search.setText, "job 4321"[:typed])) for typed in range(1, 9)]
     report(f"Search {count:,} procedures", spread(times), "100 ms")
 
 
@@ -185,7 +185,7 @@ def main():
         window.activateWindow()
         read(window, 500, texts[510:520])
         paste(window, texts[:500])
-        shelve(window, 10_000)
+        search(window, 10_000)
         window.leave()
     app.quit()
 

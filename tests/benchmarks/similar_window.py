@@ -134,9 +134,9 @@ class Trial:
 
     def key(self):
         editor = self.screens["Procedures"].document.editor
-        QTest.keyClick(editor, Qt.Key.Key_S)
-        assert editor.hasFocus(), "The window needs the keyboard."
-        editor.glance()
+        QTest.keyClick(editor.view, Qt.Key.Key_S)
+        assert editor.view.hasFocus(), "The window needs the keyboard."
+        editor.preview()
 
     def writing(self):
         session, calm, busy, wholes, proven = self.session, [], [], [], 0

@@ -30,9 +30,11 @@ def stored(editor):
 def sketch(editor):
     """The stored steps' texts, with a dash for each level. The screen must show the same."""
     steps = list(outline(stored(editor).steps))
-    assert editor.toPlainText().split("\n") == ([editor.session.checks.worded(s) for _, s in steps] or [""])
+    assert editor.view.toPlainText().split("\n") == (
+        [editor.session.checks.worded(s) for _, s in steps] or [""]
+    )
     return ["-" * (len(place) - 1) + step.text for place, step in steps]
 
 
 def number_of(editor, row):
-    return QPoint(44, int(editor.text_area(row).top()) + 8)
+    return QPoint(44, int(editor.view.text_area(row).top()) + 8)

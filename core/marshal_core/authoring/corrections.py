@@ -23,7 +23,7 @@ def parameters_of(ontology: Ontology, kind: StepKind, target: str) -> Sequence[P
 
 
 def as_kind(step: Step, kind: StepKind) -> Step:
-    """Without the links that the new kind has no use for."""
+    """The step as another kind, without the links that this has no use for."""
     if kind is step.kind:
         return step
     condition = step.condition if kind in CONDITIONAL else None
@@ -33,7 +33,7 @@ def as_kind(step: Step, kind: StepKind) -> Step:
 
 
 def with_target(ontology: Ontology, step: Step, index: int, target: str, mentioned: Sequence[str]) -> Step:
-    """With another action or called procedure in one link, and the names so far that fit its arguments."""
+    """The step with another target in one link, and the names so far that fit its arguments."""
     names, arguments = list(dict.fromkeys(filter(None, (step.actor, *mentioned, *arguments_of(step))))), []
     for parameter in parameters_of(ontology, step.kind, target):
         fitting = (name for name in names if name in ontology.instances and name not in arguments)

@@ -11,7 +11,7 @@ from marshal_core.model.procedures import Step, StepKind, differing, outline
 
 
 class Line(NamedTuple):
-    """The step has no children: they are the deeper lines that follow."""
+    """A step with its depth. It has no children: they are the deeper lines that follow."""
 
     depth: int
     step: Step
@@ -28,7 +28,7 @@ def flattened(steps: Sequence[Step]) -> list[Line]:
 
 
 def nested(lines: Sequence[Line]) -> tuple[Step, ...]:
-    """Each line goes under the nearest shallower one above it, however much shallower that is."""
+    """The lines as steps. Each goes under the nearest shallower one above it."""
     below: list[Line] = []
     for depth, step in reversed(lines):
         children = []
@@ -51,7 +51,7 @@ def families(lines: Sequence[Line], rows: range) -> range:
 
 
 def indented(lines: Sequence[Line], rows: range, by: int) -> list[Line]:
-    """One level in or out, with their children, if there is room."""
+    """The lines with some rows and their children one level in or out, if there is room."""
     start, stop = rows.start, families(lines, rows).stop
     if by > 0 and (start == 0 or lines[start - 1].depth < lines[start].depth):
         return list(lines)
@@ -71,7 +71,7 @@ def depths_at(lines: Sequence[Line], gap: int) -> range:
 
 
 def moved(lines: Sequence[Line], rows: range, gap: int, depth: int) -> list[Line]:
-    """`gap` counts among the lines that stay."""
+    """The lines with some rows moved to a gap, which counts among the lines that stay, and a depth."""
     rest = without(lines, rows)
     return [
         *rest[:gap],
@@ -92,7 +92,7 @@ def nudge(lines: Sequence[Line], rows: range, by: int) -> tuple[int, int] | None
 
 
 def aligned_else(lines: Sequence[Line], row: int) -> list[Line]:
-    """An "otherwise" that was typed inside its "if" comes out to stand beside it."""
+    """The lines with an "otherwise" that was typed inside its "if" moved out to stand beside it."""
     depth = lines[row].depth + 1
     for above in reversed(lines[:row]):
         if above.depth < depth:

@@ -11,12 +11,13 @@ from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, Step, arguments_of
 from marshal_core.model.renaming import Rename
-from marshal_core.model.runs import Ending, LogEntry, Result
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from marshal_resources import example_folder
+from tests.helpers.workshop import do, plant
 from tests.helpers.worksite import STAMP, carried_out, job, worksite
 
 MAIN = """
@@ -274,3 +275,9 @@ def test_a_repeat_until_a_value_is_reached_may_end_before_its_last_round(workspa
 def test_an_empty_line_needs_no_mark(workspace):
     workspace.ontology.procedures["wipe"] = Procedure(steps=(Step(), Step(text="Wipe"), Step()))
     assert Walk(workspace.ontology, "wipe").mark("done").run.ending is Ending.FINISHED
+
+
+def test_a_step_whose_words_its_link_does_not_account_for_is_assumed():
+    stops = (do("stop pump_a", text="Stop pump A"), do("stop pump_b", text="Stop pump B unless it rains"))
+    state = RunState(plant(), Run(Procedure(steps=stops), STAMP))
+    assert state.assumed == {(1,)}

@@ -7,7 +7,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.places import actor_of
 from marshal_core.text.grammar import spaced
@@ -65,7 +65,7 @@ def step_cell(state: RunState, place: Place) -> Cell:
         aside = f"Now: {who}" if who and state.due[1:] else "Now"
         return cell._replace(symbol="arrow-circle-right-fill", symbol_tone=Tone.ACCENT, aside=aside)
     if is_ticked(step) and step.kind not in (StepKind.IF, StepKind.REPEAT):
-        if step.basis is Basis.ASSUMED:
+        if place in state.assumed:
             title, symbol, _ = STATUSES[Status.ASSUMED]
             return cell._replace(symbol=symbol, symbol_tone=Tone.FAINT, aside=title)
         return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)

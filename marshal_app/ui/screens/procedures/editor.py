@@ -1,317 +1,222 @@
-"""The outline's keys, mouse and clipboard."""
+"""The link between the outline on screen and its procedure: typing and rearranging become edits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QFocusEvent,
-    QInputMethodEvent,
-    QKeyEvent,
-    QKeySequence,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPalette,
-)
-from PySide6.QtWidgets import QApplication, QWidget
+from msgspec import structs
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QTextCursor
 
-from marshal_app.ui.panels.procedures.looks import remark_label
-from marshal_app.ui.screens.procedures import arranging
-from marshal_app.ui.screens.procedures.clipboard import packed, png, unpacked
-from marshal_app.ui.screens.procedures.dragging import Drag
-from marshal_app.ui.screens.procedures.gutter import text_left
-from marshal_app.ui.screens.procedures.manuscript import Manuscript
-from marshal_app.ui.screens.procedures.offers import Offers
-from marshal_app.ui.screens.procedures.outline import END, Spot
-from marshal_app.ui.screens.procedures.rows import LINE_BREAK
-from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.cells import paint_pill
-from marshal_app.ui.widgets.theme import XS, Tone, colour, glyph
-from marshal_core.authoring.lines import families
-from marshal_core.formats.documents.reader import steps_from_text
-from marshal_core.model.errors import MarshalError
-from marshal_core.model.procedures import REMARKS, StepKind
+from marshal_app.ui.panels.procedures.captions import UNREAD
+from marshal_app.ui.screens.procedures.outline import OutlineView, Spot
+from marshal_core.authoring.lines import BLANK, Line, nested, traced
+from marshal_core.authoring.reading.confirming import Doubt
+from marshal_core.authoring.typing_buffer import TypingBuffer
+from marshal_core.model.changes import SetProcedure
+from marshal_core.model.edits import Table
+from marshal_core.model.procedures import Basis, Procedure, Step
 
-Key, Standard, Modifier = Qt.Key, QKeySequence.StandardKey, Qt.KeyboardModifier
-_READING_MS = 1500
-_HINTS = "Type the first step, or paste a whole procedure", "Type a step, or / for a kind of step"
+_PREVIEW_MS = 30
 
 
-class Editor(Manuscript):
-    """A selection that reaches beyond one step takes whole steps."""
+class CaretTrace(NamedTuple):
+    """Where the caret was around an edit. It holds the old procedure, whose identity is its key."""
 
-    kinds_wanted = Signal()
-    details_wanted = Signal()
-    pictures_pasted = Signal(object)  # from each one's path to its content, or to None for a file
+    procedure: Procedure
+    before: Spot
+    after: Spot
 
-    def __init__(self, session: Session, heading: QWidget) -> None:
-        super().__init__(session, heading)
-        self.offers = Offers(self)
-        self._drag: Drag | None = None
-        self._held: tuple[Spot, Spot] | None = None  # a selection that was made by a step's number
-        self._hovered, self._banded = -1, False
-        self._reading_offers = QTimer(self, singleShot=True, interval=_READING_MS)
-        self._reading_offers.timeout.connect(self.settle)
-        self.textChanged.connect(self._reading_offers.stop)
-        self.selectionChanged.connect(self._dress_selection)
-        self.setAcceptDrops(False)
-        self.viewport().setMouseTracking(True)
 
-    def chosen(self) -> range:
-        """The rows that the selection touches, or else the caret's."""
-        first, last = sorted((self.anchor, self.spot))
-        return self._touched(first, last) or range(self.spot.row, self.spot.row + 1)
+class Editor(QObject):
+    """What keeps a view and a procedure the same. Typed words wait in `typing` until they are flushed."""
 
-    def whole_steps(self) -> range | None:
-        first, last = sorted((self.anchor, self.spot))
-        if first.row == last.row:
-            return self.chosen() if self._held == (self.anchor, self.spot) else None
-        return self._touched(first, last) or None
+    typed = Signal()
+    previewed = Signal()  # the words at the caret have been read
 
-    def select_steps(self, rows: range) -> None:
-        self.put_caret(Spot(rows[-1], len(self.rows[rows[-1]].text)), Spot(rows.start))
-        self._hold()
+    def __init__(self, view: OutlineView) -> None:
+        super().__init__(view)
+        self.view, self.session, self.name = view, view.session, ""
+        self.typing = TypingBuffer(self.session.checks.read, self.session.reader.chosen)
+        self._traces: dict[tuple[str, int], CaretTrace] = {}  # by the label, and the procedure's identity
+        self._resting = Spot(0)  # the caret before the typing
+        self._wanted: tuple[Spot, Spot | None] | None = None  # the caret and anchor after the edit at hand
+        self._done = len(self.session.history.done)
+        self._preview = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
+        self._preview.timeout.connect(self.preview)
+        view.textChanged.connect(self._note_typing)
+        view.caret_placed.connect(self._follow_caret)
+        self.session.flushing.connect(self.flush)
 
-    def copy_selection(self) -> None:
-        """With nothing selected, the step at the caret."""
-        self.settle()
-        QApplication.clipboard().setMimeData(self.createMimeDataFromSelection())
+    @property
+    def is_typing(self) -> bool:
+        return self.typing.row is not None
 
-    def cut_selection(self) -> None:
-        self.copy_selection()
-        if self._takes_steps():
-            arranging.delete(self, self.chosen(), "Cut")
+    def open(self, name: str) -> None:
+        self.flush()
+        self.typing.clear()
+        self.name = name
+        self._show()
+        self.view.put_caret(Spot(0))
+        self.view.verticalScrollBar().setValue(0)
+
+    def history_moved(self) -> tuple[str, Spot | None] | None:
+        """The procedure that was just undone or redone in, if it was only one, and the caret that it had."""
+        history = self.session.history
+        before, self._done = self._done, len(history.done)
+        if before == self._done:
+            return None
+        undone = self._done < before
+        label, edits = (history.undone if undone else history.done)[-1]
+        if not Table.PROCEDURES.owns(first := edits[0]):
+            return None
+        if (trace := self._traces.get((label, id(first.before)))) and self._wanted is None:
+            return first.key, trace.before if undone else trace.after
+        return (first.key, None) if undone and len(edits) == 1 and first.before else None
+
+    def refresh(self) -> None:
+        """Show the procedure as it now is, with the caret and any waiting words on their own step."""
+        if self.session.reader.applying:
+            self._show_readings()
+        elif self._wanted:
+            self._show()
+            self.view.put_caret(*self._wanted)
         else:
-            self.textCursor().removeSelectedText()
+            self._show_outside_edit()
 
-    def complete(self) -> None:
-        self.setFocus()
-        self.offers.wanted = True
-        self.offers.offer()
+    def lines(self) -> list[Line]:
+        """The procedure's lines, to change and then commit. Any waiting words are flushed first."""
+        self.flush()
+        return self.view.lines
 
-    def paused(self) -> None:
-        """A word whose completions are being read may not be finished, so it gets longer."""
-        if self.offers.isHidden():
-            self.settle()
-        else:
-            self._reading_offers.start()
+    def commit(self, label: str, lines: Sequence[Line], spot: Spot, anchor: Spot | None = None) -> None:
+        """Make the lines the procedure's steps, as one undo step, and put the caret at the spot."""
+        self.typing.clear()
+        self._store(label, lines, spot, anchor)
 
-    def createMimeDataFromSelection(self) -> QMimeData:
-        if self._takes_steps():
-            return packed(self.rows[self.chosen().start : self.chosen().stop])
-        data = QMimeData()
-        data.setText(self.textCursor().selectedText().replace(LINE_BREAK, "\n"))
-        return data
+    def change(self, label: str, step: Step) -> None:
+        """Replace the step at the caret."""
+        lines, spot = self.lines(), self.view.spot
+        lines[spot.row] = lines[spot.row]._replace(step=step)
+        self.commit(label, lines, spot)
 
-    def canInsertFromMimeData(self, source: QMimeData) -> bool:
-        return source.hasText() or source.hasUrls() or source.hasImage()
+    def flush(self) -> None:
+        """Commit any waiting words."""
+        if self.is_typing:
+            view = self.view
+            in_sight = view.viewport().rect().intersects(view.cursorRect())
+            with nullcontext() if in_sight else view.keeping_still():
+                self._store("Typing", self.typing.take(view.procedure, view.lines), view.spot, view.anchor)
 
-    def insertFromMimeData(self, source: QMimeData) -> None:
-        text = source.text()
-        if source.hasUrls() or source.hasImage():
-            self.settle()
-        if files := [Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile()]:
-            self.pictures_pasted.emit(dict.fromkeys(files))
-        elif source.hasImage() and not text:
-            self.pictures_pasted.emit({Path("pasted.png"): png(source.imageData())})
-        elif steps := unpacked(source):
-            arranging.paste(self, steps, self.whole_steps())
-        elif len(text.strip().splitlines()) > 1:
-            try:
-                if not self.whole_steps():
-                    self.textCursor().removeSelectedText()
-                if steps := steps_from_text(text):
-                    arranging.paste(self, steps, self.whole_steps())
-            except MarshalError as error:
-                self.session.warned.emit(str(error))
-        elif text := " ".join(text.splitlines()).replace("\t", " "):
-            self._make_room()
-            self.insertPlainText(text)
+    def reworded(self, lines: Sequence[Line], row: int, old: str, new: str) -> Step:
+        return self.typing.reworded(self.view.procedure, lines, row, old, new)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.hasFocus():
-            event.ignore()  # It was meant for a field of the heading.
-        elif self._drag:
-            self._end_drag(drop=False)
-        elif not self.offers.takes(event):
-            chord = event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier)
-            typing = bool(event.text()) and event.text().isprintable() and chord != Modifier.ControlModifier
-            if command := self._command(event):
-                self.offers.dismiss()
-                command()
-                return
-            if typing:
-                self._make_room()
-            elif event.key() not in (Key.Key_Backspace, Key.Key_Shift):
-                self.offers.dismiss()
-            self.offers.wanted |= typing
-            super().keyPressEvent(event)
-
-    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        if event.commitString() or event.preeditString():
-            self._make_room()
-        super().inputMethodEvent(event)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.offers.dismiss()
-        super().focusOutEvent(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = event.position().toPoint()
-        self.offers.dismiss()
-        row = self.row_at(point)
-        if event.button() is Qt.MouseButton.RightButton:
-            if row not in self.chosen():
-                self.put_caret(self.spot_at(self.cursorForPosition(point).position()))
-        elif self._is_handle(row, event.position()):
-            self.settle()
-            taken = self.whole_steps()
-            if event.modifiers() & Modifier.ShiftModifier:
-                taken = range(min(row, self.chosen().start), max(row + 1, self.chosen().stop))
-            rows = families(self.lines, taken if taken and row in taken else range(row, row + 1))
-            self._keeping_still(partial(self.select_steps, rows))
-            self._drag = Drag(self, rows, point)
-        elif self._is_caption(row, event.position()):
-            self._keeping_still(partial(self.go, self.rows[row].place))
-            self.details_wanted.emit()
-        else:
-            self._held = None
-            self._keeping_still(partial(super().mousePressEvent, event))
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, shapes = event.position(), Qt.CursorShape
-        if self._drag:
-            self.viewport().setCursor(shapes.ClosedHandCursor)
-            self._drag.move(point.toPoint())
-        elif event.buttons():
-            super().mouseMoveEvent(event)
-        else:
-            row = self.row_at(point.toPoint())
-            shape = shapes.PointingHandCursor if self._is_caption(row, point) else shapes.IBeamCursor
-            self.viewport().setCursor(shapes.OpenHandCursor if self._is_handle(row, point) else shape)
-            self._hover(row if self.band(row).contains(point) else -1)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._drag:
-            self._end_drag(drop=True)
-        else:
-            super().mouseReleaseEvent(event)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._hover(-1)
-
-    def paint_behind(self, painter: QPainter, index: int, band: QRectF) -> None:
-        row, text = self.rows[index], self.text_area(index)
-        if index in (self.whole_steps() or ()):
-            painter.fillRect(band.adjusted(XS, 0, 0, 0).toRect(), colour(Tone.TINT))
-        elif index == self.spot.row and row.step.kind not in REMARKS:
-            paint_pill(painter, band.adjusted(XS, 1, 0, -1), Tone.CHROME)
-        if index == self._hovered:
-            grip = glyph("dots-six-vertical-bold", Tone.FAINT, 14, self.devicePixelRatioF())
-            painter.drawPixmap(1, int(text.top()) + 2, grip)
-        if index == self.spot.row and not row.text and row.step.kind is StepKind.TEXT:
-            painter.setFont(self.gutter.font)
-            painter.setPen(colour(Tone.FAINT))
-            hint = _HINTS[len(self.rows) > 1]
-            painter.drawText(
-                text, painter.fontMetrics().elidedText(hint, Qt.TextElideMode.ElideRight, int(text.width()))
-            )
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self._drag:
-            with QPainter(self.viewport()) as painter:
-                self._drag.paint(painter)
-
-    def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
-        """What a key does beyond Qt's own editing within a step."""
-        key, whole, (row, column) = event.key(), self.whole_steps(), self.spot
-        bare, words = not self.textCursor().hasSelection(), self.rows[row].text
-        for standard, run in (
-            (Standard.Undo, self.session.undo),
-            (Standard.Redo, self.session.redo),
-            (Standard.Copy, self.copy_selection),
-            (Standard.Cut, self.cut_selection),
+    def preview(self) -> None:
+        """Show how the waiting words would be understood."""
+        self._preview.stop()
+        view, index = self.view, self.typing.row
+        if (
+            index is not None
+            and view.hasFocus()
+            and (step := self.typing.preview(view.procedure, view.lines))
         ):
-            if event.matches(standard):
-                return run
-        if key in (Key.Key_Return, Key.Key_Enter) and not event.modifiers() & Modifier.ShiftModifier:
-            return self._enter
-        if key in (Key.Key_Tab, Key.Key_Backtab):
-            outwards = key == Key.Key_Backtab or event.modifiers() & Modifier.ShiftModifier
-            return partial(arranging.indent, self, self.chosen(), -1 if outwards else 1)
-        if key in (Key.Key_Backspace, Key.Key_Delete) and whole:
-            return partial(arranging.delete, self, whole)
-        if key == Key.Key_Backspace and bare and not column:
-            if remark_label(self.step, words):
-                return partial(arranging.set_kind, self, self.chosen(), StepKind.TEXT)
-            return partial(arranging.join, self, row)
-        if key == Key.Key_Delete and bare and column == len(words):
-            return partial(arranging.join, self, row + 1)
-        if key == Key.Key_Escape:
-            return partial(self.put_caret, self.spot)
-        return self.kinds_wanted.emit if event.text() == "/" and not words else None
+            row = view.rows[index]
+            understood = view.builder.understanding(step, step.basis is Basis.ASSUMED, row.doer_before)
+            # A line that came and went with each pause would shake the steps below.
+            understood = understood or ((UNREAD,) if row.understood else ())
+            view.pin_marks(index)
+            view.show_row(index, row._replace(understood=understood))
+            view.bring_into_sight()
+            self.previewed.emit()
+            self.session.drafted.emit(step)
 
-    def _enter(self) -> None:
-        if self.whole_steps():
-            self.put_caret(Spot(self.chosen()[-1], END))
-        self.textCursor().removeSelectedText()
-        arranging.split(self)
+    def _store(self, label: str, lines: Sequence[Line], spot: Spot, anchor: Spot | None) -> None:
+        self._wanted, before = (spot, anchor), self._resting
+        try:
+            done = self.session.history.do(label, [SetProcedure(self.name, self._with_lines(lines))])
+            edits = Table.PROCEDURES.edits_in(done)
+            if edits and (old := edits[0].before):
+                self._traces[label, id(old)] = CaretTrace(old, before, spot)
+                if old.approval:
+                    self.session.told.emit(f"Revision {self.view.procedure.revision} is begun, as a draft.")
+            else:
+                self.refresh()
+        finally:
+            self._wanted, self._resting = None, self.view.spot
 
-    def _make_room(self) -> None:
-        if rows := self.whole_steps():
-            self._held = None
-            arranging.delete(self, rows, "Replace", leave_blank=True)
+    def _with_lines(self, lines: Sequence[Line]) -> Procedure:
+        return structs.replace(self.view.procedure, steps=() if list(lines) == [BLANK] else nested(lines))
 
-    def _touched(self, first: Spot, last: Spot) -> range:
-        """A selection that only reaches the edge of a step's words leaves that step out."""
-        passed = 0 < len(self.rows[first.row].text) == first.column
-        unreached = bool(self.rows[last.row].text) and not last.column
-        return range(first.row + passed, last.row + 1 - unreached)
+    def _show(self, typed: int | None = None) -> None:
+        checks, name = self.session.checks, self.name
+        doubted = {place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING}
+        self.view.show_procedure(checks.ontology.procedures[name], checks.assessment(name), doubted, typed)
 
-    def _dress_selection(self) -> None:
-        """Whole steps have a band behind them, in place of Qt's highlight on their words."""
-        whole = self.document().blockCount() == len(self.rows) and bool(self.whole_steps())
-        if whole or self._banded:
-            self.viewport().update()
-        if whole != self._banded:
-            self._banded, palette = whole, QPalette()
-            if whole:
-                palette.setColor(QPalette.ColorRole.Highlight, Qt.GlobalColor.transparent)
-                palette.setColor(QPalette.ColorRole.HighlightedText, colour(Tone.TEXT))
-            self.setPalette(palette)
+    def _show_readings(self) -> None:
+        """No words have changed, so typing and selecting go on, and the caret stays where it is seen."""
+        view = self.view
+        caret, bar = view.cursorRect(), view.verticalScrollBar()
+        self._show(self.typing.row)
+        if view.viewport().rect().intersects(caret):
+            if bar.value():
+                bar.setValue(bar.value() + view.cursorRect().top() - caret.top())
+            view.bring_into_sight()
 
-    def _takes_steps(self) -> bool:
-        return bool(self.whole_steps()) or not self.textCursor().hasSelection()
+    def _show_outside_edit(self) -> None:
+        """Waiting words are typed again in their step, which is put back if the edit removed it."""
+        view, was_typing = self.view, self.is_typing
+        old, spot, anchor, words = view.lines, view.spot, view.anchor, view.rows[view.spot.row].text
+        self.typing.clear()
+        self._show()
+        row = traced(old, view.lines, spot.row)
+        if row is None and was_typing:
+            row = min(spot.row, len(view.rows))
+            view.show_procedure(self._with_lines([*view.lines[:row], old[spot.row], *view.lines[row:]]))
+        spot = spot._replace(row=spot.row if row is None else row)
+        if old != view.lines or spot != view.spot:
+            view.put_caret(spot, anchor if old == view.lines else None)
+        if was_typing:
+            cursor = QTextCursor(view.block(spot.row))
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(words)
+            view.put_caret(spot)
 
-    def _is_handle(self, row: int, point: QPointF) -> bool:
-        return point.x() < text_left(self.rows[row].line.depth) - XS and self.band(row).contains(point)
+    def _follow_caret(self) -> None:
+        view = self.view
+        if self.typing.row != view.spot.row:
+            self.flush()
+        self.typing.move_to(row := view.spot.row)
+        if not self.is_typing and view.block(row).text() == view.rows[row].text:
+            self._resting = view.spot
 
-    def _is_caption(self, row: int, point: QPointF) -> bool:
-        text = self.text_area(row)
-        return self.gutter.understood_area(self.rows[row], text).contains(point)
+    def _note_typing(self) -> None:
+        view = self.view
+        if view.setting:
+            return
+        index = view.spot.row
+        if not view.has_block_for_each_row():
+            self._adopt_blocks(index)
+        elif (words := view.block(index).text()) != (row := view.rows[index]).text:
+            if self.typing.row != index:
+                view.pin_marks(index)
+            self.typing.type(index, row.step, row.text, words)
+            # The status and the faults were those of the old words.
+            view.show_row(index, row._replace(text=words, status=None, faults=()))
+            self._preview.start()
+            self.typed.emit()
 
-    def _keeping_still(self, run: Callable[[], object]) -> None:
-        """What is under the pointer must not scroll away from it."""
-        scroll = self.verticalScrollBar().value()
-        run()
-        self.verticalScrollBar().setValue(scroll)
-
-    def _hover(self, row: int) -> None:
-        if row != self._hovered:
-            self._hovered = row
-            self.viewport().update()
-
-    def _end_drag(self, drop: bool) -> None:
-        drag, self._drag = self._drag, None
-        if drag:
-            drag.end(drop)
-            self._hold()
-
-    def _hold(self) -> None:
-        self._held = self.anchor, self.spot
-        self._dress_selection()
+    def _adopt_blocks(self, row: int) -> None:
+        """Qt itself joined or split blocks, as when a word is deleted across the end of a step."""
+        view = self.view
+        added, lines, spot = view.document().blockCount() - len(view.rows), view.lines, view.spot
+        first = min(row, row - added)
+        lines[first + 1 : first + 1 - min(added, 0)] = [Line(lines[first].depth, Step())] * max(added, 0)
+        for index in range(first, row + 1):
+            old = view.rows[first].text if index == first else ""
+            step = self.reworded(lines, index, old, view.block(index).text())
+            lines[index] = lines[index]._replace(step=step)
+        self.typing.clear()
+        view.clear_blocks()
+        self.commit("Typing", lines, spot)

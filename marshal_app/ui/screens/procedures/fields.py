@@ -19,7 +19,7 @@ from marshal_core.model.errors import MarshalError
 _POPUP = Qt.FocusReason.PopupFocusReason
 
 
-class Prose(QTextEdit):
+class WrappingField(QTextEdit):
     """Wrapped text without a frame, as tall as its lines. Shift+Enter breaks a line."""
 
     returnPressed = Signal()
@@ -54,11 +54,11 @@ class Prose(QTextEdit):
         self.setFixedHeight(max(int(self.document().size().height()), self.fontMetrics().height()) + 1)
 
 
-Field = QLineEdit | Prose
+Field = QLineEdit | WrappingField
 
 
 class Fields(QObject):
-    """Text that was refused stays with its subject, and is there again when the author comes back."""
+    """A form's fields. Text that was refused stays with its subject, until the author comes back."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
@@ -71,10 +71,10 @@ class Fields(QObject):
         self.subject: Hashable = None
         self._busy = False
         self._form = parent
-        session.flushing.connect(self._settle)
+        session.flushing.connect(self._flush)
 
     def bind(self, field: Field, take: Callable[[str], object]) -> None:
-        """`take` gets the changed text, and refuses it by raising a MarshalError or returning False."""
+        """Pass a field's changed text to `take`, which refuses it with a MarshalError or with False."""
         self._takers[field], self._shown[field] = take, ""
         field.installEventFilter(self)
         entered = field.entered if isinstance(field, CompletingField) else field.returnPressed
@@ -84,7 +84,7 @@ class Fields(QObject):
         self._takers[editor.field], self._shown[editor.field] = lambda _: editor.commit(), ""
 
     def turn_to(self, subject: Hashable) -> None:
-        """Before the texts of another subject are shown."""
+        """Change the subject, before its texts are shown."""
         if subject != self.subject:
             if waiting := {
                 field: field.text() for field, text in self._shown.items() if field.text() != text
@@ -111,7 +111,7 @@ class Fields(QObject):
             self.commit()
         return False
 
-    def _settle(self) -> None:
+    def _flush(self) -> None:
         """Out of sight a form is stale, so what it refused must wait until it is back."""
         if self._form.isVisible():
             self.commit()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
@@ -46,7 +47,7 @@ def text_left(depth: int) -> int:
 
 
 class Gutter:
-    """It measures with the same layouts as it paints with, so that captions always fit their room."""
+    """The painter of all that surrounds a step's words. It measures as it paints, so captions fit."""
 
     def __init__(self, font: QFont, picture: Callable[[str], Path]) -> None:
         self.font, self.small, self.strong = font, scaled(font, 0.84), scaled(font, 0.84, bold=True)
@@ -62,8 +63,8 @@ class Gutter:
     def room_below(self, row: Row, width: float) -> float:
         room = sum(self._height(caption, width) for caption in row.captions)
         if pictures := len(row.step.pictures):
-            room += -(-pictures // _across(width)) * (_PICTURE.height() + XS) + XS
-        return room + SPACING + XS * (row.step.kind in REMARKS)
+            room += ceil(pictures / _across(width)) * (_PICTURE.height() + XS) + XS
+        return room + SPACING + (XS if row.step.kind in REMARKS else 0)
 
     def understood_area(self, row: Row, text: QRectF) -> QRectF:
         layouts = [self._layout(caption, text.width()) for caption in row.understood]
@@ -81,7 +82,7 @@ class Gutter:
             yield picture, QRectF(corner, _PICTURE.toSizeF())
 
     def paint(self, painter: QPainter, row: Row, text: QRectF, band: QRectF) -> None:
-        """`text` is where the step's words are, and `band` is its whole height."""
+        """Paint around a step, whose words are in `text` and whose whole height is `band`."""
         look, first = KINDS[row.step.kind], QFontMetricsF(self.font)
         baseline, middle = text.top() + first.ascent(), text.top() + first.height() / 2
         left = number_left(row.line.depth)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
@@ -13,6 +13,7 @@ from marshal_app.ui.panels.procedures.captions import Caption, doer_of, understa
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import BLANK, Line, flattened
 from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.typing_buffer import LINE_BREAK
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import (
@@ -23,18 +24,21 @@ from marshal_core.model.procedures import (
     Step,
     StepKind,
     arguments_of,
+    differing,
     numbers,
 )
 from marshal_core.model.substitution import names_in
+from marshal_core.text.tokens import Span
 from marshal_core.text.wording import is_heading
 
-# A step is one block of the document, so its own line breaks are shown as this character.
-LINE_BREAK = "\u2028"
 _BREAKS = str.maketrans(dict.fromkeys("\n\r\u2029\ufdd0\ufdd1", LINE_BREAK))
 _MOST_REMEMBERED = 4096
+Mark = TypeVar("Mark", Span, Unknown)
 
 
 class Row(NamedTuple):
+    """One step as the outline shows it."""
+
     line: Line
     place: Place
     number: str
@@ -53,8 +57,8 @@ class Row(NamedTuple):
         return self.understood + self.faults
 
 
-class Typesetter:
-    """Makes rows, and remembers the captions of the steps that have not changed."""
+class RowBuilder:
+    """The maker of rows, which remembers the captions of the steps that have not changed."""
 
     def __init__(self, checks: CheckCache) -> None:
         self.checks = checks
@@ -66,7 +70,7 @@ class Typesetter:
     def rows(
         self, procedure: Procedure, assessment: Assessment | None, doubted: Container[Place] = ()
     ) -> list[Row]:
-        """A procedure without steps has a blank row to type in."""
+        """A row for each step. A procedure without steps has a blank row to type in."""
         if self._epoch != self.checks.epoch:
             self._epoch = self.checks.epoch
             self.understanding.cache_clear()
@@ -89,14 +93,16 @@ class Typesetter:
         return rows
 
     def marks(self, row: Row, procedure: Procedure) -> Reading:
-        """Which words are names. It is read without the steps before it, which are slow and add little."""
+        """Which of a row's words are names. The steps before it are ignored: they are slow and add little."""
         step = row.step
         if step.kind in REMARKS or not row.text:
             return Reading(step)
         if (key := (row.text, step)) not in self._marks:
             if len(self._marks) > _MOST_REMEMBERED:
                 self._marks.clear()
-            reading = self.checks.linker.link(row.text, structs.replace(procedure, steps=()), (0,))
+            reading = self.checks.linker.link(
+                row.text, structs.replace(procedure, steps=()), (0,), self.checks.world
+            )
             # However a fully linked step is worded, nothing in it is unknown.
             linked = (
                 step.condition or (step.links and all(arguments_of(step))) or step.kind is StepKind.PARALLEL
@@ -114,6 +120,18 @@ def _marks_by_meaning(row: Row, exact: Reading) -> Reading:
     starts = ((row.text.find(words), words) for words in unread)
     unknown = tuple(Unknown(at, at + len(words), words, Kind.ACTION) for at, words in starts if at >= 0)
     return Reading(row.step, tuple(span for span in exact.spans if span.ref in held), unknown)
+
+
+def moved_marks(reading: Reading, old: str, new: str) -> Reading:
+    """The marks of the old words, where they stand in the new. Those on what changed are dropped."""
+    start, old_stop, new_stop = differing(old, new)
+
+    def moved(marks: Sequence[Mark]) -> tuple[Mark, ...]:
+        by, kept = new_stop - old_stop, [mark for mark in marks if mark.end <= start]
+        kept += [m._replace(start=m.start + by, end=m.end + by) for m in marks if m.start >= old_stop]
+        return tuple(kept)
+
+    return Reading(reading.step, moved(reading.spans), moved(reading.unknown))
 
 
 def units(text: str) -> int:

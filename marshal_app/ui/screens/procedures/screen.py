@@ -12,7 +12,7 @@ from marshal_app.ui.panels.procedures import managing
 from marshal_app.ui.panels.procedures.commands import commands as checking_commands
 from marshal_app.ui.panels.procedures.looks import standing
 from marshal_app.ui.screens.procedures.document import Document
-from marshal_app.ui.screens.procedures.shelf import Shelf
+from marshal_app.ui.screens.procedures.procedure_list import ProcedureList
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
@@ -31,6 +31,8 @@ _INVITATION = (
 
 
 class ProceduresScreen(Screen):
+    """The screen where procedures are written."""
+
     title, symbol = "Procedures", "list-numbers"
     introduction = (
         "Type each step in your own words. Marshal links it to the things that it names, checks it against "
@@ -40,7 +42,7 @@ class ProceduresScreen(Screen):
     def __init__(self, session: Session) -> None:
         super().__init__(session, session.edited)
         self.name = ""  # of the open procedure
-        self.shelf, self.document = Shelf(session), Document(session)
+        self.sidebar, self.document = ProcedureList(session), Document(session)
         self._first = button("Write a procedure", self._new, "primary", "plus")
         self.views = QStackedWidget()
         self.views.addWidget(empty_state(self.symbol, "No procedures yet", _INVITATION, self._first))
@@ -52,8 +54,8 @@ class ProceduresScreen(Screen):
         new = button("New", self._new, "primary", "plus")
         new.setAccessibleName("New procedure")
         bar = header(self.title, None, self._about, row(*toggles, gap=0), new)
-        self.setLayout(column(bar, (split((self.shelf, 200), (self.views, 700)), 1), gap=0))
-        names = self.shelf.list
+        self.setLayout(column(bar, (split((self.sidebar, 200), (self.views, 700)), 1), gap=0))
+        names = self.sidebar.list
         names.chosen.connect(self._open_chosen)
         names.opened.connect(self.enter)
         names.keys = {Qt.Key.Key_F2: self._rename, Qt.Key.Key_Delete: self._delete}
@@ -63,21 +65,21 @@ class ProceduresScreen(Screen):
         session.renamed.connect(self._follow_rename)
 
     def refresh(self) -> None:
-        procedures, editor = self.session.ontology.procedures, self.document.editor
-        row = self.shelf.list.currentIndex().row()
-        self.shelf.refresh()
-        name, spot = editor.history_moved() or (self.name, None)
+        procedures, document = self.session.ontology.procedures, self.document
+        row = self.sidebar.list.currentIndex().row()
+        self.sidebar.refresh()
+        name, spot = document.editor.history_moved() or (self.name, None)
         if name in procedures and name != self.name:
             self.open(name)
         elif self.name in procedures:
             self.document.refresh(self.name)
         else:
-            listed = self.shelf.list.rows or self.shelf.matching("")
+            listed = self.sidebar.list.rows or self.sidebar.matching("")
             self.open(listed[min(max(row, 0), len(listed) - 1)] if listed else "")
         if spot and name == self.name:
-            editor.put_caret(spot)
-        self.shelf.list.select([self.name])
-        self._show_standing()
+            document.view.put_caret(spot)
+        self.sidebar.list.select([self.name])
+        self._show_verdict()
 
     def open(self, name: str) -> None:
         if self.name in self.session.ontology.procedures:
@@ -87,11 +89,11 @@ class ProceduresScreen(Screen):
         self.name = name
         self.views.setCurrentIndex(bool(name))
         if name:
-            self.shelf.go(name)
+            self.sidebar.go(name)
             self.document.open(name)
         else:
             self._select()
-        self._show_standing()
+        self._show_verdict()
         self.changed.emit()
 
     def commands(self) -> list[Command]:
@@ -108,7 +110,7 @@ class ProceduresScreen(Screen):
                 Cell(named(name, Kind.PROCEDURE), self.symbol, aside=Kind.PROCEDURE),
                 partial(reveal, Caret(name)),
             )
-            for name in self.shelf.matching(query)[:50]
+            for name in self.sidebar.matching(query)[:50]
         ]
 
     def shows(self, subject: object) -> bool:
@@ -123,19 +125,19 @@ class ProceduresScreen(Screen):
             if caret.place:
                 self.document.go(caret.place)
             else:
-                self.document.editor.verticalScrollBar().setValue(0)
+                self.document.view.verticalScrollBar().setValue(0)
 
     def enter(self) -> None:
-        (self.document.editor if self.name else self._first).setFocus()
+        (self.document.view if self.name else self._first).setFocus()
         self._select()
 
     def search(self) -> None:
-        if self.name and not self.shelf.isAncestorOf(self.focusWidget()):
-            self.document.finder.begin()
+        if self.name and not self.sidebar.isAncestorOf(self.focusWidget()):
+            self.document.find_bar.begin()
         else:
-            self.shelf.show()
-            self.shelf.search.setFocus()
-            self.shelf.search.selectAll()
+            self.sidebar.show()
+            self.sidebar.search.setFocus()
+            self.sidebar.search.selectAll()
 
     def _alterations(self) -> list[Command]:
         def is_open() -> bool:
@@ -156,8 +158,8 @@ class ProceduresScreen(Screen):
 
     def _switch_side(self) -> None:
         """Tab nests steps, so another key has to lead out of the outline."""
-        self.shelf.show()
-        (self.enter if self.shelf.list.hasFocus() else self.shelf.list.setFocus)()
+        self.sidebar.show()
+        (self.enter if self.sidebar.list.hasFocus() else self.sidebar.list.setFocus)()
 
     def _toggles(self) -> list[Command]:
         def toggle(
@@ -172,7 +174,7 @@ class ProceduresScreen(Screen):
             )
 
         return [
-            toggle("List of procedures", "Ctrl+B", "list-bullets", self.shelf, self.shelf.setVisible),
+            toggle("List of procedures", "Ctrl+B", "list-bullets", self.sidebar, self.sidebar.setVisible),
             toggle("Flow diagram", "Ctrl+L", "flow-arrow", self.document.flow, self.document.show_flow),
         ]
 
@@ -185,7 +187,7 @@ class ProceduresScreen(Screen):
 
     def _new(self) -> None:
         self.session.reveal(Caret(managing.create(self.session)))
-        self.document.heading.title.setFocus()
+        self.document.header.title.setFocus()
 
     def _duplicate(self) -> None:
         self._with_open(lambda name: self.open(managing.duplicate(self.session, name)))()
@@ -197,27 +199,27 @@ class ProceduresScreen(Screen):
         self._with_open(partial(managing.delete, self, self.session))()
 
     def _edit_terms(self) -> None:
-        self.document.heading.unfold(True)
-        self.document.editor.verticalScrollBar().setValue(0)
-        self.document.heading.parameter.setFocus()
+        self.document.header.unfold(True)
+        self.document.view.verticalScrollBar().setValue(0)
+        self.document.header.parameter.setFocus()
 
     def _offer_changes(self) -> None:
         pop_up(self, {command.title: command.run for command in self._alterations() if command.enabled()})
 
     def _open_chosen(self) -> None:
-        if (name := self.shelf.list.current()) and name != self.name:
+        if (name := self.sidebar.list.current()) and name != self.name:
             self.open(name)
 
     def _follow_rename(self, renames: Mapping[Ref, str]) -> None:
         self.name = renames.get(Ref(Kind.PROCEDURE, self.name), self.name)
 
     def _select(self) -> None:
-        editor = self.document.editor
+        view = self.document.view
         if self.isVisible():
-            place = editor.place if editor.procedure.steps else None
+            place = view.place if view.procedure.steps else None
             self.session.select([Caret(self.name, place)] if self.name else [])
 
-    def _show_standing(self) -> None:
+    def _show_verdict(self) -> None:
         self._about.setVisible(bool(self.name))
         if procedure := self.session.ontology.procedures.get(self.name):
             assessment, approval = self.session.checks.assessment(self.name), procedure.approval

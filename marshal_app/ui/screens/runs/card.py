@@ -25,7 +25,7 @@ from marshal_core.formats.runs import read_value
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import listed
-from marshal_core.model.procedures import REMARKS, Basis, Place, Step, StepKind, arguments_of
+from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, arguments_of
 from marshal_core.model.records import moment
 from marshal_core.model.runs import LogEntry, Result
 from marshal_core.simulation.places import actor_of
@@ -169,7 +169,7 @@ class StepCard(QFrame):
             f"Takes {duration_text(step.seconds)}" if step.seconds else "",
         ]
         words += [Paragraph(text, "muted")] if (text := "  ·  ".join(filter(None, details))) else []
-        if step.basis is Basis.ASSUMED:
+        if place in state.assumed:
             _, symbol, tone = STATUSES[Status.ASSUMED]
             unconfirmed = f"Assumed, and not confirmed: {reading_phrase(ontology, step)}"
             words.append(icon_line(symbol, tone, unconfirmed, "muted"))

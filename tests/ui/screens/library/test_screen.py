@@ -52,7 +52,7 @@ def table(view):
 
 
 def test_similar_procedures_follow_the_typing_before_it_is_stored(window, session, screens, answered):
-    screens["Procedures"].document.editor._pause.setInterval(600_000)
+    screens["Procedures"].document.input._pause.setInterval(600_000)
     press("Ctrl+T", "Return", "Return")
     answered()
     assert "Write a step or two" in words(window)

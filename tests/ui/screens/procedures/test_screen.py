@@ -27,13 +27,13 @@ def test_procedures_are_duplicated_renamed_searched_and_deleted(screen, editor, 
         press("F6", "F2")
     assert (screen.name, sketch(editor)) == ("uberholung_2", ["a step"])
     fill("Search procedures", "uberh")
-    assert lines(screen.shelf.list) == ["Überholung/2"]
+    assert lines(screen.sidebar.list) == ["Überholung/2"]
     press("Return")
     with answering("Delete"):
         press("Del")
     assert (list(session.ontology.procedures), screen.name) == (["service"], "service")
     session.undo()
-    assert lines(screen.shelf.list) == ["Service", "Überholung/2"]
+    assert lines(screen.sidebar.list) == ["Service", "Überholung/2"]
 
 
 def test_only_the_procedures_in_sight_are_checked(screen, session, monkeypatch):
@@ -41,7 +41,7 @@ def test_only_the_procedures_in_sight_are_checked(screen, session, monkeypatch):
     monkeypatch.setattr(session.checks, "assessment", lambda name: checked.add(name) or assessment(name))
     session.do("Many", [SetProcedure(f"job_{n}", Procedure(f"Job {n}")) for n in range(2000)])
     fill("Search procedures", "job 199")
-    assert lines(screen.shelf.list)[:3] == ["Job 199", "Job 1199", "Job 1990"]
+    assert lines(screen.sidebar.list)[:3] == ["Job 199", "Job 1199", "Job 1990"]
     assert 0 < len(checked) < 100
 
 
@@ -52,7 +52,7 @@ def test_parameters_start_and_goal_are_typed_in_words(screen, editor):
     fill("Add a starting condition", "pump is running")
     press("Return")
     fill("Add a goal", "inlet valve is closed")
-    click(editor.viewport(), editor.text_area(0).center().toPoint())
+    click(editor.view.viewport(), editor.view.text_area(0).center().toPoint())
     write("Stop the pump")
     procedure = stored(editor)
     assert procedure.parameters == (Choice("?pump", ("pump",), ("feed_pump", "bilge_pump")),)
@@ -61,7 +61,7 @@ def test_parameters_start_and_goal_are_typed_in_words(screen, editor):
         Atom("closed", ("inlet_valve",)),
     )
     assert arguments_of(procedure.steps[0]) == ("?pump",)
-    assert "inlet valve" in screen.document.heading.faults.text()
+    assert "inlet valve" in screen.document.header.faults.text()
     click("Remove: inlet valve is closed")
     assert screen.verdict.text() == "Valid"
 
@@ -70,10 +70,10 @@ def test_words_that_make_no_condition_stay_with_their_procedure(screen, editor):
     press("Ctrl+G")
     fill("Add a goal", "all is well")
     press("Return")
-    assert "no such statement" in words(screen.document.heading)
+    assert "no such statement" in words(screen.document.header)
     press("Ctrl+T")
     assert control("Add a goal").text() == ""
-    click_row(screen.shelf.list, "service")
+    click_row(screen.sidebar.list, "service")
     assert control("Add a goal").text() == "all is well"
     assert sketch(editor) == []
 
@@ -106,7 +106,7 @@ def test_the_flow_and_the_caret_follow_each_other(screen, editor, session):
     write("!")
     assert sketch(editor) == ["a!", "b", "c"]
     session.reveal(Caret("service", (1,)))
-    assert flow.current == editor.place == (1,)
+    assert flow.current == editor.view.place == (1,)
     press("Ctrl+L")
     assert flow.isHidden()
 
@@ -127,8 +127,8 @@ def test_it_fits_a_small_screen_and_names_its_text_fields(window, screen):
 
 
 def test_the_first_step_of_a_new_procedure_waits_just_under_its_heading(screen, editor):
-    area = editor.text_area(0)
-    assert 0 < area.top() - screen.document.heading.height() < 30
+    area = editor.view.text_area(0)
+    assert 0 < area.top() - screen.document.header.height() < 30
     assert area.height() > 10
 
 

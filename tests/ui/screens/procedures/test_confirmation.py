@@ -42,7 +42,7 @@ def enter(editor, *texts):
 
 
 def bases(editor):
-    return [row.step.basis for row in editor.rows]
+    return [row.step.basis for row in editor.view.rows]
 
 
 def hints(screen):
@@ -57,9 +57,9 @@ def hints(screen):
 def test_a_step_is_read_after_a_pause_as_part_of_its_typing(editor, session, reader):
     done = len(session.history.done)
     write(SEAL)
-    wait_until(lambda: editor.rows[0].step.links)
-    assert editor.rows[0].status is Status.INVALID
-    assert "inlet valve" in editor.rows[0].understood[0].text
+    wait_until(lambda: editor.view.rows[0].step.links)
+    assert editor.view.rows[0].status is Status.INVALID
+    assert "inlet valve" in editor.view.rows[0].understood[0].text
     assert len(session.history.done) == done + 1
     read = stored(editor)
     reader.meanings.clear()
@@ -74,15 +74,15 @@ def test_thirty_steps_take_thirty_keys(editor, reader):
     texts = list(reader.meanings)[-30:]
     QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
     press("Ctrl+V")
-    assert [row.status for row in editor.rows] == [Status.ASSUMED] * 30
+    assert [row.status for row in editor.view.rows] == [Status.ASSUMED] * 30
     press(*["F9"] * 30)
-    assert [row.status for row in editor.rows] == [Status.VALID] * 30
+    assert [row.status for row in editor.view.rows] == [Status.VALID] * 30
 
 
 def test_moving_on_passes_over_free_text_and_headings(editor, reader):
     enter(editor, KILL, "Have a smile", "Sundries", SEAL)
     press("Tab")
-    editor.go((0,))
+    editor.view.go((0,))
     press(*["F9"] * 8)
     assert bases(editor) == [Basis.CONFIRMED, Basis.WORDS, Basis.WORDS, Basis.CONFIRMED]
 
@@ -96,7 +96,7 @@ def test_free_text_is_confirmed_only_once_it_has_been_seen_as_that(screen, edito
     assert hints(screen) == {"Confirm: it changes nothing"}
     press("F9")
     assert bases(editor) == [Basis.CONFIRMED]
-    assert "changes nothing" in editor.rows[0].understood[0].text
+    assert "changes nothing" in editor.view.rows[0].understood[0].text
 
 
 def test_the_readings_go_round_and_end_with_free_text(screen, editor, reader):
@@ -105,34 +105,34 @@ def test_the_readings_go_round_and_end_with_free_text(screen, editor, reader):
     seen = []
     for _ in range(4):
         press("F7")
-        seen.append(editor.step.links)
+        seen.append(editor.view.step.links)
     links = [Link("stop", ("bilge_pump",)), Link("start", ("bilge_pump",)), Link("stop", ("feed_pump",))]
     assert seen == [(links[0],), (links[1],), (), (links[2],)]
     click("Next reading")
     click("Next reading")
     click("None of these: free text")
     press("F9")
-    assert (editor.rows[0].step, editor.spot.row) == (Step(text=KILL), 1)
+    assert (editor.view.rows[0].step, editor.view.spot.row) == (Step(text=KILL), 1)
 
 
 def test_a_reading_that_was_picked_outlasts_edits_around_it(editor, reader):
     enter(editor, KILL)
     press("F7", "Return")
     enter(editor, SEAL)
-    assert editor.rows[0].step.links == (Link("stop", ("bilge_pump",)),)
+    assert editor.view.rows[0].step.links == (Link("stop", ("bilge_pump",)),)
     press("Up")
     click("Confirm")
-    assert (bases(editor), editor.spot.row) == ([Basis.CONFIRMED, Basis.ASSUMED], 1)
+    assert (bases(editor), editor.view.spot.row) == ([Basis.CONFIRMED, Basis.ASSUMED], 1)
 
 
 def test_assumed_steps_follow_an_edit_near_them_but_not_a_confirmation(editor, reader):
     enter(editor, KILL, SEAL)
     reader.meanings[SEAL] = [assumed(START)]
     press("Up", "F9")
-    assert targets_of(editor.rows[1].step) == ("close",)
+    assert targets_of(editor.view.rows[1].step) == ("close",)
     press("Return")
     enter(editor, "Tom fetches the torch")
-    assert targets_of(editor.rows[1].step) == ("start",)
+    assert targets_of(editor.view.rows[1].step) == ("start",)
 
 
 def test_a_late_reading_of_other_words_is_dropped(editor, reader):
@@ -152,7 +152,7 @@ def test_a_late_reading_neither_undoes_an_undo_nor_spoils_redo(editor, session, 
     settle()
     assert (sketch(editor), len(session.history.undone)) == ([KILL, ""], 1)
     press("Ctrl+Shift+Z")
-    assert targets_of(editor.rows[0].step) == ("stop",)
+    assert targets_of(editor.view.rows[0].step) == ("stop",)
 
 
 def test_a_late_reading_leaves_the_typing_and_the_selection_alone(editor, reader):
@@ -162,7 +162,7 @@ def test_a_late_reading_leaves_the_typing_and_the_selection_alone(editor, reader
     press("Ctrl+Shift+Left")
     reader.release()
     settle()
-    assert (editor.rows[0].status, editor.textCursor().selectedText()) == (Status.ASSUMED, "about")
+    assert (editor.view.rows[0].status, editor.view.textCursor().selectedText()) == (Status.ASSUMED, "about")
     write("up")
     assert sketch(editor) == [KILL, "Look up"]
 
@@ -192,19 +192,19 @@ def test_an_approved_procedure_is_not_changed_by_a_late_reading_or_by_opening(ed
 def test_while_a_step_is_retyped_its_old_reading_is_not_shown_as_checked(editor, reader):
     enter(editor, KILL)
     press("F9")
-    assert editor.rows[0].status is Status.VALID
+    assert editor.view.rows[0].status is Status.VALID
     write(" of birds")
-    assert editor.rows[0].status is None
+    assert editor.view.rows[0].status is None
     enter(editor)
-    assert (editor.rows[0].step.links, editor.rows[0].status) == ((), Status.UNCHECKED)
+    assert (editor.view.rows[0].step.links, editor.view.rows[0].status) == ((), Status.UNCHECKED)
 
 
 def test_all_of_a_steps_actions_and_its_unread_words_stand_under_it(editor, reader):
     enter(editor, BOTH)
-    reading, unread = (caption.text.lower() for caption in editor.rows[0].understood)
+    reading, unread = (caption.text.lower() for caption in editor.view.rows[0].understood)
     assert reading.index("stop") < reading.index("close")
     assert unread == "not understood: “up”"
-    assert [BOTH[word.start : word.end] for word in editor.marks(editor.rows[0]).unknown] == ["up"]
+    assert [BOTH[word.start : word.end] for word in editor.view.marks(editor.view.rows[0]).unknown] == ["up"]
 
 
 def test_actions_are_added_and_removed_in_the_details_which_confirms_the_step(editor, reader):
@@ -220,7 +220,7 @@ def test_actions_are_added_and_removed_in_the_details_which_confirms_the_step(ed
     click("Remove this action from the step")
     step = stored(editor).steps[0]
     assert step.links == (Link("stop", ("feed_pump",)), Link("start", ("bilge_pump",)))
-    assert editor.rows[0].status is Status.VALID
+    assert editor.view.rows[0].status is Status.VALID
 
 
 def test_existing_actions_are_offered_for_free_text_before_new_words(window, editor, reader):
@@ -229,7 +229,7 @@ def test_existing_actions_are_offered_for_free_text_before_new_words(window, edi
     said = words(window)
     assert said.index("Did you mean…") < said.index("is new to Marshal")
     click("Start the bilge pump")
-    assert (targets_of(editor.step), editor.rows[0].status) == (("start",), Status.VALID)
+    assert (targets_of(editor.view.step), editor.view.rows[0].status) == (("start",), Status.VALID)
 
 
 def test_the_assistant_says_that_the_encoder_is_missing(no_encoder, window, editor):
@@ -240,7 +240,7 @@ def test_the_assistant_says_that_the_encoder_is_missing(no_encoder, window, edit
 def test_an_unsure_limit_is_asked_about(window, editor):
     enter(editor, "Record the pressure (above 5 bar)")
     wait_until(lambda: "the allowed range, or where to stop?" in words(window))
-    assert editor.step.quantity.low is editor.step.quantity.high is None
+    assert editor.view.step.quantity.low is editor.view.step.quantity.high is None
     click("Pressure at most 5 bar")
     assert stored(editor).steps[0].quantity == Quantity("pressure", "bar", high=5)
     wait_until(lambda: "where to stop?" not in words(window))
@@ -297,11 +297,11 @@ def test_a_long_paste_is_checked_in_full_once_it_has_been_read(editor, reader, u
     reader.held = []
     QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
     press("Ctrl+V")
-    assert [row.status for row in editor.rows] == [Status.INVALID] + [Status.UNCHECKED] * 59
-    assert editor.assessment.unchecked[59,] == "It is still being read."
+    assert [row.status for row in editor.view.rows] == [Status.INVALID] + [Status.UNCHECKED] * 59
+    assert editor.view.assessment.unchecked[59,] == "It is still being read."
     reader.release()
     settle()
-    assert editor.assessment == assess(editor.session.checks.world, stored(editor))
+    assert editor.view.assessment == assess(editor.session.checks.world, stored(editor))
 
 
 def test_stored_links_that_the_words_do_not_bear_out_are_confirmed_like_a_reading(editor, session):
@@ -309,18 +309,18 @@ def test_stored_links_that_the_words_do_not_bear_out_are_confirmed_like_a_readin
     session.do("Add", [SetProcedure("old", Procedure(steps=(step,)))])
     session.reveal(Caret("old", (0,)))
     settle()
-    assert (editor.step, editor.rows[0].status) == (step, Status.ASSUMED)
+    assert (editor.view.step, editor.view.rows[0].status) == (step, Status.ASSUMED)
     press("F9")
-    assert (editor.step.links, editor.rows[0].status) == (step.links, Status.VALID)
+    assert (editor.view.step.links, editor.view.rows[0].status) == (step.links, Status.VALID)
 
 
 def test_a_heading_that_is_not_accounted_for_holds_its_steps_back_until_it_is_confirmed(screen, editor):
     enter(editor, "Tuesdays only", "Stop the feed pump")
     press("Tab", "F9")
-    assert (editor.spot.row, bases(editor)) == (1, [Basis.WORDS] * 2)
-    assert editor.rows[1].status is not Status.VALID
+    assert (editor.view.spot.row, bases(editor)) == (1, [Basis.WORDS] * 2)
+    assert editor.view.rows[1].status is not Status.VALID
     press("Up", "F9")
-    assert editor.rows[1].status is Status.VALID
+    assert editor.view.rows[1].status is Status.VALID
 
 
 def test_approving_what_was_not_checked_asks_first_and_says_how_much_was(window, editor, reader):

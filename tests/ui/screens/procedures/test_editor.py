@@ -20,28 +20,31 @@ from tests.helpers.user import click, control, front, lines, press, settle, wait
 
 def test_a_step_shows_how_it_was_read_and_its_fault_until_it_is_mended(editor):
     write("Close the inlet valve")
-    wait_until(lambda: editor.rows[0].understood)
-    assert editor.rows[0].understood[0].text == "Close the inlet valve"
-    assert [span.ref.name for span in editor.marks(editor.rows[0]).spans] == ["close", "inlet_valve"]
+    wait_until(lambda: editor.view.rows[0].understood)
+    assert editor.view.rows[0].understood[0].text == "Close the inlet valve"
+    assert [span.ref.name for span in editor.view.marks(editor.view.rows[0]).spans] == [
+        "close",
+        "inlet_valve",
+    ]
     press("Home", "Return", "Up")
-    assert editor.rows[1].status is Status.INVALID
-    assert "feed pump" in editor.rows[1].faults[0].text
-    assert editor.accessibleDescription() == "Step 1"
+    assert editor.view.rows[1].status is Status.INVALID
+    assert "feed pump" in editor.view.rows[1].faults[0].text
+    assert editor.view.accessibleDescription() == "Step 1"
     write("Stop the feed pump")
     press("Down")
-    assert [(row.status, row.faults) for row in editor.rows] == [(Status.VALID, ())] * 2
+    assert [(row.status, row.faults) for row in editor.view.rows] == [(Status.VALID, ())] * 2
 
 
-def test_completion_offers_what_can_be_done_and_never_takes_enter_unasked(editor):
+def test_completion_offers_what_can_be_done_and_never_takes_enter_unasked(screen, editor):
     press("Ctrl+Space")
-    assert {"Start", "Stop", "Close"} <= set(lines(editor.offers.list))
+    assert {"Start", "Stop", "Close"} <= set(lines(screen.document.input.completions.list))
     press("Escape")
     write("Stop the fe")
-    wait_until(editor.offers.isVisible)
-    assert lines(editor.offers.list) == ["feed pump"]
+    wait_until(screen.document.input.completions.isVisible)
+    assert lines(screen.document.input.completions.list) == ["feed pump"]
     press("Tab", "Return")
     write("Fetch the wr")
-    wait_until(editor.offers.isVisible)
+    wait_until(screen.document.input.completions.isVisible)
     press("Return")
     assert sketch(editor) == ["Stop the feed pump", "Fetch the wr", ""]
 
@@ -81,7 +84,7 @@ def test_a_kind_that_was_chosen_outlasts_typing(editor):
 def test_a_correction_sticks_until_the_words_say_otherwise(editor):
     write("Close the inlet valve")
     stored(editor)
-    click(editor.viewport(), editor.text_area(0).bottomLeft().toPoint() + QPoint(30, 8))
+    click(editor.view.viewport(), editor.view.text_area(0).bottomLeft().toPoint() + QPoint(30, 8))
     fill("Argument: pump", "bilge pump")
     press("Escape")
     write(" gently")
@@ -115,7 +118,7 @@ def test_a_steps_details(screen, editor, tmp_path, choose_file):
     assert (step.actor, step.tools, step.seconds) == ("tom", ("wrench", "a rag"), 5400)
     assert step.quantity == Quantity("Torque", "N·m", 2.3, 2.2, 2.4)
     assert screen.session.workspace.pictures.path(step.pictures[0]).is_file()
-    assert editor.band(0).height() > 84
+    assert editor.view.band(0).height() > 84
 
 
 def test_a_picture_is_pasted(editor):
@@ -144,15 +147,15 @@ def test_a_condition_is_corrected_in_words(editor):
     fill("Condition", "inlet valve is closed")
     press("Return")
     assert stored(editor).steps[0].condition == Atom("closed", ("inlet_valve",))
-    assert editor.rows[0].status is Status.INVALID
+    assert editor.view.rows[0].status is Status.INVALID
 
 
 def test_the_outline_follows_a_rename_in_the_ontology(editor, session):
     write("Close the inlet valve")
     stored(editor)
     session.do("Rename", [Rename(Kind.INSTANCE, "feed_pump", "main_pump")])
-    assert "main pump" in editor.rows[0].faults[0].text
-    assert QApplication.focusWidget() is editor
+    assert "main pump" in editor.view.rows[0].faults[0].text
+    assert QApplication.focusWidget() is editor.view
 
 
 @pytest.mark.parametrize("field", ["Action or procedure", "Argument: pump"])
@@ -167,9 +170,9 @@ def test_refused_words_do_not_outlast_the_kind_of_step_that_they_were_for(editor
     assert "nonsense" not in words(front())
 
 
-def test_a_step_is_stored_and_checked_although_its_completions_stay_open(editor, session):
+def test_a_step_is_stored_and_checked_although_its_completions_stay_open(screen, editor, session):
     write("Fetch the wr")
-    wait_until(editor.offers.isVisible)
+    wait_until(screen.document.input.completions.isVisible)
     wait_until(lambda: session.ontology.procedures["service"].steps, 10)
     press("Tab")
     assert sketch(editor) == ["Fetch the wrench"]
@@ -179,7 +182,7 @@ def test_removing_a_picture_keeps_the_words_just_typed(editor):
     QApplication.clipboard().setImage(QImage(40, 30, QImage.Format.Format_RGB32))
     press("Ctrl+V", "Ctrl+Return")
     (picture,) = stored(editor).steps[0].pictures
-    editor.setFocus()
+    editor.view.setFocus()
     write("Look at it")
     click(f"Remove: {Path(picture).name}")
     assert (sketch(editor), stored(editor).steps[0].pictures) == (["Look at it"], ())
@@ -199,11 +202,11 @@ def test_refused_words_change_nothing_from_another_screen(editor, session):
 def test_underlines_stay_with_their_words_until_the_step_is_read_again(editor):
     write("Close the inlet valve")
     stored(editor)
-    editor._glance.setInterval(600_000)
+    editor._preview.setInterval(600_000)
     press("Home", "Ctrl+Right")
     write("now ")
-    row = editor.rows[0]
-    assert [row.text[start:end] for start, end, _ in editor.marks(row).spans] == ["Close", "inlet valve"]
+    row = editor.view.rows[0]
+    assert [row.text[start:end] for start, end, _ in editor.view.marks(row).spans] == ["Close", "inlet valve"]
 
 
 def test_things_that_share_a_label_can_be_told_apart_in_the_details(editor, session):
@@ -218,7 +221,7 @@ def test_things_that_share_a_label_can_be_told_apart_in_the_details(editor, sess
         press("Ctrl+A")
         write(text)
         press("Down", "Return")
-        editor.window().activateWindow()
+        editor.view.window().activateWindow()
         settle()
     assert (arguments_of(stored(editor).steps[0]), stored(editor).steps[0].tools) == (
         ("bilge_pump",),

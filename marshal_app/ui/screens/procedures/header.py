@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.managing import retitling
 from marshal_app.ui.panels.procedures.parameters import choice_text, endings, read_choice, variables
-from marshal_app.ui.screens.procedures.fields import Fields, Prose, form
+from marshal_app.ui.screens.procedures.fields import Fields, WrappingField, form
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips, ConditionEditor
@@ -25,16 +25,18 @@ from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 
 
-class Heading(QFrame):
+class ProcedureHeader(QFrame):
+    """The fields above the first step."""
+
     finished = Signal()  # Enter was pressed in the title or the purpose
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.name = session, ""
         name_index = session.names
-        self.title = Prose("Title", "Untitled procedure")
+        self.title = WrappingField("Title", "Untitled procedure")
         self.title.setFont(scaled(self.font(), 1.6, bold=True))
-        self.purpose = Prose("Purpose", "Say what this procedure is for")
+        self.purpose = WrappingField("Purpose", "Say what this procedure is for")
         self.choices = Chips()
         offers = partial(endings, name_index, kinds=(Kind.CATEGORY, Kind.INSTANCE))
         self.parameter = CompletingField("Add a parameter", offers, "A category, or “this one or that one”")
@@ -87,7 +89,9 @@ class Heading(QFrame):
         faults = [
             fault.message for fault in self.session.checks.assessment(name).faults if fault.place is None
         ]
-        self.faults.setText("\n".join(faults[:3] + [f"And {len(faults) - 3} more."] * (len(faults) > 3)))
+        if len(faults) > 3:
+            faults[3:] = [f"And {len(faults) - 3} more."]
+        self.faults.setText("\n".join(faults))
         self.faults.setVisible(bool(faults))
 
     def unfold(self, unfolded: bool) -> None:

@@ -1,27 +1,13 @@
-"""The outline's lines and the flow diagram's layout, on any procedure."""
+"""The flow diagram's layout, on any procedure."""
 
 from itertools import combinations
 
 from hypothesis import given
-from hypothesis import strategies as st
 
-from marshal_app.ui.panels.procedures.chart import Chart
+from marshal_app.ui.panels.procedures.flow import Chart
 from marshal_core.authoring import lines
-from marshal_core.model.procedures import STRUCTURES, Step, StepKind, outline
-
-KINDS = st.sampled_from([StepKind.TEXT, StepKind.NOTE, *sorted(STRUCTURES)])
-LINES = st.lists(
-    st.builds(lines.Line, st.integers(0, 3), st.builds(Step, KINDS, actor=st.sampled_from(["", "a", "b"]))),
-    min_size=1,
-    max_size=16,
-)
-
-
-@given(LINES)
-def test_nesting_keeps_every_step_in_order(given_lines):
-    steps = lines.nested(given_lines)
-    assert [line.step for line in lines.flattened(steps)] == [line.step for line in given_lines]
-    assert lines.nested(lines.flattened(steps)) == steps
+from marshal_core.model.procedures import Step, StepKind, outline
+from tests.helpers.outlines import LINES
 
 
 @given(LINES)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.looks import SYMBOLS, filing
-from marshal_app.ui.screens.procedures.manuscript import Manuscript
+from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import column, row
 from marshal_app.ui.widgets.rows import Column, Rows
@@ -22,12 +22,14 @@ from marshal_core.model.procedures import REMARKS
 _IN_SIGHT, _WIDTH = 6, 340
 
 
-class Offers(QFrame):
-    def __init__(self, page: Manuscript) -> None:
-        super().__init__(page)
-        self.page = page
+class CompletionList(QFrame):
+    """The list of completions under the caret."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.view)
+        self.editor = editor
         self.wanted = False  # the last key was part of a word, or asked for them
-        self._browsed, self._offered_for = False, page.spot
+        self._browsed, self._offered_for = False, editor.view.spot
         self.list: Rows[Completion] = Rows("Completions", Column("", self._cell))
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setProperty("role", "card")
@@ -37,26 +39,34 @@ class Offers(QFrame):
         self.setLayout(column(self.list, hint, gap=0, margin=(0, XS)))
         self.hide()
         self.list.clicked.connect(self._take)
-        page.glanced.connect(lambda: self.offer(asked=False) if self.wanted else self.hide())
-        page.moved.connect(self.dismiss)
-        page.verticalScrollBar().valueChanged.connect(self._position)
+        editor.previewed.connect(lambda: self.offer(asked=False) if self.wanted else self.hide())
+        editor.view.moved.connect(self.dismiss)
+        editor.view.verticalScrollBar().valueChanged.connect(self._position)
+
+    def request(self) -> None:
+        """Show the completions because the author asks for them."""
+        self.editor.view.setFocus()
+        self.wanted = True
+        self.offer()
 
     def offer(self, asked: bool = True) -> None:
-        """Unasked, they come only for a word that has been begun and is not yet whole."""
-        page, checks, (index, at) = self.page, self.page.session.checks, self.page.spot
-        here, found = page.rows[index], []
+        """Show the completions. Unasked, they come only for a word that is begun and not yet whole."""
+        editor, checks, (index, at) = self.editor, self.editor.session.checks, self.editor.view.spot
+        here, found = editor.view.rows[index], []
         if asked or (here.step.kind not in REMARKS and not here.text[at : at + 1].isalnum()):
-            procedure = structs.replace(page.procedure, steps=nested(page.untyped_lines()))
+            procedure = structs.replace(
+                editor.view.procedure, steps=nested(editor.typing.untyped(editor.view.lines))
+            )
             found = checks.linker.complete(here.text, at, procedure, here.place, checks.world)
         if not asked:
             whole = any(here.text[offer.start : at].lower() == offer.text.lower() for offer in found[:1])
             found = [offer for offer in found if not whole and at - offer.start > 1]
-        self._browsed, self._offered_for = asked, page.spot
+        self._browsed, self._offered_for = asked, editor.view.spot
         self.list.show_rows(found)
         self.list.select(found[:1])
         self.list.scrollToTop()
         height = self.list.verticalHeader().defaultSectionSize()
-        room = int(page.viewport().height() - page.band(index).bottom()) // height - 1
+        room = int(editor.view.viewport().height() - editor.view.band(index).bottom()) // height - 1
         self.list.setFixedHeight(min(len(found), _IN_SIGHT, max(room, 3)) * height)
         self.setVisible(bool(found))
         self._position()
@@ -68,11 +78,11 @@ class Offers(QFrame):
     def takes(self, event: QKeyEvent) -> bool:
         """Whether the key was for the list. Enter is, only once the author has turned to the list."""
         key = event.key()
-        if not self.isHidden() and key == Qt.Key.Key_Tab and self._offered_for != self.page.spot:
+        if not self.isHidden() and key == Qt.Key.Key_Tab and self._offered_for != self.editor.view.spot:
             self.offer(asked=False)  # It came hard on a letter, before the list had followed.
         if self.isHidden() or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
-        browsed = self._browsed and self._offered_for == self.page.spot
+        browsed = self._browsed and self._offered_for == self.editor.view.spot
         if key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             step = 1 if key == Qt.Key.Key_Down else -1
             self.list.selectRow((self.list.currentIndex().row() + step) % len(self.list.rows))
@@ -81,34 +91,35 @@ class Offers(QFrame):
             self._take()
         elif key == Qt.Key.Key_Escape:
             self.dismiss()
-            self.page.settle()
+            self.editor.flush()
         else:
             return False
         return True
 
     def _take(self) -> None:
-        page, cursor = self.page, self.page.textCursor()
+        editor, cursor = self.editor, self.editor.view.textCursor()
         self.dismiss()
         if offer := self.list.current():
             cursor.setPosition(
-                page.position(page.spot._replace(column=offer.start)), QTextCursor.MoveMode.KeepAnchor
+                editor.view.position(editor.view.spot._replace(column=offer.start)),
+                QTextCursor.MoveMode.KeepAnchor,
             )
             cursor.insertText(offer.text)
 
     def _position(self) -> None:
         if (offer := self.list.current()) and not self.isHidden():
-            page, cursor = self.page, self.page.textCursor()
-            cursor.setPosition(page.position(page.spot._replace(column=offer.start)))
-            line, room = page.cursorRect(), page.viewport().rect()
+            editor, cursor = self.editor, self.editor.view.textCursor()
+            cursor.setPosition(editor.view.position(editor.view.spot._replace(column=offer.start)))
+            line, room = editor.view.cursorRect(), editor.view.viewport().rect()
             self.adjustSize()
             self.resize(min(_WIDTH, room.width() - 2 * S), self.sizeHint().height())
-            left = min(page.cursorRect(cursor).left() - 34, room.width() - self.width() - S)
-            below = int(page.band(page.spot.row).bottom())
+            left = min(editor.view.cursorRect(cursor).left() - 34, room.width() - self.width() - S)
+            below = int(editor.view.band(editor.view.spot.row).bottom())
             fits = below + self.height() < room.height()
             self.move(QPoint(max(left, S), below if fits else max(line.top() - self.height() - XS, 0)))
 
     def _cell(self, offer: Completion) -> Cell:
-        session, (kind, name) = self.page.session, offer.ref
+        session, (kind, name) = self.editor.session, offer.ref
         known = kind is Kind.INSTANCE and name in session.ontology.instances
         aside = (
             "not possible here"

@@ -17,9 +17,9 @@ from tests.helpers.user import click, press, settle, wait_until, words, write
 def test_enter_splits_at_the_caret_and_backspace_and_delete_join(editor):
     write("onetwo")
     press("Left", "Left", "Left", "Return")
-    assert (sketch(editor), editor.spot) == (["one", "two"], (1, 0))
+    assert (sketch(editor), editor.view.spot) == (["one", "two"], (1, 0))
     press("Backspace")
-    assert (sketch(editor), editor.spot) == (["onetwo"], (0, 3))
+    assert (sketch(editor), editor.view.spot) == (["onetwo"], (0, 3))
     press("Home", "Return")
     assert sketch(editor) == ["", "onetwo"]
     press("Up", "Del")
@@ -30,7 +30,7 @@ def test_tab_nests_a_step_with_its_children(editor):
     type_steps("a", "b", "c")
     press("Tab", "Tab", "Up", "Tab")
     assert sketch(editor) == ["a", "-b", "--c"]
-    assert [row.number for row in editor.rows] == ["1", "1.1", "1.1.1"]
+    assert [row.number for row in editor.view.rows] == ["1", "1.1", "1.1.1"]
     press("Shift+Backtab")
     assert sketch(editor) == ["a", "b", "-c"]
     press("Down", "End", "Return", "Return")
@@ -43,7 +43,7 @@ def test_alt_and_an_arrow_move_a_step_past_whole_siblings(editor):
     press("Tab", "Return", "Return")
     write("c")
     press("Alt+Up")
-    assert (sketch(editor), editor.spot) == (["c", "a", "-b"], (0, 1))
+    assert (sketch(editor), editor.view.spot) == (["c", "a", "-b"], (0, 1))
     press("Alt+Up", "Down", "Alt+Up")
     assert sketch(editor) == ["a", "-b", "c"]
     press("Down", "Alt+Down")
@@ -52,8 +52,8 @@ def test_alt_and_an_arrow_move_a_step_past_whole_siblings(editor):
 
 def test_a_step_is_dragged_by_its_number(editor):
     type_steps("a", "b", "c")
-    view, start = editor.viewport(), number_of(editor, 0)
-    end = QPoint(start.x() + 22, int(editor.band(2).bottom()) - 2)
+    view, start = editor.view.viewport(), number_of(editor, 0)
+    end = QPoint(start.x() + 22, int(editor.view.band(2).bottom()) - 2)
     QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=start)
     QTest.mouseMove(view, end)
     QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=end)
@@ -69,7 +69,7 @@ def test_steps_are_cut_and_pasted_whole(editor):
     press("End", "Ctrl+V")
     assert sketch(editor) == ["c", "Stop the feed pump", "b"]
     assert stored(editor).steps[1] == linked
-    click(editor.viewport(), number_of(editor, 0))
+    click(editor.view.viewport(), number_of(editor, 0))
     press("Del")
     assert sketch(editor) == ["Stop the feed pump", "b"]
     press("Ctrl+A", "Ctrl+9")
@@ -82,7 +82,7 @@ def test_a_pasted_procedure_is_linked_in_one_undo_step(editor):
     text = "1. Stop the feed pump.\r\n2. Close the inlet valve.\r\n   a. Look for drips.\r\nCAUTION: Hot.\r\n"
     QApplication.clipboard().setText(text)
     press("Ctrl+V")
-    kinds = [row.step.kind for row in editor.rows]
+    kinds = [row.step.kind for row in editor.view.rows]
     assert kinds == [StepKind.ACTION, StepKind.ACTION, StepKind.TEXT, StepKind.CAUTION]
     assert arguments_of(stored(editor).steps[1]) == ("inlet_valve", "feed_pump")
     press("Ctrl+Z")
@@ -94,11 +94,11 @@ def test_undo_and_redo_restore_the_caret(editor):
     press("Up", "Home", "Right")
     write("XY")
     press("Ctrl+End", "Ctrl+Z")
-    assert (sketch(editor), editor.spot) == (["alpha", "beta"], (0, 1))
+    assert (sketch(editor), editor.view.spot) == (["alpha", "beta"], (0, 1))
     press("Ctrl+Z", "Ctrl+Z")
-    assert (sketch(editor), editor.spot) == ([], (0, 0))
+    assert (sketch(editor), editor.view.spot) == ([], (0, 0))
     press("Ctrl+Shift+Z")
-    assert (sketch(editor), editor.spot) == (["alpha", ""], (1, 0))
+    assert (sketch(editor), editor.view.spot) == (["alpha", ""], (1, 0))
 
 
 def test_undo_opens_the_procedure_that_it_changes(screen, editor):
@@ -135,7 +135,7 @@ def test_waiting_words_outlast_a_change_from_elsewhere(editor, session):
 def test_an_input_method_types_like_the_keys(editor):
     event = QInputMethodEvent()
     event.setCommitString("泵\n阀")
-    QApplication.sendEvent(editor, event)
+    QApplication.sendEvent(editor.view, event)
     assert sketch(editor) == ["泵", "阀"]
 
 
@@ -143,10 +143,10 @@ def test_find_goes_from_match_to_match(screen, editor):
     type_steps("a Hose", "b", "hose (c)")
     press("Ctrl+Home", "Ctrl+F")
     write("hose")
-    assert (editor.anchor, editor.spot) == ((0, 2), (0, 6))
+    assert (editor.view.anchor, editor.view.spot) == ((0, 2), (0, 6))
     press("Return")
-    assert editor.spot == (2, 4)
-    assert "2 of 2" in words(screen.document.finder)
+    assert editor.view.spot == (2, 4)
+    assert "2 of 2" in words(screen.document.find_bar)
     write(" (")
     press("Escape")
     write("x")
@@ -171,10 +171,10 @@ def test_any_keys_leave_the_screen_and_the_procedure_alike_and_can_be_undone(edi
     for _ in range(60):
         write(chance.choice(["x", "y ", "stop", ""]))
         press(*chance.choices(keys, k=2))
-        shown = editor.toPlainText()
+        shown = editor.view.toPlainText()
         sketch(editor)
         assert [line for line in shown.split("\n") if "x" in line] == [
-            line for line in editor.toPlainText().split("\n") if "x" in line
+            line for line in editor.view.toPlainText().split("\n") if "x" in line
         ]
     for _ in session.history.done[done:]:
         session.undo()

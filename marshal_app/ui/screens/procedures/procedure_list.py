@@ -27,7 +27,9 @@ _SHOWN: dict[str, Callable[[Procedure], object]] = {
 }
 
 
-class Shelf(QFrame):
+class ProcedureList(QFrame):
+    """The searchable list of procedures, each with its verdict."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -50,7 +52,7 @@ class Shelf(QFrame):
         self.list.viewport().update()
 
     def matching(self, query: str) -> list[str]:
-        """By title, name and purpose, in reading order."""
+        """The procedures whose title, name or purpose has the words, in reading order."""
         procedures = self.session.ontology.procedures
         if missing := procedures.keys() - self._entries.keys():
             self._entries |= {name: _entry(name, procedures[name]) for name in missing}
