@@ -139,8 +139,8 @@ class ActionForm(Form):
         self.impact = ImpactPreview(session, self._revision) if name else None
         self._follow({})
         self.roles.changed.connect(self._follow)
-        self.needs.changed.connect(self._reconsider)
-        self.results.changed.connect(self._reconsider)
+        self.needs.changed.connect(self._check_again)
+        self.results.changed.connect(self._check_again)
         self._offers = {editor: Slot() for editor in (self.needs, self.results)}
         for editor, offer in self._offers.items():
             offer.hide()
@@ -229,12 +229,12 @@ class ActionForm(Form):
             effect=ground(kept.effect, names),
             duration=kept.duration and ground(kept.duration, names),
         )
-        self._reconsider()
+        self._check_again()
 
-    def _reconsider(self) -> None:
-        self.complain("")
+    def _check_again(self) -> None:
+        self.show_error("")
         if self.impact:
-            self.impact.reconsider()
+            self.impact.check_again()
 
     def _bound_inside(self) -> set[str]:
         """The variables that are not parameters."""
@@ -248,7 +248,7 @@ class ActionForm(Form):
         if using:
             ontology = self.session.ontology
             said = listed([f"“{condition_text(ontology, part)}”" for part in using[:3]])
-            self.complain(f"First remove what is said about {term_text(ontology, variable)}: {said}.")
+            self.show_error(f"First remove what is said about {term_text(ontology, variable)}: {said}.")
         return not using
 
     def _revision(self, name: str = "") -> list[Change]:

@@ -29,7 +29,7 @@ _LOOKS = {
     ImpactKind.UNCHECKS: ("circle-dashed", Tone.WARN, "Leaves steps unchecked in {}."),
     ImpactKind.MENDS: ("check-circle-fill", Tone.GOOD, "Mends {}."),
 }
-_SLICE_SECONDS, _GLANCE_SECONDS, _PAUSE_MS, _ROWS = 0.015, 0.15, 120, 3
+_SLICE_SECONDS, _QUICK_CHECK_SECONDS, _PAUSE_MS, _ROWS = 0.015, 0.15, 120, 3
 
 
 class ImpactPreview(QWidget):
@@ -54,11 +54,11 @@ class ImpactPreview(QWidget):
         self._timer.timeout.connect(self._work)
         self._box.hide()
         for signal in signals:
-            signal.connect(lambda: self.reconsider())
+            signal.connect(lambda: self.check_again())
         if not session.ontology.procedures:
             self.hide()
 
-    def reconsider(self, pause: int = _PAUSE_MS) -> None:
+    def check_again(self, pause: int = _PAUSE_MS) -> None:
         self._check = None
         if self.session.ontology.procedures:
             self._say("hourglass", Tone.MUTED, "Checking the procedures…")
@@ -66,7 +66,7 @@ class ImpactPreview(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
-            self.reconsider(0)
+            self.check_again(0)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -134,7 +134,7 @@ def confirm_changes(
 def attempt_or_confirm(parent: QWidget, session: Session, label: str, changes: Sequence[Change]) -> bool:
     """Make the changes, asking first unless a quick check shows that no procedure breaks."""
     if session.ontology.procedures:
-        deadline = monotonic() + _GLANCE_SECONDS
+        deadline = monotonic() + _QUICK_CHECK_SECONDS
         try:
             check = ImpactCheck(session.checks.world, changes, session.checks.assessment)
         except ChangeError:

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from marshal_app.ui.session.reader import StepReader
+from marshal_app.ui.session.reader import BackgroundReader
 from marshal_app.ui.session.relay import Relay
 from marshal_app.ui.session.training import TrainingController
 from marshal_core.assistant.messages import Findings, Pause, Progress, Trouble
@@ -30,7 +30,7 @@ from marshal_core.workspace.workspace import Workspace
 class Session(QObject):
     """An open workspace with its indexes, its background work and the selection.
 
-    A selection holds Refs, or values of a screen's own that one of its Assistant pages knows.
+    A selection holds Refs, or the values in `selection`.
     """
 
     edited = Signal()
@@ -65,7 +65,7 @@ class Session(QObject):
         self.assistant = ResidentWorker(ANALYSER, self.post, self._hear)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
-        self.reader = StepReader(self, ResidentWorker(READER, self.post, self._hear))
+        self.reader = BackgroundReader(self, ResidentWorker(READER, self.post, self._hear))
         self.history.listen(Phase.VIEWS, self._follow)
         self.training = TrainingController(self)
 
@@ -153,7 +153,7 @@ class Session(QObject):
         self.progressed.emit()
 
     def _renames(self, edits: Sequence[Edit]) -> dict[Ref, str]:
-        """A name that is used anew after a rename, as "untitled" is, leaves no trail the second time."""
+        """The new names. `renames` misses a name that is renamed a second time, as "untitled" is."""
         moved = {}
         for kind, table in DECLARED_IN.items():
             gone = [edit for edit in table.edits_in(edits) if edit.after is None]

@@ -6,8 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
+from marshal_app.ui.widgets.controls import delayed
 from marshal_core.assistant.adoption import Adoption, AdoptionPolicy
 from marshal_core.assistant.messages import AskModels, Train
 from marshal_core.assistant.services import TRAINER
@@ -36,8 +37,7 @@ class TrainingController(QObject):
         self.progress: dict[Subject, TrainingProgress] = {}
         self._trainers: dict[Subject, Worker] = {}
         self._reached: dict[Subject, float] = {}  # by training that was stopped
-        self._quiet = QTimer(self, singleShot=True, interval=QUIET_MS)
-        self._quiet.timeout.connect(self.ask)
+        self._quiet = delayed(self, QUIET_MS, self.ask)
         session.answered.connect(self._hear_status)
         session.edited.connect(self._note_edit)
         session.closing.connect(self._close)

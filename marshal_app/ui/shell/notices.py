@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QLabel, QStatusBar, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.training import TrainingController, time_left
-from marshal_app.ui.widgets.controls import button, frame, icon_button, progress_bar, row
+from marshal_app.ui.widgets.controls import button, delayed, frame, icon_button, progress_bar, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
@@ -56,8 +55,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self.session: Session | None = None
         self.notice, self.counts, self.activity = Label(), Label(role="muted"), Label(role="muted")
-        self._fade = QTimer(self, singleShot=True, interval=8000)
-        self._fade.timeout.connect(lambda: self.say(""))
+        self._fade = delayed(self, 8000, lambda: self.say(""))
         self.bar = progress_bar("Progress of the analysis", 120)
         self.stop, self.resume = button("Stop", self._switch, "link"), button("Resume", self._switch, "link")
         self.training = TrainingIndicator()

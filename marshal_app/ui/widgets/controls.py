@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -203,3 +203,10 @@ def progress_bar(name: str, width: int = 0, maximum: int = 100) -> QProgressBar:
     if width:
         bar.setFixedWidth(width)
     return bar
+
+
+def delayed(parent: QObject, milliseconds: int, run: Callable[[], object]) -> QTimer:
+    """A timer that calls `run` once, that long after it was last started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(run)
+    return timer

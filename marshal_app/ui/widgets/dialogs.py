@@ -57,10 +57,10 @@ class Form(Dialog):
     def ask(self, *parts: Part, commit: Callable[[], object]) -> bool:
         self._commit = commit
         self.arrange(*parts, self.problem, buttons=[button("Cancel", self.reject), self.confirm])
-        self.complain(self.problem.text())
+        self.show_error(self.problem.text())
         return bool(self.run())
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         self.problem.show_text(text)
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
@@ -69,7 +69,7 @@ class Form(Dialog):
         try:
             self._commit()
         except MarshalError as error:
-            self.complain(str(error))
+            self.show_error(str(error))
         else:
             super().accept()
 

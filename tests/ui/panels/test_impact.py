@@ -4,17 +4,7 @@ from marshal_app.ui.panels.ontology.forms import NamesToMove
 from marshal_app.ui.session.selection import Caret
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind, Ref
-from tests.helpers.bay import (
-    BROKEN,
-    CALLER,
-    FAN_JOB,
-    SOUND,
-    act,
-    from_menu,
-    procedure,
-    put,
-    sees,
-)
+from tests.helpers.bay import BROKEN, CALLER, FAN_JOB, SOUND, act, from_menu, procedure, put, sees
 from tests.helpers.user import (
     answering,
     click,

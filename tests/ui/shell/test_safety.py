@@ -13,18 +13,7 @@ from marshal_core.model.draft import perform
 from marshal_core.workspace.journal import Journal, journals
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.user import (
-    answering,
-    click,
-    command,
-    control,
-    fill,
-    front,
-    lines,
-    press,
-    settle,
-    words,
-)
+from tests.helpers.user import answering, click, command, control, fill, front, lines, press, settle, words
 
 
 def add(workspace, name):

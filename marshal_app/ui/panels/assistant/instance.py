@@ -76,7 +76,7 @@ class InstancePage(AssistantPage):
                 AskInstance(subject.name, subject.facts if isinstance(subject, DraftInstance) else None)
             )
             title = self.session.names.title(subject) if isinstance(subject, Ref) else "The new instance"
-            # A sketch's name changes with every key, and its advice should not blink meanwhile.
+            # A draft's name changes with every key, and its advice should not blink meanwhile.
             if subject.name != self._name and not (is_draft and title == self.title.text()):
                 self.suggestion = None
             self._name = subject.name

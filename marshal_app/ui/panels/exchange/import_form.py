@@ -6,13 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QScrollArea, QStackedWidget, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField
-from marshal_app.ui.widgets.controls import boxed, choice, column, frame, row, section
+from marshal_app.ui.widgets.controls import boxed, choice, column, delayed, frame, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label
@@ -92,11 +92,10 @@ class ImportForm(Form):
         self._stack = QStackedWidget()
         self._sheets = frame(row(self.sheet, self.included))
         self._sheets.setParent(self)
-        self._pause = QTimer(self, singleShot=True, interval=250)
-        self._pause.timeout.connect(self._replan)
+        self._pause = delayed(self, 250, self._replan)
         self.finished.connect(self._stop)
         self._planned.connect(self._show_plan, Qt.ConnectionType.QueuedConnection)
-        self.sheet.currentIndexChanged.connect(self._turn)
+        self.sheet.currentIndexChanged.connect(self._show_sheet)
         self.included.clicked.connect(self._include)
         self.replace.toggled.connect(self._replan)
         for box, then in (
@@ -132,7 +131,7 @@ class ImportForm(Form):
             tables, fault = run_with_progress(self, "Reading", read), ""
         except MarshalError as error:
             tables, fault = [], str(error)
-        self.complain(fault)
+        self.show_error(fault)
         for page in self.pages:
             self._stack.removeWidget(page)
             page.deleteLater()
@@ -150,7 +149,7 @@ class ImportForm(Form):
         self._size.setVisible(bool(tables))
         self._replan()
 
-    def _turn(self, at: int) -> None:
+    def _show_sheet(self, at: int) -> None:
         if at >= 0:
             self._stack.setCurrentIndex(at)
             self.included.setChecked(at in self._wanted)
@@ -241,7 +240,7 @@ class ColumnsEditor(QScrollArea):
                 grid.addWidget(widget, line, at)
             if not fact:
                 predicate.hide()
-            meaning.currentIndexChanged.connect(partial(self._rethink, at))
+            meaning.currentIndexChanged.connect(partial(self._meaning_changed, at))
             predicate.textChanged.connect(lambda: self.changed.emit())
             self.meanings.append(meaning)
             self.predicates.append(predicate)
@@ -265,6 +264,6 @@ class ColumnsEditor(QScrollArea):
             )
         return tuple(columns)
 
-    def _rethink(self, at: int, _: int) -> None:
+    def _meaning_changed(self, at: int, _: int) -> None:
         self.predicates[at].setVisible(self.mapping()[at].role is ColumnRole.FACT)
         self.changed.emit()

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.selection import Caret, LibrarySelection, step_at
 from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import delayed
 from marshal_core.assistant.messages import AskPrecedents
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.precedents import LibraryAdvice, Neighbour
@@ -37,8 +38,7 @@ class PrecedentSearch(QObject):
         self._answered = False  # whether the answer is to the latest question
         self._name = ""
         self._typed: Step | None = None
-        self._gather = QTimer(self, singleShot=True, interval=_GATHER_MS)
-        self._gather.timeout.connect(self._ask)
+        self._gather = delayed(self, _GATHER_MS, self._ask)
         session.selected.connect(self._follow)
         session.edited.connect(self._follow)
         session.drafted.connect(self._follow)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.panels.library.precedents import PrecedentSearch
 from marshal_app.ui.panels.library.steps import NumberedSteps
 from marshal_app.ui.panels.procedures.looks import STATUSES, standing
-from marshal_app.ui.panels.procedures.managing import name_for
+from marshal_app.ui.panels.procedures.operations import name_for
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -66,7 +66,7 @@ class _ReuseForm(Form):
         self.outcome: Caret | None = None
         self.preview: Rows[Place] = Rows("Preview", Column("", self._step), Column("", self._status, 150))
         self.verdict = Slot()
-        self.preview.chosen.connect(self._judge)
+        self.preview.chosen.connect(self._show_verdict)
         picker.changed.connect(self.adapt)
 
     def adapt(self) -> None:
@@ -91,7 +91,7 @@ class _ReuseForm(Form):
         self.listing, self.marked = NumberedSteps(self.session.checks, procedure), set(marked)
         self.assessment = assess(self.session.checks.world, procedure)
         self.preview.show_rows([place for place, _ in outline(procedure.steps)])
-        self._judge()
+        self._show_verdict()
 
     def _commit_once(self) -> None:
         self.outcome = self.commit()
@@ -106,7 +106,7 @@ class _ReuseForm(Form):
         title, symbol, tone = STATUSES[status]
         return Cell(title, symbol, Tone.MUTED, tone)
 
-    def _judge(self) -> None:
+    def _show_verdict(self) -> None:
         """The verdict, with the selected step's fault or else the first."""
         title, symbol, tone = standing(self.listing.procedure, self.assessment)
         faults = unwaived(self.assessment)
@@ -130,7 +130,7 @@ class StartFromForm(_ReuseForm):
         known = {old: new for old, new in known.items() if not is_variable(old)}
         picker = ReplacementPicker(
             session,
-            _by_interest(self.source, [name for name in objects if not is_variable(name)]),
+            _likeliest_first(self.source, [name for name in objects if not is_variable(name)]),
             lambda chosen: counterparts(ontology, objects, chosen or known),
         )
         self._original = session.checks.named(source, Kind.PROCEDURE)
@@ -180,7 +180,7 @@ class BorrowForm(_ReuseForm):
         objects = [each for each in objects_of(session.ontology, comparison.theirs) if each in used]
         parameters = [choice.name for choice in comparison.ours.parameters]
         picker = ReplacementPicker(
-            session, _by_interest(comparison.theirs, objects), comparison.replacements, parameters
+            session, _likeliest_first(comparison.theirs, objects), comparison.replacements, parameters
         )
         self._preferences = PrecedentSearch.of(session).implied_preferences(source)
         self._label = f"Borrow {counted(len(self.places), 'step')}"
@@ -200,7 +200,7 @@ class BorrowForm(_ReuseForm):
         return Caret(self.name, min(self.marked))
 
 
-def _by_interest(procedure: Procedure, objects: Sequence[str]) -> list[str]:
+def _likeliest_first(procedure: Procedure, objects: Sequence[str]) -> list[str]:
     """What the title speaks of first, since that is what one would replace, and those who act last."""
     title, actors = set(words(procedure.title)), {step.actor for _, step in outline(procedure.steps)}
     return sorted(objects, key=lambda name: (name in actors, -len(title.intersection(words(name)))))

@@ -90,7 +90,7 @@ class SideBySide(QWidget):
         self.setLayout(column(bar, (stack, 1), details))
         self.only.toggled.connect(self._fill)
         self.list.chosen.connect(self._follow)
-        self.views.currentChanged.connect(self._turn)
+        self.views.currentChanged.connect(self._view_changed)
         for side, graph in zip(("theirs", "ours"), self.graphs, strict=True):
             graph.chosen.connect(partial(self._choose, side))
 
@@ -149,7 +149,7 @@ class SideBySide(QWidget):
         self.list.show_rows([p for p in self.pairings if _is_notable(p) or not self.only.isChecked()])
         self._follow()
 
-    def _turn(self) -> None:
+    def _view_changed(self) -> None:
         self.only.setVisible(not self.views.currentIndex())
         self._follow()
 

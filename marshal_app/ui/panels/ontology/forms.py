@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from marshal_app.ui.panels.impact import ImpactPreview
@@ -15,7 +14,7 @@ from marshal_app.ui.panels.looks import SYMBOLS, filing
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
-from marshal_app.ui.widgets.controls import boxed, field, frame, section
+from marshal_app.ui.widgets.controls import boxed, delayed, field, frame, section
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Paragraph
@@ -166,8 +165,7 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
         summary.setText(text)
         relist(lines, cells)
 
-    pause = QTimer(form, singleShot=True, interval=120)
-    pause.timeout.connect(preview)
+    pause = delayed(form, 120, preview)
     finder.list.chosen.connect(pause.start)
     form.finished.connect(pause.stop)
     preview()

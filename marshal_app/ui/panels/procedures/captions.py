@@ -29,6 +29,8 @@ GAP = "  ·  "
 
 
 class Caption(NamedTuple):
+    """A small line under a step: an icon and some pieces of text."""
+
     symbol: str
     tone: Tone
     pieces: tuple[str, ...]
@@ -42,15 +44,17 @@ UNREAD = Caption("dots-three", Tone.FAINT, ())
 
 
 def role_title(variable: str) -> str:
+    """A variable as a field is titled: "?spare_pump" is "spare pump"."""
     return variable[1:].replace("_", " ")
 
 
 def understanding(
     ontology: Ontology, step: Step, doubted: bool = False, doer: str = ""
 ) -> tuple[Caption, ...]:
-    """Nothing for plain text. A step that is worded from its links has only its details.
+    """The captions that say how a step was understood.
 
-    A `doubted` reading awaits confirmation. `doer` did the step before, and is not named again.
+    Nothing for plain text. A step that is worded from its links has only its details. A `doubted` reading
+    awaits confirmation. `doer` did the step before, and is not named again.
     """
     phrase = reading_phrase(ontology, step) if step.text else ""
     pieces = tuple(filter(None, (phrase, *_details(ontology, step, doer))))
@@ -65,6 +69,7 @@ def understanding(
 
 
 def verdict(fault: Fault) -> Caption:
+    """The caption for a fault, with its waiver if it has one."""
     _, symbol, tone = STATUSES[Status.WAIVED if fault.waiver else Status.INVALID]
     if waiver := fault.waiver:
         return Caption(symbol, tone, (fault.message, f"Waived by {waiver.stamp.who}: {waiver.reason}"))
@@ -97,6 +102,7 @@ def filled_in(ontology: Ontology, step: Step) -> str:
 
 
 def doer_of(ontology: Ontology, step: Step) -> str:
+    """Who does a step: its actor, or else the argument that acts."""
     links = step.links if step.kind is StepKind.ACTION else ()
     cast = (
         pair for link in links for pair in zip(roles(ontology, link, step.actor), link.arguments, strict=True)

@@ -16,6 +16,8 @@ from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 
 
 class Look(NamedTuple):
+    """The title, icon and colour by which something is shown."""
+
     title: str
     symbol: str
     tone: Tone = Tone.MUTED
@@ -53,6 +55,7 @@ def remark_label(step: Step, text: str) -> str:
 
 
 def labelled(step: Step, text: str) -> str:
+    """A step's text after its `remark_label`."""
     return f"{label}: {text}" if (label := remark_label(step, text)) else text
 
 
@@ -86,7 +89,7 @@ def wash(tone: Tone) -> QColor:
 
 
 def fitted(metrics: QFontMetrics, text: str, width: int, two_lines: bool = True) -> str:
-    """Broken into two lines if need be, and cut short at the end."""
+    """The text within a width: broken into two lines if need be, and cut short at the end."""
     first = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
     if first == text or not two_lines:
         return first

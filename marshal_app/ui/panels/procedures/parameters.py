@@ -26,13 +26,14 @@ def variables(procedure: Procedure) -> list[Parameter]:
 
 
 def choice_text(ontology: Ontology, choice: Choice) -> str:
+    """A parameter in words: "spare is any pump"."""
     options = listed([term_text(ontology, option) for option in choice.options], "or")
     anything = f"any {categories_text(ontology, choice.categories)}"
     return f"{term_text(ontology, choice.name)} is {options or anything}"
 
 
 def read_choice(name_index: NameIndex, text: str, taken: Sequence[str]) -> Choice:
-    """Without a name of its own, it is called after its category."""
+    """The parameter that was typed. Without a name of its own, it is called after its category."""
     name, _, rest = text.rpartition(":")
     parts = _BETWEEN.split(re.sub(r"^\s*any\s+", "", rest, flags=re.IGNORECASE).strip())
     categories = tuple(filter(None, map(name_index[Kind.CATEGORY].resolve, parts)))
@@ -56,7 +57,7 @@ def endings(name_index: NameIndex, text: str, kinds: Sequence[Kind], own: Sequen
 
 
 def spelled(name_index: NameIndex, kind: Kind, name: str) -> str:
-    """As a field shows it, so that it can be read back: a label that others share will not do."""
+    """A name as a field shows it, so that it can be read back: a label that others share will not do."""
     title = display(name_index.ontology, ref := Ref(kind, name))
     return name if ref in name_index.ontology.notes and name_index[kind].resolve(title) != name else title
 

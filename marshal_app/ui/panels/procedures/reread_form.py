@@ -156,4 +156,5 @@ class RereadForm(Form):
 
 
 def read_library(parent: QWidget, session: Session) -> None:
+    """Open the form that reads the whole library again."""
     RereadForm(parent, session).show_form()

@@ -50,7 +50,7 @@ class NewInstanceForm(QWidget):
         top = frame(column(title, row(self.name, self.category), self.problem, margin=(L, S)), "header")
         self.setLayout(column(top, (self.facts, 1), gap=0))
         self.setTabOrder(self.name, self.category)
-        self.name.textEdited.connect(self._announce)
+        self.name.textEdited.connect(self._select_draft)
         self.name.returnPressed.connect(self._create)
         self.category.entered.connect(self._create)
         shortcut = QShortcut(QKeySequence("Ctrl+Return"), self, self._create)
@@ -60,7 +60,7 @@ class NewInstanceForm(QWidget):
     def begin(self, category: str | None) -> None:
         if not self.name.text() and not self._facts:
             self._file_under(category or "")
-        self._announce()
+        self._select_draft()
         self.session.reveal(self.session.subject)
         self.name.setFocus()
 
@@ -69,7 +69,7 @@ class NewInstanceForm(QWidget):
             Fact(p, tuple(name if arg == _ITSELF else arg for arg in args)) for p, args in self._facts
         )
 
-    def _announce(self) -> None:
+    def _select_draft(self) -> None:
         self.problem.hide()
         self.facts.show_facts(_ITSELF, self._facts)
         self.session.unfinished = "A new instance" if self.name.text().strip() or self._facts else ""
@@ -84,7 +84,7 @@ class NewInstanceForm(QWidget):
     def _write(self, dropped: Sequence[Fact], added: Sequence[Fact], needs: Sequence[Change]) -> None:
         inherited = [change for fact in dropped for change in self._facts.pop(fact)]
         self._facts |= dict.fromkeys(added, (*inherited, *needs))
-        self._announce()
+        self._select_draft()
 
     def _follow(self, renames: Mapping[Ref, str]) -> None:
         rewrite, typed = Substitution(renames), self.category.text()

@@ -89,7 +89,7 @@ class OntologyScreen(Screen):
             names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             names.customContextMenuRequested.connect(self._offer_changes)
         session.selected.connect(self._choose_lower)
-        self.tabs.currentChanged.connect(self._turned)
+        self.tabs.currentChanged.connect(self._tab_changed)
 
     def commands(self) -> list[Command]:
         return [*self._creations(), *self._alterations()]
@@ -243,7 +243,7 @@ class OntologyScreen(Screen):
         tab = self.definitions.get(subject.kind) if isinstance(subject, Ref) else None
         return self._pages.indexOf(tab) if tab else 0
 
-    def _turned(self, at: int) -> None:
+    def _tab_changed(self, at: int) -> None:
         """The keys act on the selection, so it is always of the tab in sight."""
         selection, left = self.session.selection, list(filter(self.shows, self._left.pop(at, ())))
         if selection:

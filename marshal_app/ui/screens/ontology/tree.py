@@ -97,7 +97,7 @@ class _TreeRows(DraggableRows[CategoryPath]):
     """The tree's list, which folds on a click and takes drops."""
 
     toggled = Signal(object)
-    dropped = Signal(object, object, bool)  # the cargo, the line, and whether to keep the old place too
+    dropped = Signal(object, object, bool)  # the names, the line, and whether to keep the old place too
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         path = self._path_at(event.position().toPoint())
@@ -112,21 +112,21 @@ class _TreeRows(DraggableRows[CategoryPath]):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         point, bar = event.position().toPoint(), self.verticalScrollBar()
         bar.setValue(bar.value() + S * ((point.y() > self.height() - XL) - (point.y() < XL)))
-        self._aim(self.indexAt(point).row())
+        self._mark_target(self.indexAt(point).row())
         event.setAccepted(self.target >= 0)
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        self._aim(-1)
+        self._mark_target(-1)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._aim(-1)
+        self._mark_target(-1)
         moving = cast(DraggableRows[str], event.source()).moving()
         path = self._path_at(event.position().toPoint())
         if moving and path is not None:
             event.acceptProposedAction()
             self.dropped.emit(moving, path, event.proposedAction() is Qt.DropAction.CopyAction)
 
-    def _aim(self, place: int) -> None:
+    def _mark_target(self, place: int) -> None:
         self.target = place
         self.viewport().update()
 

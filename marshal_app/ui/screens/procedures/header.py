@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
-from marshal_app.ui.panels.procedures.managing import retitling
+from marshal_app.ui.panels.procedures.operations import retitle_changes
 from marshal_app.ui.panels.procedures.parameters import choice_text, endings, read_choice, variables
 from marshal_app.ui.screens.procedures.fields import Fields, WrappingField, form
 from marshal_app.ui.session.session import Session
@@ -111,7 +111,7 @@ class ProcedureHeader(QFrame):
         self.session.do(label, [SetProcedure(self.name, structs.replace(self.procedure, **fields))])
 
     def _retitle(self, text: str) -> None:
-        self.session.do("Change the title", retitling(self.session.workspace, self.name, text))
+        self.session.do("Change the title", retitle_changes(self.session.workspace, self.name, text))
 
     def _add_choice(self, text: str) -> None:
         if text:

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
-from marshal_app.ui.panels.procedures import managing
+from marshal_app.ui.panels.procedures import operations
 from marshal_app.ui.panels.procedures.commands import commands as checking_commands
 from marshal_app.ui.panels.procedures.looks import standing
 from marshal_app.ui.screens.procedures.document import Document
@@ -48,7 +48,7 @@ class ProceduresScreen(Screen):
         self.views.addWidget(empty_state(self.symbol, "No procedures yet", _INVITATION, self._first))
         self.views.addWidget(self.document)
         self._sign, self.verdict, self.revision = QLabel(), Label(), Label(role="muted")
-        self._approve = button("Approve", self._with_open(partial(managing.approve, self, session)))
+        self._approve = button("Approve", self._with_open(partial(operations.approve, self, session)))
         self._about = frame(row(row(self._sign, self.verdict, gap=XS), self.revision, self._approve, gap=L))
         toggles = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run) for c in self._toggles()]
         new = button("New", self._new, "primary", "plus")
@@ -186,17 +186,17 @@ class ProceduresScreen(Screen):
         return guarded
 
     def _new(self) -> None:
-        self.session.reveal(Caret(managing.create(self.session)))
+        self.session.reveal(Caret(operations.create(self.session)))
         self.document.header.title.setFocus()
 
     def _duplicate(self) -> None:
-        self._with_open(lambda name: self.open(managing.duplicate(self.session, name)))()
+        self._with_open(lambda name: self.open(operations.duplicate(self.session, name)))()
 
     def _rename(self) -> None:
-        self._with_open(partial(managing.rename, self, self.session))()
+        self._with_open(partial(operations.rename, self, self.session))()
 
     def _delete(self) -> None:
-        self._with_open(partial(managing.delete, self, self.session))()
+        self._with_open(partial(operations.delete, self, self.session))()
 
     def _edit_terms(self) -> None:
         self.document.header.unfold(True)

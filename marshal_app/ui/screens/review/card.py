@@ -138,7 +138,7 @@ class FindingCard(QWidget):
         telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
         self.impact.setVisible(telling)
         if telling:
-            self.impact.reconsider()
+            self.impact.check_again()
 
     def _changes(self) -> tuple[Change, ...]:
         chosen = self._chosen() if self.finding else None

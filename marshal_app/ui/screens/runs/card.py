@@ -134,7 +134,7 @@ class StepCard(QFrame):
         self._buttons.fill(row(*buttons, None))
         self._show_parts(bool(banners), bool(results) and step.kind not in ALERTS, bool(results))
 
-    def complain(self, text: str) -> None:
+    def show_error(self, text: str) -> None:
         self.judge()
         self._objections.fill(column(Paragraph(text, "error")))
         self._objections.show()

@@ -88,7 +88,7 @@ class RunChecklist(QWidget):
             entry = structs.replace(self.card.entry(result), when=stamp().when)
             run = self.state.marked(entry)
         except MarshalError as error:
-            self.card.complain(str(error))
+            self.card.show_error(str(error))
         else:
             self.card.fill_in()
             self._replace(f"Mark {self.state.labels[entry.place]} “{result}”", run)

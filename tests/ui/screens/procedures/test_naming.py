@@ -1,6 +1,6 @@
 import pytest
 
-from marshal_app.ui.panels.procedures.managing import name_for
+from marshal_app.ui.panels.procedures.operations import name_for
 from marshal_core.workspace.workspace import Workspace
 
 

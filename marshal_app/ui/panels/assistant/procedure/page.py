@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from marshal_app.ui.panels.assistant.procedure.faults import (
@@ -30,7 +29,7 @@ from marshal_app.ui.panels.assistant.procedure.world import WorldSection
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
-from marshal_app.ui.widgets.controls import column
+from marshal_app.ui.widgets.controls import column, delayed
 from marshal_app.ui.widgets.theme import M
 
 # From the top of the page down.
@@ -59,8 +58,7 @@ class ProcedurePage(AssistantPage):
         super().__init__(session, session.selected, session.edited)
         self.sections = [build(session) for build in SECTIONS]
         self.setLayout(column(*self.sections, gap=M))
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(lambda: self._refresh_sections(waits_for_pause=True))
+        self._pause = delayed(self, _PAUSE_MS, lambda: self._refresh_sections(waits_for_pause=True))
 
     def speaks_about(self, subject: object) -> bool:
         return isinstance(subject, Caret) and subject.procedure in self.session.ontology.procedures

@@ -99,11 +99,11 @@ class LimitSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._unlimited: set[str] = set()  # the words of the steps that were said to have no limit
+        self._without_limit: set[str] = set()  # the words of the steps that were said to have no limit
 
     def refresh(self) -> None:
         step, question = self.step, None
-        if step and step.text and step.basis is not Basis.CONFIRMED and step.text not in self._unlimited:
+        if step and step.text and step.basis is not Basis.CONFIRMED and step.text not in self._without_limit:
             lexicon = self.session.checks.linker.lexicon
             measured = measures(step.text, lexicon.sentence(step.text), lexicon.nouns)
             question = limit_question(step.text, measured, step)
@@ -124,7 +124,7 @@ class LimitSection(Section):
 
     def _decline(self, quantity: Quantity | None) -> None:
         if step := self.step:
-            self._unlimited.add(step.text)
+            self._without_limit.add(step.text)
         self._take(quantity)
         self.hide()
 

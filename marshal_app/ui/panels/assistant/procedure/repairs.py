@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec import structs
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLayout, QWidget
 
 from marshal_app.ui.panels.assistant.procedure.search import RepairSearch, SearchStage
 from marshal_app.ui.panels.assistant.procedure.section import Section
 from marshal_app.ui.session.selection import Caret, step_at
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.controls import Part, button, column, frame, progress_bar, row, section
+from marshal_app.ui.widgets.controls import Part, button, column, delayed, frame, progress_bar, row, section
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
@@ -43,8 +42,7 @@ class RepairsSection(Section):
         super().__init__(session)
         self.search = RepairSearch(self, session)
         self._about: Assessment | None = None  # the checks makes a new one after any edit that matters
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._start)
+        self._pause = delayed(self, _PAUSE_MS, self._start)
         self.search.changed.connect(self._show)
         session.closing.connect(self._pause.stop)
 

@@ -27,11 +27,15 @@ _UNTITLED = re.compile(r"untitled(_\d+)?")
 
 
 def name_for(workspace: Workspace, title: str, own: str = "") -> str:
+    """A free name for a procedure with this title. `own` is its present name, which it may keep."""
     return free_name(workspace, "_".join(words(title))[:60].strip("_") or "untitled", own=own)
 
 
-def retitling(workspace: Workspace, name: str, title: str, with_file: bool = False) -> list[Change]:
-    """The file takes its name from the first title, and later only if asked."""
+def retitle_changes(workspace: Workspace, name: str, title: str, with_file: bool = False) -> list[Change]:
+    """The changes that give a procedure a title.
+
+    The file takes its name from the first title, and later only if asked.
+    """
     title = " ".join(title.split())
     titled = structs.replace(workspace.ontology.procedures[name], title=title)
     changes: list[Change] = [SetProcedure(name, titled)]
@@ -41,11 +45,13 @@ def retitling(workspace: Workspace, name: str, title: str, with_file: bool = Fal
 
 
 def create(session: Session) -> str:
+    """Add an empty procedure, and return its name."""
     session.do("New procedure", [SetProcedure(name := name_for(session.workspace, ""), Procedure())])
     return name
 
 
 def duplicate(session: Session, name: str) -> str:
+    """Add a copy of a procedure as a draft, and return its name."""
     title = f"{_title(session, name)} (copy)"
     copy = structs.replace(session.ontology.procedures[name], title=title, revision=1, approval=None)
     session.do(
@@ -62,7 +68,9 @@ def rename(parent: QWidget, session: Session, name: str) -> None:
     def commit() -> None:
         if not line.text().strip():
             raise ChangeError("Type a name.")
-        session.do(f"Rename “{_title(session, name)}”", retitling(session.workspace, name, line.text(), True))
+        session.do(
+            f"Rename “{_title(session, name)}”", retitle_changes(session.workspace, name, line.text(), True)
+        )
 
     text = "Its title and its file take the new name, and the steps that call it follow."
     form.ask(Paragraph(text, "muted"), section("Name", line), commit=commit)
@@ -77,6 +85,7 @@ def delete(parent: QWidget, session: Session, name: str) -> None:
 
 
 def approve(parent: QWidget, session: Session, name: str) -> None:
+    """Approve a procedure, asking first unless it is valid."""
     procedure = session.ontology.procedures[name]
     label = f"Approve revision {procedure.revision}"
     assessment = session.checks.assessment(name)
