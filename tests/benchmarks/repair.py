@@ -17,7 +17,7 @@ from pathlib import Path
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.formulas import Atom, Compound, conjuncts
 from marshal_core.model.procedures import StepKind, outline, spliced
-from marshal_core.repair import planning
+from marshal_core.repair import planners
 from marshal_core.repair.engines import Engine, best_engine
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
@@ -96,8 +96,8 @@ def main():
         help="count processor time, the planners' too, as is fairer on a busy machine",
     )
     args = parser.parse_args()
-    planner_calls, solve = [], planning.solve
-    planning.solve = lambda *given: planner_calls.append(1) or solve(*given)
+    planner_calls, solve = [], planners.solve
+    planners.solve = lambda *given: planner_calls.append(1) or solve(*given)
     print("| engine | of | trials | within 2 s | target | at all | no planner | no longer | median s |")
     print("| --- | --- | --- | --- | --- | --- | --- | --- | --- |")
     for engine in args.engine or dict.fromkeys([Engine.ARIES, best_engine()]):

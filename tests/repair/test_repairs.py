@@ -1,4 +1,5 @@
 import random
+import sys
 import tempfile
 
 import pytest
@@ -17,18 +18,18 @@ from marshal_core.model.procedures import (
     sole_link,
     with_arguments,
 )
-from marshal_core.repair.bridging import bridged
-from marshal_core.repair.engines import Engine, best_engine
-from marshal_core.repair.probing import Case
+from marshal_core.repair.engines import Engine, PlannerError, best_engine
+from marshal_core.repair.planned_insertion import planned_insertion
+from marshal_core.repair.problem import RepairProblem
 from marshal_core.repair.repairs import repairs, why_none
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
+from tests.helpers.fan import swap_the_fan
 from tests.helpers.peer import mutated
 from tests.helpers.workshop import GOAL, SERVICE, do, plant, procedure, step
-from tests.repair.fan import swap_the_fan
 
 
 def found(*items, world=None, **fields):
@@ -212,10 +213,19 @@ def test_a_planner_reaches_the_goal_and_leaves_no_file(engine, goal, tmp_path, m
     (folder := tmp_path / "a folder").mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    planned = bridged(Case(plant(), procedure(goal=goal)), [None], engine)
+    planned = planned_insertion(RepairProblem(plant(), procedure(goal=goal)), [None], engine)
     assert assess(plant(), planned.procedure).valid is True
     assert len(planned.changed) <= 12
     assert list(folder.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="The broken planner is a shell script.")
+def test_a_planner_that_cannot_start_is_not_taken_for_no_plan(tmp_path, monkeypatch):
+    (broken := tmp_path / "aries").write_text("#!/bin/sh\necho libgcc_s.so.1: cannot open >&2\nexit 127\n")
+    broken.chmod(0o700)
+    monkeypatch.setattr("marshal_core.repair.planners._find_executable", lambda: str(broken))
+    with pytest.raises(PlannerError, match=r"exit code 127\. libgcc_s\.so\.1: cannot open"):
+        planned_insertion(RepairProblem(plant(), procedure(goal=GOAL)), [None], Engine.ARIES)
 
 
 def test_a_goal_out_of_reach_has_no_repair():

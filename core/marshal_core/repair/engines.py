@@ -1,14 +1,22 @@
-"""Which planner to use."""
+"""The choice of planner, apart from the planners themselves, which are slow to import."""
 
 from __future__ import annotations
 
 from enum import StrEnum
 from importlib.util import find_spec
 
+from marshal_core.model.errors import MarshalError
+
 
 class Engine(StrEnum):
+    """A planner that Marshal can run."""
+
     ARIES = "aries"
     FAST_DOWNWARD = "fast-downward"
+
+
+class PlannerError(MarshalError):
+    """A planner's breakdown, as opposed to its finding no plan."""
 
 
 def best_engine() -> Engine:

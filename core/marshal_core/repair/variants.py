@@ -23,7 +23,7 @@ _ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})
 
 
 class _Shift(NamedTuple):
-    """Steps were put in or taken out at `to`, or one was taken from `source` and then put there."""
+    """An edit that renumbers: steps put in or taken out at `to`, or one moved there from `source`."""
 
     to: Place
     added: int = 1
@@ -38,14 +38,18 @@ class _Shift(NamedTuple):
 
 
 class Variant(NamedTuple):
+    """An edited procedure. `changed` are the places of its new, moved or altered steps."""
+
     procedure: Procedure
     changed: tuple[Place, ...] = ()
     shifts: tuple[_Shift, ...] = ()
 
     def where(self, place: Place | None) -> Place | None:
         """Where a step of the original now is. None, the goal, stays."""
-        for shift in self.shifts if place is not None else ():
-            place = shift.moved(place or ())
+        if place is None:
+            return None
+        for shift in self.shifts:
+            place = shift.moved(place)
         return place
 
     def inserting(self, place: Place, steps: Sequence[Step]) -> Variant:
@@ -53,7 +57,7 @@ class Variant(NamedTuple):
         return self._after(spliced(self.procedure, place, 0, steps), _Shift(place, len(steps)), new)
 
     def moving(self, source: Place, before: Place) -> Variant:
-        """Both places are as they are before the move. The step takes its cautions and notes along."""
+        """With a step moved, along with its cautions and notes. Both places are as before the move."""
         moved = Variant(self.procedure)
         for place in (*remarks_of(self.procedure, source), source):
             moved = moved._moving(moved.where(place) or (), moved.where(before) or ())
@@ -91,6 +95,7 @@ class Variant(NamedTuple):
 
 
 def within(place: Place, outer: Place) -> bool:
+    """Whether the place is the outer one, or under it."""
     return place[: len(outer)] == outer
 
 
@@ -106,6 +111,7 @@ def is_gap(procedure: Procedure, place: Place) -> bool:
 
 
 def gap_before(procedure: Procedure, place: Place | None) -> Place:
+    """The nearest place at or before this one where a step may go in. None stands for the end."""
     place = place or (len(procedure.steps),)
     while place[-1] and not is_gap(procedure, place):
         place = (*place[:-1], place[-1] - 1)
@@ -120,6 +126,7 @@ def enclosure(procedure: Procedure, place: Place) -> Place:
 
 def _shifted(place: Place, at: Place, by: int) -> Place:
     depth = len(at) - 1
-    if len(place) > depth and place[:depth] == at[:depth] and place[depth] >= at[depth] + (by < 0):
+    first_moved = at[depth] + 1 if by < 0 else at[depth]
+    if len(place) > depth and place[:depth] == at[:depth] and place[depth] >= first_moved:
         return (*place[:depth], place[depth] + by, *place[depth + 1 :])
     return place

@@ -16,8 +16,8 @@ from marshal_core.model.formulas import TRUE
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import BorrowedStep, Neighbour, NextStep, OmittedStep
 from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
-from marshal_core.repair.inserting import insertion
-from marshal_core.repair.probing import Case
+from marshal_core.repair.insertion import insertion
+from marshal_core.repair.problem import RepairProblem
 from marshal_core.repair.variants import within
 from marshal_core.retrieval.nesting import place_of, task_name
 from marshal_core.simulation.checking import assess
@@ -170,7 +170,7 @@ def _prepared(world: World, procedure: Procedure, offer: BorrowedStep, place: Pl
     """With the steps that make it work, if a few just before it do."""
     longer, places = with_borrowed(procedure, offer, place)
     # What follows is not written for it yet, so neither that nor the goal counts.
-    case = Case(world, structs.replace(longer, steps=longer.steps[: places[-1][0] + 1], goal=TRUE))
+    case = RepairProblem(world, structs.replace(longer, steps=longer.steps[: places[-1][0] + 1], goal=TRUE))
     found = insertion(case, case.original, _failing(case.assessment, places), SEARCH_BUDGET, places[0])
     if found is None:
         return None

@@ -1,4 +1,4 @@
-"""Solving a reduced problem with unified-planning's model, compilers and engines. It is slow to import.
+"""The planners, run on a ground task through unified-planning's model and compilers. It is slow to import.
 
 The engines' own `solve` is not used. Fast Downward's leaves `output.sas` in the working directory and its
 process in a session that cannot be killed with ours, and Aries's opens a network port. Here each reads files
@@ -11,7 +11,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,18 +27,21 @@ from up_aries.solver import Aries, _find_executable
 
 from marshal_core.model.facts import Literal
 from marshal_core.model.formulas import Atom, Compound, Term
-from marshal_core.repair.achieving import Deed
-from marshal_core.repair.engines import Engine
-from marshal_core.repair.reducing import Task
-from marshal_core.repair.simplifying import Unsupported
+from marshal_core.repair.achievers import GroundAction
+from marshal_core.repair.engines import Engine, PlannerError
+from marshal_core.repair.ground_formulas import Unsupported
+from marshal_core.repair.reduction import GroundTask
 
 # Compiling an action's conditional effects away doubles it for each one.
 MOST_CONDITIONAL_EFFECTS = 6
-_STEP = re.compile(r"^\s*(?:[\d.]+:)?\s*\(deed(\d+)\w*\s*\)", re.MULTILINE)
+_STEP = re.compile(r"^\s*(?:[\d.]+:)?\s*\(action(\d+)\w*\s*\)", re.MULTILINE)
 _SEARCH = "let(h,ff(),lazy_wastar([h],preferred=[h],w=2,max_time={}))"
+# Fast Downward's exit codes for a task with no plan, and for running out of memory or time.
+_NO_PLAN_CODES = range(10, 30)
+_MOST_QUOTED = 300  # characters of a planner's error output
 
 
-def solve(task: Task, engine: Engine, seconds: float) -> list[Deed] | None:
+def solve(task: GroundTask, engine: Engine, seconds: float) -> list[GroundAction] | None:
     """A plan, if one is found in time. Numbers go to Aries, since Fast Downward has none."""
     numeric = any(not isinstance(value, bool) for value in task.initial.values())
     run = _fast_downward if engine is Engine.FAST_DOWNWARD and not numeric else _aries
@@ -47,7 +50,9 @@ def solve(task: Task, engine: Engine, seconds: float) -> list[Deed] | None:
             plan = run(_problem(task), Path(scratch), seconds)
         except (UPException, Unsupported, subprocess.TimeoutExpired):
             return None
-    return None if plan is None else [task.operators[int(index)].deed for index in _STEP.findall(plan)]
+    return (
+        None if plan is None else [task.operators[int(index)].ground_action for index in _STEP.findall(plan)]
+    )
 
 
 def _aries(problem: Problem, scratch: Path, seconds: float) -> str | None:
@@ -72,11 +77,12 @@ def _fast_downward(problem: Problem, scratch: Path, seconds: float) -> str | Non
     writer.write_problem(str(scratch / "problem.pddl"))
     driver = files("up_fast_downward") / "downward" / "fast-downward.py"
     options = ["--plan-file", "plan", "domain.pddl", "problem.pddl", "--search", _SEARCH.format(seconds)]
-    _run([sys.executable, str(driver), *options], scratch, None)
+    _run([sys.executable, str(driver), *options], scratch, None, _NO_PLAN_CODES)
     return (scratch / "plan").read_text() if (scratch / "plan").exists() else None
 
 
-def _run(command: Sequence[str], scratch: Path, seconds: float | None) -> str:
+def _run(command: Sequence[str], scratch: Path, seconds: float | None, no_plan: Container[int] = ()) -> str:
+    """The planner's output. Raises PlannerError if its exit code is neither 0 nor among `no_plan`."""
     # Left on, this pruning in Aries 0.5 loses plans that go somewhere and come back.
     environment = os.environ | {"ARIES_DETRIMENTAL_SUPPORTS": "false"}
     windowless = getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -89,11 +95,14 @@ def _run(command: Sequence[str], scratch: Path, seconds: float | None) -> str:
         timeout=seconds,
         creationflags=windowless,
     )
+    if done.returncode and done.returncode not in no_plan:
+        said = (done.stderr or done.stdout).decode(errors="replace").strip()[-_MOST_QUOTED:]
+        raise PlannerError(f"The planner failed, with exit code {done.returncode}. {said}".strip())
     return done.stdout.decode(errors="replace")
 
 
-def _problem(task: Task) -> Problem:
-    """Under names of its own, so that no user's name reaches a planner's parser."""
+def _problem(task: GroundTask) -> Problem:
+    """The task under names of its own, so that no user's name reaches a planner's parser."""
     problem, types = Problem("repair"), get_environment().type_manager
     fluents = {}
     for index, (atom, value) in enumerate(task.initial.items()):
@@ -102,7 +111,7 @@ def _problem(task: Task) -> Problem:
         problem.set_initial_value(fluent, value if isinstance(value, bool) else _whole(value))
         fluents[atom] = fluent()
     for index, operator in enumerate(task.operators):
-        action = InstantaneousAction(f"deed{index}")
+        action = InstantaneousAction(f"action{index}")
         action.add_precondition(_expression(operator.precondition, fluents))
         adders = {"increase": action.add_increase_effect, "decrease": action.add_decrease_effect}
         for name, atom, amount, condition in operator.effects:

@@ -1,4 +1,4 @@
-"""Planning a way across a gap that is too wide for the direct search."""
+"""Missing steps found by a planner, where there are too many for the direct search."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Compound, Formula, Term, conjuncts, is_variable
 from marshal_core.model.procedures import Place, arguments_of, outline
-from marshal_core.repair.achieving import Deed
-from marshal_core.repair.engines import Engine
-from marshal_core.repair.inserting import as_steps, insertion
-from marshal_core.repair.probing import Case, Failure, Prober
-from marshal_core.repair.reducing import Reduction
-from marshal_core.repair.simplifying import Unsupported
+from marshal_core.repair.achievers import GroundAction
+from marshal_core.repair.engines import Engine, PlannerError
+from marshal_core.repair.ground_formulas import Unsupported
+from marshal_core.repair.insertion import as_steps, insertion
+from marshal_core.repair.problem import Failure, FailureRecorder, RepairProblem
+from marshal_core.repair.reduction import Reduction
 from marshal_core.repair.variants import Variant, gap_before
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import holds
@@ -23,102 +23,119 @@ from marshal_core.simulation.schema import literals
 from marshal_core.simulation.simulator import Simulation, TooManySteps, Watch
 from marshal_core.simulation.state import State, Touch
 
-MOST_BRIDGES = 6
+MOST_PLANS = 6
 # The planner's time for each problem, and for all of them.
 SECONDS_EACH = 5.0
 SECONDS_IN_ALL = 30.0
-_FINISHING = 10_000
+FINISHING_BUDGET = 10_000
 
 
-class _Errand(NamedTuple):
+class _PlannerCalls(NamedTuple):
+    """What all calls to the planner for one repair share."""
+
     engine: Engine
     deadline: float
     familiar: Collection[str]  # the instances that the procedure already uses
+    errors: list[PlannerError]
 
 
-def bridged(case: Case, targets: Collection[Place | None], engine: Engine) -> Variant | None:
-    """Plans from before the first failing step to its needs, and goes on to the next until none is left."""
-    variant = case.original
+def planned_insertion(
+    problem: RepairProblem, targets: Collection[Place | None], engine: Engine
+) -> Variant | None:
+    """A variant that mends the targets, with a plan for the needs of each failing step in turn.
+
+    Raises PlannerError if no plan was found for one of them, and the planner broke down on the way.
+    """
+    variant = problem.original
     familiar = {arg for _, step in outline(variant.procedure.steps) for arg in arguments_of(step)}
-    errand = _Errand(
-        engine, time.monotonic() + SECONDS_IN_ALL, familiar.union(map(str, case.choices[0].values()))
+    calls = _PlannerCalls(
+        engine, time.monotonic() + SECONDS_IN_ALL, familiar.union(map(str, problem.choices[0].values())), []
     )
-    for _ in range(MOST_BRIDGES):
-        failures = case.remaining(variant, targets)
-        if not failures or any(not f.unmet or case.world.schema.is_static(f.unmet) for f in failures):
+    for _ in range(MOST_PLANS):
+        failures = problem.remaining(variant, targets)
+        if not failures or any(not f.unmet or problem.world.schema.is_static(f.unmet) for f in failures):
             return None
         first, gap = failures[0], gap_before(variant.procedure, failures[0].place)
         try:
-            deeds = _bridge(case, variant, first, gap, errand)
+            ground_actions = _plan_for_gap(problem, variant, first, gap, calls)
         except Unsupported:
-            deeds = None
-        if not deeds:
+            ground_actions = None
+        if not ground_actions:
             return None
-        ways = as_steps(case, variant.procedure, gap, deeds, first.choice)[
-            : 3 if len(case.choices) > 1 else 1
-        ]
+        ways = as_steps(problem, variant.procedure, gap, ground_actions, first.choice)
         tried = [variant.inserting(gap, steps) for steps in ways]
         variant = min(
-            tried, key=lambda each: len({failure.mark for failure in case.remaining(each, targets)})
+            tried, key=lambda each: len({failure.key for failure in problem.remaining(each, targets)})
         )
-        if finished := insertion(case, variant, targets, _FINISHING):
+        if finished := insertion(problem, variant, targets, FINISHING_BUDGET):
             return finished
     return None
 
 
-def _bridge(case: Case, variant: Variant, failure: Failure, gap: Place, errand: _Errand) -> list[Deed] | None:
-    """It keeps what the later steps rely on if it can, and else only what the failing step does."""
-    state, goals = _goals(case, variant, failure, gap)
+def _plan_for_gap(
+    problem: RepairProblem, variant: Variant, failure: Failure, gap: Place, calls: _PlannerCalls
+) -> list[GroundAction] | None:
+    """A plan that keeps what the later steps rely on if it can, and else what the failing step does."""
+    state, goals = _goals(problem, variant, failure, gap)
     # Aries slows sharply with a plan's length, and Fast Downward's plans are shorter when made whole.
-    ways = (_in_stages, _at_once) if errand.engine is Engine.ARIES else (_at_once, _in_stages)
+    ways = (_in_stages, _at_once) if calls.engine is Engine.ARIES else (_at_once, _in_stages)
     for goal, way in product(dict.fromkeys(goals), ways):
-        if plan := way(state, goal, errand):
+        if plan := way(state, goal, calls):
             return _shortened(state, plan, goal)
+    if calls.errors:
+        raise calls.errors[0]
     return None
 
 
-def _in_stages(state: State, goal: Formula, errand: _Errand) -> list[Deed] | None:
+def _in_stages(state: State, goal: Formula, calls: _PlannerCalls) -> list[GroundAction] | None:
     """One more of the unmet parts at a time, and then whatever that has undone."""
     unmet = [part for part in conjuncts(goal) if holds(state, part, {}) is not True]
     if len(unmet) < 2:
         return None
-    start, plan = state.mark(), list[Deed]()
+    start, plan = state.mark(), list[GroundAction]()
     try:
         for stage in (*(Compound("and", tuple(unmet[: n + 1])) for n in range(len(unmet))), goal):
-            if (more := _at_once(state, stage, errand)) is None:
+            if (more := _at_once(state, stage, calls)) is None:
                 return None
-            for deed in more:
-                effects.apply(state, deed.action, effects.bind(state, deed.action, deed.arguments))
+            for ground_action in more:
+                effects.apply(
+                    state,
+                    ground_action.action,
+                    effects.bind(state, ground_action.action, ground_action.arguments),
+                )
             plan += more
         return plan
     finally:
         state.undo(start)
 
 
-def _at_once(state: State, goal: Formula, errand: _Errand) -> list[Deed] | None:
+def _at_once(state: State, goal: Formula, calls: _PlannerCalls) -> list[GroundAction] | None:
     if holds(state, goal, {}) is True:
         return []
-    if time.monotonic() > errand.deadline:
+    if time.monotonic() > calls.deadline:
         return None
-    reduction = Reduction(state, goal, errand.familiar)
+    reduction = Reduction(state, goal, calls.familiar)
     for operators in reduction.scopes():
-        from marshal_core.repair.planning import solve
+        from marshal_core.repair.planners import solve
 
         began = time.monotonic()
-        if plan := solve(reduction.task(operators), errand.engine, SECONDS_EACH):
-            return _shortened(state, plan, goal)
+        try:
+            if plan := solve(reduction.task(operators), calls.engine, SECONDS_EACH):
+                return _shortened(state, plan, goal)
+        except PlannerError as error:  # It may still manage another form of the task.
+            calls.errors.append(error)
         # A larger problem helps where a smaller one had no plan, not where it took too long.
-        if time.monotonic() > min(began + SECONDS_EACH, errand.deadline):
+        if time.monotonic() > min(began + SECONDS_EACH, calls.deadline):
             break
     return None
 
 
 def _goals(
-    case: Case, variant: Variant, failure: Failure, gap: Place
+    problem: RepairProblem, variant: Variant, failure: Failure, gap: Place
 ) -> tuple[State, tuple[Formula, Formula]]:
     failures: list[Failure] = []
     touches: list[Touch] = []
-    simulation = Simulation(case.world, variant.procedure, failure.choice)
+    simulation = Simulation(problem.world, variant.procedure, failure.choice)
     states: list[State] = []
 
     def arrive(_: Place) -> None:
@@ -127,7 +144,7 @@ def _goals(
             failures.clear()
             simulation.state.touches = touches
 
-    simulation.executor = Prober(simulation, failure.choice, failures.append)
+    simulation.executor = FailureRecorder(simulation, failure.choice, failures.append)
     simulation.watch = Watch(gap, arrive)
     with suppress(TooManySteps):
         simulation.run()
@@ -154,16 +171,16 @@ def _relied_on(
         seen.add(atom)
 
 
-def _shortened(state: State, plan: list[Deed], goal: Formula) -> list[Deed]:
+def _shortened(state: State, plan: list[GroundAction], goal: Formula) -> list[GroundAction]:
     """Without each step that the goal can do without, and the steps that then cannot be done."""
     start, index = state.mark(), 0
     while index < len(plan):
         shorter = []
-        for deed in plan[:index] + plan[index + 1 :]:
-            binding = effects.bind(state, deed.action, deed.arguments)
-            if not effects.unmet(state, deed.action, binding):
-                effects.apply(state, deed.action, binding)
-                shorter.append(deed)
+        for ground_action in plan[:index] + plan[index + 1 :]:
+            binding = effects.bind(state, ground_action.action, ground_action.arguments)
+            if not effects.unmet(state, ground_action.action, binding):
+                effects.apply(state, ground_action.action, binding)
+                shorter.append(ground_action)
         if holds(state, goal, {}) is True:
             plan = shorter
         else:

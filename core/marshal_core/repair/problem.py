@@ -1,4 +1,4 @@
-"""Quick, wordless runs that find where a variant fails, and the full check of one that does not."""
+"""A procedure to repair, a quick test of where a variant fails, and a full check of one that does not."""
 
 from __future__ import annotations
 
@@ -25,13 +25,16 @@ from marshal_core.simulation.world import World
 from marshal_core.text.phrasing import Phrasebook
 
 # How many bindings of the parameters the search follows. A repair is then checked with all of them.
-MOST_PROBED = 4
+MOST_FOLLOWED = 4
+# The budget for choosing those, and what starting a simulation counts for, both in steps.
+CHOICE_BUDGET = 5_000
+START_COST = 5
 
-Mark = tuple[Place | None, FaultKind, Formula | None, int]
+FailureKey = tuple[Place | None, FaultKind, Formula | None, int]
 
 
 class Failure(NamedTuple):
-    """`weight` is how much is wrong: a universal need counts its counterexamples."""
+    """A fault without its words. `weight` is how much is wrong: a universal need counts its exceptions."""
 
     place: Place | None
     kind: FaultKind
@@ -42,12 +45,12 @@ class Failure(NamedTuple):
     link: int = 0
 
     @property
-    def mark(self) -> Mark:
+    def key(self) -> FailureKey:
         return self.place, self.kind, self.need, self.link
 
 
-class Prober(StepExecutor):
-    """Takes a failed need as met, so that each gap in the procedure fails once and the rest is tried."""
+class FailureRecorder(StepExecutor):
+    """An executor that reports a failed need and then takes it as met, so that each gap fails once."""
 
     def __init__(self, simulation: Simulation, choice: Binding, heard: Callable[[Failure], None]) -> None:
         super().__init__(simulation.state, simulation.results.taken, choice)
@@ -68,7 +71,7 @@ class Prober(StepExecutor):
             effects.assume(self.state, need, binding, True, self.dependence("fails"))
 
 
-class Case:
+class RepairProblem:
     """A procedure with faults. `spent` counts the steps that have been run, and is the searches' clock."""
 
     def __init__(self, world: World, procedure: Procedure) -> None:
@@ -79,10 +82,10 @@ class Case:
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)
         self.length = 0  # the most steps that one binding runs, those of calls and repeats included
-        self.choices = self._telling_choices(procedure) if self.faults else []
+        self.choices = self._distinct_choices(procedure) if self.faults else []
 
     def failures(self, variant: Variant, among: Sequence[Binding] | None = None) -> list[Failure]:
-        """In the order in which they are met."""
+        """The variant's failures, in the order in which they are met."""
         results, procedure = SimulationResults(), variant.procedure
         found: list[tuple[Failure, bool]] = []
 
@@ -91,10 +94,10 @@ class Case:
 
         for choice in self.choices if among is None else among:
             simulation = Simulation(self.world, procedure, choice, results)
-            simulation.executor = Prober(simulation, choice, partial(heard, simulation))
+            simulation.executor = FailureRecorder(simulation, choice, partial(heard, simulation))
             with suppress(TooManySteps):
                 simulation.run()
-        self.spent += results.steps + 5
+        self.spent += results.steps + START_COST
         failures = [failure for failure, real in found if real or failure.place not in results.taken.reached]
         results.taken.fill_from(results.untaken)
         if variant is self.original:
@@ -108,7 +111,7 @@ class Case:
     def remaining(self, variant: Variant, targets: Collection[Place | None]) -> list[Failure]:
         """The failures that keep a variant from being a repair of the steps at the targets."""
         allowed = self._allowed(variant, targets)
-        return [failure for failure in self.failures(variant) if failure.mark not in allowed]
+        return [failure for failure in self.failures(variant) if failure.key not in allowed]
 
     def state_at(
         self, variant: Variant, failure: Failure, passing: Callable[[Place, Simulation], None] | None = None
@@ -118,15 +121,15 @@ class Case:
         states = []
 
         def heard(met: Failure) -> None:
-            if met.mark == failure.mark:
+            if met.key == failure.key:
                 states.append(simulation.state.copy())
                 raise StopSimulation
 
-        simulation.executor = Prober(simulation, failure.choice, heard)
+        simulation.executor = FailureRecorder(simulation, failure.choice, heard)
         simulation.watch = Watch(None, lambda place: passing(place, simulation)) if passing else None
         with suppress(StopSimulation, TooManySteps):
             simulation.run()
-        self.spent += simulation.results.steps + 5
+        self.spent += simulation.results.steps + START_COST
         return states[0] if states else None
 
     def is_repair(self, variant: Variant, targets: Collection[Place | None]) -> bool:
@@ -142,23 +145,23 @@ class Case:
         excused = {place for place in variant.changed if left and left < place}
         return sound and assessment.unchecked.keys() <= doubted | excused
 
-    def _allowed(self, variant: Variant, targets: Collection[Place | None]) -> set[Mark]:
+    def _allowed(self, variant: Variant, targets: Collection[Place | None]) -> set[FailureKey]:
         return {
             (variant.where(f.place), f.kind, f.need, f.link) for f in self.faults if f.place not in targets
         }
 
-    def _telling_choices(self, procedure: Procedure) -> list[Binding]:
+    def _distinct_choices(self, procedure: Procedure) -> list[Binding]:
         """A few bindings: those that fail in different ways first."""
-        kinds: dict[frozenset[Mark], list[Binding]] = {}
+        kinds: dict[frozenset[FailureKey], list[Binding]] = {}
         for choice in islice(choices(self.world, procedure), MOST_BINDINGS):
             if choice is None:
                 break
-            marks = frozenset(failure.mark for failure in self.failures(self.original, [choice]))
-            kinds.setdefault(marks, []).append(choice)
-            if self.spent > 5_000:
+            keys = frozenset(failure.key for failure in self.failures(self.original, [choice]))
+            kinds.setdefault(keys, []).append(choice)
+            if self.spent > CHOICE_BUDGET:
                 break
-        ranked = [(rank, not marks, c) for marks, alike in kinds.items() for rank, c in enumerate(alike)]
-        return [choice for *_, choice in sorted(ranked, key=lambda each: each[:2])[:MOST_PROBED]]
+        ranked = [(rank, not keys, c) for keys, alike in kinds.items() for rank, c in enumerate(alike)]
+        return [choice for *_, choice in sorted(ranked, key=lambda each: each[:2])[:MOST_FOLLOWED]]
 
 
 def weight(failures: Iterable[Failure]) -> int:

@@ -1,4 +1,4 @@
-"""Reasoning backwards: which actions, with which arguments, could help an unmet need."""
+"""The actions, with their arguments, that could help to meet an unmet need."""
 
 from __future__ import annotations
 
@@ -18,18 +18,20 @@ from marshal_core.simulation.world import Argument, Pattern, World
 
 # How many ways to fill in one action's other arguments are considered.
 MOST_WAYS = 200
+# Where there are more, each argument is one of this many instances, within this many facts of the subgoal's.
 MOST_RELATED = 4
+RELATED_WITHIN = 3
 
 
-class Want(NamedTuple):
-    """Some fact that fits the pattern should take `value`. None asks for any change."""
+class Subgoal(NamedTuple):
+    """The aim that some fact which fits the pattern should take `value`. None asks for any change."""
 
     predicate: str
     pattern: Pattern
     value: bool | None
 
 
-class Deed(NamedTuple):
+class GroundAction(NamedTuple):
     """An action with all of its arguments."""
 
     action: str
@@ -40,7 +42,7 @@ class Deed(NamedTuple):
         return {parameter.name: arg for parameter, arg in zip(parameters, self.arguments, strict=True)}
 
 
-def wants(state: State, unmet: Formula) -> list[Want]:
+def subgoals(state: State, unmet: Formula) -> list[Subgoal]:
     """A change to each changeable thing that the need reads, and to the conditions of such changes."""
     touches: list[Touch] = []
     formula, _ = narrowed(state, unmet, True)
@@ -51,41 +53,43 @@ def wants(state: State, unmet: Formula) -> list[Want]:
     found = dict.fromkeys(
         _flip(state, t.predicate, t.pattern) for t in touches if t.predicate in state.schema.changed
     )
-    for want in list(found):
-        for _, outcome, given in causes(state.world, want):
+    for subgoal in list(found):
+        for _, outcome, given in causes(state.world, subgoal):
             for atom, helps in literals(Compound("and", outcome.conditions)):
                 if atom.predicate in state.schema.changed and holds(state, atom, given) is not helps:
                     function = atom.predicate in state.schema.functions
                     found[
-                        Want(atom.predicate, pattern(state, atom.terms, given), None if function else helps)
+                        Subgoal(
+                            atom.predicate, pattern(state, atom.terms, given), None if function else helps
+                        )
                     ] = None
     return list(found)
 
 
-def causes(world: World, want: Want) -> Iterator[tuple[str, ActionEffect, dict[str, Argument]]]:
-    """The outcomes of checkable actions that may meet a want, with the arguments that this fixes."""
-    for name, outcome in world.schema.changers.get(want.predicate, ()):
+def causes(world: World, subgoal: Subgoal) -> Iterator[tuple[str, ActionEffect, dict[str, Argument]]]:
+    """The outcomes of checkable actions that may meet a subgoal, with the arguments that this fixes."""
+    for name, outcome in world.schema.changers.get(subgoal.predicate, ()):
         action = world.ontology.actions[name]
         if action.duration is not None or not outcome.certain:
             continue
-        if want.value is not None and outcome.operator != ("add" if want.value else "delete"):
+        if subgoal.value is not None and outcome.operator != ("add" if subgoal.value else "delete"):
             continue
-        if (given := _unified(outcome.atom.terms, want.pattern)) is not None:
+        if (given := _unified(outcome.atom.terms, subgoal.pattern)) is not None:
             typed = (p for p in action.parameters + outcome.variables if p.name in given)
             if all(given[p.name] in world.instances(p.categories) for p in typed):
                 yield name, outcome, given
 
 
 def achievers(
-    state: State, want: Want, among: Collection[str] | None = None
-) -> Iterator[tuple[Deed, Formula]]:
-    """Deeds that the unchanging facts allow, each with the condition on its helping; some more than once.
+    state: State, subgoal: Subgoal, among: Collection[str] | None = None
+) -> Iterator[tuple[GroundAction, Formula]]:
+    """The ground actions that the unchanging facts allow, each with the condition on its helping.
 
-    Where there are too many, it gives those that lack at most one thing in this state, and those with
-    the things that are most closely related to the wanted fact.
+    Some come more than once. Where there are too many, it gives those that lack at most one need in this
+    state, and those with the instances that are most closely related to the subgoal.
     """
     world, schema = state.world, state.schema
-    for name, outcome, given in causes(world, want):
+    for name, outcome, given in causes(world, subgoal):
         action = world.ontology.actions[name]
         free = [p for p in action.parameters + action.variables + outcome.variables if p.name not in given]
         allowed = {p.name: world.instances(p.categories) for p in free}
@@ -100,7 +104,7 @@ def achievers(
                 *(needs[:i] + needs[i + 1 :] for i, need in enumerate(needs) if need not in fixed),
             )
             nearly = [way for join in joins for way in _ways(state, free, join, given, allowed)[0]]
-            related = _related(state, [arg for arg in want.pattern if isinstance(arg, str)])
+            related = _related(state, [arg for arg in subgoal.pattern if isinstance(arg, str)])
             for variable in sorted(allowed, key=lambda v: -len(allowed[v])):
                 nearest = dict.fromkeys(
                     chain((n for n in related if n in allowed[variable]), allowed[variable])
@@ -111,8 +115,8 @@ def achievers(
                     break
             found += nearly
         for way in found:
-            deed = Deed(name, tuple(str(way[p.name]) for p in action.parameters))
-            yield deed, ground(Compound("and", outcome.conditions), way)
+            achiever = GroundAction(name, tuple(str(way[p.name]) for p in action.parameters))
+            yield achiever, ground(Compound("and", outcome.conditions), way)
 
 
 def _ways(
@@ -135,20 +139,20 @@ def _ways(
 
 
 def _related(state: State, names: Sequence[str]) -> list[str]:
-    """The instances within three of the ontology's facts from these, nearest first."""
+    """The instances that a few of the ontology's facts link to these, nearest first."""
     ontology = state.world.ontology
     found, ring = dict.fromkeys(names), names
-    for _ in range(3):
+    for _ in range(RELATED_WITHIN):
         links = Counter(n for name in ring for fact in ontology.facts_about(name) for n in fact.names)
         ring = sorted(links.keys() - found.keys(), key=lambda name: (-links[name], name))[:MOST_WAYS]
         found |= dict.fromkeys(ring)
     return list(found)
 
 
-def _flip(state: State, predicate: str, read: Pattern) -> Want:
+def _flip(state: State, predicate: str, read: Pattern) -> Subgoal:
     args = tuple(arg for arg in read if arg is not None)
     now = state.cell(predicate, args).value if len(args) == len(read) else None
-    return Want(predicate, read, not now if isinstance(now, bool) else None)
+    return Subgoal(predicate, read, not now if isinstance(now, bool) else None)
 
 
 def _unified(terms: Sequence[Term], wanted: Pattern) -> dict[str, Argument] | None:

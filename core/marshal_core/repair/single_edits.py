@@ -28,8 +28,8 @@ from marshal_core.model.procedures import (
     with_arguments,
     with_link,
 )
-from marshal_core.repair.achieving import Want, causes, wants
-from marshal_core.repair.probing import Case, Failure
+from marshal_core.repair.achievers import Subgoal, causes, subgoals
+from marshal_core.repair.problem import Failure, RepairProblem
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
 from marshal_core.simulation.choices import options
 from marshal_core.simulation.options import arguments_at
@@ -43,7 +43,7 @@ MOST_HELPERS = 4
 MOST_SUBSTITUTES = 6
 
 
-class _Helper(NamedTuple):
+class _HelpingAction(NamedTuple):
     """One of a step's actions that could meet a need, with the arguments to change for that."""
 
     place: Place
@@ -52,11 +52,11 @@ class _Helper(NamedTuple):
     differing: dict[int, str]
 
 
-def moves(case: Case, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, Place]]]:
+def moves(problem: RepairProblem, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, Place]]]:
     """For each step that is concerned, its moves, shortest first, with the places from and to."""
-    procedure = case.original.procedure
+    procedure = problem.original.procedure
     gaps = [place for place in _all_places(procedure.steps, ()) if is_gap(procedure, place)]
-    helpers = [helper.place for helper in _helpers(case, fault) if not helper.differing][:MOST_HELPERS]
+    helpers = [helper.place for helper in _helpers(problem, fault) if not helper.differing][:MOST_HELPERS]
     concerned = list(dict.fromkeys(place for place in (fault.place, fault.culprit, *helpers) if place))
     ranks = {place: bisect_left(gaps, place) for place in concerned}
     anchors = [*ranks.values(), *([] if fault.place else [len(gaps)])]
@@ -70,72 +70,76 @@ def moves(case: Case, fault: Fault) -> Iterator[Iterator[tuple[Variant, Place, P
             own = (*remarks_of(procedure, source), source)
             apart = (gap for _, gap in nearest if not any(within(gap, place) for place in own))
             fitting = (gap for gap in apart if enclosure(procedure, gap) in homes)
-            yield ((case.original.moving(source, gap), source, gap) for gap in fitting)
+            yield ((problem.original.moving(source, gap), source, gap) for gap in fitting)
 
 
-def repetitions(case: Case, fault: Fault) -> Iterator[tuple[Place, Place]]:
+def repetitions(problem: RepairProblem, fault: Fault) -> Iterator[tuple[Place, Place]]:
     """A step that may go and its twin, if the step fails because the same has just been done."""
     if fault.place is None or fault.unmet is None or fault.culprit in (None, fault.place):
         return
-    if any(atom.predicate in case.world.schema.functions for atom, _ in literals(fault.unmet)):
+    if any(atom.predicate in problem.world.schema.functions for atom, _ in literals(fault.unmet)):
         return  # What uses up a supply may well be meant twice.
-    procedure, pair = case.original.procedure, (fault.place, fault.culprit or ())
+    procedure, pair = problem.original.procedure, (fault.place, fault.culprit or ())
     for surplus, twin in (pair, pair[::-1]):
         step, other = procedure.step(surplus), procedure.step(twin)
         same = step.kind is other.kind and set(step.links) <= set(other.links)
-        # Nothing but the deed may be lost, and a caution must not pass to another step.
+        # Nothing but the ground action may be lost, and a caution must not pass to another step.
         bare = not step.children and not step.unread and set(step.pictures) <= set(other.pictures)
         if same and targets_of(step) and bare and is_gap(procedure, surplus):
             yield surplus, twin
 
 
-def swaps(case: Case, fault: Fault) -> Iterator[Variant]:
+def swaps(problem: RepairProblem, fault: Fault) -> Iterator[Variant]:
     """Another argument at the step or at one that should have helped it, or in every step that has it."""
-    procedure, place = case.original.procedure, fault.place
-    unmet = [each.unmet for each in case.faults if each.place == place and each.unmet]
+    procedure, place = problem.original.procedure, fault.place
+    unmet = [each.unmet for each in problem.faults if each.place == place and each.unmet]
     # Where no action can meet a need, no other step is to blame.
-    blameless = place is not None and any(map(case.world.schema.is_static, unmet))
-    for helper, step, at, differing in [] if blameless else _helpers(case, fault):
+    blameless = place is not None and any(map(problem.world.schema.is_static, unmet))
+    for helper, step, at, differing in [] if blameless else _helpers(problem, fault):
         given = step.links[at].arguments
         fixed = not any(is_variable(given[i]) and not is_variable(n) for i, n in differing.items())
         if len(differing) == 1 and fixed and (place is None or helper < place):
             ((index, new),) = differing.items()
-            yield case.original.replacing({helper: _with(case, step, at, {index: new})})
-            yield _throughout(case, given[index], new)
+            yield problem.original.replacing({helper: _with(problem, step, at, {index: new})})
+            yield _throughout(problem, given[index], new)
     if place is None or (step := procedure.step(place)).kind not in (StepKind.ACTION, StepKind.CALL):
         return
     # Within a called procedure, the fault's link is not the call's.
     at = fault.link if step.kind is StepKind.ACTION else 0
     given = step.links[at].arguments if step.links else ()
     for i, j in combinations(range(len(given)), 2):
-        yield case.original.replacing({place: _with(case, step, at, {i: given[j], j: given[i]})})
-    substitutes = [_substitutes(case, place, step.kind, step.links[at], i) for i in range(len(given))]
+        yield problem.original.replacing({place: _with(problem, step, at, {i: given[j], j: given[i]})})
+    substitutes = [_substitutes(problem, place, step.kind, step.links[at], i) for i in range(len(given))]
     # The argument that most of the unmet needs are about is the likeliest to be wrong.
     blame = Counter(part for need in unmet for part in set(walk(need)))
     suspects = sorted(enumerate(substitutes), key=lambda each: -blame[given[each[0]]])
     for index, names in suspects:
-        yield from (case.original.replacing({place: _with(case, step, at, {index: name})}) for name in names)
+        yield from (
+            problem.original.replacing({place: _with(problem, step, at, {index: name})}) for name in names
+        )
     for index, names in suspects:
-        yield from (_throughout(case, given[index], name) for name in names)
+        yield from (_throughout(problem, given[index], name) for name in names)
 
 
-def _throughout(case: Case, old: str, new: str) -> Variant:
+def _throughout(problem: RepairProblem, old: str, new: str) -> Variant:
     steps = {
-        place: _with(case, step, at, {index: new for index, arg in enumerate(link.arguments) if arg == old})
-        for place, step in outline(case.original.procedure.steps)
+        place: _with(
+            problem, step, at, {index: new for index, arg in enumerate(link.arguments) if arg == old}
+        )
+        for place, step in outline(problem.original.procedure.steps)
         for at, link in enumerate(step.links)
         if old in link.arguments
     }
-    return case.original.replacing(steps)
+    return problem.original.replacing(steps)
 
 
-def _with(case: Case, step: Step, at: int, arguments: dict[int, str]) -> Step:
+def _with(problem: RepairProblem, step: Step, at: int, arguments: dict[int, str]) -> Step:
     """With other arguments in one link, and so in the rest, since the words name each thing once for all.
 
     The author's words follow if they name what is swapped. Else they give way to the links, unless they say
     more than the links do.
     """
-    ontology, link = case.world.ontology, step.links[at]
+    ontology, link = problem.world.ontology, step.links[at]
     renamed = {link.arguments[index]: new for index, new in arguments.items() if link.arguments[index]}
     said = {term_text(ontology, old).lower(): term_text(ontology, new) for old, new in renamed.items()}
     said |= {old.lower(): term_text(ontology, new) for old, new in renamed.items()}
@@ -155,43 +159,45 @@ def _with(case: Case, step: Step, at: int, arguments: dict[int, str]) -> Step:
     )
     if pattern.search(step.text) or not (renamed and step.text):
         return new
-    says_more = step.unread or case.world.account(case.original.procedure.parameters, step).unaccounted
+    says_more = step.unread or problem.world.account(problem.original.procedure.parameters, step).unaccounted
     # Nobody has confirmed that words which stay mean the new argument.
     basis = Basis.ASSUMED if step.basis is Basis.CONFIRMED else step.basis
     return structs.replace(new, basis=basis) if says_more else structs.replace(new, text="")
 
 
-def _substitutes(case: Case, place: Place, kind: StepKind, link: Link, index: int) -> list[str]:
-    world, old = case.world, link.arguments[index]
+def _substitutes(problem: RepairProblem, place: Place, kind: StepKind, link: Link, index: int) -> list[str]:
+    world, old = problem.world, link.arguments[index]
     if kind is StepKind.ACTION:
-        ranked = arguments_at(world, case.original.procedure, place, link.target, link.arguments, index)
+        ranked = arguments_at(world, problem.original.procedure, place, link.target, link.arguments, index)
     else:
         parameters = world.ontology.procedures.get(link.target, Procedure()).parameters
         ranked = list(options(world, parameters[index])) if index < len(parameters) else []
-    if is_variable(old) and old in case.choices[0]:
+    if is_variable(old) and old in problem.choices[0]:
         # One instance in a parameter's place would silently do the same work for every choice.
         ranked = [name for name in ranked if is_variable(name)]
-    case.spent += place[0] + len(ranked) // 5
+    problem.spent += place[0] + len(ranked) // 5
     alike = [] if old in world.ontology.instances else get_close_matches(old, ranked, 2)
     return list(islice((name for name in dict.fromkeys(alike + ranked) if name != old), MOST_SUBSTITUTES))
 
 
-def _helpers(case: Case, fault: Fault) -> list[_Helper]:
+def _helpers(problem: RepairProblem, fault: Fault) -> list[_HelpingAction]:
     """The actions of other steps that could meet the need, nearest first."""
-    mark = fault.place, fault.kind, fault.need, fault.link
-    failure = next((each for each in case.failures(case.original) if each.mark == mark), None)
-    state = case.state_at(case.original, failure) if failure and failure.unmet else None
+    key = fault.place, fault.kind, fault.need, fault.link
+    failure = next((each for each in problem.failures(problem.original) if each.key == key), None)
+    state = problem.state_at(problem.original, failure) if failure and failure.unmet else None
     if failure is None or failure.unmet is None or state is None:
         return []
-    steps = [(place, step) for place, step in outline(case.original.procedure.steps) if place != fault.place]
+    steps = [
+        (place, step) for place, step in outline(problem.original.procedure.steps) if place != fault.place
+    ]
     at = bisect_left([place for place, _ in steps], fault.place) if fault.place else len(steps)
-    found = _matching(case, failure, wants(state, failure.unmet), steps)
+    found = _matching(problem, failure, subgoals(state, failure.unmet), steps)
     return [helper for _, helper in sorted(found, key=lambda each: abs(each[0] - at))]
 
 
 def _matching(
-    case: Case, failure: Failure, wanted: Iterable[Want], steps: Sequence[tuple[Place, Step]]
-) -> Iterator[tuple[int, _Helper]]:
+    problem: RepairProblem, failure: Failure, wanted: Iterable[Subgoal], steps: Sequence[tuple[Place, Step]]
+) -> Iterator[tuple[int, _HelpingAction]]:
     actions = [
         (index, place, step, at, link)
         for index, (place, step) in enumerate(steps)
@@ -199,9 +205,9 @@ def _matching(
         for at, link in enumerate(step.links)
     ]
     parameters = {arg: name for name, arg in failure.choice.items()}
-    for want in wanted:
-        for action, _, given in causes(case.world, want):
-            names = [parameter.name for parameter in case.world.ontology.actions[action].parameters]
+    for subgoal in wanted:
+        for action, _, given in causes(problem.world, subgoal):
+            names = [parameter.name for parameter in problem.world.ontology.actions[action].parameters]
             for index, place, step, at, link in actions:
                 if (link.target, len(link.arguments)) == (action, len(names)):
                     differing = {
@@ -209,7 +215,7 @@ def _matching(
                         for i, (name, arg) in enumerate(zip(names, link.arguments, strict=True))
                         if name in given and given[name] != failure.choice.get(arg, arg)
                     }
-                    yield index, _Helper(place, step, at, differing)
+                    yield index, _HelpingAction(place, step, at, differing)
 
 
 def _all_places(steps: Sequence[Step], above: Place) -> Iterator[Place]:

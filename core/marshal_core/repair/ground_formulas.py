@@ -25,10 +25,12 @@ MOST_CASES = 2_000
 
 
 class Unsupported(Exception):
-    """Recursive rules, functions over instances and very wide quantifiers are not put to a planner."""
+    """Something that no planner is given: a recursive rule, an object function or a very wide quantifier."""
 
 
-class Effect(NamedTuple):
+class GroundEffect(NamedTuple):
+    """A change to one ground atom, which happens if the condition holds."""
+
     operator: str  # as in an ActionEffect
     atom: Atom
     amount: Term | None
@@ -36,7 +38,7 @@ class Effect(NamedTuple):
 
 
 def simplified(state: State, formula: Term, binding: Binding, sought: bool = True) -> Term:
-    """With denials only on atoms and comparisons."""
+    """The ground formula, or its denial if not `sought`, with denials only on atoms and comparisons."""
     schema = state.schema
     if schema.is_static(formula):
         return TRUE if holds(state, formula, binding) is sought else FALSE
@@ -63,14 +65,16 @@ def simplified(state: State, formula: Term, binding: Binding, sought: bool = Tru
     return literal if sought else Compound("not", (literal,))
 
 
-def effects_of(state: State, action: str, binding: Binding) -> tuple[Effect, ...]:
+def effects_of(state: State, action: str, binding: Binding) -> tuple[GroundEffect, ...]:
     found = []
     for outcome in state.schema.outcomes[action]:
         whole = Compound("and", outcome.conditions)
         for case in _cases(state, outcome.variables, whole, True, binding):
             if (condition := simplified(state, whole, case)) != FALSE:
                 amount = None if outcome.amount is None else _number(state, outcome.amount, case)
-                found.append(Effect(outcome.operator, _atom(state, outcome.atom, case), amount, condition))
+                found.append(
+                    GroundEffect(outcome.operator, _atom(state, outcome.atom, case), amount, condition)
+                )
     # Deletes come before adds, so one is void wherever the same fact is added.
     for index, effect in enumerate(found):
         if effect.operator == "delete":
@@ -98,9 +102,8 @@ def _cases(
 
 def _derivations(state: State, atom: Atom, sought: bool) -> Iterator[Term]:
     schema, args = state.schema, arguments(state, atom.terms, {})
-    if atom.predicate in schema.sources[atom.predicate] or isinstance(args, Doubt):
-        raise Unsupported
-    if atom.predicate in schema.changed:
+    is_recursive = atom.predicate in schema.sources[atom.predicate]
+    if is_recursive or atom.predicate in schema.changed or isinstance(args, Doubt):
         raise Unsupported
     yield TRUE if (state.get(atom.predicate, args) is True) == sought else FALSE
     for rule in schema.rules[atom.predicate]:
