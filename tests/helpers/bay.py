@@ -51,6 +51,8 @@ def procedure(*steps, **fields):
 
 SOUND = procedure("take big_wrench", "unbolt main_pump big_wrench")
 BROKEN = procedure("take big_wrench", "start main_pump", "unbolt main_pump big_wrench")
+CALLER = procedure(Step(StepKind.CALL, links=(Link("job"),)))
+FAN_JOB = procedure("take small_wrench", "unbolt cabin_fan small_wrench")
 
 
 def put(session, **procedures):
