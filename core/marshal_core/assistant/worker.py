@@ -70,6 +70,8 @@ class Worker:
         self.cancel(topic)
         task = self._tasks[topic] = _Task(next(self._numbers), request, on_result, on_end)
         self._send(task.number, request)
+        if self._closed:  # No process will answer, and the caller must not wait for ever.
+            self._post(partial(self._abandon, task))
 
     def is_running(self, topic: Hashable = None) -> bool:
         return topic in self._tasks

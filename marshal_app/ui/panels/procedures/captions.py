@@ -29,7 +29,7 @@ GAP = "  ·  "
 
 
 class Caption(NamedTuple):
-    """A small line under a step: an icon and some pieces of text."""
+    """One small line under a step."""
 
     symbol: str
     tone: Tone
@@ -51,10 +51,9 @@ def role_title(variable: str) -> str:
 def understanding(
     ontology: Ontology, step: Step, doubted: bool = False, doer: str = ""
 ) -> tuple[Caption, ...]:
-    """The captions that say how a step was understood.
+    """The captions that say how a step was understood, and its details. Plain text has none.
 
-    Nothing for plain text. A step that is worded from its links has only its details. A `doubted` reading
-    awaits confirmation. `doer` did the step before, and is not named again.
+    A `doubted` reading awaits confirmation. `doer` did the step before, and is not named again.
     """
     phrase = reading_phrase(ontology, step) if step.text else ""
     pieces = tuple(filter(None, (phrase, *_details(ontology, step, doer))))
@@ -69,7 +68,7 @@ def understanding(
 
 
 def verdict(fault: Fault) -> Caption:
-    """The caption for a fault, with its waiver if it has one."""
+    """The caption for a fault."""
     _, symbol, tone = STATUSES[Status.WAIVED if fault.waiver else Status.INVALID]
     if waiver := fault.waiver:
         return Caption(symbol, tone, (fault.message, f"Waived by {waiver.stamp.who}: {waiver.reason}"))
@@ -102,7 +101,7 @@ def filled_in(ontology: Ontology, step: Step) -> str:
 
 
 def doer_of(ontology: Ontology, step: Step) -> str:
-    """Who does a step: its actor, or else the argument that acts."""
+    """The step's actor, or else the argument that does its action."""
     links = step.links if step.kind is StepKind.ACTION else ()
     cast = (
         pair for link in links for pair in zip(roles(ontology, link, step.actor), link.arguments, strict=True)

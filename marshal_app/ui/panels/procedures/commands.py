@@ -105,7 +105,7 @@ def import_procedure(parent: QWidget, session: Session) -> None:
     path, workspace = Path(chosen), session.workspace
 
     def read() -> tuple[dict[str, Procedure], Sequence[str]]:
-        # Not the checks's linker, which the window's thread goes on using.
+        # Not the session's linker, which the window's thread goes on using.
         return adopt_all(
             workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
         )

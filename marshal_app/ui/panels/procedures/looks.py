@@ -16,7 +16,7 @@ from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
 
 
 class Look(NamedTuple):
-    """The title, icon and colour by which something is shown."""
+    """How something is shown: a word, an icon and a colour."""
 
     title: str
     symbol: str
@@ -89,7 +89,7 @@ def wash(tone: Tone) -> QColor:
 
 
 def fitted(metrics: QFontMetrics, text: str, width: int, two_lines: bool = True) -> str:
-    """The text within a width: broken into two lines if need be, and cut short at the end."""
+    """The text broken into two lines if need be, and cut short at the end."""
     first = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
     if first == text or not two_lines:
         return first

@@ -27,7 +27,7 @@ _UNTITLED = re.compile(r"untitled(_\d+)?")
 
 
 def name_for(workspace: Workspace, title: str, own: str = "") -> str:
-    """A free name for a procedure with this title. `own` is its present name, which it may keep."""
+    """A free file name for a procedure with this title."""
     return free_name(workspace, "_".join(words(title))[:60].strip("_") or "untitled", own=own)
 
 
@@ -51,7 +51,7 @@ def create(session: Session) -> str:
 
 
 def duplicate(session: Session, name: str) -> str:
-    """Add a copy of a procedure as a draft, and return its name."""
+    """Add a copy of a procedure, and return its name."""
     title = f"{_title(session, name)} (copy)"
     copy = structs.replace(session.ontology.procedures[name], title=title, revision=1, approval=None)
     session.do(

@@ -33,7 +33,7 @@ def choice_text(ontology: Ontology, choice: Choice) -> str:
 
 
 def read_choice(name_index: NameIndex, text: str, taken: Sequence[str]) -> Choice:
-    """The parameter that was typed. Without a name of its own, it is called after its category."""
+    """The parameter that a text describes. Without a name of its own, it is called after its category."""
     name, _, rest = text.rpartition(":")
     parts = _BETWEEN.split(re.sub(r"^\s*any\s+", "", rest, flags=re.IGNORECASE).strip())
     categories = tuple(filter(None, map(name_index[Kind.CATEGORY].resolve, parts)))

@@ -21,7 +21,7 @@ from marshal_core.assistant.messages import AskRereading
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.authoring.reading.rereading import LABEL, Rereading
 from marshal_core.model.assessment import Status
-from marshal_core.model.messages import counted
+from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Basis, Step
 
@@ -49,6 +49,7 @@ class RereadForm(Form):
         self.session = session
         self._left = deque(sorted(session.ontology.procedures))
         self._found: dict[str, Rereading] = {}
+        self._failed: list[str] = []  # the titles of the procedures that could not be read
         self._read, self._total = 0, len(self._left)
         self._summary = Label(role="strong")
         self._bar = progress_bar("Progress of the reading", maximum=self._total)
@@ -84,12 +85,14 @@ class RereadForm(Form):
         self._show()
 
     def _hear(self, end: TaskEnd) -> None:
-        self._read += 1
         name = self._left.popleft()
         if end.trouble:
-            self.session.warned.emit(end.trouble)
-        elif end.result.steps:
-            self._found[name] = end.result
+            self._failed.append(f"“{self.session.checks.named(name, Kind.PROCEDURE)}”")
+            self.(f"{end.trouble} Not read again: {first_few(self._failed, 5)}.")
+        else:
+            self._read += 1
+            if end.result.steps:
+                self._found[name] = end.result
         self._ask()
 
     def _stop(self) -> None:
@@ -105,7 +108,7 @@ class RereadForm(Form):
             self.session.do(LABEL, self._taken())
 
     def _show(self) -> None:
-        self.list.empty_text = "" if self._left else "No step would change."
+        self.list.empty_text = "" if self._left or self._failed else "No step would change."
         self.list.show_rows(
             [_ChangedStep(name, i) for name, each in self._found.items() for i in range(len(each.steps))]
         )

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.captions import filled_in
 from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.screens.procedures.outline import END, Spot
 from marshal_app.ui.session.selection import Caret
-from marshal_app.ui.widgets.controls import button, row
+from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
 from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
@@ -187,8 +187,7 @@ class KeyHints(QFrame):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.hide()
-        self._later = QTimer(self, singleShot=True, interval=0)
-        self._later.timeout.connect(self.refresh)
+        self._later = delayed(self, 0, self.refresh)
         for signal in (confirmation.changed, editor.view.laid_out):
             signal.connect(self._later.start)
         editor.view.verticalScrollBar().valueChanged.connect(self._position)

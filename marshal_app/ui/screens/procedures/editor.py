@@ -7,11 +7,12 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from msgspec import structs
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
 from marshal_app.ui.panels.procedures.captions import UNREAD
 from marshal_app.ui.screens.procedures.outline import OutlineView, Spot
+from marshal_app.ui.widgets.controls import delayed
 from marshal_core.authoring.lines import BLANK, Line, nested, traced
 from marshal_core.authoring.reading.confirming import Doubt
 from marshal_core.authoring.typing_buffer import TypingBuffer
@@ -44,8 +45,7 @@ class Editor(QObject):
         self._resting = Spot(0)  # the caret before the typing
         self._wanted: tuple[Spot, Spot | None] | None = None  # the caret and anchor after the edit at hand
         self._done = len(self.session.history.done)
-        self._preview = QTimer(self, singleShot=True, interval=_PREVIEW_MS)
-        self._preview.timeout.connect(self.preview)
+        self._preview = delayed(self, _PREVIEW_MS, self.preview)
         view.textChanged.connect(self._note_typing)
         view.caret_placed.connect(self._follow_caret)
         self.session.flushing.connect(self.flush)

@@ -17,6 +17,7 @@ from marshal_app.ui.screens.procedures.completions import CompletionList
 from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.screens.procedures.gutter import number_left, text_left
 from marshal_app.ui.screens.procedures.outline import END, Spot
+from marshal_app.ui.widgets.controls import delayed
 from marshal_app.ui.widgets.theme import XL, XS
 from marshal_core.authoring.lines import depths_at, families, without
 from marshal_core.formats.documents.reader import steps_from_text
@@ -41,10 +42,8 @@ class OutlineInput(QObject):
         self.editor, self.view = editor, editor.view
         self.completions = CompletionList(editor)
         self._drag: StepDrag | None = None
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._completing = QTimer(self, singleShot=True, interval=_COMPLETING_MS)
-        self._pause.timeout.connect(self._paused)
-        self._completing.timeout.connect(editor.flush)
+        self._pause = delayed(self, _PAUSE_MS, self._paused)
+        self._completing = delayed(self, _COMPLETING_MS, editor.flush)
         editor.typed.connect(self._pause.start)
         editor.typed.connect(self._completing.stop)
         self.view.pasted.connect(self._paste)

@@ -5,6 +5,7 @@ from msgspec import structs
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.session.selection import Caret
+from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.procedures import Basis, Link, Procedure, Quantity, Step, StepKind, targets_of
@@ -287,6 +288,33 @@ def test_reading_the_library_can_be_stopped(editor, session, reader):
     with answering(lambda: (write("Read the library again"), press("Return")), stop):
         press("Ctrl+K")
     assert [bool(session.ontology.procedures[name].steps[0].links) for name in "ab"] == [True, False]
+
+
+def test_a_procedure_that_the_reader_dies_on_is_named_and_the_rest_are_read(editor, session, reader):
+    session.do("Add", [SetProcedure(name, Procedure(name, steps=(Step(text=KILL),))) for name in "ab"])
+    reader.held = []
+
+    def fail_first():
+        [(_, number)], reader.held = reader.held, None
+        reader.reply(TaskEnd(trouble="Reading stopped unexpectedly."), number)
+        wait_until(lambda: "in 2 of 3 procedures" in words(front()))
+        assert "Not read again: “a”" in words(front())
+        click("Apply")
+
+    with answering(lambda: (write("Read the library again"), press("Return")), fail_first):
+        press("Ctrl+K")
+    assert [bool(session.ontology.procedures[name].steps[0].links) for name in "ab"] == [False, True]
+
+
+def test_a_long_paste_is_kept_and_checked_when_the_reader_has_stopped_for_good(editor, session, reader):
+    reader.held = []
+    reader.close()
+    texts = [f"Ponder {'!' * n}" for n in range(1, 60)]
+    QApplication.clipboard().setText("\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1)))
+    press("Ctrl+V")
+    wait_until(lambda: not session.checks.awaited)
+    assert sketch(editor) == texts
+    assert editor.view.assessment == assess(session.checks.world, stored(editor))
 
 
 @pytest.mark.parametrize("understood", [True, False])

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from marshal_app.ui.widgets.controls import button
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetNote
 from marshal_core.model.formulas import Atom
@@ -227,3 +228,13 @@ def test_things_that_share_a_label_can_be_told_apart_in_the_details(editor, sess
         ("bilge_pump",),
         ("torch",),
     )
+
+
+def test_a_button_sees_the_typed_words_without_asking_for_them(screen, editor, session):
+    seen = []
+    pressable = button("Look", lambda: seen.append(session.ontology.procedures[editor.name].steps[0].text))
+    screen.layout().addWidget(pressable)
+    write("Stop the feed pump")
+    assert editor.is_typing
+    pressable.click()
+    assert seen == ["Stop the feed pump"]

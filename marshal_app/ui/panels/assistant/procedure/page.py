@@ -58,13 +58,16 @@ class ProcedurePage(AssistantPage):
         super().__init__(session, session.selected, session.edited)
         self.sections = [build(session) for build in SECTIONS]
         self.setLayout(column(*self.sections, gap=M))
-        self._pause = delayed(self, _PAUSE_MS, lambda: self._refresh_sections(waits_for_pause=True))
+        self._pause = delayed(self, _PAUSE_MS, self._paused)
 
     def speaks_about(self, subject: object) -> bool:
         return isinstance(subject, Caret) and subject.procedure in self.session.ontology.procedures
 
     def refresh(self) -> None:
-        self._refresh_sections(waits_for_pause=False)
+        # A step that is being read is about to change again, and its reading should not wait for the page.
+        caret = self.session.subject
+        if not (isinstance(caret, Caret) and self.session.reader.awaited(caret.procedure)):
+            self._refresh_sections(waits_for_pause=False)
         self._pause.start()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -74,6 +77,10 @@ class ProcedurePage(AssistantPage):
         self._pause.stop()
         for section in self.sections:
             section.stop()
+
+    def _paused(self) -> None:
+        self._refresh_sections(waits_for_pause=False)
+        self._refresh_sections(waits_for_pause=True)
 
     def _refresh_sections(self, *, waits_for_pause: bool) -> None:
         if isinstance(caret := self.session.subject, Caret) and self.speaks_about(caret):
