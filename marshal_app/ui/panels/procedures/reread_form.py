@@ -88,7 +88,7 @@ class RereadForm(Form):
         name = self._left.popleft()
         if end.trouble:
             self._failed.append(f"“{self.session.checks.named(name, Kind.PROCEDURE)}”")
-            self.(f"{end.trouble} Not read again: {first_few(self._failed, 5)}.")
+            self.show_error(f"{end.trouble} Not read again: {first_few(self._failed, 5)}.")
         else:
             self._read += 1
             if end.result.steps:
