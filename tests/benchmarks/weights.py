@@ -79,10 +79,13 @@ def rankings(folder, meanings, tally):
                 said = parse(scope, step["text"], meanings.is_word)
                 here = context._replace(discourse=context.discourse.by(said.actor.name))
                 orders = [clause for clause in said.clauses if clause.mood is Mood.ORDER]
+                verb = None
                 is_aligned = len(orders) == len(links) or not links
                 tally.update(steps=1, aligned=is_aligned)
                 for clause, link in zip(orders, links or [None] * len(orders)) if is_aligned else ():  # noqa: B905
-                    options = Ranker(said, clause, here, precedents).by_meaning(glosses, MARGIN)
+                    listed = [here.last.target] if link and clause.verb and clause.verb == verb else []
+                    options = Ranker(said, clause, here, precedents).by_meaning(glosses, MARGIN, listed)
+                    verb = clause.verb
                     right = [link is None, *(option.link == link for option in options)]
                     tally.update(clauses=1, offered=any(right))
                     if options:
@@ -138,7 +141,7 @@ def for_whether(found, which):
         odds = rows @ vector
         return shares @ (np.logaddexp(0, odds) - truths * odds), (shares * (expit(odds) - truths)) @ rows
 
-    return fitted(loss, weights.SKIPPED_STEPS[:1])
+    return fitted(loss, weights.SKIPPED_STEPS)
 
 
 def main():

@@ -73,7 +73,7 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
         loose = (said.actor.name, *loose)
     if step.kind is StepKind.ACTION and targets_of(step):
         words, opposed = _of_actions(scope, said, step)
-        things = tuple(each for passage in step.unread for each in things_named(scope, passage))
+        things = tuple(each for passage in step.unread for each in _things_in(scope, said, passage))
         return Account((*words, *loose, *symbols(said.text)), opposed or contradiction, things)
     if step.kind is StepKind.CALL and step.links:
         return Account(() if _is_that_call(scope, said, step) else (step.text,))
@@ -88,6 +88,12 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
 def things_named(scope: Scope, text: str) -> tuple[frozenset[str], ...]:
     pieces = (text[at : at + LONGEST_STEP] for at in range(0, len(text), LONGEST_STEP - 100))
     return tuple(dict.fromkeys(each for piece in pieces for each in _things(parse(scope, piece))))
+
+
+def _things_in(scope: Scope, said: Parse, passage: str) -> tuple[frozenset[str], ...]:
+    """Only a clause of its own can do something to the thing at hand. A stray noun cannot."""
+    is_a_clause = any(said.passage(clause.own) == passage for clause in said.clauses)
+    return tuple(each for each in things_named(scope, passage) if each or is_a_clause)
 
 
 def symbols(text: str) -> list[str]:

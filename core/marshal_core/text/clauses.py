@@ -18,6 +18,7 @@ _ORDERING = english.OBLIGATIONS | {"be", "is", "are", "to", "can", "have", "has"
 _OBJECTS = (english.DETERMINERS | {"it", "them", "yourself"}) - {"that"}
 _SENTENCE_ENDS = frozenset(".;!?")
 _NO_DOERS = frozenset({"who", "whom", "what", "how", "why", "nobody", "nothing", "none", "else"})
+_FRAMING = frozenset(english.stems("start begin finish end"))
 _USE = english.stems("use")[0]
 # After these, "to open the valve" is still the order. After "prepare" or "try", it is not.
 _LEADS_TO_AN_ORDER = frozenset(english.stems("need want have going remember forget sure proceed time"))
@@ -111,6 +112,8 @@ class _Cutter:
                 "in",
                 "case",
             )
+            if token.word == "so" and self._is_verb(index + 1) and not self._is_a_thing(index - 1):
+                joins, leads = True, False  # "It is done, so close the cover"
             if token.word == "then" and self.word(index - 1) in _AUXILIARIES | english.PRONOUNS - {
                 "it",
                 "them",
@@ -225,7 +228,7 @@ class _Cutter:
             at += 1
         said = {word for word in said if not english.is_adverb(word)}
         part.subject = part.tokens[: part.tokens.index(auxiliary)]
-        part.passive = not said.isdisjoint(english.BE)
+        part.passive = not said.isdisjoint(english.BE) and self.word(at - 1) != "to"  # not "is to open"
         if said == {"have"} and not part.subject:  # "Have a look at it"
             return self._take_verb(part, auxiliary)
         # In "Decide who will open it" and "Nobody is to open it", what stands before the verb is no doer.
@@ -244,7 +247,8 @@ class _Cutter:
                 verb += 2
             else:
                 part.mood = Mood.UNCLEAR
-        part.verb = [verb]
+        is_framed = tokens[verb].stem in _FRAMING and self.word(verb + 1) == "by" and verb + 2 in part.tokens
+        part.verb = [verb + 2 if is_framed else verb]  # "Start by opening it"
         while self.word(part.verb[-1] + 1).isalpha() and tokens[part.verb[-1] + 1].hyphenated:
             part.verb.append(part.verb[-1] + 1)
         part.rest = [index for index in part.tokens if index > part.verb[-1]]
@@ -252,7 +256,19 @@ class _Cutter:
         later = (i for i in part.rest[1:] if i in self.sentence.verbs and self._is_a_thing(i - 1))
         if any(self.word(i + 1) in _OBJECTS and not self._is_named(i) for i in later):
             part.mood = Mood.UNCLEAR
+        elif self._changes_nothing(part):
+            part.mood = Mood.ASIDE
         return True
+
+    def _changes_nothing(self, part: _Part) -> bool:
+        """As "Keep it shut" and "Leave the cover open" do, unlike "Leave it in the store"."""
+        states = (
+            w
+            for w in map(self.word, part.rest[1:])
+            if english.is_past(w) or w in ("open", "alone", "running")
+        )
+        is_left = any(states) or (bool(part.rest) and self.word(part.rest[-1]) in ("on", "off", "in"))
+        return self.word(part.verb[0]) == "keep" or (self.word(part.verb[0]) == "leave" and is_left)
 
     def _continues(self, part: _Part, last: _Part, words: Sequence[int]) -> bool:
         """Whether it is more of the last clause. Otherwise, a further object takes that clause's verb."""
@@ -302,7 +318,7 @@ class _Cutter:
             words[0] + 1
         ):  # "pumps 1 and 2"
             part.rest = [*objects[-1].tokens[:-1], *part.rest]
-        if not last.verb or "," not in part.joint or len(objects) == 1 or not self._ends_in_a_particle(part):
+        if "and" in part.joint or not self._ends_in_a_particle(part):  # but not "Close it, gloves off"
             lead = (
                 last.rest[: last.rest.index(objects[0].tokens[0])]
                 if objects[0].tokens[0] in last.rest

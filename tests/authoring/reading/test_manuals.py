@@ -70,6 +70,11 @@ def test_a_step_that_says_more_than_its_links_hold_is_never_valid(text, by_meani
         "Wrench 1 should already have been stowed",
         "Verify that the valve is wide open",
         "Paint pump 1",
+        "Leave the valve open",
+        "Keep pump 1 off",
+        "Let the contractor open the valve",
+        "Decide who will open the valve",
+        "Open the laptop",
         "Order another wrench",
     ],
 )

@@ -28,9 +28,10 @@ _SURE = 5.0  # what exact words are worth
 _SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure what
 _CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
 _SAID_AGAIN = 1.5  # for a clause that only says more of the action before it
-_LISTED = 2.0  # for a further object of a verb that is linked
 _WITH_STRANGE_WORDS = -1.0  # a link that is partial leaves its step unchecked, and so risks less
-_CONTRIBUTES, _UNLIKE, _BELONGS = 0.15, 0.3, 0.42  # in cosines
+_NEVER_NAMED = 0.7  # a distance
+_ON_TOPIC = 0.6
+_CONTRIBUTES, _UNLIKE, _BELONGS = 0.15, 0.22, 0.42  # in cosines
 _HOPELESS = -6.0  # below this, a link is not even what the author may have meant
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 
@@ -121,14 +122,13 @@ def _verdicts(
         options, odds = _distinct(sure) or list(gapped)[:1], _SURE
         whole = {option.link for option in options}
     else:
-        # One verb does the same to each of its objects.
-        only = [link.target for link in last.story] if last and _share_a_verb(last.clause, clause) else []
-        ranked = ranker.by_meaning(glosses, _OFFERED, only)
+        # One verb mostly does the same to each of its objects.
+        listed = [link.target for link in last.story] if last and _share_a_verb(last.clause, clause) else []
+        ranked = ranker.by_meaning(glosses, _OFFERED, listed)
         options, whole = _distinct(ranked), {o.link for o in ranked if _explains_its_words(o.evidence)}
         odds = whether(options[0].evidence) + _CHECKED_BY_THE_AUTHOR if options else 0
-        if options and options[0].evidence["deed"] < _UNLIKE and options[0].evidence["topic"] < 2 * _UNLIKE:
+        if options and options[0].evidence["deed"] < _UNLIKE and options[0].evidence["topic"] < _ON_TOPIC:
             odds = min(odds, _WITH_STRANGE_WORDS)  # However well it fits the world, the words do not say it.
-        odds += _LISTED * bool(only and done)
     if not options or odds < _HOPELESS:
         return [(0, Verdict(clause))]
     best = options[0]
@@ -137,7 +137,7 @@ def _verdicts(
     ):
         again = next(option for option in options if option.link in done)
         # "Undo the nut and lift the wheel off" says one action twice.
-        if whether({**again.evidence, "already so": 0}) > max(odds, 0) - _SAID_AGAIN:
+        if whether({**again.evidence, "already so": 0, "unmet and doubtful": 0}) > max(odds, 0) - _SAID_AGAIN:
             return [(0, Verdict(clause._replace(mood=Mood.ASIDE)))]
     if sure and _is_a_toss_up(ranker, best):
         blank = tuple("" if at == best.frame.patient else name for at, name in enumerate(best.link.arguments))
@@ -197,8 +197,12 @@ def _explains_its_words(evidence: Evidence) -> bool:
     fit = evidence.get("strange object's fit", 0) + evidence.get("strange words' fit", 0)
     is_alike = evidence.get("guess's likeness", 0) >= _BELONGS * evidence.get("guessed", 0)
     is_fitting = fit >= _BELONGS * count or evidence["deed in strange words"] >= _CONTRIBUTES
-    is_in_a_noun = count and evidence["faint verb"] > _CONTRIBUTES
-    return is_alike and is_fitting and not (is_in_a_noun or evidence.get("object left out"))
+    is_in_a_noun = evidence["faint verb"] > _CONTRIBUTES
+    # As in "the laptop breaker", where no step has spoken of a breaker.
+    is_another = evidence.get("strange adjective") and evidence["patient's distance"] > _NEVER_NAMED
+    is_aside = evidence.get("patient after a preposition", 0) > 1 and not count  # "Lean on the pump"
+    has_no_place = evidence.get("object left out") or evidence["unrelated thing"]
+    return is_alike and is_fitting and not (is_in_a_noun or is_another or is_aside or has_no_place)
 
 
 def _rivals(option: Option) -> list[Option]:

@@ -13,7 +13,7 @@ from marshal_core.authoring.reading.context import Context
 from marshal_core.authoring.reading.grounding import Grounding, groundings
 from marshal_core.authoring.reading.likening import Glosses, Likeness
 from marshal_core.authoring.reading.precedents import Precedent, Precedents, things_of
-from marshal_core.authoring.reading.weights import Evidence, which
+from marshal_core.authoring.reading.weights import STRANGE, Evidence, which
 from marshal_core.model.procedures import Link, StepKind
 from marshal_core.simulation.checking import Situation
 from marshal_core.simulation.conditions import holds
@@ -35,6 +35,7 @@ _PASSED_OVER = 0.4
 _FAINT = 0.6  # a cosine below which a deed is seldom the same one
 _FAINT_VERB = 0.4  # likewise without the nouns, as in "Log the removal of the pump"
 _OUT_OF_REACH = 4.0  # beyond the margin, how far behind the best meaning another is not worth casting
+_STRANGE_DOUBT = 0.3  # what strange words take from a cosine
 _SAME_AGAIN = Likeness(0.8, 0.5, 0.8, 0.8, 0.5)
 
 
@@ -71,13 +72,14 @@ class Ranker:
         return sorted(options, key=lambda option: (not (option.exact or option.remembered), -option.score))
 
     def by_meaning(
-        self, glosses: Glosses, margin: float = math.inf, only: Collection[str] = ()
+        self, glosses: Glosses, margin: float = math.inf, listed: Collection[str] = ()
     ) -> list[Option]:
-        """Best first, down to the margin behind the best. `only` are the actions to try, if that is known."""
+        """Best first, down to the margin behind the best. `listed` are its verb's actions so far."""
         alike, last = glosses.likenesses(self.said, self.clause), self.context.last
         if last and last.target in alike and self._is_the_same_again:
             alike = {last.target: _SAME_AGAIN}
-        names = only or {
+        names = {
+            *listed,
             *nlargest(_MOST_BY_DEED, alike, key=lambda name: alike[name].deed),
             *nlargest(_MOST_BY_TOPIC, alike, key=lambda name: alike[name].topic),
             *(frame.ref.name for frame in self._by_verb),
@@ -98,6 +100,7 @@ class Ranker:
         # "Verify that the valve is wide open" does not open it.
         frames = [frame for frame in frames if not (self._only_checks and self.frames.is_reversible(frame))]
         meant = [(frame, self._of_meaning(frame, alike[frame.ref.name], best, known)) for frame in frames]
+        meant = [(frame, {**own, "listed": frame.ref.name in listed}) for frame, own in meant]
         least = max((which(own) for _, own in meant), default=0) - margin - _OUT_OF_REACH
         for frame, own in (each for each in meant if which(each[1]) > least):
             for cast, more in caster.casts(frame):
@@ -138,6 +141,9 @@ class Ranker:
             "unmet": min(best.unmet, 1),
             "more unmet": math.log(max(best.unmet, 1)),
         }
+        # A skipped step explains why a clear order cannot be done, and is no excuse for a doubtful one.
+        doubt = 1 - evidence.get("deed", 1) + _STRANGE_DOUBT * any(evidence.get(name) for name in STRANGE)
+        evidence = {**evidence, "unmet and doubtful": doubt * math.log(1 + best.unmet)}
         helpers = [
             name for m in loose if m.role in ("with", SUBJECT) and len(m.names) == 1 for name in m.names
         ]

@@ -64,14 +64,17 @@ class StepReader:
         self.said, self.procedure, self.place, self.kept = said, procedure, place, kept
         self.actor, self.precedents = said.actor.name or kept.actor, precedents
         self._told = self.actor or actor_of(procedure, place[:-1])
-        self.context = context._replace(discourse=context.discourse.by(self._told))
         self.scope = context.discourse.scope
+        first = "" if context.discourse.doers else self._person()
+        self.context = context._replace(discourse=context.discourse.by(self._told or first))
 
     def readings(self, glosses: Glosses | None) -> list[Candidate]:
         """The likeliest, best first."""
         if self.said.listed:
             return [Candidate(0, self._finished(Reading(Step(StepKind.ACTION, links=(self.said.listed,)))))]
         opening, other = self.said.opener, self._other_kind()
+        if other and opening and opening.kind is StepKind.REPEAT and other.step.kind is StepKind.TEXT:
+            other = None  # "While you are there, fetch it" and "Repeat for pump 2" may say actions.
         if other and opening and (opening.kind not in ALSO_VERBS or other.step.links):
             return [Candidate(0, self._finished(other))]
         step = other.step if other else Step()
@@ -93,6 +96,20 @@ class StepReader:
             story = tuple(link for verdict in path.verdicts for link in verdict.story)
             found.append(Candidate(path.score, self._finished(reading), story))
         return found
+
+    def _person(self) -> str:
+        """Whoever the words name, other than as a partner: "This one is for Sally: fetch the wrench"."""
+        agents = {
+            s.categories
+            for frame in self.scope.lexicon.frames.actions.values()
+            for s in frame.slots
+            if s.agent
+        }
+        mentions = (
+            m for clause in self.said.clauses for m in clause.mentions if m.role not in ("to", "from", "with")
+        )
+        names = (min(mention.names) for mention in mentions if len(mention.names) == 1)
+        return next((name for name in names if any(self.scope.is_a(name, kind) for kind in agents)), "")
 
     def _other_kind(self) -> Reading | None:
         """As a remark, a call, or a step that tests or steers."""
