@@ -6,7 +6,7 @@ KERNELS := $(addprefix core/marshal_core/,$(shell grep -o '[a-z_/]*\.py' core/ma
 # The bundle has an environment of its own, so that nothing that only developers install gets into it.
 BUNDLER := build/environment/bin/python
 PIP := -m pip install --quiet --disable-pip-version-check
-# Pinned so that pip prefers the CPU build wherever it is offered one: see docs/installing.md.
+# Pinned so that pip prefers the CPU build wherever it is offered one: see docs/guide/installing.md.
 TORCH := 'torch==2.13.0'
 
 .PHONY: run test lint format wheel bundle deb

@@ -46,9 +46,7 @@ def refuse_cuda() -> None:
     import torch
 
     if torch.version.cuda:
-        sys.exit(
-            "This is a CUDA build of torch, of several GB. docs/installing.md tells how to get the CPU's."
-        )
+        sys.exit("This is a CUDA build of torch, of several GB. docs/guide/installing.md has the CPU's.")
 
 
 def try_window(scratch: Path) -> None:

@@ -9,7 +9,7 @@ import xlsxwriter
 from marshal_resources import example_folder
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
 
 
 def anchors(page):
@@ -57,5 +57,5 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_manual_lists_every_page():
-    listed = set(re.findall(r"\]\(([\w-]+\.md)", (ROOT / "docs/README.md").read_text(encoding="utf-8")))
-    assert listed == {page.name for page in PAGES} - {"README.md"}
+    listed = set(re.findall(r"\]\(([\w/-]+\.md)", (ROOT / "docs/README.md").read_text(encoding="utf-8")))
+    assert {ROOT / "docs" / name for name in listed} == {page for page in PAGES if page.name != "README.md"}

@@ -1,5 +1,5 @@
 # A tag such as v0.1.0 drafts a release with the wheel, the Debian package and the three bundles.
-# On Linux it needs the repository variable TORCH_CPU_INDEX: see docs/installing.md.
+# On Linux it needs the repository variable TORCH_CPU_INDEX: see docs/guide/installing.md.
 name: Release
 
 on:

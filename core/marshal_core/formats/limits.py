@@ -1,4 +1,4 @@
-"""How large a file may be. docs/file-formats.md lists these, with the limits on nesting."""
+"""How large a file may be. docs/reference/ontology-files.md lists these, with the limits on nesting."""
 
 from __future__ import annotations
 

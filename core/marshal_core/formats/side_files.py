@@ -2,7 +2,7 @@
 
 Each source has its own, named after it, and a statement goes beside the source of its subject. So they are
 found however the sources are opened, and reach no ontology that lacks that source. A side file is a version
-and then one statement a line, sorted; docs/file-formats.md describes it.
+and then one statement a line, sorted; docs/reference/ontology-files.md describes it.
 """
 
 from __future__ import annotations

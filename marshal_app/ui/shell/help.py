@@ -52,7 +52,7 @@ class _ManualBrowser(QTextBrowser):
 
 def show_manual(parent: QWidget) -> None:
     folder, dialog = manual_folder(), Dialog(parent, "Manual", 1080)
-    listed = re.findall(r"\[([^\]]+)\]\(([\w-]+\.md)\)", (folder / INDEX).read_text(encoding="utf-8"))
+    listed = re.findall(r"\[([^\]]+)\]\(([\w/-]+\.md)\)", (folder / INDEX).read_text(encoding="utf-8"))
     titles = {folder / name: title for title, name in listed}
     texts = {path: path.read_text(encoding="utf-8").lower() for path in titles}
     pages: Rows[Path] = Rows("Pages of the manual", Column("", titles.__getitem__))

@@ -187,7 +187,7 @@ def test_a_reload_follows_the_files_of_a_folder(window, scripted, tmp_path):
 def test_a_link_in_the_manual_goes_to_its_heading(window):
     def follow():
         reader = control("Page of the manual")
-        reader.setSource(QUrl("curators-guide.md#insights"))
+        reader.setSource(QUrl("curating.md#insights"))
         settle()
         assert reader.cursorForPosition(QPoint(40, 20)).block().text() == "Insights"
         click("Close")

@@ -1,1 +1,4 @@
-"""Learning from runs and waivers where the actions no longer match practice. docs/runs.md has the method."""
+"""Learning from runs and waivers where the actions no longer match practice.
+
+docs/methods/drift.md has the method.
+"""

@@ -1,4 +1,7 @@
-"""From a procedure's words to its kinds of step, actions and arguments. docs/step-text.md describes how."""
+"""From a procedure's words to its kinds of step, actions and arguments.
+
+docs/methods/reading.md describes how.
+"""
 
 from __future__ import annotations
 

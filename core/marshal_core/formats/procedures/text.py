@@ -1,4 +1,4 @@
-"""A procedure as plain text, and the files that hold it. docs/procedure-files.md describes it."""
+"""A procedure as plain text, and the files that hold it. docs/reference/procedure-files.md describes it."""
 
 from __future__ import annotations
 
