@@ -20,11 +20,11 @@ from marshal_app.ui.app import run
 from marshal_app.ui.session.session import Session
 def watch(session, *args, start=Session.__init__):
     start(session, *args)
-    session._replied.connect(heard)
-def heard(reply):
-    if any(f.kind in ("uncategorised", "miscategorised") for f in getattr(reply, "findings", ())):
+    session.found.connect(lambda: heard(session))
+def heard(session):
+    if any(f.kind in ("uncategorised", "miscategorised") for f in session.queue.findings.values()):
         print("suggested", flush=True)
-    if getattr(reply, "settled", False):
+    if session.settled:
         print("settled", flush=True)
         QApplication.closeAllWindows()
 Session.__init__ = watch
