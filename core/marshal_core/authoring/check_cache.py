@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
-from marshal_core.authoring.reading.confirming import Doubt, doubts
+from marshal_core.authoring.reading.confirming import Confirmable, doubts
 from marshal_core.authoring.reading.updating import read_so_far, with_rest_unchecked
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
@@ -36,7 +36,7 @@ class CheckCache:
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
         self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
-        self._doubted: tuple[Assessment | None, dict[Place, Doubt]] = None, {}
+        self._doubted: tuple[Assessment | None, dict[Place, Confirmable]] = None, {}
         self.awaited: dict[str, Collection[str]] = {}
         self._called: dict[str, set[str]] = {}  # by each procedure that has an assessment
         self._saved: defaultdict[str, SavedChecks] = defaultdict(SavedChecks)
@@ -50,12 +50,14 @@ class CheckCache:
     def assessment(self, name: str) -> Assessment:
         if name not in self._assessments:
             procedure = self.ontology.procedures[name]
-            found = assess(self.world, self._checkable(name), self._saved[name])
-            self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
             self._called[name] = _called_by(self.ontology, procedure)
+            # In a procedure that calls itself, an edit also changes the steps before it.
+            saved = None if name in self._called[name] else self._saved[name]
+            found = assess(self.world, self._checkable(name), saved)
+            self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
         return self._assessments[name]
 
-    def doubts(self, name: str) -> dict[Place, Doubt]:
+    def doubts(self, name: str) -> dict[Place, Confirmable]:
         """The steps of a procedure that a person can confirm."""
         if self._doubted[0] is not (assessment := self.assessment(name)):
             self._doubted = assessment, doubts(self.world, self._checkable(name))
@@ -72,31 +74,31 @@ class CheckCache:
         if len(texts) > _MANY_UNREAD:
             self.awaited[name] = texts
 
-    def _checkable(self, name: str) -> Procedure:
-        procedure = self.ontology.procedures[name]
-        return read_so_far(procedure, self.awaited[name]) if name in self.awaited else procedure
-
-    def _read(self, text: str, procedure: Procedure, place: Place) -> Step:
-        return self.linker.link(text, procedure, place, self.world).step
-
     def follow(self, edits: Sequence[Edit]) -> None:
         self.read.cache_clear()
         self.world.follow(edits)
         if "linker" in vars(self):
             self.linker.follow(edits)
         edited = {edit.key for edit in Table.PROCEDURES.edits_in(edits)}
-        if is_local := all(map(_is_within_a_procedure, edits)):
+        if all(map(_is_within_a_procedure, edits)):
             stale = {name for name, called in self._called.items() if called & edited}
         else:
             stale = set(self._called)
             self.epoch += 1
             self.worded.cache_clear()
-        for name in list(self._saved):
-            if name in stale or not is_local or edited != {name}:
-                del self._saved[name]
+            self._saved.clear()
+        for name in [name for name in self._saved if edited != {name}]:
+            del self._saved[name]
         for name in stale | edited:
             self._assessments.pop(name, None)
             self._called.pop(name, None)
+
+    def _checkable(self, name: str) -> Procedure:
+        procedure = self.ontology.procedures[name]
+        return read_so_far(procedure, self.awaited[name]) if name in self.awaited else procedure
+
+    def _read(self, text: str, procedure: Procedure, place: Place) -> Step:
+        return self.linker.link(text, procedure, place, self.world).step
 
 
 def _called_by(ontology: Ontology, procedure: Procedure) -> set[str]:

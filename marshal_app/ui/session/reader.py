@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from marshal_app.ui.session.session import Session
 
 
-class BackgroundReader(QObject):
+class ReaderClient(QObject):
     """Has the steps that an edit affects read in the background, and adds the readings to its undo step.
 
     Any edit of a procedure cancels the task about it, so an answer always fits its words.

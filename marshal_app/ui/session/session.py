@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from marshal_app.ui.session.reader import BackgroundReader
+from marshal_app.ui.session.reader import ReaderClient
 from marshal_app.ui.session.relay import Relay
 from marshal_app.ui.session.training import TrainingController
 from marshal_core.assistant.messages import Findings, Pause, Progress, Trouble
@@ -65,7 +65,7 @@ class Session(QObject):
         self.assistant = ResidentWorker(ANALYSER, self.post, self._hear)
         self.assistant.send(settings)
         self.assistant.load(self.ontology)
-        self.reader = BackgroundReader(self, ResidentWorker(READER, self.post, self._hear))
+        self.reader = ReaderClient(self, ResidentWorker(READER, self.post, self._hear))
         self.history.listen(Phase.VIEWS, self._follow)
         self.training = TrainingController(self)
 

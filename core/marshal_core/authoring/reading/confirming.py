@@ -14,7 +14,7 @@ from marshal_core.simulation.world import World
 from marshal_core.text.wording import is_heading
 
 
-class Doubt(Enum):
+class Confirmable(Enum):
     """What confirming a step would say."""
 
     READING = auto()  # its links are what its words mean
@@ -22,7 +22,7 @@ class Doubt(Enum):
     FREE_TEXT = auto()  # it changes nothing that is checked
 
 
-def doubts(world: World, procedure: Procedure) -> dict[Place, Doubt]:
+def doubts(world: World, procedure: Procedure) -> dict[Place, Confirmable]:
     """The steps that a person can confirm, in order. Those that only rely on one are left out."""
     found, gaps = {}, gaps_in(world, procedure)
     for place, step in outline(procedure.steps):
@@ -31,11 +31,11 @@ def doubts(world: World, procedure: Procedure) -> dict[Place, Doubt]:
             continue
         if step.kind is not StepKind.TEXT:
             if own.assumed or step.unread or step.basis is Basis.ASSUMED:
-                found[place] = Doubt.READING
+                found[place] = Confirmable.READING
         elif not is_heading(step):
-            found[place] = Doubt.FREE_TEXT
+            found[place] = Confirmable.FREE_TEXT
         elif own.assumed or own.unchecked:
-            found[place] = Doubt.HEADING
+            found[place] = Confirmable.HEADING
     return found
 
 

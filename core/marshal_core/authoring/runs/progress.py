@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.confirming import Doubt, doubts
+from marshal_core.authoring.reading.confirming import Confirmable, doubts
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_within
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula
@@ -208,7 +208,9 @@ class RunState:
     def assumed(self) -> set[Place]:
         """The steps whose readings nobody has confirmed, and which their words do not bear out."""
         return {
-            place for place, doubt in doubts(self.world, self.run.script).items() if doubt is Doubt.READING
+            place
+            for place, doubt in doubts(self.world, self.run.script).items()
+            if doubt is Confirmable.READING
         }
 
     @cached_property

@@ -32,10 +32,7 @@ def name_for(workspace: Workspace, title: str, own: str = "") -> str:
 
 
 def retitle_changes(workspace: Workspace, name: str, title: str, with_file: bool = False) -> list[Change]:
-    """The changes that give a procedure a title.
-
-    The file takes its name from the first title, and later only if asked.
-    """
+    """The changes that set a title. The file takes its name from the first title, and later only if asked."""
     title = " ".join(title.split())
     titled = structs.replace(workspace.ontology.procedures[name], title=title)
     changes: list[Change] = [SetProcedure(name, titled)]

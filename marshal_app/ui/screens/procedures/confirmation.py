@@ -13,20 +13,20 @@ from marshal_app.ui.screens.procedures.outline import END, Spot
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirming import Doubt, choices, confirmed
+from marshal_core.authoring.reading.confirming import Confirmable, choices, confirmed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 from marshal_core.text.grammar import spaced
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
 
 _CONFIRMS = {
-    Doubt.READING: "Confirm",
-    Doubt.HEADING: "Confirm: just a heading",
-    Doubt.FREE_TEXT: "Confirm: it changes nothing",
+    Confirmable.READING: "Confirm",
+    Confirmable.HEADING: "Confirm: just a heading",
+    Confirmable.FREE_TEXT: "Confirm: it changes nothing",
 }
 _CONFIRMED = {
-    Doubt.HEADING: "Confirmed as a heading that changes nothing about the steps under it.",
-    Doubt.FREE_TEXT: "Confirmed as changing nothing that is checked.",
+    Confirmable.HEADING: "Confirmed as a heading that changes nothing about the steps under it.",
+    Confirmable.FREE_TEXT: "Confirmed as changing nothing that is checked.",
 }
 
 
@@ -61,10 +61,10 @@ class Confirmation(QObject):
             readings = self._cycle.readings
             last = readings[(position + 1) % len(readings)].kind is StepKind.TEXT
             return _CONFIRMS[doubt], "None of these: free text" if last else "Next reading"
-        if doubt is Doubt.FREE_TEXT:
+        if doubt is Confirmable.FREE_TEXT:
             reading = self.reader.alternatives(self._caret())
             return _CONFIRMS[doubt], "Try a reading" if reading and reading.alternatives else ""
-        return _CONFIRMS[doubt], "Next reading" if doubt is Doubt.READING else ""
+        return _CONFIRMS[doubt], "Next reading" if doubt is Confirmable.READING else ""
 
     def confirm(self) -> None:
         editor, seen = self.editor, self._is_seen()
@@ -76,7 +76,7 @@ class Confirmation(QObject):
             self._go_on()
             return
         lines[row] = lines[row]._replace(step=confirmed(editor.view.step))
-        if doubt is Doubt.READING:
+        if doubt is Confirmable.READING:
             following = self._following()
             editor.commit(
                 "Confirm a step", lines, editor.view.spot if following is None else Spot(following, END)
@@ -117,17 +117,18 @@ class Confirmation(QObject):
     def _caret(self) -> Caret:
         return Caret(self.editor.name, self.editor.view.place)
 
-    def _doubt(self) -> Doubt | None:
+    def _doubt(self) -> Confirmable | None:
         return self._doubts().get(self.editor.view.place)
 
-    def _doubts(self) -> dict[Place, Doubt]:
+    def _doubts(self) -> dict[Place, Confirmable]:
         name = self.editor.name
         return self.session.checks.doubts(name) if name in self.session.ontology.procedures else {}
 
     def _is_seen(self) -> bool:
         editor = self.editor
         unread = (
-            editor.view.step.text in self.reader.awaited(editor.name) and self._doubt() is not Doubt.READING
+            editor.view.step.text in self.reader.awaited(editor.name)
+            and self._doubt() is not Confirmable.READING
         )
         return not (editor.is_typing or unread)
 
@@ -149,7 +150,9 @@ class Confirmation(QObject):
         """The next row with a reading to confirm, going round at the end."""
         editor, found = self.editor, self._doubts()
         rows = [*range(editor.view.spot.row + 1, len(editor.view.rows)), *range(editor.view.spot.row)]
-        return next((row for row in rows if found.get(editor.view.rows[row].place) is Doubt.READING), None)
+        return next(
+            (row for row in rows if found.get(editor.view.rows[row].place) is Confirmable.READING), None
+        )
 
     def _go_on(self) -> None:
         if (row := self._following()) is not None:
@@ -157,7 +160,7 @@ class Confirmation(QObject):
         self._say_what_is_left()
 
     def _say_what_is_left(self) -> None:
-        left = sum(doubt is Doubt.READING for doubt in self._doubts().values())
+        left = sum(doubt is Confirmable.READING for doubt in self._doubts().values())
         self.session.told.emit(f"{left:,} left to confirm" if left else "No reading is left to confirm.")
 
     def _resume(self) -> None:

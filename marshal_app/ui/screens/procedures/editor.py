@@ -14,7 +14,7 @@ from marshal_app.ui.panels.procedures.captions import UNREAD
 from marshal_app.ui.screens.procedures.outline import OutlineView, Spot
 from marshal_app.ui.widgets.controls import delayed
 from marshal_core.authoring.lines import BLANK, Line, nested, traced
-from marshal_core.authoring.reading.confirming import Doubt
+from marshal_core.authoring.reading.confirming import Confirmable
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
@@ -151,7 +151,7 @@ class Editor(QObject):
 
     def _show(self, typed: int | None = None) -> None:
         checks, name = self.session.checks, self.name
-        doubted = {place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING}
+        doubted = {place for place, doubt in checks.doubts(name).items() if doubt is Confirmable.READING}
         self.view.show_procedure(checks.ontology.procedures[name], checks.assessment(name), doubted, typed)
 
     def _show_readings(self) -> None:

@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirming import Doubt
+from marshal_core.authoring.reading.confirming import Confirmable
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
@@ -41,7 +41,7 @@ class VerdictSection(Section):
         elif not self.procedure.steps:
             symbol = "pencil-simple"
             title, detail = "Nothing to check yet", "Each step is checked as you write it."
-        waiting = [place for place, doubt in checks.doubts(name).items() if doubt is Doubt.READING]
+        waiting = [place for place, doubt in checks.doubts(name).items() if doubt is Confirmable.READING]
 
         def build() -> QLayout:
             offer = f"{counted(len(waiting), 'reading')} to confirm"
