@@ -1,11 +1,33 @@
 """Real workers outside the window, and workers whose process the test plays itself."""
 
+import os
+import time
 from collections import deque
 from functools import partial
 from queue import SimpleQueue
 
-from marshal_core.assistant.tasks import NO_TASK, TaskEnd
+from marshal_core.assistant.tasks import NO_TASK, Service, TaskEnd, run_each
 from marshal_core.assistant.worker import Worker
+
+
+def obey(task):
+    match task.request:
+        case "wait" | "hang":
+            task.send(task.request)
+            while task.request == "hang" or not task.cancelled:
+                time.sleep(0.01)
+            task.send("late")
+        case "count":
+            for done in range(10_000):
+                task.report(done)
+        case "fail":
+            raise ValueError("no luck")
+        case "die":
+            os._exit(1)
+    return task.request
+
+
+TOY = Service("toy", "The toy", 0, partial(run_each, obey))
 
 
 class Mailbox:

@@ -1,4 +1,4 @@
-"""The resident analyser: answers questions at once, and settles the findings on a thread of its own."""
+"""The work of the analyser's process: keeping the findings current, and answering questions."""
 
 from __future__ import annotations
 
@@ -41,17 +41,19 @@ from marshal_core.model.training import WorkspacePaths
 QUIET_SECONDS = 0.3
 MOST_REFRESHED = 12
 # The first run on a machine compiles its kernels. If nothing has come by now, plainer results stand in.
-PATIENCE_SECONDS = 1.5
-_PRACTICE = (Table.RUNS, Table.PROCEDURES)
+STAND_IN_SECONDS = 1.5
+# Where the progress bar stands as the longest stage, that of the categories, begins and ends.
+_CATEGORIES_BEGIN, _CATEGORIES_END = 0.1, 0.7
+_DRIFT_TABLES = (Table.RUNS, Table.PROCEDURES)
 
 
 class _Superseded(Exception):
-    """The ontology has changed, or the user has stopped the work."""
+    """The end of an analysis, since the ontology has changed or the user has stopped the work."""
 
 
 def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
     """Only drift reads runs, or more of the procedures than the parts that instances play in any of them."""
-    if any(edit.table not in (*_PRACTICE, Table.DECISIONS, Table.RENAMED) for edit in edits):
+    if any(edit.table not in (*_DRIFT_TABLES, Table.DECISIONS, Table.RENAMED) for edit in edits):
         return True
     revised = Table.PROCEDURES.edits_in(edits)
     versions = (
@@ -63,30 +65,35 @@ def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
 
 
 class Analyser:
+    """The findings of an ontology that is being edited. A full analysis runs on a thread of its own.
+
+    Questions are answered at once, from the latest analysis. An edit ends the `turn` of the one under way.
+    """
+
     def __init__(self, reply: Callable[[Reply], None]) -> None:
         self._reply = reply
-        # Guards everything below. The settling thread works on its own copy of the ontology.
+        # Guards everything below. The analysing thread works on its own copy of the ontology.
         self._lock = threading.Condition()
         self._ontology, self._settings, self._revision = Ontology(), Settings(), 0
         self._findings: dict[AnalysisStage, list[Finding]] = {}
         self._ready: Analysis | None = None  # the latest that can suggest categories
         self._settled: Analysis | None = None  # that of the ontology as it is now, but for drift
         self._paused, self._delay = True, 0.0
-        self._round = 0
+        self._turn = 0
         # How often runs or procedures have been edited, and how many of those the drift findings know of.
-        self._practice = self._practice_seen = 0
+        self._drift_edits = self._drift_edits_seen = 0
         self._question: AskInstance | None = None
         self._adviser: Adviser | None = None  # built for the first unknown word
         self._wants_insights = False
         self._paths: WorkspacePaths | None = None
         self._closed = False
-        self._thread = threading.Thread(target=self._work, name="settling", daemon=True)
+        self._thread = threading.Thread(target=self._work, name="analysis", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            self._unsettle(0)
+            self._start_afresh(0)
             self._lock.notify()
         self._thread.join()
 
@@ -106,16 +113,16 @@ class Analyser:
             case Load():
                 self._ontology, self._revision = request.ontology, request.revision
                 self._findings, self._ready, self._question, self._adviser = {}, None, None, None
-                self._unsettle(0)
+                self._start_afresh(0)
             case Apply():
                 self._revision = request.revision
                 self._apply(request.edits)
             case Settings():
                 if request.method is not self._settings.method or self._settled is None:
-                    self._unsettle(0)
+                    self._start_afresh(0)
                 self._settings, self._paused = request, False
             case Pause():
-                self._round, self._paused, self._wants_insights = self._round + 1, True, False
+                self._turn, self._paused, self._wants_insights = self._turn + 1, True, False
                 self._reply(Progress(""))
             case AskInstance():
                 self._question = request
@@ -127,7 +134,7 @@ class Analyser:
                 self._reply(TermAdvice(request.word, self._adviser.options(request.word, request.origin)))
             case AskModels():
                 if self._settings.method.trained and (request.renewed or request.paths != self._paths):
-                    self._unsettle(0)
+                    self._start_afresh(0)
                 self._paths = request.paths
             case AskInsights():
                 self._wants_insights, self._paused = True, False
@@ -138,9 +145,10 @@ class Analyser:
         if self._adviser:
             self._adviser.follow(edits)
         self._paused = False
-        self._practice += any(edit.table in _PRACTICE for edit in edits)
+        if any(edit.table in _DRIFT_TABLES for edit in edits):
+            self._drift_edits += 1
         if _reaches_beyond_drift(edits):
-            self._unsettle(QUIET_SECONDS)
+            self._start_afresh(QUIET_SECONDS)
             stale = touched(edits)
             for stage, findings in self._findings.items():
                 self._findings[stage] = [f for f in findings if stale.isdisjoint(f.subjects)]
@@ -149,8 +157,8 @@ class Analyser:
                 self._findings.setdefault(CATEGORIES, []).extend(self._ready.refresh(ontology, names))
         self._publish()
 
-    def _unsettle(self, delay: float) -> None:
-        self._round, self._settled = self._round + 1, None
+    def _start_afresh(self, delay: float) -> None:
+        self._turn, self._settled = self._turn + 1, None
         self._paused, self._delay = False, delay
 
     def _answer(self) -> None:
@@ -174,15 +182,15 @@ class Analyser:
                 )
                 if self._closed:
                     return
-                turn, settled, current = self._round, self._settled, self._is_current()
-                delay = 0 if current else QUIET_SECONDS if settled else self._delay
-                if self._lock.wait_for(partial(self._is_past, turn), delay):
+                turn, settled, current = self._turn, self._settled, self._is_current()
+                delay = QUIET_SECONDS if settled else self._delay
+                if self._lock.wait_for(partial(self._is_past, turn), 0 if current else delay):
                     continue
             try:
                 if not settled:
-                    self._settle(turn)
+                    self._analyse(turn)
                 elif current:
-                    self._survey(settled, turn)
+                    self._send_insights(settled, turn)
                 else:
                     self._renew_drift(turn)
             except _Superseded:
@@ -195,22 +203,23 @@ class Analyser:
             with self._lock:
                 self._reply(Progress(""))
 
-    def _settle(self, turn: int) -> None:
+    def _analyse(self, turn: int) -> None:
         with self._lock:
             self._require(turn)
             snapshot, settings, paths = self._ontology.copy(), self._settings, self._paths
-            self._practice_seen = self._practice
+            self._drift_edits_seen = self._drift_edits
         embedding = None
         if paths and settings.method.trained:
             self._report(turn, "Loading the trained network", 0)
             embedding = cached_embedding(paths, snapshot)
-        analysis = Analysis(
-            snapshot,
-            settings,
-            lambda done: self._report(turn, CATEGORIES.activity, 0.1 + 0.6 * done),
-            embedding,
-        )
-        stand_in = threading.Timer(PATIENCE_SECONDS, self._look_quickly, (snapshot, turn))
+
+        def checkpoint(done: float) -> None:
+            self._report(
+                turn, CATEGORIES.activity, _CATEGORIES_BEGIN + (_CATEGORIES_END - _CATEGORIES_BEGIN) * done
+            )
+
+        analysis = Analysis(snapshot, settings, checkpoint, embedding)
+        stand_in = threading.Timer(STAND_IN_SECONDS, self._look_quickly, (snapshot, turn))
         if self._ready is None:
             stand_in.start()
         try:
@@ -219,8 +228,10 @@ class Analyser:
             stand_in.cancel()
 
     def _look_quickly(self, snapshot: Ontology, turn: int) -> None:
+        if self._ready:
+            return
         quick = Analysis(snapshot.copy(), Settings(Method.ARGUMENT))
-        for stage, findings in quick.first_look() if self._ready is None else ():
+        for stage, findings in quick.first_look():
             with self._lock:
                 if self._is_past(turn) or self._ready not in (None, quick):
                     return
@@ -238,7 +249,7 @@ class Analyser:
             for finding in stage.find(analysis):
                 self._require(turn)
                 found.append(finding)
-            done = 0.7 if stage is CATEGORIES else done + 0.3 / len(STAGES)
+            done = _CATEGORIES_END if stage is CATEGORIES else done + (1 - _CATEGORIES_END) / len(STAGES)
             with self._lock:
                 self._require(turn)
                 news = found != self._findings.get(stage, [])
@@ -254,14 +265,14 @@ class Analyser:
     def _renew_drift(self, turn: int) -> None:
         with self._lock:
             self._require(turn)
-            snapshot, practice = self._ontology.copy(), self._practice
+            snapshot, drift_edits = self._ontology.copy(), self._drift_edits
         found = list(drift_findings(snapshot))
         with self._lock:
             self._require(turn)
-            self._findings[DRIFT], self._practice_seen = found, practice
+            self._findings[DRIFT], self._drift_edits_seen = found, drift_edits
             self._publish()
 
-    def _survey(self, analysis: Analysis, turn: int) -> None:
+    def _send_insights(self, analysis: Analysis, turn: int) -> None:
         self._report(turn, "Measuring the categories", 0.1)
         insights = analysis.insights()
         with self._lock:
@@ -279,10 +290,10 @@ class Analyser:
             self._reply(Progress(activity, done))
 
     def _is_current(self) -> bool:
-        return self._settled is not None and self._practice_seen == self._practice
+        return self._settled is not None and self._drift_edits_seen == self._drift_edits
 
     def _is_past(self, turn: int) -> bool:
-        return self._round != turn
+        return self._turn != turn
 
     def _require(self, turn: int) -> None:
         if self._is_past(turn):

@@ -34,28 +34,28 @@ class Apply(Struct, frozen=True):
 
 
 class Pause(Struct, frozen=True):
-    """Stop analysing until the next edit or change of settings. Questions are still answered."""
+    """A request to stop analysing until the next edit or change of settings. Questions still get answers."""
 
 
 class AskInstance(Struct, frozen=True):
-    """Answered by a Suggestion. For an instance still being typed, `facts` are those so far."""
+    """A question for a Suggestion. For an instance still being typed, `facts` are those so far."""
 
     name: str
     facts: tuple[Fact, ...] | None = None
 
 
 class AskCategory(Struct, frozen=True):
-    """Answered by a Portrait."""
+    """A question for a Portrait."""
 
     name: str
 
 
 class AskInsights(Struct, frozen=True):
-    """Answered by Insights, and then by the slower SimilarityMap."""
+    """A question for Insights, and then for the slower SimilarityMap."""
 
 
 class AskTerm(Struct, frozen=True):
-    """Answered by TermAdvice. `origin` is recorded on whatever term the author goes on to add."""
+    """A question for TermAdvice. `origin` is recorded on whatever term the author goes on to add."""
 
     word: Unknown
     origin: Origin
@@ -86,11 +86,11 @@ class AskPrecedents(Struct, frozen=True):
 
 
 class AskSurvey(Struct, frozen=True):
-    """Answered by a LibrarySummary."""
+    """A question for a LibrarySummary."""
 
 
 class AskModels(Struct, frozen=True):
-    """Answered by a ModelStatus for each subject. The workspace's cached models are used from now on.
+    """A question for each subject's ModelStatus. The workspace's cached models are used from now on.
 
     `renewed` if the ontology's has just been trained, so that findings which rest on it are out of date.
     """
@@ -157,7 +157,7 @@ class Progress(Struct, frozen=True):
 
 
 class Trouble(Struct, frozen=True):
-    """Something failed in the background. The user's work is unaffected."""
+    """A failure in the background. The user's work is unaffected."""
 
     message: str
 

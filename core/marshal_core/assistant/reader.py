@@ -18,7 +18,7 @@ from marshal_core.text.meaning import Meanings
 _BATCH_SECONDS = 0.4
 
 
-class BackgroundReader:
+class ReaderService:
     """The answerer of questions about steps, each from the ontology as it was when it was asked."""
 
     def __init__(self) -> None:

@@ -96,7 +96,7 @@ class RetrievalService:
         self._question, question = task, task.request
         task.send(self.finder.precedents(question))
         # A procedure is never its own precedent, so typing in it is no reason to learn.
-        news = len(self._unlearnt) - (question.procedure in self._unlearnt)
+        news = len(self._unlearnt - {question.procedure})
         if question.writing and news > REFIT_SHARE * len(self._ontology.procedures):
             self._unlearnt = set()
             finder, graphs = self.finder, dict(self.finder.index.graphs())

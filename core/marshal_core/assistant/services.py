@@ -23,9 +23,9 @@ def _analyse(inbox: Inbox) -> None:
 
 
 def _read(inbox: Inbox) -> None:
-    from marshal_core.assistant.reader import BackgroundReader
+    from marshal_core.assistant.reader import ReaderService
 
-    reader = BackgroundReader()
+    reader = ReaderService()
     while True:
         while inbox.is_empty and reader.linker.prepare():
             pass

@@ -33,6 +33,8 @@ def _ignore(_: object) -> None:
 
 @dataclass
 class _Task:
+    """An open task, with those who hear of it. `repeated` if a second process has been given it."""
+
     number: int
     request: object
     on_result: Callable[[Any], None]

@@ -109,7 +109,7 @@ def as_steps(
     ground_actions: Sequence[GroundAction],
     choice: Binding,
 ) -> list[list[Step]]:
-    """Ways to write the actions as steps: with the parameters, only for this choice, or with the instances."""
+    """The forms of the actions as steps: with the parameters, only for this choice, or with the instances."""
     parameters = {arg: name for name, arg in reversed(list(choice.items()))}
     actors = {step.actor for _, step in outline(procedure.steps)}
     near = siblings(procedure, gap)[max(gap[-1] - 1, 0) : gap[-1] + 1]

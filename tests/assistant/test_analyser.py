@@ -1,5 +1,4 @@
-"""Which edits call for how much analysis. The settled findings always equal a fresh analysis."""
-
+from functools import partial
 from queue import Queue
 from threading import Event
 
@@ -9,13 +8,23 @@ from msgspec.structs import replace
 from marshal_core.assistant import analyser as analyser_module
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.assistant.messages import Apply, Findings, Load, Pause, Trouble
-from marshal_core.model.changes import SetProcedure
+from marshal_core.assistant.messages import (
+    Apply,
+    AskInstance,
+    Findings,
+    Load,
+    Pause,
+    Trouble,
+)
+from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.model.advice import Suggestion
+from marshal_core.model.changes import Recategorise, SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.drift import SetRun
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Rename
+from tests.helpers.plant import plant
 from tests.helpers.worksite import carried_out, job, procedure, worksite
 
 HASTY = procedure(job(0, ["tether"]), title="Open in haste")
@@ -89,3 +98,21 @@ def test_any_edit_ends_a_pause(bench):
     bench.analyser.handle([Pause()])
     bench.do(SetProcedure("hasty", replace(HASTY, purpose="To save time")))
     assert (bench.drifts(), bench.analyses) == ([], 2)
+
+
+def test_plain_results_stand_in_while_the_classifier_is_slow(monkeypatch):
+    released, replies, (ontology, names) = Event(), Queue(), plant()
+    build = EvidenceCurator.__init__
+    monkeypatch.setattr(EvidenceCurator, "__init__", lambda *a, **k: released.wait() and build(*a, **k))
+    monkeypatch.setattr("marshal_core.assistant.analyser.STAND_IN_SECONDS", 0.01)
+    perform(ontology, [Recategorise(name := names["pump", 0], ("pump",))])
+    analyser = Analyser(replies.put)
+    analyser.handle([Load(1, ontology), AskInstance(name)])
+    heard = iter(partial(replies.get, timeout=60), None)
+    assert next(r for r in heard if isinstance(r, Suggestion)).categories[0].name == "pump"
+    early = next(r for r in heard if isinstance(r, Findings) and r.findings)
+    assert (early.findings[0].resolutions[0].label, early.settled) == ("File under pump", False)
+    released.set()
+    settled = next(r for r in heard if isinstance(r, Findings) and r.settled)
+    analyser.close()
+    assert list(settled.findings) == Analysis(ontology).findings()

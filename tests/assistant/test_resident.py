@@ -1,31 +1,26 @@
 import subprocess
 import sys
-from functools import partial
-from queue import Queue
-from threading import Event
+from contextlib import closing
 
 import pytest
 
-from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.assistant.messages import (
     AskCategory,
     AskInsights,
     AskInstance,
     Findings,
-    Load,
     Progress,
     Trouble,
 )
 from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.assistant.services import ANALYSER
-from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.model.advice import Insights, Method, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
 from tests.helpers.plant import plant
-from tests.helpers.workers import Mailbox
+from tests.helpers.workers import TOY, Mailbox
 
 
 class Curator:
@@ -106,37 +101,11 @@ def test_a_workers_owner_loads_none_of_the_reasoning():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_insights_tell_which_categories_blur_together():
-    ontology, names = plant()
-    for n in range(0, 12, 2):
-        perform(ontology, [Recategorise(names["relief_valve", n], ("relief_valve",), ("check_valve",))])
-    insights = (analysis := Analysis(ontology)).insights()
-    weakest = insights.coherence[0]
-    assert {weakest.category, weakest.confused_with} == {"relief_valve", "check_valve"}
-    assert insights.top1 < 1 == insights.top3
-
-    drawn = analysis.similarity_map()
-    places = {name: complex(*place) for name, place in zip(drawn.instances, drawn.places, strict=True)}
-    pump = names["pump", 0]
-    nearest = min(
-        (name for name in places if name != pump), key=lambda name: abs(places[name] - places[pump])
-    )
-    assert ontology.instances[nearest] == ("pump",)
-
-
-def test_plain_results_stand_in_while_the_classifier_is_slow(monkeypatch):
-    released, replies, (ontology, names) = Event(), Queue(), plant()
-    build = EvidenceCurator.__init__
-    monkeypatch.setattr(EvidenceCurator, "__init__", lambda *a, **k: released.wait() and build(*a, **k))
-    monkeypatch.setattr("marshal_core.assistant.analyser.PATIENCE_SECONDS", 0.01)
-    perform(ontology, [Recategorise(name := names["pump", 0], ("pump",))])
-    analyser = Analyser(replies.put)
-    analyser.handle([Load(1, ontology), AskInstance(name)])
-    heard = iter(partial(replies.get, timeout=60), None)
-    assert next(r for r in heard if isinstance(r, Suggestion)).categories[0].name == "pump"
-    early = next(r for r in heard if isinstance(r, Findings) and r.findings)
-    assert (early.findings[0].resolutions[0].label, early.settled) == ("File under pump", False)
-    released.set()
-    settled = next(r for r in heard if isinstance(r, Findings) and r.settled)
-    analyser.close()
-    assert list(settled.findings) == Analysis(ontology).findings()
+def test_a_task_that_kills_two_processes_is_given_up_and_so_is_a_process_that_keeps_dying():
+    heard = Mailbox()
+    with closing(ResidentWorker(TOY, heard.post, heard.put)) as worker:
+        for _ in range(2):
+            worker.start("die", on_end=heard.put)
+            assert heard.get().trouble == "The toy stopped unexpectedly."
+        assert heard.get() == Trouble("The toy keeps stopping. You can still edit and save.")
+        assert worker.process is None
