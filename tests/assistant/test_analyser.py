@@ -38,7 +38,7 @@ class Bench:
         self.analyses, self.begun, self.gate = 0, Event(), Event()
         monkeypatch.setattr(analyser_module, "Analysis", self._analysis)
         monkeypatch.setattr(analyser_module, "QUIET_SECONDS", 0.01)
-        monkeypatch.setattr(analyser_module, "PATIENCE_SECONDS", 600)
+        monkeypatch.setattr(analyser_module, "STAND_IN_SECONDS", 600)
         self.analyser = Analyser(self.replies.put)
         self.analyser.handle([Load(0, ontology.copy())])
         self.begun.wait(60)

@@ -26,10 +26,11 @@ from marshal_core.model.training import ModelState, Subject, WorkspacePaths
 from marshal_core.neural.cards import ONTOLOGY_MODEL, model_file
 from marshal_core.neural.store import model_folder
 from marshal_core.repair.engines import Engine
+from tests.helpers import workshop
 from tests.helpers.libraries import from_the_future
 from tests.helpers.plant import plant
 from tests.helpers.workers import Mailbox
-from tests.helpers.workshop import plant, procedure, step, world_from
+from tests.helpers.workshop import procedure, step, world_from
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="It finds processes through /proc.")
 
@@ -90,7 +91,7 @@ def repairer(replies, tmp_path, monkeypatch):
 
 
 def test_one_process_serves_search_after_search_and_is_replaced_if_it_dies(repairer, replies, tmp_path):
-    ontology = plant().ontology
+    ontology = workshop.plant().ontology
     repairer.start(ontology, procedure("cover fan_1"))
     assert replies.get(timeout=60).label == "Insert “Uncover fan 1” before step 1"
     assert (replies.get(timeout=60), list(tmp_path.iterdir())) == ("", [])

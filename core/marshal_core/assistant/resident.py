@@ -48,9 +48,8 @@ class ResidentWorker(Worker):
             self._send(NO_TASK, request)
 
     def _hear(self, number: int, reply: object) -> None:
-        if isinstance(reply, Findings) and reply.settled:
-            self._deaths = 0
-        if isinstance(reply, TaskEnd) and reply.result is not None:
+        finished_task = isinstance(reply, TaskEnd) and number != NO_TASK
+        if finished_task or (isinstance(reply, Findings) and reply.settled):
             self._deaths = 0
         if number != NO_TASK:
             super()._hear(number, reply)
