@@ -48,7 +48,7 @@ class ResidentWorker(Worker):
             self._send(NO_TASK, request)
 
     def _hear(self, number: int, reply: object) -> None:
-        finished_task = isinstance(reply, TaskEnd) and number != NO_TASK
+        finished_task = isinstance(reply, TaskEnd) and number != NO_TASK and not reply.trouble
         if finished_task or (isinstance(reply, Findings) and reply.settled):
             self._deaths = 0
         if number != NO_TASK:
