@@ -27,7 +27,10 @@ found = Analysis(
         *collect_data_files("marshal_app"),
         *collect_data_files("marshal_core"),
         # The kernels' cache files are named by a digest of these.
-        *collect_data_files("marshal_core", include_py_files=True, includes=list(kernels.SOURCES)),
+        *(
+            (str(Path(kernels.__file__).parent / name), str(Path("marshal_core", name).parent))
+            for name in kernels.SOURCES
+        ),
         *collect_data_files("marshal_resources"),
         *collect_data_files("chardet"),
         *collect_data_files("pint", includes=["*.txt"]),
