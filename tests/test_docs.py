@@ -9,7 +9,13 @@ import xlsxwriter
 from marshal_resources import example_folder
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "training/README.md", *MANUAL]
+SOURCES = ("core", "marshal_app", "packaging", "resources", "training", "tests/benchmarks")
+
+
+def page_name(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def anchors(page):
@@ -38,7 +44,7 @@ def users_files(tmp_path, monkeypatch):
         sheet.write_row(1, 0, ["spare_fan", "rack_fan"])
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=page_name)
 def test_every_example_works(page, users_files):
     if any(example.startswith(">>>") for example in examples(page)):
         failed, tried = doctest.testfile(str(page), module_relative=False)
@@ -48,14 +54,33 @@ def test_every_example_works(page, users_files):
             exec(compile(example, page.name, "exec"), {})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_every_link_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         target = page.parent / path if path else page
         assert target.exists(), path
+        assert page not in MANUAL or target.resolve().is_relative_to(ROOT / "docs"), "not in the wheel"
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-def test_the_manual_lists_every_page():
-    listed = set(re.findall(r"\]\(([\w/-]+\.md)", (ROOT / "docs/README.md").read_text(encoding="utf-8")))
-    assert {ROOT / "docs" / name for name in listed} == {page for page in PAGES if page.name != "README.md"}
+def test_every_page_that_the_source_names_exists():
+    files = [ROOT / "Makefile", *ROOT.glob(".github/workflows/*")]
+    files += [file for folder in SOURCES for file in (ROOT / folder).rglob("*.py")]
+    named = [
+        (file, path, anchor)
+        for file in files
+        for path, anchor in re.findall(r"(\w[\w/-]*\.md)\b#?([\w-]*)", file.read_text(encoding="utf-8"))
+    ]
+    assert named
+    for file, path, anchor in named:
+        target = (ROOT if "/" in path else file.parent) / path
+        assert target.exists(), f"{file}: {path}"
+        assert not anchor or anchor in anchors(target), f"{file}: {path}#{anchor}"
+
+
+def test_the_manual_lists_every_page_and_shows_every_picture():
+    index = ROOT / "docs/README.md"
+    listed = re.findall(r"\]\(([\w/-]+\.md)", index.read_text(encoding="utf-8"))
+    assert {index, *(index.parent / name for name in listed)} == set(MANUAL)
+    text = "".join(page.read_text(encoding="utf-8") for page in MANUAL)
+    assert set(re.findall(r"images/([\w.-]+)", text)) == {path.name for path in ROOT.glob("docs/images/*")}

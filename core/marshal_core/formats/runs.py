@@ -1,4 +1,7 @@
-"""A run as plain text: its log, and then the procedure as it was run. docs/guide/running.md describes it."""
+"""A run as plain text: its log, and then the procedure as it was run.
+
+docs/reference/procedure-files.md describes it.
+"""
 
 from __future__ import annotations
 
