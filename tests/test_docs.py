@@ -73,9 +73,9 @@ def test_every_page_that_the_source_names_exists():
     ]
     assert named
     for file, path, anchor in named:
-        target = (ROOT if "/" in path else file.parent) / path
-        assert target.exists(), f"{file}: {path}"
-        assert not anchor or anchor in anchors(target), f"{file}: {path}#{anchor}"
+        found = [folder / path for folder in (file.parent, ROOT) if (folder / path).exists()]
+        assert found, f"{file}: {path}"
+        assert not anchor or anchor in anchors(found[0]), f"{file}: {path}#{anchor}"
 
 
 def test_the_manual_lists_every_page_and_shows_every_picture():

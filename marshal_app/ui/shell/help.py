@@ -29,7 +29,7 @@ class _ManualBrowser(QTextBrowser):
         self, name: QUrl | str, kind: QTextDocument.ResourceType = QTextDocument.ResourceType.UnknownResource
     ) -> None:
         """Qt makes no anchors of Markdown's headings, so a link's heading is looked for here."""
-        super().doSetSource(name, kind)
+        super().doSetSource(self.source().resolved(QUrl(name)), kind)  # the list of pages needs whole paths
         wanted, block = QUrl(name).fragment(), self.document().begin()
         while wanted and block.isValid():
             anchor = re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-")

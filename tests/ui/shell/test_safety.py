@@ -5,6 +5,7 @@ import time
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QSplitter
 
 from marshal_app.ui.shell.settings import WindowSettings
@@ -127,7 +128,7 @@ def test_a_newer_marshals_preferences_are_left_untouched(window):
 def test_the_manual_and_the_shortcuts_can_be_searched(window, session):
     def read():
         fill("Search the manual", "sensitivity")
-        assert "Curators' guide" in lines(control("Pages of the manual"))
+        assert "Curating an ontology" in lines(control("Pages of the manual"))
         assert control("Page of the manual").textCursor().selectedText().lower() == "sensitivity"
         click("Close")
 
@@ -187,9 +188,26 @@ def test_a_reload_follows_the_files_of_a_folder(window, scripted, tmp_path):
 def test_a_link_in_the_manual_goes_to_its_heading(window):
     def follow():
         reader = control("Page of the manual")
-        reader.setSource(QUrl("curating.md#insights"))
+        reader.setSource(QUrl("../guide/curating.md#insights"))
         settle()
         assert reader.cursorForPosition(QPoint(40, 20)).block().text() == "Insights"
+        click("Close")
+
+    with answering(follow):
+        press("F1")
+
+
+def test_a_link_to_another_folder_of_the_manual_turns_the_list_and_finds_the_pictures(window):
+    def follow():
+        reader, pages = control("Page of the manual"), control("Pages of the manual")
+        for link in ("../reference/values.md", "../guide/writing.md"):
+            reader.setSource(QUrl(link))
+            settle()
+            assert [page.name for page in pages.selected()] == [QUrl(link).fileName()]
+        picture = reader.loadResource(
+            QTextDocument.ResourceType.ImageResource.value, QUrl("../images/readings.png")
+        )
+        assert not picture.isNull()
         click("Close")
 
     with answering(follow):
