@@ -84,3 +84,14 @@ def test_the_manual_lists_every_page_and_shows_every_picture():
     assert {index, *(index.parent / name for name in listed)} == set(MANUAL)
     text = "".join(page.read_text(encoding="utf-8") for page in MANUAL)
     assert set(re.findall(r"images/([\w.-]+)", text)) == {path.name for path in ROOT.glob("docs/images/*")}
+
+
+def test_what_the_architecture_quotes_is_in_the_code():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    excerpts = re.findall(r"(?ms)^```py\n# (\S+)\n(.*?)^```", text)
+    assert len(excerpts) == text.count("```py") > 0
+    for path, excerpt in excerpts:
+        source = {line.strip() for line in (ROOT / path).read_text(encoding="utf-8").splitlines()}
+        assert {line.strip() for line in excerpt.splitlines()} - {"..."} <= source, path
+    for path in re.findall(r"`((?:marshal_app|tests)/[\w/.]+)`", text):
+        assert (ROOT / path).exists(), path
