@@ -4,7 +4,7 @@ Run it on a display (xvfb-run will do). Every time includes painting the result.
 example's steps, end to end, so that many of them have faults to word. The baseline is a bare QTextEdit.
 
 The steps that are read by meaning are the example's too, with another first word. A reading is timed from the
-end of the pause in typing, and its baseline is the commit of the same words alone.
+end of the pause in typing, and its baseline is the commit at that moment, with its painting.
 """
 
 import shutil
@@ -28,6 +28,7 @@ from marshal_core.model.procedures import Basis, Procedure, StepKind, outline
 from marshal_resources import example_folder
 from tests.benchmarks.window import idle, report, timed
 
+PAUSE_MS = 450  # just short of the editor's own, so that the commit can be timed
 SENTENCE = "Flight engineer 1 fetches ratchet 2 from the lab toolbox"
 VERBS = {
     "Fetch": ("Grab", "Collect", "Pick up"),
@@ -132,7 +133,7 @@ def read(window, length, texts):
         QTest.keyClick(editor.view, Qt.Key.Key_Return)
         idle(300)
         QTest.keyClicks(editor.view, text)
-        idle(100)
+        idle(PAUSE_MS)
         commits.append(timed(editor.flush))
         readings.append(commits[-1] + timed(partial(until_read, editor)))
         window.bench.screens[0].document.input.completions.dismiss()

@@ -42,6 +42,7 @@ class ScriptedReader(ScriptedWorker, ResidentWorker):
     def answer(self, number, request):
         procedure = self.ontology.procedures[request.procedure]
         if isinstance(request, AskReadings):
+            procedure = request.draft or procedure
             reply = {at: self.read(procedure, at) for at in request.places}
         else:
             assert isinstance(request, AskRereading)

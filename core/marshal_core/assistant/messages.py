@@ -104,6 +104,7 @@ class AskReadings(Struct, frozen=True):
 
     procedure: str
     places: tuple[Place, ...]
+    draft: Procedure | None = None  # to read in place of the stored one
 
 
 Readings = dict[Place, Reading]

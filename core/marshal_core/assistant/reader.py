@@ -43,7 +43,7 @@ class ReaderService:
         return None
 
     def _read(self, task: TaskState) -> Readings:
-        procedure = self._ontology.procedures[task.request.procedure]
+        procedure = task.request.draft or self._ontology.procedures[task.request.procedure]
         batch: Readings = {}
         began = monotonic()
         for place, reading in self.linker.read(procedure, self._world, task.request.places):

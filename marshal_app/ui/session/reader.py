@@ -18,7 +18,7 @@ from marshal_core.authoring.reading.updating import affected, places_to_read, wi
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step
+from marshal_core.model.procedures import Place, Procedure, Step
 from marshal_core.workspace.history import Phase
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class ReaderClient(QObject):
         self._unread: dict[str, set[str]] = {}  # the words in each procedure that await their reading
         self._shown: Caret | None = None  # the step whose alternatives were asked for
         self._alternatives: Reading | None = None
+        self._ahead: tuple[Procedure, Readings] | None = None  # a draft, and what was read in it
         self._redoable: Sequence[Edit] = ()
         session.history.listen(Phase.BACKGROUND, self._follow)
         session.renamed.connect(self._follow_rename)
@@ -70,6 +71,19 @@ class ReaderClient(QObject):
             self._ask(AskReadings(name, places), partial(self._store, name), topic=name)
             self.session.checks.await_readings(name, self._unread[name])
 
+    def read_ahead(self, name: str, draft: Procedure, place: Place) -> None:
+        """Have a step read while it is being typed, so that its words and its reading can be one edit."""
+
+        def keep(end: TaskEnd) -> None:
+            self._ahead = draft, end.result or {}
+
+        if place in places_to_read(draft, [draft.step(place).text], self.chosen):
+            self.worker().start(AskReadings(name, (place,), draft), on_end=keep, topic=Procedure)
+
+    def with_reading_ahead(self, draft: Procedure) -> Procedure:
+        """The draft with its typed step's reading, if that has come."""
+        return with_readings(draft, self._ahead[1]) if self._ahead and self._ahead[0] == draft else draft
+
     def awaited(self, name: str) -> set[str]:
         """The words of a procedure's steps that are being read."""
         return self._unread[name] if self._worker.is_running(name) else set()
@@ -96,6 +110,8 @@ class ReaderClient(QObject):
         self._redoable = history.undone[-1].edits if history.undone else ()
         if self._started:
             self._worker.apply(edits)
+        self._worker.cancel(Procedure)
+        self._ahead = None
         if self.applying:
             return
         self._forget_alternatives()

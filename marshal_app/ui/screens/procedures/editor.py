@@ -20,7 +20,7 @@ from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
 from marshal_core.model.procedures import Basis, Procedure, Step
 
-_PREVIEW_MS = 30
+_PREVIEW_MS, _READ_AHEAD_MS = 30, 200
 
 
 class CaretTrace(NamedTuple):
@@ -46,6 +46,7 @@ class Editor(QObject):
         self._wanted: tuple[Spot, Spot | None] | None = None  # the caret and anchor after the edit at hand
         self._done = len(self.session.history.done)
         self._preview = delayed(self, _PREVIEW_MS, self.preview)
+        self._ahead = delayed(self, _READ_AHEAD_MS, self._read_ahead)
         view.textChanged.connect(self._note_typing)
         view.caret_placed.connect(self._follow_caret)
         self.session.flushing.connect(self.flush)
@@ -132,10 +133,18 @@ class Editor(QObject):
             self.previewed.emit()
             self.session.drafted.emit(step)
 
+    def _read_ahead(self) -> None:
+        view, row = self.view, self.typing.row
+        step = self.typing.preview(view.procedure, lines := view.lines)
+        if row is not None and step and step.text and step != lines[row].step:
+            lines[row] = lines[row]._replace(step=step)
+            self.session.reader.read_ahead(self.name, self._with_lines(lines), view.rows[row].place)
+
     def _store(self, label: str, lines: Sequence[Line], spot: Spot, anchor: Spot | None) -> None:
         self._wanted, before = (spot, anchor), self._resting
         try:
-            done = self.session.history.do(label, [SetProcedure(self.name, self._with_lines(lines))])
+            procedure = self.session.reader.with_reading_ahead(self._with_lines(lines))
+            done = self.session.history.do(label, [SetProcedure(self.name, procedure)])
             edits = Table.PROCEDURES.edits_in(done)
             if edits and (old := edits[0].before):
                 self._traces[label, id(old)] = CaretTrace(old, before, spot)
@@ -205,6 +214,7 @@ class Editor(QObject):
             # The status and the faults were those of the old words.
             view.show_row(index, row._replace(text=words, status=None, faults=()))
             self._preview.start()
+            self._ahead.start()
             self.typed.emit()
 
     def _adopt_blocks(self, row: int) -> None:

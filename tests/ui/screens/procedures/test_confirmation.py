@@ -317,6 +317,16 @@ def test_a_long_paste_is_kept_and_checked_when_the_reader_has_stopped_for_good(e
     assert editor.view.assessment == assess(session.checks.world, stored(editor))
 
 
+def test_a_step_is_read_during_the_pause_and_stored_with_its_reading(screen, editor, reader):
+    screen.document.input._pause.setInterval(600_000)
+    write(KILL)
+    wait_until(lambda: any(getattr(request, "draft", None) for request in reader.requests))
+    settle()
+    reader.held = []
+    assert [targets_of(step) for step in stored(editor).steps] == [("stop",)]
+    assert bases(editor) == [Basis.ASSUMED]
+
+
 @pytest.mark.parametrize("understood", [True, False])
 def test_a_long_paste_is_checked_in_full_once_it_has_been_read(editor, reader, understood):
     texts = [f"Ponder {'!' * n}" for n in range(1, 60)]
