@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from marshal_app.ui.widgets.dialogs import ProgressDialog
+
+_RETRY_MS = 50
 
 
 class Relay(QObject):
-    """A queue of calls that any thread can `post` to, and that are made on the window's thread, in order."""
+    """A queue of calls that any thread can `post` to, and that are made on the window's thread, in order.
 
-    _posted = Signal(object)
+    They wait for a progress dialog to close: a step's reading edits the ontology, which a save is reading.
+    """
+
+    _posted = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], None]] = deque()
+        self._posted.connect(self._call_next, Qt.ConnectionType.QueuedConnection)
 
     def post(self, call: Callable[[], None]) -> None:
-        self._posted.emit(call)
+        self._calls.append(call)
+        self._posted.emit()
 
-    def _call(self, call: Callable[[], None]) -> None:
-        call()
+    def _call_next(self) -> None:
+        if isinstance(QApplication.activeModalWidget(), ProgressDialog):
+            QTimer.singleShot(_RETRY_MS, self, self._call_next)
+        else:
+            self._calls.popleft()()

@@ -97,7 +97,7 @@ def tell(parent: QWidget, title: str, text: str) -> None:
     ask(parent, title, text, cancel="Close")
 
 
-class _ProgressDialog(Dialog):
+class ProgressDialog(Dialog):
     """A dialog that says what is being waited for, and closes once that is done."""
 
     def __init__(self, parent: QWidget, activity: str, done: Callable[[], bool]) -> None:
@@ -127,7 +127,7 @@ def run_with_progress(parent: QWidget, activity: str, work: Callable[[], T]) -> 
     thread = Thread(target=perform, name=activity)
     thread.start()
     if not wait([outcome], timeout=0.2).done:
-        _ProgressDialog(parent, activity, outcome.done).run()
+        ProgressDialog(parent, activity, outcome.done).run()
     thread.join()
     return outcome.result()
 
