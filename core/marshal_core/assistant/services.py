@@ -78,12 +78,13 @@ def _install(task: TaskState) -> None:
         download(task.report)
 
 
-ANALYSER = Service("analyser", "The background analysis", 5, _analyse)
+# Long work gives way to the window and the reader, which the author is waiting for.
+ANALYSER = Service("analyser", "The background analysis", 15, _analyse)
 READER = Service("reader", "The reading of steps", 1, _read)
 REPAIRER = Service(
-    "repairer", "The search for repairs", 5, partial(run_each, _repair), disposable=True, runs_programs=True
+    "repairer", "The search for repairs", 15, partial(run_each, _repair), disposable=True, runs_programs=True
 )
-TRAINER = Service("trainer", "Training", 10, partial(run_each, _train), disposable=True)
+TRAINER = Service("trainer", "Training", 19, partial(run_each, _train), disposable=True)
 INSTALLER = Service(
     "installer", "The encoder's installation", 0, partial(run_each, _install), disposable=True
 )
