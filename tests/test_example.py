@@ -1,6 +1,7 @@
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
+from marshal_core.authoring.reading.linking import Linker
 from marshal_core.curation.review import shown
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.advice import Settings
@@ -8,7 +9,7 @@ from marshal_core.model.changes import Recategorise
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
-from marshal_core.model.procedures import Step, StepKind, numbers, outline, sole_link
+from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline, sole_link
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -219,3 +220,17 @@ def test_only_the_planted_procedures_fail(station):
 def test_each_planted_fault_has_a_repair(station, name):
     world = World(station)
     assert any(assess(world, repair.procedure).valid for repair in repairs(world, station.procedures[name]))
+
+
+@pytest.mark.parametrize(
+    ("words", "then"),
+    [
+        ("Fiddle with the cold loop shutoff", "Verify that the cold loop is isolated"),
+        ("Drift off from the cold loop rack", "Move to node 1"),
+    ],
+)
+def test_free_text_leaves_unknown_what_an_action_on_its_thing_could_change(station, words, then):
+    first = ("Commander: move to node 2", "Isolate the cold loop", "Take position at the cold loop rack")
+    world, steps = World(station), tuple(Step(text=text) for text in (*first, words, then))
+    statuses = assess(world, Linker(station).link_all(Procedure(steps=steps), world)).statuses
+    assert [*statuses.values()] == ["valid"] * 3 + ["unchecked"] * 2

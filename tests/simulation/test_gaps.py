@@ -8,6 +8,7 @@ from msgspec import structs
 from marshal_core.model.assessment import FaultKind, Status, headline
 from marshal_core.model.changes import AddInstance, SetProcedure
 from marshal_core.model.draft import perform
+from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.procedures import Basis, Choice, Link, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
 from marshal_core.repair.repairs import repairs
@@ -191,6 +192,7 @@ def test_what_is_unknown_shows_in_the_world_at_a_step():
     assert moment(plant(), procedure(text("Kick pump A")), None).unknown == {
         fact("on pump_a"),
         fact("worn pump_a"),
+        Fact("oil", (Literal("5", "number"),)),  # which work on a pump uses up
     }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
+from itertools import product
 from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
@@ -21,7 +22,7 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.state import Doubt, State, Touch, Vague
-from marshal_core.simulation.world import World
+from marshal_core.simulation.world import Argument, Pattern, World, fits
 from marshal_core.text.wording import has_steps, is_heading
 
 _BY_MEANING = "It was linked by meaning, and nobody has confirmed that."
@@ -174,6 +175,36 @@ def lose_track(state: State, things: Collection[str], actor: object, doubt: Doub
         subjects = world.instances(world.ontology.predicates[predicate].parameters[0].categories)
         if moved := frozenset(name for name in ([str(actor)] if is_known else subjects) if name in subjects):
             _blur(state, Vague(predicate, (None, None), None, doubt, moved))
+
+
+def lose_track_beyond(state: State, things: Collection[str], actor: object, doubt: Doubt) -> None:
+    """Put in doubt what else an action on one of the things could change.
+
+    "Open the shutoff" may refill the line that it shuts off, and "Let go of the rack" may free the actor.
+    """
+    for thing in sorted(things):
+        for predicate, pattern in sorted(set(_knock_ons(state.world, thing, actor)), key=str):
+            _blur(state, Vague(predicate, pattern, None, doubt))
+
+
+def _knock_ons(world: World, thing: str, actor: object) -> Iterator[tuple[str, Pattern]]:
+    """The facts that such an action changes of its doer, or of what an unchanging fact ties to the thing."""
+    doer = actor if isinstance(actor, str) and actor in world.ontology.instances else None
+    if any(_whereabouts(world, [thing])):
+        return  # Every action happens somewhere.
+    for name, frame in world.lexicon.frames.actions.items():
+        for slot in (s for s in frame.slots if not s.agent and thing in world.instances(s.categories)):
+            values: dict[Term, set[Argument | None]] = {s.name: {doer} for s in frame.slots if s.agent}
+            for need in world.schema.needs[name]:
+                if isinstance(need, Atom) and slot.name in need.terms and world.schema.is_static(need):
+                    wanted = tuple(thing if term == slot.name else None for term in need.terms)
+                    for row in (row for row in world.rows(need.predicate, wanted) if fits(row, wanted)):
+                        for term, value in zip(need.terms, row, strict=True):
+                            values.setdefault(term, set()).add(value)
+            for atom in (outcome.atom for outcome in world.schema.outcomes[name]):
+                if slot.name not in atom.terms:
+                    rows = product(*(values.get(term, ()) for term in atom.terms))
+                    yield from ((atom.predicate, row) for row in rows)
 
 
 def _blur(state: State, vague: Vague) -> None:

@@ -24,7 +24,7 @@ from marshal_core.simulation import effects, parallel
 from marshal_core.simulation.checkpoints import Checkpoint, Checkpoints
 from marshal_core.simulation.conditions import Binding, holds
 from marshal_core.simulation.forks import both_ways, decided_by
-from marshal_core.simulation.gaps import NO_GAPS, Gaps, Topics, gaps_in, lose_track
+from marshal_core.simulation.gaps import NO_GAPS, Gaps, Topics, gaps_in, lose_track, lose_track_beyond
 from marshal_core.simulation.results import SimulationResults
 from marshal_core.simulation.state import Doubt, Fork, Mark, Site, State, Truth
 from marshal_core.simulation.steps import (
@@ -237,7 +237,10 @@ class Simulation:
             things = things | self._topics.of(step, frame.binding)
         why = _PARTLY if step.unread else "is free text" if gaps.loose else UNCONFIRMED
         self.state.site = site
-        lose_track(self.state, things, frame.binding.get(gaps.actor, gaps.actor), depending_on(site, why))
+        actor, doubt = frame.binding.get(gaps.actor, gaps.actor), depending_on(site, why)
+        lose_track(self.state, things, actor, doubt)
+        if gaps.loose:
+            lose_track_beyond(self.state, things, actor, doubt)
 
     def _test(self, step: Step, place: Place, frame: CallFrame) -> tuple[Formula | None, Truth]:
         test = condition_of(step, self.state.units)

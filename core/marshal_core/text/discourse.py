@@ -21,6 +21,7 @@ _MOST_REMEMBERED = 120
 _INVOLVED = 2
 _TIED, _MOST_TIES = 0.8, 8
 _FADING = 5  # in steps
+NEVER_NAMED = 0.7  # a distance between those of what was spoken of and of all else
 _FURTHEST = 0.6  # of the distance of something that was never spoken of
 
 

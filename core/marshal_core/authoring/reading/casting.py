@@ -24,6 +24,7 @@ _MOST_CASTS, _BEAM = 4, 6
 _BEHIND = 4.0  # in log-odds, the furthest behind the best that a cast is kept
 _MOST_MENTIONS = 12
 _BY_NUMBER = 0.7  # the likeness of a number alone to the things that have it
+_NAMED_PART = 0.6  # how well "voltage" must go with an action to be a word of it, and no thing
 _POINTED_AT = 0.4  # the greatest distance of what a pronoun may mean
 
 
@@ -143,6 +144,8 @@ class Caster:
         named = {index for other in self.mentions if self.is_a_thing(other) for index in other.tokens}
         words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in named)
         fit = self.glosses.fit(words, frame) if self.glosses else 0
+        if not mention.role and mention.sort is Sort.NAMED and fit < _NAMED_PART:
+            return {"object left out": 1}
         if not mention.role:
             return {"strange object": 1, "strange object's fit": fit}
         return {"strange tool" if mention.role == "with" else "strange words": 1, "strange words' fit": fit}

@@ -17,6 +17,7 @@ from marshal_core.authoring.reading.weights import SKIPPED_STEPS, STRANGE, Evide
 from marshal_core.model.procedures import Link
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, Mood
+from marshal_core.text.discourse import NEVER_NAMED
 from marshal_core.text.mentions import Sort
 from marshal_core.text.parsing import Parse
 
@@ -29,7 +30,6 @@ _SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure 
 _CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
 _SAID_AGAIN = 1.5  # for a clause that only says more of the action before it
 _WITH_STRANGE_WORDS = -1.0  # a link that is partial leaves its step unchecked, and so risks less
-_NEVER_NAMED = 0.7  # a distance
 _ON_TOPIC = 0.6
 _CONTRIBUTES, _UNLIKE, _BELONGS = 0.15, 0.22, 0.42  # in cosines
 _HOPELESS = -6.0  # below this, a link is not even what the author may have meant
@@ -199,7 +199,8 @@ def _explains_its_words(evidence: Evidence) -> bool:
     is_fitting = fit >= _BELONGS * count or evidence["deed in strange words"] >= _CONTRIBUTES
     is_in_a_noun = evidence["faint verb"] > _CONTRIBUTES
     # As in "the laptop breaker", where no step has spoken of a breaker.
-    is_another = evidence.get("strange adjective") and evidence["patient's distance"] > _NEVER_NAMED
+    is_another = evidence.get("strange adjective") and evidence["patient's distance"] > NEVER_NAMED
+    is_another = is_another and not evidence["unmet"]  # If none of them would do, that is worth a fault.
     is_aside = evidence.get("patient after a preposition", 0) > 1 and not count  # "Lean on the pump"
     has_no_place = evidence.get("object left out") or evidence["unrelated thing"]
     return is_alike and is_fitting and not (is_in_a_noun or is_another or is_aside or has_no_place)

@@ -19,6 +19,7 @@ from marshal_core.simulation.checking import Situation
 from marshal_core.simulation.conditions import holds
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause
+from marshal_core.text.discourse import NEVER_NAMED
 from marshal_core.text.frames import Frame
 from marshal_core.text.matching import left_over, said_name
 from marshal_core.text.mentions import ASIDE, NEW, SUBJECT, Mention, Sort
@@ -36,6 +37,7 @@ _FAINT = 0.6  # a cosine below which a deed is seldom the same one
 _FAINT_VERB = 0.4  # likewise without the nouns, as in "Log the removal of the pump"
 _OUT_OF_REACH = 4.0  # beyond the margin, how far behind the best meaning another is not worth casting
 _STRANGE_DOUBT = 0.3  # what strange words take from a cosine
+_PART = 0.6  # how well "the lid" goes with open_cover, at least
 _SAME_AGAIN = Likeness(0.8, 0.5, 0.8, 0.8, 0.5)
 
 
@@ -317,8 +319,9 @@ class Ranker:
 def _is_far_fetched(option: Option) -> bool:
     """ "Undo the bolts" is about the thing at hand. "Remove the tape" is not about some tap."""
     evidence = option.evidence
-    is_unnamed = evidence.get("strange object") and evidence["patient unsaid"] and not option.frame.has_noun
-    return bool(is_unnamed) and evidence["patient's distance"] == 1
+    is_unnamed = evidence.get("strange object") and evidence["patient unsaid"]
+    is_the_actions = option.frame.has_noun and evidence.get("strange object's fit", 0) > _PART
+    return bool(is_unnamed) and not is_the_actions and evidence["patient's distance"] > NEVER_NAMED
 
 
 def _most_alike(words: Collection[str], names: Names) -> Names:
