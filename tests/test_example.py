@@ -1,7 +1,7 @@
 import pytest
 
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.curation.review import shown
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.advice import Settings

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from marshal_app.cli import inputs, reading, terminal
-from marshal_app.cli.terminal import Heading, Outcome, Status
-from marshal_core.authoring.reading.linking import Linker
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model import assessment
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
@@ -52,7 +52,7 @@ def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outc
         *([f"{counted(len(refused), 'file')} could not be imported."] if refused else []),
         *inputs.saved_lines(saved, args.dry_run),
     ]
-    return Outcome(data, lines, Status.FOUND if refused else Status.CLEAN)
+    return Outcome(data, lines, ExitStatus.FOUND if refused else ExitStatus.CLEAN)
 
 
 def _row(linker: Linker, new: Adopted, found: Sequence[Passage]) -> dict[str, object]:

@@ -11,7 +11,7 @@ from keyword import iskeyword
 from pathlib import Path
 
 from marshal_app.cli import terminal
-from marshal_app.cli.terminal import Outcome, Status
+from marshal_app.cli.terminal import ExitStatus, Outcome
 from marshal_core.model.errors import MarshalError
 
 # Each is a module of `commands` with `configure(parser)` and `run(args) -> Outcome`, imported only if chosen.
@@ -53,7 +53,7 @@ def execute(argv: Sequence[str], open_window: Window, write_pdf: Printer) -> int
         if os.environ.get("MARSHAL_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
         terminal.fail(_explained(error), as_json=args.json)
-        return Status.UNUSABLE
+        return ExitStatus.UNUSABLE
     return outcome.status
 
 

@@ -8,7 +8,7 @@ from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
 from marshal_core.workspace.encoder_setup import MEGABYTES
 
-MISSING = "The encoder is not installed, so steps are linked only where their wording is exact."
+MISSING = "The encoder is not installed, so only exact wording and confirmed phrases are linked."
 HOW_TO_GET = (
     f"“marshal encoder download” fetches it ({MEGABYTES} MB), "
     "and “marshal encoder install FOLDER” takes it from a folder."

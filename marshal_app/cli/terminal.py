@@ -13,7 +13,7 @@ from enum import IntEnum
 from typing import NamedTuple, TextIO
 
 
-class Status(IntEnum):
+class ExitStatus(IntEnum):
     CLEAN = 0
     FOUND = 1
     UNUSABLE = 2
@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
 
     data: Mapping[str, object]
     lines: Iterable[str]
-    status: Status = Status.CLEAN
+    status: ExitStatus = ExitStatus.CLEAN
 
 
 # Control codes, line breaks and the marks that reorder text.

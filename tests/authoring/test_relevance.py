@@ -1,6 +1,6 @@
 """The facts that matter to a step, and those that match a search."""
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.relevance import matching_facts, relevant_facts
 from marshal_core.simulation.world import World
 from marshal_core.text.name_index import NameIndex

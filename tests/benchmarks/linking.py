@@ -8,7 +8,7 @@ from statistics import median
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import (

@@ -13,8 +13,8 @@ from statistics import median
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.advising import Adviser
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.adviser import Adviser
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import perform
 from marshal_core.model.formulas import TRUE

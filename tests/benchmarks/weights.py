@@ -18,9 +18,9 @@ from scipy.special import expit, logsumexp
 
 from marshal_core.authoring.reading import weights
 from marshal_core.authoring.reading.context import beginning
-from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.glosses import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
-from marshal_core.authoring.reading.ranking import Ranker
+from marshal_core.authoring.reading.ranker import Ranker
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.simulation.world import World
 from marshal_core.text.clauses import Mood

@@ -7,7 +7,7 @@ import argparse
 import time
 from collections import Counter
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World

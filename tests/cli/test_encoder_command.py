@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from marshal_core.text.encoder import FILES, NAME, NETWORK, REVISION, VOCABULARY, Encoder
-from tests.cli.test_program import program
+from tests.helpers.program import program
 
 
 def copied(encoder, folder, place=lambda file: file.name):

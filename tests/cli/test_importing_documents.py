@@ -1,8 +1,8 @@
 import pytest
 
 from marshal_core.workspace.workspace import Workspace
-from tests.cli.test_program import imported
 from tests.helpers.pictures import png
+from tests.helpers.program import imported
 
 POWER_OFF = "Power off Node 2 breaker 1 at the Node 2 panel"
 

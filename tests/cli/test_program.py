@@ -1,26 +1,13 @@
 """What holds for every subcommand."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from marshal_app.cli.commands import info
 from marshal_app.cli.main import COMMANDS
-
-
-def program(*words, python=(), stdout=subprocess.PIPE, **environment):
-    command = [sys.executable, *python, "-m", "marshal_app", *words]
-    return subprocess.run(
-        command, stdout=stdout, stderr=subprocess.PIPE, env=os.environ | environment, check=False
-    )
-
-
-def imported(*words):
-    lines = program(*words, python=("-X", "importtime")).stderr.decode().splitlines()
-    return {line.rpartition("|")[2].strip().split(".")[0] for line in lines}
+from tests.helpers.program import imported, program
 
 
 def test_help_and_info_import_nothing_heavy(plant):

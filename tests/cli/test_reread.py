@@ -4,7 +4,8 @@ from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
-from tests.cli.test_importing_documents import POWER_OFF
+
+POWER_OFF = "Power off Node 2 breaker 1 at the Node 2 panel"
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ import docx
 import xlsxwriter
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats import runs as runs
 from marshal_core.formats.bpmn.writer import write_bpmn

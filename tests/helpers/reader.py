@@ -7,10 +7,10 @@ from msgspec import structs
 from marshal_core.assistant.messages import AskReadings, AskRereading
 from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.rereading import Rereading, RereadStep
-from marshal_core.authoring.reading.updating import is_open
+from marshal_core.authoring.reading.updates import is_open
 from marshal_core.model.procedures import Basis, Link, Step, StepKind, numbers, outline
 from marshal_core.simulation.world import World
 from tests.helpers.workers import ScriptedWorker

@@ -7,7 +7,7 @@ from marshal_core.formats.procedures.notation import read_formula, write_term
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Link, Procedure, Quantity, Step, StepKind
 from marshal_core.simulation.checking import assess
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 FIRST = "Verify that the pressure of pump 1 is at least 3 bar"
 

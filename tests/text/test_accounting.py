@@ -8,7 +8,7 @@ from marshal_core.model.formulas import Atom, denial
 from marshal_core.model.procedures import Basis, Link, Step, StepKind
 from marshal_core.text.accounting import account
 from marshal_core.text.stemming import stem
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 OFF = ("turn_off", "sally", "pump_1")
 

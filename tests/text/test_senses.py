@@ -6,7 +6,7 @@ from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.text.limits import limit_question, value_account
 from marshal_core.text.measures import measures, target
 from marshal_core.text.wording import quantity_text
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 LEXICON = Author().linker.lexicon
 while LEXICON.prepare():

@@ -67,7 +67,7 @@ def test_steps_without_units_do_not_load_the_library():
     script = """
 import sys
 from marshal_core.simulation.checking import assess
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 author = Author("Sally turns pump 1 off", "Wait 5 min", "Verify the pressure of pump 1 is below 5")
 assess(author.world, author.procedure)
 sys.exit("pint" in sys.modules)"""

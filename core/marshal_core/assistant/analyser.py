@@ -27,7 +27,7 @@ from marshal_core.assistant.messages import (
 )
 from marshal_core.assistant.models import cached_embedding
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.reading.advising import Adviser
+from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.curation.review import by_urgency
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched

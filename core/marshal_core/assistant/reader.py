@@ -6,7 +6,7 @@ from time import monotonic
 
 from marshal_core.assistant.messages import Apply, AskReadings, AskRereading, Load, Readings
 from marshal_core.assistant.tasks import TaskState
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.reading.rereading import reread
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis

@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
-from marshal_core.authoring.reading.confirming import Confirmable, doubts
-from marshal_core.authoring.reading.updating import read_so_far, with_rest_unchecked
+from marshal_core.authoring.reading.confirmations import Confirmable, doubts
+from marshal_core.authoring.reading.updates import read_so_far, with_rest_unchecked
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -19,7 +19,7 @@ from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, step_text
 
 if TYPE_CHECKING:
-    from marshal_core.authoring.reading.linking import Linker
+    from marshal_core.authoring.reading.linker import Linker
 
 _MANY_UNREAD = 40
 
@@ -43,7 +43,7 @@ class CheckCache:
 
     @cached_property
     def linker(self) -> Linker:
-        from marshal_core.authoring.reading.linking import Linker
+        from marshal_core.authoring.reading.linker import Linker
 
         return Linker(self.ontology, lexicon=self.world.lexicon)
 

@@ -14,7 +14,7 @@ from marshal_core.text.conditions import Conditions, clear
 from marshal_core.text.english import FUNCTION_WORDS
 from marshal_core.text.name_index import NameIndex
 from marshal_core.text.nouns import spellings
-from marshal_core.text.statements import Categories, Meaning, Naming
+from marshal_core.text.statements import Categories, Naming, PredicateMatch
 from marshal_core.text.tokens import Token, name_words, tokenise
 
 _LONGEST = 400
@@ -35,7 +35,7 @@ class ConditionCompleter:
         self.name_index, self.effect, self.units = name_index, effect, units
         self.variables = {variable.name: variable for variable in variables}
 
-    def meanings(self, text: str) -> list[Meaning]:
+    def meanings(self, text: str) -> list[PredicateMatch]:
         """The likeliest first."""
         if len(text) > _LONGEST:
             return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.facts import Fact
 from marshal_core.model.formulas import Atom, ground, walk
 from marshal_core.model.names import Kind

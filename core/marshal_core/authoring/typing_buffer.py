@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.authoring.lines import Line, aligned_else, nested
-from marshal_core.authoring.reading.retyping import retyped
-from marshal_core.authoring.reading.updating import meaning, with_reading
+from marshal_core.authoring.reading.overrides import retyped
+from marshal_core.authoring.reading.updates import meaning, with_reading
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 
 # An editor shows each step as one paragraph, so a step's own line breaks are typed as this character.

@@ -9,7 +9,7 @@ from itertools import groupby, product
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import Compound, Formula, Quantified, Term, denial, walk
 from marshal_core.text import english, quantities
-from marshal_core.text.statements import Meaning, Statements, Words, ranked
+from marshal_core.text.statements import PredicateMatch, Statements, Words, ranked
 from marshal_core.text.units import may_be_unit
 from marshal_core.text.wording import number_text
 
@@ -39,21 +39,21 @@ class Conditions:
         self._text, self._tokens, self._effect = words.text, words.tokens, effect
         self._statements = Statements(words, effect)
 
-    def meanings(self, tokens: Sequence[int]) -> list[Meaning]:
+    def meanings(self, tokens: Sequence[int]) -> list[PredicateMatch]:
         """The likeliest first."""
         found = [*self._comparisons(tokens), *self._statements.claims(tokens)]
         found = [meaning for meaning in found if not self._effect or _can_be_made_so(meaning.formula)]
         return ranked(found if any(m.complete for m in found) else [*self._joined(tokens), *found])
 
-    def meaning(self, tokens: Sequence[int]) -> Meaning | None:
+    def meaning(self, tokens: Sequence[int]) -> PredicateMatch | None:
         """All that the words claim, or nothing if any part of it is in doubt."""
         return clear(self.meanings(tokens))
 
-    def fluent(self, tokens: Sequence[int]) -> Meaning | None:
+    def fluent(self, tokens: Sequence[int]) -> PredicateMatch | None:
         """The function that "the pressure of tank 1" stands for."""
         return clear(self._statements.values(tokens))
 
-    def _comparisons(self, tokens: Sequence[int]) -> Iterator[Meaning]:
+    def _comparisons(self, tokens: Sequence[int]) -> Iterator[PredicateMatch]:
         if not tokens:
             return
         start, end = self._tokens[tokens[0]].start, self._tokens[tokens[-1]].end
@@ -68,15 +68,15 @@ class Conditions:
                         formula = Compound(sign, (value.formula, term))
                         yield _both(denial(formula) if denied else formula, value, other)
 
-    def _operands(self, start: int, end: int, tokens: Sequence[int]) -> list[tuple[Term, Meaning]]:
+    def _operands(self, start: int, end: int, tokens: Sequence[int]) -> list[tuple[Term, PredicateMatch]]:
         if (said := quantities.number(self._text[start:end])) is not None:
             literal = Literal(number_text(said[0]), NUMBER, unit=said[1])
             if literal.unit and not (self._units and may_be_unit(literal.unit)):
                 return []
-            return [(literal, Meaning(Compound("and"), True, 0))]
+            return [(literal, PredicateMatch(Compound("and"), True, 0))]
         return [(value.formula, value) for value in self._statements.values(tokens)]
 
-    def _joined(self, tokens: Sequence[int]) -> Iterator[Meaning]:
+    def _joined(self, tokens: Sequence[int]) -> Iterator[PredicateMatch]:
         """ "And" binds more tightly than "or". With commas as well as both, it is anybody's guess."""
         said = {self._word(index) for index in tokens} & {"or", "and", ","}
         operator = "or" if "or" in said else "and"
@@ -97,11 +97,13 @@ class Conditions:
         return self._tokens[index].word
 
 
-def _both(formula: Formula, one: Meaning, other: Meaning) -> Meaning:
-    return Meaning(formula, one.complete and other.complete, one.doubt + other.doubt, one.spans + other.spans)
+def _both(formula: Formula, one: PredicateMatch, other: PredicateMatch) -> PredicateMatch:
+    return PredicateMatch(
+        formula, one.complete and other.complete, one.doubt + other.doubt, one.spans + other.spans
+    )
 
 
-def clear(meanings: Sequence[Meaning]) -> Meaning | None:
+def clear(meanings: Sequence[PredicateMatch]) -> PredicateMatch | None:
     """The best of some ranked meanings, if it is beyond doubt."""
     found = [meaning for meaning in meanings if meaning.complete]
     # "The hatch is open" does not mean the hatch with the shortest name.

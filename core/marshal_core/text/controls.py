@@ -14,12 +14,12 @@ from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.text import english
 from marshal_core.text.conditions import Conditions
 from marshal_core.text.discourse import Discourse, StepWords, named_spans
-from marshal_core.text.measures import Measures, unit_asked
+from marshal_core.text.measures import Amounts, unit_asked
 from marshal_core.text.openers import Opener
 from marshal_core.text.quantities import Value
-from marshal_core.text.senses import Sense
+from marshal_core.text.senses import ValueSense
 from marshal_core.text.sentences import Sentence
-from marshal_core.text.statements import Meaning
+from marshal_core.text.statements import PredicateMatch
 from marshal_core.text.tokens import Span
 from marshal_core.text.wording import number_text
 
@@ -54,7 +54,7 @@ class ControlReader:
     A condition is linked only if it accounts for every word, value and time in the step.
     """
 
-    def __init__(self, text: str, sentence: Sentence, discourse: Discourse, measures: Measures) -> None:
+    def __init__(self, text: str, sentence: Sentence, discourse: Discourse, measures: Amounts) -> None:
         self.text, self.sentence, self.discourse, self.measures = text, sentence, discourse, measures
         self._spans: tuple[Span, ...] = ()
         self._conditions = Conditions(StepWords(text, sentence, discourse))
@@ -177,7 +177,7 @@ class ControlReader:
 
     def _recorded(self, tokens: Sequence[int]) -> Quantity:
         """As in "Record the tank's pressure (kPa)" or "... in psi"."""
-        limits = [value for value, meant in self.measures.unsure if meant is not Sense.CIRCUMSTANCE]
+        limits = [value for value, meant in self.measures.unsure if meant is not ValueSense.CIRCUMSTANCE]
         first = min((*self.measures.values, *limits), key=lambda value: value.start, default=None)
         lead = self.text[: first.start] if first else self.text
         # What is recorded is named before the clause that holds its limit.
@@ -191,7 +191,7 @@ class ControlReader:
         atom = self._heard(self._conditions.fluent(tokens), tokens)
         return structs.replace(quantity, label=self._label(tokens, end), unit=unit, fluent=atom)
 
-    def _heard(self, claim: Meaning | None, tokens: Sequence[int]) -> Formula | None:
+    def _heard(self, claim: PredicateMatch | None, tokens: Sequence[int]) -> Formula | None:
         self._spans = claim.spans if claim else named_spans(self.discourse.scope, self.sentence, tokens)
         return claim and claim.formula
 

@@ -11,9 +11,9 @@ from msgspec import structs
 from marshal_core.model.facts import NUMBER, Literal
 from marshal_core.model.formulas import walk
 from marshal_core.model.procedures import REMARKS, Quantity, Step
-from marshal_core.text.measures import Measures, target
+from marshal_core.text.measures import Amounts, target
 from marshal_core.text.quantities import QuantityForm, Value, numbers, values
-from marshal_core.text.senses import Sense
+from marshal_core.text.senses import ValueSense
 from marshal_core.text.units import converted
 from marshal_core.text.wording import quantity_text
 
@@ -27,16 +27,18 @@ class Question(NamedTuple):
     answers: tuple[Quantity | None, ...]
 
 
-def limit_question(text: str, measured: Measures, step: Step) -> Question | None:
+def limit_question(text: str, measured: Amounts, step: Step) -> Question | None:
     """What to ask about the first value whose sense is unsure, unless the step holds a value already."""
     unsure = (
-        pair for pair in measured.unsure if pair[1] is not Sense.CIRCUMSTANCE and numbers(pair[0].quantity)
+        pair
+        for pair in measured.unsure
+        if pair[1] is not ValueSense.CIRCUMSTANCE and numbers(pair[0].quantity)
     )
     value, meant = next(unsure, (None, None))
     held = step.quantity or Quantity()
     if value is None or step.kind in REMARKS or (step.condition and _is_tested(value, step)):
         return None
-    if numbers(held) and not (meant is Sense.FORBIDDEN and _agrees(value.quantity, held)):
+    if numbers(held) and not (meant is ValueSense.FORBIDDEN and _agrees(value.quantity, held)):
         return None
     said = structs.replace(value.quantity, label=held.label, fluent=held.fluent)
     said = structs.replace(said, unit=said.unit or held.unit)
@@ -49,7 +51,7 @@ def limit_question(text: str, measured: Measures, step: Step) -> Question | None
         answers = [structs.replace(said, low=said.high, high=said.low), said]
     else:
         asked, answers = "the allowed range", [said]
-    if meant is Sense.FORBIDDEN:  # To hold that range would contradict the words.
+    if meant is ValueSense.FORBIDDEN:  # To hold that range would contradict the words.
         answers.remove(said)
     bare = step.quantity and Quantity(held.label, said.unit, fluent=held.fluent)
     return Question(
@@ -57,7 +59,7 @@ def limit_question(text: str, measured: Measures, step: Step) -> Question | None
     )
 
 
-def value_account(text: str, measured: Measures, step: Step) -> tuple[tuple[str, ...], str]:
+def value_account(text: str, measured: Amounts, step: Step) -> tuple[tuple[str, ...], str]:
     """The values and times in the words that the step does not account for, and any contradiction.
 
     The contradiction is the rest of a sentence that begins "Step 3 ".
@@ -74,12 +76,12 @@ def value_account(text: str, measured: Measures, step: Step) -> tuple[tuple[str,
     return tuple(text[start:end] for start, end in spans), next(_contradictions(text, measured, held), "")
 
 
-def _contradictions(text: str, measured: Measures, held: Quantity) -> Iterator[str]:
+def _contradictions(text: str, measured: Amounts, held: Quantity) -> Iterator[str]:
     if not numbers(held) or any(_agrees(value.quantity, held) for value in measured.values):
         return
     holds = quantity_text(structs.replace(held, label=""))
     for value, meant in measured.unsure:
-        if meant is Sense.FORBIDDEN and _agrees(value.quantity, held, whole=True):
+        if meant is ValueSense.FORBIDDEN and _agrees(value.quantity, held, whole=True):
             yield f"allows {holds}, but its words rule out “{text[value.start : value.end]}”"
     for value in measured.values if target(text, measured, "") else ():
         if _in_unit(value.quantity, held.unit) and (value.quantity.unit or len(measured.values) == 1):
@@ -107,9 +109,9 @@ def _agrees(said: Quantity, held: Quantity, whole: bool = False) -> bool:
     )
 
 
-def _is_tested(value: Value, step: Step, meant: Sense = Sense.TEST) -> bool:
+def _is_tested(value: Value, step: Step, meant: ValueSense = ValueSense.TEST) -> bool:
     """Whether the step's condition has the value's numbers, with their unit."""
-    if step.condition is None or meant is Sense.FORBIDDEN:
+    if step.condition is None or meant is ValueSense.FORBIDDEN:
         return False
     literals = (term for term in walk(step.condition) if isinstance(term, Literal) and term.type == NUMBER)
     tested = {(float(literal.text), literal.unit) for literal in literals}

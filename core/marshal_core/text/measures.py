@@ -14,7 +14,7 @@ from marshal_core.model.procedures import Quantity
 from marshal_core.text import english
 from marshal_core.text.nouns import Nouns
 from marshal_core.text.quantities import QuantityForm, Value, durations, repeats, values
-from marshal_core.text.senses import Sense, sense
+from marshal_core.text.senses import ValueSense, sense
 from marshal_core.text.sentences import Sentence
 from marshal_core.text.stemming import stem
 from marshal_core.text.units import comparable, is_abbreviation, is_unit, may_be_unit
@@ -28,12 +28,12 @@ _LEADS = _STATES | {"to", "at", "of", "about", ":", "("}
 _POINTS_IN_TIME = frozenset({"every", "after", "within", "before", "to", "at", "in", "is"})
 
 
-class Measures(NamedTuple):
+class Amounts(NamedTuple):
     values: Sequence[Value]  # those whose sense is certain
     seconds: float | None
     times: int | None
     tokens: frozenset[int]  # those that all of them take up, the unsure ones too
-    unsure: Sequence[tuple[Value, Sense]] = ()
+    unsure: Sequence[tuple[Value, ValueSense]] = ()
     timings: Sequence[tuple[int, int]] = ()  # where the times are that `seconds` does not hold
     sizes: frozenset[int] = frozenset()  # the tokens of "10 mm" in "a 10 mm socket"
 
@@ -42,7 +42,7 @@ class Measures(NamedTuple):
         return next(iter(self.values), None)
 
 
-def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
+def measures(text: str, sentence: Sentence, nouns: Nouns) -> Amounts:
     rest = text
     for start, end in sentence.name_spans:
         if not sentence.word(start).isdigit():
@@ -76,9 +76,9 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
     read = [v for value in values(rest) if (v := _with_unit(text, value, sentence, nouns))]
     sizes = [value for value in read if _is_size(text, value, sentence)]
     found = _as_range(text, [value for value in read if value not in sizes])
-    senses = [(v, Sense.UNSURE if _is_doubtful(text, v, found) else sense(text, v)) for v in found]
-    certain = (Sense.ALLOWED, Sense.TEST)
-    return Measures(
+    senses = [(v, ValueSense.UNSURE if _is_doubtful(text, v, found) else sense(text, v)) for v in found]
+    certain = (ValueSense.ALLOWED, ValueSense.TEST)
+    return Amounts(
         [value for value, meant in senses if meant in certain],
         whole,
         count and count[2],
@@ -89,7 +89,7 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Measures:
     )
 
 
-def target(text: str, measured: Measures, label: str) -> Quantity | None:
+def target(text: str, measured: Amounts, label: str) -> Quantity | None:
     """The value of an action. Neither is that in "to 10 ft-lb, then to 25 ft-lb"."""
     if (value := measured.value) is None:
         return None

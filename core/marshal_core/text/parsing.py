@@ -10,7 +10,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Link, StepKind
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, clauses
-from marshal_core.text.measures import Measures, measures
+from marshal_core.text.measures import Amounts, measures
 from marshal_core.text.mentions import Scope
 from marshal_core.text.openers import Opener, opener, prefix
 from marshal_core.text.sentences import Sentence
@@ -46,7 +46,7 @@ class Parse(NamedTuple):
     actor: Actor
     opener: Opener | None
     sentence: Sentence
-    measures: Measures
+    measures: Amounts
     clauses: tuple[Clause, ...]
     listed: Link | None = None  # if the text is a line of a plan, such as "drive truck1 depot0 depot1"
 

@@ -18,7 +18,7 @@ from marshal_core.text.quantities import QuantityForm, Value, numbers
 from marshal_core.text.stemming import stem
 
 
-class Sense(Enum):
+class ValueSense(Enum):
     ALLOWED = auto()
     TEST = auto()  # what an if, a wait or a repeat goes by
     CIRCUMSTANCE = auto()  # as in "Measure the absorbance at 600 nm"
@@ -65,15 +65,15 @@ class _Around(NamedTuple):
     later: list[str]  # after its clause, from the pause on
 
 
-def sense(text: str, value: Value) -> Sense:
+def sense(text: str, value: Value) -> ValueSense:
     around = _around(text, value)
     governing = [*around.earlier, *around.before]
     if not numbers(value.quantity):
-        return Sense.UNSURE
+        return ValueSense.UNSURE
     if around.first and _is_test(around):
-        return Sense.TEST
+        return ValueSense.TEST
     if around.kind in (StepKind.RECORD, StepKind.VERIFY) and _is_circumstance(around, value):
-        return Sense.CIRCUMSTANCE
+        return ValueSense.CIRCUMSTANCE
     # "Do not exceed 5 bar" has its denial within the value.
     doubted = any(map(_unsettles, governing)) or governing[:1] == ["should"]
     if (
@@ -82,8 +82,8 @@ def sense(text: str, value: Value) -> Sense:
         and _is_framed(around, value)
         and not _AFFIRMS.search(text, value.end)
     ):
-        return Sense.ALLOWED
-    return Sense.FORBIDDEN if _is_forbidden(around, value) else Sense.UNSURE
+        return ValueSense.ALLOWED
+    return ValueSense.FORBIDDEN if _is_forbidden(around, value) else ValueSense.UNSURE
 
 
 def _around(text: str, value: Value) -> _Around:

@@ -55,7 +55,7 @@ class Words(Protocol):
         """What could fill a place that no words do."""
 
 
-class Meaning(NamedTuple):
+class PredicateMatch(NamedTuple):
     """It is `complete` if the words say all of it."""
 
     formula: Formula
@@ -91,8 +91,8 @@ class _Rest(NamedTuple):
     reversed: bool  # as by "off" or "un-", which deny the predicate itself, inside any quantifier
 
 
-def ranked(meanings: Iterable[Meaning]) -> list[Meaning]:
-    best: dict[Formula, Meaning] = {}
+def ranked(meanings: Iterable[PredicateMatch]) -> list[PredicateMatch]:
+    best: dict[Formula, PredicateMatch] = {}
     for meaning in sorted(meanings, key=lambda meaning: (not meaning.complete, meaning.doubt)):
         best.setdefault(meaning.formula, meaning)
     return list(best.values())[:_MOST_MEANINGS]
@@ -104,11 +104,11 @@ class Statements:
         self._thing, self._senses_of = cache(self._find_thing), cache(self._find_senses)
         self._unnamed = cache(words.unnamed)
 
-    def claims(self, tokens: Sequence[int]) -> list[Meaning]:
+    def claims(self, tokens: Sequence[int]) -> list[PredicateMatch]:
         built_in = () if self._effect else self._built_in(tokens)
         return self._meanings(tokens, [*self._predicates[False], *built_in])
 
-    def values(self, tokens: Sequence[int]) -> list[Meaning]:
+    def values(self, tokens: Sequence[int]) -> list[PredicateMatch]:
         """The functions that words such as "the pressure of tank 1" may stand for."""
         return [m for m in self._meanings(tokens, self._predicates[True]) if isinstance(m.formula, Atom)]
 
@@ -147,7 +147,7 @@ class Statements:
                 return Compound("=", terms)
         return None
 
-    def _meanings(self, tokens: Sequence[int], senses: Sequence[_Sense]) -> list[Meaning]:
+    def _meanings(self, tokens: Sequence[int], senses: Sequence[_Sense]) -> list[PredicateMatch]:
         cuts = islice(self._cuts(tokens, senses), _MOST_CUTS if len(tokens) <= _LONGEST else 0)
         return ranked(
             meaning
@@ -239,7 +239,7 @@ class Statements:
             return arity > 2 or sense.signature.result is not None
         return token.stem in _IDLE or (token.stem == "hold" and not arity)
 
-    def _filled(self, sense: _Sense, things: Sequence[_Thing], rest: _Rest) -> Iterator[Meaning]:
+    def _filled(self, sense: _Sense, things: Sequence[_Thing], rest: _Rest) -> Iterator[PredicateMatch]:
         # A word of the name goes without saying if it is a thing's, as "crew" is in crew_at.
         own = {
             stem
@@ -277,7 +277,9 @@ class Statements:
                 if (plain or len(set(terms)) == len(terms)) and (formula := sense.build(terms)):
                     doubt = base + sum(d for d, _ in chosen) + _SWAPPED * ([*filter(None, order)] != spoken)
                     formula = scoped(formula, rest.reversed, scopes | dict.fromkeys(rest.denials))
-                    yield Meaning(formula, complete, doubt, tuple(self._spans(sense, rest, order, terms)))
+                    yield PredicateMatch(
+                        formula, complete, doubt, tuple(self._spans(sense, rest, order, terms))
+                    )
 
     def _spans(
         self, sense: _Sense, rest: _Rest, order: Sequence[_Thing | None], terms: Sequence[str]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.findings import Finding, FindingKind
@@ -56,7 +56,7 @@ def run(args: Namespace) -> Outcome:
         export_findings(workspace, [*map(labels.glossed_finding, findings)], args.report)
     failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
     data = {"findings": [_row(finding) for finding in findings]}
-    return Outcome(data, _lines(findings, labels), Status.FOUND if failed else Status.CLEAN)
+    return Outcome(data, _lines(findings, labels), ExitStatus.FOUND if failed else ExitStatus.CLEAN)
 
 
 def _kinds(text: str) -> list[FindingKind]:

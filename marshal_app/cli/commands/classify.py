@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, columns, reworded
 from marshal_core.model.advice import Scored, Suggestion
 from marshal_core.model.labels import TermLabels
 
@@ -34,7 +34,7 @@ def run(args: Namespace) -> Outcome:
         for suggestion in suggestions
     ]
     lines = reworded(_lines(suggestions), TermLabels(workspace.ontology.notes).glossed)
-    return Outcome({"suggestions": rows}, lines, Status.FOUND if rows else Status.CLEAN)
+    return Outcome({"suggestions": rows}, lines, ExitStatus.FOUND if rows else ExitStatus.CLEAN)
 
 
 def _category(scored: Scored) -> dict[str, object]:

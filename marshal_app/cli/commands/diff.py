@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, reworded
 from marshal_core.authoring.reuse.versions import Difference, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.labels import TermLabels
@@ -48,7 +48,7 @@ def run(args: Namespace) -> Outcome:
     differences = compare(old, new)
     data = {"differences": [_row(difference) for difference in differences]}
     lines = reworded(_lines(differences), TermLabels(old.notes | new.notes).glossed)
-    return Outcome(data, lines, Status.FOUND if differences else Status.CLEAN)
+    return Outcome(data, lines, ExitStatus.FOUND if differences else ExitStatus.CLEAN)
 
 
 def _row(difference: Difference) -> dict[str, object]:

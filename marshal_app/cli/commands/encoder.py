@@ -7,7 +7,7 @@ from pathlib import Path
 
 from marshal_app.cli import terminal
 from marshal_app.cli.reading import HOW_TO_GET, MISSING
-from marshal_app.cli.terminal import Outcome, Status
+from marshal_app.cli.terminal import ExitStatus, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.text.encoder import FILES, NAME, REVISION, installed_folder, own_folder
 from marshal_core.workspace.encoder_setup import MEGABYTES, download, export_to, install_from
@@ -49,7 +49,7 @@ def run(args: Namespace) -> Outcome:
         return Outcome(data, [f"The encoder, {NAME}, is installed in {folder}"])
     left = any((own_folder() / file.name).exists() for file in FILES)
     damage = [f"Its files in {own_folder()} are damaged or incomplete."] if left else []
-    return Outcome(data, [MISSING, *damage, HOW_TO_GET], Status.FOUND)
+    return Outcome(data, [MISSING, *damage, HOW_TO_GET], ExitStatus.FOUND)
 
 
 def _download() -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, columns, reworded
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, columns, reworded
 from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
 from marshal_core.formats.tables.mapping import (
     ColumnMapping,
@@ -109,7 +109,7 @@ def run(args: Namespace) -> Outcome:
         "saved": saved,
     }
     lines = [*reworded(_lines(tables, left_out, plan), gloss), *inputs.saved_lines(saved, args.dry_run)]
-    return Outcome(data, lines, Status.FOUND if plan.problems else Status.CLEAN)
+    return Outcome(data, lines, ExitStatus.FOUND if plan.problems else ExitStatus.CLEAN)
 
 
 def _choice(text: str) -> tuple[str, ColumnMapping]:

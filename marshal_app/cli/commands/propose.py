@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status, reworded
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, reworded
 from marshal_core.model.advice import Proposal
 from marshal_core.model.labels import TermLabels
 
@@ -25,7 +25,7 @@ def run(args: Namespace) -> Outcome:
         {"name": p.name, "members": p.members, "confidence": round(p.confidence, 4), "shared": p.shared}
         for p in proposals
     ]
-    status = Status.FOUND if rows and not args.all else Status.CLEAN
+    status = ExitStatus.FOUND if rows and not args.all else ExitStatus.CLEAN
     lines = reworded(_lines(proposals), TermLabels(workspace.ontology.notes).glossed)
     return Outcome({"proposals": rows}, lines, status)
 

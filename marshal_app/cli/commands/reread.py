@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from marshal_app.cli import inputs, reading
-from marshal_app.cli.terminal import Heading, Outcome, Status
-from marshal_core.authoring.reading.linking import Linker
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_library
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
@@ -34,7 +34,7 @@ def run(args: Namespace) -> Outcome:
     return Outcome(
         {"procedures": [_row(ontology, rereading) for rereading in found], "saved": saved},
         [*lines, *inputs.saved_lines(saved, args.dry_run)],
-        Status.FOUND if found and args.dry_run else Status.CLEAN,
+        ExitStatus.FOUND if found and args.dry_run else ExitStatus.CLEAN,
     )
 
 

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from marshal_app.cli import inputs
-from marshal_app.cli.terminal import Heading, Outcome, Status
+from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.printing import print_term
@@ -65,7 +65,7 @@ def run(args: Namespace) -> Outcome:
     )
     lines = (line for result in results for line in _lines(world.ontology, result))
     ending = (Heading(f"{name}: cannot be read") for name in unreadable)
-    return Outcome(data, chain(lines, ending), Status.FOUND if valid is False else Status.CLEAN)
+    return Outcome(data, chain(lines, ending), ExitStatus.FOUND if valid is False else ExitStatus.CLEAN)
 
 
 def _procedure(given: str, workspace: Workspace) -> Procedure:

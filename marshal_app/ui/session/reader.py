@@ -14,7 +14,7 @@ from marshal_core.assistant.messages import AskReadings, Readings
 from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.updating import affected, places_to_read, with_readings
+from marshal_core.authoring.reading.updates import affected, places_to_read, with_readings
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref

@@ -22,7 +22,8 @@ from marshal_core.workspace.encoder_setup import MEGABYTES
 
 _WHY = (
     "It needs a small language model, the encoder, which it can download from Hugging Face or take from a "
-    "folder. Your text never leaves this computer. Until then, only exact wording is linked."
+    "folder. Your text never leaves this computer. Until then, only exact wording and "
+    "confirmed phrases are linked."
 )
 
 

@@ -1,9 +1,9 @@
 import random
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, Step, spliced
-from tests.authoring.reading.workshop import Author, spelled
+from tests.helpers.step_author import Author, spelled
 
 LINES = (
     "Sally fetches wrench 1",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.runs.progress import RunProgress
 from marshal_core.formats.checklists.layout import checklist
 from marshal_core.formats.documents.reader import steps_from_text

@@ -8,7 +8,7 @@ from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Choice, Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.simulation.checking import assess
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 
 def taught(text, target, *arguments, basis=Basis.CONFIRMED):

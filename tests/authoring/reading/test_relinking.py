@@ -1,6 +1,6 @@
 """Steps are read again once their words are known."""
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.reading.relinking import with_relinking
 from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import perform

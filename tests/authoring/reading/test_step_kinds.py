@@ -14,7 +14,7 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.simulation.checking import assess
 from marshal_core.text.wording import condition_text
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 
 @pytest.mark.parametrize(

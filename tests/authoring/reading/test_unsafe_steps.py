@@ -2,13 +2,13 @@
 
 import pytest
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.formats.documents.reader import steps_from_text
 from marshal_core.model.procedures import Procedure, StepKind
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
-from tests.authoring.reading.workshop import meanings
+from tests.helpers.step_author import meanings
 
 DOMAIN = """(define (domain plant) (:requirements :strips :typing :negative-preconditions :numeric-fluents)
   (:types valve pump tank breaker tap)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from marshal_core.authoring.reading.linking import Linker
-from marshal_core.authoring.reading.retyping import retyped
+from marshal_core.authoring.reading.linker import Linker
+from marshal_core.authoring.reading.overrides import retyped
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.procedures import outline, replaced

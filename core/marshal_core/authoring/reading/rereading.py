@@ -15,7 +15,7 @@ from marshal_core.model.formulas import walk
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, numbers, outline, replaced
 
 if TYPE_CHECKING:
-    from marshal_core.authoring.reading.linking import Linker
+    from marshal_core.authoring.reading.linker import Linker
     from marshal_core.simulation.world import World
 
 LABEL = "Read the library again"

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.choosing import Path, paths
 from marshal_core.authoring.reading.context import Context
-from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.glosses import Glosses
+from marshal_core.authoring.reading.paths import Path, paths
 from marshal_core.authoring.reading.precedents import Precedents
-from marshal_core.authoring.reading.ranking import Option, Ranker
+from marshal_core.authoring.reading.ranker import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
 from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from marshal_core.authoring.reading.ranking import Option
+from marshal_core.authoring.reading.ranker import Option
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Link

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.confirming import Confirmable, doubts
+from marshal_core.authoring.reading.confirmations import Confirmable, doubts
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_within
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula

@@ -23,7 +23,7 @@ from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.dialogs import run_with_progress, tell
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError

@@ -13,7 +13,7 @@ from marshal_app.ui.screens.procedures.outline import END, Spot
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirming import Confirmable, choices, confirmed
+from marshal_core.authoring.reading.confirmations import Confirmable, choices, confirmed
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
 from marshal_core.text.grammar import spaced
 

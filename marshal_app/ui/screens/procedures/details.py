@@ -25,7 +25,7 @@ from marshal_app.ui.widgets.controls import button, choice, column, field, frame
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon
 from marshal_core.authoring.corrections import CONDITIONAL, parameters_of, with_target
-from marshal_core.authoring.reading.confirming import confirmed
+from marshal_core.authoring.reading.confirmations import confirmed
 from marshal_core.formats.procedures.notation import NotationError, read_duration, read_number
 from marshal_core.model.errors import ChangeError, MarshalError
 from marshal_core.model.formulas import TRUE

@@ -14,7 +14,7 @@ from marshal_app.ui.panels.procedures.captions import UNREAD
 from marshal_app.ui.screens.procedures.outline import OutlineView, Spot
 from marshal_app.ui.widgets.controls import delayed
 from marshal_core.authoring.lines import BLANK, Line, nested, traced
-from marshal_core.authoring.reading.confirming import Confirmable
+from marshal_core.authoring.reading.confirmations import Confirmable
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table

@@ -12,7 +12,7 @@ from marshal_app.ui.screens.procedures.outline import END, Spot
 from marshal_core.authoring import lines as outlining
 from marshal_core.authoring.corrections import as_kind
 from marshal_core.authoring.lines import BLANK, Line
-from marshal_core.authoring.reading.confirming import as_free_text
+from marshal_core.authoring.reading.confirmations import as_free_text
 from marshal_core.model.messages import counted
 from marshal_core.model.procedures import REMARKS, STRUCTURES, Step, StepKind
 

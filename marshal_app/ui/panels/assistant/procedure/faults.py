@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirming import Confirmable
+from marshal_core.authoring.reading.confirmations import Confirmable
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError

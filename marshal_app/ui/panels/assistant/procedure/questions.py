@@ -16,10 +16,10 @@ from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.sentences import link_row, question_card
 from marshal_core.assistant.messages import AskTerm, TermAdvice
-from marshal_core.authoring.reading.confirming import choices, confirmed
+from marshal_core.authoring.reading.confirmations import choices, confirmed
 from marshal_core.authoring.reading.readings import Unknown
 from marshal_core.authoring.reading.relinking import with_relinking
-from marshal_core.authoring.reading.updating import is_open
+from marshal_core.authoring.reading.updates import is_open
 from marshal_core.model.changes import AddInstance, AddSynonym
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -36,7 +36,7 @@ from marshal_core.workspace.stamps import stamp
 
 _OFFERED = 3
 _NO_ENCODER = (
-    "Only exact wording is linked, since the encoder is not installed. "
+    "Only exact wording and confirmed phrases are linked, since the encoder is not installed. "
     "To read steps by their meaning, choose “Install the encoder” in the File menu."
 )
 _WORDS, _OPTIONS = 3, 4

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import perform
 from marshal_core.model.procedures import Basis, Procedure, spliced

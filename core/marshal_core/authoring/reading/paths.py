@@ -7,11 +7,11 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from marshal_core.authoring.reading.casting import Filler
 from marshal_core.authoring.reading.context import Context
-from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.fillers import Filler
+from marshal_core.authoring.reading.glosses import Glosses
 from marshal_core.authoring.reading.precedents import Precedents
-from marshal_core.authoring.reading.ranking import Option, Ranker
+from marshal_core.authoring.reading.ranker import Option, Ranker
 from marshal_core.authoring.reading.unknowns import with_gaps
 from marshal_core.authoring.reading.weights import SKIPPED_STEPS, STRANGE, Evidence, whether, which
 from marshal_core.model.procedures import Link
@@ -36,7 +36,7 @@ _HOPELESS = -6.0  # below this, a link is not even what the author may have mean
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 
 
-class Verdict(NamedTuple):
+class ClauseReading(NamedTuple):
     """How one clause is read: as some links, or as none. `others` are the next best.
 
     A link that is too unsure to make may still be `supposed`, so that later steps are read in the world
@@ -58,7 +58,7 @@ class Path(NamedTuple):
     """One way to read a step's clauses."""
 
     score: float
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[ClauseReading, ...]
 
     @property
     def options(self) -> list[Option]:
@@ -73,7 +73,9 @@ class Path(NamedTuple):
         ]
         for _, at, other in sorted(swaps, key=itemgetter(0))[:_MOST_OFFERED]:
             verdicts = [verdict._replace(others=()) for verdict in self.verdicts]
-            verdicts[at] = Verdict(verdicts[at].clause, (other._replace(exact=False, remembered=False),))
+            verdicts[at] = ClauseReading(
+                verdicts[at].clause, (other._replace(exact=False, remembered=False),)
+            )
             yield Path(self.score, tuple(verdicts))
 
 
@@ -84,7 +86,7 @@ def paths(said: Parse, context: Context, precedents: Precedents, glosses: Glosse
         grown = []
         for path, before in beam:
             here = before.after_links(path.verdicts[-1].story if path.verdicts else ())
-            found = [(0.0, Verdict(clause))]
+            found = [(0.0, ClauseReading(clause))]
             if clause.mood in (Mood.ORDER, Mood.REMINDER) and number < _MOST_CLAUSES:
                 found = _verdicts(Ranker(said, clause, here, precedents), path, precedents, glosses)
             grown += [(Path(path.score + score, (*path.verdicts, each)), here) for score, each in found]
@@ -93,7 +95,7 @@ def paths(said: Parse, context: Context, precedents: Precedents, glosses: Glosse
     return [path._replace(verdicts=_with_lists(path.verdicts)) for path, _ in beam]
 
 
-def _with_lists(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
+def _with_lists(verdicts: Sequence[ClauseReading]) -> tuple[ClauseReading, ...]:
     """What was supposed of a verb's first object is linked, once its second is."""
     found = list(verdicts)
     for at in reversed(range(len(found) - 1)):
@@ -102,7 +104,7 @@ def _with_lists(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
             and found[at + 1].options
             and _share_a_verb(found[at].clause, found[at + 1].clause)
         ):
-            found[at] = Verdict(found[at].clause, found[at].supposed, found[at].others[1:])
+            found[at] = ClauseReading(found[at].clause, found[at].supposed, found[at].others[1:])
     return tuple(found)
 
 
@@ -112,7 +114,7 @@ def _share_a_verb(one: Clause, other: Clause) -> bool:
 
 def _verdicts(
     ranker: Ranker, path: Path, precedents: Precedents, glosses: Glosses | None
-) -> list[tuple[float, Verdict]]:
+) -> list[tuple[float, ClauseReading]]:
     clause, last = ranker.clause, path.verdicts[-1] if path.verdicts else None
     done = [option.link for option in last.options] if last else []
     by_words = ranker.by_words()
@@ -130,7 +132,7 @@ def _verdicts(
         if options and options[0].evidence["deed"] < _UNLIKE and options[0].evidence["topic"] < _ON_TOPIC:
             odds = min(odds, _WITH_STRANGE_WORDS)  # However well it fits the world, the words do not say it.
     if not options or odds < _HOPELESS:
-        return [(0, Verdict(clause))]
+        return [(0, ClauseReading(clause))]
     best = options[0]
     if not (sure or (last and _share_a_verb(last.clause, clause))) and any(
         option.link in done and option.score > best.score - _OFFERED for option in options
@@ -138,34 +140,36 @@ def _verdicts(
         again = next(option for option in options if option.link in done)
         # "Undo the nut and lift the wheel off" says one action twice.
         if whether({**again.evidence, "already so": 0, "unmet and doubtful": 0}) > max(odds, 0) - _SAID_AGAIN:
-            return [(0, Verdict(clause._replace(mood=Mood.ASIDE)))]
+            return [(0, ClauseReading(clause._replace(mood=Mood.ASIDE)))]
     if sure and _is_a_toss_up(ranker, best):
         blank = tuple("" if at == best.frame.patient else name for at, name in enumerate(best.link.arguments))
         meant = (best, *_rivals(best))[:_MOST_OFFERED]
-        return [(0, Verdict(clause, (best._replace(link=Link(best.link.target, blank)),), meant))]
+        return [(0, ClauseReading(clause, (best._replace(link=Link(best.link.target, blank)),), meant))]
     # Between stories, one in which fewer steps were skipped is the likelier.
     skipped = which({name: best.evidence[name] for name in SKIPPED_STEPS})
     if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
         odds = min(odds, FOLLOWED / 4) if not skipped else -FOLLOWED
     is_partial = best.link not in whole
     if odds <= (_WITH_STRANGE_WORDS if is_partial else 0):
-        unlinked = Verdict(clause, others=tuple(options[:_MOST_OFFERED]))
+        unlinked = ClauseReading(clause, others=tuple(options[:_MOST_OFFERED]))
         supposing = unlinked._replace(supposed=_each(ranker, best, precedents))
         return [(0, unlinked), (min(odds / 2 + _SUPPOSED, _SUPPOSED / 2), supposing)]
-    found = [(0.0, Verdict(clause))] if clause.mood is Mood.REMINDER else []
+    found = [(0.0, ClauseReading(clause))] if clause.mood is Mood.REMINDER else []
     for option in (each for each in options[:MOST_FOLLOWED] if each.score >= best.score - FOLLOWED):
         others = [other for other in options if other is not option]
         rivals = _rivals(option)
         close = [other.link.arguments for other in others if other.score > option.score - _CLOSE]
         each = _each(ranker, option._replace(rivals=(*option.rivals, *close)), precedents)
         score = max(odds + skipped, odds / 4, 0) + option.score - best.score
-        found.append((score, Verdict(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED], (), is_partial)))
+        found.append(
+            (score, ClauseReading(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED], (), is_partial))
+        )
         # Which of several alike was meant, a later step may tell.
         for at, rival in enumerate(rivals if len(each) == 1 and option is best else (), 1):
             if _patient(rival) != _patient(option) and not option.evidence["unmet"]:
                 rest = (option, *(other for other in rivals if other is not rival))
                 found.append(
-                    (score - at / 10, Verdict(clause, (rival,), rest[:_MOST_OFFERED], (), is_partial))
+                    (score - at / 10, ClauseReading(clause, (rival,), rest[:_MOST_OFFERED], (), is_partial))
                 )
     return found
 

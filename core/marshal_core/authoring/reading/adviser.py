@@ -13,10 +13,10 @@ from typing import NamedTuple
 from msgspec import structs
 from rapidfuzz import fuzz, process
 
-from marshal_core.authoring.reading.likeness import Use, likeness
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.reading.newcomers import draft_action, new_instance
 from marshal_core.authoring.reading.readings import Unknown
+from marshal_core.authoring.reading.uses import Use, likeness
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.changes import AddSynonym
 from marshal_core.model.draft import perform

@@ -8,7 +8,7 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.glosses import Glosses
 from marshal_core.authoring.reading.weights import Evidence, which
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause

@@ -5,7 +5,7 @@ import pytest
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.assistant.messages import AskTerm, Findings, Load, TermAdvice
-from marshal_core.authoring.reading.advising import Adviser
+from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.curation.checks.new_terms import new_terms
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.names import Kind, Ref
@@ -14,7 +14,7 @@ from marshal_core.model.records import Origin, Stamp
 from marshal_core.model.renaming import Rename
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.workspace import Workspace
-from tests.authoring.reading.workshop import DOMAIN, PROBLEM, Author
+from tests.helpers.step_author import DOMAIN, PROBLEM, Author
 
 ORIGIN = Origin(Stamp("ana", "2026-03-01T09:00:00+00:00"), "job")
 

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reading.choosing import FOLLOWED, MOST_FOLLOWED
-from marshal_core.authoring.reading.completing import completions
+from marshal_core.authoring.reading.completions import completions
 from marshal_core.authoring.reading.context import Context, Contexts
-from marshal_core.authoring.reading.likening import Glosses
+from marshal_core.authoring.reading.glosses import Glosses
+from marshal_core.authoring.reading.paths import FOLLOWED, MOST_FOLLOWED
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.readings import Completion, Reading, Said
 from marshal_core.authoring.reading.steps import Candidate, StepReader
-from marshal_core.authoring.reading.updating import is_open, with_readings
+from marshal_core.authoring.reading.updates import is_open, with_readings
 from marshal_core.authoring.reading.weights import WORTH
 from marshal_core.model.edits import Edit
 from marshal_core.model.ontology import Ontology

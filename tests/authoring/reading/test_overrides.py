@@ -3,11 +3,11 @@ import random
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.reading.retyping import retyped
+from marshal_core.authoring.reading.overrides import retyped
 from marshal_core.model.changes import AddSynonym
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Basis, Link, Quantity, Step, StepKind, sole_link
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 
 def test_a_step_that_is_read_again_keeps_its_substeps_and_what_was_set_by_hand():

@@ -8,10 +8,10 @@ from functools import cached_property, partial
 from heapq import nlargest
 from typing import NamedTuple
 
-from marshal_core.authoring.reading.casting import Cast, Caster, Filler
 from marshal_core.authoring.reading.context import Context
+from marshal_core.authoring.reading.fillers import Cast, Caster, Filler
+from marshal_core.authoring.reading.glosses import Glosses, Likeness
 from marshal_core.authoring.reading.grounding import Grounding, groundings
-from marshal_core.authoring.reading.likening import Glosses, Likeness
 from marshal_core.authoring.reading.precedents import Precedent, Precedents, things_of
 from marshal_core.authoring.reading.weights import STRANGE, Evidence, which
 from marshal_core.model.procedures import Link, StepKind

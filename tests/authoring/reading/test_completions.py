@@ -1,6 +1,6 @@
 import pytest
 
-from tests.authoring.reading.workshop import Author
+from tests.helpers.step_author import Author
 
 
 def offers(author, text):

@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.reading.linking import Linker
+from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.changes import AddInstance, AddSynonym, Delete, SetAction, SetNote
 from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
@@ -30,7 +30,7 @@ from marshal_core.simulation.world import World
 from marshal_core.text.parsing import LONGEST_STEP
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.authoring.reading.workshop import Author, meanings, spelled
+from tests.helpers.step_author import Author, meanings, spelled
 
 OWN_WORDS = {
     "Flight engineer 1 heads over to node 3.": "move flight_engineer_1 node_3",
@@ -381,6 +381,6 @@ def test_any_text_is_read_and_completed_without_harm(by_meaning):
 
 
 def test_linking_loads_no_heavy_library():
-    code = "import sys, marshal_core.authoring.reading.linking\n"
+    code = "import sys, marshal_core.authoring.reading.linker\n"
     code += "print({'numba', 'scipy', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import structs
 
+from marshal_core.authoring.reading.overrides import retyped
 from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.retyping import retyped
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, differing, outline

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from msgspec import structs
 
 from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.updating import meaning, with_reading
+from marshal_core.authoring.reading.updates import meaning, with_reading
 from marshal_core.model.procedures import Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.gaps import NO_GAPS, gaps_in
 from marshal_core.simulation.world import World
