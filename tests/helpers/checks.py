@@ -1,9 +1,16 @@
 """Running checks in tests, with what must hold of every finding."""
 
 from marshal_core.curation.checks.catalogue import CHECKS
+from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.model.decisions import canonical
 from marshal_core.model.draft import perform
 from marshal_core.model.facts import Parameter, Predicate
+from marshal_core.model.formulas import Action
+from tests.helpers.worlds import world
+
+UNIT_CATEGORIES = ["pump unit", "fan unit", "channel"]
+UNITS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]
+PUMP_FACTS = [f"powered_by pump_{n} channel_{n}" for n in range(3)]
 
 
 def signature(*places, result=None):
@@ -45,3 +52,13 @@ def only(ontology):
 
 def labels(finding):
     return [resolution.label for resolution in finding.resolutions]
+
+
+def powered_station(facts=PUMP_FACTS, powered="pump", **actions):
+    """Each action is its parameters' categories, its precondition and its effect."""
+    predicates = {"powered_by": signature(powered, "channel"), "on": signature(""), "primed": signature("")}
+    ontology = world(UNIT_CATEGORIES, UNITS, facts, predicates=predicates)
+    for name, (kinds, *formulas) in actions.items():
+        parameters = tuple(Parameter(f"?{'xy'[i]}", (kind,)) for i, kind in enumerate(kinds.split()))
+        ontology.actions[name] = Action(parameters, *(read_formula(text, ontology) for text in formulas))
+    return ontology

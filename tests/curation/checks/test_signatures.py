@@ -1,7 +1,4 @@
-from marshal_core.formats.pddl.formulas import read_formula
-from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action
-from tests.helpers.checks import findings, labels, only, resolved, signature
+from tests.helpers.checks import PUMP_FACTS, findings, labels, only, powered_station, resolved, signature
 from tests.helpers.worlds import fact, world
 
 THINGS = ["pump_1 pump", "pump_2 pump", "main_channel channel", "spare_channel channel", "sally crew"]
@@ -50,20 +47,7 @@ def test_categories_left_out_of_the_hierarchy_are_one_finding():
     assert labels(only(ontology)) == ["Put them under point"]
 
 
-UNIT_CATEGORIES = ["pump unit", "fan unit", "channel"]
-UNITS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]
-PUMP_FACTS = [f"powered_by pump_{n} channel_{n}" for n in range(3)]
 FANS = [f"powered_by fan_{n} channel_{n}" for n in range(3)]
-
-
-def powered_station(facts=PUMP_FACTS, powered="pump", **actions):
-    """Each action is its parameters' categories, its precondition and its effect."""
-    predicates = {"powered_by": signature(powered, "channel"), "on": signature(""), "primed": signature("")}
-    ontology = world(UNIT_CATEGORIES, UNITS, facts, predicates=predicates)
-    for name, (kinds, *formulas) in actions.items():
-        parameters = tuple(Parameter(f"?{'xy'[i]}", (kind,)) for i, kind in enumerate(kinds.split()))
-        ontology.actions[name] = Action(parameters, *(read_formula(text, ontology) for text in formulas))
-    return ontology
 
 
 def test_a_habitual_breach_is_one_finding_about_the_signature():
