@@ -15,14 +15,16 @@ from msgspec import structs
 from marshal_core.formats import limits
 from marshal_core.formats.documents.blocks import TextBlock, marked, procedure_of, steps_of
 from marshal_core.formats.documents.glyphs import raised, without_fonts
+from marshal_core.formats.documents.original import Excerpt, Fate, ImportedDocument
 from marshal_core.formats.documents.tables import table_blocks
 from marshal_core.formats.files import read_bytes, refuse_conflict, visible
 from marshal_core.formats.procedures.pictures import kept_name, within
 from marshal_core.model.errors import FileError
-from marshal_core.model.procedures import Procedure, Step, StepKind
+from marshal_core.model.procedures import Procedure, Step, StepKind, outline
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 DOCUMENT_SUFFIXES = (".txt", ".text", *MARKDOWN_SUFFIXES, ".docx")
+UNREAD_SUFFIXES = (".doc", ".odt", ".rtf", ".pages", ".wpd", ".html", ".htm")
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251")
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s#+)?")
@@ -45,6 +47,18 @@ _PAGE = re.compile(r"page \d+(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
 def steps_from_text(text: str) -> tuple[Step, ...]:
     """The steps in pasted text or Markdown. Nothing is taken as a title, and no picture is followed."""
     return steps_of([structs.replace(block, pictures=()) for block in _rewrapped([*_blocks(text, True)])])
+
+
+def import_document(path: Path) -> ImportedDocument:
+    """The procedure in a document, with an account of the original's passages."""
+    procedure = read_document(path, pictures := dict[str, bytes]())
+    kept = (
+        Excerpt(step.text, depth=len(place) - 1, pictures=step.pictures, places=(place,))
+        for place, step in outline(procedure.steps)
+    )
+    return ImportedDocument(
+        procedure, (Excerpt(procedure.title, heading=1, fate=Fate.TITLE), *kept), pictures
+    )
 
 
 def read_document(path: Path, pictures: dict[str, bytes] | None = None) -> Procedure:
