@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import StepKind
+from marshal_core.text.tagging.tagger import Tagger
+from marshal_core.text.tagging.tags import Purport, Role, Tags, Verb
 from marshal_core.text.wording import reading_text, step_text
 from marshal_core.workspace.adopting import Adopted, Passage, collect, passages
 from marshal_core.workspace.history import Phase
@@ -41,7 +43,7 @@ def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outc
     workspace.history.do(f"Import {path.name}", [SetProcedure(new.name, new.procedure) for new in adopted])
     read = [(new, passages(world, new.procedure)) for new in adopted]
     data = {
-        "procedures": [_row(linker, *each) for each in read] if args.json else [],
+        "procedures": _rows(ontology, read) if args.json else [],
         "left_out": left_out,
         "refused": [{"source": str(file), "error": error} for file, error in refused.items()],
         "saved": (saved := [] if args.dry_run else inputs.save(workspace)),
@@ -55,25 +57,42 @@ def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outc
     return Outcome(data, lines, ExitStatus.FOUND if refused else ExitStatus.CLEAN)
 
 
-def _row(linker: Linker, new: Adopted, found: Sequence[Passage]) -> dict[str, object]:
+def _rows(ontology: Ontology, read: Sequence[tuple[Adopted, Sequence[Passage]]]) -> list[dict[str, object]]:
+    tags = Tagger.installed().tag(step_text(ontology, passage.step) for _, found in read for passage in found)
+    return [_row(ontology, tags, *each) for each in read]
+
+
+def _row(
+    ontology: Ontology, tags: Mapping[str, Tags], new: Adopted, found: Sequence[Passage]
+) -> dict[str, object]:
     return {
         "procedure": new.name,
         "source": str(new.source),
         "steps": sum(bool(passage.number) for passage in found),
         "free_text": [passage.number for passage in found if passage.kind == StepKind.TEXT],
-        "reading": [_entry(linker, passage) for passage in found],
+        "reading": [_entry(ontology, tags, passage) for passage in found],
     }
 
 
-def _entry(linker: Linker, passage: Passage) -> dict[str, object]:
-    text = step_text(linker.ontology, passage.step)
+def _entry(ontology: Ontology, tags: Mapping[str, Tags], passage: Passage) -> dict[str, object]:
+    text = step_text(ontology, passage.step)
     return {
         "text": text,
         "number": passage.number or None,
         "kind": passage.kind,
         "status": passage.status,
         "links": reading.links(passage.step),
-        "actions": [{"words": words, "things": things} for words, things in linker.said(text)],
+        "actions": [_action(verb) for verb in tags[text].verbs if verb.purport is not Purport.PROHIBITION],
+    }
+
+
+def _action(verb: Verb) -> dict[str, object]:
+    return {
+        "words": f"{verb.words} {verb.particle}".strip(),
+        "lemma": verb.lemma,
+        "things": [phrase.words for phrase in verb.having(Role.THING, Role.PLACE, Role.TOOL)],
+        "tools": [phrase.words for phrase in verb.tools],
+        "values": [phrase.words for phrase in verb.values],
     }
 
 

@@ -11,7 +11,6 @@ from marshal_core.model.edits import inverse
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
     REMARKS,
     Basis,
@@ -316,19 +315,6 @@ def test_a_pasted_procedure_is_linked_step_by_step_and_checks_out():
     assert arguments_of(linked.steps[-1]) == ("sally", "wrench_1", "galley_bag", "galley")
     assert [(step.text, step.seconds) for step in linked.steps] == [(line, 5) for line in lines]
     assert assess(author.world, linked).faults == ()
-
-
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("Rinse the pellet with ethanol and dry it", [("Rinse", ("pellet", "ethanol")), ("dry", ("it",))]),
-        ("Using a spudger, lift the logic board", [("lift", ("logic board", "spudger"))]),
-        ("The cover shall be removed", [("removed", ("cover",))]),
-        ("The cover is heavy", []),
-    ],
-)
-def test_what_a_sentence_says_needs_no_ontology(text, said):
-    assert Linker(Ontology()).said(text) == said
 
 
 def test_no_step_of_the_example_is_linked_otherwise_than_its_author_meant():

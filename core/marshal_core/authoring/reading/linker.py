@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext
 from functools import cached_property, lru_cache, partial
 from heapq import nlargest
-from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
@@ -19,7 +18,7 @@ from marshal_core.authoring.reading.context import Context, Contexts
 from marshal_core.authoring.reading.glosses import Glosses
 from marshal_core.authoring.reading.paths import FOLLOWED, MOST_FOLLOWED
 from marshal_core.authoring.reading.precedents import Precedents
-from marshal_core.authoring.reading.readings import Completion, Reading, Said
+from marshal_core.authoring.reading.readings import Completion, Reading
 from marshal_core.authoring.reading.steps import Candidate, StepReader
 from marshal_core.authoring.reading.updates import is_open, with_readings
 from marshal_core.authoring.reading.weights import WORTH
@@ -28,9 +27,8 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
-from marshal_core.text.clauses import Mood
 from marshal_core.text.lexicon import Lexicon
-from marshal_core.text.mentions import ASIDE, SUBJECT, Scope
+from marshal_core.text.mentions import SUBJECT, Scope
 from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
 
 if TYPE_CHECKING:
@@ -75,27 +73,6 @@ class Linker:
         """A little indexing, for idle time. False once there is none left."""
         glosses = None if (indexing := self.lexicon.prepare()) else self._current_glosses()
         return indexing or (glosses is not None and glosses.prepare())
-
-    def said(self, text: str) -> list[Said]:
-        """What the words say to do, be those known actions or not."""
-        found = parse(Scope(self.lexicon, ()), text[:LONGEST_STEP])
-        orders = (c for c in found.clauses if c.verb and c.mood in (Mood.ORDER, Mood.REMINDER))
-        said: dict[tuple[int, ...], list[tuple[bool, str]]] = {}
-        for clause in orders:
-            things, first = said.setdefault(clause.verb, []), None
-            for mention, following in zip_longest(clause.mentions, clause.mentions[1:]):
-                first = mention.tokens[0] if first is None else first
-                if not (following and mention.role == "of" and following.tokens[0] == mention.tokens[-1] + 1):
-                    if mention.role not in (ASIDE, SUBJECT, "for"):
-                        things.append((bool(mention.role), found.passage((first, mention.tokens[-1]))))
-                    first = None
-        return [
-            Said(
-                found.passage(verb),
-                tuple(dict.fromkeys(words for _, words in sorted(things, key=lambda t: t[0]))),
-            )
-            for verb, things in said.items()
-        ]
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
         """What the words say of the step at the place, which may be one past the last.

@@ -28,13 +28,6 @@ class Unknown(NamedTuple):
     gap: int | None = None
 
 
-class Said(NamedTuple):
-    """A verb as it is written, and the phrases for what it acts on, then where and with what."""
-
-    words: str
-    things: tuple[str, ...]
-
-
 class Reading(NamedTuple):
     """`alternatives` are the next best, which for free text are what its author may have meant."""
 

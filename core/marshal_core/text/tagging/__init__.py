@@ -1,0 +1,1 @@
+"""Reading without an ontology: each step's verbs, with their things, places, tools and values."""

@@ -1,0 +1,50 @@
+"""Tags for many texts at once, on both cores, with each text read only once on a machine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
+from marshal_core.text.encoder import Encoder
+from marshal_core.text.tagging.cache import TagCache
+from marshal_core.text.tagging.rules import verbs_by_rule
+from marshal_core.text.tagging.tags import Tags
+
+_BATCH = 256
+_MOST_THREADS = 4
+
+
+class Tagger:
+    """Reads steps with no ontology. Without an encoder it goes by rules, and gives no vectors.
+
+    A text's tags depend on that text alone. It loads onnxruntime, so the window's process must not use it.
+    """
+
+    def __init__(self, encoder: Encoder | None) -> None:
+        self.encoder = encoder
+        self._cache = TagCache("head" if encoder else "rules")
+
+    @staticmethod
+    def installed() -> Tagger:
+        return Tagger(Encoder.installed())
+
+    def tag(self, texts: Iterable[str]) -> dict[str, Tags]:
+        """The tags of each distinct text."""
+        return {text: tags for batch in self.stream(texts) for text, tags in batch.items()}
+
+    def stream(self, texts: Iterable[str]) -> Iterator[dict[str, Tags]]:
+        """The same in batches: all that were read before, and then the rest in order. Leave it to stop."""
+        distinct = dict.fromkeys(texts)
+        if known := self._cache.get(distinct):
+            yield known
+        unread = (text for text in distinct if text not in known)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            while batch := list(islice(unread, _BATCH)):
+                tagged = dict(zip(batch, pool.map(self._read, batch), strict=True))
+                self._cache.put(tagged)
+                yield tagged
+
+    def _read(self, text: str) -> Tags:
+        return Tags(verbs_by_rule(text), self.encoder.vector(text).tobytes() if self.encoder else b"")
