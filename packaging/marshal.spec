@@ -33,6 +33,8 @@ found = Analysis(
         ),
         *collect_data_files("marshal_resources"),
         *collect_data_files("chardet"),
+        *collect_data_files("spellchecker", includes=["resources/en.json.gz"]),
+        *collect_data_files("symspellpy", includes=["frequency_dictionary_en_*.txt"]),
         *collect_data_files("pint", includes=["*.txt"]),
         *(
             (str(encoder.installed_folder() / file.name), f"marshal_core/text/{encoder.BUNDLED.name}")
@@ -45,6 +47,8 @@ found = Analysis(
     # These are imported by name, or by compiled code.
     hiddenimports=[
         "bundled_kernels",
+        "spellchecker",
+        "symspellpy",
         *collect_submodules("marshal_app.cli.commands"),
         *collect_submodules("unified_planning.engines"),
         *collect_submodules("chardet"),

@@ -53,7 +53,7 @@ class _Superseded(Exception):
 
 def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
     """Only drift reads runs, or more of the procedures than the parts that instances play in any of them."""
-    if any(edit.table not in (*_DRIFT_TABLES, Table.DECISIONS, Table.RENAMED) for edit in edits):
+    if any(edit.table not in (*_DRIFT_TABLES, Table.DECISIONS, Table.RENAMED, Table.WORDS) for edit in edits):
         return True
     revised = Table.PROCEDURES.edits_in(edits)
     versions = (

@@ -48,7 +48,8 @@ _NOUNS: dict[AnyTable, str] = {
 _NOUNS |= {table: table.removesuffix("s") for table in TABLES.values() if table not in _NOUNS}
 _TABLES = {noun: table for table, noun in _NOUNS.items()}
 _ORDER = {table: rank for rank, table in enumerate(_NOUNS)}
-_VALUED = set(ROW_TYPES) - {Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.RULES, Table.GOALS}
+_VALUED = {table for table, (_, value) in ROW_TYPES.items() if value is not bool}
+_VALUED -= {Table.CATEGORIES, Table.INSTANCES}
 _BARE = re.compile(r'[^\s"\[{]\S*')
 _WORD_START = re.compile(r"\S")
 _JSON = json.JSONDecoder()
@@ -121,7 +122,7 @@ class SideFiles:
             subject = None if statement.table is Table.FACTS and not iris else statement.subject
             source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
             changes, decisions = side_paths(source)
-            is_decision = statement.table in (Table.DECISIONS, Table.PREFERENCES)
+            is_decision = statement.table in (Table.DECISIONS, Table.PREFERENCES, Table.WORDS)
             groups[decisions if is_decision else changes][statement.slot] = statement
         files = {}
         for path, group in groups.items():

@@ -53,7 +53,7 @@ class Statement(NamedTuple):
             value = rewrite.name(key.kind, value)
         if table is Table.DECISIONS:
             key = canonical(rewrite(key))
-        else:
+        elif table is not Table.WORDS:
             key = rewrite.name(_KINDS[table], key) if table in _KINDS else rewrite(key)
         return Statement(table, key, value, under and rewrite.name(Kind.CATEGORY, under))
 

@@ -38,6 +38,7 @@ class Table(str, Generic[K, V]):
     NOTES: ClassVar[Table[Ref, Note]]
     DECISIONS: ClassVar[Table[Topic, Decision]]
     PREFERENCES: ClassVar[Table[Preference, Stamp]]
+    WORDS: ClassVar[Table[str, bool]]
     RENAMED: ClassVar[Table[Ref, str]]
 
     def __reduce__(self) -> str:

@@ -41,6 +41,7 @@ class Ontology:
     notes: dict[Ref, Note] = field(default_factory=dict)
     decisions: dict[Topic, Decision] = field(default_factory=dict)
     preferences: dict[Preference, Stamp] = field(default_factory=dict)
+    words: dict[str, bool] = field(default_factory=dict)  # a set: those that spelling accepts
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
     renamed: dict[Ref, str] = field(default_factory=dict)
 

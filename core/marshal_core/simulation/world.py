@@ -145,7 +145,7 @@ class World:
 def _bears_on_words(edit: Edit) -> bool:
     if Table.PROCEDURES.owns(edit) and (before := edit.before) and (after := edit.after):
         return (before.title, before.parameters) != (after.title, after.parameters)
-    return edit.table not in (Table.RUNS, Table.DECISIONS, Table.PREFERENCES)
+    return edit.table not in (Table.RUNS, Table.DECISIONS, Table.PREFERENCES, Table.WORDS)
 
 
 def value_of(argument: Argument) -> float | Argument:

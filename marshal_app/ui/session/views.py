@@ -55,6 +55,7 @@ class Screen(View):
     title: str
     symbol: str  # the name of a Phosphor icon
     introduction = ""  # its stop on the tour, if it has one
+    advice = ""  # what the Assistant panel says while nothing is selected, in place of the findings
     lists_findings = False  # so the Assistant panel need not repeat them
 
     def entries(self, query: str) -> list[Entry]:

@@ -67,7 +67,7 @@ class Workbench(QWidget):
         self.current = screen
         self.rail.buttons[screen].setChecked(True)
         self._stack.setCurrentWidget(screen)
-        self.panel.in_review = screen.lists_findings
+        self.panel.in_review, self.panel.advice = screen.lists_findings, screen.advice
         screen.enter()
         self.panel.invalidate()
         self.changed.emit()
@@ -147,7 +147,6 @@ class RailButton(QToolButton):
         self.setIcon(icon(symbol))
         self.setIconSize(QSize(24, 24))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        self.setFixedWidth(76)
         self.toggled.connect(lambda on: self.setIcon(icon(symbol, Tone.ACCENT if on else Tone.MUTED)))
         self.clicked.connect(lambda: run())
 
@@ -186,6 +185,11 @@ class Rail(QFrame):
             button.setAutoExclusive(True)
         finder = RailButton("Find", "magnifying-glass", find)
         finder.setToolTip("Find a command or a name (Ctrl+K)")
+        widest = max(
+            QFontMetrics(scaled(self.font(), 0.9, bold=True)).horizontalAdvance(s.title) for s in screens
+        )
+        for button in (*self.buttons.values(), finder):
+            button.setFixedWidth(widest + 2 * S)
         self.setLayout(column(*self.buttons.values(), None, finder, gap=XS, margin=(XS, S)))
 
     def refresh(self) -> None:

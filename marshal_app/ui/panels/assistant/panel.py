@@ -45,6 +45,7 @@ class AssistantPanel(View):
         self.general = Slot()
         self._shown: object = None
         self.in_review = False  # where the findings are in sight already
+        self.advice = ""  # of the screen in sight
         title = frame(row(Label("Assistant", "heading"), margin=(L, 0)), "header")
         title.setFixedHeight(52)
         self.setLayout(
@@ -60,12 +61,14 @@ class AssistantPanel(View):
             other.setVisible(other is page)
         topics = session.queue.about.get(subject, []) if isinstance(subject, Ref) else []
         findings = [] if self.in_review else [session.queue.findings[topic] for topic in topics[:3]]
-        overview = None if page or findings else self._overview()
-        if (findings, overview) != self._shown:
-            self._shown = (findings, overview)
-            self.general.setVisible(bool(findings or overview))
+        advice = "" if page or findings else self.advice
+        overview = None if page or findings or advice else self._overview()
+        if (findings, overview, advice) != self._shown:
+            self._shown = (findings, overview, advice)
+            self.general.setVisible(any(self._shown))
             cards = [finding_card(session, finding) for finding in findings]
-            self.general.fill(column(*cards, *(self._summary(*overview) if overview else ())))
+            said = [Paragraph(advice, "muted")] if advice else []
+            self.general.fill(column(*cards, *said, *(self._summary(*overview) if overview else ())))
 
     def _overview(self) -> tuple[str, bool]:
         """What to say while no page is shown, and whether to offer Review."""

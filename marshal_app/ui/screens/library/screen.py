@@ -31,6 +31,7 @@ class LibraryScreen(Screen):
     """The screen with the clusters, their procedures, and the selected one's steps."""
 
     title, symbol = "Library", "books"
+    advice = "Select a procedure to see those that are most like it."
     introduction = "Find the procedures that are like yours, compare two side by side, and reuse their steps."
 
     def __init__(self, session: Session) -> None:

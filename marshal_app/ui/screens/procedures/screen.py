@@ -34,6 +34,7 @@ class ProceduresScreen(Screen):
     """The screen where procedures are written."""
 
     title, symbol = "Procedures", "list-numbers"
+    advice = "Once a procedure is open, its faults, their repairs and similar procedures show here."
     introduction = (
         "Type each step in your own words. Marshal links it to the things that it names, checks it against "
         "the steps before it, and offers repairs in the Assistant panel."

@@ -47,6 +47,7 @@ class RunsScreen(Screen):
     """The screen on which procedures are carried out, and past runs are read."""
 
     title, symbol = "Runs", "play-circle"
+    advice = "Once a run is open, what it shows about your actions appears here."
     introduction = "Tick off a procedure as you carry it out. Marshal learns from steps that went otherwise."
 
     def __init__(self, session: Session) -> None:
