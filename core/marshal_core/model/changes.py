@@ -15,6 +15,7 @@ from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
+from marshal_core.model.references import followed
 from marshal_core.model.substitution import names_in
 
 
@@ -160,16 +161,20 @@ class SetAction(Change, frozen=True, omit_defaults=True):
 
 
 class SetProcedure(Change, frozen=True):
-    """Create a procedure, or replace it. A changed approved revision becomes the next one, as a draft."""
+    """Create a procedure, or replace it. A changed approved revision becomes the next one, as a draft.
+
+    Tags only file a procedure, and are no part of what was approved.
+    """
 
     name: str
     procedure: Procedure
 
     def apply(self, draft: Draft) -> None:
         old, new = draft.ontology.procedures.get(self.name), self.procedure
+        new = followed(new, old)
         if old is None:
             draft.claim(Kind.PROCEDURE, self.name)
-        elif old.approval and new.approval == old.approval and new != old:
+        elif old.approval and new.approval == old.approval and structs.replace(new, tags=old.tags) != old:
             new = structs.replace(new, approval=None, revision=old.revision + 1)
         draft.put(Table.PROCEDURES, self.name, new)
 

@@ -1,4 +1,4 @@
-"""Procedures: outlines of steps, some of them linked to the ontology's actions and instances."""
+"""Procedures: outlines of steps and other passages, linked to the ontology's actions and instances."""
 
 from __future__ import annotations
 
@@ -11,7 +11,10 @@ from msgspec import Struct, structs
 
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import TRUE, Atom, Formula, is_variable
+from marshal_core.model.names import Ref
 from marshal_core.model.records import Stamp
+from marshal_core.model.spans import Span, Spans, is_formatted, joined, plain, refitted
+from marshal_core.model.tables import Table, map_cells, table_text
 
 # Where a step is: its index among the top steps, then among that one's children, and so on.
 Place = tuple[int, ...]
@@ -35,9 +38,19 @@ class StepKind(StrEnum):
     REPEAT = "repeat"
     PARALLEL = "parallel"  # children of different actors run at once, and each actor's in order
     CALL = "call"
+    HEADING = "heading"  # of a section, which is its children
+    PROSE = "prose"
+    MATERIAL = "material"  # one entry in a list of materials and tools
+    TABLE = "table"  # its text is its caption, as a figure's is
+    FIGURE = "figure"
+    CODE = "code"
 
 
-REMARKS = frozenset({StepKind.NOTE, StepKind.CAUTION, StepKind.WARNING})
+NOTICES = frozenset({StepKind.NOTE, StepKind.CAUTION, StepKind.WARNING})
+CONTENT = frozenset({StepKind.PROSE, StepKind.MATERIAL, StepKind.TABLE, StepKind.FIGURE, StepKind.CODE})
+# Passages that are never read as instructions. A heading is not among them: it governs the steps under it.
+REMARKS = NOTICES | CONTENT
+UNNUMBERED = REMARKS | {StepKind.HEADING}
 STRUCTURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT, StepKind.PARALLEL})
 
 
@@ -67,6 +80,14 @@ class Link(Struct, frozen=True, omit_defaults=True):
     arguments: tuple[str, ...] = ()
 
 
+class Material(Struct, frozen=True, omit_defaults=True):
+    """What a list of materials says of an entry besides its words. `term` is an instance or a category."""
+
+    term: Ref | None = None
+    amount: str = ""
+    part: str = ""  # its part or catalogue number
+
+
 class Basis(StrEnum):
     """What a step's links rest on."""
 
@@ -78,7 +99,8 @@ class Basis(StrEnum):
 class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """One line of a procedure, with the steps under it.
 
-    `text` is the author's own words; if it is empty, the step is worded from its links.
+    `text` is the author's own words, always plain; if it is empty, the step is worded from its links. `spans`
+    are the same words with their formatting, if they have any. Use them through `spans_of` and `with_spans`.
 
     An argument, actor or tool is an instance or one of the procedure's parameters ("?pump"). An actor or tool
     may also be plain words, and an argument that is not known yet is "". Children follow their step, and take
@@ -102,6 +124,10 @@ class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     basis: Basis = Basis.WORDS
     unread: tuple[str, ...] = ()  # passages of a partly linked text that were not understood
     children: tuple[Step, ...] = ()
+    spans: Spans = ()
+    anchor: str = ""  # the name by which references know it
+    table: Table | None = None
+    material: Material | None = None
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
@@ -128,6 +154,9 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Step, ...] = ()
     revision: int = 1
     approval: Stamp | None = None
+    number: str = ""  # the document's, such as "SOP-014"
+    owner: str = ""
+    tags: tuple[str, ...] = ()  # a "/" in one makes folders
 
     def step(self, place: Place) -> Step:
         step = self.steps[place[0]]
@@ -150,6 +179,44 @@ def map_steps(procedure: Procedure, change: Callable[[Step], Step]) -> Procedure
         return structs.replace(change(step), children=tuple(map(changed, step.children)))
 
     return structs.replace(procedure, steps=tuple(map(changed, procedure.steps)))
+
+
+def spans_of(step: Step) -> Spans:
+    """A step's text with its formatting, which is carried over if only the text was changed."""
+    return refitted(step.spans, step.text) if step.spans else (Span(step.text),) if step.text else ()
+
+
+def with_spans(step: Step, spans: Iterable[Span]) -> Step:
+    """The step with these as its words."""
+    spans = joined(spans)
+    return structs.replace(step, text=plain(spans), spans=spans if is_formatted(spans) else ())
+
+
+def all_spans(step: Step) -> Iterator[Spans]:
+    """The formatted words of a step's text, and of each cell of its table."""
+    yield spans_of(step)
+    yield from (cell.spans for row in (step.table.rows if step.table else ()) for cell in row)
+
+
+def map_spans(step: Step, change: Callable[[Spans], Spans]) -> Step:
+    """The step with a change made to its text, if that is formatted, and to each cell of its table."""
+    if step.spans:
+        step = with_spans(step, change(spans_of(step)))
+    return structs.replace(step, table=map_cells(step.table, change)) if step.table else step
+
+
+def full_text(step: Step) -> str:
+    """All of a step's own words as plain text: with a table's cells, and a material's amount and number."""
+    if step.material:
+        return ", ".join(filter(None, (step.text, step.material.amount, step.material.part)))
+    return f"{step.text}\n{table_text(step.table)}".strip("\n") if step.table else step.text
+
+
+def with_content(step: Step, source: Step) -> Step:
+    """The step with what another holds that no reading of words gives: formatting, pictures and the like."""
+    kept = ("pictures", "children", "spans", "anchor", "table", "material")
+    step = structs.replace(step, **{name: getattr(source, name) for name in kept})
+    return with_spans(step, spans_of(step)) if step.spans else step
 
 
 def targets_of(step: Step) -> tuple[str, ...]:
@@ -211,13 +278,13 @@ def partner(siblings: Sequence[Step], index: int) -> int | None:
 
 
 def numbers(steps: Sequence[Step]) -> dict[Place, str]:
-    """Each step's number as it is printed, such as "3.2". A remark has none, and its children count on."""
+    """Each step's number as it is printed, such as "3.2". Without one, its children count on."""
     found: dict[Place, str] = {}
 
     def visit(siblings: Sequence[Step], parent: Place, prefix: str, count: int) -> int:
         for index, step in enumerate(siblings):
             place = (*parent, index)
-            if step.kind in REMARKS:
+            if step.kind in UNNUMBERED:
                 found[place] = ""
                 count = visit(step.children, place, prefix, count)
             else:

@@ -17,9 +17,20 @@ from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, Step, StepKind, Waiver, outline, targets_of
+from marshal_core.model.procedures import (
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    Waiver,
+    outline,
+    spans_of,
+    targets_of,
+    with_spans,
+)
 from marshal_core.model.records import Note
 from marshal_core.model.runs import Run
+from marshal_core.model.spans import plain, refitted
 from marshal_core.model.substitution import (
     Substitution,
     TermSubstitution,
@@ -28,6 +39,7 @@ from marshal_core.model.substitution import (
     mentioned,
     names_in,
 )
+from marshal_core.model.tables import map_cells
 
 
 class Rename(Change, frozen=True):
@@ -175,9 +187,12 @@ class _ProcedureRenamer:
                 quantity = structs.replace(step.quantity, label=self._respell(step.quantity.label, about))
                 step = structs.replace(step, quantity=quantity)
             unread = tuple(self._respell(passage, about) for passage in step.unread)
-            return structs.replace(
-                step, text=self._respell(step.text, about), unread=unread, children=children
-            )
+            text = step.text if step.kind is StepKind.CODE else self._respell(step.text, about)
+            step = structs.replace(step, text=text, unread=unread, children=children)
+            if step.table:
+                cells = map_cells(step.table, lambda own: refitted(own, self._respell(plain(own), distinct)))
+                step = structs.replace(step, table=cells)
+            return with_spans(step, spans_of(step)) if step.spans else step
 
         return structs.replace(
             head,

@@ -14,15 +14,19 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import (
     Choice,
     Link,
+    Material,
     Procedure,
     Quantity,
     Step,
     StepKind,
     Waiver,
+    all_spans,
     arguments_of,
+    map_spans,
     targets_of,
 )
 from marshal_core.model.records import SOLUTION_KINDS, Preference, Topic
+from marshal_core.model.spans import Span, Target, TargetKind
 
 T = TypeVar("T")
 
@@ -74,7 +78,17 @@ class Substitution:
                 return Predicate(self(parameters), result if keep else self.categories(result or ()))
             case tuple():
                 return tuple(map(self, value))
-            case Step() | Procedure() | Choice() | Quantity() | Waiver():
+            case Material(term):
+                return structs.replace(value, term=self(term))
+            case Span(target=Target(TargetKind.PROCEDURE, name)):
+                return structs.replace(
+                    value, target=Target(TargetKind.PROCEDURE, self.name(Kind.PROCEDURE, name))
+                )
+            case Span():
+                return value
+            case Step():
+                return map_spans(structs.replace(value, **self._links(value)), self)
+            case Procedure() | Choice() | Quantity() | Waiver():
                 return structs.replace(value, **self._links(value))
         fields = (name for name in value.__struct_fields__ if name != "operator")
         return structs.replace(value, **{name: self(getattr(value, name)) for name in fields})
@@ -88,7 +102,7 @@ class Substitution:
                     "links": tuple(self._link(kind, link) for link in part.links),
                     "actor": part.actor and self(part.actor),
                     "tools": tuple(dict.fromkeys(self(part.tools))),
-                } | self._fields(part, "condition", "quantity", "waivers", "children")
+                } | self._fields(part, "condition", "quantity", "waivers", "material", "children")
             case Choice(_, categories, options):
                 return {
                     "categories": self.categories(categories),
@@ -145,7 +159,7 @@ def may_link(step: Step, names: set[str]) -> bool:
 
     Not its children.
     """
-    formulas = step.condition or step.quantity or step.waivers
+    formulas = step.condition or step.quantity or step.waivers or step.material or step.spans or step.table
     return bool(formulas) or not names.isdisjoint(
         (step.actor, *step.tools, *targets_of(step), *arguments_of(step))
     )
@@ -169,6 +183,10 @@ def _survey_steps(steps: Iterable[Step], names: set[str]) -> None:
             _survey_formula(step.quantity.fluent, names)
         for waiver in step.waivers:
             _survey_formula(waiver.need, names)
+        if step.material and step.material.term:
+            names.add(step.material.term.name)
+        if step.spans or step.table:
+            names.update(span.target.name for spans in all_spans(step) for span in spans if span.target)
         if step.children:
             _survey_steps(step.children, names)
 

@@ -53,13 +53,14 @@ def gaps_in(world: World, procedure: Procedure) -> dict[Place, Gaps]:
     def visit(steps: Sequence[Step], above: Place, inherited: Gaps, actor: str) -> None:
         for index, step in enumerate(steps):
             gaps, below, place = inherited, inherited, (*above, index)
-            if step.kind not in REMARKS and (step.text or step.unread or step.basis is Basis.ASSUMED):
+            is_idle = step.kind in REMARKS or (step.kind is StepKind.HEADING and not has_steps(step))
+            if not is_idle and (step.text or step.unread or step.basis is Basis.ASSUMED):
                 gaps, steers, is_open = _own(world, procedure, step, inherited)
                 if steers:
                     below = below._replace(steered_by=place)
                 elif is_open:
                     below = below._replace(assumed_under=place)
-            if gaps != NO_GAPS and step.kind not in REMARKS:
+            if gaps != NO_GAPS and not is_idle:
                 found[place] = gaps._replace(actor=step.actor or actor)
             if step.children:
                 visit(step.children, place, below, step.actor or actor)
@@ -102,7 +103,7 @@ def _is_linked(step: Step) -> bool:
         )
     if step.kind in (StepKind.ACTION, StepKind.CALL):
         return bool(targets_of(step))
-    return step.kind is not StepKind.TEXT
+    return step.kind not in (StepKind.TEXT, StepKind.HEADING)
 
 
 def _quoted(passages: Sequence[str]) -> str:

@@ -77,7 +77,7 @@ def account_of(scope: Scope, said: Parse, step: Step) -> Account:
         return Account((*words, *loose, *symbols(said.text)), opposed or contradiction, things)
     if step.kind is StepKind.CALL and step.links:
         return Account(() if _is_that_call(scope, said, step) else (step.text,))
-    if step.kind in (StepKind.TEXT, StepKind.ACTION):
+    if step.kind in (StepKind.TEXT, StepKind.HEADING, StepKind.ACTION):
         free = _of_heading(scope, said, step)
         return Account(free, contradiction, _things(said), bool(free) and _steers(said))
     words, opposed = _of_control(scope, said, step)

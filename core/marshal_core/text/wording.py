@@ -12,7 +12,7 @@ from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Link, Quantity, Step, StepKind, sole_link
+from marshal_core.model.procedures import UNNUMBERED, Link, Quantity, Step, StepKind, sole_link
 from marshal_core.text.grammar import PREPOSITIONS, Verb, capitalised, is_particle, is_state, spaced, verb_of
 from marshal_core.text.roles import Part, is_person, roles
 
@@ -293,11 +293,11 @@ def quantity_text(quantity: Quantity) -> str:
 
 
 def is_heading(step: Step) -> bool:
-    """Whether a step is free text that only names the steps under it.
+    """Whether a step is a heading, or free text that only names the steps under it.
 
     A sentence, or words with a value, is work of its own.
     """
-    return (
+    return step.kind is StepKind.HEADING or (
         step.kind is StepKind.TEXT
         and has_steps(step)
         and step.quantity is None
@@ -307,7 +307,7 @@ def is_heading(step: Step) -> bool:
 
 def has_steps(step: Step) -> bool:
     """Whether a step has steps under it, and not just remarks."""
-    return any(child.kind not in REMARKS or has_steps(child) for child in step.children)
+    return any(child.kind not in UNNUMBERED or has_steps(child) for child in step.children)
 
 
 def number_text(number: float) -> str:

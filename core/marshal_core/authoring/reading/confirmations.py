@@ -29,7 +29,7 @@ def doubts(world: World, procedure: Procedure) -> dict[Place, Confirmable]:
         own = gaps.get(place, NO_GAPS)
         if step.basis is Basis.CONFIRMED or not step.text:
             continue
-        if step.kind is not StepKind.TEXT:
+        if step.kind not in (StepKind.TEXT, StepKind.HEADING):
             if own.assumed or step.unread or step.basis is Basis.ASSUMED:
                 found[place] = Confirmable.READING
         elif not is_heading(step):

@@ -8,6 +8,7 @@ from msgspec import structs
 from rapidfuzz import fuzz, utils
 
 from marshal_core.model.procedures import (
+    CONTENT,
     REMARKS,
     Basis,
     Quantity,
@@ -16,6 +17,7 @@ from marshal_core.model.procedures import (
     arguments_of,
     targets_of,
     with_arguments,
+    with_content,
 )
 from marshal_core.text.quantities import numbers, values
 from marshal_core.text.units import comparable
@@ -92,7 +94,9 @@ def _without_values(text: str) -> list[str]:
 
 
 def _relinked(step: Step, before: Step, now: Step) -> Step:
-    now = structs.replace(now, pictures=step.pictures, children=step.children)
+    if step.kind in CONTENT or step.kind is StepKind.HEADING:
+        return with_content(structs.replace(step, text=now.text), step)
+    now = with_content(now, step)
     same_words = before.text == now.text
     if not same_words and _is_rewritten(before.text, now.text) and step.kind not in REMARKS:
         return now

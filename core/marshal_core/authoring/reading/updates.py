@@ -11,7 +11,16 @@ from marshal_core.authoring.reading.overrides import retyped
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.formulas import TRUE
-from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, differing, outline
+from marshal_core.model.procedures import (
+    UNNUMBERED,
+    Basis,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    differing,
+    outline,
+)
 
 # How far before and after an edit, in steps, an assumed reading may change with it.
 _BEFORE, _AFTER = 4, 12
@@ -105,7 +114,7 @@ def with_rest_unchecked(assessment: Assessment, procedure: Procedure) -> Assessm
     rest = [
         at
         for at, step in outline(procedure.steps)
-        if at not in assessment.statuses and step.kind not in REMARKS
+        if at not in assessment.statuses and step.kind not in UNNUMBERED
     ]
     return structs.replace(
         assessment,

@@ -19,6 +19,7 @@ from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
+    CONTENT,
     REMARKS,
     STRUCTURES,
     Choice,
@@ -236,7 +237,7 @@ class _ChecklistLayout:
             number,
             number.count(".") if number else len(place) - 1,
             _printable(text),
-            step.kind in STRUCTURES or is_heading(step),
+            step.kind in STRUCTURES or step.kind in CONTENT or is_heading(step),
             "" if _says(text, time) else _unbroken(time),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),

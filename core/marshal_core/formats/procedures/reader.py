@@ -15,6 +15,7 @@ from msgspec import structs
 
 from marshal_core.formats import limits
 from marshal_core.formats.files import CONFLICT_MARKS
+from marshal_core.formats.procedures.markup import read_row, read_spans
 from marshal_core.formats.procedures.notation import (
     MAX_DEPTH,
     NotationError,
@@ -30,14 +31,30 @@ from marshal_core.formats.procedures.notation import (
 )
 from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import Atom, Compound, Formula
-from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Basis, Choice, Link, Procedure, Quantity, Step, StepKind, Waiver
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import (
+    CONTENT,
+    Basis,
+    Choice,
+    Link,
+    Material,
+    Procedure,
+    Quantity,
+    Step,
+    StepKind,
+    Waiver,
+    with_spans,
+)
 from marshal_core.model.records import Stamp
+from marshal_core.model.references import followed
+from marshal_core.model.tables import table_of
 
 HEADING, VERSION = "Marshal procedure", 2
 MAX_PARAMETERS = 100
 ALL_OF = "all of"
 KINDS = {kind.value: kind for kind in StepKind}
+# Version 1 had no tags, and in it "- Table: wipe it" is a step's own words.
+_FIRST_KINDS = {word: kind for word, kind in KINDS.items() if kind not in {*CONTENT, StepKind.HEADING}}
 
 _BULLET = re.compile(r"(?:[-*•–]|\d+(?:\.\d+)*[.)])(?:\s+|$)")
 _STEP, _MORE = "-", "|"
@@ -60,6 +77,9 @@ class _FieldRule(NamedTuple):
 
 _FIELDS = {
     "title": _FieldRule("procedure", "title", "text"),
+    "number": _FieldRule("procedure", "number", "text"),
+    "owner": _FieldRule("procedure", "owner", "text"),
+    "tag": _FieldRule("procedure", "tags", "text", True),
     "purpose": _FieldRule("procedure", "purpose", "text"),
     "revision": _FieldRule("procedure", "revision", "count"),
     "approved by": _FieldRule("procedure", "who", "text"),
@@ -78,6 +98,13 @@ _FIELDS = {
     "tool": _FieldRule("step", "tools", "thing", True),
     "takes": _FieldRule("step", "seconds", "duration"),
     "picture": _FieldRule("step", "pictures", "text", True),
+    "anchor": _FieldRule("step", "anchor", "text"),
+    "head": _FieldRule("step", "head", "row", True),
+    "row": _FieldRule("step", "rows", "row", True),
+    "item": _FieldRule("step", "term", "term"),
+    "any": _FieldRule("step", "term", "term"),
+    "amount": _FieldRule("step", "amount", "text"),
+    "part": _FieldRule("step", "part", "text"),
     "value": _FieldRule("step", "quantity", "text"),
     "unit": _FieldRule("value", "unit", "text"),
     "nominal": _FieldRule("value", "nominal", "number"),
@@ -101,6 +128,7 @@ class _FileLine(NamedTuple):
     text: str
     column: int  # of the text, from 0
     kind: StepKind | None = None
+    lead: str = ""  # the white space before the text, less one space
 
 
 def check_length(path: Path, text: str) -> None:
@@ -111,6 +139,10 @@ def check_length(path: Path, text: str) -> None:
 
 def versioned_rows(path: Path, text: str, noun: str, version: int) -> list[tuple[int, str]]:
     """The numbered lines after the first, which must read "Marshal NOUN VERSION" or name an older version."""
+    return _version_and_rows(path, text, noun, version)[1]
+
+
+def _version_and_rows(path: Path, text: str, noun: str, version: int) -> tuple[int, list[tuple[int, str]]]:
     check_length(path, text)
     rows = enumerate(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
     number, first = next(((number, row) for number, row in rows if row.strip()), (1, ""))
@@ -119,7 +151,7 @@ def versioned_rows(path: Path, text: str, noun: str, version: int) -> list[tuple
     if int(found[1]) > version:
         cause = f"A newer Marshal wrote this (format {found[1]}). Upgrade Marshal to use it."
         raise FileError(path, cause, number, 1)
-    return list(rows)
+    return int(found[1]), list(rows)
 
 
 class ProcedureReader:
@@ -127,10 +159,11 @@ class ProcedureReader:
 
     def __init__(self, spelling: Spelling = lambda _, name: name) -> None:
         self._spelling = spelling
-        self._lines: dict[str, _FileLine] = {}
+        self._lines: dict[int, dict[str, _FileLine]] = {}
         self._values: dict[tuple[str, str], Any] = {}
         self._forms: dict[str, Callable[[str], Any]] = {
             "count": _count,
+            "row": read_row,
             "basis": _read_basis,
             "number": read_number,
             "duration": read_duration,
@@ -158,20 +191,24 @@ class ProcedureReader:
             if len(nest) > MAX_DEPTH:
                 raise FileError(path, f"Steps nest deeper than the limit of {MAX_DEPTH}.", number)
             step: Fields = {"kind": line.kind, "text": _words(line, more), "children": []}
+            if self._version > 1 and "<" in step["text"] and line.kind is not StepKind.CODE:
+                step["spans"] = read_spans(step["text"])
             nest.append((line.indent, step))
             owners = {"procedure": head, "step": step}
         while len(nest) > 1:
             _close(nest)
         if len(head.get("parameters", ())) > MAX_PARAMETERS:
             raise FileError(path, f"It has more parameters than the limit of {MAX_PARAMETERS}.")
-        return _procedure(head)
+        return followed(_procedure(head)) if "anchor" in text.lower() else _procedure(head)
 
     def _entries(self, text: str) -> list[tuple[int, _FileLine, list[tuple[int, _FileLine]]]]:
         """The steps and fields, each with its number and the lines that continue it."""
         entries: list[tuple[int, _FileLine, list[tuple[int, _FileLine]]]] = []
-        for number, row in versioned_rows(self._path, text, "procedure", VERSION):
-            if (line := self._lines.get(row)) is None:
-                line = self._lines[row] = self._line(row, number)
+        self._version, rows = _version_and_rows(self._path, text, "procedure", VERSION)
+        known = self._lines.setdefault(self._version, {})
+        for number, row in rows:
+            if (line := known.get(row)) is None:
+                line = known[row] = self._line(row, number)
             if line.key == _MORE:
                 if not entries:
                     raise FileError(self._path, "There is no line above for “|” to continue.", number)
@@ -191,12 +228,14 @@ class ProcedureReader:
         elif body[0] == _MORE:
             key, text = _MORE, body[1:]
         elif bullet := _BULLET.match(body):
-            key, kind = _STEP, KINDS.get(opening[bullet.end() :].strip().lower()) if colon else None
+            kinds = KINDS if self._version > 1 else _FIRST_KINDS
+            key, kind = _STEP, kinds.get(opening[bullet.end() :].strip().lower()) if colon else None
             text = text if kind else body[bullet.end() :]
         elif not colon or (key := " ".join(opening.lower().split())) not in _FIELDS:
             raise FileError(self._path, _misread(body), number, margin + 1)
-        text = text.lstrip()
-        return _FileLine(indent, key, text, len(row) - len(text), kind)
+        words = text.lstrip()
+        lead = text.removesuffix(words).removeprefix(" ")
+        return _FileLine(indent, key, words, len(row) - len(words), kind, lead)
 
     def _set(
         self,
@@ -218,6 +257,9 @@ class ProcedureReader:
             value = _words(line, more)
         elif form == "thing":
             value = self._spelling(Kind.INSTANCE, _words(line, more))
+        elif form == "term":
+            kind = Kind.CATEGORY if line.key == "any" else Kind.INSTANCE
+            value = Ref(kind, self._spelling(kind, _words(line, more)))
         elif form == "condition":
             value = self._condition(number, line, more)
         elif more:
@@ -257,7 +299,10 @@ class ProcedureReader:
 
 def _words(line: _FileLine, more: list[tuple[int, _FileLine]]) -> str:
     first = read_line(line.text)
-    return "\n".join((first, *(read_line(row.text) for _, row in more))) if more else first
+    is_code = line.kind is StepKind.CODE
+    return (
+        "\n".join((first, *(row.lead * is_code + read_line(row.text) for _, row in more))) if more else first
+    )
 
 
 def _count(text: str) -> int:
@@ -278,15 +323,23 @@ def _close(nest: list[tuple[int, Fields]]) -> None:
         )
     fields["children"] = tuple(fields["children"])
     fields["basis"], confirmed = fields.get("basis", (Basis.WORDS, ""))
-    step = Step(**fields)
+    if "head" in fields or "rows" in fields:
+        head = fields.pop("head", ())
+        fields["table"] = table_of((*head, *fields.pop("rows", ())), len(head))
+    if "term" in fields or "amount" in fields or "part" in fields:
+        fields["material"] = Material(
+            fields.pop("term", None), fields.pop("amount", ""), fields.pop("part", "")
+        )
+    step = with_spans(Step(**fields), fields["spans"]) if "spans" in fields else Step(**fields)
     if step.basis is Basis.CONFIRMED and confirmed != _digest(step):
         step = structs.replace(step, basis=Basis.ASSUMED)
     nest[-1][1]["children"].append(step)
 
 
 def _procedure(head: Fields) -> Procedure:
+    simple = ("title", "number", "owner", "tags", "purpose", "start", "goal", "revision")
     return Procedure(
-        **{name: head[name] for name in ("title", "purpose", "start", "goal", "revision") if name in head},
+        **{name: head[name] for name in simple if name in head},
         parameters=tuple(Choice(**choice) for choice in head.get("parameters", ())),
         steps=tuple(head["children"]),
         approval=_stamp(head) if "who" in head else None,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from marshal_core.formats.files import read_bytes
+from marshal_core.formats.procedures.markup import write_row, write_spans
 from marshal_core.formats.procedures.notation import (
     Spelling,
     write_call,
@@ -28,7 +29,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.formulas import TRUE, Compound, Formula
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Basis, Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import Basis, Material, Procedure, Quantity, Step, StepKind, spans_of
 
 _INDENT = "    "
 
@@ -52,6 +53,10 @@ def dumps(procedure: Procedure) -> str:
 
 def _head(procedure: Procedure) -> Iterator[str]:
     yield from _words("title", procedure.title)
+    yield from _words("number", procedure.number)
+    yield from _words("owner", procedure.owner)
+    for tag in procedure.tags:
+        yield from _words("tag", tag, always=True)
     yield from _words("purpose", procedure.purpose)
     yield f"revision: {procedure.revision}"
     if procedure.approval:
@@ -69,17 +74,42 @@ def _head(procedure: Procedure) -> Iterator[str]:
 
 def _step(step: Step) -> Iterator[str]:
     implied = StepKind.ACTION if step.links else StepKind.TEXT
-    opening, colon, _ = step.text.partition(":")
-    if step.kind is implied and not (colon and opening.strip().lower() in KINDS):
-        yield from _continued("-", step.text)
+    text = write_spans(spans_of(step)) if step.spans or "<" in step.text else step.text
+    opening, colon, _ = text.partition(":")
+    if step.kind is StepKind.CODE:
+        yield from _code(step.text)
+    elif step.kind is implied and not (colon and opening.strip().lower() in KINDS):
+        yield from _continued("-", text)
     else:
-        yield from _continued(f"- {step.kind}:", step.text)
+        yield from _continued(f"- {step.kind}:", text)
     yield from (_INDENT + line for line in _fields(step))
     for child in step.children:
         yield from (_INDENT + line for line in _step(child))
 
 
+def _code(text: str) -> Iterator[str]:
+    """Code has no tags, and its lines after the first show their own indentation."""
+    first, *rest = text.split("\n")
+    yield from _continued(f"- {StepKind.CODE}:", first)
+    for line in rest:
+        words = line.lstrip(" \t")
+        yield f"{_INDENT}| {line if words and write_line(words) == words else write_line(line)}".rstrip()
+
+
+def _material(material: Material) -> Iterator[str]:
+    if material.term:
+        yield from _words("any" if material.term.kind is Kind.CATEGORY else "item", material.term.name)
+    yield from _words("amount", material.amount)
+    yield from _words("part", material.part)
+
+
 def _fields(step: Step) -> Iterator[str]:
+    yield from _words("anchor", step.anchor)
+    if step.material:
+        yield from _material(step.material)
+    if step.table:
+        for index, row in enumerate(step.table.rows):
+            yield f"{'head' if index < step.table.header else 'row'}: {write_row(row)}".rstrip()
     for link in step.links:
         yield f"do: {write_call(link.target, link.arguments)}"
     if step.condition is not None:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFontMetrics
 from marshal_app.ui.widgets.theme import Tone, colour
 from marshal_core.model.assessment import Assessment, Status, unwaived
 from marshal_core.model.messages import counted
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind
+from marshal_core.model.procedures import NOTICES, Procedure, Step, StepKind
 
 
 class Look(NamedTuple):
@@ -37,6 +37,12 @@ KINDS = {
     StepKind.REPEAT: Look("Repeat", "repeat"),
     StepKind.PARALLEL: Look("In parallel", "users"),
     StepKind.CALL: Look("Call a procedure", "arrow-square-out"),
+    StepKind.HEADING: Look("Heading", "text-h"),
+    StepKind.PROSE: Look("Prose", "article"),
+    StepKind.MATERIAL: Look("Material", "wrench"),
+    StepKind.TABLE: Look("Table", "table"),
+    StepKind.FIGURE: Look("Figure", "image"),
+    StepKind.CODE: Look("Code", "code"),
 }
 
 STATUSES = {
@@ -51,7 +57,7 @@ STATUSES = {
 def remark_label(step: Step, text: str) -> str:
     """The word that heads a note, a caution or a warning, unless its text already begins with it."""
     title = KINDS[step.kind].title.upper()
-    return title if step.kind in REMARKS and not re.match(rf"\s*{title}\b", text, re.IGNORECASE) else ""
+    return title if step.kind in NOTICES and not re.match(rf"\s*{title}\b", text, re.IGNORECASE) else ""
 
 
 def labelled(step: Step, text: str) -> str:
