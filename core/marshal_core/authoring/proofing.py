@@ -80,7 +80,9 @@ class SpellingChecker:
         near = process.extract(
             typed, [*+self._own, *_english], scorer=OSA.distance, score_cutoff=2, limit=None
         )
-        distances = {other: distance for other, distance, _ in near if other.isalpha() or "'" in other[-2:]}
+        distances = {
+            other: float(distance) for other, distance, _ in near if other.isalpha() or "'" in other[-2:]
+        }
         halves = ((typed[:at], typed[at:]) for at in range(2, len(typed) - 1))
         distances |= {f"{a} {b}": 1.5 for a, b in halves if self._knows(a) and self._knows(b)}
 
