@@ -1,4 +1,4 @@
-"""marshal import DOCUMENTS PATH..., where a file or a folder holds procedures."""
+"""marshal import DOCUMENTS PATH..., where files or folders hold procedures."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from marshal_app.cli import inputs, reading, terminal
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model import assessment
-from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
@@ -28,27 +27,28 @@ from marshal_core.workspace.workspace import Workspace
 SHOWN_IN_FULL = 4
 
 
-def import_procedures(workspace: Workspace, path: Path, args: Namespace) -> Outcome:
+def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespace) -> Outcome:
     ontology, world = workspace.ontology, world_of(workspace)
     workspace.history.listen(Phase.CACHES, world.follow)
-    linker = Linker(ontology, reading.meanings())
-    link = partial(linker.link_all, world=world)
-    adopted, left_out, refused = collect(workspace, path, link, any_text=args.content == "procedure")
+    link = partial(Linker(ontology, reading.meanings()).link_all, world=world)
+    collected = collect(workspace, paths, link, any_text=args.content == "procedure")
+    adopted, refused = collected.procedures, collected.refused
     if args.name:
         if len(adopted) > 1:
-            raise MarshalError(f"{path.name} holds {len(adopted):,} procedures, so --name cannot be used.")
+            raise MarshalError(f"There are {len(adopted):,} procedures to import, so --name cannot be used.")
         if args.name in ontology.procedures:
             raise MarshalError(f"There is already a procedure called “{args.name}”. Choose another --name.")
-        adopted = [adopted[0]._replace(name=args.name)]
-    workspace.history.do(f"Import {path.name}", [SetProcedure(new.name, new.procedure) for new in adopted])
+        adopted[0] = adopted[0]._replace(name=args.name)
+    workspace.history.do(collected.label, collected.changes)
     read = [(new, passages(world, new.procedure)) for new in adopted]
     data = {
         "procedures": _rows(ontology, read) if args.json else [],
-        "left_out": left_out,
+        "left_out": collected.left_out,
+        "doubts": collected.doubts,
         "refused": [{"source": str(file), "error": error} for file, error in refused.items()],
         "saved": (saved := [] if args.dry_run else inputs.save(workspace)),
     }
-    terminal.warn([*left_out, *refused.values()])
+    terminal.warn([*collected.left_out, *collected.doubts, *refused.values()])
     lines = [
         *(line for new, found in read for line in _lines(ontology, new, found, len(read) <= SHOWN_IN_FULL)),
         *([f"{counted(len(refused), 'file')} could not be imported."] if refused else []),

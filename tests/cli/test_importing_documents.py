@@ -114,3 +114,18 @@ def test_an_import_loads_nothing_that_it_does_not_need(documents, tmp_path):
     loaded = imported("import", documents, tmp_path / "new", "--json")
     assert (tmp_path / "new/procedures/drain.procedure").exists()
     assert not loaded & {"PySide6", "numba", "scipy", "sklearn", "torch", "pint", "huggingface_hub"}
+
+
+def test_several_files_are_imported_at_once(marshal, documents, tmp_path):
+    (other := documents / "fill.md").write_text("1. Fill it\n")
+    done = marshal("import", documents / "drain.txt", other, tmp_path / "new", "--json")
+    assert [row["procedure"] for row in done.json["procedures"]] == ["drain", "fill"]
+
+
+@pytest.mark.parametrize("name", ["job.toml", "job.pptx", "job"])
+def test_a_format_that_is_not_read_is_refused_by_name(marshal, tmp_path, name):
+    (path := tmp_path / name).write_text("name,category\nv2,valve\n")
+    done = marshal("import", path, tmp_path / "new")
+    assert (done.status, f"import {path.suffix or 'files without'}" in done.err) == (2, True)
+    assert not (tmp_path / "new").exists()
+    assert marshal("import", path, tmp_path / "new", "--as", "spreadsheet").status == 0

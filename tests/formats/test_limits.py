@@ -16,7 +16,7 @@ from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.changes import AddCategory
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import outline
-from marshal_core.workspace.adopting import adopt_all
+from marshal_core.workspace.adopting import adopt
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.fuzzing import PLANT, unzipped, word_document, workbook, zipped
 from tests.helpers.pictures import png
@@ -30,7 +30,7 @@ from pathlib import Path
 from marshal_core.formats.cases import read_measures
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.errors import FileError
-from marshal_core.workspace.adopting import adopt_all
+from marshal_core.workspace.adopting import collect
 from marshal_core.workspace.journal import read_journal
 from marshal_core.workspace.discovery import SUFFIXES
 from marshal_core.workspace.workspace import Workspace
@@ -42,7 +42,7 @@ readers |= {".toml": read_measures, ".journal": read_journal}
 resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 for path in map(Path, sys.argv[2:]):
     try:
-        readers.get(path.suffix, lambda path: adopt_all(plant, path, lambda read: read))(path)
+        readers.get(path.suffix, lambda path: collect(plant, [path]))(path)
     except FileError as error:
         print(json.dumps([error.path.name, error.cause]), flush=True)
 """
@@ -225,7 +225,7 @@ def test_an_import_takes_no_picture_from_outside_the_documents_folder(tmp_path, 
     }
     (on_disk(folder := tmp_path / "in", files) / "link.png").symlink_to(tmp_path / "outside.png")
     for name in files:
-        assert adopt_all(workspace, folder / name, lambda read: read).procedures["a"].steps[0].text == "Look"
+        assert adopt(workspace, folder / name).steps[0].text == "Look"
     assert workspace.pictures.waiting() == {}
 
 

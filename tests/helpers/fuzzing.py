@@ -38,7 +38,7 @@ from marshal_core.model.records import Stamp
 from marshal_core.model.runs import LogEntry, Result, Run
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.world import World
-from marshal_core.workspace.adopting import adopt_all
+from marshal_core.workspace.adopting import collect
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.journal import clashes, read_journal, restore
 from marshal_core.workspace.publishing import publish
@@ -205,8 +205,8 @@ def curate(path):
 def author(path):
     workspace = Workspace.open([path.parent.parent])
     world = World(workspace.ontology)
-    found = adopt_all(workspace, path, lambda read: Linker(workspace.ontology).link_all(read, world))
-    for name, read in found.procedures.items():
+    found = collect(workspace, [path], lambda read: Linker(workspace.ontology).link_all(read, world))
+    for name, read, _ in found.procedures:
         workspace.history.do("Import", [SetProcedure(name, read)])
         assess(world, read)
         moment(world, read, None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from marshal_app.cli import inputs
@@ -18,7 +19,7 @@ from marshal_core.formats.tables.mapping import (
     guess_mapping,
 )
 from marshal_core.formats.tables.names import loose
-from marshal_core.formats.tables.reading import read_sheets
+from marshal_core.formats.tables.reading import SUFFIXES, read_sheets
 from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
@@ -26,10 +27,11 @@ from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
-from marshal_core.workspace.adopting import holds_a_procedure
+from marshal_core.workspace import discovery
+from marshal_core.workspace.importing import holds_a_procedure
 
 LISTED_PROBLEMS = 30
-_AS = "what a .txt file holds; or run, to take a PDDL plan, or a folder of them, as carried out successfully"
+_AS = "what a file holds; or run, to take a PDDL plan, or a folder of them, as carried out successfully"
 _FLAGS = {
     "decimal": "--decimal point, or --decimal comma",
     "dates": "--dates day-first, or --dates month-first",
@@ -44,8 +46,8 @@ def configure(parser: ArgumentParser) -> None:
         "source",
         type=Path,
         metavar="FILE|FOLDER",
-        help="a CSV, Excel or OpenDocument spreadsheet; or procedures in text, Word, PDDL, BPMN or JSONL, "
-        "or a folder of them",
+        help="a CSV, Excel or OpenDocument spreadsheet; or procedures in Word, PDF, text, Maestro, "
+        "PDDL, BPMN or JSONL: one file, several, or a folder",
     )
     inputs.add_paths(parser)
     add("--dry-run", action="store_true", help="show what would change, and save nothing")
@@ -76,13 +78,20 @@ def run(args: Namespace) -> Outcome:
         from marshal_app.cli.runs import import_runs
 
         return import_runs(inputs.open_workspace(args.paths), args.source, args)
-    workspace = inputs.open_or_start(args.paths)
+    # The shell turns "*.docx" into several arguments, and only the first is the source.
+    more = list(takewhile(_is_document, args.paths[:-1]))
+    workspace = inputs.open_or_start(args.paths[len(more) :])
     if args.content == "procedure" or (
-        args.content is None and (args.source.is_dir() or holds_a_procedure(args.source))
+        args.content is None and (more or args.source.is_dir() or holds_a_procedure(args.source))
     ):
         from marshal_app.cli.importing_procedures import import_procedures
 
-        return import_procedures(workspace, args.source, args)
+        return import_procedures(workspace, [args.source, *more], args)
+    if more:
+        raise MarshalError("Spreadsheets are imported one at a time.")
+    if args.content is None and (suffix := args.source.suffix.lower()) not in SUFFIXES:
+        kind = f"{suffix} files" if suffix else "files without a suffix"
+        raise FileError(args.source, f"Marshal does not import {kind}. For a table, add --as spreadsheet.")
     sheets = read_sheets(args.source, args.encoding, args.header_row)
     chosen = [_named(sheets, name) for name in dict.fromkeys(args.sheet)] or data_sheets(sheets)
     if not chosen:
@@ -110,6 +119,10 @@ def run(args: Namespace) -> Outcome:
     }
     lines = [*reworded(_lines(tables, left_out, plan), gloss), *inputs.saved_lines(saved, args.dry_run)]
     return Outcome(data, lines, ExitStatus.FOUND if plan.problems else ExitStatus.CLEAN)
+
+
+def _is_document(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() not in discovery.SUFFIXES and holds_a_procedure(path)
 
 
 def _choice(text: str) -> tuple[str, ColumnMapping]:

@@ -11,7 +11,7 @@ from marshal_core.model.assessment import FaultKind
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import StepKind
 from marshal_core.simulation.checking import assess
-from marshal_core.workspace.adopting import holds_a_plan
+from marshal_core.workspace.importing import holds_a_plan
 from tests.helpers.workshop import world_from
 
 RIG = world_from(

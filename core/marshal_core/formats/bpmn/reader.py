@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
@@ -17,11 +16,11 @@ from msgspec import structs
 from marshal_core.formats import limits
 from marshal_core.formats.bpmn.flowchart import Branching, FlowNode, TooTangled, structured
 from marshal_core.formats.files import read_bytes
+from marshal_core.formats.procedures.imported import Imported
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import legal_name, words
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind
 
-BPMN_SUFFIXES = (".bpmn", ".bpmn2")
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 MOST_ELEMENTS = 5000  # of one process
 DEEPEST = 12
@@ -36,13 +35,6 @@ _SPLITS = {
 _NESTING = ("subProcess", "adHocSubProcess", "transaction")
 _REMARK = re.compile(r"(note|caution|warning):\s*(.*)", re.IGNORECASE)
 _UNITS = {"D": 86400, "H": 3600, "M": 60, "S": 1}
-
-
-class Imported(NamedTuple):
-    """The procedures of a file by name, and sentences on what was left out of them."""
-
-    procedures: dict[str, Procedure]
-    left_out: list[str]
 
 
 def read_bpmn(path: Path) -> Imported:

@@ -97,7 +97,8 @@ def _next_fault(parent: QWidget, session: Session) -> None:
 
 
 def import_procedure(parent: QWidget, session: Session) -> None:
-    from marshal_core.workspace.adopting import PROCEDURE_SUFFIXES, adopt_all
+    from marshal_core.workspace.adopting import collect
+    from marshal_core.workspace.importing import PROCEDURE_SUFFIXES
 
     kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
     if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
@@ -106,9 +107,10 @@ def import_procedure(parent: QWidget, session: Session) -> None:
 
     def read() -> tuple[dict[str, Procedure], Sequence[str]]:
         # Not the session's linker, which the window's thread goes on using.
-        return adopt_all(
-            workspace, path, partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
+        found = collect(
+            workspace, [path], partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
         )
+        return {new.name: new.procedure for new in found.procedures}, found.left_out
 
     procedures, left_out = run_with_progress(parent, f"Reading {path.name}", read)
     session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
