@@ -31,6 +31,7 @@ class FaultKind(StrEnum):
     CONFLICT = "conflict"  # between parallel actors
     EFFECT = "effect"  # one that is undefined, or at odds with another of the same action
     GOAL = "goal"
+    REFERENCE = "reference"  # to a step, figure, procedure or term that is gone
     STRUCTURE = "structure"  # such as an else without an if, or a procedure that calls itself
 
 
@@ -51,7 +52,10 @@ class Fault(Struct, frozen=True):
 
 
 class Assessment(Struct, frozen=True):
-    """The result of checking a procedure. `valid` is None where it cannot be told. Remarks have no status."""
+    """The result of checking a procedure. `valid` is None where it cannot be told.
+
+    Only steps have a status.
+    """
 
     valid: bool | None
     statuses: dict[Place, Status]

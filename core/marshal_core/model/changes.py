@@ -15,7 +15,7 @@ from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
-from marshal_core.model.references import followed
+from marshal_core.model.references import followed, retitled
 from marshal_core.model.substitution import names_in
 
 
@@ -177,6 +177,10 @@ class SetProcedure(Change, frozen=True):
         elif old.approval and new.approval == old.approval and structs.replace(new, tags=old.tags) != old:
             new = structs.replace(new, approval=None, revision=old.revision + 1)
         draft.put(Table.PROCEDURES, self.name, new)
+        if old and (old.title, old.number) != (new.title, new.number):
+            for name in sorted(draft.ontology.procedures_mentioning(self.name)):
+                if not (user := draft.ontology.procedures[name]).approval:  # its approver saw the old words
+                    draft.put(Table.PROCEDURES, name, retitled(user, self.name, old, new))
 
 
 class SetNote(Change, frozen=True):

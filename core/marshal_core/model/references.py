@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -97,6 +98,33 @@ def followed(procedure: Procedure, before: Procedure | None = None) -> Procedure
         return joined(found)
 
     return map_steps(procedure, lambda step: _without_blanks(map_spans(step, follow)))
+
+
+def retitled(procedure: Procedure, name: str, old: Procedure, new: Procedure) -> Procedure:
+    """The procedure with its references to another giving that one's new title and number."""
+    target = Target(TargetKind.PROCEDURE, name)
+    changed = {was: now for was, now in ((old.title, new.title), (old.number, new.number)) if was and now}
+    pattern = "|".join(rf"(?<!\w){re.escape(was)}(?!\w)" for was in sorted(changed, key=len, reverse=True))
+
+    def follow(span: Span) -> Span:
+        if span.target != target or not pattern:
+            return span
+        return structs.replace(span, text=re.sub(pattern, lambda found: changed[found[0]], span.text))
+
+    return map_steps(procedure, lambda step: map_spans(step, lambda spans: joined(map(follow, spans))))
+
+
+def with_own_anchors(step: Step, prefix: str) -> Step:
+    """A step and those under it with a prefix to their anchors, to stand in another procedure."""
+
+    def prefixed(span: Span) -> Span:
+        if span.target and span.target.kind is TargetKind.ANCHOR:
+            return structs.replace(span, target=Target(TargetKind.ANCHOR, prefix + span.target.name))
+        return span
+
+    step = map_spans(step, lambda spans: tuple(map(prefixed, spans)))
+    children = tuple(with_own_anchors(child, prefix) for child in step.children)
+    return structs.replace(step, anchor=step.anchor and prefix + step.anchor, children=children)
 
 
 def _without_blanks(step: Step) -> Step:

@@ -77,7 +77,7 @@ class RepairProblem:
     def __init__(self, world: World, procedure: Procedure) -> None:
         self.world, self.original = world, Variant(procedure)
         self.assessment = assess(world, procedure)
-        self.faults = unwaived(self.assessment)
+        self.faults = [fault for fault in unwaived(self.assessment) if fault.kind is not FaultKind.REFERENCE]
         self.phrasebook = Phrasebook(world.ontology, procedure)
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)

@@ -84,6 +84,8 @@ def why_none(world: World, procedure: Procedure) -> str:
         return "There is nothing to repair."
     if all(fault.kind is FaultKind.WORDS for fault in faults):
         return "No repair was found: correct the words or their links, whichever is wrong."
+    if all(fault.kind is FaultKind.REFERENCE for fault in faults):
+        return "No repair was found: refer to something else, or take the reference out."
     if any(_is_achievable(world, fault) for fault in faults):
         return "No repair was found: nothing that was tried meets the need without breaking another step."
     if any(fault.kind in (FaultKind.NEED, FaultKind.GOAL) for fault in faults):

@@ -22,6 +22,7 @@ from marshal_core.model.nest import (
     Node,
 )
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.passages import is_outside_the_work
 from marshal_core.model.procedures import (
     REMARKS,
     STRUCTURES,
@@ -127,6 +128,9 @@ def _in_turn(steps: Sequence[Step], above: Place, parallel: bool) -> Iterator[tu
     """
     for index, step in enumerate(steps):
         place, lane = (*above, index), step.actor if parallel else ""
+        if is_outside_the_work(step):
+            yield from _in_turn(step.children, place, False)
+            continue
         yield place, step, lane, ""
         if step.kind not in _CONTROLS:
             for inner, child, _, heading in _in_turn(step.children, place, False):
@@ -136,7 +140,7 @@ def _in_turn(steps: Sequence[Step], above: Place, parallel: bool) -> Iterator[tu
 def task_name(step: Step) -> str:
     """The actions or procedure that a step performs, or else its kind, or else its first word."""
     return " ".join(targets_of(step)) or (
-        step.kind.value if step.kind is not StepKind.TEXT else "".join(words(step.text)[:1])
+        "".join(words(step.text)[:1]) if step.kind in (StepKind.TEXT, StepKind.HEADING) else step.kind.value
     )
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
-from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, outline
+from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.checkpoints import Checkpoints
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.references import with_lost_references
 from marshal_core.simulation.results import SimulationResults, StepResults
 from marshal_core.simulation.simulator import MOST_STEPS, Simulation, StopSimulation, TooManySteps, Watch
 from marshal_core.simulation.state import UNDEFINED, Doubt, Key, Mark, State, Value
@@ -78,14 +79,18 @@ def assess(world: World, procedure: Procedure, saved: SavedChecks | None = None)
         found.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
         found.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
     for place, gaps in outlines[""][1].items() if outlines else ():
-        # A heading has a status only while its words are open.
-        if is_heading(procedure.step(place)) and (gaps.unchecked or gaps.assumed):
+        # A numbered heading has a status only while its words are open.
+        if (
+            (step := procedure.step(place)).kind is StepKind.TEXT
+            and is_heading(step)
+            and (gaps.unchecked or gaps.assumed)
+        ):
             found.reached.add(place)
             if gaps.unchecked:
                 found.doubt(place, gaps.unchecked)
         if gaps.assumed and place in found.reached:
             found.assumed[place] = gaps.assumed
-    return found.assessment()
+    return with_lost_references(world.ontology, procedure, found.assessment())
 
 
 def _checked(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import Atom, Term, is_variable, walk
 from marshal_core.model.messages import first_few
+from marshal_core.model.passages import has_steps, is_outside_the_work
 from marshal_core.model.procedures import (
     REMARKS,
     Basis,
@@ -23,7 +24,7 @@ from marshal_core.model.procedures import (
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.state import Doubt, State, Touch, Vague
 from marshal_core.simulation.world import Argument, Pattern, World, fits
-from marshal_core.text.wording import has_steps, is_heading
+from marshal_core.text.wording import is_heading
 
 _BY_MEANING = "It was linked by meaning, and nobody has confirmed that."
 _STEERS = "Its words may say whether the steps under it are done, and nobody has confirmed that they do not."
@@ -53,7 +54,7 @@ def gaps_in(world: World, procedure: Procedure) -> dict[Place, Gaps]:
     def visit(steps: Sequence[Step], above: Place, inherited: Gaps, actor: str) -> None:
         for index, step in enumerate(steps):
             gaps, below, place = inherited, inherited, (*above, index)
-            is_idle = step.kind in REMARKS or (step.kind is StepKind.HEADING and not has_steps(step))
+            is_idle = step.kind in REMARKS or is_outside_the_work(step)
             if not is_idle and (step.text or step.unread or step.basis is Basis.ASSUMED):
                 gaps, steers, is_open = _own(world, procedure, step, inherited)
                 if steers:

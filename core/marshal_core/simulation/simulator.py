@@ -8,6 +8,7 @@ from typing import NamedTuple
 from marshal_core.model.assessment import FaultKind
 from marshal_core.model.formulas import Formula, conjuncts
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.passages import passage_names
 from marshal_core.model.procedures import (
     REMARKS,
     STRUCTURES,
@@ -16,7 +17,6 @@ from marshal_core.model.procedures import (
     Procedure,
     Step,
     StepKind,
-    numbers,
     partner,
     sole_link,
 )
@@ -97,7 +97,7 @@ class Simulation:
         self.frame = CallFrame(binding, *self._outline("", procedure))
         self._topics = Topics(world, procedure, binding)
         self.executor = StepExecutor(self.state, self.results.taken, choice)
-        self._limit = self.results.steps + 2 * len(self.frame.numbers) + MOST_STEPS
+        self._limit = self.results.steps + 2 * len(self.frame.names) + MOST_STEPS
 
     def run(self, checkpoints: Checkpoints | None = None) -> None:
         """Do the steps, from the last checkpoint that holds, and check the goal. Raises TooManySteps."""
@@ -400,5 +400,5 @@ class Simulation:
 
     def _outline(self, name: str, procedure: Procedure) -> tuple[dict[Place, str], dict[Place, Gaps]]:
         if name not in self.results.outlines:
-            self.results.outlines[name] = numbers(procedure.steps), gaps_in(self.state.world, procedure)
+            self.results.outlines[name] = passage_names(procedure.steps), gaps_in(self.state.world, procedure)
         return self.results.outlines[name]

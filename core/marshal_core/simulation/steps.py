@@ -53,7 +53,7 @@ class CallFrame(NamedTuple):
     """A procedure that is being simulated, with the step and the procedures that called it."""
 
     binding: Binding
-    numbers: Mapping[Place, str]
+    names: Mapping[Place, str]
     gaps: Mapping[Place, Gaps]
     call: Site | None = None
     calls: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class CallFrame(NamedTuple):
     unsure: Doubt | None = None  # whether the call is made at all
 
     def site(self, place: Place) -> Site:
-        name = f"step {self.numbers[place]}"
+        name = self.names[place]
         if self.call:
             return Site(self.call.place, f"{self.call.name.partition(' (')[0]} ({name} of “{self.title}”)")
         return Site(place, name)

@@ -12,9 +12,9 @@ from msgspec import structs
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.passages import has_steps
 from marshal_core.model.procedures import Choice, Step
 from marshal_core.simulation.schema import Schema
-from marshal_core.text.wording import has_steps
 
 if TYPE_CHECKING:
     from marshal_core.text.accounting import Account

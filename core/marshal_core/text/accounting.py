@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from marshal_core.model.formulas import Formula, denial, walk
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.passages import has_steps
 from marshal_core.model.procedures import (
     REMARKS,
     Basis,
@@ -31,9 +32,13 @@ from marshal_core.text.matching import left_over, said_name
 from marshal_core.text.mentions import Mention, Scope, Sort
 from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
 from marshal_core.text.tokens import name_stems
-from marshal_core.text.wording import condition_text, display, has_steps
+from marshal_core.text.wording import condition_text, display
 
 # No word holds these, and they may mean anything: ~~struck out~~, ❌, →.
+# The titles that forms give to the section with the steps.
+_ONLY_A_TITLE = re.compile(
+    r"(?i)(?:\d+(?:\.\d+)*\.?\s+)?(?:procedure|method|protocol|step|instruction)s?:?\s*"
+)
 _SYMBOLS = re.compile(r"[^\w\s.,;:!?()\[\]'’‘\"“”«»‹›#&+*`/°%±×·⋅<>=≤≥^✓✔√\u0300-\u036f‐‑–—−-]+")
 _STEERING = frozenset.union(
     english.NEGATIONS,
@@ -232,6 +237,8 @@ def _of_heading(scope: Scope, said: Parse, step: Step) -> tuple[str, ...]:
     known = {*english.DEFINITE, "and", "of", *_words_of(scope, [step, *under])}
     tokens = said.sentence.tokens
     words = [i for i, t in enumerate(tokens) if t.is_word and t.stem not in known and t.word not in known]
+    if step.kind is StepKind.HEADING and _ONLY_A_TITLE.fullmatch(step.text):
+        return ()
     return (*said.passages(words), *symbols(said.text))
 
 

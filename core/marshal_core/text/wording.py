@@ -12,7 +12,8 @@ from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import UNNUMBERED, Link, Quantity, Step, StepKind, sole_link
+from marshal_core.model.passages import has_steps
+from marshal_core.model.procedures import Link, Quantity, Step, StepKind, sole_link
 from marshal_core.text.grammar import PREPOSITIONS, Verb, capitalised, is_particle, is_state, spaced, verb_of
 from marshal_core.text.roles import Part, is_person, roles
 
@@ -303,11 +304,6 @@ def is_heading(step: Step) -> bool:
         and step.quantity is None
         and not step.text.rstrip().endswith(".")
     )
-
-
-def has_steps(step: Step) -> bool:
-    """Whether a step has steps under it, and not just remarks."""
-    return any(child.kind not in UNNUMBERED or has_steps(child) for child in step.children)
 
 
 def number_text(number: float) -> str:

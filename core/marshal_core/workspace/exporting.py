@@ -12,6 +12,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec import structs
+
 from marshal_core.formats import report
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.files import encode, read_bytes, read_if_there
@@ -29,6 +31,7 @@ from marshal_core.model.assessment import unwaived
 from marshal_core.model.edits import TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.findings import Finding
+from marshal_core.model.passages import work_only
 from marshal_core.model.procedures import Procedure
 from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace
@@ -211,9 +214,11 @@ def _as_html(request: ExportRequest) -> Export:
 def _as_bpmn(request: ExportRequest) -> Export:
     from marshal_core.formats.bpmn.writer import write_bpmn
 
-    data = write_bpmn(request.workspace.ontology, _procedure(request.workspace, request.procedure))
+    procedure = _procedure(request.workspace, request.procedure)
+    work = structs.replace(procedure, steps=tuple(work_only(procedure.steps)))
     remark = "BPMN holds the steps' words and their flow, and no links, tolerances, pictures or waivers."
-    return Export({request.target: data}, [remark])
+    rest = [] if work == procedure else ["Left out too: prose, materials, tables, figures and code."]
+    return Export({request.target: write_bpmn(request.workspace.ontology, work)}, [remark, *rest])
 
 
 def _as_plan(request: ExportRequest) -> Export:

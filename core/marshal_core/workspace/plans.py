@@ -12,7 +12,7 @@ from marshal_core.formats.pddl.printing import print_list
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts, ground
-from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind, one_by_one, sole_link
+from marshal_core.model.procedures import UNNUMBERED, Link, Procedure, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.substitution import Substitution
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.choices import choices
@@ -106,6 +106,6 @@ def _left_out(world: World, procedure: Procedure, choice: Binding) -> Iterator[s
             called.add(name)
             todo += world.ontology.procedures[name].steps
     yield from (f"{sentence} ({kinds[kind]})." for kind, sentence in _FLATTENED.items() if kinds[kind])
-    dropped = (StepKind.TEXT, StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, *sorted(REMARKS))
+    dropped = (StepKind.TEXT, StepKind.VERIFY, StepKind.RECORD, StepKind.WAIT, *sorted(UNNUMBERED))
     if said := ", ".join(f"{kind} ({kinds[kind]})" for kind in dropped if kinds[kind]):
         yield f"Left out, since a plan holds only actions: {said}."

@@ -21,6 +21,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
 from marshal_core.simulation.checking import assess
+from marshal_core.simulation.listing import Mismatch, mismatches
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import step_text
 from marshal_core.workspace.simulating import world_of
@@ -33,6 +34,7 @@ class _Result(NamedTuple):
     name: str
     procedure: Procedure
     assessment: Assessment
+    mismatches: Sequence[Mismatch]
     repairs: Sequence[Repair] | None = None
     why_none: str = ""
 
@@ -54,7 +56,10 @@ def run(args: Namespace) -> Outcome:
         chosen = {args.procedure: _procedure(args.procedure, workspace)}
     elif not (chosen := dict(sorted(world.ontology.procedures.items()))) and not unreadable:
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
-    results = [_Result(name, procedure, assess(world, procedure)) for name, procedure in chosen.items()]
+    results = [
+        _Result(name, procedure, assess(world, procedure), mismatches(world, procedure))
+        for name, procedure in chosen.items()
+    ]
     if args.repair:
         results = list(_with_repairs(world, results))
     verdicts = {result.assessment.valid for result in results}
@@ -108,7 +113,7 @@ def _row(result: _Result) -> dict[str, object]:
     first = faults[0].place if faults else None
 
     def number(place: Place | None) -> str | None:
-        return None if place is None else numbered[place]
+        return numbered.get(place or ()) or None
 
     def fault_row(fault: Fault) -> dict[str, object]:
         return {
@@ -122,7 +127,7 @@ def _row(result: _Result) -> dict[str, object]:
     row: dict[str, object] = {
         "name": result.name,
         "valid": assessment.valid,
-        "step": None if first is None else int(numbered[first].partition(".")[0]),
+        "step": int(own.partition(".")[0]) if (own := number(first)) else None,
         "number": number(first),
         "unmet": [print_term(f.unmet) if f.unmet else f.message for f in faults if f.place == first],
         "faults": [fault_row(fault) for fault in assessment.faults],
@@ -130,6 +135,10 @@ def _row(result: _Result) -> dict[str, object]:
             {"number": number(place), "reason": why} for place, why in _in_order(assessment.unchecked)
         ],
         "assumed": [{"number": number(place), "reason": why} for place, why in _in_order(assessment.assumed)],
+        "materials": [
+            {"kind": kind, "number": number(place), "thing": thing, "message": message}
+            for kind, place, thing, message in result.mismatches
+        ],
     }
     if result.repairs is not None:
         row["repairs"] = [
@@ -152,6 +161,7 @@ def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
     yield Heading(f"{result.name}: {_verdict(result.assessment)}")
     for fault in result.assessment.faults:
         yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
+    yield from (f"  {mismatch.message}" for mismatch in result.mismatches)
     for word, reasons in (
         ("Assumed", result.assessment.assumed),
         ("Not checked", result.assessment.unchecked),

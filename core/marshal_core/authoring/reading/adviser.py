@@ -194,7 +194,9 @@ class Adviser:
 def _faults(world: World, procedure: Procedure) -> set[object]:
     """The places at which it fails. None is the goal."""
     return {
-        f.place for f in assess(world, procedure).faults if f.kind is not FaultKind.STRUCTURE and not f.waiver
+        f.place
+        for f in assess(world, procedure).faults
+        if f.kind not in (FaultKind.STRUCTURE, FaultKind.REFERENCE) and not f.waiver
     }
 
 

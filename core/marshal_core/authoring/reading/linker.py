@@ -28,6 +28,7 @@ from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step,
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.lexicon import Lexicon
+from marshal_core.text.materials import with_materials_linked
 from marshal_core.text.mentions import SUBJECT, Scope
 from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
 
@@ -115,7 +116,8 @@ class Linker:
         places = [
             p for p, s in steps.items() if is_open(s) and (self.meanings or s.basis is not Basis.ASSUMED)
         ]
-        return with_readings(procedure, dict(self.read(procedure, world, places)))
+        read = with_readings(procedure, dict(self.read(procedure, world, places)))
+        return with_materials_linked(self.lexicon, read)
 
     def complete(
         self, text: str, cursor: int, procedure: Procedure, place: Place, world: World | None = None

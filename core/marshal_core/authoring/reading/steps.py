@@ -17,6 +17,7 @@ from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.ranker import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
+from marshal_core.model.passages import has_steps
 from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import actor_of
 from marshal_core.text import english
@@ -31,7 +32,7 @@ from marshal_core.text.mentions import ASIDE, SUBJECT, Mention, Sort
 from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import Span
-from marshal_core.text.wording import display, has_steps
+from marshal_core.text.wording import display
 
 _MOST_SEARCHED = 200  # steps, for who works in a procedure
 _MOST_UNKNOWN = 4  # clauses whose words are asked about

@@ -19,6 +19,7 @@ from marshal_core.model.procedures import (
     Step,
     StepKind,
     differing,
+    map_steps,
     outline,
 )
 
@@ -106,7 +107,12 @@ def read_so_far(procedure: Procedure, awaited: Collection[str]) -> Procedure:
         ),
         len(procedure.steps),
     )
-    return structs.replace(procedure, steps=procedure.steps[:count], goal=TRUE)
+    # The words are left plain, since what they refer to may come later.
+    return map_steps(structs.replace(procedure, steps=procedure.steps[:count], goal=TRUE), _unformatted)
+
+
+def _unformatted(step: Step) -> Step:
+    return structs.replace(step, spans=(), table=None)
 
 
 def with_rest_unchecked(assessment: Assessment, procedure: Procedure) -> Assessment:

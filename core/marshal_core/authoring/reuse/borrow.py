@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from msgspec import structs
@@ -11,6 +12,7 @@ from marshal_core.authoring.reuse.adaptation import Adaptation, objects_in
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.model.precedents import BorrowedStep
 from marshal_core.model.procedures import (
+    NOTICES,
     REMARKS,
     STRUCTURES,
     Basis,
@@ -18,6 +20,7 @@ from marshal_core.model.procedures import (
     Place,
     Procedure,
     Step,
+    StepKind,
     outline,
     partner,
     spliced,
@@ -36,7 +39,9 @@ class Insertion(NamedTuple):
 
 def holds_steps(step: Step) -> bool:
     """Whether a step has steps under it, and not just remarks."""
-    return step.kind in STRUCTURES or any(child.kind not in REMARKS for child in step.children)
+    return step.kind in (*STRUCTURES, StepKind.HEADING) or any(
+        child.kind not in REMARKS for child in step.children
+    )
 
 
 def with_dependencies(comparison: Comparison, places: Collection[Place]) -> set[Place]:
@@ -206,7 +211,8 @@ def _remarks_before(procedure: Procedure, place: Place) -> list[Place]:
     steps, first = siblings(procedure, place), place[-1]
     while first and steps[first - 1].kind in REMARKS:
         first -= 1
-    return [(*place[:-1], index) for index in range(first, place[-1])]
+    own = dropwhile(lambda index: steps[index].kind not in NOTICES, range(first, place[-1]))
+    return [(*place[:-1], index) for index in own]
 
 
 def _parameters(source: Procedure, steps: Sequence[Step]) -> tuple[Choice, ...]:

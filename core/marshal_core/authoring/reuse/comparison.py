@@ -17,14 +17,17 @@ from marshal_core.authoring.reuse.step_pairs import (
     corresponding_objects,
     pair,
 )
+from marshal_core.formats.procedures.markup import write_row, write_spans
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
+    Material,
     Place,
     Procedure,
     Step,
     StepKind,
     arguments_of,
+    spans_of,
     targets_of,
 )
 from marshal_core.text.phrasing import Phrasebook
@@ -36,7 +39,7 @@ from marshal_core.text.wording import (
 )
 
 # What may differ between two procedures whose steps do the same.
-_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers"})
+_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers", "formatting", "header rows"})
 
 
 class PairVerdict(StrEnum):
@@ -167,6 +170,8 @@ class Comparison:
     def _differences(self, a: ComparedStep, step: Step, depth: int) -> tuple[AspectDifference, ...]:
         ours, theirs = _aspects(self.ontology, a.step, len(a.place)), _aspects(self.ontology, step, depth)
         differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
+        if "text" in differing:
+            differing -= {"formatting"}
         # Links that differ only in what the words leave out are shown as they are stored.
         if "link" in differing and self._link_text(a.step) != self._link_text(step):
             ours["link"], theirs["link"] = self._link_text(a.step), self._link_text(step)
@@ -196,7 +201,7 @@ def _say_the_same(ours: ComparedStep, theirs: str) -> bool:
 
 def _aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
     """Everything about a step but its children, in words."""
-    fluent = step.quantity and step.quantity.fluent
+    fluent, material = step.quantity and step.quantity.fluent, step.material or Material()
     waivers = (
         f"{condition_text(ontology, w.need)}: {w.reason} ({w.stamp.who}, {w.stamp.when})"
         for w in step.waivers
@@ -205,6 +210,12 @@ def _aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
         "kind": step.kind,
         "level": str(depth),
         "text": step.text,
+        "formatting": write_spans(spans_of(step)) if step.spans else "",
+        "content": " / ".join(map(write_row, step.table.rows)) if step.table else "",
+        "header rows": str(step.table.header) if step.table else "",
+        "material": material.term.name if material.term else "",
+        "amount": material.amount,
+        "part number": material.part,
         "link": "; ".join(f"{link.target}({', '.join(link.arguments)})" for link in step.links),
         "condition": condition_text(ontology, step.condition) if step.condition else "",
         "repeats": "" if step.times is None else str(step.times),

@@ -16,13 +16,15 @@ from marshal_core.authoring.reuse.counterparts import RELATED, category_proximit
 from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
-    REMARKS,
+    CONTENT,
+    NOTICES,
     STRUCTURES,
     Place,
     Procedure,
     Step,
     StepKind,
     arguments_of,
+    full_text,
     outline,
     targets_of,
 )
@@ -62,7 +64,7 @@ def compared_steps(ontology: Ontology, procedure: Procedure) -> list[ComparedSte
 
 def compared_step(ontology: Ontology, place: Place, step: Step) -> ComparedStep:
     """A step with its words, its action and its objects worked out."""
-    text = step_text(ontology, step)
+    text = full_text(step) or step_text(ontology, step)
     tested = (
         [part.predicate for part in walk(step.condition) if isinstance(part, Atom)] if step.condition else []
     )
@@ -223,4 +225,4 @@ def _sole(side: Sequence[ComparedStep]) -> dict[str, int]:
 
 
 def _family(step: Step) -> str:
-    return "remark" if step.kind in REMARKS else step.kind if step.kind in STRUCTURES else "task"
+    return "notice" if step.kind in NOTICES else step.kind if step.kind in STRUCTURES | CONTENT else "task"

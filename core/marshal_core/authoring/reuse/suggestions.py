@@ -150,7 +150,7 @@ def _unused(comparison: Comparison, start: int, stop: int | None = None) -> list
 
 
 def _is_offered(each: ComparedStep) -> bool:
-    heading = each.step.kind is StepKind.TEXT and holds_steps(each.step)
+    heading = each.step.kind in (StepKind.TEXT, StepKind.HEADING) and holds_steps(each.step)
     return not heading and each.step.kind not in REMARKS and each.step.kind is not StepKind.ELSE
 
 

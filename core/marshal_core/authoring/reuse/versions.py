@@ -17,7 +17,8 @@ from marshal_core.model.formulas import Action, Atom, Compound, Member, Quantifi
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Procedure, numbers, outline
+from marshal_core.model.passages import passage_names
+from marshal_core.model.procedures import Procedure, full_text
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
 from marshal_core.model.runs import Run
@@ -227,10 +228,11 @@ def _step_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterato
     # It is slow to import, and most differences are in no procedure.
     from marshal_core.authoring.reuse.comparison import Comparison
 
-    was, now = _step_names(old), _step_names(new)
+    was, now = passage_names(old.steps), passage_names(new.steps)
     for pair in Comparison(ontology, new, old, versions=True).pairings:
-        text = step_text(ontology, new.step(pair.ours) if pair.ours else old.step(pair.theirs or ()))
-        name, former = now.get(pair.ours), was.get(pair.theirs)
+        step = new.step(pair.ours) if pair.ours else old.step(pair.theirs or ())
+        text = full_text(step) or step_text(ontology, step)
+        name, former = now.get(pair.ours or ()), was.get(pair.theirs or ())
         if former is None:
             yield ProcedureChange(DifferenceKind.ADDED, f"{name} was added: “{text}”", (), (text,))
         elif name is None:
@@ -238,16 +240,6 @@ def _step_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterato
         elif pair.moved:
             yield ProcedureChange(DifferenceKind.MOVED, f"{name} moved (it was {former}): “{text}”")
         yield from (_changed(f"{each.aspect} of {name}", each.theirs, each.ours) for each in pair.differences)
-
-
-def _step_names(procedure: Procedure) -> dict[Place | None, str]:
-    numbered, latest, names = numbers(procedure.steps), "", dict[Place | None, str]()
-    for place, step in outline(procedure.steps):
-        if numbered[place]:
-            names[place] = latest = f"step {numbered[place]}"
-        else:
-            names[place] = f"a {step.kind} after {latest}" if latest else f"a {step.kind} at the start"
-    return names
 
 
 def _changed(aspect: str, before: str, after: str) -> ProcedureChange:
@@ -268,6 +260,9 @@ def _heading(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
     conditions = {"starting conditions": procedure.start, "goal": procedure.goal}
     return {
         "title": procedure.title,
+        "number": procedure.number,
+        "owner": procedure.owner,
+        "tags": ", ".join(procedure.tags),
         "purpose": procedure.purpose,
         "revision": f"{procedure.revision}, {state}",
         "parameters": "; ".join(parameters),

@@ -14,6 +14,7 @@ from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_with
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula
 from marshal_core.model.procedures import (
+    CONTENT,
     REMARKS,
     Place,
     Procedure,
@@ -131,12 +132,12 @@ class RunProgress:
 
 
 def is_ticked(step: Step) -> bool:
-    """Whether a step gets a mark of its own, unlike a heading, a note or an empty line."""
+    """Whether a step gets a mark of its own, unlike a heading, a note, prose or an empty line."""
     if step.kind is StepKind.TEXT:
         return not is_heading(step) and step != EMPTY_LINE
     if step.kind is StepKind.CALL:
         return not step.children or step.quantity is not None
-    return step.kind not in (StepKind.NOTE, StepKind.ELSE, StepKind.PARALLEL)
+    return step.kind not in (StepKind.NOTE, StepKind.HEADING, StepKind.ELSE, StepKind.PARALLEL, *CONTENT)
 
 
 class Objection(NamedTuple):

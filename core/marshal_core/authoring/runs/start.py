@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from pathlib import Path
 
 from msgspec import structs
@@ -28,6 +29,7 @@ from marshal_core.model.procedures import (
     with_arguments,
 )
 from marshal_core.model.records import Stamp
+from marshal_core.model.references import followed, with_own_anchors
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, term_text
@@ -51,7 +53,7 @@ def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stam
         goal=ground(procedure.goal, choices),
         steps=_Writer(ontology).steps(procedure.steps, choices, (name,), (), 1),
     )
-    return Run(script, stamp, name, tuple((p.name, choices[p.name]) for p in procedure.parameters))
+    return Run(followed(script), stamp, name, tuple((p.name, choices[p.name]) for p in procedure.parameters))
 
 
 def run_of_plan(world: World, plan: Procedure, stamp: Stamp) -> Run:
@@ -68,7 +70,7 @@ class _Writer:
     """A writer of steps with their calls written out, up to a limit."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self._ontology, self._count = ontology, 0
+        self._ontology, self._count, self._calls = ontology, 0, count(1)
 
     def steps(
         self,
@@ -92,7 +94,9 @@ class _Writer:
                 callee = self._callee(link, calls)
                 given = {p.name: a for p, a in zip(callee.parameters, link.arguments, strict=True)}
                 within = (*calls, link.target)
-                called = self.steps(callee.steps, given, within, step.waivers + waivers, depth + 1)
+                prefix = f"{next(self._calls)}-"
+                own = [with_own_anchors(each, prefix) for each in callee.steps]
+                called = self.steps(own, given, within, step.waivers + waivers, depth + 1)
                 children = called + children
             elif step.kind in (StepKind.ACTION, StepKind.VERIFY):
                 step = structs.replace(step, waivers=step.waivers + waivers)

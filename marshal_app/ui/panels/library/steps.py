@@ -9,7 +9,7 @@ from marshal_app.ui.panels.procedures.looks import KINDS, fitted
 from marshal_app.ui.widgets.cells import INDENT, Cell
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph
 from marshal_core.authoring.check_cache import CheckCache
-from marshal_core.model.procedures import REMARKS, Place, Procedure, numbers
+from marshal_core.model.procedures import UNNUMBERED, Place, Procedure, full_text, numbers
 
 _DEEPEST = 6
 
@@ -21,13 +21,14 @@ class NumberedSteps:
         self.checks, self.procedure, self.numbers = checks, procedure, numbers(procedure.steps)
 
     def text(self, place: Place) -> str:
-        return f"{self.numbers[place]}  {self.checks.worded(self.procedure.step(place))}".strip()
+        step = self.procedure.step(place)
+        return f"{self.numbers[place]}  {full_text(step) or self.checks.worded(step)}".strip()
 
     def cell(self, place: Place | None) -> Cell:
         if place is None:
             return Cell("")
         kind = self.procedure.step(place).kind
-        _, symbol, tone = KINDS[kind] if kind in REMARKS else ("", "", Tone.MUTED)
+        _, symbol, tone = KINDS[kind] if kind in UNNUMBERED else ("", "", Tone.MUTED)
         return Cell(self.text(place), symbol, symbol_tone=tone, depth=min(len(place) - 1, _DEEPEST))
 
 

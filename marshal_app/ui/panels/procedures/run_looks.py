@@ -7,7 +7,7 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind
+from marshal_core.model.procedures import UNNUMBERED, Place, Procedure, Step, StepKind, full_text
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.places import actor_of
 from marshal_core.text.grammar import spaced
@@ -45,8 +45,8 @@ def value_text(step: Step, entry: LogEntry) -> str:
 def step_cell(state: RunState, place: Place) -> Cell:
     """A step's line in the checklist of a run."""
     ontology, step, progress = state.world.ontology, state.run.script.step(place), state.progress
-    number = "" if step.kind in REMARKS else f"{state.labels[place].split()[-1]}  "
-    cell = Cell(number + labelled(step, step_text(ontology, step)), depth=len(place) - 1)
+    number = "" if step.kind in UNNUMBERED else f"{state.labels[place].split()[-1]}  "
+    cell = Cell(number + labelled(step, full_text(step) or step_text(ontology, step)), depth=len(place) - 1)
     mark = progress.marks.get(place)
     if progress.is_bypassed(place):
         return cell._replace(symbol="minus", tone=Tone.FAINT, symbol_tone=Tone.FAINT, aside="Not taken")
@@ -69,7 +69,7 @@ def step_cell(state: RunState, place: Place) -> Cell:
             title, symbol, _ = STATUSES[Status.ASSUMED]
             return cell._replace(symbol=symbol, symbol_tone=Tone.FAINT, aside=title)
         return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)
-    symbol = "caret-down" if step.kind is StepKind.TEXT else KINDS[step.kind].symbol
+    symbol = "caret-down" if step.kind in (StepKind.TEXT, StepKind.HEADING) else KINDS[step.kind].symbol
     return cell._replace(symbol=symbol, tone=Tone.MUTED)
 
 

@@ -13,6 +13,7 @@ from marshal_app.ui.panels.assistant.procedure.faults import (
     VerdictSection,
     WaiversSection,
 )
+from marshal_app.ui.panels.assistant.procedure.materials import MaterialsSection
 from marshal_app.ui.panels.assistant.procedure.questions import (
     LimitSection,
     ReadingSection,
@@ -40,6 +41,7 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     UnknownWordsSection,
     FaultsSection,
     RepairsSection,
+    MaterialsSection,
     WaiversSection,
     AssumedSection,
     UncheckedSection,

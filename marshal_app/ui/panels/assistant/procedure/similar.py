@@ -19,8 +19,9 @@ from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, words
+from marshal_core.model.passages import passage_names
 from marshal_core.model.precedents import BorrowedStep, NextStep, OmittedStep
-from marshal_core.model.procedures import REMARKS, StepKind, numbers, outline, targets_of
+from marshal_core.model.procedures import REMARKS, StepKind, outline, targets_of
 
 _LONGEST = 130
 
@@ -95,8 +96,8 @@ class OmittedStepsSection(_SuggestionSection):
         else:
             phrase = f"do “{text}”"
         who = f"{omission.count} of the {omission.among}"
-        number = numbers(self.precedents.about.steps)[omission.before]
-        where = "this step" if omission.before == self.caret.place else f"step\N{NO-BREAK SPACE}{number}"
+        name = passage_names(self.precedents.about.steps)[omission.before]
+        where = "this step" if omission.before == self.caret.place else name.replace(" ", "\xa0", 1)
         return f"{who} most similar procedures {phrase} before {where}."
 
     def _insert(self, omission: OmittedStep) -> None:
