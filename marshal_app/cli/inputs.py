@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from marshal_app.cli import terminal
 from marshal_app.cli.models import trained
 from marshal_core.model.advice import Method, Settings
+from marshal_core.model.errors import MarshalError
 
 if TYPE_CHECKING:
     from marshal_core.assistant.analysis import Analysis
@@ -75,8 +77,16 @@ def open_or_start(paths: Sequence[Path]) -> Workspace:
 
 def save(workspace: Workspace) -> list[str]:
     """Save, pass on what saving had to say, and return the files that were written."""
+    from marshal_core.workspace.workspace import LinkedOutside
+
     known = len(workspace.warnings)
-    written = workspace.save()
+    try:
+        written = workspace.save()
+    except LinkedOutside as error:
+        if os.environ.get("MARSHAL_FOLLOW_LINKS") != "1":
+            raise MarshalError(f"{error}\nNothing was saved. MARSHAL_FOLLOW_LINKS=1 allows this.") from error
+        workspace.allowed_outside.update(error.links.values())
+        written = workspace.save()
     terminal.warn(workspace.warnings[known:])
     return [str(path) for path in written]
 

@@ -60,11 +60,11 @@ def test_links_and_permissions_are_kept_and_read_only_is_respected(tmp_path):
     real.write_bytes(b"1")
     real.chmod(0o640)
     link.symlink_to(real)
-    write_atomically({link: b"2"})
+    write_atomically({link: b"2"}, follow_links=True)
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"2", 0o640)
     real.chmod(0o440)
     with pytest.raises(FileError, match="read-only"):
-        write_atomically({tmp_path / "new": b"3", link: b"3"})
+        write_atomically({tmp_path / "new": b"3", link: b"3"}, follow_links=True)
     assert listing(tmp_path) == {"real": b"2", "link": b"2"}
 
 
@@ -85,5 +85,12 @@ def test_a_link_to_what_is_removed_or_missing_is_replaced(tmp_path):
     (real := tmp_path / "real").write_bytes(b"1")
     (link := tmp_path / "link").symlink_to(real)
     (loose := tmp_path / "loose").symlink_to(tmp_path / "missing")
-    write_atomically({link: b"2", real: None, loose: b"3"})
+    write_atomically({link: b"2", real: None, loose: b"3"}, follow_links=True)
     assert listing(tmp_path) == {"link": b"2", "loose": b"3"}
+
+
+def test_a_link_is_not_followed_unless_that_is_asked(tmp_path):
+    (real := tmp_path / "real").write_bytes(b"1")
+    (link := tmp_path / "link").symlink_to(real)
+    write_atomically({link: b"2"})
+    assert listing(tmp_path) == {"real": b"1", "link": b"2"}

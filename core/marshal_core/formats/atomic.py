@@ -23,13 +23,13 @@ JOURNAL, VERSION = ".marshal-saving", 1
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def write_atomically(files: Mapping[Path, bytes | None]) -> None:
+def write_atomically(files: Mapping[Path, bytes | None], follow_links: bool = False) -> None:
     """Replace each file, or remove it for None. Permissions are kept.
 
-    New content goes through a symbolic link, which stays. Removing a link leaves what it points to alone.
+    A symbolic link is itself replaced or removed, and what it points to is left alone. With `follow_links`,
+    new content goes through it instead.
     """
-    removed = {_entry(path) for path, data in files.items() if data is None}
-    targets = {_destination(path, removed): data for path, data in files.items()}
+    targets = {target: files[path] for path, target in destinations(files, follow_links).items()}
     links = {target: target.readlink() for target in targets if target.is_symlink()}
     for target in targets:
         _require_writable(target)
@@ -83,15 +83,17 @@ def recover(folder: Path) -> list[str]:
     return said
 
 
-def _entry(path: Path) -> Path:
-    """The path with its folders resolved, but not its own name."""
-    return path.parent.resolve() / path.name
+def destinations(files: Mapping[Path, bytes | None], follow_links: bool) -> dict[Path, Path]:
+    """Where each write would land. A link that leads nowhere, or to a file that goes, is never followed."""
+    folders = {folder: folder.resolve() for folder in {path.parent for path in files}}
+    entries = {path: folders[path.parent] / path.name for path in files}
+    removed = {entries[path] for path, data in files.items() if data is None}
 
+    def followed(entry: Path) -> Path:
+        real = Path(os.path.realpath(entry)) if follow_links and entry.is_symlink() else entry
+        return entry if {entry, real} & removed or not real.exists() else real
 
-def _destination(path: Path, removed: set[Path]) -> Path:
-    """A link that leads nowhere, or to a file that is being removed, is itself replaced."""
-    entry, real = _entry(path), Path(os.path.realpath(path))
-    return entry if {entry, real} & removed or not real.exists() else real
+    return {path: followed(entry) for path, entry in entries.items()}
 
 
 def _require_writable(target: Path) -> None:

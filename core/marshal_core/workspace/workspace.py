@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from marshal_core.formats.atomic import recover, write_atomically
+from marshal_core.formats.atomic import destinations, recover, write_atomically
 from marshal_core.formats.files import make_folder, read_bytes, read_if_there, reported
 from marshal_core.formats.pddl.new_files import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
@@ -40,6 +40,18 @@ class ChangedOutside(MarshalError):
         return f"Changed outside Marshal since it was read: {', '.join(path.name for path in self.paths)}."
 
 
+class LinkedOutside(MarshalError):
+    """Saving would go through symbolic links to files outside the workspace. `links` says to which."""
+
+    def __init__(self, links: Mapping[Path, Path]) -> None:
+        super().__init__(links)
+        self.links = dict(links)
+
+    def __str__(self) -> str:
+        lines = (f"{path.name} is really {target}" for path, target in self.links.items())
+        return "\n".join(["Saving would follow a link, and change what is outside the workspace:", *lines])
+
+
 class Workspace:
     """An open ontology, with its history and the stores that keep it on disk."""
 
@@ -50,6 +62,7 @@ class Workspace:
         self.pictures = PictureStore(self.folder)
         # Each is read in the light of those before it.
         self._stores: list[Store] = [self._source_store, self.library, self.pictures, self.run_files]
+        self.allowed_outside: set[Path] = set()  # what a save may change through a link
         self.ontology = Ontology()
         self.history = History(self.ontology)
         self.warnings = self._source_store.load(self.ontology)
@@ -137,7 +150,10 @@ class Workspace:
         return [path for store in self._stores for path in store.changed_outside()]
 
     def save(self, overwrite: bool = False) -> list[Path]:
-        """Write the files that differ, all or none, and return them. RDF sources are never written."""
+        """Write the files that differ, all or none, and return them. RDF sources are never written.
+
+        Raises LinkedOutside for files outside the workspace, until they are added to `allowed_outside`.
+        """
         if not self._source_store.on_disk:
             return self.save_as(self.folder)
         pending = {store: store.pending(self.ontology, overwrite) for store in self._stores}
@@ -145,9 +161,11 @@ class Workspace:
         if changed and not overwrite:
             raise ChangedOutside(changed)
         writes = {path: data for files in pending.values() for path, data in files.items()}
+        if outside := self._outside(writes):
+            raise LinkedOutside(outside)
         for folder in {path.parent for path in writes} - {path.parent for path in self.paths}:
             make_folder(folder)
-        write_atomically(writes)
+        write_atomically(writes, follow_links=True)
         self._finish_save([store.mark_saved(self.ontology, files) for store, files in pending.items()])
         return list(writes)
 
@@ -165,6 +183,15 @@ class Workspace:
         _write_new(folder, writes)
         self._finish_save([store.mark_moved(self.ontology, folder, files) for store, files in copies.items()])
         return [path for files in copies.values() for path in files]
+
+    def _outside(self, writes: Mapping[Path, bytes | None]) -> dict[Path, Path]:
+        """A workspace that somebody sent may link to any of the user's files or folders."""
+        roots = {path.parent.resolve() for path in self.paths}
+        return {
+            path: target
+            for path, target in destinations(writes, follow_links=True).items()
+            if roots.isdisjoint(target.parents) and target not in self.allowed_outside
+        }
 
     def _finish_save(self, warnings: Iterable[list[str]]) -> None:
         self.warnings += [said for each in warnings for said in each if said not in self.warnings]

@@ -37,7 +37,7 @@ from marshal_core.workspace.journal import (
     restore,
     unsaved,
 )
-from marshal_core.workspace.workspace import ChangedOutside, Workspace
+from marshal_core.workspace.workspace import ChangedOutside, LinkedOutside, Workspace
 from marshal_resources import example_folder
 
 ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"
@@ -164,6 +164,12 @@ class WorkspaceFiles(QObject):
                     return self.save(overwrite=True)
                 case answer:
                     return bool(answer) and self.save_as()
+        except LinkedOutside as error:
+            answer = ask(self.window, "Change files elsewhere?", str(error), "Change them", "Save as…")
+            if answer != "Change them":
+                return bool(answer) and self.save_as()
+            session.workspace.allowed_outside.update(error.links.values())
+            return self.save(overwrite)
         except MarshalError as error:
             answer = ask(self.window, "Nothing was saved", str(error), "Try again", "Save as…")
             return self.save(overwrite) if answer == "Try again" else bool(answer) and self.save_as()

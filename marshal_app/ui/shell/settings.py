@@ -61,7 +61,7 @@ class WindowSettings(msgspec.Struct):
         # A home folder that cannot be written to is no reason to interrupt the work.
         with suppress(OSError, FileError):
             self.file().parent.mkdir(parents=True, exist_ok=True)
-            write_atomically({self.file(): json.dumps(msgspec.to_builtins(self)).encode()})
+            write_atomically({self.file(): json.dumps(msgspec.to_builtins(self)).encode()}, follow_links=True)
 
     def note_opened(self, paths: list[str]) -> None:
         self.recent = [paths, *(earlier for earlier in self.recent if earlier != paths)][:8]

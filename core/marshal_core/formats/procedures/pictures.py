@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import unaccented
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 FOLDER = "pictures"
-_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/bmp": ".bmp"}
+# An MPO is a phone's JPEG, with a depth map or a preview after the picture.
+_KINDS = {"PNG": "png", "JPEG": "jpeg", "MPO": "jpeg", "GIF": "gif", "BMP": "bmp"}
+_MOST_PIXELS = 2400  # along a picture that is written again: a page's width at 300 to the inch
 
 
 class Picture(NamedTuple):
@@ -30,16 +38,39 @@ class Picture(NamedTuple):
 
 
 def as_picture(path: Path, data: bytes) -> Picture:
-    """The picture in some data, if it is one that a browser, Word and Qt can all show."""
-    from docx.image.image import Image
+    """The picture in some data, in a form that a browser, Word and Qt all show alike.
+
+    Only some of them heed a camera's note of which way is up, so a picture with such notes is turned and
+    written again. That also keeps the place where it was taken out of a printout.
+    """
+    from PIL import ImageOps
+
+    with _opened(path, data) as image:
+        kind = _KINDS[image.format or ""]
+        # Word knows a JPEG only by its JFIF header, and few programs agree on one for four inks.
+        odd_jpeg = kind == "jpeg" and (data[6:10] != b"JFIF" or image.mode == "CMYK")
+        if not (odd_jpeg or image.getexif()):
+            return Picture(data, f"image/{kind}", *image.size)
+        colours = None if image.mode == "CMYK" else image.info.get("icc_profile")
+        image.thumbnail((_MOST_PIXELS, _MOST_PIXELS))
+        upright = ImageOps.exif_transpose(image)
+        upright = upright.convert("RGB") if upright.mode == "CMYK" else upright
+        upright.save(file := io.BytesIO(), kind, quality=92, exif=b"", xmp=b"", icc_profile=colours)
+        return Picture(file.getvalue(), f"image/{kind}", *upright.size)
+
+
+@contextmanager
+def _opened(path: Path, data: bytes) -> Iterator[Image]:
+    """A picture whose header alone has been read."""
+    from PIL import Image
 
     try:
-        image = Image.from_blob(data)
-    except Exception as error:  # python-docx's errors have no common base, and a damaged header raises others
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP")) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise FileError(path, "This picture has too many pixels. Make it smaller.") from error
+    except Exception as error:  # Pillow's errors for damaged data have no common base.
         raise FileError(path, "This is not a PNG, JPEG, GIF or BMP picture.") from error
-    if image.content_type not in _SUFFIXES or min(image.px_width, image.px_height) < 1:
-        raise FileError(path, "This is not a PNG, JPEG, GIF or BMP picture.")
-    return Picture(data, image.content_type, image.px_width, image.px_height)
 
 
 def kept_name(path: Path, data: bytes) -> str:
@@ -47,7 +78,9 @@ def kept_name(path: Path, data: bytes) -> str:
 
     The digest in it keeps two "photo.jpg" apart, and one picture from being kept twice.
     """
-    suffix, digest = _SUFFIXES[as_picture(path, data).media_type], hashlib.sha256(data).hexdigest()[:8]
+    with _opened(path, data) as image:
+        suffix = f".{_KINDS[image.format or '']}".replace("jpeg", "jpg")
+    digest = hashlib.sha256(data).hexdigest()[:8]
     stem = re.sub(r"[^\w-]+", "_", unaccented(path.stem.removesuffix(f"-{digest}")))[:50]
     return f"{FOLDER}/{stem}-{digest}{suffix}"
 
