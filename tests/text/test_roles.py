@@ -2,6 +2,8 @@
 
 import pytest
 
+from marshal_core.authoring.reading.linker import Linker
+from marshal_core.model.procedures import Procedure, Step
 from marshal_core.text.wording import action_tail, action_text, step_text
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
@@ -57,3 +59,39 @@ def test_a_step_without_words_names_a_doer_who_is_not_its_actor():
     assert step_text(ontology, do("take ann key store", actor="ann")) == "Take the key"
     assert step_text(ontology, do("take ann key store")) == "Take the key (by ann)"
     assert step_text(ontology, do("halt pump_a key")) == "Halt pump a with the key"
+
+
+HAULAGE = """
+(define (domain haulage) (:types parcel truck place mechanic wheel gauge)
+  (:predicates (at ?x ?p) (in ?x ?t) (gauged ?w) (holds ?m ?g))
+  (:action load-truck :parameters (?x - parcel ?t - truck ?p - place)
+    :precondition (and (at ?x ?p) (at ?t ?p)) :effect (and (in ?x ?t) (not (at ?x ?p))))
+  (:action unload-truck :parameters (?x - parcel ?t - truck ?p - place)
+    :precondition (and (in ?x ?t) (at ?t ?p)) :effect (and (at ?x ?p) (not (in ?x ?t))))
+  (:action drive :parameters (?t - truck ?a - place ?b - place)
+    :precondition (at ?t ?a) :effect (and (at ?t ?b) (not (at ?t ?a))))
+  (:action checkPressure :parameters (?w - wheel ?g - gauge ?by - mechanic)
+    :precondition (holds ?by ?g) :effect (gauged ?w)))
+"""
+YARD = """
+(define (problem yard) (:domain haulage)
+  (:objects parcel1 parcel2 - parcel truck1 - truck dock1 dock2 - place ann - mechanic
+            wheel1 - wheel gauge1 - gauge)
+  (:init (at parcel1 dock1) (at parcel2 dock1) (at truck1 dock1) (holds ann gauge1)) (:goal (and)))
+"""
+HAUL = {
+    "load-truck parcel1 truck1 dock1": "Load parcel1 in truck1 from dock1",
+    "load-truck parcel2 truck1 dock1": "Load parcel2 in truck1 from dock1",
+    "drive truck1 dock1 dock2": "Drive truck1 from dock1 to dock2",
+    "unload-truck parcel2 truck1 dock2": "Unload parcel2 from truck1 at dock2",
+    "checkPressure wheel1 gauge1 ann": "Check pressure of wheel1 with gauge1 (by ann)",
+}
+
+
+def test_what_marshal_words_it_reads_back(tmp_path):
+    (tmp_path / "domain.pddl").write_text(HAULAGE)
+    (tmp_path / "problem.pddl").write_text(YARD)
+    ontology, plan = Workspace.open([tmp_path]).ontology, [do(line) for line in HAUL]
+    assert [step_text(ontology, step) for step in plan] == list(HAUL.values())
+    read = Linker(ontology).link_all(Procedure(steps=tuple(Step(text=text) for text in HAUL.values())))
+    assert [step.links for step in read.steps] == [step.links for step in plan]

@@ -248,7 +248,8 @@ class _Cutter:
             else:
                 part.mood = Mood.UNCLEAR
         is_framed = tokens[verb].stem in _FRAMING and self.word(verb + 1) == "by" and verb + 2 in part.tokens
-        part.verb = [verb + 2 if is_framed else verb]  # "Start by opening it"
+        is_led_in = self.word(verb) == "do" and verb + 1 in self.sentence.verbs  # "Do polish it"
+        part.verb = [verb + 2 if is_framed else verb + is_led_in]  # "Start by opening it"
         while self.word(part.verb[-1] + 1).isalpha() and tokens[part.verb[-1] + 1].hyphenated:
             part.verb.append(part.verb[-1] + 1)
         part.rest = [index for index in part.tokens if index > part.verb[-1]]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple
 
-from marshal_core.model.formulas import Action, Atom, Compound, Member, Term, conjuncts, walk
+from marshal_core.model.formulas import Action, Atom, Member, conjuncts, walk
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.ontology import Ontology
-from marshal_core.text.english import FUNCTION_WORDS, PARTICLES, stems
+from marshal_core.text.english import FUNCTION_WORDS, PARTICLES, PREPOSITIONS, stems
 from marshal_core.text.nouns import Nouns, spellings
+from marshal_core.text.roles import Changes, Part, Role, action_roles, changes, takes_a_person
 from marshal_core.text.spelling import Speller
 from marshal_core.text.stemming import stem
 from marshal_core.text.tokens import name_stems, name_words
 
-_AGENTS = frozenset(stems("crew person people agent actor robot operator worker technician astronaut staff"))
 _TOOLS = frozenset(stems("tool instrument equipment device kit consumable with using hold have carry wear"))
 _ROLES = {
     word: role
@@ -30,7 +29,6 @@ _ROLES = {
     )
     for word in stems(words)
 }
-_NEARLY_ALL = 0.85
 # A name may have these, and a sentence do without them.
 SILENT = frozenset(map(stem, FUNCTION_WORDS - PARTICLES - {"not", "no", "at", "all"}))
 _FUNCTION_STEMS = frozenset(map(stem, FUNCTION_WORDS))
@@ -43,6 +41,7 @@ class ArgumentSlot(NamedTuple):
     categories: tuple[str, ...]
     words: frozenset[str] = frozenset()  # the stems in its own name and its categories'
     role: str = ""  # of the preposition that suits it
+    preposition: str = ""  # the role of the one that Marshal words it with
     agent: bool = False
     person: bool = False  # An agent that is none, such as a lorry, can be a verb's object too.
     tool: bool = False
@@ -84,7 +83,6 @@ class Frames:
         self.actions: dict[str, Frame] = {}
         self.by_verb: dict[str, list[Frame]] = defaultdict(list)
         self.words: set[str] = set()
-        self._doers = _doers(self._ontology)
         for name, action in sorted(self._ontology.actions.items()):
             self.actions[name] = frame = self._frame(Ref(Kind.ACTION, name), action)
             for verb in {verb for spelling in frame.spellings for verb in self.verbs(frame, spelling)}:
@@ -136,31 +134,19 @@ class Frames:
 
     def _frame(self, ref: Ref, action: Action) -> Frame:
         spelled = tuple(tuple(w for w in said if w not in SILENT) or said for said in self._hear(ref))
-        added, deleted = _changed(action.effect)
-        slots = tuple(self._slots(action, added, deleted))
-        moved = {  # as the place that somebody leaves for another
-            old
-            for gone, come in product(deleted, added)
-            if gone.predicate == come.predicate and (gone.terms[1:] or len(added) == len(deleted) == 1)
-            for old, new in zip(gone.terms, come.terms, strict=False)
-            if old != new
-        }
-        nouns = {word for said in spelled for word in said[1:]} - _FUNCTION_STEMS
-        doers = [slot.categories for slot in slots if slot.agent]
-        things = [index for index, slot in enumerate(slots) if not slot.agent]
-
-        def unlikeness(index: int) -> tuple[bool, ...]:
-            slot = slots[index]
-            return nouns.isdisjoint(slot.words), slot.categories in doers, slot.name in moved
-
-        adds, deletes = (frozenset(atom.predicate for atom in atoms) for atoms in (added, deleted))
+        parts, changed = action_roles(self._ontology, ref.name), list(changes(action.effect))
+        slots = tuple(self._slots(action, parts, changed))
+        patient = next((at for at, role in enumerate(parts) if role.part is Part.OBJECT), None)
+        adds, deletes = (
+            frozenset(a.predicate for a, made in changed if made is way) for way in (True, False)
+        )
         needed = set(walk(action.precondition))
         free = frozenset(index for index, slot in enumerate(slots) if slot.name not in needed)
-        return Frame(ref, slots, spelled, min(things, key=unlikeness, default=None), adds, deletes, free)
+        return Frame(ref, slots, spelled, patient, adds, deletes, free)
 
-    def _slots(self, action: Action, added: list[Atom], deleted: list[Atom]) -> Iterator[ArgumentSlot]:
-        needs, has_agent = list(conjuncts(action.precondition)), False
-        for parameter in action.parameters:
+    def _slots(self, action: Action, parts: Sequence[Role], changed: Changes) -> Iterator[ArgumentSlot]:
+        needs = list(conjuncts(action.precondition))
+        for parameter, (part, preposition) in zip(action.parameters, parts, strict=True):
             name = parameter.name
             tested = [need.category for need in needs if isinstance(need, Member) and need.term == name]
             categories = parameter.categories or tuple(tested[:1])
@@ -168,42 +154,19 @@ class Frames:
             above = {c for own in categories for c in self._ontology.supers(own)}
             broad = words.union(*map(self._nouns.category_words, above))
             held = (name_stems(n.predicate) for n in needs if isinstance(n, Atom) and name in n.terms[1:])
-            comes, goes = (any(name in atom.terms for atom in atoms) for atoms in (added, deleted))
+            comes, goes = (
+                any(name in a.terms for a, made in changed if made is way) for way in (True, False)
+            )
             moved = "" if comes == goes else "to" if comes else "from"
-            leads = len(action.parameters) > 1 and not self._doers.isdisjoint(above)
-            agent = not has_agent and (leads or not _AGENTS.isdisjoint(broad))
-            has_agent |= agent
+            own = next((_ROLES[word] for word in name_stems(name) if word in _ROLES), moved)
             yield ArgumentSlot(
                 name,
                 categories,
                 words,
-                role=next((_ROLES[word] for word in name_stems(name) if word in _ROLES), moved),
-                agent=agent,
-                person=not _AGENTS.isdisjoint(broad),
-                tool=not agent and not _TOOLS.isdisjoint(broad.union(*held)),
+                role=own,
+                preposition=PREPOSITIONS.get(preposition.partition(" ")[0], ""),
+                agent=part is Part.DOER,
+                person=takes_a_person(self._ontology, parameter),
+                tool=part is not Part.DOER and not _TOOLS.isdisjoint(broad.union(*held)),
                 changed=comes or goes,
             )
-
-
-def _doers(ontology: Ontology) -> set[str]:
-    """The categories that nearly every action takes, and that have things or are somewhere, as a rover does.
-
-    A place is in nearly every action too, but it comes second in the facts that change.
-    """
-    taken, first, later = Counter[str](), Counter[str](), Counter[str]()
-    for action in ontology.actions.values():
-        kinds = {p.name: {c for own in p.categories for c in ontology.supers(own)} for p in action.parameters}
-        taken.update(set().union(*kinds.values()) if len(kinds) > 1 else ())
-        for atom in chain(*_changed(action.effect)):
-            for at, term in enumerate(atom.terms if atom.terms[1:] else ()):
-                (later if at else first).update(kinds.get(str(term), ()))
-    most = max(2.5, _NEARLY_ALL * len(ontology.actions))
-    return {kind for kind, count in taken.items() if count >= most and first[kind] > 4 * later[kind]}
-
-
-def _changed(effect: Term) -> tuple[list[Atom], list[Atom]]:
-    """The facts that an effect adds, and those that it deletes."""
-    parts = list(walk(effect))
-    denied = [p.parts[0] for p in parts if isinstance(p, Compound) and p.operator == "not" and p.parts]
-    atoms = [part for part in parts if isinstance(part, Atom)]
-    return [atom for atom in atoms if atom not in denied], [atom for atom in atoms if atom in denied]

@@ -49,6 +49,8 @@ def suits(frame: Frame, index: int, mention: Mention) -> bool:
         return role == SUBJECT and (slot.agent or (frame.agent is None and index == 0))
     if role in ("near", ASIDE):
         return False
+    if role and role == slot.preposition:
+        return True
     if role in ("with", "via"):
         is_a_means = slot.role in ("with", "via") or (bool(slot.categories) and not twins)
         return index != frame.patient and is_a_means
@@ -131,9 +133,8 @@ def _is_implied(scope: Scope, word: str, frame: Frame, arguments: Sequence[str])
         and word not in english.stems("spare")
     ):
         return True
-    return not arguments or any(
-        word in scope.words_of(argument) for argument in arguments[frame.patient or 0 :][:1]
-    )
+    things = (name for at, name in enumerate(arguments) if at == frame.patient or frame.slots[at].changed)
+    return not arguments or any(word in scope.words_of(name) for name in things)
 
 
 def _is_the_actions(said: Parse, mention: Mention, frame: Frame, name: Collection[int]) -> bool:

@@ -200,6 +200,8 @@ def step_text(ontology: Ontology, step: Step) -> str:
 def action_text(ontology: Ontology, link: Link, actor: str = "") -> str:
     """A plain command: "Fetch ratchet 1 from the main toolbox". It leaves out what `action_tail` says."""
     verb = display(ontology, Ref(Kind.ACTION, link.target)).split()
+    if verb == [link.target]:
+        verb = list(words(link.target)) or verb  # as pickUp is
     if all(word.isupper() for word in verb):
         verb = [word.lower() for word in verb]
     cast = list(zip(roles(ontology, link, actor), link.arguments, strict=True))
@@ -208,6 +210,8 @@ def action_text(ontology: Ontology, link: Link, actor: str = "") -> str:
         if each.part is Part.NAMED:
             named.setdefault(each.preposition, []).append(noun_text(ontology, argument))
     rest = [spaced(preposition, listed(nouns)) for preposition, nouns in named.items()]
+    if verb[1:] and any(verb[-1].lower() in words(noun) for nouns in named.values() for noun in nouns):
+        verb.pop()  # "Unload the box from truck 2" says unload_truck.
     for at, (each, argument) in enumerate(cast):
         if each.part is not Part.OBJECT:
             continue

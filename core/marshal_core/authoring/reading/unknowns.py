@@ -13,34 +13,50 @@ from marshal_core.text.clauses import Clause
 from marshal_core.text.discourse import Discourse
 from marshal_core.text.frames import Frame
 from marshal_core.text.matching import left_over, said_name, suits
-from marshal_core.text.mentions import SUBJECT, Mention, Scope, Sort
+from marshal_core.text.mentions import ASIDE, SUBJECT, Mention, Scope, Sort
 from marshal_core.text.parsing import Parse
+
+_JOINING = frozenset({"and", "as", "at", "in", "of", "on", "from", "to", "with"})
 
 
 def vacancy(frame: Frame, taken: set[int], mention: Mention) -> int | None:
     """The free slot that a mention stands for by its place in the sentence, whatever its words are."""
     free = [i for i in range(len(frame.slots)) if i not in taken and suits(frame, i, mention)]
     if mention.role == "with":
-        free = [index for index in free if frame.slots[index].tool]
-    elif mention.role in ("for", "of"):
+        free = [
+            index for index in free if frame.slots[index].tool or frame.slots[index].preposition == "with"
+        ]
+    elif mention.role == "for" or (mention.role == "of" and not frame.has_noun):
         return None
+    elif mention.role == "of":  # "Open the cover of the tank"
+        free = [index for index in free if index == frame.patient]
 
     def suitability(index: int) -> tuple[bool, ...]:
         slot = frame.slots[index]
-        return slot.role == mention.role or (mention.role, slot.role) == ("in", "to"), not slot.tool
+        return mention.role in (slot.role, slot.preposition) or (mention.role, slot.role) == (
+            "in",
+            "to",
+        ), not slot.tool
 
     return max(free, key=suitability, default=None)
 
 
 def with_gaps(scope: Scope, said: Parse, clause: Clause, option: Option) -> Option | None:
-    """An option that is exact but for unknown things, with blanks for those. None if its object is one."""
+    """An option whose name and arguments take all the words, with blanks for unknown things.
+
+    It need not be exact, since a preposition may not suit its slot. None if its object is unknown.
+    """
     gaps = dict(_gaps(scope, said, clause, option))
+    slots = option.frame.slots
+    # Where any thing would do, only the preposition tells that a mention is an argument.
+    placed = [
+        mention
+        for at, (mention, _) in option.cast.items()
+        if mention.role not in ("near", ASIDE, "for") and (slots[at].categories or mention.role != "of")
+    ]
     left = left_over(scope, said, clause, option.frame, option.link.arguments)
-    if (
-        not gaps
-        or option.frame.patient in gaps
-        or left - {i for mention in gaps.values() for i in mention.tokens}
-    ):
+    left -= {index for m in (*gaps.values(), *(m for m in placed if not m.several)) for index in m.tokens}
+    if option.frame.patient in gaps or not _JOINING.issuperset(map(said.sentence.word, left)):
         return None
     arguments = tuple("" if index in gaps else name for index, name in enumerate(option.link.arguments))
     return option._replace(link=Link(option.link.target, arguments))
@@ -60,6 +76,11 @@ def unknown_verb(discourse: Discourse, said: Parse, clause: Clause) -> Unknown:
     sentence, verb = said.sentence, list(clause.verb)
     after = sentence.word(verb[-1] + 2)
     governs = after in english.DETERMINERS and verb[-1] + 1 in sentence.content
+    # As in "take iamge of the tank", where an action's name goes on after this verb.
+    following = sentence.tokens[verb[-1] + 1].stem if verb[-1] + 1 in sentence.content else ""
+    frames = discourse.scope.lexicon.frames.by_verb.get(sentence.verbs.get(verb[0], ""), ())
+    is_named = frames and all(frame.has_noun for frame in frames)
+    governs = governs or bool(is_named and following and not discourse.scope.lexicon.knows(following))
     if governs or (sentence.word(verb[-1] + 1) in english.PARTICLES and after not in ("to", "of", "and")):
         verb.append(verb[-1] + 1)
     mentions = [m for m in _phrases(clause) if m.tokens[-1] not in verb]
