@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from marshal_core.formats.bpmn.elements import MODEL
 from marshal_core.formats.bpmn.flowchart import END, Branching, FlowNode, structured
-from marshal_core.formats.bpmn.reader import MODEL, read_bpmn
+from marshal_core.formats.bpmn.reader import read_bpmn
 from marshal_core.formats.bpmn.writer import write_bpmn
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Procedure, Step, StepKind, outline

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from heapq import heappop, heappush
 
 import networkx as nx
+from msgspec import structs
 
 from marshal_core.model.procedures import REMARKS, Step, StepKind
 
@@ -17,6 +18,7 @@ END = Step(text="End here")
 _STATEMENT = re.compile(r"[^?]+ (?:is|are|has|have) [^?]+")
 
 Exit = tuple[str, str]  # the box that an arrow leads to, and the arrow's label
+_PATH_END = Step(text="Skip the rest of this path")
 
 
 class TooTangled(Exception):
@@ -40,7 +42,10 @@ class FlowNode:
     split: Branching
     starts: bool = False
     exits: list[Exit] = field(default_factory=list)
-    escapes: list[str] = field(default_factory=list)  # events that may interrupt it
+    escapes: list[str] = field(default_factory=list)  # events that may happen during it
+    default: str = ""  # where it leads if no other exit is taken
+    interrupts: bool = True  # of an escape: the work that it happens during is given up
+    aborts: bool = False  # its own steps say that the work ends, and badly
 
 
 def structured(boxes: Mapping[str, FlowNode]) -> tuple[Step, ...]:
@@ -56,6 +61,15 @@ def structured(boxes: Mapping[str, FlowNode]) -> tuple[Step, ...]:
             part = chart.path(key, (), 0)
             steps += [Step(text="Separately", children=tuple(part))] if steps and part else part
     return tuple(steps)
+
+
+def ending_with(steps: Sequence[Step], end: Step) -> list[Step]:
+    """A part of a chart whose end is not that of the whole, with another step wherever it ends early."""
+
+    def reworded(step: Step) -> Step:
+        return end if step == END else structs.replace(step, children=tuple(map(reworded, step.children)))
+
+    return [reworded(step) for step in steps if step not in (END, _otherwise(END))]
 
 
 class _Flowchart:
@@ -98,20 +112,23 @@ class _Flowchart:
             exits = list(dict(box.exits).items())
             ways = [*exits, *((escape, "") for escape in box.escapes)]
             if len(ways) < 2 and not box.escapes:
+                if exits and box.split is Branching.SOME:
+                    # Where its one condition fails, nothing more is done.
+                    guarded = self._branch(_question(box.label, exits[0][1]), exits[0][0], stops, depth)
+                    return [*steps, guarded, *([_otherwise(END)] if stops else [])]
                 key = exits[0][0] if exits else None
-                steps += [END] if key is None and stops else []
+                steps += [END] if key is None and stops and not box.aborts else []
                 continue
             key = self._meeting(key, [target for target, _ in ways], stops)
             if box.escapes and len(exits) == 1:
                 key = exits[0][0]
             inner = (*stops, key) if key else (*stops, "")
             for escape in box.escapes:
-                trigger = self._boxes[escape].label or "interrupted"
-                steps.append(self._branch(f"If, meanwhile: {trigger}", escape, inner, depth))
+                steps.append(self._escape(escape, inner, depth))
             if len(exits) > 1:
                 steps += self._branches(box, exits, inner, depth)
             elif not exits and key:
-                steps.append(Step(StepKind.ELSE, "Otherwise", children=(END,)))
+                steps.append(_otherwise(END))
         return steps
 
     def _branches(
@@ -120,22 +137,28 @@ class _Flowchart:
         if box.split is Branching.ALL:
             paths = [self.path(target, stops, depth + 2) for target, _ in exits]
             # One path's end is not the others'.
-            paths = [steps for path in paths if (steps := [s for s in path if s != END])]
+            paths = [steps for path in paths if (steps := ending_with(path, _PATH_END))]
             is_gateway = all(step.kind in REMARKS for step in box.steps)
             return _parallel(box.label if is_gateway else "", paths)
         # An arrow straight to the meeting point needs no step of its own.
         taken = [(target, label) for target, label in exits if target != stops[-1]]
+        taken.sort(key=lambda way: way[0] == box.default)
+        answers = {
+            target: label
+            or (f"“{self._landmark(target)}” applies" if self._landmark(target) else f"case {n}")
+            for n, (target, label) in enumerate(exits, 1)
+        }
         steps = []
-        for number, (target, label) in enumerate(taken, 1):
-            answer = label or (
-                f"“{self._landmark(target)}” applies" if self._landmark(target) else f"case {number}"
-            )
-            steps.append(
-                self._branch(
-                    _question(box.label if not box.steps or label else "", answer), target, stops, depth
-                )
-            )
-        if box.split is Branching.ONE and len(taken) == len(exits) == 2:
+        for target, label in taken:
+            asked = box.label if not box.steps or label else ""
+            text = _question(asked, answers[target])
+            if target == box.default and not label:
+                others = (_question(asked, a).removeprefix("If ") for t, a in answers.items() if t != target)
+                text = f"Unless {', or '.join(others)}"
+            steps.append(self._branch(text, target, stops, depth))
+        if box.split is Branching.SOME and not stops[-1]:  # Several may apply, so none ends the others.
+            steps = [structs.replace(s, children=tuple(ending_with(s.children, _PATH_END))) for s in steps]
+        if len(taken) == len(exits) == 2 and (box.split is Branching.ONE or box.default):
             plain = not taken[1][1] or (taken[1][1] == "no" and _STATEMENT.fullmatch(box.label))
             otherwise = "Otherwise" if plain else f"Otherwise ({taken[1][1]})"
             steps[1] = Step(StepKind.ELSE, otherwise, children=steps[1].children)
@@ -146,17 +169,38 @@ class _Flowchart:
     def _branch(self, text: str, start: str, stops: tuple[str, ...], depth: int) -> Step:
         return Step(StepKind.IF, text, children=tuple(self.path(start, stops, depth + 1)))
 
+    def _escape(self, key: str, stops: tuple[str, ...], depth: int) -> Step:
+        event = self._boxes[key]
+        branch = self._branch(f"If, meanwhile: {event.label or 'interrupted'}", key, stops, depth)
+        if event.interrupts:
+            return branch
+        steps = tuple(ending_with(branch.children, _PATH_END))
+        return Step(StepKind.IF, f"{branch.text} (the work goes on)", children=steps)
+
     def _meeting(self, split: str, targets: Sequence[str], stops: tuple[str, ...]) -> str | None:
-        """The first box that most of the branches come to. If they never meet, the longest goes on."""
+        """The first box that most of the branches come to. If they never meet, the likeliest goes on."""
         open_boxes = self._shares([target for target in targets if (split, target) not in self._back], stops)
         best = max(open_boxes, key=open_boxes.__getitem__, default=None)
         if best is not None and open_boxes[best] > 1:
             return best
         ahead = [target for target in targets if target in open_boxes]
-        if self._boxes[split].split is Branching.ALL and not self._boxes[split].escapes and len(ahead) > 1:
+        if (
+            self._boxes[split].split is not Branching.ONE
+            and not self._boxes[split].escapes
+            and len(ahead) > 1
+        ):
             return stops[-1] if stops and stops[-1] in open_boxes else None
         own = {target: self._reach(target, stops) for target in ahead}
-        return max(ahead, key=lambda t: (not own[t].isdisjoint(stops[-1:]), len(own[t])), default=None)
+
+        def prospects(target: str) -> tuple[bool, bool, bool, int]:
+            ends = (self._boxes[key] for key in own[target] if not self._boxes[key].exits)
+            reaches_on, is_default = (
+                not own[target].isdisjoint(stops[-1:]),
+                target == self._boxes[split].default,
+            )
+            return reaches_on, not all(end.aborts for end in ends), is_default, len(own[target])
+
+        return max(ahead, key=prospects, default=None)
 
     def _shares(self, targets: Sequence[str], stops: tuple[str, ...]) -> dict[str, int]:
         """How many branches come to each unwritten box, in order, as far as the first that all come to."""
@@ -192,10 +236,13 @@ class _Flowchart:
     def _repeat(self, key: str, test: str, stops: tuple[str, ...], depth: int) -> Step:
         body = self.path(key, (*stops, test), depth + 1, looping=key)
         self.written.add(test)
-        until = _question(self._boxes[test].label, self._onward(test)[0][1]).removeprefix("If").strip()
-        return Step(
-            StepKind.REPEAT, f"Repeat until {until or 'done'}", children=(*body, *self._boxes[test].steps)
+        box, (onward, until) = self._boxes[test], self._onward(test)[0]
+        again = dict(box.exits)[key]
+        word, answer = (
+            ("while", again) if again and (onward == box.default or not until) else ("until", until)
         )
+        condition = _question(box.label, answer).removeprefix("If").strip()
+        return Step(StepKind.REPEAT, f"Repeat {word} {condition or 'done'}", children=(*body, *box.steps))
 
     def _onward(self, key: str) -> list[Exit]:
         return [
@@ -229,6 +276,10 @@ class _Flowchart:
             return label
         labels = (self._boxes[self._past_merges(target)].label for target, _ in self._boxes[key].exits)
         return " or ".join(filter(None, labels))
+
+
+def _otherwise(*steps: Step) -> Step:
+    return Step(StepKind.ELSE, "Otherwise", children=steps)
 
 
 def _question(question: str, answer: str) -> str:

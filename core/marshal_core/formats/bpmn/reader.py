@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from html import unescape
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -14,14 +13,28 @@ from defusedxml.ElementTree import ParseError, fromstring
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.bpmn.flowchart import Branching, FlowNode, TooTangled, structured
+from marshal_core.formats.bpmn.elements import (
+    MODEL,
+    NESTING,
+    NO_ACTOR,
+    OWN_NAMESPACE,
+    children,
+    documentation,
+    expression,
+    is_node,
+    label_of,
+    referred,
+    tag_of,
+    text_of,
+)
+from marshal_core.formats.bpmn.flowchart import Branching, FlowNode, TooTangled, ending_with, structured
+from marshal_core.formats.bpmn.wording import event_label, event_steps, link_name, looped, trigger
 from marshal_core.formats.files import read_bytes
 from marshal_core.formats.procedures.imported import Imported
 from marshal_core.model.errors import FileError
-from marshal_core.model.names import legal_name, words
+from marshal_core.model.names import legal_name
 from marshal_core.model.procedures import REMARKS, Link, Procedure, Step, StepKind
 
-MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 MOST_ELEMENTS = 5000  # of one process
 DEEPEST = 12
 
@@ -32,9 +45,8 @@ _SPLITS = {
     "complexGateway": Branching.SOME,
     "parallelGateway": Branching.ALL,
 }
-_NESTING = ("subProcess", "adHocSubProcess", "transaction")
+_FAILURES = ("error", "cancel", "escalation")
 _REMARK = re.compile(r"(note|caution|warning):\s*(.*)", re.IGNORECASE)
-_UNITS = {"D": 86400, "H": 3600, "M": 60, "S": 1}
 
 
 def read_bpmn(path: Path) -> Imported:
@@ -52,7 +64,7 @@ def read_bpmn(path: Path) -> Imported:
         raise FileError(path, "A BPMN file has no document type or entities, and this one has.") from error
     except (LookupError, ValueError) as error:
         raise FileError(path, f"Its encoding cannot be read: {error}.") from error
-    if _tag(root) != "definitions":
+    if tag_of(root) != "definitions":
         raise FileError(path, "This is XML, but not a BPMN 2.0 diagram.")
     try:
         return _Diagram(root, path.stem).imported()
@@ -66,20 +78,23 @@ class _Diagram:
     def __init__(self, root: Element, stem: str) -> None:
         self._root, self._stem = root, stem
         self._elements = {key: element for element in root.iter() if (key := element.get("id"))}
-        self._pools = {_ref(pool.get("processRef")): _label(pool) for pool in self._all("participant")}
+        self._pools = {referred(pool.get("processRef")): label_of(pool) for pool in self._all("participant")}
         self._lanes = {
-            _text(member): _label(lane)
+            text_of(member): label_of(lane)
             for lane in self._all("lane")  # Inner lanes come later, and win.
-            for member in _children(lane, "flowNodeRef")
-            if _label(lane)
+            for member in children(lane, "flowNodeRef")
+            if label_of(lane) not in ("", NO_ACTOR)
         }
+        self._borders = defaultdict[str, list[Element]](list)
+        for event in self._all("boundaryEvent"):
+            self._borders[referred(event.get("attachedToRef"))].append(event)
         self._remarks: dict[str, list[Step]] = {}
         self._losses: Counter[str] = Counter()
         self._attach_annotations()
         self._names: dict[str, str] = {}
 
     def imported(self) -> Imported:
-        processes = [p for p in _children(self._root, "process") if any(map(_is_node, p))]
+        processes = [p for p in children(self._root, "process") if any(map(is_node, p))]
         names, taken = list[str](), set[str]()
         for process in processes:
             name = legal_name(self._stem if len(processes) == 1 else f"{self._stem} {self._title(process)}")
@@ -87,7 +102,7 @@ class _Diagram:
             taken.add(names[-1].lower())
             self._names[process.get("id", "")] = names[-1]
         procedures = {
-            name: Procedure(self._title(process), _documentation(process), steps=steps)
+            name: Procedure(self._title(process), documentation(process), steps=steps)
             for name, process in zip(names, processes, strict=True)
             if (steps := self._steps(process, 0))
         }
@@ -103,7 +118,7 @@ class _Diagram:
         return Imported(procedures, losses)
 
     def _title(self, process: Element) -> str:
-        return self._pools.get(process.get("id", "")) or _label(process) or self._stem.replace("_", " ")
+        return self._pools.get(process.get("id", "")) or label_of(process) or self._stem.replace("_", " ")
 
     def _all(self, tag: str) -> list[Element]:
         return list(self._root.iter(f"{{{MODEL}}}{tag}"))
@@ -112,11 +127,11 @@ class _Diagram:
         loose = {note.get("id"): note for note in self._all("textAnnotation")}
         attached = set()
         for link in self._all("association"):
-            ends = _ref(link.get("sourceRef")), _ref(link.get("targetRef"))
+            ends = referred(link.get("sourceRef")), referred(link.get("targetRef"))
             for note, node in (ends, ends[::-1]):
-                if note in loose and node in self._elements and _is_node(self._elements[node]):
+                if note in loose and node in self._elements and is_node(self._elements[node]):
                     attached.add(note)
-                    text = " ".join(map(_text, _children(loose[note], "text")))
+                    text = " ".join(map(text_of, children(loose[note], "text")))
                     found = _REMARK.fullmatch(text)
                     remark = (
                         Step(StepKind(found[1].lower()), found[2]) if found else Step(StepKind.NOTE, text)
@@ -125,134 +140,120 @@ class _Diagram:
         self._losses["annotations that are attached to no step"] += len(loose.keys() - attached)
 
     def _steps(self, scope: Element, depth: int) -> tuple[Step, ...]:
-        nodes = [element for element in scope if _is_node(element)]
+        nodes = [element for element in scope if is_node(element)]
         if len(nodes) > MOST_ELEMENTS or depth > DEEPEST:
             raise TooTangled(f"The limit is {MOST_ELEMENTS:,} elements a process, nested {DEEPEST} deep.")
         boxes: dict[str, FlowNode] = {}
         for number, node in enumerate(nodes):
             key = node.get("id", "")
-            boxes[key if key and key not in boxes else f"#{number}"] = self._box(node, depth)
-        for flow in _children(scope, "sequenceFlow"):
+            boxes[key if key and key not in boxes else f"#{number}"] = self._box(node, scope, depth)
+        keys, leaving, arriving = list(boxes), defaultdict[str, list[Element]](list), Counter[str]()
+        for flow in children(scope, "sequenceFlow"):
             source, target = flow.get("sourceRef", ""), flow.get("targetRef", "")
             if source in boxes and target in boxes:
-                condition = " ".join(map(_text, _children(flow, "conditionExpression")))
-                boxes[source].exits.append((target, _label(flow) or condition))
-                if condition and _tag(self._elements[source]) not in _SPLITS:
-                    boxes[source].split = Branching.SOME
+                leaving[source].append(flow)
+                arriving[target] += 1
             else:
                 self._losses["arrows that are not connected at both ends"] += 1
+        for source, flows in leaving.items():
+            self._connect(boxes, source, flows, merges=arriving[source] > 1)
         catches = {
-            _link(n): n.get("id", "") for n in nodes if _tag(n) == "intermediateCatchEvent" and _link(n)
+            link_name(n): n.get("id", "")
+            for n in nodes
+            if tag_of(n) == "intermediateCatchEvent" and link_name(n)
         }
-        for node, key in zip(nodes, boxes, strict=True):
-            if _tag(node) == "boundaryEvent" and (host := _ref(node.get("attachedToRef"))) in boxes:
+        for node, key in zip(nodes, keys, strict=True):
+            if tag_of(node) == "boundaryEvent" and (host := referred(node.get("attachedToRef"))) in boxes:
                 boxes[host].escapes.append(key)
-            elif _tag(node) == "intermediateThrowEvent" and catches.get(_link(node)) in boxes:
-                boxes[key].exits.append((catches[_link(node)], ""))
+            elif tag_of(node) == "intermediateThrowEvent" and catches.get(link_name(node)) in boxes:
+                boxes[key].exits.append((catches[link_name(node)], ""))
         return structured(boxes)
 
-    def _box(self, node: Element, depth: int) -> FlowNode:
-        tag, label, key = _tag(node), _label(node), node.get("id", "")
+    def _connect(self, boxes: dict[str, FlowNode], key: str, flows: Sequence[Element], merges: bool) -> None:
+        """Give a box its exits. Those of a task that have conditions leave from a choice of their own."""
+        box, node = boxes[key], self._elements[key]
+        default = [flow for flow in flows if flow.get("id", "") == node.get("default")]
+        guarded = [f for f in flows if expression(f, "conditionExpression") and f not in default]
+        is_choice = box.split is not Branching.ALL
+        if not is_choice and guarded and tag_of(node) not in _SPLITS:
+            plain = [flow for flow in flows if flow not in guarded and flow not in default]
+            box.exits += [*((flow.get("targetRef", ""), "") for flow in plain), (f"{key} choice", "")]
+            box = boxes[f"{key} choice"] = FlowNode("", [], Branching.SOME)
+            flows, is_choice = [*guarded, *default], True
+        if is_choice and len(flows) == 1:
+            is_choice = bool(guarded or (label_of(flows[0]) and not default and not merges))
+            box.split = Branching.SOME if is_choice else Branching.ALL
+        elif is_choice and default and len(flows) == 2:
+            box.split = Branching.ONE
+        box.default = next((flow.get("targetRef", "") for flow in default if is_choice), "")
+        for flow in flows:
+            condition = expression(flow, "conditionExpression") if flow in guarded else ""
+            box.exits.append((flow.get("targetRef", ""), label_of(flow) or condition))
+            self._losses["labels of arrows that are always followed"] += (
+                bool(label_of(flow)) and not is_choice
+            )
+
+    def _box(self, node: Element, scope: Element, depth: int) -> FlowNode:
+        tag, label, key = tag_of(node), label_of(node), node.get("id", "")
         steps = list(self._remarks.get(key, ()))
-        if tag.endswith("Event"):
-            label = label or _trigger(node)
-            steps += _event_steps(node, label)
+        aborts = tag == "endEvent" and trigger(node)[0] in _FAILURES
+        if aborts and tag_of(scope) in NESTING:
+            steps.append(Step(text=f"Break off {_named(scope)}: {self._cause(node, scope)}"))
+        elif tag.endswith("Event"):
+            label = event_label(node)
+            steps += event_steps(node)
         elif tag not in _SPLITS:
             steps.append(self._activity(node, depth))
             label = steps[-1].text or label
-        if text := _documentation(node):
+        if text := documentation(node):
             steps.append(Step(StepKind.NOTE, text))
         if outputs := self._data(node, "dataOutputAssociation", "targetRef"):
             steps.append(Step(StepKind.NOTE, f"Produces {', '.join(outputs)}"))
         if steps and (actor := self._lanes.get(key, "")):
             steps = [step if step.kind in REMARKS else structs.replace(step, actor=actor) for step in steps]
-        return FlowNode(label, steps, _SPLITS.get(tag, Branching.ALL), starts=tag == "startEvent")
+        return FlowNode(
+            label,
+            steps,
+            _SPLITS.get(tag, Branching.ALL),
+            starts=tag == "startEvent",
+            interrupts=node.get("cancelActivity") not in ("false", "0"),
+            aborts=aborts and tag_of(scope) in NESTING,
+        )
+
+    def _cause(self, end: Element, subprocess: Element) -> str:
+        """What a subprocess fails with: the name of the event on its border that catches it, and its own."""
+        kind, which = trigger(end)
+        caught = {trigger(event): event_label(event) for event in self._borders[subprocess.get("id", "")]}
+        names = caught.get((kind, which)) or caught.get((kind, "")), label_of(end)
+        return ", ".join(dict.fromkeys(filter(None, names))) or kind
 
     def _activity(self, node: Element, depth: int) -> Step:
-        tag, called = _tag(node), _ref(node.get("calledElement"))
-        label = _label(node) or _label(self._elements.get(called, node))
+        tag, called = tag_of(node), referred(node.get("calledElement"))
+        label = label_of(node) or label_of(self._elements.get(called, node))
         inputs = self._data(node, "dataInputAssociation", "sourceRef")
         step = Step(text=label or "(unnamed step)", tools=inputs)
-        if tag in _NESTING:
-            step = structs.replace(step, children=self._steps(node, depth + 1))
+        if tag in NESTING:
+            within = ending_with(self._steps(node, depth + 1), Step(text=f"Skip the rest of {_named(node)}"))
+            step = structs.replace(step, children=tuple(within))
             if node.get("triggeredByEvent") == "true":
                 step = structs.replace(step, kind=StepKind.IF, text=f"If at any time: {step.text}")
         elif called and called in self._names:
             step = structs.replace(step, kind=StepKind.CALL, links=(Link(self._names[called]),))
-        for loop in (child for child in node if _tag(child).endswith("LoopCharacteristics")):
-            count = loop.get("loopMaximum") or "".join(map(_text, _children(loop, "loopCardinality")))
-            times = int(count) if count.isdecimal() and len(count) < 7 else None
-            if step.children and step.kind is StepKind.TEXT:
-                return structs.replace(step, kind=StepKind.REPEAT, times=times)
-            each = "Repeat as needed" if _tag(loop).startswith("standard") else "Repeat for each item"
-            return Step(StepKind.REPEAT, "" if times else each, times=times, children=(step,))
+        for loop in (child for child in node if tag_of(child).endswith("LoopCharacteristics")):
+            return looped(step, loop, self._root.get("targetNamespace") == OWN_NAMESPACE)
         return step
 
     def _data(self, node: Element, association: str, end: str) -> tuple[str, ...]:
         names = []
-        for link in _children(node, association):
-            for data in (self._elements.get(_text(ref)) for ref in _children(link, end)):
-                if data is not None and _tag(data) != "property":
+        for link in children(node, association):
+            for data in (self._elements.get(text_of(ref)) for ref in children(link, end)):
+                if data is not None and tag_of(data) != "property":
                     behind = self._elements.get(
-                        data.get("dataObjectRef") or _ref(data.get("dataStoreRef")), data
+                        data.get("dataObjectRef") or referred(data.get("dataStoreRef")), data
                     )
-                    names.append(_label(data) or _label(behind))
+                    names.append(label_of(data) or label_of(behind))
         return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _event_steps(event: Element, label: str) -> Iterator[Step]:
-    tag = _tag(event)
-    if tag == "intermediateCatchEvent" and not _link(event):
-        duration = "".join(_text(each) for each in event.iter(f"{{{MODEL}}}timeDuration"))
-        spans = (
-            re.findall(r"(\d{1,9}(?:\.\d+)?)([DHMS])", duration) if re.match(r"P(\d+D|T)", duration) else []
-        )
-        seconds = sum(float(number) * _UNITS[unit] for number, unit in spans) or None
-        wording = label if words(label)[:1] == ("wait",) else f"Wait for {label or 'the event'}"
-        yield Step(StepKind.WAIT, wording, seconds=seconds)
-    elif tag == "intermediateThrowEvent" and label and not _link(event):
-        yield Step(text=label)
-    elif tag in ("startEvent", "endEvent") and words(label) not in ((), ("start",), ("end",)):
-        yield Step(StepKind.NOTE, f"{'Starts' if tag == 'startEvent' else 'Ends'} with: {label}")
-
-
-def _trigger(event: Element) -> str:
-    tags = (_tag(child) for child in event)
-    return next((tag.removesuffix("EventDefinition") for tag in tags if tag.endswith("EventDefinition")), "")
-
-
-def _link(event: Element) -> str:
-    return next((_label(link) or _label(event) for link in _children(event, "linkEventDefinition")), "")
-
-
-def _is_node(element: Element) -> bool:
-    tag = _tag(element)
-    return tag.endswith(("Task", "Event", "Gateway")) or tag in ("task", "callActivity", *_NESTING)
-
-
-def _tag(element: Element) -> str:
-    """The name of an element of BPMN's own, and nothing for another's."""
-    namespace, _, name = element.tag.rpartition("}")
-    return name if namespace == f"{{{MODEL}" else ""
-
-
-def _children(element: Element, tag: str) -> list[Element]:
-    return element.findall(f"{{{MODEL}}}{tag}")
-
-
-def _ref(qualified: str | None) -> str:
-    return (qualified or "").rpartition(":")[2]
-
-
-def _label(element: Element) -> str:
-    return " ".join(element.get("name", "").split())
-
-
-def _text(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
-
-
-def _documentation(element: Element) -> str:
-    text = " ".join(map(_text, _children(element, "documentation")))
-    # Many tools keep HTML here.
-    return " ".join((unescape(re.sub("<[^<>]*>", " ", text)) if text.startswith("<") else text).split())
+def _named(subprocess: Element) -> str:
+    return f"“{label_of(subprocess)}”" if label_of(subprocess) else "this part"

@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from marshal_core.formats.bpmn.reader import MODEL
+from marshal_core.formats.bpmn.elements import MODEL, NO_ACTOR, OWN_NAMESPACE
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner, sole_link
@@ -41,7 +41,7 @@ _Tail = tuple[_Shape, str]
 
 def write_bpmn(ontology: Ontology, procedure: Procedure) -> bytes:
     """The procedure as a BPMN file."""
-    root = Element("definitions", _NAMESPACES, id="definitions", targetNamespace="urn:marshal:procedures")
+    root = Element("definitions", _NAMESPACES, id="definitions", targetNamespace=OWN_NAMESPACE)
     process = _add(root, "process", id="process", name=procedure.title, isExecutable="false")
     if procedure.purpose:
         _add(process, "documentation", procedure.purpose)
@@ -66,9 +66,10 @@ class _Canvas:
 
     def draw(self, steps: Sequence[Step]) -> None:
         first = next((step.actor for step in steps if step.kind not in REMARKS), "")
-        tails, _ = self._sequence(steps, [(self._node("startEvent", "", first, 0, []), "")], "", 0)
-        self._node("endEvent", "", tails[-1][0].actor, 0, tails)
+        tails, _ = self._sequence(steps, [(self._node("startEvent", "Start", first, 0, []), "")], "", 0)
+        self._node("endEvent", "End", tails[-1][0].actor, 0, tails)
         self._scope.extend(self._artifacts)
+        self._list_flows()
         self._lay_out()
 
     def _sequence(
@@ -90,11 +91,11 @@ class _Canvas:
                 question = re.sub(r"(?i)^if\s+", "", step_text(self._ontology, step))
                 paths = [(step.children, "yes"), (other, "no")]
                 tails, height = self._fork("exclusiveGateway", question, paths, tails, own, row)
-            elif step.kind is StepKind.PARALLEL:
+            elif step.kind is StepKind.PARALLEL and len({child.actor for child in step.children}) > 1:
                 by_actor: dict[str, list[Step]] = {}
                 for child in step.children:
                     by_actor.setdefault(child.actor, []).append(child)
-                lanes = [(children, "") for children in by_actor.values()] or [([], "")]
+                lanes = [(children, "") for children in by_actor.values()]
                 tails, height = self._fork("parallelGateway", step.text, lanes, tails, own, row)
             else:
                 tails, height = [(self._activity(step, own, row, tails), "")], 1
@@ -139,7 +140,7 @@ class _Canvas:
         elif step.tools:
             self._supply(shape, step.tools)
         if step.kind is StepKind.REPEAT:
-            _add(element, "standardLoopCharacteristics", loopMaximum=str(step.times or ""))
+            _loop(element, step, text)
         if step.children:
             _Canvas(self._ontology, self._root, element, self._ids).draw(step.children)
         return shape
@@ -174,12 +175,27 @@ class _Canvas:
         self._shapes.append(shape)
         self._column += 1
         for tail, answer in tails:
-            self._connect(self._scope, "sequenceFlow", tail, shape, answer)
+            flow = self._connect(self._scope, "sequenceFlow", tail, shape, answer)
+            if answer == "yes":
+                _add(flow, "conditionExpression", tail.element.get("name", answer))
+            elif answer == "no":
+                tail.element.set("default", flow.attrib["id"])
         return shape
 
-    def _connect(self, parent: Element, tag: str, source: _Shape, target: _Shape, label: str) -> None:
+    def _connect(self, parent: Element, tag: str, source: _Shape, target: _Shape, label: str) -> Element:
         ends = {"sourceRef": source.element.attrib["id"], "targetRef": target.element.attrib["id"]}
-        self._arrows.append((_add(parent, tag, "", id=self._id(), name=label, **ends), source, target))
+        self._arrows.append(
+            (arrow := _add(parent, tag, "", id=self._id(), name=label, **ends), source, target)
+        )
+        return arrow
+
+    def _list_flows(self) -> None:
+        """Each node names its arrows too, before all else that it holds."""
+        flows = [arrow for arrow in reversed(self._arrows) if arrow[0].tag == "sequenceFlow"]
+        for tag, end in (("outgoing", 0), ("incoming", 1)):
+            for flow, *shapes in flows:
+                (mention := Element(tag)).text = flow.attrib["id"]
+                shapes[end].element.insert(0, mention)
 
     def _lay_out(self) -> None:
         cells = sorted({(shape.actor, shape.row) for shape in self._shapes})
@@ -194,7 +210,7 @@ class _Canvas:
             self._scope.remove(self._lane_set)
         else:
             for actor in actors:
-                name = actor and display(self._ontology, Ref(Kind.INSTANCE, actor))
+                name = display(self._ontology, Ref(Kind.INSTANCE, actor)) if actor else NO_ACTOR
                 lane = _add(self._lane_set, "lane", id=self._id(), name=name)
                 for shape in self._shapes:
                     if shape.actor == actor and shape.offset == (0, 0):
@@ -217,6 +233,16 @@ class _Canvas:
 
     def _id(self) -> str:
         return f"e{next(self._ids)}"
+
+
+def _loop(activity: Element, step: Step, text: str) -> None:
+    """A standard loop's maximum is only a cap, so a count is so many instances, one after another."""
+    if step.times and step.condition is None and step.quantity is None:
+        loop = _add(activity, "multiInstanceLoopCharacteristics", isSequential="true")
+        _add(loop, "loopCardinality", str(step.times))
+    else:
+        loop = _add(activity, "standardLoopCharacteristics", loopMaximum=str(step.times or ""))
+        _add(loop, "loopCondition", text)
 
 
 def _route(
