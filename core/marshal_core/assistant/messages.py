@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.vocabulary.proposal import Proposal
 from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
@@ -14,7 +15,7 @@ from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import LibrarySummary
 from marshal_core.model.procedures import Place, Procedure
-from marshal_core.model.records import Origin
+from marshal_core.model.records import Decision, Origin
 from marshal_core.model.training import ModelStatus, Subject, WorkspacePaths
 from marshal_core.repair.engines import Engine
 
@@ -114,6 +115,20 @@ class AskRereading(Struct, frozen=True):
     """A task for the reader, which ends with the Rereading of a stored procedure."""
 
     procedure: str
+
+
+class AskTerms(Struct, frozen=True):
+    """A task for the miner. Its results are Proposals from more and more steps, and it ends with the last."""
+
+    ontology: Ontology
+
+
+class AskAcceptance(Struct, frozen=True):
+    """A task for the miner, which ends with the Acceptance of a proposal."""
+
+    ontology: Ontology
+    proposal: Proposal
+    dismissal: Decision
 
 
 class AskRepairs(Struct, frozen=True):

@@ -7,12 +7,14 @@ from time import monotonic
 from marshal_core.assistant.messages import Apply, AskReadings, AskRereading, Load, Readings
 from marshal_core.assistant.tasks import TaskState
 from marshal_core.authoring.reading.linker import Linker
+from marshal_core.authoring.reading.plain_actions import is_linkable
 from marshal_core.authoring.reading.rereading import reread
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis
 from marshal_core.simulation.world import World
 from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
+from marshal_core.text.tagging.tagger import Tagger
 
 # The window checks the procedure again after each reply, so the readings of a long paste go in batches.
 _BATCH_SECONDS = 0.4
@@ -31,7 +33,7 @@ class ReaderService:
             case Load(_, ontology):
                 encoder = Encoder.installed()
                 self._ontology, self._world = ontology, World(ontology)
-                self.linker = Linker(ontology, Meanings(encoder) if encoder else None)
+                self.linker = Linker(ontology, Meanings(encoder) if encoder else None, tagger=Tagger(encoder))
             case Apply(_, edits):
                 self._ontology.apply(edits)
                 self._world.follow(edits)
@@ -50,7 +52,8 @@ class ReaderService:
             if task.cancelled:
                 break
             # Without the encoder, nothing is known that is better than what was assumed.
-            if self.linker.meanings or procedure.step(place).basis is not Basis.ASSUMED:
+            step = procedure.step(place)
+            if self.linker.meanings or step.basis is not Basis.ASSUMED or is_linkable(self._ontology, step):
                 batch[place] = reading
             if monotonic() - began > _BATCH_SECONDS:
                 task.send(batch)

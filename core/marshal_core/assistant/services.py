@@ -1,4 +1,4 @@
-"""The five background services. Each imports its reasoning only once it runs, in its own process."""
+"""The background services. Each imports its reasoning only once it runs, in its own process."""
 
 from __future__ import annotations
 
@@ -30,6 +30,23 @@ def _read(inbox: Inbox) -> None:
         while inbox.is_empty and reader.linker.prepare():
             pass
         inbox.run_next(reader.handle)
+
+
+def _mine(task: TaskState) -> object:
+    """Answer an AskTerms or an AskAcceptance."""
+    from marshal_core.assistant.messages import AskTerms
+    from marshal_core.authoring.vocabulary.accepting import acceptance
+    from marshal_core.authoring.vocabulary.mining import proposals
+    from marshal_core.text.tagging.tagger import Tagger
+
+    request, tagger = task.request, Tagger.installed()
+    if not isinstance(request, AskTerms):
+        return acceptance(request.ontology, request.proposal, tagger, request.dismissal)
+    for proposal in proposals(request.ontology, tagger):
+        if task.cancelled or proposal.read == proposal.total:
+            return proposal
+        task.send(proposal)
+    return None
 
 
 def _repair(task: TaskState) -> str:
@@ -81,6 +98,7 @@ def _install(task: TaskState) -> None:
 # Long work gives way to the window and the reader, which the author is waiting for.
 ANALYSER = Service("analyser", "The background analysis", 15, _analyse)
 READER = Service("reader", "The reading of steps", 1, _read)
+MINER = Service("miner", "The mining of the vocabulary", 5, partial(run_each, _mine), disposable=True)
 REPAIRER = Service(
     "repairer", "The search for repairs", 15, partial(run_each, _repair), disposable=True, runs_programs=True
 )

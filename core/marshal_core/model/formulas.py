@@ -44,6 +44,7 @@ Formula = Atom | Member | Compound | Quantified
 Term = str | Literal | Formula
 
 TRUE = Compound("and")
+THING = "?thing"
 _MOMENTS = ("at start", "at end", "over all")
 
 
@@ -66,6 +67,11 @@ class Rule(Struct, frozen=True):
     variables: tuple[Parameter, ...]
     head: Formula
     body: Formula
+
+
+def is_plain(action: Action) -> bool:
+    """Whether it is just a verb and the one thing that it acts on, as a mined action is."""
+    return [parameter.name for parameter in action.parameters] == [THING]
 
 
 def is_variable(term: Term) -> bool:

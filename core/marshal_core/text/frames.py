@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple
 
-from marshal_core.model.formulas import Action, Atom, Member, conjuncts, walk
+from marshal_core.model.formulas import Action, Atom, Member, conjuncts, is_plain, walk
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text.english import FUNCTION_WORDS, PARTICLES, PREPOSITIONS, stems
 from marshal_core.text.nouns import Nouns, spellings
@@ -83,8 +83,11 @@ class Frames:
         self.actions: dict[str, Frame] = {}
         self.by_verb: dict[str, list[Frame]] = defaultdict(list)
         self.words: set[str] = set()
+        self.modelled: dict[str, Frame] = {}  # those that are not plain
         for name, action in sorted(self._ontology.actions.items()):
             self.actions[name] = frame = self._frame(Ref(Kind.ACTION, name), action)
+            if not is_plain(action):
+                self.modelled[name] = frame
             for verb in {verb for spelling in frame.spellings for verb in self.verbs(frame, spelling)}:
                 self.by_verb[verb].append(frame)
         for name in self._ontology.predicates:

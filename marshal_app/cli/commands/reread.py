@@ -12,6 +12,7 @@ from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_li
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Step
+from marshal_core.text.tagging.tagger import Tagger
 from marshal_core.text.wording import reading_text
 from marshal_core.workspace.simulating import world_of
 
@@ -24,7 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     workspace, meanings = inputs.open_workspace(args.paths), reading.meanings()
     ontology = workspace.ontology
-    linker = Linker(ontology, meanings)
+    linker = Linker(ontology, meanings, tagger=Tagger.installed())
     found = list(reread_library(linker, world_of(workspace)))
     workspace.history.do(LABEL, found)
     saved = [] if args.dry_run else inputs.save(workspace)

@@ -45,7 +45,7 @@ class Glosses:
 
     def __init__(self, lexicon: Lexicon, meanings: Meanings) -> None:
         self._lexicon, self._ontology, self._meanings = lexicon, lexicon.ontology, meanings
-        self.version, self._actions = lexicon.version, lexicon.frames.actions
+        self.version, self._actions = lexicon.version, lexicon.frames.modelled
         self.alike = lru_cache(maxsize=4096)(self._alike)
         self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
         self.fit = lru_cache(maxsize=4096)(self._fit)

@@ -17,6 +17,7 @@ from marshal_core.authoring.reading.completions import completions
 from marshal_core.authoring.reading.context import Context, Contexts
 from marshal_core.authoring.reading.glosses import Glosses
 from marshal_core.authoring.reading.paths import FOLLOWED, MOST_FOLLOWED
+from marshal_core.authoring.reading.plain_actions import PlainLinker, is_linkable
 from marshal_core.authoring.reading.precedents import Precedents
 from marshal_core.authoring.reading.readings import Completion, Reading
 from marshal_core.authoring.reading.steps import Candidate, StepReader
@@ -31,6 +32,8 @@ from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.materials import with_materials_linked
 from marshal_core.text.mentions import SUBJECT, Scope
 from marshal_core.text.parsing import LONGEST_STEP, Parse, parse
+from marshal_core.text.tagging.tagger import Tagger
+from marshal_core.text.tagging.tags import Tags
 
 if TYPE_CHECKING:
     from marshal_core.text.meaning import Meanings
@@ -48,17 +51,23 @@ class _Story(NamedTuple):
 
 
 class Linker:
-    """Without `meanings` it links only exact and confirmed wording.
+    """Without `meanings` it links only exact and confirmed wording. A `tagger` reads plain actions.
 
     The ontology is read in place, so pass every later edit to `follow`.
     """
 
     def __init__(
-        self, ontology: Ontology, meanings: Meanings | None = None, lexicon: Lexicon | None = None
+        self,
+        ontology: Ontology,
+        meanings: Meanings | None = None,
+        lexicon: Lexicon | None = None,
+        tagger: Tagger | None = None,
     ) -> None:
         self.ontology, self.meanings = ontology, meanings
         self.lexicon = lexicon or Lexicon(ontology)
         self._precedents, self._contexts = Precedents(self.lexicon), Contexts()
+        self.tagger = tagger or (Tagger.installed() if meanings else None)
+        self._plain, self._tags = PlainLinker(self.lexicon), lru_cache(_MOST_PARSED)(self._tag)
         self._glosses: Glosses | None = None
         self._parsed = lru_cache(_MOST_PARSED)(self._parse)
         self._last_world: World | None = None
@@ -162,11 +171,23 @@ class Linker:
         if old.actor and not _names(scope, old):
             kept = structs.replace(kept, actor=old.actor)
         if len(text) > LONGEST_STEP:
-            return [Candidate(0, Reading(kept))]
+            return [Candidate(0, self._plainly(Reading(kept)))]
         said = self._parsed(text, procedure.parameters, self.lexicon.version)
         reader = StepReader(said, procedure, place, kept, context, self._precedents)
         with self.meanings.one_thread() if self.meanings else nullcontext():
-            return reader.readings(self._current_glosses())
+            candidates = reader.readings(self._current_glosses())
+        return [each._replace(reading=self._plainly(each.reading)) for each in candidates]
+
+    def _plainly(self, reading: Reading) -> Reading:
+        """What is left as free text may still be plain actions."""
+        if self._plain.version != self.lexicon.version:
+            self._plain = PlainLinker(self.lexicon)
+        if not is_linkable(self.ontology, reading.step) or not (self._plain.has_actions or reading.unknown):
+            return reading
+        return self._plain.improved(reading, self._tags(reading.step.text))
+
+    def _tag(self, text: str) -> Tags | None:
+        return self.tagger.tag([text])[text] if self.tagger else None
 
     def _parse(self, text: str, parameters: tuple[Choice, ...], version: int) -> Parse:
         """The version of the lexicon is there to tell cached results apart."""
@@ -179,7 +200,9 @@ class Linker:
         )
 
     def _current_glosses(self) -> Glosses | None:
-        if self.meanings and (self._glosses is None or self._glosses.version != self.lexicon.version):
+        if not (self.meanings and self.lexicon.frames.modelled):
+            return None
+        if self._glosses is None or self._glosses.version != self.lexicon.version:
             self._glosses = Glosses(self.lexicon, self.meanings)
         return self._glosses
 

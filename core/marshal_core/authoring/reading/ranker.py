@@ -63,7 +63,8 @@ class Ranker:
         self.frames, self.precedents = self.scope.lexicon.frames, precedents.of(said, clause)
         self._caster, tokens = Caster(said, clause, self.discourse, None), said.sentence.tokens
         self._stems = {tokens[index].stem for index in clause.tokens}
-        self._by_verb = self.frames.by_verb.get(tokens[clause.verb[0]].stem, ()) if clause.verb else ()
+        named = self.frames.by_verb.get(tokens[clause.verb[0]].stem, ()) if clause.verb else ()
+        self._by_verb = [frame for frame in named if frame.ref.name in self.frames.modelled]
 
     def by_words(self) -> list[Option]:
         """Those that a confirmed phrase or an action's own words give, the exact and remembered first."""
