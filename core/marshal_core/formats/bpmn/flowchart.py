@@ -69,7 +69,10 @@ def ending_with(steps: Sequence[Step], end: Step) -> list[Step]:
     def reworded(step: Step) -> Step:
         return end if step == END else structs.replace(step, children=tuple(map(reworded, step.children)))
 
-    return [reworded(step) for step in steps if step not in (END, _otherwise(END))]
+    kept = [step for step in steps if step not in (END, _otherwise(END))]
+    if kept and kept[-1].kind in (StepKind.IF, StepKind.ELSE):  # An end at the very end skips nothing.
+        kept[-1] = structs.replace(kept[-1], children=tuple(ending_with(kept[-1].children, end) or [end]))
+    return list(map(reworded, kept))
 
 
 class _Flowchart:
