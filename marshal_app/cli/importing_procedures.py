@@ -9,7 +9,7 @@ from pathlib import Path
 
 from marshal_app.cli import inputs, reading, terminal
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.authoring.reading.linker import Linker
+from marshal_core.authoring.reading.linker import import_linker
 from marshal_core.model import assessment
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
@@ -30,7 +30,7 @@ SHOWN_IN_FULL = 4
 def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespace) -> Outcome:
     ontology, world = workspace.ontology, world_of(workspace)
     workspace.history.listen(Phase.CACHES, world.follow)
-    link = partial(Linker(ontology, reading.meanings()).link_all, world=world)
+    link = partial(import_linker(ontology, reading.meanings()).link_all, world=world)
     collected = collect(workspace, paths, link, any_text=args.content == "procedure")
     adopted, refused = collected.procedures, collected.refused
     if args.name:

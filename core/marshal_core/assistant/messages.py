@@ -131,6 +131,18 @@ class AskAcceptance(Struct, frozen=True):
     dismissal: Decision
 
 
+class AskImport(Struct, frozen=True):
+    """A task for the importer. Its results are the list of files, and then an ImportedFile for each in turn.
+
+    `own` are the workspace's paths, which are not taken from a folder.
+    """
+
+    paths: list[Path]
+    own: list[Path]
+    ontology: Ontology
+    any_text: bool = False
+
+
 class AskRepairs(Struct, frozen=True):
     """A task for the repairer. `timed` are the world's facts that change with the clock."""
 

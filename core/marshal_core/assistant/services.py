@@ -49,6 +49,21 @@ def _mine(task: TaskState) -> object:
     return None
 
 
+def _import(task: TaskState) -> None:
+    """Answer an AskImport."""
+    from marshal_core.authoring.reading.linker import import_linker
+    from marshal_core.text.encoder import Encoder
+    from marshal_core.text.meaning import Meanings
+    from marshal_core.workspace.importing import documents_in, read_files
+
+    request = task.request
+    task.send(files := documents_in(request.paths, request.own))
+    encoder = Encoder.installed()
+    linker = import_linker(request.ontology, Meanings(encoder) if encoder else None)
+    for found in read_files(files, request.ontology, linker.link_all, request.any_text):
+        task.send(found)
+
+
 def _repair(task: TaskState) -> str:
     """Send each Repair for an AskRepairs. Return why there is none, or "" if there are some."""
     from marshal_core.repair.repairs import repairs, why_none
@@ -99,6 +114,7 @@ def _install(task: TaskState) -> None:
 ANALYSER = Service("analyser", "The background analysis", 15, _analyse)
 READER = Service("reader", "The reading of steps", 1, _read)
 MINER = Service("miner", "The mining of the vocabulary", 5, partial(run_each, _mine), disposable=True)
+IMPORTER = Service("importer", "The import", 1, partial(run_each, _import), disposable=True)
 REPAIRER = Service(
     "repairer", "The search for repairs", 15, partial(run_each, _repair), disposable=True, runs_programs=True
 )

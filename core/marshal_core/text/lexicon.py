@@ -115,10 +115,9 @@ class Lexicon:
     def _names(self, tokens: Sequence[Token], kind: Kind) -> Iterator[tuple[int, int]]:
         """The longest exact names, from left to right."""
         words, start, called = [token.word for token in tokens], 0, self.nouns.called
-        while start < len(tokens):
-            ends = range(min(len(tokens), start + LONGEST_NAME), start, -1)
-            found = (end for end in ends if called(words[start:end], kind) and _is_name(tokens[start:end]))
-            end = next(found, 0)
+        ends = self.nouns.name_ends(words, kind, LONGEST_NAME)
+        while ends and start < len(tokens):
+            end = next((end for end in reversed(ends.get(start, ())) if _is_name(tokens[start:end])), 0)
             # "On ice" is ice, if there is such a thing, and not a name of its own.
             leads = words[start] in english.PREPOSITIONS and words[start - 1] not in english.DETERMINERS
             if leads and called([word for word in words[start + 1 : end] if word != "the"], kind):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from marshal_core.model.names import Kind, Ref, run_together
 from marshal_core.model.ontology import Ontology
@@ -100,6 +100,17 @@ class Nouns:
     def called(self, words: Iterable[str], kind: Kind = Kind.INSTANCE) -> Sequence[str]:
         """Those whose name, label or synonym is exactly these words, however they are spaced."""
         return self._indexes[kind].postings.get(f"={run_together(words)}", ())
+
+    def name_ends(self, words: Sequence[str], kind: Kind, longest: int) -> dict[int, list[int]]:
+        """For each word that begins a run which something is `called`, where those runs end, in order."""
+        found: dict[int, list[int]] = {}
+        postings = self._indexes[kind].postings
+        keys = [run_together([word]) for word in words] if postings else []
+        for start in range(len(keys)):
+            for end, key in enumerate(accumulate(keys[start : start + longest], initial="="), start):
+                if end > start and key in postings:
+                    found.setdefault(start, []).append(end)
+        return found
 
     def categories_headed(self, word_stem: str) -> Sequence[str]:
         return self._categories.postings.get(f"^{word_stem}", ())

@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.session import Session
-from marshal_core.assistant.importer import IMPORTER, AskImport
+from marshal_core.assistant.messages import AskImport
+from marshal_core.assistant.services import IMPORTER
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.assistant.worker import Worker
 from marshal_core.workspace.adopting import Collected, adopted

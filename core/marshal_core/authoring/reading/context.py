@@ -148,7 +148,7 @@ class Contexts:
 def _heard(discourse: Discourse, text: str) -> Discourse:
     """Words that are not linked still bring up the things that they name, and say who is at work."""
     scope = discourse.scope
-    if not text or len(text) > LONGEST_STEP:
+    if not text or len(text) > LONGEST_STEP or not (scope.ontology.instances or scope.choices):
         return discourse
     mentions = [m for clause in parse(scope, text).clauses for m in clause.mentions if m.sort is Sort.NAMED]
     named = [(m.role, name) for m in mentions if (name := discourse.sole(m, ()))]

@@ -211,6 +211,11 @@ class Linker:
         return World(self.ontology)
 
 
+def import_linker(ontology: Ontology, meanings: Meanings | None) -> Linker:
+    """A linker for many steps whose readings nobody sees. With nothing to mean, no step is encoded."""
+    return Linker(ontology, meanings if ontology.actions or ontology.predicates else None)
+
+
 def _names(scope: Scope, step: Step) -> bool:
     """Whether the step's words say who its actor is, so that it was not set by hand."""
     said = parse(scope, step.text[:LONGEST_STEP])
