@@ -12,7 +12,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marshal_core.model.facts import Parameter
-from marshal_core.model.formulas import Action, Atom, Compound, Quantified, Term, conjuncts, is_variable
+from marshal_core.model.formulas import (
+    Action,
+    Atom,
+    Compound,
+    Quantified,
+    Term,
+    conjuncts,
+    is_plain,
+    is_variable,
+)
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link
@@ -113,7 +122,9 @@ def _does_most(ontology: Ontology, categories: tuple[str, ...]) -> bool:
     for action in ontology.actions.values() if categories else ():
         alike = [p.name for p in action.parameters if not kinds.isdisjoint(p.categories)]
         taken += [(action, alike[0])] if len(alike) == 1 and action.parameters[1:] else []
-    least = max(_FEWEST_ACTIONS, _MOST_ACTIONS * len(ontology.actions))
+    least = max(
+        _FEWEST_ACTIONS, _MOST_ACTIONS * sum(not is_plain(each) for each in ontology.actions.values())
+    )
     if len(taken) < least or sum(action.parameters[0].name == name for action, name in taken) >= least:
         return len(taken) >= least
     facts = ((atom.terms, name) for action, name in taken for atom, _ in changes(action.effect))

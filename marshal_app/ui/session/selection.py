@@ -22,6 +22,12 @@ class LibrarySelection(NamedTuple):
     procedure: str
 
 
+class LearningStage(NamedTuple):
+    """A stage of the Learn screen, by its title, for the session to reveal."""
+
+    title: str
+
+
 class RunSelection(NamedTuple):
     """What the session selects while a run is open."""
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QW
 from marshal_app.ui.panels.assistant.panel import AssistantPanel
 from marshal_app.ui.panels.exchange.commands import exchange_commands
 from marshal_app.ui.screens.insights.screen import InsightsScreen
+from marshal_app.ui.screens.learn.screen import LearnScreen
 from marshal_app.ui.screens.library.screen import LibraryScreen
 from marshal_app.ui.screens.ontology.screen import OntologyScreen
 from marshal_app.ui.screens.procedures.screen import ProceduresScreen
@@ -35,6 +36,7 @@ SCREENS: tuple[Callable[[Session], Screen], ...] = (
     InsightsScreen,
     LibraryScreen,
     RunsScreen,
+    LearnScreen,
 )
 
 
@@ -54,7 +56,7 @@ class Workbench(QWidget):
         self._stack = QStackedWidget()
         for screen in self.screens:
             self._stack.addWidget(screen)
-            screen.changed.connect(self.changed)
+            screen.changed.connect(self._advise)
         self.setLayout(row(self.rail, (split((self._stack, 600), (self.panel, 310), growing=0), 1), gap=0))
         session.revealing.connect(self._reveal)
         for signal in (session.edited, session.found):
@@ -70,6 +72,12 @@ class Workbench(QWidget):
         self.panel.in_review, self.panel.advice = screen.lists_findings, screen.advice
         screen.enter()
         self.panel.invalidate()
+        self.changed.emit()
+
+    def _advise(self) -> None:
+        if self.panel.advice != self.current.advice:
+            self.panel.advice = self.current.advice
+            self.panel.invalidate()
         self.changed.emit()
 
     def take_over(self, earlier: Workbench) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -44,6 +46,13 @@ class Variant(Struct, frozen=True, array_like=True, gc=False):
     examples: tuple[Example, ...] = ()
 
 
+class TermKey(NamedTuple):
+    """What a term is known by from one proposal to the next: the key of its first variant."""
+
+    kind: Kind
+    key: str
+
+
 class Term(Struct, frozen=True, cache_hash=True):
     """An action, a thing or a category, with the variants that it stands for.
 
@@ -57,6 +66,10 @@ class Term(Struct, frozen=True, cache_hash=True):
     fate: Fate = Fate.KEPT
     above: tuple[str, ...] = ()
     existing: str = ""
+
+    @property
+    def key(self) -> TermKey:
+        return TermKey(self.kind, self.variants[0].key)
 
     @property
     def uses(self) -> int:
@@ -86,16 +99,34 @@ def dropping(kind: Kind, key: str) -> Topic:
     return Topic("mined", (Ref(kind, legal_name(key)),))
 
 
-class Proposal(Struct, frozen=True):
+class Proposal(Struct, frozen=True, dict=True):
     """The terms, the most used first, after `read` of the library's `total` distinct steps."""
 
     terms: tuple[Term, ...] = ()
     read: int = 0
     total: int = 0
 
-    @property
+    @cached_property
     def kept(self) -> list[Term]:
         return [term for term in self.terms if term.fate is Fate.KEPT]
+
+    @cached_property
+    def _by_key(self) -> dict[TermKey, Term]:
+        return {TermKey(term.kind, variant.key): term for term in self.terms for variant in term.variants}
+
+    def having(self, keys: Iterable[TermKey]) -> list[Term]:
+        """The terms that have any of these keys."""
+        return list(dict.fromkeys(self._by_key[key] for key in keys if key in self._by_key))
+
+    def at(self, key: TermKey) -> Term:
+        if key not in self._by_key:
+            raise MarshalError("That term is no longer proposed.")
+        return self._by_key[key]
+
+    def category_of(self, term: Term) -> Term | None:
+        """The narrowest of the kept categories that it goes under."""
+        above = self.having(TermKey(Kind.CATEGORY, key) for key in term.above)
+        return next((each for each in above if each.fate is Fate.KEPT and each != term), None)
 
     def term(self, words: str, kind: Kind | None = None) -> Term:
         """The term with that label or spelling. Unless a category is asked for, a thing comes before one."""
@@ -132,8 +163,10 @@ class Proposal(Struct, frozen=True):
         variants = tuple(variant for term in (into, *others) for variant in term.variants)
         return self._replaced([into, *others], [structs.replace(into, variants=variants, fate=Fate.KEPT)])
 
-    def separated(self, term: Term, variant: Variant) -> Proposal:
+    def separated(self, term: Term, key: str) -> Proposal:
         """With one of a term's variants as a term of its own."""
+        if (variant := next((each for each in term.variants if each.key == key), None)) is None:
+            return self
         rest = tuple(other for other in term.variants if other != variant)
         own = Term(term.kind, variant.spellings[0], (variant,), term.fate, term.above)
         is_named_so = rest and not term.existing and key_of(term.kind, term.label) == variant.key

@@ -1,0 +1,1 @@
+"""The Learn screen: from documents to a vocabulary, rules and likely mistakes."""
