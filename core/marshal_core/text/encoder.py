@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import hashlib
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +27,8 @@ REPOSITORY = f"Xenova/{NAME}"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 WIDTH = 384
 MOST_TOKENS = 256
+# The last layer is trained for whole sentences. The inner ones keep more of each word's grammar.
+LAYERS = (*(f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (0, 2, 4)), "last_hidden_state")
 
 # A bundle carries the files beside this module.
 BUNDLED = Path(__file__).with_name(NAME)
@@ -64,6 +68,14 @@ VOCABULARY = EncoderFile(
 FILES = (NETWORK, VOCABULARY)
 
 
+class Words(NamedTuple):
+    """A text's words and marks: where each is, and the mean of its tokens in each of LAYERS, side by side."""
+
+    spans: list[tuple[int, int]]
+    vectors: NDArray[np.float32]
+    sentence: NDArray[np.float32]
+
+
 def own_folder() -> Path:
     """Where this user's copy is kept. It is data, not cache: a site with no network cannot fetch it again."""
     return Path(os.environ.get("MARSHAL_DATA") or user_data_path("marshal", appauthor=False), NAME)
@@ -94,16 +106,22 @@ class Encoder:
 
     def tokens(self, text: str) -> NDArray[np.float32]:
         """A vector for each token, [n, WIDTH], with the start and end marks, and at most MOST_TOKENS."""
-        ids = np.array([self._tokenizer.encode(_encodable(text)).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vectors: NDArray[np.float32] = self._network.run(None, inputs)[0][0]
-        return vectors
+        return self._run(self._tokenizer.encode(_encodable(text)).ids, LAYERS[-1:])[0]
 
     def vector(self, text: str) -> NDArray[np.float32]:
         """The mean of the tokens' vectors at unit length, [WIDTH], so that a dot product is a cosine."""
-        mean = self.tokens(text).mean(axis=0)
-        unit: NDArray[np.float32] = mean / np.linalg.norm(mean)
-        return unit
+        return _pooled(self.tokens(text))
+
+    def words(self, text: str) -> Words:
+        """The words and marks within the first MOST_TOKENS tokens, and `vector` from the same pass."""
+        encoding = self._tokenizer.encode(_encodable(text))
+        layers, owners, offsets = self._run(encoding.ids, LAYERS), encoding.word_ids, encoding.offsets
+        edges = [at for at in range(1, len(owners)) if owners[at] != owners[at - 1]]
+        means = (
+            np.add.reduceat(np.hstack(layers), [0, *edges])[1:-1] / np.diff(edges).astype(np.float32)[:, None]
+        )
+        spans = [(offsets[first][0], offsets[end - 1][1]) for first, end in pairwise(edges)]
+        return Words(spans, means.astype(np.float32, copy=False), _pooled(layers[-1]))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The characters that each row of `tokens` stands for. The two marks have (0, 0)."""
@@ -115,6 +133,11 @@ class Encoder:
 
     def __reduce__(self) -> tuple[object, tuple[Path]]:
         return _encoder_in, (self.folder,)
+
+    def _run(self, tokens: list[int], layers: Sequence[str]) -> list[NDArray[np.float32]]:
+        ids = np.array([tokens], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return [output[0] for output in self._network.run(layers, inputs)]
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
@@ -128,15 +151,32 @@ class Encoder:
 
     @cached_property
     def _network(self) -> InferenceSession:
-        # The variable is read on import and stops the uploader. The call stops Windows' own tracing.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
+        # Protocol buffers merge when they are joined, so this adds outputs: ModelProto.graph.output.name.
+        inner = b"".join(_field(7, _field(12, _field(1, name.encode()))) for name in LAYERS[:-1])
+        return session((self.folder / NETWORK.name).read_bytes() + inner)
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        network = (self.folder / NETWORK.name).read_bytes()
-        return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+def session(network: bytes) -> InferenceSession:
+    """An ONNX network that runs on the thread that calls it."""
+    # The variable is read on import and stops the uploader. The call stops Windows' own tracing.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A protocol buffer's field of under 128 bytes."""
+    return bytes([number << 3 | 2, len(content)]) + content
+
+
+def _pooled(tokens: NDArray[np.float32]) -> NDArray[np.float32]:
+    mean = tokens.mean(axis=0)
+    unit: NDArray[np.float32] = mean / np.linalg.norm(mean)
+    return unit
 
 
 @lru_cache(maxsize=1)

@@ -9,6 +9,7 @@ from itertools import islice
 
 from marshal_core.text.encoder import Encoder
 from marshal_core.text.tagging.cache import TagCache
+from marshal_core.text.tagging.head import tags_by_head
 from marshal_core.text.tagging.rules import verbs_by_rule
 from marshal_core.text.tagging.tags import Tags
 
@@ -47,4 +48,4 @@ class Tagger:
                 yield tagged
 
     def _read(self, text: str) -> Tags:
-        return Tags(verbs_by_rule(text), self.encoder.vector(text).tobytes() if self.encoder else b"")
+        return tags_by_head(self.encoder, text) if self.encoder else Tags(verbs_by_rule(text))

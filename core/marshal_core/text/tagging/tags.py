@@ -16,6 +16,9 @@ class Role(StrEnum):
     VALUE = "value"  # how much, how long, how hot or how fast
 
 
+NOUNS = (Role.THING, Role.PLACE, Role.TOOL)
+
+
 class Purport(StrEnum):
     """Why a verb is there."""
 
