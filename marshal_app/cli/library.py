@@ -38,7 +38,7 @@ def loose_cases(paths: Sequence[Path]) -> tuple[LoadedLibrary, list[Path]]:
         elif file.suffix.lower().startswith(".bpmn"):
             from marshal_core.formats.bpmn.reader import read_bpmn  # networkx is slow to import
 
-            procedures, left_out = read_bpmn(file)
+            procedures, left_out, _ = read_bpmn(file)
             found.cases.extend(graph_of(Ontology(), *named) for named in procedures.items())
             terminal.warn([f"{file.name}: {remark}" for remark in left_out])
         else:

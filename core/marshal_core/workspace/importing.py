@@ -31,8 +31,9 @@ from marshal_core.model.procedures import Procedure, Step, map_steps, outline
 from marshal_core.workspace.workspace import Workspace
 
 BPMN_SUFFIXES = (".bpmn", ".bpmn2")
+MAESTRO_SUFFIXES = (".yml", ".yaml")
 PLAN_SUFFIXES = (".plan", ".pddl", ".sol", ".soln", ".ipc")
-PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, *BPMN_SUFFIXES, ".jsonl", SUFFIX)
+PROCEDURE_SUFFIXES = (*DOCUMENT_SUFFIXES, *PLAN_SUFFIXES, *BPMN_SUFFIXES, *MAESTRO_SUFFIXES, ".jsonl", SUFFIX)
 _SNIFFED_BYTES, _SNIFFED_ROWS = 1 << 16, 50
 _ACTION = re.compile(rb"([\d.]+\s*:\s*)?\([^()]*\)\s*(\[.*\])?")
 
@@ -62,7 +63,7 @@ def documents_in(paths: Iterable[Path], own: Iterable[Path] = ()) -> list[Path]:
     """Each of these files, and those in and below each of these folders.
 
     Of a folder, not the workspace's `own` paths, Word's lock files, or pictures, which come with their
-    documents.
+    documents. A Maestro task comes with the procedure that includes it.
     """
     owned = {path.resolve() for path in own}
 
@@ -72,7 +73,13 @@ def documents_in(paths: Iterable[Path], own: Iterable[Path] = ()) -> list[Path]:
         return not (picture or file.name.startswith("~$")) and owned.isdisjoint((real, *real.parents))
 
     found = (filter(is_wanted, files_in(path)) if path.is_dir() else [path] for path in paths)
-    return list(dict.fromkeys(file for files in found for file in files))
+    files = list(dict.fromkeys(file for files in found for file in files))
+    if not (in_yaml := [file for file in files if file.suffix.lower() in MAESTRO_SUFFIXES])[1:]:
+        return files
+    from marshal_core.formats.maestro.reader import included_tasks
+
+    tasks = {task for file in in_yaml for task in included_tasks(file) if task != file.resolve()}
+    return [file for file in files if file.resolve() not in tasks]
 
 
 def read_files(
@@ -109,8 +116,8 @@ def read_file(path: Path, ontology: Ontology, link: Link | None = None) -> Impor
     elif suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES):
         found = from_document(path, import_document(path))
     else:
-        procedures, left_out = _read_structured(path)
-        found = ImportedFile(path, procedures, left_out=left_out)
+        procedures, left_out, pictures = _read_structured(path)
+        found = ImportedFile(path, procedures, pictures, left_out)
     if not found.procedures:
         raise FileError(path, "There are no steps in this file.")
     limits.STEPS.check(path, max(sum(1 for _ in outline(p.steps)) for p in found.procedures.values()))
@@ -138,6 +145,10 @@ def _read_structured(path: Path) -> Imported:
         from marshal_core.formats.bpmn.reader import read_bpmn
 
         return read_bpmn(path)
+    if suffix in MAESTRO_SUFFIXES:
+        from marshal_core.formats.maestro.reader import read_maestro
+
+        return read_maestro(path)
     if suffix == ".jsonl":
         from marshal_core.formats.cases import read_cases
         from marshal_core.retrieval.nesting import procedure_of

@@ -1,0 +1,1 @@
+"""Procedures in the YAML of Maestro, a tool for writing spacewalks."""
