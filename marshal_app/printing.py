@@ -18,18 +18,21 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
+    QTextBlockFormat,
+    QTextCursor,
     QTextDocument,
 )
 
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.checklists import html as parts
-from marshal_core.formats.checklists.layout import MARGIN, Checklist
+from marshal_core.formats.checklists.sheet import MARGIN, Checklist
 from marshal_core.workspace.exporting import checklist_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
 _RUNNING, _GAP = 30, 10  # the room for a page's head or foot, and a gap
-_FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans"]
+_LEAST_PART = 90  # of a table or a text that breaks, on its first page
+_FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Arial", "Liberation Sans", "DejaVu Sans"]
 
 
 class _Piece(NamedTuple):
@@ -73,44 +76,101 @@ def _application() -> QGuiApplication:
 
 
 def _pages(sheet: Checklist, writer: QPdfWriter) -> list[list[_Piece]]:
-    room = writer.height() - 2 * _RUNNING
-    columns = _set(parts.table(parts.column_row(sheet)), writer, room)
-    spare = room - _height(columns)
-    # A caution or a heading goes on the page of the step that follows it.
-    groups: list[list[_Piece]] = [[]]
-    for row in sheet.rows:
-        groups[-1] += _set(parts.table(parts.step_row(sheet, row)), writer, spare)
-        if not any(entry and entry.stays_with_next for entry in row):
-            groups.append([])
-    pages = [[piece] for piece in _set(parts.title_block(sheet), writer, room, _GAP)]
-    headed = False
-    for group in filter(None, groups):
-        for pieces in [group] if _height(group) <= spare else [[piece] for piece in group]:
-            if _height([*pages[-1], *([] if headed else columns), *pieces]) > room:
-                pages.append([])
-                headed = False
-            pages[-1] += pieces if headed else [*columns, *pieces]
-            headed = True
-    for piece in _set(f"<p>&nbsp;</p>{parts.sections(sheet.after)}", writer, room):
-        if _height([*pages[-1], piece]) > room:
-            pages.append([])
-        pages[-1].append(piece)
-    return pages
+    pages = _Pages(writer)
+    pages.add(parts.title_block(sheet))
+    for in_columns, rows in sheet.parts():
+        pages.begin(parts.table(parts.column_row(sheet)) if in_columns else "")
+        # A caution or a heading goes on the page of what follows it.
+        for row in rows:
+            html = parts.step_row(sheet, row, in_columns)
+            pages.hold(parts.table(html) if in_columns else parts.flow(html))
+            if not any(entry and entry.stays_with_next for entry in row):
+                pages.place(flows=all(entry.kind in parts.FLOWING for entry in row if entry))
+    pages.begin("")
+    pages.add(parts.ending(sheet))
+    return pages.pages
 
 
-def _set(html: str, writer: QPdfWriter, room: float, gap: float = 0) -> list[_Piece]:
-    """One piece, unless it is taller than a page."""
-    text = QTextDocument()
-    text.documentLayout().setPaintDevice(writer)
-    text.setDefaultFont(_font(9.5))
-    text.setDefaultStyleSheet(parts.STYLE)
-    text.setDocumentMargin(0)
-    text.setHtml(html)
-    text.setTextWidth(writer.width())
-    if text.size().height() <= room:
-        return [_Piece(text, 0, text.size().height() + gap)]
-    text.setPageSize(QSizeF(writer.width(), room))
-    return [_Piece(text, page * room, room) for page in range(text.pageCount())]
+class _Pages:
+    """Pages that are being filled. What is held goes on one page, if a page can take it."""
+
+    def __init__(self, writer: QPdfWriter) -> None:
+        self.pages: list[list[_Piece]] = [[]]
+        self._writer, self._room = writer, writer.height() - 2.0 * _RUNNING
+        self._held: list[tuple[_Piece, _Piece | None]] = []  # each with the head of its columns
+        self._head: _Piece | None = None
+        self._headed: _Piece | None = None  # the head that this page has last
+
+    def begin(self, head: str) -> None:
+        """Go on under a head, which is repeated on each page, or under none."""
+        self._head = self._set(head) if head else None
+
+    def hold(self, html: str) -> None:
+        self._held.append((self._set(html), self._head))
+
+    def add(self, html: str) -> None:
+        self.hold(html)
+        self.place(flows=False)
+
+    def place(self, *, flows: bool) -> None:
+        """Put down what is held. If the last of it `flows` and is long, it may break between pages."""
+        held, self._held = self._held, []
+        last, head = held[-1]
+        breaks = last.height > (self._room / 4 if flows else self._room - (head.height if head else 0))
+        needed = _height([piece for piece, _ in held[:-1]]) + (_LEAST_PART if breaks else last.height)
+        if self._left() < needed + self._room_for(head) <= self._room:
+            self._turn()
+        for piece, head in held:
+            may_break = piece.height > self._room - (head.height if head else 0) or (breaks and piece is last)
+            if self._left() < (_LEAST_PART if may_break else piece.height) + self._room_for(head):
+                self._turn()
+            self._put_head(head)
+            self._put(piece, head)
+
+    def _put(self, piece: _Piece, head: _Piece | None) -> None:
+        if piece.height <= self._left():
+            self.pages[-1].append(piece)
+            return
+        # Qt breaks the text into pages between its lines, once it is pushed down by what this page has.
+        text, room = piece.text, self._room - (head.height if head else 0)
+        first = QTextBlockFormat()
+        first.setLineHeight(top := room - self._left(), QTextBlockFormat.LineHeightTypes.FixedHeight.value)
+        cursor = QTextCursor(text)
+        cursor.insertText(" ")
+        cursor.setBlockFormat(first)
+        text.setPageSize(QSizeF(self._writer.width(), room))
+        bottom = text.documentLayout().blockBoundingRect(text.lastBlock()).bottom()
+        for page in range(1, text.pageCount() + 1):
+            if page > 1:
+                self._turn()
+                self._put_head(head)
+            self.pages[-1].append(_Piece(text, top, max(min(page * room, bottom + _GAP) - top, 0)))
+            top = page * room
+
+    def _room_for(self, head: _Piece | None) -> float:
+        return head.height if head and head is not self._headed else 0
+
+    def _put_head(self, head: _Piece | None) -> None:
+        self.pages[-1] += [head] if head and head is not self._headed else []
+        self._headed = head
+
+    def _left(self) -> float:
+        return self._room - _height(self.pages[-1])
+
+    def _turn(self) -> None:
+        if self.pages[-1]:
+            self.pages.append([])
+        self._headed = None
+
+    def _set(self, html: str) -> _Piece:
+        text = QTextDocument()
+        text.documentLayout().setPaintDevice(self._writer)
+        text.setDefaultFont(_font(9.5))
+        text.setDefaultStyleSheet(parts.STYLE)
+        text.setDocumentMargin(0)
+        text.setHtml(html)
+        text.setTextWidth(self._writer.width())
+        return _Piece(text, 0, text.size().height())
 
 
 def _height(pieces: Sequence[_Piece]) -> float:
@@ -137,7 +197,7 @@ def _paint_margins(painter: QPainter, sheet: Checklist, page: str) -> None:
     taken = painter.drawText(frame, align.AlignRight | align.AlignTop, sheet.status).width()
     painter.setFont(_font(8))
     room = int(frame.width() - taken - 2 * _GAP)
-    title = painter.fontMetrics().elidedText(" ".join(sheet.title.split()), Qt.TextElideMode.ElideRight, room)
+    title = painter.fontMetrics().elidedText(sheet.running_title, Qt.TextElideMode.ElideRight, room)
     painter.drawText(frame, align.AlignLeft | align.AlignTop, title)
     painter.drawText(frame, align.AlignRight | align.AlignBottom, page)
 

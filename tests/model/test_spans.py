@@ -10,7 +10,7 @@ from marshal_core.model.procedures import Material, Procedure, Step, StepKind, s
 from marshal_core.model.references import followed, reference_to
 from marshal_core.model.spans import Span, Style, Target, TargetKind, joined, plain, refitted, restyled
 from marshal_core.model.substitution import Substitution
-from tests import generated_documents as generated
+from tests.helpers import generated_documents as generated
 
 
 @pytest.mark.parametrize(

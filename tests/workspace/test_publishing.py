@@ -13,7 +13,9 @@ from marshal_core.formats.procedures.text import loads
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind
+from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, all_spans, outline
+from marshal_core.model.spans import unscripted
+from marshal_core.model.tables import table_of
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.adopting import adopt
@@ -21,6 +23,7 @@ from marshal_core.workspace.exporting import checklist_of
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
+from tests.helpers.cell_count import add_cell_count
 
 DOMAIN = """(define (domain plant) (:requirements :strips :typing :negative-preconditions) (:types pump)
   (:predicates (running ?p - pump) (dry ?p - pump))
@@ -284,3 +287,50 @@ def test_a_value_is_printed_unless_the_words_have_it(tmp_path, text, times):
     workspace.ontology.procedures["bolt"] = Procedure(steps=(step,))
     publish(workspace, "bolt", tmp_path / "bolt.html")
     assert (tmp_path / "bolt.html").read_text(encoding="utf-8").partition("FAULT")[0].count("20 Nm") == times
+
+
+@pytest.mark.parametrize("suffix", [".html", ".docx"])
+def test_a_printout_has_all_of_a_document_and_a_box_only_for_each_step(plant, tmp_path, suffix):
+    procedure = add_cell_count(plant)
+    text = printed(plant, "count", tmp_path / f"count{suffix}").replace("\n", "")
+    spans = [span for _, step in outline(procedure.steps) for each in all_spans(step) for span in each]
+    for words in (*map(unscripted, spans), "SOP-014", "Cell culture lab", "T8154"):
+        assert words.removeprefix("• ").replace("\n", "") in text
+    assert text.count("☐") == 6
+    assert (text.count("Marshal has checked none"), text.count("Not checked")) == (1, 0)
+
+
+def test_formatting_tables_and_links_are_the_formats_own(plant, tmp_path):
+    add_cell_count(plant)
+    publish(plant, "count", page := tmp_path / "count.html")
+    for part in ("10<sup>5</sup>", "H<sub>2</sub>O", '<a href="#a_dil">2</a>', 'id="a_dil"', 'rowspan="2"'):
+        assert part in page.read_text(encoding="utf-8")
+    publish(plant, "count", tmp_path / "count.docx")
+    file = docx.Document(tmp_path / "count.docx")
+    assert [p.text for p in file.paragraphs if p.style.name == "Heading 2"] == ["Equipment"]
+    assert [run.text for p in file.paragraphs for run in p.runs if run.font.subscript] == ["2"]
+    assert [cell.text for cell in file.tables[1].rows[3].cells] == ["107", "2 µL", "10 µL"]
+    assert file.tables[1].cell(3, 0).paragraphs[0].runs[1].font.superscript
+    assert set(file.element.xpath("//w:hyperlink/@w:anchor")) == set(file.element.xpath("//@w:name"))
+
+
+def test_a_link_that_could_run_something_is_only_words(plant, tmp_path):
+    plant.history.do(
+        "", [SetProcedure("job", loads("Marshal procedure 2\n- <link javascript:go()>Go</link>"))]
+    )
+    publish(plant, "job", tmp_path / "job.html")
+    assert "a" not in dict(Page(tmp_path / "job.html").tags)
+
+
+def test_a_long_table_begins_on_the_page_of_its_step_and_loses_no_row(qapp, plant, tmp_path, monkeypatch):
+    rows = Step(StepKind.TABLE, table=table_of([["Bolt"], *([f"bolt {n}."] for n in range(120))]))
+    plant.history.do(
+        "", [SetProcedure("job", Procedure(steps=(Step(text="Torque them.", children=(rows,)),)))]
+    )
+    pages, paint = [], printing._paint
+    monkeypatch.setattr(printing, "_paint", lambda painter, page: (pages.append(page), paint(painter, page)))
+    printing.write_pdf(plant, "job", target := tmp_path / "job.pdf")
+    assert "bolt 0." in pages[0][-1].text.toPlainText()
+    if shutil.which("pdftotext"):
+        text = subprocess.run(["pdftotext", target, "-"], capture_output=True, text=True, check=True).stdout
+        assert [text.count(f"bolt {n}.") for n in range(120)] == [1] * 120

@@ -8,8 +8,7 @@ from msgspec import structs
 
 from marshal_core.model.procedures import CONTENT, UNNUMBERED, Place, Step, StepKind, numbers, outline
 
-_NOUNS = {StepKind.PROSE: "paragraph", StepKind.CODE: "piece of code"}
-_LONGEST_QUOTE = 50
+PASSAGE_NOUNS = {StepKind.TEXT: "step", StepKind.PROSE: "paragraph", StepKind.CODE: "piece of code"}
 
 
 def passage_names(steps: Sequence[Step]) -> dict[Place, str]:
@@ -23,14 +22,14 @@ def passage_names(steps: Sequence[Step]) -> dict[Place, str]:
             names[place] = f"the {step.kind} {quoted(step.text)}"
             where = f"under {quoted(step.text)}" if step.kind is StepKind.HEADING else where
         else:
-            names[place] = f"a {_NOUNS.get(step.kind, step.kind)} {where}"
+            names[place] = f"a {PASSAGE_NOUNS.get(step.kind, step.kind)} {where}"
     return names
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, longest: int = 50) -> str:
     """The start of a text, on one line and in quotation marks."""
-    text = " ".join(text[: 4 * _LONGEST_QUOTE].split())
-    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1].rstrip() + '…'}”"
+    text = " ".join(text[: 4 * longest].split())
+    return f"“{text if len(text) <= longest else text[: longest - 1].rstrip() + '…'}”"
 
 
 def has_steps(step: Step) -> bool:

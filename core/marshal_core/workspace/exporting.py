@@ -37,7 +37,7 @@ from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from marshal_core.formats.checklists.layout import Checklist
+    from marshal_core.formats.checklists.sheet import Checklist
     from marshal_core.formats.rdf.changes import TripleChanges
 
 _NOT_IN_RDF: dict[AnyTable, str] = {
@@ -201,7 +201,7 @@ def _as_word(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.word import word
 
     sheet, remarks = checklist_of(request.workspace, request.procedure)
-    return Export({request.target: word(sheet)}, remarks)
+    return Export({request.target: word(sheet).data}, remarks)
 
 
 def _as_html(request: ExportRequest) -> Export:

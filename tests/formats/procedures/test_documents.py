@@ -3,7 +3,7 @@
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Material, Step, full_text, numbers
-from tests.generated_documents import document
+from tests.helpers.generated_documents import document
 
 TEXT = """Marshal procedure 2
 title: Count cells

@@ -3,79 +3,101 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import groupby
 
-from marshal_core.formats.checklists.layout import BOX, MARGIN, SIGNS, Checklist, ChecklistItem, Row, Section
+from marshal_core.formats.checklists.sheet import (
+    ACCENT,
+    BOX_WIDTH,
+    FRAMES,
+    GREY,
+    HEADING_POINTS,
+    ITEM,
+    LABEL_WIDTH,
+    MARGIN,
+    RULE,
+    SIGNS,
+    TINT,
+    Checklist,
+    ChecklistItem,
+    Row,
+    Section,
+    address,
+    bookmark,
+    column_widths,
+    material_widths,
+)
+from marshal_core.formats.procedures.markup import STYLE_TAGS
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.model.procedures import StepKind
+from marshal_core.model.spans import Span, Spans, unscripted
+from marshal_core.model.tables import Table, extents
 
-# In CSS pixels: an indent, and the tallest picture.
-INDENT, PICTURE_HEIGHT = 14, 280
-# The frame's width, and the paper and ink of the heading.
-FRAMES = {
-    StepKind.WARNING: (4, "#b00020", "#ffffff"),
-    StepKind.CAUTION: (2, "#ffd54f", "#000000"),
-    StepKind.NOTE: (1, "#e8e8e8", "#000000"),
-}
-
-STYLE = """
-h1 { font-size: 18pt; margin: 0 0 4px 0 }
-p { margin: 0; white-space: pre-wrap }
-td { vertical-align: top }
-.status { font-size: 11pt; margin-bottom: 8px }
-.label { font-weight: bold; color: #444444 }
-.detail { font-size: 8.5pt; color: #444444; margin-top: 1px }
-.blank { margin-top: 9px }
-.alert { font-size: 9pt }
-.step { border-bottom: 1px solid #c8c8c8 }
-.beside { border-left: 1px solid #c8c8c8 }
-.column { background-color: #222222; color: #ffffff; font-weight: bold }
+_FIXED = 'font-family: Consolas, Menlo, "Liberation Mono", "DejaVu Sans Mono", monospace'
+STYLE = f"""
+h1 {{ font-size: 20pt; margin: 0 0 4px 0; color: {ACCENT} }}
+p {{ margin: 0; white-space: pre-wrap }}
+td {{ vertical-align: top }}
+a {{ color: #1a56a8; text-decoration: none }}
+code {{ {_FIXED}; font-size: 9pt; background-color: {TINT} }}
+.status {{ margin-bottom: 8px }}
+.label {{ font-weight: bold; color: {GREY} }}
+.detail {{ font-size: 8.5pt; color: {GREY}; margin-top: 1px }}
+.caption {{ font-size: 9pt; color: {GREY}; margin-top: 2px; margin-bottom: 2px }}
+.code {{ {_FIXED}; font-size: 8.5pt }}
+.blank {{ margin-top: 9px }}
+.alert {{ font-size: 9pt }}
+.step {{ border-bottom: 1px solid {RULE} }}
+.beside {{ border-left: 1px solid {RULE} }}
+.column {{ background-color: {ACCENT}; color: #ffffff; font-weight: bold }}
+.cell {{ border: 1px solid {RULE}; font-size: 9pt }}
+.head {{ background-color: {TINT}; font-weight: bold }}
 """
 _BROWSER_STYLE = """
-body { font: 10pt/1.35 Inter, "Segoe UI", Helvetica, Arial, sans-serif; color: #000; background: #fff;
+body { font: 10pt/1.4 Inter, "Segoe UI", Helvetica, Arial, sans-serif; color: #000; background: #fff;
   margin: 24px auto; print-color-adjust: exact; -webkit-print-color-adjust: exact; overflow-wrap: anywhere }
 table { border-collapse: collapse }
-.steps { table-layout: fixed; margin: 12px 0 }
+sub, sup { line-height: 0 }
+h1 { line-height: 1.2 }
+.steps { table-layout: fixed; margin: 8px 0 }
 .running { font-size: 8.5pt; display: none }
-tr { break-inside: avoid }
+.whole, .grid tr { break-inside: avoid }
 .leads { break-after: avoid }
 img { max-width: 100%; height: auto }
 @page { @bottom-right { content: "Page " counter(page) " of " counter(pages);
   font: 8.5pt sans-serif } }
-@media print { body { margin: 0 } .running { display: table-row } }
+@media print { body { margin: 0 } .running { display: table-header-group } }
 """
+_COLLAPSED = ' style="border-collapse: collapse"'
+_CELL_EDGES = 10  # its padding and borders
+# These may be longer than a page.
+FLOWING = frozenset({StepKind.PROSE, StepKind.TABLE, StepKind.CODE})
 
 
 def html(sheet: Checklist) -> str:
     """The checklist as one web page, with its pictures inside it and no scripts."""
-    # Every browser repeats a table's head and foot on each page, where only some print the margins.
-    across = f'<td colspan="{len(sheet.columns)}">'
-    running = f'<tr class="running">{across}{_text(sheet.title)} · {_status(sheet)}</td></tr>'
-    rows = "\n".join(step_row(sheet, row) for row in sheet.rows)
-    ending = f"<tr>{across}{sections(sheet.after)}</td></tr>"
-    columns = f"<colgroup>{'<col>' * len(sheet.columns)}</colgroup>"
-    steps = f"{columns}<thead>{running}{column_row(sheet)}</thead>\n<tbody>{rows}{ending}</tbody>"
+    parts = [title_block(sheet)]
+    for in_columns, rows in sheet.parts():
+        body = "\n".join(step_row(sheet, row, in_columns) for row in rows)
+        head = f"<thead>{column_row(sheet)}</thead>" if in_columns else ""
+        parts.append(table(head + body, 4, " class=steps") if in_columns else flow(body))
+    parts.append(f'<div class="whole">{ending(sheet)}</div>')
+    # Every browser repeats a table's head on each page, where only some print the margins.
+    running = (
+        f'<tr><td style="padding-bottom: 10px">{_text(sheet.running_title)} · {_status(sheet)}</td></tr>'
+    )
+    content = "\n".join(parts)
+    body = table(f'<thead class="running">{running}</thead><tr><td>{content}</td></tr>', 0)
     size = f"{sheet.paper.name}{' landscape' if sheet.landscape else ''}"
-    page = f"@page {{ margin: {MARGIN}mm; size: {size} }} body {{ max-width: {width(sheet)}px }}"
+    page = f"@page {{ margin: {MARGIN}mm; size: {size} }} body {{ max-width: {sheet.width}px }}"
     return (
         '<!DOCTYPE html>\n<html><head><meta charset="utf-8">\n'
         """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; """
-        """style-src 'unsafe-inline'">\n"""
+        """style-src 'unsafe-inline'">\n<meta name="viewport" content="width=device-width">\n"""
         f"<title>{escape(sheet.title)}</title>\n<style>{STYLE}{_BROWSER_STYLE}{page}</style></head>\n"
-        f"<body>{title_block(sheet)}\n{table(steps, 4, ' class=steps')}\n</body></html>\n"
+        f"<body>{body}\n</body></html>\n"
     )
-
-
-def width(sheet: Checklist) -> int:
-    """The width within the margins, in CSS pixels."""
-    return int((sheet.page[0] - 2 * MARGIN) / 25.4 * 96)
-
-
-def number_width(entry: ChecklistItem) -> int:
-    """Room for two digits at its own level, so that the text does not shift at step 10."""
-    above, dot, own = entry.number.rpartition(".")
-    return 10 + 7 * len(f"{above}{dot}{own:>2}")
 
 
 def table(rows: str, padding: int = 4, attributes: str = "") -> str:
@@ -83,63 +105,97 @@ def table(rows: str, padding: int = 4, attributes: str = "") -> str:
     return f'<table width="100%" cellspacing="0" cellpadding="{padding}"{attributes}>{rows}</table>'
 
 
+def flow(rows: str) -> str:
+    """Rows that stand outside the actors' columns."""
+    return table(rows, 0)
+
+
 def title_block(sheet: Checklist) -> str:
     """The title, the status and the sections before the steps."""
-    return f'<h1>{_text(sheet.title)}</h1><p class="status">{_status(sheet)}</p>{sections(sheet.before)}'
+    head = f'<h1>{_text(sheet.title)}</h1><p class="status">{_status(sheet)}</p>'
+    return head + _sections(sheet.before, f' bgcolor="{TINT}" style="margin-bottom: 8px"')
 
 
-def sections(parts: Iterable[Section]) -> str:
+def ending(sheet: Checklist) -> str:
+    """The sections after the steps."""
+    return f"<p>&nbsp;</p>{_sections(sheet.after)}"
+
+
+def _sections(parts: Iterable[Section], attributes: str = "") -> str:
     """A table of headings, each with its lines beside it."""
-    rows = (
-        f'<tr><td class="label" width="125">{heading}</td><td>{"".join(map(_paragraph, lines))}</td></tr>'
+    rows = "".join(
+        f'<tr><td class="label" width="{LABEL_WIDTH}">{heading}</td>'
+        f"<td>{''.join(map(_paragraph, lines))}</td></tr>"
         for heading, lines in parts
     )
-    return table("".join(rows), 3)
+    return rows and table(rows, 4, attributes)
 
 
 def column_row(sheet: Checklist) -> str:
     """The row that names the actors' columns."""
-    share = f"{100 / len(sheet.columns):.2f}%"
-    return (
-        f"<tr>{''.join(f'<td class=column width={share}>{_text(name)}</td>' for name in sheet.columns)}</tr>"
-    )
+    cells = (f"<td class=column width={100 / len(sheet.columns):.2f}%>{_text(c)}</td>" for c in sheet.columns)
+    return f"<tr>{''.join(cells)}</tr>"
 
 
-def step_row(sheet: Checklist, row: Row) -> str:
-    """One row of steps."""
-    span = f' colspan="{len(sheet.columns)}"' if len(row) < len(sheet.columns) else ""
-    if span and row[0] and row[0].kind not in SIGNS:
-        span += ' bgcolor="#efefef"'  # it is everybody's, and not the first actor's
-    cells = (
-        f'<td class="step{" beside" if at else ""}" width="{100 / len(row):.2f}%"{span}>'
-        f"{_entry(entry, width(sheet) // len(row)) if entry else ''}</td>"
-        for at, entry in enumerate(row)
-    )
-    leads = any(entry and entry.stays_with_next for entry in row)
-    return f"<tr{' class=leads' if leads else ''}>{''.join(cells)}</tr>"
+def step_row(sheet: Checklist, row: Row, in_columns: bool) -> str:
+    """One row of passages."""
+    entries = [entry for entry in row if entry]
+    if in_columns:
+        span = f' colspan="{len(sheet.columns)}"' if len(row) < len(sheet.columns) else ""
+        if span and entries[0].number:
+            span += f' bgcolor="{TINT}"'  # it is everybody's, and not the first actor's
+        cells = "".join(
+            f'<td class="step{" beside" if at else ""}" width="{100 / len(row):.2f}%"{span}>'
+            f"{_entry(entry, sheet.width // len(row) - 10) if entry else ''}</td>"
+            for at, entry in enumerate(row)
+        )
+    else:
+        above, below = _spacing(entries[0])
+        body = "".join(_entry(entry, sheet.width) for entry in entries)
+        cells = f'<td style="padding-top: {above}px; padding-bottom: {below}px">{body}</td>'
+    looks = ["whole"] * any(entry.kind not in FLOWING for entry in entries)
+    looks += ["leads"] * any(entry.stays_with_next for entry in entries)
+    return f'<tr class="{" ".join(looks)}">{cells}</tr>'
+
+
+def _spacing(entry: ChecklistItem) -> tuple[int, int]:
+    if entry.cells:
+        return 4 * entry.opens, 0
+    return (max(19 - 4 * entry.level, 8), 3) if entry.level else (1, 1) if entry.marker else (3, 3)
 
 
 def _entry(entry: ChecklistItem, room: int) -> str:
-    indent = min(INDENT * entry.depth, room // 4)
-    margin = f'<td width="{indent}"></td>' if indent else ""
-    number = number_width(entry)
-    body = "".join(_body(entry, room - indent - number - 40))
-    if entry.kind in SIGNS:
+    entry = entry._replace(indent=min(entry.indent, room // 3))
+    lead = f'<td width="{entry.indent}"></td>' if entry.indent else ""
+    if entry.number:
+        lead += f'<td width="{BOX_WIDTH}">{entry.box}</td>'
+        lead += f'<td width="{entry.hang - BOX_WIDTH}"><b>{entry.number}</b></td>'
+    elif entry.marker:
+        lead += f'<td width="{entry.hang}">{_text(entry.marker)}</td>'
+    body = "".join(_body(entry, room))
+    if entry.kind in FRAMES:
         line, paper, ink = FRAMES[entry.kind]
         frame = f"border: {line}px solid #000000"
         heading = f'<td align="center" style="{frame}; background-color: {paper}; color: {ink}">'
         rows = f'<tr>{heading}<b>{SIGNS[entry.kind]}</b></td></tr><tr><td style="{frame}">{body}</td></tr>'
-        framed = table(rows, 4, ' style="border-collapse: collapse"')
-        return table(f"<tr>{margin}<td>{framed}</td></tr>", 1)
-    box = "" if entry.heads and not entry.blank else BOX
-    lead = f'<td width="20">{box}</td><td width="{number}"><b>{entry.number}</b></td>'
-    return table(f"<tr>{margin}{lead}<td>{body}</td></tr>", 0)
+        body = table(rows, 4, _COLLAPSED)
+    elif entry.kind is StepKind.NOTE:
+        body = table(
+            f'<tr><td style="border-left: 3px solid {ACCENT}" bgcolor="{TINT}">{body}</td></tr>',
+            5,
+            _COLLAPSED,
+        )
+    name = f' id="{bookmark(entry)}"' if entry.anchor else ""
+    return table(f"<tr>{lead}<td>{body}</td></tr>", 0, name)
 
 
 def _body(entry: ChecklistItem, room: int) -> Iterator[str]:
-    text = f"<b>{_text(entry.text)}</b>" if entry.heads else _text(entry.text)
-    time = f' <span class="detail">({entry.time})</span>' if entry.time else ""
-    yield f"<p>{text}{time}</p>"
+    pictures = [_picture(picture, entry.frame(room)) for picture in entry.pictures.values()]
+    if pictures and entry.kind is StepKind.FIGURE:
+        yield f'<p style="margin-top: 4px">{" ".join(pictures)}</p>'
+    yield _own_words(entry, room - entry.indent)
+    if entry.table:
+        yield grid(entry.table, room - entry.indent - entry.hang - 2)
     yield from (_paragraph(detail, "detail") for detail in entry.details)
     if entry.blank:
         yield _paragraph(entry.blank, "blank" if "__" in entry.blank else "")
@@ -147,13 +203,78 @@ def _body(entry: ChecklistItem, room: int) -> Iterator[str]:
         alert = f'<p class="alert"><b>{heading}:</b> {_text(said)}</p>'
         cell = f'<td style="border: 1px dashed #000000">{alert}</td>'
         yield table(f"<tr>{cell}</tr>", 3, ' style="margin-top: 3px; border-collapse: collapse"')
-    yield from (_picture(picture, room) for picture in entry.pictures)
+    if pictures and entry.kind is not StepKind.FIGURE:
+        yield f'<p style="margin-top: 4px">{" ".join(pictures)}</p>'
 
 
-def _picture(picture: Picture, room: int) -> str:
-    across, down = picture.fitted(room, PICTURE_HEIGHT)
+def _own_words(entry: ChecklistItem, room: int) -> str:
+    text = words(entry.spans) + (f' <span class="detail">({entry.time})</span>' if entry.time else "")
+    if entry.level:
+        look = f"font-size: {HEADING_POINTS[: entry.level][-1]}pt; font-weight: bold; color: {ACCENT}"
+        heading = f'<p role="heading" aria-level="{entry.level + 1}" style="{look}">{text}</p>'
+        return (
+            table(f'<tr><td class="step">{heading}</td></tr>', 0, _COLLAPSED) if entry.level == 1 else heading
+        )
+    if entry.cells:
+        names, cells = zip((ITEM, text), *((name, _text(said)) for name, said in entry.cells), strict=True)
+        widths = material_widths(entry, room)
+        head = _material_row(names, widths, "step head") if entry.opens else ""
+        return table(head + _material_row(cells, widths, "step"), 3, _COLLAPSED)
+    match entry.kind:
+        case StepKind.CODE:
+            return table(f'<tr><td bgcolor="{TINT}"><p class="code">{text}</p></td></tr>', 6)
+        case StepKind.TABLE | StepKind.FIGURE:
+            return text and f'<p class="caption leads">{text}</p>'
+        case StepKind.NOTE:
+            return f"<p><b>{SIGNS[entry.kind]}</b>  {text}</p>"
+    return f"<p><b>{text}</b></p>" if entry.heads else f"<p>{text}</p>"
+
+
+def _material_row(cells: Sequence[str], widths: Sequence[int], look: str) -> str:
+    shares = (f"{100 * width / sum(widths):.1f}%" for width in widths)
+    row = (f'<td class="{look}" width="{w}"><p>{c}</p></td>' for c, w in zip(cells, shares, strict=True))
+    return f"<tr>{''.join(row)}</tr>"
+
+
+def grid(content: Table, room: int) -> str:
+    """An author's table, no wider than the room."""
+    widths, rows = column_widths(content, room), [""] * len(content.rows)
+    for top, left, down, across, spans in extents(content):
+        shape = f'rowspan="{down}" ' * (down > 1)
+        shape += f'colspan="{across}"' if across > 1 else f'width="{widths[left] - _CELL_EDGES}"'
+        look = "cell head" if top < content.header else "cell"
+        rows[top] += f'<td class="{look}" {shape}><p>{words(spans)}</p></td>'
+    head, body = (
+        "".join(f"<tr>{row}</tr>" for row in part)
+        for part in (rows[: content.header], rows[content.header :])
+    )
+    # A cell cannot reach from a table's head into its body.
+    if head and not any(cell.row < content.header < cell.row + cell.rows for cell in extents(content)):
+        head = f"<thead>{head}</thead>"
+    shape = 'cellspacing="0" cellpadding="4"'
+    return f'<table class="grid" {shape}{_COLLAPSED}>{head}{body}</table>'
+
+
+def words(spans: Spans) -> str:
+    """Formatted words as HTML."""
+    parts = []
+    for leads_to, group in groupby(spans, lambda span: address(span.target)):
+        inner = "".join(map(_styled, group))
+        parts.append(f'<a href="{escape(leads_to)}">{inner}</a>' if leads_to else inner)
+    return "".join(parts)
+
+
+def _styled(span: Span) -> str:
+    text = _text(unscripted(span))
+    for tag, style in STYLE_TAGS.items() if span.style else ():
+        text = f"<{tag}>{text}</{tag}>" if span.style & style else text
+    return text
+
+
+def _picture(picture: Picture, frame: tuple[int, int]) -> str:
+    across, down = picture.fitted(*frame)
     source = f"data:{picture.media_type};base64,{base64.b64encode(picture.data).decode()}"
-    return f'<p style="margin-top: 4px"><img src="{source}" width="{across}" height="{down}" alt=""></p>'
+    return f'<img src="{source}" width="{across}" height="{down}" alt="">'
 
 
 def _status(sheet: Checklist) -> str:

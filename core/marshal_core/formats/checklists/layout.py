@@ -1,17 +1,28 @@
-"""What a printed checklist says, and where. HTML, Word and PDF all set this one layout."""
+"""Laying a procedure out for printing: what its checklist says, and where."""
 
 from __future__ import annotations
 
-import locale
-import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, zip_longest
 
 from msgspec import structs
 
+from marshal_core.formats.checklists.sheet import (
+    AMOUNT,
+    BLANK,
+    BOX,
+    BOX_WIDTH,
+    BULLET,
+    PART,
+    SIGNS,
+    Checklist,
+    ChecklistItem,
+    Row,
+    local_paper,
+)
+from marshal_core.formats.checklists.totals import Totals
 from marshal_core.formats.procedures.pictures import Picture
 from marshal_core.model.assessment import Assessment, Fault, Status, headline
 from marshal_core.model.formulas import conjuncts
@@ -19,18 +30,21 @@ from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
-    CONTENT,
-    REMARKS,
     STRUCTURES,
+    UNNUMBERED,
     Choice,
+    Material,
     Place,
+    Procedure,
     Step,
     StepKind,
     Waiver,
     numbers,
     outline,
-    sole_link,
+    spans_of,
 )
+from marshal_core.model.spans import Span, Spans, plain, sliced
+from marshal_core.model.tables import map_cells
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import (
     categories_text,
@@ -43,20 +57,11 @@ from marshal_core.text.wording import (
     term_text,
 )
 
-MARGIN = 15  # at each side, in millimetres
-
-# Where Letter is used, as POSIX names the country and as Windows does.
-_LETTER_LANDS = re.compile(
-    r"_(US|CA|MX|PR|BZ|CL|CO|CR|GT|NI|PA|PH|SV|VE|United States|Canada|Mexico|Puerto Rico|Belize|Chile"
-    r"|Colombia|Costa Rica|Guatemala|Nicaragua|Panama|Philippines|El Salvador|Venezuela)\b"
-)
-
-BOX, BLANK = "☐", "_" * 14
-# Each remark has a sign and a word, so that neither colour nor shading is needed to tell them apart.
-SIGNS = {StepKind.WARNING: "⚠ WARNING", StepKind.CAUTION: "▲ CAUTION", StepKind.NOTE: "NOTE"}
 # Whose checking this is must be plain, since the reader ticks steps too.
 _OPEN = {Status.ASSUMED: "Assumed by Marshal, and not confirmed", Status.UNCHECKED: "Not checked by Marshal"}
-MOST_COLUMNS, MOST_UPRIGHT_COLUMNS = 5, 3
+MOST_COLUMNS = 5
+_DEEPEST_INDENT = 200
+LIST_MARKER = re.compile(r"([•◦▪]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})\)|\d{1,3}\.|\[\d{1,3}\]) +(?=\S)")
 _SPELLINGS = (
     (r"(?<=\d),(?=\d{3}\b)", ""),
     (r"(?<=\d) ?[-–] ?(?=\d)", " to "),
@@ -66,68 +71,8 @@ _SPELLINGS = (
 )
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
-Section = tuple[str, list[str]]
-
-MOST_CALLS = 20
-
-
-class Paper(NamedTuple):
-    """A size of paper, with its name in CSS. Sizes are in millimetres."""
-
-    name: str
-    width: float
-    height: float
-
-
-A4, LETTER = Paper("A4", 210, 297), Paper("letter", 215.9, 279.4)
-
-
-def _local_paper() -> Paper:
-    named = filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG")))
-    return LETTER if _LETTER_LANDS.search(next(named, locale.setlocale(locale.LC_CTYPE))) else A4
-
-
-class ChecklistItem(NamedTuple):
-    """A step or a remark. `alerts` are its waivers and faults, each with a heading."""
-
-    kind: StepKind
-    number: str
-    depth: int
-    text: str
-    heads: bool  # it leads other steps, and has nothing of its own to tick
-    time: str
-    details: list[str]
-    blank: str
-    alerts: list[tuple[str, str]]
-    pictures: list[Picture]
-    stays_with_next: bool  # on one page
-
-
-# An entry or nothing for each column, or one entry across them all.
-Row = Sequence[ChecklistItem | None]
-
-
-class Checklist(NamedTuple):
-    """A procedure laid out for printing."""
-
-    title: str
-    status: str
-    draft: bool
-    before: list[Section]
-    columns: list[str]
-    rows: list[Row]
-    after: list[Section]
-    paper: Paper
-
-    @property
-    def landscape(self) -> bool:
-        return len(self.columns) > MOST_UPRIGHT_COLUMNS
-
-    @property
-    def page(self) -> tuple[float, float]:
-        """Across and down, in millimetres."""
-        _, width, height = self.paper
-        return (height, width) if self.landscape else (width, height)
+# Where most steps are not checked, one line names the others, if they are few enough.
+_MOST_CHECKED_NAMED, _FEW_OPEN = 12, 4
 
 
 def checklist(
@@ -135,24 +80,29 @@ def checklist(
     name: str,
     picture: Callable[[str], Picture | None] = lambda _: None,
     assessment: Assessment | None = None,
+    columns: bool = True,
 ) -> Checklist:
     """A procedure's checklist, with the faults that an assessment found."""
-    procedure, layout = ontology.procedures[name], _ChecklistLayout(ontology, name, picture, assessment)
+    procedure = ontology.procedures[name]
+    layout = _ChecklistLayout(ontology, procedure, picture, assessment, MOST_COLUMNS * columns)
     faults = assessment.faults if assessment else ()
     stamp = procedure.approval
     state = f"Approved by {stamp.who}, {stamp.when[:10]}" if stamp else "DRAFT, not approved for use"
     tools, seconds = Totals(ontology).of(name)
+    has_list = any(step.kind is StepKind.MATERIAL for _, step in outline(procedure.steps))
     start, goal = (
         [f"{BOX} {capitalised(condition_text(ontology, part))}" for part in conjuncts(formula)]
         for formula in (procedure.start, procedure.goal)
     )
     before = {
+        "Number": [procedure.number] if procedure.number else [],
+        "Owner": [procedure.owner] if procedure.owner else [],
         "Purpose": procedure.purpose.splitlines(),
         "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
         "Before you start": start,
-        "Tools": [_ticked(ontology, tools)] if tools else [],
+        "Tools": [_ticked(ontology, tools)] if tools and not has_list else [],
         "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds else [],
-        "Checking": [f"{headline(assessment)}."] if assessment else [],
+        "Checking": [layout.checking] if assessment else [],
     }
     after = {
         "When done": goal,
@@ -161,53 +111,68 @@ def checklist(
     }
     return Checklist(
         _printable(display(ontology, Ref(Kind.PROCEDURE, name))),
+        _printable(procedure.number),
         _printable(f"Revision {procedure.revision} · {state.removesuffix(', ')}"),
         stamp is None,
         [(heading, [*map(_printable, lines)]) for heading, lines in before.items() if lines],
-        [_printable(term_text(ontology, actor).upper()) for actor in layout.actors] or ["STEPS"],
-        list(layout.rows(procedure.steps, ())),
+        [_printable(term_text(ontology, actor).upper()) for actor in layout.actors],
+        list(layout.rows(procedure.steps, None)),
         [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
-        _local_paper(),
+        local_paper(),
     )
 
 
 class _ChecklistLayout:
-    """The placing of a procedure's steps in rows, with a column for each actor."""
+    """The placing of a procedure's passages in rows, with a column for each actor."""
 
     def __init__(
         self,
         ontology: Ontology,
-        name: str,
+        procedure: Procedure,
         picture: Callable[[str], Picture | None],
         assessment: Assessment | None,
+        most_columns: int,
     ) -> None:
         self._ontology, self._picture = ontology, picture
         self._faults: dict[Place | None, list[Fault]] = defaultdict(list)
-        self._statuses = assessment.statuses if assessment else {}
         for fault in assessment.faults if assessment else ():
             self._faults[fault.place].append(fault)
-        steps = ontology.procedures[name].steps
-        self._numbers = numbers(steps)
+        self._numbers = numbers(procedure.steps)
+        self._statuses, self.checking = self._summed_up(assessment) if assessment else ({}, "")
         self._actor: dict[Place, str] = {}
-        for place, step in outline(steps):
+        for place, step in outline(procedure.steps):
             self._actor[place] = step.actor or self._actor.get(place[:-1], "")
         actors = [actor for actor in dict.fromkeys(self._actor.values()) if actor]
         # With more, the columns would be too narrow to read, so each step names its actor instead.
-        self.actors = actors if len(actors) <= MOST_COLUMNS else []
+        self.actors = actors if len(actors) <= most_columns else []
 
-    def rows(self, steps: Sequence[Step], above: Place) -> Iterator[Row]:
-        for index, step in enumerate(steps):
-            place = (*above, index)
-            # The last remark under a step is about that step, and not about the next.
-            leads = bool(step.children) or (step.kind in SIGNS and index + 1 < len(steps))
-            yield self._row(place, step, leads)
-            if step.kind is StepKind.PARALLEL:
-                yield from self._side_by_side(list(self.rows(step.children, place)))
-            else:
-                yield from self.rows(step.children, place)
+    def _summed_up(self, assessment: Assessment) -> tuple[Mapping[Place, Status], str]:
+        """The statuses to print by their steps, and the line on checking, which names a few checked steps."""
+        statuses = assessment.statuses
+        checked = [self._numbers[place] for place, status in statuses.items() if status not in _OPEN]
+        if len(checked) > _MOST_CHECKED_NAMED or len(statuses) - len(checked) <= max(len(checked), _FEW_OPEN):
+            return statuses, f"{headline(assessment)}."
+        if not checked:
+            return {}, "Marshal has checked none of the steps."
+        found = headline(assessment).partition("; ")[2]
+        return (
+            {},
+            f"Marshal has checked only {'steps' if checked[1:] else 'step'} {listed(checked)}; {found}.",
+        )
 
-    def _row(self, place: Place, step: Step, leads: bool) -> Row:
-        entry, actor = self._entry(place, step, leads), self._actor[place]
+    def rows(self, steps: Sequence[Step], parent: ChecklistItem | None, level: int = 1) -> Iterator[Row]:
+        for index, (step, cells, opens) in enumerate(_with_material_cells(steps)):
+            place = (*(parent.place if parent else ()), index)
+            # The last notice under a step is about that step, and not about the next.
+            leads = step.kind in (*SIGNS, StepKind.HEADING) and index + 1 < len(steps)
+            entry = self._entry(place, step, bool(step.children) or leads or opens, _indent(step, parent))
+            entry = entry._replace(level=level * (step.kind is StepKind.HEADING), cells=cells, opens=opens)
+            yield self._row(entry := _with_marker(entry))
+            below = self.rows(step.children, entry, level + bool(entry.level))
+            yield from self._side_by_side(list(below)) if step.kind is StepKind.PARALLEL else below
+
+    def _row(self, entry: ChecklistItem) -> Row:
+        actor = self._actor[entry.place]
         return [entry if actor == each else None for each in self.actors] if actor in self.actors else [entry]
 
     def _side_by_side(self, rows: Sequence[Row]) -> Iterator[Row]:
@@ -222,34 +187,37 @@ class _ChecklistLayout:
                 yield from [row] if row else []
                 lanes = [[] for _ in self.actors]
 
-    def _entry(self, place: Place, step: Step, leads: bool) -> ChecklistItem:
-        ontology, number = self._ontology, self._numbers[place]
+    def _entry(self, place: Place, step: Step, leads: bool, indent: int) -> ChecklistItem:
         pictures = {path: self._picture(path) for path in step.pictures}
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
         alerts += [("FAULT", f.message) for f in self._faults[place] if not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
-        text = step_text(ontology, step)
-        if step.kind in SIGNS:  # Its box is headed by the word already.
-            text = re.sub(rf"^\s*{step.kind}\s*[:!]\s*(?=\S)", "", text, flags=re.IGNORECASE)
+        spans = _printable_spans(spans_of(step) or (Span(step_text(self._ontology, step)),))
+        # Its box is headed by the word already.
+        if step.kind in SIGNS and (word := re.match(rf"(?i)\s*{step.kind}\s*[:!]\s*(?=\S)", step.text)):
+            spans = sliced(spans, word.end())
         time = "" if step.seconds is None else duration_text(step.seconds)
         return ChecklistItem(
+            place,
             step.kind,
-            number,
-            number.count(".") if number else len(place) - 1,
-            _printable(text),
-            step.kind in STRUCTURES or step.kind in CONTENT or is_heading(step),
-            "" if _says(text, time) else _unbroken(time),
+            self._numbers[place],
+            indent,
+            spans,
+            step.kind in STRUCTURES or is_heading(step),
+            "" if _says(plain(spans), time) else _unbroken(time),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
             [(heading, _printable(text)) for heading, text in alerts],
-            [picture for picture in pictures.values() if picture],
+            {path: picture for path, picture in pictures.items() if picture},
             leads,
+            step.anchor,
+            table=step.table and map_cells(step.table, _printable_spans),
         )
 
     def _details(self, place: Place, step: Step) -> Iterator[str]:
         """What the step holds, and its own words may leave out."""
         ontology = self._ontology
-        if self._actor[place] and not self.actors:
+        if self._actor[place] and not self.actors and (step.actor or self._numbers[place]):
             yield f"By: {term_text(ontology, self._actor[place])}"
         if step.text and step.kind in (StepKind.ELSE, StepKind.PARALLEL):
             word = step_text(ontology, Step(step.kind))
@@ -272,14 +240,39 @@ class _ChecklistLayout:
         return f"The need for {need}. {waiver.reason}" + (f" ({stamp})" if stamp else "")
 
 
+def _indent(step: Step, parent: ChecklistItem | None) -> int:
+    """A step's box stands under its parent's number, and other passages under their parent's words."""
+    if parent is None or parent.level:
+        return parent.indent if parent else 0
+    return min(parent.indent + ((step.kind in UNNUMBERED and parent.hang) or BOX_WIDTH), _DEEPEST_INDENT)
+
+
+def _with_material_cells(steps: Sequence[Step]) -> Iterator[tuple[Step, tuple[tuple[str, str], ...], bool]]:
+    """Each step with its cells in a table of materials, and whether it is the first there."""
+    for is_list, group in groupby(steps, lambda step: step.kind is StepKind.MATERIAL):
+        run = list(group)
+        rows = [{AMOUNT: (m := step.material or Material()).amount, PART: m.part} for step in run]
+        filled = [name for name in (AMOUNT, PART) if is_list and any(row[name] for row in rows)]
+        for at, (step, row) in enumerate(zip(run, rows, strict=True)):
+            yield step, tuple((name, _printable(row[name])) for name in filled), bool(filled) and not at
+
+
+def _with_marker(entry: ChecklistItem) -> ChecklistItem:
+    if entry.kind is StepKind.MATERIAL and not entry.cells:
+        return entry._replace(marker=BULLET)
+    if entry.kind is StepKind.PROSE and (found := LIST_MARKER.match(entry.text)):
+        return entry._replace(marker=found[1], spans=sliced(entry.spans, found.end()))
+    return entry
+
+
 def _same_words(one: str, other: str) -> bool:
     return one.casefold().rstrip(". ") == other.casefold().rstrip(". ")
 
 
 def _says(text: str, amount: str) -> bool:
     """Whether the amount is in the text already, however it is spelled there."""
-    for spelled, plain in _SPELLINGS:
-        text, amount = re.sub(spelled, plain, text), re.sub(spelled, plain, amount)
+    for spelled, usual in _SPELLINGS:
+        text, amount = re.sub(spelled, usual, text), re.sub(spelled, usual, amount)
     return bool(
         re.search(rf"(?<![\w.,±–−-])(?<!\dh ){re.escape(amount)}(?![\w/]|\.\d| \d+(?:min|s)\b)", text)
     )
@@ -313,58 +306,9 @@ def _unbroken(text: str) -> str:
     return text.replace(" ", "\xa0") if len(text) < 40 else text
 
 
+def _printable_spans(spans: Spans) -> Spans:
+    return tuple(structs.replace(span, text=_printable(span.text)) for span in spans if span.text)
+
+
 def _printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
-
-
-class Needs(NamedTuple):
-    """The tools and the time that a procedure takes."""
-
-    tools: tuple[str, ...] = ()
-    seconds: float = 0
-
-
-class Totals:
-    """The needs of procedures, with those of the procedures that they call."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        self._procedures = ontology.procedures
-        self._known: dict[str, Needs] = {}
-        self._depth = 0
-
-    def of(self, name: str) -> Needs:
-        if name not in self._known and name in self._procedures and self._depth < MOST_CALLS:
-            self._known[name] = Needs()  # for a procedure that calls itself
-            self._depth += 1
-            steps = self._procedures[name].steps
-            self._known[name] = Needs(tuple(dict.fromkeys(self._tools(steps))), self._in_turn(steps))
-            self._depth -= 1
-        return self._known.get(name, Needs())
-
-    def _tools(self, steps: Sequence[Step]) -> Iterator[str]:
-        for _, step in outline(steps):
-            yield from step.tools
-            link = sole_link(step)
-            if step.kind is StepKind.CALL and (callee := self._procedures.get(link.target)):
-                given = dict(zip((choice.name for choice in callee.parameters), link.arguments, strict=False))
-                yield from (given.get(tool) or tool for tool in self.of(link.target).tools)
-
-    def _in_turn(self, steps: Sequence[Step]) -> float:
-        """By the longer side of each branch."""
-        total = last = 0.0
-        for step in steps:
-            seconds = self._seconds(step)
-            total += max(0, seconds - last) if step.kind is StepKind.ELSE else seconds
-            last = last if step.kind in REMARKS else seconds
-        return total
-
-    def _seconds(self, step: Step) -> float:
-        """A step's own duration covers what is under it."""
-        if step.seconds is not None:
-            return step.seconds
-        if step.kind is StepKind.PARALLEL:
-            actors = {child.actor for child in step.children}
-            lanes = ([child for child in step.children if child.actor == actor] for actor in actors)
-            return max(map(self._in_turn, lanes), default=0)
-        called = self.of(sole_link(step).target).seconds if step.kind is StepKind.CALL else 0
-        return called + self._in_turn(step.children) * (1 if step.times is None else step.times)

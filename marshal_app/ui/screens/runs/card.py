@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QFrame, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from marshal_app.ui.panels.procedures.captions import reading_phrase
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, labelled
@@ -25,9 +25,20 @@ from marshal_core.formats.runs import read_value
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import listed
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, arguments_of
+from marshal_core.model.procedures import (
+    CONTENT,
+    REMARKS,
+    UNNUMBERED,
+    Place,
+    Step,
+    StepKind,
+    arguments_of,
+    full_text,
+)
 from marshal_core.model.records import moment
 from marshal_core.model.runs import LogEntry, Result
+from marshal_core.model.spans import plain
+from marshal_core.model.tables import Table, extents
 from marshal_core.simulation.places import actor_of
 from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
 
@@ -147,8 +158,8 @@ class StepCard(QFrame):
     def _described(self, state: RunState, place: Place) -> Iterator[Part]:
         ontology, script = self.session.ontology, state.run.script
         step, mark = script.step(place), state.progress.marks.get(place)
-        if step.kind in REMARKS:
-            yield self._remark(step, "lead")
+        if step.kind in UNNUMBERED:
+            yield self._remark(step, "lead" if step.kind not in CONTENT else "")
             return
         leading = state.progress.remarks_before(place) if place in state.due else []
         yield from (self._remark(script.step(each)) for each in leading)
@@ -186,8 +197,13 @@ class StepCard(QFrame):
 
     def _remark(self, step: Step, role: str = "") -> QWidget:
         _, symbol, tone = KINDS[step.kind]
-        text = step_text(self.session.ontology, step)
-        return _banner(_BANNERS[step.kind], f"{symbol}-fill", tone, labelled(step, text), role)
+        text = labelled(step, step.text if step.table else full_text(step))
+        if step.kind in _BANNERS:
+            words: list[Part] = [_banner(_BANNERS[step.kind], f"{symbol}-fill", tone, text, role)]
+        else:
+            words = [Paragraph(text, role)] if text else []
+        words += [_table(step.table)] if step.table else []
+        return frame(row((column(*words, gap=XS), 1), *self._pictures(step)))
 
     def _against(self, state: RunState, entry: LogEntry) -> Iterator[QWidget]:
         for text, _, waiver in state.objections(entry):
@@ -218,6 +234,15 @@ def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QW
     sign = LineIcon(symbol, tone, XL + S if role else L + XS)
     sign.setFixedHeight(sign.width())
     return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
+
+
+def _table(table: Table) -> QWidget:
+    grid = QGridLayout()
+    grid.setContentsMargins(M, S, M, S)
+    for top, left, down, across, spans in extents(table):
+        grid.addWidget(Paragraph(plain(spans), "strong" * (top < table.header)), top, left, down, across)
+        grid.setColumnStretch(left, 1)
+    return frame(grid, "well")
 
 
 def _record(step: Step, mark: LogEntry, due: bool) -> str:
