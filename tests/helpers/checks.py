@@ -1,5 +1,15 @@
 """Running checks in tests, with what must hold of every finding."""
 
+from marshal_core.curation.checks import (
+    actions,
+    cycles,
+    duplicates,
+    malformed,
+    missing_facts,
+    signatures,
+    splits,
+    undeclared,
+)
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats.pddl.formulas import read_formula
 from marshal_core.model.decisions import canonical
@@ -8,6 +18,10 @@ from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Action
 from tests.helpers.worlds import world
 
+# One fault could draw a finding from several of these, so the tests of each run them all. A new check need
+# not join them: give it to `findings` or `only` by itself.
+_OVERLAPPING = (actions, cycles, duplicates, malformed, missing_facts, signatures, splits, undeclared)
+OVERLAPPING = [c.find for c in CHECKS if c.find.__module__ in {module.__name__ for module in _OVERLAPPING}]
 UNIT_CATEGORIES = ["pump unit", "fan unit", "channel"]
 UNITS = [f"{kind}_{n} {kind}" for kind in ("pump", "fan", "channel") for n in range(3)]
 PUMP_FACTS = [f"powered_by pump_{n} channel_{n}" for n in range(3)]
@@ -26,10 +40,10 @@ def resolved(ontology, finding, choice=0):
     return after
 
 
-def findings(ontology, least=0.5):
-    """What all the checks say, having made sure that each resolution applies and settles its finding."""
+def findings(ontology, least=0.5, checks=OVERLAPPING):
+    """What the checks say, having made sure that each resolution applies and settles its finding."""
     before = ontology.copy()
-    found = [(check, finding) for check, *_ in CHECKS for finding in check(ontology)]
+    found = [(check, finding) for check in checks for finding in check(ontology)]
     assert ontology == before
     assert len({canonical(finding.topic) for _, finding in found}) == len(found)
     for check, finding in found:
@@ -44,10 +58,12 @@ def findings(ontology, least=0.5):
     return [finding for _, finding in found if finding.confidence >= least]
 
 
-def only(ontology):
-    (finding,) = findings(ontology)
-    assert findings(resolved(ontology, finding)) == []
-    return finding
+def only(ontology, checks=OVERLAPPING):
+    """The one finding, whose first resolution leaves none."""
+    found = findings(ontology, checks=checks)
+    assert len(found) == 1, [finding.message for finding in found]
+    assert findings(resolved(ontology, found[0]), checks=checks) == []
+    return found[0]
 
 
 def labels(finding):

@@ -64,7 +64,8 @@ def test_messy_ontologies(seed):
     backwards = Ontology(
         **{str(table): dict(reversed(ontology.table(table).items())) for table in TABLES.values()}
     )
-    assert findings(ontology, 0) == [finding for check, *_ in CHECKS for finding in check(backwards)]
+    every = [check.find for check in CHECKS]
+    assert findings(ontology, 0, every) == [finding for check in every for finding in check(backwards)]
 
 
 def test_the_messy_ontologies_meet_nearly_every_check():
