@@ -71,7 +71,7 @@ def test_a_workspace_inside_the_folder_is_not_imported_into_itself(marshal, docu
     "items",
     [
         ["Open it, then wait"],
-        ["Note: it is hot", "Spin", "Wash", "Repeat step 2"],
+        ["Note: it is hot", "Spin", "Wash", "Repeat it"],
         ["Spin", "CAUTION", "Wash", "Warning:"],
         ["If it leaks, close the valve and stop the pump", "Otherwise go on", "Tools:", "2 spanners"],
     ],
@@ -88,7 +88,7 @@ def test_an_entry_has_its_kind_status_links_and_verbs(marshal, example):
     assert [entry["kind"] for entry in entries] == ["heading", "warning", "action", "heading", "text"]
     _, warning, action, _, free = entries
     assert (warning["status"], warning["number"], warning["links"]) == ("unchecked", None, [])
-    assert (free["status"], free["number"], free["links"]) == ("unchecked", "2.1", [])
+    assert (free["status"], free["number"], free["links"]) == ("unchecked", "2", [])
     ((name, _, *things),) = action["links"]
     assert (name, things[:2]) == ("power_off", ["node_2_breaker_1", "node_2_panel"])
     assert action["actions"][0]["words"].startswith("Power")

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 from marshal_core.formats.bpmn.reader import MODEL
-from marshal_core.formats.documents.reader import read_document, steps_from_text
+from marshal_core.formats.documents.reader import import_document, steps_from_text
 from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.changes import AddCategory
 from marshal_core.model.errors import FileError
@@ -209,7 +209,7 @@ def test_a_word_documents_entities_are_not_followed(tmp_path):
     doctype = f'<!DOCTYPE d [<!ENTITY x SYSTEM "{secret.as_uri()}">]><w:document'.encode()
     data = edited(edited(word_document(), BODY, b"<w:document", doctype), BODY, b"Wait<", b"Wait&x;<")
     (path := tmp_path / "job.docx").write_bytes(data)
-    read = repr(read_document(path))
+    read = repr(import_document(path))
     assert "Wait" in read
     assert "hush" not in read
 

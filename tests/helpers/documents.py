@@ -11,3 +11,8 @@ def sketch(steps):
         "-" * (len(place) - 1) + ("" if step.kind is StepKind.TEXT else f"{step.kind}: ") + step.text
         for place, step in outline(steps)
     ]
+
+
+def sketched(document):
+    """The sketch of an imported document's procedure."""
+    return sketch(document.procedure.steps)

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from marshal_core.formats.documents.blocks import is_reference_note
 from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetProcedure
@@ -149,10 +148,7 @@ class Passage(NamedTuple):
 
 
 def passages(world: World, procedure: Procedure) -> list[Passage]:
-    """A procedure's passages, in reading order.
-
-    The notes that an import adds about changed numbers are not the author's.
-    """
+    """A procedure's passages, in reading order."""
     statuses, numbered = assess(world, procedure).statuses, numbers(procedure.steps)
     return [
         Passage(
@@ -163,6 +159,5 @@ def passages(world: World, procedure: Procedure) -> list[Passage]:
             Status.INVALID if status is Status.WAIVED else status,
         )
         for place, step in outline(procedure.steps)
-        if not is_reference_note(step)
         for status in [statuses.get(place, Status.UNCHECKED)]
     ]

@@ -4,7 +4,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 
-from marshal_core.formats.documents.reader import read_document, steps_from_text
+from marshal_core.formats.documents.reader import import_document, steps_from_text
 from marshal_core.model.errors import FileError
 from tests.helpers.documents import W, sketch
 from tests.helpers.pictures import png
@@ -95,21 +95,21 @@ WARNING: Live.
 | 1 | Unbolt it | Fitter | ratchet, rag | 5 | It is loose | |
 | 1.1 | Lift it | | | | |
 """)
-    procedure = read_document(path, pictures := {})
+    procedure, pictures = (document := import_document(path)).procedure, document.pictures
     assert (procedure.title, procedure.purpose) == ("Pump swap", "Changes a failed pump.")
     assert sketch(procedure.steps) == [
-        "Prepare",
+        "heading: Prepare",
         "-Stop pump_a_1 and pump_b, see the manual",
         "-Look",
-        "--note: The picture ../private.png was not imported.",
-        "warning: Live.",
-        "Swap",
+        "-warning: Live.",
+        "heading: Swap",
         "-Unbolt it",
         "--note: Expected result: It is loose",
         "--Lift it",
     ]
     assert [pictures[name] for name in procedure.step((0, 0)).pictures] == [*pictures.values()] == [png()]
-    unbolt = procedure.step((2, 0))
+    assert "../private.png”: The picture is left out." in document.left_out[0]
+    unbolt = procedure.step((1, 0))
     assert (unbolt.actor, unbolt.tools, unbolt.seconds) == ("Fitter", ("ratchet", "rag"), 300)
 
 
@@ -117,9 +117,9 @@ WARNING: Live.
 def test_text_is_read_as_it_was_saved(tmp_path, encoding):
     text = "Pump swap\r\nPurpose: a change.\r\n\r\nSteps:\r\n1. Warm the café’s pump to 40 °C\r\n2. Go\r\n"
     (path := tmp_path / "job.TXT").write_bytes(text.encode(encoding))
-    procedure = read_document(path)
+    procedure = import_document(path).procedure
     assert (procedure.title, procedure.purpose) == ("Pump swap", "a change.")
-    assert sketch(procedure.steps) == ["Warm the café’s pump to 40 °C", "Go"]
+    assert sketch(procedure.steps) == ["heading: Steps:", "-Warm the café’s pump to 40 °C", "-Go"]
 
 
 def test_word_numbering_styles_pictures_and_tracked_changes(tmp_path):
@@ -147,28 +147,16 @@ def test_word_numbering_styles_pictures_and_tracked_changes(tmp_path):
     document.add_paragraph("Slowly", "List Bullet 2")
     document.add_paragraph("2.\tClose it")
     document.save(path := tmp_path / "job.docx")
-    procedure = read_document(path, pictures := {})
+    procedure, pictures = (read := import_document(path)).procedure, read.pictures
     assert (procedure.title, procedure.purpose) == ("Pump swap", "A change.")
-    refill = ["Refill", "-caution: It is hot.", "-Open B", "--Slowly", "-Close it"]
-    assert sketch(procedure.steps) == ["Drain", *(f"-{line}" for line in NESTED), *refill]
-    assert [pictures[name] for name in procedure.step((0, 1)).pictures] == [png()]
-
-
-def test_a_word_table_with_a_column_for_each_actor(tmp_path):
-    document = docx.Document()
-    label, purpose = document.add_table(1, 2).rows[0].cells
-    label.text, purpose.text = "Purpose", "A walk."
-    rows = [["IV", "EV1"], ["Start the clock", "1. Egress\n2. Look\na. Left"], ["", ""], ["", "Return"]]
-    table = document.add_table(4, 2)
-    for row, texts in zip(table.rows, rows, strict=True):
-        for cell, text in zip(row.cells, texts, strict=True):
-            cell.text = text
-    table.cell(2, 0).merge(table.cell(2, 1)).text = "WARNING\nSharp edges."
-    document.save(path := tmp_path / "walk.docx")
-    steps = (procedure := read_document(path)).steps
-    assert procedure.purpose == "A walk."
-    assert sketch(steps) == ["Start the clock", "Egress", "Look", "-Left", "warning: Sharp edges.", "Return"]
-    assert [step.actor for step in steps] == ["IV", "EV1", "EV1", "", "EV1"]
+    refill = ["heading: Refill", "-caution: It is hot.", "-Open B", "--prose: • Slowly", "-Close it"]
+    assert sketch(procedure.steps) == [
+        "heading: Drain",
+        *(f"-{line}" for line in NESTED),
+        "--figure: ",
+        *refill,
+    ]
+    assert [pictures[name] for name in procedure.step((0, 1, 0)).pictures] == [png()]
 
 
 @pytest.mark.parametrize(
@@ -178,4 +166,4 @@ def test_a_word_table_with_a_column_for_each_actor(tmp_path):
 def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path, name, data, cause):
     (path := tmp_path / name).write_bytes(data)
     with pytest.raises(FileError, match=cause):
-        read_document(path)
+        import_document(path)

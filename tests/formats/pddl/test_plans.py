@@ -2,7 +2,7 @@
 
 import pytest
 
-from marshal_core.formats.documents.reader import read_document
+from marshal_core.formats.documents.reader import import_document
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.rdf import triples
@@ -119,7 +119,7 @@ CONFLICT = "{0}\n<<<<<<< HEAD\n{1}\n=======\n{1}\n>>>>>>> other\n{2}"
     [
         ("d.pddl", ("(define (domain d) (:types", "a", "))"), lambda p: PddlSources({p: p.read_bytes()})),
         ("job.plan", ("Found Plan:", "0: (open v1)", ""), lambda p: read_plan(p, RIG.ontology)),
-        ("job.md", ("# Job", "1. Open v1", ""), read_document),
+        ("job.md", ("# Job", "1. Open v1", ""), import_document),
         ("tags.csv", ("id,kind", "v1,valve", ""), read_sheets),
         ("o.ttl", ('<a:a> <a:b> """', "text", '""" .'), lambda p: triples.parse(p, p.read_bytes())),
     ],
@@ -134,4 +134,4 @@ def test_a_row_of_equals_signs_is_a_conflict_in_pddl_and_underlines_a_title_in_t
     with pytest.raises(FileError, match=":2:1: A merge conflict"):
         PddlSources({tmp_path / "d.pddl": b"(define (domain d) (:types a\n=======\nb))"})
     (path := tmp_path / "job.md").write_text("Restart\n=======\n\n1. Open v1\n")
-    assert read_document(path).title == "Restart"
+    assert import_document(path).procedure.title == "Restart"

@@ -1,0 +1,1 @@
+"""Reading a PDF that has text."""

@@ -1,0 +1,300 @@
+"""A table of steps: one to a row, or one to a cell where each actor has a column."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from enum import StrEnum
+
+from msgspec import structs
+
+from marshal_core.formats.documents.blocks import (
+    HAZARD_ROLES,
+    NOTICE_ROLES,
+    Block,
+    BlockCell,
+    Role,
+    doubted,
+    left_out,
+)
+from marshal_core.formats.documents.markers import ROW, is_count, list_style, split_marker
+from marshal_core.formats.documents.signals import boxed, signal, with_whole_notices
+from marshal_core.formats.procedures.notation import NotationError, read_duration
+from marshal_core.model.spans import Span
+from marshal_core.model.tables import Join
+from marshal_core.text.sentence_forms import Form, form_of
+
+Row = Sequence[BlockCell]
+
+
+class _Column(StrEnum):
+    """What a column holds, with the headings that say so."""
+
+    NUMBER = r"#|no|nr|n°|num|number|item|seq|(step|task) ?(#|no|number)"
+    CONDITION = r"if|when|condition"
+    FALLBACK = (
+        r".*\bnot (obtained|met|ok|achieved|as expected).*|rno|contingency( action)?s?|fall-?back|otherwise"
+        r"|else|if not|(action )?(if|on|in case of) (it )?(fail|no|not)\w*.*|(corrective|recovery) actions?"
+    )
+    ACTION = (
+        r"then|what to do"
+        r"|(step |task |work |test )?(action|instruction|task|operation|activity|procedure)s?( ?/.*)?"
+    )
+    TEXT = r"(step |task |work |test )?(description|step|detail)s?"
+    ACTOR = r"actor|who|by|crew|crew ?member|role|responsible|responsibility|performed by|operator|owner"
+    TOOLS = r"tools?|equipment|tools? (required|needed)"
+    TIME = r"time|duration|takes"
+    REMARK = r"(note|caution|warning|remark|comment)s?"
+    TICK = r"done|ok|check|initials?|sign(ed|-off)?|✓|✔|☐"
+    OWN = "(?!)"  # one actor's steps
+    OTHER = "(?!) "
+
+
+_CALL_SIGN = re.compile(r"[A-Z][A-Z/ ]{1,8}\d?( \(.*\))?")
+_MOST_ABOVE = 4  # rows above the headings, such as a title
+
+
+def said(cell: BlockCell) -> str:
+    """A cell's words."""
+    kept = (block for block in cell.blocks if block.role is not Role.LEFT_OUT)
+    return " ".join(filter(None, (part for block in kept for part in (block.marker, block.text))))
+
+
+def table_steps(rows: Sequence[Row]) -> list[Block] | None:
+    """A table's rows as paragraphs, or None if it is no table of steps.
+
+    No cell is dropped: what no field of a step holds becomes a note under it.
+    """
+    wide = [at for at, row in enumerate(rows) if sum(not cell.joins for cell in row) > 1]
+    for at in wide[:_MOST_ABOVE]:
+        headings = [said(cell) for cell in rows[at]]
+        if columns := _columns(headings, rows[at + 1 :]):
+            reason = "The headings of a table of steps are left out, since its rows became steps."
+            above = [block for row in rows[:at] for block in _labelled_row(row)]
+            told = left_out(" | ".join(filter(None, headings)), reason)
+            return [*above, told, *_rows(rows[at + 1 :], columns, headings)]
+    if wide and (columns := _guessed(rows)):
+        return list(_rows(rows, columns, [""] * len(columns)))
+    return None
+
+
+def _labelled_row(row: Row) -> list[Block]:
+    cells = [cell for cell in row if cell.blocks]
+    if len(cells) == 2 and all(len(cell.blocks) == 1 and cell.blocks[0].text for cell in cells):
+        value = cells[1].blocks[0]
+        return [structs.replace(value, spans=(Span(f"{said(cells[0]).rstrip(':')}: "), *value.spans))]
+    return [block for cell in cells for block in cell.blocks]
+
+
+def _column_of(heading: str) -> _Column:
+    plain = re.sub(r"\(.*\)", "", heading).strip(" .:…").lower()
+    return next((column for column in _Column if re.fullmatch(column, plain)), _Column.OTHER)
+
+
+def _cells(rows: Sequence[Row], at: int) -> list[BlockCell]:
+    """The filled cells of a column, without those that span the table."""
+    own = (row for row in rows if at < len(row) and sum(cell.joins is not Join.LEFT for cell in row) > 1)
+    return [row[at] for row in own if said(row[at])]
+
+
+def _orders(cells: Sequence[BlockCell], least_words: int = 1) -> float:
+    """The share of some cells that tell one to do something."""
+    # "PUMP A" is a label on a panel.
+    texts = ([b.text for b in cell.blocks if len(b.text) > 12 or not b.text.isupper()] for cell in cells[:50])
+    found = [any(len(t.split()) >= least_words and form_of(t) is Form.ORDER for t in each) for each in texts]
+    return sum(found) / max(len(found), 1)
+
+
+def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
+    if not rows or any(len(text) > 45 for text in headings) or signal(headings[0])[0]:
+        return []
+    columns = [_column_of(heading) for heading in headings]
+    if (first := _cells(rows, 0)) and all(_number(cell) or signal(said(cell))[0] for cell in first):
+        columns[0] = _Column.NUMBER if not headings[0][:1].isdigit() else _Column.OTHER
+    main = next((columns.index(kind) for kind in (_Column.ACTION, _Column.TEXT) if kind in columns), None)
+    if main is None:
+        signs = [at for at, heading in enumerate(headings) if heading and columns[at] is _Column.OTHER]
+        crew = signs[1:] and all(_CALL_SIGN.fullmatch(headings[at]) for at in signs)
+        if crew and _orders([cell for at in signs for cell in _cells(rows, at)], 2) >= 0.3:
+            return [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
+        return []
+    cells, keyed = _cells(rows, main), columns[0] is _Column.NUMBER
+    # What stands before the action, such as a symptom, says when it is to be done.
+    governed = any(column is _Column.OTHER and headings[at] for at, column in enumerate(columns[:main]))
+    sure = columns[main] is _Column.ACTION and (
+        keyed or _Column.CONDITION in columns or _orders(cells) >= 0.3
+    )
+    if (governed and not keyed) or not (sure or _orders(cells, 3) >= 0.4):
+        return []
+    others = (_Column.ACTION, _Column.TEXT)
+    return [
+        _Column.ACTION if at == main else _Column.OTHER if c in others else c for at, c in enumerate(columns)
+    ]
+
+
+def _guessed(rows: Sequence[Row]) -> list[_Column]:
+    """The columns of a table with no headings, if it has numbers or boxes and then orders."""
+    first = _cells(rows, 0)
+    keyed = all(_number(cell) or signal(said(cell))[0] or said(cell) in "☐□" for cell in first)
+    if not keyed or _orders(_cells(rows, 1), 3) < 0.5:
+        return []
+    return [_Column.NUMBER, _Column.ACTION]
+
+
+def _number(cell: BlockCell) -> str:
+    text = said(cell)
+    marker, rest = split_marker(f"{text}\t\t") if not text.isalpha() else ("", text)
+    return marker if is_count(marker) and not rest else ""
+
+
+def _rows(rows: Sequence[Row], columns: Sequence[_Column], headings: Sequence[str]) -> Iterator[Block]:
+    above: Row = ()
+    for row in rows:
+        own = [cell for cell in row if cell.joins is not Join.LEFT]
+        if len(own) == 1 and (len(row) > 1 or len(columns) > 1):
+            yield from _across(own[0])
+        elif [said(cell) for cell in row] != list(headings):
+            spare = len(row) - len(columns)
+            kinds, names = [*columns, *[_Column.OTHER] * spare], [*headings, *[""] * spare]
+            # A cell that spans rows holds for each of them, but its step is done once.
+            above = [
+                BlockCell((*above[at].blocks, *cell.blocks))
+                if cell.joins is Join.UP and at < len(above) and kinds[at] not in _ONCE
+                else cell
+                for at, cell in enumerate(row)
+            ]
+            yield from _row(above, kinds, names)
+
+
+_ONCE = (_Column.ACTION, _Column.OWN, _Column.NUMBER)
+
+
+def _across(cell: BlockCell) -> Iterator[Block]:
+    """A row that is one cell: a notice, a step, or the name of the rows below."""
+    blocks = boxed([structs.replace(block, indent=0) for block in cell.blocks])
+    for block in blocks:
+        named = len(blocks) == 1 and not (block.role or block.marker or block.text.endswith("."))
+        under = blocks[0].marker and not block.marker
+        yield structs.replace(
+            block, indent=2 * bool(under), heading=30 if named and block.text else block.heading
+        )
+
+
+def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Iterator[Block]:
+    step, condition = Block(marker=ROW, role=Role.STEP), None
+    bodies: list[tuple[BlockCell, str]] = []
+    remarks: list[Block] = []
+    branches: list[Block] = []
+    for cell, column, heading in zip(row, columns, headings, strict=False):
+        if column in (_Column.ACTION, _Column.OWN):
+            bodies.append((cell, heading if column is _Column.OWN else ""))
+            continue
+        text, kept = said(cell), [block for block in cell.blocks if block.role is not Role.LEFT_OUT]
+        remarks += (block for block in cell.blocks if block.role is Role.LEFT_OUT or block.rows)
+        pictures = tuple(picture for block in kept for picture in block.pictures)
+        step = doubted(structs.replace(step, pictures=step.pictures + pictures), *(b.notice for b in kept))
+        if not text.strip("-–—☐□_[] "):
+            continue
+        if column is _Column.NUMBER and _number(cell):
+            step = structs.replace(step, marker=_number(cell))
+        elif column is _Column.NUMBER and (role := signal(text)[0]):
+            step = structs.replace(step, role=role)
+        elif column is _Column.CONDITION:
+            condition = _branch(kept, "If ")
+        elif column is _Column.FALLBACK:
+            branches += [_fallback(heading), *_body(kept, Block(marker="–", role=Role.STEP), 4)]
+        elif column is _Column.ACTOR:
+            step = structs.replace(step, actor=text)
+        elif column is _Column.TOOLS:
+            tools = (tool.strip() for block in kept for tool in re.split(r"[,;](?!\d)", block.text))
+            step = structs.replace(step, tools=tuple(filter(None, tools)))
+        elif column is _Column.TIME and (seconds := _seconds(text, heading)) is not None:
+            step = structs.replace(step, seconds=seconds)
+        else:
+            remarks += _remarks(kept, heading, column)
+    done: list[Block] = []
+    for cell, actor in bodies:
+        own = structs.replace(step, actor=actor or step.actor, marker="–" if condition else step.marker)
+        done += _body(cell.blocks, own, 2 if condition else 0)
+    if not any(block.role is Role.STEP for block in done):
+        lost = " ".join((step.actor, *step.tools, f"{step.seconds:g} s" if step.seconds else "")).strip()
+        done += [Block(pictures=step.pictures), *[left_out(lost, "Its row has no step.")] * bool(lost)]
+    # A caution is read before its step, and a note after.
+    yield from (
+        structs.replace(each, indent=0, within=False) for each in remarks if each.role in HAZARD_ROLES
+    )
+    yield from [structs.replace(condition, marker=step.marker)] if condition else []
+    yield from done
+    yield from (each for each in remarks if each.role not in HAZARD_ROLES)
+    yield from branches
+
+
+def _branch(blocks: Sequence[Block], opening: str) -> Block:
+    spans = [span for block in blocks for span in (Span(" "), *block.spans)][1:]
+    text = "".join(span.text for span in spans)
+    lead = "" if re.match(r"(?i)(?:if|when|unless|otherwise|else)\b", text) else opening
+    return Block((Span(lead), *spans, Span("" if text.endswith((":", ",")) else ":")), role=Role.STEP)
+
+
+def _fallback(heading: str) -> Block:
+    text = "If the expected response is not obtained:"
+    return Block(
+        (Span(text),),
+        marker="•",
+        level=1,
+        indent=2,
+        role=Role.STEP,
+        notice=f"This stands for the column “{heading}”.",
+    )
+
+
+def _remarks(blocks: Sequence[Block], heading: str, column: _Column) -> Iterator[Block]:
+    worded_blocks = [
+        structs.replace(block, pictures=(), indent=2, within=True) for block in blocks if not block.rows
+    ]
+    role = signal(heading)[0] or Role.NOTE
+    plain = [block for block in with_whole_notices(worded_blocks) if block.text or block.marker]
+    yield from (block for block in plain if block.role in HAZARD_ROLES)
+    if rest := [block for block in plain if block.role not in HAZARD_ROLES]:
+        label = f"{heading}: " if heading and column is not _Column.REMARK else ""
+        parts = [
+            span for b in rest for span in (Span("\n"), Span(f"{b.marker} " * bool(b.marker)), *b.spans)
+        ][1:]
+        yield Block((Span(label), *parts), role=role, indent=2, within=True)
+
+
+def _body(blocks: Sequence[Block], step: Block, indent: int) -> Iterator[Block]:
+    """The first paragraph that is no notice is the row's step, and what follows comes under it."""
+    if step.role in NOTICE_ROLES:
+        yield from boxed(blocks, step.role)
+        return
+    first = None
+    for block in with_whole_notices(blocks):
+        if first is None and (block.role or block.rows or not block.text):
+            yield structs.replace(block, indent=indent, marker="")
+        elif first is None or _counts_on(block, first):
+            marker = block.marker if step.marker == ROW and is_count(block.marker) else step.marker
+            own = structs.replace(step, spans=block.spans, marker=marker, indent=indent, level=indent // 2)
+            yield doubted(structs.replace(own, pictures=block.pictures + step.pictures), block.notice)
+            first, step = first or block, structs.replace(step, pictures=(), seconds=None)
+        else:
+            yield structs.replace(
+                block,
+                indent=indent + 2 + max(block.indent - first.indent, 0),
+                within=True,
+                heading=0,
+                level=0,
+            )
+
+
+def _counts_on(block: Block, first: Block) -> bool:
+    both = first.marker and block.marker and block.level == first.level
+    return bool(both) and list_style(block.marker) == list_style(first.marker)
+
+
+def _seconds(text: str, heading: str) -> float | None:
+    unit = re.search(r"\((\w+)\)", heading)
+    with suppress(NotationError):
+        return read_duration(f"{text} {unit[1]}" if unit and text[-1].isdigit() else text)
+    return None

@@ -1,0 +1,1 @@
+"""Reading a Word document as Word shows it, with its tracked changes accepted."""

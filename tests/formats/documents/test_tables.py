@@ -1,0 +1,116 @@
+"""Tables of steps, of data, and those that only lay a page out."""
+
+import pytest
+
+from marshal_core.model.procedures import StepKind, outline
+from marshal_core.model.tables import Join, table_text
+from tests.helpers.documents import sketched
+from tests.helpers.word_files import item, paragraph, table, word_file
+
+MERGED = f"<tcPr><vMerge/></tcPr>{paragraph()}"
+
+
+def spanning(text, columns):
+    return f'<tcPr><gridSpan val="{columns}"/></tcPr>' + "".join(map(paragraph, text.split("\n")))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Bolt|Dry|Oiled", "M6|10 Nm|8 Nm"],
+        ["SWITCH|POSITION", "PUMP A|OFF", "PUMP B|ON"],
+        ["Valve|Normal|Emergency", "V1|Open|Closed"],
+        ["Step|Temperature|Time", "Denature|98 °C|10 s", "Anneal|60 °C|20 s"],
+        ["Item|Description|Quantity", "1|Filter housing|2"],
+        ["Symptom|Action", "It leaks|Replace the seal"],
+        ["Rev|Description|Date", "A|Added the second filter|2020"],
+    ],
+)
+def test_a_table_of_data_stays_a_table_within_its_step(read, rows):
+    (step,) = read(word_file(item("Set them"), table(*(row.split("|") for row in rows)))).procedure.steps
+    (inner,) = step.children
+    assert (inner.kind, inner.table.header) == (StepKind.TABLE, 1)
+    assert table_text(inner.table) == "\n".join(rows).replace("|", " | ")
+
+
+def test_merged_cells_of_data_stay_merged(read):
+    rows = [spanning("Cycle", 2)], ["Melt", "30"], ["Anneal", MERGED]
+    grid = read(word_file(item("Run it"), table(*rows))).procedure.step((0, 0)).table.rows
+    assert [row[1].joins for row in grid] == [Join.LEFT, Join.NONE, Join.UP]
+
+
+def test_cells_keep_their_columns_after_a_gap(read):
+    late = ['<trPr><gridBefore val="1"/></trPr>', "Rinse the cloth", "Bo", "1 min"]
+    rows = ["Step", "Action", "Who", "Time"], ["1", "Drain the tank", "Ana", "5 min"], late
+    steps = read(word_file(table(*rows))).procedure.steps
+    assert [(s.text, s.actor, s.seconds) for s in steps] == [
+        ("Drain the tank", "Ana", 300),
+        ("Rinse the cloth", "Bo", 60),
+    ]
+
+
+def test_a_fallback_column_and_if_and_then_are_branches(read):
+    fallback = ["Step", "Action/Expected response", "Response not obtained"], ["1", "Verify flow", "Trip it"]
+    decision = ["IF", "THEN"], ["it is above 5 bar", "Open the vent"], ["it is cold", "Heat it"]
+    assert sketched(read(word_file(table(*fallback), table(*decision)))) == [
+        *("Verify flow", "-If the expected response is not obtained:", "--Trip it"),
+        *("If it is above 5 bar:", "-Open the vent", "If it is cold:", "-Heat it"),
+    ]
+
+
+def test_a_warning_in_any_cell_stands_before_each_step_that_it_is_about(read):
+    rows = (
+        ["Step", "Action", "Result", "Notes", "Warning"],
+        ["1", "Remove the cover", "It is off", "", "Wear gloves for this work"],
+        ["2", "Cut the cable", "", "CAUTION: Sharp.", MERGED],
+        ["3", "Drain the tank\nWARNING: The oil is hot.", "", "slowly", ""],
+    )
+    assert sketched(read(word_file(table(*rows)))) == [
+        *("warning: Wear gloves for this work", "Remove the cover", "-note: Result: It is off"),
+        *("caution: Sharp.", "warning: Wear gloves for this work", "Cut the cable"),
+        *("warning: The oil is hot.", "Drain the tank", "-note: slowly"),
+    ]
+
+
+def test_each_actor_may_have_a_column(read):
+    rows = (
+        ["IV", "EV1"],
+        ["Start the clock", "1. Leave the airlock\n2. Look\na. Left"],
+        [spanning("WARNING\nSharp edges.", 2)],
+        ["", "Return"],
+    )
+    document = read(word_file(table(["Purpose", "A walk."]), table(*rows)))
+    assert document.procedure.purpose == "A walk."
+    assert sketched(document) == [
+        "Start the clock",
+        "Leave the airlock",
+        "Look",
+        "-Left",
+        "warning: Sharp edges.",
+        "Return",
+    ]
+    assert [step.actor for _, step in outline(document.procedure.steps)] == [
+        "IV",
+        "EV1",
+        "EV1",
+        "",
+        "",
+        "EV1",
+    ]
+
+
+@pytest.mark.parametrize(
+    "box", [[["WARNING", "Hot.\nDo not touch."]], [["WARNING"], ["Hot.\nDo not touch."]]]
+)
+def test_a_box_is_one_warning(read, box):
+    assert sketched(read(word_file(table(*box), item("Look")))) == ["warning: Hot.\nDo not touch.", "Look"]
+
+
+def test_a_form_that_lays_out_the_whole_procedure_is_read_as_its_sections(read):
+    steps = "1. Stop the fan.\n2. Lift the grille.\n3. Wipe the blades."
+    rows = ["Title", "Fan care"], ["Tools", "• Rag"], ["Procedure", steps]
+    document = read(word_file(table(*rows)))
+    assert (document.procedure.title, sketched(document)[:4]) == (
+        "Fan care",
+        ["heading: Tools", "-material: Rag", "heading: Procedure", "-Stop the fan."],
+    )
