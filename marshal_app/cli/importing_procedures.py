@@ -14,7 +14,7 @@ from marshal_core.model import assessment
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import StepKind
+from marshal_core.model.procedures import CONTENT, StepKind, full_text
 from marshal_core.text.tagging.tagger import Tagger
 from marshal_core.text.tagging.tags import Purport, Role, Tags, Verb
 from marshal_core.text.wording import reading_text, step_text
@@ -58,7 +58,8 @@ def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespa
 
 
 def _rows(ontology: Ontology, read: Sequence[tuple[Adopted, Sequence[Passage]]]) -> list[dict[str, object]]:
-    tags = Tagger.installed().tag(step_text(ontology, passage.step) for _, found in read for passage in found)
+    steps = (passage.step for _, found in read for passage in found if passage.step.kind not in CONTENT)
+    tags = Tagger.installed().tag(step_text(ontology, step) for step in steps)
     return [_row(ontology, tags, *each) for each in read]
 
 
@@ -75,14 +76,16 @@ def _row(
 
 
 def _entry(ontology: Ontology, tags: Mapping[str, Tags], passage: Passage) -> dict[str, object]:
-    text = step_text(ontology, passage.step)
+    step = passage.step
+    text = full_text(step) if step.kind in CONTENT else step_text(ontology, step)
+    verbs = () if step.kind in CONTENT else tags[text].verbs
     return {
         "text": text,
         "number": passage.number or None,
-        "kind": passage.kind,
+        "kind": StepKind.PROSE if step.kind in (StepKind.FIGURE, StepKind.CODE) else passage.kind,
         "status": passage.status,
-        "links": reading.links(passage.step),
-        "actions": [_action(verb) for verb in tags[text].verbs if verb.purport is not Purport.PROHIBITION],
+        "links": reading.links(step),
+        "actions": [_action(verb) for verb in verbs if verb.purport is not Purport.PROHIBITION],
     }
 
 
@@ -102,6 +105,8 @@ def _lines(ontology: Ontology, new: Adopted, found: Sequence[Passage], in_full: 
     yield Heading(", ".join([f"{new.name}: {counted(len(statuses), 'step')}", *counts]))
     for step, depth, number, _, status in found if in_full else ():
         opening = f"  {status if number else '':<11}{'  ' * depth}{number or step.kind.upper()} "
-        yield opening + step_text(ontology, step)
+        yield opening + (
+            full_text(step).replace("\n", " / ") if step.kind in CONTENT else step_text(ontology, step)
+        )
         if step.text and (phrase := reading_text(ontology, step)):
             yield f"{'':{len(opening)}}→ {phrase}"

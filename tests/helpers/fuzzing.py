@@ -59,6 +59,15 @@ JOB = procedure(
     step("parallel", "", workshop.do("start fan_1", actor="bob"), workshop.do("refill", actor="ann")),
     goal="(or (on fan_1) (= (oil) 4))",
 )
+MAESTRO = """title: Job
+duration: 00:25
+steps:
+  - simo:
+      EV1: &work
+        - {step: "{{CHECK}} **Stop** it", title: Safing, checkboxes: [a, b], warning: Hot, images: a.png}
+      EV2: *work
+  - IV: Wait # for them
+"""
 MARKDOWN = """# Service the pump
 Purpose: keep it *running*.
 
@@ -289,6 +298,7 @@ def targets():
         "in/job.txt": (MARKDOWN, author),
         "in/job.docx": (word_document(), author),
         "in/job.bpmn": (write_bpmn(workshop.plant().ontology, JOB), author),
+        "in/job.yml": (MAESTRO, author),
         "in/cases.jsonl": (json.dumps(CASE), author),
         "in/parts.csv": ("".join(";".join(map(str, row)) + "\n" for row in ROWS), import_table),
         "in/parts.xlsx": (workbook(), import_table),
