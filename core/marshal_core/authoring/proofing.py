@@ -149,6 +149,13 @@ def _words_of(table: AnyTable, key: Any, value: Any) -> Iterable[str]:
     return (key,) if table is Table.WORDS else words(key)
 
 
+def is_english(word: str) -> bool:
+    """Whether a word is in the dictionary. The first call loads that."""
+    for _ in _load_english():
+        pass
+    return word.lower() in _english
+
+
 def _load_english() -> Iterator[None]:
     """pyspellchecker's words are American, and symspellpy's British. Their own loaders take too long."""
     if not _english:

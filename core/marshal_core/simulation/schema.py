@@ -18,6 +18,7 @@ from marshal_core.model.formulas import (
     Term,
     children,
     conjuncts,
+    is_plain,
     walk,
 )
 from marshal_core.model.names import Kind, Ref
@@ -68,6 +69,11 @@ class Schema:
         if (note := self.ontology.notes.get(Ref(Kind.ACTION, name))) and note.draft:
             return True
         return not self.needs[name] and not any(conjuncts(self.ontology.actions[name].effect))
+
+    def awaits_rules(self, name: str) -> bool:
+        """Whether it is a plain action that no rule is about. Unlike other drafts, it changes nothing."""
+        note = self.ontology.notes.get(Ref(Kind.ACTION, name))
+        return is_plain(self.ontology.actions[name]) and self.is_draft(name) and not (note and note.draft)
 
     def is_static(self, formula: Term) -> bool:
         """Whether no action can change its truth."""

@@ -118,7 +118,11 @@ class StepExecutor:
             return
         args = self.arguments(link, frame, action.parameters)
         binding = effects.bind(state, name, args)
-        if state.schema.is_draft(name):
+        if state.schema.awaits_rules(name):
+            self.doubt(
+                f"No rule says yet what “{display(self.ontology, Ref(Kind.ACTION, name))}” needs or does."
+            )
+        elif state.schema.is_draft(name):
             self.doubt("Its action is a draft: what it needs and does is not defined yet.")
             self.require(effects.needs(state, name), binding, waivers)
             effects.apply(state, name, binding, doubt := self.dependence("has a draft action"))

@@ -128,7 +128,9 @@ def _things(said: Parse) -> tuple[frozenset[str], ...]:
 
 
 def _of_actions(scope: Scope, said: Parse, step: Step) -> tuple[list[str], str]:
-    frames = scope.lexicon.frames.actions
+    frames, targets = scope.lexicon.frames.actions, {*targets_of(step)}
+    if step.basis is Basis.ASSUMED and targets.isdisjoint(scope.lexicon.frames.modelled):
+        return [step.text], ""  # Plain actions come from the tagger's clauses, which need not be these.
     orders = [c for c in said.clauses if c.mood is Mood.ORDER and said.passage(c.own) not in step.unread]
     if len(orders) != len(step.links) or not all(link.target in frames for link in step.links):
         return [step.text], _denied(scope, said, step)

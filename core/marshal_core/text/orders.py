@@ -6,21 +6,32 @@ import re
 from typing import NamedTuple
 
 from marshal_core.text import english
+from marshal_core.text.stemming import stem
 from marshal_core.text.tagging.tags import Phrase, Purport, Role, Tags, Verb
 from marshal_core.text.terms import AMOUNT, MEASURE, Noun, noun_of
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bapprox)[.!?](?=\s+[^a-z\d]|\s*$)|\n")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bapprox)[.!?](?=\s+[^a-z\d]|[A-Z][a-z]|\s*$)|\n")
 _CONDITION = re.compile(
     r"(?i)\b(?:if|unless|whether|otherwise|optional(?:ly)?|alternatively|instead|in case"
     r"|(?:as|when|where) (?:needed|necessary|required|desired)|^\W*should)\b|\?"
 )
-_MODAL = re.compile(r"(?i)\b(?:may|might|can|could|would)\b")
-_NOT = r"(?:\b(?:not|never|cannot|dont|avoid|no need)\b|n['’]t\b)"
+_MODAL = re.compile(r"(?i)\b(?:may|might|can|could|would)\b(?! now\b)")
+_NOT = r"(?:\b(?:not|never|cannot|dont|avoid|without|no need)\b|n['’]t\b)"
 # A sentence that opens with a ban may list several verbs. Elsewhere a comma ends the ban.
-_BAN = re.compile(rf"(?i)(?:^\W*(?:do ?)?{_NOT}(?:(?!\b(?:but|then)\b)[^;])*|{_NOT}(?:(?!\bbut\b)[^,;:)])*)$")
+_BAN = re.compile(
+    rf"(?i)(?:^\W*(?:do ?n[o'’]?t|never)\b(?:(?!\b(?:but|then)\b)[^;])*|{_NOT}(?:(?!\bbut\b)[^,;:)])*)$"
+)
 _OR = re.compile(r"(?i)\bor\s+(?:\w+ly\s+|the\s+|an?\s+)?$")
 _MEASURES_BEFORE = re.compile(rf"(?<![\w.,])(?:{MEASURE.pattern})\s+$")
 _ARTICLE_BEFORE = re.compile(rf"(?i)\b(?:an?|the|each|new|clean|{'|'.join(english.NUMERALS)})\s+$")
+_PARTICLES = english.PARTICLES | {"apart", "aside", "open", "shut", "closed", "free", "loose", "together"}
+# These only lead to another verb, or speak to the reader.
+_IDLE = frozenset(
+    english.stems("be see refer note remember try need want begin continue proceed ensure consider recommend")
+)
+_IDLE_PHRASE = re.compile(r"(?i)(?:make|take)\s+(?:sure|certain|care|note)\b")
+# These stand for work that is described elsewhere.
+_REPEATING = frozenset(english.stems("repeat do follow go"))
 _NEAR = 40  # characters before a phrase that may still belong to it
 
 
@@ -40,6 +51,7 @@ class Order(NamedTuple):
     """One verb that is an order. It is not `outright` under a condition or a ban, or as one of a choice."""
 
     verb: Verb
+    lemma: str  # with its particle, if that is one
     named: tuple[Named, ...]
     outright: bool
 
@@ -55,7 +67,7 @@ class Order(NamedTuple):
 
 def orders_in(text: str, tags: Tags) -> list[Order]:
     """The orders of a text, in its order. A purpose, a manner or a prohibition is none."""
-    verbs = [verb for verb in tags.verbs if verb.purport is Purport.ORDER]
+    verbs = [verb for verb in tags.verbs if _is_an_order(text, verb)]
     ends = [0, *(found.end() for found in _SENTENCE_END.finditer(text)), len(text)] if verbs else []
     orders = []
     for verb in verbs:
@@ -66,9 +78,24 @@ def orders_in(text: str, tags: Tags) -> list[Order]:
         is_hedged = _CONDITION.search(sentence) or _MODAL.search(before) or _BAN.search(before)
         is_choice = any(_OR.search(text, max(at - _NEAR, 0), at) for at in choices)
         is_choice = is_choice or any(re.search(r"(?i)\bor\b", thing.words) for thing in verb.things)
-        named = tuple(_named(text, phrase) for phrase in verb.phrases if phrase.role is not Role.VALUE)
-        orders.append(Order(verb, named, not (is_hedged or is_choice)))
+        phrases = (p for p in verb.phrases if p.role is not Role.VALUE and p.preposition != "by")
+        named = tuple(_named(text, phrase) for phrase in phrases)
+        is_vague = stem(verb.lemma.partition(" ")[0]) in _REPEATING
+        orders.append(Order(verb, _lemma(verb), named, not (is_hedged or is_choice or is_vague)))
     return orders
+
+
+def _is_an_order(text: str, verb: Verb) -> bool:
+    is_idle = stem(verb.lemma.partition(" ")[0]) in _IDLE or _IDLE_PHRASE.match(text, verb.start)
+    return verb.purport is Purport.ORDER and not is_idle and verb.words[:1].isalpha()
+
+
+def _lemma(verb: Verb) -> str:
+    """In "incubate on ice", what follows the verb leads to a place."""
+    bare, particle = verb.lemma.removesuffix(verb.particle).strip(), re.sub("wards?$", "", verb.particle)
+    leads = any(phrase.preposition == particle for phrase in verb.phrases)
+    is_particle = particle in _PARTICLES and not (leads and particle in ("on", "in", "over"))
+    return f"{bare} {particle}" if is_particle else bare
 
 
 def _named(text: str, phrase: Phrase) -> Named:

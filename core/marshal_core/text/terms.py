@@ -19,8 +19,11 @@ AMOUNT = re.compile(rf"(?i:{_NUMBER}[\s-]?(?:{_BULK}))(?![\w/])")
 MEASURE = re.compile(
     rf"(?P<number>{_NUMBER})[\s-]?(?P<unit>(?i:(?:{_BULK}|U)(?:/(?:{_BULK}))?|[µμumnc]?m|[xn]|inch)(?!\w)|[%×\"”])"
 )
-_PIECE = re.compile(rf"{MEASURE.pattern}|#\s?\d+|[^\W_]+(?:(?<=\d)[.,]\d+[^\W_]*)*(?:\++|[-−](?!\S))?|[,;:]")
-_ASIDE = re.compile(r"\s*[(\[][^)\]\d]*[)\]]|[™®]|(?<=\w)['’]s\b")
+_PIECE = re.compile(
+    rf"{MEASURE.pattern}|#\s?\d+|(?<!\S)[-−+]\d+(?:\.\d+)?|[^\W\d_]{{2,}}(?:-[^\W\d_]{{2,}})+\b|[^\W_]+(?:(?<=\d)[.,]\d+[^\W_]*)*(?:\++|[-−](?!\S))?|[,;:]"
+)
+# Brackets with a number or a single word may tell one thing from another: "cover (left)".
+_ASIDE = re.compile(r"\s*[(\[][^)\]\d ]* [^)\]\d]*[)\]]|[™®]|(?<=\w)['’]s\b")
 _PORTIONS = frozenset(english.stems("volume aliquot piece drop"))
 # Before a noun, these say how many, or which in this step, and never which kind.
 _COUNTING = _PORTIONS.union(
@@ -31,16 +34,49 @@ _COUNTING = _PORTIONS.union(
         "eleven twelve rest remainder amount pair of"
     ),
 )
-_WITHIN_NAMES = english.PARTICLES | {"well", "a", "can", "first", "overnight", "of", "the"}
+_WITHIN_NAMES = english.PARTICLES | {"a", "first", "overnight", "through", "of", "the", "well", "can"}
+_NO_NOUNS = english.FUNCTION_WORDS - {"well", "can"}
+# To lift the edge of a board is to lift the board.
+_SIDES = {
+    "edge",
+    "side",
+    "corner",
+    "top",
+    "bottom",
+    "end",
+    "front",
+    "back",
+    "middle",
+    "center",
+    "centre",
+    "portion",
+}
 # These head phrases that look like things, and are times, manners or parts of the document.
 _NO_THINGS = frozenset(
     english.stems(
         "time minute min second sec hour hr day night temperature temp rt speed rpm degree step picture "
         "photo image figure fig guide instruction protocol procedure process order way place total use care "
         "caution note direction position motion manner force pressure concentration volume amount number "
-        "thing something anything everything yourself itself ml ul µl"
+        "thing something anything everything yourself itself ml ul µl dark point area "
+        "red black white blue green yellow"
     )
 )
+# A number before one of these is a size, as in "6 pin connectors".
+_SIZED_BY = {
+    "pin",
+    "well",
+    "way",
+    "port",
+    "channel",
+    "digit",
+    "pole",
+    "lane",
+    "volt",
+    "v",
+    "amp",
+    "watt",
+    "c",
+}
 _MOST_COUNTED = 20
 _MOST_WORDS = 7
 
@@ -55,29 +91,30 @@ class Noun(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def noun_of(phrase: str) -> Noun | None:
-    """The name in a noun phrase: "the two 3.4mm Phillips screws holding it" has "3.4 mm Phillips screws".
+    """The name in a noun phrase: "the two 3.4mm Phillips screws" has "3.4 mm Phillips screws".
 
     Case, spacing, hyphens and number make no difference to the key. Every size, serial and adjective does.
     """
     pieces = [_spaced(found) for found in _PIECE.finditer(_ASIDE.sub("", phrase))]
-    pieces = list(takewhile(_is_in_a_name, _without_counts(pieces)))
-    if "of" in pieces:  # "the edge of the case" is the case edge
-        at = pieces.index("of")
-        pieces = [*_without_counts(pieces[at + 1 :]), *pieces[:at]]
-    words = [piece for piece in pieces if piece[1:] and not _is_serial(piece)]
-    named = words or [piece for piece in pieces if piece[0].isalpha() and piece[1:]]
+    said = pieces = list(takewhile(_is_in_a_name, _without_counts(pieces)))
+    if "of" in said:
+        part, whole = said[: said.index("of")], said[said.index("of") + 1 :]
+        if part and singular(part[-1].lower()) in _SIDES | {"tip", "part", "surface"}:
+            return noun_of(" ".join(whole))
+        whole = _without_counts(whole)
+        said, pieces = [*part, "of", *whole], [*whole, *part]  # "the lid of the box" is the box lid
+    words = [p for p in pieces if p[1:] and not _is_serial(p) and p.lower() not in _NO_NOUNS]
+    named = words or [piece for piece in pieces if piece[0].isalpha() and _is_serial(piece)]
     if not named or len(pieces) > _MOST_WORDS or {"of", "the"}.intersection(pieces):
         return None
-    head = singular(named[-1]).lower()
-    if head in english.FUNCTION_WORDS - _WITHIN_NAMES or (
-        stem(head) in _NO_THINGS and head[-2:] not in ("ng", "ed")
-    ):
+    head = singular(named[-1]).lower().replace("-", "")
+    if head in _SIDES or (stem(head) in _NO_THINGS and head[-2:] not in ("ng", "ed")):
         return None
     # "P1 buffer" is "buffer P1", but "pump 2 valve" is not "pump valve 2".
     codes = [_code(piece) for piece in pieces if _is_serial(piece) and not piece.isdigit()]
-    rest = (singular(piece) if piece is named[-1] else piece for piece in pieces if _code(piece) not in codes)
-    spelled = "".join(f" {piece.lower()} " if english.is_serial(piece) else piece.lower() for piece in rest)
-    return Noun("|".join([*codes, unaccented(spelled)]), " ".join(pieces), head)
+    rest = (head if piece is named[-1] else piece.lower() for piece in pieces if _code(piece) not in codes)
+    spelled = "".join(f" {word} " if english.is_serial(word) else re.sub(r"-\b", "", word) for word in rest)
+    return Noun("|".join([*codes, unaccented(spelled)]), " ".join(said), head)
 
 
 def is_whole_name(phrase: str) -> bool:
@@ -119,6 +156,7 @@ def _spaced(found: re.Match[str]) -> str:
 def _without_counts(pieces: list[str]) -> list[str]:
     def counts(piece: str) -> bool:
         few = piece.isdecimal() and int(piece[:9]) <= _MOST_COUNTED and piece[0] != "0"
+        few = few and _SIZED_BY.isdisjoint(map(str.lower, pieces[pieces.index(piece) + 1 :][:1]))
         return stem(piece.lower()) in _COUNTING or (
             few and (piece == "1" or any(singular(p) != p for p in pieces))
         )

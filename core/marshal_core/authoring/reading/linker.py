@@ -24,6 +24,7 @@ from marshal_core.authoring.reading.steps import Candidate, StepReader
 from marshal_core.authoring.reading.updates import is_open, with_readings
 from marshal_core.authoring.reading.weights import WORTH
 from marshal_core.model.edits import Edit
+from marshal_core.model.formulas import is_plain
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import siblings
@@ -213,7 +214,8 @@ class Linker:
 
 def import_linker(ontology: Ontology, meanings: Meanings | None) -> Linker:
     """A linker for many steps whose readings nobody sees. With nothing to mean, no step is encoded."""
-    return Linker(ontology, meanings if ontology.actions or ontology.predicates else None)
+    tagger = Tagger.installed() if any(map(is_plain, ontology.actions.values())) else None
+    return Linker(ontology, meanings if ontology.actions or ontology.predicates else None, tagger=tagger)
 
 
 def _names(scope: Scope, step: Step) -> bool:

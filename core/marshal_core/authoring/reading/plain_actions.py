@@ -86,7 +86,7 @@ class PlainLinker:
         links, spans, unknown, unread = list[Link](), list[Span](), list[Unknown](), list[str]()
         spoken_of = ""
         for order in orders_in(free.text, tags) if tags else ():
-            action = self.actions.get(verb_key(order.verb.lemma), "")
+            action = self.actions.get(verb_key(order.lemma), "")
             things = [spoken_of if each.is_pronoun else self._thing(each) for each in order.things]
             things = things or [AT_HAND]
             spoken_of = self._topic(order) if any(not each.is_pronoun for each in order.things) else spoken_of
@@ -148,7 +148,7 @@ class PlainLinker:
         things, places = (
             [self._thing(n) for n in order.named if n.role is r] for r in (Role.THING, Role.PLACE)
         )
-        is_tool = self.ontology.is_a(things[0], [TOOL])
+        is_tool = self.ontology.is_a(things[0], [self.categories.get(TOOL, TOOL)])
         return "" if things[1:] else places[0] if is_tool and places else things[0]
 
     def _can_take(self, action: str, thing: str) -> bool:
@@ -157,7 +157,7 @@ class PlainLinker:
 
     def _unknown(self, text: str, order: Order, action: str) -> Iterator[Unknown]:
         if not action:
-            yield Unknown(order.verb.start, order.verb.end, order.verb.lemma, Kind.ACTION)
+            yield Unknown(order.verb.start, order.verb.end, order.lemma, Kind.ACTION, gap=0)
         for each in order.things:
             if each.noun and not self._thing(each):
                 slot = (action, ("",), 0) if action else ()

@@ -23,6 +23,7 @@ from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, nu
 from marshal_core.model.records import Decision, Note
 from marshal_core.text.lexicon import Lexicon
 from marshal_core.text.tagging.tags import Tags
+from marshal_core.text.terms import MEASURE
 from marshal_core.text.wording import is_heading
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 LABEL = "Accept the vocabulary"
 # Planners want one name to mean one thing, and there is a centrifuge as well as centrifuging.
 _IF_TAKEN = {Kind.ACTION: "{}_item", Kind.INSTANCE: "the_{}", Kind.CATEGORY: "{}_type"}
+_SIZE = re.compile(rf"(?:{MEASURE.pattern}|\W?\d\S*)(?= )")
 _AT_HAND = Note(definition="What a step acts on where it names nothing, as “Vortex briefly” does.")
 
 
@@ -102,16 +104,19 @@ class _TermWriter:
         self._ontology, self._kept = ontology, proposal.kept
         self._allowed = taken_by_plain_actions(ontology)
         names = chain(ontology.categories, ontology.instances, ontology.actions, ontology.predicates)
-        self._taken = {ITEM, AT_HAND, *map(str.lower, names)}
+        (self._root,) = self._allowed or (ITEM,)
+        self._taken = {self._root, AT_HAND, *map(str.lower, names)}
         known = PlainLinker(Lexicon(ontology)).categories
-        fitting = {k: name for k, name in known.items() if not self._allowed or ITEM in ontology.supers(name)}
-        self._categories = {**fitting, ITEM: ITEM}  # by key
+        fitting = {
+            k: name for k, name in known.items() if not self._allowed or self._root in ontology.supers(name)
+        }
+        self._categories = {**fitting, ITEM: self._root}  # by key
 
     def changes(self) -> Iterator[Change]:
         if not self._kept:
             return
-        if ITEM not in self._ontology.categories:
-            yield AddCategory(ITEM)
+        if self._root not in self._ontology.categories:
+            yield AddCategory(self._root)
         # Beside modelled actions, what a step leaves unsaid may be one of their things.
         if not self._allowed and AT_HAND not in self._ontology.instances:
             yield from (AddInstance(AT_HAND, (ITEM,)), SetNote(Ref(Kind.INSTANCE, AT_HAND), _AT_HAND))
@@ -128,7 +133,7 @@ class _TermWriter:
         if term.existing:
             yield from (AddSynonym(ref, spelling) for spelling in spellings)
             return
-        parent = next((self._categories[key] for key in term.above if key in self._categories), ITEM)
+        parent = next((self._categories[key] for key in term.above if key in self._categories), self._root)
         if term.kind is Kind.ACTION:
             yield SetAction(ref.name, Action((Parameter(THING, self._allowed),)))
         elif term.kind is Kind.INSTANCE:
@@ -141,9 +146,8 @@ class _TermWriter:
 
     def _name(self, term: Term) -> str:
         """A size goes last, since a name must begin with a letter: tube_1_5_ml."""
-        words = re.sub(
-            r"^(\W?\d\S*(?: [^\W\d]{1,2}(?:/\w+)?(?= ))?) (.*[^\W\d].*)", r"\2 \1", term.label.lower()
-        )
+        size = _SIZE.match(term.label)
+        words = (f"{term.label[size.end() :]} {size[0]}" if size else term.label).lower().strip()
         name = re.sub(r"[^a-z0-9]+", "_", plain_name(words.replace("%", " pc").replace("μ", "u"))).strip("_")
         if name in self._taken or name_fault(name) or not name[:1].isalpha():
             name = unused(plain_name(_IF_TAKEN[term.kind].format(name)), self._taken)

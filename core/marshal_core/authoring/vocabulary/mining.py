@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 # Every thing is an item, and some are used as one of the others.
 ITEM, MATERIAL, PLACE = "item", "material", "place"
+MINED_ITEM = "mined_item"
+_FEWEST_MEMBERS = 3
 _MOST_EXAMPLES = 4
 _SECONDS_BETWEEN = 1.0  # proposals, while the steps are being read
 _WAITING = 10  # times as long as the last one took to make, at least
@@ -68,8 +70,8 @@ def linkable_steps(ontology: Ontology) -> dict[str, list[tuple[str, Place]]]:
 
 
 def taken_by_plain_actions(ontology: Ontology) -> tuple[str, ...]:
-    """Beside modelled actions, plain ones take only items, so that they never stand in for a modelled one."""
-    return () if all(map(is_plain, ontology.actions.values())) else (ITEM,)
+    """Beside modelled actions, plain ones take only mined things, and so never stand in for one of them."""
+    return () if all(map(is_plain, ontology.actions.values())) else (MINED_ITEM,)
 
 
 @dataclass
@@ -81,6 +83,7 @@ class _Tally:
     spellings: Counter[str] = field(default_factory=Counter)
     examples: list[Example] = field(default_factory=list)
     ways: Counter[str] = field(default_factory=Counter)
+    outright: int = 0  # a verb's uses in outright orders
     is_sure: bool = False  # whether its grammar leaves no doubt that it is what it was tagged as
 
     def add(self, spelling: str, example: Example, uses: int) -> None:
@@ -108,10 +111,11 @@ class _Miner:
         self.read += len(batch)
         for text, tags in batch.items():
             places, orders = self._steps[text], orders_in(text, tags)
-            verbs = {verb_key(order.verb.lemma): order for order in orders if _is_a_verb(order)}
+            verbs = {verb_key(order.lemma): order for order in orders if _is_a_verb(order)}
             for key, order in verbs.items():
                 verb, tally = order.verb, self._verbs[key]
-                tally.add(verb.lemma, Example(*places[0], text, verb.start, verb.end), len(places))
+                tally.add(order.lemma, Example(*places[0], text, verb.start, verb.end), len(places))
+                tally.outright += order.outright * len(places)
                 tally.is_sure |= (
                     order.outright and bool(order.things) and verb.lemma.startswith(verb.words.lower())
                 )
@@ -140,7 +144,8 @@ class _Miner:
                 label = (
                     display(self._ontology, Ref(Kind.ACTION, existing)) if existing else new[0].spellings[0]
                 )
-                is_sure = sum(variant.uses for variant in group) > 1 or self._verbs[new[0].key].is_sure
+                tallies = [self._verbs[variant.key] for variant in group]
+                is_sure = any(tally.is_sure or tally.outright > 1 for tally in tallies)
                 yield Term(Kind.ACTION, label, new, self._fate(Kind.ACTION, new, is_sure), existing=existing)
 
     def _thing_terms(self) -> Iterator[Term]:
@@ -149,11 +154,12 @@ class _Miner:
             by_head[tally.head].update(tally.ways)
         new = [tally.variant(key) for key, tally in self._things.items() if key not in self._known.things]
         new = [v for v in new if not (allowed and self._known.names_outside(v.spellings[0], allowed))]
-        for group in misspellings(sorted(new, key=lambda variant: (-variant.uses, variant.key))):
+        for group in misspellings(
+            sorted(new, key=lambda variant: (-variant.uses, variant.key)), Kind.INSTANCE
+        ):
             tally = self._things[group[0].key]
             ways = by_head[tally.head]
-            # What is acted on once, such as a "rear bezel", is kept if other steps have its noun.
-            is_sure = sum(variant.uses for variant in group) > 1 or (tally.is_sure and ways.total() > 1)
+            is_sure = sum(variant.uses for variant in group) > 1 or tally.is_sure
             above = tuple(dict.fromkeys((tally.head, _group(ways), ITEM)))
             fate = self._fate(Kind.INSTANCE, group, is_sure)
             yield Term(Kind.INSTANCE, _label(group[0]), tuple(group), fate, above)
@@ -167,9 +173,9 @@ class _Miner:
         allowed = taken_by_plain_actions(self._ontology)
         for key, own in members.items():
             existing, is_broad = self._known.categories.get(key), key in (ITEM, TOOL, MATERIAL, PLACE)
-            if existing and (not allowed or ITEM in self._ontology.supers(existing)):
+            if existing and (not allowed or MINED_ITEM in self._ontology.supers(existing)):
                 continue
-            if key != ITEM and (own[1:] or is_broad):
+            if key != ITEM and (len(own) >= _FEWEST_MEMBERS or is_broad):
                 spelled = (singular(word) for word in own[0].label.split())
                 label = next((word for word in spelled if word.lower() == key and not word.istitle()), key)
                 examples = tuple(thing.examples[0] for thing in own[:_MOST_EXAMPLES])
@@ -187,7 +193,7 @@ class _Miner:
 
 
 def _is_a_verb(order: Order) -> bool:
-    lemma = order.verb.lemma
+    lemma = order.lemma
     return len(lemma) > 1 and lemma.replace(" ", "").replace("-", "").isalpha()
 
 

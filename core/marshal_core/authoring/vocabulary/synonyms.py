@@ -7,20 +7,24 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from marshal_core.authoring.vocabulary.proposal import Variant
+import numpy as np
+
+from marshal_core.authoring.proofing import is_english
+from marshal_core.authoring.vocabulary.proposal import Variant, key_of
+from marshal_core.model.names import Kind
 from marshal_core.text import english
+from marshal_core.text.encoder import Encoder
+from marshal_core.text.meaning import Meanings
 from marshal_core.text.orders import Order
 from marshal_core.text.tagging.tags import Role
 
-if TYPE_CHECKING:
-    from marshal_core.text.encoder import Encoder
-
-_SHORTEST_MISSPELT = 6  # letters
-# Cosines: of two verbs' deeds, of those of one verb with and without a particle, and of their usage.
-_SAME_DEED, _SAME_VERB, _USED_ALIKE = 0.85, 0.8, 0.5
-_MOST_COMPARED = 1000  # verbs
+# Abbreviations and serials are told apart by just such letters as a slip changes: ATP and APT, II and III.
+_LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
+# Cosines. The less alike two verbs' usage is, the more alike their deeds and topics must be.
+_RELATED, _SAME_DEED, _SURELY_THE_SAME = 0.5, 0.85, 0.9
+_USED_AT_ALL, _USED_ALIKE, _SAME_TOPIC = 0.3, 0.55, 0.6
+_MOST_COMPARED = 300  # verbs
 
 
 class Usage:
@@ -52,67 +56,92 @@ class Usage:
         return 20 * together > min(self._steps[one], self._steps[other])
 
 
-def misspellings(variants: Sequence[Variant]) -> list[list[Variant]]:
-    """The variants in groups, each after the first that it differs from by a doubled or swapped letter.
+def misspellings(variants: Sequence[Variant], kind: Kind) -> list[list[Variant]]:
+    """The variants in groups, each led by an earlier one that it is a misspelling of.
 
-    No other slip is safe to mend: ethanol is not methanol, nor a sulfate a sulfite.
+    Only a doubled or swapped letter is mended, and only in what is no word. Ethanol is not methanol, a
+    sulfate is no sulfite, and a blot no bolt.
     """
     groups: dict[str, list[Variant]] = {}
     for variant in variants:
-        codes, bar, words = variant.key.rpartition("|")
-        spelled = re.sub(r"([a-z])\1", r"\1", words) if _may_be_misspelt(variant) else words
-        meant = (codes + bar + each for each in _swaps(spelled)) if _may_be_misspelt(variant) else ()
-        groups.setdefault(next(filter(groups.__contains__, meant), codes + bar + spelled), []).append(variant)
+        meant = (key_of(kind, words) for words in _mended(variant.spellings[0]))
+        groups.setdefault(next(filter(groups.__contains__, meant), variant.key), []).append(variant)
     return list(groups.values())
 
 
-def _may_be_misspelt(variant: Variant) -> bool:
-    """Abbreviations and serials are told apart by just such letters: ATP and APT, class II and class I."""
-    words = variant.spellings[0].split()
-    is_plain = all(word[1:].islower() and word.strip("ivx") for word in words if word.isalpha())
-    return is_plain and len(variant.key) >= _SHORTEST_MISSPELT
-
-
-def _swaps(word: str) -> Iterator[str]:
-    for at in range(1, len(word) - 1):
-        if word[at : at + 2].isalpha():
-            yield word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+def _mended(spelling: str) -> Iterator[str]:
+    for found in _LONG_WORD.finditer(spelling):
+        if not is_english(word := found[0]):
+            for at in range(1, len(word)):
+                swapped = word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
+                doubled = (
+                    word[:at] + word[at + 1 :] if word[at] == word[at - 1] else word[: at + 1] + word[at:]
+                )
+                yield from (
+                    spelling[: found.start()] + each + spelling[found.end() :] for each in (swapped, doubled)
+                )
 
 
 def synonymous_verbs(verbs: Sequence[Variant], usage: Usage, encoder: Encoder | None) -> list[list[Variant]]:
     """The verbs in groups, each led by the earliest. Without an encoder, only misspellings are merged."""
-    groups = misspellings(verbs)
+    groups = misspellings(verbs, Kind.ACTION)
     if encoder is None or not groups:
         return groups
-    import numpy as np
-
-    from marshal_core.text.meaning import Meanings
-
-    meanings, compared = Meanings(encoder), groups[:_MOST_COMPARED]
-    lemmas = [group[0].spellings[0] for group in compared]
-    with meanings.one_thread():
-        deeds = np.array([meanings.of(re.sub("( |$)", r" it\1", lemma, count=1)).deed for lemma in lemmas])
-        cosines, senses = deeds @ deeds.T, [meanings.sense(deed).row for deed in deeds]
+    compared = groups[:_MOST_COMPARED]
+    likeness = _VerbLikeness([group[0] for group in compared], usage, Meanings(encoder))
     led: dict[int, list[int]] = {}
-
-    def agree(a: int, b: int) -> bool:
-        one, other = compared[a][0].key, compared[b][0].key
-        is_opposed = are_opposed(lemmas[a], lemmas[b]) or meanings.opposites[senses[a]] == senses[b]
-        return not (is_opposed or usage.contrasts(one, other))
-
-    def is_variant(at: int, leader: int) -> bool:
-        one, other = compared[at][0].key, compared[leader][0].key
-        if one.split()[0] != other.split()[0] and (
-            cosines[at, leader] < _SAME_DEED or usage.likeness(one, other) < _USED_ALIKE
-        ):
-            return False
-        return all(agree(at, member) for member in led[leader])
-
     for at in range(len(compared)):
-        near = sorted(np.flatnonzero(cosines[at, :at] >= _SAME_VERB).tolist(), key=lambda b: -cosines[at, b])
-        led.setdefault(next((b for b in near if b in led and is_variant(at, b)), at), []).append(at)
+        fitting = (
+            b for b in likeness.synonyms(at) if b in led and all(likeness.agree(at, m) for m in led[b])
+        )
+        led.setdefault(next(fitting, at), []).append(at)
     merged = [[variant for at in members for variant in compared[at]] for members in led.values()]
     return [*merged, *groups[_MOST_COMPARED:]]
+
+
+class _VerbLikeness:
+    """Verbs by their places in a list. Each is heard with "it", since a real object would sway the head."""
+
+    def __init__(self, verbs: Sequence[Variant], usage: Usage, meanings: Meanings) -> None:
+        self._keys, self._lemmas = [verb.key for verb in verbs], [verb.spellings[0] for verb in verbs]
+        self._usage, self._opposites = usage, meanings.opposites
+        with meanings.one_thread():
+            heard = [meanings.of(re.sub("( |$)", r" it\1", lemma, count=1)) for lemma in self._lemmas]
+            # The "down" of "spin down" may only say that it is done thoroughly.
+            bare = [
+                meanings.of(f"{re.sub(' (up|down)$', '', lemma)} it")
+                if lemma.endswith((" up", " down"))
+                else own
+                for lemma, own in zip(self._lemmas, heard, strict=True)
+            ]
+            topics, deeds = (np.array(vectors) for vectors in zip(*heard, strict=True))
+            self._topics, self._deeds = topics @ topics.T, deeds @ deeds.T
+            self._bare = np.array([each.deed for each in bare]) @ deeds.T
+            self._senses = [meanings.sense(deed).row for deed in deeds]
+
+    def synonyms(self, at: int) -> list[int]:
+        """The earlier verbs that it is a variant of, the most like it first."""
+        near = np.flatnonzero(self._deeds[at, :at] >= _RELATED).tolist()
+        return sorted((b for b in near if self._is_variant(at, b)), key=lambda b: -self._deeds[at, b])
+
+    def agree(self, a: int, b: int) -> bool:
+        """Whether nothing sets the two against each other."""
+        if (
+            are_opposed(self._lemmas[a], self._lemmas[b])
+            or self._opposites[self._senses[a]] == self._senses[b]
+        ):
+            return False
+        return self._share_a_verb(a, b) or not self._usage.contrasts(self._keys[a], self._keys[b])
+
+    def _is_variant(self, a: int, b: int) -> bool:
+        deed, used = self._deeds[a, b], self._usage.likeness(self._keys[a], self._keys[b])
+        if used >= _USED_ALIKE:
+            return bool(max(deed, self._bare[a, b], self._bare[b, a]) >= _SAME_DEED)
+        alike = self._share_a_verb(a, b) or (used >= _USED_AT_ALL and self._topics[a, b] >= _SAME_TOPIC)
+        return bool(alike and deed >= _SURELY_THE_SAME)
+
+    def _share_a_verb(self, a: int, b: int) -> bool:
+        return self._keys[a].split()[0] == self._keys[b].split()[0]
 
 
 def are_opposed(one: str, other: str) -> bool:

@@ -104,11 +104,10 @@ class MinerClient(QObject):
         self.amendments.clear()
         self._hear(Proposal())
         self.accepted.emit()
-        with session.reader.storing():
-            is_stored = session.attempt(LABEL, changes)
-        if is_stored:
-            session.told.emit(f"Done: {LABEL}. Now {coverage}.")
-        if is_stored and approved:
+        if not session.attempt(LABEL, changes):
+            return
+        session.told.emit(f"Done: {LABEL}. Now {coverage}.")
+        if approved:
             titles = first_few([f"“{session.checks.named(name, Kind.PROCEDURE)}”" for name in approved], 3)
             session.warned.emit(
                 f"Approved procedures were not linked: {titles}. “Read the library again” can."

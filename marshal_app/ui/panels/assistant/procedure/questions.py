@@ -25,7 +25,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Resolution
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Basis, Quantity, Step, StepKind
+from marshal_core.model.procedures import REMARKS, Basis, Quantity, Step, StepKind, outline
 from marshal_core.model.records import Origin
 from marshal_core.text.encoder import installed_folder
 from marshal_core.text.grammar import capitalised, spaced
@@ -164,7 +164,7 @@ class UnknownWordsSection(Section):
             return ()
         if step.basis is Basis.CONFIRMED or step.text in reader.awaited(self.caret.procedure):
             return ()
-        if step.basis is Basis.ASSUMED:
+        if is_open(step):
             reading = reader.alternatives(self.caret)
             return reading.unknown if reading else ()
         return checks.linker.link(step.text, self.procedure, place, checks.world).unknown
@@ -218,6 +218,8 @@ class UnknownWordsSection(Section):
             form.ask((finder, 1), commit=lambda: self._learn(word, changes(picked(finder))))
 
     def _learn(self, word: Unknown, changes: Sequence[Change]) -> None:
-        checks = self.session.checks
-        relinked = with_relinking(checks.world, checks.linker, self.caret.procedure, changes)
+        checks, name = self.session.checks, self.caret.procedure
+        relinked = with_relinking(checks.world, checks.linker, name, changes)
         self.session.do(f"Learn “{word.text}”", relinked)
+        steps = outline(self.ontology.procedures[name].steps)
+        self.session.reader.read(name, (s.text for _, s in steps if word.text.lower() in s.text.lower()))
