@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 
 from marshal_core.analogy.explain import portrait
 from marshal_core.assistant.analysis import CATEGORIES, DRIFT, STAGES, Analysis, AnalysisStage
@@ -26,6 +27,7 @@ from marshal_core.assistant.messages import (
     Trouble,
 )
 from marshal_core.assistant.models import cached_embedding
+from marshal_core.assistant.slip_watcher import SlipWatcher
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.curation.review import by_urgency
@@ -45,6 +47,8 @@ STAND_IN_SECONDS = 1.5
 # Where the progress bar stands as the longest stage, that of the categories, begins and ends.
 _CATEGORIES_BEGIN, _CATEGORIES_END = 0.1, 0.7
 _DRIFT_TABLES = (Table.RUNS, Table.PROCEDURES)
+# No step's words depend on these.
+_UNWORDED_TABLES = (Table.DECISIONS, Table.PREFERENCES, Table.RUNS, Table.FACTS, Table.WORDS)
 
 
 class _Superseded(Exception):
@@ -87,6 +91,7 @@ class Analyser:
         self._wants_insights = False
         self._paths: WorkspacePaths | None = None
         self._closed = False
+        self._slips = SlipWatcher(self._lock, self._publish, self._report_slips)
         self._thread = threading.Thread(target=self._work, name="analysis", daemon=True)
         self._thread.start()
 
@@ -94,8 +99,10 @@ class Analyser:
         with self._lock:
             self._closed = True
             self._start_afresh(0)
-            self._lock.notify()
+            self._slips.close()
+            self._lock.notify_all()
         self._thread.join()
+        self._slips.join()
 
     def handle(self, requests: Sequence[Request]) -> None:
         """Take the changes in order, then answer only the latest question about the selection."""
@@ -106,13 +113,15 @@ class Analyser:
                     self._handle(request)
                 except Exception as error:
                     self._reply(Trouble(log_failure("The analysis", error)))
-            self._lock.notify()
+            self._slips.pause(self._paused)
+            self._lock.notify_all()
 
     def _handle(self, request: Request) -> None:
         match request:
             case Load():
                 self._ontology, self._revision = request.ontology, request.revision
                 self._findings, self._ready, self._question, self._adviser = {}, None, None, None
+                self._slips.follow(self._ontology)
                 self._start_afresh(0)
             case Apply():
                 self._revision = request.revision
@@ -145,6 +154,8 @@ class Analyser:
         if self._adviser:
             self._adviser.follow(edits)
         self._paused = False
+        if any(edit.table not in _UNWORDED_TABLES for edit in edits):
+            self._slips.follow(ontology)
         if any(edit.table in _DRIFT_TABLES for edit in edits):
             self._drift_edits += 1
         if _reaches_beyond_drift(edits):
@@ -171,8 +182,13 @@ class Analyser:
             self._reply(self._ready.suggest(self._ontology, question.name, question.facts))
 
     def _publish(self) -> None:
-        findings = by_urgency(finding for found in self._findings.values() for finding in found)
-        self._reply(Findings(self._revision, tuple(findings), self._is_current()))
+        findings = by_urgency(chain(*self._findings.values(), self._slips.findings()))
+        self._reply(Findings(self._revision, tuple(findings), self._is_current() and self._slips.is_current))
+
+    def _report_slips(self, news: Progress | Trouble) -> None:
+        """The status bar has room for one activity, and the rest of the analysis comes first."""
+        if isinstance(news, Trouble) or self._is_current():
+            self._reply(news)
 
     def _work(self) -> None:
         while True:

@@ -44,7 +44,7 @@ class Analysis:
 
     def findings(self) -> list[Finding]:
         """All findings, the faint and the decided too, most urgent first."""
-        return by_urgency(finding for stage in STAGES for finding in stage.find(self))
+        return by_urgency(finding for stage in (*STAGES, SLIPS) for finding in stage.find(self))
 
     def first_look(self) -> Iterator[tuple[AnalysisStage, list[Finding]]]:
         """The findings that need no compiled kernel, by stage. The method must be one of the vectors."""
@@ -139,6 +139,15 @@ def _stage(check: Check) -> AnalysisStage:
     return AnalysisStage(lambda analysis: check.find(analysis.ontology), check.activity, check.compiled)
 
 
+def _slips(ontology: Ontology) -> Iterator[Finding]:
+    if ontology.procedures:
+        from marshal_core.authoring.slips.finder import library_findings  # slow to import
+
+        yield from library_findings(ontology)
+
+
+# The analyser leaves this stage to its SlipWatcher.
+SLIPS = _stage(Check(_slips, "Looking for slips"))
 DRIFT = _stage(Check(drift_findings, "Comparing runs with the actions"))
 CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories", compiled=True)
 SUPERCATEGORIES = AnalysisStage(Analysis._proposal_findings, "Looking for supercategories")

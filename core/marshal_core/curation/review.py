@@ -16,6 +16,8 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Matter, Stamp, Verdict
 from marshal_core.preferences.memory import Prefer, chosen
 
+REWRITING = (FindingKind.SLIP, FindingKind.COPIES)
+
 
 def shown(ontology: Ontology, findings: Iterable[Finding], settings: Settings) -> list[Finding]:
     """The findings that are confident enough and not dismissed. Deferred ones stay."""
@@ -28,7 +30,7 @@ def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
 
     def key(finding: Finding) -> tuple[object, ...]:
         best = finding.resolutions[0].confidence if finding.resolutions else None
-        return ranks[finding.kind], -finding.confidence, -(best or 0), finding.subjects
+        return ranks[finding.kind], -finding.confidence, -(best or 0), finding.topic
 
     return sorted(findings, key=key)
 
@@ -38,7 +40,7 @@ def acceptable(
 ) -> tuple[list[tuple[Finding, Resolution]], list[str]]:
     """The choices that can be applied one after another, and why each of the others cannot.
 
-    Drift and placeholders are accepted only one at a time.
+    Drift, placeholders and whatever rewrites steps are accepted only one at a time.
     """
     fitting: list[tuple[Finding, Resolution]] = []
     skipped: list[str] = []
@@ -51,6 +53,8 @@ def acceptable(
                 raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
             if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
                 raise ChangeError("It changes an action's rules, so it needs a look of its own.")
+            if len(choices) > 1 and finding.kind in REWRITING:
+                raise ChangeError("It changes what a procedure says, so it needs a look of its own.")
             perform(overlay, resolution.changes)
             fitting.append((finding, resolution))
         except ChangeError as error:

@@ -10,9 +10,10 @@ from marshal_core.model.advice import Settings
 from marshal_core.model.decisions import canonical, standing_decision
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
-from marshal_core.model.names import Ref
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Topic, Verdict
+from marshal_core.model.slips import Slip
 
 
 class ReviewStatus(StrEnum):
@@ -88,3 +89,8 @@ class ReviewQueue:
 
     def flags(self, ref: Ref) -> int:
         return len(self.about.get(ref, ()))
+
+    def slips_in(self, procedure: str) -> list[tuple[Slip, Finding]]:
+        """A procedure's open slips, in reading order."""
+        found = (self.findings[topic] for topic in self.about.get(Ref(Kind.PROCEDURE, procedure), ()))
+        return sorted(((each.slip, each) for each in found if each.slip), key=lambda each: each[0].item)

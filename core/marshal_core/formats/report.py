@@ -109,16 +109,21 @@ def excel_report(findings: Sequence[Finding], title: str) -> bytes:
 def _row(finding: Finding) -> list[str | float]:
     best, *others = [str(resolution.label) for resolution in finding.resolutions] or [""]
     cells: list[str | float] = [
-        finding.kind.heading,
+        finding.heading,
         finding.subject.name,
         finding.subject.kind.value,
         round(finding.confidence, 3),
         finding.message,
         best,
         "; ".join(others),
-        "\n".join(map(_evidence, finding.evidence)),
+        "\n".join(map(_evidence, _all_evidence(finding))),
     ]
     return [_encodable(cell) if isinstance(cell, str) else cell for cell in cells]
+
+
+def _all_evidence(finding: Finding) -> list[Evidence]:
+    quoted = (Evidence(each.title, remarks=tuple(map(str, each.lines))) for each in finding.quotations)
+    return [*finding.evidence, *quoted]
 
 
 def _evidence(held: Evidence) -> str:
@@ -172,8 +177,8 @@ def _article(finding: Finding, unfolded: bool) -> str:
         best, *others = (escape(resolution.label) for resolution in finding.resolutions)
         rest = "".join(f" · {other}" for other in others)
         parts.append(f'<p><span class="best">→ {best}</span><span class="faint">{rest}</span></p>')
-    if finding.evidence:
-        held = "".join(map(_evidence_html, finding.evidence))
+    if evidence := _all_evidence(finding):
+        held = "".join(map(_evidence_html, evidence))
         parts.append(f"<details{' open' if unfolded else ''}><summary>Evidence</summary>")
         parts.append(f'<div class="evidence">{held}</div></details>')
     return f"<article>{''.join(parts)}</article>\n"

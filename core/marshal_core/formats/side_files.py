@@ -205,8 +205,8 @@ def _words(statement: Statement) -> list[Any]:
     match key:
         case Fact(predicate, args):
             words = [*args[:1], predicate, *args[1:]]
-        case Topic(kind, subjects):
-            words = [kind, *(word for subject in subjects for word in subject)]
+        case Topic(kind, subjects, part):
+            words = [f"{kind}:{part}" if part else kind, *(word for subject in subjects for word in subject)]
         case Preference(matter, (kind, name), better, worse):
             words = [matter, kind, name, better, "over", worse]
         case Ref(kind, name):
@@ -227,8 +227,9 @@ def _statement(present: bool, table: AnyTable, words: list[Any]) -> Statement:
             key = Fact(predicate, ())
         case Table.FACTS, [first, str(predicate), *rest]:
             key = Fact(predicate, tuple(map(_argument, (first, *rest))))
-        case Table.DECISIONS, [kind, *rest]:
-            key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)]], Topic)
+        case Table.DECISIONS, [str(finding), *rest]:
+            kind, _, part = finding.partition(":")
+            key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)], part], Topic)
         case Table.PREFERENCES, [matter, kind, name, better, "over", worse]:
             key = msgspec.convert([matter, [kind, name], better, worse], Preference)
         case Table.NOTES | Table.RENAMED, [_, _] if present or table is Table.NOTES:

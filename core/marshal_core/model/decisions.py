@@ -32,7 +32,12 @@ def standing_decision(ontology: Ontology, topic: Topic) -> Decision | None:
 
 
 def fingerprint(ontology: Ontology, topic: Topic) -> str:
-    """A digest of what the ontology says of the topic's subjects themselves, in any order."""
+    """A digest of what the ontology says of the topic's subjects themselves, in any order.
+
+    A topic with a key is about one part of them, and becomes another topic when that part changes.
+    """
+    if topic.key:
+        return topic.key
     lines = []
     for kind, name in set(topic.subjects):
         row = ontology.table(DECLARED_IN[kind]).get(name)
@@ -44,4 +49,4 @@ def fingerprint(ontology: Ontology, topic: Topic) -> str:
 
 def canonical(topic: Topic) -> Topic:
     """The form under which a decision is filed, since a rename can reorder a finding's subjects."""
-    return Topic(topic.kind, tuple(sorted(set(topic.subjects))))
+    return Topic(topic.kind, tuple(sorted(set(topic.subjects))), topic.key)

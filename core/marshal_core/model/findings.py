@@ -11,11 +11,13 @@ from marshal_core.model.drift import Drift
 from marshal_core.model.messages import Message
 from marshal_core.model.names import Ref
 from marshal_core.model.records import Topic
+from marshal_core.model.slips import Quotation, Slip
 
 
 class FindingKind(StrEnum):
     """What a finding is about, the most urgent first."""
 
+    SLIP = "slip"
     MISCATEGORISED = "miscategorised"
     UNCATEGORISED = "uncategorised"
     SUPERCATEGORY = "supercategory"
@@ -26,6 +28,7 @@ class FindingKind(StrEnum):
     SPLIT = "split"
     NEW_TERM = "new_term"
     DRIFT = "drift"
+    COPIES = "copies"
 
     @property
     def heading(self) -> str:
@@ -33,6 +36,7 @@ class FindingKind(StrEnum):
 
 
 _HEADINGS = {
+    FindingKind.SLIP: "Slip",
     FindingKind.MISCATEGORISED: "Wrong category",
     FindingKind.UNCATEGORISED: "No category",
     FindingKind.SUPERCATEGORY: "New supercategory",
@@ -43,6 +47,7 @@ _HEADINGS = {
     FindingKind.SPLIT: "Two categories in one",
     FindingKind.NEW_TERM: "New term",
     FindingKind.DRIFT: "Model drift",
+    FindingKind.COPIES: "Copies that differ",
 }
 
 
@@ -74,7 +79,10 @@ class DecidingQuestion(Struct, frozen=True):
 
 
 class Finding(Struct, frozen=True):
-    """Something that needs attention. `subjects` are its identity. They and `resolutions` are ranked."""
+    """Something that needs attention. `subjects` and `key` are its identity.
+
+    `subjects` and `resolutions` are ranked.
+    """
 
     kind: FindingKind
     subjects: tuple[Ref, ...]
@@ -84,6 +92,13 @@ class Finding(Struct, frozen=True):
     resolutions: tuple[Resolution, ...] = ()
     question: DecidingQuestion | None = None
     drift: Drift | None = None  # what the first resolution corrects
+    key: str = ""
+    slip: Slip | None = None
+    quotations: tuple[Quotation, ...] = ()  # steps to show side by side, those of the main subject first
+
+    @property
+    def heading(self) -> str:
+        return (self.slip.kind if self.slip else self.kind).heading
 
     @property
     def subject(self) -> Ref:
@@ -91,4 +106,4 @@ class Finding(Struct, frozen=True):
 
     @property
     def topic(self) -> Topic:
-        return Topic(self.kind.value, self.subjects)
+        return Topic(self.kind.value, self.subjects, self.key)

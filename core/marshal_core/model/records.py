@@ -58,10 +58,14 @@ class Note(Struct, frozen=True, omit_defaults=True):
 
 
 class Topic(NamedTuple):
-    """A finding's identity: its kind and what it is about, the main subject first."""
+    """A finding's identity: its kind and what it is about, the main subject first.
+
+    `key` tells apart the findings about different parts of the same subjects. It is a digest of that part.
+    """
 
     kind: str
     subjects: tuple[Ref, ...]
+    key: str = ""
 
 
 class Verdict(StrEnum):

@@ -59,8 +59,8 @@ class Substitution:
                 return value
             case Ref(kind, name):
                 return Ref(kind, self.name(kind, name))
-            case Topic(kind, subjects):
-                return Topic(kind, self(subjects))
+            case Topic(kind, subjects, key):
+                return Topic(kind, self(subjects), key)
             case Preference(matter, problem):
                 named = SOLUTION_KINDS.get(matter)
                 better, worse = (self.name(named, side) if named else side for side in value[2:])

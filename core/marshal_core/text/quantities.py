@@ -174,6 +174,11 @@ def durations(text: str) -> Iterator[Duration]:
             yield Duration(found.start(), found.end(), sum(seconds))
 
 
+def seconds_in(unit: str) -> float | None:
+    """How long a unit of time is, by its lower-case spelling."""
+    return _SECONDS.get(unit)
+
+
 def number(text: str) -> tuple[float, str] | None:
     """The number and its unit, if that is all that the text is."""
     found = re.fullmatch(rf"\s*({_NUMBER})((?:{_UNIT})?)[\s.]*", text, re.IGNORECASE)

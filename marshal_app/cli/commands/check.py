@@ -69,14 +69,25 @@ def _kinds(text: str) -> list[FindingKind]:
 
 
 def _row(finding: Finding) -> dict[str, object]:
-    return {
-        "kind": finding.kind,
-        "instance": finding.subject.name if finding.subject.kind is Kind.INSTANCE else None,
-        "confidence": round(finding.confidence, 4),
-        "message": finding.message,
-        "subjects": [subject._asdict() for subject in finding.subjects],
-        "resolutions": [resolution.label for resolution in finding.resolutions],
-    } | _drift(finding)
+    return (
+        {
+            "kind": finding.kind,
+            "instance": finding.subject.name if finding.subject.kind is Kind.INSTANCE else None,
+            "confidence": round(finding.confidence, 4),
+            "message": finding.message,
+            "subjects": [subject._asdict() for subject in finding.subjects],
+            "resolutions": [resolution.label for resolution in finding.resolutions],
+        }
+        | _drift(finding)
+        | _slip(finding)
+    )
+
+
+def _slip(finding: Finding) -> dict[str, object]:
+    if (slip := finding.slip) is None:
+        return {}
+    precedents = [quotation.procedure for quotation in finding.quotations[1:]]
+    return {"slip": slip.kind, "procedure": finding.subject.name, "item": slip.item, "precedents": precedents}
 
 
 def _drift(finding: Finding) -> dict[str, object]:

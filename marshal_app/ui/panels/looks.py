@@ -33,6 +33,8 @@ FINDING_SYMBOLS = {
     FindingKind.SPLIT: "git-fork",
     FindingKind.NEW_TERM: "sparkle",
     FindingKind.DRIFT: "wind",
+    FindingKind.SLIP: "flag",
+    FindingKind.COPIES: "git-diff",
 }
 # These are plain facts. Only their fixes are guesses.
 CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM)

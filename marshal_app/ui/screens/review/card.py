@@ -12,6 +12,7 @@ from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
 from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.screens.review.decisions import proposal_of
+from marshal_app.ui.screens.review.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import (
@@ -30,6 +31,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.authoring.fields import name_from_text
+from marshal_core.curation.review import REWRITING
 from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import DecidingQuestion, Evidence, Finding, FindingKind, Resolution
@@ -92,8 +94,9 @@ class FindingCard(QWidget):
         self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
         self._top.fill(column(*self._introduction(finding), gap=XS))
         if finding != before:
-            self._evidence.fill(side_by_side(finding.evidence, self._spoken))
-        self._evidence.setVisible(bool(finding.evidence))
+            quoted = quotations_side_by_side(self.session, finding.quotations)
+            self._evidence.fill(column(side_by_side(finding.evidence, self._spoken), quoted, gap=0))
+        self._evidence.setVisible(bool(finding.evidence or finding.quotations))
         self.fixes.show_rows(range(len(self._resolutions)))
         self.fixes.fit_rows()
         same = (at for at, fix in enumerate(self._resolutions) if chosen and fix.changes == chosen.changes)
@@ -134,8 +137,9 @@ class FindingCard(QWidget):
     def _show_consequence(self) -> None:
         fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
         self._consequence.show_text(fixes[0].consequence if fixes else "")
-        # A consequence has said what the fix does to the procedures already.
-        telling = bool(self.session.ontology.procedures and fixes and not fixes[0].consequence)
+        # Any other consequence has said what the fix does to the procedures' checks already.
+        rewriting = self.finding is not None and self.finding.kind in REWRITING
+        telling = bool(self.session.ontology.procedures and fixes and (rewriting or not fixes[0].consequence))
         self.impact.setVisible(telling)
         if telling:
             self.impact.check_again()
@@ -147,8 +151,9 @@ class FindingCard(QWidget):
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
         sureness = "" if finding.kind in CERTAIN else f"  ·  {percent(finding.confidence)} sure"
-        kind = Label(finding.kind.heading + sureness, "warn")
-        visit = button("Show in Ontology", partial(session.reveal, finding.subject), "link")
+        kind = Label(finding.heading + sureness, "warn")
+        where = "Procedures" if finding.quotations else "Ontology"
+        visit = button(f"Show in {where}", partial(session.reveal, location_of(finding)), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = session.queue.decision(finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []

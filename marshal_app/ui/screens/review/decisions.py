@@ -13,6 +13,7 @@ from marshal_app.ui.widgets.controls import button, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation.review import (
+    REWRITING,
     acceptable,
     acceptance_changes,
     like_cases,
@@ -56,7 +57,7 @@ def accept(
             session.do(label, changes)
         elif not attempt_or_confirm(parent, session, label, changes):
             return False
-        if fix.consequence:
+        if fix.consequence and first.kind not in REWRITING:  # Those are too long for a notice.
             session.told.emit(f"Done: {label}. {fix.consequence}")
     if len(choices) > 1 and skipped:
         summary = f"Accepted {len(fitting):,}, and skipped {len(skipped):,} that could not be applied."

@@ -108,12 +108,14 @@ class FindingList(QWidget):
         if proposal := proposal_of(self._findings[topic]):
             return proposal.name
         subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
+        if quotations := self._findings[topic].quotations:
+            return quotations[0].title
         return ", ".join(map(self.session.names.title, subjects))
 
     def _cell(self, topic: Topic) -> Cell:
         """Where an instance would go is shown too, so that many can be judged at a glance."""
         finding = self._findings[topic]
-        detail, first = finding.kind.heading, finding.resolutions[:1] if finding.kind in FILING else ()
+        detail, first = finding.heading, finding.resolutions[:1] if finding.kind in FILING else ()
         if homes := [home for move in moves(*first) for home in move.add]:
             detail += f" → {self.session.names[Kind.CATEGORY].title(homes[0])}"
         share = (

@@ -15,6 +15,7 @@ from marshal_app.ui.screens.review import decisions
 from marshal_app.ui.screens.review.card import FindingCard
 from marshal_app.ui.screens.review.decisions import LikeCasesOffer
 from marshal_app.ui.screens.review.queue import AnalysisControls, FindingList
+from marshal_app.ui.screens.review.quotations import location_of
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command
@@ -23,7 +24,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.curation.review import FILING, moves
+from marshal_core.curation.review import FILING, REWRITING, moves
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
@@ -95,7 +96,9 @@ class ReviewScreen(Screen):
         session.edited.connect(self._edited)
         self.queue.filtered.connect(self.invalidate)
         self.queue.list.chosen.connect(self._show_selected)
-        self.queue.list.opened.connect(lambda topic: session.reveal(topic.subjects[0]))
+        self.queue.list.opened.connect(
+            lambda topic: session.reveal(location_of(session.queue.findings[topic]))
+        )
         self.card.confirmed.connect(self._accept)
         self.reason.returnPressed.connect(self.queue.list.setFocus)
 
@@ -198,6 +201,8 @@ class ReviewScreen(Screen):
             kinds = Counter(finding.kind.heading for finding in findings).most_common()
             tally = "\n".join(f"{heading}: {count:,}" for heading, count in kinds)
             advice = "Accept applies the first suggested fix of each. One undo takes them all back."
+            if any(finding.kind in REWRITING for finding in findings):
+                advice += " A fix that changes what a procedure says is left out: accept each on its own."
             self.card.show_message(f"{counted(len(findings), 'finding')} selected", f"{tally}\n\n{advice}")
         elif (others := len(session.queue.topics[self.queue.listed_status])) and not self.queue.list.rows:
             widen = partial(self.queue.filter, self.queue.listed_status)

@@ -26,6 +26,7 @@ from marshal_app.ui.panels.assistant.procedure.similar import (
     OmittedStepsSection,
     SimilarSection,
 )
+from marshal_app.ui.panels.assistant.procedure.slips import SlipsSection
 from marshal_app.ui.panels.assistant.procedure.world import WorldSection
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
@@ -42,6 +43,7 @@ SECTIONS: tuple[Callable[[Session], Section], ...] = (
     FaultsSection,
     RepairsSection,
     MaterialsSection,
+    SlipsSection,
     WaiversSection,
     AssumedSection,
     UncheckedSection,

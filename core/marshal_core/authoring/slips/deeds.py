@@ -1,0 +1,163 @@
+"""What a procedure's steps do, as verbs with their things, and which verb undoes which."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from marshal_core.authoring.slips.suspicions import Citation
+from marshal_core.authoring.slips.texts import ProcedureText
+from marshal_core.authoring.slips.words import StepWords, symbols_of
+from marshal_core.text import english
+from marshal_core.text.orders import orders_in
+from marshal_core.text.tagging.tags import Role, Tags
+from marshal_core.text.terms import Noun, verb_key
+
+_MAKING = frozenset(map(verb_key, ("prepare", "make", "make up", "create", "generate", "assemble")))
+# Each line has verbs that open something, and verbs that close it again. Prefixes give the rest.
+_UNDOING = [
+    tuple(frozenset(map(verb_key, verbs.split(", "))) for verbs in line.split(" / "))
+    for line in (
+        "open / close, shut",
+        "close, shut / open, reopen",
+        "remove, take off, take out, detach / install, reinstall, fit, refit, replace, put back, reattach",
+        "disconnect, unplug / connect, reconnect, plug in",
+        "loosen, slacken, unscrew / tighten, retighten, torque",
+        "turn off, switch off, power off, power down, shut down, stop"
+        " / turn on, switch on, power on, power up, start, restart",
+        "drain, empty / fill, refill",
+        "isolate / restore",
+    )
+]
+
+
+class Deed(NamedTuple):
+    """A verb and a thing, by the keys that their spellings share. With no verb, it is any use of it."""
+
+    verb: str
+    thing: str
+
+
+class Doing(NamedTuple):
+    """A deed as a step words it. It is not `outright` if it is optional or under a condition.
+
+    Its thing is only the noun's head, so that "the battery" is "the old battery", unless it is made or used.
+    """
+
+    deed: Deed
+    lemma: str
+    noun: Noun
+    outright: bool
+
+    def opposites(self) -> set[Deed]:
+        return {Deed(verb, self.deed.thing) for verb in undoing(self.deed.verb)}
+
+
+class Done(NamedTuple):
+    row: int
+    doing: Doing
+
+
+class Opening(NamedTuple):
+    """The last doing of something that can be undone, and the doing that undoes it."""
+
+    opened: Done
+    closing: Done | None
+
+
+class Conduct:
+    """What one procedure does, row by row. `first` has the first doing of each deed, in order."""
+
+    def __init__(self, text: ProcedureText, doings: Sequence[Sequence[Doing]]) -> None:
+        self.text, self.doings = text, doings
+        self.first: dict[Deed, Done] = {}
+        self.openings: dict[Deed, Opening] = {}  # by the verb and the thing's whole name
+        for row, done in enumerate(doings):
+            for doing in done:
+                if doing.deed not in self.first:
+                    self.first[doing.deed] = Done(row, doing)
+                if doing.deed.verb and not self._closes(Done(row, doing)) and undoing(doing.deed.verb):
+                    self.openings[Deed(doing.deed.verb, doing.noun.key)] = Opening(Done(row, doing), None)
+
+    def _closes(self, done: Done) -> bool:
+        """Close what has the same name, or else what has a longer or a shorter one."""
+        verb, noun = done.doing.deed.verb, done.doing.noun
+        waiting = {d: o.opened for d, o in self.openings.items() if not o.closing and verb in undoing(d.verb)}
+        closed = [deed for deed in waiting if deed.thing == noun.key]
+        closed = closed or [deed for deed, (_, opened) in waiting.items() if _may_be_one(opened.noun, noun)]
+        self.openings |= {deed: Opening(waiting[deed], done) for deed in closed}
+        return bool(closed)
+
+    def row(self, deed: Deed) -> int:
+        return self.first[deed].row
+
+    def has(self, doing: Doing) -> bool:
+        """Whether it does the same to a thing of the same name."""
+        same = (each for done in self.doings for each in done if each.deed == doing.deed)
+        return any(each.noun.key == doing.noun.key for each in same)
+
+    def undoes(self, opening: Deed) -> bool:
+        return opening in self.openings and self.openings[opening].closing is not None
+
+    def words(self, deed: Deed) -> StepWords:
+        return self.text.words[self.row(deed)]
+
+    def done_before(self, deed: Deed) -> list[Deed]:
+        row = self.row(deed)
+        return [other for other, done in self.first.items() if done.row < row and other.verb]
+
+    def makings(self) -> list[Done]:
+        """The first making of each thing."""
+        made = [done for deed, done in self.first.items() if is_making(deed.verb)]
+        return list({done.doing.noun.key: done for done in reversed(made)}.values())
+
+    def verbs_in(self, row: int) -> int:
+        return max(len({each.deed.verb for each in self.doings[row]} - {""}), 1)
+
+    def closing_place(self, opened: int) -> int:
+        """The row before which to close something. What is opened last is closed first."""
+        spans = [(each.opened.row, each.closing.row) for each in self.openings.values() if each.closing]
+        return min((end for start, end in spans if start < opened < end), default=len(self.text))
+
+    def citation(self, row: int) -> Citation:
+        return Citation(self.text, range(row, row + 1))
+
+
+def _may_be_one(one: Noun, other: Noun) -> bool:
+    """As "valve" may be "supply valve", and "valve 2" may not be "valve 3"."""
+    first, second = (set(symbols_of(noun.words)) for noun in (one, other))
+    return first <= second or second <= first
+
+
+def doings(text: str, tags: Tags) -> Iterator[Doing]:
+    """A pronoun stands for the last thing that was acted on."""
+    last = None
+    for order in orders_in(text, tags):
+        verb = verb_key(order.verb.lemma)
+        for named in order.named:
+            if noun := last if named.is_pronoun else named.noun:
+                # After the first, the things of "prepare" are what it is made of.
+                is_object = named.role is Role.THING and not (is_making(verb) and named != order.things[0])
+                if is_object:
+                    last = noun
+                    yield Doing(
+                        Deed(verb, noun.key if is_making(verb) else noun.head),
+                        order.verb.lemma,
+                        noun,
+                        order.outright,
+                    )
+                if not (is_object and is_making(verb)):
+                    yield Doing(Deed("", noun.key), "", noun, order.outright)
+
+
+def is_making(verb: str) -> bool:
+    return verb in _MAKING
+
+
+@lru_cache(maxsize=1 << 12)
+def undoing(verb: str) -> frozenset[str]:
+    """The verbs that undo one: "close" for "open", and "lock" and "relock" for "unlock"."""
+    bare = [verb.removeprefix(prefix) for prefix in english.REVERSING if verb.startswith(prefix)]
+    formed = {prefix + each for each in bare if len(each) > 2 for prefix in ("", "re")}
+    return frozenset(formed.union(*(closing for opening, closing in _UNDOING if verb in opening)))

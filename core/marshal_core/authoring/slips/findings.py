@@ -1,0 +1,111 @@
+"""Suspected slips as findings: a sentence, the precedents and the fix."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from marshal_core.authoring.slips.quoting import quotation, quoted, shortened, step_name
+from marshal_core.authoring.slips.remedies import remedy
+from marshal_core.authoring.slips.suspicions import Insert, Move, Reword, Suspicion
+from marshal_core.authoring.slips.texts import ProcedureText, digest_of
+from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.messages import Message, counted
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.slips import Quotation, Slip, SlipKind
+from marshal_core.text.grammar import capitalised
+
+MOST_QUOTED = 3
+_SUREST = 0.98  # a habit is not a law
+
+
+def slip_findings(ours: ProcedureText, suspicions: Iterable[Suspicion]) -> Iterator[Finding]:
+    keys = Counter[tuple[str, ...]]()
+    for suspicion in suspicions:
+        row, fix = suspicion.row, remedy(ours, suspicion)
+        keys[key := _key(ours, suspicion)] += 1
+        sentence = _sentence(ours, suspicion)
+        yield Finding(
+            FindingKind.SLIP,
+            (Ref(Kind.PROCEDURE, ours.name),),
+            round(min(suspicion.odds / (1 + suspicion.odds), _SUREST), 4),
+            Message(f"{ours.title}: {sentence}"),
+            resolutions=(fix,) if fix else (),
+            key=digest_of((key, keys[key])),
+            slip=Slip(suspicion.kind, ours.places[row], ours.items[row] + 1, sentence),
+            quotations=tuple(_quotations(ours, suspicion)),
+        )
+
+
+def _key(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, ...]:
+    """The words at the place, so that a dismissal outlasts any edit elsewhere."""
+    row = suspicion.row
+    first = row if isinstance(suspicion.remedy, Reword) else max(row - 1, 0)
+    return suspicion.kind.value, *(
+        " ".join(words.text.lower().split()) for words in ours.words[first : row + 1]
+    )
+
+
+def _sentence(ours: ProcedureText, suspicion: Suspicion) -> str:
+    here, cue = step_name(ours, suspicion.row), step_name(ours, suspicion.cue or 0)
+    if suspicion.kind is SlipKind.UNMADE and isinstance(suspicion.remedy, Move):
+        return f"{capitalised(cue)} uses the {suspicion.thing} before {here} makes it."
+    (theirs, rows), count = suspicion.precedents[0], len(suspicion.precedents)
+    who = f"“{theirs.title}”" if count == 1 else counted(count, "other procedure")
+    but = (
+        f", though {suspicion.against} {'does' if suspicion.against == 1 else 'do'} not"
+        if suspicion.against
+        else ""
+    )
+    have, use = ("has", "uses") if count == 1 else ("have", "use")
+    match suspicion.kind, suspicion.remedy:
+        case SlipKind.UNCLOSED, _:
+            do = "does" if count == 1 else "do"
+            return (
+                f"{capitalised(cue)} says {quoted(ours, suspicion.cue or 0)}, and no later step undoes that. "
+                f"{who} {do} undo it{but}, as with {quoted(theirs, rows.start)}."
+            )
+        case SlipKind.UNMADE, _:
+            return (
+                f"{capitalised(cue)} uses the {suspicion.thing}, and no step makes it. "
+                f"{who} {have} {quoted(theirs, rows.start)} first{but}."
+            )
+        case SlipKind.VALUE, Reword(start, end, words):
+            text = ours.words[suspicion.row]
+            unit = next(
+                text.text[end : amount.stop].rstrip() for amount in text.amounts if amount.start == start
+            )
+            return (
+                f"{capitalised(here)} has {text.text[start:end]}{unit}, where {who} {use} {words}{unit}{but}."
+            )
+        case _, Reword(_, _, words):
+            return f"{capitalised(here)} lacks {shortened(words)}. {who} {have} that in the same step{but}."
+        case _, Move(moved, before):
+            way, past = ("late", before) if before < moved.start else ("early", before - 1)
+            past = past if suspicion.cue is None else suspicion.cue
+            side = "before" if way == "late" else "after"
+            return (
+                f"{capitalised(here)}, {quoted(ours, moved.start)}, may come too {way}. "
+                f"{who} {have} it {side} {quoted(ours, past)}{but}."
+            )
+        case _, remedy_:
+            at_end = isinstance(remedy_, Insert) and remedy_.before == len(ours)
+            main = next((row for row in rows if not theirs.is_alert(row)), rows.start)
+            what = f"The {theirs.steps[main].kind} " if theirs.is_alert(main) else ""
+            more = f", with {len(rows) - 1} more," if len(rows) > 1 else ""
+            there = "there" if suspicion.cue is None else f"before {quoted(ours, suspicion.cue)}"
+            where = "at the end" if at_end else f"before {here}"
+            return f"{what}{quoted(theirs, main)}{more} may be missing {where}. {who} {have} it {there}{but}."
+
+
+def _quotations(ours: ProcedureText, suspicion: Suspicion) -> Iterator[Quotation]:
+    """Ours first."""
+    cues = [] if suspicion.cue is None else [suspicion.cue]
+    match suspicion.remedy:
+        case Insert(before):
+            yield quotation(ours, cues, before)
+        case Move(rows, before):
+            yield quotation(ours, rows, before)
+        case _:
+            yield quotation(ours, [suspicion.row])
+    yield from (quotation(*precedent) for precedent in suspicion.precedents[:MOST_QUOTED])

@@ -1,0 +1,57 @@
+"""Steps as findings name and quote them."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Collection
+
+from marshal_core.authoring.slips.texts import ProcedureText
+from marshal_core.model.procedures import NOTICES, full_text
+from marshal_core.model.slips import Emphasis, Quotation, QuotedLine
+from marshal_core.text.grammar import spaced
+from marshal_core.text.wording import quantity_text
+
+_LONGEST_QUOTE = 80
+_MOST_LINES = 12
+
+
+def shortened(text: str) -> str:
+    """The words in quotation marks, cut at a space if they are long."""
+    return f"“{textwrap.shorten(text[: 4 * _LONGEST_QUOTE].rstrip('.'), _LONGEST_QUOTE, placeholder='…')}”"
+
+
+def quoted(text: ProcedureText, row: int) -> str:
+    return shortened(text.words[row].text)
+
+
+def step_name(text: ProcedureText, row: int, briefly: bool = False) -> str:
+    """As in "step 4", or "the note", which has its words too unless it is named briefly."""
+    if text.number(row):
+        return f"step {text.number(row)}"
+    return spaced(f"the {text.steps[row].kind}", "" if briefly else quoted(text, row))
+
+
+def whole_text(text: ProcedureText, row: int) -> str:
+    """A step's words, with any kind of notice, table or value that they leave out."""
+    step, words = text.steps[row], text.words[row]
+    said = full_text(step) if step.text else words.text
+    value = f" ({quantity_text(step.quantity)})" if step.quantity and not words.amounts else ""
+    return f"{step.kind.capitalize()}: {said}" if step.kind in NOTICES else said + value
+
+
+def quotation(text: ProcedureText, points: Collection[int], gap: int | None = None) -> Quotation:
+    """Some rows, or the gap before one, with a row of context on either side."""
+    near = {row + step for row in points for step in (-1, 0, 1)} | (set() if gap is None else {gap - 1, gap})
+    rows = sorted(row for row in near if 0 <= row < len(text))
+    if rows[-1] - rows[0] < _MOST_LINES:
+        rows = list(range(rows[0], rows[-1] + 1))
+    lines = [
+        QuotedLine(
+            text.number(row), whole_text(text, row), Emphasis.POINT if row in points else Emphasis.CONTEXT
+        )
+        for row in rows
+    ]
+    if gap is not None:
+        lines.insert(sum(row < gap for row in rows), QuotedLine("", "Nothing here", Emphasis.GAP))
+    main = min(points) if gap is None else min(gap, len(text) - 1)
+    return Quotation(text.name, text.title, text.places[main], tuple(lines))

@@ -1,0 +1,110 @@
+"""A step's text in the form in which it is compared with the texts of other steps."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from marshal_core.text.english import FUNCTION_WORDS, NEGATIONS, NUMERALS, PARTICLES
+from marshal_core.text.quantities import number, seconds_in, values
+from marshal_core.text.stemming import stem
+
+_NUMBER = r"\d*\.\d+|\d+(?:,\d+)*(?:\.\d+)?"
+_TOKEN, _DIGITS = re.compile(rf"[^\W\d_]+|{_NUMBER}"), re.compile(_NUMBER)
+_IDLE = FUNCTION_WORDS - NEGATIONS - PARTICLES | {"in"}
+_PREFIXES = {"nano": "n", "micro": "u", "milli": "m", "centi": "c", "kilo": "k", "": ""}
+_METRIC = re.compile(f"({'|'.join(_PREFIXES)})(lit(?:re|er)|gram|met(?:re|er))s?")
+_SIZED = re.compile(r"[\d.]+(s)|[numck]?([lgmva]|pa)")
+_ANY_NUMBER = "#"
+_FIRST_SYMBOL, _SYMBOLS = 0x10000, 0x100000
+
+
+class Amount(NamedTuple):
+    """A number with its unit. The number is `text[start:end]`, and its unit ends at `stop`."""
+
+    start: int
+    end: int
+    stop: int
+    size: float
+    unit: str  # the same for the common spellings of one unit
+    before: str  # the symbols of the words on either side
+    after: str
+
+
+class StepWords(NamedTuple):
+    """A text with one character for each word that matters, so that rapidfuzz compares it by words."""
+
+    text: str
+    symbols: str
+    pattern: str  # the symbols, with all numbers alike
+    amounts: tuple[Amount, ...]
+
+
+def words_of(text: str) -> StepWords:
+    symbols = symbols_of(text)
+    pattern = re.sub(f"{_ANY_NUMBER}.", _ANY_NUMBER, symbols)
+    return StepWords(text, symbols, pattern, tuple(_amounts(text)) if symbols != pattern else ())
+
+
+def likeness(ours: Sequence[StepWords], theirs: Sequence[StepWords]) -> NDArray[np.float32]:
+    """The share of their words that two texts have in common and in order, [ours, theirs]."""
+    one, other = ([words.symbols for words in side] for side in (ours, theirs))
+    return cdist(one, other, scorer=Indel.normalized_similarity, dtype=np.float32)
+
+
+def are_other_sizes(one: str, other: str) -> bool:
+    """Whether two of the amounts' units are of one kind and differ, as ml and µl do."""
+    first, second = _SIZED.fullmatch(one), _SIZED.fullmatch(other)
+    return bool(first and second and one != other and first.groups() == second.groups())
+
+
+def symbols_of(text: str) -> str:
+    return "".join(map(_symbol, _TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=1 << 17)
+def _symbol(token: str) -> str:
+    """A number has two: one that all numbers share, and its own."""
+    word = _plain(token)
+    word = NUMERALS.get(word, word)
+    if word in _IDLE:
+        return ""
+    is_number = not word[0].isalpha()
+    root = word.replace(",", "") if is_number else _unit(word)
+    return _ANY_NUMBER * is_number + chr(_FIRST_SYMBOL + zlib.crc32(root.encode()) % _SYMBOLS)
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word.replace("º", "°")).lower().replace("μ", "u")
+
+
+@lru_cache(maxsize=1 << 14)
+def _unit(spelling: str) -> str:
+    word = re.sub(r"°|^deg(?:rees?)?\b|[\s.]|^[x×](?=\s?g$)", "", _plain(spelling))
+    if metric := _METRIC.fullmatch(word):
+        return _PREFIXES[metric[1]] + metric[2][0]
+    return f"{seconds}s" if (seconds := seconds_in(word)) else stem(word)
+
+
+def _amounts(text: str) -> Iterator[Amount]:
+    for value in values(text):
+        if value.quantity.unit:
+            unit = _unit(value.quantity.unit)
+            before, after = symbols_of(text[: value.start][-30:])[-1:], symbols_of(text[value.end :][:30])[:1]
+            for found in _DIGITS.finditer(text, value.start, value.end):
+                if (size := _size(found[0])) > 0:
+                    yield Amount(*found.span(), value.end, size, unit, before, after)
+
+
+@lru_cache(maxsize=1 << 14)
+def _size(digits: str) -> float:
+    return read[0] if len(digits) < 20 and (read := number(digits)) else 0
