@@ -58,3 +58,11 @@ def test_procedures_from_another_workspace_go_on_calling_one_another_under_new_n
         (Link("part"),),
         (Link("part_2"),),
     ]
+
+
+def test_subfolders_become_tags(tmp_path):
+    for name in ("top.txt", "Lab/PCR/mix.txt"):
+        (path := tmp_path / "all" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("1. Stir\n")
+    found = collect(Workspace.unwritten(tmp_path / "new"), [tmp_path / "all"])
+    assert {new.name: new.procedure.tags for new in found.procedures} == {"top": (), "mix": ("Lab/PCR",)}

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import structs
 
 from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.assessment import Status
@@ -98,15 +101,19 @@ def adopt(workspace: Workspace, path: Path) -> Procedure:
 def adopted(workspace: Workspace, files: Iterable[ImportedFile]) -> Collected:
     """The procedures of files that have been read, under free names. The workspace keeps their pictures.
 
-    Those of one file, and Marshal's own from one folder, go on calling one another under their new names.
+    Those of one file, and Marshal's own from one folder, go on calling one another under their new names. A
+    subfolder becomes a tag, so that the library has the folders that the documents had.
     """
     files, taken, new = list(files), _taken(workspace), list[tuple[Adopted, Path]]()
+    subfolders = _subfolders([file.source for file in files if file.procedures])
     renamed: dict[Path, dict[Ref, str]] = defaultdict(dict)
     for file in files:
         for relative, data in file.pictures.items():
             workspace.pictures.keep(Path(relative), data)
         family = file.source.parent if file.source.suffix.lower() == SUFFIX else file.source
         for wanted, procedure in file.procedures.items():
+            if (tag := subfolders.get(file.source)) and not procedure.tags:
+                procedure = structs.replace(procedure, tags=(tag,))
             taken.add((name := unused(_stem(wanted), taken)).lower())
             if name != wanted and (len(file.procedures) > 1 or family != file.source):
                 renamed[family][Ref(Kind.PROCEDURE, wanted)] = name
@@ -116,6 +123,13 @@ def adopted(workspace: Workspace, files: Iterable[ImportedFile]) -> Collected:
         [each._replace(procedure=rewrite[f](each.procedure)) if f in rewrite else each for each, f in new],
         files,
     )
+
+
+def _subfolders(paths: Sequence[Path]) -> dict[Path, str]:
+    """Where each file lies below the folder that holds them all."""
+    folders = {path: path.absolute().parent.parts for path in paths}
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders.values(), strict=False))))
+    return {path: "/".join(parts[shared:]) for path, parts in folders.items() if shared}
 
 
 def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = "") -> str:

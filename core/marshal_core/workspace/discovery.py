@@ -14,6 +14,7 @@ import platformdirs
 from marshal_core.formats.files import read_start, reported
 from marshal_core.formats.pddl import siblings
 from marshal_core.formats.procedures.text import FOLDER
+from marshal_core.formats.procedures.text import SUFFIX as PROCEDURE_SUFFIX
 from marshal_core.formats.side_files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError
@@ -36,6 +37,14 @@ def is_vacant(path: Path) -> bool:
     if path.is_dir():
         return all(entry.name.startswith(".") for entry in path.iterdir())
     return not path.exists() and path.suffix.lower() not in (*SUFFIXES, SUFFIX)
+
+
+def opens_as_workspace(path: Path) -> bool:
+    """Whether it is an ontology's file or folder, or one of a workspace's procedures."""
+    if path.is_dir():
+        return bool(_listed(path))
+    is_procedure = path.suffix == PROCEDURE_SUFFIX and path.absolute().parent.name == FOLDER
+    return is_procedure or path.suffix.lower() in (*SUFFIXES, SUFFIX)
 
 
 def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:

@@ -14,8 +14,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.formats import limits
+from marshal_core.formats.documents.assembly import recast
 from marshal_core.formats.documents.markers import split_marker
-from marshal_core.formats.documents.original import ImportedDocument
+from marshal_core.formats.documents.original import ImportedDocument, Role
 from marshal_core.formats.documents.reader import DOCUMENT_SUFFIXES, UNREAD_SUFFIXES, import_document
 from marshal_core.formats.files import decode, files_in, read_bytes
 from marshal_core.formats.pddl.new_files import domain_beside
@@ -127,6 +128,13 @@ def read_file(path: Path, ontology: Ontology, link: Link | None = None) -> Impor
 def from_document(path: Path, document: ImportedDocument) -> ImportedFile:
     """A document that has been read, with nothing linked yet."""
     return ImportedFile(path, {path.stem: document.procedure}, document.pictures, document.left_out, document)
+
+
+def with_roles(file: ImportedFile, ontology: Ontology, passages: Iterable[int], role: Role) -> ImportedFile:
+    """A document with another role for some of its passages. Its steps have to be linked anew."""
+    if file.document is None:
+        raise FileError(file.source, "Only a document has passages.")
+    return linked(from_document(file.source, recast(file.document, passages, role)), ontology)
 
 
 def linked(found: ImportedFile, ontology: Ontology, link: Link | None = None) -> ImportedFile:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +12,8 @@ from marshal_core.assistant.messages import AskImport
 from marshal_core.assistant.services import IMPORTER
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.assistant.worker import Worker
+from marshal_core.model.procedures import outline
+from marshal_core.text.materials import with_materials_linked
 from marshal_core.workspace.adopting import Collected, adopted
 from marshal_core.workspace.importing import ImportedFile
 
@@ -46,10 +48,20 @@ class ImportJob(QObject):
         if self.running:
             self._finish()
 
-    def commit(self, files: Iterable[ImportedFile] | None = None) -> Collected:
-        """Add the procedures of these files, or of all that were read, as one undo step."""
-        found = adopted(self.session.workspace, self.files if files is None else files)
-        self.session.do(found.label, found.changes)
+    def commit(self, files: Iterable[ImportedFile] | None = None, unread: Collection[Path] = ()) -> Collected:
+        """Add the procedures of these files, or of all that were read, as one undo step.
+
+        `unread` are the files whose steps have yet to be linked.
+        """
+        session = self.session
+        found = adopted(session.workspace, self.files if files is None else files)
+        later = {at: new for at, new in enumerate(found.procedures) if new.source in unread}
+        for at, new in later.items():
+            listed = with_materials_linked(session.checks.world.lexicon, new.procedure)
+            found.procedures[at] = new._replace(procedure=listed)
+        session.do(found.label, found.changes)
+        for name, procedure, _ in later.values():
+            session.reader.read(name, (step.text for _, step in outline(procedure.steps)))
         return found
 
     def _start(self, paths: Sequence[Path]) -> None:

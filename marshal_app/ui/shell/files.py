@@ -11,7 +11,7 @@ from platformdirs import user_documents_path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from marshal_app.ui.panels.exchange.commands import import_sheets
+from marshal_app.ui.panels.importing.commands import import_dropped
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
@@ -291,10 +291,10 @@ def open_documents(files: WorkspaceFiles, paths: Sequence[Path]) -> None:
 
     A procedure is shown in its workspace, which is looked for unless it is given too.
     """
-    if files.session and import_sheets(files.window, files.session, paths):
-        return
     procedures = [path for path in paths if path.suffix == SUFFIX]
     try:
+        if files.session and import_dropped(files.window, files.session, paths):
+            return
         files.open(
             [path for path in paths if path not in procedures] or [workspace_of_procedure(procedures[0])]
         )

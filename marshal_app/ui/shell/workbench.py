@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QW
 
 from marshal_app.ui.panels.assistant.panel import AssistantPanel
 from marshal_app.ui.panels.exchange.commands import exchange_commands
+from marshal_app.ui.panels.importing.commands import import_commands
 from marshal_app.ui.screens.insights.screen import InsightsScreen
 from marshal_app.ui.screens.learn.screen import LearnScreen
 from marshal_app.ui.screens.library.screen import LibraryScreen
@@ -129,6 +130,7 @@ class Workbench(QWidget):
                 "Ctrl+J",
                 checked=lambda: not self.panel.isHidden(),
             ),
+            *import_commands(self, session),
             *exchange_commands(self, session),
             *(command for screen in self.screens for command in screen.commands()),
             *(command for page in self.panel.pages for command in page.commands()),

@@ -62,9 +62,9 @@ def test_each_part_of_a_procedure_has_its_role(read):
 def test_a_passage_is_recast_and_the_rest_stays(read):
     document = pickle.loads(pickle.dumps(read(SOP)))
     at = next(at for at, each in enumerate(document.original) if each.notice)
-    changed = recast(document, at, Role.WARNING)
+    changed = recast(document, [at], Role.WARNING)
     assert changed.procedure.step(changed.original[at].place).kind == "warning"
-    assert (changed.original[at].notice, recast(changed, at, Role.PROSE).procedure) == (
+    assert (changed.original[at].notice, recast(changed, [at], Role.PROSE).procedure) == (
         "",
         document.procedure,
     )

@@ -110,6 +110,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
     [
         ("jobs:\n  test:\n    steps: [run]", "only as a Maestro procedure"),
         ("", "only as a Maestro procedure"),
+        ("steps:\n\t- a", "not tabs"),
         ("title: [", ":2:1: This is not YAML"),
         ("procedure_name: a\ntasks: [{file: job.yml}]", "only as a Maestro procedure"),
         ("procedure_name: a\ntasks: [{url: b}]", "names no file"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import structs
@@ -51,10 +51,11 @@ def assemble(excerpts: Sequence[Excerpt], pictures: Mapping[str, bytes], title: 
     return ImportedDocument(procedure, tuple(placed), dict(pictures))
 
 
-def recast(document: ImportedDocument, index: int, role: Role) -> ImportedDocument:
-    """The document with another role for one of its passages, which settles any doubt about it."""
+def recast(document: ImportedDocument, indices: Iterable[int], role: Role) -> ImportedDocument:
+    """The document with another role for some of its passages, which settles any doubt about them."""
     excerpts = list(document.original)
-    excerpts[index] = structs.replace(excerpts[index], role=role, notice="")
+    for index in indices:
+        excerpts[index] = structs.replace(excerpts[index], role=role, notice="")
     return assemble(excerpts, document.pictures, document.procedure.title)
 
 

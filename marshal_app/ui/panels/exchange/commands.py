@@ -46,17 +46,6 @@ def import_command(parent: QWidget, session: Session) -> Command:
     return Command("Import a spreadsheet…", "File/exchange", run, "Ctrl+Shift+I", "table")
 
 
-def import_sheets(parent: QWidget, session: Session, paths: Sequence[Path]) -> bool:
-    """Offer each for import, if they are all spreadsheets."""
-    from marshal_app.ui.panels.exchange.import_form import ImportForm
-    from marshal_core.formats.tables.reading import SUFFIXES
-
-    if sheets := all(path.suffix.lower() in SUFFIXES for path in paths):
-        for path in paths:
-            ImportForm(parent, session, path).show_form()
-    return sheets
-
-
 def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session], None]) -> Callable[[], None]:
     """A command that says why if it fails."""
 

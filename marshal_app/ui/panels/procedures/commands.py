@@ -1,14 +1,13 @@
-"""The commands that check, import, export and print procedures. Each imports its libraries on first use."""
+"""The commands that check, export and print procedures. Each imports its libraries on first use."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTemporaryDir, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.action_form import (
     action_at_caret,
@@ -23,16 +22,11 @@ from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.dialogs import run_with_progress, tell
-from marshal_core.authoring.reading.linker import Linker
 from marshal_core.model.assessment import headline, unwaived
-from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Procedure, StepKind, outline
-from marshal_core.text.wording import is_heading
 from marshal_core.workspace.exporting import Exportable, formats_of
-from marshal_core.workspace.simulating import world_of
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
@@ -40,7 +34,6 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
     guard, is_open = partial(guarded, parent, session), partial(open_procedure, session)
     files, check = "File/procedures", "Procedure/check"
     return [
-        Command("Import a procedure…", files, guard(import_procedure), symbol="file-arrow-down"),
         Command("Export the procedure…", files, guard(export_procedure), "Ctrl+Shift+E", "export", is_open),
         Command("Print the procedure…", files, guard(print_procedure), "Ctrl+P", "printer", is_open),
         Command("Go to the next fault", check, guard(_next_fault), "F8", "x-circle", is_open),
@@ -94,35 +87,6 @@ def _next_fault(parent: QWidget, session: Session) -> None:
         if fault := next(later, None) or next(goal, None) or next(iter(faults), None):
             session.reveal(caret._replace(place=fault.place))
         session.told.emit(fault.message if fault else f"{headline(assessment)}.")
-
-
-def import_procedure(parent: QWidget, session: Session) -> None:
-    from marshal_core.workspace.adopting import collect
-    from marshal_core.workspace.importing import PROCEDURE_SUFFIXES
-
-    kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
-    if not (chosen := QFileDialog.getOpenFileName(parent, "Import a procedure", "", kinds)[0]):
-        return
-    path, workspace = Path(chosen), session.workspace
-
-    def read() -> tuple[dict[str, Procedure], Sequence[str]]:
-        # Not the session's linker, which the window's thread goes on using.
-        found = collect(
-            workspace, [path], partial(Linker(workspace.ontology).link_all, world=world_of(workspace))
-        )
-        return {new.name: new.procedure for new in found.procedures}, found.left_out
-
-    procedures, left_out = run_with_progress(parent, f"Reading {path.name}", read)
-    session.do(f"Import {path.name}", [SetProcedure(*named) for named in procedures.items()])
-    for name, procedure in procedures.items():
-        session.reader.read(name, (step.text for _, step in outline(procedure.steps)))
-    session.reveal(Caret(next(iter(procedures))))
-    steps = [s for each in procedures.values() for _, s in outline(each.steps) if s.kind not in REMARKS]
-    loose = sum(step.kind is StepKind.TEXT and not is_heading(step) for step in steps)
-    imported = f"Imported {counted(len(steps), 'step')}"
-    session.told.emit(f"{imported}, {loose:,} as free text" if loose else imported)
-    if left_out:
-        session.warned.emit(" ".join(left_out))
 
 
 def export_procedure(parent: QWidget, session: Session) -> None:

@@ -1,0 +1,1 @@
+"""Importing procedures: the commands, and the window that shows each original beside its result."""

@@ -1,0 +1,234 @@
+"""The window in which an import is looked over and corrected before anything is added."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from marshal_app.ui.panels.importing.comparison import Comparison
+from marshal_app.ui.session.import_job import ImportJob
+from marshal_app.ui.widgets.cells import Cell
+from marshal_app.ui.widgets.controls import boxed, button, column, delayed, frame, progress_bar, row
+from marshal_app.ui.widgets.dialogs import Form, ask, fill_window
+from marshal_app.ui.widgets.rows import Column, Rows
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XL, L, M, S, Tone
+from marshal_core.formats.documents.original import Role
+from marshal_core.model.messages import counted
+from marshal_core.model.procedures import UNNUMBERED, StepKind, outline
+from marshal_core.workspace.adopting import Collected
+from marshal_core.workspace.importing import ImportedFile, with_roles
+
+_LIST_WIDTH = 250
+_HAZARDS = (StepKind.WARNING, StepKind.CAUTION)
+
+
+class ImportWindow(Form):
+    """A job's files, which can be looked at while others are still being read. A row is a file's place."""
+
+    def __init__(self, parent: QWidget, job: ImportJob) -> None:
+        super().__init__(parent, "Import", "Import", 760)
+        self.job = job
+        self.imported: Collected | None = None
+        self._skipped: set[int] = set()
+        self._corrections: list[tuple[int, ImportedFile, int]] = []  # each file as it was, and its passage
+        self._shown: int | None = None
+        self.files: Rows[int] = Rows("Files", Column("", self._cell), lines=2)
+        self.comparison = Comparison(job.session.ontology)
+        self._status, self._bar = Label(role="muted"), progress_bar("Reading the files", 160, 0)
+        self._stop = button("Stop", job.stop)
+        self._next = button("Next marked passage", self._go_to_next, symbol="arrow-down")
+        self._next.setText("Next marked passage (F8)")
+        self._undo = button("Undo", self._take_back, symbol="arrow-counter-clockwise")
+        self._skip = button("Skip this file", self._toggle_skipped)
+        self._headline, self._cause = Paragraph(role="heading"), Paragraph(role="muted")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(frame(column(None, self._headline, self._cause, None, margin=4 * XL), "well"))
+        self._stack.addWidget(self.comparison)
+        self._list = boxed(self.files)
+        self._list.setFixedWidth(_LIST_WIDTH)
+        for message in (self._headline, self._cause):
+            message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.files.keys = {Qt.Key.Key_Space: self._toggle_skipped}
+        self.files.chosen.connect(self._show_file)
+        self.files.opened.connect(self.comparison.take_focus)
+        self.comparison.recast.connect(self._recast)
+        # Files may come by the hundred each second.
+        self._soon = delayed(self, 50, self._follow_job)
+        job.progressed.connect(self._follow_soon)
+        job.finished.connect(self._follow_job)
+        for keys, run in (
+            ("F8", self._go_to_next),
+            ("Ctrl+Z", self._take_back),
+            ("Ctrl+Return", self.confirm.click),
+        ):
+            QShortcut(QKeySequence(keys), self).activated.connect(run)
+
+    def show_form(self) -> Collected | None:
+        """Wait for the user, and return what was imported, if anything."""
+        self._commit = self._import
+        heading = row(Label("Import", "title"), (self._status, 1), self._bar, self._stop, gap=M)
+        buttons = row(self._next, self._undo, self._skip, None, button("Cancel", self.reject), self.confirm)
+        body = row(self._list, (self._stack, 1), gap=M)
+        self.setLayout(column(heading, (body, 1), self.problem, buttons, gap=M, margin=(L, L - S + 4)))
+        self.show_error("")
+        self._follow_job()
+        fill_window(self)
+        try:
+            self.run()
+        finally:
+            self.job.stop()
+            self.comparison.pages.close_thread()
+        return self.imported
+
+    def reject(self) -> None:
+        text = f"Nothing is imported, and {counted(len(self._corrections), 'correction')} will be lost."
+        if not self._corrections or ask(self, "Cancel the import?", text, "Discard", cancel="Go back"):
+            super().reject()
+
+    def _wanted(self) -> list[ImportedFile]:
+        return [file for at, file in enumerate(self.job.files) if at not in self._skipped]
+
+    def _import(self) -> None:
+        corrected = {self.job.files[at].source for at, _, _ in self._corrections}
+        self.imported = self.job.commit(self._wanted(), unread=corrected)
+
+    def _follow_soon(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _follow_job(self) -> None:
+        job = self.job
+        self.files.show_rows(range(len(job.paths)))
+        self._list.setVisible(len(job.paths) > 1)
+        self._bar.setMaximum(len(job.paths) * (len(job.paths) > 1))
+        self._bar.setValue(len(job.files))
+        for widget in (self._bar, self._stop):
+            widget.setVisible(job.running)
+        if job.paths and self.files.current() is None:
+            self.files.select([0])
+        if self._shown is None:
+            self._show_file()
+            self.comparison.take_focus()
+        self._show_totals()
+
+    def _current(self) -> ImportedFile | None:
+        at = self.files.current()
+        return self.job.files[at] if at is not None and at < len(self.job.files) else None
+
+    def _show_file(self) -> None:
+        file, job = self._current(), self.job
+        self._shown = self.files.current() if file else None
+        if file and not file.error:
+            self.comparison.summary.setText(_contents(file))
+            self._stack.setCurrentWidget(self.comparison)
+            self.comparison.show_file(file)
+        else:
+            self._stack.setCurrentIndex(0)
+            waiting = "Reading…" if job.running else "Not read" if job.paths else "There is nothing to import"
+            self._headline.setText(f"{file.source.name} cannot be imported" if file else waiting)
+            self._cause.setText(_cause(file) if file else job.trouble)
+        self._show_totals()
+
+    def _show_totals(self) -> None:
+        job, file = self.job, self._current()
+        wanted, refused = self._wanted(), sum(bool(each.error) for each in job.files)
+        count = sum(len(each.procedures) for each in wanted)
+        if job.running:
+            self._status.setText(
+                f"Read {len(job.files):,} of {counted(len(job.paths), 'file')}" * (len(job.paths) > 1)
+            )
+        else:
+            unread = len(job.paths) - len(job.files)
+            parts = [
+                f"{counted(len(job.files) - refused, 'file')} read" * (len(job.paths) > 1),
+                f"{refused:,} cannot be imported" * bool(refused and len(job.paths) > 1),
+                f"stopped before {unread:,} more" * bool(unread),
+                _marks(wanted) or "nothing left out or in doubt" * bool(count),
+            ]
+            said = " · ".join(filter(None, parts))
+            self._status.setText(said[:1].upper() + said[1:])
+        self.confirm.setText(f"Import {counted(count, 'procedure')}" if count > 1 else "Import")
+        self.confirm.setEnabled(bool(count) and not job.running)
+        self._next.setEnabled(
+            any(e.notice for each in wanted if each.document for e in each.document.original)
+        )
+        self._undo.setVisible(bool(self._corrections))
+        self._skip.setVisible(len(job.paths) > 1 and bool(file and not file.error))
+        self._skip.setText("Import this file" if self.files.current() in self._skipped else "Skip this file")
+
+    def _cell(self, at: int) -> Cell:
+        name = self.job.paths[at].name
+        if at >= len(self.job.files):
+            return Cell(
+                name, "circle-dashed", Tone.MUTED, detail="Waiting" if self.job.running else "Not read"
+            )
+        if (file := self.job.files[at]).error:
+            return Cell(name, "x-circle-fill", symbol_tone=Tone.BAD, detail=_cause(file))
+        if at in self._skipped:
+            return Cell(name, "minus-circle", Tone.MUTED, detail="Skipped")
+        if marks := _marks([file]):
+            return Cell(name, "warning", symbol_tone=Tone.WARN, detail=marks)
+        return Cell(name, "check", symbol_tone=Tone.GOOD, detail=_contents(file))
+
+    def _toggle_skipped(self) -> None:
+        if (at := self.files.current()) is not None:
+            self._skipped ^= {at}
+            self.files.viewport().update()
+            self._show_totals()
+
+    def _recast(self, passages: Sequence[int], role: Role) -> None:
+        if (at := self._shown) is not None:
+            self._corrections.append((at, file := self.job.files[at], passages[0]))
+            self.job.files[at] = with_roles(file, self.job.session.ontology, passages, role)
+            self.files.viewport().update()
+            self._show_file()
+
+    def _take_back(self) -> None:
+        if self._corrections:
+            at, self.job.files[at], passage = self._corrections.pop()
+            self._go_to(at, passage)
+
+    def _go_to_next(self) -> None:
+        """Go to the next passage that is left out or in doubt, in this file or a later one, and round."""
+        marked = [
+            (at, passage)
+            for at, file in enumerate(self.job.files)
+            if file.document and at not in self._skipped
+            for passage, excerpt in enumerate(file.document.original)
+            if excerpt.notice
+        ]
+        passage = self.comparison.original.current() if self.comparison.isVisible() else None
+        here = self.files.current() or 0, -1 if passage is None else passage
+        if marked:
+            self._go_to(*next((place for place in marked if place > here), marked[0]))
+
+    def _go_to(self, at: int, passage: int) -> None:
+        self.files.select([at])
+        self.files.viewport().update()
+        self._show_file()
+        self.comparison.go_to(passage)
+
+
+def _cause(file: ImportedFile) -> str:
+    return file.error.removeprefix(f"{file.source}: ").removeprefix(f"{file.source.parent}{os.sep}")
+
+
+def _marks(files: Sequence[ImportedFile]) -> str:
+    counts = {"in doubt": sum(len(f.doubts) for f in files), "left out": sum(len(f.left_out) for f in files)}
+    return " · ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def _contents(file: ImportedFile) -> str:
+    kinds = Counter(step.kind for each in file.procedures.values() for _, step in outline(each.steps))
+    counts = {
+        "step": sum(count for kind, count in kinds.items() if kind not in UNNUMBERED),
+        "material": kinds[StepKind.MATERIAL],
+        "warning": sum(kinds[kind] for kind in _HAZARDS),
+    }
+    return " · ".join(counted(count, what) for what, count in counts.items() if count or what == "step")
