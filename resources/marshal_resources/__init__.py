@@ -1,4 +1,4 @@
-"""Icons, the example workspace and the manual."""
+"""Icons, the two examples and the manual."""
 
 from pathlib import Path
 
@@ -6,6 +6,11 @@ from pathlib import Path
 def example_folder() -> Path:
     """The space-station example. It is part of the installation: copy it before saving to it."""
     return Path(__file__).with_name("example")
+
+
+def example_documents() -> Path:
+    """The second example: a bicycle workshop's guides, as plain documents with a few slips in them."""
+    return Path(__file__).with_name("documents")
 
 
 def manual_folder() -> Path:
