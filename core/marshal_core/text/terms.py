@@ -113,7 +113,7 @@ def noun_of(phrase: str) -> Noun | None:
     # "P1 buffer" is "buffer P1", but "pump 2 valve" is not "pump valve 2".
     codes = [_code(piece) for piece in pieces if _is_serial(piece) and not piece.isdigit()]
     rest = (head if piece is named[-1] else piece.lower() for piece in pieces if _code(piece) not in codes)
-    spelled = "".join(f" {word} " if english.is_serial(word) else re.sub(r"-\b", "", word) for word in rest)
+    spelled = "".join(f" {word} " if word.isdigit() else re.sub(r"-\b", "", word) for word in rest)
     return Noun("|".join([*codes, unaccented(spelled)]), " ".join(said), head)
 
 

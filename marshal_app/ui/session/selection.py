@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from marshal_core.model.facts import Fact
@@ -20,6 +21,12 @@ class LibrarySelection(NamedTuple):
     """What the session selects in the library."""
 
     procedure: str
+
+
+class NewDocuments(NamedTuple):
+    """Files and folders for the Learn screen to begin with, once the session reveals them."""
+
+    paths: tuple[Path, ...]
 
 
 class LearningStage(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_documents_path
@@ -12,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marshal_app.ui.panels.importing.commands import import_dropped
-from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.selection import Caret, NewDocuments
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.settings import WindowSettings
@@ -25,8 +26,15 @@ from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import counted, first_few
+from marshal_core.model.names import unused
 from marshal_core.text.name_index import NameIndex
-from marshal_core.workspace.discovery import SUFFIXES, find_sources, is_rdf, workspace_of_procedure
+from marshal_core.workspace.discovery import (
+    SUFFIXES,
+    find_sources,
+    is_rdf,
+    opens_as_workspace,
+    workspace_of_procedure,
+)
 from marshal_core.workspace.journal import (
     Unsaved,
     clashes,
@@ -38,7 +46,7 @@ from marshal_core.workspace.journal import (
     unsaved,
 )
 from marshal_core.workspace.workspace import ChangedOutside, LinkedOutside, Workspace
-from marshal_resources import example_folder
+from marshal_resources import example_documents, example_folder
 
 ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"
 
@@ -59,6 +67,15 @@ class WorkspaceFiles(QObject):
         self._folder = Command("Open a folder…", "File/open", self._choose_folder, "Ctrl+O", "folder-open")
         self._files = Command("Open files…", "File/open", self._choose_files, "Ctrl+Shift+O", "files")
         self._example = Command("Open the example", "File/open", self._open_example, symbol="rocket-launch")
+        self._documents = Command(
+            "Start from my documents…", "File/open", self._choose_documents, symbol="graduation-cap"
+        )
+        guides = partial(self.start_from, [example_documents()], "bicycle-workshop")
+        self._guides = Command("Try it on example documents…", "File/open", guides)
+
+    def learning_starts(self) -> tuple[Command, Command]:
+        """From the user's documents, and from the example's."""
+        return self._documents, self._guides
 
     def starts(self) -> list[tuple[Command, str]]:
         return [
@@ -73,6 +90,8 @@ class WorkspaceFiles(QObject):
             return self.session is not None
 
         return [
+            self._documents,
+            self._guides,
             self._new,
             self._folder,
             self._files,
@@ -86,6 +105,20 @@ class WorkspaceFiles(QObject):
         text = "A workspace is a folder of plain text files, which suits version control."
         if self._may_leave():
             self._in_new_folder("New workspace", text, "Create", "my-ontology", self._create)
+
+    def start_from(self, documents: Sequence[Path], name: str = "") -> None:
+        """Make a workspace, and have the Learn screen read the files and folders into it."""
+
+        def create(folder: Path) -> None:
+            if any(folder.resolve() in (path.resolve(), *path.resolve().parents[:1]) for path in documents):
+                raise MarshalError("That folder holds your documents. Give the workspace one of its own.")
+            self._create(folder)
+
+        text = "Marshal keeps what it learns in a new folder, the workspace. Your documents are only read."
+        name = name or f"{documents[0].absolute().stem}-workspace"
+        made = self._may_leave() and self._in_new_folder("Where should it go?", text, "Start", name, create)
+        if made and self.session:
+            self.session.reveal(NewDocuments(tuple(documents)))
 
     def open(self, paths: Sequence[Path]) -> None:
         paths = [path.absolute() for path in paths]
@@ -253,6 +286,7 @@ class WorkspaceFiles(QObject):
         self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None]
     ) -> bool:
         form = Form(self.window, title, verb, 560)
+        name = unused(name, {path.name.lower() for path in user_documents_path().glob("*")})
         place = field("Folder", text=str(user_documents_path() / name))
         place.setSelection(len(place.text()) - len(name), len(name))
 
@@ -274,6 +308,10 @@ class WorkspaceFiles(QObject):
         if folder := QFileDialog.getExistingDirectory(self.window, "Open a folder"):
             self.open([Path(folder)])
 
+    def _choose_documents(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self.window, "Choose the folder of your documents"):
+            self.start_from([Path(folder)])
+
     def _choose_files(self) -> None:
         if names := QFileDialog.getOpenFileNames(self.window, "Open files", "", ONTOLOGY_FILES)[0]:
             self.open([Path(name) for name in names])
@@ -290,10 +328,14 @@ def open_documents(files: WorkspaceFiles, paths: Sequence[Path]) -> None:
     """Open what the command line, the desktop or a drop hands over.
 
     A procedure is shown in its workspace, which is looked for unless it is given too.
+    Documents are imported. A folder of them begins a new workspace, if none is open.
     """
     procedures = [path for path in paths if path.suffix == SUFFIX]
     try:
         if files.session and import_dropped(files.window, files.session, paths):
+            return
+        if all(path.is_dir() and not opens_as_workspace(path) for path in paths):
+            files.start_from(paths)
             return
         files.open(
             [path for path in paths if path not in procedures] or [workspace_of_procedure(procedures[0])]

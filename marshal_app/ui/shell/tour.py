@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from marshal_app.ui.screens.learn.screen import LearnScreen
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.shell.workbench import Workbench
 from marshal_app.ui.widgets.controls import button, column, row
@@ -35,10 +36,10 @@ class Tour(QFrame):
         self.hide()
 
     def start(self, bench: Workbench) -> None:
-        """It begins with the screen that is in sight."""
+        """It begins where a new user should, with learning from their documents."""
         self._bench = bench
         introduced = [screen for screen in bench.screens if screen.introduction]
-        self._route = sorted(introduced, key=lambda screen: screen is not bench.current)
+        self._route = sorted(introduced, key=lambda screen: not isinstance(screen, LearnScreen))
         self._show(0)
 
     def _show(self, stop: int) -> None:

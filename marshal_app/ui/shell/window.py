@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from marshal_app.ui.session.selection import NewDocuments
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.encoder_offer import EncoderOffer
 from marshal_app.ui.shell.files import WorkspaceFiles, open_documents
@@ -48,7 +49,7 @@ class Window(QMainWindow):
         self.files = WorkspaceFiles(self, self.settings, self.banner)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
-        self.welcome = WelcomePage(self.files.starts(), self.files.open)
+        self.welcome = WelcomePage(self.files.learning_starts(), self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self.setCentralWidget(
@@ -81,11 +82,13 @@ class Window(QMainWindow):
         self.banner.hide()
         self.tour.hide()
         self.status.follow(session)
+        if session:  # before the screens listen, so that their warnings of an edit stay
+            session.edited.connect(self.banner.hide)
         self.bench = Workbench(session, self._find) if session else None
         if self.bench and session:
             session.setParent(self.bench)
             session.warned.connect(self.banner.warn)
-            session.edited.connect(self.banner.hide)
+            session.revealing.connect(self._postpone_tour)
             self.bench.changed.connect(self._refresh)
             self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
             remember_layout(self.bench, self.settings)
@@ -159,6 +162,11 @@ class Window(QMainWindow):
     def _tour(self) -> None:
         if self.bench:
             self.tour.start(self.bench)
+
+    def _postpone_tour(self, subject: object) -> None:
+        """Learning has its own next step at each point. The tour comes with the next workspace."""
+        if isinstance(subject, NewDocuments):
+            self.tour.hide()
 
     def _note_toured(self) -> None:
         self.settings.toured = True

@@ -6,6 +6,7 @@ from marshal_core.authoring.reading.rereading import reread_library
 from marshal_core.authoring.vocabulary.accepting import acceptance
 from marshal_core.authoring.vocabulary.mining import mine, proposals
 from marshal_core.authoring.vocabulary.proposal import Fate
+from marshal_core.curation.checks.duplicates import duplicate_instances
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetAction, SetPredicate, SetProcedure
 from marshal_core.model.draft import perform
@@ -196,6 +197,14 @@ def test_synonyms_are_merged_and_opposites_are_not(encoder):
     ]
     proposal = mine(Ontology(procedures={"a": tagger.procedure(*steps)}), tagger)
     assert [pair for pair in (*same, *apart) if len({*map(proposal.term, pair)}) == 1] == same
+
+
+def test_review_does_not_offer_to_merge_two_sizes(tagger):
+    ontology = Ontology(
+        procedures={"a": tagger.procedure("[Wet] a {0.2 µm filter}.", "[Wet] a {0.02 µm filter}.")}
+    )
+    tagger.accept(ontology)
+    assert (len(ontology.instances), list(duplicate_instances(ontology))) == (3, [])
 
 
 def test_what_is_saved_is_pddl_that_a_planner_reads(tmp_path, tagger):

@@ -23,6 +23,7 @@ from tests.helpers.user import (
     lines,
     misfiled,
     press,
+    settle,
     wait_until,
     words,
     write,
@@ -86,6 +87,7 @@ def test_the_example_is_saved_as_a_copy(window, scripted, tmp_path):
     before = {path: path.read_bytes() for path in example_folder().iterdir() if path.is_file()}
     click("Open the example")
     window.activateWindow()
+    settle()
     window.files.session.do("Add", [AddInstance("my_own")])
     with answering(in_folder(tmp_path / "mine")):
         press("Ctrl+S")

@@ -94,10 +94,10 @@ def test_the_tour_visits_the_screens_once(window, plant, scripted):
     window.settings.toured = False
     window.files.open([plant])
     settle()
-    assert "1 of 7: Ontology" in words(window.tour)
+    assert "1 of 7: Learn" in words(window.tour)
     click("Next")
     click("Next")
-    assert window.bench.current.title == "Review"
+    assert window.bench.current.title == "Ontology"
     click("End the tour")
     assert WindowSettings.load().toured
     window.files.reload()

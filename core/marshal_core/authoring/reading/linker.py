@@ -83,7 +83,7 @@ class Linker:
     def prepare(self) -> bool:
         """A little indexing, for idle time. False once there is none left."""
         glosses = None if (indexing := self.lexicon.prepare()) else self._current_glosses()
-        return indexing or (glosses is not None and glosses.prepare())
+        return indexing or self._current_plain().prepare() or (glosses is not None and glosses.prepare())
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
         """What the words say of the step at the place, which may be one past the last.
@@ -181,11 +181,15 @@ class Linker:
 
     def _plainly(self, reading: Reading) -> Reading:
         """What is left as free text may still be plain actions."""
+        plain = self._current_plain()
+        if not is_linkable(self.ontology, reading.step) or not (plain.has_actions or reading.unknown):
+            return reading
+        return plain.improved(reading, self._tags(reading.step.text))
+
+    def _current_plain(self) -> PlainLinker:
         if self._plain.version != self.lexicon.version:
             self._plain = PlainLinker(self.lexicon)
-        if not is_linkable(self.ontology, reading.step) or not (self._plain.has_actions or reading.unknown):
-            return reading
-        return self._plain.improved(reading, self._tags(reading.step.text))
+        return self._plain
 
     def _tag(self, text: str) -> Tags | None:
         return self.tagger.tag([text])[text] if self.tagger else None

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from msgspec import structs
 
@@ -26,6 +27,7 @@ from marshal_core.text.wording import display, is_heading
 # What "Vortex briefly" acts on.
 AT_HAND = "thing_at_hand"
 TOOL = "tool"
+_PREPARED_AT_ONCE = 100
 
 
 def is_linkable(ontology: Ontology, step: Step) -> bool:
@@ -65,6 +67,18 @@ class PlainLinker:
     def categories(self) -> dict[str, str]:
         """By the keys of their spellings."""
         return self._index(Kind.CATEGORY, self.ontology.categories, _noun_key)
+
+    def prepare(self) -> bool:
+        """Work out a few more of the things' keys, which `noun_of` remembers. False once none is left."""
+        some = list(islice(self._unprepared, _PREPARED_AT_ONCE))
+        for name in some:
+            for spelling in self._spelled(Ref(Kind.INSTANCE, name)):
+                noun_of(spelling)
+        return bool(some)
+
+    @cached_property
+    def _unprepared(self) -> Iterator[str]:
+        return iter(list(self.ontology.instances) if self._takes else ())
 
     def improved(self, reading: Reading, tags: Tags | None) -> Reading:
         """A reading of free text with any plain links, and only the unknown words that tags bear out."""

@@ -120,12 +120,12 @@ class _TermWriter:
         # Beside modelled actions, what a step leaves unsaid may be one of their things.
         if not self._allowed and AT_HAND not in self._ontology.instances:
             yield from (AddInstance(AT_HAND, (ITEM,)), SetNote(Ref(Kind.INSTANCE, AT_HAND), _AT_HAND))
-        ranks = {Kind.ACTION: 0, Kind.INSTANCE: 1, Kind.CATEGORY: 2}
+        ranks = {Kind.ACTION: 0, Kind.CATEGORY: 1, Kind.INSTANCE: 2}
         named = [
             (term, term.existing or self._name(term))
             for term in sorted(self._kept, key=lambda t: ranks[t.kind])
         ]
-        for term, name in sorted(named, key=lambda each: (-ranks[each[0].kind], len(each[0].above))):
+        for term, name in sorted(named, key=lambda each: (ranks[each[0].kind], len(each[0].above))):
             yield from self._definition(term, Ref(term.kind, name))
 
     def _definition(self, term: Term, ref: Ref) -> Iterator[Change]:

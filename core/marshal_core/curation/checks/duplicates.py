@@ -112,6 +112,8 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[_DuplicatePair]:
         resemblance = named.get((one, other))
         if not _compatible(ontology, one, other) or (not resemblance and numbered_alike(one, other)):
             continue
+        if _differ_in_size(ontology, one, other):
+            continue
         claims = {one: claims_of(one), other: claims_of(other)}
         fewer, more = sorted(claims, key=lambda name: len(claims[name]))
         # A fact that relates them says that they are two.
@@ -134,6 +136,15 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[_DuplicatePair]:
             said = {name: {*map(str, own)} for name, own in claims.items()}
             remarks = () if claims[more] else ("No fact mentions either.",)
             yield _DuplicatePair(gone, kept, confidence, reason, _contrast(gone, kept, said, remarks))
+
+
+def _differ_in_size(ontology: Ontology, *names: str) -> bool:
+    """As "0.2 µm filter" and "0.02 µm filter" do, whose names have lost the decimal point."""
+    notes = (ontology.notes.get(Ref(Kind.INSTANCE, name)) for name in names)
+    sizes = [
+        [*map(float, re.findall(r"\d*\.?\d+", note.label))] for note in notes if note and "." in note.label
+    ]
+    return len(sizes) == 2 and sizes[0] != sizes[1]
 
 
 class _ClaimIndex:

@@ -7,16 +7,22 @@ from functools import partial
 
 from PySide6.QtGui import QIcon
 
+from marshal_app.ui.screens.learn.documents import DocumentsStage
+from marshal_app.ui.screens.learn.mistakes import MistakesStage
 from marshal_app.ui.screens.learn.stage import Stage
 from marshal_app.ui.screens.learn.vocabulary import VocabularyStage
-from marshal_app.ui.session.selection import LearningStage
+from marshal_app.ui.session.selection import LearningStage, NewDocuments
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import column, header, tabs
 from marshal_app.ui.widgets.theme import Tone, icon
 
-STAGES: tuple[Callable[[Session], Stage], ...] = (VocabularyStage,)
+STAGES: tuple[Callable[[Session], Stage], ...] = (
+    DocumentsStage,
+    VocabularyStage,
+    MistakesStage,
+)
 
 
 class LearnScreen(Screen):
@@ -56,12 +62,15 @@ class LearnScreen(Screen):
         ]
 
     def shows(self, subject: object) -> bool:
-        return isinstance(subject, LearningStage)
+        return isinstance(subject, LearningStage | NewDocuments)
 
     def reveal(self, subject: object) -> None:
         for at, stage in enumerate(self.stages):
             if subject == LearningStage(stage.title):
                 self.bar.setCurrentIndex(at)
+            elif isinstance(subject, NewDocuments) and isinstance(stage, DocumentsStage):
+                self.bar.setCurrentIndex(at)
+                stage.add(subject.paths)
 
     def enter(self) -> None:
         self.session.select([])
