@@ -3,7 +3,8 @@ import pytest
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import Line
 from marshal_core.authoring.typing_buffer import LINE_BREAK, TypingBuffer
-from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind
+from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind, spans_of
+from marshal_core.model.spans import Span
 from tests.helpers.workshop import do, plant
 
 EMPTY = Procedure()
@@ -16,18 +17,18 @@ def chosen():
 
 @pytest.fixture
 def typing(chosen):
-    return TypingBuffer(CheckCache(plant()).read, chosen)
+    return TypingBuffer(CheckCache(plant()), chosen)
 
 
 def retype(typing, lines, row, words):
-    typing.type(row, lines[row].step, lines[row].step.text, words)
+    typing.type(row, lines[row].step, spans_of(lines[row].step), (Span(words),))
     return typing.take(EMPTY, lines)
 
 
 def test_words_wait_until_they_are_taken_and_are_taken_once(typing):
     lines = [Line(0, Step(text="First")), Line(1, Step())]
-    typing.type(1, Step(), "", "Stop")
-    typing.type(1, Step(), "Stop", "Stop pump A")
+    typing.type(1, Step(), (), (Span("Stop"),))
+    typing.type(1, Step(), (Span("Stop"),), (Span("Stop pump A"),))
     assert typing.row == 1
     assert typing.preview(EMPTY, lines).links == (Link("stop", ("pump_a",)),)
     assert lines[1].step == Step()

@@ -57,7 +57,17 @@ def indented(lines: Sequence[Line], rows: range, by: int) -> list[Line]:
         return list(lines)
     if by < 0 and any(line.depth == 0 for line in lines[start:stop]):
         return list(lines)
+    if by < 0 and _is_amid_section(lines, start, stop):
+        return list(lines)
     return [*lines[:start], *shifted(lines[start:stop], by), *lines[stop:]]
+
+
+def _is_amid_section(lines: Sequence[Line], start: int, stop: int) -> bool:
+    """Whether these passages have more of their section after them, which would end up under them."""
+    depth, step = lines[start]
+    parent = next((line.step for line in reversed(lines[:start]) if line.depth < depth), step)
+    is_followed = stop < len(lines) and lines[stop].depth >= depth
+    return is_followed and parent.kind is StepKind.HEADING and step.kind is not StepKind.HEADING
 
 
 def without(lines: Sequence[Line], rows: range) -> list[Line]:

@@ -19,6 +19,7 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import AnyTable, Edit, Table
 from marshal_core.model.names import Kind, unaccented, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.spans import Spans, Style
 from marshal_core.text.english import REVERSING
 
 _NAMING: tuple[AnyTable, ...] = (
@@ -27,6 +28,7 @@ _NAMING: tuple[AnyTable, ...] = (
 )
 _ROWS_AT_ONCE = 2000
 _LONGEST = 30
+_LITERAL = Style.CODE | Style.SUB | Style.SUPER
 # Addresses, paths and codes are matched whole, so that no part of one is taken for a word.
 _WORD = re.compile(r"\S*(?:://|www\.|[@_\\])\S*|\S+\.[a-z]{2,4}\b|(?P<word>\w+(?:['’]\w+)*)")
 _PREFIX = re.compile("re|un|de|pre|non|anti|sub|multi|micro|nano|bio|auto|thermo|cryo|over|under")
@@ -73,6 +75,10 @@ class SpellingChecker:
         """Where each misspelt word starts and ends."""
         found = _WORD.finditer(text) if self._ready else ()
         return [each.span() for each in found if each["word"] and self._is_misspelt(each["word"])]
+
+    def misspelt_spans(self, spans: Spans) -> list[tuple[int, int]]:
+        """Likewise in formatted words, where code and what is raised or lowered are no words."""
+        return self.misspelt("".join(s.text if not s.style & _LITERAL else "0" * len(s.text) for s in spans))
 
     def suggestions(self, word: str, most: int = 5) -> list[str]:
         """The nearest known words, in the same case. Of equally near ones, the ontology's come first."""

@@ -14,6 +14,7 @@ from marshal_core.assistant.messages import Findings, Pause, Progress, Trouble
 from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.assistant.services import ANALYSER, READER
 from marshal_core.authoring.check_cache import CheckCache
+from marshal_core.authoring.proofing import SpellingChecker
 from marshal_core.curation.review_queue import ReviewQueue
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
@@ -56,6 +57,8 @@ class Session(QObject):
         self.queue = ReviewQueue(self.ontology)
         self.checks = CheckCache(world_of(workspace))
         self.history.listen(Phase.CACHES, self.checks.follow)
+        self.spelling = SpellingChecker(self.ontology)
+        self.history.listen(Phase.CACHES, self.spelling.follow)
         self.selection: tuple[object, ...] = ()
         self.unfinished = ""  # a form that holds typing which the journal does not
         self.progress = Progress("Starting")

@@ -63,6 +63,8 @@ def _action(bar: QMenuBar, menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(no_mnemonic(command.title))
     if command.shortcut:
         action.setShortcuts(QKeySequence.listFromString(command.shortcut))
+    if command.in_text:
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     action.setAutoRepeat(command.repeats)
     action.setCheckable(command.checked is not None)
     if command.symbol:

@@ -32,6 +32,7 @@ class Command:
     caption: Callable[[], str] | None = None  # where the title follows the state: "Undo Rename"
     repeats: bool = False  # while its key is held down
     flushes: bool = True  # False for one that works on the words as they are being typed
+    in_text: bool = False  # its keys are the editor's own to take, since they mean something else outside it
 
 
 class Entry(NamedTuple):

@@ -13,7 +13,7 @@ from marshal_core.model.assessment import Fault, Status
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Basis, Step, StepKind, arguments_of
+from marshal_core.model.procedures import UNNUMBERED, Basis, Step, StepKind, arguments_of
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.roles import Part, roles
 from marshal_core.text.wording import (
@@ -81,9 +81,9 @@ def quoted(passages: Sequence[str]) -> str:
 
 def reading_phrase(ontology: Ontology, step: Step) -> str:
     """What a step is taken to mean, as a plain phrase. Free text and remarks have none."""
-    if step.kind is StepKind.TEXT and step.basis is Basis.CONFIRMED:
+    if step.kind in (StepKind.TEXT, StepKind.HEADING) and step.basis is Basis.CONFIRMED:
         return "Confirmed: changes nothing that is checked"
-    if step.kind in (StepKind.TEXT, *REMARKS) or step.text == KINDS[step.kind].title:
+    if step.kind in (StepKind.TEXT, *UNNUMBERED) or step.text == KINDS[step.kind].title:
         return ""
     if step.kind is StepKind.ACTION and step.links and all(arguments_of(step)):
         first, *rest = (action_text(ontology, link, step.actor) for link in step.links)

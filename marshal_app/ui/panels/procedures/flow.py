@@ -15,7 +15,16 @@ from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, glyph, scaled
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.model.assessment import Assessment, Status
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, numbers
+from marshal_core.model.procedures import (
+    CONTENT,
+    NOTICES,
+    UNNUMBERED,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    numbers,
+)
 
 _MIDDLE = Qt.AlignmentFlag.AlignCenter
 _NARROWEST, _WITH_LANES = 200, 290  # two lanes fit side by side at the least zoom
@@ -123,7 +132,7 @@ class Flow(Canvas):
             painter.drawText(area, _MIDDLE, "End" if box.y else "Start")
             return
         look, status = KINDS[step.kind], self._statuses.get(box.place)
-        tone = self.highlights.get(box.place) or (look.tone if step.kind in REMARKS else None)
+        tone = self.highlights.get(box.place) or (look.tone if step.kind in NOTICES else None)
         edge = Tone.BAD if status is Status.INVALID else Tone.BORDER
         current = box.place == self.current
         painter.setPen(QPen(colour(Tone.ACCENT if current else edge), 2 if current else 1))
@@ -241,7 +250,7 @@ class Chart:
     def _sequence(self, steps: Placed, x: float, y: float) -> float:
         """Lay steps out from a point down, and return where they end."""
         for (place, step), otherwise in _paired(steps):
-            slim = step.kind in REMARKS or step.kind is StepKind.PARALLEL
+            slim = step.kind in UNNUMBERED or step.kind is StepKind.PARALLEL
             y = self._box(x, y, WIDTH, SLIM if slim else HEIGHT, place, step)
             children = _placed(step.children, place)
             if step.kind is StepKind.IF:
@@ -289,7 +298,12 @@ class Chart:
 
 
 def _placed(steps: Sequence[Step], above: Place = ()) -> Placed:
-    return [((*above, index), step) for index, step in enumerate(steps)]
+    """The steps with their places. Prose, tables and the like have no box, but any steps under them do."""
+    placed: list[tuple[Place, Step]] = []
+    for index, step in enumerate(steps):
+        place = (*above, index)
+        placed += _placed(step.children, place) if step.kind in CONTENT else [(place, step)]
+    return placed
 
 
 def _paired(steps: Placed) -> Iterator[tuple[tuple[Place, Step], Placed]]:

@@ -70,7 +70,7 @@ def standing(procedure: Procedure, assessment: Assessment) -> Look:
     counts = Counter(assessment.statuses.values())
     if faults := len(unwaived(assessment)):
         return STATUSES[Status.INVALID]._replace(title=counted(faults, "fault"))
-    if not procedure.steps:
+    if not procedure.steps or (assessment.valid and not counts):
         return STATUSES[Status.UNCHECKED]._replace(title="No steps")
     if assumed := counts[Status.ASSUMED]:
         return STATUSES[Status.ASSUMED]._replace(title=f"{assumed:,} assumed")

@@ -12,6 +12,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import field, section
 from marshal_app.ui.widgets.dialogs import Form, ask
 from marshal_app.ui.widgets.text import Paragraph
+from marshal_core.authoring.templates import as_template
 from marshal_core.model.assessment import headline
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
@@ -41,16 +42,24 @@ def retitle_changes(workspace: Workspace, name: str, title: str, with_file: bool
     return changes
 
 
-def create(session: Session) -> str:
-    """Add an empty procedure, and return its name."""
-    session.do("New procedure", [SetProcedure(name := name_for(session.workspace, ""), Procedure())])
+def create(session: Session, draft: Procedure) -> str:
+    """Add a procedure that has no title yet, and return its name."""
+    session.do("New procedure", [SetProcedure(name := name_for(session.workspace, ""), draft)])
     return name
+
+
+def keep_as_template(session: Session, name: str) -> None:
+    title, copy = _title(session, name), as_template(session.ontology.procedures[name])
+    new = name_for(session.workspace, f"{title} template")
+    session.do(f"Keep a copy of “{title}” as a template", [SetProcedure(new, copy)])
 
 
 def duplicate(session: Session, name: str) -> str:
     """Add a copy of a procedure, and return its name."""
     title = f"{_title(session, name)} (copy)"
-    copy = structs.replace(session.ontology.procedures[name], title=title, revision=1, approval=None)
+    copy = structs.replace(
+        session.ontology.procedures[name], title=title, number="", revision=1, approval=None
+    )
     session.do(
         f"Duplicate “{_title(session, name)}”",
         [SetProcedure(new := name_for(session.workspace, title), copy)],

@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.authoring.lines import nested
 from marshal_core.authoring.reading.readings import Completion
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import REMARKS
+from marshal_core.model.procedures import UNNUMBERED
 
 _IN_SIGHT, _WIDTH = 6, 340
 
@@ -53,7 +53,7 @@ class CompletionList(QFrame):
         """Show the completions. Unasked, they come only for a word that is begun and not yet whole."""
         editor, checks, (index, at) = self.editor, self.editor.session.checks, self.editor.view.spot
         here, found = editor.view.rows[index], []
-        if asked or (here.step.kind not in REMARKS and not here.text[at : at + 1].isalnum()):
+        if asked or (here.step.kind not in UNNUMBERED and not here.text[at : at + 1].isalnum()):
             procedure = structs.replace(
                 editor.view.procedure, steps=nested(editor.typing.untyped(editor.view.lines))
             )

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.captions import filled_in
 from marshal_app.ui.screens.procedures.editor import Editor
-from marshal_app.ui.screens.procedures.outline import END, Spot
+from marshal_app.ui.screens.procedures.outline_text import END, Spot
+from marshal_app.ui.screens.procedures.typography import BOXED, SPACING, pad
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
 from marshal_core.authoring.reading.confirmations import Confirmable, choices, confirmed
-from marshal_core.model.procedures import REMARKS, Place, Step, StepKind
+from marshal_core.model.procedures import UNNUMBERED, Place, Step, StepKind
 from marshal_core.text.grammar import spaced
 
 CONFIRM_KEY, NEXT_READING_KEY = "F9", "F7"
@@ -90,7 +91,7 @@ class Confirmation(QObject):
     def next_reading(self) -> None:
         editor = self.editor
         caret, step, self._waiting = self._caret(), editor.view.step, None
-        if not step.text or step.kind in REMARKS:
+        if not step.text or step.kind in UNNUMBERED:
             return
         if self._position() is None:
             awaited = step.text in self.reader.awaited(editor.name)
@@ -186,6 +187,7 @@ class KeyHints(QFrame):
         }
         for pressable in self._buttons.values():
             pressable.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            pressable.setFixedHeight(SPACING - 2)
         self.setLayout(row(*reversed(self._buttons.values()), gap=XS))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -207,5 +209,9 @@ class KeyHints(QFrame):
     def _position(self) -> None:
         if not self.isHidden():
             self.adjustSize()
-            band = self.editor.view.band(self.editor.view.spot.row)
-            self.move(int(band.right()) - self.width() - S, int(band.bottom()) - self.height() // 2 + 1)
+            view = self.editor.view
+            band, last = view.band(view.spot.row), len(view.rows) - 1
+            bottom = band.bottom() + pad(view.rows[view.spot.row]) - 1
+            if view.spot.row < last and (below := view.rows[view.spot.row + 1]).step.kind in BOXED:
+                bottom -= pad(below)
+            self.move(int(band.right()) - self.width() - S, int(bottom) - self.height())

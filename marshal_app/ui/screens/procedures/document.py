@@ -6,7 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from marshal_app.ui.panels.procedures.flow import Flow
 from marshal_app.ui.panels.procedures.looks import KINDS
@@ -20,14 +21,18 @@ from marshal_app.ui.screens.procedures.confirmation import (
 from marshal_app.ui.screens.procedures.details import StepDetails
 from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.screens.procedures.find_bar import FindBar
+from marshal_app.ui.screens.procedures.formatting import REFER_KEYS, Formatting
 from marshal_app.ui.screens.procedures.header import ProcedureHeader
 from marshal_app.ui.screens.procedures.input import OutlineInput
 from marshal_app.ui.screens.procedures.outline import OutlineView
+from marshal_app.ui.screens.procedures.pasting import Pasting
+from marshal_app.ui.screens.procedures.table_editor import TableEditor
+from marshal_app.ui.screens.procedures.toolbar import Toolbar, pop_up_commands
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import button, column, frame, icon_button, row, split
-from marshal_app.ui.widgets.theme import S, icon
-from marshal_core.model.procedures import Place, StepKind, targets_of
+from marshal_app.ui.widgets.controls import column, frame, split
+from marshal_core.authoring.table_edits import blank_table
+from marshal_core.model.procedures import CONTENT, Place, Step, StepKind, targets_of
 
 _KIND_KEYS = {
     StepKind.TEXT: "Alt+0",
@@ -40,7 +45,14 @@ _KIND_KEYS = {
     StepKind.WARNING: "Alt+7",
     StepKind.IF: "Alt+8",
     StepKind.REPEAT: "Alt+9",
+    StepKind.HEADING: "Alt+Shift+H",
+    StepKind.PROSE: "Alt+Shift+P",
+    StepKind.MATERIAL: "Alt+Shift+M",
+    StepKind.CODE: "Alt+Shift+C",
 }
+_PASSAGES = CONTENT | {StepKind.HEADING}
+_TOOLS = ("Ctrl+B", "Ctrl+I", "Ctrl+=", "Ctrl++")  # the keys of the styles that have a button
+_ROOM_FOR_FLOW = 900
 
 
 class Document(QWidget):
@@ -54,18 +66,18 @@ class Document(QWidget):
         self.header = ProcedureHeader(session)
         self.view = view = OutlineView(session, self.header)
         self.editor = editor = Editor(view)
-        self.input = OutlineInput(editor)
-        self.find_bar, self.flow, self.details = FindBar(view), Flow(session.checks), StepDetails(editor)
-        self.confirmation = Confirmation(editor)
+        self.tables = TableEditor(editor)
+        self.formatting = Formatting(self.tables)
+        self.pasting = Pasting(self.formatting)
+        self.input = OutlineInput(self.pasting)
+        self.find_bar, self.flow = FindBar(self.formatting), Flow(session.checks)
+        self.details, self.confirmation = StepDetails(editor), Confirmation(editor)
         self.hints = KeyHints(self.confirmation)
-        self._kind = button("", self._offer_kinds, "quiet")
-        self._kind.setAccessibleName("Change the kind of step")
-        self._kind.setToolTip("Change the kind of step (Alt+/)")
-        tools = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run, 16) for c in self._movements()]
-        opener = button("Details", self.toggle_details, "quiet", "sliders-horizontal")
-        opener.setToolTip("Correct the step, or add an actor, tools, a value or pictures (Ctrl+Enter)")
-        bar = frame(row(self._kind, None, *tools, None, opener, gap=0, margin=(S, 0)), "header")
-        bar.setFixedHeight(38)
+        styles = [command for command in self.formatting.commands() if command.shortcut in _TOOLS]
+        self._bar = bar = Toolbar(
+            self._kinds(), styles, self._additions, self._movements(), self.toggle_details
+        )
+        self._flow_is_chosen = False
         self.sides = split((frame(column(bar, self.find_bar, view, gap=0)), 470), (self.flow, 230), growing=0)
         self.sides.setStretchFactor(0, 3)
         self.sides.setStretchFactor(1, 2)
@@ -73,12 +85,14 @@ class Document(QWidget):
         self.details.hide()
         self._idle = QTimer(self, interval=10)
         self._idle.timeout.connect(self._prepare)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        view.customContextMenuRequested.connect(self._offer_changes)
+        for text in (view, self.tables.view):
+            text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            text.customContextMenuRequested.connect(partial(self._offer_changes, text))
+        self.tables.changed.connect(self._follow_caret)
         view.moved.connect(self._follow_caret)
-        self.input.kinds_wanted.connect(partial(self._offer_kinds, at_caret=True))
+        self.input.kinds_wanted.connect(self._offer_kinds)
         self.input.details_wanted.connect(self.open_details)
-        self.input.pictures_pasted.connect(self.details.attach)
+        self.pasting.pictures_pasted.connect(self.details.attach)
         self.header.finished.connect(view.setFocus)
         self.details.closed.connect(self.close_details)
         self.flow.chosen.connect(self.go)
@@ -88,6 +102,7 @@ class Document(QWidget):
         return self.editor.name
 
     def open(self, name: str) -> None:
+        self.tables.close()
         self.header.show_procedure(name)
         self.flow.current, self.flow.moved = None, False
         self.editor.open(name)
@@ -110,14 +125,18 @@ class Document(QWidget):
         self.view.go(place)
 
     def show_flow(self, shown: bool) -> None:
-        self.flow.setVisible(shown)
-        if self.name:
-            self._show_rest()
+        self._flow_is_chosen = True
+        self._show_flow(shown)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Until the author chooses, the diagram shows only where it leaves the words room enough."""
+        if not self._flow_is_chosen and (self.width() >= _ROOM_FOR_FLOW) == self.flow.isHidden():
+            self._show_flow(self.flow.isHidden())
 
     def open_details(self) -> None:
         self.details.show()
         self.details.refresh()
-        self.details.setFocus()
+        (self.details.amount if self.view.step.kind is StepKind.MATERIAL else self.details).setFocus()
 
     def close_details(self) -> None:
         self.view.setFocus()
@@ -133,9 +152,33 @@ class Document(QWidget):
             self._command("Complete the word", "help", self.input.completions.request, "Ctrl+Space"),
             self._command("Next match", "help", partial(self.find_bar.advance, 1), "F3"),
             self._command("Previous match", "help", partial(self.find_bar.advance, -1), "Shift+F3"),
-            self._command("Kind of step…", "kinds", partial(self._offer_kinds, at_caret=True), "Alt+/"),
+            self._command("Kind of step…", "kinds", self._offer_kinds, "Alt+/"),
             *self._kinds(),
+            *self.formatting.commands(),
+            *self._insertions(),
+            *self.tables.commands(),
         ]
+
+    def _insertions(self) -> list[Command]:
+        def insertion(title: str, kind: StepKind, run: Callable[[], object]) -> Command:
+            return Command(title, "Format/insert", run, "", KINDS[kind].symbol, self.isVisible)
+
+        return [
+            insertion("Insert a table", StepKind.TABLE, self._insert_table),
+            insertion("Insert a figure…", StepKind.FIGURE, self.details.add_figure),
+            insertion(
+                "Insert code", StepKind.CODE, partial(step_commands.insert, self.editor, Step(StepKind.CODE))
+            ),
+        ]
+
+    def _additions(self) -> list[Command]:
+        references = [command for command in self.formatting.commands() if command.shortcut == REFER_KEYS]
+        return self.tables.commands() if self.tables.is_open else [*self._insertions(), *references]
+
+    def _insert_table(self) -> None:
+        self.tables.close()
+        step_commands.insert(self.editor, Step(StepKind.TABLE, table=blank_table()))
+        self.tables.enter(self.view.spot.row, (0, 0))
 
     def _alterations(self) -> list[Command]:
         on = self._on_steps
@@ -166,7 +209,11 @@ class Document(QWidget):
     def _kinds(self) -> list[Command]:
         return [
             self._command(
-                f"Kind: {title}", "kinds", partial(self._set_kind, kind), _KIND_KEYS.get(kind, ""), symbol
+                f"Kind: {title}",
+                "passages" if kind in _PASSAGES else "kinds",
+                partial(self._set_kind, kind),
+                _KIND_KEYS.get(kind, ""),
+                symbol,
             )
             for kind, (title, symbol, _) in KINDS.items()
         ]
@@ -190,6 +237,7 @@ class Document(QWidget):
     def _on_steps(self, change: Callable[..., None], *arguments: object) -> Callable[[], None]:
         def run() -> None:
             self.input.completions.dismiss()
+            self.tables.close()
             change(self.editor, self.view.chosen(), *arguments)
 
         return run
@@ -203,39 +251,40 @@ class Document(QWidget):
         if kind in (StepKind.ACTION, StepKind.CALL) and not targets_of(self.view.step):
             self.open_details()
             self.details.links.target.setFocus()
+        elif kind is StepKind.FIGURE and self.view.step.kind is kind and not self.view.step.pictures:
+            self.details.add_pictures()
 
-    def _offer_kinds(self, at_caret: bool = False) -> None:
-        caret = self.view.viewport().mapToGlobal(self.view.cursorRect().bottomLeft())
-        self._pop_up(
-            self._kinds(), caret if at_caret else self._kind.mapToGlobal(self._kind.rect().bottomLeft())
+    def _offer_kinds(self) -> None:
+        pop_up_commands(
+            self, self._kinds(), self.view.viewport().mapToGlobal(self.view.cursorRect().bottomLeft())
         )
 
-    def _offer_changes(self, point: QPoint) -> None:
+    def _offer_changes(self, text: QTextEdit, point: QPoint) -> None:
+        self.session.flush()
+        if self.tables.is_open and not self.tables.view.textCursor().hasSelection() and text is not self.view:
+            text.setTextCursor(text.cursorForPosition(point))
         clipboard = [
-            self._command("Cut", "clipboard", self.input.cut, "Ctrl+X", "scissors"),
-            self._command("Copy", "clipboard", self.input.copy, "Ctrl+C", "copy"),
-            self._command("Paste", "clipboard", self.view.paste, "Ctrl+V", "clipboard"),
+            self._command("Cut", "clipboard", self.pasting.cut, "Ctrl+X", "scissors"),
+            self._command("Copy", "clipboard", self.pasting.copy, "Ctrl+C", "copy"),
+            self._command("Paste", "clipboard", self.pasting.paste, "Ctrl+V", "clipboard"),
         ]
-        self._pop_up(
-            [*clipboard, *self._alterations(), *self._movements()], self.view.viewport().mapToGlobal(point)
+        rest = self.tables.commands() if self.tables.is_open else [*self._alterations(), *self._movements()]
+        pop_up_commands(
+            self, [*self.formatting.offers(), *clipboard, *rest], text.viewport().mapToGlobal(point)
         )
-
-    def _pop_up(self, commands: list[Command], at: QPoint) -> None:
-        menu, group = QMenu(self), commands[0].menu
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for command in commands:
-            if command.menu != group:
-                group = command.menu
-                menu.addSeparator()
-            title = f"{command.title.removeprefix('Kind: ')}\t{command.shortcut}"
-            menu.addAction(icon(command.symbol), title, command.run)
-        menu.setActiveAction(menu.actions()[0])
-        menu.popup(at)
 
     def _prepare(self) -> None:
         self.session.reader.worker()
-        if not (self.isVisible() and self.session.checks.linker.prepare()):
+        if not (
+            self.isVisible() and (self.session.checks.linker.prepare() or self.session.spelling.prepare())
+        ):
             self._idle.stop()
+            self.view.viewport().update()
+
+    def _show_flow(self, shown: bool) -> None:
+        self.flow.setVisible(shown)
+        if self.name in self.session.ontology.procedures:
+            self._show_rest()
 
     def _show_rest(self) -> None:
         self._idle.start()
@@ -245,9 +294,7 @@ class Document(QWidget):
         self._follow_caret()
 
     def _follow_caret(self) -> None:
-        look = KINDS[self.view.step.kind]
-        self._kind.setText(f"{look.title}  ▾")
-        self._kind.setIcon(icon(look.symbol, look.tone))
+        self._bar.show_kind(KINDS[self.view.step.kind], self.tables.is_open)
         self.flow.go(self.view.place)
         self.details.refresh()
         self.moved.emit()

@@ -11,15 +11,19 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
 from marshal_app.ui.panels.procedures.captions import UNREAD
-from marshal_app.ui.screens.procedures.outline import OutlineView, Spot
+from marshal_app.ui.panels.procedures.rich_text import insert_spans, spans_in
+from marshal_app.ui.screens.procedures.outline import OutlineView
+from marshal_app.ui.screens.procedures.outline_text import Spot
 from marshal_app.ui.widgets.controls import delayed
-from marshal_core.authoring.lines import BLANK, Line, nested, traced
+from marshal_core.authoring.lines import BLANK, Line, families, nested, traced
 from marshal_core.authoring.reading.confirmations import Confirmable
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
 from marshal_core.model.procedures import Basis, Procedure, Step
+from marshal_core.model.spans import Spans, is_formatted, plain
 
+PAUSE_MS = 500  # in typing, after which the words are committed
 _PREVIEW_MS, _READ_AHEAD_MS = 30, 200
 
 
@@ -40,7 +44,7 @@ class Editor(QObject):
     def __init__(self, view: OutlineView) -> None:
         super().__init__(view)
         self.view, self.session, self.name = view, view.session, ""
-        self.typing = TypingBuffer(self.session.checks.read, self.session.reader.chosen)
+        self.typing = TypingBuffer(self.session.checks, self.session.reader.chosen)
         self._traces: dict[tuple[str, int], CaretTrace] = {}  # by the label, and the procedure's identity
         self._resting = Spot(0)  # the caret before the typing
         self._wanted: tuple[Spot, Spot | None] | None = None  # the caret and anchor after the edit at hand
@@ -103,6 +107,12 @@ class Editor(QObject):
         lines[spot.row] = lines[spot.row]._replace(step=step)
         self.commit(label, lines, spot)
 
+    def add_line_after(self, row: int) -> None:
+        """Begin an empty step beside a line, after all that is under it."""
+        lines = self.lines()
+        lines.insert(gap := families(lines, range(row, row + 1)).stop, Line(lines[row].depth, Step()))
+        self.commit("New step", lines, Spot(gap))
+
     def flush(self) -> None:
         """Commit any waiting words."""
         if self.is_typing:
@@ -111,7 +121,7 @@ class Editor(QObject):
             with nullcontext() if in_sight else view.keeping_still():
                 self._store("Typing", self.typing.take(view.procedure, view.lines), view.spot, view.anchor)
 
-    def reworded(self, lines: Sequence[Line], row: int, old: str, new: str) -> Step:
+    def reworded(self, lines: Sequence[Line], row: int, old: str, new: Spans) -> Step:
         return self.typing.reworded(self.view.procedure, lines, row, old, new)
 
     def preview(self) -> None:
@@ -176,7 +186,7 @@ class Editor(QObject):
     def _show_outside_edit(self) -> None:
         """Waiting words are typed again in their step, which is put back if the edit removed it."""
         view, was_typing = self.view, self.is_typing
-        old, spot, anchor, words = view.lines, view.spot, view.anchor, view.rows[view.spot.row].text
+        old, spot, anchor, words = view.lines, view.spot, view.anchor, view.rows[view.spot.row].words
         self.typing.clear()
         self._show()
         row = traced(old, view.lines, spot.row)
@@ -189,7 +199,10 @@ class Editor(QObject):
         if was_typing:
             cursor = QTextCursor(view.block(spot.row))
             cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
-            cursor.insertText(words)
+            cursor.beginEditBlock()
+            cursor.removeSelectedText()
+            insert_spans(cursor, words, view.face(spot.row))
+            cursor.endEditBlock()
             view.put_caret(spot)
 
     def _follow_caret(self) -> None:
@@ -197,7 +210,7 @@ class Editor(QObject):
         if self.typing.row != view.spot.row:
             self.flush()
         self.typing.move_to(row := view.spot.row)
-        if not self.is_typing and view.block(row).text() == view.rows[row].text:
+        if not self.is_typing and spans_in(view.block(row)) == view.rows[row].words:
             self._resting = view.spot
 
     def _note_typing(self) -> None:
@@ -207,12 +220,13 @@ class Editor(QObject):
         index = view.spot.row
         if not view.has_block_for_each_row():
             self._adopt_blocks(index)
-        elif (words := view.block(index).text()) != (row := view.rows[index]).text:
+        elif (words := spans_in(view.block(index))) != (row := view.rows[index]).words:
             if self.typing.row != index:
                 view.pin_marks(index)
-            self.typing.type(index, row.step, row.text, words)
+            self.typing.type(index, row.step, row.words, words)
             # The status and the faults were those of the old words.
-            view.show_row(index, row._replace(text=words, status=None, faults=()))
+            spans = words if is_formatted(words) else ()
+            view.show_row(index, row._replace(text=plain(words), spans=spans, status=None, faults=()))
             self._preview.start()
             self._ahead.start()
             self.typed.emit()
@@ -225,7 +239,7 @@ class Editor(QObject):
         lines[first + 1 : first + 1 - min(added, 0)] = [Line(lines[first].depth, Step())] * max(added, 0)
         for index in range(first, row + 1):
             old = view.rows[first].text if index == first else ""
-            step = self.reworded(lines, index, old, view.block(index).text())
+            step = self.reworded(lines, index, old, spans_in(view.block(index)))
             lines[index] = lines[index]._replace(step=step)
         self.typing.clear()
         view.clear_blocks()

@@ -1,4 +1,4 @@
-"""The top of the document: title, purpose, parameters, starting conditions and goal."""
+"""The top of the document: title, purpose, number, owner, folders, parameters, start and goal."""
 
 from __future__ import annotations
 
@@ -15,20 +15,24 @@ from marshal_app.ui.screens.procedures.fields import Fields, WrappingField, form
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips, ConditionEditor
-from marshal_app.ui.widgets.controls import button, column, frame, row
+from marshal_app.ui.widgets.controls import button, column, field, frame, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon, scaled
+from marshal_core.authoring.filing import folder_sizes, tags_from
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
+from marshal_core.text.name_index import matches
 
 
 class ProcedureHeader(QFrame):
     """The fields above the first step."""
 
     finished = Signal()  # Enter was pressed in the title or the purpose
+
+    template_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -37,6 +41,14 @@ class ProcedureHeader(QFrame):
         self.title = WrappingField("Title", "Untitled procedure")
         self.title.setFont(scaled(self.font(), 1.6, bold=True))
         self.purpose = WrappingField("Purpose", "Say what this procedure is for")
+        self.number, self.owner = field("Number", "Number"), field("Owner", "Owner")
+        self.folders = CompletingField("Folders", self._folders, "Folders or tags")
+        self.folders.setToolTip("With commas between. A slash puts one inside another: Lab/PCR")
+        facts = {self.number: "hash", self.owner: "user", self.folders: "folder-simple"}
+        for line, symbol in facts.items():
+            line.setProperty("role", "bare")
+            line.addAction(icon(symbol), line.ActionPosition.LeadingPosition)
+        self._templates = button("Start from a template…", self.template_wanted.emit, "link")
         self.choices = Chips()
         offers = partial(endings, name_index, kinds=(Kind.CATEGORY, Kind.INSTANCE))
         self.parameter = CompletingField("Add a parameter", offers, "A category, or “this one or that one”")
@@ -48,7 +60,15 @@ class ProcedureHeader(QFrame):
         parameters = frame(column(self.choices, self.parameter, self.fields.problem, gap=2))
         self.terms = frame(form({"Parameters": parameters, "Start": self.start, "Goal": self.goal}))
         self.faults = Paragraph(role="error")
-        parts = (self.title, self.purpose, row(self.opener, None), self.terms, self.faults)
+        filing = row((self.number, 2), (self.owner, 3), (self.folders, 3), gap=XS)
+        parts = (
+            self.title,
+            self.purpose,
+            filing,
+            row(self.opener, None, self._templates),
+            self.terms,
+            self.faults,
+        )
         layout = column(*parts, gap=XS + 2)
         layout.setContentsMargins(L, L, XL, M)
         self.opener.setStyleSheet("padding-left: 0")
@@ -58,6 +78,9 @@ class ProcedureHeader(QFrame):
         self.unfold(False)
         self.fields.bind(self.title, self._retitle)
         self.fields.bind(self.purpose, lambda text: self._change("Change the purpose", purpose=text))
+        self.fields.bind(self.number, lambda text: self._change("Change the number", number=text))
+        self.fields.bind(self.owner, lambda text: self._change("Change the owner", owner=text))
+        self.fields.bind(self.folders, self._file)
         self.fields.bind(self.parameter, self._add_choice)
         self.fields.bind_conditions(self.start)
         self.fields.bind_conditions(self.goal)
@@ -79,6 +102,10 @@ class ProcedureHeader(QFrame):
         procedure, ontology = self.procedure, self.session.ontology
         self.fields.show(self.title, procedure.title)
         self.fields.show(self.purpose, procedure.purpose)
+        self.fields.show(self.number, procedure.number)
+        self.fields.show(self.owner, procedure.owner)
+        self.fields.show(self.folders, ", ".join(procedure.tags))
+        self._templates.setVisible(not procedure.steps)
         self.choices.show_texts([choice_text(ontology, choice) for choice in procedure.parameters])
         self.start.show_formula(procedure.start, variables(procedure))
         self.goal.show_formula(procedure.goal, variables(procedure))
@@ -112,6 +139,15 @@ class ProcedureHeader(QFrame):
 
     def _retitle(self, text: str) -> None:
         self.session.do("Change the title", retitle_changes(self.session.workspace, self.name, text))
+
+    def _folders(self, text: str) -> list[str]:
+        earlier, comma, last = text.rpartition(",")
+        known = folder_sizes(self.session.ontology.procedures.values())
+        return [f"{earlier}{comma} {folder}".strip() for folder in known if matches(last, folder)]
+
+    def _file(self, text: str) -> None:
+        others = (each for name, each in self.session.ontology.procedures.items() if name != self.name)
+        self._change("Change the folders", tags=tags_from(text, folder_sizes(others)))
 
     def _add_choice(self, text: str) -> None:
         if text:

@@ -1,31 +1,29 @@
-"""What the keys, the mouse and the clipboard do in the outline."""
+"""What the keys and the mouse do in the outline."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.panels.procedures.looks import remark_label
+from marshal_app.ui.panels.procedures.targets import go_to
 from marshal_app.ui.screens.procedures import step_commands
-from marshal_app.ui.screens.procedures.clipboard import png, unpacked
 from marshal_app.ui.screens.procedures.completions import CompletionList
-from marshal_app.ui.screens.procedures.editor import Editor
-from marshal_app.ui.screens.procedures.gutter import number_left, text_left
-from marshal_app.ui.screens.procedures.outline import END, Spot
+from marshal_app.ui.screens.procedures.editor import PAUSE_MS, Editor
+from marshal_app.ui.screens.procedures.outline_text import END, Spot
+from marshal_app.ui.screens.procedures.pasting import Pasting
+from marshal_app.ui.screens.procedures.typography import number_left, text_left
 from marshal_app.ui.widgets.controls import delayed
 from marshal_app.ui.widgets.theme import XL, XS
 from marshal_core.authoring.lines import depths_at, families, without
-from marshal_core.formats.documents.reader import steps_from_text
-from marshal_core.model.errors import MarshalError
+from marshal_core.authoring.typing_buffer import LINE_BREAK
 from marshal_core.model.procedures import StepKind
 
 Key, Standard, Modifier = Qt.Key, QKeySequence.StandardKey, Qt.KeyboardModifier
-_PAUSE_MS = 500
 # A word whose completions are being read may not be finished, so it gets this much longer.
 _COMPLETING_MS = 1500
 
@@ -35,41 +33,30 @@ class OutlineInput(QObject):
 
     kinds_wanted = Signal()
     details_wanted = Signal()
-    pictures_pasted = Signal(object)  # from each one's path to its content, or to None for a file
 
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor)
-        self.editor, self.view = editor, editor.view
+    def __init__(self, pasting: Pasting) -> None:
+        super().__init__(editor := pasting.editor)
+        self.editor, self.view, self.pasting, self.tables = editor, editor.view, pasting, pasting.tables
         self.completions = CompletionList(editor)
         self._drag: StepDrag | None = None
-        self._pause = delayed(self, _PAUSE_MS, self._paused)
+        self._pause = delayed(self, PAUSE_MS, self._paused)
         self._completing = delayed(self, _COMPLETING_MS, editor.flush)
         editor.typed.connect(self._pause.start)
         editor.typed.connect(self._completing.stop)
-        self.view.pasted.connect(self._paste)
-        self.view.installEventFilter(self)
-        self.view.viewport().installEventFilter(self)
-
-    def copy(self) -> None:
-        """Copy the selection or, with nothing selected, the step at the caret."""
-        self.editor.flush()
-        QApplication.clipboard().setMimeData(self.view.createMimeDataFromSelection())
-
-    def cut(self) -> None:
-        self.copy()
-        if self.view.copies_steps():
-            step_commands.delete(self.editor, self.view.chosen(), "Cut")
-        else:
-            self.view.textCursor().removeSelectedText()
+        self._table_parts = self.tables.view, self.tables.view.viewport()
+        for watched in (self.view, self.view.viewport(), *self._table_parts):
+            watched.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched in self._table_parts:
+            return self._filter_table(event)
         on_viewport = watched is not self.view
         match event.type(), event:
             case QEvent.Type.KeyPress, QKeyEvent() as key if not on_viewport and self.view.hasFocus():
                 return self._press_key(key)
             case QEvent.Type.InputMethod, QInputMethodEvent() as text:
                 if text.commitString() or text.preeditString():
-                    self._make_room()
+                    step_commands.make_room(self.editor)
             case QEvent.Type.FocusOut, _:
                 self.completions.dismiss()
                 self.editor.flush()
@@ -82,6 +69,15 @@ class OutlineInput(QObject):
                 return True
             case QEvent.Type.Leave, _ if not on_viewport:
                 self.view.hover(None)
+        return False
+
+    def _filter_table(self, event: QEvent) -> bool:
+        match event.type(), event:
+            case QEvent.Type.KeyPress, QKeyEvent() as key if command := self._standard(key):
+                command()
+                return True
+            case QEvent.Type.MouseButtonRelease, QMouseEvent() as mouse if _follows_link(mouse):
+                self.pasting.formatting.follow()
         return False
 
     def _paused(self) -> None:
@@ -102,33 +98,62 @@ class OutlineInput(QObject):
             return True
         chord = event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier)
         if event.text() and event.text().isprintable() and chord != Modifier.ControlModifier:
-            self._make_room()
+            step_commands.make_room(self.editor)
             self.completions.wanted = True
         elif event.key() not in (Key.Key_Backspace, Key.Key_Shift):
             self.completions.dismiss()
         return False
 
+    def _standard(self, event: QKeyEvent) -> Callable[[], object] | None:
+        session = self.editor.session
+        runs = {
+            Standard.Undo: session.undo,
+            Standard.Redo: session.redo,
+            Standard.Copy: self.pasting.copy,
+            Standard.Cut: self.pasting.cut,
+        }
+        return next((run for standard, run in runs.items() if event.matches(standard)), None)
+
+    def _into_table(self, event: QKeyEvent) -> Callable[[], object] | None:
+        """The arrows go through a table's cells on their way past it."""
+        view, by = self.view, {Key.Key_Up: -1, Key.Key_Down: 1}.get(Key(event.key()))
+        if not by or event.modifiers() & ~Modifier.KeypadModifier or view.whole_steps():
+            return None
+        row, cursor = view.spot.row - (by < 0), view.textCursor()
+        moved = cursor.movePosition(cursor.MoveOperation.Up if by < 0 else cursor.MoveOperation.Down)
+        if row < 0 or (moved and cursor.blockNumber() == view.spot.row):
+            return None
+        table = view.rows[row].step.table
+        return partial(self.tables.enter, row, ((len(table.rows) - 1) * (by < 0), 0)) if table else None
+
+    def _in_code(self, event: QKeyEvent) -> Callable[[], object] | None:
+        """Tab and Enter are part of code. Enter on an empty last line ends it."""
+        view = self.view
+        if view.step.kind is not StepKind.CODE or view.whole_steps() or not view.spot.column:
+            return None
+        if event.key() not in (Key.Key_Return, Key.Key_Enter):
+            return partial(view.insertPlainText, "\t") if event.key() == Key.Key_Tab else None
+        if view.textCursor().atBlockEnd() and view.rows[view.spot.row].text.endswith(LINE_BREAK):
+            return partial(step_commands.end_code, self.editor)
+        return partial(view.insertPlainText, LINE_BREAK)
+
     def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
         editor, view = self.editor, self.view
         key, whole, (row, column) = event.key(), view.whole_steps(), view.spot
         bare, words = not view.textCursor().hasSelection(), view.rows[row].text
-        for standard, run in (
-            (Standard.Undo, editor.session.undo),
-            (Standard.Redo, editor.session.redo),
-            (Standard.Copy, self.copy),
-            (Standard.Cut, self.cut),
-        ):
-            if event.matches(standard):
-                return run
+        if run := self._standard(event) or self._into_table(event) or self._in_code(event):
+            return run
         if key in (Key.Key_Return, Key.Key_Enter) and not event.modifiers() & Modifier.ShiftModifier:
             return self._enter
         if key in (Key.Key_Tab, Key.Key_Backtab):
             outwards = key == Key.Key_Backtab or event.modifiers() & Modifier.ShiftModifier
+            if view.step.kind is StepKind.MATERIAL and column and not (outwards or whole):
+                return self.details_wanted.emit
             return partial(step_commands.indent, editor, view.chosen(), -1 if outwards else 1)
         if key in (Key.Key_Backspace, Key.Key_Delete) and whole:
             return partial(step_commands.delete, editor, whole)
         if key == Key.Key_Backspace and bare and not column:
-            if remark_label(view.step, words):
+            if remark_label(view.step, words) or (view.step.kind is StepKind.HEADING and not words):
                 return partial(step_commands.set_kind, editor, view.chosen(), StepKind.TEXT)
             return partial(step_commands.join, editor, row)
         if key == Key.Key_Delete and bare and column == len(words):
@@ -143,38 +168,19 @@ class OutlineInput(QObject):
         self.view.textCursor().removeSelectedText()
         step_commands.split(self.editor)
 
-    def _make_room(self) -> None:
-        """Before words replace whole steps, which Qt would join."""
-        if rows := self.view.whole_steps():
-            self.view.hold_selection(False)
-            step_commands.delete(self.editor, rows, "Replace", leave_blank=True)
-
-    def _paste(self, source: QMimeData) -> None:
-        editor, view, text = self.editor, self.view, source.text()
-        files = [Path(url.toLocalFile()) for url in source.urls() if url.isLocalFile()]
-        if files or (source.hasImage() and not text):
-            editor.flush()
-            self.pictures_pasted.emit(dict.fromkeys(files) or {Path("pasted.png"): png(source.imageData())})
-        elif steps := unpacked(source):
-            step_commands.paste(editor, steps, view.whole_steps())
-        elif len(text.strip().splitlines()) > 1:
-            try:
-                if not view.whole_steps():
-                    view.textCursor().removeSelectedText()
-                if steps := steps_from_text(text):
-                    step_commands.paste(editor, steps, view.whole_steps())
-            except MarshalError as error:
-                editor.session.warned.emit(str(error))
-        elif text := " ".join(text.splitlines()).replace("\t", " "):
-            self._make_room()
-            view.insertPlainText(text)
-
     def _press_mouse(self, event: QMouseEvent) -> bool:
         view, point = self.view, event.position().toPoint()
         self.completions.dismiss()
         row = view.row_at(point)
-        if event.button() is Qt.MouseButton.RightButton:
-            if row not in view.chosen():
+        if view.gutter.table_area(view.rows[row], view.text_area(row)).contains(point):
+            self.tables.enter_at(row, point)
+            return True
+        self.tables.close()
+        if _follows_link(event) and (target := view.target_under(point)):
+            self.editor.flush()
+            go_to(view.session, self.editor.name, target)
+        elif event.button() is Qt.MouseButton.RightButton:
+            if row not in view.chosen() or not (view.whole_steps() or view.textCursor().hasSelection()):
                 view.put_caret(view.spot_at(view.cursorForPosition(point).position()))
         elif self._is_on_number(row, event.position()):
             lines, taken = self.editor.lines(), view.whole_steps()
@@ -204,14 +210,19 @@ class OutlineInput(QObject):
             return False
         else:
             row = view.row_at(point.toPoint())
-            shape = shapes.PointingHandCursor if self._is_on_caption(row, point) else shapes.IBeamCursor
+            is_link = event.modifiers() & Modifier.ControlModifier and view.target_under(point.toPoint())
+            shape = (
+                shapes.PointingHandCursor
+                if is_link or self._is_on_caption(row, point)
+                else shapes.IBeamCursor
+            )
             view.viewport().setCursor(shapes.OpenHandCursor if self._is_on_number(row, point) else shape)
             view.hover(row if view.band(row).contains(point) else None)
         return True
 
     def _is_on_number(self, row: int, point: QPointF) -> bool:
         view = self.view
-        return point.x() < text_left(view.rows[row].line.depth) - XS and view.band(row).contains(point)
+        return point.x() < text_left(view.rows[row]) - XS and view.band(row).contains(point)
 
     def _is_on_caption(self, row: int, point: QPointF) -> bool:
         view = self.view
@@ -222,6 +233,10 @@ class OutlineInput(QObject):
         if drag:
             drag.end(drop)
             self.view.hold_selection(True)
+
+
+def _follows_link(event: QMouseEvent) -> bool:
+    return event.button() is Qt.MouseButton.LeftButton and bool(event.modifiers() & Modifier.ControlModifier)
 
 
 class StepDrag:

@@ -1,11 +1,8 @@
-"""The numbered outline on screen: its layout, its painting, its caret and its selection."""
+"""The numbered outline on screen: its painting, its caret and its selection."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
-from math import ceil
-from typing import NamedTuple
+from collections.abc import Container
 
 from PySide6.QtCore import QEvent, QLineF, QMimeData, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -16,95 +13,64 @@ from PySide6.QtGui import (
     QPalette,
     QPen,
     QResizeEvent,
-    QTextBlock,
-    QTextBlockFormat,
     QTextCursor,
 )
-from PySide6.QtWidgets import QFrame, QTextEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from marshal_app.ui.panels.procedures.captions import filled_in
-from marshal_app.ui.panels.procedures.looks import STATUSES
-from marshal_app.ui.screens.procedures.clipboard import packed
-from marshal_app.ui.screens.procedures.gutter import (
-    SPACING,
-    STATUS_WIDTH,
-    Gutter,
-    number_left,
-    paint_marks,
-    text_left,
-)
-from marshal_app.ui.screens.procedures.rows import Row, RowBuilder, characters, moved_marks, units
+from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES
+from marshal_app.ui.panels.procedures.targets import target_title
+from marshal_app.ui.screens.procedures.clipboard import packed, packed_words
+from marshal_app.ui.screens.procedures.gutter import filled
+from marshal_app.ui.screens.procedures.outline_text import OutlineText, Spot
+from marshal_app.ui.screens.procedures.rows import Row, moved_marks
+from marshal_app.ui.screens.procedures.table_view import paint_table
+from marshal_app.ui.screens.procedures.typography import BOXED, STATUS_WIDTH, number_left
+from marshal_app.ui.screens.procedures.underlines import Offsets, misspelt_in, paint_marks, paint_misspelt
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.text import tooltip
-from marshal_app.ui.widgets.theme import XL, XS, L, Tone, colour, glyph, scaled
-from marshal_core.authoring.lines import Line
+from marshal_app.ui.widgets.theme import XL, XS, L, Tone, colour, glyph
+from marshal_core.authoring.lines import BLANK
+from marshal_core.authoring.parts import Stretch, target_at
 from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.typing_buffer import LINE_BREAK
+from marshal_core.authoring.sections import levels
 from marshal_core.model.assessment import Assessment
-from marshal_core.model.procedures import REMARKS, Place, Procedure, Step, StepKind, differing
+from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+from marshal_core.model.spans import Target, sliced
 from marshal_core.text.grammar import spaced
 
-_WIDEST = 820  # beyond which a line is hard to read
-_FOOT = 96
-_HINTS = "Type the first step, or paste a whole procedure", "Type a step, or / for a kind of step"
-END = 1 << 30  # a column past any step's last
+_FIRST_HINT = "Type the first step, or paste a whole procedure"
+_HINTS = {
+    StepKind.TEXT: "Type a step, or / for another kind of passage",
+    StepKind.HEADING: "Type a heading",
+    StepKind.PROSE: "Write a paragraph",
+    StepKind.MATERIAL: "Name a material or a tool",
+    StepKind.CODE: "Type or paste code",
+    StepKind.TABLE: "Add a caption",
+    StepKind.FIGURE: "Add a caption",
+}
 
 
-class Spot(NamedTuple):
-    """A position in the outline, by row and by character."""
-
-    row: int
-    column: int = 0
-
-
-class OutlineView(QTextEdit):
-    """A procedure's steps as text. Each is a block, and all else is painted in the block's margins.
-
-    A selection that reaches beyond one step takes whole steps. `header` scrolls with the steps, above them.
-    """
+class OutlineView(OutlineText):
+    """The outline with its caret. A selection that reaches beyond one step takes whole steps."""
 
     caret_placed = Signal()  # anywhere, and just before `moved`
     moved = Signal()  # the caret, to another step
     pasted = Signal(QMimeData)
-    laid_out = Signal()  # a row, or the room that it takes, has changed
 
     def __init__(self, session: Session, header: QWidget) -> None:
-        super().__init__()
-        self.session, self.header = session, header
-        self.builder = RowBuilder(session.checks)
-        self.procedure = Procedure()
-        self.assessment: Assessment | None = None
-        self.rows = self.builder.rows(self.procedure, None)
-        self.setting = False  # the text is being changed by the program
-        self._shapes: list[tuple[float, float, float] | None] = [None]
+        super().__init__(session, header)
         self._place: Place | None = None
         self._pinned: tuple[int, str, Reading] | None = None  # a row, with earlier words and their marks
         self._held: tuple[Spot, Spot] | None = None  # a selection that was made by a step's number
         self._hovered: int | None = None
         self._drop: tuple[int, int] | None = None
         self._banded = False
-        self.gutter = Gutter(scaled(self.font(), 1.1), session.workspace.pictures.path)
-        self.setFont(self.gutter.font)
-        self.setAccessibleName("Steps")
-        self.setUndoRedoEnabled(False)
-        self.setAcceptRichText(False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setMinimumWidth(360)
-        # The bar keeps its room, since a change of width lays out every step anew.
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        bar = self.verticalScrollBar()
-        bar.setStyleSheet("::handle:disabled { background: transparent }")
-        bar.setEnabled(False)
-        bar.rangeChanged.connect(lambda _, most: bar.setEnabled(most > 0))
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.document().setDocumentMargin(0)
         self.cursorPositionChanged.connect(self.follow_caret)
         self.selectionChanged.connect(self._dress_selection)
         self.setAcceptDrops(False)
         self.viewport().setMouseTracking(True)
-        header.setParent(self.viewport())
-        header.setCursor(Qt.CursorShape.ArrowCursor)
 
     def show_procedure(
         self,
@@ -113,48 +79,10 @@ class OutlineView(QTextEdit):
         doubted: Container[Place] = (),
         typed: int | None = None,
     ) -> None:
-        """Show the steps, setting again only those that differ. The `typed` row stays as it looks."""
-        self.procedure, self.assessment = procedure, assessment
-        rows = self.builder.rows(procedure, assessment, doubted)
         if typed is None:
             self._pinned = None
-        else:
-            rows[typed] = self.rows[typed]._replace(line=rows[typed].line)
-        start, old_stop, new_stop = differing([row.text for row in self.rows], [row.text for row in rows])
-        with self._changing() as cursor:
-            if start < max(old_stop, new_stop):
-                # With a step to either side, so that there is always one to replace.
-                start, more = max(start - 1, 0), old_stop < len(self.rows)
-                cursor.setPosition(self.block(start).position())
-                last = self.block(old_stop + more - 1)
-                cursor.setPosition(last.position() + last.length() - 1, QTextCursor.MoveMode.KeepAnchor)
-                cursor.insertText("\n".join(row.text for row in rows[start : new_stop + more]))
-                self._shapes[start : old_stop + more] = [None] * (new_stop + more - start)
-            self.rows = rows
-            self._shape(cursor, range(len(rows)))
+        super().show_procedure(procedure, assessment, doubted, typed)
         self._describe()
-        self.viewport().update()
-
-    def show_row(self, index: int, row: Row) -> None:
-        """Change what is around one step's text."""
-        self.rows[index] = row
-        with self._changing() as cursor:
-            self._shape(cursor, range(index, index + 1))
-        self.viewport().update(self.band(index).toAlignedRect())
-
-    def clear_blocks(self) -> None:
-        """Start from an empty document, since its blocks no longer answer to the rows."""
-        self.rows, self._shapes, self._pinned = self.builder.rows(Procedure(), None), [None], None
-        with self._changing() as cursor:
-            cursor.select(QTextCursor.SelectionType.Document)
-            cursor.removeSelectedText()
-
-    def has_block_for_each_row(self) -> bool:
-        return self.document().blockCount() == len(self.rows)
-
-    @property
-    def lines(self) -> list[Line]:
-        return [row.line for row in self.rows]
 
     @property
     def spot(self) -> Spot:
@@ -173,10 +101,6 @@ class OutlineView(QTextEdit):
         """The step at the caret, without its children."""
         return self.rows[self.spot.row].step
 
-    def spot_at(self, position: int) -> Spot:
-        block = self.document().findBlock(position)
-        return Spot(block.blockNumber(), characters(block.text(), position - block.position()))
-
     def go(self, place: Place) -> None:
         if (index := next((at for at, row in enumerate(self.rows) if row.place == place), None)) is not None:
             self.put_caret(Spot(index, len(self.rows[index].text)))
@@ -189,15 +113,14 @@ class OutlineView(QTextEdit):
         self.bring_into_sight()
         self.follow_caret()
 
-    def position(self, spot: Spot) -> int:
-        block = self.block(min(spot.row, len(self.rows) - 1))
-        return block.position() + units(block.text()[: spot.column])
-
     def bring_into_sight(self) -> None:
         """Show the whole of the caret's step, if it fits."""
-        band, room, bar = self.band(self.spot.row), self.viewport().height(), self.verticalScrollBar()
-        if band.height() + 2 * XL < room:
-            bar.setValue(bar.value() + int(max(band.bottom() + XL - room, 0) + min(band.top() - XL, 0)))
+        if (band := self.band(self.spot.row).adjusted(0, -XL, 0, XL)).height() < self.viewport().height():
+            self.scroll_to(band)
+
+    def scroll_to(self, area: QRectF) -> None:
+        bar = self.verticalScrollBar()
+        bar.setValue(bar.value() + int(max(area.bottom() - self.viewport().height(), 0) + min(area.top(), 0)))
 
     def follow_caret(self) -> None:
         if self.setting or not self.has_block_for_each_row():
@@ -208,13 +131,6 @@ class OutlineView(QTextEdit):
             self.viewport().update()
             self._describe()
             self.moved.emit()
-
-    @contextmanager
-    def keeping_still(self) -> Iterator[None]:
-        """Undo any scrolling that the block does."""
-        scroll = self.verticalScrollBar().value()
-        yield
-        self.verticalScrollBar().setValue(scroll)
 
     def chosen(self) -> range:
         """The rows that the selection touches, or else the caret's."""
@@ -228,6 +144,13 @@ class OutlineView(QTextEdit):
             return self.chosen() if self._held == (self.anchor, self.spot) else None
         return self._touched(first, last) or None
 
+    def selection(self) -> list[Stretch]:
+        """The selected words, or all the words of the selected steps."""
+        if rows := self.whole_steps():
+            return [Stretch(row, "text", 0, len(self.rows[row].text)) for row in rows]
+        first, last = sorted((self.anchor, self.spot))
+        return [Stretch(last.row, "text", first.column * (first.row == last.row), last.column)]
+
     def hold_selection(self, held: bool) -> None:
         """Say whether the present selection is of whole steps, even if it lies within one."""
         self._held = (self.anchor, self.spot) if held else None
@@ -239,9 +162,8 @@ class OutlineView(QTextEdit):
     def createMimeDataFromSelection(self) -> QMimeData:
         if self.copies_steps():
             return packed(self.rows[self.chosen().start : self.chosen().stop])
-        data = QMimeData()
-        data.setText(self.textCursor().selectedText().replace(LINE_BREAK, "\n"))
-        return data
+        ((row, _, start, stop),) = self.selection()
+        return packed_words(sliced(self.rows[row].words, start, stop))
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasText() or source.hasUrls() or source.hasImage()
@@ -265,31 +187,23 @@ class OutlineView(QTextEdit):
         self._drop = drop
         self.viewport().update()
 
-    def block(self, index: int) -> QTextBlock:
-        return self.document().findBlockByNumber(index)
+    def target_under(self, point: QPoint) -> Target | None:
+        """What the words at a point refer to."""
+        at = point + QPoint(0, self.verticalScrollBar().value())
+        position = self.document().documentLayout().hitTest(at, Qt.HitTestAccuracy.ExactHit)
+        row, column = self.spot_at(max(position, 0))
+        return target_at(self.rows[row].spans, column) if position >= 0 else None
 
-    def text_area(self, index: int) -> QRectF:
-        area = self.document().documentLayout().blockBoundingRect(self.block(index))
-        left = text_left(self.rows[index].line.depth)
-        return QRectF(left, area.top() - self.verticalScrollBar().value(), self._width(index), area.height())
-
-    def band(self, index: int) -> QRectF:
-        """The area of a step with its captions, from side to side."""
-        text = self.text_area(index)
-        height = text.height() + self.gutter.room_below(self.rows[index], text.width())
-        return QRectF(0, text.top() - SPACING / 2, text.right() + L, height)
-
-    def row_at(self, point: QPoint) -> int:
-        index = self.cursorForPosition(point).blockNumber()
-        return max(index - (point.y() < self.band(index).top()), 0)
-
-    def in_sight(self) -> range:
-        first, last = (self.row_at(QPoint(0, y)) for y in (0, self.viewport().height()))
-        return range(first, min(last + 2, len(self.rows)))
+    def misspelt(self, index: int) -> list[Offsets]:
+        """A row's misspelt words. The one that is being typed is not finished yet."""
+        if self.rows[index].step.kind is StepKind.CODE:
+            return []
+        is_typed = self._pinned and self._pinned[0] == index == self.spot.row
+        return misspelt_in(self.session.spelling, self.block(index), self.spot.column if is_typed else None)
 
     def marks(self, row: Row) -> Reading:
         """The words of a row that are names, and those that are unknown."""
-        if self._pinned and row is self.rows[self._pinned[0]]:
+        if self._pinned and self.rows[self._pinned[0] :][:1] == [row]:
             return moved_marks(self._pinned[2], self._pinned[1], row.text)
         return self.builder.marks(row, self.procedure)
 
@@ -301,20 +215,16 @@ class OutlineView(QTextEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(event.rect())
             for index in self.in_sight():
-                if (band := self.band(index)).intersects(QRectF(event.rect())):
-                    row, text = self.rows[index], self.text_area(index)
-                    self._paint_behind(painter, index, band)
-                    self.gutter.paint(painter, row, text, band)
-                    paint_marks(painter, self.block(index), QPointF(0, text.top()), self.marks(row))
+                if (band := self.band(index)).adjusted(0, -XS, 0, XS).intersects(QRectF(event.rect())):
+                    self._paint_row(painter, index, band)
         super().paintEvent(event)
         if self._drop:
             self._paint_drop(*self._drop)
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() is QEvent.Type.LayoutRequest:
-            self._fit_header()
-        elif isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
+        if isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip:
             QToolTip.showText(event.globalPos(), tooltip(self._explanation(event.pos())), self)
             return True
         return super().viewportEvent(event)
@@ -325,35 +235,41 @@ class OutlineView(QTextEdit):
         # At the very start, it is the header that should stay in sight.
         if following and self.spot != Spot(0) and event.size().height() < event.oldSize().height():
             self.bring_into_sight()
-        if event.size().width() != event.oldSize().width():
-            self._fit_header()
-            with self._changing() as cursor:
-                self._shape(cursor, range(len(self.rows)))
 
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        super().scrollContentsBy(dx, dy)
-        self.header.move(0, -self.verticalScrollBar().value())
-
-    def _paint_behind(self, painter: QPainter, index: int, band: QRectF) -> None:
-        row, text = self.rows[index], self.text_area(index)
+    def _paint_row(self, painter: QPainter, index: int, band: QRectF) -> None:
+        row, text, block = self.rows[index], self.text_area(index), self.block(index)
         if index in (self.whole_steps() or ()):
             painter.fillRect(band.adjusted(XS, 0, 0, 0).toRect(), colour(Tone.TINT))
-        elif index == self.spot.row and row.step.kind not in REMARKS:
-            paint_pill(painter, band.adjusted(XS, 1, 0, -1), Tone.CHROME)
+        elif index == self.spot.row and row.step.kind not in BOXED and not row.step.table:
+            paint_pill(painter, filled(row, band), Tone.CHROME)
         if index == self._hovered:
             grip = glyph("dots-six-vertical-bold", Tone.FAINT, 14, self.devicePixelRatioF())
             painter.drawPixmap(1, int(text.top()) + 2, grip)
-        if index == self.spot.row and not row.text and row.step.kind is StepKind.TEXT:
-            painter.setFont(self.gutter.font)
+        self.gutter.paint(painter, row, text, band)
+        if table := row.step.table:
+            area = self.gutter.table_area(row, text)
+            paint_table(painter, self.gutter.table(table, text.width()), area, self.session.spelling)
+        if not row.text:
+            self._paint_hint(painter, index, text)
+        origin, misspelt = QPointF(0, text.top()), self.misspelt(index)
+        paint_marks(painter, block, origin, self.marks(row), misspelt)
+        paint_misspelt(painter, block, origin, misspelt)
+
+    def _paint_hint(self, painter: QPainter, index: int, text: QRectF) -> None:
+        """An empty passage with no number would not be seen at all, so it always says what it is for."""
+        row = self.rows[index]
+        if index == self.spot.row or not (row.number or row.step.table or row.step.pictures):
+            hint = _FIRST_HINT if self.lines == [BLANK] else _HINTS.get(row.step.kind, "")
+            painter.setFont(self.face(index).font().resolve(self.gutter.font))
             painter.setPen(colour(Tone.FAINT))
-            hint = _HINTS[len(self.rows) > 1]
             painter.drawText(
                 text, painter.fontMetrics().elidedText(hint, Qt.TextElideMode.ElideRight, int(text.width()))
             )
 
     def _paint_drop(self, row: int, depth: int) -> None:
         band = self.band(max(row - 1, 0))
-        start = QPointF(number_left(depth), band.bottom() if row else band.top())
+        *_, level = levels([*self.lines[:row], BLANK._replace(depth=depth)])
+        start = QPointF(number_left(level.indent), band.bottom() - XS if row else band.top())
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colour(Tone.ACCENT), 2))
@@ -382,7 +298,8 @@ class OutlineView(QTextEdit):
     def _describe(self) -> None:
         """A screen reader finds only the words in the document, so it is told the rest of the step."""
         row = self.rows[self.spot.row]
-        parts = (row.number and f"Step {row.number}", row.status, *(caption.text for caption in row.captions))
+        what = f"Step {row.number}" if row.number else KINDS[row.step.kind].title
+        parts = (what, row.status, *(caption.text for caption in row.captions))
         self.setAccessibleDescription(". ".join(filter(None, parts)))
 
     def _explanation(self, point: QPoint) -> str:
@@ -392,6 +309,10 @@ class OutlineView(QTextEdit):
         if point.x() < STATUS_WIDTH and row.status and self.assessment:
             why = self.assessment.unchecked.get(row.place) or self.assessment.assumed.get(row.place, "")
             return f"{STATUSES[row.status].title}. {why}".strip()
+        if target := self.target_under(point):
+            return f"{target_title(self.session.ontology, self.procedure, target)}\nCtrl+click to go there."
+        if term := row.step.material and row.step.material.term:
+            return f"In the ontology: {self.session.checks.named(term.name, term.kind)} ({term.kind})"
         if point.y() > self.text_area(index).bottom():
             said = spaced(filled_in(self.session.ontology, row.step), "Click to correct the reading.")
             return said if row.understood else ""
@@ -400,54 +321,3 @@ class OutlineView(QTextEdit):
             if start <= column < end:
                 return f"{self.session.checks.named(name, kind)} ({kind})"
         return next((f"“{w.text}” is not known yet." for w in marks.unknown if w.start <= column < w.end), "")
-
-    def _width(self, index: int) -> float:
-        return max(min(self.viewport().width(), _WIDEST) - text_left(self.rows[index].line.depth) - XL, 60)
-
-    @contextmanager
-    def _changing(self) -> Iterator[QTextCursor]:
-        cursor, before = QTextCursor(self.document()), self.setting
-        self.setting = True
-        cursor.beginEditBlock()
-        try:
-            yield cursor
-        finally:
-            cursor.endEditBlock()
-            self.setting = before
-
-    def _shape(self, cursor: QTextCursor, indexes: range) -> None:
-        for index in indexes:
-            row = self.rows[index]
-            below = self.gutter.room_below(row, self._width(index))
-            shape = (text_left(row.line.depth), self.gutter.label_width(row), below)
-            if shape != self._shapes[index]:
-                self._shapes[index], margins = shape, QTextBlockFormat()
-                margins.setLeftMargin(shape[0])
-                margins.setTextIndent(shape[1])
-                margins.setBottomMargin(below)
-                cursor.setPosition(self.block(index).position())
-                cursor.setBlockFormat(margins)
-        self._frame()
-        self.laid_out.emit()
-
-    def _fit_header(self) -> None:
-        width = min(self.viewport().width(), _WIDEST)
-        height = self.header.heightForWidth(width) if self.header.hasHeightForWidth() else 0
-        height = height or self.header.sizeHint().height()
-        self.header.setGeometry(0, -self.verticalScrollBar().value(), width, height)
-        with self._changing():
-            self._frame()
-
-    def _frame(self) -> None:
-        root, width = self.document().rootFrame(), self.viewport().width()
-        margins = root.frameFormat()
-        # Qt ignores the last block's own margin. Room is added in strides, since it lays out everything anew.
-        below = ceil(self.gutter.room_below(self.rows[-1], self._width(-1)) / _FOOT) * _FOOT + _FOOT / 2
-        wanted = (self.header.height() + L, max(width - _WIDEST, 0) + XL, below)
-        if wanted != (margins.topMargin(), margins.rightMargin(), margins.bottomMargin()):
-            margins.setTopMargin(wanted[0])
-            margins.setRightMargin(wanted[1])
-            margins.setBottomMargin(wanted[2])
-            root.setFrameFormat(margins)
-            if self.document().isEmpty():  # Qt sees no text that the new margins could move.
-                self.document().markContentsDirty(0, 1)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QRect, QSignalBlocker, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.looks import fitted, standing
@@ -13,13 +15,16 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
+from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
+from marshal_core.authoring.filing import folder_sizes, folders_of
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 from marshal_core.text.name_index import folded, reading_order
 from marshal_core.workspace.history import Phase
 
+_WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
+_LONGEST_TITLE = 400
 _SHOWN: dict[str, Callable[[Procedure], object]] = {
     "All procedures": lambda _: True,
     "Drafts": lambda procedure: not procedure.approval,
@@ -28,14 +33,14 @@ _SHOWN: dict[str, Callable[[Procedure], object]] = {
 
 
 class ProcedureList(QFrame):
-    """The searchable list of procedures, each with its verdict."""
+    """The searchable list of procedures or of one folder's, each with its verdict."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.search, self.shown = search_field("Search procedures"), choice("Show", _SHOWN)
-        self.list: Rows[str] = Rows("Procedures", Column("", self._cell), lines=3)
-        self.list.paint_cell = _paint
+        self.shown.setSizeAdjustPolicy(self.shown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.list = TitleRows(self._cell, self._titled)
         self._entries: dict[str, tuple[str, str]] = {}  # each name's order and searched text, once known
         self._stale = True
         self.setMinimumWidth(180)
@@ -46,13 +51,18 @@ class ProcedureList(QFrame):
         self.shown.currentIndexChanged.connect(self._fill)
         session.history.listen(Phase.CACHES, self._follow)
 
+    @property
+    def folder(self) -> str:
+        """The folder that is shown, if one is."""
+        return self.shown.currentData() or ""
+
     def refresh(self) -> None:
         if self._stale:
             self._fill()
         self.list.viewport().update()
 
     def matching(self, query: str) -> list[str]:
-        """The procedures whose title, name or purpose has the words, in reading order."""
+        """Those with the words in their title, name, purpose, number, owner or tags, in reading order."""
         procedures = self.session.ontology.procedures
         if missing := procedures.keys() - self._entries.keys():
             self._entries |= {name: _entry(name, procedures[name]) for name in missing}
@@ -70,10 +80,36 @@ class ProcedureList(QFrame):
         self.list.select([name])
 
     def _fill(self) -> None:
-        procedures, wanted = self.session.ontology.procedures, _SHOWN[self.shown.currentText()]
-        self._stale = False
+        procedures = self.session.ontology.procedures
+        if self._stale:
+            self._stale = False
+            self._list_folders()
+        if folder := self.folder:
+            is_inside = cache(lambda tags: folder in folders_of(tags))
+            names = [name for name in self.matching(self.search.text()) if is_inside(procedures[name].tags)]
+        else:
+            wanted = _SHOWN[self.shown.currentText()]
+            names = [name for name in self.matching(self.search.text()) if wanted(procedures[name])]
         self.list.empty_text = "Nothing matches." if procedures else ""
-        self.list.show_rows([name for name in self.matching(self.search.text()) if wanted(procedures[name])])
+        self.list.show_rows(names)
+
+    def _list_folders(self) -> None:
+        shown, index, current = self.shown, self.shown.currentIndex(), self.folder
+        with QSignalBlocker(shown):
+            shown.clear()
+            shown.addItems(list(_SHOWN))
+            for folder, size in folder_sizes(self.session.ontology.procedures.values()).items():
+                *above, name = folder.split("/")
+                shown.addItem(icon("folder-simple"), f"{'    ' * len(above)}{name} ({size:,})", folder)
+            shown.setCurrentIndex(max(shown.findData(current), 0) if current else index)
+
+    def _titled(self, name: str) -> str:
+        procedure = self.session.ontology.procedures.get(name)
+        return (
+            f"{procedure.number} {self.session.checks.named(name, Kind.PROCEDURE)}".strip()
+            if procedure
+            else ""
+        )
 
     def _follow(self, edits: Sequence[Edit]) -> None:
         for _, name, before, after in Table.PROCEDURES.edits_in(edits):
@@ -87,31 +123,78 @@ class ProcedureList(QFrame):
             return Cell("", "circle-dashed")
         title, symbol, tone = standing(procedure, checks.assessment(name))
         detail = f"{'Approved' if procedure.approval else 'Draft'} · {title}"
-        return Cell(checks.named(name, Kind.PROCEDURE), symbol, symbol_tone=tone, detail=detail)
+        return Cell(self._titled(name), symbol, symbol_tone=tone, detail=detail)
+
+
+class TitleRows(Rows[str]):
+    """A list whose rows are as tall as their whole titles need. Only those in sight are measured."""
+
+    def __init__(self, cell: Callable[[str], Cell], title: Callable[[str], str]) -> None:
+        super().__init__("Procedures", Column("", cell), lines=2)
+        self.paint_cell, self._title = _paint, title
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().valueChanged.connect(self._fit)
+
+    def show_rows(self, rows: Sequence[str]) -> None:
+        top = self.rowAt(0)
+        first, offset = self.rows[top : top + 1], self.rowViewportPosition(top)
+        super().show_rows(rows)
+        if top > 0 and first[0] in rows:
+            self.verticalScrollBar().setValue(
+                self.verticalHeader().sectionPosition(rows.index(first[0])) - offset
+            )
+        self._fit()
+
+    def bring_into_sight(self) -> None:
+        # Scrolling measures more rows, which may push this one out again.
+        for _ in range(2):
+            super().bring_into_sight()
+            self.updateGeometries()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        metrics, row = self.fontMetrics(), max(self.rowAt(0), 0)
+        while row < len(self.rows) and self.rowViewportPosition(row) < self.viewport().height():
+            title = _title_area(metrics, self.viewport().rect(), self._title(self.rows[row]))
+            self.setRowHeight(row, title.height() + metrics.height() + M + 2)
+            row += 1
+
+
+def _title_area(metrics: QFontMetrics, row: QRect, title: str) -> QRect:
+    area = row.adjusted(M + L + S, S, -S, 0)
+    area.setHeight(metrics.boundingRect(area, _WRAPPED, _breakable(title)).height())
+    return area
+
+
+def _breakable(title: str) -> str:
+    """The title on one line, where even a word that is too long for the list can break."""
+    return re.sub(r"\S{18}", "\\g<0>\u200b", " ".join(title[:_LONGEST_TITLE].split()))
 
 
 def _paint(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
-    """Titles are long and alike, so they get two lines."""
-    text, metrics = area.adjusted(M + L + S, 0, -S, 0), QFontMetrics(font)
-    title = fitted(metrics, " ".join(cell.text[:200].split()), text.width())
-    height = metrics.height() * (1 + title.count("\n"))
-    text.setTop(area.top() + (area.height() - height - metrics.height()) // 2)
+    title = _title_area(QFontMetrics(font), area, cell.text)
     sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())
-    painter.drawPixmap(area.left() + M, text.top(), sign)
+    painter.drawPixmap(area.left() + M, title.top(), sign)
     painter.setFont(font)
     painter.setPen(colour(Tone.TEXT))
-    painter.drawText(text, Qt.AlignmentFlag.AlignTop, title)
+    painter.drawText(title, _WRAPPED, _breakable(cell.text))
     painter.setFont(scaled(font, 0.85))
     painter.setPen(colour(Tone.MUTED))
-    detail = fitted(painter.fontMetrics(), cell.detail, text.width(), two_lines=False)
-    painter.drawText(text.adjusted(0, height + 1, 0, 0), Qt.AlignmentFlag.AlignTop, detail)
+    detail = fitted(painter.fontMetrics(), cell.detail, title.width(), two_lines=False)
+    painter.drawText(title.left(), title.bottom() + 2 + painter.fontMetrics().ascent(), detail)
 
 
 def _entry(name: str, procedure: Procedure) -> tuple[str, str]:
-    return f"{reading_order(procedure.title or name)}\0{name}", folded(
-        f"{procedure.title}\n{name}\n{procedure.purpose}"
+    searched = "\n".join(
+        (procedure.title, name, procedure.purpose, procedure.number, procedure.owner, *procedure.tags)
+    )
+    return f"{reading_order(f'{procedure.number} {procedure.title or name}'.strip())}\0{name}", folded(
+        searched
     )
 
 
-def _label(procedure: Procedure | None) -> object:
-    return procedure and (procedure.title, procedure.purpose, procedure.approval)
+def _label(each: Procedure | None) -> object:
+    return each and (each.title, each.purpose, each.number, each.owner, each.tags, each.approval)

@@ -10,14 +10,16 @@ from typing import NamedTuple, TypeVar
 from msgspec import structs
 
 from marshal_app.ui.panels.procedures.captions import Caption, doer_of, understanding, verdict
+from marshal_app.ui.panels.procedures.rich_text import BREAKS
+from marshal_app.ui.screens.procedures.typography import SPACING, face_of, gap_between
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import BLANK, Line, flattened
 from marshal_core.authoring.reading.readings import Reading, Unknown
-from marshal_core.authoring.typing_buffer import LINE_BREAK
+from marshal_core.authoring.sections import Level, levels
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import (
-    REMARKS,
+    UNNUMBERED,
     Basis,
     Place,
     Procedure,
@@ -26,14 +28,16 @@ from marshal_core.model.procedures import (
     arguments_of,
     differing,
     numbers,
+    spans_of,
 )
+from marshal_core.model.spans import Span, Spans
 from marshal_core.model.substitution import names_in
-from marshal_core.text.tokens import Span
+from marshal_core.text import tokens
 from marshal_core.text.wording import is_heading
 
-_BREAKS = str.maketrans(dict.fromkeys("\n\r\u2029\ufdd0\ufdd1", LINE_BREAK))
 _MOST_REMEMBERED = 4096
-Mark = TypeVar("Mark", Span, Unknown)
+_TOP = Level(0, 0, False)
+Mark = TypeVar("Mark", tokens.Span, Unknown)
 
 
 class Row(NamedTuple):
@@ -47,6 +51,18 @@ class Row(NamedTuple):
     understood: tuple[Caption, ...]
     faults: tuple[Caption, ...]
     doer_before: str = ""
+    spans: Spans = ()  # the text with its formatting, if it has any
+    level: Level = _TOP
+    gap: int = SPACING  # after all that it shows
+    grown: int = 0  # how much taller its table is for the words that are being typed there
+
+    @property
+    def words(self) -> Spans:
+        return self.spans or ((Span(self.text),) if self.text else ())
+
+    @property
+    def face(self) -> str:
+        return face_of(self.line.step, self.line.depth)
 
     @property
     def step(self) -> Step:
@@ -82,20 +98,29 @@ class RowBuilder:
         for fault in assessment.faults if assessment else ():
             faults[fault.place] += (verdict(fault),)
         numbered, statuses = numbers(procedure.steps), assessment.statuses if assessment else {}
-        rows, doer = [], ""
-        for line, (place, number) in zip(flattened(procedure.steps), numbered.items(), strict=True):
+        rows, doer, lines = [], "", flattened(procedure.steps)
+        following = [*(line.step for line in lines[1:]), None]
+        for line, (place, number), level, after in zip(
+            lines, numbered.items(), levels(lines), following, strict=True
+        ):
             step = line.step
-            text = (step.text or self.checks.worded(step)).translate(_BREAKS)
+            text = (step.text or self.checks.worded(step)).translate(BREAKS)
+            spans = step.spans and tuple(
+                Span(s.text.translate(BREAKS), s.style, s.target) for s in spans_of(step)
+            )
             status = None if step == BLANK.step else statuses.get(place)
             understood = self.understanding(step, place in doubted, doer)
-            rows.append(Row(line, place, number, text, status, understood, faults[place], doer))
+            gap = gap_between(step, after)
+            rows.append(
+                Row(line, place, number, text, status, understood, faults[place], doer, spans, level, gap)
+            )
             doer = self._doer(step) or doer
         return rows
 
     def marks(self, row: Row, procedure: Procedure) -> Reading:
         """Which of a row's words are names. The steps before it are ignored: they are slow and add little."""
         step = row.step
-        if step.kind in REMARKS or not row.text:
+        if step.kind in UNNUMBERED or not row.text:
             return Reading(step)
         if (key := (row.text, step)) not in self._marks:
             if len(self._marks) > _MOST_REMEMBERED:
@@ -132,13 +157,3 @@ def moved_marks(reading: Reading, old: str, new: str) -> Reading:
         return tuple(kept)
 
     return Reading(reading.step, moved(reading.spans), moved(reading.unknown))
-
-
-def units(text: str) -> int:
-    """The length of a text as Qt counts it, where an emoji is two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def characters(text: str, count: int) -> int:
-    """The index in a text that lies so many of Qt's units from its start."""
-    return len(text.encode("utf-16-le", "surrogatepass")[: 2 * count].decode("utf-16-le", "surrogatepass"))

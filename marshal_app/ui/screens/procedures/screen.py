@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 
@@ -13,6 +14,8 @@ from marshal_app.ui.panels.procedures.commands import commands as checking_comma
 from marshal_app.ui.panels.procedures.looks import standing
 from marshal_app.ui.screens.procedures.document import Document
 from marshal_app.ui.screens.procedures.procedure_list import ProcedureList
+from marshal_app.ui.screens.procedures.replace_form import ReplaceForm
+from marshal_app.ui.screens.procedures.template_form import choose_template
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
@@ -23,8 +26,11 @@ from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label, tooltip
 from marshal_app.ui.widgets.theme import XS, L, icon
 from marshal_core.model.assessment import headline
+from marshal_core.model.changes import SetProcedure
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Procedure
 
+_EMPTY = Procedure()
 _INVITATION = (
     "Type the steps in your own words, or paste them from a document. Marshal checks them as you go."
 )
@@ -63,6 +69,8 @@ class ProceduresScreen(Screen):
         names.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         names.customContextMenuRequested.connect(self._offer_changes)
         self.document.moved.connect(self._select)
+        self.document.header.template_wanted.connect(self._fill_from_template)
+        self.document.find_bar.replace_wanted.connect(self._replace)
         session.renamed.connect(self._follow_rename)
 
     def refresh(self) -> None:
@@ -101,7 +109,14 @@ class ProceduresScreen(Screen):
         side = Command(
             "Go between the list and the steps", "View/go", self._switch_side, "F6", "", self.isVisible
         )
-        own = [*self._alterations(), side, *self._toggles(), *self.document.commands()]
+        finding = [
+            Command(title, "Edit/find", run, keys, symbol, lambda: self.session.ontology.procedures)
+            for title, run, keys, symbol in (
+                ("Find and replace…", self._replace, "Ctrl+H", "swap"),
+                ("Find in all procedures…", partial(self._replace, True), "Ctrl+Shift+F", "magnifying-glass"),
+            )
+        ]
+        own = [*self._alterations(), side, *finding, *self._toggles(), *self.document.commands()]
         return [*own, *checking_commands(self, self.session)]
 
     def entries(self, query: str) -> list[Entry]:
@@ -147,11 +162,16 @@ class ProceduresScreen(Screen):
         def is_draft() -> bool:
             return is_open() and not self.session.ontology.procedures[self.name].approval
 
-        menu = "Procedure/change"
+        menu, keep = "Procedure/change", self._with_open(partial(operations.keep_as_template, self.session))
         return [
             Command("New procedure", "Procedure/new", self._new, "Ctrl+T", "plus"),
+            Command(
+                "New from a template…", "Procedure/new", self._new_from_template, "Ctrl+Shift+T", "file-text"
+            ),
+            Command("Keep as a template", "Procedure/new", keep, "", "copy-simple", is_open),
             Command("Duplicate procedure", "Procedure/new", self._duplicate, "", "copy", is_open),
             Command("Rename procedure…", menu, self._rename, "", "pencil-simple", is_open),
+            Command("File in a folder…", menu, self._edit_folders, "", "folder-simple", is_open),
             Command("Parameters, start and goal", menu, self._edit_terms, "Ctrl+G", "flag", is_open),
             Command("Approve this revision", menu, self._approve.click, "", "circle-wavy-check", is_draft),
             Command("Delete procedure…", menu, self._delete, "", "trash", is_open),
@@ -175,7 +195,9 @@ class ProceduresScreen(Screen):
             )
 
         return [
-            toggle("List of procedures", "Ctrl+B", "list-bullets", self.sidebar, self.sidebar.setVisible),
+            toggle(
+                "List of procedures", "Ctrl+Shift+L", "list-bullets", self.sidebar, self.sidebar.setVisible
+            ),
             toggle("Flow diagram", "Ctrl+L", "flow-arrow", self.document.flow, self.document.show_flow),
         ]
 
@@ -186,9 +208,32 @@ class ProceduresScreen(Screen):
 
         return guarded
 
-    def _new(self) -> None:
-        self.session.reveal(Caret(operations.create(self.session)))
+    def _new(self, draft: Procedure = _EMPTY) -> None:
+        """It is filed in the folder that the list shows."""
+        if self.isVisible() and (folder := self.sidebar.folder):
+            draft = structs.replace(draft, tags=(folder,))
+        self.session.reveal(Caret(operations.create(self.session, draft)))
         self.document.header.title.setFocus()
+
+    def _new_from_template(self) -> None:
+        if draft := choose_template(self, self.session):
+            self._new(draft)
+
+    def _fill_from_template(self) -> None:
+        if draft := choose_template(self, self.session):
+            typed = structs.asdict(self.session.ontology.procedures[self.name])
+            kept = {key: value for key, value in typed.items() if value != getattr(_EMPTY, key)}
+            self.session.attempt("Use a template", [SetProcedure(self.name, structs.replace(draft, **kept))])
+
+    def _replace(self, everywhere: bool = False) -> None:
+        is_open = self.isVisible() and bool(self.name)
+        text = self.document.find_bar.wanted() if is_open else ""
+        ReplaceForm(self, self.session, self.name if is_open else "", text).show_form(everywhere)
+
+    def _edit_folders(self) -> None:
+        self.document.view.verticalScrollBar().setValue(0)
+        self.document.header.folders.setFocus()
+        self.document.header.folders.offer()
 
     def _duplicate(self) -> None:
         self._with_open(lambda name: self.open(operations.duplicate(self.session, name)))()

@@ -100,6 +100,8 @@ def test_editing_an_approved_revision_begins_the_next(screen, editor):
 
 def test_the_flow_and_the_caret_follow_each_other(screen, editor, session):
     flow = screen.document.flow
+    assert flow.isHidden()
+    press("Ctrl+L")
     type_steps("a", "b", "c")
     assert (flow.current, session.subject) == ((2,), Caret("service", (2,)))
     click(flow.viewport(), flow.mapFromScene(flow.area((0,)).center()))
@@ -136,6 +138,7 @@ def test_no_key_has_two_meanings_on_any_screen(window, screen):
     for each in window.bench.screens:
         window.bench.go(each)
         usable = [action for action in window.menus.commands if action.isEnabled()]
+        usable = [action for action in usable if not window.menus.commands[action].in_text]
         keys = [key.toString() for action in usable for key in action.shortcuts()]
         keys += [f"Alt+{menu.text().partition('&')[2][0].upper()}" for menu in window.menus.actions()]
         assert [key for key in keys if keys.count(key) > 1] == []

@@ -11,11 +11,12 @@ from marshal_app.ui.widgets.controls import button, column, section
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.changes import SetProcedure
+from marshal_core.model.procedures import spliced
 from marshal_core.simulation.listing import Mismatch, MismatchKind, mismatches, with_listed
 
 
 class MaterialsSection(Section):
-    """What steps use and is not listed, with an offer to list it, and what is listed and not used."""
+    """What steps use and is not listed, and what is listed and not used, each with its fix."""
 
     listing, waits_for_pause = "materials", True
 
@@ -30,11 +31,18 @@ class MaterialsSection(Section):
     def _line(self, mismatch: Mismatch) -> QLayout:
         contents = icon_line("wrench", Tone.WARN, mismatch.message)
         line = WideButton(mismatch.message, contents, partial(self.go, mismatch.place))
-        if mismatch.kind is MismatchKind.UNUSED:
-            return column(line)
-        return column(
-            line, link_row(button("Add it to the list", partial(self._add, mismatch), "link")), gap=0
+        is_unused = mismatch.kind is MismatchKind.UNUSED
+        title, fix = (
+            ("Take it off the list", self._remove) if is_unused else ("Add it to the list", self._add)
         )
+        return column(line, link_row(button(title, partial(fix, mismatch), "link")), gap=0)
+
+    def _remove(self, mismatch: Mismatch) -> None:
+        if self.is_current():
+            shorter = spliced(self.procedure, mismatch.place, 1, self.procedure.step(mismatch.place).children)
+            self.session.attempt(
+                "Take a material off the list", [SetProcedure(self.caret.procedure, shorter)]
+            )
 
     def _add(self, mismatch: Mismatch) -> None:
         if self.is_current():
