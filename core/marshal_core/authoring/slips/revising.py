@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from msgspec import structs
 
+from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import Line, flattened, nested
-from marshal_core.authoring.reading.linker import Linker
 from marshal_core.authoring.slips.texts import digest_of
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Choice, Procedure
+from marshal_core.model.procedures import Choice, Procedure, spans_of
+from marshal_core.model.spans import refitted
+from marshal_core.simulation.world import World
 
 
 class ReplaceLines(Change, frozen=True):
@@ -48,10 +50,11 @@ class RetypeLine(Change, frozen=True):
     new: str
 
     def apply(self, draft: Draft) -> None:
-        procedure, linker = _unchanged(draft, self.name, self.seen), Linker(draft.ontology)
+        procedure = _unchanged(draft, self.name, self.seen)
         lines = flattened(procedure.steps)
-        typing = TypingBuffer(lambda text, within, place: linker.link(text, within, place).step, set())
-        step = typing.reworded(procedure, lines, self.item, self.old, self.new)
+        typing = TypingBuffer(CheckCache(World(draft.ontology)), set())
+        words = refitted(spans_of(lines[self.item].step), self.new)
+        step = typing.reworded(procedure, lines, self.item, self.old, words)
         lines[self.item] = lines[self.item]._replace(step=step)
         SetProcedure(self.name, structs.replace(procedure, steps=nested(lines))).apply(draft)
 

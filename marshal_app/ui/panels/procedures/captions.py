@@ -15,7 +15,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import UNNUMBERED, Basis, Step, StepKind, arguments_of
 from marshal_core.text.grammar import capitalised
-from marshal_core.text.roles import Part, roles
+from marshal_core.text.roles import doer_of
 from marshal_core.text.wording import (
     action_tail,
     action_text,
@@ -100,20 +100,17 @@ def filled_in(ontology: Ontology, step: Step) -> str:
     return f"{capitalised(said)}." if (said := "; ".join(filter(None, tails))) else ""
 
 
-def doer_of(ontology: Ontology, step: Step) -> str:
-    """The step's actor, or else the argument that does its action."""
+def named_doer(ontology: Ontology, step: Step) -> str:
+    """Whom a caption names: the step's actor, or else the doer of its first action that has one."""
     links = step.links if step.kind is StepKind.ACTION else ()
-    cast = (
-        pair for link in links for pair in zip(roles(ontology, link, step.actor), link.arguments, strict=True)
-    )
-    return step.actor or next((argument for role, argument in cast if role.part is Part.DOER), "")
+    return step.actor or next(filter(None, (doer_of(ontology, link) for link in links)), "")
 
 
 def _details(ontology: Ontology, step: Step, doer_before: str) -> Iterator[str]:
     def named(name: str) -> str:
         return display(ontology, Ref(Kind.INSTANCE, name))
 
-    if (doer := doer_of(ontology, step)) and doer != doer_before:
+    if (doer := named_doer(ontology, step)) and doer != doer_before:
         yield f"by {named(doer)}"
     if tools := [named(tool) for tool in step.tools if tool not in arguments_of(step)]:
         yield f"with {', '.join(tools)}"

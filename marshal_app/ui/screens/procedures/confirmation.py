@@ -211,7 +211,7 @@ class KeyHints(QFrame):
             self.adjustSize()
             view = self.editor.view
             band, last = view.band(view.spot.row), len(view.rows) - 1
-            bottom = band.bottom() + pad(view.rows[view.spot.row]) - 1
+            bottom = band.bottom() + pad(view.rows[view.spot.row].step) - 1
             if view.spot.row < last and (below := view.rows[view.spot.row + 1]).step.kind in BOXED:
-                bottom -= pad(below)
+                bottom -= pad(below.step)
             self.move(int(band.right()) - self.width() - S, int(bottom) - self.height())

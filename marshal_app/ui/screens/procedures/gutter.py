@@ -52,7 +52,7 @@ class Gutter:
         self._thumbnail = lru_cache(64)(self._load)
 
     def margins(self, row: Row, width: float) -> Margins:
-        left, first_line, right = float(text_left(row)), 0.0, 0
+        left, first_line, right = float(text_left(row.step, row.level.indent)), 0.0, 0
         if label := remark_label(row.step, row.text):
             first_line = QFontMetricsF(self.strong).horizontalAdvance(label) + S
         elif row.text.startswith(BULLET):
@@ -222,7 +222,7 @@ class Gutter:
 
 def filled(row: Row, band: QRectF) -> QRectF:
     """The part of a row's band that has a background."""
-    return band.adjusted(XS, 0, 0, 2 * pad(row) - row.gap)
+    return band.adjusted(XS, 0, 0, 2 * pad(row.step) - row.gap)
 
 
 def _across(size: QSize, width: float) -> int:

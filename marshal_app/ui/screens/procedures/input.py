@@ -222,7 +222,9 @@ class OutlineInput(QObject):
 
     def _is_on_number(self, row: int, point: QPointF) -> bool:
         view = self.view
-        return point.x() < text_left(view.rows[row]) - XS and view.band(row).contains(point)
+        return point.x() < text_left(view.rows[row].step, view.rows[row].level.indent) - XS and view.band(
+            row
+        ).contains(point)
 
     def _is_on_caption(self, row: int, point: QPointF) -> bool:
         view = self.view

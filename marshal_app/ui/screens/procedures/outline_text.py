@@ -144,13 +144,18 @@ class OutlineText(QTextEdit):
     def text_area(self, index: int) -> QRectF:
         area = self.document().documentLayout().blockBoundingRect(self.block(index))
         top = area.top() - self.verticalScrollBar().value()
-        return QRectF(text_left(self.rows[index]), top, self._width(index), area.height())
+        return QRectF(
+            text_left(self.rows[index].step, self.rows[index].level.indent),
+            top,
+            self._width(index),
+            area.height(),
+        )
 
     def band(self, index: int) -> QRectF:
         """The area of a step with its captions, from side to side."""
         row, text = self.rows[index], self.text_area(index)
         height = text.height() + self.gutter.room_below(row, text.width())
-        return QRectF(0, text.top() - pad(row), text.right() + L, height)
+        return QRectF(0, text.top() - pad(row.step), text.right() + L, height)
 
     def row_at(self, point: QPoint) -> int:
         index = self.cursorForPosition(point).blockNumber()
@@ -195,7 +200,12 @@ class OutlineText(QTextEdit):
         self.header.move(0, -self.verticalScrollBar().value())
 
     def _width(self, index: int) -> float:
-        return max(min(self.viewport().width(), _WIDEST) - text_left(self.rows[index]) - XL, 60)
+        return max(
+            min(self.viewport().width(), _WIDEST)
+            - text_left(self.rows[index].step, self.rows[index].level.indent)
+            - XL,
+            60,
+        )
 
     @contextmanager
     def _changing(self) -> Iterator[QTextCursor]:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from marshal_app.ui.panels.procedures.captions import Caption, doer_of, understanding, verdict
+from marshal_app.ui.panels.procedures.captions import Caption, named_doer, understanding, verdict
 from marshal_app.ui.panels.procedures.rich_text import BREAKS
 from marshal_app.ui.screens.procedures.typography import SPACING, face_of, gap_between
 from marshal_core.authoring.check_cache import CheckCache
@@ -79,7 +79,7 @@ class RowBuilder:
     def __init__(self, checks: CheckCache) -> None:
         self.checks = checks
         self.understanding = lru_cache(_MOST_REMEMBERED)(partial(understanding, checks.ontology))
-        self._doer = lru_cache(_MOST_REMEMBERED)(partial(doer_of, checks.ontology))
+        self._doer = lru_cache(_MOST_REMEMBERED)(partial(named_doer, checks.ontology))
         self._marks: dict[tuple[str, Step], Reading] = {}
         self._epoch = checks.epoch
 

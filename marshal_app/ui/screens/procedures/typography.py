@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QTextCharFormat
 
 from marshal_app.ui.panels.procedures.rich_text import code_families
 from marshal_app.ui.widgets.theme import L, M
 from marshal_core.model.procedures import NOTICES, UNNUMBERED, Step, StepKind
-
-if TYPE_CHECKING:
-    from marshal_app.ui.screens.procedures.rows import Row
 
 STATUS_WIDTH = 36
 BULLET = "• "
@@ -71,18 +68,18 @@ def _is_item(step: Step) -> bool:
     return step.kind is StepKind.MATERIAL or (step.kind is StepKind.PROSE and step.text.startswith(BULLET))
 
 
-def pad(row: Row) -> int:
+def pad(step: Step) -> int:
     """How far a row's background reaches above its words, and below all that it shows."""
-    return 6 if row.step.kind in BOXED else 3
+    return 6 if step.kind in BOXED else 3
 
 
 def number_left(indent: int) -> int:
     return STATUS_WIDTH + 22 * min(indent, 8)
 
 
-def text_left(row: Row) -> int:
+def text_left(step: Step, indent: int) -> int:
     """A passage with no number or sign lines up with the words of the step that it is in."""
-    kind, indent = row.step.kind, row.level.indent
+    kind = step.kind
     if kind in NOTICES or kind not in UNNUMBERED:
         return _after_number(indent)
     return (_after_number(indent - 1) if indent else STATUS_WIDTH) + _INSETS.get(kind, 0)
