@@ -58,6 +58,16 @@ def test_four_of_five_verify_the_pressure_first():
     assert ask(outline(TRIP_B, CLOSE_B, VERIFY, DRAIN_B)).omitted == ()
 
 
+def test_an_omitted_step_comes_with_what_it_needs_or_not_at_all():
+    def omitted(drain):
+        usual = {name: outline(CLOSE, drain, VERIFY, name) for name in ("Sweep up", "Sign the log")}
+        return ask(outline(CLOSE, VERIFY), **usual).omitted
+
+    (omission,) = omitted(DRAIN)
+    assert [step.text for step in omission.borrowed.preparation] == ["Trip breaker 1"]
+    assert omitted(do("drain pump_a breaker_9 lab", text="Drain pump A")) == ()
+
+
 def test_what_is_done_later_or_only_sometimes_or_to_other_things_is_no_custom():
     middles = (
         VERIFY,

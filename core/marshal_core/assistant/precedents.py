@@ -67,7 +67,8 @@ class PrecedentFinder:
         found = candidate_steps(latest.neighbours, latest.compared, place)
         forecasts = latest.forecasts(self.forecaster, place) if self.forecaster else []
         steps = next_steps(self.world, procedure, place, found, forecasts, latest.compared)
-        kept = omitted_steps({n.name: latest.compared(n.name) for n in latest.neighbours}, question.caret)
+        comparisons = {n.name: latest.compared(n.name) for n in latest.neighbours}
+        kept = omitted_steps(self.world, procedure, comparisons, question.caret)
         return LibraryAdvice(name, latest.neighbours, latest.proven, tuple(steps), tuple(kept), caveat)
 
 

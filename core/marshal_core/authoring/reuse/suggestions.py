@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reuse.borrow import borrowed_step, holds_steps, with_borrowed
+from marshal_core.authoring.reuse.borrow import ahead_of, borrowed_step, holds_steps, with_borrowed
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.counterparts import category_proximity
 from marshal_core.authoring.reuse.forecast import Forecast
@@ -201,10 +202,12 @@ class _Omission(NamedTuple):
     distance: int
 
 
-def omitted_steps(comparisons: Mapping[str, Comparison], caret: Place | None) -> list[OmittedStep]:
+def omitted_steps(
+    world: World, procedure: Procedure, comparisons: Mapping[str, Comparison], caret: Place | None
+) -> list[OmittedStep]:
     """The steps that ours lacks and more than half of the procedures have, two at least.
 
-    The caret's step comes first.
+    The caret's step comes first. One that would fail comes with the steps that make it work, or not at all.
     """
     groups: list[list[_Omission]] = []
     for source, comparison in comparisons.items():
@@ -227,7 +230,17 @@ def omitted_steps(comparisons: Mapping[str, Comparison], caret: Place | None) ->
         for _, count, _, place, source, theirs in sorted(kept)[: 2 * MOST_OMITTED]
     ]
     attached = {remark for omission in found for remark in omission.borrowed.remarks}
-    return [omission for omission in found if omission.borrowed.step not in attached][:MOST_OMITTED]
+    workable = (_workable(world, procedure, each) for each in found if each.borrowed.step not in attached)
+    return list(islice(filter(None, workable), MOST_OMITTED))
+
+
+def _workable(world: World, procedure: Procedure, omission: OmittedStep) -> OmittedStep | None:
+    place = ahead_of(procedure, omission.before)
+    if _checked(world, procedure, omission.borrowed, place):
+        return omission
+    prepared = _prepared(world, procedure, omission.borrowed, place)
+    works = prepared and _checked(world, procedure, prepared, place)
+    return structs.replace(omission, borrowed=prepared) if works else None
 
 
 def _do_the_same(ontology: Ontology, a: ComparedStep, b: ComparedStep) -> bool:

@@ -82,7 +82,9 @@ class OmittedStepsSection(_SuggestionSection):
         self.show_if(said, lambda: column(frame(column(*starmap(self._line, said), gap=0, margin=2), "card")))
 
     def _line(self, omission: OmittedStep, sentence: str) -> QWidget:
-        contents = icon_line("lightbulb", Tone.WARN, sentence, detail="Click to insert it there")
+        needed = "; ".join(step.text for step in omission.borrowed.preparation)
+        detail = "Click to insert it there" + (needed and f". First: {needed}")
+        contents = icon_line("lightbulb", Tone.WARN, sentence, detail=detail)
         return WideButton(f"Insert it: {sentence}", contents, partial(self._insert, omission))
 
     def _sentence(self, omission: OmittedStep) -> str:
