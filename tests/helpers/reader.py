@@ -56,10 +56,11 @@ class ScriptedReader(ScriptedWorker, ResidentWorker):
 
     def read(self, procedure, place):
         (linker, world), text = self.exact, procedure.step(place).text
+        exact = linker.link(text, procedure, place, world)
         if text not in self.meanings:
-            return linker.link(text, procedure, place, world)
+            return exact
         best, *others = (structs.replace(step, text=text) for step in self.meanings[text])
-        return Reading(best, alternatives=tuple(others))
+        return Reading(best, unknown=() if best.links else exact.unknown, alternatives=tuple(others))
 
     def release(self):
         held, self.held = self.held, None

@@ -199,7 +199,7 @@ class Rail(QFrame):
             QFontMetrics(scaled(self.font(), 0.9, bold=True)).horizontalAdvance(s.title) for s in screens
         )
         for button in (*self.buttons.values(), finder):
-            button.setFixedWidth(widest + 2 * S)
+            button.setFixedWidth(widest + 2 * S + XS)
         self.setLayout(column(*self.buttons.values(), None, finder, gap=XS, margin=(XS, S)))
 
     def refresh(self) -> None:

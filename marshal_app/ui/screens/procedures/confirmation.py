@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame
 from marshal_app.ui.panels.procedures.captions import filled_in
 from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.screens.procedures.outline_text import END, Spot
-from marshal_app.ui.screens.procedures.typography import BOXED, SPACING, pad
+from marshal_app.ui.screens.procedures.typography import HINT_HEIGHT
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
@@ -187,7 +187,7 @@ class KeyHints(QFrame):
         }
         for pressable in self._buttons.values():
             pressable.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            pressable.setFixedHeight(SPACING - 2)
+            pressable.setFixedHeight(HINT_HEIGHT)
         self.setLayout(row(*reversed(self._buttons.values()), gap=XS))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
@@ -210,8 +210,6 @@ class KeyHints(QFrame):
         if not self.isHidden():
             self.adjustSize()
             view = self.editor.view
-            band, last = view.band(view.spot.row), len(view.rows) - 1
-            bottom = band.bottom() + pad(view.rows[view.spot.row].step) - 1
-            if view.spot.row < last and (below := view.rows[view.spot.row + 1]).step.kind in BOXED:
-                bottom -= pad(below.step)
-            self.move(int(band.right()) - self.width() - S, int(bottom) - self.height())
+            band, below = view.band(view.spot.row), view.spot.row + 1
+            bottom = view.band(below).top() if below < len(view.rows) else band.bottom()
+            self.move(int(band.right()) - self.width() - S, int(bottom) - 2 - self.height())

@@ -13,7 +13,8 @@ from marshal_core.model.procedures import NOTICES, UNNUMBERED, Step, StepKind
 STATUS_WIDTH = 36
 BULLET = "• "
 BOXED = NOTICES | {StepKind.CODE}
-SPACING = 18  # after a step, which leaves room for the keys' hints
+HINT_HEIGHT = 16
+SPACING = HINT_HEIGHT + 5  # after a step, which keeps the keys' hints clear of the next
 _GAPS = {StepKind.HEADING: 10, StepKind.PROSE: 12, StepKind.CODE: 22, **dict.fromkeys(NOTICES, 22)}
 _INSETS = {StepKind.MATERIAL: L, StepKind.CODE: M}
 # Each face's size, and whether it is bold. Ordinary words have none.
