@@ -45,7 +45,8 @@ class Without:
 
     def __init__(self, glosses, action):
         self.glosses, self.action = glosses, action
-        self.alike, self.fit, self.known = glosses.alike, glosses.fit, glosses.known
+        self.alike, self.fit = glosses.alike, glosses.fit
+        self.takers, self.rarity = glosses.takers, glosses.rarity
 
     def likenesses(self, said, clause):
         return {
@@ -100,9 +101,9 @@ def rankings(folder, meanings, tally):
             context = context.after(Step(StepKind.ACTION, links=links), (at,))
 
 
-def fitted(loss, held=()):
-    """The weights that minimise a loss, drawn towards the judged ones. Those that are `held` stay at 0."""
-    prior = np.array([0 if name in held else weights.WORTH[name].judged for name in NAMES])
+def fitted(loss, held):
+    """The weights that minimise a loss, drawn towards the judged ones. The `held` stay as given."""
+    prior = np.array([held.get(name, weights.WORTH[name].judged) for name in NAMES])
 
     def penalised(vector):
         total, gradient = loss(vector)
@@ -110,6 +111,8 @@ def fitted(loss, held=()):
 
     bounds = [(0 if weight >= 0 else None, 0 if weight <= 0 else None) for weight in prior]  # Signs stay.
     bounds[NAMES.index("link")] = (None, None)
+    for name, weight in held.items():
+        bounds[NAMES.index(name)] = (weight, weight)
     return minimize(penalised, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
@@ -126,7 +129,9 @@ def for_which(found):
             gradient += np.exp(scores - every) @ rows - np.exp(scores[right] - true) @ rows[right]
         return total, gradient
 
-    return fitted(loss)
+    # Clauses are fitted in their true context, where the world tells more than it does after a misread step.
+    held = {name: weights.WORTH[name].judged for name in weights.SKIPPED_STEPS}
+    return fitted(loss, {**held, "other actions": 0})
 
 
 def for_whether(found, which):
@@ -141,7 +146,7 @@ def for_whether(found, which):
         odds = rows @ vector
         return shares @ (np.logaddexp(0, odds) - truths * odds), (shares * (expit(odds) - truths)) @ rows
 
-    return fitted(loss, weights.SKIPPED_STEPS)
+    return fitted(loss, dict.fromkeys(weights.SKIPPED_STEPS, 0))
 
 
 def main():

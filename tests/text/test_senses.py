@@ -115,6 +115,7 @@ def test_any_other_is_not_stored_and_marshal_asks(text):
     [
         "Fit a 10/20 µL filter tip",
         "Close PEC 7A",
+        "Attach the green hook on Node 2 HR 0344",
         "Open breaker 12 B",
         "Torque the flange (4 bolts)",
         "Remove the screws (4)",

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from marshal_core.text import english
@@ -114,11 +114,10 @@ class _Cutter:
             )
             if token.word == "so" and self._is_verb(index + 1) and not self._is_a_thing(index - 1):
                 joins, leads = True, False  # "It is done, so close the cover"
-            if token.word == "then" and self.word(index - 1) in _AUXILIARIES | english.PRONOUNS - {
-                "it",
-                "them",
-            }:
+            if token.word == "then" and (self.word(index - 1) in _AUXILIARIES or self._is_a_subject(part)):
                 joins = False  # "It shall then be stowed"
+            if self._brackets_a_value(index):
+                joins = False  # "Water (9 mL) is added"
             if free and (joins or leads) and part.tokens:
                 yield part
                 part = _Part(set(), [])
@@ -128,6 +127,16 @@ class _Cutter:
                 part.tokens.append(index)
         if part.tokens or "or" in part.joint:
             yield part if part.tokens else _Part(part.joint, [len(self.sentence.tokens) - 1], Mood.DOUBTFUL)
+
+    def _is_a_subject(self, part: _Part) -> bool:
+        """Whether the words so far end in a pronoun that a verb is yet to follow."""
+        word = self.word(part.tokens[-1]) if part.tokens else ""
+        return word in english.PRONOUNS and (word not in ("it", "them") or len(part.tokens) == 1)
+
+    def _brackets_a_value(self, index: int) -> bool:
+        way = {"(": 1, ")": -1}.get(self.word(index), 0)
+        beyond = next(at for at in count(index + way, way) if at not in self.values) if way else index
+        return abs(beyond - index) > 1 and self.word(beyond) in ("(", ")")
 
     def _add(self, part: _Part) -> None:
         """As a clause of its own, or to a neighbour."""
@@ -199,6 +208,9 @@ class _Cutter:
             part.mood = Mood.ASIDE if cautions and "but" not in part.joint and lead != "no" else Mood.UNCLEAR
             return True
         if self._is_verb(first) and not self._names_a_thing(first, words):
+            if lead in ("keeping", "leaving") and self.found:
+                part.mood = Mood.ASIDE
+                return True
             if lead.endswith("ing") and self.sentence.tokens[first].stem != lead:
                 return False  # "taking care not to...", which says how
             return self._take_verb(part, first)
@@ -311,6 +323,7 @@ class _Cutter:
             last.verb
             and not objects[-1].names
             and not any(m.names for m in further[:1])
+            and self.word(words[0]) not in english.DETERMINERS
             and objects[-1].sort is Sort.UNKNOWN
         ):
             last.rest, last.tokens = last.rest + self._marked(part), last.tokens + part.tokens
@@ -320,11 +333,10 @@ class _Cutter:
         ):  # "pumps 1 and 2"
             part.rest = [*objects[-1].tokens[:-1], *part.rest]
         if "and" in part.joint or not self._ends_in_a_particle(part):  # but not "Close it, gloves off"
-            lead = (
-                last.rest[: last.rest.index(objects[0].tokens[0])]
-                if objects[0].tokens[0] in last.rest
-                else []
-            )
+            # In "Take the caps off tube 1 and tube 2", it takes the place of the last thing, not the first.
+            is_alike = len(further) == 1 and self.scope.are_alike(objects[-1].names, further[0].names)
+            start = objects[-1 if is_alike and objects[-1].role != "of" else 0].tokens[0]
+            lead = last.rest[: last.rest.index(start)] if start in last.rest else []
             part.verb, part.subject, part.passive = last.verb, last.subject, last.passive
             part.rest = [i for i in lead if self.word(i) not in english.DETERMINERS] + part.rest
         return False

@@ -57,7 +57,9 @@ def measures(text: str, sentence: Sentence, nouns: Nouns) -> Amounts:
 
     lengths, timings = list[tuple[int, int, float]](), list[tuple[int, int]]()
     for start, end, seconds in list(durations(rest)):
-        if not text[start:end].lower().startswith("a second"):
+        if _goes_on_as_a_code(rest, start, end):
+            rest = _blanked(rest, start, end)
+        elif not text[start:end].lower().startswith("a second"):
             if lengths and text[lengths[-1][1] : start].strip() in ("to", "-", "–"):
                 lengths[-1] = lengths[-1][0], end, seconds
             elif _word_before(sentence, start) in _POINTS_IN_TIME:
@@ -102,6 +104,14 @@ def unit_asked(text: str) -> tuple[int, str] | None:
     """Where "(kPa)" or "in psi" starts at the end of the text, and the unit."""
     found = re.search(r"(?:[(\[]\s*([^\s()\[\]]+)\s*[)\]]|\bin (\S+?))[.,:(\s]*$", text)
     return (found.start(), found[1] or found[2]) if found and is_unit(found[1] or found[2]) else None
+
+
+def _goes_on_as_a_code(text: str, start: int, end: int) -> bool:
+    """As "2 HR" does in "Node 2 HR 0344", where capitals and a bare number name a handrail."""
+    code = re.match(r" ?\d{3,}\b", text[end:])
+    following = next(values(text[end:]), None)
+    has_unit = code and following and following.start < code.end() and following.quantity.unit
+    return text[start:end].isupper() and bool(code) and not has_unit
 
 
 def _word_before(sentence: Sentence, position: int) -> str:

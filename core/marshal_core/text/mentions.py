@@ -63,6 +63,11 @@ class Scope:
         own = [name for name in self.choices if name in names and self.is_a(name, categories)]
         return found.union(own) if own else found
 
+    def are_alike(self, some: Names, others: Names) -> bool:
+        """Whether the first of each has a category in common."""
+        kinds = [self.ontology.instances.get(min(names, default=""), ()) for names in (some, others)]
+        return not set(kinds[0]).isdisjoint(kinds[1])
+
     def options(self, name: str) -> Names:
         """The instances that a parameter may stand for. An instance stands for itself."""
         if (choice := self.choices.get(name)) is None:
@@ -130,9 +135,9 @@ class Scope:
                 word in _STAND_INS and self._stands_alone(sentence, clause[end:])
             ):
                 several = word in ("them", "they", "these", "those", "both")
-                found.append(
-                    Mention((index,), Sort.PRONOUN, NOTHING, ASIDE if aside else role, word, several)
-                )
+                end += several and after in ("both", "all")
+                tokens, own = tuple(clause[at:end]), ASIDE if aside else role
+                found.append(Mention(tokens, Sort.PRONOUN, NOTHING, own, word, several))
                 role, determiner = "", ""
             elif word in english.DETERMINERS or word in english.NEGATIONS:
                 determiner = determiner if determiner in english.SEVERAL else word
@@ -187,11 +192,9 @@ class Scope:
                 kind = not nouns or self.nouns.is_head(nouns[-1]) or not names.isdisjoint(self.choices)
                 parts.append(Mention(tokens, Sort.NAMED if kind else Sort.HINTED, names))
             elif english.is_serial(last) and start:
-                start = next(
-                    (at for at in starts if at < end - 1 and self._described(sentence, run[at : end - 1])),
-                    start - 1,
-                )
-                parts.append(Mention(tuple(run[start:end]), Sort.MISSING))
+                kinds = [at for at in starts if at < end - 1 and self._described(sentence, run[at : end - 1])]
+                start = kinds[0] if kinds else start - 1
+                parts.append(Mention(tuple(run[start:end]), Sort.MISSING if kinds else Sort.UNKNOWN))
             elif parts and parts[-1].sort is Sort.UNKNOWN:
                 parts[-1] = parts[-1]._replace(tokens=tokens + parts[-1].tokens)
             else:
@@ -201,6 +204,8 @@ class Scope:
 
     def _described(self, sentence: Sentence, run: Sequence[int]) -> Names:
         """ "The new pump" is a spare one, if there are any, and "the old pump" is not."""
+        if not (self.choices or self.ontology.instances):
+            return NOTHING
         first, last = sentence.tokens[run[0]].stem, sentence.tokens[run[-1]].stem
         word = sentence.word(run[0])
         if len(run) == 1 and word.endswith(("ing", "ed")) and word not in self.nouns.speller:

@@ -41,6 +41,7 @@ def holding(procedure):
         ("Wash as in steps 3-4", None, None),
         ("Wash 3 x 5 min", None, None),
         ("Heat for 45 s, then chill for 2 min", None, None),
+        ("Tether to Node 2 HR 0344", None, None),
         ("Wait 30 s to 1 min", None, 60),
     ],
 )

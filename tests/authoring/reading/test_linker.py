@@ -46,9 +46,11 @@ OWN_WORDS = {
     "Slide the old fan out of the rack.": "remove galley_cabin_fan",
     "Bag the old fan for return.": "stow galley_cabin_fan return_bag",
     "Fit the new fan in the rack.": "install_spare spare_cabin_fan",
+    "Tighten the mounting bolts to 8 N·m.": "bolt spare_cabin_fan",
     "Reconnect the power cable.": "mate_power spare_cabin_fan",
     "Put the rack cover back on.": "close_cover galley_air_rack",
     "Close node 3 breaker 5.": "power_on node_3_breaker_5",
+    "Switch the fan on and listen for rubbing.": "check_out spare_cabin_fan",
     "Return the tools to the toolbox.": "stow multimeter_1 ratchet_1",
 }
 STOW = "stow sally wrench_1 toolbag lab"
@@ -103,6 +105,10 @@ def test_exact_words_give_their_actions_and_a_full_tick(text, link, by_meaning):
         ("Have a look at the stbd heat exch.", "inspect sally starboard_heat_exchanger lab"),
         ("Bolt pump 1 down", "bolt sally pump_1 wrench_1"),
         ("Pump 1 shall be shut down", "turn_off sally pump_1"),
+        ("Head over to the galley", "move sally lab galley"),
+        ("Head for the galley", "move sally lab galley"),
+        ("Put the wrench away, keeping it dry", STOW),
+        ("Pump 1 (230 V) is shut down", "turn_off sally pump_1"),
         ("Shut down both pumps", "turn_off sally pump_1; turn_off sally pump_2"),
         ("Put the wrench away and walk to the galley", f"{STOW}; move sally lab galley"),
     ],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from heapq import nlargest
 from operator import itemgetter
@@ -44,6 +44,7 @@ class Caster:
     def __init__(self, said: Parse, clause: Clause, discourse: Discourse, glosses: Glosses | None) -> None:
         self.said, self.discourse, self.scope, self.glosses = said, discourse, discourse.scope, glosses
         self.mentions = clause.mentions[:_MOST_MENTIONS]
+        self._first = () if clause.verb else clause.own[:1]  # It may be a verb after all.
 
     def casts(self, frame: Frame) -> list[tuple[Cast, Evidence]]:
         """The best few."""
@@ -63,9 +64,23 @@ class Caster:
                     filled = {**cast, index: Filler(mention, names)}
                     grown.append((total + which(added), filled, _sum(evidence, added)))
             beam = nlargest(_BEAM, grown, key=itemgetter(0))
+        beam = [each for each in beam if not self._passes_over(frame, each[1])]
         return [
             (cast, evidence) for total, cast, evidence in beam[:_MOST_CASTS] if total > beam[0][0] - _BEHIND
         ]
+
+    def _passes_over(self, frame: Frame, cast: Cast) -> bool:
+        """Whether the words name the very thing for a slot, which is left for the world to fill otherwise."""
+        placed = [filler.mention for filler in cast.values()]
+        named = (m for m in self._things if m not in placed and len(m.names) == 1 and m.role != "of")
+        return any(
+            at not in cast
+            and slot.categories
+            and suits(frame, at, mention)
+            and self.scope.fitting(mention.names, slot.categories)
+            for mention in named
+            for at, slot in enumerate(frame.slots)
+        )
 
     def stems(self, mention: Mention) -> list[str]:
         return [self.said.sentence.tokens[index].stem for index in mention.tokens]
@@ -92,7 +107,8 @@ class Caster:
                 continue
             if names := self.scope.fitting(mention.names, slot.categories):
                 sort = "named" if mention.sort is Sort.NAMED else "qualifier" if qualifies else "hinted"
-                yield index, names, {sort: 1, **_placing(frame, index, mention)}
+                rarity = self.glosses.rarity(mention.names) if self.glosses and sort == "named" else 0
+                yield index, names, {sort: 1, "rare thing": rarity, **_placing(frame, index, mention)}
             if not (slot.agent or qualifies) and (
                 guess := self._guess(frame, mention, slot.categories, names)
             ):
@@ -137,18 +153,24 @@ class Caster:
             return {}
         if mention.sort is Sort.MISSING:
             return {"no such thing": 1}
+        if mention.sort is Sort.UNKNOWN and mention.role == "for":
+            return {}  # It says why, or what to look for.
+        if mention.tokens == self._first and self._fit(mention, frame) > _NAMED_PART:
+            return {}  # "Head over to the lab" has a verb, though something is called a head.
         if mention.sort is Sort.PRONOUN or self.is_a_thing(mention):
             return {"thing left out" if mention.role else "object left out": 1}
         if self.qualified(mention):
             return {"strange adjective": 1}
-        named = {index for other in self.mentions if self.is_a_thing(other) for index in other.tokens}
-        words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in named)
-        fit = self.glosses.fit(words, frame) if self.glosses else 0
+        fit = self._fit(mention, frame, but={i for m in self._things for i in m.tokens})
         if not mention.role and mention.sort is Sort.NAMED and fit < _NAMED_PART:
             return {"object left out": 1}
         if not mention.role:
             return {"strange object": 1, "strange object's fit": fit}
         return {"strange tool" if mention.role == "with" else "strange words": 1, "strange words' fit": fit}
+
+    def _fit(self, mention: Mention, frame: Frame, but: Collection[int] = ()) -> float:
+        words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in but)
+        return self.glosses.fit(words, frame) if self.glosses else 0
 
     def _pointed_at(self, mention: Mention) -> Names:
         if mention.role == SUBJECT and mention.determiner not in ("it", "this", "that"):
@@ -169,6 +191,8 @@ class Caster:
 def _placing(frame: Frame, index: int, mention: Mention) -> Evidence:
     """How well a mention's place in the sentence suits a slot."""
     role, slot = mention.role, frame.slots[index]
+    if index == frame.patient and slot.preposition == "to" and role in ("to", "for"):
+        return {"right role": 1}  # "Go to the lab", "Head for the lab"
     if not suits(frame, index, mention):
         if index == frame.patient and role in ("in", "from", "to", "of", "for"):
             return {"patient after a preposition": 1 + (not frame.has_noun)}

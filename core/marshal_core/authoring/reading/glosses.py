@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
@@ -48,6 +49,7 @@ class Glosses:
         self.version, self._actions = lexicon.version, lexicon.frames.modelled
         self.alike = lru_cache(maxsize=4096)(self._alike)
         self._nearest = lru_cache(maxsize=4096)(self._find_nearest)
+        self.takers = lru_cache(maxsize=4096)(self._takers)
         self.fit = lru_cache(maxsize=4096)(self._fit)
 
     def prepare(self) -> bool:
@@ -85,11 +87,18 @@ class Glosses:
         )
         return dict(zip(self._actions, map(Likeness, *cosines), strict=True))
 
-    def known(self, said: Parse, clause: Clause) -> float:
-        """How like the clause is the closest of the deeds that the head knows, be that an action's or not."""
-        return self._meanings.sense(
-            self._meanings.of(plain_words(said, clause, self._meanings.is_word)).deed
-        ).cosine
+    def _takers(self, names: Names) -> tuple[str, ...]:
+        """The actions that have a place for one of some things."""
+        within = self._lexicon.nouns.within
+        return tuple(
+            name
+            for name, frame in self._actions.items()
+            if any(within(names, slot.categories) for slot in frame.slots if not slot.agent)
+        )
+
+    def rarity(self, names: Names) -> float:
+        """How much naming one of some things tells of the action, in nats."""
+        return math.log(len(self._actions) / max(len(self.takers(names)), 1))
 
     def _alike(self, noun: str, categories: tuple[str, ...], but: Names) -> tuple[float, Names]:
         """The instances under the categories that a strange noun most likely means, and how likely."""

@@ -26,7 +26,7 @@ from marshal_core.authoring.reading.weights import WORTH
 from marshal_core.model.edits import Edit
 from marshal_core.model.formulas import is_plain
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import Basis, Choice, Place, Procedure, Step, outline
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.lexicon import Lexicon
@@ -160,9 +160,9 @@ class Linker:
             for candidate in self._readings(step.text, procedure, place, story.context)
         ]
         kept, grown = nlargest(MOST_FOLLOWED, ways, key=lambda way: way[0]), []
-        for score, story, (_, reading, links) in (way for way in kept if way[0] >= kept[0][0] - FOLLOWED):
-            done = structs.replace(reading.step, kind=StepKind.ACTION, links=links) if links else reading.step
-            grown.append(_Story(score, (*story.readings, (place, reading)), story.context.after(done, place)))
+        for score, story, (_, reading) in (way for way in kept if way[0] >= kept[0][0] - FOLLOWED):
+            after = story.context.after(reading.step, place)
+            grown.append(_Story(score, (*story.readings, (place, reading)), after))
         return grown
 
     def _readings(self, text: str, procedure: Procedure, place: Place, context: Context) -> list[Candidate]:

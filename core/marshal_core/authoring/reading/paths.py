@@ -26,32 +26,27 @@ FOLLOWED, _OFFERED = 0.7, 3.0
 MOST_FOLLOWED, _MOST_OFFERED = 3, 3
 _CLOSE = 1.0  # an exact link with another this near is not sure
 _SURE = 5.0  # what exact words are worth
-_SUPPOSED = 1.0  # in favour of a step's doing something, though it is not sure what
+_POSSIBLE, _PENDING = -3.0, 0.15  # an unsure link stays in play, a little behind, for later steps to settle
 _CHECKED_BY_THE_AUTHOR = 0.7  # so a link is assumed from one chance in three
 _SAID_AGAIN = 1.5  # for a clause that only says more of the action before it
-_WITH_STRANGE_WORDS = -1.0  # a link that is partial leaves its step unchecked, and so risks less
-_ON_TOPIC = 0.6
-_CONTRIBUTES, _UNLIKE, _BELONGS = 0.15, 0.22, 0.42  # in cosines
+_WITH_STRANGE_WORDS = -1.0  # a partial link that can be done leaves its step unchecked, and so risks less
+_CONTRIBUTES, _UNLIKE, _BELONGS, _ON_TOPIC = 0.15, 0.22, 0.42, 0.6  # in cosines
+_TELLING = 1.0  # in nats, how rare a thing must be to say by itself what is done
 _HOPELESS = -6.0  # below this, a link is not even what the author may have meant
 _MOST_CLAUSES, _MOST_OF_A_PLURAL = 12, 8
 
 
 class ClauseReading(NamedTuple):
-    """How one clause is read: as some links, or as none. `others` are the next best.
-
-    A link that is too unsure to make may still be `supposed`, so that later steps are read in the world
-    that it would leave.
-    """
+    """How one clause is read: as some links, or as none. `others` are the next best."""
 
     clause: Clause
     options: tuple[Option, ...] = ()
     others: tuple[Option, ...] = ()
-    supposed: tuple[Option, ...] = ()
     is_partial: bool = False  # whether the words that its link has no place for may change its sense
 
     @property
-    def story(self) -> list[Link]:
-        return [option.link for option in self.options or self.supposed]
+    def links(self) -> list[Link]:
+        return [option.link for option in self.options]
 
 
 class Path(NamedTuple):
@@ -81,31 +76,40 @@ class Path(NamedTuple):
 
 def paths(said: Parse, context: Context, precedents: Precedents, glosses: Glosses | None) -> list[Path]:
     """Best first. Without glosses, only exact and remembered wording links."""
+    found = _paths(said, said.clauses, context, precedents, glosses)
+    are_orders = said.clauses[1:] and all(clause.mood is Mood.ORDER for clause in said.clauses)
+    if glosses and are_orders and all(each.is_partial or not each.options for each in found[0].verdicts):
+        # "Print a label and stick it on" says one action, which neither half says alone.
+        whole = _paths(said, [_as_one(said.clauses)], context, precedents, glosses)
+        return whole if whole[0].options and whole[0].score >= found[0].score else found
+    return found
+
+
+def _paths(
+    said: Parse, clauses: Sequence[Clause], context: Context, precedents: Precedents, glosses: Glosses | None
+) -> list[Path]:
     beam = [(Path(0, ()), context)]
-    for number, clause in enumerate(said.clauses):
+    for number, clause in enumerate(clauses):
         grown = []
         for path, before in beam:
-            here = before.after_links(path.verdicts[-1].story if path.verdicts else ())
+            here = before.after_links(path.verdicts[-1].links if path.verdicts else ())
             found = [(0.0, ClauseReading(clause))]
             if clause.mood in (Mood.ORDER, Mood.REMINDER) and number < _MOST_CLAUSES:
                 found = _verdicts(Ranker(said, clause, here, precedents), path, precedents, glosses)
             grown += [(Path(path.score + score, (*path.verdicts, each)), here) for score, each in found]
         best = nlargest(MOST_FOLLOWED, grown, key=lambda each: each[0].score)
         beam = [each for each in best if each[0].score >= best[0][0].score - FOLLOWED]
-    return [path._replace(verdicts=_with_lists(path.verdicts)) for path, _ in beam]
+    return [path for path, _ in beam]
 
 
-def _with_lists(verdicts: Sequence[ClauseReading]) -> tuple[ClauseReading, ...]:
-    """What was supposed of a verb's first object is linked, once its second is."""
-    found = list(verdicts)
-    for at in reversed(range(len(found) - 1)):
-        if (
-            found[at].supposed
-            and found[at + 1].options
-            and _share_a_verb(found[at].clause, found[at + 1].clause)
-        ):
-            found[at] = ClauseReading(found[at].clause, found[at].supposed, found[at].others[1:])
-    return tuple(found)
+def _as_one(clauses: Sequence[Clause]) -> Clause:
+    """Several clauses as one, under the first one's verb."""
+    tokens, own, order = (
+        tuple(dict.fromkeys(index for part in parts for index in part))
+        for parts in zip(*((clause.tokens, clause.own, clause.order) for clause in clauses), strict=True)
+    )
+    mentions = tuple(dict.fromkeys(mention for clause in clauses for mention in clause.mentions))
+    return Clause(Mood.ORDER, clauses[0].verb, tokens, own, mentions, order)
 
 
 def _share_a_verb(one: Clause, other: Clause) -> bool:
@@ -116,7 +120,7 @@ def _verdicts(
     ranker: Ranker, path: Path, precedents: Precedents, glosses: Glosses | None
 ) -> list[tuple[float, ClauseReading]]:
     clause, last = ranker.clause, path.verdicts[-1] if path.verdicts else None
-    done = [option.link for option in last.options] if last else []
+    done = last.links if last else []
     by_words = ranker.by_words()
     sure = [o for o in by_words if o.exact or (o.remembered and not (glosses and o.evidence["unmet"]))]
     if sure or not glosses:
@@ -125,12 +129,12 @@ def _verdicts(
         whole = {option.link for option in options}
     else:
         # One verb mostly does the same to each of its objects.
-        listed = [link.target for link in last.story] if last and _share_a_verb(last.clause, clause) else []
+        listed = [link.target for link in last.links] if last and _share_a_verb(last.clause, clause) else []
         ranked = ranker.by_meaning(glosses, _OFFERED, listed)
         options, whole = _distinct(ranked), {o.link for o in ranked if _explains_its_words(o.evidence)}
         odds = whether(options[0].evidence) + _CHECKED_BY_THE_AUTHOR if options else 0
-        if options and options[0].evidence["deed"] < _UNLIKE and options[0].evidence["topic"] < _ON_TOPIC:
-            odds = min(odds, _WITH_STRANGE_WORDS)  # However well it fits the world, the words do not say it.
+        if options and _is_unsaid(options[0].evidence):
+            odds = min(odds, _WITH_STRANGE_WORDS)
     if not options or odds < _HOPELESS:
         return [(0, ClauseReading(clause))]
     best = options[0]
@@ -139,7 +143,7 @@ def _verdicts(
     ):
         again = next(option for option in options if option.link in done)
         # "Undo the nut and lift the wheel off" says one action twice.
-        if whether({**again.evidence, "already so": 0, "unmet and doubtful": 0}) > max(odds, 0) - _SAID_AGAIN:
+        if whether({**again.evidence, "unmet and doubtful": 0}) > max(odds, 0) - _SAID_AGAIN:
             return [(0, ClauseReading(clause._replace(mood=Mood.ASIDE)))]
     if sure and _is_a_toss_up(ranker, best):
         blank = tuple("" if at == best.frame.patient else name for at, name in enumerate(best.link.arguments))
@@ -150,10 +154,12 @@ def _verdicts(
     if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
         odds = min(odds, FOLLOWED / 4) if not skipped else -FOLLOWED
     is_partial = best.link not in whole
-    if odds <= (_WITH_STRANGE_WORDS if is_partial else 0):
+    if odds <= (_WITH_STRANGE_WORDS if is_partial and not skipped else 0):
         unlinked = ClauseReading(clause, others=tuple(options[:_MOST_OFFERED]))
-        supposing = unlinked._replace(supposed=_each(ranker, best, precedents))
-        return [(0, unlinked), (min(odds / 2 + _SUPPOSED, _SUPPOSED / 2), supposing)]
+        if skipped or odds <= _POSSIBLE:
+            return [(0, unlinked)]
+        pending = ClauseReading(clause, _each(ranker, best, precedents), unlinked.others[1:], is_partial)
+        return [(0, unlinked), (_PENDING * min(odds, -1), pending)]
     found = [(0.0, ClauseReading(clause))] if clause.mood is Mood.REMINDER else []
     for option in (each for each in options[:MOST_FOLLOWED] if each.score >= best.score - FOLLOWED):
         others = [other for other in options if other is not option]
@@ -161,15 +167,13 @@ def _verdicts(
         close = [other.link.arguments for other in others if other.score > option.score - _CLOSE]
         each = _each(ranker, option._replace(rivals=(*option.rivals, *close)), precedents)
         score = max(odds + skipped, odds / 4, 0) + option.score - best.score
-        found.append(
-            (score, ClauseReading(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED], (), is_partial))
-        )
+        found.append((score, ClauseReading(clause, each, (*rivals[:2], *others)[:_MOST_OFFERED], is_partial)))
         # Which of several alike was meant, a later step may tell.
         for at, rival in enumerate(rivals if len(each) == 1 and option is best else (), 1):
             if _patient(rival) != _patient(option) and not option.evidence["unmet"]:
                 rest = (option, *(other for other in rivals if other is not rival))
                 found.append(
-                    (score - at / 10, ClauseReading(clause, (rival,), rest[:_MOST_OFFERED], (), is_partial))
+                    (score - at / 10, ClauseReading(clause, (rival,), rest[:_MOST_OFFERED], is_partial))
                 )
     return found
 
@@ -193,6 +197,12 @@ def _each(ranker: Ranker, option: Option, precedents: Precedents) -> tuple[Optio
             found.append(each._replace(score=option.score))
             context = context.after_links([each.link])
     return tuple(found) or (option,)
+
+
+def _is_unsaid(evidence: Evidence) -> bool:
+    """Whether neither the verb nor the things say the action, however well it fits the world."""
+    is_unlike = evidence["deed"] < _UNLIKE and evidence["topic"] < _ON_TOPIC
+    return is_unlike and evidence.get("rare thing", 0) < _TELLING
 
 
 def _explains_its_words(evidence: Evidence) -> bool:

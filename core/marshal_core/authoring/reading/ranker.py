@@ -13,7 +13,7 @@ from marshal_core.authoring.reading.fillers import Cast, Caster, Filler
 from marshal_core.authoring.reading.glosses import Glosses, Likeness
 from marshal_core.authoring.reading.grounding import Grounding, groundings
 from marshal_core.authoring.reading.precedents import Precedent, Precedents, things_of
-from marshal_core.authoring.reading.weights import STRANGE, Evidence, which
+from marshal_core.authoring.reading.weights import SKIPPED_STEPS, STRANGE, Evidence, which
 from marshal_core.model.procedures import Link, StepKind
 from marshal_core.simulation.checking import Situation
 from marshal_core.simulation.conditions import holds
@@ -28,7 +28,9 @@ from marshal_core.text.openers import opener
 from marshal_core.text.parsing import ALSO_VERBS, Parse
 from marshal_core.text.tokens import name_stems
 
-_MOST_BY_DEED, _MOST_BY_TOPIC = 7, 3  # actions that are tried for their meaning alone
+_MOST_BY_DEED, _MOST_BY_TOPIC = 9, 3  # actions that are tried for their meaning alone
+_MOST_BY_THING = 4  # and because no others take a thing that is named
+_RIVAL = 3.0  # in log-odds, how far behind the best another action still casts doubt on it
 # Costs, in unmet needs: of a thing that was never spoken of, as what is acted on and otherwise, and of a
 # spare where the words do not ask for one.
 _STRANGE_PATIENT, _STRANGE_THING, _SPARE = 1.5, 0.3, 0.3
@@ -81,28 +83,21 @@ class Ranker:
         alike, last = glosses.likenesses(self.said, self.clause), self.context.last
         if last and last.target in alike and self._is_the_same_again:
             alike = {last.target: _SAME_AGAIN}
+        takers = (glosses.takers(m.names) for m in self.clause.mentions if m.sort is Sort.NAMED)
         names = {
             *listed,
+            *(name for each in takers if len(each) <= _MOST_BY_THING for name in each),
             *nlargest(_MOST_BY_DEED, alike, key=lambda name: alike[name].deed),
             *nlargest(_MOST_BY_TOPIC, alike, key=lambda name: alike[name].topic),
             *(frame.ref.name for frame in self._by_verb),
             *(precedent.action for precedent in self.precedents),
         }
-        best = (
-            Likeness(*map(max, zip(Likeness(0, 0, 0, 0, 0), *alike.values(), strict=True)))
-            if alike
-            else _SAME_AGAIN
-        )
-        known = (
-            0
-            if alike.get(last.target if last else "") is _SAME_AGAIN
-            else glosses.known(self.said, self.clause)
-        )
+        best_topic = max((likeness.topic for likeness in alike.values()), default=0)
         caster, tried = Caster(self.said, self.clause, self.discourse, glosses), []
         frames = [self.frames.actions[name] for name in sorted(alike.keys() & names)]
         # "Verify that the valve is wide open" does not open it.
         frames = [frame for frame in frames if not (self._only_checks and self.frames.is_reversible(frame))]
-        meant = [(frame, self._of_meaning(frame, alike[frame.ref.name], best, known)) for frame in frames]
+        meant = [(frame, self._of_meaning(frame, alike[frame.ref.name], best_topic)) for frame in frames]
         meant = [(frame, {**own, "listed": frame.ref.name in listed}) for frame, own in meant]
         least = max((which(own) for _, own in meant), default=0) - margin - _OUT_OF_REACH
         for frame, own in (each for each in meant if which(each[1]) > least):
@@ -115,7 +110,9 @@ class Ranker:
             if not _is_far_fetched(option := self.option(frame, cast, evidence)):
                 options.append(option)
                 highest = max(highest, option.score)
-        return sorted((o for o in options if o.score >= highest - margin), key=lambda option: -option.score)
+        return _with_doubt(
+            sorted((o for o in options if o.score >= highest - margin), key=lambda o: -o.score)
+        )
 
     def option(self, frame: Frame, cast: Cast, evidence: Evidence) -> Option:
         """With the arguments that the cast leaves open filled in."""
@@ -135,6 +132,7 @@ class Ranker:
             "patient unsaid": unsaid,
             "patient's distance": distances.get(frame.patient or 0, 0) * (unsaid or frame.patient in vague),
             "thing's distance": sum(distances[at] for at in vague - {frame.patient}),
+            "blank": arguments.count(""),
             "rivals": bool(rivals),
             "rival patients": any(
                 r.arguments[frame.patient or 0] != best.arguments[frame.patient or 0] for r in rivals
@@ -156,23 +154,20 @@ class Ranker:
         link = Link(frame.ref.name, arguments)
         return Option(which(evidence), link, frame, cast, evidence, tuple(r.arguments for r in rivals), exact)
 
-    def _of_meaning(self, frame: Frame, likeness: Likeness, best: Likeness, known: float) -> Evidence:
+    def _of_meaning(self, frame: Frame, likeness: Likeness, best_topic: float) -> Evidence:
         shares = (len(self._stems.intersection(spelling)) / len(spelling) for spelling in frame.spellings)
         return {
             "link": 1,
             "deed": likeness.deed,
             "faint deed": max(_FAINT - likeness.deed, 0),
-            "deed behind the best": best.deed - likeness.deed,
-            "deed behind a known one": max(known - likeness.deed, 0),
             "deed in a reason": likeness.deed - likeness.plain,
             "deed in strange words": max(likeness.plain - likeness.bare, 0),
             "faint verb": max(_FAINT_VERB - likeness.bare, 0),
             "topic": likeness.topic,
-            "topic behind the best": best.topic - likeness.topic,
+            "topic behind the best": best_topic - likeness.topic,
             "result's topic": likeness.result,
             "words of the name": max(shares, default=0),
             "precedent": any(precedent.action == frame.ref.name for precedent in self.precedents),
-            "no verb": not self.clause.verb,
             "a check that changes things": self._only_checks and bool(frame.deletes),
         }
 
@@ -315,6 +310,19 @@ class Ranker:
         if len(names) < len(others):
             return frozenset(n for n in names if any(not others.isdisjoint(fact.names) for fact in about(n)))
         return names.intersection(name for other in others for fact in about(other) for name in fact.names)
+
+
+def _with_doubt(options: list[Option]) -> list[Option]:
+    """Ranked options. The best gains, as evidence, the share of the odds that other actions have.
+
+    It is not held to a skipped step, which an author means none the less.
+    """
+    for best in options[:1]:
+        own = best.score - which({name: best.evidence[name] for name in SKIPPED_STEPS})
+        others = {o.link: o.score - own for o in reversed(options) if o.link.target != best.link.target}
+        odds = sum(math.exp(behind) for behind in others.values() if behind > -_RIVAL)
+        options[0] = best._replace(evidence={**best.evidence, "other actions": odds / (1 + odds)})
+    return options
 
 
 def _is_far_fetched(option: Option) -> bool:

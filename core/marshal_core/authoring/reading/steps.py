@@ -18,7 +18,7 @@ from marshal_core.authoring.reading.ranker import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
 from marshal_core.model.passages import has_steps
-from marshal_core.model.procedures import REMARKS, Basis, Link, Place, Procedure, Step, StepKind, outline
+from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.places import actor_of
 from marshal_core.text import english
 from marshal_core.text.accounting import account_of, is_temporary, symbols
@@ -40,11 +40,10 @@ _SUBJECT = re.compile(r"\s*([A-Z]\w*(?: [A-Z0-9]\w*)?) [a-z]+[^\Ws]s\b( (?:the|a
 
 
 class Candidate(NamedTuple):
-    """A reading with its score. `story` is what the step probably does, which may be more than it links."""
+    """A reading with its score."""
 
     score: float
     reading: Reading
-    story: tuple[Link, ...] = ()
 
 
 class StepReader:
@@ -94,8 +93,7 @@ class StepReader:
                 reading = reading._replace(
                     alternatives=tuple(self._actions(p).step for p in path.neighbours())
                 )
-            story = tuple(link for verdict in path.verdicts for link in verdict.story)
-            found.append(Candidate(path.score, self._finished(reading), story))
+            found.append(Candidate(path.score, self._finished(reading)))
         return found
 
     def _person(self) -> str:
@@ -154,7 +152,7 @@ class StepReader:
     def _unread(self, path: Path) -> Iterator[str]:
         """The passages that may change what the links do."""
         said = self.said
-        for clause, options, _, _, is_partial in path.verdicts:
+        for clause, options, _, is_partial in path.verdicts:
             if not options and clause.mood not in (Mood.ASIDE, Mood.REMINDER):
                 yield said.passage(clause.own)
             for option in options:
