@@ -9,7 +9,7 @@ from marshal_core.model.changes import Recategorise
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
-from marshal_core.model.procedures import CONTENT, Procedure, Step, StepKind, numbers, outline, sole_link
+from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline, sole_link
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -191,10 +191,9 @@ def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
     steps = [step for procedure in procedures for _, step in outline(procedure.steps)]
     assert len(procedures) >= 25
     assert all(8 <= sum(map(bool, numbers(procedure.steps).values())) <= 35 for procedure in procedures)
-    assert {step.kind for step in steps} == set(StepKind) - CONTENT - {StepKind.HEADING}
+    assert {step.kind for step in steps} == set(StepKind) - {StepKind.FIGURE}
     assert all(
-        any(getattr(step, field) for step in steps)
-        for field in {*Step.__struct_fields__} - {"unread", "spans", "anchor", "table", "material"}
+        any(getattr(step, field) for step in steps) for field in {*Step.__struct_fields__} - {"unread"}
     )
     assert {procedure.approval is None for procedure in procedures} == {True, False}
     for name, procedure in station.procedures.items():

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from marshal_app.cli import inputs, reading, terminal
+from marshal_app.cli.returns import review_lines, review_row, reviewed
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.authoring.reading.linker import import_linker
 from marshal_core.model import assessment
@@ -30,8 +31,11 @@ SHOWN_IN_FULL = 4
 def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespace) -> Outcome:
     ontology, world = workspace.ontology, world_of(workspace)
     workspace.history.listen(Phase.CACHES, world.follow)
-    link = partial(import_linker(ontology, reading.meanings()).link_all, world=world)
-    collected = collect(workspace, paths, link, any_text=args.content == "procedure")
+    linker = import_linker(ontology, reading.meanings())
+    collected = collect(workspace, paths, partial(linker.link_all, world=world), args.content == "procedure")
+    collected, reviews = (
+        (collected, []) if args.name else reviewed(workspace, linker, world, collected, args.accept)
+    )
     adopted, refused = collected.procedures, collected.refused
     if args.name:
         if len(adopted) > 1:
@@ -39,10 +43,12 @@ def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespa
         if args.name in ontology.procedures:
             raise MarshalError(f"There is already a procedure called “{args.name}”. Choose another --name.")
         adopted[0] = adopted[0]._replace(name=args.name)
-    workspace.history.do(collected.label, collected.changes)
+    if adopted:
+        workspace.history.do(collected.label, collected.changes)
     read = [(new, passages(world, new.procedure)) for new in adopted]
     data = {
         "procedures": _rows(ontology, read) if args.json else [],
+        "returned": [review_row(review) for review in reviews],
         "left_out": collected.left_out,
         "doubts": collected.doubts,
         "refused": [{"source": str(file), "error": error} for file, error in refused.items()],
@@ -51,10 +57,12 @@ def import_procedures(workspace: Workspace, paths: Sequence[Path], args: Namespa
     terminal.warn([*collected.left_out, *collected.doubts, *refused.values()])
     lines = [
         *(line for new, found in read for line in _lines(ontology, new, found, len(read) <= SHOWN_IN_FULL)),
+        *(line for review in reviews for line in review_lines(review)),
         *([f"{counted(len(refused), 'file')} could not be imported."] if refused else []),
         *inputs.saved_lines(saved, args.dry_run),
     ]
-    return Outcome(data, lines, ExitStatus.FOUND if refused else ExitStatus.CLEAN)
+    waiting = any(len(review.accepted) < len(review.changes) for review in reviews)
+    return Outcome(data, lines, ExitStatus.FOUND if refused or waiting else ExitStatus.CLEAN)
 
 
 def _rows(ontology: Ontology, read: Sequence[tuple[Adopted, Sequence[Passage]]]) -> list[dict[str, object]]:

@@ -66,17 +66,21 @@ _UNFOLDED_UP_TO = 25
 
 
 def csv_report(findings: Sequence[Finding], title: str) -> bytes:
-    """The findings as a CSV table, in which no cell is a formula."""
+    """The findings as a CSV table."""
+    return csv_table(_WIDTHS, map(_row, findings))
+
+
+def csv_table(header: Iterable[str], rows: Iterable[Iterable[str | float]]) -> bytes:
+    """A CSV file that Excel reads rightly, and in which no cell is a formula."""
     text = io.StringIO()
     # With every text quoted, a spreadsheet that splits at semicolons cannot start a cell inside one.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(_WIDTHS)
-    for row in map(_row, findings):
+    for row in (header, *rows):
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row
         )
     # Without the byte-order mark, Excel does not take the file for UTF-8.
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def excel_report(findings: Sequence[Finding], title: str) -> bytes:

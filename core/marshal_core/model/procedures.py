@@ -277,6 +277,12 @@ def partner(siblings: Sequence[Step], index: int) -> int | None:
     return index if 0 <= index < len(siblings) and siblings[index].kind is wanted else None
 
 
+def actor_of(procedure: Procedure, place: Place) -> str:
+    """A step's own actor, or else that of the nearest step above it that has one."""
+    actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
+    return next(filter(None, actors), "")
+
+
 def numbers(steps: Sequence[Step]) -> dict[Place, str]:
     """Each step's number as it is printed, such as "3.2". Without one, its children count on."""
     found: dict[Place, str] = {}

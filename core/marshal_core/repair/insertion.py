@@ -10,13 +10,22 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.formulas import TRUE, Compound, Formula, Term, conjuncts, ground, walk
-from marshal_core.model.procedures import Link, Place, Procedure, Step, StepKind, arguments_of, outline
+from marshal_core.model.procedures import (
+    Link,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    actor_of,
+    arguments_of,
+    outline,
+)
 from marshal_core.repair.achievers import GroundAction, achievers, subgoals
 from marshal_core.repair.problem import Failure, RepairProblem, weight
 from marshal_core.repair.variants import Variant, enclosure, gap_before, is_gap, within
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import Binding, holds
-from marshal_core.simulation.places import actor_of, siblings
+from marshal_core.simulation.places import siblings
 from marshal_core.simulation.simulator import Simulation
 from marshal_core.text.roles import doer_of, is_person
 

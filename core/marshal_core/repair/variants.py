@@ -13,11 +13,12 @@ from marshal_core.model.procedures import (
     Procedure,
     Step,
     StepKind,
+    actor_of,
     outline,
     replaced,
     spliced,
 )
-from marshal_core.simulation.places import actor_of, remarks_of, siblings
+from marshal_core.simulation.places import remarks_of, siblings
 
 _ENCLOSURES = frozenset({StepKind.IF, StepKind.ELSE, StepKind.REPEAT})
 

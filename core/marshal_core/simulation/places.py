@@ -11,12 +11,6 @@ def siblings(procedure: Procedure, place: Place) -> tuple[Step, ...]:
     return procedure.step(place[:-1]).children if place[1:] else procedure.steps
 
 
-def actor_of(procedure: Procedure, place: Place) -> str:
-    """A step's own actor, or else that of the nearest step above it that has one."""
-    actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
-    return next(filter(None, actors), "")
-
-
 def remarks_of(procedure: Procedure, place: Place) -> list[Place]:
     """The notes, cautions and warnings right before the step, and so its own, with any figure after one."""
     steps, first = siblings(procedure, place), place[-1]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,7 +26,7 @@ from marshal_core.formats.pddl.new_files import (
     written_out,
 )
 from marshal_core.formats.pddl.sources import PddlSources
-from marshal_core.formats.procedures.pictures import Picture, as_picture
+from marshal_core.formats.procedures.pictures import Picture, as_picture, kept_name
 from marshal_core.formats.statements import Statement, statements_between
 from marshal_core.model.assessment import unwaived
 from marshal_core.model.edits import TABLES, AnyTable, Table
@@ -110,7 +111,14 @@ def export_findings(workspace: Workspace, findings: Sequence[Finding], target: P
 def write_export(what: Exportable, request: ExportRequest) -> list[str]:
     """Write all of an export's files or none, and return its remarks."""
     files, remarks = format_for(what, request.target).write(request)
+    # A picture that an earlier export left is not replaced.
+    files = {
+        path: data for path, data in files.items() if path == request.target or read_if_there(path) != data
+    }
     require_free(request.workspace, request.target, files)
+    for folder in {path.parent for path in files} - {request.target.parent}:
+        with suppress(OSError):  # The write then says what is wrong.
+            folder.mkdir(exist_ok=True)
     write_atomically(files)
     return list(remarks)
 
@@ -143,7 +151,7 @@ def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> N
             raise FileError(path, "The export would replace this file too. Export under another name.")
 
 
-def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]:
+def checklist_of(workspace: Workspace, name: str, columns: bool = True) -> tuple[Checklist, list[str]]:
     """Return a procedure's checklist, and the faults and missing pictures that it shows."""
     from marshal_core.formats.checklists.layout import checklist
     from marshal_core.simulation.checking import assess
@@ -159,7 +167,7 @@ def checklist_of(workspace: Workspace, name: str) -> tuple[Checklist, list[str]]
             remarks.append(f"The picture {relative} is left out. {error.cause}")
             return None
 
-    return checklist(workspace.ontology, name, picture, assessment), remarks
+    return checklist(workspace.ontology, name, picture, assessment, columns), remarks
 
 
 def _as_pddl(request: ExportRequest) -> Export:
@@ -199,9 +207,27 @@ def _as_pdf(request: ExportRequest) -> Export:
 
 def _as_word(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.word import word
+    from marshal_core.formats.returns.sent import word_with_copy
 
     sheet, remarks = checklist_of(request.workspace, request.procedure)
-    return Export({request.target: word(sheet).data}, remarks)
+    procedure = _procedure(request.workspace, request.procedure)
+    return Export({request.target: word_with_copy(word(sheet), request.procedure, procedure)}, remarks)
+
+
+def _as_markdown(request: ExportRequest) -> Export:
+    """Its pictures go into a folder beside it."""
+    from marshal_core.formats.checklists.markdown import markdown
+    from marshal_core.formats.returns.sent import markdown_with_copy
+
+    workspace, target, name, _ = request
+    sheet, remarks = checklist_of(workspace, name, columns=False)
+    shown = {
+        path: p.data for row in sheet.rows for entry in row if entry for path, p in entry.pictures.items()
+    }
+    paths = {path: f"{target.stem}-{kept_name(Path(path), data)}" for path, data in shown.items()}
+    pictures = {paths[path]: data for path, data in shown.items()}
+    text = markdown_with_copy(markdown(sheet, paths), name, _procedure(workspace, name), pictures.get)
+    return Export({target: text} | {target.parent / path: data for path, data in pictures.items()}, remarks)
 
 
 def _as_html(request: ExportRequest) -> Export:
@@ -255,6 +281,7 @@ EXPORT_FORMATS = (
     ExportFormat(Exportable.PROCEDURE, "Checklist as PDF", (".pdf",), _as_pdf),
     ExportFormat(Exportable.PROCEDURE, "Checklist for Word", (".docx",), _as_word),
     ExportFormat(Exportable.PROCEDURE, "Checklist as a web page", (".html", ".htm"), _as_html),
+    ExportFormat(Exportable.PROCEDURE, "Checklist as Markdown", (".md", ".markdown"), _as_markdown),
     ExportFormat(Exportable.PROCEDURE, "BPMN diagram", (".bpmn",), _as_bpmn),
     ExportFormat(Exportable.PROCEDURE, "PDDL plan, with its problem", (".plan", ".pddl"), _as_plan),
     ExportFormat(Exportable.FINDINGS, "Web page", (".html",), _as_report(report.html_report)),

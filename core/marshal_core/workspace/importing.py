@@ -24,6 +24,8 @@ from marshal_core.formats.pddl.plans import is_printed, read_plan
 from marshal_core.formats.procedures.imported import Imported
 from marshal_core.formats.procedures.pictures import kept_name, within
 from marshal_core.formats.procedures.text import SUFFIX, read_procedure
+from marshal_core.formats.returns.changes import ReviewerChanges
+from marshal_core.formats.returns.sent import Returned, as_sent, read_returned
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Compound
 from marshal_core.model.names import words
@@ -53,6 +55,7 @@ class ImportedFile(NamedTuple):
     left_out: Sequence[str] = ()
     document: ImportedDocument | None = None  # where the file is one, for its passages
     error: str = ""
+    returned: Returned | None = None  # where the file is one of Marshal's own exports
 
     @property
     def doubts(self) -> list[str]:
@@ -114,6 +117,8 @@ def read_file(path: Path, ontology: Ontology, link: Link | None = None) -> Impor
         plan = read_plan(path, ontology)
         plan = structs.replace(plan, goal=_exported_goal(path) or plan.goal)
         found = ImportedFile(path, {path.stem: plan} if plan.steps else {})
+    elif returned := read_returned(path):
+        return _from_export(returned, link)
     elif suffix in (*DOCUMENT_SUFFIXES, *UNREAD_SUFFIXES):
         found = from_document(path, import_document(path))
     else:
@@ -123,6 +128,22 @@ def read_file(path: Path, ontology: Ontology, link: Link | None = None) -> Impor
         raise FileError(path, "There are no steps in this file.")
     limits.STEPS.check(path, max(sum(1 for _ in outline(p.steps)) for p in found.procedures.values()))
     return found if suffix == SUFFIX else linked(found, ontology, link)
+
+
+def _from_export(returned: Returned, link: Link | None) -> ImportedFile:
+    """The procedure that was exported or, if the file was edited, its next revision with every change."""
+    procedure = as_sent(returned)
+    found = ReviewerChanges(returned, procedure)
+    if found.changes:
+        procedure = structs.replace(
+            found.applied(found.changes),
+            approval=None,
+            revision=procedure.revision + bool(procedure.approval),
+        )
+        procedure = link(procedure) if link else procedure
+    return ImportedFile(
+        returned.source, {returned.name: procedure}, found.pictures, found.remarks, returned=returned
+    )
 
 
 def from_document(path: Path, document: ImportedDocument) -> ImportedFile:

@@ -53,6 +53,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--dry-run", action="store_true", help="show what would change, and save nothing")
     add("--as", dest="content", choices=["procedure", "spreadsheet", "run"], help=_AS)
     add("--name", help="the new procedure's name (default: after its file)")
+    add("--accept", default="", metavar="all|N,N...", help="make these of a reviewer's changes to an export")
     add("--sheet", action="append", default=[], metavar="NAME", help="import this sheet; may be repeated")
     add(
         "--column",

@@ -13,10 +13,9 @@ from marshal_core.authoring.reading.readings import Completion, Reading
 from marshal_core.authoring.reading.unknowns import vacancy
 from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
+from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind, actor_of
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.options import solutions
-from marshal_core.simulation.places import actor_of
 from marshal_core.simulation.state import TooMuch
 from marshal_core.text import english
 from marshal_core.text.frames import Frame

@@ -18,8 +18,7 @@ from marshal_core.authoring.reading.ranker import Option, Ranker
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.reading.unknowns import unknown_things, unknown_verb
 from marshal_core.model.passages import has_steps
-from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, outline
-from marshal_core.simulation.places import actor_of
+from marshal_core.model.procedures import REMARKS, Basis, Place, Procedure, Step, StepKind, actor_of, outline
 from marshal_core.text import english
 from marshal_core.text.accounting import account_of, is_temporary, symbols
 from marshal_core.text.calls import called

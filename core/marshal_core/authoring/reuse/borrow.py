@@ -21,11 +21,12 @@ from marshal_core.model.procedures import (
     Procedure,
     Step,
     StepKind,
+    actor_of,
     outline,
     partner,
     spliced,
 )
-from marshal_core.simulation.places import actor_of, siblings
+from marshal_core.simulation.places import siblings
 from marshal_core.text.phrasing import is_one_action
 from marshal_core.text.roles import doer_of
 

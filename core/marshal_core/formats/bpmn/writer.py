@@ -11,7 +11,16 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from marshal_core.formats.bpmn.elements import MODEL, NO_ACTOR, OWN_NAMESPACE
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, partner, sole_link
+from marshal_core.model.procedures import (
+    REMARKS,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    actor_of,
+    partner,
+    sole_link,
+)
 from marshal_core.text.wording import display, number_text, step_text
 
 _NAMESPACES = {
@@ -45,7 +54,7 @@ def write_bpmn(ontology: Ontology, procedure: Procedure) -> bytes:
     process = _add(root, "process", id="process", name=procedure.title, isExecutable="false")
     if procedure.purpose:
         _add(process, "documentation", procedure.purpose)
-    _Canvas(ontology, root, process, count(1)).draw(procedure.steps)
+    _Canvas(ontology, procedure, root, process, count(1)).draw(())
     indent(root)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document + b"\n"
@@ -54,8 +63,11 @@ def write_bpmn(ontology: Ontology, procedure: Procedure) -> bytes:
 class _Canvas:
     """One process or subprocess, on a plane of its own."""
 
-    def __init__(self, ontology: Ontology, root: Element, scope: Element, ids: count[int]) -> None:
-        self._ontology, self._root, self._scope, self._ids = ontology, root, scope, ids
+    def __init__(
+        self, ontology: Ontology, procedure: Procedure, root: Element, scope: Element, ids: count[int]
+    ) -> None:
+        self._ontology, self._procedure = ontology, procedure
+        self._root, self._scope, self._ids = root, scope, ids
         diagram = SubElement(root, "bpmndi:BPMNDiagram", id=self._id())
         self._plane = SubElement(diagram, "bpmndi:BPMNPlane", id=self._id(), bpmnElement=scope.attrib["id"])
         self._lane_set = _add(scope, "laneSet", id=self._id())
@@ -64,52 +76,61 @@ class _Canvas:
         self._artifacts = Element("artifacts")  # The schema wants them after the flow.
         self._column = 0
 
-    def draw(self, steps: Sequence[Step]) -> None:
-        first = next((step.actor for step in steps if step.kind not in REMARKS), "")
-        tails, _ = self._sequence(steps, [(self._node("startEvent", "Start", first, 0, []), "")], "", 0)
+    def draw(self, parent: Place) -> None:
+        """Draw the steps under a place."""
+        places, inherited = self._under(parent), actor_of(self._procedure, parent)
+        work = (place for place in places if self._procedure.step(place).kind not in REMARKS)
+        start = self._node("startEvent", "Start", actor_of(self._procedure, next(work, parent)), 0, [])
+        tails, _ = self._sequence(places, [(start, "")], 0)
         self._node("endEvent", "End", tails[-1][0].actor, 0, tails)
         self._scope.extend(self._artifacts)
         self._list_flows()
-        self._lay_out()
+        self._lay_out(inherited)
 
-    def _sequence(
-        self, steps: Sequence[Step], tails: list[_Tail], actor: str, row: int
-    ) -> tuple[list[_Tail], int]:
+    def _under(self, parent: Place) -> list[Place]:
+        steps = self._procedure.step(parent).children if parent else self._procedure.steps
+        return [(*parent, index) for index in range(len(steps))]
+
+    def _sequence(self, places: Sequence[Place], tails: list[_Tail], row: int) -> tuple[list[_Tail], int]:
         """Returns where the flow leaves the steps, and how many rows they take."""
         rows, remarks, drawn = 1, list[Step](), -1
-        for at, step in enumerate(steps):
+        steps = [self._procedure.step(place) for place in places]
+        for at, (place, step) in enumerate(zip(places, steps, strict=True)):
             if at <= drawn:
                 continue
-            own, first = step.actor or actor, len(self._shapes)
+            own, first = actor_of(self._procedure, place), len(self._shapes)
             if step.kind in REMARKS:
                 remarks.append(step)
-                tails, height = self._sequence(step.children, tails, own, row)
+                tails, height = self._sequence(self._under(place), tails, row)
             elif step.kind is StepKind.IF:
                 drawn = partner(steps, at) or at
                 # A remark before the else is about what is done otherwise.
-                other = (*steps[at + 1 : drawn], *steps[drawn].children) if drawn > at else ()
+                other = (*places[at + 1 : drawn], *self._under(places[drawn])) if drawn > at else ()
                 question = re.sub(r"(?i)^if\s+", "", step_text(self._ontology, step))
-                paths = [(step.children, "yes"), (other, "no")]
+                paths = [(self._under(place), "yes"), (other, "no")]
                 tails, height = self._fork("exclusiveGateway", question, paths, tails, own, row)
-            elif step.kind is StepKind.PARALLEL and len({child.actor for child in step.children}) > 1:
-                by_actor: dict[str, list[Step]] = {}
-                for child in step.children:
-                    by_actor.setdefault(child.actor, []).append(child)
-                lanes = [(children, "") for children in by_actor.values()]
+            elif step.kind is StepKind.PARALLEL and len(lanes := self._by_actor(place)) > 1:
                 tails, height = self._fork("parallelGateway", step.text, lanes, tails, own, row)
             else:
-                tails, height = [(self._activity(step, own, row, tails), "")], 1
+                tails, height = [(self._activity(place, row, tails), "")], 1
             rows = max(rows, height)
             if len(self._shapes) > first:
                 self._annotate(self._shapes[first], remarks)
         self._annotate(tails[-1][0], remarks)
         return tails, rows
 
+    def _by_actor(self, parent: Place) -> list[tuple[list[Place], str]]:
+        """The paths of parallel work, which have no labels."""
+        paths: dict[str, list[Place]] = {}
+        for place in self._under(parent):
+            paths.setdefault(actor_of(self._procedure, place), []).append(place)
+        return [(path, "") for path in paths.values()]
+
     def _fork(
         self,
         tag: str,
         label: str,
-        paths: Sequence[tuple[Sequence[Step], str]],
+        paths: Sequence[tuple[Sequence[Place], str]],
         tails: list[_Tail],
         actor: str,
         row: int,
@@ -117,14 +138,15 @@ class _Canvas:
         lane = actor or tails[-1][0].actor
         split = self._node(tag, label, lane, row, tails)
         start, end, rows, ends = self._column, self._column, 0, list[_Tail]()
-        for steps, answer in paths:
+        for places, answer in paths:
             self._column = start
-            last, height = self._sequence(steps, [(split, answer)], actor, row + rows)
+            last, height = self._sequence(places, [(split, answer)], row + rows)
             end, rows, ends = max(end, self._column), rows + height, ends + last
         self._column = end
         return [(self._node(tag, "", lane, row, ends), "")], rows
 
-    def _activity(self, step: Step, actor: str, row: int, tails: list[_Tail]) -> _Shape:
+    def _activity(self, place: Place, row: int, tails: list[_Tail]) -> _Shape:
+        step, actor = self._procedure.step(place), actor_of(self._procedure, place)
         text = step_text(self._ontology, step)
         tag = {StepKind.CALL: "callActivity", StepKind.WAIT: "intermediateCatchEvent"}.get(step.kind, "task")
         shape = self._node("subProcess" if step.children else tag, text, actor, row, tails)
@@ -142,7 +164,7 @@ class _Canvas:
         if step.kind is StepKind.REPEAT:
             _loop(element, step, text)
         if step.children:
-            _Canvas(self._ontology, self._root, element, self._ids).draw(step.children)
+            _Canvas(self._ontology, self._procedure, self._root, element, self._ids).draw(place)
         return shape
 
     def _supply(self, task: _Shape, tools: Sequence[str]) -> None:
@@ -197,7 +219,8 @@ class _Canvas:
                 (mention := Element(tag)).text = flow.attrib["id"]
                 shapes[end].element.insert(0, mention)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, inherited: str) -> None:
+        """There are no lanes where everything is done by the `inherited` actor, or by nobody."""
         cells = sorted({(shape.actor, shape.row) for shape in self._shapes})
         levels = {cell: ROW * number + ROW // 2 for number, cell in enumerate(cells)}
 
@@ -206,7 +229,7 @@ class _Canvas:
             return COLUMN * shape.column + 130 + across, levels[shape.actor, shape.row] + down
 
         actors = list(dict.fromkeys(actor for actor, _ in cells))
-        if not any(actors):
+        if actors == [inherited]:
             self._scope.remove(self._lane_set)
         else:
             for actor in actors:

@@ -58,6 +58,7 @@ _BROWSER_STYLE = """
 body { font: 10pt/1.4 Inter, "Segoe UI", Helvetica, Arial, sans-serif; color: #000; background: #fff;
   margin: 24px auto; print-color-adjust: exact; -webkit-print-color-adjust: exact; overflow-wrap: anywhere }
 table { border-collapse: collapse }
+.cell { box-sizing: border-box }
 sub, sup { line-height: 0 }
 h1 { line-height: 1.2 }
 .steps { table-layout: fixed; margin: 8px 0 }
@@ -70,7 +71,6 @@ img { max-width: 100%; height: auto }
 @media print { body { margin: 0 } .running { display: table-header-group } }
 """
 _COLLAPSED = ' style="border-collapse: collapse"'
-_CELL_EDGES = 10  # its padding and borders
 # These may be longer than a page.
 FLOWING = frozenset({StepKind.PROSE, StepKind.TABLE, StepKind.CODE})
 
@@ -241,7 +241,7 @@ def grid(content: Table, room: int) -> str:
     widths, rows = column_widths(content, room), [""] * len(content.rows)
     for top, left, down, across, spans in extents(content):
         shape = f'rowspan="{down}" ' * (down > 1)
-        shape += f'colspan="{across}"' if across > 1 else f'width="{widths[left] - _CELL_EDGES}"'
+        shape += f'colspan="{across}"' if across > 1 else f'width="{widths[left]}"'
         look = "cell head" if top < content.header else "cell"
         rows[top] += f'<td class="{look}" {shape}><p>{words(spans)}</p></td>'
     head, body = (

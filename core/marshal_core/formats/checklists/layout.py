@@ -24,7 +24,7 @@ from marshal_core.formats.checklists.sheet import (
 )
 from marshal_core.formats.checklists.totals import Totals
 from marshal_core.formats.procedures.pictures import Picture
-from marshal_core.model.assessment import Assessment, Fault, Status, headline
+from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, headline
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
@@ -39,6 +39,7 @@ from marshal_core.model.procedures import (
     Step,
     StepKind,
     Waiver,
+    actor_of,
     numbers,
     outline,
     spans_of,
@@ -46,6 +47,7 @@ from marshal_core.model.procedures import (
 from marshal_core.model.spans import Span, Spans, plain, sliced
 from marshal_core.model.tables import map_cells
 from marshal_core.text.grammar import capitalised
+from marshal_core.text.quantities import durations
 from marshal_core.text.wording import (
     categories_text,
     condition_text,
@@ -89,6 +91,9 @@ def checklist(
     stamp = procedure.approval
     state = f"Approved by {stamp.who}, {stamp.when[:10]}" if stamp else "DRAFT, not approved for use"
     tools, seconds = Totals(ontology).of(name)
+    steps = [step for _, step in outline(procedure.steps) if step.kind not in UNNUMBERED]
+    # A sum over a few of the steps would be taken for the time of the whole.
+    is_timed = 4 * sum(step.seconds is not None for step in steps) >= sum(not step.children for step in steps)
     has_list = any(step.kind is StepKind.MATERIAL for _, step in outline(procedure.steps))
     start, goal = (
         [f"{BOX} {capitalised(condition_text(ontology, part))}" for part in conjuncts(formula)]
@@ -101,7 +106,7 @@ def checklist(
         "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
         "Before you start": start,
         "Tools": [_ticked(ontology, tools)] if tools and not has_list else [],
-        "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds else [],
+        "Time": [f"{duration_text(seconds)}, for the steps that give one"] if seconds and is_timed else [],
         "Checking": [layout.checking] if assessment else [],
     }
     after = {
@@ -139,9 +144,7 @@ class _ChecklistLayout:
             self._faults[fault.place].append(fault)
         self._numbers = numbers(procedure.steps)
         self._statuses, self.checking = self._summed_up(assessment) if assessment else ({}, "")
-        self._actor: dict[Place, str] = {}
-        for place, step in outline(procedure.steps):
-            self._actor[place] = step.actor or self._actor.get(place[:-1], "")
+        self._actor = {place: actor_of(procedure, place) for place, _ in outline(procedure.steps)}
         actors = [actor for actor in dict.fromkeys(self._actor.values()) if actor]
         # With more, the columns would be too narrow to read, so each step names its actor instead.
         self.actors = actors if len(actors) <= most_columns else []
@@ -149,7 +152,11 @@ class _ChecklistLayout:
     def _summed_up(self, assessment: Assessment) -> tuple[Mapping[Place, Status], str]:
         """The statuses to print by their steps, and the line on checking, which names a few checked steps."""
         statuses = assessment.statuses
-        checked = [self._numbers[place] for place, status in statuses.items() if status not in _OPEN]
+        # A lost reference is found without checking the step.
+        lost = {fault.place for fault in assessment.faults if fault.kind is FaultKind.REFERENCE}
+        checked = [
+            self._numbers[at] for at, status in statuses.items() if status not in _OPEN and at not in lost
+        ]
         if len(checked) > _MOST_CHECKED_NAMED or len(statuses) - len(checked) <= max(len(checked), _FEW_OPEN):
             return statuses, f"{headline(assessment)}."
         if not checked:
@@ -204,7 +211,7 @@ class _ChecklistLayout:
             indent,
             spans,
             step.kind in STRUCTURES or is_heading(step),
-            "" if _says(plain(spans), time) else _unbroken(time),
+            "" if _says(plain(spans), time) or _lasts(plain(spans), step.seconds) else _unbroken(time),
             [_printable(detail) for detail in self._details(place, step)],
             _printable(_blank(step)),
             [(heading, _printable(text)) for heading, text in alerts],
@@ -276,6 +283,11 @@ def _says(text: str, amount: str) -> bool:
     return bool(
         re.search(rf"(?<![\w.,±–−-])(?<!\dh ){re.escape(amount)}(?![\w/]|\.\d| \d+(?:min|s)\b)", text)
     )
+
+
+def _lasts(text: str, seconds: float | None) -> bool:
+    """Whether the text gives that time in other units, or as the end of a range."""
+    return seconds is not None and any(each.seconds == seconds for each in durations(text))
 
 
 def _blank(step: Step) -> str:

@@ -93,7 +93,7 @@ class ChecklistItem(NamedTuple):
 
     def frame(self, room: int) -> tuple[int, int]:
         """The greatest width and height of its pictures."""
-        return max(room - self.indent - self.hang - 20, 40), 420 if self.kind is StepKind.FIGURE else 300
+        return max(room - self.indent - self.hang - 20, 40), 340 if self.kind is StepKind.FIGURE else 300
 
 
 # An entry or nothing for each column, or one entry across them all.
@@ -181,10 +181,14 @@ def column_widths(table: Table, room: int) -> list[int]:
         text = plain(spans)
         word, line = (max(map(len, parts), default=0) for parts in (text.split(), text.split("\n")))
         for at in range(column, column + columns):
-            least[at] = max(least[at], (16 + 8 * min(word, 22)) // columns)
-            most[at] = max(most[at], least[at], (20 + 8 * min(line, 90)) // columns)
+            least[at] = max(least[at], (18 + 7 * min(word, 40)) // columns)
+            most[at] = max(most[at], least[at], (20 + 7 * min(line, 100)) // columns)
     if sum(least) >= room:
-        return [room * each // sum(least) for each in least]
+        # The longest words break first.
+        limit = next(
+            (cap for cap in range(max(least), 0, -1) if sum(min(cap, each) for each in least) <= room), 1
+        )
+        return [min(limit, each) for each in least]
     share = min((room - sum(least)) / (sum(most) - sum(least) or 1), 1)
     return [low + int(share * (high - low)) for low, high in zip(least, most, strict=True)]
 

@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import REMARKS, Step, StepKind, outline, sole_link
+from marshal_core.model.procedures import (
+    REMARKS,
+    Place,
+    Procedure,
+    Step,
+    StepKind,
+    actor_of,
+    outline,
+    sole_link,
+)
 
 MOST_CALLS = 20
 
@@ -30,8 +39,9 @@ class Totals:
         if name not in self._known and name in self._procedures and self._depth < MOST_CALLS:
             self._known[name] = Needs()  # for a procedure that calls itself
             self._depth += 1
-            steps = self._procedures[name].steps
-            self._known[name] = Needs(tuple(dict.fromkeys(self._tools(steps))), self._in_turn(steps))
+            procedure = self._procedures[name]
+            seconds = self._in_turn(procedure, [(index,) for index in range(len(procedure.steps))])
+            self._known[name] = Needs(tuple(dict.fromkeys(self._tools(procedure.steps))), seconds)
             self._depth -= 1
         return self._known.get(name, Needs())
 
@@ -43,22 +53,23 @@ class Totals:
                 given = dict(zip((choice.name for choice in callee.parameters), link.arguments, strict=False))
                 yield from (given.get(tool) or tool for tool in self.of(link.target).tools)
 
-    def _in_turn(self, steps: Sequence[Step]) -> float:
+    def _in_turn(self, procedure: Procedure, places: Sequence[Place]) -> float:
         """By the longer side of each branch."""
         total = last = 0.0
-        for step in steps:
-            seconds = self._seconds(step)
+        for place in places:
+            step, seconds = procedure.step(place), self._seconds(procedure, place)
             total += max(0, seconds - last) if step.kind is StepKind.ELSE else seconds
             last = last if step.kind in REMARKS else seconds
         return total
 
-    def _seconds(self, step: Step) -> float:
+    def _seconds(self, procedure: Procedure, place: Place) -> float:
         """A step's own duration covers what is under it."""
-        if step.seconds is not None:
+        if (step := procedure.step(place)).seconds is not None:
             return step.seconds
+        under = [(*place, index) for index in range(len(step.children))]
         if step.kind is StepKind.PARALLEL:
-            actors = {child.actor for child in step.children}
-            lanes = ([child for child in step.children if child.actor == actor] for actor in actors)
-            return max(map(self._in_turn, lanes), default=0)
+            actors = {child: actor_of(procedure, child) for child in under}
+            lanes = ([child for child in under if actors[child] == actor] for actor in {*actors.values()})
+            return max((self._in_turn(procedure, lane) for lane in lanes), default=0)
         called = self.of(sole_link(step).target).seconds if step.kind is StepKind.CALL else 0
-        return called + self._in_turn(step.children) * (1 if step.times is None else step.times)
+        return called + self._in_turn(procedure, under) * (1 if step.times is None else step.times)

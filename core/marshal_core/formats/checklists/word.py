@@ -82,6 +82,7 @@ class _WordWriter:
         self._words(self._line(body, "Title", Origin(Part.TITLE)), (Span(sheet.title),))
         self._run(self._line(body, "Normal"), Span(sheet.status, Style.BOLD if sheet.draft else Style.PLAIN))
         self._sections(body, sheet.before)
+        self._line(body, "Gap")
         for in_columns, rows in sheet.parts():
             if in_columns:
                 self._columns(body, rows)

@@ -51,6 +51,10 @@ def import_documents(parent: QWidget, session: Session, paths: Sequence[Path]) -
     if imported and imported.procedures:
         session.reveal(Caret(imported.procedures[0].name))
         session.told.emit(f"Imported {counted(len(imported.procedures), 'procedure')}")
+    elif imported and job.accepted:
+        session.reveal(Caret(next(review.name for review in job.reviews.values() if review.accepted)))
+    if imported and job.postponed:
+        import_documents(parent, session, list(job.postponed.values()))
 
 
 def _choose_files(parent: QWidget, session: Session) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from marshal_app.ui.panels.importing.comparison import Comparison
+from marshal_app.ui.panels.importing.review_view import ReviewView, contents_of
 from marshal_app.ui.session.import_job import ImportJob
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import boxed, button, column, delayed, frame, progress_bar, row
@@ -23,6 +24,7 @@ from marshal_core.model.messages import counted
 from marshal_core.model.procedures import UNNUMBERED, StepKind, outline
 from marshal_core.workspace.adopting import Collected
 from marshal_core.workspace.importing import ImportedFile, with_roles
+from marshal_core.workspace.reviews import Review
 
 _LIST_WIDTH = 250
 _HAZARDS = (StepKind.WARNING, StepKind.CAUTION)
@@ -40,23 +42,27 @@ class ImportWindow(Form):
         self._shown: int | None = None
         self.files: Rows[int] = Rows("Files", Column("", self._cell), lines=2)
         self.comparison = Comparison(job.session.ontology)
+        self.review_view = ReviewView()
         self._status, self._bar = Label(role="muted"), progress_bar("Reading the files", 160, 0)
         self._stop = button("Stop", job.stop)
         self._next = button("Next marked passage", self._go_to_next, symbol="arrow-down")
         self._next.setText("Next marked passage (F8)")
         self._undo = button("Undo", self._take_back, symbol="arrow-counter-clockwise")
         self._skip = button("Skip this file", self._toggle_skipped)
+        self._as_new = button("Import as a new procedure", self._take_as_new)
         self._headline, self._cause = Paragraph(role="heading"), Paragraph(role="muted")
         self._stack = QStackedWidget()
         self._stack.addWidget(frame(column(None, self._headline, self._cause, None, margin=4 * XL), "well"))
         self._stack.addWidget(self.comparison)
+        self._stack.addWidget(self.review_view)
         self._list = boxed(self.files)
         self._list.setFixedWidth(_LIST_WIDTH)
         for message in (self._headline, self._cause):
             message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.files.keys = {Qt.Key.Key_Space: self._toggle_skipped}
         self.files.chosen.connect(self._show_file)
-        self.files.opened.connect(self.comparison.take_focus)
+        self.files.opened.connect(self._take_focus)
+        self.review_view.decided.connect(self._show_totals)
         self.comparison.recast.connect(self._recast)
         # Files may come by the hundred each second.
         self._soon = delayed(self, 50, self._follow_job)
@@ -73,7 +79,15 @@ class ImportWindow(Form):
         """Wait for the user, and return what was imported, if anything."""
         self._commit = self._import
         heading = row(Label("Import", "title"), (self._status, 1), self._bar, self._stop, gap=M)
-        buttons = row(self._next, self._undo, self._skip, None, button("Cancel", self.reject), self.confirm)
+        buttons = row(
+            self._next,
+            self._undo,
+            self._skip,
+            self._as_new,
+            None,
+            button("Cancel", self.reject),
+            self.confirm,
+        )
         body = row(self._list, (self._stack, 1), gap=M)
         self.setLayout(column(heading, (body, 1), self.problem, buttons, gap=M, margin=(L, L - S + 4)))
         self.show_error("")
@@ -87,12 +101,30 @@ class ImportWindow(Form):
         return self.imported
 
     def reject(self) -> None:
-        text = f"Nothing is imported, and {counted(len(self._corrections), 'correction')} will be lost."
-        if not self._corrections or ask(self, "Cancel the import?", text, "Discard", cancel="Go back"):
+        decided = sum(len(review.decisions) for review in self.job.reviews.values())
+        counts = {"correction": len(self._corrections), "decision": decided}
+        lost = " and ".join(counted(count, what) for what, count in counts.items() if count)
+        text = f"Nothing is imported, and {lost} will be lost."
+        if not lost or ask(self, "Cancel the import?", text, "Discard", cancel="Go back"):
             super().reject()
 
     def _wanted(self) -> list[ImportedFile]:
-        return [file for at, file in enumerate(self.job.files) if at not in self._skipped]
+        """The files whose procedures will be added."""
+        return [file for at, file in self.job.new_files().items() if at not in self._skipped]
+
+    def _review(self) -> Review | None:
+        return None if self._shown is None else self.job.reviews.get(self._shown)
+
+    def _take_as_new(self) -> None:
+        if self._shown is not None:
+            del self.job.reviews[self._shown]
+            self._show_file()
+
+    def _take_focus(self) -> None:
+        if self._review():
+            self.review_view.list.setFocus()
+        else:
+            self.comparison.take_focus()
 
     def _import(self) -> None:
         corrected = {self.job.files[at].source for at, _, _ in self._corrections}
@@ -114,7 +146,7 @@ class ImportWindow(Form):
             self.files.select([0])
         if self._shown is None:
             self._show_file()
-            self.comparison.take_focus()
+            self._take_focus()
         self._show_totals()
 
     def _current(self) -> ImportedFile | None:
@@ -124,16 +156,28 @@ class ImportWindow(Form):
     def _show_file(self) -> None:
         file, job = self._current(), self.job
         self._shown = self.files.current() if file else None
-        if file and not file.error:
+        if (review := self._review()) and (review.changes or review.remarks):
+            self.review_view.show_review(review)
+            self._stack.setCurrentWidget(self.review_view)
+        elif review:
+            self._say(f"{review.source.name} has come back as it was sent", "There is nothing to accept.")
+        elif file and self._shown in job.postponed:
+            cause = "Another of these files has changes to the same procedure, and those are decided first."
+            self._say(f"{file.source.name} comes next", cause)
+        elif file and not file.error:
             self.comparison.summary.setText(_contents(file))
             self._stack.setCurrentWidget(self.comparison)
             self.comparison.show_file(file)
         else:
-            self._stack.setCurrentIndex(0)
             waiting = "Reading…" if job.running else "Not read" if job.paths else "There is nothing to import"
-            self._headline.setText(f"{file.source.name} cannot be imported" if file else waiting)
-            self._cause.setText(_cause(file) if file else job.trouble)
+            headline = f"{file.source.name} cannot be imported" if file else waiting
+            self._say(headline, _cause(file) if file else job.trouble)
         self._show_totals()
+
+    def _say(self, headline: str, cause: str) -> None:
+        self._stack.setCurrentIndex(0)
+        self._headline.setText(headline)
+        self._cause.setText(cause)
 
     def _show_totals(self) -> None:
         job, file = self.job, self._current()
@@ -153,13 +197,18 @@ class ImportWindow(Form):
             ]
             said = " · ".join(filter(None, parts))
             self._status.setText(said[:1].upper() + said[1:])
-        self.confirm.setText(f"Import {counted(count, 'procedure')}" if count > 1 else "Import")
-        self.confirm.setEnabled(bool(count) and not job.running)
+        self.confirm.setText(_verb(count, job.accepted if job.reviews else None))
+        self.confirm.setAccessibleName(self.confirm.text().split()[0])
+        self.confirm.setEnabled(bool(count or job.accepted or job.postponed) and not job.running)
+        self._as_new.setVisible(bool(self._review()))
+        self._next.setVisible(not self._review())
         self._next.setEnabled(
             any(e.notice for each in wanted if each.document for e in each.document.original)
         )
         self._undo.setVisible(bool(self._corrections))
-        self._skip.setVisible(len(job.paths) > 1 and bool(file and not file.error))
+        is_new = self._shown in job.new_files()
+        self._skip.setVisible(len(job.paths) > 1 and bool(file and not file.error) and is_new)
+        self.files.viewport().update()
         self._skip.setText("Import this file" if self.files.current() in self._skipped else "Skip this file")
 
     def _cell(self, at: int) -> Cell:
@@ -170,6 +219,10 @@ class ImportWindow(Form):
             )
         if (file := self.job.files[at]).error:
             return Cell(name, "x-circle-fill", symbol_tone=Tone.BAD, detail=_cause(file))
+        if review := self.job.reviews.get(at):
+            return Cell(name, "chat-text", symbol_tone=Tone.ACCENT, detail=contents_of(review))
+        if at in self.job.postponed:
+            return Cell(name, "circle-dashed", Tone.MUTED, detail="Comes next")
         if at in self._skipped:
             return Cell(name, "minus-circle", Tone.MUTED, detail="Skipped")
         if marks := _marks([file]):
@@ -178,15 +231,13 @@ class ImportWindow(Form):
 
     def _toggle_skipped(self) -> None:
         if (at := self.files.current()) is not None:
-            self._skipped ^= {at}
-            self.files.viewport().update()
+            self._skipped ^= {at} - {*self.job.reviews, *self.job.postponed}
             self._show_totals()
 
     def _recast(self, passages: Sequence[int], role: Role) -> None:
         if (at := self._shown) is not None:
             self._corrections.append((at, file := self.job.files[at], passages[0]))
             self.job.files[at] = with_roles(file, self.job.session.ontology, passages, role)
-            self.files.viewport().update()
             self._show_file()
 
     def _take_back(self) -> None:
@@ -210,9 +261,18 @@ class ImportWindow(Form):
 
     def _go_to(self, at: int, passage: int) -> None:
         self.files.select([at])
-        self.files.viewport().update()
         self._show_file()
         self.comparison.go_to(passage)
+
+
+def _verb(procedures: int, accepted: int | None) -> str:
+    """What the main button does. `accepted` is None where no file is a reviewer's."""
+    if accepted is None:
+        return f"Import {counted(procedures, 'procedure')}" if procedures > 1 else "Import"
+    changes = counted(accepted, "change")
+    return (
+        f"Import {counted(procedures, 'procedure')} and apply {changes}" if procedures else f"Apply {changes}"
+    )
 
 
 def _cause(file: ImportedFile) -> str:

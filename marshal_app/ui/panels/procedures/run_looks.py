@@ -7,9 +7,8 @@ from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
 from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import UNNUMBERED, Place, Procedure, Step, StepKind, full_text
+from marshal_core.model.procedures import UNNUMBERED, Place, Procedure, Step, StepKind, actor_of, full_text
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.simulation.places import actor_of
 from marshal_core.text.grammar import spaced
 from marshal_core.text.wording import number_text, step_text, term_text
 

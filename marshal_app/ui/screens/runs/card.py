@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Signal
@@ -13,7 +13,7 @@ from marshal_app.ui.panels.procedures.captions import reading_phrase
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, labelled
 from marshal_app.ui.panels.procedures.run_looks import RESULTS, value_text
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row
+from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row, scrolling
 from marshal_app.ui.widgets.sentences import LineIcon, icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
@@ -27,11 +27,12 @@ from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import listed
 from marshal_core.model.procedures import (
     CONTENT,
-    REMARKS,
+    NOTICES,
     UNNUMBERED,
     Place,
     Step,
     StepKind,
+    actor_of,
     arguments_of,
     full_text,
 )
@@ -39,7 +40,6 @@ from marshal_core.model.records import moment
 from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.spans import plain
 from marshal_core.model.tables import Table, extents
-from marshal_core.simulation.places import actor_of
 from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
 
 PICTURE_HEIGHT = 120
@@ -159,7 +159,7 @@ class StepCard(QFrame):
         ontology, script = self.session.ontology, state.run.script
         step, mark = script.step(place), state.progress.marks.get(place)
         if step.kind in UNNUMBERED:
-            yield self._remark(step, "lead" if step.kind not in CONTENT else "")
+            yield _limited([self._remark(step)]) if step.kind in CONTENT else self._remark(step, "lead")
             return
         leading = state.progress.remarks_before(place) if place in state.due else []
         yield from (self._remark(script.step(each)) for each in leading)
@@ -193,7 +193,9 @@ class StepCard(QFrame):
         words += [Paragraph(_record(step, mark, place in state.due), "strong")] if mark else []
         yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
         # What is said under a step is needed while it is done.
-        yield from (self._remark(child) for child in step.children if child.kind in REMARKS)
+        if content := [self._remark(child) for child in step.children if child.kind in CONTENT]:
+            yield _limited(content)
+        yield from (self._remark(child) for child in step.children if child.kind in NOTICES)
 
     def _remark(self, step: Step, role: str = "") -> QWidget:
         _, symbol, tone = KINDS[step.kind]
@@ -234,6 +236,14 @@ def _banner(look: str, symbol: str, tone: Tone, text: str, role: str = "") -> QW
     sign = LineIcon(symbol, tone, XL + S if role else L + XS)
     sign.setFixedHeight(sign.width())
     return frame(row(sign, (Paragraph(text, role), 1), gap=M, margin=L if role else (M, S)), look)
+
+
+def _limited(parts: Sequence[QWidget]) -> QWidget:
+    """A long table or text scrolls, so that the buttons stay in sight."""
+    area = scrolling(*parts, gap=S, margin=0)
+    area.setSizeAdjustPolicy(area.SizeAdjustPolicy.AdjustToContents)
+    area.setMaximumHeight(2 * PICTURE_HEIGHT)
+    return area
 
 
 def _table(table: Table) -> QWidget:

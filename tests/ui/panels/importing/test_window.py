@@ -4,9 +4,12 @@ from PySide6.QtGui import QPainter, QPdfWriter
 
 from marshal_app.ui.shell.files import open_documents
 from marshal_core.authoring.reading.linker import Linker
+from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.procedures import Link, StepKind, outline
 from marshal_core.workspace.importing import documents_in, read_files
+from marshal_core.workspace.publishing import publish
 from tests.helpers.bay import from_menu
+from tests.helpers.cell_count import add_cell_count
 from tests.helpers.user import (
     answering,
     click,
@@ -161,3 +164,49 @@ def test_a_passage_is_picked_on_a_pdfs_own_page(window, session, folder):
 
     importing(window, [path], pick)
     assert kinds(session, "scan")["Wipe the seal."] is StepKind.WARNING
+
+
+def returned(session, path, *edits):
+    publish(session.workspace, "count", path)
+    text = path.read_text("utf-8")
+    for old, new in edits:
+        text = text.replace(old, new)
+    path.write_text(text, "utf-8")
+    return path
+
+
+def test_a_reviewers_changes_are_decided_beside_a_new_file_and_undone_at_once(window, session, folder):
+    before = add_cell_count(session.workspace)
+    edits = ("gloves", "goggles"), ("3 minutes", "30 minutes"), ("overfill.", "overfill. <!-- Why? -->")
+    path = returned(session, folder / "count.md", *edits)
+
+    def decide():
+        wait_until(front().review_view.isVisible)
+        assert "count.md has 2 changes and 1 remark" in words(front())
+        press("A", "R")
+        wait_until(front().confirm.isEnabled)
+        assert front().confirm.text() == "Import 1 procedure and apply 1 change"
+        click("Import")
+
+    with answering(decide):
+        open_documents(window.files, [path, folder / "job.md"])
+    assert sorted(session.ontology.procedures) == ["count", "job"]
+    assert dumps(session.ontology.procedures["count"]) == dumps(before).replace("gloves", "goggles")
+    press("Ctrl+Z")
+    assert dict(session.ontology.procedures) == {"count": before}
+
+
+def test_a_second_reviewer_comes_next_and_does_not_undo_the_first(window, session, folder):
+    before = add_cell_count(session.workspace)
+    first = returned(session, folder / "a.md", ("3 minutes", "4 minutes"))
+    second = returned(session, folder / "b.md", ("3 minutes", "5 minutes"), ("gloves", "goggles"))
+
+    def accept_rest():
+        wait_until(lambda: front().review_view.isVisible() and not front().job.running)
+        click("Accept the rest")
+        click("Apply")
+
+    with answering(accept_rest, accept_rest):
+        open_documents(window.files, [first, second])
+    expected = dumps(before).replace("3 minutes", "4 minutes").replace("gloves", "goggles")
+    assert dumps(session.ontology.procedures["count"]) == expected

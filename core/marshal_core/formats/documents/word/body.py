@@ -95,7 +95,7 @@ class _Part:
 
     def blocks(self, container: Iterable[Element]) -> Iterator[Block]:
         words, last = Words(), None
-        for element in _unwrapped(container):
+        for element in unwrapped(container):
             if (name := name_of(element)) == "p":
                 self._runs.read(last := element, words)
                 if not self._joins_next(element, words):
@@ -196,14 +196,14 @@ class _Part:
 
     def _table(self, table: Element) -> Block:
         rows, changed = [], False
-        for row in _unwrapped(table, whole_controls=False):
+        for row in unwrapped(table, whole_controls=False):
             if name_of(row) != "tr":
                 continue
             if find(row, "w:trPr/w:del") is not None:
                 changed = True
                 continue
             cells = [BlockCell()] * min(whole(value(row, "w:trPr/w:gridBefore")), _MOST_COLUMNS)
-            for cell in (each for each in _unwrapped(row, whole_controls=False) if name_of(each) == "tc"):
+            for cell in (each for each in unwrapped(row, whole_controls=False) if name_of(each) == "tc"):
                 blocks = tuple(self.blocks(cell))
                 merges = {"w:tcPr/w:vMerge": Join.UP, "w:tcPr/w:hMerge": Join.LEFT}
                 joins = next(
@@ -231,7 +231,7 @@ class _Part:
             yield left_out(Path(name).name, reason)
 
 
-def _unwrapped(container: Iterable[Element], whole_controls: bool = True) -> Iterator[Element]:
+def unwrapped(container: Iterable[Element], whole_controls: bool = True) -> Iterator[Element]:
     """What a container holds, in or out of content controls. A prompt or a table of contents stays whole."""
     for element in container:
         name = name_of(element)
@@ -239,9 +239,9 @@ def _unwrapped(container: Iterable[Element], whole_controls: bool = True) -> Ite
         if name == "sdt" and whole_controls and (contents or runs.is_prompt(element)):
             yield element
         elif name in runs.WRAPPERS or name in ("sdt", "ins", "moveTo"):
-            yield from _unwrapped(element, whole_controls)
+            yield from unwrapped(element, whole_controls)
         elif name == "AlternateContent":
-            yield from _unwrapped(runs.shown_choice(element), whole_controls)
+            yield from unwrapped(runs.shown_choice(element), whole_controls)
         elif isinstance(element.tag, str) and not runs.is_mark(name):
             yield element
 
