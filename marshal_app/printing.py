@@ -32,6 +32,7 @@ from marshal_core.workspace.workspace import Workspace
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
 _RUNNING, _GAP = 30, 10  # the room for a page's head or foot, and a gap
 _LEAST_PART = 90  # of a table or a text that breaks, on its first page
+_LEAST_BROKEN = 0.4  # of a page: a shorter table or text stays in one piece
 _FAMILIES = ["Inter", "Segoe UI", "Helvetica Neue", "Arial", "Liberation Sans", "DejaVu Sans"]
 
 
@@ -116,7 +117,9 @@ class _Pages:
         """Put down what is held. If the last of it `flows` and is long, it may break between pages."""
         held, self._held = self._held, []
         last, head = held[-1]
-        breaks = last.height > (self._room / 4 if flows else self._room - (head.height if head else 0))
+        breaks = last.height > (
+            self._room * _LEAST_BROKEN if flows else self._room - (head.height if head else 0)
+        )
         needed = _height([piece for piece, _ in held[:-1]]) + (_LEAST_PART if breaks else last.height)
         if self._left() < needed + self._room_for(head) <= self._room:
             self._turn()

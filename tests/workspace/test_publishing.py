@@ -296,7 +296,7 @@ def test_a_printout_has_all_of_a_document_and_a_box_only_for_each_step(plant, tm
     spans = [span for _, step in outline(procedure.steps) for each in all_spans(step) for span in each]
     for words in (*map(unscripted, spans), "SOP-014", "Cell culture lab", "T8154"):
         assert words.removeprefix("• ").replace("\n", "") in text
-    assert text.count("☐") == 6
+    assert text.count("☐") == 7
     assert (text.count("Marshal has checked none"), text.count("Not checked")) == (1, 0)
 
 

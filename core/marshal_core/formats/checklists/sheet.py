@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from marshal_core.formats.procedures.pictures import Picture
-from marshal_core.model.procedures import Place, StepKind
+from marshal_core.model.procedures import STRUCTURES, Place, StepKind
 from marshal_core.model.spans import Spans, Target, TargetKind, plain
 from marshal_core.model.tables import Table, extents
 
@@ -62,7 +62,7 @@ class ChecklistItem(NamedTuple):
     number: str
     indent: int  # in CSS pixels
     spans: Spans
-    heads: bool  # it leads other steps, and has nothing of its own to tick
+    heads: bool  # it leads other steps
     time: str
     details: list[str]
     blank: str
@@ -82,7 +82,8 @@ class ChecklistItem(NamedTuple):
 
     @property
     def box(self) -> str:
-        return BOX if self.number and (self.blank or not self.heads) else ""
+        """Words that lead other steps may be work too, as in "Weigh out 50 mg", and so have one."""
+        return BOX if self.number and (self.blank or self.kind not in STRUCTURES) else ""
 
     @property
     def hang(self) -> int:
@@ -179,10 +180,10 @@ def column_widths(table: Table, room: int) -> list[int]:
     least, most = ([40] * len(table.rows[0]) for _ in range(2))
     for _, column, _, columns, spans in extents(table):
         text = plain(spans)
-        word, line = (max(map(len, parts), default=0) for parts in (text.split(), text.split("\n")))
+        word, line = (max(map(_text_width, parts), default=0) for parts in (text.split(), text.split("\n")))
         for at in range(column, column + columns):
-            least[at] = max(least[at], (18 + 7 * min(word, 40)) // columns)
-            most[at] = max(most[at], least[at], (20 + 7 * min(line, 100)) // columns)
+            least[at] = max(least[at], (18 + min(word, 280)) // columns)
+            most[at] = max(most[at], least[at], (20 + min(line, 700)) // columns)
     if sum(least) >= room:
         # The longest words break first.
         limit = next(
@@ -191,6 +192,11 @@ def column_widths(table: Table, room: int) -> list[int]:
         return [min(limit, each) for each in least]
     share = min((room - sum(least)) / (sum(most) - sum(least) or 1), 1)
     return [low + int(share * (high - low)) for low, high in zip(least, most, strict=True)]
+
+
+def _text_width(text: str) -> int:
+    """About how wide it is printed. Capitals, as in a part number or a sequence, are wider."""
+    return int(6.5 * len(text) + 2.5 * sum(map(str.isupper, text)))
 
 
 def material_widths(entry: ChecklistItem, room: int) -> list[int]:
