@@ -68,7 +68,7 @@ def field(instruction, result="", form=""):
 
 def text_box(content):
     box = f"<v:textbox><txbxContent>{content}</txbxContent></v:textbox>"
-    return f'<r><pict><v:shape style="position:absolute;width:200pt;height:60pt">{box}</v:shape></pict></r>'
+    return f'<r><pict><v:shape style="width:150pt;height:24pt">{box}</v:shape></pict></r>'
 
 
 def table(*rows):
@@ -80,7 +80,11 @@ def table(*rows):
     def part(content):
         return content if content.startswith("<trPr") else f"<tc>{cell(content)}</tc>"
 
-    return f"<tbl>{''.join('<tr>' + ''.join(map(part, row)) + '</tr>' for row in rows)}</tbl>"
+    sides = "".join(
+        f'<{side} val="single"/>' for side in ("top", "left", "bottom", "right", "insideH", "insideV")
+    )
+    body = "".join(f"<tr>{''.join(map(part, row))}</tr>" for row in rows)
+    return f"<tbl><tblPr><tblBorders>{sides}</tblBorders></tblPr>{body}</tbl>"
 
 
 def prefixed(xml):

@@ -15,6 +15,8 @@ FORMS = {
         "The lid must be shut.",
         "You need to restart it.",
         "Degas the buffer",
+        "In the hood wipe down the bench",
+        "Next, you'll want to close the tap.",
     ],
     Form.STATEMENT: [
         "The filter is old.",
@@ -23,6 +25,7 @@ FORMS = {
         "A band should appear.",
         "Note that it is slow.",
         "We spun it twice.",
+        "That's it!",
     ],
     Form.NAME: [
         "Oil filter",
@@ -31,6 +34,8 @@ FORMS = {
         "Contact: Bo",
         "Cleaning of the pump",
         "Sterile water",
+        "On-call team: storage",
+        "Promotion usually takes seconds",
         "",
     ],
 }

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from marshal_core.model.procedures import STRUCTURES, StepKind
@@ -34,6 +34,8 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SENTENCE_END = re.compile(
     r"(?<!\b[A-Za-z])(?<!\b(?:al|Dr|Mr|Ms|St|vs|no|No|ca))(?<!Fig)[.!?][)”\"]?\s+(?=[A-Z(“\"])"
 )
+_WRITTEN_OUT = {"n't": " not", "'ll": " will", "'re": " are", "'ve": " have", "'s": " is"}
+_CONTRACTION = re.compile(r"(?:n't|'ll|'re|'ve|(?:(?<=\bit)|(?<=that)|(?<=here))'s)\b")
 _PAUSES = frozenset(",:;–—-")
 _FINITE = (english.BE | english.MODALS) - {"be", "been", "being", "do"} | {"cannot", "did"}
 _DUTIES = frozenset({"should", "must", "shall"})
@@ -46,7 +48,7 @@ _SUBJECT_ENDS = _PAUSES | english.SUBORDINATORS | _OBJECTS | {"and", "to", "you"
 _TAKE_A_CLAUSE = frozenset({"check", "verify", "ensure", "confirm", "make", "remember", "assume"})
 _IRREGULAR = english.IRREGULAR_PAST - IRREGULAR.keys() | {*IRREGULAR.values(), "go", "read", "split", "begin"}
 _RECOMMENDED = re.compile(
-    r"\b(?:it['’]s|is|are|be) (?:\w+ )?(?:best|easiest|necessary|recommended|important|essential|advisable"
+    r"\b(?:is|are|be) (?:\w+ )?(?:best|easiest|necessary|recommended|important|essential|advisable"
     r"|advised|required|mandatory) to\b|\b(?:we|i) (?:\w+ )?(?:recommend|suggest)\b"
 )
 # Of a word's uses, the share that are in -ed or -ing, above which it may be, and is likely to be, a verb.
@@ -60,8 +62,7 @@ def sentence_starts(text: str) -> list[int]:
 
 def sentence_forms(text: str) -> list[Form]:
     """The form of each sentence of a passage."""
-    starts = sentence_starts(text)
-    return [_form(text[start:stop]) for start, stop in zip(starts, [*starts[1:], _LONGEST], strict=True)]
+    return list(map(_form, _sentences(text)))
 
 
 def form_of(text: str) -> Form:
@@ -71,6 +72,17 @@ def form_of(text: str) -> Form:
     ['ORDER', 'NAME', 'STATEMENT']
     """
     return max(sentence_forms(text))
+
+
+def is_command(text: str) -> bool:
+    """Whether a passage has an imperative, and not only a duty such as "The lid must be shut"."""
+    return any(map(_commands, _sentences(text)))
+
+
+def is_sure_order(text: str) -> bool:
+    """Whether it is an order that cannot be two nouns, as "Test equipment" can."""
+    first, *rest = text.lower().split() or [""]
+    return form_of(text) is Form.ORDER and (len(rest) > 1 or "NOUN" not in _classes(first))
 
 
 def is_condition(text: str) -> bool:
@@ -88,16 +100,27 @@ def is_word(word: str) -> bool:
     return word.lower() in _counts()
 
 
+def _sentences(text: str) -> list[str]:
+    return [text[start:stop] for start, stop in pairwise((*sentence_starts(text), _LONGEST))]
+
+
+def _words(sentence: str) -> list[str]:
+    """In lower case, without what is in brackets, and with contractions written out."""
+    text = _ASIDE.sub(" ", sentence).lower().replace("’", "'")
+    return _WORD.findall(_CONTRACTION.sub(lambda found: _WRITTEN_OUT[found[0]], text))
+
+
+def _commands(sentence: str) -> bool:
+    words, closed = _words(sentence), sentence.rstrip().endswith((".", "!", ":"))
+    return bool(words) and any(_is_order(words[at:], closed, at == 0) for at in _clause_starts(words))
+
+
 @lru_cache(maxsize=4096)
 def _form(sentence: str) -> Form:
-    words = _WORD.findall(_ASIDE.sub(" ", sentence).replace("n’t", " not").replace("n't", " not"))
-    lower = [word.lower() for word in words]
-    if not words:
-        return Form.NAME
-    closed = sentence.rstrip().endswith((".", "!", ":"))
-    if any(_is_order(lower[at:], closed, at == 0) for at in _clause_starts(lower)) or _obliges(lower):
+    words = _words(sentence)
+    if _commands(sentence) or _obliges(words):
         return Form.ORDER
-    says = any(map(_FINITE.__contains__, lower)) or _has_finite_verb(lower)
+    says = any(map(_FINITE.__contains__, words)) or _has_finite_verb(words)
     return Form.STATEMENT if says or (len(words) > 7 and sentence.rstrip().endswith(".")) else Form.NAME
 
 
@@ -117,7 +140,7 @@ def _clause_starts(words: Sequence[str]) -> list[int]:
 
 
 def _verbs_object(words: Sequence[str]) -> bool:
-    following = words[1] if words[1:] else ":"
+    following = next((word for word in words[1:] if word not in ("down", "up", "off", "out")), ":")
     return _verb_share(words[0]) >= _LIKELY and (following in _OBJECTS | {":"} or following[0].isdigit())
 
 
@@ -153,7 +176,11 @@ def _is_order(words: Sequence[str], closed: bool, opens: bool) -> bool:
     second = rest[1] if rest[1:] else " "
     timed = following in ("for", "at") and second[0].isdigit() and len(rest) > 2
     paired = following == "and" and _verb_share(second) >= _LIKELY and len(rest) > 2
-    if opens and (timed or paired or english.is_adverb(following)):
+    # In "Promotion usually takes an hour", the adverb is the next word's.
+    manner = english.is_adverb(following) and not (
+        second.endswith("s") and _verb_share(second[:-1]) >= _LIKELY
+    )
+    if opens and (timed or paired or manner):
         return True
     if share >= _POSSIBLE:
         marked = following in english.PARTICLES or following == "that" or bool(idle and rest)
@@ -166,7 +193,9 @@ def _obliges(words: Sequence[str]) -> bool:
     for at, word in enumerate(words):
         rest = [each for each in words[at + 1 : at + 6] if not (each in _IDLE or english.is_adverb(each))]
         you = "you" in words[max(at - 3, 0) : at]
-        if word in ("need", "needs", "have", "has", "are", "is") and rest[:1] == ["to"]:
+        if word in ("need", "needs", "want", "have", "has", "are", "is") and rest[:1] == ["to"]:
+            # "If you want to" gives a reason, and "you will want to" advises.
+            you = you and (word != "want" or words[at - 1] == "will")
             rest, binds = rest[1:], you or word.startswith("need") or rest[1:2] == ["be"]
         else:
             binds = word in _DUTIES or (you and word == "can" and at < 3)
@@ -204,7 +233,8 @@ def _verb_share(word: str) -> float:
     """Of a word's uses, the share that are in -ed or -ing. "Air-dry" and "unbolt" go by "dry" and "bolt"."""
     counts = _counts()
     if word.count("-") == 1:
-        return _verb_share(word.partition("-")[2])
+        prefix_word, _, stem = word.partition("-")
+        return 0 if prefix_word in ("on", "in", "off", "non") else _verb_share(stem)
     classes = _classes(word)
     if word in _IRREGULAR or classes == {"VERB": (word,)}:
         return 1

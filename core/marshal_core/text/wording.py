@@ -17,6 +17,7 @@ from marshal_core.model.procedures import Link, Quantity, Step, StepKind, sole_l
 from marshal_core.text.grammar import PREPOSITIONS, Verb, capitalised, is_particle, is_state, spaced, verb_of
 from marshal_core.text.roles import Part, is_person, roles
 
+_LONGEST_TITLE = 7  # words
 BLANK = "…"
 _COMPARISONS = {"=": "", "<": "less than", ">": "more than", "<=": "at most", ">=": "at least"}
 _INFIX = {
@@ -300,13 +301,14 @@ def quantity_text(quantity: Quantity) -> str:
 def is_heading(step: Step) -> bool:
     """Whether a step is a heading, or free text that only names the steps under it.
 
-    A sentence, or words with a value, is work of its own.
+    A sentence, words with a value, or more words than a title has, is work of its own.
     """
     return step.kind is StepKind.HEADING or (
         step.kind is StepKind.TEXT
         and has_steps(step)
         and step.quantity is None
         and not step.text.rstrip().endswith(".")
+        and (len(step.text.split()) <= _LONGEST_TITLE or step.text.rstrip().endswith(":"))
     )
 
 

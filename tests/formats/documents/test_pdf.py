@@ -76,6 +76,49 @@ def test_columns_are_read_in_turn(read):
     assert sketched(read(pdf_file(lines(72, 80, *items[:6]) + lines(320, 80, *items[6:])))) == steps
 
 
+def test_a_last_page_with_one_column_has_its_lines_joined(read):
+    def column(x, first):
+        return lines(
+            x, 80, *(f"{n}. Pour the warm medium into dish {n} now." for n in range(first, first + 6))
+        )
+
+    last = lines(72, 80, "The dishes keep for a month in the cold.", "Old ones crack.")
+    document = read(pdf_file(column(72, 1) + column(330, 7), last))
+    assert document.original[-1].text == "The dishes keep for a month in the cold. Old ones crack."
+
+
+def ruled_rows(left, top, *rows):
+    xs, ys = [left + 80 * n for n in range(len(rows[0]) + 1)], [top + 20 * n for n in range(len(rows) + 1)]
+    cells = (
+        text(x + 4, y + 14, cell)
+        for y, row in zip(ys, rows, strict=False)
+        for x, cell in zip(xs, row, strict=False)
+        if cell
+    )
+    return "".join((*cells, *(rule(x, top, x, ys[-1]) for x in xs), *(rule(left, y, xs[-1], y) for y in ys)))
+
+
+@pytest.mark.parametrize("rest", [("", "Pump 2.", ""), ("", "the lid.", "hot")])
+def test_a_row_that_a_page_break_cuts_is_one_step(read, rest):
+    first = ruled_rows(72, 700, ("Step", "Action", "Note"), ("1", "Do not open", "It is"))
+    document = read(pdf_file(first, ruled_rows(72, 72, rest, ("2", "Shut the tap.", ""))))
+    assert sketched(document) == [
+        f"Do not open {rest[1]}",
+        f"-note: It is {rest[2]}".strip(),
+        "Shut the tap.",
+    ]
+
+
+def test_a_table_is_read_in_its_own_column(read):
+    left, right = (
+        lines(x, 80, *(f"{n}. Pour the warm medium into dish {n} now." for n in range(first, first + 8)))
+        for x, first in ((72, 1), (330, 9))
+    )
+    data = ruled_rows(330, 200, ("Dish", "Volume"), ("Small", "5 mL"))
+    document = read(pdf_file(left + lines(72, 260, "8a. Wait.") + right + data))
+    assert [each.role for each in document.original][-2:] == ["step", "table"]
+
+
 @pytest.mark.parametrize("guessed", ["", text(72, 80, ("1. Add 5 mL.", "3 Tr"))])
 def test_a_scan_is_refused_and_a_scanned_page_is_listed(read, guessed):
     with pytest.raises(FileError, match="is a scan"):

@@ -7,6 +7,7 @@ import pytest
 from marshal_core.formats.documents.assembly import recast
 from marshal_core.formats.documents.original import Role
 from marshal_core.model.references import references
+from marshal_core.text.wording import is_heading
 from tests.helpers.documents import sketched
 from tests.helpers.word_files import item, level, lists, paragraph, run, word_file
 
@@ -162,6 +163,41 @@ def test_a_warning_within_a_step_is_moved_before_it_unless_it_points_ahead(read)
     assert "now stands before" in document.doubts[0]
 
 
+@pytest.mark.parametrize(
+    ("heading", "items", "kind"),
+    [
+        ("Responsibilities", ["Users shall report faults.", "The manager must train them."], "prose"),
+        ("Appendix A: Applicable documents", ["Test policy", "Drawing 4471"], "prose"),
+        ("Test equipment", ["Drill template", "Multimeter"], "material"),
+        ("Safety", ["Put on the gloves.", "Open the window."], "step"),
+        ("Shutdown", ["Fan ... ON", "Dampers ... CLOSED"], "step"),
+        ("Copies go to", ["The gatehouse", "The library"], "prose"),
+    ],
+)
+def test_a_numbered_list_is_read_by_its_heading(read, heading, items, kind):
+    document = read("# Job\n## Work\n1. Shut the valve.\n## {}\n1. {}\n2. {}".format(heading, *items))
+    assert [each.role for each in document.original[-3:]] == ["heading", kind, kind]
+
+
+def test_a_numbered_item_that_is_kept_as_prose_is_in_doubt(read):
+    document = read("# Job\n## Work\n1. Shut the valve.\n## Later\n1. The second rinse")
+    assert document.doubts == [
+        "“The second rinse”: It is numbered, and was kept as prose because it gives no order."
+    ]
+
+
+def test_headings_that_count_in_numerals_are_of_one_level(read):
+    names = ["I. Principle", "II. Measurement", "V. Calculations", "VI. Waste"]
+    body = (paragraph(run(name, "<b/>")) + paragraph("Weigh the water.") for name in names)
+    document = read(word_file(paragraph("Pipettes"), *body))
+    assert [step.text for step in document.procedure.steps] == names
+
+
+def test_a_journals_signal_words_make_notes(read):
+    document = read("1. Spin it.\n\nPAUSE POINT It keeps for a week.\n\n2. Critical parts go first.")
+    assert [each.role for each in document.original] == ["step", "note", "step"]
+
+
 def cited(procedure):
     """The words of each reference, with the text of its target."""
     texts = {step.anchor: step.text for part in procedure.steps for step in (part, *part.children)}
@@ -191,3 +227,12 @@ def test_a_changed_number_is_told_and_an_ambiguous_one_has_no_target(read):
     )
     text = "## Lysis\n1. Spin it.\n## Capture\n1. Bind it.\n## Rest\nRepeat step 1."
     assert cited(read(text).procedure) == [("1", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("Make the images", "heading"), ("Make two new images from the selected region", "work")],
+)
+def test_a_long_order_over_steps_is_work_of_its_own(read, text, kind):
+    (step,) = read(f"1. {text}\n   a. Copy the region.").procedure.steps
+    assert ("heading" if is_heading(step) else "work") == kind

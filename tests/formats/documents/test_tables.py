@@ -24,6 +24,8 @@ def spanning(text, columns):
         ["Item|Description|Quantity", "1|Filter housing|2"],
         ["Symptom|Action", "It leaks|Replace the seal"],
         ["Rev|Description|Date", "A|Added the second filter|2020"],
+        ["Version|Summary", "2|Add the second filter"],
+        ["Fault|Remedy", "Cloudy extract|Spin it down again"],
     ],
 )
 def test_a_table_of_data_stays_a_table_within_its_step(read, rows):
@@ -31,6 +33,14 @@ def test_a_table_of_data_stays_a_table_within_its_step(read, rows):
     (inner,) = step.children
     assert (inner.kind, inner.table.header) == (StepKind.TABLE, 1)
     assert table_text(inner.table) == "\n".join(rows).replace("|", " | ")
+
+
+@pytest.mark.parametrize("heading", ["Operator action", "Major step", "What you do", "Check"])
+@pytest.mark.parametrize("numbered", [True, False])
+def test_a_column_of_orders_is_steps_whatever_its_heading(read, heading, numbered):
+    rows = [("No.", heading, "Why"), ("1", "Isolate the drive", "It may start"), ("2", "Drain the oil", "")]
+    document = read(word_file(table(*(row[not numbered :] for row in rows))))
+    assert sketched(document) == ["Isolate the drive", "-note: Why: It may start", "Drain the oil"]
 
 
 def test_merged_cells_of_data_stay_merged(read):

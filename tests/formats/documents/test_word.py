@@ -222,10 +222,11 @@ def test_strict_open_xml_is_read(read):
     assert sketched(read(zipped(parts))) == ["Stop the fan."]
 
 
-def test_formatting_and_links_are_kept_and_contents_and_comments_are_listed(read):
-    contents = paragraph(field("TOC \\o", "Drain 1"))
+def test_formatting_links_and_contents_are_kept_and_page_numbers_and_comments_are_listed(read):
+    contents = paragraph(field("TOC \\o", "Drain tank 2 14"))
     step = item(run("Never", "<b/>"), " skip ", field('HYPERLINK "https://example.org/a"', "this"))
     document = read(word_file(contents, step, comments=f'<comment id="1">{paragraph("Why?")}</comment>'))
     link = Span("this", target=Target(TargetKind.URL, "https://example.org/a"))
-    assert spans_of(document.procedure.steps[0]) == (Span("Never", Style.BOLD), Span(" skip "), link)
-    assert [each.text for each in document.original if each.role is Role.LEFT_OUT] == ["Drain 1", "Why?"]
+    assert sketched(document)[0] == "prose: Drain tank 2"
+    assert spans_of(document.procedure.steps[1]) == (Span("Never", Style.BOLD), Span(" skip "), link)
+    assert [each.text for each in document.original if each.role is Role.LEFT_OUT] == ["14", "Why?"]

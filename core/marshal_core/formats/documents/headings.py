@@ -14,7 +14,7 @@ from msgspec import structs
 from marshal_core.formats.documents.blocks import Block, Role
 from marshal_core.formats.documents.markers import is_count, list_style
 from marshal_core.model.spans import Style
-from marshal_core.text.sentence_forms import Form, form_of
+from marshal_core.text.sentence_forms import Form, form_of, is_sure_order
 
 
 class Topic(Enum):
@@ -37,20 +37,26 @@ class _Looks(NamedTuple):
 
 
 _TOPICS = {
-    Topic.STEPS: "procedure|method|methodology|step|instruction|protocol|direction|preparation|checklist",
+    Topic.STEPS: "procedure|method|methodology|step|instruction|protocol|direction|preparation|checklist"
+    "|action",
     Topic.MATERIALS: "material|reagent|equipment|tool|part|supplies|consumable|ingredient|component|chemical"
     "|apparatus|glassware|hardware|ppe|bom|spare|item|instrument|stock|to bring"
+    "|solution(?=s)|buffer(?=s)|in the box|(?:kit|box|package) content"
     "|(?:you(?:'ll|’ll| will)?) need",
     Topic.BACKGROUND: "purpose|objective|aim|goal|scope|introduction|overview|background|abstract|summary"
     "|description|principle|theory|rationale|applicability|definition|abbreviation|acronym|glossary"
     "|terminology|reference|citation|bibliography|literature|see also|further reading|link|resource"
     "|responsibilit(?:y|ies)|role|author|contributor|contact|acknowledge?ment|credit|licen[cs]e|copyright"
     "|disclaimer|history|revision|changelog|approval|signature|content|safety|hazard|precaution|note"
-    "|impact|meaning",
+    "|impact|meaning|document|standard(?=s)|record(?=s)|distribution|keyword|symptom|entry condition"
+    "|result|discussion|conclusion|feature|specification|warranty|faq|question|criteria|related \\w+"
+    "|when to use(?: this \\w+)?",
 }
 _FILLERS = r"(?: (?:list|needed|required|used|information|considerations|statement|\d+))*"
 _HEAD_WORD = "|".join(f"(?P<{topic.name}>{words})" for topic, words in _TOPICS.items())
 _TOPIC = re.compile(rf"(?:\S+ ){{0,4}}?(?:{_HEAD_WORD})s?{_FILLERS}")
+_APPENDIX = re.compile(r"(?i)^(?:appendix|annex|attachment|section|part) \w{1,4}\s*[:.–—-]\s*")
+_DETERMINER = re.compile(r"\b(?:the|a|all|your|each)\b")
 _FIELDS = {
     Role.TITLE: "(?:document |sop |procedure )?title",
     Role.PURPOSE: "purpose|objective|aim",
@@ -68,11 +74,12 @@ _LOOKS_ONLY = 20  # the level from which such headings count, below all those th
 @lru_cache(maxsize=1024)
 def topic_of(heading: str) -> Topic:
     """A heading's topic, by its head word. "Parts for the fan" lists parts; "Clean the parts" does not."""
-    words = re.sub(r"\([^()]*\)|[:.*]", "", heading[:_LONGEST]).strip().lower()
+    heading = _APPENDIX.sub("", heading[:_LONGEST])
+    words = re.sub(r"\([^()]*\)|[:.*]", "", heading).strip().lower()
     found = _TOPIC.fullmatch(re.split(r" (?:for|of|per|in|on|[-–—]) ", words)[0]) or _TOPIC.fullmatch(words)
-    if not found or not found.lastgroup or re.search(r"\b(?:the|a|all|your|each)\b", found[0]):
+    if not found or not found.lastgroup or _DETERMINER.search(found[0], 0, found.start(found.lastgroup)):
         return Topic.OTHER
-    acts = " " in found[0] and (words.split()[0].endswith("ing") or form_of(heading) is Form.ORDER)
+    acts = found.start(found.lastgroup) > 0 and (words.split()[0].endswith("ing") or is_sure_order(heading))
     return (
         Topic.OTHER
         if acts and found.lastgroup != "STEPS" and " and " not in words
@@ -102,10 +109,13 @@ def with_headings(blocks: Sequence[Block]) -> Iterator[Block]:
             open_looks = []
         elif (following := below.get(id(block))) and _may_head(block, following):
             larger = round(block.size) if block.size > usual + 0.9 > 1 else 0
-            capitals = block.text.isupper() and not shouting and not re.search(r"\d\s*\w|=", block.text)
+            capitals = (
+                block.text.isupper() and not (shouting or larger) and not re.search(r"\d\s*\w|=", block.text)
+            )
             looks = (larger, capitals, block.is_all(emphasis), block.is_all(Style.UNDERLINE))
-            if _heads(block, following, any(looks)):
-                own = _Looks(*looks, list_style(block.marker) if block.marker else "")
+            own = _Looks(*looks, _counting(block.marker))
+            in_series = own.counting and any(looks) and own in open_looks and not block.text.endswith(".")
+            if in_series or _heads(block, following, any(looks)):
                 alike = next((at for at, other in enumerate(open_looks) if _is_peer(own, other)), None)
                 del open_looks[len(open_looks) if alike is None else alike :]
                 while open_looks and _outranks(block, own, open_looks[-1]):
@@ -113,6 +123,11 @@ def with_headings(blocks: Sequence[Block]) -> Iterator[Block]:
                 open_looks.append(own)
                 block = structs.replace(block, heading=_LOOKS_ONLY + min(len(open_looks), 5))
         yield block
+
+
+def _counting(marker: str) -> str:
+    """The style of a heading's number. "I." and "V." are taken for numerals."""
+    return marker and list_style(re.sub(r"^[IVX](?=\W*$)", "II", marker))
 
 
 def _is_peer(one: _Looks, other: _Looks) -> bool:

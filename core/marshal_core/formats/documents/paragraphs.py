@@ -21,7 +21,7 @@ _FULL_LINE = 50  # characters, from which a line may have been wrapped
 
 def paragraphs(lines: Iterable[Block]) -> list[Block]:
     """The lines, with those that were wrapped joined. The cells of tables are done too."""
-    lines = list(_tabulated(list(_unmarked([line for line in lines if not _is_empty(line)]))))
+    lines = list(_tabulated(list(_unmarked([line for line in lines if not is_empty(line)]))))
     listed = any(line.marker for line in lines)
     groups: list[list[Block]] = []
     aside: list[Block] = []
@@ -36,7 +36,8 @@ def paragraphs(lines: Iterable[Block]) -> list[Block]:
     return [*map(_joined, groups), *aside]
 
 
-def _is_empty(line: Block) -> bool:
+def is_empty(line: Block) -> bool:
+    """Whether a line holds nothing. An empty line of code is a part of its code."""
     return not (
         line.text or line.marker or line.pictures or line.rows or line.notice or line.role is Role.CODE
     )

@@ -17,10 +17,19 @@ from marshal_core.formats.documents.front_matter import LABEL
 from marshal_core.formats.documents.headings import Topic, topic_of
 from marshal_core.formats.documents.markers import count_of, is_box, is_count
 from marshal_core.model.spans import Span, Style
-from marshal_core.text.sentence_forms import Form, form_of, is_condition, sentence_forms, sentence_starts
+from marshal_core.text.sentence_forms import (
+    Form,
+    form_of,
+    is_command,
+    is_condition,
+    sentence_forms,
+    sentence_starts,
+)
 
 _AMOUNT = re.compile(r"[~≈<>≤≥-]?\s?[\d½¼¾]")
+_NO_ORDER = "It is numbered, and was kept as prose because it gives no order."
 _NEEDS = re.compile(r"(?i)\byou(?:['’]ll| will)? (?:also )?need\b(?! to)")
+_SETTING = re.compile(r"(?:\.{3}|…|:| [-–—])\s*\S|\b[A-Z]{2,}\.?$")  # as in "Fan ... ON"
 _LONGEST_LABEL = 80
 
 
@@ -35,13 +44,14 @@ def with_roles(blocks: Sequence[Block]) -> list[Block]:
     """The blocks, each with a role. Their depths are known."""
     if (roles := _plain_list(blocks)) is not None:
         return [structs.replace(block, role=role) for block, role in zip(blocks, roles, strict=True)]
-    roles = _Reading(blocks, Topic.BACKGROUND).roles
-    if Role.STEP not in roles:
+    reading = _Reading(blocks, Topic.BACKGROUND)
+    if Role.STEP not in reading.roles:
         # The last heading, such as "Purpose", may have had no end marked.
-        roles = _Reading(blocks, Topic.STEPS).roles
+        reading = _Reading(blocks, Topic.STEPS)
     found: list[Block] = []
-    for block, role in zip(blocks, roles, strict=True):
-        for part in _cast(block, role):
+    for at, (block, role) in enumerate(zip(blocks, reading.roles, strict=True)):
+        unsure = at in reading.numbered and role is Role.PROSE and _form(block) is not Form.ORDER
+        for part in _cast(doubted(block, _NO_ORDER) if unsure else block, role):
             if (
                 found
                 and part.runs_on
@@ -86,6 +96,7 @@ class _Reading:
     def __init__(self, blocks: Sequence[Block], background: Topic) -> None:
         self._blocks, self._settings = blocks, list(_settings(blocks))
         self.roles = [block.role for block in blocks]
+        self.numbered: set[int] = set()  # items that their numbers alone would have made steps
         self._forms = {at: _form(block) for at, block in enumerate(blocks) if block.role is None}
         self._topics = self._section_topics(background)
         self._structured = any(block.marker or block.heading for block in blocks)
@@ -172,20 +183,25 @@ class _Reading:
             else:
                 among = topic is not Topic.BACKGROUND and (orders > 0.2 or len(block.text.split()) > 7)
                 self.roles[at] = Role.STEP if form is Form.ORDER and among else Role.PROSE
+                if topic is not Topic.BACKGROUND and is_count(block.marker) and not in_step:
+                    self.numbered.add(at)
 
     def _are_steps(self, items: Sequence[int], topic: Topic, in_step: bool) -> bool:
         marker, orders = self._blocks[items[0]].marker, self._share(items, Form.ORDER)
+        section = self._settings[items[0]].section
         if topic in (Topic.MATERIALS, Topic.BACKGROUND):
-            return is_count(marker) and orders > 0.6 and (len(items) > 1 or topic is Topic.MATERIALS)
+            # Duties, such as "Users shall report faults", are the background's own way of speaking.
+            commands = sum(is_command(self._blocks[at].text) for at in items) / len(items)
+            return is_count(marker) and commands > 0.6 and (len(items) > 1 or topic is Topic.MATERIALS)
         if not is_count(marker):
             only = topic is Topic.STEPS and not (self._has_orders or in_step)
             return orders >= 0.5 or is_box(marker) or only
-        # An author's numbers mean steps, unless the items are amounts, or describe what others order.
+        # An author's numbers mean steps, unless the items are amounts, or only state or name things.
         amounts = sum(bool(_AMOUNT.match(self._blocks[at].text)) for at in items) / len(items)
-        statements = self._share(items, Form.STATEMENT) >= 0.5 and self._has_orders
-        return orders >= 0.25 or not (
-            amounts >= 0.5 or (statements and (topic is not Topic.STEPS or in_step))
-        )
+        statements = self._share(items, Form.STATEMENT) >= 0.5 and (topic is not Topic.STEPS or in_step)
+        settings = any(_SETTING.search(self._blocks[at].text) for at in items)
+        names = not (orders or settings or in_step) and topic is not Topic.STEPS and section >= 0
+        return orders >= 0.25 or not (amounts >= 0.5 or (self._has_orders and (statements or names)))
 
     def _heading(self, at: int) -> Role:
         """A heading that is an order is a step if it is numbered, or if it has nothing under it."""

@@ -14,16 +14,19 @@ from marshal_core.text.sentence_forms import Form, form_of
 
 _SIGNALS = {
     **dict.fromkeys(("note", "notes", "nb", "notice", "tip", "tips", "hint", "info", "important"), Role.NOTE),
-    **dict.fromkeys(("caution", "cautions", "attention"), Role.CAUTION),
-    **dict.fromkeys(("warning", "warnings", "danger"), Role.WARNING),
+    **dict.fromkeys(("critical", "critical step", "pause point"), Role.NOTE),
+    **dict.fromkeys(("caution", "cautions", "attention", "safety note"), Role.CAUTION),
+    **dict.fromkeys(("warning", "warnings", "danger", "safety warning"), Role.WARNING),
 }
+_WORD = "|".join(sorted(_SIGNALS, key=len, reverse=True))
 _SIGNAL = re.compile(
-    r"[⚠\ufe0f!*\[( ]*(?::warning:\s*)?([a-zA-Z]+)(?:/([a-zA-Z]+))?(?: \d)?[\])*⚠\ufe0f]*"
-    r"(\s*[:!]+\s*|\s+[-–—]\s+|\.\s+|\s+|$)"
+    rf"[⚠\ufe0f!*\[( ]*(?::warning:\s*)?({_WORD})(?:/({_WORD}))?(?: \d)?[\])*⚠\ufe0f]*"
+    r"(\s*[:!]+\s*|\s+[-–—]\s+|\.\s+|\s+|$)",
+    re.IGNORECASE,
 )
 _SIGN = re.compile(r"(?:⚠\ufe0f?|:warning:)\s*")
 # These say more than the role's own name does, so they stay in the text.
-_KEPT = ("danger", "important")
+_KEPT = ("danger", "important", "critical", "pause")
 _MOST_PARAGRAPHS = 6  # under a signal word, before the next numbered item
 
 
@@ -33,7 +36,7 @@ def signal(text: str) -> tuple[Role | None, int]:
         rest = text[found.end() :]
         shouted = found[1].isupper() and rest[:1].isupper() and not rest.isupper()
         alone = found[3].strip() or not rest or shouted or text[0] in "[⚠" or "\t" in found[3]
-        if alone and (found[2] or "note").lower() in _SIGNALS:
+        if alone:
             return role, found.end()
     return (Role.WARNING, found.end()) if (found := _SIGN.match(text)) else (None, 0)
 

@@ -17,6 +17,7 @@ from marshal_core.formats.documents.blocks import (
     Role,
     doubted,
     left_out,
+    worded,
 )
 from marshal_core.formats.documents.markers import ROW, is_count, list_style, split_marker
 from marshal_core.formats.documents.signals import boxed, signal, with_whole_notices
@@ -39,7 +40,7 @@ class _Column(StrEnum):
     )
     ACTION = (
         r"then|what to do"
-        r"|(step |task |work |test )?(action|instruction|task|operation|activity|procedure)s?( ?/.*)?"
+        r"|(\w+ )?(action|instruction|task|operation|activity|procedure)s?( ?/.*| required| to \w+)?"
     )
     TEXT = r"(step |task |work |test )?(description|step|detail)s?"
     ACTOR = r"actor|who|by|crew|crew ?member|role|responsible|responsibility|performed by|operator|owner"
@@ -47,6 +48,9 @@ class _Column(StrEnum):
     TIME = r"time|duration|takes"
     REMARK = r"(note|caution|warning|remark|comment)s?"
     TICK = r"done|ok|check|initials?|sign(ed|-off)?|✓|✔|☐"
+    CHANGE = (
+        r"(rev|revision|version|ver|issue|amendment)( ?(#|no|number))?|.*\b(changes?|amendments?)( made)?"
+    )
     OWN = "(?!)"  # one actor's steps
     OTHER = "(?!) "
 
@@ -110,7 +114,9 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     if not rows or any(len(text) > 45 for text in headings) or signal(headings[0])[0]:
         return []
     columns = [_column_of(heading) for heading in headings]
-    if (first := _cells(rows, 0)) and all(_number(cell) or signal(said(cell))[0] for cell in first):
+    if columns[0] is _Column.CHANGE and _Column.ACTION not in columns:
+        return []  # A history of revisions may be worded as orders.
+    if (first := _cells(rows, 0)) and all(_number(cell) or _signal(cell) for cell in first):
         columns[0] = _Column.NUMBER if not headings[0][:1].isdigit() else _Column.OTHER
     main = next((columns.index(kind) for kind in (_Column.ACTION, _Column.TEXT) if kind in columns), None)
     if main is None:
@@ -118,7 +124,8 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
         crew = signs[1:] and all(_CALL_SIGN.fullmatch(headings[at]) for at in signs)
         if crew and _orders([cell for at in signs for cell in _cells(rows, at)], 2) >= 0.3:
             return [_Column.OWN if at in signs else column for at, column in enumerate(columns)]
-        return []
+        if (main := _ordering(headings, columns, rows)) is None:
+            return []
     cells, keyed = _cells(rows, main), columns[0] is _Column.NUMBER
     # What stands before the action, such as a symptom, says when it is to be done.
     governed = any(column is _Column.OTHER and headings[at] for at, column in enumerate(columns[:main]))
@@ -133,10 +140,20 @@ def _columns(headings: Sequence[str], rows: Sequence[Row]) -> list[_Column]:
     ]
 
 
+def _ordering(headings: Sequence[str], columns: Sequence[_Column], rows: Sequence[Row]) -> int | None:
+    """The first column of words, whatever its heading, if its cells are orders and its heading is none."""
+    free = (at for at, column in enumerate(columns) if column in (_Column.OTHER, _Column.TICK))
+    main = next((at for at in free if _orders(_cells(rows, at), 3) > 0.6), None)
+    if main is None or not {*columns[:main]} <= {_Column.NUMBER, _Column.ACTOR, _Column.TIME, _Column.TICK}:
+        return None
+    named = 0 < len(headings[main].split()) <= 3 and not headings[0][:1].isdigit()
+    return main if named and not any(text.endswith(":") for text in headings) else None
+
+
 def _guessed(rows: Sequence[Row]) -> list[_Column]:
     """The columns of a table with no headings, if it has numbers or boxes and then orders."""
     first = _cells(rows, 0)
-    keyed = all(_number(cell) or signal(said(cell))[0] or said(cell) in "☐□" for cell in first)
+    keyed = all(_number(cell) or _signal(cell) or said(cell) in "☐□" for cell in first)
     if not keyed or _orders(_cells(rows, 1), 3) < 0.5:
         return []
     return [_Column.NUMBER, _Column.ACTION]
@@ -146,6 +163,12 @@ def _number(cell: BlockCell) -> str:
     text = said(cell)
     marker, rest = split_marker(f"{text}\t\t") if not text.isalpha() else ("", text)
     return marker if is_count(marker) and not rest else ""
+
+
+def _signal(cell: BlockCell) -> Role | None:
+    """The notice that a cell announces, if that is all that it says."""
+    role, end = signal(text := said(cell))
+    return role if end == len(text) else None
 
 
 def _rows(rows: Sequence[Row], columns: Sequence[_Column], headings: Sequence[str]) -> Iterator[Block]:
@@ -198,7 +221,7 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
             continue
         if column is _Column.NUMBER and _number(cell):
             step = structs.replace(step, marker=_number(cell))
-        elif column is _Column.NUMBER and (role := signal(text)[0]):
+        elif column is _Column.NUMBER and (role := _signal(cell)):
             step = structs.replace(step, role=role)
         elif column is _Column.CONDITION:
             condition = _branch(kept, "If ")
@@ -219,7 +242,7 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
         done += _body(cell.blocks, own, 2 if condition else 0)
     if not any(block.role is Role.STEP for block in done):
         lost = " ".join((step.actor, *step.tools, f"{step.seconds:g} s" if step.seconds else "")).strip()
-        done += [Block(pictures=step.pictures), *[left_out(lost, "Its row has no step.")] * bool(lost)]
+        done += [Block(pictures=step.pictures), *[worded(lost, Role.NOTE)] * bool(lost)]
     # A caution is read before its step, and a note after.
     yield from (
         structs.replace(each, indent=0, within=False) for each in remarks if each.role in HAZARD_ROLES

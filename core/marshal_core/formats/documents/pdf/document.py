@@ -10,6 +10,7 @@ from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import pypdfium2
 from msgspec import structs
@@ -27,8 +28,11 @@ from marshal_core.text.sentence_forms import is_word
 
 _POINTS_A_CHARACTER = 6
 _MARGIN_LINES = 4
+_OVERHANG = 15  # points by which a table may begin before its column
 _PAGE_NUMBER = re.compile(r"(?i)\W*(?:page\s*)?#(?:\s*(?:of|/)\s*#)?\W*")
 _MOST_CURVES = 150  # bullets and rounded corners take some
+
+_Row = tuple[BlockCell, ...]
 
 
 def pdf_blocks(path: Path, data: bytes, pictures: dict[str, bytes]) -> Iterator[Block]:
@@ -47,7 +51,7 @@ def pdf_blocks(path: Path, data: bytes, pictures: dict[str, bytes]) -> Iterator[
                 flow.blocks += furniture([Block(pictures=("",))] * (number == 1))
             else:
                 pictures[name := f"page-{number}-{at}"] = picture.data
-                shown.append((picture.base, Block(pictures=(name,), page=number)))
+                shown.append(_Thing(picture.base, picture.left, Block(pictures=(name,), page=number)))
         flow.add_page(page, number, shown)
     yield from flow.blocks
 
@@ -103,6 +107,14 @@ def _take_margins(pages: Sequence[Page]) -> list[Block]:
     return taken
 
 
+class _Thing(NamedTuple):
+    """A picture, or a ruled table by its index, with where it lies."""
+
+    base: float
+    left: float
+    content: Block | int
+
+
 class _Flow:
     """A document's `blocks`, gathered page by page, since a paragraph or a table may run over."""
 
@@ -117,9 +129,10 @@ class _Flow:
         self._last: Line | None = None
         self._room = 0.0  # after the last line
         self._code_left = 0.0
+        self._first_column: tuple[float, float] | None = None  # its edges, on the last page that had several
         self._xs: list[float] = []  # of the table that the last page ended with
 
-    def add_page(self, page: Page, number: int, pictures: list[tuple[float, Block]]) -> None:
+    def add_page(self, page: Page, number: int, pictures: list[_Thing]) -> None:
         grids = list(ruled(page.level, page.upright))
         cells: list[dict[tuple[int, int], list[Piece]]] = [defaultdict(list) for _ in grids]
         free: list[Piece] = []
@@ -128,19 +141,21 @@ class _Flow:
                 ((at, cell) for at, grid in enumerate(grids) if (cell := grid.cell_of(piece))), (0, None)
             )
             (cells[at][cell] if cell else free).append(piece)
-        things: list[tuple[float, Block | int]] = [(g.ys[0], at) for at, g in enumerate(grids) if cells[at]]
-        things += pictures
+        things = [_Thing(g.ys[0], g.xs[0], at) for at, g in enumerate(grids) if cells[at]] + pictures
         start, columns = len(self.blocks), list(columns_of(free))
-        for column in columns:
+        edges = [min(piece.left for piece in column) - _OVERHANG for column in columns[1:]]
+        for order, column in enumerate(columns):
             note_tab_stops(lines := lines_of(column))
             left, right = self._left, self._right
+            reach = sorted(line.right for line in lines)[int(0.7 * len(lines))] if lines else right
             if len(columns) > 1:
-                left, right = (
-                    median(line.left for line in lines),
-                    sorted(line.right for line in lines)[int(0.7 * len(lines))],
-                )
+                left, right = median(line.left for line in lines), reach
+                self._first_column = (left, right) if order == 0 else self._first_column
+            elif self._first_column and reach < 1.1 * self._first_column[1]:
+                left, right = self._first_column  # The text ends before it fills the page's first column.
             done = 0
-            for base, thing in sorted(things if column is columns[0] else (), key=lambda each: each[0]):
+            own = (each for each in things if sum(edge < each.left for edge in edges) == order)
+            for base, _, thing in sorted(own, key=lambda each: each.base):
                 above = bisect([line.base for line in lines], base)
                 self._add_lines(lines[done:above], left, right)
                 if isinstance(thing, Block):
@@ -173,7 +188,7 @@ class _Flow:
         )
         if same and len(self.blocks) == page_start and (begun := self.blocks[-1]).rows:
             rows = rows[_words(rows[0]) == _words(begun.rows[0]) :]
-            self.blocks[-1] = structs.replace(begun, rows=(*begun.rows, *rows))
+            self.blocks[-1] = structs.replace(begun, rows=_continued(begun.rows, rows))
         else:
             self._add(Block(rows=tuple(rows), indent=self._indent(grid.xs[0], self._left)))
         self._xs = grid.xs
@@ -264,6 +279,21 @@ def _is_code(line: Line) -> bool:
 
 def _words(row: Sequence[BlockCell]) -> list[str]:
     return [block.text for cell in row for block in cell.blocks]
+
+
+def _continued(above: Sequence[_Row], below: Sequence[_Row]) -> tuple[_Row, ...]:
+    """A table's rows on two pages. A row that the page's end cut is one again."""
+    if not (below and (texts := [cell.blocks[0].text for cell in below[0] if cell.blocks])):
+        return (*above, *below)
+    unkeyed = not below[0][0].blocks and all(row[0].blocks for row in (*above[1:], *below[1:]))
+    lower = all(text[:1].islower() for text in texts) and not "".join(_words(above[-1]))[:1].islower()
+    if not (unkeyed or lower):
+        return (*above, *below)
+    cells = []
+    for begun, rest in zip(above[-1], below[0], strict=True):
+        first = (structs.replace(b, runs_on=not b.marker, wrapped=not b.marker) for b in rest.blocks[:1])
+        cells.append(BlockCell((*begun.blocks, *first, *rest.blocks[1:]), begun.joins))
+    return (*above[:-1], tuple(cells), *below[1:])
 
 
 def _rows(lines: Sequence[Line], xs: Sequence[float]) -> Iterator[tuple[BlockCell, ...]]:

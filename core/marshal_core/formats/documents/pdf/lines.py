@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from marshal_core.formats.documents.glyphs import makeshift
 from marshal_core.formats.documents.markers import split_marker
@@ -99,7 +99,15 @@ def lines_of(pieces: Iterable[Piece]) -> list[Line]:
             )
         else:
             groups.append([main := piece])
-    return list(map(Line, groups))
+    return [line for group in groups for line in _apart(Line(group))]
+
+
+def _apart(line: Line) -> list[Line]:
+    """Words that are printed over others are a line of their own, or their letters would mingle."""
+    if not any(b.left < a.right - line.size and a.base != b.base for a, b in pairwise(line.pieces)):
+        return [line]
+    by_base = sorted(line.pieces, key=lambda piece: piece.base)
+    return [Line(pieces) for _, pieces in groupby(by_base, lambda piece: round(piece.base, 1))]
 
 
 def note_tab_stops(lines: Sequence[Line]) -> None:

@@ -21,7 +21,7 @@ from marshal_core.model.spans import Style
 _THIN = 2.5  # points, below which a filled shape is a rule
 _MOST_SEGMENTS = 2000
 _SMALLEST_PICTURE = 12  # points
-_SYMBOL_FONT = re.compile(r"(symbol)(?:mt)?$|(wingdings ?[23]?|webdings)")
+_SYMBOL_FONT = re.compile(r"(symbol(?:mt)?$|standardsym)|(wingdings ?[23]?|webdings)")
 # pdfium gives these for the hyphen at the end of a line.
 _READ_AS = str.maketrans({"\x02": "-", "\ufffe": "-", "\xad": "-", "\0": UNKNOWN, "\uffff": UNKNOWN})
 _LIGATURES = str.maketrans(dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)))
@@ -146,7 +146,7 @@ def _type(text: Any, at: int, owner: Any) -> _Type:
     symbols = _SYMBOL_FONT.match(font)
     unit = across / abs(across) if across else 1
     return _Type(
-        re.sub(r" ?(\d)", r" \1", symbols[1] or symbols[2]).strip() if symbols else "",
+        "" if not symbols else "symbol" if symbols[1] else re.sub(r" ?(\d)", r" \1", symbols[2]).strip(),
         raw.FPDFText_GetFontSize(text, at)
         * abs(matrix.a * matrix.d - matrix.b * matrix.c)
         / (abs(across) or 1),

@@ -7,6 +7,7 @@ import email.policy
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse, groupby
 from pathlib import Path
 
 from msgspec import structs
@@ -21,9 +22,11 @@ from marshal_core.formats.documents.blocks import (
     marked,
     split,
     trimmed,
+    worded,
 )
 from marshal_core.formats.documents.html import html_blocks
 from marshal_core.formats.documents.markers import is_count
+from marshal_core.formats.documents.paragraphs import is_empty
 from marshal_core.formats.documents.signals import announced, furniture, signal
 from marshal_core.formats.documents.word import runs
 from marshal_core.formats.documents.word.numbering import Numbering
@@ -46,6 +49,7 @@ from marshal_core.model.tables import Join
 _TWIPS_A_CHARACTER = 120
 _TAB, _LIST_INDENT = 6, 3  # in characters
 _MOST_COLUMNS = 63  # as in Word
+_PAGE_NUMBER = re.compile(r" (?:\d+|[ivx]+)$", re.MULTILINE)
 _CODE_STYLE = re.compile(r"\b(?:code|preformatted|verbatim|macro text)\b")
 
 
@@ -81,7 +85,7 @@ class _Document:
             for block in _Part(self, name).blocks(self.package.xml(name))
         )
         yield from furniture(margins)
-        yield from _Part(self, self.package.main).blocks(body)
+        yield from _with_contents(_Part(self, self.package.main).blocks(body))
         for comment in () if (comments := self.package.sole("comments")) is None else comments:
             yield left_out(all_text(comment), "A reviewer's comment is left out.")
 
@@ -110,7 +114,7 @@ class _Part:
             elif name == "altChunk":
                 yield from self._embedded(element)
             elif name == "sdt":
-                yield left_out(all_text(element), runs.PROMPT if runs.is_prompt(element) else runs.CONTENTS)
+                yield left_out(all_text(element), runs.PROMPT)
             elif name in ("oMath", "oMathPara"):
                 self._runs.read(paragraph := _paragraph_around(element), alone := Words())
                 yield from self._paragraph(paragraph, alone)
@@ -131,7 +135,7 @@ class _Part:
     def _paragraph(self, paragraph: Element, words: Words, counted: bool = True) -> Iterator[Block]:
         styles = self._document.styles
         names = styles.names(style := styles.of(paragraph))
-        if names and re.fullmatch(r"toc \d", names[0]):
+        if names and re.fullmatch(r"toc (?:\d|heading)", names[0]):
             words.omitted[runs.CONTENTS].append(plain(words.spans))
             words.spans.clear()
         lines = list(self._lines([paragraph, *styles.ancestry(style)], names, words)) if counted else []
@@ -231,12 +235,22 @@ class _Part:
             yield left_out(Path(name).name, reason)
 
 
+def _with_contents(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with a table of contents as one passage of prose. Its page numbers would no longer hold."""
+    for listed, group in groupby(filterfalse(is_empty, blocks), lambda block: block.notice == runs.CONTENTS):
+        if listed:
+            entries = "\n".join(block.text for block in group)
+            yield worded(_PAGE_NUMBER.sub("", entries), Role.PROSE)
+            yield left_out("".join(_PAGE_NUMBER.findall(entries)), runs.CONTENTS)
+        else:
+            yield from group
+
+
 def unwrapped(container: Iterable[Element], whole_controls: bool = True) -> Iterator[Element]:
-    """What a container holds, in or out of content controls. A prompt or a table of contents stays whole."""
+    """What a container holds, in or out of content controls. An unfilled prompt stays whole."""
     for element in container:
         name = name_of(element)
-        contents = "contents" in (value(element, "w:sdtPr/w:docPartObj/w:docPartGallery") or "").lower()
-        if name == "sdt" and whole_controls and (contents or runs.is_prompt(element)):
+        if name == "sdt" and whole_controls and runs.is_prompt(element):
             yield element
         elif name in runs.WRAPPERS or name in ("sdt", "ins", "moveTo"):
             yield from unwrapped(element, whole_controls)

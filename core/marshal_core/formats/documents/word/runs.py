@@ -17,7 +17,7 @@ from marshal_core.formats.files import visible
 from marshal_core.model.spans import Span, Style, Target, TargetKind
 
 CHANGED = "Its tracked changes were accepted."
-CONTENTS = "A table of contents is left out."
+CONTENTS = "The page numbers of a table of contents are left out."
 PROMPT = "The prompt of an unfilled field is left out."
 # These hold nothing to see.
 _MARKS = re.compile(
