@@ -35,6 +35,7 @@ def wrong(checker, text):
         "Analyse the colour, then analyze the color.",
         "Don’t lose the operator's spudgers.",
         "Resuspend it by pipetting in an Eppendorf tube, and retighten the cap.",
+        "Use the pre-PCR bench and the cryo-box.",
         "Add 5 µL of dNTPs, NaCl and EDTA to pUC19 at 14,000xg.",
         "See https://exampel.org/qwrt, mail qwrt@exampel.org, or open qwrtz.csv and feed_pmup.",
     ],

@@ -118,7 +118,7 @@ class SpellingChecker:
         is_code = not word.replace("'", "").isalpha() or not word.isascii() or typed[1:] != typed[1:].lower()
         if is_code or not 2 < len(word) <= _LONGEST or self._knows(word):
             return False
-        if self._own[word.removesuffix("s")] > 0:
+        if self._own[word.removesuffix("s")] > 0 or _PREFIX.fullmatch(word):
             return False
         if typed[0].isupper() or any(len(root) > 3 and self._knows(root) for root in _roots(word)):
             return any(map(self._knows, _slips(word)))

@@ -92,7 +92,10 @@ class Comparison(QWidget):
         self._tabs.setVisible(has_pages)
         if not is_same:
             self._tabs.setCurrentIndex(int(has_pages))
-            self.original.select([0] if self.excerpts else [])
+            # Running headers come first but lie on no page, so their notice would seem to be another's.
+            self.original.select(
+                [at for at, each in enumerate(self.excerpts) if each.page or not has_pages][:1]
+            )
         self._follow_original()
 
     def go_to(self, passage: int) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES
+from marshal_app.ui.widgets.text import shortened
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
 from marshal_core.model.messages import listed
@@ -63,7 +64,9 @@ def understanding(
     if step.unread and step.basis is Basis.CONFIRMED:
         captions.append(Caption("circle-dashed", Tone.MUTED, (f"Not checked: {quoted(step.unread)}",)))
     elif step.unread:
-        captions.append(Caption("question", Tone.WARN, (f"Not understood: {quoted(step.unread)}",)))
+        # The dotted line in the step shows the whole of each passage.
+        unread = quoted([shortened(passage, 40) for passage in step.unread])
+        captions.append(Caption("question", Tone.WARN, (f"Not understood: {unread}",)))
     return tuple(captions)
 
 

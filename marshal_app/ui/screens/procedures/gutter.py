@@ -125,7 +125,7 @@ class Gutter:
 
     def _paint_material(self, painter: QPainter, row: Row, text: QRectF, middle: float) -> None:
         material = row.step.material or Material()
-        sign = ("link-simple-bold", Tone.ACCENT, 12) if material.term else ("square", Tone.FAINT, 11)
+        sign = ("link-simple-bold", Tone.ACCENT, 12) if material.term else ("wrench", Tone.FAINT, 12)
         _paint_glyph(painter, text.left() - L - 1, middle, *sign)
         if self._has_columns(row, text.width()):
             line = QRectF(
@@ -194,7 +194,10 @@ class Gutter:
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Picture\nnot found")
         else:
             size = thumbnail.deviceIndependentSize()
-            painter.drawPixmap(area.center() - QPointF(size.width(), size.height()) / 2, thumbnail)
+            corner = area.center() - QPointF(size.width(), size.height()) / 2
+            # A transparent drawing was made for paper, and its black lines would vanish in the dark theme.
+            painter.fillRect(QRectF(corner, size), Qt.GlobalColor.white)
+            painter.drawPixmap(corner, thumbnail)
 
     def _load(self, picture: str, size: QSize, ratio: float) -> QPixmap:
         try:

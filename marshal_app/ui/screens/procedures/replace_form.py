@@ -159,7 +159,7 @@ class ReplaceForm(Form):
         if self._replacement is None:
             return Cell(text, KINDS[found.before.kind].symbol, detail=self._where(found))
         reasons, ticked = self._reasons(found), index in self._ticked
-        detail = f"Changes {listed(reasons)}  ·  {self._where(found)}" if reasons else self._where(found)
+        detail = self._where(found) + (f"  ·  Changes {listed(reasons)}" if reasons else "")
         tone = Tone.WARN if found.hazards else Tone.ACCENT if ticked else Tone.MUTED
         return Cell(text, "check-square-fill" if ticked else "square", symbol_tone=tone, detail=detail)
 

@@ -58,7 +58,7 @@ def hints(screen):
 def test_a_step_is_read_after_a_pause_as_part_of_its_typing(editor, session, reader):
     done = len(session.history.done)
     write(SEAL)
-    wait_until(lambda: editor.view.rows[0].step.links)
+    wait_until(lambda: editor.view.rows[0].step.links and not session.reader.awaited(editor.name))
     assert editor.view.rows[0].status is Status.INVALID
     assert "inlet valve" in editor.view.rows[0].understood[0].text
     assert len(session.history.done) == done + 1

@@ -155,7 +155,7 @@ class UncheckedSection(Section):
 
     def _line(self, title: str, reason: str, places: Sequence[Place]) -> QWidget:
         _, symbol, tone = STATUSES[self.status]
-        contents = icon_line(symbol, tone, title, detail=reason)
+        contents = icon_line(symbol, tone, title, detail=shortened(reason, 160))
         return WideButton(f"{title}: {reason}", contents, partial(self._go_on, places))
 
     def _go_on(self, places: Sequence[Place]) -> None:
