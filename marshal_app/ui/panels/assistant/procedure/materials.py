@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLayout
 
 from marshal_app.ui.panels.assistant.procedure.section import Section
+from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, column, section
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.changes import SetProcedure
-from marshal_core.model.procedures import spliced
+from marshal_core.model.procedures import Procedure, spliced
 from marshal_core.simulation.listing import Mismatch, MismatchKind, mismatches, with_listed
 
 
@@ -20,8 +22,16 @@ class MaterialsSection(Section):
 
     listing, waits_for_pause = "materials", True
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._compared: tuple[Procedure, int] | None = None
+        self._found: Sequence[Mismatch] = ()
+
     def refresh(self) -> None:
-        found = mismatches(self.session.checks.world, self.procedure)
+        # Comparing takes long in a long procedure, and a move of the caret changes nothing.
+        if (compared := (self.procedure, self.session.checks.epoch)) != self._compared:
+            self._compared, self._found = compared, mismatches(self.session.checks.world, self.procedure)
+        found = self._found
         shown, more = self.folded(found, 3, lambda mismatch: mismatch.place == self.caret.place)
         self.show_if(
             shown and (shown, len(found)),
