@@ -51,8 +51,10 @@ def test_a_screen_fits_names_its_controls_and_keeps_text_plain(window, session, 
 
 
 def test_no_two_commands_share_a_shortcut(window, session):
-    keys = Counter(key.toString() for action in window.menus.commands for key in action.shortcuts())
-    assert "Ctrl+Y" in keys
+    """But the editor takes a word processor's keys, such as Ctrl+I, while the caret is in its text."""
+    commands = window.menus.commands.items()
+    keys = Counter((key.toString(), each.in_text) for action, each in commands for key in action.shortcuts())
+    assert {("Ctrl+Y", False), ("Ctrl+I", True)} <= keys.keys()
     assert max(keys.values()) == 1
 
 
