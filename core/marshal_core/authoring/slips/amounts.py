@@ -87,6 +87,11 @@ class UsualAmounts:
     def users(self, context: _Context, size: float) -> _Users:
         return self._users[context].get(size, {})
 
+    def is_outnumbered(self, amount: Amount) -> bool:
+        """Whether more procedures use ten times an amount, or a tenth of it."""
+        own, *others = (len(self.users((amount.unit,), size)) for size in (amount.size, *_tenfold(amount.size)))
+        return max(others) > own
+
     def chance(self, contexts: Sequence[_Context], size: float, ignored: Collection[ProcedureText]) -> float:
         """How likely a number is in these contexts, by all but some procedures.
 
@@ -132,11 +137,13 @@ def unusual_amounts(
         for amount in words.amounts:
             own[amount.unit][amount.size] += 1
     for row, words in enumerate(ours.words):
+        having = [each for each in relatives if row in each.counterparts] if words.amounts else []
         for amount in words.amounts:
-            witnesses = [found for each in relatives if (found := _witness(each, row, amount))]
-            against = sum(witness.size == amount.size for witness in witnesses)
-            if 2 * against >= max(len(witnesses), 1):
+            theirs = [(each, size) for each in having if (size := _counterpart(each, row, amount))]
+            against = sum(size == amount.size for _, size in theirs)
+            if 2 * against >= len(theirs) and (theirs or not usual.is_outnumbered(amount)):
                 continue
+            witnesses = [_witness(each, row, size) for each, size in theirs]
             contexts = _contexts(words, amount)
             expected = partial(usual.chance, contexts, ignored=[ours, *(each.text for each in witnesses)])
             odds = _odds(amount.size, expected, own[amount.unit], witnesses)
@@ -180,21 +187,25 @@ def _error(written: float, meant: float, usual: float) -> float:
     return 1 if written == meant else TENFOLD if meant in _tenfold(written) else OTHERWISE * usual
 
 
-def _witness(relative: Relative, row: int, amount: Amount) -> _Witness | None:
-    if (pair := relative.counterparts.get(row)) is None:
-        return None
-    ours, theirs = relative.ours.words[row], relative.theirs.words[pair.theirs]
-    own, other = ([each for each in words.amounts if each.unit == amount.unit] for words in (ours, theirs))
+def _counterpart(relative: Relative, row: int, amount: Amount) -> float | None:
+    """The number that stands for one of ours in a relative's step."""
+    pair = relative.counterparts[row]
+    if pair.likeness == 1:
+        return amount.size
+    steps = relative.ours.words[row], relative.theirs.words[pair.theirs]
+    own, other = ([each for each in words.amounts if each.unit == amount.unit] for words in steps)
     if len(own) != len(other):
-        own, other = ([each for each in side if each[-2:] == amount[-2:]] for side in (own, other))
-    if len(own) != len(other):
-        return None
-    size = other[own.index(amount)].size
-    if size != amount.size and pair.likeness < _SAME_STEP:
-        return None
-    reworded = 1 - Indel.normalized_similarity(ours.pattern, theirs.pattern)
-    changed = _LEAST_CHANGE + 1 / relative.fidelity(row) + 2 * reworded
-    return _Witness(relative.theirs, pair.theirs, size, min(changed, 0.95))
+        between = amount.before, amount.after
+        own, other = ([each for each in side if (each.before, each.after) == between] for side in (own, other))
+    size = other[own.index(amount)].size if len(own) == len(other) else None
+    return size if size == amount.size or pair.likeness >= _SAME_STEP else None
+
+
+def _witness(relative: Relative, row: int, size: float) -> _Witness:
+    their_row = relative.counterparts[row].theirs
+    patterns = relative.ours.words[row].pattern, relative.theirs.words[their_row].pattern
+    changed = _LEAST_CHANGE + 1 / relative.fidelity(row) + 2 * Indel.normalized_distance(*patterns)
+    return _Witness(relative.theirs, their_row, size, min(changed, 0.95))
 
 
 def _precedents(

@@ -17,7 +17,7 @@ from marshal_core.authoring.slips.words import StepWords, likeness
 MOST_RELATIVES = 12
 # Of the procedures that share a phrase, only so many are looked at. That keeps the search linear.
 _MOST_SHARING = 32
-_LEAST_PHRASES = 4
+_LEAST_PHRASES = 6
 _ALIKE = 0.5
 _SAME_STEP = 0.7
 _MOST_MATCHES = 6
