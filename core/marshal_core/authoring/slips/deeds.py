@@ -103,6 +103,10 @@ class Conduct:
     def words(self, deed: Deed) -> StepWords:
         return self.text.words[self.row(deed)]
 
+    def wording(self, deed: Deed) -> str:
+        """The words of a deed's step and of those on either side, which copies of a passage share."""
+        return self.text.symbols(self.row(deed) - 1, self.row(deed) + 2)
+
     def done_before(self, deed: Deed) -> list[Deed]:
         row = self.row(deed)
         return [other for other, done in self.first.items() if done.row < row and other.verb]

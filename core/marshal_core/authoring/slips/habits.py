@@ -112,13 +112,8 @@ class Habits:
         keeping.sort(key=lambda each: (each.verbs_in(each.row(deed)), len(each.words(deed).symbols)))
         model, against, doing = keeping[0], len(others) - len(keeping), keeping[0].first[deed].doing
         # Copies of one text are one witness, and are judged as relatives.
-        wordings = len({each.text.symbols(each.row(cue) - 1, each.row(cue) + 1) for each in keeping})
-        odds = (
-            support
-            * min(2 * wordings / len(keeping), 1)
-            / EVEN_SUPPORT
-            / (1 + _EXCEPTION_IN * against / support)
-        )
+        wordings = min(len({each.wording(either) for each in keeping}) for either in (deed, cue))
+        odds = support * wordings / len(keeping) / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
         odds /= model.verbs_in(model.row(deed)) ** 2
         if odds < LEAST_ODDS or not doing.outright:
             return None
@@ -194,7 +189,9 @@ class Habits:
                 )
                 precedents = tuple(each.citation(each.row(made.deed)) for each in others)
                 move = Move(range(row, row + 1), used)
-                yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, 0, used, made.noun.words)
+                against = sum(use in each.first for each in makers) - len(others)
+                odds /= 1 + _EXCEPTION_IN * against / (1 + len(others))
+                yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, against, used, made.noun.words)
 
 
 def _makes(deed: Deed, use: Deed) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from marshal_core.authoring.slips.amounts import UsualAmounts, other_units, unusual_amounts
@@ -20,6 +20,7 @@ from marshal_core.text.tagging.tagger import Tagger
 from marshal_core.text.wording import step_text
 
 _LEAST_SHARED = 2
+_SAME_WORDS = 0.9
 
 
 class SlipIndex:
@@ -107,7 +108,8 @@ class SlipIndex:
         yield from unusual_amounts(ours, relatives, self._amounts)
         yield from other_units(ours, relatives)
         if conduct := self._habits.conducts.get(name):
-            yield from self._habits.breaches(conduct, self._callees(name), name in self._called)
+            for breach in self._habits.breaches(conduct, self._callees(name), name in self._called):
+                yield breach._replace(odds=breach.odds / (1 + 3 * _doing_likewise(breach, relatives)))
 
     def _callees(self, name: str) -> list[Conduct]:
         """Those that a procedure calls, at any remove."""
@@ -115,3 +117,10 @@ class SlipIndex:
         for caller in names:
             names += [n for n in self.texts[caller].calls if n in self._habits.conducts and n not in names]
         return [self._habits.conducts[callee] for callee in names[1:]]
+
+
+def _doing_likewise(breach: Suspicion, relatives: Sequence[Relative]) -> int:
+    """How many relatives have the very step that a habit is about, and do not keep the habit either."""
+    keeping = {precedent.text for precedent in breach.precedents}
+    pairs = (each.counterparts.get(breach.cue or 0) for each in relatives if each.theirs not in keeping)
+    return sum(pair is not None and pair.likeness > _SAME_WORDS for pair in pairs)
