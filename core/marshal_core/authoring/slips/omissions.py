@@ -20,7 +20,9 @@ from marshal_core.model.procedures import UNNUMBERED
 from marshal_core.model.slips import SlipKind
 
 # With one relative that is this faithful, a slip is as likely as a difference that is meant.
-EVEN_FIDELITY = 22
+EVEN_FIDELITY = 8
+# However faithful a copy is, that says little about where it begins and ends.
+_MOST_FIDELITY_AT_ENDS = 30
 _MOST_ROWS = 3
 _EXACT = 0.9
 _FITTED_WORDS = 12
@@ -47,9 +49,12 @@ def _gaps(ours: ProcedureText, relatives: Sequence[Relative]) -> Iterator[Suspic
             adjacent = right.ours == left.ours + 1
             if adjacent and len(rows) <= _MOST_ROWS and all(_lacks(relative, left, right, r) for r in rows):
                 inner, theirs = relative.is_inner(left, right), relative.theirs
-                odds = relative.fidelity(right.ours) / EVEN_FIDELITY * _fit(relative, right.ours, rows) ** 4
-                # A procedure may well begin later than another, and is still more likely to end sooner.
-                odds *= 1 if inner else 0.5 if left.ours < 0 else _ending(relatives)
+                odds = relative.fidelity(right.ours) / EVEN_FIDELITY
+                if not inner:
+                    # A procedure may well begin later than another, and is still more likely to end sooner.
+                    odds = min(odds, _MOST_FIDELITY_AT_ENDS / EVEN_FIDELITY)
+                    odds *= 0.15 if left.ours < 0 else _ending(relatives)
+                odds *= _fit(relative, right.ours, rows) ** 4
                 steps = sum(not theirs.is_alert(row) for row in rows)
                 odds *= _weight(theirs, rows) / 8 ** max(steps - 1, 0)
                 witnesses[right.ours].append((odds, Citation(theirs, rows)))
@@ -68,7 +73,7 @@ def _fit(relative: Relative, seam: int, rows: range) -> float:
 def _ending(relatives: Sequence[Relative]) -> float:
     """A last step is missed only if no relative goes on for longer, as one that builds on this would."""
     longest = max(len(each.theirs) - each.pairs[-1].theirs - 1 for each in relatives if _ends_alike(each))
-    return 0.1 if longest == 1 else 0.01
+    return 0.04 if longest == 1 else 0.004
 
 
 def _ends_alike(relative: Relative) -> bool:
@@ -123,7 +128,7 @@ def _lost_sentences(ours: ProcedureText, relatives: Sequence[Relative]) -> Itera
     for relative in relatives:
         for row, their_row, likeness in relative.pairs:
             if likeness < 1 and (lost := _lost_sentence(ours, row, relative.theirs.words[their_row].text)):
-                odds = relative.fidelity(row) / EVEN_FIDELITY * (0.5 if is_alert(lost.words) else 0.06)
+                odds = relative.fidelity(row) / EVEN_FIDELITY * (0.2 if is_alert(lost.words) else 0.02)
                 found = Citation(relative.theirs, range(their_row, their_row + 1))
                 witnesses[row, lost].append((min(odds, 0.5), found))
     for (row, lost), alike in witnesses.items():

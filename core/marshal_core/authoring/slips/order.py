@@ -18,9 +18,10 @@ from marshal_core.authoring.slips.words import likeness
 from marshal_core.model.slips import SlipKind
 
 # Authors seldom reorder a copy, so less fidelity is needed here than for a missing step.
-EVEN_FIDELITY = 3
+EVEN_FIDELITY = 1.5
 _VOTE = 2.0  # in log odds
 _FAR = 6
+_STRAYED = 0.2  # an author may as well have added steps of their own to the passage
 
 
 class Successions:
@@ -136,11 +137,7 @@ def _strayed(relative: Relative) -> Iterator[_Witness]:
             attached = left.ours in relative.agreeing, right.ours + 1 in relative.agreeing
             if attached[0] != attached[1] and not relative.moved:
                 stray, before = (right, left.ours + 1) if attached[0] else (left, right.ours)
-                odds = (
-                    relative.fidelity(right.ours)
-                    / EVEN_FIDELITY
-                    * min(left.likeness, right.likeness) ** 4
-                    / 4
-                )
+                odds = relative.fidelity(*range(left.ours + 1, right.ours + 1)) / EVEN_FIDELITY
+                odds *= _STRAYED * min(left.likeness, right.likeness) ** 4
                 found = Citation(relative.theirs, range(stray.theirs, stray.theirs + 1))
                 yield _Witness(odds, Move(range(stray.ours, stray.ours + 1), before), found)
