@@ -43,7 +43,13 @@ class Slip(Struct, frozen=True):
     kind: SlipKind
     place: Place
     item: int
-    sentence: str  # the finding's message, for one who has the procedure in front of them
+    words: str  # of the step that is there
+    claim: str  # what may be wrong, for one who has the procedure in front of them
+    support: str  # what the other procedures do, unless the claim says so
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.claim} {self.support}".rstrip()
 
 
 class Emphasis(StrEnum):

@@ -89,7 +89,9 @@ class UsualAmounts:
 
     def is_outnumbered(self, amount: Amount) -> bool:
         """Whether more procedures use ten times an amount, or a tenth of it."""
-        own, *others = (len(self.users((amount.unit,), size)) for size in (amount.size, *_tenfold(amount.size)))
+        own, *others = (
+            len(self.users((amount.unit,), size)) for size in (amount.size, *_tenfold(amount.size))
+        )
         return max(others) > own
 
     def chance(self, contexts: Sequence[_Context], size: float, ignored: Collection[ProcedureText]) -> float:
@@ -196,7 +198,9 @@ def _counterpart(relative: Relative, row: int, amount: Amount) -> float | None:
     own, other = ([each for each in words.amounts if each.unit == amount.unit] for words in steps)
     if len(own) != len(other):
         between = amount.before, amount.after
-        own, other = ([each for each in side if (each.before, each.after) == between] for side in (own, other))
+        own, other = (
+            [each for each in side if (each.before, each.after) == between] for side in (own, other)
+        )
     size = other[own.index(amount)].size if len(own) == len(other) else None
     return size if size == amount.size or pair.likeness >= _SAME_STEP else None
 

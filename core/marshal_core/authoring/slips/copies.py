@@ -120,7 +120,11 @@ def _confidence(versions: Sequence[_Version]) -> float:
             things[0] - things[1] and things[1] - things[0]
         ):
             return 0
-        differing = max(differing, sum(max(map(len, rows)) for rows in _differences(copy, model)))
+        # Authors fit a copy to its job by adding and dropping steps, more than by rewording them.
+        sizes = (
+            max(len(old), len(new)) * (1 if old and new else 2) for old, new in _differences(copy, model)
+        )
+        differing = max(differing, sum(sizes))
     odds = (len(model.rows) - differing) / differing / EVEN_FIDELITY
     return round(min(odds / (1 + odds), 0.9), 4) if odds > 0 else 0
 

@@ -15,6 +15,7 @@ from marshal_core.text.tagging.tags import Role, Tags
 from marshal_core.text.terms import Noun, verb_key
 
 _MAKING = frozenset(map(verb_key, ("prepare", "make", "make up", "create", "generate", "assemble")))
+_PARTING, _JOINING = ("off", "out", "away"), ("on", "in", "back")
 # Each line has verbs that open something, and verbs that close it again. Prefixes give the rest.
 _UNDOING = [
     tuple(frozenset(map(verb_key, verbs.split(", "))) for verbs in line.split(" / "))
@@ -161,7 +162,11 @@ def is_making(verb: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def undoing(verb: str) -> frozenset[str]:
-    """The verbs that undo one: "close" for "open", and "lock" and "relock" for "unlock"."""
+    """The verbs that undo one: "close" for "open", "relock" for "unlock", and "refit" for "lift off"."""
     bare = [verb.removeprefix(prefix) for prefix in english.REVERSING if verb.startswith(prefix)]
     formed = {prefix + each for each in bare if len(each) > 2 for prefix in ("", "re")}
-    return frozenset(formed.union(*(closing for opening, closing in _UNDOING if verb in opening)))
+    listed = [closing for opening, closing in _UNDOING if verb in opening]
+    root, _, particle = verb.partition(" ")
+    if not listed and particle in _PARTING:
+        return undoing(verb_key("remove")) | {f"{root} {joining}" for joining in _JOINING}
+    return frozenset(formed.union(*listed))

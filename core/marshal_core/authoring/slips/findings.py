@@ -24,15 +24,16 @@ def slip_findings(ours: ProcedureText, suspicions: Iterable[Suspicion]) -> Itera
     for suspicion in suspicions:
         row, fix = suspicion.row, remedy(ours, suspicion)
         keys[key := _key(ours, suspicion)] += 1
-        sentence = _sentence(ours, suspicion)
+        at = ours.places[row], ours.items[row] + 1, ours.words[row].text
+        slip = Slip(suspicion.kind, *at, *_sentences(ours, suspicion))
         yield Finding(
             FindingKind.SLIP,
             (Ref(Kind.PROCEDURE, ours.name),),
             round(min(suspicion.odds / (1 + suspicion.odds), _SUREST), 4),
-            Message(f"{ours.title}: {sentence}"),
+            Message(f"{ours.title}: {slip.sentence}"),
             resolutions=(fix,) if fix else (),
             key=digest_of((key, keys[key])),
-            slip=Slip(suspicion.kind, ours.places[row], ours.items[row] + 1, sentence),
+            slip=slip,
             quotations=tuple(_quotations(ours, suspicion)),
         )
 
@@ -46,47 +47,43 @@ def _key(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, ...]:
     )
 
 
-def _sentence(ours: ProcedureText, suspicion: Suspicion) -> str:
+def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
+    """The claim and its support."""
     here, cue = step_name(ours, suspicion.row), step_name(ours, suspicion.cue or 0)
     if suspicion.kind is SlipKind.UNMADE and isinstance(suspicion.remedy, Move):
-        return f"{capitalised(cue)} uses the {suspicion.thing} before {here} makes it."
-    (theirs, rows), count = suspicion.precedents[0], len(suspicion.precedents)
+        return f"{capitalised(cue)} uses the {suspicion.thing} before {here} makes it.", ""
+    (theirs, rows), count, against = suspicion.precedents[0], len(suspicion.precedents), suspicion.against
     who = f"“{theirs.title}”" if count == 1 else counted(count, "other procedure")
-    but = (
-        f", though {suspicion.against} {'does' if suspicion.against == 1 else 'do'} not"
-        if suspicion.against
-        else ""
-    )
-    have, use = ("has", "uses") if count == 1 else ("have", "use")
+    but = f", though {against} {'does' if against == 1 else 'do'} not" if against else ""
+    have, use, undo = ("has", "uses", "undoes") if count == 1 else ("have", "use", "undo")
     match suspicion.kind, suspicion.remedy:
         case SlipKind.UNCLOSED, _:
-            do = "does" if count == 1 else "do"
             return (
-                f"{capitalised(cue)} says {quoted(ours, suspicion.cue or 0)}, and no later step undoes that. "
-                f"{who} {do} undo it{but}, as with {quoted(theirs, rows.start)}."
+                f"{capitalised(cue)} says {quoted(ours, suspicion.cue or 0)}, and no later step undoes that.",
+                f"{who} {undo} it{but}, as with {quoted(theirs, rows.start)}.",
             )
         case SlipKind.UNMADE, _:
             return (
-                f"{capitalised(cue)} uses the {suspicion.thing}, and no step makes it. "
-                f"{who} {have} {quoted(theirs, rows.start)} first{but}."
+                f"{capitalised(cue)} uses the {suspicion.thing}, and no step makes it.",
+                f"{who} {have} {quoted(theirs, rows.start)} first{but}.",
             )
         case SlipKind.VALUE, Reword(start, end, words):
-            text = ours.words[suspicion.row]
-            unit = next(
-                text.text[end : amount.stop].rstrip() for amount in text.amounts if amount.start == start
-            )
-            return (
-                f"{capitalised(here)} has {text.text[start:end]}{unit}, where {who} {use} {words}{unit}{but}."
-            )
+            text, _, _, amounts = ours.words[suspicion.row]
+            stop = next(amount.stop for amount in amounts if amount.start == start)
+            written, usual = text[start:stop].rstrip(), words + text[end:stop].rstrip()
+            return f"{capitalised(here)} has {written}, where {who} {use} {usual}{but}.", ""
         case _, Reword(_, _, words):
-            return f"{capitalised(here)} lacks {shortened(words)}. {who} {have} that in the same step{but}."
+            return (
+                f"{capitalised(here)} lacks {shortened(words)}.",
+                f"{who} {have} that in the same step{but}.",
+            )
         case _, Move(moved, before):
             way, past = ("late", before) if before < moved.start else ("early", before - 1)
             past = past if suspicion.cue is None else suspicion.cue
             side = "before" if way == "late" else "after"
             return (
-                f"{capitalised(here)}, {quoted(ours, moved.start)}, may come too {way}. "
-                f"{who} {have} it {side} {quoted(ours, past)}{but}."
+                f"{capitalised(here)}, {quoted(ours, moved.start)}, may come too {way}.",
+                f"{who} {have} it {side} {quoted(ours, past)}{but}.",
             )
         case _, remedy_:
             at_end = isinstance(remedy_, Insert) and remedy_.before == len(ours)
@@ -95,7 +92,10 @@ def _sentence(ours: ProcedureText, suspicion: Suspicion) -> str:
             more = f", with {len(rows) - 1} more," if len(rows) > 1 else ""
             there = "there" if suspicion.cue is None else f"before {quoted(ours, suspicion.cue)}"
             where = "at the end" if at_end else f"before {here}"
-            return f"{what}{quoted(theirs, main)}{more} may be missing {where}. {who} {have} it {there}{but}."
+            return (
+                f"{what}{quoted(theirs, main)}{more} may be missing {where}.",
+                f"{who} {have} it {there}{but}.",
+            )
 
 
 def _quotations(ours: ProcedureText, suspicion: Suspicion) -> Iterator[Quotation]:

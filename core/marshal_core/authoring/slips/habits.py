@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from statistics import median
 
-from marshal_core.authoring.slips.deeds import Conduct, Deed, Doing, is_making
+from marshal_core.authoring.slips.deeds import Conduct, Deed, Doing, is_making, undoing
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Insert, Move, Suspicion
 from marshal_core.authoring.slips.words import likeness, symbols_of
 from marshal_core.model.slips import SlipKind
@@ -96,9 +96,9 @@ class Habits:
             for deed in unmet:
                 if cue.verb or _makes(deed, cue):
                     # A procedure that breaks many habits is of another sort.
-                    cues[deed].append((usual[deed] / len(unmet) ** 2, cue))
+                    cues[deed].append((usual[deed] / (1 if _undoes(cue, deed) else len(unmet) ** 2), cue))
         for deed, weighted in sorted(cues.items()):
-            support, cue = max(weighted, key=lambda each: each[0])
+            support, cue = max(weighted, key=lambda each: (_undoes(each[1], deed), each[0]))
             latest = min(ours.row(other) for weight, other in weighted if 2 * weight > support)
             if support / EVEN_SUPPORT >= LEAST_ODDS and (
                 found := self._breach(ours, deed, cue, support, latest)
@@ -113,7 +113,9 @@ class Habits:
         model, against, doing = keeping[0], len(others) - len(keeping), keeping[0].first[deed].doing
         # Copies of one text are one witness, and are judged as relatives.
         wordings = min(len({each.wording(either) for each in keeping}) for either in (deed, cue))
-        odds = support * wordings / len(keeping) / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
+        # To reconnect what was never disconnected is odd in itself, be the others copies or not.
+        independent = 1 if _undoes(cue, deed) else wordings / len(keeping)
+        odds = support * independent / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
         odds /= model.verbs_in(model.row(deed)) ** 2
         if odds < LEAST_ODDS or not doing.outright:
             return None
@@ -192,6 +194,10 @@ class Habits:
                 against = sum(use in each.first for each in makers) - len(others)
                 odds /= 1 + _EXCEPTION_IN * against / (1 + len(others))
                 yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, against, used, made.noun.words)
+
+
+def _undoes(later: Deed, deed: Deed) -> bool:
+    return later.thing == deed.thing and later.verb in undoing(deed.verb)
 
 
 def _makes(deed: Deed, use: Deed) -> bool:

@@ -56,13 +56,12 @@ class Suspicion(NamedTuple):
     thing: str = ""
 
     def is_same_slip(self, other: Suspicion) -> bool:
-        """Whether two suspicions are at one place, or would bring in the same step."""
+        """Whether two suspicions are at one place, exchange the same steps, or would bring in the same step."""
         if isinstance(self.remedy, Reword) and isinstance(other.remedy, Reword):
             return (self.row, self.remedy.start) == (other.row, other.remedy.start)
-        if (
-            isinstance(self.remedy, Insert)
-            and isinstance(other.remedy, Insert)
-            and (self.cue, other.cue) != (None, None)
-        ):
-            return self.row == other.row or not set(self.precedents).isdisjoint(other.precedents)
-        return self.row == other.row
+        if self.row == other.row or (self.cue, other.cue) == (None, None):
+            return self.row == other.row
+        if isinstance(self.remedy, Move) and isinstance(other.remedy, Move):
+            return self.row == other.cue or other.row == self.cue
+        inserts = isinstance(self.remedy, Insert) and isinstance(other.remedy, Insert)
+        return inserts and not set(self.precedents).isdisjoint(other.precedents)

@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_app.ui.panels.looks import FINDING_SYMBOLS
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES
 from marshal_app.ui.widgets.text import shortened
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.assessment import Fault, Status
+from marshal_core.model.findings import FindingKind
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import UNNUMBERED, Basis, Step, StepKind, arguments_of
+from marshal_core.model.slips import Slip
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.roles import doer_of
 from marshal_core.text.wording import (
@@ -76,6 +79,10 @@ def verdict(fault: Fault) -> Caption:
     if waiver := fault.waiver:
         return Caption(symbol, tone, (fault.message, f"Waived by {waiver.stamp.who}: {waiver.reason}"))
     return Caption("warning-circle", tone, (fault.message,))
+
+
+def slip_caption(slip: Slip) -> Caption:
+    return Caption(FINDING_SYMBOLS[FindingKind.SLIP], Tone.WARN, (slip.claim,))
 
 
 def quoted(passages: Sequence[str]) -> str:

@@ -21,6 +21,7 @@ from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
 from marshal_core.model.procedures import Basis, Procedure, Step
+from marshal_core.model.slips import Slip
 from marshal_core.model.spans import Spans, is_formatted, plain
 
 PAUSE_MS = 500  # in typing, after which the words are committed
@@ -48,12 +49,14 @@ class Editor(QObject):
         self._traces: dict[tuple[str, int], CaretTrace] = {}  # by the label, and the procedure's identity
         self._resting = Spot(0)  # the caret before the typing
         self._wanted: tuple[Spot, Spot | None] | None = None  # the caret and anchor after the edit at hand
+        self._slips: list[Slip] = []  # those that are shown
         self._done = len(self.session.history.done)
         self._preview = delayed(self, _PREVIEW_MS, self.preview)
         self._ahead = delayed(self, _READ_AHEAD_MS, self._read_ahead)
         view.textChanged.connect(self._note_typing)
         view.caret_placed.connect(self._follow_caret)
         self.session.flushing.connect(self.flush)
+        self.session.found.connect(self._show_slips)
 
     @property
     def is_typing(self) -> bool:
@@ -171,7 +174,17 @@ class Editor(QObject):
     def _show(self, typed: int | None = None) -> None:
         checks, name = self.session.checks, self.name
         doubted = {place for place, doubt in checks.doubts(name).items() if doubt is Confirmable.READING}
-        self.view.show_procedure(checks.ontology.procedures[name], checks.assessment(name), doubted, typed)
+        procedure, self._slips = checks.ontology.procedures[name], self._open_slips()
+        self.view.show_procedure(procedure, checks.assessment(name), doubted, typed, self._slips)
+
+    def _open_slips(self) -> list[Slip]:
+        return [slip for slip, _ in self.session.queue.slips_in(self.name)]
+
+    def _show_slips(self) -> None:
+        """A view that is out of date gets them with its next refresh."""
+        is_current = self.view.procedure is self.session.ontology.procedures.get(self.name)
+        if is_current and self._open_slips() != self._slips:
+            self._show_readings()
 
     def _show_readings(self) -> None:
         """No words have changed, so typing and selecting go on, and the caret stays where it is seen."""

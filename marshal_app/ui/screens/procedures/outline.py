@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from PySide6.QtCore import QEvent, QLineF, QMimeData, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -37,6 +37,7 @@ from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.sections import levels
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind
+from marshal_core.model.slips import Slip
 from marshal_core.model.spans import Target, sliced
 from marshal_core.text.grammar import spaced
 
@@ -78,10 +79,11 @@ class OutlineView(OutlineText):
         assessment: Assessment | None = None,
         doubted: Container[Place] = (),
         typed: int | None = None,
+        slips: Sequence[Slip] = (),
     ) -> None:
         if typed is None:
             self._pinned = None
-        super().show_procedure(procedure, assessment, doubted, typed)
+        super().show_procedure(procedure, assessment, doubted, typed, slips)
         self._describe()
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
 from typing import NamedTuple
@@ -13,13 +13,14 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
 from marshal_app.ui.panels.procedures.rich_text import characters, insert_spans, units
 from marshal_app.ui.screens.procedures.gutter import Gutter
-from marshal_app.ui.screens.procedures.rows import Row, RowBuilder
+from marshal_app.ui.screens.procedures.rows import Row, RowBuilder, flag_slips
 from marshal_app.ui.screens.procedures.typography import Margins, char_face, pad, text_left
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.theme import XL, L, Tone, colour, scaled
 from marshal_core.authoring.lines import Line
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.procedures import Place, Procedure, differing
+from marshal_core.model.slips import Slip
 
 _WIDEST = 820  # beyond which a line is hard to read
 _FOOT = 96
@@ -76,10 +77,12 @@ class OutlineText(QTextEdit):
         assessment: Assessment | None = None,
         doubted: Container[Place] = (),
         typed: int | None = None,
+        slips: Sequence[Slip] = (),
     ) -> None:
         """Show the steps, setting again only those that differ. The `typed` row stays as it looks."""
         self.procedure, self.assessment = procedure, assessment
         rows = self.builder.rows(procedure, assessment, doubted)
+        flag_slips(rows, slips)
         if typed is not None:
             rows[typed] = self.rows[typed]._replace(line=rows[typed].line)
         start, old_stop, new_stop = differing([row.text for row in self.rows], [row.text for row in rows])

@@ -9,7 +9,13 @@ from typing import NamedTuple, TypeVar
 
 from msgspec import structs
 
-from marshal_app.ui.panels.procedures.captions import Caption, named_doer, understanding, verdict
+from marshal_app.ui.panels.procedures.captions import (
+    Caption,
+    named_doer,
+    slip_caption,
+    understanding,
+    verdict,
+)
 from marshal_app.ui.panels.procedures.rich_text import BREAKS
 from marshal_app.ui.screens.procedures.typography import SPACING, face_of, gap_between
 from marshal_core.authoring.check_cache import CheckCache
@@ -30,6 +36,7 @@ from marshal_core.model.procedures import (
     numbers,
     spans_of,
 )
+from marshal_core.model.slips import Slip
 from marshal_core.model.spans import Span, Spans
 from marshal_core.model.substitution import names_in
 from marshal_core.text import tokens
@@ -49,7 +56,7 @@ class Row(NamedTuple):
     text: str
     status: Status | None
     understood: tuple[Caption, ...]
-    faults: tuple[Caption, ...]
+    faults: tuple[Caption, ...]  # and slips
     doer_before: str = ""
     spans: Spans = ()  # the text with its formatting, if it has any
     level: Level = _TOP
@@ -136,6 +143,15 @@ class RowBuilder:
             self._marks[key] = reading if step.basis is Basis.WORDS else _marks_by_meaning(row, reading)
         heads_others = procedure.steps and is_heading(procedure.step(row.place))
         return self._marks[key]._replace(unknown=()) if heads_others else self._marks[key]
+
+
+def flag_slips(rows: list[Row], slips: Sequence[Slip]) -> None:
+    """A slip may be older than the last edit, so it goes to the nearest row that has its step's words."""
+    for slip in slips:
+        words = slip.words.translate(BREAKS)
+        if same := [(abs(at + 1 - slip.item), at) for at, row in enumerate(rows) if row.text == words]:
+            _, at = min(same)
+            rows[at] = rows[at]._replace(faults=(*rows[at].faults, slip_caption(slip)))
 
 
 def _marks_by_meaning(row: Row, exact: Reading) -> Reading:

@@ -36,6 +36,8 @@ def test_a_deleted_step_is_missed_at_once_and_put_back_or_let_go_with_a_click(wi
 
     delete_it()
     assert "This adds “Disconnect the battery.”" in words(window)
+    view = screens["Procedures"].document.view
+    assert [row.place for row in view.rows if any(SENTENCE in c.text for c in row.captions)] == [(4,)]
     click("Insert it before the warning")
     assert session.ontology.procedures["speaker"] == GUIDES["speaker"]
     wait_until(lambda: session.settled and SENTENCE not in words(window), 60)
@@ -53,4 +55,5 @@ def test_a_deleted_step_is_missed_at_once_and_put_back_or_let_go_with_a_click(wi
     click("Dismiss")
     wait_until(lambda: session.settled, 60)
     assert SENTENCE not in words(window)
+    assert not any(row.faults for row in view.rows)
     assert len(session.queue.topics[ReviewStatus.DECIDED]) == 1
