@@ -12,8 +12,8 @@ from marshal_resources import example_documents
 @pytest.fixture
 def workshop(_own_cache, tmp_path_factory, monkeypatch, encoder):
     monkeypatch.setenv("MARSHAL_CACHE", str(tmp_path_factory.getbasetemp() / "slips"))
-    paths = documents_in([example_documents()])
-    return Ontology(procedures={path.stem: read_file(path, Ontology()).procedure for path in paths})
+    files = (read_file(path, Ontology()) for path in documents_in([example_documents()]))
+    return Ontology(procedures={name: each for file in files for name, each in file.procedures.items()})
 
 
 def test_the_five_planted_slips_are_all_that_is_found(workshop):

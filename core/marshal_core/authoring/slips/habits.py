@@ -22,6 +22,7 @@ LEAST_SUPPORT = 4
 # With so many procedures behind a habit, in as many wordings, a breach is as likely a slip as meant.
 EVEN_SUPPORT = 5
 _CHANCE_SUPPORT = 13  # with less, an order may be the same everywhere by chance
+_RESTORING = 4
 _MOST_ASKED = 40
 _EXCEPTION_IN = 10  # a habit may have one other exception in so many procedures
 _SAME_STEP = 0.75
@@ -96,9 +97,9 @@ class Habits:
             for deed in unmet:
                 if cue.verb or _makes(deed, cue):
                     # A procedure that breaks many habits is of another sort.
-                    cues[deed].append((usual[deed] / (1 if _undoes(cue, deed) else len(unmet) ** 2), cue))
+                    cues[deed].append((usual[deed] / (1 if _restores(cue, deed) else len(unmet) ** 2), cue))
         for deed, weighted in sorted(cues.items()):
-            support, cue = max(weighted, key=lambda each: (_undoes(each[1], deed), each[0]))
+            support, cue = max(weighted, key=lambda each: (_restores(each[1], deed), each[0]))
             latest = min(ours.row(other) for weight, other in weighted if 2 * weight > support)
             if support / EVEN_SUPPORT >= LEAST_ODDS and (
                 found := self._breach(ours, deed, cue, support, latest)
@@ -114,8 +115,8 @@ class Habits:
         # Copies of one text are one witness, and are judged as relatives.
         wordings = min(len({each.wording(either) for each in keeping}) for either in (deed, cue))
         # To reconnect what was never disconnected is odd in itself, be the others copies or not.
-        independent = 1 if _undoes(cue, deed) else wordings / len(keeping)
-        odds = support * independent / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
+        weight = _RESTORING if _restores(cue, deed) else wordings / len(keeping)
+        odds = support * weight / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
         odds /= model.verbs_in(model.row(deed)) ** 2
         if odds < LEAST_ODDS or not doing.outright:
             return None
@@ -196,8 +197,10 @@ class Habits:
                 yield Suspicion(SlipKind.UNMADE, row, odds, precedents, move, against, used, made.noun.words)
 
 
-def _undoes(later: Deed, deed: Deed) -> bool:
-    return later.thing == deed.thing and later.verb in undoing(deed.verb)
+def _restores(later: Deed, deed: Deed) -> bool:
+    """Whether a deed takes another for granted, as "reconnect" does "disconnect", and "connect" does not."""
+    again, plain = later.verb, later.verb.removeprefix("re")
+    return later.thing == deed.thing and again != plain and {again, plain} <= undoing(deed.verb)
 
 
 def _makes(deed: Deed, use: Deed) -> bool:

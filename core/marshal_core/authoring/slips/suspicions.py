@@ -56,7 +56,7 @@ class Suspicion(NamedTuple):
     thing: str = ""
 
     def is_same_slip(self, other: Suspicion) -> bool:
-        """Whether two suspicions are at one place, exchange the same steps, or would bring in the same step."""
+        """Whether two suspicions are at one place, or would exchange or bring in the same steps."""
         if isinstance(self.remedy, Reword) and isinstance(other.remedy, Reword):
             return (self.row, self.remedy.start) == (other.row, other.remedy.start)
         if self.row == other.row or (self.cue, other.cue) == (None, None):
