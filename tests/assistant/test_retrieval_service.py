@@ -6,7 +6,15 @@ from msgspec import structs
 from msgspec.structs import replace
 
 from marshal_core.assistant import retrieval_service as library_module
-from marshal_core.assistant.messages import Apply, AskCategory, AskModels, AskPrecedents, AskSurvey, Load
+from marshal_core.assistant.messages import (
+    Apply,
+    AskCategory,
+    AskModels,
+    AskPrecedents,
+    AskSurvey,
+    AskTask,
+    Load,
+)
 from marshal_core.assistant.models import library_models
 from marshal_core.assistant.retrieval_service import RetrievalService
 from marshal_core.assistant.tasks import TaskState
@@ -22,6 +30,7 @@ from marshal_core.neural.cards import DEFAULTS, model_file, saved_model
 from marshal_core.neural.procedures import ProcedureTraining
 from marshal_core.retrieval.index import ProcedureIndex
 from marshal_core.retrieval.library import Library
+from marshal_core.text.tagging.tagger import Tagger
 from tests.helpers.libraries import station
 from tests.helpers.loops import library, loops
 
@@ -34,7 +43,8 @@ def test_retrieval_uses_the_models_that_help_until_they_are_stale(tmp_path, monk
     ontology, paths, used = station(36), WorkspacePaths((tmp_path / "loops.pddl",), tmp_path), Queue()
     folder, graphs = store.model_folder(paths.sources), list(ProcedureIndex(ontology).graphs().values())
     assert library_models(paths, ontology, graphs).status().state is ModelState.UNTRAINED
-    list(ProcedureTraining(Library(graphs, ontology.categories), folder, scale=0.01).steps())
+    library = Library(graphs, ontology.categories, tagger=Tagger.installed())
+    list(ProcedureTraining(library, folder, scale=0.01).steps())
     for method, name in DEFAULTS.items():
         weights, card = saved_model(folder, name)
         report = replace(card.report, helps=method == "sgem")
@@ -88,3 +98,15 @@ def test_learning_holds_up_no_answer_and_typing_causes_none(monkeypatch):
     finally:
         go_on.set()
         retrieval_service.close()
+
+
+def test_a_library_that_is_long_to_read_is_searched_by_words_and_then_by_meaning(encoder, monkeypatch):
+    monkeypatch.setattr(library_module, "MOST_AWAITED", 3)
+    replies = Queue()
+    service = RetrievalService(replies.put)
+    try:
+        service.handle(tasks(replies, Load(0, loops(**library()).ontology), AskTask("make a meal")))
+        found = [[match.name for match in replies.get(timeout=60).matches] for _ in range(2)]
+    finally:
+        service.close()
+    assert found == [[], ["lunch"]]

@@ -21,6 +21,7 @@ import msgspec
 from marshal_core.model.nest import WORKFLOW, Edge, Graph, Node
 from marshal_core.neural.cards import saved_model
 from marshal_core.neural.procedures import saved_stage
+from marshal_core.text.tagging.tagger import Tagger
 from tests.benchmarks.neural_papers import LIBRARIES, SEED, heading, open_library, row
 from tests.benchmarks.retrieval import by_size, varied
 
@@ -78,7 +79,8 @@ def main(corpus, names):
         with TemporaryDirectory() as folder:
             trained, usage = train(graphs, taxonomy, Path(folder))
             for model in trained["models"]:
-                stage = saved_stage(saved_model(Path(trained["folder"]), model["name"]), cases, taxonomy)
+                saved = saved_model(Path(trained["folder"]), model["name"])
+                stage = saved_stage(saved, cases, taxonomy, tagger=Tagger.installed())
                 stage.scores(graphs[0])
                 times = [milliseconds(stage, query) for query in by_size(graphs, 25)]
                 pairs = [("correctness", "feature_correctness"), ("mae", "constant_mae")]

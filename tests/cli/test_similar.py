@@ -50,3 +50,19 @@ def test_a_procedure_that_went_through_bpmn_is_most_like_itself(marshal, example
     assert marshal("info", diagram, "--json").json["procedures"] == 1
     assert marshal("import", diagram, example).status == 0
     assert marshal("similar", example, "--to", "back", "--json").json["results"][0]["cases"][0]["id"] == name
+
+
+def test_a_task_is_found_by_its_meaning_or_else_by_its_words(marshal, tmp_path, request):
+    cases = [case("flat", "jack up the car", "fit the spare tyre"), case("loaf", "knead the dough")]
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+
+    def found(task):
+        done = marshal("similar", library, "--task", task, "--json")
+        return [(each["id"], each["step"]) for each in done.json["results"][0]["cases"]], done.err
+
+    assert found("put on another tire") == ([("flat", "fit the spare tyre")], "")
+    assert marshal("similar", library, "--task", "bake", "--to", "loaf").status == 2
+    request.getfixturevalue("no_encoder")
+    cases, warning = found("kneading dough")
+    assert cases == [("loaf", "knead the dough")]
+    assert "only words are compared" in warning

@@ -13,7 +13,7 @@ from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.precedents import LibrarySummary
+from marshal_core.model.precedents import LibrarySummary, TaskMatches
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.model.records import Decision, Origin
 from marshal_core.model.training import ModelStatus, Subject, WorkspacePaths
@@ -88,6 +88,12 @@ class AskPrecedents(Struct, frozen=True):
 
 class AskSurvey(Struct, frozen=True):
     """A question for a LibrarySummary."""
+
+
+class AskTask(Struct, frozen=True):
+    """A question for the TaskMatches of a task that is described in words."""
+
+    task: str
 
 
 class AskModels(Struct, frozen=True):
@@ -190,7 +196,7 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights | AskTerm | AskSurvey | AskModels
+Question = AskInstance | AskCategory | AskInsights | AskTerm | AskSurvey | AskTask | AskModels
 Request = Load | Apply | Pause | Settings | Question
 Reply = (
     Findings
@@ -202,5 +208,6 @@ Reply = (
     | SimilarityMap
     | TermAdvice
     | LibrarySummary
+    | TaskMatches
     | ModelStatus
 )

@@ -18,6 +18,7 @@ from marshal_core.model.training import ModelState, ModelStatus, Subject, Worksp
 from marshal_core.neural import cards, store
 from marshal_core.neural.cards import DEFAULTS, DataDigest, ModelReport, SavedModel
 from marshal_core.retrieval.arrays import fits
+from marshal_core.text.tagging.tagger import Tagger
 
 if TYPE_CHECKING:
     from marshal_core.neural.trainer import TrainingRun
@@ -129,6 +130,7 @@ class ProcedureModels(Models):
         pretrain: bool = False,
     ) -> None:
         super().__init__(Subject.PROCEDURES, store.model_folder(sources, measures), names)
+        self._tagger = None if measures.words else Tagger.installed()
         self._graphs, self._taxonomy, self._measures, self._pretrain = graphs, taxonomy, measures, pretrain
 
     def require_enough_data(self) -> None:
@@ -139,20 +141,20 @@ class ProcedureModels(Models):
         from marshal_core.neural.procedures import ProcedureTraining
         from marshal_core.retrieval.library import Library
 
-        library = Library(self._matchable(), self._taxonomy, self._measures)
+        library = Library(self._matchable(), self._taxonomy, self._measures, self._tagger)
         return ProcedureTraining(library, self.folder, self.names, seed, self._pretrain)
 
     def stage(self, saved: SavedModel) -> FirstStage:
         """A saved model over the library as it is now."""
         from marshal_core.neural.procedures import saved_stage
 
-        return saved_stage(saved, self._matchable(), self._taxonomy, self._measures)
+        return saved_stage(saved, self._matchable(), self._taxonomy, self._measures, self._tagger)
 
     def _matchable(self) -> list[Graph]:
         return list(filter(fits, self._graphs or ()))
 
     def _digest(self) -> DataDigest:
-        return DataDigest.of_library(self._matchable(), self._taxonomy)
+        return DataDigest.of_library(self._matchable(), self._taxonomy, self._tagger)
 
     def _lines(self, reports: Sequence[ModelReport]) -> tuple[str, ...]:
         queries = max(report.figures["queries"] for report in reports)

@@ -22,6 +22,7 @@ from marshal_core.retrieval.index import ProcedureIndex
 from marshal_core.retrieval.measures import stems
 from marshal_core.retrieval.nesting import beginning, graph_of, place_of
 from marshal_core.simulation.world import World
+from marshal_core.text.tagging.tagger import Tagger
 
 NEIGHBOURS = 5
 FORECASTS = 4
@@ -33,8 +34,8 @@ class PrecedentFinder:
     The ontology is read in place, so pass every later edit to `follow`.
     """
 
-    def __init__(self, ontology: Ontology) -> None:
-        self.index, self.world = ProcedureIndex(ontology), World(ontology)
+    def __init__(self, ontology: Ontology, tagger: Tagger | None = None) -> None:
+        self.index, self.world = ProcedureIndex(ontology, tagger), World(ontology)
         self.forecaster: Forecaster | None = None
         self._latest: _DraftMatches | None = None
 
@@ -42,6 +43,11 @@ class PrecedentFinder:
         self.index.follow(edits)
         self.world.follow(edits)
         self._latest = None
+
+    def compare_by(self, tagger: Tagger | None) -> None:
+        if tagger is not self.index.tagger:
+            self.index.compare_by(tagger)
+            self._latest = None
 
     def precedents(self, question: AskPrecedents) -> LibraryAdvice:
         name, caveat = question.procedure, ""

@@ -81,4 +81,4 @@ class Measures(Struct, frozen=True):
     words: bool = False
 
 
-MEASURES = ("auto", "exact", "text", "taxonomy", "number", "timestamp", "list", "set")
+MEASURES = ("auto", "exact", "meaning", "text", "taxonomy", "number", "timestamp", "list", "set")

@@ -61,6 +61,21 @@ class LibraryAdvice(Struct, frozen=True):
     caveat: str = ""
 
 
+class TaskMatch(Struct, frozen=True):
+    """A procedure that may do a described task. `step` is the text of its step that is nearest to it."""
+
+    name: str
+    score: float
+    step: str
+
+
+class TaskMatches(Struct, frozen=True):
+    """The procedures that were found for a described task, the likeliest first."""
+
+    task: str
+    matches: tuple[TaskMatch, ...]
+
+
 class ProcedureCluster(Struct, frozen=True):
     """A named group of similar procedures."""
 

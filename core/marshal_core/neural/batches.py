@@ -20,14 +20,18 @@ from torch import Tensor
 from marshal_core.model.nest import Description, Graph, Measures, Taxonomy
 from marshal_core.neural.ragged import Ragged, distinct, pick
 from marshal_core.retrieval.arrays import DistinctDescriptions
-from marshal_core.retrieval.measures import MeasureContext, stems
+from marshal_core.retrieval.folding import folded
+from marshal_core.retrieval.measures import MeasureContext, Typed, stems, vectors
+from marshal_core.text.tagging.tagger import Tagger
 
 # What an entry of a description holds, as `Knowledge.reading` names it. The first three are composite.
 KINDS = ("map", "list", "set", "string", "exact", "number", "timestamp")
 FIRST_ATOM = 3
 # What a token says of an entry: that it is there, its whole value, a word of it, a term of the taxonomy
-# at or above it, or the range that it falls in.
+# at or above it, or the range that it falls in. A sentence has no such terms, and has in their place the
+# strongest dimensions of its vector, which two sentences share as far as they mean the same.
 FORMS = PRESENCE, VALUE, WORD, ANCESTOR, RANGE = range(5)
+_STRONGEST = 16
 # Fractions are kept in millionths.
 UNIT = 1_000_000
 _YEAR = 365.25 * 86_400
@@ -74,13 +78,17 @@ class GraphBatch:
 class GraphEncoder:
     """A function from graphs to a batch, which reads descriptions as the measures do."""
 
-    def __init__(self, taxonomy: Taxonomy | None = None, measures: Measures = Measures()) -> None:
-        self._context = MeasureContext(measures.rules, taxonomy or {}, {})
+    def __init__(
+        self, taxonomy: Taxonomy | None = None, measures: Measures = Measures(), tagger: Tagger | None = None
+    ) -> None:
+        self._words = measures.words
+        self._context = MeasureContext(measures.rules, taxonomy or {}, {}, None if measures.words else tagger)
 
     def __call__(self, graphs: Sequence[Graph]) -> GraphBatch:
         described = DistinctDescriptions()
         nodes: list[int] = []
         edges: list[int] = []
+        graphs = graphs if self._words else folded(graphs, self._context.tagger)
         for graph in graphs:
             places = {node.id: place for place, node in enumerate(graph.nodes)}
             for node in graph.nodes:
@@ -89,7 +97,7 @@ class GraphEncoder:
             for edge in graph.edges:
                 number = described(edge.type, edge.semantic)
                 edges += _hash(edge.type), number, places[edge.source], places[edge.target]
-        trees = _Trees(self._context)
+        trees = _Trees(self._context, self._strongest(described.typed))
         for kind, description in described.typed:
             trees.add(kind, description)
         return GraphBatch(
@@ -98,12 +106,27 @@ class GraphEncoder:
             *trees.tables(),
         )
 
+    def _strongest(self, typed: Typed) -> dict[str, list[str]]:
+        """The largest dimensions, with their signs, of each sentence that is compared by meaning."""
+        tagger = self._context.tagger
+        texts = [
+            value
+            for kind, description in typed
+            for key, value in description.items()
+            if isinstance(value, str) and self._context.tagger_for(f"{kind}.{key}")
+        ]
+        if not (tagger and texts):
+            return {}
+        found = vectors(tagger, texts)
+        rows = np.argpartition(np.hstack([-found, found]), _STRONGEST, axis=1)[:, :_STRONGEST]
+        return dict(zip(texts, rows.astype(str).tolist(), strict=True))
+
 
 class _Trees:
     """The entries and tokens of descriptions, gathered into a batch's tables."""
 
-    def __init__(self, context: MeasureContext) -> None:
-        self._context = context
+    def __init__(self, context: MeasureContext, strongest: dict[str, list[str]]) -> None:
+        self._context, self._strongest = context, strongest
         self._entries: list[int] = []
         self._tokens: list[int] = []
         self._bundles: list[int] = []  # what the tokens of one form in one entry have in common
@@ -126,7 +149,7 @@ class _Trees:
         self._entry_counts[-1] += 1
         self._entries += KINDS.index(kind), parent, round(amount * UNIT)
         groups, weight = _groups(path, kind), math.ceil(share * UNIT)
-        for form, texts in self._forms(kind, read, amount):
+        for form, texts in self._forms(path, kind, read, amount):
             if texts:
                 self._tokens += sorted([_hash(text, groups[form]) for text in texts])
                 self._bundles += entry, form, groups[form], weight, len(texts)
@@ -140,13 +163,14 @@ class _Trees:
             for item in read:
                 self._enter(item, f"{path}.item", entry, share / len(read))
 
-    def _forms(self, kind: str, read: Any, amount: float) -> Iterable[tuple[int, Collection[str]]]:
+    def _forms(self, path: str, kind: str, read: Any, amount: float) -> Iterable[tuple[int, Collection[str]]]:
         yield PRESENCE, ("",)
         if KINDS.index(kind) >= FIRST_ATOM:
             yield VALUE, (str(read),)
         if kind == "string":
             yield WORD, stems(read)
-            yield ANCESTOR, self._context.supers(read)
+            meant = self._context.tagger_for(path)
+            yield ANCESTOR, self._strongest.get(read, ()) if meant else self._context.supers(read)
         elif kind in ("number", "timestamp"):
             yield RANGE, [f"{steps} {math.floor(amount * steps)}" for steps in (0.5, 2, 8)]
 

@@ -13,6 +13,7 @@ from marshal_core.model.nest import Graph, Taxonomy
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.training import Subject
 from marshal_core.neural import store
+from marshal_core.text.tagging.tagger import Tagger
 
 # The model behind each method of retrieval.
 DEFAULTS = {"sgem": "sgem-overlap", "sgmn": "sgmn-align"}
@@ -53,11 +54,16 @@ class DataDigest(Struct, frozen=True):
     graphs: frozenset[str] = frozenset()
     terms: frozenset[str] = frozenset()
     instances: dict[str, str] = field(default_factory=dict)
+    by_meaning: bool = False  # whether texts were compared with the encoder
 
     @classmethod
-    def of_library(cls, graphs: Iterable[Graph], taxonomy: Taxonomy) -> DataDigest:
+    def of_library(
+        cls, graphs: Iterable[Graph], taxonomy: Taxonomy, tagger: Tagger | None = None
+    ) -> DataDigest:
         terms = (store.digest([term, sorted(parents)]) for term, parents in taxonomy.items())
-        return cls(frozenset(map(graph_digest, graphs)), frozenset(terms))
+        return cls(
+            frozenset(map(graph_digest, graphs)), frozenset(terms), by_meaning=bool(tagger and tagger.encoder)
+        )
 
     @classmethod
     def of_ontology(cls, ontology: Ontology) -> DataDigest:
@@ -75,6 +81,8 @@ class ModelCard(Struct, frozen=True):
     def stale(self, now: DataDigest) -> bool:
         """Whether much of the data is new, changed or gone. The model still answers, but may do worse."""
         then = self.data
+        if then.by_meaning != now.by_meaning:
+            return True
         parts = (
             (then.graphs, now.graphs),
             (then.terms, now.terms),

@@ -42,6 +42,7 @@ from marshal_core.neural.trainer import (
 )
 from marshal_core.retrieval.arrays import Floats
 from marshal_core.retrieval.library import Library
+from marshal_core.text.tagging.tagger import Tagger
 
 PRETRAINING_STEPS = 150
 # How many nodes of cases are indexed together. Few bound the memory of a network that matches them.
@@ -135,12 +136,16 @@ class NeuralStage:
 
 
 def saved_stage(
-    saved: SavedModel, cases: Iterable[Graph], taxonomy: Taxonomy, measures: Measures = Measures()
+    saved: SavedModel,
+    cases: Iterable[Graph],
+    taxonomy: Taxonomy,
+    measures: Measures = Measures(),
+    tagger: Tagger | None = None,
 ) -> NeuralStage:
     """A saved model as a first stage over these cases."""
     network = seeded(VARIANTS[saved.card.report.name].build, 0)
     load_weights(network, saved.weights)
-    return NeuralStage(network, cases, GraphEncoder(taxonomy, measures))
+    return NeuralStage(network, cases, GraphEncoder(taxonomy, measures, tagger))
 
 
 class ProcedureTraining(TrainingRun):
@@ -160,11 +165,11 @@ class ProcedureTraining(TrainingRun):
     ) -> None:
         self._library, self._names = library, names
         self._graphs = graphs = trainable_graphs(library.cases.values())
-        self._encoder = GraphEncoder(library.taxonomy, library.measures)
-        self._data = DataDigest.of_library(library.cases.values(), library.taxonomy)
+        self._encoder = GraphEncoder(library.taxonomy, library.measures, library.tagger)
+        self._data = DataDigest.of_library(library.cases.values(), library.taxonomy, library.tagger)
         self._labels = plan_labels(graphs, seed, scale)
         self._options = seed, pretrain, scale
-        key = store.digest([list(map(graph_digest, graphs)), self._data.terms, library.measures, seed, scale])
+        key = store.digest([list(map(graph_digest, graphs)), self._data, library.measures, seed, scale])
         super().__init__(folder, Subject.PROCEDURES, names, [key, names, pretrain])
         # The labels outlast the run, so that another model of the same library needs none made.
         self._labels_file, self._labels_key, self._label_seconds = model_file(folder, "labels"), key, 0.0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +10,13 @@ from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Measures, Retrieval
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.precedents import TaskMatch
 from marshal_core.retrieval.arrays import fits, require_fit
 from marshal_core.retrieval.library import SECONDS, Library
 from marshal_core.retrieval.macfac import FILTER_SIZE, FirstStage, shortlist
-from marshal_core.retrieval.nesting import graph_of
+from marshal_core.retrieval.nesting import ROOT, graph_of
+from marshal_core.retrieval.tasks import TaskSearch, passages_of
+from marshal_core.text.tagging.tagger import Tagger
 
 # Edits to these change how the procedures that mention their key are worded or described.
 _DESCRIBING: Collection[Table[str, Any]] = (
@@ -31,8 +34,8 @@ class ProcedureIndex:
     The ontology is read in place, so pass every later edit to `follow`.
     """
 
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Ontology, tagger: Tagger | None = None) -> None:
+        self.ontology, self.tagger = ontology, tagger
         self._graphs: dict[str, Graph] = {}
         self._library: Library | None = None
         self._stale = set(ontology.procedures)
@@ -40,6 +43,7 @@ class ProcedureIndex:
         self._stage: FirstStage | None = None
         self._estimator: FirstStage | None = None
         self._unstaged: set[str] = set()
+        self._tasks: TaskSearch | None = None
 
     def follow(self, edits: Sequence[Edit]) -> None:
         names = [edit.key for table in _DESCRIBING for edit in table.edits_in(edits)]
@@ -57,6 +61,7 @@ class ProcedureIndex:
             if graph != self._graphs.pop(name, None):
                 self._unindexed.add(name)
                 self._unstaged.add(name)
+                self._tasks = None
             if graph and len(graph.nodes) > 1:
                 self._graphs[name] = graph
         self._stale.clear()
@@ -92,10 +97,26 @@ class ProcedureIndex:
         whole = shortlisted is None or library.cases.keys() <= shortlisted | {query.id}
         return Retrieval(matches, found.proven and whole)
 
+    def compare_by(self, tagger: Tagger | None) -> None:
+        """From now on, go by this tagger's meanings, or by words alone."""
+        self.tagger, self._library, self._tasks = tagger, None, None
+
+    def sentences(self, names: Iterable[str]) -> Iterator[str]:
+        """The texts of these procedures that are compared by their meaning."""
+        for graph in filter(None, map(self.graphs().get, names)):
+            yield from passages_of(graph)
+            yield from (text for node in graph.nodes if node.id == ROOT for text in node.semantic.values())
+
+    def search(self, task: str, k: int = 10) -> list[TaskMatch]:
+        """The procedures that may do a task that is described in words, the likeliest first."""
+        graphs = self.graphs()
+        self._tasks = self._tasks or TaskSearch((graphs[name] for name in sorted(graphs)), self.tagger)
+        return self._tasks.search(task, k)
+
     def _indexed(self, measures: Measures) -> Library:
         graphs = self.graphs()
         if self._library is None or self._library.measures != measures:
-            self._library = Library((), dict(self.ontology.categories), measures)
+            self._library = Library((), dict(self.ontology.categories), measures, self.tagger)
             self._unindexed = set(graphs)
         if names := sorted(self._unindexed):
             self._library.update([graphs[n] for n in names if n in graphs and fits(graphs[n])], names)

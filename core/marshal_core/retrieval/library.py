@@ -12,8 +12,10 @@ from marshal_core.model.nest import Edge, Graph, Match, Measures, Node, Retrieva
 from marshal_core.retrieval.arrays import Ints, Numbering, PackedGraphs, require_fit
 from marshal_core.retrieval.assignment import Reals
 from marshal_core.retrieval.astar import TOLERANCE, BestMappings, improve, rough_bounds
+from marshal_core.retrieval.folding import folded, mapped_objects
 from marshal_core.retrieval.measures import MeasureContext, amounts, description_comparers
 from marshal_core.retrieval.relaxation import LocalSimilarities
+from marshal_core.text.tagging.tagger import Tagger
 
 MAX_PMS = 2000
 SECONDS = 0.22
@@ -51,15 +53,22 @@ class _SegmentSearch(NamedTuple):
 
 
 class Library:
-    """Cases indexed for exact retrieval. It is not for several threads at once while it is being changed."""
+    """Cases indexed for exact retrieval. It is not for several threads at once while it is being changed.
+
+    With a `tagger` that has an encoder, texts are compared by their meaning too.
+    """
 
     def __init__(
-        self, cases: Iterable[Graph] = (), taxonomy: Taxonomy | None = None, measures: Measures = Measures()
+        self,
+        cases: Iterable[Graph] = (),
+        taxonomy: Taxonomy | None = None,
+        measures: Measures = Measures(),
+        tagger: Tagger | None = None,
     ) -> None:
         self.cases: dict[str, Graph] = {}
-        self.taxonomy, self.measures = taxonomy or {}, measures
+        self.taxonomy, self.measures, self.tagger = taxonomy or {}, measures, tagger
         self._ranges: dict[str, float] = {}
-        self._context = MeasureContext(measures.rules, self.taxonomy, self._ranges)
+        self._context = MeasureContext(measures.rules, self.taxonomy, self._ranges, tagger)
         self._numbering = Numbering()
         self._segments: list[_Segment] = []
         self._amounts: dict[str, dict[str, list[float]]] = {}  # by attribute, then by case
@@ -72,13 +81,13 @@ class Library:
             require_fit(case)
         changed = self._forget([*fresh, *removed])
         self.cases |= fresh
+        graphs = self._compared(list(fresh.values()))
         if not self.measures.words:
-            changed.update(*map(self._note_amounts, fresh.values()))
+            changed.update(*map(self._note_amounts, graphs))
         for attribute in changed:
             found = [amount for own in self._amounts[attribute].values() for amount in own]
             self._ranges[attribute] = min(max(found, default=0) - min(found, default=0), _WIDEST_RANGE)
         # Segments merge as the digits of a binary counter carry, so each case is indexed only a few times.
-        graphs = list(fresh.values())
         while self._segments and self._segments[-1].live.sum() <= len(graphs):
             segment = self._segments.pop()
             graphs += [segment.pack.graphs[place] for place in np.flatnonzero(segment.live)]
@@ -112,6 +121,9 @@ class Library:
         found = {match.case: match for match in search.result(len(cases)).matches}
         return [found[case] for case in cases]
 
+    def _compared(self, graphs: list[Graph]) -> list[Graph]:
+        return graphs if self.measures.words else folded(graphs, self.tagger)
+
     def _note_amounts(self, case: Graph) -> set[str]:
         """The attributes in which the case has numbers or timestamps, which count towards their ranges."""
         parts: list[Node | Edge] = [*case.nodes, *(edge for edge in case.edges if edge.semantic)]
@@ -138,6 +150,8 @@ class _QuerySearch:
     def __init__(
         self, library: Library, query: Graph, among: Collection[str] | None, max_pms: int, skip: str | None
     ) -> None:
+        require_fit(query)
+        self._whole, self._cases, (query,) = query, library.cases, library._compared([query])
         self._query, self._max_pms = PackedGraphs([query], library._numbering), max_pms
         self._size = max(len(query.nodes) + len(query.edges), 1)
         self._searches = []
@@ -203,4 +217,7 @@ class _QuerySearch:
         columns = search.best.mappings[place].tolist()
         mapping = {node: theirs[column] for node, column in zip(ours, columns, strict=True) if column >= 0}
         score, bound = (min(float(v[place]) / self._size, 1) for v in search.best[1:])
-        return Match(search.segment.pack.graphs[place].id, round(score, 6), mapping, round(bound, 6))
+        name = search.segment.pack.graphs[place].id
+        if len(ours) < len(self._whole.nodes):
+            mapping |= mapped_objects(self._whole, self._cases[name], mapping)
+        return Match(name, round(score, 6), mapping, round(bound, 6))

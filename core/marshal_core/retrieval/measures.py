@@ -12,33 +12,52 @@ from typing import Any, Protocol
 import numpy as np
 
 from marshal_core.model.names import words
-from marshal_core.model.nest import AttributeRule, Description, Taxonomy
+from marshal_core.model.nest import DATA, AttributeRule, Description, Taxonomy
 from marshal_core.model.ontology import reach
 from marshal_core.retrieval.arrays import Floats, Numbering
 from marshal_core.text.stemming import stem
+from marshal_core.text.tagging.tagger import Tagger
 
+# A linked step's second description, and the objects within it. See `folding`.
+LINKED, OBJECTS = "as linked", "objects"
 _STOP_WORDS = frozenset(
     {"a", "an", "the", "and", "or", "of", "to", "in", "on", "at", "it", "is", "with", "for"}
 )
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NAME = AttributeRule(weight=2)
+_SENTENCES = frozenset({"task.text", "control.text", "workflow.name", "workflow.purpose"})
+# The cosine of two steps that have nothing to do with each other is about this.
+_UNRELATED = 0.2
 _COLLECTIONS = (list, tuple, frozenset, set)
 Typed = Sequence[tuple[str, Description]]
 
 
 class MeasureContext:
-    """What comparing needs besides the values: the rules, the taxonomy, and each attribute's range."""
+    """What comparing needs besides the values: the rules, the taxonomy, the ranges and the encoder."""
 
     def __init__(
-        self, rules: Mapping[str, AttributeRule], taxonomy: Taxonomy, ranges: Mapping[str, float]
+        self,
+        rules: Mapping[str, AttributeRule],
+        taxonomy: Taxonomy,
+        ranges: Mapping[str, float],
+        tagger: Tagger | None = None,
     ) -> None:
         self._rules, self.taxonomy, self.ranges = rules, taxonomy, ranges
+        self.tagger = tagger if tagger and tagger.encoder else None
         self.rule, self.supers = cache(self._rule), cache(self._supers)
 
     def _rule(self, path: str) -> AttributeRule:
         """The rule for an attribute. A node's name counts double unless a rule says otherwise."""
-        return self._rules.get(path) or (_NAME if path.partition(".")[2] == "name" else AttributeRule())
+        path = re.sub(rf"^.*\.{LINKED}\.{OBJECTS}\.item", DATA, path).replace(f".{LINKED}", "")
+        rule = self._rules.get(path) or (_NAME if path.partition(".")[2] == "name" else AttributeRule())
+        return (
+            AttributeRule("meaning", rule.weight) if rule.measure == "auto" and path in _SENTENCES else rule
+        )
+
+    def tagger_for(self, path: str) -> Tagger | None:
+        """The tagger, if the attribute is compared by meaning and there is an encoder."""
+        return self.tagger if self.rule(path).measure == "meaning" else None
 
     def measure_for(self, path: str, value: Any) -> tuple[str, Any]:
         """The measure for a value, and the value as that measure takes it."""
@@ -50,7 +69,7 @@ class MeasureContext:
             return ("list", value) if ordered else ("set", sorted(value, key=repr))
         if measure == "exact" or value is None or isinstance(value, bool):
             return "exact", repr(value)
-        if measure not in ("text", "taxonomy") and (amount := _amount(value)):
+        if measure not in ("meaning", "text", "taxonomy") and (amount := _amount(value)):
             return amount
         return "string", str(value)
 
@@ -96,6 +115,8 @@ class ValueColumn:
                 return _Maps(values, path, context)
             case "list" | "set":
                 return _Collections(values, path, context, ordered=measure == "list")
+            case "string" if tagger := context.tagger_for(path):
+                return _Meanings(values, tagger, context)
             case "string":
                 return _Strings(values, context.rule(path).measure, context)
             case "exact":
@@ -142,7 +163,7 @@ class _Strings:
         self._places = np.array([numbering(value) for value in values])
         distinct = list(dict.fromkeys(values))
         self._distinct = {value: place for place, value in enumerate(distinct)}
-        self._supers = (lambda _: frozenset[str]()) if measure == "text" else context.supers
+        self._supers = (lambda _: frozenset[str]()) if measure in ("meaning", "text") else context.supers
         self._stems = (lambda _: frozenset[str]()) if measure == "taxonomy" else stems
         self._terms = SetOverlap([self._supers(value) for value in distinct])
         self._words = SetOverlap([self._stems(value) for value in distinct])
@@ -154,6 +175,22 @@ class _Strings:
         if value in self._distinct:
             found[self._distinct[value]] = 1
         return found.take(self._places)
+
+
+class _Meanings:
+    """The cosine of two texts, from 0 for unrelated ones, or their shared words if that is more."""
+
+    def __init__(self, values: list[str], tagger: Tagger, context: MeasureContext) -> None:
+        numbering = Numbering()
+        self._vector = lru_cache(maxsize=1 << 10)(lambda text: vectors(tagger, [text])[0])
+        self._places = np.array([numbering(value) for value in values])
+        self._vectors = vectors(tagger, list(dict.fromkeys(values)))
+        self._words = _Strings(values, "text", context)
+
+    def __call__(self, value: str) -> Floats:
+        cosines = self._vectors @ self._vector(value)
+        meant = ((cosines - _UNRELATED) / (1 - _UNRELATED)).take(self._places)
+        return np.asarray(np.maximum(self._words(value), meant), np.float32)
 
 
 class _Amounts:
@@ -168,7 +205,10 @@ class _Amounts:
 
 
 class _Maps:
-    """The weighted mean over the query's attributes. What only the case has does not count."""
+    """The weighted mean over the query's attributes. What only the case has does not count.
+
+    Two steps that are both linked score what their LINKED descriptions do, if that is more.
+    """
 
     def __init__(self, values: list[Mapping[str, Any]], path: str, context: MeasureContext) -> None:
         self._size, self._path, self._context = len(values), path, context
@@ -182,13 +222,16 @@ class _Maps:
         }
 
     def __call__(self, value: Mapping[str, Any]) -> Floats:
-        weights = {key: self._context.rule(f"{self._path}.{key}").weight for key in value}
+        weights = {key: self._context.rule(f"{self._path}.{key}").weight for key in value if key != LINKED}
         total = sum(weights.values())
         found = np.full(self._size, total == 0, np.float32)
         for key, weight in sorted(weights.items()):
             if weight and key in self._attributes:
                 places, column = self._attributes[key]
                 found[places if len(places) < self._size else ...] += weight / total * column(value[key])
+        if LINKED in value and LINKED in self._attributes:
+            places, column = self._attributes[LINKED]
+            found[places] = np.maximum(found[places], column(value[LINKED]))
         return found
 
 
@@ -219,6 +262,13 @@ class _Collections:
 def stems(text: str) -> frozenset[str]:
     """The stems of a text's words, without the commonest."""
     return frozenset(stem(word) for word in words(text) if word not in _STOP_WORDS)
+
+
+def vectors(tagger: Tagger, texts: Sequence[str]) -> Floats:
+    """A unit vector for each text, from a tagger that has an encoder."""
+    tags = tagger.tag(texts)
+    packed = b"".join(tags[text].packed_vector for text in texts)
+    return np.frombuffer(packed, np.float32).reshape(len(texts), -1)
 
 
 def amounts(value: Any, path: str, context: MeasureContext) -> Iterable[tuple[str, float]]:

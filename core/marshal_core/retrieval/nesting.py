@@ -50,7 +50,18 @@ def step_id(place: Place) -> str:
 def place_of(node: str) -> Place | None:
     """The step that a node stands for, if it stands for one."""
     kind, _, rest = node.partition(":")
-    return tuple(map(int, rest.split("."))) if kind == "step" else None
+    parts = rest.split(".")
+    return tuple(map(int, parts)) if kind == "step" and all(map(str.isdecimal, parts)) else None
+
+
+def is_object(node: str) -> bool:
+    """Whether a node stands for an object, a parameter or a tool of one of Marshal's procedures."""
+    return node.startswith("object:")
+
+
+def wording(node: Node) -> str:
+    """The words that say most of what a task does, in any library's graph."""
+    return next((_line(node.semantic[key]) for key in _WORDING_KEYS if node.semantic.get(key)), "")
 
 
 def graph_of(ontology: Ontology, name: str, procedure: Procedure) -> Graph:
@@ -146,7 +157,7 @@ def task_name(step: Step) -> str:
 
 def _described(step: Step, text: str) -> Description:
     quantity = step.quantity and _known(unit=step.quantity.unit, nominal=step.quantity.nominal)
-    return _known(name=task_name(step), text=text, quantity=quantity)
+    return _known(name=task_name(step), action=" ".join(targets_of(step)), text=text, quantity=quantity)
 
 
 def _known(**attributes: object) -> Description:
@@ -177,7 +188,7 @@ def procedure_of(graph: Graph) -> Procedure:
     def step(task: Node) -> Step:
         tools = tuple(dict.fromkeys(filter(None, inputs.get(task.id, ()))))
         key = next((key for key in _WORDING_KEYS if task.semantic.get(key)), "")
-        text = _line(task.semantic.get(key, "(unnamed step)"))
+        text = wording(task) or "(unnamed step)"
         if key in ("verb", "name") and tools:
             text = f"{text} {', '.join(tools)}"
         details = [Step(StepKind.NOTE, rest)] if (rest := _rest(task.semantic)) else []

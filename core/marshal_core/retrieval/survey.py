@@ -39,6 +39,7 @@ class _Profile(NamedTuple):
 
     graph: Graph
     steps: frozenset[tuple[int, int]]  # each kind of step, numbered again for each time that it comes
+    worded: frozenset[tuple[int, int]]  # the same by their words alone, which linking does not change
     traits: tuple[str, ...]  # the words of its steps, its actions and the categories of its objects
     title: str
     purpose: str
@@ -60,14 +61,14 @@ class Surveyor:
         }
         words = {name: profile.words for name, profile in profiles.items()}
         lengths = {name: len(profile.steps) for name, profile in profiles.items()}
-        return LibrarySummary(tuple(_clusters(profiles)), tuple(_twins(profiles)), words, lengths)
+        return LibrarySummary(tuple(_clusters(profiles)), _best_twins(profiles), words, lengths)
 
     def _profile(self, graph: Graph) -> _Profile:
         nodes, used = {node.id: node for node in graph.nodes}, dict[str, list[str]]()
         for edge in graph.edges:
             if edge.type == DATA_FLOW:
                 used.setdefault(edge.target, []).append(edge.source)
-        kinds: Counter[int] = Counter()
+        kinds, wordings = Counter[int](), Counter[int]()
         traits: set[str] = set()
         for node in graph.nodes:
             name = str(node.semantic.get("name", ""))
@@ -77,30 +78,41 @@ class Surveyor:
                 said = stems(text).difference(*(stems(str(thing.get("label", ""))) for thing in things))
                 kind = (name, said, tuple(sorted(str(thing.get("name")) for thing in things)))
                 kinds[self._kinds.setdefault(kind, len(self._kinds))] += 1
+                wordings[self._kinds.setdefault(stems(text), len(self._kinds))] += 1
                 traits |= said
             traits.add(f"{node.type} {name}")
         purpose = " ".join(str(n.semantic.get("purpose", "")) for n in graph.nodes if n.type == WORKFLOW)
         title = graph.title or graph.id.replace("_", " ")
         texts = (value for node in graph.nodes for value in node.semantic.values() if isinstance(value, str))
         words = dict.fromkeys(unaccented(" ".join(texts)).casefold().replace("_", " ").split())
-        steps = frozenset((kind, time) for kind, count in kinds.items() for time in range(count))
-        return _Profile(graph, steps, tuple(sorted(traits)), title, purpose, " ".join(words))
+        steps, worded = (
+            frozenset((kind, time) for kind, count in each.items() for time in range(count))
+            for each in (kinds, wordings)
+        )
+        return _Profile(graph, steps, worded, tuple(sorted(traits)), title, purpose, " ".join(words))
 
 
-def _twins(profiles: Mapping[str, _Profile]) -> Iterator[NearDuplicate]:
+def _best_twins(profiles: Mapping[str, _Profile]) -> tuple[NearDuplicate, ...]:
+    """By links or by words, whichever makes the two more alike."""
+    linked = _twins({name: profile.steps for name, profile in profiles.items()})
+    worded = _twins({name: profile.worded for name, profile in profiles.items()})
+    best = {twin.name: twin for twin in sorted([*worded, *linked], key=lambda twin: twin.share)}
+    return tuple(best[name] for name in sorted(best))
+
+
+def _twins(procedures: Mapping[str, frozenset[tuple[int, int]]]) -> Iterator[NearDuplicate]:
     """Each procedure with the earlier one that it is most like, so there are fewer pairs than procedures.
 
     Two that share enough must share one of their rarest steps, so only those are looked up.
     """
-    frequency = Counter(chain.from_iterable(profile.steps for profile in profiles.values()))
+    frequency = Counter(chain.from_iterable(procedures.values()))
     holders: dict[tuple[int, int], list[str]] = {}
-    for name, profile in profiles.items():
-        steps = profile.steps
+    for name, steps in procedures.items():
         least = math.ceil(len(steps) * TWIN_SHARE / (2 - TWIN_SHARE) - 1e-9)
         rarest = sorted(steps, key=lambda step: (frequency[step], step))[: len(steps) - least + 1]
         near = Counter(chain.from_iterable(holders.get(step, ())[-_MOST_HOLDERS:] for step in rarest))
         shares = {
-            other: 2 * len(steps & profiles[other].steps) / (len(steps) + len(profiles[other].steps))
+            other: 2 * len(steps & procedures[other]) / (len(steps) + len(procedures[other]))
             for other, _ in near.most_common(_CANDIDATES)
         }
         original = min(shares, key=lambda other: (-shares[other], other), default="")

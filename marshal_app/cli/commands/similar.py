@@ -1,4 +1,4 @@
-"""`marshal similar PATH... --to ID`, which finds the procedures most like one."""
+"""`marshal similar PATH... --to ID`, which finds the procedures most like one, or those for a `--task`."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 
-from marshal_app.cli import inputs
+from marshal_app.cli import inputs, terminal
 from marshal_app.cli.library import LoadedLibrary, add_library, open_library
 from marshal_app.cli.models import trained
+from marshal_app.cli.reading import HOW_TO_GET
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.assistant.models import ProcedureModels
 from marshal_core.model.errors import MarshalError
@@ -20,17 +21,22 @@ from marshal_core.neural.cards import DEFAULTS
 from marshal_core.retrieval.arrays import fits
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.macfac import FeatureStage, FirstStage, mac_fac, shortlist
+from marshal_core.retrieval.tasks import TaskSearch
+from marshal_core.text.tagging.tagger import Tagger
 
 
 def configure(parser: ArgumentParser) -> None:
     """Add the command's arguments."""
     add_library(parser)
-    parser.add_argument(
+    asked = parser.add_mutually_exclusive_group(required=True)
+    asked.add_argument(
         "--to",
         action="append",
-        required=True,
         metavar="ID",
         help="a procedure's name or title; may be repeated",
+    )
+    asked.add_argument(
+        "--task", action="append", metavar="WORDS", help="a task in your own words; may be repeated"
     )
     parser.add_argument("-k", type=_count, default=10, help="how many to find (default: %(default)s)")
     parser.add_argument(
@@ -54,8 +60,13 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     """The nearest cases to each query."""
     loaded, measures = open_library(args)
+    tagger = None if measures.words else Tagger.installed()
+    if tagger and not tagger.encoder:
+        terminal.warn([f"The encoder is not installed, so only words are compared. {HOW_TO_GET}"])
+    if args.task:
+        return _for_tasks(loaded, tagger, args)
     queries = [_case(loaded, name) for name in args.to]
-    library = Library(filter(fits, loaded.cases), loaded.taxonomy, measures)
+    library = Library(filter(fits, loaded.cases), loaded.taxonomy, measures, tagger)
     retrieve = _retriever(library, loaded, args)
     retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
     results = []
@@ -73,6 +84,20 @@ def run(args: Namespace) -> Outcome:
         for query, found, seconds in results
     ]
     lines = (line for query, found, _ in results for line in _lines(library, query, found, estimated))
+    return Outcome({"results": rows}, lines)
+
+
+def _for_tasks(loaded: LoadedLibrary, tagger: Tagger | None, args: Namespace) -> Outcome:
+    index, titles = TaskSearch(loaded.cases, tagger), {case.id: case.title for case in loaded.cases}
+    rows, lines = [], list[str]()
+    for task in args.task:
+        found = index.search(task, args.k)
+        cases = [{"id": match.name, "score": match.score, "step": match.step} for match in found]
+        rows.append({"task": task, "cases": cases})
+        lines.append(Heading(f"For “{task}”" if found else f"No procedure was found for “{task}”."))
+        for match in found:
+            lines.append(f"  {match.name}  {titles[match.name]}".rstrip())
+            lines += [f"      “{match.step}”"] if match.step else []
     return Outcome({"results": rows}, lines)
 
 

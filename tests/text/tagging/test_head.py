@@ -30,6 +30,8 @@ def read(encoder, text):
             [("unhook", {"thing: awning"}), ("fold", {"thing: awning"})],
         ),
         ("The grating shall be rinsed with brine.", [("rinse", {"thing: grating", "tool: brine"})]),
+        ("Prepare Storage Buffer:", [("prepare", {"thing: Storage Buffer"})]),
+        ("Mix well.", [("mix", set())]),
         ("The drain cock is under the sump guard.", []),
     ],
 )

@@ -16,8 +16,8 @@ from platformdirs import user_cache_path
 
 from marshal_core.text.tagging.tags import Tags
 
-# About 200 MB. Beyond it, the oldest go.
-MOST_TEXTS = 100_000
+# About 400 MB. Beyond it, the oldest go.
+MOST_TEXTS = 200_000
 _AT_ONCE = 500
 _DECODER = msgspec.msgpack.Decoder(Tags)
 

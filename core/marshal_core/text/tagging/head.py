@@ -1,6 +1,6 @@
 """The trained head over the encoder's word vectors, which marks verbs and gives each its phrases.
 
-training/tagging/README.md says how its weights are made.
+training/README.md says how its weights are made.
 """
 
 from __future__ import annotations
@@ -34,6 +34,8 @@ _PASSAGE = re.compile(r".{1,360}\Z|.{1,360}[.!?;]\s|.{1,360}\s|.{1,360}", re.DOT
 _NO_LINKS = PARTICLES | {"of"}
 # Under a half, since the training data leaves some verbs and phrases unmarked.
 VERB_CHANCE, PHRASE_CHANCE = 0.35, 0.45
+# It never marks what is made or measured, so a verb with no thing takes the phrase after it at this chance.
+OBJECT_CHANCE = 0.1
 
 Array = NDArray[np.float32]
 _Part = tuple[str | None, int, int]  # one of PARTS, its first word and one past its last
@@ -86,12 +88,7 @@ def verbs_in(text: str, spans: Sequence[tuple[int, int]], chances: Chances) -> I
         row, certainty = rows.get(first), 1 - chances.purports[first, 0]
         if row is None or certainty < VERB_CHANCE:
             continue
-        likely = np.flatnonzero((1 - means[row, :, 0]) * certainty > PHRASE_CHANCE).tolist()
-        found = _whole(
-            (PARTS[1 + int(means[row, run, 1:].argmax())], *runs[run])
-            for run in likely
-            if runs[run][0] != first
-        )
+        found = _whole(words, _parts(words, runs, (first, end), means[row] * certainty))
         particle = next((words[at] for part, at, _ in found if part == PARTICLE), "")
         phrases = (_phrase(text, spans, words, part, *run) for part, *run in found if isinstance(part, Role))
         start, stop = spans[first][0], spans[end - 1][1]
@@ -108,13 +105,31 @@ def verbs_in(text: str, spans: Sequence[tuple[int, int]], chances: Chances) -> I
         )
 
 
-def _whole(parts: Iterable[_Part]) -> list[_Part]:
-    """Nouns with nothing between them are one phrase, which has the last one's role."""
+def _parts(
+    words: Sequence[str], runs: Sequence[tuple[int, int]], verb: tuple[int, int], chances: Array
+) -> list[_Part]:
+    """The runs of words that belong to a verb, given their chances, [runs, PARTS]."""
+    kinds, totals = chances[:, 1:].argmax(1).tolist(), chances[:, 1:].sum(1).tolist()
+    parts = {(PARTS[1 + kind], *run): total for kind, run, total in zip(kinds, runs, totals, strict=True)}
+    found = [part for part, total in parts.items() if total > PHRASE_CHANCE and part[1:] != verb]
+    if not any(part[0] is Role.THING for part in found):
+        later = (p for p in parts if p[1] >= verb[1] and not DETERMINERS.issuperset(words[p[1] : p[2]]))
+        if (part := next(later, None)) and part[0] is Role.THING and parts[part] > OBJECT_CHANCE:
+            found += [part] if words[part[1]] not in PREPOSITIONS else []
+    return sorted(found, key=lambda part: part[1])
+
+
+def _whole(words: Sequence[str], parts: Iterable[_Part]) -> list[_Part]:
+    """Nouns with nothing between them, or only "of", are one phrase."""
     found: list[_Part] = []
     for part, first, end in parts:
-        if found and found[-1][2] == first and part in NOUNS and found[-1][0] in NOUNS:
-            first = found.pop()[1]
-        found.append((part, first, end))
+        between = words[found[-1][2] : first] if found and {part, found[-1][0]} <= {*NOUNS} else None
+        if between == []:
+            found[-1] = part, found[-1][1], end
+        elif between in (["of"], ["of", "the"]):
+            found[-1] = *found[-1][:2], end
+        else:
+            found.append((part, first, end))
     return found
 
 

@@ -35,6 +35,12 @@ class Tagger:
         """The tags of each distinct text."""
         return {text: tags for batch in self.stream(texts) for text, tags in batch.items()}
 
+    def unread(self, texts: Iterable[str]) -> list[str]:
+        """The distinct texts that are not in the cache."""
+        distinct = dict.fromkeys(texts)
+        known = self._cache.get(distinct)
+        return [text for text in distinct if text not in known]
+
     def stream(self, texts: Iterable[str]) -> Iterator[dict[str, Tags]]:
         """The same in batches: all that were read before, and then the rest in order. Leave it to stop."""
         distinct = dict.fromkeys(texts)

@@ -16,10 +16,10 @@ from marshal_app.ui.widgets.controls import button, column, frame, header, row, 
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
-from marshal_core.assistant.messages import AskSurvey
+from marshal_core.assistant.messages import AskSurvey, AskTask
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.precedents import LibrarySummary, NearDuplicate
+from marshal_core.model.precedents import LibrarySummary, NearDuplicate, TaskMatches
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.text.name_index import folded, reading_order
 
@@ -40,8 +40,10 @@ class LibraryScreen(Screen):
         self._titles: dict[str, str] = {}  # as they are searched, in reading order
         self._groups: dict[str, Sequence[str]] = {}
         self._duplicates: dict[str, NearDuplicate] = {}
+        self._meant = TaskMatches("", ())
+        self._nearest_steps: dict[str, str] = {}  # of the procedures that are listed for the task
         self._named = partial(session.checks.named, kind=Kind.PROCEDURE)
-        self.query, self.count = search_field("Search titles, steps and objects"), Label(role="muted")
+        self.query, self.count = search_field("Search for words, or describe a task"), Label(role="muted")
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
         self.list: Rows[str] = Rows("Library", Column("", self._procedure), many=True, lines=2)
         self.steps: Rows[Place] = Rows("Steps")
@@ -60,6 +62,7 @@ class LibraryScreen(Screen):
         self._busy = Label(role="muted")
         self.setLayout(column(header(self.title, None, self._busy), (sides, 1), gap=0))
         self.list.follow_search(self.query)
+        self.query.textChanged.connect(self._ask)
         self.query.textChanged.connect(self._fill)
         self.groups.chosen.connect(self._fill)
         self.list.chosen.connect(self._select)
@@ -73,6 +76,7 @@ class LibraryScreen(Screen):
         self._titles = {name: folded(titles[name]) for name in sorted(titles, key=self._order)}
         self._busy.setText("Sorting the library…" if procedures else "")
         self.session.assistant.send(AskSurvey())
+        self._ask()
         self._regroup()
 
     def commands(self) -> list[Command]:
@@ -89,12 +93,22 @@ class LibraryScreen(Screen):
     def _order(self, name: str) -> tuple[str, str]:
         return reading_order(self.session.ontology.procedures[name].title or name), name
 
+    def _task(self) -> str:
+        return " ".join(self.query.text().split())
+
+    def _ask(self) -> None:
+        if self._task():
+            self.session.assistant.send(AskTask(self._task()))
+
     def _hear(self, reply: object) -> None:
         if isinstance(reply, LibrarySummary):
             self.survey, self._duplicates = reply, {duplicate.name: duplicate for duplicate in reply.twins}
             self._busy.clear()
             if self.isVisible():
                 self._regroup()
+        elif isinstance(reply, TaskMatches) and reply.task == self._task():
+            self._meant = reply
+            self._fill()
 
     def _regroup(self) -> None:
         ranks = {name: rank for rank, name in enumerate(self._titles)}
@@ -113,14 +127,18 @@ class LibraryScreen(Screen):
         return self.groups.current() == DUPLICATES
 
     def _fill(self) -> None:
-        """Those whose title has every word come before those that have some only in their steps."""
+        """Those whose title has every word, then those for the task, then those with the words inside."""
         found, titles = self._groups.get(self.groups.current() or ALL, ()), self._titles
         titled, inside = found, self.survey.words if self.survey else {}
+        meant = {
+            match.name: match.step for match in self._meant.matches if self._task() and match.name in found
+        }
         for word in folded(self.query.text()).split():
             titled = [name for name in titled if word in titles[name]]
             found = [name for name in found if word in titles[name] or word in inside.get(name, "")]
         self.list.empty_text = self._empty_text()
-        self.list.show_rows(list(dict.fromkeys([*titled, *found])))
+        self._nearest_steps, found = meant, list(dict.fromkeys([*titled, *meant, *found]))
+        self.list.show_rows(found)
         self.list.select(self.list.selected() or self.list.rows[:1])
         self.steps.setVisible(bool(found))
         self.count.setText(counted(len(found), "procedure"))
@@ -129,7 +147,9 @@ class LibraryScreen(Screen):
     def _empty_text(self) -> str:
         if not self._titles:
             return "The procedures that you write or import are gathered here."
-        if self.query.text().strip() or not self._lists_duplicates():
+        if self._task() not in ("", self._meant.task):
+            return "Looking…"
+        if self._task() or not self._lists_duplicates():
             return "Nothing matches."
         return "No two procedures are nearly the same." if self.survey else "Looking…"
 
@@ -142,6 +162,8 @@ class LibraryScreen(Screen):
             return Cell("")
         length = self.survey.lengths.get(name) if self.survey else None
         detail = " · ".join(filter(None, ("Approved" if procedure.approval else "Draft", procedure.purpose)))
+        if step := self._nearest_steps.get(name):
+            detail = f"{'Approved' if procedure.approval else 'Draft'} · “{step}”"
         if (duplicate := self._duplicates.get(name)) and self._lists_duplicates():
             detail = (
                 f"Shares {percent(duplicate.share)} of its steps with “{self._named(duplicate.original)}”"

@@ -3,17 +3,19 @@
 import pytest
 
 from marshal_app.ui.panels.library.precedents import PrecedentSearch
-from marshal_core.assistant.messages import AskPrecedents, AskSurvey
+from marshal_core.assistant.messages import AskPrecedents, AskSurvey, AskTask
 from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.formats.procedures.text import dumps
+from marshal_core.model.precedents import TaskMatches
 from marshal_core.retrieval.survey import Surveyor
+from marshal_core.text.tagging.tagger import Tagger
 from tests.helpers.loops import DOMAIN, PROBLEM, library
 from tests.helpers.user import ScriptedAssistant, wait_until
 
 
 class Prompt(ScriptedAssistant):
     def load(self, ontology):
-        self.finder = PrecedentFinder(ontology)
+        self.finder = PrecedentFinder(ontology, Tagger.installed())
 
     def apply(self, edits):
         self.finder.follow(edits)
@@ -21,6 +23,8 @@ class Prompt(ScriptedAssistant):
     def answer(self, number, request):
         if isinstance(request, AskPrecedents):
             self.reply(self.finder.precedents(request), number)
+        elif isinstance(request, AskTask):
+            self.reply(TaskMatches(request.task, tuple(self.finder.index.search(request.task))), number)
         elif isinstance(request, AskSurvey):
             self.reply(Surveyor().survey(self.finder.index.graphs()), number)
 

@@ -321,5 +321,14 @@ def test_the_library_shows_the_steps_of_its_first_match(screens):
     assert screen.list.selected() == screen.list.rows[:1]
     write("lunch")
     assert lines(screen.steps)[0] == "1  Boil the water"
-    write("box")
+    screen.query.clear()
+    write("tax return")
     assert not screen.steps.isVisible()
+
+
+def test_a_described_task_finds_a_procedure_that_has_none_of_its_words(screens):
+    screen = screens["Library"]
+    click("Library")
+    write("cook a midday meal")
+    wait_until(lambda: screen.list.rows)
+    assert screen.list.rows == ["lunch"]
