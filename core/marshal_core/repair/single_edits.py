@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from marshal_core.model.assessment import Fault
-from marshal_core.model.formulas import is_variable, walk
+from marshal_core.model.formulas import is_plain, is_variable, walk
 from marshal_core.model.procedures import (
     REMARKS,
     Basis,
@@ -92,6 +92,8 @@ def repetitions(problem: RepairProblem, fault: Fault) -> Iterator[tuple[Place, P
 def swaps(problem: RepairProblem, fault: Fault) -> Iterator[Variant]:
     """Another argument at the step or at one that should have helped it, or in every step that has it."""
     procedure, place = problem.original.procedure, fault.place
+    if place and fault.unmet and _is_plain_step(problem, procedure.step(place)):
+        return  # It takes any thing at all, so another one would only dodge the rule.
     unmet = [each.unmet for each in problem.faults if each.place == place and each.unmet]
     # Where no action can meet a need, no other step is to blame.
     blameless = place is not None and any(map(problem.world.schema.is_static, unmet))
@@ -119,6 +121,11 @@ def swaps(problem: RepairProblem, fault: Fault) -> Iterator[Variant]:
         )
     for index, names in suspects:
         yield from (_throughout(problem, given[index], name) for name in names)
+
+
+def _is_plain_step(problem: RepairProblem, step: Step) -> bool:
+    actions = [problem.world.ontology.actions.get(link.target) for link in step.links]
+    return step.kind is StepKind.ACTION and all(action and is_plain(action) for action in actions)
 
 
 def _throughout(problem: RepairProblem, old: str, new: str) -> Variant:

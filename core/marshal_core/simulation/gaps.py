@@ -171,7 +171,10 @@ def lose_track(state: State, things: Collection[str], actor: object, doubt: Doub
         for changeable in world.changeable(thing):
             abouts.setdefault(changeable, []).append(thing)
     for (predicate, arity), about in sorted(abouts.items()):
-        _blur(state, Vague(predicate, (None,) * arity, None, doubt, frozenset(about)))
+        _blur(
+            state,
+            Vague(predicate, (None,) * arity, world.schema.spoilers.get(predicate), doubt, frozenset(about)),
+        )
     is_known = isinstance(actor, str) and actor in world.ontology.instances
     for predicate in _whereabouts(world, things):
         subjects = world.instances(world.ontology.predicates[predicate].parameters[0].categories)
@@ -194,7 +197,8 @@ def _knock_ons(world: World, thing: str, actor: object) -> Iterator[tuple[str, P
     doer = actor if isinstance(actor, str) and actor in world.ontology.instances else None
     if any(_whereabouts(world, [thing])):
         return  # Every action happens somewhere.
-    for name, frame in world.lexicon.frames.actions.items():
+    for name in world.schema.far_reaching:
+        frame = world.lexicon.frames.actions[name]
         for slot in (s for s in frame.slots if not s.agent and thing in world.instances(s.categories)):
             values: dict[Term, set[Argument | None]] = {s.name: {doer} for s in frame.slots if s.agent}
             for need in world.schema.needs[name]:

@@ -100,6 +100,35 @@ class Schema:
         )
 
     @cached_property
+    def spoilers(self) -> dict[str, bool]:
+        """For each predicate that only plain actions change, any truth that spoils all of its needs.
+
+        Prose names things in passing, so it may spoil such a need, but is never taken to meet one.
+        """
+        spoiling: dict[str, set[bool]] = {}
+        for atom, helps in (
+            each for needs in self.needs.values() for need in needs for each in literals(need)
+        ):
+            spoiling.setdefault(atom.predicate, set()).add(not helps)
+        return {
+            predicate: min(truths)
+            for predicate, truths in spoiling.items()
+            if len(truths) == 1
+            and all(is_plain(self.ontology.actions[name]) for name, _ in self.changers.get(predicate, ()))
+        }
+
+    @cached_property
+    def far_reaching(self) -> tuple[str, ...]:
+        """The actions with an effect that is not about all of their arguments."""
+        return tuple(
+            name
+            for name, outcomes in self.outcomes.items()
+            if any(
+                p.name not in o.atom.terms for o in outcomes for p in self.ontology.actions[name].parameters
+            )
+        )
+
+    @cached_property
     def exclusive(self) -> frozenset[str]:
         """The relations, such as a location, in which every action that gives a subject one takes another."""
         kept: dict[str, bool] = {}
