@@ -27,6 +27,7 @@ COMMANDS = {
     "diff": "tell what changed between two versions",
     "import": "add a spreadsheet's instances and facts, or procedures, and save the files",
     "mine": "propose the actions, things and categories that the procedures use, and link them",
+    "rules": "propose the rules that the procedures keep, and require or decline them",
     "reread": "read the free and assumed steps of every procedure again, and save the files",
     "export": "write the ontology as RDF or PDDL, or a procedure as a checklist or a plan",
     "encoder": "install the language model that reads steps by meaning, or say whether it is there",

@@ -49,6 +49,13 @@ def _mine(task: TaskState) -> object:
     return None
 
 
+def _learn_rules(task: TaskState) -> object:
+    """Answer an Ontology with its ProposedRules."""
+    from marshal_core.authoring.rules.learning import learn
+
+    return learn(task.request)
+
+
 def _import(task: TaskState) -> None:
     """Answer an AskImport."""
     from marshal_core.authoring.reading.linker import import_linker
@@ -114,6 +121,7 @@ def _install(task: TaskState) -> None:
 ANALYSER = Service("analyser", "The background analysis", 15, _analyse)
 READER = Service("reader", "The reading of steps", 1, _read)
 MINER = Service("miner", "The mining of the vocabulary", 5, partial(run_each, _mine), disposable=True)
+LEARNER = Service("learner", "The learning of rules", 5, partial(run_each, _learn_rules), disposable=True)
 IMPORTER = Service("importer", "The import", 1, partial(run_each, _import), disposable=True)
 REPAIRER = Service(
     "repairer", "The search for repairs", 15, partial(run_each, _repair), disposable=True, runs_programs=True

@@ -9,6 +9,7 @@ from PySide6.QtGui import QIcon
 
 from marshal_app.ui.screens.learn.documents import DocumentsStage
 from marshal_app.ui.screens.learn.mistakes import MistakesStage
+from marshal_app.ui.screens.learn.rules import RulesStage
 from marshal_app.ui.screens.learn.stage import Stage
 from marshal_app.ui.screens.learn.vocabulary import VocabularyStage
 from marshal_app.ui.session.selection import LearningStage, NewDocuments
@@ -21,6 +22,7 @@ from marshal_app.ui.widgets.theme import Tone, icon
 STAGES: tuple[Callable[[Session], Stage], ...] = (
     DocumentsStage,
     VocabularyStage,
+    RulesStage,
     MistakesStage,
 )
 

@@ -1,0 +1,63 @@
+"""What the Rules stage shows of the selected rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from textwrap import shorten
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.session import Session
+from marshal_app.ui.widgets.controls import Part, column, row, section
+from marshal_app.ui.widgets.sentences import WideButton
+from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.theme import XS, L
+from marshal_core.authoring.rules.proposal import ProposedRule, Sighting
+from marshal_core.model.messages import counted
+from marshal_core.model.names import Kind
+from marshal_core.model.procedures import numbers
+from marshal_core.model.records import Verdict
+from marshal_core.text.wording import step_text
+
+_MOST_EXCEPTIONS, _MOST_EXAMPLES = 20, 4
+_LONGEST = 160  # characters of a step
+_DECIDED = {
+    Verdict.ACCEPTED: "You require this, so Marshal checks it in every procedure.",
+    Verdict.DISMISSED: "You declined this, so Marshal does not check it.",
+}
+
+
+def rule_details(
+    session: Session, rule: ProposedRule, verdict: Verdict | None, buttons: Sequence[Part]
+) -> QLayout:
+    """The question with its answers, then the procedures that break the rule, and some that keep it."""
+    parts: list[Part] = [Paragraph(rule.summary + ("" if verdict else " Require it?"), "heading")]
+    if verdict in _DECIDED:
+        parts.append(Paragraph(_DECIDED[verdict], "muted"))
+    elif rule.exceptions:
+        parts.append(Paragraph("If you do, the exceptions show as faults, to repair or to waive.", "muted"))
+    parts = [column(*parts, row(*buttons, None))]
+    for caption, sightings, most in (
+        (counted(len(rule.exceptions), "exception"), rule.exceptions, _MOST_EXCEPTIONS),
+        (f"Kept in {counted(len(rule.support), 'procedure')}", rule.support, _MOST_EXAMPLES),
+    ):
+        if sightings:
+            more = [Label(f"and {len(sightings) - most:,} more", "aside")] if sightings[most:] else []
+            parts.append(section(caption, *(_quotation(session, each) for each in sightings[:most]), *more))
+    return column(*parts, gap=L)
+
+
+def _quotation(session: Session, sighting: Sighting) -> QWidget:
+    name, ontology = sighting.procedure, session.ontology
+    procedure, title = ontology.procedures[name], session.checks.named(name, Kind.PROCEDURE)
+    numbered = numbers(procedure.steps)
+    lines = [
+        Paragraph(
+            shorten(f"{numbered[at]}. {step_text(ontology, procedure.step(at))}", _LONGEST, placeholder="…")
+        )
+        for at in dict.fromkeys(filter(None, (sighting.cause, sighting.place)))
+    ]
+    contents = column(Label(title, "aside"), *lines, gap=XS // 2)
+    return WideButton(title, contents, partial(session.reveal, Caret(name, sighting.place)))
