@@ -8,6 +8,7 @@ at that step, and every other finding is false, although some are real differenc
 """
 
 import argparse
+import gc
 import json
 import random
 import re
@@ -151,6 +152,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--speed", action="store_true")
     args = parser.parse_args()
+    gc.set_threshold(100_000)  # as Marshal's processes do
     if not args.speed:
         print(" " * 31, *(f"{word:>9}" for word in (*PLANTERS, "precision", "recall", "f1", "alarmed")))
     for folder in args.folders:

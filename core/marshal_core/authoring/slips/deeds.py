@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -72,6 +73,7 @@ class Conduct:
 
     def __init__(self, text: ProcedureText, doings: Sequence[Sequence[Doing]]) -> None:
         self.text, self.doings = text, doings
+        self.times = Counter(deed for done in doings for deed in {each.deed for each in done})  # in rows
         self.first: dict[Deed, Done] = {}
         self.openings: dict[Deed, Opening] = {}  # by the verb and the thing's whole name
         for row, done in enumerate(doings):

@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
-from statistics import median
+from statistics import fmean, median
 
 from marshal_core.authoring.slips.deeds import Conduct, Deed, Doing, is_making, undoing
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Insert, Move, Suspicion
@@ -118,6 +118,8 @@ class Habits:
         weight = _RESTORING if _restores(cue, deed) else wordings / len(keeping)
         odds = support * weight / EVEN_SUPPORT / (1 + _EXCEPTION_IN * against / support)
         odds /= model.verbs_in(model.row(deed)) ** 2
+        # What is done over and over, as screws are removed, is a chore and no precaution.
+        odds *= fmean(each.times[deed] == 1 for each in keeping) ** 2
         if odds < LEAST_ODDS or not doing.outright:
             return None
         precedents = tuple(each.citation(each.row(deed)) for each in keeping)

@@ -88,7 +88,7 @@ class SlipIndex:
             (self._listed[n] for n in self._index.relatives(self._numbers[name])),
         )
         self._aligned[ours] = {other: known.get(other) or Relative(ours, other) for other in others}
-        return [each for each in self._aligned[ours].values() if len(each.pairs) >= _LEAST_SHARED]
+        return [each for each in self._aligned[ours].values() if len(each.counterparts) >= _LEAST_SHARED]
 
     def suspicions(self, name: str) -> list[Suspicion]:
         """The likeliest account of each slip in a procedure, in reading order."""

@@ -32,7 +32,7 @@ def test_a_deleted_step_is_missed_at_once_and_put_back_or_let_go_with_a_click(wi
         session.reveal(Caret("speaker", (4,)))
         settle()
         press("Home", "Shift+End", "Backspace", "Backspace")
-        wait_until(lambda: SENTENCE in words(window), 60)
+        wait_until(lambda: session.settled and SENTENCE in words(window), 60)
 
     delete_it()
     assert "This adds “Disconnect the battery.”" in words(window)
