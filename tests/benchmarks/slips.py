@@ -21,7 +21,7 @@ from marshal_core.authoring.slips.finder import SlipFinder, library_findings
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Step
-from tests.helpers.guides import retold_guides
+from tests.helpers.plain_guides import retold_guides
 
 NUMBER = re.compile(r"(?<![\w.,/-])[1-9]\d*(?:\.\d+)?(?= ?(?:[µμum]?[lL]\b|mg|mm|mM|°C|min|sec|hour|rpm))")
 ALERT = re.compile(r"(?<=[.!] )[^.!]*\b(?:[Bb]e careful|[Dd]o not|[Nn]ever|CAUTION|WARNING)\b[^.!]*[.!]")

@@ -1,4 +1,4 @@
-from tests.helpers.guides import copied_guides
+from tests.helpers.plain_guides import copied_guides
 
 
 def test_slips_are_found_straight_after_an_import(marshal, tmp_path):

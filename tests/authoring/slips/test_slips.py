@@ -18,7 +18,7 @@ from marshal_core.model.records import Decision, Stamp, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder
-from tests.helpers.guides import TEARDOWN, copied_guides, library, procedure, retold_guides
+from tests.helpers.plain_guides import TEARDOWN, copied_guides, library, procedure, retold_guides
 
 COPIED, RETOLD = copied_guides(), retold_guides()
 STAMP = Stamp("Ann", "2026-01-05T10:00:00+00:00")

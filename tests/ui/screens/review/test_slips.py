@@ -7,7 +7,7 @@ from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import SetProcedure
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.guides import copied_guides, library
+from tests.helpers.plain_guides import copied_guides, library
 from tests.helpers.user import click, lines, press, settle, wait_until, words
 
 GUIDES = library(copied_guides()).procedures
