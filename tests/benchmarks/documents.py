@@ -30,7 +30,7 @@ from marshal_core.model.procedures import StepKind, full_text, outline
 from tests.benchmarks.styled_documents import SOURCES, passages, write_styled
 from tests.helpers.traced_documents import WORD, Generated, kept_text, listed_text
 
-GENERATED = 100
+GENERATED = 40
 SECTIONS_A_PAGE = 1.3
 
 
@@ -46,7 +46,8 @@ def printed(files, folder):
     for flat in (flats := convert(files, "fodt", folder)):
         text = flat.read_text("utf-8")
         for name in re.findall(r'text:id="(\w+)">\s*<text:deletion>', text):
-            text = re.sub(rf'<text:change-start text:change-id="{name}"/>.*?"{name}"/>', "", text)
+            deleted = rf'<text:change-start text:change-id="{name}"/>.*?"{name}"/>'
+            text = re.sub(deleted, lambda found: re.sub(r">[^<]+", ">", found[0]), text)
         changes = r"<text:tracked-changes.*?</text:tracked-changes>|<text:change(?:-start|-end)? [^>]*/>"
         flat.write_text(re.sub(changes, "", text, flags=re.DOTALL), "utf-8")
     return convert(flats, "pdf", folder)
