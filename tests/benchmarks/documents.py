@@ -75,7 +75,8 @@ def compare_generated(folder):
                 seen - bare_words(kept_text(document) + listed_text(document))
             )
             n[f"{name}: kept and not shown"] += len(bare_words(kept_text(document)) - seen)
-        kept = [set(WORD.findall(kept_text(each).replace("μ", "µ"))) for each in (word, page)]
+        # Without the Symbol font, LibreOffice prints µ as a private sign, which Marshal marks as unknown.
+        kept = [set(WORD.findall(re.sub("[μ\uf06d]", "µ", kept_text(each)))) for each in (word, page)]
         furniture = bare_words(
             " ".join(line for each in (word, page) for line in each.left_out if "headers" in line)
         )
@@ -87,7 +88,9 @@ def compare_generated(folder):
             opening = beside and re.escape(each.text[: beside.start()] + bare_words(beside[0]).pop())
             if opening and (label := re.search(rf"(?m)^[\f ]*(\S+) +{opening}", text)):
                 n["list numbers"] += 1
-                n["list numbers that differ"] += label[1] != each.marker
+                # Word shows "legal" numbering all in digits. LibreOffice 7.4 keeps the numerals.
+                legal = label[1].count(".") == 2 and label[1].split(".")[1:] == each.marker.split(".")[1:]
+                n[f"list numbers that differ{' in legal numbering' * legal}"] += label[1] != each.marker
     for name, count in n.items():
         print(f"{name}: {count:,}")
 

@@ -70,6 +70,11 @@ def test_a_table_is_found_by_its_rules_or_its_gaps(read, ruled):
     assert len(procedure.steps) == 2
 
 
+def test_an_exponent_stays_with_its_number_beside_a_line_that_lies_higher(read):
+    step = text(72, 80, "1. Dilute to 10", ("6", "/plain 7 Tf 4 Ts"), " cells.")
+    assert "Dilute to 10⁶ cells." in sketched(read(pdf_file(step + text(300, 72, "Bench copy"))))
+
+
 def test_columns_are_read_in_turn(read):
     steps = [f"Turn valve {n} to the left." for n in range(1, 13)]
     items = [f"{n}. {step}" for n, step in enumerate(steps, 1)]

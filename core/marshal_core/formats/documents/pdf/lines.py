@@ -88,18 +88,29 @@ def lines_of(pieces: Iterable[Piece]) -> list[Line]:
     single = {(p.text, round(p.left), round(p.base)): p for p in pieces if p.text}
     groups: list[list[Piece]] = []
     main = None
-    for piece in sorted(single.values(), key=lambda piece: piece.base):
+    for word in sorted(_touching(single.values()), key=lambda word: word[0].base):
+        piece = word[0]
         if main and piece.base - main.base < 0.55 * max(main.size, piece.size):
-            groups[-1].append(piece)
-            main = (
-                piece
-                if piece.size > main.size * 1.05
-                or (piece.size > main.size * 0.95 and len(piece.text) > len(main.text))
-                else main
-            )
+            groups[-1] += word
+            alike = piece.size > main.size * 0.95 and len(piece.text) > len(main.text)
+            main = piece if piece.size > main.size * 1.05 or alike else main
         else:
-            groups.append([main := piece])
+            groups.append(word)
+            main = piece
     return [line for group in groups for line in _apart(Line(group))]
+
+
+def _touching(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    """Each piece with those that it touches, so that an exponent never joins a line beside its own."""
+    words: list[list[Piece]] = []
+    for piece in pieces:
+        host, last = (words[-1][0], words[-1][-1]) if words else (None, piece)
+        near = host and abs(piece.base - host.base) < 0.55 * host.size and piece.size < 1.05 * host.size
+        if near and abs(piece.left - last.right) < _SPACE * piece.size:
+            words[-1].append(piece)
+        else:
+            words.append([piece])
+    return words
 
 
 def _apart(line: Line) -> list[Line]:
