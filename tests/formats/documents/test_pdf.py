@@ -75,6 +75,11 @@ def test_an_exponent_stays_with_its_number_beside_a_line_that_lies_higher(read):
     assert "Dilute to 10⁶ cells." in sketched(read(pdf_file(step + text(300, 72, "Bench copy"))))
 
 
+def test_words_in_a_box_beside_a_line_are_not_lowered(read):
+    page = text(72, 80, "1. Open the cover of the cabinet.") + text(300, 83, "Live at 400 V")
+    assert sketched(read(pdf_file(page))) == ["Open the cover of the cabinet. Live at 400 V"]
+
+
 def test_columns_are_read_in_turn(read):
     steps = [f"Turn valve {n} to the left." for n in range(1, 13)]
     items = [f"{n}. {step}" for n, step in enumerate(steps, 1)]

@@ -23,10 +23,7 @@ class Line:
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self.pieces = sorted(pieces, key=lambda piece: piece.left)
-        weights = defaultdict[tuple[float, float], float](float)
-        for piece in self.pieces:
-            weights[piece.size, piece.base] += len(piece.text) * piece.size**4
-        self.size, self.base = max(weights, key=weights.__getitem__)
+        self.size, self.base = _main_type(self.pieces)
         self.stops: list[float] = []  # where the cells of the lines around it begin
         self.left, self.right = self.pieces[0].left, max(piece.right for piece in self.pieces)
 
@@ -43,11 +40,11 @@ class Line:
     def spans(self) -> Spans:
         """Its other words, with a tab for each wide gap."""
         found: list[Span] = []
-        for last, piece in zip((None, *self.pieces), self.pieces, strict=False):
+        for last, piece, base in zip((None, *self.pieces), self.pieces, self._bases(), strict=False):
             if last and (gap := self._gap(last, piece)):
                 found.append(Span(gap, last.style & piece.style & ~Style.STRIKE))
             if not piece.style & Style.STRIKE:
-                found.append(Span(*makeshift(piece.text, piece.style | self._height(piece))))
+                found.append(Span(*makeshift(piece.text, piece.style | self._height(piece, base))))
         return joined(found)
 
     @property
@@ -75,12 +72,28 @@ class Line:
             return " " * round(width / 0.6)
         return " " if width > _SPACE or piece.spaced else ""
 
-    def _height(self, piece: Piece) -> Style:
-        rise = (self.base - piece.base) / (self.size or 1)
+    def _bases(self) -> Iterator[float]:
+        """What each word is raised or lowered from. Beyond a wide gap, as in a box, text has its own base."""
+        starts = [
+            at for at, (a, b) in enumerate(pairwise(self.pieces), 1) if b.left - a.right > _TAB * self.size
+        ]
+        for start, stop in pairwise((0, *starts, len(self.pieces))):
+            yield from [_main_type(self.pieces[start:stop])[1] if starts else self.base] * (stop - start)
+
+    def _height(self, piece: Piece, base: float) -> Style:
+        rise = (base - piece.base) / (self.size or 1)
         smaller = piece.size < 0.95 * self.size
         if rise > (_RISE if smaller else _RISE * 1.3):
             return Style.SUPER
         return Style.SUB if rise < -(_DROP if smaller else _RISE) else Style.PLAIN
+
+
+def _main_type(pieces: Iterable[Piece]) -> tuple[float, float]:
+    """The size and the base that most of some words have."""
+    weights = defaultdict[tuple[float, float], float](float)
+    for piece in pieces:
+        weights[piece.size, piece.base] += len(piece.text) * piece.size**4
+    return max(weights, key=weights.__getitem__)
 
 
 def lines_of(pieces: Iterable[Piece]) -> list[Line]:
