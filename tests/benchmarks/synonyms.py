@@ -15,12 +15,12 @@ from msgspec import structs
 
 from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.authoring.reading.linker import Linker
-from marshal_core.model.changes import AddSynonym
+from marshal_core.model.changes import AddSynonym, SetNote
 from marshal_core.model.draft import perform
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Step, arguments_of, sole_link, with_arguments
-from marshal_core.model.records import Origin, Stamp
+from marshal_core.model.procedures import Step, arguments_of, sole_link
+from marshal_core.model.records import Note, Origin, Stamp
 from marshal_core.model.substitution import names_in
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import display, step_text
@@ -57,15 +57,11 @@ def uses(plan, ref):
 
 def written(ontology, plan, ref, word, renamed):
     """The plan with some steps as bare text, in which the term goes by another word."""
-    steps = list(plan.steps)
+    steps, labelled = list(plan.steps), ontology.overlay()
+    if word != display(ontology, ref):
+        perform(labelled, [SetNote(ref, Note(label=word))])
     for at in renamed:
-        step = steps[at]
-        if ref.kind is Kind.ACTION:
-            text = word + step_text(ontology, step)[len(display(ontology, ref)) :].removeprefix(":")
-        else:
-            said = tuple(word if name == ref.name else name for name in arguments_of(step))
-            text = step_text(ontology, with_arguments(step, said))
-        steps[at] = Step(text=text)
+        steps[at] = Step(text=step_text(labelled, steps[at]))
     return structs.replace(plan, steps=tuple(steps))
 
 
@@ -109,10 +105,14 @@ def main(corpus, domains=slice(None)):
             for ref in chance.sample(terms, min(len(terms), TERMS[kind])):
                 every, own = uses(plan, ref), display(ontology, ref)
                 some = sorted(chance.sample(every, len(every) // 2))
+                plain = answer(ontology, written(ontology, plan, ref, own, some), [], [])[1] == truth
+                tally[f"{kind}: the steps link under the term's own name", ""][plain] += 1
                 for label, rename in (("names that give nothing away", opaque), ("misspellings", misspelt)):
                     if word := rename(own, chance):
                         _, steps = answer(ontology, written(ontology, plan, ref, word, some), some, seconds)
                         tally[f"{kind}: right term first, {label}", "at least 0.85"][steps == truth] += 1
+                        if plain:
+                            tally[f"{kind}: the same where those link, {label}", ""][steps == truth] += 1
                 for label, word in (
                     ("names that give nothing away", opaque(own, chance)),
                     ("their own names", own),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import count, pairwise
 from typing import NamedTuple
@@ -46,6 +46,7 @@ class Clause(NamedTuple):
     own: tuple[int, ...]
     mentions: tuple[Mention, ...]
     order: tuple[int, ...] = ()
+    with_a_verb: Clause | None = None  # the same, if its first word names no thing: "Switch off pump 1"
 
 
 @dataclass
@@ -407,7 +408,15 @@ class _Cutter:
         acted_on = [i for i in part.subject if part.passive and not self.sentence.is_adverb(i)]
         order = (*part.verb, *acted_on, *part.rest, *part.adjuncts)
         found = (*subject, *mentions(part.rest), *adjuncts)
-        return Clause(part.mood, tuple(part.verb), tuple(tokens), tuple(own), found, order)
+        other = None
+        if (
+            not part.verb
+            and part.rest[2:]
+            and self._is_verb(part.rest[0])
+            and not self._is_a_thing(part.rest[1])
+        ):
+            other = self._clause(replace(part, verb=part.rest[:1], rest=part.rest[1:]))
+        return Clause(part.mood, tuple(part.verb), tuple(tokens), tuple(own), found, order, other)
 
     def _marked(self, part: _Part) -> list[int]:
         """With the mark before it, which ends the phrase that it is put after."""

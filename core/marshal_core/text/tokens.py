@@ -20,6 +20,7 @@ _READ_AS = {
     "are": r"(?<=\w)['’]re\b",
     "with": r"\bw/(?!o)",
     "and": r"(?i:\bas well as\b)|&|(?<=\s)\+(?=\s\D)",
+    "like": r"(?i:\be\.g\.|\bsuch as\b)",
     "also": r"(?i:\bas well\b)",
     "again": r"(?i:\bonce (?:more|again)\b)",
 }

@@ -336,6 +336,20 @@ def test_no_step_of_the_example_is_linked_otherwise_than_its_author_meant():
     assert sum(whole) > 0.9 * len(whole) > 100
 
 
+def test_a_verb_that_also_names_a_thing_is_read_and_another_trades_steps_are_not():
+    linker = Linker(Workspace.open([example_folder()]).ontology, meanings())
+    meant = {
+        "Flight engineer 1 heads over to node 3": ["move"],
+        "Switch off node 3 breaker 5": ["power_off"],
+        "Head into the galley": ["move"],
+        "Mix gently!": [],
+        "Mount your slide for observation under the microscope.": [],
+    }
+    steps = linker.link_all(Procedure(steps=tuple(Step(text=text) for text in meant))).steps
+    assert {step.text: [link.target for link in step.links] for step in steps} == meant
+    assert not any(step.unread for step in steps)
+
+
 def test_a_sketch_in_its_authors_own_words_is_understood():
     ontology = Workspace.open([example_folder()]).ontology
     sketch = Procedure("Swap the galley cabin fan", steps=tuple(Step(text=text) for text in OWN_WORDS))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from heapq import nlargest
 from operator import itemgetter
@@ -44,7 +44,6 @@ class Caster:
     def __init__(self, said: Parse, clause: Clause, discourse: Discourse, glosses: Glosses | None) -> None:
         self.said, self.discourse, self.scope, self.glosses = said, discourse, discourse.scope, glosses
         self.mentions = clause.mentions[:_MOST_MENTIONS]
-        self._first = () if clause.verb else clause.own[:1]  # It may be a verb after all.
 
     def casts(self, frame: Frame) -> list[tuple[Cast, Evidence]]:
         """The best few."""
@@ -155,22 +154,18 @@ class Caster:
             return {"no such thing": 1}
         if mention.sort is Sort.UNKNOWN and mention.role == "for":
             return {}  # It says why, or what to look for.
-        if mention.tokens == self._first and self._fit(mention, frame) > _NAMED_PART:
-            return {}  # "Head over to the lab" has a verb, though something is called a head.
         if mention.sort is Sort.PRONOUN or self.is_a_thing(mention):
             return {"thing left out" if mention.role else "object left out": 1}
         if self.qualified(mention):
             return {"strange adjective": 1}
-        fit = self._fit(mention, frame, but={i for m in self._things for i in m.tokens})
+        named = {index for other in self._things for index in other.tokens}
+        words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in named)
+        fit = self.glosses.fit(words, frame) if self.glosses else 0
         if not mention.role and mention.sort is Sort.NAMED and fit < _NAMED_PART:
             return {"object left out": 1}
         if not mention.role:
             return {"strange object": 1, "strange object's fit": fit}
         return {"strange tool" if mention.role == "with" else "strange words": 1, "strange words' fit": fit}
-
-    def _fit(self, mention: Mention, frame: Frame, but: Collection[int] = ()) -> float:
-        words = " ".join(self.said.sentence.word(i) for i in self._phrase(mention) if i not in but)
-        return self.glosses.fit(words, frame) if self.glosses else 0
 
     def _pointed_at(self, mention: Mention) -> Names:
         if mention.role == SUBJECT and mention.determiner not in ("it", "this", "that"):

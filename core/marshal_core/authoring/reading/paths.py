@@ -95,11 +95,16 @@ def _paths(
             here = before.after_links(path.verdicts[-1].links if path.verdicts else ())
             found = [(0.0, ClauseReading(clause))]
             if clause.mood in (Mood.ORDER, Mood.REMINDER) and number < _MOST_CLAUSES:
-                found = _verdicts(Ranker(said, clause, here, precedents), path, precedents, glosses)
+                ways = (Ranker(said, way, here, precedents) for way in (clause, clause.with_a_verb) if way)
+                found = max((_verdicts(way, path, precedents, glosses) for way in ways), key=_best_score)
             grown += [(Path(path.score + score, (*path.verdicts, each)), here) for score, each in found]
         best = nlargest(MOST_FOLLOWED, grown, key=lambda each: each[0].score)
         beam = [each for each in best if each[0].score >= best[0][0].score - FOLLOWED]
     return [path for path, _ in beam]
+
+
+def _best_score(verdicts: Sequence[tuple[float, ClauseReading]]) -> float:
+    return max(score for score, _ in verdicts)
 
 
 def _as_one(clauses: Sequence[Clause]) -> Clause:
@@ -154,6 +159,8 @@ def _verdicts(
     if clause.mood is Mood.REMINDER:  # If another step does it, that step decides.
         odds = min(odds, FOLLOWED / 4) if not skipped else -FOLLOWED
     is_partial = best.link not in whole
+    if is_partial and _is_about_something_else(ranker, best):
+        return [(0, ClauseReading(clause, others=tuple(options[:_MOST_OFFERED])))]
     if odds <= (_WITH_STRANGE_WORDS if is_partial and not skipped else 0):
         unlinked = ClauseReading(clause, others=tuple(options[:_MOST_OFFERED]))
         if skipped or odds <= _POSSIBLE:
@@ -203,6 +210,12 @@ def _is_unsaid(evidence: Evidence) -> bool:
     """Whether neither the verb nor the things say the action, however well it fits the world."""
     is_unlike = evidence["deed"] < _UNLIKE and evidence["topic"] < _ON_TOPIC
     return is_unlike and evidence.get("rare thing", 0) < _TELLING
+
+
+def _is_about_something_else(ranker: Ranker, option: Option) -> bool:
+    """Whether the clause names none of a link's things, and no step has spoken of what it acts on."""
+    patient, is_named = _patient(option), option.evidence.get("named") or option.evidence.get("hinted")
+    return bool(patient) and not is_named and ranker.discourse.distance(patient) > NEVER_NAMED
 
 
 def _explains_its_words(evidence: Evidence) -> bool:
