@@ -48,7 +48,7 @@ def scope_of(*parameters: Parameter) -> Scope:
     return {parameter.name: parameter.categories for parameter in parameters}
 
 
-def uses(ontology: Ontology) -> Iterator[AtomUse]:
+def atom_uses(ontology: Ontology) -> Iterator[AtomUse]:
     """Every atom of every action, rule and goal."""
     for name, action in sorted(ontology.actions.items()):
         parts = (action.precondition, action.effect, action.duration or Compound("and"))

@@ -17,6 +17,7 @@ from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
 from marshal_core.model.references import followed, retitled
 from marshal_core.model.substitution import names_in
+from marshal_core.model.usage import definitions_using
 
 
 class AddCategory(Change, frozen=True):
@@ -224,19 +225,6 @@ class Delete(Change, frozen=True):
                 draft.put(Table.FACTS, fact, None)
         draft.put(DECLARED_IN[self.kind], self.name, None)
         draft.put(Table.NOTES, ref, None)
-
-
-def definitions_using(ontology: Ontology, ref: Ref) -> list[str]:
-    """The signatures, actions, rules and goal that mention something, in words."""
-    users = [f"the action {name}" for name, action in ontology.actions.items() if ref in names_in(action)]
-    if ref.kind is Kind.CATEGORY:
-        users += [f"the predicate {name}" for name, p in ontology.predicates.items() if ref in names_in(p)]
-    users.sort()
-    if any(ref in names_in(rule) for rule in ontology.rules):
-        users.append("a rule")
-    if any(ref in names_in(goal) for goal in ontology.goals):
-        users.append("the goal")
-    return users
 
 
 def nearest_shared(ontology: Ontology, categories: tuple[str, ...]) -> tuple[str, ...]:

@@ -30,6 +30,19 @@ def _links(step: Step, ref: Ref) -> bool:
     return may_link(step, {ref.name}) and ref in names_in(structs.replace(step, children=()))
 
 
+def definitions_using(ontology: Ontology, ref: Ref) -> list[str]:
+    """The signatures, actions, rules and goal that mention something, in words."""
+    users = [f"the action {name}" for name, action in ontology.actions.items() if ref in names_in(action)]
+    if ref.kind is Kind.CATEGORY:
+        users += [f"the predicate {name}" for name, p in ontology.predicates.items() if ref in names_in(p)]
+    users.sort()
+    if any(ref in names_in(rule) for rule in ontology.rules):
+        users.append("a rule")
+    if any(ref in names_in(goal) for goal in ontology.goals):
+        users.append("the goal")
+    return users
+
+
 class UseSite(NamedTuple):
     """A use of a name: `user` names it at `place`, or is a procedure that names each of `through`."""
 

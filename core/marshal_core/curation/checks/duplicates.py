@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase, usual_roles
 from marshal_core.analogy.sage import SAMPLE, Role
-from marshal_core.curation.usage import disjoint, facts_by_predicate, uses
+from marshal_core.curation.usage import atom_uses, disjoint, facts_by_predicate
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, joined, names_of, say, term
@@ -302,7 +302,7 @@ def _duplicate_predicates(ontology: Ontology) -> Iterator[_DuplicatePair]:
     if not pairs:
         return
     users: dict[str, set[str]] = {name: set() for name in declared}
-    for use in uses(ontology):
+    for use in atom_uses(ontology):
         users.setdefault(use.atom.predicate, set()).add(use.user)
     for one, other in pairs:
         first, second = stated[one], stated[other]

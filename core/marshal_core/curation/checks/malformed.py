@@ -9,7 +9,7 @@ from msgspec import structs
 
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.checks.signatures import with_places
-from marshal_core.curation.usage import facts_by_predicate, grouped, uses
+from marshal_core.curation.usage import atom_uses, facts_by_predicate, grouped
 from marshal_core.model.changes import AddFact, RemoveFact, SetPredicate
 from marshal_core.model.facts import BOOLEAN, NUMBER, TEXT, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -45,7 +45,12 @@ def _wrong_arity(ontology: Ontology, wrong: list[Fact], facts: list[Fact]) -> Fi
     name, sizes = wrong[0].predicate, {len(fact.args) for fact in wrong}
     signature = ontology.predicates[name]
     arity, resolutions = len(signature.places), []
-    if len(wrong) == len(facts) and len(sizes) == 1 and signature.result is None and _unused(ontology, name):
+    if (
+        len(wrong) == len(facts)
+        and len(sizes) == 1
+        and signature.result is None
+        and _is_unused(ontology, name)
+    ):
         size = min(sizes)
         added = (Parameter(f"?argument{place + 1}") for place in range(arity, size))
         change = SetPredicate(name, Predicate((*signature.parameters[:size], *added)))
@@ -145,7 +150,7 @@ def _conflicts(ontology: Ontology, facts: list[Fact]) -> Iterator[Finding]:
 def _many_conflicts(ontology: Ontology, clashes: list[list[Fact]]) -> Finding:
     first, resolutions = clashes[0][0], []
     signature = ontology.predicates[first.predicate]
-    if _unused(ontology, first.predicate):
+    if _is_unused(ontology, first.predicate):
         relation = Predicate((*signature.parameters, Parameter("?value", signature.places[-1])))
         change = SetPredicate(first.predicate, relation)
         resolutions.append(
@@ -169,8 +174,8 @@ def _likewise(wrong: list[Fact]) -> str:
     return f" The same goes for {counted(len(wrong) - 1, 'other fact')}." if wrong[1:] else ""
 
 
-def _unused(ontology: Ontology, predicate: str) -> bool:
-    return all(use.atom.predicate != predicate for use in uses(ontology))
+def _is_unused(ontology: Ontology, predicate: str) -> bool:
+    return all(use.atom.predicate != predicate for use in atom_uses(ontology))
 
 
 def _type(arg: str | Literal) -> str | None:

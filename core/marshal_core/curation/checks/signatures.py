@@ -18,12 +18,12 @@ from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.usage import (
     AtomUse,
+    atom_uses,
     disjoint,
     effects,
     facts_by_predicate,
     grouped,
     lowest_common,
-    uses,
     within,
 )
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact, SetPredicate
@@ -290,7 +290,7 @@ def _fits(ontology: Ontology, fact: Fact, moved: Mapping[str, tuple[str, ...]] |
 
 def wide_signatures(ontology: Ontology) -> Iterator[Finding]:
     """Findings for places that admit many instances which nothing ever puts there."""
-    facts, used = facts_by_predicate(ontology), grouped(uses(ontology), lambda use: use.atom.predicate)
+    facts, used = facts_by_predicate(ontology), grouped(atom_uses(ontology), lambda use: use.atom.predicate)
     size = cache(lambda categories: len(set[str]().union(*map(ontology.extension, categories))))
     for name, signature in sorted(ontology.predicates.items()):
         # A signature without any category was never meant to constrain.

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import quoted, removal
-from marshal_core.curation.usage import AtomUse, facts_by_predicate, grouped, lowest_common, uses
+from marshal_core.curation.usage import AtomUse, atom_uses, facts_by_predicate, grouped, lowest_common
 from marshal_core.model.changes import AddCategory, AddInstance, SetPredicate
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
@@ -193,4 +193,4 @@ class _Undeclared:
 
     @cached_property
     def _uses(self) -> dict[str, list[AtomUse]]:
-        return grouped(uses(self.ontology), lambda use: use.atom.predicate)
+        return grouped(atom_uses(self.ontology), lambda use: use.atom.predicate)

@@ -25,7 +25,7 @@ from marshal_core.curation.evidence.traits import (
     name_and_label,
     trigrams,
 )
-from marshal_core.curation.usage import uses
+from marshal_core.curation.usage import atom_uses
 from marshal_core.kernels import kernel
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
@@ -195,7 +195,7 @@ def _admitted(
 def _roles_in_actions(ontology: Ontology, mentions: NamedRoles) -> dict[Role, tuple[str, ...]]:
     """The categories that actions, rules and goals put in each role, often narrower than its signature."""
     found: dict[Role, set[tuple[str, ...]]] = {}
-    for use in uses(ontology):
+    for use in atom_uses(ontology):
         for place, term in enumerate(use.atom.terms):
             if isinstance(term, str) and term in use.scope:
                 found.setdefault((use.atom.predicate, place), set()).add(use.scope[term])

@@ -19,11 +19,12 @@ from marshal_core.authoring.fields import (
     existing_name,
     name_from_text,
 )
-from marshal_core.model.changes import SetPredicate, definitions_using
+from marshal_core.model.changes import SetPredicate
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import NUMBER, Parameter, Predicate
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref, legal_name
+from marshal_core.model.usage import definitions_using
 from marshal_core.text.wording import signature_phrase
 
 

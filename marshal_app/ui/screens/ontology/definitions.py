@@ -29,10 +29,10 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows, listing, relist
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.model.changes import definitions_using
 from marshal_core.model.facts import Fact
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.usage import definitions_using
 from marshal_core.text.wording import Clause, clauses, condition_text, role, signature_phrase
 
 
