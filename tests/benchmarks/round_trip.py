@@ -1,6 +1,6 @@
-"""Exports that come back from a reviewer: python -m tests.benchmarks.round_trip FOLDER
+"""Exports that come back from a reviewer: python -m tests.benchmarks.round_trip DOCUMENT...
 
-Each document in FOLDER is imported, and exported for Word and as Markdown. A copy of each Word file has one
+Each document is imported, and exported for Word and as Markdown. A copy of each Word file has one
 word replaced in some of its paragraphs, every other one as a tracked change. LibreOffice saves both again.
 """
 
@@ -17,7 +17,7 @@ import docx
 
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.formats.returns.changes import ReviewerChanges
-from marshal_core.formats.returns.sent import as_sent, read_returned
+from marshal_core.formats.returns.sent import read_returned
 from marshal_core.workspace.adopting import collect
 from marshal_core.workspace.publishing import publish
 from tests.helpers.bare_workspace import bare_workspace
@@ -36,9 +36,9 @@ def edit(path, target, text, rng):
         for run in paragraph.r_lst[-1:]
         if (words := [word for word in WORD.findall(run.text) if word in once])
     ]
-    # The title stands in the page's head too, and Marshal's own lines may repeat a word.
+    # Marshal's own lines are not the author's words, and may repeat one.
     shown = Counter(WORD.findall(" ".join(p.text for p in file.element.body.iter("{*}p"))))
-    found = [(run, word) for run, word in found if shown[word] == 1]
+    found = [(run, word) for run, word in found if shown[word] == 1 and word != "Marshal"]
     for at, (run, word) in enumerate(rng.sample(found, min(EDITS, len(found)))):
         replace_word(run, word, new := f"edit{at}", is_tracked=at % 2 == 0)
         text = re.sub(rf"\b{word}\b", new, text)
@@ -46,10 +46,10 @@ def edit(path, target, text, rng):
     return text
 
 
-def main(folder):
+def main(*documents):
     with tempfile.TemporaryDirectory() as scratch:
         workspace, out = bare_workspace(Path(scratch, "workspace")), Path(scratch)
-        workspace.history.do("", collect(workspace, [Path(folder)]).changes)
+        workspace.history.do("", collect(workspace, [*map(Path, documents)]).changes)
         cases, procedures = [], workspace.ontology.procedures
         for name, procedure in procedures.items():
             text = dumps(procedure)
@@ -70,7 +70,7 @@ def main(folder):
             slowest = max(slowest, time.process_time() - began)
             is_right = dumps(found.applied(found.changes)) == text and not found.remarks
             if how.startswith("unedited"):
-                is_right &= not found.changes and ("again" in how or as_sent(returned) == procedures[name])
+                is_right &= not found.changes and returned.procedure == procedures[name]
             right[how] += is_right
             if not is_right:
                 print("wrong:", how, name, [change[:4] for change in found.changes[:8]], found.remarks[:3])

@@ -143,3 +143,16 @@ def test_a_caution_before_an_otherwise_leaves_it_a_branch_and_a_short_wait_keeps
         (StepKind.IF, steps[0].children),
         (StepKind.ELSE, (caution, wait)),
     ]
+
+
+def test_a_step_that_inherits_its_actor_is_in_that_actors_lane():
+    steps = (Step(text="Open", actor="ev1", children=(Step(text="Unlatch"), Step(text="Lift", actor="ev2"))),)
+    (part,) = fromstring(write_bpmn(world(), Procedure(steps=steps))).iterfind(".//{*}subProcess")
+    names = {task.get("id"): task.get("name") for task in part.iterfind("{*}task")}
+    lanes = {
+        names[node.text]: lane.get("name").lower().replace(" ", "")
+        for lane in part.iterfind("{*}laneSet/{*}lane")
+        for node in lane
+        if node.text in names
+    }
+    assert lanes == {"Unlatch": "ev1", "Lift": "ev2"}

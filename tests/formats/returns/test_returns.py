@@ -7,6 +7,7 @@ import random
 import docx
 import pytest
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import Line, flattened, nested
@@ -28,7 +29,7 @@ from tests.helpers.bare_workspace import bare_workspace
 from tests.helpers.cell_count import add_cell_count
 from tests.helpers.generated_documents import document
 from tests.helpers.pictures import png
-from tests.helpers.tracked_changes import mark_end, paragraph_with, run_of, strike_out, tracked
+from tests.helpers.tracked_changes import mark_end, paragraph_with, replace_word, run_of, strike_out, tracked
 
 SUFFIXES = pytest.mark.parametrize("suffix", [".docx", ".md"])
 
@@ -303,3 +304,17 @@ def test_an_export_finds_its_procedure_under_a_new_name_and_not_a_namesake(lab, 
     assert origin_of(returned, lab.ontology) is None
     lab.history.do("", [SetProcedure("cells", own)])
     assert origin_of(returned, lab.ontology) == "cells"
+
+
+def test_a_heading_stays_bold_and_a_link_whole_as_word_saves_them(lab, tmp_path):
+    step = "- See <link https://example.org/a#b>this</link>."
+    text = f"Marshal procedure 2\n- heading: A <b>wet stage</b>\n    {step}"
+    lab.history.do("", [SetProcedure("count", loads(text))])
+    file = docx.Document(path := exported(lab, tmp_path / "count.docx"))
+    replace_word(paragraph_with(file, "wet stage").r_lst[-1], "wet", "dry", is_tracked=True)
+    (link,) = file.element.body.iter(qn("w:hyperlink"))
+    link.set(qn("w:anchor"), "b")
+    file.part.rels[link.rId]._target = "https://example.org/a"
+    file.save(path)
+    found = review(lab, path)
+    assert found.applied(found.changes) == loads(text.replace("wet", "dry"))

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -14,6 +16,7 @@ from rapidfuzz.distance import LCSseq
 from marshal_core.model.spans import Span, Spans, Style, Target, TargetKind, joined, plain, refitted, sliced
 
 _LEAST_LIKENESS = 55
+_EMPHASES = Style.BOLD | Style.ITALIC | Style.UNDERLINE
 
 
 class Key(NamedTuple):
@@ -106,10 +109,13 @@ def edited(own: Spans, sent: Spans, now: Spans) -> Spans:
     elif shown and text.endswith(shown):  # as after "Warning:"
         now = (*sliced(own, 0, len(text) - len(shown)), *now)
     now, found, at = joined(now), list[Span](), 0
+    # Bold words in a bold heading are not seen as such, and keep what they had.
+    unseen = _EMPHASES & ~reduce(or_, (span.style for span in sent), Style.PLAIN)
     for part in refitted(own, plain(now)):
         inner: Target | None = part.target if part.target and part.target.kind is not TargetKind.URL else None
         start, at = at, at + len(part.text)
-        found += (Span(span.text, span.style, inner or span.target) for span in sliced(now, start, at))
+        kept = part.style & unseen
+        found += (Span(s.text, s.style | kept, inner or s.target) for s in sliced(now, start, at))
     return joined(found)
 
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import boxed, button, column, frame, row, split
+from marshal_app.ui.widgets.controls import boxed, button, column, row
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import M, S, Tone, colour
@@ -45,6 +45,7 @@ class ReviewView(QWidget):
             Qt.Key.Key_R: partial(self._decide, False),
         }
         self.detail = QTextBrowser(openLinks=False)
+        self.detail.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.detail.setAccessibleName("The selected change")
         self.detail.document().setDocumentMargin(M)
         self._accept = button("Accept", partial(self._decide, True), symbol="check")
@@ -53,10 +54,8 @@ class ReviewView(QWidget):
         self._reject.setText("Reject (R)")
         self._rest = button("Accept the rest", self._accept_rest)
         buttons = row(self._accept, self._reject, None, self._rest)
-        right = frame(column(buttons, (self.detail, 1), gap=S))
-        self.setLayout(
-            column(self._summary, (split((boxed(self.list), 440), (right, 560), growing=1), 1), gap=M)
-        )
+        panes = row((boxed(self.list), 4), (column(buttons, (boxed(self.detail), 1), gap=S), 5), gap=M)
+        self.setLayout(column(self._summary, (panes, 1), gap=M))
         self.list.chosen.connect(self._show_selected)
 
     def show_review(self, review: Review) -> None:

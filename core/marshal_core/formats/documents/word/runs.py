@@ -102,7 +102,9 @@ class RunReader:
                 words.doubts.append(CHANGED)
             case "hyperlink":
                 link = self._relations.get(attribute(element, "r:id"))
-                self._within(element, looks, link.target if link else address)
+                # Word and LibreOffice keep an address's fragment apart.
+                fragment = f"#{anchor}" if (anchor := attribute(element, "w:anchor")) else ""
+                self._within(element, looks, link.target + fragment if link else address)
             case "fldChar" | "instrText" | "fldSimple":
                 self._field(element, looks, address)
             case "sdt" if is_prompt(element):
