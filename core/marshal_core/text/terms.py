@@ -99,7 +99,7 @@ def noun_of(phrase: str) -> Noun | None:
     said = pieces = list(takewhile(_is_in_a_name, _without_counts(pieces)))
     if "of" in said:
         part, whole = said[: said.index("of")], said[said.index("of") + 1 :]
-        if part and singular(part[-1].lower()) in _SIDES | {"tip", "part", "surface"}:
+        if part and singular(part[-1].lower()) in _SIDES | {"tip", "part", "surface", "face", "perimeter"}:
             return noun_of(" ".join(whole))
         whole = _without_counts(whole)
         said, pieces = [*part, "of", *whole], [*whole, *part]  # "the lid of the box" is the box lid
@@ -141,7 +141,9 @@ def singular(word: str) -> str:
 
 
 def _without_s(word: str) -> str:
-    return re.sub(r"(?i)(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=x))es$|(?<![siu])(?<!len)s$", "", word)
+    return re.sub(
+        r"(?i)(?:(?<=sh)|(?<=ch)|(?<=ss)|(?<=x)|(?<=rus)|(?<=lens))es$|(?<![siu])(?<!len)s$", "", word
+    )
 
 
 def _spaced(found: re.Match[str]) -> str:

@@ -51,7 +51,8 @@ def proposals(ontology: Ontology, tagger: Tagger, streaming: bool = True) -> Ite
     """Proposals from more and more of the steps. The last is from them all, and alone merges synonyms."""
     steps = linkable_steps(ontology)
     miner, due = _Miner(ontology, steps), 0.0
-    for batch in tagger.stream(steps):
+    # The search for slips reads the same steps from the first procedure on, so the two meet halfway.
+    for batch in tagger.stream(sorted(steps, key=lambda text: steps[text][0][0], reverse=True)):
         miner.add(batch)
         if streaming and miner.read < len(steps) and (began := monotonic()) >= due:
             yield miner.proposal(None)
@@ -117,7 +118,7 @@ class _Miner:
                 tally.add(order.lemma, Example(*places[0], text, verb.start, verb.end), len(places))
                 tally.outright += order.outright * len(places)
                 tally.is_sure |= (
-                    order.outright and bool(order.things) and verb.lemma.startswith(verb.words.lower())
+                    order.outright and bool(verb.phrases) and verb.lemma.startswith(verb.words.lower())
                 )
             for key, each in {n.noun.key: n for order in orders for n in order.named if n.noun}.items():
                 if each.noun:
@@ -194,7 +195,7 @@ class _Miner:
 
 def _is_a_verb(order: Order) -> bool:
     lemma = order.lemma
-    return len(lemma) > 1 and lemma.replace(" ", "").replace("-", "").isalpha()
+    return len(lemma) > 1 and lemma.count(" ") < 3 and lemma.replace(" ", "").replace("-", "").isalpha()
 
 
 def _way(named: Named) -> str:

@@ -22,7 +22,7 @@ from marshal_core.text.tagging.tags import Role
 # Abbreviations and serials are told apart by just such letters as a slip changes: ATP and APT, II and III.
 _LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
 # Cosines. The less alike two verbs' usage is, the more alike their deeds and topics must be.
-_RELATED, _SAME_DEED, _SURELY_THE_SAME = 0.5, 0.85, 0.9
+_RELATED, _SAME_DEED, _SURELY_THE_SAME = 0.5, 0.83, 0.9
 _USED_AT_ALL, _USED_ALIKE, _SAME_TOPIC = 0.3, 0.55, 0.6
 _MOST_COMPARED = 300  # verbs
 

@@ -49,9 +49,11 @@ class Tagger:
         unread = (text for text in distinct if text not in known)
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
             while batch := list(islice(unread, _BATCH)):
-                tagged = dict(zip(batch, pool.map(self._read, batch), strict=True))
+                meanwhile = self._cache.get(batch)  # what another process has read since
+                left = [text for text in batch if text not in meanwhile]
+                tagged = dict(zip(left, pool.map(self._read, left), strict=True))
                 self._cache.put(tagged)
-                yield tagged
+                yield meanwhile | tagged
 
     def _read(self, text: str) -> Tags:
         return tags_by_head(self.encoder, text) if self.encoder else Tags(verbs_by_rule(text))

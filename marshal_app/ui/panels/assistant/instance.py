@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.looks import filing
+from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
@@ -42,6 +43,7 @@ class InstancePage(AssistantPage):
         self.categories: Rows[str] = Rows("Likely categories", Column("", self._category_cell))
         self.similar: Rows[str] = Rows("Most similar instances", Column("", self._similar_cell), lines=2)
         self.file = button("", self._file_chosen)
+        self.steps = Slot()
         unsure = button("Help me choose…", self.help_choose, "link")
         self._categories = frame(
             section("Likely categories", boxed(self.categories), self.file, row(unsure, None))
@@ -49,7 +51,12 @@ class InstancePage(AssistantPage):
         self._similar = frame(section("Most similar", boxed(self.similar)))
         self.setLayout(
             column(
-                column(self.title, self.reason, gap=XS), self._categories, self.safer, self._similar, gap=M
+                column(self.title, self.reason, gap=XS),
+                self._categories,
+                self.safer,
+                self.steps,
+                self._similar,
+                gap=M,
             )
         )
         self.categories.chosen.connect(self._offer)
@@ -81,7 +88,15 @@ class InstancePage(AssistantPage):
                 self.suggestion = None
             self._name = subject.name
             self.title.setText(title)
+            self._show_steps(subject)
             self._show()
+
+    def _show_steps(self, subject: DraftInstance | Ref) -> None:
+        """Of an instance with no facts, such as a mined one, its steps are all that there is to go by."""
+        is_bare = not self.session.ontology.facts_about(subject.name)
+        lines = first_uses(self.session, subject) if isinstance(subject, Ref) and is_bare else []
+        self.steps.setVisible(bool(lines))
+        self.steps.fill(section("In your steps", *lines))
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, Suggestion) and answer.instance == self._name:

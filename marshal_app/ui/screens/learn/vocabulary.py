@@ -138,7 +138,9 @@ class VocabularyStage(Stage):
         elif is_partial or miner.is_mining:
             self._status.setText(read if is_partial else "Reading…")
         else:
-            self._status.setText(f"So far, {coverage(self.session.ontology.procedures.values())}")
+            covered = coverage(self.session.ontology.procedures.values())
+            found = f"Found in {counted(covered.instructions, 'instruction')}"
+            self._status.setText(f"So far, {covered}" if covered.linked else found)
         self._progress.setVisible(is_busy)
         self._progress.setMaximum(proposal.total if is_partial and miner.is_mining else 0)
         self._progress.setValue(proposal.read)

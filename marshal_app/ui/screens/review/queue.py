@@ -7,8 +7,8 @@ from collections import Counter
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
+from marshal_app.ui.panels.findings.decisions import proposal_of
 from marshal_app.ui.panels.looks import CERTAIN, FINDING_SYMBOLS
-from marshal_app.ui.screens.review.decisions import proposal_of
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, row, search_field

@@ -10,12 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.panels.findings import decisions
+from marshal_app.ui.panels.findings.card import FindingCard
+from marshal_app.ui.panels.findings.decisions import LikeCasesOffer
+from marshal_app.ui.panels.findings.quotations import location_of
 from marshal_app.ui.panels.ontology.forms import picked, picker
-from marshal_app.ui.screens.review import decisions
-from marshal_app.ui.screens.review.card import FindingCard
-from marshal_app.ui.screens.review.decisions import LikeCasesOffer
 from marshal_app.ui.screens.review.queue import AnalysisControls, FindingList
-from marshal_app.ui.screens.review.quotations import location_of
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command

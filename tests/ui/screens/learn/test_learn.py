@@ -2,13 +2,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
+from marshal_app.ui.screens.learn.documents import DocumentsStage
 from marshal_core.assistant.services import _mine
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.text.tagging.tagger import Tagger
 from tests.helpers.marked import MarkedTagger, links
-from tests.helpers.user import answering, click, fill, press, settle, wait_until, words, write
+from tests.helpers.user import answering, click, drop, fill, press, settle, wait_until, words, write
 from tests.helpers.workers import ScriptedWorker
 
 STEPS = ("[Wipe] the {lid}.", "[Wipe] the {tray}.", "[Mop] the {floor}.", "[Mop] the {lids}.")
@@ -122,3 +123,12 @@ def test_from_the_welcome_page_to_a_linked_library(window, tmp_path, choose_file
     assert links(session.ontology.procedures["fan"].steps[0]) == ["disconnect battery"]
     assert window.files.save()
     assert {path: path.read_bytes() for path in documents.iterdir()} == before
+
+
+def test_a_dropped_folder_of_documents_begins_a_workspace(window, tmp_path, scripted, monkeypatch):
+    (documents := tmp_path / "guides").mkdir()
+    added = []
+    monkeypatch.setattr(DocumentsStage, "add", lambda _, paths: added.extend(paths))
+    with answering(lambda: (fill("Folder", str(tmp_path / "work")), click("Start"))):
+        drop(window, documents)
+    assert (window.bench.current.title, added) == ("Learn", [documents])

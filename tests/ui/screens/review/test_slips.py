@@ -2,7 +2,7 @@
 
 import pytest
 
-from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.selection import Caret, LearningStage
 from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import SetProcedure
@@ -57,3 +57,14 @@ def test_a_deleted_step_is_missed_at_once_and_put_back_or_let_go_with_a_click(wi
     assert SENTENCE not in words(window)
     assert not any(row.faults for row in view.rows)
     assert len(session.queue.topics[ReviewStatus.DECIDED]) == 1
+
+    session.undo()
+    whole, slipped = GUIDES["speaker"], session.ontology.procedures["speaker"]
+    session.reveal(LearningStage("Mistakes"))
+    stage = screens["Learn"].stage
+    for key, left in (("A", whole), ("D", slipped)):
+        wait_until(lambda: SENTENCE in words(stage.card), 60)
+        press(key)
+        wait_until(lambda: "no likely mistake" in words(stage), 60)
+        assert session.ontology.procedures["speaker"] == left
+        session.undo()

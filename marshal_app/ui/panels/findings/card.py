@@ -8,11 +8,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
+from marshal_app.ui.panels.findings.decisions import proposal_of
+from marshal_app.ui.panels.findings.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
 from marshal_app.ui.panels.usage import first_uses
-from marshal_app.ui.screens.review.decisions import proposal_of
-from marshal_app.ui.screens.review.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import (
@@ -157,7 +157,14 @@ class FindingCard(QWidget):
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = session.queue.decision(finding.topic)
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
-        steps = first_uses(session, finding.subject) if finding.kind is FindingKind.NEW_TERM else []
+        # Of an instance with no facts, such as a mined one, its steps are all that there is to go by.
+        bare = [
+            r
+            for r in finding.subjects[:2]
+            if r.kind is Kind.INSTANCE and not session.ontology.facts_about(r.name)
+        ]
+        quoted = [finding.subject] if finding.kind is FindingKind.NEW_TERM else bare
+        steps = [line for ref in quoted for line in first_uses(session, ref)]
         return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:

@@ -1,0 +1,1 @@
+"""A finding in full, and the decisions on it."""
