@@ -4,7 +4,8 @@ python -m tests.benchmarks.rules IPC_PATH [--untouched] [--seed N]
 
 The folders are taken in order of name, and of each family the first that fits: it is STRIPS (costs aside),
 has at least two actions with parameters and at most 20,000 ground actions, and most of its walks last 10
-steps. Of the first twenty, the odd ones were developed on, and the even ones are the untouched.
+steps. Of the first twenty, the odd ones were developed on, and the even ones are the untouched. One whose
+walks cannot be made invalid gives way to the twenty-first.
 
 A learner sees only the actions and arguments of 50 walks of up to 50 steps. Marshal gets no predicate and no
 fact, all its proposals are accepted, and its own checker judges. The 100 valid walks are new ones. Of the 100
@@ -163,6 +164,15 @@ def measure(name, true, seen, valid, invalid):
     return shares
 
 
+def measurements(corpus, untouched, seed):
+    for at, (name, problem) in enumerate(problems(corpus)):
+        if at % 2 == untouched or at >= 20:
+            try:
+                yield measure(name, problem.ontology, *samples(problem, random.Random(seed)))
+            except Unfit:
+                print(f"{name:48} is left out, since no walk can be made invalid")
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("corpus", type=Path)
@@ -170,10 +180,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     print(f"{'':49}Marshal accepts, rejects; LOCM likewise; rules, and processor time to learn them")
-    rows = [
-        measure(name, problem.ontology, *samples(problem, random.Random(args.seed)))
-        for name, problem in islice(problems(args.corpus), int(args.untouched), 20, 2)
-    ]
+    rows = list(islice(measurements(args.corpus, args.untouched, args.seed), 10))
     print(f"{'mean':48}", *(f"{statistics.fmean(column):8.3f}" for column in zip(*rows, strict=True)))
 
 

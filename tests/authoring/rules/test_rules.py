@@ -2,8 +2,10 @@ import random
 
 import pytest
 
+from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.rules.accepting import accepting, declining, learnable, reopening, verdict_on
 from marshal_core.authoring.rules.learning import learn
+from marshal_core.authoring.runs.progress import RunState
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetNote
 from marshal_core.model.draft import perform
@@ -12,8 +14,9 @@ from marshal_core.model.formulas import Action, Atom
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Step, StepKind
-from marshal_core.model.records import Decision, Note, Verdict
+from marshal_core.model.records import Decision, Note, Stamp, Verdict
 from marshal_core.model.renaming import Rename
+from marshal_core.model.runs import LogEntry, Result, Run
 from marshal_core.repair.repairs import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
@@ -70,6 +73,15 @@ def test_free_text_that_names_the_thing_may_spoil_a_need_but_never_meets_it():
     assert len(faults(ontology, guide(aside, "lift board"))) == 1
     later = assess(World(ontology), guide("disconnect battery", aside, "lift board"))
     assert (later.faults, later.statuses[2,]) == ((), Status.UNCHECKED)
+
+
+def test_runs_that_succeed_without_an_accepted_need_show_as_drift():
+    ontology = requiring_the_first(guides())
+    world, run = World(ontology), Run(guide("lift board"), Stamp("ann", "2026-01-01T00:00:00Z"))
+    board = RunState(world, run)
+    done = board.marked(LogEntry((0,), board.results(LogEntry((0,), Result.DONE))[0]))
+    ontology.runs = {f"run_{n}": done for n in range(8)}
+    assert [finding.drift.action for finding in drift_findings(ontology)] == ["lift"]
 
 
 def test_undoing_the_deed_brings_the_need_back():

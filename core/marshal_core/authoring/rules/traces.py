@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from marshal_core.authoring.rules.proposal import Requirement, Sighting, Things
@@ -47,7 +48,7 @@ class Traces:
     def __init__(self, ontology: Ontology, actions: Collection[str]) -> None:
         self.ontology, self.actions = ontology, actions
         self.events, self.spans = list[Event](), list[range]()
-        for name in sorted(ontology.procedures):
+        for name in sorted(ontology.procedures) if actions else ():
             for way in dict.fromkeys(self._way(name, untaken) for untaken in (StepKind.ELSE, StepKind.IF)):
                 start, trace = len(self.events), len(self.spans)
                 self.events += (Event(name, trace, *each) for each in way if each[1].target in actions)
@@ -100,12 +101,13 @@ class Traces:
         condition, needer, only = requirement
         needs = self.doings[Link(needer.action, (only,)) if only else needer.action]
         named = tuple(term for term in needer.terms if isinstance(term, str))
-        changes = chain.from_iterable(
-            self.doings[Link(use.action, named) if named and use.terms == (0,) else use.action]
-            for use in (*condition.makers, *condition.breakers)
-        )
-        traces = {self.events[at].trace for at in needs}
-        return sorted({*needs, *(at for at in changes if self.events[at].trace in traces)})
+        found = set(needs)
+        spans = [self.spans[trace] for trace in {self.events[at].trace for at in needs}]
+        for use in (*condition.makers, *condition.breakers):
+            doings = self.doings[Link(use.action, named) if named and use.terms == (0,) else use.action]
+            for span in spans if doings else ():
+                found.update(doings[bisect_left(doings, span.start) : bisect_left(doings, span.stop)])
+        return sorted(found)
 
     def _way(self, name: str, untaken: StepKind) -> tuple[tuple[Place, Link, str], ...]:
         procedure = self.ontology.procedures[name]

@@ -17,12 +17,12 @@ from marshal_app.ui.widgets.theme import XS, L
 from marshal_core.authoring.rules.proposal import ProposedRule, Sighting
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import numbers
+from marshal_core.model.procedures import Place, numbers
 from marshal_core.model.records import Verdict
 from marshal_core.text.wording import step_text
 
-_MOST_EXCEPTIONS, _MOST_EXAMPLES = 20, 4
-_LONGEST = 160  # characters of a step
+_MOST_EXCEPTIONS, _MOST_EXAMPLES, _MOST_COMPARED = 20, 4, 100
+_LONGEST = 400  # characters of a step
 _DECIDED = {
     Verdict.ACCEPTED: "You require this, so Marshal checks it in every procedure.",
     Verdict.DISMISSED: "You declined this, so Marshal does not check it.",
@@ -39,25 +39,40 @@ def rule_details(
     elif rule.exceptions:
         parts.append(Paragraph("If you do, the exceptions show as faults, to repair or to waive.", "muted"))
     parts = [column(*parts, row(*buttons, None))]
-    for caption, sightings, most in (
-        (counted(len(rule.exceptions), "exception"), rule.exceptions, _MOST_EXCEPTIONS),
-        (f"Kept in {counted(len(rule.support), 'procedure')}", rule.support, _MOST_EXAMPLES),
+    # Copies of one passage would all show the same.
+    examples = list({_steps(session, each): each for each in rule.support[:_MOST_COMPARED]}.values())
+    for caption, total, shown in (
+        (
+            counted(len(rule.exceptions), "exception"),
+            len(rule.exceptions),
+            rule.exceptions[:_MOST_EXCEPTIONS],
+        ),
+        (f"Kept in {counted(len(rule.support), 'procedure')}", len(rule.support), examples[:_MOST_EXAMPLES]),
     ):
-        if sightings:
-            more = [Label(f"and {len(sightings) - most:,} more", "aside")] if sightings[most:] else []
-            parts.append(section(caption, *(_quotation(session, each) for each in sightings[:most]), *more))
+        if shown:
+            more = [Label(f"and {total - len(shown):,} more", "aside")] if total > len(shown) else []
+            parts.append(section(caption, *(_quotation(session, each) for each in shown), *more))
     return column(*parts, gap=L)
 
 
 def _quotation(session: Session, sighting: Sighting) -> QWidget:
-    name, ontology = sighting.procedure, session.ontology
-    procedure, title = ontology.procedures[name], session.checks.named(name, Kind.PROCEDURE)
-    numbered = numbers(procedure.steps)
-    lines = [
-        Paragraph(
-            shorten(f"{numbered[at]}. {step_text(ontology, procedure.step(at))}", _LONGEST, placeholder="…")
-        )
-        for at in dict.fromkeys(filter(None, (sighting.cause, sighting.place)))
-    ]
+    name = sighting.procedure
+    title, numbered = (
+        session.checks.named(name, Kind.PROCEDURE),
+        numbers(session.ontology.procedures[name].steps),
+    )
+    lines = (
+        Paragraph(shorten(f"{numbered[place]}. {text}", _LONGEST, placeholder="…"))
+        for place, text in zip(_places(sighting), _steps(session, sighting), strict=True)
+    )
     contents = column(Label(title, "aside"), *lines, gap=XS // 2)
     return WideButton(title, contents, partial(session.reveal, Caret(name, sighting.place)))
+
+
+def _places(sighting: Sighting) -> list[Place]:
+    return sorted({sighting.cause or sighting.place, sighting.place})
+
+
+def _steps(session: Session, sighting: Sighting) -> tuple[str, ...]:
+    procedure = session.ontology.procedures[sighting.procedure]
+    return tuple(step_text(session.ontology, procedure.step(place)) for place in _places(sighting))
