@@ -78,6 +78,12 @@ def test_a_heading_governs_its_steps_until_it_is_confirmed(shop):
     assert assess(world, replaced(job, (2,), confirmed(job.steps[2]))).valid
 
 
+@pytest.mark.parametrize(("words", "status"), [("Unbolt the pump", "valid"), ("Drain the pump", "assumed")])
+def test_a_heading_is_accounted_for_by_the_steps_under_it(shop, words, status):
+    job = loads(JOB.replace("3. Procedure", words))
+    assert assess(World(shop.ontology), job).statuses[2, 0] == status
+
+
 def test_a_reference_whose_target_is_gone_is_a_fault(shop):
     assert faults(shop) == []
     assert faults(shop, spliced(loads(JOB), (2,), 1, [])) == [

@@ -46,6 +46,11 @@ STATION = Workspace.open([example_folder()]).ontology
             "Leave position at the service air rack",
             "by commander",
         ),
+        (
+            "depressurise ev2 crew_lock crew_lock_hatch equipment_lock",
+            "Depressurise the crew lock",
+            "by ev2, crew lock hatch, equipment lock",
+        ),
         ("don_goggles ?who goggles_1", "Don goggles 1", "by ‹who›"),
     ],
 )

@@ -13,7 +13,7 @@ from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.passages import has_steps
-from marshal_core.model.procedures import Choice, Step
+from marshal_core.model.procedures import Choice, Step, outline
 from marshal_core.simulation.schema import Schema
 
 if TYPE_CHECKING:
@@ -53,8 +53,9 @@ class World:
 
     def account(self, parameters: tuple[Choice, ...], step: Step) -> Account:
         """What a step's words say beyond its links. It is kept until the vocabulary is edited."""
-        if step.children:
-            step = structs.replace(step, children=(Step(),) * has_steps(step))
+        if step.children:  # Only their links and actors count, so typing under it does not read it again.
+            under = (Step(links=each.links, actor=each.actor) for _, each in outline(step.children))
+            step = structs.replace(step, children=tuple(dict.fromkeys(under)) * has_steps(step))
         return self._accounted(parameters, step)
 
     def follow(self, edits: Sequence[Edit]) -> None:

@@ -150,7 +150,11 @@ def _by_definition(
         if name == doer:
             found[name] = Role(Part.DOER, "by")
         elif name == subject:
-            found[name] = Role(Part.OBJECT, own or ("at" if place == "at" else way if is_visited else ""))
+            is_just_there = (
+                place == "at" and not is_visited and all(atom.terms[:1] != (name,) for atom, _ in changed)
+            )
+            is_reached = is_visited and way != "from"
+            found[name] = Role(Part.OBJECT, own or (way if is_reached else "at" if is_just_there else ""))
         elif place:
             found[name] = Role(Part.INFERRED, own or (way if is_visited else place))
         elif own or way:
@@ -176,20 +180,24 @@ def _by_definition(
 def _object(action: Action, doer: str, title: tuple[str, ...], changed: Changes) -> str:
     """The parameter that a verb's object fills. Modellers list it first, but for people and places.
 
-    The name may say otherwise, as open_hatch does. If the doer only goes somewhere, it is the destination.
+    The name may say otherwise, as open_hatch does. If the doer only goes somewhere, it is the place that the
+    name has, as leave_airlock does, or else the destination.
     """
     others = [p for p in action.parameters if p.name != doer]
+    named = {p.name for p in others if title[1:][-1:] in (words(k)[-1:] for k in (p.name, *p.categories))}
     if all(_locates(atom, doer) for atom, _ in changed):
-        return next((str(atom.terms[-1]) for atom, adds in changed if adds), others[0].name if others else "")
+        visited = [str(atom.terms[-1]) for atom, _ in sorted(changed, key=lambda each: not each[1])]
+        return min(visited, key=lambda name: name not in named, default=others[0].name if others else "")
     facts = [*_needs(action), *(atom for atom, _ in changed)]
     places = {atom.terms[-1] for atom in facts if _locates(atom, doer) or _placing(atom) == "at"}
     altered = _altered(changed, doer) - places
+    if not altered:  # Then it acts on the place itself: "Depressurise the airlock".
+        places -= _altered(changed, doer)
     partners = [p.categories for p in action.parameters if p.name == doer and p.categories]
 
     def unlikeness(parameter: Parameter) -> tuple[bool, ...]:
-        name, nouns = parameter.name, (words(kind)[-1:] for kind in (parameter.name, *parameter.categories))
-        is_named = name in altered and title[1:][-1:] in nouns
-        return not is_named, name in places, parameter.categories in partners
+        name = parameter.name
+        return name not in altered & named, name in places, parameter.categories in partners
 
     return min(others, key=unlikeness).name if others else ""
 
