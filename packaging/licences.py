@@ -32,6 +32,9 @@ PyInstaller's licence exempts the programs that it builds from the GPL.
 The encoder is {encoder.NAME}, of the Sentence Transformers project. Its files are unmodified from
 huggingface.co/{encoder.REPOSITORY}, which has its 8-bit ONNX form.
 
+Marshal's own network for reading steps learnt from the Wet Lab Protocols, by Kulkarni, Xu, Ritter and
+Machiraju (2018), which are under the MIT licence.
+
 """
 
 

@@ -35,6 +35,7 @@ found = Analysis(
         *collect_data_files("chardet"),
         *collect_data_files("spellchecker", includes=["resources/en.json.gz"]),
         *collect_data_files("symspellpy", includes=["frequency_dictionary_en_*.txt"]),
+        *collect_data_files("lemminflect"),
         *collect_data_files("pint", includes=["*.txt"]),
         *(
             (str(encoder.installed_folder() / file.name), f"marshal_core/text/{encoder.BUNDLED.name}")

@@ -1,1 +1,1 @@
-"""The data and the scripts that make the weights of the deed head. See README.md."""
+"""The data and the scripts that make the weights of the deed head and the tagging head. See README.md."""

@@ -3,6 +3,7 @@ from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.authoring.reuse.borrow import after
 from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
+from marshal_core.text.tagging.tagger import Tagger
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
 from tests.helpers.workshop import do
 
@@ -118,3 +119,13 @@ def test_a_step_with_only_a_note_under_it_is_no_heading():
     (suggestion,) = ask(outline(first), caret=(0,), soup=outline(first, then)).next_steps
     assert suggestion.borrowed.step == then
     assert after(outline(first), (0,)) == after(outline(first), (0, 0)) == (1,)
+
+
+def test_a_procedure_in_other_words_is_listed_by_its_meaning(encoder):
+    wheel = outline("Jack up the car", "Fit the spare tyre", title="Wheel")
+    question = AskPrecedents(
+        "mine", draft=outline("Raise the car's body on a jack", "Mount the replacement tire")
+    )
+    ontology = loops(wheel=wheel, **library()).ontology
+    found = [PrecedentFinder(ontology, t).precedents(question).neighbours for t in (None, Tagger(encoder))]
+    assert [[(n.name, n.shared) for n in each] for each in found] == [[], [("wheel", 0)]]

@@ -1,4 +1,4 @@
-"""Measures a head that was trained with --hold-out, on the protocols and trades that it did not see."""
+"""Measures the tagging head on the protocols and trades that were held out of its training."""
 
 import argparse
 from collections import Counter
@@ -50,7 +50,7 @@ def unseen_trades() -> list[Example]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("protocols", type=Path)
-    parser.add_argument("weights", type=Path)
+    parser.add_argument("--weights", type=Path, default=head.WEIGHTS)
     args = parser.parse_args()
     head.WEIGHTS = args.weights
     if (encoder := Encoder.installed()) is None:

@@ -1,4 +1,4 @@
-"""Trains the tagging head. README.md beside this file describes the data and the options."""
+"""Trains the tagging head. training/README.md describes the data."""
 
 import argparse
 import time
@@ -91,16 +91,13 @@ def main() -> None:
     parser.add_argument("protocols", type=Path, help="the folder of the train split's .ann and .txt files")
     parser.add_argument("--epochs", type=int, default=20)
     parser.add_argument("--composed", type=int, default=40_000)
-    parser.add_argument("--hold-out", action="store_true")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     torch.set_num_threads(1)
     if (encoder := Encoder.installed()) is None:
         parser.error("the encoder is not installed")
-    paths = [
-        path for path in sorted(args.protocols.glob("*.ann")) if not (args.hold_out and is_held_out(path))
-    ]
-    kept = (lines for trade, lines in trades().items() if not (args.hold_out and trade in HELD_OUT_TRADES))
+    paths = [path for path in sorted(args.protocols.glob("*.ann")) if not is_held_out(path)]
+    kept = (lines for trade, lines in trades().items() if trade not in HELD_OUT_TRADES)
     composer = Composer(line for lines in kept for line in lines)
     protocols = encoded(encoder, (example for path in paths for example in Protocol(path).examples()))
     composed = encoded(encoder, (composer.step() for _ in range(args.composed)))

@@ -19,13 +19,15 @@ from marshal_core.model.precedents import LibraryAdvice, Neighbour
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.retrieval.arrays import MOST_NODES
 from marshal_core.retrieval.index import ProcedureIndex
-from marshal_core.retrieval.measures import stems
-from marshal_core.retrieval.nesting import beginning, graph_of, place_of
+from marshal_core.retrieval.measures import stems, vectors
+from marshal_core.retrieval.nesting import beginning, graph_of, place_of, wording
 from marshal_core.simulation.world import World
 from marshal_core.text.tagging.tagger import Tagger
 
 NEIGHBOURS = 5
 FORECASTS = 4
+# The cosine from which two steps say much the same.
+SAME_MEANING = 0.6
 
 
 class PrecedentFinder:
@@ -83,7 +85,7 @@ class _DraftMatches:
 
     def __init__(self, index: ProcedureIndex, name: str, procedure: Procedure, measures: Measures) -> None:
         self.subject = name, procedure, measures
-        self._ontology, self._procedure = index.ontology, procedure
+        self._index, self._ontology, self._procedure = index, index.ontology, procedure
         self._graph = graph_of(self._ontology, name, procedure)
         found = index.retrieve(self._graph, NEIGHBOURS, measures)
         self.proven = found.proven
@@ -92,15 +94,28 @@ class _DraftMatches:
 
     @cached_property
     def neighbours(self) -> tuple[Neighbour, ...]:
-        """The matches that share a step or most of the title: any two procedures are a little alike."""
+        """The matches that share a step, its meaning or most of the title: any two are a little alike."""
         found = [
             Neighbour(name, m.similarity, m.proven, len(self.compared(name).pairs), _steps_mapped(m))
             for name, m in self._matches.items()
         ]
         title, procedures = stems(self._procedure.title), self._ontology.procedures
         return tuple(
-            n for n in found if n.shared or 2 * len(title & stems(procedures[n.name].title)) > len(title)
+            n
+            for n in found
+            if n.shared
+            or 2 * len(title & stems(procedures[n.name].title)) > len(title)
+            or self._shares_a_meaning(self._matches[n.name])
         )
+
+    def _shares_a_meaning(self, match: Match) -> bool:
+        tagger, case = self._index.tagger, self._index.graphs()[match.case]
+        ours, theirs = ({n.id: wording(n) for n in g.nodes if n.type == TASK} for g in (self._graph, case))
+        pairs = [(ours[a], theirs[b]) for a, b in match.mapping.items() if a in ours]
+        if not (pairs and tagger and tagger.encoder):
+            return False
+        one, other = (vectors(tagger, texts) for texts in zip(*pairs, strict=True))
+        return bool((one * other).sum(axis=1).max() >= SAME_MEANING)
 
     def compared(self, name: str) -> Comparison:
         if name not in self._comparisons:

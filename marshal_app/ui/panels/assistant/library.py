@@ -90,7 +90,9 @@ class SimilarProcedures(OptionalSlot):
     def _line(self, neighbour: Neighbour) -> QWidget:
         title, figure = self._title(neighbour), percent(neighbour.similarity)
         shared = (
-            f"{counted(neighbour.shared, 'step')} in common" if neighbour.shared else "Alike in its title"
+            f"{counted(neighbour.shared, 'step')} in common"
+            if neighbour.shared
+            else "Alike in title or meaning"
         )
         score = Label(figure if neighbour.proven else f"≥ {figure}", "strong")
         score.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)

@@ -127,7 +127,7 @@ class LibraryScreen(Screen):
         return self.groups.current() == DUPLICATES
 
     def _fill(self) -> None:
-        """Those whose title has every word, then those for the task, then those with the words inside."""
+        """Those whose title has every word, then those with the words inside, then others for the task."""
         found, titles = self._groups.get(self.groups.current() or ALL, ()), self._titles
         titled, inside = found, self.survey.words if self.survey else {}
         meant = {
@@ -137,7 +137,8 @@ class LibraryScreen(Screen):
             titled = [name for name in titled if word in titles[name]]
             found = [name for name in found if word in titles[name] or word in inside.get(name, "")]
         self.list.empty_text = self._empty_text()
-        self._nearest_steps, found = meant, list(dict.fromkeys([*titled, *meant, *found]))
+        both = (name for name in meant if name in found)
+        self._nearest_steps, found = meant, list(dict.fromkeys([*titled, *both, *found, *meant]))
         self.list.show_rows(found)
         self.list.select(self.list.selected() or self.list.rows[:1])
         self.steps.setVisible(bool(found))
