@@ -22,7 +22,7 @@ from marshal_core.formats.returns.lines import Origin, SeenFile, SeenLine, Writt
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, StepKind, map_steps, outline
+from marshal_core.model.procedures import Link, Procedure, StepKind, map_steps, outline
 
 WORD_SUFFIXES, MARKDOWN_SUFFIXES = (".docx",), (".md", ".markdown")
 VERSION = 1
@@ -131,7 +131,7 @@ def origin_of(returned: Returned, ontology: Ontology) -> str | None:
     return None
 
 
-def _marks(procedure: Procedure) -> set[object]:
+def _marks(procedure: Procedure) -> set[str | tuple[Link, ...]]:
     """What two versions of one procedure have some of in common. Headings are common to all."""
     steps = (step for _, step in outline(procedure.steps) if step.kind is not StepKind.HEADING)
     return {procedure.title, procedure.number, *(step.text or step.links for step in steps)} - {"", ()}

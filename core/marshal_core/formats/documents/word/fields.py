@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from marshal_core.formats.documents.glyphs import in_font
 from marshal_core.formats.documents.word.package import (
@@ -47,7 +48,8 @@ class Field:
     def address(self) -> str:
         """Where its result leads, outside the document."""
         leads = self.name == "HYPERLINK" and self.words[1:] and not self.words[1].startswith("\\")
-        return self.words[1] if leads else ""
+        fragment = next((f"#{name}" for switch, name in pairwise(self.words) if switch == "\\l"), "")
+        return self.words[1] + fragment if leads else ""
 
     def drawn(self, font: str) -> str | None:
         """What Word draws where no result is stored, or None if that is not known."""
