@@ -199,6 +199,14 @@ def test_synonyms_are_merged_and_opposites_are_not(encoder):
     assert [pair for pair in (*same, *apart) if len({*map(proposal.term, pair)}) == 1] == same
 
 
+def test_a_little_used_form_of_a_verb_goes_where_the_verb_goes(encoder):
+    tagger = MarkedTagger(encoder)
+    things = ("tube", "plate", "lysate", "culture", "column", "sample")
+    steps = [f"[{verb}] the {{{thing}}}." for verb in ("centrifuge", "spin") for thing in things]
+    proposal = mine(Ontology(procedures={"a": tagger.procedure(*steps, "[Spin down] the {tube}.")}), tagger)
+    assert proposal.term("spin down").label == "centrifuge"
+
+
 def test_review_does_not_offer_to_merge_two_sizes(tagger):
     ontology = Ontology(
         procedures={"a": tagger.procedure("[Wet] a {0.2 µm filter}.", "[Wet] a {0.02 µm filter}.")}

@@ -23,7 +23,7 @@ from marshal_core.text.tagging.tags import Role
 _LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
 # Cosines. The less alike two verbs' usage is, the more alike their deeds and topics must be.
 _RELATED, _SAME_DEED, _SURELY_THE_SAME = 0.5, 0.83, 0.9
-_USED_AT_ALL, _USED_ALIKE, _SAME_TOPIC = 0.3, 0.55, 0.6
+_USED_AT_ALL, _USED_ALIKE, _SAME_TOPIC, _SAME_WORDS = 0.3, 0.55, 0.6, 0.85
 _MOST_COMPARED = 300  # verbs
 
 
@@ -90,11 +90,12 @@ def synonymous_verbs(verbs: Sequence[Variant], usage: Usage, encoder: Encoder | 
     compared = groups[:_MOST_COMPARED]
     likeness = _VerbLikeness([group[0] for group in compared], usage, Meanings(encoder))
     led: dict[int, list[int]] = {}
+    leaders: list[int] = []
     for at in range(len(compared)):
-        fitting = (
-            b for b in likeness.synonyms(at) if b in led and all(likeness.agree(at, m) for m in led[b])
-        )
-        led.setdefault(next(fitting, at), []).append(at)
+        # A chain of synonyms drifts, so only another form of the same verb joins by way of a follower.
+        near = (leaders[b] for b in likeness.synonyms(at) if b in led or likeness.share_a_verb(at, b))
+        leaders.append(next((b for b in near if all(likeness.agree(at, m) for m in led[b])), at))
+        led.setdefault(leaders[at], []).append(at)
     merged = [[variant for at in members for variant in compared[at]] for members in led.values()]
     return [*merged, *groups[_MOST_COMPARED:]]
 
@@ -107,10 +108,10 @@ class _VerbLikeness:
         self._usage, self._opposites = usage, meanings.opposites
         with meanings.one_thread():
             heard = [meanings.of(re.sub("( |$)", r" it\1", lemma, count=1)) for lemma in self._lemmas]
-            # The "down" of "spin down" may only say that it is done thoroughly.
+            # The "down" of "spin down" may only say that it is done thoroughly, unless there is an "up" too.
             bare = [
                 meanings.of(f"{re.sub(' (up|down)$', '', lemma)} it")
-                if lemma.endswith((" up", " down"))
+                if lemma.endswith((" up", " down")) and not self._has_an_opposite(lemma)
                 else own
                 for lemma, own in zip(self._lemmas, heard, strict=True)
             ]
@@ -131,16 +132,21 @@ class _VerbLikeness:
             or self._opposites[self._senses[a]] == self._senses[b]
         ):
             return False
-        return self._share_a_verb(a, b) or not self._usage.contrasts(self._keys[a], self._keys[b])
+        return self.share_a_verb(a, b) or not self._usage.contrasts(self._keys[a], self._keys[b])
 
     def _is_variant(self, a: int, b: int) -> bool:
         deed, used = self._deeds[a, b], self._usage.likeness(self._keys[a], self._keys[b])
-        if used >= _USED_ALIKE:
+        is_a_form = self.share_a_verb(a, b) and self._topics[a, b] >= _SAME_WORDS
+        if used >= (_USED_AT_ALL if is_a_form else _USED_ALIKE):
             return bool(max(deed, self._bare[a, b], self._bare[b, a]) >= _SAME_DEED)
-        alike = self._share_a_verb(a, b) or (used >= _USED_AT_ALL and self._topics[a, b] >= _SAME_TOPIC)
+        alike = self.share_a_verb(a, b) or (used >= _USED_AT_ALL and self._topics[a, b] >= _SAME_TOPIC)
         return bool(alike and deed >= _SURELY_THE_SAME)
 
-    def _share_a_verb(self, a: int, b: int) -> bool:
+    def _has_an_opposite(self, lemma: str) -> bool:
+        verb = lemma.rpartition(" ")[0]
+        return f"{verb} up" in self._lemmas and f"{verb} down" in self._lemmas
+
+    def share_a_verb(self, a: int, b: int) -> bool:
         return self._keys[a].split()[0] == self._keys[b].split()[0]
 
 
