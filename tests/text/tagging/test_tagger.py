@@ -58,7 +58,7 @@ def test_the_cache_never_changes_a_result(encoder, harm):
 
 
 def test_the_oldest_texts_leave_a_full_cache(monkeypatch):
-    monkeypatch.setattr(cache, "MOST_TEXTS", 2)
+    monkeypatch.setattr("marshal_core.text.text_cache.MOST_TEXTS", 2)
     Tagger(None).tag(STEPS)
     assert set(cache.TagCache("rules").get(STEPS)) == set(STEPS[2:])
 
