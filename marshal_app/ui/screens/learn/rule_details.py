@@ -65,7 +65,7 @@ def _quotation(session: Session, sighting: Sighting) -> QWidget:
         Paragraph(shorten(f"{numbered[place]}. {text}", _LONGEST, placeholder="…"))
         for place, text in zip(_places(sighting), _steps(session, sighting), strict=True)
     )
-    contents = column(Label(title, "aside"), *lines, gap=XS // 2)
+    contents = column(Paragraph(title, "aside"), *lines, gap=XS // 2)
     return WideButton(title, contents, partial(session.reveal, Caret(name, sighting.place)))
 
 
