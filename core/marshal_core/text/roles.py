@@ -150,9 +150,8 @@ def _by_definition(
         if name == doer:
             found[name] = Role(Part.DOER, "by")
         elif name == subject:
-            is_just_there = (
-                place == "at" and not is_visited and all(atom.terms[:1] != (name,) for atom, _ in changed)
-            )
+            is_acted_on = name in _named(action, title) or any(a.terms[:1] == (name,) for a, _ in changed)
+            is_just_there = place == "at" and not is_acted_on
             is_reached = is_visited and way != "from"
             found[name] = Role(Part.OBJECT, own or (way if is_reached else "at" if is_just_there else ""))
         elif place:
@@ -184,7 +183,7 @@ def _object(action: Action, doer: str, title: tuple[str, ...], changed: Changes)
     name has, as leave_airlock does, or else the destination.
     """
     others = [p for p in action.parameters if p.name != doer]
-    named = {p.name for p in others if title[1:][-1:] in (words(k)[-1:] for k in (p.name, *p.categories))}
+    named = _named(action, title)
     if all(_locates(atom, doer) for atom, _ in changed):
         visited = [str(atom.terms[-1]) for atom, _ in sorted(changed, key=lambda each: not each[1])]
         return min(visited, key=lambda name: name not in named, default=others[0].name if others else "")
@@ -200,6 +199,14 @@ def _object(action: Action, doer: str, title: tuple[str, ...], changed: Changes)
         return name not in altered & named, name in places, parameter.categories in partners
 
     return min(others, key=unlikeness).name if others else ""
+
+
+def _named(action: Action, title: tuple[str, ...]) -> set[str]:
+    """The parameters that the noun of the action's name stands for."""
+    noun = title[1:][-1:]
+    return {
+        p.name for p in action.parameters if noun in (words(kind)[-1:] for kind in (p.name, *p.categories))
+    }
 
 
 def _needs(action: Action) -> list[Atom]:
