@@ -84,6 +84,12 @@ def test_a_heading_is_accounted_for_by_the_steps_under_it(shop, words, status):
     assert assess(World(shop.ontology), job).statuses[2, 0] == status
 
 
+def test_a_step_that_is_struck_through_does_not_pass(shop):
+    job = loads(JOB.replace("Unbolt pump A with wrench 1", "<s>Unbolt pump A with wrench 1</s>"))
+    (fault,) = assess(World(shop.ontology), job).faults
+    assert (fault.place, "struck through" in fault.message) == ((2, 0), True)
+
+
 def test_a_reference_whose_target_is_gone_is_a_fault(shop):
     assert faults(shop) == []
     assert faults(shop, spliced(loads(JOB), (2,), 1, [])) == [

@@ -20,6 +20,7 @@ from marshal_core.model.procedures import (
     outline,
     targets_of,
 )
+from marshal_core.model.spans import Style
 from marshal_core.text import english
 from marshal_core.text.calls import called
 from marshal_core.text.clauses import Clause, Mood
@@ -66,7 +67,11 @@ def account(lexicon: Lexicon, parameters: Sequence[Choice], step: Step) -> Accou
     scope = Scope(lexicon, parameters)
     if len(step.text) > LONGEST_STEP:
         return Account((step.text,), things=things_named(scope, step.text), steers=True)
-    return account_of(scope, parse(scope, step.text), step)
+    found = account_of(scope, parse(scope, step.text), step)
+    is_struck = any(span.style & Style.STRIKE and span.text.strip() for span in step.spans)
+    if is_struck and (step.links or step.condition or step.quantity):
+        return found._replace(contradiction="has words that are struck through, but still count. Delete them")
+    return found
 
 
 def account_of(scope: Scope, said: Parse, step: Step) -> Account:
