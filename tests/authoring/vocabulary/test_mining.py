@@ -207,10 +207,11 @@ def test_a_little_used_form_of_a_verb_goes_where_the_verb_goes(encoder):
     assert proposal.term("spin down").label == "centrifuge"
 
 
-def test_review_does_not_offer_to_merge_two_sizes(tagger):
-    ontology = Ontology(
-        procedures={"a": tagger.procedure("[Wet] a {0.2 µm filter}.", "[Wet] a {0.02 µm filter}.")}
-    )
+@pytest.mark.parametrize(
+    "things", ["0.2 µm filter/0.02 µm filter", "1.5 mm screw/15 mm screw", "Phillips #0 bit/Phillips #00 bit"]
+)
+def test_review_does_not_offer_to_merge_two_sizes(tagger, things):
+    ontology = Ontology(procedures={"a": tagger.procedure(*(f"[Wet] a {{{t}}}." for t in things.split("/")))})
     tagger.accept(ontology)
     assert (len(ontology.instances), list(duplicate_instances(ontology))) == (3, [])
 

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 LABEL = "Accept the vocabulary"
 # Planners want one name to mean one thing, and there is a centrifuge as well as centrifuging.
-_IF_TAKEN = {Kind.ACTION: "{}_item", Kind.INSTANCE: "the_{}", Kind.CATEGORY: "{}_type"}
+# A category goes into the plural, since a word that several shared would make them look akin.
+_IF_TAKEN = {Kind.ACTION: "{}_item", Kind.INSTANCE: "the_{}", Kind.CATEGORY: "{}"}
 _SIZE = re.compile(rf"(?:{MEASURE.pattern}|\W?\d\S*)(?= )")
 _AT_HAND = Note(definition="What a step acts on where it names nothing, as “Vortex briefly” does.")
 
@@ -150,6 +151,7 @@ class _TermWriter:
         words = (f"{term.label[size.end() :]} {size[0]}" if size else term.label).lower().strip()
         name = re.sub(r"[^a-z0-9]+", "_", plain_name(words.replace("%", " pc").replace("μ", "u"))).strip("_")
         if name in self._taken or name_fault(name) or not name[:1].isalpha():
-            name = unused(plain_name(_IF_TAKEN[term.kind].format(name)), self._taken)
+            other = re.sub("(s|sh|ch|x)s$", r"\1es", name + "s") if term.kind is Kind.CATEGORY else name
+            name = unused(plain_name(_IF_TAKEN[term.kind].format(other)), self._taken)
         self._taken.add(name)
         return name

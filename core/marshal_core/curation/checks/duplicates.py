@@ -22,6 +22,7 @@ from marshal_core.model.renaming import Merge
 from marshal_core.text.lookalikes import NameLikeness, Resemblance, lookalikes, numbered_alike
 
 _SERIES = 3  # this many pairs that differ only in their numbers are one fault
+_SIZE = re.compile(r"#0+(?!\d)|\d*\.?\d+")
 
 
 class _DuplicatePair(NamedTuple):
@@ -139,12 +140,12 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[_DuplicatePair]:
 
 
 def _differ_in_size(ontology: Ontology, *names: str) -> bool:
-    """As "0.2 µm filter" and "0.02 µm filter" do, whose names have lost the decimal point."""
-    notes = (ontology.notes.get(Ref(Kind.INSTANCE, name)) for name in names)
-    sizes = [
-        [*map(float, re.findall(r"\d*\.?\d+", note.label))] for note in notes if note and "." in note.label
-    ]
-    return len(sizes) == 2 and sizes[0] != sizes[1]
+    """As the labels "1.5 ml" and "15 ml" do, or "#0" and "#00", although the names read alike."""
+    labels = [note.label for name in names if (note := ontology.notes.get(Ref(Kind.INSTANCE, name)))]
+    if len(labels) < 2 or not all(map(_SIZE.search, labels)) or not re.search(r"\.\d|#0", " ".join(labels)):
+        return False
+    one, other = ([n if n[0] == "#" else float(n) for n in _SIZE.findall(label)] for label in labels)
+    return Counter(one) != Counter(other)
 
 
 class _ClaimIndex:
