@@ -1,0 +1,112 @@
+"""What becomes of approved revisions when procedures are edited, renamed or deleted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+
+from msgspec import structs
+
+from marshal_core.model.contents import bare, content_of
+from marshal_core.model.draft import Draft
+from marshal_core.model.edits import Table
+from marshal_core.model.ledger import folder_of, ledger, owner, records_in, with_records
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.procedures import Procedure
+from marshal_core.model.revisions import Act, Content, Record, digest_of, file_stem
+from marshal_core.model.substitution import mentioned
+
+
+def add_record(draft: Draft, name: str, record: Record) -> None:
+    """Add to a procedure's records. It gets a folder of its own, if that of its name is another's."""
+    ontology = draft.ontology
+    folder = folder_of(ontology, name)
+    if owner(folder, records_in(ontology, folder)) != name:
+        spare = (f"{name}~{number}" for number in count(2))
+        folder = next(each for each in spare if not records_in(ontology, each))
+        draft.put(Table.PROCEDURES, name, structs.replace(ontology.procedures[name], history=folder))
+        append(draft, folder, Record(Act.MOVED, name=name))
+    append(draft, folder, record)
+
+
+def append(draft: Draft, folder: str, record: Record) -> None:
+    """Put a record after all of a folder's."""
+    number = max((each.number for each in records_in(draft.ontology, folder)), default=0) + 1
+    record = structs.replace(record, number=number)
+    draft.put(Table.RECORDS, f"{folder}/{file_stem(record)}", record)
+
+
+def keep_unbound(draft: Draft, name: str) -> None:
+    """Move an approval that recorded no content from a procedure's file to its records. It stays unbound."""
+    ontology = draft.ontology
+    if (procedure := ontology.procedures[name]).approval is None:
+        return
+    if not ledger(ontology, name).revisions:
+        content = content_of(ontology, name, procedure)
+        kept = Record(Act.KEPT, procedure.approval, procedure.revision, "", digest_of(content), content)
+        add_record(draft, name, kept)
+    draft.put(Table.PROCEDURES, name, structs.replace(ontology.procedures[name], approval=None))
+
+
+def revise(draft: Draft, name: str, new: Procedure) -> None:
+    """Replace a working copy. If its revision was approved, a changed one is the next, as a draft."""
+    ontology = draft.ontology
+    if bare(new) != bare(old := ontology.procedures[name]):
+        keep_unbound(draft, name)
+        number = max(new.revision, ledger(ontology, name).last_number + 1)
+        new = structs.replace(new, revision=number, approval=None if old.approval else new.approval)
+    draft.put(Table.PROCEDURES, name, structs.replace(new, history=ontology.procedures[name].history))
+
+
+@contextmanager
+def revising(draft: Draft, names: Iterable[str], rewrite: Callable[[Procedure], Procedure]) -> Iterator[None]:
+    """A block that rewrites some procedures, after which those that were approved are drafts."""
+    ontology = draft.ontology
+    changed = [name for name in sorted(names) if rewrite(p := ontology.procedures[name]) != p]
+    for name in changed:
+        keep_unbound(draft, name)
+    yield
+    for name in changed:
+        if (procedure := ontology.procedures.get(name)) and (last := ledger(ontology, name).last_number):
+            number = max(procedure.revision, last + 1)
+            draft.put(Table.PROCEDURES, name, structs.replace(procedure, revision=number))
+
+
+def carry_approvals(
+    draft: Draft, spelling: str, rewrite: Callable[[Procedure], Procedure], names: Mapping[Ref, str], why: str
+) -> None:
+    """Record each last approved revision again under new names. What was approved stays as it was stored."""
+
+    def renamed(procedure: Procedure) -> Procedure:
+        return rewrite(procedure) if spelling in mentioned(procedure) else procedure
+
+    for name in with_records(draft.ontology, spelling):
+        if (latest := ledger(draft.ontology, name).latest) is None:
+            continue
+        old = latest.content
+        # If it has the new name already, two things in it would become one.
+        if any(new in mentioned(each) for new in names.values() for each in old.procedures):
+            continue
+        called = ((names.get(Ref(Kind.PROCEDURE, own), own), renamed(each)) for own, each in old.called)
+        labels = ((Ref(ref.kind, names.get(ref, ref.name)), label) for ref, label in old.labels)
+        new = Content(renamed(old.procedure), tuple(sorted(called)), old.pictures, tuple(sorted(labels)))
+        if new != old:
+            record = Record(Act.RENAMED, revision=latest.number, reason=why, former=latest.digest)
+            add_record(draft, name, structs.replace(record, digest=digest_of(new), content=new))
+
+
+def hand_over(draft: Draft, name: str, heir: str = "") -> None:
+    """Give a procedure's records to its new name, or to none. Their files stay where they are."""
+    ontology = draft.ontology
+    if ledger(ontology, name).records:
+        append(draft, folder := folder_of(ontology, name), Record(Act.MOVED, name=heir))
+        if heir:
+            draft.put(Table.PROCEDURES, name, structs.replace(ontology.procedures[name], history=folder))
+
+
+def retire(draft: Draft, name: str) -> None:
+    """Close the records of a procedure that is about to go, so that no later namesake inherits them."""
+    if name in draft.ontology.procedures:
+        keep_unbound(draft, name)
+    hand_over(draft, name)

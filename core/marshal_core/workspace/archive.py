@@ -1,0 +1,154 @@
+"""The store of records and of approved pictures. Nothing in it is read until it is needed."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from marshal_core.formats import revisions
+from marshal_core.formats.files import encode, files_in, read_bytes, read_if_there
+from marshal_core.formats.procedures.reader import ProcedureReader, check_length
+from marshal_core.formats.procedures.text import text_of
+from marshal_core.formats.revisions import FOLDER, SUFFIX
+from marshal_core.model.errors import FileError
+from marshal_core.model.names import file_name_fault
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.revisions import Act, Archive, Record
+from marshal_core.workspace.stores import PictureStore, Store, Writes
+
+_PICTURES = "pictures"
+_UNNUMBERED = 999_999  # a damaged file that does not say where it belongs may be the latest
+
+
+class FileArchive(Archive, Store):
+    """The folder `revisions`. A save only adds to it, unless undo has taken back what it added."""
+
+    def __init__(self, root: Path, pictures: PictureStore) -> None:
+        self.folder, self._pictures = root / FOLDER, pictures
+        self._reader = ProcedureReader()
+        self._read: dict[str, dict[str, Record]] = {}
+        self._times: dict[str, int] = {}  # of each folder that was read, when it last changed
+        self._files: dict[str, set[str]] = {}  # and the records that it then had
+        self._written: set[str] = set()  # the keys of the ontology's records that are saved
+        self._digests: dict[Path, tuple[tuple[int, int, int], str]] = {}
+        self._mentions: dict[str, list[str]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process reads for itself."""
+        return FileArchive, (self.folder.parent, PictureStore(self.folder.parent))
+
+    def records(self, folder: str) -> Mapping[str, Record]:
+        if folder not in self._read:
+            self._times[folder] = self._time(folder)
+            stems = self._files[folder] = self._stems(folder)
+            self._read[folder] = {stem: self._record(self._path(f"{folder}/{stem}")) for stem in stems}
+        return self._read[folder]
+
+    def folders(self, mentioning: str = "") -> Collection[str]:
+        if mentioning not in self._mentions:
+            found = self.folders() if mentioning else _names(self.folder)
+            self._mentions[mentioning] = [f for f in found if not mentioning or self._has(f, encode(mentioning))]
+        return self._mentions[mentioning]
+
+    def picture_digest(self, path: str) -> str:
+        try:
+            status = (file := self._pictures.path(path)).stat()
+            mark = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+            if self._digests.get(file, (None,))[0] != mark:
+                self._digests[file] = mark, hashlib.sha256(read_bytes(file)).hexdigest()
+        except (FileError, OSError):
+            return ""
+        return self._digests[file][1]
+
+    def kept_picture(self, path: str, digest: str) -> str:
+        places = (path, f"../{FOLDER}/{_kept_name(path, digest)}")
+        return next((place for place in places if self.picture_digest(place) == digest), "")
+
+    def load(self, ontology: Ontology) -> list[str]:
+        ontology.archive = self
+        return []
+
+    def changed_outside(self) -> list[Path]:
+        touched = (folder for folder, time in list(self._times.items()) if self._time(folder) != time)
+        return [self._path(f"{f}/{stem}") for f in touched for stem in sorted(self._stems(f) ^ self._files[f])]
+
+    def pending(self, ontology: Ontology, overwrite: bool) -> Writes:
+        files: dict[Path, bytes | None] = {self._path(k): None for k in self._written - ontology.records.keys()}
+        for key in sorted(ontology.records.keys() - self._written):
+            folder, _, stem = key.rpartition("/")
+            if stem not in self.records(folder):
+                files |= self._files_of(key, ontology.records[key])
+        return files
+
+    def mark_saved(self, ontology: Ontology, written: Writes) -> list[str]:
+        for key in self._written ^ ontology.records.keys():
+            folder, _, stem = key.rpartition("/")
+            if stem not in self.records(folder):
+                self._written ^= {key}
+                self._files[folder] ^= {stem}
+        return []
+
+    def copied(self, ontology: Ontology, root: Path) -> dict[Path, bytes]:
+        stored = files_in(self.folder) if self.folder.is_dir() else []
+        files = {path: read_bytes(path) for path in stored if not path.is_symlink()}
+        every = {**files, **self.pending(ontology, overwrite=False)}
+        return {root / FOLDER / p.relative_to(self.folder): data for p, data in every.items() if data is not None}
+
+    def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
+        self.folder = root / FOLDER
+        return self.mark_saved(ontology, written)
+
+    def _files_of(self, key: str, record: Record) -> dict[Path, bytes]:
+        check_length(path := self._path(key), text := revisions.dumps(record))
+        files = {path: encode(text)}
+        for picture, digest in record.content.pictures if record.content else ():
+            if digest and (source := self.kept_picture(picture, digest)):
+                data = read_bytes(self._pictures.path(source))
+                if read_if_there(target := self.folder / _kept_name(picture, digest)) != data:
+                    files[target] = data
+        return files
+
+    def _path(self, key: str) -> Path:
+        folder, _, stem = key.rpartition("/")
+        if fault := file_name_fault(folder):
+            raise FileError(self.folder, fault)
+        return self.folder / folder / f"{stem}{SUFFIX}"
+
+    def _stems(self, folder: str) -> set[str]:
+        names = [] if file_name_fault(folder) else _names(self.folder / folder)
+        return {name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX)}
+
+    def _time(self, folder: str) -> int:
+        with suppress(OSError, ValueError):
+            return (self.folder / folder).stat().st_mtime_ns
+        return 0
+
+    def _has(self, folder: str, text: bytes) -> bool:
+        try:
+            return any(text in read_bytes(self._path(f"{folder}/{stem}")) for stem in self._stems(folder))
+        except FileError:
+            return True
+
+    def _record(self, path: Path) -> Record:
+        try:
+            return revisions.loads(text_of(path, read_bytes(path)), path, self._reader)
+        except FileError as error:
+            number = int(found[0]) if (found := re.match(r"\d{1,6}", path.name)) else _UNNUMBERED
+            reason = f"The record {path.parent.name}/{path.name} cannot be trusted. {error.cause}"
+            return Record(Act.DAMAGED, reason=reason, number=number)
+
+
+def _kept_name(path: str, digest: str) -> str:
+    return f"{_PICTURES}/" + re.sub(r"[^\w.]", "", digest[:32] + PurePosixPath(path).suffix.lower())
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if name[0] != "."]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
