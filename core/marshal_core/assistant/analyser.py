@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 
 from marshal_core.analogy.explain import portrait
-from marshal_core.assistant.analysis import CATEGORIES, DRIFT, STAGES, Analysis, AnalysisStage
+from marshal_core.assistant.analysis import APPROVALS, CATEGORIES, DRIFT, STAGES, Analysis, AnalysisStage
 from marshal_core.assistant.logs import log_failure
 from marshal_core.assistant.messages import (
     Apply,
@@ -46,9 +46,9 @@ MOST_REFRESHED = 12
 STAND_IN_SECONDS = 1.5
 # Where the progress bar stands as the longest stage, that of the categories, begins and ends.
 _CATEGORIES_BEGIN, _CATEGORIES_END = 0.1, 0.7
-_DRIFT_TABLES = (Table.RUNS, Table.PROCEDURES)
+_DRIFT_TABLES = (Table.RUNS, Table.PROCEDURES, Table.RECORDS)
 # No step's words depend on these.
-_UNWORDED_TABLES = (Table.DECISIONS, Table.PREFERENCES, Table.RUNS, Table.FACTS, Table.WORDS)
+_UNWORDED_TABLES = (Table.DECISIONS, Table.PREFERENCES, Table.RUNS, Table.FACTS, Table.WORDS, Table.COMMENTS)
 
 
 class _Superseded(Exception):
@@ -56,8 +56,11 @@ class _Superseded(Exception):
 
 
 def _reaches_beyond_drift(edits: Sequence[Edit]) -> bool:
-    """Only drift reads runs, or more of the procedures than the parts that instances play in any of them."""
-    if any(edit.table not in (*_DRIFT_TABLES, Table.DECISIONS, Table.RENAMED, Table.WORDS) for edit in edits):
+    """Only drift and approvals read runs, or more of the procedures than the parts that instances play."""
+    if any(
+        edit.table not in (*_DRIFT_TABLES, Table.DECISIONS, Table.RENAMED, Table.WORDS, Table.COMMENTS)
+        for edit in edits
+    ):
         return True
     revised = Table.PROCEDURES.edits_in(edits)
     versions = (
@@ -208,7 +211,7 @@ class Analyser:
                 elif current:
                     self._send_insights(settled, turn)
                 else:
-                    self._renew_drift(turn)
+                    self._renew_drift(settled, turn)
             except _Superseded:
                 continue
             except Exception as error:
@@ -278,13 +281,17 @@ class Analyser:
                 if news or self._settled:
                     self._publish()
 
-    def _renew_drift(self, turn: int) -> None:
+    def _renew_drift(self, analysis: Analysis, turn: int) -> None:
         with self._lock:
             self._require(turn)
             snapshot, drift_edits = self._ontology.copy(), self._drift_edits
-        found = list(drift_findings(snapshot))
+        found, approvals = list(drift_findings(snapshot)), []
+        for finding in analysis.approvals.findings(snapshot):
+            self._require(turn)
+            approvals.append(finding)
         with self._lock:
             self._require(turn)
+            self._findings[APPROVALS] = approvals
             self._findings[DRIFT], self._drift_edits_seen = found, drift_edits
             self._publish()
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from marshal_core.authoring.drift.findings import drift_findings
+from marshal_core.authoring.review.watch import ApprovalWatch
 from marshal_core.curation import supercategories
 from marshal_core.curation.checks.catalogue import CHECKS, Check
 from marshal_core.curation.evidence.curator import EvidenceCurator
@@ -40,6 +41,7 @@ class Analysis:
         self._embedding = embedding if settings.method.trained else None
         self._method = Method.EVIDENCE if settings.method.trained and not embedding else settings.method
         self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
+        self.approvals = ApprovalWatch()
         self._built: EvidenceCurator | PaperCurator | None = None
 
     def findings(self) -> list[Finding]:
@@ -149,8 +151,9 @@ def _slips(ontology: Ontology) -> Iterator[Finding]:
 # The analyser leaves this stage to its SlipWatcher.
 SLIPS = _stage(Check(_slips, "Looking for slips"))
 DRIFT = _stage(Check(drift_findings, "Comparing runs with the actions"))
+APPROVALS = AnalysisStage(lambda each: each.approvals.findings(each.ontology), "Checking approved revisions")
 CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories", compiled=True)
 SUPERCATEGORIES = AnalysisStage(Analysis._proposal_findings, "Looking for supercategories")
 _CHECKS = [_stage(check) for check in CHECKS]
 # The quickest check goes first, so that something shows at once.
-STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:])
+STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:], APPROVALS)

@@ -115,7 +115,7 @@ def _called_by(ontology: Ontology, procedure: Procedure) -> set[str]:
 def _is_within_a_procedure(edit: Edit) -> bool:
     if Table.PROCEDURES.owns(edit):
         return _signature(edit.before) == _signature(edit.after)
-    return edit.table in (Table.RUNS, Table.WORDS)
+    return edit.table in (Table.RUNS, Table.WORDS, Table.RECORDS, Table.COMMENTS)
 
 
 def _signature(procedure: Procedure | None) -> object:

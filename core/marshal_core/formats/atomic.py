@@ -23,17 +23,20 @@ JOURNAL, VERSION = ".marshal-saving", 1
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
-def write_atomically(files: Mapping[Path, bytes | None], follow_links: bool = False) -> None:
+def write_atomically(
+    files: Mapping[Path, bytes | None], follow_links: bool = False, tree: Path | None = None
+) -> None:
     """Replace each file, or remove it for None. Permissions are kept.
 
     A symbolic link is itself replaced or removed, and what it points to is left alone. With `follow_links`,
-    new content goes through it instead.
+    new content goes through it instead. The folders within `tree` may be thousands, and share its journal.
     """
     targets = {target: files[path] for path, target in destinations(files, follow_links).items()}
     links = {target: target.readlink() for target in targets if target.is_symlink()}
     for target in targets:
         _require_writable(target)
-    folders = sorted({path.parent.resolve() for path in files}) if len(files) > 1 else []
+    parents = {tree if path.parent.parent == tree else path.parent for path in files}
+    folders = sorted({parent.resolve() for parent in parents if parent}) if len(files) > 1 else []
     before = {target: read_if_there(target) for target in targets} if folders else {}
     done: list[Path] = []
     try:

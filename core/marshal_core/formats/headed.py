@@ -33,7 +33,9 @@ class Fields:
                 (latest := self._values[key.lower()]).append(read_line(text.strip()))
             elif row:
                 is_conflict = row.startswith(CONFLICT_MARKS)
-                cause = "A merge conflict is unresolved here." if is_conflict else "This line is not understood."
+                cause = (
+                    "A merge conflict is unresolved here." if is_conflict else "This line is not understood."
+                )
                 raise FileError(path, cause, number, 1)
 
     def all(self, key: str) -> list[str]:

@@ -18,7 +18,14 @@ from marshal_core.model.revisions import Act, Content, Record
 
 FOLDER, SUFFIX, VERSION = "revisions", ".record", 1
 _SEAL, _CALLED = "seal: ", "called: "
-_TEXTS = {"because": "reason", "digest": "digest", "was": "former", "verdict": "verdict", "procedure": "name"}
+_TEXTS = {
+    "because": "reason",
+    "digest": "digest",
+    "was": "former",
+    "checking": "checking",
+    "verdict": "verdict",
+    "procedure": "name",
+}
 _COUNTS = {"number": "number", "revision": "revision", "other approvers": "others"}
 _KEYS = {"act", "by", "on", "reviewer", "picture", "term", "label", *_TEXTS, *_COUNTS}
 
@@ -59,7 +66,9 @@ def loads(text: str, path: Path, reader: ProcedureReader) -> Record:
         if parts:
             (_, own), *called = ((name, reader.read("\n".join(lines), path)) for name, lines in parts)
             pictures = (each.partition(" ") for each in fields.all("picture"))
-            terms = (Ref(Kind(kind), name) for kind, _, name in (t.partition(" ") for t in fields.all("term")))
+            terms = (
+                Ref(Kind(kind), name) for kind, _, name in (t.partition(" ") for t in fields.all("term"))
+            )
             content = Content(
                 own,
                 tuple(called),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import structs
 
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
@@ -17,6 +18,7 @@ from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Note
 from marshal_core.model.references import followed, retitled
 from marshal_core.model.substitution import names_in
+from marshal_core.model.succession import hand_over, retire, revise
 from marshal_core.model.usage import definitions_using
 
 
@@ -175,12 +177,14 @@ class SetProcedure(Change, frozen=True):
         new = followed(new, old)
         if old is None:
             draft.claim(Kind.PROCEDURE, self.name)
-        elif old.approval and new.approval == old.approval and structs.replace(new, tags=old.tags) != old:
-            new = structs.replace(new, approval=None, revision=old.revision + 1)
-        draft.put(Table.PROCEDURES, self.name, new)
-        if old and (old.title, old.number) != (new.title, new.number):
+            hand_over(draft, self.name)  # A namesake's file may have been deleted outside.
+            draft.put(Table.PROCEDURES, self.name, structs.replace(new, history=""))
+            return
+        revise(draft, self.name, new)
+        if (old.title, old.number) != (new.title, new.number):
             for name in sorted(draft.ontology.procedures_mentioning(self.name)):
-                if not (user := draft.ontology.procedures[name]).approval:  # its approver saw the old words
+                if not begins_draft(draft.ontology, name):  # Its approver saw the old words.
+                    user = draft.ontology.procedures[name]
                     draft.put(Table.PROCEDURES, name, retitled(user, self.name, old, new))
 
 
@@ -223,6 +227,8 @@ class Delete(Change, frozen=True):
         elif self.kind is Kind.PREDICATE:
             for fact in [fact for fact in ontology.facts if fact.predicate == self.name]:
                 draft.put(Table.FACTS, fact, None)
+        elif self.kind is Kind.PROCEDURE:
+            retire(draft, self.name)
         draft.put(DECLARED_IN[self.kind], self.name, None)
         draft.put(Table.NOTES, ref, None)
 

@@ -52,7 +52,8 @@ def edition(ontology: Ontology, name: str, which: Which = None) -> Edition:
     """A revision of a procedure. Raises MarshalError if no revision of that number is kept."""
     now = standing(ontology, name)
     if (in_force := now.in_force) and (
-        which in (None, in_force.number) or (which == "draft" and now.state in (State.APPROVED, State.UNRECORDED))
+        which in (None, in_force.number)
+        or (which == "draft" and now.state in (State.APPROVED, State.UNRECORDED))
     ):
         return _in_force(ontology, name, now, in_force)
     kept = [each for each in full_ledger(ontology, name).revisions if each.number == which]
@@ -112,4 +113,6 @@ def _former_notes(ontology: Ontology, content: Content) -> dict[Ref, Note]:
     """The notes whose labels were otherwise."""
     labels = {ref: "" for ref, _ in labels_in(ontology, content.procedures)} | dict(content.labels)
     notes = {ref: (ontology.notes.get(ref, Note()), label) for ref, label in labels.items()}
-    return {ref: structs.replace(note, label=label) for ref, (note, label) in notes.items() if note.label != label}
+    return {
+        ref: structs.replace(note, label=label) for ref, (note, label) in notes.items() if note.label != label
+    }

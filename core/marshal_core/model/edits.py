@@ -7,11 +7,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeGuard, get_args, get_
 
 from typing_extensions import TypeVar
 
+from marshal_core.model.comments import Comment
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
+from marshal_core.model.revisions import Record
 from marshal_core.model.runs import Run
 
 K = TypeVar("K")
@@ -35,6 +37,8 @@ class Table(str, Generic[K, V]):
     GOALS: ClassVar[Table[Formula, bool]]
     PROCEDURES: ClassVar[Table[str, Procedure]]
     RUNS: ClassVar[Table[str, Run]]
+    RECORDS: ClassVar[Table[str, Record]]
+    COMMENTS: ClassVar[Table[str, Comment]]
     NOTES: ClassVar[Table[Ref, Note]]
     DECISIONS: ClassVar[Table[Topic, Decision]]
     PREFERENCES: ClassVar[Table[Preference, Stamp]]

@@ -17,6 +17,7 @@ from marshal_core.model.slips import Quotation, Slip
 class FindingKind(StrEnum):
     """What a finding is about, the most urgent first."""
 
+    APPROVAL = "approval"
     SLIP = "slip"
     MISCATEGORISED = "miscategorised"
     UNCATEGORISED = "uncategorised"
@@ -36,6 +37,7 @@ class FindingKind(StrEnum):
 
 
 _HEADINGS = {
+    FindingKind.APPROVAL: "Approval",
     FindingKind.SLIP: "Slip",
     FindingKind.MISCATEGORISED: "Wrong category",
     FindingKind.UNCATEGORISED: "No category",

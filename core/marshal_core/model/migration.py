@@ -10,14 +10,23 @@ from marshal_core.model.draft import Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import Action, Formula, ground, needs_of
-from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, targets_of, with_arguments
+from marshal_core.model.procedures import (
+    Link,
+    Procedure,
+    Step,
+    StepKind,
+    arguments_of,
+    targets_of,
+    with_arguments,
+)
 from marshal_core.model.runs import LogEntry
+from marshal_core.model.succession import carry_approvals, revising
 
 
 def migrate_uses(draft: Draft, name: str, old: Action, origins: Sequence[int | None] | None) -> None:
     """Move the arguments and waivers of an action's uses from its `old` definition to its present one.
 
-    As with a rename, the authors' words stay as they are, and so an approval stands.
+    Parameters that are only renamed or reordered keep approvals. One that comes or goes makes drafts.
     """
     ontology = draft.ontology
     before, after = ([p.name for p in action.parameters] for action in (old, ontology.actions[name]))
@@ -51,10 +60,15 @@ def migrate_uses(draft: Draft, name: str, old: Action, origins: Sequence[int | N
         unmet = tuple(migrated_need(need, step) for need in entry.unmet)
         return structs.replace(entry, arguments=used, unmet=unmet)
 
-    for user in sorted(ontology.procedures_mentioning(name)):
-        procedure = ontology.procedures[user]
-        steps = tuple(map(migrated_step, procedure.steps))
-        draft.put(Table.PROCEDURES, user, structs.replace(procedure, steps=steps))
+    def migrated(procedure: Procedure) -> Procedure:
+        return structs.replace(procedure, steps=tuple(map(migrated_step, procedure.steps)))
+
+    users = sorted(ontology.procedures_mentioning(name))
+    if is_pure := len(origins) == len(before) and set(origins) == set(range(len(before))):
+        carry_approvals(draft, name, migrated, {}, f"The parameters of {name} were renamed or reordered.")
+    with revising(draft, () if is_pure else users, migrated):
+        for user in users:
+            draft.put(Table.PROCEDURES, user, migrated(ontology.procedures[user]))
     for user, run in sorted(ontology.runs.items()):
         script = structs.replace(run.script, steps=tuple(map(migrated_step, run.script.steps)))
         entries = tuple(migrated_entry(entry, run.script.step(entry.place)) for entry in run.entries)

@@ -6,16 +6,24 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from marshal_core.model.comments import Comment
 from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Table, V
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
+from marshal_core.model.revisions import Archive, Record
 from marshal_core.model.runs import Run
 from marshal_core.model.substitution import mentioned
 
-_INDEXED: tuple[AnyTable, ...] = (Table.CATEGORIES, Table.INSTANCES, Table.FACTS, Table.PROCEDURES)
+_INDEXED: tuple[AnyTable, ...] = (
+    Table.CATEGORIES,
+    Table.INSTANCES,
+    Table.FACTS,
+    Table.PROCEDURES,
+    Table.RECORDS,
+)
 
 
 @dataclass(repr=False)
@@ -38,12 +46,16 @@ class Ontology:
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
     procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
     runs: dict[str, Run] = field(default_factory=dict)  # likewise
+    # Only those added since opening, by folder and file name. `archive` has the rest, and `ledger` reads both.
+    records: dict[str, Record] = field(default_factory=dict)
+    comments: dict[str, Comment] = field(default_factory=dict)  # by file name
     notes: dict[Ref, Note] = field(default_factory=dict)
     decisions: dict[Topic, Decision] = field(default_factory=dict)
     preferences: dict[Preference, Stamp] = field(default_factory=dict)
     words: dict[str, bool] = field(default_factory=dict)  # a set: those that spelling accepts
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
     renamed: dict[Ref, str] = field(default_factory=dict)
+    archive: Archive = field(default_factory=Archive, compare=False)
 
     def __post_init__(self) -> None:
         self._indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}
@@ -51,7 +63,7 @@ class Ontology:
         self._base_indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}  # an overlay never writes these
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Ontology, tuple(self.table(table) for table in TABLES.values())
+        return Ontology, (*(self.table(table) for table in TABLES.values()), self.archive)
 
     def copy(self) -> Ontology:
         return replace(self, **{name: dict(self.table(table)) for name, table in TABLES.items()})
@@ -69,7 +81,9 @@ class Ontology:
     def without_procedures(self) -> Ontology:
         """Return what the sources and their side files hold. It shares those tables with this one."""
         renamed = {ref: name for ref, name in self.renamed.items() if ref.kind is not Kind.PROCEDURE}
-        return replace(self, procedures={}, runs={}, renamed=renamed)
+        return replace(
+            self, procedures={}, runs={}, records={}, comments={}, renamed=renamed, archive=Archive()
+        )
 
     def table(self, table: Table[K, V]) -> dict[K, V]:
         rows: dict[K, V] = getattr(self, table)
@@ -100,6 +114,10 @@ class Ontology:
     def procedures_mentioning(self, name: str) -> Collection[str]:
         """Those that may use something so called, of any kind. `usage.uses` tells which do, and where."""
         return self._index(Table.PROCEDURES).get(name, ())
+
+    def records_added(self, folder: str) -> Collection[str]:
+        """The keys of a folder's rows in `records`."""
+        return self._index(Table.RECORDS).get(folder, ())
 
     def members(self, category: str) -> Collection[str]:
         """The instances filed directly under the category."""
@@ -164,6 +182,8 @@ def _indexed_under(table: AnyTable, key: Any, value: Any) -> Iterable[str]:
         return ()
     if table is Table.PROCEDURES:
         return mentioned(value)
+    if table is Table.RECORDS:
+        return (key.rpartition("/")[0],)
     names: Iterable[str] = key.names if table is Table.FACTS else value
     return names
 

@@ -143,7 +143,8 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
 
     `start` is assumed when it is checked alone, and required when it is called.
 
-    It is a draft unless `approval` is set. Editing an approved revision begins the next one, as a draft.
+    Ask `approval.standing` whether it is approved. Its own `approval` is one that recorded no content, as
+    release 0.1.0 stored them.
     """
 
     title: str = ""
@@ -157,6 +158,7 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
     number: str = ""  # the document's, such as "SOP-014"
     owner: str = ""
     tags: tuple[str, ...] = ()  # a "/" in one makes folders
+    history: str = ""  # the folder of its records, if that is not called what it is
 
     def step(self, place: Place) -> Step:
         step = self.steps[place[0]]

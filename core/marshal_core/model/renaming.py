@@ -39,11 +39,13 @@ from marshal_core.model.substitution import (
     mentioned,
     names_in,
 )
+from marshal_core.model.succession import carry_approvals, hand_over, is_taken, retire, revising
 from marshal_core.model.tables import map_cells
+from marshal_core.model.threads import follow_renames
 
 
 class Rename(Change, frozen=True):
-    """Give something another name, wherever it is used."""
+    """Give something another name, wherever it is used. Approvals stand."""
 
     kind: Kind
     old: str
@@ -55,13 +57,28 @@ class Rename(Change, frozen=True):
         if self.kind is not Kind.PREDICATE or all(fact.predicate != self.old for fact in ontology.facts):
             draft.require(self.kind, self.old)
         draft.claim(self.kind, self.new, replacing=self.old)
-        substitute(draft, {Ref(self.kind, self.old): self.new})
+        names, why = {Ref(self.kind, self.old): self.new}, f"The {self.kind} {self.old} is now {self.new}."
+        rewrite = _ProcedureRenamer(ontology, names)
+        if self.kind is Kind.PROCEDURE and self.old.lower() != self.new.lower():
+            hand_over(draft, self.new)  # A namesake's file may have been deleted outside.
+        # Where the new name is in use though nothing declares it, two things become one.
+        both = [
+            name
+            for name in ontology.procedures_mentioning(self.old)
+            if is_taken(ontology.procedures[name], names)
+        ]
+        with revising(draft, both, rewrite):
+            carry_approvals(draft, self.old, rewrite, names, why)
+            if self.kind is Kind.PROCEDURE:
+                hand_over(draft, self.old, self.new)
+            substitute(draft, names)
 
 
 class Merge(Change, frozen=True):
     """Make two names one.
 
-    `name` goes, and `into` takes over its uses. `name` may be undeclared, such as a misspelling.
+    `name` goes, and `into` takes over its uses. `name` may be undeclared, such as a misspelling. An approved
+    procedure that uses it gets a draft.
     """
 
     kind: Kind
@@ -85,8 +102,11 @@ class Merge(Change, frozen=True):
                 raise ChangeError(f"“{self.name}” and “{self.into}” do not take the same arguments.")
         if self.kind in (Kind.ACTION, Kind.PROCEDURE) and ontology.declares(Ref(self.kind, self.name)):
             self._require_like_steps(ontology)
-        edits = len(draft.edits)
-        substitute(draft, {Ref(self.kind, self.name): self.into})
+        edits, names = len(draft.edits), {Ref(self.kind, self.name): self.into}
+        with revising(draft, ontology.procedures_mentioning(self.name), _ProcedureRenamer(ontology, names)):
+            if self.kind is Kind.PROCEDURE:
+                retire(draft, self.name)
+            substitute(draft, names)
         if all(edit.table is Table.RENAMED for edit in draft.edits[edits:]):
             draft.require(self.kind, self.name)
 
@@ -151,6 +171,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     for topic, decision in standing.items():
         Decide(rewrite(topic), decision).apply(draft)
 
+    follow_renames(draft, names)
     note_renames(draft, names)
 
 
@@ -163,7 +184,7 @@ def note_renames(draft: Draft, names: Mapping[Ref, str]) -> None:
 
 
 class _ProcedureRenamer:
-    """A rewriting of a procedure's links and words. That is no edit of its meaning, so an approval stands."""
+    """A rewriting of a procedure's links and words."""
 
     def __init__(self, ontology: Ontology, names: Mapping[Ref, str]) -> None:
         self._actions, self._names = ontology.actions, names

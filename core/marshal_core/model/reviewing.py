@@ -48,13 +48,14 @@ class RequestChanges(Change, frozen=True):
 class Approve(Change, frozen=True):
     """Approve a procedure, or confirm an approval that recorded no content.
 
-    `seen` is the digest of the `candidate` that the approver was shown. `workspace.approving` makes these.
+    `seen` is the digest of the `candidate` that the approver was shown. `authoring.review.briefing` makes these.
     """
 
     name: str
     stamp: Stamp
     seen: str
     reason: str = ""
+    checking: str = ""
     verdict: str = ""
 
     def apply(self, draft: Draft) -> None:
@@ -64,8 +65,12 @@ class Approve(Change, frozen=True):
             raise ChangeError(why)
         if digest_of(content := candidate(ontology, self.name)) != self.seen:
             raise ChangeError(f"“{self.name}” has changed since it was shown. Look at it again.")
-        record = Record(Act.APPROVED, self.stamp, reason=self.reason, content=content, verdict=self.verdict)
-        _record(draft, self.name, structs.replace(record, others=others_needed(ontology)), content)
+        record = Record(
+            Act.APPROVED, self.stamp, reason=self.reason, content=content, others=others_needed(ontology)
+        )
+        _record(
+            draft, self.name, structs.replace(record, checking=self.checking, verdict=self.verdict), content
+        )
 
 
 class Withdraw(Change, frozen=True):
@@ -127,7 +132,9 @@ def refusal(ontology: Ontology, name: str, who: str) -> str:
         return "You have approved it. It needs a second approver."
     if others and now.state is not State.UNRECORDED:
         if not any(record.act is Act.SUBMITTED for record in now.review):
-            return "Here, somebody other than the author approves. Its author must first submit it as it now is."
+            return (
+                "Here, somebody other than the author approves. Its author must first submit it as it now is."
+            )
         if person(who) in authors(ontology, name):
             return "You submitted this revision, so somebody else must approve it."
     return ""

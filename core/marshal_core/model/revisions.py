@@ -58,7 +58,8 @@ class Record(Struct, frozen=True, omit_defaults=True):
     former: str = ""  # the digest before a rename
     others: int = 0  # how many besides the author must approve
     reviewers: tuple[str, ...] = ()
-    verdict: str = ""  # what checking found
+    checking: str = ""  # what the approver was told that checking found
+    verdict: str = ""  # in brief and from the ontology alone, to compare with later
     name: str = ""
     number: int = 0
 

@@ -15,7 +15,7 @@ from marshal_core.model.ledger import folder_of, ledger, owner, records_in, with
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.revisions import Act, Content, Record, digest_of, file_stem
-from marshal_core.model.substitution import mentioned
+from marshal_core.model.substitution import mentioned, names_in
 
 
 def add_record(draft: Draft, name: str, record: Record) -> None:
@@ -85,8 +85,7 @@ def carry_approvals(
         if (latest := ledger(draft.ontology, name).latest) is None:
             continue
         old = latest.content
-        # If it has the new name already, two things in it would become one.
-        if any(new in mentioned(each) for new in names.values() for each in old.procedures):
+        if any(is_taken(each, names) for each in old.procedures):
             continue
         called = ((names.get(Ref(Kind.PROCEDURE, own), own), renamed(each)) for own, each in old.called)
         labels = ((Ref(ref.kind, names.get(ref, ref.name)), label) for ref, label in old.labels)
@@ -94,6 +93,12 @@ def carry_approvals(
         if new != old:
             record = Record(Act.RENAMED, revision=latest.number, reason=why, former=latest.digest)
             add_record(draft, name, structs.replace(record, digest=digest_of(new), content=new))
+
+
+def is_taken(procedure: Procedure, names: Mapping[Ref, str]) -> bool:
+    """Whether a procedure links one of the new names already, so that renaming would make two things one."""
+    taken = {Ref(ref.kind, new) for ref, new in names.items() if new != ref.name}
+    return not mentioned(procedure).isdisjoint(names.values()) and not taken.isdisjoint(names_in(procedure))
 
 
 def hand_over(draft: Draft, name: str, heir: str = "") -> None:

@@ -133,7 +133,10 @@ class Reply(Change, frozen=True):
             raise ChangeError(f"There is no thread “{self.thread}”.")
         if not (self.text.strip() or self.move):
             raise ChangeError("Type a comment.")
-        _add(draft, Comment(self.thread, max(numbers) + 1, self.stamp, self.text.strip(), self.move, self.assignee))
+        _add(
+            draft,
+            Comment(self.thread, max(numbers) + 1, self.stamp, self.text.strip(), self.move, self.assignee),
+        )
 
 
 def follow_renames(draft: Draft, names: Mapping[Ref, str]) -> None:

@@ -52,7 +52,9 @@ class FileArchive(Archive, Store):
     def folders(self, mentioning: str = "") -> Collection[str]:
         if mentioning not in self._mentions:
             found = self.folders() if mentioning else _names(self.folder)
-            self._mentions[mentioning] = [f for f in found if not mentioning or self._has(f, encode(mentioning))]
+            self._mentions[mentioning] = [
+                f for f in found if not mentioning or self._has(f, encode(mentioning))
+            ]
         return self._mentions[mentioning]
 
     def picture_digest(self, path: str) -> str:
@@ -69,16 +71,16 @@ class FileArchive(Archive, Store):
         places = (path, f"../{FOLDER}/{_kept_name(path, digest)}")
         return next((place for place in places if self.picture_digest(place) == digest), "")
 
-    def load(self, ontology: Ontology) -> list[str]:
-        ontology.archive = self
-        return []
-
     def changed_outside(self) -> list[Path]:
         touched = (folder for folder, time in list(self._times.items()) if self._time(folder) != time)
-        return [self._path(f"{f}/{stem}") for f in touched for stem in sorted(self._stems(f) ^ self._files[f])]
+        return [
+            self._path(f"{f}/{stem}") for f in touched for stem in sorted(self._stems(f) ^ self._files[f])
+        ]
 
     def pending(self, ontology: Ontology, overwrite: bool) -> Writes:
-        files: dict[Path, bytes | None] = {self._path(k): None for k in self._written - ontology.records.keys()}
+        files: dict[Path, bytes | None] = {
+            self._path(k): None for k in self._written - ontology.records.keys()
+        }
         for key in sorted(ontology.records.keys() - self._written):
             folder, _, stem = key.rpartition("/")
             if stem not in self.records(folder):
@@ -97,7 +99,9 @@ class FileArchive(Archive, Store):
         stored = files_in(self.folder) if self.folder.is_dir() else []
         files = {path: read_bytes(path) for path in stored if not path.is_symlink()}
         every = {**files, **self.pending(ontology, overwrite=False)}
-        return {root / FOLDER / p.relative_to(self.folder): data for p, data in every.items() if data is not None}
+        return {
+            root / FOLDER / p.relative_to(self.folder): data for p, data in every.items() if data is not None
+        }
 
     def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
         self.folder = root / FOLDER

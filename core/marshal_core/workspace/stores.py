@@ -1,4 +1,4 @@
-"""The stores that keep a workspace on disk: its sources, procedures, pictures and runs."""
+"""The stores that keep a workspace on disk: its sources, procedures, pictures, runs and comments."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from marshal_core.formats import runs
+from marshal_core.formats import comments, revisions, runs
 from marshal_core.formats.files import encode, read_bytes, read_if_there, reported
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures import pictures
@@ -31,7 +31,7 @@ from marshal_core.workspace.discovery import is_rdf
 
 LISTED_FAULTS = 10
 PICTURE_FOLDER = f"{FOLDER}/{pictures.FOLDER}"
-SUBFOLDERS = (FOLDER, PICTURE_FOLDER, runs.FOLDER)
+SUBFOLDERS = (FOLDER, PICTURE_FOLDER, runs.FOLDER, revisions.FOLDER, comments.FOLDER)
 
 T = TypeVar("T")
 # Each file with its new content, or None to remove it.
@@ -151,10 +151,13 @@ PROCEDURES = FileType(
 RUNS = FileType(
     Table.RUNS, runs.FOLDER, runs.SUFFIX, lambda spelling: runs.RunReader(spelling).read, runs.dumps
 )
+COMMENTS = FileType(
+    Table.COMMENTS, comments.FOLDER, comments.SUFFIX, lambda _: comments.loads, comments.dumps
+)
 
 
 class FolderStore(Store, Generic[T]):
-    """The store of a folder of procedures or of runs. `faults` are the files that could not be read.
+    """The store of a folder of procedures, runs or comments. `faults` are the files that could not be read.
 
     Only the file of an item that was edited is ever written, whatever happens to the others.
     """

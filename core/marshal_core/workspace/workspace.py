@@ -11,14 +11,17 @@ from marshal_core.formats.files import make_folder, read_bytes, read_if_there, r
 from marshal_core.formats.pddl.new_files import empty_files
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.formats.revisions import FOLDER as REVISIONS
 from marshal_core.formats.side_files import side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.substitution import Substitution
 from marshal_core.workspace import discovery
+from marshal_core.workspace.archive import FileArchive
 from marshal_core.workspace.history import History
 from marshal_core.workspace.stores import (
+    COMMENTS,
     PROCEDURES,
     RUNS,
     SUBFOLDERS,
@@ -60,10 +63,15 @@ class Workspace:
         self._source_store = SourceStore(sources, sides)
         self.library, self.run_files = FolderStore(self.folder, PROCEDURES), FolderStore(self.folder, RUNS)
         self.pictures = PictureStore(self.folder)
+        self._archive, self._comments = (
+            FileArchive(self.folder, self.pictures),
+            FolderStore(self.folder, COMMENTS),
+        )
         # Each is read in the light of those before it.
         self._stores: list[Store] = [self._source_store, self.library, self.pictures, self.run_files]
+        self._stores += [self._archive, self._comments]
         self.allowed_outside: set[Path] = set()  # what a save may change through a link
-        self.ontology = Ontology()
+        self.ontology = Ontology(archive=self._archive)
         self.history = History(self.ontology)
         self.warnings = self._source_store.load(self.ontology)
 
@@ -108,8 +116,9 @@ class Workspace:
         return sorted(self.sources.files)
 
     def own_paths(self) -> list[Path]:
-        """Its sources, Marshal's files beside them, and the folders of its procedures and runs."""
-        return [*self._source_store.paths(), self.library.folder, self.run_files.folder]
+        """Its sources, Marshal's files beside them, and the folders of its procedures, runs and reviews."""
+        stores = self.library, self.run_files, self._archive, self._comments
+        return [*self._source_store.paths(), *(store.folder for store in stores)]
 
     @property
     def folder(self) -> Path:
@@ -165,7 +174,7 @@ class Workspace:
             raise LinkedOutside(outside)
         for folder in {path.parent for path in writes} - {path.parent for path in self.paths}:
             make_folder(folder)
-        write_atomically(writes, follow_links=True)
+        write_atomically(writes, follow_links=True, tree=self._archive.folder)
         self._finish_save([store.mark_saved(self.ontology, files) for store, files in pending.items()])
         return list(writes)
 
@@ -212,4 +221,4 @@ def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
             raise FileError(path, "Another file of this name is already there. Choose an empty folder.")
     for inner in {path.parent for path in files}:
         make_folder(inner)
-    write_atomically(files)
+    write_atomically(files, tree=folder / REVISIONS)

@@ -33,11 +33,12 @@ FINDING_SYMBOLS = {
     FindingKind.SPLIT: "git-fork",
     FindingKind.NEW_TERM: "sparkle",
     FindingKind.DRIFT: "wind",
+    FindingKind.APPROVAL: "circle-wavy-warning",
     FindingKind.SLIP: "flag",
     FindingKind.COPIES: "git-diff",
 }
 # These are plain facts. Only their fixes are guesses.
-CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM)
+CERTAIN = (FindingKind.UNCATEGORISED, FindingKind.NEW_TERM, FindingKind.APPROVAL)
 
 
 def name_cell(session: Session, kind: Kind, name: str) -> Cell:

@@ -15,6 +15,7 @@ from marshal_core.assistant.resident import ResidentWorker
 from marshal_core.assistant.tasks import TaskEnd
 from marshal_core.authoring.reading.readings import Reading
 from marshal_core.authoring.reading.updates import affected, places_to_read, with_readings
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -64,7 +65,7 @@ class ReaderClient(QObject):
         procedure = self.session.ontology.procedures.get(name)
         if (
             procedure
-            and not procedure.approval
+            and not begins_draft(self.session.ontology, name)
             and (places := places_to_read(procedure, unread, self.chosen))
         ):
             self._unread[name] = {procedure.step(place).text for place in places}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.errors import ChangeError
@@ -36,10 +37,7 @@ class Rereading(Change, frozen=True):
     name: str
     procedure: Procedure  # as it was when it was read
     steps: tuple[RereadStep, ...]
-
-    @property
-    def becomes_draft(self) -> bool:
-        return self.procedure.approval is not None
+    becomes_draft: bool = False
 
     def apply(self, draft: Draft) -> None:
         if draft.ontology.procedures.get(self.name) != (procedure := self.procedure):
@@ -68,7 +66,7 @@ def reread(linker: Linker, world: World, name: str) -> Rereading:
         for place, step in outline(procedure.steps)
         if (after := _taken(step, read[place], bool(linker.meanings))) != step
     )
-    return Rereading(name, procedure, steps)
+    return Rereading(name, procedure, steps, bool(steps) and begins_draft(linker.ontology, name))
 
 
 def _taken(old: Step, new: Step, by_meaning: bool) -> Step:

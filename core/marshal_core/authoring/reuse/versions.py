@@ -252,7 +252,6 @@ def _changed(aspect: str, before: str, after: str) -> ProcedureChange:
 
 def _heading(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
     stamp = procedure.approval
-    state = f"approved by {stamp.who} on {stamp.when}" if stamp else "a draft"
     parameters = (
         f"{choice.name}: {' or '.join(choice.options)} ({categories_text(ontology, choice.categories)})"
         for choice in procedure.parameters
@@ -264,7 +263,8 @@ def _heading(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
         "owner": procedure.owner,
         "tags": ", ".join(procedure.tags),
         "purpose": procedure.purpose,
-        "revision": f"{procedure.revision}, {state}",
+        "revision": str(procedure.revision),
+        "unrecorded approval": f"{stamp.who}, {stamp.when}" if stamp else "",
         "parameters": "; ".join(parameters),
     } | {name: "; ".join(condition_text(ontology, p) for p in conjuncts(f)) for name, f in conditions.items()}
 

@@ -14,6 +14,7 @@ from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.text import declared_spelling, text_of
 from marshal_core.formats.runs import RunReader, holds_a_run
 from marshal_core.model.drift import SetRun
+from marshal_core.model.editions import edition
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import ground
 from marshal_core.model.names import Kind, Ref, legal_name, unused
@@ -40,8 +41,12 @@ MOST_DEPTH = 45
 
 
 def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stamp) -> Run:
-    """A new run. Raises MarshalError if a parameter is not chosen, or a call cannot be written out."""
-    procedure = ontology.procedures[name]
+    """A new run of the revision in force, or else of the working copy.
+
+    Raises MarshalError if a parameter is not chosen, or a call cannot be written out.
+    """
+    used = edition(ontology, name)
+    ontology, procedure = used.ontology, used.procedure
     for parameter in procedure.parameters:
         if not choices.get(parameter.name):
             raise MarshalError(f"Choose what {term_text(ontology, parameter.name)} stands for.")
@@ -49,6 +54,8 @@ def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stam
         procedure,
         title=display(ontology, Ref(Kind.PROCEDURE, name)),
         parameters=(),
+        approval=None,
+        history="",
         start=ground(procedure.start, choices),
         goal=ground(procedure.goal, choices),
         steps=_Writer(ontology).steps(procedure.steps, choices, (name,), (), 1),

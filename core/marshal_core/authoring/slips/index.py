@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from marshal_core.authoring.slips.amounts import UsualAmounts, other_units, unusual_amounts
 from marshal_core.authoring.slips.deeds import Conduct, Doing, doings
@@ -14,6 +14,7 @@ from marshal_core.authoring.slips.relatives import PhraseIndex, Relative
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText
 from marshal_core.authoring.slips.words import words_of
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import outline
 from marshal_core.text.tagging.tagger import Tagger
@@ -44,6 +45,7 @@ class SlipIndex:
         for name, procedure in sorted(ontology.procedures.items()):
             if "Template" not in procedure.tags:
                 self.texts[name] = self._text(ontology, name, old.get(name))
+                self.texts[name].begins_draft = partial(begins_draft, ontology, name)
         new = [text for name, text in self.texts.items() if text is not old.get(name)]
         gone = [text for name, text in old.items() if text is not self.texts.get(name)]
         for text in gone:

@@ -113,6 +113,6 @@ def lacking_parameters(ours: ProcedureText, theirs: ProcedureText, rows: range) 
 
 def redrafting(texts: Sequence[ProcedureText]) -> str:
     """A sentence, with a space before it, on the approved procedures that a fix would change."""
-    approved = [f"“{text.title}”" for text in texts if text.procedure.approval]
+    approved = [f"“{text.title}”" for text in texts if text.begins_draft()]
     verb = "begins a new revision" if len(approved) == 1 else "each begin a new revision"
     return f" {first_few(approved)} {verb}, as a draft." if approved else ""

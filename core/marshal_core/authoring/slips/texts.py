@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,7 @@ class ProcedureText:
 
     def __init__(self, name: str, procedure: Procedure, said: Sequence[StepWords]) -> None:
         self.name, self.procedure, self.said = name, procedure, said
+        self.begins_draft: Callable[[], bool] = lambda: False  # asked late, since it reads records
         placed = list(outline(procedure.steps))
         self.items = [item for item, words in enumerate(said) if words.text.strip()]
         self.places: list[Place] = [placed[item][0] for item in self.items]

@@ -11,6 +11,7 @@ from marshal_core.authoring.reading.plain_actions import AT_HAND, PlainLinker, i
 from marshal_core.authoring.reading.rereading import Rereading, RereadStep
 from marshal_core.authoring.vocabulary.mining import ITEM, linkable_steps, taken_by_plain_actions
 from marshal_core.authoring.vocabulary.proposal import Fate, Proposal, Term, dropping, key_of
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.changes import AddCategory, AddInstance, AddSynonym, SetAction, SetNote
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import Change, perform
@@ -49,7 +50,7 @@ class Coverage(NamedTuple):
 
 
 class Acceptance(NamedTuple):
-    """Pass `changes` to one `History.do`. `approved` are the procedures that it leaves unlinked for that."""
+    """Pass `changes` to one `History.do`. `approved` are the procedures of which it begins a draft."""
 
     changes: tuple[Change, ...]
     coverage: Coverage
@@ -64,10 +65,9 @@ def acceptance(ontology: Ontology, proposal: Proposal, tagger: Tagger, dismissal
     linker, tags = PlainLinker(Lexicon(after)), tagger.tag(linkable_steps(after))
     found = (_linking(linker, tags, name, after.procedures[name]) for name in sorted(after.procedures))
     linkings = [linking for linking in found if linking.steps]
-    drafts = [linking for linking in linkings if not linking.becomes_draft]
-    perform(after, drafts)
+    perform(after, linkings)
     approved = tuple(linking.name for linking in linkings if linking.becomes_draft)
-    return Acceptance((*changes, *drafts), coverage(after.procedures.values()), approved)
+    return Acceptance((*changes, *linkings), coverage(after.procedures.values()), approved)
 
 
 def coverage(procedures: Iterable[Procedure]) -> Coverage:
@@ -88,7 +88,7 @@ def _linking(linker: PlainLinker, tags: Mapping[str, Tags], name: str, procedure
         for place, step in outline(procedure.steps)
         if is_linkable(linker.ontology, step) and (after := linked(step)) != step
     )
-    return Rereading(name, procedure, tuple(steps))
+    return Rereading(name, procedure, tuple(steps), begins_draft(linker.ontology, name))
 
 
 def _decisions(ontology: Ontology, proposal: Proposal, dismissal: Decision) -> Iterator[Change]:

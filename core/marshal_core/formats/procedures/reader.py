@@ -82,6 +82,7 @@ _FIELDS = {
     "tag": _FieldRule("procedure", "tags", "text", True),
     "purpose": _FieldRule("procedure", "purpose", "text"),
     "revision": _FieldRule("procedure", "revision", "count"),
+    "history": _FieldRule("procedure", "history", "text"),
     "approved by": _FieldRule("procedure", "who", "text"),
     "approved on": _FieldRule("procedure", "when", "text"),
     "start": _FieldRule("procedure", "start", "condition"),
@@ -337,7 +338,7 @@ def _close(nest: list[tuple[int, Fields]]) -> None:
 
 
 def _procedure(head: Fields) -> Procedure:
-    simple = ("title", "number", "owner", "tags", "purpose", "start", "goal", "revision")
+    simple = ("title", "number", "owner", "tags", "purpose", "start", "goal", "revision", "history")
     return Procedure(
         **{name: head[name] for name in simple if name in head},
         parameters=tuple(Choice(**choice) for choice in head.get("parameters", ())),

@@ -59,6 +59,7 @@ def _head(procedure: Procedure) -> Iterator[str]:
         yield from _words("tag", tag, always=True)
     yield from _words("purpose", procedure.purpose)
     yield f"revision: {procedure.revision}"
+    yield from _words("history", procedure.history)
     if procedure.approval:
         yield from _words("approved by", procedure.approval.who, always=True)
         yield from _words("approved on", procedure.approval.when)

@@ -161,7 +161,7 @@ class Editor(QObject):
             edits = Table.PROCEDURES.edits_in(done)
             if edits and (old := edits[0].before):
                 self._traces[label, id(old)] = CaretTrace(old, before, spot)
-                if old.approval:
+                if old.revision != self.view.procedure.revision:
                     self.session.told.emit(f"Revision {self.view.procedure.revision} is begun, as a draft.")
             else:
                 self.refresh()

@@ -22,6 +22,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import L, Tone, colour
 from marshal_core.authoring.replacing import Replacement, Search, changes_of, replacements
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Step, full_text, numbers
@@ -129,7 +130,7 @@ class ReplaceForm(Form):
             self._show()
 
     def _reasons(self, found: Replacement) -> list[str]:
-        approved = self.session.ontology.procedures[found.procedure].approval and found.after != found.before
+        approved = found.after != found.before and begins_draft(self.session.ontology, found.procedure)
         return [*found.hazards, *(["an approved procedure, which becomes a draft"] if approved else [])]
 
     def _show(self) -> None:
