@@ -12,6 +12,7 @@ from marshal_app import locales
 from marshal_app.cli.main import execute
 
 if TYPE_CHECKING:
+    from marshal_core.model.editions import Which
     from marshal_core.workspace.workspace import Workspace
 
 
@@ -51,10 +52,12 @@ def _open_window(paths: list[Path]) -> int:
     return run(paths)
 
 
-def _write_pdf(workspace: Workspace, name: str, target: Path) -> list[str]:
+def _write_pdf(
+    workspace: Workspace, name: str, target: Path, revision: Which, since: int | None
+) -> list[str]:
     from marshal_app.printing import write_pdf
 
-    return write_pdf(workspace, name, target)
+    return write_pdf(workspace, name, target, revision, since)
 
 
 if __name__ == "__main__":

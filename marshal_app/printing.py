@@ -1,9 +1,10 @@
-"""A procedure's checklist as a PDF, set by Qt from the parts of its HTML."""
+"""A procedure's checklist or redline as a PDF, set by Qt from the parts of its HTML."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -23,10 +24,13 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
+from marshal_core.formats import redlines
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.checklists import html as parts
-from marshal_core.formats.checklists.sheet import MARGIN, Checklist
-from marshal_core.workspace.exporting import checklist_of
+from marshal_core.formats.checklists.sheet import MARGIN, Checklist, Paper, local_paper
+from marshal_core.model.editions import Which
+from marshal_core.model.redlines import Redline
+from marshal_core.workspace.exporting import ExportRequest, checklist_of, redline_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
@@ -44,30 +48,55 @@ class _Piece(NamedTuple):
     height: float
 
 
-def write_pdf(workspace: Workspace, name: str, target: Path) -> list[str]:
-    """Returns sentences on what is amiss, as `publishing.publish` does."""
-    sheet, remarks = checklist_of(workspace, name)
+def write_pdf(
+    workspace: Workspace, name: str, target: Path, revision: Which = None, since: int | None = None
+) -> list[str]:
+    """Takes and returns what `publishing.publish` does."""
+    if since is not None:
+        request = ExportRequest(workspace, target, name, (), revision, since)
+        _write_redline(redline_of(request), target)
+        return []
+    sheet, remarks = checklist_of(workspace, name, revision=revision)
+    with _pdf(target, sheet.title, sheet.paper, sheet.landscape) as writer:
+        _print(writer, _pages(sheet, writer), sheet.running_title, sheet.status, sheet.draft)
+    return remarks
+
+
+def _write_redline(redline: Redline, target: Path) -> None:
+    with _pdf(target, redline.title, local_paper(), landscape=False) as writer:
+        pages = _Pages(writer)
+        pages.add(redlines.title_block(redline))
+        for row in redline.rows:
+            pages.add(redlines.table([row]))
+        _print(writer, pages.pages, redline.title, redlines.STATUS, bold=True)
+
+
+@contextmanager
+def _pdf(target: Path, title: str, paper: Paper, landscape: bool) -> Iterator[QPdfWriter]:
+    """A writer whose pages are saved at the end of the block."""
     if QCoreApplication.instance() is None:
         _application()
     file = QBuffer()
     file.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(file)
     writer.setResolution(_DOTS_AN_INCH)
-    writer.setTitle(sheet.title)
+    writer.setTitle(title)
     writer.setCreator("Marshal")
-    way = QPageLayout.Orientation.Landscape if sheet.landscape else QPageLayout.Orientation.Portrait
-    paper = QPageSize(QSizeF(sheet.paper.width, sheet.paper.height), QPageSize.Unit.Millimeter)
+    way = QPageLayout.Orientation.Landscape if landscape else QPageLayout.Orientation.Portrait
+    size = QPageSize(QSizeF(paper.width, paper.height), QPageSize.Unit.Millimeter)
     margins = QMarginsF(MARGIN, 10, MARGIN, 10)
-    writer.setPageLayout(QPageLayout(paper, way, margins, QPageLayout.Unit.Millimeter))
-    pages = _pages(sheet, writer)
+    writer.setPageLayout(QPageLayout(size, way, margins, QPageLayout.Unit.Millimeter))
+    yield writer
+    write_atomically({target: bytes(file.data().data())})
+
+
+def _print(writer: QPdfWriter, pages: list[list[_Piece]], title: str, status: str, bold: bool) -> None:
     with QPainter(writer) as painter:
         for number, page in enumerate(pages, 1):
             if number > 1:
                 writer.newPage()
-            _paint_margins(painter, sheet, f"Page {number} of {len(pages)}")
+            _paint_margins(painter, title, status, bold, f"Page {number} of {len(pages)}")
             _paint(painter, page)
-    write_atomically({target: bytes(file.data().data())})
-    return remarks
 
 
 @cache
@@ -194,13 +223,13 @@ def _paint(painter: QPainter, page: Sequence[_Piece]) -> None:
         down += height
 
 
-def _paint_margins(painter: QPainter, sheet: Checklist, page: str) -> None:
+def _paint_margins(painter: QPainter, title: str, status: str, bold: bool, page: str) -> None:
     frame, align = QRectF(0, 0, painter.device().width(), painter.device().height()), Qt.AlignmentFlag
-    painter.setFont(_font(8, bold=sheet.draft))
-    taken = painter.drawText(frame, align.AlignRight | align.AlignTop, sheet.status).width()
+    painter.setFont(_font(8, bold))
+    taken = painter.drawText(frame, align.AlignRight | align.AlignTop, status).width()
     painter.setFont(_font(8))
     room = int(frame.width() - taken - 2 * _GAP)
-    title = painter.fontMetrics().elidedText(sheet.running_title, Qt.TextElideMode.ElideRight, room)
+    title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, room)
     painter.drawText(frame, align.AlignLeft | align.AlignTop, title)
     painter.drawText(frame, align.AlignRight | align.AlignBottom, page)
 

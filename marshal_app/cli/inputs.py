@@ -16,6 +16,7 @@ from marshal_core.model.errors import MarshalError
 
 if TYPE_CHECKING:
     from marshal_core.assistant.analysis import Analysis
+    from marshal_core.model.editions import Which
     from marshal_core.workspace.workspace import Workspace
 
 
@@ -107,6 +108,23 @@ def analyse(workspace: Workspace, args: Namespace) -> Analysis:
         models = OntologyModels(workspace.paths, workspace.ontology)
         embedding = models.embedding(trained(models))
     return Analysis(workspace.ontology, chosen, embedding=embedding)
+
+
+def revision(text: str) -> Which:
+    """An argument that is a revision's number, or "draft"."""
+    if text.lower() != "draft" and not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is neither a number nor “draft”")
+    return int(text) if text.isdecimal() else "draft"
+
+
+def procedure(workspace: Workspace, given: str) -> str:
+    """The name of the procedure that is meant. Raises MarshalError if there is none, or it cannot be read."""
+    from marshal_core.workspace.publishing import procedure_named  # The writers are slow to import.
+
+    if (name := procedure_named(workspace, given)) not in workspace.ontology.procedures:
+        unknown = MarshalError(f"There is no file or procedure called “{given}”.")
+        raise workspace.library.faults.get(name, unknown)
+    return name
 
 
 def number(text: str, most: float, what: str) -> float:

@@ -46,7 +46,7 @@ class Ontology:
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
     procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
     runs: dict[str, Run] = field(default_factory=dict)  # likewise
-    # Only those added since opening, by folder and file name. `archive` has the rest, and `ledger` reads both.
+    # Only those added since opening, by folder and file name. `ledger` reads these and `archive`.
     records: dict[str, Record] = field(default_factory=dict)
     comments: dict[str, Comment] = field(default_factory=dict)  # by file name
     notes: dict[Ref, Note] = field(default_factory=dict)
@@ -66,7 +66,8 @@ class Ontology:
         return Ontology, (*(self.table(table) for table in TABLES.values()), self.archive)
 
     def copy(self) -> Ontology:
-        return replace(self, **{name: dict(self.table(table)) for name, table in TABLES.items()})
+        tables: dict[str, Any] = {name: dict(self.table(table)) for name, table in TABLES.items()}
+        return replace(self, **tables)
 
     def overlay(self) -> Ontology:
         """Return a copy for trial edits, which shares each index entry with this one until it writes it.

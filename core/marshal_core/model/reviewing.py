@@ -48,7 +48,7 @@ class RequestChanges(Change, frozen=True):
 class Approve(Change, frozen=True):
     """Approve a procedure, or confirm an approval that recorded no content.
 
-    `seen` is the digest of the `candidate` that the approver was shown. `authoring.review.briefing` makes these.
+    `seen` is the digest of the `candidate` that the approver was shown. A `Briefing` makes these.
     """
 
     name: str

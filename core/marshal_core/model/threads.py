@@ -17,6 +17,7 @@ from marshal_core.model.edits import Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.passages import passage_names, quoted
 from marshal_core.model.procedures import Place, Procedure, Step, full_text, outline
 from marshal_core.model.records import Stamp, Topic
 from marshal_core.model.substitution import Substitution
@@ -89,6 +90,29 @@ def place_of(procedure: Procedure, quote: StepQuote) -> Place | None:
     others = {quote.before, quote.after} - {quote.text}
     best = max((row for row in range(len(rows)) if texts[row + 1] not in others), key=fit, default=None)
     return rows[best][0] if best is not None and fit(best)[1] >= _LEAST_LIKENESS else None
+
+
+def place_in(ontology: Ontology, thread: Thread) -> Place | None:
+    """Where a thread's step is in the working copy, if it has one and that is still there."""
+    procedure = ontology.procedures.get(thread.subject.name)
+    return place_of(procedure, thread.quote) if procedure and thread.quote else None
+
+
+def whereabouts(ontology: Ontology, thread: Thread) -> str:
+    """The part of its subject that a thread is about, such as "step 3", or "" for the whole."""
+    if thread.quote is None:
+        return "a finding" if thread.about.kind else ""
+    if place := place_in(ontology, thread):
+        return passage_names(ontology.procedures[thread.subject.name].steps)[place]
+    return f"a step that is gone: {quoted(thread.quote.text)}"
+
+
+def said(comment: Comment) -> str:
+    """A comment's words, and what it did."""
+    done = {Move.RESOLVE: "Resolved.", Move.REOPEN: "Opened again."}.get(comment.move, "")
+    if comment.move is Move.ASSIGN:
+        done = f"Assigned to {comment.assignee or 'nobody'}."
+    return f"{comment.text} ({done[:-1]})" if comment.text and done else comment.text or done
 
 
 class StartThread(Change, frozen=True):

@@ -44,6 +44,10 @@ class World:
         self._changeable: dict[str, list[tuple[str, int]]] = {}
         self._accounted = lru_cache(MOST_ACCOUNTS)(self._account)
 
+    def over(self, ontology: Ontology) -> World:
+        """The same files' world with another view of the ontology, such as an edition's."""
+        return self if ontology is self.ontology else World(ontology, self.timed, self.caveat)
+
     @cached_property
     def lexicon(self) -> Lexicon:
         """The ontology's words. A plan has none, so checking one never loads this."""

@@ -153,6 +153,6 @@ def _kept_name(path: str, digest: str) -> str:
 
 def _names(folder: Path) -> list[str]:
     try:
-        return [name for name in os.listdir(folder) if name[0] != "."]
+        return [entry.name for entry in os.scandir(folder) if entry.name[0] != "."]
     except (FileNotFoundError, NotADirectoryError):
         return []

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from marshal_core.formats import report
+from marshal_core.formats import redlines, report
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.files import encode, read_bytes, read_if_there
 from marshal_core.formats.pddl.new_files import (
@@ -29,11 +29,12 @@ from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures.pictures import Picture, as_picture, kept_name
 from marshal_core.formats.statements import Statement, statements_between
 from marshal_core.model.assessment import unwaived
+from marshal_core.model.editions import Edition, Which, edition
 from marshal_core.model.edits import TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.findings import Finding
 from marshal_core.model.passages import work_only
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.redlines import Redline
 from marshal_core.workspace.discovery import EXPORT_NOTICE
 from marshal_core.workspace.workspace import Workspace
 
@@ -67,12 +68,17 @@ class Exportable(StrEnum):
 
 
 class ExportRequest(NamedTuple):
-    """What to export and where. `procedure` is a name, and only procedures' formats need it."""
+    """What to export and where. `procedure` is a name, and only procedures' formats need it.
+
+    `revision` is by default the one in force. With `since`, the export is a redline from that revision.
+    """
 
     workspace: Workspace
     target: Path
     procedure: str = ""
     findings: Sequence[Finding] = ()
+    revision: Which = None
+    since: int | None = None
 
 
 class Export(NamedTuple):
@@ -110,7 +116,10 @@ def export_findings(workspace: Workspace, findings: Sequence[Finding], target: P
 
 def write_export(what: Exportable, request: ExportRequest) -> list[str]:
     """Write all of an export's files or none, and return its remarks."""
-    files, remarks = format_for(what, request.target).write(request)
+    write = format_for(what, request.target).write
+    if request.since is not None and write not in (_as_html, _as_pdf):
+        raise FileError(request.target, "A redline is exported to a file that ends in .pdf or .html.")
+    files, remarks = write(request)
     # A picture that an earlier export left is not replaced.
     files = {
         path: data for path, data in files.items() if path == request.target or read_if_there(path) != data
@@ -151,14 +160,17 @@ def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> N
             raise FileError(path, "The export would replace this file too. Export under another name.")
 
 
-def checklist_of(workspace: Workspace, name: str, columns: bool = True) -> tuple[Checklist, list[str]]:
-    """Return a procedure's checklist, and the faults and missing pictures that it shows."""
+def checklist_of(
+    workspace: Workspace, name: str, columns: bool = True, revision: Which = None
+) -> tuple[Checklist, list[str]]:
+    """Return a procedure's checklist, and the notes, faults and missing pictures that it shows."""
     from marshal_core.formats.checklists.layout import checklist
     from marshal_core.simulation.checking import assess
     from marshal_core.workspace.simulating import world_of
 
-    assessment = assess(world_of(workspace), _procedure(workspace, name))
-    remarks = [fault.message for fault in unwaived(assessment)]
+    shown = _edition(workspace, name, revision)
+    assessment = assess(world_of(workspace).over(shown.ontology), shown.procedure)
+    remarks = [*shown.remarks, *(fault.message for fault in unwaived(assessment))]
 
     def picture(relative: str) -> Picture | None:
         try:
@@ -167,7 +179,15 @@ def checklist_of(workspace: Workspace, name: str, columns: bool = True) -> tuple
             remarks.append(f"The picture {relative} is left out. {error.cause}")
             return None
 
-    return checklist(workspace.ontology, name, picture, assessment, columns), remarks
+    return checklist(workspace.ontology, name, picture, assessment, columns, shown), remarks
+
+
+def redline_of(request: ExportRequest) -> Redline:
+    """Return the redline that is asked for. By default it leads to the working copy."""
+    from marshal_core.authoring.review.redline import redline
+
+    name = _edition(request.workspace, request.procedure, None).name
+    return redline(request.workspace.ontology, name, request.since, request.revision or "draft")
 
 
 def _as_pddl(request: ExportRequest) -> Export:
@@ -209,8 +229,8 @@ def _as_word(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.word import word
     from marshal_core.formats.returns.sent import word_with_copy
 
-    sheet, remarks = checklist_of(request.workspace, request.procedure)
-    procedure = _procedure(request.workspace, request.procedure)
+    sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
+    procedure = _edition(request.workspace, request.procedure, request.revision).procedure
     return Export({request.target: word_with_copy(word(sheet), request.procedure, procedure)}, remarks)
 
 
@@ -219,32 +239,36 @@ def _as_markdown(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.markdown import markdown
     from marshal_core.formats.returns.sent import markdown_with_copy
 
-    workspace, target, name, _ = request
-    sheet, remarks = checklist_of(workspace, name, columns=False)
+    workspace, target, name = request[:3]
+    sheet, remarks = checklist_of(workspace, name, False, request.revision)
     shown = {
         path: p.data for row in sheet.rows for entry in row if entry for path, p in entry.pictures.items()
     }
     paths = {path: f"{target.stem}-{kept_name(Path(path), data)}" for path, data in shown.items()}
     pictures = {paths[path]: data for path, data in shown.items()}
-    text = markdown_with_copy(markdown(sheet, paths), name, _procedure(workspace, name), pictures.get)
+    text = markdown_with_copy(
+        markdown(sheet, paths), name, _edition(workspace, name, request.revision).procedure, pictures.get
+    )
     return Export({target: text} | {target.parent / path: data for path, data in pictures.items()}, remarks)
 
 
 def _as_html(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.html import html
 
-    sheet, remarks = checklist_of(request.workspace, request.procedure)
+    if request.since is not None:
+        return Export({request.target: encode(redlines.page(redline_of(request)))})
+    sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
     return Export({request.target: encode(html(sheet))}, remarks)
 
 
 def _as_bpmn(request: ExportRequest) -> Export:
     from marshal_core.formats.bpmn.writer import write_bpmn
 
-    procedure = _procedure(request.workspace, request.procedure)
+    procedure = (shown := _edition(request.workspace, request.procedure, request.revision)).procedure
     work = structs.replace(procedure, steps=tuple(work_only(procedure.steps)))
     remark = "BPMN holds the steps' words and their flow, and no links, tolerances, pictures or waivers."
     rest = [] if work == procedure else ["Left out too: prose, materials, tables, figures and code."]
-    return Export({request.target: write_bpmn(request.workspace.ontology, work)}, [remark, *rest])
+    return Export({request.target: write_bpmn(shown.ontology, work)}, [*shown.remarks, remark, *rest])
 
 
 def _as_plan(request: ExportRequest) -> Export:
@@ -254,11 +278,10 @@ def _as_plan(request: ExportRequest) -> Export:
     plan, problem = (
         target if target.suffix.lower() == s else target.with_suffix(s) for s in (".plan", ".pddl")
     )
-    text, written, remarks = plan_of(
-        workspace, _procedure(workspace, request.procedure), _empty_pddl(workspace, problem)
-    )
+    shown = _edition(workspace, request.procedure, request.revision)
+    text, written, remarks = plan_of(workspace, shown, _empty_pddl(workspace, problem))
     files = _with_notice(workspace, {plan: encode(text), **written.files})
-    return Export(files, [*remarks, *_unmodelled(workspace, ".pddl")])
+    return Export(files, [*shown.remarks, *remarks, *_unmodelled(workspace, ".pddl")])
 
 
 def _as_report(write: Callable[[Sequence[Finding], str], bytes]) -> Callable[[ExportRequest], Export]:
@@ -290,10 +313,10 @@ EXPORT_FORMATS = (
 )
 
 
-def _procedure(workspace: Workspace, name: str) -> Procedure:
+def _edition(workspace: Workspace, name: str, revision: Which) -> Edition:
     if name not in workspace.ontology.procedures:
         raise workspace.library.faults.get(name) or MarshalError(f"There is no procedure called “{name}”.")
-    return workspace.ontology.procedures[name]
+    return edition(workspace.ontology, name, revision)
 
 
 def _notice(workspace: Workspace) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from marshal_core.formats.pddl.new_files import uncommon, written_out
 from marshal_core.formats.pddl.printing import print_list
 from marshal_core.formats.pddl.sources import PddlSources
+from marshal_core.model.editions import Edition
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Compound, Formula, conjuncts, ground
 from marshal_core.model.procedures import UNNUMBERED, Link, Procedure, Step, StepKind, one_by_one, sole_link
@@ -33,13 +34,13 @@ _FLATTENED = {
 
 
 def plan_of(
-    workspace: Workspace, procedure: Procedure, empty: dict[Path, bytes]
+    workspace: Workspace, shown: Edition, empty: dict[Path, bytes]
 ) -> tuple[str, PddlSources, list[str]]:
     """Return a plan's text, its problem and domain written into `empty`, and sentences on what was lost.
 
     The problem starts where the procedure does, and has its goal.
     """
-    world = world_of(workspace)
+    world, procedure = world_of(workspace).over(shown.ontology), shown.procedure
     choice = next(choices(world, procedure), None) or {}
     steps = _actions(world, procedure, choice)
     goal = converted(procedure.goal, units_of(world.ontology, procedure))

@@ -5,19 +5,23 @@ from __future__ import annotations
 from pathlib import Path
 
 from marshal_core.formats.procedures.text import SUFFIX
+from marshal_core.model.editions import Which
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import called
 from marshal_core.workspace.exporting import Exportable, ExportRequest, write_export
 from marshal_core.workspace.workspace import Workspace
 
 
-def publish(workspace: Workspace, name: str, target: Path) -> list[str]:
+def publish(
+    workspace: Workspace, name: str, target: Path, revision: Which = None, since: int | None = None
+) -> list[str]:
     """Write a procedure in the format that the suffix names, and return sentences on what is amiss or left
     out.
 
+    `revision` is a number or "draft", and by default the one in force. With `since`, it writes a redline.
     A plan is three files: "job.plan", its problem "job.pddl", and "job-domain.pddl".
     """
-    return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name))
+    return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name, (), revision, since))
 
 
 def procedure_named(workspace: Workspace, given: str) -> str:

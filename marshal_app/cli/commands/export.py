@@ -22,13 +22,24 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"export this procedure, by its name, title or file: to {', '.join(_PROCEDURE_ONLY)}",
     )
+    parser.add_argument(
+        "--revision",
+        type=inputs.revision,
+        metavar="N",
+        help="a kept revision, or “draft” (default: the one in force)",
+    )
+    parser.add_argument(
+        "--since", type=int, metavar="N", help="write a redline from this revision, to .pdf or .html"
+    )
 
 
 def run(args: Namespace) -> Outcome:
     workspace, suffix = inputs.open_workspace(args.paths), args.to.suffix.lower()
     if args.procedure is not None:
         write = args.write_pdf if suffix == ".pdf" else publish
-        remarks = write(workspace, procedure_named(workspace, args.procedure), args.to)
+        remarks = write(
+            workspace, procedure_named(workspace, args.procedure), args.to, args.revision, args.since
+        )
     elif suffix in _PROCEDURE_ONLY:
         raise MarshalError(f"A {suffix} file holds one procedure. Name it with --procedure.")
     else:

@@ -48,9 +48,7 @@ def run(args: Namespace) -> Outcome:
     saved = inputs.save(workspace) if args.accept else []
     lines = [*_lines(proposal, args.all), f"With {counted(len(proposal.kept), 'new term')}, {coverage}."]
     if approved:
-        lines.append(
-            f"Approved, and so left unlinked: {first_few(approved, 5)}. “marshal reread” links them."
-        )
+        lines.append(f"Approved, and so linked in a new draft: {first_few(approved, 5)}.")
     lines += inputs.saved_lines(saved) if args.accept else ["Nothing was saved. Add --accept to take them."]
     terms = [_row(term) for term in proposal.terms]
     return Outcome({"terms": terms, **coverage._asdict(), "approved": approved, "saved": saved}, lines)

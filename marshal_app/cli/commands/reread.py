@@ -55,7 +55,7 @@ def _lines(ontology: Ontology, rereading: Rereading) -> Iterator[str]:
     yield Heading(f"{rereading.name}: {counted(len(rereading.steps), 'step')} read differently")
     if rereading.becomes_draft:
         revision = rereading.procedure.revision
-        yield f"  Revision {revision} is approved. This makes it revision {revision + 1}, a draft."
+        yield f"  Revision {revision} is approved, and is kept. This begins revision {revision + 1}, a draft."
     for step in rereading.steps:
         yield f"  {step.number} {step.before.text}"
         for label, side in (("before", step.before), ("after", step.after)):

@@ -11,13 +11,16 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from marshal_app.cli import inputs
+from marshal_app.cli.reviews import standing_row
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.formats.procedures.text import SUFFIX, dumps, loads
+from marshal_core.model.approval import Standing, State, standing
 from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, headline, unwaived
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.messages import first_few
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
 from marshal_core.simulation.checking import assess
@@ -35,6 +38,7 @@ class _Result(NamedTuple):
     procedure: Procedure
     assessment: Assessment
     mismatches: Sequence[Mismatch]
+    approval: Standing | None
     repairs: Sequence[Repair] | None = None
     why_none: str = ""
 
@@ -47,44 +51,70 @@ def configure(parser: ArgumentParser) -> None:
         help="a PDDL plan, a procedure's file or a procedure's name (default: all of the workspace's)",
     )
     parser.add_argument("--repair", action="store_true", help="also look for repairs, and print them")
+    parser.add_argument(
+        "--require",
+        action="append",
+        choices=("approved", "checked"),
+        default=[],
+        help="also exit with 1 for anything that is not approved, or has assumed or unchecked steps",
+    )
 
 
 def run(args: Namespace) -> Outcome:
     world = world_of(workspace := inputs.open_workspace(args.paths))
     unreadable = sorted(workspace.library.faults) if args.procedure is None else []
     if args.procedure is not None:
-        chosen = {args.procedure: _procedure(args.procedure, workspace)}
+        results = [_given(world, args.procedure, workspace)]
     elif not (chosen := dict(sorted(world.ontology.procedures.items()))) and not unreadable:
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
-    results = [
-        _Result(name, procedure, assess(world, procedure), mismatches(world, procedure))
-        for name, procedure in chosen.items()
-    ]
+    else:
+        results = [
+            _result(world, name, each, standing(world.ontology, name)) for name, each in chosen.items()
+        ]
     if args.repair:
         results = list(_with_repairs(world, results))
     verdicts = {result.assessment.valid for result in results}
     valid = False if False in verdicts or unreadable else None if None in verdicts else True
-    rows = [_row(result) for result in results]
+    rows = [_row(result) | {"fails": _unmet(result, args.require)} for result in results]
     data = (
         {"valid": valid, "procedures": rows, "unreadable": unreadable} if args.procedure is None else rows[0]
     )
     lines = (line for result in results for line in _lines(world.ontology, result))
-    ending = (Heading(f"{name}: cannot be read") for name in unreadable)
-    return Outcome(data, chain(lines, ending), ExitStatus.FOUND if valid is False else ExitStatus.CLEAN)
+    ending = [Heading(f"{name}: cannot be read") for name in unreadable]
+    for what, heading in (("approved", "Not approved"), ("checked", "Not wholly checked")):
+        if names := [result.name for result in results if what in _unmet(result, args.require)]:
+            ending.append(Heading(f"{heading}: {first_few(names, 20)}"))
+    return Outcome(
+        data, chain(lines, ending), ExitStatus.FOUND if valid is False or ending else ExitStatus.CLEAN
+    )
 
 
-def _procedure(given: str, workspace: Workspace) -> Procedure:
+def _result(world: World, name: str, procedure: Procedure, approval: Standing | None) -> _Result:
+    return _Result(name, procedure, assess(world, procedure), mismatches(world, procedure), approval)
+
+
+def _given(world: World, given: str, workspace: Workspace) -> _Result:
+    """A file from elsewhere has no records, so it is not approved."""
     path, ontology = Path(given), workspace.ontology
-    if not path.is_file():
-        from marshal_core.workspace.publishing import procedure_named  # The writers are slow to import.
+    is_own = path.suffix.lower() == SUFFIX and path.resolve().parent == workspace.library.folder.resolve()
+    if is_own or not path.is_file():
+        name = inputs.procedure(workspace, given)
+        return _result(world, given, ontology.procedures[name], standing(ontology, name))
+    is_plan = path.suffix.lower() != SUFFIX
+    return _result(
+        world, given, read_plan(path, ontology) if is_plan else loads(decode(read_bytes(path)), path), None
+    )
 
-        if (name := procedure_named(workspace, given)) not in ontology.procedures:
-            unknown = MarshalError(f"There is no file or procedure called “{given}”.")
-            raise workspace.library.faults.get(name, unknown)
-        return ontology.procedures[name]
-    if path.suffix.lower() != SUFFIX:
-        return read_plan(path, ontology)
-    return loads(decode(read_bytes(path)), path)
+
+def _unmet(result: _Result, required: Sequence[str]) -> list[str]:
+    """What fails it, besides its faults."""
+    state, assessment = result.approval.state if result.approval else State.DRAFT, result.assessment
+    failures = {
+        "approved": state is State.CHANGED or ("approved" in required and state is not State.APPROVED),
+        "checked": "checked" in required
+        and bool(assessment.assumed or assessment.unchecked or assessment.valid is None),
+    }
+    return [what for what, fails in failures.items() if fails]
 
 
 def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]:
@@ -127,6 +157,7 @@ def _row(result: _Result) -> dict[str, object]:
     row: dict[str, object] = {
         "name": result.name,
         "valid": assessment.valid,
+        "approval": result.approval and standing_row(result.approval),
         "step": int(own.partition(".")[0]) if (own := number(first)) else None,
         "number": number(first),
         "unmet": [print_term(f.unmet) if f.unmet else f.message for f in faults if f.place == first],
@@ -159,6 +190,10 @@ def _verdict(assessment: Assessment) -> str:
 def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
     numbered = numbers(result.procedure.steps)
     yield Heading(f"{result.name}: {_verdict(result.assessment)}")
+    if (approval := result.approval) and (
+        approval.state is not State.DRAFT or approval.in_force or approval.reasons
+    ):
+        yield from (f"  {line}" for line in (f"{approval.summary}.", *approval.reasons))
     for fault in result.assessment.faults:
         yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
     yield from (f"  {mismatch.message}" for mismatch in result.mismatches)

@@ -21,6 +21,7 @@ from marshal_core.formats.procedures.markup import write_row, write_spans
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
+    Basis,
     Material,
     Place,
     Procedure,
@@ -39,7 +40,7 @@ from marshal_core.text.wording import (
 )
 
 # What may differ between two procedures whose steps do the same.
-_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers", "formatting", "header rows"})
+_INCIDENTAL = frozenset({"level", "actor", "pictures", "waivers", "formatting", "header rows", "reading"})
 
 
 class PairVerdict(StrEnum):
@@ -168,7 +169,10 @@ class Comparison:
         return StepPair(verdict, a.place, b.place, row not in self.steady, found, by_analogy and not found)
 
     def _differences(self, a: ComparedStep, step: Step, depth: int) -> tuple[AspectDifference, ...]:
-        ours, theirs = _aspects(self.ontology, a.step, len(a.place)), _aspects(self.ontology, step, depth)
+        ours, theirs = (
+            step_aspects(self.ontology, a.step, len(a.place)),
+            step_aspects(self.ontology, step, depth),
+        )
         differing = {aspect for aspect in ours if ours[aspect] != theirs[aspect]}
         if "text" in differing:
             differing -= {"formatting"}
@@ -199,7 +203,7 @@ def _say_the_same(ours: ComparedStep, theirs: str) -> bool:
     return len({tuple(text.casefold().rstrip(". ").split()) for text in texts}) == 1
 
 
-def _aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
+def step_aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
     """Everything about a step but its children, in words."""
     fluent, material = step.quantity and step.quantity.fluent, step.material or Material()
     waivers = (
@@ -217,6 +221,7 @@ def _aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
         "amount": material.amount,
         "part number": material.part,
         "link": "; ".join(f"{link.target}({', '.join(link.arguments)})" for link in step.links),
+        "reading": "" if step.basis is Basis.WORDS else step.basis,
         "condition": condition_text(ontology, step.condition) if step.condition else "",
         "repeats": "" if step.times is None else str(step.times),
         "value": quantity_text(step.quantity) if step.quantity else "",

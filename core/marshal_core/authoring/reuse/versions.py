@@ -219,7 +219,7 @@ def _procedures(old: Ontology, new: Ontology) -> Iterator[Difference]:
 
 def heading_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
     """Yield what changed in a procedure other than its steps."""
-    was, now = _heading(ontology, old), _heading(ontology, new)
+    was, now = heading_aspects(ontology, old), heading_aspects(ontology, new)
     return (_changed(aspect, was[aspect], now[aspect]) for aspect in was if was[aspect] != now[aspect])
 
 
@@ -250,7 +250,8 @@ def _changed(aspect: str, before: str, after: str) -> ProcedureChange:
     )
 
 
-def _heading(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
+def heading_aspects(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
+    """Everything about a procedure but its steps, in words."""
     stamp = procedure.approval
     parameters = (
         f"{choice.name}: {' or '.join(choice.options)} ({categories_text(ontology, choice.categories)})"

@@ -45,10 +45,16 @@ class Briefing(NamedTuple):
         return self.content.procedure.revision
 
     @property
+    def is_clean(self) -> bool:
+        """Whether it is valid, and nothing about it is open."""
+        is_contested = self.standing.state is State.CHANGES_REQUESTED
+        return bool(self.assessment.valid) and not (self.concerns or self.threads or is_contested)
+
+    @property
     def is_plain(self) -> bool:
         """Whether one person's own draft has nothing open, so that no page need be shown first."""
         alone = self.standing.state is State.DRAFT and not (self.others or self.standing.reasons)
-        return alone and bool(self.assessment.valid) and not (self.concerns or self.threads)
+        return alone and self.is_clean
 
     def approval(self, stamp: Stamp, reason: str = "") -> Approve:
         """The change that approves what this shows. It is refused if any of that has changed since."""
@@ -60,7 +66,7 @@ def briefing(world: World, name: str) -> Briefing:
     """The briefing on a procedure's working copy."""
     ontology = world.ontology
     content, now = candidate(ontology, name), standing(ontology, name)
-    assessment = assess(world_for(world, view(ontology, name, content)), content.procedure)
+    assessment = assess(world.over(view(ontology, name, content)), content.procedure)
     verdict = verdict_of(assessment)
     if world.timed or world.caveat:
         verdict = verdict_of(assess(World(view(ontology, name, content)), content.procedure))
@@ -76,11 +82,6 @@ def briefing(world: World, name: str) -> Briefing:
         [thread for thread in threads(ontology, on_term(Ref(Kind.PROCEDURE, name))) if thread.is_open],
         others_needed(ontology),
     )
-
-
-def world_for(world: World, shown: Ontology) -> World:
-    """The world with an edition's procedures in it."""
-    return world if shown is world.ontology else World(shown, world.timed, world.caveat)
 
 
 def verdict_of(assessment: Assessment) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 
-from marshal_core.authoring.review.briefing import verdict_of, world_for
+from marshal_core.authoring.review.briefing import verdict_of
 from marshal_core.model.approval import standing
 from marshal_core.model.assessment import unwaived
 from marshal_core.model.editions import view
@@ -51,7 +51,7 @@ def _findings(world: World, name: str) -> Iterator[Finding]:
         advice = "Review it and approve it again" + (", or discard the changes." if now.in_force else ".")
         yield _finding(name, f"{title} {what}. {now.reasons[0]}", Evidence(advice, remarks=now.reasons[1:]))
     if (used := now.in_force) and used.approvals and (was := used.approvals[-1].verdict):
-        assessment = assess(world_for(world, view(ontology, name, used.content)), used.content.procedure)
+        assessment = assess(world.over(view(ontology, name, used.content)), used.content.procedure)
         if (verdict := verdict_of(assessment)) != was:
             said = (
                 f"Revision {used.number} of {title} is in force. It was {was} when it was approved. "

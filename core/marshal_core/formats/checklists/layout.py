@@ -24,7 +24,9 @@ from marshal_core.formats.checklists.sheet import (
 )
 from marshal_core.formats.checklists.totals import Totals
 from marshal_core.formats.procedures.pictures import Picture
+from marshal_core.model.approval import NAMES_ARE_STATED
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, headline
+from marshal_core.model.editions import Edition, edition
 from marshal_core.model.formulas import conjuncts
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref
@@ -83,13 +85,13 @@ def checklist(
     picture: Callable[[str], Picture | None] = lambda _: None,
     assessment: Assessment | None = None,
     columns: bool = True,
+    shown: Edition | None = None,
 ) -> Checklist:
-    """A procedure's checklist, with the faults that an assessment found."""
-    procedure = ontology.procedures[name]
+    """The checklist of an edition, or else of the working copy, with the faults that an assessment found."""
+    shown = shown or edition(ontology, name, "draft")
+    ontology, procedure = shown.ontology, shown.procedure
     layout = _ChecklistLayout(ontology, procedure, picture, assessment, MOST_COLUMNS * columns)
     faults = assessment.faults if assessment else ()
-    stamp = procedure.approval
-    state = f"Approved by {stamp.who}, {stamp.when[:10]}" if stamp else "DRAFT, not approved for use"
     tools, seconds = Totals(ontology).of(name)
     steps = [step for _, step in outline(procedure.steps) if step.kind not in UNNUMBERED]
     # A sum over a few of the steps would be taken for the time of the whole.
@@ -100,9 +102,11 @@ def checklist(
         for formula in (procedure.start, procedure.goal)
     )
     before = {
+        "Revision": list(shown.remarks),
         "Number": [procedure.number] if procedure.number else [],
         "Owner": [procedure.owner] if procedure.owner else [],
         "Purpose": procedure.purpose.splitlines(),
+        "Calls": [f"{each.title or own}, revision {each.revision}" for own, each in shown.content.called],
         "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
         "Before you start": start,
         "Tools": [_ticked(ontology, tools)] if tools and not has_list else [],
@@ -113,12 +117,14 @@ def checklist(
         "When done": goal,
         "Fault": [fault.message for fault in faults if fault.place is None and not fault.waiver],
         "Completed": [f"By {BLANK}{BLANK}    on {BLANK}"],
+        "Approval": [f"Of the content with the digest {shown.digest[:16]}. {NAMES_ARE_STATED}"]
+        * shown.approved,
     }
     return Checklist(
         _printable(display(ontology, Ref(Kind.PROCEDURE, name))),
         _printable(procedure.number),
-        _printable(f"Revision {procedure.revision} · {state.removesuffix(', ')}"),
-        stamp is None,
+        _printable(f"Revision {procedure.revision} · {shown.statement}"),
+        not shown.approved,
         [(heading, [*map(_printable, lines)]) for heading, lines in before.items() if lines],
         [_printable(term_text(ontology, actor).upper()) for actor in layout.actors],
         list(layout.rows(procedure.steps, None)),

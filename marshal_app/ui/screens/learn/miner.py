@@ -110,5 +110,5 @@ class MinerClient(QObject):
         if approved:
             titles = first_few([f"“{session.checks.named(name, Kind.PROCEDURE)}”" for name in approved], 3)
             session.warned.emit(
-                f"Approved procedures were not linked: {titles}. “Read the library again” can."
+                f"The links of {titles} are in new drafts. The approved revisions stay in force."
             )

@@ -162,9 +162,10 @@ class LibraryScreen(Screen):
         if (procedure := self.session.ontology.procedures.get(name)) is None:
             return Cell("")
         length = self.survey.lengths.get(name) if self.survey else None
-        detail = " · ".join(filter(None, ("Approved" if procedure.approval else "Draft", procedure.purpose)))
+        state = self.session.checks.standing(name).state.capitalize()
+        detail = " · ".join(filter(None, (state, procedure.purpose)))
         if step := self._nearest_steps.get(name):
-            detail = f"{'Approved' if procedure.approval else 'Draft'} · “{step}”"
+            detail = f"{state} · “{step}”"
         if (duplicate := self._duplicates.get(name)) and self._lists_duplicates():
             detail = (
                 f"Shares {percent(duplicate.share)} of its steps with “{self._named(duplicate.original)}”"
