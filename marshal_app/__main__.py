@@ -13,6 +13,7 @@ from marshal_app.cli.main import execute
 
 if TYPE_CHECKING:
     from marshal_core.model.editions import Which
+    from marshal_core.model.redlines import Redline
     from marshal_core.workspace.workspace import Workspace
 
 
@@ -53,11 +54,11 @@ def _open_window(paths: list[Path]) -> int:
 
 
 def _write_pdf(
-    workspace: Workspace, name: str, target: Path, revision: Which, since: int | None
+    workspace: Workspace, name: str, target: Path, revision: Which, redline: Redline | None
 ) -> list[str]:
     from marshal_app.printing import write_pdf
 
-    return write_pdf(workspace, name, target, revision, since)
+    return write_pdf(workspace, name, target, revision, redline)
 
 
 if __name__ == "__main__":

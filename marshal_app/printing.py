@@ -30,7 +30,7 @@ from marshal_core.formats.checklists import html as parts
 from marshal_core.formats.checklists.sheet import MARGIN, Checklist, Paper, local_paper
 from marshal_core.model.editions import Which
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.exporting import ExportRequest, checklist_of, redline_of
+from marshal_core.workspace.exporting import checklist_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
@@ -49,12 +49,11 @@ class _Piece(NamedTuple):
 
 
 def write_pdf(
-    workspace: Workspace, name: str, target: Path, revision: Which = None, since: int | None = None
+    workspace: Workspace, name: str, target: Path, revision: Which = None, redline: Redline | None = None
 ) -> list[str]:
     """Takes and returns what `publishing.publish` does."""
-    if since is not None:
-        request = ExportRequest(workspace, target, name, (), revision, since)
-        _write_redline(redline_of(request), target)
+    if redline:
+        _write_redline(redline, target)
         return []
     sheet, remarks = checklist_of(workspace, name, revision=revision)
     with _pdf(target, sheet.title, sheet.paper, sheet.landscape) as writer:

@@ -61,7 +61,8 @@ def reopened(workspace):
 
 
 def retyped(path, old, new):
-    assert old in (text := path.read_text())
+    text = path.read_text()
+    assert old in text
     path.write_text(text.replace(old, new))
 
 

@@ -6,7 +6,7 @@ from marshal_core.model.ontology import Ontology
 
 
 def test_the_tables_are_the_ontologys():
-    assert list(TABLES) == [field.name for field in fields(Ontology)]
+    assert [*TABLES, "archive"] == [field.name for field in fields(Ontology)]
 
 
 def test_an_edit_keeps_its_table_between_processes():

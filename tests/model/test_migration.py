@@ -44,11 +44,14 @@ def taking(variables):
         ("?a ?b", (1, 0), ("big_wrench", "main_pump")),
     ],
 )
-def test_arguments_follow_their_parameters_and_the_approval_stands(ontology, variables, origins, arguments):
+def test_arguments_follow_their_parameters_and_only_a_new_order_stays_approved(
+    ontology, variables, origins, arguments
+):
     perform(ontology, [SetAction("unbolt", taking(variables), origins)])
     job = ontology.procedures["job"]
     assert arguments_of(job.steps[0]) == arguments_of(ontology.runs["monday"].script.steps[0]) == arguments
-    assert (job.approval, job.revision) == (STAMP, JOB.revision)
+    is_pure = sorted(arguments) == sorted(arguments_of(JOB.steps[0]))
+    assert (job.approval, job.revision) == ((STAMP, 1) if is_pure else (None, 2))
 
 
 def test_waivers_and_the_log_follow_a_renamed_parameter(ontology):

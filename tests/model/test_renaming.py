@@ -59,7 +59,9 @@ def plant(**procedures):
         (Rename(Kind.PROCEDURE, "make_safe", "safing"), job(safe="safing")),
     ],
 )
-def test_every_link_follows_and_the_approval_stands(change, expected):
+def test_every_link_follows_and_only_a_merge_makes_a_draft(change, expected):
+    if isinstance(change, Merge):
+        expected = structs.replace(expected, approval=None, revision=expected.revision + 1)
     edits = perform(ontology := plant(), [change])
     assert ontology.procedures["job"] == expected
     ontology.apply(inverse(edits))

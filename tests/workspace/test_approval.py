@@ -144,7 +144,7 @@ def test_a_replaced_picture_is_noticed_and_the_approved_one_is_kept(site):
 def test_a_new_label_is_not_printed_as_approved(site):
     do(site, SetNote(Ref(Kind.INSTANCE, "wrench_1"), Note("Sledgehammer")))
     assert state(site, "service") == (State.CHANGED, 1, 1)
-    assert "Sledgehammer" not in printed(site, "service")
+    assert "Fetch wrench 1" in printed(site, "service")
 
 
 def test_an_altered_record_puts_nothing_in_force_not_even_the_one_before(site):

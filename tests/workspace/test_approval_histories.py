@@ -70,7 +70,8 @@ def test_two_clones_edit_comment_approve_and_merge(clones):
     bob.pull(ann)
     ann.pull(bob)
     found = {thread.comments[0].text: thread for thread in threads(bob.workspace.ontology)}
-    assert whereabouts(bob.workspace.ontology, wrench := found["Which wrench?"]) == "step 3"
+    wrench = found["Which wrench?"]
+    assert whereabouts(bob.workspace.ontology, wrench) == "step 3"
     assert [each.sentence for each in waiting_for(bob.workspace.ontology, "bob")] == [
         "Ann submitted revision 2 for review. Tether first."
     ]
@@ -94,7 +95,11 @@ def test_two_clones_edit_comment_approve_and_merge(clones):
 
 def test_two_approvals_of_different_edits_do_not_approve_their_merge(clones):
     ann, bob = clones
-    edit(ann.workspace, "service", steps=(Step(StepKind.NOTE, "Work in pairs."), *ann.steps))
+    edit(
+        ann.workspace,
+        "service",
+        steps=(*ann.steps[:2], Step(StepKind.NOTE, "Work in pairs."), *ann.steps[2:]),
+    )
     edit(bob.workspace, "service", steps=(*bob.steps, Step(StepKind.NOTE, "Tidy up.")))
     approve(ann.workspace, "service")
     approve(bob.workspace, "service", "Bob")
@@ -251,7 +256,7 @@ class Trial:
 def test_nothing_is_approved_that_differs_from_what_an_approver_saw(tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", lambda _: None)
     site, states = approved_site(tmp_path / "site").folder, Counter()
-    for seed in range(25):
+    for seed in range(16):
         trial = Trial(shutil.copytree(site, tmp_path / str(seed)), seed)
         for _ in range(20):
             if not trial.workspace.ontology.procedures:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache, partial
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from marshal_core.authoring.reading.confirmations import Confirmable, doubts
 from marshal_core.authoring.reading.updates import read_so_far, with_rest_unchecked
+from marshal_core.model.approval import Standing, standing
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from marshal_core.authoring.reading.linker import Linker
 
 _MANY_UNREAD = 40
+_STANDING_SECONDS = 1
 
 
 class CheckCache:
@@ -36,6 +39,7 @@ class CheckCache:
         self.worded = lru_cache(4096)(partial(step_text, self.ontology))
         self.read = lru_cache(8)(self._read)
         self._assessments: dict[str, Assessment] = {}
+        self._standings: dict[str, tuple[float, Standing]] = {}
         self._doubted: tuple[Assessment | None, dict[Place, Confirmable]] = None, {}
         self.awaited: dict[str, Collection[str]] = {}
         self._called: dict[str, set[str]] = {}  # by each procedure that has an assessment
@@ -57,6 +61,13 @@ class CheckCache:
             self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
         return self._assessments[name]
 
+    def standing(self, name: str) -> Standing:
+        """Where a procedure stands. It is kept for only a moment, since a picture's file may change."""
+        now, kept = monotonic(), self._standings.get(name)
+        if kept is None or now - kept[0] > _STANDING_SECONDS:
+            kept = self._standings[name] = now, standing(self.ontology, name)
+        return kept[1]
+
     def doubts(self, name: str) -> dict[Place, Confirmable]:
         """The steps of a procedure that a person can confirm."""
         if self._doubted[0] is not (assessment := self.assessment(name)):
@@ -76,6 +87,7 @@ class CheckCache:
 
     def follow(self, edits: Sequence[Edit]) -> None:
         self.read.cache_clear()
+        self._standings.clear()
         self.world.follow(edits)
         if "linker" in vars(self):
             self.linker.follow(edits)

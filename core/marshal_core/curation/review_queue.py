@@ -22,6 +22,7 @@ class ReviewStatus(StrEnum):
     OPEN = "Open"
     DEFERRED = "Deferred"
     DECIDED = "Decided"
+    MINE = "Waiting for me"  # drafts and threads, which are not the analyser's findings
 
 
 class ReviewQueue:

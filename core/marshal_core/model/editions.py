@@ -14,7 +14,7 @@ from marshal_core.model.ledger import Revision
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, Step, map_steps
-from marshal_core.model.records import Note
+from marshal_core.model.records import Note, Stamp
 from marshal_core.model.revisions import Content, digest_of
 
 # A revision's number, the working copy, or None for the one in force if there is one.
@@ -34,6 +34,7 @@ class Edition(NamedTuple):
     statement: str  # as in "Approved by Ann, 2027-01-03"
     remarks: tuple[str, ...] = ()
     recorded: str = ""  # the digest that its approval has
+    stamp: Stamp | None = None  # of its last approver, only if it is approved
 
     @property
     def procedure(self) -> Procedure:
@@ -80,9 +81,13 @@ def _in_force(ontology: Ontology, name: str, now: Standing, revision: Revision) 
         remarks = (*now.reasons, "Those changes are not approved. This is the approved copy, without them.")
     elif now.revision != revision.number:
         remarks = (f"This is the revision in force. Revision {now.revision} is not approved yet.",)
-    state = State.APPROVED if revision.approvals else State.UNRECORDED
+    state, stamp = (
+        (State.APPROVED, revision.approvals[-1].stamp) if revision.approvals else (State.UNRECORDED, None)
+    )
     shown = view(ontology, name, revision.content)
-    return Edition(shown, name, revision.content, state, approved_by(revision), remarks, revision.digest)
+    return Edition(
+        shown, name, revision.content, state, approved_by(revision), remarks, revision.digest, stamp
+    )
 
 
 def view(ontology: Ontology, name: str, content: Content) -> Ontology:

@@ -172,6 +172,13 @@ def _contradictions(
             if alike and other.undoes(frame) and not left_over(scope, said, clause, other, link.arguments):
                 words, linked = display(ontology, other.ref), display(ontology, frame.ref)
                 yield f"says “{words}”, but is linked to “{linked}”"
+        # The ontology need not have the opposite action.
+        opposite = _with_opposite_names(frame)
+        if (found := said_name(scope, said, clause, opposite, link.arguments)) and not left_over(
+            scope, said, clause, opposite, link.arguments
+        ):
+            words = " ".join(said.sentence.word(index) for index in found)
+            yield f"says “{words}”, but is linked to “{display(ontology, frame.ref)}”"
     if frame.patient is None or basis is Basis.CONFIRMED or not (own := link.arguments[frame.patient]):
         return
     if not any(own in mention.names or scope.options(own) <= mention.names for mention in clause.mentions):
@@ -179,6 +186,14 @@ def _contradictions(
             if _names_another(scope, mention, frame.slots[frame.patient].categories, link.arguments):
                 linked = display(ontology, Ref(Kind.INSTANCE, own))
                 yield f"names “{said.passage(mention.tokens)}”, but is linked to {linked}"
+
+
+def _with_opposite_names(frame: Frame) -> Frame:
+    """The frame of "power off" spelled "power on". One whose name ends otherwise gets no spelling."""
+    pairs = [name_stems(pair) for pair in english.OPPOSITE_STATES]
+    ends = ((said, pair) for said in frame.spellings for pair in pairs if said[1:] and said[-1] in pair)
+    opposites = ((*said[:-1], other) for said, pair in ends for other in pair if other != said[-1])
+    return frame._replace(spellings=tuple(opposites))
 
 
 def _names_another(

@@ -70,7 +70,7 @@ class Exportable(StrEnum):
 class ExportRequest(NamedTuple):
     """What to export and where. `procedure` is a name, and only procedures' formats need it.
 
-    `revision` is by default the one in force. With `since`, the export is a redline from that revision.
+    `revision` is by default the one in force. A `redline` is exported in place of any revision.
     """
 
     workspace: Workspace
@@ -78,7 +78,7 @@ class ExportRequest(NamedTuple):
     procedure: str = ""
     findings: Sequence[Finding] = ()
     revision: Which = None
-    since: int | None = None
+    redline: Redline | None = None
 
 
 class Export(NamedTuple):
@@ -117,7 +117,7 @@ def export_findings(workspace: Workspace, findings: Sequence[Finding], target: P
 def write_export(what: Exportable, request: ExportRequest) -> list[str]:
     """Write all of an export's files or none, and return its remarks."""
     write = format_for(what, request.target).write
-    if request.since is not None and write not in (_as_html, _as_pdf):
+    if request.redline and write not in (_as_html, _as_pdf):
         raise FileError(request.target, "A redline is exported to a file that ends in .pdf or .html.")
     files, remarks = write(request)
     # A picture that an earlier export left is not replaced.
@@ -180,14 +180,6 @@ def checklist_of(
             return None
 
     return checklist(workspace.ontology, name, picture, assessment, columns, shown), remarks
-
-
-def redline_of(request: ExportRequest) -> Redline:
-    """Return the redline that is asked for. By default it leads to the working copy."""
-    from marshal_core.authoring.review.redline import redline
-
-    name = _edition(request.workspace, request.procedure, None).name
-    return redline(request.workspace.ontology, name, request.since, request.revision or "draft")
 
 
 def _as_pddl(request: ExportRequest) -> Export:
@@ -255,8 +247,8 @@ def _as_markdown(request: ExportRequest) -> Export:
 def _as_html(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.html import html
 
-    if request.since is not None:
-        return Export({request.target: encode(redlines.page(redline_of(request)))})
+    if request.redline:
+        return Export({request.target: encode(redlines.page(request.redline))})
     sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
     return Export({request.target: encode(html(sheet))}, remarks)
 

@@ -8,20 +8,21 @@ from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.model.editions import Which
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import called
+from marshal_core.model.redlines import Redline
 from marshal_core.workspace.exporting import Exportable, ExportRequest, write_export
 from marshal_core.workspace.workspace import Workspace
 
 
 def publish(
-    workspace: Workspace, name: str, target: Path, revision: Which = None, since: int | None = None
+    workspace: Workspace, name: str, target: Path, revision: Which = None, redline: Redline | None = None
 ) -> list[str]:
     """Write a procedure in the format that the suffix names, and return sentences on what is amiss or left
     out.
 
-    `revision` is a number or "draft", and by default the one in force. With `since`, it writes a redline.
+    `revision` is a number or "draft", and by default the one in force. A `redline` is written instead.
     A plan is three files: "job.plan", its problem "job.pddl", and "job-domain.pddl".
     """
-    return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name, (), revision, since))
+    return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name, (), revision, redline))
 
 
 def procedure_named(workspace: Workspace, given: str) -> str:

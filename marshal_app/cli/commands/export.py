@@ -8,8 +8,10 @@ from pathlib import Path
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.redlines import Redline
 from marshal_core.workspace.exporting import Exportable, export, suffixes_of
 from marshal_core.workspace.publishing import procedure_named, publish
+from marshal_core.workspace.workspace import Workspace
 
 _PROCEDURE_ONLY = [s for s in suffixes_of(Exportable.PROCEDURE) if s not in suffixes_of(Exportable.ONTOLOGY)]
 
@@ -38,7 +40,11 @@ def run(args: Namespace) -> Outcome:
     if args.procedure is not None:
         write = args.write_pdf if suffix == ".pdf" else publish
         remarks = write(
-            workspace, procedure_named(workspace, args.procedure), args.to, args.revision, args.since
+            workspace,
+            procedure_named(workspace, args.procedure),
+            args.to,
+            args.revision,
+            _redline(workspace, args),
         )
     elif suffix in _PROCEDURE_ONLY:
         raise MarshalError(f"A {suffix} file holds one procedure. Name it with --procedure.")
@@ -46,3 +52,13 @@ def run(args: Namespace) -> Outcome:
         remarks = export(workspace, args.to)
     terminal.warn(remarks)
     return Outcome({"exported": str(args.to), "warnings": remarks}, [f"Exported to {args.to}"])
+
+
+def _redline(workspace: Workspace, args: Namespace) -> Redline | None:
+    if args.since is None:
+        return None
+    from marshal_core.authoring.review.redline import redline  # slow to import
+
+    return redline(
+        workspace.ontology, inputs.procedure(workspace, args.procedure), args.since, args.revision or "draft"
+    )

@@ -162,6 +162,9 @@ class ReaderClient(QObject):
 
     def _store(self, name: str, readings: Readings) -> None:
         history, procedure = self.session.history, self.session.ontology.procedures[name]
+        if begins_draft(self.session.ontology, name):  # It was approved while the reading was awaited.
+            readings = {}
+            self._unread[name] = set()
         was_partial = name in self.session.checks.awaited
         self._unread[name] -= {procedure.step(place).text for place in readings}
         if not self._worker.is_running(name):

@@ -82,7 +82,10 @@ def edit_settings(parent: QWidget, settings: WindowSettings, given_name: str) ->
         settings.theme = list(THEMES)[theme.currentIndex()]
         settings.store()
 
-    use = Paragraph("It is saved with your decisions, waivers, approvals and runs.", "muted")
+    use = Paragraph(
+        "It is saved with your decisions, comments, approvals and runs, and is not authenticated.",
+        "muted",
+    )
     Form(parent, "Settings", "Save").ask(
         section("Your name", name, use), section("Theme", theme), reopen, commit=commit
     )

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QW
 from marshal_app.ui.panels.assistant.panel import AssistantPanel
 from marshal_app.ui.panels.exchange.commands import exchange_commands
 from marshal_app.ui.panels.importing.commands import import_commands
+from marshal_app.ui.panels.review.threads import comment_on_selection, subject_of
 from marshal_app.ui.screens.insights.screen import InsightsScreen
 from marshal_app.ui.screens.learn.screen import LearnScreen
 from marshal_app.ui.screens.library.screen import LibraryScreen
@@ -115,6 +116,14 @@ class Workbench(QWidget):
                 enabled=lambda: history.undone,
                 caption=lambda: f"Redo {history.undone[-1].label}" if history.undone else "Redo",
                 repeats=True,
+            ),
+            Command(
+                "Comment…",
+                "Edit/comment",
+                partial(comment_on_selection, self, session),
+                "Ctrl+Alt+M",
+                "chat-circle",
+                partial(subject_of, session),
             ),
             Command("Search this screen", "Edit/find", lambda: self.current.search(), "Ctrl+F"),
             *(

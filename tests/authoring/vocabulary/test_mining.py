@@ -10,6 +10,7 @@ from marshal_core.curation.checks.duplicates import duplicate_instances
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetAction, SetPredicate, SetProcedure
 from marshal_core.model.draft import perform
+from marshal_core.model.editions import edition
 from marshal_core.model.edits import inverse
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Predicate
@@ -90,11 +91,12 @@ def test_values_warnings_and_confirmed_or_approved_work_stay(library, tagger):
     )
     approved = Procedure(steps=steps, approval=Stamp("ann", "2026"))
     perform(library, [SetProcedure("c", Procedure(steps=steps)), SetProcedure("d", approved)])
-    changes, coverage, left = acceptance(library, mine(library, tagger), tagger, DISMISSAL)
+    changes, coverage, drafted = acceptance(library, mine(library, tagger), tagger, DISMISSAL)
     perform(library, changes)
     linked, *others = library.procedures["c"].steps
     assert (links(linked), linked.quantity, linked.seconds) == (["disconnect battery"], steps[0].quantity, 3)
-    assert (others, library.procedures["d"], left, coverage) == ([*steps[1:]], approved, ("d",), (13, 18))
+    assert (others, drafted, coverage) == ([*steps[1:]], ("d",), (14, 18))
+    assert (edition(library, "d").procedure.steps, library.procedures["d"].revision) == (steps, 2)
 
 
 def test_a_typed_step_links_as_the_librarys_did_and_rereading_changes_nothing(library, tagger):

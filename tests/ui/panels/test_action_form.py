@@ -98,7 +98,7 @@ def test_steps_and_waivers_follow_the_parameters(session):
     editing(session, "unbolt", change)
     waiver = Waiver(Atom("held", ("?spanner",)), "It is tied on", stamp)
     carried = structs.replace(with_arguments(step, ("big_wrench", "")), waivers=(waiver,))
-    assert session.ontology.procedures["job"] == procedure(carried, approval=stamp)
+    assert session.ontology.procedures["job"] == procedure(carried, revision=2)
     assert len(session.history.done) == 2
 
 

@@ -37,6 +37,11 @@ def events(ontology: Ontology, name: str) -> list[Event]:
     ]
 
 
+def described(record: Record) -> str:
+    """A record on a draft as a sentence, with its reason."""
+    return _what(record, is_unbound=False) + (f": {record.reason}" if record.reason else ".")
+
+
 def _what(record: Record, is_unbound: bool) -> str:
     who, revision = record.stamp.who, f"revision {record.revision}"
     match record.act:

@@ -54,7 +54,7 @@ def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stam
         procedure,
         title=display(ontology, Ref(Kind.PROCEDURE, name)),
         parameters=(),
-        approval=None,
+        approval=used.stamp,
         history="",
         start=ground(procedure.start, choices),
         goal=ground(procedure.goal, choices),

@@ -13,6 +13,7 @@ from marshal_app.ui.panels.assistant.library import LibraryPage
 from marshal_app.ui.panels.assistant.procedure.page import ProcedurePage
 from marshal_app.ui.panels.assistant.run import RunPage
 from marshal_app.ui.panels.looks import finding_card
+from marshal_app.ui.panels.review.threads import ThreadList
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage, View
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
@@ -21,6 +22,7 @@ from marshal_app.ui.widgets.theme import XS, L, M
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
+from marshal_core.model.threads import on_term
 
 _NO_INSTANCES = "Once there are instances with facts, Marshal suggests categories and flags what looks wrong."
 _HINT = "Select an instance to see where it belongs, or a category to see what its members have in common."
@@ -42,14 +44,16 @@ class AssistantPanel(View):
         self.pages = pages = [build(session) for build in PAGES]
         self.setAccessibleName("Assistant")
         self.setMinimumWidth(280)
-        self.general = Slot()
+        self.general, self.threads = Slot(), ThreadList(session)
         self._shown: object = None
         self.in_review = False  # where the findings are in sight already
         self.advice = ""  # of the screen in sight
         title = frame(row(Label("Assistant", "heading"), margin=(L, 0)), "header")
         title.setFixedHeight(52)
         self.setLayout(
-            column(frame(column(title, scrolling(self.general, *pages, margin=M), gap=0), "chrome"))
+            column(
+                frame(column(title, scrolling(self.general, self.threads, *pages, margin=M), gap=0), "chrome")
+            )
         )
         for page in pages:
             page.hide()
@@ -59,6 +63,7 @@ class AssistantPanel(View):
         page = next((page for page in self.pages if page.speaks_about(subject)), None)
         for other in self.pages:
             other.setVisible(other is page)
+        self.threads.follow(on_term(subject) if isinstance(subject, Ref) and not self.in_review else None)
         topics = session.queue.about.get(subject, []) if isinstance(subject, Ref) else []
         findings = [] if self.in_review else [session.queue.findings[topic] for topic in topics[:3]]
         advice = "" if page or findings else self.advice

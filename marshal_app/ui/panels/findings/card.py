@@ -12,6 +12,7 @@ from marshal_app.ui.panels.findings.decisions import proposal_of
 from marshal_app.ui.panels.findings.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
+from marshal_app.ui.panels.review.threads import ThreadList, comment
 from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -54,7 +55,7 @@ class FindingCard(QWidget):
         self.finding: Finding | None = None
         self._resolutions: tuple[Resolution, ...] = ()
         self._left_out: set[str] = set()
-        self._top, self._evidence = Slot(), Slot()
+        self._top, self._evidence, self.threads = Slot(), Slot(), ThreadList(session)
         self.fixes: Rows[int] = Rows("Ways to settle it", Column("", self._fix_cell))
         self.name = field("Name of the supercategory")
         self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
@@ -71,7 +72,7 @@ class FindingCard(QWidget):
             )
         )
         self._area = scrolling(
-            self._top, self._proposal, self._fixes, self._evidence, gap=S + 2, margin=(L, S)
+            self._top, self.threads, self._proposal, self._fixes, self._evidence, gap=S + 2, margin=(L, S)
         )
         self.setLayout(column(self._area))
         self.members.clicked.connect(self._toggle)
@@ -83,6 +84,7 @@ class FindingCard(QWidget):
     def show_message(self, title: str, text: str, *more: Part) -> None:
         self.finding = None
         self.question.ask(None)
+        self.threads.follow(None)
         self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), *more))
         for part in (self._proposal, self._fixes, self._evidence):
             part.hide()
@@ -93,6 +95,7 @@ class FindingCard(QWidget):
         chosen = self._chosen() if before else None
         self.finding, self._resolutions = finding, finding.resolutions[: len(_NUMBERS)]
         self._top.fill(column(*self._introduction(finding), gap=XS))
+        self.threads.follow(finding.topic)
         if finding != before:
             quoted = quotations_side_by_side(self.session, finding.quotations)
             self._evidence.fill(column(side_by_side(finding.evidence, self._spoken), quoted, gap=0))
@@ -152,7 +155,7 @@ class FindingCard(QWidget):
         session = self.session
         sureness = "" if finding.kind in CERTAIN else f"  ·  {percent(finding.confidence)} sure"
         kind = Label(finding.heading + sureness, "warn")
-        where = "Procedures" if finding.quotations else "Ontology"
+        where = "Procedures" if finding.subject.kind is Kind.PROCEDURE else "Ontology"
         visit = button(f"Show in {where}", partial(session.reveal, location_of(finding)), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
         decided = session.queue.decision(finding.topic)
@@ -165,7 +168,11 @@ class FindingCard(QWidget):
         ]
         quoted = [finding.subject] if finding.kind is FindingKind.NEW_TERM else bare
         steps = [line for ref in quoted for line in first_uses(session, ref)]
-        return [row(kind, None, visit), Paragraph(self._spoken(finding.message), "lead"), *stamp, *steps]
+        said = self._spoken(finding.message)
+        discuss = button(
+            "Comment…", partial(comment, self, session, finding.topic, "this finding", said), "link"
+        )
+        return [row(kind, None, discuss, visit, gap=0), Paragraph(said, "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:
         fix = self._resolutions[at]

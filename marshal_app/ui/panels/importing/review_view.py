@@ -58,13 +58,13 @@ class ReviewView(QWidget):
         self.setLayout(column(self._summary, (panes, 1), gap=M))
         self.list.chosen.connect(self._show_selected)
 
-    def show_review(self, review: Review) -> None:
+    def show_review(self, review: Review, is_approved: bool) -> None:
         self._review = review
         title = shortened(review.procedure.title or review.name, 80)
-        draft = " Its approved revision will become the next one, as a draft."
+        draft = " They will begin a draft. Its approved revision is kept."
         self._summary.setText(
             f"{review.source.name} has {contents_of(review)} for “{title}”."
-            + draft * bool(review.changes and review.procedure.approval)
+            + draft * bool(review.changes and is_approved)
         )
         self.list.show_rows(range(len(review.changes) + len(review.remarks)))
         self.list.select(self.list.rows[:1])

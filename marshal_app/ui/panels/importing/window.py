@@ -20,6 +20,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, L, M, S, Tone
 from marshal_core.formats.documents.original import Role
+from marshal_core.model.approval import begins_draft
 from marshal_core.model.messages import counted
 from marshal_core.model.procedures import UNNUMBERED, StepKind, outline
 from marshal_core.workspace.adopting import Collected
@@ -157,7 +158,10 @@ class ImportWindow(Form):
         file, job = self._current(), self.job
         self._shown = self.files.current() if file else None
         if (review := self._review()) and (review.changes or review.remarks):
-            self.review_view.show_review(review)
+            ontology = self.job.session.ontology
+            self.review_view.show_review(
+                review, review.name in ontology.procedures and begins_draft(ontology, review.name)
+            )
             self._stack.setCurrentWidget(self.review_view)
         elif review:
             self._say(f"{review.source.name} has come back as it was sent", "There is nothing to accept.")

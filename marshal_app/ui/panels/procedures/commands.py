@@ -1,12 +1,10 @@
-"""The commands that check, export and print procedures. Each imports its libraries on first use."""
+"""The commands that check, export and print procedures."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QTemporaryDir, QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.action_form import (
@@ -15,18 +13,16 @@ from marshal_app.ui.panels.action_form import (
     new_action_from_step,
     step_at_caret,
 )
-from marshal_app.ui.panels.exchange.commands import choose_target, guarded
+from marshal_app.ui.panels.exchange.commands import guarded
+from marshal_app.ui.panels.procedures.output import chosen_revision, export_procedure, print_procedure
 from marshal_app.ui.panels.procedures.reread_form import read_library
 from marshal_app.ui.panels.usage import show_usage
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.dialogs import run_with_progress, tell
 from marshal_core.model.assessment import headline, unwaived
-from marshal_core.model.errors import MarshalError
-from marshal_core.model.messages import counted
+from marshal_core.model.editions import Which
 from marshal_core.model.names import Kind, Ref
-from marshal_core.workspace.exporting import Exportable, formats_of
 
 
 def commands(parent: QWidget, session: Session) -> list[Command]:
@@ -34,8 +30,22 @@ def commands(parent: QWidget, session: Session) -> list[Command]:
     guard, is_open = partial(guarded, parent, session), partial(open_procedure, session)
     files, check = "File/procedures", "Procedure/check"
     return [
-        Command("Export the procedure…", files, guard(export_procedure), "Ctrl+Shift+E", "export", is_open),
-        Command("Print the procedure…", files, guard(print_procedure), "Ctrl+P", "printer", is_open),
+        Command(
+            "Export the procedure…",
+            files,
+            guard(partial(_put_out, export_procedure)),
+            "Ctrl+Shift+E",
+            "export",
+            is_open,
+        ),
+        Command(
+            "Print the procedure…",
+            files,
+            guard(partial(_put_out, print_procedure)),
+            "Ctrl+P",
+            "printer",
+            is_open,
+        ),
         Command("Go to the next fault", check, guard(_next_fault), "F8", "x-circle", is_open),
         Command(
             "Read the library again…",
@@ -89,26 +99,12 @@ def _next_fault(parent: QWidget, session: Session) -> None:
         session.told.emit(fault.message if fault else f"{headline(assessment)}.")
 
 
-def export_procedure(parent: QWidget, session: Session) -> None:
+def _put_out(
+    write: Callable[[QWidget, Session, str, Which], None], parent: QWidget, session: Session
+) -> None:
     name = open_procedure(session)
-    if target := choose_target(parent, "Export the procedure", name, formats_of(Exportable.PROCEDURE)):
-        remarks = _write(parent, session, name, target)
-        is_plan = target.suffix.lower() in (".plan", ".pddl")
-        beside = ", with its problem and domain beside it" if is_plan else ""
-        session.told.emit(f"Exported {target.name}{beside}")
-        if remarks:
-            tell(parent, "Exported, with these remarks", "\n\n".join(remarks))
-
-
-def print_procedure(parent: QWidget, session: Session) -> None:
-    """Open the procedure in the system's PDF viewer, to print from there. The file goes with the session."""
-    name, folder = open_procedure(session), QTemporaryDir()
-    session.closing.connect(lambda: folder.remove())
-    target = Path(folder.filePath(f"{name}.pdf"))
-    if remarks := _write(parent, session, name, target):
-        session.warned.emit("\n".join([f"The printout shows {counted(len(remarks), 'fault')}.", *remarks]))
-    if not QDesktopServices.openUrl(QUrl.fromLocalFile(target)):
-        raise MarshalError("No program opened the PDF. Export the procedure, and print that file.")
+    if (revision := chosen_revision(parent, session, name)) is not None:
+        write(parent, session, name, revision)
 
 
 def open_procedure(session: Session) -> str:
@@ -117,11 +113,3 @@ def open_procedure(session: Session) -> str:
     return (
         caret.procedure if isinstance(caret, Caret) and caret.procedure in session.ontology.procedures else ""
     )
-
-
-def _write(parent: QWidget, session: Session, name: str, target: Path) -> list[str]:
-    from marshal_app.printing import write_pdf
-    from marshal_core.workspace.publishing import publish
-
-    write = write_pdf if target.suffix.lower() == ".pdf" else publish
-    return run_with_progress(parent, "Exporting", partial(write, session.workspace, name, target))

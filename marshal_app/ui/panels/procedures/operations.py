@@ -1,4 +1,4 @@
-"""Creating, duplicating, renaming, deleting and approving procedures."""
+"""Creating, duplicating, renaming and deleting procedures."""
 
 from __future__ import annotations
 
@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.panels.impact import confirm_changes
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import field, section
-from marshal_app.ui.widgets.dialogs import Form, ask
+from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.templates import as_template
-from marshal_core.model.assessment import headline
 from marshal_core.model.changes import Delete, SetProcedure
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -21,7 +20,6 @@ from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.adopting import free_name
-from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 
 _UNTITLED = re.compile(r"untitled(_\d+)?")
@@ -83,20 +81,14 @@ def rename(parent: QWidget, session: Session, name: str) -> None:
 
 
 def delete(parent: QWidget, session: Session, name: str) -> None:
-    label, text = f"Delete “{_title(session, name)}”", "Its file goes at the next save. You can undo this."
+    label, text = (
+        f"Delete “{_title(session, name)}”",
+        "Its file goes at the next save, and any approved revisions are kept. You can undo this.",
+    )
     if session.ontology.procedures[name] == Procedure():
         session.attempt(label, [Delete(Kind.PROCEDURE, name)])
     else:
         confirm_changes(parent, session, label, "Delete", [Delete(Kind.PROCEDURE, name)], Paragraph(text))
-
-
-def approve(parent: QWidget, session: Session, name: str) -> None:
-    """Approve a procedure, asking first unless it is valid."""
-    procedure = session.ontology.procedures[name]
-    label = f"Approve revision {procedure.revision}"
-    assessment = session.checks.assessment(name)
-    if assessment.valid or ask(parent, f"{label}?", f"{headline(assessment)}.", "Approve anyway"):
-        session.do(label, [SetProcedure(name, structs.replace(procedure, approval=stamp()))])
 
 
 def _title(session: Session, name: str) -> str:

@@ -17,19 +17,26 @@ from marshal_app.ui.widgets.controls import choice, column, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
 from marshal_core.authoring.filing import folder_sizes, folders_of
+from marshal_core.authoring.review.waiting import waiting_for
+from marshal_core.model.approval import State
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure
 from marshal_core.text.name_index import folded, reading_order
 from marshal_core.workspace.history import Phase
+from marshal_core.workspace.stamps import stamp
 
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _LONGEST_TITLE = 400
-_SHOWN: dict[str, Callable[[Procedure], object]] = {
-    "All procedures": lambda _: True,
-    "Drafts": lambda procedure: not procedure.approval,
-    "Approved": lambda procedure: procedure.approval,
+_MINE = "Waiting for me"
+_STATES = {
+    "Drafts": (State.DRAFT, State.IN_REVIEW, State.CHANGES_REQUESTED),
+    "In review": (State.IN_REVIEW, State.CHANGES_REQUESTED),
+    "Approved": (State.APPROVED,),
+    "Content not recorded": (State.UNRECORDED,),
+    "Changed or withdrawn": (State.CHANGED, State.WITHDRAWN),
 }
+_SHOWN = ("All procedures", _MINE, *_STATES)
 
 
 class ProcedureList(QFrame):
@@ -88,10 +95,17 @@ class ProcedureList(QFrame):
             is_inside = cache(lambda tags: folder in folders_of(tags))
             names = [name for name in self.matching(self.search.text()) if is_inside(procedures[name].tags)]
         else:
-            wanted = _SHOWN[self.shown.currentText()]
-            names = [name for name in self.matching(self.search.text()) if wanted(procedures[name])]
+            names = self._filtered(self.matching(self.search.text()))
         self.list.empty_text = "Nothing matches." if procedures else ""
         self.list.show_rows(names)
+
+    def _filtered(self, names: list[str]) -> list[str]:
+        if (shown := self.shown.currentText()) == _MINE:
+            waiting = {each.subject for each in waiting_for(self.session.ontology, stamp().who)}
+            return [name for name in names if (Kind.PROCEDURE, name) in waiting]
+        if shown in _STATES:
+            return [name for name in names if self.session.checks.standing(name).state in _STATES[shown]]
+        return names
 
     def _list_folders(self) -> None:
         shown, index, current = self.shown, self.shown.currentIndex(), self.folder
@@ -116,13 +130,15 @@ class ProcedureList(QFrame):
             if _label(before) != _label(after):
                 self._entries.pop(name, None)
                 self._stale = True
+        if self.shown.currentIndex() and any(e.table in (Table.RECORDS, Table.COMMENTS) for e in edits):
+            self._stale = True
 
     def _cell(self, name: str) -> Cell:
         checks = self.session.checks
         if (procedure := self.session.ontology.procedures.get(name)) is None:
             return Cell("", "circle-dashed")
         title, symbol, tone = standing(procedure, checks.assessment(name))
-        detail = f"{'Approved' if procedure.approval else 'Draft'} · {title}"
+        detail = f"{checks.standing(name).state.capitalize()} · {title}"
         return Cell(self._titled(name), symbol, symbol_tone=tone, detail=detail)
 
 
@@ -197,4 +213,4 @@ def _entry(name: str, procedure: Procedure) -> tuple[str, str]:
 
 
 def _label(each: Procedure | None) -> object:
-    return each and (each.title, each.purpose, each.number, each.owner, each.tags, each.approval)
+    return each and (each.title, each.purpose, each.number, each.owner, each.tags, each.revision)

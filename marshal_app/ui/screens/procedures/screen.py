@@ -12,6 +12,9 @@ from PySide6.QtWidgets import QLabel, QStackedWidget, QWidget
 from marshal_app.ui.panels.procedures import operations
 from marshal_app.ui.panels.procedures.commands import commands as checking_commands
 from marshal_app.ui.panels.procedures.looks import standing
+from marshal_app.ui.panels.review import approving
+from marshal_app.ui.panels.review.commands import review_commands, show_history
+from marshal_app.ui.panels.review.looks import STATES
 from marshal_app.ui.screens.procedures.document import Document
 from marshal_app.ui.screens.procedures.procedure_list import ProcedureList
 from marshal_app.ui.screens.procedures.replace_form import ReplaceForm
@@ -24,13 +27,15 @@ from marshal_app.ui.widgets.commands import Command, Entry
 from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
 from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label, tooltip
-from marshal_app.ui.widgets.theme import XS, L, icon
+from marshal_app.ui.widgets.theme import XS, L, M, icon
+from marshal_core.model.approval import State
 from marshal_core.model.assessment import headline
 from marshal_core.model.changes import SetProcedure
+from marshal_core.model.ledger import others_needed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 
-_EMPTY = Procedure()
+_EMPTY, _SUBMIT = Procedure(), "Submit…"
 _INVITATION = (
     "Type the steps in your own words, or paste them from a document. Marshal checks them as you go."
 )
@@ -54,9 +59,15 @@ class ProceduresScreen(Screen):
         self.views = QStackedWidget()
         self.views.addWidget(empty_state(self.symbol, "No procedures yet", _INVITATION, self._first))
         self.views.addWidget(self.document)
-        self._sign, self.verdict, self.revision = QLabel(), Label(), Label(role="muted")
-        self._approve = button("Approve", self._with_open(partial(operations.approve, self, session)))
-        self._about = frame(row(row(self._sign, self.verdict, gap=XS), self.revision, self._approve, gap=L))
+        self._sign, self.verdict, self.revision = (
+            QLabel(),
+            Label(),
+            button("", self._with_open(partial(show_history, self, session)), "quiet"),
+        )
+        self._approve = button("Approve", self._with_open(self._take_further))
+        self._about = frame(
+            row(row(self._sign, self.verdict, gap=XS), row(self.revision, self._approve), gap=M)
+        )
         toggles = [icon_button(c.symbol, f"{c.title} ({c.shortcut})", c.run) for c in self._toggles()]
         new = button("New", self._new, "primary", "plus")
         new.setAccessibleName("New procedure")
@@ -117,7 +128,7 @@ class ProceduresScreen(Screen):
             )
         ]
         own = [*self._alterations(), side, *finding, *self._toggles(), *self.document.commands()]
-        return [*own, *checking_commands(self, self.session)]
+        return [*own, *review_commands(self, self.session), *checking_commands(self, self.session)]
 
     def entries(self, query: str) -> list[Entry]:
         named, reveal = self.session.checks.named, self.session.reveal
@@ -159,9 +170,6 @@ class ProceduresScreen(Screen):
         def is_open() -> bool:
             return self.isVisible() and bool(self.name)
 
-        def is_draft() -> bool:
-            return is_open() and not self.session.ontology.procedures[self.name].approval
-
         menu, keep = "Procedure/change", self._with_open(partial(operations.keep_as_template, self.session))
         return [
             Command("New procedure", "Procedure/new", self._new, "Ctrl+T", "plus"),
@@ -173,7 +181,6 @@ class ProceduresScreen(Screen):
             Command("Rename procedure…", menu, self._rename, "", "pencil-simple", is_open),
             Command("File in a folder…", menu, self._edit_folders, "", "folder-simple", is_open),
             Command("Parameters, start and goal", menu, self._edit_terms, "Ctrl+G", "flag", is_open),
-            Command("Approve this revision", menu, self._approve.click, "", "circle-wavy-check", is_draft),
             Command("Delete procedure…", menu, self._delete, "", "trash", is_open),
         ]
 
@@ -268,14 +275,30 @@ class ProceduresScreen(Screen):
     def _show_verdict(self) -> None:
         self._about.setVisible(bool(self.name))
         if procedure := self.session.ontology.procedures.get(self.name):
-            assessment, approval = self.session.checks.assessment(self.name), procedure.approval
+            assessment, now = (
+                self.session.checks.assessment(self.name),
+                self.session.checks.standing(self.name),
+            )
             title, symbol, tone = standing(procedure, assessment)
             self._sign.setPixmap(icon(symbol, tone).pixmap(L, L))
             self._sign.setToolTip(tooltip(f"{headline(assessment)}. {assessment.unchecked.get(None, '')}"))
             self.verdict.setText(title)
-            state = f"approved by {approval.who}, {approval.when[:10]}" if approval else "draft"
-            self.revision.setText(f"Revision {procedure.revision}, {state}")
-            self._approve.setVisible(not approval)
+            self.revision.setText(f"Revision {now.revision}, {now.state}")
+            self.revision.setAccessibleName(now.summary)
+            self.revision.setToolTip(tooltip(f"{now.summary}. Click for its history."))
+            self.revision.setIcon(icon(*STATES[now.state]))
+            self._approve.setText(verb := self._next_verb())
+            self._approve.setAccessibleName(verb)
+            self._approve.setVisible(not now.is_approved)
+
+    def _next_verb(self) -> str:
+        state = self.session.checks.standing(self.name).state
+        if state is State.DRAFT:
+            return _SUBMIT if others_needed(self.session.ontology) else "Approve"
+        return "Confirm…" if state is State.UNRECORDED else "Review…"
+
+    def _take_further(self, name: str) -> None:
+        (approving.submit if self._next_verb() == _SUBMIT else approving.approve)(self, self.session, name)
 
 
 def _as_caret(subject: object) -> Caret | None:

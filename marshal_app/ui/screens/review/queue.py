@@ -15,6 +15,7 @@ from marshal_app.ui.widgets.controls import choice, column, row, search_field
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import S, Tone
+from marshal_core.authoring.review.waiting import Awaited, waiting_for
 from marshal_core.curation.review import FILING, moves
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.advice import Method, Settings
@@ -22,9 +23,11 @@ from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
 from marshal_core.text.name_index import matches
+from marshal_core.workspace.stamps import stamp
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 _STEPS = 20
+_MOST_COUNTED = 1_000  # In a larger library, what waits is looked up only when it is asked for.
 METHODS = {
     Method.EVIDENCE: "All evidence",
     Method.PREDICATE: "Predicates only",
@@ -45,6 +48,7 @@ class FindingList(QWidget):
         super().__init__()
         self.session = session
         self._findings: dict[Topic, Finding] = {}
+        self.awaited: dict[Topic, Awaited] = {}
         self.search = search_field("Search findings")
         self.status, self.kind = choice("Status", ReviewStatus), choice("Kind of finding", [""] * len(_KINDS))
         self.search.setPlaceholderText("Search")
@@ -66,7 +70,7 @@ class FindingList(QWidget):
         return list(ReviewStatus)[self.status.currentIndex()]
 
     def selected(self) -> list[Finding]:
-        return [self._findings[topic] for topic in self.list.selected()]
+        return [self._findings[topic] for topic in self.list.selected() if topic in self._findings]
 
     def filter(self, status: ReviewStatus, kind: FindingKind | None = None) -> None:
         with QSignalBlocker(self):
@@ -78,13 +82,16 @@ class FindingList(QWidget):
     def refresh(self) -> None:
         """If the selected findings have gone, the next one takes their place."""
         queue, rows, chosen = self.session.queue, self.list.rows, self.list.selected()
-        topics = queue.topics[self.listed_status]
+        is_mine = self.listed_status is ReviewStatus.MINE
+        self._find_awaited(is_mine or len(self.session.ontology.procedures) <= _MOST_COUNTED)
+        topics = [*self.awaited] if is_mine else queue.topics[self.listed_status]
         self._count(topics)
         self._findings = queue.findings
-        if kind := _KINDS[self.kind.currentIndex()]:
+        self.kind.setEnabled(not is_mine)
+        if (kind := _KINDS[self.kind.currentIndex()]) and not is_mine:
             topics = [topic for topic in topics if topic.kind == kind]
         if query := self.search.text().strip():
-            topics = [t for t in topics if matches(query, f"{self._title(t)} {self._findings[t].message}")]
+            topics = [t for t in topics if matches(query, f"{self._title(t)} {self._sentence(t)}")]
         self.list.empty_text = "Nothing matches the filters." if queue.topics[self.listed_status] else ""
         watched = self.list.current_in_sight()
         self.list.show_rows(topics)
@@ -97,14 +104,28 @@ class FindingList(QWidget):
             )
             self.list.select([next(later, topics[-1] if chosen and not here.isdisjoint(rows) else topics[0])])
 
+    def _find_awaited(self, wanted: bool) -> None:
+        found = waiting_for(self.session.ontology, stamp().who) if wanted else []
+        self.awaited = {
+            Topic("", (each.subject,), each.thread.name if each.thread else ""): each for each in found
+        }
+
+    def _sentence(self, topic: Topic) -> str:
+        return self.awaited[topic].sentence if topic in self.awaited else self._findings[topic].message
+
     def _count(self, topics: list[Topic]) -> None:
         for at, (status, members) in enumerate(self.session.queue.topics.items()):
-            self.status.setItemText(at, f"{status} ({len(members):,})")
+            count = len(self.awaited if status is ReviewStatus.MINE else members)
+            self.status.setItemText(
+                at, f"{status} ({count:,})" if count or status is not ReviewStatus.MINE else status
+            )
         counts = Counter(topic.kind for topic in topics)
         for at, kind in enumerate(_KINDS):
             self.kind.setItemText(at, f"{kind.heading} ({counts[kind]:,})" if kind else "All kinds")
 
     def _title(self, topic: Topic) -> str:
+        if topic in self.awaited or topic.kind == FindingKind.APPROVAL:
+            return self.session.checks.named(topic.subjects[0].name, topic.subjects[0].kind)
         if proposal := proposal_of(self._findings[topic]):
             return proposal.name
         subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
@@ -114,6 +135,9 @@ class FindingList(QWidget):
 
     def _cell(self, topic: Topic) -> Cell:
         """Where an instance would go is shown too, so that many can be judged at a glance."""
+        if not topic.kind:
+            symbol = "chat-circle" if topic.key else "hourglass"
+            return Cell(self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=self._sentence(topic))
         finding = self._findings[topic]
         detail, first = finding.heading, finding.resolutions[:1] if finding.kind in FILING else ()
         if homes := [home for move in moves(*first) for home in move.add]:

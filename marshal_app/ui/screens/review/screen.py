@@ -15,6 +15,7 @@ from marshal_app.ui.panels.findings.card import FindingCard
 from marshal_app.ui.panels.findings.decisions import LikeCasesOffer
 from marshal_app.ui.panels.findings.quotations import location_of
 from marshal_app.ui.panels.ontology.forms import picked, picker
+from marshal_app.ui.screens.review.awaited import go_to, show_awaited
 from marshal_app.ui.screens.review.queue import AnalysisControls, FindingList
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
@@ -96,9 +97,7 @@ class ReviewScreen(Screen):
         session.edited.connect(self._edited)
         self.queue.filtered.connect(self.invalidate)
         self.queue.list.chosen.connect(self._show_selected)
-        self.queue.list.opened.connect(
-            lambda topic: session.reveal(location_of(session.queue.findings[topic]))
-        )
+        self.queue.list.opened.connect(self._open)
         self.card.confirmed.connect(self._accept)
         self.reason.returnPressed.connect(self.queue.list.setFocus)
 
@@ -166,6 +165,12 @@ class ReviewScreen(Screen):
         else:
             super().keyPressEvent(event)
 
+    def _open(self, topic: Topic) -> None:
+        if awaited := self.queue.awaited.get(topic):
+            go_to(self, self.session, awaited)
+        else:
+            self.session.reveal(location_of(self.session.queue.findings[topic]))
+
     def _edited(self) -> None:
         """Undo goes back to the findings that it brings back."""
         listed = set(self.queue.list.rows)
@@ -195,7 +200,10 @@ class ReviewScreen(Screen):
 
     def _show_selected(self) -> None:
         session, findings = self.session, self.queue.selected()
-        if len(findings) == 1:
+        if self.queue.listed_status is ReviewStatus.MINE:
+            chosen = [self.queue.awaited[topic] for topic in self.queue.list.selected()]
+            show_awaited(self.card, session, next(iter(chosen), None))
+        elif len(findings) == 1:
             self.card.show_finding(findings[0])
         elif findings:
             kinds = Counter(finding.kind.heading for finding in findings).most_common()

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.parameters import offered, spelled
-from marshal_app.ui.panels.procedures.run_looks import revision_text
 from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -22,6 +21,7 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
+from marshal_core.model.editions import edition
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
@@ -30,7 +30,7 @@ from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, arguments_of
 from marshal_core.model.runs import Ending, Run
-from marshal_core.simulation.checking import MOST_BINDINGS
+from marshal_core.simulation.checking import MOST_BINDINGS, assess
 from marshal_core.simulation.choices import choices, options
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import State
@@ -59,7 +59,7 @@ def choose_and_start(parent: QWidget, session: Session) -> None:
     finder = SearchList(
         "Search for the procedure",
         find,
-        lambda n: Cell(titles[n], "list-numbers", aside=revision_text(procedures[n])),
+        lambda n: Cell(titles[n], "list-numbers", aside=session.checks.standing(n).state.capitalize()),
     )
     finder.list.opened.connect(form.accept)
     form.resize(560, 480)
@@ -69,8 +69,9 @@ def choose_and_start(parent: QWidget, session: Session) -> None:
 
 def start(parent: QWidget, session: Session, name: str) -> None:
     """Show what is about to be run, and ask for its parameters."""
-    ontology, world = session.ontology, session.checks.world
-    procedure, title = ontology.procedures[name], session.checks.named(name, Kind.PROCEDURE)
+    ontology, used = session.ontology, edition(session.ontology, name)
+    world = session.checks.world.over(used.ontology)
+    procedure, title = used.procedure, session.checks.named(name, Kind.PROCEDURE)
     usual = next(choices(world, procedure), None) or {}
     boxes = {
         p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters
@@ -106,8 +107,9 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     for parameter, box in boxes.items():
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
-    parts: list[Part] = [Paragraph(f"{revision_text(procedure)}. {procedure.purpose}".strip(), "muted")]
-    assessment = session.checks.assessment(name)
+    about = " ".join((f"Revision {procedure.revision} · {used.statement}.", *used.remarks, procedure.purpose))
+    parts: list[Part] = [Paragraph(about.strip(), "muted")]
+    assessment = assess(world, procedure)
     parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
     parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []

@@ -1,7 +1,6 @@
 """Steps that are read by meaning: how their readings arrive, and how they are confirmed or turned down."""
 
 import pytest
-from msgspec import structs
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.session.selection import Caret
@@ -13,6 +12,7 @@ from marshal_core.simulation.checking import assess
 from marshal_core.workspace.stamps import stamp
 from tests.helpers.author import fill, sketch, stored, type_steps
 from tests.helpers.reader import assumed
+from tests.helpers.reviewing import approve
 from tests.helpers.user import answering, click, control, front, press, settle, wait_until, words, write
 
 KILL, SEAL, BOTH, VAGUE = (
@@ -180,8 +180,8 @@ def test_a_late_reading_does_not_join_an_edit_of_something_else(editor, session,
 def test_an_approved_procedure_is_not_changed_by_a_late_reading_or_by_opening(editor, session, reader):
     reader.held = []
     enter(editor, KILL)
-    approved = structs.replace(stored(editor), approval=stamp())
-    session.do("Approve", [SetProcedure("service", approved)])
+    approved = stored(editor)
+    approve(session.workspace, "service")
     reader.release()
     session.do("Add", [SetProcedure("other", other := Procedure(steps=(Step(text=SEAL),)))])
     for name in ("other", "service"):
@@ -247,7 +247,7 @@ def test_an_unsure_limit_is_asked_about(window, editor):
     wait_until(lambda: "where to stop?" not in words(window))
 
 
-def test_the_library_is_read_again_in_one_undo_step_and_approved_work_only_if_asked(editor, session, reader):
+def test_the_library_is_read_again_in_one_undo_step_and_approved_work_as_a_draft(editor, session, reader):
     drafts = {name: Procedure(steps=(Step(text=KILL), Step(text="Smile"))) for name in "ab"}
     before = drafts | {"c": Procedure(steps=(Step(text=SEAL),), approval=stamp())}
     session.do("Add", [SetProcedure(*named) for named in before.items()])
@@ -265,11 +265,11 @@ def test_the_library_is_read_again_in_one_undo_step_and_approved_work_only_if_as
         with answering(lambda: (write("Read the library again"), press("Return")), script):
             press("Ctrl+K")
 
-    read(apply)
+    read(lambda: apply("Change approved procedures too"))
     assert kinds() == [StepKind.ACTION, StepKind.ACTION, StepKind.TEXT]
     press("Ctrl+Z")
     assert kinds() == [StepKind.TEXT] * 3
-    read(lambda: apply("Change approved procedures too"))
+    read(apply)
     assert (kinds(), session.ontology.procedures["c"].approval) == ([StepKind.ACTION] * 3, None)
 
 
@@ -371,4 +371,4 @@ def test_approving_what_was_not_checked_asks_first_and_says_how_much_was(window,
 
     with answering(cancel):
         click("Approve")
-    assert stored(editor).approval is None
+    assert not editor.session.ontology.records

@@ -89,11 +89,11 @@ def test_refused_words_do_not_bring_back_a_procedure_that_is_gone(screen, sessio
 
 def test_editing_an_approved_revision_begins_the_next(screen, editor):
     write("Close the inlet valve")
-    with answering("Approve anyway"):
+    with answering("Approve"):
         click("Approve")
-    assert "Revision 1, approved by" in screen.revision.text()
+    assert screen.revision.text() == "Revision 1, approved"
     press("Home", "Down", "End")
-    assert stored(editor).approval
+    assert screen.revision.text() == "Revision 1, approved"
     write(" now")
     assert (stored(editor).revision, screen.revision.text()) == (2, "Revision 2, draft")
 

@@ -20,6 +20,7 @@ from marshal_app.ui.panels.assistant.procedure.questions import (
     UnknownWordsSection,
 )
 from marshal_app.ui.panels.assistant.procedure.repairs import RepairsSection
+from marshal_app.ui.panels.assistant.procedure.review import CommentsSection, ReviewSection
 from marshal_app.ui.panels.assistant.procedure.section import Section
 from marshal_app.ui.panels.assistant.procedure.similar import (
     NextStepsSection,
@@ -37,11 +38,13 @@ from marshal_app.ui.widgets.theme import M
 # From the top of the page down.
 SECTIONS: tuple[Callable[[Session], Section], ...] = (
     VerdictSection,
+    ReviewSection,
     LimitSection,
     ReadingSection,
     UnknownWordsSection,
     FaultsSection,
     RepairsSection,
+    CommentsSection,
     MaterialsSection,
     SlipsSection,
     WaiversSection,

@@ -1,0 +1,1 @@
+"""Reviewing procedures: the page before approving, the history, and threads of comments."""
