@@ -61,7 +61,9 @@ class RereadForm(Form):
             lines=2,
         )
         self._preview = Slot()
-        self._approved = QCheckBox("Make drafts of approved procedures too. Their revisions stay in force.")
+        self._approved = QCheckBox(
+            "Change approved procedures too. Each gets a draft, and its revision stays in force."
+        )
         self._approved.setChecked(True)
         self._approved.setAccessibleName("Change approved procedures too")
         self._approved.toggled.connect(self._show)

@@ -56,12 +56,12 @@ def test_the_list_shows_a_folder_and_whole_titles(screen, editor, session):
     press("Return")
     assert stored(editor).tags == ("Plant/Pumps", "daily")
     shown, rows = screen.sidebar.shown, screen.sidebar.list
-    assert [shown.itemText(at).strip() for at in range(3, shown.count())] == [
+    assert [shown.itemText(at).strip() for at in range(7, shown.count())] == [
         "daily (1)",
         "Plant (2)",
         "Pumps (1)",
     ]
-    shown.setCurrentIndex(4)
+    shown.setCurrentIndex(8)
     QApplication.processEvents()
     assert lines(rows) == [title, "Service"]
     assert rows.rowHeight(0) >= rows.rowHeight(1) + 2 * rows.fontMetrics().height()

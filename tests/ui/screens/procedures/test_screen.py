@@ -89,7 +89,7 @@ def test_refused_words_do_not_bring_back_a_procedure_that_is_gone(screen, sessio
 
 def test_editing_an_approved_revision_begins_the_next(screen, editor):
     write("Close the inlet valve")
-    with answering("Approve"):
+    with answering("Approve anyway"):
         click("Approve")
     assert screen.revision.text() == "Revision 1, approved"
     press("Home", "Down", "End")

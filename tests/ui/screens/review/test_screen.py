@@ -122,7 +122,7 @@ def test_filters_sensitivity_and_method(review, session):
     press("End")
     assert lines(review.queue.list) == ["valve_7", "pump_10", "pump_2", "mover"]
     control("Kind of finding").setFocus()
-    press("Down", "Down")
+    press("Down", "Down", "Down")
     fill("Search findings", "pump 2")
     assert lines(review.queue.list) == ["pump_2"]
     control("Method").setFocus()
