@@ -183,6 +183,13 @@ def test_a_rule_makes_steps_checked_and_only_a_bare_order_valid(library, tagger)
     assert statuses("[Clean] the {battery}.", lifting) == [Status.UNCHECKED, Status.INVALID]
 
 
+def test_an_order_that_names_no_thing_is_linked_and_stays_partly_unread(tagger):
+    steps = "[Adjust] the {valve}.", "[Adjust] the {volume}."
+    tagger.accept(ontology := Ontology(procedures={"a": tagger.procedure(*steps)}))
+    step = ontology.procedures["a"].steps[1]
+    assert (links(step), step.unread) == (["adjust thing_at_hand"], ("Adjust the volume",))
+
+
 def test_synonyms_are_merged_and_opposites_are_not(encoder):
     tagger = MarkedTagger(encoder)
     same = [("centrifuge", "spin down"), ("disconnect", "unplug"), ("ethanol", "ehtanol")]

@@ -106,8 +106,12 @@ class PlainLinker:
             spoken_of = self._topic(order) if any(not each.is_pronoun for each in order.things) else spoken_of
             is_open = order.outright and not any(self.is_modelled(each, action) for each in order.named)
             taken = [thing for thing in things if is_open and self._can_take(action, thing)]
-            links += (Link(action, (thing,)) for thing in taken)
-            if taken:
+            # "Adjust the volume" and "Mix it" name no thing, but still say what is done.
+            is_vague = (
+                is_open and not any(each.noun for each in order.things) and self._can_take(action, AT_HAND)
+            )
+            links += (Link(action, (thing,)) for thing in taken or [AT_HAND] * is_vague)
+            if taken or is_vague:
                 spans.append(Span(order.verb.start, order.verb.end, Ref(Kind.ACTION, action)))
             if taken != things:
                 unread.append(free.text[slice(*order.extent)])
