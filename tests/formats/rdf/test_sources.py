@@ -1,9 +1,11 @@
 import json
 import random
 import socket
+from pathlib import Path
 
 import pytest
 
+from marshal_core.formats.rdf.sources import RdfSources
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, LINK, Fact, Literal
 from marshal_core.model.names import Kind, Ref
@@ -84,6 +86,14 @@ def test_an_empty_file_opens_with_a_warning():
 def test_xml_is_read_in_the_encoding_that_it_names():
     text = XML.format("", "#caf\udce9").replace("?>", ' encoding="ISO-8859-1"?>')
     assert list(opened({"a.owl": text}).ontology.instances) == ["cafép1"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+def test_xml_in_utf_16_and_with_single_quoted_entities(encoding):
+    text = XML.format("<!DOCTYPE rdf:RDF [<!ENTITY s 'http://example.org/é#'>]>", "&s;")
+    data = text.replace("?>", ' encoding="UTF-16"?>').encode(encoding)
+    sources = RdfSources({Path("a.owl"): data})
+    assert sources.iris[Ref(Kind.INSTANCE, "p1")] == "http://example.org/é#p1"
 
 
 def test_a_resource_that_is_only_labelled_and_mentioned_is_an_instance():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import unquote
 
 import pyoxigraph as ox
@@ -49,6 +50,15 @@ class TripleIndex:
                 said[predicate].append(value)
             else:
                 said[predicate] = [value]
+
+    def updated(self, subjects: Collection[str], triples: Iterable[Triple]) -> TripleIndex:
+        """A copy in which what is said of some subjects is taken from the triples."""
+        index = TripleIndex([triple for triple in triples if triple[0] in subjects])
+        index.about, fresh = self.about.copy(), index.about
+        for subject in subjects:
+            index.about.pop(subject, None)
+        index.about |= fresh
+        return index
 
     def values(self, subject: Value, predicate: str) -> list[Value]:
         said = self.about.get(subject) if isinstance(subject, str) else None
@@ -110,6 +120,7 @@ def to_rdf(literal: Literal) -> Value:
     return ox.Literal(text, datatype=ox.NamedNode(f"{XSD}boolean" if kind == BOOLEAN else kind))
 
 
+@lru_cache(maxsize=1 << 16)
 def split(iri: str) -> tuple[str, str]:
     """The namespace and the local name."""
     trimmed = iri.rstrip("#/")
@@ -117,6 +128,7 @@ def split(iri: str) -> tuple[str, str]:
     return trimmed[:cut], trimmed[cut:] or iri
 
 
+@lru_cache(maxsize=1 << 10)
 def qualifier(namespace: str) -> str:
     """The last word of a namespace: "http://example.org/plant/north#" gives "north"."""
     return re.split("[/:#]", namespace.rstrip("#/:"))[-1]
@@ -134,6 +146,7 @@ def _ambiguous(names: dict[str, str]) -> list[str]:
     return [iri for iri, name in names.items() if uses[name] > 1]
 
 
+@lru_cache(maxsize=1 << 16)
 def _readable(iri: str) -> str:
     if "%" in (local := split(iri)[1]):
         plain = unquote(local, errors="surrogateescape" if (own := iri.startswith(OWN)) else "replace")

@@ -5,11 +5,10 @@ Files are checked first, since pyoxigraph would overflow its stack or expand ent
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -42,11 +41,9 @@ FORMATS = {
     ".owl": ox.RdfFormat.RDF_XML,
     ".jsonld": ox.RdfFormat.JSON_LD,
 }
-_XML_START = re.compile(rb"\s*<(\?|!|[\w.:-]+\s)")
-_ENCODING = re.compile(rb"""(<\?xml[^>]*?)\s+encoding\s*=\s*["']([\w.-]+)["']""")
+_XML_START = re.compile(r"\ufeff?\s*<(\?|!|[\w.:-]+\s)")
+_ENCODING = re.compile(rb"""\A(<\?xml[^>]*?)\s+encoding\s*=\s*["']([\w.-]+)["']""")
 _PLACE = re.compile(r"^Parser error (at|between) [^:]*: ")
-
-_AS_PARSED = (ox.Literal, ox.Triple)
 
 MAX_DEPTH = 100
 MAX_ENTITY = 10_000
@@ -54,6 +51,8 @@ MAX_ENTITY = 10_000
 _TOO_DEEP = f"It nests deeper than the limit of {MAX_DEPTH}."
 _OWL_XML_ROOT = "http://www.w3.org/2002/07/owl#Ontology"
 _ENTITY = re.compile(rb"""<!ENTITY\s*(?:%\s*)?(\S+)\s*(?:"([^"]*)"|'([^']*)')?""")
+_QUOTED_ENTITY = re.compile(rb"(<!ENTITY\s+\S+\s+)'([^']*)'")
+_UTF_16 = {b"\xff\xfe": "utf-16-le", b"<\0": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\0<": "utf-16-be"}
 _REFERENCE = re.compile(rb"&([^\s;&]+);")
 _JSON_NESTING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?|([\[{])|([\]}])')
 _TERM_NESTING = re.compile(rb"(<<\()|(\)>>)")
@@ -66,12 +65,16 @@ def is_blank(value: Value) -> bool:
 
 def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[str, str]]:
     """The triples of all graphs, and the prefixes. Blank nodes are numbered as met, within `scope`."""
-    data, syntax = data.removeprefix(codecs.BOM_UTF8), FORMATS[path.suffix.lower()]
-    refuse_conflict(path, decode(data))  # within a long string, it would pass for text
-    if path.suffix.lower() == ".owl" and not _XML_START.match(data):
-        syntax = ox.RdfFormat.TURTLE
+    text = decoded(path, data)[0].removeprefix("\ufeff")
+    refuse_conflict(path, text)  # within a long string, it would pass for text
+    data, syntax = encode(text), syntax_of(path, text)
     if syntax == ox.RdfFormat.RDF_XML:
-        _check_xml(path, data := _as_utf8(path, data))
+        # pyoxigraph reads only UTF-8, and only entities in double quotes.
+        data = _ENCODING.sub(rb"\1", data, count=1)
+        _check_xml(path, data)
+        data = _QUOTED_ENTITY.sub(
+            lambda found: b'%s"%s"' % (found[1], found[2].replace(b'"', b"&#34;")), data
+        )
     elif syntax == ox.RdfFormat.JSON_LD:
         _check_json_ld(path, data)
     else:
@@ -89,14 +92,20 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
             return iris.setdefault(text, text)
         return labels.get(text) or labels.setdefault(text, f"_:f{scope}b{len(labels):06}")
 
+    def plain_value(node: str) -> str:
+        return plain(_node(node))
+
     triples: list[Triple] = []
     try:
-        # The base does not depend on the folder, so that names survive a move.
-        parser = ox.parse(data, syntax, base_iri=f"file:///{quote(path.name, errors='surrogateescape')}")
+        parser = ox.parse(data, syntax, base_iri=base_of(path))
         for quad in islice(parser, limits.TRIPLES.most + 1):
             subject, value = quad.subject, quad.object
             if not isinstance(subject, ox.Triple):
-                literal = value if isinstance(value, _AS_PARSED) else plain(value)
+                literal: Value
+                if isinstance(value, ox.Literal):
+                    literal = value
+                else:
+                    literal = within(value, plain_value) if isinstance(value, ox.Triple) else plain(value)
                 triples.append((plain(subject), plain(quad.predicate), literal))
     except SyntaxError as error:
         raise _located(path, error) from error
@@ -104,6 +113,42 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
         raise FileError(path, f"This is not {syntax.name}: {error}") from error
     limits.TRIPLES.check(path, len(triples))
     return triples, dict(parser.prefixes)
+
+
+def decoded(path: Path, data: bytes) -> tuple[str, str]:
+    """A file's text, with any byte order mark, and its encoding. XML may name its own."""
+    declared = _ENCODING.match(data)
+    # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    named = declared[2].decode() if declared and not declared[2].lower().startswith(b"utf") else None
+    if (encoding := _UTF_16.get(data[:2], named)) is None:
+        return decode(data), "utf-8"
+    try:
+        return data.decode(encoding), encoding
+    except (LookupError, ValueError) as error:
+        raise FileError(path, f"It is not in the encoding that it names: {error}.", 1, 1) from error
+
+
+def syntax_of(path: Path, text: str) -> ox.RdfFormat:
+    """The syntax that a file is in. An .owl file may be Turtle."""
+    is_turtle = path.suffix.lower() == ".owl" and not _XML_START.match(text)
+    return ox.RdfFormat.TURTLE if is_turtle else FORMATS[path.suffix.lower()]
+
+
+def base_of(path: Path) -> str:
+    """What relative IRIs resolve against. It does not depend on the folder, so that names survive a move."""
+    return f"file:///{quote(path.name, errors='surrogateescape')}"
+
+
+def quoted(value: ox.Triple) -> Triple:
+    """The triple that a triple term stands for."""
+    return str(_value(value.subject)), value.predicate.value, _value(value.object)
+
+
+def within(value: ox.Triple, change: Callable[[str], str]) -> ox.Triple:
+    """A triple term with a change made to each of its IRIs and blank nodes."""
+    s, p, o = quoted(value)
+    o = change(o) if isinstance(o, str) else within(o, change) if isinstance(o, ox.Triple) else o
+    return ox.Triple(_node(change(s)), ox.NamedNode(change(p)), term(o))
 
 
 def term(value: Value) -> ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple:
@@ -148,21 +193,17 @@ def _node(value: str) -> ox.NamedNode | ox.BlankNode:
     return ox.BlankNode(value[2:]) if is_blank(value) else ox.NamedNode(value)
 
 
+def _value(node: ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple) -> Value:
+    if isinstance(node, ox.BlankNode):
+        return f"_:{node.value}"
+    return node.value if isinstance(node, ox.NamedNode) else node
+
+
 def _located(path: Path, error: SyntaxError) -> FileError:
     cause = _PLACE.sub("", error.msg)
     if "remote context" in cause.lower():
         cause = "Its @context is remote, and Marshal never uses the network. Copy it into the file"
     return FileError(path, f"{cause.rstrip('.')}.", error.lineno, error.offset)
-
-
-def _as_utf8(path: Path, data: bytes) -> bytes:
-    """XML names its own encoding, and pyoxigraph reads only one."""
-    if (declared := _ENCODING.match(data)) is None:
-        return data
-    try:
-        return declared[1] + data[declared.end() :].decode(declared[2].decode()).encode()
-    except (LookupError, ValueError) as error:
-        raise FileError(path, f"It is not in the encoding that it names: {error}.", 1, 1) from error
 
 
 def _check_xml(path: Path, data: bytes) -> None:
