@@ -5,6 +5,7 @@ from marshal_core.authoring.reading.linker import Linker
 from marshal_core.curation.review import shown
 from marshal_core.formats.procedures.text import dumps
 from marshal_core.model.advice import Settings
+from marshal_core.model.approval import State, standing
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
@@ -195,7 +196,7 @@ def test_its_procedures_use_everything_that_a_procedure_can_hold(station):
     assert all(
         any(getattr(step, field) for step in steps) for field in {*Step.__struct_fields__} - {"unread"}
     )
-    assert {procedure.approval is None for procedure in procedures} == {True, False}
+    assert {standing(station, name).state for name in station.procedures} == {State.APPROVED, State.DRAFT}
     for name, procedure in station.procedures.items():
         path = example_folder() / "procedures" / f"{name}.procedure"
         assert path.read_text(encoding="utf-8") == dumps(procedure)
@@ -207,7 +208,7 @@ def test_only_the_planted_procedures_fail(station):
         assessment = assess(world, procedure)
         if assessment.valid is False:
             failing[name] = sole_link(procedure.step(assessment.faults[0].place)).target
-            assert procedure.approval is None
+            assert standing(station, name).state is State.DRAFT
         else:
             # A reading is known only when the work is done, and free text never.
             unchecked = {procedure.step(place).kind for place in assessment.unchecked}

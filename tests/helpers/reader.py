@@ -51,7 +51,7 @@ class ScriptedReader(ScriptedWorker, ResidentWorker):
                 for place, step in outline(procedure.steps)
                 if is_open(step) and step.text in self.meanings
             )
-            reply = Rereading(request.procedure, procedure, steps)
+            reply = Rereading(request.procedure, procedure, steps, procedure.approval is not None)
         self.reply(TaskEnd(reply), number) if self.held is None else self.held.append((reply, number))
 
     def read(self, procedure, place):

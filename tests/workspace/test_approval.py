@@ -291,10 +291,11 @@ def test_undo_after_a_save_and_a_copy_elsewhere(site, tmp_path):
     assert state(Workspace.open([tmp_path / "copy"]), "isolate") == (State.APPROVED, 2, 2)
 
 
-def test_a_record_that_another_person_adds_is_noticed(site):
+def test_a_record_that_another_person_adds_counts_at_once(site):
     assert state(site, "isolate") == APPROVED
     do(other := Workspace.open([site.folder]), Withdraw("isolate", by("Bob"), "Unsafe."))
-    assert site.changed_outside() == [] != other.save() == site.changed_outside()
+    other.save()
+    assert state(site, "isolate") == (State.WITHDRAWN, 1, None)
 
 
 def test_opening_reads_no_record(stored, monkeypatch):
@@ -334,6 +335,12 @@ def test_a_person_confirms_one(released):
         "Bob approved revision 1; content not recorded",
         "Cy confirmed revision 1",
     ]
+
+
+def test_one_ends_when_what_it_calls_is_approved_anew(released):
+    edit(released, "isolate", steps=ISOLATE.steps[1:])
+    approve(released, "isolate")
+    assert state(reopened(released), "service") == (State.CHANGED, 1, None)
 
 
 def test_a_merge_makes_a_draft_of_one_too(released):

@@ -88,7 +88,8 @@ def test_side_files_with_their_decisions_still_standing(workspace):
 def test_a_save_rewrites_only_the_procedure_that_was_edited(workspace):
     edited = structs.replace(workspace.ontology.procedures["cut_power"], purpose="Before any work.")
     workspace.history.do("Edit", [SetProcedure("cut_power", edited)])
-    (written,) = workspace.save()
+    written, kept = workspace.save()
+    assert kept.parent.name == "open_pump"  # It calls the other, and its approval must not outlast the edit.
     assert written.read_text().startswith("Marshal procedure 2\n")
     for sample in (SAMPLES / "workspace").rglob("*.*"):
         now = workspace.folder / sample.relative_to(SAMPLES / "workspace")

@@ -88,8 +88,8 @@ def _row(row: RedlineRow, colours: Colours) -> str:
 def _cells(mark: str, label: str, body: str, colours: Colours) -> str:
     style = f"border-bottom: 1px solid {colours.rule}; vertical-align: top"
     return (
-        f'<tr><td width="70" style="{style}">{mark}</td>'
-        f'<td width="70" style="{style}; color: {colours.muted}">{label}</td>'
+        f'<tr><td width="84" style="{style}; white-space: nowrap">{mark}</td>'
+        f'<td width="84" style="{style}; color: {colours.muted}">{label}</td>'
         f'<td style="{style}">{body}</td></tr>'
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -19,6 +20,11 @@ class Draft:
         self.ontology = ontology
         self.edits: list[Edit] = []
         self._spellings: dict[Kind, dict[str, str]] = {}
+
+    @cached_property
+    def has_unbound_approvals(self) -> bool:
+        """Whether any procedure's own file states an approval. If none does, no caller is looked for."""
+        return any(procedure.approval for procedure in self.ontology.procedures.values())
 
     def put(self, table: Table[K, V], key: K, value: V | None) -> None:
         """Write a row, or remove it if the value is None."""

@@ -68,7 +68,7 @@ class Archive:
     """Where stored records and pictures are read from, when they are first needed. This one is empty."""
 
     def records(self, folder: str) -> Mapping[str, Record]:
-        """A folder's records as they were when it was first read, by their files' names."""
+        """A folder's stored records by their files' names, without those that the ontology itself holds."""
         return {}
 
     def folders(self, mentioning: str = "") -> Collection[str]:

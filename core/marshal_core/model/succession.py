@@ -13,6 +13,7 @@ from marshal_core.model.draft import Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.ledger import folder_of, ledger, owner, records_in, with_records
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.revisions import Act, Content, Record, digest_of, file_stem
 from marshal_core.model.substitution import mentioned, names_in
@@ -38,15 +39,30 @@ def append(draft: Draft, folder: str, record: Record) -> None:
 
 
 def keep_unbound(draft: Draft, name: str) -> None:
-    """Move an approval that recorded no content from a procedure's file to its records. It stays unbound."""
+    """Move an approval that recorded no content from a procedure's file to its records. It stays unbound.
+
+    Those of its callers are kept too, so that they do not outlast what is about to change.
+    """
     ontology = draft.ontology
-    if (procedure := ontology.procedures[name]).approval is None:
-        return
-    if not ledger(ontology, name).revisions:
-        content = content_of(ontology, name, procedure)
-        kept = Record(Act.KEPT, procedure.approval, procedure.revision, "", digest_of(content), content)
-        add_record(draft, name, kept)
+    for each in sorted(_with_callers(ontology, name)) if draft.has_unbound_approvals else [name]:
+        procedure = ontology.procedures[each]
+        if procedure.approval and not ledger(ontology, each).revisions:
+            content = content_of(ontology, each, procedure)
+            if each == name or name in dict(content.called):
+                kept = Record(
+                    Act.KEPT, procedure.approval, procedure.revision, "", digest_of(content), content
+                )
+                add_record(draft, each, kept)
     draft.put(Table.PROCEDURES, name, structs.replace(ontology.procedures[name], approval=None))
+
+
+def _with_callers(ontology: Ontology, name: str) -> set[str]:
+    """A procedure, and all that may call it at any depth."""
+    found, todo = {name}, [name]
+    while todo:
+        todo += (fresh := set(ontology.procedures_mentioning(todo.pop())) - found)
+        found |= fresh
+    return found
 
 
 def revise(draft: Draft, name: str, new: Procedure) -> None:

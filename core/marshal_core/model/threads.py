@@ -59,17 +59,21 @@ def on_term(ref: Ref) -> Topic:
 
 
 def threads(ontology: Ontology, about: Topic | None = None) -> list[Thread]:
-    """All threads, or those about one thing, from the oldest."""
+    """All threads, or those about one thing, from the oldest. A term's include those on its findings."""
     grouped: dict[str, list[Comment]] = defaultdict(list)
     for _, comment in sorted(ontology.comments.items()):
         grouped[comment.thread].append(comment)
     found = []
     for name, comments in grouped.items():
         topic = next((each.about for each in comments if each.about), None)
-        if topic and (about is None or canonical(topic) == canonical(about)):
+        if topic and (about is None or _is_about(topic, about)):
             ordered = sorted(comments, key=lambda each: (each.number, each.stamp.order))
             found.append(Thread(name, topic, tuple(ordered)))
     return sorted(found, key=lambda thread: (thread.comments[0].stamp.order, thread.name))
+
+
+def _is_about(topic: Topic, wanted: Topic) -> bool:
+    return canonical(topic) == canonical(wanted) if wanted.kind else topic.subjects[0] == wanted.subjects[0]
 
 
 def place_of(procedure: Procedure, quote: StepQuote) -> Place | None:

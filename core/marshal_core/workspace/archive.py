@@ -31,31 +31,27 @@ class FileArchive(Archive, Store):
     def __init__(self, root: Path, pictures: PictureStore) -> None:
         self.folder, self._pictures = root / FOLDER, pictures
         self._reader = ProcedureReader()
-        self._read: dict[str, dict[str, Record]] = {}
-        self._times: dict[str, int] = {}  # of each folder that was read, when it last changed
-        self._files: dict[str, set[str]] = {}  # and the records that it then had
-        self._written: set[str] = set()  # the keys of the ontology's records that are saved
+        self._read: dict[str, tuple[int, dict[str, Record]]] = {}  # with the folder's time when it was read
+        self._written: set[str] = set()  # the keys of the ontology's records that this has saved
+        self._writing: set[str] = set()
         self._digests: dict[Path, tuple[tuple[int, int, int], str]] = {}
-        self._mentions: dict[str, list[str]] = {}
+        self._mentions: dict[tuple[str, str], tuple[int, bool]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process reads for itself."""
         return FileArchive, (self.folder.parent, PictureStore(self.folder.parent))
 
     def records(self, folder: str) -> Mapping[str, Record]:
-        if folder not in self._read:
-            self._times[folder] = self._time(folder)
-            stems = self._files[folder] = self._stems(folder)
-            self._read[folder] = {stem: self._record(self._path(f"{folder}/{stem}")) for stem in stems}
-        return self._read[folder]
+        """What others add counts at once, since it may be a withdrawal."""
+        time, known = self._read.get(folder, (None, {}))
+        if time != (now := self._time(folder)):
+            stems = (stem for stem in self._stems(folder) if f"{folder}/{stem}" not in self._written)
+            known = {stem: known.get(stem) or self._record(self._path(f"{folder}/{stem}")) for stem in stems}
+            self._read[folder] = now, known
+        return known
 
     def folders(self, mentioning: str = "") -> Collection[str]:
-        if mentioning not in self._mentions:
-            found = self.folders() if mentioning else _names(self.folder)
-            self._mentions[mentioning] = [
-                f for f in found if not mentioning or self._has(f, encode(mentioning))
-            ]
-        return self._mentions[mentioning]
+        return [folder for folder in _names(self.folder) if not mentioning or self._has(folder, mentioning)]
 
     def picture_digest(self, path: str) -> str:
         try:
@@ -71,28 +67,20 @@ class FileArchive(Archive, Store):
         places = (path, f"../{FOLDER}/{_kept_name(path, digest)}")
         return next((place for place in places if self.picture_digest(place) == digest), "")
 
-    def changed_outside(self) -> list[Path]:
-        touched = (folder for folder, time in list(self._times.items()) if self._time(folder) != time)
-        return [
-            self._path(f"{f}/{stem}") for f in touched for stem in sorted(self._stems(f) ^ self._files[f])
-        ]
-
     def pending(self, ontology: Ontology, overwrite: bool) -> Writes:
         files: dict[Path, bytes | None] = {
             self._path(k): None for k in self._written - ontology.records.keys()
         }
-        for key in sorted(ontology.records.keys() - self._written):
-            folder, _, stem = key.rpartition("/")
-            if stem not in self.records(folder):
-                files |= self._files_of(key, ontology.records[key])
+        unsaved = (key.rpartition("/") for key in ontology.records.keys() - self._written)
+        self._writing = {
+            f"{folder}/{stem}" for folder, _, stem in unsaved if stem not in self.records(folder)
+        }
+        for key in sorted(self._writing):
+            files |= self._files_of(key, ontology.records[key])
         return files
 
     def mark_saved(self, ontology: Ontology, written: Writes) -> list[str]:
-        for key in self._written ^ ontology.records.keys():
-            folder, _, stem = key.rpartition("/")
-            if stem not in self.records(folder):
-                self._written ^= {key}
-                self._files[folder] ^= {stem}
+        self._written = self._writing | (self._written & ontology.records.keys())
         return []
 
     def copied(self, ontology: Ontology, root: Path) -> dict[Path, bytes]:
@@ -129,14 +117,18 @@ class FileArchive(Archive, Store):
 
     def _time(self, folder: str) -> int:
         with suppress(OSError, ValueError):
-            return (self.folder / folder).stat().st_mtime_ns
+            return os.stat(f"{self.folder}/{folder}").st_mtime_ns  # noqa: PTH116 A Path costs more than the call.
         return 0
 
-    def _has(self, folder: str, text: bytes) -> bool:
-        try:
-            return any(text in read_bytes(self._path(f"{folder}/{stem}")) for stem in self._stems(folder))
-        except FileError:
-            return True
+    def _has(self, folder: str, text: str) -> bool:
+        time, found = self._mentions.get((folder, text), (None, True))
+        if time != (now := self._time(folder)):
+            with suppress(FileError):
+                found = any(
+                    encode(text) in read_bytes(self._path(f"{folder}/{s}")) for s in self._stems(folder)
+                )
+            self._mentions[folder, text] = now, found
+        return found
 
     def _record(self, path: Path) -> Record:
         try:

@@ -16,6 +16,7 @@ from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.returns.changes import ReviewerChanges
 from marshal_core.formats.returns.lines import Part, SeenFile
 from marshal_core.formats.returns.sent import origin_of, read_returned
+from marshal_core.model.approval import standing
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import Basis, Procedure, Step, StepKind, outline, spliced
@@ -268,11 +269,8 @@ def test_a_reworded_step_never_keeps_its_links_or_its_approval_unseen(tmp_path):
     ]
     assert read.steps[9].links[0].target == "close_cover"
     alone = adopt(station, path)
-    assert (alone.steps[9].basis, alone.approval, found.current.approval is None) == (
-        Basis.ASSUMED,
-        None,
-        False,
-    )
+    assert (alone.steps[9].basis, alone.approval) == (Basis.ASSUMED, None)
+    assert standing(station.ontology, name).is_approved
 
 
 def test_a_step_that_is_added_in_an_actors_column_is_theirs(lab, tmp_path):

@@ -32,9 +32,13 @@ def events(ontology: Ontology, name: str) -> list[Event]:
     stated = [Record(Act.KEPT, r.unbound, r.number) for r in found.revisions if r.unbound and not r.digest]
     confirmed = {each.number for each in found.revisions if each.unbound}
     return [
-        Event(record, _what(record, record.revision in confirmed), moment(record.stamp.when), record.reason)
+        Event(record, _what(record, record.revision in confirmed), _when(record.stamp.when), record.reason)
         for record in (*stated, *found.records)
     ]
+
+
+def _when(when: str) -> str:
+    return moment(when) if "T" in when else moment(when, "%d %b %Y")
 
 
 def described(record: Record) -> str:

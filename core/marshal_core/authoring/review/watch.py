@@ -29,10 +29,7 @@ class ApprovalWatch:
         for name in with_records(ontology):
             revisions = ledger(ontology, name).revisions
             reached = (name, *(callee for each in revisions[-1:] for callee, _ in each.content.called))
-            state = [
-                (ontology.procedures.get(n), [*ontology.records_added(folder_of(ontology, n))])
-                for n in reached
-            ]
+            state = [(ontology.procedures.get(n), ledger(ontology, n).records) for n in reached]
             if self._known.get(name, (None,))[0] != state:
                 self._known[name] = state, list(_findings(world, name))
             yield from self._known[name][1]

@@ -12,6 +12,7 @@ from marshal_app.ui.panels.findings.decisions import proposal_of
 from marshal_app.ui.panels.findings.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
+from marshal_app.ui.panels.review.commands import show_history
 from marshal_app.ui.panels.review.threads import ThreadList, comment
 from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.session.session import Session
@@ -172,6 +173,9 @@ class FindingCard(QWidget):
         discuss = button(
             "Comment…", partial(comment, self, session, finding.topic, "this finding", said), "link"
         )
+        if finding.kind is FindingKind.APPROVAL and session.ontology.declares(finding.subject):
+            history = partial(show_history, self, session, finding.subject.name)
+            steps = [*steps, frame(row(button("Show the history and the changes…", history), None))]
         return [row(kind, None, discuss, visit, gap=0), Paragraph(said, "lead"), *stamp, *steps]
 
     def _fix_cell(self, at: int) -> Cell:

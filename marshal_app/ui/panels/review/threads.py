@@ -54,7 +54,10 @@ class ThreadList(OptionalSlot):
         found = threads(ontology, about) if about else []
         shown = [(place_in(ontology, t), t) for t in found if t.is_open or self._with_resolved]
         shown.sort(key=lambda each: (not each[1].is_open, not place or each[0] != place, each[0] or ()))
-        listed = [(at, thread, whereabouts(ontology, thread) if thread.quote else "") for at, thread in shown]
+        listed = [
+            (at, thread, whereabouts(ontology, thread) if thread.about != about or thread.quote else "")
+            for at, thread in shown
+        ]
 
         def build() -> QLayout:
             title = f"Show {counted(len(found) - len(shown), 'resolved comment')}"
