@@ -238,6 +238,7 @@ class Analyser:
             )
 
         analysis = Analysis(snapshot, settings, checkpoint, embedding)
+        analysis.approvals.checkpoint = partial(self._require, turn)
         stand_in = threading.Timer(STAND_IN_SECONDS, self._look_quickly, (snapshot, turn))
         if self._ready is None:
             stand_in.start()
@@ -285,10 +286,8 @@ class Analyser:
         with self._lock:
             self._require(turn)
             snapshot, drift_edits = self._ontology.copy(), self._drift_edits
-        found, approvals = list(drift_findings(snapshot)), []
-        for finding in analysis.approvals.findings(snapshot):
-            self._require(turn)
-            approvals.append(finding)
+        analysis.approvals.checkpoint = partial(self._require, turn)
+        found, approvals = list(drift_findings(snapshot)), list(analysis.approvals.findings(snapshot))
         with self._lock:
             self._require(turn)
             self._findings[APPROVALS] = approvals

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from marshal_core.model.ontology import Ontology
@@ -82,11 +83,13 @@ def records_in(ontology: Ontology, folder: str) -> list[Record]:
     return [found[stem] for stem in sorted(found, key=lambda s: (found[s].number, found[s].stamp.order, s))]
 
 
-def with_records(ontology: Ontology, mentioning: str = "") -> list[str]:
+def with_records(ontology: Ontology, mentioning: str = "") -> Iterator[str]:
     """The procedures that may have records, or may have some text in them."""
     folders = {*ontology.archive.folders(mentioning), *(key.rpartition("/")[0] for key in ontology.records)}
-    owners = {owner(folder, records_in(ontology, folder)) for folder in folders}
-    return sorted(owners & ontology.procedures.keys())
+    for folder in sorted(folders):
+        name = owner(folder, records_in(ontology, folder))
+        if name in ontology.procedures and folder_of(ontology, name) == folder:
+            yield name
 
 
 def others_needed(ontology: Ontology) -> int:

@@ -1,6 +1,7 @@
 """Approving, commenting and looking back, with real clicks."""
 
 import pytest
+from PySide6.QtWidgets import QTableView
 
 from marshal_app.ui.session.selection import Caret
 from marshal_core.curation.review_queue import ReviewStatus
@@ -53,6 +54,8 @@ def test_a_person_alone_approves_in_one_click_and_can_look_back_and_withdraw(sit
         press("Ctrl+K")
     assert state(site, "isolate") == (State.WITHDRAWN, 2, None)
     wait_until(lambda: "withdrawn by Ann" in words(window))
+    control("Show").setCurrentText("Changed or withdrawn")
+    assert lines(control("Procedures", QTableView)) == ["Isolate", "Service"]
 
 
 def test_a_draft_is_submitted_commented_on_and_sent_back(site, window, screens, session, monkeypatch):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from marshal_core.authoring.review.briefing import verdict_of
 from marshal_core.model.approval import standing
@@ -22,11 +22,13 @@ class ApprovalWatch:
     """A finder for one state of the terms, facts and actions. It judges again only what was edited."""
 
     def __init__(self) -> None:
+        self.checkpoint: Callable[[], None] = lambda: None  # which may raise to stop the work
         self._known: dict[str, tuple[object, list[Finding]]] = {}
 
     def findings(self, ontology: Ontology) -> Iterator[Finding]:
         world = World(ontology)
         for name in with_records(ontology):
+            self.checkpoint()
             revisions = ledger(ontology, name).revisions
             reached = (name, *(callee for each in revisions[-1:] for callee, _ in each.content.called))
             state = [(ontology.procedures.get(n), ledger(ontology, n).records) for n in reached]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
@@ -14,10 +14,12 @@ from marshal_app.ui.panels.procedures.looks import fitted, standing
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
+from marshal_app.ui.widgets.dialogs import run_with_progress
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
 from marshal_core.authoring.filing import folder_sizes, folders_of
 from marshal_core.authoring.review.waiting import waiting_for
+from marshal_core.model import approval
 from marshal_core.model.approval import State
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
@@ -49,13 +51,14 @@ class ProcedureList(QFrame):
         self.shown.setSizeAdjustPolicy(self.shown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.list = TitleRows(self._cell, self._titled)
         self._entries: dict[str, tuple[str, str]] = {}  # each name's order and searched text, once known
+        self._passing: dict[str, set[str]] = {}  # each filter's, once known
         self._stale = True
         self.setMinimumWidth(180)
         filters = column(self.search, self.shown, gap=XS, margin=S)
         self.setLayout(column(filters, self.list, gap=0))
         self.list.follow_search(self.search)
         self.search.textChanged.connect(self._fill)
-        self.shown.currentIndexChanged.connect(self._fill)
+        self.shown.currentIndexChanged.connect(self._refilter)
         session.history.listen(Phase.CACHES, self._follow)
 
     @property
@@ -99,13 +102,29 @@ class ProcedureList(QFrame):
         self.list.empty_text = "Nothing matches." if procedures else ""
         self.list.show_rows(names)
 
+    def _refilter(self) -> None:
+        self._passing = {}
+        self._fill()
+
     def _filtered(self, names: list[str]) -> list[str]:
-        if (shown := self.shown.currentText()) == _MINE:
-            waiting = {each.subject for each in waiting_for(self.session.ontology, stamp().who)}
-            return [name for name in names if (Kind.PROCEDURE, name) in waiting]
-        if shown in _STATES:
-            return [name for name in names if self.session.checks.standing(name).state in _STATES[shown]]
-        return names
+        if not self.shown.currentIndex():
+            return names
+        if (shown := self.shown.currentText()) not in self._passing:
+            self._passing[shown] = run_with_progress(
+                self, "Reading the revisions", partial(self._passes, shown)
+            )
+        return [name for name in names if name in self._passing[shown]]
+
+    def _passes(self, shown: str) -> set[str]:
+        ontology = self.session.ontology
+        if shown == _MINE:
+            waiting = (each.subject for each in waiting_for(ontology, stamp().who))
+            return {name for kind, name in waiting if kind is Kind.PROCEDURE}
+        return {
+            name
+            for name in [*ontology.procedures]
+            if approval.standing(ontology, name).state in _STATES[shown]
+        }
 
     def _list_folders(self) -> None:
         shown, index, current = self.shown, self.shown.currentIndex(), self.folder
@@ -130,8 +149,9 @@ class ProcedureList(QFrame):
             if _label(before) != _label(after):
                 self._entries.pop(name, None)
                 self._stale = True
-        if self.shown.currentIndex() and any(e.table in (Table.RECORDS, Table.COMMENTS) for e in edits):
-            self._stale = True
+        if self._stale or any(edit.table in (Table.RECORDS, Table.COMMENTS) for edit in edits):
+            self._stale |= bool(self.shown.currentIndex())
+            self._passing = {}
 
     def _cell(self, name: str) -> Cell:
         checks = self.session.checks
