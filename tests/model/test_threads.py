@@ -31,6 +31,7 @@ def procedure(texts):
         (1, "Rinse; Open valve 2; Rinse; Dry the tube", None),
         (3, "Open valve 2; Rinse; Dry the tube; Rinse; Open valve 1", 1),
         (4, "Rinse; Open valve 1; Open valve 2; Rinse", None),
+        (2, "Rinse; Open valve 1; Rinse; Dry the tube; Wait; Reopen valve 2; Leave", None),
     ],
 )
 def test_a_thread_follows_its_step(row, edited, found):

@@ -100,8 +100,8 @@ def _words(words: Words, colours: Colours) -> str:
         Mark.REMOVED: f'<s style="color: {colours.removed}">%s</s>',
     }
     # Struck words must not run into those that replace them: "12" and "15" are not "1215".
-    return "".join(
-        forms.get(mark, "%s") % escape(text.rstrip() if mark else text)
-        + (" " if mark and (text != text.rstrip() or (mark is Mark.REMOVED and at + 1 < len(words))) else "")
-        for at, (mark, text) in enumerate(words)
-    )
+    parts = []
+    for at, (mark, text) in enumerate(words):
+        gap = text[len(text.rstrip()) :] or " " * (mark is Mark.REMOVED and at + 1 < len(words))
+        parts.append(forms.get(mark, "%s") % escape(text.rstrip()) + gap)
+    return "".join(parts).replace("\n", "<br>")

@@ -22,8 +22,7 @@ from marshal_core.model.procedures import Place, Procedure, Step, full_text, out
 from marshal_core.model.records import Stamp, Topic
 from marshal_core.model.substitution import Substitution
 
-_LEAST_LIKENESS = 0.6
-_NEIGHBOUR_SHARE = 0.2
+_LEAST_LIKENESS, _NEIGHBOUR_SHARE, _SAME_NEIGHBOUR = 70, 20, 80  # on rapidfuzz's scale, to 100
 _LONGEST_QUOTE = 400
 
 
@@ -86,8 +85,13 @@ def place_of(procedure: Procedure, quote: StepQuote) -> Place | None:
 
     def fit(row: int) -> tuple[bool, float, int]:
         before, own, after = texts[row : row + 3]
-        beside = (before == quote.before) + (after == quote.after)
-        likeness = fuzz.ratio(own, quote.text) / 100 + _NEIGHBOUR_SHARE * beside
+        beside = sum(
+            fuzz.ratio(*pair) >= _SAME_NEIGHBOUR for pair in ((before, quote.before), (after, quote.after))
+        )
+        # Without a neighbour, like words are more often another step's: "Unlock the dial" after "Lock the dial".
+        likeness = (
+            fuzz.ratio(own, quote.text) + _NEIGHBOUR_SHARE * beside if beside or own == quote.text else 0
+        )
         return own == quote.text, likeness, -abs(row - quote.row)
 
     # A deleted step's neighbour may well be like it, and is still another step.

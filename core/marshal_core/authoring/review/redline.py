@@ -17,11 +17,22 @@ from marshal_core.model.procedures import Procedure, Step, StepKind, numbers
 from marshal_core.model.redlines import Mark, Redline, RedlineRow, Words
 from marshal_core.model.revisions import Content
 from marshal_core.model.substitution import mentioned
+from marshal_core.model.tables import table_text
 from marshal_core.text.wording import step_text
 
 # A number changes as a whole, with its sign and its decimals.
 _TOKEN = re.compile(r"[-−+]?\d+(?:[.,]\d+)*\s*|\w+\s*|\S\s*|\s+")
-_IN_THE_WORDS = ("kind", "level", "text", "formatting", "header rows", "link", "reading")
+_IN_THE_WORDS = (
+    "kind",
+    "level",
+    "text",
+    "formatting",
+    "header rows",
+    "link",
+    "reading",
+    "condition",
+    "function",
+)
 
 
 def redline(ontology: Ontology, name: str, old: Which = None, new: Which = "draft") -> Redline:
@@ -96,15 +107,21 @@ def _rows(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[Redlin
             row = _alone(ontology, after or before or Step(), Mark.ADDED if after else Mark.REMOVED)
         step, place = after or before or Step(), pair.ours or pair.theirs or ()
         is_heading, number = step.kind is StepKind.HEADING, (now if after else was)[place]
-        label = number or ("" if is_heading else PASSAGE_NOUNS.get(step.kind, step.kind))
+        label = number or (
+            "" if is_heading or step.kind is StepKind.PROSE else PASSAGE_NOUNS.get(step.kind, step.kind)
+        )
         yield row._replace(label=label, depth=len(place) - 1, is_heading=is_heading)
 
 
 def _paired(ontology: Ontology, pair: StepPair, before: Step, after: Step, number: str) -> RedlineRow:
-    details = [(d.aspect, marked(d.theirs, d.ours)) for d in pair.differences if d.aspect != "text"]
-    if not pair.differences and structs.replace(before, children=()) != structs.replace(after, children=()):
+    was, now = _held(ontology, before), _held(ontology, after)
+    details = [(name, marked(was[name], text)) for name, text in now.items() if text or was[name]]
+    shown = {"text", *(name for name in now if now[name] != was[name])}
+    details += [(d.aspect, marked(d.theirs, d.ours)) for d in pair.differences if d.aspect not in shown]
+    is_changed = structs.replace(before, children=()) != structs.replace(after, children=())
+    if is_changed and not pair.differences:
         details.append(("stored details", ((Mark.ADDED, "differ"),)))
-    mark = Mark.CHANGED if details or pair.differences else Mark.MOVED if pair.moved else Mark.SAME
+    mark = Mark.CHANGED if is_changed or pair.differences else Mark.MOVED if pair.moved else Mark.SAME
     if pair.moved:
         details.append(("moved", ((Mark.SAME, f"it was step {number}" if number else "from elsewhere"),)))
     return RedlineRow(
@@ -113,6 +130,11 @@ def _paired(ontology: Ontology, pair: StepPair, before: Step, after: Step, numbe
 
 
 def _alone(ontology: Ontology, step: Step, mark: Mark) -> RedlineRow:
-    held = step_aspects(ontology, step, 0).items()
-    details = tuple((name, ((mark, text),)) for name, text in held if text and name not in _IN_THE_WORDS)
+    details = tuple((name, ((mark, text),)) for name, text in _held(ontology, step).items() if text)
     return RedlineRow(mark, "", ((mark, step_text(ontology, step)),), details)
+
+
+def _held(ontology: Ontology, step: Step) -> dict[str, str]:
+    """What a reader needs of a step besides its words."""
+    held = {name: text for name, text in step_aspects(ontology, step, 0).items() if name not in _IN_THE_WORDS}
+    return held | {"content": f"\n{table_text(step.table)}" if step.table else ""}
