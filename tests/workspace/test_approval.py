@@ -220,7 +220,12 @@ def test_reordered_parameters_keep_an_approval_and_one_fewer_makes_a_draft(site)
     do(site, SetAction("open", structs.replace(action, parameters=action.parameters[::-1])))
     assert state(site, "service") == APPROVED
     do(site, SetAction("open", structs.replace(action, parameters=action.parameters[:2])))
-    assert state(site, "service") == DRAFTED
+    assert state(site, "service") == (State.DRAFT, 2, None)  # Its step has no words but the action's.
+
+
+def test_steps_that_an_edited_action_would_word_otherwise_are_not_approved(site):
+    retyped(site.folder / "domain.pddl", "(?c - crew ?t)", "(?t ?c - crew)")
+    assert state(Workspace.open([site.folder]), "service") == (State.CHANGED, 1, None)
 
 
 @pytest.mark.parametrize("basis", [Basis.WORDS, Basis.CONFIRMED])

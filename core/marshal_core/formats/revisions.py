@@ -27,7 +27,7 @@ _TEXTS = {
     "procedure": "name",
 }
 _COUNTS = {"number": "number", "revision": "revision", "other approvers": "others"}
-_KEYS = {"act", "by", "on", "reviewer", "picture", "term", "label", *_TEXTS, *_COUNTS}
+_KEYS = {"act", "by", "on", "reviewer", "picture", "term", "label", "action", *_TEXTS, *_COUNTS}
 
 
 def dumps(record: Record) -> str:
@@ -39,6 +39,7 @@ def dumps(record: Record) -> str:
         lines += field("picture", *(f"{digest or 'missing'} {path}" for path, digest in content.pictures))
         for (kind, name), label in content.labels:
             lines += [*field("term", f"{kind} {name}"), *field("label", label)]
+        lines += field("action", *map(" ".join, content.actions))
         lines += ["", *procedures.dumps(content.procedure).split("\n")]
         for name, procedure in content.called:
             lines += [*field("called", name), *procedures.dumps(procedure).split("\n")]
@@ -74,6 +75,7 @@ def loads(text: str, path: Path, reader: ProcedureReader) -> Record:
                 tuple(called),
                 tuple((picture, digest.removeprefix("missing")) for digest, _, picture in pictures),
                 tuple(zip(terms, fields.all("label"), strict=True)),
+                tuple(tuple(each.split(" ")) for each in fields.all("action")),
             )
         act = Act(fields.text("act"))
     except ValueError as error:

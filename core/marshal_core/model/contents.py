@@ -10,7 +10,7 @@ from marshal_core.model.ledger import ledger
 from marshal_core.model.names import Kind, Ref, legal_name, plain_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure, StepKind, outline, targets_of
-from marshal_core.model.revisions import Content
+from marshal_core.model.revisions import Content, Signature
 from marshal_core.model.substitution import Substitution, mentioned, names_in
 
 
@@ -25,7 +25,17 @@ def content_of(ontology: Ontology, name: str, procedure: Procedure) -> Content:
     procedures = [procedure, *called.values()]
     paths = sorted({path for each in procedures for _, step in outline(each.steps) for path in step.pictures})
     pictures = tuple((path, ontology.archive.picture_digest(path)) for path in paths)
-    return Content(bare(procedure), tuple(sorted(called.items())), pictures, labels_in(ontology, procedures))
+    steps = (step for each in procedures for _, step in outline(each.steps))
+    wording = {
+        target
+        for step in steps
+        if step.kind is StepKind.ACTION and not step.text
+        for target in targets_of(step)
+    }
+    actions = tuple(_signature(ontology, action) for action in sorted(wording & ontology.actions.keys()))
+    return Content(
+        bare(procedure), tuple(sorted(called.items())), pictures, labels_in(ontology, procedures), actions
+    )
 
 
 def called_by(ontology: Ontology, name: str, procedure: Procedure) -> dict[str, Procedure]:
@@ -73,6 +83,13 @@ def lapses(ontology: Ontology, name: str, approved: Content) -> Iterator[str]:
     for path, digest in approved.pictures:
         if digest and not ontology.archive.kept_picture(path, digest):
             yield f"The approved picture {path} is lost."
+    for signature in approved.actions:
+        if signature[0] in ontology.actions and _signature(ontology, signature[0]) != signature:
+            yield f"The action “{signature[0]}” takes other things now, so its steps would read otherwise."
+
+
+def _signature(ontology: Ontology, action: str) -> Signature:
+    return action, *(parameter.name for parameter in ontology.actions[action].parameters)
 
 
 def _is_same(ontology: Ontology, approved: Procedure, now: Procedure) -> bool:

@@ -65,7 +65,8 @@ def migrate_uses(draft: Draft, name: str, old: Action, origins: Sequence[int | N
 
     users = sorted(ontology.procedures_mentioning(name))
     if is_pure := len(origins) == len(before) and set(origins) == set(range(len(before))):
-        carry_approvals(draft, name, migrated, {}, f"The parameters of {name} were renamed or reordered.")
+        why = f"The parameters of {name} were renamed or reordered."
+        carry_approvals(draft, name, migrated, {}, why, {(name, *before): (name, *after)})
     with revising(draft, () if is_pure else users, migrated):
         for user in users:
             draft.put(Table.PROCEDURES, user, migrated(ontology.procedures[user]))

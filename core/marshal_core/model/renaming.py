@@ -68,7 +68,7 @@ class Rename(Change, frozen=True):
             if is_taken(ontology.procedures[name], names)
         ]
         with revising(draft, both, rewrite):
-            carry_approvals(draft, self.old, rewrite, names, why)
+            carry_approvals(draft, self.old, rewrite, names, why, {})
             if self.kind is Kind.PROCEDURE:
                 hand_over(draft, self.old, self.new)
             substitute(draft, names)

@@ -18,6 +18,9 @@ from marshal_core.model.records import Stamp
 NOBODY = Stamp("", "")
 POLICY_FOLDER = ""  # the workspace's own records lie beside the procedures' folders
 
+# An action's name, and then its parameters'.
+Signature = tuple[str, ...]
+
 
 class Content(Struct, frozen=True, omit_defaults=True):
     """All that an approver sees of a procedure."""
@@ -26,6 +29,7 @@ class Content(Struct, frozen=True, omit_defaults=True):
     called: tuple[tuple[str, Procedure], ...] = ()  # at any depth, by name
     pictures: tuple[tuple[str, str], ...] = ()  # each path with its file's digest, or "" if it is missing
     labels: tuple[tuple[Ref, str], ...] = ()  # of the terms that are not shown by their names
+    actions: tuple[Signature, ...] = ()  # those by which steps with no text of their own are worded
 
     @property
     def procedures(self) -> list[Procedure]:

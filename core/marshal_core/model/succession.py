@@ -15,7 +15,7 @@ from marshal_core.model.ledger import folder_of, ledger, owner, records_in, with
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.revisions import Act, Content, Record, digest_of, file_stem
+from marshal_core.model.revisions import Act, Content, Record, Signature, digest_of, file_stem
 from marshal_core.model.substitution import mentioned, names_in
 
 
@@ -90,7 +90,12 @@ def revising(draft: Draft, names: Iterable[str], rewrite: Callable[[Procedure], 
 
 
 def carry_approvals(
-    draft: Draft, spelling: str, rewrite: Callable[[Procedure], Procedure], names: Mapping[Ref, str], why: str
+    draft: Draft,
+    spelling: str,
+    rewrite: Callable[[Procedure], Procedure],
+    names: Mapping[Ref, str],
+    why: str,
+    signatures: Mapping[Signature, Signature],
 ) -> None:
     """Record each last approved revision again under new names. What was approved stays as it was stored."""
 
@@ -105,7 +110,17 @@ def carry_approvals(
             continue
         called = ((names.get(Ref(Kind.PROCEDURE, own), own), renamed(each)) for own, each in old.called)
         labels = ((Ref(ref.kind, names.get(ref, ref.name)), label) for ref, label in old.labels)
-        new = Content(renamed(old.procedure), tuple(sorted(called)), old.pictures, tuple(sorted(labels)))
+        actions = (
+            (names.get(Ref(Kind.ACTION, own), own), *rest)
+            for own, *rest in (signatures.get(s, s) for s in old.actions)
+        )
+        new = Content(
+            renamed(old.procedure),
+            tuple(sorted(called)),
+            old.pictures,
+            tuple(sorted(labels)),
+            tuple(sorted(actions)),
+        )
         if new != old:
             record = Record(Act.RENAMED, revision=latest.number, reason=why, former=latest.digest)
             add_record(draft, name, structs.replace(record, digest=digest_of(new), content=new))

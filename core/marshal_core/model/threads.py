@@ -22,7 +22,7 @@ from marshal_core.model.procedures import Place, Procedure, Step, full_text, out
 from marshal_core.model.records import Stamp, Topic
 from marshal_core.model.substitution import Substitution
 
-_LEAST_LIKENESS, _NEIGHBOUR_SHARE, _SAME_NEIGHBOUR = 70, 20, 80  # on rapidfuzz's scale, to 100
+_LEAST_LIKENESS, _BONUS, _SAME_NEIGHBOUR = 70, 20, 80  # on rapidfuzz's scale, to 100
 _LONGEST_QUOTE = 400
 
 
@@ -83,21 +83,18 @@ def place_of(procedure: Procedure, quote: StepQuote) -> Place | None:
     rows = list(outline(procedure.steps))
     texts = ["", *(_quoted(step) for _, step in rows), ""]
 
-    def fit(row: int) -> tuple[bool, float, int]:
+    def fit(row: int) -> tuple[float, int]:
         before, own, after = texts[row : row + 3]
-        beside = sum(
-            fuzz.ratio(*pair) >= _SAME_NEIGHBOUR for pair in ((before, quote.before), (after, quote.after))
-        )
-        # Without a neighbour, like words are more often another step's: "Unlock the dial" after "Lock the dial".
-        likeness = (
-            fuzz.ratio(own, quote.text) + _NEIGHBOUR_SHARE * beside if beside or own == quote.text else 0
-        )
-        return own == quote.text, likeness, -abs(row - quote.row)
+        pairs = (before, quote.before), (after, quote.after)
+        beside, is_same = sum(fuzz.ratio(*pair) >= _SAME_NEIGHBOUR for pair in pairs), own == quote.text
+        # With no neighbour, like words are more often another step's, as "Unlock it" is for "Lock it".
+        likeness = fuzz.ratio(own, quote.text) + _BONUS * (beside + is_same) if beside or is_same else 0
+        return likeness, -abs(row - quote.row)
 
     # A deleted step's neighbour may well be like it, and is still another step.
     others = {quote.before, quote.after} - {quote.text}
     best = max((row for row in range(len(rows)) if texts[row + 1] not in others), key=fit, default=None)
-    return rows[best][0] if best is not None and fit(best)[1] >= _LEAST_LIKENESS else None
+    return rows[best][0] if best is not None and fit(best)[0] >= _LEAST_LIKENESS else None
 
 
 def place_in(ontology: Ontology, thread: Thread) -> Place | None:

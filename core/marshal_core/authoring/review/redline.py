@@ -18,10 +18,11 @@ from marshal_core.model.redlines import Mark, Redline, RedlineRow, Words
 from marshal_core.model.revisions import Content
 from marshal_core.model.substitution import mentioned
 from marshal_core.model.tables import table_text
-from marshal_core.text.wording import step_text
+from marshal_core.text.wording import step_text, term_text
 
 # A number changes as a whole, with its sign and its decimals.
 _TOKEN = re.compile(r"[-−+]?\d+(?:[.,]\d+)*\s*|\w+\s*|\S\s*|\s+")
+_ALWAYS = ("content", "amount", "part number", "value")  # which are shown also where they are the same
 _IN_THE_WORDS = (
     "kind",
     "level",
@@ -115,7 +116,11 @@ def _rows(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[Redlin
 
 def _paired(ontology: Ontology, pair: StepPair, before: Step, after: Step, number: str) -> RedlineRow:
     was, now = _held(ontology, before), _held(ontology, after)
-    details = [(name, marked(was[name], text)) for name, text in now.items() if text or was[name]]
+    details = [
+        (name, marked(was[name], text))
+        for name, text in now.items()
+        if text != was[name] or (text and name in _ALWAYS)
+    ]
     shown = {"text", *(name for name in now if now[name] != was[name])}
     details += [(d.aspect, marked(d.theirs, d.ours)) for d in pair.differences if d.aspect not in shown]
     is_changed = structs.replace(before, children=()) != structs.replace(after, children=())
@@ -137,4 +142,6 @@ def _alone(ontology: Ontology, step: Step, mark: Mark) -> RedlineRow:
 def _held(ontology: Ontology, step: Step) -> dict[str, str]:
     """What a reader needs of a step besides its words."""
     held = {name: text for name, text in step_aspects(ontology, step, 0).items() if name not in _IN_THE_WORDS}
+    held["actor"] = step.actor and term_text(ontology, step.actor)
+    held["tools"] = ", ".join(term_text(ontology, tool) for tool in step.tools)
     return held | {"content": f"\n{table_text(step.table)}" if step.table else ""}
