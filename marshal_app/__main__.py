@@ -6,27 +6,22 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import ModuleType
 
 from marshal_app import locales
 from marshal_app.cli.main import execute
-
-if TYPE_CHECKING:
-    from marshal_core.model.editions import Which
-    from marshal_core.model.redlines import Redline
-    from marshal_core.workspace.workspace import Workspace
 
 
 def main() -> int:
     """`marshal`."""
     gc.set_threshold(100_000)  # An ontology is many objects, and has no cycles to look for.
-    return execute(_arguments(), _open_window, _write_pdf)
+    return execute(_arguments(), _open_window, _printing)
 
 
 def desktop() -> int:
     """`marshal-desktop`, which menus and file managers start. On Windows it has no console."""
     silence_missing_streams()
-    return execute(["open", *_arguments()], _open_document, _write_pdf)
+    return execute(["open", *_arguments()], _open_document, _printing)
 
 
 def silence_missing_streams() -> None:
@@ -53,12 +48,10 @@ def _open_window(paths: list[Path]) -> int:
     return run(paths)
 
 
-def _write_pdf(
-    workspace: Workspace, name: str, target: Path, revision: Which, redline: Redline | None
-) -> list[str]:
-    from marshal_app.printing import write_pdf
+def _printing() -> ModuleType:
+    from marshal_app import printing
 
-    return write_pdf(workspace, name, target, revision, redline)
+    return printing
 
 
 if __name__ == "__main__":

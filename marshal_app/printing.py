@@ -1,4 +1,4 @@
-"""A procedure's checklist or redline as a PDF, set by Qt from the parts of its HTML."""
+"""A checklist, a redline or an as-run record as a PDF, set by Qt from the parts of its HTML."""
 
 from __future__ import annotations
 
@@ -56,9 +56,14 @@ def write_pdf(
         _write_redline(redline, target)
         return []
     sheet, remarks = checklist_of(workspace, name, revision=revision)
+    write_sheet(sheet, target)
+    return remarks
+
+
+def write_sheet(sheet: Checklist, target: Path) -> None:
+    """Write a checklist, or a run's `as_run_record`."""
     with _pdf(target, sheet.title, sheet.paper, sheet.landscape) as writer:
         _print(writer, _pages(sheet, writer), sheet.running_title, sheet.status, sheet.draft)
-    return remarks
 
 
 def _write_redline(redline: Redline, target: Path) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from keyword import iskeyword
 from pathlib import Path
+from types import ModuleType
 
 from marshal_app.cli import terminal
 from marshal_app.cli.terminal import ExitStatus, Outcome
@@ -26,6 +27,8 @@ COMMANDS = {
     "review": "submit, approve or withdraw a procedure, or list what waits for you",
     "history": "list a procedure's revisions, or show a redline between two",
     "comment": "list comments, or add to a thread on a step or a term",
+    "run": "start a run, mark its steps, and sign or correct it",
+    "runs": "list the runs and check their seals, or write a record or the values",
     "rename": "rename something wherever it is used, and save the files",
     "diff": "tell what changed between two versions",
     "import": "add a spreadsheet's instances and facts, or procedures, and save the files",
@@ -39,14 +42,14 @@ OPEN = "open the window (also: marshal, with no command)"
 INTERRUPTED = 130
 
 Window = Callable[[list[Path]], int]
-# Takes a workspace, a procedure's name and a file, and returns warnings.
-Printer = Callable[..., list[str]]
+# Gives `marshal_app.printing`, which imports Qt.
+Printer = Callable[[], ModuleType]
 
 
-def execute(argv: Sequence[str], open_window: Window, write_pdf: Printer) -> int:
+def execute(argv: Sequence[str], open_window: Window, printing: Printer) -> int:
     terminal.prepare()
     args = _parse(argv)
-    args.write_pdf = write_pdf
+    args.printing = printing
     try:
         if args.command == "open":
             return open_window(args.paths)

@@ -1,25 +1,77 @@
-"""Runs on the command line: those that `check --runs` learns from, and `import --as run`."""
+"""Runs on the command line: how one is named and told, `check --runs`, and `import --as run`."""
 
 from __future__ import annotations
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
+from marshal_core.authoring.runs import account
+from marshal_core.authoring.runs.sealing import as_corrected
 from marshal_core.authoring.runs.start import Importer, named_runs
 from marshal_core.formats.files import files_in
-from marshal_core.model.errors import FileError
+from marshal_core.formats.runs import SUFFIX
+from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.runs import Result, Run
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
 
 
+def run_named(workspace: Workspace, given: str) -> str:
+    """The name of the run that a name or a file's path means. Raises MarshalError."""
+    if (name := Path(given).name.removesuffix(SUFFIX)) not in workspace.ontology.runs:
+        raise workspace.run_files.faults.get(name) or MarshalError(f"There is no run called “{given}”.")
+    return name
+
+
+def run_row(ontology: Ontology, name: str) -> dict[str, Any]:
+    """A run as JSON."""
+    words, run = account.as_recorded(ontology, name)
+    found, seal = account.deviations(words, run), None if run.is_altered else run.seal
+    return {
+        "name": name,
+        "procedure": run.procedure,
+        "revision": run.script.revision,
+        "status": account.revision_text(run),
+        "approved": account.is_approved(run),
+        "state": account.state_text(run),
+        "sealed": seal is not None,
+        "altered": run.is_altered,
+        "run_by": run.began.who,
+        "began": run.began.when,
+        "signed_by": seal and seal.stamp.who,
+        "seal": seal and seal.digest,
+        "fields": dict(as_corrected(run).fields),
+        "deviations": [{"where": d.label, "what": d.what, "reason": d.reason} for d in found],
+        "corrections": [
+            dict(zip(("of", "change"), account.correction_text(run, each), strict=True))
+            | {"reason": each.reason, "by": each.stamp.who, "on": each.stamp.when}
+            for each in run.corrections
+        ],
+    }
+
+
+def run_lines(row: dict[str, Any]) -> list[str]:
+    """A `run_row` in words."""
+    return [
+        terminal.Heading(f"{row['name']}: {row['state']}"),
+        row["status"],
+        *(f"{asked}: {answer}" for asked, answer in row["fields"].items()),
+        *([f"Signed by {row['signed_by']}. Seal {row['seal']}"] if row["sealed"] else []),
+        *("Deviation. {where}: {what} {reason}".format(**each).strip() for each in row["deviations"]),
+        *("Correction by {by}. {of}: {change} {reason}".format(**each) for each in row["corrections"]),
+    ]
+
+
 def use_runs(workspace: Workspace, folder: Path) -> None:
     """Put a folder's runs in the place of the workspace's own, for an analysis that saves nothing."""
     runs = _read(workspace, folder)
     root = folder if folder.is_dir() else folder.parent
+    workspace.ontology.relinks = {}
     workspace.ontology.runs = {path.relative_to(root).as_posix(): run for path, run in runs.items()}
 
 

@@ -31,9 +31,9 @@ class Done(NamedTuple):
 
 @pytest.fixture
 def marshal(capsys):
-    def marshal(*words, window=None, write_pdf=None):
+    def marshal(*words, window=None, printing=None):
         try:
-            status = execute(list(map(str, words)), window, write_pdf)
+            status = execute(list(map(str, words)), window, lambda: printing)
         except SystemExit as stop:
             status = stop.code
         return Done(status, *capsys.readouterr())

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from marshal_app.printing import write_pdf
+from marshal_app import printing
 from tests.helpers.reviewing import WARNING, approved_site, retyped
 
 ISOLATE = ("--procedure", "isolate")
@@ -62,7 +62,7 @@ def test_exports_of_each_revision_and_of_a_redline(marshal, site, tmp_path, qapp
 
     def exported(suffix, *more):
         done = marshal(
-            "export", site, *ISOLATE, "--to", target := tmp_path / f"out{suffix}", *more, write_pdf=write_pdf
+            "export", site, *ISOLATE, "--to", target := tmp_path / f"out{suffix}", *more, printing=printing
         )
         return done.err if done.status else target
 

@@ -1,8 +1,13 @@
+from functools import partial
+
 import pytest
 
+from marshal_app import printing
+from marshal_core.formats.procedures.text import loads
 from marshal_core.formats.runs import dumps
+from marshal_core.model.changes import SetProcedure
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.worksite import as_plan, carried_out, job, worksite
+from tests.helpers.worksite import PUMP_TEST, as_plan, carried_out, job, worksite
 
 NAMES = ["sas_plan", "b.plan", "c.txt", "d.pddl", "e.run", "deep/f.plan.2", "deep/g"]
 
@@ -71,3 +76,35 @@ def test_a_missing_folder_is_an_error(marshal, site, tmp_path):
     done = marshal("check", site, "--runs", tmp_path / "gone")
     assert done.status == 2
     assert "no such file or folder" in done.err
+
+
+def test_a_run_is_carried_out_signed_corrected_and_handed_in(marshal, tmp_path, qapp):
+    site = worksite(tmp_path / "shop")
+    site.history.do("Write", [SetProcedure("test", loads(PUMP_TEST))])
+    site.save()
+    assert "Fill in “Serial number”" in marshal("run", site.folder, "--start", "test").err
+    started = marshal("run", site.folder, "--start", "test", "--field", "serial number=A7", "--json").json
+    assert (started["approved"], started["due"][0]["step"]) == (False, "step 1")
+    run = partial(marshal, "run", site.folder, "--run", name := started["name"])
+    run("--mark", "done")
+    assert "still due" in run("--sign").err
+    run("--mark", "done")
+    assert "of the wait of 10 min" in run("--mark", "done").err
+    run("--mark", "despite", "--reason", "It had cooled")
+    run("--mark", "done", "--value", "15", "--witness", "XYZ")
+    run("--mark", "done", "--value", "T-1")
+    assert run("--sign", "--json").json["sealed"]
+    assert "cannot be changed" in run("--resume").err
+    assert (
+        "“15 kPa” should be “16”"
+        in run("--correct", "--step", "4", "--value", "16", "--reason", "Misread").out
+    )
+    assert marshal("runs", site.folder, "--values", "--json").json["values"][0][3] == 16
+    assert (
+        marshal("runs", site.folder, "--run", name, "--to", tmp_path / "a.pdf", printing=printing).status == 0
+    )
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    file = site.folder / f"runs/{name}.run"
+    file.write_bytes(file.read_bytes().replace(b"value: 15", b"value: 14"))
+    listed = marshal("runs", site.folder)
+    assert (listed.status, "Altered since it was sealed" in listed.out) == (1, True)

@@ -1,9 +1,11 @@
 """A small worksite with tethers and valves, and runs on it written briefly."""
 
-from marshal_core.authoring.runs.progress import RunState
+from msgspec import structs
+
+from marshal_core.authoring.runs.marking import RunState
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, sole_link
 from marshal_core.model.records import Stamp
-from marshal_core.model.runs import LogEntry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 
@@ -40,6 +42,30 @@ PROBLEM = """(define (problem today) (:domain worksite)
 """
 CREW, UNITS = ("ann", "bob", "cy"), ("pump_1", "fan_1", "pump_2", "fan_2", "pump_3", "fan_3")
 
+PUMP_TEST = """Marshal procedure 2
+title: Test a pump
+ask for: Serial number
+revision: 1
+
+-
+    do: fetch(ann, wrench_1)
+
+- Power off pump 1
+    do: power_off(pump_1)
+
+- wait: Wait 10 min
+    takes: 10 min
+
+- record: Read the gauge
+    value: Pressure
+        unit: kPa
+        low: 10
+        high: 20
+    second person: yes
+
+- record: Record the tag
+"""
+
 
 def worksite(folder):
     folder.mkdir(exist_ok=True)
@@ -71,9 +97,9 @@ def carried_out(ontology, text, fails=""):
     world, run = World(ontology), Run(procedure(text), STAMP)
     while (board := RunState(world, run)).due:
         if sole_link(run.script.step(place := board.due[0])).target == fails:
-            return board.marked(LogEntry(place, Result.FAILED))
+            return structs.replace(board.marked(LogEntry(place, Result.FAILED)), ending=Ending.STOPPED)
         run = board.marked(LogEntry(place, board.results(LogEntry(place, Result.DONE))[0]))
-    return run
+    return structs.replace(run, ending=Ending.FINISHED)
 
 
 def as_plan(text):

@@ -152,7 +152,7 @@ def test_the_list_is_checked_against_the_steps_both_ways(shop):
 def test_a_run_asks_only_for_steps_and_renumbers_what_it_calls(shop, tmp_path):
     twice = loads("Marshal procedure 2\n- call:\n    do: job()\n- call:\n    do: job()")
     shop.history.do("", [SetProcedure("twice", twice)])
-    run = begin(shop.ontology, "twice", {}, Stamp("Me", "2026-01-01"))
+    run = begin(World(shop.ontology), "twice", {}, Stamp("Me", "2026-01-01"))
     assert RunProgress(run.script).due() == [(0, 2, 0)]
     assert [run.script.step((at, 0, 0)).text[-9:] for at in (0, 1)] == ["step 1.1.", "step 2.1."]
     assert runs.RunReader().read(runs.dumps(run), tmp_path) == run

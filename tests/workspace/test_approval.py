@@ -25,6 +25,7 @@ from marshal_core.model.procedures import Basis, outline, replaced
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.model.reviewing import DiscardDraft, RequestChanges, SetPolicy, Submit, Withdraw
+from marshal_core.simulation.world import World
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
@@ -82,7 +83,7 @@ def test_an_edit_begins_a_draft_and_the_approved_revision_is_printed_and_run(sit
     assert WARNING not in (page := printed(site, "isolate", revision="draft"))
     assert "Approved by" not in page
     assert WARNING in [
-        step.text for _, step in outline(begin(site.ontology, "service", {}, by("Cy")).script.steps)
+        step.text for _, step in outline(begin(World(site.ontology), "service", {}, by("Cy")).script.steps)
     ]
     do(site, DiscardDraft("isolate"))
     assert state(site, "isolate") == APPROVED

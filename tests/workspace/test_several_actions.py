@@ -4,7 +4,7 @@ import pytest
 from msgspec import structs
 
 from marshal_core.authoring.drift.attempts import observe, run_records, surprises
-from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.marking import RunState
 from marshal_core.authoring.runs.start import begin
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.formulas import Atom
@@ -52,7 +52,7 @@ def test_a_plan_has_a_line_for_each_action(workspace, tmp_path):
 
 def test_a_run_holds_each_action_against_what_the_one_before_leaves(workspace):
     world = World(workspace.ontology)
-    board = RunState(world, begin(workspace.ontology, "job", {}, STAMP))
+    board = RunState(world, begin(World(workspace.ontology), "job", {}, STAMP))
     untethered = Atom("tethered", ("?c",))
     for _ in range(2):  # asking changes nothing
         assert [objection.need for objection in board.objections(LogEntry((0,), Result.DONE))] == [untethered]

@@ -89,7 +89,7 @@ def excel_report(findings: Sequence[Finding], title: str) -> bytes:
 
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        book.set_properties({"title": _encodable(f"Findings in {title}")})
+        book.set_properties({"title": encodable(f"Findings in {title}")})
         sheet = book.add_worksheet("Findings")
         heading = book.add_format({"bold": True, "bg_color": "#E8ECF4", "bottom": 1})
         # The text format keeps a name from turning into a formula when its cell is edited.
@@ -122,7 +122,7 @@ def _row(finding: Finding) -> list[str | float]:
         "; ".join(others),
         "\n".join(map(_evidence, _all_evidence(finding))),
     ]
-    return [_encodable(cell) if isinstance(cell, str) else cell for cell in cells]
+    return [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def _all_evidence(finding: Finding) -> list[Evidence]:
@@ -135,7 +135,7 @@ def _evidence(held: Evidence) -> str:
     return f"{held.title}: {'; '.join(word + item for word, items in parts.items() for item in items)}"
 
 
-def _encodable(text: str) -> str:
+def encodable(text: str) -> str:
     """Names from a file that is not UTF-8 carry its stray bytes, which no report can hold."""
     return text.encode(errors="replace").decode()
 

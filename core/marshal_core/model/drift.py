@@ -11,7 +11,7 @@ from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import Action, Formula
-from marshal_core.model.runs import Run
+from marshal_core.model.runs import Run, may_become
 
 
 class DriftKind(StrEnum):
@@ -50,10 +50,12 @@ class CorrectAction(Change, frozen=True):
 
 
 class SetRun(Change, frozen=True):
-    """Begin a run, carry it on or, for None, delete it."""
+    """Begin a run, carry it on or, for None, delete it. A finished run only takes corrections."""
 
     name: str
     run: Run | None
 
     def apply(self, draft: Draft) -> None:
+        if not may_become(draft.ontology.runs.get(self.name), self.run):
+            raise ChangeError(f"The run {self.name} is on record, so it cannot be changed or deleted.")
         draft.put(Table.RUNS, self.name, self.run)

@@ -14,7 +14,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.revisions import Record
-from marshal_core.model.runs import Run
+from marshal_core.model.runs import Relink, Run
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -37,6 +37,7 @@ class Table(str, Generic[K, V]):
     GOALS: ClassVar[Table[Formula, bool]]
     PROCEDURES: ClassVar[Table[str, Procedure]]
     RUNS: ClassVar[Table[str, Run]]
+    RELINKS: ClassVar[Table[str, Relink]]
     RECORDS: ClassVar[Table[str, Record]]
     COMMENTS: ClassVar[Table[str, Comment]]
     NOTES: ClassVar[Table[Ref, Note]]

@@ -14,7 +14,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
 from marshal_core.model.revisions import Archive, Record
-from marshal_core.model.runs import Run
+from marshal_core.model.runs import Relink, Run
 from marshal_core.model.substitution import mentioned
 
 _INDEXED: tuple[AnyTable, ...] = (
@@ -46,6 +46,7 @@ class Ontology:
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
     procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
     runs: dict[str, Run] = field(default_factory=dict)  # likewise
+    relinks: dict[str, Relink] = field(default_factory=dict)  # likewise. `linked_runs` reads these
     # Only those added since opening, by folder and file name. `ledger` reads these and `archive`.
     records: dict[str, Record] = field(default_factory=dict)
     comments: dict[str, Comment] = field(default_factory=dict)  # by file name
@@ -83,7 +84,14 @@ class Ontology:
         """Return what the sources and their side files hold. It shares those tables with this one."""
         renamed = {ref: name for ref, name in self.renamed.items() if ref.kind is not Kind.PROCEDURE}
         return replace(
-            self, procedures={}, runs={}, records={}, comments={}, renamed=renamed, archive=Archive()
+            self,
+            procedures={},
+            runs={},
+            relinks={},
+            records={},
+            comments={},
+            renamed=renamed,
+            archive=Archive(),
         )
 
     def table(self, table: Table[K, V]) -> dict[K, V]:

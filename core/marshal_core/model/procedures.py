@@ -128,6 +128,7 @@ class Step(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     anchor: str = ""  # the name by which references know it
     table: Table | None = None
     material: Material | None = None
+    witnessed: bool = False  # a second person initials it, and each step under it
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):
@@ -159,6 +160,7 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
     owner: str = ""
     tags: tuple[str, ...] = ()  # a "/" in one makes folders
     history: str = ""  # the folder of its records, if that is not called what it is
+    asks: tuple[str, ...] = ()  # the fields that each run fills in, such as "Serial number"
 
     def step(self, place: Place) -> Step:
         step = self.steps[place[0]]
@@ -216,7 +218,7 @@ def full_text(step: Step) -> str:
 
 def with_content(step: Step, source: Step) -> Step:
     """The step with what another holds that no reading of words gives: formatting, pictures and the like."""
-    kept = ("pictures", "children", "spans", "anchor", "table", "material")
+    kept = ("pictures", "children", "spans", "anchor", "table", "material", "witnessed")
     step = structs.replace(step, **{name: getattr(source, name) for name in kept})
     return with_spans(step, spans_of(step)) if step.spans else step
 
@@ -283,6 +285,11 @@ def actor_of(procedure: Procedure, place: Place) -> str:
     """A step's own actor, or else that of the nearest step above it that has one."""
     actors = (procedure.step(place[:depth]).actor for depth in range(len(place), 0, -1))
     return next(filter(None, actors), "")
+
+
+def fields_asked(procedures: Iterable[Procedure]) -> list[str]:
+    """What a run of a procedure, with those that it calls, has to fill in."""
+    return list(dict.fromkeys(asked for each in procedures for asked in each.asks if asked))
 
 
 def numbers(steps: Sequence[Step]) -> dict[Place, str]:

@@ -29,14 +29,13 @@ from marshal_core.model.procedures import (
     with_spans,
 )
 from marshal_core.model.records import Note
-from marshal_core.model.runs import Run
+from marshal_core.model.relinking import follow_names
 from marshal_core.model.spans import plain, refitted
 from marshal_core.model.substitution import (
     Substitution,
     TermSubstitution,
     identifiers,
     may_link,
-    mentioned,
     names_in,
 )
 from marshal_core.model.succession import carry_approvals, hand_over, is_taken, retire, revising
@@ -130,8 +129,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     revision = _ProcedureRenamer(ontology, names)
     for name in sorted({user for ref in names for user in ontology.procedures_mentioning(ref.name)}):
         draft.put(Table.PROCEDURES, name, revision(ontology.procedures[name]))
-    for name, run in sorted(ontology.runs.items()):
-        draft.put(Table.RUNS, name, revision.of_run(run))
+    follow_names(draft, names, revision)
 
     facts = [fact for kind, name in names if kind is Kind.INSTANCE for fact in ontology.facts_about(name)]
     if Kind.PREDICATE in kinds:
@@ -220,22 +218,6 @@ class _ProcedureRenamer:
             title=self._respell(head.title, distinct),
             purpose=self._respell(head.purpose, distinct),
             steps=tuple(revised(step, (at,)) for at, step in enumerate(procedure.steps)),
-        )
-
-    def of_run(self, run: Run) -> Run:
-        rewrite = Substitution(self._names)
-        entries = (
-            structs.replace(e, arguments=rewrite(e.arguments), unmet=rewrite(e.unmet))
-            if e.arguments or e.unmet
-            else e
-            for e in run.entries
-        )
-        return structs.replace(
-            run,
-            script=run.script if self._spellings.isdisjoint(mentioned(run.script)) else self(run.script),
-            procedure=rewrite.name(Kind.PROCEDURE, run.procedure),
-            choices=rewrite(run.choices),
-            entries=tuple(entries),
         )
 
     def _linked(self, step: Step) -> set[Ref]:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from marshal_core.formats import redlines, report
+from marshal_core.formats import redlines, report, run_values
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.formats.files import encode, read_bytes, read_if_there
 from marshal_core.formats.pddl.new_files import (
@@ -41,6 +41,7 @@ from marshal_core.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from marshal_core.formats.checklists.sheet import Checklist
     from marshal_core.formats.rdf.changes import TripleChanges
+    from marshal_core.formats.run_values import Series
 
 _NOT_IN_RDF: dict[AnyTable, str] = {
     Table.DECISIONS: "review decisions",
@@ -65,6 +66,8 @@ class Exportable(StrEnum):
     ONTOLOGY = "An ontology"
     PROCEDURE = "A procedure"
     FINDINGS = "A report"
+    RUN = "A run"
+    VALUES = "A table of values"
 
 
 class ExportRequest(NamedTuple):
@@ -79,6 +82,8 @@ class ExportRequest(NamedTuple):
     findings: Sequence[Finding] = ()
     revision: Which = None
     redline: Redline | None = None
+    record: Checklist | None = None  # of a run
+    series: Sequence[Series] = ()
 
 
 class Export(NamedTuple):
@@ -221,6 +226,8 @@ def _as_word(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.word import word
     from marshal_core.formats.returns.sent import word_with_copy
 
+    if request.record:
+        return Export({request.target: word(request.record).data})
     sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
     procedure = _edition(request.workspace, request.procedure, request.revision).procedure
     return Export({request.target: word_with_copy(word(sheet), request.procedure, procedure)}, remarks)
@@ -247,6 +254,8 @@ def _as_markdown(request: ExportRequest) -> Export:
 def _as_html(request: ExportRequest) -> Export:
     from marshal_core.formats.checklists.html import html
 
+    if request.record:
+        return Export({request.target: encode(html(request.record))})
     if request.redline:
         return Export({request.target: encode(redlines.page(request.redline))})
     sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
@@ -280,6 +289,10 @@ def _as_report(write: Callable[[Sequence[Finding], str], bytes]) -> Callable[[Ex
     return lambda request: Export({request.target: write(request.findings, request.workspace.name)})
 
 
+def _as_values(write: Callable[[Sequence[Series]], bytes]) -> Callable[[ExportRequest], Export]:
+    return lambda request: Export({request.target: write(request.series)})
+
+
 EXPORT_FORMATS = (
     ExportFormat(Exportable.ONTOLOGY, "RDF as Turtle", (".ttl",), _as_rdf),
     ExportFormat(Exportable.ONTOLOGY, "RDF/XML", (".rdf", ".owl"), _as_rdf),
@@ -299,6 +312,11 @@ EXPORT_FORMATS = (
     ExportFormat(Exportable.PROCEDURE, "Checklist as Markdown", (".md", ".markdown"), _as_markdown),
     ExportFormat(Exportable.PROCEDURE, "BPMN diagram", (".bpmn",), _as_bpmn),
     ExportFormat(Exportable.PROCEDURE, "PDDL plan, with its problem", (".plan", ".pddl"), _as_plan),
+    ExportFormat(Exportable.RUN, "As-run record as PDF", (".pdf",), _as_pdf),
+    ExportFormat(Exportable.RUN, "As-run record for Word", (".docx",), _as_word),
+    ExportFormat(Exportable.RUN, "As-run record as a web page", (".html", ".htm"), _as_html),
+    ExportFormat(Exportable.VALUES, "Excel workbook", (".xlsx",), _as_values(run_values.values_excel)),
+    ExportFormat(Exportable.VALUES, "CSV table", (".csv",), _as_values(run_values.values_csv)),
     ExportFormat(Exportable.FINDINGS, "Web page", (".html",), _as_report(report.html_report)),
     ExportFormat(Exportable.FINDINGS, "Excel workbook", (".xlsx",), _as_report(report.excel_report)),
     ExportFormat(Exportable.FINDINGS, "CSV table", (".csv",), _as_report(report.csv_report)),

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from marshal_core.model.draft import Change, perform
-from marshal_core.model.edits import Edit, combined, inverse
+from marshal_core.model.edits import Edit, Table, combined, inverse
 from marshal_core.model.ontology import Ontology
 
 Listener = Callable[[Sequence[Edit]], None]
@@ -49,11 +49,16 @@ class History:
         self._listeners[phase].remove(listener)
 
     def do(self, label: str, changes: Iterable[Change]) -> list[Edit]:
-        """Make the changes as one undo entry, or raise ChangeError and make none."""
+        """Make the changes as one undo entry, or raise ChangeError and make none.
+
+        Sealing a run cannot be undone, and neither can what led up to it or a correction after it.
+        """
         if edits := perform(self.ontology, changes):
-            self.done.append(UndoEntry(label, edits))
+            self.done.append(entry := UndoEntry(label, edits))
             self.undone.clear()
-            self._announce(self.done[-1])
+            if sealed := {key for _, key, _, run in Table.RUNS.edits_in(edits) if run and run.seal}:
+                self._forget_runs(sealed)
+            self._announce(entry)
         return edits
 
     def amend(self, changes: Iterable[Change]) -> None:
@@ -86,6 +91,14 @@ class History:
         self._saved, self.unsaved = self._latest(), []
         for listener in self._listeners[Phase.JOURNAL]:
             listener(())
+
+    def _forget_runs(self, names: set[str]) -> None:
+        entries = (
+            UndoEntry(label, [edit for edit in edits if not (Table.RUNS.owns(edit) and edit.key in names)])
+            for label, edits in self.done
+        )
+        self.done[:] = [entry for entry in entries if entry.edits]
+        self._saved = UndoEntry("", [])  # No undo leads back to the files.
 
     def _latest(self) -> UndoEntry | None:
         return self.done[-1] if self.done else None

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -25,6 +25,7 @@ from marshal_core.model.edits import ROW_TYPES, TABLES, Edit, Table, combined, r
 from marshal_core.model.errors import FileError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import note_renames
+from marshal_core.model.runs import Run, may_become
 from marshal_core.workspace.history import Phase, UndoEntry
 from marshal_core.workspace.workspace import Workspace
 
@@ -232,6 +233,9 @@ class RedoEdits(Change, frozen=True):
     def apply(self, draft: Draft) -> None:
         ontology = draft.ontology
         for table, key, _, after in self.edits:
+            # Somebody else may have sealed the run in the meantime.
+            if table is Table.RUNS and not may_become(ontology.runs.get(str(key)), cast(Run | None, after)):
+                continue
             if table is not Table.RENAMED:
                 draft.put(table, key, after)
         # The trail of renames starts from the files as they were opened, and those are newer now.

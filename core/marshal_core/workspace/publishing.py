@@ -1,10 +1,13 @@
-"""One procedure for others to use: as a checklist, a BPMN diagram or a PDDL plan."""
+"""A procedure for others to use, as a checklist, a diagram or a plan; and a run's record and values."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from marshal_core.formats.checklists.sheet import Checklist
 from marshal_core.formats.procedures.text import SUFFIX
+from marshal_core.formats.run_values import Series
 from marshal_core.model.editions import Which
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import called
@@ -23,6 +26,16 @@ def publish(
     A plan is three files: "job.plan", its problem "job.pddl", and "job-domain.pddl".
     """
     return write_export(Exportable.PROCEDURE, ExportRequest(workspace, target, name, (), revision, redline))
+
+
+def publish_record(workspace: Workspace, record: Checklist, target: Path) -> None:
+    """Write a run's `as_run_record` for Word or as a web page, as the suffix says."""
+    write_export(Exportable.RUN, ExportRequest(workspace, target, record=record))
+
+
+def publish_values(workspace: Workspace, series: Sequence[Series], target: Path) -> None:
+    """Write the values that `series_of` gives to an Excel workbook or a CSV file."""
+    write_export(Exportable.VALUES, ExportRequest(workspace, target, series=series))
 
 
 def procedure_named(workspace: Workspace, given: str) -> str:

@@ -151,6 +151,9 @@ PROCEDURES = FileType(
 RUNS = FileType(
     Table.RUNS, runs.FOLDER, runs.SUFFIX, lambda spelling: runs.RunReader(spelling).read, runs.dumps
 )
+RELINKS = FileType(
+    Table.RELINKS, runs.FOLDER, runs.RELINK_SUFFIX, lambda _: runs.load_relink, runs.dump_relink
+)
 COMMENTS = FileType(
     Table.COMMENTS, comments.FOLDER, comments.SUFFIX, lambda _: comments.loads, comments.dumps
 )

@@ -23,6 +23,7 @@ from marshal_core.workspace.history import History
 from marshal_core.workspace.stores import (
     COMMENTS,
     PROCEDURES,
+    RELINKS,
     RUNS,
     SUBFOLDERS,
     FolderStore,
@@ -69,7 +70,7 @@ class Workspace:
         )
         # Each is read in the light of those before it.
         self._stores: list[Store] = [self._source_store, self.library, self.pictures, self.run_files]
-        self._stores += [self._archive, self._comments]
+        self._stores += [FolderStore(self.folder, RELINKS), self._archive, self._comments]
         self.allowed_outside: set[Path] = set()  # what a save may change through a link
         self.ontology = Ontology(archive=self._archive)
         self.history = History(self.ontology)

@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     workspace, suffix = inputs.open_workspace(args.paths), args.to.suffix.lower()
     if args.procedure is not None:
-        write = args.write_pdf if suffix == ".pdf" else publish
+        write = args.printing().write_pdf if suffix == ".pdf" else publish
         remarks = write(
             workspace,
             procedure_named(workspace, args.procedure),

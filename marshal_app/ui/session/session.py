@@ -18,7 +18,7 @@ from marshal_core.authoring.proofing import SpellingChecker
 from marshal_core.curation.review_queue import ReviewQueue
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
-from marshal_core.model.edits import DECLARED_IN, Edit, renames
+from marshal_core.model.edits import DECLARED_IN, Edit, Table, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text.name_index import NameIndex
@@ -139,11 +139,15 @@ class Session(QObject):
         self.progressed.emit()
 
     def _follow(self, edits: Sequence[Edit]) -> None:
-        self.assistant.apply(edits)
-        self.names.update(edits)
-        self.settled = self.paused = False
-        self.queue.follow(edits)
-        self.queue.sort(self.settings)
+        # Nothing is learned from a run until it ends, so a tick leaves the analysis as it is.
+        if not all(
+            Table.RUNS.owns(e) and not any(run and run.ending for run in (e.before, e.after)) for e in edits
+        ):
+            self.assistant.apply(edits)
+            self.names.update(edits)
+            self.settled = self.paused = False
+            self.queue.follow(edits)
+            self.queue.sort(self.settings)
         moved = self._renames(edits)
         followed = (Ref(s.kind, moved[s]) if isinstance(s, Ref) and s in moved else s for s in self.selection)
         kept = (s for s in dict.fromkeys(followed) if not isinstance(s, Ref) or self.ontology.declares(s))

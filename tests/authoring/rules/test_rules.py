@@ -5,7 +5,7 @@ import pytest
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.rules.accepting import accepting, declining, learnable, reopening, verdict_on
 from marshal_core.authoring.rules.learning import learn
-from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.marking import RunState
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetNote
 from marshal_core.model.draft import perform

@@ -1,7 +1,8 @@
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.marking import RunState
+from marshal_core.authoring.runs.sealing import can_sign
 from marshal_core.authoring.runs.start import begin
 from marshal_core.formats.procedures.text import loads
 from marshal_core.formats.runs import RunReader, dumps
@@ -9,9 +10,9 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import Atom
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure, Step, arguments_of
+from marshal_core.model.procedures import Basis, Choice, Procedure, Step, arguments_of
 from marshal_core.model.renaming import Rename
-from marshal_core.model.runs import Ending, LogEntry, Result, Run
+from marshal_core.model.runs import Ending, LogEntry, Result
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.choices import choices
 from marshal_core.simulation.world import World
@@ -88,8 +89,10 @@ def written(text):
 
 
 class Walk:
-    def __init__(self, ontology, name="main", chosen=None):
-        self.world, self.run = World(ontology), begin(ontology, name, chosen or {"?unit": "pump_1"}, STAMP)
+    def __init__(self, ontology, name="main", chosen=None, fields=None, world=None):
+        self.world = world or World(ontology)
+        chosen = chosen or {"?unit": "pump_1"}
+        self.run = begin(self.world, name, chosen, STAMP, fields)
 
     @property
     def board(self):
@@ -125,8 +128,8 @@ def test_a_run_goes_through_calls_branches_repeats_and_lanes(walk):
     assert walk.mark("again").due() == ["step 5.1"]
     assert walk.mark("done", value=5).mark("done").due() == ["step 6.1.1", "step 6.2.1"]
     assert walk.mark("done", lane=1).mark("done").due() == ["step 6.1.2"]
-    assert walk.run.ending is None
-    assert walk.mark("done").run.ending is Ending.FINISHED
+    assert not can_sign(walk.run)
+    assert can_sign(walk.mark("done").run)
 
 
 def test_a_caution_cannot_be_skipped_and_stays_with_its_step(walk):
@@ -138,7 +141,7 @@ def test_a_caution_cannot_be_skipped_and_stays_with_its_step(walk):
 
 
 def test_a_warned_step_is_never_plainly_done(walk):
-    walk.mark("skipped", "done", "yes", "done", "done")
+    walk.mark("skipped", remark="It was off").mark("done", "yes", "done", "done")
     texts = [objection.text for objection in walk.board.objections(LogEntry((4,), Result.DONE))]
     assert [text.split(",")[0] for text in texts] == [
         "This needs ann to be tethered",
@@ -183,13 +186,18 @@ def test_the_examples_sound_procedures_run_without_a_warning():
     world, finished = World(station), 0
     for name, procedure in station.procedures.items():
         if assess(world, procedure).valid is not False and "clean_" not in name:
-            walk = Walk(station, name, next(choices(world, procedure)) or {"": ""})
-            walk.world = world
+            walk = Walk(
+                station,
+                name,
+                next(choices(world, procedure)) or {"": ""},
+                dict.fromkeys(procedure.asks, "1"),
+                world,
+            )
             while (board := walk.board).due:
                 quantity = walk.run.script.step(place := board.due[0]).quantity
                 value = quantity and next((n for n in (quantity.low, quantity.high) if n is not None), 1)
                 result = board.results(LogEntry(place, Result.DONE, value=value))[0]
-                walk.run = board.marked(LogEntry(place, result, value=value))
+                walk.run = board.marked(LogEntry(place, result, value=value, witness="ZZ"))
             assert Result.DESPITE not in {entry.result for entry in walk.run.entries}, name
             finished += 1
     assert finished > 20
@@ -214,14 +222,14 @@ def test_renames_reach_runs_and_are_undone(workspace, walk, tmp_path):
     workspace.history.do("Rename", [Rename(*each) for each in (*renames, (Kind.PROCEDURE, "main", "chief"))])
     workspace.save_as(tmp_path / "copy")
     text = (tmp_path / "copy/runs/first.run").read_text()
-    assert [old for old in ("pump_1", "tethered") if old in text] == []
+    assert [old for old in ("pump_1", "tethered(") if old in text] == []
     assert all(new in text for new in ("procedure: chief", "?unit, main_pump", "unmet: clipped(?c)"))
     workspace.history.undo()
     assert workspace.ontology.runs == {"first": walk.run}
 
 
 def test_a_run_that_was_edited_outside_or_cannot_be_read_is_not_overwritten(workspace):
-    run = carried_out(workspace.ontology, job(0))
+    run = structs.replace(carried_out(workspace.ontology, job(0)), ending=None)
     workspace.history.do("Run", [SetRun("first", run)])
     workspace.save()
     (workspace.folder / "runs/first.run").write_text("Marshal run 3\n")
@@ -269,15 +277,21 @@ def test_a_fault_in_a_file_names_its_line(tmp_path, old, new, line, cause):
 def test_a_repeat_until_a_value_is_reached_may_end_before_its_last_round(workspace):
     text = "- repeat:\n    times: 3\n    value: Flow\n        low: 5\n    - Pump"
     workspace.ontology.procedures["prime"] = written(text)
-    assert Walk(workspace.ontology, "prime").mark("done", "done").run.ending is Ending.FINISHED
+    assert Walk(workspace.ontology, "prime").mark("done", "done").due() == []
 
 
 def test_an_empty_line_needs_no_mark(workspace):
     workspace.ontology.procedures["wipe"] = Procedure(steps=(Step(), Step(text="Wipe"), Step()))
-    assert Walk(workspace.ontology, "wipe").mark("done").run.ending is Ending.FINISHED
+    assert Walk(workspace.ontology, "wipe").mark("done").due() == []
 
 
 def test_a_step_whose_words_its_link_does_not_account_for_is_assumed():
-    stops = (do("stop pump_a", text="Stop pump A"), do("stop pump_b", text="Stop pump B unless it rains"))
-    state = RunState(plant(), Run(Procedure(steps=stops), STAMP))
-    assert state.assumed == {(1,)}
+    stops = (
+        do("stop ?pump", text="Stop the pump"),
+        do("stop pump_a", text="Stop pump A"),
+        do("stop pump_b", text="Stop pump B unless it rains"),
+    )
+    world = plant()
+    world.ontology.procedures["stop"] = Procedure(parameters=(Choice("?pump", ("pump",)),), steps=stops)
+    run = begin(world, "stop", {"?pump": "pump_b"}, STAMP)
+    assert [step.basis is Basis.ASSUMED for step in run.script.steps] == [False, False, True]

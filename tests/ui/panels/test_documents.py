@@ -5,6 +5,7 @@ from marshal_core.authoring.runs.start import begin
 from marshal_core.formats.procedures.text import loads
 from marshal_core.model.drift import SetRun
 from marshal_core.model.records import Stamp
+from marshal_core.simulation.world import World
 from tests.helpers.bay import sees, write_and_open
 from tests.helpers.cell_count import add_cell_count
 from tests.helpers.user import click, front, settle, words
@@ -21,7 +22,7 @@ def test_an_unlisted_tool_is_named_and_listed_with_a_click(session):
 
 def test_a_run_shows_a_steps_table_and_asks_for_no_mark_on_prose(session):
     add_cell_count(session.workspace)
-    session.do("Run", [SetRun("run", begin(session.ontology, "count", {}, Stamp("Me", "2026-01-01")))])
+    session.do("Run", [SetRun("run", begin(World(session.ontology), "count", {}, Stamp("Me", "2026-01-01")))])
     session.reveal(RunSelection("run"))
     settle()
     click("I have read it (C)")

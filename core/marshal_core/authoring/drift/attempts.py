@@ -11,7 +11,7 @@ from msgspec import structs
 
 from marshal_core.authoring.runs.progress import RunProgress
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done
-from marshal_core.authoring.runs.start import begin
+from marshal_core.authoring.runs.start import script_of
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Atom, Formula, conjuncts, ground
 from marshal_core.model.procedures import (
@@ -88,7 +88,7 @@ def _simulated_runs(world: World) -> Iterator[ObservedRun]:
     for name in sorted(set(authors.values()).union(*compared)):
         try:
             choice = next(choices(world, ontology.procedures[name]), None) or {}
-            script = begin(ontology, name, choice, Stamp("", "")).script
+            script = script_of(ontology, name, choice)
         except MarshalError:
             continue  # checking the procedure says what is wrong with it
         for entries in dict.fromkeys(_walk(script, answer) for answer in (Result.YES, Result.NO)):

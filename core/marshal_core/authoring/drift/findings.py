@@ -33,6 +33,7 @@ from marshal_core.model.messages import Message, counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Topic
+from marshal_core.model.relinking import linked_runs
 from marshal_core.model.runs import labels
 from marshal_core.model.substitution import names_in
 from marshal_core.simulation.checking import assess
@@ -54,7 +55,9 @@ def drift_findings(ontology: Ontology) -> Iterator[Finding]:
     """The findings of drift, from the ontology's runs and its procedures' waivers."""
     world = World(ontology)
     words, consequences, topics = _DriftText(ontology), _Consequences(world), set[Topic]()
-    for diagnosis in diagnose(world, ontology.runs):
+    # Until a run has ended, its marks can be taken back.
+    ended = [name for name, run in ontology.runs.items() if run.ending and not run.is_altered]
+    for diagnosis in diagnose(world, linked_runs(ontology, ended)):
         finding = _finding(ontology, diagnosis, words, consequences)
         if finding.topic not in topics:
             topics.add(finding.topic)

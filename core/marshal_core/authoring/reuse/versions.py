@@ -264,6 +264,7 @@ def heading_aspects(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
         "owner": procedure.owner,
         "tags": ", ".join(procedure.tags),
         "purpose": procedure.purpose,
+        "fields of a run": ", ".join(procedure.asks),
         "revision": str(procedure.revision),
         "unrecorded approval": f"{stamp.who}, {stamp.when}" if stamp else "",
         "parameters": "; ".join(parameters),
@@ -272,7 +273,10 @@ def heading_aspects(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
 
 def _runs(old: Ontology, new: Ontology) -> Iterator[Difference]:
     def state(run: Run) -> str:
-        return f"{run.ending or 'under way'}, with {counted(len(run.entries), 'mark')}"
+        marks = [counted(len(run.entries), "mark")]
+        marks += [counted(len(run.corrections), "correction")] * bool(run.corrections)
+        seal = " and altered" if run.is_altered else " and sealed" * bool(run.seal)
+        return f"{run.ending or 'under way'}{seal}, with {' and '.join(marks)}"
 
     for name in old.runs.keys() | new.runs.keys():
         was, now = old.runs.get(name), new.runs.get(name)

@@ -3,29 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from msgspec import structs
 
+from marshal_core.authoring.reading.confirmations import Confirmable, doubts
 from marshal_core.authoring.runs.replay import RunReplay
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.procedures.text import declared_spelling, text_of
 from marshal_core.formats.runs import RunReader, holds_a_run
+from marshal_core.model.contents import bare
 from marshal_core.model.drift import SetRun
 from marshal_core.model.editions import edition
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import ground
+from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
+    Basis,
     Link,
     Procedure,
     Step,
     StepKind,
     Waiver,
     arguments_of,
+    fields_asked,
+    replaced,
     sole_link,
     with_arguments,
 )
@@ -40,27 +47,63 @@ MOST_STEPS = 5_000
 MOST_DEPTH = 45
 
 
-def begin(ontology: Ontology, name: str, choices: Mapping[str, str], stamp: Stamp) -> Run:
+def begin(
+    world: World, name: str, choices: Mapping[str, str], stamp: Stamp, fields: Mapping[str, str] | None = None
+) -> Run:
     """A new run of the revision in force, or else of the working copy.
 
-    Raises MarshalError if a parameter is not chosen, or a call cannot be written out.
+    Raises MarshalError if a parameter is not chosen, a field is empty, or a call cannot be written out.
     """
-    used = edition(ontology, name)
-    ontology, procedure = used.ontology, used.procedure
+    used, given = edition(world.ontology, name), {k.casefold(): v.strip() for k, v in (fields or {}).items()}
+    asked = fields_asked(used.content.procedures)
+    if unknown := given.keys() - {each.casefold() for each in asked}:
+        raise MarshalError(f"The procedure has no field “{min(unknown)}”.")
+    if empty := [each for each in asked if not given.get(each.casefold())]:
+        raise MarshalError(f"Fill in {listed([f'“{each}”' for each in empty])}.")
+    if unknown := set(filter(None, choices.values())) - world.ontology.instances.keys():
+        raise MarshalError(f"There is no instance called “{min(unknown)}”.")
+    judged = world.over(used.ontology)
+    own = {each: used.ontology.procedures[each] for each in (name, *dict(used.content.called))}
+    marked = {each: _with_assumed(judged, procedure) for each, procedure in own.items()}
+    script = script_of(replace(used.ontology, procedures=marked), name, choices)
+    if not script.steps:
+        raise MarshalError("It has no steps yet.")
+    return Run(
+        script,
+        stamp,
+        name,
+        tuple((p.name, choices[p.name]) for p in used.procedure.parameters),
+        fields=tuple((each, given[each.casefold()]) for each in asked),
+        status=used.statement,
+        approved=used.digest if used.approved else "",
+    )
+
+
+def script_of(ontology: Ontology, name: str, choices: Mapping[str, str]) -> Procedure:
+    """A procedure with its parameters filled in and its calls written out. Raises MarshalError."""
+    procedure = ontology.procedures[name]
     for parameter in procedure.parameters:
         if not choices.get(parameter.name):
             raise MarshalError(f"Choose what {term_text(ontology, parameter.name)} stands for.")
     script = structs.replace(
-        procedure,
+        bare(procedure),
         title=display(ontology, Ref(Kind.PROCEDURE, name)),
         parameters=(),
-        approval=used.stamp,
-        history="",
+        asks=(),
         start=ground(procedure.start, choices),
         goal=ground(procedure.goal, choices),
         steps=_Writer(ontology).steps(procedure.steps, choices, (name,), (), 1),
     )
-    return Run(followed(script), stamp, name, tuple((p.name, choices[p.name]) for p in procedure.parameters))
+    return followed(script)
+
+
+def _with_assumed(world: World, procedure: Procedure) -> Procedure:
+    """Words are judged while they still name parameters, and the script keeps the verdict."""
+    for place, doubt in doubts(world, procedure).items():
+        if doubt is Confirmable.READING:
+            step = structs.replace(procedure.step(place), basis=Basis.ASSUMED)
+            procedure = replaced(procedure, place, step)
+    return procedure
 
 
 def run_of_plan(world: World, plan: Procedure, stamp: Stamp) -> Run:

@@ -42,6 +42,7 @@ from marshal_core.model.procedures import (
     StepKind,
     Waiver,
     actor_of,
+    fields_asked,
     numbers,
     outline,
     spans_of,
@@ -107,6 +108,7 @@ def checklist(
         "Owner": [procedure.owner] if procedure.owner else [],
         "Purpose": procedure.purpose.splitlines(),
         "Calls": [f"{each.title or own}, revision {each.revision}" for own, each in shown.content.called],
+        "This run": [f"{asked}: {BLANK}{BLANK}" for asked in fields_asked(shown.content.procedures)],
         "Parameters": [_choice(ontology, choice) for choice in procedure.parameters],
         "Before you start": start,
         "Tools": [_ticked(ontology, tools)] if tools and not has_list else [],
@@ -121,14 +123,14 @@ def checklist(
         * shown.approved,
     }
     return Checklist(
-        _printable(display(ontology, Ref(Kind.PROCEDURE, name))),
-        _printable(procedure.number),
-        _printable(f"Revision {procedure.revision} · {shown.statement}"),
+        printable(display(ontology, Ref(Kind.PROCEDURE, name))),
+        printable(procedure.number),
+        printable(f"Revision {procedure.revision} · {shown.statement}"),
         not shown.approved,
-        [(heading, [*map(_printable, lines)]) for heading, lines in before.items() if lines],
-        [_printable(term_text(ontology, actor).upper()) for actor in layout.actors],
+        [(heading, [*map(printable, lines)]) for heading, lines in before.items() if lines],
+        [printable(term_text(ontology, actor).upper()) for actor in layout.actors],
         list(layout.rows(procedure.steps, None)),
-        [(heading, [*map(_printable, lines)]) for heading, lines in after.items() if lines],
+        [(heading, [*map(printable, lines)]) for heading, lines in after.items() if lines],
         local_paper(),
     )
 
@@ -205,7 +207,7 @@ class _ChecklistLayout:
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
         alerts += [("FAULT", f.message) for f in self._faults[place] if not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
-        spans = _printable_spans(spans_of(step) or (Span(step_text(self._ontology, step)),))
+        spans = printable_spans(spans_of(step) or (Span(step_text(self._ontology, step)),))
         # Its box is headed by the word already.
         if step.kind in SIGNS and (word := re.match(rf"(?i)\s*{step.kind}\s*[:!]\s*(?=\S)", step.text)):
             spans = sliced(spans, word.end())
@@ -218,13 +220,13 @@ class _ChecklistLayout:
             spans,
             step.kind in STRUCTURES or is_heading(step),
             "" if _says(plain(spans), time) or _lasts(plain(spans), step.seconds) else _unbroken(time),
-            [_printable(detail) for detail in self._details(place, step)],
-            _printable(_blank(step)),
-            [(heading, _printable(text)) for heading, text in alerts],
+            [printable(detail) for detail in self._details(place, step)],
+            printable(_blank(step)),
+            [(heading, printable(text)) for heading, text in alerts],
             {path: picture for path, picture in pictures.items() if picture},
             leads,
             step.anchor,
-            table=step.table and map_cells(step.table, _printable_spans),
+            table=step.table and map_cells(step.table, printable_spans),
         )
 
     def _details(self, place: Place, step: Step) -> Iterator[str]:
@@ -243,6 +245,8 @@ class _ChecklistLayout:
         tools, text = [term_text(ontology, tool) for tool in step.tools], step_text(ontology, step)
         if not all(re.search(rf"(?<!\w){re.escape(tool)}(?!\w)", text, re.IGNORECASE) for tool in tools):
             yield f"With: {listed(tools)}"
+        if step.witnessed:
+            yield f"Second person’s initials: {BLANK}"
         if (status := self._statuses.get(place)) in _OPEN:
             yield _OPEN[status]
 
@@ -267,7 +271,7 @@ def _with_material_cells(steps: Sequence[Step]) -> Iterator[tuple[Step, tuple[tu
         rows = [{AMOUNT: (m := step.material or Material()).amount, PART: m.part} for step in run]
         filled = [name for name in (AMOUNT, PART) if is_list and any(row[name] for row in rows)]
         for at, (step, row) in enumerate(zip(run, rows, strict=True)):
-            yield step, tuple((name, _printable(row[name])) for name in filled), bool(filled) and not at
+            yield step, tuple((name, printable(row[name])) for name in filled), bool(filled) and not at
 
 
 def _with_marker(entry: ChecklistItem) -> ChecklistItem:
@@ -324,9 +328,10 @@ def _unbroken(text: str) -> str:
     return text.replace(" ", "\xa0") if len(text) < 40 else text
 
 
-def _printable_spans(spans: Spans) -> Spans:
-    return tuple(structs.replace(span, text=_printable(span.text)) for span in spans if span.text)
+def printable_spans(spans: Spans) -> Spans:
+    return tuple(structs.replace(span, text=printable(span.text)) for span in spans if span.text)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
+    """The text with a mark for each character that no document can hold."""
     return _UNPRINTABLE.sub("\ufffd", text)

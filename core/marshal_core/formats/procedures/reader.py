@@ -81,6 +81,7 @@ _FIELDS = {
     "owner": _FieldRule("procedure", "owner", "text"),
     "tag": _FieldRule("procedure", "tags", "text", True),
     "purpose": _FieldRule("procedure", "purpose", "text"),
+    "ask for": _FieldRule("procedure", "asks", "text", True),
     "revision": _FieldRule("procedure", "revision", "count"),
     "history": _FieldRule("procedure", "history", "text"),
     "approved by": _FieldRule("procedure", "who", "text"),
@@ -98,6 +99,7 @@ _FIELDS = {
     "by": _FieldRule("step", "actor", "thing"),
     "tool": _FieldRule("step", "tools", "thing", True),
     "takes": _FieldRule("step", "seconds", "duration"),
+    "second person": _FieldRule("step", "witnessed", "flag"),
     "picture": _FieldRule("step", "pictures", "text", True),
     "anchor": _FieldRule("step", "anchor", "text"),
     "head": _FieldRule("step", "head", "row", True),
@@ -164,6 +166,7 @@ class ProcedureReader:
         self._values: dict[tuple[str, str], Any] = {}
         self._forms: dict[str, Callable[[str], Any]] = {
             "count": _count,
+            "flag": _flag,
             "row": read_row,
             "basis": _read_basis,
             "number": read_number,
@@ -312,6 +315,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _flag(text: str) -> bool:
+    if text.lower() not in ("yes", "no"):
+        raise NotationError(f"Expected “yes” or “no”, not “{text[:40]}”.", 0)
+    return text.lower() == "yes"
+
+
 def _close(nest: list[tuple[int, Fields]]) -> None:
     fields = nest.pop()[1]
     if fields["kind"] is None:
@@ -338,7 +347,7 @@ def _close(nest: list[tuple[int, Fields]]) -> None:
 
 
 def _procedure(head: Fields) -> Procedure:
-    simple = ("title", "number", "owner", "tags", "purpose", "start", "goal", "revision", "history")
+    simple = ("title", "number", "owner", "tags", "purpose", "start", "goal", "revision", "history", "asks")
     return Procedure(
         **{name: head[name] for name in simple if name in head},
         parameters=tuple(Choice(**choice) for choice in head.get("parameters", ())),

@@ -58,6 +58,8 @@ def _head(procedure: Procedure) -> Iterator[str]:
     for tag in procedure.tags:
         yield from _words("tag", tag, always=True)
     yield from _words("purpose", procedure.purpose)
+    for asked in procedure.asks:
+        yield from _words("ask for", asked, always=True)
     yield f"revision: {procedure.revision}"
     yield from _words("history", procedure.history)
     if procedure.approval:
@@ -128,6 +130,8 @@ def _fields(step: Step) -> Iterator[str]:
         yield from _words("tool", tool, always=True)
     if step.seconds is not None:
         yield f"takes: {write_duration(step.seconds)}"
+    if step.witnessed:
+        yield "second person: yes"
     for picture in step.pictures:
         yield from _words("picture", picture, always=True)
     for waiver in step.waivers:

@@ -1,4 +1,4 @@
-"""The Assistant's page on a run: who ran what, where it departed, and any drift that runs have shown."""
+"""The Assistant's page on a run: who ran what, its deviations and corrections, and any drift."""
 
 from __future__ import annotations
 
@@ -6,20 +6,30 @@ from functools import partial
 
 from marshal_app.ui.panels.looks import finding_card
 from marshal_app.ui.panels.procedures.captions import role_title
-from marshal_app.ui.panels.procedures.run_looks import DEPARTURES, RESULTS, revision_text
 from marshal_app.ui.session.selection import Caret, RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, row, section
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, L
+from marshal_core.authoring.runs.account import (
+    as_recorded,
+    correction_text,
+    deviations,
+    is_approved,
+    revision_text,
+)
+from marshal_core.authoring.runs.sealing import as_corrected
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import FindingKind
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import moment
-from marshal_core.model.runs import Run, labels
+from marshal_core.model.relinking import linked_runs
+from marshal_core.model.runs import Run
 from marshal_core.text.grammar import capitalised
+from marshal_core.text.wording import term_text
 
-MOST_DEPARTURES, MOST_FINDINGS = 12, 2
+MOST_LINES, MOST_FINDINGS = 12, 2
 
 
 class RunPage(AssistantPage):
@@ -41,35 +51,50 @@ class RunPage(AssistantPage):
         # Nobody at work should read that a rule may not hold, before a curator has said so.
         findings = [session.queue.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
         cards = [finding_card(session, finding) for finding in findings]
-        self._slot.fill(column(self._about(run), self._departures(run), *cards, gap=L))
+        ontology, recorded = as_recorded(session.ontology, subject.run)
+        parts = [self._about(subject.run, ontology, recorded), _deviations(ontology, recorded)]
+        parts += [_corrections(run)] if run.corrections else []
+        self._slot.fill(column(*parts, *cards, gap=L))
 
-    def _about(self, run: Run) -> Part:
-        session, script = self.session, run.script
+    def _about(self, name: str, ontology: Ontology, run: Run) -> Part:
+        session, revision = self.session, run.script.revision
         lines = [", ".join(filter(None, (run.began.who, moment(run.began.when))))]
-        lines += [
-            f"{capitalised(role_title(name))}: {session.checks.named(chosen)}" for name, chosen in run.choices
+        lines += [f"{asked}: {answer}" for asked, answer in as_corrected(run).fields]
+        lines += [f"{capitalised(role_title(p))}: {term_text(ontology, chosen)}" for p, chosen in run.choices]
+        is_plain = is_approved(run) or not run.procedure
+        parts: list[Part] = [
+            Paragraph(run.script.title, "heading"),
+            Paragraph(revision_text(run), "muted" if is_plain else "warn"),
+            *(Paragraph(text, "muted") for text in lines),
         ]
-        links: list[Part] = []
-        if not run.procedure:
-            lines.insert(0, "Imported from a plan")
-        else:
-            lines.insert(0, revision_text(script))
-            if now := session.ontology.procedures.get(run.procedure):
-                if now.revision != script.revision:
-                    lines[0] += f" (now at revision {now.revision})"
-                visit = button("Open the procedure", partial(session.reveal, Caret(run.procedure)), "link")
-                links.append(row(visit, None))
-        return column(
-            Paragraph(script.title, "heading"), *(Paragraph(t, "muted") for t in lines), *links, gap=XS
-        )
+        if (
+            procedure := linked_runs(session.ontology, [name])[name].procedure
+        ) in session.ontology.procedures:
+            in_force = session.checks.standing(procedure).in_force
+            if run.approved and not run.is_closed and (in_force is None or in_force.number != revision):
+                parts.insert(2, Paragraph(f"Revision {revision} is no longer in force.", "error"))
+            parts.append(
+                row(button("Open the procedure", partial(session.reveal, Caret(procedure)), "link"), None)
+            )
+        return column(*parts, gap=XS)
 
-    def _departures(self, run: Run) -> Part:
-        named = labels(run.script.steps)
-        found = [entry for entry in run.entries if entry.result in DEPARTURES]
-        lines = [
-            f"{named[entry.place].capitalize()}: {RESULTS[entry.result].title.lower()}"
-            + (f". “{entry.remark}”" if entry.remark else "")
-            for entry in found[:MOST_DEPARTURES]
-        ]
-        lines += [f"and {len(found) - MOST_DEPARTURES:,} more"] if found[MOST_DEPARTURES:] else []
-        return section("Departures from the procedure", *map(Paragraph, lines or ["None"]))
+
+def _deviations(ontology: Ontology, run: Run) -> Part:
+    lines = [
+        f"{each.label}: {each.what}" + (f" “{each.reason}”" if each.reason else "")
+        for each in deviations(ontology, run)
+    ]
+    return _listed("Deviations", lines or ["None"])
+
+
+def _corrections(run: Run) -> Part:
+    lines = [
+        "{}: {} {} ({})".format(*correction_text(run, each), each.reason, each.stamp.who)
+        for each in run.corrections
+    ]
+    return _listed("Corrections", lines)
+
+
+def _listed(caption: str, lines: list[str]) -> Part:
+    more = [f"and {len(lines) - MOST_LINES:,} more"] * (len(lines) > MOST_LINES)
+    return section(caption, *map(Paragraph, lines[:MOST_LINES] + more))

@@ -128,3 +128,5 @@ def _details(ontology: Ontology, step: Step, doer_before: str) -> Iterator[str]:
         yield quantity_text(step.quantity)
     if step.seconds is not None and (step.text or step.kind is not StepKind.WAIT):
         yield duration_text(step.seconds)
+    if step.witnessed:
+        yield "second person"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -57,14 +58,20 @@ def export_procedure(
 def print_procedure(
     parent: QWidget, session: Session, name: str, revision: Which, redline: Redline | None = None
 ) -> None:
-    """Open it in the system's PDF viewer, to print from there. The file goes with the session."""
+    def write(target: Path) -> None:
+        if remarks := _write(parent, session, name, target, revision, redline):
+            session.warned.emit("\n".join(["The printout has remarks.", *remarks]))
+
+    open_as_pdf(session, name, write)
+
+
+def open_as_pdf(session: Session, stem: str, write: Callable[[Path], object]) -> None:
+    """Open a printout in the system's PDF viewer, to print from there. The file goes with the session."""
     folder = QTemporaryDir()
     session.closing.connect(lambda: folder.remove())
-    target = Path(folder.filePath(f"{name}.pdf"))
-    if remarks := _write(parent, session, name, target, revision, redline):
-        session.warned.emit("\n".join(["The printout has remarks.", *remarks]))
+    write(target := Path(folder.filePath(f"{stem}.pdf")))
     if not QDesktopServices.openUrl(QUrl.fromLocalFile(target)):
-        raise MarshalError("No program opened the PDF. Export the procedure, and print that file.")
+        raise MarshalError("No program opened the PDF. Export it, and print that file.")
 
 
 def _write(

@@ -5,12 +5,14 @@ from __future__ import annotations
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.authoring.runs.progress import ALERTS, RunState, is_ticked
+from marshal_core.authoring.runs.account import deviates, state_text, value_text
+from marshal_core.authoring.runs.marking import RunState
+from marshal_core.authoring.runs.progress import ALERTS, is_ticked
 from marshal_core.model.assessment import Status
-from marshal_core.model.procedures import UNNUMBERED, Place, Procedure, Step, StepKind, actor_of, full_text
-from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.text.grammar import spaced
-from marshal_core.text.wording import number_text, step_text, term_text
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import UNNUMBERED, Basis, Place, StepKind, actor_of, full_text
+from marshal_core.model.runs import Ending, Result, Run
+from marshal_core.text.wording import step_text, term_text
 
 RESULTS = {
     Result.DONE: Look("Done", "check-circle-fill", Tone.GOOD),
@@ -21,29 +23,25 @@ RESULTS = {
     Result.NO: Look("No", "minus-circle", Tone.GOOD),
     Result.AGAIN: Look("Going round again", "repeat", Tone.ACCENT),
 }
-DEPARTURES = (Result.DESPITE, Result.SKIPPED, Result.FAILED)
 
 
 def run_look(run: Run) -> Look:
     """A run's state in a few words, with its icon."""
+    title = state_text(run)
+    if run.is_altered:
+        return Look(title, "warning-octagon-fill", Tone.BAD)
     if run.ending is None:
-        return Look("Under way", "play-circle", Tone.ACCENT)
+        return Look(title, "play-circle", Tone.ACCENT)
     if run.ending is Ending.STOPPED:
-        return Look("Stopped", "stop-circle", Tone.BAD)
-    if any(entry.result in DEPARTURES for entry in run.entries):
-        return RESULTS[Result.DESPITE]._replace(title="Finished with departures")
-    return RESULTS[Result.DONE]._replace(title="Finished")
+        return Look(title, "stop-circle", Tone.BAD)
+    if deviates(run):
+        return Look(f"{title}, with deviations", "warning-circle-fill", Tone.WARN)
+    return Look(title, "lock-simple-fill" if run.seal else "check-circle", Tone.GOOD)
 
 
-def value_text(step: Step, entry: LogEntry) -> str:
-    """The value that a mark recorded, with the step's unit."""
-    unit = step.quantity.unit if step.quantity else ""
-    return "" if entry.value is None else spaced(number_text(entry.value), unit)
-
-
-def step_cell(state: RunState, place: Place) -> Cell:
+def step_cell(ontology: Ontology, state: RunState, place: Place) -> Cell:
     """A step's line in the checklist of a run."""
-    ontology, step, progress = state.world.ontology, state.run.script.step(place), state.progress
+    step, progress = state.run.script.step(place), state.progress
     number = "" if step.kind in UNNUMBERED else f"{state.labels[place].split()[-1]}  "
     cell = Cell(number + labelled(step, full_text(step) or step_text(ontology, step)), depth=len(place) - 1)
     mark = progress.marks.get(place)
@@ -55,7 +53,11 @@ def step_cell(state: RunState, place: Place) -> Cell:
         return cell._replace(symbol=f"{symbol}-fill", tone=tone, symbol_tone=tone, aside=aside)
     if mark:
         title, symbol, tone = RESULTS[mark.result]
-        said = [value_text(step, mark), "" if mark.result is Result.DONE else title]
+        said = [
+            value_text(step, mark),
+            mark.witness and f"2nd: {mark.witness}",
+            "" if mark.result is Result.DONE else title,
+        ]
         if mark.result is Result.AGAIN:
             said = [f"Round {progress.round(place)}"]
         return cell._replace(symbol=symbol, symbol_tone=tone, aside=" · ".join(filter(None, said)))
@@ -64,14 +66,9 @@ def step_cell(state: RunState, place: Place) -> Cell:
         aside = f"Now: {who}" if who and state.due[1:] else "Now"
         return cell._replace(symbol="arrow-circle-right-fill", symbol_tone=Tone.ACCENT, aside=aside)
     if is_ticked(step) and step.kind not in (StepKind.IF, StepKind.REPEAT):
-        if place in state.assumed:
+        if step.basis is Basis.ASSUMED:
             title, symbol, _ = STATUSES[Status.ASSUMED]
             return cell._replace(symbol=symbol, symbol_tone=Tone.FAINT, aside=title)
         return cell._replace(symbol="circle", symbol_tone=Tone.FAINT)
     symbol = "caret-down" if step.kind in (StepKind.TEXT, StepKind.HEADING) else KINDS[step.kind].symbol
     return cell._replace(symbol=symbol, tone=Tone.MUTED)
-
-
-def revision_text(procedure: Procedure) -> str:
-    """A procedure's revision in words: "Revision 2, approved"."""
-    return f"Revision {procedure.revision}, {'approved' if procedure.approval else 'a draft'}"

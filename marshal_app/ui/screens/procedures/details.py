@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import structs
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFileDialog, QFrame, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QWidget
 
 from marshal_app.ui.panels.procedures.parameters import endings, spelled, term_named
 from marshal_app.ui.screens.procedures import step_commands
@@ -53,6 +53,8 @@ class StepDetails(QFrame):
         self.actor = CompletingField("Actor", self._names, "Who does it")
         self.tools = CompletingField("Tools", self._names, "With commas between")
         self.duration = field("Duration", "Such as 5 min")
+        self.witnessed = QCheckBox("A second person initials it")
+        self.witnessed.setAccessibleName("A second person initials it")
         self.values = {
             "label": field("What is measured", "What is measured"),
             "unit": field("Unit", "Unit"),
@@ -72,7 +74,7 @@ class StepDetails(QFrame):
         self._doing: dict[str, QWidget] = {
             "Actor": self.actor,
             "Tools": self.tools,
-            "Takes": self.duration,
+            "Takes": frame(row((self.duration, 1), self.witnessed, gap=M)),
             "Value": frame(row((label, 2), (unit, 1), gap=XS)),
             "Target": frame(
                 row((nominal, 3), form_label("from"), (low, 2), form_label("to"), (high, 2), gap=XS + 2)
@@ -98,6 +100,7 @@ class StepDetails(QFrame):
         self.fields.bind(self.amount, lambda text: self._list("quantity", amount=text))
         self.fields.bind(self.part, lambda text: self._list("part number", part=text))
         self.fields.bind(self.term, self._take_term)
+        self.witnessed.clicked.connect(lambda on: self._change("sign-off", witnessed=on))
         self.pictures.removed.connect(self._remove_picture)
 
     def refresh(self) -> None:
@@ -113,9 +116,10 @@ class StepDetails(QFrame):
         for widget in self._listing.values():
             self._form.setRowVisible(widget, step.kind is StepKind.MATERIAL)
         # What a passage kept from its time as a step stays in reach.
-        has_details = step.actor or step.tools or step.quantity or step.seconds is not None
+        has_details = step.actor or step.tools or step.quantity or step.seconds is not None or step.witnessed
         for other in self._doing.values():
             self._form.setRowVisible(other, step.kind not in CONTENT or bool(has_details))
+        self.witnessed.setChecked(step.witnessed)
         show(self.amount, material.amount)
         show(self.part, material.part)
         show(self.term, spelled(self.session.names, *material.term) if material.term else "")

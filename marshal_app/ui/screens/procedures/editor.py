@@ -74,7 +74,8 @@ class Editor(QObject):
         """The procedure that was just undone or redone in, if it was only one, and the caret that it had."""
         history = self.session.history
         before, self._done = self._done, len(history.done)
-        if before == self._done:
+        # Sealing a run takes entries away without undoing them.
+        if before == self._done or (self._done < before and not history.undone):
             return None
         undone = self._done < before
         label, edits = (history.undone if undone else history.done)[-1]

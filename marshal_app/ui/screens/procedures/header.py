@@ -1,4 +1,4 @@
-"""The top of the document: title, purpose, number, owner, folders, parameters, start and goal."""
+"""The top of the document: title, purpose, number, owner, folders, parameters, start, goal and fields."""
 
 from __future__ import annotations
 
@@ -54,11 +54,13 @@ class ProcedureHeader(QFrame):
         self.parameter = CompletingField("Add a parameter", offers, "A category, or “this one or that one”")
         self.start = ConditionEditor(name_index, "Add a starting condition", "What must be so at the start")
         self.goal = ConditionEditor(name_index, "Add a goal", "What should be so at the end")
+        self.asks = field("Each run asks for", "Such as: Job, Serial number, Lot")
         self.fields = Fields(self, session)
         self.opener = button("", lambda: self.unfold(self.terms.isHidden()), "link")
         self.opener.setAccessibleName("Parameters, start and goal")
         parameters = frame(column(self.choices, self.parameter, self.fields.problem, gap=2))
-        self.terms = frame(form({"Parameters": parameters, "Start": self.start, "Goal": self.goal}))
+        terms = {"Parameters": parameters, "Start": self.start, "Goal": self.goal, "Runs ask for": self.asks}
+        self.terms = frame(form(terms))
         self.faults = Paragraph(role="error")
         filing = row((self.number, 2), (self.owner, 3), (self.folders, 3), gap=XS)
         parts = (
@@ -81,6 +83,7 @@ class ProcedureHeader(QFrame):
         self.fields.bind(self.number, lambda text: self._change("Change the number", number=text))
         self.fields.bind(self.owner, lambda text: self._change("Change the owner", owner=text))
         self.fields.bind(self.folders, self._file)
+        self.fields.bind(self.asks, self._ask)
         self.fields.bind(self.parameter, self._add_choice)
         self.fields.bind_conditions(self.start)
         self.fields.bind_conditions(self.goal)
@@ -105,14 +108,16 @@ class ProcedureHeader(QFrame):
         self.fields.show(self.number, procedure.number)
         self.fields.show(self.owner, procedure.owner)
         self.fields.show(self.folders, ", ".join(procedure.tags))
+        self.fields.show(self.asks, ", ".join(procedure.asks))
         self._templates.setVisible(not procedure.steps)
         self.choices.show_texts([choice_text(ontology, choice) for choice in procedure.parameters])
         self.start.show_formula(procedure.start, variables(procedure))
         self.goal.show_formula(procedure.goal, variables(procedure))
         sizes = len(procedure.parameters), *(len([*conjuncts(f)]) for f in (procedure.start, procedure.goal))
-        nouns = ("parameter", "starting condition", "goal")
-        summary = ", ".join(counted(size, noun) for size, noun in zip(sizes, nouns, strict=True) if size)
-        self.opener.setText(summary or "Add parameters, a start or a goal")
+        nouns = ("parameter", "starting condition", "goal", "run field")
+        counts = zip((*sizes, len(procedure.asks)), nouns, strict=True)
+        summary = ", ".join(counted(size, noun) for size, noun in counts if size)
+        self.opener.setText(summary or "Add parameters, a start, a goal or run fields")
         faults = [
             fault.message for fault in self.session.checks.assessment(name).faults if fault.place is None
         ]
@@ -148,6 +153,10 @@ class ProcedureHeader(QFrame):
     def _file(self, text: str) -> None:
         others = (each for name, each in self.session.ontology.procedures.items() if name != self.name)
         self._change("Change the folders", tags=tags_from(text, folder_sizes(others)))
+
+    def _ask(self, text: str) -> None:
+        asked = {name.casefold(): name for part in text.split(",") if (name := " ".join(part.split()))}
+        self._change("Change what runs ask for", asks=tuple(asked.values()))
 
     def _add_choice(self, text: str) -> None:
         if text:

@@ -109,6 +109,7 @@ def _pooled(a: Step, b: Step) -> Step:
         quantity=a.quantity or b.quantity,
         seconds=b.seconds if a.seconds is None else a.seconds,
         anchor=a.anchor or b.anchor,
+        witnessed=a.witnessed or b.witnessed,
     )
 
 

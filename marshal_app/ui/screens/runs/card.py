@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QPixmap
@@ -11,24 +12,36 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from marshal_app.ui.panels.procedures.captions import reading_phrase
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, labelled
-from marshal_app.ui.panels.procedures.run_looks import RESULTS, value_text
+from marshal_app.ui.panels.procedures.run_looks import RESULTS
+from marshal_app.ui.screens.runs.timer import StepTimer
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, field, frame, row, scrolling
 from marshal_app.ui.widgets.sentences import LineIcon, icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
-from marshal_core.authoring.runs.progress import ALERTS, RunState, asks_for_a_value, takes_words
+from marshal_core.authoring.runs.account import substitution_text, value_text
+from marshal_core.authoring.runs.marking import (
+    Input,
+    InputNeeded,
+    RunState,
+    asks_for_a_value,
+    is_witnessed,
+    takes_a_value,
+    takes_words,
+    with_typed,
+)
+from marshal_core.authoring.runs.progress import ALERTS
 from marshal_core.authoring.runs.replay import as_done
-from marshal_core.formats.procedures.notation import NotationError
-from marshal_core.formats.runs import read_value
 from marshal_core.model.assessment import Status
-from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.errors import FileError
 from marshal_core.model.messages import listed
+from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
     CONTENT,
     NOTICES,
     UNNUMBERED,
+    Basis,
     Place,
     Step,
     StepKind,
@@ -41,6 +54,7 @@ from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.spans import plain
 from marshal_core.model.tables import Table, extents
 from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
+from marshal_core.workspace.stamps import stamp
 
 PICTURE_HEIGHT = 120
 _BANNERS = {StepKind.NOTE: "well", StepKind.CAUTION: "caution", StepKind.WARNING: "danger"}
@@ -55,8 +69,19 @@ def caption(step: Step, result: Result) -> tuple[str, str]:
             return "Leave the repeat", "S"
         return ("Go round again", "G") if result is Result.AGAIN else ("The repeat is over", "Space")
     verbs = {Result.DESPITE: "Done despite the warning", Result.SKIPPED: "Skip"}
+    if step.kind is StepKind.WAIT:
+        verbs[Result.DESPITE] = "End the wait early"
     keys = {Result.DONE: "Enter" if asks_for_a_value(step) else "Space", Result.DESPITE: "W"}
     return verbs.get(result, RESULTS[result].title), keys.get(result, result[0].upper())
+
+
+class Typed(NamedTuple):
+    """What has been entered for a step that is not marked yet."""
+
+    value: str = ""
+    remark: str = ""
+    witness: str = ""
+    arguments: tuple[str, ...] = ()
 
 
 class StepCard(QFrame):
@@ -72,53 +97,65 @@ class StepCard(QFrame):
         self.offers: dict[str, Result] = {}
         self.arguments: tuple[str, ...] = ()
         self.takes_words = False  # in its value
+        self.awaited: Result | None = None  # the mark that waits for a reason or for initials
         self._shown: tuple[RunState, Place] | None = None
         self._at: Hashable = None  # the run and the step that the fields are filled in for
-        self._drafts: dict[Hashable, tuple[str, str, tuple[str, ...]]] = {}
+        self._drafts: dict[Hashable, Typed] = {}
         self._words, self._objections, self._buttons = Slot(), Slot(), Slot()
         self.value, self._unit = field("Value", "Value"), Label()
-        self.remark = field("Remark", "Remark, kept with this step (R)")
-        self._inputs = frame(row(self.value, self._unit, (self.remark, 1)))
-        self.setLayout(column(self._words, self._objections, self._inputs, self._buttons, margin=(L, M)))
-        self.value.textEdited.connect(self.judge)
+        self.remark = field("Remark", "Remark or reason (R)")
+        self.witness = field("Second person’s initials", "Second person’s initials")
+        self.witness.setFixedWidth(170)
+        self.inputs = {Input.VALUE: self.value, Input.REASON: self.remark, Input.WITNESS: self.witness}
+        self.timer, self._problem = StepTimer(), Paragraph(role="error")
+        self._inputs = frame(row(self.value, self._unit, (self.remark, 1), self.witness))
+        parts = self._words, self.timer, self._objections, self._problem, self._inputs, self._buttons
+        self.setLayout(column(*parts, margin=(L, M)))
+        self.value.textEdited.connect(self._revalue)
+        self.timer.due.connect(self.judge)
 
-    def show_message(self, title: str, text: str, *buttons: QWidget) -> None:
+    def show_message(self, title: str, text: str, *buttons: QWidget, role: str = "muted") -> None:
         self._shown, self.offers = None, {}
-        self._words.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), gap=XS))
+        self.timer.follow(None, None, 0)
+        self._words.fill(column(Paragraph(title, "heading"), Paragraph(text, role), gap=XS))
         self._buttons.fill(row(*buttons, None))
         self._show_parts(objections=False, inputs=False, buttons=bool(buttons))
 
-    def show_step(self, name: str, state: RunState, place: Place) -> None:
-        """What was typed waits with its step until that is marked."""
+    def show_step(self, name: str, ontology: Ontology, state: RunState, place: Place) -> None:
+        """What was typed waits with its step until that is marked. `ontology` gives the words."""
         if (at := (name, state.run.began, place)) != self._at:
-            self._drafts[self._at] = self.value.text(), self.remark.text(), self.arguments
+            typed = Typed(self.value.text(), self.remark.text(), self.witness.text(), self.arguments)
+            self._drafts[self._at] = typed
             self._at = at
-            self.fill_in(*self._drafts.pop(self._at, ("", "", ())))
+            self.fill_in(self._drafts.pop(at, Typed()))
         self._shown, step = (state, place), state.run.script.step(place)
         self.takes_words = takes_words(step)
         self.value.setFixedWidth(220 if self.takes_words else 110)
         self._unit.setText(step.quantity.unit if step.quantity else "")
-        self.value.setVisible(asks_for_a_value(step))
-        self._unit.setVisible(asks_for_a_value(step) and bool(self._unit.text()))
-        self._words.fill(column(*self._described(state, place)))
+        self._show_value(asks_for_a_value(step) or bool(self.value.text()))
+        self.witness.setVisible(is_witnessed(state.run.script, place))
+        timed = step if place in state.due else None
+        waited = state.waited(self._blank(Result.DONE)) if timed and step.kind is StepKind.WAIT else None
+        self.timer.follow(timed, (at, state.progress.marks.get(place)), waited)
+        self._words.fill(column(*self._described(ontology, state, place)))
         self.judge()
 
-    def fill_in(self, value: str = "", remark: str = "", arguments: tuple[str, ...] = ()) -> None:
-        self.value.setText(value)
-        self.remark.setText(remark)
-        self.arguments = arguments
+    def fill_in(self, typed: Typed) -> None:
+        for line, text in zip(self.inputs.values(), typed[:3], strict=True):
+            line.setText(text)
+        self.arguments, self.awaited = typed.arguments, None
+
+    def offer_value(self) -> None:
+        """A setting asks for no value, but the person may note one."""
+        if self._shown and self.offers and takes_a_value(self._shown[0].run.script.step(self._shown[1])):
+            self._show_value(True)
+            self.value.setFocus()
 
     def entry(self, result: Result = Result.DONE) -> LogEntry:
-        """Raises MarshalError if the value is not a number. Where words will do, they go into the remark."""
-        place, text = self._shown[1] if self._shown else (), self.value.text().strip()
-        remark = self.remark.text().strip()
-        try:
-            value = read_value(text.removesuffix(self._unit.text()).strip()) if text else None
-        except NotationError as error:
-            if not self.takes_words:
-                raise MarshalError(error.args[0]) from None
-            value, remark = None, "; ".join(filter(None, (text, remark)))
-        return LogEntry(place, result, value=value, arguments=self.arguments, remark=remark)
+        """Raises InputNeeded if the value is not a number."""
+        entry = self._blank(result)
+        step = self._shown[0].run.script.step(entry.place) if self._shown else Step()
+        return with_typed(entry, step, self.value.text())
 
     def judge(self) -> None:
         """Show what speaks against the step as it is now filled in, and the marks that it may get."""
@@ -127,8 +164,8 @@ class StepCard(QFrame):
         state, place = self._shown
         try:
             entry = self.entry()
-        except MarshalError:
-            entry = LogEntry(place, Result.DONE, arguments=self.arguments)
+        except InputNeeded:
+            entry = self._blank(Result.DONE)
         step, results = state.run.script.step(place), state.results(entry)
         banners = [*self._against(state, entry)] if results else []
         self._objections.fill(column(*banners, gap=XS))
@@ -143,20 +180,34 @@ class StepCard(QFrame):
             for at, result in enumerate(results)
         ]
         self._buttons.fill(row(*buttons, None))
-        self._show_parts(bool(banners), bool(results) and step.kind not in ALERTS, bool(results))
+        has_inputs = step.kind not in ALERTS or step.witnessed
+        self._show_parts(bool(banners), bool(results) and has_inputs, bool(results))
+
+    def _blank(self, result: Result) -> LogEntry:
+        now, remark, witness = stamp(), self.remark.text().strip(), self.witness.text().strip()
+        place = self._shown[1] if self._shown else ()
+        return LogEntry(place, result, now.when, None, self.arguments, (), remark, "", now.who, witness)
+
+    def _revalue(self) -> None:
+        self.awaited = None
+        self.judge()
+
+    def _show_value(self, shown: bool) -> None:
+        self.value.setVisible(shown)
+        self._unit.setVisible(shown and bool(self._unit.text()))
 
     def show_error(self, text: str) -> None:
         self.judge()
-        self._objections.fill(column(Paragraph(text, "error")))
-        self._objections.show()
+        self._problem.show_text(text)
 
     def _show_parts(self, objections: bool, inputs: bool, buttons: bool) -> None:
         for part, shown in ((self._objections, objections), (self._inputs, inputs), (self._buttons, buttons)):
             part.setVisible(shown)
+        self._problem.hide()
         self.changed.emit()
 
-    def _described(self, state: RunState, place: Place) -> Iterator[Part]:
-        ontology, script = self.session.ontology, state.run.script
+    def _described(self, ontology: Ontology, state: RunState, place: Place) -> Iterator[Part]:
+        script = state.run.script
         step, mark = script.step(place), state.progress.marks.get(place)
         if step.kind in UNNUMBERED:
             yield _limited([self._remark(step)]) if step.kind in CONTENT else self._remark(step, "lead")
@@ -177,19 +228,16 @@ class StepCard(QFrame):
         details = [
             quantity_text(step.quantity) if step.quantity else "",
             f"Tools: {listed([term_text(ontology, tool) for tool in step.tools])}" if step.tools else "",
-            f"Takes {duration_text(step.seconds)}" if step.seconds else "",
+            f"Takes {duration_text(step.seconds)}" if step.seconds and self.timer.isHidden() else "",
         ]
         words += [Paragraph(text, "muted")] if (text := "  ·  ".join(filter(None, details))) else []
-        if place in state.assumed:
+        if step.basis is Basis.ASSUMED and not state.run.is_closed:
             _, symbol, tone = STATUSES[Status.ASSUMED]
             unconfirmed = f"Assumed, and not confirmed: {reading_phrase(ontology, step)}"
             words.append(icon_line(symbol, tone, unconfirmed, "muted"))
         used = self.arguments or arguments_of(as_done(step, mark) if mark else step)
         if used != arguments_of(step):
-            others = [term_text(ontology, name) for name in used if name not in arguments_of(step)]
-            words.append(
-                Paragraph(f"Not as written: done with {listed(others) or 'their parts swapped'}", "warn")
-            )
+            words.append(Paragraph(substitution_text(ontology, step, used), "warn"))
         words += [Paragraph(_record(step, mark, place in state.due), "strong")] if mark else []
         yield row((column(*words, None, gap=XS), 1), *self._pictures(step))
         # What is said under a step is needed while it is done.
@@ -208,7 +256,9 @@ class StepCard(QFrame):
         return frame(row((column(*words, gap=XS), 1), *self._pictures(step)))
 
     def _against(self, state: RunState, entry: LogEntry) -> Iterator[QWidget]:
-        for text, _, waiver in state.objections(entry):
+        for text, need, waiver in state.objections(entry):
+            if need is None and entry.value is None:
+                continue  # The timer shows a wait that is not over.
             if waiver:
                 yield _banner(
                     "well", "hand-palm", Tone.WARN, f"{text} Waived by {waiver.stamp.who}: {waiver.reason}"
@@ -259,5 +309,6 @@ def _record(step: Step, mark: LogEntry, due: bool) -> str:
     if mark.result is Result.AGAIN:
         return ""
     said = [RESULTS[mark.result].title, moment(mark.when, "%H:%M"), value_text(step, mark)]
+    said += [mark.who, mark.witness and f"Second person: {mark.witness}"]
     said += [f"“{mark.remark}”"] if mark.remark else []
     return "  ·  ".join(filter(None, said)) + (". Try again, skip it, or stop the run." if due else "")

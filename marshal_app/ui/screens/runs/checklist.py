@@ -7,20 +7,21 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from marshal_app.ui.panels.procedures.run_looks import DEPARTURES, run_look, step_cell
-from marshal_app.ui.screens.runs import operations
-from marshal_app.ui.screens.runs.card import StepCard
+from marshal_app.ui.panels.procedures.run_looks import step_cell
+from marshal_app.ui.screens.runs import operations, records
+from marshal_app.ui.screens.runs.card import StepCard, Typed
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_core.authoring.runs.progress import RunState
+from marshal_core.authoring.runs.account import ALTERED, as_recorded, deviations, deviations_text, state_text
+from marshal_core.authoring.runs.marking import Input, InputNeeded, RunState
+from marshal_core.authoring.runs.sealing import as_corrected, can_sign
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.messages import counted
 from marshal_core.model.procedures import Place, Step, StepKind, arguments_of
-from marshal_core.model.runs import Ending, Result, Run
-from marshal_core.workspace.stamps import stamp
+from marshal_core.model.records import moment
+from marshal_core.model.runs import Result, Run
 
 
 class RunChecklist(QWidget):
@@ -30,6 +31,7 @@ class RunChecklist(QWidget):
         super().__init__()
         self.session, self.name = session, ""
         self.state: RunState | None = None
+        self._wording = session.ontology
         self.steps: Rows[Place] = Rows("Steps of the run", Column("", self._cell))
         self.steps.keys = {Qt.Key.Key_Space: self._tick, Qt.Key.Key_Backspace: self.take_back}
         self.card = StepCard(session)
@@ -40,10 +42,14 @@ class RunChecklist(QWidget):
         self.steps.chosen.connect(self._show_selected)
         self.card.marked.connect(self.mark)
         self.card.value.returnPressed.connect(self._enter_value)
-        self.card.remark.returnPressed.connect(self.enter)
+        for line in (self.card.remark, self.card.witness):
+            line.returnPressed.connect(self._enter_words)
 
     def open(self, name: str) -> None:
-        run = self.session.ontology.runs.get(name)
+        ontology, run = self.session.ontology, None
+        if name in ontology.runs:
+            self._wording, run = as_recorded(ontology, name)
+            run = as_corrected(run)
         moved = self.state is None or (self.name, self.state.run) != (name, run)
         self.name, self.state = name, RunState(self.session.checks.world, run) if run else None
         self.steps.show_rows(list(self.state.labels) if self.state else [])
@@ -62,9 +68,15 @@ class RunChecklist(QWidget):
             self.card.remark.setFocus()
         elif key == "E":
             self.substitute()
+        elif key == "V":
+            self.card.offer_value()
+        elif key == "T":
+            self.card.timer.begin()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
+            self.card.awaited = None
+            self.card.judge()
             self.steps.setFocus()
         elif event.text().isalpha() and not event.isAutoRepeat():
             self.press(event.text().upper())
@@ -85,12 +97,17 @@ class RunChecklist(QWidget):
         if self.state is None:
             return
         try:
-            entry = structs.replace(self.card.entry(result), when=stamp().when)
-            run = self.state.marked(entry)
+            run = self.state.marked(entry := self.card.entry(result))
+        except InputNeeded as error:
+            self.card.show_error(str(error))
+            self.card.awaited = None if error.needed is Input.VALUE else result
+            self.card.inputs[error.needed].setFocus()
+            self.card.inputs[error.needed].selectAll()
+            return
         except MarshalError as error:
             self.card.show_error(str(error))
         else:
-            self.card.fill_in()
+            self.card.fill_in(Typed())
             self._replace(f"Mark {self.state.labels[entry.place]} “{result}”", run)
         self.enter()
 
@@ -119,6 +136,18 @@ class RunChecklist(QWidget):
             self.card.arguments = () if used == arguments_of(step) else used
             self._show_selected()
 
+    def can_sign(self) -> bool:
+        return bool(self.state and can_sign(self.state.run))
+
+    def sign(self) -> None:
+        records.sign(self, self.session, self.name)
+
+    def correct(self) -> None:
+        records.correct(self, self.session, self.name, next(iter(self.steps.selected()), None))
+
+    def export(self) -> None:
+        records.export_record(self, self.session, self.name)
+
     def resume(self) -> None:
         if self.state:
             self._replace("Resume the run", structs.replace(self.state.run, ending=None, remark=""))
@@ -132,16 +161,25 @@ class RunChecklist(QWidget):
             self.press("Space")
         elif self.card.offers:
             self.enter()
+        elif self.can_sign() and not self.steps.selected():
+            self.sign()
         else:
             self._go_on()
             self.enter()
 
     def _enter_value(self) -> None:
         """A value out of tolerance is never passed by Enter: the keys decide."""
-        if "Enter" in self.card.offers:
+        if Result.DONE in self.card.offers.values():
             self.mark(Result.DONE)
         else:
             self.steps.setFocus()
+
+    def _enter_words(self) -> None:
+        """Enter completes the mark that asked for a reason or for initials."""
+        if self.card.awaited:
+            self.mark(self.card.awaited)
+        else:
+            self.enter()
 
     def _go_on(self) -> None:
         """To the next step that is due; in parallel work, that of the same actor."""
@@ -156,17 +194,30 @@ class RunChecklist(QWidget):
     def _show_selected(self) -> None:
         if self.state is None:
             return
-        run = self.state.run
         if selected := self.steps.selected():
-            self.card.show_step(self.name, self.state, selected[0])
-        elif run.ending is Ending.STOPPED:
-            self.card.show_message(
-                "Stopped", run.remark or "No reason was given.", button("Resume", self.resume)
-            )
+            self.card.show_step(self.name, self._wording, self.state, selected[0])
         else:
-            count = sum(entry.result in DEPARTURES for entry in run.entries)
-            text = f"{counted(count, 'departure')} from the procedure." if count else "All went as written."
-            self.card.show_message(run_look(run).title, f"{text} Select a step to see its record.")
+            self._show_whole(self.session.ontology.runs[self.name])
+
+    def _show_whole(self, run: Run) -> None:
+        said = [f"{deviations_text(len(deviations(self._wording, run)))}."]
+        buttons = [button("Export the record…", self.export, "primary", "export")]
+        if run.is_altered:
+            said = [ALTERED, "Restore the file from version control or a backup."]
+        elif run.seal:
+            said.append(f"Signed by {run.seal.stamp.who}, {moment(run.seal.stamp.when)}.")
+            buttons.append(button("Add a correction…", self.correct))
+        elif run.is_closed:
+            said.append("It was finished without a signature.")
+        else:
+            said.append(f"“{run.remark}”" if run.remark else "Signing seals the record for good.")
+            role = "" if run.ending else "primary"
+            buttons = [button("Sign and seal… (Space)", self.sign, role)] if can_sign(run) else []
+            if run.ending:
+                buttons.insert(0, button("Resume", self.resume, "primary"))
+        role = "error" if run.is_altered else "muted"
+        self.card.show_message(state_text(run), " ".join(said), *buttons, role=role)
 
     def _cell(self, place: Place) -> Cell | str:
-        return step_cell(self.state, place) if self.state and place in self.state.labels else ""
+        state = self.state
+        return step_cell(self._wording, state, place) if state and place in state.labels else ""

@@ -22,13 +22,12 @@ from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
 from marshal_core.model.editions import edition
-from marshal_core.model.edits import Table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, conjuncts, ground
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Step, arguments_of
+from marshal_core.model.procedures import Step, arguments_of, fields_asked
 from marshal_core.model.runs import Ending, Run
 from marshal_core.simulation.checking import MOST_BINDINGS, assess
 from marshal_core.simulation.choices import choices, options
@@ -76,17 +75,18 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     boxes = {
         p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters
     }
+    lines = {asked: field(asked) for asked in fields_asked(used.content.procedures)}
     assumed = Paragraph()
 
     def chosen() -> dict[str, str]:
         return {parameter: box.currentData() or "" for parameter, box in boxes.items()}
 
     def show_start() -> None:
-        lines = []
+        said = []
         for part in conjuncts(ground(procedure.start, chosen())):
             denied = " (the ontology says otherwise)" if holds(State(world), part, {}) is False else ""
-            lines.append(f"•  {capitalised(condition_text(ontology, part))}{denied}")
-        assumed.setText("\n".join(lines))
+            said.append(f"•  {capitalised(condition_text(ontology, part))}{denied}")
+        assumed.setText("\n".join(said))
 
     def follow(parameter: str) -> None:
         """Keep the later choices fitting: another pump has another breaker."""
@@ -100,9 +100,11 @@ def start(parent: QWidget, session: Session, name: str) -> None:
         show_start()
 
     def commit() -> None:
-        if not procedure.steps:
-            raise MarshalError("It has no steps yet.")
-        _add(session, f"Start a run of “{title}”", [(name, begin(ontology, name, chosen(), stamp()))])
+        fields = {asked: line.text() for asked, line in lines.items()}
+        if empty := next((line for line in lines.values() if not line.text().strip()), None):
+            empty.setFocus()
+        run = begin(session.checks.world, name, chosen(), stamp(), fields)
+        _add(session, f"Start a run of “{title}”", [(name, run)])
 
     for parameter, box in boxes.items():
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
@@ -111,11 +113,13 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     parts: list[Part] = [Paragraph(about.strip(), "muted")]
     assessment = assess(world, procedure)
     parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
+    parts += [section(asked, line) for asked, line in lines.items()]
     parts += [section(box.accessibleName(), box) for box in boxes.values()]
     parts += [section("Make sure before you start", assumed)] if procedure.start != TRUE else []
     form = Form(parent, f"Run “{title}”", "Start the run", 520)
+    taken = set(ontology.runs)
     if form.ask(*parts, commit=commit):
-        _reveal_latest(session)
+        _reveal_new(session, taken)
 
 
 def import_plans(parent: QWidget, session: Session) -> None:
@@ -126,8 +130,9 @@ def import_plans(parent: QWidget, session: Session) -> None:
     importer = Importer(world_of(session.workspace), stamp())
     runs, faults = run_with_progress(parent, "Reading the plans", lambda: importer.read_all(paths))
     if runs:
+        taken = set(session.ontology.runs)
         _add(session, f"Import {counted(len(runs), 'run')}", ((path.stem, run) for path, run in runs.items()))
-        _reveal_latest(session)
+        _reveal_new(session, taken)
     if faults:
         causes = (f"{fault.path.name}: {fault.cause}" for fault in faults)
         session.warned.emit("\n".join([f"{counted(len(faults), 'file')} could not be imported.", *causes]))
@@ -143,7 +148,7 @@ def stop(parent: QWidget, session: Session, name: str) -> None:
         )
         session.do("Stop the run", [SetRun(name, run)])
 
-    note = Paragraph("What was done stays on record, and you can resume the run later.")
+    note = Paragraph("What was done stays on record, and you can resume the run later, or sign it as it is.")
     Form(parent, "Stop this run?", "Stop the run").ask(note, reason, commit=commit)
 
 
@@ -201,5 +206,5 @@ def _add(session: Session, label: str, runs: Iterable[tuple[str, Run]]) -> None:
     session.do(label, named_runs(runs, (*session.ontology.runs, *session.workspace.run_files.faults)))
 
 
-def _reveal_latest(session: Session) -> None:
-    session.reveal(RunSelection(Table.RUNS.edits_in(session.history.done[-1].edits)[0].key))
+def _reveal_new(session: Session, taken: set[str]) -> None:
+    session.reveal(RunSelection(min(session.ontology.runs.keys() - taken)))

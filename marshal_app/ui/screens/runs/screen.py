@@ -10,20 +10,24 @@ from PySide6.QtWidgets import QStackedWidget
 
 from marshal_app.ui.panels.procedures.commands import open_procedure
 from marshal_app.ui.panels.procedures.run_looks import run_look
-from marshal_app.ui.screens.runs import operations
+from marshal_app.ui.screens.runs import operations, records
 from marshal_app.ui.screens.runs.checklist import RunChecklist
+from marshal_app.ui.screens.runs.values import ValuesView
 from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split
+from marshal_app.ui.widgets.controls import button, column, frame, header, row, search_field, split, tabs
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import empty_state
-from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import S
+from marshal_core.authoring.runs.account import deviates
+from marshal_core.authoring.runs.sealing import as_corrected
+from marshal_core.authoring.runs.values import series_of
 from marshal_core.model.drift import SetRun
 from marshal_core.model.records import moment
+from marshal_core.model.runs import Ending, Run
 from marshal_core.text.name_index import matches
 
 _EMPTY = (
@@ -58,23 +62,30 @@ class RunsScreen(Screen):
         self.list: Rows[str] = Rows("Runs", Column("", self._cell), lines=2)
         self.views = QStackedWidget()
         self.views.addWidget(empty_state(self.symbol, "No runs yet", _EMPTY))
-        self.views.addWidget(self.checklist)
-        self._standing, self._stop = Label(role="muted"), button("Stop…", self._stop_run)
+        self.values = ValuesView(session)
+        self.tabs, pages = tabs(
+            "Views of the run", {"Steps": self.checklist, "Values across runs": self.values}
+        )
+        self.tabs.setProperty("role", "tall")
+        self.views.addWidget(pages)
+        self._stop = button("Stop…", self._stop_run)
         self._start = button("Start a run", self._choose, "primary", "play")
         buttons = row(self._stop, button("Import plans…", self._import), self._start)
         listed = frame(column(column(self.query, margin=S), self.list, gap=0))
         body = split((listed, 280), (self.views, 610))
-        self.setLayout(column(header(self.title, None, self._standing, buttons), (body, 1), gap=0))
+        self.setLayout(column(header(self.title, self.tabs, None, buttons), (body, 1), gap=0))
         self.list.follow_search(self.query)
         self.list.keys = {Qt.Key.Key_Delete: lambda: self._delete() if self.list.selected() else None}
         self.list.chosen.connect(lambda: self.open(self.list.current() or ""))
         self.list.opened.connect(self.checklist.enter)
+        self.tabs.currentChanged.connect(lambda: self.open(self.checklist.name))
+        self.values.picked.connect(self._show_steps)
         self.query.textChanged.connect(self.invalidate)
         self.checklist.card.changed.connect(self.changed)
 
     def refresh(self) -> None:
         runs, query = self.session.ontology.runs, self.query.text()
-        found = (n for n, run in runs.items() if matches(query, f"{run.script.title} {n} {run.began.who}"))
+        found = (n for n, run in runs.items() if matches(query, _searched(n, run)))
         self.list.empty_text = "Nothing matches." if runs else ""
         self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
         self._start.setEnabled(bool(self.session.ontology.procedures))
@@ -85,7 +96,9 @@ class RunsScreen(Screen):
         self.checklist.open(name)
         self.list.select([name])
         run = self.session.ontology.runs.get(name)
-        self._standing.setText(run_look(run).title if run else "")
+        self.tabs.setVisible(bool(name))
+        if run and self.tabs.currentIndex():
+            self.values.show_run(name)
         self._stop.setVisible(bool(run and not run.ending))
         self.session.select([RunSelection(name)] if name else [])
         self.changed.emit()
@@ -99,7 +112,7 @@ class RunsScreen(Screen):
     def reveal(self, subject: object) -> None:
         if isinstance(subject, RunSelection):
             self.query.clear()
-            self.open(subject.run)
+            self._show_steps(subject.run)
             self.enter()
 
     def enter(self) -> None:
@@ -119,6 +132,7 @@ class RunsScreen(Screen):
         def offered(key: str) -> bool:
             return self.isVisible() and key in card.offers
 
+        is_open = when(lambda: checklist.name)
         edited, runs, marks, more = partial(open_procedure, session), "Run/runs", "Run/marks", "Run/more"
         return [
             Command("Run this procedure…", runs, self._run_edited, "F5", "play", edited),
@@ -127,7 +141,16 @@ class RunsScreen(Screen):
             ),
             Command("Import plans as runs…", runs, self._import, symbol="file-arrow-down"),
             Command("Stop the run…", runs, self._stop_run, "", "stop", when(self._stop.isVisible)),
-            Command("Delete the run", runs, self._delete, "", "trash", when(lambda: checklist.name)),
+            Command(
+                "Sign and seal the run…", runs, checklist.sign, "", "lock-simple", when(checklist.can_sign)
+            ),
+            Command("Add a correction…", runs, checklist.correct, enabled=when(self._is_sealed)),
+            Command("Export the as-run record…", runs, checklist.export, "", "export", is_open),
+            Command("Print the as-run record", runs, self._print, "", "printer", is_open),
+            Command("Export the values of all runs…", runs, self._export_values, enabled=is_open),
+            Command(
+                "Delete the run", runs, self._delete, "", "trash", lambda: is_open() and not self._is_sealed()
+            ),
             *(
                 Command(
                     f"{title} ({key})", marks, partial(checklist.press, key), enabled=partial(offered, key)
@@ -135,6 +158,8 @@ class RunsScreen(Screen):
                 for key, title in _MARKS.items()
             ),
             Command("Add a remark (R)", more, partial(checklist.press, "R"), enabled=card.remark.isVisible),
+            Command("Note a value (V)", more, card.offer_value, enabled=when(lambda: card.offers)),
+            Command("Start the timer (T)", more, card.timer.begin, enabled=card.timer.isVisible),
             Command(
                 "Done with something else… (E)",
                 more,
@@ -153,8 +178,25 @@ class RunsScreen(Screen):
         if (run := self.session.ontology.runs.get(name)) is None:
             return ""
         title, symbol, tone = run_look(run)
-        detail = f"{moment(run.began.when, '%d %b %Y')} · {title}"
+        # The icon tells the usual state, which leaves room for the job or the serial number.
+        is_usual = run.seal and run.ending is Ending.FINISHED and not run.is_altered
+        said = [title] * (not is_usual) + [answer for _, answer in as_corrected(run).fields]
+        said = said or ["Deviations" if deviates(run) else "Sealed"]
+        detail = " · ".join((moment(run.began.when, "%d %b %Y"), *said))
         return Cell(run.script.title or name, symbol, symbol_tone=tone, detail=detail)
+
+    def _show_steps(self, name: str) -> None:
+        self.tabs.setCurrentIndex(0)
+        self.open(name)
+
+    def _is_sealed(self) -> bool:
+        return bool((run := self.session.ontology.runs.get(self.checklist.name)) and run.seal)
+
+    def _print(self) -> None:
+        records.print_record(self, self.session, self.checklist.name)
+
+    def _export_values(self) -> None:
+        records.export_values(self, self.session, series_of(self.session.ontology), "values")
 
     def _run_edited(self) -> None:
         operations.start(self, self.session, open_procedure(self.session))
@@ -163,4 +205,9 @@ class RunsScreen(Screen):
         operations.stop(self, self.session, self.checklist.name)
 
     def _delete(self) -> None:
-        self.session.do(f"Delete the run {self.checklist.name}", [SetRun(self.checklist.name, None)])
+        self.session.attempt(f"Delete the run {self.checklist.name}", [SetRun(self.checklist.name, None)])
+
+
+def _searched(name: str, run: Run) -> str:
+    answers = [*(answer for _, answer in run.fields), *(each.text for each in run.corrections if each.field)]
+    return " ".join((run.script.title, name, run.began.who, *answers, "altered" * run.is_altered))

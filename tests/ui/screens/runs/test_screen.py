@@ -1,19 +1,26 @@
+from datetime import datetime, timedelta
+
 import pytest
+from msgspec import structs
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-from marshal_app.ui.session.selection import Caret
+from marshal_app.ui.session.selection import Caret, RunSelection
 from marshal_core.authoring.drift.findings import drift_findings
+from marshal_core.authoring.runs.start import begin
 from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.formats.procedures.text import loads
 from marshal_core.model.changes import SetAction, SetProcedure
 from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, arguments_of
+from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, Result
 from tests.helpers.user import (
     answering,
     click,
     click_row,
+    command,
     control,
     fill,
     front,
@@ -21,10 +28,11 @@ from tests.helpers.user import (
     misfiled,
     press,
     settle,
+    wait_until,
     words,
     write,
 )
-from tests.helpers.worksite import as_plan, carried_out, job, worksite
+from tests.helpers.worksite import PUMP_TEST, as_plan, carried_out, job, worksite
 
 OPEN_UP = """Marshal procedure 1
 title: Open a <b>unit</b>
@@ -87,15 +95,23 @@ def test_a_run_is_ticked_off_by_key_and_saved(session, checklist, plant):
     assert run_of(session).choices == (("?unit", "pump_2"),)
     press("Space", "Space", "Space", "C", "Space")
     write("12,5 kPa")
-    press("Return", "Ctrl+S")
-    assert run_of(session).ending is Ending.FINISHED
-    assert "All went as written" in words(checklist.card)
+    press("Return")
+    assert "Ready to sign" in words(checklist.card)
+    with answering(lambda: (fill("Signed by", "Ann Baker"), press("Return"))):
+        press("Space")
+    sealed = run_of(session)
+    press("Ctrl+Z", "Backspace", "Ctrl+S")
+    assert (run_of(session), sealed.ending, sealed.seal.stamp.who) == (sealed, Ending.FINISHED, "Ann Baker")
+    assert "No deviations. Signed by Ann Baker" in words(checklist.card)
     (file,) = (plant / "runs").iterdir()
     assert "value: 12.5" in file.read_text()
 
 
 def test_ticking_on_never_passes_a_caution_or_a_warning(session, checklist):
-    press("Space", "S", "Space", "Space", "Space", "S", "W")
+    press("Space", "S", "Return")
+    assert "Say why the step is skipped." in words(checklist.card)
+    write("No switch")
+    press("Return", "Space", "Space", "Space", "S", "W")
     assert results(session) == [Result.DONE, Result.SKIPPED, Result.DONE]
     assert "WARNING: The edge is sharp." in words(checklist.card)
     press("C", "Space", "Return")
@@ -129,8 +145,13 @@ def test_a_value_out_of_tolerance_needs_a_decision(session, checklist):
     assert "25 is out of tolerance: it should be 10 to 20 kPa." in words(checklist.card)
     assert len(results(session)) == 5
     press("F")
+    assert "A value out of tolerance needs a reason." in words(checklist.card)
+    write("Gauge stuck")
+    press("Return")
     assert "Try again, skip it, or stop the run." in words(checklist.card)
     press("S")
+    write("No spare gauge")
+    press("Return")
     assert [(e.result, e.value) for e in run_of(session).entries[5:]] == [
         (Result.FAILED, 25),
         (Result.SKIPPED, None),
@@ -139,6 +160,7 @@ def test_a_value_out_of_tolerance_needs_a_decision(session, checklist):
 
 def test_marks_are_taken_back_and_a_stopped_run_resumes(session, checklist):
     click("Done (Space)")
+    fill("Remark", "No switch")
     click("Skip (S)")
     press("Space", "Backspace", "Ctrl+Z", "Ctrl+Z")
     assert results(session) == [Result.DONE, Result.SKIPPED]
@@ -254,4 +276,52 @@ def test_a_serial_number_is_recorded_and_its_letters_mark_nothing(session):
     press("Return")
     write("SN-44")
     press("Return")
-    assert [(e.result, e.value, e.remark) for e in run_of(session).entries] == [(Result.DONE, None, "SN-44")]
+    assert [(e.result, e.value, e.text) for e in run_of(session).entries] == [(Result.DONE, None, "SN-44")]
+
+
+def test_a_run_takes_its_field_a_wait_initials_and_a_correction(session, screens, choose_file, tmp_path):
+    session.do("Write", [SetProcedure("test", structs.replace(loads(PUMP_TEST), asks=()))])
+    session.reveal(Caret("test"))
+    click("Parameters, start and goal")
+    fill("Each run asks for", "Serial number, ")
+    press("Return")
+    with answering(lambda: (press("Return"), write("A7"), press("Return"))):
+        press("F5")
+    screen, session.settled = screens["Runs"], True
+    card = screen.checklist.card
+    press("Space", "Space", "Space")
+    assert session.settled  # Ticks leave the analysis alone.
+    assert (len(results(session)), "left of 10 min" in words(card)) == (2, True)
+    press("W")
+    write("It had cooled")
+    press("Return")
+    write("15")
+    press("Return")
+    write("XYZ")
+    press("Return")
+    write("T-1")
+    press("Return")
+    with answering("Sign and seal"):
+        press("Space")
+    click_row(screen.checklist.steps, (3,))
+    with answering(lambda: (fill("It should be", "25"), fill("Reason", "Misread"), press("Return"))):
+        command("Add a correction…")
+    run = run_of(session)
+    assert (run.fields, run.entries[3].witness) == ((("Serial number", "A7"),), "XYZ")
+    assert (run.entries[3].value, run.corrections[0].text) == (15, "25")
+    choose_file("getSaveFileName", (str(tmp_path / "record.html"), ""))
+    command("Export the as-run record…")
+    assert "It had cooled" in (tmp_path / "record.html").read_text(encoding="utf-8")
+    click(screen.tabs, screen.tabs.tabRect(1).center())
+    assert "1 out of tolerance" in words(screen.values)
+    assert not screen.values.chart.grab().isNull()
+
+
+def test_a_wait_can_be_ticked_once_its_time_is_up(session, screens):
+    session.do("Write", [SetProcedure("rest", Procedure("Rest", steps=(Step(StepKind.WAIT, seconds=600),)))])
+    began = (datetime.now().astimezone() - timedelta(seconds=599.5)).isoformat()
+    session.do("Run", [SetRun("rest", begin(session.checks.world, "rest", {}, Stamp("Ann", began)))])
+    session.reveal(RunSelection("rest"))
+    wait_until(lambda: "Space" in screens["Runs"].checklist.card.offers)
+    press("Space")
+    assert results(session) == [Result.DONE]

@@ -1,0 +1,134 @@
+"""The values that runs have recorded, as CSV, or as an Excel workbook with a chart of each series."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marshal_core.formats.report import csv_table, encodable
+from marshal_core.model.procedures import Quantity
+from marshal_core.model.runs import LogEntry, Run
+
+MOST_CHARTS = 50
+_WIDTHS = {"Procedure": 28, "Measured": 24, "Day": 11, "Value": 12, "Unit": 8, "Low": 8, "High": 8}
+_WIDTHS |= {"In tolerance": 13, "Result": 14, "Remark": 30, "Corrected because": 24, "Run": 36, "Record": 20}
+_WIDTHS |= {"Revision": 10, "Step": 7, "Time": 26, "By": 16, "Second person": 15}
+_COLUMNS = {name: at for at, name in enumerate(_WIDTHS)}
+
+
+class RecordedValue(NamedTuple):
+    """One value, as corrected. `number` is None if it is words."""
+
+    name: str  # of its run
+    run: Run
+    state: str
+    step: str
+    entry: LogEntry
+    number: float | None
+    limits: Quantity
+    correction: str  # the reason, if it was corrected
+
+    @property
+    def when(self) -> str:
+        return self.entry.when or self.run.began.when
+
+    @property
+    def is_within(self) -> bool | None:
+        """None where there is nothing to hold it against."""
+        low, high = self.limits.low, self.limits.high
+        if self.number is None or (low is None and high is None):
+            return None
+        return (low is None or self.number >= low) and (high is None or self.number <= high)
+
+
+class Series(NamedTuple):
+    """The values of one thing that a procedure measures."""
+
+    procedure: str
+    label: str
+    unit: str
+    values: list[RecordedValue]
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} ({self.unit})" if self.unit else self.label
+
+    @property
+    def numbers(self) -> list[RecordedValue]:
+        """The values that can be drawn."""
+        return [value for value in self.values if value.number is not None]
+
+
+def values_table(series: Sequence[Series]) -> tuple[list[str], list[list[str | float]]]:
+    """A header, and a row for each value. The runs' fields, such as a serial number, come last."""
+    fields = list(dict.fromkeys(name for s in series for value in s.values for name, _ in value.run.fields))
+    return [*_WIDTHS, *fields], [_row(each, value, fields) for each in series for value in each.values]
+
+
+def _row(series: Series, value: RecordedValue, fields: Sequence[str]) -> list[str | float]:
+    run, entry, limits, answers = value.run, value.entry, value.limits, dict(value.run.fields)
+    cells: list[str | float | None] = [
+        *(run.script.title, series.label, value.when[:10]),
+        entry.text if value.number is None else value.number,
+        *(series.unit, limits.low, limits.high, {True: "yes", False: "NO", None: ""}[value.is_within]),
+        *(entry.result.value, entry.remark, value.correction, value.name, value.state, run.script.revision),
+        *(value.step, value.when, entry.who or run.began.who, entry.witness),
+        *(answers.get(name) for name in fields),
+    ]
+    return ["" if cell is None else cell for cell in cells]
+
+
+def values_csv(series: Sequence[Series]) -> bytes:
+    return csv_table(*values_table(series))
+
+
+def values_excel(series: Sequence[Series]) -> bytes:
+    """The table, and a sheet on which the first MOST_CHARTS series are drawn against their limits."""
+    import xlsxwriter
+
+    file, (header, rows) = io.BytesIO(), values_table(series)
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet, charts = book.add_worksheet("Values"), book.add_worksheet("Charts")
+        heading = book.add_format({"bold": True, "bg_color": "#E8ECF4", "bottom": 1})
+        # The text format keeps a serial number from turning into a formula when its cell is edited.
+        text, wrong = (
+            book.add_format({"num_format": "@"}),
+            book.add_format({"bold": True, "color": "#B00020"}),
+        )
+        table: list[Sequence[str | float]] = [header, *rows]
+        for at, row in enumerate(table):
+            for column, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    is_wrong = column == _COLUMNS["Value"] and row[_COLUMNS["In tolerance"]] == "NO"
+                    sheet.write_number(at, column, cell, wrong if is_wrong else None)
+                elif cell:
+                    sheet.write_string(at, column, encodable(cell), text if at else heading)
+        for column, name in enumerate(header):
+            sheet.set_column(column, column, _WIDTHS.get(name, 16))
+        sheet.freeze_panes(1, 2)
+        sheet.autofilter(0, 0, len(rows), len(header) - 1)
+        top, drawn = 1, 0
+        for each in series:
+            bottom = top + len(each.values) - 1
+            if len(each.numbers) == len(each.values) and drawn < MOST_CHARTS:
+                chart = book.add_chart({"type": "line"})
+                for name in ("Value", "Low", "High"):
+                    if any(row[_COLUMNS[name]] != "" for row in rows[top - 1 : bottom]):
+                        chart.add_series(_line(name, top, bottom))
+                # Excel takes a title that begins with "=" for a formula.
+                chart.set_title({"name": encodable(f" {each.title}"), "name_font": {"size": 12}})
+                charts.insert_chart(1 + 16 * drawn, 1, chart, {"x_scale": 1.6})
+                drawn += 1
+            top = bottom + 1
+    return file.getvalue()
+
+
+def _line(name: str, top: int, bottom: int) -> dict[str, object]:
+    def cells(column: str) -> list[object]:
+        return ["Values", top, _COLUMNS[column], bottom, _COLUMNS[column]]
+
+    line: dict[str, object] = {"name": name, "categories": cells("Day"), "values": cells(name)}
+    if name == "Value":
+        return line | {"line": {"color": "#3D5BD9"}, "marker": {"type": "circle"}}
+    return line | {"line": {"color": "#B00020", "dash_type": "dash", "width": 1}}
