@@ -53,7 +53,8 @@ _INDENT = "    "
 # The digest of the run as it was signed, and that of the whole file once it has corrections.
 _SEAL, _CORRECTED = "seal", "corrected"
 _HEAD = {"procedure", "run by", "began", "ended", "summary", "status", "approved content"}
-_HEAD |= {"signed by", "signed on", _SEAL, _CORRECTED}
+_HEAD |= {"script", "signed by", "signed on", _SEAL, _CORRECTED}
+_CHANGED_IN_FILE = "CHANGED DURING THE RUN by an edit of its file, not approved for use"
 # The details of a mark that are plain words, each with its name in LogEntry.
 _WORDS = {"at": "when", "by": "who", "recorded": "text", "second person": "witness", "remark": "remark"}
 
@@ -96,10 +97,12 @@ def _digest(text: str) -> str:
 
 
 def _written(run: Run, signed: Stamp | None = None) -> str:
+    script = procedures.dumps(run.script)
     head = {
         "procedure": run.procedure,
         "status": run.status,
         "approved content": run.approved,
+        "script": run.status and _digest(_normal(script)),
         "run by": run.began.who,
         "began": run.began.when,
         "ended": run.ending or "",
@@ -116,7 +119,7 @@ def _written(run: Run, signed: Stamp | None = None) -> str:
     named = labels(run.script.steps)
     for entry in run.entries:
         lines += [f"{named[entry.place]}: {entry.result}", *(_INDENT + line for line in _details(entry))]
-    return "\n".join(lines) + ("\n\n" if run.entries else "\n") + procedures.dumps(run.script)
+    return "\n".join(lines) + ("\n\n" if run.entries else "\n") + script
 
 
 def _details(entry: LogEntry) -> Iterator[str]:
@@ -143,10 +146,11 @@ def _as_written(_: Kind, name: str) -> str:
 
 
 class _Script(NamedTuple):
-    """The procedure in a run's file, with the place of each step's label."""
+    """The procedure in a run's file, with the place of each step's label and the digest of its text."""
 
     procedure: Procedure
     places: dict[str, Place]
+    digest: str
 
 
 class RunReader:
@@ -169,14 +173,20 @@ class RunReader:
             raise FileError(path, cause, rows[-1][0] if rows else 1)
         ends = [*(at for at in range(start, len(lines)) if lines[at] == _CORRECTION), len(lines)]
         spelling = _as_written if lines[0].startswith(f"{_SEAL}:") else self._spelling
-        log = _Log(self._script("\n".join(lines[start : ends[0]]), rows[start][0], path, spelling), spelling)
+        script = self._script("\n".join(lines[start : ends[0]]), rows[start][0], path, spelling)
+        log = _Log(script, spelling)
         for number, row in rows[:start]:
             try:
                 log.read(row)
             except NotationError as error:
                 raise FileError(path, error.args[0], number) from None
         run, head = log.run(), log.head
-        if not ends[1:] and head.keys().isdisjoint((_SEAL, _CORRECTED, "signed by", "signed on")):
+        is_bound = not head.keys().isdisjoint(("status", "approved content", "script"))
+        if is_bound and head.get("script") != script.digest:
+            run = structs.replace(run, status=_CHANGED_IN_FILE, approved="")
+        # Only a signature finishes a run that has a status, so such a file has had a seal.
+        was_sealed = ends[1:] or (is_bound and run.ending is Ending.FINISHED)
+        if not was_sealed and head.keys().isdisjoint((_SEAL, _CORRECTED, "signed by", "signed on")):
             return run
         first = text.lstrip("\ufeff \t\r\n").splitlines()[0].rstrip()
         return structs.replace(
@@ -190,7 +200,7 @@ class RunReader:
             # Blank lines stand in for the log, so that a fault in the procedure gets its own line's number.
             procedure = self._readers[spelling].read("\n" * (line - 1) + text, path)
             places = {label: place for place, label in labels(procedure.steps).items()}
-            script = self._scripts[spelling, text] = _Script(procedure, places)
+            script = self._scripts[spelling, text] = _Script(procedure, places, _digest(_normal(text)))
         return script
 
 
@@ -218,7 +228,7 @@ class _Log:
     """A run's log as it is being read."""
 
     def __init__(self, script: _Script, spelling: Spelling) -> None:
-        (self._script, self._places), self._spelling = script, spelling
+        self._script, self._places, self._spelling = script.procedure, script.places, spelling
         self.head: dict[str, str] = {}
         self._pairs: dict[str, list[tuple[str, str]]] = {"choice": [], "field": [], "label": []}
         self._unanswered: list[tuple[str, str]] = []  # those whose last waits for its "is"

@@ -229,8 +229,8 @@ def _as_word(request: ExportRequest) -> Export:
     if request.record:
         return Export({request.target: word(request.record).data})
     sheet, remarks = checklist_of(request.workspace, request.procedure, revision=request.revision)
-    procedure = _edition(request.workspace, request.procedure, request.revision).procedure
-    return Export({request.target: word_with_copy(word(sheet), request.procedure, procedure)}, remarks)
+    shown = _edition(request.workspace, request.procedure, request.revision)
+    return Export({request.target: word_with_copy(word(sheet), shown)}, remarks)
 
 
 def _as_markdown(request: ExportRequest) -> Export:
@@ -246,7 +246,7 @@ def _as_markdown(request: ExportRequest) -> Export:
     paths = {path: f"{target.stem}-{kept_name(Path(path), data)}" for path, data in shown.items()}
     pictures = {paths[path]: data for path, data in shown.items()}
     text = markdown_with_copy(
-        markdown(sheet, paths), name, _edition(workspace, name, request.revision).procedure, pictures.get
+        markdown(sheet, paths), _edition(workspace, name, request.revision), pictures.get
     )
     return Export({target: text} | {target.parent / path: data for path, data in pictures.items()}, remarks)
 

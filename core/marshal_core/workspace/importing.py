@@ -135,11 +135,8 @@ def _from_export(returned: Returned, link: Link | None) -> ImportedFile:
     procedure = as_sent(returned)
     found = ReviewerChanges(returned, procedure)
     if found.changes:
-        procedure = structs.replace(
-            found.applied(found.changes),
-            approval=None,
-            revision=procedure.revision + bool(procedure.approval),
-        )
+        revision = procedure.revision + returned.issued
+        procedure = structs.replace(found.applied(found.changes), approval=None, revision=revision)
         procedure = link(procedure) if link else procedure
     return ImportedFile(
         returned.source, {returned.name: procedure}, found.pictures, found.remarks, returned=returned

@@ -6,6 +6,7 @@ from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.rules.accepting import accepting, declining, learnable, reopening, verdict_on
 from marshal_core.authoring.rules.learning import learn
 from marshal_core.authoring.runs.marking import RunState
+from marshal_core.authoring.runs.sealing import signed
 from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetNote
 from marshal_core.model.draft import perform
@@ -80,7 +81,7 @@ def test_runs_that_succeed_without_an_accepted_need_show_as_drift():
     world, run = World(ontology), Run(guide("lift board"), Stamp("ann", "2026-01-01T00:00:00Z"))
     board = RunState(world, run)
     done = board.marked(LogEntry((0,), board.results(LogEntry((0,), Result.DONE))[0]))
-    ontology.runs = {f"run_{n}": done for n in range(8)}
+    ontology.runs = {f"run_{n}": signed(ontology, done, run.began) for n in range(8)}
     assert [finding.drift.action for finding in drift_findings(ontology)] == ["lift"]
 
 

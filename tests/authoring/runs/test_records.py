@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -22,8 +23,9 @@ from marshal_core.authoring.runs.marking import (
 )
 from marshal_core.authoring.runs.record import as_run_record
 from marshal_core.authoring.runs.sealing import corrected, signed
-from marshal_core.authoring.runs.start import begin
+from marshal_core.authoring.runs.start import begin, named_runs
 from marshal_core.authoring.runs.values import series_of
+from marshal_core.formats import runs as run_files
 from marshal_core.formats.checklists.html import html
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.runs import RunReader
@@ -34,12 +36,12 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.model.records import Note, Stamp
 from marshal_core.model.renaming import Merge, Rename
-from marshal_core.model.reviewing import Approve
 from marshal_core.model.runs import Correction, LogEntry, Result
 from marshal_core.simulation.world import World
 from marshal_core.workspace.journal import restore, unsaved
 from marshal_core.workspace.publishing import publish_record, publish_values
 from marshal_core.workspace.workspace import Workspace
+from tests.helpers.reviewing import approve
 from tests.helpers.worksite import PUMP_TEST, carried_out, job, worksite
 
 ANN = Stamp("Ann Baker", "2026-05-04T10:00:00+02:00")
@@ -72,7 +74,8 @@ def finished(ontology, pressure="15", serial="SN-1"):
 @pytest.fixture
 def site(tmp_path):
     site = worksite(tmp_path / "site")
-    site.history.do("Write", [SetProcedure("test", loads(PUMP_TEST)), Approve("test", Stamp("Bob", at(0)))])
+    site.history.do("Write", [SetProcedure("test", loads(PUMP_TEST))])
+    approve(site, "test", "Bob")
     return site
 
 
@@ -129,7 +132,7 @@ def test_a_run_is_approved_only_while_it_is_what_was_approved(site):
     ontology, edited = site.ontology, structs.replace(loads(PUMP_TEST), purpose="Another")
     site.history.do("Edit", [SetProcedure("test", edited), SetProcedure("draft", edited)])
     site.history.do("Run", [SetRun("open", begun(ontology))])
-    assert revision_text(ontology.runs["open"]) == "Revision 1 · Approved by Bob, 2026-05-04"
+    assert revision_text(ontology.runs["open"]) == "Revision 1 · Approved by Bob, 2027-01-03"
     assert "DRAFT" in revision_text(begin(World(ontology), "draft", {}, ANN, {"Serial number": "1"}))
     site.history.do("Rename", [Rename(Kind.INSTANCE, "pump_1", "main_pump")])
     assert is_approved(ontology.runs["open"])
@@ -241,6 +244,28 @@ def test_any_alteration_shows_and_line_endings_are_none(site):
         corrected(shown[0], Correction(ANN, "To hide it"))
 
 
+def test_a_file_is_not_passed_off_by_taking_its_seal_away_or_by_editing_it_before(site):
+    def read(text):
+        return RunReader().read(text, Path("x.run"))
+
+    lines = finished(site.ontology).seal.text.split("\n")
+    assert read("\n".join(line for line in lines if not line.startswith(("seal:", "signed")))).is_altered
+    text = run_files.dumps(run := marked(site.ontology, begun(site.ontology)))
+    assert read(text.replace("\n", "\r\n")) == run
+    for edited in (
+        text.replace("high: 20", "high: 30"),
+        re.sub("script: .*", "", text),
+    ):
+        assert not is_approved(read(edited))
+        assert "CHANGED DURING THE RUN" in revision_text(read(run_files.dumps(read(edited))))
+
+
+def test_two_peoples_runs_of_one_day_have_names_of_their_own(site):
+    runs = [structs.replace(begun(site.ontology), began=Stamp("Ann", at(minute))) for minute in (0, 7)]
+    names = [named_runs([("test", run)], ())[0].name for run in runs]
+    assert [name[-6:] for name in names] == ["100000", "100700"]
+
+
 def test_corrections_are_added_and_the_record_has_deviations_first(site, tmp_path):
     site.history.do("Sign", [SetRun("one", first := finished(site.ontology))])
     with pytest.raises(MarshalError, match="reason"):
@@ -287,7 +312,8 @@ def test_values_follow_a_renamed_procedure_and_export_as_text_and_numbers(site, 
     assert tags.numbers == []
     for suffix in ("xlsx", "csv"):
         publish_values(site, series, tmp_path / f"values.{suffix}")
-    header, *rows = CalamineWorkbook.from_path(tmp_path / "values.xlsx").get_sheet_by_index(0).to_python()
+    with CalamineWorkbook.from_path(tmp_path / "values.xlsx", load_merged_cells=False) as book:
+        header, *rows = book.get_sheet_by_index(0).to_python()
     assert rows[1][3:8] == [21, "kPa", 10, 20, "NO"]
     assert (header[-1], rows[1][-1], rows[3][3]) == ("Serial number", "=SN1", "0012")
     assert list(csv.reader(io.StringIO((tmp_path / "values.csv").read_text("utf-8-sig"))))[1][-1] == "'=SN0"

@@ -271,6 +271,7 @@ def test_a_reworded_step_never_keeps_its_links_or_its_approval_unseen(tmp_path):
     alone = adopt(station, path)
     assert (alone.steps[9].basis, alone.approval) == (Basis.ASSUMED, None)
     assert standing(station.ontology, name).is_approved
+    assert alone.revision == station.ontology.procedures[name].revision + 1
 
 
 def test_a_step_that_is_added_in_an_actors_column_is_theirs(lab, tmp_path):

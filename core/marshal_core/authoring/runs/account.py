@@ -74,9 +74,11 @@ class Deviation(NamedTuple):
 def deviations(ontology: Ontology, run: Run) -> list[Deviation]:
     """A run's deviations in the order that they came. A correction can add one, and takes none away."""
     named, found = labels(run.script.steps), []
-    for entry, now in zip(run.entries, as_corrected(run).entries, strict=True):
+    reasons = {each.mark: each.reason for each in run.corrections if each.text}
+    for mark, (entry, now) in enumerate(zip(run.entries, as_corrected(run).entries, strict=True), 1):
         if what := " ".join(_departures(ontology, run.script.step(entry.place), entry, now)):
-            found.append(Deviation(entry.place, named[entry.place].capitalize(), what, entry.remark))
+            reason = entry.remark or reasons.get(mark, "")
+            found.append(Deviation(entry.place, named[entry.place].capitalize(), what, reason))
     if run.ending is Ending.STOPPED:
         found.append(Deviation(None, "The run", "Stopped before it was finished.", run.remark))
     return found

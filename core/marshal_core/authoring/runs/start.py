@@ -225,11 +225,15 @@ class Importer:
 
 
 def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[SetRun]:
-    """The changes that add runs, under free names with the day first: "2026-11-03_replace_pump_2"."""
+    """The changes that add runs, under free names with the day first: "2026-11-03_replace_pump".
+
+    A new run's name ends in its time, so that two people's runs of one day do not meet in a merge.
+    """
     used, changes = {name.lower() for name in taken}, []
     for wanted, run in runs:
         day = run.began.when[:10]
-        stem = legal_name(f"{day} {wanted.removeprefix(f'{day}_')[:60]}".replace(".", " "))
+        time = run.began.when[11:19].replace(":", "") if wanted == run.procedure else ""
+        stem = legal_name(f"{day} {wanted.removeprefix(f'{day}_')[:60]} {time}".strip().replace(".", " "))
         changes.append(SetRun(name := unused(stem, used), run))
         used.add(name.lower())
     return changes

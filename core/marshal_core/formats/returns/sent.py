@@ -19,6 +19,8 @@ from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.procedures.pictures import kept_name, within
 from marshal_core.formats.procedures.text import dumps, loads
 from marshal_core.formats.returns.lines import Origin, SeenFile, SeenLine, Written
+from marshal_core.model.approval import begins_draft
+from marshal_core.model.editions import Edition
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -40,6 +42,7 @@ class _Copy(Struct):
     name: str = ""
     procedure: str = ""
     lines: list[tuple[Origin, SeenLine]] = []
+    issued: bool = False
 
 
 class Returned(NamedTuple):
@@ -50,14 +53,15 @@ class Returned(NamedTuple):
     procedure: Procedure
     sent: list[tuple[Origin, SeenLine]]
     now: SeenFile
+    issued: bool  # whether its revision's number was ever approved
 
 
-def word_with_copy(written: Written, name: str, procedure: Procedure) -> bytes:
+def word_with_copy(written: Written, shown: Edition) -> bytes:
     """A Word export with the copy, in a part that Word and LibreOffice both keep."""
     import docx
     from docx.opc.part import Part as PackagePart
 
-    copy = _packed(name, procedure, written.origins, _word_lines(Path(name), written.data))
+    copy = _packed(shown, written.origins, _word_lines(Path(shown.name), written.data))
     document = docx.Document(io.BytesIO(written.data))
     # python-docx's template has one such part, a bibliography that is empty.
     part: PackagePart = document.part.part_related_by(_CUSTOM_XML)
@@ -68,20 +72,19 @@ def word_with_copy(written: Written, name: str, procedure: Procedure) -> bytes:
     return file.getvalue()
 
 
-def markdown_with_copy(
-    written: Written, name: str, procedure: Procedure, picture: Callable[[str], bytes | None]
-) -> bytes:
+def markdown_with_copy(written: Written, shown: Edition, picture: Callable[[str], bytes | None]) -> bytes:
     """A Markdown export with the copy, in a comment at its end."""
     from marshal_core.formats.returns.markdown import markdown_lines
 
-    copy = _packed(name, procedure, written.origins, markdown_lines(written.data.decode(), picture))
+    copy = _packed(shown, written.origins, markdown_lines(written.data.decode(), picture))
     rows = (copy[at : at + 1000] for at in range(0, len(copy), 1000))
     return written.data + "\n".join((f"\n{_COMMENT}", *rows, "-->\n")).encode()
 
 
-def _packed(name: str, procedure: Procedure, origins: list[Origin], seen: SeenFile) -> str:
+def _packed(shown: Edition, origins: list[Origin], seen: SeenFile) -> str:
     lines = [(origin, line) for origin, line in zip(origins, seen.lines, strict=True) if not line.is_blank]
-    data = msgspec.json.encode(_Copy(VERSION, name, dumps(procedure), lines))
+    issued = begins_draft(shown.ontology, shown.name)
+    data = msgspec.json.encode(_Copy(VERSION, shown.name, dumps(shown.procedure), lines, issued))
     return base64.b64encode(zlib.compress(data, 9)).decode()
 
 
@@ -180,6 +183,5 @@ def _unpacked(path: Path, packed: str, now: SeenFile) -> Returned:
     places = dict(outline(procedure.steps))
     if not all(place in places for origin, _ in copy.lines for place in origin.places):
         raise damaged
-    return Returned(
-        path, copy.name, procedure, copy.lines, now._replace(lines=[x for x in now.lines if not x.is_blank])
-    )
+    now = now._replace(lines=[line for line in now.lines if not line.is_blank])
+    return Returned(path, copy.name, procedure, copy.lines, now, copy.issued)

@@ -201,7 +201,7 @@ class RunChecklist(QWidget):
 
     def _show_whole(self, run: Run) -> None:
         said = [f"{deviations_text(len(deviations(self._wording, run)))}."]
-        buttons = [button("Export the record…", self.export, "primary", "export")]
+        buttons = [button("Export the record…", self.export, "primary", "export")] if run.is_closed else []
         if run.is_altered:
             said = [ALTERED, "Restore the file from version control or a backup."]
         elif run.seal:

@@ -11,12 +11,14 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QWidget
 
 from marshal_app.ui.panels.procedures.captions import role_title
 from marshal_app.ui.panels.procedures.parameters import offered, spelled
+from marshal_app.ui.panels.review.looks import STATES
 from marshal_app.ui.session.selection import RunSelection
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.completion import CompletingField, SearchList
 from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, run_with_progress
+from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.authoring.runs.start import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
@@ -109,8 +111,9 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     for parameter, box in boxes.items():
         box.activated.connect(lambda _, parameter=parameter: follow(parameter))
     show_start()
-    about = " ".join((f"Revision {procedure.revision} · {used.statement}.", *used.remarks, procedure.purpose))
-    parts: list[Part] = [Paragraph(about.strip(), "muted")]
+    status = f"Revision {procedure.revision} · {used.statement}"
+    parts: list[Part] = [icon_line(*STATES[used.state], status, "strong", " ".join(used.remarks))]
+    parts += [Paragraph(procedure.purpose, "muted")] if procedure.purpose else []
     assessment = assess(world, procedure)
     parts.append(Paragraph(f"{headline(assessment)}.", "error" if unwaived(assessment) else "muted"))
     parts += [section(asked, line) for asked, line in lines.items()]

@@ -304,8 +304,11 @@ def test_a_run_takes_its_field_a_wait_initials_and_a_correction(session, screens
     with answering("Sign and seal"):
         press("Space")
     click_row(screen.checklist.steps, (3,))
-    with answering(lambda: (fill("It should be", "25"), fill("Reason", "Misread"), press("Return"))):
-        command("Add a correction…")
+    with answering(
+        lambda: (write("Add a correction"), press("Return")),
+        lambda: (fill("It should be", "25"), fill("Reason", "Misread"), press("Return")),
+    ):
+        press("Ctrl+K")
     run = run_of(session)
     assert (run.fields, run.entries[3].witness) == ((("Serial number", "A7"),), "XYZ")
     assert (run.entries[3].value, run.corrections[0].text) == (15, "25")
