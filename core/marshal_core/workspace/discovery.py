@@ -17,6 +17,7 @@ from marshal_core.formats.procedures.text import FOLDER
 from marshal_core.formats.procedures.text import SUFFIX as PROCEDURE_SUFFIX
 from marshal_core.formats.side_files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
+from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import first_few
 
@@ -80,6 +81,10 @@ def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
 
 def _as_source(path: Path) -> Path:
     source = source_of(path) if path.suffix == SUFFIX else path
+    if source.suffix.lower() in SHEET_SUFFIXES:
+        raise FileError(
+            path, f"A spreadsheet is imported into a workspace: marshal import {path.name} FOLDER"
+        )
     if source.suffix.lower() not in SUFFIXES:
         raise FileError(path, f"Marshal opens ontologies in files that end in {', '.join(SUFFIXES)}.")
     return source

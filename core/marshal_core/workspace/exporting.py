@@ -28,6 +28,7 @@ from marshal_core.formats.pddl.new_files import (
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures.pictures import Picture, as_picture, kept_name
 from marshal_core.formats.statements import Statement, statements_between
+from marshal_core.formats.tables.hierarchy import hierarchy_csv, hierarchy_workbook
 from marshal_core.model.assessment import unwaived
 from marshal_core.model.editions import Edition, Which, edition
 from marshal_core.model.edits import TABLES, AnyTable, Table
@@ -218,6 +219,14 @@ def _as_sparql_update(request: ExportRequest) -> Export:
     )
 
 
+def _as_hierarchy(request: ExportRequest) -> Export:
+    write = hierarchy_csv if request.target.suffix.lower() == ".csv" else hierarchy_workbook
+    remark = (
+        "A sheet holds the categories, with their parents, labels, definitions and synonyms, and no more."
+    )
+    return Export({request.target: write(request.workspace.ontology)}, [remark])
+
+
 def _as_pdf(request: ExportRequest) -> Export:
     raise MarshalError("A PDF is set by Qt, which the core lacks. Use marshal_app.printing.write_pdf.")
 
@@ -306,6 +315,8 @@ EXPORT_FORMATS = (
         needs_rdf=True,
     ),
     ExportFormat(Exportable.ONTOLOGY, "PDDL", (".pddl",), _as_pddl),
+    ExportFormat(Exportable.ONTOLOGY, "Hierarchy for Excel", (".xlsx",), _as_hierarchy),
+    ExportFormat(Exportable.ONTOLOGY, "Hierarchy as CSV", (".csv",), _as_hierarchy),
     ExportFormat(Exportable.PROCEDURE, "Checklist as PDF", (".pdf",), _as_pdf),
     ExportFormat(Exportable.PROCEDURE, "Checklist for Word", (".docx",), _as_word),
     ExportFormat(Exportable.PROCEDURE, "Checklist as a web page", (".html", ".htm"), _as_html),

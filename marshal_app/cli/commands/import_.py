@@ -20,6 +20,7 @@ from marshal_core.formats.tables.mapping import (
 )
 from marshal_core.formats.tables.names import loose
 from marshal_core.formats.tables.reading import SUFFIXES, read_sheets
+from marshal_core.formats.tables.rows import Repeats
 from marshal_core.formats.tables.sheet import Sheet
 from marshal_core.formats.tables.statements import Problem
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
@@ -36,6 +37,7 @@ _FLAGS = {
     "decimal": "--decimal point, or --decimal comma",
     "dates": "--dates day-first, or --dates month-first",
     "replace": "--replace",
+    "repeats": "--repeats apart, or --repeats merge",
     "header_row": "--header-row N, or 0 for none",
 }
 
@@ -67,6 +69,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row with the headings, or 0 if there is none")
     add("--decimal", choices=[mark.value for mark in DecimalMark], help="how to read a number like 1.234")
     add("--dates", choices=[order.value for order in DateOrder], help="how to read a date like 01/02/2024")
+    add("--repeats", choices=[each.value for each in Repeats], help="what rows with the same name are")
     add("--encoding", help="a CSV file's encoding, such as windows-1252")
     add("--replace", action="store_true", help="let the sheet win where it contradicts the ontology")
     add("--skip-problems", action="store_true", help="import the rest when some cells cannot be imported")
@@ -99,7 +102,10 @@ def run(args: Namespace) -> Outcome:
         raise FileError(args.source, "No visible sheet has rows below its headings.")
     tables = _mapped(workspace.ontology, chosen, args.column)
     options = Options(
-        args.decimal and DecimalMark(args.decimal), args.dates and DateOrder(args.dates), args.replace
+        args.decimal and DecimalMark(args.decimal),
+        args.dates and DateOrder(args.dates),
+        args.replace,
+        args.repeats and Repeats(args.repeats),
     )
     plan = plan_import(workspace.ontology, tables, options)
     gloss = TermLabels(dict(workspace.ontology.notes)).glossed

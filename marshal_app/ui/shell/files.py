@@ -23,6 +23,7 @@ from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress, tell
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.formats.procedures.text import SUFFIX
+from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import counted, first_few
@@ -48,7 +49,8 @@ from marshal_core.workspace.journal import (
 from marshal_core.workspace.workspace import ChangedOutside, LinkedOutside, Workspace
 from marshal_resources import example_documents, example_folder
 
-ONTOLOGY_FILES = f"Ontologies ({' '.join(sorted(f'*{suffix}' for suffix in SUFFIXES))});;All files (*)"
+_PATTERNS = " ".join(sorted(f"*{suffix}" for suffix in (*SUFFIXES, *SHEET_SUFFIXES)))
+ONTOLOGY_FILES = f"Ontologies and spreadsheets ({_PATTERNS});;All files (*)"
 
 
 class WorkspaceFiles(QObject):
@@ -81,7 +83,7 @@ class WorkspaceFiles(QObject):
         return [
             (self._example, "A space station, with a few faults for you to find."),
             (self._folder, "A workspace, or any folder of PDDL or RDF files."),
-            (self._files, "One or more PDDL, RDF or OWL files."),
+            (self._files, "PDDL, RDF or OWL files, or a spreadsheet."),
             (self._new, "Start empty, then type or import a spreadsheet."),
         ]
 
@@ -120,9 +122,21 @@ class WorkspaceFiles(QObject):
         if made and self.session:
             self.session.reveal(NewDocuments(tuple(documents)))
 
+    def _import_sheets(self, sheets: Sequence[Path]) -> None:
+        """Offer spreadsheets to the open workspace, or else to a new one."""
+        if self.session is None:
+            text = (
+                f"Marshal imports {sheets[0].name} into a new folder, the workspace. The file is only read."
+            )
+            self._in_new_folder("Import this spreadsheet?", text, "Continue", sheets[0].stem, self._create)
+        if self.session:
+            import_dropped(self.window, self.session, sheets)
+
     def open(self, paths: Sequence[Path]) -> None:
         paths = [path.absolute() for path in paths]
-        if self._may_leave():
+        if all(path.suffix.lower() in SHEET_SUFFIXES and path.is_file() for path in paths):
+            self._import_sheets(paths)
+        elif self._may_leave():
             self._open(paths)
 
     def _open(self, paths: Sequence[Path]) -> None:

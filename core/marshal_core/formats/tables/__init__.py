@@ -1,1 +1,3 @@
-"""Spreadsheet import: `reading.read_sheets`, `mapping.guess_mapping`, then `importing.plan_import`."""
+"""Spreadsheets. An import is `reading.read_sheets`, `mapping.guess_mapping` and `importing.plan_import`."""
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -1,4 +1,4 @@
-"""What people call their columns, in the form that `matching.loose` gives."""
+"""What people call their columns, in the form that `names.loose` gives."""
 
 from __future__ import annotations
 
@@ -28,5 +28,14 @@ PREDICATE = _spellings(
     "predicate, relation, relationship, property, attribute, prédicat, Prädikat, predicado"
 )
 OBJECT = _spellings("object, value, target, objet, valeur, Objekt, Wert, objeto, valor")
-FAMILIAR = NAME | IDENTIFIER | CATEGORY | DEFINITION | PREDICATE
+SYNONYM = _spellings("synonym, synonyms, alias, aliases, also known as, alt label, alternative term")
+TERM = _spellings("term, concept, subclass, subcategory, child, preferred term, pref label, terme, Begriff")
+SUPERCATEGORY = _spellings(
+    "superclass, supercategory, supertype, subclass of, rdfs:subClassOf, broader, broader term, kind of, "
+    "parent class, parent category, parent term, parent type, Oberbegriff"
+)
+# In a register, these name the asset that a row is part of.
+PARENT = SUPERCATEGORY | _spellings("parent, parents, parent id, parent name, parent code")
+FAMILIAR = NAME | IDENTIFIER | CATEGORY | DEFINITION | PREDICATE | TERM
+VERSION_WORDS = _spellings("version, ver, revision, rev, firmware, fw, software, release, build")
 DATE_WORDS = _spellings("date, datum, fecha")

@@ -11,26 +11,25 @@ from decimal import Decimal, InvalidOperation
 from msgspec import Struct, structs
 
 from marshal_core.formats.tables import values
-from marshal_core.formats.tables.mapping import ColumnRole, ImportVocabulary, SheetMapping, without_unit
-from marshal_core.formats.tables.sheet import Sheet
-from marshal_core.formats.tables.statements import (
-    CellAddress,
-    CellError,
-    CellReader,
-    CellStatement,
-    Problem,
-    SheetContents,
-    Slot,
-    Value,
-    read_statements,
+from marshal_core.formats.tables.contents import CellError, CellReader, SheetContents, Slot, Value
+from marshal_core.formats.tables.mapping import (
+    LIST_MARKS,
+    ColumnRole,
+    ImportVocabulary,
+    SheetMapping,
+    without_unit,
 )
+from marshal_core.formats.tables.names import loose
+from marshal_core.formats.tables.rows import Repeats, RowNamer
+from marshal_core.formats.tables.sheet import Sheet
+from marshal_core.formats.tables.statements import CellAddress, Problem, RowStatements, read_statements
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model import changes
 from marshal_core.model.draft import Change
 from marshal_core.model.facts import NUMBER, Fact
 from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.ontology import Ontology
+from marshal_core.model.ontology import Ontology, reach
 from marshal_core.model.records import Note
 
 _NEW = {Kind.INSTANCE: "New instances", Kind.CATEGORY: "New categories", Kind.PREDICATE: "New predicates"}
@@ -41,11 +40,13 @@ class Options(Struct, frozen=True):
     """The user's choices for an import.
 
     `decimal` and `dates` decide two-way values. With `replace`, the sheet wins where the two disagree.
+    `repeats` says what rows with one name are. By default they stay apart, or are asked about.
     """
 
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
     replace: bool = False
+    repeats: Repeats | None = None
 
 
 @dataclass
@@ -79,35 +80,44 @@ def plan_import(
     """
     options, vocabulary = options or Options(), ImportVocabulary(ontology)
     problems: list[Problem] = []
-    statements: list[CellStatement] = []
+    # Sheets with the same headings are parts of one table. Hierarchies go first, for the others to use.
+    parts: dict[tuple[Kind, bool, frozenset[str]], list[RowStatements]] = defaultdict(list)
     for sheet, mapping in tables:
         problems += _header_problems(vocabulary, sheet, mapping)
+        roles = {column.role for column in mapping}
+        kind = Kind.CATEGORY if ColumnRole.PARENT in roles else Kind.INSTANCE
+        rows = parts[kind, ColumnRole.PREDICATE in roles, frozenset(map(loose, sheet.headings))]
         for said in read_statements(sheet, mapping):
             if isinstance(said, Problem):
                 problems.append(said)
             else:
-                statements.append(said)
+                rows.append(said)
 
-    contents = SheetContents(vocabulary, CellReader(vocabulary, statements, options.decimal, options.dates))
-    unclear = set()
-    # Rows' own names and labels go first, so that a mention finds them wherever it stands.
-    for statement in sorted(
-        statements,
-        key=lambda s: (s.column.role is not ColumnRole.NAME, s.column.role is not ColumnRole.LABEL),
-    ):
-        naming = statement.column.role is ColumnRole.NAME
+    every = [row for rows in parts.values() for row in rows]
+    contents = SheetContents(vocabulary, CellReader(vocabulary, every, options.decimal, options.dates))
+    namer, subjects = RowNamer(vocabulary, contents.new, options.repeats), list[tuple[Ref, RowStatements]]()
+    for (kind, of_facts, _), rows in sorted(parts.items(), key=lambda part: part[0][:2]):
+        if not of_facts:
+            namer.name_table(rows, kind)
+        for row in rows:
+            try:
+                if name := contents.name(kind, row.subject) if of_facts else namer.names.get(row.place):
+                    subjects.append((Ref(kind, name), row))
+            except CellError as error:
+                problems.append(Problem(row.place, str(error)))
+    problems += namer.problems
+    statements = [(subject, statement) for subject, row in subjects for statement in row.statements]
+    # Labels go first, so that a mention finds them wherever it stands.
+    for subject, statement in sorted(statements, key=lambda s: s[1].column.role is not ColumnRole.LABEL):
         try:
-            if naming or statement.subject not in unclear:
-                contents.take(statement)
+            contents.take(subject, statement)
         except CellError as error:
             problems.append(Problem(statement.place, str(error), error.option))
-            if naming:
-                unclear.add(statement.subject)
 
     plan = _Reconciliation(ontology, contents, options.replace).plan
     order = {sheet.name: at for at, (sheet, _) in enumerate(tables)}
     plan.problems = sorted(problems + plan.problems, key=lambda p: (order[p.place.sheet], p.place.row))
-    plan.remarks = [
+    plan.remarks = namer.remarks + [
         f"“{text}” is kept apart from {known}. If their units agree, give its column that predicate."
         for text in contents.new[Kind.PREDICATE].values()
         if (measure := without_unit(text)) not in ("", text)
@@ -139,38 +149,55 @@ class _Reconciliation:
         self.ontology, self.contents, self.replace = ontology, contents, replace
         self.plan = ImportPlan(created={kind: list(names) for kind, names in contents.new.items()})
         self._declare()
-        self._file()
+        self._parents = dict(ontology.categories)
+        for subject in sorted(contents.above, key=lambda ref: ref.kind is Kind.INSTANCE):
+            self._file(subject)
         self._describe()
         self._relate()
         self._tick()
 
     def _declare(self) -> None:
-        new, categories = self.contents.new, self.contents.categories
+        new = self.contents.new
         self.plan.changes += [changes.AddCategory(name) for name in new[Kind.CATEGORY]]
         self.plan.changes += [
             changes.SetPredicate(*declared) for declared in self.contents.signatures.items()
         ]
         for name in new[Kind.INSTANCE]:
-            self.plan.changes.append(changes.AddInstance(name, tuple(categories.get(name, ()))))
-            self.plan.counts["new instances without a category"] += name not in categories
+            categories = tuple(self.contents.above.get(Ref(Kind.INSTANCE, name), ()))
+            self.plan.changes.append(changes.AddInstance(name, categories))
+            self.plan.counts["new instances without a category"] += not categories
 
-    def _file(self) -> None:
-        supers = self.ontology.supers
-        for instance, wanted in self.contents.categories.items():
-            if (held := self.ontology.instances.get(instance)) is None:
-                continue
-            add = tuple(category for category in wanted if not self.ontology.is_a(instance, (category,)))
-            vaguer = tuple(old for old in held if any(old in supers(category) for category in add))
-            others = tuple(old for old in held if old not in vaguer and supers(old).isdisjoint(wanted))
-            if not add:
-                continue
-            if held and others == held:
-                if not self._overrules(
-                    wanted[add[0]], f"{instance} is filed under {', '.join(held)}, not {add[0]}"
-                ):
-                    continue
-                vaguer = held
-            self._do(changes.Recategorise(instance, vaguer, add), "instances refiled")
+    def _file(self, subject: Ref) -> None:
+        """Put an instance or a category under the sheet's categories, in place of any that are vaguer."""
+        (kind, name), wanted = subject, self.contents.above[subject]
+        held = self._parents.get(name, ()) if kind is Kind.CATEGORY else self.ontology.instances.get(name)
+        if held is None:
+            return
+        implied = self._supers(*held)
+        add = tuple(category for category in wanted if category not in implied)
+        if kind is Kind.CATEGORY:
+            add = tuple(parent for parent in add if self._may_go_under(name, parent, wanted[parent]))
+        if not add:
+            return
+        vaguer = tuple(old for old in held if old in self._supers(*add) and old not in wanted)
+        if held and not vaguer and implied.isdisjoint(wanted):
+            if not self._overrules(wanted[add[0]], f"{name} is filed under {', '.join(held)}, not {add[0]}"):
+                return
+            vaguer = held
+        if kind is Kind.INSTANCE:
+            self._do(changes.Recategorise(name, vaguer, add), "instances refiled")
+        else:
+            self._parents[name] = (*(old for old in held if old not in vaguer), *add)
+            self._do(changes.MoveCategory(name, vaguer, add), "categories put under a parent")
+
+    def _may_go_under(self, name: str, parent: str, place: CellAddress) -> bool:
+        if circular := name in self._supers(parent):
+            message = f"{name} cannot go under {parent}: it would come under itself."
+            self.plan.problems.append(Problem(place, message))
+        return not circular
+
+    def _supers(self, *categories: str) -> frozenset[str]:
+        return reach(categories, self._parents)
 
     def _describe(self) -> None:
         notes = {
@@ -179,18 +206,23 @@ class _Reconciliation:
             for name, text in names.items()
             if text != name
         }
-        for (instance, role), (text, place) in self.contents.notes.items():
-            ref = Ref(Kind.INSTANCE, instance)
+        for (ref, role), (text, place) in self.contents.notes.items():
             stored = self.ontology.notes.get(ref, Note())
             held, note = getattr(stored, role), notes.get(ref, stored)
-            if role is ColumnRole.LABEL and text == instance:
+            if held.split() == text.split() or (role is ColumnRole.LABEL and text == ref.name):
                 continue
-            if held != text and (not held or self._overrules(place, f"{instance} has the {role} “{held}”")):
-                if role is ColumnRole.LABEL and note.label != held:
-                    # The next import must still find the instance by the text that named it.
+            if not held or self._overrules(place, f"{ref.name} has the {role} “{held}”"):
+                if role is ColumnRole.LABEL and note.label not in (held, text):
+                    # The next import must still find it by the text that named it.
                     note = structs.replace(note, synonyms=(note.label,))
                 notes[ref] = structs.replace(note, **{role.value: text})
                 self.plan.counts[f"{role}s set"] += 1
+        for ref, texts in self.contents.synonyms.items():
+            note = notes.get(ref) or self.ontology.notes.get(ref, Note())
+            known = {part for synonym in note.synonyms for part in LIST_MARKS.split(synonym.strip())}
+            if fresh := [text for text in dict.fromkeys(texts) if text not in known]:
+                notes[ref] = structs.replace(note, synonyms=(*note.synonyms, *fresh))
+                self.plan.counts["new synonyms"] += len(fresh)
         self.plan.changes += [changes.SetNote(ref, note) for ref, note in notes.items()]
 
     def _relate(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from enum import StrEnum
 
 from msgspec import Struct
@@ -21,12 +21,15 @@ class ColumnRole(StrEnum):
     """What a column means.
 
     A table of facts has NAME for its subjects, one PREDICATE, and an OBJECT for each further argument.
+    With a PARENT, the rows are categories.
     """
 
     NAME = "name"
     CATEGORY = "category"
+    PARENT = "parent"
     LABEL = "label"
     DEFINITION = "definition"
+    SYNONYM = "synonym"
     FACT = "fact"
     PREDICATE = "predicate"
     OBJECT = "object"
@@ -56,7 +59,12 @@ class ColumnMapping(Struct, frozen=True):
 
 SheetMapping = tuple[ColumnMapping, ...]
 
-_LIST_MARKS = re.compile(r"\s*[;|\n]\s*")
+LIST_MARKS = re.compile(r"\s*[;|\n]\s*")
+_NOTES = {
+    **dict.fromkeys(headings.LABEL, ColumnRole.LABEL),
+    **dict.fromkeys(headings.DEFINITION, ColumnRole.DEFINITION),
+    **dict.fromkeys(headings.SYNONYM, ColumnRole.SYNONYM),
+}
 
 
 class ImportVocabulary:
@@ -86,7 +94,7 @@ class ImportVocabulary:
         """The several names in a cell. A comma parts them only if each is known: "Pump, spare" is one."""
         if self.matches(kind, text):
             return [text]
-        parts = [part for part in _LIST_MARKS.split(text) if part]
+        parts = [part for part in LIST_MARKS.split(text) if part]
         finer = [piece.strip() for part in parts for piece in part.split(",")]
         return finer if finer != parts and all(self.matches(kind, piece) for piece in finer) else parts
 
@@ -115,7 +123,7 @@ class ImportVocabulary:
         dated = not headings.DATE_WORDS.isdisjoint(words(predicate))
         if dated and content is Content.NUMBER and all(values.date_readings(text_of(cell)) for cell in looks):
             return Content.DATE
-        spoilt = content is Content.NUMBER and any(values.is_code(text_of(cell)) for cell in looks)
+        spoilt = content is Content.NUMBER and _are_no_plain_numbers(predicate, looks)
         mixed = content is Content.TICK and len(votes) > 1
         return Content.TEXT if spoilt or mixed or not filled else content
 
@@ -126,12 +134,20 @@ class ImportVocabulary:
         if values.number_readings(text):
             return Content.NUMBER
         if self.knows(Kind.INSTANCE, text) or any(
-            loose(part) in newcomers for part in _LIST_MARKS.split(text) if part
+            loose(part) in newcomers for part in LIST_MARKS.split(text) if part
         ):
             return Content.INSTANCE
         if text.lower() in values.TICKS:
             return Content.TICK
         return Content.DATE if values.date_readings(text) else Content.TEXT
+
+
+def _are_no_plain_numbers(heading: str, cells: Collection[Cell]) -> bool:
+    """Whether reading cells as numbers would lose something: a code's zeros, a version's, or a unit."""
+    texts, measured = [*map(text_of, cells)], without_unit(heading) != heading
+    versions = not headings.VERSION_WORDS.isdisjoint(words(heading)[-1:]) or values.differ_in_zeros(texts)
+    with_units = any(isinstance(cell, Literal) and cell.unit for cell in cells)
+    return (versions and not measured) or with_units or any(map(values.is_code, texts))
 
 
 def guess_mapping(
@@ -146,6 +162,8 @@ def guess_mapping(
     """
     vocabulary, fixed = ImportVocabulary(ontology), fixed or {}
     chosen = [at for at, column in fixed.items() if column.role is ColumnRole.NAME]
+    if parents := _parent_columns(vocabulary, sheet, fixed):
+        return _as_hierarchy(sheet, parents, fixed)
     name = chosen[0] if chosen else _name_column(vocabulary, sheet, taken=fixed)
     naming = [(sheet, name), *((o, _name_column(vocabulary, o)) for o in others if o is not sheet)]
     named = {loose(text_of(cell)) for table, at in naming if at is not None for cell in table.column(at)}
@@ -181,6 +199,43 @@ def data_sheets(sheets: Sequence[Sheet]) -> list[Sheet]:
     return familiar or [sheet for sheet in visible if len(sheet.headings) > 1] or visible
 
 
+def _parent_columns(vocabulary: ImportVocabulary, sheet: Sheet, fixed: dict[int, ColumnMapping]) -> list[int]:
+    """The columns of parents, if the rows are categories. An asset's parent is what it is part of."""
+    if chosen := [at for at, column in fixed.items() if column.role is ColumnRole.PARENT]:
+        return chosen
+    keys = {at: loose(heading) for at, heading in enumerate(sheet.headings)}
+    parents = [at for at, key in keys.items() if key.rstrip("0123456789") in headings.PARENT]
+    if not parents or any(at in fixed for at in parents):
+        return []
+    rest = {key for at, key in keys.items() if at not in parents}
+    if rest & headings.TERM or any(keys[at] in headings.SUPERCATEGORY for at in parents):
+        return parents
+    if not rest & (headings.NAME | headings.IDENTIFIER):
+        return parents if rest & headings.CATEGORY else []
+    bare = rest <= {"id", *_NOTES} and not vocabulary.matches(Kind.PREDICATE, sheet.headings[parents[0]])
+    return parents if bare and not _share_known(vocabulary, Kind.INSTANCE, sheet.column(parents[0])) else []
+
+
+def _as_hierarchy(sheet: Sheet, parents: Sequence[int], fixed: dict[int, ColumnMapping]) -> SheetMapping:
+    """The terms are in the column that the parents' cells refer to. Categories have no facts."""
+    keys = [loose(heading) for heading in sheet.headings]
+    cells = (text_of(cell) for at in parents for cell in sheet.column(at))
+    above = {loose(part) for cell in cells for part in LIST_MARKS.split(cell) if part}
+    wordy = headings.TERM | headings.NAME | headings.CATEGORY
+
+    def merit(at: int) -> tuple[int, bool, bool]:
+        referred = len(above & {loose(text_of(cell)) for cell in sheet.column(at)})
+        return referred, keys[at] in headings.TERM, keys[at] in wordy
+
+    roles = dict.fromkeys(parents, ColumnRole.PARENT)
+    if all(column.role is not ColumnRole.NAME for column in fixed.values()):
+        free = [at for at in range(len(keys)) if at not in parents and at not in fixed]
+        roles |= dict.fromkeys(sorted(free, key=merit, reverse=True)[:1], ColumnRole.NAME)
+    notes = _NOTES | dict.fromkeys(headings.TERM, ColumnRole.LABEL)
+    guesses = (roles.get(at) or notes.get(key, ColumnRole.IGNORE) for at, key in enumerate(keys))
+    return tuple(fixed.get(at, ColumnMapping(role)) for at, role in enumerate(guesses))
+
+
 def _roles(vocabulary: ImportVocabulary, sheet: Sheet, name: int | None) -> list[ColumnRole]:
     keys = [loose(heading) for heading in sheet.headings]
     objects = [
@@ -197,8 +252,8 @@ def _roles(vocabulary: ImportVocabulary, sheet: Sheet, name: int | None) -> list
             return ColumnRole.OBJECT
         if key.rstrip("0123456789") in headings.CATEGORY:
             return ColumnRole.CATEGORY
-        if key in headings.DEFINITION or key in headings.LABEL:
-            return ColumnRole.DEFINITION if key in headings.DEFINITION else ColumnRole.LABEL
+        if key in _NOTES:
+            return _NOTES[key]
         if key and vocabulary.matches(Kind.PREDICATE, sheet.headings[at]):
             return ColumnRole.FACT
         if not categorised and _share_known(vocabulary, Kind.CATEGORY, cells) > 0.5:
@@ -217,18 +272,35 @@ def _name_column(vocabulary: ImportVocabulary, sheet: Sheet, taken: Container[in
         at for at, key in enumerate(keys) if at not in taken and not _counts_rows(key, sheet.column(at))
     ]
     if len(candidates := [at for at in usable if keys[at] in naming]) < 2:
-        # Failing a heading, the first column that has no other meaning.
-        first = [at for at in usable if keys[at] not in headings.FAMILIAR][:1]
-        first = [at for at in first if not vocabulary.matches(Kind.PREDICATE, sheet.headings[at])]
-        return next(iter(candidates or first), None)
+        return candidates[0] if candidates else _unheaded_name_column(vocabulary, sheet, usable)
 
     def merit(at: int) -> tuple[bool, bool, int, bool]:
         cells = sheet.column(at)
-        distinct = len({loose(text_of(cell)) for cell in cells if cell})
         known = _share_known(vocabulary, Kind.INSTANCE, cells) > 0.5
-        return known, keys[at] not in headings.VAGUE, distinct, keys[at] in headings.NAME
+        return known, keys[at] not in headings.VAGUE, _distinct(cells), keys[at] in headings.NAME
 
     return max(candidates, key=merit)
+
+
+def _unheaded_name_column(vocabulary: ImportVocabulary, sheet: Sheet, usable: Sequence[int]) -> int | None:
+    """The first column with no other meaning, unless a description or other words tell rows apart better."""
+    keys = {at: loose(sheet.headings[at]) for at in usable}
+    free = [
+        at
+        for at, key in keys.items()
+        if (key in headings.DEFINITION or key not in headings.FAMILIAR - headings.TERM)
+        and not vocabulary.matches(Kind.PREDICATE, sheet.headings[at])
+    ]
+    distinct = {at: _distinct(sheet.column(at)) for at in free}
+    if described := [at for at in free if keys[at] in headings.DEFINITION]:
+        return max((free[0], described[0]), key=distinct.__getitem__)
+    worded = [at for at in free if all(re.search(r"[^\W\d]", text_of(c)) for c in sheet.column(at))]
+    best = max((distinct[at] for at in worded), default=0)
+    return next((at for at in (*free[:1], *worded) if 2 * distinct[at] > best), None)
+
+
+def _distinct(cells: Sequence[Cell]) -> int:
+    return len({loose(text_of(cell)) for cell in cells if cell})
 
 
 def _counts_rows(key: str, cells: Sequence[Cell]) -> bool:

@@ -8,13 +8,15 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from datetime import date, datetime, time
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import chardet
+from defusedxml import DefusedXmlException
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -27,13 +29,16 @@ from python_calamine import (
 
 from marshal_core.formats import limits
 from marshal_core.formats.files import parts, read_bytes, refuse_conflict, visible
+from marshal_core.formats.tables import SHEET_SUFFIXES
+from marshal_core.formats.tables.formatting import CellFormat, WorkbookFormatting, formatted
 from marshal_core.formats.tables.sheet import Cell, Sheet, SheetRow, tidy_sheet
 from marshal_core.formats.tables.values import moment, number
-from marshal_core.formats.tables.workbooks import check_size, padded_cells, xls_spans
+from marshal_core.formats.tables.workbooks import check_size, xls_spans
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, Literal
+from marshal_core.model.messages import first_few
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (*SHEET_SUFFIXES, ".txt")
 
 _ZIPPED, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # What spreadsheets save text in. Among all the encodings there are, a few accents decide nothing.
@@ -51,6 +56,8 @@ _ENCODINGS = (
 )
 # In a tie the first wins: commas are common inside cells.
 _DELIMITERS = "\t;|,"
+# How exporters, Marshal among them, keep text from being a formula.
+_ESCAPED = re.compile(r"'\s*[=+\-@＝＋－＠]")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[;,\t]*(?:\r\n|\n|\r)', re.IGNORECASE)
 
 
@@ -82,35 +89,54 @@ def _text_sheets(path: Path, data: bytes, encoding: str | None, header_row: int 
         raise FileError(
             path, "This is HTML or XML. Open it in a spreadsheet, and save it as .xlsx or as CSV."
         )
-    if sheet := tidy_sheet(path.stem, list(_text_rows(path, text)), header_row):
-        guessed = not (encoding or text.isascii() or codec.lower().startswith("utf"))
-        remark = f"Read as {codec}. If accents look wrong, name the encoding."
-        yield sheet._replace(remarks=(remark, *sheet.remarks)) if guessed else sheet
+    guessed = not (encoding or text.isascii() or codec.lower().startswith("utf"))
+    remarks = [f"Read as {codec}. If accents look wrong, name the encoding."] if guessed else []
+    if sheet := tidy_sheet(path.stem, list(_text_rows(path, text, remarks)), header_row):
+        yield sheet._replace(remarks=(*remarks, *sheet.remarks))
 
 
-def _text_rows(path: Path, text: str) -> Iterator[SheetRow]:
+def _text_rows(path: Path, text: str, remarks: list[str]) -> Iterator[SheetRow]:
     limits.CELLS.check(path, max(text.count("\n"), text.count("\r")))
     declared = _SEP_LINE.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else _delimiter(text)
     # Strictness catches a quote left open, which would swallow rows, but it also refuses spaces after one.
     text = re.sub(rf'((?<![^{re.escape(delimiter)}\r\n]) *"(?:[^"]++|"")*+") *', r"\1", text)
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    filled, width, line = 0, 0, 1
+    lines = io.StringIO(text, newline="").readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    filled, width, line, at = 0, 0, 1, 0
     try:
-        for at, record in enumerate(reader, 1):
-            filled, width = filled + bool(record), max(width, len(record))
-            limits.CELLS.check(path, filled * width)
+        for record in reader:
+            records = _swallowed(lines[line - 1 : reader.line_num], delimiter, width) or [record]
+            if len(records) > 1:
+                rows = f"rows {at + 1} to {at + len(records)}"
+                remarks.append(
+                    f"A stray quotation mark would make one cell of {rows}. Each is read as a row."
+                )
             line = reader.line_num + 1
-            if record:
-                yield SheetRow(at, tuple(map(_cleaned, record)))
+            for cells in records:
+                at, filled, width = at + 1, filled + bool(cells), max(width, len(cells))
+                limits.CELLS.check(path, filled * width)
+                if cells:
+                    yield SheetRow(at, tuple(map(_cleaned, cells)))
     except csv.Error as error:
         cause = (
             f'A quotation mark is left open or out of place ({error}). Within a quoted cell, write it as "".'
         )
         raise FileError(path, cause, line + bool(declared)) from error
+
+
+def _swallowed(lines: Sequence[str], delimiter: str, width: int) -> list[list[str]]:
+    """The lines of one record as rows, if each has a row's cells. Prose has spaces after its commas."""
+    if len(lines) < 2:
+        return []
+    rows = [line.rstrip("\r\n").split(delimiter) if line.strip() else [] for line in lines]
+    if delimiter == "\t":
+        whole = all(1 < len(row) <= width for row in rows if row)
+    else:
+        prose = any(f"{delimiter} " in line for line in lines)
+        whole = not prose and width > 1 and all(len(row) == width for row in rows if row)
+    return rows if whole else []
 
 
 def _delimiter(text: str) -> str:
@@ -135,26 +161,37 @@ def _workbook_sheets(path: Path, data: bytes, header_row: int | None) -> Iterato
         unpacked = dict(parts(path, data)) if data.startswith(_ZIPPED) else {}
         check_size(path, unpacked)
         open_document = "mimetype" in unpacked
-        cells = 0
+        cells, formatting = 0, WorkbookFormatting(unpacked)
         with _opened(path, data) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     grid = book.get_sheet_by_name(about.name, load_merged_cells=not open_document)
                     limits.CELLS.check(path, cells := cells + grid.height * ((grid.end or (0, 0))[1] + 1))
                     merged = [] if open_document else grid.merged_cell_ranges
-                    rows = _grid_rows(grid, merged, padded_cells(unpacked, about.name))
-                    if sheet := tidy_sheet(about.name, rows, header_row):
-                        yield sheet._replace(hidden=about.visible != SheetVisibleEnum.Visible)
+                    formats = {(row, column): shown for row, column, shown in formatting.cells(about.name)}
+                    if sheet := tidy_sheet(about.name, _grid_rows(grid, merged, formats), header_row):
+                        remarks = (*formatting.remarks, *_on_struck_rows(formats), *sheet.remarks)
+                        yield sheet._replace(
+                            hidden=about.visible != SheetVisibleEnum.Visible, remarks=remarks
+                        )
     except PasswordError as error:
         raise FileError(path, "The workbook has a password. Save a copy without one.") from error
     except BaseException as error:
         # Some damage makes calamine panic, with an exception that cannot be imported.
         panic = type(error).__name__ == "PanicException"
-        if not (panic or isinstance(error, CalamineError | OSError | zipfile.BadZipFile)):
+        damage = CalamineError, OSError, zipfile.BadZipFile, ParseError, DefusedXmlException
+        if not (panic or isinstance(error, damage)):
             raise
         raise FileError(
             path, f"The workbook is damaged or too large, or is not a workbook ({error})."
         ) from error
+
+
+def _on_struck_rows(formats: Mapping[tuple[int, int], CellFormat]) -> Iterator[str]:
+    """A line through a cell may mean that it is deleted, or that it is done."""
+    if rows := sorted({row + 1 for (row, _), shown in formats.items() if shown.struck}):
+        listed = f"row{'s' * (len(rows) > 1)} {first_few([*map(str, rows)])}"
+        yield f"Cells in {listed} are struck through, and are read all the same. Delete any that are void."
 
 
 def _opened(path: Path, data: bytes) -> CalamineWorkbook:
@@ -169,15 +206,14 @@ def _opened(path: Path, data: bytes) -> CalamineWorkbook:
 def _grid_rows(
     grid: CalamineSheet,
     merged: list[tuple[tuple[int, int], tuple[int, int]]],
-    padded: Iterable[tuple[int, int, int]],
+    formats: Mapping[tuple[int, int], CellFormat],
 ) -> list[SheetRow]:
     top, left = grid.start or (0, 0)
     cells = [[_typed(value) for value in row] for row in grid.to_python(preserve_errors=True)]
-    for at, column, digits in padded:
+    for (at, column), (code, text, _) in formats.items():
         if 0 <= at - top < len(cells) and 0 <= column - left < grid.width:
             cell = cells[at - top][column - left]
-            if isinstance(cell, Literal) and cell.text.isdigit() and len(cell.text) < digits:
-                cells[at - top][column - left] = cell.text.zfill(digits)
+            cells[at - top][column - left] = formatted(cell, code) if text is None else _cleaned(text)
     # A cell merged downwards speaks for every row that it spans. One merged sideways is a title.
     for (first, column), (last, last_column) in merged:
         if column == last_column and 0 <= first - top < len(cells) and 0 <= column - left < grid.width:
@@ -199,6 +235,9 @@ def _typed(value: object) -> Cell:
             return moment(value)
         case date():
             return moment(datetime.combine(value, time()))
+        case timedelta():
+            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case CellError():
             return value.value
     return str(value)
@@ -208,5 +247,7 @@ def _cleaned(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", visible(text))
     text = text.replace("\r\n", "\n").strip()
+    if _ESCAPED.match(text):
+        return text[1:]
     # How exporters keep Excel from dropping leading zeros.
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text

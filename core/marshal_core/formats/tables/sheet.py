@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise, starmap, zip_longest
 from typing import NamedTuple
 
-from marshal_core.formats.tables import headings
+from msgspec import structs
+
+from marshal_core.formats.tables import headings, values
 from marshal_core.formats.tables.names import loose
 from marshal_core.model.facts import Literal
 
@@ -18,6 +20,18 @@ Cell = str | Literal
 HEADER_WITHIN = 50
 # An empty row, or a line drawn across the table, or the fence around a pasted one.
 _RULING = re.compile(r"[-=_*:+~\s]*|```\w*")
+_DIRECTIVE = re.compile(
+    r"(ID|LABEL|TYPE|CLASS_TYPE|DOMAIN|RANGE)( SPLIT=.+)?|>*([ACI]|A[LTI]|[SED][CPI]|TI) .+"
+)
+_DIRECTED = {
+    "ID": "ID",
+    "LABEL": "Label",
+    "A rdfs:label": "Label",
+    "A IAO:0000115": "Definition",
+    "TYPE": "Type",
+    "TI %": "Type",
+    "SC %": "Superclass",
+}
 _TOTAL = re.compile(
     r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt|somme|totaal)( général)?:?", re.IGNORECASE
 )
@@ -59,7 +73,7 @@ class Sheet(NamedTuple):
 
 def text_of(cell: Cell) -> str:
     """A cell as text."""
-    return cell if isinstance(cell, str) else cell.text
+    return cell if isinstance(cell, str) else f"{cell.text} {cell.unit}" if cell.unit else cell.text
 
 
 def tidy_sheet(name: str, rows: Sequence[SheetRow], header_row: int | None) -> Sheet | None:
@@ -75,12 +89,14 @@ def tidy_sheet(name: str, rows: Sequence[SheetRow], header_row: int | None) -> S
     below = [row for row in rows if row.number > header_row]
     if below and _continues(header, below[0]):
         header = _joined(header, below.pop(0))
+    elif below and _is_template(below[0]):
+        header = _templated(header, below.pop(0))
     body, clutter, next_table = _body(header, below)
     clutter += [row for row in rows if row.number < header_row]
 
     width = len(header.cells)
     used = sorted({i for row in (header, *body) for i, cell in enumerate(row.cells[:width]) if cell})
-    return Sheet(
+    sheet = Sheet(
         name,
         tuple(" ".join(text_of(header.cells[i]).split()) for i in used),
         tuple(_fitted(row, used, width) for row in body),
@@ -90,16 +106,56 @@ def tidy_sheet(name: str, rows: Sequence[SheetRow], header_row: int | None) -> S
         tuple(f"Row {row.number} is not part of the table: “{_gist(row)}”." for row in sorted(clutter)),
         next_table,
     )
+    return _with_units_in_headings(sheet)
+
+
+def _with_units_in_headings(sheet: Sheet) -> Sheet:
+    """A unit that a whole column's format shows is its heading's, as if it were written "Pressure (bar)"."""
+    titles, moved = list(sheet.headings), set[int]()
+    for at, title in enumerate(sheet.headings):
+        units = {cell.unit for cell in sheet.column(at) if isinstance(cell, Literal)}
+        if len(units) == 1 and (unit := units.pop()) and loose(title) not in headings.FAMILIAR:
+            typed = (cell for cell in sheet.column(at) if isinstance(cell, str))
+            stated = re.findall(r"[(\[]\s*(.*?)\s*[)\]]", title)
+            if stated in ([], [unit]) and not any(map(values.number_readings, typed)):
+                titles[at] = title if stated else f"{title} ({unit})"
+                moved.add(at)
+    if not moved:
+        return sheet
+
+    def bare(at: int, cell: Cell) -> Cell:
+        return structs.replace(cell, unit="") if at in moved and isinstance(cell, Literal) else cell
+
+    rows = (row._replace(cells=tuple(starmap(bare, enumerate(row.cells)))) for row in sheet.rows)
+    return sheet._replace(headings=tuple(titles), rows=tuple(rows))
+
+
+def _is_template(row: SheetRow) -> bool:
+    """Whether a row holds the directives that follow the headings of a ROBOT template."""
+    texts = [text_of(cell) for cell in row.cells if cell]
+    return "ID" in texts and len(texts) > 1 and all(map(_DIRECTIVE.fullmatch, texts))
+
+
+def _templated(header: SheetRow, directives: SheetRow) -> SheetRow:
+    """The headings, but Marshal's own where a directive tells a column's role."""
+    pairs = [*zip_longest(header.cells, map(text_of, directives.cells), fillvalue="")]
+    roles = [_DIRECTED.get(directive.partition(" SPLIT=")[0], heading) for heading, directive in pairs]
+    if _DIRECTED["SC %"] in roles:  # The type then only says that each row is a class.
+        roles = ["Entity type" if role == _DIRECTED["TYPE"] else role for role in roles]
+    return header._replace(cells=tuple(roles))
 
 
 def _body(header: SheetRow, rows: Sequence[SheetRow]) -> tuple[list[SheetRow], list[SheetRow], int | None]:
     """The rows of data, the clutter among them, and where another table starts."""
-    known = headings.FAMILIAR | {loose(text_of(cell)) for cell in header.cells if cell}
+    own = {loose(text_of(cell)) for cell in header.cells if cell}
+    known = headings.FAMILIAR | own
+    # Among terms, "Entity" under "Concept" is no heading, and "Total" is no sum.
+    of_terms = own & headings.SUPERCATEGORY or (own & headings.PARENT and own & headings.TERM)
     body: list[SheetRow] = []
     clutter, next_table = [], None
     for row in rows:
         repeats = _repeats(header, row)
-        if repeats or (header.number and _is_headings(row, known)):
+        if repeats or (header.number and not of_terms and _is_headings(row, known)):
             if (
                 len(body) > 1
                 and _filled(body[-1]) == 1 < _filled(row)
@@ -109,7 +165,7 @@ def _body(header: SheetRow, rows: Sequence[SheetRow]) -> tuple[list[SheetRow], l
             if not repeats:
                 next_table = row.number
                 break
-        elif body and _is_total(row):
+        elif body and not of_terms and _is_total(row):
             clutter.append(row)
         else:
             body.append(row)
@@ -163,7 +219,7 @@ def _joined(header: SheetRow, row: SheetRow) -> SheetRow:
 def _is_headings(row: SheetRow, known: frozenset[str]) -> bool:
     if loose(_first(row)) not in known:
         return False
-    hits = sum(loose(text_of(cell)) in known for cell in row.cells if cell)
+    hits = len({loose(text_of(cell)) for cell in row.cells if cell} & known)
     return hits >= 2 and 2 * hits >= _filled(row)
 
 

@@ -46,6 +46,8 @@ def _number_pattern(mark: str, other: str) -> re.Pattern[str]:
 
 
 _NUMBERS = {DecimalMark.POINT: _number_pattern(r"\.", ","), DecimalMark.COMMA: _number_pattern(",", r"\.")}
+_POWER_OF_TEN = re.compile(r"(?:(.+?)\s*[x×·*]\s*|(?<![^-−]))10([⁺⁻]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})$")
+_UNRAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", "0123456789+-")
 _CLOCK = re.compile(
     r"(?:T|,?\s+)(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?\s*([ap]m)?\s*(Z|[+-]\d\d:?\d\d)?$", re.IGNORECASE
 )
@@ -87,6 +89,12 @@ def is_code(text: str) -> bool:
     return re.fullmatch(r"0\d+|\d{16,}|\d+[eE]\d+", text) is not None
 
 
+def differ_in_zeros(texts: Iterable[str]) -> bool:
+    """Whether two texts would be one number, though they end differently, as 1.1 and 1.10 do."""
+    decimals = {text for text in texts if re.fullmatch(r"\d+\.0*[1-9]0{0,1}", text)}
+    return any(f"{text}0" in decimals for text in decimals)
+
+
 def _is_date_serial(text: str) -> bool:
     """Whether a number could be Excel's count of days for a date from 1954 to 2091."""
     return re.fullmatch(r"[2-6][0-9]{4}(\.[0-9]+)?", text) is not None
@@ -109,6 +117,8 @@ def moment(value: datetime) -> Literal:
 def number_readings(text: str) -> dict[DecimalMark, Literal]:
     """What the text means under each decimal mark that it fits: "1,5" fits one, and "1.234" both."""
     text = text.translate(FULL_WIDTH)
+    if not text.isascii() and len(text) < 60:
+        text = _POWER_OF_TEN.sub(lambda power: f"{power[1] or 1}e{power[2].translate(_UNRAISED)}", text)
     negative = text.startswith(("-", "−", "–")) or (text.startswith("(") and text.endswith(")"))
     digits = text[1:-1] if negative and text[0] == "(" else text[1:] if negative else text.removeprefix("+")
     scale = Decimal("0.01") if digits.endswith("%") else 1

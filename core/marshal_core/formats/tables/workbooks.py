@@ -1,4 +1,4 @@
-"""What calamine does not tell of a workbook: its size before it is read, and the zeros that pad its numbers.
+"""What calamine does not tell of a workbook: its size before it is read, and the style of each cell.
 
 calamine makes every cell of a grid before it tells its size. A span here runs from the first filled row to
 the last, and from column A. The binary formats are Microsoft's [MS-XLS] and [MS-XLSB]. Damage is left for
@@ -33,8 +33,7 @@ _XLSB_ROW, _XLSB_FILLED = 0, range(2, 12)
 
 _ATTRIBUTE = re.compile(rb"""\s(?:\w+:)?(\w+)=(["'])(.*?)\2""")
 _STYLE = re.compile(rb"""\ss=["'](\d{1,9})""")
-_CELL_FORMATS = re.compile(rb"<(?:\w+:)?cellXfs[\s>]")
-_ZEROS = re.compile(r"0{2,30}")
+_INLINE = re.compile(rb"\s*(<((?:\w+:)?)is>(?:[^<]++|<(?!/?\2is>))*+</\2is>)")
 
 
 def check_size(path: Path, parts: Mapping[str, bytes]) -> None:
@@ -143,18 +142,16 @@ def _sectors_in_order(data: bytes) -> Iterator[bytes]:
             number = following.pop(number)
 
 
-def padded_cells(parts: Mapping[str, bytes], sheet: str) -> Iterator[tuple[int, int, int]]:
-    """The row, the column (both from 0) and the digits of each cell with a format like 00000."""
-    styles = parts.get("xl/styles.xml", b"")
-    codes = {tag.get("numFmtId"): tag.get("formatCode", "") for tag in _tags(styles, b"numFmt")}
-    formats = (codes.get(tag.get("numFmtId"), "") for tag in _tags(_CELL_FORMATS.split(styles)[-1], b"xf"))
-    digits = {style: len(code) for style, code in enumerate(formats) if _ZEROS.fullmatch(code)}
-    if not digits:
-        return
-    for attributes in _FILLED.findall(_part(parts, sheet)):
-        style, address = _STYLE.search(attributes), _ADDRESS.search(attributes)
-        if style and address and (width := digits.get(int(style[1]))):
-            yield int(address[2]) - 1, _column_number(address[1]) - 1, width
+def filled_cells(parts: Mapping[str, bytes], sheet: str) -> Iterator[tuple[int, int, int, int | bytes]]:
+    """Each cell's row and column (both from 0) and style, and its shared string's number or its own XML."""
+    xml = _part(parts, sheet)
+    for cell in _FILLED.finditer(xml):
+        if address := _ADDRESS.search(cell[1] or b""):
+            style, inline = _STYLE.search(cell[1]), _INLINE.match(xml, cell.end())
+            shared = _SHARED.search(xml, cell.start(), cell.end() + 40)
+            own = inline[1] if inline else b""
+            content = int(shared[1]) if shared and shared.start() < cell.end() else own
+            yield int(address[2]) - 1, _column_number(address[1]) - 1, int(style[1]) if style else 0, content
 
 
 def _part(parts: Mapping[str, bytes], sheet: str) -> bytes:

@@ -28,6 +28,7 @@ from marshal_core.formats.tables.mapping import (
     guess_mapping,
 )
 from marshal_core.formats.tables.reading import read_sheets
+from marshal_core.formats.tables.rows import Repeats
 from marshal_core.formats.tables.sheet import Sheet, text_of
 from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import MarshalError
@@ -41,6 +42,11 @@ _DECIMALS = {
     "Decimal comma: 1,5": DecimalMark.COMMA,
 }
 _DATES = {"Dates: as written": None, "Day first": DateOrder.DAY_FIRST, "Month first": DateOrder.MONTH_FIRST}
+_REPEATS = {
+    "Same name: as it seems": None,
+    "Same name: separate things": Repeats.APART,
+    "Same name: one thing": Repeats.MERGE,
+}
 _HEADERS = {"Headings: find them": None, "No headings": 0} | {f"Headings in row {n}": n for n in range(1, 21)}
 _ENCODINGS = {
     "Text: find its encoding": None,
@@ -54,8 +60,10 @@ _ENCODINGS = {
 _MEANINGS: dict[str, tuple[ColumnRole, Content | None]] = {
     "Name": (ColumnRole.NAME, None),
     "Category": (ColumnRole.CATEGORY, None),
+    "Parent category": (ColumnRole.PARENT, None),
     "Label": (ColumnRole.LABEL, None),
     "Definition": (ColumnRole.DEFINITION, None),
+    "Synonyms": (ColumnRole.SYNONYM, None),
     "Fact: an instance": (ColumnRole.FACT, Content.INSTANCE),
     "Fact: a number": (ColumnRole.FACT, Content.NUMBER),
     "Fact: a date": (ColumnRole.FACT, Content.DATE),
@@ -65,7 +73,7 @@ _MEANINGS: dict[str, tuple[ColumnRole, Content | None]] = {
     "The row's object": (ColumnRole.OBJECT, None),
     "Leave out": (ColumnRole.IGNORE, None),
 }
-_SHOWN_ROWS = 6
+_SHOWN_ROWS, _SHOWN_PROBLEMS = 6, 500
 
 
 class ImportForm(Form):
@@ -86,7 +94,8 @@ class ImportForm(Form):
         self.sheet, self.included = choice("Sheet"), QCheckBox("Import this sheet")
         self.header, self.encoding = choice("Row of headings", _HEADERS), choice("Encoding", _ENCODINGS)
         self.decimal, self.dates = choice("Decimal mark", _DECIMALS), choice("Order in dates", _DATES)
-        self.replace = QCheckBox("Where the sheet and the ontology disagree, the sheet wins")
+        self.repeats = choice("Rows with the same name", _REPEATS)
+        self.replace = QCheckBox("The sheet wins where the ontology disagrees")
         self.preview = listing("What will happen", [])
         self._size = Label(role="muted")
         self._stack = QStackedWidget()
@@ -103,6 +112,7 @@ class ImportForm(Form):
             (self.encoding, self._read),
             (self.decimal, self._replan),
             (self.dates, self._replan),
+            (self.repeats, self._replan),
         ):
             box.currentIndexChanged.connect(then)
 
@@ -112,7 +122,7 @@ class ImportForm(Form):
         if self.ask(
             row(self._sheets, self._size, None, self.header, self.encoding),
             frame(column(self._stack, margin=XS), "card"),
-            row(self.replace, None, self.decimal, self.dates),
+            row(self.replace, None, self.repeats, self.decimal, self.dates),
             (section("What will happen", boxed(self.preview)), 1),
             commit=self._import,
         ):
@@ -164,9 +174,8 @@ class ImportForm(Form):
     def _replan(self) -> None:
         self._pause.stop()
         tables = [(page.sheet, page.mapping()) for at, page in enumerate(self.pages) if at in self._wanted]
-        options = Options(
-            _DECIMALS[self.decimal.currentText()], _DATES[self.dates.currentText()], self.replace.isChecked()
-        )
+        decimal, dates = _DECIMALS[self.decimal.currentText()], _DATES[self.dates.currentText()]
+        options = Options(decimal, dates, self.replace.isChecked(), _REPEATS[self.repeats.currentText()])
         self._plan.cancel()
         self._plan = self._planner.submit(plan_import, self._ontology, tables, options)
         if not wait([self._plan], timeout=0.1).done:
@@ -181,7 +190,9 @@ class ImportForm(Form):
             plan, sheets = self._plan.result(), [self.pages[at].sheet for at in sorted(self._wanted)]
             gloss = self.session.names.labels.glossed
             lines = [Cell(gloss(line), "check", symbol_tone=Tone.GOOD) for line in plan.summary()]
-            problems = (gloss(str(problem)) for problem in plan.problems)
+            problems = [gloss(str(problem)) for problem in plan.problems[:_SHOWN_PROBLEMS]]
+            if more := len(plan.problems) - len(problems):
+                problems.append(f"… and {counted(more, 'more problem')}.")
             lines += [Cell(text, "warning", symbol_tone=Tone.WARN, aside="left out") for text in problems]
             lines += [Cell(remark, "info", Tone.MUTED) for sheet in sheets for remark in sheet.remarks]
             relist(self.preview, lines)
