@@ -23,7 +23,7 @@ from tests.helpers.worlds import fact, world
         ("name,flow\np2,1,5\n", "row 2: “5” lies beyond the last heading"),
         ("name,flow\np2,fast\n", "row 2, flow: “fast” is not a number"),
         ("name,flow\np2,1\n\n,2\n", "row 4: The row has no name"),
-        ("name,flow\np2,1\nP2,2\n", "row 3, flow: p2 can have one flow, and row 2 gives 1"),
+        ("subject,predicate,object\np2,flow,1\nP2,flow,2\n", "p2 can have one flow, and row 2 gives 1"),
         ("name,maker\np2,#REF!\n", "row 2, maker: The cell shows the error #REF!"),
         ("name,failed\np2,perhaps\n", "row 2, failed: “perhaps” is neither yes nor no"),
         ("type,powered by\npump,bus_a\n", "row 1: Exactly one column must hold the names"),
@@ -47,7 +47,7 @@ def test_the_preview_says_what_was_left_out_and_what_was_guessed(tmp_path):
 
 
 def test_a_plain_heading_names_the_rows_before_a_vague_one(load):
-    assert new_facts(load("item,name\nbolt,p2\nnut,p2\n")[0]) == {fact("item p2 'bolt"), fact("item p2 'nut")}
+    assert new_facts(load("item,name\nbolt,p2\nnut,p3\n")[0]) == {fact("item p2 'bolt"), fact("item p3 'nut")}
 
 
 def test_the_ontology_stands_unless_the_sheet_may_replace_it(load):

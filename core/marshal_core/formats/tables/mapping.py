@@ -167,13 +167,15 @@ def guess_mapping(
     name = chosen[0] if chosen else _name_column(vocabulary, sheet, taken=fixed)
     naming = [(sheet, name), *((o, _name_column(vocabulary, o)) for o in others if o is not sheet)]
     named = {loose(text_of(cell)) for table, at in naming if at is not None for cell in table.column(at)}
+    parts = [sheet, *(o for o in others if o is not sheet and o.headings == sheet.headings)]
     columns = []
     for at, role in enumerate(_roles(vocabulary, sheet, name)):
         column = fixed.get(at, ColumnMapping(role))
         if column.role is ColumnRole.FACT:
             text = column.predicate or sheet.headings[at]
             known = vocabulary.matches(Kind.PREDICATE, text)
-            content = column.content or vocabulary.content(text, sheet.column(at), named)
+            cells = (cell for part in parts for cell in part.column(at))
+            content = column.content or vocabulary.content(text, cells, named)
             column = ColumnMapping(
                 ColumnRole.FACT, known[0] if len(known) == 1 else as_predicate(text), content
             )
@@ -293,7 +295,8 @@ def _unheaded_name_column(vocabulary: ImportVocabulary, sheet: Sheet, usable: Se
     ]
     distinct = {at: _distinct(sheet.column(at)) for at in free}
     if described := [at for at in free if keys[at] in headings.DEFINITION]:
-        return max((free[0], described[0]), key=distinct.__getitem__)
+        first = distinct[free[0]]
+        return free[0] if first == len(sheet.rows) or first > distinct[described[0]] else described[0]
     worded = [at for at in free if all(re.search(r"[^\W\d]", text_of(c)) for c in sheet.column(at))]
     best = max((distinct[at] for at in worded), default=0)
     return next((at for at in (*free[:1], *worded) if 2 * distinct[at] > best), None)
