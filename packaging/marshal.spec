@@ -89,7 +89,7 @@ folder = COLLECT(*programs, files, name="marshal")
 
 if sys.platform == "darwin":
     documents = {"CFBundleTypeName": "Ontology or procedure", "CFBundleTypeRole": "Editor"}
-    documents["CFBundleTypeExtensions"] = ["pddl", "hddl", "ttl", "nt", "rdf", "owl", "jsonld", "procedure"]
+    documents["CFBundleTypeExtensions"] = ["pddl", "hddl", "ttl", "nt", "rdf", "owl", "jsonld", "owx", "ofn", "omn", "obo", "procedure"]
     BUNDLE(
         folder,
         name="Marshal.app",

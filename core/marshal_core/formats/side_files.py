@@ -232,7 +232,7 @@ def _statement(present: bool, table: AnyTable, words: list[Any]) -> Statement:
             key = msgspec.convert([kind, [*zip(rest[::2], rest[1::2], strict=True)], part], Topic)
         case Table.PREFERENCES, [matter, kind, name, better, "over", worse]:
             key = msgspec.convert([matter, [kind, name], better, worse], Preference)
-        case Table.NOTES | Table.RENAMED, [_, _] if present or table is Table.NOTES:
+        case _, [_, _] if key_type is Ref and (present or table is not Table.RENAMED):
             key = msgspec.convert(words, Ref)
         case Table.CATEGORIES | Table.INSTANCES, [str(name), "under", str(category)]:
             key, under = name, category

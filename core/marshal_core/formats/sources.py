@@ -10,7 +10,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
 PDDL_SUFFIXES = (".pddl", ".hddl")
-RDF_SUFFIXES = (".ttl", ".nt", ".rdf", ".owl", ".jsonld")
+RDF_SUFFIXES = (".ttl", ".nt", ".rdf", ".owl", ".jsonld", ".owx", ".ofn", ".omn", ".obo")
 
 
 class Sources(Protocol):

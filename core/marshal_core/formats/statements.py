@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from marshal_core.model.changes import forget
 from marshal_core.model.decisions import canonical
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN, AnyTable, Table
@@ -51,6 +52,8 @@ class Statement(NamedTuple):
             value = rewrite(value)
         elif table is Table.RENAMED:
             value = rewrite.name(key.kind, value)
+        elif table is Table.DEPRECATED and value:
+            value = tuple(rewrite.name(key.kind, name) for name in value)
         if table is Table.DECISIONS:
             key = canonical(rewrite(key))
         elif table is not Table.WORDS:
@@ -69,7 +72,7 @@ def statements_between(held: Ontology, wanted: Ontology, renames: Mapping[Ref, s
     for edit in difference(applied(held, found) if found else held, wanted):
         if Table.CATEGORIES.owns(edit) or Table.INSTANCES.owns(edit):
             found += _filing(*edit)
-        elif edit.table is not Table.RENAMED:
+        elif edit.table not in (Table.RENAMED, Table.AXIOMS):  # axioms only follow their terms
             found.append(Statement(edit.table, edit.key, edit.after))
     return found
 
@@ -82,6 +85,8 @@ def applied(held: Ontology, statements: Iterable[Statement]) -> Ontology:
         substitute(draft, renames)
     for table, key, value, under in ordered:
         row = ontology.table(table).get(key)
+        if table in _KINDS and value is None and under is None:
+            forget(draft, Ref(_KINDS[table], key))
         if table not in _FILED:
             draft.put(table, key, value)
         elif under is None:

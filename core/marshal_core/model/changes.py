@@ -5,12 +5,14 @@ from __future__ import annotations
 from msgspec import structs
 
 from marshal_core.model.approval import begins_draft
+from marshal_core.model.axiom_wording import axiom_sentence
 from marshal_core.model.draft import Change, Draft
 from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Compound, conjuncts
-from marshal_core.model.messages import first_few
+from marshal_core.model.labels import TermLabels
+from marshal_core.model.messages import counted, first_few
 from marshal_core.model.migration import migrate_uses
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
@@ -19,7 +21,7 @@ from marshal_core.model.records import Note
 from marshal_core.model.references import followed, retitled
 from marshal_core.model.substitution import names_in
 from marshal_core.model.succession import hand_over, retire, revise
-from marshal_core.model.usage import definitions_using
+from marshal_core.model.usage import axioms_needing, definitions_using
 
 
 class AddCategory(Change, frozen=True):
@@ -204,7 +206,8 @@ class Delete(Change, frozen=True):
 
     Facts go with their instance or predicate; a category's members and children move up to its parents.
 
-    What a signature, action, rule or goal mentions cannot go: dropping the mention would change its meaning.
+    What a signature, action, rule, goal or another term's axiom mentions cannot go: dropping the mention
+    would change its meaning.
     Procedures are left as they are, so that their steps go on naming what has gone, and show as broken.
     """
 
@@ -216,6 +219,11 @@ class Delete(Change, frozen=True):
         draft.require(*ref)
         if users := definitions_using(ontology, ref):
             raise ChangeError(f"“{self.name}” is used by {first_few(users)}. Change those, or merge it.")
+        if axioms := axioms_needing(ontology, ref):
+            raise ChangeError(
+                f"“{self.name}” is used by {counted(len(axioms), 'axiom')} of other terms, such as: "
+                f"{TermLabels(ontology.notes).spoken(axiom_sentence(ontology, axioms[0]))} Merge it into another term, or deprecate it."
+            )
         if self.kind is Kind.CATEGORY:
             parents = tuple(p for p in ontology.categories[self.name] if p != self.name)
             for table, below in ((Table.INSTANCES, ontology.members), (Table.CATEGORIES, ontology.children)):
@@ -231,6 +239,20 @@ class Delete(Change, frozen=True):
             retire(draft, self.name)
         draft.put(DECLARED_IN[self.kind], self.name, None)
         draft.put(Table.NOTES, ref, None)
+        forget(draft, ref)
+
+
+def forget(draft: Draft, ref: Ref) -> None:
+    """Take a deleted term out of the axioms that are about it, and out of the deprecations."""
+    for axiom in draft.ontology.axioms_mentioning(ref):
+        if (left := axiom.without(ref)) != axiom:
+            draft.put(Table.AXIOMS, axiom, None)
+            if left:
+                draft.put(Table.AXIOMS, left, True)
+    draft.put(Table.DEPRECATED, ref, None)
+    for other, replacements in list(draft.ontology.deprecated.items()):
+        if other.kind is ref.kind:
+            draft.put(Table.DEPRECATED, other, _swapped(replacements, (ref.name,), ()))
 
 
 def nearest_shared(ontology: Ontology, categories: tuple[str, ...]) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeGuard, get_args, get_
 
 from typing_extensions import TypeVar
 
+from marshal_core.model.axioms import Axiom
 from marshal_core.model.comments import Comment
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
@@ -45,6 +46,8 @@ class Table(str, Generic[K, V]):
     PREFERENCES: ClassVar[Table[Preference, Stamp]]
     WORDS: ClassVar[Table[str, bool]]
     RENAMED: ClassVar[Table[Ref, str]]
+    AXIOMS: ClassVar[Table[Axiom, bool]]
+    DEPRECATED: ClassVar[Table[Ref, tuple[str, ...]]]
 
     def __reduce__(self) -> str:
         # Tables are compared with `is`, so each must be itself in another process too.

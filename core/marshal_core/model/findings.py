@@ -26,6 +26,8 @@ class FindingKind(StrEnum):
     INCOMPLETE = "incomplete"
     DUPLICATE = "duplicate"
     CONSTRAINT = "constraint"
+    DEPRECATED = "deprecated"
+    LABEL = "label"
     SPLIT = "split"
     NEW_TERM = "new_term"
     DRIFT = "drift"
@@ -46,6 +48,8 @@ _HEADINGS = {
     FindingKind.INCOMPLETE: "Missing fact",
     FindingKind.DUPLICATE: "Duplicate",
     FindingKind.CONSTRAINT: "Faulty constraint",
+    FindingKind.DEPRECATED: "Deprecated term",
+    FindingKind.LABEL: "Label",
     FindingKind.SPLIT: "Two categories in one",
     FindingKind.NEW_TERM: "New term",
     FindingKind.DRIFT: "Model drift",

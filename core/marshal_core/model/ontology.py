@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from marshal_core.model.axioms import Axiom
 from marshal_core.model.comments import Comment
 from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Table, V
 from marshal_core.model.facts import Fact, Predicate
@@ -21,6 +22,7 @@ _INDEXED: tuple[AnyTable, ...] = (
     Table.CATEGORIES,
     Table.INSTANCES,
     Table.FACTS,
+    Table.AXIOMS,
     Table.PROCEDURES,
     Table.RECORDS,
 )
@@ -56,6 +58,8 @@ class Ontology:
     words: dict[str, bool] = field(default_factory=dict)  # a set: those that spelling accepts
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
     renamed: dict[Ref, str] = field(default_factory=dict)
+    axioms: dict[Axiom, bool] = field(default_factory=dict)  # a set, which only the sources add to
+    deprecated: dict[Ref, tuple[str, ...]] = field(default_factory=dict)  # each with what replaces it
     archive: Archive = field(default_factory=Archive, compare=False)
 
     def __post_init__(self) -> None:
@@ -128,6 +132,9 @@ class Ontology:
         """The keys of a folder's rows in `records`."""
         return self._index(Table.RECORDS).get(folder, ())
 
+    def axioms_mentioning(self, ref: Ref) -> list[Axiom]:
+        return [axiom for axiom in self._index(Table.AXIOMS).get(ref.name, ()) if ref in axiom.refs]
+
     def members(self, category: str) -> Collection[str]:
         """The instances filed directly under the category."""
         return self._index(Table.INSTANCES).get(category, ())
@@ -191,6 +198,8 @@ def _indexed_under(table: AnyTable, key: Any, value: Any) -> Iterable[str]:
         return ()
     if table is Table.PROCEDURES:
         return mentioned(value)
+    if table is Table.AXIOMS:
+        return [ref.name for ref in key.refs]
     if table is Table.RECORDS:
         return (key.rpartition("/")[0],)
     names: Iterable[str] = key.names if table is Table.FACTS else value

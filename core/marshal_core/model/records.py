@@ -11,6 +11,8 @@ from msgspec import Struct
 
 from marshal_core.model.names import Kind, Ref
 
+ENGLISH = "en"  # the language of labels, unless another is chosen
+
 
 class Stamp(Struct, frozen=True):
     """Who did something, and when, in ISO 8601."""

@@ -142,6 +142,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
         draft.put(Table.PREDICATES, name, rewrite(signature))
     for name, action in list(ontology.actions.items()):
         draft.put(Table.ACTIONS, name, rewrite(action))
+    _follow_in_deprecations(draft, rewrite)
     for kind in sorted(kinds):
         _rekey(draft, DECLARED_IN[kind], {ref.name: new for ref, new in names.items() if ref.kind is kind})
     if Kind.CATEGORY in kinds:
@@ -153,6 +154,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
             above = rewrite.categories(parents)
             draft.put(Table.CATEGORIES, name, tuple(p for p in above if p != name or name not in merged))
 
+    _follow_in_axioms(draft, rewrite)
     _rekey(draft, Table.NOTES, {ref: rewrite(ref) for ref in names})
     for ref, note in list(ontology.notes.items()):
         if note.origin and Kind.PROCEDURE in kinds:
@@ -171,6 +173,27 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
 
     follow_renames(draft, names)
     note_renames(draft, names)
+
+
+def _follow_in_axioms(draft: Draft, rewrite: Substitution) -> None:
+    axioms = [*dict.fromkeys(a for ref in rewrite.names for a in draft.ontology.axioms_mentioning(ref))]
+    for axiom in axioms:
+        draft.put(Table.AXIOMS, axiom, None)
+    for moved in filter(None, (rewrite(axiom).tidied() for axiom in axioms)):
+        draft.put(Table.AXIOMS, moved, True)
+
+
+def _follow_in_deprecations(draft: Draft, rewrite: Substitution) -> None:
+    """A deprecated term that is merged into another does not deprecate it. Call it before the names move."""
+    ontology, moved = draft.ontology, {}
+    for ref, replacements in list(ontology.deprecated.items()):
+        now = rewrite(ref)
+        if now != ref:
+            draft.put(Table.DEPRECATED, ref, None)
+        if now == ref or now in rewrite.names or not ontology.declares(now):
+            moved[now] = tuple(sorted({rewrite.name(ref.kind, name) for name in replacements} - {now.name}))
+    for ref, replacements in moved.items():
+        draft.put(Table.DEPRECATED, ref, replacements)
 
 
 def note_renames(draft: Draft, names: Mapping[Ref, str]) -> None:

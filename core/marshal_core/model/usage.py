@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.model.axioms import Axiom, Claim
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -43,12 +44,33 @@ def definitions_using(ontology: Ontology, ref: Ref) -> list[str]:
     return users
 
 
+def axioms_using(ontology: Ontology, ref: Ref) -> list[Axiom]:
+    """The axioms that mention something, whatever they are about."""
+    return [axiom for axiom in ontology.axioms_mentioning(ref) if axiom.operator is not Claim.LABELS]
+
+
+def axioms_needing(ontology: Ontology, ref: Ref) -> list[Axiom]:
+    """The axioms that describe other terms by means of something."""
+    return [a for a in axioms_using(ontology, ref) if a.without(ref) == a and is_in_force(ontology, a)]
+
+
+def is_in_force(ontology: Ontology, axiom: Axiom) -> bool:
+    """False for a domain or a range that a new signature has replaced."""
+    match axiom:
+        case Axiom(Claim.DOMAIN | Claim.RANGE, (Ref(_, predicate), _, *read_as)):
+            places = ontology.predicates[predicate].places if predicate in ontology.predicates else ()
+            now = places[axiom.operator is Claim.RANGE] if len(places) == 2 else ()
+            return {Ref(Kind.CATEGORY, name) for name in now} == set(read_as)
+    return True
+
+
 class UseSite(NamedTuple):
-    """A use of a name: `user` names it at `place`, or is a procedure that names each of `through`."""
+    """A use of a name: `user` names it at `place` or in `axiom`, or names each of `through`."""
 
     user: Ref
     place: Place | None = None
     through: tuple[Ref, ...] = ()
+    axiom: Axiom | None = None
 
 
 def uses_of(ontology: Ontology, ref: Ref) -> list[UseSite]:
@@ -67,12 +89,18 @@ def uses_of(ontology: Ontology, ref: Ref) -> list[UseSite]:
             if name not in direct:
                 through.setdefault(name, []).append(each)
     indirect = [UseSite(Ref(Kind.PROCEDURE, name), None, tuple(through[name])) for name in sorted(through)]
-    return [*steps, *map(UseSite, actions + signatures), *indirect]
+    axioms = [UseSite(_other_term(axiom, ref), axiom=axiom) for axiom in axioms_using(ontology, ref)]
+    axioms.sort(key=lambda use: (use.user == ref, use.user))
+    return [*steps, *map(UseSite, actions + signatures), *axioms, *indirect]
+
+
+def _other_term(axiom: Axiom, ref: Ref) -> Ref:
+    return next((owner for owner in axiom.owners if isinstance(owner, Ref) and owner != ref), ref)
 
 
 def usage_summary(ontology: Ontology, ref: Ref, found: list[UseSite]) -> str:
     """A sentence that counts the uses that were `found`, and the facts, rules and goals with the name."""
-    users = Counter(user.kind for user in dict.fromkeys(use.user for use in found))
+    users = Counter(user.kind for user in dict.fromkeys(use.user for use in found if not use.axiom))
     counts = [counted(count, kind) for kind, count in users.items()]
     counts += [counted(count, noun) for noun, count in _unlisted(ontology, ref) if count]
     if any(ref in names_in(goal) for goal in ontology.goals):
@@ -87,4 +115,5 @@ def _unlisted(ontology: Ontology, ref: Ref) -> Iterator[tuple[str, int]]:
         yield "fact", sum(fact.predicate == ref.name for fact in ontology.facts)
     elif ref.kind is Kind.CATEGORY:
         yield "instance", len(ontology.extension(ref.name))
+    yield "axiom", len(axioms_using(ontology, ref))
     yield "rule", sum(ref in names_in(rule) for rule in ontology.rules)

@@ -160,7 +160,9 @@ def require_free(workspace: Workspace, target: Path, paths: Iterable[Path]) -> N
     """Raise FileError if a path is a source, or is not the target and holds anything but an export."""
     exported = encode(f"; {EXPORT_NOTICE.partition('{')[0]}")
     for path in paths:
-        if path.exists() and any(source.exists() and path.samefile(source) for source in workspace.paths):
+        if path.exists() and any(
+            source.exists() and path.samefile(source) for source in workspace.sources.files
+        ):
             raise FileError(path, "This is one of the ontology's sources. Export under another name.")
         if path != target and not (read_if_there(path) or exported).startswith(exported):
             raise FileError(path, "The export would replace this file too. Export under another name.")

@@ -27,6 +27,7 @@ from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import file_name_fault
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import outline
+from marshal_core.model.records import ENGLISH
 from marshal_core.workspace.discovery import is_rdf
 
 LISTED_FAULTS = 10
@@ -73,7 +74,14 @@ class SourceStore(Store):
     Every save starts from the bytes that were opened, so undoing all and saving restores them exactly.
     """
 
-    def __init__(self, sources: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> None:
+    def __init__(
+        self,
+        sources: Mapping[Path, bytes],
+        sides: Mapping[Path, bytes],
+        imported: Collection[Path] = (),
+        language: str = ENGLISH,
+    ) -> None:
+        self.imported, self.language = set(imported), language
         self._read(sources, sides)
         self.on_disk = {**sources, **sides}
 
@@ -120,6 +128,7 @@ class SourceStore(Store):
         return _moved(files, root)
 
     def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
+        self.imported = {root / path.name for path in self.imported}
         self._read(_moved(self.sources.files, root), _moved(self._sides.files, root))
         self.on_disk = dict(written)
         return self._rendered[1]
@@ -129,7 +138,7 @@ class SourceStore(Store):
             if any(map(is_rdf, files)):
                 from marshal_core.formats.rdf.sources import RdfSources
 
-                self.sources: Sources = RdfSources(files)
+                self.sources: Sources = RdfSources(files, imported=self.imported, language=self.language)
             else:
                 self.sources = PddlSources(files)
             self._sides = SideFiles(self.sources, sides)

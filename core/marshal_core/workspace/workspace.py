@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from marshal_core.formats.atomic import destinations, recover, write_atomically
 from marshal_core.formats.files import make_folder, read_bytes, read_if_there, reported
@@ -16,6 +17,7 @@ from marshal_core.formats.side_files import side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import ENGLISH
 from marshal_core.model.substitution import Substitution
 from marshal_core.workspace import discovery
 from marshal_core.workspace.archive import FileArchive
@@ -59,9 +61,16 @@ class LinkedOutside(MarshalError):
 class Workspace:
     """An open ontology, with its history and the stores that keep it on disk."""
 
-    def __init__(self, sources: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> None:
+    def __init__(
+        self,
+        sources: Mapping[Path, bytes],
+        sides: Mapping[Path, bytes],
+        imported: Collection[Path] = (),
+        language: str = ENGLISH,
+    ) -> None:
         """Read sources and side files that are given as bytes. Only `open` reads procedures and runs."""
-        self._source_store = SourceStore(sources, sides)
+        self._source_store = SourceStore(sources, sides, imported, language)
+        self.language = language
         self.library, self.run_files = FolderStore(self.folder, PROCEDURES), FolderStore(self.folder, RUNS)
         self.pictures = PictureStore(self.folder)
         self._archive, self._comments = (
@@ -77,16 +86,27 @@ class Workspace:
         self.warnings = self._source_store.load(self.ontology)
 
     @classmethod
-    def open(cls, paths: Sequence[Path]) -> Workspace:
-        """Open ontology files in any order, or a folder. A problem's domain is looked for beside it."""
+    def open(cls, paths: Sequence[Path], language: str = "") -> Workspace:
+        """Open ontology files in any order, or a folder. A problem's domain is looked for beside it.
+
+        RDF's labels are read in `language`, or else in the one that MARSHAL_LANGUAGE names, or in English.
+        """
+        language = language or os.environ.get("MARSHAL_LANGUAGE") or ENGLISH
         recovered = []
         for folder in sorted({path if path.is_dir() else path.parent for path in map(Path, paths)}):
             # A save leaves the same list of files in each folder that it reaches, and one report is enough.
             reports = [recover(folder / part) for part in ("", *SUBFOLDERS)]
             recovered += next(filter(None, reports), [])
         found, warnings = discovery.find_sources(paths)
-        sides = {side: read_bytes(side) for path in found for side in side_paths(path) if side.exists()}
-        workspace = cls({path: read_bytes(path) for path in found}, sides)
+        workspace = cls(*_contents(found), language=language)
+        if discovery.is_rdf(found[0]):
+            from marshal_core.formats.rdf.imports import imported_files
+            from marshal_core.formats.rdf.sources import RdfSources
+
+            imported, remarks = imported_files(cast(RdfSources, workspace.sources))
+            warnings += remarks
+            if imported:
+                workspace = cls(*_contents([*found, *imported]), imported, language)
         for store in workspace._stores[1:]:
             workspace.warnings += store.load(workspace.ontology)
         workspace.warnings[:0] = [*recovered, *warnings]
@@ -113,8 +133,8 @@ class Workspace:
 
     @property
     def paths(self) -> list[Path]:
-        """The sources, without Marshal's own files."""
-        return sorted(self.sources.files)
+        """The sources, without Marshal's own files and those that the sources import."""
+        return sorted(self.sources.files.keys() - self._source_store.imported)
 
     def own_paths(self) -> list[Path]:
         """Its sources, Marshal's files beside them, and the folders of its procedures, runs and reviews."""
@@ -196,7 +216,7 @@ class Workspace:
 
     def _outside(self, writes: Mapping[Path, bytes | None]) -> dict[Path, Path]:
         """A workspace that somebody sent may link to any of the user's files or folders."""
-        roots = {path.parent.resolve() for path in self.paths}
+        roots = {path.parent.resolve() for path in self.sources.files}
         return {
             path: target
             for path, target in destinations(writes, follow_links=True).items()
@@ -206,6 +226,11 @@ class Workspace:
     def _finish_save(self, warnings: Iterable[list[str]]) -> None:
         self.warnings += [said for each in warnings for said in each if said not in self.warnings]
         self.history.mark_saved()
+
+
+def _contents(sources: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
+    sides = {side: read_bytes(side) for path in sources for side in side_paths(path) if side.exists()}
+    return {path: read_bytes(path) for path in sources}, sides
 
 
 def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:

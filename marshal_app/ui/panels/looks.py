@@ -30,6 +30,8 @@ FINDING_SYMBOLS = {
     FindingKind.INCOMPLETE: "puzzle-piece",
     FindingKind.DUPLICATE: "copy",
     FindingKind.CONSTRAINT: "prohibit",
+    FindingKind.DEPRECATED: "archive",
+    FindingKind.LABEL: "tag",
     FindingKind.SPLIT: "git-fork",
     FindingKind.NEW_TERM: "sparkle",
     FindingKind.DRIFT: "wind",

@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from marshal_core.curation.checks.actions import unsatisfiable_actions
 from marshal_core.curation.checks.cycles import cycles
+from marshal_core.curation.checks.deprecated import deprecated_uses
+from marshal_core.curation.checks.disjointness import broken_disjointness, unmet_domains
 from marshal_core.curation.checks.duplicates import (
     duplicate_categories,
     duplicate_instances,
     duplicate_predicates,
 )
+from marshal_core.curation.checks.labels import label_faults
 from marshal_core.curation.checks.malformed import malformed_facts
 from marshal_core.curation.checks.missing_facts import missing_facts
 from marshal_core.curation.checks.new_terms import new_terms
@@ -32,6 +35,10 @@ class Check(NamedTuple):
 
 CHECKS = (
     Check(cycles, "Looking for cycles"),
+    Check(broken_disjointness, "Checking the axioms"),
+    Check(unmet_domains, "Checking domains and ranges"),
+    Check(deprecated_uses, "Looking for deprecated terms"),
+    Check(label_faults, "Checking labels"),
     Check(new_terms, "Looking for new terms"),
     Check(malformed_facts, "Looking for malformed facts"),
     Check(undeclared_names, "Looking for undeclared names"),

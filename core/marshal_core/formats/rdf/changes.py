@@ -23,7 +23,8 @@ from marshal_core.formats.rdf.graph import (
     split,
     to_rdf,
 )
-from marshal_core.formats.rdf.sources import DEFINED_BY, VOCABULARY, RdfSources
+from marshal_core.formats.rdf.kinds import DEFINED_BY, VOCABULARY
+from marshal_core.formats.rdf.sources import RdfSources
 from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, XSD, Triple, Value, in_order, is_blank, term
 from marshal_core.formats.statements import Statement, applied, renamings, statements_between
 from marshal_core.model.edits import Table

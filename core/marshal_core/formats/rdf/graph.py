@@ -17,6 +17,9 @@ from marshal_core.model.names import name_fault
 
 TYPE, SUBCLASS, EQUIVALENT = f"{RDF}type", f"{RDFS}subClassOf", f"{OWL}equivalentClass"
 DOMAIN, RANGE = f"{RDFS}domain", f"{RDFS}range"
+CONCEPT, BROADER, NARROWER = f"{SKOS}Concept", f"{SKOS}broader", f"{SKOS}narrower"
+IMPORTS, DEPRECATED = f"{OWL}imports", f"{OWL}deprecated"
+REPLACED_BY = ("http://purl.org/dc/terms/isReplacedBy", "http://purl.obolibrary.org/obo/IAO_0100001")
 LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
 DEFINITIONS = (f"{SKOS}definition", "http://purl.obolibrary.org/obo/IAO_0000115", f"{RDFS}comment")
 SYNONYMS = (f"{SKOS}altLabel", "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym")
@@ -87,10 +90,15 @@ class TripleIndex:
         return [*self.named(subject, predicate), *(item for head in lists for item in self.items(head))]
 
     def items(self, head: Value) -> Iterator[str]:
+        """The IRIs in a list."""
+        return (item for item in self.cells(head) if isinstance(item, str) and not is_blank(item))
+
+    def cells(self, head: Value) -> Iterator[Value]:
+        """All that is in a list."""
         seen = set()
         while isinstance(head, str) and head not in seen:
             seen.add(head)
-            yield from self.named(head, f"{RDF}first")
+            yield from self.values(head, f"{RDF}first")
             head = next(iter(self.values(head, f"{RDF}rest")), head)
 
 

@@ -2,48 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-import pyoxigraph as ox
-
+from marshal_core.formats.rdf.axioms import AxiomReader
 from marshal_core.formats.rdf.graph import (
-    BUILT_IN,
-    DEFINITIONS,
+    BROADER,
     DOMAIN,
     EQUIVALENT,
-    LABELS,
+    IMPORTS,
+    NARROWER,
     NOTES,
-    OWN,
     RANGE,
     SUBCLASS,
-    SYNONYMS,
     TYPE,
     TripleIndex,
     from_rdf,
     short_names,
-    split,
 )
-from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, Triple, Value, is_blank, parse
+from marshal_core.formats.rdf.kinds import IriKinds, leaders_of, states_fact
+from marshal_core.formats.rdf.notes import label_axioms, read_deprecations, read_note
+from marshal_core.formats.rdf.triples import OWL, Triple, Value, is_blank, parse
 from marshal_core.model.facts import Fact, Parameter, Predicate
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.ontology import Ontology, reach
-from marshal_core.model.records import Note
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import ENGLISH, Note
 
-_IMPORTS = f"{OWL}imports"
-
-_CLASS_TYPES = {f"{OWL}Class", f"{RDFS}Class", f"{OWL}DeprecatedClass"}
-_CLASS_AXIOMS = (SUBCLASS, EQUIVALENT, f"{OWL}disjointWith")
-_PROPERTY_AXIOMS = (DOMAIN, RANGE, f"{RDFS}subPropertyOf", f"{OWL}inverseOf", f"{OWL}equivalentProperty")
-_ANYTHING = {f"{OWL}NamedIndividual", f"{OWL}Thing", f"{RDFS}Resource"}
-# A file that has individuals for fewer of its classes than this describes a field, not a world.
-_SCHEMA_SHARE = 0.1
-# Said of a schema's individual, so that it stays vocabulary in one file with the data.
-DEFINED_BY, VOCABULARY = f"{RDFS}isDefinedBy", f"{OWN}vocabulary"
+_VERSION = f"{OWL}versionIRI"
 
 
 class Rereading(NamedTuple):
@@ -58,15 +47,23 @@ class RdfSources:
     """RDF files, and the ontology that they hold.
 
     `names` gives the name of each IRI, by kind. Equivalent classes share one.
-    `imported` are the files that were opened only because another imports them.
+    `imported` are the files that were opened only because another imports them. Notes are read in `language`
+    where they can be. `concepts` are the categories that belong to a thesaurus.
 
     Every save reads its result, so this must stay quick. With a `Rereading`, an instance's rows are read
     again only if its own triples, or the names in them, have changed.
     """
 
-    def __init__(self, files: Mapping[Path, bytes], again: Rereading | None = None) -> None:
+    def __init__(
+        self,
+        files: Mapping[Path, bytes],
+        again: Rereading | None = None,
+        imported: Collection[Path] = (),
+        language: str = ENGLISH,
+    ) -> None:
         self.files = dict(files)
-        self.imported: set[Path] = again.earlier.imported if again else set()
+        self.imported: set[Path] = again.earlier.imported if again else set(imported)
+        self.language: str = again.earlier.language if again else language
         self.prefixes: dict[str, str] = again.earlier.prefixes if again else {}
         self.parsed: dict[Path, list[Triple]] = again.earlier.parsed | again.parsed if again else {}
         for scope, path in enumerate(sorted(files, key=lambda path: (path.name, path))):
@@ -81,9 +78,15 @@ class RdfSources:
         self.graph: TripleIndex = (
             again.earlier.graph.updated(again.touched, self.triples) if again else TripleIndex(self.triples)
         )
-        roles = self.roles = _IriKinds(self.graph, self.subjects, again)
+        roles = self.roles = IriKinds(
+            self.graph,
+            self.subjects,
+            again.earlier.roles if again else None,
+            again.touched if again else set(),
+        )
+        self.concepts = roles.concepts
         self.vocabulary = {iri for iris in roles.vocabulary.values() for iri in iris}
-        leaders = _leaders(self.graph, roles)
+        leaders = leaders_of(self.graph, roles)
         same = again.earlier if again and again.earlier.roles.individuals == roles.individuals else None
         self.names: dict[Kind, dict[str, str]] = {kind: dict[str, str]() for kind in Kind} | {
             Kind.CATEGORY: short_names(sorted(set(leaders.values()))),
@@ -100,7 +103,9 @@ class RdfSources:
         unread = self._carry_over(again) if again else self.names[Kind.INSTANCE]
         self._read_instances(unread)
         self._read_notes(unread)
-        self.warnings = [] if again else [*self._warnings(roles)]
+        self.ontology.deprecated.update(read_deprecations(self.graph, self.iris, self.names))
+        # A save compares no axioms, so it need not read them.
+        self.warnings = [] if again else [*self._read_axioms(), *self._warnings(roles)]
 
     def name_of(self, kind: Kind, iri: str) -> str | None:
         return self.names[kind].get(iri)
@@ -109,6 +114,23 @@ class RdfSources:
         if ref in self.iris:
             return self._homes[self.iris[ref]]
         return self._main_files[ref.kind if ref else Kind.INSTANCE]
+
+    def unmet_imports(self) -> dict[str, Path]:
+        """The imports that none of the files answers to, each with a file that asks for it."""
+        headers = [iri for iri, said in self.graph.about.items() if IMPORTS in said]
+        wanted = [(iri, other) for iri in headers for other in self.graph.named(iri, IMPORTS)]
+        unmet = [(iri, other) for iri, other in wanted if not self.declares_ontology(other)]
+        return {other: path for iri, other in unmet for path, said in self.subjects.items() if iri in said}
+
+    def declares_ontology(self, iri: str) -> bool:
+        """Whether one of the files is the ontology, or the version of it, that an IRI names."""
+        return iri in self._versions or any(iri.rstrip("#/") + end in self.graph.about for end in ("", *"#/"))
+
+    @cached_property
+    def _versions(self) -> set[Value]:
+        return {
+            version for said in self.graph.about.values() if _VERSION in said for version in said[_VERSION]
+        }
 
     def holding(self, wanted: Ontology) -> RdfSources:
         return self
@@ -126,8 +148,9 @@ class RdfSources:
     @cached_property
     def _main_files(self) -> dict[Kind, Path]:
         """The file that describes most names of each kind, or failing that most instances."""
+        own = {path: subjects for path, subjects in self.subjects.items() if path not in self.imported}
         counts = {
-            kind: {path: len(named.keys() & subjects) for path, subjects in self.subjects.items()}
+            kind: {path: len(named.keys() & subjects) for path, subjects in own.items()}
             for kind, named in self.names.items()
         }
         instances = counts[Kind.INSTANCE]
@@ -141,7 +164,14 @@ class RdfSources:
         graph, categories = self.graph, self.ontology.categories
         for iri, name in self.names[Kind.CATEGORY].items():
             above = [c for link in (SUBCLASS, EQUIVALENT) for c in graph.classes(iri, link, "intersectionOf")]
+            above += (c for head in graph.values(iri, f"{OWL}intersectionOf") for c in graph.items(head))
             categories[name] = tuple(sorted({*categories.get(name, ()), *self._categories(above)} - {name}))
+        named = self.names[Kind.CATEGORY]
+        for iri in self.concepts:
+            upward = [(iri, parent) for parent in graph.named(iri, BROADER)]
+            for child, parent in (*upward, *((child, iri) for child in graph.named(iri, NARROWER))):
+                if child in named and parent in named:
+                    categories[named[child]] = tuple(sorted({*categories[named[child]], named[parent]}))
         for iri, name in self.names[Kind.PREDICATE].items():
             parameters = []
             for variable, link in (("?subject", DOMAIN), ("?value", RANGE)):
@@ -174,7 +204,7 @@ class RdfSources:
 
     def _read_instances(self, unread: Mapping[str, str]) -> None:
         graph, instances, facts = self.graph, self.names[Kind.INSTANCE], self.ontology.facts
-        predicates = {iri: name for iri, name in self.names[Kind.PREDICATE].items() if _states_fact(iri)}
+        predicates = {iri: name for iri, name in self.names[Kind.PREDICATE].items() if states_fact(iri)}
         for iri, name in unread.items():
             self.ontology.instances[name] = self._categories(graph.named(iri, TYPE))
             for link, values in graph.about.get(iri, {}).items():
@@ -194,157 +224,19 @@ class RdfSources:
                 continue
             aliases = others.get(ref.name, []) if ref.kind is Kind.CATEGORY else []
             if aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ())):
-                labels = self._texts([iri], LABELS)
-                definitions = self._texts([iri, *aliases], DEFINITIONS)
-                synonyms = [*labels[1:], *self._texts([iri], SYNONYMS), *(split(a)[1] for a in aliases)]
-                synonyms += (
-                    text for text in self._texts(aliases, (*LABELS, *SYNONYMS)) if text not in labels
-                )
-                note = Note("".join(labels[:1]), "".join(definitions[:1]), tuple(sorted(set(synonyms))))
-                if note != Note():
+                if (note := read_note(self.graph, iri, aliases, self.language)) != Note():
                     self.ontology.notes[ref] = note
 
-    def _texts(self, iris: Iterable[str], links: Iterable[str]) -> list[str]:
-        """Best first: by IRI, by link, then English or no language before any other."""
-        texts: list[str] = []
-        for iri in iris:
-            for link in links:
-                if values := self.graph.values(iri, link):
-                    literals = (value for value in values if isinstance(value, ox.Literal))
-                    ranked = sorted(((v.language or "en")[:2] != "en", v.value) for v in literals)
-                    texts += [text for _, text in ranked if text and text not in texts[:1]]
-        return texts
+    def _read_axioms(self) -> Iterator[str]:
+        """Returns a warning if some cannot be read."""
+        reader = AxiomReader(self.graph, self.names)
+        self.ontology.axioms.update(reader.read(self.ontology.predicates))
+        own = set[str]().union(*(said for path, said in self.subjects.items() if path not in self.imported))
+        self.ontology.axioms.update(dict.fromkeys(label_axioms(self.graph, self.iris, own), True))
+        if reader.unread:
+            yield f"Not shown or checked, as they are not well-formed OWL: {counted(reader.unread, 'axiom')}."
 
-    def _warnings(self, roles: _IriKinds) -> Iterable[str]:
+    def _warnings(self, roles: IriKinds) -> Iterable[str]:
         yield from (f"{path.name} is empty." for path, triples in self.parsed.items() if not triples)
         for path, names in roles.vocabulary.items():
             yield f"{path.name} is read as a schema: its {len(names)} individuals count as vocabulary."
-        imported = {value for _, link, value in self.triples if link == _IMPORTS and isinstance(value, str)}
-        if missing := sorted(imported - self.graph.about.keys()):
-            yield f"Imports are not fetched: {', '.join(missing)}. Open a copy together with these files."
-
-
-def _leaders(graph: TripleIndex, roles: _IriKinds) -> dict[str, str]:
-    """For each class, the one of its equivalents that most individuals have as their type."""
-    groups = {iri: [iri] for iri in roles.classes}
-    for iri in roles.classes:
-        for other in graph.named(iri, EQUIVALENT):
-            if other in groups and groups[other] is not groups[iri]:
-                small, large = sorted((groups[iri], groups[other]), key=len)
-                large += small
-                groups |= dict.fromkeys(small, large)
-    uses = Counter(chain.from_iterable(roles.types_of(roles.individuals)))
-    leaders: dict[str, str] = {}
-    for iri, group in groups.items():
-        if iri not in leaders:
-            # Of unused names, the longest is the one that is no abbreviation.
-            leaders |= dict.fromkeys(
-                group, min(group, key=lambda c: (-uses[c], c not in graph.about, -len(c), c))
-            )
-    return leaders
-
-
-@lru_cache(maxsize=4096)
-def _states_fact(predicate: str) -> bool:
-    return predicate == f"{RDF}value" or not (predicate.startswith(BUILT_IN) or predicate in NOTES)
-
-
-class _IriKinds:
-    """Which IRIs are classes, properties and the individuals to curate.
-
-    `subjects` are the IRIs that each file describes. `vocabulary` holds each schema's individuals.
-    """
-
-    def __init__(
-        self, graph: TripleIndex, subjects: Mapping[Path, Collection[str]], again: Rereading | None
-    ) -> None:
-        self.graph = graph
-        self.classes: set[str] = set()
-        self.properties: set[str] = set()
-        self.individuals: set[str] = set()
-        self.vocabulary: dict[Path, set[str]] = {}
-        self._only_labelled: set[str] = set()
-        self._types: dict[str, list[str]] = {}
-        self._language: tuple[frozenset[str], ...] = ()
-        self._sort_subjects(again)
-        self._described: frozenset[str] = frozenset(self.individuals)
-        self._set_vocabulary_aside(subjects)
-        self._follow_individuals()
-
-    def _sort_subjects(self, again: Rereading | None) -> None:
-        graph, types = self.graph, self._types
-        if again:
-            types |= again.earlier.roles._types
-        for subject in again.touched if again else graph.about:
-            if subject in graph.about and not subject.startswith(("_:", *BUILT_IN)):
-                types[subject] = graph.named(subject, TYPE)
-            else:
-                types.pop(subject, None)
-        children: dict[str, list[str]] = defaultdict(list)
-        for subject in [subject for subject, said in graph.about.items() if SUBCLASS in said]:
-            if subject in types:
-                for parent in graph.named(subject, SUBCLASS):
-                    children[parent].append(subject)
-        # Kinds of class or property are part of the language too, and what they type is no individual.
-        used = set(children).union(*types.values())
-        built_in = {name for name in used if name.startswith(BUILT_IN)} - _ANYTHING
-        class_types = reach(_CLASS_TYPES, children)
-        property_types = reach((name for name in built_in if name.endswith("Property")), children)
-        language = reach(built_in, children)
-        self._language = class_types, property_types, language
-        if again and again.earlier.roles._language == self._language:
-            self.individuals.update(again.earlier.roles._described.difference(again.touched, children))
-        for subject in types.keys() - self.individuals:
-            own = types[subject]
-            links = graph.about[subject].keys()
-            if subject in children or not (class_types.isdisjoint(own) and links.isdisjoint(_CLASS_AXIOMS)):
-                if f"{RDFS}Datatype" not in own:
-                    self.classes.update((subject, *graph.named(subject, EQUIVALENT)))
-                    self.classes.update(graph.named(subject, SUBCLASS))
-            elif not (property_types.isdisjoint(own) and links.isdisjoint(_PROPERTY_AXIOMS)):
-                self.properties.add(subject)
-            elif not own and not any(map(_states_fact, links)):
-                self._only_labelled.add(subject)
-            elif language.isdisjoint(own):
-                self.individuals.add(subject)
-        self.classes = {name for name in self.classes - language if not name.startswith(BUILT_IN)}
-
-    def _set_vocabulary_aside(self, subjects: Mapping[Path, Collection[str]]) -> None:
-        """A schema's individuals are its vocabulary, unless the data describes them or their like."""
-        about = self.graph.about
-        self.individuals -= {n for n in self.individuals if VOCABULARY in about[n].get(DEFINED_BY, ())}
-        own = {path: self.individuals.intersection(described) for path, described in subjects.items()}
-        schemas = []
-        for path, described in subjects.items():
-            if classes := self.classes.intersection(described):
-                used = self._types_of(own[path])
-                # Data does not become a schema by declaring a few classes of its own.
-                if len(classes & used) < _SCHEMA_SHARE * len(classes) and len(used) < len(classes):
-                    schemas.append(path)
-        data = {name for path in subjects if path not in schemas for name in own[path]}
-        alike = self._types_of(data) - _ANYTHING if schemas else set()
-        if not data:
-            return
-        for path in schemas:
-            if names := {n for n in own[path] - data if alike.isdisjoint(self.graph.named(n, TYPE))}:
-                self.vocabulary[path] = names
-                self.individuals -= names
-
-    def _follow_individuals(self) -> None:
-        """RDF needs no declarations: whatever they use as a class or a property is one."""
-        graph, described = self.graph, [self.graph.about[name] for name in self.individuals]
-        used = set(filter(_states_fact, set[str]().union(*described)))
-        mentioned = {v for said in described for p in said if p in used for v in said[p] if type(v) is str}
-        self.properties |= used
-        self.classes |= {name for name in self._types_of(self.individuals) if not name.startswith(BUILT_IN)}
-        # Undescribed IRIs among the individuals' own are individuals too; others are links to elsewhere.
-        mentioned = {name for name in mentioned if name not in graph.about or name in self._only_labelled}
-        namespaces = {split(name)[0] for name in self.individuals} if mentioned else set()
-        self.individuals |= {n for n in mentioned - self.classes if split(n)[0] in namespaces}
-
-    def _types_of(self, names: Iterable[str]) -> set[str]:
-        return set[str]().union(*self.types_of(names))
-
-    def types_of(self, names: Iterable[str]) -> Iterator[list[str]]:
-        """The named types of each that has any."""
-        return filter(None, map(self._types.get, names))

@@ -20,6 +20,7 @@ import pyoxigraph as ox
 
 from marshal_core.formats import limits
 from marshal_core.formats.files import decode, encode, refuse_conflict
+from marshal_core.formats.rdf.owl_syntaxes import as_triples, owl_syntax
 from marshal_core.model.errors import FileError
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -49,7 +50,6 @@ MAX_DEPTH = 100
 MAX_ENTITY = 10_000
 
 _TOO_DEEP = f"It nests deeper than the limit of {MAX_DEPTH}."
-_OWL_XML_ROOT = "http://www.w3.org/2002/07/owl#Ontology"
 _ENTITY = re.compile(rb"""<!ENTITY\s*(?:%\s*)?(\S+)\s*(?:"([^"]*)"|'([^']*)')?""")
 _QUOTED_ENTITY = re.compile(rb"(<!ENTITY\s+\S+\s+)'([^']*)'")
 _UTF_16 = {b"\xff\xfe": "utf-16-le", b"<\0": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\0<": "utf-16-be"}
@@ -67,7 +67,13 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     """The triples of all graphs, and the prefixes. Blank nodes are numbered as met, within `scope`."""
     text = decoded(path, data)[0].removeprefix("\ufeff")
     refuse_conflict(path, text)  # within a long string, it would pass for text
-    data, syntax = encode(text), syntax_of(path, text)
+    prefixes: dict[str, str] = {}
+    if other := owl_syntax(path, text):
+        if other.code == "owx":
+            text = _checked_owl_xml(path, text)
+        (data, prefixes), syntax = as_triples(path, text, other), ox.RdfFormat.N_TRIPLES
+    else:
+        data, syntax = encode(text), syntax_of(path, text)
     if syntax == ox.RdfFormat.RDF_XML:
         # pyoxigraph reads only UTF-8, and only entities in double quotes.
         data = _ENCODING.sub(rb"\1", data, count=1)
@@ -112,7 +118,7 @@ def parse(path: Path, data: bytes, scope: int = 0) -> tuple[list[Triple], dict[s
     except (ValueError, OSError, MemoryError) as error:
         raise FileError(path, f"This is not {syntax.name}: {error}") from error
     limits.TRIPLES.check(path, len(triples))
-    return triples, dict(parser.prefixes)
+    return triples, prefixes | dict(parser.prefixes)
 
 
 def decoded(path: Path, data: bytes) -> tuple[str, str]:
@@ -206,18 +212,29 @@ def _located(path: Path, error: SyntaxError) -> FileError:
     return FileError(path, f"{cause.rstrip('.')}.", error.lineno, error.offset)
 
 
-def _check_xml(path: Path, data: bytes) -> None:
+def _checked_owl_xml(path: Path, text: str) -> str:
+    """The document with its entities written out, since the library knows none."""
+    from lxml import etree
+
+    _check_xml(path, data := _ENCODING.sub(rb"\1", encode(text), count=1), MAX_DEPTH)
+    parser = etree.XMLParser(resolve_entities="internal", huge_tree=True)
+    return (
+        etree.tostring(etree.fromstring(data, parser), encoding="unicode")
+        if b"<!ENTITY" in data
+        else decode(data)
+    )
+
+
+def _check_xml(path: Path, data: bytes, most: int = 10 * MAX_DEPTH) -> None:
     """Only expat tells where a fault is."""
     _check_entities(path, data)
     checker, depth = expat.ParserCreate(namespace_separator=""), 0
 
     def enter(name: str, _: object) -> None:
         nonlocal depth
-        if not depth and name == _OWL_XML_ROOT and b"<Declaration>" in data:
-            raise FileError(path, "This is OWL/XML, which is not RDF. Save it as RDF/XML or Turtle.")
         # Some writers nest each item of a list in the one before, so XML gets more room.
-        if (depth := depth + 1) > 10 * MAX_DEPTH:
-            cause = f"It nests deeper than the limit of {10 * MAX_DEPTH:,}."
+        if (depth := depth + 1) > most:
+            cause = f"It nests deeper than the limit of {most:,}."
             raise FileError(path, cause, checker.CurrentLineNumber, checker.CurrentColumnNumber + 1)
 
     def leave(_: str) -> None:
