@@ -30,6 +30,7 @@ from marshal_core.assistant.models import cached_embedding
 from marshal_core.assistant.slip_watcher import SlipWatcher
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.adviser import Adviser
+from marshal_core.curation.constraints import respecting
 from marshal_core.curation.review import by_urgency
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
@@ -168,7 +169,9 @@ class Analyser:
                 self._findings[stage] = [f for f in findings if stale.isdisjoint(f.subjects)]
             names = sorted(ref.name for ref in stale if ref.kind is Kind.INSTANCE and ontology.declares(ref))
             if self._ready and len(names) <= MOST_REFRESHED:
-                self._findings.setdefault(CATEGORIES, []).extend(self._ready.refresh(ontology, names))
+                self._findings.setdefault(CATEGORIES, []).extend(
+                    respecting(ontology, self._ready.refresh(ontology, names))
+                )
         self._publish()
 
     def _start_afresh(self, delay: float) -> None:
@@ -266,7 +269,7 @@ class Analyser:
         for stage in STAGES:
             self._report(turn, stage.activity, done)
             found = []
-            for finding in stage.find(analysis):
+            for finding in stage.findings(analysis):
                 self._require(turn)
                 found.append(finding)
             done = _CATEGORIES_END if stage is CATEGORIES else done + (1 - _CATEGORIES_END) / len(STAGES)

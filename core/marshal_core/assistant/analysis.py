@@ -10,6 +10,7 @@ from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.review.watch import ApprovalWatch
 from marshal_core.curation import supercategories
 from marshal_core.curation.checks.catalogue import CHECKS, Check
+from marshal_core.curation.constraints import in_use, respecting, without_deprecated
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.findings import Reporter
@@ -46,20 +47,19 @@ class Analysis:
 
     def findings(self) -> list[Finding]:
         """All findings, the faint and the decided too, most urgent first."""
-        return by_urgency(finding for stage in (*STAGES, SLIPS) for finding in stage.find(self))
+        return by_urgency(finding for stage in (*STAGES, SLIPS) for finding in stage.findings(self))
 
     def first_look(self) -> Iterator[tuple[AnalysisStage, list[Finding]]]:
         """The findings that need no compiled kernel, by stage. The method must be one of the vectors."""
         reporter = Reporter(self.ontology, comparing=False)
         suggestions = self.classify() if self.ontology.categories else []
         yield CATEGORIES, [reporter.uncategorised(found) for found in suggestions]
-        yield from ((stage, list(stage.find(self))) for stage in _CHECKS if not stage.compiled)
+        yield from ((stage, list(stage.findings(self))) for stage in _CHECKS if not stage.compiled)
 
     def classify(self) -> list[Suggestion]:
         """Categories for every instance that has none."""
-        return self._curator.classify(
-            sorted(name for name, own in self.ontology.instances.items() if not own)
-        )
+        unfiled = sorted(name for name, own in self.ontology.instances.items() if not own)
+        return [without_deprecated(self.ontology, found) for found in self._curator.classify(unfiled)]
 
     def proposals(self) -> list[Proposal]:
         """The supercategories that the hierarchy lacks, the clearest first."""
@@ -87,8 +87,9 @@ class Analysis:
     def suggest(self, later: Ontology, name: str, facts: Collection[Fact] | None = None) -> Suggestion:
         """Categories for one instance of a later state of the ontology, or for one with these facts."""
         if isinstance(self._curator, EvidenceCurator):
-            return self._curator.reconsider(later, name, facts)[0]
-        return self._curator.suggest(name, later.facts_about(name) if facts is None else facts)
+            return without_deprecated(later, self._curator.reconsider(later, name, facts)[0])
+        known = later.facts_about(name) if facts is None else facts
+        return without_deprecated(later, self._curator.suggest(name, known))
 
     def refresh(self, later: Ontology, names: Iterable[str]) -> Iterator[Finding]:
         """Quick findings on the categories of a few instances that have been edited since."""
@@ -104,7 +105,9 @@ class Analysis:
 
     @cached_property
     def _instances(self) -> InstanceTraits:
-        return InstanceTraits(self.ontology, self._embedding if self._method.weighs_evidence else None)
+        return InstanceTraits(
+            in_use(self.ontology), self._embedding if self._method.weighs_evidence else None
+        )
 
     @property
     def _curator(self) -> EvidenceCurator | PaperCurator:
@@ -112,7 +115,7 @@ class Analysis:
         if self._built is None and self._method.weighs_evidence:
             self._built = EvidenceCurator(self._instances, checkpoint=self._checkpoint)
         elif self._built is None:
-            self._built = PaperCurator(self.ontology, self._method, embedding=self._embedding)
+            self._built = PaperCurator(in_use(self.ontology), self._method, embedding=self._embedding)
         return self._built
 
     def _category_findings(self) -> Iterator[Finding]:
@@ -135,6 +138,10 @@ class AnalysisStage:
     find: Callable[[Analysis], Iterable[Finding]]
     activity: str
     compiled: bool = False
+
+    def findings(self, analysis: Analysis) -> Iterator[Finding]:
+        """What it finds, less what the axioms and the deprecations rule out."""
+        return respecting(analysis.ontology, self.find(analysis))
 
 
 def _stage(check: Check) -> AnalysisStage:

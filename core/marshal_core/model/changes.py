@@ -11,7 +11,6 @@ from marshal_core.model.edits import DECLARED_IN, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Compound, conjuncts
-from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.migration import migrate_uses
 from marshal_core.model.names import Kind, Ref, words
@@ -222,7 +221,7 @@ class Delete(Change, frozen=True):
         if axioms := axioms_needing(ontology, ref):
             raise ChangeError(
                 f"“{self.name}” is used by {counted(len(axioms), 'axiom')} of other terms, such as: "
-                f"{TermLabels(ontology.notes).spoken(axiom_sentence(ontology, axioms[0]))} Merge it into another term, or deprecate it."
+                f"{axiom_sentence(ontology, axioms[0])} Merge it into another term, or deprecate it."
             )
         if self.kind is Kind.CATEGORY:
             parents = tuple(p for p in ontology.categories[self.name] if p != self.name)

@@ -16,6 +16,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, run_with_progress
 from marshal_app.ui.widgets.sentences import WideButton, icon_line
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
+from marshal_core.model.axiom_wording import axiom_sentence
 from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -31,10 +32,13 @@ class UsageDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, ref: Ref) -> None:
         super().__init__(parent, f"Where “{display(session.ontology, ref)}” is used")
         self.ontology = ontology = session.ontology
+        self._labels = session.names.labels
         self._texts: dict[UseSite, str] = {}
         self._found = run_with_progress(parent, "Searching the procedures", partial(uses_of, ontology, ref))
         self.finder = SearchList("Search the uses", self._find, self._cell, lines=2)
-        self.finder.list.empty_text = "Nothing matches." if self._found else "No procedure or action uses it."
+        self.finder.list.empty_text = (
+            "Nothing matches." if self._found else "No procedure, action or axiom uses it."
+        )
         summary = Paragraph(usage_summary(ontology, ref, self._found), "muted")
         self.arrange(summary, (self.finder, 1), buttons=[button("Close", self.reject)])
         self.resize(720, 540)
@@ -56,8 +60,10 @@ class UsageDialog(Dialog):
         return [use for use in self._found if not query.strip() or matches(query, self._texts[use])]
 
     def _cell(self, use: UseSite) -> Cell:
-        ontology, (user, place, through) = self.ontology, use
-        if user.kind is not Kind.PROCEDURE:
+        ontology, (user, place, through, axiom) = self.ontology, use
+        if axiom:
+            detail: str = self._labels.spoken(axiom_sentence(ontology, axiom, user))
+        elif user.kind is not Kind.PROCEDURE:
             detail = "In what it involves, needs or does" if user.kind is Kind.ACTION else "In what it takes"
         elif through:
             detail = f"Through {first_few([display(ontology, each) for each in through])}"

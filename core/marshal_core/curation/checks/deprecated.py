@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from marshal_core.analogy.explain import few
 from marshal_core.curation.checks.phrases import quoted, removal
@@ -35,19 +35,21 @@ def _finding(ontology: Ontology, ref: Ref, facts: list[Fact]) -> Finding | None:
         if ref.kind is Kind.CATEGORY
     }
     axioms = [a for a in axioms_needing(ontology, ref) if a.operands[0] not in ontology.deprecated]
-    users = {
+    users: dict[str, Sequence[str]] = {
         **{str(kind): [say("{}", Ref(kind, name)) for name in names] for kind, names in below.items()},
         "axiom": sorted(axiom_sentence(ontology, axiom) for axiom in axioms),
         "definition": definitions_using(ontology, ref),
         "procedure": [say("{:procedure}", name) for name in dict(uses(ontology, ref))],
     }
-    counts = {noun: len(found) for noun, found in {**users, "fact": facts}.items() if found}
+    counts = {noun: len(found) for noun, found in users.items() if found} | (
+        {"fact": len(facts)} if facts else {}
+    )
     if not counts:
         return None
     heirs = tuple(successors(ontology, ref))
     favour = say(" in favour of {}", names_of(ref.kind, heirs)) if heirs else ""
     used_by = listed([counted(count, noun) for noun, count in counts.items()])
-    lines = {noun: quoted(facts) if noun == "fact" else few(list(users[noun])) for noun in counts}
+    lines = {noun: quoted(facts) if noun == "fact" else few(users[noun]) for noun in counts}
     return Finding(
         FindingKind.DEPRECATED,
         (ref, *(Ref(Kind.INSTANCE, name) for name in below.get(Kind.INSTANCE, [])[:20])),

@@ -45,12 +45,10 @@ def broken_disjointness(ontology: Ontology) -> Iterator[Finding]:
         yield _finding(index, Ref(Kind.CATEGORY, cause), empty[cause], sorted(others))
     described = {owner for axiom in ontology.axioms for owner in axiom.owners}
     refs = (Ref(Kind.INSTANCE, name) for name in sorted(ontology.instances))
-    for first, *alike in grouped(
-        refs, lambda r: r if r in described else ontology.instances[r.name]
-    ).values():
-        if empty.keys().isdisjoint(ontology.instances[first.name]) and reasoner.clash(first):
-            for ref in (first, *alike):
-                yield _finding(index, ref, reasoner.clash(ref) or frozenset(), [])
+    groups = grouped(refs, lambda ref: ref if ref in described else ontology.instances[ref.name])
+    for alike in groups.values():
+        if empty.keys().isdisjoint(ontology.instances[alike[0].name]) and reasoner.clash(alike[0]):
+            yield from (_finding(index, ref, reasoner.clash(ref) or frozenset(), []) for ref in alike)
 
 
 def _finding(index: AxiomIndex, subject: Ref, grounds: Grounds, others: list[str]) -> Finding:
@@ -124,10 +122,11 @@ def unmet_domains(ontology: Ontology) -> Iterator[Finding]:
     needs: dict[str, list[tuple[int, list[str], Axiom]]] = {}
     for axiom in ontology.axioms:
         match axiom:
-            case Axiom(Claim.DOMAIN | Claim.RANGE, (Ref(_, name), Expression(Operator.AND, parts), *_)):
-                if is_in_force(ontology, axiom):
-                    every = [part.name for part in parts if isinstance(part, Ref)]
-                    needs.setdefault(name, []).append((int(axiom.operator is Claim.RANGE), every, axiom))
+            case Axiom(Claim.DOMAIN | Claim.RANGE, (Ref(_, name), Expression(Operator.AND, parts), *_)) if (
+                is_in_force(ontology, axiom)
+            ):
+                every = [part.name for part in parts if isinstance(part, Ref)]
+                needs.setdefault(name, []).append((int(axiom.operator is Claim.RANGE), every, axiom))
     breaches = [
         (name, axiom, lacking, fact)
         for fact in (ontology.facts if needs else ())

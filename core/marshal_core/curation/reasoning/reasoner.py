@@ -110,9 +110,9 @@ class _Member:
         ontology = self._index.ontology
         if isinstance(operand, Ref):
             above = ontology.instances if operand.kind is Kind.INSTANCE else ontology.categories
-            for link in (filing(operand, parent) for parent in sorted(above.get(operand.name, ()))):
-                if link not in self._reasoner.ignored:
-                    yield link.operands[1], frozenset([link])
+            for filed in (filing(operand, parent) for parent in sorted(above.get(operand.name, ()))):
+                if filed not in self._reasoner.ignored:
+                    yield filed.operands[1], frozenset([filed])
         yield from ((wider, frozenset([axiom])) for wider, axiom in self._index.implied.get(operand, ()))
         match operand:
             case Expression(Operator.AND, parts):
@@ -137,8 +137,8 @@ class _Member:
                 given.setdefault(expression.operands[1], reason.plus(wider[link]))
         for link, _, _, reason in self._limits(1):
             for other, too in self._needs if link in wider else ():
-                if (grounds := index.wider(other.link).get(link)) is not None:  # so it is the same thing
-                    given.setdefault(other.filler, reason.plus(too, grounds, wider[link]))
+                if (implied := index.wider(other.link).get(link)) is not None:  # so it is the same thing
+                    given.setdefault(other.filler, reason.plus(too, implied, wider[link]))
         return self._reasoner.member(given, self._depth + 1), given
 
     def _limits(self, only: int | None = None) -> Iterator[tuple[Operand, Operand, int, Reason]]:

@@ -103,9 +103,12 @@ class AxiomReader:
             read_as = tuple(Ref(Kind.CATEGORY, name) for name in allowed)
             whole = stated[0] if len(stated) == 1 else Expression(Operator.AND, tuple(stated))
             is_union = isinstance(whole, Expression) and whole.operator is Operator.OR
-            if isinstance(whole, Expression) and whole != ANYTHING:
-                if not (is_union and set(whole.operands) == set(read_as)):
-                    yield Axiom(claim, (own, whole, *read_as))
+            if (
+                isinstance(whole, Expression)
+                and whole != ANYTHING
+                and not (is_union and set(whole.operands) == set(read_as))
+            ):
+                yield Axiom(claim, (own, whole, *read_as))
         for link, claim in _BETWEEN_PREDICATES.items():
             for iri in graph.named(subject, link):
                 if isinstance(other := self._named(Kind.PREDICATE, iri), Ref) and other != own:
@@ -132,7 +135,7 @@ class AxiomReader:
     def _class(self, node: Value, depth: int = 0) -> Operand:
         if is_blank(node):
             return self._expression(node, depth)
-        return _BUILT_IN[node] if node in _BUILT_IN else self._named(Kind.CATEGORY, node)
+        return _BUILT_IN.get(str(node)) or self._named(Kind.CATEGORY, node)
 
     def _named(self, kind: Kind, node: Value) -> Ref | Literal:
         if isinstance(node, ox.Triple) or is_blank(node):

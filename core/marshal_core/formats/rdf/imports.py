@@ -56,7 +56,7 @@ def imported_files(sources: RdfSources) -> tuple[list[Path], list[str]]:
                     further = _imports_in(parse(path, read_bytes(path))[0])
                     todo += ((each, path) for each in further if not sources.declares_ontology(each))
                     found.append(path)
-        except FileError as error:
+        except (FileError, OSError) as error:
             warnings.append(f"An import is left out. {error}")
     if missing := sorted(dict(todo).keys() - met):
         advice = f"Put a copy beside the file, or name it in {CATALOG}."
@@ -74,7 +74,7 @@ def _locate(iri: str, folders: list[Path], opened: set[Path]) -> Path | None:
 
 
 def _is_ontology(path: Path | None) -> bool:
-    return path is not None and path.suffix.lower() in RDF_SUFFIXES and os.path.isfile(path)
+    return path is not None and path.suffix.lower() in RDF_SUFFIXES and path.is_file()
 
 
 def _local(address: str, folder: Path) -> Path | None:
@@ -88,7 +88,7 @@ def _local(address: str, folder: Path) -> Path | None:
 
 
 def _in_catalog(catalog: Path, iri: str, seen: set[Path]) -> Iterator[Path | None]:
-    if catalog.resolve() in seen or not os.path.isfile(catalog):
+    if catalog.resolve() in seen or not catalog.is_file():
         return
     seen.add(catalog.resolve())
     try:

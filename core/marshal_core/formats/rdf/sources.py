@@ -78,12 +78,9 @@ class RdfSources:
         self.graph: TripleIndex = (
             again.earlier.graph.updated(again.touched, self.triples) if again else TripleIndex(self.triples)
         )
-        roles = self.roles = IriKinds(
-            self.graph,
-            self.subjects,
-            again.earlier.roles if again else None,
-            again.touched if again else set(),
-        )
+        earlier, touched = (again.earlier.roles, again.touched) if again else (None, set())
+        self.roles: IriKinds = IriKinds(self.graph, self.subjects, earlier, touched)
+        roles = self.roles
         self.concepts = roles.concepts
         self.vocabulary = {iri for iris in roles.vocabulary.values() for iri in iris}
         leaders = leaders_of(self.graph, roles)
@@ -223,9 +220,9 @@ class RdfSources:
             if ref.kind is Kind.INSTANCE and iri not in unread:
                 continue
             aliases = others.get(ref.name, []) if ref.kind is Kind.CATEGORY else []
-            if aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ())):
-                if (note := read_note(self.graph, iri, aliases, self.language)) != Note():
-                    self.ontology.notes[ref] = note
+            is_noted = aliases or not NOTES.isdisjoint(self.graph.about.get(iri, ()))
+            if is_noted and (note := read_note(self.graph, iri, aliases, self.language)) != Note():
+                self.ontology.notes[ref] = note
 
     def _read_axioms(self) -> Iterator[str]:
         """Returns a warning if some cannot be read."""

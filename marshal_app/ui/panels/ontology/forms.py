@@ -20,6 +20,8 @@ from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.fields import existing_name, name_from_text, rename_changes
+from marshal_core.model.axiom_wording import axiom_sentence
+from marshal_core.model.axioms import Axiom, Claim
 from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.edits import DECLARED_IN, AnyTable, Edit, Table, combined
@@ -41,6 +43,7 @@ _NOUNS: dict[AnyTable, str] = {
     Table.PROCEDURES: "procedure",
     Table.RUNS: "run",
     Table.NOTES: "definition",
+    Table.AXIOMS: "axiom",
 }
 _LOOKS = {
     "removed": ("minus", Tone.BAD),
@@ -185,7 +188,7 @@ def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) 
     try:
         summary, cells = consequences(session.ontology, changes)
     except ChangeError as error:
-        session.warned.emit(str(error))
+        session.warned.emit(session.names.spoken(str(error)))
         return
     form = Form(parent, f"{session.names.spoken(label)}?", "Delete", 620)
     lines = listing("What this affects", cells)
@@ -237,25 +240,33 @@ def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, li
     merging = any(isinstance(change, Merge) for change in changes)
     order = list(_NOUNS)
     real = [edit for edit in net if edit.table in _NOUNS and edit.before != edit.after]
+    real = [edit for edit in real if not Table.AXIOMS.owns(edit) or _is_shown(edit)]
     real.sort(key=lambda edit: (order.index(edit.table), edit.after is not None))
     effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
     tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)
     summary = ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in tally.items())
     labels = TermLabels(ontology.notes)
-    return f"{summary}.", [_consequence_cell(edit, verb, labels) for edit, verb in effects]
+    return f"{summary}.", [_consequence_cell(ontology, edit, verb, labels) for edit, verb in effects]
+
+
+def _is_shown(edit: Edit[Axiom, bool]) -> bool:
+    """An axiom is listed as it stood."""
+    return edit.after is None and edit.key.operator is not Claim.LABELS
 
 
 def _verb(edit: Edit, merging: bool) -> str | None:
-    if merging and edit.table in (Table.FACTS, Table.RULES, Table.GOALS, Table.NOTES):
+    if merging and edit.table in (Table.FACTS, Table.RULES, Table.GOALS, Table.NOTES, Table.AXIOMS):
         # Each goes under the old name and comes back under the new one, so nothing is lost.
         return "carried over" if edit.after is None else None
     return "removed" if edit.after is None else "changed"
 
 
-def _consequence_cell(edit: Edit, verb: str, labels: TermLabels) -> Cell:
+def _consequence_cell(ontology: Ontology, edit: Edit, verb: str, labels: TermLabels) -> Cell:
     text = edit.key.name if Table.NOTES.owns(edit) else str(edit.key)
     if edit.table in (Table.RULES, Table.GOALS):
         text = "One that mentions it"
+    elif Table.AXIOMS.owns(edit):
+        text = axiom_sentence(ontology, edit.key)
     elif (Table.CATEGORIES.owns(edit) or Table.INSTANCES.owns(edit)) and verb == "changed":
         text += f" goes under {', '.join(edit.after or ()) or 'no category'}"
     symbol, tone = _LOOKS[verb]
