@@ -89,13 +89,14 @@ def test_an_update_holds_only_the_changes(tmp_path):
     ]
 
 
-def test_renames_keep_their_namespace_and_a_deletion_that_an_axiom_mentions_is_reported(tmp_path):
-    workspace = opened(PLANT)
+def test_renames_keep_their_namespace_and_a_deletion_that_a_shape_mentions_is_reported(tmp_path):
+    shape = "[] <http://www.w3.org/ns/shacl#path> s:area ."
+    workspace = opened(PLANT | {"schema.ttl": PLANT["schema.ttl"] + shape})
     workspace.history.do(
-        "edit", [Rename(Kind.INSTANCE, "south:p1", "south:p2"), Delete(Kind.PREDICATE, "tag")]
+        "edit", [Rename(Kind.INSTANCE, "south:p1", "south:p2"), Delete(Kind.PREDICATE, "area")]
     )
     losses = export(workspace, target := tmp_path / "plant.nt")
-    assert losses == ["Deleted, but still mentioned in other axioms: http://example.org/schema#tag."]
+    assert losses == ["Deleted, but still mentioned in other axioms: http://example.org/schema#area."]
     assert "<http://example.org/south#p2> <http://example.org/schema#feeds>" in target.read_text()
 
 

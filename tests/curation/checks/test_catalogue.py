@@ -5,6 +5,7 @@ import random
 import pytest
 
 from marshal_core.curation.checks.catalogue import CHECKS
+from marshal_core.model.axioms import Axiom, Claim, Expression, Operator
 from marshal_core.model.edits import TABLES
 from marshal_core.model.facts import NUMBER, Parameter
 from marshal_core.model.formulas import Action, Atom, Compound, Member
@@ -55,7 +56,28 @@ def messy(seed):
         ontology.notes[ref] = Note(origin=Origin(Stamp("ana", "2026-03-01"), "job"))
     steps = (Step(StepKind.ACTION, "", (Link("act_1", tuple(rng.choices(names, k=2))),)) for _ in range(4))
     ontology.procedures["job"] = Procedure(steps=tuple(steps))
+    add_axioms(ontology, rng)
     return ontology
+
+
+def add_axioms(ontology, rng):
+    def categories(count):
+        return tuple(Ref(Kind.CATEGORY, name) for name in sorted(rng.sample(CATEGORIES, count)))
+
+    axioms = [Axiom(Claim.DISJOINT, categories(2))] if rng.random() < 0.4 else []
+    if "feeds" in ontology.predicates and rng.random() < 0.4:
+        both = categories(2)
+        places = ontology.predicates["feeds"].places
+        ontology.predicates["feeds"] = signature(" ".join(ref.name for ref in both), " ".join(places[1]))
+        axioms.append(
+            Axiom(Claim.DOMAIN, (Ref(Kind.PREDICATE, "feeds"), Expression(Operator.AND, both), *both))
+        )
+    ontology.axioms.update(dict.fromkeys(axioms, True))
+    if rng.random() < 0.3:
+        old, new = categories(2)
+        ontology.deprecated[old] = rng.choice([(), (new.name,)])
+    if rng.random() < 0.3:
+        ontology.notes.update(dict.fromkeys(categories(2), Note("Unit")))
 
 
 @pytest.mark.parametrize("seed", range(60))

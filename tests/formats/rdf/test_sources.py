@@ -27,10 +27,7 @@ def test_names_are_local_unless_ambiguous_and_a_schemas_individuals_are_vocabula
         "north:p1": ("Pump",), "south:p1": ("Pump",), "ahu": ("AHU",), "hall": ("Room",), "lobby": ("Room",),
         "spare": (), "annex": (),
     }  # fmt: skip
-    assert [warning.split(":")[0] for warning in workspace.warnings] == [
-        "schema.ttl is read as a schema",
-        "Imports are not fetched",
-    ]
+    assert [warning.split(":")[0] for warning in workspace.warnings] == ["schema.ttl is read as a schema"]
 
 
 def test_one_file_with_schema_and_data_keeps_all_its_individuals():

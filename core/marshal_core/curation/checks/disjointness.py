@@ -66,10 +66,10 @@ def _finding(index: AxiomIndex, subject: Ref, grounds: Grounds, others: list[str
         message += say(" Nor can {}.", names_of(Kind.CATEGORY, others))
         every = first_of([Ref(Kind.CATEGORY, name) for name in others], 40)
         evidence.append(Evidence("Empty for the same cause", remarks=(every,)))
-    if subject.kind is Kind.CATEGORY:
-        if members := {member for name in (subject.name, *others) for member in ontology.members(name)}:
-            title = f"Filed there all the same: {counted(len(members), 'instance')}"
-            evidence.append(Evidence(title, remarks=(names_of(Kind.INSTANCE, members),)))
+    emptied = (subject.name, *others) if subject.kind is Kind.CATEGORY else ()
+    if members := {member for name in emptied for member in ontology.members(name)}:
+        title = f"Filed there all the same: {counted(len(members), 'instance')}"
+        evidence.append(Evidence(title, remarks=(names_of(Kind.INSTANCE, members),)))
     return Finding(
         FindingKind.INCONSISTENT,
         (subject, *(Ref(Kind.CATEGORY, name) for name in others)),
