@@ -1,0 +1,78 @@
+"""Which RDF sources are the team's own, and so are edited in place."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pyoxigraph as ox
+
+from marshal_core.formats.rdf.graph import TYPE
+from marshal_core.formats.rdf.sources import RdfSources
+from marshal_core.formats.rdf.triples import OWL, decoded, is_blank, syntax_of
+from marshal_core.model.names import Kind
+
+_EDITED_IN_PLACE = (ox.RdfFormat.TURTLE, ox.RdfFormat.N_TRIPLES, ox.RdfFormat.RDF_XML)
+_PUBLISHED = ("license", "licence", "rights", "publisher")
+_SAMPLE = 100  # terms, which show whose a file is
+
+
+class Protection(StrEnum):
+    """Why a source is left as it is, as the end of a sentence about it."""
+
+    SYNTAX = "is in a syntax that Marshal does not edit"
+    READ_ONLY = "is read-only"
+    CHOSEN = "is marked as protected"
+    IMPORTED = "is imported"
+    VENDOR = "looks like another team's schema"
+
+
+def protections(sources: RdfSources, choices: Mapping[Path, bool]) -> dict[Path, Protection]:
+    """The sources that are not edited. `choices` say of some whether the user wants them edited."""
+    headers = {
+        path: [s for s in subjects if f"{OWL}Ontology" in sources.graph.about[s].get(TYPE, ())]
+        for path, subjects in sources.subjects.items()
+        if len(sources.files) > 1
+    }
+    found = dict.fromkeys(_vendors(sources, headers), Protection.VENDOR)
+    found |= dict.fromkeys(sources.imported | _imported(sources, headers), Protection.IMPORTED)
+    found = {path: why for path, why in found.items() if not choices.get(path)}
+    found |= {path: Protection.CHOSEN for path, is_edited in choices.items() if not is_edited}
+    for path, data in sources.files.items():
+        if syntax_of(path, decoded(path, data)[0]) not in _EDITED_IN_PLACE:
+            found[path] = Protection.SYNTAX
+        elif path.exists() and not path.stat().st_mode & 0o222:
+            found[path] = Protection.READ_ONLY
+    return found
+
+
+def _imported(sources: RdfSources, headers: Mapping[Path, list[str]]) -> set[Path]:
+    """Those that another file imports, by their own IRI or their version's, and do not import in turn."""
+    named = sources.graph.named
+    iris = {path: {i.rstrip("#/") for s in own for i in (s, *named(s, f"{OWL}versionIRI"))} for path, own in headers.items()}
+    wanted = {path: {i.rstrip("#/") for s in own for i in named(s, f"{OWL}imports")} for path, own in headers.items()}
+    return {a for a in iris for b in wanted if iris[a] & wanted[b] and not iris[b] & wanted[a]}
+
+
+def _vendors(sources: RdfSources, headers: Mapping[Path, list[str]]) -> list[Path]:
+    """The schemas beside data that are published under a licence, or by another host than the data."""
+    classes, instances = sources.names[Kind.CATEGORY], sources.names[Kind.INSTANCE]
+    own = {path: sources.subjects[path] & instances.keys() for path in headers}
+    schemas = [path for path in headers if len(sources.subjects[path] & classes.keys()) > len(own[path])]
+    hosts = {_host(iris) for path, iris in own.items() if iris and path not in schemas}
+
+    def is_published(path: Path) -> bool:
+        return any(p.lower().endswith(_PUBLISHED) for s in headers[path] for p in sources.graph.about[s])
+
+    return [p for p in schemas if hosts and (is_published(p) or _host(sources.subjects[p] & classes.keys()) not in hosts)]
+
+
+def _host(iris: set[str]) -> str:
+    """The domain that most of the IRIs are in: "example.org" for "http://data.example.org/p1"."""
+    named = islice((iri for iri in sorted(iris) if not is_blank(iri)), _SAMPLE)
+    hosts = Counter(".".join(urlsplit(iri).netloc.split(".")[-2:]) for iri in named)
+    return max(hosts, key=hosts.__getitem__, default="")
