@@ -204,20 +204,20 @@ def _as_pddl(request: ExportRequest) -> Export:
 def _as_rdf(request: ExportRequest) -> Export:
     from marshal_core.formats.rdf.triples import PREFIXES, write_document
 
-    revision, losses = _triple_changes(request.workspace)
-    prefixes = PREFIXES | revision.sources.prefixes | revision.prefixes
-    data = write_document(request.target, revision.merged(), prefixes, _notice(request.workspace))
+    changes, losses = _triple_changes(request.workspace)
+    prefixes = PREFIXES | changes.sources.prefixes | changes.naming.prefixes()
+    data = write_document(request.target, changes.merged(), prefixes, _notice(request.workspace))
     return Export({request.target: data}, losses)
 
 
 def _as_sparql_update(request: ExportRequest) -> Export:
-    from marshal_core.formats.rdf.changes import update_text
+    from marshal_core.formats.rdf.update import update_text
 
     if isinstance(request.workspace.sources, PddlSources):
         raise FileError(request.target, "An update holds changes to RDF sources, and this ontology has none.")
-    revision, losses = _triple_changes(request.workspace)
+    changes, losses = _triple_changes(request.workspace)
     return Export(
-        {request.target: encode(f"# {_notice(request.workspace)}\n{update_text(revision)}")}, losses
+        {request.target: encode(f"# {_notice(request.workspace)}\n{update_text(changes.revision)}")}, losses
     )
 
 
@@ -362,16 +362,10 @@ def _triple_changes(workspace: Workspace) -> tuple[TripleChanges, list[str]]:
     from marshal_core.formats.rdf.sources import RdfSources
 
     sources = workspace.sources if isinstance(workspace.sources, RdfSources) else RdfSources({})
-    revision = TripleChanges(
+    changes = TripleChanges(
         sources, workspace.ontology.without_procedures(), f"{OWN}{standard_name(workspace.name)}"
     )
-    losses = [*_left_out(revision.unheld, "RDF", _NOT_IN_RDF)]
-    if dangling := revision.dangling():
-        losses.append(f"Deleted, but still mentioned in other axioms: {', '.join(dangling)}.")
-    if count := revision.unannotated:
-        losses.append(f"Left out with the statements that they were about: annotations ({count}).")
-    if merged := revision.contradicted():
-        losses.append(f"Merged, but another axiom still says that the two differ: {', '.join(merged)}.")
+    losses = [*_left_out(changes.unheld, "RDF", _NOT_IN_RDF), *changes.remarks()]
     if unary := sum(len(fact.args) == 1 for fact in workspace.ontology.facts):
         losses.append(f"Facts with one argument, written with the value true: {unary}.")
     signatures = workspace.ontology.predicates.values()
@@ -379,7 +373,7 @@ def _triple_changes(workspace: Workspace) -> tuple[TripleChanges, list[str]]:
         losses.append(f"Functions, written as properties that may have several values: {functions}.")
     if signatures and not sources.files:
         losses.append("Left out, since RDF cannot hold them: the names of predicates' parameters.")
-    return revision, losses
+    return changes, losses
 
 
 def _left_out(

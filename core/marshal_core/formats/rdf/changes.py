@@ -7,11 +7,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from marshal_core.formats.rdf.graph import DOMAIN, RANGE, SUBCLASS, TYPE, from_rdf
-from marshal_core.formats.rdf.naming import Naming
+from marshal_core.formats.rdf.graph import BROADER, DOMAIN, NARROWER, RANGE, REPLACED_BY, SUBCLASS, TYPE, from_rdf
+from marshal_core.formats.rdf.kinds import DEFINED_BY, VOCABULARY
+from marshal_core.formats.rdf.naming import KINDS, Naming
 from marshal_core.formats.rdf.revision import Revision
-from marshal_core.formats.rdf.sources import DEFINED_BY, VOCABULARY, RdfSources
-from marshal_core.formats.rdf.triples import OWL, RDF, RDFS, Triple, Value, is_blank
+from marshal_core.formats.rdf.sources import RdfSources
+from marshal_core.formats.rdf.triples import OWL, RDFS, SKOS, Triple, Value, is_blank
+from marshal_core.formats.rdf.write_concepts import ConceptWriter
 from marshal_core.formats.rdf.write_notes import NoteWriter
 from marshal_core.formats.rdf.write_values import in_range, write_values
 from marshal_core.formats.statements import Statement, applied, mentions, renamings, statements_between
@@ -21,7 +23,6 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 
-KINDS = (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)
 _INDIVIDUAL = f"{OWL}NamedIndividual"
 _OF_TWO = (
     SUBCLASS,
@@ -29,8 +30,14 @@ _OF_TWO = (
     f"{OWL}disjointWith",
     f"{OWL}propertyDisjointWith",
     f"{OWL}differentFrom",
+    f"{OWL}equivalentClass",
+    f"{SKOS}related",
+    BROADER,
+    NARROWER,
+    *REPLACED_BY,
 )
-_ALL_DIFFER = (f"{OWL}members", f"{OWL}distinctMembers", f"{OWL}disjointUnionOf")
+_ALL_DIFFER = (f"{OWL}members", f"{OWL}distinctMembers")
+_PARTITION = f"{OWL}disjointUnionOf"
 
 
 class TripleChanges:
@@ -59,6 +66,7 @@ class TripleChanges:
         self.as_written: dict[Fact, Fact] = {}  # where a property's range spells a value differently
         self._absent: set[Ref] = set()
         self._notes, self._iri = NoteWriter(self.revision), self.naming.iri
+        self._concepts = ConceptWriter(self.revision)
         renames = renamings(self.naming.renames)
         self.before = applied(sources.ontology, renames) if renames else sources.ontology
         statements = statements_between(self.before, wanted, {})
@@ -75,6 +83,7 @@ class TripleChanges:
         for group in facts.values():
             self._attempt(group)
         self._mend_merges()
+        self._mend_lists()
         self.revision.follow_with_annotations()
         self._declare_what_is_left()
 
@@ -91,7 +100,7 @@ class TripleChanges:
         if count := revision.unannotated:
             remarks.append(f"Left out with the statements that they were about: annotations ({count}).")
         if merged := self._merged():
-            lists = (revision.graph.items(o) for _, p, o in self.sources.triples if p in _ALL_DIFFER)
+            lists = (revision.graph.items(o) for _, p, o in self.sources.triples if p == _PARTITION)
             if twice := sorted({i for items in lists for i, n in Counter(items).items() if n > 1} & merged):
                 remarks.append(f"Merged, but another axiom still says that the two differ: {', '.join(twice)}.")
         return remarks
@@ -129,6 +138,9 @@ class TripleChanges:
             self._sign(key, value)
         elif table is Table.FACTS:
             self._state(statements)
+        elif table is Table.DEPRECATED and key.kind in KINDS:
+            if self.wanted.declares(key):
+                self._notes.deprecate(self._iri(*key), value and [self._iri(key.kind, name) for name in value])
         elif table is not Table.NOTES or key.kind not in KINDS:
             raise ValueError(table)
         elif self.wanted.declares(key):
@@ -139,7 +151,10 @@ class TripleChanges:
         iri = self._iri(*ref)
         kin = self.naming.places[iri].kin if iri in self.naming.places else []
         types = Counter(each for other in kin for each in self.sources.graph.named(other, TYPE))
-        if ref.kind is Kind.CATEGORY:
+        if ref.kind is Kind.CATEGORY and 2 * len(self.sources.concepts.intersection(kin)) > len(kin):
+            self._concepts.declare(iri, kin)
+            self._concepts.mark_top(iri, not self.wanted.categories[ref.name])
+        elif ref.kind is Kind.CATEGORY:
             self.revision.add((iri, TYPE, max(f"{OWL}Class", f"{RDFS}Class", key=types.__getitem__)))
         elif ref.kind is Kind.PREDICATE:
             self.revision.add((iri, TYPE, self._property_type(ref.name)))
@@ -176,8 +191,13 @@ class TripleChanges:
 
     def _file(self, ref: Ref, category: str, present: bool) -> None:
         link, iri = SUBCLASS if ref.kind is Kind.CATEGORY else TYPE, self._iri(*ref)
+        parent = self._iri(Kind.CATEGORY, category)
+        if link == SUBCLASS and self._concepts.concepts.issuperset((iri, parent)):
+            (self._concepts.link if present else self._concepts.unlink)(iri, parent)
+            self._concepts.mark_top(iri, not self.wanted.categories[ref.name])
+            return
         if present:
-            self.revision.add((iri, link, self._iri(Kind.CATEGORY, category)))
+            self.revision.add((iri, link, parent))
             return
         subjects = sorted(self.naming.classes(ref.name)) if ref.kind is Kind.CATEGORY else [iri]
         above = self.naming.classes(category)
@@ -203,19 +223,16 @@ class TripleChanges:
         if old is None:
             self._declare(Ref(Kind.PREDICATE, name))
         for place, link in enumerate((DOMAIN, RANGE)[: len(signature.places)]):
-            was, now = (_needs(each, place) for each in (old, signature))
-            if was != now:
-                values = [self._union(iri, [self._iri(Kind.CATEGORY, c) for c in sorted(any_of)]) for any_of in sorted(now, key=sorted)]
+            allowed = sorted(set(signature.places[place]))
+            if allowed != sorted(set(old.places[place]) if old and old.places[place:] else ()):
+                classes = [self._iri(Kind.CATEGORY, name) for name in allowed]
+                values = [self._union(iri, classes)] if classes[1:] else classes
                 revision.remove((iri, link, each) for each in revision.values(iri, link) if each not in values)
                 revision.add(*((iri, link, each) for each in values))
 
     def _union(self, about: str, classes: list[str]) -> str:
-        if len(classes) == 1:
-            return classes[0]
-        union, *cells = (self.revision.blank_node(about, classes) for _ in range(len(classes) + 1))
-        self.revision.add((union, TYPE, f"{OWL}Class"), (union, f"{OWL}unionOf", cells[0]))
-        for cell, iri, rest in zip(cells, classes, [*cells[1:], f"{RDF}nil"], strict=True):
-            self.revision.add((cell, f"{RDF}first", iri), (cell, f"{RDF}rest", rest))
+        union = self.revision.blank_node(about, classes)
+        self.revision.add((union, TYPE, f"{OWL}Class"), (union, f"{OWL}unionOf", self.revision.new_list(classes)))
         return union
 
     def _state(self, statements: Sequence[Statement]) -> None:
@@ -242,16 +259,26 @@ class TripleChanges:
 
     def _mend_merges(self) -> None:
         """What two have become has one label, and is neither apart from itself nor under itself."""
-        revision, merged = self.revision, self._merged()
-        for old, new in self.naming.moves.items():
-            if new in merged:
-                self._notes.keep_one_label(old, new)
+        revision, moves = self.revision, self.naming.moves
+        for new in sorted(self._merged()):
+            is_there = new in self.sources.graph.about and new not in moves
+            kept, *others = [new] * is_there + [old for old in moves if moves[old] == new]
+            for old in others:
+                self._notes.merge(old, new, kept)
+            with suppress(ValueError), revision.all_or_none():
+                revision.remove((new, link, new) for link in _OF_TWO if new in revision.values(new, link))
+
+    def _mend_lists(self) -> None:
+        """A list of terms that all differ loses the deleted, and names what two have become once."""
+        revision = self.revision
+        if not (self.deleted or self._merged()):
+            return
+        for node, link, head in [triple for triple in self.sources.triples if triple[1] in _ALL_DIFFER]:
+            members = [*revision.graph.cells(head)]
+            left = [member for member in dict.fromkeys(members) if member not in self.deleted]
+            if left != members and not any(map(is_blank, members)):
                 with suppress(ValueError), revision.all_or_none():
-                    revision.remove((new, link, new) for link in _OF_TWO if new in revision.values(new, link))
-
-
-def _needs(signature: Predicate | None, place: int) -> set[frozenset[str]]:
-    """The sets of categories that what fills a place must each be in one of."""
-    if signature is None or place >= len(signature.places):
-        return set()
-    return set(map(frozenset, signature.needs(place)))
+                    if left[1:]:
+                        revision.replace((node, link, head), revision.new_list(left))
+                    else:
+                        revision.remove(revision.graph.triples(node))

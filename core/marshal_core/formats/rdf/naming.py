@@ -17,6 +17,7 @@ from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 
+KINDS = (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)
 _SAMPLE = 200  # of a term's kin: enough to show their habits
 
 
@@ -76,6 +77,10 @@ class Naming:
     def classes(self, name: str) -> set[str]:
         """Equivalent classes are one category, which any of their IRIs may stand for."""
         return self._equivalents.get(name) or {self.iri(Kind.CATEGORY, name)}
+
+    def prefixes(self) -> dict[str, str]:
+        """For the namespaces that are made where there are no sources."""
+        return {} if self._sources.files else {str(kind): self.namespace(kind) for kind in KINDS}
 
     def namespace(self, kind: Kind) -> str:
         """Where names of a kind go if the sources suggest nothing."""

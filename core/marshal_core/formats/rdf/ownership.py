@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import pyoxigraph as ox
 
 from marshal_core.formats.rdf.graph import TYPE
+from marshal_core.formats.rdf.owl_syntaxes import owl_syntax
 from marshal_core.formats.rdf.sources import RdfSources
 from marshal_core.formats.rdf.triples import OWL, decoded, is_blank, syntax_of
 from marshal_core.model.names import Kind
@@ -43,7 +44,8 @@ def protections(sources: RdfSources, choices: Mapping[Path, bool]) -> dict[Path,
     found = {path: why for path, why in found.items() if not choices.get(path)}
     found |= {path: Protection.CHOSEN for path, is_edited in choices.items() if not is_edited}
     for path, data in sources.files.items():
-        if syntax_of(path, decoded(path, data)[0]) not in _EDITED_IN_PLACE:
+        text = decoded(path, data)[0].removeprefix("\ufeff")
+        if owl_syntax(path, text) or syntax_of(path, text) not in _EDITED_IN_PLACE:
             found[path] = Protection.SYNTAX
         elif path.exists() and not path.stat().st_mode & 0o222:
             found[path] = Protection.READ_ONLY

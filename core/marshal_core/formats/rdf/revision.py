@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
@@ -79,6 +79,13 @@ class Revision:
             number += 1
         self._blank_nodes.add(node)
         return node
+
+    def new_list(self, members: Sequence[Value]) -> str:
+        """Add a list that is not empty, and return its head."""
+        cells = [self.blank_node(*map(str, members), at) for at in range(len(members))]
+        for cell, member, rest in zip(cells, members, [*cells[1:], f"{RDF}nil"], strict=True):
+            self.add((cell, f"{RDF}first", member), (cell, f"{RDF}rest", rest))
+        return cells[0]
 
     def is_new(self, node: Value) -> bool:
         """Whether it is a blank node that this revision made."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,18 +11,22 @@ import pyoxigraph as ox
 from msgspec import structs
 
 from marshal_core.formats import limits
-from marshal_core.formats.files import encode
-from marshal_core.formats.rdf.changes import KINDS, TripleChanges
+from marshal_core.formats.files import encode, read_bytes
+from marshal_core.formats.pddl.new_files import standard_name
+from marshal_core.formats.rdf.changes import TripleChanges
+from marshal_core.formats.rdf.naming import KINDS
 from marshal_core.formats.rdf.comparing import same_graph
 from marshal_core.formats.rdf.file_change import FileChange, Unplaceable, file_changes
-from marshal_core.formats.rdf.graph import OWN
+from marshal_core.formats.rdf.graph import OWN, split
 from marshal_core.formats.rdf.sources import RdfSources, Rereading
 from marshal_core.formats.rdf.triples import decoded, parse, syntax_of
 from marshal_core.formats.rdf.turtle_editor import edit_turtle
 from marshal_core.formats.rdf.xml_editor import edit_xml
+from marshal_core.formats.sources import RDF_SUFFIXES
 from marshal_core.formats.statements import Statement, applied, renamings
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import FileError
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
@@ -48,16 +53,16 @@ def saved(
     wanted: Ontology,
     protected: Collection[Path],
     stays: Callable[[Statement], bool],
-    is_linked: Callable[[str], bool],
+    keeps_names: bool,
 ) -> Saved:
     """Edit the sources to hold all of an ontology that they can, but for the statements that `stays` picks.
 
-    `is_linked` tells whether procedures or runs may rely on a name. Raises NotEditable.
+    With `keeps_names`, other files rely on how names are spelled. Raises NotEditable.
     """
-    is_open = any(path not in protected for path in sources.files)
-    changes = TripleChanges(
-        sources, wanted, f"{OWN}{sources.home(None).stem}", protected, lambda s: not is_open or stays(s) or _is_unary(s)
-    )
+    if all(path in protected for path in sources.files):
+        return Saved(sources, wanted, [], [])
+    namespace = f"{OWN}{standard_name(sources.home(None).stem)}"
+    changes = TripleChanges(sources, wanted, namespace, protected, lambda s: stays(s) or _is_unary(s))
     held, edits = sources, file_changes(changes)
     if edits:
         files = {path: _edited(sources, path, change) for path, change in edits.items()}
@@ -66,7 +71,22 @@ def saved(
         held = RdfSources(sources.files | files, Rereading(sources, parsed, touched))
         if (held.vocabulary ^ sources.vocabulary) - touched:
             raise NotEditable(min(edits), "The change would alter which files are read as schemas.")
-    return Saved(held, _left_to_hold(changes, held, is_linked), changes.made, changes.remarks())
+    warnings = [*changes.remarks(), *_left_behind(sources, changes.naming.moves)]
+    return Saved(held, _left_to_hold(changes, held, keeps_names), changes.made, warnings)
+
+
+def _left_behind(sources: RdfSources, moves: Mapping[str, str]) -> list[str]:
+    """A sentence on the files beside the sources that are not open, and seem to use a renamed term."""
+    folders = {path.parent for path in sources.files if path.is_file()} if moves else ()
+    others = {p for folder in folders for p in folder.glob("[!.]*") if p.suffix.lower() in RDF_SUFFIXES}
+    found = []
+    for path in sorted(others - sources.files.keys()):
+        with suppress(FileError):
+            data = read_bytes(path)
+            if any(all(encode(part) in data for part in split(iri)) for iri in moves):
+                found.append(path.name)
+    advice = "For a rename to reach them, open them together with these files."
+    return [f"Files that are not open still have an old name ({first_few(found)}). {advice}"] if found else []
 
 
 def _edited(sources: RdfSources, path: Path, change: FileChange) -> bytes:
@@ -96,23 +116,23 @@ def _is_unary(statement: Statement) -> bool:
     return statement.table is Table.FACTS and len(statement.key.args) == 1
 
 
-def _left_to_hold(changes: TripleChanges, held: RdfSources, is_linked: Callable[[str], bool]) -> Ontology:
+def _left_to_hold(changes: TripleChanges, held: RdfSources, keeps_names: bool) -> Ontology:
     """The wanted ontology, changed wherever the sources say the same thing in their own way."""
     wanted, renames = changes.wanted.copy(), _renames(changes, held)
-    read = applied(held.ontology, renamings(renames)) if renames else held.ontology
+    # Those of terms that the sources lack may be meant for a file that is not open.
+    others = {r: new for r, new in wanted.renamed.items() if r not in changes.sources.iris and r not in held.iris}
     if held is not changes.sources:
-        _accept_readings(wanted, read, changes)
+        _accept_readings(wanted, applied(held.ontology, renamings(renames)) if renames else held.ontology, changes)
     # "north:p1" is "p1" once "south:p1" has gone. That needs no side file, unless something relies on the name.
-    asked = {Ref(ref.kind, name): ref for ref, name in changes.naming.renames.items()}
     free = {
-        target: ref.name
+        ref: name
         for ref, name in renames.items()
-        if not (is_linked(name) or wanted.declares(ref) or held.ontology.declares(target := Ref(ref.kind, name)))
-        and (ref.name.rpartition(":")[2] == name.rpartition(":")[2] or not (target in asked or target in changes.naming.given))
+        if not (keeps_names or wanted.declares(ref) or held.ontology.declares(Ref(ref.kind, name)))
+        and ref.name.rpartition(":")[2] == name.rpartition(":")[2]
     }
     if free:
-        wanted = applied(wanted, renamings(free))
-    wanted.renamed = {ref: name for ref, name in renames.items() if free.get(Ref(ref.kind, name)) != ref.name}
+        wanted = applied(wanted, renamings({Ref(ref.kind, name): ref.name for ref, name in free.items()}))
+    wanted.renamed = others | {ref: name for ref, name in renames.items() if ref not in free}
     return wanted
 
 
@@ -163,6 +183,8 @@ def _as_read(before: Note, own: Note, found: Note) -> Note:
     """What was read, if it has all that was typed. A translation may have come forward, for one."""
     typed = (own.label, before.label, found.label), (own.definition, before.definition, found.definition)
     said = {*found.synonyms, found.label, *before.synonyms, ""}
-    if all(now in (was, read, "") for now, was, read in typed) and said.issuperset(own.synonyms):
+    dropped = {*before.synonyms} - {*own.synonyms, own.label, before.label}
+    has_synonyms = said.issuperset(own.synonyms) and dropped.isdisjoint(found.synonyms)
+    if has_synonyms and all(now in (was, read) or (not now and was != read) for now, was, read in typed):
         return structs.replace(found, origin=own.origin, draft=own.draft)
     return own

@@ -19,6 +19,7 @@ from marshal_core.formats.rdf.turtle_syntax import STRING, Block, Group, Item, T
 _STRING = re.compile(STRING, re.DOTALL)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:#[^\r\n]*)?(?![^\r\n])")
 _LAST_MARK = re.compile(r"[ \t]*[;.](?=[ \t]*(?:#|[\r\n]|\Z))")
+_LIST = re.compile(r"(\(\s*)\S+(\s+).*\S(\s*\))", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 # Protégé heads each term with its IRI, which belongs to the term as its name does.
 _HEADING = re.compile(r"^(#+[ \t]+)(\S+)[ \t]*\r?\n(?:[ \t]*\r?\n)*\Z", re.MULTILINE)
@@ -166,7 +167,13 @@ class _TurtleEditor:
             # Its language or datatype stays as it was spelled.
             if (old.language, old.datatype) == (value.language, value.datatype):
                 return Splice(item.start, string.end(), _quoted(value.value, string[0].startswith('"""')))
-        return Splice(item.start, item.term_end, self._style.value(value, item.start))
+        written = self._text[item.start : item.term_end]
+        kept = self._kept(item.start, item.term_end)
+        if (members := self._change.items(value)) and (layout := _LIST.fullmatch(written)) and not kept:
+            opening, gap, closing = layout.groups()
+            terms = gap.join(self._style.value(member, item.start) for member in members)
+            return Splice(item.start, item.term_end, opening + terms + closing)
+        return Splice(item.start, item.term_end, kept + self._style.value(value, item.start))
 
     def _insert(self, live: Sequence[Item | Group], parts: Sequence[Item | Group], text: str, gap: str) -> None:
         """As a whole line between two others if it can be, which changes no line that is there."""
