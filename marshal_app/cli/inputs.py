@@ -56,13 +56,27 @@ def settings(args: Namespace) -> Settings:
     return Settings(Method(args.similarity), args.sensitivity)
 
 
-def open_workspace(paths: Sequence[Path]) -> Workspace:
-    """The workspace at these paths, once its warnings are told."""
+def open_workspace(paths: Sequence[Path], any_problem: bool = False) -> Workspace:
+    """The workspace at these paths, once its warnings are told.
+
+    A folder with several problems is refused, unless `any_problem` will do.
+    """
+    from marshal_core.formats.pddl.siblings import SeveralProblems
     from marshal_core.workspace.workspace import Workspace
 
+    if not any_problem and (problems := several_problems(paths)):
+        raise SeveralProblems(paths[0], problems)
     workspace = Workspace.open(paths)
     terminal.warn(workspace.warnings)
     return workspace
+
+
+def several_problems(paths: Sequence[Path]) -> list[Path]:
+    """The problems in the folder that the paths are, if it has more than one."""
+    from marshal_core.workspace.discovery import problems_in
+
+    problems = problems_in(paths[0]) if len(paths) == 1 and paths[0].is_dir() else []
+    return problems if problems[1:] else []
 
 
 def open_or_start(paths: Sequence[Path]) -> Workspace:

@@ -30,6 +30,7 @@ COMMANDS = {
     "run": "start a run, mark its steps, and sign or correct it",
     "runs": "list the runs and check their seals, or write a record or the values",
     "rename": "rename something wherever it is used, and save the files",
+    "fold": "move the changes in side files into their RDF sources",
     "diff": "tell what changed between two versions",
     "import": "add a spreadsheet's instances and facts, or procedures, and save the files",
     "mine": "propose the actions, things and categories that the procedures use, and link them",

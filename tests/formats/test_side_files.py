@@ -3,21 +3,22 @@ from pathlib import Path
 import pytest
 
 from marshal_core.formats.side_files import read_lines, write_lines
-from marshal_core.model.changes import AddFact, AddInstance, Recategorise, SetNote
+from marshal_core.model.changes import AddFact, AddInstance, Recategorise, SetEditing, SetNote
 from marshal_core.model.decisions import Decide, standing_decision
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter
 from marshal_core.model.formulas import Action, Atom, Member
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.records import Decision, Note, Topic, Verdict
+from marshal_core.model.records import Decision, Editing, Note, Topic, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.samples import PLANT, SIDE_FILE_1, TYPED, on_disk, opened
 from tests.helpers.worlds import fact
 
 
-def test_version_1_opens_whole_and_is_written_back_the_same():
-    assert write_lines(*read_lines(Path("side"), SIDE_FILE_1)) == SIDE_FILE_1
+def test_version_1_opens_whole_and_keeps_its_statements():
+    lines = write_lines(*read_lines(Path("side"), SIDE_FILE_1)).splitlines()
+    assert [line for line in lines[1:] if line[:1] not in b"#"] == SIDE_FILE_1.splitlines()[1:]
     ontology = opened(PLANT, {Path("south.ttl.marshal"): SIDE_FILE_1}).ontology
     assert ontology.instances["main"] == ("Booster",)
     assert ontology.categories["Booster"] == ("Pump",)
@@ -32,7 +33,7 @@ def test_version_1_opens_whole_and_is_written_back_the_same():
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("marshal 2\nanything", 1, "newer Marshal"),
+        ("marshal 3\nanything", 1, "newer Marshal"),
         ("marshal 1\n<<<<<<< HEAD\n", 2, "merge conflict"),
         ("add category A", 1, "does not begin"),
         ("marshal 1\r\n\r\nadd fact a b 7 {}", 3, "cannot be understood"),
@@ -68,6 +69,7 @@ def test_notes_and_decisions_go_into_files_of_their_own_that_leave_when_empty(tm
 def test_changes_follow_their_source_whatever_else_is_open(tmp_path):
     workspace = Workspace.open([on_disk(tmp_path, PLANT)])
     changes = [
+        *(SetEditing(name, Editing.PROTECTED) for name in PLANT),
         Recategorise("south:p1", ("Pump",), ("AHU",)),
         Rename(Kind.INSTANCE, "north:p1", "main"),
         AddFact(fact("feeds main hall")),
@@ -86,7 +88,9 @@ def test_changes_follow_their_source_whatever_else_is_open(tmp_path):
 
 def test_the_source_may_change_underneath_and_come_back(tmp_path):
     workspace = Workspace.open([on_disk(tmp_path, {"south.ttl": PLANT["south.ttl"]})])
-    workspace.history.do("edit", [Recategorise("p1", ("Pump",), ("Room",))])
+    workspace.history.do(
+        "edit", [SetEditing("south.ttl", Editing.PROTECTED), Recategorise("p1", ("Pump",), ("Room",))]
+    )
     workspace.save()
     on_disk(tmp_path, {"south.ttl": PLANT["south.ttl"].replace(":p1 ", ":p2 ")})
     workspace = Workspace.open([tmp_path])

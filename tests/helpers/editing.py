@@ -36,6 +36,16 @@ def content(ontology):
     return tables
 
 
+def substance(ontology):
+    """The content, less what RDF spells in its own way: parameters' names, and which text is a synonym."""
+    notes = {ref: (note.label, note.definition) for ref, note in ontology.notes.items()}
+    return content(ontology) | {
+        Table.PREDICATES: {name: [*map(set, p.places)] for name, p in ontology.predicates.items()},
+        Table.NOTES: {ref: texts for ref, texts in notes.items() if all(texts)},
+        Table.AXIOMS: {},
+    }
+
+
 def edit_at_random(workspace, random, steps, annotate=False):
     """With `annotate`, also make what PDDL cannot hold: notes, decisions and text values."""
     for _ in range(steps):

@@ -52,6 +52,9 @@ def test_the_dependencies_are_exactly_what_is_imported(installed):
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     foreign = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - {*PLACES.values()}
+    # Only the word lists of some are read.
+    calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "files")
+    foreign |= {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
     providers = packages_distributions()
     imported = {providers[module][0].lower().replace("_", "-") for module in foreign}
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

@@ -3,11 +3,12 @@ import random
 import pytest
 
 from marshal_core.formats import limits
-from marshal_core.model.changes import AddCategory, AddInstance, Delete
+from marshal_core.model.changes import AddCategory, AddInstance, Delete, SetEditing
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.names import Kind
+from marshal_core.model.records import Editing
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
-from tests.helpers.editing import content, edit_at_random
+from tests.helpers.editing import content, edit_at_random, substance
 from tests.helpers.samples import DIALECT, HIERARCHICAL, PLANT, TYPED, on_disk
 
 
@@ -38,11 +39,11 @@ def test_a_file_changed_outside_is_overwritten_only_on_request(tmp_path):
     assert "s3" in Workspace.open([tmp_path]).ontology.instances
 
 
-def test_overwriting_never_touches_an_rdf_source(tmp_path):
+def test_overwriting_never_touches_a_protected_source(tmp_path):
     workspace = Workspace.open([on_disk(tmp_path, PLANT)])
-    workspace.history.do("add", [AddInstance("p9")])
+    workspace.history.do("add", [SetEditing("south.ttl", Editing.PROTECTED), AddInstance("p9")])
     (tmp_path / "south.ttl").write_text("# theirs")
-    assert names(workspace.save(overwrite=True)) == ["north.ttl.marshal"]
+    assert names(workspace.save(overwrite=True)) == ["north.ttl", "north.ttl.decisions.marshal"]
 
 
 def test_a_save_warns_of_a_deletion_that_the_source_cannot_follow(tmp_path):
@@ -58,7 +59,7 @@ def test_save_as_goes_on_in_the_copy(tmp_path, sample):
     edit_at_random(workspace, random.Random(0), 20, annotate=True)
     workspace.save_as(copy := tmp_path / "copy")
     assert (workspace.folder, workspace.name, workspace.history.modified) == (copy, "copy", False)
-    assert content(Workspace.open([copy]).ontology) == content(workspace.ontology)
+    assert substance(Workspace.open([copy]).ontology) == substance(workspace.ontology)
     while workspace.history.done:
         workspace.history.undo()
     workspace.save()
@@ -77,15 +78,6 @@ def test_a_new_workspace_holds_all_that_pddl_can_and_replaces_nothing(tmp_path):
     assert content(Workspace.open([folder]).ontology) == content(workspace.ontology)
     with pytest.raises(FileError, match="already holds"):
         Workspace.create(folder)
-
-
-def test_a_problem_finds_its_domain_and_a_folder_of_problems_asks_for_one(tmp_path):
-    on_disk(tmp_path, TYPED | HIERARCHICAL | {"second.pddl": TYPED["problem.pddl"]})
-    with pytest.raises(FileError, match=r"3 problems .* such as problem\.hddl, instead of the folder"):
-        Workspace.open([tmp_path])
-    workspace = Workspace.open([tmp_path / "second.pddl"])
-    assert names(workspace.paths) == ["domain.pddl", "second.pddl"]
-    assert "Other problems here use the same domain (problem.pddl)" in workspace.warnings[0]
 
 
 def test_domains_are_found_through_extends_and_by_the_likeness_of_file_names(tmp_path):

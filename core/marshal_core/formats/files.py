@@ -59,7 +59,9 @@ def refuse_conflict(path: Path, text: str) -> None:
     """Raise FileError at a merge's marker. A row of equals signs alone is none: it may underline a title."""
     if any(mark in text for mark in CONFLICT_MARKS[::2]) and (found := _CONFLICT.search(text)):
         line = len(re.findall(r"\r\n|\r|\n", text[: found.end()])) + 1
-        raise FileError(path, "A merge conflict is unresolved here.", line, 1)
+        ours = "".join(text[found.end() : found.end() + 400].splitlines()[1:2]).strip()
+        over = "" if not ours or ours.startswith(CONFLICT_MARKS) else f", over “{visible(ours)[:80]}”"
+        raise FileError(path, f"A merge conflict is unresolved here{over}.", line, 1)
 
 
 def files_in(path: Path) -> list[Path]:

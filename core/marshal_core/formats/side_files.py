@@ -17,10 +17,10 @@ from typing import Any
 import msgspec
 
 from marshal_core.formats import limits
-from marshal_core.formats.files import CONFLICT_MARKS, decode, encode
+from marshal_core.formats.files import CONFLICT_MARKS, decode, encode, read_if_there
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.statements import Statement, applied, mentions, statements_between
-from marshal_core.model.edits import ROW_TYPES, TABLES, AnyTable, Table
+from marshal_core.model.edits import DECLARED_IN, ROW_TYPES, TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.names import Kind, Ref
@@ -31,7 +31,9 @@ from marshal_core.model.substitution import Substitution
 SUFFIX = ".marshal"
 _ENDINGS = (SUFFIX, f".decisions{SUFFIX}")
 
-VERSION = 1
+VERSION = 2
+_DECIDED = (Table.DECISIONS, Table.PREFERENCES, Table.WORDS, Table.FILES)
+_MERGE_RULE = f"*{SUFFIX} merge=union"
 _NOUNS: dict[AnyTable, str] = {
     Table.RENAMED: "name",
     Table.CATEGORIES: "category",
@@ -69,11 +71,15 @@ def source_of(side: Path) -> Path:
 
 
 def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
-    """Beside decisions in a git repository, the rule by which two people's merge. A user's own rules stay."""
-    folders = {path.parent for path, data in written.items() if data and path.name.endswith(_ENDINGS[1])}
+    """Beside side files in a git repository, the rule by which two people's merge. Other rules stay."""
+    folders = {path.parent for path, data in written.items() if data and path.suffix == SUFFIX}
     tracked = (f for f in folders if any((above / ".git").exists() for above in (f, *f.parents)))
-    rules = (folder / ".gitattributes" for folder in tracked)
-    return {path: f"*{_ENDINGS[1]} merge=union\n".encode() for path in rules if not path.exists()}
+    rules = {path: decode(read_if_there(path) or b"") for path in (f / ".gitattributes" for f in tracked)}
+    return {
+        path: encode(text + "\n" * (text[-1:] not in "\n") + f"{_MERGE_RULE}\n")
+        for path, text in rules.items()
+        if f"*{SUFFIX}" not in text.split() and not path.is_symlink()
+    }
 
 
 class SideFiles:
@@ -90,6 +96,9 @@ class SideFiles:
             now = {ref: name for ref, iri in iris.items() if (name := sources.name_of(ref.kind, iri))}
             self._foreign_iris |= {ref: iri for ref, iri in iris.items() if ref not in now}
             self._statements += [(source_of(path), s) for s in _respelled(statements, now)]
+        self._statements = _after_renames(self._statements)
+        self.slots = {statement.slot for _, statement in self._statements}
+        self._overruled = self._settle_conflicts()
         self.ontology = applied(sources.ontology, (statement for _, statement in self._statements))
         limits.check_hierarchy(min(sources.files), self.ontology)
         self._dormant = [(path, s) for path, s in self._statements if _is_dormant(s, self.ontology)]
@@ -98,6 +107,23 @@ class SideFiles:
                 f"{side_paths(path)[0].name} files “{statement.key}”, which the sources no longer have. "
                 f"Such lines ({len(self._dormant)}) are kept, and ignored."
             )
+
+    def _settle_conflicts(self) -> list[tuple[Path, Statement]]:
+        """Where a merge left two values for one thing, keep one in force, warn, and return the others."""
+        rivals: dict[object, list[tuple[Path, Statement]]] = defaultdict(list)
+        for pair in dict.fromkeys(self._statements):
+            if pair[1].table in _VALUED and pair[1].table not in _DECIDED:
+                rivals[pair[0], pair[1].slot].append(pair)
+        overruled = []
+        for lines in (lines for lines in rivals.values() if lines[1:]):
+            *others, (path, first) = sorted(lines, key=lambda pair: _line(pair[1]))
+            overruled += others
+            self.warnings.append(
+                f"{side_paths(path)[0].name} has a conflict from a merge: “{_line(first)}” is in force, "
+                f"and “{_line(others[0][1])}” is not. Edit that, or delete one of the lines."
+            )
+        self._statements = [pair for pair in self._statements if pair not in overruled]
+        return overruled
 
     def completing(self, sources: Sources, wanted: Ontology) -> dict[Path, bytes]:
         """The side files that make the sources hold the whole of an ontology. None is empty."""
@@ -109,6 +135,7 @@ class SideFiles:
         }
         statements = statements_between(sources.ontology, wanted, renames)
         statements += [s for _, s in self._dormant if _is_dormant(s, wanted)]
+        statements += [s for _, s in self._overruled if _row(wanted, s) == _row(self.ontology, s)]
         kept = {statement.slot: path for path, statement in self._statements}
         homes = {s.subject: path for path, s in self._statements if s.value is True and _declares(s)}
         homes |= {
@@ -116,20 +143,19 @@ class SideFiles:
             for ref, name in sorted(renames.items())
             if Ref(ref.kind, name) not in iris
         }
-        groups: dict[Path, dict[Any, Statement]] = defaultdict(dict)
+        groups: dict[Path, dict[Statement, None]] = defaultdict(dict)
         for statement in statements:
             # A constant's facts belong to the problem, not to every problem of its domain.
             subject = None if statement.table is Table.FACTS and not iris else statement.subject
             source = kept.get(statement.slot) or homes.get(subject) or sources.home(subject)
             changes, decisions = side_paths(source)
-            is_decision = statement.table in (Table.DECISIONS, Table.PREFERENCES, Table.WORDS)
-            groups[decisions if is_decision else changes][statement.slot] = statement
+            groups[decisions if statement.table in _DECIDED else changes][statement] = None
         files = {}
         for path, group in groups.items():
             # A name that has been renamed away now means something else, but in its own renaming.
-            stale = renames.keys() - {s.key for s in group.values() if s.table is Table.RENAMED}
-            bound = {r: iris.get(r) or self._foreign_iris.get(r) for r in mentions(group.values()) - stale}
-            files[path] = write_lines(group.values(), {ref: iri for ref, iri in bound.items() if iri})
+            stale = renames.keys() - {s.key for s in group if s.table is Table.RENAMED}
+            bound = {r: iris.get(r) or self._foreign_iris.get(r) for r in mentions(group) - stale}
+            files[path] = write_lines(group, {ref: iri for ref, iri in bound.items() if iri})
             # What could not be opened again is not saved.
             limits.ANY_FILE.check(path, len(files[path]))
             limits.STATEMENTS.check(path, files[path].count(b"\n"))
@@ -147,6 +173,23 @@ def _respelled(statements: list[Statement], now: Mapping[Ref, str]) -> Iterable[
         yield respelled
 
 
+def _after_renames(lines: list[tuple[Path, Statement]]) -> list[tuple[Path, Statement]]:
+    """Lines that were written on another branch still have the names that this one has renamed."""
+    renames = {s.key: s.value for _, s in lines if s.table is Table.RENAMED}
+    if not renames:
+        return lines
+    declared = (
+        s.subject for _, s in lines if s.table in DECLARED_IN.values() and s.under is None and s.value
+    )
+    taken_anew = {*declared, *(Ref(ref.kind, name) for ref, name in renames.items())}
+    rewrite = Substitution({ref: name for ref, name in renames.items() if ref not in taken_anew})
+    return [(path, s if s.table is Table.RENAMED else s.respelled(rewrite)) for path, s in lines]
+
+
+def _row(ontology: Ontology, statement: Statement) -> object:
+    return ontology.table(statement.table).get(statement.key)
+
+
 def _declares(statement: Statement) -> bool:
     return statement.table in (Table.CATEGORIES, Table.INSTANCES) and statement.under is None
 
@@ -157,14 +200,23 @@ def _is_dormant(statement: Statement, ontology: Ontology) -> bool:
 
 def write_lines(statements: Iterable[Statement], iris: Mapping[Ref, str]) -> bytes:
     """The content of a side file."""
-    rows = sorted((_ORDER[s.table], [*map(_word, _words(s))], s.value is None, s.table) for s in statements)
     lines = [f"marshal {VERSION}"]
-    for _, words, removed, table in rows:
-        lines.append(
-            " ".join(["remove" if removed else "set" if table in _VALUED else "add", _NOUNS[table], *words])
-        )
+    for statement in sorted(
+        statements, key=lambda s: (_ORDER[s.table], [*map(_word, _words(s))], not s.value)
+    ):
+        line = _line(statement)
+        if statement.table in _VALUED and statement.table not in _DECIDED:
+            # git keeps both versions of a line that touches another's change, so this one touches none.
+            lines += [f"# {_line(statement._replace(value=None)).partition(' ')[2]}", line, ""]
+        else:
+            lines.append(line)
     lines += [f"iri {kind} {_word(name)} {_word(iri)}" for (kind, name), iri in sorted(iris.items())]
     return encode("\n".join(lines) + "\n")
+
+
+def _line(statement: Statement) -> str:
+    verb = "remove" if statement.value is None else "set" if statement.table in _VALUED else "add"
+    return " ".join([verb, _NOUNS[statement.table], *map(_word, _words(statement))])
 
 
 def read_lines(path: Path, data: bytes) -> tuple[list[Statement], dict[Ref, str]]:
@@ -172,7 +224,7 @@ def read_lines(path: Path, data: bytes) -> tuple[list[Statement], dict[Ref, str]
     limits.STATEMENTS.check(path, data.count(b"\n"))
     statements, iris, versioned = list[Statement](), dict[Ref, str](), False
     for number, line in enumerate(decode(data).removeprefix("\ufeff").split("\n"), 1):
-        if not line.strip():
+        if not line.strip() or line.startswith("#"):
             continue
         if line.startswith(CONFLICT_MARKS):
             # Decisions stand alone, so where two people's meet in a merge, both sides hold.

@@ -29,8 +29,5 @@ class Sources(Protocol):
     def home(self, ref: Ref | None) -> Path:
         """The file that declares a name, or else the one that holds most of its kind. None is any fact."""
 
-    def holding(self, wanted: Ontology) -> Sources:
-        """These files, edited to hold as much of an ontology as they can. Its warnings are the edit's."""
-
     def counts(self, ontology: Ontology) -> dict[str, int]:
         """Facts, numeric values and timed literals, as the language tells them apart."""

@@ -56,7 +56,7 @@ class Statement(NamedTuple):
             value = tuple(rewrite.name(key.kind, name) for name in value)
         if table is Table.DECISIONS:
             key = canonical(rewrite(key))
-        elif table is not Table.WORDS:
+        elif table not in (Table.WORDS, Table.FILES):
             key = rewrite.name(_KINDS[table], key) if table in _KINDS else rewrite(key)
         return Statement(table, key, value, under and rewrite.name(Kind.CATEGORY, under))
 

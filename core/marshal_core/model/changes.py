@@ -16,7 +16,7 @@ from marshal_core.model.migration import migrate_uses
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Note
+from marshal_core.model.records import Editing, Note
 from marshal_core.model.references import followed, retitled
 from marshal_core.model.substitution import names_in
 from marshal_core.model.succession import hand_over, retire, revise
@@ -291,6 +291,16 @@ class AddSynonym(Change, frozen=True):
         if words(self.synonym) not in map(words, (self.subject.name, note.label, *note.synonyms)):
             note = structs.replace(note, synonyms=(*note.synonyms, self.synonym))
         SetNote(self.subject, note).apply(draft)
+
+
+class SetEditing(Change, frozen=True):
+    """Say whether saves may change a source file, whoever's it seems to be."""
+
+    file: str
+    editing: Editing
+
+    def apply(self, draft: Draft) -> None:
+        draft.put(Table.FILES, self.file, self.editing)
 
 
 class KeepTerm(Change, frozen=True):

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.labels import is_code
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 
 _CODE = re.compile(r"([^\W\d]\D*)(\d{3,})", re.ASCII)
-_TERMS = (Kind.CATEGORY, Kind.INSTANCE, Kind.PREDICATE)
 _FEWEST = 3
 
 
@@ -27,3 +25,18 @@ class Series(NamedTuple):
 def series_of(name: str) -> Series | None:
     """The series that a name would be in, if it were a code."""
     return Series(found[1], len(found[2])) if (found := _CODE.fullmatch(name)) else None
+
+
+def usual_series(ontology: Ontology, refs: Collection[Ref]) -> Series | None:
+    """The series that most of some terms are in, if their labels say what their names do not."""
+    coded = (
+        ref.name for ref in refs if ref in ontology.notes and is_code(ref.name, ontology.notes[ref].label)
+    )
+    counts = Counter(filter(None, map(series_of, coded))).most_common(1)
+    return next((series for series, count in counts if count >= _FEWEST and 2 * count > len(refs)), None)
+
+
+def next_code(series: Series, taken: Iterable[str]) -> str:
+    """The code after the last of a series. A gap may be that of a deleted term, so none is filled."""
+    numbers = (int(name[len(series.prefix) :]) for name in taken if series_of(name) == series)
+    return f"{series.prefix}{max(numbers, default=0) + 1:0{series.digits}}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from msgspec import Struct
@@ -58,12 +58,15 @@ class Change(Struct, frozen=True, tag=True, tag_field="is"):
         raise NotImplementedError
 
 
-def perform(ontology: Ontology, changes: Iterable[Change]) -> list[Edit]:
-    """Make all of the changes and return their edits, or raise ChangeError and make none."""
+def perform(
+    ontology: Ontology, changes: Iterable[Change], guard: Callable[[Draft], None] = lambda _: None
+) -> list[Edit]:
+    """Make all of the changes and return their edits, or make none if one or the guard raises ChangeError."""
     draft = Draft(ontology)
     try:
         for change in changes:
             change.apply(draft)
+        guard(draft)
     except BaseException:
         ontology.apply(inverse(draft.edits))
         raise

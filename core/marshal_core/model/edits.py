@@ -13,7 +13,7 @@ from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
+from marshal_core.model.records import Decision, Editing, Note, Preference, Stamp, Topic
 from marshal_core.model.revisions import Record
 from marshal_core.model.runs import Relink, Run
 
@@ -45,6 +45,7 @@ class Table(str, Generic[K, V]):
     DECISIONS: ClassVar[Table[Topic, Decision]]
     PREFERENCES: ClassVar[Table[Preference, Stamp]]
     WORDS: ClassVar[Table[str, bool]]
+    FILES: ClassVar[Table[str, Editing]]
     RENAMED: ClassVar[Table[Ref, str]]
     AXIOMS: ClassVar[Table[Axiom, bool]]
     DEPRECATED: ClassVar[Table[Ref, tuple[str, ...]]]

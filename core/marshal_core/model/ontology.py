@@ -13,7 +13,7 @@ from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
-from marshal_core.model.records import Decision, Note, Preference, Stamp, Topic
+from marshal_core.model.records import Decision, Editing, Note, Preference, Stamp, Topic
 from marshal_core.model.revisions import Archive, Record
 from marshal_core.model.runs import Relink, Run
 from marshal_core.model.substitution import mentioned
@@ -56,6 +56,7 @@ class Ontology:
     decisions: dict[Topic, Decision] = field(default_factory=dict)
     preferences: dict[Preference, Stamp] = field(default_factory=dict)
     words: dict[str, bool] = field(default_factory=dict)  # a set: those that spelling accepts
+    files: dict[str, Editing] = field(default_factory=dict)  # by file name, where the user has chosen
     # From a name as the sources spell it to its name now, so that a save can follow renames and merges.
     renamed: dict[Ref, str] = field(default_factory=dict)
     axioms: dict[Axiom, bool] = field(default_factory=dict)  # a set, which only the sources add to

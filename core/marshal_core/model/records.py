@@ -91,6 +91,13 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     fingerprint: str = ""
 
 
+class Editing(StrEnum):
+    """What the user has said of a source file: whether a save may change it."""
+
+    EDITED = "edited"
+    PROTECTED = "protected"
+
+
 class Matter(StrEnum):
     """What was being chosen."""
 

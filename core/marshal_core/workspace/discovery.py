@@ -20,11 +20,13 @@ from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
 from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import first_few
+from marshal_core.workspace.stores import SUBFOLDERS
 
 SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
 # An export says so near its top, so that its folder does not open as the ontology twice over.
 EXPORT_NOTICE = "Exported by Marshal from “{}”."
 _NOTICE_BYTES = 512
+_LEVELS = 2  # of folders, between a domain and its problems
 _EXPORTED = re.compile(EXPORT_NOTICE.format("(.+?)"))
 
 
@@ -66,17 +68,43 @@ def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
         )
     if not is_rdf(paths[0]):
         folders = sorted({path.parent for path in paths})
-        beside = [p for f in folders for p in _listed(f) if not is_rdf(p) and p.resolve() not in found]
-        if beside:
-            paths, others = siblings.with_domains(
-                paths, [p for p in beside if _exported_from(p) not in paths]
-            )
-            if others:
-                warnings.append(
-                    f"Other problems here use the same domain ({_named(others)}). "
-                    "They are left as they are. For a rename to reach them, open them together with this one."
-                )
+        higher = {
+            above for folder in folders for above in folder.parents[:_LEVELS] if not _is_catch_all(above)
+        }
+        beside = [p for f in folders for p in _pddl_in(f) if p.resolve() not in found]
+        above = (path for folder in sorted(higher - {*folders}) for path in _pddl_in(folder))
+        paths = siblings.with_domains(paths, beside, above)
     return sorted(paths), warnings
+
+
+def problems_of(sources: Sequence[Path]) -> list[Path]:
+    """The problems that are among some PDDL sources, and those in and below their folders that use them."""
+    folders = {path.parent for path in sources}
+    around = (path for folder in folders for path in (*_pddl_in(folder), *_pddl_below(folder)))
+    return siblings.problems_using(sources, around)
+
+
+def problems_in(folder: Path) -> list[Path]:
+    """The PDDL problems that a folder can be opened as. It opens as the first."""
+    return siblings.in_folder(pddl, _pddl_below(folder))[1] if (pddl := _pddl_in(folder)) else []
+
+
+def _pddl_in(folder: Path) -> list[Path]:
+    """A folder's PDDL files, less the exports. One that cannot be read has none."""
+    with suppress(FileError):
+        listed = _listed(folder)
+        return [path for path in listed if not is_rdf(path) and _exported_from(path) not in listed]
+    return []
+
+
+def _pddl_below(folder: Path, levels: int = _LEVELS) -> list[Path]:
+    if not levels or _is_catch_all(folder):
+        return []
+    with suppress(OSError):
+        inner = sorted(p for p in folder.glob("[!.]*/") if p.name not in SUBFOLDERS and not p.is_symlink())
+        found = (path for each in inner for path in (*_pddl_in(each), *_pddl_below(each, levels - 1)))
+        return [path for path in found if _exported_from(path) is None]
+    return []
 
 
 def _as_source(path: Path) -> Path:
@@ -96,8 +124,8 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
         raise FileError(folder, f"This folder holds no ontology: {why}. File > New workspace starts one.")
     paths = [path for path in listed if _exported_from(path) not in listed] or listed
     if pddl := [path for path in paths if not is_rdf(path)]:
-        paths = siblings.in_folder(pddl)
-    if left := [path for path in listed if path not in paths]:
+        paths, problems = siblings.in_folder(pddl, _pddl_below(folder))
+    if left := [path for path in listed if path not in paths and not (pddl and path in problems)]:
         warnings.append(f"Not opened, as exports or parts of another ontology: {_named(left)}.")
     sides = sorted(folder.glob(f"[!.]*{SUFFIX}"))
     if orphans := [path for path in sides if not source_of(path).exists()]:
@@ -143,6 +171,7 @@ def workspace_of_procedure(path: Path) -> Path:
 def _is_catch_all(folder: Path) -> bool:
     """Files lie side by side in such a folder without belonging together."""
     return folder in (
+        Path(folder.anchor),
         Path.home(),
         Path(tempfile.gettempdir()),
         platformdirs.user_desktop_path(),

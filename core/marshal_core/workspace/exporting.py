@@ -17,7 +17,7 @@ from msgspec import structs
 
 from marshal_core.formats import redlines, report, run_values
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.files import encode, read_bytes, read_if_there
+from marshal_core.formats.files import decode, encode, read_bytes, read_if_there
 from marshal_core.formats.pddl.new_files import (
     domain_beside,
     empty_files,
@@ -34,6 +34,7 @@ from marshal_core.model.editions import Edition, Which, edition
 from marshal_core.model.edits import TABLES, AnyTable, Table
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.findings import Finding
+from marshal_core.model.messages import counted
 from marshal_core.model.passages import work_only
 from marshal_core.model.redlines import Redline
 from marshal_core.workspace.discovery import EXPORT_NOTICE
@@ -202,12 +203,22 @@ def _as_pddl(request: ExportRequest) -> Export:
 
 
 def _as_rdf(request: ExportRequest) -> Export:
-    from marshal_core.formats.rdf.triples import PREFIXES, write_document
+    from marshal_core.formats.rdf.owl_syntaxes import OWL_SYNTAXES, from_rdf_xml, owl_syntax
+    from marshal_core.formats.rdf.triples import PREFIXES, parse, write_document
 
-    changes, losses = _triple_changes(request.workspace)
-    prefixes = PREFIXES | changes.sources.prefixes | changes.naming.prefixes()
-    data = write_document(request.target, changes.merged(), prefixes, _notice(request.workspace))
-    return Export({request.target: data}, losses)
+    workspace, target = request.workspace, request.target
+    changes, losses = _triple_changes(workspace)
+    prefixes, triples = PREFIXES | changes.sources.prefixes | changes.naming.prefixes(), changes.merged()
+    syntax, main = OWL_SYNTAXES.get(target.suffix.lower()), workspace.sources.home(None)
+    if target.suffix.lower() == main.suffix.lower() == ".owl":
+        syntax = owl_syntax(main, decode(workspace.sources.files[main]))
+    if syntax is None:
+        return Export({target: write_document(target, triples, prefixes, _notice(workspace))}, losses)
+    rdf = write_document(target.with_suffix(".rdf"), triples, prefixes, "")
+    data = encode(from_rdf_xml(target, rdf, syntax, prefixes, _notice(workspace)))
+    if (lost := len(set(triples)) - len(set(parse(target, data)[0]))) > 0:
+        losses.append(f"Left out, since {syntax.title} cannot hold them: at least {counted(lost, 'triple')}.")
+    return Export({target: data}, losses)
 
 
 def _as_sparql_update(request: ExportRequest) -> Export:
@@ -309,6 +320,10 @@ EXPORT_FORMATS = (
     ExportFormat(Exportable.ONTOLOGY, "RDF/XML", (".rdf", ".owl"), _as_rdf),
     ExportFormat(Exportable.ONTOLOGY, "RDF as N-Triples", (".nt",), _as_rdf),
     ExportFormat(Exportable.ONTOLOGY, "RDF as JSON-LD", (".jsonld",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "OWL/XML", (".owx",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "OWL in functional syntax", (".ofn",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "OWL in Manchester syntax", (".omn",), _as_rdf),
+    ExportFormat(Exportable.ONTOLOGY, "OBO", (".obo",), _as_rdf),
     ExportFormat(
         Exportable.ONTOLOGY,
         "Only the changes, as a SPARQL update",
@@ -381,7 +396,7 @@ def _left_out(
 ) -> Iterator[str]:
     counts = Counter(statement.table for statement in statements)
     for table in TABLES.values():
-        if counts[table]:
+        if counts[table] and table is not Table.FILES:
             what = wording.get(table, table)
             yield f"Left out, since {language} cannot hold them: {what} ({counts[table]})."
 

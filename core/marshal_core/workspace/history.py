@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from marshal_core.model.draft import Change, perform
+from marshal_core.model.draft import Change, Draft, perform
 from marshal_core.model.edits import Edit, Table, combined, inverse
 from marshal_core.model.ontology import Ontology
 
@@ -34,6 +34,8 @@ class History:
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
+        # Sees each group of changes once it is made, and raises ChangeError to have it taken back.
+        self.guard: Callable[[Draft], None] = lambda _: None
         self.done: list[UndoEntry] = []
         self.undone: list[UndoEntry] = []
         # What leads from the saved files to here. A saved entry that was undone is one more entry.
@@ -53,7 +55,7 @@ class History:
 
         Sealing a run cannot be undone, and neither can what led up to it or a correction after it.
         """
-        if edits := perform(self.ontology, changes):
+        if edits := perform(self.ontology, changes, self.guard):
             self.done.append(entry := UndoEntry(label, edits))
             self.undone.clear()
             if sealed := {key for _, key, _, run in Table.RUNS.edits_in(edits) if run and run.seal}:

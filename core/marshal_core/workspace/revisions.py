@@ -6,25 +6,27 @@ import io
 import os
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from marshal_core.formats import runs as runs
 from marshal_core.formats.procedures import text as procedures
 from marshal_core.formats.side_files import source_of
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.ontology import Ontology
-from marshal_core.workspace.discovery import SUFFIXES
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace.discovery import SUFFIXES, find_sources
 
 _SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
 
 
-def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
-    """The ontology as it was at a revision.
+@contextmanager
+def copy_at(revision: str, paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """A block with copies of the files and folders as they were at a revision, less those not there yet.
 
-    Empty if the paths did not exist then. Their folders come too, for domains and Marshal's own files.
+    Their folders come too, and a PDDL problem's domain, with Marshal's own files.
     """
+    if not any(path.is_dir() for path in paths):
+        paths = find_sources(paths)[0]
     paths = [path.resolve() for path in paths]
     folders = sorted({path if path.is_dir() else path.parent for path in paths})
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,8 +35,7 @@ def ontology_at(revision: str, paths: Sequence[Path]) -> Ontology:
             _copy_out(revision, folder, copy)
         wanted = [copies[path] if path.is_dir() else copies[path.parent] / path.name for path in paths]
         try:
-            present = [path for path in wanted if path.exists()]
-            return Workspace.open(present).ontology if present else Ontology()
+            yield [path for path in wanted if path.exists()]
         except FileError as error:
             raise FileError(
                 Path(f"{revision}:{error.path.name}"), error.cause, error.line, error.column
@@ -45,14 +46,14 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
     if revision.startswith("-"):
         raise MarshalError(f"“{revision}” is not a revision.")
     blobs = {}
-    listing = git(folder, "ls-tree", "-z", revision, "./", *(f"./{shelf}/" for shelf in _SHELVES))
+    listing = git(folder, "ls-tree", "-rz", revision, "./")
     for entry in filter(None, listing.split(b"\0")):
         about, _, raw_name = entry.partition(b"\t")
         mode, _, blob = about.decode().split()
         name = Path(os.fsdecode(raw_name))
         # Only plain files: modes that start otherwise are folders, links and submodules.
-        if mode.startswith("100") and _is_read(name):
-            blobs[copy / name.parent.name / name.name] = blob
+        if mode.startswith("100") and ".." not in name.parts and _is_read(name):
+            blobs[copy / name] = blob
     contents = io.BytesIO(git(folder, "cat-file", "--batch", given="\n".join(blobs.values())))
     for path in blobs:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,9 +61,9 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
 
 
 def _is_read(name: Path) -> bool:
-    if shelf := name.parent.name:
-        return name.suffix.lower() == _SHELVES.get(shelf)
-    return source_of(name).suffix.lower() in SUFFIXES
+    if (shelf := name.parent.as_posix()) in _SHELVES:
+        return name.suffix.lower() == _SHELVES[shelf]
+    return source_of(name).suffix.lower() in SUFFIXES or name.name == "catalog-v001.xml"
 
 
 def git(folder: Path, *arguments: str, given: str = "") -> bytes:

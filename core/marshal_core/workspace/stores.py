@@ -1,4 +1,4 @@
-"""The stores that keep a workspace on disk: its sources, procedures, pictures, runs and comments."""
+"""The stores that keep a workspace's procedures, pictures, runs and comments on disk."""
 
 from __future__ import annotations
 
@@ -15,20 +15,15 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from marshal_core.formats import comments, revisions, runs
 from marshal_core.formats.files import encode, read_bytes, read_if_there, reported
-from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.procedures import pictures
 from marshal_core.formats.procedures.notation import Spelling
 from marshal_core.formats.procedures.reader import ProcedureReader, check_length
 from marshal_core.formats.procedures.text import FOLDER, SUFFIX, declared_spelling, dumps, text_of
-from marshal_core.formats.side_files import SideFiles, merge_rules, side_paths
-from marshal_core.formats.sources import Sources
-from marshal_core.model.edits import TABLES, Table
-from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.edits import Table
+from marshal_core.model.errors import FileError
 from marshal_core.model.names import file_name_fault
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import outline
-from marshal_core.model.records import ENGLISH
-from marshal_core.workspace.discovery import is_rdf
 
 LISTED_FAULTS = 10
 PICTURE_FOLDER = f"{FOLDER}/{pictures.FOLDER}"
@@ -66,82 +61,6 @@ class Store(Protocol):
 
     def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
         """Note that the copy is on disk and is the one in use, and return warnings."""
-
-
-class SourceStore(Store):
-    """The store of the ontology's PDDL or RDF sources and their side files. RDF is never rewritten.
-
-    Every save starts from the bytes that were opened, so undoing all and saving restores them exactly.
-    """
-
-    def __init__(
-        self,
-        sources: Mapping[Path, bytes],
-        sides: Mapping[Path, bytes],
-        imported: Collection[Path] = (),
-        language: str = ENGLISH,
-    ) -> None:
-        self.imported, self.language = set(imported), language
-        self._read(sources, sides)
-        self.on_disk = {**sources, **sides}
-
-    def paths(self) -> list[Path]:
-        """Return the sources and the places of their side files."""
-        return [path for source in sorted(self.sources.files) for path in (source, *side_paths(source))]
-
-    def render(self, ontology: Ontology) -> tuple[dict[Path, bytes], list[str]]:
-        """Return the files as a save would leave them, and warnings about what the sources cannot hold."""
-        if (ontology := ontology.without_procedures()) == self._sides.ontology:
-            return self.sources.files | self._sides.files, []
-        with _collector_paused():
-            sources = self.sources.holding(ontology)
-            files = sources.files | self._sides.completing(sources, ontology)
-        return files, [] if sources is self.sources else sources.warnings
-
-    def load(self, ontology: Ontology) -> list[str]:
-        for table in TABLES.values():
-            ontology.table(table).update(self._sides.ontology.table(table))
-        return [*self.sources.warnings, *self._sides.warnings]
-
-    def changed_outside(self) -> list[Path]:
-        return [path for path in self.paths() if self.differs(path)]
-
-    def differs(self, path: Path) -> bool:
-        return read_if_there(path) != self.on_disk.get(path)
-
-    def pending(self, ontology: Ontology, overwrite: bool) -> Writes:
-        files, _ = self._rendered = self.render(ontology)
-        ours = [path for path in self.paths() if not is_rdf(path)]
-        if not overwrite and all(files.get(path) == self.on_disk.get(path) for path in ours):
-            return {}
-        writes = {path: files.get(path) for path in ours if files.get(path) != read_if_there(path)}
-        return {**writes, **merge_rules(writes)}
-
-    def mark_saved(self, ontology: Ontology, written: Writes) -> list[str]:
-        self.on_disk, warnings = self._rendered
-        return warnings
-
-    def copied(self, ontology: Ontology, root: Path) -> dict[Path, bytes]:
-        if len({path.name for path in self.sources.files}) < len(self.sources.files):
-            raise MarshalError("Two of the files have the same name, so they cannot go into one folder.")
-        files, _ = self._rendered = self.render(ontology)
-        return _moved(files, root)
-
-    def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
-        self.imported = {root / path.name for path in self.imported}
-        self._read(_moved(self.sources.files, root), _moved(self._sides.files, root))
-        self.on_disk = dict(written)
-        return self._rendered[1]
-
-    def _read(self, files: Mapping[Path, bytes], sides: Mapping[Path, bytes]) -> None:
-        with _collector_paused():
-            if any(map(is_rdf, files)):
-                from marshal_core.formats.rdf.sources import RdfSources
-
-                self.sources: Sources = RdfSources(files, imported=self.imported, language=self.language)
-            else:
-                self.sources = PddlSources(files)
-            self._sides = SideFiles(self.sources, sides)
 
 
 class FileType(NamedTuple, Generic[T]):
@@ -192,7 +111,7 @@ class FolderStore(Store, Generic[T]):
         self._stats = _listing(self.folder, self._type.suffix)
         self._paths = {file[: -len(self._type.suffix)]: self.folder / file for file in sorted(self._stats)}
         read = self._type.reader(declared_spelling(ontology, ontology.procedures or self._paths))
-        with _collector_paused():
+        with collector_paused():
             for name, path in self._paths.items():
                 try:
                     data = self._on_disk[path] = read_bytes(path)
@@ -259,7 +178,7 @@ class FolderStore(Store, Generic[T]):
         items = ontology.table(self._type.table)
         files = {self.path(name): self._content(name, item) for name, item in items.items()}
         files |= {self.path(name): read_bytes(self.path(name)) for name in self.faults}
-        return _moved(files, root / self._type.folder)
+        return moved_to(files, root / self._type.folder)
 
     def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
         self.folder = root / self._type.folder
@@ -337,7 +256,8 @@ def _pictures_used(ontology: Ontology) -> set[str]:
     return {path for step in steps for path in step.pictures}
 
 
-def _moved(files: Mapping[Path, bytes], folder: Path) -> dict[Path, bytes]:
+def moved_to(files: Mapping[Path, bytes], folder: Path) -> dict[Path, bytes]:
+    """The files as they would be in a folder."""
     return {folder / path.name: data for path, data in files.items()}
 
 
@@ -358,8 +278,8 @@ def _listing(folder: Path, suffix: str) -> dict[str, tuple[int, int]]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many objects and no cycles, so looking for cycles meanwhile only costs time."""
+def collector_paused() -> Iterator[None]:
+    """A block without garbage collection. Reading makes many objects and no cycles to look for."""
     enabled = gc.isenabled()
     gc.disable()
     try:

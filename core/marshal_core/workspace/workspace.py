@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from marshal_core.formats.atomic import destinations, recover, write_atomically
-from marshal_core.formats.files import make_folder, read_bytes, read_if_there, reported
-from marshal_core.formats.pddl.new_files import empty_files
+from marshal_core.formats.files import make_folder, read_if_there, reported
+from marshal_core.formats.pddl.new_files import empty_files, standard_name
 from marshal_core.formats.pddl.reader import TimedLiteral
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.formats.revisions import FOLDER as REVISIONS
-from marshal_core.formats.side_files import side_paths
+from marshal_core.formats.side_files import merge_rules, side_paths
 from marshal_core.formats.sources import Sources
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
@@ -22,6 +22,7 @@ from marshal_core.model.substitution import Substitution
 from marshal_core.workspace import discovery
 from marshal_core.workspace.archive import FileArchive
 from marshal_core.workspace.history import History
+from marshal_core.workspace.source_stores import OtherProblems, SourceStore, contents
 from marshal_core.workspace.stores import (
     COMMENTS,
     PROCEDURES,
@@ -30,9 +31,11 @@ from marshal_core.workspace.stores import (
     SUBFOLDERS,
     FolderStore,
     PictureStore,
-    SourceStore,
     Store,
 )
+
+if TYPE_CHECKING:
+    from marshal_core.formats.rdf.ownership import Protection
 
 
 class ChangedOutside(MarshalError):
@@ -67,10 +70,13 @@ class Workspace:
         sides: Mapping[Path, bytes],
         imported: Collection[Path] = (),
         language: str = ENGLISH,
+        problems: Sequence[Path] = (),
     ) -> None:
         """Read sources and side files that are given as bytes. Only `open` reads procedures and runs."""
         self._source_store = SourceStore(sources, sides, imported, language)
-        self.language = language
+        self._other_problems = OtherProblems(self._source_store, [p for p in problems if p not in sources])
+        self.language, self.problems = language, list(problems)  # all of the domain's, open or not
+        self.folder = _root(self.sources)
         self.library, self.run_files = FolderStore(self.folder, PROCEDURES), FolderStore(self.folder, RUNS)
         self.pictures = PictureStore(self.folder)
         self._archive, self._comments = (
@@ -79,26 +85,32 @@ class Workspace:
         )
         # Each is read in the light of those before it.
         self._stores: list[Store] = [self._source_store, self.library, self.pictures, self.run_files]
-        self._stores += [FolderStore(self.folder, RELINKS), self._archive, self._comments]
+        self._stores += [
+            FolderStore(self.folder, RELINKS),
+            self._archive,
+            self._comments,
+            self._other_problems,
+        ]
         self.allowed_outside: set[Path] = set()  # what a save may change through a link
         self.ontology = Ontology(archive=self._archive)
         self.history = History(self.ontology)
+        self.history.guard = self._other_problems.require_able_to_follow
         self.warnings = self._source_store.load(self.ontology)
 
     @classmethod
     def open(cls, paths: Sequence[Path], language: str = "") -> Workspace:
-        """Open ontology files in any order, or a folder. A problem's domain is looked for beside it.
+        """Open ontology files in any order, or a folder. A problem's domain is found beside it or above.
+
+        A folder with several problems opens as the first, and `problems` lists them all.
 
         RDF's labels are read in `language`, or else in the one that MARSHAL_LANGUAGE names, or in English.
         """
         language = language or os.environ.get("MARSHAL_LANGUAGE") or ENGLISH
-        recovered = []
-        for folder in sorted({path if path.is_dir() else path.parent for path in map(Path, paths)}):
-            # A save leaves the same list of files in each folder that it reaches, and one report is enough.
-            reports = [recover(folder / part) for part in ("", *SUBFOLDERS)]
-            recovered += next(filter(None, reports), [])
+        recovered = _recover({path if path.is_dir() else path.parent for path in map(Path, paths)})
         found, warnings = discovery.find_sources(paths)
-        workspace = cls(*_contents(found), language=language)
+        recovered = recovered or _recover({path.parent for path in found})
+        problems = [] if discovery.is_rdf(found[0]) else discovery.problems_of(found)
+        workspace = cls(*contents(found), language=language, problems=problems)
         if discovery.is_rdf(found[0]):
             from marshal_core.formats.rdf.imports import imported_files
             from marshal_core.formats.rdf.sources import RdfSources
@@ -106,23 +118,32 @@ class Workspace:
             imported, remarks = imported_files(cast(RdfSources, workspace.sources))
             warnings += remarks
             if imported:
-                workspace = cls(*_contents([*found, *imported]), imported, language)
+                workspace = cls(*contents([*found, *imported]), imported, language)
         for store in workspace._stores[1:]:
             workspace.warnings += store.load(workspace.ontology)
         workspace.warnings[:0] = [*recovered, *warnings]
         return workspace
 
     @classmethod
-    def create(cls, folder: Path) -> Workspace:
-        """An empty PDDL workspace, in a folder that holds no ontology yet."""
-        cls.unwritten(folder).save()
+    def create(cls, folder: Path, namespace: str | None = None) -> Workspace:
+        """An empty workspace, in a folder that holds no ontology yet.
+
+        It is PDDL, or else Turtle if a `namespace` is given for its terms.
+        """
+        cls.unwritten(folder, namespace).save()
         return cls.open([folder])
 
     @classmethod
-    def unwritten(cls, folder: Path) -> Workspace:
+    def unwritten(cls, folder: Path, namespace: str | None = None) -> Workspace:
         """As `create`, but nothing is written, not even the folder, until the first save."""
         folder = Path(os.path.normpath(folder.absolute()))
-        workspace = cls(empty_files(folder / "domain.pddl", folder / "problem.pddl", folder.name), {})
+        if namespace is None:
+            files = empty_files(folder / "domain.pddl", folder / "problem.pddl", folder.name)
+        else:
+            from marshal_core.formats.rdf.triples import empty_turtle
+
+            files = {folder / f"{standard_name(folder.name)}.ttl": empty_turtle(namespace)}
+        workspace = cls(files, {})
         workspace._source_store.on_disk = {}
         return workspace
 
@@ -141,9 +162,13 @@ class Workspace:
         stores = self.library, self.run_files, self._archive, self._comments
         return [*self._source_store.paths(), *(store.folder for store in stores)]
 
-    @property
-    def folder(self) -> Path:
-        return self.sources.home(None).parent
+    def protections(self) -> dict[Path, Protection]:
+        """Return the RDF sources that a save leaves as they are, each with the reason."""
+        return self._source_store.protections(self.ontology)
+
+    def fold(self) -> None:
+        """Have saves from now on move into the RDF sources all that they can of what the side files say."""
+        self._source_store.folding = True
 
     @property
     def name(self) -> str:
@@ -180,7 +205,7 @@ class Workspace:
         return [path for store in self._stores for path in store.changed_outside()]
 
     def save(self, overwrite: bool = False) -> list[Path]:
-        """Write the files that differ, all or none, and return them. RDF sources are never written.
+        """Write the files that differ, all or none, and return them.
 
         Raises LinkedOutside for files outside the workspace, until they are added to `allowed_outside`.
         """
@@ -191,6 +216,7 @@ class Workspace:
         if changed and not overwrite:
             raise ChangedOutside(changed)
         writes = {path: data for files in pending.values() for path, data in files.items()}
+        writes |= merge_rules(writes)
         if outside := self._outside(writes):
             raise LinkedOutside(outside)
         for folder in {path.parent for path in writes} - {path.parent for path in self.paths}:
@@ -211,6 +237,7 @@ class Workspace:
             for path, data in copies[store].items()
         }
         _write_new(folder, writes)
+        self.folder, self.problems = folder, []
         self._finish_save([store.mark_moved(self.ontology, folder, files) for store, files in copies.items()])
         return [path for files in copies.values() for path in files]
 
@@ -228,9 +255,18 @@ class Workspace:
         self.history.mark_saved()
 
 
-def _contents(sources: Sequence[Path]) -> tuple[dict[Path, bytes], dict[Path, bytes]]:
-    sides = {side: read_bytes(side) for path in sources for side in side_paths(path) if side.exists()}
-    return {path: read_bytes(path) for path in sources}, sides
+def _recover(folders: Iterable[Path]) -> list[str]:
+    # A save leaves the same list of files in each folder that it reaches, and one report is enough.
+    reports = [recover(folder / part) for folder in sorted(folders) for part in ("", *SUBFOLDERS)]
+    return next(filter(None, reports), [])
+
+
+def _root(sources: Sources) -> Path:
+    """The folder of the procedures: the problem's if it has one, or else its domain's above it."""
+    own = sources.home(None).parent
+    if not isinstance(sources, PddlSources) or any((own / part).is_dir() for part in SUBFOLDERS):
+        return own
+    return max((p.parent for p in sources.domain_paths if p.parent in own.parents), default=own)
 
 
 def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:

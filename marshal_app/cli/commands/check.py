@@ -6,15 +6,19 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec import structs
+
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.curation.review import shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.labels import TermLabels
-from marshal_core.model.messages import counted
+from marshal_core.model.messages import Message, counted, first_few
 from marshal_core.model.names import Kind
+from marshal_core.model.records import Topic
 from marshal_core.workspace.exporting import Exportable, export_findings, format_for, suffixes_of
+from marshal_core.workspace.workspace import Workspace
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,18 +49,35 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     if args.report:
         format_for(Exportable.FINDINGS, args.report)  # A wrong suffix is refused before the long analysis.
-    workspace = inputs.open_workspace(args.paths)
+    problems = inputs.several_problems(args.paths)
+    worlds = [inputs.open_workspace(paths) for paths in [[p] for p in problems] or [args.paths]]
+    found: dict[tuple[Topic, str], tuple[Finding, list[str]]] = {}
+    for at, workspace in enumerate(worlds):
+        for finding in _findings(workspace, args):
+            where = found.setdefault((finding.topic, finding.message), (finding, []))[1]
+            where += [problem.relative_to(args.paths[0]).as_posix() for problem in problems[at : at + 1]]
+    rows = [_row(finding) | ({"problems": where} if problems else {}) for finding, where in found.values()]
+    findings = [_placed(finding, where, len(problems)) for finding, where in found.values()]
+    labels = TermLabels(worlds[0].ontology.notes)
+    if args.report:
+        export_findings(worlds[0], [*map(labels.glossed_finding, findings)], args.report)
+    failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
+    status = ExitStatus.FOUND if failed else ExitStatus.CLEAN
+    return Outcome({"findings": rows}, _lines(findings, labels), status)
+
+
+def _findings(workspace: Workspace, args: Namespace) -> list[Finding]:
     if args.runs:
         from marshal_app.cli.runs import use_runs
 
         use_runs(workspace, args.runs)
-    findings = shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
-    labels = TermLabels(workspace.ontology.notes)
-    if args.report:
-        export_findings(workspace, [*map(labels.glossed_finding, findings)], args.report)
-    failed = any(args.fail_on is None or finding.kind in args.fail_on for finding in findings)
-    data = {"findings": [_row(finding) for finding in findings]}
-    return Outcome(data, _lines(findings, labels), ExitStatus.FOUND if failed else ExitStatus.CLEAN)
+    return shown(workspace.ontology, inputs.analyse(workspace, args).findings(), inputs.settings(args))
+
+
+def _placed(finding: Finding, where: Sequence[str], problems: int) -> Finding:
+    """The finding with the problems that have it, unless all do."""
+    place = f" In {first_few(where)}." if len(where) < problems else ""
+    return structs.replace(finding, message=Message(finding.message, place))
 
 
 def _kinds(text: str) -> list[FindingKind]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from marshal_app.cli import inputs
+from marshal_app.cli import inputs, terminal
 from marshal_app.cli.library import loose_cases
 from marshal_app.cli.terminal import Outcome
 
@@ -17,6 +17,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     loose, rest = loose_cases(args.paths)
-    counts = inputs.open_workspace(rest).counts() if rest else dict.fromkeys(_ALWAYS, 0)
+    counts = inputs.open_workspace(rest, any_problem=True).counts() if rest else dict.fromkeys(_ALWAYS, 0)
+    if problems := inputs.several_problems(rest):
+        terminal.note(f"The instances, facts and goals are those of the first problem, {problems[0].name}.")
+        counts["problems"] = len(problems)
     counts["procedures"] += len(loose.cases)
     return Outcome(counts, [f"{count:>9,}  {name.replace('_', ' ')}" for name, count in counts.items()])

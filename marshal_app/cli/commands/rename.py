@@ -20,7 +20,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    workspace, kind = inputs.open_workspace(args.paths), Kind(args.kind)
+    kind = Kind(args.kind)
+    workspace = inputs.open_workspace(args.paths, any_problem=kind is not Kind.INSTANCE)
     old = _as_spelled(workspace.ontology, kind, args.old)
     workspace.history.do(f"Rename {old}", [Rename(kind, old, args.new)])
     saved = inputs.save(workspace)

@@ -204,7 +204,7 @@ class ActionForm(Form):
 
     def _create_predicate(self, editor: ConditionEditor, text: str) -> None:
         if new := predicate_from_text(text, self.roles.parameters):
-            name, labelling = name_from_text(Kind.PREDICATE, new.wording)
+            name, labelling = self.session.new_name(Kind.PREDICATE, new.wording)
             changes = [SetPredicate(name, new.signature), *labelling]
             if self.session.attempt(f"Create the predicate “{name}”", changes):
                 editor.add(new.statement)

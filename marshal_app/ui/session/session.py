@@ -25,6 +25,7 @@ from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import Journal
 from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace.terms import Namer
 from marshal_core.workspace.workspace import Workspace
 
 
@@ -54,6 +55,7 @@ class Session(QObject):
             settings = Settings(sensitivity=settings.sensitivity)
         self.workspace, self.names, self.settings = workspace, name_index, settings
         self.ontology, self.history = workspace.ontology, workspace.history
+        self.new_name = Namer(workspace)
         self.queue = ReviewQueue(self.ontology)
         self.checks = CheckCache(world_of(workspace))
         self.history.listen(Phase.CACHES, self.checks.follow)

@@ -17,11 +17,11 @@ from marshal_app.ui.session.selection import Caret, NewDocuments
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.shell.notices import Banner
 from marshal_app.ui.shell.settings import WindowSettings
+from marshal_app.ui.shell.sources import choose_language, edit_sources
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import button, choice, field, row, section
+from marshal_app.ui.widgets.controls import Part, button, choice, field, frame, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress, tell
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.formats.pddl.siblings import SeveralProblems
 from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.advice import Settings
@@ -91,6 +91,9 @@ class WorkspaceFiles(QObject):
         def is_open() -> bool:
             return self.session is not None
 
+        def has_rdf() -> bool:
+            return self.session is not None and is_rdf(self.session.workspace.paths[0])
+
         return [
             self._documents,
             self._guides,
@@ -101,12 +104,28 @@ class WorkspaceFiles(QObject):
             Command("Save", "File/save", self.save, "Ctrl+S", "floppy-disk", is_open),
             Command("Save as…", "File/save", self.save_as, "Ctrl+Shift+S", enabled=is_open),
             Command("Reload from disk", "File/save", self.reload, enabled=is_open),
+            Command("Source files…", "File/sources", self._edit_sources, symbol="files", enabled=has_rdf),
+            Command(
+                "Language of labels…", "File/sources", self._translate, symbol="translate", enabled=has_rdf
+            ),
         ]
 
     def new(self) -> None:
         text = "A workspace is a folder of plain text files, which suits version control."
         if self._may_leave():
-            self._in_new_folder("New workspace", text, "Create", "my-ontology", self._create)
+            syntax = choice(
+                "Kind of files", ("PDDL, for procedures and planners", "RDF, for an OWL ontology")
+            )
+            namespace = field("Namespace", text="https://example.org/my-ontology#")
+            address = frame(section("Its terms' addresses begin with", namespace))
+            address.hide()
+            syntax.currentIndexChanged.connect(address.setVisible)
+
+            def create(folder: Path) -> None:
+                self._create(folder, namespace.text().strip() if syntax.currentIndex() else None)
+
+            parts = section("Kind of files", syntax), address
+            self._in_new_folder("New workspace", text, "Create", "my-ontology", create, *parts)
 
     def start_from(self, documents: Sequence[Path], name: str = "") -> None:
         """Make a workspace, and have the Learn screen read the files and folders into it."""
@@ -141,15 +160,19 @@ class WorkspaceFiles(QObject):
 
     def _open(self, paths: Sequence[Path]) -> None:
         try:
-            self._load(paths, lambda: Workspace.open(paths))
-        except SeveralProblems as several:
-            form, problems = Form(self.window, "Which problem?", "Open"), several.problems
-            chosen = choice("Problem", (path.name for path in problems))
-            text = f"This folder holds {len(problems)} problems. Each describes a world of its own."
-            if form.ask(Paragraph(text, "muted"), section("Problem", chosen), commit=lambda: None):
-                self._open([problems[chosen.currentIndex()], *(p for p in paths if p != several.path)])
+            self._load(paths, lambda: Workspace.open(paths, self.settings.language))
         except MarshalError as error:
             tell(self.window, "That cannot be opened", str(error))
+
+    def _edit_sources(self) -> None:
+        if self.session:
+            edit_sources(self.window, self.session, self.save)
+
+    def _translate(self) -> None:
+        session = self.session
+        if session and (language := choose_language(self.window, session.workspace)) and self._may_leave():
+            self.settings.language = language
+            self._reopen(session, keeping=False)
 
     def reload(self) -> None:
         if session := self.session:
@@ -164,7 +187,9 @@ class WorkspaceFiles(QObject):
     def _reopen(self, session: Session, keeping: bool) -> bool:
         work = unsaved(session.workspace) if keeping else None
         try:
-            return self._load([], lambda: Workspace.open(self._sources(session.workspace)), work)
+            return self._load(
+                [], lambda: Workspace.open(self._sources(session.workspace), self.settings.language), work
+            )
         except MarshalError as error:
             tell(self.window, "The files cannot be read", str(error))
             return False
@@ -221,7 +246,7 @@ class WorkspaceFiles(QObject):
             answer = ask(self.window, "Nothing was saved", str(error), "Try again", "Save as…")
             return self.save(overwrite) if answer == "Try again" else bool(answer) and self.save_as()
         session.told.emit(
-            f"Saved {', '.join(path.name for path in written)}" if written else "Nothing to save"
+            f"Saved {first_few([path.name for path in written], 5)}" if written else "Nothing to save"
         )
         self.banner.hide()
         self._warn(session.workspace.warnings[known:])
@@ -288,8 +313,8 @@ class WorkspaceFiles(QObject):
         self._warn(workspace.warnings)
         return True
 
-    def _create(self, folder: Path) -> None:
-        self._load([folder], lambda: Workspace.create(folder))
+    def _create(self, folder: Path, namespace: str | None = None) -> None:
+        self._load([folder], lambda: Workspace.create(folder, namespace))
 
     def _warn(self, warnings: Sequence[str]) -> None:
         if warnings:
@@ -297,7 +322,7 @@ class WorkspaceFiles(QObject):
             self.banner.warn(warnings[0] + more)
 
     def _in_new_folder(
-        self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None]
+        self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None], *parts: Part
     ) -> bool:
         form = Form(self.window, title, verb, 560)
         name = unused(name, {path.name.lower() for path in user_documents_path().glob("*")})
@@ -315,7 +340,10 @@ class WorkspaceFiles(QObject):
             use(folder)
 
         return form.ask(
-            Paragraph(text, "muted"), section("Folder", row(place, button("Browse…", browse))), commit=commit
+            Paragraph(text, "muted"),
+            section("Folder", row(place, button("Browse…", browse))),
+            *parts,
+            commit=commit,
         )
 
     def _choose_folder(self) -> None:

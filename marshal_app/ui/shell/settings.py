@@ -35,6 +35,7 @@ class WindowSettings(msgspec.Struct):
     theme: str = "system"
     sensitivity: float = 0.5
     name: str = ""
+    language: str = ""  # of labels
     reopen: bool = False
     toured: bool = False
     encoder_answered: bool = False

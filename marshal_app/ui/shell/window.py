@@ -18,6 +18,7 @@ from marshal_app.ui.shell.help import show_manual, show_shortcuts
 from marshal_app.ui.shell.menus import Menus, show_palette
 from marshal_app.ui.shell.notices import Banner, StatusBar
 from marshal_app.ui.shell.settings import THEMES, WindowSettings, edit_settings
+from marshal_app.ui.shell.sources import ProblemSwitch
 from marshal_app.ui.shell.tour import Tour
 from marshal_app.ui.shell.welcome import WelcomePage
 from marshal_app.ui.shell.workbench import Workbench, remember_layout
@@ -47,8 +48,11 @@ class Window(QMainWindow):
         self.encoder_offer.installed.connect(self._announce_encoder)
         self.status.addPermanentWidget(self.encoder_offer.reminder)
         self.files = WorkspaceFiles(self, self.settings, self.banner)
+        self.problems = ProblemSwitch(self.files.open)
+        self.status.insertWidget(0, self.problems)
         self.files.switched.connect(self._show)
         self.files.saved.connect(self._refresh)
+        self.files.saved.connect(self._offer_problems)
         self.welcome = WelcomePage(self.files.learning_starts(), self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
@@ -82,6 +86,7 @@ class Window(QMainWindow):
         self.banner.hide()
         self.tour.hide()
         self.status.follow(session)
+        self._offer_problems()
         if session:  # before the screens listen, so that their warnings of an edit stay
             session.edited.connect(self.banner.hide)
         self.bench = Workbench(session, self._find) if session else None
@@ -138,6 +143,9 @@ class Window(QMainWindow):
         name = session.workspace.name.replace("[*]", "[*][*]") if session else ""
         self.setWindowTitle(f"{name}[*] — Marshal" if session else "Marshal[*]")
         self.setWindowModified(bool(session and session.history.modified))
+
+    def _offer_problems(self) -> None:
+        self.problems.follow(self.files.session.workspace if self.files.session else None)
 
     def _announce_encoder(self) -> None:
         self.menus.refresh()

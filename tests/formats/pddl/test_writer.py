@@ -154,9 +154,9 @@ def test_a_domain_without_types_stays_so_and_its_actions_still_apply():
     assert [line for line in diff(UNTYPED, *changes) if line[0] == "+"] == [
         "+  (:predicates (tool ?t) (room ?r) (clean ?t) (in ?t ?r) (cutter ?x))",
         "+  (:init (tool saw) (cutter saw) (room hall) (in saw hall) (clean rag))",
-        "+marshal 1",
+        "+marshal 2",
         "+add category cutter under tool",
-        "+marshal 1",
+        "+marshal 2",
         "+remove instance saw under tool",
     ]
     with pytest.raises(MarshalError, match="both a category and a predicate"):
@@ -178,7 +178,7 @@ def test_what_a_task_network_uses_stays_declared_when_deleted():
     assert diff(HIERARCHICAL, Delete(Kind.INSTANCE, "v1")) == [
         "-  (:init (drive v1)))",
         "+  (:init))",
-        "+marshal 1",
+        "+marshal 2",
         "+remove instance v1",
     ]
 

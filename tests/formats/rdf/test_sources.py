@@ -1,5 +1,4 @@
 import json
-import random
 import socket
 from pathlib import Path
 
@@ -10,8 +9,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, LINK, Fact, Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
-from tests.helpers.editing import content, edit_at_random
-from tests.helpers.samples import PLANT, opened, reopened
+from tests.helpers.samples import PLANT, opened
 from tests.helpers.worlds import fact
 
 XML = """<?xml version="1.0"?>
@@ -127,14 +125,3 @@ def test_a_remote_context_is_refused_and_never_fetched():
             opened({"a.jsonld": json.dumps({"@context": context, "@id": "urn:x:a"})})
         with pytest.raises(BlockingIOError):
             server.accept()
-
-
-def test_random_changes_are_all_saved_beside_sources_that_stay_as_they_are():
-    for seed in range(60):
-        workspace = opened(PLANT)
-        before, chance = workspace.render(), random.Random(seed)
-        for _ in range(3):
-            edit_at_random(workspace, chance, 12, annotate=True)
-            assert workspace.render().items() >= before.items()
-            saved, workspace = workspace, reopened(workspace)
-            assert content(workspace.ontology) == content(saved.ontology), seed

@@ -39,6 +39,7 @@ class DifferenceKind(StrEnum):
 class Area(StrEnum):
     """The part of an ontology that a difference is in. Each value serves as a heading."""
 
+    PROBLEMS = "problems"
     CATEGORIES = "categories"
     INSTANCES = "instances"
     FACTS = "facts"

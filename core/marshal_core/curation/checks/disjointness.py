@@ -137,6 +137,7 @@ def unmet_domains(ontology: Ontology) -> Iterator[Finding]:
         if (lacking := tuple(c for c in every if not ontology.is_a(name, [c])))
         and ontology.instances.get(name)
     ]
+    breaches.sort(key=lambda row: (row[0], row[3].sort_key(), row[1].operator))
     for (name, axiom, lacking), rows in grouped(breaches, lambda row: row[:3]).items():
         facts, missing = [row[3] for row in rows], names_of(Kind.CATEGORY, lacking)
         filed = Resolution(

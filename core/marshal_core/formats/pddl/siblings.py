@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
@@ -31,16 +32,15 @@ class FileHeader(NamedTuple):
 
 
 class SeveralProblems(FileError):
-    """A folder holds more than one problem, so the user must choose."""
+    """The error for a folder with several problems, where it matters which one is meant."""
 
-    def __init__(self, problems: Sequence[Path]) -> None:
+    def __init__(self, folder: Path, problems: Sequence[Path]) -> None:
         super().__init__(
-            problems[0].parent,
+            folder,
             f"This folder holds {len(problems)} problems ({first_few([path.name for path in problems])}). "
-            f"Each describes a world of its own. Open one of those files, such as {problems[0].name}, "
+            f"Each describes a world of its own. Name one of those files, such as {problems[0].name}, "
             "instead of the folder: its domain and the folder's procedures come with it.",
         )
-        self.problems = problems
 
 
 def _header(path: Path) -> FileHeader:
@@ -52,34 +52,57 @@ def _header(path: Path) -> FileHeader:
     return FileHeader(path, domains, any(kind != "domain" for kind, _ in titles), needs - domains)
 
 
-def in_folder(paths: Sequence[Path]) -> list[Path]:
-    """The one ontology among a folder's files: a problem and its domains, or related domains alone."""
-    outlines = [*map(_header, paths)]
-    problems = [o for o in outlines if o.is_problem]
-    if len(problems) > 1:
-        raise SeveralProblems([o.path for o in problems])
+def in_folder(paths: Sequence[Path], below: Sequence[Path] = ()) -> tuple[list[Path], list[Path]]:
+    """The ontology that a folder's files open as, and all of the folder's problems.
+
+    The ontology is the first problem with its domains, or else related domains alone. Of the files `below`,
+    in subfolders, only the problems of the folder's own domains count.
+    """
+    outlines, lower = [*map(_header, paths)], [*map(_header, below)]
     domains = [o for o in outlines if o.domains and not o.is_problem]
-    chosen = _with_needs(problems, domains)
+    problems = sorted((o for o in outlines if o.is_problem), key=_order)
+    problems += sorted((o for o in lower if _uses(o, set(paths), [*outlines, *lower])), key=_order)
+    chosen = _with_needs(problems[:1], domains)
     if not any(o.domains for o in chosen):
         if len(_family(domains[:1], domains)) < len(domains):
             raise _several("unrelated domains", domains, "Open the files that belong together.")
         chosen += domains
     # What cannot be made out is read too, so that its fault is reported.
-    return [
-        o.path
-        for o in (*_family(chosen, domains), *(o for o in outlines if not o.domains and not o.is_problem))
-    ]
+    unclear = (o for o in outlines if not o.domains and not o.is_problem)
+    return [o.path for o in (*_family(chosen, domains), *unclear)], [o.path for o in problems]
 
 
-def with_domains(paths: Sequence[Path], beside: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-    """The files with the domains that they need from beside them, and the other problems that use those."""
-    given, others = [*map(_header, paths)], [*map(_header, beside)]
+def with_domains(paths: Sequence[Path], beside: Iterable[Path], above: Iterable[Path] = ()) -> list[Path]:
+    """The files with the domains that they need, from beside them or else from the folders above."""
+    given, others, higher = ([*map(_header, each)] for each in (paths, beside, above))
     domains = [o for o in others if o.domains and not o.is_problem]
-    chosen = _with_needs(given, domains)
+    chosen = _with_needs(given, [*domains, *(o for o in higher if o.domains and not o.is_problem)])
     if not any(o.domains for o in chosen) and len(_family(domains[:1], domains)) == len(domains):
         chosen += domains  # The named domain is missing, and there is only one that can be meant.
-    names = {name for o in chosen for name in o.domains}
-    return [o.path for o in chosen], [o.path for o in others if o.is_problem and o.needs & names]
+    return [o.path for o in chosen]
+
+
+def problems_using(opened: Collection[Path], around: Iterable[Path]) -> list[Path]:
+    """The problems among some files that are open, or have their domain in an open file, in order."""
+    files = [*map(_header, {*opened, *around})]
+    problems = (o for o in files if (o.is_problem and o.path in opened) or _uses(o, opened, files))
+    return [o.path for o in sorted(problems, key=_order)]
+
+
+def _uses(problem: FileHeader, paths: Collection[Path], files: Sequence[FileHeader]) -> bool:
+    """Whether it is a problem, and the domain nearest to it is in one of the paths."""
+    if not problem.is_problem or problem.domains:
+        return False
+    reachable = [o for o in files if o.domains and (o.path in paths or o.path.parent in problem.path.parents)]
+    with suppress(FileError):
+        return any(o.path in paths for o in _with_needs([problem], reachable)[1:])
+    return False
+
+
+def _order(file: FileHeader) -> list[object]:
+    """Shallow files first, and problem 2 before problem 10."""
+    parts = re.split(r"(\d+)", str(file.path), flags=re.ASCII)
+    return [len(file.path.parts), *(int(part) if at % 2 else part for at, part in enumerate(parts))]
 
 
 def _with_needs(chosen: Sequence[FileHeader], domains: Sequence[FileHeader]) -> list[FileHeader]:
@@ -93,8 +116,15 @@ def _with_needs(chosen: Sequence[FileHeader], domains: Sequence[FileHeader]) -> 
 
 
 def _nearest(user: FileHeader, candidates: Sequence[FileHeader]) -> FileHeader:
-    """Of files that define the same domain, p07.pddl goes with p07-domain.pddl."""
-    scores = [SequenceMatcher(None, user.path.stem, o.path.stem).ratio() for o in candidates]
+    """Of files that define the same domain, p07.pddl goes with the one beside it, and p07-domain.pddl."""
+    above = [*reversed(user.path.parents)]
+    scores = [
+        (
+            o.path.parent in above and len(o.path.parts),
+            SequenceMatcher(None, user.path.stem, o.path.stem).ratio(),
+        )
+        for o in candidates
+    ]
     if scores.count(max(scores)) > 1:
         raise _several(
             "files for one domain", candidates, f"Open {user.path.name} together with one of them."

@@ -47,7 +47,12 @@ class PddlSources:
         schema = ref is not None and ref.kind is not Kind.INSTANCE and domains
         return (domains if schema else reading.documents)[-1].node.source.path
 
+    @property
+    def domain_paths(self) -> list[Path]:
+        return [path for path, documents in self._documents.items() if any(d.is_domain for d in documents)]
+
     def holding(self, wanted: Ontology) -> PddlSources:
+        """These files, edited to hold as much of an ontology as they can. Its warnings are the edit's."""
         editor = PddlEditor(self.reading)
         write_renames(editor, wanted.renamed)
         renamed = self._edited(editor)

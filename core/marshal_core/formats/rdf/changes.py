@@ -7,7 +7,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from marshal_core.formats.rdf.graph import BROADER, DOMAIN, NARROWER, RANGE, REPLACED_BY, SUBCLASS, TYPE, from_rdf
+import pyoxigraph as ox
+
+from marshal_core.formats.rdf.graph import (
+    BROADER,
+    DOMAIN,
+    NARROWER,
+    RANGE,
+    REPLACED_BY,
+    SUBCLASS,
+    TYPE,
+    from_rdf,
+)
 from marshal_core.formats.rdf.kinds import DEFINED_BY, VOCABULARY
 from marshal_core.formats.rdf.naming import KINDS, Naming
 from marshal_core.formats.rdf.revision import Revision
@@ -44,7 +55,7 @@ class TripleChanges:
     """The `revision` that makes RDF sources hold an ontology.
 
     `unheld` are the statements that RDF cannot make, that would change a `protected` file, that `stays` picks
-    out, or that speak of a term which is itself unheld. New names go into `namespace` if the sources have none.
+    out, or that speak of a term which is itself unheld. `namespace` serves where the sources have none.
     """
 
     def __init__(
@@ -60,7 +71,6 @@ class TripleChanges:
             sources, wanted, namespace, protected, lambda ref, new: stays(Statement(Table.RENAMED, ref, new))
         )
         self.revision = Revision(sources, self.naming.moves, protected)
-        self.made = [s for s in renamings(self.naming.renames) if sources.iris[s.key] in self.naming.moves]
         self.unheld: list[Statement] = []
         self.deleted: set[str] = set()
         self.as_written: dict[Fact, Fact] = {}  # where a property's range spells a value differently
@@ -88,8 +98,14 @@ class TripleChanges:
         self._declare_what_is_left()
 
     def merged(self) -> list[Triple]:
-        """The triples for one file, in which nothing else would tell a schema's individuals from the data."""
-        return self.revision.triples() + [(iri, DEFINED_BY, VOCABULARY) for iri in self.sources.vocabulary]
+        """The triples for one file, without those of the imports. A schema's individuals are marked."""
+        sources, moved = self.sources, self.revision.moved
+        own = [path for path in sources.parsed if path not in sources.imported]
+        imported = {triple for path in sources.imported for triple in sources.parsed[path]}
+        imported.difference_update(*(sources.parsed[path] for path in own if imported))
+        triples = (triple for triple in self.revision.triples() if triple not in imported or triple in moved)
+        marked = (iri for iri in sources.vocabulary if any(iri in sources.subjects[path] for path in own))
+        return [*triples, *((iri, DEFINED_BY, VOCABULARY) for iri in marked)]
 
     def remarks(self) -> list[str]:
         """Sentences on what the changes leave amiss, or take with them."""
@@ -102,13 +118,17 @@ class TripleChanges:
         if merged := self._merged():
             lists = (revision.graph.items(o) for _, p, o in self.sources.triples if p == _PARTITION)
             if twice := sorted({i for items in lists for i, n in Counter(items).items() if n > 1} & merged):
-                remarks.append(f"Merged, but another axiom still says that the two differ: {', '.join(twice)}.")
+                remarks.append(
+                    f"Merged, but another axiom still says that the two differ: {', '.join(twice)}."
+                )
         return remarks
 
     def _declares(self, statement: Statement) -> bool:
         is_term = statement.table in (Table.CATEGORIES, Table.INSTANCES, Table.PREDICATES)
         subject = statement.subject
-        return is_term and statement.under is None and subject is not None and not self.before.declares(subject)
+        return (
+            is_term and statement.under is None and subject is not None and not self.before.declares(subject)
+        )
 
     def _attempt(self, statements: Sequence[Statement]) -> None:
         """Make one statement, or all that are about one subject's values for one predicate."""
@@ -117,7 +137,6 @@ class TripleChanges:
             try:
                 with self.revision.all_or_none():
                     self._make(rest)
-                self.made += rest
             except ValueError:
                 stay += rest
         self.unheld += stay
@@ -140,7 +159,9 @@ class TripleChanges:
             self._state(statements)
         elif table is Table.DEPRECATED and key.kind in KINDS:
             if self.wanted.declares(key):
-                self._notes.deprecate(self._iri(*key), value and [self._iri(key.kind, name) for name in value])
+                self._notes.deprecate(
+                    self._iri(*key), value and [self._iri(key.kind, name) for name in value]
+                )
         elif table is not Table.NOTES or key.kind not in KINDS:
             raise ValueError(table)
         elif self.wanted.declares(key):
@@ -172,7 +193,9 @@ class TripleChanges:
         """A name that was only there through triples that go must now be declared."""
         revision, origins = self.revision, {new: old for old, new in self.naming.moves.items()}
         typed = {s for s, p, _ in revision.added if p in (TYPE, SUBCLASS)}
-        for iri in dict.fromkeys(node for triple in revision.removed for node in triple if isinstance(node, str)):
+        for iri in dict.fromkeys(
+            node for triple in revision.removed for node in triple if isinstance(node, str)
+        ):
             if iri in typed or revision.values(iri, TYPE) or revision.values(iri, SUBCLASS):
                 continue
             for kind in KINDS:
@@ -227,12 +250,16 @@ class TripleChanges:
             if allowed != sorted(set(old.places[place]) if old and old.places[place:] else ()):
                 classes = [self._iri(Kind.CATEGORY, name) for name in allowed]
                 values = [self._union(iri, classes)] if classes[1:] else classes
-                revision.remove((iri, link, each) for each in revision.values(iri, link) if each not in values)
+                revision.remove(
+                    (iri, link, each) for each in revision.values(iri, link) if each not in values
+                )
                 revision.add(*((iri, link, each) for each in values))
 
     def _union(self, about: str, classes: list[str]) -> str:
         union = self.revision.blank_node(about, classes)
-        self.revision.add((union, TYPE, f"{OWL}Class"), (union, f"{OWL}unionOf", self.revision.new_list(classes)))
+        self.revision.add(
+            (union, TYPE, f"{OWL}Class"), (union, f"{OWL}unionOf", self.revision.new_list(classes))
+        )
         return union
 
     def _state(self, statements: Sequence[Statement]) -> None:
@@ -247,7 +274,7 @@ class TripleChanges:
                 (new if present else gone).append(self._iri(Kind.INSTANCE, argument))
             elif present:
                 new.append(value := in_range(self.revision, link, argument))
-                if not isinstance(value, str) and len(fact.args) == 2:
+                if isinstance(value, ox.Literal) and len(fact.args) == 2:
                     self.as_written[fact] = Fact(fact.predicate, (name, from_rdf(value)))
             else:
                 gone.append(argument)
@@ -255,7 +282,11 @@ class TripleChanges:
 
     def _merged(self) -> set[str]:
         moves, targets = self.naming.moves, Counter(self.naming.moves.values())
-        return {new for new, n in targets.items() if n > 1 or (new in self.sources.graph.about and new not in moves)}
+        return {
+            new
+            for new, n in targets.items()
+            if n > 1 or (new in self.sources.graph.about and new not in moves)
+        }
 
     def _mend_merges(self) -> None:
         """What two have become has one label, and is neither apart from itself nor under itself."""

@@ -14,7 +14,7 @@ _ROUNDS = 8
 
 
 def same_graph(first: Iterable[Triple], second: Iterable[Triple]) -> bool:
-    """Blank nodes are compared by colour refinement, which is linear where canonical labelling may explode."""
+    """Blank nodes are compared by colour refinement, since canonical labelling may take very long."""
     (plain, blank), (other_plain, other_blank) = _parted(first), _parted(second)
     return plain == other_plain and _colours(blank) == _colours(other_blank)
 
@@ -22,7 +22,11 @@ def same_graph(first: Iterable[Triple], second: Iterable[Triple]) -> bool:
 def _parted(triples: Iterable[Triple]) -> tuple[set[Triple], list[Triple]]:
     """The triples without blank nodes, and those with them. A triple term becomes a blank node."""
     plain, blank = set(triples), []
-    todo = [t for t in plain if t[0][0] == "_" or (t[2][0] == "_" if type(t[2]) is str else type(t[2]) is ox.Triple)]
+    todo = [
+        t
+        for t in plain
+        if t[0][0] == "_" or (t[2][0] == "_" if type(t[2]) is str else type(t[2]) is ox.Triple)
+    ]
     plain.difference_update(todo)
     while todo:
         subject, predicate, value = todo.pop()
@@ -34,7 +38,9 @@ def _parted(triples: Iterable[Triple]) -> tuple[set[Triple], list[Triple]]:
 
 
 def _colours(triples: list[Triple]) -> Counter[int]:
-    colours: dict[Value, int] = {n: 0 for s, _, o in triples for n in (s, o) if type(n) is str and n[0] == "_"}
+    colours: dict[Value, int] = {
+        n: 0 for s, _, o in triples for n in (s, o) if type(n) is str and n[0] == "_"
+    }
     for _ in range(_ROUNDS):
         sums: dict[Value, int] = defaultdict(int)
         for subject, predicate, value in triples:

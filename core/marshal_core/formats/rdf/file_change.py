@@ -92,7 +92,9 @@ def file_changes(changes: TripleChanges) -> dict[Path, FileChange]:
     additions = _by_file(changes)
     subjects = {triple[0] for triple in (*revision.moved, *revision.moved.values(), *revision.removed)}
     for path, parsed in sources.parsed.items():
-        if path in revision.protected or (path not in additions and subjects.isdisjoint(sources.subjects[path])):
+        if path in revision.protected or (
+            path not in additions and subjects.isdisjoint(sources.subjects[path])
+        ):
             continue
         change = FileChange(revision.moves, PREFIXES | sources.prefixes)
         added = additions.get(path, {})
@@ -142,7 +144,9 @@ def _by_file(changes: TripleChanges) -> dict[Path, dict[Triple, None]]:
         elif subject in changes.naming.places:
             files = [changes.naming.places[subject].path or editable[0]]
         elif not files:
-            files = [path for path in editable if any(t[2] in names or t[1] in names for t in sources.parsed[path])]
+            files = [
+                path for path in editable if any(t[2] in names or t[1] in names for t in sources.parsed[path])
+            ]
             homes[subject] = (files or editable)[0]
         found[path := (files or editable)[0]][triple] = None
         if revision.is_new(triple[2]):
@@ -153,7 +157,7 @@ def _by_file(changes: TripleChanges) -> dict[Path, dict[Triple, None]]:
 def _pair_up(
     change: FileChange, gone: Mapping[Triple, Triple], added: Iterable[Triple], told: Mapping[Triple, Triple]
 ) -> None:
-    """A value that goes makes room for one that comes, so that a change of category is a change of one word."""
+    """A value that goes makes room for one that comes, so that a new category changes one word."""
     fresh = dict.fromkeys(added)
     waiting: dict[tuple[str, str, object], list[Triple]] = defaultdict(list)
     successors = set(told.values())

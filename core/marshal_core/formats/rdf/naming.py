@@ -107,12 +107,17 @@ class Naming:
         wanted, kind = self._wanted, ref.kind
         filed = kind in (Kind.CATEGORY, Kind.INSTANCE)
         above = wanted.table(DECLARED_IN[kind]).get(ref.name, ()) if filed else ()
-        linked = (n for fact in self._new_facts.get(ref.name, ()) for n in fact) if kind is Kind.INSTANCE else ()
+        linked = (
+            (n for fact in self._new_facts.get(ref.name, ()) for n in fact) if kind is Kind.INSTANCE else ()
+        )
         home = self._commonest(kind, self._own(kind, linked))
         if (key := (kind, (*above, str(home and home.path)))) not in self._places:
             rows = self._sources.ontology.table(DECLARED_IN[kind])
             siblings = (name for name in rows if any(parent in rows[name] for parent in above))
-            found = (self._commonest(kind, self._own(kind, names, home)) for names in (siblings, above if kind is Kind.CATEGORY else (), rows))
+            found = (
+                self._commonest(kind, self._own(kind, names, home))
+                for names in (siblings, above if kind is Kind.CATEGORY else (), rows)
+            )
             self._places[key] = next(filter(None, found), None) or self._first_place(kind)
         return self._places[key]
 

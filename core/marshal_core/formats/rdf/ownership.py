@@ -16,6 +16,7 @@ from marshal_core.formats.rdf.owl_syntaxes import owl_syntax
 from marshal_core.formats.rdf.sources import RdfSources
 from marshal_core.formats.rdf.triples import OWL, decoded, is_blank, syntax_of
 from marshal_core.model.names import Kind
+from marshal_core.model.records import Editing
 
 _EDITED_IN_PLACE = (ox.RdfFormat.TURTLE, ox.RdfFormat.N_TRIPLES, ox.RdfFormat.RDF_XML)
 _PUBLISHED = ("license", "licence", "rights", "publisher")
@@ -31,9 +32,13 @@ class Protection(StrEnum):
     IMPORTED = "is imported"
     VENDOR = "looks like another team's schema"
 
+    @property
+    def can_be_lifted(self) -> bool:
+        return self not in (Protection.SYNTAX, Protection.READ_ONLY)
 
-def protections(sources: RdfSources, choices: Mapping[Path, bool]) -> dict[Path, Protection]:
-    """The sources that are not edited. `choices` say of some whether the user wants them edited."""
+
+def protections(sources: RdfSources, choices: Mapping[Path, Editing]) -> dict[Path, Protection]:
+    """The sources that are not edited. `choices` are what the user has said of some."""
     headers = {
         path: [s for s in subjects if f"{OWL}Ontology" in sources.graph.about[s].get(TYPE, ())]
         for path, subjects in sources.subjects.items()
@@ -41,8 +46,8 @@ def protections(sources: RdfSources, choices: Mapping[Path, bool]) -> dict[Path,
     }
     found = dict.fromkeys(_vendors(sources, headers), Protection.VENDOR)
     found |= dict.fromkeys(sources.imported | _imported(sources, headers), Protection.IMPORTED)
-    found = {path: why for path, why in found.items() if not choices.get(path)}
-    found |= {path: Protection.CHOSEN for path, is_edited in choices.items() if not is_edited}
+    found = {path: why for path, why in found.items() if path not in choices}
+    found |= {path: Protection.CHOSEN for path, choice in choices.items() if choice is Editing.PROTECTED}
     for path, data in sources.files.items():
         text = decoded(path, data)[0].removeprefix("\ufeff")
         if owl_syntax(path, text) or syntax_of(path, text) not in _EDITED_IN_PLACE:
@@ -55,8 +60,14 @@ def protections(sources: RdfSources, choices: Mapping[Path, bool]) -> dict[Path,
 def _imported(sources: RdfSources, headers: Mapping[Path, list[str]]) -> set[Path]:
     """Those that another file imports, by their own IRI or their version's, and do not import in turn."""
     named = sources.graph.named
-    iris = {path: {i.rstrip("#/") for s in own for i in (s, *named(s, f"{OWL}versionIRI"))} for path, own in headers.items()}
-    wanted = {path: {i.rstrip("#/") for s in own for i in named(s, f"{OWL}imports")} for path, own in headers.items()}
+    iris = {
+        path: {i.rstrip("#/") for s in own for i in (s, *named(s, f"{OWL}versionIRI"))}
+        for path, own in headers.items()
+    }
+    wanted = {
+        path: {i.rstrip("#/") for s in own for i in named(s, f"{OWL}imports")}
+        for path, own in headers.items()
+    }
     return {a for a in iris for b in wanted if iris[a] & wanted[b] and not iris[b] & wanted[a]}
 
 
@@ -70,7 +81,11 @@ def _vendors(sources: RdfSources, headers: Mapping[Path, list[str]]) -> list[Pat
     def is_published(path: Path) -> bool:
         return any(p.lower().endswith(_PUBLISHED) for s in headers[path] for p in sources.graph.about[s])
 
-    return [p for p in schemas if hosts and (is_published(p) or _host(sources.subjects[p] & classes.keys()) not in hosts)]
+    return [
+        p
+        for p in schemas
+        if hosts and (is_published(p) or _host(sources.subjects[p] & classes.keys()) not in hosts)
+    ]
 
 
 def _host(iris: set[str]) -> str:

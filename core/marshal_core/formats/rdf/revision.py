@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import pyoxigraph as ox
@@ -20,7 +21,7 @@ _SOURCE, _PROPERTY, _TARGET = (f"{OWL}annotated{part}" for part in ("Source", "P
 
 
 class Revision:
-    """Changes to the triples of RDF sources. First IRIs are replaced as in `moves`, and `graph` is the result.
+    """Changes to the triples of RDF sources. First IRIs are replaced as in `moves`, which gives `graph`.
 
     Then `removed` goes and `added` comes. `replaced` pairs some of the first with their successors.
     No change is made to a `protected` file.
@@ -94,11 +95,13 @@ class Revision:
     @contextmanager
     def all_or_none(self) -> Iterator[None]:
         """A block whose changes are taken back if it raises ValueError, as it does at a protected file."""
-        tables = self.removed, self.added, self.replaced
+        tables: tuple[dict[Triple, Any], ...] = self.removed, self.added, self.replaced
         sizes = [len(table) for table in tables]
         try:
             yield
-            removed, added = (_last(table, len(table) - size) for table, size in zip(tables[:2], sizes, strict=False))
+            removed, added = (
+                _last(table, len(table) - size) for table, size in zip(tables[:2], sizes, strict=False)
+            )
             if any(self._is_protected(t[0]) for t in added) or any(map(self._lies_in_protected, removed)):
                 raise ValueError("It would change a protected file.")
         except ValueError:
@@ -126,7 +129,9 @@ class Revision:
 
     def _annotated(self, node: str) -> list[tuple[Triple, Triple]]:
         """Each triple that the node is about, after the statement that names its value."""
-        found = [((node, REIFIES, v), quoted(v)) for v in self.values(node, REIFIES) if isinstance(v, ox.Triple)]
+        found: list[tuple[Triple, Triple]] = [
+            ((node, REIFIES, v), quoted(v)) for v in self.values(node, REIFIES) if isinstance(v, ox.Triple)
+        ]
         for subject in self.graph.named(node, _SOURCE):
             for link in self.graph.named(node, _PROPERTY):
                 found += [((node, _TARGET, v), (subject, link, v)) for v in self.values(node, _TARGET)]

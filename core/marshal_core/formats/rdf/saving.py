@@ -14,10 +14,10 @@ from marshal_core.formats import limits
 from marshal_core.formats.files import encode, read_bytes
 from marshal_core.formats.pddl.new_files import standard_name
 from marshal_core.formats.rdf.changes import TripleChanges
-from marshal_core.formats.rdf.naming import KINDS
 from marshal_core.formats.rdf.comparing import same_graph
 from marshal_core.formats.rdf.file_change import FileChange, Unplaceable, file_changes
 from marshal_core.formats.rdf.graph import OWN, split
+from marshal_core.formats.rdf.naming import KINDS
 from marshal_core.formats.rdf.sources import RdfSources, Rereading
 from marshal_core.formats.rdf.triples import decoded, parse, syntax_of
 from marshal_core.formats.rdf.turtle_editor import edit_turtle
@@ -33,14 +33,13 @@ from marshal_core.model.records import Note
 
 
 class Saved(NamedTuple):
-    """Sources as a save leaves them, the statements that it made in them, and sentences on what is amiss.
+    """Sources as a save leaves them, and sentences on what is amiss.
 
     `ontology` is what they and the side files are to hold together. Its renames are those left to make.
     """
 
     sources: RdfSources
     ontology: Ontology
-    made: list[Statement]
     warnings: list[str]
 
 
@@ -60,7 +59,7 @@ def saved(
     With `keeps_names`, other files rely on how names are spelled. Raises NotEditable.
     """
     if all(path in protected for path in sources.files):
-        return Saved(sources, wanted, [], [])
+        return Saved(sources, wanted, [])
     namespace = f"{OWN}{standard_name(sources.home(None).stem)}"
     changes = TripleChanges(sources, wanted, namespace, protected, lambda s: stays(s) or _is_unary(s))
     held, edits = sources, file_changes(changes)
@@ -72,7 +71,7 @@ def saved(
         if (held.vocabulary ^ sources.vocabulary) - touched:
             raise NotEditable(min(edits), "The change would alter which files are read as schemas.")
     warnings = [*changes.remarks(), *_left_behind(sources, changes.naming.moves)]
-    return Saved(held, _left_to_hold(changes, held, keeps_names), changes.made, warnings)
+    return Saved(held, _left_to_hold(changes, held, keeps_names), warnings)
 
 
 def _left_behind(sources: RdfSources, moves: Mapping[str, str]) -> list[str]:
@@ -120,10 +119,14 @@ def _left_to_hold(changes: TripleChanges, held: RdfSources, keeps_names: bool) -
     """The wanted ontology, changed wherever the sources say the same thing in their own way."""
     wanted, renames = changes.wanted.copy(), _renames(changes, held)
     # Those of terms that the sources lack may be meant for a file that is not open.
-    others = {r: new for r, new in wanted.renamed.items() if r not in changes.sources.iris and r not in held.iris}
+    others = {
+        r: new for r, new in wanted.renamed.items() if r not in changes.sources.iris and r not in held.iris
+    }
     if held is not changes.sources:
-        _accept_readings(wanted, applied(held.ontology, renamings(renames)) if renames else held.ontology, changes)
-    # "north:p1" is "p1" once "south:p1" has gone. That needs no side file, unless something relies on the name.
+        _accept_readings(
+            wanted, applied(held.ontology, renamings(renames)) if renames else held.ontology, changes
+        )
+    # "north:p1" is "p1" once "south:p1" has gone. Only what relies on the name needs a side file.
     free = {
         ref: name
         for ref, name in renames.items()
@@ -162,13 +165,13 @@ def _accept_readings(wanted: Ontology, read: Ontology, changes: TripleChanges) -
     # RDF has no names for a property's places.
     for name, signature in read.predicates.items():
         own = wanted.predicates.get(name)
-        if own and own.result is None and [*map(set, own.places)] == [*map(set, signature.places)]:
-            if (Table.PREDICATES, name) not in unheld:
-                wanted.predicates[name] = signature
+        is_same = own and own.result is None and [*map(set, own.places)] == [*map(set, signature.places)]
+        if is_same and (Table.PREDICATES, name) not in unheld:
+            wanted.predicates[name] = signature
     for ref in _differing(wanted.notes, read.notes):
         if (Table.NOTES, ref) not in unheld and wanted.declares(ref):
-            before, own, found = (each.notes.get(ref, Note()) for each in (changes.before, wanted, read))
-            if (note := _as_read(before, own, found)) == Note():
+            versions = (each.notes.get(ref, Note()) for each in (changes.before, wanted, read))
+            if (note := _as_read(*versions)) == Note():
                 wanted.notes.pop(ref, None)
             else:
                 wanted.notes[ref] = note

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import pyoxigraph as ox
+
 from marshal_core.formats.rdf.axioms import AxiomReader
 from marshal_core.formats.rdf.graph import (
     BROADER,
+    BUILT_IN,
+    DEPRECATED,
     DOMAIN,
     EQUIVALENT,
     IMPORTS,
+    LABELS,
     NARROWER,
     NOTES,
     RANGE,
@@ -22,13 +28,14 @@ from marshal_core.formats.rdf.graph import (
     TripleIndex,
     from_rdf,
     short_names,
+    split,
 )
 from marshal_core.formats.rdf.kinds import IriKinds, leaders_of, states_fact
 from marshal_core.formats.rdf.notes import label_axioms, read_deprecations, read_note
 from marshal_core.formats.rdf.triples import OWL, Triple, Value, is_blank, parse
-from marshal_core.model.facts import Fact, Parameter, Predicate
+from marshal_core.model.facts import Fact, Literal, Parameter, Predicate
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import ENGLISH, Note
 
@@ -129,8 +136,26 @@ class RdfSources:
             version for said in self.graph.about.values() if _VERSION in said for version in said[_VERSION]
         }
 
-    def holding(self, wanted: Ontology) -> RdfSources:
-        return self
+    def annotations(self, iri: str) -> list[tuple[str, Literal]]:
+        """What is said of a class or a property besides its axioms, each value after its property's name."""
+        said = ((link, value) for _, link, value in self.graph.triples(iri) if link != DEPRECATED)
+        shown = (pair for pair in said if isinstance(pair[1], ox.Literal) or not pair[0].startswith(BUILT_IN))
+        return [
+            (self._title(link), from_rdf(value))
+            for link, value in shown
+            if link not in (BROADER, NARROWER) and not (is_blank(value) or isinstance(value, ox.Triple))
+        ]
+
+    def _title(self, iri: str) -> str:
+        return read_note(self.graph, iri, (), self.language).label or " ".join(words(split(iri)[1]))
+
+    def languages(self) -> list[str]:
+        """Those that the labels are in, the commonest first."""
+        labels = (
+            value for _, link, value in self.triples if link in LABELS and isinstance(value, ox.Literal)
+        )
+        tags = Counter(label.language.partition("-")[0].lower() for label in labels if label.language)
+        return [tag for tag, _ in tags.most_common()]
 
     def counts(self, ontology: Ontology) -> dict[str, int]:
         return {"facts": len(ontology.facts), "numeric_values": 0, "timed_literals": 0}

@@ -21,7 +21,7 @@ import pyoxigraph as ox
 from marshal_core.formats import limits
 from marshal_core.formats.files import decode, encode, refuse_conflict
 from marshal_core.formats.rdf.owl_syntaxes import as_triples, owl_syntax
-from marshal_core.model.errors import FileError
+from marshal_core.model.errors import FileError, MarshalError
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -193,6 +193,18 @@ def write_document(
         declaration, rest = data.split(b"\n", 1)
         return declaration + encode(f"\n<!-- {comment.replace('--', '- -')} -->\n") + rest
     return encode(f"# {comment}\n") + data
+
+
+def empty_turtle(namespace: str) -> bytes:
+    """An ontology with nothing in it. Raises MarshalError if the namespace is no absolute IRI."""
+    namespace += "" if namespace.endswith(("#", "/")) else "#"
+    try:
+        header = ox.NamedNode(namespace.removesuffix("#"))
+    except ValueError as error:
+        raise MarshalError(f"“{namespace}” is no address such as https://example.org/plant#.") from error
+    prefixes = {"": namespace, "owl": OWL, "rdfs": RDFS, "skos": SKOS, "xsd": XSD}
+    lines = [f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in prefixes.items()]
+    return encode(f"{''.join(lines)}\n{header} a owl:Ontology .\n")
 
 
 def _node(value: str) -> ox.NamedNode | ox.BlankNode:

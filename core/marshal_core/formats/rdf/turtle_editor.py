@@ -10,7 +10,14 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from marshal_core.formats.placing import chosen_by
-from marshal_core.formats.rdf.file_change import Description, FileChange, Splice, line_start, space_before, spliced
+from marshal_core.formats.rdf.file_change import (
+    Description,
+    FileChange,
+    Splice,
+    line_start,
+    space_before,
+    spliced,
+)
 from marshal_core.formats.rdf.graph import TYPE
 from marshal_core.formats.rdf.triples import Triple, Value, base_of, is_blank
 from marshal_core.formats.rdf.turtle_style import TurtleStyle
@@ -143,7 +150,9 @@ class _TurtleEditor:
         texts = style.groups(said, block.start)
         if not live:
             start, end = block.groups[0].start, block.groups[-1].end
-            self._splices.append(Splice(start, end, self._kept(start, end) + style.semicolon(block).join(texts)))
+            self._splices.append(
+                Splice(start, end, self._kept(start, end) + style.semicolon(block).join(texts))
+            )
             return
         if TYPE in said:
             self._splices.append(Splice(live[0].start, live[0].start, texts.pop(0) + style.semicolon(block)))
@@ -163,10 +172,14 @@ class _TurtleEditor:
 
     def _reworded(self, item: Item, value: Value) -> Splice:
         old, string = item.triple[2], _STRING.match(self._text, item.start)
-        if string and isinstance(old, ox.Literal) and isinstance(value, ox.Literal):
-            # Its language or datatype stays as it was spelled.
-            if (old.language, old.datatype) == (value.language, value.datatype):
-                return Splice(item.start, string.end(), _quoted(value.value, string[0].startswith('"""')))
+        # Its language or datatype stays as it was spelled.
+        if (
+            string
+            and isinstance(old, ox.Literal)
+            and isinstance(value, ox.Literal)
+            and (old.language, old.datatype) == (value.language, value.datatype)
+        ):
+            return Splice(item.start, string.end(), _quoted(value.value, string[0].startswith('"""')))
         written = self._text[item.start : item.term_end]
         kept = self._kept(item.start, item.term_end)
         if (members := self._change.items(value)) and (layout := _LIST.fullmatch(written)) and not kept:
@@ -175,7 +188,9 @@ class _TurtleEditor:
             return Splice(item.start, item.term_end, opening + terms + closing)
         return Splice(item.start, item.term_end, kept + self._style.value(value, item.start))
 
-    def _insert(self, live: Sequence[Item | Group], parts: Sequence[Item | Group], text: str, gap: str) -> None:
+    def _insert(
+        self, live: Sequence[Item | Group], parts: Sequence[Item | Group], text: str, gap: str
+    ) -> None:
         """As a whole line between two others if it can be, which changes no line that is there."""
         staying = set(live[1:])
         gaps = ((b, self._text[a.end : b.start]) for a, b in pairwise(parts) if b in staying)

@@ -15,7 +15,9 @@ from marshal_core.formats.rdf.triples import XSD, Value, is_blank, quoted
 from marshal_core.formats.rdf.turtle_syntax import Block, Group, TurtleText
 
 _SAMPLE = 500  # statements, which show a file's habits
-_LETTER = r"(?:[A-Za-z0-9_:\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u1fff\u3001-\ud7ff]|%\w\w)"
+_LETTER = (
+    r"(?:[A-Za-z0-9_:\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u02ff\u0370-\u037d\u037f-\u1fff\u3001-\ud7ff]|%\w\w)"
+)
 _LOCAL = re.compile(rf"(?:{_LETTER}(?:{_LETTER}|[.-])*+(?<!\.))?")
 _BARE = {
     f"{XSD}integer": re.compile(r"[-+]?\d+", re.ASCII),
@@ -110,7 +112,9 @@ class TurtleStyle:
             start, end = min(later) if later else max(directives.values())
             keyword = text[start:end].split()[0]
             line = f"{keyword} {prefix}: <{namespace}>{' .' if keyword.startswith('@') else ''}"
-            splices.append(Splice(start, start, line + self.newline) if later else Splice(end, end, self.newline + line))
+            splices.append(
+                Splice(start, start, line + self.newline) if later else Splice(end, end, self.newline + line)
+            )
         return splices
 
     def _name(self, iri: str, at: int) -> str:
@@ -136,7 +140,9 @@ class TurtleStyle:
 
 
 def _best_prefix(iri: str, prefixes: dict[str, str]) -> str | None:
-    fitting = (p for p, space in prefixes.items() if iri.startswith(space) and _LOCAL.fullmatch(iri, len(space)))
+    fitting = (
+        p for p, space in prefixes.items() if iri.startswith(space) and _LOCAL.fullmatch(iri, len(space))
+    )
     return min(fitting, key=lambda prefix: (-len(prefixes[prefix]), len(prefix)), default=None)
 
 

@@ -33,7 +33,7 @@ _NESTING = frozenset(("[", "(", "<<", "<<("))
 
 @dataclass(slots=True, eq=False)
 class Item:
-    """An object. Its term ends at `term_end`, and any annotations at `end`. `inner` are the blocks in both."""
+    """An object. Its term ends at `term_end`, any annotations at `end`. `inner` are the blocks in both."""
 
     start: int
     term_end: int
@@ -95,7 +95,7 @@ class Scope:
             return absolute[1]
         if token.startswith("<") and not token.startswith("<<"):
             quad = next(ox.parse(encode(f"[] {token} 0 ."), ox.RdfFormat.TURTLE, base_iri=self.base))
-            return quad.predicate.value
+            return str(quad.predicate.value)
         prefix, colon, local = token.partition(":")
         return self.prefixes[prefix] + local.replace("\\", "") if colon and prefix in self.prefixes else None
 
@@ -173,7 +173,7 @@ class TurtleText:
         if words[self._at] not in _NESTING and words[self._at + 1] not in ("~", "{|"):
             self._at += 1
             return Item(start, end, end, self._queue.take(predicate))
-        # The library gives the triple that leads to a list before the list, and any other after what it nests.
+        # The library gives a list after the triple that leads to it, and any other nested block before.
         triple = self._queue.take(predicate) if words[self._at] == "(" else None
         inner, reifiers = list[Block](), list[Triple]()
         self._term(inner, [])

@@ -24,7 +24,9 @@ class ConceptWriter:
     def declare(self, iri: str, kin: Sequence[str]) -> None:
         """Make a concept, in the scheme that most of its kin are in."""
         graph = self._revision.sources.graph
-        schemes = Counter(s for other in kin for link in (_IN_SCHEME, _TOP_OF) for s in graph.named(other, link))
+        schemes = Counter(
+            s for other in kin for link in (_IN_SCHEME, _TOP_OF) for s in graph.named(other, link)
+        )
         self._schemes[iri] = [scheme for scheme, _ in schemes.most_common(1)]
         self._revision.add((iri, TYPE, CONCEPT))
         if self._uses[_IN_SCHEME]:

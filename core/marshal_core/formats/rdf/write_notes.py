@@ -26,7 +26,10 @@ class NoteWriter:
 
     def write(self, iri: str, old: Note, new: Note) -> None:
         revision = self._revision
-        for links, was, now in ((LABELS, old.label, new.label), (DEFINITIONS, old.definition, new.definition)):
+        for links, was, now in (
+            (LABELS, old.label, new.label),
+            (DEFINITIONS, old.definition, new.definition),
+        ):
             if was == now:
                 continue
             found = self._found(iri, links, {was})
@@ -52,7 +55,9 @@ class NoteWriter:
             revision.remove(said)
             return
         used = {link for _, link, _ in revision.sources.triples if link in REPLACED_BY}
-        link = max(REPLACED_BY, key=lambda link: (link in used, link.startswith(_OBO) == iri.startswith(_OBO)))
+        link = max(
+            REPLACED_BY, key=lambda link: (link in used, link.startswith(_OBO) == iri.startswith(_OBO))
+        )
         wanted: list[Triple] = [(iri, DEPRECATED, ox.Literal(True)), *((iri, link, r) for r in replacements)]
         revision.remove(triple for triple in said if triple not in wanted and triple[1] != TYPE)
         revision.add(*wanted)
@@ -68,7 +73,9 @@ class NoteWriter:
                 if is_second and label not in own and (new, link, label) not in revision.removed:
                     revision.remove([(new, link, label)])
                     revision.add((new, self._usual(SYNONYMS), label))
-        gone, stays = ({revision.moved.get(t, t) for t in _deprecation(before.triples(i))} for i in (old, kept))
+        gone, stays = (
+            {revision.moved.get(t, t) for t in _deprecation(before.triples(i))} for i in (old, kept)
+        )
         revision.remove(sorted(gone - stays, key=str))
 
     def _found(self, iri: str, links: Iterable[str], texts: set[str]) -> list[_Text]:
@@ -106,7 +113,9 @@ class NoteWriter:
         """How often the editable files use each property in each language."""
         revision = self._revision
         files = (said for path, said in revision.sources.parsed.items() if path not in revision.protected)
-        return Counter((p, o.language) for said in files for _, p, o in said if p in NOTES and isinstance(o, ox.Literal))
+        return Counter(
+            (p, o.language) for said in files for _, p, o in said if p in NOTES and isinstance(o, ox.Literal)
+        )
 
 
 def _primary(tag: str | None) -> str:
@@ -115,4 +124,8 @@ def _primary(tag: str | None) -> str:
 
 
 def _deprecation(triples: Iterable[Triple]) -> list[Triple]:
-    return [t for t in triples if t[1] in (DEPRECATED, *REPLACED_BY) or (t[1] == TYPE and t[2] in DEPRECATED_TYPES)]
+    return [
+        t
+        for t in triples
+        if t[1] in (DEPRECATED, *REPLACED_BY) or (t[1] == TYPE and t[2] in DEPRECATED_TYPES)
+    ]

@@ -9,7 +9,14 @@ from collections.abc import Iterator, Sequence
 import pyoxigraph as ox
 
 from marshal_core.formats.placing import chosen_by
-from marshal_core.formats.rdf.file_change import Description, FileChange, Splice, Unplaceable, space_before, spliced
+from marshal_core.formats.rdf.file_change import (
+    Description,
+    FileChange,
+    Splice,
+    Unplaceable,
+    space_before,
+    spliced,
+)
 from marshal_core.formats.rdf.graph import TYPE, split
 from marshal_core.formats.rdf.triples import Triple, Value, is_blank
 from marshal_core.formats.rdf.xml_style import LOCAL_NAME, XmlStyle, in_attribute, in_text
@@ -55,7 +62,9 @@ class _XmlEditor:
             self._lift_from(element)
         for element, said in self._additions.items():
             self._add_to(element, said)
-        self._splices += [splice for element, name in self._names.items() for splice in _renamed(element, name)]
+        self._splices += [
+            splice for element, name in self._names.items() for splice in _renamed(element, name)
+        ]
         self._add_nodes(new)
         self._cut_and_lift()
         return spliced(self._text, self._splices + self._style.new_namespaces())
@@ -68,9 +77,17 @@ class _XmlEditor:
                 described[moves.get(element.subject, element.subject)].append(element)
         for subject, said in self._change.added.items():
             # An element that only mentions a term, within another's, is no place to describe it.
-            hosts = [e for e in described[subject] if e.children or ID in e.attributes or e in self._xml.nodes]
+            hosts = [
+                e for e in described[subject] if e.children or ID in e.attributes or e in self._xml.nodes
+            ]
             if hosts:
-                host = max(hosts, key=lambda each: (not is_blank(subject) and each.parent is self._xml.root and bool(each.children), len(each.children)))
+                host = max(
+                    hosts,
+                    key=lambda each: (
+                        not is_blank(subject) and each.parent is self._xml.root and bool(each.children),
+                        len(each.children),
+                    ),
+                )
                 self._additions[host] += [(link, value) for link, values in said.items() for value in values]
             elif not is_blank(subject):
                 new[subject] = said
@@ -114,13 +131,27 @@ class _XmlEditor:
 
     def _replace(self, element: Element, triple: Triple, new: Value) -> None:
         assert element.parent is not None
-        if isinstance(new, ox.Literal) and _is_alike(triple[2], new) and element.opened < element.end and not element.children:
+        if (
+            isinstance(new, ox.Literal)
+            and _is_alike(triple[2], new)
+            and element.opened < element.end
+            and not element.children
+        ):
             self._splices.append(Splice(element.opened, element.closed, in_text(new.value)))
-        elif isinstance(new, str) and not is_blank(new) and RESOURCE in element.attributes and not element.subject:
-            self._splices.append(Splice(*element.attributes[RESOURCE].value_span, self._style.address(new, element)))
+        elif (
+            isinstance(new, str)
+            and not is_blank(new)
+            and RESOURCE in element.attributes
+            and not element.subject
+        ):
+            self._splices.append(
+                Splice(*element.attributes[RESOURCE].value_span, self._style.address(new, element))
+            )
         else:
             link, indent = self._change.moves.get(triple[1], triple[1]), self._style.indent(element)
-            text = space_before(self._text, element.start) + self._style.property(link, new, element.parent, indent)
+            text = space_before(self._text, element.start) + self._style.property(
+                link, new, element.parent, indent
+            )
             self._splices.append(Splice(element.end, element.end, text))
             self._dropped.add(element)
 
@@ -144,7 +175,9 @@ class _XmlEditor:
                 if (triple := attribute.triple) and triple[1] in moves:
                     self._respell(attribute, style.attribute_name(moves[triple[1]], element))
                 elif triple and triple[2] in moves:
-                    self._splices.append(Splice(*attribute.value_span, style.address(moves[str(triple[2])], element)))
+                    self._splices.append(
+                        Splice(*attribute.value_span, style.address(moves[str(triple[2])], element))
+                    )
 
     def _readdress(self, node: Element, iri: str, identified: set[str | None]) -> None:
         """An rdf:ID must be a name in the file's own namespace, and may stand only once."""
@@ -178,7 +211,9 @@ class _XmlEditor:
         """Whether no other element that stays gives the type that this one's name does."""
         if node.triple is None or node.triple in self._gone:
             return False
-        return ID in node.attributes or not any(e is not node and self._stays(e) for e in self._typed[node.triple])
+        return ID in node.attributes or not any(
+            e is not node and self._stays(e) for e in self._typed[node.triple]
+        )
 
     def _stays(self, element: Element) -> bool:
         marked = (e for e in (element, *element.ancestors()) if e in self._lifted or e in self._dropped)
@@ -209,7 +244,11 @@ class _XmlEditor:
             else:
                 first += text
         if element.opened < element.end:
-            closing = "" if element.children or element.opened < element.closed else style.newline + style.indent(element)
+            closing = (
+                ""
+                if element.children or element.opened < element.closed
+                else style.newline + style.indent(element)
+            )
             self._splices.append(Splice(element.opened, element.opened, first + closing))
             return
         start = element.end - 2 - len(space_before(self._text, element.end - 2))
@@ -232,7 +271,9 @@ class _XmlEditor:
             text = style.node(subject, new[subject], root, style.indent(anchor), anchor)
             if heading := self._heading(anchor):
                 text = self._text[heading.start() : anchor.start].replace(str(anchor.subject), subject) + text
-            self._splices.append(self._after(anchor, self._gap(heading.start() if heading else anchor.start, anchor) + text))
+            self._splices.append(
+                self._after(anchor, self._gap(heading.start() if heading else anchor.start, anchor) + text)
+            )
         if last and root.opened == root.end:
             self._splices.append(Splice(root.end - 2, root.end, f">{last}{style.newline}</{root.name}>"))
         elif last:

@@ -9,7 +9,14 @@ from xml.sax.saxutils import escape
 
 import pyoxigraph as ox
 
-from marshal_core.formats.rdf.file_change import Description, FileChange, Splice, Unplaceable, line_end, space_before
+from marshal_core.formats.rdf.file_change import (
+    Description,
+    FileChange,
+    Splice,
+    Unplaceable,
+    line_end,
+    space_before,
+)
 from marshal_core.formats.rdf.graph import TYPE, split
 from marshal_core.formats.rdf.triples import OWL, RDF, XSD, Value, is_blank
 from marshal_core.formats.rdf.xml_syntax import ABOUT, DATATYPE, DESCRIPTION, ID, RESOURCE, Element, XmlText
@@ -43,7 +50,9 @@ class XmlStyle:
                 namespace, local = split(iri)
                 if written.endswith(local) and iri == namespace + local:
                     spellings[namespace][written.removesuffix(local)] += 1
-        self._spellings = {namespace: max(uses, key=uses.__getitem__) for namespace, uses in spellings.items()}
+        self._spellings = {
+            namespace: max(uses, key=uses.__getitem__) for namespace, uses in spellings.items()
+        }
         parent = next((node for node in xml.nodes if node.children), None)
         inner, outer = (self.indent(parent.children[0]), self.indent(parent)) if parent else ("  ", "")
         self.step = inner.removeprefix(outer)
@@ -82,9 +91,13 @@ class XmlStyle:
         if iri != namespace + local or _has_own_base(within):
             return in_attribute(iri)
         entities = (f"&{name};" for name, meaning in self._xml.entities.items() if meaning == namespace)
-        return (self._spellings.get(namespace) or next(entities, in_attribute(namespace))) + in_attribute(local)
+        return (self._spellings.get(namespace) or next(entities, in_attribute(namespace))) + in_attribute(
+            local
+        )
 
-    def node(self, subject: str, said: Description, within: Element, indent: str, like: Element | None = None) -> str:
+    def node(
+        self, subject: str, said: Description, within: Element, indent: str, like: Element | None = None
+    ) -> str:
         """A node element, which its first type names unless the one that it is `like` is a Description."""
         types = sorted(map(str, said.get(TYPE, ())), key=lambda iri: iri != f"{OWL}NamedIndividual")
         name = self.name(types[0], within) if types and not (like and like.triple is None) else None
@@ -93,7 +106,9 @@ class XmlStyle:
         name = name or self.tag(DESCRIPTION, within)
         about = "" if is_blank(subject) else self._attribute(ABOUT, self.address(subject, within), within)
         inner = indent + self.step
-        lines = [self.property(p, o, within, inner) for p in sorted(said, key=lambda p: p != TYPE) for o in said[p]]
+        lines = [
+            self.property(p, o, within, inner) for p in sorted(said, key=lambda p: p != TYPE) for o in said[p]
+        ]
         return self._enclosed(name, about, lines, indent)
 
     def property(self, predicate: str, value: Value, within: Element, indent: str) -> str:
@@ -114,7 +129,9 @@ class XmlStyle:
         text, root, splices = self._xml.text, self._xml.root, []
         known = [each for each in root.attributes.values() if each.name.startswith("xmlns")]
         for prefix, namespace in sorted(self._declared.items()):
-            after = max((a for a in known[:-1] if a.name < f"xmlns:{prefix}"), key=lambda a: a.name, default=known[0])
+            after = max(
+                (a for a in known[:-1] if a.name < f"xmlns:{prefix}"), key=lambda a: a.name, default=known[0]
+            )
             gap = text[known[-1].start : text.index("xmlns", known[-1].start)]
             splices.append(Splice(after.end, after.end, f'{gap}xmlns:{prefix}="{in_attribute(namespace)}"'))
         return splices

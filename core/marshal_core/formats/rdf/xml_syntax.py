@@ -121,7 +121,9 @@ class XmlText:
                 element.language = each.written
             elif each.name.partition(":")[0] == "xmlns":
                 element.namespaces = element.namespaces | {each.name[6:]: self._expanded(each.written)}
-        element.attributes = {a.name if a.name.startswith("xml") else element.iri(a.name): a for a in attributes}
+        element.attributes = {
+            a.name if a.name.startswith("xml") else element.iri(a.name): a for a in attributes
+        }
         self.elements.append(element)
         if parent:
             parent.children.append(element)

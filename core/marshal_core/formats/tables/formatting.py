@@ -25,7 +25,8 @@ _TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(Ge
 _DIGITS = re.compile(r"[0#?.,%/]|General|[eE][+-]")
 _ACCOUNTING = " ()+-"
 _IN_OPEN_DOCUMENT = re.compile(
-    rb"<number:number [^<>]*+/><number:text>[^<]*?[A-Za-z\x80-\xff]|text-position=.(?!0%)|through-style=.solid"
+    rb"<number:number [^<>]*+/><number:text>[^<]*?[A-Za-z\x80-\xff]"
+    rb"|text-position=.(?!0%)|through-style=.solid"
 )
 _UNREAD = (
     "Units in number formats, raised digits and struck text are not read from this kind of file. "

@@ -19,10 +19,12 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.authoring.fields import existing_name, name_from_text, rename_changes
+from marshal_core.authoring.fields import existing_name, rename_changes
 from marshal_core.model.axiom_wording import axiom_sentence
 from marshal_core.model.axioms import Axiom, Claim
 from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
+from marshal_core.model.codes import Series
+from marshal_core.model.deprecation import Deprecate, handover
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.edits import DECLARED_IN, AnyTable, Edit, Table, combined
 from marshal_core.model.errors import ChangeError
@@ -57,15 +59,14 @@ def described(kind: Kind, names: Sequence[str]) -> str:
     return f"“{names[0]}”" if len(names) == 1 else counted(len(names), kind)
 
 
-def name_field(text: str = "") -> tuple[QLineEdit, QWidget]:
-    """A field for a new name, in a box that shows how the files will spell it."""
+def name_field(text: str = "", series: Series | None = None) -> tuple[QLineEdit, QWidget]:
+    """A field for a new name, in a box that shows how the files will spell it: perhaps as a code."""
     line, spelling = field("Name", text=text), Paragraph(" ", "muted")
 
     def respell(typed: str) -> None:
         typed = " ".join(typed.split())
-        spelling.setText(
-            f"In the files: {legal_name(typed)}" if typed and legal_name(typed) != typed else " "
-        )
+        spelled = f"the next {series.prefix} code" if series else legal_name(typed)
+        spelling.setText(f"In the files: {spelled}" if typed and spelled != typed else " ")
 
     line.textChanged.connect(respell)
     line.selectAll()
@@ -82,12 +83,15 @@ def category_field(session: Session, name: str, hint: str, text: str = "") -> Co
 
 def new_category(parent: QWidget, session: Session, under: str | None) -> None:
     """Open the form that makes a category."""
-    form, (line, box) = Form(parent, "New category", "Create"), name_field()
+    form, (line, box) = (
+        Form(parent, "New category", "Create"),
+        name_field(series=session.new_name.series(Kind.CATEGORY)),
+    )
     above = category_field(session, "Under", "Nothing: at the top", under or "")
     above.entered.connect(form.accept)
 
     def commit() -> None:
-        name, labelling = name_from_text(Kind.CATEGORY, line.text())
+        name, labelling = session.new_name(Kind.CATEGORY, line.text())
         parents = (existing_name(session.names, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
         session.do(f"Create the category “{line.text().strip()}”", [AddCategory(name, parents), *labelling])
         session.reveal(Ref(Kind.CATEGORY, name))
@@ -179,6 +183,28 @@ def merge(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
         ImpactPreview(session, changes, finder.list.chosen),
         commit=lambda: session.do(f"Merge {described(kind, names)} into “{picked(finder)}”", changes()),
     )
+
+
+def deprecate(parent: QWidget, session: Session, ref: Ref) -> None:
+    """Open the form that deprecates a term, in favour of another or of none."""
+    form = Form(parent, f"Deprecate “{session.names.title(ref)}”", "Deprecate")
+    successor = CompletingField("In favour of", session.names[ref.kind].offers, "Nothing")
+    what = "members and subcategories" if ref.kind is Kind.CATEGORY else "facts"
+    moving = QCheckBox(f"Give its {what} to that one")
+    moving.setChecked(True)
+    moving.setEnabled(False)
+    successor.textChanged.connect(lambda text: moving.setEnabled(bool(text.strip())))
+
+    def commit() -> None:
+        typed = successor.text().strip()
+        name = existing_name(session.names, ref.kind, typed) if typed else None
+        moves = handover(session.ontology, ref, (name,)) if name and moving.isChecked() else []
+        session.do(f"Deprecate “{ref.name}”", [Deprecate(ref, name), *moves])
+
+    note = Paragraph(
+        "It stays in the files, so that references to it hold, and is no longer suggested.", "muted"
+    )
+    form.ask(note, section("In favour of", successor), moving, commit=commit)
 
 
 def delete(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -> None:

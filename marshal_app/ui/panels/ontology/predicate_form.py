@@ -17,7 +17,6 @@ from marshal_core.authoring.fields import (
     categories_as_typed,
     category_offers,
     existing_name,
-    name_from_text,
 )
 from marshal_core.model.changes import SetPredicate
 from marshal_core.model.errors import ChangeError
@@ -117,7 +116,7 @@ class PredicateForm(Form):
             self._require_same_shape(name, signature)
             session.do(f"Change what “{name}” takes", [SetPredicate(name, signature)])
         else:
-            name, labelling = name_from_text(Kind.PREDICATE, self.name.text())
+            name, labelling = self.session.new_name(Kind.PREDICATE, self.name.text())
             if name in session.ontology.predicates:
                 raise ChangeError(f"The predicate “{name}” already exists.")
             session.do(

@@ -12,6 +12,7 @@ from marshal_app.ui.panels.ontology.predicate_form import PredicateForm
 from marshal_app.ui.screens.ontology.details import heading
 from marshal_app.ui.screens.ontology.facts import fact_columns
 from marshal_app.ui.screens.ontology.notes import NoteEditor
+from marshal_app.ui.screens.ontology.term_page import deprecation_line, term_sections
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.cells import Cell
@@ -68,8 +69,9 @@ class DefinitionsTab(View):
         self.list.select(names := session.selected_names(self.kind))
         self._body.setVisible(bool(names))
         if names:
-            self.top.fill(row(heading(self, session, Ref(self.kind, names[0]))))
-            self.notes.show_note(Ref(self.kind, names[0]))
+            ref = Ref(self.kind, names[0])
+            self.top.fill(column(heading(self, session, ref), *deprecation_line(session, ref), gap=0))
+            self.notes.show_note(ref)
             self.describe(names[0])
         else:
             self.top.fill(row(None, Label(f"The selected {self.kind} is shown here.", "muted"), None))
@@ -103,7 +105,9 @@ class PredicatesTab(DefinitionsTab):
         users = definitions_using(ontology, Ref(Kind.PREDICATE, name))
         used = [Paragraph(f"Used by {first_few(users, 6)}.", "muted")] if users else []
         signature = frame(row((reading, 1), change, margin=M), "well")
-        self.about.fill(column(signature, *used, Label(counted(len(facts), "fact"), "caption"), gap=M))
+        sections = term_sections(self, session, Ref(Kind.PREDICATE, name))
+        said = [(scrolling(*sections, gap=M, margin=0), 1)] if sections else []
+        self.about.fill(column(signature, *used, *said, Label(counted(len(facts), "fact"), "caption"), gap=M))
 
     def _visit(self, fact: Fact) -> None:
         if fact.names and fact.names[0] in self.session.ontology.instances:

@@ -14,6 +14,7 @@ from marshal_app.ui.panels.ontology.forms import NamesToMove
 from marshal_app.ui.panels.usage import show_usage
 from marshal_app.ui.screens.ontology.facts import FactEditor
 from marshal_app.ui.screens.ontology.notes import NoteEditor
+from marshal_app.ui.screens.ontology.term_page import deprecation_line, term_sections
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.cells import Cell
@@ -26,6 +27,7 @@ from marshal_app.ui.widgets.controls import (
     frame,
     icon_button,
     row,
+    scrolling,
     section,
     tabs,
 )
@@ -80,7 +82,11 @@ class DetailsPane(View):
         super().__init__(session, session.edited, session.selected)
         self.top = Slot()
         self.facts, self.notes = FactEditor(session, self._write), NoteEditor(session)
-        self.tabs, self._pages = tabs("Details", {"Facts": self.facts, "Definition": self.notes})
+        self.notes.setFixedHeight(116)
+        self.about = Slot()
+        self.about.setContentsMargins(L, 0, L, S)
+        definition = scrolling(self.notes, self.about, gap=0, margin=0)
+        self.tabs, self._pages = tabs("Details", {"Facts": self.facts, "Definition": definition})
         self._filing = Slot()
         self._body = frame(
             column(frame(row((self._filing, 1), self.tabs, margin=(L, 0)), "header"), self._pages, gap=0)
@@ -94,7 +100,8 @@ class DetailsPane(View):
         single = isinstance(ref, Ref) and ref.kind in (Kind.INSTANCE, Kind.CATEGORY)
         self._body.setVisible(single)
         if isinstance(ref, Ref) and single:
-            self.top.fill(row(heading(self, session, ref)))
+            self.top.fill(column(heading(self, session, ref), *deprecation_line(session, ref), gap=0))
+            self.about.fill(column(*term_sections(self, session, ref), gap=M))
             self._show_filing(ref)
             self.notes.show_note(ref)
             self.tabs.setVisible(ref.kind is Kind.INSTANCE)

@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.dialogs import ask
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.authoring.fields import UnknownInstance, argument_from_text, existing_name, name_from_text
+from marshal_core.authoring.fields import UnknownInstance, argument_from_text, existing_name
 from marshal_core.model.changes import AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -194,7 +194,7 @@ class FactEditor(QWidget):
                 if answer == "Keep it as text":
                     args.append(Literal(unknown.text))
                 else:
-                    name, labelling = name_from_text(Kind.INSTANCE, unknown.text)
+                    name, labelling = self.session.new_name(Kind.INSTANCE, unknown.text)
                     needs += [AddInstance(name), *labelling]
                     args.append(name)
         if self.subject not in args:

@@ -10,7 +10,7 @@ from fast_sugiyama import from_edges
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from marshal_app.ui.screens.ontology.tree import tops
+from marshal_app.ui.screens.ontology.tree import is_hierarchy, tops, weights
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.canvas import Canvas
@@ -91,12 +91,13 @@ class HierarchyView(View):
         ontology, titles = session.ontology, session.names[Kind.CATEGORY]
         filed = (c for name in session.selected_names(Kind.INSTANCE)[:1] for c in ontology.instances[name])
         centres = [c for c in (*session.selected_names(Kind.CATEGORY), *filed) if c in ontology.categories]
-        fullest = sorted(tops(ontology), key=lambda name: (-session.names.sizes[name], name))
+        sizes = session.names.sizes if centres else weights(session)
+        fullest = sorted(tops(ontology), key=lambda name: (-sizes[name], name))
         names, left_out = neighbourhood(session, centres or fullest[:8])
         cells = [
             Cell(
                 titles.title(name) + (f"  (+{left_out[name]} not drawn)" if left_out.get(name) else ""),
-                aside=f"{session.names.sizes[name]:,}",
+                aside="" if is_hierarchy(ontology) else f"{session.names.sizes[name]:,}",
             )
             for name in names
         ]

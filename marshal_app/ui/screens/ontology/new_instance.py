@@ -16,7 +16,6 @@ from marshal_app.ui.widgets.controls import button, column, field, frame, row
 from marshal_app.ui.widgets.dialogs import ask
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.authoring.fields import name_from_text
 from marshal_core.model.changes import AddCategory, AddFact, AddInstance
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -98,7 +97,7 @@ class NewInstanceForm(QWidget):
             return (), []
         if known := self.session.names[Kind.CATEGORY].resolve(typed):
             return (known,), []
-        name, labelling = name_from_text(Kind.CATEGORY, typed)
+        name, labelling = self.session.new_name(Kind.CATEGORY, typed)
         wanted = ask(
             self, "A new category?", f"There is no category called “{typed}”.", "Create the category"
         )
@@ -109,7 +108,7 @@ class NewInstanceForm(QWidget):
         try:
             if self.facts.predicate.text():
                 raise ChangeError("Add the fact that you are typing, or clear it with Esc.")
-            name, labelling = name_from_text(Kind.INSTANCE, self.name.text())
+            name, labelling = self.session.new_name(Kind.INSTANCE, self.name.text())
             if (filing := self._filing()) is None:
                 return
             categories, first = filing

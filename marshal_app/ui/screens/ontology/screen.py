@@ -26,7 +26,13 @@ from marshal_app.ui.screens.ontology.details import DetailsPane, OverviewPane
 from marshal_app.ui.screens.ontology.hierarchy import HierarchyView
 from marshal_app.ui.screens.ontology.instances import InstanceTable
 from marshal_app.ui.screens.ontology.new_instance import NewInstanceForm
-from marshal_app.ui.screens.ontology.tree import UNFILED, CategoryPath, CategoryTree, category_of
+from marshal_app.ui.screens.ontology.tree import (
+    UNFILED,
+    CategoryPath,
+    CategoryTree,
+    category_of,
+    is_hierarchy,
+)
 from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
@@ -60,7 +66,10 @@ class OntologyScreen(Screen):
         self._lower = QStackedWidget()
         for pane in (self.overview, self.details, self.new_instance):
             self._lower.addWidget(pane)
-        centre = split((frame(column(bar, views, gap=0)), 300), (self._lower, 270), down=True, growing=0)
+        upper = 200 if is_hierarchy(session.ontology) else 300
+        centre = split(
+            (frame(column(bar, views, gap=0)), upper), (self._lower, 570 - upper), down=True, growing=0
+        )
         centre.setStretchFactor(1, 1)
         self.definitions: dict[Kind, DefinitionsTab] = {
             Kind.PREDICATE: PredicatesTab(session),
@@ -82,6 +91,9 @@ class OntologyScreen(Screen):
             column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
         )
         self.views.currentChanged.connect(lambda: self.table.search.setVisible(self.table.isVisible()))
+        if is_hierarchy(session.ontology):
+            self.views.setCurrentIndex(1)
+            self.table.search.hide()
         # Queued, since a drop may open a dialog, which must wait until the drag has ended.
         self.tree.list.dropped.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
         lists: list[QWidget] = [self.tree.list, self.table.list, *(t.list for t in self.definitions.values())]
@@ -174,6 +186,10 @@ class OntologyScreen(Screen):
             kind, names = self._selected()
             forms.rename(self, session, Ref(kind, names[0]))
 
+        def deprecate() -> None:
+            kind, names = self._selected()
+            forms.deprecate(self, session, Ref(kind, names[0]))
+
         def move() -> None:
             forms.move(self, session, NamesToMove(*self._selected(), None))
 
@@ -191,6 +207,13 @@ class OntologyScreen(Screen):
                 "Ctrl+Shift+M",
                 "git-merge",
                 on(*filed, Kind.PREDICATE),
+            ),
+            Command(
+                "Deprecate…",
+                menu,
+                deprecate,
+                symbol="archive",
+                enabled=on(*filed, Kind.PREDICATE, single=True),
             ),
             Command(
                 "Delete…",

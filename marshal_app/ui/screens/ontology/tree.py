@@ -48,6 +48,22 @@ def tops(ontology: Ontology) -> list[str]:
     return found
 
 
+def is_hierarchy(ontology: Ontology) -> bool:
+    """Whether it is about its categories: it has few instances, and they have next to no facts."""
+    return (
+        len(ontology.instances) < len(ontology.categories) / 10
+        and len(ontology.facts) <= len(ontology.instances) / 4
+    )
+
+
+def weights(session: Session) -> Counter[str]:
+    """How much lies under each category: its instances, or in a hierarchy its descendants and itself."""
+    ontology = session.ontology
+    if is_hierarchy(ontology):
+        return Counter(above for name in ontology.categories for above in ontology.supers(name))
+    return session.names.sizes
+
+
 def first_expanded(ontology: Ontology, sizes: Counter[str], lines: int = 20) -> set[str]:
     """The categories to open at the start: the fullest ones, until there is a screenful."""
     closed, opened = set(tops(ontology)), set[str]()
@@ -154,8 +170,10 @@ class CategoryTree(View):
         categories, used = session.ontology.categories, len(session.names.sizes)
         self.search = search_field("Search categories")
         self.show_empty = QCheckBox()
-        self.show_empty.setChecked(not used or len(categories) - used < max(50, used // 2))
-        self.expanded = first_expanded(session.ontology, session.names.sizes)
+        self.show_empty.setChecked(
+            is_hierarchy(session.ontology) or not used or len(categories) - used < max(50, used // 2)
+        )
+        self.expanded = first_expanded(session.ontology, weights(session))
         self.list = _TreeRows("Categories", Column("", self._cell))
         self.list.setAcceptDrops(True)
         self.list.moving = self._moving
@@ -237,12 +255,18 @@ class CategoryTree(View):
         name, line = path[-1], self._lines.get(path, TreeLine(False, False))
         size = self.session.names.sizes[name]
         symbol = ("caret-down" if line.expanded else "caret-right") if line.branches else "blank"
-        tone = Tone.TEXT if size else Tone.MUTED
+        ontology = self.session.ontology
+        is_deprecated = Ref(Kind.CATEGORY, name) in ontology.deprecated
+        tone = Tone.TEXT if (size or is_hierarchy(ontology)) and not is_deprecated else Tone.MUTED
         return Cell(
             self._names.title(name),
             symbol,
             tone,
-            aside=f"{size:,}",
+            aside="deprecated"
+            if is_deprecated
+            else ""
+            if is_hierarchy(ontology) and not size
+            else f"{size:,}",
             flags=self._flags[name],
             depth=len(path) - 1,
         )

@@ -45,7 +45,7 @@ class StepTimer(QFrame):
         self.setVisible(bool(self._seconds))
         self._start.setVisible(waited is None)
         if waited is not None:
-            self._began[key] = time.time() - waited
+            self._began[key] = time.time() - math.floor(waited)  # A mark is stamped in whole seconds.
         self._passed = time.time() - self._began.get(key, time.time())
         self._tick()
 

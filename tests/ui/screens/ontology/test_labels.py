@@ -4,7 +4,7 @@ import pytest
 
 from marshal_core.model.names import Kind, Ref
 from tests.helpers.own_files import CODED
-from tests.helpers.user import PROBLEM, answering, click, command, control, front, lines, press, settle, write
+from tests.helpers.user import answering, click, command, control, front, lines, press, settle, write
 from tests.helpers.worlds import fact
 
 
@@ -55,13 +55,3 @@ def test_codes_are_spoken_by_their_labels_and_keep_apart_where_those_are_shared(
         coded.names.spoken("EQ_021 is no EQ_002, nor EQ_023.") == "Pump P-1 is no pump, nor Spare (EQ_023)."
     )
     assert coded.names[Kind.INSTANCE].offers("spare") == ["EQ_023", "EQ_024"]
-
-
-def test_a_folder_of_several_problems_asks_which(window, plant, scripted):
-    (plant / "tomorrow.pddl").write_text(PROBLEM.replace("today", "tomorrow"))
-    with answering("Cancel"):
-        window.files.open([plant])
-    assert window.files.session is None
-    with answering(lambda: (press("Down"), click("Open"))):
-        window.files.open([plant])
-    assert [path.name for path in window.files.session.workspace.paths] == ["domain.pddl", "tomorrow.pddl"]

@@ -1,0 +1,84 @@
+"""What the sources say of a term beyond the ontology, and the names that new terms get."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from marshal_core.authoring.fields import name_from_text
+from marshal_core.model.changes import SetNote
+from marshal_core.model.codes import Series, next_code, series_of, usual_series
+from marshal_core.model.draft import Change
+from marshal_core.model.edits import DECLARED_IN
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.facts import Literal
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Note
+from marshal_core.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from marshal_core.formats.rdf.sources import RdfSources
+
+
+class Provenance(NamedTuple):
+    """A term's IRI, the file that describes it, and its annotations, each after its property's name."""
+
+    iri: str
+    path: Path
+    annotations: list[tuple[str, Literal]]
+
+
+def provenance(workspace: Workspace, ref: Ref) -> Provenance | None:
+    """What the RDF sources said of a term when they were opened, or None if they did not have it."""
+    sources, ontology = workspace.sources, workspace.ontology
+    earlier = [old for old, new in ontology.renamed.items() if Ref(old.kind, new) == ref]
+    found = [ref] * (ontology.renamed.get(ref, ref.name) == ref.name) + earlier
+    if (first := next((each for each in found if each in sources.iris), None)) is None:
+        return None
+    iri = sources.iris[first]
+    annotations = [] if ref.kind is Kind.INSTANCE else cast("RdfSources", sources).annotations(iri)
+    # The note has these, as they now are.
+    note = sources.ontology.notes.get(first, Note())
+    noted = {note.label, note.definition, *note.synonyms}
+    annotations = [(link, value) for link, value in annotations if value.text not in noted]
+    is_moved = first != ref and sources.home(first) not in workspace.protections()
+    return Provenance("" if is_moved else iri, sources.home(first), annotations)
+
+
+def languages(workspace: Workspace) -> list[str]:
+    """Those that the sources' labels are in, the commonest first."""
+    return cast("RdfSources", workspace.sources).languages() if workspace.sources.iris else []
+
+
+class Namer:
+    """Gives new terms their names: the typed words, or the next code where the sources have a series."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._series: dict[Kind, Series | None] = {}
+        self._given: dict[Ref, str] = {}  # so that a form's new terms differ, however often it is tried
+
+    def __call__(self, kind: Kind, text: str) -> tuple[str, list[Change]]:
+        """The name for what was typed, and the change that keeps the words as its label."""
+        name, labelling = name_from_text(kind, text)
+        series, ontology = self.series(kind), self._workspace.ontology
+        if series is None or series_of(name) == series:
+            return name, labelling
+        typed = Ref(kind, " ".join(text.split()))
+        for ref, note in ontology.notes.items():
+            if ref.kind is kind and note.label == typed.name and ref not in ontology.deprecated:
+                raise ChangeError(f"The {kind} “{typed.name}” already exists, as {ref.name}.")
+        if typed not in self._given or ontology.declares(Ref(kind, self._given[typed])):
+            declared = (name for table in DECLARED_IN.values() for name in ontology.table(table))
+            opened = (ref.name for ref in self._workspace.sources.iris)
+            self._given[typed] = next_code(series, (*declared, *opened, *self._given.values()))
+        return self._given[typed], [SetNote(Ref(kind, self._given[typed]), Note(label=typed.name))]
+
+    def series(self, kind: Kind) -> Series | None:
+        """That of the team's own terms of a kind, as against those which it imports or only mentions."""
+        if kind not in self._series:
+            workspace, sources = self._workspace, self._workspace.sources
+            others = {path for path, why in workspace.protections().items() if why.can_be_lifted}
+            own = [ref for ref in sources.iris if ref.kind is kind and sources.home(ref) not in others]
+            self._series[kind] = usual_series(sources.ontology, own)
+        return self._series[kind]
