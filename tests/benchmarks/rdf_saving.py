@@ -66,5 +66,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for part in ("owl", "large/brick-mortar/source"):
             shutil.copytree(Path(sys.argv[1], part), Path(scratch, part), copy_function=shutil.copyfile)
+        for folder in Path(scratch).rglob("*/"):
+            folder.chmod(0o755)
         for source in sys.argv[2:] or SOURCES:
             print(f"| {source} | {trial(Path(scratch, source), 20)} |", flush=True)

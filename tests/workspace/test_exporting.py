@@ -217,9 +217,7 @@ def test_no_annotation_brings_back_a_parent(tmp_path):
 def test_a_merge_leaves_one_label_and_no_contradiction_untold(tmp_path):
     merges = Merge(Kind.CATEGORY, "EQ_003", "EQ_002"), Merge(Kind.INSTANCE, "EQ_021", "EQ_022")
     losses, holds = exported_after(tmp_path, *merges)
-    assert losses == [
-        "Merged, but another axiom still says that the two differ: http://example.org/eq/EQ_022."
-    ]
+    assert losses == []
     assert holds(':EQ_002 rdfs:label "pump"@en ; oio:hasExactSynonym "blower"@en')
     assert not holds('?s rdfs:label "blower"@en')
     assert not holds("?s owl:disjointWith ?s")

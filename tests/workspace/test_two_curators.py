@@ -56,7 +56,7 @@ def defined(name, text):
 def test_unrelated_edits_merge(tmp_path, sample, protected):
     base = [SetEditing(name, Editing.PROTECTED) for name in SAMPLES[sample] if protected]
     ours = [AddInstance("fan", ("Kind1",)), AddCategory("Fans", ("Kind1",)), defined("thing1", "Ours")]
-    theirs = [AddInstance("tap", ("Kind1",)), AddCategory("Taps", ("Kind1",)), defined("thing2", "Theirs")]
+    theirs = [AddInstance("tap", ("Kind4",)), AddCategory("Taps", ("Kind4",)), defined("thing2", "Theirs")]
     workspace = merged(tmp_path, SAMPLES[sample], base, ours, theirs)
     ontology = workspace.ontology
     assert workspace.warnings == []
@@ -65,7 +65,7 @@ def test_unrelated_edits_merge(tmp_path, sample, protected):
         ontology.instances["tap"],
         *map(ontology.categories.get, ("Fans", "Taps")),
     )
-    assert set(filed) == {("Kind1",)}
+    assert filed == (("Kind1",), ("Kind4",)) * 2
     assert {"Ours", "Theirs"} <= {note.definition for note in ontology.notes.values()}
 
 
@@ -88,7 +88,8 @@ def test_a_real_conflict_is_named_and_neither_side_is_lost_until_it_is_settled(t
     assert all(word in workspace.warnings[0] for word in ("conflict", "thing1", "Ours", "Theirs"))
     workspace.history.do("edit", [defined("thing2", "Another")])
     workspace.save()
-    assert (workspace := Workspace.open([tmp_path])).warnings
+    workspace = Workspace.open([tmp_path])
+    assert workspace.warnings
     workspace.history.do("edit", [defined("thing1", "Agreed")])
     workspace.save()
     assert Workspace.open([tmp_path]).warnings == []

@@ -167,7 +167,7 @@ def test_a_new_workspace_can_be_rdf(tmp_path):
     workspace = Workspace.create(tmp_path / "fleet", "https://example.org/fleet")
     workspace.history.do("edit", [AddCategory("Van"), AddInstance("van_1", ("Van",))])
     (path,) = workspace.save()
-    assert {":Van a owl:Class .", ":van_1 a :Van ."} <= set(path.read_text().splitlines())
+    assert re.search(r":Van a owl:Class \.\s+:van_1 a [^.]*:Van\b", path.read_text())
     with pytest.raises(MarshalError, match="no address"):
         Workspace.create(tmp_path / "other", "my fleet")
 

@@ -13,8 +13,10 @@ from marshal_core.formats.pddl.formulas import TypeGroup
 from marshal_core.formats.pddl.printing import print_type
 from marshal_core.formats.pddl.reader import Declaration, ParsedPddl, TypedList
 from marshal_core.formats.pddl.syntax import LEXEME, LINE_END, ListNode, Node, PddlDocument, SourceText
+from marshal_core.formats.placing import chosen_by
 
 _WIDTH = 90
+_SPREAD = 5  # lines, among which additions no longer go to the end
 # The order in which planners expect sections. Actions and the like come last.
 _ORDER = (
     *(":comment", ":domain", ":extends", ":situation", ":requirements", ":types", ":constants"),
@@ -119,7 +121,7 @@ class PddlEditor:
         for item in gone:
             self.patch.remove(item)
         if joining:
-            last = run.items[-1]
+            last = _anchor(run.items, joining[0])
             if isinstance(last, ListNode) or (len(run.items) > 1 and all(map(_starts_line, run.items[-2:]))):
                 self.patch.after(last, "\n".join(joining))
             else:
@@ -134,7 +136,10 @@ class PddlEditor:
         listing = self._listings.get((document, keyword))
         runs = listing.runs if listing else []
         typed = [run for run in runs if run.type]
-        anchor = new.near if new.near and new.near.type and new.type else typed[-1] if typed else None
+        anchor = new.near if new.near and new.near.type and new.type else None
+        if anchor is None and typed:
+            starts = {run.items[0] if run.items else run.dash: run for run in typed}
+            anchor = starts[_anchor([*filter(None, starts)], text)] if new.type else typed[-1]
         if anchor and anchor.type:
             self.patch.after(anchor.type, text, anchor.items[0] if anchor.items else anchor.dash)
         elif runs:
@@ -147,6 +152,8 @@ class PddlEditor:
         if keyword and (sections := document.find(keyword)):
             if keyword == ":requirements":
                 self.patch.beside(sections[-1].items[-1], " ".join(texts))
+            elif items := sections[-1].items[1:]:
+                self.patch.after(_anchor(items, text), text)
             else:
                 self.patch.append(sections[-1], text)
             return
@@ -156,11 +163,18 @@ class PddlEditor:
             text = f"({keyword}\n{textwrap.indent(text, '  ')})"
         earlier = [section for section in document.sections if _rank(section.head) <= _rank(keyword)]
         if earlier:
-            self.patch.after(earlier[-1], text)
+            alike = [section for section in earlier if _rank(section.head) == _rank(keyword)]
+            self.patch.after(_anchor(alike or earlier[-1:], text), text)
         elif document.sections:
             self.patch.before(document.sections[0], text)
         else:
             self.patch.append(document.node, text)
+
+
+def _anchor(nodes: Sequence[Node], text: str) -> Node:
+    """What new text follows: the last node or, so that git can merge, one of many that begin lines."""
+    is_spread = len(nodes) >= _SPREAD and all(map(_starts_line, nodes[1:]))
+    return chosen_by(text, nodes) if is_spread else nodes[-1]
 
 
 def _rank(keyword: str) -> int:

@@ -22,7 +22,8 @@ EQUIPMENT = """@prefix : <http://example.org/eq/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :EQ_001 a owl:Class ; rdfs:label "machine"@en, "Maschine"@de .
-:EQ_002 a owl:Class ; rdfs:label "pump"@en, "Pumpe"@de ; :source "Handbook, page 7" ; owl:disjointWith :EQ_003 ;
+:EQ_002 a owl:Class ; rdfs:label "pump"@en, "Pumpe"@de ; :source "Handbook, page 7" ;
+    owl:disjointWith :EQ_003 ;
     rdfs:subClassOf :EQ_001, [ a owl:Restriction ; owl:onProperty :hasPart ; owl:someValuesFrom :EQ_007 ] .
 :EQ_003 a owl:Class ; rdfs:label "fan"@en ; rdfs:subClassOf :EQ_001 .
 :EQ_007 a owl:Class ; rdfs:label "impeller"@en .
