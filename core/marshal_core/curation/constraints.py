@@ -8,7 +8,7 @@ from msgspec import structs
 
 from marshal_core.analogy.explain import few
 from marshal_core.model.advice import Scored, Suggestion
-from marshal_core.model.axiom_wording import axiom_sentence
+from marshal_core.model.axiom_wording import sentences_about
 from marshal_core.model.axioms import Claim
 from marshal_core.model.changes import MoveCategory, Recategorise
 from marshal_core.model.deprecation import successors
@@ -125,6 +125,6 @@ def _excludes(ontology: Ontology, name: str, parent: str) -> bool:
 
 def _axioms(ontology: Ontology, finding: Finding) -> Iterator[Evidence]:
     for ref in [subject for subject in finding.subjects if subject.kind is Kind.CATEGORY][:2]:
-        own = sorted(axiom_sentence(ontology, a, ref) for a in axioms_using(ontology, ref) if ref in a.owners)
+        own = sentences_about(ontology, ref, [a for a in axioms_using(ontology, ref) if ref in a.owners])
         if own:
             yield Evidence(say("What the axioms say of {}", ref), remarks=few(own))

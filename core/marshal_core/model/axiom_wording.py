@@ -33,6 +33,16 @@ def axiom_sentence(ontology: Ontology, axiom: Axiom, about: Ref | None = None) -
     return Message(*map(spelled, parts, (*parts[1:], "")))
 
 
+def sentences_about(ontology: Ontology, ref: Ref, axioms: Sequence[Axiom]) -> list[Message]:
+    """A term's axioms in words: its definitions first, and last one sentence on all that it is apart from."""
+    apart = {each: None for axiom in axioms if axiom.operator is Claim.DISJOINT for each in axiom.operands}
+    others = sorted(
+        (a for a in axioms if a.operator is not Claim.DISJOINT), key=lambda a: a.operator is not Claim.SAME
+    )
+    told = [*others, *[Axiom(Claim.DISJOINT, tuple(apart))] * bool(apart)]
+    return [*dict.fromkeys(axiom_sentence(ontology, axiom, ref) for axiom in told)]
+
+
 def _as_verb(title: str) -> str:
     """A predicate as it is spoken: "hasPart" is "has part", and "made_from" is "is made from"."""
     said = title.split() if " " in title or re.search(r"\d", title) else words(title) or [title]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from decimal import Decimal
 from pathlib import Path
+
+from msgspec import structs
 
 from marshal_core.formats.files import encode
 from marshal_core.formats.pddl.printing import is_derivation
 from marshal_core.formats.pddl.sources import PddlSources
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
-from marshal_core.model.facts import NUMBER, Fact, Literal, Predicate
+from marshal_core.model.facts import NUMBER, NUMERAL, Fact, Literal, Predicate
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, name_fault, unaccented
 from marshal_core.model.ontology import Ontology
@@ -55,6 +58,8 @@ def written_out(ontology: Ontology, empty: dict[Path, bytes]) -> tuple[PddlSourc
     if names:
         substitute(Draft(standard), names)
     standard.renamed.clear()
+    standard.facts = {Fact(f.predicate, tuple(map(_standard_number, f.args))): True for f in standard.facts}
+    standard = standard.copy()  # with fresh indexes
     _make_functions(standard)
     return PddlSources(empty).holding(standard), standard, names
 
@@ -93,6 +98,14 @@ def _standard_names(ontology: Ontology) -> dict[Ref, str]:
             if new != name:
                 changes[Ref(kind, name)] = new
     return changes
+
+
+def _standard_number(value: str | Literal) -> str | Literal:
+    """PDDL has no exponent, plus sign or bare point: 1.5E3 is 1500."""
+    if isinstance(value, Literal) and value.type == NUMBER and (found := NUMERAL.fullmatch(value.text)):
+        is_sane = len(found[2] or "") <= len("e-308")
+        return structs.replace(value, text=f"{Decimal(value.text):f}") if is_sane else value
+    return value
 
 
 def _make_functions(ontology: Ontology) -> None:

@@ -19,9 +19,10 @@ from marshal_core.formats.rdf.graph import (
 from marshal_core.formats.rdf.triples import OWL, SKOS
 from marshal_core.model.axioms import Axiom, Claim
 from marshal_core.model.facts import Literal
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.records import ENGLISH, Note
 
+_FOREIGN = 4
 DEPRECATED_TYPES = (f"{OWL}DeprecatedClass", f"{OWL}DeprecatedProperty")
 
 
@@ -42,9 +43,19 @@ def read_note(graph: TripleIndex, iri: str, aliases: Collection[str], language: 
         return [*dict.fromkeys(found)]
 
     labels, definitions = texts([iri], LABELS), texts([iri, *aliases], DEFINITIONS)
+    is_foreign = all(
+        _remoteness(v, language) == _FOREIGN for link in LABELS for v in _literals(graph, iri, link)
+    )
+    # "CheeseTopping" says more to a reader of English than its only label, "Cobertura de queijo".
+    if labels and is_foreign and _says_more(split(iri)[1], labels[0]):
+        labels.insert(0, "")
     synonyms = [*labels[1:], *texts([iri], SYNONYMS), *(split(alias)[1] for alias in aliases)]
     synonyms += (text for text in texts(aliases, (*LABELS, *SYNONYMS)) if text not in labels)
     return Note("".join(labels[:1]), "".join(definitions[:1]), tuple(sorted(set(synonyms))))
+
+
+def _says_more(name: str, label: str) -> bool:
+    return not any(map(str.isdigit, name)) and set(words(name)).isdisjoint(words(label))
 
 
 def read_deprecations(
@@ -96,7 +107,7 @@ def _remoteness(text: ox.Literal, language: str) -> int:
         return "-" in language and (text.language or "").lower() != language.lower()
     if not text.language:
         return 0 if language == ENGLISH else 2
-    return 3 if is_in(text, ENGLISH) else 4
+    return 3 if is_in(text, ENGLISH) else _FOREIGN
 
 
 def _address(value: object) -> str:

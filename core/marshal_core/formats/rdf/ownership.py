@@ -76,7 +76,8 @@ def _vendors(sources: RdfSources, headers: Mapping[Path, list[str]]) -> list[Pat
     classes, instances = sources.names[Kind.CATEGORY], sources.names[Kind.INSTANCE]
     own = {path: sources.subjects[path] & instances.keys() for path in headers}
     schemas = [path for path in headers if len(sources.subjects[path] & classes.keys()) > len(own[path])]
-    hosts = {_host(iris) for path, iris in own.items() if iris and path not in schemas}
+    data = own.keys() - {*schemas, *sources.imported}
+    hosts = {_host(own[path]) for path in data if own[path]}
 
     def is_published(path: Path) -> bool:
         return any(p.lower().endswith(_PUBLISHED) for s in headers[path] for p in sources.graph.about[s])

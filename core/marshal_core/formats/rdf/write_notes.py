@@ -100,12 +100,15 @@ class NoteWriter:
 
     @cached_property
     def _language(self) -> str:
-        """English is only a default: sources that have none are written in their own language."""
+        """English is only a default: sources that are shown in another language are written in it."""
         if (chosen := _primary(self._revision.sources.language)) != ENGLISH:
             return chosen
         languages = Counter[str]()
         for (_, tag), count in self._uses.items():
             languages[_primary(tag)] += count
+        shown = sum(bool(note.label) for note in self._revision.sources.ontology.notes.values())
+        if 2 * shown < len(self._revision.sources.ontology.notes):
+            return ENGLISH
         return max(languages, key=lambda each: (each == ENGLISH, languages[each]), default=ENGLISH)
 
     @cached_property

@@ -14,8 +14,7 @@ from marshal_app.ui.widgets.controls import Part, button, row, section
 from marshal_app.ui.widgets.sentences import icon_line, link_row
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.model.axiom_wording import axiom_sentence
-from marshal_core.model.axioms import Claim
+from marshal_core.model.axiom_wording import sentences_about
 from marshal_core.model.deprecation import Reinstate
 from marshal_core.model.messages import counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
@@ -23,7 +22,6 @@ from marshal_core.model.usage import axioms_using, is_in_force
 from marshal_core.workspace.terms import provenance
 
 _MOST = 40  # lines of a section
-_SAID_BY_SIGNATURE = (Claim.DOMAIN, Claim.RANGE)
 
 
 def term_sections(parent: QWidget, session: Session, ref: Ref) -> list[Part]:
@@ -31,9 +29,7 @@ def term_sections(parent: QWidget, session: Session, ref: Ref) -> list[Part]:
     ontology = session.ontology
     axioms = [axiom for axiom in axioms_using(ontology, ref) if is_in_force(ontology, axiom)]
     own = [axiom for axiom in axioms if ref in axiom.owners]
-    own.sort(key=lambda axiom: (axiom.operator is not Claim.SAME, axiom.operator is Claim.DISJOINT))
-    sentences = [session.names.spoken(axiom_sentence(ontology, axiom, ref)) for axiom in own]
-    meaning = _lines([*dict.fromkeys(sentences)])
+    meaning = _lines([*map(session.names.spoken, sentences_about(ontology, ref, own))])
     if others := len(axioms) - len(own):
         uses = partial(show_usage, parent, session, ref)
         meaning.append(link_row(button(f"Used by {counted(others, 'axiom')} of other terms…", uses, "link")))

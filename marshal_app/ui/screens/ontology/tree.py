@@ -49,11 +49,8 @@ def tops(ontology: Ontology) -> list[str]:
 
 
 def is_hierarchy(ontology: Ontology) -> bool:
-    """Whether it is about its categories: it has few instances, and they have next to no facts."""
-    return (
-        len(ontology.instances) < len(ontology.categories) / 10
-        and len(ontology.facts) <= len(ontology.instances) / 4
-    )
+    """Whether it is about its categories: it has next to no instances or facts."""
+    return max(len(ontology.instances), len(ontology.facts)) < len(ontology.categories) / 15
 
 
 def weights(session: Session) -> Counter[str]:
