@@ -1,7 +1,8 @@
 """Marshal's checks beside HermiT and ROBOT's rules: python -m tests.benchmarks.reasoning CORPUS HERMIT
 
-HERMIT is the folder of HermiT.jar. Each ontology is judged as it is, and after categories get further parents at
-random. ROBOT itself is not run: three rules of its report are stated here as queries, from its documentation.
+HERMIT is the folder of HermiT.jar. Each ontology is judged as it is, and after categories get further
+parents at random. The wine ontology is left out, since HermiT needs minutes for it. ROBOT itself is not run:
+three rules of its report are stated here as queries.
 """
 
 import os
@@ -21,13 +22,13 @@ from marshal_core.curation.checks.disjointness import broken_disjointness, unsat
 from marshal_core.curation.checks.labels import label_faults
 from marshal_core.curation.reasoning.index import AxiomIndex
 from marshal_core.curation.reasoning.reasoner import Reasoner
-from marshal_core.formats.rdf.graph import IMPORTS
+from marshal_core.formats.rdf.graph import IMPORTS, split
 from marshal_core.formats.rdf.triples import OWL, RDFS, write_document
 from marshal_core.model.changes import MoveCategory
 from marshal_core.model.names import Kind, Ref
 from marshal_core.workspace.workspace import Workspace
 
-SOURCES = ("pizza/pizza.owl", "duo/duo.owl", "iof/maintenance/Maintenance.rdf", "wine-w3c/wine.owl")
+SOURCES = ("pizza/pizza.owl", "duo/duo.owl", "iof/maintenance/Maintenance.rdf")
 MOVES = (0, 1, 1, 2, 2, 3, 3, 5)
 RULES = {
     "missing": "?term a ?kind FILTER (?kind IN (owl:Class, owl:ObjectProperty, owl:DatatypeProperty))"
@@ -38,7 +39,7 @@ RULES = {
 
 
 def empty_for_hermit(jars, sources, path):
-    """The IRIs of the unsatisfiable classes, or None if the ontology is inconsistent."""
+    """The local names of the unsatisfiable classes, or None if the ontology is inconsistent."""
     path.write_bytes(write_document(path, [t for t in sources.triples if t[1] != IMPORTS], {}, ""))
     command = [
         "java",
@@ -52,7 +53,7 @@ def empty_for_hermit(jars, sources, path):
     if "Inconsistent" in done.stderr:
         return None
     done.check_returncode()
-    return set(re.findall(r"<(\S+)>", done.stdout)) - {f"{OWL}Nothing"}
+    return set(re.findall(r"([\w-]+)>?$", done.stdout, re.MULTILINE)) - {"Nothing"}
 
 
 def reasoned(jars, path, chance, moves, scratch):
@@ -75,7 +76,7 @@ def reasoned(jars, path, chance, moves, scratch):
     if theirs is None:
         tally.update({"inconsistent": 1, "of which told": any(broken_disjointness(workspace.ontology))})
     else:
-        named = {saved.name_of(Kind.CATEGORY, iri) for iri in theirs}
+        named = {name for iri, name in saved.names[Kind.CATEGORY].items() if split(iri)[1] in theirs}
         tally.update({"HermiT": len(named), "both": len(named & empty.keys()), "Marshal": len(empty)})
     while workspace.history.done:
         workspace.history.undo()

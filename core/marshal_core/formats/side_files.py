@@ -17,6 +17,7 @@ from typing import Any
 import msgspec
 
 from marshal_core.formats import limits
+from marshal_core.formats.concept_lines import as_categories
 from marshal_core.formats.files import CONFLICT_MARKS, decode, encode, read_if_there
 from marshal_core.formats.sources import Sources
 from marshal_core.formats.statements import Statement, applied, mentions, statements_between
@@ -92,7 +93,7 @@ class SideFiles:
         # Of names whose own source is not open, or has lost them.
         self._foreign_iris: dict[Ref, str] = {}
         for path in sorted(files):
-            statements, iris = read_lines(path, files[path])
+            statements, iris = as_categories(sources, *read_lines(path, files[path]))
             now = {ref: name for ref, iri in iris.items() if (name := sources.name_of(ref.kind, iri))}
             self._foreign_iris |= {ref: iri for ref, iri in iris.items() if ref not in now}
             self._statements += [(source_of(path), s) for s in _respelled(statements, now)]

@@ -104,7 +104,9 @@ class WorkspaceFiles(QObject):
             Command("Save", "File/save", self.save, "Ctrl+S", "floppy-disk", is_open),
             Command("Save as…", "File/save", self.save_as, "Ctrl+Shift+S", enabled=is_open),
             Command("Reload from disk", "File/save", self.reload, enabled=is_open),
-            Command("Source files…", "File/sources", self._edit_sources, symbol="files", enabled=has_rdf),
+            Command(
+                "Which files are edited…", "File/sources", self._edit_sources, symbol="files", enabled=has_rdf
+            ),
             Command(
                 "Language of labels…", "File/sources", self._translate, symbol="translate", enabled=has_rdf
             ),

@@ -50,7 +50,7 @@ class ProblemSwitch(QWidget):
 
 def edit_sources(parent: QWidget, session: Session, save: Callable[[], object]) -> None:
     """Open the form that says which RDF files a save may change, and folds their side files in."""
-    workspace, form = session.workspace, Form(parent, "Source files", "Apply", 560)
+    workspace, form = session.workspace, Form(parent, "Which files are edited", "Apply", 560)
     protected, boxes, parts = workspace.protections(), dict[Path, QCheckBox](), list[Part]()
     for path in sorted(workspace.sources.files):
         boxes[path] = box = QCheckBox(no_mnemonic(path.name))

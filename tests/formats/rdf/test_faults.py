@@ -78,6 +78,13 @@ def test_categories_that_can_have_no_members(axioms, empty):
     assert unsatisfiable(Reasoner(AxiomIndex(ontology))).keys() == empty
 
 
+def test_a_thesaurus_that_was_edited_in_release_0_1_keeps_its_edits():
+    ontology = Workspace.open([Path(__file__).parent / "release_0_1"]).ontology
+    assert ontology.categories == {"tools": (), "saws": (), "borers": ("tools",), "fretsaws": ("saws",)}
+    assert ontology.notes[Ref(Kind.CATEGORY, "saws")].definition == "They cut."
+    assert (ontology.instances, ontology.facts) == ({}, {})
+
+
 def test_both_domains_apply_and_an_exponent_is_a_legal_number_in_pddl(tmp_path):
     workspace = Workspace.open([FAULTS / "edits.ttl"])
     workspace.history.do("edit", [AddFact(fact("feeds p2 p1"))])

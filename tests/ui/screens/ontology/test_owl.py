@@ -66,9 +66,7 @@ def test_labels_follow_the_chosen_language(window, session):
 
 
 def test_a_file_that_is_unticked_is_left_alone(window, session, plant):
-    with answering(
-        lambda: (write("Source files"), press("Return")), lambda: (press("Space"), click("Apply"))
-    ):
+    with answering(lambda: (write("Which files"), press("Return")), lambda: (press("Space"), click("Apply"))):
         press("Ctrl+K")
     session.do("Add", [AddCategory("valve")])
     press("Ctrl+S")
