@@ -265,11 +265,14 @@ class Analyser:
                 self._publish()
 
     def _run(self, analysis: Analysis, turn: int) -> None:
-        done = 0.0
-        for stage in STAGES:
+        # No first finding waits for the encoder: the categories are judged without it, and again at the end.
+        done, interim = 0.0, None if self._ready else analysis.interim()
+        plan = [(stage, interim if interim and stage is CATEGORIES else analysis) for stage in STAGES]
+        plan += [(CATEGORIES, analysis)] if interim else []
+        for number, (stage, source) in enumerate(plan, 1):
             self._report(turn, stage.activity, done)
             found = []
-            for finding in stage.findings(analysis):
+            for finding in stage.findings(source):
                 self._require(turn)
                 found.append(finding)
             done = _CATEGORIES_END if stage is CATEGORIES else done + (1 - _CATEGORIES_END) / len(STAGES)
@@ -278,9 +281,9 @@ class Analyser:
                 news = found != self._findings.get(stage, [])
                 self._findings[stage] = found
                 if stage is CATEGORIES:
-                    self._ready = analysis
+                    self._ready = source
                     self._answer()
-                if stage is STAGES[-1]:
+                if number == len(plan):
                     self._settled = analysis
                 if news or self._settled:
                     self._publish()

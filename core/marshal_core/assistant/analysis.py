@@ -3,25 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.review.watch import ApprovalWatch
-from marshal_core.curation import supercategories
 from marshal_core.curation.checks.catalogue import CHECKS, Check
 from marshal_core.curation.constraints import in_use, respecting, without_deprecated
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.meanings import Meanings, texts_of
 from marshal_core.curation.findings import Reporter
 from marshal_core.curation.insights import insights
 from marshal_core.curation.paper.curator import PaperCurator
-from marshal_core.curation.review import by_urgency
-from marshal_core.model.advice import Insights, Method, Proposal, Settings, SimilarityMap, Suggestion
+from marshal_core.curation.placing.advice import CategoryAdviser
+from marshal_core.curation.review import by_urgency, regrouped
+from marshal_core.curation.supercategories import grouping as supercategories
+from marshal_core.model.advice import (
+    Anomaly,
+    Insights,
+    Method,
+    Placement,
+    Proposal,
+    Settings,
+    SimilarityMap,
+    Suggestion,
+)
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
+from marshal_core.text.name_vectors import NameVectors
 
 
 class Analysis:
@@ -42,7 +55,7 @@ class Analysis:
         self._embedding = embedding if settings.method.trained else None
         self._method = Method.EVIDENCE if settings.method.trained and not embedding else settings.method
         self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
-        self.approvals = ApprovalWatch()
+        self.approvals, self.vectors = ApprovalWatch(), NameVectors.installed()
         self._built: EvidenceCurator | PaperCurator | None = None
 
     def findings(self) -> list[Finding]:
@@ -56,10 +69,26 @@ class Analysis:
         yield CATEGORIES, [reporter.uncategorised(found) for found in suggestions]
         yield from ((stage, list(stage.findings(self))) for stage in _CHECKS if not stage.compiled)
 
+    def interim(self) -> Analysis | None:
+        """An analysis without what the names mean, to show while they are encoded. None if they all are."""
+        if not (
+            self._method.weighs_evidence
+            and self._reads_names
+            and self.vectors.unread(texts_of(self.ontology))
+        ):
+            return None
+        plain = copy(self)
+        plain.vectors, plain._instances = NameVectors(None), self._instances
+        return plain
+
     def classify(self) -> list[Suggestion]:
         """Categories for every instance that has none."""
         unfiled = sorted(name for name, own in self.ontology.instances.items() if not own)
         return [without_deprecated(self.ontology, found) for found in self._curator.classify(unfiled)]
+
+    def placements(self) -> list[Placement]:
+        """Parents for every category that has neither a parent nor a child."""
+        return self.adviser.placements()
 
     def proposals(self) -> list[Proposal]:
         """The supercategories that the hierarchy lacks, the clearest first."""
@@ -91,17 +120,17 @@ class Analysis:
         known = later.facts_about(name) if facts is None else facts
         return without_deprecated(later, self._curator.suggest(name, known))
 
-    def refresh(self, later: Ontology, names: Iterable[str]) -> Iterator[Finding]:
+    def refresh(self, later: Ontology, names: Collection[str]) -> Iterator[Finding]:
         """Quick findings on the categories of a few instances that have been edited since."""
         reporter = Reporter(later)
         for name in names:
             if not isinstance(self._curator, EvidenceCurator) or not later.categories:
                 return
-            suggestion, anomaly = self._curator.reconsider(later, name)
+            suggestion, anomaly = self._curator.reconsider(later, name, edited=names)
             if not later.instances[name]:
                 yield reporter.uncategorised(suggestion)
             elif anomaly:
-                yield reporter.miscategorised(suggestion, *anomaly[1:])
+                yield reporter.miscategorised(anomaly, suggestion)
 
     @cached_property
     def _instances(self) -> InstanceTraits:
@@ -109,21 +138,42 @@ class Analysis:
             in_use(self.ontology), self._embedding if self._method.weighs_evidence else None
         )
 
+    @cached_property
+    def adviser(self) -> CategoryAdviser:
+        """The judge of where categories belong, which also places new terms."""
+        return CategoryAdviser(self.ontology, self.vectors, self._checkpoint)
+
+    @property
+    def _reads_names(self) -> bool:
+        return bool(self.vectors.encoder and self.ontology.instances)
+
+    def _meanings(self) -> Meanings | None:
+        if not self._reads_names:
+            return None
+        meanings = Meanings(self._instances, self.vectors, lambda done: self._checkpoint(0.3 * done))
+        return meanings if meanings.tell_anything else None
+
     @property
     def _curator(self) -> EvidenceCurator | PaperCurator:
         # Not a cached_property, whose lock in Python 3.11 would make one analysis wait for another.
         if self._built is None and self._method.weighs_evidence:
-            self._built = EvidenceCurator(self._instances, checkpoint=self._checkpoint)
+            self._built = EvidenceCurator(self._instances, (), self._checkpoint, self._meanings())
         elif self._built is None:
             self._built = PaperCurator(in_use(self.ontology), self._method, embedding=self._embedding)
         return self._built
 
-    def _category_findings(self) -> Iterator[Finding]:
-        reporter, anomalies = Reporter(self.ontology), self._curator.anomalies()
+    def _anomalies(self) -> list[Anomaly]:
+        if isinstance(self._curator, EvidenceCurator):
+            return self._curator.anomalies()
         # A paper's method can doubt an instance in several of its categories; the surest comes first.
-        doubts = {name: (home, confidence) for name, home, confidence in reversed(anomalies)}
-        for suggestion in self._curator.classify(doubts):
-            yield reporter.miscategorised(suggestion, *doubts[suggestion.instance])
+        found = reversed(self._curator.anomalies())
+        return list({name: Anomaly((name,), home, chance) for name, home, chance in found}.values())
+
+    def _category_findings(self) -> Iterator[Finding]:
+        reporter = Reporter(self.ontology)
+        anomalies = list(regrouped(self.ontology, self._anomalies()))
+        suggestions = self._curator.classify([anomaly.instances[0] for anomaly in anomalies])
+        yield from map(reporter.miscategorised, anomalies, suggestions)
         if self.ontology.categories:
             yield from map(reporter.uncategorised, self.classify())
 
@@ -161,6 +211,9 @@ DRIFT = _stage(Check(drift_findings, "Comparing runs with the actions"))
 APPROVALS = AnalysisStage(lambda each: each.approvals.findings(each.ontology), "Checking approved revisions")
 CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories", compiled=True)
 SUPERCATEGORIES = AnalysisStage(Analysis._proposal_findings, "Looking for supercategories")
+PLACES = AnalysisStage(
+    lambda each: each.adviser.findings(), "Comparing categories with their parents", compiled=True
+)
 _CHECKS = [_stage(check) for check in CHECKS]
 # The quickest check goes first, so that something shows at once.
-STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:], APPROVALS)
+STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:], APPROVALS, PLACES)

@@ -7,10 +7,11 @@ from functools import cache
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
-from marshal_core.model.advice import Proposal, Scored, Suggestion
+from marshal_core.model.advice import Anomaly, Proposal, Scored, Suggestion
 from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
-from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.messages import Message, counted, first_of, say
+from marshal_core.model.draft import Change
+from marshal_core.model.findings import GUESS, Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import Message, counted, first_of, names_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
@@ -24,29 +25,44 @@ class Reporter:
         self._ontology, self._comparing = ontology, comparing
         self._generalisation = cache(self._generalise)
 
-    def miscategorised(self, suggestion: Suggestion, home: str, confidence: float) -> Finding:
-        """The finding that an instance does not belong in `home`."""
-        ontology, name = self._ontology, suggestion.instance
-        own = ontology.instances[name]
-        options = [
-            o for o in _options(suggestion) if o.name not in own and o.name not in ontology.supers(home)
-        ]
+    def miscategorised(self, anomaly: Anomaly, suggestion: Suggestion) -> Finding:
+        """The finding that some instances do not belong where they are. `suggestion` is for one of them."""
+        ontology, names, home = self._ontology, anomaly.instances, anomaly.home
+        name, several = suggestion.instance, len(names) > 1
+        implied = {*ontology.instances[name], *ontology.supers(home)}
+        ranked = [anomaly.rival] if several and anomaly.rival else _options(suggestion)
+        options = [option for option in ranked if option.name not in implied]
+
+        def refiling(*categories: str) -> tuple[Change, ...]:
+            return tuple(Recategorise(each, (home,), categories) for each in names)
+
+        them = "them " if several else ""
         moves = [
-            Resolution(say("Move to {:category}", o.name), (Recategorise(name, (home,), (o.name,)),), o.score)
-            for o in options
+            Resolution(say("Move {}to {:category}", them, o.name), refiling(o.name), o.score) for o in options
         ]
-        moves.append(Resolution(say("Take out of {:category}", home), (Recategorise(name, (home,)),)))
-        evidence = [self._against(name, home, ", where it is filed")]
-        fellows = _population(home, len(ontology.members(home)) - 1, "other ")
-        message = say("{:instance} is unlike {}, where it is filed.", name, fellows)
-        if options:
+        moves.append(
+            Resolution(say("Take {}out of {:category}", them, home), refiling(), None if options else 0)
+        )
+        evidence = [self._against(name, home, ", where it is filed", among=names)]
+        fellows = _population(home, len(ontology.members(home)) - len(names), "other ")
+        who = names_of(Kind.INSTANCE, names)
+        be, look, they = ("are", "look", "they are") if several else ("is", "looks", "it is")
+        if options and options[0].score >= GUESS:
             best = options[0].name
-            evidence.append(self._against(name, best, ", which it resembles", suggestion.reason, home))
+            reason = "" if several else suggestion.reason
+            evidence.append(self._against(name, best, ", which it resembles", reason, home, names))
             others = _population(best, len(ontology.members(best)))
-            message = say("{:instance} looks like {}, not like {}, where it is filed.", name, others, fellows)
-        subjects = (Ref(Kind.INSTANCE, name),)
+            message = say("{} {} like {}, not like {}, where {} filed.", who, look, others, fellows, they)
+        else:
+            evidence += [
+                self._against(name, o.name, ", the nearest other", "", home, names) for o in options[:1]
+            ]
+            message = say(
+                "{} {} unlike {}, where {} filed. No other category clearly fits.", who, be, fellows, they
+            )
+        subjects = tuple(Ref(Kind.INSTANCE, each) for each in names)
         return Finding(
-            FindingKind.MISCATEGORISED, subjects, confidence, message, tuple(evidence), tuple(moves)
+            FindingKind.MISCATEGORISED, subjects, anomaly.confidence, message, tuple(evidence), tuple(moves)
         )
 
     def uncategorised(self, suggestion: Suggestion) -> Finding:
@@ -109,19 +125,34 @@ class Reporter:
             yield Resolution(say("Put {} under {:category}", _categories(rest), head), tuple(moves))
 
     def _against(
-        self, name: str, category: str, aside: str = "", reason: str = "", rival: str = ""
+        self,
+        name: str,
+        category: str,
+        aside: str = "",
+        reason: str = "",
+        rival: str = "",
+        among: tuple[str, ...] = (),
     ) -> Evidence:
-        title = Message(Ref(Kind.CATEGORY, category), aside)
+        """One instance held against a category. If it is `among` several, it stands for them all."""
+        group = among if len(among) > 1 else ()
+        title = (
+            say("{:instance} beside {:category}", name, category)
+            if group
+            else say("{:category}{}", category, aside)
+        )
         if not self._comparing:
             return Evidence(title, remarks=(reason or "The comparison is still being made.",))
-        general, other = self._generalisation(category), self._generalisation(rival) if rival else None
+        general, other = (
+            self._generalisation(category, group),
+            self._generalisation(rival, group) if rival else None,
+        )
         found = comparison(self._ontology, name, general, title, other)
         remarks = (reason, *found.remarks) if reason else found.remarks
         return Evidence(title, found.corresponds, found.missing, found.extra, remarks)
 
-    def _generalise(self, category: str) -> Generalisation:
+    def _generalise(self, category: str, without: tuple[str, ...]) -> Generalisation:
         members = self._ontology.members(category) or self._ontology.extension(category)
-        return generalise(self._ontology, members, _SAMPLE)
+        return generalise(self._ontology, set(members).difference(without), _SAMPLE)
 
 
 def _options(suggestion: Suggestion) -> list[Scored]:

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from marshal_core.model.advice import Settings
+from msgspec import structs
+
+from marshal_core.model.advice import Anomaly, Settings
 from marshal_core.model.changes import AddFact, Recategorise
 from marshal_core.model.decisions import Decide, standing_decision
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact
-from marshal_core.model.findings import Finding, FindingKind, Resolution
-from marshal_core.model.names import Kind
+from marshal_core.model.findings import GUESS, Finding, FindingKind, Resolution
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Matter, Stamp, Verdict
 from marshal_core.preferences.memory import Prefer, chosen
 
 REWRITING = (FindingKind.SLIP, FindingKind.COPIES)
+_MOST_REMEMBERED = 8  # of a group's instances, whose preferences would otherwise crowd out all others
 
 
 def shown(ontology: Ontology, findings: Iterable[Finding], settings: Settings) -> list[Finding]:
@@ -40,7 +43,7 @@ def acceptable(
 ) -> tuple[list[tuple[Finding, Resolution]], list[str]]:
     """The choices that can be applied one after another, and why each of the others cannot.
 
-    Drift, placeholders and whatever rewrites steps are accepted only one at a time.
+    Drift, guesses and whatever rewrites steps are accepted only one at a time.
     """
     fitting: list[tuple[Finding, Resolution]] = []
     skipped: list[str] = []
@@ -49,8 +52,8 @@ def acceptable(
         try:
             if resolution is None:
                 raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
-            if len(choices) > 1 and resolution.confidence == 0:
-                raise ChangeError("Its fix is only a placeholder, so it needs a look of its own.")
+            if len(choices) > 1 and resolution.confidence is not None and resolution.confidence < GUESS:
+                raise ChangeError("Its fix is only a guess, so it needs a look of its own.")
             if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
                 raise ChangeError("It changes an action's rules, so it needs a look of its own.")
             if len(choices) > 1 and finding.kind in REWRITING:
@@ -98,19 +101,43 @@ def moves(*resolutions: Resolution) -> list[Recategorise]:
 
 def implied_preferences(finding: Finding, choice: Resolution | None, stamp: Stamp) -> Iterator[Prefer]:
     """The preferences in accepting a resolution or, with none, in dismissing the finding."""
-    if finding.kind in FILING:
-        offered = moves(*finding.resolutions)
-        suggested = [name for move in offered for name in move.add]
-        homes = [name for move in offered[:1] for name in move.remove]
-        if choice is None:
+    if finding.kind not in FILING:
+        return
+    offered = moves(*finding.resolutions)
+    suggested = list(dict.fromkeys(name for move in offered for name in move.add))
+    homes = [name for move in offered[:1] for name in move.remove]
+    if choice is None:
+        for subject in finding.subjects[:_MOST_REMEMBERED]:
+            yield from (chosen(Matter.CATEGORY, subject, home, suggested[:1], stamp) for home in homes)
+    else:
+        for move in moves(choice)[:_MOST_REMEMBERED]:
+            subject = Ref(Kind.INSTANCE, move.instance)
             yield from (
-                chosen(Matter.CATEGORY, finding.subject, home, suggested[:1], stamp) for home in homes
+                chosen(Matter.CATEGORY, subject, pick, [*homes, *suggested], stamp) for pick in move.add
             )
-        else:
-            picks = (name for move in moves(choice) for name in move.add)
-            yield from (
-                chosen(Matter.CATEGORY, finding.subject, pick, [*homes, *suggested], stamp) for pick in picks
-            )
+
+
+def regrouped(ontology: Ontology, anomalies: Iterable[Anomaly]) -> Iterator[Anomaly]:
+    """The anomalies, with instances together or apart as they were when the curator decided on them.
+
+    A finding's subjects are its identity, so a group that gained or lost a member would lose its decision.
+    """
+    topics = (topic for topic in ontology.decisions if topic.kind == FindingKind.MISCATEGORISED)
+    standing = sorted(
+        (t for t in topics if standing_decision(ontology, t)), key=lambda t: (len(t.subjects), t)
+    )
+    groups = [tuple(ref.name for ref in topic.subjects) for topic in standing]
+    decided, told = {name: group for group in groups for name in group}, set[tuple[str, ...]]()
+    for anomaly in sorted(anomalies, key=lambda anomaly: -anomaly.confidence):
+        rest = set(anomaly.instances)
+        for group in sorted({decided[name] for name in rest if name in decided}):
+            if all(anomaly.home in ontology.instances.get(name, ()) for name in group):
+                rest -= set(group)
+                if group not in told:
+                    told.add(group)
+                    yield structs.replace(anomaly, instances=group)
+        if rest:
+            yield structs.replace(anomaly, instances=tuple(sorted(rest)))
 
 
 def like_cases(decided: Finding, others: Iterable[Finding]) -> list[Finding]:
@@ -123,7 +150,9 @@ def transferred(resolution: Resolution, source: Finding, target: Finding) -> Res
     """The resolution of one finding for a like one, unless it is of a kind that holds for the first alone."""
     changes = [_retold(change, source.subject.name, target.subject.name) for change in resolution.changes]
     kept = tuple(change for change in changes if change)
-    return Resolution(resolution.label, kept, resolution.confidence) if len(kept) == len(changes) else None
+    # A category that the curator has chosen is no guess, however unlikely it was.
+    sureness = None if source.kind in FILING else resolution.confidence
+    return Resolution(resolution.label, kept, sureness) if len(kept) == len(changes) else None
 
 
 def _pattern(finding: Finding) -> Hashable:

@@ -32,7 +32,7 @@ class ReviewQueue:
         self.ontology = ontology
         self.findings: dict[Topic, Finding] = {}
         self.topics: dict[ReviewStatus, list[Topic]] = {status: [] for status in ReviewStatus}
-        self.about: dict[Ref, list[Topic]] = {}  # the open ones, by their main subject
+        self.about: dict[Ref, list[Topic]] = {}  # the open ones, by their main subject, or each of a group
         # Each with its place in the list.
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
         self._restored: dict[Topic, tuple[int, Finding]] = {}
@@ -78,7 +78,8 @@ class ReviewQueue:
                 self.topics[ReviewStatus.DEFERRED if deferred else ReviewStatus.DECIDED].append(topic)
             elif finding.confidence >= least:
                 opened.append(topic)
-                self.about.setdefault(subject, []).append(topic)
+                for each in topic.subjects if topic.kind in FILING else [subject]:
+                    self.about.setdefault(each, []).append(topic)
 
     def decision(self, topic: Topic) -> Decision | None:
         """What is found after a fix is another fault. Only the curator's choice of category is final."""

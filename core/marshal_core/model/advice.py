@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -55,6 +56,25 @@ class Suggestion(Struct, frozen=True):
     others: tuple[Scored, ...] = ()  # the runners-up, too unlikely to show
 
 
+class TermText(NamedTuple):
+    """What is written of a category."""
+
+    label: str
+    definition: str = ""
+
+
+class Placement(Struct, frozen=True):
+    """Parents for a category, best first. What their confidences leave over is for none of them.
+
+    `reasons` has the evidence for each parent. `same` is a category that seems to mean the same already.
+    """
+
+    category: str
+    parents: tuple[Scored, ...]
+    reasons: tuple[tuple[str, ...], ...] = ()
+    same: str | None = None
+
+
 class Proposal(Struct, frozen=True):
     """A supercategory over categories and other proposals, with what they share, in words."""
 
@@ -62,6 +82,15 @@ class Proposal(Struct, frozen=True):
     members: tuple[str, ...]
     confidence: float
     shared: tuple[str, ...] = ()
+
+
+class Anomaly(Struct, frozen=True):
+    """Instances that may not belong in `home`. Several share a `rival`, with the chance that it is right."""
+
+    instances: tuple[str, ...]
+    home: str
+    confidence: float
+    rival: Scored | None = None
 
 
 class GeneralFact(Struct, frozen=True):

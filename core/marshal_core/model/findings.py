@@ -13,6 +13,8 @@ from marshal_core.model.names import Ref
 from marshal_core.model.records import Topic
 from marshal_core.model.slips import Quotation, Slip
 
+GUESS = 0.5  # a resolution with less confidence is a guess
+
 
 class FindingKind(StrEnum):
     """What a finding is about, the most urgent first."""
@@ -21,6 +23,8 @@ class FindingKind(StrEnum):
     SLIP = "slip"
     MISCATEGORISED = "miscategorised"
     UNCATEGORISED = "uncategorised"
+    MISPLACED = "misplaced"
+    NEW_CATEGORY = "new_category"
     SUPERCATEGORY = "supercategory"
     INCONSISTENT = "inconsistent"
     INCOMPLETE = "incomplete"
@@ -43,6 +47,8 @@ _HEADINGS = {
     FindingKind.SLIP: "Slip",
     FindingKind.MISCATEGORISED: "Wrong category",
     FindingKind.UNCATEGORISED: "No category",
+    FindingKind.MISPLACED: "Wrong parent",
+    FindingKind.NEW_CATEGORY: "New category",
     FindingKind.SUPERCATEGORY: "New supercategory",
     FindingKind.INCONSISTENT: "Inconsistency",
     FindingKind.INCOMPLETE: "Missing fact",

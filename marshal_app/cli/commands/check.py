@@ -10,7 +10,7 @@ from msgspec import structs
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.curation.review import shown
+from marshal_core.curation.review import FILING, shown
 from marshal_core.formats.pddl.printing import print_term
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.labels import TermLabels
@@ -99,9 +99,14 @@ def _row(finding: Finding) -> dict[str, object]:
             "subjects": [subject._asdict() for subject in finding.subjects],
             "resolutions": [resolution.label for resolution in finding.resolutions],
         }
+        | _group(finding)
         | _drift(finding)
         | _slip(finding)
     )
+
+
+def _group(finding: Finding) -> dict[str, object]:
+    return {"instances": [subject.name for subject in finding.subjects]} if finding.kind in FILING else {}
 
 
 def _slip(finding: Finding) -> dict[str, object]:

@@ -25,6 +25,8 @@ SYMBOLS = {
 FINDING_SYMBOLS = {
     FindingKind.MISCATEGORISED: "shuffle",
     FindingKind.UNCATEGORISED: "circle-dashed",
+    FindingKind.MISPLACED: "arrow-elbow-down-right",
+    FindingKind.NEW_CATEGORY: "folder-simple-plus",
     FindingKind.SUPERCATEGORY: "tree-structure",
     FindingKind.INCONSISTENT: "warning",
     FindingKind.INCOMPLETE: "puzzle-piece",

@@ -18,6 +18,7 @@ from marshal_core.curation.evidence.choice import ChoiceModel, Examples, FitSett
 from marshal_core.curation.evidence.features import Features, Mapper, Measurements
 from marshal_core.curation.evidence.index import Batch, EvidenceIndex
 from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.meanings import Meanings
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
@@ -139,9 +140,10 @@ class Classifier:
         instances: InstanceTraits,
         without: Collection[EvidenceSource] = (),
         checkpoint: Callable[[float], None] = lambda _: None,
+        meanings: Meanings | None = None,
     ) -> None:
         self._checkpoint = checkpoint
-        self.index = index = EvidenceIndex(instances, without)
+        self.index = index = EvidenceIndex(instances, without, meanings)
         self._features = Features(index)
         self._past_choices = _PastChoices(instances, index.neighbours.rarity)
         checkpoint(0.3)
@@ -167,16 +169,32 @@ class Classifier:
         order = np.argsort(np.concatenate([taught, rest]))
         self.judgement = Judgement(*(np.concatenate(parts)[order] for parts in zip(*judged, strict=True)))
 
-    def judge(self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None) -> Judgement:
+    def judge(
+        self,
+        ontology: Ontology,
+        name: str,
+        facts: Collection[Fact] | None = None,
+        edited: Collection[str] = (),
+    ) -> Judgement:
         """The judgement of one instance as a later state of the ontology, or the facts, describe it."""
         describer = self.index.instances.describer.later(ontology)
         if facts is not None:
             describer.suppose(name, facts)
-        batch = self.index.observe(describer, [name])
+        batch = self.index.observe(describer, [name], edited)
         described = describer.surroundings(name).facts
         structure = self.index.structure
         case = self._case(batch, lambda _, rows: structure.probe(name, described, rows.astype(np.intp)))
         return self._judge(case, batch.selves)
+
+    def judge_without(self, rows: Ints, absent: Sequence[Collection[int]]) -> Judgement:
+        """The judgement of some indexed instances, each as if its `absent` rows had no category."""
+
+        def judged(places: Ints) -> Judgement:
+            batch = self.index.batch(rows[places], [absent[place] for place in places])
+            return self._judge(self._case(batch), batch.selves)
+
+        blocks = self._each(judged, _blocks(ints(range(len(rows)))), 0.9)
+        return Judgement(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def _learn_nearness(self, batches: Sequence[Batch]) -> ChoiceModel:
         """Neighbourhood components analysis: weigh the views so that the nearest share a category."""

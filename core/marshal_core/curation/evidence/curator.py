@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-import numpy as np
-
 from marshal_core.curation.evidence.classifier import Classifier, Judgement
+from marshal_core.curation.evidence.doubts import FAINTEST_FLAG, Doubt, doubts, single_doubt
 from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.meanings import Meanings
 from marshal_core.curation.evidence.traits import EvidenceSource
-from marshal_core.model.advice import Scored, Suggestion
+from marshal_core.model.advice import Anomaly, Scored, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.messages import Message, counted, first_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 
 SUGGESTED = 5
-FAINTEST_FLAG = 0.1
+AKIN = 0.5  # the least cosine at which two labels are said to be close in meaning
 
 
 class EvidenceCurator:
@@ -27,10 +27,11 @@ class EvidenceCurator:
         instances: InstanceTraits,
         without: Collection[EvidenceSource] = (),
         checkpoint: Callable[[float], None] = lambda _: None,
+        meanings: Meanings | None = None,
     ) -> None:
-        self._instances = instances
+        self._instances, self._meanings = instances, meanings
         usable = instances.names and instances.lattice.names
-        self._classifier = Classifier(instances, without, checkpoint) if usable else None
+        self._classifier = Classifier(instances, without, checkpoint, meanings) if usable else None
 
     def classify(self, names: Iterable[str]) -> list[Suggestion]:
         """Categories for instances of the instances, ignoring their own."""
@@ -41,27 +42,34 @@ class EvidenceCurator:
             self._suggestion(instances.ontology, n, classifier.judgement, instances.rows[n]) for n in names
         ]
 
-    def anomalies(self) -> list[tuple[str, str, float]]:
-        """Each doubtful instance, the category that it is doubtful in, and the chance of a mistake."""
-        if self._classifier is None:
-            return []
-        judgement = self._classifier.judgement
-        rows = np.flatnonzero(judgement.misfiled >= FAINTEST_FLAG).tolist()
-        return [self._anomaly(self._instances.names[row], judgement, row) for row in rows]
+    def anomalies(self) -> list[Anomaly]:
+        """The doubtful instances. Those that seem to have been misfiled together are one anomaly."""
+        names = self._instances.names
+        found = doubts(self._classifier) if self._classifier else []
+        return [self._anomaly([names[row] for row in doubt.rows], doubt) for doubt in found]
 
     def reconsider(
-        self, ontology: Ontology, name: str, facts: Collection[Fact] | None = None
-    ) -> tuple[Suggestion, tuple[str, str, float] | None]:
-        """A suggestion and any anomaly for one instance of a later state of the ontology, or a new one."""
+        self,
+        ontology: Ontology,
+        name: str,
+        facts: Collection[Fact] | None = None,
+        edited: Collection[str] = (),
+    ) -> tuple[Suggestion, Anomaly | None]:
+        """A suggestion and any anomaly for one instance of a later state of the ontology, or a new one.
+
+        What is known of the `edited` instances is out of date, so it is left out.
+        """
         if self._classifier is None:
             return Suggestion(name, ()), None
-        judgement = self._classifier.judge(ontology, name, facts)
-        anomaly = self._anomaly(name, judgement, 0) if judgement.misfiled[0] >= FAINTEST_FLAG else None
+        judgement, anomaly = self._classifier.judge(ontology, name, facts, edited), None
+        if judgement.misfiled[0] >= FAINTEST_FLAG:
+            anomaly = self._anomaly([name], single_doubt(judgement, 0, self._instances.lattice.sizes))
         return self._suggestion(ontology, name, judgement, 0), anomaly
 
-    def _anomaly(self, name: str, judgement: Judgement, row: int) -> tuple[str, str, float]:
-        least_likely = judgement.categories[row][judgement.filed[row]][-1]
-        return name, self._instances.lattice.names[least_likely], round(float(judgement.misfiled[row]), 3)
+    def _anomaly(self, names: Sequence[str], doubt: Doubt) -> Anomaly:
+        categories = self._instances.lattice.names
+        rival = Scored(categories[doubt.rival], round(doubt.chance, 3))
+        return Anomaly(tuple(sorted(names)), categories[doubt.home], round(doubt.confidence, 3), rival)
 
     def _suggestion(self, ontology: Ontology, name: str, judgement: Judgement, row: int) -> Suggestion:
         instances = self._instances
@@ -74,7 +82,9 @@ class EvidenceCurator:
         if not ranked:
             return Suggestion(name, (), None, tuple(similar))
         safer = safer_category(ontology, ranked)
-        reason = _reason(ontology, name, ranked, safer, similar)
+        meanings = self._meanings
+        akin = bool(meanings and meanings.likeness(ontology, name, ranked[0].name) >= AKIN)
+        reason = _reason(ontology, name, ranked, safer, similar, akin)
         if (times := int(judgement.chosen[row, 0])) and not safer:
             reason = Message(
                 f"You chose this for {counted(times, 'similar item')}.", " " if reason else "", reason
@@ -98,7 +108,12 @@ def safer_category(ontology: Ontology, ranked: Sequence[Scored]) -> Scored | Non
 
 
 def _reason(
-    ontology: Ontology, name: str, ranked: Sequence[Scored], safer: Scored | None, similar: Sequence[Scored]
+    ontology: Ontology,
+    name: str,
+    ranked: Sequence[Scored],
+    safer: Scored | None,
+    similar: Sequence[Scored],
+    akin: bool,
 ) -> str:
     best = ranked[0].name
     if safer:
@@ -112,7 +127,8 @@ def _reason(
     shared = " ".join(word for word in dict.fromkeys(words(best)) if len(word) > 2 and word in words(name))
     if members:
         verb = "is" if members == 1 else "are"
-        also = f", and its name shares “{shared}” with it" if shared else ""
+        also = ", and its name is close to that in meaning" if akin else ""
+        also = f", and its name shares “{shared}” with it" if shared else also
         return say(
             "{} of the {} most similar instances {} in {:category}{}.",
             members,
@@ -123,4 +139,6 @@ def _reason(
         )
     if shared:
         return say("Its name shares “{}” with {:category}.", shared, best)
+    if akin:
+        return say("Its name is close in meaning to {:category}.", best)
     return "Nothing in particular points to one category." if ranked[0].score < 0.5 else ""

@@ -11,8 +11,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array, diags_array
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
-from marshal_core.curation.evidence.index import Batch, EvidenceIndex, fit_traits
+from marshal_core.curation.evidence.index import Batch, EvidenceIndex
 from marshal_core.curation.evidence.instances import Hint
+from marshal_core.curation.evidence.meanings import Reading
+from marshal_core.curation.evidence.searches import fit_traits
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource, TraitView
 
 LIKELIEST = 15
@@ -22,6 +24,7 @@ FLOOR = 0.003  # added to a share before its logarithm is taken
 LEAF_MEMBERS, ANY_MEMBERS = 0.2, 0.02
 # What each thing counts for in the rough score that picks the shortlist, against a neighbour's vote.
 WHOLE_TRAIT, PARTNER_TRAIT, SIBLING_VOTE, NAME_MATCH, PRIOR, SIGNATURE_MATCH = 0.2, 0.05, 0.3, 2, 0.05, 0.2
+MEANING_VOTE = 0.5
 LOT_OFFSETS = 4096  # an instance's name picks one of these into a fixed run of random numbers
 LEADERS = 5  # the best voted categories, whose kin gain from them
 
@@ -97,7 +100,9 @@ class Features:
         near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
         votes = near @ self._lattice.labels
         shared = [batch.traits @ matrix for matrix in self._hints]
-        shortlist = self._shortlist(batch, votes, shared)
+        meanings = self._index.meanings
+        reading = meanings.read(batch.meant, batch.absent) if meanings and batch.meant is not None else None
+        shortlist = self._shortlist(batch, self._promise(batch, votes, shared, reading))
         matches = list(self._matches(batch, shortlist, shared))
         features = [
             *self._sizes(batch, shortlist),
@@ -105,6 +110,7 @@ class Features:
             *self._nearness(batch, shortlist, votes, pull, mapper),
             *matches,
             *self._learnt(batch, shortlist),
+            *self._meant(batch, shortlist, reading),
         ]
         kept = [feature for feature in features if feature.source not in self._index.without]
         blocks = [feature.values.reshape(*shortlist.categories.shape, -1) for feature in kept]
@@ -118,14 +124,13 @@ class Features:
             batch.described[:, None] | named,
         )
 
-    def _shortlist(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Shortlist:
+    def _shortlist(self, batch: Batch, promise: Floats) -> Shortlist:
         """Priority sampling (Duffield, Lund and Thorup), with the likeliest and the own ones for certain."""
         filed = batch.labels.toarray() > 0
         rows, width = filed.shape
         if width <= SHORTLIST:
             every = ints(np.tile(np.arange(width), (rows, 1)))
             return Shortlist(every, filed, np.ones_like(filed), np.ones(filed.shape, np.float32))
-        promise = self._promise(batch, votes, shared)
         likeliest = promise >= np.partition(promise, -LIKELIEST, axis=1)[:, [-LIKELIEST]]
         # Half of the lots ignore the evidence, so that categories without any are heard too.
         weights = _normalised(promise * ~likeliest + 1e-30) + (self._prior + 1 / width) / 2
@@ -138,7 +143,9 @@ class Features:
         by_lot = _at(weights / lots, chosen) >= bar
         return Shortlist(ints(chosen), _at(filed, chosen) > 0, by_lot, inverse_chance)
 
-    def _promise(self, batch: Batch, votes: csr_array, shared: list[csr_array]) -> Floats:
+    def _promise(
+        self, batch: Batch, votes: csr_array, shared: list[csr_array], reading: Reading | None
+    ) -> Floats:
         """A rough score for every category, which owes nothing to where the instance itself is filed."""
         pointed = batch.traits @ self._pointers
         pointed -= self._counted(batch).multiply((batch.traits @ self._pointing)[:, None])
@@ -149,6 +156,8 @@ class Features:
                 self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]
             ).power(3)
         promise = floats(rough.toarray()) + PRIOR * self._prior
+        if reading:
+            promise += MEANING_VOTE * (reading.votes + reading.naming)
         if (places := shared[Hint.SIGNATURE]).nnz and EvidenceSource.SIGNATURES not in self._index.without:
             admitted = places.toarray()
             promise += SIGNATURE_MATCH * _normalised(
@@ -157,9 +166,8 @@ class Features:
         return promise
 
     def _counted(self, batch: Batch) -> csr_array:
-        """The categories that each instance is counted under in the index."""
-        labels = self._lattice.labels[np.maximum(batch.selves, 0)]
-        return csr_array(labels.multiply((batch.selves >= 0)[:, None]))
+        """How many of each category's members each instance is judged without."""
+        return csr_array(batch.absent @ self._lattice.labels)
 
     def _sizes(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         sizes = self._others(batch, shortlist)
@@ -172,7 +180,7 @@ class Features:
 
     def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         traits = self._index.heeded(batch.traits)
-        fit = fit_traits(self._index.counts, traits, batch.selves, shortlist.categories)
+        fit = fit_traits(self._index.counts, traits, batch.absent, shortlist.categories)
         evidence = fit.evidence[..., :PARTIAL_VIEWS]
         yield Feature(EvidenceSource.GENERALISATIONS, 0.03, np.log(fit.votes + FLOOR))
         yield Feature(EvidenceSource.GENERALISATIONS, 0.2, fit.matched[..., :PARTIAL_VIEWS])
@@ -209,6 +217,20 @@ class Features:
                 EvidenceSource.NETWORK, 0.1, np.log(_at(batch.learnt, shortlist.categories) + FLOOR)
             )
 
+    def _meant(self, batch: Batch, shortlist: Shortlist, reading: Reading | None) -> Iterator[Feature]:
+        if reading:
+            source, empty = EvidenceSource.MEANING, self._others(batch, shortlist) == 0
+            label, naming, definition, votes, nearest, typical = (
+                _at(t, shortlist.categories) for t in reading
+            )
+            yield Feature(source, 2, label)
+            yield Feature(source, 0, label * empty)
+            yield Feature(source, 0.3, np.log(naming + FLOOR))
+            yield Feature(source, 0.5, definition)
+            yield Feature(source, 0.1, np.log(votes + FLOOR))
+            yield Feature(source, 0.5, nearest)
+            yield Feature(source, 2, typical)
+
     def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
         """Hints that are left out expect nothing, so their features need no source."""
         for hint, start in _HINT_STARTS.items():
@@ -227,7 +249,7 @@ class Features:
         return csr_array(diags_array(floats(1 / totals)) @ shared[hint])
 
     def _others(self, batch: Batch, shortlist: Shortlist) -> Floats:
-        """The size of each candidate, less the instance itself."""
+        """The size of each candidate, less the absent."""
         counted = _at(self._counted(batch).toarray(), shortlist.categories)
         return floats(self._lattice.sizes[shortlist.categories] - counted)
 

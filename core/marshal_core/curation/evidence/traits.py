@@ -28,6 +28,7 @@ class EvidenceSource(StrEnum):
     TWO_HOP = "two-hop roles"
     NAMES = "instance names"
     CATEGORY_NAMES = "category names"
+    MEANING = "what labels and definitions mean"
     SIGNATURES = "predicate signatures"
     ACTIONS = "actions, rules and goals"
     NEAREST = "nearest instances"

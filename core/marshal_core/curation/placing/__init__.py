@@ -1,0 +1,1 @@
+"""Where categories belong in the hierarchy, by their labels and definitions."""

@@ -1,0 +1,156 @@
+"""Where categories belong in one state of an ontology, as placements and as findings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from msgspec import structs
+
+from marshal_core.curation.categories import category_label, category_text, concerning, is_variant
+from marshal_core.curation.placing.placer import Doubt, Placer
+from marshal_core.curation.placing.synonyms import namesakes, synonym_findings
+from marshal_core.curation.placing.wording import genus
+from marshal_core.model.advice import Placement, Scored, TermText
+from marshal_core.model.changes import MoveCategory
+from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.messages import first_of, names_of, say
+from marshal_core.model.names import Kind, Ref
+from marshal_core.curation.placing.features import Taxonomy
+from marshal_core.model.ontology import Ontology
+from marshal_core.text.name_vectors import NameVectors
+from marshal_core.text.noun_phrases import content_words, nouns
+
+FEWEST_LINKS = 5  # a hierarchy with fewer says too little of where things go
+MOST_PLACED = 30_000  # categories
+_REASONS = 3
+
+
+class CategoryAdviser:
+    """A judge of categories' places. The loose ones, with neither parent nor child, are no one's parent."""
+
+    def __init__(
+        self, ontology: Ontology, vectors: NameVectors, checkpoint: Callable[[float], None] = lambda _: None
+    ) -> None:
+        self._ontology, self._vectors, self._checkpoint = ontology, vectors, checkpoint
+        current = {
+            name for name in ontology.categories if Ref(Kind.CATEGORY, name) not in ontology.deprecated
+        }
+        links = {n: [p for p in ontology.categories[n] if p in current and p != n] for n in sorted(current)}
+        inner = {parent for own in links.values() for parent in own}
+        self.loose = [name for name, own in links.items() if not own and name not in inner]
+        self._links = {name: own for name, own in links.items() if own or name in inner}
+        self._concern = concerning(ontology)
+
+    def placements(self) -> list[Placement]:
+        """Parents for each loose category."""
+        texts = [category_text(self._ontology, name) for name in self.loose]
+        return [
+            structs.replace(p, category=name) for name, p in zip(self.loose, self.place(texts), strict=True)
+        ]
+
+    def place(self, texts: Sequence[TermText]) -> list[Placement]:
+        """Parents for some new terms."""
+        if not texts or (placer := self._placer) is None:
+            return [Placement(text.label, ()) for text in texts]
+        return [
+            Placement(
+                text.label,
+                parents,
+                tuple(self._reasons(text, each.name) for each in parents[:_REASONS]),
+                same,
+            )
+            for text, parents, same in zip(
+                texts, placer.parents(texts), namesakes(placer.taxonomy, texts), strict=True
+            )
+        ]
+
+    def prepare(self) -> None:
+        """Fit now what a name that is being typed will need."""
+        if self._placer:
+            self._placer.prepare()
+
+    def findings(self) -> Iterator[Finding]:
+        """The categories that seem misplaced, those that are loose in a hierarchy, and those that mean the same."""
+        if not self._concern or (placer := self._placer) is None:
+            return
+        yield from (self._misplaced(doubt) for doubt in placer.doubts(self._concern))
+        if len(self.loose) < len(self._links) / 4:
+            loose = (p for p in self.placements() if p.parents and p.category in self._concern)
+            yield from map(self._unplaced, loose)
+        yield from synonym_findings(self._ontology, placer.taxonomy, self._concern)
+
+    @cached_property
+    def _placer(self) -> Placer | None:
+        texts = [category_text(self._ontology, name) for name in self._links]
+        links = sum(
+            bool(own and nouns(text.label)) for own, text in zip(self._links.values(), texts, strict=True)
+        )
+        if links < FEWEST_LINKS or len(texts) > MOST_PLACED:
+            return None
+        return Placer(Taxonomy(self._links, texts, self._vectors, self._checkpoint))
+
+    def _misplaced(self, doubt: Doubt) -> Finding:
+        name, text = doubt.category, category_text(self._ontology, doubt.category)
+        (home,) = self._links[name]
+        best = doubt.parents[0] if doubt.parents and doubt.parents[0].score >= 0.3 else None
+        message = say("{:category} does not read like a kind of {:category}.", name, home)
+        evidence = [Evidence(say("{:category}, where it is", home), remarks=self._children(home, name))]
+        if best:
+            message += say(" It may belong under {:category}.", best.name)
+            evidence.append(
+                Evidence(say("{:category}", best.name), remarks=self._reasons(text, best.name, name))
+            )
+        moves = self._moves(name, (home,), doubt.parents)
+        return Finding(
+            FindingKind.MISPLACED,
+            (Ref(Kind.CATEGORY, name),),
+            doubt.confidence,
+            message,
+            tuple(evidence),
+            moves,
+        )
+
+    def _unplaced(self, placement: Placement) -> Finding:
+        name, best = placement.category, placement.parents[0]
+        message = say("{:category} has no parent. It may belong under {:category}.", name, best.name)
+        evidence = Evidence(say("{:category}", best.name), remarks=placement.reasons[0])
+        moves = self._moves(name, (), placement.parents)
+        return Finding(
+            FindingKind.MISPLACED, (Ref(Kind.CATEGORY, name),), best.score, message, (evidence,), moves
+        )
+
+    def _moves(
+        self, name: str, leaving: tuple[str, ...], parents: Sequence[Scored]
+    ) -> tuple[Resolution, ...]:
+        return tuple(
+            Resolution(
+                say("Put it under {:category}", each.name),
+                (MoveCategory(name, leaving, (each.name,)),),
+                each.score,
+            )
+            for rank, each in enumerate(parents)
+            if not rank or each.score >= 0.02
+        )
+
+    def _reasons(self, text: TermText, parent: str, itself: str = "") -> tuple[str, ...]:
+        label, said = category_text(self._ontology, parent).label, list[str]()
+        if is_variant(text.label, label):
+            said.append(say("Its name is built on {:category}.", parent))
+        if genus(text, {content_words(label)}):
+            said.append(say("Its definition calls it a kind of {:category}.", parent))
+        siblings = [child for child in self._ontology.children(parent) if child != itself]
+        if siblings:
+            own, *others = self._vectors.of(
+                [text.label, *(category_label(self._ontology, s) for s in siblings)]
+            )
+            ranked = sorted(zip((-float(own @ other) for other in others), siblings, strict=True))
+            nearest = [Ref(Kind.CATEGORY, name) for _, name in ranked[:_REASONS]]
+            said.append(say("It would stand beside {}.", first_of(nearest)))
+        return tuple(said) or (say("Its name is close in meaning to {:category}.", parent),)
+
+    def _children(self, parent: str, but: str) -> tuple[str, ...]:
+        others = [child for child in self._ontology.children(parent) if child != but]
+        return (
+            say("It stands beside {}.", names_of(Kind.CATEGORY, others)) if others else "It is alone there.",
+        )

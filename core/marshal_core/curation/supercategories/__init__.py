@@ -1,0 +1,1 @@
+"""Supercategories that the hierarchy lacks."""
