@@ -19,8 +19,8 @@ from marshal_core.model.errors import MarshalError
 COMMANDS = {
     "info": "count the categories, instances, facts and actions",
     "check": "list what looks wrong or missing",
-    "classify": "suggest categories for the instances that have none",
-    "propose": "propose supercategories that the hierarchy lacks",
+    "classify": "suggest categories for the instances that have none, and parents for loose categories",
+    "propose": "propose first categories, and supercategories that the hierarchy lacks",
     "similar": "find the procedures most like one",
     "train": "train neural networks on the procedures and the ontology",
     "validate": "check procedures or a plan against the ontology, and suggest repairs",

@@ -12,11 +12,11 @@ from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Evidence
 from marshal_core.model.messages import Message, first_of, joined, say, term
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.grammar import capitalised, verb_of
 
 _LINES = 4
-_HAVE = ("has one", "have one")
 _PORTRAIT_FACTS = 40
 _RARE = 0.15  # a fact that a smaller share of the members have sets an instance apart from them
 
@@ -29,7 +29,7 @@ class Pattern(NamedTuple):
     arity: int
 
     def __str__(self) -> str:
-        return phrase(self.predicate, ["something"] * self.arity, self.place)
+        return statement(self.predicate, ["something"] * self.arity, self.place)
 
 
 def portrait(ontology: Ontology, category: str) -> Portrait:
@@ -83,14 +83,19 @@ def comparison(
         count = counts[played]
         if played not in own:
             if 2 * count >= size:
-                wanted = _general_phrase(usual[played], generalisation, instance)
-                missing.append(say("{} ({})", wanted, _share(count, size)))
+                missing.append(
+                    say(
+                        "{}, unlike {}.",
+                        _denial(usual[played], generalisation, instance),
+                        _share(count, size),
+                    )
+                )
         elif count < _RARE * size:
-            only = "only " if count else ""
-            extra.append(say("{} ({}{})", _own_phrase(own[played], instance), only, _share(count, size)))
+            others = f"like only {_share(count, size)}" if count else f"unlike {_share(size, size)}"
+            extra.append(say("{}, {}.", _own_phrase(own[played], instance), others))
         else:
             common = _in_common(usual[played], own[played], generalisation, instance, count)
-            corresponds.append(say("{} ({})", _own_phrase(own[played], instance), common))
+            corresponds.append(say("{}{}.", _own_phrase(own[played], instance), common))
     remarks = [] if own else ["No fact mentions it."]
     if generalisation.unsampled:
         whole = len(generalisation.members) + generalisation.unsampled
@@ -111,6 +116,18 @@ def phrase(predicate: str, args: Sequence[str | Ref], place: int) -> Message:
     return joined(" ", [*subject, Ref(Kind.PREDICATE, predicate), *objects])
 
 
+def statement(predicate: str, args: Sequence[str | Ref], place: int, holds: bool = True) -> Message:
+    """A fact about the argument at `place`, as a sentence less its stop: "It is attached to rack_1"."""
+    first, *rest = ["it" if at == place else arg for at, arg in enumerate(args)]
+    verb: str | Ref
+    if (said := words(predicate)) and all(map(str.isalpha, said)):
+        verb = verb_of(said, frozenset(), bool(rest)).finite(holds)
+    else:
+        verb = say("{} {:predicate}", "has" if holds else "has no", predicate)  # a code, known by its label
+    subject = capitalised(first) if first in ("it", "something", "nothing") else first
+    return joined(" ", [subject, verb, *([joined(", ", rest)] if rest else [])])
+
+
 def usual_roles(ontology: Ontology, names: Collection[str], most: int) -> Counter[Pattern]:
     """The roles that half or more of a sample of the instances play, each with how many do."""
     some = sample(names, most)
@@ -123,44 +140,45 @@ def _own_phrase(facts: list[Fact], instance: str) -> Message:
     predicate, place = role(facts[0], instance)
     if all(len(fact.args) == 2 for fact in facts):
         others = first_of([term(fact.args[1 - place]) for fact in facts], 2)
-        return phrase(predicate, [others, others], place)
+        return statement(predicate, [others, others], place)
     more = f" and {len(facts) - 1:,} more like it" if len(facts) > 1 else ""
-    return phrase(predicate, [*map(term, facts[0].args)], place) + more
+    return statement(predicate, [*map(term, facts[0].args)], place) + more
 
 
-def _general_phrase(fact: Expression, generalisation: Generalisation, instance: str) -> Message:
+def _denial(fact: Expression, generalisation: Generalisation, instance: str) -> Message:
+    """That an instance lacks a fact of the members: "It is not attached to anything like rack_1"."""
     args: list[str | Ref] = []
-    for entity in entities_of(fact):
+    place, holds = role(fact, generalisation.focus)[1], False
+    for at, entity in enumerate(entities_of(fact)):
         filler, count = entity.commonest(without=instance)
-        always = count == generalisation.count(fact, without=instance)
-        args.append(term(filler) if always else say("something like {:instance}", filler))
-    return phrase(fact.predicate, args, role(fact, generalisation.focus)[1])
+        if count == generalisation.count(fact, without=instance):
+            args.append(term(filler))
+        else:
+            holds |= at == 0 != place
+            args.append(say("{} like {:instance}", "anything" if at else "Nothing", filler))
+    return statement(fact.predicate, args, place, holds)
 
 
 def _in_common(
     usual: Expression, own: list[Fact], generalisation: Generalisation, instance: str, players: int
 ) -> str:
-    """Members "do" the same only where they have the same arguments. Otherwise they "have one"."""
+    """It is "like" the members only where they have the same arguments. Otherwise it has "such a fact"."""
     size, alike = generalisation.size(without=instance), True
     for entity in entities_of(usual):
         if entity is not generalisation.focus:
             filler, count = entity.commonest(without=instance)
             shared = any(filler in fact.args for fact in own)
             if not shared and count >= max(2, 0.7 * generalisation.count(usual, without=instance)):
-                return say("{}, but {} of them with {:instance}", _share(players, size, _HAVE), count, filler)
+                return say(", where {} have {:instance}", _share(count, size), filler)
             alike = alike and shared and count == players
-    return f"as {_share(players, size)}" if alike else _share(players, size, _HAVE)
+    such = f", and {_share(players, size)} {'has' if players == 1 else 'have'} such a fact"
+    return f", like {_share(players, size)}" if alike else such
 
 
-def _share(count: int, size: int, verb: tuple[str, str] = ("does", "do")) -> str:
-    singular, plural = verb
-    if size == 1:
-        return f"the one member {singular}" if count else "the one member does not"
-    if count == 0:
-        return f"none of the {size} {singular}"
-    if count == size:
-        return f"both {plural}" if size == 2 else f"all {size} {plural}"
-    return f"{count} of {size} {singular if count == 1 else plural}"
+def _share(count: int, size: int) -> str:
+    if count < size:
+        return f"{count} of the {size} members"
+    return "the one member" if size == 1 else "both members" if size == 2 else f"all {size} members"
 
 
 def few(lines: Sequence[str]) -> tuple[str, ...]:

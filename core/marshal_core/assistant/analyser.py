@@ -31,7 +31,7 @@ from marshal_core.assistant.slip_watcher import SlipWatcher
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.curation.constraints import respecting
-from marshal_core.curation.review import by_urgency
+from marshal_core.curation.review import by_worth
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
@@ -188,7 +188,7 @@ class Analyser:
             self._reply(self._ready.suggest(self._ontology, question.name, question.facts))
 
     def _publish(self) -> None:
-        findings = by_urgency(chain(*self._findings.values(), self._slips.findings()))
+        findings = by_worth(self._ontology, chain(*self._findings.values(), self._slips.findings()))
         self._reply(Findings(self._revision, tuple(findings), self._is_current() and self._slips.is_current))
 
     def _report_slips(self, news: Progress | Trouble) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,12 +18,13 @@ from marshal_core.curation.findings import Reporter
 from marshal_core.curation.insights import insights
 from marshal_core.curation.paper.curator import PaperCurator
 from marshal_core.curation.placing.advice import CategoryAdviser
-from marshal_core.curation.review import by_urgency, regrouped
+from marshal_core.curation.review import by_worth, regrouped
 from marshal_core.curation.supercategories import grouping as supercategories
 from marshal_core.model.advice import (
     Anomaly,
     Insights,
     Method,
+    NewCategory,
     Placement,
     Proposal,
     Settings,
@@ -31,7 +32,7 @@ from marshal_core.model.advice import (
     Suggestion,
 )
 from marshal_core.model.facts import Fact
-from marshal_core.model.findings import Finding
+from marshal_core.model.findings import GUESS, Finding
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
 from marshal_core.text.name_vectors import NameVectors
@@ -59,8 +60,10 @@ class Analysis:
         self._built: EvidenceCurator | PaperCurator | None = None
 
     def findings(self) -> list[Finding]:
-        """All findings, the faint and the decided too, most urgent first."""
-        return by_urgency(finding for stage in (*STAGES, SLIPS) for finding in stage.findings(self))
+        """All findings, the faint and the decided too, the worthiest first."""
+        return by_worth(
+            self.ontology, (finding for stage in (*STAGES, SLIPS) for finding in stage.findings(self))
+        )
 
     def first_look(self) -> Iterator[tuple[AnalysisStage, list[Finding]]]:
         """The findings that need no compiled kernel, by stage. The method must be one of the vectors."""
@@ -85,6 +88,20 @@ class Analysis:
         """Categories for every instance that has none."""
         unfiled = sorted(name for name, own in self.ontology.instances.items() if not own)
         return [without_deprecated(self.ontology, found) for found in self._curator.classify(unfiled)]
+
+    def first_categories(self) -> list[NewCategory]:
+        """New categories for the instances that have none, and fit none."""
+        return self._first_categories(self.classify())
+
+    def _first_categories(self, suggestions: Sequence[Suggestion]) -> list[NewCategory]:
+        from marshal_core.curation.starting.categories import (
+            first_categories,  # scipy's clustering is slow to import
+        )
+
+        names = [
+            each.instance for each in suggestions if each.novelty >= GUESS or not self.ontology.categories
+        ]
+        return first_categories(self._instances, names, self.vectors) if names[1:] else []
 
     def placements(self) -> list[Placement]:
         """Parents for every category that has neither a parent nor a child."""
@@ -174,8 +191,12 @@ class Analysis:
         anomalies = list(regrouped(self.ontology, self._anomalies()))
         suggestions = self._curator.classify([anomaly.instances[0] for anomaly in anomalies])
         yield from map(reporter.miscategorised, anomalies, suggestions)
+        unfiled = self.classify()
+        new = {each.name: each for each in self._first_categories(unfiled)}
+        yield from (reporter.new_category(each, new) for each in new.values() if each.instances)
+        taken = {name for each in new.values() for name in each.instances}
         if self.ontology.categories:
-            yield from map(reporter.uncategorised, self.classify())
+            yield from (reporter.uncategorised(each) for each in unfiled if each.instance not in taken)
 
     def _proposal_findings(self) -> Iterator[Finding]:
         return map(Reporter(self.ontology).supercategory, self.proposals())

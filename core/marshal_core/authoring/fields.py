@@ -43,6 +43,13 @@ def name_from_text(kind: Kind, text: str) -> tuple[str, list[Change]]:
     return name, [] if name == text else [SetNote(Ref(kind, name), Note(label=text))]
 
 
+def terms_in(text: str) -> list[str]:
+    """The terms of a pasted list, one a line, without bullets, numbering, further cells or repeats."""
+    lines = (line.strip().partition("\t")[0] for line in text.removeprefix("\ufeff").splitlines())
+    terms = (" ".join(re.sub(r"^([-*•]|\d+[.)])\s+", "", line).split()) for line in lines)
+    return [*{term.casefold(): term for term in terms if term}.values()]
+
+
 def rename_changes(ontology: Ontology, ref: Ref, text: str, *, keep_name: bool = False) -> list[Change]:
     """The changes that give something the typed name.
 

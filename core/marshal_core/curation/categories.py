@@ -32,6 +32,16 @@ def concerning(ontology: Ontology) -> Collection[str]:
     return reach(filed, ontology.categories) & ontology.categories.keys()
 
 
+def general_one(ontology: Ontology, names: Collection[str]) -> str | None:
+    """The one of some categories whose label all the others' are variants of, if there is one."""
+    labels = {name: category_label(ontology, name) for name in names}
+    head = min(names, key=lambda name: len(content_words(labels[name])))
+    fits = (
+        is_variant(labels[n], labels[head]) and n not in ontology.supers(head) for n in names if n != head
+    )
+    return head if all(fits) else None
+
+
 def is_variant(label: str, of: str) -> bool:
     """Whether a label is another with more before it, or with a code or an aside after it."""
     longer, shorter = content_words(label), content_words(of)

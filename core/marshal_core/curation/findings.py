@@ -2,18 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from itertools import chain, islice
+
+from msgspec import structs
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
-from marshal_core.model.advice import Anomaly, Proposal, Scored, Suggestion
-from marshal_core.model.changes import AddSupercategory, MoveCategory, Recategorise, nearest_shared
+from marshal_core.curation.categories import general_one
+from marshal_core.curation.evidence.meanings import label_words
+from marshal_core.model.advice import Anomaly, NewCategory, Proposal, Scored, Suggestion
+from marshal_core.model.changes import (
+    AddCategory,
+    AddSupercategory,
+    MoveCategory,
+    Recategorise,
+    SetNote,
+    nearest_shared,
+)
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import GUESS, Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.messages import Message, counted, first_of, names_of, say
-from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.messages import Message, first_of, names_of, say
+from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Note
+from marshal_core.model.renaming import Merge
+from marshal_core.text.grammar import capitalised
+from marshal_core.text.noun_phrases import HeadNouns
 
 _SAMPLE = 24
 
@@ -24,6 +40,12 @@ class Reporter:
     def __init__(self, ontology: Ontology, comparing: bool = True) -> None:
         self._ontology, self._comparing = ontology, comparing
         self._generalisation = cache(self._generalise)
+
+    @cached_property
+    def _heads(self) -> HeadNouns:
+        return HeadNouns(
+            label_words(self._ontology, Ref(Kind.INSTANCE, n)) for n in islice(self._ontology.instances, 5000)
+        )
 
     def miscategorised(self, anomaly: Anomaly, suggestion: Suggestion) -> Finding:
         """The finding that some instances do not belong where they are. `suggestion` is for one of them."""
@@ -73,7 +95,14 @@ class Reporter:
             for o in options
         )
         message, evidence = say("{:instance} has no category.", name), list[Evidence]()
-        if suggestion.categories:
+        label = own_category(self._ontology, name, self._heads)
+        own = _creation(self._ontology, "None of these: create a category for it", label, (name,))
+        fixes = [*filings, structs.replace(own, confidence=suggestion.novelty)]
+        if suggestion.novelty >= GUESS:
+            message += " It fits none of the categories, and may need a new one."
+            fixes.insert(0, structs.replace(fixes.pop(), confidence=min(suggestion.novelty, GUESS - 0.01)))
+            evidence += [self._against(name, o.name, ", the nearest", suggestion.reason) for o in options[:1]]
+        elif suggestion.categories:
             best = suggestion.categories[0]
             if suggestion.safer:
                 message += say(" {}", suggestion.reason)
@@ -86,43 +115,78 @@ class Reporter:
             evidence.append(self._against(name, best.name, "", "" if suggestion.safer else suggestion.reason))
             evidence += [self._against(name, o.name) for o in suggestion.categories[1:2] if o.score > 0.15]
         subjects = (Ref(Kind.INSTANCE, name),)
-        return Finding(FindingKind.UNCATEGORISED, subjects, 1.0, message, tuple(evidence), tuple(filings))
+        return Finding(FindingKind.UNCATEGORISED, subjects, 1.0, message, tuple(evidence), tuple(fixes))
+
+    def new_category(self, new: NewCategory, others: Mapping[str, NewCategory]) -> Finding:
+        """The finding that some instances with no category make one. `others` has any new parents."""
+        above: list[NewCategory] = [new]
+        while above[0].parent:
+            above.insert(0, others[above[0].parent])
+        made = (_made(each.name, each.label, (each.parent,) if each.parent else ()) for each in above)
+        filings = (Recategorise(name, (), (new.name,)) for name in new.instances)
+        place = f" under “{above[-2].label}”" if new.parent else ""
+        creation = Resolution(
+            Message(f"Create “{new.label}”{place}"), (*chain.from_iterable(made), *filings), new.confidence
+        )
+        message = say(
+            "{} seem to be of one kind, which has no category.", names_of(Kind.INSTANCE, new.instances)
+        )
+        subjects = tuple(Ref(Kind.INSTANCE, name) for name in new.instances)
+        evidence = Evidence("Why these", remarks=(new.reason, *([f"It goes{place}."] if place else [])))
+        return Finding(
+            FindingKind.NEW_CATEGORY, subjects, max(new.confidence, GUESS), message, (evidence,), (creation,)
+        )
 
     def supercategory(self, proposal: Proposal) -> Finding:
         """The finding that some categories could be grouped."""
-        name, members = proposal.name, proposal.members
-        above = nearest_shared(self._ontology, members)
+        ontology, name, members = self._ontology, proposal.name, proposal.members
+        above, title = nearest_shared(ontology, members), proposal.label or proposal.name
         rest = say("the rest of {}", _categories(above)) if above else "the other top categories"
-        message = say(
-            "{} are more like one another than like {}. Group them as {}?", _categories(members), rest, name
-        )
-        sizes = (
-            say("{:category}: {}", member, counted(len(self._ontology.extension(member)), "instance"))
-            for member in members
-        )
+        labelling = [SetNote(Ref(Kind.CATEGORY, name), Note(proposal.label))] if proposal.label else []
         creation = Resolution(
-            Message("Create ", name), (AddSupercategory(name, members),), proposal.confidence
-        )
-        evidence = Evidence("What they share", corresponds=proposal.shared, remarks=tuple(sizes))
-        return Finding(
-            FindingKind.SUPERCATEGORY,
-            tuple(Ref(Kind.CATEGORY, member) for member in members),
+            Message(f"Create “{title}” over them"),
+            (AddSupercategory(name, members), *labelling),
             proposal.confidence,
-            message,
-            (evidence,),
-            (creation, *self._adoptions(members, above)),
         )
-
-    def _adoptions(self, members: tuple[str, ...], above: tuple[str, ...]) -> Iterator[Resolution]:
-        """Where one member's name is part of all the others', it may be their supercategory already."""
-        ontology, head = self._ontology, min(members, key=lambda member: len(words(member)))
-        rest = [member for member in members if member != head]
-        if all({*words(head)} < {*words(other)} and other not in ontology.supers(head) for other in rest):
+        message = say(
+            "{} are more like one another than like {}. Group them as “{}”?",
+            _categories(members),
+            rest,
+            title,
+        )
+        fixes = [creation]
+        if head := general_one(ontology, members):
+            others = [member for member in members if member != head]
             moves = (
-                MoveCategory(other, tuple(p for p in ontology.categories[other] if p in above), (head,))
-                for other in rest
+                MoveCategory(o, tuple(p for p in ontology.categories[o] if p in above), (head,))
+                for o in others
             )
-            yield Resolution(say("Put {} under {:category}", _categories(rest), head), tuple(moves))
+            label = say("Put {} under {:category}", _categories(others), head)
+            fixes = [
+                Resolution(label, tuple(moves), proposal.confidence),
+                structs.replace(creation, confidence=0),
+            ]
+            be = "seem to be kinds" if others[1:] else "seems to be a kind"
+            message = say("{} {} of {:category}, and not beside it.", _categories(others), be, head)
+        if len(members) == 2:
+            kept, gone = sorted(
+                members, key=lambda member: (member != head, -len(ontology.extension(member)))
+            )
+            fixes.append(
+                Resolution(
+                    say("Merge {:category} into {:category}", gone, kept),
+                    (Merge(Kind.CATEGORY, gone, kept),),
+                    0,
+                )
+            )
+        evidence = Evidence(
+            "What they share",
+            remarks=tuple(line + "." for line in proposal.shared) or ("Their members are described alike.",),
+        )
+        subjects = tuple(Ref(Kind.CATEGORY, member) for member in members)
+        return Finding(
+            FindingKind.SUPERCATEGORY, subjects, proposal.confidence, message, (evidence,), tuple(fixes)
+        )
 
     def _against(
         self,
@@ -153,6 +217,27 @@ class Reporter:
     def _generalise(self, category: str, without: tuple[str, ...]) -> Generalisation:
         members = self._ontology.members(category) or self._ontology.extension(category)
         return generalise(self._ontology, set(members).difference(without), _SAMPLE)
+
+
+def own_category(ontology: Ontology, instance: str, heads: HeadNouns) -> str:
+    """Words for a category of which an instance is the first: "oscilloscope" for "Rigol oscilloscope 2"."""
+    head = heads(label_words(ontology, Ref(Kind.INSTANCE, instance))) or "new category"
+    return (
+        capitalised(head)
+        if 2 * sum(name[:1].isupper() for name in ontology.categories) > len(ontology.categories)
+        else head
+    )
+
+
+def _made(name: str, label: str, parents: tuple[str, ...] = ()) -> list[Change]:
+    labelling = [SetNote(Ref(Kind.CATEGORY, name), Note(label))] if label != name else []
+    return [AddCategory(name, parents), *labelling]
+
+
+def _creation(ontology: Ontology, offer: str, label: str, instances: Sequence[str]) -> Resolution:
+    name = unused(legal_name(label), {known.lower() for known in ontology.categories})
+    filings = (Recategorise(instance, (), (name,)) for instance in instances)
+    return Resolution(Message(offer), (*_made(name, label if name == legal_name(label) else name), *filings))
 
 
 def _options(suggestion: Suggestion) -> list[Scored]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from msgspec import structs
 
 from marshal_core.model.advice import Anomaly, Settings
-from marshal_core.model.changes import AddFact, Recategorise
+from marshal_core.model.changes import AddCategory, AddFact, Recategorise
 from marshal_core.model.decisions import Decide, standing_decision
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.errors import ChangeError
@@ -19,6 +20,25 @@ from marshal_core.model.records import Decision, Matter, Stamp, Verdict
 from marshal_core.preferences.memory import Prefer, chosen
 
 REWRITING = (FindingKind.SLIP, FindingKind.COPIES)
+# A fault in the logic is surely one. The shape of a hierarchy is also a matter of taste.
+_WORTH = dict.fromkeys(FindingKind, 0.9) | {
+    FindingKind.APPROVAL: 2,
+    FindingKind.INCONSISTENT: 1.2,
+    FindingKind.DEPRECATED: 1,
+    FindingKind.MISCATEGORISED: 1,
+    FindingKind.DRIFT: 1,
+    FindingKind.MISPLACED: 0.8,
+    FindingKind.LABEL: 0.8,
+    FindingKind.SUPERCATEGORY: 0.7,
+    FindingKind.COPIES: 0.7,
+    FindingKind.INCOMPLETE: 0.6,
+    FindingKind.CONSTRAINT: 0.6,
+    FindingKind.SPLIT: 0.5,
+}
+# Findings of these kinds on the same terms have one cause.
+_SAME_CAUSE = {FindingKind.DUPLICATE, FindingKind.LABEL, FindingKind.SUPERCATEGORY}
+# An instance in the wrong category lacks that category's facts.
+_OF_MISFILING = (FindingKind.INCOMPLETE,)
 _MOST_REMEMBERED = 8  # of a group's instances, whose preferences would otherwise crowd out all others
 
 
@@ -27,15 +47,38 @@ def shown(ontology: Ontology, findings: Iterable[Finding], settings: Settings) -
     return [f for f in findings if f.confidence >= 1 - settings.sensitivity and not _dismissed(ontology, f)]
 
 
-def by_urgency(findings: Iterable[Finding]) -> list[Finding]:
-    """The findings kind by kind, the surest first."""
-    ranks = {kind: rank for rank, kind in enumerate(FindingKind)}
+def worth(finding: Finding) -> float:
+    """What a look at a finding is likely to be worth: more if it is sure, has a sure fix, or settles many."""
+    fix = finding.resolutions[0].confidence if finding.resolutions else None
+    ease = 1 if fix is None else 0.8 if not fix else 0.6 + 0.4 * fix
+    sureness = (fix or 0.3) if finding.kind is FindingKind.UNCATEGORISED else finding.confidence * ease
+    reach = 1 + 0.1 * math.log(min(len(finding.subjects), 100)) * (finding.subject.kind is Kind.INSTANCE)
+    return _WORTH[finding.kind] * sureness * reach
 
-    def key(finding: Finding) -> tuple[object, ...]:
-        best = finding.resolutions[0].confidence if finding.resolutions else None
-        return ranks[finding.kind], -finding.confidence, -(best or 0), finding.topic
 
-    return sorted(findings, key=key)
+def by_worth(ontology: Ontology, findings: Iterable[Finding]) -> list[Finding]:
+    """The findings, the worthiest first, less those that go with the fix of an open and worthier one."""
+    listed: list[Finding] = []
+    causes: set[Hashable] = set()
+    ranked = sorted(findings, key=lambda finding: (-worth(finding), finding.topic))
+    sure = [
+        f for f in ranked if f.confidence >= GUESS and f.kind in _SAME_CAUSE | {FindingKind.MISCATEGORISED}
+    ]
+    standing = {f.topic for f in sure if ontology.decisions and standing_decision(ontology, f.topic)}
+    moving = {
+        s
+        for f in sure
+        if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing
+        for s in f.subjects
+    }
+    for finding in ranked:
+        cause = frozenset(finding.subjects) if finding.kind in _SAME_CAUSE and finding.subjects[1:] else None
+        follows = finding.kind in _OF_MISFILING and finding.subject in moving
+        if not (follows or cause in causes):
+            listed.append(finding)
+            if cause and finding.confidence >= GUESS and finding.topic not in standing:
+                causes.add(cause)
+    return listed
 
 
 def acceptable(
@@ -54,6 +97,7 @@ def acceptable(
                 raise ChangeError("Marshal has no fix to offer. Mend it by hand, or dismiss it.")
             if len(choices) > 1 and resolution.confidence is not None and resolution.confidence < GUESS:
                 raise ChangeError("Its fix is only a guess, so it needs a look of its own.")
+            resolution = _less_what_is_made(overlay, resolution)
             if len(choices) > 1 and finding.kind is FindingKind.DRIFT:
                 raise ChangeError("It changes an action's rules, so it needs a look of its own.")
             if len(choices) > 1 and finding.kind in REWRITING:
@@ -65,6 +109,14 @@ def acceptable(
     return fitting, skipped
 
 
+def _less_what_is_made(ontology: Ontology, resolution: Resolution) -> Resolution:
+    """Several new categories may each bring the same new parent."""
+    made = [change for change in resolution.changes if isinstance(change, AddCategory)][:-1]
+    done = {Ref(Kind.CATEGORY, change.name) for change in made if change.name in ontology.categories}
+    left = (c for c in resolution.changes if not (c in made and (Kind.CATEGORY, c.name) in done))
+    return structs.replace(resolution, changes=tuple(left)) if done else resolution
+
+
 def acceptance_changes(
     choices: Sequence[tuple[Finding, Resolution]], decision: Decision, stamp: Stamp
 ) -> list[Change]:
@@ -72,7 +124,10 @@ def acceptance_changes(
     return [
         *(change for _, resolution in choices for change in resolution.changes),
         *(preference for choice in choices for preference in implied_preferences(*choice, stamp)),
-        *(Decide(finding.topic, decision) for finding, _ in choices),
+        *(
+            Decide(f.topic, structs.replace(decision, summary=f"{f.message} → {fix.label}"))
+            for f, fix in choices
+        ),
     ]
 
 

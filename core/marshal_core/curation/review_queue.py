@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 
 from marshal_core.curation.review import FILING
 from marshal_core.model.advice import Settings
 from marshal_core.model.decisions import canonical, standing_decision
 from marshal_core.model.edits import Edit, Table, touched
-from marshal_core.model.findings import Finding
+from marshal_core.model.findings import Finding, FindingKind
+from marshal_core.model.messages import Message
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Topic, Verdict
@@ -25,6 +26,9 @@ class ReviewStatus(StrEnum):
     MINE = "Waiting for me"  # drafts and threads, which are not the analyser's findings
 
 
+_KINDS = {kind.value for kind in FindingKind}
+
+
 class ReviewQueue:
     """The findings by status. Decisions count at once, without waiting for the analyser to hear of them."""
 
@@ -33,6 +37,7 @@ class ReviewQueue:
         self.findings: dict[Topic, Finding] = {}
         self.topics: dict[ReviewStatus, list[Topic]] = {status: [] for status in ReviewStatus}
         self.about: dict[Ref, list[Topic]] = {}  # the open ones, by their main subject, or each of a group
+        self.past: dict[Topic, Finding] = {}  # the accepted ones, which are listed with the decided
         # Each with its place in the list.
         self._accepted: dict[Topic, tuple[int, Finding]] = {}
         self._restored: dict[Topic, tuple[int, Finding]] = {}
@@ -80,6 +85,23 @@ class ReviewQueue:
                 opened.append(topic)
                 for each in topic.subjects if topic.kind in FILING else [subject]:
                     self.about.setdefault(each, []).append(topic)
+        self.past = {finding.topic: finding for finding in self._accepted_findings()}
+        self.topics[ReviewStatus.DECIDED] += self.past
+
+    def _accepted_findings(self) -> Iterator[Finding]:
+        """What is left of the findings that were accepted, and so are found no more. The latest first."""
+        listed = (
+            {canonical(topic) for topic in self.topics[ReviewStatus.DECIDED]}
+            if self.ontology.decisions
+            else ()
+        )
+        accepted = [
+            (t, made) for t, made in self.ontology.decisions.items() if made.verdict is Verdict.ACCEPTED
+        ]
+        for topic, made in sorted(accepted, key=lambda row: row[1].when, reverse=True):
+            if topic.kind in _KINDS and topic.subjects and topic not in listed:
+                message = Message(made.summary or "The fix that was accepted is not recorded.")
+                yield Finding(FindingKind(topic.kind), topic.subjects, 1, message, key=topic.key)
 
     def decision(self, topic: Topic) -> Decision | None:
         """What is found after a fix is another fault. Only the curator's choice of category is final."""

@@ -54,6 +54,7 @@ class Suggestion(Struct, frozen=True):
     similar: tuple[Scored, ...] = ()
     reason: str = ""
     others: tuple[Scored, ...] = ()  # the runners-up, too unlikely to show
+    novelty: float = 0  # the chance that it needs a category which there is not
 
 
 class TermText(NamedTuple):
@@ -82,6 +83,18 @@ class Proposal(Struct, frozen=True):
     members: tuple[str, ...]
     confidence: float
     shared: tuple[str, ...] = ()
+    label: str = ""
+
+
+class NewCategory(Struct, frozen=True):
+    """A category for instances that have none, with its direct members. `parent` is another new one."""
+
+    name: str
+    label: str
+    instances: tuple[str, ...]
+    confidence: float
+    reason: str
+    parent: str | None = None
 
 
 class Anomaly(Struct, frozen=True):

@@ -81,7 +81,8 @@ class Verdict(StrEnum):
 class Decision(Struct, frozen=True, omit_defaults=True):
     """A verdict, with who gave it and why.
 
-    `when` is in ISO 8601. `fingerprint` digests the subjects' facts as they were then.
+    `when` is in ISO 8601. `fingerprint` digests the subjects' facts as they were then. `summary` says what
+    was accepted, since that finding is then gone.
     """
 
     verdict: Verdict
@@ -89,6 +90,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     when: str
     reason: str = ""
     fingerprint: str = ""
+    summary: str = ""
 
 
 class Editing(StrEnum):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from marshal_core.model.names import words
@@ -34,6 +36,26 @@ def nouns(label: str) -> tuple[str, ...]:
             found = found[place + 1 :] + found[:place]
             break
     return tuple(map(singular, found))
+
+
+class HeadNouns:
+    """Finds the word of a name that says what kind of thing it is: the one that most often ends other names.
+
+    A maker comes before it, and a model or a remark may come after.
+    """
+
+    def __init__(self, names: Iterable[Sequence[str]]) -> None:
+        plain = [self._nouns(name) for name in {*map(tuple, names)}]
+        self._uses = Counter(word for name in plain for word in set(name))
+        self._ends = Counter(name[-1] for name in plain if name)
+
+    def __call__(self, name: Sequence[str]) -> str:
+        return max(
+            reversed(self._nouns(name)), key=lambda w: self._ends[w] ** 2 / (self._uses[w] + 1), default=""
+        )
+
+    def _nouns(self, name: Sequence[str]) -> list[str]:
+        return [word for word in nouns(" ".join(name)) if len(word) > 2]
 
 
 @lru_cache(maxsize=1 << 16)

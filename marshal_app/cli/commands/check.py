@@ -106,7 +106,10 @@ def _row(finding: Finding) -> dict[str, object]:
 
 
 def _group(finding: Finding) -> dict[str, object]:
-    return {"instances": [subject.name for subject in finding.subjects]} if finding.kind in FILING else {}
+    if finding.kind is FindingKind.MISPLACED:
+        return {"category": finding.subject.name}
+    is_filing = finding.kind in (*FILING, FindingKind.NEW_CATEGORY)
+    return {"instances": [subject.name for subject in finding.subjects]} if is_filing else {}
 
 
 def _slip(finding: Finding) -> dict[str, object]:

@@ -10,7 +10,7 @@ from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
-from marshal_core.analogy.explain import few, phrase, usual_roles
+from marshal_core.analogy.explain import few, statement, usual_roles
 from marshal_core.analogy.sage import SAMPLE, Role
 from marshal_core.curation.usage import atom_uses, disjoint, facts_by_predicate
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
@@ -20,6 +20,7 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 from marshal_core.text.lookalikes import NameLikeness, Resemblance, lookalikes, numbered_alike
+from marshal_core.text.name_vectors import definition_of
 
 _SERIES = 3  # this many pairs that differ only in their numbers are one fault
 _SIZE = re.compile(r"#0+(?!\d)|\d*\.?\d+")
@@ -98,7 +99,7 @@ class _Claim(NamedTuple):
         return Fact(predicate, (*self.others[:place], name, *self.others[place:]))
 
     def __str__(self) -> str:
-        return phrase(self.role[0], [*map(term, self.of("").args)], self.role[1])
+        return statement(self.role[0], [*map(term, self.of("").args)], self.role[1])
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
@@ -249,6 +250,23 @@ _FEWEST_SHARED = 5
 def duplicate_categories(ontology: Ontology) -> Iterator[Finding]:
     """Findings for categories with like names or the same instances."""
     return _merge_findings(Kind.CATEGORY, _duplicate_categories(ontology))
+
+
+def same_category(ontology: Ontology, one: str, other: str, confidence: float, reason: str) -> Finding:
+    """The finding that two categories are one, for a reason that was found elsewhere."""
+    uses = {name: len(ontology.extension(name)) + len(ontology.children(name)) for name in (one, other)}
+    gone, kept = _gone_and_kept(Kind.CATEGORY, uses, None)
+    remarks = (
+        say(
+            "{} is under {}. {}",
+            ref,
+            names_of(Kind.CATEGORY, ontology.categories[ref.name]) or "nothing",
+            definition_of(ontology, ref) or "It has no definition.",
+        )
+        for ref in (gone, kept)
+    )
+    evidence = Evidence(say("{} against {}", gone, kept), remarks=tuple(remarks))
+    return _finding(Kind.CATEGORY, [_DuplicatePair(gone, kept, confidence, reason, evidence)])
 
 
 def duplicate_predicates(ontology: Ontology) -> Iterator[Finding]:

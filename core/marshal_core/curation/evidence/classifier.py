@@ -19,6 +19,7 @@ from marshal_core.curation.evidence.features import Features, Mapper, Measuremen
 from marshal_core.curation.evidence.index import Batch, EvidenceIndex
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.meanings import Meanings
+from marshal_core.curation.evidence.novelty import NoveltyModel, learn_novelty
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
@@ -115,6 +116,7 @@ class Judgement(NamedTuple):
     misfiled: Floats  # the probability that the category it has is a mistake
     similar: Ints
     similarities: Floats
+    fit: Floats  # of each candidate, for the NoveltyModel
 
 
 class _MeasuredBatch(NamedTuple):
@@ -168,6 +170,7 @@ class Classifier:
         )
         order = np.argsort(np.concatenate([taught, rest]))
         self.judgement = Judgement(*(np.concatenate(parts)[order] for parts in zip(*judged, strict=True)))
+        self.novelty = self._learn_novelty(taught)
 
     def judge(
         self,
@@ -195,6 +198,17 @@ class Classifier:
 
         blocks = self._each(judged, _blocks(ints(range(len(rows)))), 0.9)
         return Judgement(*map(np.concatenate, zip(*blocks, strict=True)))
+
+    def _learn_novelty(self, rows: Ints) -> NoveltyModel:
+        filed, fit = self.judgement.filed[rows], self.judgement.fit[rows]
+        homes = self.judgement.categories[rows, filed.argmax(axis=1)]
+        # One that is the only member of its category is judged as the first of its kind already.
+        useful = np.flatnonzero(
+            filed.any(axis=1) & ~filed.all(axis=1) & (self.index.lattice.sizes[homes] > 1)
+        )
+        return learn_novelty(
+            fit[useful, filed.argmax(axis=1)[useful]], fit[useful, filed.argmin(axis=1)[useful]]
+        )
 
     def _learn_nearness(self, batches: Sequence[Batch]) -> ChoiceModel:
         """Neighbourhood components analysis: weigh the views so that the nearest share a category."""
@@ -254,7 +268,7 @@ class Classifier:
         )
 
     def _judge(self, case: _MeasuredBatch, selves: Ints) -> Judgement:
-        shortlist, features, _, hinted, grounded = case.measured
+        shortlist, features, _, hinted, grounded, fit = case.measured
         categories, filed, multiplicity = shortlist.categories, shortlist.filed, shortlist.multiplicity
         folds = np.where(selves >= 0, self._folds[selves], -1)
         learned = np.zeros_like(multiplicity)
@@ -289,6 +303,7 @@ class Classifier:
             floats(misfiled),
             case.similar,
             case.similarities,
+            np.take_along_axis(fit, order[:, :, None], axis=1),
         )
 
     def _each(self, work: Callable[[T], R], items: Iterable[T], done: float) -> list[R]:

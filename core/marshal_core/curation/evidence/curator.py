@@ -11,6 +11,7 @@ from marshal_core.curation.evidence.meanings import Meanings
 from marshal_core.curation.evidence.traits import EvidenceSource
 from marshal_core.model.advice import Anomaly, Scored, Suggestion
 from marshal_core.model.facts import Fact
+from marshal_core.model.findings import GUESS
 from marshal_core.model.messages import Message, counted, first_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
@@ -73,7 +74,9 @@ class EvidenceCurator:
 
     def _suggestion(self, ontology: Ontology, name: str, judgement: Judgement, row: int) -> Suggestion:
         instances = self._instances
-        chances = zip(judgement.categories[row].tolist(), judgement.probabilities[row].tolist(), strict=True)
+        novelty = self._novelty(ontology, name, judgement, row)
+        scaled = judgement.probabilities[row] * (1 - novelty)
+        chances = zip(judgement.categories[row].tolist(), scaled.tolist(), strict=True)
         ranked = [Scored(instances.lattice.names[category], round(chance, 3)) for category, chance in chances]
         ranked = [option for option in ranked if option.name in ontology.categories]
         near = zip(judgement.similar[row].tolist(), judgement.similarities[row].tolist(), strict=True)
@@ -89,8 +92,21 @@ class EvidenceCurator:
             reason = Message(
                 f"You chose this for {counted(times, 'similar item')}.", " " if reason else "", reason
             )
+        if novelty >= GUESS:
+            reason = "It is less like any category than that category's own members are."
         first, others = tuple(ranked[:SUGGESTED]), tuple(ranked[SUGGESTED:])
-        return Suggestion(name, first, safer, tuple(similar), reason, others)
+        return Suggestion(name, first, safer, tuple(similar), reason, others, round(novelty, 3))
+
+    def _novelty(self, ontology: Ontology, name: str, judgement: Judgement, row: int) -> float:
+        """A filed instance is not new, nor is one that seems to be the first of an empty category."""
+        is_empty = not self._instances.lattice.sizes[judgement.categories[row, 0]]
+        if (
+            self._classifier is None
+            or ontology.instances.get(name)
+            or (is_empty and judgement.probabilities[row, 0] >= GUESS)
+        ):
+            return 0
+        return min(float(self._classifier.novelty.chance(judgement.fit[row, :3]).min()), 0.97)
 
 
 def safer_category(ontology: Ontology, ranked: Sequence[Scored]) -> Scored | None:

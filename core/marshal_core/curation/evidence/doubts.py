@@ -51,10 +51,12 @@ def doubts(classifier: Classifier) -> list[Doubt]:
     for group in sorted(_groups(classifier), key=lambda group: -group.confidence):
         # Those that were left behind look misfiled in turn, and a faint group must not hide a sure flag.
         alone = judgement.misfiled[list(group.rows)].max()
-        if (group.rival, group.home) not in found and taken.isdisjoint(group.rows):
-            if group.confidence >= LIKELY or (group.confidence >= FAINTEST_FLAG and alone < group.confidence):
-                found[group.home, group.rival] = group
-                taken.update(group.rows)
+        telling = group.confidence >= LIKELY or (
+            group.confidence >= FAINTEST_FLAG and alone < group.confidence
+        )
+        if telling and (group.rival, group.home) not in found and taken.isdisjoint(group.rows):
+            found[group.home, group.rival] = group
+            taken.update(group.rows)
     leaving = Counter[int]()
     for group in found.values():
         leaving[group.home] += len(group.rows) * (group.confidence >= LIKELY)
@@ -68,10 +70,10 @@ def doubts(classifier: Classifier) -> list[Doubt]:
             # It is unlike its fellows because they are the strangers.
             single = single._replace(confidence=_alone(single.confidence, single.chance, LONE_MEMBER))
         leaving[single.home] += single.confidence >= LIKELY
-        group = found.get(move)
+        fellows = found.get(move)
         sure = min(single.confidence, single.chance) >= LIKELY
-        if sure and (group is None or group.confidence >= LIKELY):
-            found[move] = _joined(group, single) if group else single
+        if sure and (fellows is None or fellows.confidence >= LIKELY):
+            found[move] = _joined(fellows, single) if fellows else single
         elif single.confidence >= FAINTEST_FLAG:
             rest.append(single)
     return [*found.values(), *rest]
@@ -176,7 +178,7 @@ def _judged_without(
         whole = classifier.judge_without(ints([row for row, _ in pairs]), [gone for _, gone in pairs])
         start = 0
         for move, rows in samples.items():
-            yield move, ints(rows), Judgement(*(part[start : start + len(rows)] for part in whole))
+            yield move, ints(rows), Judgement._make(part[start : start + len(rows)] for part in whole)
             start += len(rows)
 
 

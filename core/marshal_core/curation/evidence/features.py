@@ -52,6 +52,7 @@ class Feature(NamedTuple):
     source: EvidenceSource | None
     start: float
     values: Floats
+    is_absolute: bool = False  # it would be the same with other candidates
 
 
 class Measurements(NamedTuple):
@@ -62,6 +63,7 @@ class Measurements(NamedTuple):
     start: Floats  # the features' weights before any example is seen
     hinted: Floats  # each candidate's score from its name and its definitions alone
     grounded: Mask  # whether anything speaks for the candidate
+    fit: Floats  # the features that say how well a candidate fits, whatever its rivals are
 
 
 class Features:
@@ -122,6 +124,7 @@ class Features:
             floats(np.repeat([feature.start for feature in kept], [block.shape[2] for block in blocks])),
             floats(sum(feature.start * feature.values for feature in matches)),
             batch.described[:, None] | named,
+            floats(np.stack([feature.values for feature in features if feature.is_absolute], axis=2)),
         )
 
     def _shortlist(self, batch: Batch, promise: Floats) -> Shortlist:
@@ -196,7 +199,7 @@ class Features:
         within = (homes[:, None, :] == shortlist.categories[:, :, None]) * (pull[:, None, :] + 1e-20)
         nearest, present = within.argmax(axis=2), within.any(axis=2)
         likeness = _at(batch.cosines.mean(axis=2), nearest) * present
-        yield Feature(EvidenceSource.NEAREST, 1, likeness)
+        yield Feature(EvidenceSource.NEAREST, 1, likeness, True)
         yield Feature(EvidenceSource.NEAREST, 0, empty * (1 - likeness.max(axis=1, keepdims=True)))
         mapped = np.zeros(present.shape, np.float32)
         mapped[present] = mapper(ints(present.nonzero()[0]), ints(_at(batch.neighbours, nearest)[present]))
@@ -223,12 +226,12 @@ class Features:
             label, naming, definition, votes, nearest, typical = (
                 _at(t, shortlist.categories) for t in reading
             )
-            yield Feature(source, 2, label)
+            yield Feature(source, 2, label, True)
             yield Feature(source, 0, label * empty)
             yield Feature(source, 0.3, np.log(naming + FLOOR))
             yield Feature(source, 0.5, definition)
             yield Feature(source, 0.1, np.log(votes + FLOOR))
-            yield Feature(source, 0.5, nearest)
+            yield Feature(source, 0.5, nearest, True)
             yield Feature(source, 2, typical)
 
     def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
@@ -236,7 +239,7 @@ class Features:
         for hint, start in _HINT_STARTS.items():
             yield Feature(None, start, _at(self._share(batch, hint, shared).toarray(), shortlist.categories))
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.HEAD_NOUN):
-            yield Feature(None, 1.5, self._covered(hint, shortlist, shared))
+            yield Feature(None, 1.5, self._covered(hint, shortlist, shared), hint is Hint.HEAD_NOUN)
 
     def _covered(self, hint: Hint, shortlist: Shortlist, shared: list[csr_array]) -> Floats:
         """How much of what the category expects the instance shows."""

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from marshal_core.analogy.sage import lot
-from marshal_core.curation.evidence.arrays import Floats, Ints, floats, ints
+from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
@@ -22,13 +22,20 @@ MOST_VOTERS = 6000
 VOTERS_ALIKE = 8  # of one category that have the same words
 VOTE_SHARPNESS = NAMING_SHARPNESS = 16
 SHRINKAGE = 1.0  # of the members' spread towards a sphere
-_HEXADECIMAL = re.compile(r"(?<![^\W_])(?=[a-f]*\d)[\da-f]{4,}(?![^\W_])", re.IGNORECASE)
+# A UUID, which a file may have put a letter before, or any other run of hexadecimal digits.
+_HEXADECIMAL = re.compile(
+    r"(?<![^\W_])(?:[a-z]?[\da-f]{8}(?:[-_][\da-f]{4,12})+|(?=[a-f]*\d)[\da-f]{4,})(?![^\W_])", re.IGNORECASE
+)
+
+
+def label_words(ontology: Ontology, ref: Ref) -> tuple[str, ...]:
+    """The words of a label, without its serial numbers and UUIDs."""
+    return tuple(word for word in words(_HEXADECIMAL.sub(" ", label_of(ontology, ref))) if not word.isdigit())
 
 
 def wording(ontology: Ontology, ref: Ref) -> str:
-    """The words of a label that can mean something. So serial numbers and UUIDs cost no encoding."""
-    found = words(_HEXADECIMAL.sub(" ", label_of(ontology, ref)))
-    return " ".join(word for word in found if len(word) > 2 and not word.isdigit())
+    """The words of a label that can mean something, and so are worth encoding."""
+    return " ".join(word for word in label_words(ontology, ref) if len(word) > 2)
 
 
 def texts_of(ontology: Ontology) -> set[str]:
@@ -102,7 +109,7 @@ class Meanings:
         distinct = vectors[firsts]
         label = distinct @ self._labels.T
         naming = np.exp(NAMING_SHARPNESS * (label - 1))
-        naming *= distinct.any(axis=1)[:, None] / naming.sum(axis=1, keepdims=True)
+        naming *= _worded(distinct)[:, None] / naming.sum(axis=1, keepdims=True)
         definition = distinct @ self._definitions.T
         votes, nearest = self._neighbours(distinct, ints(places), absent)
         typical = self._typical(self._whiten(distinct), ints(places), absent)
@@ -136,7 +143,7 @@ class Meanings:
         return _unit(labels + np.float32(DEFINITION_WEIGHT) * definitions)
 
     def _choose_voters(self, instances: InstanceTraits) -> Ints:
-        worded = self._vectors.any(axis=1)[self._phrases] & instances.categorised
+        worded = _worded(self._vectors)[self._phrases] & instances.categorised
         alike: dict[tuple[int, int], list[int]] = {}
         for row in np.flatnonzero(worded).tolist():
             alike.setdefault((self._phrases[row], self._homes[row]), []).append(row)
@@ -152,7 +159,7 @@ class Meanings:
         return floats(mean), floats(axes / np.sqrt(np.maximum(spread, 0) + SHRINKAGE * spread.mean() + 1))
 
     def _whiten(self, vectors: Floats) -> Floats:
-        return _unit((vectors - self._mean) @ self._whitening * vectors.any(axis=1)[:, None])
+        return _unit((vectors - self._mean) @ self._whitening * _worded(vectors)[:, None])
 
 
 def _texts(ontology: Ontology, ref: Ref) -> tuple[str, str]:
@@ -161,6 +168,10 @@ def _texts(ontology: Ontology, ref: Ref) -> tuple[str, str]:
 
 def _refs(kind: Kind, names: Iterable[str]) -> list[Ref]:
     return [Ref(kind, name) for name in names]
+
+
+def _worded(vectors: Floats) -> Mask:
+    return np.asarray(vectors.any(axis=1))
 
 
 def _unit(vectors: Floats) -> Floats:

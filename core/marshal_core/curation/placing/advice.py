@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 
 from msgspec import structs
 
 from marshal_core.curation.categories import category_label, category_text, concerning, is_variant
+from marshal_core.curation.checks.duplicates import same_category
+from marshal_core.curation.placing.features import NumberedHierarchy
 from marshal_core.curation.placing.placer import Doubt, Placer
-from marshal_core.curation.placing.synonyms import namesakes, synonym_findings
+from marshal_core.curation.placing.synonyms import SAME_LABEL, Synonyms
 from marshal_core.curation.placing.wording import genus
 from marshal_core.model.advice import Placement, Scored, TermText
 from marshal_core.model.changes import MoveCategory
-from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
+from marshal_core.model.findings import GUESS, Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import first_of, names_of, say
 from marshal_core.model.names import Kind, Ref
-from marshal_core.curation.placing.features import Taxonomy
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.name_vectors import NameVectors
 from marshal_core.text.noun_phrases import content_words, nouns
@@ -41,27 +41,35 @@ class CategoryAdviser:
         self.loose = [name for name, own in links.items() if not own and name not in inner]
         self._links = {name: own for name, own in links.items() if own or name in inner}
         self._concern = concerning(ontology)
+        self._current = list(links)
+        self._texts = {name: category_text(ontology, name) for name in links}
+        self._fitted: list[Placer | None] = []
+        self._finder: Synonyms | None = None
 
     def placements(self) -> list[Placement]:
         """Parents for each loose category."""
-        texts = [category_text(self._ontology, name) for name in self.loose]
-        return [
-            structs.replace(p, category=name) for name, p in zip(self.loose, self.place(texts), strict=True)
-        ]
+        return self.place_known(self.loose)
+
+    def place_known(self, names: Sequence[str]) -> list[Placement]:
+        placed = self.place([self._texts[name] for name in names])
+        return [structs.replace(each, category=name) for name, each in zip(names, placed, strict=True)]
 
     def place(self, texts: Sequence[TermText]) -> list[Placement]:
         """Parents for some new terms."""
-        if not texts or (placer := self._placer) is None:
-            return [Placement(text.label, ()) for text in texts]
+        if not texts:
+            return []
+        placer, names = self._placer, self._current
+        likely = (each for each in self._synonyms().of(texts) if each.confidence >= GUESS)
+        same = {each.asked: names[each.known] for each in sorted(likely, key=lambda each: each.confidence)}
         return [
             Placement(
                 text.label,
                 parents,
                 tuple(self._reasons(text, each.name) for each in parents[:_REASONS]),
-                same,
+                same.get(number),
             )
-            for text, parents, same in zip(
-                texts, placer.parents(texts), namesakes(placer.taxonomy, texts), strict=True
+            for number, (text, parents) in enumerate(
+                zip(texts, placer.parents(texts) if placer else [()] * len(texts), strict=True)
             )
         ]
 
@@ -71,24 +79,49 @@ class CategoryAdviser:
             self._placer.prepare()
 
     def findings(self) -> Iterator[Finding]:
-        """The categories that seem misplaced, those that are loose in a hierarchy, and those that mean the same."""
-        if not self._concern or (placer := self._placer) is None:
+        """The categories that seem misplaced, are loose in a hierarchy, or mean the same as another."""
+        if not self._concern or len(self._current) > MOST_PLACED:
+            return
+        yield from self._duplicates()
+        if (placer := self._placer) is None:
             return
         yield from (self._misplaced(doubt) for doubt in placer.doubts(self._concern))
         if len(self.loose) < len(self._links) / 4:
             loose = (p for p in self.placements() if p.parents and p.category in self._concern)
             yield from map(self._unplaced, loose)
-        yield from synonym_findings(self._ontology, placer.taxonomy, self._concern)
 
-    @cached_property
+    def _synonyms(self) -> Synonyms:
+        self._finder = self._finder or Synonyms(list(self._texts.values()), self._vectors)
+        return self._finder
+
+    def _duplicates(self) -> Iterator[Finding]:
+        ontology, names = self._ontology, [name for name in self._current if name in self._concern]
+        pairs: dict[frozenset[str], Finding] = {}
+        for asked, known, confidence, reason in self._synonyms().of([self._texts[name] for name in names]):
+            one, other = names[asked], self._current[known]
+            # Labels that read the same have checks of their own, and a parent is wider than its child.
+            if (
+                confidence < SAME_LABEL
+                and one not in ontology.supers(other)
+                and other not in ontology.supers(one)
+            ):
+                pairs[frozenset((one, other))] = same_category(ontology, one, other, confidence, reason)
+        return iter(pairs.values())
+
+    @property
     def _placer(self) -> Placer | None:
-        texts = [category_text(self._ontology, name) for name in self._links]
+        if not self._fitted:
+            self._fitted.append(self._new_placer())
+        return self._fitted[0]
+
+    def _new_placer(self) -> Placer | None:
+        texts = [self._texts[name] for name in self._links]
         links = sum(
             bool(own and nouns(text.label)) for own, text in zip(self._links.values(), texts, strict=True)
         )
         if links < FEWEST_LINKS or len(texts) > MOST_PLACED:
             return None
-        return Placer(Taxonomy(self._links, texts, self._vectors, self._checkpoint))
+        return Placer(NumberedHierarchy(self._links, texts, self._vectors, self._checkpoint))
 
     def _misplaced(self, doubt: Doubt) -> Finding:
         name, text = doubt.category, category_text(self._ontology, doubt.category)

@@ -56,7 +56,7 @@ class Options(NamedTuple):
     prior: Floats  # a weight for each feature
 
 
-class Taxonomy:
+class NumberedHierarchy:
     """The categories of a hierarchy by number, with their wording."""
 
     def __init__(
@@ -94,37 +94,37 @@ class Taxonomy:
             self.checkpoint(start / len(texts))
             asked = self.vocabulary.wording(texts[start : start + step])
             parts.append(_Comparison(self, asked, own[start : start + step]).options())
-        parents, features, possible, present = (np.concatenate([p[at] for p in parts]) for at in range(4))
-        return Options(parents, features, possible, present, parts[0].prior)
+        *by_term, priors = zip(*parts, strict=True)
+        return Options._make([*map(np.concatenate, by_term), priors[0]])
 
 
 class _Comparison:
     """Some terms against every category."""
 
-    def __init__(self, taxonomy: Taxonomy, asked: Wording, own: Ints) -> None:
-        self._taxonomy, self._asked, known = taxonomy, asked, taxonomy.known
-        self._itself = floats(np.arange(len(taxonomy.names))[:, None] == own)
-        self._left = left = floats(self._itself + taxonomy.above @ self._itself == 0)
-        self._children, self._descendants = taxonomy.down @ left, taxonomy.below @ left
-        rarity = taxonomy.vocabulary.rarity
+    def __init__(self, hierarchy: NumberedHierarchy, asked: Wording, own: Ints) -> None:
+        self._hierarchy, self._asked, known = hierarchy, asked, hierarchy.known
+        self._itself = floats(np.arange(len(hierarchy.names))[:, None] == own)
+        self._left = left = floats(self._itself + hierarchy.above @ self._itself == 0)
+        self._children, self._descendants = hierarchy.down @ left, hierarchy.below @ left
+        rarity = hierarchy.vocabulary.rarity
         self._shared = self._matches(csr_array(known.words @ diags_array(rarity)), asked.words)
         self._weight = np.maximum(asked.words @ rarity, 1e-6)
         # The category's words are all in the term, which has more.
-        self._within = floats((self._shared > taxonomy.weight - 1e-4) & (self._shared < self._weight - 1e-4))
+        self._within = floats((self._shared > hierarchy.weight - 1e-4) & (self._shared < self._weight - 1e-4))
         self._genus = self._matches(known.label, asked.genus)
         self._meaning = known.meaning @ asked.meaning.T * left
         self._head = self._matches(known.head, asked.head)
-        influence = taxonomy.whitened @ asked.joint.T
+        influence = hierarchy.whitened @ asked.joint.T
         # Dividing by one less its leverage leaves a category out of the regression exactly.
         self._influence = influence * left / (1 - (influence * self._itself).sum(axis=0))
 
     def options(self) -> Options:
-        taxonomy, children = self._taxonomy, self._children
-        present = taxonomy.down @ self._itself > 0
+        hierarchy, children = self._hierarchy, self._children
+        present = hierarchy.down @ self._itself > 0
         votes = _votes(self._meaning, self._left)
-        rough = np.log(taxonomy.down @ votes + 0.5 * votes + 1e-3) + np.log1p(children) - 2 * (children == 0)
+        rough = np.log(hierarchy.down @ votes + 0.5 * votes + 1e-3) + np.log1p(children) - 2 * (children == 0)
         rough += 4 * self._meaning + 2 * self._within + 5 * self._genus + 2 * self._of_children(self._head)
-        rough += 4 * (taxonomy.down @ self._influence) + 1e3 * present - 1e4 * (1 - self._left)
+        rough += 4 * (hierarchy.down @ self._influence) + 1e3 * present - 1e4 * (1 - self._left)
         size = min(OPTIONS, len(rough))
         chosen = np.sort(np.argpartition(-rough, size - 1, axis=0)[:size], axis=0)
         places = chosen.T, np.arange(rough.shape[1])[:, None]
@@ -142,38 +142,38 @@ class _Comparison:
         )
 
     def _likenesses(self) -> _Features:
-        taxonomy, known, asked, left = self._taxonomy, self._taxonomy.known, self._asked, self._left
+        hierarchy, known, asked, left = self._hierarchy, self._hierarchy.known, self._asked, self._left
         views = {
             "meaning": self._meaning,
             "head's meaning": known.head_meaning @ asked.head_meaning.T * left,
             "definition": known.defined @ asked.defined.T * left,
             "spelling": self._matches(known.trigrams, asked.trigrams),
-            "words": self._shared / (taxonomy.weight + self._weight - self._shared),
+            "words": self._shared / (hierarchy.weight + self._weight - self._shared),
             "definition's words": self._matches(known.explained, asked.explained),
         }
         for name, likeness in views.items():
             votes = _votes(likeness, left)
             yield name, likeness
-            yield f"{name}, best child", _highest(taxonomy.down, likeness)
-            yield f"{name}, mean child", taxonomy.down @ likeness / np.maximum(self._children, 1)
+            yield f"{name}, best child", _highest(hierarchy.down, likeness)
+            yield f"{name}, mean child", hierarchy.down @ likeness / np.maximum(self._children, 1)
             yield (
                 f"{name}, mean of the branch",
-                (taxonomy.below @ likeness + likeness) / (self._descendants + 1),
+                (hierarchy.below @ likeness + likeness) / (self._descendants + 1),
             )
-            yield f"{name}, votes of the branch", np.log(taxonomy.below @ votes + votes + 1e-3)
+            yield f"{name}, votes of the branch", np.log(hierarchy.below @ votes + votes + 1e-3)
 
     def _regression(self) -> _Features:
-        taxonomy, influence = self._taxonomy, self._influence
-        direct, branch = taxonomy.down @ influence + 0.5 * influence, taxonomy.below @ influence + influence
+        hierarchy, influence = self._hierarchy, self._influence
+        direct, branch = hierarchy.down @ influence + 0.5 * influence, hierarchy.below @ influence + influence
         yield "regression", direct
         yield "regression, root", np.sqrt(direct.clip(0))
         yield "regression, branch", branch
         yield "regression, branch, root", np.sqrt(branch.clip(0))
-        yield "regression, parent's branch", _highest(taxonomy.up, branch)
+        yield "regression, parent's branch", _highest(hierarchy.up, branch)
 
     def _containment(self) -> _Features:
-        taxonomy, within, label = self._taxonomy, self._within, self._taxonomy.known.label
-        covered, lower = self._shared / taxonomy.weight, taxonomy.below @ within > 0
+        hierarchy, within, label = self._hierarchy, self._within, self._hierarchy.known.label
+        covered, lower = self._shared / hierarchy.weight, hierarchy.below @ within > 0
         yield "covered", covered
         yield "covers", self._shared / self._weight
         yield "narrower", self._shared > self._weight - 1e-4
@@ -181,50 +181,53 @@ class _Comparison:
         yield "a descendant is within", lower
         yield "lowest within", within * ~lower
         yield "lowest within, with the head", within * ~lower * self._head
-        yield "longest within", within * (within * taxonomy.weight >= (within * taxonomy.weight).max(axis=0))
+        yield (
+            "longest within",
+            within * (within * hierarchy.weight >= (within * hierarchy.weight).max(axis=0)),
+        )
         yield "within and childless", within * (self._children == 0)
         ends = self._matches(label, self._asked.ends_in)
         yield "ends in it", ends
-        yield "lowest that it ends in", ends * (taxonomy.below @ ends == 0)
+        yield "lowest that it ends in", ends * (hierarchy.below @ ends == 0)
         yield "begins with it", self._matches(label, self._asked.begins_with)
-        habit = taxonomy.repeats_words @ self._left / (self._children + 0.5)
+        habit = hierarchy.repeats_words @ self._left / (self._children + 0.5)
         yield "habit of words", habit
         yield "breaks the habit of words", habit * (1 - covered)
         yield "genus", self._genus
-        yield "under the genus", taxonomy.above @ self._genus > 0
-        yield "over the genus", taxonomy.down @ self._genus
+        yield "under the genus", hierarchy.above @ self._genus > 0
+        yield "over the genus", hierarchy.down @ self._genus
         yield (
             "same genus, children",
-            self._of_children(self._matches(taxonomy.known.genus, self._asked.genus)),
+            self._of_children(self._matches(hierarchy.known.genus, self._asked.genus)),
         )
 
     def _endings(self) -> _Features:
-        taxonomy, ending = self._taxonomy, self._matches(self._taxonomy.known.ending, self._asked.ending)
+        hierarchy, ending = self._hierarchy, self._matches(self._hierarchy.known.ending, self._asked.ending)
         for name, same in (("same head", self._head), ("same ending", ending)):
-            branch = (taxonomy.below @ same + same) / (same.sum(axis=0) + 0.5)
+            branch = (hierarchy.below @ same + same) / (same.sum(axis=0) + 0.5)
             yield name, same
             yield f"{name}, children", self._of_children(same)
             yield f"{name}, branch", branch
-            yield f"{name}, parent's branch", _highest(taxonomy.up, branch)
-        habit = taxonomy.repeats_head @ self._left / (self._children + 0.5)
+            yield f"{name}, parent's branch", _highest(hierarchy.up, branch)
+        habit = hierarchy.repeats_head @ self._left / (self._children + 0.5)
         yield "breaks the habit of heads", habit * (1 - self._head)
 
     def _shape(self) -> _Features:
-        taxonomy = self._taxonomy
+        hierarchy = self._hierarchy
         yield "childless", self._children == 0
         yield "meaning, if childless", self._meaning * (self._children == 0)
         yield "children", np.log1p(self._children)
-        yield "leaves", np.log1p(taxonomy.down @ (self._left * taxonomy.is_leaf[:, None]))
+        yield "leaves", np.log1p(hierarchy.down @ (self._left * hierarchy.is_leaf[:, None]))
         yield "descendants", np.log1p(self._descendants)
-        yield "depth", np.log1p(taxonomy.above.sum(axis=1))[:, None]
-        yield "length", np.log1p(taxonomy.known.words.sum(axis=1))[:, None]
+        yield "depth", np.log1p(hierarchy.above.sum(axis=1))[:, None]
+        yield "length", np.log1p(hierarchy.known.words.sum(axis=1))[:, None]
 
     def _matches(self, known: csr_array, asked: csr_array) -> Floats:
         return floats((known[:, :-1] @ asked[:, :-1].T).toarray() * self._left)
 
     def _of_children(self, marks: Floats) -> Floats:
         """The share of each category's children that are marked, which is less sure among few."""
-        return floats(self._taxonomy.down @ marks / (self._children + 0.5))
+        return floats(self._hierarchy.down @ marks / (self._children + 0.5))
 
 
 def _votes(likeness: Floats, left: Floats) -> Floats:

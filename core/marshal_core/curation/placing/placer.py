@@ -1,4 +1,4 @@
-"""Parents for new categories, and doubts about old ones, from a model that is fitted to the open hierarchy."""
+"""Parents for new categories, and doubts about old ones, from a model fitted to the open hierarchy."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
 from marshal_core.curation.evidence.choice import Examples, FitSettings, learn
-from marshal_core.curation.placing.features import NEW, Options, Taxonomy
+from marshal_core.curation.placing.features import NEW, NumberedHierarchy, Options
 from marshal_core.model.advice import Scored, TermText
 from marshal_core.text.noun_phrases import nouns
 
@@ -46,11 +46,11 @@ class _Model(NamedTuple):
 class Placer:
     """Each category that has a parent is an example: it is taken out, and its place is predicted."""
 
-    def __init__(self, taxonomy: Taxonomy) -> None:
-        self.taxonomy = taxonomy
-        placed = np.flatnonzero(np.diff(taxonomy.up.indptr))
+    def __init__(self, hierarchy: NumberedHierarchy) -> None:
+        self.hierarchy = hierarchy
+        placed = np.flatnonzero(np.diff(hierarchy.up.indptr))
         self._examples = ints(np.sort(np.random.default_rng(0).permutation(placed)[:MOST_EXAMPLES]))
-        self._defined = any(text.definition for text in taxonomy.texts)
+        self._defined = any(text.definition for text in hierarchy.texts)
         self._models: dict[bool, _Model] = {}
 
     def parents(self, texts: Sequence[TermText]) -> list[tuple[Scored, ...]]:
@@ -62,7 +62,7 @@ class Placer:
             ]
             if rows and len(self._examples):
                 asked = [texts[row] if defined else TermText(texts[row].label) for row in rows]
-                options = self.taxonomy.options(asked, ints(np.full(len(rows), NEW)))
+                options = self.hierarchy.options(asked, ints(np.full(len(rows), NEW)))
                 found |= zip(
                     rows,
                     map(self._ranked, options.parents, self._model(defined).shares(options)),
@@ -76,10 +76,10 @@ class Placer:
             self._model(False)
 
     def doubts(self, among: Collection[str]) -> list[Doubt]:
-        """Those of some categories that are likelier to have come under their one parent by mistake than by right."""
-        taxonomy = self.taxonomy
+        """Those of some categories that may have come under their one parent by mistake."""
+        hierarchy = self.hierarchy
         judged = ints(
-            np.flatnonzero((np.diff(taxonomy.up.indptr) == 1) & [name in among for name in taxonomy.names])
+            np.flatnonzero((np.diff(hierarchy.up.indptr) == 1) & [name in among for name in hierarchy.names])
         )
         if not len(judged):
             return []
@@ -92,7 +92,7 @@ class Placer:
         # Where few categories stand out, those that do are more often quirks than mistakes.
         rate = (sum(odds > 8 for _, odds, _ in found) + 1) / (len(found) + 1 / _MISPLACED)
         even = float(np.clip(0.15 / rate, 5, 30))
-        doubts = (Doubt(taxonomy.names[n], min(odds / (odds + even), 0.97), best) for n, odds, best in found)
+        doubts = (Doubt(hierarchy.names[n], min(odds / (odds + even), 0.97), best) for n, odds, best in found)
         return [doubt for doubt in doubts if doubt.confidence >= 0.1 and doubt.category in among]
 
     def _judged(self, judged: Ints, examples: Options) -> Iterator[tuple[Ints, Options]]:
@@ -100,7 +100,7 @@ class Placer:
         rest = np.setdiff1d(judged, self._examples)
         for start in range(0, len(rest), MOST_EXAMPLES):
             own = rest[start : start + MOST_EXAMPLES]
-            yield own, self.taxonomy.options([self.taxonomy.texts[n] for n in own], own)
+            yield own, self.hierarchy.options([self.hierarchy.texts[n] for n in own], own)
 
     def _odds(
         self, scorer: _Scorer, own: Ints, options: Options
@@ -110,23 +110,23 @@ class Placer:
         A mistake is taken to land anywhere, or as often in a branch beside the right parent. A parent that is
         only too wide or too narrow is no mistake.
         """
-        taxonomy, shares = self.taxonomy, _Model(scorer, -1e9).shares(options)
-        inner = floats(~taxonomy.is_leaf)
-        beside = np.maximum(taxonomy.up @ (taxonomy.below @ inner) - taxonomy.below @ inner - inner, 1)
+        hierarchy, shares = self.hierarchy, _Model(scorer, -1e9).shares(options)
+        inner = floats(~hierarchy.is_leaf)
+        beside = np.maximum(hierarchy.up @ (hierarchy.below @ inner) - hierarchy.below @ inner - inner, 1)
         rows = np.flatnonzero(
-            (options.present & options.possible).sum(axis=1) * np.diff(taxonomy.up.indptr)[own] == 1
+            (options.present & options.possible).sum(axis=1) * np.diff(hierarchy.up.indptr)[own] == 1
         )
         homes, others = options.parents[rows, options.present[rows].argmax(axis=1)], options.parents[rows]
         apart = ~self._kin(homes, others)
-        near = _cells(taxonomy.above[homes] @ taxonomy.down, others)
+        near = _cells(hierarchy.above[homes] @ hierarchy.down, others)
         chances = apart * (0.5 / inner.sum() + 0.5 * near / beside[others])
         odds = (shares[rows] * chances).sum(axis=1) / np.maximum(
             (shares * options.present)[rows].sum(axis=1), 1e-12
         )
         # A parent is made for its only child, and a branch has been seen by all who filed under it.
-        odds *= np.where(np.diff(taxonomy.down.indptr)[homes] > 1, 1, 0.1)
-        odds *= np.where(taxonomy.is_leaf[own[rows]], 1, 0.03)
-        worded = np.array([bool(nouns(text.label)) for text in taxonomy.texts])
+        odds *= np.where(np.diff(hierarchy.down.indptr)[homes] > 1, 1, 0.1)
+        odds *= np.where(hierarchy.is_leaf[own[rows]], 1, 0.03)
+        worded = np.array([bool(nouns(text.label)) for text in hierarchy.texts])
         odds *= worded[own[rows]] & worded[homes]
         for row, ratio, parents, elsewhere in zip(rows, odds.tolist(), others, apart, strict=True):
             better = shares[row] * elsewhere
@@ -134,16 +134,16 @@ class Placer:
 
     def _kin(self, categories: Ints, others: Ints) -> Mask:
         """Whether each of a row's others is its category, or above or below it."""
-        line = self.taxonomy.above[categories] + self.taxonomy.below[categories]
+        line = self.hierarchy.above[categories] + self.hierarchy.below[categories]
         return np.asarray(_cells(line, others) | (others == categories[:, None]))
 
     def _options(self, defined: bool) -> Options:
-        texts = (self.taxonomy.texts[number] for number in self._examples)
-        return self.taxonomy.options([t if defined else TermText(t.label) for t in texts], self._examples)
+        texts = (self.hierarchy.texts[number] for number in self._examples)
+        return self.hierarchy.options([t if defined else TermText(t.label) for t in texts], self._examples)
 
     def _model(self, defined: bool) -> _Model:
         if defined not in self._models:
-            examples, leaves = self._options(defined), self.taxonomy.is_leaf[self._examples]
+            examples, leaves = self._options(defined), self.hierarchy.is_leaf[self._examples]
             # A new term is most like the leaves, and the others have more to teach.
             settings = FitSettings(15, 600, 0.02, 15, 12)
             scorer = self._fitted(
@@ -154,14 +154,14 @@ class Placer:
 
     def _fitted(self, options: Options, fits: Sequence[tuple[Mask, FitSettings]]) -> _Scorer:
         """The mean of some models, each fitted to some of the examples."""
-        mistaken = _MISPLACED / max(np.count_nonzero(~self.taxonomy.is_leaf), 1)
+        mistaken = _MISPLACED / max(int((~self.hierarchy.is_leaf).sum()), 1)
         examples = Examples(options.features, floats(options.possible), floats(options.present + mistaken))
         start = options.prior * _trust(options, examples)
         models = [learn(examples, ints(np.flatnonzero(rows)), start, settings, 0) for rows, settings in fits]
         return lambda features: floats(np.mean([model.scores(features) for model in models], axis=0))
 
     def _score_of_none(self, scorer: _Scorer, options: Options) -> float:
-        """The score that best tells the examples from themselves with their own line of descent taken away."""
+        """The score that best tells the examples from themselves without their own line of descent."""
         scores = np.where(options.possible, scorer(options.features), -1e4)
         homes = options.parents[np.arange(len(scores)), options.present.argmax(axis=1)]
         whole = logsumexp(scores, axis=1)
@@ -177,7 +177,7 @@ class Placer:
     def _ranked(self, parents: Ints, shares: Floats) -> tuple[Scored, ...]:
         best = np.argsort(-shares, kind="stable")[:MOST_PARENTS]
         return tuple(
-            Scored(self.taxonomy.names[parents[at]], float(shares[at])) for at in best if shares[at] > 0
+            Scored(self.hierarchy.names[parents[at]], float(shares[at])) for at in best if shares[at] > 0
         )
 
 

@@ -79,7 +79,9 @@ def lacking(instances: InstanceTraits) -> list[Proposal]:
         if contested.isdisjoint(clearer) and not any(_much_the_same(members, p.members) for p in clearer):
             others, clarity = set(siblings) - set(members), clarity * (0.6 if clearer else 1)
             name, shared = namer.name(members, others), namer.shared(members, others)
-            proposals.append(Proposal(name, members, round(clarity / (1 + clarity), 3), shared))
+            proposals.append(
+                Proposal(name.name, members, round(clarity / (1 + clarity), 3), shared, name.label)
+            )
             contested |= clearer
     return proposals
 
@@ -109,7 +111,7 @@ def _families(instances: InstanceTraits) -> Iterator[list[str]]:
 
 def _groups(likeness: CategoryLikeness, siblings: Sequence[str]) -> Iterator[tuple[float, tuple[str, ...]]]:
     behaviour, count = likeness.behaviour(siblings), len(siblings)
-    naming = (likeness.heads(siblings) + likeness.shared_nouns(siblings)) / 2
+    naming = likeness.naming(siblings, ())
     views = (behaviour, naming, (behaviour + naming) / 2) if naming.any() else (behaviour,)
     for leaves in {tuple(sorted(cluster.leaves)) for view in views for cluster in _clusters(view)}:
         if 1 < len(leaves) < min(count, MOST_MEMBERS):

@@ -54,7 +54,7 @@ class GroupNamer:
         return self._first_free(members, others)[1]
 
     def name(self, members: Sequence[str], others: Collection[str] = ()) -> GroupName:
-        """A name after the words that the members share, a role that sets them apart, or the chief of them."""
+        """A name after words that the members share, a role that sets them apart, or the chief of them."""
         phrase, basis = self._first_free(members, others)
         self._taken.add(content_words(" ".join(phrase)))
         labels = [label for member in members if (label := self._label(member)) not in ("", member)]

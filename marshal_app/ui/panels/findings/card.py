@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
 
-from marshal_app.ui.panels.findings.decisions import proposal_of
 from marshal_app.ui.panels.findings.quotations import location_of, quotations_side_by_side
 from marshal_app.ui.panels.impact import ImpactPreview
 from marshal_app.ui.panels.looks import CERTAIN
@@ -32,17 +31,18 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.authoring.fields import name_from_text
+from marshal_core.curation.amending import group_of, name_given, renamed, without
 from marshal_core.curation.review import REWRITING
-from marshal_core.model.changes import AddSupercategory
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import DecidingQuestion, Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.messages import Message, counted
+from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Decision, moment
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MOST = 12
+_ROWS = 7  # of a group's members, beyond which the list scrolls
+_NONE = {"bad": "Nothing is missing.", "warn": "Nothing is extra.", "good": "Nothing corresponds."}
 
 
 class FindingCard(QWidget):
@@ -55,25 +55,28 @@ class FindingCard(QWidget):
         self.session, self._spoken = session, session.names.spoken
         self.finding: Finding | None = None
         self._resolutions: tuple[Resolution, ...] = ()
-        self._left_out: set[str] = set()
+        self.left_out: set[Ref] = set()
         self._top, self._evidence, self.threads = Slot(), Slot(), ThreadList(session)
         self.fixes: Rows[int] = Rows("Ways to settle it", Column("", self._fix_cell))
-        self.name = field("Name of the supercategory")
-        self.members: Rows[str] = Rows("Members of the supercategory", Column("", self._member_cell))
+        self.name = field("Name of the new category")
+        self.members: Rows[Ref] = Rows("Members", Column("", self._member_cell))
         self.members.keys = {Qt.Key.Key_Space: self._toggle}
         self.members.setSelectionMode(self.members.SelectionMode.NoSelection)
         self.question, self._consequence = QuestionBox(), Paragraph(role="muted")
         self.impact = ImpactPreview(session, self._changes)
         fix = column(boxed(self.fixes), self._consequence, self.impact, gap=XS)
         self._fixes = frame(column(self.question, fix, gap=M))
-        self._proposal = frame(
-            column(
-                section("Name", self.name),
-                section("Members: untick those that do not belong", boxed(self.members)),
-            )
-        )
+        self._naming = frame(section("Name", self.name))
+        self._group = frame(section("Members: untick those that do not belong", boxed(self.members)))
         self._area = scrolling(
-            self._top, self.threads, self._proposal, self._fixes, self._evidence, gap=S + 2, margin=(L, S)
+            self._top,
+            self.threads,
+            self._fixes,
+            self._naming,
+            self._group,
+            self._evidence,
+            gap=S + 2,
+            margin=(L, S),
         )
         self.setLayout(column(self._area))
         self.members.clicked.connect(self._toggle)
@@ -83,11 +86,11 @@ class FindingCard(QWidget):
         self.name.returnPressed.connect(self.confirmed)
 
     def show_message(self, title: str, text: str, *more: Part) -> None:
-        self.finding = None
+        self.finding, self.left_out = None, set()
         self.question.ask(None)
         self.threads.follow(None)
         self._top.fill(column(Paragraph(title, "heading"), Paragraph(text, "muted"), *more))
-        for part in (self._proposal, self._fixes, self._evidence):
+        for part in (self._naming, self._group, self._fixes, self._evidence):
             part.hide()
 
     def show_finding(self, finding: Finding) -> None:
@@ -106,33 +109,28 @@ class FindingCard(QWidget):
         same = (at for at, fix in enumerate(self._resolutions) if chosen and fix.changes == chosen.changes)
         self.fixes.select([next(same, 0)])
         self.question.ask(finding.question)
-        self._show_consequence()
-        proposal = proposal_of(finding)
-        self._fixes.setVisible(len(self._resolutions) > (1 if proposal else 0))
-        self._proposal.setVisible(proposal is not None)
         if before is None:
-            self._left_out = set()
+            self.left_out = set()
+            self.name.setModified(False)
             self._area.verticalScrollBar().setValue(0)
-        if proposal:
-            self.members.show_rows(proposal.members)
-            self.members.fit_rows()
-            if before is None or not self.name.isModified():
-                self.name.setText(proposal.name)
+        self._show_consequence()
+        self._fixes.setVisible(
+            len(self._resolutions) > bool(self._resolutions and name_given(self._resolutions[0]))
+        )
+        members = group_of(finding)
+        self._group.setVisible(bool(members))
+        self.members.show_rows(members)
+        self.members.setFixedHeight(
+            min(len(members), _ROWS) * self.members.sizeHintForRow(0) + 2 * bool(members)
+        )
 
     def resolution(self) -> Resolution | None:
         """The chosen way, as the user has amended it. Raises ChangeError for a name that will not do."""
-        proposal = proposal_of(self.finding) if self.finding else None
-        if proposal is None or self.fixes.current() != 0:
-            return self._chosen()
-        name, labelling = (
-            (proposal.name, [])
-            if self.name.text() == proposal.name
-            else name_from_text(Kind.CATEGORY, self.name.text())
-        )
-        members = tuple(member for member in proposal.members if member not in self._left_out)
-        return Resolution(
-            Message(f"Add the supercategory {name}"), (AddSupercategory(name, members), *labelling)
-        )
+        if (chosen := self._chosen()) is None:
+            return None
+        if name_given(chosen) and (self.name.isModified() or self.session.new_name.series(Kind.CATEGORY)):
+            chosen = renamed(chosen, *self.session.new_name(Kind.CATEGORY, self.name.text()))
+        return without(chosen, self.left_out)
 
     def _chosen(self) -> Resolution | None:
         at = self.fixes.current()
@@ -141,6 +139,10 @@ class FindingCard(QWidget):
     def _show_consequence(self) -> None:
         fixes = [self._resolutions[at] for at in self.fixes.selected() if at < len(self._resolutions)]
         self._consequence.show_text(fixes[0].consequence if fixes else "")
+        name = name_given(fixes[0]) if fixes else ""
+        self._naming.setVisible(bool(name))
+        if not self.name.isModified():
+            self.name.setText(name)
         # Any other consequence has said what the fix does to the procedures' checks already.
         rewriting = self.finding is not None and self.finding.kind in REWRITING
         telling = bool(self.session.ontology.procedures and fixes and (rewriting or not fixes[0].consequence))
@@ -154,12 +156,17 @@ class FindingCard(QWidget):
 
     def _introduction(self, finding: Finding) -> list[Part]:
         session = self.session
-        sureness = "" if finding.kind in CERTAIN else f"  ·  {percent(finding.confidence)} sure"
+        is_past = finding is session.queue.past.get(finding.topic)
+        sureness = "" if finding.kind in CERTAIN or is_past else f"  ·  {percent(finding.confidence)} sure"
         kind = Label(finding.heading + sureness, "warn")
         where = "Procedures" if finding.subject.kind is Kind.PROCEDURE else "Ontology"
         visit = button(f"Show in {where}", partial(session.reveal, location_of(finding)), "link")
         visit.setEnabled(session.ontology.declares(finding.subject))
-        decided = session.queue.decision(finding.topic)
+        decided = (
+            session.ontology.decisions.get(finding.topic)
+            if is_past
+            else session.queue.decision(finding.topic)
+        )
         stamp = [Paragraph(_stamp(decided), "muted")] if decided else []
         # Of an instance with no facts, such as a mined one, its steps are all that there is to go by.
         bare = [
@@ -180,28 +187,25 @@ class FindingCard(QWidget):
 
     def _fix_cell(self, at: int) -> Cell:
         fix = self._resolutions[at]
-        amended = at == 0 and self.finding and proposal_of(self.finding)
-        return Cell(
-            "Create it, with the name and members above" if amended else self._spoken(fix.label),
-            f"number-square-{_NUMBERS[at]}",
-            meter=fix.confidence,
-        )
+        # A fix with no chance at all is one that Marshal cannot judge.
+        return Cell(self._spoken(fix.label), f"number-square-{_NUMBERS[at]}", meter=fix.confidence or None)
 
-    def _member_cell(self, name: str) -> Cell:
+    def _member_cell(self, member: Ref) -> Cell:
         name_index = self.session.names
+        size = name_index.sizes[member.name] if member.kind is Kind.CATEGORY else 0
         symbol, tone = (
-            ("square", Tone.MUTED) if name in self._left_out else ("check-square-fill", Tone.ACCENT)
+            ("square", Tone.MUTED) if member in self.left_out else ("check-square-fill", Tone.ACCENT)
         )
         return Cell(
-            name_index.title(Ref(Kind.CATEGORY, name)),
+            name_index.title(member),
             symbol,
             symbol_tone=tone,
-            aside=counted(name_index.sizes[name], "instance"),
+            aside=counted(size, "instance") if size else "",
         )
 
     def _toggle(self) -> None:
         if member := self.members.current():
-            self._left_out ^= {member}
+            self.left_out ^= {member}
             self.members.viewport().update()
 
 
@@ -274,5 +278,5 @@ def _band(title: str, role: str, lines: Sequence[str], spoken: Callable[[str], s
     texts = [Paragraph(spoken(line), "small" if title else role) for line in lines[:_MOST]]
     if len(lines) > _MOST:
         texts.append(Paragraph(f"and {len(lines) - _MOST:,} more", "aside"))
-    parts = [Label(title, role), *(texts or [Paragraph("Nothing", "aside")])] if title else texts
+    parts = [Label(title, role) if texts else Label(_NONE[role], "aside"), *texts] if title else texts
     return column(*parts, None, gap=XS, margin=(M, 0))

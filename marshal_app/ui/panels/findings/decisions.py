@@ -21,22 +21,13 @@ from marshal_core.curation.review import (
     verdict_changes,
 )
 from marshal_core.curation.review_queue import ReviewStatus
-from marshal_core.model.changes import AddSupercategory
-from marshal_core.model.findings import Finding, FindingKind, Resolution
+from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.records import Verdict
 from marshal_core.workspace.history import UndoEntry
 from marshal_core.workspace.stamps import decision, stamp
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
-
-
-def proposal_of(finding: Finding) -> AddSupercategory | None:
-    """The supercategory that a finding proposes, which the user may rename or trim."""
-    if finding.kind is FindingKind.SUPERCATEGORY and finding.resolutions:
-        change = finding.resolutions[0].changes[0]
-        return change if isinstance(change, AddSupercategory) else None
-    return None
 
 
 def accept(

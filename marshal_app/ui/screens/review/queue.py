@@ -7,18 +7,20 @@ from collections import Counter
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from marshal_app.ui.panels.findings.decisions import proposal_of
 from marshal_app.ui.panels.looks import CERTAIN, FINDING_SYMBOLS
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import choice, column, row, search_field
+from marshal_app.ui.widgets.controls import button, choice, column, row, search_field
+from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, percent
+from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import S, Tone
 from marshal_core.authoring.review.waiting import Awaited, waiting_for
+from marshal_core.curation.amending import group_of, name_given
 from marshal_core.curation.review import FILING, moves
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.advice import Method, Settings
+from marshal_core.model.decisions import canonical
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
@@ -86,7 +88,9 @@ class FindingList(QWidget):
         self._find_awaited(is_mine or len(self.session.ontology.procedures) <= _MOST_COUNTED)
         topics = [*self.awaited] if is_mine else queue.topics[self.listed_status]
         self._count(topics)
-        self._findings = queue.findings
+        self._findings = (
+            queue.findings | queue.past if self.listed_status is ReviewStatus.DECIDED else queue.findings
+        )
         self.kind.setEnabled(not is_mine)
         if (kind := _KINDS[self.kind.currentIndex()]) and not is_mine:
             topics = [topic for topic in topics if topic.kind == kind]
@@ -126,8 +130,13 @@ class FindingList(QWidget):
     def _title(self, topic: Topic) -> str:
         if topic in self.awaited or topic.kind == FindingKind.APPROVAL:
             return self.session.checks.named(topic.subjects[0].name, topic.subjects[0].kind)
-        if proposal := proposal_of(self._findings[topic]):
-            return proposal.name
+        finding = self._findings[topic]
+        if topic.kind in (FindingKind.SUPERCATEGORY, FindingKind.NEW_CATEGORY) and (
+            name := next(map(name_given, finding.resolutions), "")
+        ):
+            return name
+        if others := group_of(finding)[1:]:
+            return f"{self.session.names.title(finding.subject)} and {len(others):,} more"
         subjects = topic.subjects if topic.kind == FindingKind.DUPLICATE else topic.subjects[:1]
         if quotations := self._findings[topic].quotations:
             return quotations[0].title
@@ -142,15 +151,20 @@ class FindingList(QWidget):
         detail, first = finding.heading, finding.resolutions[:1] if finding.kind in FILING else ()
         if homes := [home for move in moves(*first) for home in move.add]:
             detail += f" → {self.session.names[Kind.CATEGORY].title(homes[0])}"
+        elif finding.kind is FindingKind.NEW_CATEGORY:
+            detail += f" for {len(finding.subjects):,}"
         share = (
             next((fix.confidence for fix in first), None) if finding.kind in CERTAIN else finding.confidence
         )
-        symbol, sureness = FINDING_SYMBOLS[finding.kind], "" if share is None else percent(share)
+        symbol, sureness = FINDING_SYMBOLS[finding.kind], percent(share) if share else ""
+        made = self.session.ontology.decisions.get(canonical(topic))
+        if made and self.listed_status is ReviewStatus.DECIDED:
+            sureness = made.verdict.capitalize()
         return Cell(self._title(topic), symbol, symbol_tone=Tone.ACCENT, detail=detail, aside=sureness)
 
 
 class AnalysisControls(QWidget):
-    """The controls for how much Marshal flags, and by which method."""
+    """The control for how much Marshal flags. The method shows only while it is not the usual one."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -164,31 +178,36 @@ class AnalysisControls(QWidget):
         self.sensitivity.setToolTip("To the right, Marshal misses less and raises more false alarms.")
         self.threshold = Label(role="muted")
         self.threshold.setFixedWidth(self.fontMetrics().horizontalAdvance("88% sure or more") + 4)
-        self.method = choice("Method", METHODS.values())
-        self.method.setCurrentText(METHODS[session.settings.method])
-        self.method.setToolTip(
-            "What instances are compared by. Marshal starts with what finds the most here."
-        )
-        self.setLayout(
-            row(Label("Sensitivity"), self.sensitivity, self.threshold, Label("Method"), self.method)
-        )
-        self.sensitivity.valueChanged.connect(self._changed)
-        self.method.activated.connect(self._chosen)
+        self.method = button("", self.choose_method, "link")
+        self.setLayout(row(self.method, Label("Sensitivity"), self.sensitivity, self.threshold))
+        self.sensitivity.valueChanged.connect(lambda: self._configure(session.settings.method))
+        self._show_method()
         session.found.connect(self._show_method)
         self._describe()
 
+    def choose_method(self) -> None:
+        form, methods = (
+            Form(self, "How instances are compared", "Use this method"),
+            choice("Method", METHODS.values()),
+        )
+        methods.setCurrentText(METHODS[self.session.settings.method])
+        advice = Paragraph(
+            "All evidence is right most often. Marshal adds a trained network to it where that helps. "
+            "The others are the published methods, for comparison.",
+            role="muted",
+        )
+        if form.ask(advice, methods, commit=lambda: self._configure(list(METHODS)[methods.currentIndex()])):
+            self.session.training.method_chosen()
+
     def _show_method(self) -> None:
         """Marshal changes it too, as a trained network starts or ceases to help."""
-        self.method.setCurrentText(METHODS[self.session.settings.method])
+        method = self.session.settings.method
+        self.method.setText(METHODS[method])
+        self.method.setHidden(method is Method.EVIDENCE)
 
-    def _chosen(self) -> None:
-        self._changed()
-        self.session.training.method_chosen()
-
-    def _changed(self) -> None:
-        self.session.configure(
-            Settings(list(METHODS)[self.method.currentIndex()], self.sensitivity.value() / _STEPS)
-        )
+    def _configure(self, method: Method) -> None:
+        self.session.configure(Settings(method, self.sensitivity.value() / _STEPS))
+        self._show_method()
         self._describe()
 
     def _describe(self) -> None:

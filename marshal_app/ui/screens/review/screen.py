@@ -25,6 +25,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
+from marshal_core.curation.amending import without
 from marshal_core.curation.review import FILING, REWRITING, moves
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.changes import Recategorise
@@ -118,6 +119,7 @@ class ReviewScreen(Screen):
             Command(
                 "What Marshal has learned…", "Review/learning", partial(show_preferences, self, self.session)
             ),
+            Command("Method of comparing…", "Review/learning", self.controls.choose_method),
             Command("Give a reason", "Review/more", self._ask_reason, "R", "chat-text", anything),
             Command(
                 "Next finding", "Review/more", partial(self._step, 1), "J", enabled=anything, repeats=True
@@ -169,7 +171,7 @@ class ReviewScreen(Screen):
         if awaited := self.queue.awaited.get(topic):
             go_to(self, self.session, awaited)
         else:
-            self.session.reveal(location_of(self.session.queue.findings[topic]))
+            self.session.reveal(location_of((self.session.queue.past | self.session.queue.findings)[topic]))
 
     def _edited(self) -> None:
         """Undo goes back to the findings that it brings back."""
@@ -194,7 +196,7 @@ class ReviewScreen(Screen):
 
     def _all_about_filing(self) -> bool:
         return all(
-            topic.kind in FILING and topic.subjects[0].kind is Kind.INSTANCE
+            topic.kind in (*FILING, FindingKind.NEW_CATEGORY) and topic.subjects[0].kind is Kind.INSTANCE
             for topic in self.queue.list.selected()
         )
 
@@ -209,6 +211,7 @@ class ReviewScreen(Screen):
             kinds = Counter(finding.kind.heading for finding in findings).most_common()
             tally = "\n".join(f"{heading}: {count:,}" for heading, count in kinds)
             advice = "Accept applies the first suggested fix of each. One undo takes them all back."
+            advice += " A fix that is only a guess is left out."
             if any(finding.kind in REWRITING for finding in findings):
                 advice += " A fix that changes what a procedure says is left out: accept each on its own."
             self.card.show_message(f"{counted(len(findings), 'finding')} selected", f"{tally}\n\n{advice}")
@@ -265,9 +268,13 @@ class ReviewScreen(Screen):
             return
         findings = self.queue.selected()
         title = self.session.names.title(findings[0].subject)
-        what = counted(len(findings), "instance") if findings[1:] else f"“{title}”"
+        count = sum(len(finding.subjects) for finding in findings)
+        what = counted(count, "instance") if count > 1 else f"“{title}”"
         form = Form(self, f"File {what} under…", "Accept")
-        offered = [name for move in moves(*findings[0].resolutions) for name in move.add]
+        known = self.session.ontology.categories
+        offered = [
+            *{name: None for move in moves(*findings[0].resolutions) for name in move.add if name in known}
+        ]
         finder = picker(form, self.session, Kind.CATEGORY, first=[*offered[1:], *offered[:1]])
         form.resize(520, 480)
         if form.ask((finder, 1), commit=partial(picked, finder)):
@@ -281,10 +288,10 @@ class ReviewScreen(Screen):
                 self.changed.emit()
 
     def _refiling(self, finding: Finding, category: str) -> Resolution:
-        name = finding.subject.name
         doubted = (move.remove for move in moves(*finding.resolutions))
-        leaving = next(doubted, self.session.ontology.instances.get(name, ()))
-        return Resolution(say("Move to {:category}", category), (Recategorise(name, leaving, (category,)),))
+        leaving = next(doubted, self.session.ontology.instances.get(finding.subject.name, ()))
+        changes = tuple(Recategorise(ref.name, leaving, (category,)) for ref in finding.subjects)
+        return without(Resolution(say("Move to {:category}", category), changes), self.card.left_out)
 
     def _record(self, verdict: Verdict | None) -> None:
         findings, reason = self.queue.selected(), self._take_reason()

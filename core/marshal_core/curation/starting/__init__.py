@@ -1,0 +1,1 @@
+"""First categories, for instances that have none."""
