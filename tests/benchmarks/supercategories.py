@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from marshal_core.assistant.analysis import Analysis
-from marshal_core.curation.supercategories import is_lacking
+from marshal_core.curation.supercategories.grouping import is_lacking
 from marshal_core.model.changes import Delete
 from marshal_core.model.draft import perform
 from marshal_core.model.names import Kind

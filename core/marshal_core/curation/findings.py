@@ -10,13 +10,11 @@ from msgspec import structs
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
-from marshal_core.curation.categories import general_one
 from marshal_core.curation.evidence.meanings import label_words
 from marshal_core.model.advice import Anomaly, NewCategory, Proposal, Scored, Suggestion
 from marshal_core.model.changes import (
     AddCategory,
     AddSupercategory,
-    MoveCategory,
     Recategorise,
     SetNote,
     nearest_shared,
@@ -155,23 +153,8 @@ class Reporter:
             title,
         )
         fixes = [creation]
-        if head := general_one(ontology, members):
-            others = [member for member in members if member != head]
-            moves = (
-                MoveCategory(o, tuple(p for p in ontology.categories[o] if p in above), (head,))
-                for o in others
-            )
-            label = say("Put {} under {:category}", _categories(others), head)
-            fixes = [
-                Resolution(label, tuple(moves), proposal.confidence),
-                structs.replace(creation, confidence=0),
-            ]
-            be = "seem to be kinds" if others[1:] else "seems to be a kind"
-            message = say("{} {} of {:category}, and not beside it.", _categories(others), be, head)
         if len(members) == 2:
-            kept, gone = sorted(
-                members, key=lambda member: (member != head, -len(ontology.extension(member)))
-            )
+            kept, gone = sorted(members, key=lambda member: -len(ontology.extension(member)))
             fixes.append(
                 Resolution(
                     say("Merge {:category} into {:category}", gone, kept),

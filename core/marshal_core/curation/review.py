@@ -71,9 +71,22 @@ def by_worth(ontology: Ontology, findings: Iterable[Finding]) -> list[Finding]:
         if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing
         for s in f.subjects
     }
+    merging = {f.subject for f in sure if f.kind is FindingKind.DUPLICATE and f.topic not in standing}
+    refiled = {
+        (move.instance, above)
+        for f in sure
+        if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing
+        for move in moves(*f.resolutions[:1])
+        for name in move.add
+        for above in (name, *ontology.supers(name))
+    }
     for finding in ranked:
         cause = frozenset(finding.subjects) if finding.kind in _SAME_CAUSE and finding.subjects[1:] else None
         follows = finding.kind in _OF_MISFILING and finding.subject in moving
+        follows |= finding.kind is FindingKind.MISPLACED and {*finding.subjects} <= merging
+        if finding.kind is FindingKind.INCONSISTENT and finding.subject in moving:
+            wanted = {(move.instance, name) for move in moves(*finding.resolutions) for name in move.add}
+            follows = not wanted.isdisjoint(refiled)
         if not (follows or cause in causes):
             listed.append(finding)
             if cause and finding.confidence >= GUESS and finding.topic not in standing:

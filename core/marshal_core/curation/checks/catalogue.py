@@ -21,6 +21,7 @@ from marshal_core.curation.checks.new_terms import new_terms
 from marshal_core.curation.checks.signatures import signature_breaches, wide_signatures
 from marshal_core.curation.checks.splits import split_categories
 from marshal_core.curation.checks.undeclared import undeclared_names
+from marshal_core.curation.checks.variants import variant_siblings
 from marshal_core.model.findings import Finding
 from marshal_core.model.ontology import Ontology
 
@@ -47,6 +48,7 @@ CHECKS = (
     Check(unsatisfiable_actions, "Checking that actions can run"),
     Check(duplicate_predicates, "Looking for duplicate predicates"),
     Check(duplicate_categories, "Looking for duplicate categories"),
+    Check(variant_siblings, "Comparing categories' names"),
     Check(split_categories, "Looking for categories that are two"),
     Check(duplicate_instances, "Looking for duplicate instances"),
     Check(missing_facts, "Looking for missing facts", compiled=True),

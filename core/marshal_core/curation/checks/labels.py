@@ -14,15 +14,18 @@ from marshal_core.model.changes import SetNote
 from marshal_core.model.facts import Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.labels import is_code
-from marshal_core.model.messages import Message, counted, first_few, listed, names_of, say
+from marshal_core.model.messages import Message, counted, first_few, first_of, listed, names_of, say
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
+
+_SERIES = 3  # this many missing labels that the names supply are one finding
 
 
 def label_faults(ontology: Ontology) -> Iterator[Finding]:
     """The findings on labels. A deprecated term's no longer matter."""
     labels = {ref: [note.label] for ref, note in ontology.notes.items() if note.label}
+    unlabelled: list[Finding] = []
     for axiom in ontology.axioms:
         match axiom:
             case Axiom(Claim.LABELS, (Ref() as ref, *stated)) if _is_current(ontology, ref):
@@ -35,7 +38,11 @@ def label_faults(ontology: Ontology) -> Iterator[Finding]:
                     if note.label in (texts := [each.text for each in left]):
                         labels[ref] = texts
                 elif not stated and not note.label:
-                    yield _missing(ref, note)
+                    unlabelled.append(_missing(ref, note))
+    readable = [finding for finding in unlabelled if finding.resolutions[0].confidence is None]
+    if len(readable) >= _SERIES:
+        yield _all_missing(sorted(readable, key=lambda finding: finding.subject))
+    yield from (f for f in unlabelled if len(readable) < _SERIES or f.resolutions[0].confidence is not None)
     # Instances share labels as a matter of course: every floor has its "Room 1".
     named = [(ref, text) for ref in sorted(labels) if ref.kind is not Kind.INSTANCE for text in labels[ref]]
     for rows in grouped(named, lambda row: (row[0].kind, _compared(row[1]))).values():
@@ -55,6 +62,8 @@ def _compared(label: str) -> str:
 def _missing(ref: Ref, note: Note) -> Finding:
     is_readable = not is_code(ref.name, "?")
     spaced = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", ref.name).split())
+    if spaced[:1].islower():
+        spaced = " ".join(word if word.isupper() else word.lower() for word in spaced.split())
     text = spaced if is_readable and words(spaced) else next(iter(note.synonyms), ref.name)
     labelled = SetNote(ref, structs.replace(note, label=text))
     return Finding(
@@ -65,6 +74,20 @@ def _missing(ref: Ref, note: Note) -> Finding:
         (Evidence("Why it matters", remarks=("Most of its kind have one, and other programs show it.",)),),
         (Resolution(say("Label it “{}”", text), (labelled,), None if is_readable else 0),),
         key="missing",
+    )
+
+
+def _all_missing(each: list[Finding]) -> Finding:
+    subjects, fixes = tuple(f.subject for f in each), [f.resolutions[0] for f in each]
+    lines = [say("{}: {}", ref, fix.label) for ref, fix in zip(subjects, fixes, strict=True)]
+    return structs.replace(
+        each[0],
+        subjects=subjects,
+        message=say("{} have no label.", first_of(subjects)),
+        evidence=(*each[0].evidence, Evidence("What they would get", remarks=few(lines))),
+        resolutions=(
+            Resolution(Message("Label them after their names"), tuple(f.changes[0] for f in fixes)),
+        ),
     )
 
 

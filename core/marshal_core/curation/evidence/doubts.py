@@ -92,8 +92,8 @@ def single_doubt(judgement: Judgement, row: int, sizes: Floats) -> Doubt:
 
 
 def _alone(confidence: float, chance: float, odds: float = 1) -> float:
-    """An only member has no fellows to be unlike, so the doubt is no surer than its other category is."""
-    return chance * _scaled(confidence, odds)
+    """An only member has no fellows to be unlike, so the doubt about it is never a likely one."""
+    return 0.9 * LIKELY * chance * _scaled(confidence, odds)
 
 
 def _scaled(confidence: float, odds: float) -> float:

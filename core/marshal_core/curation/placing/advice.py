@@ -149,8 +149,11 @@ class CategoryAdviser:
         message = say("{:category} has no parent. It may belong under {:category}.", name, best.name)
         evidence = Evidence(say("{:category}", best.name), remarks=placement.reasons[0])
         moves = self._moves(name, (), placement.parents)
+        # One that is in use may be meant for the top, unless its name says otherwise.
+        heads = {nouns(self._texts[each].label)[-1:] for each in (name, best.name)}
+        confidence = best.score / 2 if self._ontology.members(name) and len(heads) > 1 else best.score
         return Finding(
-            FindingKind.MISPLACED, (Ref(Kind.CATEGORY, name),), best.score, message, (evidence,), moves
+            FindingKind.MISPLACED, (Ref(Kind.CATEGORY, name),), confidence, message, (evidence,), moves
         )
 
     def _moves(

@@ -67,7 +67,9 @@ class Synonyms:
         if not (all(own) and self._vectors.encoder):
             return None
         left, right = self._vectors.of(own)
-        if (cosine := float(left @ right)) >= NEAR_WORDS and not any(map(_is_code, " ".join(own).split())):
+        # "Magnet" and "magnetism" are close for their stem, and two codes for their spelling.
+        is_spelling = own[0][:3] == own[1][:3] or any(map(_is_code, " ".join(own).split()))
+        if (cosine := float(left @ right)) >= NEAR_WORDS and not is_spelling:
             confidence = 0.65 if cosine >= SAME_WORDS else 0.4
             return confidence * doubt, "“{}” and “{}” mean much the same".format(*own)
         if meant[0] == meant[1] and len(meant[0]) >= _SHORTEST_DEFINITION:

@@ -8,12 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
+from marshal_core.curation.categories import general_one
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.supercategories.likeness import CategoryLikeness, Matrix
-from marshal_core.curation.supercategories.naming import GroupNamer
+from marshal_core.curation.supercategories.naming import Basis, GroupNamer
 from marshal_core.model.advice import Proposal
+from marshal_core.model.decisions import standing_decision
 from marshal_core.model.errors import MarshalError
+from marshal_core.model.findings import FindingKind
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.records import Topic
 
 # A level of the hierarchy must be this much more alike than the level above it.
 STEP = 0.15
@@ -21,7 +26,10 @@ FAINTEST = 0.03
 MOST_CATEGORIES = 5000
 MOST_SIBLINGS = 1000
 MOST_MEMBERS = 100
-MOST_PROPOSALS = 20
+MOST_PROPOSALS = 5  # that are open at once. Others come as these are decided.
+_MOST_NAMED = 100
+# A group for which no name suggests itself is seldom one that a curator would make.
+_NAMED_BY = {Basis.WORDS: 1, Basis.ROLE: 0.6, Basis.MEMBERS: 0.45}
 
 
 class _LinkageNode(NamedTuple):
@@ -69,12 +77,17 @@ def lacking(instances: InstanceTraits) -> list[Proposal]:
         (clarity, members, siblings)
         for siblings in _families(instances)
         for clarity, members in _groups(likeness, siblings)
+        if not general_one(instances.ontology, members)
     ]
     namer, proposals, contested = GroupNamer(instances.ontology), list[Proposal](), set[Proposal]()
+    found = [
+        (clarity * _NAMED_BY[namer.basis(members, set(siblings) - set(members))], members, siblings)
+        for clarity, members, siblings in sorted(found, key=lambda group: (-group[0], group[1]))[:_MOST_NAMED]
+    ]
     for clarity, members, siblings in sorted(found, key=lambda group: (-group[0], group[1])):
         # A clearer grouping of the same categories gets one rival, which is the less likely to be wanted.
         clearer = {proposal for proposal in proposals if set(members) & set(proposal.members)}
-        if len(proposals) == MOST_PROPOSALS:
+        if sum(not _is_decided(instances.ontology, each) for each in proposals) == MOST_PROPOSALS:
             break
         if contested.isdisjoint(clearer) and not any(_much_the_same(members, p.members) for p in clearer):
             others, clarity = set(siblings) - set(members), clarity * (0.6 if clearer else 1)
@@ -84,6 +97,11 @@ def lacking(instances: InstanceTraits) -> list[Proposal]:
             )
             contested |= clearer
     return proposals
+
+
+def _is_decided(ontology: Ontology, proposal: Proposal) -> bool:
+    subjects = tuple(Ref(Kind.CATEGORY, member) for member in proposal.members)
+    return bool(standing_decision(ontology, Topic(FindingKind.SUPERCATEGORY.value, subjects, "")))
 
 
 def is_lacking(ontology: Ontology, members: Sequence[str]) -> bool:
@@ -117,7 +135,9 @@ def _groups(likeness: CategoryLikeness, siblings: Sequence[str]) -> Iterator[tup
         if 1 < len(leaves) < min(count, MOST_MEMBERS):
             # As in a t-test, a difference means more with several on each side of it.
             support = min(len(leaves) * (count - len(leaves)) / count, 2) ** 0.5
-            clarity = support * (_contrast(behaviour, leaves) + 1.4 * _contrast(naming, leaves))
+            # Where only names speak, some of many siblings share a word by chance.
+            by_names = 1.4 if behaviour.any() else 1.4 / max(count / 8, 1) ** 0.5
+            clarity = support * (_contrast(behaviour, leaves) + by_names * _contrast(naming, leaves))
             if clarity >= 0.33:
                 yield round(clarity, 6), tuple(siblings[leaf] for leaf in leaves)
 

@@ -78,9 +78,10 @@ class GroupNamer:
         above = [nouns(self._label(name)) for name in nearest_shared(ontology, tuple(members))]
         heads = Counter(nouns(self._label(member))[-1:] for member in members)
         head, uses = heads.most_common(1)[0]
-        noun = head if uses >= 0.7 * len(members) else next((each[-1:] for each in above if each), ())
+        is_shared = uses >= 0.7 * len(members) and all(map(_can_be_noun, head))
+        noun = head if is_shared else next((each[-1:] for each in above if each), ())
         if not set(common) <= set(chain(*above)):
-            if common[-1:] == head or not noun:
+            if (common[-1:] == head and _can_be_noun(common[-1])) or not noun:
                 yield common, Basis.WORDS
             else:
                 yield (*(word for word in common if word not in noun), *noun), Basis.WORDS
@@ -122,6 +123,14 @@ class GroupNamer:
 
     def _said(self, name: str) -> Phrase:
         return words(without_aside(self._label(name)))
+
+
+def _can_be_noun(word: str) -> bool:
+    """A word that the dictionary lacks is most often a thing of the trade."""
+    from lemminflect import getAllLemmas  # slow to import
+
+    parts = getAllLemmas(word)
+    return not parts or "NOUN" in parts
 
 
 def _cased(phrase: Phrase, models: Sequence[str]) -> list[str]:
