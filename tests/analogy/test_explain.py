@@ -36,9 +36,12 @@ def test_a_comparison_reads_as_plain_words_and_leaves_the_instance_out():
     pumps = world(instances=[f"p{i} pump" for i in range(13)], facts=facts)
     assert comparison(pumps, "p0", generalise(pumps, pumps.members("pump")), "pump") == Evidence(
         "pump",
-        corresponds=("in node (all 12 have one, but 12 of them with lab)", "tank feeds it (as 11 of 12 do)"),
-        missing=("powered-by something like ch_1 (11 of 12 do)",),
-        extra=("seals a and b (none of the 12 does)",),
+        corresponds=(
+            "It is in node, where all 12 members have lab.",
+            "tank feeds it, like 11 of the 12 members.",
+        ),
+        missing=("It is not powered by anything like ch_1, unlike 11 of the 12 members.",),
+        extra=("It seals a and b, unlike all 12 members.",),
     )
     assert comparison(pumps, "p0", generalise(pumps, ["p0"]), "pump").remarks
 
@@ -46,9 +49,9 @@ def test_a_comparison_reads_as_plain_words_and_leaves_the_instance_out():
 def test_members_do_the_same_only_if_their_arguments_are_the_same():
     crew = generalise(CREW, ["sally", "joe"])
     assert comparison(CREW, "bob", crew, "crew").corresponds == (
-        "has-iss-location airlock (both have one, but 2 of them with inside)",
-        "o2use-rate slow (both have one)",
-        "possesses pgt_2 (as 1 of 2 does)",
+        "It has iss location airlock, where both members have inside.",
+        "It has o2use-rate slow, and both members have such a fact.",
+        "It possesses pgt_2, like 1 of the 2 members.",
     )
 
 
@@ -56,5 +59,5 @@ def test_what_a_rival_lacks_comes_first():
     facts = [f"{p} {name}" for name in "abc" for p in ("bolted", "seals")] + ["bolted d", "bolted e"]
     valves = world(instances="abcde", facts=facts)
     ours, theirs = generalise(valves, "bc"), generalise(valves, "de")
-    assert comparison(valves, "a", ours, "").corresponds[0] == "bolted (as both do)"
-    assert comparison(valves, "a", ours, "", theirs).corresponds[0] == "seals (as both do)"
+    assert comparison(valves, "a", ours, "").corresponds[0] == "It is bolted, like both members."
+    assert comparison(valves, "a", ours, "", theirs).corresponds[0] == "It seals, like both members."

@@ -5,7 +5,6 @@ import pytest
 from marshal_core.authoring.fields import (
     categories_as_typed,
     category_offers,
-    name_from_text,
     predicate_from_text,
 )
 from marshal_core.model.changes import SetNote
@@ -13,6 +12,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Atom, Compound
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
+from marshal_core.model.typed_names import name_from_text
 from marshal_core.text.name_index import NameIndex
 from tests.helpers.worlds import world
 

@@ -49,7 +49,7 @@ class Curator:
             return set()
         analysis = self.analysis(asked)
         findings = shown(analysis.ontology, CATEGORIES.find(analysis), self.settings)
-        return {f.subject.name for f in findings if f.kind is FindingKind.MISCATEGORISED}
+        return {ref.name for f in findings if f.kind is FindingKind.MISCATEGORISED for ref in f.subjects}
 
     def propose(self, asked):
         return {proposal.name: list(proposal.members) for proposal in self.analysis(asked).hierarchy()}
@@ -58,7 +58,8 @@ class Curator:
 def score(scorer, folder, args):
     """Each method's figures with each of their values, and the CPU seconds of a training."""
     source, figures, seconds = scorer.Ontology.load(folder), {method: {} for method in METHODS}, []
-    for name, trial in scorer.TRIALS.items():
+    for name in ("classify", "check", "propose"):
+        trial = scorer.TRIALS[name]
         for seed in range(args.repeats):
             rng = random.Random(f"{folder.name} {name} {seed}")
             curator, state = Curator(source.renamed(rng, not args.opaque)), rng.getstate()

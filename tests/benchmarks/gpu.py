@@ -4,6 +4,7 @@ For each network: the seconds and the correctness on each device, how far a run 
 part-way and resumed ends from an unbroken one, and how far the GPU's model's answers move on the processor.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -71,6 +72,7 @@ def instances(ontology, folder):
 
 
 def main(corpus, trials):
+    os.environ["MARSHAL_GPU"] = "1"
     print(torch.cuda.get_device_name(), "with torch", torch.__version__)
     heading("data", "model", "GPU s", "CPU s", "GPU correctness", "CPU correctness", "resumed", "moved")
     with tempfile.TemporaryDirectory() as scratch:

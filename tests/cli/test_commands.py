@@ -54,7 +54,7 @@ def test_check_reports_and_fails_only_on_what_it_is_told_to(marshal, example, tm
 
 def test_nothing_to_report_is_status_0(marshal, plant):
     assert marshal("check", plant)[:2] == (0, "Nothing to report.\n")
-    assert marshal("classify", plant, "--json")[:2] == (0, '{"suggestions": []}\n')
+    assert marshal("classify", plant, "--json")[:2] == (0, '{"suggestions": [], "placements": []}\n')
 
 
 def test_classify_ranks_categories_for_what_has_none(marshal, example):

@@ -143,9 +143,9 @@ def drop(window, path):
     settle()
 
 
-def command(title):
-    """Go to a command or a name through the palette."""
-    with answering(lambda: (write(title), press("Return"))):
+def command(title, *scripts):
+    """Go to a command or a name through the palette, and play the scripts in the dialogs that follow."""
+    with answering(lambda: (write(title), press("Return")), *scripts):
         press("Ctrl+K")
 
 

@@ -55,6 +55,7 @@ def test_the_dependencies_are_exactly_what_is_imported(installed):
     # Only the word lists of some are read.
     calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "files")
     foreign |= {call.args[0].value for call in calls if call.args and isinstance(call.args[0], ast.Constant)}
+    foreign -= {"up_fast_downward", *PLACES.values()}  # an extra, and our own
     providers = packages_distributions()
     imported = {providers[module][0].lower().replace("_", "-") for module in foreign}
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]

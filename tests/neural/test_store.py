@@ -18,7 +18,6 @@ def test_a_damaged_or_older_file_is_no_model(tmp_path, monkeypatch):
     assert store.load(path, list[int]) is None
 
 
-def test_a_file_of_version_2_is_read(tmp_path):
+def test_a_model_of_an_older_version_counts_as_not_trained(tmp_path):
     (path := tmp_path / "file").write_bytes(len(HEADER_2).to_bytes(8, "little") + HEADER_2 + b"\x05\x06")
-    arrays, record = store.load(path, list[int])
-    assert (arrays["w"].tolist(), record) == ([5, 6], [7])
+    assert store.load(path, list[int]) is None

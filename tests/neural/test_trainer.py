@@ -1,3 +1,4 @@
+import pytest
 import torch
 
 from marshal_core.neural.trainer import Objective, Trainer, best_device, seeded
@@ -21,4 +22,10 @@ def test_a_gpu_that_torch_cannot_run_on_is_passed_over(monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch, "ones", refuse)
+    monkeypatch.setenv("MARSHAL_GPU", "1")
+    assert best_device().type == "cpu"
+
+
+def test_a_gpu_is_not_even_tried_unless_it_is_asked_for(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: pytest.fail("It looked for a GPU."))
     assert best_device().type == "cpu"

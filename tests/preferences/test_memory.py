@@ -1,5 +1,7 @@
 import subprocess
 
+from msgspec import structs
+
 from marshal_core.assistant.analysis import Analysis
 from marshal_core.curation.review import implied_preferences
 from marshal_core.model.changes import Recategorise, SetProcedure
@@ -53,7 +55,10 @@ def test_choices_rerank_the_suggestions_for_like_instances_and_say_so():
 def test_a_dismissed_flag_quietens_its_like_and_no_other():
     def flags():
         return {
-            f.subject.name: f for f in Analysis(ontology).findings() if f.kind is FindingKind.MISCATEGORISED
+            ref.name: structs.replace(f, subjects=(ref,))
+            for f in Analysis(ontology).findings()
+            if f.kind is FindingKind.MISCATEGORISED
+            for ref in f.subjects
         }
 
     ontology, names = plant(loops=40)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 
@@ -16,10 +17,12 @@ from marshal_core.assistant.messages import (
     AskInsights,
     AskInstance,
     AskModels,
+    AskParents,
     AskTerm,
     Findings,
     Load,
     Pause,
+    Placements,
     Progress,
     Reply,
     Request,
@@ -31,14 +34,16 @@ from marshal_core.assistant.slip_watcher import SlipWatcher
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.adviser import Adviser
 from marshal_core.curation.constraints import respecting
+from marshal_core.curation.placing.advice import CategoryAdviser
 from marshal_core.curation.review import by_worth
-from marshal_core.model.advice import Method, Settings
+from marshal_core.model.advice import Method, Settings, TermText
 from marshal_core.model.edits import Edit, Table, touched
 from marshal_core.model.findings import Finding
 from marshal_core.model.names import Kind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import ArgumentUse, argument_uses
 from marshal_core.model.training import WorkspacePaths
+from marshal_core.text.name_vectors import NameVectors
 
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
@@ -95,6 +100,9 @@ class Analyser:
         self._wants_insights = False
         self._paths: WorkspacePaths | None = None
         self._closed = False
+        # Fitting a placer takes seconds on a large hierarchy, which no other answer should wait for.
+        self._placing = ThreadPoolExecutor(1, "placing")
+        self._placer: tuple[object, CategoryAdviser] | None = None
         self._slips = SlipWatcher(self._lock, self._publish, self._report_slips)
         self._thread = threading.Thread(target=self._work, name="analysis", daemon=True)
         self._thread.start()
@@ -105,12 +113,13 @@ class Analyser:
             self._start_afresh(0)
             self._slips.close()
             self._lock.notify_all()
+        self._placing.shutdown(cancel_futures=True)
         self._thread.join()
         self._slips.join()
 
     def handle(self, requests: Sequence[Request]) -> None:
         """Take the changes in order, then answer only the latest question about the selection."""
-        questions = {type(r): r for r in requests if isinstance(r, AskInstance | AskCategory)}
+        questions = {type(r): r for r in requests if isinstance(r, AskInstance | AskCategory | AskParents)}
         with self._lock:
             for request in [*(r for r in requests if type(r) not in questions), *questions.values()]:
                 try:
@@ -142,6 +151,8 @@ class Analyser:
                 self._answer()
             case AskCategory():
                 self._reply(portrait(self._ontology, request.name))
+            case AskParents():
+                self._placing.submit(self._place, request.terms, self._ontology.copy())
             case AskTerm():
                 self._adviser = self._adviser or Adviser(self._ontology)
                 self._reply(TermAdvice(request.word, self._adviser.options(request.word, request.origin)))
@@ -186,6 +197,19 @@ class Analyser:
             and (question.facts is not None or question.name in self._ontology.instances)
         ):
             self._reply(self._ready.suggest(self._ontology, question.name, question.facts))
+
+    def _place(self, terms: Sequence[str], ontology: Ontology) -> None:
+        reply: Reply
+        try:
+            basis = ontology.categories, ontology.notes, ontology.deprecated
+            if self._placer is None or self._placer[0] != basis:
+                self._placer = basis, CategoryAdviser(ontology, NameVectors.installed())
+                self._placer[1].prepare()
+            reply = Placements(tuple(self._placer[1].place([TermText(term) for term in terms])))
+        except Exception as error:
+            reply = Trouble(log_failure("Placing new terms", error))
+        with self._lock:
+            self._reply(reply)
 
     def _publish(self) -> None:
         findings = by_worth(self._ontology, chain(*self._findings.values(), self._slips.findings()))

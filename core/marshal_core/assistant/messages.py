@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from marshal_core.authoring.reading.readings import Reading, Unknown
 from marshal_core.authoring.vocabulary.proposal import Proposal
-from marshal_core.model.advice import Insights, Portrait, Settings, SimilarityMap, Suggestion
+from marshal_core.model.advice import Insights, Placement, Portrait, Settings, SimilarityMap, Suggestion
 from marshal_core.model.edits import Edit
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, Resolution
@@ -49,6 +49,18 @@ class AskCategory(Struct, frozen=True):
     """A question for a Portrait."""
 
     name: str
+
+
+class AskParents(Struct, frozen=True):
+    """A question for the Placements of terms that are not categories yet."""
+
+    terms: tuple[str, ...]
+
+
+class Placements(Struct, frozen=True):
+    """A Placement for each term, in their order."""
+
+    placements: tuple[Placement, ...]
 
 
 class AskInsights(Struct, frozen=True):
@@ -196,7 +208,7 @@ class Trouble(Struct, frozen=True):
     message: str
 
 
-Question = AskInstance | AskCategory | AskInsights | AskTerm | AskSurvey | AskTask | AskModels
+Question = AskInstance | AskCategory | AskParents | AskInsights | AskTerm | AskSurvey | AskTask | AskModels
 Request = Load | Apply | Pause | Settings | Question
 Reply = (
     Findings
@@ -204,6 +216,7 @@ Reply = (
     | Trouble
     | Suggestion
     | Portrait
+    | Placements
     | Insights
     | SimilarityMap
     | TermAdvice

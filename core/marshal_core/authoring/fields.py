@@ -17,6 +17,7 @@ from marshal_core.model.names import Kind, Ref, legal_name, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Rename
+from marshal_core.model.typed_names import name_from_text
 from marshal_core.text.name_index import NameIndex
 
 EITHER = " or "
@@ -33,14 +34,6 @@ class UnknownInstance(ChangeError):
     def __init__(self, text: str, allowed: Sequence[str]) -> None:
         super().__init__(f"There is no instance called “{text}”.")
         self.text, self.allowed = text, allowed
-
-
-def name_from_text(kind: Kind, text: str) -> tuple[str, list[Change]]:
-    """The legal name for what was typed, and the change that keeps the typed spelling as its label."""
-    if not (text := " ".join(text.split())):
-        raise ChangeError("Type a name.")
-    name = legal_name(text)
-    return name, [] if name == text else [SetNote(Ref(kind, name), Note(label=text))]
 
 
 def terms_in(text: str) -> list[str]:

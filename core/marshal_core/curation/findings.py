@@ -10,7 +10,6 @@ from msgspec import structs
 
 from marshal_core.analogy.explain import comparison
 from marshal_core.analogy.sage import Generalisation, generalise
-from marshal_core.curation.evidence.meanings import label_words
 from marshal_core.model.advice import Anomaly, NewCategory, Proposal, Scored, Suggestion
 from marshal_core.model.changes import (
     AddCategory,
@@ -27,6 +26,7 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge
 from marshal_core.text.grammar import capitalised
+from marshal_core.text.name_vectors import label_words
 from marshal_core.text.noun_phrases import HeadNouns
 
 _SAMPLE = 24

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,7 @@ from torch.nn.functional import normalize
 
 from marshal_core.analogy.sage import sample
 from marshal_core.model.facts import Fact
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.nest import Graph
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Scores
@@ -40,6 +41,8 @@ from marshal_core.neural.trainer import (
     seeded,
     weights_of,
 )
+from marshal_core.text import encoder
+from marshal_core.text.name_vectors import NameVectors, telling_words
 
 WIDTH = 64
 BATCH = 64
@@ -47,6 +50,7 @@ SHARPNESS = 10  # multiplies cosines before the softmax
 TOKEN_DROPOUT = 0.15  # the share of a batch's tokens that are blanked, so that no single one is relied on
 RATE = 0.005
 SPREAD = 0.25  # of the tokens' first vectors
+NAME_SPREAD = 0.4
 PARTNER_WEIGHT = 0.7  # their weight together, against the subject's
 # By `encoding.FORMS`: that an attribute is there says nothing, and its parts say more than its whole value.
 _FORM_WEIGHTS = (0, 0.5, 1, 1, 1)
@@ -65,14 +69,20 @@ class InstanceNetwork(GEM):
         super().__init__("tree", width=WIDTH, rounds=1)
         self.subject, self.context = linear(WIDTH, WIDTH), linear(2 * WIDTH, WIDTH, 0.1)
         self.tokens = Hashed(WIDTH, 8191, spread=SPREAD)
+        self.meaning = nn.Linear(
+            encoder.WIDTH, WIDTH, bias=False
+        )  # of instances' and categories' names alike
+        nn.init.normal_(self.meaning.weight, std=NAME_SPREAD)
 
-    def embed(self, graphs: GraphBatch) -> Tensor:
+    def embed(self, graphs: GraphBatch, names: Tensor | None = None) -> Tensor:
+        """`names` has the vector of each subject's name."""
         states = self.states(graphs)
         whole = self.aggregator(states, graphs.nodes)
         return normalize(
             self.subject(pick(states, graphs.nodes.starts))
             + self.context(whole)
             + self._token_vectors(graphs)
+            + (0 if names is None else self.meaning(names))
         )
 
     def _token_vectors(self, graphs: GraphBatch) -> Tensor:
@@ -94,10 +104,13 @@ class InstanceNetwork(GEM):
 
 
 class PrototypeClassifier(nn.Module):
-    """A network with a prototype for each category, which is the sum of its own and its ancestors' parts."""
+    """A network with a prototype for each category: the sum of its name, its part and its ancestors."""
 
-    def __init__(self, network: InstanceNetwork, ontology: Ontology, categories: Sequence[str]) -> None:
+    def __init__(
+        self, network: InstanceNetwork, ontology: Ontology, categories: Sequence[str], names: Tensor
+    ) -> None:
         super().__init__()
+        self._names = names
         above = [sorted(ontology.supers(category)) for category in categories]
         numbers = {name: n for n, name in enumerate(sorted({name for names in above for name in names}))}
         self.network, self.parts = network, nn.EmbeddingBag(len(numbers), WIDTH, mode="sum")
@@ -105,11 +118,16 @@ class PrototypeClassifier(nn.Module):
         self._above = torch.tensor([numbers[name] for names in above for name in names])
         self._starts = torch.tensor(np.cumsum([0, *map(len, above[:-1])]))
 
-    def forward(self, graphs: GraphBatch) -> Tensor:
+    def forward(self, graphs: GraphBatch, names: Tensor) -> Tensor:
         """The logarithm of each category's probability."""
         device = self.parts.weight.device
-        prototypes = normalize(self.parts(self._above.to(device), self._starts.to(device)))
-        return (SHARPNESS * self.network.embed(graphs) @ prototypes.T).log_softmax(1)
+        parts = self.parts(self._above.to(device), self._starts.to(device))
+        prototypes = normalize(parts + 0.3 * self.network.meaning(self._names))
+        return (SHARPNESS * self.network.embed(graphs, names) @ prototypes.T).log_softmax(1)
+
+
+def name_vectors(vectors: NameVectors, ontology: Ontology, kind: Kind, names: Iterable[str]) -> Tensor:
+    return torch.from_numpy(vectors.of(telling_words(ontology, Ref(kind, name)) for name in names))
 
 
 def thinned(graph: Graph, random: Generator) -> Graph:
@@ -120,7 +138,11 @@ def thinned(graph: Graph, random: Generator) -> Graph:
 
 
 def adaptation(
-    classifier: PrototypeClassifier, graphs: GraphBatch, answers: Sequence[Sequence[int]], steps: int
+    classifier: PrototypeClassifier,
+    graphs: GraphBatch,
+    names: Tensor,
+    answers: Sequence[Sequence[int]],
+    steps: int,
 ) -> Objective:
     """The objective of predicting `answers`, which are each graph's categories.
 
@@ -134,7 +156,7 @@ def adaptation(
         batch = graphs.take(chosen)
         tokens = batch.tokens.columns[0]
         tokens.mul_(tokens.new_tensor(random.random(len(tokens)) > TOKEN_DROPOUT))
-        logs: Tensor = classifier(batch)
+        logs: Tensor = classifier(batch, names[chosen])
         true = [answers[place][int(random.integers(len(answers[place])))] for place in chosen]
         return -logs.gather(1, tokens.new_tensor(true)[:, None]).mean()
 
@@ -149,6 +171,7 @@ class InstanceEmbedding:
 
     def __init__(self, weights: Arrays, known: dict[str, str], ontology: Ontology) -> None:
         self._neighbourhoods, self._folds = Neighbourhoods(ontology), Folds(ontology, known)
+        self._vectors = NameVectors.installed()
         self._networks = [seeded(InstanceNetwork, 0) for _ in range(FOLDS)]
         for fold, network in enumerate(self._networks):
             load_weights(network, store.sections(weights)[str(fold)])
@@ -164,9 +187,10 @@ class InstanceEmbedding:
         describe, views = self._neighbourhoods.graphs, self._folds.views
         graphs = list(chain.from_iterable(describe(name, views, facts) for name in names))
         encoded = GraphEncoder(self._neighbourhoods.taxonomy)(graphs)
+        meant = name_vectors(self._vectors, self._neighbourhoods.ontology, Kind.INSTANCE, names)
         with torch.inference_mode(), one_thread():
             found = [
-                network.embed(encoded.take(torch.arange(fold, len(graphs), FOLDS)))
+                network.embed(encoded.take(torch.arange(fold, len(graphs), FOLDS)), meant)
                 for fold, network in enumerate(self._networks)
             ]
             return torch.stack(found, 1).numpy()
@@ -186,7 +210,8 @@ class FoldTraining(TrainingRun):
         self.weights: Arrays = {}
         self._neighbourhoods, self._folds = Neighbourhoods(ontology), Folds(ontology, self.data.instances)
         facts = sorted(fact.sort_key() for fact in ontology.facts)
-        key = ontology.categories, ontology.instances, facts, seed
+        self._vectors = NameVectors.installed()
+        key = ontology.categories, ontology.instances, facts, seed, bool(self._vectors.encoder)
         super().__init__(folder, Subject.ONTOLOGY, [ONTOLOGY_MODEL], key)
 
     def embedding(self) -> InstanceEmbedding:
@@ -218,10 +243,16 @@ class FoldTraining(TrainingRun):
             return Trainer(network, [])
         owned = [sorted(ontology.categories.keys() & ontology.instances[name]) for name in names]
         numbers = {category: n for n, category in enumerate(sorted(set().union(*owned)))}
-        model = seeded(partial(PrototypeClassifier, network, ontology, list(numbers)), seed).to(best_device())
+        meant, labels = (
+            name_vectors(self._vectors, ontology, kind, each).to(best_device())
+            for kind, each in ((Kind.INSTANCE, names), (Kind.CATEGORY, list(numbers)))
+        )
+        model = seeded(partial(PrototypeClassifier, network, ontology, list(numbers), labels), seed).to(
+            best_device()
+        )
         graphs = [graph for name in names for graph in self._neighbourhoods.graphs(name, [view])]
         answers = [[numbers[category] for category in own] for own in owned]
-        return Trainer(model, [adaptation(model, self._encoded(graphs), answers, self._steps)], seed)
+        return Trainer(model, [adaptation(model, self._encoded(graphs), meant, answers, self._steps)], seed)
 
     def _encoded(self, graphs: list[Graph]) -> GraphBatch:
         return GraphEncoder(self._neighbourhoods.taxonomy)(graphs).to(best_device())

@@ -20,7 +20,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Measures
 
 # Raise it with any change to the encoding, a network or a record. Older files are rebuilt.
-VERSION = 2
+VERSION = 3
 
 Arrays = dict[str, NDArray[Any]]
 Record = TypeVar("Record")

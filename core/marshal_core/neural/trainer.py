@@ -46,11 +46,11 @@ class Objective(NamedTuple):
 
 
 def best_device() -> torch.device:
-    """A GPU if torch can run on one, and else the processor.
+    """The processor or, with MARSHAL_GPU=1, a GPU that torch can run on. On batches this small it is slower.
 
     torch also calls a GPU available that is full, or too old for its kernels, so one is tried.
     """
-    if torch.cuda.is_available():
+    if os.environ.get("MARSHAL_GPU") == "1" and torch.cuda.is_available():
         with suppress(RuntimeError):
             device = torch.ones(1, device="cuda").device
             # Left to itself a GPU adds in any order, and then no seed repeats.

@@ -66,7 +66,7 @@ def verb_of(words: Sequence[str], subject: frozenset[str], transitive: bool) -> 
         return Verb("be", " ".join(words))
     if rest and not transitive and is_state(words[-1]) and words[-1] not in ("up", "out", "down"):
         return Verb("have", " ".join(words))
-    if _is_verb(first) and (transitive or rest):
+    if _is_verb(first) and (transitive or rest or first == f"{_base_form(first)}s"):
         return Verb(_base_form(first), rest)
     return Verb("have" if transitive and words[-1] not in PREPOSITIONS else "be", " ".join(words))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,10 @@ Vectors = NDArray[np.float32]
 # A definition says what the thing is first, and encoding takes as long as the text is.
 MOST_WORDS = 24
 _BATCH = 128
+# A UUID, which a file may have put a letter before, or any other run of hexadecimal digits.
+_HEXADECIMAL = re.compile(
+    r"(?<![^\W_])(?:[a-z]?[\da-f]{8}(?:[-_][\da-f]{4,12})+|(?=[a-f]*\d)[\da-f]{4,})(?![^\W_])", re.IGNORECASE
+)
 _MOST_THREADS = 4
 
 
@@ -32,6 +37,16 @@ def label_of(ontology: Ontology, ref: Ref) -> str:
 def definition_of(ontology: Ontology, ref: Ref) -> str:
     note = ontology.notes.get(ref)
     return note.definition if note else ""
+
+
+def label_words(ontology: Ontology, ref: Ref) -> tuple[str, ...]:
+    """The words of a label, without its serial numbers and UUIDs."""
+    return tuple(word for word in words(_HEXADECIMAL.sub(" ", label_of(ontology, ref))) if not word.isdigit())
+
+
+def telling_words(ontology: Ontology, ref: Ref) -> str:
+    """The words of a label that can mean something, and so are worth encoding."""
+    return " ".join(word for word in label_words(ontology, ref) if len(word) > 2)
 
 
 def phrase(text: str) -> str:

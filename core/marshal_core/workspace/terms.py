@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from marshal_core.authoring.fields import name_from_text
 from marshal_core.model.changes import SetNote
 from marshal_core.model.codes import Series, next_code, series_of, usual_series
 from marshal_core.model.draft import Change
@@ -14,6 +13,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Literal
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Note
+from marshal_core.model.typed_names import name_from_text
 from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

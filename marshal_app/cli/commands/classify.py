@@ -31,7 +31,8 @@ def run(args: Namespace) -> Outcome:
     workspace = inputs.open_workspace(args.paths)
     analysis = inputs.analyse(workspace, args)
     suggestions = analysis.classify()
-    placements = [*analysis.placements(), *analysis.adviser.place([*map(TermText, _terms(args.terms))])]
+    placements = [each for each in analysis.placements() if each.parents or each.same]
+    placements += analysis.adviser.place([*map(TermText, _terms(args.terms))])
     rows = [
         {
             "instance": suggestion.instance,
@@ -62,11 +63,13 @@ def _terms(path: Path | None) -> list[str]:
 
 
 def _place_lines(placements: Sequence[Placement]) -> Iterator[str]:
-    for placement in (each for each in placements if each.parents):
+    for placement in placements:
         yield Heading(f"{placement.category} (a category)")
         yield from columns(
             [(f"{each.score:4.0%}", f"under {each.name}") for each in placement.parents[:LISTED]], "  "
         )
+        if not placement.parents:
+            yield "  No parent to suggest."
         if placement.same:
             yield f"  It may be the same as {placement.same}."
 

@@ -37,7 +37,6 @@ from marshal_core.authoring.fields import (
     categories_as_typed,
     category_offers,
     existing_name,
-    name_from_text,
     predicate_from_text,
 )
 from marshal_core.model.changes import SetAction, SetNote, SetPredicate, SetProcedure
@@ -49,6 +48,7 @@ from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, replaced, targets_of
 from marshal_core.model.records import Note, Origin
+from marshal_core.model.typed_names import name_from_text
 from marshal_core.text.name_index import NameIndex
 from marshal_core.text.wording import condition_text, display, role, term_text
 from marshal_core.workspace.stamps import stamp

@@ -16,7 +16,7 @@ from marshal_core.model.records import Note, Origin, Stamp
 from tests.helpers.checks import findings, signature
 from tests.helpers.worlds import world
 
-CATEGORIES = ["pump", "pumps", "valve", "valv", "tool", "thing"]
+CATEGORIES = ["pump", "pumps", "valve", "valv", "tool", "power_tool"]
 PREDICATES = {"feeds": 2, "feed": 2, "in": 2, "on": 1, "joins": 3, "flow": 2}
 
 

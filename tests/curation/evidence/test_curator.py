@@ -32,9 +32,10 @@ def suggestion(ontology, name, without=()):
 
 def flags(ontology):
     return {
-        name: home
-        for name, home, chance in EvidenceCurator(InstanceTraits(ontology)).anomalies()
-        if chance >= 0.5
+        name: anomaly.home
+        for anomaly in EvidenceCurator(InstanceTraits(ontology)).anomalies()
+        if anomaly.confidence >= 0.5
+        for name in anomaly.instances
     }
 
 
@@ -64,7 +65,7 @@ def test_among_many_categories_and_no_evidence_an_instance_does_not_give_its_own
     curator = EvidenceCurator(InstanceTraits(ontology))
     suggestions = curator.classify(ontology.instances)
     assert np.mean([s.categories[0].name in ontology.instances[s.instance] for s in suggestions]) < 0.02
-    assert sum(chance >= 0.5 for *_, chance in curator.anomalies()) < 8
+    assert sum(len(each.instances) for each in curator.anomalies() if each.confidence >= 0.5) < 8
 
 
 def test_having_no_facts_is_no_evidence_of_a_mistake():

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from marshal_core.curation.evidence.arrays import ints
-from marshal_core.curation.evidence.index import EvidenceIndex, fit_traits
+from marshal_core.curation.evidence.index import EvidenceIndex
 from marshal_core.curation.evidence.instances import InstanceTraits
+from marshal_core.curation.evidence.searches import fit_traits
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS
 from tests.helpers.plant import tangle
 
@@ -19,7 +20,7 @@ def test_the_kernels_agree_with_brute_force(seed):
     assert proximities == pytest.approx(np.array([[ontology.proximity(a, b) for b in names] for a in names]))
 
     batch, rarity = dossier.batch(rows), dossier.neighbours.rarity
-    fit = fit_traits(dossier.counts, census.traits, rows, ints(np.tile(everything, (len(rows), 1))))
+    fit = fit_traits(dossier.counts, census.traits, batch.absent, ints(np.tile(everything, (len(rows), 1))))
     for view in range(PARTIAL_VIEWS):
         vectors = traits * np.sqrt(rarity) * (census.views == view)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-3)

@@ -60,8 +60,8 @@ def test_induces_the_hidden_supercategories(method):
         "wrench_group": ("hand_wrench", "torque_wrench"),
     }
     assert {p.shared for p in proposals} == {
-        ("moves something", "powered something"),
-        ("stowed something", "turns something"),
+        ("It moves something", "It is powered something"),
+        ("It is stowed something", "It turns something"),
     }
     assert PaperCurator(workshop(["other Pump_Group"], seed=1), method).hierarchy() == proposals
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
-from marshal_core.analogy.explain import few, statement, usual_roles
+from marshal_core.analogy.explain import few, phrase, statement, usual_roles
 from marshal_core.analogy.sage import SAMPLE, Role
 from marshal_core.curation.usage import atom_uses, disjoint, facts_by_predicate
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
-from marshal_core.model.messages import counted, joined, names_of, say, term
+from marshal_core.model.messages import Message, counted, joined, names_of, say, term
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
@@ -99,7 +99,10 @@ class _Claim(NamedTuple):
         return Fact(predicate, (*self.others[:place], name, *self.others[place:]))
 
     def __str__(self) -> str:
-        return statement(self.role[0], [*map(term, self.of("").args)], self.role[1])
+        return self.said(statement)
+
+    def said(self, wording: Callable[[str, list[str | Ref], int], Message]) -> Message:
+        return wording(self.role[0], [*map(term, self.of("").args)], self.role[1])
 
 
 def duplicate_instances(ontology: Ontology) -> Iterator[Finding]:
@@ -127,7 +130,7 @@ def _duplicate_instances(ontology: Ontology) -> Iterator[_DuplicatePair]:
             confidence = census.by_facts(claims[fewer], claims[more])
         if confidence >= 0.1:
             keys = (
-                say("both have “{}”, which is usually unique", c)
+                say("both have “{}”, which is usually unique", c.said(phrase))
                 for c in claims[one] & claims[other]
                 if census.is_key(c)
             )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,9 +11,9 @@ from scipy.sparse import csr_array
 from marshal_core.analogy.sage import lot
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
 from marshal_core.curation.evidence.instances import InstanceTraits
-from marshal_core.model.names import Kind, Ref, words
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.text.name_vectors import NameVectors, definition_of, label_of
+from marshal_core.text.name_vectors import NameVectors, definition_of, telling_words
 
 DEFINITION_WEIGHT = 0.5  # in an instance's vector, against its label
 NEAREST = 40
@@ -22,20 +21,6 @@ MOST_VOTERS = 6000
 VOTERS_ALIKE = 8  # of one category that have the same words
 VOTE_SHARPNESS = NAMING_SHARPNESS = 16
 SHRINKAGE = 1.0  # of the members' spread towards a sphere
-# A UUID, which a file may have put a letter before, or any other run of hexadecimal digits.
-_HEXADECIMAL = re.compile(
-    r"(?<![^\W_])(?:[a-z]?[\da-f]{8}(?:[-_][\da-f]{4,12})+|(?=[a-f]*\d)[\da-f]{4,})(?![^\W_])", re.IGNORECASE
-)
-
-
-def label_words(ontology: Ontology, ref: Ref) -> tuple[str, ...]:
-    """The words of a label, without its serial numbers and UUIDs."""
-    return tuple(word for word in words(_HEXADECIMAL.sub(" ", label_of(ontology, ref))) if not word.isdigit())
-
-
-def wording(ontology: Ontology, ref: Ref) -> str:
-    """The words of a label that can mean something, and so are worth encoding."""
-    return " ".join(word for word in label_words(ontology, ref) if len(word) > 2)
 
 
 def texts_of(ontology: Ontology) -> set[str]:
@@ -99,7 +84,7 @@ class Meanings:
     def likeness(self, ontology: Ontology, instance: str, category: str) -> float:
         """The cosine between an instance's label and a category's."""
         refs = Ref(Kind.INSTANCE, instance), Ref(Kind.CATEGORY, category)
-        first, second = self._encoder.of(wording(ontology, ref) for ref in refs)
+        first, second = self._encoder.of(telling_words(ontology, ref) for ref in refs)
         return float(first @ second)
 
     def read(self, vectors: Floats, absent: csr_array) -> Reading:
@@ -163,7 +148,7 @@ class Meanings:
 
 
 def _texts(ontology: Ontology, ref: Ref) -> tuple[str, str]:
-    return wording(ontology, ref), definition_of(ontology, ref)
+    return telling_words(ontology, ref), definition_of(ontology, ref)
 
 
 def _refs(kind: Kind, names: Iterable[str]) -> list[Ref]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import structs
 
+from marshal_core.analogy.explain import usual_roles
 from marshal_core.curation.categories import category_label, category_text, concerning, is_variant
 from marshal_core.curation.checks.duplicates import same_category
 from marshal_core.curation.placing.features import NumberedHierarchy
@@ -23,7 +24,7 @@ from marshal_core.text.noun_phrases import content_words, nouns
 
 FEWEST_LINKS = 5  # a hierarchy with fewer says too little of where things go
 MOST_PLACED = 30_000  # categories
-_REASONS = 3
+_REASONS, _SAMPLE = 3, 30
 
 
 class CategoryAdviser:
@@ -138,11 +139,23 @@ class CategoryAdviser:
         return Finding(
             FindingKind.MISPLACED,
             (Ref(Kind.CATEGORY, name),),
-            doubt.confidence,
+            doubt.confidence * (0.4 if self._members_fit(name, home, doubt.parents) else 1),
             message,
             tuple(evidence),
             moves,
         )
+
+    def _members_fit(self, name: str, home: str, rivals: Sequence[Scored]) -> bool:
+        """Whether the facts about a category's members speak for its parent no less than for another."""
+        ontology = self._ontology
+        own = ontology.extension(name)
+        roles = usual_roles(ontology, own, _SAMPLE).keys()
+
+        def likeness(parent: str) -> float:
+            theirs = usual_roles(ontology, ontology.extension(parent) - own, _SAMPLE).keys()
+            return len(roles & theirs) / len(roles | theirs)
+
+        return bool(roles) and all(likeness(home) >= likeness(rival.name) for rival in rivals[:1])
 
     def _unplaced(self, placement: Placement) -> Finding:
         name, best = placement.category, placement.parents[0]

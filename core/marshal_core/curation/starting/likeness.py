@@ -12,10 +12,9 @@ from scipy.special import expit
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
 from marshal_core.curation.evidence.instances import InstanceTraits
-from marshal_core.curation.evidence.meanings import label_words
 from marshal_core.curation.evidence.traits import TraitView, is_telling
 from marshal_core.model.names import Kind, Ref, words
-from marshal_core.text.name_vectors import NameVectors
+from marshal_core.text.name_vectors import NameVectors, label_words
 from marshal_core.text.noun_phrases import HeadNouns
 
 # Log odds, fitted to public ontologies by the benchmark `first_categories`.

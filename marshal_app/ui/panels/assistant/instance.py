@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from marshal_app.ui.panels.looks import filing
+from marshal_app.ui.panels.ontology.new_categories import NewCategoryForm
 from marshal_app.ui.panels.usage import first_uses
 from marshal_app.ui.session.selection import DraftInstance
 from marshal_app.ui.session.session import Session
@@ -21,6 +22,7 @@ from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.assistant.messages import AskInstance
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
+from marshal_core.model.findings import GUESS
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Matter
 from marshal_core.preferences.interview import Answer, CategoryProfile, Interview, contrast
@@ -28,6 +30,7 @@ from marshal_core.preferences.memory import Prefer, chosen
 from marshal_core.workspace.stamps import stamp
 
 _MOST = 5
+_NOVEL = "It fits none of the categories well, and may need a new one."
 
 
 class InstancePage(AssistantPage):
@@ -45,9 +48,9 @@ class InstancePage(AssistantPage):
         self.file = button("", self._file_chosen)
         self.steps = Slot()
         unsure = button("Help me choose…", self.help_choose, "link")
-        self._categories = frame(
-            section("Likely categories", boxed(self.categories), self.file, row(unsure, None))
-        )
+        self._own = button("None of these: a new category…", self._new_category, "link")
+        links = column(row(unsure, None), row(self._own, None), gap=0)
+        self._categories = frame(section("Likely categories", boxed(self.categories), self.file, links))
         self._similar = frame(section("Most similar", boxed(self.similar)))
         self.setLayout(
             column(
@@ -111,6 +114,8 @@ class InstancePage(AssistantPage):
         self._likeness = {s.name: s.score for s in advice.similar[:_MOST] if s.name in ontology.instances}
         nothing = "" if self._chances else "Too little is known to suggest a category."
         reason = self.session.names.spoken(advice.reason)
+        reason = _NOVEL if advice.novelty >= GUESS else reason
+        self._own.setVisible(self._name in ontology.instances)
         self.reason.show_text(reason or nothing if self.suggestion else "Looking for instances like it…")
         for box, view, scores in (
             (self._categories, self.categories, self._chances),
@@ -161,6 +166,9 @@ class InstancePage(AssistantPage):
     def _file_chosen(self) -> None:
         if picked := self.categories.current():
             self._file_under(picked)
+
+    def _new_category(self) -> None:
+        NewCategoryForm(self, self.session, None, [self._name]).show_form()
 
     def help_choose(self) -> None:
         if self.suggestion:

@@ -22,7 +22,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.fields import existing_name, rename_changes
 from marshal_core.model.axiom_wording import axiom_sentence
 from marshal_core.model.axioms import Axiom, Claim
-from marshal_core.model.changes import AddCategory, Delete, MoveCategory, Recategorise
+from marshal_core.model.changes import Delete, MoveCategory, Recategorise
 from marshal_core.model.codes import Series
 from marshal_core.model.deprecation import Deprecate, handover
 from marshal_core.model.draft import Change, perform
@@ -79,24 +79,6 @@ def category_field(session: Session, name: str, hint: str, text: str = "") -> Co
     line = CompletingField(name, categories.offers, hint)
     line.setText(categories.typed(text))
     return line
-
-
-def new_category(parent: QWidget, session: Session, under: str | None) -> None:
-    """Open the form that makes a category."""
-    form, (line, box) = (
-        Form(parent, "New category", "Create"),
-        name_field(series=session.new_name.series(Kind.CATEGORY)),
-    )
-    above = category_field(session, "Under", "Nothing: at the top", under or "")
-    above.entered.connect(form.accept)
-
-    def commit() -> None:
-        name, labelling = session.new_name(Kind.CATEGORY, line.text())
-        parents = (existing_name(session.names, Kind.CATEGORY, above.text()),) if above.text().strip() else ()
-        session.do(f"Create the category “{line.text().strip()}”", [AddCategory(name, parents), *labelling])
-        session.reveal(Ref(Kind.CATEGORY, name))
-
-    form.ask(box, section("Under", above), commit=commit)
 
 
 def rename(parent: QWidget, session: Session, ref: Ref) -> None:

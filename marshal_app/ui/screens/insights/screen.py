@@ -7,17 +7,29 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.panels.ontology.new_categories import NewCategoryForm
 from marshal_app.ui.screens.insights.models import ModelsPage
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import Slot, column, frame, header, row, search_field, split, tabs
+from marshal_app.ui.widgets.controls import (
+    Slot,
+    button,
+    column,
+    frame,
+    header,
+    row,
+    search_field,
+    split,
+    tabs,
+)
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import L, M, S
 from marshal_core.assistant.messages import AskInsights
 from marshal_core.model.advice import Coherence, Insights, SimilarityMap
+from marshal_core.model.changes import nearest_shared
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.training import Subject
@@ -43,9 +55,15 @@ class InsightsScreen(Screen):
         self.list: Rows[str] = Rows("Coherence of the categories", Column("", self._cell), lines=2)
         caption = column(Label("Coherence, lowest first", "caption"), margin=(S, 0))
         left = frame(column(column(caption, self.finder, margin=S), self.list, gap=0))
-        hint = Label("Similar instances lie close together. Click one to select it.", "muted")
+        hint = Label("Click a dot, or hold Shift and draw round several.", "muted")
+        self._group = button("", self._make_category, "link")
+        self._group.hide()
         right = frame(
-            column(row(Label("Similarity map", "caption"), (hint, 1), margin=(L, S)), (self._map, 1), gap=0)
+            column(
+                row(Label("Similarity map", "caption"), (hint, 1), self._group, margin=(L, S)),
+                (self._map, 1),
+                gap=0,
+            )
         )
         figures = frame(column(self._figures, margin=(L, M)), "header")
         self.models = ModelsPage(session)
@@ -157,9 +175,19 @@ class InsightsScreen(Screen):
             meter=entry.coherence,
         )
 
+    def _make_category(self) -> None:
+        ontology, members = self.session.ontology, self.session.selected_names(Kind.INSTANCE)
+        homes = tuple({home for name in members for home in ontology.instances[name]})
+        under = next(iter(nearest_shared(ontology, homes) if homes[1:] else homes), None)
+        NewCategoryForm(self, self.session, under, members).show_form()
+
     def _mark(self) -> None:
         if self.isVisible():
             session = self.session
+            count = len(session.selected_names(Kind.INSTANCE))
+            self._group.setText(f"Make these {count:,} a category…")
+            self._group.setAccessibleName("Make these a category")
+            self._group.setVisible(count > 1)
             self.list.select(categories := session.selected_names(Kind.CATEGORY))
             self.map_view.highlight(
                 set(session.selected_names(Kind.INSTANCE)).union(*map(session.ontology.extension, categories))

@@ -8,7 +8,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPen, QPolygon
 from PySide6.QtWidgets import QToolTip
 
 from marshal_app.ui.panels.looks import filing
@@ -27,7 +27,7 @@ _HUES = [QColor.fromHslF((0.62 + 0.382 * n) % 1, 0.62, (0.52, 0.42, 0.62)[n % 3]
 
 
 class SimilarityMapView(Canvas):
-    """A canvas of the instances, on which a click selects one."""
+    """A canvas of the instances. A click selects one, and a drag with Shift those that it goes round."""
 
     def __init__(self, session: Session) -> None:
         super().__init__("Similarity map", (0.01, 10), 400)
@@ -38,7 +38,33 @@ class SimilarityMapView(Canvas):
         self._groups = np.zeros(0, int)  # each dot's category, by rank in size, or -1
         self._highlighted = np.zeros(0, bool)
         self._labels: list[tuple[str, int]] = []
+        self._lasso = QPolygon()
         self.tapped.connect(self._tapped)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._lasso = QPolygon([event.position().toPoint()])
+        else:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._lasso.isEmpty():
+            super().mouseMoveEvent(event)
+        else:
+            self._lasso.append(event.position().toPoint())
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        lasso, self._lasso = self._lasso, QPolygon()
+        if lasso.isEmpty():
+            super().mouseReleaseEvent(event)
+            return
+        spots = zip(self.names, self._on_screen().round().astype(int).tolist(), strict=True)
+        inside = (name for name, spot in spots if lasso.containsPoint(QPoint(*spot), Qt.FillRule.WindingFill))
+        self.session.select(
+            Ref(Kind.INSTANCE, name) for name in inside if name in self.session.ontology.instances
+        )
+        self.viewport().update()
 
     def show_places(self, drawn: SimilarityMap) -> None:
         instances = self.session.ontology.instances
@@ -91,6 +117,8 @@ class SimilarityMapView(Canvas):
         )
         self._paint_dots(painter, spots, seen & self._highlighted, size + (4 if highlighted == 1 else 1))
         self._paint_labels(painter, spots, seen)
+        painter.setPen(QPen(colour(Tone.ACCENT), 1.5, Qt.PenStyle.DashLine))
+        painter.drawPolygon(self._lasso)
 
     def _paint_dots(
         self,

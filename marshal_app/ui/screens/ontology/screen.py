@@ -14,6 +14,7 @@ from marshal_app.ui.panels.impact import attempt_or_confirm
 from marshal_app.ui.panels.looks import name_cell
 from marshal_app.ui.panels.ontology import forms
 from marshal_app.ui.panels.ontology.forms import NamesToMove
+from marshal_app.ui.panels.ontology.new_categories import NewCategoryForm, TermListForm
 from marshal_app.ui.panels.ontology.predicate_form import PredicateForm
 from marshal_app.ui.panels.usage import show_usage
 from marshal_app.ui.screens.ontology.definitions import (
@@ -161,6 +162,12 @@ class OntologyScreen(Screen):
         return [
             Command("New instance", "Ontology/new", self._new_instance, "Ctrl+I", "cube"),
             Command("New category…", "Ontology/new", self._new_category, "Ctrl+Shift+N", "folder-simple"),
+            Command(
+                "New categories from a list…",
+                "Ontology/new",
+                lambda: TermListForm(self, self.session).show_form(),
+                symbol="list-bullets",
+            ),
             Command("New predicate…", "Ontology/new", self._new_predicate, symbol="link-simple"),
             Command(
                 "New action…", "Ontology/new", partial(new_action, self, self.session), symbol="lightning"
@@ -233,7 +240,7 @@ class OntologyScreen(Screen):
         self.new_instance.begin(category_of(self.tree.place))
 
     def _new_category(self) -> None:
-        forms.new_category(self, self.session, category_of(self.tree.place))
+        NewCategoryForm(self, self.session, category_of(self.tree.place)).show_form()
 
     def _new_predicate(self) -> None:
         PredicateForm(self, self.session).show_form()

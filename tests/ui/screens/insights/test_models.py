@@ -1,10 +1,11 @@
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from marshal_app.ui.session.training import time_left
 from marshal_core.assistant.messages import AskModels
 from marshal_core.model.advice import Method
 from marshal_core.model.training import ModelState, ModelStatus, Subject, TrainingProgress
-from tests.helpers.user import click, command, control, press, settle, words
+from tests.helpers.user import click, command, control, front, settle, words
 from tests.helpers.workers import ScriptedWorker
 
 
@@ -41,9 +42,9 @@ def tell(session, state, *lines, begun=False, subject=Subject.ONTOLOGY):
 
 def choose_method(title):
     click("Review")
-    (box := control("Method")).setFocus()
-    steps = box.findText(title) - box.currentIndex()
-    press(*["Down" if steps > 0 else "Up"] * abs(steps))
+    command(
+        "Method of comparing", lambda: (control("Method").setCurrentText(title), click("Use this method"))
+    )
 
 
 def test_training_shows_progress_and_is_stopped_and_resumed(page, session, window, runs):
@@ -68,7 +69,9 @@ def test_a_network_is_used_only_while_it_helps(page, session):
     tell(session, ModelState.HELPS, "It helps.")
     assert (session.settings.method, "In use" in words(page)) == (Method.COMBINED, True)
     click("Review")
-    assert control("Method").currentText() == "All evidence and network"
+    assert any(
+        b.isVisible() and b.text() == "All evidence and network" for b in front().findChildren(QPushButton)
+    )
     tell(session, ModelState.STALE, "It helps.")
     command("Trained models")
     assert (session.settings.method, "Out of date" in words(page)) == (Method.EVIDENCE, True)
@@ -86,7 +89,7 @@ def test_choosing_the_network_trains_it(page, session, runs):
     choose_method("Trained network")
     assert (session.settings.method, runs[0].requests[0].subject) == (Method.GNN, Subject.ONTOLOGY)
     runs[0].end(trouble="The disk is full.")
-    assert control("Method").currentText() == "All evidence"
+    assert session.settings.method is Method.EVIDENCE
 
 
 def test_too_little_data_is_said(page, session, window, runs):

@@ -109,8 +109,8 @@ def test_a_bulk_accept_skips_what_no_longer_fits_and_says_so(review, session, wi
 
 def test_a_proposal_is_renamed_and_trimmed_while_results_stream_in(review, session):
     press("J", "J")
-    click_row(review.card.members, "pump")
-    fill("Name of the supercategory", "Shut-off device")
+    click_row(review.card.members, Ref(Kind.CATEGORY, "pump"))
+    fill("Name of the new category", "Shut-off device")
     session.assistant.find(PUMP, PROPOSAL)
     press("Return")
     assert set(session.ontology.children("Shut-off_device")) == {"gate_valve", "check_valve"}
@@ -125,8 +125,8 @@ def test_filters_sensitivity_and_method(review, session):
     press("Down", "Down", "Down")
     fill("Search findings", "pump 2")
     assert lines(review.queue.list) == ["pump_2"]
-    control("Method").setFocus()
-    press("Down")
+    with answering(lambda: (press("Down"), click("Use this method"))):
+        review.controls.choose_method()
     assert session.assistant.requests[-1].method is Method.PREDICATE
 
 
