@@ -4,6 +4,8 @@ from marshal_core.model.advice import Settings
 from marshal_core.model.changes import AddCategory, AddInstance, Recategorise
 from marshal_core.model.draft import perform
 from marshal_core.model.findings import FindingKind
+from marshal_core.model.names import Kind, Ref
+from marshal_core.model.records import Note
 from tests.helpers.plant import plant
 from tests.helpers.worlds import world
 
@@ -59,3 +61,15 @@ def test_an_only_member_is_never_flagged_as_sure():
     assert all(
         f.confidence < 0.5 for f in Analysis(ontology).findings() if f.kind is FindingKind.MISCATEGORISED
     )
+
+
+def test_labels_that_an_export_cut_off_do_not_name_a_category_after_a_stump(encoder):
+    labels = [
+        f"{maker} {model} {thing}"[:20] for thing in THINGS for maker in MAKERS for model in ("K", "Axio XL")
+    ]
+    names = {f"item_{n}": label for n, label in enumerate(labels)}
+    ontology = world(
+        [], names, notes={Ref(Kind.INSTANCE, name): Note(label) for name, label in names.items()}
+    )
+    likely = {each.name for each in Analysis(ontology).first_categories() if each.confidence >= 0.5}
+    assert set(THINGS) <= likely <= {*THINGS, *map(str.lower, MAKERS)}

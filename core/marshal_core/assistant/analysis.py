@@ -194,7 +194,7 @@ class Analysis:
         unfiled = self.classify()
         new = {each.name: each for each in self._first_categories(unfiled)}
         yield from (reporter.new_category(each, new) for each in new.values() if each.instances)
-        taken = {name for each in new.values() for name in each.instances}
+        taken = {name for each in new.values() if each.confidence >= GUESS for name in each.instances}
         if self.ontology.categories:
             yield from (reporter.uncategorised(each) for each in unfiled if each.instance not in taken)
 

@@ -29,7 +29,7 @@ from marshal_core.text.grammar import capitalised
 from marshal_core.text.name_vectors import label_words
 from marshal_core.text.noun_phrases import HeadNouns
 
-_SAMPLE = 24
+_SAMPLE, _MANY = 24, 6
 
 
 class Reporter:
@@ -130,10 +130,10 @@ class Reporter:
             "{} seem to be of one kind, which has no category.", names_of(Kind.INSTANCE, new.instances)
         )
         subjects = tuple(Ref(Kind.INSTANCE, name) for name in new.instances)
+        # So many alike are worth a look, even if the name is only a guess.
+        confidence = max(new.confidence, GUESS) if len(subjects) >= _MANY else new.confidence
         evidence = Evidence("Why these", remarks=(new.reason, *([f"It goes{place}."] if place else [])))
-        return Finding(
-            FindingKind.NEW_CATEGORY, subjects, max(new.confidence, GUESS), message, (evidence,), (creation,)
-        )
+        return Finding(FindingKind.NEW_CATEGORY, subjects, confidence, message, (evidence,), (creation,))
 
     def supercategory(self, proposal: Proposal) -> Finding:
         """The finding that some categories could be grouped."""

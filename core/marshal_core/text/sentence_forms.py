@@ -9,13 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
-from importlib.util import find_spec
+from functools import lru_cache
 from itertools import pairwise, takewhile
-from pathlib import Path
 
 from marshal_core.model.procedures import STRUCTURES, StepKind
 from marshal_core.text import english
+from marshal_core.text.dictionary import word_classes, word_counts
 from marshal_core.text.openers import opener
 from marshal_core.text.stemming import IRREGULAR
 
@@ -82,7 +81,7 @@ def is_command(text: str) -> bool:
 def is_sure_order(text: str) -> bool:
     """Whether it is an order that cannot be two nouns, as "Test equipment" can."""
     first, *rest = text.lower().split() or [""]
-    return form_of(text) is Form.ORDER and (len(rest) > 1 or "NOUN" not in _classes(first))
+    return form_of(text) is Form.ORDER and (len(rest) > 1 or "NOUN" not in word_classes(first))
 
 
 def is_condition(text: str) -> bool:
@@ -97,7 +96,7 @@ def is_condition(text: str) -> bool:
 
 def is_word(word: str) -> bool:
     """Whether it is a word of English."""
-    return word.lower() in _counts()
+    return word.lower() in word_counts()
 
 
 def _sentences(text: str) -> list[str]:
@@ -170,7 +169,7 @@ def _is_order(words: Sequence[str], closed: bool, opens: bool) -> bool:
     clause = list(takewhile(lambda word: word not in _PAUSES, rest))
     placed = not _PLACING.isdisjoint(clause)
     if share >= _LIKELY:
-        sure = "NOUN" not in _classes(verb) and bool(rest)
+        sure = "NOUN" not in word_classes(verb) and bool(rest)
         return opens or closed or placed or sure or any(word[0].isdigit() for word in clause)
     # A word that is seldom a verb is one only in a verb's company: "Vortex briefly", "Autoclave and cool".
     second = rest[1] if rest[1:] else " "
@@ -214,14 +213,14 @@ def _has_finite_verb(words: Sequence[str]) -> bool:
             return True
         verb = word.endswith("s") and max(_verb_share(word[:-1]), _verb_share(word[:-2])) >= _LIKELY
         subject = before in ("this", "it") or before not in english.FUNCTION_WORDS | _PAUSES
-        sure = after in _OBJECTS or before in ("this", "it") or _classes(word).keys() == {"VERB"}
+        sure = after in _OBJECTS or before in ("this", "it") or word_classes(word).keys() == {"VERB"}
         if verb and subject and _is_inflected(word) and sure:
             return True
     return False
 
 
 def _is_inflected(word: str) -> bool:
-    if classes := _classes(word):
+    if classes := word_classes(word):
         return all(word not in bases for bases in classes.values()) or (
             word.endswith(("ed", "ing")) and word not in classes.get("VERB", ())
         )
@@ -231,11 +230,11 @@ def _is_inflected(word: str) -> bool:
 @lru_cache(maxsize=8192)
 def _verb_share(word: str) -> float:
     """Of a word's uses, the share that are in -ed or -ing. "Air-dry" and "unbolt" go by "dry" and "bolt"."""
-    counts = _counts()
+    counts = word_counts()
     if word.count("-") == 1:
         prefix_word, _, stem = word.partition("-")
         return 0 if prefix_word in ("on", "in", "off", "non") else _verb_share(stem)
-    classes = _classes(word)
+    classes = word_classes(word)
     if word in _IRREGULAR or classes == {"VERB": (word,)}:
         return 1
     if len(word) < 3 or (classes and "VERB" not in classes and counts.get(f"{word}ing", 0) == 0):
@@ -251,20 +250,3 @@ def _verb_share(word: str) -> float:
     inflected = 2 * min(ed, 4 * ing + ed // 20) + min(ing, 4 * ed + ing // 20)
     share = inflected / (inflected + counts.get(word, 0) + 2 * counts.get(f"{word}s", 0) + 1)
     return max(share, _POSSIBLE * (word in classes.get("VERB", ())))
-
-
-@lru_cache(maxsize=8192)
-def _classes(word: str) -> dict[str, tuple[str, ...]]:
-    """The word classes that a word may be of, each with its base forms there."""
-    from lemminflect import getAllLemmas
-
-    return dict(getAllLemmas(word))
-
-
-@cache
-def _counts() -> dict[str, int]:
-    """How often each English word occurs. The package is found without importing it, which is slow."""
-    spec = find_spec("symspellpy")
-    folder = Path(spec.origin).parent if spec and spec.origin else Path()
-    words = next(folder.glob("frequency_dictionary_en_*.txt")).read_text(encoding="utf-8").split()
-    return dict(zip(words[::2], map(int, words[1::2]), strict=True))

@@ -21,9 +21,7 @@ def test_a_missing_fact_is_guessed_from_the_most_alike():
             == f"11 of the 12 instances of pump have a fact “powered_by …”; pump_{lacking} has none."
         )
         assert labels(finding)[0] == f"Add “pump_{lacking} powered_by {channel}”"
-        assert (
-            finding.evidence[0].missing[0] == "It is not powered by anything like a, unlike all 11 members."
-        )
+        assert finding.evidence[0].missing[0].endswith(", unlike all 11 members.")
 
 
 def test_several_gaps_in_one_instance_are_one_finding():

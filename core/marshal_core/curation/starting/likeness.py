@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -14,7 +15,9 @@ from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidenc
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import TraitView, is_telling
 from marshal_core.model.names import Kind, Ref, words
-from marshal_core.text.name_vectors import NameVectors, label_words
+from marshal_core.model.ontology import Ontology
+from marshal_core.text.dictionary import word_classes, word_counts
+from marshal_core.text.name_vectors import NameVectors, label_of, label_words
 from marshal_core.text.noun_phrases import HeadNouns
 
 # Log odds, fitted to public ontologies by the benchmark `first_categories`.
@@ -35,6 +38,7 @@ BY_FACTS = {
 # In a list or a table every row has the same facts, and only the names tell.
 BY_NAMES = {"start": -4.2, "meaning": 5.4, "head": 2.2, "words": 0.8}
 UNIFORM = 0.75  # the mean likeness of roles from which the instances are such rows
+_NARROWEST = 12  # characters, at which labels may have been cut off
 _PATTERN = 4  # instances that are described in just the same way
 
 
@@ -48,7 +52,7 @@ class KindLikeness:
             for view in (TraitView.ROLES, TraitView.TWO_HOP, TraitView.KINDS)
         )
         self._described = floats([bool(ontology.facts_about(name)) for name in names])
-        said = [label_words(ontology, Ref(Kind.INSTANCE, name)) for name in names]
+        said = _whole_words(ontology, [Ref(Kind.INSTANCE, name) for name in names])
         self.words = [_own_words(instances, name, each) for name, each in zip(names, said, strict=True)]
         patterns = [*zip(_keys(roles), _keys(onward), strict=True)]
         self.signatures = [*zip(patterns, _keys(values), said, strict=True)]
@@ -105,6 +109,26 @@ class KindLikeness:
         yield "two series", (two := floats(both(self._serial) * (1 - same)))
         yield "two series, other words", floats(two * (1 - cosines("words")))
         yield "two names", floats(both(self._worded) * (1 - two) * (1 - one))
+
+
+def _whole_words(ontology: Ontology, refs: Sequence[Ref]) -> list[tuple[str, ...]]:
+    """Each label's words. Where an export has cut labels off at one width, the last is mended or goes."""
+    labels, said = [label_of(ontology, ref) for ref in refs], [label_words(ontology, ref) for ref in refs]
+    width, count = Counter(map(len, set(labels))).most_common(1)[0]
+    longer = sum(len(label) > width for label in set(labels))
+    if count < max(_PATTERN, 0.2 * len(set(labels)), 2 * longer) or width < _NARROWEST:
+        return said
+    cut = [len(label) == width and label[-1].isalpha() for label in labels]
+    whole = Counter(word for own, is_cut in zip(said, cut, strict=True) for word in own[: len(own) - is_cut])
+    known = sorted(word for word in whole if word in word_counts() or whole[word] > 1)
+
+    def mended(own: tuple[str, ...]) -> tuple[str, ...]:
+        options = known[bisect_left(known, own[-1]) : bisect_left(known, f"{own[-1]}\uffff")]
+        if options and len(own[-1]) > 2:
+            return (*own[:-1], max(options, key=whole.__getitem__))
+        return own if len(own[-1]) > 3 and word_classes(own[-1]) else own[:-1]
+
+    return [mended(own) if is_cut and own[1:] else own for own, is_cut in zip(said, cut, strict=True)]
 
 
 def _own_words(instances: InstanceTraits, name: str, said: Sequence[str]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from marshal_core.model.advice import NewCategory
 from marshal_core.model.messages import say
 from marshal_core.model.names import Kind, Ref, legal_name, unused, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.dictionary import is_common_noun, word_classes
 from marshal_core.text.english import FUNCTION_WORDS
 from marshal_core.text.name_vectors import NameVectors, label_of
 from marshal_core.text.noun_phrases import content_words
@@ -47,7 +48,9 @@ class CategoryNamer:
             phrase, reason, is_apt = next(
                 each for each in options if content_words(" ".join(each[0])) not in self._taken
             )
-            confidence = max(cohesion, 0.55) if is_apt else min(cohesion, _GUESSED)
+            # Two or three things of one make are alike, and no kind.
+            support = len(rows) / (len(rows) + 2.5)
+            confidence = support * (0.7 + 0.3 * cohesion) if is_apt else min(support * cohesion, _GUESSED)
             found[phrase] = self._category(phrase, members, round(min(confidence, 0.95), 3), reason)
         for head, times in Counter(
             phrase[-1:] for phrase in found if phrase[1:] and found[phrase].confidence > _GUESSED
@@ -81,9 +84,15 @@ class CategoryNamer:
         head = Counter(likeness.heads[row] for row in rows).most_common(1)[0][0]
         common = (run for run, count in runs.items() if 2 * count >= max(len(rows), 4))
         # A longer name is worth leaving out a tenth of the members for.
-        for run in sorted(common, key=lambda run: (run[-1] != head, -runs[run] * 1.12 ** len(run), run)):
+        apt = {
+            run: not likeness.by_names or (all(map(_is_word, run)) and is_common_noun(run[-1]))
+            for run in common
+        }
+        for run in sorted(
+            apt, key=lambda run: (not apt[run], run[-1] != head, -runs[run] * 1.12 ** len(run), run)
+        ):
             who = "All" if runs[run] == len(rows) else f"{runs[run]} of {len(rows)}"
-            yield run, f"{who} have “{' '.join(run)}” in their names.", True
+            yield run, f"{who} have “{' '.join(run)}” in their names.", apt[run]
 
     def _parts_played(self, members: Sequence[str]) -> Iterator[tuple[Phrase, str, bool]]:
         """What something "has as location" is a location, and what "is point of" something is a point."""
@@ -104,3 +113,7 @@ class CategoryNamer:
         for at in np.argsort(-vectors @ vectors.sum(axis=0), kind="stable"):
             yield (*worded[at], "and", "similar"), reason, False
         yield from ((("group", str(number)), reason, False) for number in count(1))
+
+
+def _is_word(word: str) -> bool:
+    return bool(word_classes(word)) or is_common_noun(word)

@@ -16,6 +16,7 @@ from marshal_core.curation.categories import category_label
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.names import Kind, Ref, legal_name, words
 from marshal_core.model.ontology import Ontology
+from marshal_core.text.dictionary import can_be_noun
 from marshal_core.text.english import FUNCTION_WORDS
 from marshal_core.text.name_vectors import label_of
 from marshal_core.text.noun_phrases import content_words, nouns, without_aside
@@ -78,10 +79,10 @@ class GroupNamer:
         above = [nouns(self._label(name)) for name in nearest_shared(ontology, tuple(members))]
         heads = Counter(nouns(self._label(member))[-1:] for member in members)
         head, uses = heads.most_common(1)[0]
-        is_shared = uses >= 0.7 * len(members) and all(map(_can_be_noun, head))
+        is_shared = uses >= 0.7 * len(members) and all(map(can_be_noun, head))
         noun = head if is_shared else next((each[-1:] for each in above if each), ())
         if not set(common) <= set(chain(*above)):
-            if (common[-1:] == head and _can_be_noun(common[-1])) or not noun:
+            if (common[-1:] == head and can_be_noun(common[-1])) or not noun:
                 yield common, Basis.WORDS
             else:
                 yield (*(word for word in common if word not in noun), *noun), Basis.WORDS
@@ -123,14 +124,6 @@ class GroupNamer:
 
     def _said(self, name: str) -> Phrase:
         return words(without_aside(self._label(name)))
-
-
-def _can_be_noun(word: str) -> bool:
-    """A word that the dictionary lacks is most often a thing of the trade."""
-    from lemminflect import getAllLemmas  # slow to import
-
-    parts = getAllLemmas(word)
-    return not parts or "NOUN" in parts
 
 
 def _cased(phrase: Phrase, models: Sequence[str]) -> list[str]:

@@ -41,7 +41,7 @@ from marshal_core.model.records import Decision, moment
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MOST = 12
-_ROWS = 7  # of a group's members, beyond which the list scrolls
+_ROWS = 9  # of a group's members, beyond which the list scrolls
 _NONE = {"bad": "Nothing is missing.", "warn": "Nothing is extra.", "good": "Nothing corresponds."}
 
 
@@ -121,7 +121,7 @@ class FindingCard(QWidget):
         self._group.setVisible(bool(members))
         self.members.show_rows(members)
         self.members.setFixedHeight(
-            min(len(members), _ROWS) * self.members.sizeHintForRow(0) + 2 * bool(members)
+            min(len(members), _ROWS) * self.members.verticalHeader().defaultSectionSize()
         )
 
     def resolution(self) -> Resolution | None:
