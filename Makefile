@@ -9,7 +9,7 @@ PIP := -m pip install --quiet --disable-pip-version-check
 # Pinned so that pip prefers the CPU build wherever it is offered one: see docs/guide/installing.md.
 TORCH := 'torch==2.13.0'
 
-.PHONY: run test lint format wheel bundle deb
+.PHONY: run test test-windows lint format wheel bundle deb installer
 
 # make run ARGS="path/to/workspace" opens it.
 run: $(COMPILED)
@@ -21,6 +21,11 @@ test: lint $(COMPILED)
 	@$(BIN)/python packaging/qt_libraries.py offscreen
 	$(BIN)/marshal encoder download
 	$(BIN)/pytest -n 2
+
+# make test-windows ARGS="tests/workspace" runs only those.
+test-windows: $(INSTALLED)
+	$(BIN)/marshal encoder download
+	$(BIN)/python packaging/wine.py -m pytest -n 2 $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -44,6 +49,11 @@ bundle:
 
 deb: bundle
 	$(BUNDLER) packaging/deb.py
+
+installer: $(INSTALLED)
+	$(BIN)/marshal encoder download
+	$(BIN)/python packaging/wine.py packaging/bundle.py
+	$(BIN)/python packaging/installer.py
 
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("Marshal needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

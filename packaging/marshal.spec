@@ -80,8 +80,6 @@ programs = [
         name=name,
         console=console,
         icon=icon,
-        # Finder hands over a document as an event, which this turns into an argument.
-        argv_emulation=sys.platform == "darwin" and not console,
     )
     for name, console in (("marshal-desktop", False), ("marshal", True))
 ]

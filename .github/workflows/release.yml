@@ -74,8 +74,9 @@ jobs:
           /usr/bin/marshal info resources/marshal_resources/example
           tar --create --zstd --file dist/marshal-linux.tar.zst --directory dist marshal
       - if: runner.os == 'Windows'
-        working-directory: dist
-        run: 7z a marshal-windows.zip marshal
+        run: |
+          choco install nsis --no-progress
+          python packaging/installer.py
       - if: runner.os == 'macOS'
         run: ditto -c -k --keepParent dist/Marshal.app dist/marshal-macos.zip
       - uses: actions/upload-artifact@v4
@@ -85,6 +86,7 @@ jobs:
             dist/*.deb
             dist/*.tar.zst
             dist/*.zip
+            dist/*-setup.exe
           if-no-files-found: error
 
   draft:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import io
 import json
 import os
@@ -92,7 +93,7 @@ def _write(stream: TextIO, text: str) -> None:
     except OSError as error:
         # Python flushes again at exit, and would replace our status with its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # The second is how Windows says it.
             raise
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from threading import Thread
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.shell.files import open_documents
@@ -21,13 +21,25 @@ from marshal_core.assistant.logs import log_path, start_logging
 from marshal_core.text import units
 
 
+class Application(QApplication):
+    """The application. A Mac hands it documents as events, where other systems give arguments."""
+
+    handed = Signal(list)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.handed.emit([Path(event.file())])
+        return super().event(event)
+
+
 def run(paths: Sequence[Path]) -> int:
     """Show the window, on the given files if there are any, until it is closed."""
     start_logging()
-    app = QApplication(["Marshal"])
+    app = Application(["Marshal"])
     app.setWindowIcon(QIcon(str(ICONS / "marshal.svg")))
     window = Window()
     sys.excepthook = partial(_report, window)
+    app.handed.connect(partial(open_documents, window.files), Qt.ConnectionType.QueuedConnection)
     window.show()
     # So that the first unit to be typed does not wait for its library.
     Thread(target=units.warm, name="units", daemon=True).start()

@@ -49,7 +49,9 @@ def score(trial, without):
     truth, blanked, hidden, muddled, moved = trial
     suggestions = EvidenceCurator(blanked, without).classify(hidden)
     hits = [[option.name in truth.instances[s.instance] for option in s.categories] for s in suggestions]
-    doubts = {name: chance for name, _, chance in EvidenceCurator(muddled, without).anomalies()}
+    doubts = {
+        name: a.confidence for a in EvidenceCurator(muddled, without).anomalies() for name in a.instances
+    }
     flagged = {name for name, chance in doubts.items() if chance >= 0.5}
     f1 = 2 * len(flagged & moved) / max(len(flagged) + len(moved), 1)
     return {

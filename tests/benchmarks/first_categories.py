@@ -3,8 +3,7 @@
 python -m tests.benchmarks.first_categories CORPUS
 
 The search is an evolution strategy on the mean AMI, in samples of 800 instances. The weights by names are
-fitted
-to the hierarchies' leaves, whose parents are the truth.
+fitted to the hierarchies' leaves, whose parents are the truth.
 """
 
 import json

@@ -1,9 +1,13 @@
 import hashlib
+import os
+import sys
+import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from marshal_core.formats.atomic import recover, write_atomically
+from marshal_core.formats.atomic import recover, sweep, write_atomically
 from marshal_core.model.errors import FileError
 
 OLD, NEW = {"a": b"1", "b": b"2", "c": b"3"}, {"a": b"x", "b": None, "c": b"y", "d": b"z"}
@@ -94,3 +98,45 @@ def test_a_link_is_not_followed_unless_that_is_asked(tmp_path):
     (link := tmp_path / "link").symlink_to(real)
     write_atomically({link: b"2"})
     assert listing(tmp_path) == {"real": b"1", "link": b"2"}
+
+
+def test_a_file_that_is_held_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    monkeypatch.setattr("marshal_core.formats.file_access.PAUSES", (0, 0))
+    write_failing(tmp_path, monkeypatch, 1, PermissionError(13, "Access is denied"))
+    assert listing(tmp_path) == {name: data for name, data in NEW.items() if data}
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only Windows has these.")
+def test_windows_saves_into_a_folder_marked_read_only_and_names_a_file_that_is_open(tmp_path):
+    tmp_path.chmod(0o555)
+    write_atomically({tmp_path / "a": b"1"})
+    with (tmp_path / "a").open("rb"), pytest.raises(FileError, match="another program has it open"):
+        write_atomically({tmp_path / "a": b"2"})
+    assert listing(tmp_path) == {"a": b"1"}
+
+
+@pytest.mark.skipif(
+    Path(__file__).anchor == Path(tempfile.gettempdir()).anchor, reason="It takes two drives."
+)
+def test_files_on_two_drives_are_written_together(tmp_path):
+    with tempfile.TemporaryDirectory(dir=Path(__file__).parent) as other:
+        write_atomically({tmp_path / "a": b"1", Path(other, "b"): b"2"})
+        assert (listing(tmp_path), listing(Path(other))) == ({"a": b"1"}, {"b": b"2"})
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid(), reason="It takes the right to give a file away.")
+def test_a_files_group_is_kept(tmp_path):
+    (path := tmp_path / "a").touch()
+    os.chown(path, -1, 4321)
+    write_atomically({path: b"1"})
+    assert path.stat().st_gid == 4321
+
+
+def test_what_a_write_staged_before_it_was_cut_short_is_swept_up(tmp_path, monkeypatch):
+    (inner := tmp_path / "one").mkdir()
+    monkeypatch.setattr(Path, "replace", Mock(side_effect=Crash))
+    with pytest.raises(Crash):
+        write_atomically({inner / "a": b"1"}, tree=tmp_path)
+    assert listing(inner)
+    sweep([tmp_path], [tmp_path])
+    assert list(tmp_path.rglob("*")) == [inner]

@@ -4,6 +4,7 @@ import hashlib
 import multiprocessing
 import os
 import random
+import sys
 import time
 
 from msgspec import structs
@@ -38,7 +39,7 @@ def work(workspace, save, rng, reports, pause=lambda: None):
         elif luck < 0.4:
             rng.choice([history.undo, history.undo, history.redo])()
         elif luck < 0.5:
-            old = workspace.ontology.procedures.get(name := f"job{rng.randrange(3)}", Procedure())
+            old = workspace.ontology.procedures.get(name := f"job{rng.randrange(3)}", Procedure("A job"))
             steps = (*old.steps[-3:], Step(text=f"Step {rng.random()}"))
             history.do("Type", [SetProcedure(name, structs.replace(old, steps=steps))])
         else:
@@ -53,8 +54,9 @@ def headless(folder, state, seed, reports):
 
 def kill_once(victim, folder, seed, longest):
     """Returns whether the kill came during a save. Fails if a file is damaged or a completed step is lost."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([victim.__module__])
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    if sys.platform != "win32":
+        context.set_forkserver_preload([victim.__module__])
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=victim, args=(folder, os.environ["MARSHAL_STATE"], seed, theirs))
     process.start()
@@ -71,6 +73,7 @@ def kill_once(victim, folder, seed, longest):
             last = max(place for place, (kind, _) in enumerate(reports) if kind == "complete")
 
     workspace = Workspace.open([folder])
+    assert list(folder.rglob(".*marshal-*")) == []
     (journal,), windows = journals(workspace)
     if is_news(workspace.ontology, left := read_journal(journal)):
         restore(workspace, left)

@@ -9,18 +9,20 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
-import stat
-from collections.abc import Mapping
+import time
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
+from marshal_core.formats.file_access import copy_permissions, is_read_only, patiently, reason, sync_folder
 from marshal_core.formats.files import read_bytes, read_if_there
 from marshal_core.model.errors import FileError
 
 JOURNAL, VERSION = ".marshal-saving", 1
 
-_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_STAGED = ".marshal-new"
+_SILENCE = 0.3  # seconds without a change, after which staged files are taken to have no writer
 
 
 def write_atomically(
@@ -36,17 +38,21 @@ def write_atomically(
     for target in targets:
         _require_writable(target)
     parents = {tree if path.parent.parent == tree else path.parent for path in files}
-    folders = sorted({parent.resolve() for parent in parents if parent}) if len(files) > 1 else []
+    is_listed = len(files) > 1 or tree in parents
+    folders = sorted({parent.resolve() for parent in parents if parent}) if is_listed else []
     before = {target: read_if_there(target) for target in targets} if folders else {}
     done: list[Path] = []
     try:
+        for folder in folders:  # These are staged first, and so tell `sweep` where to look.
+            rows = [(_seen_from(folder, t), _digest(before[t]), _digest(d)) for t, d in targets.items()]
+            _stage(
+                target := folder / JOURNAL, json.dumps({"marshal saving": VERSION, "files": rows}).encode()
+            )
         for target, data in targets.items():
             _stage(target, data or b"")
         for folder in folders:
-            rows = [(os.path.relpath(t, folder), _digest(before[t]), _digest(d)) for t, d in targets.items()]
-            listed = json.dumps({"marshal saving": VERSION, "files": rows})
-            _stage(target := folder / JOURNAL, listed.encode())
-            _commit(target, keep=True)
+            _commit(target := folder / JOURNAL, keep=True)
+            sync_folder(folder)
         for target, data in targets.items():
             _commit(target, keep=data is not None)
             done.append(target)
@@ -59,7 +65,9 @@ def write_atomically(
                 if path in links:
                     path.symlink_to(links[path])
             _tidy([*targets, *(folder / JOURNAL for folder in folders)], folders)
-        raise FileError(target, f"The file cannot be written: {error.strerror}.") from error
+        raise FileError(target, f"The file cannot be written: {reason(error)}") from error
+    for folder in {target.parent for target in targets}:
+        sync_folder(folder)
     _tidy([], folders)
 
 
@@ -79,11 +87,45 @@ def recover(folder: Path) -> list[str]:
             if _digest(read_if_there(target)) == before:
                 _commit(target, keep=after is not None)
             else:
-                said.append(f"{target} has changed since, and was left alone. The save is in {staged.name}.")
+                kept = staged.replace(target.with_name(f"{target.name}.unsaved"))
+                said.append(f"{target} has changed since, and was left alone. The save is in {kept.name}.")
         journal.unlink()
     except (OSError, ValueError, TypeError, KeyError, RecursionError) as error:
         raise FileError(journal, f"An interrupted save cannot be completed: {error}.") from error
     return said
+
+
+def sweep(folders: Collection[Path], tree: Collection[Path] = ()) -> None:
+    """Remove what writes that never began have staged, once `recover` has finished those that did.
+
+    The folders within those of `tree` are searched only if a write to them was cut short.
+    """
+
+    def staged() -> dict[Path, int]:
+        found = [
+            folder / name
+            for folder in folders
+            if folder.is_dir()
+            for name in os.listdir(folder)  # noqa: PTH208 (making 10,000 Paths is slow)
+            if name.endswith(_STAGED) and name[0] == "."
+        ]
+        found += [
+            path for top in tree if staging(top / JOURNAL) in found for path in top.glob(f"*/.*{_STAGED}")
+        ]
+        return {path: path.lstat().st_size for path in found}
+
+    with suppress(OSError):
+        if left := staged():
+            time.sleep(
+                _SILENCE
+            )  # Another process may be saving. If it is robbed after all, it fails cleanly.
+            for path in reversed(left) if staged() == left else ():
+                path.unlink()
+
+
+def _seen_from(folder: Path, path: Path) -> str:
+    """Relative, so that the folder may be moved, except to another drive."""
+    return os.path.relpath(path, folder) if path.anchor == folder.anchor else str(path)
 
 
 def destinations(files: Mapping[Path, bytes | None], follow_links: bool) -> dict[Path, Path]:
@@ -104,23 +146,22 @@ def _require_writable(target: Path) -> None:
         raise FileError(target, "This is a folder, not a file.")
     if not target.parent.is_dir():
         raise FileError(target, "Its folder does not exist.")
-    # The mode counts even for a user who could override it: somebody meant the file to stay as it is.
     for path, what in ((target, "The file"), (target.parent, "Its folder")):
         is_there = path.exists() and not path.is_symlink()
-        if is_there and not (os.access(path, os.W_OK) and path.stat().st_mode & _WRITABLE):
+        if is_there and is_read_only(path):
             raise FileError(target, f"{what} is read-only. Save somewhere else, or make it writable.")
 
 
 def staging(target: Path) -> Path:
     """Where a file's new content waits."""
-    return target.with_name(f".{target.name}.marshal-new")
+    return target.with_name(f".{target.name}{_STAGED}")
 
 
 def _stage(target: Path, data: bytes) -> None:
     (staged := staging(target)).unlink(missing_ok=True)
     with staged.open("xb") as file:
         if target.exists() and not target.is_symlink():
-            shutil.copymode(target, staged)
+            copy_permissions(target, staged)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -128,15 +169,15 @@ def _stage(target: Path, data: bytes) -> None:
 
 def _commit(target: Path, keep: bool) -> None:
     if keep:
-        staging(target).replace(target)
+        patiently(partial(staging(target).replace, target))
     else:
-        target.unlink(missing_ok=True)
-        staging(target).unlink()
+        patiently(partial(target.unlink, missing_ok=True))
+        patiently(staging(target).unlink)
 
 
 def _tidy(unfinished: list[Path], folders: list[Path]) -> None:
     for path in [*(folder / JOURNAL for folder in folders), *map(staging, unfinished)]:
-        path.unlink(missing_ok=True)
+        patiently(partial(path.unlink, missing_ok=True))
 
 
 def _digest(data: bytes | None) -> str | None:

@@ -50,6 +50,8 @@ def solve(task: GroundTask, engine: Engine, seconds: float) -> list[GroundAction
             plan = run(_problem(task), Path(scratch), seconds)
         except (UPException, Unsupported, subprocess.TimeoutExpired):
             return None
+        except OSError as error:  # Aries has no program for Arm on Linux or Windows.
+            raise PlannerError(f"The planner cannot be started on this machine: {error}") from error
     return (
         None if plan is None else [task.operators[int(index)].ground_action for index in _STEP.findall(plan)]
     )
@@ -78,7 +80,7 @@ def _fast_downward(problem: Problem, scratch: Path, seconds: float) -> str | Non
     driver = files("up_fast_downward") / "downward" / "fast-downward.py"
     options = ["--plan-file", "plan", "domain.pddl", "problem.pddl", "--search", _SEARCH.format(seconds)]
     _run([sys.executable, str(driver), *options], scratch, None, _NO_PLAN_CODES)
-    return (scratch / "plan").read_text() if (scratch / "plan").exists() else None
+    return (scratch / "plan").read_text("utf-8") if (scratch / "plan").exists() else None
 
 
 def _run(command: Sequence[str], scratch: Path, seconds: float | None, no_plan: Container[int] = ()) -> str:

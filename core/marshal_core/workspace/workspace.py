@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from marshal_core.formats.atomic import destinations, recover, write_atomically
+from marshal_core.formats.atomic import destinations, recover, sweep, write_atomically
 from marshal_core.formats.files import make_folder, read_if_there, reported
 from marshal_core.formats.pddl.new_files import empty_files, standard_name
 from marshal_core.formats.pddl.reader import TimedLiteral
@@ -255,9 +255,11 @@ class Workspace:
         self.history.mark_saved()
 
 
-def _recover(folders: Iterable[Path]) -> list[str]:
+def _recover(folders: Collection[Path]) -> list[str]:
     # A save leaves the same list of files in each folder that it reaches, and one report is enough.
-    reports = [recover(folder / part) for folder in sorted(folders) for part in ("", *SUBFOLDERS)]
+    places = [folder / part for folder in sorted(folders) for part in ("", *SUBFOLDERS)]
+    reports = [recover(place) for place in places]
+    sweep(places, [folder / REVISIONS for folder in folders])
     return next(filter(None, reports), [])
 
 

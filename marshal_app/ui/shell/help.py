@@ -105,4 +105,4 @@ def _part(place: int, line: tuple[str, str, str]) -> str:
 
 def _keys(command: Command) -> str:
     native = QKeySequence.SequenceFormat.NativeText
-    return " or ".join(keys.toString(native) for keys in QKeySequence.listFromString(command.shortcut))
+    return " or ".join(keys.toString(native) for keys in QKeySequence.listFromString(command.keys))

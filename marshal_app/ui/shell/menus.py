@@ -61,8 +61,8 @@ class Menus(QMenuBar):
 
 def _action(bar: QMenuBar, menu: QMenu, command: Command) -> QAction:
     action = menu.addAction(no_mnemonic(command.title))
-    if command.shortcut:
-        action.setShortcuts(QKeySequence.listFromString(command.shortcut))
+    if command.keys:
+        action.setShortcuts(QKeySequence.listFromString(command.keys))
     if command.in_text:
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     action.setAutoRepeat(command.repeats)
@@ -101,6 +101,6 @@ def show_palette(window: QWidget, commands: Iterable[Command], names: Callable[[
 
 
 def _entry(command: Command) -> Entry:
-    keys = QKeySequence(command.shortcut.partition("; ")[0]).toString(QKeySequence.SequenceFormat.NativeText)
+    keys = QKeySequence(command.keys.partition("; ")[0]).toString(QKeySequence.SequenceFormat.NativeText)
     title = command.caption() if command.caption else command.title
     return Entry(Cell(title, command.symbol or "blank", aside=keys), command.run)

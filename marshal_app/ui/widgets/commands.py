@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,10 @@ from marshal_app.ui.widgets.cells import Cell
 
 # Sent to a window just before one of its commands runs.
 BEFORE_COMMAND = QEvent.Type(QEvent.registerEventType())
+
+
+# In place of those that the Mac keeps for itself.
+_MAC_KEYS = {"Ctrl+Space": "Alt+Esc", "Ctrl+M": "Meta+M", "Ctrl+Alt+M": "Meta+Alt+M", "Ctrl+H": "Ctrl+Alt+F"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,21 @@ class Command:
     repeats: bool = False  # while its key is held down
     flushes: bool = True  # False for one that works on the words as they are being typed
     in_text: bool = False  # its keys are the editor's own to take, since they mean something else outside it
+
+    @property
+    def keys(self) -> str:
+        return native_keys(self.shortcut)
+
+
+def native_keys(shortcut: str, platform: str = sys.platform) -> str:
+    """The keys on this system. On a Mac, Option alone types characters, so Control, Qt's Meta, joins it."""
+    if platform != "darwin":
+        return shortcut
+    chords = (
+        _MAC_KEYS.get(chord, f"Meta+{chord}" if chord.startswith("Alt+") else chord)
+        for chord in shortcut.split("; ")
+    )
+    return "; ".join(chords)
 
 
 class Entry(NamedTuple):

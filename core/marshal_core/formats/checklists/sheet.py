@@ -5,6 +5,8 @@ from __future__ import annotations
 import locale
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -51,7 +53,14 @@ A4, LETTER = Paper("A4", 210, 297), Paper("letter", 215.9, 279.4)
 def local_paper() -> Paper:
     """The size that the user's country prints on."""
     named = filter(None, map(os.environ.get, ("LC_ALL", "LC_PAPER", "LANG")))
-    return LETTER if _LETTER_LANDS.search(next(named, locale.setlocale(locale.LC_CTYPE))) else A4
+    return LETTER if _LETTER_LANDS.search(next(named, "") or _system_locale()) else A4
+
+
+def _system_locale() -> str:
+    if sys.platform == "darwin":  # Finder starts a program with no locale.
+        asking = ["/usr/bin/defaults", "read", "-g", "AppleLocale"]
+        return subprocess.run(asking, capture_output=True, text=True, check=False).stdout
+    return locale.setlocale(locale.LC_CTYPE)
 
 
 class ChecklistItem(NamedTuple):

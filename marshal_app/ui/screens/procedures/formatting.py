@@ -177,7 +177,7 @@ class Formatting(QObject):
         kinds = QEvent.Type
         if isinstance(event, QKeyEvent) and event.type() is not kinds.KeyRelease and self._text().hasFocus():
             keys = QKeySequence(event.keyCombination()).toString()
-            if command := next((c for c in self._in_text if c.shortcut == keys and c.enabled()), None):
+            if command := next((c for c in self._in_text if c.keys == keys and c.enabled()), None):
                 event.accept()
                 if event.type() is kinds.KeyPress:
                     dispatch(self.view, command.run)

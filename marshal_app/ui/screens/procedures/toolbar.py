@@ -30,7 +30,7 @@ class Toolbar(QFrame):
     ) -> None:
         super().__init__()
         self._kind = _menu_button("Change the kind of step", lambda: kinds)
-        self._kind.setToolTip("Change the kind of step or passage (Alt+/)")
+        self._kind.setToolTip("Change the kind of step or passage")
         self._insert = _menu_button("Insert", insertions)
         opener = button("Details", details, "quiet", "sliders-horizontal")
         opener.setToolTip("Correct the step, or add an actor, tools, a value or pictures (Ctrl+Enter)")
@@ -69,7 +69,7 @@ def pop_up_commands(parent: QWidget, commands: Sequence[Command], at: QPoint) ->
         if command.menu != group:
             group = command.menu
             menu.addSeparator()
-        title = f"{no_mnemonic(command.title.removeprefix('Kind: '))}\t{command.shortcut}"
+        title = f"{no_mnemonic(command.title.removeprefix('Kind: '))}\t{command.keys}"
         action = menu.addAction(title, command.run)
         if command.symbol:
             action.setIcon(icon(command.symbol))
@@ -87,7 +87,7 @@ def _menu_button(name: str, commands: Callable[[], Sequence[Command]]) -> QPushB
 
 
 def _tool(command: Command) -> QPushButton:
-    name = f"{command.title} ({command.shortcut})"
+    name = f"{command.title} ({command.keys})"
     if command.symbol:
         return icon_button(command.symbol, name, command.run, 16)
     pressable = button(_SIGNS[command.title], command.run, "quiet")
