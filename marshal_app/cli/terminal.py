@@ -81,7 +81,7 @@ def _write_lines(stream: TextIO, lines: Iterable[str]) -> None:
     bold = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
     text = []
     for line in lines:
-        inert = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
+        inert = line if line.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
         text.append(f"\x1b[1m{inert}\x1b[0m\n" if bold and isinstance(line, Heading) else f"{inert}\n")
     _write(stream, "".join(text))
 

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from msgspec import structs
 
@@ -13,6 +15,8 @@ from marshal_core.model.records import Note, Stamp
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.model.substitution import names_in
 from marshal_core.model.usage import uses
+from marshal_core.workspace.workspace import Workspace
+from marshal_resources import example_folder
 from tests.helpers.worlds import world
 
 STAMP = Stamp("Flight director", "2027-01-02")
@@ -143,3 +147,15 @@ def test_numbers_that_run_together_name_something_else():
     ontology = world(instances=["panel_1_2", "panel_12"], procedures={"job": Procedure(steps=(step,))})
     perform(ontology, [Rename(Kind.INSTANCE, "panel_1_2", "aft_panel")])
     assert ontology.procedures["job"].steps[0].text == "Link aft panel to panel 12"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_instances_that_merge_at_once_end_as_if_they_had_merged_in_turn(seed):
+    at_once, chance = Workspace.open([example_folder()]).ontology, random.Random(seed)
+    in_turn, names = at_once.copy(), chance.sample(sorted(at_once.instances), 9)
+    merges = [Merge(Kind.INSTANCE, name, chance.choice(names[:2])) for name in names[2:]]
+    perform(at_once, merges)
+    for merge in merges:
+        perform(in_turn, [merge])
+    for table in ("instances", "facts", "actions", "goals", "renamed", "notes", "procedures"):
+        assert getattr(at_once, table) == getattr(in_turn, table), table

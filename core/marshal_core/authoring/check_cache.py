@@ -54,7 +54,7 @@ class CheckCache:
     def assessment(self, name: str) -> Assessment:
         if name not in self._assessments:
             procedure = self.ontology.procedures[name]
-            self._called[name] = _called_by(self.ontology, procedure)
+            self._called[name] = called_by(self.ontology, procedure)
             # In a procedure that calls itself, an edit also changes the steps before it.
             saved = None if name in self._called[name] else self._saved[name]
             found = assess(self.world, self._checkable(name), saved)
@@ -113,7 +113,7 @@ class CheckCache:
         return self.linker.link(text, procedure, place, self.world).step
 
 
-def _called_by(ontology: Ontology, procedure: Procedure) -> set[str]:
+def called_by(ontology: Ontology, procedure: Procedure) -> set[str]:
     """The procedures that it calls, and those that they call in turn."""
     found, todo = set[str](), [procedure]
     while todo:

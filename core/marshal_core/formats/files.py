@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -32,9 +33,9 @@ def reported(path: Path, failure: str) -> Iterator[None]:
 
 def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
     """A file's content. Raises FileError if it cannot be read or is over the limit."""
-    with reported(path, "The file cannot be read"):
-        limit.check(path, path.stat().st_size)
-        return path.read_bytes()
+    with reported(path, "The file cannot be read"), path.open("rb", buffering=0) as file:
+        limit.check(path, os.fstat(file.fileno()).st_size)
+        return file.readall()
 
 
 def read_if_there(path: Path) -> bytes | None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import groupby
+from typing import Self
 
 from msgspec import Struct
 
@@ -57,6 +59,12 @@ class Change(Struct, frozen=True, tag=True, tag_field="is"):
     def apply(self, draft: Draft) -> None:
         raise NotImplementedError
 
+    @classmethod
+    def apply_all(cls, changes: Iterable[Self], draft: Draft) -> None:
+        """Make several of this kind in turn. A kind that has a quicker way to the same end overrides it."""
+        for change in changes:
+            change.apply(draft)
+
 
 def perform(
     ontology: Ontology, changes: Iterable[Change], guard: Callable[[Draft], None] = lambda _: None
@@ -64,8 +72,8 @@ def perform(
     """Make all of the changes and return their edits, or make none if one or the guard raises ChangeError."""
     draft = Draft(ontology)
     try:
-        for change in changes:
-            change.apply(draft)
+        for kind, alike in groupby(changes, lambda change: change.__class__):
+            kind.apply_all(alike, draft)
         guard(draft)
     except BaseException:
         ontology.apply(inverse(draft.edits))

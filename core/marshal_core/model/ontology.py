@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
+
 from marshal_core.model.axioms import Axiom
 from marshal_core.model.comments import Comment
 from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Table, V
@@ -69,7 +71,11 @@ class Ontology:
         self._base_indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}  # an overlay never writes these
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Ontology, (*(self.table(table) for table in TABLES.values()), self.archive)
+        tables = (
+            _PackedProcedures(self.procedures) if t is Table.PROCEDURES else self.table(t)
+            for t in TABLES.values()
+        )
+        return Ontology, (*tables, self.archive)
 
     def copy(self) -> Ontology:
         tables: dict[str, Any] = {name: dict(self.table(table)) for name, table in TABLES.items()}
@@ -215,3 +221,24 @@ def reach(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> frozense
         seen.update(fresh)
         todo += fresh
     return frozenset(seen)
+
+
+class _PackedProcedures:
+    """A library on its way to another process. Pickling it whole would stall every other thread."""
+
+    def __init__(self, procedures: dict[str, Procedure]) -> None:
+        self._rows = list(procedures.items())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts: list[bytes | list[tuple[str, Procedure]]] = []
+        for start in range(0, len(self._rows), 100):
+            try:
+                parts.append(msgspec.msgpack.encode(self._rows[start : start + 100]))
+            except UnicodeError:  # half a surrogate pair, from a damaged paste
+                parts.append(self._rows[start : start + 100])
+        return _unpacked, (parts,)
+
+
+def _unpacked(parts: list[bytes | list[tuple[str, Procedure]]]) -> dict[str, Procedure]:
+    decode = msgspec.msgpack.Decoder(list[tuple[str, Procedure]]).decode
+    return dict(row for part in parts for row in (decode(part) if isinstance(part, bytes) else part))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -108,6 +108,21 @@ class Merge(Change, frozen=True):
             substitute(draft, names)
         if all(edit.table is Table.RENAMED for edit in draft.edits[edits:]):
             draft.require(self.kind, self.name)
+
+    @classmethod
+    def apply_all(cls, changes: Iterable[Merge], draft: Draft) -> None:
+        """Instances merge all at once, unless one that goes is also one that stays."""
+        ontology, merges = draft.ontology, list(changes)
+        names = {Ref(merge.kind, merge.name): merge.into for merge in merges}
+        involved = {*(ref.name for ref in names), *names.values()}
+        is_plain = all(m.kind is Kind.INSTANCE for m in merges) and involved <= ontology.instances.keys()
+        if not is_plain or len(involved) < len(merges) + len(set(names.values())):
+            for merge in merges:
+                merge.apply(draft)
+            return
+        users = sorted({user for ref in names for user in ontology.procedures_mentioning(ref.name)})
+        with revising(draft, users, _ProcedureRenamer(ontology, names)):
+            substitute(draft, names)
 
     def _require_like_steps(self, ontology: Ontology) -> None:
         rows = ontology.table(DECLARED_IN[self.kind])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,11 +12,11 @@ import msgspec
 import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.model.errors import FileError
 from marshal_core.model.nest import Measures
+from marshal_core.text.cache_folder import cache_folder
 
 # Raise it with any change to the encoding, a network or a record. Older files are rebuilt.
 VERSION = 3
@@ -34,7 +33,7 @@ class NewerFile(FileError):
 def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
     """Where the models are kept that were trained on these files with these measures."""
     key = digest([sorted({path.resolve().as_uri() for path in paths}), measures])
-    cache = os.environ.get("MARSHAL_CACHE") or user_cache_path("marshal", appauthor=False)
+    cache = cache_folder()
     return Path(cache) / "models" / key
 
 

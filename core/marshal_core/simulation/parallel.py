@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from bisect import insort
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count, islice, takewhile
 from typing import NamedTuple
 
 from marshal_core.model.assessment import Fault, FaultKind
@@ -37,6 +39,41 @@ class _Event(NamedTuple):
     waits: bool
 
 
+class _Events:
+    """The reads and writes of one predicate or tool so far, filed so that few need to be compared."""
+
+    def __init__(self) -> None:
+        # By pattern, or under None if that has a gap; then by what they do; then by actor.
+        self._filed: dict[Hashable, dict[Hashable, dict[str, list[tuple[int, _Event]]]]] = {}
+        self._numbers = count()
+
+    def add(self, event: _Event) -> None:
+        touch = event.touch
+        deed = touch.value, touch.changes, touch.adds_up, bool(touch.vague)
+        filed = self._filed.setdefault(_key(touch), {}).setdefault(deed, {})
+        filed.setdefault(event.actor, []).append((next(self._numbers), event))
+
+    def unordered(self, event: _Event, matters: Callable[[_Event, _Event], bool]) -> Iterator[_Event]:
+        """The other actors' events about the same thing that this one need not wait for, the latest first."""
+
+        def is_unordered(other: _Event) -> bool:
+            return event.clock.get(other.actor, 0) < other.clock[other.actor]
+
+        key, found = _key(event.touch), list[tuple[int, _Event]]()
+        for filed in self._filed.values() if key is None else (self._filed.get(k, {}) for k in (key, None)):
+            for alike in filed.values():
+                if matters(next(iter(alike.values()))[0][1], event):
+                    for own in alike.values():
+                        found += takewhile(lambda each: is_unordered(each[1]), reversed(own))
+        for _, other in sorted(found, key=lambda each: -each[0]):
+            if is_unordered(other) and fits(event.touch.pattern, other.touch.pattern):
+                yield other
+
+
+def _key(touch: Touch) -> Hashable:
+    return None if None in touch.pattern else touch.pattern
+
+
 def lanes(step: Step, place: Place, frame: CallFrame, whole: Place | None) -> dict[str, deque[Turn]]:
     """Each actor's turns. Headings but the one at `whole` are opened, so that waits in them are seen."""
     found: dict[str, deque[Turn]] = {}
@@ -59,15 +96,19 @@ def work_together(
     """Take the turns in reading order, holding back an actor who waits, and report what hangs on it."""
     state, outer = executor.state, executor.state.touches
     clocks: dict[str, dict[str, int]] = {actor: {} for actor in todo}
-    events: dict[str, list[_Event]] = {}
-    tools: dict[str, list[_Event]] = {}
+    events, tools = defaultdict[str, _Events](_Events), defaultdict[str, _Events](_Events)
+    is_reported = _ReportedPairs(executor)
     steps = {p: s for lane in todo.values() for turn in lane for p, s in _within(turn)}
-    while actors := sorted((actor for actor in todo if todo[actor]), key=lambda actor: todo[actor][0].place):
+    queue = sorted((lane[0].place, actor) for actor, lane in todo.items() if lane)
+    while queue:
         state.touches = None
-        actor = next(
-            (actor for actor in actors if not _is_held(executor, frame, todo[actor][0].step)), actors[0]
+        free = (
+            at for at, (_, actor) in enumerate(queue) if not _is_held(executor, frame, todo[actor][0].step)
         )
+        _, actor = queue.pop(next(free, 0))
         turn = todo[actor].popleft()
+        if todo[actor]:
+            insort(queue, (todo[actor][0].place, actor))
         touches: list[Touch] = []
         state.touches = touches
         state.derived.clear()
@@ -79,20 +120,20 @@ def work_together(
         clock = clocks[actor] = {**clocks[actor], actor: clocks[actor].get(actor, 0) + 1}
         for touch in dict.fromkeys(t for t in touches if t.predicate in state.schema.changed):
             event = _Event(actor, clock, touch, waits)
-            for other in _unordered(event, events.setdefault(touch.predicate, [])):
+            for other in events[touch.predicate].unordered(event, _matters):
                 if touch.vague or other.touch.vague:
                     _doubt(executor, other.touch, touch)
                 elif waits and other.touch.changes:
                     clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
-                elif _clash(other, event):
+                elif _clash(other, event) and not is_reported(other.touch.site, touch.site):
                     _report(executor, frame, steps, other.touch, touch)
-            events[touch.predicate].append(event)
+            events[touch.predicate].add(event)
         for tool, site in _tools(executor, frame, turn):
             event = _Event(actor, clock, Touch("", (tool,), site), False)
-            for other in _unordered(event, tools.setdefault(tool, [])):
+            for other in tools[tool].unordered(event, lambda *_: True):
                 _report_tool(executor, tool, other.touch.site, site)
                 break
-            tools[tool].append(event)
+            tools[tool].add(event)
 
 
 def _within(turn: Turn) -> Iterator[tuple[Place, Step]]:
@@ -112,12 +153,24 @@ def _is_held(executor: StepExecutor, frame: CallFrame, step: Step) -> bool:
     return test is not None and holds(executor.state, test, frame.binding) is not True
 
 
-def _unordered(event: _Event, earlier: Sequence[_Event]) -> Iterator[_Event]:
-    """The other actors' events about the same thing that nothing makes this one wait for."""
-    for other in reversed(earlier):
-        after = event.clock.get(other.actor, 0) >= other.clock[other.actor]
-        if not after and fits(event.touch.pattern, other.touch.pattern):
-            yield other
+def _matters(earlier: _Event, later: _Event) -> bool:
+    is_vague = bool(earlier.touch.vague or later.touch.vague)
+    return is_vague or (later.waits and earlier.touch.changes) or _clash(earlier, later)
+
+
+class _ReportedPairs:
+    """A test of whether a fault already sets two steps against each other."""
+
+    def __init__(self, executor: StepExecutor) -> None:
+        self._executor, self._seen = executor, 0
+        self._pairs: set[frozenset[Place | None]] = set()
+
+    def __call__(self, one: Site | None, other: Site | None) -> bool:
+        faults = self._executor.found.faults
+        fresh = islice(reversed(faults.values()), len(faults) - self._seen)
+        self._pairs |= {frozenset((fault.place, fault.culprit)) for fault in fresh}
+        self._seen = len(faults)
+        return bool(one and other and frozenset((one.place, other.place)) in self._pairs)
 
 
 def _clash(first: _Event, second: _Event) -> bool:
@@ -144,9 +197,6 @@ def _report(
     """At the step that relies on the fact or, if both change it, at the later one."""
     mine, other = (first, second) if first.value is None else (second, first)
     if mine.site is None or other.site is None:
-        return
-    pair = {mine.site.place, other.site.place}
-    if any({fault.place, fault.culprit} == pair for fault in executor.found.faults.values()):
         return
     atom = Atom(other.predicate, tuple(arg or "" for arg in other.pattern))
     if atom.predicate in executor.state.schema.functions:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
-from platformdirs import user_cache_path
+
+from marshal_core.text.cache_folder import cache_folder
 
 # A few hundred MB. Beyond it, the oldest go.
 MOST_TEXTS = 200_000
@@ -25,9 +24,9 @@ class TextCache(Generic[T]):
     `source` tells one way of working out the values from another.
     """
 
-    def __init__(self, name: str, source: str, kind: type[T]) -> None:
-        folder = os.environ.get("MARSHAL_CACHE") or user_cache_path("marshal", appauthor=False)
-        self.path, self._table, self._salt = Path(folder, f"{name}.sqlite"), name, f"{source} "
+    def __init__(self, name: str, source: str, kind: type[T], most: int | None = None) -> None:
+        self.path, self._table, self._salt = cache_folder() / f"{name}.sqlite", name, f"{source} "
+        self._most = most or MOST_TEXTS
         self._decoder = msgspec.msgpack.Decoder(kind)
 
     def get(self, texts: Collection[str]) -> dict[str, T]:
@@ -48,7 +47,7 @@ class TextCache(Generic[T]):
             rows = [(self._key(text), msgspec.msgpack.encode(value)) for text, value in values.items()]
             database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", rows)
             database.execute(
-                f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", [MOST_TEXTS]
+                f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", [self._most]
             )
 
     def _key(self, text: str) -> bytes:
@@ -56,8 +55,9 @@ class TextCache(Generic[T]):
 
     def _connect(self) -> sqlite3.Connection:
         """It is opened for each use, so that it can be deleted between any two."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with ExitStack() as on_failure:
+            self.path.touch(0o600)  # It holds users' text.
             database = on_failure.enter_context(closing(sqlite3.connect(self.path, timeout=1)))
             database.execute("PRAGMA synchronous = OFF")
             database.execute(f"CREATE TABLE IF NOT EXISTS {self._table} (key BLOB UNIQUE, value BLOB)")

@@ -19,11 +19,14 @@ from marshal_core.formats.procedures import pictures
 from marshal_core.formats.procedures.notation import Spelling
 from marshal_core.formats.procedures.reader import ProcedureReader, check_length
 from marshal_core.formats.procedures.text import FOLDER, SUFFIX, declared_spelling, dumps, text_of
+from marshal_core.model.comments import Comment
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import file_name_fault
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import outline
+from marshal_core.model.procedures import Procedure, outline
+from marshal_core.model.runs import Relink, Run
+from marshal_core.workspace.parse_cache import ParseCache
 
 LISTED_FAULTS = 10
 PICTURE_FOLDER = f"{FOLDER}/{pictures.FOLDER}"
@@ -67,6 +70,7 @@ class FileType(NamedTuple, Generic[T]):
     """A kind of file that holds one row of a table. `reader` makes a function that reads the text of one."""
 
     table: Table[str, T]
+    kind: type[T]
     folder: str
     suffix: str
     reader: Callable[[Spelling], Callable[[str, Path], T]]
@@ -74,16 +78,16 @@ class FileType(NamedTuple, Generic[T]):
 
 
 PROCEDURES = FileType(
-    Table.PROCEDURES, FOLDER, SUFFIX, lambda spelling: ProcedureReader(spelling).read, dumps
+    Table.PROCEDURES, Procedure, FOLDER, SUFFIX, lambda spelling: ProcedureReader(spelling).read, dumps
 )
 RUNS = FileType(
-    Table.RUNS, runs.FOLDER, runs.SUFFIX, lambda spelling: runs.RunReader(spelling).read, runs.dumps
+    Table.RUNS, Run, runs.FOLDER, runs.SUFFIX, lambda spelling: runs.RunReader(spelling).read, runs.dumps
 )
 RELINKS = FileType(
-    Table.RELINKS, runs.FOLDER, runs.RELINK_SUFFIX, lambda _: runs.load_relink, runs.dump_relink
+    Table.RELINKS, Relink, runs.FOLDER, runs.RELINK_SUFFIX, lambda _: runs.load_relink, runs.dump_relink
 )
 COMMENTS = FileType(
-    Table.COMMENTS, comments.FOLDER, comments.SUFFIX, lambda _: comments.loads, comments.dumps
+    Table.COMMENTS, Comment, comments.FOLDER, comments.SUFFIX, lambda _: comments.loads, comments.dumps
 )
 
 
@@ -110,14 +114,26 @@ class FolderStore(Store, Generic[T]):
     def load(self, ontology: Ontology) -> list[str]:
         self._stats = _listing(self.folder, self._type.suffix)
         self._paths = {file[: -len(self._type.suffix)]: self.folder / file for file in sorted(self._stats)}
-        read = self._type.reader(declared_spelling(ontology, ontology.procedures or self._paths))
+        contents: dict[str, bytes] = {}
+
+        def reader(spelling: Spelling) -> Callable[[str], T]:
+            read = self._type.reader(spelling)
+            return lambda name: read(text_of(self._paths[name], contents[name]), self._paths[name])
+
         with collector_paused():
             for name, path in self._paths.items():
                 try:
-                    data = self._on_disk[path] = read_bytes(path)
-                    self._opened[name] = read(text_of(path, data), path), data
+                    contents[name] = self._on_disk[path] = read_bytes(path)
                 except FileError as error:
                     self.faults[name] = error
+            spelling = declared_spelling(ontology, ontology.procedures or self._paths)
+            for name, item in (
+                ParseCache(self._type.table, self._type.kind, reader, spelling).read(contents).items()
+            ):
+                if isinstance(item, FileError):
+                    self.faults[name] = item
+                else:
+                    self._opened[name] = item, contents[name]
         self._saved = {name: item for name, (item, _) in self._opened.items()}
         ontology.table(self._type.table).update(self._saved)
         said = [
@@ -127,6 +143,10 @@ class FolderStore(Store, Generic[T]):
         if len(said) > LISTED_FAULTS:
             said[LISTED_FAULTS:] = [f"{len(said) - LISTED_FAULTS} more {self._noun} files cannot be read."]
         return said
+
+    def opened_content(self, name: str) -> bytes:
+        """Return an item's file as it was read, or nothing."""
+        return self._opened[name][1] if name in self._opened else b""
 
     def changed_outside(self) -> list[Path]:
         stats = _listing(self.folder, self._type.suffix)
@@ -274,7 +294,7 @@ def _listing(folder: Path, suffix: str) -> dict[str, tuple[int, int]]:
         return {}
     with reported(folder, "The folder cannot be read"), os.scandir(folder) as entries:
         files = [e for e in entries if e.name.lower().endswith(suffix) and e.name[0] != "." and e.is_file()]
-        return {file.name: (file.stat().st_mtime_ns, file.stat().st_size) for file in files}
+        return {file.name: ((status := file.stat()).st_mtime_ns, status.st_size) for file in files}
 
 
 @contextmanager
@@ -285,5 +305,7 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()
+        gc.unfreeze()  # They now count as old, so that the next collection does not walk them all.
         if enabled:
             gc.enable()

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from marshal_app.cli import inputs
+from marshal_app.cli.library_checks import check_all
 from marshal_app.cli.reviews import standing_row
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
 from marshal_core.formats.files import decode, read_bytes
@@ -24,7 +26,7 @@ from marshal_core.model.messages import first_few
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
 from marshal_core.simulation.checking import assess
-from marshal_core.simulation.listing import Mismatch, mismatches
+from marshal_core.simulation.listing import mismatches
 from marshal_core.simulation.world import World
 from marshal_core.text.wording import step_text
 from marshal_core.workspace.simulating import world_of
@@ -33,11 +35,20 @@ from marshal_core.workspace.workspace import Workspace
 _NAMED_IN_LABEL = 3
 
 
+class _Report(NamedTuple):
+    """What checking says of a procedure, either as lines under its verdict or as JSON."""
+
+    valid: bool | None
+    is_wholly_checked: bool
+    verdict: str
+    lines: list[str]
+    row: dict[str, Any]
+
+
 class _Result(NamedTuple):
     name: str
     procedure: Procedure
-    assessment: Assessment
-    mismatches: Sequence[Mismatch]
+    report: _Report
     approval: Standing | None
     repairs: Sequence[Repair] | None = None
     why_none: str = ""
@@ -63,17 +74,20 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Outcome:
     world = world_of(workspace := inputs.open_workspace(args.paths))
     unreadable = sorted(workspace.library.faults) if args.procedure is None else []
+    ontology, check = world.ontology, _as_row if args.json else _as_lines
     if args.procedure is not None:
-        results = [_given(world, args.procedure, workspace)]
-    elif not (chosen := dict(sorted(world.ontology.procedures.items()))) and not unreadable:
+        procedure, approval = _given(args.procedure, workspace)
+        results = [_Result(args.procedure, procedure, check(world, procedure), approval)]
+    elif not ontology.procedures and not unreadable:
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
     else:
+        reports = check_all(workspace, world, check, _Report).items()
         results = [
-            _result(world, name, each, standing(world.ontology, name)) for name, each in chosen.items()
+            _Result(name, ontology.procedures[name], each, standing(ontology, name)) for name, each in reports
         ]
     if args.repair:
         results = list(_with_repairs(world, results))
-    verdicts = {result.assessment.valid for result in results}
+    verdicts = {result.report.valid for result in results}
     valid = False if False in verdicts or unreadable else None if None in verdicts else True
     rows = [_row(result) | {"fails": _unmet(result, args.require)} for result in results]
     data = (
@@ -89,30 +103,23 @@ def run(args: Namespace) -> Outcome:
     )
 
 
-def _result(world: World, name: str, procedure: Procedure, approval: Standing | None) -> _Result:
-    return _Result(name, procedure, assess(world, procedure), mismatches(world, procedure), approval)
-
-
-def _given(world: World, given: str, workspace: Workspace) -> _Result:
+def _given(given: str, workspace: Workspace) -> tuple[Procedure, Standing | None]:
     """A file from elsewhere has no records, so it is not approved."""
     path, ontology = Path(given), workspace.ontology
     is_own = path.suffix.lower() == SUFFIX and path.resolve().parent == workspace.library.folder.resolve()
     if is_own or not path.is_file():
         name = inputs.procedure(workspace, given)
-        return _result(world, given, ontology.procedures[name], standing(ontology, name))
+        return ontology.procedures[name], standing(ontology, name)
     is_plan = path.suffix.lower() != SUFFIX
-    return _result(
-        world, given, read_plan(path, ontology) if is_plan else loads(decode(read_bytes(path)), path), None
-    )
+    return read_plan(path, ontology) if is_plan else loads(decode(read_bytes(path)), path), None
 
 
 def _unmet(result: _Result, required: Sequence[str]) -> list[str]:
     """What fails it, besides its faults."""
-    state, assessment = result.approval.state if result.approval else State.DRAFT, result.assessment
+    state = result.approval.state if result.approval else State.DRAFT
     failures = {
         "approved": state is State.CHANGED or ("approved" in required and state is not State.APPROVED),
-        "checked": "checked" in required
-        and bool(assessment.assumed or assessment.unchecked or assessment.valid is None),
+        "checked": "checked" in required and not result.report.is_wholly_checked,
     }
     return [what for what, fails in failures.items() if fails]
 
@@ -128,7 +135,7 @@ def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]
     with closing(Worker(REPAIRER, calls.put)) as repairer:
         for result in results:
             found, ends = list[Repair](), list[TaskEnd]()
-            if result.assessment.valid is False:
+            if result.report.valid is False:
                 repairer.start(
                     AskRepairs(world.ontology, result.procedure, world.timed), found.append, ends.append
                 )
@@ -137,8 +144,14 @@ def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]
             yield result._replace(repairs=found, why_none="".join(end.trouble or end.result for end in ends))
 
 
-def _row(result: _Result) -> dict[str, object]:
-    numbered, assessment = numbers(result.procedure.steps), result.assessment
+def _report(assessment: Assessment, lines: list[str], row: dict[str, Any]) -> _Report:
+    is_whole = not (assessment.assumed or assessment.unchecked or assessment.valid is None)
+    word = {True: "valid. ", False: "invalid. ", None: ""}[assessment.valid]
+    return _Report(assessment.valid, is_whole, word + headline(assessment), lines, row)
+
+
+def _as_row(world: World, procedure: Procedure) -> _Report:
+    numbered, assessment = numbers(procedure.steps), assess(world, procedure)
     faults = unwaived(assessment)
     first = faults[0].place if faults else None
 
@@ -154,10 +167,8 @@ def _row(result: _Result) -> dict[str, object]:
             "waived": fault.waiver.reason if fault.waiver else None,
         }
 
-    row: dict[str, object] = {
-        "name": result.name,
+    row = {
         "valid": assessment.valid,
-        "approval": result.approval and standing_row(result.approval),
         "step": int(own.partition(".")[0]) if (own := number(first)) else None,
         "number": number(first),
         "unmet": [print_term(f.unmet) if f.unmet else f.message for f in faults if f.place == first],
@@ -168,8 +179,31 @@ def _row(result: _Result) -> dict[str, object]:
         "assumed": [{"number": number(place), "reason": why} for place, why in _in_order(assessment.assumed)],
         "materials": [
             {"kind": kind, "number": number(place), "thing": thing, "message": message}
-            for kind, place, thing, message in result.mismatches
+            for kind, place, thing, message in mismatches(world, procedure)
         ],
+    }
+    return _report(assessment, [], json.loads(json.dumps(row)))  # as plain values, which a cache can hold
+
+
+def _as_lines(world: World, procedure: Procedure) -> _Report:
+    numbered, assessment = numbers(procedure.steps), assess(world, procedure)
+    lines = [
+        f"  {f.message}" + (f" Waived: {f.waiver.reason}" if f.waiver else "") for f in assessment.faults
+    ]
+    lines += [f"  {mismatch.message}" for mismatch in mismatches(world, procedure)]
+    for word, reasons in (("Assumed", assessment.assumed), ("Not checked", assessment.unchecked)):
+        alike: dict[str, list[str]] = {}
+        for place, why in _in_order(reasons):
+            alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
+        lines += [f"  {word} ({', '.join(places)}): {why}" for why, places in alike.items()]
+    return _report(assessment, lines, {})
+
+
+def _row(result: _Result) -> dict[str, object]:
+    row = {
+        "name": result.name,
+        **result.report.row,
+        "approval": result.approval and standing_row(result.approval),
     }
     if result.repairs is not None:
         row["repairs"] = [
@@ -182,29 +216,13 @@ def _in_order(reasons: dict[Place | None, str]) -> list[tuple[Place | None, str]
     return sorted(reasons.items(), key=lambda item: (item[0] is None, item[0] or ()))
 
 
-def _verdict(assessment: Assessment) -> str:
-    word = {True: "valid. ", False: "invalid. ", None: ""}[assessment.valid]
-    return word + headline(assessment)
-
-
 def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
-    numbered = numbers(result.procedure.steps)
-    yield Heading(f"{result.name}: {_verdict(result.assessment)}")
+    yield Heading(f"{result.name}: {result.report.verdict}")
     if (approval := result.approval) and (
         approval.state is not State.DRAFT or approval.in_force or approval.reasons
     ):
         yield from (f"  {line}" for line in (f"{approval.summary}.", *approval.reasons))
-    for fault in result.assessment.faults:
-        yield f"  {fault.message}" + (f" Waived: {fault.waiver.reason}" if fault.waiver else "")
-    yield from (f"  {mismatch.message}" for mismatch in result.mismatches)
-    for word, reasons in (
-        ("Assumed", result.assessment.assumed),
-        ("Not checked", result.assessment.unchecked),
-    ):
-        alike: dict[str, list[str]] = {}
-        for place, why in _in_order(reasons):
-            alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
-        yield from (f"  {word} ({', '.join(places)}): {why}" for why, places in alike.items())
+    yield from result.report.lines
     for repair in result.repairs or ():
         yield f"  → {repair.label}"
         if len(repair.changed) > _NAMED_IN_LABEL and repair.kind is not RepairKind.SWAP:
