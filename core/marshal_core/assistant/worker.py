@@ -143,6 +143,9 @@ class _Child:
     ) -> None:
         self.outbox: SimpleQueue[tuple[int, object] | None] = SimpleQueue()
         self._killed = False
+        # Packing a large request would hold up an owner that is still busy, as a window is while it is built.
+        self._owner_is_idle = threading.Event()
+        post(self._owner_is_idle.set)
         self._scratch = None
         if service.runs_programs:
             self._scratch = Path(tempfile.gettempdir(), f"marshal-{service.name}-{secrets.token_hex(8)}")
@@ -161,6 +164,7 @@ class _Child:
 
     def kill(self) -> None:
         self._killed = True
+        self._owner_is_idle.set()
         if self._scratch and self.process.pid:
             kill_group(self.process.pid)
         self.process.kill()  # It may not lead a group yet.
@@ -173,6 +177,7 @@ class _Child:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _send_all(self) -> None:
+        self._owner_is_idle.wait(2)
         with contextlib.suppress(OSError):  # The other thread notices the death.
             for number, request in iter(self.outbox.get, None):
                 self._connection.send((number, None if request is None else pickle.dumps(request)))

@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import count, islice, takewhile
 from typing import NamedTuple
 
+from msgspec import structs
+
 from marshal_core.model.assessment import Fault, FaultKind
 from marshal_core.model.formulas import Atom
 from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outline
@@ -199,6 +201,11 @@ def _report(
     if mine.site is None or other.site is None:
         return
     atom = Atom(other.predicate, tuple(arg or "" for arg in other.pattern))
+    own = steps[mine.site.place].waivers if frame.call is None and mine.site.place in steps else ()
+    waiver = next((waiver for waiver in own + frame.waivers if waiver.need == atom), None)
+    fault = Fault(FaultKind.CONFLICT, mine.site.place, "", atom, atom, other.site.place, waiver)
+    if executor.found.has(fault):
+        return
     if atom.predicate in executor.state.schema.functions:
         matter = f"the {term_text(executor.ontology, atom)}"
     else:
@@ -208,11 +215,7 @@ def _report(
     message = (
         f"{capitalised(mine.site.name)} {verb} {matter}, which {other.site.name} {deed} at the same time."
     )
-    own = steps[mine.site.place].waivers if frame.call is None and mine.site.place in steps else ()
-    waiver = next((waiver for waiver in own + frame.waivers if waiver.need == atom), None)
-    executor.found.add(
-        Fault(FaultKind.CONFLICT, mine.site.place, message, atom, atom, other.site.place, waiver)
-    )
+    executor.found.add(structs.replace(fault, message=message))
 
 
 def _report_tool(executor: StepExecutor, tool: str, other: Site | None, mine: Site) -> None:

@@ -22,8 +22,10 @@ class StepResults:
         return StepResults(set(self.reached), dict(self.faults), dict(self.unchecked), dict(self.assumed))
 
     def add(self, fault: Fault) -> None:
-        key = fault.place, fault.link, fault.kind, fault.need or fault.message, fault.waiver is None
-        self.faults.setdefault(key, fault)
+        self.faults.setdefault(_identity(fault), fault)
+
+    def has(self, fault: Fault) -> bool:
+        return _identity(fault) in self.faults
 
     def doubt(self, place: Place | None, reason: str) -> None:
         """Note why a step, or with None the whole procedure, could not be checked."""
@@ -77,3 +79,7 @@ class SimulationResults:
             dict(self.outlines),
             self.steps,
         )
+
+
+def _identity(fault: Fault) -> tuple[object, ...]:
+    return fault.place, fault.link, fault.kind, fault.need or fault.message, fault.waiver is None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from marshal_core.model.edits import Edit, Table
-from marshal_core.model.procedures import Basis, Choice, Link, Procedure, StepKind, outline
+from marshal_core.model.procedures import Basis, Choice, Link, Procedure, StepKind
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, Mood
 from marshal_core.text.frames import Frame
@@ -51,6 +51,8 @@ class Precedents:
         self._lexicon = lexicon
         self._steps: Counter[_Confirmed] | None = None
         self._by_word: dict[str, dict[Phrase, set[Precedent]]] = {}
+        self._holders: dict[str, list[_Confirmed]] = {}  # by a word as it is typed
+        self._typed: dict[str, set[str]] = {}  # those words, by their stems
         self._version = lexicon.version
 
     def follow(self, edits: Sequence[Edit]) -> None:
@@ -58,6 +60,8 @@ class Precedents:
             if self._steps is not None:
                 old, new = Counter(_confirmed(before)), Counter(_confirmed(after))
                 for step in (old - new) + (new - old):
+                    if step not in self._steps:
+                        self._index([step])
                     self._steps[step] += new[step] - old[step]
                     for word in name_stems(step.text):
                         self._by_word.pop(word, None)
@@ -73,20 +77,30 @@ class Precedents:
 
     def has_actor(self, name: str) -> bool:
         """Whether a confirmed step is that person's."""
-        return any(step.actor == name for step in +self._confirmed_steps())
+        return any(step.actor == name and n > 0 for step, n in self._confirmed_steps().items())
 
     def _confirmed_steps(self) -> Counter[_Confirmed]:
         if self._steps is None:
             procedures = self._lexicon.ontology.procedures.values()
             self._steps = Counter(step for procedure in procedures for step in _confirmed(procedure))
+            self._index(self._steps)
         return self._steps
 
+    def _index(self, steps: Iterable[_Confirmed]) -> None:
+        for step in steps:
+            for typed in step.text.split():
+                if typed not in self._holders:
+                    self._holders[typed] = []
+                    for stem in name_stems(typed):
+                        self._typed.setdefault(stem, set()).add(typed)
+                self._holders[typed].append(step)
+
     def _read(self, word: str) -> dict[Phrase, set[Precedent]]:
-        sharing = [
-            (-n, step.text, step)
-            for step, n in self._confirmed_steps().items()
-            if n > 0 and word in name_stems(step.text)
-        ]
+        counts = self._confirmed_steps()
+        holders = dict.fromkeys(
+            step for typed in sorted(self._typed.get(word, ())) for step in self._holders[typed]
+        )
+        sharing = [(-n, step.text, step) for step in holders if (n := counts[step]) > 0]
         found: dict[Phrase, set[Precedent]] = defaultdict(set)
         frames = self._lexicon.frames.actions
         for _, _, step in sorted(sharing, key=lambda each: each[:2])[:_MOST_READ]:
@@ -143,7 +157,9 @@ def _precedent(scope: Scope, clause: Clause, frame: Frame, link: Link) -> Iterat
 
 
 def _confirmed(procedure: Procedure | None) -> Iterator[_Confirmed]:
-    for _, step in outline(procedure.steps) if procedure else ():
+    steps = list(procedure.steps) if procedure else []
+    for step in steps:  # `outline` would work out each place too, for every step of the library.
+        steps += step.children
         if (
             step.basis is Basis.CONFIRMED
             and step.kind is StepKind.ACTION

@@ -6,7 +6,6 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -37,7 +36,7 @@ from marshal_core.text.wording import (
 LEAST_RESEMBLANCE = 0.52
 _CONTAINED = 0.7
 _MAPPED_BONUS = 0.1
-_CANDIDATES = 12
+_CANDIDATES, _MOST_SHARING = 12, 60
 # How alike two objects are when one is known to stand for the other, and at most when they are only related.
 _CORRESPONDING, _OTHER_OBJECT = 0.9, 0.8
 # The shares of the action, the objects and the words in the resemblance of two steps with one action.
@@ -167,15 +166,18 @@ def _ranked(
     """The pairs of free rows that are alike enough, the best first, and then those nearest to their place."""
     taken, holders = set(pairs.values()), dict[str, list[int]]()
     free = {each.place: row for row, each in enumerate(theirs) if row not in taken}
-    for other in free.values():
-        for trait in _traits(ontology, theirs[other]):
+    traits = {other: _traits(ontology, theirs[other]) for other in free.values()}
+    for other, own in traits.items():
+        for trait in own:
             holders.setdefault(trait, []).append(other)
     paired, found = sorted(pairs), []
     for row, each in enumerate(ours):
         if row not in pairs:
             above = paired[: bisect_left(paired, row)][-1:]
             expected = row + (pairs[above[0]] - above[0] if above else 0)
-            shared = Counter(chain.from_iterable(holders.get(t, ()) for t in _traits(ontology, each)))
+            own = _traits(ontology, each)
+            sharing = {other for trait in own for other in _around(holders.get(trait, []), expected)}
+            shared = {other: len(own & traits[other]) for other in sharing}
             near = sorted(shared, key=lambda other: (-shared[other], abs(other - expected), other))
             hinted = free.get(mapped.get(each.place, ()))
             for other in {*near[:_CANDIDATES], *(() if hinted is None else (hinted,))}:
@@ -186,6 +188,12 @@ def _ranked(
                         score += _MAPPED_BONUS
                     found.append((-round(score, 2), abs(other - expected), row, other))
     return [(row, other) for _, _, row, other in sorted(found)]
+
+
+def _around(rows: list[int], expected: int) -> list[int]:
+    """A word that very many steps have leads only to those near the expected place."""
+    start = max(min(bisect_left(rows, expected) - _MOST_SHARING // 2, len(rows) - _MOST_SHARING), 0)
+    return rows[start : start + _MOST_SHARING]
 
 
 def _extend(pairs: Pairs, offers: Iterable[tuple[int, int]]) -> None:
