@@ -17,7 +17,7 @@ import icons
 import licences
 
 work = Path(workpath)
-(work / "build").write_text(secrets.token_hex(8))
+(work / "build").write_text(secrets.token_hex(8), "ascii")
 
 found = Analysis(
     [str(Path(SPECPATH, "launch.py"))],

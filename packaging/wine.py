@@ -4,6 +4,7 @@ The first run sets it all up in build/wine. docs/architecture.md lists the progr
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,8 +18,7 @@ HOME = ROOT / "build/wine"
 PYTHON, PREFIX = HOME / "python", HOME / "prefix"
 PACKAGES = PYTHON / "Lib/site-packages"
 PROGRAMS = ("wine", "micromamba", "x86_64-w64-mingw32-ld")
-# Wine 8 lacks this library, which every wheel that is written in Rust imports.
-RANDOM_NUMBERS = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+SYSTEM = PREFIX / "drive_c/windows/system32"
 
 
 def main(arguments: list[str]) -> int:
@@ -36,18 +36,34 @@ def main(arguments: list[str]) -> int:
 def create() -> None:
     HOME.mkdir(parents=True, exist_ok=True)
     run("winecfg", "-v", "win10")
+    # Wine 8 lacks two of Windows' libraries. Wheels in Rust import the first, and Qt the second.
+    forward("bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"})
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "random.def").write_text(RANDOM_NUMBERS, encoding="ascii")
-        library = PREFIX / "drive_c/windows/system32/bcryptprimitives.dll"
-        link = ["x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", library, "empty.o", "random.def"]
+        from_conda(Path(scratch, "icu"), "icu")
+        copies = [
+            Path(shutil.copy(path, SYSTEM)) for path in Path(scratch).glob("icu/Library/bin/icu??[0-9]*.dll")
+        ]
+    (icu,) = (path for path in copies if path.name.startswith("icuuc"))
+    # In conda's build each function's name ends in the version.
+    numbered = re.findall(rf"\b(\w+)_{icu.stem[5:]}\0", icu.read_bytes().decode("latin-1"), re.ASCII)
+    forward("icuuc.dll", {name: f"{icu.stem}.{name}_{icu.stem[5:]}" for name in numbered})
+    from_conda(PYTHON, "python=3.11")
+
+
+def forward(library: str, functions: dict[str, str]) -> None:
+    """Make a system library whose functions are those of others."""
+    exports = "".join(f"{name} = {target}\n" for name, target in functions.items())
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "exports.def").write_text(f"LIBRARY {library}\nEXPORTS\n{exports}", encoding="ascii")
         subprocess.run(["x86_64-w64-mingw32-as", "-o", "empty.o"], input=b"", cwd=scratch, check=True)
-        subprocess.run(link, cwd=scratch, check=True)
-    where = ["--prefix", PYTHON, "--platform", "win-64", "--channel", "conda-forge"]
-    subprocess.run(
-        ["micromamba", "create", "--yes", "--quiet", *where, "python=3.11"],
-        env=os.environ | {"CONDA_OVERRIDE_WIN": "10"},
-        check=True,
-    )
+        link = ["x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", SYSTEM / library]
+        subprocess.run([*link, "empty.o", "exports.def"], cwd=scratch, check=True)
+
+
+def from_conda(folder: Path, package: str) -> None:
+    where = ["--prefix", folder, "--platform", "win-64", "--channel", "conda-forge"]
+    environment = os.environ | {"CONDA_OVERRIDE_WIN": "10"}
+    subprocess.run(["micromamba", "create", "--yes", "--quiet", *where, package], env=environment, check=True)
 
 
 def install() -> None:
@@ -70,6 +86,8 @@ def run(program: str | Path, *arguments: str) -> int:
         "WINEDEBUG": "-all",
         # numpy needs conda's own C library. The rest would ask questions.
         "WINEDLLOVERRIDES": "mscoree=;mshtml=;ucrtbase=n,b;winedbg.exe=;winemenubuilder.exe=",
+        "KMP_AFFINITY": "disabled",  # torch would ask Wine about NUMA nodes.
+        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),
         "WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin"))),
         "MARSHAL_DATA": windows_path(own_folder().parent),
         "COMMON_LICENCES": windows_path(Path("/usr/share/common-licenses")),

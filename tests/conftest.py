@@ -1,4 +1,7 @@
 import os
+import sys
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -7,6 +10,8 @@ from marshal_core.text.encoder import Encoder, own_folder
 from tests.helpers.hub import serving
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    os.environ.setdefault("QT_QPA_FONTDIR", r"C:\Windows\Fonts")
 # A process that a test gives a home of its own still finds the encoder.
 os.environ["MARSHAL_DATA"] = str(own_folder().parent)
 
@@ -19,6 +24,20 @@ def _own_cache(tmp_path_factory, monkeypatch):
     """No test, nor any process that it starts, touches the user's trained models, journals or log."""
     monkeypatch.setenv("MARSHAL_STATE", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("MARSHAL_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(autouse=sys.platform == "win32")
+def _links_or_skip(monkeypatch):
+    """Windows makes symbolic links only for some users, and Wine only pretends to."""
+    make = Path.symlink_to
+
+    def link(path, *arguments, **options):
+        with suppress(OSError):
+            make(path, *arguments, **options)
+        if not path.is_symlink():
+            pytest.skip("No symbolic links here.")
+
+    monkeypatch.setattr(Path, "symlink_to", link)
 
 
 @pytest.fixture(scope="session")

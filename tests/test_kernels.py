@@ -33,14 +33,14 @@ print(measure(box), len(measure.stats.cache_hits))
 
 def test_a_kernel_is_cached_until_its_callee_or_a_class_in_its_signature_changes(tmp_path):
     def run(name, factor):
-        (tmp_path / "retrieval/relaxation.py").write_text(CALLEE.format(name=name, factor=factor))
+        (tmp_path / "retrieval/relaxation.py").write_text(CALLEE.format(name=name, factor=factor), "utf-8")
         command = [sys.executable, "-B", "-c", "import retrieval.astar"]
         return subprocess.check_output(command, cwd=tmp_path, text=True).split()
 
     for name in kernels.SOURCES:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
-    (tmp_path / "retrieval/astar.py").write_text(CALLER)
+    (tmp_path / "retrieval/astar.py").write_text(CALLER, "utf-8")
     assert [run("Box", 2), run("Box", 2), run("Crate", 3)] == [["14", "0"], ["14", "1"], ["21", "0"]]
 
 

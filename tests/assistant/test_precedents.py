@@ -96,7 +96,7 @@ def test_similarity_toml_is_honoured_and_a_broken_one_is_reported(tmp_path):
     finder = PrecedentFinder(loops(**procedures).ontology)
 
     def answer(text):
-        (tmp_path / "similarity.toml").write_text(text)
+        (tmp_path / "similarity.toml").write_text(text, "utf-8")
         return finder.precedents(AskPrecedents("", folder=tmp_path, draft=outline("Lift the heavy lid")))
 
     assert answer("version = 1").neighbours[0].name == "named"

@@ -26,8 +26,8 @@ SHUT, CLOSE = "Shut the inlet valve", (Link("close", ("inlet_valve",)),)
 
 @pytest.fixture
 def reader(tmp_path):
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     ontology, replies = Workspace.open([tmp_path]).ontology, Mailbox()
     client = ResidentWorker(READER, replies.post, replies.put)
     client.load(ontology)

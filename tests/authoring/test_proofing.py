@@ -68,5 +68,5 @@ def test_it_follows_edits_and_their_undoing(checker, workspace):
 def test_the_workspaces_words_are_saved(workspace):
     workspace.history.do("Teach", [SetWord("agarose")])
     (written,) = workspace.save()
-    assert written.read_text().splitlines()[1:] == ["add word agarose"]
+    assert written.read_text("utf-8").splitlines()[1:] == ["add word agarose"]
     assert Workspace.open([workspace.folder]).ontology.words == {"agarose": True}

@@ -26,7 +26,7 @@ def seconds(words, **environment):
 
 def commands(folder, scratch):
     ontology = Workspace.open([folder]).ontology
-    (sheet := scratch / "new.csv").write_text("name\n" + "".join(f"part {n}\n" for n in range(100)))
+    (sheet := scratch / "new.csv").write_text("name\n" + "".join(f"part {n}\n" for n in range(100)), "utf-8")
     name = min(ontology.instances)
     for verb in ("info", "check", "classify", "propose"):
         yield verb, (verb, folder)

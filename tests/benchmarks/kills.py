@@ -16,8 +16,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["MARSHAL_STATE"] = scratch
         (folder := Path(scratch, "plant")).mkdir()
-        (folder / "domain.pddl").write_text(DOMAIN)
-        (folder / "problem.pddl").write_text(PROBLEM)
+        (folder / "domain.pddl").write_text(DOMAIN, "utf-8")
+        (folder / "problem.pddl").write_text(PROBLEM, "utf-8")
         during = sum(kill_once(windowed, folder, seed, 0.25) for seed in range(200))
     print(f"200 kills, {during} of them during a save: no file was damaged, and no completed step lost.")
 

@@ -44,8 +44,8 @@ def marshal(capsys):
 @pytest.fixture
 def plant(tmp_path):
     (folder := tmp_path / "plant").mkdir()
-    (folder / "domain.pddl").write_text(DOMAIN)
-    (folder / "problem.pddl").write_text(PROBLEM)
+    (folder / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (folder / "problem.pddl").write_text(PROBLEM, "utf-8")
     return folder
 
 

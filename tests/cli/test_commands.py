@@ -111,7 +111,7 @@ def test_diff_against_git(marshal, plant, tmp_path):
     git("add", ".")
     git("commit", "-m", "Add the plant")
     problem = plant / "problem.pddl"
-    problem.write_text(problem.read_text().replace("40", "45"))
+    problem.write_text(problem.read_text("utf-8").replace("40", "45"), "utf-8")
     for paths in ([plant], [problem], [plant / "domain.pddl", problem, "--git", "HEAD"]):
         assert sentences(marshal("diff", *paths, "--json")) == ["Changed: Pump_1 flow 45 (was 40)."]
     assert "The category bus was added." in marshal("diff", plant, "--git", "HEAD~1").out

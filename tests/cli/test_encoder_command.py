@@ -73,7 +73,7 @@ def test_an_export_installs_on_another_machine(marshal, tmp_path, request):
 def test_an_export_replaces_no_other_file(marshal, tmp_path):
     (tmp_path / VOCABULARY.name).write_text("another model's")
     assert marshal("encoder", "export", tmp_path).status == 2
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["another model's"]
+    assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == ["another model's"]
 
 
 def test_a_wrong_folder_is_named_and_installs_nothing(marshal, encoder, no_encoder, tmp_path):

@@ -15,7 +15,7 @@ def documents(tmp_path):
 
 
 def reading(marshal, workspace, text, name="job.txt"):
-    (document := workspace.parent / name).write_text(text)
+    (document := workspace.parent / name).write_text(text, "utf-8")
     (procedure,) = marshal("import", document, workspace, "--json").json["procedures"]
     return procedure["reading"]
 
@@ -96,7 +96,9 @@ def test_an_entry_has_its_kind_status_links_and_verbs(marshal, example):
 
 def test_the_text_shows_each_status_and_reading(marshal, example, tmp_path):
     fetch = "- Fetch ratchet 4\n    do: fetch(flight_engineer_3, ratchet_4, hab_toolbox, node_3)\n"
-    (document := tmp_path / "job.procedure").write_text(f"Marshal procedure 1\n{fetch * 2}- Hum a tune\n")
+    (document := tmp_path / "job.procedure").write_text(
+        f"Marshal procedure 1\n{fetch * 2}- Hum a tune\n", "utf-8"
+    )
     lines = [" ".join(line.split()) for line in marshal("import", document, example).out.splitlines()]
     assert lines[0] == "job: 3 steps, 1 valid, 1 unchecked, 1 invalid"
     assert lines[1:6:2] == ["valid 1 Fetch ratchet 4", "invalid 2 Fetch ratchet 4", "unchecked 3 Hum a tune"]
@@ -104,7 +106,7 @@ def test_the_text_shows_each_status_and_reading(marshal, example, tmp_path):
 
 
 def test_without_the_encoder_exact_wording_links_and_nothing_is_downloaded(marshal, example, hub):
-    (document := example.parent / "job.txt").write_text(f"1. {POWER_OFF}\n")
+    (document := example.parent / "job.txt").write_text(f"1. {POWER_OFF}\n", "utf-8")
     done = marshal("import", document, example, "--json")
     assert done.json["procedures"][0]["reading"][0]["links"][0][0] == "power_off"
     assert (done.status, "marshal encoder download" in done.err, hub.requests) == (0, True, [])

@@ -17,7 +17,7 @@ def procedures(folder):
 
 def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_path):
     (tmp_path / "panel.png").write_bytes(png())
-    (document := tmp_path / "Safe it.md").write_text(f"# Safing\n\n{STEPS}   ![](panel.png)\n")
+    (document := tmp_path / "Safe it.md").write_text(f"# Safing\n\n{STEPS}   ![](panel.png)\n", "utf-8")
     before = marshal("info", example, "--json").json["procedures"]
     assert marshal("import", document, example, "--dry-run", "--json").json["saved"] == []
     done = marshal("import", document, example, "--json").json
@@ -48,7 +48,7 @@ def test_import_links_a_document_and_keeps_its_pictures(marshal, example, tmp_pa
     ],
 )
 def test_import_tells_procedures_from_spreadsheets(marshal, plant, tmp_path, name, text, key):
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_text(text, "utf-8")
     assert key in marshal("import", tmp_path / name, plant, "--json").json
 
 
@@ -79,9 +79,9 @@ def test_a_rename_reaches_the_files_and_is_one_difference_from_git(marshal, exam
         subprocess.run([*git, *words], check=True, capture_output=True)
     assert marshal("rename", "instance", "cold_loop", "chilled_loop", example).status == 0
     path = example / "procedures/safe_cold_loop.procedure"
-    assert "- Isolate the chilled loop at its shutoff valve" in path.read_text()
-    assert "Take position at the cold loop rack" in path.read_text()
-    path.write_text(path.read_text().replace("takes: 10 min", "takes: 12 min"))
+    assert "- Isolate the chilled loop at its shutoff valve" in path.read_text("utf-8")
+    assert "Take position at the cold loop rack" in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace("takes: 10 min", "takes: 12 min"), "utf-8")
     assert [row["sentence"] for row in marshal("diff", example, "--json").json["differences"]] == [
         "The instance cold_loop seems to have been renamed chilled_loop.",
         "In safe_cold_loop, the duration of step 3.5 changed to “12 min” from “10 min”.",

@@ -66,9 +66,9 @@ def test_exports_of_each_revision_and_of_a_redline(marshal, site, tmp_path, qapp
         )
         return done.err if done.status else target
 
-    assert WARNING in exported(".md").read_text()
-    assert "not approved for use" in exported(".md", "--revision", "draft").read_text()
-    assert ">240</u>" in (page := exported(".html", "--since", 1).read_text())
+    assert WARNING in exported(".md").read_text("utf-8")
+    assert "not approved for use" in exported(".md", "--revision", "draft").read_text("utf-8")
+    assert ">240</u>" in (page := exported(".html", "--since", 1).read_text("utf-8"))
     assert "&amp; more" in page
     assert "ends in .pdf or .html" in exported(".docx", "--since", 1)
     assert "No revision 7" in exported(".html", "--revision", 7)

@@ -23,7 +23,7 @@ def test_a_rule_is_checked_only_while_it_is_required(marshal, library):
         False,
     )
     assert "[required]" in marshal("rules", library, "--accept", 1).out
-    assert "(disconnected battery)" in (library / "domain.pddl").read_text()
+    assert "(disconnected battery)" in (library / "domain.pddl").read_text("utf-8")
     assert needs()
     marshal("rules", library, "--decline", 1)
     assert (marshal("rules", library, "--json").json["rules"][0]["state"], needs()) == ("declined", False)

@@ -23,7 +23,9 @@ def logs(tmp_path, site):
     (tmp_path / "logs/deep").mkdir(parents=True)
     for n, name in enumerate(NAMES):
         plan = as_plan(job(n, ["tether"]) if n < 4 else job(n, outside=True))
-        (tmp_path / "logs" / name).write_text(f"; by Marshal's users\n{plan.upper() if n % 2 else plan}")
+        (tmp_path / "logs" / name).write_text(
+            f"; by Marshal's users\n{plan.upper() if n % 2 else plan}", "utf-8"
+        )
     run = carried_out(Workspace.open([site]).ontology, job(7, outside=True))
     (tmp_path / "logs/monday.txt").write_text(dumps(run), encoding="utf-8")
     return tmp_path / "logs"
@@ -66,7 +68,7 @@ def test_imported_plans_are_the_workspaces_own_runs(marshal, site, logs):
 )
 def test_a_folder_without_one_usable_run_is_an_error(marshal, site, tmp_path, plan, cause):
     (tmp_path / "logs").mkdir()
-    (tmp_path / "logs/a.plan").write_text(plan)
+    (tmp_path / "logs/a.plan").write_text(plan, "utf-8")
     done = marshal("check", site, "--runs", tmp_path / "logs")
     assert done.status == 2
     assert cause in done.err

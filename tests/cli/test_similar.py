@@ -13,7 +13,7 @@ def case(name, *tasks):
 
 def test_a_library_is_counted_searched_and_imported(marshal, plant, tmp_path):
     cases = [case("q", "open", "drain"), case("near", "stop", "open", "drain"), case("far", "drain", "paint")]
-    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases), "utf-8")
     assert marshal("info", library, "--json").json["procedures"] == 3
     (result,) = marshal("similar", library, "--to", "q", "--measure", "words", "--json").json["results"]
     assert [(c["id"], c["similarity"]) for c in result["cases"]] == [("near", 1), ("far", 0.333333)]
@@ -26,7 +26,7 @@ def test_a_library_is_counted_searched_and_imported(marshal, plant, tmp_path):
 
 def test_a_case_too_large_to_match_spoils_no_other(marshal, tmp_path):
     cases = [case("q", "open"), case("near", "open"), case("huge", *["open"] * 2001)]
-    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases), "utf-8")
     done = marshal("similar", library, "--to", "q", "--json")
     assert [found["id"] for found in done.json["results"][0]["cases"]] == ["near"]
     assert "huge is too large" in done.err
@@ -54,7 +54,7 @@ def test_a_procedure_that_went_through_bpmn_is_most_like_itself(marshal, example
 
 def test_a_task_is_found_by_its_meaning_or_else_by_its_words(marshal, tmp_path, request):
     cases = [case("flat", "jack up the car", "fit the spare tyre"), case("loaf", "knead the dough")]
-    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases))
+    (library := tmp_path / "cases.jsonl").write_text("\n".join(cases), "utf-8")
 
     def found(task):
         done = marshal("similar", library, "--task", task, "--json")

@@ -8,7 +8,7 @@ from tests.workspace.test_two_curators import git
 
 def with_second_problem(plant):
     (plant / "more").mkdir()
-    (plant / "more/second.pddl").write_text(PROBLEM.replace("(feeds pump_1 v1)", "(feeds v1 v1)"))
+    (plant / "more/second.pddl").write_text(PROBLEM.replace("(feeds pump_1 v1)", "(feeds v1 v1)"), "utf-8")
     return plant
 
 

@@ -84,7 +84,7 @@ def test_the_ontologys_network_is_trained_and_used_when_asked_for(marshal, plant
     objects = " ".join(f"p{n} - Pump v{n} - valve b{n} - bus" for n in range(12))
     facts = " ".join(f"(powered_by p{n} b{n}) (feeds p{n} v{n})" for n in range(12))
     problem = f"(:objects {objects} stray) (:init {facts} (feeds p0 stray)) (:goal (and))"
-    (plant / "problem.pddl").write_text(f"(define (problem site) (:domain plant) {problem})")
+    (plant / "problem.pddl").write_text(f"(define (problem site) (:domain plant) {problem})", "utf-8")
     trained = marshal("train", plant, "--json").json
     (model,) = trained["models"]
     assert (model["name"], model["mae"] < model["constant_mae"]) == ("sgem-ontology", True)

@@ -7,8 +7,8 @@ from tests.helpers.workshop import DOMAIN, PROBLEM, SERVICE, do, procedure, step
 
 @pytest.fixture
 def site(tmp_path):
-    (tmp_path / "domain.pddl").write_text(DOMAIN.replace("MORE", ""))
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN.replace("MORE", ""), "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     return tmp_path
 
 
@@ -72,7 +72,7 @@ def test_what_is_no_plan_is_refused_with_its_place(validate, marshal, site):
     ],
 )
 def test_only_constraints_and_timed_literals_that_matter_leave_it_unchecked(validate, site, section, valid):
-    (site / "problem.pddl").write_text(PROBLEM.replace("(:goal", f"{section} (:goal"))
+    (site / "problem.pddl").write_text(PROBLEM.replace("(:goal", f"{section} (:goal"), "utf-8")
     done = validate(plan(SERVICE), "--json")
     assert (done.status, done.json["valid"]) == (0, valid)
 
@@ -80,10 +80,10 @@ def test_only_constraints_and_timed_literals_that_matter_leave_it_unchecked(vali
 def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
     (folder := site / "procedures").mkdir()
     (folder / "good.procedure").write_text(
-        dumps(procedure("stop pump_a", step("text", "Listen."), title="Hush"))
+        dumps(procedure("stop pump_a", step("text", "Listen."), title="Hush")), "utf-8"
     )
     (folder / "bad.procedure").write_text(
-        dumps(procedure("refill", step("text", "Shut", "cover fan_1", basis=Basis.CONFIRMED)))
+        dumps(procedure("refill", step("text", "Shut", "cover fan_1", basis=Basis.CONFIRMED))), "utf-8"
     )
     assert marshal("validate", site, "--repair").out.splitlines() == [
         "bad: invalid. 2 of 2 steps checked; 1 fault",
@@ -101,7 +101,7 @@ def test_a_workspaces_procedures_are_checked_and_repaired(marshal, site):
 def test_nothing_is_valid_while_a_reading_is_assumed(marshal, site):
     (folder := site / "procedures").mkdir()
     job = procedure(do("stop pump_a", text="Kill the pump", basis=Basis.ASSUMED), "uncover pump_a")
-    (folder / "job.procedure").write_text(dumps(job))
+    (folder / "job.procedure").write_text(dumps(job), "utf-8")
     done = marshal("validate", site, "--procedure", "job", "--json")
     assert (done.status, done.json["valid"], done.json["unchecked"]) == (0, None, [])
     assert [row["number"] for row in done.json["assumed"]] == ["1", "2"]
@@ -114,7 +114,7 @@ def test_nothing_is_valid_while_a_reading_is_assumed(marshal, site):
 
 def test_a_procedure_that_cannot_be_read_does_not_pass(marshal, site):
     (folder := site / "procedures").mkdir()
-    (folder / "good.procedure").write_text(dumps(procedure("stop pump_a")))
+    (folder / "good.procedure").write_text(dumps(procedure("stop pump_a")), "utf-8")
     (folder / "later.procedure").write_text("Marshal procedure 99\n")
     done = marshal("validate", site, "--json")
     assert (done.status, done.json["valid"], done.json["unreadable"]) == (1, False, ["later"])
@@ -125,6 +125,6 @@ def test_a_procedure_that_cannot_be_read_does_not_pass(marshal, site):
 def test_a_title_that_two_procedures_have_names_neither(marshal, site):
     (folder := site / "procedures").mkdir()
     for name, action in (("a", "stop pump_a"), ("b", "cover fan_1")):
-        (folder / f"{name}.procedure").write_text(dumps(procedure(action, title="Hush")))
+        (folder / f"{name}.procedure").write_text(dumps(procedure(action, title="Hush")), "utf-8")
     done = marshal("validate", site, "--procedure", "hush")
     assert (done.status, "any of a, b" in done.err) == (2, True)

@@ -76,11 +76,11 @@ def test_version_1_of_the_journal_is_completed_and_a_newer_one_is_left(tmp_path)
     digest = hashlib.sha256(b"new").hexdigest()
     sample = f'{{"marshal saving": 1, "files": [["a.pddl", null, "{digest}"]]}}'
     (tmp_path / ".a.pddl.marshal-new").write_bytes(b"new")
-    (journal := tmp_path / ".marshal-saving").write_text(newer := sample.replace(": 1,", ": 2,"))
+    (journal := tmp_path / ".marshal-saving").write_text(newer := sample.replace(": 1,", ": 2,"), "utf-8")
     with pytest.raises(FileError, match="newer"):
         recover(tmp_path)
-    assert (journal.read_text(), (tmp_path / "a.pddl").exists()) == (newer, False)
-    journal.write_text(sample)
+    assert (journal.read_text("utf-8"), (tmp_path / "a.pddl").exists()) == (newer, False)
+    journal.write_text(sample, "utf-8")
     recover(tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.pddl": b"new"}
 

@@ -8,7 +8,7 @@ from tests.helpers.fuzzing import CASE
 
 
 def read(tmp_path, text):
-    (path := tmp_path / "cases.jsonl").write_text(text)
+    (path := tmp_path / "cases.jsonl").write_text(text, "utf-8")
     return read_cases(path)
 
 

@@ -201,7 +201,7 @@ def test_what_could_not_be_opened_again_is_not_saved(tmp_path):
     workspace.history.do("Chain", [AddCategory(f"c{n}", (f"c{n - 1}",) if n else ()) for n in range(101)])
     with pytest.raises(FileError, match="100 levels"):
         workspace.save()
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == PLANT
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == PLANT
 
 
 def test_a_word_documents_entities_are_not_followed(tmp_path):

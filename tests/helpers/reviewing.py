@@ -61,9 +61,9 @@ def reopened(workspace):
 
 
 def retyped(path, old, new):
-    text = path.read_text()
+    text = path.read_text("utf-8")
     assert old in text
-    path.write_text(text.replace(old, new))
+    path.write_text(text.replace(old, new), "utf-8")
 
 
 def drafted_site(folder):

@@ -63,7 +63,7 @@ def spelled(step):
 def _workshop():
     with TemporaryDirectory() as folder:
         for name, text in (("domain", DOMAIN), ("problem", PROBLEM)):
-            (Path(folder) / f"{name}.pddl").write_text(text)
+            (Path(folder) / f"{name}.pddl").write_text(text, "utf-8")
         return Workspace.open([Path(folder)]).ontology
 
 

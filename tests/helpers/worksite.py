@@ -69,8 +69,8 @@ revision: 1
 
 def worksite(folder):
     folder.mkdir(exist_ok=True)
-    (folder / "domain.pddl").write_text(DOMAIN)
-    (folder / "problem.pddl").write_text(PROBLEM)
+    (folder / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (folder / "problem.pddl").write_text(PROBLEM, "utf-8")
     return Workspace.open([folder])
 
 

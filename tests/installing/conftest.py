@@ -17,7 +17,9 @@ def latin1(tmp_path_factory):
         pytest.skip("Only the GNU C library can make a locale.")
     folder = tmp_path_factory.mktemp("locales")
     codes = "".join(f"<U{code:04X}> /x{code:02x}\n" for code in range(256))
-    (folder / "map").write_text(f"<code_set_name> ISO-8859-1\n<escape_char> /\nCHARMAP\n{codes}END CHARMAP\n")
+    (folder / "map").write_text(
+        f"<code_set_name> ISO-8859-1\n<escape_char> /\nCHARMAP\n{codes}END CHARMAP\n", "utf-8"
+    )
     (folder / "source").write_text("LC_CTYPE\nEND LC_CTYPE\n")
     command = ["localedef", "--force", "-f", folder / "map", "-i", folder / "source", folder / "legacy"]
     subprocess.run(command, capture_output=True, check=False)
@@ -50,7 +52,11 @@ class Watched:
         )
 
     def noted(self, kind):
-        return [what for noted, what in map(json.loads, self._log.read_text().splitlines()) if noted == kind]
+        return [
+            what
+            for noted, what in map(json.loads, self._log.read_text("utf-8").splitlines())
+            if noted == kind
+        ]
 
 
 @pytest.fixture

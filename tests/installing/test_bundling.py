@@ -53,7 +53,9 @@ def test_what_is_only_under_the_gpl_is_refused(licence, refused):
 def test_the_list_has_the_packages_that_the_files_came_from(tmp_path):
     listed = licences["packages_of"]([numpy.__file__])
     licences["write"](listed, tmp_path)
-    (row,) = (line for line in (tmp_path / "README.txt").read_text().splitlines() if line.startswith("numpy"))
+    (row,) = (
+        line for line in (tmp_path / "README.txt").read_text("utf-8").splitlines() if line.startswith("numpy")
+    )
     assert (len(listed), row.split()[1], "BSD" in row) == (1, distribution("numpy").version, True)
     assert "NumPy Developers" in (tmp_path / "numpy/LICENSE.txt").read_text(encoding="utf-8")
 

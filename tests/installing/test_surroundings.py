@@ -37,7 +37,7 @@ def test_the_watch_sees_a_connection_being_prepared_and_a_stray_file(python, tmp
 def test_a_sitting_at_the_window_in_a_legacy_locale(python, latin1, tmp_path, name):
     folder = station(python, name)
     done = python("-m", "tests.installing.sitting", folder / "procedures/pompe_à_eau.procedure", **latin1)
-    assert (python.home / "outcome.txt").read_text() == "Done."
+    assert (python.home / "outcome.txt").read_text("utf-8") == "Done."
     assert b"locale" not in done.stderr
     assert b"/Subtype /Image" in (folder / "pompe_à_eau.pdf").read_bytes()
     assert any("spawn_main" in command for command in python.noted("python"))

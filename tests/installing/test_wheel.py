@@ -58,5 +58,5 @@ def test_the_dependencies_are_exactly_what_is_imported(installed):
     foreign -= {"up_fast_downward", *PLACES.values()}  # an extra, and our own
     providers = packages_distributions()
     imported = {providers[module][0].lower().replace("_", "-") for module in foreign}
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     assert imported == {re.match(r"[\w-]+", requirement)[0].lower() for requirement in declared}

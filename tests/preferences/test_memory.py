@@ -97,8 +97,8 @@ def test_preferences_follow_renames_and_two_peoples_merge_in_git(tmp_path):
         workspace.save()
         assert git("add", ".") == git("commit", "-m", branch) == 0
 
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     assert git("init", "-b", "start") == git("add", ".") == git("commit", "-m", "start") == 0
     decide("ours", prefer("valve_7", "pump", "gate_valve"), Rename(Kind.CATEGORY, "gate_valve", "gate"))
     decide("theirs", prefer("pump_2", "pump", "loop"))

@@ -102,7 +102,7 @@ def test_a_library_reads_the_same_from_windows(tmp_path):
     ],
 )
 def test_a_broken_library_names_the_line(tmp_path, line, cause):
-    (path := tmp_path / "cases.jsonl").write_text('{"id": "a", "nodes": []}\n' + line)
+    (path := tmp_path / "cases.jsonl").write_text('{"id": "a", "nodes": []}\n' + line, "utf-8")
     with pytest.raises(FileError, match=f":2: .*{cause}"):
         read_cases(path)
 
@@ -120,6 +120,6 @@ def test_measures_are_read_from_their_file(tmp_path):
         ("version = 1\n[task.x]\nwieght = 2", "wieght"),
         ("[x", "line 1|end of"),
     ):
-        path.write_text(text)
+        path.write_text(text, "utf-8")
         with pytest.raises(FileError, match=cause):
             read_measures(path)

@@ -48,8 +48,8 @@ JOB = """Marshal procedure 2
 
 @pytest.fixture
 def shop(tmp_path):
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     workspace = Workspace.open([tmp_path])
     workspace.history.do("", [SetProcedure("job", loads(JOB)), SetProcedure("wash", Procedure("Washing"))])
     return workspace

@@ -94,8 +94,8 @@ HAUL = {
 
 
 def test_what_marshal_words_it_reads_back(tmp_path):
-    (tmp_path / "domain.pddl").write_text(HAULAGE)
-    (tmp_path / "problem.pddl").write_text(YARD)
+    (tmp_path / "domain.pddl").write_text(HAULAGE, "utf-8")
+    (tmp_path / "problem.pddl").write_text(YARD, "utf-8")
     ontology, plan = Workspace.open([tmp_path]).ontology, [do(line) for line in HAUL]
     assert [step_text(ontology, step) for step in plan] == list(HAUL.values())
     read = Linker(ontology).link_all(Procedure(steps=tuple(Step(text=text) for text in HAUL.values())))

@@ -20,7 +20,7 @@ def test_a_tables_actors_and_tools_become_instances_or_plain_words(tmp_path):
 @pytest.mark.parametrize("name", ["work.plan.md", "job.plan.2", "sas_plan.1"])
 def test_a_document_is_no_plan_for_having_the_word_in_its_name(tmp_path, name):
     workspace, document = Workspace.open([on_disk(tmp_path / "plant", PLANT)]), name.endswith(".md")
-    (path := tmp_path / name).write_text("1. Refill\n" if document else "(refill)\n")
+    (path := tmp_path / name).write_text("1. Refill\n" if document else "(refill)\n", "utf-8")
     read = adopt(workspace, path)
     assert read.steps == (Step(text="Refill") if document else do("refill"),)
 

@@ -66,7 +66,7 @@ def released(tmp_path):
 
 def printed(workspace, name, **which):
     publish(workspace, name, target := workspace.folder.parent / "out.html", **which)
-    return target.read_text()
+    return target.read_text("utf-8")
 
 
 def records(workspace):

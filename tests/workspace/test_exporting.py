@@ -60,9 +60,9 @@ def test_the_update_turns_the_sources_into_the_export_which_holds_the_ontology(t
         losses = export(workspace, whole := tmp_path / "whole.ttl")
         export(workspace, update := tmp_path / "changes.ru")
         updated = store(*sample.values())
-        updated.update(update.read_text())
+        updated.update(update.read_text("utf-8"))
         assert canonical(updated) == canonical(store(whole.read_bytes())), seed
-        ontology, wanted = opened({"whole.ttl": whole.read_text()}).ontology, workspace.ontology
+        ontology, wanted = opened({"whole.ttl": whole.read_text("utf-8")}).ontology, workspace.ontology
         assert ontology.instances.keys() == wanted.instances.keys(), seed
         assert len(ontology.categories) == len(wanted.categories), seed
         if not any("facts" in loss for loss in losses):
@@ -77,7 +77,7 @@ def test_an_update_holds_only_the_changes(tmp_path):
     ]
     workspace.history.do("edit", changes)
     export(workspace, target := tmp_path / "changes.ru")
-    assert target.read_text().splitlines()[1:] == [
+    assert target.read_text("utf-8").splitlines()[1:] == [
         "DELETE DATA {",
         "  <http://example.org/north#ahu> <http://example.org/schema#feeds> "
         "<http://example.org/north#hall> .",
@@ -97,7 +97,7 @@ def test_renames_keep_their_namespace_and_a_deletion_that_a_shape_mentions_is_re
     )
     losses = export(workspace, target := tmp_path / "plant.nt")
     assert losses == ["Deleted, but still mentioned in other axioms: http://example.org/schema#area."]
-    assert "<http://example.org/south#p2> <http://example.org/schema#feeds>" in target.read_text()
+    assert "<http://example.org/south#p2> <http://example.org/schema#feeds>" in target.read_text("utf-8")
 
 
 def test_pddl_as_rdf(tmp_path):
@@ -152,7 +152,7 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(tmp_path):
     ):
         with pytest.raises(FileError, match=cause):
             export(workspace, tmp_path / name)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == odd
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == odd
 
 
 @pytest.mark.parametrize(("need", "stated"), [("", ":action-costs"), ("(< (toll) 3)", ":numeric-fluents")])
@@ -160,14 +160,16 @@ def test_costs_alone_do_not_ask_a_planner_for_numeric_fluents(tmp_path, need, st
     domain = f"""(define (domain road) (:predicates (there)) (:functions (total-cost) (toll))
       (:action go :precondition (and {need}) :effect (and (there) (increase (total-cost) (toll)))))"""
     export(opened({"road.pddl": domain}), tmp_path / "out.pddl")
-    assert f"(:requirements :strips {stated})" in (tmp_path / "out-domain.pddl").read_text().replace(
+    assert f"(:requirements :strips {stated})" in (tmp_path / "out-domain.pddl").read_text("utf-8").replace(
         " :typing", ""
     )
 
 
 def test_axioms_state_their_own_requirement_and_what_few_planners_read_is_named(tmp_path):
     remarks = export(opened(DIALECT), tmp_path / "out.pddl")
-    assert ":strips :typing :domain-axioms :object-fluents)" in (tmp_path / "out-domain.pddl").read_text()
+    assert ":strips :typing :domain-axioms :object-fluents)" in (tmp_path / "out-domain.pddl").read_text(
+        "utf-8"
+    )
     features = "axioms (1), functions whose value is an instance (1) and instances in several categories (1)"
     assert f"Many planners refuse these files, since they have {features}." in remarks
     assert not any("planners refuse" in remark for remark in export(opened(UNTYPED), tmp_path / "out.pddl"))
@@ -177,7 +179,7 @@ def test_an_export_replaces_an_earlier_one_but_no_domain_that_was_not_named(tmp_
     (theirs := tmp_path / "shop-domain.pddl").write_text("; mine")
     with pytest.raises(FileError, match="replace this file too"):
         export(opened(TYPED), tmp_path / "shop.pddl")
-    assert theirs.read_text() == "; mine"
+    assert theirs.read_text("utf-8") == "; mine"
     assert export(opened(TYPED), tmp_path / "out.pddl") == export(opened(TYPED), tmp_path / "out.pddl")
 
 
@@ -191,7 +193,7 @@ def exported_after(tmp_path, *changes):
     losses = export(workspace, whole := tmp_path / "whole.ttl")
     export(workspace, update := tmp_path / "changes.ru")
     updated = store(own_files.CODED)
-    updated.update(update.read_text())
+    updated.update(update.read_text("utf-8"))
     assert canonical(updated) == canonical(store(whole.read_bytes()))
     prefixes = own_files.PREFIXES.replace("@prefix", "PREFIX").replace("> .", ">")
     return losses, lambda pattern: bool(updated.query(f"{prefixes} ASK {{ {pattern} }}"))
@@ -241,4 +243,4 @@ def test_a_new_format_is_one_line_in_the_table(tmp_path, monkeypatch):
     names = exporting.ExportFormat(exporting.Exportable.ONTOLOGY, "Names", (".names",), as_names)
     monkeypatch.setattr(exporting, "EXPORT_FORMATS", (*exporting.EXPORT_FORMATS, names))
     export(Workspace({tmp_path / "d.pddl": b"(define (domain d) (:types pump))"}, {}), tmp_path / "a.names")
-    assert (tmp_path / "a.names").read_text() == "pump"
+    assert (tmp_path / "a.names").read_text("utf-8") == "pump"

@@ -27,8 +27,8 @@ from tests.helpers.user import DOMAIN, PROBLEM
 
 def plant_in(folder):
     folder.mkdir()
-    (folder / "domain.pddl").write_text(DOMAIN)
-    (folder / "problem.pddl").write_text(PROBLEM)
+    (folder / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (folder / "problem.pddl").write_text(PROBLEM, "utf-8")
     return folder
 
 
@@ -113,7 +113,7 @@ def test_steps_are_made_again_over_outside_changes_and_clashes_are_named(plant):
     theirs = Workspace.open([plant])
     theirs.history.do("Theirs", [AddInstance("new"), Recategorise("valve_7", ("pump",), ("check_valve",))])
     theirs.save()
-    before = (plant / "problem.pddl").read_text()
+    before = (plant / "problem.pddl").read_text("utf-8")
 
     merged = Workspace.open([plant])
     assert clashes(merged.ontology, unsaved(ours)) == ["valve_7"]
@@ -121,7 +121,7 @@ def test_steps_are_made_again_over_outside_changes_and_clashes_are_named(plant):
     assert merged.ontology.instances == ours.ontology.instances | {"new": ()}
     merged.history.undo()
     merged.save()
-    assert (plant / "problem.pddl").read_text() == before.replace("pump_b", "pump_c")
+    assert (plant / "problem.pddl").read_text("utf-8") == before.replace("pump_b", "pump_c")
 
 
 def test_a_restored_merge_leaves_no_category_under_itself(plant):

@@ -47,4 +47,4 @@ def test_a_save_changes_nothing_outside_the_workspace_until_that_is_allowed(tmp_
 
 def test_a_link_within_the_workspace_is_followed(tmp_path):
     linked(tmp_path, "procedures/job.procedure", "received/old", SHAKE).save()
-    assert "Shake" in (tmp_path / "received/old/moved").read_text()
+    assert "Shake" in (tmp_path / "received/old/moved").read_text("utf-8")

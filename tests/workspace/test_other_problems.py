@@ -33,7 +33,7 @@ def folder(tmp_path):
 
 
 def texts(folder):
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.pddl*")}
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in folder.rglob("*.pddl*")}
 
 
 def test_a_folder_opens_as_its_first_problem_and_a_problem_finds_the_domain_above(folder):
@@ -82,7 +82,9 @@ def test_a_problems_own_names_are_its_own(folder):
 
 
 def test_what_another_problem_cannot_follow_is_refused(folder):
-    (folder / PLACES["ten"]).write_text(PROBLEM.replace("(on {0}_pump)", "(loud main)").format("ten"))
+    (folder / PLACES["ten"]).write_text(
+        PROBLEM.replace("(on {0}_pump)", "(loud main)").format("ten"), "utf-8"
+    )
     workspace = Workspace.open([folder])
     for change in (Delete(Kind.PREDICATE, "loud"), Rename(Kind.INSTANCE, "main", "Ten_Fan")):
         with pytest.raises(ChangeError, match=r"site-10\.pddl uses this domain too"):
@@ -91,10 +93,10 @@ def test_what_another_problem_cannot_follow_is_refused(folder):
 
 
 def test_a_problem_that_changed_outside_or_is_broken_is_not_overwritten(folder):
-    (folder / PLACES["far"]).write_text(broken := PROBLEM.format("far")[:-5])
+    (folder / PLACES["far"]).write_text(broken := PROBLEM.format("far")[:-5], "utf-8")
     workspace = Workspace.open([folder])
     workspace.history.do("edit", [Rename(Kind.PREDICATE, "worn", "tired")])
-    (folder / PLACES["ten"]).write_text(PROBLEM.format("new"))
+    (folder / PLACES["ten"]).write_text(PROBLEM.format("new"), "utf-8")
     with pytest.raises(ChangedOutside, match="site-10"):
         workspace.save()
     workspace.save(overwrite=True)

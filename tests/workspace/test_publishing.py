@@ -82,8 +82,8 @@ parameter: ?p
 @pytest.fixture
 def plant(tmp_path):
     (folder := tmp_path / "plant").mkdir()
-    (folder / "domain.pddl").write_text(DOMAIN)
-    (folder / "problem.pddl").write_text(PROBLEM)
+    (folder / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (folder / "problem.pddl").write_text(PROBLEM, "utf-8")
     workspace = Workspace.open([folder])
     workspace.history.do("", [SetProcedure("job", loads(JOB)), SetProcedure("cycle", loads(CYCLE))])
     return workspace
@@ -100,7 +100,7 @@ def test_a_plan_is_one_way_through_and_unified_planning_accepts_it(plant, tmp_pa
 
     remarks = " ".join(publish(plant, "job", plan := tmp_path / "job.plan"))
     actions = ["stop", "start", "stop", "start", "stop", "drain"]
-    assert plan.read_text().splitlines()[1:] == [f"({action} b_c)" for action in actions]
+    assert plan.read_text("utf-8").splitlines()[1:] == [f"({action} b_c)" for action in actions]
     for loss in ("‹pump› is b&c", "no branches", "no repeats", "Parallel", "record (1), warning (1)"):
         assert loss in remarks
     assert "reject" not in remarks
@@ -272,7 +272,7 @@ def test_the_paper_is_that_of_the_locale(qapp, plant, tmp_path, monkeypatch, var
 
 
 def test_a_warning_that_begins_with_the_word_has_it_once(tmp_path):
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
     workspace = Workspace.open([tmp_path])
     workspace.ontology.procedures["hot"] = Procedure(steps=(Step(StepKind.WARNING, "Warning: it is hot"),))
     publish(workspace, "hot", tmp_path / "hot.html")
@@ -282,7 +282,7 @@ def test_a_warning_that_begins_with_the_word_has_it_once(tmp_path):
 
 @pytest.mark.parametrize(("text", "times"), [("Torque to 20 Nm", 1), ("Torque to 120 Nm", 2)])
 def test_a_value_is_printed_unless_the_words_have_it(tmp_path, text, times):
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
     workspace, step = Workspace.open([tmp_path]), Step(StepKind.TEXT, text, quantity=Quantity("", "Nm", 20))
     workspace.ontology.procedures["bolt"] = Procedure(steps=(step,))
     publish(workspace, "bolt", tmp_path / "bolt.html")

@@ -90,7 +90,7 @@ def test_a_save_rewrites_only_the_procedure_that_was_edited(workspace):
     workspace.history.do("Edit", [SetProcedure("cut_power", edited)])
     written, kept = workspace.save()
     assert kept.parent.name == "open_pump"  # It calls the other, and its approval must not outlast the edit.
-    assert written.read_text().startswith("Marshal procedure 2\n")
+    assert written.read_text("utf-8").startswith("Marshal procedure 2\n")
     for sample in (SAMPLES / "workspace").rglob("*.*"):
         now = workspace.folder / sample.relative_to(SAMPLES / "workspace")
         assert (now.read_bytes() == sample.read_bytes()) == (now != written)
@@ -119,7 +119,7 @@ def test_similarity_measures(stored):
 
 def test_an_interrupted_save_is_completed(stored):
     recover(folder := stored / "interrupted")
-    assert {file.name: file.read_text() for file in folder.iterdir()} == {
+    assert {file.name: file.read_text("utf-8") for file in folder.iterdir()} == {
         "a.txt": "new a\n",
         "b.txt": "new b\n",
     }

@@ -46,7 +46,7 @@ def test_a_rename_reaches_every_link_and_the_confirmation_stands(workspace):
 
 def test_a_plan_has_a_line_for_each_action(workspace, tmp_path):
     publish(workspace, "job", tmp_path / "job.plan")
-    lines = (tmp_path / "job.plan").read_text().splitlines()[1:]
+    lines = (tmp_path / "job.plan").read_text("utf-8").splitlines()[1:]
     assert lines == ["(fetch ann wrench_1)", "(power_off pump_1)", "(open ann pump_1 wrench_1)"]
 
 

@@ -114,7 +114,7 @@ def test_outside_changes_are_noticed_and_overwritten_only_on_request(folder):
     assert sorted(caught.value.paths) == theirs[1:]
     assert on_disk(folder)["problem.pddl"] == FILES["problem.pddl"]
     workspace.save(overwrite=True)
-    assert ["Theirs" in path.read_text() for path in theirs] == [True, False, False]
+    assert ["Theirs" in path.read_text("utf-8") for path in theirs] == [True, False, False]
 
 
 def test_an_interrupted_save_leaves_ontology_and_procedures_in_step(folder, monkeypatch):
@@ -201,6 +201,6 @@ def test_renaming_or_deleting_a_linked_file_leaves_what_it_points_to(folder, tmp
     outside = (link := folder / "procedures/lunch.procedure").rename(tmp_path / "shared.procedure")
     link.symlink_to(outside)
     saved(Workspace.open([folder]), change)
-    assert outside.read_text() == FILES["procedures/lunch.procedure"]
+    assert outside.read_text("utf-8") == FILES["procedures/lunch.procedure"]
     assert not link.is_symlink()
     assert ("meal" in Workspace.open([folder]).ontology.procedures) == isinstance(change, Rename)

@@ -24,7 +24,7 @@ def test_a_save_writes_only_what_differs_and_undo_restores_the_bytes(tmp_path):
     assert (workspace.history.modified, workspace.changed_outside(), workspace.save()) == (False, [], [])
     workspace.history.undo()
     workspace.save()
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == TYPED
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == TYPED
 
 
 def test_a_file_changed_outside_is_overwritten_only_on_request(tmp_path):
@@ -34,7 +34,10 @@ def test_a_file_changed_outside_is_overwritten_only_on_request(tmp_path):
     with pytest.raises(ChangedOutside) as caught:
         workspace.save()
     assert caught.value.paths == workspace.changed_outside() == [problem]
-    assert (problem.read_text(), (tmp_path / "domain.pddl").read_text()) == ("; theirs", TYPED["domain.pddl"])
+    assert (problem.read_text("utf-8"), (tmp_path / "domain.pddl").read_text("utf-8")) == (
+        "; theirs",
+        TYPED["domain.pddl"],
+    )
     workspace.save(overwrite=True)
     assert "s3" in Workspace.open([tmp_path]).ontology.instances
 

@@ -99,7 +99,7 @@ def test_accepting_relaxes_only_that_context_and_survives_a_save(workspace, site
     assert [assess(World(again), again.procedures[name]).valid for name in ("in", "out")] == [True, False]
     assert len(again.runs) == 8
     assert list(drift_findings(again)) == []
-    assert "; Keep this comment." in (workspace.folder / "domain.pddl").read_text()
+    assert "; Keep this comment." in (workspace.folder / "domain.pddl").read_text("utf-8")
 
 
 def test_a_context_of_category_is_written_as_typed_pddl(workspace, site):
@@ -108,7 +108,9 @@ def test_a_context_of_category_is_written_as_typed_pddl(workspace, site):
     assert print_term(finding.drift.context) == "(fan ?u)"
     workspace.history.do("Accept", finding.resolutions[0].changes)
     workspace.save()
-    assert "(exists (?u_as_fan - fan) (= ?u_as_fan ?u))" in (workspace.folder / "domain.pddl").read_text()
+    assert "(exists (?u_as_fan - fan) (= ?u_as_fan ?u))" in (workspace.folder / "domain.pddl").read_text(
+        "utf-8"
+    )
     world = World(Workspace.open([workspace.folder]).ontology)
     assert [assess(world, procedure(job(n, ["power_off"]))).valid for n in (0, 1)] == [False, True]
 

@@ -114,8 +114,8 @@ def test_each_resolution_settles_it_and_the_step_still_reads(choice, meant):
 
 
 def test_a_new_terms_origin_is_saved(tmp_path):
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     workspace = Workspace.open([tmp_path])
     options = ask("Sally polishes the valve")[1]
     workspace.history.do("Add", next(option for option in options if option.label.startswith("New")).changes)

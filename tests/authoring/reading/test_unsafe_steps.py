@@ -34,8 +34,8 @@ PROBLEM = """(define (problem shift) (:domain plant)
 @pytest.fixture(params=["exactly", "by meaning"])
 def last(request, tmp_path):
     """Reads a list, and gives its last step and that step's status."""
-    (tmp_path / "domain.pddl").write_text(DOMAIN)
-    (tmp_path / "problem.pddl").write_text(PROBLEM)
+    (tmp_path / "domain.pddl").write_text(DOMAIN, "utf-8")
+    (tmp_path / "problem.pddl").write_text(PROBLEM, "utf-8")
     ontology = Workspace.open([tmp_path]).ontology
     linker, world = Linker(ontology, meanings() if request.param == "by meaning" else None), World(ontology)
 

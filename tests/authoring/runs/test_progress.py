@@ -221,7 +221,7 @@ def test_renames_reach_runs_and_are_undone(workspace, walk, tmp_path):
     renames = [(Kind.INSTANCE, "pump_1", "main_pump"), (Kind.PREDICATE, "tethered", "clipped")]
     workspace.history.do("Rename", [Rename(*each) for each in (*renames, (Kind.PROCEDURE, "main", "chief"))])
     workspace.save_as(tmp_path / "copy")
-    text = (tmp_path / "copy/runs/first.run").read_text()
+    text = (tmp_path / "copy/runs/first.run").read_text("utf-8")
     assert [old for old in ("pump_1", "tethered(") if old in text] == []
     assert all(new in text for new in ("procedure: chief", "?unit, main_pump", "unmet: clipped(?c)"))
     workspace.history.undo()

@@ -29,7 +29,7 @@ def flows(written):
 def read(tmp_path):
     def steps(body):
         (path := tmp_path / "job.bpmn").write_text(
-            f'<definitions xmlns="{MODEL}"><process id="p">{body}</process></definitions>'
+            f'<definitions xmlns="{MODEL}"><process id="p">{body}</process></definitions>', "utf-8"
         )
         return Linker(Ontology()).link_all(read_bpmn(path).procedures["job"]).steps
 

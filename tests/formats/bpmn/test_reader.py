@@ -20,7 +20,7 @@ def read(tmp_path, body, flows=""):
         f'<sequenceFlow sourceRef="{a}" targetRef="{b}" name="{"".join(n)}"/>' for a, b, *n in arrows
     )
     (path := tmp_path / "job.bpmn").write_text(
-        f'<definitions xmlns="{MODEL}"><process id="p">{body}</process></definitions>'
+        f'<definitions xmlns="{MODEL}"><process id="p">{body}</process></definitions>', "utf-8"
     )
     return read_bpmn(path)
 
@@ -65,7 +65,7 @@ def test_a_beginners_diagram_opens_and_what_is_left_out_is_told(tmp_path):
     ],
 )
 def test_other_files_are_refused(tmp_path, text, cause):
-    (path := tmp_path / "job.bpmn").write_text(text)
+    (path := tmp_path / "job.bpmn").write_text(text, "utf-8")
     with pytest.raises(FileError, match=cause):
         read_bpmn(path)
 

@@ -121,7 +121,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
     ids=lambda text: text[:20],
 )
 def test_other_yaml_is_refused(tmp_path, text, cause):
-    (path := tmp_path / "job.yml").write_text(text)
+    (path := tmp_path / "job.yml").write_text(text, "utf-8")
     with pytest.raises(FileError, match=cause):
         read_maestro(path)
 
@@ -137,7 +137,7 @@ SHAPES = st.recursive(st.just("?"), lambda s: st.lists(s, max_size=3) | st.dicti
 def test_every_value_of_any_shape_is_kept_or_told(tmp_path_factory, rows):
     first, *rest = safe_dump({"title": "Job", "steps": ["Go", *rows]}).split("'?'")
     (path := tmp_path_factory.getbasetemp() / "any.yml").write_text(
-        first + "".join(f"w{n}x{part}" for n, part in enumerate(rest))
+        first + "".join(f"w{n}x{part}" for n, part in enumerate(rest)), "utf-8"
     )
     procedures, left_out, _ = read_maestro(path)
     steps = [step for _, step in outline(procedures["any"].steps)]

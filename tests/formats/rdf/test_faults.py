@@ -90,7 +90,7 @@ def test_both_domains_apply_and_an_exponent_is_a_legal_number_in_pddl(tmp_path):
     workspace.history.do("edit", [AddFact(fact("feeds p2 p1"))])
     assert ("inconsistent", "p2", "feeds") in reported(workspace.ontology)
     export(workspace, tmp_path / "out.pddl")
-    assert "(= (flow p1) 1500" in (tmp_path / "out.pddl").read_text()
+    assert "(= (flow p1) 1500" in (tmp_path / "out.pddl").read_text("utf-8")
 
 
 def test_a_label_in_another_language_gives_way_to_a_name_that_can_be_read():
@@ -103,12 +103,12 @@ def test_a_label_in_another_language_gives_way_to_a_name_that_can_be_read():
 
 
 def test_another_syntax_keeps_its_edits_beside_it_and_exports_as_it_was(tmp_path):
-    text = (FAULTS / "functional.owl").read_text()
+    text = (FAULTS / "functional.owl").read_text("utf-8")
     workspace = Workspace.open([on_disk(tmp_path / "in", {"x.owl": text})])
     workspace.history.do("edit", [AddCategory("GearPump", ("Pump",))])
     assert [path.name for path in workspace.save()] == ["x.owl.marshal"]
     export(workspace, tmp_path / "out.owl")
-    assert "SubClassOf(:GearPump :Pump)" in (tmp_path / "out.owl").read_text()
+    assert "SubClassOf(:GearPump :Pump)" in (tmp_path / "out.owl").read_text("utf-8")
 
 
 def test_imports_are_followed_through_a_catalog_and_never_fetched(tmp_path):
@@ -123,4 +123,4 @@ def test_imports_are_followed_through_a_catalog_and_never_fetched(tmp_path):
     assert [*workspace.protections()] == [tmp_path / "cache/u.ttl"]
     assert [warning.split(". ")[0] for warning in workspace.warnings] == ["Imports are not fetched: urn:far"]
     export(workspace, tmp_path / "out.nt")
-    assert "owl#Class" not in (tmp_path / "out.nt").read_text()
+    assert "owl#Class" not in (tmp_path / "out.nt").read_text("utf-8")

@@ -156,10 +156,10 @@ def test_an_import_is_untouched_until_the_user_says_otherwise_and_then_folded(tm
     workspace = Workspace.open([tmp_path / "plant.ttl"])
     workspace.history.do("allow", [SetEditing("upper.ttl", Editing.EDITED)])
     workspace.save()
-    assert (tmp_path / "upper.ttl").read_text() == upper
+    assert (tmp_path / "upper.ttl").read_text("utf-8") == upper
     workspace.fold()
     workspace.save()
-    assert "Holding" in (tmp_path / "upper.ttl").read_text()
+    assert "Holding" in (tmp_path / "upper.ttl").read_text("utf-8")
     assert not (tmp_path / "upper.ttl.marshal").exists()
 
 
@@ -167,7 +167,7 @@ def test_a_new_workspace_can_be_rdf(tmp_path):
     workspace = Workspace.create(tmp_path / "fleet", "https://example.org/fleet")
     workspace.history.do("edit", [AddCategory("Van"), AddInstance("van_1", ("Van",))])
     (path,) = workspace.save()
-    assert re.search(r":Van a owl:Class \.\s+:van_1 a [^.]*:Van\b", path.read_text())
+    assert re.search(r":Van a owl:Class \.\s+:van_1 a [^.]*:Van\b", path.read_text("utf-8"))
     with pytest.raises(MarshalError, match="no address"):
         Workspace.create(tmp_path / "other", "my fleet")
 

@@ -134,7 +134,7 @@ def test_statements_about_a_whole_category_are_typed_checked_and_saved(session, 
     assert action.parameters == (Parameter("?pump_2", ("pump",)),)
     off = Compound("not", (Atom("on", ("?pump",)),))
     assert action.effect == Quantified("forall", (Parameter("?pump", ("pump",)),), off)
-    assert "(forall (?tool - tool) (not (held ?tool)))" in (plant / "domain.pddl").read_text()
+    assert "(forall (?tool - tool) (not (held ?tool)))" in (plant / "domain.pddl").read_text("utf-8")
 
 
 def test_a_need_added_to_a_timed_action_applies_at_its_start(session, plant):

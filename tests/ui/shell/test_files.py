@@ -53,14 +53,14 @@ def test_closing_with_unsaved_work_asks(window, session, plant, answer, closed, 
 
 def test_a_file_changed_outside_is_overwritten_only_on_request(window, session, plant):
     session.do("Add", [AddInstance("spare", ("pump",))])
-    (plant / "problem.pddl").write_text(PROBLEM + "; theirs\n")
+    (plant / "problem.pddl").write_text(PROBLEM + "; theirs\n", "utf-8")
     with answering("Cancel"):
         assert not window.files.save()
-    assert "theirs" in (plant / "problem.pddl").read_text()
+    assert "theirs" in (plant / "problem.pddl").read_text("utf-8")
     assert "Changed outside" in words(window.banner)
     with answering("Overwrite"):
         press("Ctrl+S")
-    assert "spare" in (plant / "problem.pddl").read_text()
+    assert "spare" in (plant / "problem.pddl").read_text("utf-8")
     assert not window.isWindowModified()
 
 
@@ -216,14 +216,14 @@ def test_typing_goes_on_while_a_long_sheet_is_checked(session, tmp_path, choose_
 def test_an_export_as_pddl_asks_before_it_replaces_an_earlier_domain(session, tmp_path, choose_file):
     export(session.workspace, target := tmp_path / "out.pddl")
     domain = tmp_path / "out-domain.pddl"
-    domain.write_text(edited := f"{domain.read_text()}; edited")
+    domain.write_text(edited := f"{domain.read_text('utf-8')}; edited", "utf-8")
     choose_file("getSaveFileName", (str(target), ""))
     with answering(palette("export the ontology"), "Cancel"):
         press("Ctrl+K")
-    assert domain.read_text() == edited
+    assert domain.read_text("utf-8") == edited
     with answering(palette("export the ontology"), "Replace", "Close"):
         press("Ctrl+K")
-    assert "; edited" not in domain.read_text()
+    assert "; edited" not in domain.read_text("utf-8")
 
 
 def test_an_export_as_pddl_does_not_offer_to_replace_another_domain(session, tmp_path, choose_file):
@@ -231,4 +231,4 @@ def test_an_export_as_pddl_does_not_offer_to_replace_another_domain(session, tmp
     choose_file("getSaveFileName", (str(tmp_path / "out.pddl"), ""))
     with answering(palette("export the ontology"), "Close"):
         press("Ctrl+K")
-    assert theirs.read_text() == "; theirs"
+    assert theirs.read_text("utf-8") == "; theirs"

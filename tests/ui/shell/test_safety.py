@@ -120,9 +120,9 @@ def test_the_layout_is_remembered(window, session):
 
 
 def test_a_newer_marshals_preferences_are_left_untouched(window):
-    WindowSettings.file().write_text(newer := json.dumps({"version": 2, "theme": {"name": "sepia"}}))
+    WindowSettings.file().write_text(newer := json.dumps({"version": 2, "theme": {"name": "sepia"}}), "utf-8")
     WindowSettings.load().note_opened(["plant"])
-    assert WindowSettings.file().read_text() == newer
+    assert WindowSettings.file().read_text("utf-8") == newer
 
 
 def test_the_manual_and_the_shortcuts_can_be_searched(window, session):
@@ -175,7 +175,7 @@ def test_a_reload_comes_back_to_the_same_place(window, session):
 def test_a_reload_follows_the_files_of_a_folder(window, scripted, tmp_path):
     (folder := tmp_path / "site").mkdir()
     for name in "ab":
-        (folder / f"{name}.ttl").write_text(f"<urn:x#{name}> a <urn:x#Pump> .")
+        (folder / f"{name}.ttl").write_text(f"<urn:x#{name}> a <urn:x#Pump> .", "utf-8")
     window.files.open([folder])
     window.files.session.do("Add", [AddInstance("ours", ("Pump",))])
     (folder / "b.ttl").unlink()

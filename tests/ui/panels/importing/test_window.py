@@ -42,7 +42,7 @@ class Importer(ScriptedWorker):
 def folder(session, tmp_path, monkeypatch):
     monkeypatch.setattr("marshal_app.ui.session.import_job.Worker", Importer)
     (folder := tmp_path / "documents").mkdir()
-    (folder / "job.md").write_text(JOB)
+    (folder / "job.md").write_text(JOB, "utf-8")
     return folder
 
 
@@ -110,7 +110,7 @@ def test_a_selection_is_corrected_at_once_and_cancelling_asks_first(window, sess
 def test_a_folders_files_are_listed_with_their_marks_and_failures(window, session, folder, choose_file):
     files = {"a.txt": "1. Hum\n", "bad.plan": "(take big_wrench)\nthen rest\n", "old.txt": "1. Sing\n"}
     for name, text in files.items():
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, "utf-8")
 
     def look():
         wait_until(front().confirm.isEnabled)

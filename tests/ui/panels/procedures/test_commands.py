@@ -14,8 +14,12 @@ def test_a_plan_is_exported_with_its_problem_and_what_was_left_out(session, tmp_
     with answering(lambda: (said.append(words(front())), click("Close"))):
         press("Ctrl+Shift+E")
     assert "Left out" in said[0]
-    assert (tmp_path / "out.plan").read_text().endswith("(take big_wrench)\n(unbolt main_pump big_wrench)\n")
-    assert "(:init" in (tmp_path / "out.pddl").read_text()
+    assert (
+        (tmp_path / "out.plan")
+        .read_text("utf-8")
+        .endswith("(take big_wrench)\n(unbolt main_pump big_wrench)\n")
+    )
+    assert "(:init" in (tmp_path / "out.pddl").read_text("utf-8")
 
 
 def test_a_checklist_is_exported_for_word(session, tmp_path, choose_file):

@@ -97,7 +97,7 @@ def test_from_the_welcome_page_to_a_linked_library(window, tmp_path, choose_file
     (documents := tmp_path / "guides").mkdir()
     for name in ("fan", "board"):
         (documents / f"{name}.md").write_text(
-            f"# {name}\n\n1. Disconnect the battery.\n2. Lift the {name} out.\n"
+            f"# {name}\n\n1. Disconnect the battery.\n2. Lift the {name} out.\n", "utf-8"
         )
     (documents / "old.doc").write_bytes(b"\xd0\xcf\x11\xe0")
     before = {path: path.read_bytes() for path in documents.iterdir()}

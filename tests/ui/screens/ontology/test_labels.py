@@ -10,7 +10,7 @@ from tests.helpers.worlds import fact
 
 @pytest.fixture
 def coded(window, scripted, tmp_path):
-    (path := tmp_path / "eq.ttl").write_text(CODED)
+    (path := tmp_path / "eq.ttl").write_text(CODED, "utf-8")
     window.files.open([path])
     window.activateWindow()
     settle()

@@ -70,8 +70,8 @@ def test_a_file_that_is_unticked_is_left_alone(window, session, plant):
         press("Ctrl+K")
     session.do("Add", [AddCategory("valve")])
     press("Ctrl+S")
-    assert (plant / "eq.ttl").read_text() == EQUIPMENT
-    assert "valve" in (plant / "eq.ttl.marshal").read_text()
+    assert (plant / "eq.ttl").read_text("utf-8") == EQUIPMENT
+    assert "valve" in (plant / "eq.ttl.marshal").read_text("utf-8")
 
 
 def test_a_folder_of_several_problems_has_a_switch(window, scripted, tmp_path):

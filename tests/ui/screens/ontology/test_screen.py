@@ -78,7 +78,9 @@ def test_selection_scrolling_and_folding_survive_edits_and_results(screen, sessi
 
 def test_unused_categories_of_a_big_schema_are_hidden_but_found(window, plant, scripted):
     domain = plant / "domain.pddl"
-    domain.write_text(DOMAIN.replace("device loop", "device loop " + " ".join(f"c{n}" for n in range(90))))
+    domain.write_text(
+        DOMAIN.replace("device loop", "device loop " + " ".join(f"c{n}" for n in range(90))), "utf-8"
+    )
     window.files.open([plant])
     settle()
     tree = control("Categories")
@@ -354,7 +356,8 @@ def test_with_nothing_selected_the_lower_pane_leads_on(window, screen, session):
 def test_a_cycle_of_categories_can_be_drawn(window, scripted, tmp_path):
     above = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
     (file := tmp_path / "a.ttl").write_text(
-        f"<urn:x#hen> {above} <urn:x#egg> . <urn:x#egg> {above} <urn:x#hen> . <urn:x#h> a <urn:x#hen> ."
+        f"<urn:x#hen> {above} <urn:x#egg> . <urn:x#egg> {above} <urn:x#hen> . <urn:x#h> a <urn:x#hen> .",
+        "utf-8",
     )
     window.files.open([file])
     settle()

@@ -60,7 +60,7 @@ parameter: ?unit
 def plant(tmp_path):
     folder = worksite(tmp_path / "site").folder
     (folder / "procedures").mkdir()
-    (folder / "procedures/open_up.procedure").write_text(OPEN_UP)
+    (folder / "procedures/open_up.procedure").write_text(OPEN_UP, "utf-8")
     return folder
 
 
@@ -104,7 +104,7 @@ def test_a_run_is_ticked_off_by_key_and_saved(session, checklist, plant):
     assert (run_of(session), sealed.ending, sealed.seal.stamp.who) == (sealed, Ending.FINISHED, "Ann Baker")
     assert "No deviations. Signed by Ann Baker" in words(checklist.card)
     (file,) = (plant / "runs").iterdir()
-    assert "value: 12.5" in file.read_text()
+    assert "value: 12.5" in file.read_text("utf-8")
 
 
 def test_ticking_on_never_passes_a_caution_or_a_warning(session, checklist):
@@ -198,7 +198,7 @@ def test_a_step_can_be_done_with_something_else_and_follows_a_revised_action(ses
 def test_plans_are_imported_and_other_files_named(session, screens, window, choose_file, tmp_path):
     warnings = []
     session.warned.connect(warnings.append)
-    (tmp_path / "sas_plan").write_text(as_plan(job(0, ["tether"])))
+    (tmp_path / "sas_plan").write_text(as_plan(job(0, ["tether"])), "utf-8")
     (tmp_path / "other.plan").write_text("(tether zed)")
     choose_file("getOpenFileNames", ([str(tmp_path / "sas_plan"), str(tmp_path / "other.plan")], ""))
     click("Runs")
