@@ -34,7 +34,7 @@ def _links_or_skip(monkeypatch):
     def link(path, *arguments, **options):
         with suppress(OSError):
             make(path, *arguments, **options)
-        if not path.is_symlink():
+        if not (path.is_symlink() or path.name.endswith("current")):  # The second is pytest's own.
             pytest.skip("No symbolic links here.")
 
     monkeypatch.setattr(Path, "symlink_to", link)

@@ -1,6 +1,7 @@
 """PDFs written by hand, in the standard fonts."""
 
 FONTS = {"plain": "Helvetica", "bold": "Helvetica-Bold", "symbol": "Symbol", "code": "Courier"}
+FONTS["substitute"] = "CAAAAA+OpenSymbol"
 
 
 def text(x, y, *runs, size=10):

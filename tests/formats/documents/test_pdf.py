@@ -141,3 +141,8 @@ def test_a_scan_is_refused_and_a_scanned_page_is_listed(read, guessed):
 def test_a_damaged_file_is_refused(read):
     with pytest.raises(FileError, match="not a PDF"):
         read(b"%PDF-1.4 and no more")
+
+
+def test_the_micro_sign_that_libreoffice_draws_and_calls_m_is_no_milli(read):
+    page = text(72, 80, "1. Add 5 ", ("m", "/substitute 10 Tf"), "L of buffer")
+    assert [line.replace("μ", "µ") for line in sketched(read(pdf_file(page)))] == ["Add 5 µL of buffer"]

@@ -21,7 +21,7 @@ from marshal_core.model.spans import Style
 _THIN = 2.5  # points, below which a filled shape is a rule
 _MOST_SEGMENTS = 2000
 _SMALLEST_PICTURE = 12  # points
-_SYMBOL_FONT = re.compile(r"(symbol(?:mt)?$|standardsym)|(wingdings ?[23]?|webdings)")
+_SYMBOL_FONT = re.compile(r"(symbol(?:mt)?$|standardsym)|wingdings ?[23]?|webdings|opensymbol")
 # pdfium gives these for the hyphen at the end of a line.
 _READ_AS = str.maketrans({"\x02": "-", "\ufffe": "-", "\xad": "-", "\0": UNKNOWN, "\uffff": UNKNOWN})
 _LIGATURES = str.maketrans(dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)))
@@ -146,7 +146,7 @@ def _type(text: Any, at: int, owner: Any) -> _Type:
     symbols = _SYMBOL_FONT.match(font)
     unit = across / abs(across) if across else 1
     return _Type(
-        "" if not symbols else "symbol" if symbols[1] else re.sub(r" ?(\d)", r" \1", symbols[2]).strip(),
+        "" if not symbols else "symbol" if symbols[1] else re.sub(r" ?(\d)", r" \1", symbols[0]).strip(),
         raw.FPDFText_GetFontSize(text, at)
         * abs(matrix.a * matrix.d - matrix.b * matrix.c)
         / (abs(across) or 1),
@@ -219,7 +219,10 @@ def _shown(characters: str, font: str) -> str:
         return characters
     text = characters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = text.translate(_READ_AS).translate(_LIGATURES)
-    if font:
+    if font == "opensymbol":
+        # LibreOffice draws Symbol's µ with this font, which has no Latin letters, and still calls it "m".
+        text = re.sub("[A-Za-z\uf06d]", lambda found: in_font(found[0], "symbol"), text)
+    elif font:
         # Where the PDF says what a symbol stands for, it is right already.
         coded = "[\uf020-\uf0ffA-Za-z]" if font == "symbol" else "[\uf020-\uf0ff!-\xff]"
         text = re.sub(coded, lambda found: in_font(found[0], font), text)
