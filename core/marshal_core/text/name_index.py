@@ -160,7 +160,6 @@ class NameIndex:
         for edit in edits:
             if Table.NOTES.owns(edit):
                 refs.add(edit.key)
-                self.labels = TermLabels(self.ontology.notes)
             elif Table.FACTS.owns(edit):
                 self.uses[edit.key.predicate] += 1 if edit.after else -1
             elif Table.INSTANCES.owns(edit):
@@ -170,5 +169,7 @@ class NameIndex:
                     self._filings[edit.after] += 1
             if edit.table in (Table.INSTANCES, Table.CATEGORIES):
                 vars(self).pop("sizes", None)
+        if any(map(Table.NOTES.owns, edits)):
+            self.labels = TermLabels(self.ontology.notes)
         for kind, names in self._names.items():
             names.update([ref.name for ref in refs if ref.kind is kind])

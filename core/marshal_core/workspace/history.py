@@ -75,6 +75,13 @@ class History:
                 self.unsaved.append(UndoEntry(latest.label, edits))
             self._tell(edits)
 
+    def extend(self, changes: Iterable[Change]) -> None:
+        """As `amend`, for one part of a large job. The journal gets only that part, as an entry of its own."""
+        label, earlier = self.done[-1]
+        if edits := perform(self.ontology, changes, self.guard):
+            self.done[-1] = UndoEntry(label, [*earlier, *edits])
+            self._announce(UndoEntry(label, edits))
+
     def undo(self) -> None:
         if self.done:
             self.undone.append(entry := self.done.pop())

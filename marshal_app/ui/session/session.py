@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
 
 from marshal_app.ui.session.reader import ReaderClient
 from marshal_app.ui.session.relay import Relay
@@ -28,6 +28,17 @@ from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.terms import Namer
 from marshal_core.workspace.workspace import Workspace
 
+_AT_ONCE = 2500  # changes, which take about a tenth of a second
+_LARGE_LIBRARY = 500
+
+
+def indexes(workspace: Workspace) -> tuple[NameIndex, CheckCache]:
+    """What a session needs of a workspace and is slow to make, so that another thread can make it."""
+    checks = CheckCache(world_of(workspace))
+    if len(workspace.ontology.procedures) >= _LARGE_LIBRARY:
+        checks.linker.index_library()
+    return NameIndex(workspace.ontology), checks
+
 
 class Session(QObject):
     """An open workspace with its indexes, its background work and the selection.
@@ -49,7 +60,13 @@ class Session(QObject):
     encoder_installed = Signal()  # steps can now be read by meaning
     closing = Signal()  # background work should end
 
-    def __init__(self, workspace: Workspace, name_index: NameIndex, settings: Settings) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        name_index: NameIndex,
+        settings: Settings,
+        checks: CheckCache | None = None,
+    ) -> None:
         super().__init__()
         if settings.method.trained:  # That was another workspace's network.
             settings = Settings(sensitivity=settings.sensitivity)
@@ -57,7 +74,7 @@ class Session(QObject):
         self.ontology, self.history = workspace.ontology, workspace.history
         self.new_name = Namer(workspace)
         self.queue = ReviewQueue(self.ontology)
-        self.checks = CheckCache(world_of(workspace))
+        self.checks = checks or CheckCache(world_of(workspace))
         self.history.listen(Phase.CACHES, self.checks.follow)
         self.spelling = SpellingChecker(self.ontology)
         self.history.listen(Phase.CACHES, self.spelling.follow)
@@ -103,6 +120,24 @@ class Session(QObject):
     def do(self, label: str, changes: Iterable[Change]) -> None:
         """Make the changes as one undo step, or raise ChangeError."""
         if self.history.do(label := self.names.spoken(label), changes):
+            self.told.emit(f"Done: {label}")
+
+    def do_gradually(self, label: str, changes: Sequence[Change]) -> None:
+        """As `do`, for very many changes. The window paints between them, and takes no input."""
+        label, has_begun = self.names.spoken(label), False
+        for start in range(0, len(changes), _AT_ONCE):
+            some = changes[start : start + _AT_ONCE]
+            if not has_begun:
+                has_begun = bool(self.history.do(label, some))
+                continue
+            QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+            try:
+                self.history.extend(some)
+            except ChangeError:
+                self.history.undo()
+                self.history.undone.clear()
+                raise
+        if has_begun:
             self.told.emit(f"Done: {label}")
 
     def attempt(self, label: str, changes: Iterable[Change]) -> bool:

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from marshal_app.ui.panels.importing.commands import import_dropped
 from marshal_app.ui.session.selection import Caret, NewDocuments
-from marshal_app.ui.session.session import Session
+from marshal_app.ui.session.session import Session, indexes
 from marshal_app.ui.shell.notices import Banner
+from marshal_app.ui.shell.recovery import carry_over, may_open_twice, offer_recovery
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.shell.sources import choose_language, edit_sources
 from marshal_app.ui.widgets.commands import Command
@@ -25,10 +26,9 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.procedures.text import SUFFIX
 from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.advice import Settings
-from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.model.messages import counted, first_few
+from marshal_core.model.errors import MarshalError
+from marshal_core.model.messages import first_few
 from marshal_core.model.names import unused
-from marshal_core.text.name_index import NameIndex
 from marshal_core.workspace.discovery import (
     SUFFIXES,
     find_sources,
@@ -38,12 +38,7 @@ from marshal_core.workspace.discovery import (
 )
 from marshal_core.workspace.journal import (
     Unsaved,
-    clashes,
     discard,
-    is_news,
-    journals,
-    read_journal,
-    restore,
     unsaved,
 )
 from marshal_core.workspace.workspace import ChangedOutside, LinkedOutside, Workspace
@@ -303,12 +298,12 @@ class WorkspaceFiles(QObject):
         ):
             return False
         served = [] if again else offer_recovery(self.window, workspace)
-        name_index = run_with_progress(self.window, "Opening", lambda: NameIndex(workspace.ontology))
+        name_index, checks = run_with_progress(self.window, "Opening", partial(indexes, workspace))
         self._opened = paths or self._opened
         if paths and not _is_example(workspace):
             self.settings.note_opened([str(path) for path in paths])
         analysis = self.session.settings if self.session else Settings(sensitivity=self.settings.sensitivity)
-        self.switch(session := Session(workspace, name_index, analysis))
+        self.switch(session := Session(workspace, name_index, analysis, checks))
         if not session.journal.failing:
             for journal in served:
                 discard(journal)
@@ -388,53 +383,3 @@ def open_documents(files: WorkspaceFiles, paths: Sequence[Path]) -> None:
         tell(files.window, "That cannot be opened", str(error))
     if procedures and files.session and procedures[0].stem in files.session.ontology.procedures:
         files.session.reveal(Caret(procedures[0].stem))
-
-
-def may_open_twice(parent: QWidget, workspace: Workspace) -> bool:
-    """Whether to open it, although another window may have it open."""
-    text = (
-        f"“{workspace.name}” is open in another Marshal window. Neither sees the other's unsaved changes, "
-        "and whichever saves second is asked what to do."
-    )
-    return not journals(workspace)[1] or bool(ask(parent, "Open it here too?", text, "Open anyway"))
-
-
-def offer_recovery(parent: QWidget, workspace: Workspace) -> list[Path]:
-    """Restore what crashes left, if wanted. Returns the journals that can go once a new one is kept."""
-    served = []
-    for path in journals(workspace)[0]:
-        try:
-            work = read_journal(path)
-        except FileError as error:
-            workspace.warnings.insert(0, str(error))
-            continue
-        answer: str | None = "Discard"
-        if is_news(workspace.ontology, work):
-            text = f"Marshal stopped before these were saved in “{workspace.name}”.\n\n"
-            text += _summary(workspace, work)
-            answer = ask(
-                parent, "Restore your unsaved changes?", text, "Discard", "Restore", cancel="Not now"
-            )
-        if answer == "Restore":
-            restore(workspace, work)
-        if answer:
-            served.append(path)
-    return served
-
-
-def carry_over(parent: QWidget, workspace: Workspace, work: Unsaved) -> bool:
-    """Make unsaved steps again on the files as they now are, unless the user would rather not."""
-    if clashes(workspace.ontology, work) and not ask(
-        parent, "Keep your version?", _summary(workspace, work), "Keep mine"
-    ):
-        return False
-    restore(workspace, work)
-    return True
-
-
-def _summary(workspace: Workspace, work: Unsaved) -> str:
-    earlier = [f"… and {counted(len(work.entries) - 6, 'earlier change')}"] if len(work.entries) > 6 else []
-    lines = [*(f"• {step.label}" for step in reversed(work.entries[-6:])), *earlier]
-    if both := sorted(set(clashes(workspace.ontology, work))):
-        lines.append(f"\nThe files have other changes to {first_few(both, 8)}. Yours would replace those.")
-    return "\n".join(lines)

@@ -80,6 +80,11 @@ class Linker:
             self._own_world.follow(edits)
         self._contexts.follow(self.ontology, edits)
 
+    def index_library(self) -> None:
+        """Index the procedures' titles and confirmed steps now, and not when a step first needs them."""
+        self.lexicon.titles.called(())
+        self._precedents.confirmed_steps()
+
     def prepare(self) -> bool:
         """A little indexing, for idle time. False once there is none left."""
         glosses = None if (indexing := self.lexicon.prepare()) else self._current_glosses()

@@ -77,9 +77,9 @@ class Precedents:
 
     def has_actor(self, name: str) -> bool:
         """Whether a confirmed step is that person's."""
-        return any(step.actor == name and n > 0 for step, n in self._confirmed_steps().items())
+        return any(step.actor == name and n > 0 for step, n in self.confirmed_steps().items())
 
-    def _confirmed_steps(self) -> Counter[_Confirmed]:
+    def confirmed_steps(self) -> Counter[_Confirmed]:
         if self._steps is None:
             procedures = self._lexicon.ontology.procedures.values()
             self._steps = Counter(step for procedure in procedures for step in _confirmed(procedure))
@@ -96,7 +96,7 @@ class Precedents:
                 self._holders[typed].append(step)
 
     def _read(self, word: str) -> dict[Phrase, set[Precedent]]:
-        counts = self._confirmed_steps()
+        counts = self.confirmed_steps()
         holders = dict.fromkeys(
             step for typed in sorted(self._typed.get(word, ())) for step in self._holders[typed]
         )

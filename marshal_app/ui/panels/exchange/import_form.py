@@ -213,7 +213,7 @@ class ImportForm(Form):
             )
             if not ask(self, "Import the rest?", text, "Import the rest"):
                 raise MarshalError("Nothing was imported.")
-        self.session.do(f"Import {self.path.name}", plan.changes)
+        self.session.do_gradually(f"Import {self.path.name}", plan.changes)
 
 
 class ColumnsEditor(QScrollArea):
