@@ -84,8 +84,9 @@ def run(program: str | Path, *arguments: str) -> int:
     environment = os.environ | {
         "WINEPREFIX": str(PREFIX),
         "WINEDEBUG": "-all",
-        # numpy needs conda's own C library. The rest would ask questions.
-        "WINEDLLOVERRIDES": "mscoree=;mshtml=;ucrtbase=n,b;winedbg.exe=;winemenubuilder.exe=",
+        # Wine's own would ask questions, and numpy and torch need conda's C and C++ libraries.
+        "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe=;"
+        "ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b",
         "KMP_AFFINITY": "disabled",  # torch would ask Wine about NUMA nodes.
         "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),
         "WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin"))),

@@ -76,7 +76,7 @@ class History:
             self._tell(edits)
 
     def extend(self, changes: Iterable[Change]) -> None:
-        """As `amend`, for one part of a large job. The journal gets only that part, as an entry of its own."""
+        """As `amend`, for one part of a large job. The journal gets that part as an entry of its own."""
         label, earlier = self.done[-1]
         if edits := perform(self.ontology, changes, self.guard):
             self.done[-1] = UndoEntry(label, [*earlier, *edits])
