@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -38,6 +40,19 @@ def _links_or_skip(monkeypatch):
             pytest.skip("No symbolic links here.")
 
     monkeypatch.setattr(Path, "symlink_to", link)
+
+
+@pytest.fixture(autouse=not shutil.which("git"))
+def _git_or_skip(monkeypatch):
+    """There is no git under Wine."""
+    run = subprocess.run
+
+    def running(command, *arguments, **options):
+        if command[0] == "git":
+            pytest.skip("No git here.")
+        return run(command, *arguments, **options)
+
+    monkeypatch.setattr(subprocess, "run", running)
 
 
 @pytest.fixture(scope="session")

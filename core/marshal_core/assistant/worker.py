@@ -7,12 +7,14 @@ import multiprocessing
 import pickle
 import secrets
 import shutil
+import sys
 import tempfile
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from queue import SimpleQueue
@@ -170,8 +172,12 @@ class _Child:
         self.process.kill()  # It may not lead a group yet.
         self.process.join()
         self.outbox.put(None)
-        for thread in self._threads:
-            thread.join()
+        sender, receiver = self._threads
+        receiver.join()
+        while sys.platform == "win32" and sender.is_alive():
+            self._connection.close()  # This ends a write that nobody will read.
+            sender.join(0.05)
+        sender.join()
         self._connection.close()
         if self._scratch:
             shutil.rmtree(self._scratch, ignore_errors=True)
@@ -184,7 +190,8 @@ class _Child:
 
     def _receive_all(self, post: Post, hear: Callable[[int, object], None], died: Callable[[], None]) -> None:
         with contextlib.suppress(EOFError, OSError):
-            while True:
+            # On Windows, a process that dies before it has taken its end of the pipe leaves that open.
+            while self._connection in wait([self._connection, self.process.sentinel]):
                 post(partial(self._unless_killed, hear, *self._connection.recv()))
         post(partial(self._unless_killed, died))
 
