@@ -90,7 +90,7 @@ def commands(library, scratch):
         report(title, f"{seconds(words):.1f} s first, then {seconds(words):.1f} s", "1 s")
 
     both("info", "info", library)
-    both("export", "export", library, "--procedure", "p7", "--to", scratch / "p7.md")
+    both("export", "export", library, "--procedure", "p7", "--to", scratch / "p7.html")
     first = seconds(["validate", library])
     changed = library / "procedures/p7.procedure"
     changed.write_text(f"{changed.read_text('utf-8')}- Tidy up\n", "utf-8")
