@@ -18,7 +18,8 @@ from marshal_resources import example_folder
 HERE = Path(__file__).resolve().parent
 DIST = HERE.parent / "dist"
 APP = DIST / "Marshal.app"
-MARSHAL = APP / "Contents/MacOS/marshal" if sys.platform == "darwin" else DIST / "marshal/marshal"
+SUFFIX = ".exe" if sys.platform == "win32" else ""
+MARSHAL = APP / "Contents/MacOS/marshal" if sys.platform == "darwin" else DIST / f"marshal/marshal{SUFFIX}"
 PATIENCE_SECONDS = 120
 
 
@@ -51,7 +52,7 @@ def refuse_cuda() -> None:
 
 def try_window(scratch: Path) -> None:
     """The user's copy of the kernels appears once a workspace is open and its analyser has started."""
-    command = [MARSHAL.with_name("marshal-desktop"), example_folder()]
+    command = [MARSHAL.with_name(f"marshal-desktop{SUFFIX}"), example_folder()]
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "HOME": str(scratch)}
     with subprocess.Popen(command, env=environment) as window:
         deadline = time.monotonic() + PATIENCE_SECONDS

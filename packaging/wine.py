@@ -47,6 +47,8 @@ def create() -> None:
     # In conda's build each function's name ends in the version.
     numbered = re.findall(rf"\b(\w+)_{icu.stem[5:]}\0", icu.read_bytes().decode("latin-1"), re.ASCII)
     forward("icuuc.dll", {name: f"{icu.stem}.{name}_{icu.stem[5:]}" for name in numbered})
+    for font in Path("/usr/share/fonts").rglob("LiberationSans-*.ttf"):  # as wide as Windows' own
+        shutil.copy(font, PREFIX / "drive_c/windows/Fonts")
     from_conda(PYTHON, "python=3.11")
 
 
@@ -88,7 +90,6 @@ def run(program: str | Path, *arguments: str) -> int:
         "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe=;"
         "ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b",
         "KMP_AFFINITY": "disabled",  # torch would ask Wine about NUMA nodes.
-        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),
         "WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin"))),
         "MARSHAL_DATA": windows_path(own_folder().parent),
         "COMMON_LICENCES": windows_path(Path("/usr/share/common-licenses")),

@@ -44,11 +44,11 @@ def _links_or_skip(monkeypatch):
 
 @pytest.fixture(autouse=not shutil.which("git"))
 def _git_or_skip(monkeypatch):
-    """There is no git under Wine."""
+    """There is no git under Wine. Marshal must do without it, and a test that runs it is skipped."""
     run = subprocess.run
 
     def running(command, *arguments, **options):
-        if command[0] == "git":
+        if command[0] == "git" and "test" in sys._getframe(1).f_globals["__name__"]:
             pytest.skip("No git here.")
         return run(command, *arguments, **options)
 

@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -71,6 +73,9 @@ def test_a_save_writes_only_what_changed_and_undo_restores_every_byte(folder):
     assert on_disk(folder) == FILES
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32" and "WINEPREFIX" in os.environ, reason="Wine keeps a name's case."
+)
 def test_files_are_renamed_and_deleted_as_procedures_are(folder):
     workspace = Workspace.open([folder])
     saved(workspace, Rename(Kind.PROCEDURE, "shutdown", "halt"), Delete(Kind.PROCEDURE, "lunch"))

@@ -51,7 +51,10 @@ class FileArchive(Archive, Store):
         return known
 
     def folders(self, mentioning: str = "") -> Collection[str]:
-        return [folder for folder in _names(self.folder) if not mentioning or self._has(folder, mentioning)]
+        names = (
+            name for name in _names(self.folder) if not name.endswith(SUFFIX)
+        )  # as the policy's record does
+        return [folder for folder in names if not mentioning or self._has(folder, mentioning)]
 
     def picture_digest(self, path: str) -> str:
         try:
