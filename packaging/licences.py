@@ -123,7 +123,8 @@ def _common_texts(licence: str) -> dict[str, Path]:
 
 def _python() -> Component:
     folder = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
-    return Component("Python", platform.python_version(), "PSF-2.0", {"LICENSE": Path(folder, "LICENSE.txt")})
+    text = min(Path(folder).glob("LICENSE*.txt"))  # conda's is LICENSE_PYTHON.txt
+    return Component("Python", platform.python_version(), "PSF-2.0", {"LICENSE": text})
 
 
 def _debian_package(name: str) -> Component:
