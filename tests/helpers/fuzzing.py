@@ -21,6 +21,8 @@ import xlsxwriter
 
 from marshal_core.authoring.drift.findings import drift_findings
 from marshal_core.authoring.reading.linker import Linker
+from marshal_core.authoring.review.waiting import waiting_for
+from marshal_core.authoring.review.watch import ApprovalWatch
 from marshal_core.curation.checks.catalogue import CHECKS
 from marshal_core.formats import runs as runs
 from marshal_core.formats.bpmn.writer import write_bpmn
@@ -31,11 +33,14 @@ from marshal_core.formats.rdf.triples import parse, write_document
 from marshal_core.formats.tables.importing import plan_import
 from marshal_core.formats.tables.mapping import guess_mapping
 from marshal_core.formats.tables.reading import read_sheets
-from marshal_core.model.changes import AddInstance, SetProcedure
+from marshal_core.model.approval import State, standing
+from marshal_core.model.changes import AddInstance, SetNote, SetProcedure
 from marshal_core.model.errors import FileError, MarshalError
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
-from marshal_core.model.records import Stamp
+from marshal_core.model.records import Note, Stamp
 from marshal_core.model.runs import LogEntry, Result, Run
+from marshal_core.model.threads import StartThread, on_term
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.world import World
 from marshal_core.workspace.adopting import collect
@@ -43,7 +48,7 @@ from marshal_core.workspace.exporting import export
 from marshal_core.workspace.journal import clashes, read_journal, restore
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers import samples, workshop
+from tests.helpers import pdf_files, reviewing, samples, workshop
 from tests.helpers.editing import content
 from tests.helpers.pictures import png
 from tests.helpers.samples import JOURNAL_1, SIDE_FILE_1
@@ -233,6 +238,38 @@ def review_run(path):
         assert _must(runs.RunReader().read, runs.dumps(run), path) == run
 
 
+def read_reviews(path):
+    """A damaged record never leaves more approved than the whole one did."""
+    workspace = Workspace.open([next(folder for folder in path.parents if (folder / "domain.pddl").exists())])
+    ontology = workspace.ontology
+    waiting_for(ontology, "Bob"), list(ApprovalWatch().findings(ontology))
+    assert standing(ontology, "service").state is not State.APPROVED
+    if (now := standing(ontology, "isolate")).state is State.APPROVED:
+        assert now.in_force.content.procedure.steps == reviewing.ISOLATE.steps
+
+
+def later_formats():
+    """The records, comments, side files and OWL syntaxes that Marshal itself writes."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "site")).mkdir()
+        reviewing.approve(workspace := reviewing.drafted_site(folder), "isolate")
+        about, note = on_term(Ref(Kind.PROCEDURE, "service")), Note("Pump one", "The first.")
+        thread = StartThread(about, reviewing.by("Ann"), "Why?\nAnd how?", (1,), "Bob")
+        reviewing.do(workspace, thread, SetNote(Ref(Kind.INSTANCE, "pump_1"), note))
+        workspace.save()
+        kept = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".png")
+        files = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in kept}
+        found = {
+            name: (text, files, read_reviews)
+            for name, text in sorted(files.items())
+            if name.endswith((".record", ".comment", ".marshal"))
+        }
+        for suffix in (".ofn", ".omn", ".owx"):
+            export(workspace, target := Path(scratch, f"site{suffix}"))
+            found[target.name] = target.read_text("utf-8"), {}, curate
+    return found
+
+
 def import_table(path):
     workspace = Workspace.open([path.parent.parent])
     tables = [(sheet, guess_mapping(workspace.ontology, sheet)) for sheet in read_sheets(path)]
@@ -289,6 +326,7 @@ def targets():
         f"plant{s}": (write_document(Path(f"plant{s}"), triples, {}, ""), {}, curate)
         for s in (".rdf", ".jsonld")
     }
+    found |= later_formats()
     found["south.ttl.marshal"] = SIDE_FILE_1, samples.PLANT, curate
     beside_plant = {
         "in/job.plan": ("".join(f"{n}.0: ({s}) [1]\n" for n, s in enumerate(workshop.SERVICE)), author),
@@ -297,6 +335,11 @@ def targets():
         "in/job.md": (MARKDOWN, author),
         "in/job.txt": (MARKDOWN, author),
         "in/job.docx": (word_document(), author),
+        "in/job.pdf": (
+            pdf_files.pdf_file(pdf_files.lines(72, 80, "1. Fetch the wrench.", "2. Wait.")),
+            author,
+        ),
+        "in/terms.csv": ("Term,Parent\nGear pump,Pump\nPump,Machine\nMachine,\n", import_table),
         "in/job.bpmn": (write_bpmn(workshop.plant().ontology, JOB), author),
         "in/job.yml": (MAESTRO, author),
         "in/cases.jsonl": (json.dumps(CASE), author),
@@ -326,7 +369,7 @@ def opens(name, data):
     _, around, use = targets()[name]
     with tempfile.TemporaryDirectory() as scratch:
         for file, text in ({n: encode(t) for n, t in around.items()} | {name: data}).items():
-            (path := Path(scratch, file)).parent.mkdir(exist_ok=True)
+            (path := Path(scratch, file)).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text)
         try:
             use(Path(scratch, name))

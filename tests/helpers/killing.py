@@ -6,23 +6,34 @@ import os
 import random
 import sys
 import time
+from contextlib import suppress
 
 from msgspec import structs
 
+from marshal_core.authoring.review.briefing import briefing
 from marshal_core.model.changes import SetProcedure
+from marshal_core.model.edits import Table
+from marshal_core.model.errors import ChangeError
+from marshal_core.model.ledger import folder_of, records_in
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.threads import StartThread, on_term
 from marshal_core.workspace.journal import Journal, discard, is_news, journals, read_journal, restore
+from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
+from tests.helpers.reviewing import by
 
 
 def digest(ontology):
     rows = (
         f"{table} {key!r} {sorted(value) if isinstance(value, set) else value!r}"
         for table, rows in content(ontology).items()
+        if table is not Table.RECORDS  # It has only those since opening.
         for key, value in rows.items()
     )
-    return hashlib.sha256("\n".join(sorted(rows)).encode(errors="replace")).hexdigest()
+    records = [f"{name} {records_in(ontology, folder_of(ontology, name))}" for name in ontology.procedures]
+    return hashlib.sha256("\n".join(sorted([*rows, *records])).encode(errors="replace")).hexdigest()
 
 
 def work(workspace, save, rng, reports, pause=lambda: None):
@@ -42,6 +53,13 @@ def work(workspace, save, rng, reports, pause=lambda: None):
             old = workspace.ontology.procedures.get(name := f"job{rng.randrange(3)}", Procedure("A job"))
             steps = (*old.steps[-3:], Step(text=f"Step {rng.random()}"))
             history.do("Type", [SetProcedure(name, structs.replace(old, steps=steps))])
+        elif luck < 0.6 and (names := sorted(workspace.ontology.procedures)):
+            name, stamp = rng.choice(names), by(rng.choice(["Ann", "Bob"]))
+            with suppress(ChangeError):
+                approval = briefing(world_of(workspace), name).approval(stamp, "")
+                history.do(
+                    "Review", [approval, StartThread(on_term(Ref(Kind.PROCEDURE, name)), stamp, "Done.")]
+                )
         else:
             edit_at_random(workspace, rng, 1, annotate=True)
 

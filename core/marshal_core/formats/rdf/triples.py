@@ -173,11 +173,13 @@ def write_document(
     """Return a file in the syntax that the path's suffix names, with a comment at its top."""
     syntax = FORMATS[path.suffix.lower()]
     rows = (ox.Triple(_node(s), ox.NamedNode(p), term(o)) for s, p, o in in_order(triples))
+    # Each syntax has its own rule for a prefix's name, and all of them allow these.
+    usable = {
+        name: iri for name, iri in prefixes.items() if re.fullmatch(r"([^\W\d_]([\w.-]*[\w-])?)?", name)
+    }
     try:
         data = (
-            ox.serialize(
-                rows, format=syntax, prefixes={} if syntax == ox.RdfFormat.JSON_LD else dict(prefixes)
-            )
+            ox.serialize(rows, format=syntax, prefixes={} if syntax == ox.RdfFormat.JSON_LD else usable)
             or b""
         )
         if syntax == ox.RdfFormat.RDF_XML and len(set(parse(path, data)[0])) != len(set(triples)):
