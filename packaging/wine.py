@@ -50,6 +50,7 @@ def create() -> None:
     for font in Path("/usr/share/fonts").rglob("LiberationSans-*.ttf"):  # as wide as Windows' own
         shutil.copy(font, PREFIX / "drive_c/windows/Fonts")
     from_conda(PYTHON, "python=3.11")
+    shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)  # for the bundle, which expects Windows to have it
 
 
 def forward(library: str, functions: dict[str, str]) -> None:
