@@ -47,6 +47,9 @@ def create() -> None:
     # In conda's build each function's name ends in the version.
     numbered = re.findall(rf"\b(\w+)_{icu.stem[5:]}\0", icu.read_bytes().decode("latin-1"), re.ASCII)
     forward("icuuc.dll", {name: f"{icu.stem}.{name}_{icu.stem[5:]}" for name in numbered})
+    # Qt asks for the screen's colour profile, which Wine 8 cannot give. Each of these now answers "none".
+    colours = ("GetColorProfileFromHandle", "CloseColorProfile", "WcsCreateIccProfile", "OpenColorProfileW")
+    forward("mscms.dll", dict.fromkeys(colours, "kernel32.IsDebuggerPresent"))
     for font in Path("/usr/share/fonts").rglob("LiberationSans-*.ttf"):  # as wide as Windows' own
         shutil.copy(font, PREFIX / "drive_c/windows/Fonts")
     from_conda(PYTHON, "python=3.11")
@@ -89,7 +92,7 @@ def run(program: str | Path, *arguments: str) -> int:
         "WINEDEBUG": "-all",
         # Wine's own would ask questions, and numpy and torch need conda's C and C++ libraries.
         "WINEDLLOVERRIDES": "mscoree=;mshtml=;winedbg.exe=;winemenubuilder.exe=;"
-        "ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b",
+        "mscms,ucrtbase,vcruntime140,vcruntime140_1,msvcp140=n,b",
         "KMP_AFFINITY": "disabled",  # torch would ask Wine about NUMA nodes.
         "WINEPATH": ";".join(map(windows_path, (PYTHON, PYTHON / "Library/bin"))),
         "MARSHAL_DATA": windows_path(own_folder().parent),
