@@ -313,7 +313,7 @@ def test_values_follow_a_renamed_procedure_and_export_as_text_and_numbers(site, 
     for suffix in ("xlsx", "csv"):
         publish_values(site, series, tmp_path / f"values.{suffix}")
     with CalamineWorkbook.from_path(tmp_path / "values.xlsx") as book:
-        header, *rows = book.get_sheet_by_index(0).to_python()
+        header, *rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows[1][3:8] == [21, "kPa", 10, 20, "NO"]
     assert (header[-1], rows[1][-1], rows[3][3]) == ("Serial number", "=SN1", "0012")
     assert list(csv.reader(io.StringIO((tmp_path / "values.csv").read_text("utf-8-sig"))))[1][-1] == "'=SN0"
