@@ -17,8 +17,18 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
 from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.history import Phase
-from marshal_core.workspace.journal import Journal, clashes, discard, journals, read_journal, restore, unsaved
+from marshal_core.workspace.journal import (
+    Journal,
+    clashes,
+    discard,
+    is_news,
+    journals,
+    read_journal,
+    restore,
+    unsaved,
+)
 from marshal_core.workspace.workspace import Workspace
+from tests.helpers import reviewing
 from tests.helpers.editing import content, edit_at_random
 from tests.helpers.killing import headless, kill_once
 from tests.helpers.samples import JOURNAL_1
@@ -221,3 +231,14 @@ def test_a_kill_while_the_journal_is_begun_afresh_leaves_nothing_behind(plant, w
     for left in journals(workspace)[0]:
         discard(left)
     assert list(path.parent.iterdir()) == []
+
+
+def test_an_approval_that_was_saved_and_then_undone_stays_undone_after_a_crash(tmp_path):
+    reviewing.approve(workspace := reviewing.drafted_site(tmp_path), "isolate")
+    workspace.save()
+    workspace.history.undo()
+    again, work = Workspace.open([workspace.folder]), unsaved(workspace)
+    assert is_news(again.ontology, work)
+    restore(again, work)
+    assert reviewing.state(again, "isolate") == reviewing.state(workspace, "isolate")
+    assert reviewing.state(reviewing.reopened(again), "isolate") == reviewing.state(workspace, "isolate")

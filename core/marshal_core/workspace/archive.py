@@ -15,6 +15,7 @@ from marshal_core.formats.files import encode, files_in, read_bytes, read_if_the
 from marshal_core.formats.procedures.reader import ProcedureReader, check_length
 from marshal_core.formats.procedures.text import text_of
 from marshal_core.formats.revisions import FOLDER, SUFFIX
+from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import file_name_fault
 from marshal_core.model.ontology import Ontology
@@ -55,6 +56,14 @@ class FileArchive(Archive, Store):
             name for name in _names(self.folder) if not name.endswith(SUFFIX)
         )  # as the policy's record does
         return [folder for folder in names if not mentioning or self._has(folder, mentioning)]
+
+    def reclaim(self, ontology: Ontology, key: str, record: Record) -> None:
+        """Count a stored record as one that this sitting saved, so that a restored undo can take it back."""
+        folder, _, stem = key.rpartition("/")
+        if stem in self.records(folder):
+            self._written.add(key)
+            self._read.pop(folder)
+            ontology.apply([Edit(Table.RECORDS, key, None, record)])
 
     def picture_digest(self, path: str) -> str:
         try:

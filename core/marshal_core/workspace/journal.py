@@ -26,6 +26,7 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import note_renames
 from marshal_core.model.runs import Run, may_become
+from marshal_core.workspace.archive import FileArchive
 from marshal_core.workspace.history import Phase, UndoEntry
 from marshal_core.workspace.workspace import Workspace
 
@@ -253,7 +254,9 @@ class RedoEdits(Change, frozen=True):
 
 def is_news(ontology: Ontology, work: Unsaved) -> bool:
     """Whether the files lack any of the work. They do not if the crash came just after a save."""
-    return any(not _holds(ontology, edit, edit.after) for edit in _net(work))
+    undone = (edit.key.rpartition("/") for edit in Table.RECORDS.edits_in(_net(work)) if edit.after is None)
+    is_stored = any(stem in ontology.archive.records(folder) for folder, _, stem in undone)
+    return is_stored or any(not _holds(ontology, edit, edit.after) for edit in _net(work))
 
 
 def clashes(ontology: Ontology, work: Unsaved) -> list[str]:
@@ -266,6 +269,10 @@ def restore(workspace: Workspace, work: Unsaved) -> None:
     """Make the unsaved work again, so that each entry can be undone as before."""
     for name, data in work.pictures.items():
         workspace.pictures.keep(Path(name), data)
+    if isinstance(archive := workspace.ontology.archive, FileArchive):
+        for _, key, saved, _ in Table.RECORDS.edits_in(_net(work)):
+            if saved:
+                archive.reclaim(workspace.ontology, key, saved)
     # What the entries changed and then changed back is not theirs to overwrite, if somebody else changed it.
     others = {
         (edit.table, edit.key)
