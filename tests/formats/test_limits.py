@@ -18,7 +18,8 @@ from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import outline
 from marshal_core.workspace.adopting import adopt
 from marshal_core.workspace.workspace import Workspace
-from tests.helpers.fuzzing import PLANT, unzipped, word_document, workbook, zipped
+from tests.helpers.damage import unzipped, zipped
+from tests.helpers.fuzzing import PLANT, word_document, workbook
 from tests.helpers.pictures import png
 from tests.helpers.samples import on_disk
 

@@ -3,7 +3,7 @@
 import re
 from xml.sax.saxutils import escape
 
-from tests.helpers.fuzzing import zipped
+from tests.helpers.damage import zipped
 
 OPEN_XML = "http://schemas.openxmlformats.org"
 NAMESPACES = (

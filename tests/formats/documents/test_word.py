@@ -5,8 +5,8 @@ import pytest
 from marshal_core.formats.documents.original import Role
 from marshal_core.model.procedures import spans_of
 from marshal_core.model.spans import Span, Style, Target, TargetKind
+from tests.helpers.damage import unzipped, zipped
 from tests.helpers.documents import sketched
-from tests.helpers.fuzzing import unzipped, zipped
 from tests.helpers.word_files import (
     field,
     item,
