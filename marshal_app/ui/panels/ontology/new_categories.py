@@ -1,7 +1,8 @@
 """The forms that make one category, or a pasted list of them, under the parents that Marshal suggests."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from marshal_app.ui.panels.ontology.forms import category_field, described, name_field
@@ -33,7 +34,7 @@ class NewCategoryForm(Form):
         self, parent: QWidget, session: Session, under: str | None, members: Sequence[str] = ()
     ) -> None:
         title = f"New category for {described(Kind.INSTANCE, members)}" if members else "New category"
-        super().__init__(parent, session.names.spoken(title), "Create")
+        super().__init__(parent, session.names.spoken(title), "Create", 680)
         self._session, self._members = session, members
         self._placement = Placement("", ())
         self.name, self._name_box = name_field(series=session.new_name.series(Kind.CATEGORY))
@@ -44,14 +45,10 @@ class NewCategoryForm(Form):
         self.above.entered.connect(self.accept)
         self.suggested.chosen.connect(self._take)
         self.suggested.opened.connect(self.accept)
-        pause = delayed(self, 150, self._ask)
-        self.name.textChanged.connect(pause.start)
-        self.finished.connect(pause.stop)
+        _after_pause(self, self.name.textChanged, 150, self._ask)
         session.answered.connect(self._hear)
 
-    def show_form(self, name: str = "") -> bool:
-        self.name.setText(name)
-        self.name.selectAll()
+    def show_form(self) -> bool:
         self._ask()
         self._advice.hide()
         self._same.hide()
@@ -119,11 +116,10 @@ class TermListForm(Form):
         self.list: Rows[str] = Rows("Where they go", Column("", self._cell), lines=2)
         self.list.empty_text = "Marshal suggests a parent for each."
         self.place = choice("Place of the chosen term", [])
+        self.place.setPlaceholderText("Select a term to give it another place")
         self.list.chosen.connect(self._offer)
         self.place.activated.connect(self._choose)
-        pause = delayed(self, 250, self._ask)
-        self.text.textChanged.connect(pause.start)
-        self.finished.connect(pause.stop)
+        _after_pause(self, self.text.textChanged, 250, self._ask)
         session.answered.connect(self._hear)
 
     def show_form(self) -> bool:
@@ -194,3 +190,10 @@ class TermListForm(Form):
             name, labelling = self._session.new_name(Kind.CATEGORY, term)
             changes += [AddCategory(name, (parent,) if parent else ()), *labelling]
         self._session.do(f"Create {counted(len(wanted), 'category')}", changes)
+
+
+def _after_pause(form: Form, typed: SignalInstance, milliseconds: int, act: Callable[[], None]) -> None:
+    """Act whenever typing pauses, for as long as the form is open."""
+    pause = delayed(form, milliseconds, act)
+    typed.connect(pause.start)
+    form.finished.connect(pause.stop)

@@ -38,6 +38,9 @@ if TYPE_CHECKING:
     from marshal_app.ui.screens.insights.similarity_map import SimilarityMapView
 
 
+_HINT = "Click a dot, or hold Shift and draw round several."
+
+
 class InsightsScreen(Screen):
     """The screen with the figures on the categories, and the trained models."""
 
@@ -55,12 +58,12 @@ class InsightsScreen(Screen):
         self.list: Rows[str] = Rows("Coherence of the categories", Column("", self._cell), lines=2)
         caption = column(Label("Coherence, lowest first", "caption"), margin=(S, 0))
         left = frame(column(column(caption, self.finder, margin=S), self.list, gap=0))
-        hint = Label("Click a dot, or hold Shift and draw round several.", "muted")
+        self._hint = Label(_HINT, "muted")
         self._group = button("", self._make_category, "link")
         self._group.hide()
         right = frame(
             column(
-                row(Label("Similarity map", "caption"), (hint, 1), self._group, margin=(L, S)),
+                row(Label("Similarity map", "caption"), (self._hint, 1), self._group, margin=(L, S)),
                 (self._map, 1),
                 gap=0,
             )
@@ -188,6 +191,7 @@ class InsightsScreen(Screen):
             self._group.setText(f"Make these {count:,} a category…")
             self._group.setAccessibleName("Make these a category")
             self._group.setVisible(count > 1)
+            self._hint.setText("" if count > 1 else _HINT)  # There is no room for both.
             self.list.select(categories := session.selected_names(Kind.CATEGORY))
             self.map_view.highlight(
                 set(session.selected_names(Kind.INSTANCE)).union(*map(session.ontology.extension, categories))
