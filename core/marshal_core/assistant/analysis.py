@@ -94,14 +94,15 @@ class Analysis:
         return self._first_categories(self.classify())
 
     def _first_categories(self, suggestions: Sequence[Suggestion]) -> list[NewCategory]:
-        from marshal_core.curation.starting.categories import (
-            first_categories,  # scipy's clustering is slow to import
-        )
 
         names = [
             each.instance for each in suggestions if each.novelty >= GUESS or not self.ontology.categories
         ]
-        return first_categories(self._instances, names, self.vectors) if names[1:] else []
+        if len(names) < 2:
+            return []
+        from marshal_core.curation.starting.categories import first_categories  # slow to import
+
+        return first_categories(self._instances, names, self.vectors)
 
     def placements(self) -> list[Placement]:
         """Parents for every category that has neither a parent nor a child."""

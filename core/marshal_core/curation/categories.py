@@ -32,6 +32,11 @@ def concerning(ontology: Ontology) -> Collection[str]:
     return reach(filed, ontology.categories) & ontology.categories.keys()
 
 
+def are_unrelated(ontology: Ontology, one: str, other: str) -> bool:
+    """Whether neither of two categories is under the other."""
+    return one not in ontology.supers(other) and other not in ontology.supers(one)
+
+
 def general_one(ontology: Ontology, names: Collection[str]) -> str | None:
     """The one of some categories whose label all the others' are variants of, if there is one."""
     labels = {name: category_label(ontology, name) for name in names}

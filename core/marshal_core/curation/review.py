@@ -65,17 +65,12 @@ def by_worth(ontology: Ontology, findings: Iterable[Finding]) -> list[Finding]:
         f for f in ranked if f.confidence >= GUESS and f.kind in _SAME_CAUSE | {FindingKind.MISCATEGORISED}
     ]
     standing = {f.topic for f in sure if ontology.decisions and standing_decision(ontology, f.topic)}
-    moving = {
-        s
-        for f in sure
-        if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing
-        for s in f.subjects
-    }
+    flags = [f for f in sure if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing]
+    moving = {subject for f in flags for subject in f.subjects}
     merging = {f.subject for f in sure if f.kind is FindingKind.DUPLICATE and f.topic not in standing}
     refiled = {
         (move.instance, above)
-        for f in sure
-        if f.kind is FindingKind.MISCATEGORISED and f.topic not in standing
+        for f in flags
         for move in moves(*f.resolutions[:1])
         for name in move.add
         for above in (name, *ontology.supers(name))

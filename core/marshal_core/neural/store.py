@@ -33,8 +33,7 @@ class NewerFile(FileError):
 def model_folder(paths: Iterable[Path], measures: Measures = Measures()) -> Path:
     """Where the models are kept that were trained on these files with these measures."""
     key = digest([sorted({path.resolve().as_uri() for path in paths}), measures])
-    cache = cache_folder()
-    return Path(cache) / "models" / key
+    return cache_folder() / "models" / key
 
 
 def digest(value: object) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from marshal_core.analogy.explain import few, phrase, statement, usual_roles
 from marshal_core.analogy.sage import SAMPLE, Role
+from marshal_core.curation.categories import are_unrelated
 from marshal_core.curation.usage import atom_uses, disjoint, facts_by_predicate
 from marshal_core.model.facts import LINK, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -283,7 +284,7 @@ def _duplicate_categories(ontology: Ontology) -> Iterator[_DuplicatePair]:
         {name: ontology.members(name) for name in ontology.categories}
     ):
         # Whoever put one under the other told them apart.
-        if one in ontology.supers(other) or other in ontology.supers(one):
+        if not are_unrelated(ontology, one, other):
             continue
         members = {name: ontology.extension(name) for name in (one, other)}
         roles = {name: {*map(str, usual_roles(ontology, names, SAMPLE))} for name, names in members.items()}

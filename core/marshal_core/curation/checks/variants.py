@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from marshal_core.analogy.explain import few
-from marshal_core.curation.categories import category_label, concerning, is_variant
+from marshal_core.curation.categories import are_unrelated, category_label, concerning, is_variant
 from marshal_core.curation.usage import grouped
 from marshal_core.model.changes import MoveCategory
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
@@ -31,7 +31,7 @@ def variant_siblings(ontology: Ontology) -> Iterator[Finding]:
             head for part in parts for head in named.get(part, ()) if is_variant(labels[name], labels[head])
         )
         head = next(heads, None)
-        if head and parents & {*ontology.categories[head]} and _are_unrelated(ontology, name, head):
+        if head and parents & {*ontology.categories[head]} and are_unrelated(ontology, name, head):
             (coded if nouns(labels[name]) == nouns(labels[head]) else worded)[name] = head
     if len(coded) >= _SERIES:
         yield _finding(ontology, coded, 0.7)
@@ -41,10 +41,6 @@ def variant_siblings(ontology: Ontology) -> Iterator[Finding]:
     confidence = 0.6 if len(worded) <= 5 else 0.4
     for head, names in grouped(worded, worded.__getitem__).items():
         yield _finding(ontology, dict.fromkeys(names, head), confidence)
-
-
-def _are_unrelated(ontology: Ontology, one: str, other: str) -> bool:
-    return one not in ontology.supers(other) and other not in ontology.supers(one)
 
 
 def _finding(ontology: Ontology, heads: dict[str, str], confidence: float) -> Finding:

@@ -7,7 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import structs
 
 from marshal_core.analogy.explain import usual_roles
-from marshal_core.curation.categories import category_label, category_text, concerning, is_variant
+from marshal_core.curation.categories import (
+    are_unrelated,
+    category_label,
+    category_text,
+    concerning,
+    is_variant,
+)
 from marshal_core.curation.checks.duplicates import same_category
 from marshal_core.curation.placing.features import NumberedHierarchy
 from marshal_core.curation.placing.placer import Doubt, Placer
@@ -49,11 +55,8 @@ class CategoryAdviser:
 
     def placements(self) -> list[Placement]:
         """Parents for each loose category."""
-        return self.place_known(self.loose)
-
-    def place_known(self, names: Sequence[str]) -> list[Placement]:
-        placed = self.place([self._texts[name] for name in names])
-        return [structs.replace(each, category=name) for name, each in zip(names, placed, strict=True)]
+        placed = self.place([self._texts[name] for name in self.loose])
+        return [structs.replace(each, category=name) for name, each in zip(self.loose, placed, strict=True)]
 
     def place(self, texts: Sequence[TermText]) -> list[Placement]:
         """Parents for some new terms."""
@@ -101,11 +104,7 @@ class CategoryAdviser:
         for asked, known, confidence, reason in self._synonyms().of([self._texts[name] for name in names]):
             one, other = names[asked], self._current[known]
             # Labels that read the same have checks of their own, and a parent is wider than its child.
-            if (
-                confidence < SAME_LABEL
-                and one not in ontology.supers(other)
-                and other not in ontology.supers(one)
-            ):
+            if confidence < SAME_LABEL and are_unrelated(ontology, one, other):
                 pairs[frozenset((one, other))] = same_category(ontology, one, other, confidence, reason)
         return iter(pairs.values())
 
