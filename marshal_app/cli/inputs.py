@@ -66,7 +66,7 @@ def open_workspace(paths: Sequence[Path], any_problem: bool = False) -> Workspac
 
     if not any_problem and (problems := several_problems(paths)):
         raise SeveralProblems(paths[0], problems)
-    workspace = Workspace.open(paths)
+    workspace = Workspace.open(paths, on_all_cores=True)
     terminal.warn(workspace.warnings)
     return workspace
 

@@ -1,90 +1,54 @@
 """Checking each procedure of a large library: on all cores, and only if it may have changed."""
 
-import gc
-import hashlib
-import multiprocessing
-import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
-from typing import TypeVar
+from __future__ import annotations
 
-from marshal_core.authoring.check_cache import called_by
-from marshal_core.model.facts import Fact
-from marshal_core.model.ontology import Ontology
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
 from marshal_core.model.procedures import Procedure
 from marshal_core.simulation.world import World
 from marshal_core.text.cache_folder import build_stamp
 from marshal_core.text.text_cache import TextCache
+from marshal_core.workspace.fingerprints import Fingerprints, needed_by
 from marshal_core.workspace.parse_cache import FEWEST
+from marshal_core.workspace.processes import map_on_cores
 from marshal_core.workspace.workspace import Workspace
 
 _BATCH = 50
 _MOST_KEPT = 30_000
-_MOST_PROCESSES = 8
 
 T = TypeVar("T")
 Check = Callable[[World, Procedure], T]  # a function of a module, so that another process can call it
-
-_worlds: list[World] = []  # in a helping process, the one that it checks against
+# Each procedure's result, with the names of what it needs.
+_Results = dict[str, tuple[set[str], T]]
 
 
 def check_all(workspace: Workspace, world: World, check: Check[T], kind: type[T]) -> dict[str, T]:
-    """The result for each procedure of a workspace that has not been edited since it was opened.
-
-    A result holds while the ontology, all titles and parameters, and the procedure and those that it calls
-    are the same.
-    """
-    procedures = dict(sorted(world.ontology.procedures.items()))
+    """The result for each procedure of a workspace that has not been edited since it was opened."""
+    procedures = world.ontology.procedures
     if len(procedures) < FEWEST:
-        return {name: check(world, procedure) for name, procedure in procedures.items()}
-    signatures = ascii([(name, each.title, each.parameters) for name, each in procedures.items()]).encode()
-    basis = hashlib.sha256(b"\0".join([signatures, *workspace.render().values()])).hexdigest()
-    source = f"{build_stamp()} {check.__name__} {basis}"
-    cache = TextCache("checks", source, tuple[dict[str, str], kind], _MOST_KEPT)  # type: ignore[valid-type]
-    digests = {
-        name: hashlib.sha256(workspace.library.opened_content(name)).hexdigest() for name in procedures
-    }
-    kept = cache.get([f"{name} {digest}" for name, digest in digests.items()])
-    found: dict[str, T] = {}
-    for name, digest in digests.items():
-        if (entry := kept.get(f"{name} {digest}")) and all(
-            digests.get(n, "") == d for n, d in entry[0].items()
-        ):
-            found[name] = entry[1]
-    for batch in _checked(world, check, [name for name in procedures if name not in found]):
-        called = {
-            name: {n: digests.get(n, "") for n in called_by(world.ontology, procedures[name])}
-            for name in batch
-        }
-        cache.put({f"{name} {digests[name]}": (called[name], result) for name, result in batch.items()})
-        found |= batch
-    return {name: found[name] for name in procedures}
+        return {name: check(world, procedures[name]) for name in sorted(procedures)}
+    now = Fingerprints(workspace)
+    entry: Any = tuple[dict[str, str], kind]  # type: ignore[valid-type]
+    cache = TextCache("checks", f"{build_stamp()} {check.__name__} {now.ontology}", entry, _MOST_KEPT)
+    keys = {name: f"{name} {workspace.library.digests[name]}" for name in sorted(procedures)}
+    kept = cache.get(keys.values())
+    found = {name: kept[key][1] for name, key in keys.items() if key in kept and now.hold(kept[key][0])}
+    for batch in _checked(world, check, [name for name in keys if name not in found]):
+        cache.put({keys[name]: (now.of(name, needed), result) for name, (needed, result) in batch.items()})
+        found |= {name: result for name, (_, result) in batch.items()}
+    return {name: found[name] for name in keys}
 
 
-def _checked(world: World, check: Check[T], names: Sequence[str]) -> Iterator[dict[str, T]]:
+def _checked(world: World, check: Check[T], names: Sequence[str]) -> Iterator[_Results[T]]:
     batches = [names[start : start + _BATCH] for start in range(0, len(names), _BATCH)]
     if len(names) < FEWEST:
-        yield from (_check_batch(check, batch, world) for batch in batches)
-        return
-    count, context = min(os.cpu_count() or 1, _MOST_PROCESSES), multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(count, context, _start, (world.ontology, world.timed, world.caveat)) as pool:
-        yield from pool.map(partial(_check_batch, check), batches)
+        return (_check_batch(check, world, batch) for batch in batches)
+    make = partial(World, world.ontology, world.timed, world.caveat)
+    return map_on_cores(partial(_check_batch, check), make, batches)
 
 
-def _start(ontology: Ontology, timed: Sequence[Fact], caveat: str) -> None:
-    def end_with_the_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=end_with_the_parent, daemon=True).start()
-    gc.freeze()
-    gc.set_threshold(100_000)
-    _worlds.append(World(ontology, timed, caveat))
-
-
-def _check_batch(check: Check[T], names: Sequence[str], world: World | None = None) -> dict[str, T]:
-    world = world or _worlds[0]
-    return {name: check(world, world.ontology.procedures[name]) for name in names}
+def _check_batch(check: Check[T], world: World, names: Sequence[str]) -> _Results[T]:
+    ontology = world.ontology
+    return {name: (needed_by(ontology, name), check(world, ontology.procedures[name])) for name in names}

@@ -15,7 +15,8 @@ from marshal_core.formats.files import files_in
 from marshal_core.formats.runs import SUFFIX
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.runs import Result, Run
+from marshal_core.model.packing import PackedRows
+from marshal_core.model.runs import Result, Run, RunHeader
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.stamps import stamp
 from marshal_core.workspace.workspace import Workspace
@@ -72,7 +73,8 @@ def use_runs(workspace: Workspace, folder: Path) -> None:
     runs = _read(workspace, folder)
     root = folder if folder.is_dir() else folder.parent
     workspace.ontology.relinks = {}
-    workspace.ontology.runs = {path.relative_to(root).as_posix(): run for path, run in runs.items()}
+    named = {path.relative_to(root).as_posix(): run for path, run in runs.items()}
+    workspace.ontology.runs = PackedRows(RunHeader, named)
 
 
 def import_runs(workspace: Workspace, path: Path, args: Namespace) -> Outcome:

@@ -11,6 +11,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple, TextIO
 
 
@@ -24,6 +25,10 @@ class Heading(str):
     """A line that a terminal shows in bold."""
 
 
+class Block(str):
+    """Whole lines that `inert_lines` has made, and so can be written as they are."""
+
+
 class Outcome(NamedTuple):
     """`data` is for --json and `lines` for people. Only one of them is printed, so `lines` may be lazy."""
 
@@ -35,6 +40,9 @@ class Outcome(NamedTuple):
 # Control codes, line breaks and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _PLAINER = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "...", "→": "->"})
+
+
+_LINES_AT_ONCE = 100
 
 
 def prepare() -> None:
@@ -77,13 +85,26 @@ def columns(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
     return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
+def inert_lines(lines: Iterable[str]) -> str:
+    """The lines as one text, with whatever would steer a terminal spelled out."""
+    return "".join(f"{_inert(line)}\n" for line in lines)
+
+
+def _inert(line: str) -> str:
+    return line if line.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
+
+
 def _write_lines(stream: TextIO, lines: Iterable[str]) -> None:
     bold = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM", "dumb") != "dumb"
-    text = []
-    for line in lines:
-        inert = line if line.isprintable() else _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
-        text.append(f"\x1b[1m{inert}\x1b[0m\n" if bold and isinstance(line, Heading) else f"{inert}\n")
-    _write(stream, "".join(text))
+    heading = "\x1b[1m{}\x1b[0m\n" if bold else "{}\n"
+    texts = (
+        line
+        if isinstance(line, Block)
+        else (heading if isinstance(line, Heading) else "{}\n").format(_inert(line))
+        for line in lines
+    )
+    while some := list(islice(texts, _LINES_AT_ONCE)):
+        _write(stream, "".join(some))
 
 
 def _write(stream: TextIO, text: str) -> None:

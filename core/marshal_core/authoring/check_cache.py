@@ -61,6 +61,9 @@ class CheckCache:
             self._assessments[name] = with_rest_unchecked(found, procedure) if name in self.awaited else found
         return self._assessments[name]
 
+    def has_assessed(self, name: str) -> bool:
+        return name in self._assessments
+
     def standing(self, name: str) -> Standing:
         """Where a procedure stands. It is kept for only a moment, since a picture's file may change."""
         now, kept = monotonic(), self._standings.get(name)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
 
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.procedures import Procedure, ProcedureHeader
 from marshal_core.text.name_index import reading_order
 
 
@@ -15,7 +15,7 @@ def folders_of(tags: Iterable[str]) -> set[str]:
     return {folder for tag in tags for folder in accumulate(tag.split("/"), "{}/{}".format)}
 
 
-def folder_sizes(procedures: Iterable[Procedure]) -> dict[str, int]:
+def folder_sizes(procedures: Iterable[Procedure | ProcedureHeader]) -> dict[str, int]:
     """How many procedures each folder holds, at any depth. A folder comes just before those in it."""
     sizes: Counter[str] = Counter()
     for tags, count in Counter(procedure.tags for procedure in procedures).items():

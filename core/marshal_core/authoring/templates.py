@@ -84,7 +84,8 @@ BUILT_IN = (
 
 def own_templates(ontology: Ontology) -> list[Procedure]:
     """The workspace's templates, by title."""
-    filed = (each for each in ontology.procedures.values() if _is_template(*each.tags))
+    procedures = ontology.procedures
+    filed = (procedures[name] for name, each in procedures.headers().items() if _is_template(*each.tags))
     return sorted(filed, key=lambda each: each.title.casefold())
 
 

@@ -8,7 +8,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -31,11 +31,26 @@ def reported(path: Path, failure: str) -> Iterator[None]:
         raise FileError(path, f"{failure}: {error.strerror}.") from error
 
 
-def read_bytes(path: Path, limit: limits.Size = limits.ANY_FILE) -> bytes:
+def read_bytes(path: Path | str, limit: limits.Size = limits.ANY_FILE) -> bytes:
     """A file's content. Raises FileError if it cannot be read or is over the limit."""
-    with reported(path, "The file cannot be read"), path.open("rb", buffering=0) as file:
-        limit.check(path, os.fstat(file.fileno()).st_size)
-        return file.readall()
+    try:
+        with io.FileIO(path) as file:
+            if (size := os.fstat(file.fileno()).st_size) > limit.megabytes << 20:
+                limit.check(Path(path), size)
+            return file.readall()
+    except OSError as error:
+        raise FileError(Path(path), f"The file cannot be read: {error.strerror}.") from error
+
+
+def read_each(folder: Path, names: Iterable[str]) -> tuple[dict[str, bytes], dict[str, FileError]]:
+    """The contents of a folder's files by name, and the faults of those that cannot be read."""
+    contents, faults = {}, {}
+    for name in names:
+        try:
+            contents[name] = read_bytes(f"{folder}{os.sep}{name}")  # A Path costs more than the reading.
+        except FileError as error:
+            faults[name] = error
+    return contents, faults
 
 
 def read_if_there(path: Path) -> bytes | None:

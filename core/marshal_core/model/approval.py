@@ -61,7 +61,7 @@ class Standing(NamedTuple):
 
 def standing(ontology: Ontology, name: str) -> Standing:
     """Where a procedure stands. It is approved only if all of it equals a record whose digest holds."""
-    procedure, records = ontology.procedures[name], full_ledger(ontology, name)
+    procedure, records = ontology.procedures.header(name), full_ledger(ontology, name)
     latest, reasons = records.latest, records.doubts
     if latest:
         reasons += lapses(ontology, name, latest.content)
@@ -86,10 +86,10 @@ def standing(ontology: Ontology, name: str) -> Standing:
 
 def full_ledger(ontology: Ontology, name: str) -> Ledger:
     """A ledger with the approval that the procedure's own file states, which counts only if no other does."""
-    procedure, found = ontology.procedures[name], ledger(ontology, name)
-    if procedure.approval and not found.revisions:
-        content = content_of(ontology, name, procedure)
-        found.revisions.append(Revision(content, "", (), procedure.approval))
+    stated, found = ontology.procedures.header(name).approval, ledger(ontology, name)
+    if stated and not found.revisions:
+        content = content_of(ontology, name, ontology.procedures[name])
+        found.revisions.append(Revision(content, "", (), stated))
     return found
 
 

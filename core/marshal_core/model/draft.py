@@ -26,7 +26,7 @@ class Draft:
     @cached_property
     def has_unbound_approvals(self) -> bool:
         """Whether any procedure's own file states an approval. If none does, no caller is looked for."""
-        return any(procedure.approval for procedure in self.ontology.procedures.values())
+        return any(procedure.approval for procedure in self.ontology.procedures.headers().values())
 
     def put(self, table: Table[K, V], key: K, value: V | None) -> None:
         """Write a row, or remove it if the value is None."""

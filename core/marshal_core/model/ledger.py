@@ -67,8 +67,7 @@ def ledger(ontology: Ontology, name: str) -> Ledger:
 
 def folder_of(ontology: Ontology, name: str) -> str:
     """The folder that a procedure claims for its records."""
-    procedure = ontology.procedures.get(name)
-    return (procedure and procedure.history) or name
+    return (name in ontology.procedures and ontology.procedures.header(name).history) or name
 
 
 def owner(folder: str, records: list[Record]) -> str:

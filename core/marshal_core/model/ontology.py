@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
-
-import msgspec
 
 from marshal_core.model.axioms import Axiom
 from marshal_core.model.comments import Comment
@@ -14,12 +13,15 @@ from marshal_core.model.edits import DECLARED_IN, TABLES, AnyTable, Edit, K, Tab
 from marshal_core.model.facts import Fact, Predicate
 from marshal_core.model.formulas import Action, Formula, Rule
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.packing import PackedRows
+from marshal_core.model.procedures import Procedure, ProcedureHeader
 from marshal_core.model.records import Decision, Editing, Note, Preference, Stamp, Topic
 from marshal_core.model.revisions import Archive, Record
-from marshal_core.model.runs import Relink, Run
+from marshal_core.model.runs import Relink, Run, RunHeader
 from marshal_core.model.substitution import mentioned
 
+PROCEDURES_AT_ONCE = 40  # in idle time, which take about a hundredth of a second
+_HEADERS: dict[str, type] = {Table.PROCEDURES: ProcedureHeader, Table.RUNS: RunHeader}
 _INDEXED: tuple[AnyTable, ...] = (
     Table.CATEGORIES,
     Table.INSTANCES,
@@ -48,8 +50,11 @@ class Ontology:
     actions: dict[str, Action] = field(default_factory=dict)
     rules: dict[Rule, bool] = field(default_factory=dict)  # a set
     goals: dict[Formula, bool] = field(default_factory=dict)  # a set: the goal is their conjunction
-    procedures: dict[str, Procedure] = field(default_factory=dict)  # by file name, without the suffix
-    runs: dict[str, Run] = field(default_factory=dict)  # likewise
+    # By file name, without the suffix. To go through all of them, prefer `headers`, which unpacks none.
+    procedures: PackedRows[Procedure, ProcedureHeader] = field(
+        default_factory=partial(PackedRows, ProcedureHeader)
+    )
+    runs: PackedRows[Run, RunHeader] = field(default_factory=partial(PackedRows, RunHeader))  # likewise
     relinks: dict[str, Relink] = field(default_factory=dict)  # likewise. `linked_runs` reads these
     # Only those added since opening, by folder and file name. `ledger` reads these and `archive`.
     records: dict[str, Record] = field(default_factory=dict)
@@ -67,18 +72,19 @@ class Ontology:
 
     def __post_init__(self) -> None:
         self._indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}
+        self._unindexed: dict[AnyTable, list[Any]] = {}  # the keys that an index has yet to take in
         self._supers: dict[str, frozenset[str]] = {}
         self._base_indexes: dict[AnyTable, dict[str, dict[Any, None]]] = {}  # an overlay never writes these
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Any mapping will do for the procedures and the runs."""
+        super().__setattr__(name, PackedRows(_HEADERS[name], value) if name in _HEADERS else value)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        tables = (
-            _PackedProcedures(self.procedures) if t is Table.PROCEDURES else self.table(t)
-            for t in TABLES.values()
-        )
-        return Ontology, (*tables, self.archive)
+        return Ontology, (*map(self.table, TABLES.values()), self.archive)
 
     def copy(self) -> Ontology:
-        tables: dict[str, Any] = {name: dict(self.table(table)) for name, table in TABLES.items()}
+        tables: dict[str, Any] = {name: self.table(table).copy() for name, table in TABLES.items()}
         return replace(self, **tables)
 
     def overlay(self) -> Ontology:
@@ -96,8 +102,8 @@ class Ontology:
         renamed = {ref: name for ref, name in self.renamed.items() if ref.kind is not Kind.PROCEDURE}
         return replace(
             self,
-            procedures={},
-            runs={},
+            procedures=PackedRows(ProcedureHeader),
+            runs=PackedRows(RunHeader),
             relinks={},
             records={},
             comments={},
@@ -134,6 +140,11 @@ class Ontology:
     def procedures_mentioning(self, name: str) -> Collection[str]:
         """Those that may use something so called, of any kind. `usage.uses` tells which do, and where."""
         return self._index(Table.PROCEDURES).get(name, ())
+
+    def prepare(self) -> bool:
+        """Index a few more procedures, for idle time. False once there are none left."""
+        self._index(Table.PROCEDURES, PROCEDURES_AT_ONCE)
+        return bool(self._unindexed.get(Table.PROCEDURES))
 
     def records_added(self, folder: str) -> Collection[str]:
         """The keys of a folder's rows in `records`."""
@@ -180,14 +191,19 @@ class Ontology:
             entry = index[name] = entry.copy()
         return entry
 
-    def _index(self, table: AnyTable) -> dict[str, dict[Any, None]]:
+    def _index(self, table: AnyTable, most: int | None = None) -> dict[str, dict[Any, None]]:
+        """A table's index, which is whole unless it may take in only the `most` rows."""
         if table not in self._indexes:
-            index: dict[str, dict[Any, None]] = {}
-            for key, value in self.table(table).items():
-                for name in _indexed_under(table, key, value):
+            self._unindexed[table] = list(self.table(table))
+            self._indexes[table] = {}
+        index = self._indexes[table]
+        if waiting := self._unindexed.get(table):
+            rows, some = self.table(table), waiting[:most]
+            for key in some:
+                for name in _indexed_under(table, key, rows.get(key)):
                     index.setdefault(name, {})[key] = None
-            self._indexes[table] = index
-        return self._indexes[table]
+            del waiting[: len(some)]  # Only now, so that no other thread takes the index for whole.
+        return index
 
 
 def difference(old: Ontology, new: Ontology) -> list[Edit]:
@@ -221,24 +237,3 @@ def reach(starts: Iterable[str], links: Mapping[str, Iterable[str]]) -> frozense
         seen.update(fresh)
         todo += fresh
     return frozenset(seen)
-
-
-class _PackedProcedures:
-    """A library on its way to another process. Pickling it whole would stall every other thread."""
-
-    def __init__(self, procedures: dict[str, Procedure]) -> None:
-        self._rows = list(procedures.items())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        parts: list[bytes | list[tuple[str, Procedure]]] = []
-        for start in range(0, len(self._rows), 100):
-            try:
-                parts.append(msgspec.msgpack.encode(self._rows[start : start + 100]))
-            except UnicodeError:  # half a surrogate pair, from a damaged paste
-                parts.append(self._rows[start : start + 100])
-        return _unpacked, (parts,)
-
-
-def _unpacked(parts: list[bytes | list[tuple[str, Procedure]]]) -> dict[str, Procedure]:
-    decode = msgspec.msgpack.Decoder(list[tuple[str, Procedure]]).decode
-    return dict(row for part in parts for row in (decode(part) if isinstance(part, bytes) else part))

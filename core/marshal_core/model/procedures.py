@@ -169,6 +169,20 @@ class Procedure(Struct, frozen=True, omit_defaults=True):
         return step
 
 
+class ProcedureHeader(Struct, frozen=True, array_like=True):
+    """The fields of a procedure that lists and indexes need of a whole library."""
+
+    title: str
+    purpose: str
+    parameters: tuple[Choice, ...]
+    revision: int
+    approval: Stamp | None
+    number: str
+    owner: str
+    tags: tuple[str, ...]
+    history: str
+
+
 def outline(steps: Sequence[Step], above: Place = ()) -> Iterator[tuple[Place, Step]]:
     """Every step with its place, in reading order."""
     for index, step in enumerate(steps):

@@ -104,6 +104,12 @@ class Run(Struct, frozen=True, omit_defaults=True):
         return self.seal is not None and self.seal.altered
 
 
+class RunHeader(Struct, frozen=True, array_like=True):
+    """What is needed of every run in order to count the open ones."""
+
+    ending: Ending | None
+
+
 class Migration(Struct, frozen=True):
     """A change to an action's parameters. `origins` gives each new one's former place, if it had one."""
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from array import array
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
@@ -72,17 +74,16 @@ class PackedGraphs:
     """Some graphs with their arrays, their node ids in the arrays' order, and their descriptions."""
 
     def __init__(self, graphs: Sequence[Graph], numbering: Numbering) -> None:
-        self.graphs = list(graphs)
         self.nodes, self.edges = DistinctDescriptions(), DistinctDescriptions()
         self.node_ids: list[list[str]] = []
         nodes: list[tuple[int, int]] = []
-        arcs: list[tuple[int, ...]] = []
+        arcs = array("q")  # seven numbers each. As tuples, a large library's would take a gigabyte.
         edge_counts = []
         for graph in graphs:
             require_fit(graph)
             ordered = sorted(graph.nodes, key=lambda node: numbering(node.type))
             places, first = {node.id: place for place, node in enumerate(ordered)}, len(nodes)
-            self.node_ids.append(list(places))
+            self.node_ids.append([sys.intern(node) for node in places])
             nodes += [(numbering(node.type), self.nodes(node.type, node.semantic)) for node in ordered]
             distinct = {(places[e.source], places[e.target], e.type): e for e in reversed(graph.edges)}
             repeats = Counter((places[e.source], places[e.target], e.type) for e in graph.edges)
@@ -92,8 +93,8 @@ class PackedGraphs:
                 rest = (number, self.edges(kind, edge.semantic), repeats[ends])
                 # A loop's second arc has no weight; it only keeps every arc beside its twin.
                 out, back = (1, -1) if a != b else (0, 2)
-                arcs.append((first + a, numbering((kind, out, ordered[b].type)), b, *rest, out))
-                arcs.append((first + b, numbering((kind, back, ordered[a].type)), a, *rest, back))
+                arcs.extend((first + a, numbering((kind, out, ordered[b].type)), b, *rest, out))
+                arcs.extend((first + b, numbering((kind, back, ordered[a].type)), a, *rest, back))
         starts = np.cumsum([0, *map(len, self.node_ids)])
         columns = (starts, edge_counts, *np.array(nodes).reshape(-1, 2).T, *_sorted_arcs(arcs, len(nodes)))
         self.arrays = GraphArrays(*(np.ascontiguousarray(column, np.int32) for column in columns))
@@ -112,8 +113,8 @@ def require_fit(graph: Graph) -> None:
         )
 
 
-def _sorted_arcs(arcs: list[tuple[int, ...]], nodes: int) -> list[NDArray[np.int64]]:
-    table = np.array(arcs, np.int64).reshape(-1, 7)
+def _sorted_arcs(arcs: Sequence[int], nodes: int) -> list[NDArray[np.int64]]:
+    table = np.asarray(arcs, np.int64).reshape(-1, 7)
     fan = table[:, 0] << 32 | table[:, 1]
     _, member, sizes = np.unique(fan, return_inverse=True, return_counts=True)
     fans = sizes[member]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, MutableMapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +34,15 @@ class _Segment:
     def __init__(
         self, graphs: Sequence[Graph], numbering: Numbering, context: MeasureContext, words: bool
     ) -> None:
-        self.pack = pack = PackedGraphs(graphs, numbering)
+        pack = PackedGraphs(graphs, numbering)
+        self.arrays, self.node_ids, self.ids = pack.arrays, pack.node_ids, [graph.id for graph in graphs]
         self.places = {graph.id: place for place, graph in enumerate(graphs)}
         self.live = np.ones(len(graphs), bool)
         self._nodes, self._edges = description_comparers(pack.nodes.typed, pack.edges.typed, context, words)
         self.sizes = np.array([len(graph.nodes) + len(graph.edges) for graph in graphs])
+
+    def live_ids(self) -> list[str]:
+        return list(compress(self.ids, self.live))
 
     def local_similarities(self, query: PackedGraphs) -> LocalSimilarities:
         return LocalSimilarities(self._nodes(query.nodes.typed), self._edges(query.edges.typed))
@@ -65,7 +70,7 @@ class Library:
         measures: Measures = Measures(),
         tagger: Tagger | None = None,
     ) -> None:
-        self.cases: dict[str, Graph] = {}
+        self.cases: MutableMapping[str, Graph] = {}
         self.taxonomy, self.measures, self.tagger = taxonomy or {}, measures, tagger
         self._ranges: dict[str, float] = {}
         self._context = MeasureContext(measures.rules, self.taxonomy, self._ranges, tagger)
@@ -80,7 +85,7 @@ class Library:
         for case in fresh.values():
             require_fit(case)
         changed = self._forget([*fresh, *removed])
-        self.cases |= fresh
+        self.cases.update(fresh)
         graphs = self._compared(list(fresh.values()))
         if not self.measures.words:
             changed.update(*map(self._note_amounts, graphs))
@@ -90,10 +95,14 @@ class Library:
         # Segments merge as the digits of a binary counter carry, so each case is indexed only a few times.
         while self._segments and self._segments[-1].live.sum() <= len(graphs):
             segment = self._segments.pop()
-            graphs += [segment.pack.graphs[place] for place in np.flatnonzero(segment.live)]
+            graphs += self._compared([self.cases[name] for name in segment.live_ids()])
         if graphs:
             graphs.sort(key=lambda graph: graph.id)
             self._segments.append(_Segment(graphs, self._numbering, self._context, self.measures.words))
+
+    def indexed(self) -> list[str]:
+        """The ids of the cases, as the index has them."""
+        return [name for segment in self._segments for name in segment.live_ids()]
 
     def retrieve(
         self,
@@ -136,7 +145,8 @@ class Library:
         """Remove some cases, and return the attributes whose ranges may have changed."""
         changed = set()
         for name in names:
-            if self.cases.pop(name, None):
+            if name in self.cases:
+                del self.cases[name]
                 changed |= {a for a, by_case in self._amounts.items() if by_case.pop(name, None)}
                 for segment in self._segments:
                     if name in segment.places:
@@ -165,7 +175,7 @@ class _QuerySearch:
                 included[segment.places[skip]] = False
             if included.any():
                 local = segment.local_similarities(self._query)
-                bounds = rough_bounds(self._query.arrays, segment.pack.arrays, local)
+                bounds = rough_bounds(self._query.arrays, segment.arrays, local)
                 mappings = np.full((len(included), len(query.nodes)), -1, np.int32)
                 best = BestMappings(mappings, np.full(len(included), -1.0), bounds)
                 self._searches.append(
@@ -176,7 +186,7 @@ class _QuerySearch:
         """One round. It goes on past the deadline only until there are enough results to return."""
         query, max_pms = self._query.arrays, self._max_pms
         for search in self._searches:
-            cases = search.segment.pack.arrays
+            cases = search.segment.arrays
             for batch in self._batches(search, top_scores, effort):
                 left = deadline - time.perf_counter()
                 if left <= 0 and not (len(top_scores) and top_scores[0] < 0):
@@ -189,7 +199,7 @@ class _QuerySearch:
 
     def result(self, k: int) -> Retrieval:
         ranked = sorted(
-            (-round(search.best.scores[place], 5), search.segment.pack.graphs[place].id, number, place)
+            (-round(search.best.scores[place], 5), search.segment.ids[place], number, place)
             for number, search in enumerate(self._searches)
             for place in search.candidates[
                 np.argsort(-search.best.scores[search.candidates], kind="stable")[:k]
@@ -213,11 +223,11 @@ class _QuerySearch:
         yield from (batch for batch in np.split(order, np.flatnonzero(np.diff(work)) + 1) if len(batch))
 
     def _match(self, search: _SegmentSearch, place: int) -> Match:
-        ours, theirs = self._query.node_ids[0], search.segment.pack.node_ids[place]
+        ours, theirs = self._query.node_ids[0], search.segment.node_ids[place]
         columns = search.best.mappings[place].tolist()
         mapping = {node: theirs[column] for node, column in zip(ours, columns, strict=True) if column >= 0}
         score, bound = (min(float(v[place]) / self._size, 1) for v in search.best[1:])
-        name = search.segment.pack.graphs[place].id
+        name = search.segment.ids[place]
         if len(ours) < len(self._whole.nodes):
             mapping |= mapped_objects(self._whole, self._cases[name], mapping)
         return Match(name, round(score, 6), mapping, round(bound, 6))

@@ -47,6 +47,9 @@ class MeasureContext:
         self.tagger = tagger if tagger and tagger.encoder else None
         self.rule, self.supers = cache(self._rule), cache(self._supers)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MeasureContext, (self._rules, self.taxonomy, self.ranges, self.tagger)
+
     def _rule(self, path: str) -> AttributeRule:
         """The rule for an attribute. A node's name counts double unless a rule says otherwise."""
         path = re.sub(rf"^.*\.{LINKED}\.{OBJECTS}\.item", DATA, path).replace(f".{LINKED}", "")
@@ -163,8 +166,7 @@ class _Strings:
         self._places = np.array([numbering(value) for value in values])
         distinct = list(dict.fromkeys(values))
         self._distinct = {value: place for place, value in enumerate(distinct)}
-        self._supers = (lambda _: frozenset[str]()) if measure in ("meaning", "text") else context.supers
-        self._stems = (lambda _: frozenset[str]()) if measure == "taxonomy" else stems
+        self._measure, self._context = measure, context
         self._terms = SetOverlap([self._supers(value) for value in distinct])
         self._words = SetOverlap([self._stems(value) for value in distinct])
 
@@ -176,19 +178,25 @@ class _Strings:
             found[self._distinct[value]] = 1
         return found.take(self._places)
 
+    def _supers(self, value: str) -> frozenset[str]:
+        return frozenset() if self._measure in ("meaning", "text") else self._context.supers(value)
+
+    def _stems(self, value: str) -> frozenset[str]:
+        return frozenset() if self._measure == "taxonomy" else stems(value)
+
 
 class _Meanings:
     """The cosine of two texts, from 0 for unrelated ones, or their shared words if that is more."""
 
     def __init__(self, values: list[str], tagger: Tagger, context: MeasureContext) -> None:
         numbering = Numbering()
-        self._vector = lru_cache(maxsize=1 << 10)(lambda text: vectors(tagger, [text])[0])
+        self._tagger = tagger
         self._places = np.array([numbering(value) for value in values])
         self._vectors = vectors(tagger, list(dict.fromkeys(values)))
         self._words = _Strings(values, "text", context)
 
     def __call__(self, value: str) -> Floats:
-        cosines = self._vectors @ self._vector(value)
+        cosines = self._vectors @ _vector(self._tagger, value)
         meant = ((cosines - _UNRELATED) / (1 - _UNRELATED)).take(self._places)
         return np.asarray(np.maximum(self._words(value), meant), np.float32)
 
@@ -271,6 +279,11 @@ def vectors(tagger: Tagger, texts: Sequence[str]) -> Floats:
     return np.frombuffer(packed, np.float32).reshape(len(texts), -1)
 
 
+@lru_cache(maxsize=1 << 10)
+def _vector(tagger: Tagger, text: str) -> Floats:
+    return vectors(tagger, [text]).ravel()
+
+
 def amounts(value: Any, path: str, context: MeasureContext) -> Iterable[tuple[str, float]]:
     """Each number and timestamp in a value, with the attribute whose range it counts towards."""
     measure, read = context.measure_for(path, value)
@@ -322,7 +335,7 @@ def description_comparers(
 ) -> tuple[DescriptionComparer, DescriptionComparer]:
     """A comparer for nodes and one for edges. The `words` measure passes over the descriptions of edges."""
     if words:
-        return DescriptionComparer(nodes, _Words), DescriptionComparer(edges, _all_alike)
+        return DescriptionComparer(nodes, _Words), DescriptionComparer(edges, _AllAlike)
     column = partial(ValueColumn, context=context)
     return DescriptionComparer(nodes, column), DescriptionComparer(edges, column)
 
@@ -338,8 +351,14 @@ class _Words:
         return (self._names(_name(value)) + self._words(_words(value))) / np.float32(2)
 
 
-def _all_alike(descriptions: list[Description], _: str) -> Comparer:
-    return lambda value: np.ones(len(descriptions), np.float32)
+class _AllAlike:
+    """A comparer that scores 1 for any value."""
+
+    def __init__(self, descriptions: list[Description], _: str) -> None:
+        self._size = len(descriptions)
+
+    def __call__(self, value: Description) -> Floats:
+        return np.ones(self._size, np.float32)
 
 
 def _name(description: Description) -> str | float | None:

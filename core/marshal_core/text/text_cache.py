@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sqlite3
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Generic, TypeVar
@@ -15,6 +16,7 @@ from marshal_core.text.cache_folder import cache_folder
 # A few hundred MB. Beyond it, the oldest go.
 MOST_TEXTS = 200_000
 _AT_ONCE = 500
+_CHECKSUM = 4  # bytes before each value. SQLite does not notice damage within one.
 T = TypeVar("T")
 
 
@@ -36,19 +38,23 @@ class TextCache(Generic[T]):
             for start in range(0, len(keys), _AT_ONCE):
                 some = keys[start : start + _AT_ONCE]
                 query = f"SELECT * FROM {self._table} WHERE key IN ({','.join('?' * len(some))})"
-                found |= {
-                    wanted[key]: self._decoder.decode(row) for key, row in database.execute(query, some)
-                }
+                rows = database.execute(query, some)
+                found |= {wanted[key]: self._decoded(row) for key, row in rows}
         return found
 
     def put(self, values: Mapping[str, T]) -> None:
         table = self._table
         with self._tolerating(), closing(self._connect()) as database, database:
-            rows = [(self._key(text), msgspec.msgpack.encode(value)) for text, value in values.items()]
+            rows = [(self._key(text), _encoded(value)) for text, value in values.items()]
             database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", rows)
             database.execute(
                 f"DELETE FROM {table} WHERE rowid <= (SELECT max(rowid) FROM {table}) - ?", [self._most]
             )
+
+    def _decoded(self, row: bytes) -> T:
+        if zlib.crc32(data := memoryview(row)[_CHECKSUM:]).to_bytes(_CHECKSUM) != row[:_CHECKSUM]:
+            raise msgspec.DecodeError("The row is damaged.")
+        return self._decoder.decode(data)
 
     def _key(self, text: str) -> bytes:
         return hashlib.blake2b((self._salt + text).encode(errors="surrogatepass"), digest_size=16).digest()
@@ -73,3 +79,8 @@ class TextCache(Generic[T]):
         except (sqlite3.DatabaseError, msgspec.DecodeError):
             with suppress(OSError):
                 self.path.unlink()
+
+
+def _encoded(value: object) -> bytes:
+    data = msgspec.msgpack.encode(value)
+    return zlib.crc32(data).to_bytes(_CHECKSUM) + data

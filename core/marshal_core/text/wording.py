@@ -43,8 +43,9 @@ def display(ontology: Ontology, ref: Ref) -> str:
         return f"‹{ref.name[1:].replace('_', ' ')}›"
     if (note := ontology.notes.get(ref)) and note.label:
         return note.label
-    if ref.kind is Kind.PROCEDURE and (procedure := ontology.procedures.get(ref.name)) and procedure.title:
-        return procedure.title
+    is_procedure = ref.kind is Kind.PROCEDURE and ref.name in ontology.procedures
+    if is_procedure and (title := ontology.procedures.header(ref.name).title):
+        return title
     name = ref.name if ref.kind is Kind.INSTANCE else ref.name.replace("-", " ")
     return name.replace("_", " ").strip() or ref.name or BLANK
 

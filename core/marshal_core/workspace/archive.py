@@ -23,6 +23,7 @@ from marshal_core.model.revisions import Act, Archive, Record
 from marshal_core.workspace.stores import PictureStore, Store, Writes
 
 _PICTURES = "pictures"
+_MISSING = -1  # the time of a folder that is not there, and so need not be listed
 _UNNUMBERED = 999_999  # a damaged file that does not say where it belongs may be the latest
 
 
@@ -44,7 +45,7 @@ class FileArchive(Archive, Store):
 
     def records(self, folder: str) -> Mapping[str, Record]:
         """What others add counts at once, since it may be a withdrawal."""
-        time, known = self._read.get(folder, (None, {}))
+        time, known = self._read.get(folder, (_MISSING, {}))
         if time != (now := self._time(folder)):
             stems = (stem for stem in self._stems(folder) if f"{folder}/{stem}" not in self._written)
             known = {stem: known.get(stem) or self._record(self._path(f"{folder}/{stem}")) for stem in stems}
@@ -128,9 +129,12 @@ class FileArchive(Archive, Store):
         return {name.removesuffix(SUFFIX) for name in names if name.endswith(SUFFIX)}
 
     def _time(self, folder: str) -> int:
-        with suppress(OSError, ValueError):
+        try:
             return os.stat(f"{self.folder}/{folder}").st_mtime_ns  # noqa: PTH116 A Path costs more than the call.
-        return 0
+        except FileNotFoundError:
+            return _MISSING
+        except (OSError, ValueError):
+            return 0
 
     def _has(self, folder: str, text: str) -> bool:
         time, found = self._mentions.get((folder, text), (None, True))

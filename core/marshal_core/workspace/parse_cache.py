@@ -1,79 +1,96 @@
-"""What a large folder's files were read as before, by their content."""
+"""Reading a folder's files, with a cache of what a large folder's were read as before."""
+
+from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from typing import Any, Generic, TypeVar, cast
-
-import msgspec
-from msgspec import Raw
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 from marshal_core.formats.procedures.notation import Spelling
+from marshal_core.formats.procedures.text import text_of
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import Kind
+from marshal_core.model.packing import Packed, packed
 from marshal_core.text.cache_folder import build_stamp
 from marshal_core.text.text_cache import TextCache
+from marshal_core.workspace.file_types import FileType
+from marshal_core.workspace.processes import map_on_cores
 
 FEWEST = 200  # files. Fewer are read sooner than they are looked up.
+FEWEST_SHARED = 1500  # Fewer are read sooner than processes start.
 _MOST = 30_000
-_BATCH = 500
+_BATCH = 250
 
 T = TypeVar("T")
-# Reads one file by its name, spelling the ontology's terms so.
-Reader = Callable[[Spelling], Callable[[str], T]]
+# Each name that a reader asked about, with the spelling that it was told.
+_Told = list[tuple[Kind, str, str]]
 
 
 class ParseCache(Generic[T]):
-    """A reader of many files that reads each content only once on a machine.
+    """A reader of a folder's files, which reads each content of a large folder only once on a machine.
 
     A reading also depends on how the ontology spells the names in it. So files are read in batches, each of
     which notes the spellings that it was told, and holds only while those are the same.
     """
 
-    def __init__(self, name: str, kind: type[T], reader: Reader[T], spelling: Spelling) -> None:
-        self._name, self._kind, self._reader, self._spelling = name, kind, reader, spelling
+    def __init__(self, file_type: FileType[T], folder: Path, spelling: Spelling) -> None:
+        self._type, self._folder, self._spelling = file_type, folder, spelling
 
-    def read(self, contents: Mapping[str, bytes]) -> dict[str, T | FileError]:
-        """Each file's value, or else its fault."""
+        self.digests: dict[str, str] = {}  # of the files that it has read
+
+    def read(self, contents: Mapping[str, bytes], on_all_cores: bool) -> dict[str, T | Packed[T] | FileError]:
+        """The value of each file, which is given by its name, or else its fault."""
+        digests = self.digests = {file: hashlib.sha256(data).hexdigest() for file, data in contents.items()}
         if len(contents) < FEWEST:
-            return dict(_attempts(self._reader(self._spelling), list(contents)))
-        values = TextCache(self._name, build_stamp(), tuple[str, Raw], _MOST)
-        batches = TextCache("spellings", build_stamp(), list[tuple[Kind, str, str]], _MOST // 10)
-        digests = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
-        known, decode = values.get(digests.values()), msgspec.msgpack.Decoder(self._kind).decode
+            read = self._type.reader(self._spelling)
+            return {file: self._attempt(read, file, data) for file, data in contents.items()}
+        entry: Any = tuple[str, self._type.header, bytes]  # type: ignore[name-defined]
+        values = TextCache(self._type.table, build_stamp(), entry, _MOST)
+        batches = TextCache("spellings", build_stamp(), _Told, _MOST // 10)
+        known = values.get(digests.values())
         holding = {
             batch
-            for batch, told in batches.get({batch for batch, _ in known.values()}).items()
+            for batch, told in batches.get({batch for batch, *_ in known.values()}).items()
             if all(self._spelling(kind, asked) == answer for kind, asked, answer in told)
         }
-        found: dict[str, T | FileError] = {}
-        for name, digest in digests.items():
-            if digest in known and known[digest][0] in holding:
-                with suppress(msgspec.DecodeError):
-                    found[name] = decode(known[digest][1])
-        unread = [name for name in contents if name not in found]
-        for start in range(0, len(unread), _BATCH):
-            fresh, told = self._read_batch(unread[start : start + _BATCH])
+        kept = {
+            digest: Packed(self._type.kind, header, data)
+            for digest, (batch, header, data) in known.items()
+            if batch in holding
+        }
+        found: dict[str, Any] = {file: kept.get(digest) for file, digest in digests.items()}
+        unread = [(file, contents[file]) for file, row in found.items() if row is None]
+        parts = [dict(unread[start : start + _BATCH]) for start in range(0, len(unread), _BATCH)]
+        if on_all_cores and len(unread) >= FEWEST_SHARED:
+            make = partial(ParseCache, self._type, self._folder, self._spelling)
+            readings = map_on_cores(ParseCache._read_batch, make, parts)
+        else:
+            readings = map(self._read_batch, parts)
+        for fresh, told in readings:
             batches.put({(batch := hashlib.sha256(ascii(told).encode()).hexdigest()): told})
-            whole = (name for name, value in fresh.items() if not isinstance(value, FileError))
-            values.put({digests[name]: (batch, cast(Any, fresh[name])) for name in whole})
+            rows = ((digests[file], row) for file, row in fresh.items() if isinstance(row, Packed))
+            values.put({digest: (batch, row.header, row.data) for digest, row in rows})
             found |= fresh
-        return {name: found[name] for name in contents}
+        return found
 
-    def _read_batch(self, names: list[str]) -> tuple[dict[str, T | FileError], list[tuple[Kind, str, str]]]:
+    def _read_batch(self, contents: Mapping[str, bytes]) -> tuple[dict[str, Any], _Told]:
         told: dict[tuple[Kind, str], str] = {}
 
         def spelling(kind: Kind, name: str) -> str:
-            told[kind, name] = answer = self._spelling(kind, name)
+            if (answer := told.get((kind, name))) is None:
+                told[kind, name] = answer = self._spelling(kind, name)
             return answer
 
-        fresh = dict(_attempts(self._reader(spelling), names))
+        read, fresh = self._type.reader(spelling), dict[str, Any]()
+        for file, data in contents.items():
+            value = self._attempt(read, file, data)
+            fresh[file] = value if isinstance(value, FileError) else packed(value, self._type.header)
         return fresh, [(*asked, answer) for asked, answer in told.items()]
 
-
-def _attempts(read: Callable[[str], T], names: list[str]) -> Iterator[tuple[str, T | FileError]]:
-    for name in names:
+    def _attempt(self, read: Callable[[str, Path], T], file: str, data: bytes) -> T | FileError:
         try:
-            yield name, read(name)
+            return read(text_of(path := self._folder / file, data), path)
         except FileError as error:
-            yield name, error
+            return error

@@ -40,7 +40,7 @@ def publish_values(workspace: Workspace, series: Sequence[Series], target: Path)
 
 def procedure_named(workspace: Workspace, given: str) -> str:
     """The name of the procedure meant by a name in any case, a title, or one of the workspace's files."""
-    titles = {name: procedure.title for name, procedure in workspace.ontology.procedures.items()}
+    titles = {name: header.title for name, header in workspace.ontology.procedures.headers().items()}
     if given not in titles and given.lower().endswith(SUFFIX):
         path = Path(given)
         if path.exists() and not path.resolve().parent == workspace.library.folder.resolve():

@@ -8,24 +8,22 @@ import shutil
 import tempfile
 import weakref
 from codecs import BOM_UTF8
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from marshal_core.formats import comments, revisions, runs
-from marshal_core.formats.files import encode, read_bytes, read_if_there, reported
+from marshal_core.formats.files import encode, read_bytes, read_each, read_if_there, reported
 from marshal_core.formats.procedures import pictures
-from marshal_core.formats.procedures.notation import Spelling
-from marshal_core.formats.procedures.reader import ProcedureReader, check_length
-from marshal_core.formats.procedures.text import FOLDER, SUFFIX, declared_spelling, dumps, text_of
-from marshal_core.model.comments import Comment
-from marshal_core.model.edits import Table
+from marshal_core.formats.procedures.reader import check_length
+from marshal_core.formats.procedures.text import FOLDER, DeclaredSpelling
 from marshal_core.model.errors import FileError
 from marshal_core.model.names import file_name_fault
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Procedure, outline
-from marshal_core.model.runs import Relink, Run
+from marshal_core.model.packing import Packed, PackedRows
+from marshal_core.model.procedures import outline
+from marshal_core.workspace.file_types import FileType
 from marshal_core.workspace.parse_cache import ParseCache
 
 LISTED_FAULTS = 10
@@ -66,75 +64,44 @@ class Store(Protocol):
         """Note that the copy is on disk and is the one in use, and return warnings."""
 
 
-class FileType(NamedTuple, Generic[T]):
-    """A kind of file that holds one row of a table. `reader` makes a function that reads the text of one."""
-
-    table: Table[str, T]
-    kind: type[T]
-    folder: str
-    suffix: str
-    reader: Callable[[Spelling], Callable[[str, Path], T]]
-    dumps: Callable[[T], str]
-
-
-PROCEDURES = FileType(
-    Table.PROCEDURES, Procedure, FOLDER, SUFFIX, lambda spelling: ProcedureReader(spelling).read, dumps
-)
-RUNS = FileType(
-    Table.RUNS, Run, runs.FOLDER, runs.SUFFIX, lambda spelling: runs.RunReader(spelling).read, runs.dumps
-)
-RELINKS = FileType(
-    Table.RELINKS, Relink, runs.FOLDER, runs.RELINK_SUFFIX, lambda _: runs.load_relink, runs.dump_relink
-)
-COMMENTS = FileType(
-    Table.COMMENTS, Comment, comments.FOLDER, comments.SUFFIX, lambda _: comments.loads, comments.dumps
-)
-
-
 class FolderStore(Store, Generic[T]):
     """The store of a folder of procedures, runs or comments. `faults` are the files that could not be read.
 
     Only the file of an item that was edited is ever written, whatever happens to the others.
     """
 
-    def __init__(self, root: Path, file_type: FileType[T]) -> None:
+    def __init__(self, root: Path, file_type: FileType[T], on_all_cores: bool = False) -> None:
         self.folder, self._type, self._noun = root / file_type.folder, file_type, file_type.suffix[1:]
         self.faults: dict[str, FileError] = {}
-        self._saved: dict[str, T] = {}
-        self._opened: dict[str, tuple[T, bytes]] = {}
-        self._paths: dict[str, Path] = {}
-        self._on_disk: dict[Path, bytes] = {}
+        self.digests: dict[str, str] = {}  # of each item's file, as it was opened
+        self._on_all_cores = on_all_cores
+        self._saved = self._opened = self._rows({})
+        self._contents: dict[str, bytes] = {}  # of the items as they were opened
+        self._files: dict[str, str] = {}  # each item's file name. Making ten thousand Paths takes too long.
+        self._on_disk: dict[str, bytes] = {}  # by file name, as are the next
         self._stats: dict[str, tuple[int, int]] = {}
 
     def path(self, name: str) -> Path:
-        if name not in self._paths and (fault := file_name_fault(name)):
+        if name not in self._files and (fault := file_name_fault(name)):
             raise FileError(self.folder, fault)
-        return self._paths.get(name) or self.folder / f"{name}{self._type.suffix}"
+        return self.folder / self._files.get(name, f"{name}{self._type.suffix}")
 
     def load(self, ontology: Ontology) -> list[str]:
         self._stats = _listing(self.folder, self._type.suffix)
-        self._paths = {file[: -len(self._type.suffix)]: self.folder / file for file in sorted(self._stats)}
-        contents: dict[str, bytes] = {}
-
-        def reader(spelling: Spelling) -> Callable[[str], T]:
-            read = self._type.reader(spelling)
-            return lambda name: read(text_of(self._paths[name], contents[name]), self._paths[name])
-
+        self._files = {file[: -len(self._type.suffix)]: file for file in sorted(self._stats)}
         with collector_paused():
-            for name, path in self._paths.items():
-                try:
-                    contents[name] = self._on_disk[path] = read_bytes(path)
-                except FileError as error:
-                    self.faults[name] = error
-            spelling = declared_spelling(ontology, ontology.procedures or self._paths)
-            for name, item in (
-                ParseCache(self._type.table, self._type.kind, reader, spelling).read(contents).items()
-            ):
-                if isinstance(item, FileError):
-                    self.faults[name] = item
-                else:
-                    self._opened[name] = item, contents[name]
-        self._saved = {name: item for name, (item, _) in self._opened.items()}
+            self._on_disk, unread = read_each(self.folder, self._files.values())
+            spelling = DeclaredSpelling(ontology, set(ontology.procedures or self._files))
+            reader = ParseCache(self._type, self.folder, spelling)
+            found = reader.read(self._on_disk, self._on_all_cores)
+        rows = {}
+        for name, file in self._files.items():
+            if isinstance(row := unread.get(file) or found[file], FileError):
+                self.faults[name] = row
+            else:
+                rows[name], self._contents[name] = row, self._on_disk[file]
+                self.digests[name] = reader.digests[file]
+        self._saved = self._opened = self._rows(rows)
         ontology.table(self._type.table).update(self._saved)
         said = [
             f"{fault} The file is left as it is, and renames will not reach it."
@@ -143,10 +110,6 @@ class FolderStore(Store, Generic[T]):
         if len(said) > LISTED_FAULTS:
             said[LISTED_FAULTS:] = [f"{len(said) - LISTED_FAULTS} more {self._noun} files cannot be read."]
         return said
-
-    def opened_content(self, name: str) -> bytes:
-        """Return an item's file as it was read, or nothing."""
-        return self._opened[name][1] if name in self._opened else b""
 
     def changed_outside(self) -> list[Path]:
         stats = _listing(self.folder, self._type.suffix)
@@ -157,9 +120,9 @@ class FolderStore(Store, Generic[T]):
 
     def differs(self, path: Path) -> bool:
         try:
-            return read_if_there(path) != self._on_disk.get(path)
+            return read_if_there(path) != self._on_disk.get(path.name)
         except FileError:
-            return path in self._on_disk
+            return path.name in self._on_disk
 
     def pending(self, ontology: Ontology, overwrite: bool) -> Writes:
         items = ontology.table(self._type.table)
@@ -167,10 +130,9 @@ class FolderStore(Store, Generic[T]):
         files: dict[Path, bytes | None] = {self.path(name): None for name in sorted(gone)}
         recased = {name.lower(): name for name in gone}
         unread = {name.lower(): name for name in self.faults}
-        moved = {self._opened[name][0]: self._opened[name][1] for name in gone if name in self._opened}
-        for name, item in items.items():
-            if (saved := self._saved.get(name)) is item or saved == item:
-                continue
+        moved = {self._opened[name]: self._contents[name] for name in gone if name in self._opened}
+        for name, item in self._rows(items).unlike(self._saved):
+            saved = self._saved.get(name)
             if saved is None and name.lower() in unread:
                 advice = f"Rename the {self._noun} “{name}”."
                 cause = f"This file could not be read, so it is not replaced. {advice}"
@@ -183,13 +145,13 @@ class FolderStore(Store, Generic[T]):
     def mark_saved(self, ontology: Ontology, written: Writes) -> list[str]:
         items = ontology.table(self._type.table)
         recased = {name.lower(): name for name in items.keys() - self._saved.keys()}
-        self._saved = dict(items)
+        self._saved = self._rows(items)
         for path, data in written.items():
-            self._on_disk.pop(path, None)
+            self._on_disk.pop(path.name, None)
             if data is not None:
                 if (name := recased.get(path.stem.lower(), path.stem)) != path.stem:
                     path = _renamed(path, self.path(name))
-                self._paths[name], self._on_disk[path] = path, data
+                self._files[name], self._on_disk[path.name] = path.name, data
             self._stats[path.name] = (-1, -1)
         return []
 
@@ -202,14 +164,18 @@ class FolderStore(Store, Generic[T]):
 
     def mark_moved(self, ontology: Ontology, root: Path, written: Mapping[Path, bytes]) -> list[str]:
         self.folder = root / self._type.folder
-        self._saved, self._on_disk = dict(ontology.table(self._type.table)), dict(written)
-        self._paths = {path.stem: path for path in written}
+        self._saved = self._rows(ontology.table(self._type.table))
+        self._files = {path.stem: path.name for path in written}
+        self._on_disk = {path.name: data for path, data in written.items()}
         self._stats = _listing(self.folder, self._type.suffix)
         return []
 
+    def _rows(self, rows: Mapping[str, T | Packed[T]]) -> PackedRows[T, object]:
+        return PackedRows(self._type.header, rows)
+
     def _content(self, name: str, item: T) -> bytes:
-        opened, data = self._opened.get(name, (None, b""))
-        if opened == item:
+        data = self._contents.get(name, b"")
+        if self._opened.get(name) == item:
             return data
         text = self._type.dumps(item).replace("\n", "\r\n" if b"\r\n" in data[:200] else "\n")
         check_length(self.path(name), text)  # What could not be opened again is not saved.

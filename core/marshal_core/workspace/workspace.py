@@ -21,18 +21,10 @@ from marshal_core.model.records import ENGLISH
 from marshal_core.model.substitution import Substitution
 from marshal_core.workspace import discovery
 from marshal_core.workspace.archive import FileArchive
+from marshal_core.workspace.file_types import COMMENTS, PROCEDURES, RELINKS, RUNS
 from marshal_core.workspace.history import History
 from marshal_core.workspace.source_stores import OtherProblems, SourceStore, contents
-from marshal_core.workspace.stores import (
-    COMMENTS,
-    PROCEDURES,
-    RELINKS,
-    RUNS,
-    SUBFOLDERS,
-    FolderStore,
-    PictureStore,
-    Store,
-)
+from marshal_core.workspace.stores import SUBFOLDERS, FolderStore, PictureStore, Store
 
 if TYPE_CHECKING:
     from marshal_core.formats.rdf.ownership import Protection
@@ -71,13 +63,15 @@ class Workspace:
         imported: Collection[Path] = (),
         language: str = ENGLISH,
         problems: Sequence[Path] = (),
+        on_all_cores: bool = False,
     ) -> None:
         """Read sources and side files that are given as bytes. Only `open` reads procedures and runs."""
         self._source_store = SourceStore(sources, sides, imported, language)
         self._other_problems = OtherProblems(self._source_store, [p for p in problems if p not in sources])
         self.language, self.problems = language, list(problems)  # all of the domain's, open or not
         self.folder = _root(self.sources)
-        self.library, self.run_files = FolderStore(self.folder, PROCEDURES), FolderStore(self.folder, RUNS)
+        self.library = FolderStore(self.folder, PROCEDURES, on_all_cores)
+        self.run_files = FolderStore(self.folder, RUNS, on_all_cores)
         self.pictures = PictureStore(self.folder)
         self._archive, self._comments = (
             FileArchive(self.folder, self.pictures),
@@ -98,19 +92,20 @@ class Workspace:
         self.warnings = self._source_store.load(self.ontology)
 
     @classmethod
-    def open(cls, paths: Sequence[Path], language: str = "") -> Workspace:
+    def open(cls, paths: Sequence[Path], language: str = "", on_all_cores: bool = False) -> Workspace:
         """Open ontology files in any order, or a folder. A problem's domain is found beside it or above.
 
         A folder with several problems opens as the first, and `problems` lists them all.
 
         RDF's labels are read in `language`, or else in the one that MARSHAL_LANGUAGE names, or in English.
+        With `on_all_cores`, a large library is read by other processes, which import the main module again.
         """
         language = language or os.environ.get("MARSHAL_LANGUAGE") or ENGLISH
         recovered = _recover({path if path.is_dir() else path.parent for path in map(Path, paths)})
         found, warnings = discovery.find_sources(paths)
         recovered = recovered or _recover({path.parent for path in found})
         problems = [] if discovery.is_rdf(found[0]) else discovery.problems_of(found)
-        workspace = cls(*contents(found), language=language, problems=problems)
+        workspace = cls(*contents(found), language=language, problems=problems, on_all_cores=on_all_cores)
         if discovery.is_rdf(found[0]):
             from marshal_core.formats.rdf.imports import imported_files
             from marshal_core.formats.rdf.sources import RdfSources
@@ -118,7 +113,7 @@ class Workspace:
             imported, remarks = imported_files(cast(RdfSources, workspace.sources))
             warnings += remarks
             if imported:
-                workspace = cls(*contents([*found, *imported]), imported, language)
+                workspace = cls(*contents([*found, *imported]), imported, language, on_all_cores=on_all_cores)
         for store in workspace._stores[1:]:
             workspace.warnings += store.load(workspace.ontology)
         workspace.warnings[:0] = [*recovered, *warnings]

@@ -16,10 +16,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Outcome:
-    loose, rest = loose_cases(args.paths)
+    found, rest = loose_cases(args.paths)
     counts = inputs.open_workspace(rest, any_problem=True).counts() if rest else dict.fromkeys(_ALWAYS, 0)
     if problems := inputs.several_problems(rest):
         terminal.note(f"The instances, facts and goals are those of the first problem, {problems[0].name}.")
         counts["problems"] = len(problems)
-    counts["procedures"] += len(loose.cases)
+    counts["procedures"] += len(found.loose)
     return Outcome(counts, [f"{count:>9,}  {name.replace('_', ' ')}" for name, count in counts.items()])

@@ -5,20 +5,19 @@ from __future__ import annotations
 import math
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 
 from marshal_app.cli import inputs, terminal
-from marshal_app.cli.library import LoadedLibrary, add_library, open_library
+from marshal_app.cli.library import LoadedLibrary, add_library, open_library, warn_too_large
 from marshal_app.cli.models import trained
 from marshal_app.cli.reading import HOW_TO_GET
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.assistant.models import ProcedureModels
 from marshal_core.model.errors import MarshalError
-from marshal_core.model.nest import Graph, Match, Retrieval
+from marshal_core.model.nest import Graph, Match, Measures, Retrieval
 from marshal_core.model.procedures import called
 from marshal_core.neural.cards import DEFAULTS
-from marshal_core.retrieval.arrays import fits
 from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
 from marshal_core.retrieval.macfac import FeatureStage, FirstStage, mac_fac, shortlist
 from marshal_core.retrieval.tasks import TaskSearch
@@ -65,10 +64,16 @@ def run(args: Namespace) -> Outcome:
         terminal.warn([f"The encoder is not installed, so only words are compared. {HOW_TO_GET}"])
     if args.task:
         return _for_tasks(loaded, tagger, args)
-    queries = [_case(loaded, name) for name in args.to]
-    library = Library(filter(fits, loaded.cases), loaded.taxonomy, measures, tagger)
+    names = [_named(loaded.titles, given) for given in args.to]
+    library = loaded.indexed(measures, tagger)
+    warn_too_large(loaded.titles.keys() - library.indexed())
+    queries = [library.cases.get(name) or next(c for c in loaded.cases if c.id == name) for name in names]
     retrieve = _retriever(library, loaded, args)
-    retrieve(queries[0])  # Loads the compiled kernels, which is no part of a query's time.
+    # Loading the compiled kernels and the network is no part of a query's time.
+    if args.method == "exact":
+        Library(queries[:1], measures=Measures(words=True)).compare(queries[0], names[:1], effort=1)
+    else:
+        retrieve(queries[0])
     results = []
     for query in queries:
         start = time.perf_counter()
@@ -83,12 +88,12 @@ def run(args: Namespace) -> Outcome:
         }
         for query, found, seconds in results
     ]
-    lines = (line for query, found, _ in results for line in _lines(library, query, found, estimated))
+    lines = (line for query, found, _ in results for line in _lines(loaded.titles, query, found, estimated))
     return Outcome({"results": rows}, lines)
 
 
 def _for_tasks(loaded: LoadedLibrary, tagger: Tagger | None, args: Namespace) -> Outcome:
-    index, titles = TaskSearch(loaded.cases, tagger), {case.id: case.title for case in loaded.cases}
+    index, titles = TaskSearch(loaded.cases, tagger), loaded.titles
     rows, lines = [], list[str]()
     for task in args.task:
         found = index.search(task, args.k)
@@ -129,19 +134,18 @@ def _estimates(stage: FirstStage, query: Graph, k: int) -> Retrieval:
     return Retrieval(tuple(found), proven=False)
 
 
-def _case(loaded: LoadedLibrary, given: str) -> Graph:
-    cases = {case.id: case for case in loaded.cases}
-    if (found := called(given, {name: case.title for name, case in cases.items()})) is None:
-        near = "".join(f" Did you mean “{name}”?" for name in get_close_matches(given, cases, 1))
+def _named(titles: Mapping[str, str], given: str) -> str:
+    if (found := called(given, titles)) is None:
+        near = "".join(f" Did you mean “{name}”?" for name in get_close_matches(given, titles, 1))
         raise MarshalError(f"There is no procedure called “{given}”.{near}")
-    return cases[found]
+    return found
 
 
-def _lines(library: Library, query: Graph, found: Retrieval, estimated: bool) -> Iterator[str]:
+def _lines(titles: Mapping[str, str], query: Graph, found: Retrieval, estimated: bool) -> Iterator[str]:
     doubt, mark = (" (estimates)", "~") if estimated else (" (not proven to be the nearest)", "+")
     yield Heading(f"Like {query.id}" + ("" if found.proven else doubt))
     for match in found.matches:
-        title = library.cases[match.case].title
+        title = titles[match.case]
         yield f"  {match.similarity:4.0%}{' ' if match.proven else mark} {match.case}  {title}".rstrip()
 
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from marshal_app.cli.library import add_library, open_library
+from marshal_app.cli.library import add_library, open_library, warn_too_large
 from marshal_app.cli.models import train
 from marshal_app.cli.terminal import Heading, Outcome
 from marshal_core.assistant.models import Models, OntologyModels, ProcedureModels
 from marshal_core.model.errors import MarshalError
 from marshal_core.neural.cards import DEFAULTS, ONTOLOGY_MODEL, PROCEDURE_MODELS, ModelReport, TooLittleData
+from marshal_core.retrieval.arrays import fits
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,7 +33,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Outcome:
     """The reports of the models that there was enough data to train."""
-    (cases, taxonomy, files, workspace), measures = open_library(args)
+    loaded, measures = open_library(args)
+    cases, taxonomy, files, workspace = loaded.cases, loaded.taxonomy, loaded.files, loaded.workspace
+    warn_too_large(case.id for case in cases if not fits(case))
     names = dict.fromkeys(args.model or DEFAULTS.values())
     for_procedures = [name for name in names if name != ONTOLOGY_MODEL]
     procedures = ProcedureModels(files, cases, taxonomy, measures, for_procedures, args.pretrain)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import json
+import zlib
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from marshal_app.cli import inputs
 from marshal_app.cli.library_checks import check_all
 from marshal_app.cli.reviews import standing_row
-from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
+from marshal_app.cli.terminal import Block, ExitStatus, Heading, Outcome, inert_lines
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.formats.pddl.printing import print_term
@@ -36,18 +37,20 @@ _NAMED_IN_LABEL = 3
 
 
 class _Report(NamedTuple):
-    """What checking says of a procedure, either as lines under its verdict or as JSON."""
+    """What checking says of a procedure. `body` is compressed: the lines under its verdict, or its JSON."""
 
     valid: bool | None
     is_wholly_checked: bool
     verdict: str
-    lines: list[str]
-    row: dict[str, Any]
+    body: bytes
+
+    @property
+    def text(self) -> str:
+        return zlib.decompress(self.body).decode(errors="surrogatepass")
 
 
 class _Result(NamedTuple):
     name: str
-    procedure: Procedure
     report: _Report
     approval: Standing | None
     repairs: Sequence[Repair] | None = None
@@ -77,22 +80,22 @@ def run(args: Namespace) -> Outcome:
     ontology, check = world.ontology, _as_row if args.json else _as_lines
     if args.procedure is not None:
         procedure, approval = _given(args.procedure, workspace)
-        results = [_Result(args.procedure, procedure, check(world, procedure), approval)]
+        procedures: Mapping[str, Procedure] = {args.procedure: procedure}
+        results = [_Result(args.procedure, check(world, procedure), approval)]
     elif not ontology.procedures and not unreadable:
         raise MarshalError("This workspace has no procedures. Name a plan with --procedure.")
     else:
-        reports = check_all(workspace, world, check, _Report).items()
-        results = [
-            _Result(name, ontology.procedures[name], each, standing(ontology, name)) for name, each in reports
-        ]
+        procedures, reports = ontology.procedures, check_all(workspace, world, check, _Report)
+        results = [_Result(name, report, standing(ontology, name)) for name, report in reports.items()]
     if args.repair:
-        results = list(_with_repairs(world, results))
+        results = list(_with_repairs(world, procedures, results))
     verdicts = {result.report.valid for result in results}
     valid = False if False in verdicts or unreadable else None if None in verdicts else True
-    rows = [_row(result) | {"fails": _unmet(result, args.require)} for result in results]
-    data = (
-        {"valid": valid, "procedures": rows, "unreadable": unreadable} if args.procedure is None else rows[0]
-    )
+    data: dict[str, object] = {}
+    if args.json:
+        rows = [_row(result) | {"fails": _unmet(result, args.require)} for result in results]
+        whole: dict[str, object] = {"valid": valid, "procedures": rows, "unreadable": unreadable}
+        data = whole if args.procedure is None else rows[0]
     lines = (line for result in results for line in _lines(world.ontology, result))
     ending = [Heading(f"{name}: cannot be read") for name in unreadable]
     for what, heading in (("approved", "Not approved"), ("checked", "Not wholly checked")):
@@ -124,7 +127,9 @@ def _unmet(result: _Result, required: Sequence[str]) -> list[str]:
     return [what for what, fails in failures.items() if fails]
 
 
-def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]:
+def _with_repairs(
+    world: World, procedures: Mapping[str, Procedure], results: Sequence[_Result]
+) -> Iterator[_Result]:
     """In a process of its own, which takes its planners and files with it however this one ends."""
     from marshal_core.assistant.messages import AskRepairs
     from marshal_core.assistant.services import REPAIRER
@@ -137,17 +142,20 @@ def _with_repairs(world: World, results: Sequence[_Result]) -> Iterator[_Result]
             found, ends = list[Repair](), list[TaskEnd]()
             if result.report.valid is False:
                 repairer.start(
-                    AskRepairs(world.ontology, result.procedure, world.timed), found.append, ends.append
+                    AskRepairs(world.ontology, procedures[result.name], world.timed),
+                    found.append,
+                    ends.append,
                 )
             while repairer.is_running():
                 calls.get()()
             yield result._replace(repairs=found, why_none="".join(end.trouble or end.result for end in ends))
 
 
-def _report(assessment: Assessment, lines: list[str], row: dict[str, Any]) -> _Report:
+def _report(assessment: Assessment, text: str) -> _Report:
     is_whole = not (assessment.assumed or assessment.unchecked or assessment.valid is None)
     word = {True: "valid. ", False: "invalid. ", None: ""}[assessment.valid]
-    return _Report(assessment.valid, is_whole, word + headline(assessment), lines, row)
+    body = zlib.compress(text.encode(errors="surrogatepass"), 1)
+    return _Report(assessment.valid, is_whole, word + headline(assessment), body)
 
 
 def _as_row(world: World, procedure: Procedure) -> _Report:
@@ -182,7 +190,7 @@ def _as_row(world: World, procedure: Procedure) -> _Report:
             for kind, place, thing, message in mismatches(world, procedure)
         ],
     }
-    return _report(assessment, [], json.loads(json.dumps(row)))  # as plain values, which a cache can hold
+    return _report(assessment, json.dumps(row))
 
 
 def _as_lines(world: World, procedure: Procedure) -> _Report:
@@ -196,13 +204,13 @@ def _as_lines(world: World, procedure: Procedure) -> _Report:
         for place, why in _in_order(reasons):
             alike.setdefault(why, []).append("as a whole" if place is None else numbered[place])
         lines += [f"  {word} ({', '.join(places)}): {why}" for why, places in alike.items()]
-    return _report(assessment, lines, {})
+    return _report(assessment, inert_lines(lines))
 
 
 def _row(result: _Result) -> dict[str, object]:
     row = {
         "name": result.name,
-        **result.report.row,
+        **json.loads(result.report.text),
         "approval": result.approval and standing_row(result.approval),
     }
     if result.repairs is not None:
@@ -222,7 +230,7 @@ def _lines(ontology: Ontology, result: _Result) -> Iterator[str]:
         approval.state is not State.DRAFT or approval.in_force or approval.reasons
     ):
         yield from (f"  {line}" for line in (f"{approval.summary}.", *approval.reasons))
-    yield from result.report.lines
+    yield Block(result.report.text)
     for repair in result.repairs or ():
         yield f"  → {repair.label}"
         if len(repair.changed) > _NAMED_IN_LABEL and repair.kind is not RepairKind.SWAP:

@@ -29,15 +29,11 @@ from marshal_core.workspace.terms import Namer
 from marshal_core.workspace.workspace import Workspace
 
 _AT_ONCE = 2500  # changes, which take about a tenth of a second
-_LARGE_LIBRARY = 500
 
 
 def indexes(workspace: Workspace) -> tuple[NameIndex, CheckCache]:
     """What a session needs of a workspace and is slow to make, so that another thread can make it."""
-    checks = CheckCache(world_of(workspace))
-    if len(workspace.ontology.procedures) >= _LARGE_LIBRARY:
-        checks.linker.index_library()
-    return NameIndex(workspace.ontology), checks
+    return NameIndex(workspace.ontology), CheckCache(world_of(workspace))
 
 
 class Session(QObject):

@@ -157,9 +157,12 @@ class WorkspaceFiles(QObject):
 
     def _open(self, paths: Sequence[Path]) -> None:
         try:
-            self._load(paths, lambda: Workspace.open(paths, self.settings.language))
+            self._load(paths, partial(self._read, paths))
         except MarshalError as error:
             tell(self.window, "That cannot be opened", str(error))
+
+    def _read(self, paths: Sequence[Path]) -> Workspace:
+        return Workspace.open(paths, self.settings.language, on_all_cores=True)
 
     def _edit_sources(self) -> None:
         if self.session:
@@ -184,9 +187,7 @@ class WorkspaceFiles(QObject):
     def _reopen(self, session: Session, keeping: bool) -> bool:
         work = unsaved(session.workspace) if keeping else None
         try:
-            return self._load(
-                [], lambda: Workspace.open(self._sources(session.workspace), self.settings.language), work
-            )
+            return self._load([], lambda: self._read(self._sources(session.workspace)), work)
         except MarshalError as error:
             tell(self.window, "The files cannot be read", str(error))
             return False

@@ -24,7 +24,7 @@ from marshal_app.ui.shell.welcome import WelcomePage
 from marshal_app.ui.shell.workbench import Workbench, remember_layout
 from marshal_app.ui.widgets.commands import BEFORE_COMMAND, Command
 from marshal_app.ui.widgets.controls import column, frame
-from marshal_app.ui.widgets.theme import apply_theme
+from marshal_app.ui.widgets.theme import apply_theme, styled_afterwards
 from marshal_core.workspace.journal import interrupted
 from marshal_core.workspace.stamps import NAME_VARIABLE
 
@@ -87,15 +87,18 @@ class Window(QMainWindow):
         self.tour.hide()
         self.status.follow(session)
         self._offer_problems()
-        if session:  # before the screens listen, so that their warnings of an edit stay
+        self.bench = None
+        if session:
+            # Before the screens listen, so that their warnings of an edit stay.
             session.edited.connect(self.banner.hide)
-        self.bench = Workbench(session, self._find) if session else None
-        if self.bench and session:
+            with styled_afterwards():
+                self.bench = Workbench(session, self._find)
+                self._pages.addWidget(self.bench)
             session.setParent(self.bench)
             session.warned.connect(self.banner.warn)
             session.revealing.connect(self._postpone_tour)
             self.bench.changed.connect(self._refresh)
-            self._pages.setCurrentIndex(self._pages.addWidget(self.bench))
+            self._pages.setCurrentWidget(self.bench)
             remember_layout(self.bench, self.settings)
             if earlier and earlier.session.workspace.folder == session.workspace.folder:
                 self.bench.take_over(earlier)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -86,6 +88,18 @@ def apply_theme(choice: str = "system") -> None:
     sizes = {"SMALL": size * 0.9, "LARGE": size * 1.15, "TITLE": size * 1.4, "HERO": size * 2.4}
     sheet = Template(Path(__file__).with_name("style.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(values | sizes, ICONS=ICONS.as_posix()))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """A block in which to build many widgets. Under a style sheet, Qt restyles each at every new ancestor."""
+    app = cast(QApplication, QApplication.instance())
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
+        app.setStyleSheet(sheet)
 
 
 def _choose_font(app: QApplication) -> None:

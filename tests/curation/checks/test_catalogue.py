@@ -84,7 +84,7 @@ def add_axioms(ontology, rng):
 def test_messy_ontologies(seed):
     ontology = messy(seed)
     backwards = Ontology(
-        **{str(table): dict(reversed(ontology.table(table).items())) for table in TABLES.values()}
+        **{str(table): dict(reversed([*ontology.table(table).items()])) for table in TABLES.values()}
     )
     every = [check.find for check in CHECKS]
     assert findings(ontology, 0, every) == [finding for check in every for finding in check(backwards)]

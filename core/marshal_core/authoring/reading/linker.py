@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from marshal_core.text.meaning import Meanings
 
 _MOST_PARSED = 1024
+_FAR_BEHIND = 500  # procedures, which take a tenth of a second
 _MOST_PENDING = 8  # steps that a choice between readings may wait for
 
 
@@ -80,15 +81,17 @@ class Linker:
             self._own_world.follow(edits)
         self._contexts.follow(self.ontology, edits)
 
-    def index_library(self) -> None:
-        """Index the procedures' titles and confirmed steps now, and not when a step first needs them."""
-        self.lexicon.titles.called(())
-        self._precedents.confirmed_steps()
+    @property
+    def is_far_behind(self) -> bool:
+        """Whether so much of the library waits for `prepare` that linking a step now would take long."""
+        return self._precedents.waiting > _FAR_BEHIND
 
     def prepare(self) -> bool:
         """A little indexing, for idle time. False once there is none left."""
         glosses = None if (indexing := self.lexicon.prepare()) else self._current_glosses()
-        return indexing or self._current_plain().prepare() or (glosses is not None and glosses.prepare())
+        if indexing or self._precedents.prepare() or self._current_plain().prepare():
+            return True
+        return (glosses is not None and glosses.prepare()) or self.ontology.prepare()
 
     def link(self, text: str, procedure: Procedure, place: Place, world: World | None = None) -> Reading:
         """What the words say of the step at the place, which may be one past the last.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from marshal_core.model.edits import Edit, Table
+from marshal_core.model.ontology import PROCEDURES_AT_ONCE
 from marshal_core.model.procedures import Basis, Choice, Link, Procedure, StepKind
 from marshal_core.text import english
 from marshal_core.text.clauses import Clause, Mood
@@ -49,24 +51,39 @@ class Precedents:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._steps: Counter[_Confirmed] | None = None
+        self._steps: Counter[_Confirmed] = Counter()
+        self._counted: dict[str, Procedure | None] = {}  # the procedures as `_steps` has them
+        self._uncounted = dict.fromkeys(lexicon.ontology.procedures)
         self._by_word: dict[str, dict[Phrase, set[Precedent]]] = {}
         self._holders: dict[str, list[_Confirmed]] = {}  # by a word as it is typed
         self._typed: dict[str, set[str]] = {}  # those words, by their stems
         self._version = lexicon.version
 
     def follow(self, edits: Sequence[Edit]) -> None:
-        for _, _, before, after in Table.PROCEDURES.edits_in(edits):
-            if self._steps is not None:
-                old, new = Counter(_confirmed(before)), Counter(_confirmed(after))
-                for step in (old - new) + (new - old):
-                    if step not in self._steps:
-                        self._index([step])
-                    self._steps[step] += new[step] - old[step]
-                    for word in name_stems(step.text):
-                        self._by_word.pop(word, None)
+        self._uncounted |= dict.fromkeys(edit.key for edit in Table.PROCEDURES.edits_in(edits))
+
+    @property
+    def waiting(self) -> int:
+        """How many procedures it has yet to take in."""
+        return len(self._uncounted)
+
+    def prepare(self, most: int | None = PROCEDURES_AT_ONCE) -> bool:
+        """Take in a few more procedures, for idle time. False once there are none left."""
+        for name in list(islice(self._uncounted, most)):
+            changes = Counter(_confirmed(procedure := self._lexicon.ontology.procedures.get(name)))
+            changes.subtract(_confirmed(self._counted.get(name)))
+            self._counted[name] = procedure
+            for step in filter(changes.get, changes):
+                if step not in self._steps:
+                    self._index(step)
+                self._steps[step] += changes[step]
+                for word in name_stems(step.text) if self._by_word else ():
+                    self._by_word.pop(word, None)
+            del self._uncounted[name]
+        return bool(self._uncounted)
 
     def of(self, said: Parse, clause: Clause) -> set[Precedent]:
+        self.prepare(None)
         wanted = phrase(said, clause)
         word = next((word for word in wanted if word.isalpha()), "")
         if self._version != self._lexicon.version:
@@ -77,30 +94,22 @@ class Precedents:
 
     def has_actor(self, name: str) -> bool:
         """Whether a confirmed step is that person's."""
-        return any(step.actor == name and n > 0 for step, n in self.confirmed_steps().items())
+        self.prepare(None)
+        return any(step.actor == name and n > 0 for step, n in self._steps.items())
 
-    def confirmed_steps(self) -> Counter[_Confirmed]:
-        if self._steps is None:
-            procedures = self._lexicon.ontology.procedures.values()
-            self._steps = Counter(step for procedure in procedures for step in _confirmed(procedure))
-            self._index(self._steps)
-        return self._steps
-
-    def _index(self, steps: Iterable[_Confirmed]) -> None:
-        for step in steps:
-            for typed in step.text.split():
-                if typed not in self._holders:
-                    self._holders[typed] = []
-                    for stem in name_stems(typed):
-                        self._typed.setdefault(stem, set()).add(typed)
-                self._holders[typed].append(step)
+    def _index(self, step: _Confirmed) -> None:
+        for typed in step.text.split():
+            if typed not in self._holders:
+                self._holders[typed] = []
+                for stem in name_stems(typed):
+                    self._typed.setdefault(stem, set()).add(typed)
+            self._holders[typed].append(step)
 
     def _read(self, word: str) -> dict[Phrase, set[Precedent]]:
-        counts = self.confirmed_steps()
         holders = dict.fromkeys(
             step for typed in sorted(self._typed.get(word, ())) for step in self._holders[typed]
         )
-        sharing = [(-n, step.text, step) for step in holders if (n := counts[step]) > 0]
+        sharing = [(-n, step.text, step) for step in holders if (n := self._steps[step]) > 0]
         found: dict[Phrase, set[Precedent]] = defaultdict(set)
         frames = self._lexicon.frames.actions
         for _, _, step in sorted(sharing, key=lambda each: each[:2])[:_MOST_READ]:

@@ -13,7 +13,7 @@ from marshal_core.authoring.reading.confirmations import Confirmable, doubts
 from marshal_core.authoring.runs.replay import RunReplay
 from marshal_core.formats.files import decode, read_bytes
 from marshal_core.formats.pddl.plans import read_plan
-from marshal_core.formats.procedures.text import declared_spelling, text_of
+from marshal_core.formats.procedures.text import DeclaredSpelling, text_of
 from marshal_core.formats.runs import RunReader, holds_a_run
 from marshal_core.model.contents import bare
 from marshal_core.model.drift import SetRun
@@ -23,10 +23,12 @@ from marshal_core.model.formulas import ground
 from marshal_core.model.messages import listed
 from marshal_core.model.names import Kind, Ref, legal_name, unused
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.packing import PackedRows
 from marshal_core.model.procedures import (
     Basis,
     Link,
     Procedure,
+    ProcedureHeader,
     Step,
     StepKind,
     Waiver,
@@ -65,7 +67,7 @@ def begin(
     judged = world.over(used.ontology)
     own = {each: used.ontology.procedures[each] for each in (name, *dict(used.content.called))}
     marked = {each: _with_assumed(judged, procedure) for each, procedure in own.items()}
-    script = script_of(replace(used.ontology, procedures=marked), name, choices)
+    script = script_of(replace(used.ontology, procedures=PackedRows(ProcedureHeader, marked)), name, choices)
     if not script.steps:
         raise MarshalError("It has no steps yet.")
     return Run(
@@ -186,7 +188,7 @@ class Importer:
 
     def __init__(self, world: World, stamp: Stamp) -> None:
         self._world, self._stamp = world, stamp
-        self._reader = RunReader(declared_spelling(world.ontology, world.ontology.procedures))
+        self._reader = RunReader(DeclaredSpelling(world.ontology, world.ontology.procedures))
 
     def read(self, path: Path) -> Run:
         """The run in a file. Raises FileError."""

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from marshal_core.formats.files import read_bytes
 from marshal_core.formats.procedures.markup import write_row, write_spans
 from marshal_core.formats.procedures.notation import (
-    Spelling,
     write_call,
     write_duration,
     write_line,
@@ -181,25 +180,26 @@ def text_of(path: Path, data: bytes) -> str:
 
 def read_procedure(path: Path, ontology: Ontology) -> Procedure:
     """The procedure in a file from anywhere, its names spelled as the ontology spells them."""
-    return ProcedureReader(declared_spelling(ontology, ontology.procedures)).read(
+    return ProcedureReader(DeclaredSpelling(ontology, ontology.procedures)).read(
         text_of(path, read_bytes(path)), path
     )
 
 
-def declared_spelling(ontology: Ontology, procedures: Mapping[str, object]) -> Spelling:
-    """A function that gives an undeclared name the case of the declared one, if there is just one."""
-    declared = {kind: ontology.table(table) for kind, table in DECLARED_IN.items()} | {
-        Kind.PROCEDURE: procedures
-    }
-    lowered: dict[Kind, dict[str, str | None]] = {}
+class DeclaredSpelling:
+    """A `Spelling` that gives an undeclared name the case of the declared one, if there is just one."""
 
-    def spelled(kind: Kind, name: str) -> str:
-        if name in declared[kind]:
+    def __init__(self, ontology: Ontology, procedures: Collection[str]) -> None:
+        self._declared: dict[Kind, Collection[str]] = {
+            kind: procedures if kind is Kind.PROCEDURE else ontology.table(table)
+            for kind, table in DECLARED_IN.items()
+        }
+        self._lowered: dict[Kind, dict[str, str | None]] = {}
+
+    def __call__(self, kind: Kind, name: str) -> str:
+        if name in self._declared[kind]:
             return name
-        if kind not in lowered:
-            alike = lowered[kind] = {}
-            for known in declared[kind]:
+        if kind not in self._lowered:
+            alike = self._lowered[kind] = {}
+            for known in self._declared[kind]:
                 alike[known.lower()] = None if known.lower() in alike else known
-        return lowered[kind].get(name.lower()) or name
-
-    return spelled
+        return self._lowered[kind].get(name.lower()) or name

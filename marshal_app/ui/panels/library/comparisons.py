@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
 from marshal_core.authoring.reuse.versions import heading_changes
 from marshal_core.formats.procedures.reader import ProcedureReader
-from marshal_core.formats.procedures.text import SUFFIX, declared_spelling, read_procedure, text_of
+from marshal_core.formats.procedures.text import SUFFIX, DeclaredSpelling, read_procedure, text_of
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
@@ -139,7 +139,7 @@ def _versions(session: Session, name: str) -> Iterator[tuple[str, Callable[[], P
 
     def committed(commit: str, file: str) -> Procedure:
         where, data = Path(f"{commit}:{file}"), git(library.folder, "show", f"{commit}:{file}")
-        return ProcedureReader(declared_spelling(ontology, ontology.procedures)).read(
+        return ProcedureReader(DeclaredSpelling(ontology, ontology.procedures)).read(
             text_of(where, data), where
         )
 

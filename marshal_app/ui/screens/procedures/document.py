@@ -22,7 +22,7 @@ from marshal_app.ui.screens.procedures.details import StepDetails
 from marshal_app.ui.screens.procedures.editor import Editor
 from marshal_app.ui.screens.procedures.find_bar import FindBar
 from marshal_app.ui.screens.procedures.formatting import REFER_KEYS, Formatting
-from marshal_app.ui.screens.procedures.header import ProcedureHeader
+from marshal_app.ui.screens.procedures.header import HeaderForm
 from marshal_app.ui.screens.procedures.input import OutlineInput
 from marshal_app.ui.screens.procedures.outline import OutlineView
 from marshal_app.ui.screens.procedures.pasting import Pasting
@@ -63,7 +63,7 @@ class Document(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.header = ProcedureHeader(session)
+        self.header = HeaderForm(session)
         self.view = view = OutlineView(session, self.header)
         self.editor = editor = Editor(view)
         self.tables = TableEditor(editor)
@@ -83,7 +83,7 @@ class Document(QWidget):
         self.sides.setStretchFactor(1, 2)
         self.setLayout(column(split((self.sides, 360), (self.details, 240), down=True, growing=0)))
         self.details.hide()
-        self._idle = QTimer(self, interval=10)
+        self._idle = QTimer(self, interval=2)
         self._idle.timeout.connect(self._prepare)
         for text in (view, self.tables.view):
             text.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -275,10 +275,11 @@ class Document(QWidget):
 
     def _prepare(self) -> None:
         self.session.reader.worker()
-        if not (
-            self.isVisible() and (self.session.checks.linker.prepare() or self.session.spelling.prepare())
-        ):
+        linker = self.session.checks.linker
+        was_behind = linker.is_far_behind
+        if not (self.isVisible() and (linker.prepare() or self.session.spelling.prepare())):
             self._idle.stop()
+        if not self._idle.isActive() or was_behind != linker.is_far_behind:
             self.view.viewport().update()
 
     def _show_flow(self, shown: bool) -> None:

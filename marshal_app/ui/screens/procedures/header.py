@@ -27,7 +27,7 @@ from marshal_core.model.procedures import Procedure
 from marshal_core.text.name_index import matches
 
 
-class ProcedureHeader(QFrame):
+class HeaderForm(QFrame):
     """The fields above the first step."""
 
     finished = Signal()  # Enter was pressed in the title or the purpose
@@ -147,11 +147,13 @@ class ProcedureHeader(QFrame):
 
     def _folders(self, text: str) -> list[str]:
         earlier, comma, last = text.rpartition(",")
-        known = folder_sizes(self.session.ontology.procedures.values())
+        known = folder_sizes(self.session.ontology.procedures.headers().values())
         return [f"{earlier}{comma} {folder}".strip() for folder in known if matches(last, folder)]
 
     def _file(self, text: str) -> None:
-        others = (each for name, each in self.session.ontology.procedures.items() if name != self.name)
+        others = (
+            each for name, each in self.session.ontology.procedures.headers().items() if name != self.name
+        )
         self._change("Change the folders", tags=tags_from(text, folder_sizes(others)))
 
     def _ask(self, text: str) -> None:

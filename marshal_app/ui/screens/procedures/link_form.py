@@ -179,7 +179,9 @@ class LinkForm(QFrame):
 
     def _take_target(self, text: str) -> None:
         kind, ontology = _TARGETS[self.view.step.kind], self.session.ontology
-        titled = (name for name, p in ontology.procedures.items() if p.title.casefold() == text.casefold())
+        titled = (
+            name for name, p in ontology.procedures.headers().items() if p.title.casefold() == text.casefold()
+        )
         name = (next(titled, None) if kind is Kind.PROCEDURE else None) or self.session.names[kind].resolve(
             text
         )

@@ -29,6 +29,7 @@ from marshal_app.ui.screens.procedures.typography import BOXED, STATUS_WIDTH, nu
 from marshal_app.ui.screens.procedures.underlines import Offsets, misspelt_in, paint_marks, paint_misspelt
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import paint_pill
+from marshal_app.ui.widgets.paint_budget import PaintBudget
 from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, XS, L, Tone, colour, glyph
 from marshal_core.authoring.lines import BLANK
@@ -63,6 +64,7 @@ class OutlineView(OutlineText):
     def __init__(self, session: Session, header: QWidget) -> None:
         super().__init__(session, header)
         self._place: Place | None = None
+        self._budget = PaintBudget(self.viewport())
         self._pinned: tuple[int, str, Reading] | None = None  # a row, with earlier words and their marks
         self._held: tuple[Spot, Spot] | None = None  # a selection that was made by a step's number
         self._hovered: int | None = None
@@ -207,7 +209,7 @@ class OutlineView(OutlineText):
         """The words of a row that are names, and those that are unknown."""
         if self._pinned and self.rows[self._pinned[0] :][:1] == [row]:
             return moved_marks(self._pinned[2], self._pinned[1], row.text)
-        return self.builder.marks(row, self.procedure)
+        return self.builder.marks(row, self.procedure, self._budget.allows)
 
     def pin_marks(self, index: int) -> None:
         """Read a row's words now. A key must show at once, so later typing only moves their marks."""
@@ -215,7 +217,7 @@ class OutlineView(OutlineText):
         self._pinned = index, row.text, self.builder.marks(row, self.procedure)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self.viewport()) as painter:
+        with QPainter(self.viewport()) as painter, self._budget:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setClipRect(event.rect())
             for index in self.in_sight():

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.panels.procedures.looks import fitted, standing
@@ -15,6 +15,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
 from marshal_app.ui.widgets.dialogs import run_with_progress
+from marshal_app.ui.widgets.paint_budget import PaintBudget
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
 from marshal_core.authoring.filing import folder_sizes, folders_of
@@ -23,7 +24,7 @@ from marshal_core.model import approval
 from marshal_core.model.approval import State
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Procedure
+from marshal_core.model.procedures import Procedure, ProcedureHeader
 from marshal_core.text.name_index import folded, reading_order
 from marshal_core.workspace.history import Phase
 from marshal_core.workspace.stamps import stamp
@@ -75,7 +76,7 @@ class ProcedureList(QFrame):
         """Those with the words in their title, name, purpose, number, owner or tags, in reading order."""
         procedures = self.session.ontology.procedures
         if missing := procedures.keys() - self._entries.keys():
-            self._entries |= {name: _entry(name, procedures[name]) for name in missing}
+            self._entries |= {name: _entry(name, procedures.header(name)) for name in missing}
             self._entries = dict(sorted(self._entries.items(), key=lambda item: item[1]))
         found = list(self._entries)
         for word in folded(query).split():
@@ -96,7 +97,9 @@ class ProcedureList(QFrame):
             self._list_folders()
         if folder := self.folder:
             is_inside = cache(lambda tags: folder in folders_of(tags))
-            names = [name for name in self.matching(self.search.text()) if is_inside(procedures[name].tags)]
+            names = [
+                name for name in self.matching(self.search.text()) if is_inside(procedures.header(name).tags)
+            ]
         else:
             names = self._filtered(self.matching(self.search.text()))
         self.list.empty_text = "Nothing matches." if procedures else ""
@@ -131,7 +134,7 @@ class ProcedureList(QFrame):
         with QSignalBlocker(shown):
             shown.clear()
             shown.addItems(list(_SHOWN))
-            for folder, size in folder_sizes(self.session.ontology.procedures.values()).items():
+            for folder, size in folder_sizes(self.session.ontology.procedures.headers().values()).items():
                 *above, name = folder.split("/")
                 shown.addItem(icon("folder-simple"), f"{'    ' * len(above)}{name} ({size:,})", folder)
             shown.setCurrentIndex(max(shown.findData(current), 0) if current else index)
@@ -157,6 +160,8 @@ class ProcedureList(QFrame):
         checks = self.session.checks
         if (procedure := self.session.ontology.procedures.get(name)) is None:
             return Cell("", "circle-dashed")
+        if not checks.has_assessed(name) and not self.list.budget.allows():
+            return Cell(self._titled(name), "circle-dashed", symbol_tone=Tone.FAINT, detail="Checking…")
         title, symbol, tone = standing(procedure, checks.assessment(name))
         detail = f"{checks.standing(name).state.capitalize()} · {title}"
         return Cell(self._titled(name), symbol, symbol_tone=tone, detail=detail)
@@ -168,6 +173,7 @@ class TitleRows(Rows[str]):
     def __init__(self, cell: Callable[[str], Cell], title: Callable[[str], str]) -> None:
         super().__init__("Procedures", Column("", cell), lines=2)
         self.paint_cell, self._title = _paint, title
+        self.budget = PaintBudget(self.viewport())
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().valueChanged.connect(self._fit)
 
@@ -186,6 +192,10 @@ class TitleRows(Rows[str]):
         for _ in range(2):
             super().bring_into_sight()
             self.updateGeometries()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with self.budget:
+            super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -223,7 +233,7 @@ def _paint(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
     painter.drawText(title.left(), title.bottom() + 2 + painter.fontMetrics().ascent(), detail)
 
 
-def _entry(name: str, procedure: Procedure) -> tuple[str, str]:
+def _entry(name: str, procedure: Procedure | ProcedureHeader) -> tuple[str, str]:
     searched = "\n".join(
         (procedure.title, name, procedure.purpose, procedure.number, procedure.owner, *procedure.tags)
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
@@ -124,12 +124,14 @@ class RowBuilder:
             doer = self._doer(step) or doer
         return rows
 
-    def marks(self, row: Row, procedure: Procedure) -> Reading:
+    def marks(self, row: Row, procedure: Procedure, has_time: Callable[[], bool] = lambda: True) -> Reading:
         """Which of a row's words are names. The steps before it are ignored: they are slow and add little."""
         step = row.step
         if step.kind in UNNUMBERED or not row.text:
             return Reading(step)
         if (key := (row.text, step)) not in self._marks:
+            if self.checks.linker.is_far_behind or not has_time():  # A later painting will have them.
+                return Reading(step)
             if len(self._marks) > _MOST_REMEMBERED:
                 self._marks.clear()
             reading = self.checks.linker.link(

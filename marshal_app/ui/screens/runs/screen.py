@@ -104,7 +104,7 @@ class RunsScreen(Screen):
         self.changed.emit()
 
     def badge(self) -> int:
-        return sum(run.ending is None for run in self.session.ontology.runs.values())
+        return sum(run.ending is None for run in self.session.ontology.runs.headers().values())
 
     def shows(self, subject: object) -> bool:
         return isinstance(subject, RunSelection)
