@@ -15,6 +15,7 @@ from marshal_app.cli.main import execute
 def main() -> int:
     """`marshal`."""
     gc.set_threshold(100_000)  # An ontology is many objects, and has no cycles to look for.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and slow Marshal's own.
     return execute(_arguments(), _open_window, _printing)
 
 

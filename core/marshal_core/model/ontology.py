@@ -194,9 +194,8 @@ class Ontology:
     def _index(self, table: AnyTable, most: int | None = None) -> dict[str, dict[Any, None]]:
         """A table's index, which is whole unless it may take in only the `most` rows."""
         if table not in self._indexes:
-            self._unindexed[table] = list(self.table(table))
-            self._indexes[table] = {}
-        index = self._indexes[table]
+            self._unindexed.setdefault(table, list(self.table(table)))
+        index = self._indexes.setdefault(table, {})
         if waiting := self._unindexed.get(table):
             rows, some = self.table(table), waiting[:most]
             for key in some:
