@@ -101,6 +101,18 @@ def test_an_amended_step_is_one_step_to_undo_and_to_recover(plant):
     journal.close()
 
 
+def test_a_crash_at_any_byte_of_an_amendment_keeps_the_step_that_it_amends(plant, tmp_path):
+    journal = Journal(workspace := Workspace.open([plant]))
+    workspace.history.do("Add", [AddInstance("pump_8")])
+    whole = len(journal._path.read_bytes())
+    workspace.history.amend([AddInstance("pump_9")])
+    data, torn = journal._path.read_bytes(), tmp_path / "torn.journal"
+    for end in range(whole, len(data) + 1):
+        torn.write_bytes(data[:end])
+        (entry,) = read_journal(torn).entries
+        assert len(entry.edits) == (2 if end == len(data) else 1)
+
+
 def test_a_saved_step_that_is_amended_is_unsaved_again(plant):
     journal, history = Journal(workspace := Workspace.open([plant])), workspace.history
     history.do("Add", [AddInstance("a")])

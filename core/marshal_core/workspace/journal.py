@@ -109,10 +109,13 @@ class Journal:
         records += [
             {"picture": name, "data": base64.b64encode(data).decode()} for name, data in pictures.items()
         ]
-        records += [{"undo": True}] * (len(self._written) - kept)
-        for label, edits in entries[kept:]:
-            rows = [(str(table), *row) for table, *row in edits]
-            records.append({"do": label, "edits": msgspec.to_builtins(rows)})
+        undone: list[dict[str, Any]] = [{"undo": True} for _ in self._written[kept:]]
+        done = [
+            {"do": label, "edits": msgspec.to_builtins([(str(table), *row) for table, *row in edits])}
+            for label, edits in entries[kept:]
+        ]
+        # An amendment is one line. A crash between two would lose the entry that it amends.
+        records += [*undone[:-1], undone[-1] | done[0], *done[1:]] if undone and done else [*undone, *done]
         text = "".join(f"{json.dumps(record)}\n" for record in records).encode()
         if afresh:
             write_atomically({self._path: text})
@@ -166,6 +169,8 @@ def read_journal(path: Path) -> Unsaved:
                         raise FileError(
                             path, "A newer Marshal left unsaved work here. Open it with that one."
                         )
+                case {"undo": _, "do": label, "edits": edits}:
+                    found.entries[-1] = UndoEntry(label, list(_edits(edits, version)))
                 case {"do": label, "edits": edits}:
                     found.entries.append(UndoEntry(label, list(_edits(edits, version))))
                 case {"undo": _}:
