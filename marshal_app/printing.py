@@ -30,7 +30,7 @@ from marshal_core.formats.checklists import html as parts
 from marshal_core.formats.checklists.sheet import MARGIN, Checklist, Paper, local_paper
 from marshal_core.model.editions import Which
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.exporting import checklist_of
+from marshal_core.workspace.procedure_exports import checklist_of
 from marshal_core.workspace.workspace import Workspace
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel

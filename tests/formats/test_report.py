@@ -9,7 +9,8 @@ from python_calamine import CalamineWorkbook
 from marshal_core.model.errors import FileError
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
-from marshal_core.workspace.exporting import Exportable, export_findings, suffixes_of
+from marshal_core.workspace.export_requests import Exportable
+from marshal_core.workspace.exporting import export_findings, suffixes_of
 
 AWKWARD = [
     "=1+1",

@@ -3,7 +3,7 @@ import pytest
 from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.formulas import Atom
 from marshal_core.model.messages import first_few
-from marshal_core.model.names import Kind, Ref, unused
+from marshal_core.model.names import Kind, Ref, free_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Quantity, Step, StepKind
 from marshal_core.model.records import Note, Stamp
@@ -89,7 +89,7 @@ def test_long_lists_are_cut():
 
 
 def test_a_free_name_is_numbered_past_those_taken_in_any_case():
-    assert [unused("Pump", *taken) for taken in ([], [{"pump"}], [{"pump"}, {"pump_2"}])] == [
+    assert [free_name("Pump", *taken) for taken in ([], [{"pump"}], [{"pump"}, {"pump_2"}])] == [
         "Pump",
         "Pump_2",
         "Pump_3",

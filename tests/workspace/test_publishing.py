@@ -19,7 +19,7 @@ from marshal_core.model.tables import table_of
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.adopting import adopt
-from marshal_core.workspace.exporting import checklist_of
+from marshal_core.workspace.procedure_exports import checklist_of
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.workspace import Workspace
 from marshal_resources import example_folder

@@ -14,7 +14,7 @@ from marshal_core.model.renaming import Rename
 from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.usage import uses
 from marshal_core.simulation.world import World
-from marshal_core.workspace.exporting import checklist_of
+from marshal_core.workspace.procedure_exports import checklist_of
 from marshal_core.workspace.publishing import publish
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.worksite import STAMP, act, worksite

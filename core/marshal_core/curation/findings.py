@@ -21,7 +21,7 @@ from marshal_core.model.changes import (
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import GUESS, Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import Message, first_of, names_of, say
-from marshal_core.model.names import Kind, Ref, legal_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, legal_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
 from marshal_core.model.renaming import Merge
@@ -218,7 +218,7 @@ def _made(name: str, label: str, parents: tuple[str, ...] = ()) -> list[Change]:
 
 
 def _creation(ontology: Ontology, offer: str, label: str, instances: Sequence[str]) -> Resolution:
-    name = unused(legal_name(label), {known.lower() for known in ontology.categories})
+    name = free_name(legal_name(label), {known.lower() for known in ontology.categories})
     filings = (Recategorise(instance, (), (name,)) for instance in instances)
     return Resolution(Message(offer), (*_made(name, label if name == legal_name(label) else name), *filings))
 

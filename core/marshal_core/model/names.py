@@ -77,7 +77,7 @@ def plain_name(text: str) -> str:
     return legal_name(name if name[:1].isalpha() else f"n_{name}")
 
 
-def unused(stem: str, *taken: Container[str]) -> str:
+def free_name(stem: str, *taken: Container[str]) -> str:
     """The stem, or else the first of stem_2, stem_3 and so on that is free. `taken` are in lower case."""
     names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
     return next(name for name in names if not any(name.lower() in known for known in taken))

@@ -16,7 +16,7 @@ from marshal_core.model.assessment import Status
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind, Ref, file_name_fault, legal_name, unused
+from marshal_core.model.names import Kind, Ref, file_name_fault, free_name, legal_name
 from marshal_core.model.procedures import Procedure, Step, numbers, outline
 from marshal_core.model.substitution import Substitution
 from marshal_core.simulation.checking import assess
@@ -114,7 +114,7 @@ def adopted(workspace: Workspace, files: Iterable[ImportedFile]) -> Collected:
         for wanted, procedure in file.procedures.items():
             if (tag := subfolders.get(file.source)) and not procedure.tags:
                 procedure = structs.replace(procedure, tags=(tag,))
-            taken.add((name := unused(_stem(wanted), taken)).lower())
+            taken.add((name := free_name(_stem(wanted), taken)).lower())
             if name != wanted and (len(file.procedures) > 1 or family != file.source):
                 renamed[family][Ref(Kind.PROCEDURE, wanted)] = name
             new.append((Adopted(name, procedure, file.source), family))
@@ -132,9 +132,11 @@ def _subfolders(paths: Sequence[Path]) -> dict[Path, str]:
     return {path: "/".join(parts[shared:]) for path, parts in folders.items() if shared}
 
 
-def free_name(workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = "") -> str:
+def free_procedure_name(
+    workspace: Workspace, wanted: str, promised: Collection[str] = (), own: str = ""
+) -> str:
     """A legal name like the wanted one, which no other procedure has, nor a file that could not be read."""
-    return unused(_stem(wanted), _taken(workspace, own), promised)
+    return free_name(_stem(wanted), _taken(workspace, own), promised)
 
 
 def _stem(wanted: str) -> str:

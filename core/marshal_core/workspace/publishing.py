@@ -12,7 +12,8 @@ from marshal_core.model.editions import Which
 from marshal_core.model.errors import FileError
 from marshal_core.model.procedures import called
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.exporting import Exportable, ExportRequest, write_export
+from marshal_core.workspace.export_requests import Exportable, ExportRequest
+from marshal_core.workspace.exporting import write_export
 from marshal_core.workspace.workspace import Workspace
 
 

@@ -17,7 +17,8 @@ from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import Message, counted, first_few
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
-from marshal_core.workspace.exporting import Exportable, export_findings, format_for, suffixes_of
+from marshal_core.workspace.export_requests import Exportable
+from marshal_core.workspace.exporting import export_findings, format_for, suffixes_of
 from marshal_core.workspace.workspace import Workspace
 
 

@@ -11,7 +11,8 @@ from msgspec import structs
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, reworded
-from marshal_core.authoring.reuse.versions import Area, Difference, DifferenceKind, compare
+from marshal_core.authoring.reuse.differences import Area, Difference, DifferenceKind
+from marshal_core.authoring.reuse.versions import compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import first_few

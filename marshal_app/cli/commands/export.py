@@ -9,7 +9,8 @@ from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.exporting import Exportable, export, suffixes_of
+from marshal_core.workspace.export_requests import Exportable
+from marshal_core.workspace.exporting import export, suffixes_of
 from marshal_core.workspace.publishing import procedure_named, publish
 from marshal_core.workspace.workspace import Workspace
 

@@ -45,7 +45,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Action, Atom, Formula, Quantified, conjuncts, ground, timed, walk
 from marshal_core.model.messages import listed
-from marshal_core.model.names import Kind, Ref, legal_name, unused, words
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, words
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind, arguments_of, replaced, targets_of
 from marshal_core.model.records import Note, Origin
 from marshal_core.model.typed_names import name_from_text
@@ -320,7 +320,7 @@ class ParameterRow(QWidget):
         if text and text == self._given[0] and self._given[2].name.lower() not in taken:
             return self._given[2].name
         stem = "?" + legal_name(text or next(iter(self.parameter.categories), "thing"))
-        return unused(stem, taken)
+        return free_name(stem, taken)
 
 
 class ParameterEditor(QWidget):

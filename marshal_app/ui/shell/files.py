@@ -28,7 +28,7 @@ from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import first_few
-from marshal_core.model.names import unused
+from marshal_core.model.names import free_name
 from marshal_core.workspace.discovery import (
     SUFFIXES,
     find_sources,
@@ -323,7 +323,7 @@ class WorkspaceFiles(QObject):
         self, title: str, text: str, verb: str, name: str, use: Callable[[Path], None], *parts: Part
     ) -> bool:
         form = Form(self.window, title, verb, 560)
-        name = unused(name, {path.name.lower() for path in user_documents_path().glob("*")})
+        name = free_name(name, {path.name.lower() for path in user_documents_path().glob("*")})
         place = field("Folder", text=str(user_documents_path() / name))
         place.setSelection(len(place.text()) - len(name), len(name))
 

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs
 
-from marshal_core.authoring.reuse.versions import Area, Difference, DifferenceKind, compare
+from marshal_core.authoring.reuse.differences import Area, Difference, DifferenceKind
+from marshal_core.authoring.reuse.versions import compare
 from marshal_core.model.changes import AddInstance, Delete
 from marshal_core.model.decisions import Decide
 from marshal_core.model.draft import perform

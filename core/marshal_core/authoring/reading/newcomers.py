@@ -12,7 +12,7 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.findings import Resolution
 from marshal_core.model.formulas import Action
 from marshal_core.model.messages import Message
-from marshal_core.model.names import Kind, Ref, legal_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, legal_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note, Origin
 from marshal_core.text.english import PARTICLES, is_serial
@@ -109,4 +109,4 @@ def _parameters(kinds: Sequence[str]) -> Iterator[Parameter]:
 
 
 def _unused(text: str, known: Iterable[str]) -> str:
-    return unused(legal_name(text), {name.lower() for name in known})
+    return free_name(legal_name(text), {name.lower() for name in known})

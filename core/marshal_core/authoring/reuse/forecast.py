@@ -13,6 +13,7 @@ from scipy.sparse import csr_array, diags_array
 from marshal_core.analogy.sage import sample
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence, ints
 from marshal_core.curation.evidence.choice import Examples, FitSettings, learn, softmax
+from marshal_core.curation.unit_rows import sparse_unit_rows
 from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph, Node
 from marshal_core.retrieval.measures import stems
 from marshal_core.retrieval.nesting import tasks_in_order
@@ -181,5 +182,4 @@ def _words(node: Node) -> list[str]:
 
 
 def _unit(matrix: csr_array, rarity: Floats) -> csr_array:
-    weighted = matrix @ diags_array(rarity)
-    return csr_array(diags_array(1 / np.maximum(np.sqrt(weighted.power(2).sum(axis=1)), 1e-6)) @ weighted)
+    return sparse_unit_rows(matrix @ diags_array(rarity))

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from enum import StrEnum
-from typing import NamedTuple
 
-from msgspec import Struct
-
+from marshal_core.authoring.reuse.differences import Area, Difference, DifferenceKind
+from marshal_core.authoring.reuse.procedure_changes import heading_changes, step_changes
 from marshal_core.authoring.reuse.renames import inferred_renames, recorded_renames
 from marshal_core.model.draft import Draft
 from marshal_core.model.edits import DECLARED_IN
@@ -17,66 +15,9 @@ from marshal_core.model.formulas import Action, Atom, Compound, Member, Quantifi
 from marshal_core.model.messages import counted, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.passages import passage_names
-from marshal_core.model.procedures import Procedure, full_text
 from marshal_core.model.records import Decision, Note
 from marshal_core.model.renaming import substitute
 from marshal_core.model.runs import Run
-from marshal_core.text.wording import categories_text, condition_text, step_text
-
-
-class DifferenceKind(StrEnum):
-    """What happened to something between two versions."""
-
-    RENAMED = "renamed"
-    MERGED = "merged"
-    MOVED = "moved"
-    CHANGED = "changed"
-    ADDED = "added"
-    REMOVED = "removed"
-
-
-class Area(StrEnum):
-    """The part of an ontology that a difference is in. Each value serves as a heading."""
-
-    PROBLEMS = "problems"
-    CATEGORIES = "categories"
-    INSTANCES = "instances"
-    FACTS = "facts"
-    PREDICATES = "predicates"
-    ACTIONS = "actions"
-    RULES = "rules"
-    GOALS = "goals"
-    PROCEDURES = "procedures"
-    RUNS = "runs"
-    NOTES = "notes"
-    DECISIONS = "decisions"
-
-
-class Difference(Struct, frozen=True):
-    """One thing that changed between two versions.
-
-    `subject` has its newer name. `before` and `after` are the names or phrases that went and came.
-
-    `inferred` marks a rename that nothing recorded: one name went, and another came with its description.
-    """
-
-    area: Area
-    verb: DifferenceKind
-    subject: Ref | None
-    sentence: str
-    before: tuple[str, ...] = ()
-    after: tuple[str, ...] = ()
-    inferred: bool = False
-
-
-class ProcedureChange(NamedTuple):
-    """One change within a procedure. `what` is a clause, such as "step 3 was added"."""
-
-    kind: DifferenceKind
-    what: str
-    before: tuple[str, ...] = ()
-    after: tuple[str, ...] = ()
 
 
 def compare(old: Ontology, new: Ontology) -> list[Difference]:
@@ -209,74 +150,20 @@ def _rules_and_goals(old: Ontology, new: Ontology) -> Iterator[Difference]:
 
 def _procedures(old: Ontology, new: Ontology) -> Iterator[Difference]:
     yield from _came_and_went(Kind.PROCEDURE, old.procedures, new.procedures)
-    for name in old.procedures.keys() & new.procedures.keys():
-        was, now = old.procedures[name], new.procedures[name]
-        if was != now:
-            for kind, what, before, after in (*heading_changes(new, was, now), *_step_changes(new, was, now)):
+    for name, now in new.procedures.unlike(old.procedures):
+        if was := old.procedures.get(name):
+            for kind, what, before, after in (*heading_changes(new, was, now), *step_changes(new, was, now)):
                 yield Difference(
                     Area.PROCEDURES, kind, Ref(Kind.PROCEDURE, name), f"In {name}, {what}.", before, after
                 )
 
 
-def heading_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
-    """Yield what changed in a procedure other than its steps."""
-    was, now = heading_aspects(ontology, old), heading_aspects(ontology, new)
-    return (_changed(aspect, was[aspect], now[aspect]) for aspect in was if was[aspect] != now[aspect])
-
-
-def _step_changes(ontology: Ontology, old: Procedure, new: Procedure) -> Iterator[ProcedureChange]:
-    """Steps have their newer numbers, unless they are gone."""
-    # It is slow to import, and most differences are in no procedure.
-    from marshal_core.authoring.reuse.comparison import Comparison
-
-    was, now = passage_names(old.steps), passage_names(new.steps)
-    for pair in Comparison(ontology, new, old, versions=True).pairings:
-        step = new.step(pair.ours) if pair.ours else old.step(pair.theirs or ())
-        text = full_text(step) or step_text(ontology, step)
-        name, former = now.get(pair.ours or ()), was.get(pair.theirs or ())
-        if former is None:
-            yield ProcedureChange(DifferenceKind.ADDED, f"{name} was added: “{text}”", (), (text,))
-        elif name is None:
-            yield ProcedureChange(DifferenceKind.REMOVED, f"what was {former} was removed: “{text}”", (text,))
-        elif pair.moved:
-            yield ProcedureChange(DifferenceKind.MOVED, f"{name} moved (it was {former}): “{text}”")
-        yield from (_changed(f"{each.aspect} of {name}", each.theirs, each.ours) for each in pair.differences)
-
-
-def _changed(aspect: str, before: str, after: str) -> ProcedureChange:
-    now, was = (f"“{text}”" if text else "none" for text in (after, before))
-    what = f"the {aspect} changed to {now} from {was}"
-    return ProcedureChange(
-        DifferenceKind.CHANGED, what, (before,) if before else (), (after,) if after else ()
-    )
-
-
-def heading_aspects(ontology: Ontology, procedure: Procedure) -> dict[str, str]:
-    """Everything about a procedure but its steps, in words."""
-    stamp = procedure.approval
-    parameters = (
-        f"{choice.name}: {' or '.join(choice.options)} ({categories_text(ontology, choice.categories)})"
-        for choice in procedure.parameters
-    )
-    conditions = {"starting conditions": procedure.start, "goal": procedure.goal}
-    return {
-        "title": procedure.title,
-        "number": procedure.number,
-        "owner": procedure.owner,
-        "tags": ", ".join(procedure.tags),
-        "purpose": procedure.purpose,
-        "fields of a run": ", ".join(procedure.asks),
-        "revision": str(procedure.revision),
-        "unrecorded approval": f"{stamp.who}, {stamp.when}" if stamp else "",
-        "parameters": "; ".join(parameters),
-    } | {name: "; ".join(condition_text(ontology, p) for p in conjuncts(f)) for name, f in conditions.items()}
-
-
 def _runs(old: Ontology, new: Ontology) -> Iterator[Difference]:
     def state(run: Run) -> str:
         marks = [counted(len(run.entries), "mark")]
-        marks += [counted(len(run.corrections), "correction")] * bool(run.corrections)
-        seal = " and altered" if run.is_altered else " and sealed" * bool(run.seal)
+        if run.corrections:
+            marks.append(counted(len(run.corrections), "correction"))
+        seal = " and altered" if run.is_altered else " and sealed" if run.seal else ""
         return f"{run.ending or 'under way'}{seal}, with {' and '.join(marks)}"
 
     for name in old.runs.keys() | new.runs.keys():
@@ -306,17 +193,10 @@ def _notes(old: Ontology, new: Ontology) -> Iterator[Difference]:
         before, after = parts(old.notes.get(ref, Note())), parts(new.notes.get(ref, Note()))
         for part, was in before.items():
             if was != (now := after[part]):
-                verb = (
-                    DifferenceKind.CHANGED
-                    if was and now
-                    else DifferenceKind.ADDED
-                    if now
-                    else DifferenceKind.REMOVED
-                )
                 what = f"now has the {part} “{now}”" if now else f"no longer has the {part} “{was}”"
                 sentence = f"The {ref.kind} {ref.name} {what}{f' (was “{was}”)' if was and now else ''}."
                 yield Difference(
-                    Area.NOTES, verb, ref, sentence, (was,) if was else (), (now,) if now else ()
+                    Area.NOTES, _verb(was, now), ref, sentence, (was,) if was else (), (now,) if now else ()
                 )
 
 
@@ -327,18 +207,17 @@ def _decisions(old: Ontology, new: Ontology) -> Iterator[Difference]:
     for topic in old.decisions.keys() | new.decisions.keys():
         was, now = old.decisions.get(topic), new.decisions.get(topic)
         if said(was) != said(now):
-            verb = (
-                DifferenceKind.CHANGED
-                if was and now
-                else DifferenceKind.ADDED
-                if now
-                else DifferenceKind.REMOVED
-            )
             finding = f"The “{topic.kind}” finding on {listed([ref.name for ref in topic.subjects])}"
             what = f"was {now.verdict} by {now.who}" if now else "is no longer decided"
             sentence = f"{finding} {what}{f': “{now.reason}”' if now and now.reason else ''}."
             subject = next(iter(topic.subjects), None)
-            yield Difference(Area.DECISIONS, verb, subject, sentence, said(was)[:1], said(now)[:1])
+            yield Difference(Area.DECISIONS, _verb(was, now), subject, sentence, said(was)[:1], said(now)[:1])
+
+
+def _verb(was: object, now: object) -> DifferenceKind:
+    if was and now:
+        return DifferenceKind.CHANGED
+    return DifferenceKind.ADDED if now else DifferenceKind.REMOVED
 
 
 def _came_and_went(kind: Kind, was: Collection[str], now: Collection[str]) -> Iterator[Difference]:

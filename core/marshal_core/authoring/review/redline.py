@@ -9,7 +9,7 @@ from msgspec import structs
 from rapidfuzz.distance import LCSseq
 
 from marshal_core.authoring.reuse.comparison import Comparison, StepPair, step_aspects
-from marshal_core.authoring.reuse.versions import heading_aspects
+from marshal_core.authoring.reuse.procedure_changes import heading_aspects
 from marshal_core.model.editions import Edition, Which, edition
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.passages import PASSAGE_NOUNS

@@ -23,7 +23,7 @@ from marshal_core.model.formulas import (
     is_plain,
     walk,
 )
-from marshal_core.model.names import Kind, Ref, plain_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, plain_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Decision, Note, Topic, Verdict
 
@@ -98,7 +98,7 @@ def _changes(ontology: Ontology, rule: ProposedRule, decision: Decision) -> Iter
     condition, needer = requirement.condition, requirement.needer.action
     if not (name := _predicate_of(ontology, condition)):
         tables = ontology.categories, ontology.instances, ontology.actions, ontology.predicates
-        name = unused(plain_name(words.lower()), {each.lower() for table in tables for each in table})
+        name = free_name(plain_name(words.lower()), {each.lower() for table in tables for each in table})
         ref, label = Ref(Kind.PREDICATE, name), "" if name.replace("_", " ") == words else words
         parameters = (Parameter(THING), Parameter("?other"))[: len(requirement.needer.terms)]
         yield SetPredicate(name, Predicate(parameters))

@@ -21,7 +21,7 @@ from marshal_core.model.editions import edition
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.formulas import ground
 from marshal_core.model.messages import listed
-from marshal_core.model.names import Kind, Ref, legal_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, legal_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.packing import PackedRows
 from marshal_core.model.procedures import (
@@ -236,6 +236,6 @@ def named_runs(runs: Iterable[tuple[str, Run]], taken: Iterable[str]) -> list[Se
         day = run.began.when[:10]
         time = run.began.when[11:19].replace(":", "") if wanted == run.procedure else ""
         stem = legal_name(f"{day} {wanted.removeprefix(f'{day}_')[:60]} {time}".strip().replace(".", " "))
-        changes.append(SetRun(name := unused(stem, used), run))
+        changes.append(SetRun(name := free_name(stem, used), run))
         used.add(name.lower())
     return changes

@@ -21,7 +21,7 @@ from marshal_core.authoring.slips.texts import ProcedureText, digest_of
 from marshal_core.authoring.slips.words import symbols_of
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.messages import Message, counted, first_few
-from marshal_core.model.names import Kind, Ref, plain_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, plain_name
 from marshal_core.model.procedures import Basis, Link, Procedure, Step, StepKind, arguments_of
 
 LEAST_STEPS = 4
@@ -197,7 +197,7 @@ def _called(copies: Sequence[Citation], names: Collection[str]) -> Resolution | 
     title = "Shared steps: " + textwrap.shorten(
         model.text.words[model.rows.start].text[:200], 48, placeholder="…"
     )
-    name = unused(plain_name(title.lower()), {each.lower() for each in names})
+    name = free_name(plain_name(title.lower()), {each.lower() for each in names})
     parameters = parameters_of(*model)
     shared = Procedure(title, parameters=parameters, steps=nested(_lines(model, model.rows, 0)))
     call = Step(

@@ -18,7 +18,7 @@ from marshal_core.model.draft import Change, perform
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import THING, Action
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind, Ref, name_fault, plain_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, name_fault, plain_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import REMARKS, Procedure, Step, StepKind, numbers, outline
 from marshal_core.model.records import Decision, Note
@@ -152,6 +152,6 @@ class _TermWriter:
         name = re.sub(r"[^a-z0-9]+", "_", plain_name(words.replace("%", " pc").replace("μ", "u"))).strip("_")
         if name in self._taken or name_fault(name) or not name[:1].isalpha():
             other = re.sub("(s|sh|ch|x)s$", r"\1es", name + "s") if term.kind is Kind.CATEGORY else name
-            name = unused(plain_name(_IF_TAKEN[term.kind].format(other)), self._taken)
+            name = free_name(plain_name(_IF_TAKEN[term.kind].format(other)), self._taken)
         self._taken.add(name)
         return name

@@ -21,7 +21,7 @@ from marshal_core.model.facts import NUMBER, TEXT, Fact, Literal
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.formulas import Atom, Rule, conjuncts, is_variable
 from marshal_core.model.messages import Message, first_of, names_of, say
-from marshal_core.model.names import Kind, Ref, legal_name, unused
+from marshal_core.model.names import Kind, Ref, free_name, legal_name
 from marshal_core.model.ontology import Ontology
 
 _FEWEST = 4  # members with the fact
@@ -308,7 +308,7 @@ class _FactGuesser:
         home = min(homes.keys() & self.ontology.categories.keys(), key=lambda h: (-homes[h], h), default="")
         spare = [other for other in self._free_of(role, home) if other != name and other not in spent]
         spare.sort(key=lambda other: -_kinship(name, other))
-        new = unused(legal_name(f"{name}_{home or role[0]}"), self._taken)
+        new = free_name(legal_name(f"{name}_{home or role[0]}"), self._taken)
         creation = guess(new, 0.0, AddInstance(new, (home,) if home else ()), caveat="a new instance")
         return [*(guess(other, 1 / (len(spare) + 1)) for other in spare[: _OFFERED - 1]), creation]
 

@@ -13,7 +13,7 @@ from marshal_core.model.changes import AddCategory, Recategorise
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import names_of, say
-from marshal_core.model.names import Kind, Ref, legal_name, unused, words
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, words
 from marshal_core.model.ontology import Ontology
 
 _SMALLEST_HALF = 3
@@ -146,7 +146,7 @@ def _finding(splitter: _Splitter, category: str, split: _Division) -> Finding:
         marks = sorted(marks, key=lambda trait: ([*_TraitKind].index(trait.source), str(trait)))
         named = [t.word for t in marks if t.source is _TraitKind.WORD and t.word not in words(category)]
         stem = "_".join((named[0], category) if named else (category, "with", marks[0].word))
-        names.append(name := unused(legal_name(stem), taken))
+        names.append(name := free_name(legal_name(stem), taken))
         taken.add(name.lower())
         changes += [AddCategory(name, (category,)), *(Recategorise(m, (category,), (name,)) for m in members)]
         evidence.append(

@@ -16,7 +16,7 @@ from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.facts import NUMBER, Fact, Literal, Parameter, Predicate
 from marshal_core.model.findings import Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import Message, names_of, say
-from marshal_core.model.names import Kind, Ref, legal_name, name_fault, unused
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, name_fault
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
 from marshal_core.model.substitution import names_in
@@ -157,7 +157,7 @@ class _Undeclared:
         changes: list[Change] = []
         taken = set(self.taken)
         for name in names:
-            new = unused(legal_name(name), taken) if name_fault(name) or name.lower() in taken else name
+            new = free_name(legal_name(name), taken) if name_fault(name) or name.lower() in taken else name
             taken.add(new.lower())
             if self.kind is Kind.PREDICATE:
                 changes.append(SetPredicate(new, self._signature(name)))

@@ -21,6 +21,7 @@ from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.meanings import Meanings
 from marshal_core.curation.evidence.novelty import NoveltyModel, learn_novelty
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource
+from marshal_core.curation.unit_rows import sparse_unit_rows
 from marshal_core.model.facts import Fact
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Matter
@@ -82,9 +83,7 @@ class _PastChoices:
         vectors = [csr_array(traits @ view) for view in self._views]
         for vector in vectors:
             vector.eliminate_zeros()
-        return [
-            csr_array(diags_array(1 / np.sqrt(np.maximum(v.power(2).sum(axis=1), 1e-9))) @ v) for v in vectors
-        ]
+        return [sparse_unit_rows(vector) for vector in vectors]
 
 
 T = TypeVar("T")

@@ -27,7 +27,7 @@ from marshal_core.curation.paper.measures import (
 from marshal_core.model.advice import Method, Proposal, Scored, Suggestion
 from marshal_core.model.facts import Fact
 from marshal_core.model.messages import first_of, say
-from marshal_core.model.names import Kind, Ref, legal_name, unused, words
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding, Rows, Scores
 
@@ -316,4 +316,4 @@ def _unused_name(leaves: Sequence[str], taken: Collection[str]) -> str:
     uses = Counter(word for leaf in leaves for word in set(words(leaf)) if len(word) > 2 and word.isalpha())
     word = min(uses, key=lambda word: (-uses[word], word), default="")
     stem = legal_name(f"{word if uses[word] >= max(2, len(leaves) / 2) else min(leaves)}_group")
-    return unused(stem, taken)
+    return free_name(stem, taken)

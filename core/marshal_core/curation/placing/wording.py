@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from marshal_core.curation.evidence.arrays import Floats, floats, incidence
+from marshal_core.curation.unit_rows import sparse_unit_rows, unit_rows
 from marshal_core.model.advice import TermText
 from marshal_core.text.name_vectors import NameVectors
 from marshal_core.text.noun_phrases import content_words, nouns
@@ -58,7 +59,7 @@ class _Bags:
     def weighed(self, bags: Iterable[Iterable[Hashable]]) -> csr_array:
         """Rows of unit length, in which a rare item counts for more."""
         rows = self.marks(bags) @ diags_array(self.rarity)
-        return csr_array(diags_array(1 / np.maximum(np.sqrt(rows.power(2).sum(axis=1)), 1e-9)) @ rows)
+        return sparse_unit_rows(rows)
 
 
 class Vocabulary:
@@ -80,11 +81,11 @@ class Vocabulary:
     def wording(self, terms: Sequence[TermText]) -> Wording:
         texts, of, whole = [term.label for term in terms], self._vectors.of, self._labels.marks
         labels = [content_words(text) for text in texts]
-        meaning, head_meaning = _unit(of(texts) - self._middle), of(map(_head, terms))
+        meaning, head_meaning = unit_rows(of(texts) - self._middle), of(map(_head, terms))
         return Wording(
             meaning=meaning,
             head_meaning=head_meaning,
-            defined=_unit(of(term.definition or term.label for term in terms) - self._defined_middle),
+            defined=unit_rows(of(term.definition or term.label for term in terms) - self._defined_middle),
             joint=np.hstack([meaning, 0.6 * head_meaning, 0.8 * self._spellings.of(texts)]),
             trigrams=self._trigrams.weighed(map(_trigrams, labels)),
             explained=self._explained.weighed(map(_explained, terms)),
@@ -130,7 +131,3 @@ def _trigrams(label: Label) -> list[str]:
 def _middle(vectors: Floats) -> Floats:
     """The mean, drawn towards nothing where there are too few terms to say what the field's words share."""
     return floats(vectors.sum(axis=0) / (len(vectors) + 20))
-
-
-def _unit(vectors: Floats) -> Floats:
-    return floats(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))

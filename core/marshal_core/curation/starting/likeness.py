@@ -14,6 +14,7 @@ from scipy.special import expit
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.traits import TraitView, is_telling
+from marshal_core.curation.unit_rows import sparse_unit_rows, unit_rows
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.dictionary import word_classes, word_counts
@@ -64,7 +65,7 @@ class KindLikeness:
         self._worded = floats(meaning.any(axis=1))
         middle = meaning.sum(axis=0) / (self._worded.sum() + 20)
         self._meaning = floats((meaning - middle) * self._worded[:, None])
-        self._meaning /= np.maximum(np.linalg.norm(self._meaning, axis=1, keepdims=True), 1e-6)
+        self._meaning = unit_rows(self._meaning)
         self.heads = [*map(HeadNouns(self.words), self.words)]
         self._bags = {
             "roles": _weighed(csr_array(diags_array(self._described) @ roles)),
@@ -74,7 +75,7 @@ class KindLikeness:
             "words": _bag(self.words),
             "head": _bag([[head] if head else [] for head in self.heads]),
         }
-        usual = _unit(roles).mean(axis=0)
+        usual = sparse_unit_rows(roles).mean(axis=0)
         self.by_names = usual @ usual >= UNIFORM and self._worded.mean() > 0.5
 
     def chances(self, rows: Ints, columns: Ints) -> Floats:
@@ -152,10 +153,6 @@ def _bag(rows: Sequence[Iterable[Hashable]]) -> csr_array:
 
 def _weighed(marks: csr_array) -> csr_array:
     """Rows of unit length, in which a rare mark counts for more."""
-    return _unit(
+    return sparse_unit_rows(
         csr_array(marks @ diags_array(floats(np.log1p(marks.shape[0] / np.maximum(marks.sum(axis=0), 1)))))
     )
-
-
-def _unit(rows: csr_array) -> csr_array:
-    return csr_array(diags_array(floats(1 / np.maximum(np.sqrt(rows.power(2).sum(axis=1)), 1e-9))) @ rows)

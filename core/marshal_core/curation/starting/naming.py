@@ -14,7 +14,7 @@ from marshal_core.curation.categories import category_label
 from marshal_core.curation.starting.likeness import KindLikeness
 from marshal_core.model.advice import NewCategory
 from marshal_core.model.messages import say
-from marshal_core.model.names import Kind, Ref, legal_name, unused, words
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.text.dictionary import is_common_noun, word_classes
 from marshal_core.text.english import FUNCTION_WORDS
@@ -65,7 +65,7 @@ class CategoryNamer:
     def _category(
         self, phrase: Phrase, members: tuple[str, ...], confidence: float, reason: str
     ) -> NewCategory:
-        name = unused(legal_name(label := " ".join(phrase)), self._spellings)
+        name = free_name(legal_name(label := " ".join(phrase)), self._spellings)
         self._taken.add(content_words(label))
         self._spellings.add(name.lower())
         return NewCategory(name, label, members, confidence, reason)

@@ -17,14 +17,8 @@ from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.workspace.discovery import is_rdf
-from marshal_core.workspace.exporting import (
-    Exportable,
-    ExportFormat,
-    export,
-    export_findings,
-    formats_of,
-    require_free,
-)
+from marshal_core.workspace.export_requests import Exportable, ExportFormat
+from marshal_core.workspace.exporting import export, export_findings, formats_of, require_free
 from marshal_core.workspace.workspace import Workspace
 
 

@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.controls import button, choice, row
 from marshal_app.ui.widgets.dialogs import Dialog, fill_window, run_with_progress
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
-from marshal_core.authoring.reuse.versions import heading_changes
+from marshal_core.authoring.reuse.procedure_changes import heading_changes
 from marshal_core.formats.procedures.reader import ProcedureReader
 from marshal_core.formats.procedures.text import SUFFIX, DeclaredSpelling, read_procedure, text_of
 from marshal_core.model.errors import MarshalError

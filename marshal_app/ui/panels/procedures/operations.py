@@ -19,7 +19,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
-from marshal_core.workspace.adopting import free_name
+from marshal_core.workspace.adopting import free_procedure_name
 from marshal_core.workspace.workspace import Workspace
 
 _UNTITLED = re.compile(r"untitled(_\d+)?")
@@ -27,7 +27,7 @@ _UNTITLED = re.compile(r"untitled(_\d+)?")
 
 def name_for(workspace: Workspace, title: str, own: str = "") -> str:
     """A free file name for a procedure with this title."""
-    return free_name(workspace, "_".join(words(title))[:60].strip("_") or "untitled", own=own)
+    return free_procedure_name(workspace, "_".join(words(title))[:60].strip("_") or "untitled", own=own)
 
 
 def retitle_changes(workspace: Workspace, name: str, title: str, with_file: bool = False) -> list[Change]:

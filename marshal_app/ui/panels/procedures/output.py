@@ -17,7 +17,8 @@ from marshal_core.model.approval import State
 from marshal_core.model.editions import Which
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.exporting import Exportable, formats_of
+from marshal_core.workspace.export_requests import Exportable
+from marshal_core.workspace.exporting import formats_of
 
 _REDLINES = (".pdf", ".html")
 

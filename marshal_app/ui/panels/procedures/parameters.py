@@ -10,7 +10,7 @@ from marshal_core.model.changes import nearest_shared
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Parameter
 from marshal_core.model.messages import listed
-from marshal_core.model.names import Kind, Ref, legal_name, unused, words
+from marshal_core.model.names import Kind, Ref, free_name, legal_name, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Choice, Procedure
 from marshal_core.text.name_index import NameIndex, matches
@@ -45,7 +45,7 @@ def read_choice(name_index: NameIndex, text: str, taken: Sequence[str]) -> Choic
     if name.strip():
         return Choice(f"?{legal_name(name.strip(' ‹›?').lower())}", categories, options)
     stem = f"?{categories[0] if categories else 'thing'}"
-    return Choice(unused(stem, {name.lower() for name in taken}), categories, options)
+    return Choice(free_name(stem, {name.lower() for name in taken}), categories, options)
 
 
 def endings(name_index: NameIndex, text: str, kinds: Sequence[Kind], own: Sequence[str] = ()) -> list[str]:

@@ -24,7 +24,8 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Place
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Correction, labels
-from marshal_core.workspace.exporting import Exportable, formats_of
+from marshal_core.workspace.export_requests import Exportable
+from marshal_core.workspace.exporting import formats_of
 from marshal_core.workspace.stamps import stamp
 
 
