@@ -106,7 +106,7 @@ def _print(writer: QPdfWriter, pages: list[list[_Piece]], title: str, status: st
 @cache
 def _application() -> QGuiApplication:
     # Elsewhere the native platform needs no screen, and only it finds the system's fonts.
-    return QGuiApplication(["Marshal", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
+    return QGuiApplication(["Marshal", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
 
 
 def _pages(sheet: Checklist, writer: QPdfWriter) -> list[list[_Piece]]:

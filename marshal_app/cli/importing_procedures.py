@@ -111,10 +111,11 @@ def _lines(ontology: Ontology, new: Adopted, found: Sequence[Passage], in_full: 
     statuses = [passage.status for passage in found if passage.number]
     counts = [f"{statuses.count(status):,} {status}" for status in assessment.Status if status in statuses]
     yield Heading(", ".join([f"{new.name}: {counted(len(statuses), 'step')}", *counts]))
-    for step, depth, number, _, status in found if in_full else ():
-        opening = f"  {status if number else '':<11}{'  ' * depth}{number or step.kind.upper()} "
-        yield opening + (
-            full_text(step).replace("\n", " / ") if step.kind in CONTENT else step_text(ontology, step)
-        )
-        if step.text and (phrase := reading_text(ontology, step)):
-            yield f"{'':{len(opening)}}→ {phrase}"
+    if in_full:
+        for step, depth, number, _, status in found:
+            opening = f"  {status if number else '':<11}{'  ' * depth}{number or step.kind.upper()} "
+            yield opening + (
+                full_text(step).replace("\n", " / ") if step.kind in CONTENT else step_text(ontology, step)
+            )
+            if step.text and (phrase := reading_text(ontology, step)):
+                yield f"{'':{len(opening)}}→ {phrase}"

@@ -105,12 +105,13 @@ def replacements(
                 continue
             after = before = structs.replace(step, children=())
             found = {part: stretches for part in parts_of(step) if (stretches := _found(step, part, search))}
-            for part, stretches in found.items() if new is not None else ():
-                words = _replaced(words_in(step, part), stretches, search, new or "")
-                if part == "text" and isinstance(place, tuple):
-                    after = reworded(checks, set(), (old, now), place, step.text, words)
-                else:
-                    after = with_words(after, part, words)
+            if new is not None:
+                for part, stretches in found.items():
+                    words = _replaced(words_in(step, part), stretches, search, new or "")
+                    if part == "text" and isinstance(place, tuple):
+                        after = reworded(checks, set(), (old, now), place, step.text, words)
+                    else:
+                        after = with_words(after, part, words)
             if found and (new is None or after != before):
                 now = _with(now, place, after)
                 yield Replacement(name, place, before, after, tuple(_hazards(before, after)))

@@ -119,8 +119,9 @@ def sweep(folders: Collection[Path], tree: Collection[Path] = ()) -> None:
             time.sleep(
                 _SILENCE
             )  # Another process may be saving. If it is robbed after all, it fails cleanly.
-            for path in reversed(left) if staged() == left else ():
-                path.unlink()
+            if staged() == left:
+                for path in reversed(left):
+                    path.unlink()
 
 
 def _seen_from(folder: Path, path: Path) -> str:

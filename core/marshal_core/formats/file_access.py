@@ -36,8 +36,8 @@ def patiently(act: Callable[[], object]) -> None:
 def reason(error: OSError) -> str:
     """Why a write failed, as a sentence."""
     is_held = bool(PAUSES) and isinstance(error, PermissionError)
-    return (
-        f"{str(error.strerror).rstrip('.')}." + " If another program has it open, close it there." * is_held
+    return f"{str(error.strerror).rstrip('.')}." + (
+        " If another program has it open, close it there." if is_held else ""
     )
 
 

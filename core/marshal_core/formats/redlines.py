@@ -102,6 +102,6 @@ def _words(words: Words, colours: Colours) -> str:
     # Struck words must not run into those that replace them: "12" and "15" are not "1215".
     parts = []
     for at, (mark, text) in enumerate(words):
-        gap = text[len(text.rstrip()) :] or " " * (mark is Mark.REMOVED and at + 1 < len(words))
+        gap = text[len(text.rstrip()) :] or (" " if mark is Mark.REMOVED and at + 1 < len(words) else "")
         parts.append(forms.get(mark, "%s") % escape(text.rstrip()) + gap)
     return "".join(parts).replace("\n", "<br>")

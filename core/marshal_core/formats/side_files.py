@@ -77,7 +77,7 @@ def merge_rules(written: Mapping[Path, bytes | None]) -> dict[Path, bytes]:
     tracked = (f for f in folders if any((above / ".git").exists() for above in (f, *f.parents)))
     rules = {path: decode(read_if_there(path) or b"") for path in (f / ".gitattributes" for f in tracked)}
     return {
-        path: encode(text + "\n" * (text[-1:] not in "\n") + f"{_MERGE_RULE}\n")
+        path: encode(text + ("\n" if text[-1:] not in "\n" else "") + f"{_MERGE_RULE}\n")
         for path, text in rules.items()
         if f"*{SUFFIX}" not in text.split() and not path.is_symlink()
     }

@@ -39,7 +39,7 @@ def sentences_about(ontology: Ontology, ref: Ref, axioms: Sequence[Axiom]) -> li
     others = sorted(
         (a for a in axioms if a.operator is not Claim.DISJOINT), key=lambda a: a.operator is not Claim.SAME
     )
-    told = [*others, *[Axiom(Claim.DISJOINT, tuple(apart))] * bool(apart)]
+    told = [*others, *([Axiom(Claim.DISJOINT, tuple(apart))] if apart else [])]
     return [*dict.fromkeys(axiom_sentence(ontology, axiom, ref) for axiom in told)]
 
 

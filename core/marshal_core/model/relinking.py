@@ -56,7 +56,8 @@ def _follow(
     for name, run in sorted(linked_runs(ontology).items()):
         new = rewrite(run)
         if run.is_closed:
-            closed += [name] * (new != run)
+            if new != run:
+                closed.append(name)
             continue
         if reword and not rewrite.spellings.isdisjoint(mentioned(run.script)):
             new = structs.replace(new, script=reword(run.script))

@@ -266,12 +266,13 @@ class _ProcedureRenamer:
     def _carried(self, step: Step) -> tuple[Waiver, ...]:
         """A waiver is in its action's own variables, and an action that takes over may have others."""
         variables: dict[str, str] = {}
-        for target in targets_of(step) if step.kind is StepKind.ACTION else ():
-            gone = Ref(Kind.ACTION, target)
-            into = Ref(Kind.ACTION, self._names.get(gone, ""))
-            if gone.name in self._actions and into.name in self._actions and into not in self._names:
-                old, new = ((p.name for p in self._actions[ref.name].parameters) for ref in (gone, into))
-                variables.update(zip(old, new, strict=False))
+        if step.kind is StepKind.ACTION:
+            for target in targets_of(step):
+                gone = Ref(Kind.ACTION, target)
+                into = Ref(Kind.ACTION, self._names.get(gone, ""))
+                if gone.name in self._actions and into.name in self._actions and into not in self._names:
+                    old, new = ((p.name for p in self._actions[ref.name].parameters) for ref in (gone, into))
+                    variables.update(zip(old, new, strict=False))
         others = [self._actions.get(t) for t in targets_of(step) if Ref(Kind.ACTION, t) not in self._names]
         kept = {need for action in others if action for need in conjuncts(action.precondition)}
         return tuple(w if w.need in kept else TermSubstitution(variables)(w) for w in step.waivers)

@@ -78,18 +78,19 @@ def assess(world: World, procedure: Procedure, saved: SavedChecks | None = None)
         failing = (fault for key, fault in doubted.faults.items() if key not in found.faults)
         found.assumed = {fault.place: _ON_ASSUMPTION for fault in failing}
         found.assumed |= {place: _on_assumption(why) for place, why in doubted.unchecked.items()}
-    for place, gaps in outlines[""][1].items() if outlines else ():
-        # A numbered heading has a status only while its words are open.
-        if (
-            (step := procedure.step(place)).kind is StepKind.TEXT
-            and is_heading(step)
-            and (gaps.unchecked or gaps.assumed)
-        ):
-            found.reached.add(place)
-            if gaps.unchecked:
-                found.doubt(place, gaps.unchecked)
-        if gaps.assumed and place in found.reached:
-            found.assumed[place] = gaps.assumed
+    if outlines:
+        for place, gaps in outlines[""][1].items():
+            # A numbered heading has a status only while its words are open.
+            if (
+                (step := procedure.step(place)).kind is StepKind.TEXT
+                and is_heading(step)
+                and (gaps.unchecked or gaps.assumed)
+            ):
+                found.reached.add(place)
+                if gaps.unchecked:
+                    found.doubt(place, gaps.unchecked)
+            if gaps.assumed and place in found.reached:
+                found.assumed[place] = gaps.assumed
     return with_lost_references(world.ontology, procedure, found.assessment())
 
 

@@ -128,17 +128,18 @@ def _unused(world: World, procedure: Procedure, entries: list[_Entry]) -> Iterat
         things.update(_things(world, owner, step))
         things.update(*(c.options for c in owner.parameters if c.name in (*step.tools, *arguments_of(step))))
         said |= _stems(f"{full_text(step) or step_text(world.ontology, step)} {' '.join(step.tools)}")
-    for entry in entries if said or things else ():
-        telling = {word for word in entry.stems if len(word) > 2 and not word.isdecimal()}
-        if entry.term and entry.term.kind is Kind.INSTANCE and entry.term.name not in things:
-            # "Ratchet 2" is not used by a step that is linked to ratchet 3.
-            others = things & world.ontology.instances.keys()
-            telling -= {word for thing in others for word in name_stems(thing)}
-        elif not telling:
-            continue
-        if said.isdisjoint(telling) and not any(_is_entry_for(world, entry, thing) for thing in things):
-            message = f"{quoted(entry.text)} is listed, but no step mentions it."
-            yield Mismatch(MismatchKind.UNUSED, entry.place, entry.text, message)
+    if said or things:
+        for entry in entries:
+            telling = {word for word in entry.stems if len(word) > 2 and not word.isdecimal()}
+            if entry.term and entry.term.kind is Kind.INSTANCE and entry.term.name not in things:
+                # "Ratchet 2" is not used by a step that is linked to ratchet 3.
+                others = things & world.ontology.instances.keys()
+                telling -= {word for thing in others for word in name_stems(thing)}
+            elif not telling:
+                continue
+            if said.isdisjoint(telling) and not any(_is_entry_for(world, entry, thing) for thing in things):
+                message = f"{quoted(entry.text)} is listed, but no step mentions it."
+                yield Mismatch(MismatchKind.UNUSED, entry.place, entry.text, message)
 
 
 def _work(world: World, procedure: Procedure) -> Iterator[tuple[Procedure, Step]]:

@@ -175,9 +175,10 @@ class State:
                 cell = cell.value.cells[self.sides[cell.value.fork]]
             return cell
         value = self._initial(predicate, args)
-        for vague in self._indexed().covering(predicate, args) if self.vague else ():
-            if vague.value is not value:
-                return StoredValue(vague.doubt)
+        if self.vague:
+            for vague in self._indexed().covering(predicate, args):
+                if vague.value is not value:
+                    return StoredValue(vague.doubt)
         return StoredValue(value)
 
     def put(self, key: Key, value: Value) -> None:

@@ -193,8 +193,9 @@ class StepExecutor:
             elif isinstance(need, Formula):
                 self.report(need, binding, result, waiver)
                 failed += [] if waiver else [need]
-        for need in failed if self.state.site else ():
-            self.excuse(need, binding)
+        if self.state.site:
+            for need in failed:
+                self.excuse(need, binding)
 
     def report_flaws(self, flaws: Iterable[effects.Flaw]) -> None:
         for flaw in flaws:

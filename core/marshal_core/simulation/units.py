@@ -91,11 +91,12 @@ def converted(formula: Formula, known: Units) -> Formula:
 
 def clashes(ontology: Ontology, formula: Term, known: Units) -> Iterator[str]:
     """Each comparison of unlike units, as the rest of a sentence that begins "Step 3 "."""
-    for function, other in _compared(formula) if known else ():
-        if isinstance(other, Literal):
-            yield from clash(ontology, function, other.unit, known)
-        elif isinstance(other, Atom) and other.predicate in known:
-            yield from clash(ontology, function, known[other.predicate], known)
+    if known:
+        for function, other in _compared(formula):
+            if isinstance(other, Literal):
+                yield from clash(ontology, function, other.unit, known)
+            elif isinstance(other, Atom) and other.predicate in known:
+                yield from clash(ontology, function, known[other.predicate], known)
 
 
 def clash(ontology: Ontology, function: str, unit: str, known: Units) -> Iterator[str]:

@@ -59,7 +59,7 @@ class World:
         """What a step's words say beyond its links. It is kept until the vocabulary is edited."""
         if step.children:  # Only their links and actors count, so typing under it does not read it again.
             under = (Step(links=each.links, actor=each.actor) for _, each in outline(step.children))
-            step = structs.replace(step, children=tuple(dict.fromkeys(under)) * has_steps(step))
+            step = structs.replace(step, children=tuple(dict.fromkeys(under)) if has_steps(step) else ())
         return self._accounted(parameters, step)
 
     def follow(self, edits: Sequence[Edit]) -> None:

@@ -128,7 +128,7 @@ def _things(said: Parse) -> tuple[frozenset[str], ...]:
         points_back = any(m.determiner in ("it", "them", "its", "their", "that") for m in objects) or (
             not objects and clause.mood is not Mood.ASIDE
         )
-        found += [*named, *[frozenset[str]()] * points_back]
+        found += [*named, *([frozenset[str]()] if points_back else [])]
     return tuple(dict.fromkeys(found))
 
 

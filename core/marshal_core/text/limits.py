@@ -83,9 +83,10 @@ def _contradictions(text: str, measured: Amounts, held: Quantity) -> Iterator[st
     for value, meant in measured.unsure:
         if meant is ValueSense.FORBIDDEN and _agrees(value.quantity, held, whole=True):
             yield f"allows {holds}, but its words rule out “{text[value.start : value.end]}”"
-    for value in measured.values if target(text, measured, "") else ():
-        if _in_unit(value.quantity, held.unit) and (value.quantity.unit or len(measured.values) == 1):
-            yield f"has the value {holds}, but its words say “{text[value.start : value.end]}”"
+    if target(text, measured, ""):
+        for value in measured.values:
+            if _in_unit(value.quantity, held.unit) and (value.quantity.unit or len(measured.values) == 1):
+                yield f"has the value {holds}, but its words say “{text[value.start : value.end]}”"
 
 
 def _in_unit(said: Quantity, unit: str) -> tuple[float | None, ...]:

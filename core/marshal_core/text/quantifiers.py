@@ -50,12 +50,13 @@ def categories_called(ontology: Ontology, noun: Sequence[Token]) -> list[str]:
     """Those with just this name or, if there is none, the widest whose names end in it."""
     said = tuple(token.stem for token in noun)
     whole, exact, ending = run_together(said), [], []
-    for category in ontology.categories if said else ():
-        own = [name_stems(spelling) for spelling in spellings(ontology, Ref(Kind.CATEGORY, category))]
-        if whole in map(run_together, own):
-            exact.append(category)
-        elif any(stems[-len(said) :] == said for stems in own):
-            ending.append(category)
+    if said:
+        for category in ontology.categories:
+            own = [name_stems(spelling) for spelling in spellings(ontology, Ref(Kind.CATEGORY, category))]
+            if whole in map(run_together, own):
+                exact.append(category)
+            elif any(stems[-len(said) :] == said for stems in own):
+                ending.append(category)
     return exact or [name for name in ending if len(ontology.supers(name).intersection(ending)) == 1]
 
 

@@ -119,9 +119,10 @@ def _does_most(ontology: Ontology, categories: tuple[str, ...]) -> bool:
     A place is in most actions too, but it comes second in the facts that change.
     """
     kinds, taken = set(categories).union(*map(ontology.subs, categories)), []
-    for action in ontology.actions.values() if categories else ():
-        alike = [p.name for p in action.parameters if not kinds.isdisjoint(p.categories)]
-        taken += [(action, alike[0])] if len(alike) == 1 and action.parameters[1:] else []
+    if categories:
+        for action in ontology.actions.values():
+            alike = [p.name for p in action.parameters if not kinds.isdisjoint(p.categories)]
+            taken += [(action, alike[0])] if len(alike) == 1 and action.parameters[1:] else []
     least = max(
         _FEWEST_ACTIONS, _MOST_ACTIONS * sum(not is_plain(each) for each in ontology.actions.values())
     )

@@ -36,7 +36,7 @@ class Speller:
         for typed in dict.fromkeys((word, singular, re.sub("ed$|ing$", "", word))):
             near = process.extract(typed, known, scorer=OSA.distance, score_cutoff=most, limit=None)
             if found := [other for other, _, _ in near if _reversal(other) == _reversal(word)]:
-                return found[0] + "s" * (typed == singular != word and not found[0].endswith("s"))
+                return found[0] + ("s" if typed == singular != word and not found[0].endswith("s") else "")
         longer = [other for other in known if _is_short_for(word, other) or _is_short_for(other, word)]
         return min(longer, key=len, default=None)
 

@@ -111,11 +111,12 @@ class FileArchive(Archive, Store):
     def _files_of(self, key: str, record: Record) -> dict[Path, bytes]:
         check_length(path := self._path(key), text := revisions.dumps(record))
         files = {path: encode(text)}
-        for picture, digest in record.content.pictures if record.content else ():
-            if digest and (source := self.kept_picture(picture, digest)):
-                data = read_bytes(self._pictures.path(source))
-                if read_if_there(target := self.folder / _kept_name(picture, digest)) != data:
-                    files[target] = data
+        if record.content:
+            for picture, digest in record.content.pictures:
+                if digest and (source := self.kept_picture(picture, digest)):
+                    data = read_bytes(self._pictures.path(source))
+                    if read_if_there(target := self.folder / _kept_name(picture, digest)) != data:
+                        files[target] = data
         return files
 
     def _path(self, key: str) -> Path:

@@ -213,12 +213,13 @@ class OtherProblems(Store):
         renames = {old: new.name for old, new in now.items() if new != old}
         gone = sorted({new for new in now.values() if not ontology.declares(new)})
         wanted = {}
-        for path in self.paths if renames or gone else ():
-            if isinstance(store := self._store(path, domains), SourceStore):
-                try:
-                    wanted[path] = following(store.opened, ontology, renames, gone, now)
-                except ChangeError as error:
-                    raise ChangeError(f"{path.name} uses this domain too, and there: {error}") from error
+        if renames or gone:
+            for path in self.paths:
+                if isinstance(store := self._store(path, domains), SourceStore):
+                    try:
+                        wanted[path] = following(store.opened, ontology, renames, gone, now)
+                    except ChangeError as error:
+                        raise ChangeError(f"{path.name} uses this domain too, and there: {error}") from error
         return wanted
 
     def _store(self, problem: Path, domains: Collection[Path]) -> SourceStore | FileError:

@@ -32,7 +32,7 @@ def provenance(workspace: Workspace, ref: Ref) -> Provenance | None:
     """What the RDF sources said of a term when they were opened, or None if they did not have it."""
     sources, ontology = workspace.sources, workspace.ontology
     earlier = [old for old, new in ontology.renamed.items() if Ref(old.kind, new) == ref]
-    found = [ref] * (ontology.renamed.get(ref, ref.name) == ref.name) + earlier
+    found = ([ref] if ontology.renamed.get(ref, ref.name) == ref.name else []) + earlier
     if (first := next((each for each in found if each in sources.iris), None)) is None:
         return None
     iri = sources.iris[first]

@@ -43,5 +43,5 @@ def run(args: Namespace) -> Outcome:
         for r in (event.record for event in past)
     ]
     table = terminal.columns([(event.when, event.what, event.why) for event in past], "  ")
-    lines = [Heading(f"{name}: {now.summary}"), *now.reasons, *table, *[NAMES_ARE_STATED] * bool(past)]
+    lines = [Heading(f"{name}: {now.summary}"), *now.reasons, *table, *([NAMES_ARE_STATED] if past else [])]
     return Outcome({"name": name, **standing_row(now), "records": rows}, lines)

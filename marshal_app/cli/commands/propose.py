@@ -39,7 +39,8 @@ def run(args: Namespace) -> Outcome:
 def _first_lines(categories: Sequence[NewCategory]) -> Iterator[str]:
     for each in categories:
         yield Heading(f"{each.name}{f' under {each.parent}' if each.parent else ''} ({each.confidence:.0%})")
-        yield from [f"  for {first_few(each.instances, 5)}"] * bool(each.instances)
+        if each.instances:
+            yield (f"  for {first_few(each.instances, 5)}")
         yield f"  {each.reason}"
 
 

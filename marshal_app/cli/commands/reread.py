@@ -59,5 +59,5 @@ def _lines(ontology: Ontology, rereading: Rereading) -> Iterator[str]:
     for step in rereading.steps:
         yield f"  {step.number} {step.before.text}"
         for label, side in (("before", step.before), ("after", step.after)):
-            assumed = " (assumed)" * (side.basis is Basis.ASSUMED)
+            assumed = " (assumed)" if side.basis is Basis.ASSUMED else ""
             yield f"      {label + ':':<8}{reading_text(ontology, side) or 'free text'}{assumed}"

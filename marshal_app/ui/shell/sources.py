@@ -69,7 +69,10 @@ def edit_sources(parent: QWidget, session: Session, save: Callable[[], object]) 
 
     text = "A save edits the ticked files in place. Changes to the others go into side files beside them."
     files = scrolling(*parts, gap=XS, margin=0) if parts[10:] else column(*parts, gap=XS)
-    if form.ask(Paragraph(text, "muted"), files, *[fold] * has_sides, commit=commit) and fold.isChecked():
+    if (
+        form.ask(Paragraph(text, "muted"), files, *([fold] if has_sides else []), commit=commit)
+        and fold.isChecked()
+    ):
         workspace.fold()
         save()
 

@@ -95,7 +95,7 @@ class Adviser:
                 general = (
                     kind and uses and self._trial(kind, procedure, uses, faults).links == trials[ref].links
                 )
-                changes = [kind] * bool(kind and general) + [AddSynonym(ref, word.text)]
+                changes = ([kind] if kind and general else []) + [AddSynonym(ref, word.text)]
                 options += [self._same_as(change, round(chance, 3)) for change in changes if change]
         return tuple({o.label: o for o in sorted(options, key=lambda o: -(o.confidence or 0))}.values())
 

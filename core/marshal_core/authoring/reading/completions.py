@@ -176,9 +176,10 @@ def _doable(context: Context, frame: Frame, given: dict[int, str], index: int) -
 
 def _ways(context: Context, frame: Frame, given: dict[int, str], most: int) -> list[Binding] | None:
     action = context.discourse.scope.ontology.actions[frame.ref.name]
-    for state, binding in context.situations[:1] if action.duration is None else ():
-        bound = {frame.slots[index].name: binding.get(name, name) for index, name in given.items()}
-        free = [p for p in action.parameters + action.variables if p.name not in bound]
-        with suppress(TooMuch):
-            return list(islice(solutions(state, free, action.precondition, bound), most))
+    if action.duration is None:
+        for state, binding in context.situations[:1]:
+            bound = {frame.slots[index].name: binding.get(name, name) for index, name in given.items()}
+            free = [p for p in action.parameters + action.variables if p.name not in bound]
+            with suppress(TooMuch):
+                return list(islice(solutions(state, free, action.precondition, bound), most))
     return None

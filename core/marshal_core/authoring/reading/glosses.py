@@ -188,8 +188,10 @@ class Glosses:
             nouns = [word for word in name_stems(spelling)[1:] if word not in english.FUNCTION_WORDS]
             if slot and not nouns:
                 noun = _noun(slot.categories[0] if slot.categories else slot.name)
-                lead = "to " * (
-                    slot.role == "to" and any(s.role == "from" for s in frame.slots) and len(words) == 1
+                lead = (
+                    "to "
+                    if slot.role == "to" and any(s.role == "from" for s in frame.slots) and len(words) == 1
+                    else ""
                 )
                 words.append(f"{lead}the {noun or 'item'}")
             found.append(" ".join(words))

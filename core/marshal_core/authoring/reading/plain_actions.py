@@ -99,25 +99,32 @@ class PlainLinker:
             return reading
         links, spans, unknown, unread = list[Link](), list[Span](), list[Unknown](), list[str]()
         spoken_of = ""
-        for order in orders_in(free.text, tags) if tags else ():
-            action = self.actions.get(verb_key(order.lemma), "")
-            things = [spoken_of if each.is_pronoun else self._thing(each) for each in order.things]
-            things = things or [AT_HAND]
-            spoken_of = self._topic(order) if any(not each.is_pronoun for each in order.things) else spoken_of
-            is_open = order.outright and not any(self.is_modelled(each, action) for each in order.named)
-            taken = [thing for thing in things if is_open and self._can_take(action, thing)]
-            # "Adjust the volume" and "Mix it" name no thing, but still say what is done.
-            is_vague = (
-                is_open and not any(each.noun for each in order.things) and self._can_take(action, AT_HAND)
-            )
-            links += (Link(action, (thing,)) for thing in taken or [AT_HAND] * is_vague)
-            if taken or is_vague:
-                spans.append(Span(order.verb.start, order.verb.end, Ref(Kind.ACTION, action)))
-            if taken != things:
-                unread.append(free.text[slice(*order.extent)])
-                unknown += self._unknown(free.text, order, action) if order.outright else ()
-            named = ((each, self._thing(each)) for each in order.named)
-            spans += (Span(each.start, each.end, Ref(Kind.INSTANCE, name)) for each, name in named if name)
+        if tags:
+            for order in orders_in(free.text, tags):
+                action = self.actions.get(verb_key(order.lemma), "")
+                things = [spoken_of if each.is_pronoun else self._thing(each) for each in order.things]
+                things = things or [AT_HAND]
+                spoken_of = (
+                    self._topic(order) if any(not each.is_pronoun for each in order.things) else spoken_of
+                )
+                is_open = order.outright and not any(self.is_modelled(each, action) for each in order.named)
+                taken = [thing for thing in things if is_open and self._can_take(action, thing)]
+                # "Adjust the volume" and "Mix it" name no thing, but still say what is done.
+                is_vague = (
+                    is_open
+                    and not any(each.noun for each in order.things)
+                    and self._can_take(action, AT_HAND)
+                )
+                links += (Link(action, (thing,)) for thing in taken or ([AT_HAND] if is_vague else []))
+                if taken or is_vague:
+                    spans.append(Span(order.verb.start, order.verb.end, Ref(Kind.ACTION, action)))
+                if taken != things:
+                    unread.append(free.text[slice(*order.extent)])
+                    unknown += self._unknown(free.text, order, action) if order.outright else ()
+                named = ((each, self._thing(each)) for each in order.named)
+                spans += (
+                    Span(each.start, each.end, Ref(Kind.INSTANCE, name)) for each, name in named if name
+                )
         step = structs.replace(
             free,
             kind=StepKind.ACTION,

@@ -77,8 +77,9 @@ class Precedents:
                 if step not in self._steps:
                     self._index(step)
                 self._steps[step] += changes[step]
-                for word in name_stems(step.text) if self._by_word else ():
-                    self._by_word.pop(word, None)
+                if self._by_word:
+                    for word in name_stems(step.text):
+                        self._by_word.pop(word, None)
             del self._uncounted[name]
         return bool(self._uncounted)
 
@@ -118,12 +119,11 @@ class Precedents:
             orders = [
                 c for c in said.clauses if c.mood is Mood.ORDER and said.passage(c.own) not in step.unread
             ]
-            for clause, link in (
-                zip(orders, step.links, strict=True) if len(orders) == len(step.links) else ()
-            ):
-                frame = frames.get(link.target)
-                if frame and len(frame.slots) == len(link.arguments) and all(link.arguments):
-                    found[phrase(said, clause)].update(_precedent(scope, clause, frame, link))
+            if len(orders) == len(step.links):
+                for clause, link in zip(orders, step.links, strict=True):
+                    frame = frames.get(link.target)
+                    if frame and len(frame.slots) == len(link.arguments) and all(link.arguments):
+                        found[phrase(said, clause)].update(_precedent(scope, clause, frame, link))
         return found
 
 

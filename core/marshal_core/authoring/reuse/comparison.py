@@ -229,7 +229,7 @@ def step_aspects(ontology: Ontology, step: Step, depth: int) -> dict[str, str]:
         "actor": step.actor,
         "tools": ", ".join(step.tools),
         "duration": "" if step.seconds is None else duration_text(step.seconds),
-        "second person": "needed" * step.witnessed,
+        "second person": "needed" if step.witnessed else "",
         "pictures": ", ".join(step.pictures),
         "waivers": "; ".join(waivers),
     }

@@ -52,7 +52,8 @@ def order_requirements(traces: Traces) -> Iterator[Requirement]:
         for deed in (deed for deed in order if counts[deed] >= LEAST_SUPPORT):
             # The first ones of a long procedure make it safe, and the latest lead up to this one.
             earlier[deed].update({*before[: _MOST_EARLIER // 2], *before[-_MOST_EARLIER // 2 :]})
-            before += [deed] * bool(deed[1] or deed[0] in objectless)
+            if deed[1] or deed[0] in objectless:
+                before.append(deed)
     for (action, thing), makers in sorted(earlier.items()):
         least = max(LEAST_SUPPORT, (1 - MOST_EXCEPTIONS) * counts[action, thing])
         for maker, subject in sorted(deed for deed, count in makers.items() if count >= least):

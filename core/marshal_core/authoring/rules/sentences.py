@@ -28,7 +28,7 @@ def statement(ontology: Ontology, requirement: Requirement) -> tuple[str, str]:
     subject = next((term for term in needer.terms if isinstance(term, str)), "")
     made, later = _done(ontology, condition.makers), _done(ontology, [needer])
     if condition.holds_at_first:
-        again = " again" * (needer in condition.breakers)
+        again = " again" if needer in condition.breakers else ""
         return f"what was {_done(ontology, condition.breakers)} is {made}", f"before it is {later}{again}"
     if not subject:
         return f"a thing is {made}", f"before it is {later}"

@@ -48,11 +48,14 @@ class Traces:
     def __init__(self, ontology: Ontology, actions: Collection[str]) -> None:
         self.ontology, self.actions = ontology, actions
         self.events, self.spans = list[Event](), list[range]()
-        for name in sorted(ontology.procedures) if actions else ():
-            for way in dict.fromkeys(self._way(name, untaken) for untaken in (StepKind.ELSE, StepKind.IF)):
-                start, trace = len(self.events), len(self.spans)
-                self.events += (Event(name, trace, *each) for each in way if each[1].target in actions)
-                self.spans.append(range(start, len(self.events)))
+        if actions:
+            for name in sorted(ontology.procedures):
+                for way in dict.fromkeys(
+                    self._way(name, untaken) for untaken in (StepKind.ELSE, StepKind.IF)
+                ):
+                    start, trace = len(self.events), len(self.spans)
+                    self.events += (Event(name, trace, *each) for each in way if each[1].target in actions)
+                    self.spans.append(range(start, len(self.events)))
         self.doings: dict[str | Link, list[int]] = defaultdict(list)  # by the action, and by the whole link
         for at, event in enumerate(self.events):
             self.doings[event.link.target].append(at)
@@ -80,11 +83,11 @@ class Traces:
                     kept.setdefault(name, (at, cause))
                     if is_sole and self.events[cause].place != place:
                         omissions.add(cause)
-                        swaps.update([cause] * (cause == at - 1))
+                        swaps.update([cause] if cause == at - 1 else [])
             for use in condition.breakers:
                 if use.action == link.target:
                     states[key := (trace, use.things(link))] = _State(False, at)
-                    swaps.update([at - 1] * (needed.get(key) == at - 1))
+                    swaps.update([at - 1] if needed.get(key) == at - 1 else [])
             for use in condition.makers:
                 if use.action == link.target:
                     key = trace, use.things(link)
@@ -105,8 +108,9 @@ class Traces:
         spans = [self.spans[trace] for trace in {self.events[at].trace for at in needs}]
         for use in (*condition.makers, *condition.breakers):
             doings = self.doings[Link(use.action, named) if named and use.terms == (0,) else use.action]
-            for span in spans if doings else ():
-                found.update(doings[bisect_left(doings, span.start) : bisect_left(doings, span.stop)])
+            if doings:
+                for span in spans:
+                    found.update(doings[bisect_left(doings, span.start) : bisect_left(doings, span.stop)])
         return sorted(found)
 
     def _way(self, name: str, untaken: StepKind) -> tuple[tuple[Place, Link, str], ...]:

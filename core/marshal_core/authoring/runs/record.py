@@ -49,7 +49,7 @@ def as_run_record(ontology: Ontology, name: str) -> Checklist:
     state = account.state_text(run)
     summary = [
         account.deviations_text(len(found)),
-        *[counted(len(corrections), "correction")] * bool(corrections),
+        *([counted(len(corrections), "correction")] if corrections else []),
     ]
     return Checklist(
         printable(f"As-run record: {script.title or name}"),
@@ -72,7 +72,7 @@ def _head(ontology: Ontology, name: str, run: Run) -> list[Section]:
     ]
     chosen = [f"{capitalised(p[1:].replace('_', ' '))}: {term_text(ontology, n)}" for p, n in run.choices]
     return [
-        ("Altered", [account.ALTERED] * run.is_altered),
+        ("Altered", [account.ALTERED] if run.is_altered else []),
         ("Procedure", [" · ".join(filter(None, (run.script.number, account.revision_text(run))))]),
         ("This run", [*fields, *chosen]),
         ("Begun", [", ".join(filter(None, (run.began.who, _time(run.began.when))))]),
@@ -87,7 +87,10 @@ def _signature(run: Run) -> list[Section]:
     return [
         ("Signed", [f"{run.seal.stamp.who}, {_time(run.seal.stamp.when)}", NAMES_ARE_STATED]),
         ("Seal", [run.seal.digest]),
-        ("Approval", [f"Of the content with the digest {run.approved[:16]}."] * account.is_approved(run)),
+        (
+            "Approval",
+            [f"Of the content with the digest {run.approved[:16]}."] if account.is_approved(run) else [],
+        ),
     ]
 
 
@@ -131,7 +134,7 @@ def _result(ontology: Ontology, step: Step, entry: LogEntry, now: LogEntry) -> C
     if now != entry:
         spans += [Span("\n"), Span(account.value_text(step, entry), Style.STRIKE), Span(" corrected to ")]
     if value := account.value_text(step, now):
-        spans.append(Span("\n" * (now == entry) + value, Style.BOLD))
+        spans.append(Span(("\n" if now == entry else "") + value, Style.BOLD))
     lines = [account.substitution_text(ontology, step, entry.arguments)] if entry.arguments else []
     lines += [f"Waived by {w.stamp.who}: {w.reason}" for w in step.waivers if w.need in entry.unmet]
     lines.append(entry.remark and f"“{entry.remark}”")

@@ -81,8 +81,9 @@ class UsualAmounts:
     def _count(self, uses: Mapping[_Context, Collection[float]], by: int) -> None:
         for context, sizes in uses.items():
             self._totals[context] += by * len(sizes)
-            for size in sizes if len(context) == 1 else ():
-                self._magnitudes[context[0], _magnitude(size)] += by
+            if len(context) == 1:
+                for size in sizes:
+                    self._magnitudes[context[0], _magnitude(size)] += by
 
     def users(self, context: _Context, size: float) -> _Users:
         return self._users[context].get(size, {})

@@ -60,15 +60,17 @@ class AxiomIndex:
         self._domains: dict[Operand, tuple[Operand, Axiom]] = {}
         self._wider: dict[Operand, list[tuple[Operand, Axiom]]] = defaultdict(list)
         self._reached: dict[Operand, dict[Operand, Grounds]] = {}
-        for name, signature in ontology.predicates.items() if ontology.axioms else ():
-            for claim, allowed in zip((Claim.DOMAIN, Claim.RANGE), signature.places, strict=False):
-                if either := tuple(Ref(Kind.CATEGORY, category) for category in allowed):
-                    whole = Expression(Operator.OR, either) if either[1:] else either[0]
-                    self._add(Axiom(claim, (Ref(Kind.PREDICATE, name), whole)))
+        if ontology.axioms:
+            for name, signature in ontology.predicates.items():
+                for claim, allowed in zip((Claim.DOMAIN, Claim.RANGE), signature.places, strict=False):
+                    if either := tuple(Ref(Kind.CATEGORY, category) for category in allowed):
+                        whole = Expression(Operator.OR, either) if either[1:] else either[0]
+                        self._add(Axiom(claim, (Ref(Kind.PREDICATE, name), whole)))
         # In one order, so that the same chain is found however the ontology came to be.
-        for axiom in sorted(ontology.axioms, key=repr) if self.can_clash else ():
-            if is_in_force(ontology, axiom):
-                self._add(axiom)
+        if self.can_clash:
+            for axiom in sorted(ontology.axioms, key=repr):
+                if is_in_force(ontology, axiom):
+                    self._add(axiom)
 
     @cached_property
     def can_clash(self) -> bool:

@@ -136,9 +136,10 @@ class _Member:
             if expression.operator is Operator.ONLY and (link := expression.operands[0]) in wider:
                 given.setdefault(expression.operands[1], reason.plus(wider[link]))
         for link, _, _, reason in self._limits(1):
-            for other, too in self._needs if link in wider else ():
-                if (implied := index.wider(other.link).get(link)) is not None:  # so it is the same thing
-                    given.setdefault(other.filler, reason.plus(too, implied, wider[link]))
+            if link in wider:
+                for other, too in self._needs:
+                    if (implied := index.wider(other.link).get(link)) is not None:  # so it is the same thing
+                        given.setdefault(other.filler, reason.plus(too, implied, wider[link]))
         return self._reasoner.member(given, self._depth + 1), given
 
     def _limits(self, only: int | None = None) -> Iterator[tuple[Operand, Operand, int, Reason]]:

@@ -153,8 +153,9 @@ def step_row(sheet: Checklist, row: Row, in_columns: bool) -> str:
         above, below = _spacing(entries[0])
         body = "".join(_entry(entry, sheet.width) for entry in entries)
         cells = f'<td style="padding-top: {above}px; padding-bottom: {below}px">{body}</td>'
-    looks = ["whole"] * any(entry.kind not in FLOWING for entry in entries)
-    looks += ["leads"] * any(entry.stays_with_next for entry in entries)
+    looks = ["whole"] if any(entry.kind not in FLOWING for entry in entries) else []
+    if any(entry.stays_with_next for entry in entries):
+        looks.append("leads")
     return f'<tr class="{" ".join(looks)}">{cells}</tr>'
 
 
@@ -240,7 +241,7 @@ def grid(content: Table, room: int) -> str:
     """An author's table, no wider than the room."""
     widths, rows = column_widths(content, room), [""] * len(content.rows)
     for top, left, down, across, spans in extents(content):
-        shape = f'rowspan="{down}" ' * (down > 1)
+        shape = f'rowspan="{down}" ' if down > 1 else ""
         shape += f'colspan="{across}"' if across > 1 else f'width="{widths[left]}"'
         look = "cell head" if top < content.header else "cell"
         rows[top] += f'<td class="{look}" {shape}><p>{words(spans)}</p></td>'
@@ -266,8 +267,9 @@ def words(spans: Spans) -> str:
 
 def _styled(span: Span) -> str:
     text = _text(unscripted(span))
-    for tag, style in STYLE_TAGS.items() if span.style else ():
-        text = f"<{tag}>{text}</{tag}>" if span.style & style else text
+    if span.style:
+        for tag, style in STYLE_TAGS.items():
+            text = f"<{tag}>{text}</{tag}>" if span.style & style else text
     return text
 
 

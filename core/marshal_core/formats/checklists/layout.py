@@ -148,8 +148,9 @@ class _ChecklistLayout:
     ) -> None:
         self._ontology, self._picture = ontology, picture
         self._faults: dict[Place | None, list[Fault]] = defaultdict(list)
-        for fault in assessment.faults if assessment else ():
-            self._faults[fault.place].append(fault)
+        if assessment:
+            for fault in assessment.faults:
+                self._faults[fault.place].append(fault)
         self._numbers = numbers(procedure.steps)
         self._statuses, self.checking = self._summed_up(assessment) if assessment else ({}, "")
         self._actor = {place: actor_of(procedure, place) for place, _ in outline(procedure.steps)}

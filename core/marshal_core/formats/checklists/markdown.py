@@ -67,7 +67,7 @@ class _MarkdownWriter:
     def entry(self, entry: ChecklistItem) -> None:
         margin, own = self._margins.get(entry.place[:-1], ""), Origin(places=(entry.place,))
         is_item = bool(entry.number) or entry.marker == BULLET
-        inner = self._margins[entry.place] = (margin + "  " * is_item)[: 2 * _DEEPEST_LIST]
+        inner = self._margins[entry.place] = (margin + ("  " if is_item else ""))[: 2 * _DEEPEST_LIST]
         if entry.kind is StepKind.FIGURE:
             self._show_pictures(entry, inner)
         if entry.cells:
@@ -79,7 +79,7 @@ class _MarkdownWriter:
             rows = rows if table.header else [_row([()] * len(table.rows[0])), *rows]
             origin = Origin(Part.TABLE, (entry.place,), skipped=int(not table.header))
             self.block(_table(rows, len(table.rows[0])), origin, inner)
-        for detail in [f"Takes {entry.time}"] * bool(entry.time) + entry.details:
+        for detail in ([f"Takes {entry.time}"] if entry.time else []) + entry.details:
             self.block(f"<small>{_words((Span(detail),))}</small>", own, inner)
         self.block(_paragraph((Span(entry.blank),)), own, inner)
         for heading, text in entry.alerts:
@@ -159,6 +159,7 @@ def _styled(span: Span, stands_apart: bool) -> str:
     found = re.fullmatch(r"( *)([^\W_](?:.*[^\W_])?)( *)", text)
     if stands_apart and found and (mark := _MARKS.get(span.style)):
         return f"{found[1]}{mark}{found[2]}{mark}{found[3]}"
-    for tag, style in STYLE_TAGS.items() if span.style else ():
-        text = f"<{tag}>{text}</{tag}>" if span.style & style else text
+    if span.style:
+        for tag, style in STYLE_TAGS.items():
+            text = f"<{tag}>{text}</{tag}>" if span.style & style else text
     return text

@@ -130,7 +130,7 @@ class _WordWriter:
             self._own_words(last if entry.kind is StepKind.FIGURE else area, entry)
         if entry.table:
             self._grid(area, entry, entry.table)
-        for detail in [f"Takes {entry.time}"] * bool(entry.time) + entry.details:
+        for detail in ([f"Takes {entry.time}"] if entry.time else []) + entry.details:
             self._run(self._line(area, "Detail", own, left), Span(detail))
         if entry.blank:
             self._run(self._line(last, "Step", own, left), Span(entry.blank))

@@ -242,7 +242,7 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
         done += _body(cell.blocks, own, 2 if condition else 0)
     if not any(block.role is Role.STEP for block in done):
         lost = " ".join((step.actor, *step.tools, f"{step.seconds:g} s" if step.seconds else "")).strip()
-        done += [Block(pictures=step.pictures), *[worded(lost, Role.NOTE)] * bool(lost)]
+        done += [Block(pictures=step.pictures), *([worded(lost, Role.NOTE)] if lost else [])]
     # A caution is read before its step, and a note after.
     yield from (
         structs.replace(each, indent=0, within=False) for each in remarks if each.role in HAZARD_ROLES
@@ -282,7 +282,7 @@ def _remarks(blocks: Sequence[Block], heading: str, column: _Column) -> Iterator
     if rest := [block for block in plain if block.role not in HAZARD_ROLES]:
         label = f"{heading}: " if heading and column is not _Column.REMARK else ""
         parts = [
-            span for b in rest for span in (Span("\n"), Span(f"{b.marker} " * bool(b.marker)), *b.spans)
+            span for b in rest for span in (Span("\n"), Span(f"{b.marker} " if b.marker else ""), *b.spans)
         ][1:]
         yield Block((Span(label), *parts), role=role, indent=2, within=True)
 

@@ -128,5 +128,5 @@ def _cell(cell: BlockCell) -> Cell:
                 if block.role and signalled(block) is block and signal(block.role)[0]
                 else ""
             )
-            spans += [Span("\n" + word + f"{block.marker} " * bool(block.marker)), *block.spans]
+            spans += [Span("\n" + word + (f"{block.marker} " if block.marker else "")), *block.spans]
     return Cell(trimmed(spans), cell.joins)

@@ -25,7 +25,7 @@ def read_yaml(path: Path) -> Node | None:
         root: Node | None = yaml.compose(data, yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         place = (mark.line + 1, mark.column + 1) if (mark := error.problem_mark) else ()
-        advice = " Indent it with spaces, not tabs." * (b"\n\t" in data)
+        advice = " Indent it with spaces, not tabs." if b"\n\t" in data else ""
         raise FileError(path, f"This is not YAML: {error.problem}.{advice}", *place) from error
     except yaml.YAMLError as error:
         raise FileError(path, "This is not YAML in UTF-8. Save it so.") from error

@@ -48,8 +48,9 @@ def write_spans(spans: Iterable[Span]) -> str:
 
 def _styled(span: Span) -> str:
     words = _LIKE_A_TAG.sub("<#60>", unscripted(span))
-    for tag, style in reversed(STYLE_TAGS.items()) if span.style else ():
-        words = f"<{tag}>{words}</{tag}>" if span.style & style else words
+    if span.style:
+        for tag, style in reversed(STYLE_TAGS.items()):
+            words = f"<{tag}>{words}</{tag}>" if span.style & style else words
     return words
 
 

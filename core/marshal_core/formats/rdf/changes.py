@@ -293,7 +293,7 @@ class TripleChanges:
         revision, moves = self.revision, self.naming.moves
         for new in sorted(self._merged()):
             is_there = new in self.sources.graph.about and new not in moves
-            kept, *others = [new] * is_there + [old for old in moves if moves[old] == new]
+            kept, *others = ([new] if is_there else []) + [old for old in moves if moves[old] == new]
             for old in others:
                 self._notes.merge(old, new, kept)
             with suppress(ValueError), revision.all_or_none():

@@ -161,9 +161,10 @@ class IriKinds:
         linked = {name for name in self.individuals if BROADER in about[name] or NARROWER in about[name]}
         typed = {name for name in self.individuals if CONCEPT in self._types[name]}
         found = typed | {name for name in linked if not self._types[name]}
-        for described in subjects.values() if found else ():
-            if len(own := found.intersection(described)) > len(self.classes.intersection(described)):
-                self.concepts |= own
+        if found:
+            for described in subjects.values():
+                if len(own := found.intersection(described)) > len(self.classes.intersection(described)):
+                    self.concepts |= own
         if not self.concepts:
             return
         linked &= self.concepts

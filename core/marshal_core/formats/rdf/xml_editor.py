@@ -260,9 +260,10 @@ class _XmlEditor:
         if new and root.is_node:
             raise Unplaceable("The file is one node, and has no room for another.")
         described: dict[str, Element] = {}
-        for node in self._xml.nodes if new else ():
-            if node.subject and not is_blank(node.subject) and node not in self._dropped:
-                described.setdefault(node.subject, node)
+        if new:
+            for node in self._xml.nodes:
+                if node.subject and not is_blank(node.subject) and node not in self._dropped:
+                    described.setdefault(node.subject, node)
         last = ""
         for subject, anchor in self._change.anchors(new, described):
             if anchor is None:

@@ -163,10 +163,11 @@ class XmlText:
                 child.is_node = True
                 yield child
         triple = self._state(element, predicate)
-        for child in element.children if form in (None, "Collection") else ():
-            child.subject = str((take(f"{RDF}first") if form else triple)[2])
-            if form:
-                take(f"{RDF}rest")
+        if form in (None, "Collection"):
+            for child in element.children:
+                child.subject = str((take(f"{RDF}first") if form else triple)[2])
+                if form:
+                    take(f"{RDF}rest")
 
     def _state(self, element: Element, predicate: str) -> Triple:
         element.triple = self._queue.take(predicate)

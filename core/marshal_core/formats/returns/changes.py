@@ -230,18 +230,19 @@ class ReviewerChanges:
     def _removed(self, origin: Origin, sent: SeenLine) -> None:
         if origin.part in FIELDS:
             self._field(origin.part, sent.spans, ())
-        for place in origin.places if origin.part is not Part.GENERATED else ():
-            if (row := self._rows.get(place)) is None:
-                continue
-            # A step's picture may stay behind, but it cannot do without its words.
-            is_whole = origin.part is Part.WORDS and self._sent[place].kind not in (
-                StepKind.TABLE,
-                StepKind.FIGURE,
-            )
-            if place not in self._staying or is_whole:
-                self._remove(place, row, sent.spans)
-            else:
-                self._remove_part(origin, row)
+        if origin.part is not Part.GENERATED:
+            for place in origin.places:
+                if (row := self._rows.get(place)) is None:
+                    continue
+                # A step's picture may stay behind, but it cannot do without its words.
+                is_whole = origin.part is Part.WORDS and self._sent[place].kind not in (
+                    StepKind.TABLE,
+                    StepKind.FIGURE,
+                )
+                if place not in self._staying or is_whole:
+                    self._remove(place, row, sent.spans)
+                else:
+                    self._remove_part(origin, row)
 
     def _remove(self, place: Place, row: int, shown: Spans = ()) -> None:
         own = self._passages[row].step

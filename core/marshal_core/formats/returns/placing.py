@@ -71,7 +71,7 @@ def new_passage(line: SeenLine, beside: Step | None, picture: str) -> Step:
         return Step(
             line.kind,
             table=line.table and structs.replace(line.table, header=1),
-            pictures=(picture,) * bool(picture),
+            pictures=(picture,) if picture else (),
         )
     kind, spans = line.kind, line.spans if line.kind is StepKind.CODE else edited((), (), line.spans)
     marker, rest = split_marker(text := plain(spans))

@@ -87,11 +87,12 @@ def read_statements(sheet: Sheet, mapping: SheetMapping) -> Iterator[RowStatemen
                 for at in plain
                 if not values.is_placeholder(text_of(row.cells[at]))
             ]
-            for fact in _fact_in_row(place, row, mapping) if ColumnRole.PREDICATE in roles else ():
-                if isinstance(fact, Problem):
-                    yield fact
-                else:
-                    said.append(fact)
+            if ColumnRole.PREDICATE in roles:
+                for fact in _fact_in_row(place, row, mapping):
+                    if isinstance(fact, Problem):
+                        yield fact
+                    else:
+                        said.append(fact)
             yield RowStatements(CellAddress(sheet.name, row.number, titles[name]), subject, said)
 
 

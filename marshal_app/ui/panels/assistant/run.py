@@ -96,5 +96,5 @@ def _corrections(run: Run) -> Part:
 
 
 def _listed(caption: str, lines: list[str]) -> Part:
-    more = [f"and {len(lines) - MOST_LINES:,} more"] * (len(lines) > MOST_LINES)
+    more = [f"and {len(lines) - MOST_LINES:,} more"] if len(lines) > MOST_LINES else []
     return section(caption, *map(Paragraph, lines[:MOST_LINES] + more))

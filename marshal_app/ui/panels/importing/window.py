@@ -189,15 +189,15 @@ class ImportWindow(Form):
         count = sum(len(each.procedures) for each in wanted)
         if job.running:
             self._status.setText(
-                f"Read {len(job.files):,} of {counted(len(job.paths), 'file')}" * (len(job.paths) > 1)
+                f"Read {len(job.files):,} of {counted(len(job.paths), 'file')}" if len(job.paths) > 1 else ""
             )
         else:
             unread = len(job.paths) - len(job.files)
             parts = [
-                f"{counted(len(job.files) - refused, 'file')} read" * (len(job.paths) > 1),
-                f"{refused:,} cannot be imported" * bool(refused and len(job.paths) > 1),
-                f"stopped before {unread:,} more" * bool(unread),
-                _marks(wanted) or "nothing left out or in doubt" * bool(count),
+                f"{counted(len(job.files) - refused, 'file')} read" if len(job.paths) > 1 else "",
+                f"{refused:,} cannot be imported" if refused and len(job.paths) > 1 else "",
+                f"stopped before {unread:,} more" if unread else "",
+                _marks(wanted) or ("nothing left out or in doubt" if count else ""),
             ]
             said = " · ".join(filter(None, parts))
             self._status.setText(said[:1].upper() + said[1:])

@@ -98,7 +98,7 @@ class ApprovalPage(Dialog):
         self.redline.show_rows(rows, not count)
         changes = counted(count, "change") if count else "No change"
         caption = f"{changes} since revision {before.number}" if before else "The whole procedure"
-        heading = row(Label(caption, "strong"), None, *[whole] * bool(count))
+        heading = row(Label(caption, "strong"), None, *([whole] if count else []))
         return column(heading, (boxed(self.redline), 1), gap=XS)
 
     def _findings(self) -> list[QLayout | QWidget]:

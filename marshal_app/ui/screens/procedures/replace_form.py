@@ -238,6 +238,8 @@ def _marked(old: str, new: str) -> str:
         if tag == "equal":
             marked.append(html.escape(come))
         else:
-            marked += [_toned(gone, Tone.BAD, "text-decoration:line-through")] * bool(gone)
-            marked += [_toned(come, Tone.GOOD, "text-decoration:underline; font-weight:600")] * bool(come)
+            if gone:
+                marked.append(_toned(gone, Tone.BAD, "text-decoration:line-through"))
+            if come:
+                marked.append(_toned(come, Tone.GOOD, "text-decoration:underline; font-weight:600"))
     return " ".join(marked)

@@ -102,8 +102,9 @@ class RowBuilder:
         if not procedure.steps:
             return [Row(BLANK, (0,), "1", "", None, (), ())]
         faults: defaultdict[Place | None, tuple[Caption, ...]] = defaultdict(tuple)
-        for fault in assessment.faults if assessment else ():
-            faults[fault.place] += (verdict(fault),)
+        if assessment:
+            for fault in assessment.faults:
+                faults[fault.place] += (verdict(fault),)
         numbered, statuses = numbers(procedure.steps), assessment.statuses if assessment else {}
         rows, doer, lines = [], "", flattened(procedure.steps)
         following = [*(line.step for line in lines[1:]), None]

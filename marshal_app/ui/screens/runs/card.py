@@ -300,7 +300,9 @@ def _table(table: Table) -> QWidget:
     grid = QGridLayout()
     grid.setContentsMargins(M, S, M, S)
     for top, left, down, across, spans in extents(table):
-        grid.addWidget(Paragraph(plain(spans), "strong" * (top < table.header)), top, left, down, across)
+        grid.addWidget(
+            Paragraph(plain(spans), "strong" if top < table.header else ""), top, left, down, across
+        )
         grid.setColumnStretch(left, 1)
     return frame(grid, "well")
 

@@ -180,7 +180,7 @@ class RunsScreen(Screen):
         title, symbol, tone = run_look(run)
         # The icon tells the usual state, which leaves room for the job or the serial number.
         is_usual = run.seal and run.ending is Ending.FINISHED and not run.is_altered
-        said = [title] * (not is_usual) + [answer for _, answer in as_corrected(run).fields]
+        said = ([title] if not is_usual else []) + [answer for _, answer in as_corrected(run).fields]
         said = said or ["Deviations" if deviates(run) else "Sealed"]
         detail = " · ".join((moment(run.began.when, "%d %b %Y"), *said))
         return Cell(run.script.title or name, symbol, symbol_tone=tone, detail=detail)
@@ -210,4 +210,4 @@ class RunsScreen(Screen):
 
 def _searched(name: str, run: Run) -> str:
     answers = [*(answer for _, answer in run.fields), *(each.text for each in run.corrections if each.field)]
-    return " ".join((run.script.title, name, run.began.who, *answers, "altered" * run.is_altered))
+    return " ".join((run.script.title, name, run.began.who, *answers, "altered" if run.is_altered else ""))

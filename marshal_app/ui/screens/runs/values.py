@@ -86,7 +86,7 @@ class ValuesView(QStackedWidget):
             return ""
         value, is_out = self._values[at], self._values[at].is_within is False
         read = value.entry.text or spaced(number_text(value.number or 0), value.limits.unit)
-        said = [read, "out of tolerance" * is_out, "corrected" * bool(value.correction)]
+        said = [read, "out of tolerance" if is_out else "", "corrected" if value.correction else ""]
         about = [*(answer for _, answer in value.run.fields), moment(value.when)]
         symbol, tone = ("x", Tone.BAD) if is_out else ("circle", Tone.ACCENT)
         return Cell(", ".join(filter(None, said)), symbol, symbol_tone=tone, aside=" · ".join(about))

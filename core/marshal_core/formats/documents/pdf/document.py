@@ -48,7 +48,7 @@ def pdf_blocks(path: Path, data: bytes, pictures: dict[str, bytes]) -> Iterator[
         shown = []
         for at, picture in enumerate([] if page.is_scan else page.pictures, 1):
             if repeated[picture.data] >= max(len(pages), 3):  # a logo
-                flow.blocks += furniture([Block(pictures=("",))] * (number == 1))
+                flow.blocks += furniture([Block(pictures=("",))] if number == 1 else [])
             else:
                 pictures[name := f"page-{number}-{at}"] = picture.data
                 shown.append(_Thing(picture.base, picture.left, Block(pictures=(name,), page=number)))
@@ -215,7 +215,8 @@ class _Flow:
             else:
                 self._add_line(lines[at], left, right)
             struck = "".join(line.struck for line in lines[at : max(stop, at + 1)])
-            self.blocks += [left_out(struck, "Text that is struck through is left out.")] * bool(struck)
+            if struck:
+                self.blocks.append(left_out(struck, "Text that is struck through is left out."))
             at = max(stop, at + 1)
 
     def _add_line(self, line: Line, left: float, right: float) -> None:

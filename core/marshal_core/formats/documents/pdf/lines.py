@@ -34,7 +34,9 @@ class Line:
     @cached_property
     def struck(self) -> str:
         """Its words that are struck through."""
-        return "".join(" " * piece.spaced + piece.text for piece in self.pieces if piece.style & Style.STRIKE)
+        return "".join(
+            (" " if piece.spaced else "") + piece.text for piece in self.pieces if piece.style & Style.STRIKE
+        )
 
     @cached_property
     def spans(self) -> Spans:

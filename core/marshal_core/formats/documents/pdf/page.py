@@ -93,7 +93,7 @@ def read_page(page: Any) -> Page:
         if kind.seen and kind.direction == direction:
             found.pieces += struck.cut(text.raw, start, characters, kind, spaced, turn)
         elif kind.seen:
-            found.slanted += " " * spaced + characters
+            found.slanted += (" " if spaced else "") + characters
     # A scan's text, if it has any, is a program's guess, and is laid unseen over the picture.
     found.is_scan = not found.pieces and (covered > 0.3 or bool(words) or found.curves > 50)
     found.comments = list(_comments(page.raw))

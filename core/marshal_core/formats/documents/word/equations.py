@@ -84,7 +84,11 @@ class Equation:
             elif name == "f" and (re.fullmatch(r"[\w)/÷]", line[-1:]) or re.fullmatch(r"[\w(]", after)):
                 text = f"({text})"
             elif name.startswith(("sS", "rad", "nary", "func", "lim")):
-                text = " " * (line[-1:].isdigit() and text[0].isdigit()) + text + " " * after.isalnum()
+                text = (
+                    (" " if line[-1:].isdigit() and text[0].isdigit() else "")
+                    + text
+                    + (" " if after.isalnum() else "")
+                )
             line += text
         return line
 

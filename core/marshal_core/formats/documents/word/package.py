@@ -95,11 +95,12 @@ class Package:
     def relations(self, name: str) -> dict[str, Relation]:
         folder, file = posixpath.split(name)
         listing, found = posixpath.join(folder, "_rels", f"{file}.rels"), {}
-        for each in self.xml(listing) if listing in self.parts else ():
-            target = each.get("Target", "")
-            if each.get("TargetMode") != "External":
-                target = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/").lower()
-            found[each.get("Id")] = Relation(each.get("Type", "").rpartition("/")[2], target)
+        if listing in self.parts:
+            for each in self.xml(listing):
+                target = each.get("Target", "")
+                if each.get("TargetMode") != "External":
+                    target = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/").lower()
+                found[each.get("Id")] = Relation(each.get("Type", "").rpartition("/")[2], target)
         return found
 
     def named(self, *kinds: str) -> list[str]:

@@ -115,11 +115,10 @@ class RunReader:
                 self._within(shown_choice(element), looks, address)
             case "oMath" | "oMathPara":
                 equation = Equation(element)
-                apart = " " * bool(words.spans and words.spans[-1].text[-1:].isalnum())
+                apart = " " if words.spans and words.spans[-1].text[-1:].isalnum() else ""
                 self._add(apart + equation.text, looks, address)
-                words.doubts += ["A part of its equation is written without its layout."] * bool(
-                    equation.unknown
-                )
+                if equation.unknown:
+                    words.doubts.append("A part of its equation is written without its layout.")
             case "footnoteReference" | "endnoteReference" if not looks.hidden:
                 # Raised, its number would read as an exponent.
                 self._notes += 1
