@@ -38,7 +38,7 @@ def _arguments() -> list[str]:
 
 
 def _open_document(paths: list[Path]) -> int:
-    from marshal_core.workspace.discovery import workspace_of
+    from marshal_core.workspace import workspace_of
 
     return _open_window([workspace_of(paths[0])] if len(paths) == 1 else paths)
 

@@ -26,12 +26,10 @@ from PySide6.QtGui import (
 
 from marshal_core.formats import redlines
 from marshal_core.formats.atomic import write_atomically
-from marshal_core.formats.checklists import html as parts
-from marshal_core.formats.checklists.sheet import MARGIN, Checklist, Paper, local_paper
+from marshal_core.formats.checklists import MARGIN, Checklist, Paper, html as parts, local_paper
 from marshal_core.model.editions import Which
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.procedure_exports import checklist_of
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, checklist_of
 
 _DOTS_AN_INCH = 96  # so that a unit is a CSS pixel
 _RUNNING, _GAP = 30, 10  # the room for a page's head or foot, and a gap

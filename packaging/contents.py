@@ -44,6 +44,8 @@ def is_wanted(destination: str) -> bool:
         return path.stem.removeprefix("lib") in QT_PLUGINS
     if (name.startswith("PySide6/") or len(path.parts) == 1) and (module := _QT_MODULE.search(name)):
         return module[1] in QT_MODULES
+    if name.startswith("marshal_core/"):  # Its stubs are read, to load what each package exports.
+        return True
     if name.startswith("torch/bin/"):
         return path.stem == "torch_shm_manager" or path.suffix == ".dll"
     return not any(fnmatch(name, pattern) for pattern in _UNUSED)

@@ -25,7 +25,7 @@ found = Analysis(
     binaries=[(_find_executable(), "up_aries/bin")],
     datas=[
         *collect_data_files("marshal_app"),
-        *collect_data_files("marshal_core"),
+        *collect_data_files("marshal_core"),  # with the stubs that list each package's exports
         # The kernels' cache files are named by a digest of these.
         *(
             (str(Path(kernels.__file__).parent / name), str(Path("marshal_core", name).parent))
@@ -51,6 +51,7 @@ found = Analysis(
         "spellchecker",
         "symspellpy",
         *collect_submodules("marshal_app.cli.commands"),
+        *collect_submodules("marshal_core"),
         *collect_submodules("unified_planning.engines"),
         *collect_submodules("chardet"),
         *collect_submodules("msgspec"),

@@ -11,7 +11,7 @@ from marshal_core.model.facts import Fact
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.formulas import Atom, conjuncts
 from marshal_core.model.procedures import Procedure, Step, StepKind, numbers, outline, sole_link
-from marshal_core.repair.repairs import repairs
+from marshal_core.repair.repairer import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace

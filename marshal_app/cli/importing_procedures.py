@@ -10,19 +10,15 @@ from pathlib import Path
 from marshal_app.cli import inputs, reading, terminal
 from marshal_app.cli.returns import review_lines, review_row, reviewed
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.authoring.reading.linker import import_linker
+from marshal_core.authoring.reading import import_linker
 from marshal_core.model import assessment
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import CONTENT, StepKind, full_text
-from marshal_core.text.tagging.tagger import Tagger
-from marshal_core.text.tagging.tags import Purport, Role, Tags, Verb
+from marshal_core.text.tagging import Purport, Role, Tagger, Tags, Verb
 from marshal_core.text.wording import reading_text, step_text
-from marshal_core.workspace.adopting import Adopted, Passage, collect, passages
-from marshal_core.workspace.history import Phase
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Adopted, Passage, Phase, Workspace, collect, passages, world_of
 
 # Of more procedures than this, the text gives only the counts.
 SHOWN_IN_FULL = 4

@@ -15,9 +15,9 @@ from marshal_core.model.advice import Method, Settings
 from marshal_core.model.errors import MarshalError
 
 if TYPE_CHECKING:
-    from marshal_core.assistant.analysis import Analysis
+    from marshal_core.assistant import Analysis
     from marshal_core.model.editions import Which
-    from marshal_core.workspace.workspace import Workspace
+    from marshal_core.workspace import Workspace
 
 
 def add_paths(parser: ArgumentParser) -> None:
@@ -61,8 +61,8 @@ def open_workspace(paths: Sequence[Path], any_problem: bool = False) -> Workspac
 
     A folder with several problems is refused, unless `any_problem` will do.
     """
-    from marshal_core.formats.pddl.siblings import SeveralProblems
-    from marshal_core.workspace.workspace import Workspace
+    from marshal_core.formats.pddl import SeveralProblems
+    from marshal_core.workspace import Workspace
 
     if not any_problem and (problems := several_problems(paths)):
         raise SeveralProblems(paths[0], problems)
@@ -73,7 +73,7 @@ def open_workspace(paths: Sequence[Path], any_problem: bool = False) -> Workspac
 
 def several_problems(paths: Sequence[Path]) -> list[Path]:
     """The problems in the folder that the paths are, if it has more than one."""
-    from marshal_core.workspace.discovery import problems_in
+    from marshal_core.workspace import problems_in
 
     problems = problems_in(paths[0]) if len(paths) == 1 and paths[0].is_dir() else []
     return problems if problems[1:] else []
@@ -81,8 +81,7 @@ def several_problems(paths: Sequence[Path]) -> list[Path]:
 
 def open_or_start(paths: Sequence[Path]) -> Workspace:
     """The workspace at these paths, or a new one, as yet unsaved, if a folder is empty or not there."""
-    from marshal_core.workspace.discovery import is_vacant
-    from marshal_core.workspace.workspace import Workspace
+    from marshal_core.workspace import Workspace, is_vacant
 
     if len(paths) > 1 or not is_vacant(paths[0]):
         return open_workspace(paths)
@@ -92,7 +91,7 @@ def open_or_start(paths: Sequence[Path]) -> Workspace:
 
 def save(workspace: Workspace) -> list[str]:
     """Save, pass on what saving had to say, and return the files that were written."""
-    from marshal_core.workspace.workspace import LinkedOutside
+    from marshal_core.workspace import LinkedOutside
 
     known = len(workspace.warnings)
     try:
@@ -113,11 +112,11 @@ def saved_lines(saved: Sequence[str], dry_run: bool = False) -> list[str]:
 
 def analyse(workspace: Workspace, args: Namespace) -> Analysis:
     """The analysis that the arguments ask for, with the ontology's network if they name it."""
-    from marshal_core.assistant.analysis import Analysis
+    from marshal_core.assistant import Analysis
 
     chosen, embedding = settings(args), None
     if chosen.method.trained:
-        from marshal_core.assistant.models import OntologyModels
+        from marshal_core.assistant import OntologyModels
 
         models = OntologyModels(workspace.paths, workspace.ontology)
         embedding = models.embedding(trained(models))
@@ -133,7 +132,7 @@ def revision(text: str) -> Which:
 
 def procedure(workspace: Workspace, given: str) -> str:
     """The name of the procedure that is meant. Raises MarshalError if there is none, or it cannot be read."""
-    from marshal_core.workspace.publishing import procedure_named  # The writers are slow to import.
+    from marshal_core.workspace import procedure_named  # The writers are slow to import.
 
     if (name := procedure_named(workspace, given)) not in workspace.ontology.procedures:
         unknown = MarshalError(f"There is no file or procedure called “{given}”.")

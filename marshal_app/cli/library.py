@@ -14,12 +14,12 @@ from marshal_core.formats.cases import measures_in, read_cases, read_measures, r
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Measures
 from marshal_core.model.ontology import Ontology
-from marshal_core.retrieval.nesting import graph_of
+from marshal_core.retrieval import graph_of
 
 if TYPE_CHECKING:
-    from marshal_core.retrieval.library import Library
-    from marshal_core.text.tagging.tagger import Tagger
-    from marshal_core.workspace.workspace import Workspace
+    from marshal_core.retrieval import Library
+    from marshal_core.text.tagging import Tagger
+    from marshal_core.workspace import Workspace
 
 
 @dataclass
@@ -45,9 +45,9 @@ class LoadedLibrary:
 
     def indexed(self, measures: Measures, tagger: Tagger | None) -> Library:
         """Those that are small enough to match, indexed for retrieval."""
-        from marshal_core.retrieval.arrays import fits  # numpy and numba are slow to import
-        from marshal_core.retrieval.library import Library
-        from marshal_core.workspace.library_index import indexed_library
+        # numpy and numba are slow to import.
+        from marshal_core.retrieval import Library, fits
+        from marshal_core.workspace import indexed_library
 
         if self.workspace and not self.loose:
             return indexed_library(self.workspace, measures, tagger)
@@ -63,7 +63,7 @@ def loose_cases(paths: Sequence[Path]) -> tuple[LoadedLibrary, list[Path]]:
             found.loose.extend(read_cases(file))
             found.taxonomy.update(read_taxonomy(file))
         elif file.suffix.lower().startswith(".bpmn"):
-            from marshal_core.formats.bpmn.reader import read_bpmn  # networkx is slow to import
+            from marshal_core.formats.bpmn import read_bpmn  # networkx is slow to import
 
             procedures, left_out, _ = read_bpmn(file)
             found.loose.extend(graph_of(Ontology(), *named) for named in procedures.items())

@@ -9,8 +9,8 @@ from marshal_app.cli import terminal
 from marshal_core.model.errors import MarshalError
 
 if TYPE_CHECKING:
-    from marshal_core.assistant.models import Models
-    from marshal_core.neural.cards import ModelReport, SavedModel
+    from marshal_core.assistant import Models
+    from marshal_core.neural import ModelReport, SavedModel
 
 
 def train(models: Models, seed: int = 0) -> list[ModelReport]:

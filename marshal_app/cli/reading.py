@@ -6,7 +6,7 @@ from marshal_app.cli import terminal
 from marshal_core.model.procedures import Step
 from marshal_core.text.encoder import Encoder
 from marshal_core.text.meaning import Meanings
-from marshal_core.workspace.encoder_setup import MEGABYTES
+from marshal_core.workspace import MEGABYTES
 
 MISSING = "The encoder is not installed, so only exact wording and confirmed phrases are linked."
 HOW_TO_GET = (

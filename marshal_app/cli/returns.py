@@ -6,15 +6,12 @@ import re
 from collections.abc import Iterator
 
 from marshal_app.cli.terminal import Heading
-from marshal_core.authoring.reading.linker import Linker
-from marshal_core.authoring.reading.rewording import as_if_typed
+from marshal_core.authoring.reading import Linker, as_if_typed
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.spans import plain
-from marshal_core.simulation.world import World
-from marshal_core.workspace.adopting import Collected, adopted
-from marshal_core.workspace.reviews import Review, review_of
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.simulation import World
+from marshal_core.workspace import Collected, Review, Workspace, adopted, review_of
 
 
 def reviewed(

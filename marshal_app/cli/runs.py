@@ -8,18 +8,24 @@ from typing import Any
 
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
-from marshal_core.authoring.runs import account
-from marshal_core.authoring.runs.sealing import as_corrected
-from marshal_core.authoring.runs.start import Importer, named_runs
+from marshal_core.authoring.runs import (
+    Importer,
+    as_corrected,
+    as_recorded,
+    correction_text,
+    deviations,
+    is_approved,
+    named_runs,
+    revision_text,
+    state_text,
+)
 from marshal_core.formats.files import files_in
 from marshal_core.formats.runs import SUFFIX
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.packing import PackedRows
 from marshal_core.model.runs import Result, Run, RunHeader
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.stamps import stamp
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, stamp, world_of
 
 
 def run_named(workspace: Workspace, given: str) -> str:
@@ -31,15 +37,15 @@ def run_named(workspace: Workspace, given: str) -> str:
 
 def run_row(ontology: Ontology, name: str) -> dict[str, Any]:
     """A run as JSON."""
-    words, run = account.as_recorded(ontology, name)
-    found, seal = account.deviations(words, run), None if run.is_altered else run.seal
+    words, run = as_recorded(ontology, name)
+    found, seal = deviations(words, run), None if run.is_altered else run.seal
     return {
         "name": name,
         "procedure": run.procedure,
         "revision": run.script.revision,
-        "status": account.revision_text(run),
-        "approved": account.is_approved(run),
-        "state": account.state_text(run),
+        "status": revision_text(run),
+        "approved": is_approved(run),
+        "state": state_text(run),
         "sealed": seal is not None,
         "altered": run.is_altered,
         "run_by": run.began.who,
@@ -49,7 +55,7 @@ def run_row(ontology: Ontology, name: str) -> dict[str, Any]:
         "fields": dict(as_corrected(run).fields),
         "deviations": [{"where": d.label, "what": d.what, "reason": d.reason} for d in found],
         "corrections": [
-            dict(zip(("of", "change"), account.correction_text(run, each), strict=True))
+            dict(zip(("of", "change"), correction_text(run, each), strict=True))
             | {"reason": each.reason, "by": each.stamp.who, "on": each.stamp.when}
             for each in run.corrections
         ],

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from marshal_app.ui.shell.files import open_documents
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
-from marshal_core.assistant.logs import log_path, start_logging
+from marshal_core.assistant import log_path, start_logging
 from marshal_core.text import units
 
 

@@ -1,6 +1,6 @@
 from marshal_core.assistant.messages import AskPrecedents
 from marshal_core.assistant.precedents import PrecedentFinder
-from marshal_core.authoring.reuse.borrow import after
+from marshal_core.authoring.reuse.borrowing import after
 from marshal_core.authoring.reuse.forecast import Forecaster
 from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
 from marshal_core.text.tagging.tagger import Tagger

@@ -31,8 +31,8 @@ from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
 from marshal_core.simulation import effects
 from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import State, TooMuch
+from marshal_core.simulation.step_options import solutions
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 

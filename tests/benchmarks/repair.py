@@ -19,7 +19,7 @@ from marshal_core.model.formulas import Atom, Compound, conjuncts
 from marshal_core.model.procedures import StepKind, outline, spliced
 from marshal_core.repair import planners
 from marshal_core.repair.engines import Engine, best_engine
-from marshal_core.repair.repairs import repairs
+from marshal_core.repair.repairer import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from msgspec import structs
 
-from marshal_core.authoring.review.briefing import briefing
-from marshal_core.authoring.review.redline import redline
+from marshal_core.authoring.review.briefings import briefing
+from marshal_core.authoring.review.redlines import redline
 from marshal_core.authoring.review.waiting import waiting_for
 from marshal_core.formats.revisions import FOLDER, SUFFIX, dumps
 from marshal_core.model.approval import candidate, standing

@@ -19,7 +19,7 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from marshal_core.authoring.rules.accepting import accepting
+from marshal_core.authoring.rules.acceptance import accepting
 from marshal_core.authoring.rules.learning import learn
 from marshal_core.model.draft import perform
 from marshal_core.model.errors import MarshalError
@@ -28,8 +28,8 @@ from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Link, Procedure, Step, StepKind
 from marshal_core.model.records import Decision, Verdict
 from marshal_core.simulation.checking import assess
-from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import State, TooMuch
+from marshal_core.simulation.step_options import solutions
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import Workspace
 from tests.benchmarks.locm import Locm

@@ -13,7 +13,7 @@ from marshal_core.formats.files import decode
 from marshal_core.formats.pddl.plans import read_plan
 from marshal_core.model.procedures import Choice
 from marshal_core.simulation.checking import assess, moment
-from marshal_core.simulation.options import actions_at, arguments_at
+from marshal_core.simulation.step_options import actions_at, arguments_at
 from marshal_core.simulation.world import World
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace

@@ -21,7 +21,7 @@ def station(tmp_path):
 def as_large(monkeypatch, large):
     cached = ("marshal_core.workspace.parse_cache", "marshal_core.workspace.library_index")
     monkeypatch.setattr("marshal_core.workspace.library_index._MOST_STALE", 10)
-    for module in (*cached, "marshal_app.cli.library_checks"):
+    for module in (*cached, "marshal_core.workspace.library_checks"):
         monkeypatch.setattr(f"{module}.FEWEST", 20 if large else 10**6)
 
 

@@ -33,11 +33,11 @@ from marshal_core.formats.tables.reading import read_sheets
 from marshal_core.model.errors import FileError
 from marshal_core.workspace.adopting import collect
 from marshal_core.workspace.journal import read_journal
-from marshal_core.workspace.discovery import SUFFIXES
+from marshal_core.workspace.discovery import ONTOLOGY_SUFFIXES
 from marshal_core.workspace.workspace import Workspace
 
 plant = Workspace.open([Path(sys.argv[1])])
-readers = dict.fromkeys(SUFFIXES, lambda path: Workspace.open([path]))
+readers = dict.fromkeys(ONTOLOGY_SUFFIXES, lambda path: Workspace.open([path]))
 readers |= dict.fromkeys((".xlsx", ".xls", ".xlsb", ".ods", ".csv"), read_sheets)
 readers |= {".toml": read_measures, ".journal": read_journal}
 resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))

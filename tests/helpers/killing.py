@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from msgspec import structs
 
-from marshal_core.authoring.review.briefing import briefing
+from marshal_core.authoring.review.briefings import briefing
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table
 from marshal_core.model.errors import ChangeError
@@ -18,7 +18,7 @@ from marshal_core.model.ledger import folder_of, records_in
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure, Step
 from marshal_core.model.threads import StartThread, on_term
-from marshal_core.workspace.journal import Journal, discard, is_news, journals, read_journal, restore
+from marshal_core.workspace.journal import Journal, discard_journal, is_news, journals, read_journal, restore
 from marshal_core.workspace.simulating import world_of
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import content, edit_at_random
@@ -95,7 +95,7 @@ def kill_once(victim, folder, seed, longest):
     (journal,), windows = journals(workspace)
     if is_news(workspace.ontology, left := read_journal(journal)):
         restore(workspace, left)
-    discard(journal)
+    discard_journal(journal)
     assert (windows, workspace.library.faults) == (0, {})
     assert digest(workspace.ontology) in [state for _, state in reports[last:]]
     workspace.save()

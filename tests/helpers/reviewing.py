@@ -5,7 +5,7 @@ import io
 from msgspec import structs
 from PIL import Image
 
-from marshal_core.authoring.review.briefing import briefing
+from marshal_core.authoring.review.briefings import briefing
 from marshal_core.model.approval import standing
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Link, Procedure, Quantity, Step, StepKind

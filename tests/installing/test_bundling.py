@@ -28,6 +28,8 @@ licences = runpy.run_path(str(PACKAGING / "licences.py"))
         ("PySide6/Qt/lib/QtCharts.framework/Versions/A/QtCharts", False),
         ("PySide6/Qt/plugins/platforminputcontexts/libqtvirtualkeyboardplugin.so", False),
         ("torch/bin/test_api", False),
+        ("marshal_core/workspace/__init__.pyi", True),
+        ("numpy/__init__.pyi", False),
     ],
 )
 def test_only_named_parts_of_qt_are_bundled(path, wanted):

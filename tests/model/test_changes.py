@@ -2,8 +2,7 @@ import contextlib
 
 import msgspec
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from marshal_core.model.changes import (
     AddCategory,

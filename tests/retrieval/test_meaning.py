@@ -1,8 +1,7 @@
 """Similarity by meaning, what linking may do to it, and search by a described task."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from msgspec import structs
 
 from marshal_core.model.nest import AttributeRule, Measures

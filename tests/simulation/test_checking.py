@@ -13,8 +13,8 @@ from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, W
 from marshal_core.model.records import Stamp
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.options import actions_at, arguments_at
 from marshal_core.simulation.state import State
+from marshal_core.simulation.step_options import actions_at, arguments_at
 from marshal_core.simulation.world import World
 from tests.helpers.peer import Peer, mutated, verdict
 from tests.helpers.workshop import (

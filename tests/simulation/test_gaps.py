@@ -11,7 +11,7 @@ from marshal_core.model.draft import perform
 from marshal_core.model.facts import Fact, Literal
 from marshal_core.model.procedures import Basis, Choice, Link, Quantity, Step, StepKind, Waiver
 from marshal_core.model.records import Stamp
-from marshal_core.repair.repairs import repairs
+from marshal_core.repair.repairer import repairs
 from marshal_core.simulation.checking import assess, moment
 from marshal_core.text import accounting
 from marshal_core.text.accounting import Account

@@ -1,7 +1,6 @@
 """What a change to the ontology does to its procedures."""
 
-from hypothesis import given, reject, settings
-from hypothesis import strategies as st
+from hypothesis import given, reject, settings, strategies as st
 
 from marshal_core.model.changes import AddFact, AddInstance, Delete, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.errors import ChangeError

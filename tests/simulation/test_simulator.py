@@ -10,7 +10,7 @@ from marshal_core.model.procedures import Choice, Link, Quantity, Step, StepKind
 from marshal_core.model.records import Stamp
 from marshal_core.simulation import checking
 from marshal_core.simulation.checking import assess, moment
-from marshal_core.simulation.options import arguments_at
+from marshal_core.simulation.step_options import arguments_at
 from tests.helpers.workshop import do, formula, plant, procedure, step
 from tests.helpers.worlds import fact
 

@@ -3,8 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from marshal_core.model.changes import AddInstance, Delete, MoveCategory, Recategorise, SetNote
 from marshal_core.model.errors import ChangeError

@@ -1,8 +1,7 @@
 from itertools import combinations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from marshal_core.text.orders import orders_in
 from marshal_core.text.terms import noun_of, verb_key

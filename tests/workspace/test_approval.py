@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.review.briefing import briefing
+from marshal_core.authoring.review.briefings import briefing
 from marshal_core.authoring.review.history import events
-from marshal_core.authoring.review.redline import marked, redline
+from marshal_core.authoring.review.redlines import marked, redline
 from marshal_core.authoring.review.waiting import waiting_for
 from marshal_core.authoring.review.watch import ApprovalWatch
 from marshal_core.authoring.runs.start import begin

@@ -5,8 +5,7 @@ from pathlib import Path
 from queue import Queue
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from marshal_core.assistant.analyser import Analyser
@@ -20,7 +19,7 @@ from marshal_core.workspace.history import Phase
 from marshal_core.workspace.journal import (
     Journal,
     clashes,
-    discard,
+    discard_journal,
     is_news,
     journals,
     read_journal,
@@ -241,7 +240,7 @@ def test_a_kill_while_the_journal_is_begun_afresh_leaves_nothing_behind(plant, w
     for name in (f".{path.name}.marshal-new", f"{path.stem}.lock", *[path.name] * written):
         path.with_name(name).touch()
     for left in journals(workspace)[0]:
-        discard(left)
+        discard_journal(left)
     assert list(path.parent.iterdir()) == []
 
 

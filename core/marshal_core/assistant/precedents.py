@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from marshal_core.assistant.messages import AskPrecedents
-from marshal_core.authoring.reuse.borrow import after
+from marshal_core.authoring.reuse.borrowing import after
 from marshal_core.authoring.reuse.comparison import Comparison
 from marshal_core.authoring.reuse.forecast import Forecast, Forecaster
 from marshal_core.authoring.reuse.suggestions import candidate_steps, next_steps, omitted_steps

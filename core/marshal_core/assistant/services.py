@@ -73,7 +73,7 @@ def _import(task: TaskState) -> None:
 
 def _repair(task: TaskState) -> str:
     """Send each Repair for an AskRepairs. Return why there is none, or "" if there are some."""
-    from marshal_core.repair.repairs import repairs, why_none
+    from marshal_core.repair.repairer import repairs, why_none
     from marshal_core.simulation.world import World
 
     question, found = task.request, False

@@ -10,7 +10,7 @@ from marshal_core.model.formulas import Atom, ground, walk
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Procedure, StepKind, arguments_of
 from marshal_core.model.substitution import names_in
-from marshal_core.simulation.choices import choices
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.world import World
 from marshal_core.text.name_index import NameIndex, matches
 from marshal_core.text.wording import fact_text

@@ -1,1 +1,5 @@
 """Graph neural networks that estimate similarity. Only `cards` and `store` load without torch."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,1 +1,5 @@
 """Validated repairs of procedures: by direct reasoning, and by planning."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

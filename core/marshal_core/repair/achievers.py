@@ -11,9 +11,9 @@ from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, Term, conjuncts, ground, is_variable
 from marshal_core.simulation.conditions import Binding, holds, pattern
 from marshal_core.simulation.explanations import narrowed
-from marshal_core.simulation.options import solutions
 from marshal_core.simulation.schema import ActionEffect, literals
 from marshal_core.simulation.state import State, TooMuch, Touch
+from marshal_core.simulation.step_options import solutions
 from marshal_core.simulation.world import Argument, Pattern, World
 
 # How many ways to fill in one action's other arguments are considered.

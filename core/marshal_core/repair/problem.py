@@ -14,9 +14,9 @@ from marshal_core.model.procedures import Place, Procedure, Waiver
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation import effects
 from marshal_core.simulation.checking import MOST_BINDINGS, assess
-from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
 from marshal_core.simulation.forks import Evaluation
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.results import SimulationResults
 from marshal_core.simulation.simulator import Simulation, StopSimulation, TooManySteps, Watch
 from marshal_core.simulation.state import State

@@ -31,10 +31,10 @@ from marshal_core.model.procedures import (
 from marshal_core.repair.achievers import Subgoal, causes, subgoals
 from marshal_core.repair.problem import Failure, RepairProblem
 from marshal_core.repair.variants import Variant, enclosure, is_gap, within
-from marshal_core.simulation.choices import options
-from marshal_core.simulation.options import arguments_at
+from marshal_core.simulation.parameter_choices import options
 from marshal_core.simulation.places import remarks_of
 from marshal_core.simulation.schema import literals
+from marshal_core.simulation.step_options import arguments_at
 from marshal_core.text.wording import term_text
 
 # How many gaps to each side of the steps concerned a step is tried at.

@@ -1,1 +1,5 @@
 """Finding the procedures most like a given one, by matching their NEST graphs."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,1 +1,5 @@
 """Simulating a procedure in the ontology's world, to find its faults."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

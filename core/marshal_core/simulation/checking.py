@@ -9,8 +9,8 @@ from marshal_core.model.assessment import Assessment
 from marshal_core.model.facts import Fact
 from marshal_core.model.procedures import REMARKS, Choice, Place, Procedure, Step, StepKind, outline
 from marshal_core.simulation.checkpoints import Checkpoints
-from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.references import with_lost_references
 from marshal_core.simulation.results import SimulationResults, StepResults
 from marshal_core.simulation.simulator import MOST_STEPS, Simulation, StopSimulation, TooManySteps, Watch

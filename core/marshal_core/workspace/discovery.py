@@ -13,16 +13,15 @@ import platformdirs
 
 from marshal_core.formats.files import read_start, reported
 from marshal_core.formats.pddl import siblings
-from marshal_core.formats.procedures.text import FOLDER
-from marshal_core.formats.procedures.text import SUFFIX as PROCEDURE_SUFFIX
+from marshal_core.formats.procedures.text import FOLDER, SUFFIX as PROCEDURE_SUFFIX
 from marshal_core.formats.side_files import SUFFIX, source_of
 from marshal_core.formats.sources import PDDL_SUFFIXES, RDF_SUFFIXES
-from marshal_core.formats.tables import SHEET_SUFFIXES
+from marshal_core.formats.tables.suffixes import SHEET_SUFFIXES
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.messages import first_few
 from marshal_core.workspace.stores import SUBFOLDERS
 
-SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
+ONTOLOGY_SUFFIXES = (*PDDL_SUFFIXES, *RDF_SUFFIXES)
 # An export says so near its top, so that its folder does not open as the ontology twice over.
 EXPORT_NOTICE = "Exported by Marshal from “{}”."
 _NOTICE_BYTES = 512
@@ -39,7 +38,7 @@ def is_vacant(path: Path) -> bool:
     """Whether it is an empty folder or none yet. A missing "plant.ttl" is a mistyped file instead."""
     if path.is_dir():
         return all(entry.name.startswith(".") for entry in path.iterdir())
-    return not path.exists() and path.suffix.lower() not in (*SUFFIXES, SUFFIX)
+    return not path.exists() and path.suffix.lower() not in (*ONTOLOGY_SUFFIXES, SUFFIX)
 
 
 def opens_as_workspace(path: Path) -> bool:
@@ -47,7 +46,7 @@ def opens_as_workspace(path: Path) -> bool:
     if path.is_dir():
         return bool(_listed(path))
     is_procedure = path.suffix == PROCEDURE_SUFFIX and path.absolute().parent.name == FOLDER
-    return is_procedure or path.suffix.lower() in (*SUFFIXES, SUFFIX)
+    return is_procedure or path.suffix.lower() in (*ONTOLOGY_SUFFIXES, SUFFIX)
 
 
 def find_sources(given: Sequence[Path]) -> tuple[list[Path], list[str]]:
@@ -113,14 +112,16 @@ def _as_source(path: Path) -> Path:
         raise FileError(
             path, f"A spreadsheet is imported into a workspace: marshal import {path.name} FOLDER"
         )
-    if source.suffix.lower() not in SUFFIXES:
-        raise FileError(path, f"Marshal opens ontologies in files that end in {', '.join(SUFFIXES)}.")
+    if source.suffix.lower() not in ONTOLOGY_SUFFIXES:
+        raise FileError(
+            path, f"Marshal opens ontologies in files that end in {', '.join(ONTOLOGY_SUFFIXES)}."
+        )
     return source
 
 
 def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
     if not (listed := _listed(folder)):
-        why = f"no file in it ends in {', '.join(SUFFIXES)}"
+        why = f"no file in it ends in {', '.join(ONTOLOGY_SUFFIXES)}"
         raise FileError(folder, f"This folder holds no ontology: {why}. File > New workspace starts one.")
     paths = [path for path in listed if _exported_from(path) not in listed] or listed
     if pddl := [path for path in paths if not is_rdf(path)]:
@@ -136,7 +137,11 @@ def _in_folder(folder: Path, warnings: list[str]) -> list[Path]:
 def _listed(folder: Path) -> list[Path]:
     with reported(folder, "The folder cannot be read"):
         paths = sorted(folder.iterdir())
-    return [p for p in paths if p.suffix.lower() in SUFFIXES and not p.name.startswith(".") and p.is_file()]
+    return [
+        p
+        for p in paths
+        if p.suffix.lower() in ONTOLOGY_SUFFIXES and not p.name.startswith(".") and p.is_file()
+    ]
 
 
 def _exported_from(path: Path) -> Path | None:

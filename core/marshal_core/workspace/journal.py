@@ -129,7 +129,7 @@ class Journal:
         if path := self._path:
             self._path = None
             self._lock.release()
-            discard(path)
+            discard_journal(path)
 
 
 def journals(workspace: Workspace) -> tuple[list[Path], int]:
@@ -139,7 +139,7 @@ def journals(workspace: Workspace) -> tuple[list[Path], int]:
         # The crash came before the journal's first line was in place.
         if not path.exists() and _is_abandoned(path):
             with suppress(OSError):
-                discard(path)
+                discard_journal(path)
     paths = sorted(folder.glob(f"*{SUFFIX}"))
     left = [path for path in paths if _is_abandoned(path)]
     return left, len(paths) - len(left)
@@ -190,7 +190,7 @@ def read_journal(path: Path) -> Unsaved:
     return found
 
 
-def discard(path: Path) -> None:
+def discard_journal(path: Path) -> None:
     """Remove a journal and its lock."""
     for file in (staging(path), path, path.with_suffix(".lock")):
         file.unlink(missing_ok=True)

@@ -16,8 +16,8 @@ from marshal_core.model.formulas import Compound, Formula, conjuncts, ground
 from marshal_core.model.procedures import UNNUMBERED, Link, Procedure, Step, StepKind, one_by_one, sole_link
 from marshal_core.model.substitution import Substitution
 from marshal_core.simulation.checking import assess, moment
-from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.simulator import MOST_STEPS, Simulation, TooManySteps
 from marshal_core.simulation.steps import CallFrame, StepExecutor
 from marshal_core.simulation.units import converted, units_of

@@ -14,7 +14,7 @@ from marshal_core.formats import runs as runs
 from marshal_core.formats.procedures import text as procedures
 from marshal_core.formats.side_files import source_of
 from marshal_core.model.errors import FileError, MarshalError
-from marshal_core.workspace.discovery import SUFFIXES, find_sources
+from marshal_core.workspace.discovery import ONTOLOGY_SUFFIXES, find_sources
 
 _SHELVES = {procedures.FOLDER: procedures.SUFFIX, runs.FOLDER: runs.SUFFIX}
 
@@ -63,7 +63,7 @@ def _copy_out(revision: str, folder: Path, copy: Path) -> None:
 def _is_read(name: Path) -> bool:
     if (shelf := name.parent.as_posix()) in _SHELVES:
         return name.suffix.lower() == _SHELVES[shelf]
-    return source_of(name).suffix.lower() in SUFFIXES or name.name == "catalog-v001.xml"
+    return source_of(name).suffix.lower() in ONTOLOGY_SUFFIXES or name.name == "catalog-v001.xml"
 
 
 def git(folder: Path, *arguments: str, given: str = "") -> bytes:

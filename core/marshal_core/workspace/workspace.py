@@ -270,7 +270,9 @@ def _write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
     with reported(folder, "The folder cannot be used"):
         folder.mkdir(parents=True, exist_ok=True)
         sides = {side for path in files for side in side_paths(path)}
-        taken = sorted(p for p in folder.iterdir() if p.suffix.lower() in discovery.SUFFIXES or p in sides)
+        taken = sorted(
+            p for p in folder.iterdir() if p.suffix.lower() in discovery.ONTOLOGY_SUFFIXES or p in sides
+        )
     if taken:
         raise FileError(
             folder, f"This folder already holds an ontology ({taken[0].name}). Choose an empty one."

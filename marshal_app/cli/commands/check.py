@@ -10,16 +10,14 @@ from msgspec import structs
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.curation.review import FILING, shown
-from marshal_core.formats.pddl.printing import print_term
+from marshal_core.curation import FILING, shown
+from marshal_core.formats.pddl import print_term
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import Message, counted, first_few
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
-from marshal_core.workspace.export_requests import Exportable
-from marshal_core.workspace.exporting import export_findings, format_for, suffixes_of
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Exportable, Workspace, export_findings, format_for, suffixes_of
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,8 +13,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Place, numbers
 from marshal_core.model.threads import Reply, StartThread, on_term, threads
-from marshal_core.workspace.stamps import stamp
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, stamp
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,16 +11,14 @@ from msgspec import structs
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, reworded
-from marshal_core.authoring.reuse.differences import Area, Difference, DifferenceKind
-from marshal_core.authoring.reuse.versions import compare
+from marshal_core.authoring.reuse import Area, Difference, DifferenceKind, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import first_few
 from marshal_core.model.names import Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import Note
-from marshal_core.workspace.discovery import find_sources, problems_in
-from marshal_core.workspace.revisions import copy_at
+from marshal_core.workspace import copy_at, find_sources, problems_in
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from marshal_app.cli.reading import HOW_TO_GET, MISSING
 from marshal_app.cli.terminal import ExitStatus, Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.text.encoder import FILES, NAME, REVISION, installed_folder, own_folder
-from marshal_core.workspace.encoder_setup import MEGABYTES, download, export_to, install_from
+from marshal_core.workspace import MEGABYTES, download, export_to, install_from
 
 _ELSEWHERE = (
     "With no network here, run “marshal encoder download” and “marshal encoder export FOLDER” on a "

@@ -9,10 +9,7 @@ from marshal_app.cli import inputs, terminal
 from marshal_app.cli.terminal import Outcome
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.export_requests import Exportable
-from marshal_core.workspace.exporting import export, suffixes_of
-from marshal_core.workspace.publishing import procedure_named, publish
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Exportable, Workspace, export, procedure_named, publish, suffixes_of
 
 _PROCEDURE_ONLY = [s for s in suffixes_of(Exportable.PROCEDURE) if s not in suffixes_of(Exportable.ONTOLOGY)]
 
@@ -58,7 +55,7 @@ def run(args: Namespace) -> Outcome:
 def _redline(workspace: Workspace, args: Namespace) -> Redline | None:
     if args.since is None:
         return None
-    from marshal_core.authoring.review.redline import redline  # slow to import
+    from marshal_core.authoring.review import redline  # slow to import
 
     return redline(
         workspace.ontology, inputs.procedure(workspace, args.procedure), args.since, args.revision or "draft"

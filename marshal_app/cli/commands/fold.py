@@ -11,7 +11,7 @@ from marshal_core.formats.side_files import side_paths
 from marshal_core.model.changes import SetEditing
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.records import Editing
-from marshal_core.workspace.discovery import is_rdf
+from marshal_core.workspace import is_rdf
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.reviews import standing_row
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.authoring.review.history import events
-from marshal_core.authoring.review.redline import redline
+from marshal_core.authoring.review import events, redline
 from marshal_core.formats import redlines
 from marshal_core.model.approval import NAMES_ARE_STATED, standing
 

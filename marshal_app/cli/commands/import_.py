@@ -9,27 +9,30 @@ from pathlib import Path
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome, columns, reworded
-from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
-from marshal_core.formats.tables.mapping import (
+from marshal_core.formats.tables import (
+    TABLE_SUFFIXES,
     ColumnMapping,
     ColumnRole,
     Content,
+    DateOrder,
+    DecimalMark,
+    ImportPlan,
+    Options,
+    Problem,
+    Repeats,
+    Sheet,
     SheetMapping,
     data_sheets,
     guess_mapping,
+    loose,
+    plan_import,
+    read_sheets,
 )
-from marshal_core.formats.tables.names import loose
-from marshal_core.formats.tables.reading import SUFFIXES, read_sheets
-from marshal_core.formats.tables.rows import Repeats
-from marshal_core.formats.tables.sheet import Sheet
-from marshal_core.formats.tables.statements import Problem
-from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import FileError, MarshalError
 from marshal_core.model.labels import TermLabels
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
-from marshal_core.workspace import discovery
-from marshal_core.workspace.importing import holds_a_procedure
+from marshal_core.workspace import ONTOLOGY_SUFFIXES, holds_a_procedure
 
 LISTED_PROBLEMS = 30
 _AS = "what a file holds; or run, to take a PDDL plan, or a folder of them, as carried out successfully"
@@ -93,7 +96,7 @@ def run(args: Namespace) -> Outcome:
         return import_procedures(workspace, [args.source, *more], args)
     if more:
         raise MarshalError("Spreadsheets are imported one at a time.")
-    if args.content is None and (suffix := args.source.suffix.lower()) not in SUFFIXES:
+    if args.content is None and (suffix := args.source.suffix.lower()) not in TABLE_SUFFIXES:
         kind = f"{suffix} files" if suffix else "files without a suffix"
         raise FileError(args.source, f"Marshal does not import {kind}. For a table, add --as spreadsheet.")
     sheets = read_sheets(args.source, args.encoding, args.header_row)
@@ -129,7 +132,7 @@ def run(args: Namespace) -> Outcome:
 
 
 def _is_document(path: Path) -> bool:
-    return path.is_file() and path.suffix.lower() not in discovery.SUFFIXES and holds_a_procedure(path)
+    return path.is_file() and path.suffix.lower() not in ONTOLOGY_SUFFIXES and holds_a_procedure(path)
 
 
 def _choice(text: str) -> tuple[str, ColumnMapping]:

@@ -7,14 +7,21 @@ from collections.abc import Iterator
 
 from marshal_app.cli import inputs, reading, terminal
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.authoring.vocabulary.accepting import LABEL, acceptance
-from marshal_core.authoring.vocabulary.mining import mine
-from marshal_core.authoring.vocabulary.proposal import KIND_WORDS, PLURALS, Fate, Proposal, Term
+from marshal_core.authoring.vocabulary import (
+    KIND_WORDS,
+    LABEL,
+    PLURALS,
+    Fate,
+    Proposal,
+    Term,
+    acceptance,
+    mine,
+)
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Verdict
-from marshal_core.text.tagging.tagger import Tagger
-from marshal_core.workspace.stamps import decision
+from marshal_core.text.tagging import Tagger
+from marshal_core.workspace import decision
 
 _SHOWN = 20  # terms of each kind
 _KINDS = {word: kind for kind, word in KIND_WORDS.items()}

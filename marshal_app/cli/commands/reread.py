@@ -7,14 +7,13 @@ from collections.abc import Iterator
 
 from marshal_app.cli import inputs, reading
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.authoring.reading.linker import Linker
-from marshal_core.authoring.reading.rereading import LABEL, Rereading, reread_library
+from marshal_core.authoring.reading import LABEL, Linker, Rereading, reread_library
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Basis, Step
-from marshal_core.text.tagging.tagger import Tagger
+from marshal_core.text.tagging import Tagger
 from marshal_core.text.wording import reading_text
-from marshal_core.workspace.simulating import world_of
+from marshal_core.workspace import world_of
 
 
 def configure(parser: ArgumentParser) -> None:

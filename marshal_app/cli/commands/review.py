@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from marshal_app.cli import inputs
 from marshal_app.cli.reviews import standing_row, thread_lines, thread_row
 from marshal_app.cli.terminal import ExitStatus, Heading, Outcome
-from marshal_core.authoring.review.briefing import Briefing, briefing
-from marshal_core.authoring.review.history import POLICIES
-from marshal_core.authoring.review.redline import rows_between
-from marshal_core.authoring.review.waiting import waiting_for
+from marshal_core.authoring.review import POLICIES, Briefing, briefing, rows_between, waiting_for
 from marshal_core.formats import redlines
 from marshal_core.model.approval import NAMES_ARE_STATED, standing
 from marshal_core.model.assessment import headline
@@ -20,9 +17,7 @@ from marshal_core.model.errors import MarshalError
 from marshal_core.model.ledger import others_needed
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.reviewing import DiscardDraft, RequestChanges, SetPolicy, Submit, Withdraw
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.stamps import NAME_VARIABLE, stamp
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import NAME_VARIABLE, Workspace, stamp, world_of
 
 _ACTS = ("show", "submit", "request-changes", "approve", "withdraw", "discard", "waiting", "policy")
 

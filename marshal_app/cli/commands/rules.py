@@ -7,15 +7,23 @@ from collections.abc import Iterator, Sequence
 
 from marshal_app.cli import inputs
 from marshal_app.cli.terminal import Outcome
-from marshal_core.authoring.rules.accepting import accepting, declining, reopening, verdict_on
-from marshal_core.authoring.rules.learning import learn
-from marshal_core.authoring.rules.proposal import FEW, LEAST_SUPPORT, ProposedRule, Sighting
+from marshal_core.authoring.rules import (
+    FEW,
+    LEAST_SUPPORT,
+    ProposedRule,
+    Sighting,
+    accepting,
+    declining,
+    learn,
+    reopening,
+    verdict_on,
+)
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import numbers
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.stamps import decision
+from marshal_core.workspace import decision
 
 _STATES = {None: "proposed", Verdict.ACCEPTED: "required", Verdict.DISMISSED: "declined"}
 _NONE = (

@@ -10,17 +10,22 @@ from msgspec import structs
 from marshal_app.cli import inputs
 from marshal_app.cli.runs import run_lines, run_named, run_row
 from marshal_app.cli.terminal import Outcome
-from marshal_core.authoring.runs.marking import RunState, takes_a_value, with_typed
-from marshal_core.authoring.runs.sealing import corrected, signed
-from marshal_core.authoring.runs.start import begin, named_runs
+from marshal_core.authoring.runs import (
+    RunState,
+    begin,
+    corrected,
+    named_runs,
+    signed,
+    takes_a_value,
+    with_typed,
+)
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import Place
 from marshal_core.model.runs import Correction, Ending, LogEntry, Result, Run
-from marshal_core.simulation.world import World
+from marshal_core.simulation import World
 from marshal_core.text.wording import step_text
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp, world_of
 
 
 def configure(parser: ArgumentParser) -> None:

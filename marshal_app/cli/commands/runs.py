@@ -8,15 +8,12 @@ from pathlib import Path
 from marshal_app.cli import inputs, terminal
 from marshal_app.cli.runs import run_lines, run_named, run_row
 from marshal_app.cli.terminal import ExitStatus, Outcome
-from marshal_core.authoring.runs.account import deviations_text
-from marshal_core.authoring.runs.record import as_run_record
-from marshal_core.authoring.runs.values import series_of
+from marshal_core.authoring.runs import as_run_record, deviations_text, series_of
 from marshal_core.formats.run_values import values_table
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.relinking import linked_runs
 from marshal_core.text.wording import number_text
-from marshal_core.workspace.publishing import procedure_named, publish_record, publish_values
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, procedure_named, publish_record, publish_values
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,15 +13,22 @@ from marshal_app.cli.library import LoadedLibrary, add_library, open_library, wa
 from marshal_app.cli.models import trained
 from marshal_app.cli.reading import HOW_TO_GET
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.assistant.models import ProcedureModels
+from marshal_core.assistant import ProcedureModels
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.nest import Graph, Match, Measures, Retrieval
 from marshal_core.model.procedures import called
-from marshal_core.neural.cards import DEFAULTS
-from marshal_core.retrieval.library import MAX_PMS, SECONDS, Library
-from marshal_core.retrieval.macfac import FeatureStage, FirstStage, mac_fac, shortlist
-from marshal_core.retrieval.tasks import TaskSearch
-from marshal_core.text.tagging.tagger import Tagger
+from marshal_core.neural import DEFAULTS
+from marshal_core.retrieval import (
+    MAX_PMS,
+    SECONDS,
+    FeatureStage,
+    FirstStage,
+    Library,
+    TaskSearch,
+    mac_fac,
+    shortlist,
+)
+from marshal_core.text.tagging import Tagger
 
 
 def configure(parser: ArgumentParser) -> None:

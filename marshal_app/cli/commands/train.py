@@ -10,10 +10,10 @@ import msgspec
 from marshal_app.cli.library import add_library, open_library, warn_too_large
 from marshal_app.cli.models import train
 from marshal_app.cli.terminal import Heading, Outcome
-from marshal_core.assistant.models import Models, OntologyModels, ProcedureModels
+from marshal_core.assistant import Models, OntologyModels, ProcedureModels
 from marshal_core.model.errors import MarshalError
-from marshal_core.neural.cards import DEFAULTS, ONTOLOGY_MODEL, PROCEDURE_MODELS, ModelReport, TooLittleData
-from marshal_core.retrieval.arrays import fits
+from marshal_core.neural import DEFAULTS, ONTOLOGY_MODEL, PROCEDURE_MODELS, ModelReport, TooLittleData
+from marshal_core.retrieval import fits
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,25 +13,20 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from marshal_app.cli import inputs
-from marshal_app.cli.library_checks import check_all
 from marshal_app.cli.reviews import standing_row
 from marshal_app.cli.terminal import Block, ExitStatus, Heading, Outcome, inert_lines
 from marshal_core.formats.files import decode, read_bytes
-from marshal_core.formats.pddl.plans import read_plan
-from marshal_core.formats.pddl.printing import print_term
-from marshal_core.formats.procedures.text import SUFFIX, dumps, loads
+from marshal_core.formats.pddl import print_term, read_plan
+from marshal_core.formats.procedures import SUFFIX, dumps, loads
 from marshal_core.model.approval import Standing, State, standing
 from marshal_core.model.assessment import Assessment, Fault, Repair, RepairKind, headline, unwaived
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import first_few
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, numbers
-from marshal_core.simulation.checking import assess
-from marshal_core.simulation.listing import mismatches
-from marshal_core.simulation.world import World
+from marshal_core.simulation import World, assess, mismatches
 from marshal_core.text.wording import step_text
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, check_all, world_of
 
 _NAMED_IN_LABEL = 3
 
@@ -131,10 +126,7 @@ def _with_repairs(
     world: World, procedures: Mapping[str, Procedure], results: Sequence[_Result]
 ) -> Iterator[_Result]:
     """In a process of its own, which takes its planners and files with it however this one ends."""
-    from marshal_core.assistant.messages import AskRepairs
-    from marshal_core.assistant.services import REPAIRER
-    from marshal_core.assistant.tasks import TaskEnd
-    from marshal_core.assistant.worker import Worker
+    from marshal_core.assistant import REPAIRER, AskRepairs, TaskEnd, Worker
 
     calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
     with closing(Worker(REPAIRER, calls.put)) as repairer:

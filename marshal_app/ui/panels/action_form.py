@@ -51,7 +51,7 @@ from marshal_core.model.records import Note, Origin
 from marshal_core.model.typed_names import name_from_text
 from marshal_core.text.name_index import NameIndex
 from marshal_core.text.wording import condition_text, display, role, term_text
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 
 def new_action(parent: QWidget, session: Session) -> None:

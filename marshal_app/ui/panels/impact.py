@@ -22,7 +22,7 @@ from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
-from marshal_core.simulation.impact import Impact, ImpactCheck, ImpactKind
+from marshal_core.simulation import Impact, ImpactCheck, ImpactKind
 
 _LOOKS = {
     ImpactKind.BREAKS: ("x-circle-fill", Tone.BAD, "Breaks {}."),

@@ -8,17 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.session import Session
-from marshal_core.assistant.messages import AskImport
-from marshal_core.assistant.services import IMPORTER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
-from marshal_core.authoring.reading.rewording import as_if_typed
+from marshal_core.assistant import IMPORTER, AskImport, TaskEnd, Worker
+from marshal_core.authoring.reading import as_if_typed
 from marshal_core.model.messages import counted
 from marshal_core.model.procedures import outline
 from marshal_core.text.materials import with_materials_linked
-from marshal_core.workspace.adopting import Collected, adopted
-from marshal_core.workspace.importing import ImportedFile
-from marshal_core.workspace.reviews import Review, review_of
+from marshal_core.workspace import Collected, ImportedFile, Review, adopted, review_of
 
 
 class ImportJob(QObject):

@@ -10,17 +10,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.selection import Caret
-from marshal_core.assistant.messages import AskReadings, Readings
-from marshal_core.assistant.resident import ResidentWorker
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.authoring.reading.readings import Reading
-from marshal_core.authoring.reading.updates import affected, places_to_read, with_readings
+from marshal_core.assistant import AskReadings, Readings, ResidentWorker, TaskEnd
+from marshal_core.authoring.reading import Reading, affected, places_to_read, with_readings
 from marshal_core.model.approval import begins_draft
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Place, Procedure, Step
-from marshal_core.workspace.history import Phase
+from marshal_core.workspace import Phase
 
 if TYPE_CHECKING:
     from marshal_app.ui.session.session import Session

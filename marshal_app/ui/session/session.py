@@ -10,23 +10,17 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
 from marshal_app.ui.session.reader import ReaderClient
 from marshal_app.ui.session.relay import Relay
 from marshal_app.ui.session.training import TrainingController
-from marshal_core.assistant.messages import Findings, Pause, Progress, Trouble
-from marshal_core.assistant.resident import ResidentWorker
-from marshal_core.assistant.services import ANALYSER, READER
+from marshal_core.assistant import ANALYSER, READER, Findings, Pause, Progress, ResidentWorker, Trouble
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.proofing import SpellingChecker
-from marshal_core.curation.review_queue import ReviewQueue
+from marshal_core.curation import ReviewQueue
 from marshal_core.model.advice import Settings
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN, Edit, Table, renames
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.text.name_index import NameIndex
-from marshal_core.workspace.history import Phase
-from marshal_core.workspace.journal import Journal
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.terms import Namer
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Journal, Namer, Phase, Workspace, world_of
 
 _AT_ONCE = 2500  # changes, which take about a tenth of a second
 

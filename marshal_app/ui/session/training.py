@@ -9,11 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.widgets.controls import delayed
-from marshal_core.assistant.adoption import Adoption, AdoptionPolicy
-from marshal_core.assistant.messages import AskModels, Train
-from marshal_core.assistant.services import TRAINER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
+from marshal_core.assistant import TRAINER, Adoption, AdoptionPolicy, AskModels, TaskEnd, Train, Worker
 from marshal_core.model.training import ModelStatus, Subject, TrainingProgress, WorkspacePaths
 
 if TYPE_CHECKING:

@@ -13,12 +13,9 @@ from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, progress_bar, row
 from marshal_app.ui.widgets.text import Label, Paragraph, tooltip
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.assistant.messages import InstallEncoder
-from marshal_core.assistant.services import INSTALLER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
+from marshal_core.assistant import INSTALLER, InstallEncoder, TaskEnd, Worker
 from marshal_core.text.encoder import installed_folder
-from marshal_core.workspace.encoder_setup import MEGABYTES
+from marshal_core.workspace import MEGABYTES
 
 _WHY = (
     "It needs a small language model, the encoder, which it can download from Hugging Face or take from a "

@@ -23,28 +23,28 @@ from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import Part, button, choice, field, frame, row, section
 from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress, tell
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.formats.procedures.text import SUFFIX
+from marshal_core.formats.procedures import SUFFIX
 from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.model.advice import Settings
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import first_few
 from marshal_core.model.names import free_name
-from marshal_core.workspace.discovery import (
-    SUFFIXES,
+from marshal_core.workspace import (
+    ONTOLOGY_SUFFIXES,
+    ChangedOutside,
+    LinkedOutside,
+    Unsaved,
+    Workspace,
+    discard_journal,
     find_sources,
     is_rdf,
     opens_as_workspace,
+    unsaved,
     workspace_of_procedure,
 )
-from marshal_core.workspace.journal import (
-    Unsaved,
-    discard,
-    unsaved,
-)
-from marshal_core.workspace.workspace import ChangedOutside, LinkedOutside, Workspace
 from marshal_resources import example_documents, example_folder
 
-_PATTERNS = " ".join(sorted(f"*{suffix}" for suffix in (*SUFFIXES, *SHEET_SUFFIXES)))
+_PATTERNS = " ".join(sorted(f"*{suffix}" for suffix in (*ONTOLOGY_SUFFIXES, *SHEET_SUFFIXES)))
 ONTOLOGY_FILES = f"Ontologies and spreadsheets ({_PATTERNS});;All files (*)"
 
 
@@ -307,7 +307,7 @@ class WorkspaceFiles(QObject):
         self.switch(session := Session(workspace, name_index, analysis, checks))
         if not session.journal.failing:
             for journal in served:
-                discard(journal)
+                discard_journal(journal)
         self._warn(workspace.warnings)
         return True
 

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QWidget
 from marshal_app.ui.widgets.dialogs import ask
 from marshal_core.model.errors import FileError
 from marshal_core.model.messages import counted, first_few
-from marshal_core.workspace.journal import Unsaved, clashes, is_news, journals, read_journal, restore
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Unsaved, Workspace, clashes, is_news, journals, read_journal, restore
 
 
 def may_open_twice(parent: QWidget, workspace: Workspace) -> bool:

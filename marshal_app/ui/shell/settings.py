@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_core.formats.atomic import write_atomically
 from marshal_core.model.errors import FileError
-from marshal_core.workspace.stamps import login
+from marshal_core.workspace import login
 
 VERSION = 1
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}

@@ -17,8 +17,7 @@ from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.formats.side_files import side_paths
 from marshal_core.model.changes import SetEditing
 from marshal_core.model.records import Editing
-from marshal_core.workspace.terms import languages
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, languages
 
 
 class ProblemSwitch(QWidget):

@@ -25,8 +25,7 @@ from marshal_app.ui.shell.workbench import Workbench, remember_layout
 from marshal_app.ui.widgets.commands import BEFORE_COMMAND, Command
 from marshal_app.ui.widgets.controls import column, frame
 from marshal_app.ui.widgets.theme import apply_theme, styled_afterwards
-from marshal_core.workspace.journal import interrupted
-from marshal_core.workspace.stamps import NAME_VARIABLE
+from marshal_core.workspace import NAME_VARIABLE, interrupted
 
 _FRAME = QSize(8, 40)  # room for the title bar and borders, which are not known before the window shows
 

@@ -205,7 +205,7 @@ def test_two_drifts_are_both_found_in_any_order_of_rows(site):
     )
     assert sorted(kind for kind, *_ in said(findings)) == ["missing_effect", "waived_in_context"]
     tables = ("runs", "facts", "instances", "actions", "predicates", "categories")
-    backwards = replace(site, **{name: dict(reversed(getattr(site, name).items())) for name in tables})
+    backwards = replace(site, **{name: dict(reversed([*getattr(site, name).items()])) for name in tables})
     assert list(drift_findings(backwards)) == findings
 
 

@@ -2,7 +2,7 @@ import pytest
 from msgspec import structs
 
 from marshal_core.authoring.reuse.adaptation import Adaptation, Rewording, objects_of
-from marshal_core.authoring.reuse.counterparts import counterparts
+from marshal_core.authoring.reuse.counterpart import counterparts
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.formulas import TRUE, Atom
 from marshal_core.model.names import Kind, Ref

@@ -3,10 +3,9 @@ import random
 import pytest
 from msgspec import structs
 
-from marshal_core.authoring.reuse.borrow import borrow
+from marshal_core.authoring.reuse.borrowing import borrow
 from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
-from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, arguments_of
-from marshal_core.model.procedures import outline as placed
+from marshal_core.model.procedures import Choice, Quantity, Step, StepKind, arguments_of, outline as placed
 from marshal_core.simulation.checking import assess
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, FETCH, HOT, TRIP, loops, outline
 from tests.helpers.workshop import do

@@ -1,5 +1,4 @@
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from msgspec import structs
 
 from marshal_core.authoring.reuse.differences import Area, Difference, DifferenceKind

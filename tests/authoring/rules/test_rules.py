@@ -3,7 +3,7 @@ import random
 import pytest
 
 from marshal_core.authoring.drift.findings import drift_findings
-from marshal_core.authoring.rules.accepting import accepting, declining, learnable, reopening, verdict_on
+from marshal_core.authoring.rules.acceptance import accepting, declining, learnable, reopening, verdict_on
 from marshal_core.authoring.rules.learning import learn
 from marshal_core.authoring.runs.marking import RunState
 from marshal_core.authoring.runs.sealing import signed
@@ -18,7 +18,7 @@ from marshal_core.model.procedures import Link, Step, StepKind
 from marshal_core.model.records import Decision, Note, Stamp, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.model.runs import LogEntry, Result, Run
-from marshal_core.repair.repairs import repairs
+from marshal_core.repair.repairer import repairs
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World
 from tests.helpers.guides import PARTS, guide, guides, step

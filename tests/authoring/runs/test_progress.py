@@ -14,7 +14,7 @@ from marshal_core.model.procedures import Basis, Choice, Procedure, Step, argume
 from marshal_core.model.renaming import Rename
 from marshal_core.model.runs import Ending, LogEntry, Result
 from marshal_core.simulation.checking import assess
-from marshal_core.simulation.choices import choices
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.world import World
 from marshal_core.workspace.workspace import ChangedOutside, Workspace
 from marshal_resources import example_folder

@@ -2,8 +2,7 @@ import random
 from xml.etree.ElementTree import fromstring
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from marshal_core.formats.bpmn.elements import MODEL
 from marshal_core.formats.bpmn.flowchart import END, Branching, FlowNode, structured

@@ -1,8 +1,7 @@
 import re
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from yaml import safe_dump
 
 from marshal_core.formats.maestro.reader import read_maestro

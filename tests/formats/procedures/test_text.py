@@ -2,8 +2,7 @@ import difflib
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from msgspec import structs
 
 from marshal_core.formats.procedures.text import dumps, loads

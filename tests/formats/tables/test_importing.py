@@ -4,8 +4,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from marshal_core.formats.tables.importing import Options, plan_import
 from marshal_core.formats.tables.mapping import ColumnMapping, ColumnRole, Content, guess_mapping

@@ -1,8 +1,7 @@
 """The shipped weights, on sentences that are not in their training data."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from marshal_core.text.tagging.head import tags_by_head
 from marshal_core.text.tagging.lemmas import lemma_of

@@ -27,9 +27,9 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, LogEntry, Result, Run
-from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, arguments, holds
 from marshal_core.simulation.explanations import narrowed
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.schema import Schema, literals
 from marshal_core.simulation.state import Doubt, Key, State
 from marshal_core.simulation.units import converted

@@ -36,8 +36,8 @@ from marshal_core.model.changes import nearest_shared
 from marshal_core.model.drift import Drift, DriftKind
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import Compound, Formula, as_test, conjuncts, denial, ground
-from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import TooMuch
+from marshal_core.simulation.step_options import solutions
 from marshal_core.simulation.world import World
 
 # In nats.

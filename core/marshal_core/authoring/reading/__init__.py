@@ -1,1 +1,5 @@
 """Step text: linking it to the ontology, completing it, and judging its unknown words."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

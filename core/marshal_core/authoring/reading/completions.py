@@ -15,8 +15,8 @@ from marshal_core.model.formulas import is_variable
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind, actor_of
 from marshal_core.simulation.conditions import Binding
-from marshal_core.simulation.options import solutions
 from marshal_core.simulation.state import TooMuch
+from marshal_core.simulation.step_options import solutions
 from marshal_core.text import english
 from marshal_core.text.frames import Frame
 from marshal_core.text.mentions import Mention, Sort

@@ -27,8 +27,8 @@ from marshal_core.model.procedures import (
 )
 from marshal_core.simulation import effects
 from marshal_core.simulation.checking import Situation, situation
-from marshal_core.simulation.choices import choices
 from marshal_core.simulation.conditions import Binding, holds
+from marshal_core.simulation.parameter_choices import choices
 from marshal_core.simulation.state import Doubt, State
 from marshal_core.simulation.world import World
 from marshal_core.text.discourse import Discourse

@@ -1,1 +1,5 @@
 """Comparing procedures and versions, and reusing the steps of past procedures."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from marshal_core.authoring.reuse.adaptation import Adaptation, objects_in, objects_of
-from marshal_core.authoring.reuse.counterparts import Counterpart, counterparts
+from marshal_core.authoring.reuse.counterpart import Counterpart, counterparts
 from marshal_core.authoring.reuse.step_pairs import (
     ComparedStep,
     common_subsequence,

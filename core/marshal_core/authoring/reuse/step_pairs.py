@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq
 
 from marshal_core.authoring.reuse.adaptation import objects_in
-from marshal_core.authoring.reuse.counterparts import RELATED, category_proximity
+from marshal_core.authoring.reuse.counterpart import RELATED, category_proximity
 from marshal_core.model.formulas import Atom, is_variable, walk
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.authoring.reuse.borrow import ahead_of, borrowed_step, holds_steps, with_borrowed
+from marshal_core.authoring.reuse.borrowing import ahead_of, borrowed_step, holds_steps, with_borrowed
 from marshal_core.authoring.reuse.comparison import Comparison
-from marshal_core.authoring.reuse.counterparts import category_proximity
+from marshal_core.authoring.reuse.counterpart import category_proximity
 from marshal_core.authoring.reuse.forecast import Forecast
 from marshal_core.authoring.reuse.step_pairs import ComparedStep, compared_step, resemblance
 from marshal_core.model.assessment import Assessment, unwaived

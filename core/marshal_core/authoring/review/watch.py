@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator
 
-from marshal_core.authoring.review.briefing import verdict_of
+from marshal_core.authoring.review.briefings import verdict_of
 from marshal_core.model.approval import standing
 from marshal_core.model.assessment import unwaived
 from marshal_core.model.editions import view

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, starmap
 from typing import NamedTuple
 
-from marshal_core.authoring.rules.accepting import learnable
+from marshal_core.authoring.rules.acceptance import learnable
 from marshal_core.authoring.rules.conditions import own_requirements
 from marshal_core.authoring.rules.orders import order_requirements
 from marshal_core.authoring.rules.plausibility import Plausibility

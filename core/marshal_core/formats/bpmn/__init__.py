@@ -1,1 +1,5 @@
 """BPMN 2.0 diagrams, read as procedures and written from them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

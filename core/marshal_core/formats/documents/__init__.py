@@ -1,1 +1,5 @@
 """Reading the steps of Word, Markdown and text documents."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

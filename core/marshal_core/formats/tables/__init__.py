@@ -1,3 +1,5 @@
-"""Spreadsheets. An import is `reading.read_sheets`, `mapping.guess_mapping` and `importing.plan_import`."""
+"""Spreadsheets. An import is `read_sheets`, `guess_mapping` and `plan_import`."""
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

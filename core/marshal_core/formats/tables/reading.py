@@ -29,7 +29,6 @@ from python_calamine import (
 
 from marshal_core.formats import limits
 from marshal_core.formats.files import parts, read_bytes, refuse_conflict, visible
-from marshal_core.formats.tables import SHEET_SUFFIXES
 from marshal_core.formats.tables.formatting import CellFormat, WorkbookFormatting, formatted
 from marshal_core.formats.tables.sheet import Cell, Sheet, SheetRow, tidy_sheet
 from marshal_core.formats.tables.values import moment, number
@@ -37,8 +36,6 @@ from marshal_core.formats.tables.workbooks import check_size, xls_spans
 from marshal_core.model.errors import FileError
 from marshal_core.model.facts import BOOLEAN, Literal
 from marshal_core.model.messages import first_few
-
-SUFFIXES = (*SHEET_SUFFIXES, ".txt")
 
 _ZIPPED, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # What spreadsheets save text in. Among all the encodings there are, a few accents decide nothing.

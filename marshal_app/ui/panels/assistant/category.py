@@ -17,7 +17,7 @@ from marshal_app.ui.widgets.controls import button, column, frame, row, scrollin
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour, scaled
-from marshal_core.assistant.messages import AskCategory
+from marshal_core.assistant import AskCategory
 from marshal_core.model.advice import GeneralFact, Portrait
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref

@@ -19,15 +19,14 @@ from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, no_mnemonic, percent, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.assistant.messages import AskInstance
+from marshal_core.assistant import AskInstance
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.findings import GUESS
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.records import Matter
-from marshal_core.preferences.interview import Answer, CategoryProfile, Interview, contrast
-from marshal_core.preferences.memory import Prefer, chosen
-from marshal_core.workspace.stamps import stamp
+from marshal_core.preferences import Answer, CategoryProfile, Interview, Prefer, chosen, contrast
+from marshal_core.workspace import stamp
 
 _MOST = 5
 _NOVEL = "It fits none of the categories well, and may need a new one."

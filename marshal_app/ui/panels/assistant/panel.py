@@ -19,7 +19,7 @@ from marshal_app.ui.session.views import AssistantPage, View
 from marshal_app.ui.widgets.controls import Slot, button, column, frame, row, scrolling
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import ReviewStatus
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Ref
 from marshal_core.model.threads import on_term

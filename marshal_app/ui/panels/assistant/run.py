@@ -12,15 +12,15 @@ from marshal_app.ui.session.views import AssistantPage
 from marshal_app.ui.widgets.controls import Part, Slot, button, column, row, section
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import XS, L
-from marshal_core.authoring.runs.account import (
+from marshal_core.authoring.runs import (
+    as_corrected,
     as_recorded,
     correction_text,
     deviations,
     is_approved,
     revision_text,
 )
-from marshal_core.authoring.runs.sealing import as_corrected
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import ReviewStatus
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.records import moment

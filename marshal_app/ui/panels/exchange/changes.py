@@ -15,12 +15,11 @@ from marshal_app.ui.widgets.dialogs import Dialog, run_with_progress
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.authoring.reuse.differences import Difference, DifferenceKind
-from marshal_core.authoring.reuse.versions import compare
+from marshal_core.authoring.reuse import Difference, DifferenceKind, compare
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.text.name_index import matches
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace
 
 _LOOKS = {
     DifferenceKind.ADDED: ("plus", Tone.GOOD),

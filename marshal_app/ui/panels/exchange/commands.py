@@ -13,13 +13,20 @@ from marshal_app.ui.panels.exchange.changes import show_changes, show_source
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.dialogs import ask, run_with_progress, tell
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import ReviewStatus
+from marshal_core.formats.tables import TABLE_SUFFIXES
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
-from marshal_core.workspace.discovery import is_rdf
-from marshal_core.workspace.export_requests import Exportable, ExportFormat
-from marshal_core.workspace.exporting import export, export_findings, formats_of, require_free
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import (
+    Exportable,
+    ExportFormat,
+    Workspace,
+    export,
+    export_findings,
+    formats_of,
+    is_rdf,
+    require_free,
+)
 
 
 def exchange_commands(parent: QWidget, session: Session) -> list[Command]:
@@ -54,9 +61,8 @@ def guarded(parent: QWidget, session: Session, run: Callable[[QWidget, Session],
 
 def _import(parent: QWidget, session: Session) -> None:
     from marshal_app.ui.panels.exchange.import_form import ImportForm
-    from marshal_core.formats.tables.reading import SUFFIXES
 
-    kinds = f"Spreadsheets ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+    kinds = f"Spreadsheets ({' '.join(f'*{suffix}' for suffix in TABLE_SUFFIXES)});;All files (*)"
     if name := QFileDialog.getOpenFileName(parent, "Import a spreadsheet", "", kinds)[0]:
         ImportForm(parent, session, Path(name)).show_form()
 
@@ -103,7 +109,7 @@ def choose_target(parent: QWidget, title: str, stem: str, formats: Sequence[Expo
 
 def _may_write_domain(parent: QWidget, workspace: Workspace, target: Path) -> bool:
     """PDDL is two files, and the system's dialog has asked about only one."""
-    from marshal_core.formats.pddl.new_files import domain_beside
+    from marshal_core.formats.pddl import domain_beside
 
     # Refusing comes first, so that Replace is offered only where it can be done.
     require_free(workspace, target, [domain := domain_beside(target)])

@@ -17,20 +17,24 @@ from marshal_app.ui.widgets.dialogs import Form, ask, run_with_progress
 from marshal_app.ui.widgets.rows import listing, relist
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.formats.tables.importing import ImportPlan, Options, plan_import
-from marshal_core.formats.tables.mapping import (
+from marshal_core.formats.tables import (
     ColumnMapping,
     ColumnRole,
     Content,
+    DateOrder,
+    DecimalMark,
+    ImportPlan,
+    Options,
+    Repeats,
+    Sheet,
     SheetMapping,
     as_predicate,
     data_sheets,
     guess_mapping,
+    plan_import,
+    read_sheets,
+    text_of,
 )
-from marshal_core.formats.tables.reading import read_sheets
-from marshal_core.formats.tables.rows import Repeats
-from marshal_core.formats.tables.sheet import Sheet, text_of
-from marshal_core.formats.tables.values import DateOrder, DecimalMark
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.messages import counted

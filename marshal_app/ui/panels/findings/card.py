@@ -31,8 +31,7 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.curation.amending import group_of, name_given, renamed, without
-from marshal_core.curation.review import REWRITING
+from marshal_core.curation import REWRITING, group_of, name_given, renamed, without
 from marshal_core.model.draft import Change
 from marshal_core.model.findings import DecidingQuestion, Evidence, Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted

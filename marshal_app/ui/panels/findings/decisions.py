@@ -12,20 +12,19 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, row
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.curation.review import (
+from marshal_core.curation import (
     REWRITING,
+    ReviewStatus,
     acceptable,
     acceptance_changes,
     like_cases,
     transferred,
     verdict_changes,
 )
-from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.findings import Finding, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.history import UndoEntry
-from marshal_core.workspace.stamps import decision, stamp
+from marshal_core.workspace import UndoEntry, decision, stamp
 
 _VERBS = {Verdict.DISMISSED: "Dismiss", Verdict.DEFERRED: "Defer", None: "Reopen"}
 

@@ -11,8 +11,9 @@ from marshal_app.ui.panels.exchange.commands import guarded
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.commands import Command
+from marshal_core.formats.tables import TABLE_SUFFIXES
 from marshal_core.model.messages import counted
-from marshal_core.workspace.discovery import opens_as_workspace
+from marshal_core.workspace import opens_as_workspace
 
 
 def import_commands(parent: QWidget, session: Session) -> list[Command]:
@@ -27,12 +28,13 @@ def import_commands(parent: QWidget, session: Session) -> list[Command]:
 def import_dropped(parent: QWidget, session: Session, paths: Sequence[Path]) -> bool:
     """Offer spreadsheets and documents for import, unless a workspace's own file is among them."""
     from marshal_app.ui.panels.exchange.import_form import ImportForm
-    from marshal_core.formats.tables.reading import SUFFIXES
-    from marshal_core.workspace.importing import holds_a_procedure
+    from marshal_core.workspace import holds_a_procedure
 
     if any(map(opens_as_workspace, paths)):
         return False
-    sheets = [p for p in paths if p.suffix.lower() in SUFFIXES and p.is_file() and not holds_a_procedure(p)]
+    sheets = [
+        p for p in paths if p.suffix.lower() in TABLE_SUFFIXES and p.is_file() and not holds_a_procedure(p)
+    ]
     for path in sheets:
         ImportForm(parent, session, path).show_form()
     if documents := [path for path in paths if path not in sheets]:
@@ -58,7 +60,7 @@ def import_documents(parent: QWidget, session: Session, paths: Sequence[Path]) -
 
 
 def _choose_files(parent: QWidget, session: Session) -> None:
-    from marshal_core.workspace.importing import PROCEDURE_SUFFIXES
+    from marshal_core.workspace import PROCEDURE_SUFFIXES
 
     kinds = f"Procedures and plans ({' '.join(f'*{s}' for s in PROCEDURE_SUFFIXES)} sas_plan*);;All files (*)"
     if names := QFileDialog.getOpenFileNames(parent, "Import procedures", "", kinds)[0]:

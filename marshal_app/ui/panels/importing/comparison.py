@@ -16,9 +16,9 @@ from marshal_app.ui.widgets.cells import paint_pill
 from marshal_app.ui.widgets.controls import button, column, frame, icon_button, row, split, tabs
 from marshal_app.ui.widgets.text import Label, tooltip
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
-from marshal_core.formats.documents.original import Excerpt, Role
+from marshal_core.formats.documents import Excerpt, Role
 from marshal_core.model.ontology import Ontology
-from marshal_core.workspace.importing import ImportedFile
+from marshal_core.workspace import ImportedFile
 
 ROLE_KEYS = {
     Role.STEP: "S",

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from marshal_app.ui.widgets.controls import delayed
 from marshal_app.ui.widgets.theme import XL, Tone, colour
-from marshal_core.formats.documents.original import Excerpt, Role
+from marshal_core.formats.documents import Excerpt, Role
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import full_text
 

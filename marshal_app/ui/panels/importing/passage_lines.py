@@ -7,12 +7,12 @@ import re
 from marshal_app.ui.panels.importing.passage_view import Line
 from marshal_app.ui.panels.procedures.looks import KINDS, remark_label
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.formats.documents.original import Excerpt, Role
+from marshal_core.formats.documents import Excerpt, Role
 from marshal_core.formats.files import read_start
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import NOTICES, Place, Procedure, Step, StepKind, numbers, outline
 from marshal_core.text.wording import duration_text, is_heading, step_text, term_text
-from marshal_core.workspace.importing import BPMN_SUFFIXES, ImportedFile
+from marshal_core.workspace import BPMN_SUFFIXES, ImportedFile
 
 _TITLE, _HEADING = "font-size: large; font-weight: 600", "font-weight: 600"
 _CODE = "font-family: Consolas, Menlo, monospace; font-size: small"

@@ -14,7 +14,7 @@ from marshal_app.ui.panels.procedures.looks import wash
 from marshal_app.ui.widgets.cells import Cell, paint_pill
 from marshal_app.ui.widgets.rows import Column, Index, Rows
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, scaled
-from marshal_core.formats.checklists.html import grid, words
+from marshal_core.formats.checklists import grid, words
 from marshal_core.model.procedures import Step, full_text, spans_of
 
 _PADDING, _INDENT, _DEEPEST, _GUTTER, _TAG = 5, 18, 6, 26, 66

@@ -16,11 +16,11 @@ from marshal_app.ui.widgets.controls import boxed, button, column, row
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import M, S, Tone, colour
-from marshal_core.formats.checklists.html import words
-from marshal_core.formats.returns.revision import ProposedChange
+from marshal_core.formats.checklists import words
+from marshal_core.formats.returns import ProposedChange
 from marshal_core.model.messages import counted
 from marshal_core.model.spans import Spans, TargetKind, plain, sliced
-from marshal_core.workspace.reviews import Review
+from marshal_core.workspace import Review
 
 _LOOKS = {
     None: ("circle", Tone.FAINT, ""),

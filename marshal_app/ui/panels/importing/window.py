@@ -19,13 +19,11 @@ from marshal_app.ui.widgets.dialogs import Form, ask, fill_window
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, L, M, S, Tone
-from marshal_core.formats.documents.original import Role
+from marshal_core.formats.documents import Role
 from marshal_core.model.approval import begins_draft
 from marshal_core.model.messages import counted
 from marshal_core.model.procedures import UNNUMBERED, StepKind, outline
-from marshal_core.workspace.adopting import Collected
-from marshal_core.workspace.importing import ImportedFile, with_roles
-from marshal_core.workspace.reviews import Review
+from marshal_core.workspace import Collected, ImportedFile, Review, with_roles
 
 _LIST_WIDTH = 250
 _HAZARDS = (StepKind.WARNING, StepKind.CAUTION)

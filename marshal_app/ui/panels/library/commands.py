@@ -90,7 +90,7 @@ def start_from(parent: QWidget, session: Session, source: str) -> None:
 
 def take_next(session: Session, borrowed: BorrowedStep) -> None:
     """Insert a suggested step after the caret."""
-    from marshal_core.authoring.reuse.borrow import after
+    from marshal_core.authoring.reuse import after
 
     if isinstance(caret := session.subject, Caret):
         place = after(session.ontology.procedures[caret.procedure], caret.place)
@@ -99,7 +99,7 @@ def take_next(session: Session, borrowed: BorrowedStep) -> None:
 
 def take(session: Session, name: str, borrowed: BorrowedStep, place: Place) -> None:
     """Insert a suggested step, once for each answer: a second click would write it twice."""
-    from marshal_core.authoring.reuse.borrow import with_borrowed
+    from marshal_core.authoring.reuse import with_borrowed
 
     precedents = PrecedentSearch.of(session)
     if precedents.answer and not precedents.spent:

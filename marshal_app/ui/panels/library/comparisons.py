@@ -16,17 +16,15 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, choice, row
 from marshal_app.ui.widgets.dialogs import Dialog, fill_window, run_with_progress
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
-from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict
-from marshal_core.authoring.reuse.procedure_changes import heading_changes
-from marshal_core.formats.procedures.reader import ProcedureReader
-from marshal_core.formats.procedures.text import SUFFIX, DeclaredSpelling, read_procedure, text_of
+from marshal_core.authoring.reuse import Comparison, PairVerdict, heading_changes
+from marshal_core.formats.procedures import SUFFIX, DeclaredSpelling, ProcedureReader, read_procedure, text_of
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import Neighbour
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.text.grammar import capitalised
-from marshal_core.workspace.revisions import git
+from marshal_core.workspace import git
 
 MOST_REVISIONS = 50
 

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Signal
 from marshal_app.ui.session.selection import Caret, LibrarySelection, step_at
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import delayed
-from marshal_core.assistant.messages import AskPrecedents
+from marshal_core.assistant import AskPrecedents
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.precedents import LibraryAdvice, Neighbour
 from marshal_core.model.procedures import Procedure, Step, spliced
 from marshal_core.model.records import Matter
-from marshal_core.preferences.memory import Prefer, chosen, reordered
-from marshal_core.workspace.stamps import stamp
+from marshal_core.preferences import Prefer, chosen, reordered
+from marshal_core.workspace import stamp
 
 _GATHER_MS = 30
 

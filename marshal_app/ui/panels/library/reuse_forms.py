@@ -32,10 +32,16 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, shortened
 from marshal_app.ui.widgets.theme import XS, L, Tone
-from marshal_core.authoring.reuse.adaptation import Adaptation, objects_in, objects_of
-from marshal_core.authoring.reuse.borrow import borrow, with_dependencies
-from marshal_core.authoring.reuse.comparison import Comparison
-from marshal_core.authoring.reuse.counterparts import Counterpart, counterparts
+from marshal_core.authoring.reuse import (
+    Adaptation,
+    Comparison,
+    Counterpart,
+    borrow,
+    counterparts,
+    objects_in,
+    objects_of,
+    with_dependencies,
+)
 from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
@@ -43,7 +49,7 @@ from marshal_core.model.formulas import is_variable
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Place, Procedure, outline
-from marshal_core.simulation.checking import assess
+from marshal_core.simulation import assess
 from marshal_core.text.name_index import matches
 from marshal_core.text.wording import categories_text, fact_text
 

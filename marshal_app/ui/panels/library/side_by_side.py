@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, scaled
 from marshal_core.authoring.check_cache import CheckCache
-from marshal_core.authoring.reuse.comparison import Comparison, PairVerdict, StepPair
+from marshal_core.authoring.reuse import Comparison, PairVerdict, StepPair
 from marshal_core.model.procedures import Place, Procedure
 
 _LOOKS = {

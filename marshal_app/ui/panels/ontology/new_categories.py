@@ -13,7 +13,7 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph, percent
 from marshal_app.ui.widgets.theme import M, Tone
-from marshal_core.assistant.messages import AskParents, Placements
+from marshal_core.assistant import AskParents, Placements
 from marshal_core.authoring.fields import existing_name, terms_in
 from marshal_core.model.advice import Placement
 from marshal_core.model.changes import AddCategory, Recategorise

@@ -19,8 +19,7 @@ from marshal_core.model.errors import ChangeError
 from marshal_core.model.names import Kind, words
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.renaming import Rename
-from marshal_core.workspace.adopting import free_procedure_name
-from marshal_core.workspace.workspace import Workspace
+from marshal_core.workspace import Workspace, free_procedure_name
 
 _UNTITLED = re.compile(r"untitled(_\d+)?")
 

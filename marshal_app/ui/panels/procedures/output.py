@@ -17,8 +17,7 @@ from marshal_core.model.approval import State
 from marshal_core.model.editions import Which
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.redlines import Redline
-from marshal_core.workspace.export_requests import Exportable
-from marshal_core.workspace.exporting import formats_of
+from marshal_core.workspace import Exportable, formats_of
 
 _REDLINES = (".pdf", ".html")
 
@@ -79,7 +78,7 @@ def _write(
     parent: QWidget, session: Session, name: str, target: Path, revision: Which, redline: Redline | None
 ) -> list[str]:
     from marshal_app.printing import write_pdf
-    from marshal_core.workspace.publishing import publish
+    from marshal_core.workspace import publish
 
     write = write_pdf if target.suffix.lower() == ".pdf" else publish
     return run_with_progress(

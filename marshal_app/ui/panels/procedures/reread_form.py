@@ -17,9 +17,8 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
-from marshal_core.assistant.messages import AskRereading
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.authoring.reading.rereading import LABEL, Rereading
+from marshal_core.assistant import AskRereading, TaskEnd
+from marshal_core.authoring.reading import LABEL, Rereading
 from marshal_core.model.assessment import Status
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind

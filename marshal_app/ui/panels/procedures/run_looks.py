@@ -5,9 +5,7 @@ from __future__ import annotations
 from marshal_app.ui.panels.procedures.looks import KINDS, STATUSES, Look, labelled
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.theme import Tone
-from marshal_core.authoring.runs.account import deviates, state_text, value_text
-from marshal_core.authoring.runs.marking import RunState
-from marshal_core.authoring.runs.progress import ALERTS, is_ticked
+from marshal_core.authoring.runs import ALERTS, RunState, deviates, is_ticked, state_text, value_text
 from marshal_core.model.assessment import Status
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import UNNUMBERED, Basis, Place, StepKind, actor_of, full_text

@@ -25,9 +25,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, Form, ask, fill_window
 from marshal_app.ui.widgets.sentences import WideButton, icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.authoring.review.briefing import Briefing, Concern, briefing
-from marshal_core.authoring.review.history import POLICIES, described
-from marshal_core.authoring.review.redline import rows_between
+from marshal_core.authoring.review import POLICIES, Briefing, Concern, briefing, described, rows_between
 from marshal_core.model.approval import NAMES_ARE_STATED, State, standing
 from marshal_core.model.assessment import headline
 from marshal_core.model.draft import Change
@@ -37,7 +35,7 @@ from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.reviewing import DiscardDraft, RequestChanges, SetPolicy, Submit, Withdraw, refusal
 from marshal_core.model.threads import place_in, whereabouts
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _MOST_LISTED = 40
 _SYMBOLS = {

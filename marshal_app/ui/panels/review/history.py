@@ -16,8 +16,7 @@ from marshal_app.ui.widgets.dialogs import Dialog, fill_window
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, Tone
-from marshal_core.authoring.review.history import events
-from marshal_core.authoring.review.redline import redline
+from marshal_core.authoring.review import events, redline
 from marshal_core.model.approval import NAMES_ARE_STATED, State, full_ledger, standing
 from marshal_core.model.editions import Which
 from marshal_core.model.messages import counted

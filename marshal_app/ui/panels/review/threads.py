@@ -34,7 +34,7 @@ from marshal_core.model.threads import (
     whereabouts,
 )
 from marshal_core.text.wording import step_text
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 
 class ThreadList(OptionalSlot):

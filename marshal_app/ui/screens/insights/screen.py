@@ -27,7 +27,7 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import L, M, S
-from marshal_core.assistant.messages import AskInsights
+from marshal_core.assistant import AskInsights
 from marshal_core.model.advice import Coherence, Insights, SimilarityMap
 from marshal_core.model.changes import nearest_shared
 from marshal_core.model.messages import counted

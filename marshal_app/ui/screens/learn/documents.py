@@ -18,12 +18,12 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
-from marshal_core.authoring.vocabulary.accepting import coverage
+from marshal_core.authoring.vocabulary import coverage
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.text.name_index import reading_order
-from marshal_core.workspace.importing import ImportedFile
+from marshal_core.workspace import ImportedFile
 
 _FORMATS = "Marshal reads Word, PDF, Markdown and plain text. It never changes your files."
 

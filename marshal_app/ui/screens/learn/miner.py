@@ -8,17 +8,13 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.session import Session
-from marshal_core.assistant.messages import AskAcceptance, AskTerms
-from marshal_core.assistant.services import MINER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
-from marshal_core.authoring.vocabulary.accepting import LABEL
-from marshal_core.authoring.vocabulary.proposal import Proposal
+from marshal_core.assistant import MINER, AskAcceptance, AskTerms, TaskEnd, Worker
+from marshal_core.authoring.vocabulary import LABEL, Proposal
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import first_few
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Verdict
-from marshal_core.workspace.stamps import decision
+from marshal_core.workspace import decision
 
 Amendment = Callable[[Proposal], Proposal]
 

@@ -16,7 +16,7 @@ from marshal_app.ui.widgets.controls import button, column, frame, split
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import ReviewStatus
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind

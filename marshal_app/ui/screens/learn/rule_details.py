@@ -14,7 +14,7 @@ from marshal_app.ui.widgets.controls import Part, column, row, section
 from marshal_app.ui.widgets.sentences import WideButton
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L
-from marshal_core.authoring.rules.proposal import ProposedRule, Sighting
+from marshal_core.authoring.rules import ProposedRule, Sighting
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, numbers

@@ -13,17 +13,23 @@ from marshal_app.ui.widgets.controls import Slot, button, column, frame, progres
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XS, Tone
-from marshal_core.assistant.services import LEARNER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
-from marshal_core.authoring.rules.accepting import accepting, declining, learnable, reopening, verdict_on
-from marshal_core.authoring.rules.proposal import FEW, LEAST_SUPPORT, ProposedRule
+from marshal_core.assistant import LEARNER, TaskEnd, Worker
+from marshal_core.authoring.rules import (
+    FEW,
+    LEAST_SUPPORT,
+    ProposedRule,
+    accepting,
+    declining,
+    learnable,
+    reopening,
+    verdict_on,
+)
 from marshal_core.model.draft import Change
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Verdict
 from marshal_core.text.grammar import capitalised
-from marshal_core.workspace.stamps import decision
+from marshal_core.workspace import decision
 
 _UNLINKED = "Accept the vocabulary first, since rules are learned from linked steps."
 _NONE = f"Marshal sees no rule yet. One needs at least {LEAST_SUPPORT} procedures that keep it."

@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.controls import Part, button, column, row, section
 from marshal_app.ui.widgets.sentences import WideButton
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L
-from marshal_core.authoring.vocabulary.proposal import KIND_WORDS, Example, Fate, Proposal, Term, Variant
+from marshal_core.authoring.vocabulary import KIND_WORDS, Example, Fate, Proposal, Term, Variant
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.names import Kind
 

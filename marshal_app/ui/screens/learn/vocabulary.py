@@ -31,8 +31,7 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.authoring.vocabulary.accepting import coverage
-from marshal_core.authoring.vocabulary.proposal import PLURALS, Fate, Term, TermKey, Variant
+from marshal_core.authoring.vocabulary import PLURALS, Fate, Term, TermKey, Variant, coverage
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import is_plain
 from marshal_core.model.messages import counted, first_few

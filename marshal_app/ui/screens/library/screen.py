@@ -16,7 +16,7 @@ from marshal_app.ui.widgets.controls import button, column, frame, header, row, 
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
-from marshal_core.assistant.messages import AskSurvey, AskTask
+from marshal_core.assistant import AskSurvey, AskTask
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate, TaskMatches

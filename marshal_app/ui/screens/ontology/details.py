@@ -34,7 +34,7 @@ from marshal_app.ui.widgets.controls import (
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import ReviewStatus
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact
 from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN

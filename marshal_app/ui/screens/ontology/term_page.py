@@ -19,7 +19,7 @@ from marshal_core.model.deprecation import Reinstate
 from marshal_core.model.messages import counted, first_few, listed
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.usage import axioms_using, is_in_force
-from marshal_core.workspace.terms import provenance
+from marshal_core.workspace import provenance
 
 _MOST = 40  # lines of a section
 

@@ -15,7 +15,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, shortened
 from marshal_app.ui.widgets.theme import XS, M, S, Tone
 from marshal_core.authoring.lines import nested
-from marshal_core.authoring.reading.readings import Completion
+from marshal_core.authoring.reading import Completion
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import UNNUMBERED
 

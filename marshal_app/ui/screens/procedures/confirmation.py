@@ -14,7 +14,7 @@ from marshal_app.ui.screens.procedures.typography import HINT_HEIGHT
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.widgets.controls import button, delayed, row
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirmations import Confirmable, choices, confirmed
+from marshal_core.authoring.reading import Confirmable, choices, confirmed
 from marshal_core.model.procedures import UNNUMBERED, Place, Step, StepKind
 from marshal_core.text.grammar import spaced
 

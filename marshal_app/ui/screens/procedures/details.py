@@ -23,7 +23,7 @@ from marshal_app.ui.widgets.conditions import Chips
 from marshal_app.ui.widgets.controls import button, column, field, frame, icon_button, row, scrolling
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S
-from marshal_core.formats.procedures.notation import NotationError, read_duration, read_number
+from marshal_core.formats.procedures import NotationError, read_duration, read_number
 from marshal_core.model.errors import ChangeError, MarshalError
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import (

@@ -16,7 +16,7 @@ from marshal_app.ui.screens.procedures.outline import OutlineView
 from marshal_app.ui.screens.procedures.outline_text import Spot
 from marshal_app.ui.widgets.controls import delayed
 from marshal_core.authoring.lines import BLANK, Line, families, nested, traced
-from marshal_core.authoring.reading.confirmations import Confirmable
+from marshal_core.authoring.reading import Confirmable
 from marshal_core.authoring.typing_buffer import TypingBuffer
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.edits import Table

@@ -18,12 +18,12 @@ from marshal_app.ui.widgets.conditions import ConditionEditor
 from marshal_app.ui.widgets.controls import choice, field, frame, icon_button, row
 from marshal_app.ui.widgets.theme import XS, icon
 from marshal_core.authoring.corrections import CONDITIONAL, parameters_of, with_target
-from marshal_core.authoring.reading.confirmations import confirmed
+from marshal_core.authoring.reading import confirmed
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Link, Step, StepKind, with_link
-from marshal_core.simulation.options import actions_at, arguments_at
+from marshal_core.simulation import actions_at, arguments_at
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import action_name, categories_text
 

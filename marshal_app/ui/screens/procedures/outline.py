@@ -34,7 +34,7 @@ from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, XS, L, Tone, colour, glyph
 from marshal_core.authoring.lines import BLANK
 from marshal_core.authoring.parts import Stretch, target_at
-from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading import Reading
 from marshal_core.authoring.sections import levels
 from marshal_core.model.assessment import Assessment
 from marshal_core.model.procedures import Place, Procedure, Step, StepKind

@@ -19,15 +19,14 @@ from marshal_app.ui.widgets.paint_budget import PaintBudget
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
 from marshal_core.authoring.filing import folder_sizes, folders_of
-from marshal_core.authoring.review.waiting import waiting_for
+from marshal_core.authoring.review import waiting_for
 from marshal_core.model import approval
 from marshal_core.model.approval import State
 from marshal_core.model.edits import Edit, Table
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Procedure, ProcedureHeader
 from marshal_core.text.name_index import folded, reading_order
-from marshal_core.workspace.history import Phase
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import Phase, stamp
 
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _LONGEST_TITLE = 400

@@ -20,7 +20,7 @@ from marshal_app.ui.panels.procedures.rich_text import BREAKS
 from marshal_app.ui.screens.procedures.typography import SPACING, face_of, gap_between
 from marshal_core.authoring.check_cache import CheckCache
 from marshal_core.authoring.lines import BLANK, Line, flattened
-from marshal_core.authoring.reading.readings import Reading, Unknown
+from marshal_core.authoring.reading import Reading, Unknown
 from marshal_core.authoring.sections import Level, levels
 from marshal_core.model.assessment import Assessment, Status
 from marshal_core.model.names import Kind

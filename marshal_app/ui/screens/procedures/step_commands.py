@@ -12,7 +12,7 @@ from marshal_app.ui.screens.procedures.outline_text import END, Spot
 from marshal_core.authoring import lines as outlining
 from marshal_core.authoring.lines import BLANK, Line
 from marshal_core.authoring.parts import edited
-from marshal_core.authoring.reading.confirmations import as_free_text
+from marshal_core.authoring.reading import as_free_text
 from marshal_core.authoring.sections import out_of_section, with_kind
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.messages import counted

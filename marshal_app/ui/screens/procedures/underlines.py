@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTextBlock
 from marshal_app.ui.panels.procedures.rich_text import spans_in, units
 from marshal_app.ui.widgets.theme import Tone, colour
 from marshal_core.authoring.proofing import SpellingChecker
-from marshal_core.authoring.reading.readings import Reading
+from marshal_core.authoring.reading import Reading
 
 Offsets = tuple[int, int]
 

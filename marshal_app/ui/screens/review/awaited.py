@@ -11,11 +11,11 @@ from marshal_app.ui.panels.review.approving import review
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, row
-from marshal_core.authoring.review.waiting import Awaited
+from marshal_core.authoring.review import Awaited
 from marshal_core.model.approval import State
 from marshal_core.model.names import Kind
 from marshal_core.model.threads import on_term, place_in
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _NOTHING = "Drafts to review, requests for changes, and comments that are assigned to you show here."
 

@@ -15,17 +15,15 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
 from marshal_app.ui.widgets.theme import S, Tone
-from marshal_core.authoring.review.waiting import Awaited, waiting_for
-from marshal_core.curation.amending import group_of, name_given
-from marshal_core.curation.review import FILING, moves
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.authoring.review import Awaited, waiting_for
+from marshal_core.curation import FILING, ReviewStatus, group_of, moves, name_given
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.decisions import canonical
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
 from marshal_core.text.name_index import matches
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 _STEPS = 20

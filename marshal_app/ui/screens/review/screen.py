@@ -25,16 +25,14 @@ from marshal_app.ui.widgets.dialogs import Dialog, Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
-from marshal_core.curation.amending import without
-from marshal_core.curation.review import FILING, REWRITING, moves
-from marshal_core.curation.review_queue import ReviewStatus
+from marshal_core.curation import FILING, REWRITING, ReviewStatus, moves, without
 from marshal_core.model.changes import Recategorise
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Preference, Topic, Verdict
-from marshal_core.preferences.memory import Forget
+from marshal_core.preferences import Forget
 
 
 class ReviewScreen(Screen):

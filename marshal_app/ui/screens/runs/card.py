@@ -20,19 +20,20 @@ from marshal_app.ui.widgets.sentences import LineIcon, icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone
 from marshal_app.ui.widgets.thumbnails import read_thumbnail
-from marshal_core.authoring.runs.account import substitution_text, value_text
-from marshal_core.authoring.runs.marking import (
+from marshal_core.authoring.runs import (
+    ALERTS,
     Input,
     InputNeeded,
     RunState,
+    as_done,
     asks_for_a_value,
     is_witnessed,
+    substitution_text,
     takes_a_value,
     takes_words,
+    value_text,
     with_typed,
 )
-from marshal_core.authoring.runs.progress import ALERTS
-from marshal_core.authoring.runs.replay import as_done
 from marshal_core.model.assessment import Status
 from marshal_core.model.errors import FileError
 from marshal_core.model.messages import listed
@@ -54,7 +55,7 @@ from marshal_core.model.runs import LogEntry, Result
 from marshal_core.model.spans import plain
 from marshal_core.model.tables import Table, extents
 from marshal_core.text.wording import duration_text, is_heading, quantity_text, step_text, term_text
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 PICTURE_HEIGHT = 120
 _BANNERS = {StepKind.NOTE: "well", StepKind.CAUTION: "caution", StepKind.WARNING: "danger"}

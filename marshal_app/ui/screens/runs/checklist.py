@@ -14,9 +14,18 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_core.authoring.runs.account import ALTERED, as_recorded, deviations, deviations_text, state_text
-from marshal_core.authoring.runs.marking import Input, InputNeeded, RunState
-from marshal_core.authoring.runs.sealing import as_corrected, can_sign
+from marshal_core.authoring.runs import (
+    ALTERED,
+    Input,
+    InputNeeded,
+    RunState,
+    as_corrected,
+    as_recorded,
+    can_sign,
+    deviations,
+    deviations_text,
+    state_text,
+)
 from marshal_core.model.drift import SetRun
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.procedures import Place, Step, StepKind, arguments_of

@@ -20,7 +20,7 @@ from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, run_with_progress
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Paragraph
-from marshal_core.authoring.runs.start import Importer, begin, named_runs
+from marshal_core.authoring.runs import Importer, begin, named_runs
 from marshal_core.model.assessment import headline, unwaived
 from marshal_core.model.drift import SetRun
 from marshal_core.model.editions import edition
@@ -31,15 +31,11 @@ from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, arguments_of, fields_asked
 from marshal_core.model.runs import Ending, Run
-from marshal_core.simulation.checking import MOST_BINDINGS, assess
-from marshal_core.simulation.choices import choices, options
-from marshal_core.simulation.conditions import holds
-from marshal_core.simulation.state import State
+from marshal_core.simulation import MOST_BINDINGS, State, assess, choices, holds, options
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.name_index import matches
 from marshal_core.text.wording import categories_text, condition_text
-from marshal_core.workspace.simulating import world_of
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp, world_of
 
 
 def choose_and_start(parent: QWidget, session: Session) -> None:

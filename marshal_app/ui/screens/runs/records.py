@@ -15,18 +15,23 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import Part, choice, field, section
 from marshal_app.ui.widgets.dialogs import Form, run_with_progress
 from marshal_app.ui.widgets.text import Paragraph, shortened
-from marshal_core.authoring.runs.account import deviations, deviations_text, revision_text, value_text
-from marshal_core.authoring.runs.marking import takes_a_value
-from marshal_core.authoring.runs.sealing import as_corrected, corrected, signed
+from marshal_core.authoring.runs import (
+    as_corrected,
+    corrected,
+    deviations,
+    deviations_text,
+    revision_text,
+    signed,
+    takes_a_value,
+    value_text,
+)
 from marshal_core.formats.run_values import Series
 from marshal_core.model.approval import NAMES_ARE_STATED
 from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Place
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Correction, labels
-from marshal_core.workspace.export_requests import Exportable
-from marshal_core.workspace.exporting import formats_of
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import Exportable, formats_of, stamp
 
 
 def sign(parent: QWidget, session: Session, name: str) -> None:
@@ -97,7 +102,7 @@ def print_record(parent: QWidget, session: Session, name: str) -> None:
 
 
 def export_values(parent: QWidget, session: Session, series: Sequence[Series], stem: str) -> None:
-    from marshal_core.workspace.publishing import publish_values
+    from marshal_core.workspace import publish_values
 
     if target := choose_target(parent, "Export the values", stem, formats_of(Exportable.VALUES)):
         run_with_progress(parent, "Exporting", partial(publish_values, session.workspace, series, target))
@@ -106,8 +111,8 @@ def export_values(parent: QWidget, session: Session, series: Sequence[Series], s
 
 def _write_record(parent: QWidget, session: Session, name: str, target: Path) -> None:
     from marshal_app.printing import write_sheet
-    from marshal_core.authoring.runs.record import as_run_record
-    from marshal_core.workspace.publishing import publish_record
+    from marshal_core.authoring.runs import as_run_record
+    from marshal_core.workspace import publish_record
 
     write = write_sheet if target.suffix.lower() == ".pdf" else partial(publish_record, session.workspace)
     run_with_progress(parent, "Exporting", lambda: write(as_run_record(session.ontology, name), target))

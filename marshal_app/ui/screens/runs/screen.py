@@ -22,9 +22,7 @@ from marshal_app.ui.widgets.controls import button, column, frame, header, row, 
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.theme import S
-from marshal_core.authoring.runs.account import deviates
-from marshal_core.authoring.runs.sealing import as_corrected
-from marshal_core.authoring.runs.values import series_of
+from marshal_core.authoring.runs import as_corrected, deviates, series_of
 from marshal_core.model.drift import SetRun
 from marshal_core.model.records import moment
 from marshal_core.model.runs import Ending, Run

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 from marshal_app.ui.widgets.controls import button, progress_bar, row
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import M, S
-from marshal_core.authoring.runs.marking import least_wait
+from marshal_core.authoring.runs import least_wait
 from marshal_core.model.procedures import Step, StepKind
 from marshal_core.text.quantities import durations
 from marshal_core.text.wording import duration_text

@@ -19,7 +19,7 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, Tone, colour
-from marshal_core.authoring.runs.values import series_of
+from marshal_core.authoring.runs import series_of
 from marshal_core.formats.run_values import RecordedValue, Series
 from marshal_core.model.messages import counted
 from marshal_core.model.records import moment

@@ -15,14 +15,14 @@ from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.text import Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.reading.confirmations import Confirmable
+from marshal_core.authoring.reading import Confirmable
 from marshal_core.model.assessment import Assessment, Fault, FaultKind, Status, headline, unwaived
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.messages import counted, first_few
 from marshal_core.model.procedures import Place, Waiver, numbers, outline, replaced
 from marshal_core.text.grammar import capitalised
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _NAMED = 5
 

@@ -14,7 +14,7 @@ from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.changes import SetProcedure
 from marshal_core.model.procedures import Procedure, spliced
-from marshal_core.simulation.listing import Mismatch, MismatchKind, mismatches, with_listed
+from marshal_core.simulation import Mismatch, MismatchKind, mismatches, with_listed
 
 
 class MaterialsSection(Section):

@@ -15,11 +15,8 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, column
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.sentences import link_row, question_card
-from marshal_core.assistant.messages import AskTerm, TermAdvice
-from marshal_core.authoring.reading.confirmations import choices, confirmed
-from marshal_core.authoring.reading.readings import Unknown
-from marshal_core.authoring.reading.relinking import with_relinking
-from marshal_core.authoring.reading.updates import is_open
+from marshal_core.assistant import AskTerm, TermAdvice
+from marshal_core.authoring.reading import Unknown, choices, confirmed, is_open, with_relinking
 from marshal_core.model.changes import AddInstance, AddSynonym
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
@@ -32,7 +29,7 @@ from marshal_core.text.grammar import capitalised, spaced
 from marshal_core.text.limits import Question, limit_question
 from marshal_core.text.measures import measures
 from marshal_core.text.wording import is_heading, quantity_text
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _OFFERED = 3
 _NO_ENCODER = (

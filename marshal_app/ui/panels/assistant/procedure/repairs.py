@@ -23,11 +23,11 @@ from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import Place, Procedure, Step, numbers, outline
 from marshal_core.model.records import Matter
-from marshal_core.preferences.memory import chosen, reordered
-from marshal_core.simulation.checking import assess
+from marshal_core.preferences import chosen, reordered
+from marshal_core.simulation import assess
 from marshal_core.text.grammar import spaced
 from marshal_core.text.wording import step_text
-from marshal_core.workspace.stamps import stamp
+from marshal_core.workspace import stamp
 
 _PAUSE_MS = 400
 

@@ -15,7 +15,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import button, column, frame
 from marshal_app.ui.widgets.sentences import icon_line, link_row
 from marshal_app.ui.widgets.theme import XS, S
-from marshal_core.authoring.review.history import described
+from marshal_core.authoring.review import described
 from marshal_core.model.approval import State
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.threads import on_term

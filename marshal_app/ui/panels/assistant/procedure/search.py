@@ -7,10 +7,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Signal
 
 from marshal_app.ui.session.session import Session
-from marshal_core.assistant.messages import AskRepairs
-from marshal_core.assistant.services import REPAIRER
-from marshal_core.assistant.tasks import TaskEnd
-from marshal_core.assistant.worker import Worker
+from marshal_core.assistant import REPAIRER, AskRepairs, TaskEnd, Worker
 from marshal_core.model.assessment import Repair
 from marshal_core.model.procedures import Procedure
 

@@ -103,7 +103,7 @@ class OmittedStepsSection(_SuggestionSection):
         return f"{who} most similar procedures {phrase} before {where}."
 
     def _insert(self, omission: OmittedStep) -> None:
-        from marshal_core.authoring.reuse.borrow import ahead_of
+        from marshal_core.authoring.reuse import ahead_of
 
         name, meant = self.caret.procedure, step_at(self.precedents.about, omission.before)
         if (procedure := self.ontology.procedures.get(name)) and step_at(procedure, omission.before) == meant:

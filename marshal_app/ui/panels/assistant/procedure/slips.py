@@ -14,11 +14,11 @@ from marshal_app.ui.widgets.controls import button, column, frame
 from marshal_app.ui.widgets.sentences import WideButton, icon_line, link_row
 from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, Tone
-from marshal_core.curation.review import verdict_changes
+from marshal_core.curation import verdict_changes
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.records import Verdict
 from marshal_core.model.slips import Slip
-from marshal_core.workspace.stamps import decision, stamp
+from marshal_core.workspace import decision, stamp
 
 
 class SlipsSection(Section):

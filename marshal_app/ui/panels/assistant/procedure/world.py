@@ -19,7 +19,7 @@ from marshal_core.authoring.relevance import matching_facts, relevant_facts
 from marshal_core.model.facts import Fact
 from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Step, StepKind, numbers, targets_of
-from marshal_core.simulation.checking import Moment, moment
+from marshal_core.simulation import Moment, moment
 from marshal_core.text.wording import fact_text, is_heading
 
 _ROOM = 6

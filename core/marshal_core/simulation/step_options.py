@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from marshal_core.model.facts import Parameter
 from marshal_core.model.formulas import TRUE, Compound, Formula
 from marshal_core.model.procedures import Place, Procedure
-from marshal_core.simulation import choices
+from marshal_core.simulation import parameter_choices
 from marshal_core.simulation.checking import Situation, situation
 from marshal_core.simulation.conditions import Binding, candidates, guards, truth
 from marshal_core.simulation.state import MOST_TRIES, Doubt, State, TooMuch
@@ -41,7 +41,11 @@ def arguments_at(
     )
     now = _values(here.state, action, _condition(world, action), given, wanted)
     ever = _values(here.state, action, fixed, given, wanted)
-    own = [c.name for c in procedure.parameters if all(each in allowed for each in choices.options(world, c))]
+    own = [
+        c.name
+        for c in procedure.parameters
+        if all(each in allowed for each in parameter_choices.options(world, c))
+    ]
 
     def rank(name: str) -> int:
         instance = here.binding.get(name, name)

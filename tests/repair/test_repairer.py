@@ -21,7 +21,7 @@ from marshal_core.model.procedures import (
 from marshal_core.repair.engines import Engine, PlannerError, best_engine
 from marshal_core.repair.planned_insertion import planned_insertion
 from marshal_core.repair.problem import RepairProblem
-from marshal_core.repair.repairs import repairs, why_none
+from marshal_core.repair.repairer import repairs, why_none
 from marshal_core.repair.variants import Variant
 from marshal_core.simulation.checking import assess
 from marshal_core.simulation.world import World

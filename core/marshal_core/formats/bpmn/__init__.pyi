@@ -1,0 +1,1 @@
+from .reader import read_bpmn as read_bpmn

@@ -1,0 +1,1 @@
+from .original import Excerpt as Excerpt, Role as Role

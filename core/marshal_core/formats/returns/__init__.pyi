@@ -1,0 +1,1 @@
+from .revision import ProposedChange as ProposedChange

@@ -1,0 +1,1 @@
+from .repairer import repairs as repairs, why_none as why_none
