@@ -96,7 +96,7 @@ class _DraftMatches:
     def neighbours(self) -> tuple[Neighbour, ...]:
         """The matches that share a step, its meaning or most of the title: any two are a little alike."""
         found = [
-            Neighbour(name, m.similarity, m.proven, len(self.compared(name).pairs), _steps_mapped(m))
+            Neighbour(name, m.similarity, m.proven, self.compared(name).shared_steps, _steps_mapped(m))
             for name, m in self._matches.items()
         ]
         title, procedures = stems(self._procedure.title), self._ontology.procedures

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from marshal_core.model.names import unaccented
-from marshal_core.model.nest import DATA, DATA_FLOW, WORKFLOW, Graph
+from marshal_core.model.nest import CONTROL, DATA, DATA_FLOW, TASK, WORKFLOW, Graph, Node
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate, ProcedureCluster
+from marshal_core.model.procedures import STRUCTURES
 from marshal_core.retrieval.measures import stems
 from marshal_core.text.grammar import capitalised
 
@@ -60,7 +61,7 @@ class Surveyor:
             for name, graph in sorted(graphs.items())
         }
         words = {name: profile.words for name, profile in profiles.items()}
-        lengths = {name: len(profile.steps) for name, profile in profiles.items()}
+        lengths = {name: sum(map(_is_numbered, each.graph.nodes)) for name, each in profiles.items()}
         return LibrarySummary(tuple(_clusters(profiles)), _best_twins(profiles), words, lengths)
 
     def _profile(self, graph: Graph) -> _Profile:
@@ -90,6 +91,11 @@ class Surveyor:
             for each in (kinds, wordings)
         )
         return _Profile(graph, steps, worded, tuple(sorted(traits)), title, purpose, " ".join(words))
+
+
+def _is_numbered(node: Node) -> bool:
+    """A control node is named for its kind of step."""
+    return node.type == TASK or (node.type == CONTROL and node.semantic.get("name") in STRUCTURES)
 
 
 def _best_twins(profiles: Mapping[str, _Profile]) -> tuple[NearDuplicate, ...]:

@@ -62,6 +62,8 @@ class ImpactCheck:
         failed = {fault.place for fault in unwaived(before)}
         if before.valid is False and after.valid is not False and failed.isdisjoint(after.unchecked):
             return Impact(name, ImpactKind.MENDS, None, "Its faults go away.")
+        if before.statuses and before.statuses.keys() <= before.unchecked.keys():
+            return None  # Nothing of it was checked anyway.
         for place, reason in after.unchecked.items():
             if place not in before.unchecked:
                 return Impact(name, ImpactKind.UNCHECKS, place, reason)

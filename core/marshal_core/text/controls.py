@@ -199,7 +199,8 @@ class ControlReader:
         sentence = self.sentence
         words = (i for i in tokens if sentence.tokens[i].is_word and sentence.tokens[i].start < end)
         said = [i for i in words if sentence.word(i) not in _UNSAID or i in sentence.instance_names]
-        return self.text[slice(*sentence.extent(said[0], said[-1]))] if said else ""
+        label = self.text[slice(*sentence.extent(said[0], said[-1]))] if said else ""
+        return re.split(r"\. [A-Z][a-z]", label)[0]  # The value may come in a sentence of its own.
 
 
 def _bounds(atom: Atom, value: Value) -> Formula | None:

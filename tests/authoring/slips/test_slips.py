@@ -13,7 +13,8 @@ from marshal_core.model.draft import perform
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import FindingKind
 from marshal_core.model.names import Kind
-from marshal_core.model.procedures import Link, Quantity, Step, StepKind, outline, replaced
+from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import Link, Procedure, Quantity, Step, StepKind, outline, replaced
 from marshal_core.model.records import Decision, Stamp, Verdict
 from marshal_core.model.renaming import Rename
 from marshal_core.workspace.workspace import Workspace
@@ -62,7 +63,7 @@ SPEAKER, MIXER = COPIED["speaker"], RETOLD["mixer_0"]
             7,
             "“Peel the foil off the shield plate” may be missing before step 6.",
         ),
-        (SPEAKER[1:], "missing", 1, "3 other procedures have it there."),
+        (SPEAKER[1:], "missing", 1, "Such a step stands there in 3 other procedures."),
         (without(SPEAKER, "pierce"), "warning", 6, "The warning “Never pierce the battery, since it may"),
         (
             reworded(SPEAKER, " Do not overheat the screen.", ""),
@@ -327,3 +328,33 @@ def test_the_alignment_of_distinct_steps_is_a_longest_common_subsequence(seed):
     subsets = ([t for at, t in enumerate(ours) if mask >> at & 1] for mask in range(2**7))
     assert len(pairs) == max(len(s) for s in subsets if s == [t for t in theirs if t in s])
     assert {ours[pair.ours] for pair in pairs + others} == set(ours) & set(theirs)
+
+
+def vessels(change):
+    steps = (
+        *("Confirm that {} is empty.", "Close the glycol valve.", "Vent the gas from {} slowly."),
+        *("Connect the hose to the spray ball.", "Rinse {} with warm water.", "Circulate caustic at 75 °C."),
+        *("Drain the caustic to the sump.", "Pressurise the line to 2 bar.", "Open the glycol valve."),
+    )
+    procedures = {}
+    for number in range(1, 7):
+        own = [text.format(f"tank FV{number}") for text in steps]
+        procedures[f"fv{number}"] = Procedure(
+            f"Clean tank FV{number}", steps=tuple(Step(text=t) for t in (change(own) if number == 2 else own))
+        )
+    return Ontology(procedures=procedures)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda steps: without(steps, "vent"),
+        lambda steps: reworded(steps, "°C", "°F"),
+        lambda steps: reworded(steps, "2 bar", "2 psi"),
+    ],
+)
+def test_a_fix_gives_back_the_step_with_its_own_tank_and_unit(slip):
+    (finding,) = found(ontology := vessels(slip))
+    perform(ontology, finding.resolutions[0].changes)
+    assert "FV1" not in finding.message
+    assert texts(ontology, "fv2") == texts(vessels(list), "fv2")

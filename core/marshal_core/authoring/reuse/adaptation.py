@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.model.formulas import Atom, Compound, Member, Quantified, Term, children, is_variable
 from marshal_core.model.names import Kind, Ref, unaccented, words
 from marshal_core.model.ontology import Ontology
@@ -65,8 +66,11 @@ def _terms(term: Term | None) -> Iterator[str]:
 class Adaptation:
     """A rewriting of steps for other objects. It drops waivers and approvals, which were for the old ones."""
 
-    def __init__(self, ontology: Ontology, objects: Mapping[str, str]) -> None:
-        self.objects, self._ontology = objects, ontology
+    def __init__(
+        self, ontology: Ontology, objects: Mapping[str, str], swap: SubjectSwap | None = None
+    ) -> None:
+        """`swap` rewords the steps that are linked to nothing."""
+        self.objects, self._ontology, self._swap = objects, ontology, swap
         self._relink, self._reword = TermSubstitution(objects), Rewording(ontology, objects)
 
     def step(self, step: Step) -> Step:
@@ -82,6 +86,8 @@ class Adaptation:
             if target == old and self._is_bound_to_the_old(target):
                 text = step.text
             new = with_link(new, 0, Link(target, sole_link(new).arguments))
+        elif self._swap and not (step.links or step.condition) and text == step.text:
+            text = self._swap.text(text)
         unread = tuple(self._reword(passage, linked) for passage in step.unread)
         return structs.replace(new, text=text, unread=unread, children=children)
 

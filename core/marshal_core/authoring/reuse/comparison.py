@@ -17,10 +17,12 @@ from marshal_core.authoring.reuse.step_pairs import (
     corresponding_objects,
     pair,
 )
+from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.formats.procedures.markup import write_row, write_spans
 from marshal_core.model.names import words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.procedures import (
+    UNNUMBERED,
     Basis,
     Material,
     Place,
@@ -31,6 +33,7 @@ from marshal_core.model.procedures import (
     spans_of,
     targets_of,
 )
+from marshal_core.retrieval.measures import stems
 from marshal_core.text.phrasing import Phrasebook
 from marshal_core.text.wording import (
     condition_text,
@@ -96,9 +99,17 @@ class Comparison:
             compared_steps(ontology, ours),
             compared_steps(ontology, theirs),
         )
+        self._swap = None if versions else SubjectSwap(ours, theirs)
+        if swap := self._swap:
+            self.their_entries = [e._replace(words=stems(swap.text(e.text))) for e in self.their_entries]
         self.pairs = pair(ontology, self.our_entries, self.their_entries, mapping)
         rows, others = list(self.pairs), list(self.pairs.values())
         self.steady = {rows[at]: others[at] for at in common_subsequence(others, sorted(others))}
+
+    @property
+    def shared_steps(self) -> int:
+        """How many of our numbered steps have a counterpart."""
+        return sum(self.our_entries[row].step.kind not in UNNUMBERED for row in self.pairs)
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
@@ -112,7 +123,8 @@ class Comparison:
     @cached_property
     def adaptation(self) -> Adaptation:
         """Makes their steps suit our procedure: by the paired steps, and from there by analogy."""
-        return Adaptation(self.ontology, {old: new.name for old, new in self.replacements({}).items()})
+        objects = {old: new.name for old, new in self.replacements({}).items()}
+        return Adaptation(self.ontology, objects, self._swap)
 
     def replacements(self, chosen: Mapping[str, str]) -> dict[str, Counterpart]:
         """For each of their objects. `chosen` overrules the pairs. A parameter goes as its first option."""

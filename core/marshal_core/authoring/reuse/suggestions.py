@@ -17,7 +17,7 @@ from marshal_core.model.assessment import Assessment, unwaived
 from marshal_core.model.formulas import TRUE
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.precedents import BorrowedStep, Neighbour, NextStep, OmittedStep
-from marshal_core.model.procedures import REMARKS, Place, Procedure, StepKind
+from marshal_core.model.procedures import CONTENT, REMARKS, Place, Procedure, StepKind
 from marshal_core.repair.insertion import insertion
 from marshal_core.repair.problem import RepairProblem
 from marshal_core.repair.variants import within
@@ -273,13 +273,14 @@ def _gaps(source: str, comparison: Comparison) -> Iterator[_Omission]:
 
 
 def _stands_alone(comparison: Comparison, row: int, before: int) -> bool:
-    """A heading does nothing, and what is done only on a condition is not always done."""
+    """A heading or a table does nothing, and what is done only on a condition is not always done."""
     each, later = comparison.their_entries[row], comparison.their_entries[before].place
     attached = each.place[:-1] and not holds_steps(comparison.theirs.step(each.place[:-1]))
     holders = (each.place[:depth] for depth in range(1, len(each.place)))
     branches = (p for p in holders if comparison.theirs.step(p).kind in (StepKind.IF, StepKind.ELSE))
     return (
         not holds_steps(each.step)
+        and each.step.kind not in CONTENT
         and not attached
         and all(later[: len(branch)] == branch for branch in branches)
     )

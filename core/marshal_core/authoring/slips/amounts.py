@@ -19,7 +19,7 @@ from rapidfuzz.distance import Hamming, Indel
 from marshal_core.authoring.slips.relatives import Relative
 from marshal_core.authoring.slips.suspicions import LEAST_ODDS, Citation, Reword, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText
-from marshal_core.authoring.slips.words import Amount, StepWords, are_other_sizes
+from marshal_core.authoring.slips.words import Amount, StepWords, have_other_units
 from marshal_core.model.slips import SlipKind
 
 # The chances that a value is ten times too large (or as many too small), and that it is otherwise wrong.
@@ -241,7 +241,7 @@ def other_units(ours: ProcedureText, relatives: Sequence[Relative]) -> Iterator[
             if likeness == 1 or Hamming.distance(own.symbols, other.symbols) > 1:
                 continue
             for amount, theirs in zip(own.amounts, other.amounts, strict=False):
-                if amount.size == theirs.size and are_other_sizes(amount.unit, theirs.unit):
+                if amount.size == theirs.size and have_other_units(amount, theirs):
                     remedy = Reword(amount.start, amount.stop, other.text[theirs.start : theirs.stop])
                     cited = Citation(relative.theirs, range(their_row, their_row + 1))
                     found[row, remedy].append((min(relative.fidelity(row) / 10, 0.9), cited))

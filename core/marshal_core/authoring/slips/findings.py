@@ -9,6 +9,7 @@ from marshal_core.authoring.slips.quoting import quotation, quoted, shortened, s
 from marshal_core.authoring.slips.remedies import remedy
 from marshal_core.authoring.slips.suspicions import Insert, Move, Reword, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText, digest_of
+from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.messages import Message, counted
 from marshal_core.model.names import Kind, Ref
@@ -60,7 +61,7 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
         case SlipKind.UNCLOSED, _:
             return (
                 f"{capitalised(cue)} says {quoted(ours, suspicion.cue or 0)}, and no later step undoes that.",
-                f"{who} {undo} it{but}, as with {quoted(theirs, rows.start)}.",
+                f"{who} {undo} such a step{but}, as with {quoted(theirs, rows.start)}.",
             )
         case SlipKind.UNMADE, _:
             return (
@@ -81,20 +82,23 @@ def _sentences(ours: ProcedureText, suspicion: Suspicion) -> tuple[str, str]:
             way, past = ("late", before) if before < moved.start else ("early", before - 1)
             past = past if suspicion.cue is None else suspicion.cue
             side = "before" if way == "late" else "after"
+            # A habit is of any steps with the same verb and thing.
+            order = f"it {side}" if suspicion.cue is None else f"such a step {side} one like"
             return (
                 f"{capitalised(here)}, {quoted(ours, moved.start)}, may come too {way}.",
-                f"{who} {have} it {side} {quoted(ours, past)}{but}.",
+                f"{who} {have} {order} {quoted(ours, past)}{but}.",
             )
         case _, remedy_:
             at_end = isinstance(remedy_, Insert) and remedy_.before == len(ours)
             main = next((row for row in rows if not theirs.is_alert(row)), rows.start)
             what = f"The {theirs.steps[main].kind} " if theirs.is_alert(main) else ""
             more = f", with {len(rows) - 1} more," if len(rows) > 1 else ""
-            there = "there" if suspicion.cue is None else f"before {quoted(ours, suspicion.cue)}"
+            there = "there" if suspicion.cue is None else f"before one like {quoted(ours, suspicion.cue)}"
+            words = SubjectSwap(ours.procedure, theirs.procedure).text(theirs.words[main].text)
             where = "at the end" if at_end else f"before {here}"
             return (
-                f"{what}{quoted(theirs, main)}{more} may be missing {where}.",
-                f"{who} {have} it {there}{but}.",
+                f"{what}{shortened(words)}{more} may be missing {where}.",
+                f"Such a step stands {there} in {who}{but}.",
             )
 
 

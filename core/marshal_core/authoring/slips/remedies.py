@@ -12,9 +12,10 @@ from marshal_core.authoring.slips.quoting import quoted, step_name, whole_text
 from marshal_core.authoring.slips.revising import ReplaceLines, RetypeLine
 from marshal_core.authoring.slips.suspicions import Citation, Insert, Move, Reword, Suspicion
 from marshal_core.authoring.slips.texts import ProcedureText
+from marshal_core.authoring.subjects import SubjectSwap
 from marshal_core.model.findings import Resolution
 from marshal_core.model.messages import Message, first_few, listed
-from marshal_core.model.procedures import Basis, Choice, Step
+from marshal_core.model.procedures import Basis, Choice, Step, StepKind
 from marshal_core.model.slips import SlipKind
 
 
@@ -53,15 +54,25 @@ def _insertion(ours: ProcedureText, before: int, precedent: Citation) -> Resolut
         by = len(ours.places[before]) - len(theirs.places[rows.stop])
     else:
         by = len(ours.places[before - 1]) - len(theirs.places[max(rows.start - 1, 0)])
-    lines = shifted((Line(len(theirs.places[row]) - 1, borrowed(theirs.steps[row])) for row in rows), by)
+    swap = SubjectSwap(ours.procedure, theirs.procedure)
+    lines = shifted((Line(len(theirs.places[row]) - 1, _for_us(theirs.steps[row], swap)) for row in rows), by)
     at = _item(ours, before)
     change = ReplaceLines(
         ours.name, ours.digest, at, at, tuple(lines), lacking_parameters(ours, theirs, rows)
     )
     what = f"the {theirs.steps[rows.start].kind}" if all(map(theirs.is_alert, rows)) else "it"
-    added = listed([f"“{whole_text(theirs, row)}”" for row in rows])
+    added = listed([f"“{swap.text(whole_text(theirs, row))}”" for row in rows])
     label = f"Insert {what if len(rows) == 1 else 'them'} {_position(ours, before)}"
     return Resolution(Message(label), (change,), None, f"This adds {added}{redrafting([ours])}")
+
+
+def _for_us(step: Step, swap: SubjectSwap) -> Step:
+    """A step that comes to name another thing loses its links to the old one, and is read afresh."""
+    ours = swap.step(step := borrowed(step))
+    if ours is step or not (step.links or step.condition):
+        return ours
+    kind = StepKind.TEXT if step.links else step.kind
+    return structs.replace(ours, kind=kind, links=(), condition=None, basis=Basis.WORDS, unread=())
 
 
 def _move(ours: ProcedureText, rows: range, before: int) -> Resolution | None:
@@ -83,7 +94,10 @@ def _move(ours: ProcedureText, rows: range, before: int) -> Resolution | None:
     parted = [row for row in (rows.start - 1, before - 1) if row >= 0 and ours.is_alert(row)]
     notes = "".join(f" A different step will follow {quoted(ours, row)}." for row in parted)
     what = listed([f"“{whole_text(ours, row)}”" for row in rows])
-    label = f"Move {step_name(ours, rows.start)} {_position(ours, before, 'to ')}"
+    place = _position(ours, before, "to ")
+    if before > rows.stop and not any(map(ours.number, range(rows.stop, before))):
+        place = f"after {step_name(ours, before - 1, briefly=True)}"  # It stays before the same step.
+    label = f"Move {step_name(ours, rows.start)} {place}"
     return Resolution(Message(label), (change,), None, f"This moves {what}{notes}{redrafting([ours])}")
 
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
+from marshal_core.text import units
 from marshal_core.text.english import FUNCTION_WORDS, NEGATIONS, NUMERALS, PARTICLES
 from marshal_core.text.quantities import number, seconds_in, values
 from marshal_core.text.stemming import stem
@@ -23,7 +24,6 @@ _TOKEN, _DIGITS = re.compile(rf"[^\W\d_]+|{_NUMBER}"), re.compile(_NUMBER)
 _IDLE = FUNCTION_WORDS - NEGATIONS - PARTICLES | {"in"}
 _PREFIXES = {"nano": "n", "micro": "u", "milli": "m", "centi": "c", "kilo": "k", "": ""}
 _METRIC = re.compile(f"({'|'.join(_PREFIXES)})(lit(?:re|er)|gram|met(?:re|er))s?")
-_SIZED = re.compile(r"[\d.]+(s)|[numck]?([lgmva]|pa)")
 _ANY_NUMBER = "#"
 _FIRST_SYMBOL, _SYMBOLS = 0x10000, 0x100000
 
@@ -36,6 +36,7 @@ class Amount(NamedTuple):
     stop: int
     size: float
     unit: str  # the same for the common spellings of one unit
+    spelling: str  # of the unit
     before: str  # the symbols of the words on either side
     after: str
 
@@ -61,10 +62,9 @@ def likeness(ours: Sequence[StepWords], theirs: Sequence[StepWords]) -> NDArray[
     return cdist(one, other, scorer=Indel.normalized_similarity, dtype=np.float32)
 
 
-def are_other_sizes(one: str, other: str) -> bool:
-    """Whether two of the amounts' units are of one kind and differ, as ml and µl do."""
-    first, second = _SIZED.fullmatch(one), _SIZED.fullmatch(other)
-    return bool(first and second and one != other and first.groups() == second.groups())
+def have_other_units(one: Amount, other: Amount) -> bool:
+    """Whether two amounts' units are of one kind and differ, as ml and µl do, or °C and °F."""
+    return one.unit != other.unit and units.converted(1, one.spelling, other.spelling) not in (None, 1)
 
 
 def symbols_of(text: str) -> str:
@@ -102,7 +102,7 @@ def _amounts(text: str) -> Iterator[Amount]:
             before, after = symbols_of(text[: value.start][-30:])[-1:], symbols_of(text[value.end :][:30])[:1]
             for found in _DIGITS.finditer(text, value.start, value.end):
                 if (size := _size(found[0])) > 0:
-                    yield Amount(*found.span(), value.end, size, unit, before, after)
+                    yield Amount(*found.span(), value.end, size, unit, value.quantity.unit, before, after)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -3,18 +3,38 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import structs
 
-from marshal_core.formats.documents.blocks import NOTICE_ROLES, Block, Role
-from marshal_core.formats.documents.headings import Topic, labelled, topic_of
+from marshal_core.formats.documents.blocks import NOTICE_ROLES, Block, Role, split
+from marshal_core.formats.documents.headings import Topic, is_control, labelled, topic_of
 from marshal_core.formats.documents.markers import is_count
+from marshal_core.model.spans import plain
 from marshal_core.text.sentence_forms import is_condition
 
 LABEL = re.compile(r"[^\W\d][\w .]{1,20}:\s")
 _MOST_ABOVE = 30  # passages among which a detail is looked for
 _LONGEST_TITLE = 200
+_GAP = r"\s+[|·]\s+|\s{2,}(?=\S+[^:]{0,20}:|(?i:rev|ver|issue))|\t(?=\S+[^:]{0,20}:)"
+
+
+def with_fields_apart(lines: Sequence[Block]) -> Iterator[Block]:
+    """The lines, with those of a title block cut at their gaps, as in "Rev 2   Owner: Cellar lead"."""
+    head = list(takewhile(lambda line: not line.marker, lines[:_MOST_ABOVE]))
+    for line in head:
+        parts = [] if line.role or line.heading or line.rows else split(line.spans, _GAP)
+        # Without a colon, "Owner" and what follows a tab are a table's row.
+        if parts and all(
+            is_control(text := plain(part)) or (labelled(text) and ":" in text[:-1]) for part in parts
+        ):
+            for part in parts:
+                role = Role.PROSE if is_control(plain(part)) else None
+                yield structs.replace(line, spans=part, runs_on=False, width=0, wrapped=False, role=role)
+        else:
+            yield line
+    yield from lines[len(head) :]
 
 
 def with_details(blocks: Sequence[Block]) -> list[Block]:

@@ -67,6 +67,12 @@ _FIELD = re.compile(
     rf"(?:{'|'.join(f'(?P<{role.name}>{label})' for role, label in _FIELDS.items())})\s*(?::\s*|$)",
     re.IGNORECASE,
 )
+_CONTROL = re.compile(
+    r"(?:rev|revision|version|issue|edition)(?: no)?[.:\s]+(?:[A-Z]|v?\d+(?:\.\d+)*)"
+    r"|(?:(?:effective|issued?|review)(?: date)?|date|author|(?:approved|prepared|reviewed) by)"
+    r":\s*[^:]{1,40}",
+    re.IGNORECASE,
+)
 _LONGEST = 110  # characters
 _LOOKS_ONLY = 20  # the level from which such headings count, below all those that a style makes
 
@@ -90,6 +96,11 @@ def topic_of(heading: str) -> Topic:
 def labelled(text: str) -> tuple[Role, int] | None:
     """The detail that a text's label names, as "Owner:" does, and where its value begins."""
     return (Role[found.lastgroup], found.end()) if (found := _FIELD.match(text)) and found.lastgroup else None
+
+
+def is_control(text: str) -> bool:
+    """Whether a text is a field of document control that Marshal has no place for, such as "Rev 2"."""
+    return _CONTROL.fullmatch(text.strip()) is not None
 
 
 def with_headings(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from msgspec import structs
 
 from marshal_core.formats.documents.blocks import Block, BlockCell, Role, doubted, single_spaced, split
-from marshal_core.formats.documents.headings import Topic, labelled, topic_of
+from marshal_core.formats.documents.headings import Topic, is_control, labelled, topic_of
 from marshal_core.formats.documents.markers import is_count
 from marshal_core.formats.documents.signals import is_lone, signalled
 from marshal_core.model.spans import Span, Spans, plain
@@ -122,7 +122,7 @@ def _continues(first: Block, last: Block, line: Block, listed: bool) -> bool:
         return False
     if first is last and first.marker and not (first.text or first.pictures) and not line.role:
         return True
-    if not line.runs_on or is_lone(signalled(last)):
+    if not line.runs_on or is_lone(signalled(last)) or (first is last and is_control(last.text)):
         return False
     if signalled(structs.replace(line, role=None)).role and not line.text[:1].islower():
         return False

@@ -13,7 +13,7 @@ from msgspec import structs
 from marshal_core.formats import limits
 from marshal_core.formats.documents.assembly import assemble
 from marshal_core.formats.documents.blocks import Block, Role, doubted, left_out
-from marshal_core.formats.documents.front_matter import with_details, with_purpose
+from marshal_core.formats.documents.front_matter import with_details, with_fields_apart, with_purpose
 from marshal_core.formats.documents.glyphs import has_unknown_sign, without_fonts
 from marshal_core.formats.documents.headings import with_headings
 from marshal_core.formats.documents.nesting import nested, with_captions
@@ -40,7 +40,7 @@ def import_document(path: Path) -> ImportedDocument:
     embedded: dict[str, bytes] = {}
     lines = list(islice(_lines(path, embedded), limits.PARAGRAPHS.most * 3 + 1))
     limits.PARAGRAPHS.check(path, len(lines) // 3)
-    blocks, pictures = _passages(lines), dict[str, bytes]()
+    blocks, pictures = _passages(with_fields_apart(lines)), dict[str, bytes]()
     limits.PARAGRAPHS.check(path, len(blocks))
     folder = None if path.suffix.lower() in (".docx", ".pdf") else path.parent
     blocks = with_captions(list(_gathered(blocks, embedded, folder, pictures)))

@@ -24,6 +24,7 @@ from marshal_core.formats.documents.signals import boxed, signal, with_whole_not
 from marshal_core.formats.procedures.notation import NotationError, read_duration
 from marshal_core.model.spans import Span
 from marshal_core.model.tables import Join
+from marshal_core.text.quantities import values
 from marshal_core.text.sentence_forms import Form, form_of
 
 Row = Sequence[BlockCell]
@@ -46,6 +47,7 @@ class _Column(StrEnum):
     ACTOR = r"actor|who|by|crew|crew ?member|role|responsible|responsibility|performed by|operator|owner"
     TOOLS = r"tools?|equipment|tools? (required|needed)"
     TIME = r"time|duration|takes"
+    LIMIT = r"(acceptance |acceptable )?(limit|range|spec|specification|tolerance|criteri(a|on))s?|acceptance"
     REMARK = r"(note|caution|warning|remark|comment)s?"
     TICK = r"done|ok|check|initials?|sign(ed|-off)?|✓|✔|☐"
     CHANGE = (
@@ -234,6 +236,8 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
             step = structs.replace(step, tools=tuple(filter(None, tools)))
         elif column is _Column.TIME and (seconds := _seconds(text, heading)) is not None:
             step = structs.replace(step, seconds=seconds)
+        elif column is _Column.LIMIT and len(kept) == len(bodies) == 1 and _is_sole_value(bodies[0][0], text):
+            bodies[0] = _with_limit(bodies[0][0], heading, kept[0]), bodies[0][1]
         else:
             remarks += _remarks(kept, heading, column)
     done: list[Block] = []
@@ -251,6 +255,18 @@ def _row(row: Row, columns: Sequence[_Column], headings: Sequence[str]) -> Itera
     yield from done
     yield from (each for each in remarks if each.role not in HAZARD_ROLES)
     yield from branches
+
+
+def _is_sole_value(body: BlockCell, limit: str) -> bool:
+    """Whether a limit is one value, for a step of one paragraph that has none of its own."""
+    is_plain = len(body.blocks) == 1 and not body.blocks[0].role and not signal(said(body))[0]
+    return is_plain and len(list(values(limit))) == 1 and not any(values(said(body)))
+
+
+def _with_limit(body: BlockCell, heading: str, limit: Block) -> BlockCell:
+    """In the step's own words it is read as a limit, which a run then holds the reading against."""
+    (block,) = body.blocks
+    return BlockCell((structs.replace(block, spans=(*block.spans, Span(f" {heading}: "), *limit.spans)),))
 
 
 def _branch(blocks: Sequence[Block], opening: str) -> Block:

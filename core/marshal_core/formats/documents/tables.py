@@ -40,6 +40,9 @@ def _read(table: Block, rows: Sequence[Row]) -> Iterator[Block]:
     elif all(sum(not cell.joins for cell in row) < 2 for row in rows) or _is_layout(cells):
         for row in rows:
             yield from _details([cell for cell in row if cell.blocks]) or with_tables_read(_unwrapped(row))
+    elif pairs := _title_block(filled):
+        for pair in pairs:
+            yield from _details(pair) or [structs.replace(_field(pair), role=Role.PROSE), *_apart(pair)]
     else:
         details = [_details(row) for row in filled]
         yield from (detail for row in details for detail in row)
@@ -88,8 +91,22 @@ def _details(cells: Sequence[BlockCell]) -> list[Block]:
         return []
     if said(cells[1]).istitle() and found[0] is Role.TITLE and len(said(cells[1]).split()) == 1:
         return []  # the headings of two columns
-    words = Block(trimmed((Span(f"{label.rstrip(': ')}: "), *_cell(cells[1]).spans)))
-    return [words, *_apart(cells)]
+    return [_field(cells), *_apart(cells)]
+
+
+def _field(cells: Sequence[BlockCell]) -> Block:
+    return Block(trimmed((Span(f"{said(cells[0]).rstrip(': ')}: "), *_cell(cells[1]).spans)))
+
+
+def _title_block(rows: Sequence[Sequence[BlockCell]]) -> list[Sequence[BlockCell]]:
+    """The labels and values of a table that has them side by side, among them the document's number."""
+    if any(len(row) % 2 for row in rows) or all(len(row) == 2 for row in rows):
+        return []
+    pairs = [row[at : at + 2] for row in rows for at in range(0, len(row), 2)]
+    numbers = (
+        said(value) for label, value in pairs if labelled(said(label)) == (Role.NUMBER, len(said(label)))
+    )
+    return pairs if any(re.search(r"\d", number) for number in numbers) else []
 
 
 def _data(table: Block, rows: Sequence[Row]) -> Iterator[Block]:

@@ -32,7 +32,11 @@ from marshal_core.text.grammar import capitalised
 from marshal_core.workspace import decision
 
 _UNLINKED = "Accept the vocabulary first, since rules are learned from linked steps."
-_NONE = f"Marshal sees no rule yet. One needs at least {LEAST_SUPPORT} procedures that keep it."
+_NONE = (
+    f"Marshal sees no rule yet. It needs an order that at least {LEAST_SUPPORT} procedures keep "
+    "and hardly any break, and copies of one text count for little. Mistakes are found without rules. "
+    "Look here again once you have fixed them, or added documents."
+)
 _LOOKS: dict[Verdict | None, tuple[str, Tone]] = {
     None: ("circle-dashed", Tone.MUTED),
     Verdict.ACCEPTED: ("check-circle-fill", Tone.GOOD),
