@@ -91,6 +91,8 @@ def commands(library, scratch):
 
     both("info", "info", library)
     both("export", "export", library, "--procedure", "p7", "--to", scratch / "p7.html")
+    asked = (seconds(["similar", library, "--to", name, "--measure", "words"]) for name in ("p7", "p8"))
+    report("similar by words, to one and then to another", "{:.1f} s, {:.1f} s".format(*asked), "1 s")
     first = seconds(["validate", library])
     changed = library / "procedures/p7.procedure"
     changed.write_text(f"{changed.read_text('utf-8')}- Tidy up\n", "utf-8")

@@ -1,5 +1,7 @@
 """Running checks in tests, with what must hold of every finding."""
 
+from collections import Counter
+
 from marshal_core.curation.checks import (
     actions,
     cycles,
@@ -45,7 +47,8 @@ def findings(ontology, least=0.5, checks=OVERLAPPING):
     before = ontology.copy()
     found = [(check, finding) for check in checks for finding in check(ontology)]
     assert ontology == before
-    assert len({canonical(finding.topic) for _, finding in found}) == len(found)
+    topics = Counter(canonical(finding.topic) for _, finding in found)
+    assert not (twice := [topic for topic in topics if topics[topic] > 1]), f"Give these a `key`: {twice}"
     for check, finding in found:
         assert 0.1 <= finding.confidence <= 1
         assert finding.message.endswith((".", "?"))

@@ -20,6 +20,7 @@ from marshal_core.model.changes import Delete, RemoveFact, SetAction, SetNote, S
 from marshal_core.model.editions import edition
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Fact
+from marshal_core.model.formulas import Compound
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Basis, outline, replaced
 from marshal_core.model.records import Note
@@ -358,3 +359,21 @@ def test_a_merge_makes_a_draft_of_one_too(released):
 def test_typing_an_approval_into_the_file_does_not_overrule_the_records(site):
     retyped(site.library.path("isolate"), "revision: 1", "revision: 2\napproved by: Bob")
     assert state(Workspace.open([site.folder]), "isolate") == DRAFTED
+
+
+def test_a_submission_holds_after_reopening_whichever_objects_its_procedure_was_made_of(tmp_path):
+    workspace = drafted_site(tmp_path)
+    edit(workspace, "isolate", title="Make safe", start=Compound("and", ()), goal=Compound("and", ()))
+    do(workspace, Submit("isolate", by("Ann"), "", ()))
+    assert standing(reopened(workspace).ontology, "isolate").state is State.IN_REVIEW
+
+
+def test_a_request_for_changes_is_still_told_while_the_author_works_on_it(tmp_path):
+    workspace = drafted_site(tmp_path)
+    do(workspace, Submit("isolate", by("Ann"), "", ()), RequestChanges("isolate", by("Bob"), "Say why."))
+    assert standing(workspace.ontology, "isolate").reminders == []
+    edit(workspace, "isolate", purpose="So that nobody is hurt.")
+    assert standing(workspace.ontology, "isolate").reminders == [
+        "Bob asked for changes to an earlier draft: Say why."
+    ]
+    assert not briefing(world_of(workspace), "isolate").is_plain

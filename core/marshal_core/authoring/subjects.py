@@ -57,7 +57,7 @@ class SubjectSwap:
 def _differences(old: str, new: str) -> dict[str, str]:
     """Each run of words in which two titles differ. One that begins a title is its verb or its number."""
     theirs, ours = (_WORD.findall(title[:_LONGEST_TITLE]) for title in (old, new))
-    matcher = SequenceMatcher(None, *([word.lower() for word in title] for title in (theirs, ours)), False)
+    matcher = SequenceMatcher(a=[*map(str.lower, theirs)], b=[*map(str.lower, ours)], autojunk=False)
     found = {}
     for tag, start, stop, own_start, own_stop in matcher.get_opcodes():
         if tag == "replace" and start and own_start:

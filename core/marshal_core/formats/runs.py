@@ -128,7 +128,7 @@ def _details(entry: LogEntry) -> Iterator[str]:
 
     yield from words("at", "by", "second person", "recorded")
     if entry.value is not None:
-        yield f"value: {write_number(entry.value)}"
+        yield f"value: {f'{entry.value:.{entry.decimals}f}' if entry.decimals else write_number(entry.value)}"
     if entry.arguments:
         yield f"with: {write_names(entry.arguments)}"
     yield from (f"unmet: {write_term(need)}" for need in entry.unmet)
@@ -300,6 +300,7 @@ class _Log:
             _set(entry, "arguments", read_names(text, Kind.INSTANCE, self._spelling), key)
         else:
             _set(entry, key, read_value(text), key)
+            entry["decimals"] = padded_decimals(text)
 
 
 def read_value(text: str) -> float:
@@ -307,6 +308,11 @@ def read_value(text: str) -> float:
     if not math.isfinite(value := read_number(text)):
         raise NotationError(f"Expected a number, not “{text[:40]}”.")
     return value
+
+
+def padded_decimals(text: str) -> int:
+    """How many decimals a reading has if the last is a zero, and otherwise 0."""
+    return len(found[1]) if (found := re.fullmatch(r"[-−+]?\d{0,6}[.,](\d{0,8}0)", text)) else 0
 
 
 def _set(fields: dict[str, Any], name: str, value: object, key: str) -> None:

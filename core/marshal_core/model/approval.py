@@ -37,6 +37,7 @@ class Standing(NamedTuple):
     in_force: Revision | None = None
     reasons: tuple[str, ...] = ()  # why it is not approved, or why nothing is in force
     review: tuple[Record, ...] = ()  # the submissions, requests and approvals of the draft as it now is
+    earlier_request: Record | None = None  # the last one for changes, if the draft has changed since
 
     @property
     def is_approved(self) -> bool:
@@ -52,6 +53,12 @@ class Standing(NamedTuple):
         if self.in_force and self.state is State.CHANGED:
             return f"{own}, {self.state}; the approved copy is in force"
         return f"{own}, {self.state}" + (f"; {self.in_force.number} is in force" if self.in_force else "")
+
+    @property
+    def reminders(self) -> list[str]:
+        """What a reviewer asked for before the draft was last changed."""
+        asked = self.earlier_request
+        return [f"{asked.stamp.who} asked for changes to an earlier draft: {asked.reason}"] if asked else []
 
     @property
     def approvals(self) -> list[Record]:
@@ -81,7 +88,10 @@ def standing(ontology: Ontology, name: str) -> Standing:
         state = State.WITHDRAWN
     else:
         state = State.CHANGED if records.doubts else State.DRAFT
-    return Standing(state, procedure.revision, in_force, tuple(reasons), review)
+    requests = (r for r in reversed(records.records) if r.act is Act.CHANGES_REQUESTED)
+    request = next((r for r in requests if r.revision == procedure.revision), None)
+    earlier = None if request in review else request
+    return Standing(state, procedure.revision, in_force, tuple(reasons), review, earlier)
 
 
 def full_ledger(ontology: Ontology, name: str) -> Ledger:

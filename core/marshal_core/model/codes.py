@@ -33,7 +33,9 @@ def usual_series(ontology: Ontology, refs: Collection[Ref]) -> Series | None:
         ref.name for ref in refs if ref in ontology.notes and is_code(ref.name, ontology.notes[ref].label)
     )
     counts = Counter(filter(None, map(series_of, coded))).most_common(1)
-    return next((series for series, count in counts if count >= _FEWEST and 2 * count > len(refs)), None)
+    # A code with no label is most likely another ontology's, which this one only mentions.
+    known = sum(ref in ontology.notes or not series_of(ref.name) for ref in refs)
+    return next((series for series, count in counts if count >= _FEWEST and 2 * count > known), None)
 
 
 def next_code(series: Series, taken: Iterable[str]) -> str:

@@ -21,12 +21,13 @@ _SERIAL = re.compile(r"[^\W\d].*\d|\d.*[^\W\d]|\d{6}")
 
 def is_code(name: str, label: str) -> bool:
     """Whether a name, like EQ_0000123, is a serial number that says nothing of what its label says."""
-    if not (label and _SERIAL.search(name)) or _spells(label, name):
+    if not (label and _SERIAL.search(name)) or is_spelling(label, name):
         return False
     return {word for word in words(name) if word.isalpha()}.isdisjoint(words(label))
 
 
-def _spells(label: str, name: str) -> bool:
+def is_spelling(label: str, name: str) -> bool:
+    """Whether a name is just its label, as Marshal would write that in a file."""
     return name in (legal_name(label), plain_name(label))
 
 
@@ -37,8 +38,11 @@ class TermLabels:
         self._notes = notes
 
     def spoken(self, text: str) -> str:
-        """The text with names as they were typed, and codes by their labels. Namesakes keep their codes."""
-        return _respelled(text, self._spoken)
+        """The text with terms by their labels. Namesakes keep their codes.
+
+        Where the text does not say which of its words are terms, only typed names and codes are respelled.
+        """
+        return _respelled(text, self._labelled if isinstance(text, Message) else self._spoken)
 
     def glossed(self, text: str) -> str:
         """The text with each code after its label, for reading where a name cannot be looked up."""
@@ -62,11 +66,15 @@ class TermLabels:
             ),
         )
 
+    def _labelled(self, ref: Ref) -> str | None:
+        label = self._label(ref)
+        return label if label and self._uses[ref.kind, label] == 1 else self._spoken(ref)
+
     def _spoken(self, ref: Ref) -> str | None:
         label = self._label(ref)
         if is_code(ref.name, label):
             return label if self._uses[ref.kind, label] == 1 else f"{label} ({ref.name})"
-        return label if label and _spells(label, ref.name) else None
+        return label if label and is_spelling(label, ref.name) else None
 
     def _glossed(self, ref: Ref) -> str | None:
         label = self._label(ref)

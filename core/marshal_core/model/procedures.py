@@ -230,6 +230,17 @@ def full_text(step: Step) -> str:
     return f"{step.text}\n{table_text(step.table)}".strip("\n") if step.table else step.text
 
 
+def told_text(step: Step) -> str:
+    """As `full_text`, for a person to read, so that a material's amount and number say what they are."""
+    if material := step.material:
+        details = (
+            material.amount and f"quantity {material.amount}",
+            material.part and f"part {material.part}",
+        )
+        return f"{step.text} ({', '.join(filter(None, details))})".removesuffix(" ()")
+    return full_text(step)
+
+
 def with_content(step: Step, source: Step) -> Step:
     """The step with what another holds that no reading of words gives: formatting, pictures and the like."""
     kept = ("pictures", "children", "spans", "anchor", "table", "material", "witnessed")

@@ -140,6 +140,7 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
     ontology, rewrite = draft.ontology, Substitution(names)
     standing = {t: decision for t in ontology.decisions if (decision := standing_decision(ontology, t))}
     kinds = {ref.kind for ref in names}
+    survivors = [new for new in map(rewrite, names) if new not in names and ontology.declares(new)]
 
     revision = _ProcedureRenamer(ontology, names)
     for name in sorted({user for ref in names for user in ontology.procedures_mentioning(ref.name)}):
@@ -170,6 +171,9 @@ def substitute(draft: Draft, names: Mapping[Ref, str]) -> None:
             draft.put(Table.CATEGORIES, name, tuple(p for p in above if p != name or name not in merged))
 
     _follow_in_axioms(draft, rewrite)
+    # What stays in a merge is called as it was, even if only what goes has a label.
+    for ref in {rewrite(gone) for gone in names if gone in ontology.notes}.intersection(survivors):
+        draft.put(Table.NOTES, ref, ontology.notes.get(ref, Note()))
     _rekey(draft, Table.NOTES, {ref: rewrite(ref) for ref in names})
     for ref, note in list(ontology.notes.items()):
         if note.origin and Kind.PROCEDURE in kinds:
@@ -294,9 +298,9 @@ def _merged(kept: Any, gone: Any) -> Any:
         case Note(label, definition, synonyms):
             texts = dict.fromkeys(text for text in (definition, gone.definition) if text)
             # The label that goes still leads here, in a search or an import.
-            former = (gone.label,) if label and gone.label not in ("", label) else ()
+            former = (gone.label,) if gone.label not in ("", label) else ()
             both = _merged(synonyms, gone.synonyms + former)
-            return Note(label or gone.label, "\n\n".join(texts), both, kept.origin, kept.draft)
+            return Note(label, "\n\n".join(texts), both, kept.origin, kept.draft)
         case Predicate(parameters, result) if len(parameters) == len(gone.parameters):
             # The facts of both must fit the one signature that is left.
             pairs = zip(parameters, gone.parameters, strict=True)

@@ -11,11 +11,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from marshal_core.model.formulas import TRUE
 from marshal_core.model.names import Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Stamp
 
 NOBODY = Stamp("", "")
+_ASKING_NOTHING = [(field, msgspec.to_builtins(TRUE)) for field in ("start", "goal")]
 POLICY_FOLDER = ""  # the workspace's own records lie beside the procedures' folders
 
 # An action's name, and then its parameters'.
@@ -100,10 +102,12 @@ def file_stem(record: Record) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """The value with 2.0 as 2, since a file does not tell them apart."""
+    """The value as a file would give it back: with 2.0 as 2, and no start or goal that asks nothing."""
     match value:
         case dict():
-            return {key: _plain(part) for key, part in sorted(value.items())}
+            # msgspec omits a default only if it is the very same object.
+            kept = (item for item in sorted(value.items()) if item not in _ASKING_NOTHING)
+            return {key: _plain(part) for key, part in kept}
         case list() | tuple():
             return [_plain(part) for part in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value

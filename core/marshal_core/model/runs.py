@@ -51,6 +51,7 @@ class LogEntry(Struct, frozen=True, omit_defaults=True):
     who: str = ""  # if it was not the one who began the run
     witness: str = ""  # the second person's initials
     warnings: tuple[str, ...] = ()
+    decimals: int = 0  # of a value that was typed with a last zero, as "1.80" is, which tells its precision
 
 
 class Correction(Struct, frozen=True, omit_defaults=True):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -11,13 +13,16 @@ from marshal_core.model.draft import Change
 from marshal_core.model.edits import DECLARED_IN
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.facts import Literal
-from marshal_core.model.names import Kind, Ref
+from marshal_core.model.names import Kind, Ref, legal_name, words
 from marshal_core.model.records import Note
 from marshal_core.model.typed_names import name_from_text
 from marshal_core.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from marshal_core.formats.rdf.sources import RdfSources
+
+
+_FEWEST_ALIKE = 3  # names, to be a habit
 
 
 class Provenance(NamedTuple):
@@ -50,21 +55,30 @@ def languages(workspace: Workspace) -> list[str]:
     return cast("RdfSources", workspace.sources).languages() if workspace.sources.iris else []
 
 
+class _Habits(NamedTuple):
+    """How most of the team's own terms of a kind are named."""
+
+    series: Series | None
+    camel_case: Callable[[str], str] | None  # what it makes of the first letter
+    is_labelled: bool
+
+
 class Namer:
-    """Gives new terms their names: the typed words, or the next code where the sources have a series."""
+    """Gives new terms their names: the typed words as the sources would spell them, or their next code."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._series: dict[Kind, Series | None] = {}
+        self._habits = cache(self._read_habits)
         self._given: dict[Ref, str] = {}  # so that a form's new terms differ, however often it is tried
 
     def __call__(self, kind: Kind, text: str) -> tuple[str, list[Change]]:
         """The name for what was typed, and the change that keeps the words as its label."""
-        name, labelling = name_from_text(kind, text)
+        name, typed = name_from_text(kind, text)[0], Ref(kind, " ".join(text.split()))
         series, ontology = self.series(kind), self._workspace.ontology
         if series is None or series_of(name) == series:
-            return name, labelling
-        typed = Ref(kind, " ".join(text.split()))
+            name = name if series else self.spelling(kind, text)
+            is_labelled = name != typed.name or (self._habits(kind).is_labelled and not series)
+            return name, [SetNote(Ref(kind, name), Note(label=typed.name))] if is_labelled else []
         for ref, note in ontology.notes.items():
             if ref.kind is kind and note.label == typed.name and ref not in ontology.deprecated:
                 raise ChangeError(f"The {kind} “{typed.name}” already exists, as {ref.name}.")
@@ -75,10 +89,30 @@ class Namer:
         return self._given[typed], [SetNote(Ref(kind, self._given[typed]), Note(label=typed.name))]
 
     def series(self, kind: Kind) -> Series | None:
-        """That of the team's own terms of a kind, as against those which it imports or only mentions."""
-        if kind not in self._series:
-            workspace, sources = self._workspace, self._workspace.sources
-            others = {path for path, why in workspace.protections().items() if why.can_be_lifted}
-            own = [ref for ref in sources.iris if ref.kind is kind and sources.home(ref) not in others]
-            self._series[kind] = usual_series(sources.ontology, own)
-        return self._series[kind]
+        return self._habits(kind).series
+
+    def spelling(self, kind: Kind, text: str) -> str:
+        """How the files would spell what was typed, or that it gets a code."""
+        series, camel_case, _ = self._habits(kind)
+        name = legal_name(" ".join(text.split()))
+        if series:
+            return f"the next {series.prefix} code"
+        if camel_case and "_" not in text:
+            joined = "".join(word[:1].upper() + word[1:] for word in name.split("_"))
+            return camel_case(joined[:1]) + joined[1:]
+        return name
+
+    def _read_habits(self, kind: Kind) -> _Habits:
+        """Those of the team's own terms, as against those which it imports or only mentions."""
+        workspace, sources = self._workspace, self._workspace.sources
+        others = {path for path, why in workspace.protections().items() if why.can_be_lifted}
+        own = [ref for ref in sources.iris if ref.kind is kind and sources.home(ref) not in others]
+        long = [ref.name for ref in own if sum(map(str.isalpha, words(ref.name))) > 1]
+        camels = [name for name in long if name.isalnum()]
+        first = str.upper if 2 * sum(name[0].isupper() for name in camels) > len(camels) else str.lower
+        labelled = sum(bool(sources.ontology.notes.get(ref, Note()).label) for ref in own)
+        return _Habits(
+            usual_series(sources.ontology, own),
+            first if len(camels) >= _FEWEST_ALIKE and 2 * len(camels) > len(long) else None,
+            2 * labelled > len(own),
+        )

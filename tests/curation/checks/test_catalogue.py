@@ -93,4 +93,4 @@ def test_messy_ontologies(seed):
 def test_the_messy_ontologies_meet_nearly_every_check():
     worlds = [messy(seed) for seed in range(60)]
     silent = {check.__name__ for check, *_ in CHECKS if not any(any(check(world)) for world in worlds)}
-    assert silent <= {"split_categories"}
+    assert silent <= {"split_categories"}, "Extend `messy` until these find something."

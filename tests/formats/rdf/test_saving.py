@@ -24,7 +24,7 @@ from marshal_core.model.facts import Parameter, Predicate
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Procedure
 from marshal_core.model.records import Editing, Note
-from marshal_core.model.renaming import Rename
+from marshal_core.model.renaming import Merge, Rename
 from marshal_core.workspace.exporting import export
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.editing import edit_at_random, substance
@@ -181,3 +181,24 @@ def test_an_export_is_the_same_each_time_and_opens_again(tmp_path, suffix):
     assert target.read_bytes() == (tmp_path / "one" / target.name).read_bytes()
     again = Workspace.open([target]).ontology
     assert (again.categories, again.axioms) == (workspace.ontology.categories, workspace.ontology.axioms)
+
+
+HAMS = (
+    HEAD
+    + """
+:HamTopping a owl:Class ; skos:definition "Made of ham."@en .
+:ParmaHam a owl:Class ; rdfs:label "Parma ham"@en, "Parmaschinken"@de ; skos:definition "Cured."@en .
+"""
+)
+
+
+@pytest.mark.parametrize("shortened", [None, "Made of ham.", "Any ham."])
+def test_a_merged_term_keeps_its_name_and_opens_with_the_definition_that_was_shown(shortened):
+    workspace, ham = opened({"hams.ttl": HAMS}), Ref(Kind.CATEGORY, "HamTopping")
+    workspace.history.do("Merge", [Merge(Kind.CATEGORY, "ParmaHam", ham.name)])
+    shown = Note("", shortened or "Made of ham.\n\nCured.", ("Parma ham", "Parmaschinken"))
+    if shortened:
+        workspace.history.do("Edit", [SetNote(ham, shown)])
+    (saved,) = workspace.render().values()
+    assert saved.count(b"skos:definition") == 1
+    assert reopened(workspace).ontology.notes[ham] == shown

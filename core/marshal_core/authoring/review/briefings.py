@@ -54,7 +54,7 @@ class Briefing(NamedTuple):
     def is_plain(self) -> bool:
         """Whether one person's own draft has nothing open, so that no page need be shown first."""
         alone = self.standing.state is State.DRAFT and not (self.others or self.standing.reasons)
-        return alone and self.is_clean
+        return alone and self.is_clean and not self.standing.earlier_request
 
     def approval(self, stamp: Stamp, reason: str = "") -> Approve:
         """The change that approves what this shows. It is refused if any of that has changed since."""

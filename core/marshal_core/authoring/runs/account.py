@@ -59,7 +59,9 @@ def is_approved(run: Run) -> bool:
 def value_text(step: Step, entry: LogEntry) -> str:
     """What a mark recorded, with the step's unit."""
     unit = step.quantity.unit if step.quantity else ""
-    return entry.text if entry.value is None else spaced(number_text(entry.value), unit)
+    if entry.value is None:
+        return entry.text
+    return spaced(f"{entry.value:.{entry.decimals}f}" if entry.decimals else number_text(entry.value), unit)
 
 
 class Deviation(NamedTuple):

@@ -13,7 +13,7 @@ from msgspec import structs
 from marshal_core.authoring.runs.progress import ALERTS, RunProgress
 from marshal_core.authoring.runs.replay import DONE, RunReplay, as_done, is_within
 from marshal_core.formats.procedures.notation import NotationError
-from marshal_core.formats.runs import read_value
+from marshal_core.formats.runs import padded_decimals, read_value
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.formulas import Formula
 from marshal_core.model.procedures import Place, Procedure, Quantity, Step, StepKind, Waiver
@@ -205,9 +205,9 @@ def with_typed(entry: LogEntry, step: Step, typed: str) -> LogEntry:
     Raises InputNeeded if the step needs a number, and this is none.
     """
     if not (typed := typed.strip()) or takes_words(step):
-        return structs.replace(entry, value=None, text=typed)
+        return structs.replace(entry, value=None, text=typed, decimals=0)
     try:
-        value = read_value(typed.removesuffix(step.quantity.unit if step.quantity else "").strip())
+        value = read_value(digits := typed.removesuffix(step.quantity.unit if step.quantity else "").strip())
     except NotationError as error:
         raise InputNeeded(error.args[0]) from None
-    return structs.replace(entry, value=value, text="")
+    return structs.replace(entry, value=value, text="", decimals=padded_decimals(digits))

@@ -11,11 +11,26 @@ from marshal_core.authoring.runs import account
 from marshal_core.authoring.runs.progress import ALERTS, RunProgress, is_ticked
 from marshal_core.authoring.runs.sealing import as_corrected
 from marshal_core.formats.checklists.layout import printable, printable_spans
-from marshal_core.formats.checklists.sheet import SIGNS, Checklist, ChecklistItem, Row, Section, local_paper
+from marshal_core.formats.checklists.sheet import (
+    SIGNS,
+    Checklist,
+    ChecklistItem,
+    Row,
+    Section,
+    local_paper,
+    without_sign,
+)
 from marshal_core.model.approval import NAMES_ARE_STATED
 from marshal_core.model.messages import counted
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import Place, Step, StepKind, full_text, numbers, outline, spans_of
+from marshal_core.model.procedures import (
+    Place,
+    Step,
+    StepKind,
+    numbers,
+    outline,
+    told_text,
+)
 from marshal_core.model.runs import LogEntry, Result, Run
 from marshal_core.model.spans import Span, Spans, Style
 from marshal_core.model.tables import Cell, Join, map_cells, table_of
@@ -116,8 +131,8 @@ def _steps(ontology: Ontology, run: Run) -> Iterator[_Cells]:
 
 
 def _words(ontology: Ontology, step: Step) -> Cell:
-    spans: Spans = spans_of(step) or (Span(step_text(ontology, step)),)
-    spans += (Span(full_text(step).removeprefix(step.text)),)
+    spans: Spans = without_sign(step) or (Span(step_text(ontology, step)),)
+    spans += (Span(told_text(step).removeprefix(step.text)),)
     if step.kind in SIGNS:
         spans = (Span(f"{SIGNS[step.kind]}  ", Style.BOLD), *spans)
     if step.quantity and (limits := quantity_text(step.quantity)) and limits not in spans[0].text:

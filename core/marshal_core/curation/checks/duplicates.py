@@ -257,7 +257,10 @@ def duplicate_categories(ontology: Ontology) -> Iterator[Finding]:
 
 
 def same_category(ontology: Ontology, one: str, other: str, confidence: float, reason: str) -> Finding:
-    """The finding that two categories are one, for a reason that was found elsewhere."""
+    """The finding that two categories are one, for a reason that was found elsewhere.
+
+    They must be `are_unrelated`, or else its merge may be refused.
+    """
     uses = {name: len(ontology.extension(name)) + len(ontology.children(name)) for name in (one, other)}
     gone, kept = _gone_and_kept(Kind.CATEGORY, uses, None)
     remarks = (

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from marshal_core.analogy.explain import few
+from marshal_core.analogy.explain import few, usual_roles
 from marshal_core.curation.checks.phrases import argument, either, quoted, removal
 from marshal_core.curation.usage import (
     AtomUse,
@@ -203,6 +203,9 @@ def _too_narrow(ontology: Ontology, name: str, excess: dict[int, _Excess]) -> Fi
     )
 
 
+_SAMPLE = 30  # of a category's members
+
+
 class _Breach(NamedTuple):
     """The instance at `place` in the fact is filed under `home`, and under none of the `allowed`."""
 
@@ -235,6 +238,8 @@ def _lone_breach(ontology: Ontology, breaches: Sequence[_Breach], stated: Sequen
         resolutions = [removal(facts), also]
     elif ontology.children(usual):
         resolutions = [also, removal(facts)]  # a move would trade its category for a vaguer one
+    elif _is_more_like(ontology, name, home, usual):
+        resolutions = [also, removal(facts), move]
     else:
         resolutions = [move, also, removal(facts)]
     if len({fact.predicate for fact in facts}) == 1:
@@ -271,6 +276,13 @@ def _lone_breach(ontology: Ontology, breaches: Sequence[_Breach], stated: Sequen
         ),
         tuple(resolutions),
     )
+
+
+def _is_more_like(ontology: Ontology, name: str, one: str, other: str) -> bool:
+    """Whether more of an instance's roles are usual in one category than in another."""
+    own = usual_roles(ontology, [name], 1).keys()
+    first, second = (usual_roles(ontology, ontology.extension(c) - {name}, _SAMPLE) for c in (one, other))
+    return len(own & first.keys()) > len(own & second.keys())
 
 
 def _is_relation(ontology: Ontology, fact: Fact) -> bool:

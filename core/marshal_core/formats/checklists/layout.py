@@ -21,6 +21,7 @@ from marshal_core.formats.checklists.sheet import (
     ChecklistItem,
     Row,
     local_paper,
+    without_sign,
 )
 from marshal_core.formats.checklists.totals import Totals
 from marshal_core.formats.procedures.pictures import Picture
@@ -45,7 +46,6 @@ from marshal_core.model.procedures import (
     fields_asked,
     numbers,
     outline,
-    spans_of,
 )
 from marshal_core.model.spans import Span, Spans, plain, sliced
 from marshal_core.model.tables import map_cells
@@ -208,10 +208,7 @@ class _ChecklistLayout:
         alerts = [("WAIVED", self._waiver(place, waiver)) for waiver in step.waivers]
         alerts += [("FAULT", f.message) for f in self._faults[place] if not f.waiver]
         alerts += [("MISSING PICTURE", path) for path, picture in pictures.items() if picture is None]
-        spans = printable_spans(spans_of(step) or (Span(step_text(self._ontology, step)),))
-        # Its box is headed by the word already.
-        if step.kind in SIGNS and (word := re.match(rf"(?i)\s*{step.kind}\s*[:!]\s*(?=\S)", step.text)):
-            spans = sliced(spans, word.end())
+        spans = printable_spans(without_sign(step) or (Span(step_text(self._ontology, step)),))
         time = "" if step.seconds is None else duration_text(step.seconds)
         return ChecklistItem(
             place,

@@ -12,8 +12,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from marshal_core.formats.procedures.pictures import Picture
-from marshal_core.model.procedures import STRUCTURES, Place, StepKind
-from marshal_core.model.spans import Spans, Target, TargetKind, plain
+from marshal_core.model.procedures import STRUCTURES, Place, Step, StepKind, spans_of
+from marshal_core.model.spans import Spans, Target, TargetKind, plain, sliced
 from marshal_core.model.tables import Table, extents
 
 MARGIN = 15  # at each side, in millimetres
@@ -64,7 +64,11 @@ def _system_locale() -> str:
 
 
 class ChecklistItem(NamedTuple):
-    """A step or another passage. `alerts` are its waivers and faults, each with a heading."""
+    """A step or another passage. `alerts` are its waivers and faults, each with a heading.
+
+    A writer that leaves out `alerts`, `details`, `blank`, `cells` or `table` loses faults, limits or amounts.
+    A value in them has no-break spaces.
+    """
 
     place: Place
     kind: StepKind
@@ -211,3 +215,9 @@ def _text_width(text: str) -> int:
 def material_widths(entry: ChecklistItem, room: int) -> list[int]:
     """The widths of the columns of a table of materials."""
     return [room - room // 5 * len(entry.cells), *[room // 5] * len(entry.cells)]
+
+
+def without_sign(step: Step) -> Spans:
+    """A step's words, less the "Warning:" that they may begin with, since its sign says that already."""
+    word = step.kind in SIGNS and re.match(rf"(?i)\s*{step.kind}\s*[:!]\s*(?=\S)", step.text)
+    return sliced(spans_of(step), word.end()) if word else spans_of(step)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import pyoxigraph as ox
+from msgspec import structs
 
 from marshal_core.formats.rdf.graph import (
     BROADER,
@@ -86,6 +87,7 @@ class TripleChanges:
             if statement.table is Table.FACTS:
                 facts[statement.key.predicate, statement.key.args[:1]].append(statement)
                 self._values[statement.key.predicate] += statement.key.args[-1:] if statement.value else ()
+        self._joined = set(self._join_definitions())
         # Terms are declared before anything is said of them.
         for statement in sorted(statements, key=lambda s: not self._declares(s)):
             if statement.table is not Table.FACTS:
@@ -165,7 +167,10 @@ class TripleChanges:
         elif table is not Table.NOTES or key.kind not in KINDS:
             raise ValueError(table)
         elif self.wanted.declares(key):
-            self._notes.write(self._iri(*key), self.before.notes.get(key, Note()), value or Note())
+            old, new = self.before.notes.get(key, Note()), value or Note()
+            if key in self._joined:
+                old = structs.replace(old, definition=new.definition)
+            self._notes.write(self._iri(*key), old, new)
 
     def _declare(self, ref: Ref) -> None:
         """As its kin are declared. An instance with a category needs no more, unless they have more."""
@@ -287,6 +292,22 @@ class TripleChanges:
             for new, n in targets.items()
             if n > 1 or (new in self.sources.graph.about and new not in moves)
         }
+
+    def _join_definitions(self) -> Iterator[Ref]:
+        """Give one definition to each merged term that would have several, and yield those terms."""
+        notes, parts = self.sources.ontology.notes, defaultdict[Ref, set[str]](set)
+        for ref, new in self.naming.renames.items():
+            if self.sources.iris[ref] in self.naming.moves:
+                into = Ref(ref.kind, new)
+                together = (ref,) if into in self.naming.renames else (ref, into)
+                parts[into].update(notes[each].definition for each in together if each in notes)
+        for ref, texts in parts.items():
+            if len(texts - {""}) > 1 and self.wanted.declares(ref):
+                with suppress(ValueError):
+                    with self.revision.all_or_none():
+                        wanted = self.wanted.notes.get(ref, Note()).definition
+                        self._notes.join_definitions(self._iri(*ref), texts, wanted)
+                    yield ref
 
     def _mend_merges(self) -> None:
         """What two have become has one label, and is neither apart from itself nor under itself."""

@@ -21,7 +21,12 @@ CONCEPT, BROADER, NARROWER = f"{SKOS}Concept", f"{SKOS}broader", f"{SKOS}narrowe
 IMPORTS, DEPRECATED = f"{OWL}imports", f"{OWL}deprecated"
 REPLACED_BY = ("http://purl.org/dc/terms/isReplacedBy", "http://purl.obolibrary.org/obo/IAO_0100001")
 LABELS = (f"{RDFS}label", f"{SKOS}prefLabel")
-DEFINITIONS = (f"{SKOS}definition", "http://purl.obolibrary.org/obo/IAO_0000115", f"{RDFS}comment")
+DEFINITIONS = (
+    f"{SKOS}definition",
+    "http://purl.obolibrary.org/obo/IAO_0000115",
+    "https://spec.industrialontologies.org/ontology/annotation/naturalLanguageDefinition",
+    f"{RDFS}comment",
+)
 SYNONYMS = (f"{SKOS}altLabel", "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym")
 NOTES = frozenset((*LABELS, *DEFINITIONS, *SYNONYMS))
 # The languages that ontologies are written in, as against what they are about.

@@ -55,7 +55,8 @@ def read_note(graph: TripleIndex, iri: str, aliases: Collection[str], language: 
 
 
 def _says_more(name: str, label: str) -> bool:
-    return not any(map(str.isdigit, name)) and set(words(name)).isdisjoint(words(label))
+    own, other = set(words(name)), set(words(label))
+    return not (any(map(str.isdigit, name)) or own <= other or other <= own)
 
 
 def read_deprecations(

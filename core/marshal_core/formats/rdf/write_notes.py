@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 import pyoxigraph as ox
@@ -66,17 +66,26 @@ class NoteWriter:
         """When a term becomes one with the `kept`, that keeps its labels and its standing."""
         revision, before = self._revision, self._revision.sources.graph
         own = [value for link in LABELS for value in before.values(kept, link)]
-        taken = {_primary(label.language) for label in own if isinstance(label, ox.Literal)}
         for link in LABELS:
             for label in before.values(old, link):
-                is_second = isinstance(label, ox.Literal) and _primary(label.language) in taken
-                if is_second and label not in own and (new, link, label) not in revision.removed:
+                if (
+                    isinstance(label, ox.Literal)
+                    and label not in own
+                    and (new, link, label) not in revision.removed
+                ):
                     revision.remove([(new, link, label)])
                     revision.add((new, self._usual(SYNONYMS), label))
         gone, stays = (
             {revision.moved.get(t, t) for t in _deprecation(before.triples(i))} for i in (old, kept)
         )
         revision.remove(sorted(gone - stays, key=str))
+
+    def join_definitions(self, iri: str, texts: Collection[str], joined: str) -> None:
+        """Give a merged term the one definition that the window shows, in place of its parts."""
+        found = sorted(self._found(iri, DEFINITIONS, set(texts)), key=lambda text: text[2].value != joined)
+        self._revision.remove(found[1:] if joined else found)
+        if found and joined not in ("", found[0][2].value):
+            self._revision.replace(found[0], ox.Literal(joined, language=found[0][2].language))
 
     def _found(self, iri: str, links: Iterable[str], texts: set[str]) -> list[_Text]:
         said = ((link, value) for link in links for value in self._revision.values(iri, link))

@@ -22,7 +22,9 @@ from marshal_core.authoring.runs import (
 )
 from marshal_core.curation import ReviewStatus
 from marshal_core.model.findings import FindingKind
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
+from marshal_core.model.procedures import outline, targets_of
 from marshal_core.model.records import moment
 from marshal_core.model.relinking import linked_runs
 from marshal_core.model.runs import Run
@@ -47,7 +49,9 @@ class RunPage(AssistantPage):
         session, subject = self.session, self.session.subject
         if not isinstance(subject, RunSelection) or (run := session.ontology.runs.get(subject.run)) is None:
             return
-        topics = [t for t in session.queue.topics[ReviewStatus.OPEN] if t.kind == FindingKind.DRIFT]
+        done = {Ref(Kind.ACTION, name) for _, step in outline(run.script.steps) for name in targets_of(step)}
+        drifts = (t for t in session.queue.topics[ReviewStatus.OPEN] if t.kind == FindingKind.DRIFT)
+        topics = [topic for topic in drifts if not done.isdisjoint(topic.subjects)]
         # Nobody at work should read that a rule may not hold, before a curator has said so.
         findings = [session.queue.findings[topic] for topic in topics[:MOST_FINDINGS] if run.ending]
         cards = [finding_card(session, finding) for finding in findings]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -23,16 +23,16 @@ from marshal_core.authoring.fields import existing_name, rename_changes
 from marshal_core.model.axiom_wording import axiom_sentence
 from marshal_core.model.axioms import Axiom, Claim
 from marshal_core.model.changes import Delete, MoveCategory, Recategorise
-from marshal_core.model.codes import Series
 from marshal_core.model.deprecation import Deprecate, handover
 from marshal_core.model.draft import Change, perform
 from marshal_core.model.edits import DECLARED_IN, AnyTable, Edit, Table, combined
 from marshal_core.model.errors import ChangeError
-from marshal_core.model.labels import TermLabels, is_code
+from marshal_core.model.labels import TermLabels, is_spelling
 from marshal_core.model.messages import counted
 from marshal_core.model.names import Kind, Ref, legal_name
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.renaming import Merge
+from marshal_core.model.substitution import Substitution
 
 _NOUNS: dict[AnyTable, str] = {
     Table.CATEGORIES: "category",
@@ -59,13 +59,13 @@ def described(kind: Kind, names: Sequence[str]) -> str:
     return f"“{names[0]}”" if len(names) == 1 else counted(len(names), kind)
 
 
-def name_field(text: str = "", series: Series | None = None) -> tuple[QLineEdit, QWidget]:
+def name_field(text: str = "", spell: Callable[[str], str] = legal_name) -> tuple[QLineEdit, QWidget]:
     """A field for a new name, in a box that shows how the files will spell it: perhaps as a code."""
     line, spelling = field("Name", text=text), Paragraph(" ", "muted")
 
     def respell(typed: str) -> None:
         typed = " ".join(typed.split())
-        spelled = f"the next {series.prefix} code" if series else legal_name(typed)
+        spelled = spell(typed)
         spelling.setText(f"In the files: {spelled}" if typed and spelled != typed else " ")
 
     line.textChanged.connect(respell)
@@ -85,11 +85,11 @@ def rename(parent: QWidget, session: Session, ref: Ref) -> None:
     """Open the form that renames something, or changes only its label."""
     title = session.names.title(ref)
     form, (line, box) = Form(parent, f"Rename the {ref.kind}", "Rename"), name_field(title)
-    # Others refer to a term by its code, which is there to outlast any label.
+    # Others refer to a term by its identifier, which is there to outlast any label.
     keeping = QCheckBox("Keep its identifier, and change only the label")
     for spelling in box.findChildren(Paragraph):
         keeping.toggled.connect(spelling.setHidden)
-    keeping.setChecked(coded := is_code(ref.name, title))
+    keeping.setChecked(coded := not is_spelling(title, ref.name))
 
     def commit() -> None:
         if line.text() != title or (coded and not keeping.isChecked()):
@@ -97,7 +97,7 @@ def rename(parent: QWidget, session: Session, ref: Ref) -> None:
             session.do(f"Rename “{ref.name}”", changes)
 
     note = Paragraph(f"Every use of “{ref.name}” will follow.", "muted")
-    form.ask(note, box, *([keeping] if coded else []), commit=commit)
+    form.ask(note, box, *([keeping] if coded or ref in session.workspace.sources.iris else []), commit=commit)
 
 
 def refile(
@@ -245,12 +245,12 @@ class NamesToMove(NamedTuple):
 def consequences(ontology: Ontology, changes: Sequence[Change]) -> tuple[str, list[Cell]]:
     """A summary, and a line for each thing affected. Raises ChangeError if the changes do not fit."""
     net = combined(perform(ontology.overlay(), changes))
-    merging = any(isinstance(change, Merge) for change in changes)
+    merged = Substitution({Ref(c.kind, c.name): c.into for c in changes if isinstance(c, Merge)})
     order = list(_NOUNS)
     real = [edit for edit in net if edit.table in _NOUNS and edit.before != edit.after]
     real = [edit for edit in real if not Table.AXIOMS.owns(edit) or _is_shown(edit)]
     real.sort(key=lambda edit: (order.index(edit.table), edit.after is not None))
-    effects = [(edit, verb) for edit in real if (verb := _verb(edit, merging))]
+    effects = [(edit, verb) for edit in real if (verb := _verb(edit, merged))]
     tally = Counter((_NOUNS[edit.table], verb) for edit, verb in effects)
     summary = ", ".join(f"{counted(count, noun)} {verb}" for (noun, verb), count in tally.items())
     labels = TermLabels(ontology.notes)
@@ -262,8 +262,11 @@ def _is_shown(edit: Edit[Axiom, bool]) -> bool:
     return edit.after is None and edit.key.operator is not Claim.LABELS
 
 
-def _verb(edit: Edit, merging: bool) -> str | None:
-    if merging and edit.table in (Table.FACTS, Table.RULES, Table.GOALS, Table.NOTES, Table.AXIOMS):
+def _verb(edit: Edit, merged: Substitution) -> str | None:
+    # One that tells the two apart, as their disjointness does, cannot say so any more.
+    if Table.AXIOMS.owns(edit) and len(refs := set(edit.key.refs)) > len(set(map(merged, refs))):
+        return "changed" if merged(edit.key).tidied() else "removed"
+    if merged.names and edit.table in (Table.FACTS, Table.RULES, Table.GOALS, Table.NOTES, Table.AXIOMS):
         # Each goes under the old name and comes back under the new one, so nothing is lost.
         return "carried over" if edit.after is None else None
     return "removed" if edit.after is None else "changed"

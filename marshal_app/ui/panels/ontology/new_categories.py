@@ -1,6 +1,7 @@
 """The forms that make one category, or a pasted list of them, under the parents that Marshal suggests."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
@@ -37,7 +38,7 @@ class NewCategoryForm(Form):
         super().__init__(parent, session.names.spoken(title), "Create", 680)
         self._session, self._members = session, members
         self._placement = Placement("", ())
-        self.name, self._name_box = name_field(series=session.new_name.series(Kind.CATEGORY))
+        self.name, self._name_box = name_field(spell=partial(session.new_name.spelling, Kind.CATEGORY))
         self.above = category_field(session, "Under", "Nothing: at the top", under or "")
         self.suggested: Rows[str] = Rows("Suggested parents", Column("", self._cell), lines=2)
         self._same = Paragraph(role="warn")

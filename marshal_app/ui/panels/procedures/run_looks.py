@@ -8,7 +8,7 @@ from marshal_app.ui.widgets.theme import Tone
 from marshal_core.authoring.runs import ALERTS, RunState, deviates, is_ticked, state_text, value_text
 from marshal_core.model.assessment import Status
 from marshal_core.model.ontology import Ontology
-from marshal_core.model.procedures import UNNUMBERED, Basis, Place, StepKind, actor_of, full_text
+from marshal_core.model.procedures import UNNUMBERED, Basis, Place, StepKind, actor_of, told_text
 from marshal_core.model.runs import Ending, Result, Run
 from marshal_core.text.wording import step_text, term_text
 
@@ -41,7 +41,7 @@ def step_cell(ontology: Ontology, state: RunState, place: Place) -> Cell:
     """A step's line in the checklist of a run."""
     step, progress = state.run.script.step(place), state.progress
     number = "" if step.kind in UNNUMBERED else f"{state.labels[place].split()[-1]}  "
-    cell = Cell(number + labelled(step, full_text(step) or step_text(ontology, step)), depth=len(place) - 1)
+    cell = Cell(number + labelled(step, told_text(step) or step_text(ontology, step)), depth=len(place) - 1)
     mark = progress.marks.get(place)
     if progress.is_bypassed(place):
         return cell._replace(symbol="minus", tone=Tone.FAINT, symbol_tone=Tone.FAINT, aside="Not taken")

@@ -101,7 +101,8 @@ class ApprovalPage(Dialog):
 
     def _findings(self) -> list[QLayout | QWidget]:
         brief, ontology = self.brief, self.session.ontology
-        notes = [*brief.standing.reasons, *(described(each) for each in brief.standing.review), self._refusal]
+        now = brief.standing
+        notes = [*now.reasons, *now.reminders, *map(described, now.review), self._refusal]
         if self._confirms:
             notes.insert(
                 0, f"{brief.standing.summary}. Confirm it only if this is the text that was approved."

@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.controls import column, field
+from marshal_app.ui.widgets.controls import column, field, row
+from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.model.changes import SetNote
 from marshal_core.model.names import Ref
@@ -27,8 +28,11 @@ class NoteEditor(QWidget):
         self.definition.setPlaceholderText("Definition: say what belongs here, and what does not.")
         self.definition.setTabChangesFocus(True)
         self.definition.setMinimumHeight(48)
-        self.synonyms = field("Synonyms", "Also called: other names, with commas between")
-        self.setLayout(column(self.definition, self.synonyms, margin=(L, S)))
+        self.synonyms = field("Synonyms", "Other names, with commas between")
+        caption = Label(
+            "Synonyms and translations" if session.workspace.sources.iris else "Synonyms", "muted"
+        )
+        self.setLayout(column(self.definition, row(caption, (self.synonyms, 1)), margin=(L, S)))
         self.definition.installEventFilter(self)
         self.synonyms.editingFinished.connect(self._commit)
         session.flushing.connect(self._commit)

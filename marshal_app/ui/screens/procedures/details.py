@@ -44,6 +44,7 @@ class StepDetails(QFrame):
     """The form for the step at the caret."""
 
     closed = Signal()
+    listed = Signal()  # Enter has ended a material
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -74,11 +75,12 @@ class StepDetails(QFrame):
         self._doing: dict[str, QWidget] = {
             "Actor": self.actor,
             "Tools": self.tools,
-            "Takes": frame(row((self.duration, 1), self.witnessed, gap=M)),
+            "Takes": self.duration,
             "Value": frame(row((label, 2), (unit, 1), gap=XS)),
             "Target": frame(
                 row((nominal, 3), form_label("from"), (low, 2), form_label("to"), (high, 2), gap=XS + 2)
             ),
+            "": self.witnessed,
         }
         pictures = frame(column(self.pictures, row(adder, None), gap=2))
         self._form = form({**self._listing, **self._doing, "Pictures": pictures})
@@ -100,6 +102,8 @@ class StepDetails(QFrame):
         self.fields.bind(self.amount, lambda text: self._list("quantity", amount=text))
         self.fields.bind(self.part, lambda text: self._list("part number", part=text))
         self.fields.bind(self.term, self._take_term)
+        for entered in (self.amount.returnPressed, self.part.returnPressed):
+            entered.connect(self.listed)
         self.witnessed.clicked.connect(lambda on: self._change("sign-off", witnessed=on))
         self.pictures.removed.connect(self._remove_picture)
 

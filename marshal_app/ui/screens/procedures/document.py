@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from marshal_app.ui.panels.procedures.flow import Flow
@@ -95,6 +95,7 @@ class Document(QWidget):
         self.pasting.pictures_pasted.connect(self.details.attach)
         self.header.finished.connect(view.setFocus)
         self.details.closed.connect(self.close_details)
+        self.details.listed.connect(self._list_another, Qt.ConnectionType.QueuedConnection)
         self.flow.chosen.connect(self.go)
 
     @property
@@ -141,6 +142,11 @@ class Document(QWidget):
     def close_details(self) -> None:
         self.view.setFocus()
         self.details.hide()
+
+    def _list_another(self) -> None:
+        self.view.setFocus()
+        self.view.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+        self.input.enter()
 
     def toggle_details(self) -> None:
         (self.open_details if self.details.isHidden() else self.close_details)()

@@ -144,7 +144,7 @@ class OutlineInput(QObject):
         if run := self._standard(event) or self._into_table(event) or self._in_code(event):
             return run
         if key in (Key.Key_Return, Key.Key_Enter) and not event.modifiers() & Modifier.ShiftModifier:
-            return self._enter
+            return self.enter
         if key in (Key.Key_Tab, Key.Key_Backtab):
             outwards = key == Key.Key_Backtab or event.modifiers() & Modifier.ShiftModifier
             if view.step.kind is StepKind.MATERIAL and column and not (outwards or whole):
@@ -162,7 +162,7 @@ class OutlineInput(QObject):
             return partial(view.put_caret, view.spot)
         return self.kinds_wanted.emit if event.text() == "/" and not words else None
 
-    def _enter(self) -> None:
+    def enter(self) -> None:
         if self.view.whole_steps():
             self.view.put_caret(Spot(self.view.chosen()[-1], END))
         self.view.textCursor().removeSelectedText()

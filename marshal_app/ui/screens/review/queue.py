@@ -83,7 +83,7 @@ class FindingList(QWidget):
         """If the selected findings have gone, the next one takes their place."""
         queue, rows, chosen = self.session.queue, self.list.rows, self.list.selected()
         is_mine = self.listed_status is ReviewStatus.MINE
-        self._find_awaited(is_mine or len(self.session.ontology.procedures) <= _MOST_COUNTED)
+        self.find_awaited()
         topics = [*self.awaited] if is_mine else queue.topics[self.listed_status]
         self._count(topics)
         self._findings = (
@@ -106,7 +106,10 @@ class FindingList(QWidget):
             )
             self.list.select([next(later, topics[-1] if chosen and not here.isdisjoint(rows) else topics[0])])
 
-    def _find_awaited(self, wanted: bool) -> None:
+    def find_awaited(self) -> None:
+        wanted = (
+            self.listed_status is ReviewStatus.MINE or len(self.session.ontology.procedures) <= _MOST_COUNTED
+        )
         found = waiting_for(self.session.ontology, stamp().who) if wanted else []
         self.awaited = {
             Topic("", (each.subject,), each.thread.name if each.thread else ""): each for each in found

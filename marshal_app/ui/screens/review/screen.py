@@ -27,12 +27,14 @@ from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation import FILING, REWRITING, ReviewStatus, moves, without
 from marshal_core.model.changes import Recategorise
+from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Preference, Topic, Verdict
 from marshal_core.preferences import Forget
+from marshal_core.workspace import Phase
 
 
 class ReviewScreen(Screen):
@@ -59,7 +61,7 @@ class ReviewScreen(Screen):
                 self._accept,
                 "A",
                 "check",
-                self._when(ReviewStatus.OPEN, ReviewStatus.DEFERRED),
+                self._can_accept,
             ),
             Command("Pick another", "Review/decide", self._pick, "P", "list-bullets", self._can_pick),
             Command(
@@ -99,9 +101,17 @@ class ReviewScreen(Screen):
         self.queue.list.opened.connect(self._open)
         self.card.confirmed.connect(self._accept)
         self.reason.returnPressed.connect(self.queue.list.setFocus)
+        session.history.listen(Phase.CACHES, self._count_awaited)
+        self.queue.find_awaited()
+        if self.queue.awaited:  # Somebody is waiting, which comes before any finding.
+            self.queue.filter(ReviewStatus.MINE)
 
     def badge(self) -> int:
-        return len(self.session.queue.topics[ReviewStatus.OPEN])
+        return len(self.session.queue.topics[ReviewStatus.OPEN]) + len(self.queue.awaited)
+
+    def _count_awaited(self, edits: Sequence[Edit]) -> None:
+        if any(edit.table in (Table.RECORDS, Table.COMMENTS) for edit in edits):
+            self.queue.find_awaited()
 
     def commands(self) -> list[Command]:
         anything = self._when(*ReviewStatus)
@@ -197,6 +207,10 @@ class ReviewScreen(Screen):
             topic.kind in (*FILING, FindingKind.NEW_CATEGORY) and topic.subjects[0].kind is Kind.INSTANCE
             for topic in self.queue.list.selected()
         )
+
+    def _can_accept(self) -> bool:
+        is_undecided = self._when(ReviewStatus.OPEN, ReviewStatus.DEFERRED)()
+        return bool(is_undecided and any(finding.resolutions for finding in self.queue.selected()))
 
     def _show_selected(self) -> None:
         session, findings = self.session, self.queue.selected()

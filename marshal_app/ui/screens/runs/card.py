@@ -48,7 +48,7 @@ from marshal_core.model.procedures import (
     StepKind,
     actor_of,
     arguments_of,
-    full_text,
+    told_text,
 )
 from marshal_core.model.records import moment
 from marshal_core.model.runs import LogEntry, Result
@@ -248,7 +248,7 @@ class StepCard(QFrame):
 
     def _remark(self, step: Step, role: str = "") -> QWidget:
         _, symbol, tone = KINDS[step.kind]
-        text = labelled(step, step.text if step.table else full_text(step))
+        text = labelled(step, step.text if step.table else told_text(step))
         if step.kind in _BANNERS:
             words: list[Part] = [_banner(_BANNERS[step.kind], f"{symbol}-fill", tone, text, role)]
         else:

@@ -177,16 +177,20 @@ class RunChecklist(QWidget):
             self.enter()
 
     def _enter_value(self) -> None:
-        """A value out of tolerance is never passed by Enter: the keys decide."""
+        """A value out of tolerance is never passed by Enter. What is typed next is its reason, and no key."""
         if Result.DONE in self.card.offers.values():
             self.mark(Result.DONE)
         else:
-            self.steps.setFocus()
+            self.card.show_error("Say why, and press Enter. Then choose how to mark the step.")
+            self.card.remark.setFocus()
 
     def _enter_words(self) -> None:
         """Enter completes the mark that asked for a reason or for initials."""
         if self.card.awaited:
             self.mark(self.card.awaited)
+        elif self.card.value.text() and Result.DESPITE in self.card.offers.values():
+            self.card.judge()
+            self.steps.setFocus()
         else:
             self.enter()
 

@@ -179,7 +179,7 @@ class RunsScreen(Screen):
         # The icon tells the usual state, which leaves room for the job or the serial number.
         is_usual = run.seal and run.ending is Ending.FINISHED and not run.is_altered
         said = ([title] if not is_usual else []) + [answer for _, answer in as_corrected(run).fields]
-        said = said or ["Deviations" if deviates(run) else "Sealed"]
+        said = said or ["Sealed, with deviations" if deviates(run) else "Sealed"]
         detail = " · ".join((moment(run.began.when, "%d %b %Y"), *said))
         return Cell(run.script.title or name, symbol, symbol_tone=tone, detail=detail)
 

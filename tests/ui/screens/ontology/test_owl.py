@@ -1,7 +1,9 @@
 import pytest
 
+from marshal_app.ui.panels.ontology.forms import consequences
 from marshal_core.model.changes import AddCategory
 from marshal_core.model.names import Kind, Ref
+from marshal_core.model.renaming import Merge
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.samples import on_disk
 from tests.helpers.user import (
@@ -82,3 +84,18 @@ def test_a_folder_of_several_problems_has_a_switch(window, scripted, tmp_path):
     press("Down")
     assert "loop_z" in window.files.session.ontology.instances
     assert control("Problem").currentText() == "b"
+
+
+def test_a_merge_says_that_a_disjointness_goes(session):
+    _, cells = consequences(session.ontology, [Merge(Kind.CATEGORY, "EQ_003", "EQ_002")])
+    assert [cell.aside for cell in cells if cell.text == "No pump is a fan."] == ["axiom removed"]
+
+
+def test_a_new_label_leaves_an_identifier_that_was_not_made_from_the_old_one(window, tmp_path):
+    text = EQUIPMENT + ':FeedPump a owl:Class ; rdfs:label "feed pump"@en .\n'
+    window.files.open([folder := on_disk(tmp_path / "camels", {"eq.ttl": text})])
+    window.files.session.reveal(Ref(Kind.CATEGORY, "FeedPump"))
+    with answering(lambda: (fill("Name", "Boiler feed pump"), click("Rename"))):
+        press("F2")
+    press("Ctrl+S")
+    assert (folder / "eq.ttl").read_text("utf-8") == text.replace("feed pump", "Boiler feed pump")

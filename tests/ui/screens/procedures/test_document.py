@@ -13,7 +13,7 @@ from marshal_core.model.spans import Span, Style, Target, TargetKind
 from marshal_core.model.tables import table_text
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.author import fill, sketch, stored, type_steps
-from tests.helpers.user import answering, click, command, front, press, wait_until, words, write
+from tests.helpers.user import answering, click, command, front, press, settle, wait_until, words, write
 
 
 def passages(editor):
@@ -77,6 +77,18 @@ def test_a_material_is_linked_given_a_quantity_and_listed_or_dropped_with_a_clic
     wait_until(lambda: "not listed" not in words(window))
     click("Take it off the list")
     assert sketch(editor) == ["Wrench", "Sally fetches the wrench"]
+
+
+def test_enter_after_a_part_number_begins_the_next_material(editor):
+    press("Alt+Shift+M")
+    for text, key in (("Torch", "Tab"), ("2", "Tab"), ("T-17", "Return"), ("Wipes", "Return")):
+        write(text)
+        press(key)
+        settle()
+    assert [(s.text, s.material and s.material.part) for s in passages(editor)[:2]] == [
+        ("Torch", "T-17"),
+        ("Wipes", None),
+    ]
 
 
 def test_a_table_is_made_within_a_step_typed_in_and_saved(screen, editor, plant):

@@ -4,12 +4,14 @@ from PySide6.QtCore import Qt
 from marshal_core.assistant.messages import Findings, Pause, Progress
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.model.advice import Method
-from marshal_core.model.changes import AddFact, AddInstance, AddSupercategory, SetNote
+from marshal_core.model.changes import AddFact, AddInstance, AddSupercategory, SetNote, SetProcedure
 from marshal_core.model.facts import Fact
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.names import Kind, Ref
-from marshal_core.model.records import Note, Verdict
+from marshal_core.model.procedures import Procedure, Step
+from marshal_core.model.records import Note, Stamp, Verdict
 from marshal_core.model.renaming import Merge
+from marshal_core.model.reviewing import Submit
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.user import (
     answering,
@@ -204,3 +206,15 @@ def test_the_list_says_where_an_instance_would_go(review):
     assert "Wrong category → gate_valve" in review.queue.list.currentIndex().data(
         Qt.ItemDataRole.AccessibleTextRole
     )
+
+
+def test_what_waits_for_somebody_is_counted_and_shown_first(window, session, plant, monkeypatch):
+    job = Procedure("Drain the tank", steps=(Step(text="Open the drain."),))
+    session.do("Submit", [SetProcedure("drain", job), Submit("drain", Stamp("author", "2027-01-03"), "", ())])
+    press("Ctrl+S")
+    monkeypatch.setenv("MARSHAL_USER", "reviewer")
+    window.files.reload()
+    press("Ctrl+3")
+    screen = window.bench.current
+    assert screen.badge() == len(window.files.session.queue.topics[ReviewStatus.OPEN]) + 1
+    assert lines(control("Findings")) == ["Drain the tank"]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.session.selection import Caret, RunSelection
 from marshal_core.authoring.drift.findings import drift_findings
+from marshal_core.authoring.runs import value_text
 from marshal_core.authoring.runs.start import begin
 from marshal_core.curation.review_queue import ReviewStatus
 from marshal_core.formats.procedures.text import loads
@@ -16,6 +17,7 @@ from marshal_core.model.drift import SetRun
 from marshal_core.model.procedures import Procedure, Quantity, Step, StepKind, arguments_of
 from marshal_core.model.records import Stamp
 from marshal_core.model.runs import Ending, Result
+from marshal_core.workspace.workspace import Workspace
 from tests.helpers.user import (
     answering,
     click,
@@ -143,11 +145,11 @@ def test_a_value_out_of_tolerance_needs_a_decision(session, checklist):
     write("25")
     press("Return")
     assert "25 is out of tolerance: it should be 10 to 20 kPa." in words(checklist.card)
+    write("Faulty gauge")  # None of it is taken for a key.
+    press("Return")
     assert len(results(session)) == 5
     press("F")
-    assert "A value out of tolerance needs a reason." in words(checklist.card)
-    write("Gauge stuck")
-    press("Return")
+    assert run_of(session).entries[-1].remark == "Faulty gauge"
     assert "Try again, skip it, or stop the run." in words(checklist.card)
     press("S")
     write("No spare gauge")
@@ -328,3 +330,15 @@ def test_a_wait_can_be_ticked_once_its_time_is_up(session, screens):
     wait_until(lambda: "Space" in screens["Runs"].checklist.card.offers)
     press("Space")
     assert results(session) == [Result.DONE]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("15.50", "15.50"), ("15,0", "15.0"), ("10", "10"), ("15.5", "15.5")]
+)
+def test_a_reading_keeps_the_zeros_that_it_was_typed_with(session, checklist, typed, shown):
+    press("Space", "Space", "Space", "C", "Space")
+    write(typed)
+    press("Return", "Ctrl+S")
+    run = Workspace.open([session.workspace.folder]).ontology.runs[checklist.name]
+    assert run == run_of(session)
+    assert value_text(run.script.step(run.entries[-1].place), run.entries[-1]).split() == [shown, "kPa"]

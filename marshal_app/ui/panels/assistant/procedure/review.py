@@ -29,7 +29,7 @@ class ReviewSection(Section):
     def refresh(self) -> None:
         session, name = self.session, self.caret.procedure
         now = session.checks.standing(name)
-        notes = [*now.reasons[:_MOST_REASONS], *map(described, now.review[-2:])]
+        notes = [*now.reasons[:_MOST_REASONS], *now.reminders, *map(described, now.review[-2:])]
         offers = now.state not in (State.APPROVED, State.UNRECORDED) and bool(now.in_force or notes)
 
         def build() -> QLayout:
