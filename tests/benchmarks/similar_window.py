@@ -123,6 +123,7 @@ class Trial:
 
     def opening(self):
         start, busy = perf_counter(), []
+        self.session.reveal(Caret(self.names[0], (0,)))
         self.curation()
         while not (busy and self.precedents.current):
             busy.append(self.curation())

@@ -70,7 +70,8 @@ def time_to_show(code):
 def frames(window, done):
     """The gaps between frames while the instance table scrolls, until `done`."""
     loop, timer, times = QEventLoop(), QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer), []
-    bar = window.bench.screens[1].table.list.verticalScrollBar()
+    window.bench.go(window.bench.screens[1])
+    bar = window.bench.current.table.list.verticalScrollBar()
 
     def frame():
         bar.setValue((bar.value() + 40) % (bar.maximum() + 1))
@@ -133,6 +134,7 @@ def browsing(window):
     session, screen = window.files.session, window.bench.screens[1]
     table, bar = screen.table, screen.table.list.verticalScrollBar()
     session.pause()
+    window.bench.go(screen)
     screen.tree.go(None)
     idle(5000)  # for the analyser to take delivery of the ontology
     name, category = max(session.ontology.instances), min(session.names.sizes)
