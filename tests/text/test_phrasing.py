@@ -3,7 +3,10 @@
 import pytest
 
 from marshal_core.model.edits import Edit, Table
+from marshal_core.model.names import Kind, Ref
 from marshal_core.model.procedures import Basis
+from marshal_core.model.records import Note
+from marshal_core.simulation.world import World
 from marshal_core.text.phrasing import Phrasebook
 from tests.helpers.workshop import do, plant, procedure
 
@@ -75,3 +78,16 @@ def test_a_doer_who_is_new_to_the_procedure_is_named():
     phrasebook = Phrasebook(plant().ontology, procedure("walk ann hall store"))
     assert phrasebook.step(do("take ann key store")).text == "Take the key"
     assert phrasebook.step(do("take bob key store")).text == "Take the key (by bob)"
+
+
+def test_a_worlds_phrasebook_follows_a_new_synonym():
+    ontology, link = plant().ontology, do("service bob fan_1 key hall").links[0]
+    ontology.apply(
+        [Edit(Table.PROCEDURES, "p", None, procedure(serviced("Overhaul pump A with the spanner")))]
+    )
+    world = World(ontology)
+    assert world.phrasebook(procedure()).text(link) == PLAIN
+    edits = [Edit(Table.NOTES, Ref(Kind.INSTANCE, "wrench"), None, Note(synonyms=("spanner",)))]
+    ontology.apply(edits)
+    world.follow(edits)
+    assert world.phrasebook(procedure()).text(link) == "Overhaul fan 1 with the key"

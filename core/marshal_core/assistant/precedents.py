@@ -62,7 +62,7 @@ class PrecedentFinder:
         # Most questions only move the caret, which changes no neighbour.
         if not self._latest or self._latest.subject != (name, procedure, measures):
             try:
-                self._latest = _DraftMatches(self.index, name, procedure, measures)
+                self._latest = _DraftMatches(self.index, self.world, name, procedure, measures)
             except MarshalError:
                 too_long = (
                     f"This procedure is too long to match: the limit is {MOST_NODES:,} steps and objects."
@@ -83,7 +83,10 @@ class PrecedentFinder:
 class _DraftMatches:
     """One state of one procedure, and its comparisons with others as they come to be needed."""
 
-    def __init__(self, index: ProcedureIndex, name: str, procedure: Procedure, measures: Measures) -> None:
+    def __init__(
+        self, index: ProcedureIndex, world: World, name: str, procedure: Procedure, measures: Measures
+    ) -> None:
+        self._phrasebook = world.phrasebook(procedure)
         self.subject = name, procedure, measures
         self._index, self._ontology, self._procedure = index, index.ontology, procedure
         self._graph = graph_of(self._ontology, name, procedure)
@@ -121,7 +124,9 @@ class _DraftMatches:
         if name not in self._comparisons:
             mapping = _steps_mapped(self._matches[name]) if name in self._matches else ()
             theirs = self._ontology.procedures[name]
-            self._comparisons[name] = Comparison(self._ontology, self._procedure, theirs, mapping)
+            self._comparisons[name] = Comparison(
+                self._ontology, self._procedure, theirs, mapping, phrasebook=self._phrasebook
+            )
         return self._comparisons[name]
 
     def forecasts(self, forecaster: Forecaster, place: Place) -> list[Forecast]:

@@ -22,7 +22,6 @@ from marshal_core.simulation.simulator import Simulation, StopSimulation, TooMan
 from marshal_core.simulation.state import State
 from marshal_core.simulation.steps import StepExecutor
 from marshal_core.simulation.world import World
-from marshal_core.text.phrasing import Phrasebook
 
 # How many bindings of the parameters the search follows. A repair is then checked with all of them.
 MOST_FOLLOWED = 4
@@ -78,7 +77,7 @@ class RepairProblem:
         self.world, self.original = world, Variant(procedure)
         self.assessment = assess(world, procedure)
         self.faults = [fault for fault in unwaived(self.assessment) if fault.kind is not FaultKind.REFERENCE]
-        self.phrasebook = Phrasebook(world.ontology, procedure)
+        self.phrasebook = world.phrasebook(procedure)
         self.spent = 0
         self._doubted = set(self.assessment.unchecked)
         self.length = 0  # the most steps that one binding runs, those of calls and repeats included

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -13,12 +13,13 @@ from marshal_core.model.edits import Edit, Table
 from marshal_core.model.facts import NUMBER, Fact, Literal
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.passages import has_steps
-from marshal_core.model.procedures import Choice, Step, outline
+from marshal_core.model.procedures import Choice, Procedure, Step, outline
 from marshal_core.simulation.schema import Schema
 
 if TYPE_CHECKING:
     from marshal_core.text.accounting import Account
     from marshal_core.text.lexicon import Lexicon
+    from marshal_core.text.phrasing import Lesson, Phrasebook
 
 MOST_ACCOUNTS = 20_000
 
@@ -62,11 +63,24 @@ class World:
             step = structs.replace(step, children=tuple(dict.fromkeys(under)) if has_steps(step) else ())
         return self._accounted(parameters, step)
 
+    def phrasebook(self, procedure: Procedure) -> Phrasebook:
+        """The words for a procedure's actions. What the library teaches is kept, as accounts are."""
+        from marshal_core.text.phrasing import Phrasebook
+
+        return Phrasebook(self.ontology, procedure, self._lessons)
+
+    @cached_property
+    def _lessons(self) -> Callable[[Step], Lesson | None]:
+        from marshal_core.text.phrasing import lesson_of
+
+        return lru_cache(MOST_ACCOUNTS)(partial(lesson_of, self.ontology))
+
     def follow(self, edits: Sequence[Edit]) -> None:
         if "lexicon" in vars(self):
             self.lexicon.follow(edits)
         if any(map(_bears_on_words, edits)):
             self._accounted.cache_clear()
+            vars(self).pop("_lessons", None)
         if any(edit.table is not Table.PROCEDURES for edit in edits):
             self._changeable.clear()
         tables = {edit.table for edit in edits}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -42,18 +42,27 @@ class _Mention(NamedTuple):
     argument: int
 
 
-class _Lesson(NamedTuple):
-    """`is_plain` if the words after its verb are all the action's own, so that they suit any arguments."""
+class Lesson(NamedTuple):
+    """How one step words its action.
+
+    It `is_plain` if the words after its verb are all the action's own, so that they suit any arguments.
+    """
 
     template: Template
     is_plain: bool
 
 
 class Phrasebook:
-    """Words actions for one procedure. It reads the library as it is asked, so make a new one after edits."""
+    """Words actions for one procedure. It reads the library as it is asked, so make a new one after edits.
 
-    def __init__(self, ontology: Ontology, procedure: Procedure) -> None:
+    `World.phrasebook` makes those that share their `lessons`.
+    """
+
+    def __init__(
+        self, ontology: Ontology, procedure: Procedure, lessons: Callable[[Step], Lesson | None] | None = None
+    ) -> None:
         self._ontology, self._procedure = ontology, procedure
+        self._lesson = lessons or partial(lesson_of, ontology)
         self._templates: dict[str, list[Template]] = {}
         self._spellings: dict[str, str] = {}
 
@@ -93,7 +102,7 @@ class Phrasebook:
             trusted = set[Template]()
             for procedure in self._consulted(action, MOST_CONSULTED):
                 for step in _precedents(procedure, action):
-                    if lesson := _lesson(self._ontology, step):
+                    if lesson := self._lesson(step):
                         template, given = lesson.template, step.links[0].arguments
                         (own if procedure is self._procedure else every)[template] += 1
                         seen = objects.setdefault(template, set())
@@ -144,7 +153,7 @@ def _precedents(procedure: Procedure, action: str) -> Iterator[Step]:
             yield step
 
 
-def _lesson(ontology: Ontology, step: Step) -> _Lesson | None:
+def lesson_of(ontology: Ontology, step: Step) -> Lesson | None:
     """The step's words around its arguments, if nothing in them belongs to that step alone."""
     link, text = step.links[0], _BRACKETS.sub("", " ".join(step.text.split()))
     if len(link.arguments) != len(ontology.actions[link.target].parameters):
@@ -180,7 +189,7 @@ def _lesson(ontology: Ontology, step: Step) -> _Lesson | None:
     # The verb ends with its particle or at the first argument. In "put on safety goggles", "safety" is later.
     verb = next((at for at, token in enumerate(tokens) if at and (at in named or not _is_content(token))), 0)
     later = (token for at, token in rest if at >= max(verb, 1) and _is_content(token))
-    return _Lesson(tuple(part for part in template if part != ""), all(t.stem in own for t in later))
+    return Lesson(tuple(part for part in template if part != ""), all(t.stem in own for t in later))
 
 
 def _mentions(ontology: Ontology, step: Step, tokens: Sequence[Token]) -> list[_Mention]:
@@ -195,12 +204,12 @@ def _mentions(ontology: Ontology, step: Step, tokens: Sequence[Token]) -> list[_
     )
     found: dict[int, _Mention] = {}
     taken: set[int] = set()
-    for partial, _, _, _, argument, said in claims:
+    for is_part, _, _, _, argument, said in claims:
         for first in range(len(stems) - len(said) + 1):
             stop = first + len(said)
             if stems[first:stop] == said and argument not in found and taken.isdisjoint(range(first, stop)):
                 # The first word is the verb, though "bag" may also end a name.
-                if partial and not first:
+                if is_part and not first:
                     continue
                 found[argument] = _Mention(first, stop, argument)
                 taken.update(range(first, stop))

@@ -93,7 +93,9 @@ class Comparison:
         mapping: Collection[tuple[Place, Place]] = (),
         *,
         versions: bool = False,
+        phrasebook: Phrasebook | None = None,
     ) -> None:
+        self.phrasebook = phrasebook or Phrasebook(ontology, ours)
         self.ontology, self.ours, self.theirs, self.versions = ontology, ours, theirs, versions
         self.our_entries, self.their_entries = (
             compared_steps(ontology, ours),
@@ -110,10 +112,6 @@ class Comparison:
     def shared_steps(self) -> int:
         """How many of our numbered steps have a counterpart."""
         return sum(self.our_entries[row].step.kind not in UNNUMBERED for row in self.pairs)
-
-    @cached_property
-    def phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.ontology, self.ours)
 
     @cached_property
     def objects(self) -> dict[str, str]:
