@@ -1,8 +1,11 @@
+from msgspec import structs
+
 from marshal_core.assistant.messages import AskPrecedents
 from marshal_core.assistant.precedents import PrecedentFinder
 from marshal_core.authoring.reuse.borrowing import after
 from marshal_core.authoring.reuse.forecast import Forecaster
-from marshal_core.model.procedures import Step, StepKind, arguments_of, sole_link
+from marshal_core.model.formulas import Atom
+from marshal_core.model.procedures import Link, Step, StepKind, arguments_of, sole_link
 from marshal_core.text.tagging.tagger import Tagger
 from tests.helpers.loops import CLOSE, DRAIN, DRAIN_A, TRIP, VERIFY, library, loops, outline
 from tests.helpers.workshop import do
@@ -67,6 +70,21 @@ def test_an_omitted_step_comes_with_what_it_needs_or_not_at_all():
     (omission,) = omitted(DRAIN)
     assert [step.text for step in omission.borrowed.preparation] == ["Trip breaker 1"]
     assert omitted(do("drain pump_a breaker_9 lab", text="Drain pump A")) == ()
+
+
+def test_a_step_is_not_suggested_with_its_own_undoing():
+    usual = {name: outline(TRIP, CLOSE, VERIFY, name) for name in ("Sweep up", "Sign the log")}
+    assert len(ask(outline(TRIP, VERIFY), **usual).omitted) == 1
+    closed = structs.replace(outline(TRIP, VERIFY), start=Atom("closed", arguments_of(CLOSE)))
+    assert ask(closed, **usual).omitted == ()
+    assert CLOSE.links not in [s.borrowed.step.links for s in ask(closed, caret=(0,), **usual).next_steps]
+
+
+def test_an_omitted_step_that_would_make_a_later_one_fail_is_not_suggested():
+    usual = {name: outline(TRIP, CLOSE, VERIFY, name) for name in ("Sweep up", "Sign the log")}
+    other = do(f"open {arguments_of(CLOSE)[0]}")
+    called = Step(StepKind.CALL, links=(Link("shut"),))
+    assert ask(outline(TRIP, VERIFY, called), shut=outline(CLOSE, other), **usual).omitted == ()
 
 
 def test_what_is_done_later_or_only_sometimes_or_to_other_things_is_no_custom():

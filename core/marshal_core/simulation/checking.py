@@ -132,8 +132,17 @@ def situation(world: World, procedure: Procedure, place: Place | None) -> Situat
 
 def onward(here: Situation, steps: tuple[Step, ...], place: Place | None) -> Situation:
     """The situation at a place among some further steps, which are numbered as if they stood alone."""
-    rest = Procedure(parameters=tuple(map(Choice, here.binding)), steps=steps)
-    return _visit(Simulation(here.state.world, rest, here.binding, state=here.state.copy()), place)[0]
+    return _visit(_continued(here, steps), place)[0]
+
+
+def only_restores(here: Situation, steps: tuple[Step, ...]) -> bool:
+    """Whether the last of some further steps leaves all as it was before one of the others."""
+    simulation, marks = _continued(here, steps), dict[Place, Mark]()
+    simulation.watch = Watch(None, lambda place: marks.update({place: simulation.state.mark()}))
+    with suppress(TooManySteps):
+        simulation.run()
+    earlier = (mark for place, mark in marks.items() if place < (len(steps) - 1,))
+    return not all(map(simulation.state.changed, earlier))
 
 
 def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
@@ -167,6 +176,11 @@ def moment(world: World, procedure: Procedure, place: Place | None) -> Moment:
 def _first_simulation(world: World, procedure: Procedure) -> Simulation:
     choice = next(choices(world, procedure), None)
     return Simulation(world, procedure, choice or {})
+
+
+def _continued(here: Situation, steps: tuple[Step, ...]) -> Simulation:
+    rest = Procedure(parameters=tuple(map(Choice, here.binding)), steps=steps)
+    return Simulation(here.state.world, rest, here.binding, state=here.state.copy())
 
 
 def _visit(

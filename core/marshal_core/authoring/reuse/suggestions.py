@@ -22,7 +22,7 @@ from marshal_core.repair.insertion import insertion
 from marshal_core.repair.problem import RepairProblem
 from marshal_core.repair.variants import within
 from marshal_core.retrieval.nesting import place_of, task_name
-from marshal_core.simulation.checking import assess
+from marshal_core.simulation.checking import assess, only_restores, situation
 from marshal_core.simulation.places import siblings
 from marshal_core.simulation.world import World
 from marshal_core.text.phrasing import is_one_action
@@ -169,7 +169,7 @@ def _checked(world: World, procedure: Procedure, offer: BorrowedStep, place: Pla
 
 
 def _prepared(world: World, procedure: Procedure, offer: BorrowedStep, place: Place) -> BorrowedStep | None:
-    """With the steps that make it work, if a few just before it do."""
+    """With the steps that make it work, if a few just before it do, and not by undoing it first."""
     longer, places = with_borrowed(procedure, offer, place)
     # What follows is not written for it yet, so neither that nor the goal counts.
     case = RepairProblem(world, structs.replace(longer, steps=longer.steps[: places[-1][0] + 1], goal=TRUE))
@@ -182,6 +182,7 @@ def _prepared(world: World, procedure: Procedure, offer: BorrowedStep, place: Pl
         len(steps) != len(found.changed)
         or len(steps) > MOST_PREPARATION
         or not all(map(is_one_action, steps))
+        or only_restores(situation(world, longer, places[0]), (*steps, offer.step))
     ):
         return None
     return structs.replace(offer, preparation=tuple(map(case.phrasebook.step, steps)))
@@ -208,6 +209,7 @@ def omitted_steps(
     """The steps that ours lacks and more than half of the procedures have, two at least.
 
     The caret's step comes first. One that would fail comes with the steps that make it work, or not at all.
+    One that would make a later step fail is left out.
     """
     groups: list[list[_Omission]] = []
     for source, comparison in comparisons.items():
@@ -236,11 +238,16 @@ def omitted_steps(
 
 def _workable(world: World, procedure: Procedure, omission: OmittedStep) -> OmittedStep | None:
     place = ahead_of(procedure, omission.before)
-    if _checked(world, procedure, omission.borrowed, place):
-        return omission
-    prepared = _prepared(world, procedure, omission.borrowed, place)
-    works = prepared and _checked(world, procedure, prepared, place)
-    return structs.replace(omission, borrowed=prepared) if works else None
+    offer: BorrowedStep | None = omission.borrowed
+    if not _checked(world, procedure, omission.borrowed, place):
+        offer = _prepared(world, procedure, omission.borrowed, place)
+    if offer is None:
+        return None
+    longer, places = with_borrowed(procedure, offer, place)
+    before, after = assess(world, procedure), assess(world, longer)
+    if _failing(after, places) or len(_failing(after, [()])) > len(_failing(before, [()])):
+        return None
+    return structs.replace(omission, borrowed=offer)
 
 
 def _do_the_same(ontology: Ontology, a: ComparedStep, b: ComparedStep) -> bool:
