@@ -14,7 +14,8 @@ STUBS = {".".join(stub.relative_to(CORE.parent).parent.parts): stub for stub in 
 @pytest.mark.parametrize("name", sorted(STUBS))
 def test_each_export_loads_and_no_module_can_take_its_place(name):
     package, stub = import_module(name), STUBS[name]
+    modules = {file.stem for file in stub.parent.glob("*.py")}
     assert package.__all__
     for export in package.__all__:
         is_module = getattr(getattr(package, export), "__file__", None) is not None
-        assert is_module == (stub.parent / f"{export}.py").exists(), export
+        assert is_module == (export in modules), export

@@ -41,10 +41,16 @@ class Watched:
         # Python reads an editable install's paths in the locale's encoding, which garbles a clone's accents.
         folders = [Path(__file__).with_name("watch"), ROOT, ROOT / "core", ROOT / "resources"]
         path = os.pathsep.join(map(str, folders))
-        own = {"HOME": self.home, "TMPDIR": self.home, "PYTHONPATH": path, "WATCH_LOG": self._log}
+        own = {
+            "HOME": self.home,
+            "USERPROFILE": self.home,
+            "TMPDIR": self.home,
+            "PYTHONPATH": path,
+            "WATCH_LOG": self._log,
+        }
         return subprocess.run(
             [sys.executable, *arguments],
-            env=inherited | own | environment,
+            env={name: str(value) for name, value in (inherited | own | environment).items()},
             cwd=self.home,
             capture_output=True,
             timeout=240,

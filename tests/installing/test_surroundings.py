@@ -10,12 +10,16 @@ import pytest
 from marshal_resources import example_folder
 
 MARSHAL = ("-m", "marshal_app")
-FOLDERS = {"utf-8": "Données d’été 泵", "latin-1": os.fsdecode("Données à bord".encode("latin-1"))}
+DEVICES = ("/dev/", "\\\\.\\")
+FOLDERS = {
+    "utf-8": "Données d’été 泵",
+    "latin-1": "Données à bord".encode("latin-1").decode("ascii", "surrogateescape"),
+}
 
 
 def strays(python, tmp_path):
     """Python and numba write to __pycache__ only where they may."""
-    written = [Path(path) for path in python.noted("written") if not path.startswith("/dev/")]
+    written = [Path(path) for path in python.noted("written") if not path.startswith(DEVICES)]
     return [p for p in written if not p.is_relative_to(tmp_path.parent) and "__pycache__" not in p.parts]
 
 
@@ -30,7 +34,7 @@ def station(python, name):
 def test_the_watch_sees_a_connection_being_prepared_and_a_stray_file(python, tmp_path):
     python("-c", "import socket; socket.socket(); open('/no/such/folder/file', 'w')")
     assert python.noted("network") == ["socket.__new__"]
-    assert strays(python, tmp_path) == [Path("/no/such/folder/file")]
+    assert strays(python, tmp_path) == [Path(tmp_path.anchor, "no/such/folder/file")]
 
 
 @pytest.mark.parametrize("name", FOLDERS.values(), ids=FOLDERS)

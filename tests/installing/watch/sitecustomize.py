@@ -18,7 +18,8 @@ def _watch(event, arguments):
     elif event.startswith("socket.") and event != "socket.gethostname":
         _note("network", event)
     elif event == "subprocess.Popen":
-        _note("program", os.fsdecode(arguments[1][0]))
+        command = arguments[1]  # which is one line on Windows
+        _note("program", command if isinstance(command, str) else os.fsdecode(command[0]))
     elif event == "open" and not isinstance(arguments[0], int) and arguments[2] & (os.O_WRONLY | os.O_RDWR):
         _note("written", os.path.realpath(os.fsdecode(arguments[0])))
 

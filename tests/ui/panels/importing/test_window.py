@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QPainter, QPdfWriter
 
 from marshal_app.ui.shell.files import open_documents
 from marshal_core.authoring.reading.linker import Linker
@@ -148,6 +148,7 @@ def test_a_passage_is_picked_on_a_pdfs_own_page(window, session, folder):
     writer = QPdfWriter(str(path := folder / "scan.pdf"))
     writer.setResolution(72)
     with QPainter(writer) as painter:
+        painter.setFont(QFont(["Arial", "Liberation Sans"]))  # Without a screen, Windows has no default.
         for down, text in ((100, "1. Open the lid."), (140, "2. Wipe the seal.")):
             painter.drawText(100, down, text)
         writer.newPage()
