@@ -40,6 +40,7 @@ from tests.benchmarks.window import idle, report, timed
 
 LIBRARIES = ("myfixit", "xwlp", "rapidminer")
 TRIALS = 12
+LONGEST_REST_SECONDS = 3
 
 
 def imported(corpus, library):
@@ -116,6 +117,11 @@ class Trial:
             lambda: (act(*arguments), until(lambda: precedents.answer is not before and precedents.current))
         )
 
+    def rest(self):
+        """In a large library the search for slips outlasts any pause in writing."""
+        deadline = perf_counter() + LONGEST_REST_SECONDS
+        until(lambda: self.session.settled or perf_counter() > deadline)
+
     def curation(self):
         self.answers.clear()
         self.session.assistant.send(AskCategory("pump"))
@@ -129,7 +135,7 @@ class Trial:
             busy.append(self.curation())
             idle(100)
         self.report("first answer after opening", f"{perf_counter() - start:.1f} s")
-        until(lambda: self.session.settled)
+        self.rest()
         later = spread([self.curation() for _ in range(5)])
         self.report("a curator's question while the library is indexed", spread(busy), "", f"{later} later")
 
@@ -149,7 +155,7 @@ class Trial:
             session.do("Define", [SetNote(Ref(Kind.INSTANCE, "valve_7"), Note(definition=name))])
             until(lambda: session.progress.activity or session.settled)
             busy.append(self.answered(self.key))
-            until(lambda: session.settled)
+            self.rest()
             session.flush()
             wholes.append(self.answered(session.reveal, Caret(name, (0,))))
             proven += self.precedents.answer.proven

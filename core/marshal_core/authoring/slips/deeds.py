@@ -95,13 +95,11 @@ class Conduct:
     def row(self, deed: Deed) -> int:
         return self.first[deed].row
 
-    def has(self, doing: Doing) -> bool:
-        """Whether it does the same to a thing of the same name."""
-        same = (each for done in self.doings for each in done if each.deed == doing.deed)
-        return any(each.noun.key == doing.noun.key for each in same)
-
-    def undoes(self, opening: Deed) -> bool:
-        return opening in self.openings and self.openings[opening].closing is not None
+    def named_deeds(self) -> dict[tuple[Deed, str], bool]:
+        """Each deed with its thing's whole name, and whether it is undone in the end."""
+        undone = {deed for deed, opening in self.openings.items() if opening.closing}
+        doings = (each for done in self.doings for each in done if each.deed.verb)
+        return {(each.deed, each.noun.key): Deed(each.deed.verb, each.noun.key) in undone for each in doings}
 
     def words(self, deed: Deed) -> StepWords:
         return self.text.words[self.row(deed)]

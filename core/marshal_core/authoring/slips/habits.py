@@ -37,11 +37,13 @@ class Habits:
         self._doers: dict[Deed, dict[str, Conduct]] = defaultdict(dict)
         self._closers: dict[str, dict[tuple[str, Deed], Conduct]] = defaultdict(dict)  # by the opening verb
         self._left_open: Counter[str] = Counter()
+        self._outcomes: Counter[tuple[tuple[Deed, str], bool]] = Counter()  # of `Conduct.named_deeds`
         self._before: dict[Deed, dict[Deed, int]] = {}
 
     def add(self, conduct: Conduct) -> None:
         name = conduct.text.name
         self.conducts[name] = conduct
+        self._outcomes.update(conduct.named_deeds().items())
         for deed in conduct.first:
             self._doers[deed][name] = conduct
             self._before.pop(deed, None)
@@ -53,6 +55,7 @@ class Habits:
 
     def remove(self, name: str) -> None:
         if conduct := self.conducts.pop(name, None):
+            self._outcomes.subtract(conduct.named_deeds().items())
             for deed in conduct.first:
                 del self._doers[deed][name]
                 self._before.pop(deed, None)
@@ -160,21 +163,23 @@ class Habits:
             ):
                 continue
             # Where others do the same deed to close something, it needs no undoing.
-            same = [each.undoes(deed) for each in self._others(opening.deed, ours) if each.has(opening)]
-            rate = (sum(same) + len(closers) / (len(closers) + self._left_open[deed.verb])) / (len(same) + 1)
+            named = opening.deed, opening.noun.key
+            undone = self._outcomes[named, True]
+            left = self._outcomes[named, False] - (self.conducts.get(ours.text.name) is ours)
+            rate = (undone + len(closers) / (len(closers) + self._left_open[deed.verb])) / (undone + left + 1)
             if (odds := rate / (1 - rate) / EVEN_SUPPORT) < LEAST_ODDS:
                 continue
             found = {
                 name: (closers[name, other], done)
                 for name, other in sorted(closers)
-                if name != ours.text.name and (other == deed or not any(same))
+                if name != ours.text.name and (other == deed or not undone)
                 if (done := closers[name, other].openings[other].closing)
             }
             if found:
                 precedents = tuple(each.citation(done.row) for each, done in found.values())
                 verb = Counter(done.doing.lemma for _, done in found.values()).most_common(1)[0][0]
                 remedy = Insert(ours.closing_place(row), f"{capitalised(verb)} the {opening.noun.words}.")
-                against = same.count(False) if any(same) else 0
+                against = left if undone else 0
                 yield opening, Suspicion(SlipKind.UNCLOSED, row, odds, precedents, remedy, against, row)
 
     def _early_uses(self, ours: Conduct) -> Iterator[Suspicion]:
