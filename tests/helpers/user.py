@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QDeadlineTimer, QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMainWindow, QWidget
 
 from marshal_core.assistant.messages import Findings
 from marshal_core.assistant.resident import ResidentWorker
@@ -81,7 +81,9 @@ def wait_until(condition, seconds=5):
 
 
 def front():
-    return QApplication.activeModalWidget() or QApplication.activeWindow()
+    """With no window manager, nothing is active once a dialog, such as that of a slow opening, has closed."""
+    shown = (w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow) and w.isVisible())
+    return QApplication.activeModalWidget() or QApplication.activeWindow() or next(shown, None)
 
 
 def press(*chords):
