@@ -13,7 +13,7 @@ from marshal_core.model.spans import Span, Style, Target, TargetKind
 from marshal_core.model.tables import table_text
 from marshal_core.workspace.workspace import Workspace
 from tests.helpers.author import fill, sketch, stored, type_steps
-from tests.helpers.user import answering, click, command, front, press, settle, wait_until, words, write
+from tests.helpers.user import answering, click, command, press, settle, wait_until, words, write
 
 
 def passages(editor):
@@ -192,7 +192,7 @@ def test_a_misspelt_word_is_marked_corrected_or_accepted(editor, session):
         menu.setActiveAction(next(a for a in menu.actions() if a.text().startswith(wanted)))
         press("Return")
         editor.view.window().activateWindow()
-        wait_until(front)
+        wait_until(QApplication.activeWindow)
         press(place)
     assert (sketch(editor), session.ontology.words) == (["Check the agarose"], {"agarose": True})
     assert editor.view.misspelt(0) == []
