@@ -76,7 +76,7 @@ def review_lines(review: Review) -> Iterator[str]:
             sides = {f"{plain(change.after)} (only its formatting or a link's address differs)": "~"}
         yield from (f"     {sign} {text}" for text, sign in sides.items() if text)
         if change.conflict:
-            yield (f"     {change.conflict}")
+            yield f"     {change.conflict}"
     yield from (f"  {remark}" for remark in review.remarks)
     if review.changes and not review.accepted:
         yield "To make them, add --accept all, or --accept with their numbers, as in 1,3."

@@ -107,7 +107,7 @@ def replacements(
             found = {part: stretches for part in parts_of(step) if (stretches := _found(step, part, search))}
             if new is not None:
                 for part, stretches in found.items():
-                    words = _replaced(words_in(step, part), stretches, search, new or "")
+                    words = _replaced(words_in(step, part), stretches, search, new)
                     if part == "text" and isinstance(place, tuple):
                         after = reworded(checks, set(), (old, now), place, step.text, words)
                     else:

@@ -40,7 +40,7 @@ def _first_lines(categories: Sequence[NewCategory]) -> Iterator[str]:
     for each in categories:
         yield Heading(f"{each.name}{f' under {each.parent}' if each.parent else ''} ({each.confidence:.0%})")
         if each.instances:
-            yield (f"  for {first_few(each.instances, 5)}")
+            yield f"  for {first_few(each.instances, 5)}"
         yield f"  {each.reason}"
 
 

@@ -238,16 +238,18 @@ def omitted_steps(
 
 def _workable(world: World, procedure: Procedure, omission: OmittedStep) -> OmittedStep | None:
     place = ahead_of(procedure, omission.before)
-    offer: BorrowedStep | None = omission.borrowed
-    if not _checked(world, procedure, omission.borrowed, place):
-        offer = _prepared(world, procedure, omission.borrowed, place)
-    if offer is None:
-        return None
-    longer, places = with_borrowed(procedure, offer, place)
-    before, after = assess(world, procedure), assess(world, longer)
-    if _failing(after, places) or len(_failing(after, [()])) > len(_failing(before, [()])):
-        return None
-    return structs.replace(omission, borrowed=offer)
+    longer, places = with_borrowed(procedure, omission.borrowed, place)
+    assessment = assess(world, longer)
+    if _failing(assessment, places):
+        if (prepared := _prepared(world, procedure, omission.borrowed, place)) is None:
+            return None
+        omission = structs.replace(omission, borrowed=prepared)
+        longer, places = with_borrowed(procedure, prepared, place)
+        assessment = assess(world, longer)
+        if _failing(assessment, places):
+            return None
+    failing_before = _failing(assess(world, procedure), [()])
+    return omission if len(_failing(assessment, [()])) <= len(failing_before) else None
 
 
 def _do_the_same(ontology: Ontology, a: ComparedStep, b: ComparedStep) -> bool:
