@@ -64,12 +64,15 @@ class MistakesStage(Stage):
         self._status.setText(
             counted(len(slips), "likely mistake") + ("" if self.session.settled else " so far")
         )
+        has_keyboard = self.list.hasFocus() or self._write.hasFocus()
         self._listing.setVisible(bool(slips))
         self._write.setEnabled(bool(self.session.ontology.procedures))
         self._show_selected()
+        if has_keyboard:  # Qt would hand it to the rail as the one or the other is hidden.
+            self.enter()
 
     def enter(self) -> None:
-        self.list.setFocus()
+        (self._write if self._listing.isHidden() else self.list).setFocus()
 
     def _slips(self) -> list[Topic]:
         queue = self.session.queue

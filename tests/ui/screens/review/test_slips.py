@@ -1,6 +1,7 @@
 """Slips in the window, with the real analyser."""
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from marshal_app.ui.session.selection import Caret, LearningStage
 from marshal_core.assistant.resident import ResidentWorker
@@ -67,4 +68,5 @@ def test_a_deleted_step_is_missed_at_once_and_put_back_or_let_go_with_a_click(wi
         press(key)
         wait_until(lambda: "no likely mistake" in words(stage), 60)
         assert session.ontology.procedures["speaker"] == left
+        assert stage.isAncestorOf(QApplication.focusWidget())
         session.undo()
