@@ -19,9 +19,7 @@ SOURCES = (
     "analogy/descriptions.py",
     "analogy/mapping.py",
     "curation/evidence/arrays.py",
-    "curation/evidence/choice.py",
-    "curation/evidence/instances.py",
-    "curation/evidence/searches.py",
+    "curation/evidence/neighbours.py",
     "curation/evidence/traits.py",
     "retrieval/arrays.py",
     "retrieval/assignment.py",
@@ -39,3 +37,8 @@ def kernel(function: F, **options: Any) -> F:
     """Return the function, compiled to run without the GIL. `options` are numba's."""
     function.__qualname__ += f"_{_DIGEST[:10]}"
     return cast(F, njit(function, cache=True, nogil=True, **options))
+
+
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel can run without the seconds that compiling it takes."""
+    return any(Path(compiled.stats.cache_path).glob(f"*{compiled.py_func.__qualname__}*"))

@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 from msgspec.structs import replace
 
+from marshal_core.analogy import mapping
 from marshal_core.assistant import analyser as analyser_module
 from marshal_core.assistant.analyser import Analyser
 from marshal_core.assistant.analysis import Analysis
@@ -16,6 +17,7 @@ from marshal_core.assistant.messages import (
     Pause,
     Trouble,
 )
+from marshal_core.curation.evidence import neighbours
 from marshal_core.curation.evidence.curator import EvidenceCurator
 from marshal_core.model.advice import Suggestion
 from marshal_core.model.changes import Recategorise, SetProcedure
@@ -114,5 +116,23 @@ def test_plain_results_stand_in_while_the_classifier_is_slow(monkeypatch):
     assert (early.findings[0].resolutions[0].label, early.settled) == ("File under pump", False)
     released.set()
     settled = next(r for r in heard if isinstance(r, Findings) and r.settled)
+    analyser.close()
+    assert list(settled.findings) == Analysis(ontology).findings()
+
+
+def test_the_first_flags_do_not_wait_for_the_compiler(monkeypatch):
+    compiled, replies, (ontology, names) = Event(), Queue(), plant()
+    for module, name in ((neighbours, "_search"), (mapping, "score_pairs"), (mapping, "map_pair")):
+        run = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given, run=run: compiled.wait(60) and run(*given))
+    monkeypatch.setattr(neighbours, "is_cached", lambda _: compiled.is_set())
+    perform(ontology, [Recategorise(name := names["pump", 0], ("pump",), ("valve",))])
+    analyser = Analyser(replies.put)
+    analyser.handle([Load(1, ontology)])
+    heard = (r for r in iter(partial(replies.get, timeout=30), None) if isinstance(r, Findings))
+    early = next(f for r in heard for f in r.findings if f.kind is FindingKind.MISCATEGORISED)
+    assert (early.subject.name, early.resolutions[0].label) == (name, "Move to pump")
+    compiled.set()
+    settled = next(r for r in heard if r.settled)
     analyser.close()
     assert list(settled.findings) == Analysis(ontology).findings()

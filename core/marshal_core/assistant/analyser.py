@@ -48,7 +48,7 @@ from marshal_core.text.name_vectors import NameVectors
 # Edits come in bursts, and the answer to the last one should not compete with a full analysis.
 QUIET_SECONDS = 0.3
 MOST_REFRESHED = 12
-# The first run on a machine compiles its kernels. If nothing has come by now, plainer results stand in.
+# A large ontology takes seconds to judge. If nothing has come by now, plainer results stand in.
 STAND_IN_SECONDS = 1.5
 # Where the progress bar stands as the longest stage, that of the categories, begins and ends.
 _CATEGORIES_BEGIN, _CATEGORIES_END = 0.1, 0.7
@@ -289,7 +289,7 @@ class Analyser:
                 self._publish()
 
     def _run(self, analysis: Analysis, turn: int) -> None:
-        # No first finding waits for the encoder: the categories are judged without it, and again at the end.
+        # No first finding waits for the encoder or the compiler: the categories are judged again at the end.
         done, interim = 0.0, None if self._ready else analysis.interim()
         plan = [(stage, interim if interim and stage is CATEGORIES else analysis) for stage in STAGES]
         plan += [(CATEGORIES, analysis)] if interim else []

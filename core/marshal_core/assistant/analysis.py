@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,8 +11,10 @@ from marshal_core.authoring.review.watch import ApprovalWatch
 from marshal_core.curation.checks.catalogue import CHECKS, Check
 from marshal_core.curation.constraints import in_use, respecting, without_deprecated
 from marshal_core.curation.evidence.curator import EvidenceCurator
+from marshal_core.curation.evidence.index import COMPILED
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.curation.evidence.meanings import Meanings, texts_of
+from marshal_core.curation.evidence.neighbours import NeighbourSearch
 from marshal_core.curation.findings import Reporter
 from marshal_core.curation.insights import insights
 from marshal_core.curation.paper.curator import PaperCurator
@@ -58,6 +59,7 @@ class Analysis:
         self.ontology, self.settings, self._checkpoint = ontology, settings, checkpoint
         self.approvals, self.vectors = ApprovalWatch(), NameVectors.installed()
         self._built: EvidenceCurator | PaperCurator | None = None
+        self._runs_kernels = True
 
     def findings(self) -> list[Finding]:
         """All findings, the faint and the decided too, the worthiest first."""
@@ -73,15 +75,14 @@ class Analysis:
         yield from ((stage, list(stage.findings(self))) for stage in _CHECKS if not stage.compiled)
 
     def interim(self) -> Analysis | None:
-        """An analysis without what the names mean, to show while they are encoded. None if they all are."""
-        if not (
-            self._method.weighs_evidence
-            and self._reads_names
-            and self.vectors.unread(texts_of(self.ontology))
-        ):
+        """An analysis to show while the names are encoded or the kernels compiled. None if neither is due."""
+        if not self._method.weighs_evidence:
             return None
-        plain = copy(self)
-        plain.vectors, plain._instances = NameVectors(None), self._instances
+        is_compiled = NeighbourSearch.is_compiled()
+        if is_compiled and not (self._reads_names and self.vectors.unread(texts_of(self.ontology))):
+            return None
+        plain = Analysis(self.ontology, self.settings, self._checkpoint, self._embedding)
+        plain.vectors, plain._instances, plain._runs_kernels = NameVectors(None), self._instances, is_compiled
         return plain
 
     def classify(self) -> list[Suggestion]:
@@ -140,7 +141,7 @@ class Analysis:
 
     def refresh(self, later: Ontology, names: Collection[str]) -> Iterator[Finding]:
         """Quick findings on the categories of a few instances that have been edited since."""
-        reporter = Reporter(later)
+        reporter = Reporter(later, self._runs_kernels)
         for name in names:
             if not isinstance(self._curator, EvidenceCurator) or not later.categories:
                 return
@@ -175,7 +176,8 @@ class Analysis:
     def _curator(self) -> EvidenceCurator | PaperCurator:
         # Not a cached_property, whose lock in Python 3.11 would make one analysis wait for another.
         if self._built is None and self._method.weighs_evidence:
-            self._built = EvidenceCurator(self._instances, (), self._checkpoint, self._meanings())
+            without = () if self._runs_kernels else COMPILED
+            self._built = EvidenceCurator(self._instances, without, self._checkpoint, self._meanings())
         elif self._built is None:
             self._built = PaperCurator(in_use(self.ontology), self._method, embedding=self._embedding)
         return self._built
@@ -188,7 +190,7 @@ class Analysis:
         return list({name: Anomaly((name,), home, chance) for name, home, chance in found}.values())
 
     def _category_findings(self) -> Iterator[Finding]:
-        reporter = Reporter(self.ontology)
+        reporter = Reporter(self.ontology, self._runs_kernels)
         anomalies = list(regrouped(self.ontology, self._anomalies()))
         suggestions = self._curator.classify([anomaly.instances[0] for anomaly in anomalies])
         yield from map(reporter.miscategorised, anomalies, suggestions)
@@ -231,11 +233,9 @@ def _slips(ontology: Ontology) -> Iterator[Finding]:
 SLIPS = _stage(Check(_slips, "Looking for slips"))
 DRIFT = _stage(Check(drift_findings, "Comparing runs with the actions"))
 APPROVALS = AnalysisStage(lambda each: each.approvals.findings(each.ontology), "Checking approved revisions")
-CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories", compiled=True)
+CATEGORIES = AnalysisStage(Analysis._category_findings, "Comparing instances with categories")
 SUPERCATEGORIES = AnalysisStage(Analysis._proposal_findings, "Looking for supercategories")
-PLACES = AnalysisStage(
-    lambda each: each.adviser.findings(), "Comparing categories with their parents", compiled=True
-)
+PLACES = AnalysisStage(lambda each: each.adviser.findings(), "Comparing categories with their parents")
 _CHECKS = [_stage(check) for check in CHECKS]
 # The quickest check goes first, so that something shows at once.
 STAGES = (_CHECKS[0], DRIFT, CATEGORIES, SUPERCATEGORIES, *_CHECKS[1:], APPROVALS, PLACES)

@@ -32,6 +32,11 @@ def incidence(rows: Sequence[Collection[int]], width: int) -> csr_array:
     return matrix
 
 
+def row_numbers(matrix: csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
 def ragged(matrix: Any) -> RaggedRows:
     """A matrix as ragged rows, each in order."""
     rows = csr_array(matrix)

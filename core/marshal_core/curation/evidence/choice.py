@@ -8,10 +8,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from marshal_core.curation.evidence.arrays import Floats, Ints, floats, ints
-from marshal_core.kernels import kernel
 
 # Unit 0 is linear, and the others are rectified.
 UNITS = 16
@@ -44,7 +42,7 @@ class ChoiceModel(NamedTuple):
 
     def scores(self, features: Floats) -> Floats:
         """The scores, examples by options."""
-        return _scores(self.weights, features)
+        return (self.weights[-1] @ _units(self.weights, features)).reshape(features.shape[:2])
 
 
 def learn(examples: Examples, rows: Ints, start: Floats, training: FitSettings, seed: int) -> ChoiceModel:
@@ -82,66 +80,40 @@ def softmax(scores: Floats, multiplicity: Floats) -> Floats:
     return floats(odds / np.maximum((odds * multiplicity).sum(axis=1, keepdims=True), 1e-30))
 
 
-@register_jitable
-def _forward(weights: Floats, options: Floats, units: Floats, scores: Floats) -> None:
-    width = options.shape[1]
-    np.dot(options, weights[:width], units)
-    for option in range(len(options)):
-        score = units[option, 0]
-        for unit in range(1, UNITS):
-            units[option, unit] = max(units[option, unit] + weights[width, unit], np.float32(0))
-            score += units[option, unit] * weights[width + 1, unit]
-        scores[option] = score
+def _units(weights: Floats, features: Floats) -> Floats:
+    """A row for each unit, with what it makes of each option of all examples. numpy is quick on long rows."""
+    sums = weights[:-2].T @ features.reshape(-1, features.shape[2]).T
+    sums[1:] += weights[-2, 1:, None]
+    np.maximum(sums[1:], np.zeros(sums.shape[1], np.float32), out=sums[1:])
+    return sums
 
 
-@kernel
-def _scores(weights: Floats, features: Floats) -> Floats:
-    scores = np.zeros(features.shape[:2], np.float32)
-    units = np.zeros((features.shape[1], UNITS), np.float32)
-    for row in range(len(features)):
-        _forward(weights, features[row], units, scores[row])
-    return scores
-
-
-@kernel
 def _descend(
     weights: Floats, centre: Floats, pull: Floats, examples: Examples, batches: Ints, rate: float
 ) -> Floats:
     """Adam, at a rate that falls to nothing."""
-    _, options, width = examples.features.shape
-    gradient, part = np.zeros(weights.shape, np.float32), np.zeros((width, UNITS), np.float32)
-    first, second = np.zeros(weights.shape, np.float32), np.zeros(weights.shape, np.float32)
-    units, odds = np.zeros((options, UNITS), np.float32), np.zeros(options, np.float32)
-    for step in range(len(batches)):
-        for row in batches[step]:
-            _forward(weights, examples.features[row], units, odds)
-            top, total, observed = np.float32(-1e30), 1e-30, 1e-30
-            for option in range(options):
-                if examples.multiplicity[row, option] > 0:
-                    top = max(top, odds[option])
-            for option in range(options):
-                odds[option] = np.exp(min(odds[option] - top, 0)) * examples.multiplicity[row, option]
-                total += odds[option]
-                observed += odds[option] * examples.likelihood[row, option]
-            for option in range(options):
-                slope = np.float32(odds[option] * (1 / total - examples.likelihood[row, option] / observed))
-                units[option, 0] = slope
-                for unit in range(1, UNITS):
-                    gradient[width + 1, unit] += slope * units[option, unit]
-                    units[option, unit] = slope * weights[width + 1, unit] * (units[option, unit] > 0)
-                    gradient[width, unit] += units[option, unit]
-            np.dot(examples.features[row].T, units, part)
-            for feature in range(width):
-                for unit in range(UNITS):
-                    gradient[feature, unit] += part[feature, unit]
-        pace = rate * (1 - step / len(batches)) * np.sqrt(1 - 0.99 ** (step + 1)) / (1 - 0.9 ** (step + 1))
-        for row in range(width + 2):
-            for unit in range(UNITS):
-                slope = gradient[row, unit] / BATCH + pull[row, unit] * (
-                    weights[row, unit] - centre[row, unit]
-                )
-                first[row, unit] += 0.1 * (slope - first[row, unit])
-                second[row, unit] += 0.01 * (slope * slope - second[row, unit])
-                weights[row, unit] -= pace * first[row, unit] / (np.sqrt(second[row, unit]) + 1e-4)
-                gradient[row, unit] = 0
+    first, second = np.zeros((2, *weights.shape), np.float32)
+    for step, rows in enumerate(batches):
+        gradient = _gradient(weights, Examples(*(part[rows] for part in examples)))
+        slope = gradient / BATCH + pull * (weights - centre)
+        first += 0.1 * (slope - first)
+        second += 0.01 * (slope * slope - second)
+        pace = rate * (1 - step / len(batches)) * (1 - 0.99 ** (step + 1)) ** 0.5 / (1 - 0.9 ** (step + 1))
+        weights -= pace * first / (np.sqrt(second) + 1e-4)
     return weights
+
+
+def _gradient(weights: Floats, examples: Examples) -> Floats:
+    """That of the examples' negative log-likelihood. The linear unit's bias and output are fixed."""
+    features, multiplicity, likelihood = examples
+    units = _units(weights, features)
+    expected = softmax((weights[-1] @ units).reshape(multiplicity.shape), multiplicity) * multiplicity
+    observed = expected * likelihood
+    slopes = (expected - observed / (observed.sum(axis=1, keepdims=True) + 1e-30)).ravel()
+    inner = (units > 0) * slopes
+    inner[0] = slopes
+    gradient = np.empty_like(weights)
+    gradient[:-2] = (inner @ features.reshape(len(slopes), -1)).T * weights[-1]
+    gradient[-2], gradient[-1] = inner.sum(axis=1) * weights[-1], units @ slopes
+    gradient[-2:, 0] = 0
+    return gradient

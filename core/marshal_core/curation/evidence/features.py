@@ -14,7 +14,6 @@ from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, in
 from marshal_core.curation.evidence.index import Batch, EvidenceIndex
 from marshal_core.curation.evidence.instances import Hint
 from marshal_core.curation.evidence.meanings import Reading
-from marshal_core.curation.evidence.searches import fit_traits
 from marshal_core.curation.evidence.traits import PARTIAL_VIEWS, EvidenceSource, TraitView
 
 LIKELIEST = 15
@@ -79,15 +78,11 @@ class Features:
         )
         self._hints = [(h.traits @ diags_array(h.weights)).T.tocsr() for h in index.hints]
         self._hint_totals = [floats(np.maximum(matrix.sum(axis=0), 1e-6)) for matrix in self._hints]
-        table = csr_array(
-            (counts.categories.values, counts.categories.items, counts.categories.starts),
-            (len(counts.views), width),
-        )
         whole = (counts.views >= PARTIAL_VIEWS) * WHOLE_TRAIT + (
             counts.views == TraitView.PARTNERS
         ) * PARTNER_TRAIT
         self._pointing = floats(whole / (counts.holders + 1))
-        self._pointers = csr_array(diags_array(self._pointing) @ table)
+        self._pointers = csr_array(diags_array(self._pointing) @ counts.table)
         self._pointers.eliminate_zeros()
         self._lots = sliding_window_view(
             floats(1 - np.random.default_rng(0).random(width + LOT_OFFSETS)), width
@@ -101,7 +96,7 @@ class Features:
         starts, shape = np.arange(rows + 1) * count, (rows, len(self._index.names))
         near = csr_array((pull.ravel(), np.maximum(batch.neighbours, 0).ravel(), starts), shape)
         votes = near @ self._lattice.labels
-        shared = [batch.traits @ matrix for matrix in self._hints]
+        shared = [floats((batch.traits @ matrix).toarray()) for matrix in self._hints]
         meanings = self._index.meanings
         reading = meanings.read(batch.meant, batch.absent) if meanings and batch.meant is not None else None
         shortlist = self._shortlist(batch, self._promise(batch, votes, shared, reading))
@@ -147,22 +142,20 @@ class Features:
         return Shortlist(ints(chosen), _at(filed, chosen) > 0, by_lot, inverse_chance)
 
     def _promise(
-        self, batch: Batch, votes: csr_array, shared: list[csr_array], reading: Reading | None
+        self, batch: Batch, votes: csr_array, shared: list[Floats], reading: Reading | None
     ) -> Floats:
         """A rough score for every category, which owes nothing to where the instance itself is filed."""
         pointed = batch.traits @ self._pointers
         pointed -= self._counted(batch).multiply((batch.traits @ self._pointing)[:, None])
         rough = votes + pointed.maximum(0)
         rough += SIBLING_VOTE * ((votes @ self._families) @ self._lattice.parents.T)
-        for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
-            rough += NAME_MATCH * (
-                self._share(batch, hint, shared) + shared[hint] / self._hint_totals[hint]
-            ).power(3)
         promise = floats(rough.toarray()) + PRIOR * self._prior
+        for hint in (Hint.WORDS, Hint.SPELLING, Hint.INITIALS):
+            match = shared[hint] * (1 / self._shown(batch, hint) + 1 / self._hint_totals[hint])
+            promise += NAME_MATCH * match * match * match
         if reading:
             promise += MEANING_VOTE * (reading.votes + reading.naming)
-        if (places := shared[Hint.SIGNATURE]).nnz and EvidenceSource.SIGNATURES not in self._index.without:
-            admitted = places.toarray()
+        if (admitted := shared[Hint.SIGNATURE]).any():
             promise += SIGNATURE_MATCH * _normalised(
                 (admitted >= admitted.max(axis=1, keepdims=True)) * self._prior
             )
@@ -183,7 +176,7 @@ class Features:
 
     def _tallies(self, batch: Batch, shortlist: Shortlist) -> Iterator[Feature]:
         traits = self._index.heeded(batch.traits)
-        fit = fit_traits(self._index.counts, traits, batch.absent, shortlist.categories)
+        fit = self._index.counts.fit(traits, batch.absent, shortlist.categories)
         evidence = fit.evidence[..., :PARTIAL_VIEWS]
         yield Feature(EvidenceSource.GENERALISATIONS, 0.03, np.log(fit.votes + FLOOR))
         yield Feature(EvidenceSource.GENERALISATIONS, 0.2, fit.matched[..., :PARTIAL_VIEWS])
@@ -202,7 +195,10 @@ class Features:
         yield Feature(EvidenceSource.NEAREST, 1, likeness, True)
         yield Feature(EvidenceSource.NEAREST, 0, empty * (1 - likeness.max(axis=1, keepdims=True)))
         mapped = np.zeros(present.shape, np.float32)
-        mapped[present] = mapper(ints(present.nonzero()[0]), ints(_at(batch.neighbours, nearest)[present]))
+        if present.any():
+            mapped[present] = mapper(
+                ints(present.nonzero()[0]), ints(_at(batch.neighbours, nearest)[present])
+            )
         yield Feature(EvidenceSource.STRUCTURE, 1, mapped)
 
         # A tiny category has little to show, so it borrows from those that lie near it.
@@ -234,22 +230,21 @@ class Features:
             yield Feature(source, 0.5, nearest, True)
             yield Feature(source, 2, typical)
 
-    def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[csr_array]) -> Iterator[Feature]:
+    def _matches(self, batch: Batch, shortlist: Shortlist, shared: list[Floats]) -> Iterator[Feature]:
         """Hints that are left out expect nothing, so their features need no source."""
         for hint, start in _HINT_STARTS.items():
-            yield Feature(None, start, _at(self._share(batch, hint, shared).toarray(), shortlist.categories))
+            yield Feature(None, start, _at(shared[hint], shortlist.categories) / self._shown(batch, hint))
         for hint in (Hint.WORDS, Hint.SPELLING, Hint.HEAD_NOUN):
             yield Feature(None, 1.5, self._covered(hint, shortlist, shared), hint is Hint.HEAD_NOUN)
 
-    def _covered(self, hint: Hint, shortlist: Shortlist, shared: list[csr_array]) -> Floats:
+    def _covered(self, hint: Hint, shortlist: Shortlist, shared: list[Floats]) -> Floats:
         """How much of what the category expects the instance shows."""
         totals = self._hint_totals[hint][shortlist.categories]
-        return floats(_at(shared[hint].toarray(), shortlist.categories) / totals)
+        return floats(_at(shared[hint], shortlist.categories) / totals)
 
-    def _share(self, batch: Batch, hint: Hint, shared: list[csr_array]) -> csr_array:
-        """How much of what the instance shows the category accounts for."""
-        totals = np.maximum(batch.traits @ self._index.hints[hint].weights, 1e-6)
-        return csr_array(diags_array(floats(1 / totals)) @ shared[hint])
+    def _shown(self, batch: Batch, hint: Hint) -> Floats:
+        """The weight of all that each instance shows, as a column."""
+        return floats(np.maximum(batch.traits @ self._index.hints[hint].weights, 1e-6)[:, None])
 
     def _others(self, batch: Batch, shortlist: Shortlist) -> Floats:
         """The size of each candidate, less the absent."""

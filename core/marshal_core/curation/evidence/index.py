@@ -12,13 +12,16 @@ from marshal_core.analogy.mapping import StructureSimilarity
 from marshal_core.analogy.sage import sample
 from marshal_core.curation.embedded import EmbeddedMeasure
 from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, incidence, ints
+from marshal_core.curation.evidence.generalisations import TraitCounts
 from marshal_core.curation.evidence.instances import HINTS_OF, Hint, InstanceTraits, expectations
 from marshal_core.curation.evidence.meanings import Meanings
-from marshal_core.curation.evidence.searches import NeighbourSearch, count_traits
+from marshal_core.curation.evidence.neighbours import NeighbourSearch
 from marshal_core.curation.evidence.traits import VIEWS_OF, Describer, EvidenceSource
 
 MOST_VOTERS = 6000
 VOTE_SHARPNESS = 16
+# The sources that rest on an instance's neighbours. Without them, the evidence runs no kernel.
+COMPILED = frozenset({EvidenceSource.NEAREST, EvidenceSource.STRUCTURE})
 
 
 class _NetworkVotes:
@@ -78,9 +81,11 @@ class EvidenceIndex:
         ]
         self._heeded = ~np.isin(views, [view for source in without for view in VIEWS_OF.get(source, ())])
         traits = self.heeded(instances.traits)
-        self.neighbours = NeighbourSearch(traits, views, instances.categorised)
+        self.neighbours = NeighbourSearch(
+            traits, views, instances.categorised & (not self.without >= COMPILED)
+        )
         norms = self.neighbours.norms(traits)
-        self.counts = count_traits(traits, self.lattice.labels, views, self.neighbours.rarity, norms)
+        self.counts = TraitCounts(traits, self.lattice.labels, views, self.neighbours.rarity, norms)
         self.structure = StructureSimilarity(instances.ontology, self.names)
         network = None if EvidenceSource.NETWORK in without else instances.embedded
         self._learnt = _NetworkVotes(instances, network) if network else None

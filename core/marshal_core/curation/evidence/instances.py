@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from marshal_core.analogy.sage import Role
 from marshal_core.curation.embedded import EmbeddedMeasure
-from marshal_core.curation.evidence.arrays import Floats, Ints, RaggedRows, floats, incidence, ints, ragged
+from marshal_core.curation.evidence.arrays import Floats, Ints, floats, incidence, ints
 from marshal_core.curation.evidence.traits import (
     Describer,
     EvidenceSource,
@@ -26,7 +26,6 @@ from marshal_core.curation.evidence.traits import (
     trigrams,
 )
 from marshal_core.curation.usage import atom_uses
-from marshal_core.kernels import kernel
 from marshal_core.model.names import Kind, Ref, words
 from marshal_core.model.ontology import Ontology
 from marshal_core.model.similarity import Embedding
@@ -35,6 +34,7 @@ from marshal_core.model.similarity import Embedding
 CLOSENESS = 8
 # A category that holds a single instance was most likely made for it.
 LONE_MEMBER = 0.05
+_AT_ONCE = 256  # categories that are held against all others, to bound the memory
 
 
 class Lattice:
@@ -49,9 +49,8 @@ class Lattice:
         self.labels = incidence([self.filed(ontology, name) for name in instances], width)
         self.sizes = floats(self.labels.sum(axis=0))
         self.leaves = self.parents.sum(axis=0) == 0
-        self._supers = ragged(self.supers)
-        used = ints(np.flatnonzero(self.sizes))
-        self._totals = floats([self._confusion(np.int32(c), used).sum(axis=1) for c in range(width)])
+        self._depths = floats(self.supers.sum(axis=1))
+        self._totals = self._confusion_totals()
 
     def number(self, categories: Iterable[str]) -> list[int]:
         """The numbers of those categories that are declared."""
@@ -65,41 +64,40 @@ class Lattice:
             own = tuple(c for c in own if not any(above(c) < above(other) for other in own))
         return self.number(own)
 
-    def proximity(self, a: Ints | np.int32, b: Ints) -> Floats:
+    def proximity(self, a: Ints, b: Ints) -> Floats:
         """The paper's delta, over arrays that broadcast."""
-        return floats(self._compare(a, b)[0])
+        return self._proximity(a, b, self._shared(a, b))
 
     def mistakes(self, truth: Ints, label: Ints) -> Floats:
         """The chance that a mistake about an instance of `truth` files it under `label`."""
-        totals = np.maximum(np.moveaxis(self._totals[truth], -1, 0), 1e-30)
-        chance = (self._confusion(truth, label) / totals).mean(axis=0)
+        totals = np.maximum(self._totals[:, truth], 1e-30)
+        chance = (self._confusion(truth, label, self._shared(truth, label)) / totals).mean(axis=0)
         return floats(np.minimum(chance, 1) * np.where(self.sizes[label] > 1, 1, LONE_MEMBER))
 
-    def _confusion(self, truth: Ints | np.int32, label: Ints) -> Floats:
-        proximity, apart = self._compare(truth, label)
-        return floats([apart, apart * (proximity + 0.02) ** CLOSENESS])
+    def _confusion_totals(self) -> Floats:
+        """For each category, its confusion with all that are in use."""
+        used, totals = ints(np.flatnonzero(self.sizes)), np.zeros((2, len(self.names)), np.float32)
+        above_used = self.supers[used].T.tocsr()
+        for start in range(0, len(self.names), _AT_ONCE):
+            truths = ints(range(len(self.names))[start : start + _AT_ONCE])
+            shared = (self.supers[truths] @ above_used).toarray()
+            totals[:, truths] = self._confusion(truths[:, None], used, shared).sum(axis=2)
+        return totals
 
-    def _compare(self, a: Ints | np.int32, b: Ints) -> Floats:
-        left, right = np.broadcast_arrays(a, b)
-        return _compare(self._supers, ints(left.flatten()), ints(right.flatten())).reshape(2, *left.shape)
+    def _confusion(self, truth: Ints, label: Ints, shared: Floats) -> Floats:
+        """The weights of a mistake that lands anywhere, and of a close one. To be vague is no mistake."""
+        apart = shared < np.minimum(self._depths[truth], self._depths[label])
+        return floats([apart, apart * (self._proximity(truth, label, shared) + 0.02) ** CLOSENESS])
 
+    def _proximity(self, a: Ints, b: Ints, shared: Floats) -> Floats:
+        return floats(shared / (self._depths[a] + self._depths[b] - shared))
 
-@kernel
-def _compare(supers: RaggedRows, left: Ints, right: Ints) -> Floats:
-    """Each pair's proximity, and whether neither lies above the other: to be vague is no mistake."""
-    result = np.zeros((2, len(left)), np.float32)
-    for pair in range(len(left)):
-        a, a_end = supers.starts[left[pair]], supers.starts[left[pair] + 1]
-        b, b_end = supers.starts[right[pair]], supers.starts[right[pair] + 1]
-        sizes, shared = (a_end - a, b_end - b), 0
-        while a < a_end and b < b_end:
-            step = supers.items[a] - supers.items[b]
-            shared += step == 0
-            a += step <= 0
-            b += step >= 0
-        result[0, pair] = shared / (sizes[0] + sizes[1] - shared)
-        result[1, pair] = shared < min(sizes)
-    return result
+    def _shared(self, a: Ints, b: Ints) -> Floats:
+        """How many categories lie at or above both."""
+        pairs = a.astype(np.int64) * len(self.names) + b
+        distinct, places = np.unique(pairs, return_inverse=True)
+        left, right = np.divmod(distinct, len(self.names))
+        return floats(self.supers[left].multiply(self.supers[right]).sum(axis=1)[places].reshape(pairs.shape))
 
 
 class Hint(IntEnum):

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from marshal_core.analogy.sage import lot
-from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints
+from marshal_core.curation.evidence.arrays import Floats, Ints, Mask, floats, ints, row_numbers
 from marshal_core.curation.evidence.instances import InstanceTraits
 from marshal_core.model.names import Kind, Ref
 from marshal_core.model.ontology import Ontology
@@ -116,7 +116,10 @@ class Meanings:
     def _typical(self, whitened: Floats, places: Ints, absent: csr_array) -> Floats:
         typical = (whitened @ _unit(self._totals).T)[places]
         queries, categories = (absent @ self._filing).nonzero()
-        members = absent[queries].multiply(self._filing[:, categories].T)
+        if not len(queries):
+            return floats(typical)
+        members = absent[queries]
+        members.data *= self._filing[members.indices, categories[row_numbers(members)]]
         others = self._totals[categories] - (members @ self._saying) @ self._whitened
         typical[queries, categories] = (whitened[places[queries]] * _unit(others)).sum(axis=1)
         return floats(typical)
