@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import insort
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import count, islice, takewhile
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,7 +16,7 @@ from marshal_core.model.procedures import REMARKS, Place, Step, StepKind, outlin
 from marshal_core.simulation.conditions import holds
 from marshal_core.simulation.state import Site, Touch
 from marshal_core.simulation.steps import CallFrame, StepExecutor, condition_of
-from marshal_core.simulation.world import fits
+from marshal_core.simulation.world import Pattern, fits
 from marshal_core.text.grammar import capitalised
 from marshal_core.text.wording import condition_text, is_heading, term_text
 
@@ -39,41 +39,59 @@ class _Event(NamedTuple):
     clock: dict[str, int]  # how many of each actor's turns are certainly over when this one ends
     touch: Touch
     waits: bool
+    at_fault: frozenset[Pattern] = frozenset()  # the facts over which a conflict has been reported at it
+
+
+# Events that do the same to the same thing, by actor. The one who came last stands last.
+_Alike = dict[str, list[_Event]]
 
 
 class _Events:
     """The reads and writes of one predicate or tool so far, filed so that few need to be compared."""
 
     def __init__(self) -> None:
-        # By pattern, or under None if that has a gap; then by what they do; then by actor.
-        self._filed: dict[Hashable, dict[Hashable, dict[str, list[tuple[int, _Event]]]]] = {}
-        self._numbers = count()
+        self._filed: dict[Pattern, dict[Hashable, _Alike]] = {}  # then by what they do, the latest last
+        self._with_gaps: dict[Pattern, None] = {}
 
     def add(self, event: _Event) -> None:
-        touch = event.touch
-        deed = touch.value, touch.changes, touch.adds_up, bool(touch.vague)
-        filed = self._filed.setdefault(_key(touch), {}).setdefault(deed, {})
-        filed.setdefault(event.actor, []).append((next(self._numbers), event))
+        if None in (pattern := event.touch.pattern):
+            self._with_gaps[pattern] = None
+        filed, deed = self._filed.setdefault(pattern, {}), _deed(event)
+        alike = filed[deed] = filed.pop(deed, {})
+        own = alike[event.actor] = alike.pop(event.actor, [])
+        own.append(event)
 
-    def unordered(self, event: _Event, matters: Callable[[_Event, _Event], bool]) -> Iterator[_Event]:
-        """The other actors' events about the same thing that this one need not wait for, the latest first."""
+    def mark_at_fault(self, reads: Iterable[_Event], fact: Pattern) -> None:
+        """File some reads apart, since one conflict over a fact is enough for each."""
+        for read in reads:
+            filed, deed = self._filed[read.touch.pattern], _deed(read)
+            filed[deed][read.actor].remove(read)
+            if not filed[deed][read.actor]:
+                del filed[deed][read.actor]
+            if not filed[deed]:
+                del filed[deed]
+            self.add(read._replace(at_fault=read.at_fault | {fact}))
+
+    def unordered(self, event: _Event, matters: Callable[[_Event, _Event], bool]) -> list[Iterator[_Event]]:
+        """The others' events about the same thing that this one need not wait for, in runs of like ones."""
 
         def is_unordered(other: _Event) -> bool:
             return event.clock.get(other.actor, 0) < other.clock[other.actor]
 
-        key, found = _key(event.touch), list[tuple[int, _Event]]()
-        for filed in self._filed.values() if key is None else (self._filed.get(k, {}) for k in (key, None)):
-            for alike in filed.values():
-                if matters(next(iter(alike.values()))[0][1], event):
-                    for own in alike.values():
-                        found += takewhile(lambda each: is_unordered(each[1]), reversed(own))
-        for _, other in sorted(found, key=lambda each: -each[0]):
-            if is_unordered(other) and fits(event.touch.pattern, other.touch.pattern):
-                yield other
+        def run(alike: _Alike) -> Iterator[_Event]:
+            for own in reversed(alike.values()):
+                yield from takewhile(is_unordered, reversed(own))
+
+        pattern = event.touch.pattern
+        patterns = self._filed if None in pattern else (pattern, *self._with_gaps)
+        files = (self._filed.get(other, {}) for other in patterns if fits(pattern, other))
+        every = (alike for filed in files for alike in reversed(filed.values()))
+        return [run(alike) for alike in every if matters(next(reversed(alike.values()))[0], event)]
 
 
-def _key(touch: Touch) -> Hashable:
-    return None if None in touch.pattern else touch.pattern
+def _deed(event: _Event) -> Hashable:
+    touch = event.touch
+    return touch.value, touch.changes, touch.adds_up, bool(touch.vague), event.at_fault
 
 
 def lanes(step: Step, place: Place, frame: CallFrame, whole: Place | None) -> dict[str, deque[Turn]]:
@@ -102,6 +120,21 @@ def work_together(
     is_reported = _ReportedPairs(executor)
     steps = {p: s for lane in todo.values() for turn in lane for p, s in _within(turn)}
     queue = sorted((lane[0].place, actor) for actor, lane in todo.items() if lane)
+
+    def meet(event: _Event, alike: Iterable[_Event]) -> Iterator[_Event]:
+        """Hold an event against some earlier ones. It yields the reads that it has put at fault."""
+        touch, clock = event.touch, event.clock
+        for other in alike:
+            if touch.vague or other.touch.vague:
+                _doubt(executor, other.touch, touch)
+            elif event.waits and other.touch.changes:
+                clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
+            elif not is_reported(other.touch.site, touch.site):
+                _report(executor, frame, steps, other.touch, touch)
+                if other.touch.value is not None:
+                    return  # The others would only repeat this fault.
+                yield other
+
     while queue:
         state.touches = None
         free = (
@@ -121,20 +154,14 @@ def work_together(
         waits = turn.step.kind is StepKind.WAIT
         clock = clocks[actor] = {**clocks[actor], actor: clocks[actor].get(actor, 0) + 1}
         for touch in dict.fromkeys(t for t in touches if t.predicate in state.schema.changed):
-            event = _Event(actor, clock, touch, waits)
-            for other in events[touch.predicate].unordered(event, _matters):
-                if touch.vague or other.touch.vague:
-                    _doubt(executor, other.touch, touch)
-                elif waits and other.touch.changes:
-                    clock |= {name: max(count, clock.get(name, 0)) for name, count in other.clock.items()}
-                elif _clash(other, event) and not is_reported(other.touch.site, touch.site):
-                    _report(executor, frame, steps, other.touch, touch)
-            events[touch.predicate].add(event)
+            event, earlier = _Event(actor, clock, touch, waits), events[touch.predicate]
+            reads = [read for run in earlier.unordered(event, _matters) for read in meet(event, run)]
+            earlier.mark_at_fault(reads, touch.pattern)
+            earlier.add(event)
         for tool, site in _tools(executor, frame, turn):
             event = _Event(actor, clock, Touch("", (tool,), site), False)
-            for other in tools[tool].unordered(event, lambda *_: True):
+            for other in islice(chain(*tools[tool].unordered(event, lambda *_: True)), 1):
                 _report_tool(executor, tool, other.touch.site, site)
-                break
             tools[tool].add(event)
 
 
@@ -157,7 +184,8 @@ def _is_held(executor: StepExecutor, frame: CallFrame, step: Step) -> bool:
 
 def _matters(earlier: _Event, later: _Event) -> bool:
     is_vague = bool(earlier.touch.vague or later.touch.vague)
-    return is_vague or (later.waits and earlier.touch.changes) or _clash(earlier, later)
+    is_awaited = later.waits and earlier.touch.changes
+    return is_vague or is_awaited or (later.touch.pattern not in earlier.at_fault and _clash(earlier, later))
 
 
 class _ReportedPairs:
