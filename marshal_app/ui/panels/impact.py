@@ -21,7 +21,6 @@ from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.model.draft import Change
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.simulation import Impact, ImpactCheck, ImpactKind
 
 _LOOKS = {
@@ -105,9 +104,7 @@ class ImpactPreview(QWidget):
         self.list.show_rows(
             [impact for effect in effects for impact in self._impacts if impact.effect is effect]
         )
-        self.list.setFixedHeight(
-            min(len(self._impacts), _ROWS) * self.list.verticalHeader().defaultSectionSize()
-        )
+        self.list.fit_rows(_ROWS)
         self._box.setVisible(bool(self._impacts))
 
     def _say(self, symbol: str, tone: Tone, text: str) -> None:
@@ -117,7 +114,7 @@ class ImpactPreview(QWidget):
 
     def _cell(self, impact: Impact) -> Cell:
         symbol, tone, _ = _LOOKS[impact.effect]
-        title = self.session.checks.named(impact.procedure, Kind.PROCEDURE)
+        title = self.session.titles(impact.procedure)
         return Cell(title, symbol, symbol_tone=tone, detail=impact.message)
 
 

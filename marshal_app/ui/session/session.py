@@ -9,6 +9,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Signal
 
 from marshal_app.ui.session.reader import ReaderClient
 from marshal_app.ui.session.relay import Relay
+from marshal_app.ui.session.titles import ProcedureTitles
 from marshal_app.ui.session.training import TrainingController
 from marshal_core.assistant import ANALYSER, READER, Findings, Pause, Progress, ResidentWorker, Trouble
 from marshal_core.authoring.check_cache import CheckCache
@@ -66,6 +67,8 @@ class Session(QObject):
         self.queue = ReviewQueue(self.ontology)
         self.checks = checks or CheckCache(world_of(workspace))
         self.history.listen(Phase.CACHES, self.checks.follow)
+        self.titles = ProcedureTitles(self.ontology)
+        self.history.listen(Phase.CACHES, self.titles.follow)
         self.spelling = SpellingChecker(self.ontology)
         self.history.listen(Phase.CACHES, self.spelling.follow)
         self.selection: tuple[object, ...] = ()

@@ -27,7 +27,8 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from marshal_app.ui.widgets.cells import Cell, paint_cell, paint_pill
+from marshal_app.ui.widgets.cells import PADDING, Cell, CellLayout, paint_pill
+from marshal_app.ui.widgets.controls import delayed
 from marshal_app.ui.widgets.text import tooltip
 from marshal_app.ui.widgets.theme import XL, XS, Tone, colour
 
@@ -100,14 +101,15 @@ class _Painter(QStyledItemDelegate, Generic[Row]):
             painter.setPen(colour(Tone.ACCENT))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(band.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        view.paint_cell(painter, option.rect, view.table.cell(index), view.font())
+        view.cell_layout(index.row(), index.column()).paint(painter, option.rect)
         painter.restore()
 
 
 class Rows(QTableView, Generic[Row]):
-    """A list of any values, which are worded only while they are in sight.
+    """A list of any values, which are worded and measured only while they are in sight.
 
-    A row is its own identity. `chosen` tells of the user's selecting, never of the program's.
+    A row is as tall as its words need, and at least `lines` lines. It is its own identity.
+    `chosen` tells of the user's selecting, never of the program's.
     """
 
     chosen = Signal()
@@ -117,11 +119,14 @@ class Rows(QTableView, Generic[Row]):
         super().__init__()
         self.table: _Model[Row] = _Model(self)
         self.empty_text = ""
-        self.paint_cell = paint_cell
         self.keys: dict[Qt.Key, Callable[[], object]] = {}  # which win over the window's shortcuts
         self.target = -1  # the row that a drop would land on
         self._given: Sequence[Row] = []
         self._quiet = False
+        self._layouts: dict[tuple[int, int], CellLayout] | None = None  # of the painting that is under way
+        self._sought: tuple[int, QTableView.ScrollHint] | None = None  # scrolled to since the last painting
+        self._fitted: int | None = None  # the most rows that it grows to show
+        self._refit = delayed(self, 0, self._fit_height)
         self.setAccessibleName(name)
         self.setModel(self.table)
         self.setItemDelegate(_Painter(self))
@@ -135,7 +140,7 @@ class Rows(QTableView, Generic[Row]):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(
-            self.fontMetrics().height() * lines + 12 + 2 * (lines - 1)
+            self.fontMetrics().height() * lines + PADDING + 2 * (lines - 1)
         )
         titles = self.horizontalHeader()
         titles.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
@@ -147,6 +152,7 @@ class Rows(QTableView, Generic[Row]):
         self.set_columns(columns)
         self.selectionModel().selectionChanged.connect(self._tell)
         self.selectionModel().currentChanged.connect(self.viewport().update)
+        self.verticalScrollBar().valueChanged.connect(self._stop_seeking)
         self.clicked.connect(self._tell)
         self.doubleClicked.connect(self._open)
 
@@ -173,16 +179,22 @@ class Rows(QTableView, Generic[Row]):
         rows = self._sorted(rows)
         if rows != self.rows:
             selected, current = self.selected(), self.current()
-            bar, height = self.verticalScrollBar(), self.verticalHeader().defaultSectionSize()
-            top, offset = divmod(bar.value(), height)
-            anchor = self.rows[top] if bar.value() and top < len(self.rows) else None
+            top = self.rowAt(0) if self.verticalScrollBar().value() else -1
+            heights = {self.rows[at]: self.rowHeight(at) for at in self._in_sight()} if top >= 0 else {}
+            anchor, offset = next(iter(heights), None), self.rowViewportPosition(top)
             self._quiet = True
             self.table.beginResetModel()
             self.table.rows = rows
             self.table.endResetModel()
+            top = min(top, len(rows) - 1)
+            for at in self._places(heights):
+                self.setRowHeight(at, heights[rows[at]])
+                top = at if rows[at] == anchor else top
             self.updateGeometries()
             self._select(selected, current)
-            bar.setValue(next(iter(self._places({anchor} - {None})), top) * height + offset)
+            position = self.verticalHeader().sectionPosition(top) - offset if top >= 0 else 0
+            self.verticalScrollBar().setValue(position)
+            self._stop_seeking()
         self.viewport().update()
 
     def follow_search(self, search: QLineEdit) -> None:
@@ -195,10 +207,61 @@ class Rows(QTableView, Generic[Row]):
 
         search.returnPressed.connect(carry_on)
 
-    def fit_rows(self) -> None:
-        """Be exactly as tall as the rows, for a short list on a page that scrolls."""
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(len(self.rows) * self.verticalHeader().defaultSectionSize())
+    def fit_rows(self, most: int | None = None) -> None:
+        """Be exactly as tall as the rows or the first few, for a short list on a page that scrolls."""
+        if most is None:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._fitted = len(self.rows) if most is None else most
+        if self.isVisible():
+            self.measure(range(self._fitted))
+        self._fit_height()
+
+    def cell_layout(self, place: int, column: int) -> CellLayout:
+        layouts = {} if self._layouts is None else self._layouts
+        if (place, column) not in layouts:
+            cell = self.table.cell(self.table.index(place, column))
+            layouts[place, column] = CellLayout(cell, self.font(), self.columnWidth(column))
+        return layouts[place, column]
+
+    def height_of(self, place: int) -> int:
+        """The height that a row needs."""
+        cells = (self.cell_layout(place, column).height for column in range(len(self.table.columns)))
+        return max((self.verticalHeader().defaultSectionSize(), *cells))
+
+    def measure(self, places: range) -> bool:
+        """Give those of the rows that exist the heights that they need. Returns whether any changed."""
+        heights = {at: self.height_of(at) for at in places if 0 <= at < len(self.rows)}
+        changed = [at for at, height in heights.items() if height != self.rowHeight(at)]
+        for at in changed:
+            self.setRowHeight(at, heights[at])
+        return bool(changed)
+
+    def scrollTo(
+        self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
+    ) -> None:
+        super().scrollTo(index, hint)
+        self._sought = index.row(), hint
+
+    def _stop_seeking(self) -> None:
+        self._sought = None
+
+    def _in_sight(self) -> range:
+        last = self.rowAt(self.viewport().height())
+        return range(max(self.rowAt(0), 0), last + 1 if last >= 0 else len(self.rows))
+
+    def _measure_in_sight(self) -> None:
+        """New heights move the rows, so one that was just scrolled to is scrolled to again."""
+        sought = self._sought
+        while self.measure(self._in_sight()):
+            self._refit.start()
+            if sought:
+                self.updateGeometries()
+                self.scrollTo(self.table.index(sought[0], 0), sought[1])
+        self._stop_seeking()
+
+    def _fit_height(self) -> None:
+        if self._fitted is not None:
+            self.setFixedHeight(sum(map(self.rowHeight, range(min(self._fitted, len(self.rows))))))
 
     def selected(self) -> list[Row]:
         selection = self.selectionModel().selection()
@@ -280,7 +343,12 @@ class Rows(QTableView, Generic[Row]):
         """Qt's own would ask for the text of every row. The search fields do this job."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        self._layouts = {}
+        try:
+            self._measure_in_sight()
+            super().paintEvent(event)
+        finally:
+            self._layouts = None
         if not self.rows:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(colour(Tone.MUTED))

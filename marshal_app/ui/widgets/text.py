@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import html
 import re
+from functools import lru_cache
+from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 _BREAK = "\u200b"
+_LONGEST = 600  # characters that are laid out
+_NARROWEST = 40  # pixels
 
 
 def tooltip(text: str) -> str:
@@ -28,7 +32,45 @@ def percent(share: float) -> str:
 
 
 def shortened(text: str, limit: int = 48) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+    """The text cut to a number of characters, where `elided` would cut it."""
+    if len(text) <= limit:
+        return text
+    kept = 0 if _is_sentence(text) else (limit - 1) // 2
+    return f"{text[: limit - 1 - kept]}…{text[len(text) - kept :]}"
+
+
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """The text on one line. A sentence is cut at its end, and a name in its middle, so that its end shows."""
+    cut = Qt.TextElideMode.ElideRight if _is_sentence(text) else Qt.TextElideMode.ElideMiddle
+    return metrics.elidedText(text[:_LONGEST].replace("\n", " "), cut, width)
+
+
+@lru_cache(maxsize=1024)
+def wrapped(text: str, font: QFont, width: int, most: int) -> tuple[str, ...]:
+    """The text in at most so many lines, of which only the last may be cut. A name breaks at underscores."""
+    text, metrics, width = text[:_LONGEST].replace("\n", " "), QFontMetrics(font), max(width, _NARROWEST)
+    if metrics.horizontalAdvance(text) <= width:
+        return (text,) if text else ()
+    marked = re.sub(r"(?<=[^_]_)(?!_)", _BREAK, text)
+    layout, option = QTextLayout(marked, font), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    starts: list[int] = []
+    while len(starts) < most and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(2 * line.textStart())
+    layout.endLayout()
+    units = marked.encode("utf-16-le", "replace")  # which is what Qt counts
+    *lines, last = (
+        units[start:stop].decode("utf-16-le", "replace").replace(_BREAK, "").rstrip()
+        for start, stop in pairwise([*starts, len(units)])
+    )
+    return (*lines, elided(last, metrics, width + 1))
+
+
+def _is_sentence(text: str) -> bool:
+    return text.count(" ") > 5 or ", " in text
 
 
 class Label(QLabel):
@@ -46,7 +88,7 @@ class Label(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
-        fitting = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+        fitting = elided(self.text(), self.fontMetrics(), area.width() + 1)
         self.setToolTip("" if fitting == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, fitting)

@@ -18,7 +18,6 @@ from marshal_app.ui.widgets.sentences import OptionalSlot, WideButton
 from marshal_app.ui.widgets.text import Label, Paragraph, percent, tooltip
 from marshal_app.ui.widgets.theme import XS, M
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibraryAdvice, Neighbour
 
 
@@ -36,7 +35,7 @@ class LibraryPage(AssistantPage):
 
     def refresh(self) -> None:
         if isinstance(subject := self.session.subject, LibrarySelection) and self.speaks_about(subject):
-            self.heading.setText(self.session.checks.named(subject.procedure, Kind.PROCEDURE))
+            self.heading.setText(self.session.titles(subject.procedure))
             self.purpose.show_text(self.session.ontology.procedures[subject.procedure].purpose)
             self.neighbours.refresh()
 
@@ -85,7 +84,7 @@ class SimilarProcedures(OptionalSlot):
             yield _UNPROVEN
 
     def _title(self, neighbour: Neighbour) -> str:
-        return self.session.checks.named(neighbour.name, Kind.PROCEDURE)
+        return self.session.titles(neighbour.name)
 
     def _line(self, neighbour: Neighbour) -> QWidget:
         title, figure = self._title(neighbour), percent(neighbour.similarity)

@@ -119,9 +119,7 @@ class FindingCard(QWidget):
         members = group_of(finding)
         self._group.setVisible(bool(members))
         self.members.show_rows(members)
-        self.members.setFixedHeight(
-            min(len(members), _ROWS) * self.members.verticalHeader().defaultSectionSize()
-        )
+        self.members.fit_rows(_ROWS)
 
     def resolution(self) -> Resolution | None:
         """The chosen way, as the user has amended it. Raises ChangeError for a name that will not do."""

@@ -57,13 +57,11 @@ class PassageView(Rows[int]):
         self.setItemDelegate(_LinePainter(self))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that the width is settled
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalScrollBar().valueChanged.connect(self._measure_in_sight)
 
     def show_lines(self, lines: Sequence[Line], pictures: Mapping[str, bytes]) -> None:
         self.lines, self._pictures = lines, pictures
         self._documents.clear()
         self.show_rows(range(len(lines)))
-        self._measure_in_sight()
 
     def top_of(self, row: int) -> int:
         """How far below the top of the view a row begins."""
@@ -71,7 +69,7 @@ class PassageView(Rows[int]):
 
     def move_to(self, row: int, top: int) -> None:
         """Scroll until a row begins that far down, as far as it then stays in sight."""
-        self._measure(range(row - _NEAR, row + _NEAR))
+        self.measure(range(row - _NEAR, row + _NEAR))
         top = max(0, min(top, self.viewport().height() - self.rowHeight(row)))
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalHeader().sectionPosition(row) - top)
@@ -135,25 +133,17 @@ class PassageView(Rows[int]):
         said = (line.marker, line.label, full_text(line.content))
         return Cell(" ".join(filter(None, said)), detail=line.notice, aside=line.tag)
 
-    def _measure(self, rows: range) -> None:
-        for row in range(max(rows.start, 0), min(rows.stop, len(self.rows))):
-            height = max(round(self.laid_out(row).size().height()), self.line_height)
-            self.setRowHeight(row, height + 2 * _PADDING)
-
-    def _measure_in_sight(self) -> None:
-        first = max(self.rowAt(0), 0)
-        self._measure(range(first, first + self.viewport().height() // self.line_height))
-        self.viewport().update()
+    def height_of(self, place: int) -> int:
+        return max(round(self.laid_out(place).size().height()), self.line_height) + 2 * _PADDING
 
     def currentChanged(self, current: QModelIndex | Index, previous: QModelIndex | Index) -> None:
-        self._measure(range(current.row() - _NEAR, current.row() + _NEAR))
+        self.measure(range(current.row() - _NEAR, current.row() + _NEAR))
         self.updateGeometries()
         super().currentChanged(current, previous)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._documents.clear()
-        self._measure_in_sight()
 
     def viewportEvent(self, event: QEvent) -> bool:
         """All the words are in sight, so they need no tooltip."""

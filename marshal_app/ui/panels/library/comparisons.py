@@ -35,7 +35,7 @@ class ComparisonDialog(Dialog):
     def __init__(
         self, parent: QWidget, session: Session, name: str, other: str, near: Neighbour | None
     ) -> None:
-        ontology, named = session.ontology, partial(session.checks.named, kind=Kind.PROCEDURE)
+        ontology, named = session.ontology, session.titles
         super().__init__(parent, f"Compared with “{shortened(named(other), 90)}”")
         self.session, self.name, self.other = session, name, other
         ours, theirs = ontology.procedures[name], ontology.procedures[other]
@@ -87,7 +87,7 @@ class VersionsDialog(Dialog):
     """A procedure beside an earlier version: the saved one, one that git has, or another file."""
 
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
-        super().__init__(parent, f"Versions of “{shortened(session.checks.named(name, Kind.PROCEDURE), 90)}”")
+        super().__init__(parent, f"Versions of “{shortened(session.titles(name), 90)}”")
         self.session, self.procedure = session, session.ontology.procedures[name]
         self.sides, self.note = SideBySide(session.checks), Paragraph(role="muted")
         self._versions = run_with_progress(

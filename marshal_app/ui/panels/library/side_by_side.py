@@ -10,7 +10,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marshal_app.ui.panels.library.steps import NumberedSteps, paint_wrapped
+from marshal_app.ui.panels.library.steps import NumberedSteps
 from marshal_app.ui.panels.procedures.flow import Flow
 from marshal_app.ui.panels.procedures.looks import Look
 from marshal_app.ui.widgets.cells import Cell
@@ -32,7 +32,6 @@ _BETWEEN_VERSIONS = {"Matches": "Same", "Differs": "Changed", "Missing": "Remove
 _MOVED = Look("Moved", "arrows-down-up", Tone.ACCENT)
 _ASPECTS = {"link": "objects", "text": "wording", "level": "nesting"}
 _MIDDLE = 200
-_SHORT = 72  # letters that fit on one line
 _COUNTED = {"Matches": "matching", "Differs": "different"}
 
 
@@ -71,7 +70,6 @@ class SideBySide(QWidget):
         self._versions = False
         self._theirs = self._ours = NumberedSteps(checks, Procedure())
         self.list: Rows[StepPair] = Rows("Steps compared", many=True)
-        self.list.paint_cell = paint_wrapped
         self.graphs = _TaggedFlow(checks), _TaggedFlow(checks)
         self._captions = Label(role="caption"), Label(role="caption")
         panes = (column(c, (g, 1), gap=XS) for c, g in zip(self._captions, self.graphs, strict=True))
@@ -105,11 +103,6 @@ class SideBySide(QWidget):
                 Column("", self._verdict, _MIDDLE),
                 Column(our_title, lambda pairing: self._ours.cell(pairing.ours)),
             ]
-        )
-        texts = [each.text for each in (*comparison.our_entries, *comparison.their_entries)]
-        wordy = sum(len(text) > _SHORT for text in texts) > len(texts) / 5
-        self.list.verticalHeader().setDefaultSectionSize(
-            self.fontMetrics().height() * (2 if wordy else 1) + M
         )
         notable = [pairing for pairing in self.pairings if _is_notable(pairing)]
         sides = (their_title, comparison.theirs, "theirs"), (our_title, comparison.ours, "ours")

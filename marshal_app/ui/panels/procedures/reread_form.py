@@ -21,7 +21,6 @@ from marshal_core.assistant import AskRereading, TaskEnd
 from marshal_core.authoring.reading import LABEL, Rereading
 from marshal_core.model.assessment import Status
 from marshal_core.model.messages import counted, first_few
-from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Basis, Step
 
 _ABOUT = (
@@ -89,7 +88,7 @@ class RereadForm(Form):
     def _hear(self, end: TaskEnd) -> None:
         name = self._left.popleft()
         if end.trouble:
-            self._failed.append(f"“{self.session.checks.named(name, Kind.PROCEDURE)}”")
+            self._failed.append(f"“{self.session.titles(name)}”")
             self.show_error(f"{end.trouble} Not read again: {first_few(self._failed, 5)}.")
         else:
             self._read += 1
@@ -145,7 +144,7 @@ class RereadForm(Form):
 
     def _step(self, change: _ChangedStep) -> Cell:
         step = self._found[change.procedure].steps[change.step]
-        title = self.session.checks.named(change.procedure, Kind.PROCEDURE)
+        title = self.session.titles(change.procedure)
         return Cell(step.before.text, detail=f"{title}, step {step.number}")
 
     def _reading(self, change: _ChangedStep) -> Cell:

@@ -32,7 +32,6 @@ from marshal_core.model.draft import Change
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.ledger import others_needed
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.reviewing import DiscardDraft, RequestChanges, SetPolicy, Submit, Withdraw, refusal
 from marshal_core.model.threads import place_in, whereabouts
 from marshal_core.workspace import stamp
@@ -63,7 +62,7 @@ class ApprovalPage(Dialog):
     """One page with the redline, and all that is open. What it approves is just what it shows."""
 
     def __init__(self, parent: QWidget, session: Session, brief: Briefing) -> None:
-        title = session.checks.named(brief.name, Kind.PROCEDURE)
+        title = session.titles(brief.name)
         self._confirms = brief.standing.state is State.UNRECORDED
         super().__init__(
             parent, f"{'Confirm' if self._confirms else 'Review'} revision {brief.number} of “{title}”"
@@ -190,7 +189,7 @@ def submit(parent: QWidget, session: Session, name: str, reason: str = "") -> bo
 
 
 def withdraw(parent: QWidget, session: Session, name: str) -> None:
-    why, title = field("Why it is withdrawn"), session.checks.named(name, Kind.PROCEDURE)
+    why, title = field("Why it is withdrawn"), session.titles(name)
     about = (
         "No revision will be in force, and no procedure that calls it will be approved. Its history is kept."
     )

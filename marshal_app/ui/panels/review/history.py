@@ -20,7 +20,6 @@ from marshal_core.authoring.review import events, redline
 from marshal_core.model.approval import NAMES_ARE_STATED, State, full_ledger, standing
 from marshal_core.model.editions import Which
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.revisions import Act
 
 _SYMBOLS = {
@@ -37,7 +36,7 @@ class HistoryDialog(Dialog):
     """The records from the newest, beside a redline."""
 
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
-        super().__init__(parent, f"History of “{session.checks.named(name, Kind.PROCEDURE)}”")
+        super().__init__(parent, f"History of “{session.titles(name)}”")
         self.session, self.name, now = session, name, standing(session.ontology, name)
         kept = sorted({each.number for each in full_ledger(session.ontology, name).revisions})
         self._versions: list[Which] = [*kept]

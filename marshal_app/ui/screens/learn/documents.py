@@ -21,7 +21,6 @@ from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.authoring.vocabulary import coverage
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.text.name_index import reading_order
 from marshal_core.workspace import ImportedFile
 
@@ -72,7 +71,11 @@ class DocumentsStage(Stage):
             self._progress.setValue(len(job.files))
         else:
             self._status.setText(f"{counted(len(procedures), 'procedure')}: {coverage(procedures.values())}")
-        names = () if job else sorted(procedures, key=lambda name: (reading_order(self._title(name)), name))
+        names = (
+            ()
+            if job
+            else sorted(procedures, key=lambda name: (reading_order(self.session.titles(name)), name))
+        )
         self.list.show_rows([*self._files, *names])
         self._full.setVisible(is_begun := bool(job or self.list.rows))
         self._empty.setVisible(not is_begun)
@@ -117,14 +120,13 @@ class DocumentsStage(Stage):
         elif remarks := _remarks(self._files[row]):
             tell(self, row.name, "\n\n".join(remarks))
 
-    def _title(self, name: str) -> str:
-        return self.session.checks.named(name, Kind.PROCEDURE)
-
     def _cell(self, row: str | Path) -> Cell:
         if isinstance(row, Path):
             return _file_cell(self._files[row]) if row in self._files else Cell("")
         procedure = self.session.ontology.procedures.get(row)
-        return Cell(self._title(row), "list-numbers", detail=str(coverage([procedure] if procedure else [])))
+        return Cell(
+            self.session.titles(row), "list-numbers", detail=str(coverage([procedure] if procedure else []))
+        )
 
 
 def _remarks(file: ImportedFile) -> list[str]:

@@ -12,7 +12,6 @@ from marshal_core.assistant import MINER, AskAcceptance, AskTerms, TaskEnd, Work
 from marshal_core.authoring.vocabulary import LABEL, Proposal
 from marshal_core.model.errors import MarshalError
 from marshal_core.model.messages import first_few
-from marshal_core.model.names import Kind
 from marshal_core.model.records import Verdict
 from marshal_core.workspace import decision
 
@@ -104,7 +103,7 @@ class MinerClient(QObject):
             return
         session.told.emit(f"Done: {LABEL}. Now {coverage}.")
         if approved:
-            titles = first_few([f"“{session.checks.named(name, Kind.PROCEDURE)}”" for name in approved], 3)
+            titles = first_few([f"“{session.titles(name)}”" for name in approved], 3)
             session.warned.emit(
                 f"The links of {titles} are in new drafts. The approved revisions stay in force."
             )

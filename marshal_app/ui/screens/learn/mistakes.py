@@ -19,7 +19,6 @@ from marshal_app.ui.widgets.theme import XS, Tone
 from marshal_core.curation import ReviewStatus
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic, Verdict
 
 _NONE = (
@@ -108,5 +107,5 @@ class MistakesStage(Stage):
     def _cell(self, topic: Topic) -> Cell:
         if (finding := self.session.queue.findings.get(topic)) is None:
             return Cell("")
-        title = self.session.checks.named(finding.subject.name, Kind.PROCEDURE)
+        title = self.session.titles(finding.subject.name)
         return Cell(title, FINDING_SYMBOLS[finding.kind], symbol_tone=Tone.WARN, detail=finding.heading)

@@ -16,7 +16,6 @@ from marshal_app.ui.widgets.text import Label, Paragraph
 from marshal_app.ui.widgets.theme import XS, L
 from marshal_core.authoring.rules import ProposedRule, Sighting
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, numbers
 from marshal_core.model.records import Verdict
 from marshal_core.text.wording import step_text
@@ -58,7 +57,7 @@ def rule_details(
 def _quotation(session: Session, sighting: Sighting) -> QWidget:
     name = sighting.procedure
     title, numbered = (
-        session.checks.named(name, Kind.PROCEDURE),
+        session.titles(name),
         numbers(session.ontology.procedures[name].steps),
     )
     lines = (

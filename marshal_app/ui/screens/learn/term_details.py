@@ -85,5 +85,5 @@ def _example(session: Session, example: Example) -> QWidget:
     words.setWordWrap(True)
     words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    source = Label(session.checks.named(name, Kind.PROCEDURE), "aside")
+    source = Label(session.titles(name), "aside")
     return WideButton(text, column(words, source, gap=XS // 2), partial(session.reveal, Caret(name, place)))

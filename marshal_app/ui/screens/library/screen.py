@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from marshal_app.ui.panels.library.commands import commands, compare, start_from
 from marshal_app.ui.panels.library.steps import NumberedSteps
@@ -18,7 +17,6 @@ from marshal_app.ui.widgets.text import Label, percent
 from marshal_app.ui.widgets.theme import XS, M, S
 from marshal_core.assistant import AskSurvey, AskTask
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind
 from marshal_core.model.precedents import LibrarySummary, NearDuplicate, TaskMatches
 from marshal_core.model.procedures import Place, Procedure
 from marshal_core.text.name_index import folded, reading_order
@@ -42,7 +40,6 @@ class LibraryScreen(Screen):
         self._duplicates: dict[str, NearDuplicate] = {}
         self._meant = TaskMatches("", ())
         self._nearest_steps: dict[str, str] = {}  # of the procedures that are listed for the task
-        self._named = partial(session.checks.named, kind=Kind.PROCEDURE)
         self.query, self.count = search_field("Search for words, or describe a task"), Label(role="muted")
         self.groups: Rows[str] = Rows("Clusters", Column("", self._group))
         self.list: Rows[str] = Rows("Library", Column("", self._procedure), many=True, lines=2)
@@ -167,10 +164,9 @@ class LibraryScreen(Screen):
         if step := self._nearest_steps.get(name):
             detail = f"{state} · “{step}”"
         if (duplicate := self._duplicates.get(name)) and self._lists_duplicates():
-            detail = (
-                f"Shares {percent(duplicate.share)} of its steps with “{self._named(duplicate.original)}”"
-            )
-        return Cell(self._named(name), detail=detail, aside=counted(length, "step") if length else "")
+            original = self.session.titles(duplicate.original)
+            detail = f"Shares {percent(duplicate.share)} of its steps with “{original}”"
+        return Cell(self.session.titles(name), detail=detail, aside=counted(length, "step") if length else "")
 
     def _pair(self) -> list[str]:
         """The two that are selected, or the one with its near-duplicate."""

@@ -32,7 +32,7 @@ from marshal_app.ui.widgets.controls import (
     tabs,
 )
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.text import Label, shortened
+from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.curation import ReviewStatus
 from marshal_core.model.changes import AddFact, MoveCategory, Recategorise, RemoveFact
@@ -69,10 +69,9 @@ def tools(parent: QWidget, session: Session, kind: Kind, names: Sequence[str]) -
 def heading(parent: QWidget, session: Session, ref: Ref) -> QWidget:
     """A name's title, with its kind and its `tools`."""
     title = session.names.title(ref)
-    spelling = Label(ref.kind if title == ref.name else f"{ref.kind} {ref.name}", "muted")
-    return frame(
-        row(Label(title, "heading"), (spelling, 1), row(*tools(parent, session, ref.kind, [ref.name]), gap=0))
-    )
+    spelling = Paragraph(ref.kind if title == ref.name else f"{ref.kind} {ref.name}", "aside")
+    buttons = column(row(*tools(parent, session, ref.kind, [ref.name]), gap=0), None)
+    return frame(row((column(Paragraph(title, "heading"), spelling, gap=0), 1), buttons))
 
 
 class DetailsPane(View):

@@ -14,13 +14,13 @@ from marshal_app.ui.screens.ontology.tree import is_hierarchy, tops, weights
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import View
 from marshal_app.ui.widgets.canvas import Canvas
-from marshal_app.ui.widgets.cells import Cell, paint_cell
+from marshal_app.ui.widgets.cells import Cell, CellLayout
 from marshal_app.ui.widgets.controls import column
 from marshal_app.ui.widgets.theme import XL, Tone, colour
 from marshal_core.model.names import Kind, Ref
 
 _MOST = 24  # children drawn under one category
-_HEIGHT, _STEP, _GAP = 28, 36, 40
+_HEIGHT, _STEP, _GAP, _WIDEST = 28, 36, 40, 800
 
 
 def neighbourhood(session: Session, centres: list[str]) -> tuple[list[str], dict[str, int]]:
@@ -74,7 +74,7 @@ class _HierarchyCanvas(Canvas):
             painter.setPen(QPen(colour(Tone.ACCENT if central else Tone.BORDER), 2 if central else 1))
             painter.setBrush(colour(Tone.TINT if central else Tone.CHROME))
             painter.drawRoundedRect(box, 6, 6)
-            paint_cell(painter, box, cell, self.font())
+            CellLayout(cell, self.font(), box.width(), most_lines=1).paint(painter, box)
 
 
 class HierarchyView(View):
@@ -106,7 +106,8 @@ class HierarchyView(View):
             (p, name) for name in names for p in ontology.categories[name] if p in number and p != name
         ]
         widths = [
-            min(self.fontMetrics().horizontalAdvance(f"{c.text} {c.aside:>3}") + 2 * XL, 320) for c in cells
+            min(self.fontMetrics().horizontalAdvance(f"{c.text} {c.aside:>3}") + 2 * XL, _WIDEST)
+            for c in cells
         ]
         boxes = arrange(widths, ((number[a], number[b]) for a, b in graph.links)) if names else []
         graph.boxes = dict(zip(names, zip(boxes, cells, strict=True), strict=True))

@@ -67,7 +67,7 @@ class OntologyScreen(Screen):
         self._lower = QStackedWidget()
         for pane in (self.overview, self.details, self.new_instance):
             self._lower.addWidget(pane)
-        upper = 200 if is_hierarchy(session.ontology) else 300
+        beside, upper = (380, 240) if is_hierarchy(session.ontology) else (290, 300)
         centre = split(
             (frame(column(bar, views, gap=0)), upper), (self._lower, 570 - upper), down=True, growing=0
         )
@@ -79,7 +79,7 @@ class OntologyScreen(Screen):
         self.tabs, self._pages = tabs(
             "Part of the ontology",
             {
-                "Categories": split((self.tree, 290), (centre, 500)),
+                "Categories": split((self.tree, beside), (centre, 790 - beside)),
                 "Predicates": self.definitions[Kind.PREDICATE],
                 "Actions": self.definitions[Kind.ACTION],
                 "Goal and rules": GoalAndRulesTab(session),
@@ -87,10 +87,8 @@ class OntologyScreen(Screen):
         )
         self.tabs.setProperty("role", "tall")
         self._left: dict[int, tuple[object, ...]] = {}  # what was selected on each tab
-        self._new = button("New", self._offer_new, "primary", "plus")
-        self.setLayout(
-            column(header(self.title, column(None, self.tabs), None, self._new), self._pages, gap=0)
-        )
+        self._new = button("New", self._offer_new, symbol="plus")
+        self.setLayout(column(header(self.title, self.tabs, None, self._new), self._pages, gap=0))
         self.views.currentChanged.connect(lambda: self.table.search.setVisible(self.table.isVisible()))
         if is_hierarchy(session.ontology):
             self.views.setCurrentIndex(1)

@@ -67,8 +67,8 @@ class CompletionList(QFrame):
         self.list.scrollToTop()
         height = self.list.verticalHeader().defaultSectionSize()
         room = int(editor.view.viewport().height() - editor.view.band(index).bottom()) // height - 1
-        self.list.setFixedHeight(min(len(found), _IN_SIGHT, max(room, 3)) * height)
         self.setVisible(bool(found))
+        self.list.fit_rows(min(_IN_SIGHT, max(room, 3)))
         self._position()
 
     def dismiss(self) -> None:

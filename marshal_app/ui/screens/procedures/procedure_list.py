@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from PySide6.QtCore import QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from marshal_app.ui.panels.procedures.looks import fitted, standing
+from marshal_app.ui.panels.procedures.looks import standing
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.controls import choice, column, search_field
 from marshal_app.ui.widgets.dialogs import run_with_progress
 from marshal_app.ui.widgets.paint_budget import PaintBudget
 from marshal_app.ui.widgets.rows import Column, Rows
-from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, colour, glyph, icon, scaled
+from marshal_app.ui.widgets.theme import XS, S, Tone, icon
 from marshal_core.authoring.filing import folder_sizes, folders_of
 from marshal_core.authoring.review import waiting_for
 from marshal_core.model import approval
@@ -28,8 +27,6 @@ from marshal_core.model.procedures import Procedure, ProcedureHeader
 from marshal_core.text.name_index import folded, reading_order
 from marshal_core.workspace import Phase, stamp
 
-_WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-_LONGEST_TITLE = 400
 _MINE = "Waiting for me"
 _STATES = {
     "Drafts": (State.DRAFT, State.IN_REVIEW, State.CHANGES_REQUESTED),
@@ -49,7 +46,7 @@ class ProcedureList(QFrame):
         self.session = session
         self.search, self.shown = search_field("Search procedures"), choice("Show", _SHOWN)
         self.shown.setSizeAdjustPolicy(self.shown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.list = TitleRows(self._cell, self._titled)
+        self.list = _BudgetedRows(self._cell)
         self._entries: dict[str, tuple[str, str]] = {}  # each name's order and searched text, once known
         self._passing: dict[str, set[str]] = {}  # each filter's, once known
         self._stale = True
@@ -138,14 +135,6 @@ class ProcedureList(QFrame):
                 shown.addItem(icon("folder-simple"), f"{'    ' * len(above)}{name} ({size:,})", folder)
             shown.setCurrentIndex(max(shown.findData(current), 0) if current else index)
 
-    def _titled(self, name: str) -> str:
-        procedure = self.session.ontology.procedures.get(name)
-        return (
-            f"{procedure.number} {self.session.checks.named(name, Kind.PROCEDURE)}".strip()
-            if procedure
-            else ""
-        )
-
     def _follow(self, edits: Sequence[Edit]) -> None:
         for _, name, before, after in Table.PROCEDURES.edits_in(edits):
             if _label(before) != _label(after):
@@ -156,80 +145,26 @@ class ProcedureList(QFrame):
             self._passing = {}
 
     def _cell(self, name: str) -> Cell:
-        checks = self.session.checks
+        checks, title = self.session.checks, self.session.titles(name, numbered=True)
         if (procedure := self.session.ontology.procedures.get(name)) is None:
             return Cell("", "circle-dashed")
         if not checks.has_assessed(name) and not self.list.budget.allows():
-            return Cell(self._titled(name), "circle-dashed", symbol_tone=Tone.FAINT, detail="Checking…")
-        title, symbol, tone = standing(procedure, checks.assessment(name))
-        detail = f"{checks.standing(name).state.capitalize()} · {title}"
-        return Cell(self._titled(name), symbol, symbol_tone=tone, detail=detail)
+            return Cell(title, "circle-dashed", symbol_tone=Tone.FAINT, detail="Checking…")
+        verdict, symbol, tone = standing(procedure, checks.assessment(name))
+        detail = f"{checks.standing(name).state.capitalize()} · {verdict}"
+        return Cell(title, symbol, symbol_tone=tone, detail=detail)
 
 
-class TitleRows(Rows[str]):
-    """A list whose rows are as tall as their whole titles need. Only those in sight are measured."""
+class _BudgetedRows(Rows[str]):
+    """A list whose cells may leave slow work to its next painting."""
 
-    def __init__(self, cell: Callable[[str], Cell], title: Callable[[str], str]) -> None:
+    def __init__(self, cell: Callable[[str], Cell]) -> None:
         super().__init__("Procedures", Column("", cell), lines=2)
-        self.paint_cell, self._title = _paint, title
         self.budget = PaintBudget(self.viewport())
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalScrollBar().valueChanged.connect(self._fit)
-
-    def show_rows(self, rows: Sequence[str]) -> None:
-        top = self.rowAt(0)
-        first, offset = self.rows[top : top + 1], self.rowViewportPosition(top)
-        super().show_rows(rows)
-        if top > 0 and first[0] in rows:
-            self.verticalScrollBar().setValue(
-                self.verticalHeader().sectionPosition(rows.index(first[0])) - offset
-            )
-        self._fit()
-
-    def bring_into_sight(self) -> None:
-        # Scrolling measures more rows, which may push this one out again.
-        for _ in range(2):
-            super().bring_into_sight()
-            self.updateGeometries()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with self.budget:
             super().paintEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
-        metrics, row = self.fontMetrics(), max(self.rowAt(0), 0)
-        while row < len(self.rows) and self.rowViewportPosition(row) < self.viewport().height():
-            title = _title_area(metrics, self.viewport().rect(), self._title(self.rows[row]))
-            self.setRowHeight(row, title.height() + metrics.height() + M + 2)
-            row += 1
-
-
-def _title_area(metrics: QFontMetrics, row: QRect, title: str) -> QRect:
-    area = row.adjusted(M + L + S, S, -S, 0)
-    area.setHeight(metrics.boundingRect(area, _WRAPPED, _breakable(title)).height())
-    return area
-
-
-def _breakable(title: str) -> str:
-    """The title on one line, where even a word that is too long for the list can break."""
-    return re.sub(r"\S{18}", "\\g<0>\u200b", " ".join(title[:_LONGEST_TITLE].split()))
-
-
-def _paint(painter: QPainter, area: QRect, cell: Cell, font: QFont) -> None:
-    title = _title_area(QFontMetrics(font), area, cell.text)
-    sign = glyph(cell.symbol, cell.symbol_tone, L, painter.device().devicePixelRatioF())
-    painter.drawPixmap(area.left() + M, title.top(), sign)
-    painter.setFont(font)
-    painter.setPen(colour(Tone.TEXT))
-    painter.drawText(title, _WRAPPED, _breakable(cell.text))
-    painter.setFont(scaled(font, 0.85))
-    painter.setPen(colour(Tone.MUTED))
-    detail = fitted(painter.fontMetrics(), cell.detail, title.width(), two_lines=False)
-    painter.drawText(title.left(), title.bottom() + 2 + painter.fontMetrics().ascent(), detail)
 
 
 def _entry(name: str, procedure: Procedure | ProcedureHeader) -> tuple[str, str]:

@@ -24,7 +24,6 @@ from marshal_app.ui.widgets.theme import L, Tone, colour
 from marshal_core.authoring.replacing import Replacement, Search, changes_of, replacements
 from marshal_core.model.approval import begins_draft
 from marshal_core.model.messages import counted, listed
-from marshal_core.model.names import Kind
 from marshal_core.model.procedures import Place, Step, full_text, numbers
 from marshal_core.text.grammar import capitalised
 
@@ -171,7 +170,7 @@ class ReplaceForm(Form):
         if isinstance(place, tuple):
             number = self._numbers[name][place]
             place = f"step {number}" if number else KINDS[found.before.kind].title.lower()
-        return f"{self.session.checks.named(name, Kind.PROCEDURE)}, {place}"
+        return f"{self.session.titles(name)}, {place}"
 
     def _show_preview(self) -> None:
         if (index := self.list.current()) is None or index >= len(self._found):

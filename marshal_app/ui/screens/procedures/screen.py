@@ -72,7 +72,7 @@ class ProceduresScreen(Screen):
         new = button("New", self._new, "primary", "plus")
         new.setAccessibleName("New procedure")
         bar = header(self.title, None, self._about, row(*toggles, gap=0), new)
-        self.setLayout(column(bar, (split((self.sidebar, 200), (self.views, 700)), 1), gap=0))
+        self.setLayout(column(bar, (split((self.sidebar, 230), (self.views, 670)), 1), gap=0))
         names = self.sidebar.list
         names.chosen.connect(self._open_chosen)
         names.opened.connect(self.enter)
@@ -131,10 +131,10 @@ class ProceduresScreen(Screen):
         return [*own, *review_commands(self, self.session), *checking_commands(self, self.session)]
 
     def entries(self, query: str) -> list[Entry]:
-        named, reveal = self.session.checks.named, self.session.reveal
+        titles, reveal = self.session.titles, self.session.reveal
         return [
             Entry(
-                Cell(named(name, Kind.PROCEDURE), self.symbol, aside=Kind.PROCEDURE),
+                Cell(titles(name), self.symbol, aside=Kind.PROCEDURE),
                 partial(reveal, Caret(name)),
             )
             for name in self.sidebar.matching(query)[:50]

@@ -41,7 +41,7 @@ from marshal_core.workspace import stamp, world_of
 def choose_and_start(parent: QWidget, session: Session) -> None:
     """Ask which procedure to run, and then `start` it."""
     procedures = session.ontology.procedures
-    titles = {name: session.checks.named(name, Kind.PROCEDURE) for name in procedures}
+    titles = {name: session.titles(name) for name in procedures}
 
     def find(query: str) -> list[str]:
         return sorted(
@@ -68,7 +68,7 @@ def start(parent: QWidget, session: Session, name: str) -> None:
     """Show what is about to be run, and ask for its parameters."""
     ontology, used = session.ontology, edition(session.ontology, name)
     world = session.checks.world.over(used.ontology)
-    procedure, title = used.procedure, session.checks.named(name, Kind.PROCEDURE)
+    procedure, title = used.procedure, session.titles(name)
     usual = next(choices(world, procedure), None) or {}
     boxes = {
         p.name: _box(session, p.name, options(world, p), usual.get(p.name, "")) for p in procedure.parameters

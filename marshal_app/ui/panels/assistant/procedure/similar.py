@@ -18,7 +18,7 @@ from marshal_app.ui.widgets.sentences import WideButton, icon_line
 from marshal_app.ui.widgets.text import shortened, tooltip
 from marshal_app.ui.widgets.theme import Tone
 from marshal_core.model.messages import counted
-from marshal_core.model.names import Kind, words
+from marshal_core.model.names import words
 from marshal_core.model.passages import passage_names
 from marshal_core.model.precedents import BorrowedStep, NextStep, OmittedStep
 from marshal_core.model.procedures import REMARKS, StepKind, outline, targets_of
@@ -66,7 +66,7 @@ class NextStepsSection(_SuggestionSection):
         line = WideButton(
             f"Insert: {self.worded(borrowed)}", contents, partial(take_next, self.session, borrowed)
         )
-        source = f"From “{self.session.checks.named(borrowed.source, Kind.PROCEDURE)}”."
+        source = f"From “{self.session.titles(borrowed.source)}”."
         line.setAccessibleDescription(source)
         line.setToolTip(tooltip(f"{source}\n{NEXT_STEP_KEYS} inserts it." if first else source))
         return line
