@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -67,6 +68,13 @@ def wrapped(text: str, font: QFont, width: int, most: int) -> tuple[str, ...]:
         for start, stop in pairwise([*starts, len(units)])
     )
     return (*lines, elided(last, metrics, width + 1))
+
+
+def comma_parts(text: str, whole: Iterable[str] = ()) -> list[str]:
+    """The entries of a list that was typed with commas. Those in `whole` may have commas of their own."""
+    known = map(re.escape, sorted(filter(None, whole), key=len, reverse=True))
+    entries = re.findall(rf"\s*({'|'.join([*known, '[^,]*'])})\s*(?:,|$)", text)
+    return list(dict.fromkeys(filter(None, map(str.strip, entries))))
 
 
 def _is_sentence(text: str) -> bool:

@@ -23,7 +23,7 @@ from marshal_app.ui.widgets.controls import (
 )
 from marshal_app.ui.widgets.dialogs import Dialog, Form, ask, fill_window
 from marshal_app.ui.widgets.sentences import WideButton, icon_line
-from marshal_app.ui.widgets.text import Label, Paragraph
+from marshal_app.ui.widgets.text import Label, Paragraph, comma_parts
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone
 from marshal_core.authoring.review import POLICIES, Briefing, Concern, briefing, described, rows_between
 from marshal_core.model.approval import NAMES_ARE_STATED, State, standing
@@ -178,7 +178,7 @@ def submit(parent: QWidget, session: Session, name: str, reason: str = "") -> bo
     reviewers = field("Reviewers", "Names with commas between. If there are none, anybody may review it.")
 
     def commit() -> None:
-        names = tuple(filter(None, map(str.strip, reviewers.text().split(","))))
+        names = tuple(comma_parts(reviewers.text()))
         session.do("Submit for review", [Submit(name, stamp(), why.text().strip(), names)])
 
     about = Paragraph("Once you save and share the files, it waits for them in Review.", "muted")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.controls import column, field, row
-from marshal_app.ui.widgets.text import Label
+from marshal_app.ui.widgets.text import Label, comma_parts
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.model.changes import SetNote
 from marshal_core.model.names import Ref
@@ -28,7 +28,7 @@ class NoteEditor(QWidget):
         self.definition.setPlaceholderText("Definition: say what belongs here, and what does not.")
         self.definition.setTabChangesFocus(True)
         self.definition.setMinimumHeight(48)
-        self.synonyms = field("Synonyms", "Other names, with commas between")
+        self.synonyms = field("Synonyms", "With commas between")
         caption = Label(
             "Synonyms and translations" if session.workspace.sources.iris else "Synonyms", "muted"
         )
@@ -61,8 +61,8 @@ class NoteEditor(QWidget):
             if document.isModified():
                 note = structs.replace(note, definition=self.definition.toPlainText().strip())
             if self.synonyms.isModified():
-                names = filter(None, map(str.strip, self.synonyms.text().split(",")))
-                note = structs.replace(note, synonyms=tuple(dict.fromkeys(names)))
+                names = comma_parts(self.synonyms.text(), note.synonyms)
+                note = structs.replace(note, synonyms=tuple(names))
             document.setModified(False)
             self.synonyms.setModified(False)
             self._note = note

@@ -21,7 +21,7 @@ from marshal_app.ui.screens.procedures.link_form import LinkForm
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips
 from marshal_app.ui.widgets.controls import button, column, field, frame, icon_button, row, scrolling
-from marshal_app.ui.widgets.text import Label
+from marshal_app.ui.widgets.text import Label, comma_parts
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S
 from marshal_core.formats.procedures import NotationError, read_duration, read_number
 from marshal_core.model.errors import ChangeError, MarshalError
@@ -191,7 +191,7 @@ class StepDetails(QFrame):
         return term_named(self.session.names, self.view.procedure, text) or text
 
     def _take_tools(self, text: str) -> None:
-        tools = (self._term(part.strip()) for part in text.split(",") if part.strip())
+        tools = map(self._term, comma_parts(text, map(self.session.checks.named, self.view.step.tools)))
         self._change("tools", tools=tuple(dict.fromkeys(tools)))
 
     def _take_duration(self, text: str) -> None:

@@ -16,7 +16,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.completion import CompletingField
 from marshal_app.ui.widgets.conditions import Chips, ConditionEditor
 from marshal_app.ui.widgets.controls import button, column, field, frame, row
-from marshal_app.ui.widgets.text import Paragraph
+from marshal_app.ui.widgets.text import Paragraph, comma_parts
 from marshal_app.ui.widgets.theme import XL, XS, L, M, S, icon, scaled
 from marshal_core.authoring.filing import folder_sizes, tags_from
 from marshal_core.model.changes import SetProcedure
@@ -157,7 +157,8 @@ class HeaderForm(QFrame):
         self._change("Change the folders", tags=tags_from(text, folder_sizes(others)))
 
     def _ask(self, text: str) -> None:
-        asked = {name.casefold(): name for part in text.split(",") if (name := " ".join(part.split()))}
+        names = (" ".join(part.split()) for part in comma_parts(text, self.procedure.asks))
+        asked = {name.casefold(): name for name in names}
         self._change("Change what runs ask for", asks=tuple(asked.values()))
 
     def _add_choice(self, text: str) -> None:
