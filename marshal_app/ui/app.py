@@ -18,6 +18,7 @@ from marshal_app.ui.shell.files import open_documents
 from marshal_app.ui.shell.window import Window
 from marshal_app.ui.widgets.theme import ICONS
 from marshal_core.assistant import log_path, start_logging
+from marshal_core.model.errors import MarshalError
 from marshal_core.text import units
 
 
@@ -51,6 +52,8 @@ def run(paths: Sequence[Path]) -> int:
 def _report(window: Window, kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
     if kind is KeyboardInterrupt:
         window.close()
+    elif isinstance(error, MarshalError):  # A refusal, which says its own cause.
+        window.banner.warn(str(error))
     else:
         logging.getLogger(__name__).error("An unexpected error", exc_info=error)
         window.banner.warn(

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from msgspec import structs
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from marshal_app.ui.panels.exchange.commands import guarded
 from marshal_app.ui.panels.procedures.run_looks import step_cell
 from marshal_app.ui.screens.runs import operations, records
 from marshal_app.ui.screens.runs.card import StepCard, Typed
@@ -155,7 +158,7 @@ class RunChecklist(QWidget):
         records.correct(self, self.session, self.name, next(iter(self.steps.selected()), None))
 
     def export(self) -> None:
-        records.export_record(self, self.session, self.name)
+        guarded(self, self.session, partial(records.export_record, name=self.name))()
 
     def resume(self) -> None:
         if self.state:

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
+from marshal_app.ui.panels.exchange.commands import guarded
 from marshal_app.ui.panels.procedures.commands import open_procedure
 from marshal_app.ui.panels.procedures.run_looks import run_look
 from marshal_app.ui.screens.runs import operations, records
@@ -191,10 +192,11 @@ class RunsScreen(Screen):
         return bool((run := self.session.ontology.runs.get(self.checklist.name)) and run.seal)
 
     def _print(self) -> None:
-        records.print_record(self, self.session, self.checklist.name)
+        guarded(self, self.session, partial(records.print_record, name=self.checklist.name))()
 
     def _export_values(self) -> None:
-        records.export_values(self, self.session, series_of(self.session.ontology), "values")
+        series = series_of(self.session.ontology)
+        guarded(self, self.session, partial(records.export_values, series=series, stem="values"))()
 
     def _run_edited(self) -> None:
         operations.start(self, self.session, open_procedure(self.session))

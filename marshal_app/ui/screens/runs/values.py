@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 
 from msgspec import structs
@@ -11,6 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from marshal_app.ui.panels.exchange.commands import guarded
 from marshal_app.ui.screens.runs import records
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -92,7 +94,8 @@ class ValuesView(QStackedWidget):
         return Cell(", ".join(filter(None, said)), symbol, symbol_tone=tone, aside=" · ".join(about))
 
     def _export(self) -> None:
-        records.export_values(self, self.session, self._series, f"{self._procedure}-values")
+        export = partial(records.export_values, series=self._series, stem=f"{self._procedure}-values")
+        guarded(self, self.session, export)()
 
 
 class ValueChart(QWidget):

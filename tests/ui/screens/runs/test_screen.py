@@ -342,3 +342,14 @@ def test_a_reading_keeps_the_zeros_that_it_was_typed_with(session, checklist, ty
     run = Workspace.open([session.workspace.folder]).ontology.runs[checklist.name]
     assert run == run_of(session)
     assert value_text(run.script.step(run.entries[-1].place), run.entries[-1]).split() == [shown, "kPa"]
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Export the as-run record…", "a.html"), ("Export the values of all runs…", "a.csv")]
+)
+def test_an_export_that_cannot_be_written_says_why(checklist, choose_file, tmp_path, title, name):
+    (tmp_path / "taken").write_text("A file, where a folder is needed.", "utf-8")
+    choose_file("getSaveFileName", (str(tmp_path / "taken" / name), ""))
+    said = []
+    command(title, lambda: (said.append(words(front())), click("Close")))
+    assert said[0].startswith("That did not work")
