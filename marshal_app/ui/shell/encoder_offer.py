@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QFrame
 
 from marshal_app.ui.session.relay import Relay
+from marshal_app.ui.shell.notices import show_on_top
 from marshal_app.ui.shell.settings import WindowSettings
 from marshal_app.ui.widgets.commands import Command
 from marshal_app.ui.widgets.controls import button, column, frame, progress_bar, row
@@ -84,7 +85,7 @@ class EncoderOffer(QFrame):
     def _offer(self) -> None:
         if self.isHidden():
             self._ask()
-            self.show()
+        show_on_top(self)
 
     def _ask(
         self, title: str = "Let Marshal understand steps in your own words", message: str = _WHY

@@ -4,15 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame, QLabel, QStatusBar, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.training import TrainingController, time_left
-from marshal_app.ui.widgets.controls import button, delayed, frame, icon_button, progress_bar, row
+from marshal_app.ui.widgets.controls import button, column, delayed, frame, icon_button, progress_bar, row
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
 from marshal_core.model.messages import counted
+
+
+class NoticeStack(QWidget):
+    """Bars that show and hide themselves. Only the latest is in sight, and closing it uncovers the next."""
+
+    def __init__(self, *bars: QWidget) -> None:
+        super().__init__()
+        self._holders = {bar: frame(column(bar)) for bar in bars}
+        self._shown: list[QObject] = [bar for bar in bars if not bar.isHidden()]
+        self.setLayout(column(*self._holders.values(), gap=0))
+        for bar in bars:
+            bar.installEventFilter(self)
+        self._uncover()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._shown = [bar for bar in self._shown if bar is not watched]
+            if event.type() is QEvent.Type.ShowToParent:
+                self._shown.append(watched)
+            self._uncover()
+        return False
+
+    def _uncover(self) -> None:
+        for bar, holder in self._holders.items():
+            holder.setVisible(bar in self._shown[-1:])
+
+
+def show_on_top(bar: QWidget) -> None:
+    """Bring a bar of a `NoticeStack` into sight, even if a later one covers it."""
+    if not bar.isVisible():
+        bar.hide()
+        bar.show()
 
 
 class Banner(QFrame):
@@ -40,7 +73,7 @@ class Banner(QFrame):
         self._button.setText(verb)
         self._button.setAccessibleName(verb)
         self._button.setVisible(remedy is not None)
-        self.show()
+        show_on_top(self)
 
     def _act(self) -> None:
         self.hide()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from marshal_app.ui.screens.learn.screen import LearnScreen
 from marshal_app.ui.session.views import Screen
+from marshal_app.ui.shell.notices import show_on_top
 from marshal_app.ui.shell.workbench import Workbench
 from marshal_app.ui.widgets.controls import button, column, row
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -50,7 +51,7 @@ class Tour(QFrame):
         self._title.setText(f"A quick tour, {stop + 1} of {len(self._route)}: {screen.title}")
         self._text.setText(screen.introduction + (_LAST_WORD if last else ""))
         self._next.setText("Done" if last else "Next")
-        self.show()
+        show_on_top(self)
         if screen is not self._bench.current:
             self._bench.go(screen)
 

@@ -16,7 +16,7 @@ from marshal_app.ui.shell.encoder_offer import EncoderOffer
 from marshal_app.ui.shell.files import WorkspaceFiles, open_documents
 from marshal_app.ui.shell.help import show_manual, show_shortcuts
 from marshal_app.ui.shell.menus import Menus, show_palette
-from marshal_app.ui.shell.notices import Banner, StatusBar
+from marshal_app.ui.shell.notices import Banner, NoticeStack, StatusBar
 from marshal_app.ui.shell.settings import THEMES, WindowSettings, edit_settings
 from marshal_app.ui.shell.sources import ProblemSwitch
 from marshal_app.ui.shell.tour import Tour
@@ -55,9 +55,8 @@ class Window(QMainWindow):
         self.welcome = WelcomePage(self.files.learning_starts(), self.files.starts(), self.files.open)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
-        self.setCentralWidget(
-            frame(column(self.banner, self.encoder_offer, self.tour, (self._pages, 1), gap=0))
-        )
+        notices = NoticeStack(self.encoder_offer, self.tour, self.banner)
+        self.setCentralWidget(frame(column(notices, (self._pages, 1), gap=0)))
         self.setMenuBar(self.menus)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
