@@ -10,6 +10,7 @@ from tests.helpers.reviewing import ISOLATE, approved_site, edit, state
 from tests.helpers.user import (
     answering,
     click,
+    command,
     control,
     fill,
     front,
@@ -89,3 +90,16 @@ def test_a_draft_is_submitted_commented_on_and_sent_back(site, window, screens, 
     assert len(lines(queue.list)) == 2
     click("Resolve")
     assert len(lines(queue.list)) == 1
+
+
+def test_review_counts_and_opens_on_what_waits_once_the_workspace_is_shown(site, window, monkeypatch):
+    edit(site, "isolate", steps=ISOLATE.steps[1:])
+    command("Submit for", "Submit")
+    press("Ctrl+S")
+    monkeypatch.setenv("MARSHAL_USER", "Bob")
+    window.leave()
+    window.files.open([site.folder])
+    review = next(screen for screen in window.bench.screens if screen.title == "Review")
+    wait_until(lambda: window.bench.rail.buttons[review].count == 1)
+    window.bench.go(review)
+    assert lines(review.queue.list) == ["Isolate"]

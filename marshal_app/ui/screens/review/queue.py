@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
@@ -19,11 +20,12 @@ from marshal_core.authoring.review import Awaited, waiting_for
 from marshal_core.curation import FILING, ReviewStatus, group_of, moves, name_given
 from marshal_core.model.advice import Method, Settings
 from marshal_core.model.decisions import canonical
+from marshal_core.model.edits import Edit, Table
 from marshal_core.model.findings import Finding, FindingKind
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Topic
 from marshal_core.text.name_index import matches
-from marshal_core.workspace import stamp
+from marshal_core.workspace import Phase, stamp
 
 _KINDS: list[FindingKind | None] = [None, *FindingKind]
 _STEPS = 20
@@ -49,6 +51,7 @@ class FindingList(QWidget):
         self.session = session
         self._findings: dict[Topic, Finding] = {}
         self.awaited: dict[Topic, Awaited] = {}
+        self._awaited_by: str | None = None  # whose those are, until an edit may have changed them
         self.search = search_field("Search findings")
         self.status, self.kind = choice("Status", ReviewStatus), choice("Kind of finding", [""] * len(_KINDS))
         self.search.setPlaceholderText("Search")
@@ -64,6 +67,7 @@ class FindingList(QWidget):
             self.kind.currentIndexChanged,
         ):
             signal.connect(lambda: self.filtered.emit())
+        session.history.listen(Phase.CACHES, self._follow)
 
     @property
     def listed_status(self) -> ReviewStatus:
@@ -107,13 +111,19 @@ class FindingList(QWidget):
             self.list.select([next(later, topics[-1] if chosen and not here.isdisjoint(rows) else topics[0])])
 
     def find_awaited(self) -> None:
-        wanted = (
-            self.listed_status is ReviewStatus.MINE or len(self.session.ontology.procedures) <= _MOST_COUNTED
-        )
-        found = waiting_for(self.session.ontology, stamp().who) if wanted else []
-        self.awaited = {
-            Topic("", (each.subject,), each.thread.name if each.thread else ""): each for each in found
-        }
+        """Look up what waits for the user, unless that is known. It reads every procedure's records."""
+        ontology, who = self.session.ontology, stamp().who
+        if who != self._awaited_by:
+            wanted = self.listed_status is ReviewStatus.MINE or len(ontology.procedures) <= _MOST_COUNTED
+            self._awaited_by, found = (who, waiting_for(ontology, who)) if wanted else (None, [])
+            self.awaited = {
+                Topic("", (each.subject,), each.thread.name if each.thread else ""): each for each in found
+            }
+
+    def _follow(self, edits: Sequence[Edit]) -> None:
+        self._awaited_by = None
+        if any(edit.table in (Table.RECORDS, Table.COMMENTS) for edit in edits):
+            self.find_awaited()
 
     def _sentence(self, topic: Topic) -> str:
         return self.awaited[topic].sentence if topic in self.awaited else self._findings[topic].message

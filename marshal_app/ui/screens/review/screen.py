@@ -20,21 +20,21 @@ from marshal_app.ui.screens.review.queue import AnalysisControls, FindingList
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import boxed, button, column, field, frame, header, row, split
+from marshal_app.ui.widgets.controls import boxed, button, column, delayed, field, frame, header, row, split
 from marshal_app.ui.widgets.dialogs import Dialog, Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Paragraph
 from marshal_app.ui.widgets.theme import L, S
 from marshal_core.curation import FILING, REWRITING, ReviewStatus, moves, without
 from marshal_core.model.changes import Recategorise
-from marshal_core.model.edits import Edit, Table
 from marshal_core.model.errors import ChangeError
 from marshal_core.model.findings import Finding, FindingKind, Resolution
 from marshal_core.model.messages import counted, say
 from marshal_core.model.names import Kind
 from marshal_core.model.records import Preference, Topic, Verdict
 from marshal_core.preferences import Forget
-from marshal_core.workspace import Phase
+
+_AFTER_OPENING_MS = 300
 
 
 class ReviewScreen(Screen):
@@ -101,17 +101,18 @@ class ReviewScreen(Screen):
         self.queue.list.opened.connect(self._open)
         self.card.confirmed.connect(self._accept)
         self.reason.returnPressed.connect(self.queue.list.setFocus)
-        session.history.listen(Phase.CACHES, self._count_awaited)
-        self.queue.find_awaited()
-        if self.queue.awaited:  # Somebody is waiting, which comes before any finding.
-            self.queue.filter(ReviewStatus.MINE)
+        delayed(self, _AFTER_OPENING_MS, self._announce_awaited).start()
 
     def badge(self) -> int:
         return len(self.session.queue.topics[ReviewStatus.OPEN]) + len(self.queue.awaited)
 
-    def _count_awaited(self, edits: Sequence[Edit]) -> None:
-        if any(edit.table in (Table.RECORDS, Table.COMMENTS) for edit in edits):
-            self.queue.find_awaited()
+    def _announce_awaited(self) -> None:
+        """That somebody is waiting comes before any finding."""
+        self.queue.find_awaited()
+        if self.queue.awaited:
+            if not self.isVisible():
+                self.queue.filter(ReviewStatus.MINE)
+            self.session.found.emit()
 
     def commands(self) -> list[Command]:
         anything = self._when(*ReviewStatus)
