@@ -68,7 +68,7 @@ class LibraryScreen(Screen):
         session.answered.connect(self._hear)
 
     def refresh(self) -> None:
-        procedures = self.session.ontology.procedures
+        procedures = self.session.ontology.procedures.headers()
         titles = {name: f"{procedure.title}\n{name}" for name, procedure in procedures.items()}
         self._titles = {name: folded(titles[name]) for name in sorted(titles, key=self._order)}
         self._busy.setText("Sorting the library…" if procedures else "")
@@ -88,7 +88,7 @@ class LibraryScreen(Screen):
         self.query.selectAll()
 
     def _order(self, name: str) -> tuple[str, str]:
-        return reading_order(self.session.ontology.procedures[name].title or name), name
+        return reading_order(self.session.ontology.procedures.header(name).title or name), name
 
     def _task(self) -> str:
         return " ".join(self.query.text().split())

@@ -84,7 +84,7 @@ class RunsScreen(Screen):
 
     def refresh(self) -> None:
         runs, query = self.session.ontology.runs, self.query.text()
-        found = (n for n, run in runs.items() if matches(query, _searched(n, run)))
+        found = (n for n, run in runs.items() if not query or matches(query, _searched(n, run)))
         self.list.empty_text = "Nothing matches." if runs else ""
         self.list.show_rows(sorted(found, key=lambda name: (runs[name].began.order, name), reverse=True))
         self._start.setEnabled(bool(self.session.ontology.procedures))
