@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -14,6 +15,11 @@ from marshal_core.model.messages import counted
 from marshal_core.model.procedures import outline
 from marshal_core.text.materials import with_materials_linked
 from marshal_core.workspace import Collected, ImportedFile, Review, adopted, review_of
+
+
+def refusal_of(file: ImportedFile) -> str:
+    """Why a file cannot be imported, without its own path."""
+    return file.error.removeprefix(f"{file.source}: ").removeprefix(f"{file.source.parent}{os.sep}")
 
 
 class ImportJob(QObject):

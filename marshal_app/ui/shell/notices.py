@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QFrame, QLabel, QStatusBar, QWidget
 
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.training import TrainingController, time_left
-from marshal_app.ui.widgets.controls import button, column, delayed, frame, icon_button, progress_bar, row
+from marshal_app.ui.widgets.controls import (
+    button,
+    column,
+    delayed,
+    frame,
+    icon_button,
+    progress_bar,
+    retitle,
+    row,
+)
 from marshal_app.ui.widgets.dialogs import tell
 from marshal_app.ui.widgets.text import Label, Paragraph, shortened
 from marshal_app.ui.widgets.theme import XS, L, M, S, Tone, icon
@@ -70,8 +79,7 @@ class Banner(QFrame):
             verb, remedy = "Details", lambda: tell(self, "Details", rest or first)
         self.message.setText(shortened(first, 300))
         self._remedy = remedy
-        self._button.setText(verb)
-        self._button.setAccessibleName(verb)
+        retitle(self._button, verb)
         self._button.setVisible(remedy is not None)
         show_on_top(self)
 

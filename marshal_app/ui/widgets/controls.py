@@ -93,6 +93,12 @@ def button(text: str, run: Callable[[], object], role: str = "", symbol: str = "
     return pressable
 
 
+def retitle(pressable: QPushButton, text: str) -> None:
+    """Change what a button says, for a screen reader too."""
+    pressable.setText(no_mnemonic(text))
+    pressable.setAccessibleName(text)
+
+
 def icon_button(symbol: str, name: str, run: Callable[[], object], size: int = 18) -> QPushButton:
     """A button without text. `name` is its tooltip, and what a screen reader says."""
     pressable = button("", run, "quiet", symbol)

@@ -142,13 +142,13 @@ class GeneralisationFigure(QWidget):
 
     def __init__(self, name_index: NameIndex, members: int, entities: int) -> None:
         super().__init__()
-        self._catalogue, self._members, self._entities = name_index, members, entities
+        self._names, self._members, self._entities = name_index, members, entities
         self.boxes: list[_EntityBox] = []
         self._left_out = 0
         self.setAccessibleName("A typical member")
 
     def draw(self, portrait: Portrait) -> None:
-        self.boxes, self._left_out = _boxes(portrait, self._catalogue, self._entities)
+        self.boxes, self._left_out = _boxes(portrait, self._names, self._entities)
         links = (link for box in self.boxes for link in box.links)
         self.setAccessibleDescription("; ".join(f"{link.text}: {link.share:.0%}" for link in links))
         self._fit()
@@ -219,5 +219,5 @@ class GeneralisationFigure(QWidget):
             place = QRect(
                 2 * XL + XS + at % columns * width, spot.top() + at // columns * line, width - S, line
             )
-            title = "(none)" if filler is None else self._catalogue[Kind.INSTANCE].title(filler)
+            title = "(none)" if filler is None else self._names[Kind.INSTANCE].title(filler)
             paint_line(painter, place, title, small, Tone.MUTED if box.links else Tone.TEXT)

@@ -14,7 +14,7 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import AssistantPage
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command
-from marshal_app.ui.widgets.controls import Part, Slot, boxed, button, column, frame, row, section
+from marshal_app.ui.widgets.controls import Part, Slot, boxed, button, column, frame, retitle, row, section
 from marshal_app.ui.widgets.dialogs import Dialog
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, no_mnemonic, percent, shortened
@@ -158,8 +158,7 @@ class InstancePage(AssistantPage):
             title = shortened(self.session.names.title(Ref(Kind.CATEGORY, picked)), 22)
             here = picked in self._filed()
             text = f"{'Filed under' if here else 'Move to' if self._filed() else 'File under'} {title}"
-            self.file.setText(no_mnemonic(text))
-            self.file.setAccessibleName(text)
+            retitle(self.file, text)
             self.file.setEnabled(not here)
 
     def _file_chosen(self) -> None:

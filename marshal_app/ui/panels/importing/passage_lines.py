@@ -33,7 +33,7 @@ def original_lines(file: ImportedFile) -> list[Line]:
 
 def _excerpt_line(excerpt: Excerpt) -> Line:
     role = excerpt.role
-    look = _TITLE if role is Role.TITLE else _HEADING if excerpt.heading else _CODE * (role is Role.CODE)
+    look = {Role.TITLE: _TITLE, Role.CODE: _CODE}.get(role, _HEADING if excerpt.heading else "")
     line = Line(excerpt.content, excerpt.marker, depth=excerpt.depth, look=look, notice=excerpt.notice)
     if role is Role.LEFT_OUT:
         return line._replace(tag=role_name(role), tone=Tone.MUTED, tint=Tone.BAD)
@@ -80,4 +80,6 @@ def _step_line(ontology: Ontology, step: Step, number: str) -> Line:
         return line._replace(symbol=look.symbol)
     if step.kind is StepKind.PROSE:
         return line._replace(tone=Tone.MUTED)
-    return line._replace(look=_HEADING if is_heading(step) else _CODE * (step.kind is StepKind.CODE))
+    if step.kind is StepKind.CODE:
+        return line._replace(look=_CODE)
+    return line._replace(look=_HEADING) if is_heading(step) else line

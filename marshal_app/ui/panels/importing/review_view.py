@@ -61,11 +61,10 @@ class ReviewView(QWidget):
     def show_review(self, review: Review, is_approved: bool) -> None:
         self._review = review
         title = shortened(review.procedure.title or review.name, 80)
-        draft = " They will begin a draft. Its approved revision is kept."
-        self._summary.setText(
-            f"{review.source.name} has {contents_of(review)} for “{title}”."
-            + draft * bool(review.changes and is_approved)
-        )
+        summary = f"{review.source.name} has {contents_of(review)} for “{title}”."
+        if review.changes and is_approved:
+            summary += " They will begin a draft. Its approved revision is kept."
+        self._summary.setText(summary)
         self.list.show_rows(range(len(review.changes) + len(review.remarks)))
         self.list.select(self.list.rows[:1])
         self._show_selected()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,9 +11,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from marshal_app.ui.panels.importing.comparison import Comparison
 from marshal_app.ui.panels.importing.review_view import ReviewView, contents_of
-from marshal_app.ui.session.import_job import ImportJob
+from marshal_app.ui.session.import_job import ImportJob, refusal_of
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import boxed, button, column, delayed, frame, progress_bar, row
+from marshal_app.ui.widgets.controls import boxed, button, column, delayed, frame, progress_bar, retitle, row
 from marshal_app.ui.widgets.dialogs import Form, ask, fill_window
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -137,7 +136,7 @@ class ImportWindow(Form):
         job = self.job
         self.files.show_rows(range(len(job.paths)))
         self._list.setVisible(len(job.paths) > 1)
-        self._bar.setMaximum(len(job.paths) * (len(job.paths) > 1))
+        self._bar.setMaximum(len(job.paths) if len(job.paths) > 1 else 0)
         self._bar.setValue(len(job.files))
         for widget in (self._bar, self._stop):
             widget.setVisible(job.running)
@@ -173,7 +172,7 @@ class ImportWindow(Form):
         else:
             waiting = "Reading…" if job.running else "Not read" if job.paths else "There is nothing to import"
             headline = f"{file.source.name} cannot be imported" if file else waiting
-            self._say(headline, _cause(file) if file else job.trouble)
+            self._say(headline, refusal_of(file) if file else job.trouble)
         self._show_totals()
 
     def _say(self, headline: str, cause: str) -> None:
@@ -211,7 +210,7 @@ class ImportWindow(Form):
         is_new = self._shown in job.new_files()
         self._skip.setVisible(len(job.paths) > 1 and bool(file and not file.error) and is_new)
         self.files.viewport().update()
-        self._skip.setText("Import this file" if self.files.current() in self._skipped else "Skip this file")
+        retitle(self._skip, "Import this file" if self.files.current() in self._skipped else "Skip this file")
 
     def _cell(self, at: int) -> Cell:
         name = self.job.paths[at].name
@@ -220,7 +219,7 @@ class ImportWindow(Form):
                 name, "circle-dashed", Tone.MUTED, detail="Waiting" if self.job.running else "Not read"
             )
         if (file := self.job.files[at]).error:
-            return Cell(name, "x-circle-fill", symbol_tone=Tone.BAD, detail=_cause(file))
+            return Cell(name, "x-circle-fill", symbol_tone=Tone.BAD, detail=refusal_of(file))
         if review := self.job.reviews.get(at):
             return Cell(name, "chat-text", symbol_tone=Tone.ACCENT, detail=contents_of(review))
         if at in self.job.postponed:
@@ -275,10 +274,6 @@ def _verb(procedures: int, accepted: int | None) -> str:
     return (
         f"Import {counted(procedures, 'procedure')} and apply {changes}" if procedures else f"Apply {changes}"
     )
-
-
-def _cause(file: ImportedFile) -> str:
-    return file.error.removeprefix(f"{file.source}: ").removeprefix(f"{file.source.parent}{os.sep}")
 
 
 def _marks(files: Sequence[ImportedFile]) -> str:

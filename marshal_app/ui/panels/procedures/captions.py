@@ -52,6 +52,12 @@ def role_title(variable: str) -> str:
     return variable[1:].replace("_", " ")
 
 
+def understanding_text(ontology: Ontology, step: Step) -> str:
+    """A step's `understanding` as one text, or else its kind."""
+    said = ". ".join(caption.text for caption in understanding(ontology, step))
+    return capitalised(said or KINDS[step.kind].title)
+
+
 def understanding(
     ontology: Ontology, step: Step, doubted: bool = False, doer: str = ""
 ) -> tuple[Caption, ...]:

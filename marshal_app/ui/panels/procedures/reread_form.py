@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from marshal_app.ui.panels.procedures.captions import understanding
+from marshal_app.ui.panels.procedures.captions import understanding_text
 from marshal_app.ui.panels.procedures.looks import STATUSES
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -137,9 +137,7 @@ class RereadForm(Form):
             self._preview.fill(column(frame(column(*lines, gap=XS, margin=(M, S)), "well")))
 
     def _said(self, step: Step) -> str:
-        said = (
-            ". ".join(caption.text for caption in understanding(self.session.ontology, step)) or "Free text"
-        )
+        said = understanding_text(self.session.ontology, step)
         return f"{said} (assumed)" if step.basis is Basis.ASSUMED else said
 
     def _step(self, change: _ChangedStep) -> Cell:

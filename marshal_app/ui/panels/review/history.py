@@ -11,7 +11,7 @@ from marshal_app.ui.panels.exchange.commands import guarded
 from marshal_app.ui.panels.procedures.output import export_procedure, print_procedure
 from marshal_app.ui.panels.review.looks import RedlineView
 from marshal_app.ui.session.session import Session
-from marshal_app.ui.widgets.controls import Part, boxed, button, choice, column, row, scrolling
+from marshal_app.ui.widgets.controls import Part, boxed, button, choice, column, retitle, row, scrolling
 from marshal_app.ui.widgets.dialogs import Dialog, fill_window
 from marshal_app.ui.widgets.sentences import icon_line
 from marshal_app.ui.widgets.text import Label, Paragraph
@@ -41,7 +41,8 @@ class HistoryDialog(Dialog):
         kept = sorted({each.number for each in full_ledger(session.ontology, name).revisions})
         self._versions: list[Which] = [*kept]
         titles = [
-            f"Revision {n}{', in force' * bool(now.in_force and now.in_force.number == n)}" for n in kept
+            f"Revision {n}, in force" if now.in_force and now.in_force.number == n else f"Revision {n}"
+            for n in kept
         ]
         self.old, self.new = choice("From", titles), choice("To", titles)
         if now.state not in (State.APPROVED, State.UNRECORDED):
@@ -96,7 +97,7 @@ class HistoryDialog(Dialog):
         found = redline(self.session.ontology, self.name, old, new)
         self.redline.show_rows(found.rows, self._whole.isChecked() or not found.changes)
         self._count.setText(counted(len(found.changes), "change") if old != new else "")
-        self._print.setText("Print the working copy" if new == "draft" else f"Print revision {new}")
+        retitle(self._print, "Print the working copy" if new == "draft" else f"Print revision {new}")
         for output in self._outputs:
             output.setEnabled(old != new)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog
 
 from marshal_app.ui.screens.learn.stage import Stage, footer
-from marshal_app.ui.session.import_job import ImportJob
+from marshal_app.ui.session.import_job import ImportJob, refusal_of
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
@@ -54,11 +54,13 @@ class DocumentsStage(Stage):
 
     def add(self, paths: Sequence[Path]) -> None:
         """Import files and folders, unless others are still being read."""
-        if self.job is None:
-            self.job = ImportJob(self, self.session, paths)
-            self.job.progressed.connect(self.invalidate)
-            self.job.finished.connect(self._store)
-            self.invalidate()
+        if self.job:
+            self.session.warned.emit("Other files are still being read. Add these once they are done.")
+            return
+        self.job = ImportJob(self, self.session, paths)
+        self.job.progressed.connect(self.invalidate)
+        self.job.finished.connect(self._store)
+        self.invalidate()
 
     def refresh(self) -> None:
         procedures, job = self.session.ontology.procedures, self.job
@@ -130,7 +132,7 @@ class DocumentsStage(Stage):
 
 
 def _remarks(file: ImportedFile) -> list[str]:
-    return [file.error.removeprefix(f"{file.source}: ")] if file.error else [*file.doubts, *file.left_out]
+    return [refusal_of(file)] if file.error else [*file.doubts, *file.left_out]
 
 
 def _file_cell(file: ImportedFile) -> Cell:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QPushButton, QTabBar
+from PySide6.QtWidgets import QTabBar
 from rapidfuzz import fuzz
 
 from marshal_app.ui.screens.learn.miner import MinerClient
@@ -22,6 +22,7 @@ from marshal_app.ui.widgets.controls import (
     field,
     frame,
     progress_bar,
+    retitle,
     row,
     scrolling,
     search_field,
@@ -146,7 +147,7 @@ class VocabularyStage(Stage):
         self._stop.setVisible(miner.is_mining)
         self._again.setVisible(not is_busy and (miner.is_stopped or bool(miner.trouble)))
         kept = len(proposal.kept)
-        _retitle(self._accept, f"Accept {counted(kept, 'term')}" if kept or is_busy else "Continue")
+        retitle(self._accept, f"Accept {counted(kept, 'term')}" if kept or is_busy else "Continue")
         self._accept.setEnabled(not is_busy)
         self._back.setVisible(bool(miner.amendments))
         self._tools.setEnabled(not miner.is_accepting)
@@ -154,7 +155,7 @@ class VocabularyStage(Stage):
 
     def _show_selection(self) -> None:
         terms, proposal = self._selected(), self.miner.proposal
-        _retitle(self._keep, "Drop" if any(term.fate is Fate.KEPT for term in terms) or not terms else "Keep")
+        retitle(self._keep, "Drop" if any(term.fate is Fate.KEPT for term in terms) or not terms else "Keep")
         self._keep.setEnabled(bool(terms))
         self._renames.setEnabled(len(terms) == 1)
         self._merge.setEnabled(bool(terms))
@@ -237,11 +238,6 @@ class VocabularyStage(Stage):
             self.miner.accept()
         else:
             self.finished.emit()
-
-
-def _retitle(pressable: QPushButton, text: str) -> None:
-    pressable.setText(text)
-    pressable.setAccessibleName(text)
 
 
 def _matching(terms: Sequence[Term], query: str) -> Sequence[Term]:

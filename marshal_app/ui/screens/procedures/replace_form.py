@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from time import perf_counter
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QTextEdit, QWidget
 
-from marshal_app.ui.panels.procedures.captions import understanding
+from marshal_app.ui.panels.procedures.captions import understanding_text
 from marshal_app.ui.panels.procedures.looks import KINDS
 from marshal_app.ui.session.selection import Caret
 from marshal_app.ui.session.session import Session
@@ -22,14 +21,20 @@ from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label
 from marshal_app.ui.widgets.theme import L, Tone, colour
 from marshal_core.authoring.replacing import Replacement, Search, changes_of, replacements
+from marshal_core.authoring.review import marked
 from marshal_core.model.approval import begins_draft
 from marshal_core.model.messages import counted, listed
-from marshal_core.model.procedures import Place, Step, full_text, numbers
-from marshal_core.text.grammar import capitalised
+from marshal_core.model.procedures import Place, full_text, numbers
+from marshal_core.model.redlines import Mark
 
 _PAUSE_MS, _SLICE_S = 200, 0.012
 _TICK_WIDTH = 36
 _LEAD = 40  # the characters of a long passage that are listed before what is found
+_MARKS = {
+    Mark.SAME: (Tone.TEXT, ""),
+    Mark.REMOVED: (Tone.BAD, "text-decoration:line-through"),
+    Mark.ADDED: (Tone.GOOD, "text-decoration:underline; font-weight:600"),
+}
 
 
 class ReplaceForm(Form):
@@ -180,13 +185,10 @@ class ReplaceForm(Form):
         lines = [_marked(full_text(found.before), full_text(found.after))]
         if reasons := self._reasons(found):
             lines.append(_toned(f"This changes {listed(reasons)}.", Tone.WARN))
-        if (was := self._said(found.before)) != (now := self._said(found.after)):
+        was, now = (understanding_text(self.session.ontology, step) for step in (found.before, found.after))
+        if was != now:
             lines.append(_toned(f"Read as: {now}\nWas: {was}", Tone.MUTED))
         self._preview.setHtml("".join(f"<p style='white-space:pre-wrap; margin:3px'>{x}</p>" for x in lines))
-
-    def _said(self, step: Step) -> str:
-        said = ". ".join(caption.text for caption in understanding(self.session.ontology, step))
-        return capitalised(said or KINDS[step.kind].title)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() is QEvent.Type.MouseButtonRelease:
@@ -201,7 +203,7 @@ class ReplaceForm(Form):
             self._show()
 
     def _tick_all(self, ticked: bool) -> None:
-        self._ticked = set(range(len(self._found) * ticked))
+        self._ticked = set(range(len(self._found))) if ticked else set()
         self._show()
 
     def _go(self, index: int) -> None:
@@ -231,14 +233,4 @@ def _toned(text: str, tone: Tone, more: str = "") -> str:
 
 def _marked(old: str, new: str) -> str:
     """The text in HTML, with the words that go struck out and those that come underlined."""
-    before, after, marked = old.split(" "), new.split(" "), []
-    for tag, old_start, old_stop, start, stop in SequenceMatcher(None, before, after).get_opcodes():
-        gone, come = " ".join(before[old_start:old_stop]), " ".join(after[start:stop])
-        if tag == "equal":
-            marked.append(html.escape(come))
-        else:
-            if gone:
-                marked.append(_toned(gone, Tone.BAD, "text-decoration:line-through"))
-            if come:
-                marked.append(_toned(come, Tone.GOOD, "text-decoration:underline; font-weight:600"))
-    return " ".join(marked)
+    return "".join(_toned(text, *_MARKS[mark]) for mark, text in marked(old, new))

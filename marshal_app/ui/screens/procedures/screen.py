@@ -24,7 +24,17 @@ from marshal_app.ui.session.session import Session
 from marshal_app.ui.session.views import Screen
 from marshal_app.ui.widgets.cells import Cell
 from marshal_app.ui.widgets.commands import Command, Entry
-from marshal_app.ui.widgets.controls import button, column, frame, header, icon_button, pop_up, row, split
+from marshal_app.ui.widgets.controls import (
+    button,
+    column,
+    frame,
+    header,
+    icon_button,
+    pop_up,
+    retitle,
+    row,
+    split,
+)
 from marshal_app.ui.widgets.sentences import empty_state
 from marshal_app.ui.widgets.text import Label, tooltip
 from marshal_app.ui.widgets.theme import XS, L, M, icon
@@ -287,8 +297,7 @@ class ProceduresScreen(Screen):
             self.revision.setAccessibleName(now.summary)
             self.revision.setToolTip(tooltip(f"{now.summary}. Click for its history."))
             self.revision.setIcon(icon(*STATES[now.state]))
-            self._approve.setText(verb := self._next_verb())
-            self._approve.setAccessibleName(verb)
+            retitle(self._approve, self._next_verb())
             self._approve.setVisible(not now.is_approved)
 
     def _next_verb(self) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from marshal_app.ui.panels.looks import CERTAIN, FINDING_SYMBOLS
 from marshal_app.ui.session.session import Session
 from marshal_app.ui.widgets.cells import Cell
-from marshal_app.ui.widgets.controls import button, choice, column, row, search_field
+from marshal_app.ui.widgets.controls import button, choice, column, retitle, row, search_field
 from marshal_app.ui.widgets.dialogs import Form
 from marshal_app.ui.widgets.rows import Column, Rows
 from marshal_app.ui.widgets.text import Label, Paragraph, percent
@@ -213,7 +213,7 @@ class AnalysisControls(QWidget):
     def _show_method(self) -> None:
         """Marshal changes it too, as a trained network starts or ceases to help."""
         method = self.session.settings.method
-        self.method.setText(METHODS[method])
+        retitle(self.method, METHODS[method])
         self.method.setHidden(method is Method.EVIDENCE)
 
     def _configure(self, method: Method) -> None:
